@@ -1,0 +1,4 @@
+//! A project in, artefacts and diagnostics out. The baker never prints.
+
+pub mod diagnostic;
+pub mod import;

@@ -1,0 +1,1 @@
+//! Tests that bake a scene, boot the disc and assert on what happened.

@@ -1,0 +1,9 @@
+//! What the baker, the console and the harness must agree on: records, limits and number formats.
+
+#![no_std]
+#![forbid(unsafe_code)]
+
+pub mod host;
+
+/// Metres, seconds and plain factors: ±32,768 in steps of 1/65,536.
+pub type Fixed = fixed::types::I16F16;

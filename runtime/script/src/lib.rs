@@ -1,0 +1,3 @@
+//! The Lua virtual machine.
+
+#![no_std]

@@ -1,0 +1,4 @@
+//! Hardware-free game logic.
+
+#![no_std]
+#![forbid(unsafe_code)]

@@ -1,0 +1,1 @@
+//! Greybox's built console runtime and boot ROM.

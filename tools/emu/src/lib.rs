@@ -1,0 +1,1 @@
+//! Runs Greybox games in a libretro core.

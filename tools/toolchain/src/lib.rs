@@ -1,0 +1,1 @@
+//! Fetches the development tools and builds and checks the console programs.
