@@ -4,6 +4,7 @@
 #![forbid(unsafe_code)]
 
 pub mod host;
+pub mod pad;
 
 /// Metres, seconds and plain factors: ±32,768 in steps of 1/65,536.
 pub type Fixed = fixed::types::I16F16;
