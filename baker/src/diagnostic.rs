@@ -1,21 +1,23 @@
 //! Errors, warnings and notes that name the file, the place and the cure.
 
+use std::collections::HashSet;
 use std::fmt;
-use std::ops::Range;
+use std::hash::{Hash, Hasher};
+use std::ops::{Deref, DerefMut, Range};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
 /// A text file as it was read, kept so that diagnostics can quote it.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug, Default, PartialEq, Eq)]
 pub struct Source {
     pub path: PathBuf,
     pub text: String,
 }
 
-/// A range of bytes in a text file.
-#[derive(Clone, PartialEq, Eq)]
+/// A range of bytes in a text file. The default is nowhere, for values that no file holds.
+#[derive(Clone, Default, PartialEq, Eq)]
 pub struct Span {
     pub source: Arc<Source>,
     pub bytes: Range<usize>,
@@ -27,21 +29,60 @@ impl fmt::Debug for Span {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+impl Hash for Span {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.source.path, &self.bytes).hash(state);
+    }
+}
+
+/// A value and where it was written. Only the value counts in comparisons.
+#[derive(Clone, Debug, Default)]
+pub struct Spanned<T> {
+    pub value: T,
+    pub span: Span,
+}
+
+impl<T> From<T> for Spanned<T> {
+    fn from(value: T) -> Self {
+        Self { value, span: Span::default() }
+    }
+}
+
+impl<T: PartialEq> PartialEq for Spanned<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.value == other.value
+    }
+}
+
+impl<T> Deref for Spanned<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.value
+    }
+}
+
+impl<T> DerefMut for Spanned<T> {
+    fn deref_mut(&mut self) -> &mut T {
+        &mut self.value
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Place {
     Nowhere,
     File(PathBuf),
     Text(Span),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Severity {
     Error,
     Warning,
     Note,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Diagnostic {
     pub severity: Severity,
     pub message: String,
@@ -66,7 +107,11 @@ impl Diagnostic {
         Self { severity, message, place: Place::Nowhere, cure: None }
     }
 
+    /// Points at `span`, unless that is nowhere.
     pub fn at(self, span: &Span) -> Self {
+        if span.source.path.as_os_str().is_empty() {
+            return self;
+        }
         Self { place: Place::Text(span.clone()), ..self }
     }
 
@@ -83,6 +128,7 @@ impl Diagnostic {
         let typed = typed.to_lowercase();
         let nearest = known
             .into_iter()
+            .filter(|name| typed.len() <= 2 * name.len() + 4)
             .map(|name| (strsim::damerau_levenshtein(&typed, &name.to_lowercase()), name))
             .min_by_key(|&(distance, _)| distance)
             .filter(|&(distance, _)| distance <= typed.chars().count().div_ceil(3));
@@ -106,16 +152,23 @@ impl Diagnostic {
             Place::File(path) => {
                 group.element(Origin::path(path.display().to_string())).elements(help)
             }
-            Place::Text(Span { source, bytes }) => group.element(
-                Snippet::source(source.text.as_str())
-                    .path(source.path.display().to_string())
-                    .annotation(
-                        AnnotationKind::Primary.span(bytes.clone()).label(self.cure.as_deref()),
-                    ),
-            ),
+            Place::Text(span) => group.element(quote(span, self.cure.as_deref())),
         };
         if colored { Renderer::styled() } else { Renderer::plain() }.render(&[group])
     }
+}
+
+/// Only the lines that `span` touches, so that the cost does not follow the size of the file.
+fn quote<'a>(span: &'a Span, label: Option<&'a str>) -> Snippet<'a, Annotation<'a>> {
+    let text = span.source.text.as_str();
+    let start = text.floor_char_boundary(span.bytes.start);
+    let end = text.ceil_char_boundary(span.bytes.end).max(start);
+    let first = text[..start].rfind('\n').map_or(0, |newline| newline + 1);
+    let last = text[end..].find('\n').map_or(text.len(), |newline| end + newline + 1);
+    Snippet::source(&text[first..last])
+        .line_start(text[..first].matches('\n').count() + 1)
+        .path(span.source.path.display().to_string())
+        .annotation(AnnotationKind::Primary.span(start - first..end - first).label(label))
 }
 
 impl fmt::Display for Diagnostic {
@@ -126,12 +179,15 @@ impl fmt::Display for Diagnostic {
 
 /// Everything that one run has to say, in the order found and without repeats.
 #[derive(Clone, Debug, Default)]
-pub struct Diagnostics(Vec<Diagnostic>);
+pub struct Diagnostics {
+    in_order: Vec<Diagnostic>,
+    seen: HashSet<Diagnostic>,
+}
 
 impl Diagnostics {
     pub fn push(&mut self, diagnostic: Diagnostic) {
-        if !self.0.contains(&diagnostic) {
-            self.0.push(diagnostic);
+        if self.seen.insert(diagnostic.clone()) {
+            self.in_order.push(diagnostic);
         }
     }
 
@@ -145,7 +201,7 @@ impl Diagnostics {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.0.iter()
+        self.in_order.iter()
     }
 }
 

@@ -2,3 +2,4 @@
 
 pub mod diagnostic;
 pub mod import;
+pub mod load;

@@ -5,6 +5,8 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3};
 use image::RgbaImage;
 
+pub use crate::load::Wrap;
+
 /// A whole model in its stored pose, with node transforms applied, in glTF's space.
 #[derive(Clone, Debug, Default)]
 pub struct Model {
@@ -54,13 +56,6 @@ pub struct Picture {
     /// What to call it in messages.
     pub name: String,
     pub pixels: RgbaImage,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Wrap {
-    Repeat,
-    Mirror,
-    Clamp,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

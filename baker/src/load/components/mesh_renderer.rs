@@ -1,0 +1,156 @@
+use std::path::PathBuf;
+
+use serde_json::{Value, json};
+
+use crate::diagnostic::Diagnostic;
+use crate::load::asset::Asset;
+use crate::load::json::{Catalog, Field, Node, Reader, Rules, Slot, choice, record, within};
+use crate::load::{AssetType, Color, Material, MaterialSource, Reference, Spanned, TextureSource};
+
+record! {
+    /// Draws a built-in shape or a model.
+    pub struct MeshRenderer as "mesh_renderer" checked by check {
+        /// Whether it is drawn.
+        enabled: bool = true;
+        /// A glTF, GLB or OBJ file, or `builtin:` and one of `cube`, `plane`, `sphere`, `capsule`,
+        /// `quad` and `cylinder`.
+        mesh: Spanned<MeshSource> = MeshSource::Builtin(Shape::Cube).into();
+        /// With `builtin`, `mesh` needs no prefix.
+        mesh_type: Option<AssetType>;
+        /// Overrides the mesh's materials: a `*.material.json` file, the same written in place, or
+        /// `builtin:` and one of `default`, `unlit`, `checker`, `cutout`, `glass` and `additive`.
+        material: Option<Spanned<MaterialSource>>;
+        /// With `builtin`, `material` needs no prefix.
+        material_type: Option<AssetType>;
+        /// Overrides the material's texture.
+        texture: Option<Spanned<TextureSource>>;
+        /// The segments of a built-in shape, along u and v.
+        primitive_tessellation: Option<Segments>, within(1.0, 64.0);
+        /// Where vertex colours come from. By default `flat_color` if that field is given, else
+        /// `gte_vertex_lighting` if the scene has a light and the material is lit, else
+        /// `mesh_vertex_colors`.
+        vertex_color_mode: Option<Spanned<VertexColorMode>>;
+        /// The colour for the `flat_color` mode.
+        flat_color: Option<Color>;
+        /// Whether the scene's fog covers it.
+        receive_fog: bool = true;
+        /// The room that it belongs to; found from its position by default.
+        renderer_room: Option<Spanned<Reference>>;
+        /// Draws simpler versions of the mesh at a distance.
+        lod: bool = true;
+        /// Simplifies the mesh to at most this many triangles.
+        triangle_budget: Option<Spanned<u32>>, within(1.0, 100_000.0);
+        /// Sorts it as if it were this many metres nearer to the camera, as a decal needs.
+        depth_bias: f32, within(-100.0, 100.0);
+        /// Turns it to the camera: `upright` about the vertical only, `facing` fully.
+        billboard: Billboard;
+    }
+}
+
+impl MeshRenderer {
+    /// The material, with the `texture` shorthand applied.
+    pub fn overrides(&self) -> Material {
+        let material = self.material.as_ref().map(|source| source.0.clone()).unwrap_or_default();
+        Material { texture: self.texture.clone().or(material.texture.clone()), ..material }
+    }
+}
+
+fn check(renderer: &MeshRenderer, node: &Node, reader: &mut Reader) {
+    let is_file = matches!(*renderer.mesh, MeshSource::File(_));
+    if renderer.primitive_tessellation.is_some() && is_file {
+        let problem = Diagnostic::warning("\"primitive_tessellation\" does nothing to a model")
+            .cure("remove it; it is for built-in shapes");
+        reader.report_member(node, "primitive_tessellation", problem);
+    }
+    let given = |key| node.as_object().is_some_and(|object| object.get(key).is_some());
+    if renderer.mesh_type == Some(AssetType::Asset) && !given("mesh") {
+        let problem = Diagnostic::error("\"mesh_type\" is \"asset\", but there is no \"mesh\"");
+        reader.report_member(node, "mesh_type", problem.cure("add the model's path as \"mesh\""));
+    }
+}
+
+choice! {
+    pub enum Shape {
+        Cube = "cube",
+        Plane = "plane",
+        Sphere = "sphere",
+        Capsule = "capsule",
+        Quad = "quad",
+        Cylinder = "cylinder",
+    }
+}
+
+choice! {
+    pub enum VertexColorMode {
+        Material = "material",
+        MeshVertexColors = "mesh_vertex_colors",
+        GteVertexLighting = "gte_vertex_lighting",
+        BakedLighting = "baked_lighting",
+        FlatColor = "flat_color",
+    }
+}
+
+choice! {
+    pub enum Billboard {
+        None = "none",
+        Upright = "upright",
+        Facing = "facing",
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum MeshSource {
+    Builtin(Shape),
+    File(PathBuf),
+}
+
+impl Field for MeshSource {
+    fn read(node: &Node, slot: Slot, reader: &mut Reader) -> Option<Self> {
+        let Node::StringLit(text) = node else { return reader.wrong_type::<Self, _>(node, slot) };
+        Some(match Asset::read(node, &text.value, slot, Some("mesh_type"), reader)? {
+            Asset::Builtin(shape) => Self::Builtin(shape),
+            Asset::File(path) => Self::File(path),
+        })
+    }
+
+    fn label() -> String {
+        "a built-in name or a model's path".into()
+    }
+
+    fn schema(_: Rules, _: &mut Catalog) -> Value {
+        Asset::<Shape>::schema()
+    }
+
+    fn written(&self) -> Value {
+        match self {
+            Self::Builtin(shape) => Asset::written(*shape),
+            Self::File(path) => json!(path.to_string_lossy()),
+        }
+    }
+}
+
+/// How finely a built-in shape is divided along u and v.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Segments(pub [u32; 2]);
+
+impl Field for Segments {
+    fn read(node: &Node, slot: Slot, reader: &mut Reader) -> Option<Self> {
+        match node {
+            Node::NumberLit(_) => u32::read(node, slot, reader).map(|count| [count; 2]),
+            Node::Array(array) if array.elements.len() == 2 => {
+                Vec::read(node, slot, reader)?.try_into().ok()
+            }
+            _ => reader.wrong_type::<Self, _>(node, slot),
+        }
+        .map(Self)
+    }
+
+    fn label() -> String {
+        "a whole number or a list of 2".into()
+    }
+
+    fn schema(rules: Rules, catalog: &mut Catalog) -> Value {
+        let count = u32::schema(rules, catalog);
+        json!({"anyOf": [count, {"type": "array", "items": count, "minItems": 2, "maxItems": 2}]})
+    }
+}

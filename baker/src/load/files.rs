@@ -1,0 +1,108 @@
+//! Finding and reading files as people really save and name them.
+
+use std::fs;
+use std::path::{Component, Path, PathBuf};
+
+use crate::diagnostic::{Diagnostic, Source};
+
+pub const MIB: u64 = 1 << 20;
+
+/// Joins a path as written in a file, with either kind of slash, to that file's folder.
+pub fn beside(holder: &Path, written: &str) -> PathBuf {
+    let joined = holder.parent().unwrap_or(Path::new("")).join(written.replace('\\', "/"));
+    joined.components().filter(|part| *part != Component::CurDir).collect()
+}
+
+/// The file at `path`, or the only one whose path differs from it in letter case alone.
+pub fn locate(path: &Path) -> Result<PathBuf, Diagnostic> {
+    if path.is_file() {
+        return Ok(path.to_owned());
+    }
+    let mut found = PathBuf::new();
+    for part in path.components() {
+        if found.join(part).exists() {
+            found.push(part);
+            continue;
+        }
+        let wanted = part.as_os_str().to_string_lossy();
+        let names = names_in(&found);
+        let lower = wanted.to_lowercase();
+        let alike: Vec<_> = names.iter().filter(|name| name.to_lowercase() == lower).collect();
+        match alike[..] {
+            [name] => found.push(name),
+            [] => {
+                return Err(Diagnostic::error(format!("cannot find \"{}\"", path.display()))
+                    .cure("paths are relative to the file that holds them")
+                    .suggest(&wanted, names.iter().map(String::as_str)));
+            }
+            [first, second, ..] => {
+                let message = format!("\"{wanted}\" could be \"{first}\" or \"{second}\"");
+                return Err(Diagnostic::error(message).cure("match the letter case of one"));
+            }
+        }
+    }
+    if found.is_file() {
+        Ok(found)
+    } else {
+        Err(Diagnostic::error(format!("\"{}\" is not a file", path.display())).cure("name a file"))
+    }
+}
+
+fn names_in(folder: &Path) -> Vec<String> {
+    let entries = fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();
+    let mut names: Vec<_> = entries.filter_map(|it| it.file_name().into_string().ok()).collect();
+    names.sort();
+    names
+}
+
+/// The extension in lower case, or "".
+pub fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, Diagnostic> {
+    let unreadable = |error| {
+        Diagnostic::error(format!("cannot read the file: {error}"))
+            .in_file(path)
+            .cure("check that it exists and that you may read it")
+    };
+    if fs::metadata(path).map_err(unreadable)?.len() > limit {
+        return Err(Diagnostic::error(format!("the file is larger than {} MiB", limit / MIB))
+            .in_file(path)
+            .cure("split it, or save it with less detail"));
+    }
+    fs::read(path).map_err(unreadable)
+}
+
+/// Reads UTF-8 or UTF-16, with or without a byte-order mark.
+pub fn read_text(path: &Path, limit: u64) -> Result<Source, Diagnostic> {
+    let text = decode(&read_bytes(path, limit)?).map_err(|lossy| {
+        let line = lossy.split(char::REPLACEMENT_CHARACTER).next().unwrap_or("").split('\n');
+        Diagnostic::error(format!("line {} is neither UTF-8 nor UTF-16 text", line.count()))
+            .in_file(path)
+            .cure("save the file as UTF-8")
+    })?;
+    Ok(Source { path: path.to_owned(), text })
+}
+
+/// The error holds the text with replacement characters where it is damaged.
+pub fn decode(bytes: &[u8]) -> Result<String, String> {
+    match bytes {
+        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        [1..=0x7f, 0, ..] => utf16(bytes, u16::from_le_bytes),
+        [0, 1..=0x7f, ..] => utf16(bytes, u16::from_be_bytes),
+        [0xef, 0xbb, 0xbf, rest @ ..] | rest => str::from_utf8(rest)
+            .map(str::to_owned)
+            .map_err(|_| String::from_utf8_lossy(rest).into_owned()),
+    }
+}
+
+fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, String> {
+    let (pairs, odd) = bytes.as_chunks();
+    let units: Vec<u16> = pairs.iter().copied().map(unit).collect();
+    match String::from_utf16(&units) {
+        Ok(text) if odd.is_empty() => Ok(text),
+        _ => Err(String::from_utf16_lossy(&units)),
+    }
+}

@@ -1,0 +1,93 @@
+//! The project file.
+
+use std::path::PathBuf;
+
+use serde_json::Value;
+
+use super::Spanned;
+use super::json::{Catalog, Field, Node, REQUIRED, Reader, Rules, Slot, choice, record};
+use crate::diagnostic::Diagnostic;
+
+const MAX_NAME_BYTES: usize = 100;
+
+record! {
+    /// The settings in `greybox.json`.
+    pub struct Settings as "project" checked by check {
+        /// Names the output files; the folder's name by default.
+        name: String;
+        /// The scene files. The game starts in the first.
+        scenes: Vec<Spanned<ScenePath>>, REQUIRED;
+        /// The game's title on the disc; `name` by default.
+        title: Option<Spanned<String>>;
+        /// The consoles that the disc is for, which sets the video rate: 50 a second for `pal`,
+        /// otherwise 60.
+        region: Region;
+        /// The product code: four letters and five digits, such as `GBOX-00001`.
+        serial: Option<Spanned<String>>;
+        /// Whether game logic runs at the video rate or at half of it.
+        tick_rate: TickRate;
+    }
+}
+
+choice! {
+    pub enum Region {
+        NtscU = "ntsc_u",
+        NtscJ = "ntsc_j",
+        Pal = "pal",
+    }
+}
+
+choice! {
+    pub enum TickRate {
+        Full = "full",
+        Half = "half",
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct ScenePath(pub PathBuf);
+
+impl Field for ScenePath {
+    fn read(node: &Node, slot: Slot, reader: &mut Reader) -> Option<Self> {
+        let Node::StringLit(text) = node else { return reader.wrong_type::<Self, _>(node, slot) };
+        reader.locate(node, &text.value).map(Self)
+    }
+
+    fn label() -> String {
+        "a scene's path".into()
+    }
+
+    fn schema(rules: Rules, catalog: &mut Catalog) -> Value {
+        String::schema(rules, catalog)
+    }
+}
+
+/// `name` changed as little as it takes to be a plain file name on every system.
+pub(super) fn file_safe(name: &str) -> String {
+    let name = name[..name.floor_char_boundary(MAX_NAME_BYTES)].trim_matches(['.', ' ']);
+    name.replace(|letter: char| letter.is_control() || r#"/\:*?"<>|"#.contains(letter), "_")
+}
+
+fn check(settings: &Settings, node: &Node, reader: &mut Reader) {
+    let safe = file_safe(&settings.name);
+    if safe != settings.name {
+        let problem = Diagnostic::error("\"name\" must be usable as a file name")
+            .cure(format!("use \"{safe}\", and put the full name in \"title\""));
+        reader.report_member(node, "name", problem);
+    }
+    if settings.scenes.is_empty() {
+        let problem = Diagnostic::error("the project has no scenes");
+        reader.report_member(node, "scenes", problem.cure("list at least one scene file"));
+    }
+    if settings.serial.as_ref().is_some_and(|serial| !is_serial(serial)) {
+        let problem = Diagnostic::error("\"serial\" is not four letters and five digits");
+        reader.report_member(node, "serial", problem.cure("write it like \"GBOX-00001\""));
+    }
+}
+
+fn is_serial(text: &str) -> bool {
+    let code = text.replace(['-', '_', '.'], "").into_bytes();
+    code.len() == 9
+        && code[..4].iter().all(u8::is_ascii_alphabetic)
+        && code[4..].iter().all(u8::is_ascii_digit)
+}
