@@ -1,1 +1,5 @@
-fn main() {}
+//! Greybox's development commands.
+
+fn main() -> anyhow::Result<()> {
+    greybox_toolchain::debian::fetch_all()
+}

@@ -1,0 +1,62 @@
+//! Recorded sound.
+
+use std::path::Path;
+
+use hound::{SampleFormat, WavSpec, WavWriter};
+
+use crate::{Error, Result};
+
+#[derive(Clone, Default, PartialEq, Eq)]
+pub struct Audio {
+    pub sample_rate: u32,
+    /// Left and right.
+    pub samples: Vec<[i16; 2]>,
+}
+
+impl Audio {
+    /// The largest magnitude in either channel; 0 is silence.
+    pub fn peak(&self) -> u16 {
+        self.samples.as_flattened().iter().map(|sample| sample.unsigned_abs()).max().unwrap_or(0)
+    }
+
+    /// The root-mean-square level of the left and right channels.
+    pub fn loudness(&self) -> [f64; 2] {
+        [0, 1].map(|channel| {
+            let energy: f64 =
+                self.samples.iter().map(|pair| f64::from(pair[channel]).powi(2)).sum();
+            (energy / self.samples.len().max(1) as f64).sqrt()
+        })
+    }
+
+    /// Writes a 16-bit stereo WAV file.
+    pub fn save(&self, path: &Path) -> Result<()> {
+        let spec = WavSpec {
+            channels: 2,
+            sample_rate: self.sample_rate,
+            bits_per_sample: 16,
+            sample_format: SampleFormat::Int,
+        };
+        let write = || {
+            let mut writer = WavWriter::create(path, spec)?;
+            self.samples.as_flattened().iter().try_for_each(|&one| writer.write_sample(one))?;
+            writer.finalize()
+        };
+        write().map_err(|error| Error::file(path, error))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_recording_is_measured_and_saved_by_channel() {
+        let audio = Audio { sample_rate: 44_100, samples: vec![[300, 0], [-300, 0]] };
+        assert_eq!((audio.peak(), audio.loudness()), (300, [300.0, 0.0]));
+        let file = tempfile::NamedTempFile::new().unwrap();
+        audio.save(file.path()).unwrap();
+        let mut reader = hound::WavReader::open(file.path()).unwrap();
+        assert_eq!((reader.spec().channels, reader.spec().sample_rate), (2, 44_100));
+        assert_eq!(reader.samples().flatten().collect::<Vec<i16>>(), [300, 0, -300, 0]);
+    }
+}

@@ -1,0 +1,72 @@
+//! What a player's hands do.
+
+/// What is plugged into both controller ports.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum PadKind {
+    Digital,
+    /// A DualShock in analog mode.
+    #[default]
+    Analog,
+    None,
+}
+
+/// Numbered as libretro numbers them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Button {
+    Cross,
+    Square,
+    Select,
+    Start,
+    Up,
+    Down,
+    Left,
+    Right,
+    Circle,
+    Triangle,
+    L1,
+    R1,
+    L2,
+    R2,
+    L3,
+    R3,
+}
+
+impl Button {
+    /// Every button with its name in input files.
+    pub const NAMED: [(&str, Self); 16] = [
+        ("up", Self::Up),
+        ("down", Self::Down),
+        ("left", Self::Left),
+        ("right", Self::Right),
+        ("cross", Self::Cross),
+        ("circle", Self::Circle),
+        ("square", Self::Square),
+        ("triangle", Self::Triangle),
+        ("l1", Self::L1),
+        ("r1", Self::R1),
+        ("l2", Self::L2),
+        ("r2", Self::R2),
+        ("l3", Self::L3),
+        ("r3", Self::R3),
+        ("start", Self::Start),
+        ("select", Self::Select),
+    ];
+}
+
+/// One pad at one moment. Sticks are `[x, y]` from -1 to 1, with -1 left and up.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct PadState {
+    pub(crate) buttons: u16,
+    pub left_stick: [f32; 2],
+    pub right_stick: [f32; 2],
+}
+
+impl PadState {
+    pub fn press(&mut self, button: Button) {
+        self.buttons |= 1 << button as u16;
+    }
+
+    pub fn holds(&self, button: Button) -> bool {
+        self.buttons & (1 << button as u16) != 0
+    }
+}

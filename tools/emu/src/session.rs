@@ -1,0 +1,208 @@
+//! A running Greybox program, watched through its [`HostLink`].
+
+use std::borrow::Cow;
+use std::path::Path;
+
+use bytemuck::Zeroable;
+use greybox_pack::host::{self, FrameStats, HostLink, LOG_BYTES, STATS_FRAMES, State};
+
+use crate::machine::RAM_BYTES;
+use crate::{Audio, Error, InputScript, Machine, Options, PadState, Result, Screenshot, symbols};
+
+/// Emulated seconds that a live program may take to show its first frame.
+const FIRST_FRAME_SECONDS: u32 = 60;
+
+pub struct Session {
+    machine: Machine,
+    input: InputScript,
+    elf: Option<Vec<u8>>,
+    boot_seconds: u32,
+    hang_seconds: u32,
+    frame_rate: u32,
+    /// As of the end of the last video frame; all zeros until the program has started.
+    link: Box<HostLink>,
+    frames_since_power_on: u32,
+    frames_since_heartbeat: u32,
+    frames: u32,
+    log: Vec<u8>,
+    stats: Vec<FrameStats>,
+    audio: Audio,
+}
+
+impl Session {
+    /// Switches the console on with `game`, a cue sheet or a PS-EXE. No frame runs yet.
+    pub fn boot(game: &Path, options: &Options) -> Result<Self> {
+        let mut machine = Machine::boot(game, options)?;
+        let (frame_rate, sample_rate) = machine.rates();
+        Ok(Self {
+            machine,
+            input: options.input.clone(),
+            elf: options.elf.clone(),
+            boot_seconds: options.boot_seconds,
+            hang_seconds: options.hang_seconds,
+            frame_rate: (frame_rate.round() as u32).max(1),
+            link: Box::new(HostLink::zeroed()),
+            frames_since_power_on: 0,
+            frames_since_heartbeat: 0,
+            frames: 0,
+            log: Vec::new(),
+            stats: Vec::new(),
+            audio: Audio { sample_rate: sample_rate.round() as u32, samples: Vec::new() },
+        })
+    }
+
+    /// Runs one video frame. What the program logged before an error is kept.
+    pub fn step(&mut self) -> Result<()> {
+        let heard = self.audio.samples.len();
+        self.audio.samples.extend(self.machine.run_frame(self.input.at(self.link.pad_samples)));
+        self.frames_since_power_on += 1;
+        self.frames_since_heartbeat += 1;
+        self.read_link()?;
+        if self.stats.is_empty() {
+            self.audio.samples.truncate(heard);
+        } else {
+            self.frames += 1;
+        }
+        self.check_health()
+    }
+
+    /// Runs `count` more video frames, or until the program quits.
+    /// Those before the first scene's first frame do not count.
+    pub fn run_frames(&mut self, count: u32) -> Result<()> {
+        let end = self.frames.saturating_add(count);
+        while self.frames < end && self.exit_status().is_none() {
+            self.step()?;
+            if self.frames == 0 && self.seconds_since_power_on() >= FIRST_FRAME_SECONDS {
+                return Err(Error::Hang(format!(
+                    "it showed no frame in {FIRST_FRAME_SECONDS} emulated seconds"
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs until `done`, which must happen within `limit` video frames, booting included.
+    pub fn run_until(&mut self, limit: u32, mut done: impl FnMut(&Self) -> bool) -> Result<()> {
+        for _ in 0..limit {
+            if done(self) {
+                return Ok(());
+            }
+            self.step()?;
+        }
+        if done(self) { Ok(()) } else { Err(Error::Timeout { frames: limit }) }
+    }
+
+    /// Runs until the program quits, within `limit` video frames, and returns its exit status.
+    pub fn run_until_quit(&mut self, limit: u32) -> Result<i32> {
+        self.run_until(limit, |session| session.exit_status().is_some())?;
+        Ok(self.link.exit_status)
+    }
+
+    /// Holds the pads like this from the next tick on, in place of the input script.
+    pub fn hold(&mut self, pads: [PadState; 2]) {
+        self.input.hold_from(self.link.pad_samples, pads);
+    }
+
+    /// Video frames run since the first scene appeared, the one that showed it included.
+    pub fn frames(&self) -> u32 {
+        self.frames
+    }
+
+    /// The next tick whose input the program will read.
+    pub fn tick(&self) -> u32 {
+        self.link.pad_samples
+    }
+
+    /// Video frames a second: 60 or 50.
+    pub fn frame_rate(&self) -> u32 {
+        self.frame_rate
+    }
+
+    /// The status that the program quit with, once it has.
+    pub fn exit_status(&self) -> Option<i32> {
+        (self.link.state == State::QUIT).then_some(self.link.exit_status)
+    }
+
+    pub fn log(&self) -> Cow<'_, str> {
+        String::from_utf8_lossy(&self.log)
+    }
+
+    pub fn log_bytes(&self) -> &[u8] {
+        &self.log
+    }
+
+    /// One entry for each frame that the program has presented.
+    pub fn stats(&self) -> &[FrameStats] {
+        &self.stats
+    }
+
+    /// The sound since the first scene appeared.
+    pub fn audio(&self) -> &Audio {
+        &self.audio
+    }
+
+    pub fn screenshot(&self) -> Screenshot {
+        self.machine.screenshot()
+    }
+
+    /// The console itself, for its RAM and its memory card.
+    pub fn machine(&mut self) -> &mut Machine {
+        &mut self.machine
+    }
+
+    fn seconds_since_power_on(&self) -> u32 {
+        self.frames_since_power_on / self.frame_rate
+    }
+
+    fn read_link(&mut self) -> Result<()> {
+        let bytes = &self.machine.ram()?[host::ADDRESS as usize % RAM_BYTES..];
+        if !bytes.starts_with(&host::MAGIC) {
+            return Ok(());
+        }
+        let (heartbeat, log_read) = (self.link.heartbeat, self.link.log_written);
+        let (started, frames_read) = (self.link.magic == host::MAGIC, self.link.frames_shown);
+        bytemuck::bytes_of_mut(&mut *self.link).copy_from_slice(&bytes[..size_of::<HostLink>()]);
+        let link = &*self.link;
+        if link.heartbeat != heartbeat || !started {
+            self.frames_since_heartbeat = 0;
+        }
+
+        let unread = link.log_written.wrapping_sub(log_read);
+        let kept = unread.min(LOG_BYTES as u32);
+        if kept < unread {
+            self.log.extend(format!("[{} bytes of the log were lost]\n", unread - kept).bytes());
+        }
+        let positions = (1..=kept).rev().map(|back| link.log_written.wrapping_sub(back) as usize);
+        self.log.extend(positions.map(|position| link.log[position % LOG_BYTES]));
+
+        let oldest = frames_read.max(link.frames_shown.saturating_sub(STATS_FRAMES as u32));
+        let frames = oldest..link.frames_shown;
+        self.stats.extend(frames.map(|frame| link.stats[frame as usize % STATS_FRAMES]));
+        Ok(())
+    }
+
+    fn check_health(&mut self) -> Result<()> {
+        if self.link.magic != host::MAGIC {
+            if self.seconds_since_power_on() >= self.boot_seconds {
+                return Err(Error::NeverStarted { seconds: self.boot_seconds });
+            }
+        } else if self.link.state == State::CRASHED {
+            let host::Crash { message, backtrace } = self.link.crash;
+            let message = message.split(|&byte| byte == 0).next().unwrap_or_default();
+            let calls = backtrace.split(|&address| address == 0).next().unwrap_or_default();
+            return Err(Error::Crash {
+                message: String::from_utf8_lossy(message).trim_end().to_owned(),
+                backtrace: symbols::describe(calls, self.elf.as_deref(), self.machine.ram()?),
+            });
+        } else if self.link.state != State::QUIT
+            && self.frames_since_heartbeat / self.frame_rate >= self.hang_seconds
+        {
+            return Err(Error::Hang(format!(
+                "it made no progress for {} emulated seconds, after showing {} frames",
+                self.hang_seconds,
+                self.stats.len()
+            )));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,60 @@
+//! Where the cache and the emulator core are. The harness and the fetcher must agree on both.
+
+use std::env;
+use std::fs;
+use std::path::PathBuf;
+
+/// The Debian package that holds the reference emulator.
+pub const CORE_PACKAGE: &str = "libretro-beetle-psx";
+
+/// Known PlayStation cores, the reference emulator first.
+const CORE_NAMES: [&str; 4] = ["mednafen_psx", "mednafen_psx_hw", "swanstation", "pcsx_rearmed"];
+
+/// Greybox's folder in the user's cache. It may not exist yet.
+pub fn cache_folder() -> PathBuf {
+    let variable = |name| env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
+    variable("XDG_CACHE_HOME")
+        .or_else(|| variable("LOCALAPPDATA"))
+        .or_else(|| env::home_dir().map(|home| home.join(".cache")))
+        .unwrap_or_else(env::temp_dir)
+        .join("greybox")
+}
+
+/// Where a Debian package is unpacked, together with the libraries that the system lacks.
+pub fn package_folder(package: &str) -> PathBuf {
+    cache_folder().join("debian").join(package)
+}
+
+/// `GREYBOX_CORE`, else a core in the cache, else one of the system's.
+pub fn find_core() -> Option<PathBuf> {
+    if let Some(path) = env::var_os("GREYBOX_CORE").filter(|path| !path.is_empty()) {
+        return Some(path.into());
+    }
+    core_folders()
+        .into_iter()
+        .flat_map(|folder| {
+            CORE_NAMES
+                .map(|name| folder.join(format!("{name}_libretro{}", env::consts::DLL_SUFFIX)))
+        })
+        .find(|path| path.is_file())
+}
+
+fn core_folders() -> Vec<PathBuf> {
+    let cached = package_folder(CORE_PACKAGE).join("usr/lib");
+    let mut folders = Vec::new();
+    for libraries in [cached, "/usr/local/lib".into(), "/usr/lib".into(), "/usr/lib64".into()] {
+        folders.push(libraries.join("libretro"));
+        let multiarch = fs::read_dir(&libraries).into_iter().flatten().flatten();
+        let mut multiarch: Vec<_> = multiarch
+            .filter(|entry| entry.file_name().to_string_lossy().contains("-linux-"))
+            .map(|entry| entry.path().join("libretro"))
+            .collect();
+        multiarch.sort_by_key(|folder| !folder.to_string_lossy().contains(env::consts::ARCH));
+        folders.extend(multiarch);
+    }
+    if let Some(home) = env::home_dir() {
+        folders.push(home.join(".config/retroarch/cores"));
+        folders.push(home.join("Library/Application Support/RetroArch/cores"));
+    }
+    folders
+}
