@@ -2,3 +2,7 @@
 
 #![cfg(target_os = "psx")]
 #![no_std]
+
+pub fn run() -> ! {
+    greybox_hal::fatal("there is no game to run")
+}

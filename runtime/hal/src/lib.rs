@@ -1,4 +1,22 @@
-//! Console only: empty on other targets.
+//! PlayStation hardware drivers that call no BIOS function. Console only: empty on other targets.
 
 #![cfg(target_os = "psx")]
 #![no_std]
+#![feature(asm_experimental_arch)]
+
+pub mod cd;
+pub mod crash;
+pub mod dma;
+pub mod gpu;
+pub mod host;
+mod interrupt;
+pub mod log;
+pub mod memory;
+pub mod pad;
+mod register;
+pub mod start;
+pub mod timer;
+pub mod video;
+
+pub use crash::fatal;
+pub use host::quit;

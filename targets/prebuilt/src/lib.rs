@@ -1,1 +1,13 @@
-//! Greybox's built console runtime and boot ROM.
+//! Greybox's built console runtime and boot ROM. `cargo xtask runtime` refreshes them.
+
+/// The game executable, with its function symbols.
+pub const RUNTIME_ELF: &[u8] = include_bytes!("../runtime.elf");
+
+pub const BOOT_ROM_BYTES: usize = 512 * 1024;
+
+/// The whole ROM image. Only the part in use is stored.
+pub fn boot_rom() -> Vec<u8> {
+    let mut rom = include_bytes!("../bootrom.bin").to_vec();
+    rom.resize(BOOT_ROM_BYTES, 0);
+    rom
+}

@@ -1,0 +1,224 @@
+//! Reads data sectors from the disc at double speed.
+
+mod controller;
+
+use crate::interrupt::{Guarded, InHandler};
+use crate::timer::Deadline;
+use crate::{dma, host};
+use controller::{Command, Event};
+use core::fmt;
+
+pub const SECTOR_BYTES: usize = 2048;
+pub const SECTOR_WORDS: usize = SECTOR_BYTES / 4;
+
+/// Sector 0 comes after a two-second lead-in.
+const LEAD_IN_SECTORS: u32 = 150;
+const SECTORS_PER_SECOND: u32 = 75;
+const ADDRESSABLE_SECTORS: u32 = 100 * 60 * SECTORS_PER_SECOND - LEAD_IN_SECTORS;
+
+const MODE_DOUBLE_SPEED: u8 = 1 << 7;
+/// Sectors come with their header, which says where the laser really is.
+const MODE_WITH_HEADER: u8 = 1 << 5;
+const HEADER_WORDS: usize = 3;
+const STATUS_LID_OPEN: u8 = 1 << 4;
+const CODE_NOT_READY: u8 = 0x80;
+
+/// Failures in a row, without a sector gained, before a read gives up.
+const ATTEMPTS: u32 = 5;
+const RETRY_MILLISECONDS: u16 = 500;
+const ACCEPT_MILLISECONDS: u16 = 500;
+/// Long enough to spin the disc up and seek across it.
+const MOVE_MILLISECONDS: u16 = 4000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Error {
+    NoDisc,
+    /// No disc has sectors with such numbers.
+    OutOfRange,
+    TimedOut,
+    /// The drive delivered another sector than the one that was due.
+    WrongSector,
+    /// The drive's own status and error code.
+    Drive {
+        status: u8,
+        code: u8,
+    },
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::NoDisc => f.write_str("there is no disc, or the lid is open"),
+            Self::OutOfRange => f.write_str("the sector is beyond the end of any disc"),
+            Self::TimedOut => f.write_str("the drive did not answer in time"),
+            Self::WrongSector => f.write_str("the drive delivered the wrong sector"),
+            Self::Drive { status, code } => {
+                write!(f, "the drive reported error {code:#04x} (status {status:#04x})")
+            }
+        }
+    }
+}
+
+static DRIVE: Guarded<Drive> = Guarded::new(Drive {
+    ready: false,
+    accepted: false,
+    completed: false,
+    error: None,
+    receiving: false,
+    next_sector: 0,
+    destination: core::ptr::null_mut(),
+    words_left: 0,
+});
+
+struct Drive {
+    /// Initialised, and nothing has failed since.
+    ready: bool,
+    accepted: bool,
+    completed: bool,
+    error: Option<Error>,
+    /// While this is set, the interrupt routine owns the memory at `destination`.
+    receiving: bool,
+    next_sector: u32,
+    destination: *mut u32,
+    words_left: usize,
+}
+
+/// Fills `buffer` from consecutive sectors, starting at `sector`. The last may be read in part.
+///
+/// # Panics
+/// If `buffer` is not in main RAM.
+pub fn read(sector: u32, buffer: &mut [u32]) -> Result<(), Error> {
+    if buffer.is_empty() {
+        return Ok(());
+    }
+    if sector.saturating_add(buffer.len().div_ceil(SECTOR_WORDS) as u32) > ADDRESSABLE_SECTORS {
+        return Err(Error::OutOfRange);
+    }
+    dma::address_of(buffer);
+    DRIVE.with(|drive| {
+        drive.next_sector = sector;
+        drive.destination = buffer.as_mut_ptr();
+        drive.words_left = buffer.len();
+    });
+    let mut failures = 0;
+    loop {
+        let first = DRIVE.with(|drive| drive.next_sector);
+        let result = read_from(first);
+        let (reached, words_left) = DRIVE.with(|drive| {
+            drive.receiving = false;
+            drive.ready = result.is_ok();
+            (drive.next_sector, drive.words_left)
+        });
+        failures = if reached == first { failures + 1 } else { 1 };
+        match result {
+            Err(error) if words_left > 0 && failures == ATTEMPTS => return Err(error),
+            Err(_) if words_left > 0 => {
+                let _ = wait(RETRY_MILLISECONDS, || false);
+            }
+            _ => return Ok(()),
+        }
+    }
+}
+
+fn read_from(sector: u32) -> Result<(), Error> {
+    if !DRIVE.with(|drive| drive.ready) {
+        DRIVE.with(|_| controller::init());
+        // Asking for the status clears the memory of an opened lid.
+        command(Command::Status, &[])?;
+        slow_command(Command::Initialise)?;
+        command(Command::SetMode, &[MODE_DOUBLE_SPEED | MODE_WITH_HEADER])?;
+    }
+    command(Command::SetLocation, &location(sector))?;
+    DRIVE.with(|drive| drive.receiving = true);
+    command(Command::Read, &[])?;
+    while let Some(due) = DRIVE.with(|drive| (drive.words_left > 0).then_some(drive.next_sector)) {
+        wait_for_drive(MOVE_MILLISECONDS, |drive| {
+            drive.next_sector != due || drive.words_left == 0
+        })?;
+    }
+    slow_command(Command::Pause)
+}
+
+/// Minute, second and frame, in binary-coded decimal.
+fn location(sector: u32) -> [u8; 3] {
+    let frames = sector + LEAD_IN_SECTORS;
+    let seconds = frames / SECTORS_PER_SECOND;
+    [seconds / 60, seconds % 60, frames % SECTORS_PER_SECOND]
+        .map(|number| (((number / 10) << 4) | (number % 10)) as u8)
+}
+
+fn command(command: Command, parameters: &[u8]) -> Result<(), Error> {
+    wait(ACCEPT_MILLISECONDS, || !controller::is_busy())?;
+    DRIVE.with(|drive| {
+        (drive.accepted, drive.completed, drive.error) = (false, false, None);
+        controller::send(command, parameters);
+    });
+    wait_for_drive(ACCEPT_MILLISECONDS, |drive| drive.accepted)
+}
+
+fn slow_command(slow: Command) -> Result<(), Error> {
+    command(slow, &[])?;
+    wait_for_drive(MOVE_MILLISECONDS, |drive| drive.completed)
+}
+
+fn wait_for_drive(milliseconds: u16, done: impl Fn(&Drive) -> bool) -> Result<(), Error> {
+    wait(milliseconds, || DRIVE.with(|drive| drive.error.is_some() || done(drive)))?;
+    DRIVE.with(|drive| drive.error).map_or(Ok(()), Err)
+}
+
+fn wait(milliseconds: u16, mut done: impl FnMut() -> bool) -> Result<(), Error> {
+    let in_time = Deadline::in_milliseconds(milliseconds).wait_for(|| {
+        host::heartbeat();
+        done()
+    });
+    in_time.then_some(()).ok_or(Error::TimedOut)
+}
+
+#[inline(never)]
+pub(crate) fn on_interrupt(context: &mut InHandler) {
+    let drive = DRIVE.in_handler(context);
+    controller::serve(|event| match event {
+        Event::Accepted => drive.accepted = true,
+        Event::Completed => drive.completed = drive.accepted,
+        Event::SectorReady if drive.receiving && drive.accepted => {
+            if let Err(error) = drive.receive_sector() {
+                drive.fail(error);
+            }
+        }
+        Event::SectorReady => {}
+        Event::Failed { status, code }
+            if status & STATUS_LID_OPEN != 0 || code == CODE_NOT_READY =>
+        {
+            drive.fail(Error::NoDisc);
+        }
+        Event::Failed { status, code } => drive.fail(Error::Drive { status, code }),
+    });
+}
+
+impl Drive {
+    fn fail(&mut self, error: Error) {
+        self.error = Some(error);
+        self.receiving = false;
+    }
+
+    fn receive_sector(&mut self) -> Result<(), Error> {
+        let mut header = [0; HEADER_WORDS];
+        if !controller::open_sector() || !controller::read_words(&mut header) {
+            return Err(Error::TimedOut);
+        }
+        if header[0].to_le_bytes()[..3] != location(self.next_sector) {
+            return Err(Error::WrongSector);
+        }
+        let count = self.words_left.min(SECTOR_WORDS);
+        // SAFETY: while `receiving` is set, `read` is waiting and has lent out these words.
+        let words = unsafe { core::slice::from_raw_parts_mut(self.destination, count) };
+        if !controller::read_words(words) {
+            return Err(Error::TimedOut);
+        }
+        self.destination = self.destination.wrapping_add(count);
+        self.words_left -= count;
+        self.next_sector += 1;
+        self.receiving = self.words_left > 0;
+        Ok(())
+    }
+}

@@ -1,0 +1,39 @@
+//! The log: a ring in RAM that the harness reads, and the emulators' TTY port.
+
+use crate::host;
+use crate::register::Register;
+use core::fmt;
+
+const TTY: Register<u8> = Register::at(0x2080);
+
+/// Writes one formatted line to the log.
+#[macro_export]
+macro_rules! log {
+    ($($argument:tt)*) => {
+        $crate::log::line(format_args!($($argument)*))
+    };
+}
+
+/// Writes bytes to the log as they are, adding no line end.
+pub fn write(bytes: &[u8]) {
+    for &byte in bytes {
+        host::log_byte(byte);
+        TTY.write(byte);
+    }
+}
+
+pub fn line(text: fmt::Arguments) {
+    // Only a `Display` implementation can fail, and what it wrote until then is still of use.
+    let _ = fmt::write(&mut Writer, text);
+    write(b"\n");
+}
+
+/// The log, for `write!`.
+pub struct Writer;
+
+impl fmt::Write for Writer {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        write(text.as_bytes());
+        Ok(())
+    }
+}

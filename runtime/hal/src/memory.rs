@@ -1,0 +1,58 @@
+//! The regions that the linker script lays out.
+
+use crate::interrupt::Word;
+use core::ops::Range;
+
+unsafe extern "C" {
+    static mut __arena_start: u8;
+    static mut __arena_end: u8;
+    static mut __stack_bottom: u32;
+    static __stack_top: u8;
+    static __text_start: u8;
+    static __text_end: u8;
+    static __crash_start: u8;
+    static __crash_end: u8;
+}
+
+const STACK_GUARD: u32 = u32::from_le_bytes(*b"STAK");
+
+static ARENA_TAKEN: Word = Word::zero();
+
+/// All RAM between the program and the stack, aligned to 16 bytes. It starts with whatever was
+/// appended to the executable; the rest is garbage.
+///
+/// # Panics
+/// On a second call.
+pub fn arena() -> &'static mut [u8] {
+    assert!(ARENA_TAKEN.get() == 0, "the arena has already been taken");
+    ARENA_TAKEN.set(1);
+    let (start, end) = (&raw mut __arena_start as usize, &raw mut __arena_end as usize);
+    // SAFETY: the linker script puts nothing here, and the flag allows one reference.
+    unsafe { core::slice::from_raw_parts_mut(start as *mut u8, end - start) }
+}
+
+pub(crate) fn init() {
+    // SAFETY: the lowest word of the stack is unused unless the stack overflows.
+    unsafe { (&raw mut __stack_bottom).write_volatile(STACK_GUARD) }
+}
+
+/// Crashes if the stack has been seen to grow into the arena. Showing a frame checks this too.
+pub fn check_stack() {
+    // SAFETY: as in `init`.
+    if unsafe { (&raw const __stack_bottom).read_volatile() } != STACK_GUARD {
+        crate::fatal("the stack overflowed");
+    }
+}
+
+pub(crate) fn stack() -> Range<u32> {
+    &raw const __stack_bottom as u32..&raw const __stack_top as u32
+}
+
+pub(crate) fn code() -> Range<u32> {
+    &raw const __text_start as u32..&raw const __text_end as u32
+}
+
+/// The functions that only pass a failure on: `core`'s panic machinery and our crash routines.
+pub(crate) fn crash_code() -> Range<u32> {
+    &raw const __crash_start as u32..&raw const __crash_end as u32
+}

@@ -1,0 +1,130 @@
+//! The serial bus that pads and memory cards share, one exchange at a time, driven by interrupts.
+
+use crate::interrupt::Source;
+use crate::register::Register;
+use crate::timer;
+
+const DATA: Register<u8> = Register::at(0x1040);
+const STATUS: Register<u16> = Register::at(0x1044);
+const MODE: Register<u16> = Register::at(0x1048);
+const CONTROL: Register<u16> = Register::at(0x104A);
+const BAUD: Register<u16> = Register::at(0x104E);
+
+const STATUS_RECEIVED: u16 = 1 << 1;
+const STATUS_ACKNOWLEDGING: u16 = 1 << 7;
+const CONTROL_TRANSMIT: u16 = 1 << 0;
+const CONTROL_SELECT: u16 = 1 << 1;
+const CONTROL_CLEAR_INTERRUPT: u16 = 1 << 4;
+const CONTROL_RESET: u16 = 1 << 6;
+const CONTROL_INTERRUPT_ON_ACKNOWLEDGE: u16 = 1 << 12;
+const CONTROL_PORT_SHIFT: usize = 13;
+const MODE_8_BITS: u16 = 0x000D;
+/// 250 kHz.
+const CYCLES_PER_BIT: u16 = 136;
+
+/// An original DualShock does not answer unless it has been selected for a while.
+const SELECT_CYCLES: u32 = 8192;
+const BYTE_CYCLES: u32 = 8 * CYCLES_PER_BIT as u32 + 256;
+/// A device acknowledges a byte within 100 microseconds.
+const TIME_OUT_CYCLES: u32 = BYTE_CYCLES + 3400;
+/// Far longer than an acknowledge pulse.
+const PULSE_POLLS: u32 = 64;
+
+pub const MESSAGE_BYTES: usize = 9;
+const HEADER_BYTES: usize = 3;
+/// The longest exchange with a pad that takes 15 microseconds to acknowledge.
+pub const EXCHANGE_CYCLES: u32 = SELECT_CYCLES + MESSAGE_BYTES as u32 * (BYTE_CYCLES + 800);
+
+pub type Message = [u8; MESSAGE_BYTES];
+
+pub struct Bus {
+    /// Each byte sent is replaced by the byte received meanwhile.
+    message: Message,
+    sent: usize,
+    length: usize,
+    control: u16,
+}
+
+pub enum Progress<'a> {
+    Busy,
+    /// The device did not answer, or stopped halfway.
+    Silent,
+    Replied(&'a Message),
+}
+
+impl Bus {
+    pub const fn new() -> Self {
+        Self { message: [0; MESSAGE_BYTES], sent: 0, length: 0, control: 0 }
+    }
+
+    pub fn reset(&mut self) {
+        CONTROL.write(CONTROL_RESET);
+        MODE.write(MODE_8_BITS);
+        BAUD.write(CYCLES_PER_BIT);
+        CONTROL.write(0);
+    }
+
+    /// Selects a port. The exchange then advances in `on_alarm` and `on_acknowledge`.
+    #[inline(always)]
+    pub fn begin(&mut self, port: usize, request: &Message) {
+        self.message = *request;
+        self.sent = 0;
+        self.length = MESSAGE_BYTES;
+        self.control = (port as u16) << CONTROL_PORT_SHIFT
+            | CONTROL_TRANSMIT
+            | CONTROL_SELECT
+            | CONTROL_CLEAR_INTERRUPT
+            | CONTROL_INTERRUPT_ON_ACKNOWLEDGE;
+        CONTROL.write(self.control);
+        timer::set_alarm(SELECT_CYCLES);
+    }
+
+    #[inline(always)]
+    pub fn on_acknowledge(&mut self) {
+        // The interrupt cannot be cleared while the pulse lasts.
+        for _ in 0..PULSE_POLLS {
+            if STATUS.read() & STATUS_ACKNOWLEDGING == 0 {
+                break;
+            }
+        }
+        CONTROL.write(self.control);
+        Source::PadBus.acknowledge();
+        if (1..self.length).contains(&self.sent) {
+            let byte = DATA.read();
+            self.message[(self.sent - 1).min(MESSAGE_BYTES - 1)] = byte;
+            if self.sent == 2 {
+                // The ID byte counts the halfwords that follow the header; 0 stands for 16.
+                let halfwords = usize::from(byte.wrapping_sub(1) & 0x0F) + 1;
+                self.length = (HEADER_BYTES + 2 * halfwords).min(MESSAGE_BYTES);
+            }
+            self.send_next();
+        }
+    }
+
+    #[inline(always)]
+    pub fn on_alarm(&mut self) -> Progress<'_> {
+        let received = STATUS.read() & STATUS_RECEIVED != 0;
+        // Before the first byte, this read empties the receiver and makes it listen.
+        let byte = DATA.read();
+        if self.sent == 0 {
+            self.send_next();
+            return Progress::Busy;
+        }
+        self.control = CONTROL_CLEAR_INTERRUPT;
+        CONTROL.write(self.control);
+        if core::mem::take(&mut self.sent) == self.length && received {
+            self.message[(self.length - 1).min(MESSAGE_BYTES - 1)] = byte;
+            Progress::Replied(&self.message)
+        } else {
+            Progress::Silent
+        }
+    }
+
+    #[inline(always)]
+    fn send_next(&mut self) {
+        DATA.write(self.message[self.sent.min(MESSAGE_BYTES - 1)]);
+        self.sent += 1;
+        // The last byte is never acknowledged.
+        timer::set_alarm(if self.sent == self.length { BYTE_CYCLES } else { TIME_OUT_CYCLES });
+    }
+}

@@ -1,0 +1,205 @@
+//! Samples both pads in the background, just before the vertical blank.
+//!
+//! This module is the bus's one owner. Each video frame starts with housekeeping (setting up new
+//! pads; memory cards belong here too), sleeps, and ends with the sample.
+
+mod bus;
+mod protocol;
+
+use crate::interrupt::{Guarded, InHandler};
+use crate::timer::{self, Deadline};
+use crate::{gpu, host, video};
+use bus::{Bus, Progress};
+use core::num::NonZeroU8;
+use greybox_pack::pad::PORTS;
+pub use greybox_pack::pad::{Buttons, Pad, PadKind, Stick};
+use heapless::Deque;
+
+/// While this many samples wait, no more are taken.
+pub const QUEUE_SAMPLES: usize = 4;
+
+/// How long before the vertical blank a sample starts.
+const LEAD_CYCLES: u32 = PORTS as u32 * bus::EXCHANGE_CYCLES + 2000;
+/// A shorter sleep is not worth its interrupt.
+const SHORTEST_SLEEP: u32 = 2000;
+
+static DRIVER: Guarded<Driver> = Guarded::new(Driver {
+    bus: Bus::new(),
+    mode: Mode::Stopped,
+    activity: Activity::Idle,
+    frames_to_skip: 0,
+    sample_starts_at: 0,
+    pads: [Pad::DISCONNECTED; PORTS],
+    set_up_sent: [0; PORTS],
+    queue: Deque::new(),
+});
+
+struct Driver {
+    bus: Bus,
+    mode: Mode,
+    activity: Activity,
+    frames_to_skip: u8,
+    /// In cycles after the vertical blank.
+    sample_starts_at: u32,
+    pads: [Pad; PORTS],
+    /// How many of [`protocol::SET_UP`] each pad has been sent.
+    set_up_sent: [u8; PORTS],
+    queue: Deque<[Pad; PORTS], QUEUE_SAMPLES>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Mode {
+    Stopped,
+    /// Reading the pads without queueing samples, until those connected are set up.
+    Settling,
+    Sampling {
+        divider: NonZeroU8,
+    },
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Activity {
+    Idle,
+    SettingUp,
+    Sleeping,
+    Reading { port: u8 },
+}
+
+/// Starts taking a sample every `divider` video frames. Samples still queued are kept.
+///
+/// It first waits until connected pads are set up, so that the first sample already has its
+/// sticks: a frame or two, and three more for each new pad.
+///
+/// # Panics
+/// If `divider` is 0.
+pub fn start(divider: u8) {
+    let divider = NonZeroU8::new(divider).expect("the pad divider is at least 1");
+    stop();
+    DRIVER.with(|driver| {
+        driver.bus.reset();
+        driver.sample_starts_at = gpu::standard().cycles_per_frame() - LEAD_CYCLES;
+        driver.frames_to_skip = 0;
+        driver.mode = Mode::Settling;
+    });
+    // A pad with a loose plug may never settle. Sampling works all the same.
+    let _ = Deadline::in_milliseconds(300).wait_for(|| {
+        host::heartbeat();
+        DRIVER.with(|driver| driver.mode == Mode::Stopped)
+    });
+    stop();
+    DRIVER.with(|driver| driver.mode = Mode::Sampling { divider });
+}
+
+/// Takes no more samples. Those already queued stay there.
+pub fn stop() {
+    DRIVER.with(|driver| driver.mode = Mode::Stopped);
+    // Every step of an exchange has a time-out, so this ends.
+    while DRIVER.with(|driver| {
+        if driver.activity == Activity::Sleeping {
+            driver.rest();
+        }
+        driver.activity != Activity::Idle
+    }) {}
+}
+
+/// The oldest sample not yet handed out.
+pub fn next_sample() -> Option<[Pad; PORTS]> {
+    DRIVER.with(|driver| driver.queue.pop_front())
+}
+
+#[inline(always)]
+pub(crate) fn on_vertical_blank(context: &mut InHandler) {
+    let driver = DRIVER.in_handler(context);
+    if driver.mode == Mode::Stopped || driver.activity != Activity::Idle {
+        return;
+    }
+    if driver.frames_to_skip > 0 {
+        driver.frames_to_skip -= 1;
+    } else if let Some((port, message)) = driver.next_set_up() {
+        driver.set_up_sent[port % PORTS] += 1;
+        driver.activity = Activity::SettingUp;
+        driver.bus.begin(port, message);
+    } else {
+        driver.sleep_or_read();
+    }
+}
+
+#[inline(always)]
+pub(crate) fn on_acknowledge(context: &mut InHandler) {
+    DRIVER.in_handler(context).bus.on_acknowledge();
+}
+
+#[inline(always)]
+pub(crate) fn on_alarm(context: &mut InHandler) {
+    let driver = DRIVER.in_handler(context);
+    match driver.activity {
+        Activity::Idle => {}
+        Activity::Sleeping => driver.sleep_or_read(),
+        Activity::SettingUp | Activity::Reading { .. } => {
+            let pad = match driver.bus.on_alarm() {
+                Progress::Busy => return,
+                Progress::Silent => Pad::DISCONNECTED,
+                Progress::Replied(reply) => protocol::decode(reply),
+            };
+            match driver.activity {
+                Activity::Reading { port } => driver.record(usize::from(port) % PORTS, pad),
+                _ => driver.sleep_or_read(),
+            }
+        }
+    }
+}
+
+impl Driver {
+    #[inline(always)]
+    fn next_set_up(&self) -> Option<(usize, &'static bus::Message)> {
+        (0..PORTS)
+            .filter(|&port| self.pads[port].kind != PadKind::Disconnected)
+            .find_map(|port| Some((port, protocol::SET_UP.get(self.set_up_sent[port] as usize)?)))
+    }
+
+    #[inline(never)]
+    #[unsafe(link_section = ".text.interrupt.pad")]
+    fn sleep_or_read(&mut self) {
+        let remaining = self.sample_starts_at.saturating_sub(video::cycles_since_vblank());
+        if remaining >= SHORTEST_SLEEP {
+            self.activity = Activity::Sleeping;
+            timer::set_alarm(remaining.min(timer::LONGEST_ALARM));
+        } else if self.queue.is_full() && self.mode != Mode::Settling {
+            self.rest();
+        } else {
+            self.read(0);
+        }
+    }
+
+    #[inline(always)]
+    fn read(&mut self, port: usize) {
+        self.activity = Activity::Reading { port: port as u8 };
+        self.bus.begin(port, &protocol::READ);
+    }
+
+    #[inline(always)]
+    fn record(&mut self, port: usize, pad: Pad) {
+        self.pads[port] = pad;
+        if pad.kind == PadKind::Disconnected {
+            self.set_up_sent[port] = 0;
+        }
+        if port + 1 < PORTS {
+            return self.read(port + 1);
+        }
+        self.rest();
+        match self.mode {
+            Mode::Sampling { divider } if self.queue.push_back(self.pads).is_ok() => {
+                host::count_pad_sample();
+                self.frames_to_skip = divider.get() - 1;
+            }
+            Mode::Settling if self.next_set_up().is_none() => self.mode = Mode::Stopped,
+            _ => {}
+        }
+    }
+
+    #[inline(always)]
+    fn rest(&mut self) {
+        self.activity = Activity::Idle;
+        timer::cancel_alarm();
+    }
+}

@@ -1,0 +1,37 @@
+//! What is said to a pad, and what its replies mean.
+
+use super::bus::Message;
+use greybox_pack::pad::{Buttons, Pad, PadKind, Stick};
+
+/// Bytes 3 and 4 would drive the vibration motors.
+pub const READ: Message = [0x01, 0x42, 0, 0, 0, 0, 0, 0, 0];
+
+const ENTER_CONFIGURATION: Message = [0x01, 0x43, 0, 1, 0, 0, 0, 0, 0];
+const LOCK_IN_ANALOG_MODE: Message = [0x01, 0x44, 0, 1, 3, 0, 0, 0, 0];
+const LEAVE_CONFIGURATION: Message = [0x01, 0x43, 0, 0, 0, 0, 0, 0, 0];
+
+/// Sent to a newly connected pad, one message a frame. A digital pad ignores them.
+pub static SET_UP: [Message; 3] = [ENTER_CONFIGURATION, LOCK_IN_ANALOG_MODE, LEAVE_CONFIGURATION];
+
+const ID_DIGITAL: u8 = 0x41;
+const ID_FLIGHT_STICK: u8 = 0x53;
+const ID_ANALOG: u8 = 0x73;
+/// A DualShock 2 that another program left reporting button pressures.
+const ID_ANALOG_WITH_PRESSURE: u8 = 0x79;
+const ID_CONFIGURING: u8 = 0xF3;
+
+/// Decodes the reply to [`READ`]. A device that is not a pad counts as disconnected.
+#[inline(always)]
+pub fn decode(reply: &Message) -> Pad {
+    let [_, id, _, low, high, right_x, right_y, left_x, left_y] = *reply;
+    let buttons = Buttons::from_bits_retain(!u16::from_le_bytes([low, high]));
+    let stick = |x: u8, y: u8| Stick { x: (x ^ 0x80) as i8, y: (y ^ 0x80) as i8 };
+    if id == ID_DIGITAL || id == ID_CONFIGURING {
+        Pad { kind: PadKind::Digital, buttons, ..Pad::DISCONNECTED }
+    } else if id == ID_ANALOG || id == ID_FLIGHT_STICK || id == ID_ANALOG_WITH_PRESSURE {
+        let (left_stick, right_stick) = (stick(left_x, left_y), stick(right_x, right_y));
+        Pad { kind: PadKind::Analog, buttons, left_stick, right_stick }
+    } else {
+        Pad::DISCONNECTED
+    }
+}

@@ -1,0 +1,43 @@
+//! A test runner for the console. Console only: empty on other targets.
+//!
+//! A test is a function that panics to fail. The log gets a line for each, with its cost in cycles.
+
+#![cfg(target_os = "psx")]
+#![no_std]
+
+use core::fmt::Write;
+use greybox_hal::{host, log, quit, timer};
+
+pub struct Test {
+    pub name: &'static str,
+    pub run: fn(),
+}
+
+/// Wraps a module's test functions and lists them in its `TESTS`.
+#[macro_export]
+macro_rules! tests {
+    ($($(#[$attribute:meta])* fn $name:ident() $body:block)*) => {
+        $($(#[$attribute])* #[inline(never)] fn $name() $body)*
+
+        pub const TESTS: &[$crate::Test] = &[$($crate::Test {
+            name: concat!(module_path!(), "::", stringify!($name)),
+            run: $name,
+        }),*];
+    };
+}
+
+/// Runs every test and quits. The first failure ends the run, as a crash with its message.
+pub fn run(modules: &[&[Test]]) -> ! {
+    let tests = || modules.iter().copied().flatten();
+    log!("running {} tests", tests().count());
+    for test in tests() {
+        host::heartbeat();
+        // Writing to the log cannot fail.
+        let _ = write!(log::Writer, "test {} ... ", test.name);
+        let start = timer::cycles();
+        (test.run)();
+        log!("ok ({} cycles)", timer::cycles().wrapping_sub(start));
+    }
+    log!("test result: ok. {} passed", tests().count());
+    quit(0)
+}

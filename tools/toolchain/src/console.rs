@@ -1,0 +1,152 @@
+//! Builds, scans and lints the programs that run on the console.
+
+use crate::{cargo, hazard, output_of, rust_src, workspace_root, write_if_changed};
+use anyhow::{Context, Result, bail, ensure};
+use goblin::elf::{Elf, program_header::PT_LOAD};
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fmt::Write};
+
+pub(crate) const TARGET: &str = "mipsel-sony-psx";
+/// The packages whose programs users get.
+pub(crate) const SHIPPED_PACKAGES: [&str; 2] = ["greybox-game", "greybox-bootrom"];
+const TEST_PACKAGE: &str = "greybox-console-tests";
+/// Linted too, since they are empty on the host.
+const CONSOLE_LIBRARIES: [&str; 3] = ["greybox-engine", "greybox-hal", "greybox-render"];
+
+pub(crate) const CODE_FLAGS: [&str; 1] = [
+    // LLVM would put loads in branch delay slots, and this CPU does not wait for a load.
+    "-Cllvm-args=-disable-mips-df-backward-search",
+];
+
+const ROM_BYTES: usize = 512 * 1024;
+const ROM_ADDRESS: u64 = 0x9FC0_0000;
+
+/// Freshly built programs that have passed the hazard scan.
+#[derive(Clone, Debug)]
+pub struct ConsoleBuild {
+    /// Holds `NAME.elf` for every program, and `bootrom.bin`.
+    pub folder: PathBuf,
+}
+
+impl ConsoleBuild {
+    pub fn runtime_elf(&self) -> PathBuf {
+        self.program("runtime")
+    }
+
+    /// The 512 KiB image.
+    pub fn boot_rom(&self) -> PathBuf {
+        self.folder.join("bootrom.bin")
+    }
+
+    /// The ELF file of the `[[bin]]` with this name.
+    pub fn program(&self, name: &str) -> PathBuf {
+        self.folder.join(format!("{name}.elf"))
+    }
+}
+
+/// Builds the runtime, the boot ROM and the test programs. Several processes may call it at once.
+pub fn build_console() -> Result<ConsoleBuild> {
+    let _lock = lock()?;
+    let mut command = console_cargo("build")?;
+    let messages = output_of(command.arg("--message-format=json-render-diagnostics"))
+        .context("the console build failed")?;
+    let build = ConsoleBuild { folder: target_dir().join("programs") };
+    fs::create_dir_all(&build.folder)?;
+    for line in messages.lines() {
+        let message: serde_json::Value = serde_json::from_str(line)?;
+        let (Some(path), Some(name)) =
+            (message["executable"].as_str(), message["target"]["name"].as_str())
+        else {
+            continue;
+        };
+        let elf = fs::read(path).with_context(|| format!("cannot read {path}"))?;
+        let elf = hazard::add_detours(&elf).with_context(|| format!("cannot mend {path}"))?;
+        refuse_hazards(Path::new(path), &elf)?;
+        write_if_changed(&build.program(name), &elf)?;
+    }
+    write_if_changed(&build.boot_rom(), &rom_image(&fs::read(build.program("bootrom"))?)?)?;
+    Ok(build)
+}
+
+/// Runs Clippy on the console's code. A warning is an error.
+pub fn clippy_console() -> Result<()> {
+    let _lock = lock()?;
+    let mut command = console_cargo("clippy")?;
+    command.args(CONSOLE_LIBRARIES.map(|package| format!("--package={package}")));
+    output_of(command.args(["--", "-Dwarnings"])).context("Clippy rejects the console code")?;
+    Ok(())
+}
+
+/// Fails, naming each function and address, if the hazard scan finds anything in `elf`.
+pub fn refuse_hazards(path: &Path, elf: &[u8]) -> Result<()> {
+    let hazards = hazard::scan(elf).with_context(|| format!("cannot scan {}", path.display()))?;
+    if hazards.is_empty() {
+        return Ok(());
+    }
+    let mut report = format!("{} would misbehave on a console:", path.display());
+    for hazard in hazards {
+        write!(report, "\n  {hazard}")?;
+    }
+    bail!(report)
+}
+
+fn target_dir() -> PathBuf {
+    workspace_root().join("target/psx")
+}
+
+fn lock() -> Result<File> {
+    fs::create_dir_all(target_dir())?;
+    let file = File::create(target_dir().join("build.lock"))?;
+    file.lock().context("cannot lock the console's build folder")?;
+    Ok(file)
+}
+
+fn console_cargo(subcommand: &str) -> Result<Command> {
+    let library = rust_src()?;
+    let mut flags = CODE_FLAGS.map(String::from).to_vec();
+    let mut remap = |from: &Path, to: &str| {
+        flags.push(format!("--remap-path-prefix={}={to}", from.display()));
+    };
+    // Panic messages hold source paths, which must not depend on the machine.
+    remap(&workspace_root(), "");
+    remap(&library, "rust");
+    registry_folders().iter().for_each(|folder| remap(folder, "crates"));
+
+    let mut command = cargo(subcommand);
+    command
+        .args(["--quiet", "--profile=console", "--features=console", "--target", TARGET])
+        .args(["-Zbuild-std=core", "-Zbuild-std-features=compiler-builtins-mem"])
+        .args(SHIPPED_PACKAGES.iter().chain([&TEST_PACKAGE]).map(|it| format!("--package={it}")))
+        .arg("--target-dir")
+        .arg(target_dir())
+        .env("RUSTC_BOOTSTRAP", "1")
+        .env("__CARGO_TESTS_ONLY_SRC_ROOT", library)
+        .env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));
+    Ok(command)
+}
+
+/// The folders into which Cargo unpacks downloaded crates.
+fn registry_folders() -> Vec<PathBuf> {
+    let home = env::var_os("CARGO_HOME").map(PathBuf::from);
+    let home = home.or_else(|| Some(env::home_dir()?.join(".cargo"))).unwrap_or_default();
+    let entries = fs::read_dir(home.join("registry/src")).into_iter().flatten().flatten();
+    let mut folders: Vec<_> = entries.map(|entry| entry.path()).collect();
+    folders.sort();
+    folders
+}
+
+fn rom_image(elf: &[u8]) -> Result<Vec<u8>> {
+    let mut rom = vec![0; ROM_BYTES];
+    for segment in Elf::parse(elf)?.program_headers {
+        if segment.p_type == PT_LOAD && segment.p_filesz > 0 {
+            let start = segment.p_paddr.wrapping_sub(ROM_ADDRESS);
+            let fits = start.saturating_add(segment.p_filesz) <= ROM_BYTES as u64;
+            ensure!(fits, "the boot ROM has contents outside it, at {:#x}", segment.p_paddr);
+            let contents = &elf[segment.file_range()];
+            rom[start as usize..][..contents.len()].copy_from_slice(contents);
+        }
+    }
+    Ok(rom)
+}

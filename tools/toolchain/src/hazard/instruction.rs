@@ -1,0 +1,143 @@
+//! As much of MIPS I as the scan needs.
+
+#[derive(Clone, Copy)]
+pub struct Instruction(pub u32);
+
+pub const RETURN_ADDRESS: u32 = 31;
+
+const SPECIAL: u32 = 0x00;
+const BRANCH_ON_SIGN: u32 = 0x01;
+const COP0: u32 = 0x10;
+const COP2: u32 = 0x12;
+const LWR: u32 = 0x26;
+const LWC2: u32 = 0x32;
+const SWC2: u32 = 0x3A;
+const RFE: u32 = 0x4200_0010;
+
+/// Where control goes after the delay slot.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Transfer {
+    Jump(u32),
+    Branch(u32),
+    Call(u32),
+    Return,
+    IndirectJump,
+    IndirectCall,
+}
+
+impl Instruction {
+    fn opcode(self) -> u32 {
+        self.0 >> 26
+    }
+
+    fn rs(self) -> u32 {
+        self.0 >> 21 & 31
+    }
+
+    fn rt(self) -> u32 {
+        self.0 >> 16 & 31
+    }
+
+    fn rd(self) -> u32 {
+        self.0 >> 11 & 31
+    }
+
+    fn function(self) -> u32 {
+        self.0 & 63
+    }
+
+    /// Whether this CPU has the instruction. It has no FPU and no TLB.
+    pub fn exists(self) -> bool {
+        match self.opcode() {
+            SPECIAL => match self.function() {
+                // Later CPUs use the spare bits of the right shifts to mean a rotation.
+                0x02 => self.rs() == 0,
+                0x06 => self.0 >> 6 & 31 == 0,
+                0x00 | 0x03 | 0x04 | 0x07..=0x09 | 0x0C | 0x0D | 0x10..=0x13 => true,
+                0x18..=0x1B | 0x20..=0x27 | 0x2A | 0x2B => true,
+                _ => false,
+            },
+            BRANCH_ON_SIGN => matches!(self.rt(), 0 | 1 | 16 | 17),
+            COP0 => matches!(self.rs(), 0 | 4) || self.0 == RFE,
+            COP2 => matches!(self.rs(), 0 | 2 | 4 | 6 | 16..),
+            0x02..=0x0F | 0x20..=0x26 | 0x28..=0x2B | 0x2E | LWC2 | SWC2 => true,
+            _ => false,
+        }
+    }
+
+    /// The register that this instruction fills one instruction late.
+    pub fn delayed_result(self) -> Option<u32> {
+        let delayed = match self.opcode() {
+            0x20..=LWR => true,
+            COP0 | COP2 => matches!(self.rs(), 0 | 2),
+            _ => false,
+        };
+        Some(self.rt()).filter(|&register| delayed && register != 0)
+    }
+
+    /// Whether this instruction would see the old value of a register that is still being loaded.
+    pub fn reads(self, register: u32) -> bool {
+        let (rs, rt) = match self.opcode() {
+            SPECIAL => match self.function() {
+                0x00..=0x03 => (false, true),
+                0x08 | 0x09 | 0x11 | 0x13 => (true, false),
+                0x0C | 0x0D | 0x10 | 0x12 => (false, false),
+                _ => (true, true),
+            },
+            0x02 | 0x03 | 0x0F => (false, false),
+            0x04 | 0x05 | 0x28..=0x2E => (true, true),
+            COP0 | COP2 => (false, matches!(self.rs(), 4 | 6)),
+            // Includes `lwl` and `lwr`: they merge with a load in flight, so only their base counts.
+            _ => (true, false),
+        };
+        rs && self.rs() == register || rt && self.rt() == register
+    }
+
+    pub fn moves_from_hi_or_lo(self) -> bool {
+        self.opcode() == SPECIAL && matches!(self.function(), 0x10 | 0x12)
+    }
+
+    pub fn multiplies_or_divides(self) -> bool {
+        self.opcode() == SPECIAL && matches!(self.function(), 0x18..=0x1B)
+    }
+
+    pub fn is_gte_command(self) -> bool {
+        self.opcode() == COP2 && self.rs() >= 16
+    }
+
+    /// Data registers are 0 to 31, and control registers 32 to 63.
+    pub fn gte_register_written(self) -> Option<u32> {
+        match (self.opcode(), self.rs()) {
+            (COP2, 4) => Some(self.rd()),
+            (COP2, 6) => Some(32 + self.rd()),
+            (LWC2, _) => Some(self.rt()),
+            _ => None,
+        }
+    }
+
+    /// The low half of an address, if this could be the instruction that completes one.
+    pub fn address_half(self) -> Option<u16> {
+        const STACK_POINTER: u32 = 29;
+        let adds = matches!(self.opcode(), 0x09 | 0x0D) && !matches!(self.rs(), 0 | STACK_POINTER);
+        adds.then_some(self.0 as u16)
+    }
+
+    pub fn transfer(self, address: u32) -> Option<Transfer> {
+        let slot = address.wrapping_add(4);
+        let near = slot.wrapping_add_signed(i32::from(self.0 as i16) * 4);
+        let far = slot & 0xF000_0000 | (self.0 & 0x03FF_FFFF) << 2;
+        Some(match (self.opcode(), self.function()) {
+            (SPECIAL, 0x08) if self.rs() == RETURN_ADDRESS => Transfer::Return,
+            (SPECIAL, 0x08) => Transfer::IndirectJump,
+            (SPECIAL, 0x09) => Transfer::IndirectCall,
+            (0x02, _) => Transfer::Jump(far),
+            (0x03, _) => Transfer::Call(far),
+            // The spellings of `b` and `bal`.
+            (0x04, _) if self.rs() == self.rt() => Transfer::Jump(near),
+            (BRANCH_ON_SIGN, _) if self.rs() == 0 && self.rt() == 1 => Transfer::Jump(near),
+            (BRANCH_ON_SIGN, _) if self.rs() == 0 && self.rt() == 17 => Transfer::Call(near),
+            (BRANCH_ON_SIGN | 0x04..=0x07, _) => Transfer::Branch(near),
+            _ => return None,
+        })
+    }
+}

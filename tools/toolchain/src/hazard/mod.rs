@@ -1,0 +1,142 @@
+//! Finds code that the console's CPU would run wrongly, though an emulator may not.
+
+mod detour;
+mod gte;
+mod instruction;
+mod program;
+
+pub use detour::add_detours;
+
+use anyhow::Result;
+use instruction::Instruction;
+use program::{Program, Step};
+use std::fmt;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum HazardKind {
+    LoadDelay,
+    MultiplyAfterMove,
+    GteWriteBeforeCommand,
+    UnknownSuccessor,
+    GteCommandInDelaySlot,
+    BranchInDelaySlot,
+    UnknownInstruction,
+    SoftFloat,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Hazard {
+    pub kind: HazardKind,
+    pub function: String,
+    /// Of the first instruction involved.
+    pub address: u32,
+}
+
+impl fmt::Display for Hazard {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let problem = match self.kind {
+            HazardKind::LoadDelay => "the next instruction reads this load's register too early",
+            HazardKind::MultiplyAfterMove => {
+                "a multiply or divide follows this mfhi or mflo within two instructions"
+            }
+            HazardKind::GteWriteBeforeCommand => {
+                "a GTE command reads this register within two instructions of the write"
+            }
+            HazardKind::UnknownSuccessor => {
+                "this instruction's delay reaches past a jump whose target is unknown"
+            }
+            HazardKind::GteCommandInDelaySlot => "a GTE command is in a branch delay slot",
+            HazardKind::BranchInDelaySlot => "a branch is in another's delay slot",
+            HazardKind::UnknownInstruction => "the console's CPU has no such instruction",
+            HazardKind::SoftFloat => "floating-point code is linked in; use fixed point",
+        };
+        write!(f, "{:#010x} in {}: {problem}", self.address, self.function)
+    }
+}
+
+/// Every hazard in a linked ELF file, in address order.
+pub fn scan(elf: &[u8]) -> Result<Vec<Hazard>> {
+    Ok(scan_program(&Program::from_elf(elf)?))
+}
+
+fn scan_program(program: &Program) -> Vec<Hazard> {
+    let targets = program.branch_targets();
+    let mut found = Vec::new();
+    for (&address, &instruction) in &program.code {
+        let pending = program.transfer_at(address.wrapping_sub(4));
+        let kind = misplaced(instruction, address, pending.is_some())
+            .or_else(|| too_close(program, instruction, Step { address, pending }))
+            .or_else(|| {
+                let entered_directly = pending.is_some() && targets.contains(&address);
+                entered_directly
+                    .then(|| too_close(program, instruction, Step { address, pending: None }))?
+            });
+        found.extend(kind.map(|kind| (address, kind)));
+    }
+    let floats = program.functions.iter().filter(|function| is_soft_float(&function.name));
+    found.extend(floats.map(|function| (function.addresses.start, HazardKind::SoftFloat)));
+    found.sort_by_key(|&(address, _)| address);
+    let name = |address| program.function_at(address).map_or("no function", |it| &it.name);
+    found
+        .into_iter()
+        .map(|(address, kind)| Hazard { kind, function: name(address).to_owned(), address })
+        .collect()
+}
+
+fn misplaced(instruction: Instruction, address: u32, in_delay_slot: bool) -> Option<HazardKind> {
+    let is_command = instruction.is_gte_command();
+    if !instruction.exists() || is_command && gte::registers_read(instruction.0).is_none() {
+        Some(HazardKind::UnknownInstruction)
+    } else if in_delay_slot && is_command {
+        Some(HazardKind::GteCommandInDelaySlot)
+    } else if in_delay_slot && instruction.transfer(address).is_some() {
+        Some(HazardKind::BranchInDelaySlot)
+    } else {
+        None
+    }
+}
+
+/// Checks the instructions that can run while the effect of `first` is still on its way.
+fn too_close(program: &Program, first: Instruction, step: Step) -> Option<HazardKind> {
+    if let Some(register) = first.delayed_result() {
+        search(program, step, 1, HazardKind::LoadDelay, &|next| next.reads(register))
+    } else if first.moves_from_hi_or_lo() {
+        search(program, step, 2, HazardKind::MultiplyAfterMove, &Instruction::multiplies_or_divides)
+    } else {
+        let register = first.gte_register_written()?;
+        search(program, step, 2, HazardKind::GteWriteBeforeCommand, &|next| {
+            next.is_gte_command()
+                && gte::registers_read(next.0).is_some_and(|set| set >> register & 1 != 0)
+        })
+    }
+}
+
+fn search(
+    program: &Program,
+    step: Step,
+    distance: u32,
+    kind: HazardKind,
+    conflicts: &dyn Fn(Instruction) -> bool,
+) -> Option<HazardKind> {
+    let Some(successors) = program.after(step) else { return Some(HazardKind::UnknownSuccessor) };
+    successors.into_iter().find_map(|next| {
+        if conflicts(*program.code.get(&next.address)?) {
+            Some(kind)
+        } else if distance > 1 {
+            search(program, next, distance - 1, kind, conflicts)
+        } else {
+            None
+        }
+    })
+}
+
+/// Recognises the compiler's routines, such as `__addsf3`, `__fixdfsi` and `__floatsisf`.
+fn is_soft_float(name: &str) -> bool {
+    let Some(routine) = name.strip_prefix("__") else {
+        return name.starts_with("compiler_builtins::float::");
+    };
+    let operation = routine.strip_suffix(['2', '3']);
+    routine.starts_with("fix")
+        || routine.starts_with("float")
+        || operation.is_some_and(|name| ["hf", "sf", "df", "tf"].iter().any(|f| name.ends_with(f)))
+}
