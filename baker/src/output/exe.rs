@@ -19,6 +19,8 @@ const ENTRY_AT: usize = 0x10;
 const ADDRESS_AT: usize = 0x18;
 const SIZE_AT: usize = 0x1C;
 const STACK_AT: usize = 0x30;
+/// Loaders ignore the end of the header. Ours says there where in the file the payload starts.
+const PAYLOAD_AT: usize = BLOCK_BYTES - 4;
 
 /// A linked console program, as it lies in RAM.
 #[derive(Clone, Debug)]
@@ -41,7 +43,7 @@ impl Program {
         };
         let start = segments().map(|part| part.p_paddr).min().ok_or_else(|| bad("it is empty"))?;
         let end = segments().map(|part| part.p_paddr + part.p_filesz).max().unwrap_or(start);
-        if start < USER_RAM.start.into() || end > USER_RAM.end.into() {
+        if start < u64::from(USER_RAM.start) || end > u64::from(USER_RAM.end) {
             return Err(bad(&format!("{start:#x} to {end:#x} is outside the programs' RAM")));
         }
         let mut image = vec![0; (end - start) as usize];
@@ -54,7 +56,8 @@ impl Program {
             found.map(|symbol| symbol.st_value as u32)
         };
         let arena = symbol("__arena_start").zip(symbol("__arena_end")).map(|(from, to)| from..to);
-        let arena = arena.filter(|arena| end <= arena.start.into() && arena.end <= USER_RAM.end);
+        let arena =
+            arena.filter(|arena| end <= u64::from(arena.start) && arena.end <= USER_RAM.end);
         Ok(Self { entry: elf.entry as u32, address: start as u32, image, arena })
     }
 
@@ -65,7 +68,7 @@ impl Program {
 
     /// The program alone as a PS-EXE.
     pub fn exe(&self) -> Vec<u8> {
-        self.wrap(self.image.clone())
+        self.wrap(self.image.clone(), 0)
     }
 
     /// A PS-EXE that also loads `payload` at the start of the arena, if it fits there.
@@ -73,11 +76,12 @@ impl Program {
         let arena = self.arena.as_ref().filter(|arena| payload.len() <= arena.len())?;
         let mut image = self.image.clone();
         image.resize((arena.start - self.address) as usize, 0);
+        let payload_offset = ExeHeader::BYTES + image.len();
         image.extend(payload);
-        Some(self.wrap(image))
+        Some(self.wrap(image, payload_offset))
     }
 
-    fn wrap(&self, mut image: Vec<u8>) -> Vec<u8> {
+    fn wrap(&self, mut image: Vec<u8>, payload_offset: usize) -> Vec<u8> {
         image.resize(image.len().next_multiple_of(BLOCK_BYTES), 0);
         let mut exe = vec![0; BLOCK_BYTES];
         exe[..MAGIC.len()].copy_from_slice(MAGIC);
@@ -86,6 +90,7 @@ impl Program {
             (ADDRESS_AT, self.address),
             (SIZE_AT, image.len() as u32),
             (STACK_AT, INITIAL_STACK),
+            (PAYLOAD_AT, payload_offset as u32),
         ] {
             exe[at..at + 4].copy_from_slice(&word.to_le_bytes());
         }
@@ -100,6 +105,7 @@ pub struct ExeHeader {
     pub entry: u32,
     pub address: u32,
     pub bytes: u32,
+    pub payload_offset: Option<usize>,
 }
 
 impl ExeHeader {
@@ -108,6 +114,11 @@ impl ExeHeader {
     pub fn read(exe: &[u8]) -> Option<Self> {
         let header = exe.get(..Self::BYTES).filter(|header| header.starts_with(MAGIC))?;
         let word = |at: usize| u32::from_le(bytemuck::pod_read_unaligned(&header[at..at + 4]));
-        Some(Self { entry: word(ENTRY_AT), address: word(ADDRESS_AT), bytes: word(SIZE_AT) })
+        Some(Self {
+            entry: word(ENTRY_AT),
+            address: word(ADDRESS_AT),
+            bytes: word(SIZE_AT),
+            payload_offset: Some(word(PAYLOAD_AT) as usize).filter(|&offset| offset > 0),
+        })
     }
 }

@@ -1,5 +1,19 @@
 //! From baked scenes to the files that a console boots.
 
+mod catalog;
+mod disc;
 mod exe;
+mod game;
+mod iso;
+mod iso_reader;
+mod license;
+mod report;
+mod sector;
 
+pub use catalog::read_catalog;
+pub use disc::bootable;
 pub use exe::{ExeHeader, Program};
+pub use game::{BakedScene, Game, arena_bytes, assemble};
+pub use iso_reader::{DiscFile, DiscListing};
+pub use license::License;
+pub use report::Budget;

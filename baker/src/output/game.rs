@@ -1,0 +1,180 @@
+//! Joins the runtime and the scenes into a game, and writes its files.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use greybox_pack::catalog::SECTOR_BYTES;
+use tempfile::TempDir;
+
+use super::disc::{Identity, MOST_SECTORS, cue_sheet};
+use super::report::{Budget, Report};
+use super::{DiscListing, License, Program, catalog};
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::load::Settings;
+
+#[derive(Clone, Debug)]
+pub struct BakedScene {
+    pub name: String,
+    /// A whole number of 32-bit words.
+    pub pack: Vec<u8>,
+    /// The most of the arena that the scene ever needs, its pack included.
+    pub ram_bytes: usize,
+    /// An object of figures for the report.
+    pub report: serde_json::Value,
+}
+
+#[derive(Clone, PartialEq, Eq)]
+pub struct Game {
+    pub name: String,
+    /// The stand-alone executable, unless the packs are too large for one.
+    pub exe: Option<Vec<u8>>,
+    pub bin: Vec<u8>,
+    pub cue: String,
+    pub report_json: String,
+    pub report_html: String,
+    pub budgets: Vec<Budget>,
+}
+
+/// The RAM that each scene may use in a disc game of `scene_count` scenes.
+pub fn arena_bytes(runtime_elf: &[u8], scene_count: usize) -> Result<usize, Diagnostic> {
+    Ok(Program::from_elf(runtime_elf)?.arena_bytes().saturating_sub(catalog::bytes(scene_count)))
+}
+
+/// Gives `None` if `diagnostics` ends up with an error, from here or from before.
+pub fn assemble(
+    settings: &Settings,
+    scenes: &[BakedScene],
+    runtime_elf: &[u8],
+    license: Option<&License>,
+    diagnostics: &mut Diagnostics,
+) -> Option<Game> {
+    let runtime = diagnostics.take(Program::from_elf(runtime_elf))?;
+    let (identity, foreign_serial) = Identity::of(settings);
+    let doubt = license.and_then(|license| license.doubt(settings.region));
+    foreign_serial.into_iter().chain(doubt).for_each(|warning| diagnostics.push(warning));
+
+    let arena = runtime.arena_bytes().saturating_sub(catalog::bytes(scenes.len()));
+    let mut budgets: Vec<_> =
+        scenes.iter().map(|scene| scene_budget(scene, arena, diagnostics)).collect();
+
+    // The catalog's length moves the packs, but its content does not.
+    let mut boot_exe = |catalog: &[u8]| {
+        let no_room = || Diagnostic::error("the runtime has no room for the list of scenes");
+        diagnostics.take(runtime.exe_with(catalog).ok_or_else(no_room))
+    };
+    let layout = identity.layout(&boot_exe(&vec![0; catalog::bytes(scenes.len())])?, scenes);
+    let boot_exe = boot_exe(&catalog::for_disc(settings, scenes, &layout.folder_files))?;
+    let disc = Budget::new("disc", layout.sectors * SECTOR_BYTES, MOST_SECTORS * SECTOR_BYTES);
+    if let Some(excess) = disc.excess() {
+        let problem = Diagnostic::error(format!("the game is {excess} bytes too large for a disc"));
+        diagnostics.push(problem.cure("remove scenes, or make them smaller"));
+    }
+    if diagnostics.has_errors() {
+        return None;
+    }
+
+    let (exe, exe_budget) = stand_alone(settings, scenes, &runtime, diagnostics);
+    budgets.extend([exe_budget, disc]);
+    let report = Report { settings, identity: &identity, scenes, budgets: &budgets, diagnostics };
+    Some(Game {
+        name: settings.name.clone(),
+        exe,
+        bin: identity.image(&boot_exe, scenes, license),
+        cue: cue_sheet(&settings.name),
+        report_json: report.json(),
+        report_html: report.html(),
+        budgets,
+    })
+}
+
+fn scene_budget(scene: &BakedScene, arena: usize, diagnostics: &mut Diagnostics) -> Budget {
+    let budget = Budget::new(format!("RAM of scene \"{}\"", scene.name), scene.ram_bytes, arena);
+    if let Some(excess) = budget.excess() {
+        let message = format!(
+            "the scene \"{}\" needs {} bytes of RAM, {excess} more than the console has for it",
+            scene.name, budget.used
+        );
+        let cure = "use fewer or simpler meshes and smaller textures, or split the scene";
+        diagnostics.push(Diagnostic::error(message).cure(cure));
+    }
+    budget
+}
+
+/// The packs stay in RAM beside whichever scene is running.
+fn stand_alone(
+    settings: &Settings,
+    scenes: &[BakedScene],
+    runtime: &Program,
+    diagnostics: &mut Diagnostics,
+) -> (Option<Vec<u8>>, Budget) {
+    let payload = catalog::with_packs(settings, scenes);
+    let largest = scenes.iter().map(|scene| scene.ram_bytes).max().unwrap_or(0);
+    let used = payload.len() + largest;
+    let budget = Budget::new("RAM of the stand-alone EXE", used, runtime.arena_bytes());
+    let Some(excess) = budget.excess() else { return (runtime.exe_with(&payload), budget) };
+    let message = format!(
+        "the scenes do not fit in a stand-alone EXE, by {excess} bytes, so there is no {}.exe",
+        settings.name
+    );
+    let cure = "the disc is complete; an EXE holds every pack in RAM beside the running scene";
+    diagnostics.push(Diagnostic::warning(message).cure(cure));
+    (None, budget)
+}
+
+impl Game {
+    /// The path of the file with `extension` in the output `folder`.
+    pub fn path(&self, folder: &Path, extension: &str) -> PathBuf {
+        folder.join(format!("{}.{extension}", self.name))
+    }
+
+    /// Writes the files into `folder` and returns their paths.
+    /// None replaces an older one until all are complete.
+    pub fn write(&self, folder: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
+        let [exe, bin, cue] = ["exe", "bin", "cue"].map(|extension| self.path(folder, extension));
+        // A glTF model keeps its data in a file of this very name.
+        if bin.is_file() && !cue.exists() && !is_disc_image(&bin) {
+            return Err(Diagnostic::error("the disc image would replace a file that is not one")
+                .in_file(bin)
+                .cure("choose another folder with --out"));
+        }
+        let mut files = Vec::from_iter(self.exe.as_deref().map(|bytes| (exe.clone(), bytes)));
+        files.extend([
+            (bin, self.bin.as_slice()),
+            (cue, self.cue.as_bytes()),
+            (folder.join("report.json"), self.report_json.as_bytes()),
+            (folder.join("report.html"), self.report_html.as_bytes()),
+        ]);
+        if let Some((path, _)) = files.iter().find(|(path, _)| path.is_dir()) {
+            return Err(unwritable(path)(io::ErrorKind::IsADirectory.into()));
+        }
+
+        fs::create_dir_all(folder).map_err(unwritable(folder))?;
+        let staging = TempDir::with_prefix_in(".greybox-", folder).map_err(unwritable(folder))?;
+        let staged = |index: usize| staging.path().join(index.to_string());
+        for (index, (path, bytes)) in files.iter().enumerate() {
+            fs::write(staged(index), bytes).map_err(unwritable(path))?;
+        }
+        for (index, (path, _)) in files.iter().enumerate() {
+            fs::rename(staged(index), path).map_err(unwritable(path))?;
+        }
+        if self.exe.is_none() && exe.is_file() {
+            fs::remove_file(&exe).map_err(unwritable(&exe))?;
+        }
+        Ok(files.into_iter().map(|(path, _)| path).collect())
+    }
+}
+
+fn is_disc_image(path: &Path) -> bool {
+    let mut start = [0; 16];
+    File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && DiscListing::recognises(&start)
+}
+
+fn unwritable(path: &Path) -> impl Fn(io::Error) -> Diagnostic {
+    move |error| {
+        Diagnostic::error(format!("cannot write the output: {error}"))
+            .in_file(path)
+            .cure("make room there, or choose another folder with --out")
+    }
+}
