@@ -13,7 +13,21 @@ pub struct Model {
     pub surfaces: Vec<Surface>,
 }
 
-/// The triangles that share a material. Their front is counter-clockwise.
+impl Model {
+    /// As in the source: once per instance, an n-gon as n - 2, degenerate ones included.
+    pub fn triangle_count(&self) -> usize {
+        self.surfaces.iter().map(|surface| surface.triangles.len()).sum()
+    }
+
+    /// The least and greatest corners of the box around the faces, if there are any.
+    pub fn bounds(&self) -> Option<[Vec3; 2]> {
+        let vertices = self.surfaces.iter().flat_map(|surface| &surface.vertices);
+        vertices.map(|it| [it.position; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
+    }
+}
+
+/// The triangles that share a material. Their front is counter-clockwise. The two halves of a
+/// source's quad are adjacent. Vertices are distinct and all used.
 #[derive(Clone, Debug)]
 pub struct Surface {
     pub material: Material,
@@ -42,6 +56,19 @@ pub struct Material {
     pub alpha: Alpha,
     pub double_sided: bool,
     pub unlit: bool,
+}
+
+impl Default for Material {
+    fn default() -> Self {
+        Self {
+            name: "default".into(),
+            color: Vec3::ONE,
+            texture: None,
+            alpha: Alpha::Opaque,
+            double_sided: false,
+            unlit: false,
+        }
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -62,6 +62,15 @@ fn check(renderer: &MeshRenderer, node: &Node, reader: &mut Reader) {
             .cure("remove it; it is for built-in shapes");
         reader.report_member(node, "primitive_tessellation", problem);
     }
+    if let (MeshSource::Builtin(shape), Some(Segments([u, v]))) =
+        (&*renderer.mesh, renderer.primitive_tessellation)
+        && let [least_u, least_v] = shape.fewest_segments()
+        && (u < least_u || v < least_v)
+    {
+        let problem = Diagnostic::error("\"primitive_tessellation\" is out of range")
+            .cure(format!("this shape needs at least [{least_u}, {least_v}]"));
+        reader.report_member(node, "primitive_tessellation", problem);
+    }
     let given = |key| node.as_object().is_some_and(|object| object.get(key).is_some());
     if renderer.mesh_type == Some(AssetType::Asset) && !given("mesh") {
         let problem = Diagnostic::error("\"mesh_type\" is \"asset\", but there is no \"mesh\"");
@@ -77,6 +86,17 @@ choice! {
         Capsule = "capsule",
         Quad = "quad",
         Cylinder = "cylinder",
+    }
+}
+
+impl Shape {
+    pub fn fewest_segments(self) -> [u32; 2] {
+        match self {
+            Self::Cube | Self::Plane | Self::Quad => [1, 1],
+            Self::Cylinder => [3, 1],
+            Self::Sphere => [3, 2],
+            Self::Capsule => [3, 3],
+        }
     }
 }
 

@@ -1,0 +1,182 @@
+//! glTF 2.0 and GLB.
+//!
+//! The `gltf` crate parses the file. Its convenience layer panics on malformed files, so indices
+//! and accessors are followed here, each step checked.
+
+mod accessor;
+mod document;
+mod material;
+mod primitive;
+
+use std::collections::btree_map::{BTreeMap, Entry};
+use std::path::Path;
+
+use glam::{Mat4, Quat, Vec3, Vec4};
+use gltf::json::{Index, Node, Skin};
+
+use self::document::{Document, damaged};
+use self::primitive::Pose;
+use super::faces::{Faces, Smoothing};
+use super::picture::Pictures;
+use super::{MAX_TRIANGLES, Model, too_many_triangles};
+use crate::diagnostic::{Diagnostic, Diagnostics, Place};
+
+type Result<T> = std::result::Result<T, Diagnostic>;
+
+pub fn import(
+    path: &Path,
+    pictures: &mut Pictures,
+    diagnostics: &mut Diagnostics,
+) -> Result<Model> {
+    let model = Document::open(path).and_then(|document| model(&document, pictures, diagnostics));
+    model.map_err(|error| if error.place == Place::Nowhere { error.in_file(path) } else { error })
+}
+
+fn model(
+    document: &Document,
+    pictures: &mut Pictures,
+    diagnostics: &mut Diagnostics,
+) -> Result<Model> {
+    let hierarchy = Hierarchy::of(document)?;
+    let mut surfaces = BTreeMap::new();
+    let instances = hierarchy.instances(document)?;
+    let mut triangles = 0;
+    for (_, _, primitive) in &instances {
+        triangles += primitive::triangle_count(document, primitive)?;
+        if triangles > MAX_TRIANGLES {
+            return Err(too_many_triangles());
+        }
+    }
+    for (index, mesh, primitive) in instances {
+        let in_mesh = |error: Diagnostic| {
+            let name = mesh.name.as_deref().unwrap_or("unnamed");
+            Diagnostic { message: format!("mesh \"{name}\": {}", error.message), ..error }
+        };
+        if primitive::triangle_count(document, primitive)? == 0 {
+            let skipped = Diagnostic::warning("points and lines are not drawn");
+            diagnostics.push(in_mesh(skipped.in_file(document.path).cure("give them faces")));
+            continue;
+        }
+        let key = primitive.material.map(|material| material.value());
+        let (faces, mapping) = match surfaces.entry(key) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) => {
+                let (material, mapping) =
+                    material::read(document, primitive.material, pictures, diagnostics)?;
+                entry.insert((Faces::new(material), mapping))
+            }
+        };
+        let joints = match document.root.nodes[index].skin {
+            Some(skin) => hierarchy.joints(document, document.get(skin)?)?,
+            None => Vec::new(),
+        };
+        let pose = Pose { node: hierarchy.world[index], joints };
+        for corners in primitive::triangles(document, primitive, &pose, mapping).map_err(in_mesh)? {
+            // The format asks for flat shading where normals are missing.
+            faces.add(&corners, Smoothing::Flat);
+        }
+    }
+    Ok(Model { surfaces: surfaces.into_values().filter_map(|it| it.0.into_surface()).collect() })
+}
+
+/// A primitive, with the index of the node that shows it and its mesh.
+type Instance<'a> = (usize, &'a gltf::json::Mesh, &'a gltf::json::mesh::Primitive);
+
+struct Hierarchy {
+    roots: Vec<usize>,
+    /// Of every node, because a joint need not be in the scene.
+    world: Vec<Mat4>,
+}
+
+impl Hierarchy {
+    fn of(document: &Document) -> Result<Self> {
+        let nodes = &document.root.nodes;
+        let mut has_parent = vec![false; nodes.len()];
+        for &child in nodes.iter().flat_map(children) {
+            document.get(child)?;
+            if std::mem::replace(&mut has_parent[child.value()], true) {
+                return Err(damaged(format!("node {child} has two parents")));
+            }
+        }
+        let roots: Vec<_> = (0..nodes.len()).filter(|&index| !has_parent[index]).collect();
+        let mut world = vec![Mat4::IDENTITY; nodes.len()];
+        let mut pending: Vec<_> = roots.iter().map(|&root| (root, Mat4::IDENTITY)).collect();
+        let mut reached = 0;
+        while let Some((index, parent)) = pending.pop() {
+            world[index] = parent * local(&nodes[index]);
+            pending.extend(children(&nodes[index]).iter().map(|it| (it.value(), world[index])));
+            reached += 1;
+        }
+        if reached < nodes.len() {
+            return Err(damaged("a node is its own ancestor"));
+        }
+        Ok(Self { roots, world })
+    }
+
+    /// What the default scene shows, or the first, or else every node.
+    fn instances<'a>(&self, document: &'a Document) -> Result<Vec<Instance<'a>>> {
+        let root = &document.root;
+        let scene = root.scene.map(|scene| document.get(scene)).transpose()?;
+        let mut pending: Vec<_> = match scene.or(root.scenes.first()) {
+            Some(scene) => scene.nodes.iter().rev().copied().collect(),
+            None => self.roots.iter().rev().map(|&index| Index::new(index as u32)).collect(),
+        };
+        let mut visited = vec![false; root.nodes.len()];
+        let mut instances = Vec::new();
+        while let Some(index) = pending.pop() {
+            let node = document.get(index)?;
+            if std::mem::replace(&mut visited[index.value()], true) {
+                continue;
+            }
+            pending.extend(children(node).iter().rev());
+            if let Some(mesh) = node.mesh {
+                let mesh = document.get(mesh)?;
+                instances.extend(mesh.primitives.iter().map(|it| (index.value(), mesh, it)));
+            }
+            if instances.len() > MAX_TRIANGLES {
+                return Err(too_many_triangles());
+            }
+        }
+        Ok(instances)
+    }
+
+    /// From the mesh's space to the world, for each joint.
+    fn joints(&self, document: &Document, skin: &Skin) -> Result<Vec<Mat4>> {
+        let binds = match skin.inverse_bind_matrices {
+            Some(accessor) => document.vectors(accessor, 0.0)?,
+            None => vec![Mat4::IDENTITY.to_cols_array(); skin.joints.len()],
+        };
+        if binds.len() < skin.joints.len() {
+            return Err(damaged("a skin has fewer bind matrices than joints"));
+        }
+        let joint = |(&node, bind): (&Index<Node>, _)| {
+            document.get(node).map(|_| self.world[node.value()] * Mat4::from_cols_array(bind))
+        };
+        skin.joints.iter().zip(&binds).map(joint).collect()
+    }
+}
+
+fn children(node: &Node) -> &[Index<Node>] {
+    node.children.as_deref().unwrap_or_default()
+}
+
+fn local(node: &Node) -> Mat4 {
+    if let Some(matrix) = &node.matrix {
+        return Mat4::from_cols_array(matrix);
+    }
+    let rotation = node.rotation.map_or(Vec4::W, |it| Vec4::from(it.0).normalize_or(Vec4::W));
+    Mat4::from_scale_rotation_translation(
+        node.scale.map_or(Vec3::ONE, Vec3::from),
+        Quat::from_vec4(rotation),
+        node.translation.map_or(Vec3::ZERO, Vec3::from),
+    )
+}
+
+/// glTF's factors and vertex colours are linear; the console works in display values.
+fn to_srgb(linear: Vec3) -> Vec3 {
+    linear.clamp(Vec3::ZERO, Vec3::ONE).map(|value| match value {
+        ..=0.003_130_8 => value * 12.92,
+        1.0 => 1.0,
+        _ => 1.055 * value.powf(1.0 / 2.4) - 0.055,
+    })
+}

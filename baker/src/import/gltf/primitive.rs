@@ -1,0 +1,142 @@
+//! One primitive's triangles, posed in the model's space.
+
+use glam::{Mat3, Mat4, Vec2, Vec3, Vec4};
+use gltf::json::mesh::{Mode, Primitive, Semantic};
+use gltf::json::validation::Checked;
+use gltf::json::{Accessor, Index};
+
+use super::document::{Document, damaged, valid};
+use super::material::UvMapping;
+use super::{Result, to_srgb};
+use crate::diagnostic::Diagnostic;
+use crate::import::Vertex;
+
+pub struct Pose {
+    pub node: Mat4,
+    /// Empty unless the mesh is skinned.
+    pub joints: Vec<Mat4>,
+}
+
+fn accessor(primitive: &Primitive, semantic: Semantic) -> Option<Index<Accessor>> {
+    primitive.attributes.get(&Checked::Valid(semantic)).copied()
+}
+
+pub fn triangle_count(document: &Document, primitive: &Primitive) -> Result<usize> {
+    let Some(positions) = accessor(primitive, Semantic::Positions) else { return Ok(0) };
+    let corners = document.count(primitive.indices.unwrap_or(positions))?;
+    Ok(match valid(&primitive.mode, "primitive mode")? {
+        Mode::Triangles => corners / 3,
+        Mode::TriangleStrip | Mode::TriangleFan => corners.saturating_sub(2),
+        Mode::Points | Mode::Lines | Mode::LineLoop | Mode::LineStrip => 0,
+    })
+}
+
+pub fn triangles(
+    document: &Document,
+    primitive: &Primitive,
+    pose: &Pose,
+    mapping: &UvMapping,
+) -> Result<impl Iterator<Item = [Vertex; 3]>> {
+    let vertices = Attributes::of(document, primitive)?.vertices(pose, mapping)?;
+    let order: Vec<usize> = match primitive.indices {
+        Some(indices) => document.vectors(indices, 0.0)?.iter().map(|&[it]| it as usize).collect(),
+        None => (0..vertices.len()).collect(),
+    };
+    if let Some(index) = order.iter().find(|&&index| index >= vertices.len()) {
+        return Err(damaged(format!("vertex index {index} is out of range")));
+    }
+    let mode = valid(&primitive.mode, "primitive mode")?;
+    Ok((0..triangle_count(document, primitive)?).map(move |at| {
+        let corners = match mode {
+            Mode::TriangleStrip => [at, at + 1 + at % 2, at + 2 - at % 2],
+            Mode::TriangleFan => [0, at + 1, at + 2],
+            _ => [3 * at, 3 * at + 1, 3 * at + 2],
+        };
+        let [(a, mirrored), (b, _), (c, _)] = corners.map(|corner| vertices[order[corner]]);
+        if mirrored { [a, c, b] } else { [a, b, c] }
+    }))
+}
+
+struct Attributes<'a> {
+    document: &'a Document<'a>,
+    primitive: &'a Primitive,
+    count: usize,
+}
+
+impl<'a> Attributes<'a> {
+    fn of(document: &'a Document, primitive: &'a Primitive) -> Result<Self> {
+        let count =
+            accessor(primitive, Semantic::Positions).map_or(Ok(0), |it| document.count(it))?;
+        Ok(Self { document, primitive, count })
+    }
+
+    /// A value for each vertex; `absent` in every component if the primitive has none.
+    fn read<const N: usize>(&self, semantic: Semantic, absent: f32) -> Result<Vec<[f32; N]>> {
+        let values = match accessor(self.primitive, semantic) {
+            Some(accessor) => self.document.vectors(accessor, absent)?,
+            None => vec![[absent; N]; self.count],
+        };
+        if values.len() != self.count {
+            return Err(damaged("the vertex attributes differ in length"));
+        }
+        Ok(values)
+    }
+
+    /// Each vertex, and whether its transform mirrors it.
+    fn vertices(&self, pose: &Pose, mapping: &UvMapping) -> Result<Vec<(Vertex, bool)>> {
+        let positions = self.read(Semantic::Positions, 0.0)?;
+        let normals = self.read(Semantic::Normals, 0.0)?;
+        let uvs = self.read(Semantic::TexCoords(mapping.set), 0.0)?;
+        let colors = self.read(Semantic::Colors(0), 1.0)?;
+        let skinned = self.skinning(&pose.joints)?;
+        let vertex = |at: usize| {
+            let transform = match skinned.get(at) {
+                Some(&(sum, weight)) if weight > 0.0 => sum / weight,
+                _ => pose.node,
+            };
+            let linear = Mat3::from_mat4(transform);
+            let vertex = Vertex {
+                position: transform.transform_point3(Vec3::from(positions[at])),
+                normal: (linear.inverse().transpose() * Vec3::from(normals[at]))
+                    .normalize_or_zero(),
+                uv: mapping.transform.transform_point2(Vec2::from(uvs[at])),
+                color: to_srgb(Vec4::from(colors[at]).truncate()),
+            };
+            let finite = [
+                ("position", vertex.position.is_finite()),
+                ("UV", vertex.uv.is_finite()),
+                ("colour", Vec4::from(colors[at]).is_finite()),
+            ];
+            match finite.iter().find(|(_, finite)| !finite) {
+                None => Ok((vertex, linear.determinant() < 0.0)),
+                Some((what, _)) => {
+                    Err(Diagnostic::error(format!("the {what} of vertex {at} is NaN or infinite"))
+                        .cure("mend or delete that vertex in your modelling tool"))
+                }
+            }
+        };
+        (0..self.count).map(vertex).collect()
+    }
+
+    /// For each vertex, the weighted sum of its joints' matrices and the sum of the weights.
+    fn skinning(&self, joints: &[Mat4]) -> Result<Vec<(Mat4, f32)>> {
+        if joints.is_empty() {
+            return Ok(Vec::new());
+        }
+        let mut sums = vec![(Mat4::ZERO, 0.0); self.count];
+        for set in
+            (0..).take_while(|&set| accessor(self.primitive, Semantic::Joints(set)).is_some())
+        {
+            let indices = self.read::<4>(Semantic::Joints(set), 0.0)?;
+            let weights = self.read::<4>(Semantic::Weights(set), 0.0)?;
+            for (sum, (indices, weights)) in sums.iter_mut().zip(indices.iter().zip(&weights)) {
+                for (&index, &weight) in indices.iter().zip(weights).filter(|it| *it.1 > 0.0) {
+                    let joint = joints.get(index as usize);
+                    sum.0 += *joint.ok_or_else(|| damaged("a joint is out of range"))? * weight;
+                    sum.1 += weight;
+                }
+            }
+        }
+        Ok(sums)
+    }
+}
