@@ -3,6 +3,8 @@
 #![cfg(target_os = "psx")]
 #![no_std]
 
+pub mod storage;
+
 pub fn run() -> ! {
     greybox_hal::fatal("there is no game to run")
 }

@@ -18,7 +18,6 @@ pub struct Program {
 }
 
 pub const CD_INFO: Program = Program { package: "libcdio-utils", path: "usr/bin/cd-info" };
-pub const ISO_READ: Program = Program { package: "libcdio-utils", path: "usr/bin/iso-read" };
 pub const MEDNAFEN: Program = Program { package: "mednafen", path: "usr/games/mednafen" };
 pub const XVFB: Program = Program { package: "xvfb", path: "usr/bin/Xvfb" };
 

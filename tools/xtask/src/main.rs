@@ -1,5 +1,89 @@
 //! Greybox's development commands.
 
-fn main() -> anyhow::Result<()> {
-    greybox_toolchain::debian::fetch_all()
+use std::env;
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use clap::Parser;
+use greybox_toolchain::{
+    build_console, clippy_console, debian, prebuilt_is_stale, refresh_prebuilt, workspace_root,
+};
+
+/// Greybox's development commands.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Fetch what is missing, then run every lint and test
+    Test {
+        /// Run the long tests at their full length
+        #[arg(long)]
+        full: bool,
+    },
+    /// Rebuild the runtime and boot ROM in targets/prebuilt
+    Runtime,
+    /// Measure the engine in the emulator, and compare it with the baselines
+    Bench {
+        /// Passed on to the benchmark program
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        arguments: Vec<String>,
+    },
+}
+
+fn main() -> Result<()> {
+    match Task::parse() {
+        Task::Test { full } => test(full),
+        Task::Runtime => refresh_prebuilt(),
+        Task::Bench { arguments } => {
+            debian::core()?;
+            run(cargo("run --package emu-tests --bin bench --").args(arguments))
+        }
+    }
+}
+
+/// The quick checks come first, but for staleness: stale files must not hide a failing test.
+fn test(full: bool) -> Result<()> {
+    announce("Fetching the emulators and tools that are missing");
+    debian::fetch_all()?;
+    announce("Checking the format");
+    run(&mut cargo("fmt --all --check"))?;
+    announce("Linting the host code");
+    run(&mut cargo("clippy --locked --workspace --all-targets -- -D warnings"))?;
+    announce("Linting the console code");
+    clippy_console()?;
+    announce("Building the console programs and scanning them for hazards");
+    build_console()?;
+    announce("Running the tests");
+    let mut tests = cargo("test --locked --workspace --no-fail-fast");
+    if full {
+        tests.env("GREYBOX_FULL", "1");
+    }
+    run(&mut tests)?;
+    announce("Checking that the prebuilt runtime matches its sources");
+    ensure!(!prebuilt_is_stale()?, "targets/prebuilt is stale: run `cargo xtask runtime`");
+    announce("Everything passed");
+    Ok(())
+}
+
+fn announce(step: &str) {
+    eprintln!("==> {step}");
+}
+
+fn cargo(arguments: &str) -> Command {
+    let mut command = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
+    command.args(arguments.split(' ')).current_dir(workspace_root());
+    // These describe xtask itself. Build scripts that watch them would otherwise run again.
+    for (name, _) in env::vars_os() {
+        if name.to_str().is_some_and(|name| name.starts_with("CARGO_PKG_")) {
+            command.env_remove(name);
+        }
+    }
+    command
+}
+
+fn run(command: &mut Command) -> Result<()> {
+    let arguments: Vec<_> = command.get_args().map(|word| word.display().to_string()).collect();
+    let line = format!("cargo {}", arguments.join(" "));
+    let status = command.status().with_context(|| format!("cannot start `{line}`"))?;
+    ensure!(status.success(), "`{line}` failed");
+    Ok(())
 }

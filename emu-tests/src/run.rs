@@ -1,0 +1,103 @@
+//! A running game that fails the test if it crashes or hangs.
+
+use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
+
+use greybox_emu::{InputScript, Session};
+use greybox_pack::host::FrameStats;
+use tempfile::TempDir;
+
+use crate::must;
+
+/// Video frames that a test waits for something to happen.
+const PATIENCE: u32 = 1800;
+
+/// Dereferences to its [`Session`], for the log, statistics, picture and sound.
+pub struct Run {
+    session: Session,
+    /// The emulator may still be reading the disc in here.
+    _folder: Arc<TempDir>,
+}
+
+impl Run {
+    pub(crate) fn new(session: Session, folder: Arc<TempDir>) -> Self {
+        Self { session, _folder: folder }
+    }
+
+    /// Runs `count` more video frames of the game. Booting does not count.
+    #[track_caller]
+    pub fn frames(&mut self, count: u32) -> &mut Self {
+        let outcome = self.session.run_frames(count);
+        self.survive(outcome);
+        self
+    }
+
+    /// From the next tick on, holds what an input file's line would, as in `"up 2:cross"`.
+    #[track_caller]
+    pub fn hold(&mut self, words: &str) -> &mut Self {
+        self.session.hold(must(InputScript::parse(&format!("0 {words}"), "hold")).at(0));
+        self
+    }
+
+    /// Holds `words` for one tick or more, then lets go.
+    #[track_caller]
+    pub fn press(&mut self, words: &str) -> &mut Self {
+        let tick = self.session.tick();
+        self.hold(words).until(|session| session.tick() > tick).hold("")
+    }
+
+    #[track_caller]
+    pub fn until(&mut self, done: impl FnMut(&Session) -> bool) -> &mut Self {
+        let outcome = self.session.run_until(PATIENCE, done);
+        self.survive(outcome);
+        self
+    }
+
+    #[track_caller]
+    pub fn until_logged(&mut self, text: &str) -> &mut Self {
+        self.until(|session| session.log().contains(text))
+    }
+
+    /// Runs until the game quits, and gives its exit status.
+    #[track_caller]
+    pub fn until_quit(&mut self) -> i32 {
+        let outcome = self.session.run_until_quit(PATIENCE);
+        self.survive(outcome)
+    }
+
+    /// Runs until the game crashes or hangs, which it must.
+    #[track_caller]
+    pub fn until_failure(&mut self) -> greybox_emu::Error {
+        match self.session.run_until_quit(PATIENCE) {
+            Ok(_) | Err(greybox_emu::Error::Timeout { .. }) => {
+                panic!("the game did not fail\nThe log:\n{}", self.session.log())
+            }
+            Err(error) => error,
+        }
+    }
+
+    /// The statistics of the frame on the screen.
+    #[track_caller]
+    pub fn last_stats(&self) -> FrameStats {
+        *self.session.stats().last().expect("no frame has been shown")
+    }
+
+    #[track_caller]
+    fn survive<T>(&self, outcome: greybox_emu::Result<T>) -> T {
+        must(outcome.map_err(|error| format!("{error}\nThe log:\n{}", self.session.log())))
+    }
+}
+
+impl Deref for Run {
+    type Target = Session;
+
+    fn deref(&self) -> &Session {
+        &self.session
+    }
+}
+
+impl DerefMut for Run {
+    fn deref_mut(&mut self) -> &mut Session {
+        &mut self.session
+    }
+}

@@ -1,0 +1,7 @@
+//! One program for all emulator tests, since each further program costs a link.
+
+mod disc;
+mod harness;
+mod mednafen;
+mod probe;
+mod storage;

@@ -1,0 +1,47 @@
+//! Games made of arbitrary packs and the `probe` console program, which stands in for the engine.
+
+use std::fs;
+
+use emu_tests::{Baked, Rgb, console_build, json};
+use greybox_baker::diagnostic::Diagnostics;
+use greybox_baker::load::{Region, Settings};
+use greybox_baker::output::{BakedScene, Game, License, assemble};
+
+pub const ORANGE: Rgb = [248, 128, 8];
+
+pub fn elf() -> Vec<u8> {
+    fs::read(console_build().program("probe")).unwrap()
+}
+
+pub fn settings(region: Region) -> Settings {
+    Settings { name: "probe".into(), region, ..Settings::default() }
+}
+
+/// A pack that paints the screen [`ORANGE`] and does not compress.
+pub fn scene(name: &str, words: usize) -> BakedScene {
+    let mut state = words as u32;
+    let noise = std::iter::repeat_with(move || {
+        state = state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+        (state >> 24) as u8
+    });
+    let pack: Vec<u8> = ORANGE.into_iter().chain(noise).take(4 * words).collect();
+    BakedScene { name: name.into(), ram_bytes: pack.len(), pack, report: json!({}) }
+}
+
+pub fn try_assemble(
+    settings: &Settings,
+    scenes: &[BakedScene],
+    license: Option<&License>,
+) -> (Option<Game>, Diagnostics) {
+    let mut diagnostics = Diagnostics::default();
+    (assemble(settings, scenes, &elf(), license, &mut diagnostics), diagnostics)
+}
+
+pub fn bake(settings: &Settings, scenes: &[BakedScene]) -> Baked {
+    let (game, diagnostics) = try_assemble(settings, scenes, None);
+    Baked::new(game.unwrap_or_else(|| panic!("{diagnostics}")), elf(), diagnostics)
+}
+
+pub fn small_game() -> Baked {
+    bake(&settings(Region::NtscU), &[scene("main", 1)])
+}
