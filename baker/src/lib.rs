@@ -4,3 +4,4 @@ pub mod diagnostic;
 pub mod import;
 pub mod load;
 pub mod output;
+pub mod texture;

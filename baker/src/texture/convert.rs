@@ -1,0 +1,144 @@
+//! One picture as the GPU's words.
+
+use glam::{UVec2, Vec4};
+
+use super::coverage::coverage;
+use super::quantize::{Quantized, Rgb15, Sample, quantize};
+use super::resample::{Shown, resample};
+use super::shape::Shape;
+use super::vram::Depth;
+use super::{Request, Transparency};
+
+/// The GPU skips a texel whose word is 0.
+const HOLE: u16 = 0;
+/// Makes a texel blend on a translucent face. On an opaque one it only tells black from a hole.
+const STP: u16 = 0x8000;
+/// The finest grid on which pixels are told to be shown or not.
+const SHOWN_GRID: u32 = 1024;
+/// Up to here, 15-bit texels take no more room than 8-bit ones with their palette.
+const TINY_TEXELS: u32 = 512;
+
+/// The mean and the worst Oklab error with which `auto` settles for a depth. One step of a 15-bit
+/// grey is about 0.025.
+const TOLERANCES: [(Depth, f32, f32); 2] =
+    [(Depth::Four, 0.008, 0.04), (Depth::Eight, 0.016, 0.15)];
+
+pub struct Converted {
+    pub shape: Shape,
+    pub depth: Depth,
+    /// Rows as wide as the shape's block.
+    pub words: Vec<u16>,
+    /// Empty at 15 bits.
+    pub palette: Vec<u16>,
+}
+
+/// Without a `depth`, takes the fewest bits that look right.
+pub fn convert(request: &Request, shape: Shape, depth: Option<Depth>) -> Converted {
+    let size = shape.size * shape.cells;
+    let shown = |grid| coverage(&request.uv_triangles, shape.windowed, grid);
+    let source = &request.picture.pixels;
+    let grid = UVec2::from(source.dimensions()).min(UVec2::splat(SHOWN_GRID));
+    let use_alpha = request.transparency != Transparency::Opaque;
+    let colors = resample(source, size, &Shown { grid, cells: shown(grid) }, use_alpha);
+    let texels: Vec<_> = colors.into_iter().map(|it| texel(it, request.transparency)).collect();
+
+    // Entry 0 is the hole, if there is one.
+    let holes = usize::from(texels.contains(&None));
+    let samples = samples(&texels, &shown(size));
+    let attempt = |depth: Depth| (depth, quantize(&samples, depth.palette_entries() - holes));
+    let indexed = match depth {
+        Some(Depth::Fifteen) => None,
+        Some(depth) => Some(attempt(depth)),
+        None => TOLERANCES
+            .into_iter()
+            .filter(|it| it.0 == Depth::Four || shape.stored().element_product() > TINY_TEXELS)
+            .find_map(|(depth, mean, worst)| {
+                Some(attempt(depth))
+                    .filter(|(_, it)| it.mean_error <= mean && it.worst_error <= worst)
+            }),
+    };
+
+    let blends =
+        matches!(request.transparency, Transparency::Translucent(_) | Transparency::Additive);
+    let word = |Rgb15(color)| if blends || color == HOLE { color | STP } else { color };
+    let Some((depth, Quantized { palette, indices, .. })) = indexed else {
+        let values: Vec<_> = texels.iter().map(|texel| texel.map_or(HOLE, word)).collect();
+        let depth = Depth::Fifteen;
+        return Converted {
+            shape,
+            depth,
+            words: words(&values, shape, depth),
+            palette: Vec::new(),
+        };
+    };
+    let mut index_of = vec![0; Rgb15::COUNT];
+    for (sample, index) in samples.iter().zip(indices) {
+        index_of[usize::from(sample.color.0)] = (holes + index) as u16;
+    }
+    let values: Vec<_> =
+        texels.iter().map(|texel| texel.map_or(0, |it| index_of[usize::from(it.0)])).collect();
+    let mut palette: Vec<_> =
+        std::iter::repeat_n(HOLE, holes).chain(palette.into_iter().map(word)).collect();
+    palette.resize(depth.palette_entries(), HOLE);
+    Converted { shape, depth, words: words(&values, shape, depth), palette }
+}
+
+/// `None` is a hole.
+fn texel(color: Vec4, transparency: Transparency) -> Option<Rgb15> {
+    let (alpha, plain) = (color.w, Rgb15::nearest(color.truncate()));
+    match transparency {
+        Transparency::Opaque => Some(plain),
+        Transparency::Cutout(least) => (alpha >= least).then_some(plain),
+        Transparency::Translucent(least) => (alpha >= least.max(0.5 / 255.0)).then_some(plain),
+        Transparency::Additive => {
+            Some(Rgb15::nearest(color.truncate() * alpha)).filter(|it| it.0 != 0)
+        }
+    }
+}
+
+/// Half of the weight goes by area of the picture and half by faces, so that neither a large plain
+/// region nor a swatch that many faces pinch to a point is neglected.
+fn samples(texels: &[Option<Rgb15>], coverage: &[i64]) -> Vec<Sample> {
+    let mut tallies = vec![None; Rgb15::COUNT];
+    let (mut area, mut faces) = (0.0, 0.0);
+    for (texel, &covered) in texels.iter().zip(coverage) {
+        let Some(Rgb15(color)) = *texel else { continue };
+        let tally = tallies[usize::from(color)].get_or_insert((0.0, 0.0));
+        if covered > 0 {
+            *tally = (tally.0 + 1.0, tally.1 + covered as f64);
+            (area, faces) = (area + 1.0, faces + covered as f64);
+        }
+    }
+    let sample = |(color, tally): (usize, Option<(f64, f64)>)| {
+        let tally = tally?;
+        let weight = if tally.0 > 0.0 { (tally.0 / area + tally.1 / faces) / 2.0 } else { 0.0 };
+        Some(Sample::new(Rgb15(color as u16), weight as f32))
+    };
+    tallies.into_iter().enumerate().filter_map(sample).collect()
+}
+
+/// Adds the mirror images and packs texels into words, the leftmost lowest.
+fn words(values: &[u16], shape: Shape, depth: Depth) -> Vec<u16> {
+    let (period, stored) = (shape.period(), shape.stored());
+    let source = |at: u32, axis: usize| {
+        // Padding repeats the last texel.
+        let at = at.min(stored[axis] - 1);
+        let within = at % period[axis];
+        let within = if within < shape.size[axis] { within } else { period[axis] - 1 - within };
+        (at / period[axis] * shape.size[axis] + within) as usize
+    };
+    let per_word = depth.texels_in_word();
+    let columns: Vec<_> = (0..shape.block(depth).size.x * per_word).map(|x| source(x, 0)).collect();
+    let mut words = Vec::new();
+    for y in 0..stored.y {
+        let row = &values[source(y, 1) * (shape.size.x * shape.cells.x) as usize..];
+        words.extend(columns.chunks(per_word as usize).map(|columns| {
+            let word = columns
+                .iter()
+                .rev()
+                .fold(0, |word, &x| word << (16 / per_word) | u32::from(row[x]));
+            word as u16
+        }));
+    }
+    words
+}

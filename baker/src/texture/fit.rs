@@ -1,0 +1,153 @@
+//! What happens when the textures do not fit in VRAM.
+
+use std::cmp::Reverse;
+
+use super::convert::{Converted, convert};
+use super::shape::Shape;
+use super::vram::{self, Block, Depth};
+use super::{Entry, Sheet};
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::load::TextureBits;
+
+const LARGEST_NAMED: usize = 5;
+
+/// A texture's size and depth, as converted or as they might be.
+#[derive(Clone, Copy)]
+struct Plan<'a> {
+    entry: &'a Entry,
+    shape: Shape,
+    depth: Depth,
+    /// The `texture_size` that gives `shape`, if it has been reduced.
+    side: Option<u32>,
+}
+
+impl Plan<'_> {
+    fn name(&self) -> &str {
+        &self.entry.request.picture.name
+    }
+
+    fn blocks(&self) -> impl Iterator<Item = Block> {
+        let palette = (self.depth != Depth::Fifteen).then(|| Block::palette(self.depth));
+        std::iter::once(self.shape.block(self.depth)).chain(palette)
+    }
+
+    fn words(&self) -> u32 {
+        self.blocks().map(|block| block.words()).sum()
+    }
+
+    /// The least harmful change that saves room.
+    fn reduced(self) -> Option<Self> {
+        let eight = Self { depth: Depth::Eight, ..self };
+        let halved = self.shape.halved(&self.entry.request);
+        let halved = halved.map(|(shape, side)| Self { shape, side: Some(side), ..self });
+        let four = Self { depth: Depth::Four, ..self };
+        // A small texture's palette outweighs its texels.
+        let is_small =
+            self.shape.block(Depth::Eight).words() <= Block::palette(Depth::Eight).words();
+        let choices =
+            if is_small { [Some(four), halved, None] } else { [Some(eight), halved, Some(four)] };
+        choices.into_iter().flatten().find(|plan| plan.words() < self.words())
+    }
+}
+
+pub fn fit(entries: &[Entry], shrink: bool, diagnostics: &mut Diagnostics) -> Option<Sheet> {
+    let wanted = |entry: &Entry| match entry.request.bits {
+        TextureBits::Auto => None,
+        TextureBits::Four => Some(Depth::Four),
+        TextureBits::Eight => Some(Depth::Eight),
+        TextureBits::Fifteen => Some(Depth::Fifteen),
+    };
+    let mut textures: Vec<_> =
+        entries.iter().map(|entry| convert(&entry.request, entry.shape, wanted(entry))).collect();
+    loop {
+        let names = entries.iter().map(|entry| entry.request.picture.name.as_str());
+        if let Some(sheet) = Sheet::pack(&names.zip(&textures).collect::<Vec<_>>()) {
+            return Some(sheet);
+        }
+        let plan =
+            |(entry, &Converted { shape, depth, .. })| Plan { entry, shape, depth, side: None };
+        let now: Vec<_> = entries.iter().zip(&textures).map(plan).collect();
+        let mut next = now.clone();
+        // `auto` means the best that there is room for, so it gives way without being asked.
+        let yields = |plan: &&mut Plan| {
+            wanted(plan.entry).is_none()
+                && plan.depth == Depth::Fifteen
+                && plan.reduced().is_some_and(|it| it.depth == Depth::Eight)
+        };
+        if let Some(plan) = next.iter_mut().filter(yields).max_by_key(|plan| plan.words()) {
+            plan.depth = Depth::Eight;
+        } else if let fits = reduce_until_fitting(&mut next)
+            && !(fits && shrink)
+        {
+            diagnostics.push(overflow(&now, fits.then_some(&next)));
+            return None;
+        }
+        for ((texture, now), next) in textures.iter_mut().zip(&now).zip(&next) {
+            if next.depth != now.depth {
+                let (name, bits) = (now.name(), next.depth.bits());
+                let message = format!("\"{name}\" is reduced to {bits} bits to fit in VRAM");
+                diagnostics.push(Diagnostic::note(message));
+            }
+            if (next.shape, next.depth) != (now.shape, now.depth) {
+                *texture = convert(&next.entry.request, next.shape, Some(next.depth));
+            }
+        }
+    }
+}
+
+/// Reduces the largest, again and again. It counts on no sharing, which a change could undo.
+fn reduce_until_fitting(plans: &mut [Plan]) -> bool {
+    let mut reduced: Vec<_> = plans.iter().map(|plan| plan.reduced()).collect();
+    loop {
+        let reducible = plans
+            .iter_mut()
+            .zip(&mut reduced)
+            .filter_map(|(plan, next)| Some((plan, (*next)?, next)));
+        let Some((plan, smaller, next)) = reducible.max_by_key(|(plan, ..)| plan.words()) else {
+            return false;
+        };
+        (*plan, *next) = (smaller, smaller.reduced());
+        if vram::pack(&plans.iter().flat_map(Plan::blocks).collect::<Vec<_>>()).is_some() {
+            return true;
+        }
+    }
+}
+
+fn overflow(now: &[Plan], fitting: Option<&[Plan]>) -> Diagnostic {
+    let kib = |words: u64| (2 * words).div_ceil(1024);
+    let needed = kib(now.iter().map(|plan| u64::from(plan.words())).sum());
+    let capacity = kib(vram::capacity_words().into());
+    let mut message =
+        format!("the textures do not fit in VRAM: they take {needed} KiB of {capacity}");
+    if needed <= capacity {
+        message += ", but no gap is left of the right shape";
+    }
+    let mut largest: Vec<_> = now.iter().collect();
+    largest.sort_by_key(|plan| Reverse(plan.words()));
+    message += "; the largest are";
+    for plan in largest.iter().take(LARGEST_NAMED) {
+        let (name, size, bits) = (plan.name(), plan.shape.stored(), plan.depth.bits());
+        let kib = kib(plan.words().into());
+        message += &format!("\n\"{name}\": {}x{} at {bits} bits, {kib} KiB", size.x, size.y);
+    }
+    let cure = fitting.map_or("use fewer textures in this scene".to_owned(), |fitting| {
+        let changes = now.iter().zip(fitting).filter(|(now, next)| now.words() != next.words());
+        changes.fold(
+            "they would fit with these settings in the materials:".into(),
+            |cure, (_, next)| {
+                let side =
+                    next.side.map(|side| format!("\"texture_size\": {side}, ")).unwrap_or_default();
+                format!(
+                    "{cure}\n\"{}\": {side}\"texture_bits\": {}",
+                    next.name(),
+                    next.depth.bits()
+                )
+            },
+        )
+    });
+    let error = Diagnostic::error(message).cure(cure);
+    match largest.first() {
+        Some(plan) => error.at(&plan.entry.request.span),
+        None => error,
+    }
+}

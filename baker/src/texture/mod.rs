@@ -1,0 +1,91 @@
+//! From pictures to texels and palettes in VRAM.
+
+mod convert;
+mod coverage;
+mod fit;
+mod quantize;
+mod request;
+mod resample;
+mod shape;
+mod sheet;
+mod vram;
+
+use std::sync::Arc;
+
+use glam::UVec2;
+
+pub use self::request::{Request, Transparency};
+use self::shape::Shape;
+pub use self::sheet::{Placement, Sheet, Upload, Usage};
+pub use self::vram::{Depth, VramRect};
+use crate::diagnostic::{Diagnostic, Diagnostics};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct TextureId(usize);
+
+/// The textures of one scene.
+#[derive(Default)]
+pub struct TextureSet {
+    /// Reduce the largest textures when VRAM overflows, where otherwise that is an error.
+    pub shrink_to_fit: bool,
+    entries: Vec<Entry>,
+}
+
+struct Entry {
+    request: Request,
+    shape: Shape,
+}
+
+impl TextureSet {
+    pub fn new(shrink_to_fit: bool) -> Self {
+        Self { shrink_to_fit, entries: Vec::new() }
+    }
+
+    /// Requests that can share a texture get the same id, and its palette serves the UVs of all.
+    pub fn add(&mut self, request: Request) -> TextureId {
+        let shape = Shape::of(&request);
+        let same = self.entries.iter().position(|entry| {
+            Arc::ptr_eq(&entry.request.picture, &request.picture)
+                && (entry.request.bits, entry.request.transparency)
+                    == (request.bits, request.transparency)
+                && entry.shape.has_same_texels(&shape)
+        });
+        match same {
+            Some(index) => {
+                let entry = &mut self.entries[index];
+                entry.request.absorb(request);
+                entry.shape.windowed =
+                    [0, 1].map(|it| entry.shape.windowed[it] | shape.windowed[it]);
+                TextureId(index)
+            }
+            None => {
+                self.entries.push(Entry { request, shape });
+                TextureId(self.entries.len() - 1)
+            }
+        }
+    }
+
+    /// The texels that UVs from 0 to 1 span: one frame of a flip-book, one half of a mirrored pair.
+    /// With `shrink_to_fit`, the final [`Placement::size`] may be smaller.
+    pub fn size(&self, id: TextureId) -> UVec2 {
+        self.entries[id.0].shape.size
+    }
+
+    /// Converts and packs everything. `None` means that an overflow has been reported.
+    pub fn finish(self, diagnostics: &mut Diagnostics) -> Option<Sheet> {
+        let sheet = fit::fit(&self.entries, self.shrink_to_fit, diagnostics)?;
+        for (index, Entry { request, shape }) in self.entries.iter().enumerate() {
+            let from = UVec2::from(request.picture.pixels.dimensions());
+            let to = sheet[TextureId(index)].size * shape.cells;
+            if from != to {
+                let name = &request.picture.name;
+                let message = format!(
+                    "\"{name}\" is resized from {}x{} to {}x{}",
+                    from.x, from.y, to.x, to.y
+                );
+                diagnostics.push(Diagnostic::note(message));
+            }
+        }
+        Some(sheet)
+    }
+}

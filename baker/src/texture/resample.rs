@@ -1,0 +1,69 @@
+//! Resizing by area, in linear light.
+//!
+//! A texel takes colour only from the pixels that it covers, and prefers those that are visible and
+//! that a face shows. Wider filters would bleed across an atlas's swatches and a tile's edges.
+
+use glam::{UVec2, Vec3, Vec4};
+use image::RgbaImage;
+use quantette::deps::palette::{LinSrgb, Srgb};
+
+/// How much a pixel that is not seen counts: only when the texel has no other.
+const UNSEEN: f32 = 1e-5;
+
+/// Whether each cell of a grid over the picture is shown.
+pub struct Shown {
+    pub grid: UVec2,
+    pub cells: Vec<i64>,
+}
+
+/// Display (sRGB) values and alpha from 0 to 1, row by row.
+pub fn resample(source: &RgbaImage, size: UVec2, shown: &Shown, use_alpha: bool) -> Vec<Vec4> {
+    let linear: [f32; 256] =
+        std::array::from_fn(|byte| Srgb::new(byte as u8, 0, 0).into_linear::<f32>().red);
+    let columns = taps(source.width(), size.x, shown.grid.x);
+    let rows = taps(source.height(), size.y, shown.grid.y);
+    let pixels: &[[u8; 4]] = source.as_chunks().0;
+    let texel = |row: &[Tap], column: &[Tap]| {
+        let (mut color, mut color_weight, mut alpha, mut area) = (Vec3::ZERO, 0.0, 0.0, 0.0);
+        for y in row {
+            let pixels = &pixels[y.pixel * source.width() as usize..];
+            let cells = &shown.cells[y.cell * shown.grid.x as usize..];
+            for x in column {
+                let [red, green, blue, opacity] = pixels[x.pixel];
+                let share = x.share * y.share * if cells[x.cell] > 0 { 1.0 } else { UNSEEN };
+                let opacity = if use_alpha { f32::from(opacity) / 255.0 } else { 1.0 };
+                let weight = share * opacity.max(UNSEEN);
+                let [red, green, blue] = [red as usize, green as usize, blue as usize];
+                color += Vec3::new(linear[red], linear[green], linear[blue]) * weight;
+                color_weight += weight;
+                alpha += share * opacity;
+                area += share;
+            }
+        }
+        let color = color / color_weight;
+        let color = Srgb::<f32>::from_linear(LinSrgb::new(color.x, color.y, color.z));
+        Vec4::new(color.red, color.green, color.blue, alpha / area)
+    };
+    rows.iter().flat_map(|row| columns.iter().map(|column| texel(row, column))).collect()
+}
+
+/// A source pixel's part in a texel, along one axis.
+struct Tap {
+    pixel: usize,
+    cell: usize,
+    share: f32,
+}
+
+fn taps(pixels: u32, texels: u32, cells: u32) -> Vec<Vec<Tap>> {
+    // In units of 1 / texels of a pixel, every edge is a whole number.
+    let texel = |texel: u32| {
+        let (start, end) = (texel * pixels, (texel + 1) * pixels);
+        let tap = |pixel: u32| Tap {
+            pixel: pixel as usize,
+            cell: (pixel * cells / pixels) as usize,
+            share: (end.min((pixel + 1) * texels) - start.max(pixel * texels)) as f32,
+        };
+        (start / texels..end.div_ceil(texels)).map(tap).collect()
+    };
+    (0..texels).map(texel).collect()
+}

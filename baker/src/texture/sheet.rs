@@ -1,0 +1,128 @@
+//! A scene's textures as they lie in VRAM.
+
+use std::collections::HashMap;
+use std::ops::Index;
+
+use glam::UVec2;
+
+use super::TextureId;
+use super::convert::Converted;
+use super::vram::{self, Block, Depth, VramRect};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Sheet {
+    /// In the order in which their ids were first given out.
+    pub placements: Vec<Placement>,
+    pub uploads: Vec<Upload>,
+    pub usage: Usage,
+}
+
+impl Index<TextureId> for Sheet {
+    type Output = Placement;
+
+    fn index(&self, id: TextureId) -> &Placement {
+        &self.placements[id.0]
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Placement {
+    /// The picture's name.
+    pub name: String,
+    pub depth: Depth,
+    /// The GPU's texture-page word, with the blend mode left at 0.
+    pub page: u16,
+    /// The GPU's palette word; 0 at 15 bits.
+    pub palette: u16,
+    /// The texel of UV (0, 0) in the page.
+    pub origin: UVec2,
+    /// The texels that UVs from 0 to 1 span. Round `uv * size` down, or a corner near the border of
+    /// an atlas's swatch lands in the next.
+    pub size: UVec2,
+    /// `size`, doubled along a mirrored axis: the texture window, and the step from one flip-book
+    /// frame to the next. Along a tiling axis it is a power of two that divides `origin`.
+    pub period: UVec2,
+    /// The VRAM that its texels and palette take, shared or not.
+    pub bytes: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Upload {
+    pub rect: VramRect,
+    /// Row by row; an even number.
+    pub words: Vec<u16>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Usage {
+    pub texel_bytes: u32,
+    pub palette_bytes: u32,
+    /// All VRAM but the frame buffers.
+    pub capacity_bytes: u32,
+}
+
+/// Blocks with their contents, each once.
+#[derive(Default)]
+struct Distinct<'a> {
+    blocks: Vec<Block>,
+    contents: Vec<&'a [u16]>,
+    indices: HashMap<(Block, &'a [u16]), usize>,
+}
+
+impl<'a> Distinct<'a> {
+    fn add(&mut self, block: Block, words: &'a [u16]) -> usize {
+        *self.indices.entry((block, words)).or_insert_with(|| {
+            self.blocks.push(block);
+            self.contents.push(words);
+            self.blocks.len() - 1
+        })
+    }
+
+    fn bytes(&self) -> u32 {
+        self.blocks.iter().map(|block| 2 * block.words()).sum()
+    }
+}
+
+impl Sheet {
+    /// `None` if the textures do not fit.
+    pub(super) fn pack(textures: &[(&str, &Converted)]) -> Option<Self> {
+        let mut distinct = Distinct::default();
+        let texels: Vec<_> = textures
+            .iter()
+            .map(|(_, it)| distinct.add(it.shape.block(it.depth), &it.words))
+            .collect();
+        let texel_bytes = distinct.bytes();
+        let palettes: Vec<_> = textures
+            .iter()
+            .map(|(_, it)| {
+                (!it.palette.is_empty())
+                    .then(|| distinct.add(Block::palette(it.depth), &it.palette))
+            })
+            .collect();
+        let places = vram::pack(&distinct.blocks)?;
+
+        let placement = |(index, (name, texture)): (usize, &(&str, &Converted))| {
+            let (page, origin) = distinct.blocks[texels[index]].page(places[texels[index]])?;
+            Some(Placement {
+                name: name.to_string(),
+                depth: texture.depth,
+                page,
+                palette: palettes[index].map_or(0, |block| places[block].palette_word()),
+                origin,
+                size: texture.shape.size,
+                period: texture.shape.period(),
+                bytes: 2 * (texture.words.len() + texture.palette.len()) as u32,
+            })
+        };
+        let uploads = places.iter().zip(&distinct.contents);
+        Some(Self {
+            placements: textures.iter().enumerate().map(placement).collect::<Option<_>>()?,
+            uploads: uploads.map(|(&rect, words)| Upload { rect, words: words.to_vec() }).collect(),
+            usage: Usage {
+                texel_bytes,
+                palette_bytes: distinct.bytes() - texel_bytes,
+                capacity_bytes: 2 * vram::capacity_words(),
+            },
+        })
+    }
+}
