@@ -301,6 +301,17 @@ fn gltf_faults_name_their_cause() {
     }
 }
 
+#[test]
+fn instances_that_multiply_a_mesh_are_refused_before_it_is_read() {
+    for (accessor, cause) in [(0, "vertices"), (2, "triangles")] {
+        let mut gltf = gltf_triangle(0.0);
+        gltf["nodes"] = json!(vec![json!({"mesh": 0}); 1000]);
+        gltf["scenes"][0]["nodes"] = (0..1000).collect();
+        gltf["accessors"][accessor]["count"] = json!(30_000);
+        assert!(import(&[("a.gltf", &gltf.to_string())]).1.contains(&format!("000000 {cause}")));
+    }
+}
+
 fn pointers(value: &Value, at: String) -> Vec<String> {
     let below: Vec<_> = match value {
         Value::Array(items) => {

@@ -210,6 +210,12 @@ fn every_default_and_bound_in_the_schema_loads() {
 }
 
 #[test]
+fn the_manual_s_example_scene_loads() {
+    let example = include_str!("../../docs/scenes.md").split("```json").nth(2).unwrap();
+    assert_eq!(scene(example.split("```").next().unwrap()).objects.len(), 4);
+}
+
+#[test]
 fn the_reference_page_is_fresh() {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs/components.md");
     if std::env::var_os("GREYBOX_BLESS").is_some() {

@@ -21,6 +21,9 @@ use super::picture::Pictures;
 use super::{MAX_TRIANGLES, Model, too_many_triangles};
 use crate::diagnostic::{Diagnostic, Diagnostics, Place};
 
+/// Counted once per instance and per primitive, since each is posed afresh.
+const MAX_VERTICES: usize = 10 * MAX_TRIANGLES;
+
 type Result<T> = std::result::Result<T, Diagnostic>;
 
 pub fn import(
@@ -40,11 +43,16 @@ fn model(
     let hierarchy = Hierarchy::of(document)?;
     let mut surfaces = BTreeMap::new();
     let instances = hierarchy.instances(document)?;
-    let mut triangles = 0;
+    let (mut triangles, mut vertices) = (0, 0);
     for (_, _, primitive) in &instances {
         triangles += primitive::triangle_count(document, primitive)?;
         if triangles > MAX_TRIANGLES {
             return Err(too_many_triangles());
+        }
+        vertices += primitive::vertex_count(document, primitive)?;
+        if vertices > MAX_VERTICES {
+            let message = format!("the model has more than {MAX_VERTICES} vertices");
+            return Err(Diagnostic { message, ..too_many_triangles() });
         }
     }
     for (index, mesh, primitive) in instances {

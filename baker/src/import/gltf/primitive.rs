@@ -21,6 +21,10 @@ fn accessor(primitive: &Primitive, semantic: Semantic) -> Option<Index<Accessor>
     primitive.attributes.get(&Checked::Valid(semantic)).copied()
 }
 
+pub fn vertex_count(document: &Document, primitive: &Primitive) -> Result<usize> {
+    accessor(primitive, Semantic::Positions).map_or(Ok(0), |positions| document.count(positions))
+}
+
 pub fn triangle_count(document: &Document, primitive: &Primitive) -> Result<usize> {
     let Some(positions) = accessor(primitive, Semantic::Positions) else { return Ok(0) };
     let corners = document.count(primitive.indices.unwrap_or(positions))?;
@@ -65,9 +69,7 @@ struct Attributes<'a> {
 
 impl<'a> Attributes<'a> {
     fn of(document: &'a Document, primitive: &'a Primitive) -> Result<Self> {
-        let count =
-            accessor(primitive, Semantic::Positions).map_or(Ok(0), |it| document.count(it))?;
-        Ok(Self { document, primitive, count })
+        Ok(Self { document, primitive, count: vertex_count(document, primitive)? })
     }
 
     /// A value for each vertex; `absent` in every component if the primitive has none.
