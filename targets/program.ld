@@ -51,7 +51,7 @@ SECTIONS {
     }
     __arena_start = __bss_end;
 
-    /DISCARD/ : { *(.MIPS.abiflags .reginfo .pdr .mdebug.* .eh_frame .comment) }
+    /DISCARD/ : { *(.MIPS.abiflags .reginfo .pdr .mdebug.* .eh_frame .eh_frame_hdr .comment) }
 }
 
 ASSERT(__arena_start <= __arena_end, "the program does not fit in RAM")

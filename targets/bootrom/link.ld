@@ -48,7 +48,7 @@ SECTIONS {
         __bss_end = .;
     }
 
-    /DISCARD/ : { *(.MIPS.abiflags .reginfo .pdr .mdebug.* .eh_frame .comment) }
+    /DISCARD/ : { *(.MIPS.abiflags .reginfo .pdr .mdebug.* .eh_frame .eh_frame_hdr .comment) }
 }
 
 ASSERT(__bss_end <= __stack_bottom, "the boot ROM's variables run into its stack")

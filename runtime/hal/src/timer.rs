@@ -15,6 +15,7 @@ const ALARM_COUNTER: Counter = Counter::new(2);
 
 const MODE_RESET_AT_TARGET: u32 = 1 << 3;
 const MODE_INTERRUPT_AT_TARGET: u32 = 1 << 4;
+const MODE_REPEAT: u32 = 1 << 6;
 const MODE_COUNT_LINES: u32 = 1 << 8;
 const MODE_DIVIDE_BY_8: u32 = 1 << 9;
 
@@ -109,11 +110,14 @@ impl Deadline {
 
 pub(crate) const LONGEST_ALARM: u32 = 0xFFFF * 8;
 
-/// Raises [`Source::Alarm`] once, after `cycles` (8 to [`LONGEST_ALARM`]), replacing any alarm set.
+/// Raises [`Source::Alarm`] every `cycles` (8 to [`LONGEST_ALARM`]) until replaced or cancelled.
 #[inline(always)]
 pub(crate) fn set_alarm(cycles: u32) {
+    // A one-shot alarm could be used up by the very write that resets the counter.
+    const MODE: u32 =
+        MODE_DIVIDE_BY_8 | MODE_RESET_AT_TARGET | MODE_INTERRUPT_AT_TARGET | MODE_REPEAT;
     ALARM_COUNTER.target.write(cycles / 8);
-    ALARM_COUNTER.mode.write(MODE_DIVIDE_BY_8 | MODE_RESET_AT_TARGET | MODE_INTERRUPT_AT_TARGET);
+    ALARM_COUNTER.mode.write(MODE);
     Source::Alarm.acknowledge();
 }
 

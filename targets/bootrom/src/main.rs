@@ -60,8 +60,8 @@ fn load() -> Result<exe::Loaded, Error> {
         Some(file) => boot_path(file.read_start(&mut sector)?).ok_or(Error::NoBootLine)?,
         None => DEFAULT_BOOT_FILE,
     };
-    // European serials are SLES, SCES and SCED. A PAL set shows nothing of an NTSC picture.
-    if matches!(path, [b'S', b'L' | b'C', b'E', ..]) {
+    // European serials start like SLES and SCED. A PAL set shows nothing of an NTSC picture.
+    if matches!(path, [b'S', b'C' | b'I' | b'L', b'E', ..]) {
         Display::new(Standard::Pal);
     }
     exe::load(root.find(path)?.ok_or(Error::NoBootFile)?)

@@ -6,7 +6,8 @@
 #![no_std]
 
 use core::fmt::Write;
-use greybox_hal::{host, log, quit, timer};
+use greybox_hal::{host, log, memory, quit, timer};
+use greybox_pack::catalog::{Catalog, Entry};
 
 pub struct Test {
     pub name: &'static str,
@@ -40,4 +41,18 @@ pub fn run(modules: &[&[Test]]) -> ! {
     }
     log!("test result: ok. {} passed", tests().count());
     quit(0)
+}
+
+/// For a program that the host has assembled as a game: its catalog, its first scene's entry, and
+/// the rest of the arena.
+pub fn catalog() -> (Catalog, Entry, &'static mut [u32]) {
+    let (catalog, rest) = memory::arena().split_at_mut(size_of::<Catalog>());
+    let (entry, rest) = rest.split_at_mut(size_of::<Entry>());
+    (*bytemuck::from_bytes(catalog), *bytemuck::from_bytes(entry), bytemuck::cast_slice_mut(rest))
+}
+
+/// Keeps the CPU busy for at least `cycles`.
+pub fn spin(cycles: u32) {
+    let start = timer::cycles();
+    while timer::cycles().wrapping_sub(start) < cycles {}
 }

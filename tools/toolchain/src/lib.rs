@@ -31,7 +31,10 @@ fn cargo(subcommand: &str) -> Command {
 fn output_of(command: &mut Command) -> Result<String> {
     let program = command.get_program().to_string_lossy().into_owned();
     let output = command.output().with_context(|| format!("cannot run {program}"))?;
-    ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr).trim_end());
+    // LLVM prints this for every console crate, which would bury the error.
+    let errors = String::from_utf8_lossy(&output.stderr)
+        .replace("warning: MIPS-I support is experimental\n", "");
+    ensure!(output.status.success(), "{}", errors.trim_end());
     String::from_utf8(output.stdout).with_context(|| format!("{program} did not print UTF-8"))
 }
 

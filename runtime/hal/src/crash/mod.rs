@@ -53,8 +53,9 @@ pub(crate) extern "C" fn cpu_exception(cause: u32, return_to: u32, sp: u32, ra: 
         asm!(".set noat", "mfc0 {}, $8", "nop", out(reg) bad_address, options(nomem, nostack))
     };
     let what = fmt::from_fn(|f| match cause >> 2 & 0x1F {
-        4 => write!(f, "read from bad address {bad_address:#010x}"),
-        5 => write!(f, "write to bad address {bad_address:#010x}"),
+        // Some emulators leave the address at 0, which no access can fault on.
+        4 | 5 if bad_address != 0 => write!(f, "misaligned access to {bad_address:#010x}"),
+        4 | 5 => f.write_str("misaligned access"),
         6 => f.write_str("jump to unmapped memory"),
         7 => f.write_str("access to unmapped memory"),
         8 => f.write_str("system call"),

@@ -32,29 +32,42 @@ const PULSE_POLLS: u32 = 64;
 
 pub const MESSAGE_BYTES: usize = 9;
 const HEADER_BYTES: usize = 3;
+const ID_INDEX: usize = 1;
 /// The longest exchange with a pad that takes 15 microseconds to acknowledge.
 pub const EXCHANGE_CYCLES: u32 = SELECT_CYCLES + MESSAGE_BYTES as u32 * (BYTE_CYCLES + 800);
 
 pub type Message = [u8; MESSAGE_BYTES];
 
+/// Aligned, so that copying it takes three loads.
+#[derive(Clone, Copy)]
+#[repr(align(4))]
+pub struct Reply(pub Message);
+
+impl Reply {
+    /// What an empty port sends.
+    pub const NONE: Self = Self([0xFF; MESSAGE_BYTES]);
+
+    /// The kind of device in the upper half, and the reply's length in the lower.
+    pub fn id(&self) -> u8 {
+        self.0[ID_INDEX]
+    }
+
+    pub fn is_none(&self) -> bool {
+        self.id() == Self::NONE.id()
+    }
+}
+
 pub struct Bus {
-    /// Each byte sent is replaced by the byte received meanwhile.
-    message: Message,
+    request: &'static Message,
+    reply: Reply,
     sent: usize,
     length: usize,
     control: u16,
 }
 
-pub enum Progress<'a> {
-    Busy,
-    /// The device did not answer, or stopped halfway.
-    Silent,
-    Replied(&'a Message),
-}
-
 impl Bus {
     pub const fn new() -> Self {
-        Self { message: [0; MESSAGE_BYTES], sent: 0, length: 0, control: 0 }
+        Self { request: &[0; MESSAGE_BYTES], reply: Reply::NONE, sent: 0, length: 0, control: 0 }
     }
 
     pub fn reset(&mut self) {
@@ -65,10 +78,10 @@ impl Bus {
     }
 
     /// Selects a port. The exchange then advances in `on_alarm` and `on_acknowledge`.
-    #[inline(always)]
-    pub fn begin(&mut self, port: usize, request: &Message) {
-        self.message = *request;
-        self.sent = 0;
+    #[inline(never)]
+    #[unsafe(link_section = ".text.interrupt.bus_begin")]
+    pub fn begin(&mut self, port: usize, request: &'static Message) {
+        self.request = request;
         self.length = MESSAGE_BYTES;
         self.control = (port as u16) << CONTROL_PORT_SHIFT
             | CONTROL_TRANSMIT
@@ -82,48 +95,49 @@ impl Bus {
     #[inline(always)]
     pub fn on_acknowledge(&mut self) {
         // The interrupt cannot be cleared while the pulse lasts.
-        for _ in 0..PULSE_POLLS {
-            if STATUS.read() & STATUS_ACKNOWLEDGING == 0 {
-                break;
-            }
+        let mut polls = PULSE_POLLS;
+        while STATUS.read() & STATUS_ACKNOWLEDGING != 0 && polls > 0 {
+            polls -= 1;
         }
         CONTROL.write(self.control);
         Source::PadBus.acknowledge();
-        if (1..self.length).contains(&self.sent) {
+        let index = self.sent.wrapping_sub(1);
+        if index < MESSAGE_BYTES - 1 && self.sent < self.length {
             let byte = DATA.read();
-            self.message[(self.sent - 1).min(MESSAGE_BYTES - 1)] = byte;
-            if self.sent == 2 {
-                // The ID byte counts the halfwords that follow the header; 0 stands for 16.
+            self.reply.0[index] = byte;
+            if index == ID_INDEX {
+                // The ID counts the halfwords that follow the header; 0 stands for 16.
                 let halfwords = usize::from(byte.wrapping_sub(1) & 0x0F) + 1;
                 self.length = (HEADER_BYTES + 2 * halfwords).min(MESSAGE_BYTES);
             }
-            self.send_next();
+            self.send(index + 1);
         }
     }
 
+    /// Gives the reply once the exchange is over. A device that stops halfway has sent none.
     #[inline(always)]
-    pub fn on_alarm(&mut self) -> Progress<'_> {
+    pub fn on_alarm(&mut self) -> Option<&Reply> {
         let received = STATUS.read() & STATUS_RECEIVED != 0;
         // Before the first byte, this read empties the receiver and makes it listen.
         let byte = DATA.read();
         if self.sent == 0 {
-            self.send_next();
-            return Progress::Busy;
+            self.send(0);
+            return None;
         }
         self.control = CONTROL_CLEAR_INTERRUPT;
         CONTROL.write(self.control);
-        if core::mem::take(&mut self.sent) == self.length && received {
-            self.message[(self.length - 1).min(MESSAGE_BYTES - 1)] = byte;
-            Progress::Replied(&self.message)
-        } else {
-            Progress::Silent
+        let sent = core::mem::take(&mut self.sent);
+        match self.reply.0.get_mut(sent - 1) {
+            Some(last) if sent == self.length && received => *last = byte,
+            _ => self.reply.0[ID_INDEX] = Reply::NONE.id(),
         }
+        Some(&self.reply)
     }
 
     #[inline(always)]
-    fn send_next(&mut self) {
-        DATA.write(self.message[self.sent.min(MESSAGE_BYTES - 1)]);
-        self.sent += 1;
+    fn send(&mut self, index: usize) {
+        DATA.write(self.request[index]);
+        self.sent = index + 1;
         // The last byte is never acknowledged.
         timer::set_alarm(if self.sent == self.length { BYTE_CYCLES } else { TIME_OUT_CYCLES });
     }

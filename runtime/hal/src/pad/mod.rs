@@ -9,7 +9,7 @@ mod protocol;
 use crate::interrupt::{Guarded, InHandler};
 use crate::timer::{self, Deadline};
 use crate::{gpu, host, video};
-use bus::{Bus, Progress};
+use bus::{Bus, Reply};
 use core::num::NonZeroU8;
 use greybox_pack::pad::PORTS;
 pub use greybox_pack::pad::{Buttons, Pad, PadKind, Stick};
@@ -29,7 +29,8 @@ static DRIVER: Guarded<Driver> = Guarded::new(Driver {
     activity: Activity::Idle,
     frames_to_skip: 0,
     sample_starts_at: 0,
-    pads: [Pad::DISCONNECTED; PORTS],
+    replies: [Reply::NONE; PORTS],
+    housekeeping_due: false,
     set_up_sent: [0; PORTS],
     queue: Deque::new(),
 });
@@ -41,10 +42,12 @@ struct Driver {
     frames_to_skip: u8,
     /// In cycles after the vertical blank.
     sample_starts_at: u32,
-    pads: [Pad; PORTS],
+    replies: [Reply; PORTS],
+    housekeeping_due: bool,
     /// How many of [`protocol::SET_UP`] each pad has been sent.
     set_up_sent: [u8; PORTS],
-    queue: Deque<[Pad; PORTS], QUEUE_SAMPLES>,
+    /// Decoding is left to the main program, to keep the interrupt path short.
+    queue: Deque<[Reply; PORTS], QUEUE_SAMPLES>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -104,7 +107,7 @@ pub fn stop() {
 
 /// The oldest sample not yet handed out.
 pub fn next_sample() -> Option<[Pad; PORTS]> {
-    DRIVER.with(|driver| driver.queue.pop_front())
+    DRIVER.with(|driver| driver.queue.pop_front()).map(|replies| replies.map(protocol::decode))
 }
 
 #[inline(always)]
@@ -115,10 +118,8 @@ pub(crate) fn on_vertical_blank(context: &mut InHandler) {
     }
     if driver.frames_to_skip > 0 {
         driver.frames_to_skip -= 1;
-    } else if let Some((port, message)) = driver.next_set_up() {
-        driver.set_up_sent[port % PORTS] += 1;
-        driver.activity = Activity::SettingUp;
-        driver.bus.begin(port, message);
+    } else if driver.housekeeping_due {
+        driver.keep_house();
     } else {
         driver.sleep_or_read();
     }
@@ -132,33 +133,38 @@ pub(crate) fn on_acknowledge(context: &mut InHandler) {
 #[inline(always)]
 pub(crate) fn on_alarm(context: &mut InHandler) {
     let driver = DRIVER.in_handler(context);
-    match driver.activity {
-        Activity::Idle => {}
-        Activity::Sleeping => driver.sleep_or_read(),
-        Activity::SettingUp | Activity::Reading { .. } => {
-            let pad = match driver.bus.on_alarm() {
-                Progress::Busy => return,
-                Progress::Silent => Pad::DISCONNECTED,
-                Progress::Replied(reply) => protocol::decode(reply),
-            };
-            match driver.activity {
-                Activity::Reading { port } => driver.record(usize::from(port) % PORTS, pad),
-                _ => driver.sleep_or_read(),
-            }
+    if driver.activity == Activity::Idle {
+        return;
+    }
+    if driver.activity != Activity::Sleeping {
+        let Some(&reply) = driver.bus.on_alarm() else { return };
+        if let Activity::Reading { port } = driver.activity {
+            return driver.record(usize::from(port) % PORTS, reply);
         }
     }
+    driver.sleep_or_read();
 }
 
 impl Driver {
-    #[inline(always)]
-    fn next_set_up(&self) -> Option<(usize, &'static bus::Message)> {
-        (0..PORTS)
-            .filter(|&port| self.pads[port].kind != PadKind::Disconnected)
-            .find_map(|port| Some((port, protocol::SET_UP.get(self.set_up_sent[port] as usize)?)))
+    /// Sends one message to a pad that is not yet set up.
+    #[cold]
+    #[inline(never)]
+    fn keep_house(&mut self) {
+        self.housekeeping_due = false;
+        for (port, sent) in self.set_up_sent.iter_mut().enumerate() {
+            if let Some(message) = protocol::SET_UP.get(usize::from(*sent))
+                && !self.replies[port].is_none()
+            {
+                *sent += 1;
+                self.activity = Activity::SettingUp;
+                return self.bus.begin(port, message);
+            }
+        }
+        self.sleep_or_read();
     }
 
     #[inline(never)]
-    #[unsafe(link_section = ".text.interrupt.pad")]
+    #[unsafe(link_section = ".text.interrupt.pad_sleep_or_read")]
     fn sleep_or_read(&mut self) {
         let remaining = self.sample_starts_at.saturating_sub(video::cycles_since_vblank());
         if remaining >= SHORTEST_SLEEP {
@@ -178,21 +184,23 @@ impl Driver {
     }
 
     #[inline(always)]
-    fn record(&mut self, port: usize, pad: Pad) {
-        self.pads[port] = pad;
-        if pad.kind == PadKind::Disconnected {
+    fn record(&mut self, port: usize, reply: Reply) {
+        self.replies[port] = reply;
+        if reply.is_none() {
             self.set_up_sent[port] = 0;
+        } else if usize::from(self.set_up_sent[port]) < protocol::SET_UP.len() {
+            self.housekeeping_due = true;
         }
         if port + 1 < PORTS {
             return self.read(port + 1);
         }
         self.rest();
         match self.mode {
-            Mode::Sampling { divider } if self.queue.push_back(self.pads).is_ok() => {
+            Mode::Sampling { divider } if self.queue.push_back(self.replies).is_ok() => {
                 host::count_pad_sample();
                 self.frames_to_skip = divider.get() - 1;
             }
-            Mode::Settling if self.next_set_up().is_none() => self.mode = Mode::Stopped,
+            Mode::Settling if !self.housekeeping_due => self.mode = Mode::Stopped,
             _ => {}
         }
     }

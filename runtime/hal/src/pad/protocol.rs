@@ -1,6 +1,6 @@
 //! What is said to a pad, and what its replies mean.
 
-use super::bus::Message;
+use super::bus::{Message, Reply};
 use greybox_pack::pad::{Buttons, Pad, PadKind, Stick};
 
 /// Bytes 3 and 4 would drive the vibration motors.
@@ -21,17 +21,16 @@ const ID_ANALOG_WITH_PRESSURE: u8 = 0x79;
 const ID_CONFIGURING: u8 = 0xF3;
 
 /// Decodes the reply to [`READ`]. A device that is not a pad counts as disconnected.
-#[inline(always)]
-pub fn decode(reply: &Message) -> Pad {
-    let [_, id, _, low, high, right_x, right_y, left_x, left_y] = *reply;
+pub fn decode(reply: Reply) -> Pad {
+    let [_, id, _, low, high, right_x, right_y, left_x, left_y] = reply.0;
     let buttons = Buttons::from_bits_retain(!u16::from_le_bytes([low, high]));
     let stick = |x: u8, y: u8| Stick { x: (x ^ 0x80) as i8, y: (y ^ 0x80) as i8 };
-    if id == ID_DIGITAL || id == ID_CONFIGURING {
-        Pad { kind: PadKind::Digital, buttons, ..Pad::DISCONNECTED }
-    } else if id == ID_ANALOG || id == ID_FLIGHT_STICK || id == ID_ANALOG_WITH_PRESSURE {
-        let (left_stick, right_stick) = (stick(left_x, left_y), stick(right_x, right_y));
-        Pad { kind: PadKind::Analog, buttons, left_stick, right_stick }
-    } else {
-        Pad::DISCONNECTED
+    match id {
+        ID_DIGITAL | ID_CONFIGURING => Pad { kind: PadKind::Digital, buttons, ..Pad::DISCONNECTED },
+        ID_ANALOG | ID_FLIGHT_STICK | ID_ANALOG_WITH_PRESSURE => {
+            let (left_stick, right_stick) = (stick(left_x, left_y), stick(right_x, right_y));
+            Pad { kind: PadKind::Analog, buttons, left_stick, right_stick }
+        }
+        _ => Pad::DISCONNECTED,
     }
 }

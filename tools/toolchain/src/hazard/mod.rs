@@ -140,3 +140,6 @@ fn is_soft_float(name: &str) -> bool {
         || routine.starts_with("float")
         || operation.is_some_and(|name| ["hf", "sf", "df", "tf"].iter().any(|f| name.ends_with(f)))
 }
+
+#[cfg(test)]
+mod tests;

@@ -2,11 +2,22 @@
 
 #![no_std]
 #![no_main]
+#![feature(asm_experimental_arch)]
 
+mod gpu;
+mod interrupts;
+mod pads;
 mod start_up;
+mod video;
 
 greybox_hal::entry!(main);
 
 fn main() -> ! {
-    greybox_console_tests::run(&[start_up::TESTS])
+    greybox_console_tests::run(&[
+        start_up::TESTS,
+        interrupts::TESTS,
+        gpu::TESTS,
+        video::TESTS,
+        pads::TESTS,
+    ])
 }

@@ -1,0 +1,46 @@
+use crate::programs::{Program, RAW_SECTOR_BYTES};
+use greybox_baker::load::Settings;
+
+/// One second at double speed.
+const SECTORS: u32 = 150;
+const PACK_START: [u8; 12] = [0, 0, 0, 0, 1, 0, 0, 0, 2, 0, 0, 0];
+
+fn disc() -> Program {
+    let pack = (0..SECTORS * 512).flat_map(u32::to_le_bytes).collect();
+    Program::new("disc").on_disc(Settings::default(), pack)
+}
+
+/// The result of one read, and the milliseconds it took.
+fn outcome<'a>(log: &'a str, read: &str) -> (&'a str, u32) {
+    let line = log.lines().find_map(|line| line.strip_prefix(read)?.strip_prefix(": ")).unwrap();
+    let (result, time) = line.split_once(" in ").unwrap();
+    (result, time.trim_end_matches(" ms").parse().unwrap())
+}
+
+#[test]
+fn reads_fill_exactly_the_buffer_at_double_speed() {
+    let log = disc().log_until_quit(0);
+    println!("{log}");
+    for read in ["one word", "whole", "sector and a half", "nothing"] {
+        assert_eq!(outcome(&log, read).0, "Ok(())", "{read}");
+    }
+    assert!((1000..1300).contains(&outcome(&log, "whole").1));
+    assert_eq!(outcome(&log, "beyond any disc").0, "Err(OutOfRange)");
+}
+
+#[test]
+fn sector_out_of_order_fails_after_retries_and_the_drive_recovers() {
+    const FRAME_IN_HEADER: usize = 14;
+    let log = disc()
+        .edit_disc(&PACK_START, |image| image[40 * RAW_SECTOR_BYTES + FRAME_IN_HEADER] ^= 1)
+        .log_until_quit(0);
+    let (result, milliseconds) = outcome(&log, "whole");
+    assert_eq!(result, "Err(WrongSector)", "{log}");
+    assert!(milliseconds > 2000, "{log}");
+    assert_eq!(outcome(&log, "sector and a half").0, "Ok(())");
+}
+
+#[test]
+fn read_without_a_disc_fails() {
+    assert_eq!(Program::scenario("read 16").log_until_quit(-7), "Err(NoDisc)\n");
+}
