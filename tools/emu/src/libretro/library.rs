@@ -8,6 +8,7 @@ use std::{fs, ptr, slice};
 use libloading::Library;
 
 use super::callbacks::{self, DEVICE_ANALOG, DEVICE_JOYPAD, Frontend};
+use super::chatter::without_noise;
 use crate::{Error, PadKind, Result};
 
 const API_VERSION: c_uint = 1;
@@ -104,7 +105,7 @@ impl Core {
             (functions.retro_set_input_poll)(callbacks::input_poll);
             (functions.retro_set_input_state)(callbacks::input_state);
             (functions.retro_init)();
-            let loaded = (functions.retro_load_game)(&info);
+            let loaded = without_noise(|| (functions.retro_load_game)(&info));
             if !loaded {
                 (functions.retro_deinit)();
             }

@@ -1,9 +1,9 @@
 //! The libretro C interface, behind safe types. All of the harness's `unsafe` is in here.
 
 mod callbacks;
+mod chatter;
 mod library;
-mod stdout;
 
 pub use callbacks::{Frontend, Picture, PixelFormat};
+pub use chatter::take_stdout;
 pub use library::{Core, Memory};
-pub use stdout::take_stdout;
