@@ -2,11 +2,15 @@
 
 use std::fs;
 
-use emu_tests::{Error, Options, options};
-use greybox_baker::load::Region;
+use emu_tests::{Error, InputScript, Options, PadKind, options};
+use greybox_baker::load::{Region, Settings, TickRate};
 use greybox_emu::{Machine, Session};
 
 use crate::probe::{ORANGE, bake, scene, settings, small_game};
+
+fn pad_lines(log: &str) -> Vec<&str> {
+    log.lines().filter(|line| line.starts_with("tick")).collect()
+}
 
 #[test]
 fn the_first_frame_is_exactly_the_display_area_in_every_region() {
@@ -33,11 +37,95 @@ fn statistics_and_sound_cover_the_frames_of_the_game_alone() {
 }
 
 #[test]
+fn input_arrives_on_its_very_tick_whatever_the_medium_and_rate() {
+    let script = "0 up\n3 cross 2:r2\n4 left_stick=1,-1 right_stick=-1,0\n6\n8 start";
+    let expected = [
+        "tick 0: Analog UP 0,0 0,0 | Analog 0,0 0,0",
+        "tick 3: Analog CROSS 0,0 0,0 | Analog R2 0,0 0,0",
+        "tick 4: Analog 127,-128 -128,0 | Analog 0,0 0,0",
+        "tick 6: Analog 0,0 0,0 | Analog 0,0 0,0",
+        "tick 8: Analog START 0,0 0,0 | Analog 0,0 0,0",
+    ];
+    for (region, tick_rate) in [(Region::NtscU, TickRate::Full), (Region::Pal, TickRate::Half)] {
+        let mut game = bake(&Settings { tick_rate, ..settings(region) }, &[scene("main", 1)]);
+        game.options.input = InputScript::parse(script, "script").unwrap();
+        for mut run in [game.boot_disc(), game.boot_exe()] {
+            assert_eq!(run.until_quit(), 7);
+            assert_eq!(pad_lines(&run.log()), expected);
+        }
+    }
+}
+
+#[test]
+fn every_button_reaches_the_console_under_its_own_name() {
+    let mut game = small_game();
+    game.options.pad = PadKind::Digital;
+    let mut run = game.boot_exe();
+    for (name, _) in greybox_emu::Button::NAMED {
+        // The probe obeys a button only when it is alone.
+        let (other, sticks) = (if name == "r2" { "l2" } else { "r2" }, "left_stick=1,1");
+        run.press(&format!("{name} {other} {sticks}")).frames(1);
+        let log = run.log();
+        let line = log.lines().rfind(|line| line.contains(&other.to_uppercase())).unwrap();
+        assert!(line.contains(&name.to_uppercase()) && line.contains("Digital"), "{name}: {line}");
+        assert!(line.ends_with("0,0 0,0 | Digital 0,0 0,0"), "{line}");
+    }
+}
+
+#[test]
+fn without_a_pad_nothing_is_pressed() {
+    let mut game = small_game();
+    game.options.pad = PadKind::None;
+    let mut run = game.boot_exe();
+    assert_eq!(run.hold("start").frames(5).exit_status(), None);
+}
+
+#[test]
+fn a_hang_is_an_error() {
+    let mut game = small_game();
+    game.options.hang_seconds = 1;
+    let mut run = game.boot_exe();
+    let error = run.frames(70).hold("select").until_failure();
+    assert!(matches!(error, Error::Hang(_)), "{error}");
+    assert!(run.log().contains("SELECT"));
+}
+
+#[test]
 fn a_game_that_never_starts_is_an_error() {
     let mut game = small_game();
     game.options = Options { bios: vec![0; 512 * 1024], boot_seconds: 1, ..game.options };
     let error = game.boot_disc().until_failure();
     assert!(matches!(error, Error::NeverStarted { seconds: 1 }), "{error}");
+}
+
+#[test]
+fn a_crash_names_its_function_only_from_the_right_elf() {
+    let mut game = small_game();
+    let named = game.boot_exe().hold("l1").until_failure().to_string();
+    assert!(
+        named.contains("asked to crash") && named.contains("at probe::crash_on_request"),
+        "{named}"
+    );
+
+    game.options.elf = fs::read(emu_tests::console_build().runtime_elf()).ok();
+    let Error::Crash { backtrace, .. } = game.boot_exe().hold("l1").until_failure() else {
+        panic!("it did not crash")
+    };
+    assert!(!backtrace.is_empty() && backtrace.iter().all(|call| call.starts_with("0x80")));
+}
+
+#[test]
+fn two_consoles_on_one_thread_stay_apart() {
+    let game = small_game();
+    let (mut first, mut second) = (game.boot_exe(), game.boot_exe());
+    first.frames(2).hold("up");
+    second.frames(2).hold("down");
+    for _ in 0..3 {
+        first.frames(1);
+        second.frames(1);
+    }
+    assert!(first.log().contains("UP") && !first.log().contains("DOWN"));
+    assert!(second.log().contains("DOWN") && !second.log().contains("UP"));
 }
 
 #[test]
