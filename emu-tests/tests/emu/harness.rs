@@ -93,8 +93,12 @@ fn a_hang_is_an_error() {
 #[test]
 fn a_game_that_never_starts_is_an_error() {
     let mut game = small_game();
-    game.options = Options { bios: vec![0; 512 * 1024], boot_seconds: 1, ..game.options };
-    let error = game.boot_disc().until_failure();
+    game.options.boot_seconds = 1;
+    // Somebody else's program: it branches to itself.
+    let mut exe = game.game.exe.clone().unwrap();
+    exe[2048..2056].copy_from_slice(&0x1000_FFFF_u64.to_le_bytes());
+    fs::write(game.path("exe"), exe).unwrap();
+    let error = game.boot_exe().until_failure();
     assert!(matches!(error, Error::NeverStarted { seconds: 1 }), "{error}");
 }
 

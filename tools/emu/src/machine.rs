@@ -5,9 +5,10 @@ use std::fs;
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
+use greybox_pack::host;
 use tempfile::{NamedTempFile, TempDir};
 
-use crate::libretro::{Core, Frontend, Memory};
+use crate::libretro::{Core, Frontend};
 use crate::{Error, InputScript, PadKind, PadState, Result, Screenshot, media};
 
 pub(crate) const RAM_BYTES: usize = 2 * 1024 * 1024;
@@ -88,6 +89,7 @@ pub struct Machine {
     /// The latest save state, for cores that do not share their RAM.
     state: Vec<u8>,
     state_is_current: bool,
+    looked_for_ram: bool,
     /// Declared after the core, which uses it until it is dropped.
     _folder: TempDir,
 }
@@ -125,6 +127,7 @@ impl Machine {
             pad: options.pad,
             state: Vec::new(),
             state_is_current: false,
+            looked_for_ram: false,
             _folder: folder,
         };
         if let Some(card) = &options.card {
@@ -156,9 +159,8 @@ impl Machine {
     /// The 2 MiB of main RAM.
     pub fn ram(&mut self) -> Result<&[u8]> {
         let hidden = || Error::file(&self.core_path, "this core shows no PlayStation RAM");
-        if self.core.memory(Memory::MainRam).is_some() {
-            let ram = self.core.memory(Memory::MainRam);
-            return ram.and_then(|ram| ram.get(..RAM_BYTES)).ok_or_else(hidden);
+        if self.core.ram().is_some() {
+            return self.core.ram().and_then(|ram| ram.get(..RAM_BYTES)).ok_or_else(hidden);
         }
         if !self.state_is_current && !self.core.save_state(&mut self.state) {
             return Err(hidden());
@@ -167,12 +169,22 @@ impl Machine {
         let start = RAM_LABELS.iter().find_map(|label| {
             memchr::memmem::find(&self.state, label).map(|at| at + label.len() + size_of::<u32>())
         });
-        start.and_then(|start| self.state.get(start..start + RAM_BYTES)).ok_or_else(hidden)
+        let ram = start.and_then(|start| self.state.get(start..start + RAM_BYTES));
+        let ram = ram.ok_or_else(hidden)?;
+        // A save state for every frame is slow. Once a game's RAM can be told from any other
+        // memory, look for it inside the core.
+        if !self.looked_for_ram
+            && ram[host::ADDRESS as usize % RAM_BYTES..].starts_with(&host::MAGIC)
+        {
+            self.looked_for_ram = true;
+            self.core.look_for_ram(ram);
+        }
+        Ok(ram)
     }
 
     /// The 128 KiB of the card in slot 1.
     pub fn card(&mut self) -> Result<&mut [u8]> {
-        let card = self.core.memory(Memory::Card).filter(|card| card.len() == CARD_BYTES);
+        let card = self.core.card().filter(|card| card.len() == CARD_BYTES);
         card.ok_or_else(|| Error::file(&self.core_path, "this core shows no memory card"))
     }
 

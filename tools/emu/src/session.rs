@@ -157,6 +157,10 @@ impl Session {
     fn read_link(&mut self) -> Result<()> {
         let bytes = &self.machine.ram()?[host::ADDRESS as usize % RAM_BYTES..];
         if !bytes.starts_with(&host::MAGIC) {
+            // The boot ROM reports too, until it hands over to the game.
+            if self.stats.is_empty() {
+                *self.link = HostLink::zeroed();
+            }
             return Ok(());
         }
         let (heartbeat, log_read) = (self.link.heartbeat, self.link.log_written);

@@ -2,6 +2,7 @@
 
 use std::ffi::{CString, c_char, c_uint, c_void};
 use std::path::{Path, PathBuf};
+use std::ptr::NonNull;
 use std::sync::{Mutex, PoisonError};
 use std::{fs, ptr, slice};
 
@@ -9,6 +10,7 @@ use libloading::Library;
 
 use super::callbacks::{self, DEVICE_ANALOG, DEVICE_JOYPAD, Frontend};
 use super::chatter::without_noise;
+use super::globals;
 use crate::{Error, PadKind, Result};
 
 const API_VERSION: c_uint = 1;
@@ -32,7 +34,7 @@ struct AvInfo {
 }
 
 #[derive(Clone, Copy)]
-pub enum Memory {
+enum Memory {
     Card = 0,
     MainRam = 2,
 }
@@ -78,7 +80,11 @@ functions! {
 pub struct Core {
     pub frontend: Frontend,
     functions: Functions,
-    /// Keeps `functions` valid.
+    /// The file that was loaded.
+    file: PathBuf,
+    /// Main RAM, if it was found among the core's global variables.
+    found_ram: Option<NonNull<[u8]>>,
+    /// Keeps `functions` and `found_ram` valid.
     _library: Library,
 }
 
@@ -86,7 +92,8 @@ impl Core {
     /// Loads the core at `path` and starts `game` in it. `scratch` is a folder of this core's own.
     pub fn start(path: &Path, game: &Path, scratch: &Path, mut frontend: Frontend) -> Result<Self> {
         let not_a_core = |why| Error::file(path, format!("cannot load this libretro core: {why}"));
-        let library = open(&unshared(path, scratch)?, path).map_err(not_a_core)?;
+        let file = unshared(path, scratch)?;
+        let library = open(&file, path).map_err(not_a_core)?;
         let functions = Functions::find(&library).map_err(|error| not_a_core(error.to_string()))?;
         // SAFETY: this function may be called at any time.
         if unsafe { (functions.retro_api_version)() } != API_VERSION {
@@ -114,7 +121,7 @@ impl Core {
         if !loaded {
             return Err(Error::file(game, format!("the core {} refused it", path.display())));
         }
-        Ok(Self { frontend, functions, _library: library })
+        Ok(Self { frontend, functions, file, found_ram: None, _library: library })
     }
 
     pub fn plug(&mut self, port: c_uint, pad: PadKind) {
@@ -152,7 +159,27 @@ impl Core {
         })
     }
 
-    pub fn memory(&mut self, memory: Memory) -> Option<&mut [u8]> {
+    /// Main RAM in place, if the core offers it or [`Self::look_for_ram`] has found it.
+    pub fn ram(&mut self) -> Option<&[u8]> {
+        match self.found_ram {
+            // SAFETY: it is in the loaded library, which changes it only during calls.
+            Some(ram) => Some(unsafe { ram.as_ref() }),
+            None => self.memory(Memory::MainRam).map(|ram| &*ram),
+        }
+    }
+
+    /// Looks for the original of `copy`, which is main RAM as it is now.
+    pub fn look_for_ram(&mut self, copy: &[u8]) {
+        let function = self.functions.retro_run as *const c_void;
+        // SAFETY: the function is from this file, and the borrow of `self` rules out calls.
+        self.found_ram = unsafe { globals::find(&self.file, function, copy) };
+    }
+
+    pub fn card(&mut self) -> Option<&mut [u8]> {
+        self.memory(Memory::Card)
+    }
+
+    fn memory(&mut self, memory: Memory) -> Option<&mut [u8]> {
         // SAFETY: the core owns this many bytes at this address while the game is loaded, and
         // changes them only during calls, which the borrow of `self` rules out.
         self.frontend.serve(|| unsafe {

@@ -2,8 +2,9 @@
 
 mod callbacks;
 mod chatter;
+mod globals;
 mod library;
 
 pub use callbacks::{Frontend, Picture, PixelFormat};
 pub use chatter::take_stdout;
-pub use library::{Core, Memory};
+pub use library::Core;
