@@ -3,6 +3,7 @@
 #![no_std]
 #![forbid(unsafe_code)]
 
+pub mod bytecode;
 pub mod catalog;
 pub mod host;
 pub mod pad;
