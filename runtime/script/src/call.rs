@@ -1,0 +1,374 @@
+//! Calls: from Lua to Lua, from Lua to natives, and from Rust to Lua.
+
+use greybox_pack::bytecode::library::{Base, Library};
+use greybox_pack::bytecode::{Instruction, Name, Op, Shape, Value, tag};
+
+use crate::embedding::Host;
+use crate::error::{Result, Unwind};
+use crate::heap::Kind;
+use crate::stack::{FIRST_WINDOW, FRAME_HEADER};
+use crate::vm::Vm;
+
+pub const CLOSURE_ENTRY: u32 = 4;
+pub const CLOSURE_SHAPE: u32 = 8;
+pub const CLOSURE_GLOBALS: u32 = 12;
+pub const CLOSURE_CAPTURES: u32 = 16;
+
+/// Calls from Rust that may be in progress at once. Each takes some of the native stack.
+pub const DEEPEST_NESTING: u32 = 20;
+/// The longest chain of `__call`, `__index` or `__newindex` values.
+pub const LONGEST_CHAIN: u32 = 100;
+
+const PCALL: Value = Library::Base.function(Base::Pcall as u8);
+const XPCALL: Value = Library::Base.function(Base::Xpcall as u8);
+/// What a call from Rust looks like to the function that returns to it.
+pub const WANT_ALL: Instruction = Instruction::abc(Op::Call, 0, 0, 0);
+const WANT_ONE: Instruction = Instruction::abc(Op::Call, 0, 0, 2);
+
+// The calling instruction lies on the stack, where it must not pass for a reference.
+const _: () = assert!(Op::Call as u8 == 0 && (Op::TailCall as u8) < 3);
+
+/// What a call from Rust interrupts. Stack places are offsets, because the stack may move.
+pub struct Interrupted {
+    pc: u32,
+    base: u32,
+    top: u32,
+    arguments: Option<u32>,
+    argument_count: u32,
+    text_floor: u32,
+}
+
+impl Vm {
+    pub(crate) fn new_closure(
+        &mut self,
+        entry: u32,
+        shape: Shape,
+        globals: Value,
+        captures: u32,
+    ) -> Result<Value> {
+        let closure = self.allocate(Kind::Values, CLOSURE_CAPTURES + captures * 4)?;
+        let entry = self.program.start + entry;
+        self.memory.write(closure + CLOSURE_ENTRY, [entry, shape.0, globals.bits()]);
+        Ok(Value::tagged(tag::CLOSURE, closure))
+    }
+
+    /// Starts the call of the function at `slot`. A native has ended when this returns.
+    #[inline(always)]
+    pub(crate) fn begin_call(
+        &mut self,
+        host: &mut dyn Host,
+        slot: u32,
+        count: u32,
+        call: Instruction,
+    ) -> Result<()> {
+        self.memory.write(slot + 4, [self.pc, call.0]);
+        match self.memory.value(slot) {
+            function if function.tag() == tag::CLOSURE => self.enter(function, slot, count),
+            function => self.call_other(host, function, slot, count),
+        }
+    }
+
+    /// Makes the closure at `slot`, whose links are in place, the running function.
+    #[inline(never)]
+    pub(crate) fn enter(&mut self, closure: Value, slot: u32, count: u32) -> Result<()> {
+        self.charge(64)?;
+        let shape: Shape = self.memory.read(closure.payload() + CLOSURE_SHAPE);
+        self.top = slot + FRAME_HEADER + count * 4;
+        let base = self.reserve_stack(slot + FRAME_HEADER, shape.frame_bytes())?;
+        let named_end = base + shape.parameters() * 4;
+        if shape.is_variadic() {
+            let extra = count.saturating_sub(shape.parameters());
+            let block = if extra == 0 { Value::NIL } else { self.new_block(extra)? };
+            self.memory.copy_down(block.payload() + 4, named_end, extra);
+            self.memory.write(named_end, block);
+        }
+        self.memory.clear(self.top, named_end);
+        (self.base, self.top) = (base, base);
+        self.pc = self.memory.word(closure.payload() + CLOSURE_ENTRY);
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn call_other(
+        &mut self,
+        host: &mut dyn Host,
+        function: Value,
+        slot: u32,
+        count: u32,
+    ) -> Result<()> {
+        self.top = slot + FRAME_HEADER + count * 4;
+        let code = match function.tag() {
+            tag::BOUND => self.memory.value(function.payload() + 4),
+            _ => function,
+        };
+        let Some(mut native) = code.as_native() else {
+            return self.call_through_metatable(host, slot, count);
+        };
+        (self.arguments, self.argument_count) = (slot + FRAME_HEADER, count);
+        let results = match Library::from_index(native.table.into()) {
+            _ if code == PCALL || code == XPCALL => return self.begin_protected(code == XPCALL),
+            Some(library) => self.call_library(host, library, native.function),
+            None => {
+                native.table -= Library::ALL.len() as u8;
+                self.burn(1000);
+                host.call(self, native)
+            }
+        }?;
+        self.finish_native(results);
+        self.charge(100)
+    }
+
+    /// Hands the last `results` values to the running native's caller.
+    #[inline(always)]
+    pub(crate) fn finish_native(&mut self, results: u32) {
+        let arguments = core::mem::take(&mut self.arguments);
+        let call = self.memory.read(arguments - 4);
+        self.deliver(arguments - FRAME_HEADER, self.top - results * 4, results, call);
+    }
+
+    /// Moves results down to `slot`, as many as `call` wants.
+    #[inline(always)]
+    pub(crate) fn deliver(&mut self, slot: u32, results: u32, count: u32, call: Instruction) {
+        let wanted = call.c().checked_sub(1).unwrap_or(count);
+        self.memory.copy_down(slot, results, wanted.min(count));
+        self.top = slot + wanted * 4;
+        self.memory.clear(slot + count * 4, self.top);
+    }
+
+    #[inline(never)]
+    fn call_through_metatable(
+        &mut self,
+        host: &mut dyn Host,
+        mut slot: u32,
+        mut count: u32,
+    ) -> Result<()> {
+        for _ in 0..LONGEST_CHAIN {
+            let callee = self.memory.value(slot);
+            if callee.is_function() {
+                return self.begin_call(host, slot, count, self.memory.read(slot + 8));
+            }
+            if callee == Value::tagged(tag::API_TABLE, Library::Vector as u32) {
+                self.memory.write(slot, crate::vector::NEW);
+                continue;
+            }
+            let Some(handler) = self.metamethod(callee, Name::CALL) else { break };
+            slot = self.reserve_stack(slot, FRAME_HEADER + count * 4 + 4)?;
+            self.memory.shift_up(slot + FRAME_HEADER, count, 4);
+            self.memory.write(slot + FRAME_HEADER, callee);
+            self.memory.write(slot, handler);
+            count += 1;
+            self.top += 4;
+        }
+        Err(self.fail_on("call", self.memory.value(slot), false))
+    }
+
+    /// Makes `pcall` a frame whose registers are the handler, `true` and the call to protect.
+    /// It needs no native stack, so a coroutine can yield across it.
+    #[inline(never)]
+    fn begin_protected(&mut self, has_handler: bool) -> Result<()> {
+        let function = self.any_argument(0)?;
+        let handler = if has_handler { self.function_argument(1)? } else { Value::NIL };
+        let skipped = 1 + u32::from(has_handler);
+        let count = self.argument_count - skipped;
+        let header = 8 + FRAME_HEADER;
+        let base = self.reserve_stack(self.arguments, header + count * 4)?;
+        self.memory.shift_up(base + skipped * 4, count, header - skipped * 4);
+        self.memory.write(base, [handler, Value::TRUE, function, Value::NIL, Value::NIL]);
+        (self.base, self.top, self.arguments) = (base, base + header + count * 4, 0);
+        self.pc = self.program.protected_stub();
+        Ok(())
+    }
+
+    /// Resumes at the nearest `pcall` within this call from Rust, or passes `unwind` on.
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn recover(&mut self, host: &mut dyn Host, unwind: Unwind) -> Result<()> {
+        if unwind == Unwind::Yield {
+            return Err(unwind);
+        }
+        self.text_length = self.text_floor;
+        let (exit, protected) = (self.program.exit_stub(), self.program.protected_stub() + 4);
+        let mut frame = Some(self.frame()).filter(|_| unwind == Unwind::Error);
+        while let Some(passed) = frame.filter(|frame| frame.pc != protected && frame.pc != exit) {
+            frame = self.caller(passed);
+            self.burn(40);
+        }
+        let Some(frame) = frame.filter(|frame| frame.pc == protected) else {
+            self.record_trace();
+            return Err(unwind);
+        };
+        (self.base, self.pc, self.top, self.arguments) = (frame.base, frame.pc, frame.base + 12, 0);
+        let handler = self.memory.value(self.base);
+        if !handler.is_nil() {
+            match self.call(host, handler, &[self.roots.error]) {
+                Ok(value) => self.roots.error = value,
+                Err(Unwind::Error) => {}
+                Err(fatal) => return Err(fatal),
+            }
+        }
+        let error = core::mem::replace(&mut self.roots.error, Value::NIL);
+        self.memory.write(self.base + 4, [Value::FALSE, error]);
+        Ok(())
+    }
+
+    /// Calls a function and returns its first result, which the caller must keep alive if it
+    /// allocates. After a failure, [`Vm::report`] describes it and the VM is ready for more calls.
+    ///
+    /// From a native or a field accessor, the call shares the running call's budget.
+    #[inline(always)]
+    pub fn call(
+        &mut self,
+        host: &mut dyn Host,
+        function: Value,
+        arguments: &[Value],
+    ) -> Result<Value> {
+        if self.depth != 0 || function.tag() != tag::CLOSURE || arguments.len() > 8 {
+            return self.call_nested(host, function, arguments);
+        }
+        // The engine's callbacks come this way: there is nothing to save, and room is certain.
+        let slot = self.begin_outermost();
+        let (base, exit) = (slot + FRAME_HEADER, self.program.exit_stub());
+        self.memory.write(slot, [function.bits(), exit, WANT_ONE.0]);
+        for (index, &argument) in arguments.iter().enumerate() {
+            self.memory.write(base + index as u32 * 4, argument);
+        }
+        let [entry, shape]: [u32; 2] = self.memory.read(function.payload() + CLOSURE_ENTRY);
+        let shape = Shape(shape);
+        if shape.is_variadic() || shape.frame_bytes() > FIRST_WINDOW - 2 * FRAME_HEADER {
+            return self.call_large(host, function, arguments.len() as u32);
+        }
+        (self.base, self.pc, self.top) = (base, entry, base);
+        let outcome = self.run(host);
+        self.end_outermost();
+        outcome.map(|()| self.memory.value(self.base))
+    }
+
+    #[inline(never)]
+    fn call_large(&mut self, host: &mut dyn Host, function: Value, count: u32) -> Result<Value> {
+        (self.base, self.pc) = (self.fast_stack + FRAME_HEADER, self.program.exit_stub());
+        let outcome = self.enter(function, self.base, count).and_then(|()| self.run(host));
+        self.end_outermost();
+        outcome.map(|()| self.memory.value(self.base))
+    }
+
+    /// Prepares the fast stack and the budget, and returns the first frame's base.
+    #[inline(always)]
+    fn begin_outermost(&mut self) -> u32 {
+        let stack = self.fast_stack;
+        for word in 0..FIRST_WINDOW / 4 {
+            // A link of 0 marks the bottom of the stack.
+            self.memory.write(stack + word * 4, if word == 2 { 0 } else { Value::NIL.bits() });
+        }
+        (self.stack, self.stack_limit) = (stack, stack + FIRST_WINDOW);
+        self.depth = 1;
+        self.budget.restart();
+        stack + FRAME_HEADER
+    }
+
+    #[inline(always)]
+    fn end_outermost(&mut self) {
+        (self.depth, self.arguments, self.roots.main_stack) = (0, 0, Value::NIL);
+    }
+
+    /// Runs `body` inside a call from Rust, starting one if there is none.
+    #[inline(never)]
+    pub(crate) fn within_call(
+        &mut self,
+        body: &mut dyn FnMut(&mut Self) -> Result<Value>,
+    ) -> Result<Value> {
+        if self.depth != 0 {
+            return body(self);
+        }
+        self.base = self.begin_outermost();
+        (self.top, self.pc) = (self.base, self.program.exit_stub());
+        let outcome = body(self);
+        self.end_outermost();
+        outcome
+    }
+
+    #[inline(never)]
+    pub(crate) fn interrupt(&mut self) -> Result<Interrupted> {
+        if self.depth >= DEEPEST_NESTING {
+            return Err(self.fail("stack overflow (too many nested calls from native code)", &[]));
+        }
+        self.charge(300)?;
+        self.depth += 1;
+        Ok(Interrupted {
+            pc: self.pc,
+            base: self.base - self.stack,
+            top: self.top - self.stack,
+            arguments: core::mem::take(&mut self.arguments).checked_sub(self.stack),
+            argument_count: self.argument_count,
+            text_floor: core::mem::replace(&mut self.text_floor, self.text_length),
+        })
+    }
+
+    #[inline(never)]
+    pub(crate) fn restore(&mut self, state: &Interrupted) {
+        self.depth -= 1;
+        (self.pc, self.base, self.top) =
+            (state.pc, self.stack + state.base, self.stack + state.top);
+        self.arguments = state.arguments.map_or(0, |offset| self.stack + offset);
+        (self.argument_count, self.text_floor) = (state.argument_count, state.text_floor);
+    }
+
+    fn call_nested(
+        &mut self,
+        host: &mut dyn Host,
+        function: Value,
+        arguments: &[Value],
+    ) -> Result<Value> {
+        let mut result = [Value::NIL];
+        self.call_into(host, function, arguments, &mut result).map(|()| result[0])
+    }
+
+    /// Like [`Vm::call`], for up to 8 results.
+    #[inline(never)]
+    pub fn call_into(
+        &mut self,
+        host: &mut dyn Host,
+        function: Value,
+        arguments: &[Value],
+        results: &mut [Value],
+    ) -> Result<()> {
+        if self.depth == 0 {
+            let mut body = |vm: &mut Self| {
+                vm.call_into(host, function, arguments, results).map(|()| Value::NIL)
+            };
+            return self.within_call(&mut body).map(drop);
+        }
+        let (count, wanted) = (arguments.len() as u32, results.len().min(8) as u32);
+        let bytes = 2 * FRAME_HEADER + count.max(wanted) * 4;
+        let start = self.reserve_for(self.free_slot(), bytes, function, arguments)?;
+        let state = self.interrupt()?;
+        let slot = start + FRAME_HEADER;
+        self.memory.write(start, [0, self.pc, slot - self.base, function.bits()]);
+        for (index, &argument) in arguments.iter().enumerate() {
+            self.memory.write(slot + FRAME_HEADER + index as u32 * 4, argument);
+        }
+        (self.base, self.pc) = (slot, self.program.exit_stub());
+        let call = Instruction::abc(Op::Call, 0, 0, wanted as u8 + 1);
+        let outcome = self.start_and_run(host, count, call);
+        if outcome.is_ok() {
+            for (index, result) in results.iter_mut().take(8).enumerate() {
+                *result = self.memory.value(self.base + index as u32 * 4);
+            }
+        }
+        self.restore(&state);
+        outcome
+    }
+
+    /// Runs the function at the base of the present frame, which stands for a call from Rust.
+    #[inline(never)]
+    pub(crate) fn start_and_run(
+        &mut self,
+        host: &mut dyn Host,
+        count: u32,
+        call: Instruction,
+    ) -> Result<()> {
+        if let Err(unwind) = self.begin_call(host, self.base, count, call) {
+            self.recover(host, unwind)?;
+        }
+        self.run(host)
+    }
+}

@@ -1,0 +1,246 @@
+//! Raising errors, and describing them with a traceback.
+
+use core::fmt::{self, Write};
+
+use greybox_pack::bytecode::{Name, Origin, Value};
+
+use crate::library::numerals::Numeral;
+use crate::vm::Vm;
+
+pub type Result<T, E = Unwind> = core::result::Result<T, E>;
+
+/// Why Lua code is being left. A native passes it on with `?`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+// As wide as a value, so that a `Result` of one is returned in two registers, not through memory.
+#[repr(u32)]
+pub enum Unwind {
+    /// A Lua error, stack overflow included. The only kind that `pcall` catches.
+    Error,
+    /// The call has used up its cycle budget.
+    Endless,
+    /// Even a full collection made no room.
+    HeapFull,
+    /// For a native to end the call at once, as on quitting. The VM never raises it.
+    Stop,
+    /// From [`Vm::suspend`]. It never reaches the caller of [`Vm::call`].
+    Yield,
+}
+
+/// The innermost frames of the last failure.
+#[derive(Default)]
+pub struct Trace {
+    pcs: [u32; 12],
+    /// Counts the frames that did not fit too.
+    frames: usize,
+}
+
+impl Vm {
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn unwind(&mut self, unwind: Unwind) -> Unwind {
+        self.trace.frames = 0;
+        unwind
+    }
+
+    /// Raises any value as an error.
+    pub fn throw(&mut self, value: Value) -> Unwind {
+        self.roots.error = value;
+        self.unwind(Unwind::Error)
+    }
+
+    /// Raises an error at the running line: `return Err(vm.error(format_args!(..)))`.
+    #[cold]
+    pub fn error(&mut self, message: fmt::Arguments) -> Unwind {
+        self.raise(1, &mut |vm| {
+            write!(TextWriter(vm), "{message}").map_err(|fmt::Error| Unwind::HeapFull)
+        })
+    }
+
+    /// Like [`Vm::error`], with each `{}` in `template` standing for a value. It takes less code.
+    #[cold]
+    #[inline(never)]
+    pub fn fail(&mut self, template: &str, values: &[Value]) -> Unwind {
+        values.iter().for_each(|&value| _ = self.remember(value));
+        self.raise(1, &mut |vm| vm.append_template(template, values))
+    }
+
+    #[cold]
+    pub(crate) fn fail_plainly(&mut self, message: &str) -> Unwind {
+        self.raise(0, &mut |vm| vm.append(message.as_bytes()))
+    }
+
+    /// The error for an operand of the wrong type, with the variable that it came from.
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn fail_on(&mut self, action: &str, operand: Value, second: bool) -> Unwind {
+        let hint = self.program.hint(self.pc, second).filter(|_| self.arguments == 0);
+        self.raise(1, &mut |vm| {
+            vm.append(b"attempt to ")?;
+            vm.append(action.as_bytes())?;
+            vm.append_template(" a {} value", &[Self::type_name(operand)])?;
+            let Some(hint) = hint else { return Ok(()) };
+            let template = match hint.origin() {
+                Origin::Local => " (local '{}')",
+                Origin::Global => " (global '{}')",
+                Origin::Field => " (field '{}')",
+                Origin::Method => " (method '{}')",
+            };
+            vm.append_template(template, &[Value::name(hint.name)])
+        })
+    }
+
+    /// Raises the text that `write` appends, after the position of the function `level` up.
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn raise(
+        &mut self,
+        level: i32,
+        write: &mut dyn FnMut(&mut Self) -> Result<()>,
+    ) -> Unwind {
+        let start = self.text_length;
+        let written = self.append_position(level).and_then(|()| write(self));
+        match written.and_then(|()| self.finish_text(start)) {
+            Ok(message) => self.throw(message),
+            Err(unwind) => {
+                self.text_length = start;
+                unwind
+            }
+        }
+    }
+
+    fn append_position(&mut self, level: i32) -> Result<()> {
+        let mut frame = Some(self.frame()).filter(|_| level > 0 && self.depth != 0);
+        for _ in 1..level {
+            let Some(inner) = frame else { break };
+            frame = self.caller(inner);
+        }
+        let Some(place) = frame.and_then(|frame| self.program.locate(frame.pc)) else {
+            return Ok(());
+        };
+        self.append_template("{}:{}: ", &[place.function.file, Value::integer(place.line.into())])
+    }
+
+    #[inline(never)]
+    pub(crate) fn append_template(&mut self, template: &str, values: &[Value]) -> Result<()> {
+        let mut values = values.iter();
+        template.bytes().try_for_each(|byte| match byte {
+            b'{' => values.next().map_or(Ok(()), |&value| self.append_plainly(value)),
+            b'}' => Ok(()),
+            _ => self.append(&[byte]),
+        })
+    }
+
+    /// Notes the frames, unless a deeper call has done so for this failure.
+    pub(crate) fn record_trace(&mut self) {
+        let mut frame = Some(self.frame()).filter(|_| self.trace.frames == 0);
+        while let Some(current) = frame {
+            if current.pc > self.program.protected_stub() + 8 {
+                if let Some(pc) = self.trace.pcs.get_mut(self.trace.frames) {
+                    *pc = current.pc;
+                }
+                self.trace.frames += 1;
+            }
+            frame = self.caller(current);
+            self.burn(40);
+        }
+    }
+
+    /// The message and traceback of the failure that a call has just returned.
+    pub fn report(&self, unwind: Unwind) -> Report<'_> {
+        Report { vm: self, unwind }
+    }
+
+    /// The value that the last [`Unwind::Error`] carried.
+    pub fn error_value(&self) -> Value {
+        self.roots.error
+    }
+}
+
+struct TextWriter<'a>(&'a mut Vm);
+
+impl Write for TextWriter<'_> {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        self.0.append(text.as_bytes()).map_err(|_| fmt::Error)
+    }
+}
+
+/// Shows `file:line: message`, then a line for each frame. It needs no room in the heap.
+pub struct Report<'a> {
+    vm: &'a Vm,
+    unwind: Unwind,
+}
+
+impl Report<'_> {
+    #[inline(never)]
+    fn write(&self, f: &mut fmt::Formatter, template: &str, values: &[Value]) -> fmt::Result {
+        let mut values = values.iter();
+        template.bytes().try_for_each(|byte| {
+            let value = match byte {
+                b'{' => *values.next().ok_or(fmt::Error)?,
+                b'}' => return Ok(()),
+                _ => return f.write_char(byte.into()),
+            };
+            let numeral = Numeral::of(value);
+            self.vm.bytes(value).unwrap_or(numeral.bytes()).utf8_chunks().try_for_each(|chunk| {
+                f.write_str(chunk.valid())?;
+                f.write_str(if chunk.invalid().is_empty() { "" } else { "\u{fffd}" })
+            })
+        })
+    }
+}
+
+impl fmt::Display for Report<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Vm { trace, program, roots, heap, .. } = self.vm;
+        let pcs = || trace.pcs.iter().take(trace.frames);
+        let line = |line: u16| Value::integer(line.into());
+        let is_message = self.unwind == Unwind::Error && roots.error.is_string();
+        if let Some(place) = pcs().next().and_then(|&pc| program.locate(pc)).filter(|_| !is_message)
+        {
+            self.write(f, "{}:{}: ", &[place.function.file, line(place.line)])?;
+        }
+        let (template, value) = match self.unwind {
+            Unwind::Error if is_message || roots.error.is_number() => ("{}", roots.error),
+            Unwind::Error => ("the error is a {} value", Vm::type_name(roots.error)),
+            Unwind::Endless => ("endless loop: the call used up its cycle budget", Value::NIL),
+            Unwind::HeapFull => (
+                "the Lua heap of {} KiB is full: keep less data, or give the project a larger heap",
+                Value::integer((heap.capacity() / 1024) as i32),
+            ),
+            Unwind::Stop | Unwind::Yield => ("stopped", Value::NIL),
+        };
+        self.write(f, template, &[value])?;
+        self.write(f, if trace.frames == 0 { "" } else { "\nstack traceback:" }, &[])?;
+        for place in pcs().filter_map(|&pc| program.locate(pc)) {
+            let template = match place.function.name {
+                Value::NIL => "\n\t{}:{}: in an anonymous function",
+                Value::FALSE => "\n\t{}:{}: in the main chunk",
+                _ => "\n\t{}:{}: in function '{}'",
+            };
+            self.write(f, template, &[place.function.file, line(place.line), place.function.name])?;
+        }
+        match trace.frames.saturating_sub(trace.pcs.len()) {
+            0 => Ok(()),
+            more => self.write(f, "\n\t... and {} more", &[Value::integer(more as i32)]),
+        }
+    }
+}
+
+impl Vm {
+    /// What `type` returns for the value.
+    #[inline(never)]
+    pub fn type_name(value: Value) -> Value {
+        use greybox_pack::bytecode::tag;
+        Value::name(match value.tag() {
+            _ if value.is_number() => Name::NUMBER,
+            _ if value.is_nil() => Name::NIL,
+            _ if value == Value::TRUE || value == Value::FALSE => Name::BOOLEAN,
+            tag::NAME | tag::STRING => Name::STRING,
+            tag::TABLE | tag::API_TABLE => Name::TABLE,
+            tag::CLOSURE | tag::NATIVE | tag::BOUND => Name::FUNCTION,
+            tag::COROUTINE => Name::THREAD,
+            tag::VECTOR => Name::VECTOR,
+            _ => Name::USERDATA,
+        })
+    }
+}

@@ -1,0 +1,194 @@
+//! Incremental marking and sweeping.
+//!
+//! A cycle keeps what was reachable when it began, and all that is made during it. So roots are
+//! read once, and marking has no long last step. Work is counted in estimated cycles.
+
+use greybox_pack::bytecode::Value;
+
+use super::{Heap, KIND, Kind, MARK, PENDING};
+use crate::text::{STRING_HASH, STRING_NEXT};
+
+const SCAN_WORD: i32 = 16;
+const SCAN_BLOCK: i32 = 70;
+const FOLLOW_REFERENCE: i32 = 50;
+const SWEEP_BLOCK: i32 = 18;
+const RELINK_BLOCK: i32 = 130;
+const UNLINK_STRING: i32 = 30;
+/// The most bytes of one block that are scanned in one go.
+const SCAN_SLICE: u32 = 128;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Phase {
+    Idle,
+    Marking,
+    Sweeping,
+}
+
+/// Ranges of values that are still to be scanned.
+pub struct Gray {
+    count: usize,
+    ranges: [(u32, u32); 96],
+}
+
+impl Gray {
+    pub fn new() -> Self {
+        Self { count: 0, ranges: [(0, 0); _] }
+    }
+
+    #[inline(always)]
+    fn push(&mut self, start: u32, end: u32) -> bool {
+        let Some(slot) = self.ranges.get_mut(self.count) else { return false };
+        *slot = (start, end);
+        self.count += 1;
+        true
+    }
+
+    fn pop(&mut self) -> Option<(u32, u32)> {
+        let range = *self.ranges.get(self.count.wrapping_sub(1))?;
+        self.count -= 1;
+        Some(range)
+    }
+}
+
+impl Heap {
+    /// Makes every block unmarked. The caller then shades the roots.
+    pub(super) fn begin_marking(&mut self) {
+        self.color ^= MARK;
+        self.phase = Phase::Marking;
+        self.marking = true;
+        self.walk = self.end;
+    }
+
+    #[inline(never)]
+    pub fn shade(&mut self, value: Value) {
+        if value.is_in_heap() {
+            self.shade_block(value.payload());
+        }
+    }
+
+    #[inline(always)]
+    fn shade_block(&mut self, block: u32) {
+        let mut header = self.memory.word(block);
+        debug_assert!(header & KIND != Kind::Free as u32, "a freed block is still in use");
+        if header & MARK == self.color {
+            return;
+        }
+        header ^= MARK;
+        if header & KIND == Kind::Values as u32 && !self.gray.push(block + 4, block + (header >> 8))
+        {
+            header |= PENDING;
+            self.walk = self.walk.min(block);
+        }
+        self.memory.write(block, header);
+    }
+
+    pub fn shade_range(&mut self, start: u32, end: u32) {
+        for index in 0..(end - start) / 4 {
+            self.shade(self.memory.value(start + index * 4));
+        }
+    }
+
+    /// Keeps a string that was found by its text, which the collector may have given up on.
+    pub fn revive(&mut self, string: u32) {
+        self.memory.write(string, self.memory.word(string) & !MARK | self.color);
+    }
+
+    /// Works until the cycle ends or `budget` is spent, and returns what is left of it.
+    pub(super) fn work(&mut self, mut budget: i32) -> i32 {
+        self.retire_run();
+        if self.phase == Phase::Marking {
+            budget = self.mark(budget);
+        }
+        if self.phase == Phase::Sweeping {
+            budget = self.sweep(budget);
+        }
+        budget
+    }
+
+    #[inline(never)]
+    fn mark(&mut self, mut budget: i32) -> i32 {
+        while budget > 0 {
+            if let Some((mut address, mut end)) = self.gray.pop() {
+                if end - address > SCAN_SLICE {
+                    self.gray.push(address + SCAN_SLICE, end);
+                    end = address + SCAN_SLICE;
+                }
+                budget -= SCAN_BLOCK + (end - address) as i32 * (SCAN_WORD / 4);
+                while address != end {
+                    let value = self.memory.value(address);
+                    address += 4;
+                    if value.is_in_heap() {
+                        budget -= FOLLOW_REFERENCE;
+                        self.shade_block(value.payload());
+                    }
+                }
+            } else if self.walk < self.end {
+                let (block, header) = (self.walk, self.memory.word(self.walk));
+                self.walk += header >> 8;
+                budget -= SCAN_BLOCK;
+                if header & PENDING != 0 {
+                    self.memory.write(block, header & !PENDING);
+                    self.gray.push(block + 4, self.walk);
+                }
+            } else {
+                (self.phase, self.marking, self.walk) = (Phase::Sweeping, false, self.start);
+                break;
+            }
+        }
+        budget
+    }
+
+    #[inline(never)]
+    fn sweep(&mut self, mut budget: i32) -> i32 {
+        let (memory, end, color) = (self.memory, self.end, self.color);
+        let mut block = self.walk;
+        // Take in the free block that the last step ended with, if it is still whole.
+        let mut dead_from = block;
+        let last = core::mem::take(&mut self.pacing.last_swept);
+        if last != 0 && memory.word(last) == (block - last) << 8 {
+            self.remove_free(last, block - last);
+            dead_from = last;
+        }
+        while block != end && budget > 0 {
+            let header = memory.word(block);
+            let (size, kind) = (header >> 8, header & KIND);
+            budget -= SWEEP_BLOCK;
+            if kind == Kind::Free as u32 {
+                self.remove_free(block, size);
+                budget -= RELINK_BLOCK;
+            } else if header & MARK == color {
+                if dead_from != block {
+                    self.add_free(dead_from, block - dead_from);
+                    budget -= RELINK_BLOCK;
+                }
+                dead_from = block + size;
+            } else if kind == Kind::String as u32 {
+                budget -= self.unlink_string(block);
+            }
+            block += size;
+        }
+        if dead_from != block {
+            self.add_free(dead_from, block - dead_from);
+            self.pacing.last_swept = dead_from;
+        }
+        self.walk = block;
+        if block == end {
+            self.phase = Phase::Idle;
+            self.finish_cycle();
+        }
+        budget
+    }
+
+    /// Returns the work that it took.
+    #[inline(never)]
+    fn unlink_string(&mut self, string: u32) -> i32 {
+        let mut link = self.string_bucket(self.memory.word(string + STRING_HASH));
+        let mut work = 3 * UNLINK_STRING;
+        while self.memory.word(link) != string {
+            link = self.memory.word(link) + STRING_NEXT;
+            work += UNLINK_STRING;
+        }
+        self.memory.write(link, self.memory.word(string + STRING_NEXT));
+        work
+    }
+}

@@ -1,0 +1,167 @@
+//! When the collector runs, and for how long.
+
+use greybox_pack::bytecode::Value;
+use greybox_pack::bytecode::number::quotient;
+
+use super::Heap;
+use super::collector::Phase;
+use crate::vm::{Roots, Vm};
+
+/// Keeps a cycle moving while scripts allocate little.
+const SMALLEST_STEP: u32 = 1_500;
+/// What a cycle is taken to cost for each byte in use, until one has been timed.
+const FIRST_WORK_PER_BYTE: u32 = 4;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct HeapStats {
+    pub capacity: u32,
+    /// Bytes in use, garbage included.
+    pub used: u32,
+    /// Cycles of marking and sweeping that have ended.
+    pub collections: u32,
+    /// Times that everything stopped for a whole collection.
+    pub full_collections: u32,
+    /// All time spent collecting, by the embedder's clock. It wraps.
+    pub clock_cycles: u32,
+}
+
+pub struct Pacing {
+    clock: fn() -> u32,
+    stats: HeapStats,
+    /// The free block that the last step of sweeping ended with, or 0.
+    pub last_swept: u32,
+    available_after_step: u32,
+    /// A cycle begins when fewer bytes than this are left.
+    threshold: u32,
+    expected_work: u32,
+    work_done: u32,
+    #[cfg(not(target_arch = "mips"))]
+    stressed: bool,
+}
+
+impl Pacing {
+    pub fn new(capacity: u32, clock: fn() -> u32) -> Self {
+        Self {
+            clock,
+            stats: HeapStats { capacity, ..HeapStats::default() },
+            last_swept: 0,
+            available_after_step: capacity,
+            threshold: capacity / 4 * 3,
+            expected_work: capacity / 4 * FIRST_WORK_PER_BYTE,
+            work_done: 0,
+            #[cfg(not(target_arch = "mips"))]
+            stressed: false,
+        }
+    }
+}
+
+impl Heap {
+    pub(super) fn finish_cycle(&mut self) {
+        self.pacing.stats.collections += 1;
+        self.pacing.last_swept = 0;
+        // What was made during the cycle is probably garbage too, so a busy heap goes straight on.
+        self.pacing.threshold = self.available() - self.available() / 8;
+    }
+
+    #[inline(always)]
+    pub(super) fn is_stressed(&self) -> bool {
+        #[cfg(not(target_arch = "mips"))]
+        return self.pacing.stressed;
+        #[cfg(target_arch = "mips")]
+        false
+    }
+
+    /// Enough work to end the cycle well before the heap fills at the present rate.
+    fn work_due(&self) -> u32 {
+        let Pacing { available_after_step, expected_work, work_done, .. } = self.pacing;
+        let allocated = available_after_step.saturating_sub(self.available());
+        let remaining = expected_work.saturating_sub(work_done).max(expected_work / 2);
+        let headroom = self.available() / 2 + 1;
+        let due = quotient(u64::from(allocated) * u64::from(remaining), headroom.into());
+        (due.min(u32::MAX.into()) as u32).max(SMALLEST_STEP)
+    }
+
+    fn spend(&mut self, budget: u32) -> u32 {
+        let budget = budget.min(i32::MAX as u32 / 2) as i32;
+        let spent = (budget - self.work(budget)) as u32;
+        self.pacing.work_done += spent;
+        if self.phase == Phase::Idle && spent != 0 {
+            self.pacing.expected_work = core::mem::take(&mut self.pacing.work_done);
+        }
+        spent
+    }
+}
+
+impl Vm {
+    /// A step of this size stays under 40,000 cycles.
+    pub const DEFAULT_COLLECTION_BUDGET: u32 = 28_000;
+
+    /// Collects garbage for as long as recent allocation calls for, and at most about `budget`
+    /// cycles. Call it once a frame, while no script is running.
+    pub fn collect_step(&mut self, budget: u32) {
+        self.roots.recent = [Value::NIL; _];
+        self.roots.pinned = [Value::NIL; _];
+        let idle = self.heap.phase == Phase::Idle;
+        if !idle || self.heap.available() < self.heap.pacing.threshold {
+            let started = (self.heap.pacing.clock)();
+            if idle {
+                self.begin_cycle();
+            }
+            self.heap.spend(self.heap.work_due().min(budget));
+            self.count_time_since(started);
+        }
+        self.heap.pacing.available_after_step = self.heap.available();
+    }
+
+    /// Frees all garbage, however long that takes.
+    #[inline(never)]
+    pub fn collect_all(&mut self) {
+        let started = (self.heap.pacing.clock)();
+        let mut spent = self.heap.spend(u32::MAX);
+        self.begin_cycle();
+        spent += self.heap.spend(u32::MAX);
+        self.burn(spent);
+        self.heap.pacing.stats.full_collections += 1;
+        self.count_time_since(started);
+    }
+
+    pub fn heap_stats(&self) -> HeapStats {
+        HeapStats { used: self.heap.capacity() - self.heap.available(), ..self.heap.pacing.stats }
+    }
+
+    fn count_time_since(&mut self, started: u32) {
+        let pacing = &mut self.heap.pacing;
+        let elapsed = (pacing.clock)().wrapping_sub(started);
+        pacing.stats.clock_cycles = pacing.stats.clock_cycles.wrapping_add(elapsed);
+    }
+
+    fn begin_cycle(&mut self) {
+        self.heap.begin_marking();
+        if self.depth != 0 {
+            self.memory.clear(self.free_slot(), self.stack_limit);
+            // Stacks change without telling the collector, so the live ones are read now.
+            self.heap.shade_range(self.stack, self.stack_limit);
+            self.heap.shade_range(self.fast_stack, self.fast_stack_limit);
+            self.shade_waiting_stacks();
+        }
+        let roots: &[Value; size_of::<Roots>() / 4] = bytemuck::cast_ref(&self.roots);
+        roots.iter().for_each(|&root| self.heap.shade(root));
+    }
+
+    /// Makes every allocation free all garbage and leave a new cycle half done, which exposes a
+    /// value that is not kept alive or a store that the collector misses.
+    #[cfg(not(target_arch = "mips"))]
+    pub fn stress_collector(&mut self) {
+        self.heap.pacing.stressed = true;
+    }
+
+    pub(super) fn apply_stress(&mut self) {
+        if self.heap.is_stressed() {
+            let budget = self.budget;
+            self.collect_all();
+            self.begin_cycle();
+            self.heap.spend(self.heap.pacing.stats.full_collections % 16 * 400);
+            self.budget = budget;
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! The console's assembly loop. The Rust handlers are its twin: it runs an instruction only if it
+//! gets the same result, and otherwise returns it untouched.
+
+use core::mem::offset_of;
+
+use greybox_pack::bytecode::{Instruction, Name, Op, Value, tag};
+
+use super::control::IPAIRS_STEP;
+use crate::heap::Kind;
+use crate::vm::Vm;
+use crate::{call, embedding, table, vector};
+
+core::arch::global_asm!(
+    include_str!("console.s"),
+    include_str!("console_data.s"),
+    include_str!("console_operators.s"),
+    PC = const offset_of!(Vm, pc),
+    BASE = const offset_of!(Vm, base),
+    TOP = const offset_of!(Vm, top),
+    STACK_LIMIT = const offset_of!(Vm, stack_limit),
+    FUEL = const offset_of!(Vm, budget.fuel),
+    CURSOR = const offset_of!(Vm, heap.cursor),
+    RUN_END = const offset_of!(Vm, heap.run_end),
+    COLOR = const offset_of!(Vm, heap.color),
+    MARKING = const offset_of!(Vm, heap.marking),
+    NIL = const Value::NIL.bits(),
+    FALSE = const Value::FALSE.bits(),
+    TRUE = const Value::TRUE.bits(),
+    NAME = const tag::NAME,
+    TABLE = const tag::TABLE,
+    CLOSURE = const tag::CLOSURE,
+    VECTOR = const tag::VECTOR,
+    INDEX_KEY = const Value::name(Name::INDEX).bits(),
+    IPAIRS_STEP = const IPAIRS_STEP.bits(),
+    NODES = const table::NODES,
+    NODE_MASK = const table::NODE_MASK,
+    ARRAY = const table::ARRAY,
+    LENGTH = const table::LENGTH,
+    METATABLE = const table::METATABLE,
+    ROOM = const table::ROOM,
+    ENTRY = const call::CLOSURE_ENTRY,
+    SHAPE = const call::CLOSURE_SHAPE,
+    GLOBALS = const call::CLOSURE_GLOBALS,
+    CAPTURES = const call::CLOSURE_CAPTURES,
+    FIRST_GLOBAL = const embedding::FIRST_GLOBAL,
+    VECTOR_HEADER = const vector::VECTOR_BYTES << 8 | Kind::Bytes as u32,
+    IF_PARITY = const Op::IfEqual as u8 & 1,
+    MODULO_PARITY = const Op::Modulo as u8 & 1,
+    OP_COUNT = const Op::COUNT,
+);
+
+unsafe extern "C" {
+    fn lua_interpret(vm: *mut core::ffi::c_void) -> u32;
+}
+
+impl Vm {
+    /// Runs code up to the next instruction that needs Rust, and fetches that one.
+    #[inline(always)]
+    pub(super) fn next_instruction(&mut self) -> Instruction {
+        // SAFETY: the routine touches only what the Rust handlers would, and follows the C ABI.
+        Instruction(unsafe { lua_interpret(core::ptr::from_mut(self).cast()) })
+    }
+}

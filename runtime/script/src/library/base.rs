@@ -1,0 +1,162 @@
+//! The global functions.
+
+use greybox_pack::bytecode::library::Base;
+use greybox_pack::bytecode::number::Wide;
+use greybox_pack::bytecode::{Name, Value};
+
+use crate::embedding::Host;
+use crate::error::{Result, Unwind};
+use crate::interpreter::control::{IPAIRS_STEP, NEXT};
+use crate::table::{METATABLE, Table};
+use crate::vm::Vm;
+
+#[inline(never)]
+pub fn call(vm: &mut Vm, host: &mut dyn Host, function: Base) -> Result<u32> {
+    let (first, second) = (vm.argument(0), vm.argument(1));
+    if !matches!(function, Base::CollectGarbage | Base::Error | Base::Print) {
+        vm.any_argument(0)?;
+    }
+    let result = match function {
+        Base::Assert if first.is_truthy() => return Ok(vm.argument_count),
+        Base::Assert if vm.argument_count > 1 => return Err(vm.throw(second)),
+        Base::Assert => return Err(vm.fail_plainly("assertion failed!")),
+        Base::CollectGarbage => collect_garbage(vm)?,
+        Base::Error => return Err(error(vm, first)?),
+        Base::GetMetatable => vm.metamethod(first, Name::METATABLE).unwrap_or_else(|| {
+            Table::of(first).and_then(|table| vm.metatable(table)).map_or(Value::NIL, Table::value)
+        }),
+        Base::Ipairs => {
+            // Anything that can be indexed will do, but nil is the common mistake.
+            if first.is_nil() {
+                return Err(vm.wrong_type(0, "table"));
+            }
+            return vm.give_all(&[IPAIRS_STEP, first, Value::integer(0)]);
+        }
+        Base::Next => return next(vm),
+        Base::Pairs => return pairs(vm, host),
+        // These two are frames of their own, which `begin_call` sets up.
+        Base::Pcall | Base::Xpcall => return Ok(0),
+        Base::Print => return print(vm, host),
+        Base::RawEqual => Value::boolean(vm.raw_equal(first, second)),
+        Base::RawGet => vm.table_argument(0).map(|table| vm.get(table, second))?,
+        Base::RawLen if first.is_string() => vm.length_of(host, first)?,
+        Base::RawLen => {
+            vm.table_argument(0).map(|table| Value::integer(vm.length(table) as i32))?
+        }
+        Base::RawSet => {
+            let table = vm.table_argument(0)?;
+            vm.set(table, second, vm.argument(2))?;
+            first
+        }
+        Base::Select => return select(vm),
+        Base::SetMetatable => set_metatable(vm, second)?,
+        Base::ToNumber if second.is_nil() => vm.as_number(first).unwrap_or(Value::NIL),
+        Base::ToNumber => number_in_base(vm)?.map_or(Value::NIL, Value::integer),
+        Base::ToString => vm.to_string(host, first)?,
+        Base::Type => Vm::type_name(first),
+    };
+    vm.give(result)
+}
+
+fn collect_garbage(vm: &mut Vm) -> Result<Value> {
+    match vm.optional(0, Vm::text_argument)?.unwrap_or(b"collect") {
+        b"collect" => {
+            vm.roots.pinned = [Value::NIL; _];
+            vm.collect_all();
+            Ok(Value::integer(0))
+        }
+        b"count" => Ok(Wide(i64::from(vm.heap_stats().used) * (Wide::ONE / 1024)).value()),
+        _ => Err(vm.bad_argument(0, "only \"collect\" and \"count\" are supported", &[])),
+    }
+}
+
+fn error(vm: &mut Vm, message: Value) -> Result<Unwind> {
+    let level = vm.integer_argument_or(1, 1)?;
+    if !message.is_string() {
+        return Ok(vm.throw(message));
+    }
+    Ok(vm.raise(level, &mut |vm| vm.append_plainly(message)))
+}
+
+fn next(vm: &mut Vm) -> Result<u32> {
+    let table = vm.table_argument(0)?;
+    let Some(mut cursor) = vm.cursor_after(table, vm.argument(1)) else {
+        return Err(vm.fail("invalid key to 'next'", &[]));
+    };
+    match vm.next(table, &mut cursor) {
+        Some((key, value)) => vm.give_all(&[key, value]),
+        None => vm.give(Value::NIL),
+    }
+}
+
+fn pairs(vm: &mut Vm, host: &mut dyn Host) -> Result<u32> {
+    let table = vm.table_argument(0)?.value();
+    let mut results = [NEXT, table, Value::NIL];
+    if let Some(handler) = vm.metamethod(table, Name::PAIRS) {
+        vm.call_into(host, handler, &[table], &mut results)?;
+    }
+    vm.give_all(&results)
+}
+
+pub fn ipairs_step(vm: &mut Vm, host: &mut dyn Host) -> Result<u32> {
+    let index = Value::integer(vm.integer_argument(1)? + 1);
+    match vm.index(host, vm.argument(0), index)? {
+        Value::NIL => vm.give(Value::NIL),
+        value => vm.give_all(&[index, value]),
+    }
+}
+
+fn print(vm: &mut Vm, host: &mut dyn Host) -> Result<u32> {
+    let start = vm.text_length;
+    for index in 0..vm.argument_count {
+        vm.append(if index == 0 { b"" } else { b"\t" })?;
+        vm.append_value(host, vm.argument(index))?;
+    }
+    let line = vm.take_text(start);
+    host.print(line);
+    vm.burn(500 + line.len() as u32 * 16);
+    vm.shrink_text();
+    Ok(0)
+}
+
+fn select(vm: &mut Vm) -> Result<u32> {
+    let count = vm.argument_count as i32 - 1;
+    if vm.bytes(vm.argument(0)) == Some(b"#") {
+        return vm.give_integer(count);
+    }
+    match vm.integer_argument(0)? {
+        index if index > 0 => Ok((count + 1 - index).max(0) as u32),
+        index if index < 0 && -index <= count => Ok(-index as u32),
+        _ => Err(vm.bad_argument(0, "index out of range", &[])),
+    }
+}
+
+fn set_metatable(vm: &mut Vm, metatable: Value) -> Result<Value> {
+    let table = vm.table_argument(0)?;
+    if vm.argument_count < 2 || !(metatable.is_nil() || Table::of(metatable).is_some()) {
+        return Err(vm.wrong_type(1, "nil or table"));
+    }
+    if vm.metamethod(table.value(), Name::METATABLE).is_some() {
+        return Err(vm.fail("cannot change a protected metatable", &[]));
+    }
+    vm.heap.store(table.field(METATABLE), metatable);
+    Ok(table.value())
+}
+
+fn number_in_base(vm: &mut Vm) -> Result<Option<i32>> {
+    let (text, base) = (vm.text_argument(0)?.trim_ascii(), vm.integer_argument(1)?);
+    if !(2..=36).contains(&base) {
+        return Err(vm.bad_argument(1, "base out of range", &[]));
+    }
+    vm.burn(text.len() as u32 * 40);
+    let (sign, digits) = match text {
+        [b'-', digits @ ..] => (-1, digits),
+        [b'+', digits @ ..] | digits => (1, digits),
+    };
+    let size = digits.iter().try_fold(0i32, |size, &byte| {
+        let digit =
+            char::from(byte).to_digit(36).map(|digit| digit as i32).filter(|&d| d < base)?;
+        Some(size.wrapping_mul(base).wrapping_add(digit))
+    });
+    Ok(size.filter(|_| !digits.is_empty()).map(|size| size.wrapping_mul(sign)))
+}

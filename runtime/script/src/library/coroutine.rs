@@ -1,0 +1,58 @@
+//! The `coroutine` table.
+
+use greybox_pack::bytecode::library::{Coroutine, Hidden};
+use greybox_pack::bytecode::{Name, Value};
+
+use crate::embedding::Host;
+use crate::error::{Result, Unwind};
+use crate::vm::Vm;
+
+#[inline(never)]
+pub fn call(vm: &mut Vm, host: &mut dyn Host, function: Coroutine) -> Result<u32> {
+    let first = vm.argument(0);
+    match function {
+        Coroutine::Create | Coroutine::Wrap => {
+            vm.function_argument(0)?;
+            let coroutine = vm.make_coroutine(first)?;
+            vm.push(coroutine)?;
+            if function == Coroutine::Create {
+                return Ok(1);
+            }
+            vm.give_bound(Hidden::ResumeWrapped, &[coroutine])
+        }
+        Coroutine::IsYieldable => vm.give(Value::boolean(vm.yieldable_coroutine().is_some())),
+        Coroutine::Running => {
+            vm.give_all(&[vm.roots.coroutine, Value::boolean(vm.roots.coroutine.is_nil())])
+        }
+        Coroutine::Yield => vm.suspend(vm.argument_count),
+        Coroutine::Status => status(vm).and_then(|status| vm.give(Value::name(status))),
+        Coroutine::Close => {
+            if !matches!(status(vm)?, Name::SUSPENDED | Name::DEAD) {
+                return Err(vm.fail("cannot close a running coroutine", &[]));
+            }
+            match vm.close_coroutine(first, Value::NIL) {
+                Value::NIL => vm.give(Value::TRUE),
+                error => vm.give_all(&[Value::FALSE, error]),
+            }
+        }
+        Coroutine::Resume => {
+            status(vm)?;
+            match vm.resume_with(host, first, vm.argument_count - 1) {
+                Ok(count) => {
+                    vm.memory.write(vm.top - count * 4 - 4, Value::TRUE);
+                    Ok(count + 1)
+                }
+                Err(Unwind::Error) => vm.give_all(&[Value::FALSE, vm.roots.error]),
+                Err(fatal) => Err(fatal),
+            }
+        }
+    }
+}
+
+fn status(vm: &mut Vm) -> Result<Name> {
+    vm.coroutine_status(vm.argument(0)).ok_or_else(|| vm.wrong_type(0, "coroutine"))
+}
+
+pub fn resume_wrapped(vm: &mut Vm, host: &mut dyn Host) -> Result<u32> {
+    vm.resume_with(host, vm.memory.value(vm.bound_values()), vm.argument_count)
+}

@@ -1,0 +1,198 @@
+//! The `table` table. Its functions obey `__index`, `__newindex` and `__len`.
+
+use greybox_pack::bytecode::library::Tables;
+use greybox_pack::bytecode::number::exact_integer;
+use greybox_pack::bytecode::{Name, Value};
+
+use crate::embedding::Host;
+use crate::error::Result;
+use crate::table::Table;
+use crate::vm::Vm;
+
+struct Lists<'a> {
+    vm: &'a mut Vm,
+    host: &'a mut dyn Host,
+}
+
+#[inline(never)]
+pub fn call(vm: &mut Vm, host: &mut dyn Host, function: Tables) -> Result<u32> {
+    if function == Tables::Pack {
+        return pack(vm);
+    }
+    let list = vm.table_argument(0)?;
+    let length = match vm.metatable(list) {
+        None => vm.length(list) as i32,
+        Some(_) => exact_integer(vm.length_of(host, list.value())?)
+            .ok_or_else(|| vm.fail("object length is not an integer", &[]))?,
+    };
+    let mut lists = Lists { vm, host };
+    match function {
+        Tables::Concat => lists.concat(list, length),
+        Tables::Insert => lists.insert(list, length),
+        Tables::Move => lists.move_items(list),
+        Tables::Remove => lists.remove(list, length),
+        Tables::Sort => lists.sort(list, length.max(0) as u32),
+        Tables::Unpack | Tables::Pack => lists.unpack(list, length),
+    }
+}
+
+fn pack(vm: &mut Vm) -> Result<u32> {
+    let count = vm.argument_count;
+    let table = vm.make_table(count, 1)?;
+    vm.push(table.value())?;
+    vm.set_list(table, 0, vm.arguments, count)?;
+    vm.set(table, Value::name(Name::N), Value::integer(count as i32))?;
+    Ok(1)
+}
+
+impl Lists<'_> {
+    #[inline(never)]
+    fn get(&mut self, list: Table, index: i32) -> Result<Value> {
+        self.vm.charge(150)?;
+        self.vm.index(self.host, list.value(), Value::integer(index))
+    }
+
+    #[inline(never)]
+    fn set(&mut self, list: Table, index: i32, value: Value) -> Result<()> {
+        if self.vm.metatable(list).is_none() {
+            return self.vm.set(list, Value::integer(index), value);
+        }
+        self.vm.assign(self.host, list.value(), Value::integer(index), value)
+    }
+
+    /// Copies `count` items, in the order that is safe if the ranges overlap.
+    #[inline(never)]
+    fn copy(&mut self, from: Table, first: i32, count: i32, into: Table, to: i32) -> Result<()> {
+        let backwards = from == into && to > first && to - first < count;
+        let is_plain = from == into && self.vm.metatable(from).is_none();
+        for step in 0..count {
+            let offset = if backwards { count - 1 - step } else { step };
+            let (source, target) = (first + offset, to.wrapping_add(offset));
+            let length = self.vm.length(from) as i32;
+            // The last item takes the long way, which keeps the length right.
+            if is_plain && (1..=length).contains(&source) && (1..length).contains(&target) {
+                let value = self.vm.memory.value(self.vm.item(from, source as u32));
+                let address = self.vm.item(from, target as u32);
+                self.vm.heap.store(address, value);
+                self.vm.burn(48);
+            } else {
+                let value = self.get(from, source)?;
+                self.set(into, target, value)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn concat(&mut self, list: Table, length: i32) -> Result<u32> {
+        let separator = self.vm.optional(1, Vm::text_argument)?.unwrap_or_default();
+        let (first, last) =
+            (self.vm.integer_argument_or(2, 1)?, self.vm.integer_argument_or(3, length)?);
+        let start = self.vm.text_length;
+        for index in first..last + 1 {
+            let item = self.get(list, index)?;
+            if !item.is_string() && !item.is_number() {
+                let values = [Vm::type_name(item), Value::integer(index)];
+                return Err(self
+                    .vm
+                    .fail("invalid value ({}) at index {} in table for 'concat'", &values));
+            }
+            self.vm.append_plainly(item)?;
+            self.vm.append(if index == last { b"" } else { separator })?;
+        }
+        self.vm.give_text(start)
+    }
+
+    fn insert(&mut self, list: Table, length: i32) -> Result<u32> {
+        let mut position = length + 1;
+        match self.vm.argument_count {
+            2 => {}
+            3 => {
+                position = self.vm.integer_argument(1)?;
+                if !(1..=length + 1).contains(&position) {
+                    return Err(self.vm.bad_argument(1, "position out of bounds", &[]));
+                }
+                self.copy(list, position, length + 1 - position, list, position + 1)?;
+            }
+            _ => return Err(self.vm.fail("wrong number of arguments to 'insert'", &[])),
+        }
+        self.set(list, position, self.vm.argument(self.vm.argument_count - 1)).map(|()| 0)
+    }
+
+    fn remove(&mut self, list: Table, length: i32) -> Result<u32> {
+        let position = self.vm.integer_argument_or(1, length)?;
+        if position != length && !(1..=length + 1).contains(&position) {
+            return Err(self.vm.bad_argument(1, "position out of bounds", &[]));
+        }
+        let removed = self.get(list, position)?;
+        self.vm.push(removed)?;
+        self.copy(list, position + 1, length - position, list, position)?;
+        self.set(list, position.max(length), Value::NIL).map(|()| 1)
+    }
+
+    fn move_items(&mut self, list: Table) -> Result<u32> {
+        let (first, last) = (self.vm.integer_argument(1)?, self.vm.integer_argument(2)?);
+        let to = self.vm.integer_argument(3)?;
+        let into = self.vm.optional(4, Vm::table_argument)?.unwrap_or(list);
+        self.copy(list, first, (last - first).saturating_add(1), into, to)?;
+        self.vm.give(into.value())
+    }
+
+    fn unpack(&mut self, list: Table, length: i32) -> Result<u32> {
+        let (first, last) =
+            (self.vm.integer_argument_or(1, 1)?, self.vm.integer_argument_or(2, length)?);
+        for index in first..last + 1 {
+            let item = self.get(list, index)?;
+            self.vm.push(item)?;
+        }
+        Ok(((last - first).saturating_add(1)).max(0) as u32)
+    }
+
+    /// A merge sort of a copy: stable, and safe from whatever the comparison does to the list.
+    fn sort(&mut self, list: Table, count: u32) -> Result<u32> {
+        let order = self.vm.optional(1, Vm::function_argument)?;
+        let block = self.vm.new_block(count * 2)?;
+        self.vm.push(block)?;
+        let (mut from, bytes) = (block.payload() + 4, count * 4);
+        let mut to = from + bytes;
+        for index in 0..count {
+            let item = self.get(list, index as i32 + 1)?;
+            self.vm.heap.store(from + index * 4, item);
+        }
+        let mut width = 4;
+        while width < bytes {
+            let mut start = 0;
+            while start < bytes {
+                let (middle, end) = (bytes.min(start + width), bytes.min(start + 2 * width));
+                self.merge(order, [start, middle, end].map(|offset| from + offset), to + start)?;
+                start = end;
+            }
+            (from, to, width) = (to, from, width * 2);
+        }
+        for index in 0..count {
+            self.set(list, index as i32 + 1, self.vm.memory.value(from + index * 4))?;
+        }
+        Ok(0)
+    }
+
+    fn merge(&mut self, order: Option<Value>, run: [u32; 3], mut to: u32) -> Result<()> {
+        let [mut left, middle, end] = run;
+        let mut right = middle;
+        while left < middle || right < end {
+            self.vm.charge(120)?;
+            let take_right = left == middle
+                || (right < end && {
+                    let (a, b) = (self.vm.memory.value(right), self.vm.memory.value(left));
+                    match order {
+                        Some(order) => self.vm.call_handler(self.host, order, &[a, b])?.is_truthy(),
+                        None => self.vm.less(self.host, a, b, false)?,
+                    }
+                });
+            let source = if take_right { &mut right } else { &mut left };
+            let value = self.vm.memory.value(*source);
+            self.vm.heap.store(to, value);
+            *source += 4;
+            to += 4;
+        }
+        Ok(())
+    }
+}

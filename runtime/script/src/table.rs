@@ -1,0 +1,332 @@
+//! Tables: an array for the keys from 1 to its length, and a hash table with linear probing.
+//!
+//! The array's last item is never nil, and the key after it is never in the hash table, so the
+//! array's length is the table's. A removed key keeps its node until the next rehash.
+
+use greybox_pack::bytecode::number::exact_integer;
+use greybox_pack::bytecode::{Name, Value, tag};
+
+use crate::error::Result;
+use crate::heap::Kind;
+use crate::vm::Vm;
+
+pub const NODES: u32 = 4;
+/// The offset of the last node.
+pub const NODE_MASK: u32 = 8;
+pub const ARRAY: u32 = 12;
+pub const LENGTH: u32 = 16;
+pub const METATABLE: u32 = 20;
+/// How many more keys the nodes may take.
+pub const ROOM: u32 = 24;
+const TABLE_BYTES: u32 = 28;
+const NODE_BYTES: u32 = 8;
+const MOVED: Value = Value::tagged(tag::MOVED, 0);
+
+/// A value that is known to be a table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Table(Value);
+
+impl Table {
+    pub fn of(value: Value) -> Option<Self> {
+        (value.tag() == tag::TABLE).then_some(Self(value))
+    }
+
+    pub fn value(self) -> Value {
+        self.0
+    }
+
+    pub(crate) fn field(self, offset: u32) -> u32 {
+        self.0.payload() + offset
+    }
+}
+
+/// A place in a traversal: twice the items passed, or the top bit and the next node's offset.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Cursor(pub(crate) u32);
+
+const IN_NODES: u32 = 1 << 31;
+
+/// 2.0 and 2 are the same key.
+fn normalize(key: Value) -> Value {
+    exact_integer(key).map_or(key, Value::integer)
+}
+
+/// Three quarters of the nodes may be used, and never all of them.
+fn room_in(nodes: u32) -> u32 {
+    nodes * 3 / 4
+}
+
+impl Vm {
+    /// A table with room for `items` list items and `fields` other keys.
+    pub fn new_table(&mut self, items: u32, fields: u32) -> Result<Table> {
+        self.make_table(items, fields).inspect(|table| _ = self.remember(table.0))
+    }
+
+    #[inline(never)]
+    pub(crate) fn make_table(&mut self, items: u32, fields: u32) -> Result<Table> {
+        let block = self.allocate(Kind::Values, TABLE_BYTES)?;
+        let (nil, zero) = (Value::NIL, Value::integer(0));
+        self.memory.write(block + NODES, [self.roots.no_nodes, zero, nil, zero, nil, zero]);
+        let table = Table(Value::tagged(tag::TABLE, block));
+        self.roots.pinned[0] = table.0;
+        if items != 0 {
+            self.resize_array(table, items)?;
+        }
+        if fields != 0 {
+            self.replace_nodes(table, fields)?;
+        }
+        Ok(table)
+    }
+
+    /// The length, without `__len`.
+    #[inline(always)]
+    pub fn length(&self, table: Table) -> u32 {
+        self.memory.word(table.field(LENGTH)) / 2
+    }
+
+    /// The address of item number `index`, counting from 1.
+    #[inline(always)]
+    pub(crate) fn item(&self, table: Table, index: u32) -> u32 {
+        self.memory.value(table.field(ARRAY)).payload() + index * 4
+    }
+
+    #[inline(always)]
+    pub(crate) fn metatable(&self, table: Table) -> Option<Table> {
+        Table::of(self.memory.value(table.field(METATABLE)))
+    }
+
+    #[inline(never)]
+    pub(crate) fn metamethod(&self, value: Value, name: Name) -> Option<Value> {
+        let node = self.node(self.metatable(Table::of(value)?)?, Value::name(name));
+        Some(self.memory.value(node + 4)).filter(|handler| !handler.is_nil())
+    }
+
+    /// The node that holds `key`, or else the empty one where it belongs.
+    #[inline(always)]
+    fn node(&self, table: Table, key: Value) -> u32 {
+        let nodes = self.memory.value(table.field(NODES)).payload() + 4;
+        let mask = self.memory.word(table.field(NODE_MASK));
+        // Names are numbered in order of use, which spreads a table's fields well as it is.
+        let mut offset = match key.tag() {
+            tag::NAME => key.bits() >> 5,
+            _ => self.identity(key).wrapping_mul(0x9e37_79b1) >> 13,
+        };
+        loop {
+            offset &= mask;
+            let found = self.memory.value(nodes + offset);
+            if found == key || found.is_nil() {
+                return nodes + offset;
+            }
+            offset += NODE_BYTES;
+        }
+    }
+
+    #[inline(always)]
+    fn array_index(&self, table: Table, key: Value) -> Option<u32> {
+        let index = key.as_integer()? as u32;
+        (index.wrapping_sub(1) < self.length(table)).then_some(index)
+    }
+
+    /// Reads without `__index`.
+    #[inline(never)]
+    pub fn get(&self, table: Table, key: Value) -> Value {
+        let key = normalize(key);
+        self.memory.value(match self.array_index(table, key) {
+            Some(index) => self.item(table, index),
+            None => self.node(table, key) + 4,
+        })
+    }
+
+    /// Writes without `__newindex`.
+    #[inline(never)]
+    pub fn set(&mut self, table: Table, key: Value, value: Value) -> Result<()> {
+        let (key, length) = (normalize(key), self.length(table));
+        if let Some(index) = self.array_index(table, key) {
+            self.heap.store(self.item(table, index), value);
+            if value.is_nil() {
+                self.set_length(table, length);
+            }
+            return Ok(());
+        }
+        if key == Value::integer(length as i32 + 1) && !value.is_nil() {
+            return self.append_item(table, value);
+        }
+        let mut node = self.node(table, key);
+        if self.memory.value(node).is_nil() {
+            if key.is_nil() {
+                return Err(self.fail("table index is nil", &[]));
+            }
+            if value.is_nil() {
+                return Ok(());
+            }
+            if self.memory.word(table.field(ROOM)) == 0 {
+                self.roots.pinned = [table.0, key, value];
+                node = self.rehash(table, key)?;
+            }
+            self.memory.write(table.field(ROOM), self.memory.word(table.field(ROOM)) - 2);
+            self.memory.write(node, key);
+        }
+        self.heap.store(node + 4, value);
+        Ok(())
+    }
+
+    /// Sets the array's length to at most `length`, leaving out the nils at its end.
+    #[inline(never)]
+    fn set_length(&mut self, table: Table, mut length: u32) {
+        while length != 0 && self.memory.value(self.item(table, length)).is_nil() {
+            length -= 1;
+        }
+        self.memory.write(table.field(LENGTH), length * 2);
+    }
+
+    fn array_capacity(&self, table: Table) -> u32 {
+        let array = self.memory.value(table.field(ARRAY));
+        if array.is_nil() { 0 } else { self.block_length(array) }
+    }
+
+    /// Adds a value that is not nil, and then the items after it that the hash table holds.
+    #[inline(never)]
+    pub(crate) fn append_item(&mut self, table: Table, mut value: Value) -> Result<()> {
+        let mut source = None;
+        while !value.is_nil() {
+            let length = self.length(table) + 1;
+            if length > self.array_capacity(table) {
+                self.roots.pinned = [table.0, value, Value::NIL];
+                self.resize_array(table, (length + length / 2).max(4))?;
+            }
+            self.memory.write(self.item(table, length), value);
+            self.memory.write(table.field(LENGTH), length * 2);
+            if let Some(node) = source {
+                self.vacate(node);
+            }
+            if self.memory.word(table.field(NODE_MASK)) == 0 {
+                break;
+            }
+            let node = self.node(table, Value::integer(length as i32 + 1));
+            (value, source) = (self.memory.value(node + 4), Some(node));
+            if value.is_nil() {
+                self.vacate(node);
+            }
+        }
+        Ok(())
+    }
+
+    /// Drops an integer key whose place is now the array.
+    fn vacate(&mut self, node: u32) {
+        if !self.memory.value(node).is_nil() {
+            self.memory.write(node, MOVED);
+            self.heap.store(node + 4, Value::NIL);
+        }
+    }
+
+    /// Stores `count` values from the stack after item `before` of a table under construction.
+    pub(crate) fn set_list(
+        &mut self,
+        table: Table,
+        before: u32,
+        from: u32,
+        count: u32,
+    ) -> Result<()> {
+        let end = before + count;
+        if end > self.array_capacity(table) {
+            self.resize_array(table, end + before / 2)?;
+        }
+        for index in before + 1..=end {
+            let value = self.memory.value(from + (index - before - 1) * 4);
+            self.heap.store(self.item(table, index), value);
+        }
+        self.burn(count * 24);
+        let reach = end.max(self.length(table));
+        self.set_length(table, reach);
+        if self.memory.word(table.field(NODE_MASK)) != 0 {
+            // `{[2] = "a", "b"}`: keyed items may overlap or continue the list.
+            (before + 1..=end)
+                .for_each(|index| self.vacate(self.node(table, Value::integer(index as i32))));
+            let node = self.node(table, Value::integer(self.length(table) as i32 + 1));
+            let next = self.memory.value(node + 4);
+            self.vacate(node);
+            self.append_item(table, next)?;
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn resize_array(&mut self, table: Table, capacity: u32) -> Result<()> {
+        let array = self.new_block(capacity)?;
+        self.memory.copy_down(array.payload() + 4, self.item(table, 1), self.length(table));
+        self.heap.store(table.field(ARRAY), array);
+        Ok(())
+    }
+
+    /// Gives the table empty nodes with room for `keys`.
+    #[inline(never)]
+    fn replace_nodes(&mut self, table: Table, keys: u32) -> Result<()> {
+        let mut count = 2;
+        while room_in(count) < keys.min(1 << 22) {
+            count *= 2;
+        }
+        let nodes = self.new_block(count * 2)?;
+        self.heap.store(table.field(NODES), nodes);
+        self.memory.write(table.field(NODE_MASK), (count - 1) * NODE_BYTES);
+        self.memory.write(table.field(ROOM), room_in(count) * 2);
+        Ok(())
+    }
+
+    /// Makes room for `key`, and returns its node.
+    #[inline(never)]
+    fn rehash(&mut self, table: Table, key: Value) -> Result<u32> {
+        let start = self.memory.value(table.field(NODES)).payload() + 4;
+        let count = self.memory.word(table.field(NODE_MASK)) / NODE_BYTES + 1;
+        let old: &[[Value; 2]] = self.memory.slice(start, count);
+        let live = old.iter().filter(|[_, value]| !value.is_nil()).count() as u32;
+        // The slack keeps a table whose keys come and go from rehashing on every insertion.
+        self.replace_nodes(table, (live + 1 + live / 4).max(3))?;
+        for &pair in old.iter().filter(|[_, value]| !value.is_nil()) {
+            self.memory.write(self.node(table, pair[0]), pair);
+        }
+        self.memory.write(table.field(ROOM), self.memory.word(table.field(ROOM)) - live * 2);
+        self.burn(count * 80);
+        Ok(self.node(table, key))
+    }
+
+    /// The next key and value of a traversal, which starts from the default cursor.
+    #[inline(never)]
+    pub fn next(&mut self, table: Table, cursor: &mut Cursor) -> Option<(Value, Value)> {
+        while cursor.0 < self.length(table) * 2 {
+            cursor.0 += 2;
+            let value = self.memory.value(self.item(table, cursor.0 / 2));
+            if !value.is_nil() {
+                return Some((Value::from_bits(cursor.0), value));
+            }
+            self.burn(24);
+        }
+        cursor.0 = cursor.0.max(IN_NODES);
+        let nodes = self.memory.value(table.field(NODES)).payload() + 4;
+        while cursor.0 - IN_NODES <= self.memory.word(table.field(NODE_MASK)) {
+            let [key, value]: [Value; 2] = self.memory.read(nodes + (cursor.0 - IN_NODES));
+            cursor.0 += NODE_BYTES;
+            if !value.is_nil() {
+                return Some((key, value));
+            }
+            self.burn(24);
+        }
+        None
+    }
+
+    /// The cursor just past `key`, if the table has or lately had it.
+    pub(crate) fn cursor_after(&self, table: Table, key: Value) -> Option<Cursor> {
+        let key = normalize(key);
+        if key.is_nil() || self.array_index(table, key).is_some() {
+            return Some(Cursor(if key.is_nil() { 0 } else { key.bits() }));
+        }
+        let node = self.node(table, key);
+        if self.memory.value(node).is_nil() {
+            // The array may have shrunk from under the traversal.
+            let index = key.as_integer()? as u32;
+            return (index.wrapping_sub(1) < self.array_capacity(table))
+                .then_some(Cursor(IN_NODES));
+        }
+        let nodes = self.memory.value(table.field(NODES)).payload() + 4;
+        Some(Cursor(IN_NODES + (node - nodes) + NODE_BYTES))
+    }
+}
