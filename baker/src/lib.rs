@@ -3,5 +3,6 @@
 pub mod diagnostic;
 pub mod import;
 pub mod load;
+pub mod lua;
 pub mod output;
 pub mod texture;

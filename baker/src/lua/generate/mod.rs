@@ -1,0 +1,267 @@
+//! Turns a resolved function into instructions.
+//!
+//! Registers are handed out like a stack: locals first, then the statement's temporaries.
+
+mod call;
+mod condition;
+mod expression;
+mod statement;
+
+use std::collections::HashMap;
+
+use greybox_pack::bytecode::library::{Library, Vector};
+use greybox_pack::bytecode::{Hint, Instruction, Line, Name, Op, Origin, Shape, Value, tag};
+
+use super::File;
+use super::link::{Code, Linker};
+use super::parse::span;
+use super::tree::{Bytes, Chunk, Expression, Function, Kind, LabelId, VariableId};
+use crate::diagnostic::Diagnostic;
+
+pub const NEW_VECTOR: Value = Library::Vector.function(Vector::New as u8);
+const MOST_REGISTERS: usize = 250;
+const MOST_CAPTURES: usize = 255;
+
+type Result<T = ()> = std::result::Result<T, Diagnostic>;
+type Register = u8;
+
+/// A place in the code that jumps can name before it is known.
+#[derive(Clone, Copy)]
+struct Target(usize);
+
+/// What is the same for all of a file's functions.
+#[derive(Clone, Copy)]
+struct Unit<'a> {
+    chunk: &'a Chunk,
+    file: &'a File,
+    line_starts: &'a [usize],
+}
+
+struct Generator<'a> {
+    unit: Unit<'a>,
+    linker: &'a mut Linker,
+    code: Code,
+    /// The source that the next instruction stands for.
+    place: Bytes,
+    registers: HashMap<VariableId, Register>,
+    captures: Vec<VariableId>,
+    varargs: Register,
+    free: Register,
+    frame_size: Register,
+    targets: Vec<usize>,
+    jumps: Vec<(usize, Target, Bytes)>,
+    labels: HashMap<LabelId, Target>,
+    loop_exits: Vec<Target>,
+}
+
+/// A function that has been handed to the linker.
+struct Generated {
+    entry: u32,
+    shape: Shape,
+    captures: Vec<VariableId>,
+}
+
+pub fn script(chunk: &Chunk, file: &File, linker: &mut Linker) -> Result {
+    let newlines = file.source.text.match_indices('\n').map(|(index, _)| index + 1);
+    let line_starts: Vec<_> = [0].into_iter().chain(newlines).collect();
+    let unit = Unit { chunk, file, line_starts: &line_starts };
+    let main = generate(unit, linker, &chunk.main, Value::FALSE)?;
+    let names = chunk.globals.iter().map(|global| Value::name(linker.name(global.name.as_bytes())));
+    let names: Vec<_> = names.collect();
+    linker.add_script(main.entry, main.shape, &names);
+    Ok(())
+}
+
+fn generate(
+    unit: Unit,
+    linker: &mut Linker,
+    function: &Function,
+    name: Value,
+) -> Result<Generated> {
+    let file = linker.name(unit.file.name.as_bytes());
+    let mut generator = Generator {
+        unit,
+        linker,
+        code: Code { file, name, words: Vec::new(), lines: Vec::new(), hints: Vec::new() },
+        place: function.bytes.start..function.bytes.start,
+        registers: HashMap::new(),
+        captures: Vec::new(),
+        varargs: 0,
+        free: 0,
+        frame_size: 0,
+        targets: Vec::new(),
+        jumps: Vec::new(),
+        labels: HashMap::new(),
+        loop_exits: Vec::new(),
+    };
+    for &parameter in &function.parameters {
+        let register = generator.reserve(1)?;
+        generator.bind(parameter, register);
+    }
+    generator.varargs = generator.reserve(function.is_variadic.into())?;
+    generator.block(&function.body)?;
+    generator.place = function.bytes.end.saturating_sub(1)..function.bytes.end;
+    generator.emit(Op::ReturnNothing, 0, 1, 0);
+    generator.resolve_jumps()?;
+    let shape =
+        Shape::new(function.parameters.len() as u8, function.is_variadic, generator.frame_size);
+    let entry = generator.linker.add_function(&generator.code);
+    Ok(Generated { entry, shape, captures: generator.captures })
+}
+
+impl Generator<'_> {
+    fn error(&self, message: &str, cure: &str) -> Diagnostic {
+        Diagnostic::error(message).at(&span(&self.unit.file.source, &self.place)).cure(cure)
+    }
+
+    /// Takes `count` registers, and returns the first.
+    fn reserve(&mut self, count: usize) -> Result<Register> {
+        let (first, end) = (self.free, usize::from(self.free) + count);
+        if end > MOST_REGISTERS {
+            let message = "the function needs more than 250 locals and temporary values here";
+            return Err(self.error(message, "keep some of them in a table"));
+        }
+        self.free = end as Register;
+        self.frame_size = self.frame_size.max(self.free);
+        Ok(first)
+    }
+
+    /// Makes the value in `register` a new local.
+    fn bind(&mut self, variable: VariableId, register: Register) {
+        self.registers.insert(variable, register);
+        if self.unit.chunk.variables[variable.0].needs_cell() {
+            self.emit(Op::NewCell, register, register, 0);
+        }
+    }
+
+    fn capture(&mut self, variable: VariableId) -> Result<u8> {
+        let index =
+            self.captures.iter().position(|&known| known == variable).unwrap_or_else(|| {
+                self.captures.push(variable);
+                self.captures.len() - 1
+            });
+        if index >= MOST_CAPTURES {
+            let message = "the function uses more than 255 locals of the functions around it";
+            return Err(self.error(message, "keep some of them in a table"));
+        }
+        Ok(index as u8)
+    }
+
+    fn push(&mut self, instruction: Instruction) {
+        let line = self.unit.line_starts.partition_point(|&start| start <= self.place.start);
+        let line = line.try_into().unwrap_or(u16::MAX);
+        if let Ok(position) = self.code.words.len().try_into()
+            && self.code.lines.last().is_none_or(|last| last.line != line)
+        {
+            self.code.lines.push(Line { position, line });
+        }
+        self.word(instruction.0);
+    }
+
+    fn emit(&mut self, op: Op, a: Register, b: u8, c: u8) {
+        self.push(Instruction::abc(op, a, b, c));
+    }
+
+    fn emit_wide(&mut self, op: Op, a: Register, wide: u16) {
+        self.push(Instruction::with_wide(op, a, wide));
+    }
+
+    fn word(&mut self, word: u32) {
+        self.code.words.push(word);
+    }
+
+    /// Adds a constant as the instruction's next word.
+    fn operand(&mut self, value: Value) {
+        if value.tag() == tag::API_TABLE {
+            self.linker.expose_table(value.payload() as u8);
+        }
+        self.word(value.bits());
+    }
+
+    fn load(&mut self, register: Register, value: Value) {
+        match i16::try_from(value.bits() as i32) {
+            Ok(small) if value.tag() != tag::API_TABLE => {
+                self.emit_wide(Op::LoadSmall, register, small as u16)
+            }
+            _ => {
+                self.emit(Op::LoadConstant, register, 0, 0);
+                self.operand(value);
+            }
+        }
+    }
+
+    fn copy(&mut self, to: Register, from: Register) {
+        if to != from {
+            self.emit(Op::Move, to, from, 0);
+        }
+    }
+
+    /// Notes which variable an operand of the last instruction came from.
+    fn hint(&mut self, operand: &Expression, second: bool) {
+        let Chunk { variables, globals, .. } = self.unit.chunk;
+        let (origin, text) = match &operand.kind {
+            Kind::Local(id) => (Origin::Local, variables[id.0].name.as_str()),
+            Kind::Global(slot) => (Origin::Global, globals[usize::from(*slot)].name.as_str()),
+            Kind::Api(_, name) => (Origin::Global, *name),
+            Kind::Index(_, key) => {
+                if let Some(name) = self.constant(key).and_then(Value::as_name) {
+                    self.hint_name(Origin::Field, name, second);
+                }
+                return;
+            }
+            _ => return,
+        };
+        let name = self.linker.name(text.as_bytes());
+        self.hint_name(origin, name, second);
+    }
+
+    fn hint_name(&mut self, origin: Origin, name: Name, second: bool) {
+        self.code.hints.extend(Hint::new(self.code.words.len(), second, origin, name));
+    }
+
+    fn new_target(&mut self) -> Target {
+        self.targets.push(0);
+        Target(self.targets.len() - 1)
+    }
+
+    fn land(&mut self, target: Target) {
+        self.targets[target.0] = self.code.words.len();
+    }
+
+    fn jump(&mut self, op: Op, register: Register, target: Target) {
+        self.jumps.push((self.code.words.len(), target, self.place.clone()));
+        self.emit_wide(op, register, 0);
+    }
+
+    fn resolve_jumps(&mut self) -> Result {
+        for (position, target, place) in std::mem::take(&mut self.jumps) {
+            let distance = (self.targets[target.0] as isize - position as isize - 1) * 4;
+            self.place = place;
+            let distance = i16::try_from(distance).map_err(|_| {
+                self.error(
+                    "this branch or loop holds too much code",
+                    "move some of it into functions",
+                )
+            })?;
+            self.code.words[position] |= u32::from(distance as u16) << 16;
+        }
+        Ok(())
+    }
+
+    fn closure(&mut self, function: &Function, register: Register) -> Result {
+        let name =
+            function.name.as_ref().map(|name| Value::name(self.linker.name(name.as_bytes())));
+        let inner = generate(self.unit, self.linker, function, name.unwrap_or(Value::NIL))?;
+        self.emit_wide(Op::Closure, register, inner.captures.len() as u16);
+        self.word(inner.entry);
+        self.word(inner.shape.0);
+        for variable in inner.captures {
+            let source = match self.registers.get(&variable) {
+                Some(&register) => u32::from(register) * 2,
+                None => u32::from(self.capture(variable)?) * 2 + 1,
+            };
+            self.word(source);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,163 @@
+//! Collects names, code and line numbers, and lays them out as a program.
+
+use std::collections::BTreeSet;
+
+use bytemuck::Pod;
+use greybox_pack::bytecode::api::Api;
+use greybox_pack::bytecode::library::Library;
+use greybox_pack::bytecode::{
+    FunctionInfo, Header, Hint, Line, MAGIC, Member, Name, STUBS, Script, Section, Shape, Value,
+    hash_text,
+};
+
+use super::Names;
+use super::environment::Environment;
+use crate::diagnostic::Diagnostic;
+
+/// More would not fit in the console's memory.
+const LARGEST_PROGRAM: usize = 2 << 20;
+
+pub struct Linker {
+    words: Vec<u32>,
+    pub names: Names,
+    /// The names of the API's fields.
+    fields: std::ops::Range<u16>,
+    scripts: Vec<Script>,
+    functions: Vec<FunctionInfo>,
+    /// The API tables that may be indexed at run time.
+    exposed_tables: BTreeSet<u8>,
+}
+
+/// One function's code, with what error messages need.
+pub struct Code {
+    pub file: Name,
+    pub name: Value,
+    pub words: Vec<u32>,
+    pub lines: Vec<Line>,
+    pub hints: Vec<Hint>,
+}
+
+impl Linker {
+    pub fn new(api: &Api, names: Names) -> Self {
+        Self {
+            words: vec![0; size_of::<Header>() / 4],
+            names,
+            fields: Name::of_api(0).0..Name::of_api(api.fields.len()).0,
+            scripts: Vec::new(),
+            functions: Vec::new(),
+            exposed_tables: [Library::Strings as u8, Library::Vector as u8].into(),
+        }
+    }
+
+    pub fn name(&mut self, text: &[u8]) -> Name {
+        self.names.identifier(text)
+    }
+
+    pub fn is_api_field(&self, name: Name) -> bool {
+        self.fields.contains(&name.0)
+    }
+
+    pub fn text(&self, name: Name) -> &[u8] {
+        &self.names.texts()[usize::from(name.0)]
+    }
+
+    pub fn expose_table(&mut self, table: u8) {
+        self.exposed_tables.insert(table);
+    }
+
+    fn append<T: Pod>(&mut self, records: &[T]) -> Section {
+        let offset = self.words.len() as u32 * 4;
+        self.words.extend_from_slice(bytemuck::cast_slice(records));
+        Section { offset, count: records.len() as u32 }
+    }
+
+    /// Returns the function's entry.
+    pub fn add_function(&mut self, code: &Code) -> u32 {
+        let info = FunctionInfo {
+            entry: self.append(&code.words).offset,
+            file: Value::name(code.file),
+            name: code.name,
+            lines: self.append(&code.lines),
+            hints: self.append(&code.hints),
+        };
+        self.functions.push(info);
+        info.entry
+    }
+
+    pub fn add_script(&mut self, entry: u32, shape: Shape, globals: &[Value]) {
+        let globals = self.append(globals);
+        self.scripts.push(Script { entry, shape, globals });
+    }
+
+    fn members(&mut self, environment: &Environment) -> Vec<Member> {
+        let mut members = Vec::new();
+        for (index, table) in environment.tables() {
+            let exposed = self.exposed_tables.contains(&index);
+            for (text, value) in environment.members(index) {
+                if exposed {
+                    members.push(Member {
+                        key: Member::key(index, self.name(text.as_bytes())),
+                        value,
+                    });
+                }
+                // A method that no script names cannot be called.
+                let name = self.names.find(text).filter(|_| table.object_methods);
+                members.extend(
+                    name.map(|name| Member {
+                        key: Member::key(Member::OBJECT_METHODS, name),
+                        value,
+                    }),
+                );
+            }
+        }
+        members.sort_by_key(|member| member.key);
+        members.dedup_by_key(|member| member.key);
+        members
+    }
+
+    fn name_index(&self) -> Vec<u32> {
+        let mut index = vec![0; (self.names.texts().len() * 2).next_power_of_two()];
+        for (number, text) in (1..).zip(self.names.texts()) {
+            let mut slot = hash_text(text) as usize % index.len();
+            while index[slot] != 0 {
+                slot = (slot + 1) % index.len();
+            }
+            index[slot] = number;
+        }
+        index
+    }
+
+    pub fn finish(mut self, environment: &Environment) -> Result<Vec<u32>, Diagnostic> {
+        let members = self.members(environment);
+        let name_index = self.name_index();
+        let texts = self.names.texts().to_vec();
+        let offsets: Vec<u32> = (texts.iter())
+            .map(|text| {
+                let mut words = vec![text.len() as u32; 1];
+                words.resize(1 + text.len().div_ceil(4), 0);
+                bytemuck::cast_slice_mut(&mut words[1..])[..text.len()].copy_from_slice(text);
+                self.append(&words).offset
+            })
+            .collect();
+        let (scripts, functions) =
+            (std::mem::take(&mut self.scripts), std::mem::take(&mut self.functions));
+        let header = Header {
+            magic: MAGIC,
+            stubs: STUBS,
+            names: self.append(&offsets),
+            name_index: self.append(&name_index),
+            scripts: self.append(&scripts),
+            functions: self.append(&functions),
+            members: self.append(&members),
+        };
+        if texts.len() > usize::from(u16::MAX) || self.words.len() * 4 > LARGEST_PROGRAM {
+            let (kib, strings) = (self.words.len() / 256, texts.len());
+            return Err(Diagnostic::error(format!(
+                "the scripts take {kib} KiB and hold {strings} strings"
+            ))
+            .cure("the limits are 2048 KiB and 65535 strings"));
+        }
+        self.words[..size_of::<Header>() / 4].copy_from_slice(bytemuck::cast_slice(&[header]));
+        Ok(self.words)
+    }
+}

@@ -1,0 +1,133 @@
+//! The Lua compiler: scripts in, one program for the console's VM out.
+//!
+//! `lower` turns `full_moon`'s syntax tree into a [`tree`] in which every name is resolved,
+//! `generate` turns that into instructions, and `link` lays the program out.
+
+mod environment;
+mod generate;
+mod link;
+mod lint;
+mod literal;
+mod lower;
+mod lower_expression;
+mod names;
+mod parse;
+mod tree;
+
+use std::sync::Arc;
+
+use greybox_pack::bytecode::ScriptId;
+use greybox_pack::bytecode::api::Api;
+
+use crate::diagnostic::{Diagnostic, Diagnostics, Source};
+use environment::Environment;
+use link::Linker;
+pub use names::Names;
+
+/// The parser and the compiler recurse as deeply as the source nests.
+const COMPILER_STACK_BYTES: usize = 256 << 20;
+
+/// A source file, and what run-time errors call it.
+#[derive(Clone, Debug)]
+pub struct File {
+    /// Best its path from the project's folder. Files with the same name are the same file.
+    pub name: String,
+    pub source: Arc<Source>,
+}
+
+/// Finds the file for `require("a.b")`, given `"a.b"` and the file that requires it. The error
+/// needs no place: the compiler points it at the call.
+pub type FindModule<'a> = dyn Fn(&str, &File) -> Result<File, Diagnostic> + Sync + 'a;
+
+pub struct Project<'a> {
+    pub api: &'a Api,
+    /// The scripts that objects run.
+    pub scripts: &'a [File],
+    pub find_module: &'a FindModule<'a>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Compiled {
+    /// What the VM runs.
+    pub words: Vec<u32>,
+    /// One for each of [`Project::scripts`].
+    pub scripts: Vec<CompiledScript>,
+}
+
+#[derive(Clone, Debug)]
+pub struct CompiledScript {
+    pub id: ScriptId,
+    /// The globals that it assigns, callbacks included, by slot.
+    pub globals: Vec<String>,
+}
+
+/// Compiles the scripts and the modules that they require. `None` means that errors were added.
+pub fn compile(project: &Project, names: Names, diagnostics: &mut Diagnostics) -> Option<Compiled> {
+    let mut found = Diagnostics::default();
+    let compiled = std::thread::scope(|scope| {
+        let builder = std::thread::Builder::new().stack_size(COMPILER_STACK_BYTES);
+        let thread = builder.spawn_scoped(scope, || compile_files(project, names, &mut found));
+        let thread =
+            thread.map_err(|error| Diagnostic::error(format!("cannot compile Lua: {error}")))?;
+        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    });
+    let compiled = found.take(compiled).filter(|_| !found.has_errors());
+    found.iter().for_each(|diagnostic| diagnostics.push(diagnostic.clone()));
+    compiled
+}
+
+/// The files of a program, by [`ScriptId`].
+#[derive(Default)]
+struct Files(Vec<File>);
+
+impl Files {
+    fn id(&mut self, file: &File) -> ScriptId {
+        let index = self.0.iter().position(|known| known.name == file.name).unwrap_or_else(|| {
+            self.0.push(file.clone());
+            self.0.len() - 1
+        });
+        ScriptId(index as u16)
+    }
+}
+
+fn compile_files(
+    project: &Project,
+    names: Names,
+    diagnostics: &mut Diagnostics,
+) -> Result<Compiled, Diagnostic> {
+    let environment = Environment::new(project.api);
+    let mut linker = Linker::new(project.api, names);
+    let mut files = Files::default();
+    let ids: Vec<_> = project.scripts.iter().map(|file| files.id(file)).collect();
+    let mut globals = Vec::new();
+    let mut suspects = Vec::new();
+    while let Some(file) = files.0.get(globals.len()).cloned() {
+        let is_script = ids.contains(&ScriptId(globals.len() as u16));
+        let context = lower::Context {
+            file: &file,
+            environment: &environment,
+            find_module: project.find_module,
+            files: &mut files,
+            linker: &mut linker,
+            diagnostics,
+        };
+        let Some(chunk) = lower::lower(context) else {
+            globals.push(Vec::new());
+            continue;
+        };
+        if is_script {
+            suspects.extend(lint::misspelt_callbacks(&chunk, &file, project.api));
+        }
+        diagnostics.take(generate::script(&chunk, &file, &mut linker));
+        globals.push(chunk.globals.into_iter().map(|global| global.name).collect());
+    }
+    for suspect in suspects {
+        // A function that some string names may be meant for `Invoke`.
+        if suspect.is_certain || !linker.names.is_quoted(&suspect.name) {
+            diagnostics.push(suspect.diagnostic);
+        }
+    }
+    let script =
+        |&id: &ScriptId| CompiledScript { id, globals: globals[usize::from(id.0)].clone() };
+    Ok(Compiled { words: linker.finish(&environment)?, scripts: ids.iter().map(script).collect() })
+}

@@ -1,0 +1,57 @@
+//! The strings that a scene and its scripts know by number.
+
+use std::collections::{HashMap, HashSet};
+
+use greybox_pack::bytecode::Name;
+use greybox_pack::bytecode::api::Api;
+
+pub struct Names {
+    texts: Vec<Vec<u8>>,
+    numbers: HashMap<Vec<u8>, Name>,
+    /// Those that a scene file or a string literal spells out, unlike mere identifiers.
+    quoted: HashSet<Name>,
+}
+
+impl Names {
+    /// # Panics
+    /// If two of the API's fields and callbacks and the VM's built-in names are the same.
+    pub fn new(api: &Api) -> Self {
+        let mut names = Self { texts: Vec::new(), numbers: HashMap::new(), quoted: HashSet::new() };
+        let fields = api.fields.iter().map(|field| field.name);
+        let callbacks = api.callbacks.iter().map(|callback| callback.name);
+        for (index, text) in
+            Name::BUILT_IN.iter().copied().chain(fields).chain(callbacks).enumerate()
+        {
+            let name = names.identifier(text.as_bytes());
+            assert_eq!(usize::from(name.0), index, "the API declares \"{text}\" twice");
+        }
+        names
+    }
+
+    /// The number by which a record can match a string that a script passes.
+    pub fn intern(&mut self, text: impl AsRef<[u8]>) -> Name {
+        let name = self.identifier(text.as_ref());
+        self.quoted.insert(name);
+        name
+    }
+
+    pub(super) fn identifier(&mut self, text: &[u8]) -> Name {
+        *self.numbers.entry(text.to_vec()).or_insert_with(|| {
+            self.texts.push(text.to_vec());
+            // The linker refuses a program in which this wraps.
+            Name((self.texts.len() - 1) as u16)
+        })
+    }
+
+    pub(super) fn find(&self, text: &str) -> Option<Name> {
+        self.numbers.get(text.as_bytes()).copied()
+    }
+
+    pub(super) fn is_quoted(&self, text: &str) -> bool {
+        self.find(text).is_some_and(|name| self.quoted.contains(&name))
+    }
+
+    pub(super) fn texts(&self) -> &[Vec<u8>] {
+        &self.texts
+    }
+}

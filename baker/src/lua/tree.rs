@@ -1,0 +1,132 @@
+//! A file's syntax with its names resolved.
+
+use std::ops::Range;
+
+use greybox_pack::bytecode::number::Operator;
+use greybox_pack::bytecode::{Name, ScriptId, Value};
+
+pub type Bytes = Range<usize>;
+
+pub struct Chunk {
+    pub main: Function,
+    pub variables: Vec<Variable>,
+    pub globals: Vec<Global>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct VariableId(pub usize);
+
+#[derive(Default)]
+pub struct Variable {
+    pub name: String,
+    pub bytes: Bytes,
+    pub is_read: bool,
+    pub is_captured: bool,
+    /// Whether anything but its declaration sets it.
+    pub is_assigned: bool,
+    pub is_const: bool,
+    pub is_file_level_function: bool,
+    /// The constant that it is declared with.
+    pub initial: Option<Value>,
+}
+
+impl Variable {
+    /// Closures copy what they capture, so a variable that changes must be shared through a cell.
+    pub fn needs_cell(&self) -> bool {
+        self.is_captured && self.is_assigned
+    }
+
+    pub fn constant(&self) -> Option<Value> {
+        self.initial.filter(|_| !self.is_assigned)
+    }
+}
+
+pub struct Global {
+    pub name: String,
+    /// Where it is first assigned.
+    pub bytes: Bytes,
+    pub is_read: bool,
+    pub is_function: bool,
+}
+
+pub struct Function {
+    pub name: Option<String>,
+    pub parameters: Vec<VariableId>,
+    pub is_variadic: bool,
+    pub body: Vec<Statement>,
+    pub bytes: Bytes,
+}
+
+pub struct Statement {
+    pub kind: StatementKind,
+    pub bytes: Bytes,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct LabelId(pub usize);
+
+pub enum StatementKind {
+    Local(Vec<VariableId>, Vec<Expression>),
+    LocalFunction(VariableId, Function),
+    Assign(Vec<Expression>, Vec<Expression>),
+    Call(Expression),
+    Do(Vec<Statement>),
+    If(Vec<(Expression, Vec<Statement>)>, Vec<Statement>),
+    While(Expression, Vec<Statement>),
+    Repeat(Vec<Statement>, Expression),
+    /// The start, limit and step.
+    NumericFor(VariableId, Vec<Expression>, Vec<Statement>),
+    GenericFor(Vec<VariableId>, Vec<Expression>, Vec<Statement>),
+    Return(Vec<Expression>),
+    Break,
+    Goto(LabelId),
+    Label(LabelId),
+}
+
+pub struct Expression {
+    pub kind: Kind,
+    /// For an operator, a call or an index, the part that errors should point at.
+    pub bytes: Bytes,
+}
+
+pub enum Kind {
+    Constant(Value),
+    /// A constant that has a name in the API.
+    Api(Value, &'static str),
+    Varargs,
+    Local(VariableId),
+    Global(u16),
+    Index(Box<Expression>, Box<Expression>),
+    Call(Box<Expression>, Vec<Expression>),
+    Method(Box<Expression>, Name, Vec<Expression>),
+    Require(ScriptId),
+    Function(Function),
+    /// Fields with their keys, and list items without.
+    Table(Vec<(Option<Expression>, Expression)>),
+    Arithmetic(Operator, Box<Expression>, Box<Expression>),
+    Compare(Comparison, Box<Expression>, Box<Expression>),
+    And(Box<Expression>, Box<Expression>),
+    Or(Box<Expression>, Box<Expression>),
+    Concat(Vec<Expression>),
+    Unary(Unary, Box<Expression>),
+    /// Parentheses, which keep only the first value.
+    First(Box<Expression>),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Comparison {
+    Equal,
+    NotEqual,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Unary {
+    Negate,
+    BitNot,
+    Not,
+    Length,
+}
