@@ -6,6 +6,12 @@
 pub mod bytecode;
 pub mod catalog;
 pub mod host;
+pub mod limits;
+pub mod math;
+pub mod mesh;
+pub mod object;
+pub mod room;
+pub mod scene;
 pub mod pad;
 
 /// Metres, seconds and plain factors: ±32,768 in steps of 1/65,536.

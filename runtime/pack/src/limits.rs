@@ -1,0 +1,35 @@
+//! The sizes that the baker checks and the console relies on.
+
+pub const SCREEN_WIDTH: i32 = 320;
+pub const SCREEN_HEIGHT: i32 = 240;
+
+/// Most records that one section of a pack may hold; 16 bits index them, less one for "none".
+pub const RECORDS: usize = 0xFFFE;
+/// Most instances and renderers together; a draw's sort key has 15 bits for its index.
+pub const DRAWS: usize = 0x7FFF;
+
+/// The GTE's light matrix has three rows.
+pub const DIRECTIONAL_LIGHTS: usize = 3;
+
+/// Most positions, and most shades, in a cluster. Indices are byte offsets of words, and the
+/// GTE takes vertices in threes.
+pub const CLUSTER_VERTICES: usize = 63;
+pub const CLUSTER_FACES: usize = 128;
+
+/// The farthest that a camera can see, in metres.
+pub const FAR: i32 = 500;
+/// The largest radius of one mesh, in metres.
+pub const MESH_RADIUS: i32 = 250;
+/// The most that a face's place in the depth order may be shifted either way, in metres.
+pub const DEPTH_BIAS: i32 = 8;
+
+/// Static geometry has 2⁹ units to the metre.
+pub const WORLD_UNIT_BITS: i32 = 9;
+/// Static geometry is placed from points this many metres apart: 4,096 units, so that the GTE
+/// moves it without rounding and pieces that meet in the world meet on the screen.
+pub const WORLD_GRID: i32 = 4096 >> WORLD_UNIT_BITS;
+
+/// Entries in each of the two ordering tables.
+pub const DEPTH_SLOTS: usize = 4096;
+/// What the renderer keeps in the arena whatever the scene, besides tables and packets.
+pub const RENDER_WORK_BYTES: usize = 16 * 1024;

@@ -1,0 +1,218 @@
+//! A scene's pack: a header, then sections of records that the console uses where they lie.
+
+use core::mem::{size_of, take};
+use core::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::Fixed;
+use crate::limits::{DEPTH_SLOTS, RENDER_WORK_BYTES};
+use crate::math::{Rgb, Vec3};
+use crate::mesh::{BlobShadow, Effect, Floor, Instance, Level, Look, Mesh, Node, Renderer};
+use crate::object::{Camera, DirectionalLight, FlyCamera, Object, PointLight, Spin, Switch};
+use crate::room::{Doorway, Portal, Room};
+
+pub const MAGIC: [u8; 4] = *b"GBXP";
+pub const VERSION: u32 = 1;
+
+/// Consecutive records of a section.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Run {
+    pub first: u16,
+    pub count: u16,
+}
+
+impl Run {
+    pub fn range(self) -> Range<usize> {
+        self.first.into()..usize::from(self.first) + usize::from(self.count)
+    }
+}
+
+/// What holds for the whole scene.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Settings {
+    pub background: Rgb,
+    pub fog: Fog,
+    pub fade: Fade,
+    /// Nothing beyond this is drawn.
+    pub far: Fixed,
+    pub dither: Switch,
+    pub portal_culling: Switch,
+    /// A point of the grid that static geometry is placed from.
+    pub grid_origin: Vec3,
+    /// In `nodes`: the static geometry that is in no room.
+    pub outdoor_nodes: Run,
+    /// The size of each of the two packet buffers.
+    pub packet_words: u32,
+}
+
+/// There is none unless `end` is beyond `start`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Fog {
+    pub color: Rgb,
+    pub start: Fixed,
+    pub end: Fixed,
+}
+
+impl Fog {
+    pub fn is_on(&self) -> bool {
+        self.end > self.start
+    }
+}
+
+/// A colour laid over the whole picture.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
+pub struct Fade {
+    pub color: Rgb,
+    /// From 0 to 1.
+    pub amount: Fixed,
+    /// Added to `amount` every tick.
+    pub step: Fixed,
+}
+
+/// A rectangle of VRAM to fill from `texels`, where the rectangles' data lies in order.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Upload {
+    pub x: u16,
+    pub y: u16,
+    pub width: u16,
+    pub height: u16,
+}
+
+impl Upload {
+    pub fn words(&self) -> usize {
+        usize::from(self.width) * usize::from(self.height) / 2
+    }
+}
+
+/// How a section's records are held: grown by the baker, or borrowed from a loaded pack.
+pub trait Storage {
+    type Of<T: Pod>: AsRef<[T]>;
+}
+
+pub struct InPlace<'a>(core::marker::PhantomData<&'a ()>);
+
+impl<'a> Storage for InPlace<'a> {
+    type Of<T: Pod> = &'a mut [T];
+}
+
+macro_rules! sections {
+    ($($(#[$doc:meta])* $name:ident: $record:ty,)*) => {
+        pub const SECTION_NAMES: [&str; [$(stringify!($name)),*].len()] = [$(stringify!($name)),*];
+        pub const RECORD_BYTES: [usize; SECTION_NAMES.len()] = [$(size_of::<$record>()),*];
+        $(const _: () = assert!(size_of::<$record>().is_multiple_of(4));)*
+
+        pub struct Sections<S: Storage> {
+            $($(#[$doc])* pub $name: S::Of<$record>,)*
+        }
+
+        impl<S: Storage> Default for Sections<S> where $(S::Of<$record>: Default,)* {
+            fn default() -> Self {
+                Self { $($name: Default::default(),)* }
+            }
+        }
+
+        impl<S: Storage> Sections<S> {
+            /// Each section's bytes, in the pack's order.
+            pub fn bytes(&self) -> [&[u8]; SECTION_NAMES.len()] {
+                [$(bytemuck::cast_slice::<$record, u8>(self.$name.as_ref())),*]
+            }
+        }
+
+        impl<'a> Sections<InPlace<'a>> {
+            fn split(header: &Header, mut words: &'a mut [u32]) -> Option<Self> {
+                let mut sizes = header.section_words.iter();
+                Some(Self { $($name: {
+                    let (section, rest) = take(&mut words).split_at_mut_checked(*sizes.next()? as usize)?;
+                    words = rest;
+                    bytemuck::try_cast_slice_mut(section).ok()?
+                },)* })
+                .filter(|_| words.is_empty())
+            }
+        }
+    };
+}
+
+sections! {
+    objects: Object,
+    cameras: Camera,
+    spins: Spin,
+    fly_cameras: FlyCamera,
+    directional_lights: DirectionalLight,
+    point_lights: PointLight,
+    rooms: Room,
+    doorways: Doorway,
+    portals: Portal,
+    nodes: Node,
+    instances: Instance,
+    renderers: Renderer,
+    blob_shadows: BlobShadow,
+    floors: Floor,
+    /// At most one: a dome around the camera.
+    sky: Look,
+    meshes: Mesh,
+    levels: Level,
+    effects: Effect,
+    geometry: u32,
+    uploads: Upload,
+    /// Last, so that its memory can serve again once it is in VRAM.
+    texels: u32,
+}
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Header {
+    pub magic: [u8; 4],
+    pub version: u32,
+    pub settings: Settings,
+    pub section_words: [u32; SECTION_NAMES.len()],
+}
+
+impl Header {
+    const WORDS: usize = size_of::<Self>() / 4;
+
+    pub fn new<S: Storage>(settings: Settings, sections: &Sections<S>) -> Self {
+        let section_words = sections.bytes().map(|bytes| bytes.len() as u32 / 4);
+        Self { magic: MAGIC, version: VERSION, settings, section_words }
+    }
+
+    /// The header at the start of a pack of this version.
+    pub fn read(pack: &[u8]) -> Option<Self> {
+        let header: Self = bytemuck::pod_read_unaligned(pack.get(..size_of::<Self>())?);
+        (header.magic == MAGIC && header.version == VERSION).then_some(header)
+    }
+
+    pub fn pack_words(&self) -> usize {
+        Self::WORDS + self.section_words.iter().map(|&words| words as usize).sum::<usize>()
+    }
+
+    /// What stays in RAM once the textures are in VRAM.
+    pub fn resident_words(&self) -> usize {
+        self.pack_words() - self.section_words[SECTION_NAMES.len() - 1] as usize
+    }
+}
+
+/// A loaded pack, whose records the game changes as it runs.
+pub struct Pack<'a> {
+    pub settings: Settings,
+    pub sections: Sections<InPlace<'a>>,
+}
+
+impl<'a> Pack<'a> {
+    /// `words` must be exactly one pack of this version.
+    pub fn open(words: &'a mut [u32]) -> Option<Self> {
+        let header = Header::read(bytemuck::cast_slice(words))?;
+        let sections = Sections::split(&header, &mut words[Header::WORDS..])?;
+        Some(Self { settings: header.settings, sections })
+    }
+}
+
+/// The arena that the renderer takes for a scene with this many instances and renderers.
+pub fn render_words(settings: &Settings, draws: usize) -> usize {
+    2 * (DEPTH_SLOTS + settings.packet_words as usize) + draws + RENDER_WORK_BYTES / 4
+}
