@@ -5,7 +5,7 @@ pub const SCREEN_HEIGHT: i32 = 240;
 
 /// Most records that one section of a pack may hold; 16 bits index them, less one for "none".
 pub const RECORDS: usize = 0xFFFE;
-/// Most instances and renderers together; a draw's sort key has 15 bits for its index.
+/// Most instances, renderers and shadows together; a draw's sort key has 15 bits for its index.
 pub const DRAWS: usize = 0x7FFF;
 
 /// The GTE's light matrix has three rows.
@@ -20,8 +20,6 @@ pub const CLUSTER_FACES: usize = 128;
 pub const FAR: i32 = 500;
 /// The largest radius of one mesh, in metres.
 pub const MESH_RADIUS: i32 = 250;
-/// The most that a face's place in the depth order may be shifted either way, in metres.
-pub const DEPTH_BIAS: i32 = 8;
 
 /// Static geometry has 2⁹ units to the metre.
 pub const WORLD_UNIT_BITS: i32 = 9;
@@ -32,4 +30,4 @@ pub const WORLD_GRID: i32 = 4096 >> WORLD_UNIT_BITS;
 /// Entries in each of the two ordering tables.
 pub const DEPTH_SLOTS: usize = 4096;
 /// What the renderer keeps in the arena whatever the scene, besides tables and packets.
-pub const RENDER_WORK_BYTES: usize = 16 * 1024;
+pub const RENDER_WORK_BYTES: usize = 8 * 1024;

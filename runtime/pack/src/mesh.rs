@@ -9,7 +9,7 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::Fixed;
 use crate::math::{Rgb, Vec3};
-use crate::object::ObjectId;
+use crate::object::{ObjectId, Pose, Switch};
 use crate::room::{Residence, Sight};
 use crate::scene::Run;
 
@@ -25,6 +25,8 @@ pub struct Ball {
 #[repr(C)]
 pub struct Mesh {
     pub bounds: Ball,
+    /// How far the mesh reaches from its origin, in its units.
+    pub extent: i32,
     /// The mesh has 2 to the power of this many units to the metre.
     pub unit_bits: i32,
     /// In `levels`, finest first.
@@ -258,8 +260,13 @@ pub struct Renderer {
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct BlobShadow {
-    /// An index into `renderers`. The disc follows that renderer's object.
-    pub renderer: u32,
+    pub look: Look,
+    pub object: ObjectId,
+    pub enabled: Switch,
+    pub radius: Fixed,
+    pub residence: Residence,
+    /// Where the disc was last laid.
+    pub pose: Pose,
     /// The height of the floor, or [`BlobShadow::FIND_FLOOR`].
     pub floor: Fixed,
 }

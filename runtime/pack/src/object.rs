@@ -74,6 +74,8 @@ bitflags! {
         const MIRRORED = 1 << 6;
         /// The world axes may not be at right angles.
         const SHEARED = 1 << 7;
+        /// It may have moved or grown since its renderer's rooms were found.
+        const DISPLACED = 1 << 8;
     }
 }
 

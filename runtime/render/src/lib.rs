@@ -1,4 +1,204 @@
-//! Console only: empty on other targets.
+//! From a scene's visible objects to GPU packets. Console only: empty on other targets.
+//!
+//! A frame is found (`gather`), then drawn a mesh (`mesh`), a cluster (`cluster`) and a batch
+//! (`loops`) at a time. Faces that need clipping or splitting go through `near`.
 
 #![cfg(target_os = "psx")]
 #![no_std]
+#![feature(asm_experimental_arch)]
+
+mod cluster;
+mod frame;
+mod frustum;
+mod gather;
+pub mod loops;
+mod material;
+mod mesh;
+mod near;
+mod order;
+mod placement;
+pub mod polygon;
+pub mod scratch;
+mod vertices;
+mod view;
+
+use bytemuck::{Pod, Zeroable};
+use greybox_hal::scratchpad;
+use greybox_pack::Fixed;
+use greybox_pack::host::FrameStats;
+use greybox_pack::limits::{CLUSTER_FACES, DEPTH_SLOTS, RENDER_WORK_BYTES};
+use greybox_pack::math::Rgb;
+use greybox_pack::mesh::{self as records, BlobShadow, Effect, Floor, Instance, Level, Look, LookFlags, Mesh, Node};
+use greybox_pack::object::Pose;
+use greybox_pack::room::Window;
+use greybox_pack::scene::{Fog, Settings};
+use greybox_sim::camera::Viewpoint;
+use greybox_sim::light::Lighting;
+use greybox_sim::objects::Objects;
+use greybox_sim::world::World;
+
+use crate::frame::{Frame, address};
+use crate::gather::Draw;
+use crate::material::Materials;
+use crate::mesh::{Lights, Placement};
+use crate::near::{PENDING_FACES, Pending, Planes};
+use crate::scratch::Scratch;
+use crate::view::View;
+
+/// Slots past the farthest thing in view, for faces that their bias pushes back.
+const BIAS_MARGIN: i32 = 2 << order::DEPTH_BITS;
+
+/// The sections of a pack that the renderer draws from.
+pub struct Scenery<'a> {
+    pub nodes: &'a [Node],
+    pub instances: &'a mut [Instance],
+    pub renderers: &'a mut [records::Renderer],
+    pub blob_shadows: &'a mut [BlobShadow],
+    pub floors: &'a [Floor],
+    pub sky: &'a mut [Look],
+    pub meshes: &'a [Mesh],
+    pub levels: &'a [Level],
+    pub effects: &'a [Effect],
+    pub geometry: &'a [u32],
+}
+
+impl Scenery<'_> {
+    pub fn draws(&self) -> usize {
+        self.instances.len() + self.renderers.len() + self.blob_shadows.len()
+    }
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Work {
+    /// The fog's colour at each strength.
+    haze: [Rgb; 257],
+    deferred: [u32; CLUSTER_FACES],
+    pending: [Pending; PENDING_FACES],
+    /// The band of depth that each cluster of a mesh lies in.
+    bands: [u8; 1024],
+}
+
+const _: () = assert!(size_of::<Work>() <= RENDER_WORK_BYTES);
+
+pub struct Renderer<'a> {
+    pub scenery: Scenery<'a>,
+    /// The first is free; the GPU may be drawing the second.
+    frames: [Frame<'a>; 2],
+    draws: &'a mut [Draw],
+    work: &'a mut Work,
+}
+
+/// What drawing any mesh of this frame needs.
+struct Painter<'a> {
+    objects: &'a Objects<'a>,
+    work: &'a mut Work,
+    meshes: &'a [Mesh],
+    levels: &'a [Level],
+    materials: Materials<'a>,
+    view: &'a View,
+    planes: &'a Planes,
+    near: Fixed,
+    fog: Fog,
+    dropped: &'a mut u32,
+}
+
+impl<'a> Renderer<'a> {
+    /// `memory` must be as long as [`greybox_pack::scene::render_words`] says.
+    pub fn new(scenery: Scenery<'a>, settings: &Settings, mut memory: &'a mut [u32]) -> Self {
+        let mut carve = |words: usize| memory.split_off_mut(..words).expect("the arena is too small");
+        let frames = [(); 2]
+            .map(|()| Frame { table: carve(DEPTH_SLOTS), packets: carve(settings.packet_words as usize) });
+        let draws = bytemuck::cast_slice_mut(carve(scenery.draws()));
+        let work: &mut Work = &mut bytemuck::cast_slice_mut(carve(size_of::<Work>() / 4))[0];
+        work.haze.fill(Rgb::BLACK);
+        Self { scenery, frames, draws, work }
+    }
+
+    /// Builds the GPU's list for the frame buffer at `buffer_y`, and fills in the triangle and
+    /// room counts. The list stays whole until the second call after this one.
+    ///
+    /// It uses the GTE and the scratchpad, and leaves nothing in them.
+    pub fn render(&mut self, world: &mut World, buffer_y: u16, stats: &mut FrameStats) -> *const u32 {
+        self.frames.swap(0, 1);
+        match Viewpoint::find(world.cameras, &mut world.objects) {
+            Some(viewpoint) => self.draw(world, &viewpoint, buffer_y, stats),
+            None => _ = self.frames[0].begin(&world.settings, buffer_y, 0),
+        }
+        self.frames[0].head()
+    }
+
+    fn draw(&mut self, world: &mut World, viewpoint: &Viewpoint, buffer_y: u16, stats: &mut FrameStats) {
+        world.rooms.look(viewpoint, &mut world.objects, world.settings.portal_culling.is_on());
+        let view = View::new(viewpoint, world.settings.grid_origin);
+        let found = gather::gather(&mut self.scenery, world, &view, self.draws);
+        let farthest = found.farthest << (order::DEPTH_BITS - gather::UNIT_BITS);
+        let last_slot = order::slot(farthest + BIAS_MARGIN).min(order::LAST_SLOT);
+
+        let World { settings, objects, .. } = world;
+        let fog = settings.fog;
+        if self.work.haze[256] != fog.color {
+            (0..).zip(&mut self.work.haze).for_each(|(amount, haze)| *haze = fog.color.dimmed(amount));
+        }
+        // SAFETY: nothing else runs until this function returns, and it claims it only here.
+        let scratch: &mut Scratch = unsafe { scratchpad::claim() };
+        let frame = &mut self.frames[0];
+        let table = address(frame.table.as_mut_ptr());
+        let free = frame.begin(settings, buffer_y, last_slot as usize).as_mut_ptr_range();
+        (scratch.faces.packets, scratch.faces.last_slot) = (address(free.start), last_slot as u32);
+        scratch.faces.haze = self.work.haze.as_ptr() as u32;
+        let draw = &mut scratch.draw;
+        (draw.table, draw.packets_end) = (table, address(free.end));
+        (draw.frustum, draw.geometry) = (view.frustum, self.scenery.geometry.as_ptr() as u32);
+        (draw.fog_color, draw.dither) = (fog.color, settings.dither.is_on().into());
+        (draw.pending, draw.submitted, draw.drawn) = (0, 0, 0);
+
+        let scenery = &mut self.scenery;
+        let lighting = Lighting::directional(world.directional_lights, objects);
+        let lights = Lights::from(&lighting);
+        let planes = Planes::new(viewpoint.focal_length);
+        let mut paint = |objects: &Objects, look: &Look, placement: &Placement, lights: &Lights| {
+            let mut painter = Painter {
+                objects,
+                work: self.work,
+                meshes: scenery.meshes,
+                levels: scenery.levels,
+                materials: Materials { effects: scenery.effects, time: (world.clock >> 16) as u32 },
+                view: &view,
+                planes: &planes,
+                near: viewpoint.near,
+                fog,
+                dropped: &mut stats.triangles_dropped,
+            };
+            painter.mesh(scratch, look, placement, lights);
+        };
+        for draw in &self.draws[..found.count] {
+            let (index, instances) = (draw.index(), scenery.instances.len());
+            let (look, placement) = if let Some(instance) = scenery.instances.get(index) {
+                (&instance.look, Placement::of_instance(instance))
+            } else if let Some(renderer) = scenery.renderers.get(index - instances) {
+                (&renderer.look, Placement::of_renderer(renderer, objects, viewpoint))
+            } else {
+                let shadow = &scenery.blob_shadows[index - instances - scenery.renderers.len()];
+                (&shadow.look, Placement::of_pose(&shadow.pose))
+            };
+            // Static geometry has its point lights baked in.
+            let point_lights = if index < instances { &[][..] } else { &*world.point_lights };
+            if look.flags.contains(LookFlags::LIT) && (look.tint != Rgb::WHITE || !point_lights.is_empty()) {
+                let mut lighting = lighting;
+                lighting.add_point_lights(point_lights, objects, placement.position);
+                lighting.tint(look.tint);
+                paint(objects, look, &placement, &Lights::from(&lighting));
+            } else {
+                paint(objects, look, &placement, &lights);
+            }
+        }
+        if let Some(sky) = scenery.sky.first_mut() {
+            sky.sight.window = Window::SCREEN;
+            let around_eye = Pose { position: viewpoint.position, ..Pose::IDENTITY };
+            paint(objects, sky, &Placement::of_pose(&around_eye), &lights);
+        }
+        stats.rooms_visible = found.rooms;
+        (stats.triangles_submitted, stats.triangles_drawn) = (scratch.draw.submitted, scratch.draw.drawn);
+    }
+}

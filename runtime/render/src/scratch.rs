@@ -1,0 +1,136 @@
+//! What the renderer keeps in the scratchpad: one cluster's vertices, and the state that the
+//! loops read for every face.
+
+use bytemuck::{Pod, Zeroable};
+use greybox_pack::math::Rgb;
+use greybox_pack::mesh::LookFlags;
+
+use crate::frustum::Frustum;
+
+pub const SLOTS: usize = 64;
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Scratch {
+    pub vertices: Vertices,
+    pub faces: FaceState,
+    pub draw: DrawState,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Vertices {
+    /// By position.
+    pub screen: [u32; SLOTS],
+    /// By position.
+    pub depth: [Depth; SLOTS],
+    /// By shade. The top byte belongs to the position of that index: its [`code`].
+    pub colors: [[u8; 4]; SLOTS],
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(4))]
+pub struct Depth {
+    pub z: u16,
+    /// From 0 to 4,096, in steps of 16.
+    pub fog: u16,
+}
+
+/// Where a position lies, for clusters that are not wholly in view.
+pub mod code {
+    /// Left, above, right, below and behind: a face is unseen if its corners share one.
+    pub const OUTSIDE: u32 = 0x1F;
+    pub const BEHIND: u32 = 0x10;
+    /// Its place on the screen is wrong or beyond the GPU's reach: its faces need clipping.
+    pub const UNSAFE: u32 = 0x20;
+}
+
+/// The face loops' arguments. Addresses are 24-bit, as the GPU's lists hold them.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct FaceState {
+    /// The first free packet byte.
+    pub packets: u32,
+    /// Where the cluster's colours are: in the scratchpad, or in the pack as they were baked.
+    pub shades: u32,
+    /// The ordering table, for a quick loop already shifted by the bias.
+    pub table: u32,
+    /// From four times a depth to a slot.
+    pub depth_shift: u32,
+    /// In the top half.
+    pub palette: u32,
+    /// In the top half.
+    pub page: u32,
+    /// The fog's colour at each of its 257 strengths.
+    pub haze: u32,
+
+    // Only the careful loops read the rest.
+    /// Zero if the codes were not worked out.
+    pub code_mask: u32,
+    /// All ones for a mirrored mesh, whose fronts run anticlockwise.
+    pub flip: i32,
+    /// All ones to sort by the farthest corner.
+    pub backing: u32,
+    /// Four times the depth within which sloping faces are split.
+    pub reach: u32,
+    /// A face slopes if its far corner is more than 2 to the minus this beyond its middle.
+    pub slope_bits: u32,
+    pub bias: i32,
+    pub last_slot: u32,
+    /// Joins the command byte.
+    pub translucent: u32,
+    /// 4 if each face is wrapped in `prefix` and `suffix`, else 0.
+    pub wrap_bytes: u32,
+    pub prefix: u32,
+    pub suffix: u32,
+    /// Added to both texture coordinates in a word.
+    pub uv_offset: u32,
+    /// In the top half.
+    pub silhouette: u32,
+    /// Where to list the next face that needs clipping or splitting.
+    pub deferred: u32,
+    /// The registers that a loop must keep.
+    pub saved: [u32; 7],
+}
+
+/// What holds for all the clusters of one mesh. Lengths are in the draw's view units.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct DrawState {
+    pub frustum: Frustum,
+    /// View space has 2 to the power of this many units to the metre.
+    pub unit_bits: i32,
+    /// From mesh units to view units, with 15 fractional bits.
+    pub magnification: i32,
+    pub translation: [i32; 3],
+    pub offset: [i32; 3],
+    /// The depth from which the GTE's projection is good to a pixel.
+    pub safe_depth: i32,
+    /// `i32::MAX` if there is no fog.
+    pub fog_start: i32,
+    pub fog_length: i32,
+    /// Fog for each unit of depth, in 2²⁸ths.
+    pub fog_slope: i32,
+    pub fog_color: Rgb,
+    pub flags: LookFlags,
+    pub dither: u16,
+    pub tint: Rgb,
+    pub ambient: [i32; 3],
+    pub geometry: u32,
+    pub lit_shades: u32,
+    pub colors: u32,
+    pub table: u32,
+    pub packets_end: u32,
+    pub pending: u32,
+    pub submitted: u32,
+    pub drawn: u32,
+}
+
+impl DrawState {
+    /// As [`Depth::fog`].
+    #[inline(always)]
+    pub fn fog_at(&self, z: i32) -> u32 {
+        let into = (z - self.fog_start).max(0).min(self.fog_length);
+        ((into * self.fog_slope) >> 20 << 4) as u32
+    }
+}

@@ -1,0 +1,59 @@
+//! From the world to the camera's space, through the GTE.
+
+use greybox_hal::gte::{self, Matrix};
+use greybox_pack::limits::WORLD_GRID;
+use greybox_pack::math::Vec3;
+use greybox_sim::camera::Viewpoint;
+
+use crate::frustum::Frustum;
+
+pub struct View {
+    pub rotation: Matrix,
+    pub frustum: Frustum,
+    pub eye: Vec3,
+    /// The point of the static geometry's grid next to the eye.
+    base: Vec3,
+    /// From `base` to the eye, in view space.
+    eye_from_base: [i32; 3],
+}
+
+impl View {
+    /// Also sets the GTE's projection and rotation.
+    pub fn new(viewpoint: &Viewpoint, grid_origin: Vec3) -> Self {
+        let [right, down, forward] = viewpoint.axes.0;
+        let rotation = Matrix::from_rows([right.to_q12(), down.to_q12(), forward.to_q12()]);
+        gte::set_rotation(&rotation);
+        gte::set_projection(crate::vertices::CENTER, viewpoint.focal_length);
+        let eye = viewpoint.position;
+        let past_grid = (eye - grid_origin).to_bits().map(|bits| bits & ((WORLD_GRID << 16) - 1));
+        Self {
+            rotation,
+            frustum: Frustum::new(viewpoint.focal_length),
+            eye,
+            base: eye - Vec3::from_bits(past_grid),
+            eye_from_base: gte::rotate_long(past_grid),
+        }
+    }
+
+    /// A point within 2 km, in view space. The GTE must hold `rotation`.
+    #[inline(always)]
+    pub fn locate(&self, point: Vec3) -> Located {
+        Located { point: gte::rotate_long((point - self.base).to_bits()), eye: self.eye_from_base }
+    }
+}
+
+/// The point and the eye are kept apart until both are rounded. Points of the grid then lose
+/// nothing, so a vertex that two meshes share lands on the same pixel in both.
+pub struct Located {
+    point: [i32; 3],
+    eye: [i32; 3],
+}
+
+impl Located {
+    /// With 2 to the power of `unit_bits` units to the metre.
+    #[inline(always)]
+    pub fn in_units(&self, unit_bits: i32) -> [i32; 3] {
+        let part = |i: usize| (self.point[i] >> (16 - unit_bits)) - (self.eye[i] >> (16 - unit_bits));
+        [part(0), part(1), part(2)]
+    }
+}

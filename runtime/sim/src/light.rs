@@ -1,0 +1,105 @@
+//! Choosing the three lights that the GTE has room for.
+
+use greybox_pack::Fixed;
+use greybox_pack::limits::DIRECTIONAL_LIGHTS;
+use greybox_pack::math::{Rgb, Vec3};
+use greybox_pack::object::{DirectionalLight, PointLight};
+
+use crate::objects::Objects;
+
+/// 4,096 is one in directions and in colours.
+const ONE: i32 = 4096;
+/// The most that the GTE's colour matrix holds.
+const BRIGHTEST: i32 = i16::MAX as i32;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Beam {
+    /// Towards the light, in the world.
+    pub direction: [i32; 3],
+    pub color: [i32; 3],
+}
+
+impl Beam {
+    fn strength(&self) -> i32 {
+        self.color.iter().sum()
+    }
+}
+
+/// A face's light is `ambient + Σ color × max(0, normal · direction)`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Lighting {
+    pub beams: [Beam; DIRECTIONAL_LIGHTS],
+    pub ambient: [i32; 3],
+}
+
+impl Lighting {
+    /// The light that falls everywhere.
+    pub fn directional(lights: &[DirectionalLight], objects: &mut Objects) -> Self {
+        let mut lighting = Self::default();
+        for light in lights {
+            if !light.enabled.is_on() || !objects.is_active(light.object) {
+                continue;
+            }
+            let direction = (-objects.world(light.object).axes.turn(light.direction)).to_q12();
+            lighting.add(Beam { direction, color: channels(light.color, light.intensity) });
+            // The brightest ambient wins, so that adding a fill light does not wash out the scene.
+            for (total, ambient) in lighting.ambient.iter_mut().zip(channels(light.ambient, Fixed::ONE)) {
+                *total = ambient.max(*total);
+            }
+        }
+        lighting
+    }
+
+    /// Adds the point lights that reach `position`, each as if it were far away.
+    pub fn add_point_lights(&mut self, lights: &[PointLight], objects: &mut Objects, position: Vec3) {
+        for light in lights {
+            let towards = objects.world_position(light.object) - position;
+            let in_reach = towards.abs().largest() < light.range;
+            if !in_reach || !light.enabled.is_on() || !objects.is_active(light.object) {
+                continue;
+            }
+            let Some((direction, distance)) = towards.split() else {
+                self.spread(channels(light.color, light.intensity));
+                continue;
+            };
+            if distance < light.range {
+                // With 8 fractional bits in the range, the division stays 32-bit.
+                let share = (distance.to_bits() << 4) / (light.range.to_bits() >> 8).max(1);
+                let left = Fixed::from_bits((ONE - share).max(0) << 4);
+                let color = channels(light.color, light.intensity * left * left);
+                self.add(Beam { direction: direction.to_q12(), color });
+            }
+        }
+    }
+
+    /// The weakest beam gives way.
+    fn add(&mut self, mut beam: Beam) {
+        if let Some(weakest) = self.beams.iter_mut().min_by_key(|it| it.strength())
+            && weakest.strength() < beam.strength()
+        {
+            core::mem::swap(weakest, &mut beam);
+        }
+        self.spread(beam.color);
+    }
+
+    /// Keeps the light's average over all directions, which is a quarter.
+    fn spread(&mut self, color: [i32; 3]) {
+        for (ambient, channel) in self.ambient.iter_mut().zip(color) {
+            *ambient += channel / 4;
+        }
+    }
+
+    pub fn tint(&mut self, tint: Rgb) {
+        let tint = channels(tint, Fixed::ONE);
+        let colors = self.beams.iter_mut().map(|beam| &mut beam.color);
+        for color in colors.chain([&mut self.ambient]) {
+            *color = [0, 1, 2].map(|i| color[i] * tint[i] / ONE);
+        }
+    }
+}
+
+fn channels(color: Rgb, intensity: Fixed) -> [i32; 3] {
+    let intensity = (intensity.to_bits() >> 4).clamp(0, BRIGHTEST);
+    // 257 ÷ 65,536 is 1 ÷ 255.
+    color.channels().map(|channel| (i32::from(channel) * 257 * intensity + 0x8000) >> 16)
+}

@@ -1,0 +1,189 @@
+//! Which rooms are in sight, and through what part of the screen.
+
+use greybox_pack::Fixed;
+use greybox_pack::math::Vec3;
+use greybox_pack::object::Pose;
+use greybox_pack::room::{Doorway, Portal, PortalFlags, Residence, Room, RoomId, Sight, Window};
+
+use crate::camera::Viewpoint;
+use crate::objects::Objects;
+use crate::room::{self, Extent};
+
+/// A camera this close to a portal stands in it, and sees through it on all of the screen.
+const THRESHOLD: Fixed = Fixed::from_bits(0x5000);
+/// Portals are this much wider than they say, to cover the renderer's rounding.
+const SLACK: Fixed = Fixed::from_bits(0x600);
+/// Corners are projected in 1,024ths of a metre.
+const UNIT_SHIFT: u32 = 6;
+/// A portal is cut off at this depth. What is nearer and on screen is within the threshold.
+const NEAREST: i32 = 64;
+/// Beyond this, projecting could overflow.
+const FARTHEST: i32 = 1 << 19;
+
+pub struct Rooms<'a> {
+    pub rooms: &'a mut [Room],
+    pub doorways: &'a [Doorway],
+    pub portals: &'a mut [Portal],
+    frame: u32,
+    first_visible: RoomId,
+    first_pending: RoomId,
+}
+
+impl<'a> Rooms<'a> {
+    pub fn new(rooms: &'a mut [Room], doorways: &'a [Doorway], portals: &'a mut [Portal]) -> Self {
+        let none = RoomId::NONE;
+        Self { rooms, doorways, portals, frame: 0, first_visible: none, first_pending: none }
+    }
+
+    /// Stamps what was seen in the latest look. Never zero after the first.
+    pub fn frame(&self) -> u32 {
+        self.frame
+    }
+
+    /// Finds the rooms in sight. Without `culling`, or from outside every room, all are.
+    pub fn look(&mut self, viewpoint: &Viewpoint, objects: &mut Objects, culling: bool) {
+        self.frame += 1;
+        self.first_visible = RoomId::NONE;
+        if culling {
+            self.enter(viewpoint.position, objects);
+        }
+        if self.first_visible == RoomId::NONE {
+            (0..self.rooms.len()).for_each(|room| self.see(RoomId(room as u16), Window::SCREEN));
+            while self.next_pending().is_some() {}
+        }
+        // Windows only ever grow, so this ends however the portals loop.
+        while let Some(room) = self.next_pending() {
+            let Room { doorways, sight, .. } = self.rooms[room.index()];
+            for doorway in &self.doorways[doorways.range()] {
+                let opening = self.opening(doorway.portal.into(), viewpoint, objects);
+                self.see(doorway.into, opening.overlap(sight.window));
+            }
+        }
+    }
+
+    pub fn visible(&self) -> impl Iterator<Item = &Room> {
+        let room = |id: RoomId| self.rooms.get(id.index());
+        core::iter::successors(room(self.first_visible), move |it| room(it.next_visible))
+    }
+
+    /// The part of the screen in which something that lives in these rooms can show.
+    pub fn window_on(&self, residence: &Residence) -> Option<Window> {
+        if residence.rooms[0] == RoomId::NONE {
+            return Some(Window::SCREEN);
+        }
+        let rooms = residence.rooms.iter().map_while(|id| self.rooms.get(id.index()));
+        rooms.filter(|it| it.sight.frame == self.frame).map(|it| it.sight.window).reduce(Window::union)
+    }
+
+    /// Starts from the camera's room or, in the thickness of a wall, the doorway's two.
+    fn enter(&mut self, eye: Vec3, objects: &mut Objects) {
+        let Some(home) = room::touched::<8>(self.rooms, &Extent { min: eye, max: eye }) else {
+            return;
+        };
+        home.iter().for_each(|&room| self.see(room, Window::SCREEN));
+        if home.is_empty() {
+            for index in 0..self.portals.len() {
+                let portal = self.portals[index];
+                let pose = objects.world(portal.object);
+                if stands_in(pose, half_size(&portal, pose), eye) {
+                    portal.rooms.iter().for_each(|&room| self.see(room, Window::SCREEN));
+                }
+            }
+        }
+    }
+
+    fn see(&mut self, id: RoomId, mut window: Window) {
+        if window.is_empty() {
+            return;
+        }
+        let room = &mut self.rooms[id.index()];
+        if room.sight.frame == self.frame {
+            window = window.union(room.sight.window);
+            if window == room.sight.window {
+                return;
+            }
+        } else {
+            room.next_visible = core::mem::replace(&mut self.first_visible, id);
+            room.next_pending = id;
+        }
+        room.sight = Sight { frame: self.frame, window };
+        // A room that is not waiting links to itself.
+        if room.next_pending == id {
+            room.next_pending = core::mem::replace(&mut self.first_pending, id);
+        }
+    }
+
+    fn next_pending(&mut self) -> Option<RoomId> {
+        let id = self.first_pending;
+        let room = self.rooms.get_mut(id.index())?;
+        self.first_pending = core::mem::replace(&mut room.next_pending, id);
+        Some(id)
+    }
+
+    fn opening(&mut self, portal: usize, viewpoint: &Viewpoint, objects: &mut Objects) -> Window {
+        let portal = &mut self.portals[portal];
+        if portal.sight.frame != self.frame {
+            let passable = portal.flags.contains(PortalFlags::ENABLED | PortalFlags::OPEN)
+                && objects.is_active(portal.object);
+            let pose = objects.world(portal.object);
+            let window = match passable {
+                true => outline(pose, half_size(portal, pose), viewpoint),
+                false => Window::EMPTY,
+            };
+            portal.sight = Sight { frame: self.frame, window };
+        }
+        portal.sight.window
+    }
+}
+
+fn half_size(portal: &Portal, pose: &Pose) -> [Fixed; 2] {
+    let [width, height] = portal.half_size;
+    [width.saturating_mul(pose.scale.x), height.saturating_mul(pose.scale.y)]
+}
+
+fn stands_in(pose: &Pose, [width, height]: [Fixed; 2], eye: Vec3) -> bool {
+    let ([across, up, through], offset) = (pose.axes.0, eye - pose.position);
+    let within = |axis, half: Fixed| offset.along(axis).saturating_abs() - THRESHOLD < half;
+    within(through, Fixed::ZERO) && within(across, width) && within(up, height)
+}
+
+/// The rectangle of the screen that a portal covers.
+fn outline(pose: &Pose, size: [Fixed; 2], viewpoint: &Viewpoint) -> Window {
+    let in_view = |vector| viewpoint.to_view(vector).to_bits().map(|bits| bits >> UNIT_SHIFT);
+    let center = in_view(pose.position - viewpoint.position);
+    let reach = size.iter().map(|&half| (half.to_bits() >> UNIT_SHIFT) + NEAREST).sum::<i32>();
+    let distance = center.iter().fold(0, |most, part| part.abs().max(most));
+    let may_stand_in = distance < reach + 3 * (THRESHOLD.to_bits() >> UNIT_SHIFT);
+    if distance + reach > FARTHEST || may_stand_in && stands_in(pose, size, viewpoint.position) {
+        return Window::SCREEN;
+    }
+    if center[2] + reach < 0 {
+        return Window::EMPTY;
+    }
+    let [across, up] = [0, 1].map(|i| in_view(pose.axes.0[i].times(size[i] + SLACK)));
+    let corners = [(1, 1), (-1, 1), (-1, -1), (1, -1)]
+        .map(|(x, y)| [0, 1, 2].map(|i| center[i] + x * across[i] + y * up[i]));
+
+    let (mut least, mut most) = ([i32::MAX; 2], [i32::MIN; 2]);
+    let mut cover = |[x, y, z]: [i32; 3]| {
+        for (axis, offset) in [x, y].into_iter().enumerate() {
+            let pixel = offset * viewpoint.focal_length / z;
+            least[axis] = least[axis].min(pixel - 2);
+            most[axis] = most[axis].max(pixel + 2);
+        }
+    };
+    for (index, &from) in corners.iter().enumerate() {
+        let to = corners[(index + 1) % 4];
+        if from[2] >= NEAREST {
+            cover(from);
+        }
+        if (from[2] >= NEAREST) != (to[2] >= NEAREST) {
+            let (part, whole) = (i64::from(NEAREST - from[2]), i64::from(to[2] - from[2]));
+            let cut = |i: usize| from[i] + (i64::from(to[i] - from[i]) * part / whole) as i32;
+            cover([cut(0), cut(1), NEAREST]);
+        }
+    }
+    let [[left, top], [right, bottom]] =
+        [least, most].map(|corner| corner.map(|pixel| pixel.clamp(-1024, 1024) as i16));
+    Window { left, top, right, bottom }.overlap(Window::SCREEN)
+}
