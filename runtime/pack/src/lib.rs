@@ -10,9 +10,9 @@ pub mod limits;
 pub mod math;
 pub mod mesh;
 pub mod object;
+pub mod pad;
 pub mod room;
 pub mod scene;
-pub mod pad;
 
 /// Metres, seconds and plain factors: ±32,768 in steps of 1/65,536.
 pub type Fixed = fixed::types::I16F16;

@@ -99,7 +99,8 @@ pub struct Pose {
 }
 
 impl Pose {
-    pub const IDENTITY: Self = Self { position: Vec3::ZERO, axes: Axes::IDENTITY, scale: Vec3::ONE };
+    pub const IDENTITY: Self =
+        Self { position: Vec3::ZERO, axes: Axes::IDENTITY, scale: Vec3::ONE };
 
     /// Where a point of this space lies in the world.
     pub fn place(&self, point: Vec3) -> Vec3 {

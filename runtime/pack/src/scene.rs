@@ -1,4 +1,4 @@
-//! A scene's pack: a header, then sections of records that the console uses where they lie.
+//! A scene's pack: a header, sections of records that the console uses where they lie, then texels.
 
 use core::mem::{size_of, take};
 use core::ops::Range;
@@ -74,7 +74,8 @@ pub struct Fade {
     pub step: Fixed,
 }
 
-/// A rectangle of VRAM to fill from `texels`, where the rectangles' data lies in order.
+/// A rectangle of VRAM. The rectangles' texels follow the sections, in order, so that their
+/// memory can serve again once they are uploaded.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Upload {
@@ -160,8 +161,6 @@ sections! {
     effects: Effect,
     geometry: u32,
     uploads: Upload,
-    /// Last, so that its memory can serve again once it is in VRAM.
-    texels: u32,
 }
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -187,13 +186,9 @@ impl Header {
         (header.magic == MAGIC && header.version == VERSION).then_some(header)
     }
 
-    pub fn pack_words(&self) -> usize {
-        Self::WORDS + self.section_words.iter().map(|&words| words as usize).sum::<usize>()
-    }
-
-    /// What stays in RAM once the textures are in VRAM.
+    /// What stays in RAM once the texels are in VRAM.
     pub fn resident_words(&self) -> usize {
-        self.pack_words() - self.section_words[SECTION_NAMES.len() - 1] as usize
+        Self::WORDS + self.section_words.iter().map(|&words| words as usize).sum::<usize>()
     }
 }
 
@@ -204,7 +199,7 @@ pub struct Pack<'a> {
 }
 
 impl<'a> Pack<'a> {
-    /// `words` must be exactly one pack of this version.
+    /// `words` must be exactly the resident part of a pack of this version.
     pub fn open(words: &'a mut [u32]) -> Option<Self> {
         let header = Header::read(bytemuck::cast_slice(words))?;
         let sections = Sections::split(&header, &mut words[Header::WORDS..])?;

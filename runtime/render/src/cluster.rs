@@ -108,13 +108,15 @@ impl Painter<'_> {
         }
         let needs_care = span.crossing || scratch.faces.flip != 0;
         let depth_shift = scratch.draw.unit_bits + 2 - DEPTH_BITS;
-        let (nearest, farthest) = ((span.nearest << 2) >> depth_shift, (span.farthest << 2) >> depth_shift);
+        let (nearest, farthest) =
+            ((span.nearest << 2) >> depth_shift, (span.farthest << 2) >> depth_shift);
 
         let mut next = triples_end.cast::<Batch>();
         for _ in 0..counts.batches() {
             // SAFETY: the pack has this many batches, each followed by its faces.
             let (batch, [head, texture, sorting]) = unsafe { (&*next, *next.cast::<[u32; 3]>()) };
-            let (flags, owner) = (BatchFlags::from_bits_retain(head as u8), ObjectId((head >> 16) as u16));
+            let (flags, owner) =
+                (BatchFlags::from_bits_retain(head as u8), ObjectId((head >> 16) as u16));
             let faces = Faces {
                 batch,
                 triples,

@@ -56,8 +56,10 @@ fn fade(fade: &Fade, words: &mut [u32]) -> usize {
     let passes = [(BLEND_SUBTRACT, Rgb::WHITE), (BLEND_ADD, fade.color)];
     let passes = if fade.color == Rgb::BLACK { &passes[..1] } else { &passes };
     for (&(blend, color), words) in passes.iter().zip(words.as_chunks_mut().0) {
-        let [rectangle, corner, size] = command::rectangle(color.dimmed(amount).0, 0, 0, WIDTH, HEIGHT);
-        *words = [command::draw_mode(blend as u16, false), rectangle | TRANSLUCENT << 24, corner, size];
+        let [rectangle, corner, size] =
+            command::rectangle(color.dimmed(amount).0, 0, 0, WIDTH, HEIGHT);
+        *words =
+            [command::draw_mode(blend as u16, false), rectangle | TRANSLUCENT << 24, corner, size];
     }
     4 * passes.len()
 }

@@ -35,7 +35,8 @@ impl Frustum {
         let Window { left, top, right, bottom } = self.window;
         let edge = |pixels: i16| i32::from(pixels) * z;
         let (x, y) = (self.focal_length * x, self.focal_length * y);
-        let clearance = (x - edge(left)).min(edge(right) - x).min(y - edge(top)).min(edge(bottom) - y);
+        let clearance =
+            (x - edge(left)).min(edge(right) - x).min(y - edge(top)).min(edge(bottom) - y);
         let margin = self.normal_length * radius;
         if clearance > margin {
             Placing::Inside

@@ -6,10 +6,10 @@ use greybox_pack::math::Vec3;
 use greybox_pack::mesh::{Look, LookFlags, Node, Sphere};
 use greybox_pack::object::{ObjectFlags, ObjectId};
 use greybox_pack::room::{Sight, Window};
+use greybox_sim::blob_shadow;
 use greybox_sim::objects::Objects;
 use greybox_sim::room::{self, Extent};
 use greybox_sim::world::World;
-use greybox_sim::blob_shadow;
 
 use crate::Scenery;
 use crate::frustum::{Frustum, Placing};
@@ -51,15 +51,25 @@ struct Gatherer<'a> {
 }
 
 /// Fills `draws`, nearest first. The GTE must hold the view's rotation.
-pub fn gather(scenery: &mut Scenery, world: &mut World, view: &View, draws: &mut [Draw]) -> Gathered {
+pub fn gather(
+    scenery: &mut Scenery,
+    world: &mut World,
+    view: &View,
+    draws: &mut [Draw],
+) -> Gathered {
     let settings = &world.settings;
-    let fog_hides = settings.fog.is_on() && settings.fog.color == settings.background && scenery.sky.is_empty();
+    let fog_hides =
+        settings.fog.is_on() && settings.fog.color == settings.background && scenery.sky.is_empty();
     let far = settings.far.to_bits() >> (16 - UNIT_BITS);
     let mut gatherer = Gatherer {
         eye: view.eye,
         frustum: view.frustum,
         far,
-        far_in_fog: if fog_hides { far.min(settings.fog.end.to_bits() >> (16 - UNIT_BITS)) } else { far },
+        far_in_fog: if fog_hides {
+            far.min(settings.fog.end.to_bits() >> (16 - UNIT_BITS))
+        } else {
+            far
+        },
         frame: world.rooms.frame(),
         draws,
         found: Gathered { count: 0, rooms: 0, farthest: 0 },
@@ -114,7 +124,12 @@ impl Gatherer<'_> {
                 room::follow(&mut renderer.residence, rooms.rooms, &extent);
                 objects.note_placed(id);
             }
-            self.add_if_seen(&mut renderer.look, index, &bounds, rooms.window_on(&renderer.residence));
+            self.add_if_seen(
+                &mut renderer.look,
+                index,
+                &bounds,
+                rooms.window_on(&renderer.residence),
+            );
         }
     }
 
@@ -140,7 +155,13 @@ impl Gatherer<'_> {
         }
     }
 
-    fn add_if_seen(&mut self, look: &mut Look, index: usize, bounds: &Sphere, window: Option<Window>) {
+    fn add_if_seen(
+        &mut self,
+        look: &mut Look,
+        index: usize,
+        bounds: &Sphere,
+        window: Option<Window>,
+    ) {
         if let Some(window) = window {
             self.frustum.window = window;
             if let Some(depths) = self.depths(bounds) {
@@ -154,7 +175,8 @@ impl Gatherer<'_> {
     fn depths(&self, sphere: &Sphere) -> Option<(i32, i32)> {
         let coarse = |bits: i32| bits >> (16 - UNIT_BITS);
         let [x, y, z] = (sphere.center - self.eye).to_bits();
-        let ([x, y, z], radius) = ([coarse(x), coarse(y), coarse(z)], coarse(sphere.radius.to_bits()) + 4);
+        let ([x, y, z], radius) =
+            ([coarse(x), coarse(y), coarse(z)], coarse(sphere.radius.to_bits()) + 4);
         if ((x + 0x8000) | (y + 0x8000) | (z + 0x8000)) >> 16 != 0 {
             // Its centre is too far for the GTE, so only something vast reaches into view.
             return (radius + 3 * self.far > 0x8000).then_some((0, self.far));

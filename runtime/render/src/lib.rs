@@ -28,7 +28,9 @@ use greybox_pack::Fixed;
 use greybox_pack::host::FrameStats;
 use greybox_pack::limits::{CLUSTER_FACES, DEPTH_SLOTS, RENDER_WORK_BYTES};
 use greybox_pack::math::Rgb;
-use greybox_pack::mesh::{self as records, BlobShadow, Effect, Floor, Instance, Level, Look, LookFlags, Mesh, Node};
+use greybox_pack::mesh::{
+    self as records, BlobShadow, Effect, Floor, Instance, Level, Look, LookFlags, Mesh, Node,
+};
 use greybox_pack::object::Pose;
 use greybox_pack::room::Window;
 use greybox_pack::scene::{Fog, Settings};
@@ -106,9 +108,12 @@ struct Painter<'a> {
 impl<'a> Renderer<'a> {
     /// `memory` must be as long as [`greybox_pack::scene::render_words`] says.
     pub fn new(scenery: Scenery<'a>, settings: &Settings, mut memory: &'a mut [u32]) -> Self {
-        let mut carve = |words: usize| memory.split_off_mut(..words).expect("the arena is too small");
-        let frames = [(); 2]
-            .map(|()| Frame { table: carve(DEPTH_SLOTS), packets: carve(settings.packet_words as usize) });
+        let mut carve =
+            |words: usize| memory.split_off_mut(..words).expect("the arena is too small");
+        let frames = [(); 2].map(|()| Frame {
+            table: carve(DEPTH_SLOTS),
+            packets: carve(settings.packet_words as usize),
+        });
         let draws = bytemuck::cast_slice_mut(carve(scenery.draws()));
         let work: &mut Work = &mut bytemuck::cast_slice_mut(carve(size_of::<Work>() / 4))[0];
         work.haze.fill(Rgb::BLACK);
@@ -119,7 +124,12 @@ impl<'a> Renderer<'a> {
     /// room counts. The list stays whole until the second call after this one.
     ///
     /// It uses the GTE and the scratchpad, and leaves nothing in them.
-    pub fn render(&mut self, world: &mut World, buffer_y: u16, stats: &mut FrameStats) -> *const u32 {
+    pub fn render(
+        &mut self,
+        world: &mut World,
+        buffer_y: u16,
+        stats: &mut FrameStats,
+    ) -> *const u32 {
         self.frames.swap(0, 1);
         match Viewpoint::find(world.cameras, &mut world.objects) {
             Some(viewpoint) => self.draw(world, &viewpoint, buffer_y, stats),
@@ -128,7 +138,13 @@ impl<'a> Renderer<'a> {
         self.frames[0].head()
     }
 
-    fn draw(&mut self, world: &mut World, viewpoint: &Viewpoint, buffer_y: u16, stats: &mut FrameStats) {
+    fn draw(
+        &mut self,
+        world: &mut World,
+        viewpoint: &Viewpoint,
+        buffer_y: u16,
+        stats: &mut FrameStats,
+    ) {
         world.rooms.look(viewpoint, &mut world.objects, world.settings.portal_culling.is_on());
         let view = View::new(viewpoint, world.settings.grid_origin);
         let found = gather::gather(&mut self.scenery, world, &view, self.draws);
@@ -138,7 +154,9 @@ impl<'a> Renderer<'a> {
         let World { settings, objects, .. } = world;
         let fog = settings.fog;
         if self.work.haze[256] != fog.color {
-            (0..).zip(&mut self.work.haze).for_each(|(amount, haze)| *haze = fog.color.dimmed(amount));
+            (0..)
+                .zip(&mut self.work.haze)
+                .for_each(|(amount, haze)| *haze = fog.color.dimmed(amount));
         }
         // SAFETY: nothing else runs until this function returns, and it claims it only here.
         let scratch: &mut Scratch = unsafe { scratchpad::claim() };
@@ -184,7 +202,9 @@ impl<'a> Renderer<'a> {
             };
             // Static geometry has its point lights baked in.
             let point_lights = if index < instances { &[][..] } else { &*world.point_lights };
-            if look.flags.contains(LookFlags::LIT) && (look.tint != Rgb::WHITE || !point_lights.is_empty()) {
+            if look.flags.contains(LookFlags::LIT)
+                && (look.tint != Rgb::WHITE || !point_lights.is_empty())
+            {
                 let mut lighting = lighting;
                 lighting.add_point_lights(point_lights, objects, placement.position);
                 lighting.tint(look.tint);
@@ -199,6 +219,7 @@ impl<'a> Renderer<'a> {
             paint(objects, sky, &Placement::of_pose(&around_eye), &lights);
         }
         stats.rooms_visible = found.rooms;
-        (stats.triangles_submitted, stats.triangles_drawn) = (scratch.draw.submitted, scratch.draw.drawn);
+        (stats.triangles_submitted, stats.triangles_drawn) =
+            (scratch.draw.submitted, scratch.draw.drawn);
     }
 }

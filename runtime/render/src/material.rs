@@ -40,7 +40,12 @@ pub fn plain_shading(flags: BatchFlags, fog: Option<Rgb>) -> Shading {
 impl Materials<'_> {
     /// Sets all that a careful loop, or [`crate::polygon::emit`], reads about a batch.
     #[inline(always)]
-    pub fn prepare(&self, Scratch { faces, draw, .. }: &mut Scratch, batch: &Batch, fog: Option<Rgb>) -> Shading {
+    pub fn prepare(
+        &self,
+        Scratch { faces, draw, .. }: &mut Scratch,
+        batch: &Batch,
+        fog: Option<Rgb>,
+    ) -> Shading {
         let flags = batch.flags;
         let depth_shift = draw.unit_bits + 2 - DEPTH_BITS;
         faces.palette = u32::from(batch.palette) << 16;
@@ -60,7 +65,13 @@ impl Materials<'_> {
     }
 
     #[inline(never)]
-    fn prepare_effect(&self, faces: &mut FaceState, batch: &Batch, fog: Option<Rgb>, dither: bool) -> Shading {
+    fn prepare_effect(
+        &self,
+        faces: &mut FaceState,
+        batch: &Batch,
+        fog: Option<Rgb>,
+        dither: bool,
+    ) -> Shading {
         let effect = &self.effects[batch.effect as usize];
         let textured = batch.flags.contains(BatchFlags::TEXTURED);
         if effect.flags.contains(EffectFlags::TRANSLUCENT) {
@@ -74,7 +85,10 @@ impl Materials<'_> {
         if effect.window_size != [0; 2] {
             self.animate(faces, effect);
         }
-        let fog = fog.map(|color| if effect.flags.contains(EffectFlags::GLOWS) { Rgb::BLACK } else { color });
+        let fog =
+            fog.map(
+                |color| if effect.flags.contains(EffectFlags::GLOWS) { Rgb::BLACK } else { color },
+            );
         match (plain_shading(batch.flags, fog), fog) {
             (Shading::Haze, Some(color)) if effect.flags.contains(EffectFlags::PIERCED) => {
                 if effect.silhouette == 0 {

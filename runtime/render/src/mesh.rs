@@ -45,7 +45,13 @@ impl From<&Lighting> for Lights {
 
 impl Painter<'_> {
     #[inline(never)]
-    pub fn mesh(&mut self, scratch: &mut Scratch, look: &Look, placement: &Placement, lights: &Lights) {
+    pub fn mesh(
+        &mut self,
+        scratch: &mut Scratch,
+        look: &Look,
+        placement: &Placement,
+        lights: &Lights,
+    ) {
         let mesh = &self.meshes[usize::from(look.mesh)];
         if !self.transform(scratch, mesh, placement) {
             return;
@@ -76,7 +82,9 @@ impl Painter<'_> {
         let first = (scratch.draw.geometry + 4 * level.clusters) as *const Cluster;
         // SAFETY: the pack has the level's clusters there.
         let clusters = unsafe { core::slice::from_raw_parts(first, level.cluster_count as usize) };
-        if scratch.faces.packets + level.packet_bytes > scratch.draw.packets_end && clusters.len() > 1 {
+        if scratch.faces.packets + level.packet_bytes > scratch.draw.packets_end
+            && clusters.len() > 1
+        {
             self.nearest_first(scratch, clusters, span);
         } else {
             let tier_edge = (NEAR_SLOTS << scratch.draw.unit_bits) >> DEPTH_BITS;
@@ -102,7 +110,9 @@ impl Painter<'_> {
         let extent = mesh.extent + offset[0].abs() + offset[1].abs() + offset[2].abs();
         let [x, y, z] = origin.in_units(8);
         let size = (i64::from(extent << 8) * i64::from(stretch)) >> 16;
-        let reach = x.abs().max(y.abs()).max(z.abs()) + ((size.min(i32::MAX.into()) as i32) >> mesh.unit_bits) + 4;
+        let reach = x.abs().max(y.abs()).max(z.abs())
+            + ((size.min(i32::MAX.into()) as i32) >> mesh.unit_bits)
+            + 4;
         let unit_bits = (gte::leading_zeros(reach) - 9)
             .min(own_unit_bits + 2)
             .min(own_unit_bits.clamp(WORLD_UNIT_BITS, MOST_UNIT_BITS));

@@ -27,7 +27,13 @@ impl Placement {
 
     #[inline(always)]
     pub fn of_pose(pose: &Pose) -> Self {
-        Self { position: pose.position, axes: q12(&pose.axes), scale: pose.scale, offset: [0; 3], mirrored: false }
+        Self {
+            position: pose.position,
+            axes: q12(&pose.axes),
+            scale: pose.scale,
+            offset: [0; 3],
+            mirrored: false,
+        }
     }
 
     #[inline(always)]

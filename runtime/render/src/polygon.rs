@@ -49,7 +49,13 @@ pub fn slot(state: &FaceState, sum: u32, farthest: u32) -> u32 {
 /// `state` must point at [`MOST_BYTES`] of free packet memory, at a table that has `slot`, and
 /// at the haze colours.
 #[inline(always)]
-pub unsafe fn emit(state: &mut FaceState, draw: &DrawState, style: Style, corners: &[&Corner], slot: u32) {
+pub unsafe fn emit(
+    state: &mut FaceState,
+    draw: &DrawState,
+    style: Style,
+    corners: &[&Corner],
+    slot: u32,
+) {
     let first = state.packets as *mut u32;
     let mut next = first.wrapping_add(1);
     let put = |next: &mut *mut u32, word: u32| {
@@ -72,7 +78,8 @@ pub unsafe fn emit(state: &mut FaceState, draw: &DrawState, style: Style, corner
     if wrapped {
         put(&mut next, state.prefix);
     }
-    let mut command = polygon | u32::from(smooth) << 4 | u32::from(style.textured) << 2 | state.translucent;
+    let mut command =
+        polygon | u32::from(smooth) << 4 | u32::from(style.textured) << 2 | state.translucent;
     let mut attributes = [state.palette, state.page];
     for corner in corners {
         if smooth || command != 0 {

@@ -89,9 +89,15 @@ fn tint(scratch: &mut Scratch, colors: &[u32]) {
 #[inline(never)]
 fn light_with_glow(scratch: &mut Scratch, shades: &[[u32; 2]], glows: &[u32]) {
     let [red, green, blue] = scratch.draw.ambient;
-    for ((lit, &[normal, color]), &glow) in scratch.vertices.colors.iter_mut().zip(shades).zip(glows) {
+    for ((lit, &[normal, color]), &glow) in
+        scratch.vertices.colors.iter_mut().zip(shades).zip(glows)
+    {
         let channel = |shifted: u32| (shifted & 0x1FE0) as i32;
-        gte::set_ambient([red + channel(glow << 5), green + channel(glow >> 3), blue + channel(glow >> 11)]);
+        gte::set_ambient([
+            red + channel(glow << 5),
+            green + channel(glow >> 3),
+            blue + channel(glow >> 11),
+        ]);
         gte::write::<{ data::VXY0 }>(normal);
         gte::write::<{ data::VZ0 }>((color as i32 >> 19) as u32);
         gte::write::<{ data::RGBC }>(color);

@@ -53,7 +53,8 @@ impl Located {
     /// With 2 to the power of `unit_bits` units to the metre.
     #[inline(always)]
     pub fn in_units(&self, unit_bits: i32) -> [i32; 3] {
-        let part = |i: usize| (self.point[i] >> (16 - unit_bits)) - (self.eye[i] >> (16 - unit_bits));
+        let part =
+            |i: usize| (self.point[i] >> (16 - unit_bits)) - (self.eye[i] >> (16 - unit_bits));
         [part(0), part(1), part(2)]
     }
 }

@@ -19,7 +19,8 @@ pub struct Viewpoint {
 impl Viewpoint {
     /// Through the first enabled camera, if there is one.
     pub fn find(cameras: &[Camera], objects: &mut Objects) -> Option<Self> {
-        let camera = cameras.iter().find(|it| it.enabled.is_on() && objects.is_active(it.object))?;
+        let camera =
+            cameras.iter().find(|it| it.enabled.is_on() && objects.is_active(it.object))?;
         let pose = objects.world(camera.object);
         let (position, Axes([right, up, back])) = (pose.position, pose.axes);
         // A mirrored view would show every face from behind.

@@ -43,7 +43,9 @@ impl Lighting {
             let direction = (-objects.world(light.object).axes.turn(light.direction)).to_q12();
             lighting.add(Beam { direction, color: channels(light.color, light.intensity) });
             // The brightest ambient wins, so that adding a fill light does not wash out the scene.
-            for (total, ambient) in lighting.ambient.iter_mut().zip(channels(light.ambient, Fixed::ONE)) {
+            for (total, ambient) in
+                lighting.ambient.iter_mut().zip(channels(light.ambient, Fixed::ONE))
+            {
                 *total = ambient.max(*total);
             }
         }
@@ -51,7 +53,12 @@ impl Lighting {
     }
 
     /// Adds the point lights that reach `position`, each as if it were far away.
-    pub fn add_point_lights(&mut self, lights: &[PointLight], objects: &mut Objects, position: Vec3) {
+    pub fn add_point_lights(
+        &mut self,
+        lights: &[PointLight],
+        objects: &mut Objects,
+        position: Vec3,
+    ) {
         for light in lights {
             let towards = objects.world_position(light.object) - position;
             let in_reach = towards.abs().largest() < light.range;

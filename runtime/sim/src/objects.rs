@@ -52,7 +52,11 @@ impl<'a> Objects<'a> {
     #[inline]
     pub fn world_position(&mut self, id: ObjectId) -> Vec3 {
         let object = &self.records[id.index()];
-        if object.parent == ObjectId::NONE { object.local.position } else { self.world(id).position }
+        if object.parent == ObjectId::NONE {
+            object.local.position
+        } else {
+            self.world(id).position
+        }
     }
 
     /// The most that the object stretches anything; cheap as [`Self::world_position`] is.
@@ -98,7 +102,8 @@ impl<'a> Objects<'a> {
     }
 
     fn refresh(&mut self, id: ObjectId) {
-        let parent = self.records[id.index()].parent.some().map(|id| (*self.world(id), self.flags(id)));
+        let parent =
+            self.records[id.index()].parent.some().map(|id| (*self.world(id), self.flags(id)));
         let Object { flags, local, world, .. } = &mut self.records[id.index()];
         if flags.contains(ObjectFlags::TURNED) {
             let mut shape = orient(world, local);

@@ -72,7 +72,10 @@ impl<'a> Rooms<'a> {
             return Some(Window::SCREEN);
         }
         let rooms = residence.rooms.iter().map_while(|id| self.rooms.get(id.index()));
-        rooms.filter(|it| it.sight.frame == self.frame).map(|it| it.sight.window).reduce(Window::union)
+        rooms
+            .filter(|it| it.sight.frame == self.frame)
+            .map(|it| it.sight.window)
+            .reduce(Window::union)
     }
 
     /// Starts from the camera's room or, in the thickness of a wall, the doorway's two.

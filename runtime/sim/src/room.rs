@@ -38,7 +38,10 @@ fn at_most(a: Vec3, b: Vec3) -> bool {
 
 /// The rooms that `extent` reaches into, less those outranked by one that holds all of it.
 /// `None` if they are more than `N`.
-pub fn touched<const N: usize>(rooms: &[Room], extent: &Extent) -> Option<heapless::Vec<RoomId, N>> {
+pub fn touched<const N: usize>(
+    rooms: &[Room],
+    extent: &Extent,
+) -> Option<heapless::Vec<RoomId, N>> {
     let mut found = heapless::Vec::<RoomId, N>::new();
     let mut least_priority = i32::MIN;
     for (index, room) in rooms.iter().enumerate() {
@@ -66,7 +69,9 @@ pub fn follow(residence: &mut Residence, rooms: &[Room], extent: &Extent) {
 fn settle(residence: &mut Residence, rooms: &[Room], extent: &Extent) {
     let roomy = Extent { min: extent.min - LEEWAY, max: extent.max + LEEWAY };
     *residence = Residence { min: roomy.min, max: roomy.max, ..Residence::UNKNOWN };
-    for (slot, room) in residence.rooms.iter_mut().zip(touched::<4>(rooms, &roomy).unwrap_or_default()) {
+    for (slot, room) in
+        residence.rooms.iter_mut().zip(touched::<4>(rooms, &roomy).unwrap_or_default())
+    {
         *slot = room;
     }
 }

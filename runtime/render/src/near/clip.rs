@@ -65,7 +65,11 @@ impl Planes {
         }
         let (axis, slope) = ((plane / 2) & 1, self.slopes[(plane / 2) & 1]);
         let limit = ((i64::from(z << 4) * i64::from(slope as i32)) >> 32) as i32;
-        if plane.is_multiple_of(2) { limit - corner.position[axis] } else { limit + corner.position[axis] }
+        if plane.is_multiple_of(2) {
+            limit - corner.position[axis]
+        } else {
+            limit + corner.position[axis]
+        }
     }
 }
 
@@ -80,7 +84,8 @@ fn cut(polygon: &[Corner], distances: &[i32], out: &mut [Corner]) -> usize {
         {
             // Always from the inside, so that the face across this edge gets the same point.
             let (inside, outside) = if this.1 < 0 { (last, this) } else { (this, last) };
-            *slot = between(inside.0, outside.0, share(inside.1 as u32, (inside.1 - outside.1) as u32));
+            *slot =
+                between(inside.0, outside.0, share(inside.1 as u32, (inside.1 - outside.1) as u32));
         }
         if this.1 >= 0
             && let Some(slot) = slots.next()

@@ -49,7 +49,8 @@ impl Painter<'_> {
     #[inline(never)]
     pub fn draw_pending(&mut self, scratch: &mut Scratch) {
         let count = core::mem::take(&mut scratch.draw.pending) as usize;
-        let near = (self.near.to_bits() >> (16 - FINE_BITS).saturating_sub(scratch.draw.unit_bits).max(0))
+        let near = (self.near.to_bits()
+            >> (16 - FINE_BITS).saturating_sub(scratch.draw.unit_bits).max(0))
             << (scratch.draw.unit_bits + FINE_BITS - 16).max(0);
         for pending in &self.work.pending[..count] {
             // SAFETY: the address was taken from a batch of the pack.
@@ -58,7 +59,8 @@ impl Painter<'_> {
             let sides = if flags.contains(BatchFlags::QUADS) { 4 } else { 3 };
             let corners: &mut [Corner; 32] = bytemuck::cast_mut(&mut scratch.vertices);
             // SAFETY: the addresses were taken from a face and its cluster.
-            let (all_safe, farthest) = unsafe { gather(pending, flags, &scratch.draw, &mut corners[..sides]) };
+            let (all_safe, farthest) =
+                unsafe { gather(pending, flags, &scratch.draw, &mut corners[..sides]) };
             if scratch.faces.flip != 0 {
                 corners.swap(0, 2);
             }
@@ -70,7 +72,8 @@ impl Painter<'_> {
             let corners: &mut [Corner; 32] = bytemuck::cast_mut(vertices);
 
             gte::set_vector([0; 3]);
-            let sides = if all_safe { sides } else { self.planes.clip(corners, sides, near.max(16)) };
+            let sides =
+                if all_safe { sides } else { self.planes.clip(corners, sides, near.max(16)) };
             let (polygon, spare) = corners.split_at_mut(sides);
             let mut splitter = Splitter::new(faces, draw, style, flags);
             splitter.polygon(polygon, spare);
@@ -91,7 +94,12 @@ const UNPROJECTED: u32 = 0x8000_8000;
 /// # Safety
 /// `pending` must point at a face with these flags and at its cluster's positions.
 #[inline(always)]
-unsafe fn gather(pending: &Pending, flags: BatchFlags, draw: &DrawState, corners: &mut [Corner]) -> (bool, i32) {
+unsafe fn gather(
+    pending: &Pending,
+    flags: BatchFlags,
+    draw: &DrawState,
+    corners: &mut [Corner],
+) -> (bool, i32) {
     let face = pending.face as *const u32;
     // SAFETY: a face has two words, and two more if it is textured.
     let (positions, uvs) = unsafe {

@@ -34,7 +34,12 @@ type Outer = u32;
 
 impl<'a> Splitter<'a> {
     #[inline(always)]
-    pub fn new(faces: &'a mut FaceState, draw: &'a mut DrawState, style: Style, flags: BatchFlags) -> Self {
+    pub fn new(
+        faces: &'a mut FaceState,
+        draw: &'a mut DrawState,
+        style: Style,
+        flags: BatchFlags,
+    ) -> Self {
         let half_metre = 1 << (draw.unit_bits + FINE_BITS - 1);
         Self {
             bounds: Bounds::around(draw.frustum.window),

@@ -1,0 +1,41 @@
+//! Tick, draw, present.
+
+use greybox_hal::video::Display;
+use greybox_hal::{host, pad, timer};
+use greybox_pack::host::{FrameStats, State};
+
+use crate::scene::Scene;
+
+/// Every pad sample is one tick, so a slow frame is followed by several and the game keeps pace.
+pub fn play(scene: &mut Scene, display: &mut Display, tick_divider: u8) -> ! {
+    host::set_state(State::RUNNING);
+    pad::start(tick_divider);
+    let mut being_drawn = FrameStats::default();
+    loop {
+        let first_sample = loop {
+            if let Some(pads) = pad::next_sample() {
+                break pads;
+            }
+        };
+        let (mut stats, start) = (FrameStats::default(), timer::cycles());
+        let later_samples = core::iter::from_fn(pad::next_sample).take(MOST_TICKS - 1);
+        for pads in core::iter::once(first_sample).chain(later_samples) {
+            scene.world.tick(&pads);
+            stats.ticks += 1;
+        }
+
+        let ticked = timer::cycles();
+        let list = scene.renderer.render(&mut scene.world, display.next_buffer_y(), &mut stats);
+        let end = timer::cycles();
+        stats.cycles.render = end.wrapping_sub(ticked);
+        stats.cycles.total = end.wrapping_sub(start);
+
+        if let Some(shown) = display.present(list) {
+            host::frame_shown(&FrameStats { vblanks: shown.vblanks, ..being_drawn });
+        }
+        being_drawn = stats;
+    }
+}
+
+/// Ticks that take longer than they cover would otherwise never let a frame be drawn.
+const MOST_TICKS: usize = 4;

@@ -1,0 +1,72 @@
+//! From a pack to a scene that is ready to play.
+
+use greybox_hal::{fatal, gpu};
+use greybox_pack::scene::{Header, Pack, Upload, render_words};
+use greybox_render::{Renderer, Scenery};
+use greybox_sim::objects::Objects;
+use greybox_sim::portal::Rooms;
+use greybox_sim::world::World;
+
+use crate::storage::Storage;
+
+pub struct Scene<'a> {
+    pub world: World<'a>,
+    pub renderer: Renderer<'a>,
+}
+
+impl<'a> Scene<'a> {
+    /// The scene has all of `arena` until it is dropped.
+    pub fn load(
+        storage: &Storage,
+        index: usize,
+        ticks_per_second: u32,
+        arena: &'a mut [u32],
+    ) -> Self {
+        let (loaded, _) = storage.load(index, arena);
+        let Some(header) = Header::read(bytemuck::cast_slice(loaded)) else { unusable(index) };
+        let (resident, free) = arena.split_at_mut(header.resident_words());
+        let Some(Pack { settings, sections }) = Pack::open(resident) else { unusable(index) };
+        upload(sections.uploads, free);
+
+        let scenery = Scenery {
+            nodes: sections.nodes,
+            instances: sections.instances,
+            renderers: sections.renderers,
+            blob_shadows: sections.blob_shadows,
+            floors: sections.floors,
+            sky: sections.sky,
+            meshes: sections.meshes,
+            levels: sections.levels,
+            effects: sections.effects,
+            geometry: sections.geometry,
+        };
+        let render_memory = &mut free[..render_words(&settings, scenery.draws())];
+        Self {
+            renderer: Renderer::new(scenery, &settings, render_memory),
+            world: World {
+                settings,
+                objects: Objects::new(sections.objects),
+                rooms: Rooms::new(sections.rooms, sections.doorways, sections.portals),
+                cameras: sections.cameras,
+                spins: sections.spins,
+                fly_cameras: sections.fly_cameras,
+                directional_lights: sections.directional_lights,
+                point_lights: sections.point_lights,
+                clock: 0,
+                tick_length: u32::MAX / ticks_per_second + 1,
+            },
+        }
+    }
+}
+
+fn unusable(scene: usize) -> ! {
+    fatal(format_args!("scene {scene} was baked for another runtime; bake the project again"))
+}
+
+fn upload(uploads: &[Upload], mut texels: &[u32]) {
+    for upload in uploads {
+        let (pixels, rest) = texels.split_at(upload.words());
+        gpu::upload(upload.x, upload.y, upload.width, upload.height, pixels);
+        texels = rest;
+    }
+}
