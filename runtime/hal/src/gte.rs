@@ -78,14 +78,18 @@ macro_rules! move_word {
 #[inline(always)]
 pub fn write<const REGISTER: u32>(value: u32) {
     // SAFETY: changes nothing but a GTE register.
-    unsafe { asm!("mtc2 {}, ${}", in(reg) value, const REGISTER, options(nomem, nostack)) };
+    unsafe {
+        asm!(".set noat", "mtc2 {}, ${}", in(reg) value, const REGISTER, options(nomem, nostack))
+    };
 }
 
 #[inline(always)]
 pub fn read<const REGISTER: u32>() -> u32 {
     let value;
     // SAFETY: only reads a GTE register.
-    unsafe { asm!("mfc2 {}, ${}", "nop", out(reg) value, const REGISTER, options(nomem, nostack)) };
+    unsafe {
+        asm!(".set noat", "mfc2 {}, ${}", "nop", out(reg) value, const REGISTER, options(nomem, nostack))
+    };
     value
 }
 
@@ -194,7 +198,7 @@ pub fn multiply<const COMMAND: u32>() -> [i32; 3] {
     let (x, y, z): (i32, i32, i32);
     // SAFETY: only reads GTE registers.
     unsafe {
-        asm!("mfc2 {}, $25", "mfc2 {}, $26", "mfc2 {}, $27", "nop", out(reg) x, out(reg) y, out(reg) z, options(nomem, nostack));
+        asm!(".set noat", "mfc2 {}, $25", "mfc2 {}, $26", "mfc2 {}, $27", "nop", out(reg) x, out(reg) y, out(reg) z, options(nomem, nostack));
     }
     [x, y, z]
 }

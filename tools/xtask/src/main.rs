@@ -19,6 +19,8 @@ enum Task {
         #[arg(long)]
         full: bool,
     },
+    /// Run rustfmt and Clippy alone, on host and console code
+    Lint,
     /// Rebuild the runtime and boot ROM in targets/prebuilt
     Runtime,
     /// Measure the engine in the emulator, and compare it with the baselines
@@ -32,6 +34,7 @@ enum Task {
 fn main() -> Result<()> {
     match Task::parse() {
         Task::Test { full } => test(full),
+        Task::Lint => lint(),
         Task::Runtime => refresh_prebuilt(),
         Task::Bench { arguments } => {
             debian::core()?;
@@ -44,12 +47,7 @@ fn main() -> Result<()> {
 fn test(full: bool) -> Result<()> {
     announce("Fetching the emulators and tools that are missing");
     debian::fetch_all()?;
-    announce("Checking the format");
-    run(&mut cargo("fmt --all --check"))?;
-    announce("Linting the host code");
-    run(&mut cargo("clippy --locked --workspace --all-targets -- -D warnings"))?;
-    announce("Linting the console code");
-    clippy_console()?;
+    lint()?;
     announce("Building the console programs and scanning them for hazards");
     build_console()?;
     announce("Running the tests");
@@ -62,6 +60,15 @@ fn test(full: bool) -> Result<()> {
     ensure!(!prebuilt_is_stale()?, "targets/prebuilt is stale: run `cargo xtask runtime`");
     announce("Everything passed");
     Ok(())
+}
+
+fn lint() -> Result<()> {
+    announce("Checking the format");
+    run(&mut cargo("fmt --all --check"))?;
+    announce("Linting the host code");
+    run(&mut cargo("clippy --locked --workspace --all-targets -- -D warnings"))?;
+    announce("Linting the console code");
+    clippy_console()
 }
 
 fn announce(step: &str) {
