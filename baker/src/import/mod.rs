@@ -44,6 +44,11 @@ impl Importer {
         entry.clone()
     }
 
+    /// Makes `model` what the file imports as from now on.
+    pub fn substitute(&mut self, path: &Path, model: Model) {
+        self.models.insert(identity(path), Some(Arc::new(model)));
+    }
+
     pub fn builtin(&mut self, shape: Shape, segments: Option<Segments>) -> Arc<Model> {
         let entry = self.builtins.entry((shape, segments));
         entry.or_insert_with(|| Arc::new(builtin::model(shape, segments))).clone()

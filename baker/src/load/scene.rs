@@ -1,6 +1,7 @@
 //! A scene file and its objects.
 
 use glam::Vec3;
+use greybox_pack::limits::FAR;
 
 use super::json::{Node, Reader, record, within};
 use super::values::{COORDINATE, DISTANCE, LENGTH};
@@ -19,13 +20,13 @@ record! {
         /// Hides the steps of 15-bit colour with a fine pattern.
         dither: bool = true;
         /// The draw distance in metres.
-        far: Option<Spanned<f32>>, LENGTH;
+        far: f32 = FAR as f32, within(1.0, FAR as f64);
         /// Starts the scene with a fade from a colour.
         fade_in: Option<FadeIn>;
         /// Skips the rooms that no open portal shows.
         portal_culling: bool = true;
         /// The room for one frame's GPU packets, in KiB; sized from the scene by default.
-        packet_buffer_kib: Option<Spanned<u32>>, within(1.0, 512.0);
+        packet_buffer_kib: Option<Spanned<u32>>, within(8.0, 512.0);
         /// The top-level objects.
         objects: Vec<Spanned<Object>>;
     }

@@ -30,6 +30,9 @@ pub struct Converted {
     pub words: Vec<u16>,
     /// Empty at 15 bits.
     pub palette: Vec<u16>,
+    /// As [`Placement::silhouette`](super::Placement::silhouette); empty for none.
+    pub silhouette: Vec<u16>,
+    pub has_holes: bool,
 }
 
 /// Without a `depth`, takes the fewest bits that look right.
@@ -43,7 +46,8 @@ pub fn convert(request: &Request, shape: Shape, depth: Option<Depth>) -> Convert
     let texels: Vec<_> = colors.into_iter().map(|it| texel(it, request.transparency)).collect();
 
     // Entry 0 is the hole, if there is one.
-    let holes = usize::from(texels.contains(&None));
+    let has_holes = texels.contains(&None);
+    let holes = usize::from(has_holes);
     let samples = samples(&texels, &shown(size));
     let attempt = |depth: Depth| (depth, quantize(&samples, depth.palette_entries() - holes));
     let indexed = match depth {
@@ -69,6 +73,8 @@ pub fn convert(request: &Request, shape: Shape, depth: Option<Depth>) -> Convert
             depth,
             words: words(&values, shape, depth),
             palette: Vec::new(),
+            silhouette: Vec::new(),
+            has_holes,
         };
     };
     let mut index_of = vec![0; Rgb15::COUNT];
@@ -80,7 +86,20 @@ pub fn convert(request: &Request, shape: Shape, depth: Option<Depth>) -> Convert
     let mut palette: Vec<_> =
         std::iter::repeat_n(HOLE, holes).chain(palette.into_iter().map(word)).collect();
     palette.resize(depth.palette_entries(), HOLE);
-    Converted { shape, depth, words: words(&values, shape, depth), palette }
+    let silhouette = silhouette(request.transparency, has_holes, depth);
+    Converted { shape, depth, words: words(&values, shape, depth), palette, silhouette, has_holes }
+}
+
+fn silhouette(transparency: Transparency, has_holes: bool, depth: Depth) -> Vec<u16> {
+    // A texel of level 16 leaves the face's colour as it is. A translucent face gets half the fog.
+    let level = match transparency {
+        Transparency::Cutout(_) if has_holes => 16,
+        Transparency::Translucent(_) => 8,
+        _ => return Vec::new(),
+    };
+    let mut palette = vec![STP | (level * 0x421); depth.palette_entries()];
+    palette[..has_holes.into()].fill(HOLE);
+    palette
 }
 
 /// `None` is a hole.

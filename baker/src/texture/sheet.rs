@@ -34,6 +34,10 @@ pub struct Placement {
     pub page: u16,
     /// The GPU's palette word; 0 at 15 bits.
     pub palette: u16,
+    /// A palette that makes every solid texel grey, to lay fog on the texture's shape alone; 0 if
+    /// the texture needs none or has 15 bits.
+    pub silhouette: u16,
+    pub has_holes: bool,
     /// The texel of UV (0, 0) in the page.
     pub origin: UVec2,
     /// The texels that UVs from 0 to 1 span. Round `uv * size` down, or a corner near the border of
@@ -95,19 +99,24 @@ impl Sheet {
         let palettes: Vec<_> = textures
             .iter()
             .map(|(_, it)| {
-                (!it.palette.is_empty())
-                    .then(|| distinct.add(Block::palette(it.depth), &it.palette))
+                [&it.palette, &it.silhouette].map(|words| {
+                    (!words.is_empty()).then(|| distinct.add(Block::palette(it.depth), words))
+                })
             })
             .collect();
         let places = vram::pack(&distinct.blocks)?;
 
         let placement = |(index, (name, texture)): (usize, &(&str, &Converted))| {
             let (page, origin) = distinct.blocks[texels[index]].page(places[texels[index]])?;
+            let [palette, silhouette] =
+                palettes[index].map(|block| block.map_or(0, |it| places[it].palette_word()));
             Some(Placement {
                 name: name.to_string(),
                 depth: texture.depth,
                 page,
-                palette: palettes[index].map_or(0, |block| places[block].palette_word()),
+                palette,
+                silhouette,
+                has_holes: texture.has_holes,
                 origin,
                 size: texture.shape.size,
                 period: texture.shape.period(),

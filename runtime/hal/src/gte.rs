@@ -64,6 +64,7 @@ pub mod command {
 macro_rules! move_word {
     ($opcode:literal) => {
         concat!(
+            ".set noat\n",
             ".irp n, 1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25\n",
             ".ifc {gpr},$\\n\n",
             ".word ",

@@ -21,11 +21,9 @@ pub const FAR: i32 = 500;
 /// The largest radius of one mesh, in metres.
 pub const MESH_RADIUS: i32 = 250;
 
-/// Static geometry has 2⁹ units to the metre.
-pub const WORLD_UNIT_BITS: i32 = 9;
-/// Static geometry is placed from points this many metres apart: 4,096 units, so that the GTE
+/// Static geometry is placed from points 2 to the power of this many units apart, so that the GTE
 /// moves it without rounding and pieces that meet in the world meet on the screen.
-pub const WORLD_GRID: i32 = 4096 >> WORLD_UNIT_BITS;
+pub const GRID_BITS: i32 = 12;
 
 /// Entries in each of the two ordering tables.
 pub const DEPTH_SLOTS: usize = 4096;

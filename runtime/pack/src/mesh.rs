@@ -248,7 +248,8 @@ pub struct Node {
 pub struct Renderer {
     pub look: Look,
     pub object: ObjectId,
-    pub padding: u16,
+    /// On the last of an object's renderers, which are adjacent.
+    pub is_last: Switch,
     /// The reciprocal of the scale that is already in the mesh.
     pub unscale: Vec3,
     /// How far the mesh reaches from the object, before scaling.
@@ -294,10 +295,10 @@ pub struct Floor {
 pub struct FloorCell(u32);
 
 impl FloorCell {
-    /// A cell is 2 to the power of this many metres across.
-    pub const SIZE_BITS: u32 = 2;
+    /// The cells of small faces and of large ones are 2 to the power of this many metres across.
+    pub const SIZE_BITS: [u32; 2] = [1, 4];
 
-    pub const fn new(x: i32, z: i32) -> Self {
-        Self((x as u32) << 16 | z as u32 & 0xFFFF)
+    pub const fn new(tier: usize, x: i32, z: i32) -> Self {
+        Self((x as u32) << 17 | (tier as u32) << 16 | z as u32 & 0xFFFF)
     }
 }

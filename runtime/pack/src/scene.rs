@@ -40,8 +40,8 @@ pub struct Settings {
     pub far: Fixed,
     pub dither: Switch,
     pub portal_culling: Switch,
-    /// A point of the grid that static geometry is placed from.
-    pub grid_origin: Vec3,
+    /// Static geometry has 2 to the power of this many units to the metre.
+    pub world_unit_bits: i32,
     /// In `nodes`: the static geometry that is in no room.
     pub outdoor_nodes: Run,
     /// The size of each of the two packet buffers.

@@ -122,7 +122,9 @@ impl Gatherer<'_> {
             if displaced && !rooms.rooms.is_empty() {
                 let extent = Extent::around(bounds.center, Vec3::splat(radius));
                 room::follow(&mut renderer.residence, rooms.rooms, &extent);
-                objects.note_placed(id);
+                if renderer.is_last.is_on() {
+                    objects.note_placed(id);
+                }
             }
             self.add_if_seen(
                 &mut renderer.look,

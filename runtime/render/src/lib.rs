@@ -48,7 +48,7 @@ use crate::scratch::Scratch;
 use crate::view::View;
 
 /// Slots past the farthest thing in view, for faces that their bias pushes back.
-const BIAS_MARGIN: i32 = 2 << order::DEPTH_BITS;
+const BIAS_MARGIN: i32 = 5 << order::DEPTH_BITS;
 
 /// The sections of a pack that the renderer draws from.
 pub struct Scenery<'a> {
@@ -146,7 +146,7 @@ impl<'a> Renderer<'a> {
         stats: &mut FrameStats,
     ) {
         world.rooms.look(viewpoint, &mut world.objects, world.settings.portal_culling.is_on());
-        let view = View::new(viewpoint, world.settings.grid_origin);
+        let view = View::new(viewpoint, world.settings.world_unit_bits);
         let found = gather::gather(&mut self.scenery, world, &view, self.draws);
         let farthest = found.farthest << (order::DEPTH_BITS - gather::UNIT_BITS);
         let last_slot = order::slot(farthest + BIAS_MARGIN).min(order::LAST_SLOT);

@@ -1,7 +1,6 @@
 //! Drawing one mesh: choose its units and level of detail, and set the GTE up.
 
 use greybox_hal::gte::{self, Matrix, command};
-use greybox_pack::limits::WORLD_UNIT_BITS;
 use greybox_pack::math::Vec3;
 use greybox_pack::mesh::{Cluster, Level, Look, LookFlags, Mesh};
 use greybox_sim::light::Lighting;
@@ -115,7 +114,7 @@ impl Painter<'_> {
             + 4;
         let unit_bits = (gte::leading_zeros(reach) - 9)
             .min(own_unit_bits + 2)
-            .min(own_unit_bits.clamp(WORLD_UNIT_BITS, MOST_UNIT_BITS));
+            .min(own_unit_bits.clamp(self.view.world_unit_bits, MOST_UNIT_BITS));
         if unit_bits < FEWEST_UNIT_BITS || stretch == 0 {
             return false;
         }

@@ -1,7 +1,7 @@
 //! From the world to the camera's space, through the GTE.
 
 use greybox_hal::gte::{self, Matrix};
-use greybox_pack::limits::WORLD_GRID;
+use greybox_pack::limits::GRID_BITS;
 use greybox_pack::math::Vec3;
 use greybox_sim::camera::Viewpoint;
 
@@ -11,6 +11,7 @@ pub struct View {
     pub rotation: Matrix,
     pub frustum: Frustum,
     pub eye: Vec3,
+    pub world_unit_bits: i32,
     /// The point of the static geometry's grid next to the eye.
     base: Vec3,
     /// From `base` to the eye, in view space.
@@ -19,17 +20,19 @@ pub struct View {
 
 impl View {
     /// Also sets the GTE's projection and rotation.
-    pub fn new(viewpoint: &Viewpoint, grid_origin: Vec3) -> Self {
+    pub fn new(viewpoint: &Viewpoint, world_unit_bits: i32) -> Self {
         let [right, down, forward] = viewpoint.axes.0;
         let rotation = Matrix::from_rows([right.to_q12(), down.to_q12(), forward.to_q12()]);
         gte::set_rotation(&rotation);
         gte::set_projection(crate::vertices::CENTER, viewpoint.focal_length);
         let eye = viewpoint.position;
-        let past_grid = (eye - grid_origin).to_bits().map(|bits| bits & ((WORLD_GRID << 16) - 1));
+        let grid = 1 << (16 + GRID_BITS - world_unit_bits);
+        let past_grid = eye.to_bits().map(|bits| bits & (grid - 1));
         Self {
             rotation,
             frustum: Frustum::new(viewpoint.focal_length),
             eye,
+            world_unit_bits,
             base: eye - Vec3::from_bits(past_grid),
             eye_from_base: gte::rotate_long(past_grid),
         }

@@ -11,7 +11,8 @@ const SINK: Fixed = Fixed::from_bits(1 << 14);
 /// Where the disc lies for an object at `position`, if there is a floor below.
 pub fn pose(shadow: &BlobShadow, floors: &[Floor], position: Vec3) -> Option<Pose> {
     let (height, slope) = if shadow.floor == BlobShadow::FIND_FLOOR {
-        floor_below(floors, position)?
+        let found = (0..FloorCell::SIZE_BITS.len()).map(|tier| floor_below(floors, tier, position));
+        found.flatten().max_by_key(|&(height, _)| height)?
     } else {
         (shadow.floor, [Fixed::ZERO; 2])
     };
@@ -24,11 +25,11 @@ pub fn pose(shadow: &BlobShadow, floors: &[Floor], position: Vec3) -> Option<Pos
     Some(pose)
 }
 
-fn floor_below(floors: &[Floor], position: Vec3) -> Option<(Fixed, [Fixed; 2])> {
-    const CELL_SHIFT: u32 = 16 + FloorCell::SIZE_BITS;
+fn floor_below(floors: &[Floor], tier: usize, position: Vec3) -> Option<(Fixed, [Fixed; 2])> {
+    let shift = 16 + FloorCell::SIZE_BITS[tier];
     let [x, _, z] = position.to_bits();
-    let cell = FloorCell::new(x >> CELL_SHIFT, z >> CELL_SHIFT);
-    let [x, z] = [x, z].map(|bits| bits & ((1 << CELL_SHIFT) - 1));
+    let cell = FloorCell::new(tier, x >> shift, z >> shift);
+    let [x, z] = [x, z].map(|bits| bits & ((1 << shift) - 1));
     let first = floors.partition_point(|floor| floor.cell < cell);
     floors[first..]
         .iter()

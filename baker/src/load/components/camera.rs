@@ -8,6 +8,6 @@ record! {
         /// The vertical field of view in degrees.
         fov: f32 = 60.0, within(10.0, 120.0);
         /// Anything nearer than this many metres is clipped.
-        near: f32 = 0.1, within(0.01, 100.0);
+        near: f32 = 0.02, within(0.01, 100.0);
     }
 }
