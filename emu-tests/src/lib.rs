@@ -1,13 +1,24 @@
 //! Bake a project, boot it, press buttons, and assert on what happened.
 //!
+//! ```no_run
+//! use emu_tests::{Project, json};
+//!
+//! let game = Project::with_scene(json!({"background": "#ff0000", "objects": []})).bake();
+//! let mut run = game.boot_disc();
+//! run.hold("up cross").frames(10);
+//! assert_eq!(run.screenshot().count([255, 0, 0]), 320 * 240);
+//! ```
+//!
 //! Everything here panics with the reason when it fails, as a test should.
 
 mod game;
+mod project;
 mod run;
 mod tools;
 
 pub use game::Baked;
 pub use greybox_emu::{Error, InputScript, Options, PadKind, Rgb, Screenshot};
+pub use project::Project;
 pub use run::Run;
 pub use serde_json::json;
 pub use tools::{assert_golden, console_build, keep_picture, options, scaled, shared_folder};

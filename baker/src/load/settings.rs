@@ -29,6 +29,13 @@ record! {
     }
 }
 
+impl Settings {
+    pub fn ticks_per_second(&self) -> u32 {
+        let video_rate = if self.region == Region::Pal { 50 } else { 60 };
+        if self.tick_rate == TickRate::Half { video_rate / 2 } else { video_rate }
+    }
+}
+
 choice! {
     pub enum Region {
         NtscU = "ntsc_u",

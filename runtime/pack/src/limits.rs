@@ -8,6 +8,11 @@ pub const RECORDS: usize = 0xFFFE;
 /// Most instances, renderers and shadows together; a draw's sort key has 15 bits for its index.
 pub const DRAWS: usize = 0x7FFF;
 
+/// Most objects from a root down to a leaf.
+pub const HIERARCHY_DEPTH: usize = 32;
+/// Most metres from the origin along an axis, so that the way from any point to another fits.
+pub const WORLD_REACH: i32 = 16_000;
+
 /// The GTE's light matrix has three rows.
 pub const DIRECTIONAL_LIGHTS: usize = 3;
 

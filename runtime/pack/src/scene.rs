@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::Fixed;
 use crate::limits::{DEPTH_SLOTS, RENDER_WORK_BYTES};
-use crate::math::{Rgb, Vec3};
+use crate::math::Rgb;
 use crate::mesh::{BlobShadow, Effect, Floor, Instance, Level, Look, Mesh, Node, Renderer};
 use crate::object::{Camera, DirectionalLight, FlyCamera, Object, PointLight, Spin, Switch};
 use crate::room::{Doorway, Portal, Room};

@@ -1,0 +1,162 @@
+//! From loose triangles to the meshes that the console draws.
+//!
+//! Triangles are cut to what the GPU can map and sort (`cut`), joined without cracks (`weld`),
+//! simplified (`simplify`), paired into quads (`quads`), grouped (`cluster`) and written (`encode`).
+
+mod backs;
+mod bounds;
+mod cluster;
+mod cut;
+mod encode;
+mod face;
+mod finish;
+mod islands;
+mod quads;
+mod simplify;
+mod weld;
+
+use glam::{Affine3A, Vec3};
+use greybox_pack::object::ObjectId;
+
+pub use self::backs::mark_open_parts;
+pub use self::bounds::Bounds;
+pub use self::cut::{LONGEST_EDGE, MOST_TRIANGLES, cut};
+pub use self::encode::{Encoded, Encoder, MeshPlan};
+pub use self::finish::{Finish, Mapping};
+pub use self::quads::pair;
+pub use self::simplify::reduce;
+pub use self::weld::weld;
+use crate::import::Vertex;
+
+/// What the corners of a face do not say about it. Only faces with one tag are ever joined.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Tag {
+    /// An index into the scene's finishes.
+    pub finish: usize,
+    /// The object that merged geometry is hidden with.
+    pub owner: ObjectId,
+    /// As [`Batch::bias`](greybox_pack::mesh::Batch::bias).
+    pub bias: i16,
+    pub two_sided: bool,
+}
+
+/// Anticlockwise from the front. A corner's colour is what its light multiplies.
+#[derive(Clone, Copy, Debug)]
+pub struct Triangle {
+    pub corners: [Vertex; 3],
+    pub tag: Tag,
+}
+
+impl Triangle {
+    pub fn positions(&self) -> [Vec3; 3] {
+        self.corners.map(|corner| corner.position)
+    }
+
+    /// The normal times the area.
+    pub fn area(&self) -> Vec3 {
+        let [a, b, c] = self.positions();
+        (b - a).cross(c - a) / 2.0
+    }
+}
+
+/// A convex face, made of the triangles that fan out from its first corner.
+#[derive(Clone, Debug)]
+pub struct Polygon {
+    pub corners: Vec<Vertex>,
+    pub tag: Tag,
+}
+
+impl Polygon {
+    pub fn triangles(&self) -> impl Iterator<Item = Triangle> {
+        let fan = |edge: &[Vertex]| Triangle {
+            corners: [self.corners[0], edge[0], edge[1]],
+            tag: self.tag,
+        };
+        self.corners[1..].windows(2).map(fan)
+    }
+
+    pub fn positions(&self) -> Vec<Vec3> {
+        self.corners.iter().map(|corner| corner.position).collect()
+    }
+
+    pub fn area(&self) -> Vec3 {
+        self.triangles().map(|triangle| triangle.area()).sum()
+    }
+
+    pub fn middle(&self) -> Vec3 {
+        self.corners.iter().map(|corner| corner.position).sum::<Vec3>() / self.corners.len() as f32
+    }
+}
+
+impl From<Triangle> for Polygon {
+    fn from(Triangle { corners, tag }: Triangle) -> Self {
+        Self { corners: corners.into(), tag }
+    }
+}
+
+pub fn bounds(triangles: &[Triangle]) -> Bounds {
+    Bounds::of(triangles.iter().flat_map(Triangle::positions))
+}
+
+/// How far the triangles reach from the origin.
+pub fn extent(triangles: &[Triangle]) -> f32 {
+    triangles.iter().flat_map(Triangle::positions).map(Vec3::length).fold(0.0, f32::max)
+}
+
+/// Fronts stay fronts, and normals stay at right angles to their surface.
+pub fn transformed(triangles: &[Triangle], transform: Affine3A) -> Vec<Triangle> {
+    let for_normals = transform.matrix3.inverse().transpose();
+    let is_mirror = transform.matrix3.determinant() < 0.0;
+    let moved = |triangle: &Triangle| {
+        let [a, b, c] = triangle.corners.map(|corner| Vertex {
+            position: transform.transform_point3(corner.position),
+            normal: (for_normals * corner.normal).normalize_or_zero(),
+            ..corner
+        });
+        Triangle { corners: if is_mirror { [a, c, b] } else { [a, b, c] }, ..*triangle }
+    };
+    triangles.iter().map(moved).collect()
+}
+
+fn between(from: &Vertex, to: &Vertex, share: f32) -> Vertex {
+    // Exact for what the two have in common, and the same both ways round at one half.
+    let mix = |from: Vec3, to: Vec3| Vec3::select(from.cmpeq(to), from, from.lerp(to, share));
+    Vertex {
+        position: mix(from.position, to.position),
+        normal: mix(from.normal, to.normal).normalize_or_zero(),
+        uv: mix(from.uv.extend(0.0), to.uv.extend(0.0)).truncate(),
+        color: mix(from.color, to.color),
+    }
+}
+
+/// A key for an exact point. Adding zero makes −0 and 0 one key.
+fn point_key(point: Vec3) -> [u32; 3] {
+    (point + 0.0).to_array().map(f32::to_bits)
+}
+
+fn vertex_key(vertex: &Vertex) -> [[u32; 3]; 4] {
+    [vertex.position, vertex.normal, vertex.uv.extend(0.0), vertex.color].map(point_key)
+}
+
+/// Numbers distinct keys from zero, in the order in which they come.
+struct Numbering<K>(std::collections::HashMap<K, u32>);
+
+impl<K: std::hash::Hash + Eq> Numbering<K> {
+    fn new() -> Self {
+        Self(std::collections::HashMap::new())
+    }
+
+    fn of(&mut self, key: K) -> u32 {
+        let next = self.0.len() as u32;
+        *self.0.entry(key).or_insert(next)
+    }
+
+    /// Also keeps the first `value` that came with each key, at its number in `values`.
+    fn keep<V>(&mut self, key: K, value: V, values: &mut Vec<V>) -> u32 {
+        let number = self.of(key);
+        if number as usize == values.len() {
+            values.push(value);
+        }
+        number
+    }
+}

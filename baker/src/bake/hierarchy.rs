@@ -1,0 +1,289 @@
+//! A scene's objects as a flat list, with their parents, places in the world and names resolved.
+
+use std::collections::HashMap;
+
+use glam::{Affine3A, DAffine3, DQuat, EulerRot, Mat3, Vec3};
+use greybox_pack::limits::{HIERARCHY_DEPTH, RECORDS, WORLD_REACH};
+use greybox_pack::object::{self as records, ObjectFlags, ObjectId, Pose, Transform};
+
+use super::fixed;
+use crate::diagnostic::{Diagnostic, Diagnostics, Spanned};
+use crate::load::{Components, Object, Reference, SceneFile};
+
+/// The world scales that fixed point holds well.
+const SCALES: std::ops::RangeInclusive<f32> = 0.0001..=10_000.0;
+
+pub struct Hierarchy<'a> {
+    entries: Vec<Entry<'a>>,
+    by_name: HashMap<&'a str, Vec<ObjectId>>,
+}
+
+pub struct Entry<'a> {
+    pub id: ObjectId,
+    pub object: &'a Spanned<Object>,
+    pub parent: Option<ObjectId>,
+    /// As the scene starts.
+    pub world: DAffine3,
+    pub is_static: bool,
+    /// It and all its ancestors are enabled as the scene starts.
+    pub is_active: bool,
+}
+
+impl Entry<'_> {
+    pub fn transform(&self) -> Affine3A {
+        Affine3A::from_mat3_translation(self.world.matrix3.as_mat3(), self.position())
+    }
+
+    pub fn position(&self) -> Vec3 {
+        self.world.translation.as_vec3()
+    }
+
+    /// The length of each axis in the world.
+    pub fn scale(&self) -> Vec3 {
+        Vec3::from([0, 1, 2].map(|axis| self.world.matrix3.col(axis).length() as f32))
+    }
+
+    /// Where each axis points in the world.
+    pub fn axes(&self) -> Mat3 {
+        self.world.matrix3.as_mat3() * Mat3::from_diagonal(self.scale().recip())
+    }
+
+    fn rotation(&self) -> DQuat {
+        let [x, y, z] = self.object.rotation.as_dvec3().to_array().map(f64::to_radians);
+        DQuat::from_euler(EulerRot::YXZ, y, x, z)
+    }
+
+    fn local(&self) -> DAffine3 {
+        let (scale, position) = (self.object.scale.0.as_dvec3(), self.object.position.as_dvec3());
+        DAffine3::from_scale_rotation_translation(scale, self.rotation(), position)
+    }
+}
+
+impl<'a> Hierarchy<'a> {
+    /// Objects are numbered in the order in which they are written.
+    pub fn new(file: &'a SceneFile, diagnostics: &mut Diagnostics) -> Option<Self> {
+        let mut hierarchy = Self { entries: Vec::new(), by_name: HashMap::new() };
+        hierarchy.add(&file.scene.objects, None);
+        if hierarchy.entries.len() > RECORDS {
+            let problem = Diagnostic::error(format!("the scene has more than {RECORDS} objects"));
+            diagnostics.push(problem.in_file(&file.path).cure("split it into several scenes"));
+            return None;
+        }
+        hierarchy.adopt(diagnostics);
+        for index in 0..hierarchy.entries.len() {
+            diagnostics.take(hierarchy.settle(index));
+        }
+        Some(hierarchy)
+    }
+
+    pub fn get(&self, id: ObjectId) -> &Entry<'a> {
+        &self.entries[id.index()]
+    }
+
+    /// Every object that has a component, with that component.
+    pub fn with<T: 'a>(
+        &self,
+        component: fn(&Components) -> &Option<T>,
+    ) -> impl Iterator<Item = (&Entry<'a>, &'a T)> {
+        self.entries
+            .iter()
+            .filter_map(move |it| Some((it, component(&it.object.components).as_ref()?)))
+    }
+
+    /// The one object that `reference` names among those that `qualify`. `kind` is what an error
+    /// calls them.
+    pub fn find(
+        &self,
+        reference: &Spanned<Reference>,
+        kind: &str,
+        qualifies: impl Fn(&Components) -> bool,
+    ) -> Result<&Entry<'a>, Diagnostic> {
+        let text = reference.0.as_str();
+        let last = text.rsplit('/').next().unwrap_or(text);
+        let named = self.by_name.get(last).into_iter().flatten().map(|&id| self.get(id));
+        let named: Vec<_> = named.filter(|entry| self.has_path(entry, text)).collect();
+        let mut found: Vec<_> =
+            named.iter().copied().filter(|it| qualifies(&it.object.components)).collect();
+        if found.len() > 1 && found.iter().any(|entry| self.path(entry) == text) {
+            found.retain(|entry| self.path(entry) == text);
+        }
+        let problem = match found[..] {
+            [only] => return Ok(only),
+            [] if !named.is_empty() => Diagnostic::error(format!("\"{text}\" is not a {kind}"))
+                .cure(format!("name an object that has a {kind} component")),
+            [] => {
+                let known = self.entries.iter().filter(|it| qualifies(&it.object.components));
+                let known: Vec<_> =
+                    known.flat_map(|it| [it.object.name.clone(), self.path(it)]).collect();
+                Diagnostic::error(format!("no {kind} is named \"{text}\""))
+                    .cure("write an object's name, or its Parent/Child path")
+                    .suggest(text, known.iter().map(String::as_str))
+            }
+            _ => Diagnostic::error(format!("{} objects are named \"{text}\"", found.len()))
+                .cure("rename one, or write a Parent/Child path that tells them apart"),
+        };
+        Err(problem.at(&reference.span))
+    }
+
+    pub fn path(&self, entry: &Entry<'a>) -> String {
+        let mut names: Vec<_> = self.lineage(entry).map(|it| it.object.name.as_str()).collect();
+        names.reverse();
+        names.join("/")
+    }
+
+    pub fn records(&self) -> Vec<records::Object> {
+        let mut records: Vec<_> = self.entries.iter().map(record).collect();
+        for entry in self.entries.iter().rev() {
+            if let Some(parent) = entry.parent {
+                let first_child = &mut records[parent.index()].first_child;
+                records[entry.id.index()].next_sibling = std::mem::replace(first_child, entry.id);
+            }
+        }
+        records
+    }
+
+    /// The object, then its ancestors.
+    fn lineage<'s>(&'s self, entry: &'s Entry<'a>) -> impl Iterator<Item = &'s Entry<'a>> {
+        std::iter::successors(Some(entry), |it| Some(self.get(it.parent?)))
+    }
+
+    fn has_path(&self, entry: &Entry<'a>, path: &str) -> bool {
+        let mut names = self.lineage(entry).map(|it| it.object.name.as_str());
+        path.rsplit('/').all(|name| names.next() == Some(name))
+    }
+
+    fn add(&mut self, objects: &'a [Spanned<Object>], parent: Option<ObjectId>) {
+        for object in objects {
+            let id = ObjectId(self.entries.len() as u16);
+            let world = DAffine3::IDENTITY;
+            self.entries.push(Entry {
+                id,
+                object,
+                parent,
+                world,
+                is_static: true,
+                is_active: true,
+            });
+            self.by_name.entry(&object.name).or_default().push(id);
+            self.add(&object.children, Some(id));
+        }
+    }
+
+    /// Follows the `parent` fields. A path may lead through another, so it goes round until none
+    /// is left that can be followed.
+    fn adopt(&mut self, diagnostics: &mut Diagnostics) {
+        let mut waiting: Vec<_> = self
+            .entries
+            .iter()
+            .filter_map(|it| Some((it.id, it.object.parent.as_ref()?)))
+            .collect();
+        for _ in 0..=HIERARCHY_DEPTH {
+            waiting.retain(|&(id, reference)| match self.parent_for(id, reference) {
+                Ok(parent) => {
+                    self.entries[id.index()].parent = Some(parent);
+                    false
+                }
+                Err(_) => true,
+            });
+        }
+        for (id, reference) in waiting {
+            diagnostics.take(self.parent_for(id, reference));
+        }
+    }
+
+    fn parent_for(
+        &self,
+        child: ObjectId,
+        reference: &Spanned<Reference>,
+    ) -> Result<ObjectId, Diagnostic> {
+        if self.get(child).parent.is_some() {
+            let problem = Diagnostic::error("an object in \"children\" has a parent already");
+            return Err(problem.at(&reference.span).cure("remove \"parent\""));
+        }
+        let parent = self.find(reference, "object", |_| true)?;
+        if self.lineage(parent).any(|ancestor| ancestor.id == child) {
+            let name = &self.get(child).object.name;
+            let problem = Diagnostic::error(format!("\"{name}\" would be its own ancestor"));
+            return Err(problem.at(&reference.span).cure("remove a \"parent\" from the cycle"));
+        }
+        Ok(parent.id)
+    }
+
+    /// Works out what an object inherits.
+    fn settle(&mut self, index: usize) -> Result<(), Diagnostic> {
+        let entry = &self.entries[index];
+        let object = entry.object;
+        let fail = |problem: &str, cure: String| {
+            Err(Diagnostic::error(format!("\"{}\" {problem}", object.name))
+                .at(&object.span)
+                .cure(cure))
+        };
+        if self.lineage(entry).nth(HIERARCHY_DEPTH).is_some() {
+            return fail("is nested too deep", format!("the most is {HIERARCHY_DEPTH} levels"));
+        }
+        let world = self.lineage(entry).fold(DAffine3::IDENTITY, |world, it| it.local() * world);
+        let is_active = self.lineage(entry).all(|it| it.object.enabled);
+        let mover = self.lineage(entry).find_map(|it| Some((it.object, mover(it.object)?)));
+
+        let entry = &mut self.entries[index];
+        (entry.world, entry.is_active, entry.is_static) = (world, is_active, mover.is_none());
+        if entry.position().abs().max_element() > WORLD_REACH as f32 {
+            entry.world = DAffine3::IDENTITY;
+            return fail(
+                "is out of range",
+                format!("keep it within {WORLD_REACH} m of the origin"),
+            );
+        }
+        let scales = [entry.scale(), object.scale.0.abs()].map(|scale| scale.to_array());
+        if !scales.as_flattened().iter().all(|scale| SCALES.contains(scale)) {
+            entry.world = DAffine3::IDENTITY;
+            let (least, most) = (SCALES.start(), SCALES.end());
+            let cure = format!("with its ancestors' too, it must be from {least} to {most}");
+            return fail("has a scale that is out of range", cure);
+        }
+        match (&object.r#static, mover) {
+            (Some(claim), Some((owner, reason))) if claim.value => {
+                let message = format!(
+                    "\"{}\" cannot be static: \"{}\" has {reason}",
+                    object.name, owner.name
+                );
+                Err(Diagnostic::error(message).at(&claim.span).cure("remove \"static\""))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// What makes an object and its children dynamic, if anything does.
+fn mover(object: &Object) -> Option<&'static str> {
+    let components = &object.components;
+    [
+        (components.spin.is_some(), "a spin"),
+        (components.fly_camera.is_some(), "a fly_camera"),
+        (object.r#static.as_ref().is_some_and(|it| !it.value), "\"static\": false"),
+    ]
+    .into_iter()
+    .find_map(|(moves, reason)| moves.then_some(reason))
+}
+
+fn record(entry: &Entry) -> records::Object {
+    let object = entry.object;
+    let mut flags = ObjectFlags::MOVED | ObjectFlags::TURNED | ObjectFlags::DISPLACED;
+    flags.set(ObjectFlags::ENABLED, object.enabled);
+    flags.set(ObjectFlags::ACTIVE, entry.is_active);
+    flags.set(ObjectFlags::STATIC, entry.is_static);
+    let renderer = &object.components.mesh_renderer;
+    flags.set(ObjectFlags::RENDERS, renderer.as_ref().is_some_and(|it| it.enabled));
+    records::Object {
+        flags,
+        parent: entry.parent.unwrap_or(ObjectId::NONE),
+        first_child: ObjectId::NONE,
+        next_sibling: ObjectId::NONE,
+        local: Transform {
+            position: fixed::vector(object.position),
+            rotation: fixed::rotation(entry.rotation()),
+            scale: fixed::vector(object.scale.0),
+        },
+        world: Pose::IDENTITY,
+    }
+}

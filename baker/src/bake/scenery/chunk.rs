@@ -1,0 +1,132 @@
+//! Static geometry that is merged: welded into one whole, then divided by room and by place.
+
+use std::collections::{BTreeMap, HashMap};
+
+use glam::{Affine3A, Mat3};
+use greybox_pack::Fixed;
+use greybox_pack::limits::GRID_BITS;
+use greybox_pack::mesh::Instance;
+use greybox_pack::object::ObjectId;
+
+use super::Placed;
+use super::ground::Ground;
+use super::instance::{axes, grid_point};
+use super::look::{Build, Lighting, Looks, longest_edge};
+use super::nodes::Leaf;
+use crate::bake::fixed;
+use crate::bake::geometry::{self, Bounds, Polygon, Tag, Triangle};
+use crate::bake::room::{RoomSet, Rooms};
+use crate::diagnostic::Diagnostic;
+
+/// The faces of a chunk lie within this many steps of the grid.
+const WIDEST_IN_STEPS: f32 = 3.0;
+/// A chunk with more faces than this is halved, so that each half is culled and simplified by itself,
+const MANY_FACES: usize = 400;
+/// unless it is no more than this many metres across.
+const NARROW: f32 = 6.0;
+
+/// The faces of all of `merged`, in the world and with no cracks between them.
+pub fn merge<'a>(
+    merged: &[&'a Placed<'a>],
+    looks: &Looks,
+    unit_bits: i32,
+) -> Result<Vec<(&'a Placed<'a>, Polygon)>, Diagnostic> {
+    let finishes = looks.encoder.finishes;
+    let mut triangles = Vec::new();
+    for (index, placed) in merged.iter().enumerate() {
+        let mut lamps = looks.lights.lamps_reaching(placed.bounds);
+        lamps.retain(|_| placed.part.lighting() != Lighting::None);
+        let longest = |polygon: &Polygon| longest_edge(&lamps, Bounds::of(polygon.positions()));
+        let pieces = geometry::cut(placed.in_world(), finishes, longest)
+            .filter(|pieces| triangles.len() + pieces.len() <= geometry::MOST_TRIANGLES)
+            .ok_or_else(|| placed.too_fine())?;
+        // Until the faces are divided up, a tag's owner is an index into `merged`.
+        let owner = ObjectId(index as u16);
+        triangles
+            .extend(pieces.into_iter().map(|it| Triangle { tag: Tag { owner, ..it.tag }, ..it }));
+    }
+    let welded = geometry::weld(triangles, 0.5 / (1 << unit_bits) as f32);
+    let polygons =
+        geometry::pair(&welded, 0.95, |quad| finishes[quad.tag.finish].fits(&quad.corners));
+    Ok(polygons.into_iter().map(|polygon| (merged[polygon.tag.owner.index()], polygon)).collect())
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Kind {
+    rooms: RoomSet,
+    lighting: Lighting,
+    fog: bool,
+    lod: bool,
+}
+
+pub fn bake(
+    faces: Vec<(&Placed, Polygon)>,
+    looks: &mut Looks,
+    ground: &Ground,
+    rooms: &Rooms,
+    unit_bits: i32,
+) -> Vec<Leaf> {
+    let mut nearby = HashMap::new();
+    let mut kinds: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for (placed, mut polygon) in faces {
+        let nearby = nearby.entry(polygon.tag.owner).or_insert_with(|| rooms.near(placed.bounds));
+        let rooms =
+            placed.room.map_or_else(|| rooms_of(&polygon, rooms, nearby), |room| vec![room]);
+        polygon.tag.owner = placed.entry.id;
+        polygon.tag.bias = placed.bias() + ground.bias_of_face(placed, &polygon);
+        let (lighting, renderer) = (placed.part.lighting(), placed.renderer);
+        kinds
+            .entry(Kind { rooms, lighting, fog: renderer.receive_fog, lod: renderer.lod })
+            .or_default()
+            .push(polygon);
+    }
+    let widest = WIDEST_IN_STEPS * (1 << (GRID_BITS - unit_bits)) as f32;
+    let mut leaves = Vec::new();
+    for (kind, polygons) in kinds {
+        let mut waiting = vec![polygons];
+        while let Some(polygons) = waiting.pop() {
+            let middles = Bounds::of(polygons.iter().map(Polygon::middle));
+            let (axis, width) = (middles.size().max_position(), middles.size().max_element());
+            if width > widest || polygons.len() > MANY_FACES && width > NARROW {
+                let (low, high) =
+                    polygons.into_iter().partition(|it| it.middle()[axis] < middles.center()[axis]);
+                waiting.extend([low, high]);
+            } else {
+                leaves.push(chunk(&kind, &polygons, looks, unit_bits));
+            }
+        }
+    }
+    leaves
+}
+
+fn rooms_of(polygon: &Polygon, rooms: &Rooms, nearby: &RoomSet) -> RoomSet {
+    let (corners, normal) = (polygon.positions(), polygon.area().normalize_or_zero());
+    let mut found = rooms.facing(nearby, &corners, normal);
+    if polygon.tag.two_sided {
+        found.extend(rooms.facing(nearby, &corners, -normal));
+        found.sort();
+        found.dedup();
+    }
+    found
+}
+
+fn chunk(kind: &Kind, polygons: &[Polygon], looks: &mut Looks, unit_bits: i32) -> Leaf {
+    let triangles: Vec<_> = polygons.iter().flat_map(Polygon::triangles).collect();
+    let bounds = geometry::bounds(&triangles);
+    let origin = grid_point(bounds.center(), unit_bits);
+    let triangles = geometry::transformed(&triangles, Affine3A::from_translation(-origin));
+
+    let lamps = looks.lights.lamps_reaching(bounds);
+    let shading = looks.shading(kind.lighting, lamps, Affine3A::from_translation(origin));
+    let build = Build { lighting: kind.lighting, lod: kind.lod, world_unit_bits: Some(unit_bits) };
+    let mesh = looks.own_mesh(&triangles, build, &shading);
+    let instance = Instance {
+        look: looks.look(&mesh, &shading, kind.fog),
+        position: fixed::vector(origin),
+        scale: Fixed::ONE,
+        axes: axes(Mat3::IDENTITY),
+        offset: [0; 3],
+        owner: ObjectId::NONE,
+    };
+    Leaf::new(looks, instance, origin + mesh.center, mesh.radius, kind.rooms.clone())
+}

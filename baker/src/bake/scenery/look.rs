@@ -1,0 +1,189 @@
+//! A mesh's colours, with whatever light is baked into them.
+
+use glam::{Affine3A, Mat3A, Vec3};
+use greybox_pack::math::Rgb;
+use greybox_pack::mesh::{Look, LookFlags};
+use greybox_pack::room::Sight;
+
+use super::PacketNeed;
+use crate::bake::fixed;
+use crate::bake::geometry::{self, Encoded, Encoder, MeshPlan, Triangle};
+use crate::bake::light::{Lamp, Lights, lamplight};
+use crate::import::Vertex;
+use crate::load::VertexColorMode;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Lighting {
+    None,
+    Baked,
+    /// By the GTE, with static point lights baked in as a glow.
+    Live,
+}
+
+impl From<VertexColorMode> for Lighting {
+    fn from(mode: VertexColorMode) -> Self {
+        match mode {
+            VertexColorMode::GteVertexLighting => Self::Live,
+            VertexColorMode::BakedLighting => Self::Baked,
+            _ => Self::None,
+        }
+    }
+}
+
+/// How one placing of a mesh is coloured.
+pub struct Shading<'a> {
+    lighting: Lighting,
+    lights: &'a Lights,
+    lamps: Vec<Lamp>,
+    to_world: Affine3A,
+    for_normals: Mat3A,
+}
+
+impl Shading<'_> {
+    /// Whether corners that are alike but for their place get different colours.
+    pub fn varies(&self) -> bool {
+        !self.lamps.is_empty()
+    }
+
+    pub fn color(&self, corner: &Vertex) -> Rgb {
+        let normal = (self.for_normals * corner.normal).normalize_or_zero();
+        let glow = lamplight(&self.lamps, self.to_world.transform_point3(corner.position), normal);
+        fixed::color(match self.lighting {
+            Lighting::None => corner.color,
+            Lighting::Baked => corner.color * (self.lights.daylight(normal) + glow),
+            Lighting::Live => glow * 128.0 / 255.0,
+        })
+    }
+}
+
+/// Makes meshes and the looks that use them, and keeps count.
+pub struct Looks<'a> {
+    pub encoder: Encoder<'a>,
+    pub lights: &'a Lights,
+    pub packets: PacketNeed,
+    /// Triangles at the finest level: of every look, and of every mesh.
+    pub placed: usize,
+    pub stored: usize,
+}
+
+/// What a mesh is to be, apart from its triangles.
+#[derive(Clone, Copy)]
+pub struct Build {
+    pub lighting: Lighting,
+    pub lod: bool,
+    /// The units of static geometry, if it is to meet other meshes. Otherwise it gets its own.
+    pub world_unit_bits: Option<i32>,
+}
+
+impl Build {
+    pub const PLAIN: Self = Self { lighting: Lighting::None, lod: false, world_unit_bits: None };
+
+    pub fn unit_bits(self, triangles: &[Triangle]) -> i32 {
+        // With up to 13 bits a coordinate, a rounded matrix moves no vertex by more than a unit or two.
+        let own = || ((8191.0 / geometry::extent(triangles)).log2().floor() as i32).clamp(0, 16);
+        self.world_unit_bits.unwrap_or_else(own)
+    }
+}
+
+impl<'a> Looks<'a> {
+    pub fn new(encoder: Encoder<'a>, lights: &'a Lights) -> Self {
+        Self { encoder, lights, packets: PacketNeed::default(), placed: 0, stored: 0 }
+    }
+
+    /// `lamps` are those whose light is to be baked in.
+    pub fn shading(
+        &self,
+        lighting: Lighting,
+        mut lamps: Vec<Lamp>,
+        to_world: Affine3A,
+    ) -> Shading<'a> {
+        lamps.retain(|_| lighting != Lighting::None);
+        let for_normals = to_world.matrix3.inverse().transpose();
+        Shading { lighting, lights: self.lights, lamps, to_world, for_normals }
+    }
+
+    /// A mesh that one look uses, so that corners of one colour can share a shade.
+    pub fn own_mesh(&mut self, triangles: &[Triangle], build: Build, shading: &Shading) -> Encoded {
+        self.mesh(triangles, build, &|corner| [shading.color(corner).0, 0, 0, 0])
+    }
+
+    /// A mesh for many looks. With `varies`, each can give every position its own colour.
+    pub fn shared_mesh(&mut self, triangles: &[Triangle], build: Build, varies: bool) -> Encoded {
+        self.mesh(triangles, build, &|corner| {
+            let rounded = |vector: Vec3, steps: f32| {
+                let [x, y, z] =
+                    (vector * steps).round().as_ivec3().to_array().map(|it| it as u32 & 0xFFFF);
+                [x | y << 16, z]
+            };
+            let normal =
+                rounded(corner.normal, if build.lighting == Lighting::Baked { 512.0 } else { 0.0 });
+            // Light changes little over a few centimetres, and bevels then need no shades of their own.
+            let place = rounded(corner.position, if varies { 4.0 } else { 0.0 });
+            [fixed::color(corner.color).0, normal[0], place[0], normal[1] | place[1] << 16]
+        })
+    }
+
+    fn mesh(
+        &mut self,
+        triangles: &[Triangle],
+        build: Build,
+        distinction: &dyn Fn(&Vertex) -> [u32; 4],
+    ) -> Encoded {
+        let encoded = self.encoder.mesh(&MeshPlan {
+            triangles,
+            unit_bits: build.unit_bits(triangles),
+            lit: build.lighting == Lighting::Live,
+            lod: build.lod,
+            keep_border: build.world_unit_bits.is_some(),
+            distinction,
+        });
+        self.stored += encoded.triangles;
+        encoded
+    }
+
+    pub fn look(&mut self, mesh: &Encoded, shading: &Shading, fog: bool) -> Look {
+        self.placed += mesh.triangles;
+        self.packets.total += mesh.packet_bytes;
+        self.packets.largest = self.packets.largest.max(mesh.packet_bytes);
+
+        let is_live = shading.lighting == Lighting::Live;
+        let shades = if is_live && !shading.varies() { &[][..] } else { &mesh.shades };
+        let colors: Vec<_> = shades.iter().map(|corner| shading.color(corner)).collect();
+        let glows = is_live && colors.iter().any(|&color| color != Rgb::BLACK);
+        let mut flags = LookFlags::empty();
+        flags.set(LookFlags::LIT, is_live);
+        flags.set(LookFlags::GLOW, glows);
+        flags.set(LookFlags::FOG, fog);
+        let colors = if is_live && !glows { 0 } else { self.encoder.colors(colors) };
+        Look { mesh: mesh.mesh, flags, colors, tint: Rgb::WHITE, sight: Sight::default() }
+    }
+
+    /// A shape that the baker makes itself, in the colours of its corners.
+    pub fn plain(&mut self, triangles: &[Triangle]) -> (Encoded, Shading<'a>) {
+        let shading = self.shading(Lighting::None, Vec::new(), Affine3A::IDENTITY);
+        (self.own_mesh(triangles, Build::PLAIN, &shading), shading)
+    }
+
+    /// Cuts and welds a mesh's own triangles, and biases them. `None` if they become too many.
+    pub fn prepare(
+        &self,
+        mut triangles: Vec<Triangle>,
+        build: Build,
+        bias: i16,
+        longest: f32,
+    ) -> Option<Vec<Triangle>> {
+        triangles.iter_mut().for_each(|triangle| triangle.tag.bias = bias);
+        let unit = 1.0 / (1 << build.unit_bits(&triangles)) as f32;
+        Some(geometry::weld(
+            geometry::cut(triangles, self.encoder.finishes, |_| longest)?,
+            unit / 2.0,
+        ))
+    }
+}
+
+/// How long an edge within `bounds` may be for its ends to show the light of `lamps`.
+pub fn longest_edge(lamps: &[Lamp], bounds: geometry::Bounds) -> f32 {
+    let reaching =
+        lamps.iter().filter(|it| bounds.gap(geometry::Bounds::point(it.position)) < it.range);
+    reaching.map(|lamp| (lamp.range / 3.0).max(0.5)).fold(geometry::LONGEST_EDGE, f32::min)
+}

@@ -1,0 +1,182 @@
+//! From mesh renderers, shadows and the sky to what the console draws.
+
+mod blob_shadow;
+mod chunk;
+mod ground;
+mod instance;
+mod look;
+mod material;
+mod nodes;
+mod renderer;
+mod sky;
+mod source;
+
+use std::collections::HashMap;
+
+use greybox_pack::math::Rgb;
+use greybox_pack::room::RoomId;
+use serde_json::json;
+
+use self::ground::Ground;
+use self::instance::Instancer;
+use self::look::Looks;
+use self::material::Materials;
+use self::nodes::Leaf;
+use self::source::{Part, Sources};
+use super::Bake;
+use super::geometry::{self, Bounds, Encoder, Triangle};
+use super::hierarchy::Entry;
+use super::light::Lights;
+use super::room::Rooms;
+use crate::diagnostic::{Diagnostic, Spanned};
+use crate::load::{Billboard, MeshRenderer};
+use crate::texture::{Sheet, TextureSet};
+
+/// The scene's mesh renderers, with their models imported and their textures asked for.
+pub struct Plan<'a> {
+    materials: Materials,
+    sources: Sources,
+    /// Each with the index of its source.
+    renderers: Vec<(&'a Entry<'a>, &'a Spanned<MeshRenderer>, usize)>,
+}
+
+/// One part of a mesh renderer's model, in its place.
+struct Placed<'a> {
+    entry: &'a Entry<'a>,
+    renderer: &'a Spanned<MeshRenderer>,
+    part: &'a Part,
+    /// In the world, as the scene starts.
+    bounds: Bounds,
+    /// The room that the user gave it.
+    room: Option<RoomId>,
+}
+
+impl Placed<'_> {
+    fn moves(&self) -> bool {
+        !self.entry.is_static || self.renderer.billboard != Billboard::None
+    }
+
+    /// As [`Batch::bias`](greybox_pack::mesh::Batch::bias).
+    fn bias(&self) -> i16 {
+        (-self.renderer.depth_bias * 64.0).round() as i16
+    }
+
+    fn in_world(&self) -> Vec<Triangle> {
+        geometry::transformed(&self.part.triangles, self.entry.transform())
+    }
+
+    fn too_fine(&self) -> Diagnostic {
+        let most = geometry::MOST_TRIANGLES;
+        Diagnostic::error(format!(
+            "\"{}\" would be cut into more than {most} triangles",
+            self.entry.object.name
+        ))
+        .at(&self.renderer.span)
+        .cure("make it smaller or simpler, or repeat its texture less often")
+    }
+}
+
+/// The packet memory that the scene's meshes take at their finest.
+#[derive(Clone, Copy, Default)]
+pub struct PacketNeed {
+    total: usize,
+    largest: usize,
+}
+
+impl PacketNeed {
+    /// The size of a packet buffer that serves the scene, and is at most `room` if that will do.
+    pub fn buffer_bytes(self, room: usize) -> usize {
+        const KIB: usize = 1024;
+        // About half of all faces point away, and the console splits those near the camera.
+        let wanted = |bytes: usize| bytes * 6 / 10 + 64 * KIB;
+        // The GPU takes four video frames to draw 192 KiB of packets.
+        let usual = wanted(self.total).min(192 * KIB).max(wanted(self.largest).min(256 * KIB));
+        usual.min(room).max(64 * KIB) / KIB * KIB
+    }
+}
+
+impl<'a> Plan<'a> {
+    pub fn new(bake: &mut Bake<'a>, textures: &mut TextureSet, lights: &Lights) -> Self {
+        let (mut materials, mut sources) = (Materials::default(), Sources::default());
+        let mut renderers = Vec::new();
+        for (entry, renderer) in bake.hierarchy.with(|it| &it.mesh_renderer) {
+            let source = sources.add(renderer, bake, &mut materials, textures, lights);
+            renderers.extend(source.map(|source| (entry, renderer, source)));
+        }
+        Self { materials, sources, renderers }
+    }
+
+    pub fn bake(
+        mut self,
+        bake: &mut Bake,
+        sheet: &Sheet,
+        lights: &Lights,
+        rooms: &Rooms,
+    ) -> Option<PacketNeed> {
+        let finishes = self.materials.finishes(sheet);
+        self.sources.meet_budgets(&finishes, bake.diagnostics);
+        let mut placed = Vec::new();
+        for &(entry, renderer, source) in &self.renderers {
+            let room = renderer.renderer_room.as_ref();
+            let room = room.and_then(|it| bake.diagnostics.take(rooms.find(bake.hierarchy, it)));
+            placed.extend(self.sources.parts(source).iter().map(|part| {
+                let bounds = part.bounds.transformed(entry.transform());
+                Placed { entry, renderer, part, bounds, room }
+            }));
+        }
+        let (moving, fixed): (Vec<_>, Vec<_>) = placed.iter().partition(|it| it.moves());
+        let unit_bits = world_unit_bits(&fixed);
+        bake.settings.world_unit_bits = unit_bits;
+
+        let fog = bake.settings.fog;
+        let encoder =
+            Encoder::new(&mut bake.sections, &finishes, fog.is_on() && fog.color != Rgb::BLACK);
+        let mut looks = Looks::new(encoder, lights);
+        let mut ground = Ground::new(&placed);
+        let built = statics(&fixed, &mut looks, &mut ground, rooms, unit_bits);
+        let leaves = bake.diagnostics.take(built)?;
+        bake.settings.outdoor_nodes = nodes::bake(looks.encoder.sections, &leaves);
+        renderer::bake(&moving, &mut looks, bake.diagnostics);
+        blob_shadow::bake(bake.hierarchy, &mut looks, &ground);
+        sky::bake(bake.file.scene.sky.as_ref(), &mut looks);
+
+        bake.report
+            .insert("triangles".into(), json!({"placed": looks.placed, "stored": looks.stored}));
+        Some(looks.packets)
+    }
+}
+
+/// The GTE keeps seams closed out to 64 m at 9 bits, and out to 128 m at 8.
+fn world_unit_bits(fixed: &[&Placed]) -> i32 {
+    let size =
+        fixed.iter().map(|it| it.bounds).reduce(Bounds::union).map_or(0.0, |it| it.size().length());
+    if size <= 40.0 { 9 } else { 8 }
+}
+
+fn statics(
+    fixed: &[&Placed],
+    looks: &mut Looks,
+    ground: &mut Ground,
+    rooms: &Rooms,
+    unit_bits: i32,
+) -> Result<Vec<Leaf>, Diagnostic> {
+    let mut uses = HashMap::new();
+    fixed.iter().for_each(|placed| *uses.entry(placed.part.id).or_insert(0) += 1);
+    let (mut merged, mut alone) = (Vec::new(), Vec::new());
+    for &placed in fixed {
+        match instance::rooms_if_alone(placed, uses[&placed.part.id], rooms) {
+            Some(rooms) => alone.push((placed, rooms)),
+            None => merged.push(placed),
+        }
+    }
+    let faces = chunk::merge(&merged, looks, unit_bits)?;
+    faces.iter().for_each(|(placed, polygon)| ground.add_face(placed, polygon));
+    alone.iter().for_each(|(placed, _)| ground.add_whole(placed));
+
+    let mut leaves = chunk::bake(faces, looks, ground, rooms, unit_bits);
+    let mut instancer = Instancer::new(unit_bits);
+    for (placed, rooms) in alone {
+        leaves.push(instancer.bake(placed, rooms, looks, ground)?);
+    }
+    Ok(leaves)
+}

@@ -1,0 +1,85 @@
+//! Meshes that follow an object.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+
+use glam::{Affine3A, Vec3};
+use greybox_pack::limits::MESH_RADIUS;
+use greybox_pack::mesh::{LookFlags, Renderer};
+use greybox_pack::room::Residence;
+
+use super::Placed;
+use super::look::{Build, Lighting, Looks};
+use crate::bake::fixed;
+use crate::bake::geometry::{self, LONGEST_EDGE};
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::load::Billboard;
+
+pub fn bake(moving: &[&Placed], looks: &mut Looks, diagnostics: &mut Diagnostics) {
+    let mut meshes = HashMap::new();
+    for (index, placed) in moving.iter().enumerate() {
+        let Placed { entry, renderer, part, .. } = placed;
+        let (scale, unscale) = baked_scale(entry.scale());
+        let lighting = part.lighting();
+        // Baked light stays as it fell when the scene began. Live light comes from the console.
+        let lamps = if lighting == Lighting::Baked {
+            looks.lights.lamps_reaching(placed.bounds)
+        } else {
+            Vec::new()
+        };
+        let shading =
+            looks.shading(lighting, lamps, entry.transform() * Affine3A::from_scale(scale.recip()));
+
+        let key = (part.id, unscale.to_bits(), placed.bias(), renderer.lod, shading.varies());
+        let (mesh, extent) = match meshes.entry(key) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => {
+                let triangles = geometry::transformed(&part.triangles, Affine3A::from_scale(scale));
+                let extent = geometry::extent(&triangles);
+                let build = Build { lighting, lod: renderer.lod, world_unit_bits: None };
+                let prepared = check_size(placed, extent).and_then(|()| {
+                    looks
+                        .prepare(triangles, build, placed.bias(), LONGEST_EDGE)
+                        .ok_or_else(|| placed.too_fine())
+                });
+                let Some(triangles) = diagnostics.take(prepared) else { continue };
+                new.insert((
+                    looks.shared_mesh(&triangles, build, shading.varies()),
+                    geometry::extent(&part.triangles),
+                ))
+            }
+        };
+        let mut look = looks.look(mesh, &shading, renderer.receive_fog);
+        look.flags.set(LookFlags::UPRIGHT, renderer.billboard == Billboard::Upright);
+        look.flags.set(LookFlags::FACING, renderer.billboard == Billboard::Facing);
+        looks.encoder.sections.renderers.push(Renderer {
+            look,
+            object: entry.id,
+            is_last: moving.get(index + 1).is_none_or(|next| next.entry.id != entry.id).into(),
+            unscale,
+            radius: fixed::number(*extent),
+            residence: placed.room.map_or(Residence::UNKNOWN, Residence::always),
+        });
+    }
+}
+
+/// The scale to bake into a mesh, and its reciprocal. An uneven scale goes in whole, because it
+/// bends normals. Of an even one, only a power of two does, so that most objects share a mesh.
+fn baked_scale(scale: Vec3) -> (Vec3, greybox_pack::math::Vec3) {
+    let is_even = scale.max_element() < scale.min_element() * 1.01;
+    let baked = if is_even { Vec3::splat(scale.x.log2().round().exp2()) } else { scale };
+    let unscale = fixed::vector(baked.recip());
+    (Vec3::from(unscale.to_bits().map(|bits| 65_536.0 / bits as f32)), unscale)
+}
+
+fn check_size(placed: &Placed, extent: f32) -> Result<(), Diagnostic> {
+    if extent <= MESH_RADIUS as f32 {
+        return Ok(());
+    }
+    let name = &placed.entry.object.name;
+    Err(Diagnostic::error(format!(
+        "the mesh of \"{name}\" is out of range: it reaches {extent:.0} m from its origin"
+    ))
+    .at(&placed.renderer.span)
+    .cure(format!("a mesh that moves may reach {MESH_RADIUS} m; scale it down, or make it static")))
+}

@@ -1,0 +1,55 @@
+//! The dome that shows a sky's gradient.
+
+use std::f32::consts::TAU;
+
+use glam::{Vec2, Vec3};
+use greybox_pack::object::ObjectId;
+
+use super::look::Looks;
+use super::material::PLAIN;
+use crate::bake::geometry::{Tag, Triangle};
+use crate::import::Vertex;
+use crate::load::Sky;
+
+/// Beyond any camera's near plane.
+const RADIUS: f32 = 200.0;
+const SIDES: u32 = 10;
+/// Each ring's degrees above the horizon, and how far its colour is from the horizon's.
+const RINGS: [(f32, f32); 8] = [
+    (-90.0, 1.0),
+    (-45.0, 1.0),
+    (-10.0, 1.0),
+    (0.0, 0.0),
+    (12.0, 0.35),
+    (32.0, 0.7),
+    (60.0, 0.95),
+    (90.0, 1.0),
+];
+
+pub fn bake(sky: Option<&Sky>, looks: &mut Looks) {
+    let Some(sky) = sky else { return };
+    let corner = |step: u32, (degrees, share): (f32, f32)| {
+        let (sin, cos) = (TAU * (step % SIDES) as f32 / SIDES as f32).sin_cos();
+        let (height, width) = degrees.to_radians().sin_cos();
+        let pole = if degrees < 0.0 { sky.ground } else { sky.zenith };
+        Vertex {
+            position: Vec3::new(sin * width, height, cos * width) * RADIUS,
+            normal: Vec3::ZERO,
+            uv: Vec2::ZERO,
+            color: sky.horizon.0.lerp(pole.0, share),
+        }
+    };
+    // The bias puts it behind everything.
+    let tag = Tag { finish: PLAIN, owner: ObjectId::NONE, bias: i16::MAX, two_sided: false };
+    let mut triangles = Vec::new();
+    for band in RINGS.windows(2) {
+        for step in 0..SIDES {
+            let [a, b, c, d] = [(step, 0), (step, 1), (step + 1, 1), (step + 1, 0)]
+                .map(|(step, ring)| corner(step, band[ring]));
+            triangles.extend([[a, b, c], [a, c, d]].map(|corners| Triangle { corners, tag }));
+        }
+    }
+    let (mesh, shading) = looks.plain(&triangles);
+    let look = looks.look(&mesh, &shading, false);
+    looks.encoder.sections.sky.push(look);
+}

@@ -1,0 +1,200 @@
+//! Models dressed in their materials. Renderers that ask for the same get the same.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use glam::{Vec2, Vec3};
+use greybox_pack::object::ObjectId;
+
+use super::look::Lighting;
+use super::material::{Materials, Merged};
+use crate::bake::Bake;
+use crate::bake::geometry::{self, Bounds, Finish, Tag, Triangle};
+use crate::bake::light::Lights;
+use crate::diagnostic::{Diagnostic, Diagnostics, Span, Spanned};
+use crate::import::{Model, Surface, Vertex};
+use crate::load::{Color, Material, MeshRenderer, MeshSource, VertexColorMode};
+use crate::texture::TextureSet;
+
+/// The GPU draws a texel as it is when its face's colour is this.
+const NEUTRAL: f32 = 128.0 / 255.0;
+
+/// The triangles of a model that are lit in one way.
+pub struct Part {
+    /// Distinct within the scene.
+    pub id: (usize, Lighting),
+    pub triangles: Vec<Triangle>,
+    pub bounds: Bounds,
+}
+
+impl Part {
+    pub fn lighting(&self) -> Lighting {
+        self.id.1
+    }
+}
+
+#[derive(PartialEq)]
+struct Dress {
+    overrides: Material,
+    mode: Option<VertexColorMode>,
+    flat_color: Option<Color>,
+    budget: Option<u32>,
+}
+
+struct Source {
+    model: Arc<Model>,
+    dress: Dress,
+    /// The first renderer to ask for it.
+    span: Span,
+    parts: Vec<Part>,
+}
+
+#[derive(Default)]
+pub struct Sources(Vec<Source>);
+
+impl Sources {
+    /// The index of the renderer's source. `None` means that an error has been reported.
+    pub fn add(
+        &mut self,
+        renderer: &Spanned<MeshRenderer>,
+        bake: &mut Bake,
+        materials: &mut Materials,
+        textures: &mut TextureSet,
+        lights: &Lights,
+    ) -> Option<usize> {
+        let model = model(renderer, bake)?;
+        let dress = Dress {
+            overrides: renderer.overrides(),
+            mode: renderer.vertex_color_mode.as_ref().map(|mode| mode.value),
+            flat_color: renderer.flat_color,
+            budget: renderer.triangle_budget.as_ref().map(|budget| budget.value),
+        };
+        let index =
+            self.0.iter().position(|it| Arc::ptr_eq(&it.model, &model) && it.dress == dress);
+        if index.is_some() {
+            return index;
+        }
+        if let Some(mode) = &renderer.vertex_color_mode
+            && Lighting::from(mode.value) != Lighting::None
+            && !lights.exist
+        {
+            let problem =
+                Diagnostic::warning("this is lit, but the scene has no light, so it will be black");
+            bake.diagnostics
+                .push(problem.at(&mode.span).cure("add an object with a directional_light"));
+        }
+        let picture = match &dress.overrides.texture {
+            Some(source) => Some(bake.importer.texture(source, bake.diagnostics)?),
+            None => None,
+        };
+        let mut parts: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for surface in &model.surfaces {
+            let merged = Merged::new(&surface.material, &dress.overrides, picture.as_ref());
+            let mode = dress.mode_for(surface, lights);
+            let corners = dress.corners(surface, mode, merged.texture.is_some());
+            let uvs = corners.iter().map(|corners| corners.map(|corner| corner.uv)).collect();
+            let finish =
+                bake.diagnostics.take(materials.add(&merged, uvs, &renderer.span, textures))?;
+            let asked = dress.overrides.double_sided;
+            let two_sided = asked.unwrap_or(surface.material.double_sided);
+            let tag = Tag { finish, owner: ObjectId::NONE, bias: 0, two_sided };
+            let keeps_backs = asked.is_some() || merged.is_see_through();
+            let triangles =
+                corners.into_iter().map(|corners| (Triangle { corners, tag }, keeps_backs));
+            parts.entry(Lighting::from(mode)).or_default().extend(triangles);
+        }
+        let part = |(lighting, triangles): (Lighting, Vec<(Triangle, bool)>)| {
+            let (kept, mut doubtful): (Vec<_>, Vec<_>) = (
+                triangles.iter().filter(|it| it.1).map(|it| it.0).collect(),
+                triangles.iter().filter(|it| !it.1).map(|it| it.0).collect(),
+            );
+            geometry::mark_open_parts(&mut doubtful);
+            let triangles = [doubtful, kept].concat();
+            Part { id: (self.0.len(), lighting), bounds: geometry::bounds(&triangles), triangles }
+        };
+        let parts = parts.into_iter().map(part).collect();
+        self.0.push(Source { model, dress, span: renderer.span.clone(), parts });
+        Some(self.0.len() - 1)
+    }
+
+    pub fn parts(&self, source: usize) -> &[Part] {
+        &self.0[source].parts
+    }
+
+    pub fn meet_budgets(&mut self, finishes: &[Finish], diagnostics: &mut Diagnostics) {
+        let count = |parts: &[Part]| parts.iter().map(|part| part.triangles.len()).sum::<usize>();
+        for source in &mut self.0 {
+            let before = count(&source.parts);
+            let Some(budget) = source.dress.budget.filter(|&it| (it as usize) < before) else {
+                continue;
+            };
+            for part in &mut source.parts {
+                let share = part.triangles.len() * budget as usize / before;
+                part.triangles = geometry::reduce(&part.triangles, finishes, share);
+            }
+            source.parts.retain(|part| !part.triangles.is_empty());
+            let message =
+                format!("the mesh is reduced from {before} triangles to {}", count(&source.parts));
+            diagnostics.push(Diagnostic::note(message).at(&source.span));
+        }
+    }
+}
+
+fn model(renderer: &MeshRenderer, bake: &mut Bake) -> Option<Arc<Model>> {
+    let model = match &*renderer.mesh {
+        MeshSource::Builtin(shape) => {
+            bake.importer.builtin(*shape, renderer.primitive_tessellation)
+        }
+        MeshSource::File(path) => bake.importer.model(path, bake.diagnostics)?,
+    };
+    if model.surfaces.is_empty() {
+        let problem = Diagnostic::error("the model has no faces").at(&renderer.mesh.span);
+        bake.diagnostics
+            .push(problem.cure("points and lines cannot be drawn; export it with its faces"));
+        return None;
+    }
+    Some(model)
+}
+
+impl Dress {
+    fn mode_for(&self, surface: &Surface, lights: &Lights) -> VertexColorMode {
+        let unlit = self.overrides.unlit.unwrap_or(surface.material.unlit);
+        match self.mode {
+            Some(mode) => mode,
+            None if self.flat_color.is_some() => VertexColorMode::FlatColor,
+            None if lights.exist && !unlit => VertexColorMode::GteVertexLighting,
+            None => VertexColorMode::MeshVertexColors,
+        }
+    }
+
+    /// What a mode does not use is zeroed, so that it keeps no corners apart.
+    fn corners(
+        &self,
+        surface: &Surface,
+        mode: VertexColorMode,
+        textured: bool,
+    ) -> Vec<[Vertex; 3]> {
+        let material = self.overrides.color.map_or(surface.material.color, |color| color.0);
+        let (tiling, offset) =
+            (self.overrides.tiling.unwrap_or(Vec2::ONE), self.overrides.offset.unwrap_or_default());
+        let corner = |index: u32| {
+            let vertex = surface.vertices[index as usize];
+            let color = match mode {
+                VertexColorMode::Material => material,
+                VertexColorMode::FlatColor => self.flat_color.unwrap_or(Color::WHITE).0,
+                _ => material * vertex.color,
+            };
+            Vertex {
+                normal: if Lighting::from(mode) == Lighting::None {
+                    Vec3::ZERO
+                } else {
+                    vertex.normal
+                },
+                uv: if textured { vertex.uv * tiling + offset } else { Vec2::ZERO },
+                color: if textured { color * NEUTRAL } else { color },
+                ..vertex
+            }
+        };
+        surface.triangles.iter().map(|corners| corners.map(corner)).collect()
+    }
+}

@@ -1,0 +1,138 @@
+//! Describes a file that goes into the baker or comes out of it.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use glam::Vec3;
+use greybox_pack::catalog::{Medium, Video};
+use serde_json::{Value, json};
+
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::import::{Importer, Model, Picture, Surface};
+use crate::load::files;
+use crate::output::{DiscFile, DiscListing, ExeHeader, read_catalog};
+
+/// More than a disc holds.
+const MAX_BYTES: u64 = 1024 * files::MIB;
+
+/// A JSON object whose `kind` says what the file is. `None` means that an error has been reported.
+pub fn describe(path: &Path, diagnostics: &mut Diagnostics) -> Option<Value> {
+    let mut path = diagnostics.take(files::locate(path))?;
+    let mut importer = Importer::default();
+    match files::extension(&path).as_str() {
+        "gltf" | "glb" | "obj" => return importer.model(&path, diagnostics).map(|it| model(&it)),
+        "png" | "jpg" | "jpeg" | "bmp" | "tga" => {
+            return importer.picture(&path, diagnostics).map(|it| picture(&it));
+        }
+        "cue" => path = diagnostics.take(image_of(&path))?,
+        _ => {}
+    }
+    let bytes = diagnostics.take(files::read_bytes(&path, MAX_BYTES))?;
+    diagnostics.take(baked(&bytes).map_err(|problem| problem.in_file(path)))
+}
+
+fn image_of(cue: &Path) -> Result<PathBuf, Diagnostic> {
+    let sheet = files::read_text(cue, files::MIB)?.text;
+    let name = sheet.lines().find_map(|line| line.trim().strip_prefix("FILE ")?.rsplit_once(' '));
+    let (name, _) = name.ok_or_else(|| Diagnostic::error("this names no FILE").in_file(cue))?;
+    files::locate(&files::beside(cue, name.trim().trim_matches('"'))).map_err(|e| e.in_file(cue))
+}
+
+fn baked(bytes: &[u8]) -> Result<Value, Diagnostic> {
+    if DiscListing::recognises(bytes) {
+        return disc(&DiscListing::read(bytes)?);
+    }
+    if let Some(header) = ExeHeader::read(bytes) {
+        return exe(bytes, header);
+    }
+    let pack = crate::bake::describe_pack(bytes).map(|mut facts| {
+        facts["kind"] = "pack".into();
+        facts
+    });
+    pack.ok_or_else(|| {
+        Diagnostic::error("this kind of file cannot be inspected")
+            .cure("name a model, an image, a scene pack, a PS-EXE, or a disc's .cue or .bin")
+    })
+}
+
+fn model(model: &Model) -> Value {
+    let surface = |surface: &Surface| {
+        json!({
+            "material": surface.material.name,
+            "triangles": surface.triangles.len(),
+            "vertices": surface.vertices.len(),
+            "texture": surface.material.texture.as_ref().map(|texture| {
+                let (width, height) = texture.picture.pixels.dimensions();
+                json!({"name": texture.picture.name, "width": width, "height": height})
+            }),
+        })
+    };
+    let vertices = || model.surfaces.iter().flat_map(|it| &it.vertices).map(|it| it.position);
+    // Through the shortest decimal form, or 0.1 would print as 0.10000000149011612.
+    let plain = |point: Vec3| point.to_array().map(|axis| axis.to_string().parse::<f64>().ok());
+    let bounds = vertices().reduce(Vec3::min).zip(vertices().reduce(Vec3::max));
+    json!({
+        "kind": "model",
+        "triangles": model.surfaces.iter().map(|surface| surface.triangles.len()).sum::<usize>(),
+        "vertices": vertices().count(),
+        "bounds": bounds.map(|(min, max)| json!({"min": plain(min), "max": plain(max)})),
+        "surfaces": model.surfaces.iter().map(surface).collect::<Value>(),
+    })
+}
+
+fn picture(picture: &Picture) -> Value {
+    let pixels = &picture.pixels;
+    json!({
+        "kind": "image",
+        "width": pixels.width(),
+        "height": pixels.height(),
+        "colors": pixels.pixels().collect::<HashSet<_>>().len(),
+        "transparent": pixels.pixels().any(|pixel| pixel[3] < u8::MAX),
+    })
+}
+
+fn exe(bytes: &[u8], header: ExeHeader) -> Result<Value, Diagnostic> {
+    if bytes.len() - ExeHeader::BYTES < header.bytes as usize {
+        return Err(Diagnostic::error("the executable is cut short").cure("bake it again"));
+    }
+    let game = read_catalog(bytes).map(|(catalog, entries)| {
+        let scenes = entries
+            .iter()
+            .map(|entry| json!({"pack_bytes": entry.bytes, "stored_bytes": entry.stored_bytes}));
+        json!({
+            "video": if catalog.video == Video::PAL { "pal" } else { "ntsc" },
+            "frames_per_tick": catalog.tick_divider,
+            "packs": if catalog.medium == Medium::DISC { "on the disc" } else { "carried" },
+            "scenes": scenes.collect::<Value>(),
+        })
+    });
+    Ok(json!({
+        "kind": "exe",
+        "address": format!("{:#010x}", header.address),
+        "entry": format!("{:#010x}", header.entry),
+        "bytes": header.bytes,
+        "game": game,
+    }))
+}
+
+fn disc(listing: &DiscListing) -> Result<Value, Diagnostic> {
+    let program = listing.boot_file().map(|file| listing.contents(file)).unwrap_or_default();
+    let program = ExeHeader::read(&program).map(|header| exe(&program, header)).transpose()?;
+    let file =
+        |file: &DiscFile| json!({"path": file.path, "sector": file.sector, "bytes": file.bytes});
+    let packs = listing.files.iter().filter(|file| file.path.ends_with(".PAK"));
+    let packs: serde_json::Map<_, _> = packs
+        .map(|file| (file.path.clone(), crate::bake::describe_pack(&listing.contents(file)).into()))
+        .collect();
+    Ok(json!({
+        "kind": "disc",
+        "label": listing.label,
+        "serial": listing.set_name.replace('_', "-"),
+        "licensed": listing.has_license,
+        "sectors": listing.sectors,
+        "boot_file": listing.boot_file().map(|file| &file.path),
+        "files": listing.files.iter().map(file).collect::<Value>(),
+        "program": program,
+        "packs": packs,
+    }))
+}

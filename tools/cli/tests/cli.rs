@@ -1,0 +1,241 @@
+//! The real `greybox` program, as a user or a script meets it.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+
+use emu_tests::{Screenshot, console_build, json, options};
+use serde_json::Value;
+use tempfile::TempDir;
+
+const BLUE: [u8; 3] = [0, 64, 248];
+const QUAD: &str = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3 4\n";
+
+/// A working folder that holds a project in `game/`.
+struct Desk {
+    folder: TempDir,
+    prebuilt: bool,
+}
+
+struct Outcome {
+    stdout: String,
+    stderr: String,
+}
+
+impl Desk {
+    fn new() -> Self {
+        let desk = Self { folder: TempDir::new().unwrap(), prebuilt: false };
+        let settings = json!({"version": 1, "name": "my game", "scenes": ["main.scene.json"]});
+        let cube = json!({"mesh": "builtin:cube", "vertex_color_mode": "flat_color", "flat_color": "#f80000"});
+        let scene = json!({"version": 1, "background": "#0040f8", "objects": [
+            {"name": "Camera", "position": [0, 0, 4], "components": {"camera": {}}},
+            {"name": "Cube", "components": {"mesh_renderer": cube}},
+        ]});
+        fs::create_dir(desk.path("game")).unwrap();
+        desk.write("game/greybox.json", settings.to_string());
+        desk.write("game/main.scene.json", format!("{scene:#}"));
+        desk
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
+    fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::write(self.path(name), contents).unwrap();
+    }
+
+    fn list(&self, folder: &str) -> Vec<String> {
+        let entries = fs::read_dir(self.path(folder)).unwrap().flatten();
+        let mut names: Vec<_> = entries.map(|it| it.file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    /// `line` is split at spaces, and then `~` stands for a space.
+    #[track_caller]
+    fn greybox(&self, line: &str, status: i32) -> Outcome {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_greybox"));
+        command.args(line.split_whitespace().map(|word| word.replace('~', " ")));
+        command.current_dir(self.folder.path()).env("GREYBOX_CORE", options().core.unwrap());
+        match self.prebuilt {
+            true => command.env_remove("GREYBOX_CONSOLE_BUILD"),
+            false => command.env("GREYBOX_CONSOLE_BUILD", &console_build().folder),
+        };
+        let output = command.output().unwrap();
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
+        assert_eq!(output.status.code(), Some(status), "greybox {line}\n{stdout}{stderr}");
+        Outcome { stdout, stderr }
+    }
+
+    fn inspect(&self, file: &str) -> Value {
+        serde_json::from_str(&self.greybox(&format!("inspect --json {file}"), 0).stdout).unwrap()
+    }
+
+    #[track_caller]
+    fn assert_shows_the_scene(&self, png: &str) {
+        let picture = Screenshot::load(&self.path(png)).unwrap();
+        assert_eq!((picture.size(), picture.pixel(1, 1)), ((320, 240), BLUE));
+        assert!(picture.count([248, 0, 0]) > 1000 && picture.count(BLUE) > 60_000);
+    }
+}
+
+#[test]
+fn two_bakes_write_the_same_five_files() {
+    let desk = Desk::new();
+    desk.greybox("bake game", 0);
+    desk.greybox("bake ./game/greybox.json --out deep/er", 0);
+    let names = desk.list("game/build");
+    assert_eq!(names, ["my game.bin", "my game.cue", "my game.exe", "report.html", "report.json"]);
+    for name in names {
+        assert!(desk.read(&format!("game/build/{name}")) == desk.read(&format!("deep/er/{name}")));
+    }
+}
+
+#[test]
+fn check_reports_budgets_and_writes_nothing() {
+    let desk = Desk::new();
+    let budgets = desk.greybox("check game", 0).stdout;
+    assert!(budgets.contains("RAM of scene \"main\"") && budgets.contains("disc"), "{budgets}");
+    assert_eq!(desk.list("game"), ["greybox.json", "main.scene.json"]);
+}
+
+#[test]
+fn a_typo_is_pointed_at_and_the_last_good_output_survives() {
+    let desk = Desk::new();
+    desk.greybox("bake game", 0);
+    let good = desk.read("game/build/my game.bin");
+    let scene = String::from_utf8(desk.read("game/main.scene.json")).unwrap();
+    desk.write("game/main.scene.json", scene.replace("mesh_renderer", "mesh_rendrer"));
+    for command in ["check", "bake", "run"] {
+        let Outcome { stdout, stderr } = desk.greybox(&format!("{command} game"), 1);
+        assert!(stderr.contains("--> game/main.scene.json:"), "{stderr}");
+        assert!(
+            stderr.contains("did you mean \"mesh_renderer\"?") && stdout.is_empty(),
+            "{stderr}"
+        );
+    }
+    assert!(desk.read("game/build/my game.bin") == good);
+}
+
+#[test]
+fn run_saves_what_it_is_asked_for_and_prints_only_the_log() {
+    let desk = Desk::new();
+    desk.write("moves.txt", "0\r\n2 up cross\r\n");
+    let files = "--screenshot out/a.png --audio out/a.wav --stats out/a.jsonl --card out/a.mcr";
+    let outcome = desk.greybox(&format!("run game --frames 6 --input moves.txt {files}"), 0);
+    assert_eq!((outcome.stdout.as_str(), outcome.stderr.as_str()), ("", ""));
+    assert_eq!(desk.list("game"), ["greybox.json", "main.scene.json"]);
+    desk.assert_shows_the_scene("out/a.png");
+    assert!(desk.read("out/a.wav").starts_with(b"RIFF") && desk.read("out/a.wav").len() > 17_000);
+    assert_eq!(desk.read("out/a.mcr").len(), 128 * 1024);
+
+    let stats = String::from_utf8(desk.read("out/a.jsonl")).unwrap();
+    let stats: Vec<Value> = stats.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert_eq!(stats.len(), 6);
+    let last = &stats[5];
+    assert_eq!([&last["frame"], &last["vblanks"], &last["triangles_submitted"]], [5, 1, 12]);
+    assert!(last["cycles"]["total"].as_u64() > last["cycles"]["render"].as_u64());
+}
+
+#[test]
+fn the_first_frame_of_the_disc_and_the_exe_shows_the_scene() {
+    let desk = Desk::new();
+    desk.greybox("bake game --out out", 0);
+    desk.greybox("bootrom rom.bin", 0);
+    for game in ["out/my~game.cue --bios rom.bin", "out/my~game.exe --pad digital"] {
+        desk.greybox(&format!("run {game} --frames 1 --screenshot first.png"), 0);
+        desk.assert_shows_the_scene("first.png");
+    }
+}
+
+#[test]
+fn the_committed_runtime_and_boot_rom_run_a_game() {
+    let desk = Desk { prebuilt: true, ..Desk::new() };
+    desk.greybox("run game --frames 1 --screenshot first.png", 0);
+    desk.assert_shows_the_scene("first.png");
+}
+
+#[test]
+fn a_crash_fails_the_run_and_still_gives_its_screen() {
+    let desk = Desk::new();
+    desk.greybox("bake game --out out", 0);
+    let pack = desk.inspect("out/my~game.cue")["files"][2]["sector"].as_u64().unwrap() as usize;
+    let image = desk.read("out/my game.bin");
+    // An empty sector, with the address of the one that it replaces.
+    let empty = &image[image.len() - 2352 + 16..];
+    let parts = [&image[..pack * 2352 + 16], empty, &image[(pack + 1) * 2352..]];
+    desk.write("out/my game.bin", parts.concat());
+    let stderr = desk.greybox("run out/my~game.cue --screenshot crash.png", 1).stderr;
+    assert!(stderr.contains("scene 0 is damaged"), "{stderr}");
+    assert_eq!(Screenshot::load(&desk.path("crash.png")).unwrap().size(), (320, 240));
+}
+
+#[test]
+fn inspect_describes_every_kind_of_file() {
+    let desk = Desk::new();
+    desk.write("quad.obj", QUAD);
+    assert_eq!(desk.inspect("quad.obj")["triangles"], 2);
+    assert!(desk.greybox("inspect quad.obj", 0).stdout.contains("triangles: 2\n"));
+
+    desk.greybox("bake quad.obj", 0);
+    assert_eq!(desk.inspect("build/quad.exe")["game"]["packs"], "carried");
+    let disc = desk.inspect("build/quad.cue");
+    assert_eq!(disc, desk.inspect("build/quad.bin"));
+    assert_eq!([&disc["boot_file"], &disc["files"][2]["path"]], ["SLUS_000.00", "SCENES/QUAD.PAK"]);
+
+    let image = desk.read("build/quad.bin");
+    let listing = greybox_baker::output::DiscListing::read(&image).unwrap();
+    desk.write("quad.pak", listing.contents(&listing.files[2]));
+    assert_eq!(desk.inspect("quad.pak")["kind"], "pack");
+
+    desk.greybox("run build/quad.exe --frames 1 --screenshot quad.png", 0);
+    assert_eq!(desk.inspect("quad.png")["width"], 320);
+}
+
+#[test]
+fn schema_prints_json() {
+    let schema: Value = serde_json::from_str(&Desk::new().greybox("schema", 0).stdout).unwrap();
+    assert!(schema["$schema"].is_string() && schema.to_string().contains("mesh_renderer"));
+}
+
+#[test]
+fn bad_input_is_status_1_and_names_the_file() {
+    let desk = Desk::new();
+    desk.write("notes.txt", "30 jump");
+    desk.write("fake.exe", "MZ");
+    for (line, words) in [
+        ("bake", "no greybox.json"),
+        ("bake gmae", "gmae"),
+        ("bake game --out notes.txt", "notes.txt"),
+        ("bake game --license notes.txt", "licence"),
+        ("run game --input notes.txt", "notes.txt:1:4"),
+        ("run game --bios notes.txt", "524288 bytes"),
+        ("run game --card notes.txt", "131072 bytes"),
+        ("run game --core notes.txt", "cannot load this libretro core"),
+        ("run game --core absent.so", "absent.so"),
+        ("run game --screenshot game", "it is a folder"),
+        ("run fake.exe", "not a PlayStation executable"),
+        ("run fake.exe --stats fake.exe", "also reads it"),
+        ("run absent.cue", "absent.cue"),
+        ("inspect notes.txt", "cannot be inspected"),
+        ("bootrom absent/rom.bin", "absent/rom.bin"),
+    ] {
+        let Outcome { stdout, stderr } = desk.greybox(line, 1);
+        assert!(stderr.contains(words) && stdout.is_empty(), "greybox {line}\n{stdout}{stderr}");
+    }
+    assert_eq!(desk.read("notes.txt"), b"30 jump");
+}
+
+#[test]
+fn bad_usage_is_status_2() {
+    let desk = Desk::new();
+    for line in ["", "cook", "run --frames 0", "run --frames soon", "run --pad mouse", "inspect"] {
+        assert!(!desk.greybox(line, 2).stderr.is_empty());
+    }
+}
