@@ -10,7 +10,8 @@ use crate::Fixed;
 pub type Unit = fixed::types::I2F30;
 
 /// The top half of a 64-bit product, which the CPU gives with no shifting.
-fn high(a: i32, b: i32) -> i32 {
+#[inline(always)]
+pub fn high(a: i32, b: i32) -> i32 {
     ((i64::from(a) * i64::from(b)) >> 32) as i32
 }
 
@@ -80,20 +81,62 @@ impl Vec3 {
         Fixed::from_bits(sum)
     }
 
-    /// The direction and the length, both to about one part in 16,000. Zero has no direction.
+    /// The direction and the length, both to about one part in a million. Zero has no direction.
     pub fn split(self) -> Option<(Direction, Fixed)> {
-        let largest = self.abs().largest().to_bits();
-        if largest == 0 {
+        let [x, y, z] = self.to_bits();
+        let magnitude = x.unsigned_abs() | y.unsigned_abs() | z.unsigned_abs();
+        if magnitude == 0 {
             return None;
         }
-        // At 15 bits the squares add up in 32, and the divisions stay 32-bit too.
-        let spare = largest.leading_zeros();
-        let reduced = self.to_bits().map(|bits| (bits << (spare - 1)) >> 16);
-        let length = reduced.iter().map(|&c| (c * c) as u32).sum::<u32>().isqrt() as i32;
-        let direction = reduced.map(|c| Unit::from_bits(((c << 15) / length) << 15));
-        let bits = ((i64::from(length) << 17) >> spare).min(i32::MAX.into()) as i32;
-        Some((Direction(direction), Fixed::from_bits(bits)))
+        if u32::from(x != 0) + u32::from(y != 0) + u32::from(z != 0) == 1 {
+            let sign = |bits: i32| Unit::from_bits(bits.signum() << 30);
+            let length = Fixed::from_bits(magnitude.min(i32::MAX as u32) as i32);
+            return Some((Direction([sign(x), sign(y), sign(z)]), length));
+        }
+        // Read as units, the largest component becomes at least a half.
+        let spare = magnitude.leading_zeros();
+        let reduce = |bits: i32| if spare < 2 { bits >> (2 - spare) } else { bits << (spare - 2) };
+        let (x, y, z) = (reduce(x), reduce(y), reduce(z));
+        let square = (high(x, x) + high(y, y) + high(z, z)) << 1;
+        let inverse = inverse_root(square);
+        let unit = |bits: i32| Unit::from_bits(high(bits, inverse) << 3);
+        let length = (high(square, inverse) as u32) << 4;
+        let length = match spare {
+            0 | 1 => length.saturating_mul(4 >> spare).min(i32::MAX as u32),
+            _ => (length + (1 << (spare - 2) >> 1)) >> (spare - 2),
+        };
+        Some((Direction([unit(x), unit(y), unit(z)]), Fixed::from_bits(length as i32)))
     }
+}
+
+/// One over the root of a number from ¼ to 3. Both have 29 fractional bits.
+#[inline(always)]
+fn inverse_root(square: i32) -> i32 {
+    static GUESSES: [u16; 256] = {
+        let (mut table, mut i) = ([0; 256], 15);
+        while i < table.len() {
+            table[i] = ((1_u64 << 35) / (2 * i as u64 + 1)).isqrt() as u16;
+            i += 1;
+        }
+        table
+    };
+    let newton = |guess: i32| {
+        let shortfall = (1 << 23) - high(square, high(guess, guess));
+        guess + high(guess, shortfall << 8)
+    };
+    newton(newton(i32::from(GUESSES[(square as u32 >> 23) as usize & 0xFF]) << 15))
+}
+
+/// `part ÷ whole` from 0 to 1, to about one part in 16,000, with no 64-bit division.
+#[inline]
+pub fn fraction(mut part: u32, mut whole: u32) -> Unit {
+    if part >= whole {
+        return Unit::ONE;
+    }
+    while whole > 0xFFFF {
+        (part, whole) = (part >> 2, whole >> 2);
+    }
+    Unit::from_bits((((part << 16) / whole) << 14) as i32)
 }
 
 impl Add for Vec3 {
@@ -200,6 +243,32 @@ impl Angle {
         Self(((i64::from(degrees.to_bits()) * TURNS_PER_DEGREE + (1 << 22)) >> 23) as i32)
     }
 
+    /// From −180 up to 180.
+    pub fn to_degrees(self) -> Fixed {
+        Fixed::from_bits(high(self.0, 360 << 17).wrapping_add(1) >> 1)
+    }
+
+    /// The angle from +X to the point (`x`, `y`), towards +Y, to about 0.005°. Any unit will do.
+    pub fn towards(y: i32, x: i32) -> Self {
+        /// The arctangent's odd powers, highest first, in 2⁻³² turns.
+        const TERMS: [i32; 5] = [14_242_151, -58_193_963, 123_138_132, -225_781_269, 683_473_678];
+        if y == 0 {
+            return Self(if x < 0 { i32::MIN } else { 0 });
+        }
+        let (across, up) = (x.unsigned_abs(), y.unsigned_abs());
+        let slope = fraction(across.min(up), across.max(up));
+        let square = Unit::from_bits(scale_bits(slope.to_bits(), slope));
+        let mut angle =
+            scale_bits(TERMS.iter().fold(0, |sum, term| scale_bits(sum, square) + term), slope);
+        if up > across {
+            angle = Self::QUARTER_TURN.0 - angle;
+        }
+        if x < 0 {
+            angle = i32::MIN.wrapping_sub(angle);
+        }
+        Self(if y < 0 { angle.wrapping_neg() } else { angle })
+    }
+
     /// Good to about one part in a million, and exact at quarter turns.
     pub fn sin(self) -> Unit {
         const STEPS: usize = 512;
@@ -240,6 +309,15 @@ impl Add for Angle {
     }
 }
 
+/// The shorter way round.
+impl Sub for Angle {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self(self.0.wrapping_sub(other.0))
+    }
+}
+
 /// A rotation, as a unit quaternion `[x, y, z, w]`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
@@ -253,6 +331,23 @@ impl Quat {
         let sine = half.sin().to_bits();
         let [x, y, z] = axis.0.map(|unit| Unit::from_bits(scale_bits(sine, unit)));
         Self([x, y, z, half.cos()])
+    }
+
+    /// A turn about Y, then one about the turned X.
+    pub fn from_yaw_pitch(yaw: Angle, pitch: Angle) -> Self {
+        let (yaw, pitch) = (Angle(yaw.0 >> 1), Angle(pitch.0 >> 1));
+        let (sine, cosine) = (yaw.sin(), yaw.cos());
+        if pitch.0 == 0 {
+            return Self([Unit::ZERO, sine, Unit::ZERO, cosine]);
+        }
+        let (up, level) = (pitch.sin(), pitch.cos());
+        let times = |a: Unit, b: Unit| Unit::from_bits(high(a.to_bits(), b.to_bits()) << 2);
+        Self([times(cosine, up), times(sine, level), -times(sine, up), times(cosine, level)])
+    }
+
+    pub fn inverse(self) -> Self {
+        let [x, y, z, w] = self.0;
+        Self([-x, -y, -z, w])
     }
 
     /// This rotation, followed by `turn` about the turned axes.

@@ -76,6 +76,8 @@ bitflags! {
         const SHEARED = 1 << 7;
         /// It may have moved or grown since its renderer's rooms were found.
         const DISPLACED = 1 << 8;
+        /// The world axes or scale have changed since its collider was shaped.
+        const RESHAPED = 1 << 15;
     }
 }
 

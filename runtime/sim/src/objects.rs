@@ -10,11 +10,12 @@ const SHAPE: ObjectFlags = ObjectFlags::MIRRORED.union(ObjectFlags::SHEARED);
 
 pub struct Objects<'a> {
     records: &'a mut [Object],
+    switches: u32,
 }
 
 impl<'a> Objects<'a> {
     pub fn new(records: &'a mut [Object]) -> Self {
-        Self { records }
+        Self { records, switches: 0 }
     }
 
     #[inline]
@@ -32,6 +33,44 @@ impl<'a> Objects<'a> {
         self.flags(id).contains(ObjectFlags::ACTIVE.union(ObjectFlags::RENDERS))
     }
 
+    /// Changes whenever any object's [`ObjectFlags::ACTIVE`] does.
+    pub fn switches(&self) -> u32 {
+        self.switches
+    }
+
+    /// Sets the object's own switch, which its descendants' activity follows.
+    pub fn set_enabled(&mut self, id: ObjectId, enabled: bool) {
+        self.records[id.index()].flags.set(ObjectFlags::ENABLED, enabled);
+        self.follow_parent(id);
+    }
+
+    fn follow_parent(&mut self, id: ObjectId) {
+        let active = self.flags(id).contains(ObjectFlags::ENABLED)
+            && self.parent(id).is_none_or(|parent| self.is_active(parent));
+        if active == self.is_active(id) {
+            return;
+        }
+        self.switches = self.switches.wrapping_add(1);
+        let object = &mut self.records[id.index()];
+        object.flags.set(ObjectFlags::ACTIVE, active);
+        let mut next = object.first_child;
+        while let Some(child) = next.some() {
+            self.follow_parent(child);
+            next = self.records[child.index()].next_sibling;
+        }
+    }
+
+    #[inline]
+    pub fn parent(&self, id: ObjectId) -> Option<ObjectId> {
+        self.records[id.index()].parent.some()
+    }
+
+    /// Whether `id` is `ancestor` or lies below it.
+    #[inline]
+    pub fn is_within(&self, id: ObjectId, ancestor: ObjectId) -> bool {
+        core::iter::successors(Some(id), |&id| self.parent(id)).any(|id| id == ancestor)
+    }
+
     #[inline]
     pub fn local(&self, id: ObjectId) -> &Transform {
         &self.records[id.index()].local
@@ -46,6 +85,45 @@ impl<'a> Objects<'a> {
     pub fn set_rotation(&mut self, id: ObjectId, rotation: Quat) {
         self.records[id.index()].local.rotation = rotation;
         self.invalidate(id, STALE);
+    }
+
+    #[inline]
+    pub fn set_world_position(&mut self, id: ObjectId, position: Vec3) {
+        let local = self.parent(id).map_or(position, |parent| self.to_local(parent, position));
+        self.set_position(id, local);
+    }
+
+    /// Where a point of the world lies in the object's space. Shear is ignored.
+    pub fn to_local(&mut self, id: ObjectId, point: Vec3) -> Vec3 {
+        let Pose { position, axes: Axes([x, y, z]), scale } = *self.world(id);
+        let part = |axis, scale: Fixed| {
+            let length = (point - position).along(axis);
+            if scale == Fixed::ONE { length } else { length.checked_div(scale).unwrap_or(length) }
+        };
+        Vec3::new(part(x, scale.x), part(y, scale.y), part(z, scale.z))
+    }
+
+    /// The rotations of the object and its ancestors together, whatever their scales.
+    pub fn world_rotation(&self, id: ObjectId) -> Quat {
+        let own = self.local(id).rotation;
+        self.parent(id).map_or(own, |parent| self.world_rotation(parent).then_local(own))
+    }
+
+    pub fn set_world_rotation(&mut self, id: ObjectId, rotation: Quat) {
+        let undo = self.parent(id).map(|parent| self.world_rotation(parent).inverse());
+        self.set_rotation(id, undo.map_or(rotation, |undo| undo.then_local(rotation)));
+    }
+
+    /// The world pose, if its axes or scale may have changed since the last call.
+    #[inline]
+    pub fn take_reshaped(&mut self, id: ObjectId) -> Option<&Pose> {
+        if !self.flags(id).intersects(ObjectFlags::TURNED.union(ObjectFlags::RESHAPED)) {
+            return None;
+        }
+        self.world(id);
+        let object = &mut self.records[id.index()];
+        object.flags.remove(ObjectFlags::RESHAPED);
+        Some(&object.world)
     }
 
     /// Only the position of the world pose, which is cheap for an object with no parent.
@@ -110,7 +188,7 @@ impl<'a> Objects<'a> {
             if let Some((parent, inherited)) = &parent {
                 shape = nest(world, shape, parent, *inherited);
             }
-            *flags = flags.difference(SHAPE) | shape;
+            *flags = flags.difference(SHAPE) | shape | ObjectFlags::RESHAPED;
         }
         world.position = parent.map_or(local.position, |(parent, _)| parent.place(local.position));
         flags.remove(STALE);

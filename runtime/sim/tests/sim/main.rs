@@ -1,0 +1,3 @@
+//! Host tests of the game logic.
+
+mod math;

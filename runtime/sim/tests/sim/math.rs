@@ -1,0 +1,40 @@
+//! The fixed-point maths against floating point.
+
+use greybox_pack::math::{Angle, Direction, Quat, Vec3};
+use proptest::prelude::*;
+
+fn any_magnitude() -> impl Strategy<Value = i32> {
+    (any::<i32>(), 0..32).prop_map(|(bits, shift)| bits >> shift)
+}
+
+proptest! {
+    #[test]
+    fn a_vector_splits_into_direction_and_length(bits in prop::array::uniform3(any_magnitude())) {
+        let length = bits.iter().map(|&part| f64::from(part).powi(2)).sum::<f64>().sqrt();
+        let Some((direction, found)) = Vec3::from_bits(bits).split() else {
+            prop_assert_eq!(bits, [0; 3]);
+            return Ok(());
+        };
+        let wanted = length.min(i32::MAX.into());
+        prop_assert!((f64::from(found.to_bits()) - wanted).abs() <= 0.51 + wanted * 1e-6);
+        for (unit, part) in direction.0.into_iter().zip(bits) {
+            prop_assert!((unit.to_num::<f64>() - f64::from(part) / length).abs() < 1e-6);
+        }
+    }
+
+    #[test]
+    fn the_angle_towards_a_point_is_its_arctangent(y in any_magnitude(), x in any_magnitude()) {
+        let wanted = f64::from(y).atan2(x.into()).to_degrees();
+        let error = (Angle::towards(y, x).to_degrees().to_num::<f64>() - wanted).abs();
+        prop_assert!(error.min(360.0 - error) < 0.005, "{error}");
+    }
+
+    #[test]
+    fn yaw_and_pitch_are_two_turns(yaw: i32, pitch: i32) {
+        let (yaw, pitch) = (Angle(yaw), Angle(pitch));
+        let turns = Quat::about(Direction::Y, yaw).then_local(Quat::about(Direction::X, pitch));
+        for (a, b) in turns.0.into_iter().zip(Quat::from_yaw_pitch(yaw, pitch).0) {
+            prop_assert!((a - b).abs() < 1e-5);
+        }
+    }
+}
