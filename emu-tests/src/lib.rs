@@ -12,6 +12,7 @@
 //! Everything here panics with the reason when it fails, as a test should.
 
 mod game;
+pub mod levels;
 mod project;
 mod run;
 mod tools;

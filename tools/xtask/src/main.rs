@@ -38,7 +38,7 @@ fn main() -> Result<()> {
         Task::Runtime => refresh_prebuilt(),
         Task::Bench { arguments } => {
             debian::core()?;
-            run(cargo("run --package emu-tests --bin bench --").args(arguments))
+            run(cargo("run --quiet --package emu-tests --bin bench --").args(arguments))
         }
     }
 }

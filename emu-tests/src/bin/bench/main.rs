@@ -1,0 +1,32 @@
+//! Measures the engine in the emulator. Arguments pick subjects; with none, all run.
+
+mod render;
+mod table;
+
+use std::process::ExitCode;
+
+use table::Table;
+
+type Subject = (&'static str, fn(&mut Table));
+
+const SUBJECTS: &[Subject] = &[
+    // A subject is a module with a function that adds its rows.
+    ("render", render::measure),
+];
+
+fn main() -> ExitCode {
+    let wanted: Vec<_> = std::env::args().skip(1).collect();
+    let names: Vec<_> = SUBJECTS.iter().map(|&(name, _)| name).collect();
+    if let Some(unknown) = wanted.iter().find(|name| !names.contains(&name.as_str())) {
+        eprintln!("no subject is named \"{unknown}\"; there are {}", names.join(", "));
+        return ExitCode::from(2);
+    }
+    let mut table = Table::default();
+    for &(name, measure) in SUBJECTS {
+        if wanted.is_empty() || wanted.iter().any(|it| it == name) {
+            table.heading(name);
+            measure(&mut table);
+        }
+    }
+    if table.finish() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}

@@ -1,0 +1,41 @@
+//! Printing figures beside their targets and baselines.
+
+#[derive(Clone, Copy)]
+pub enum Target {
+    None,
+    AtMost(f64),
+    AtLeast(f64),
+}
+
+#[derive(Default)]
+pub struct Table {
+    missed: Vec<String>,
+}
+
+impl Table {
+    pub fn heading(&self, subject: &str) {
+        println!("\n{subject:<62}{:>12}{:>14}  baselines", "measured", "target");
+    }
+
+    /// `what` names the figure and its unit. `baselines` are other engines' figures, or empty.
+    pub fn row(&mut self, what: &str, measured: f64, target: Target, baselines: &str) {
+        let (target, is_met) = match target {
+            Target::None => (String::new(), true),
+            Target::AtMost(most) => (format!("≤ {most}"), measured <= most),
+            Target::AtLeast(least) => (format!("≥ {least}"), measured >= least),
+        };
+        let decimals = if measured < 1000.0 { 1 } else { 0 };
+        let verdict = if is_met { "" } else { "MISSED  " };
+        println!("  {what:<60}{measured:>12.decimals$}{target:>14}  {verdict}{baselines}");
+        self.missed.extend((!is_met).then(|| what.to_owned()));
+    }
+
+    /// Whether every target was met.
+    pub fn finish(self) -> bool {
+        match self.missed.len() {
+            0 => println!("\nEvery target is met."),
+            count => println!("\n{count} missed: {}", self.missed.join("; ")),
+        }
+        self.missed.is_empty()
+    }
+}

@@ -1,0 +1,15 @@
+//! Makes the samples' art, and the models of tests and benchmarks, as ordinary files.
+
+mod demo;
+pub mod glb;
+pub mod mesh;
+pub mod paint;
+pub mod shapes;
+
+/// A path within `scenes`, and the file's contents.
+pub type File = (&'static str, Vec<u8>);
+
+/// Everything under `scenes` that is generated.
+pub fn files() -> Vec<File> {
+    [demo::files()].concat()
+}
