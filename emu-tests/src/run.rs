@@ -15,13 +15,20 @@ const PATIENCE: u32 = 1800;
 /// Dereferences to its [`Session`], for the log, statistics, picture and sound.
 pub struct Run {
     session: Session,
+    allows_script_errors: bool,
     /// The emulator may still be reading the disc in here.
     _folder: Arc<TempDir>,
 }
 
 impl Run {
     pub(crate) fn new(session: Session, folder: Arc<TempDir>) -> Self {
-        Self { session, _folder: folder }
+        Self { session, allows_script_errors: false, _folder: folder }
+    }
+
+    /// Otherwise a script that fails also fails the test.
+    pub fn allow_script_errors(&mut self) -> &mut Self {
+        self.allows_script_errors = true;
+        self
     }
 
     /// Runs `count` more video frames of the game. Booting does not count.
@@ -47,8 +54,11 @@ impl Run {
     }
 
     #[track_caller]
-    pub fn until(&mut self, done: impl FnMut(&Session) -> bool) -> &mut Self {
-        let outcome = self.session.run_until(PATIENCE, done);
+    pub fn until(&mut self, mut done: impl FnMut(&Session) -> bool) -> &mut Self {
+        let has_failed =
+            |session: &Session| session.script_errors() != 0 && !self.allows_script_errors;
+        let outcome =
+            self.session.run_until(PATIENCE, |session| has_failed(session) || done(session));
         self.survive(outcome);
         self
     }
@@ -61,8 +71,7 @@ impl Run {
     /// Runs until the game quits, and gives its exit status.
     #[track_caller]
     pub fn until_quit(&mut self) -> i32 {
-        let outcome = self.session.run_until_quit(PATIENCE);
-        self.survive(outcome)
+        self.until(|session| session.exit_status().is_some()).exit_status().unwrap_or_default()
     }
 
     /// Runs until the game crashes or hangs, which it must.
@@ -84,6 +93,8 @@ impl Run {
 
     #[track_caller]
     fn survive<T>(&self, outcome: greybox_emu::Result<T>) -> T {
+        let is_sound = self.allows_script_errors || self.session.script_errors() == 0;
+        assert!(is_sound, "a script failed\nThe log:\n{}", self.session.log());
         must(outcome.map_err(|error| format!("{error}\nThe log:\n{}", self.session.log())))
     }
 }

@@ -16,6 +16,7 @@ const SCALES: std::ops::RangeInclusive<f32> = 0.0001..=10_000.0;
 pub struct Hierarchy<'a> {
     entries: Vec<Entry<'a>>,
     by_name: HashMap<&'a str, Vec<ObjectId>>,
+    moulds: Vec<ObjectId>,
 }
 
 pub struct Entry<'a> {
@@ -27,6 +28,10 @@ pub struct Entry<'a> {
     pub is_static: bool,
     /// It and all its ancestors are enabled as the scene starts.
     pub is_active: bool,
+    /// The root of the pooled instance that it is part of.
+    pub pool_root: Option<ObjectId>,
+    /// The root of the innermost prefab instance that it is written in, itself included.
+    scope: Option<ObjectId>,
 }
 
 impl Entry<'_> {
@@ -60,14 +65,27 @@ impl Entry<'_> {
 }
 
 impl<'a> Hierarchy<'a> {
-    /// Objects are numbered in the order in which they are written.
+    /// Objects are numbered in the order in which they are written, and the pools' come last.
     pub fn new(file: &'a SceneFile, diagnostics: &mut Diagnostics) -> Option<Self> {
-        let mut hierarchy = Self { entries: Vec::new(), by_name: HashMap::new() };
-        hierarchy.add(&file.scene.objects, None);
-        if hierarchy.entries.len() > RECORDS {
+        let scene = &file.scene;
+        let placed = scene.objects.iter().map(|object| object.family_size());
+        let pooled =
+            scene.pools.iter().map(|it| (it.count as usize + 1) * it.prefab.object.family_size());
+        if placed.chain(pooled).sum::<usize>() > RECORDS {
             let problem = Diagnostic::error(format!("the scene has more than {RECORDS} objects"));
             diagnostics.push(problem.in_file(&file.path).cure("split it into several scenes"));
             return None;
+        }
+        let mut hierarchy =
+            Self { entries: Vec::new(), by_name: HashMap::new(), moulds: Vec::new() };
+        scene.objects.iter().for_each(|object| hierarchy.add(object, None, false));
+        for (index, pool) in scene.pools.iter().enumerate() {
+            if scene.pools[..index].iter().any(|earlier| earlier.name() == pool.name()) {
+                let problem = Diagnostic::error(format!("two pools are named \"{}\"", pool.name()));
+                diagnostics.push(problem.at(&pool.prefab.span).cure("give one a \"name\""));
+            }
+            hierarchy.moulds.push(ObjectId(hierarchy.entries.len() as u16));
+            (0..=pool.count).for_each(|_| hierarchy.add(&pool.prefab.object, None, true));
         }
         hierarchy.adopt(diagnostics);
         for index in 0..hierarchy.entries.len() {
@@ -80,6 +98,15 @@ impl<'a> Hierarchy<'a> {
         &self.entries[id.index()]
     }
 
+    pub fn entries(&self) -> &[Entry<'a>] {
+        &self.entries
+    }
+
+    /// For each of the scene's pools, the root of its first instance, which never spawns.
+    pub fn moulds(&self) -> &[ObjectId] {
+        &self.moulds
+    }
+
     /// Every object that has a component, with that component.
     pub fn with<T: 'a>(
         &self,
@@ -90,18 +117,56 @@ impl<'a> Hierarchy<'a> {
             .filter_map(move |it| Some((it, component(&it.object.components).as_ref()?)))
     }
 
-    /// The one object that `reference` names among those that `qualify`. `kind` is what an error
-    /// calls them.
+    /// The one object outside the pools that `reference` names among those that `qualify`. `kind`
+    /// is what an error calls them.
     pub fn find(
         &self,
         reference: &Spanned<Reference>,
         kind: &str,
         qualifies: impl Fn(&Components) -> bool,
     ) -> Result<&Entry<'a>, Diagnostic> {
-        let text = reference.0.as_str();
-        let last = text.rsplit('/').next().unwrap_or(text);
+        self.choose(
+            reference,
+            self.named(reference).filter(|it| it.pool_root.is_none()).collect(),
+            kind,
+            qualifies,
+        )
+    }
+
+    /// Like [`Self::find`], for a reference that a component of `holder` makes. The parts of the
+    /// prefab instances that it is in come first, from the innermost out.
+    pub fn find_from(
+        &self,
+        holder: &Entry<'a>,
+        reference: &Spanned<Reference>,
+        kind: &str,
+        qualifies: impl Fn(&Components) -> bool,
+    ) -> Result<&Entry<'a>, Diagnostic> {
+        let outer = |scope: &ObjectId| self.get(self.get(*scope).parent?).scope;
+        for scope in std::iter::successors(holder.scope, outer) {
+            let parts = &self.entries[scope.index()..][..self.get(scope).object.family_size()];
+            let named: Vec<_> = parts.iter().filter(|it| self.has_path(it, &reference.0)).collect();
+            if !named.is_empty() {
+                return self.choose(reference, named, kind, qualifies);
+            }
+        }
+        self.find(reference, kind, qualifies)
+    }
+
+    fn named(&self, Reference(path): &Reference) -> impl Iterator<Item = &Entry<'a>> {
+        let last = path.rsplit('/').next().unwrap_or(path);
         let named = self.by_name.get(last).into_iter().flatten().map(|&id| self.get(id));
-        let named: Vec<_> = named.filter(|entry| self.has_path(entry, text)).collect();
+        named.filter(|entry| self.has_path(entry, path))
+    }
+
+    fn choose<'s>(
+        &'s self,
+        reference: &Spanned<Reference>,
+        named: Vec<&'s Entry<'a>>,
+        kind: &str,
+        qualifies: impl Fn(&Components) -> bool,
+    ) -> Result<&'s Entry<'a>, Diagnostic> {
+        let text = reference.0.as_str();
         let mut found: Vec<_> =
             named.iter().copied().filter(|it| qualifies(&it.object.components)).collect();
         if found.len() > 1 && found.iter().any(|entry| self.path(entry) == text) {
@@ -111,6 +176,10 @@ impl<'a> Hierarchy<'a> {
             [only] => return Ok(only),
             [] if !named.is_empty() => Diagnostic::error(format!("\"{text}\" is not a {kind}"))
                 .cure(format!("name an object that has a {kind} component")),
+            [] if self.named(reference).next().is_some() => Diagnostic::error(format!(
+                "\"{text}\" is in a pool, so it does not exist as the scene starts"
+            ))
+            .cure("use the object that GameObject.Spawn gives"),
             [] => {
                 let known = self.entries.iter().filter(|it| qualifies(&it.object.components));
                 let known: Vec<_> =
@@ -152,21 +221,22 @@ impl<'a> Hierarchy<'a> {
         path.rsplit('/').all(|name| names.next() == Some(name))
     }
 
-    fn add(&mut self, objects: &'a [Spanned<Object>], parent: Option<ObjectId>) {
-        for object in objects {
-            let id = ObjectId(self.entries.len() as u16);
-            let world = DAffine3::IDENTITY;
-            self.entries.push(Entry {
-                id,
-                object,
-                parent,
-                world,
-                is_static: true,
-                is_active: true,
-            });
-            self.by_name.entry(&object.name).or_default().push(id);
-            self.add(&object.children, Some(id));
-        }
+    fn add(&mut self, object: &'a Spanned<Object>, parent: Option<ObjectId>, is_pool_root: bool) {
+        let (id, above) =
+            (ObjectId(self.entries.len() as u16), parent.map(|parent| self.get(parent)));
+        let is_instance = is_pool_root || object.prefab.is_some();
+        self.entries.push(Entry {
+            id,
+            object,
+            parent,
+            world: DAffine3::IDENTITY,
+            is_static: true,
+            is_active: true,
+            pool_root: is_pool_root.then_some(id).or(above.and_then(|above| above.pool_root)),
+            scope: is_instance.then_some(id).or(above.and_then(|above| above.scope)),
+        });
+        self.by_name.entry(&object.name).or_default().push(id);
+        object.children.iter().for_each(|child| self.add(child, Some(id), false));
     }
 
     /// Follows the `parent` fields. A path may lead through another, so it goes round until none
@@ -200,6 +270,10 @@ impl<'a> Hierarchy<'a> {
             let problem = Diagnostic::error("an object in \"children\" has a parent already");
             return Err(problem.at(&reference.span).cure("remove \"parent\""));
         }
+        if self.get(child).pool_root.is_some() {
+            let problem = Diagnostic::error("a prefab in a pool cannot have a parent");
+            return Err(problem.at(&reference.span).cure("call SetParent after spawning it"));
+        }
         let parent = self.find(reference, "object", |_| true)?;
         if self.lineage(parent).any(|ancestor| ancestor.id == child) {
             let name = &self.get(child).object.name;
@@ -222,8 +296,18 @@ impl<'a> Hierarchy<'a> {
             return fail("is nested too deep", format!("the most is {HIERARCHY_DEPTH} levels"));
         }
         let world = self.lineage(entry).fold(DAffine3::IDENTITY, |world, it| it.local() * world);
-        let is_active = self.lineage(entry).all(|it| it.object.enabled);
-        let mover = self.lineage(entry).find_map(|it| Some((it.object, mover(it.object)?)));
+        let pool = entry.pool_root.map(|root| (self.get(root).object, "a pool"));
+        if pool.is_some()
+            && (object.components.room.is_some() || object.components.portal.is_some())
+        {
+            return fail(
+                "cannot be in a pool",
+                "rooms and portals must be placed in the scene".into(),
+            );
+        }
+        let is_active = pool.is_none() && self.lineage(entry).all(|it| it.object.enabled);
+        let mover =
+            self.lineage(entry).find_map(|it| Some((it.object, mover(it.object)?))).or(pool);
 
         let entry = &mut self.entries[index];
         (entry.world, entry.is_active, entry.is_static) = (world, is_active, mover.is_none());
@@ -258,6 +342,7 @@ impl<'a> Hierarchy<'a> {
 fn mover(object: &Object) -> Option<&'static str> {
     let components = &object.components;
     [
+        (components.lua_behaviour.is_some(), "a script"),
         (components.spin.is_some(), "a spin"),
         (components.fly_camera.is_some(), "a fly_camera"),
         (object.r#static.as_ref().is_some_and(|it| !it.value), "\"static\": false"),
@@ -269,10 +354,12 @@ fn mover(object: &Object) -> Option<&'static str> {
 fn record(entry: &Entry) -> records::Object {
     let object = entry.object;
     let mut flags = ObjectFlags::MOVED | ObjectFlags::TURNED | ObjectFlags::DISPLACED;
-    flags.set(ObjectFlags::ENABLED, object.enabled);
+    flags |= ObjectFlags::ANGLES_KNOWN;
+    flags.set(ObjectFlags::ENABLED, object.enabled && entry.pool_root != Some(entry.id));
     flags.set(ObjectFlags::ACTIVE, entry.is_active);
     flags.set(ObjectFlags::STATIC, entry.is_static);
     let renderer = &object.components.mesh_renderer;
+    flags.set(ObjectFlags::HAS_MESH, renderer.is_some());
     flags.set(ObjectFlags::RENDERS, renderer.as_ref().is_some_and(|it| it.enabled));
     records::Object {
         flags,

@@ -5,28 +5,35 @@ mod fixed;
 mod fly_camera;
 mod geometry;
 mod hierarchy;
+mod input;
 mod light;
 mod pack;
 mod portal;
 mod room;
+mod roster;
 mod scenery;
+mod script;
 mod settings;
 mod spin;
 mod viewer;
 
+use greybox_pack::api::API;
 use serde_json::{Map, Value};
 
 use self::hierarchy::Hierarchy;
+use self::input::Actions;
 use self::pack::Sections;
 pub use self::pack::describe_pack;
 use crate::diagnostic::Diagnostics;
 use crate::import::Importer;
-use crate::load::{Content, Project, SceneFile, Settings};
+use crate::load::{Content, Project, SceneFile};
+use crate::lua::Names;
 use crate::output::BakedScene;
 use crate::texture::TextureSet;
 
 /// One scene on its way to a pack.
 struct Bake<'a> {
+    project: &'a Project,
     file: &'a SceneFile,
     hierarchy: &'a Hierarchy<'a>,
     ticks_per_second: f32,
@@ -34,6 +41,11 @@ struct Bake<'a> {
     diagnostics: &'a mut Diagnostics,
     settings: greybox_pack::scene::Settings,
     sections: Sections,
+    /// The strings that records and scripts share.
+    names: Names,
+    actions: Actions,
+    /// What systems carve from the arena, besides the pack and the renderer's share.
+    arena_words: usize,
     /// Figures for the report.
     report: Map<String, Value>,
 }
@@ -54,13 +66,13 @@ pub fn scenes(
     };
     let bake = |file| {
         let textures = TextureSet::new(is_viewer);
-        scene(&project.settings, file, textures, arena_bytes, &mut importer, diagnostics)
+        scene(project, file, textures, arena_bytes, &mut importer, diagnostics)
     };
     files.iter().filter_map(bake).collect()
 }
 
 fn scene(
-    project: &Settings,
+    project: &Project,
     file: &SceneFile,
     mut textures: TextureSet,
     arena_bytes: usize,
@@ -68,8 +80,9 @@ fn scene(
     diagnostics: &mut Diagnostics,
 ) -> Option<BakedScene> {
     let hierarchy = Hierarchy::new(file, diagnostics)?;
-    let ticks_per_second = project.ticks_per_second() as f32;
+    let ticks_per_second = project.settings.ticks_per_second() as f32;
     let mut bake = Bake {
+        project,
         file,
         hierarchy: &hierarchy,
         ticks_per_second,
@@ -77,6 +90,9 @@ fn scene(
         diagnostics,
         settings: settings::bake(&file.scene, ticks_per_second),
         sections: Sections { objects: hierarchy.records(), ..Sections::default() },
+        names: Names::new(&API),
+        actions: Actions::new(&project.settings),
+        arena_words: 0,
         report: Map::new(),
     };
     camera::bake(&mut bake);
@@ -90,5 +106,6 @@ fn scene(
     // Whatever shows a texture has asked for it by now, and can find its place in the sheet.
     let sheet = textures.finish(bake.diagnostics)?;
     let packets = scenery.bake(&mut bake, &sheet, &lights, &rooms)?;
+    script::bake(&mut bake)?;
     pack::finish(bake, &sheet, packets, arena_bytes)
 }

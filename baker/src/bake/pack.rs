@@ -22,7 +22,7 @@ impl Storage for Growing {
 pub type Sections = scene::Sections<Growing>;
 
 /// Sections that are indexed by more than 16 bits, or not at all.
-const UNBOUNDED: [&str; 2] = ["geometry", "floors"];
+const UNBOUNDED: [&str; 4] = ["geometry", "floors", "program", "properties"];
 
 pub fn finish(
     mut bake: Bake,
@@ -39,7 +39,7 @@ pub fn finish(
     let checked = check_counts(sections, draws).map_err(|error| error.in_file(&bake.file.path));
     bake.diagnostics.take(checked)?;
 
-    let resident = Header::new(bake.settings, sections).resident_words();
+    let resident = Header::new(bake.settings, sections).resident_words() + bake.arena_words;
     let spare = arena_bytes.saturating_sub(4 * (resident + render_words(&bake.settings, draws)));
     let packet_bytes = match &bake.file.scene.packet_buffer_kib {
         Some(kib) => 1024 * kib.value as usize,

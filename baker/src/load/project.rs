@@ -99,7 +99,8 @@ fn scenes(settings: &Settings, session: &mut Session) -> Option<Vec<SceneFile>> 
     (!scenes.is_empty()).then_some(scenes)
 }
 
-fn short_name(path: &Path) -> String {
+/// A file's name up to the first dot.
+pub fn short_name(path: &Path) -> String {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     name.split('.').find(|part| !part.is_empty()).unwrap_or_default().to_owned()
 }

@@ -3,26 +3,30 @@
 use serde_json::{Map, Value, json};
 
 use super::json::{Catalog, Description, FieldDescription, Record, VERSION};
-use super::{Material, Scene, Settings};
+use super::{Material, Object, Scene, Settings};
 
-const FILE_RECORDS: [&str; 3] = [Settings::NAME, Scene::NAME, Material::NAME];
+const FILE_RECORDS: [&str; 4] = [Settings::NAME, Scene::NAME, Object::NAME, Material::NAME];
 
 const INTRODUCTION: &str = "# Components and fields
 
-Every key of the project, scene and material files. [Scenes](scenes.md) explains the files themselves.
+Every key of the project, scene, prefab and material files. [Scenes](scenes.md) explains the files themselves.
 A colour is `\"#rrggbb\"`, `\"#rgb\"` or `[r, g, b]` from 0 to 1. A range covers each number in a list.
 
 This page is generated from `baker/src/load`. To refresh it, run `GREYBOX_BLESS=1 cargo test -p greybox-baker --test load`.
 ";
 
-fn catalog() -> (Catalog, [Value; 3]) {
+fn catalog() -> (Catalog, [Value; 4]) {
     let mut catalog = Catalog::default();
-    let files =
-        [catalog.refer::<Settings>(), catalog.refer::<Scene>(), catalog.refer::<Material>()];
+    let files = [
+        catalog.refer::<Settings>(),
+        catalog.refer::<Scene>(),
+        catalog.refer::<Object>(),
+        catalog.refer::<Material>(),
+    ];
     (catalog, files)
 }
 
-/// One schema that accepts a project, scene or material file.
+/// One schema that accepts a project, scene, prefab or material file.
 pub fn schema() -> Value {
     let (catalog, files) = catalog();
     let definitions: Map<_, _> = catalog
@@ -32,7 +36,7 @@ pub fn schema() -> Value {
         .collect();
     json!({
         "$schema": "https://json-schema.org/draft/2020-12/schema",
-        "title": "Greybox project, scene or material",
+        "title": "Greybox project, scene, prefab or material",
         "anyOf": files,
         "$defs": definitions,
     })

@@ -4,8 +4,9 @@ use glam::Vec3;
 use greybox_pack::limits::FAR;
 
 use super::json::{Node, Reader, record, within};
+use super::prefab::base;
 use super::values::{COORDINATE, DISTANCE, LENGTH};
-use super::{Color, Components, Reference, Scale, Spanned};
+use super::{Children, Color, Components, Pool, Prefab, Reference, Scale, Spanned};
 use crate::diagnostic::Diagnostic;
 
 record! {
@@ -29,6 +30,8 @@ record! {
         packet_buffer_kib: Option<Spanned<u32>>, within(8.0, 512.0);
         /// The top-level objects.
         objects: Vec<Spanned<Object>>;
+        /// The prefabs that scripts can spawn.
+        pools: Vec<Pool>;
     }
 }
 
@@ -77,9 +80,11 @@ record! {
 
 record! {
     /// A place in the scene, with components that give it a look or a behaviour.
-    pub struct Object as "object" checked by check_name {
+    pub struct Object as "object" based on base checked by check_name {
         /// What references and scripts call it. It cannot hold a `/`.
         name: String;
+        /// A file that holds an object. This one is a copy of it, and overrides what it gives.
+        prefab: Option<Prefab>;
         /// Metres from the parent, in the parent's space.
         position: Vec3, COORDINATE;
         /// Degrees about x, y and z, applied as roll (z), then pitch (x), then yaw (y).
@@ -96,7 +101,7 @@ record! {
         /// Makes this a child of another object, as an alternative to nesting it in `children`.
         parent: Option<Spanned<Reference>>;
         /// Objects that move with this one.
-        children: Vec<Spanned<Object>>;
+        children: Children;
         /// At most one of each kind.
         components: Components;
     }

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use serde_json::Value;
 
-use super::Spanned;
-use super::json::{Catalog, Field, Node, REQUIRED, Reader, Rules, Slot, choice, record};
+use super::json::{Catalog, Field, Node, REQUIRED, Reader, Rules, Slot, choice, record, within};
+use super::{Actions, Spanned};
 use crate::diagnostic::Diagnostic;
 
 const MAX_NAME_BYTES: usize = 100;
@@ -26,6 +26,20 @@ record! {
         serial: Option<Spanned<String>>;
         /// Whether game logic runs at the video rate or at half of it.
         tick_rate: TickRate;
+        /// Names for buttons and axes, for scripts and players to ask for.
+        actions: Actions;
+        /// What scripts may use.
+        lua: LuaLimits;
+    }
+}
+
+record! {
+    /// The limits of a scene's scripts.
+    pub struct LuaLimits as "lua" {
+        /// The heap that they share, in KiB. A scene without scripts takes none of it.
+        heap_kib: u32 = 256, within(16.0, 1536.0);
+        /// How many CPU cycles one callback may take before it counts as endless.
+        callback_cycles: u32 = 100_000_000, within(1e6, 2e9);
     }
 }
 

@@ -1,6 +1,6 @@
 //! The names that every script sees: the standard library and the embedder's API.
 
-use greybox_pack::bytecode::api::{Api, Table};
+use greybox_pack::bytecode::api::{Api, Function, Table};
 use greybox_pack::bytecode::{Native, Value, library, tag};
 
 pub struct Environment<'a> {
@@ -27,6 +27,15 @@ impl<'a> Environment<'a> {
             (function.name, Value::native(Native { table, function: index as u8 }))
         });
         functions.chain(constants.iter().map(|constant| (constant.name, constant.value)))
+    }
+
+    pub fn function(&self, native: Native) -> Option<&'static Function> {
+        self.tables.get(usize::from(native.table))?.functions.get(usize::from(native.function))
+    }
+
+    pub fn object_method(&self, name: &str) -> Option<&'static Function> {
+        let tables = self.tables.iter().filter(|table| table.object_methods);
+        tables.flat_map(|table| table.functions).find(|function| function.name == name)
     }
 
     pub fn globals(&self) -> impl Iterator<Item = (&'static str, Value)> {

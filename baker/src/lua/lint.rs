@@ -1,11 +1,14 @@
-//! Finds functions that were meant as callbacks but that the engine would never call.
+//! Finds callbacks, fields and methods whose names are nearly those of the API.
+
+use std::collections::HashSet;
 
 use greybox_pack::bytecode::api::Api;
+use greybox_pack::bytecode::library;
 
-use super::File;
 use super::parse::span;
 use super::tree::Chunk;
-use crate::diagnostic::Diagnostic;
+use super::{File, Mention};
+use crate::diagnostic::{Diagnostic, Span};
 
 pub struct Suspect {
     pub name: String,
@@ -15,15 +18,11 @@ pub struct Suspect {
 }
 
 pub fn misspelt_callbacks(chunk: &Chunk, file: &File, api: &Api) -> Vec<Suspect> {
-    let plain = |name: &str| name.to_lowercase().replace('_', "");
     let callbacks = || api.callbacks.iter().map(|callback| callback.name);
     let is_callback = |name: &str| callbacks().any(|callback| callback == name);
     let unused = chunk.globals.iter().filter(|global| global.is_function && !global.is_read);
     let misspelt = unused.filter(|global| !is_callback(&global.name)).filter_map(|global| {
-        let distances = callbacks()
-            .map(|name| (strsim::damerau_levenshtein(&plain(name), &plain(&global.name)), name));
-        let (distance, callback) = distances.min()?;
-        (distance <= 1 + callback.len() / 10).then(|| Suspect {
+        nearest(&global.name, callbacks()).map(|callback| Suspect {
             name: global.name.clone(),
             is_certain: false,
             diagnostic: Diagnostic::error(format!("no callback is named \"{}\"", global.name))
@@ -42,4 +41,75 @@ pub fn misspelt_callbacks(chunk: &Chunk, file: &File, api: &Api) -> Vec<Suspect>
             .cure("remove `local`, or the engine cannot call it"),
     });
     misspelt.chain(hidden).collect()
+}
+
+/// The known name that differs from `typed` by little more than letter case and underscores.
+fn nearest<'a>(typed: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let plain = |name: &str| name.to_lowercase().replace('_', "");
+    let distances =
+        known.map(|name| (strsim::damerau_levenshtein(&plain(name), &plain(typed)), name));
+    let (distance, name) = distances.min()?;
+    (distance <= usize::from(name.len() > 4) + name.len() / 10).then_some(name)
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Access {
+    Read,
+    Write,
+    Method,
+}
+
+/// How all of a program's files use names, which is known only when the last has been read.
+#[derive(Default)]
+pub struct Usage {
+    pub mentions: Vec<Mention>,
+    read: HashSet<String>,
+    written: HashSet<String>,
+    /// Method calls, and the fields of `self` and `other`.
+    on_objects: Vec<(Access, String, Span)>,
+}
+
+impl Usage {
+    pub fn note(&mut self, access: Access, name: String, may_be_object: bool, span: Span) {
+        if access == Access::Write { &mut self.written } else { &mut self.read }
+            .insert(name.clone());
+        if may_be_object {
+            self.on_objects.push((access, name, span));
+        }
+    }
+
+    /// A name is suspect if it is only ever read, or only ever written.
+    pub fn misspelt_members(&self, api: &Api) -> Vec<Suspect> {
+        let fields = || api.fields.iter().map(|field| field.name);
+        let methods = || {
+            let tables = api.tables.iter().filter(|table| table.object_methods);
+            let built_in = [library::Vector::TABLE.functions, library::Strings::TABLE.functions];
+            tables
+                .map(|table| table.functions)
+                .chain(built_in)
+                .flatten()
+                .map(|function| function.name)
+        };
+        let suspect = |(access, name, span): &(Access, String, Span)| {
+            let opposite = if *access == Access::Write { &self.read } else { &self.written };
+            let (kind, meant) = match access {
+                _ if opposite.contains(name) => return None,
+                Access::Method => (
+                    "method",
+                    nearest(name, methods()).filter(|_| !methods().any(|it| it == name))?,
+                ),
+                _ => ("field", nearest(name, fields()).filter(|meant| meant != name)?),
+            };
+            let message = format!("no {kind} is named \"{name}\"");
+            // Storing a value that nothing reads yet does no harm if it was meant.
+            let problem = if *access == Access::Write {
+                Diagnostic::warning(message)
+            } else {
+                Diagnostic::error(message)
+            };
+            let diagnostic = problem.at(span).cure(format!("did you mean \"{meant}\"?"));
+            Some(Suspect { name: name.clone(), is_certain: false, diagnostic })
+        };
+        self.on_objects.iter().filter_map(suspect).collect()
+    }
 }

@@ -7,6 +7,7 @@ use full_moon::tokenizer::TokenReference;
 
 use super::environment::{Environment, unsupported};
 use super::link::Linker;
+use super::lint::Usage;
 use super::parse::{bytes_of, parse, span};
 use super::tree::{
     Bytes, Chunk, Expression, Function, Global, Kind, LabelId, Statement, StatementKind, Variable,
@@ -21,6 +22,7 @@ pub struct Context<'a> {
     pub find_module: &'a FindModule<'a>,
     pub files: &'a mut Files,
     pub linker: &'a mut Linker,
+    pub usage: &'a mut Usage,
     pub diagnostics: &'a mut Diagnostics,
 }
 

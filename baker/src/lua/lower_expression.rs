@@ -2,15 +2,18 @@
 
 use full_moon::ast::{self, BinOp, Call, Field, FunctionArgs, Index, Prefix, Suffix, UnOp, Var};
 use full_moon::tokenizer::{StringLiteralQuoteType, TokenReference, TokenType};
+use greybox_pack::bytecode::api::Parameter;
 use greybox_pack::bytecode::library::Library;
 use greybox_pack::bytecode::number::{Operator, negate};
 use greybox_pack::bytecode::{Value, tag};
 
+use super::Mention;
+use super::lint::Access;
 use super::literal;
 use super::lower::{Lowerer, text_of};
-use super::parse::bytes_of;
+use super::parse::{bytes_of, span};
 use super::tree::{Bytes, Comparison, Expression, Global, Kind, Unary, VariableId};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Spanned};
 
 /// Stands in for what had an error.
 const FAULTY: Kind = Kind::Varargs;
@@ -168,7 +171,10 @@ impl Lowerer<'_> {
             if let (Some(key), Kind::Function(function)) = (&key, &mut value.kind) {
                 function.name = self.constant_text(key);
             }
-            key.iter().for_each(|key| self.check_metamethod(key));
+            if let Some(key) = &key {
+                self.check_metamethod(key);
+                self.note_member(Access::Write, None, key);
+            }
             fields.push((key, value));
         }
         Expression { kind: Kind::Table(fields), bytes: bytes_of(table.braces().tokens().0) }
@@ -269,6 +275,7 @@ impl Lowerer<'_> {
             self.report(&key.bytes, error.cure("keep your own functions and values in a module"));
         }
         self.check_metamethod(&key);
+        self.note_member(Access::Write, Some(&object), &key);
         Expression { bytes: key.bytes.clone(), kind: Kind::Index(Box::new(object), Box::new(key)) }
     }
 
@@ -302,6 +309,7 @@ impl Lowerer<'_> {
 
     pub fn index(&mut self, object: Expression, key: Expression) -> Expression {
         let bytes = key.bytes.clone();
+        self.note_member(Access::Read, Some(&object), &key);
         let (Some(table), Some(name)) = (object.api_table(), self.constant_text(&key)) else {
             return Expression { kind: Kind::Index(Box::new(object), Box::new(key)), bytes };
         };
@@ -370,7 +378,13 @@ impl Lowerer<'_> {
             }
             None => {}
         }
-        Expression { kind: Kind::Call(Box::new(callee), self.arguments(arguments)), bytes }
+        let arguments = self.arguments(arguments);
+        let native = callee.constant().and_then(Value::as_native);
+        if let Some(function) = native.and_then(|native| self.context.environment.function(native))
+        {
+            self.note_mentions(function.parameters, &arguments);
+        }
+        Expression { kind: Kind::Call(Box::new(callee), arguments), bytes }
     }
 
     fn method(&mut self, object: Expression, call: &ast::MethodCall) -> Expression {
@@ -380,10 +394,40 @@ impl Lowerer<'_> {
             let error = Diagnostic::error(format!("`{table}` has functions, not methods"));
             self.report(&bytes, error.cure(format!("write {table}.{text}, with a dot")));
         }
-        let name = self.context.linker.name(text.as_bytes());
-        Expression {
-            kind: Kind::Method(Box::new(object), name, self.arguments(call.args())),
-            bytes,
+        let (name, key) = (self.context.linker.name(text.as_bytes()), self.field_name(call.name()));
+        self.note_member(Access::Method, Some(&object), &key);
+        let arguments = self.arguments(call.args());
+        if let Some([_, parameters @ ..]) =
+            self.context.environment.object_method(&text).map(|it| it.parameters)
+        {
+            self.note_mentions(parameters, &arguments);
+        }
+        Expression { kind: Kind::Method(Box::new(object), name, arguments), bytes }
+    }
+
+    fn note_member(&mut self, access: Access, object: Option<&Expression>, key: &Expression) {
+        let Some(name) = self.constant_text(key).filter(|_| !self.is_surveying) else { return };
+        let may_be_object = object.is_some_and(|object| match object.kind {
+            _ if access == Access::Method => object.api_table().is_none(),
+            Kind::Local(id) => ["self", "other"].contains(&self.variables[id.0].name.as_str()),
+            _ => false,
+        });
+        self.context.usage.note(
+            access,
+            name,
+            may_be_object,
+            span(&self.context.file.source, &key.bytes),
+        );
+    }
+
+    fn note_mentions(&mut self, parameters: &[Parameter], arguments: &[Expression]) {
+        for (parameter, argument) in parameters.iter().zip(arguments) {
+            if let Some(value) = self.constant_text(argument).filter(|_| !self.is_surveying) {
+                let text =
+                    Spanned { value, span: span(&self.context.file.source, &argument.bytes) };
+                let type_name = parameter.type_name.trim_end_matches('?');
+                self.context.usage.mentions.push(Mention { type_name, text });
+            }
         }
     }
 

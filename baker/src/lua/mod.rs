@@ -16,10 +16,10 @@ mod tree;
 
 use std::sync::Arc;
 
-use greybox_pack::bytecode::ScriptId;
+pub use greybox_pack::bytecode::ScriptId;
 use greybox_pack::bytecode::api::Api;
 
-use crate::diagnostic::{Diagnostic, Diagnostics, Source};
+use crate::diagnostic::{Diagnostic, Diagnostics, Source, Spanned};
 use environment::Environment;
 use link::Linker;
 pub use names::Names;
@@ -52,6 +52,15 @@ pub struct Compiled {
     pub words: Vec<u32>,
     /// One for each of [`Project::scripts`].
     pub scripts: Vec<CompiledScript>,
+    pub mentions: Vec<Mention>,
+}
+
+/// A constant string that is passed to a function of the API, for the bake to check.
+#[derive(Clone, Debug)]
+pub struct Mention {
+    /// The parameter's type, without a `?`.
+    pub type_name: &'static str,
+    pub text: Spanned<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -100,7 +109,7 @@ fn compile_files(
     let mut files = Files::default();
     let ids: Vec<_> = project.scripts.iter().map(|file| files.id(file)).collect();
     let mut globals = Vec::new();
-    let mut suspects = Vec::new();
+    let (mut suspects, mut usage) = (Vec::new(), lint::Usage::default());
     while let Some(file) = files.0.get(globals.len()).cloned() {
         let is_script = ids.contains(&ScriptId(globals.len() as u16));
         let context = lower::Context {
@@ -109,6 +118,7 @@ fn compile_files(
             find_module: project.find_module,
             files: &mut files,
             linker: &mut linker,
+            usage: &mut usage,
             diagnostics,
         };
         let Some(chunk) = lower::lower(context) else {
@@ -121,6 +131,7 @@ fn compile_files(
         diagnostics.take(generate::script(&chunk, &file, &mut linker));
         globals.push(chunk.globals.into_iter().map(|global| global.name).collect());
     }
+    suspects.extend(usage.misspelt_members(project.api));
     for suspect in suspects {
         // A function that some string names may be meant for `Invoke`.
         if suspect.is_certain || !linker.names.is_quoted(&suspect.name) {
@@ -129,5 +140,6 @@ fn compile_files(
     }
     let script =
         |&id: &ScriptId| CompiledScript { id, globals: globals[usize::from(id.0)].clone() };
-    Ok(Compiled { words: linker.finish(&environment)?, scripts: ids.iter().map(script).collect() })
+    let scripts = ids.iter().map(script).collect();
+    Ok(Compiled { words: linker.finish(&environment)?, scripts, mentions: usage.mentions })
 }

@@ -4,4 +4,5 @@ mod disc;
 mod harness;
 mod mednafen;
 mod probe;
+mod script;
 mod storage;

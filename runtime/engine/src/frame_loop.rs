@@ -17,15 +17,15 @@ pub fn play(scene: &mut Scene, display: &mut Display, tick_divider: u8) -> ! {
                 break pads;
             }
         };
-        let (mut stats, start) = (FrameStats::default(), timer::cycles());
+        let (Scene { game, vm }, start) = (&mut *scene, timer::cycles());
         let later_samples = core::iter::from_fn(pad::next_sample).take(MOST_TICKS - 1);
         for pads in core::iter::once(first_sample).chain(later_samples) {
-            scene.world.tick(&pads);
-            stats.ticks += 1;
+            game.tick(vm, &pads);
+            game.stats.ticks += 1;
         }
 
-        let ticked = timer::cycles();
-        let list = scene.renderer.render(&mut scene.world, display.next_buffer_y(), &mut stats);
+        let (mut stats, ticked) = (core::mem::take(&mut game.stats), timer::cycles());
+        let list = game.renderer.render(&mut game.world, display.next_buffer_y(), &mut stats);
         let end = timer::cycles();
         stats.cycles.render = end.wrapping_sub(ticked);
         stats.cycles.total = end.wrapping_sub(start);

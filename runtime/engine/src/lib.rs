@@ -3,9 +3,13 @@
 #![cfg(target_os = "psx")]
 #![no_std]
 
+pub mod bindings;
 mod frame_loop;
+pub mod game;
 mod scene;
+pub mod script;
 pub mod storage;
+mod tick;
 
 use greybox_hal::memory;
 use greybox_hal::video::{Display, Standard};

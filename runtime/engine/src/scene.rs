@@ -1,17 +1,24 @@
 //! From a pack to a scene that is ready to play.
 
 use greybox_hal::{fatal, gpu};
+use greybox_pack::host::FrameStats;
 use greybox_pack::scene::{Header, Pack, Upload, render_words};
 use greybox_render::{Renderer, Scenery};
+use greybox_script::Vm;
+use greybox_sim::input::Input;
 use greybox_sim::objects::Objects;
 use greybox_sim::portal::Rooms;
+use greybox_sim::roster::Roster;
+use greybox_sim::time::Time;
 use greybox_sim::world::World;
 
+use crate::game::Game;
+use crate::script::{self, Scripts};
 use crate::storage::Storage;
 
 pub struct Scene<'a> {
-    pub world: World<'a>,
-    pub renderer: Renderer<'a>,
+    pub game: Game<'a>,
+    pub vm: Vm,
 }
 
 impl<'a> Scene<'a> {
@@ -24,7 +31,7 @@ impl<'a> Scene<'a> {
     ) -> Self {
         let (loaded, _) = storage.load(index, arena);
         let Some(header) = Header::read(bytemuck::cast_slice(loaded)) else { unusable(index) };
-        let (resident, free) = arena.split_at_mut(header.resident_words());
+        let (resident, mut free) = arena.split_at_mut(header.resident_words());
         let Some(Pack { settings, sections }) = Pack::open(resident) else { unusable(index) };
         upload(sections.uploads, free);
 
@@ -40,8 +47,22 @@ impl<'a> Scene<'a> {
             effects: sections.effects,
             geometry: sections.geometry,
         };
-        let render_memory = &mut free[..render_words(&settings, scenery.draws())];
-        Self {
+        let mut carve = |words| free.split_off_mut(..words).unwrap_or_else(|| unusable(index));
+        let render_memory = carve(render_words(&settings, scenery.draws()));
+        let [limits] = *sections.script_settings else { unusable(index) };
+        // SAFETY: the scene holds the VM, and borrows the arena for as long as it lives.
+        let vm =
+            unsafe { script::new_vm(&limits, sections.program, carve(limits.heap_words as usize)) };
+        let game = Game {
+            roster: Roster::new(sections.identities, sections.tags, sections.pools),
+            scripts: Scripts::new(
+                limits,
+                sections.behaviours,
+                sections.subscribers,
+                sections.properties,
+                sections.actions,
+            ),
+            stats: FrameStats::default(),
             renderer: Renderer::new(scenery, &settings, render_memory),
             world: World {
                 settings,
@@ -52,10 +73,13 @@ impl<'a> Scene<'a> {
                 fly_cameras: sections.fly_cameras,
                 directional_lights: sections.directional_lights,
                 point_lights: sections.point_lights,
+                input: Input::default(),
+                time: Time::default(),
                 clock: 0,
                 tick_length: u32::MAX / ticks_per_second + 1,
             },
-        }
+        };
+        Self { game, vm }
     }
 }
 

@@ -44,6 +44,10 @@ pub fn heartbeat() {
     store!(heartbeat = load!(heartbeat).wrapping_add(1));
 }
 
+pub fn count_script_error() {
+    store!(script_errors = load!(script_errors) + 1);
+}
+
 /// Publishes the statistics of a frame that has reached the screen.
 pub fn frame_shown(stats: &FrameStats) {
     let frame = load!(frames_shown);

@@ -18,6 +18,8 @@ pub struct HostLink {
     pub state: State,
     /// Meaningful in [`State::QUIT`].
     pub exit_status: i32,
+    /// Scripts that have failed and been stopped.
+    pub script_errors: u32,
     /// Rises whenever the main program makes progress; an interrupt handler never touches it.
     pub heartbeat: u32,
     /// Pad samples taken so far. Sample `n` is the input of tick `n`.
@@ -68,6 +70,10 @@ pub struct FrameStats {
     pub rooms_visible: u32,
     pub collision_pairs: u32,
     pub particles_live: u32,
+    /// Garbage included.
+    pub lua_heap_bytes: u32,
+    /// Calls of `GameObject.Spawn` that found the pool empty.
+    pub spawns_refused: u32,
 }
 
 /// CPU cycles by system. None includes waiting for the GPU or the vertical blank.
@@ -77,6 +83,8 @@ pub struct Cycles {
     pub total: u32,
     pub render: u32,
     pub scripts: u32,
+    /// The part of `scripts` that went on collecting garbage.
+    pub garbage: u32,
     pub collision: u32,
     pub animation: u32,
     pub particles: u32,

@@ -3,9 +3,11 @@
 #![no_std]
 #![forbid(unsafe_code)]
 
+pub mod api;
 pub mod bytecode;
 pub mod catalog;
 pub mod host;
+pub mod input;
 pub mod limits;
 pub mod math;
 pub mod mesh;
@@ -13,6 +15,7 @@ pub mod object;
 pub mod pad;
 pub mod room;
 pub mod scene;
+pub mod script;
 
 /// Metres, seconds and plain factors: ±32,768 in steps of 1/65,536.
 pub type Fixed = fixed::types::I16F16;

@@ -76,6 +76,10 @@ bitflags! {
         const SHEARED = 1 << 7;
         /// It may have moved or grown since its renderer's rooms were found.
         const DISPLACED = 1 << 8;
+        /// Its identity's angles stand for its rotation.
+        const ANGLES_KNOWN = 1 << 9;
+        /// It has a mesh renderer, enabled or not.
+        const HAS_MESH = 1 << 10;
         /// The world axes or scale have changed since its collider was shaped.
         const RESHAPED = 1 << 15;
     }

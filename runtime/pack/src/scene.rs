@@ -6,11 +6,13 @@ use core::ops::Range;
 use bytemuck::{Pod, Zeroable};
 
 use crate::Fixed;
+use crate::input::NamedAction;
 use crate::limits::{DEPTH_SLOTS, RENDER_WORK_BYTES};
 use crate::math::Rgb;
 use crate::mesh::{BlobShadow, Effect, Floor, Instance, Level, Look, Mesh, Node, Renderer};
 use crate::object::{Camera, DirectionalLight, FlyCamera, Object, PointLight, Spin, Switch};
 use crate::room::{Doorway, Portal, Room};
+use crate::script::{Behaviour, Identity, Pool, Property, ScriptSettings, Subscriber, Tag};
 
 pub const MAGIC: [u8; 4] = *b"GBXP";
 pub const VERSION: u32 = 1;
@@ -160,6 +162,17 @@ sections! {
     levels: Level,
     effects: Effect,
     geometry: u32,
+    /// Exactly one.
+    script_settings: ScriptSettings,
+    identities: Identity,
+    tags: Tag,
+    pools: Pool,
+    behaviours: Behaviour,
+    subscribers: Subscriber,
+    properties: Property,
+    actions: NamedAction,
+    /// Compiled Lua.
+    program: u32,
     uploads: Upload,
 }
 

@@ -25,11 +25,19 @@ impl Vm {
         }
     }
 
-    /// The arguments from `first` on, as far as they fit in `buffer`, for passing on to a call.
-    pub fn copy_arguments<'a>(&self, first: u32, buffer: &'a mut [Value]) -> &'a [Value] {
-        let count = buffer.len().min(self.argument_count().saturating_sub(first) as usize);
+    /// The arguments from `first` on, for passing on to a call. More than fit are an error.
+    #[inline(never)]
+    pub fn copy_arguments<'a>(
+        &mut self,
+        first: u32,
+        buffer: &'a mut [Value],
+    ) -> Result<&'a [Value]> {
+        let (count, room) = (self.argument_count().saturating_sub(first), buffer.len() as u32);
+        let Some(buffer) = buffer.get_mut(..count as usize) else {
+            return Err(self.bad_argument(first + room, "too many arguments: pass a table", &[]));
+        };
         buffer.iter_mut().zip(first..).for_each(|(slot, index)| *slot = self.argument(index));
-        &buffer[..count]
+        Ok(buffer)
     }
 
     /// Raises "bad argument #n to 'f' (problem)". Each `{}` in `problem` stands for a value.

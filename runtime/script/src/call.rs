@@ -215,27 +215,41 @@ impl Vm {
     /// allocates. After a failure, [`Vm::report`] describes it and the VM is ready for more calls.
     ///
     /// From a native or a field accessor, the call shares the running call's budget.
-    #[inline(always)]
+    #[inline(never)]
     pub fn call(
         &mut self,
         host: &mut dyn Host,
         function: Value,
         arguments: &[Value],
     ) -> Result<Value> {
-        if self.depth != 0 || function.tag() != tag::CLOSURE || arguments.len() > 8 {
-            return self.call_nested(host, function, arguments);
+        match *arguments {
+            [a] if self.depth == 0 => self.call_outermost(host, function, [a, Value::NIL], 1),
+            [a, b] if self.depth == 0 => self.call_outermost(host, function, [a, b], 2),
+            _ => self.call_handler(host, function, arguments),
         }
-        // The engine's callbacks come this way: there is nothing to save, and room is certain.
+    }
+
+    /// [`Vm::call`] while no script is running, with the first `count` of two arguments. The rest
+    /// must be nil. There is nothing to save, and room is certain.
+    #[inline(always)]
+    pub fn call_outermost(
+        &mut self,
+        host: &mut dyn Host,
+        function: Value,
+        arguments: [Value; 2],
+        count: u32,
+    ) -> Result<Value> {
+        if function.tag() != tag::CLOSURE {
+            return self.call_handler(host, function, &arguments[..count.min(2) as usize]);
+        }
         let slot = self.begin_outermost();
         let (base, exit) = (slot + FRAME_HEADER, self.program.exit_stub());
         self.memory.write(slot, [function.bits(), exit, WANT_ONE.0]);
-        for (index, &argument) in arguments.iter().enumerate() {
-            self.memory.write(base + index as u32 * 4, argument);
-        }
+        self.memory.write(base, arguments);
         let [entry, shape]: [u32; 2] = self.memory.read(function.payload() + CLOSURE_ENTRY);
         let shape = Shape(shape);
         if shape.is_variadic() || shape.frame_bytes() > FIRST_WINDOW - 2 * FRAME_HEADER {
-            return self.call_large(host, function, arguments.len() as u32);
+            return self.call_large(host, function, count);
         }
         (self.base, self.pc, self.top) = (base, entry, base);
         let outcome = self.run(host);
@@ -310,16 +324,6 @@ impl Vm {
             (state.pc, self.stack + state.base, self.stack + state.top);
         self.arguments = state.arguments.map_or(0, |offset| self.stack + offset);
         (self.argument_count, self.text_floor) = (state.argument_count, state.text_floor);
-    }
-
-    fn call_nested(
-        &mut self,
-        host: &mut dyn Host,
-        function: Value,
-        arguments: &[Value],
-    ) -> Result<Value> {
-        let mut result = [Value::NIL];
-        self.call_into(host, function, arguments, &mut result).map(|()| result[0])
     }
 
     /// Like [`Vm::call`], for up to 8 results.

@@ -1,6 +1,6 @@
 //! What the embedder provides, and its view of scripts: instances, globals and held values.
 
-use greybox_pack::bytecode::{Handle, Held, Name, Native, ScriptId, Value, tag};
+use greybox_pack::bytecode::{Handle, Held, Member, Name, Native, ScriptId, Value, tag};
 
 use crate::call::CLOSURE_GLOBALS;
 use crate::error::Result;
@@ -56,6 +56,12 @@ impl Vm {
         self.free_held = self.memory.word(slot);
         self.memory.write(slot, value);
         Ok(held)
+    }
+
+    /// Like [`Vm::hold`], but in a full heap it settles for keeping the value a little longer.
+    pub fn hold_or_remember(&mut self, value: Value) -> Held {
+        self.remember(value);
+        self.hold(value).unwrap_or(Held::NONE)
     }
 
     /// Free slots are chained by their offsets, which pass for integers.
@@ -133,6 +139,11 @@ impl Vm {
 
     fn script_of(&self, globals: Value) -> ScriptId {
         ScriptId((self.memory.word(globals.payload() + SCRIPT) / 2) as u16)
+    }
+
+    /// Whether `key` names one of the API's object methods.
+    pub fn is_object_method(&self, key: Value) -> bool {
+        self.program.member(Member::OBJECT_METHODS, key).is_some()
     }
 
     /// The globals of the Lua function that is running, to compare with a held instance.

@@ -26,7 +26,6 @@ pub use coroutine::Resumed;
 pub use embedding::Host;
 pub use error::{Report, Result, Unwind};
 pub use greybox_pack::bytecode::{Handle, Held, Name, Native, ScriptId, Value};
-pub use heap::HeapStats;
 pub use list::List;
 pub use table::{Cursor, Table};
 pub use vector::Vector;

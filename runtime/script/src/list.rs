@@ -66,8 +66,15 @@ impl<T: Pod> List<T> {
         Ok(())
     }
 
-    pub fn truncate(&mut self, length: u32) {
-        self.length = self.length.min(length);
+    pub fn retain(&mut self, vm: &mut Vm, is_kept: impl Fn(&T) -> bool) {
+        let mut length = 0;
+        for index in 0..self.length {
+            if let Some(record) = self.get(vm, index).filter(&is_kept) {
+                self.set(vm, length, record);
+                length += 1;
+            }
+        }
+        self.length = length;
     }
 }
 

@@ -32,6 +32,17 @@ impl Vm {
         self.memory.slice(block + STRING_BYTES, self.memory.word(block + STRING_LENGTH))
     }
 
+    pub fn name_text(&self, name: Name) -> &[u8] {
+        self.program.text(name)
+    }
+
+    /// A string in which each `{}` of `template` is replaced by a value.
+    pub fn format(&mut self, template: &str, values: &[Value]) -> Result<Value> {
+        let start = self.text_length;
+        self.append_template(template, values)?;
+        self.finish_text(start).map(|string| self.remember(string))
+    }
+
     /// The name with this text, if the program holds it.
     pub fn find_name(&self, text: &[u8]) -> Option<Name> {
         self.program.find_name(text, hash_text(text))

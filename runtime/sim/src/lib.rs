@@ -3,12 +3,18 @@
 #![no_std]
 #![forbid(unsafe_code)]
 
+pub mod angles;
 pub mod blob_shadow;
 pub mod camera;
+pub mod component;
 pub mod fly_camera;
+pub mod input;
 pub mod light;
 pub mod objects;
+pub mod parenting;
 pub mod portal;
 pub mod room;
+pub mod roster;
 pub mod spin;
+pub mod time;
 pub mod world;

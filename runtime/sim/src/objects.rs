@@ -6,10 +6,11 @@ use greybox_pack::math::{Axes, Quat, Vec3};
 use greybox_pack::object::{Object, ObjectFlags, ObjectId, Pose, Transform};
 
 const STALE: ObjectFlags = ObjectFlags::MOVED.union(ObjectFlags::TURNED);
+pub(crate) const ALL_STALE: ObjectFlags = STALE.union(ObjectFlags::DISPLACED);
 const SHAPE: ObjectFlags = ObjectFlags::MIRRORED.union(ObjectFlags::SHEARED);
 
 pub struct Objects<'a> {
-    records: &'a mut [Object],
+    pub(crate) records: &'a mut [Object],
     switches: u32,
 }
 
@@ -44,7 +45,7 @@ impl<'a> Objects<'a> {
         self.follow_parent(id);
     }
 
-    fn follow_parent(&mut self, id: ObjectId) {
+    pub(crate) fn follow_parent(&mut self, id: ObjectId) {
         let active = self.flags(id).contains(ObjectFlags::ENABLED)
             && self.parent(id).is_none_or(|parent| self.is_active(parent));
         if active == self.is_active(id) {
@@ -83,8 +84,21 @@ impl<'a> Objects<'a> {
     }
 
     pub fn set_rotation(&mut self, id: ObjectId, rotation: Quat) {
-        self.records[id.index()].local.rotation = rotation;
+        let object = &mut self.records[id.index()];
+        object.local.rotation = rotation;
+        object.flags.remove(ObjectFlags::ANGLES_KNOWN);
         self.invalidate(id, STALE);
+    }
+
+    pub fn set_scale(&mut self, id: ObjectId, scale: Vec3) {
+        self.records[id.index()].local.scale = scale;
+        self.invalidate(id, ALL_STALE);
+    }
+
+    /// For a flag that no other follows from.
+    #[inline]
+    pub fn set_flag(&mut self, id: ObjectId, flag: ObjectFlags, on: bool) {
+        self.records[id.index()].flags.set(flag, on);
     }
 
     #[inline]
@@ -166,7 +180,7 @@ impl<'a> Objects<'a> {
         &self.records[id.index()].world
     }
 
-    fn invalidate(&mut self, id: ObjectId, stale: ObjectFlags) {
+    pub(crate) fn invalidate(&mut self, id: ObjectId, stale: ObjectFlags) {
         let object = &mut self.records[id.index()];
         if object.flags.contains(stale) {
             return;

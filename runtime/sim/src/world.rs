@@ -1,13 +1,15 @@
 //! Everything in a scene that changes as the game runs.
 
 use greybox_pack::Fixed;
-use greybox_pack::object::{Camera, DirectionalLight, FlyCamera, PointLight, Spin};
+use greybox_pack::object::{Camera, DirectionalLight, FlyCamera, ObjectId, PointLight, Spin};
 use greybox_pack::pad::{PORTS, Pad};
 use greybox_pack::scene::Settings;
 
+use crate::input::Input;
 use crate::objects::Objects;
 use crate::portal::Rooms;
-use crate::{fly_camera, spin};
+use crate::time::Time;
+use crate::{component, fly_camera, spin};
 
 pub struct World<'a> {
     pub settings: Settings,
@@ -18,18 +20,38 @@ pub struct World<'a> {
     pub fly_cameras: &'a mut [FlyCamera],
     pub directional_lights: &'a mut [DirectionalLight],
     pub point_lights: &'a mut [PointLight],
+    pub input: Input,
+    pub time: Time,
     /// Seconds of game time, with 32 fractional bits so that it neither drifts nor runs out.
     pub clock: u64,
-    /// The clock's advance in one tick.
+    /// The clock's advance in one step.
     pub tick_length: u32,
 }
 
 impl World<'_> {
-    pub fn tick(&mut self, pads: &[Pad; PORTS]) {
-        self.clock += u64::from(self.tick_length);
-        fly_camera::tick(self.fly_cameras, &mut self.objects, &pads[0]);
-        spin::tick(self.spins, &mut self.objects);
+    /// Returns how many steps are due in this tick: one, unless scripts have changed the time scale.
+    pub fn begin_tick(&mut self, pads: &[Pad; PORTS]) -> u32 {
+        self.input.sample(pads);
+        if self.time.is_stopped() {
+            // The press that ends a pause is not meant for the game.
+            self.input.forget_step_edges();
+        }
         let fade = &mut self.settings.fade;
         fade.amount = (fade.amount + fade.step).clamp(Fixed::ZERO, Fixed::ONE);
+        self.time.advance(self.tick_length)
+    }
+
+    /// Advances everything by a tick's length of game time.
+    pub fn step(&mut self) {
+        self.clock += u64::from(self.tick_length);
+        fly_camera::tick(self.fly_cameras, &mut self.objects, &self.input.step[0].pad);
+        spin::tick(self.spins, &mut self.objects);
+    }
+
+    /// Makes the components of an object that is being spawned like those of its mould.
+    pub fn reset(&mut self, object: ObjectId, mould: ObjectId) {
+        component::reset(self.cameras, object, mould);
+        component::reset(self.directional_lights, object, mould);
+        component::reset(self.point_lights, object, mould);
     }
 }

@@ -81,6 +81,11 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     // What led up to a crash or a hang is worth saving too.
     let saved = arguments.save_outputs(&mut session);
     outcome.and(saved)?;
+    match session.script_errors() {
+        0 => {}
+        1 => bail!("a script failed; the log says where"),
+        count => bail!("{count} scripts failed; the log says where"),
+    }
     match session.exit_status() {
         None | Some(0) => Ok(()),
         Some(status) => bail!("the game quit with status {status}"),

@@ -123,6 +123,11 @@ impl Session {
         (self.link.state == State::QUIT).then_some(self.link.exit_status)
     }
 
+    /// How many scripts have failed. The log says why.
+    pub fn script_errors(&self) -> u32 {
+        self.link.script_errors
+    }
+
     pub fn log(&self) -> Cow<'_, str> {
         String::from_utf8_lossy(&self.log)
     }

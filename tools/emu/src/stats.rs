@@ -9,13 +9,15 @@ pub fn stats_json(frame: usize, stats: &FrameStats) -> Value {
     let FrameStats {
         vblanks,
         ticks,
-        cycles: Cycles { total, render, scripts, collision, animation, particles, ui },
+        cycles: Cycles { total, render, scripts, garbage, collision, animation, particles, ui },
         triangles_submitted,
         triangles_drawn,
         triangles_dropped,
         rooms_visible,
         collision_pairs,
         particles_live,
+        lua_heap_bytes,
+        spawns_refused,
     } = stats;
     json!({
         "frame": frame,
@@ -25,6 +27,7 @@ pub fn stats_json(frame: usize, stats: &FrameStats) -> Value {
             "total": total,
             "render": render,
             "scripts": scripts,
+            "garbage": garbage,
             "collision": collision,
             "animation": animation,
             "particles": particles,
@@ -36,5 +39,7 @@ pub fn stats_json(frame: usize, stats: &FrameStats) -> Value {
         "rooms_visible": rooms_visible,
         "collision_pairs": collision_pairs,
         "particles_live": particles_live,
+        "lua_heap_bytes": lua_heap_bytes,
+        "spawns_refused": spawns_refused,
     })
 }

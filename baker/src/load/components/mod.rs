@@ -21,6 +21,7 @@ mod blob_shadow;
 mod camera;
 mod directional_light;
 mod fly_camera;
+mod lua_behaviour;
 mod mesh_renderer;
 mod point_light;
 mod portal;
@@ -32,6 +33,8 @@ components! {
     camera: Camera,
     /// Lets the pad fly the object.
     fly_camera: FlyCamera,
+    /// Runs scripts.
+    lua_behaviour: LuaBehaviours,
     /// Turns the object steadily.
     spin: Spin,
     /// Light from far away.

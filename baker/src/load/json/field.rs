@@ -11,6 +11,11 @@ pub trait Field: Sized {
     /// `None` means that an error has been reported.
     fn read(node: &Node, slot: Slot, reader: &mut Reader) -> Option<Self>;
 
+    /// Reads what overrides this value of a prefab. A record changes only the fields that are given.
+    fn overridden(&self, node: &Node, slot: Slot, reader: &mut Reader) -> Option<Self> {
+        Self::read(node, slot, reader)
+    }
+
     /// Completes "expected …".
     fn label() -> String;
 
@@ -220,6 +225,13 @@ impl<T: Field> Field for Option<T> {
         }
     }
 
+    fn overridden(&self, node: &Node, slot: Slot, reader: &mut Reader) -> Option<Self> {
+        match (self, node) {
+            (None, _) | (_, Node::NullKeyword(_)) => Self::read(node, slot, reader),
+            (Some(base), _) => base.overridden(node, slot, reader).map(Some),
+        }
+    }
+
     fn label() -> String {
         T::label()
     }
@@ -234,17 +246,24 @@ impl<T: Field> Field for Option<T> {
 }
 
 /// An object is best pointed at by its name, or else by the key that it stands under.
+fn spanned<T>(value: T, node: &Node, slot: Slot, reader: &Reader) -> Spanned<T> {
+    let title = node.as_object().and_then(|object| {
+        let key = || {
+            let members = &slot.record.as_object()?.properties;
+            Some(members.iter().find(|it| it.value.range() == node.range())?.name.range())
+        };
+        object.get("name").map(|name| name.value.range()).or_else(key)
+    });
+    Spanned { value, span: reader.span(&title.unwrap_or(node.range())) }
+}
+
 impl<T: Field> Field for Spanned<T> {
     fn read(node: &Node, slot: Slot, reader: &mut Reader) -> Option<Self> {
-        let value = T::read(node, slot, reader)?;
-        let title = node.as_object().and_then(|object| {
-            let key = || {
-                let members = &slot.record.as_object()?.properties;
-                Some(members.iter().find(|it| it.value.range() == node.range())?.name.range())
-            };
-            object.get("name").map(|name| name.value.range()).or_else(key)
-        });
-        Some(Self { value, span: reader.span(&title.unwrap_or(node.range())) })
+        T::read(node, slot, reader).map(|value| spanned(value, node, slot, reader))
+    }
+
+    fn overridden(&self, node: &Node, slot: Slot, reader: &mut Reader) -> Option<Self> {
+        self.value.overridden(node, slot, reader).map(|value| spanned(value, node, slot, reader))
     }
 
     fn label() -> String {

@@ -10,6 +10,7 @@ use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
 
 use super::{Field, Node, Record, Rules, Slot, within};
 use crate::diagnostic::{Diagnostic, Diagnostics, Source, Span};
+use crate::load::prefab::Prefabs;
 use crate::load::{Material, files};
 
 /// The newest version of the file formats.
@@ -23,11 +24,12 @@ const MAX_DEPTH: usize = 64;
 pub struct Session<'a> {
     pub diagnostics: &'a mut Diagnostics,
     pub materials: HashMap<PathBuf, Option<Material>>,
+    pub prefabs: Prefabs,
 }
 
 impl<'a> Session<'a> {
     pub fn new(diagnostics: &'a mut Diagnostics) -> Self {
-        Self { diagnostics, materials: HashMap::new() }
+        Self { diagnostics, materials: HashMap::new(), prefabs: Prefabs::default() }
     }
 
     pub fn read_file<T: Record>(&mut self, path: &Path) -> Option<T> {
@@ -150,6 +152,12 @@ impl Reader<'_, '_> {
         files::locate(&files::beside(&self.source.path, written))
             .map_err(|problem| self.report(node, problem))
             .ok()
+    }
+
+    /// Whether `written` names the file at `path`.
+    pub fn is_path_of(&self, written: &str, path: &Path) -> bool {
+        let found = files::locate(&files::beside(&self.source.path, written));
+        found.is_ok_and(|found| found.canonicalize().ok() == path.canonicalize().ok())
     }
 
     /// Runs `read` one record deeper.

@@ -52,6 +52,7 @@ pub fn members<'n, 't, T: Record>(
     node: &'n Node<'t>,
     slot: Slot,
     fields: &[(&str, Rules)],
+    is_override: bool,
     reader: &mut Reader,
 ) -> Option<Vec<&'n ObjectProp<'t>>> {
     let Node::Object(object) = node else { return reader.wrong_type::<T, _>(node, slot) };
@@ -74,7 +75,9 @@ pub fn members<'n, 't, T: Record>(
             reader.report(&member.name, problem);
         }
     }
-    for (key, _) in fields.iter().filter(|(key, rules)| rules.required && object.get(key).is_none())
+    for (key, _) in fields
+        .iter()
+        .filter(|(key, rules)| rules.required && !is_override && object.get(key).is_none())
     {
         let problem = Diagnostic::error(format!("the {} has no \"{key}\"", T::NAME));
         reader.report(node, problem.cure(format!("add \"{key}\"")));
@@ -88,24 +91,28 @@ pub fn read_member<T: Field>(
     (key, rules): (&str, Rules),
     members: &[&ObjectProp],
     record: &Node,
+    is_override: bool,
     reader: &mut Reader,
 ) -> bool {
     let member = members.iter().find(|member| member.name.as_str() == key);
     let value = member.and_then(|member| {
-        T::read(&member.value, Slot { key: &format!("\"{key}\""), rules, record }, reader)
+        let (node, slot) = (&member.value, Slot { key: &format!("\"{key}\""), rules, record });
+        if is_override { field.overridden(node, slot, reader) } else { T::read(node, slot, reader) }
     });
-    value.map(|value| *field = value).is_some() || !rules.required
+    value.map(|value| *field = value).is_some() || !rules.required || is_override
 }
 
 /// Declares an authoring struct: `field: Type = default, rules;`, where the default and the rules
 /// may be left out. The doc comments become the schema's and the reference's descriptions.
+///
+/// `based on` names a `fn(&Node, &mut Reader) -> Option<Self>`, whose result the fields override.
 ///
 /// `checked by` names a `fn(&Self, &Node, &mut Reader)` for rules that span several fields.
 /// It runs only if every field was good, so that one slip gives one error.
 macro_rules! record {
     (
         $(#[doc = $text:literal])+
-        pub struct $name:ident as $title:literal $(checked by $check:ident)? {
+        pub struct $name:ident as $title:literal $(based on $base:ident)? $(checked by $check:ident)? {
             $(
                 $(#[doc = $field_text:literal])+
                 $field:ident: $type:ty $(= $default:expr)? $(, $rules:expr)?;
@@ -147,30 +154,50 @@ macro_rules! record {
                 }
             }
 
+            fn read_over(
+                base: Option<&$name>,
+                node: &json::Node,
+                slot: json::Slot,
+                reader: &mut json::Reader,
+            ) -> Option<$name> {
+                reader.nested(node, |reader| {
+                    let errors = reader.error_count();
+                    let own_base: fn(&json::Node, &mut json::Reader) -> Option<$name> =
+                        record!(@first $($base,)? |_, _| None);
+                    let base = own_base(node, reader).or_else(|| base.cloned());
+                    let (is_override, mut value) = (base.is_some(), base.unwrap_or_default());
+                    let keys = [$(record!(@key $field $($rules)?)),*];
+                    let members = json::members::<$name>(node, slot, &keys, is_override, reader)?;
+                    let mut usable = true;
+                    $(
+                        let (field, key) = (&mut value.$field, record!(@key $field $($rules)?));
+                        usable &= json::read_member(field, key, &members, node, is_override, reader);
+                    )*
+                    let check: fn(&$name, &json::Node, &mut json::Reader) =
+                        record!(@first $($check,)? |_, _, _| ());
+                    if reader.error_count() == errors {
+                        check(&value, node, reader);
+                    }
+                    usable.then_some(value)
+                })
+            }
+
             impl Field for $name {
                 fn read(
                     node: &json::Node,
                     slot: json::Slot,
                     reader: &mut json::Reader,
                 ) -> Option<Self> {
-                    reader.nested(node, |reader| {
-                        let errors = reader.error_count();
-                        let keys = [$(record!(@key $field $($rules)?)),*];
-                        let members = json::members::<Self>(node, slot, &keys, reader)?;
-                        let mut value = Self::default();
-                        let mut usable = true;
-                        $(
-                            let key = record!(@key $field $($rules)?);
-                            usable &=
-                                json::read_member(&mut value.$field, key, &members, node, reader);
-                        )*
-                        let check: fn(&Self, &json::Node, &mut json::Reader) =
-                            record!(@first $($check,)? |_, _, _| ());
-                        if reader.error_count() == errors {
-                            check(&value, node, reader);
-                        }
-                        usable.then_some(value)
-                    })
+                    read_over(None, node, slot, reader)
+                }
+
+                fn overridden(
+                    &self,
+                    node: &json::Node,
+                    slot: json::Slot,
+                    reader: &mut json::Reader,
+                ) -> Option<Self> {
+                    read_over(Some(self), node, slot, reader)
                 }
 
                 fn label() -> String {

@@ -7,8 +7,6 @@ mod pacing;
 
 use greybox_pack::bytecode::{Value, tag};
 
-pub use pacing::HeapStats;
-
 use crate::error::{Result, Unwind};
 use crate::memory::Memory;
 use crate::vm::Vm;

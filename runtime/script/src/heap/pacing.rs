@@ -12,22 +12,10 @@ const SMALLEST_STEP: u32 = 1_500;
 /// What a cycle is taken to cost for each byte in use, until one has been timed.
 const FIRST_WORK_PER_BYTE: u32 = 4;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct HeapStats {
-    pub capacity: u32,
-    /// Bytes in use, garbage included.
-    pub used: u32,
-    /// Cycles of marking and sweeping that have ended.
-    pub collections: u32,
-    /// Times that everything stopped for a whole collection.
-    pub full_collections: u32,
-    /// All time spent collecting, by the embedder's clock. It wraps.
-    pub clock_cycles: u32,
-}
-
 pub struct Pacing {
     clock: fn() -> u32,
-    stats: HeapStats,
+    /// Time spent collecting that the embedder has not yet asked about.
+    cycles: u32,
     /// The free block that the last step of sweeping ended with, or 0.
     pub last_swept: u32,
     available_after_step: u32,
@@ -43,7 +31,7 @@ impl Pacing {
     pub fn new(capacity: u32, clock: fn() -> u32) -> Self {
         Self {
             clock,
-            stats: HeapStats { capacity, ..HeapStats::default() },
+            cycles: 0,
             last_swept: 0,
             available_after_step: capacity,
             threshold: capacity / 4 * 3,
@@ -57,7 +45,6 @@ impl Pacing {
 
 impl Heap {
     pub(super) fn finish_cycle(&mut self) {
-        self.pacing.stats.collections += 1;
         self.pacing.last_swept = 0;
         // What was made during the cycle is probably garbage too, so a busy heap goes straight on.
         self.pacing.threshold = self.available() - self.available() / 8;
@@ -121,18 +108,22 @@ impl Vm {
         self.begin_cycle();
         spent += self.heap.spend(u32::MAX);
         self.burn(spent);
-        self.heap.pacing.stats.full_collections += 1;
         self.count_time_since(started);
     }
 
-    pub fn heap_stats(&self) -> HeapStats {
-        HeapStats { used: self.heap.capacity() - self.heap.available(), ..self.heap.pacing.stats }
+    /// Bytes in use, garbage included.
+    pub fn heap_used(&self) -> u32 {
+        self.heap.capacity() - self.heap.available()
+    }
+
+    /// The time spent collecting since the last call, by the embedder's clock.
+    pub fn take_collection_cycles(&mut self) -> u32 {
+        core::mem::take(&mut self.heap.pacing.cycles)
     }
 
     fn count_time_since(&mut self, started: u32) {
         let pacing = &mut self.heap.pacing;
-        let elapsed = (pacing.clock)().wrapping_sub(started);
-        pacing.stats.clock_cycles = pacing.stats.clock_cycles.wrapping_add(elapsed);
+        pacing.cycles = pacing.cycles.wrapping_add((pacing.clock)().wrapping_sub(started));
     }
 
     fn begin_cycle(&mut self) {
@@ -160,7 +151,7 @@ impl Vm {
             let budget = self.budget;
             self.collect_all();
             self.begin_cycle();
-            self.heap.spend(self.heap.pacing.stats.full_collections % 16 * 400);
+            self.heap.spend(self.heap.pacing.cycles / 1000 % 17 * 400);
             self.budget = budget;
         }
     }

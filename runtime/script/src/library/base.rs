@@ -65,7 +65,7 @@ fn collect_garbage(vm: &mut Vm) -> Result<Value> {
             vm.collect_all();
             Ok(Value::integer(0))
         }
-        b"count" => Ok(Wide(i64::from(vm.heap_stats().used) * (Wide::ONE / 1024)).value()),
+        b"count" => Ok(Wide(i64::from(vm.heap_used()) * (Wide::ONE / 1024)).value()),
         _ => Err(vm.bad_argument(0, "only \"collect\" and \"count\" are supported", &[])),
     }
 }

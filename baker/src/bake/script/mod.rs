@@ -1,0 +1,143 @@
+//! Scripts. This comes last, because the program holds the names that all other records use.
+
+mod files;
+mod properties;
+
+use std::collections::HashMap;
+
+use greybox_pack::api::{API, Callback};
+use greybox_pack::bytecode::{Held, Value};
+use greybox_pack::scene::Run;
+use greybox_pack::script::{Behaviour, BehaviourFlags, ScriptSettings, Subscriber};
+
+use super::{Bake, fixed, roster};
+use crate::diagnostic::Diagnostic;
+use crate::load::short_name;
+use crate::lua::{self, Compiled, File, Mention, Names, ScriptId};
+
+/// A scene without scripts has the smallest heap that the VM starts with.
+const IDLE_HEAP_KIB: u32 = 4;
+
+pub fn bake(bake: &mut Bake) -> Option<()> {
+    let has_scripts = bake.hierarchy.with(|it| &it.lua_behaviour).any(|(_, it)| !it.0.is_empty());
+    if has_scripts {
+        roster::bake(bake);
+        bake.sections.actions = bake.actions.records(&mut bake.names);
+    }
+    let scripts = behaviours(bake);
+    let folder = &bake.project.folder;
+    let find_module = |module: &str, from: &File| files::find_module(folder, module, from);
+    let project = lua::Project { api: &API, scripts: &scripts, find_module: &find_module };
+    let names = std::mem::replace(&mut bake.names, Names::new(&API));
+    let compiled = lua::compile(&project, names, bake.diagnostics)?;
+    compiled.mentions.iter().for_each(|mention| check(bake, &compiled, mention));
+
+    let updates = [Callback::FixedUpdate, Callback::Update, Callback::LateUpdate];
+    let [fixed_update, update, late_update] = updates.map(|it| subscribers(bake, &compiled, it));
+    for behaviour in &mut bake.sections.behaviours {
+        let script = &compiled.scripts[usize::from(behaviour.script.0)];
+        let assigned = Callback::ALL.iter().filter(|&&it| slot(&script.globals, it).is_some());
+        (behaviour.script, behaviour.callbacks) = (script.id, assigned.map(|it| it.bit()).sum());
+    }
+    let limits = &bake.project.settings.lua;
+    let heap_words = 256 * if has_scripts { limits.heap_kib } else { IDLE_HEAP_KIB };
+    let cycle_budget = limits.callback_cycles;
+    bake.sections.script_settings.push(ScriptSettings {
+        heap_words,
+        cycle_budget,
+        fixed_update,
+        update,
+        late_update,
+    });
+    bake.arena_words += heap_words as usize;
+    if has_scripts {
+        bake.report.insert("lua_heap_bytes".into(), (4 * heap_words).into());
+    }
+    bake.sections.program = compiled.words;
+    Some(())
+}
+
+/// Writes the records, whose `script` is for now an index into the files that it returns.
+fn behaviours(bake: &mut Bake) -> Vec<File> {
+    let (mut scripts, mut indices) = (Vec::new(), HashMap::new());
+    let mut written = properties::Written::default();
+    for (entry, behaviours) in bake.hierarchy.with(|it| &it.lua_behaviour) {
+        let first = bake.sections.behaviours.len();
+        for behaviour in &behaviours.0 {
+            let path = &behaviour.script.0;
+            let index = *indices.entry(path).or_insert_with(|| {
+                scripts.push(bake.diagnostics.take(files::read(&bake.project.folder, path))?);
+                Some(scripts.len() as u16 - 1)
+            });
+            let first_property = written.add(bake, entry, &behaviour.properties);
+            bake.sections.behaviours.extend(index.map(|index| Behaviour {
+                object: entry.id,
+                flags: if behaviour.enabled {
+                    BehaviourFlags::ENABLED
+                } else {
+                    BehaviourFlags::empty()
+                },
+                script: ScriptId(index),
+                name: bake.names.intern(short_name(path)),
+                callbacks: 0,
+                first_property,
+                generation: 0,
+                instance: Held::NONE,
+                properties: Held::NONE,
+                handle: Value::NIL,
+            }));
+        }
+        if let Some(identity) = bake.sections.identities.get_mut(entry.id.index()) {
+            identity.behaviours = fixed::run_from(first, &bake.sections.behaviours);
+        }
+    }
+    scripts
+}
+
+fn slot(globals: &[String], callback: Callback) -> Option<u16> {
+    let name = API.callbacks[callback as usize].name;
+    globals.iter().position(|global| global == name).map(|slot| slot as u16)
+}
+
+fn subscribers(bake: &mut Bake, compiled: &Compiled, callback: Callback) -> Run {
+    let (sections, moulds) = (&mut bake.sections, bake.hierarchy.moulds());
+    let first = sections.subscribers.len();
+    for (index, behaviour) in sections.behaviours.iter().enumerate() {
+        let is_mould = bake
+            .hierarchy
+            .get(behaviour.object)
+            .pool_root
+            .is_some_and(|root| moulds.contains(&root));
+        let slot = slot(&compiled.scripts[usize::from(behaviour.script.0)].globals, callback);
+        let subscriber = |slot| Subscriber { behaviour: index as u16, slot };
+        sections.subscribers.extend(slot.filter(|_| !is_mould).map(subscriber));
+    }
+    fixed::run_from(first, &sections.subscribers)
+}
+
+/// Pools and functions only get a warning, because a script may serve other scenes too.
+fn check(bake: &mut Bake, compiled: &Compiled, Mention { type_name, text }: &Mention) {
+    let (problem, cure, known): (_, _, Vec<String>) = match *type_name {
+        "ActionName" => {
+            bake.diagnostics.take(bake.actions.check_for_script(text));
+            return;
+        }
+        "PoolName" => (
+            "pool",
+            "add {\"prefab\": ..., \"count\": ...} to the scene's \"pools\"",
+            bake.file.scene.pools.iter().map(|pool| pool.name()).collect(),
+        ),
+        "FunctionName" => (
+            "script with a function",
+            "define it without `local` in a script of the object",
+            compiled.scripts.iter().flat_map(|script| script.globals.clone()).collect(),
+        ),
+        _ => return,
+    };
+    if !known.contains(text) {
+        let message =
+            format!("the scene \"{}\" has no {problem} named \"{}\"", bake.file.name, text.value);
+        let warning = Diagnostic::warning(message).at(&text.span).cure(cure);
+        bake.diagnostics.push(warning.suggest(text, known.iter().map(String::as_str)));
+    }
+}

@@ -1,0 +1,85 @@
+//! The Lua API: a file for each table in `greybox_pack::api`, and `fields` for objects' fields.
+
+mod application;
+mod arguments;
+mod camera;
+mod debug;
+mod events;
+mod fields;
+mod fog;
+mod game_object;
+mod input;
+mod light;
+mod portal;
+mod renderer;
+mod screen;
+mod script;
+mod time;
+mod transform;
+
+use greybox_hal::log;
+use greybox_pack::api::{self, Field, Table};
+use greybox_script::{Handle, Host, Native, Result, Value, Vm};
+
+pub use self::arguments::*;
+use crate::game::Game;
+
+/// Hands a call to the function that serves its table.
+macro_rules! dispatch {
+    ($game:ident, $vm:ident, $native:ident, { $($table:ident => $call:path,)* }) => {
+        match Table::from_index($native.table.into()) {
+            $(Some(Table::$table) => {
+                api::$table::from_index($native.function.into()).map_or(Ok(0), |it| $call($game, $vm, it))
+            })*
+            None => Ok(0),
+        }
+    };
+}
+
+impl Host for Game<'_> {
+    fn call(&mut self, vm: &mut Vm, native: Native) -> Result<u32> {
+        dispatch!(self, vm, native, {
+            Application => application::call,
+            Camera => camera::call,
+            Coroutines => time::call_for_coroutine,
+            Debug => debug::call,
+            Events => events::call,
+            Fog => fog::call,
+            GameObject => game_object::call,
+            Input => input::call,
+            Light => light::call,
+            Portal => portal::call,
+            Renderer => renderer::call,
+            Screen => screen::call,
+            Script => script::call,
+            Time => time::call,
+            Transform => transform::call,
+        })
+    }
+
+    #[unsafe(link_section = ".text.lua")]
+    fn get_field(&mut self, vm: &mut Vm, object: Handle, key: Value) -> Result<Value> {
+        fields::get(self, vm, object, key)
+    }
+
+    #[unsafe(link_section = ".text.lua")]
+    fn set_field(&mut self, vm: &mut Vm, object: Handle, key: Value, value: Value) -> Result<()> {
+        fields::set(self, vm, object, key, value)
+    }
+
+    fn is_copied(&self, key: Value) -> bool {
+        Field::from_key(key).is_some()
+    }
+
+    fn describe(&mut self, vm: &mut Vm, object: Handle) -> Result<Value> {
+        match self.roster.holder(object.number()) {
+            Some(id) => vm.format("GameObject: {}", &[self.name_of(id)]),
+            None => vm.format("destroyed GameObject", &[]),
+        }
+    }
+
+    fn print(&mut self, line: &[u8]) {
+        log::write(line);
+        log::write(b"\n");
+    }
+}

@@ -1,0 +1,35 @@
+//! The order of everything in one tick.
+
+use greybox_pack::pad::{PORTS, Pad};
+use greybox_script::Vm;
+
+use crate::game::Game;
+
+impl Game<'_> {
+    pub fn tick(&mut self, vm: &mut Vm, pads: &[Pad; PORTS]) {
+        let steps = self.world.begin_tick(pads);
+        self.begin_scripts(vm);
+        // `Update` runs before the tick's last step, so that what it moves collides at once.
+        for _ in 1..steps {
+            self.fixed_update(vm);
+            self.step(vm);
+        }
+        if steps > 0 {
+            self.fixed_update(vm);
+        }
+        self.update(vm);
+        if steps > 0 {
+            self.step(vm);
+        }
+        self.late_update(vm);
+        self.end_scripts(vm);
+    }
+
+    /// Advances the world by a tick's length of game time, and tells scripts what happened.
+    #[inline(never)]
+    fn step(&mut self, vm: &mut Vm) {
+        self.world.step();
+        self.world.input.forget_step_edges();
+        self.follow_switches(vm);
+    }
+}
