@@ -40,7 +40,7 @@ fn scene(bytes: impl AsRef<[u8]>) -> Scene {
 }
 
 fn complaints(text: &str) -> String {
-    let folder = folder(&[("a.scene.json", text), ("ship.glb", "")]);
+    let folder = folder(&[("a.scene.json", text), ("ship.glb", ""), ("a.lua", "")]);
     let (_, said) = open(&folder.path().join("a.scene.json"));
     said.replace(&format!("{}{}", folder.path().display(), std::path::MAIN_SEPARATOR), "")
 }
@@ -201,7 +201,8 @@ fn every_default_and_bound_in_the_schema_loads() {
             for value in ["default", "minimum", "maximum"].iter().filter_map(|it| field.get(it)) {
                 let mut component = serde_json::json!({key: value});
                 for required in record["required"].as_array().unwrap() {
-                    component[required.as_str().unwrap()] = "A".into();
+                    let key = required.as_str().unwrap();
+                    component[key] = if key == "script" { "a.lua" } else { "A" }.into();
                 }
                 assert_eq!(complaints(&with_components(&format!("\"{kind}\": {component}"))), "");
             }
@@ -216,13 +217,16 @@ fn the_manual_s_example_scene_loads() {
 }
 
 #[test]
-fn the_reference_page_is_fresh() {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs/components.md");
-    if std::env::var_os("GREYBOX_BLESS").is_some() {
-        fs::write(&path, load::reference_page()).unwrap();
+fn the_reference_pages_are_fresh() {
+    let lua_api = greybox_baker::lua::reference_page(&greybox_pack::api::API);
+    for (name, text) in [("components.md", load::reference_page()), ("lua-api.md", lua_api)] {
+        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs").join(name);
+        if std::env::var_os("GREYBOX_BLESS").is_some() {
+            fs::write(&path, &text).unwrap();
+        }
+        let fresh = fs::read_to_string(path).is_ok_and(|page| page == text);
+        assert!(fresh, "docs/{name} is stale; run this test with GREYBOX_BLESS=1");
     }
-    let fresh = fs::read_to_string(path).is_ok_and(|page| page == load::reference_page());
-    assert!(fresh, "docs/components.md is stale; run this test with GREYBOX_BLESS=1");
 }
 
 proptest! {

@@ -12,6 +12,7 @@ mod lower;
 mod lower_expression;
 mod names;
 mod parse;
+mod reference;
 mod tree;
 
 use std::sync::Arc;
@@ -23,6 +24,7 @@ use crate::diagnostic::{Diagnostic, Diagnostics, Source, Spanned};
 use environment::Environment;
 use link::Linker;
 pub use names::Names;
+pub use reference::{definitions, reference_page};
 
 /// The parser and the compiler recurse as deeply as the source nests.
 const COMPILER_STACK_BYTES: usize = 256 << 20;
