@@ -1,0 +1,31 @@
+//! Reads sound files, and encodes and decodes the PlayStation's ADPCM formats.
+//!
+//! This is a crate apart from the baker so that development builds can optimise it alone.
+
+mod adpcm;
+mod import;
+mod looping;
+mod resample;
+mod sound;
+pub mod vag;
+pub mod xa;
+
+pub use import::read;
+pub use sound::Sound;
+
+/// What is wrong with a file, and what to do about it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error {
+    pub message: String,
+    pub cure: String,
+}
+
+impl Error {
+    fn new(message: impl Into<String>, cure: impl Into<String>) -> Self {
+        Self { message: message.into(), cure: cure.into() }
+    }
+
+    fn damaged(why: impl std::fmt::Display) -> Self {
+        Self::new(format!("the sound is damaged: {why}"), "export it again")
+    }
+}

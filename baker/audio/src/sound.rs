@@ -1,0 +1,109 @@
+//! Uncompressed sound.
+
+use std::io::Cursor;
+use std::ops::Range;
+
+use hound::{SampleFormat, WavSpec, WavWriter};
+
+const FULL_SCALE: f32 = 32768.0;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sound {
+    pub rate: u32,
+    /// At least one, all of one length. Full scale is ±1, which samples may exceed.
+    pub channels: Vec<Vec<f32>>,
+    /// The frames that repeat, if the file marks any.
+    pub looped: Option<Range<usize>>,
+}
+
+impl Sound {
+    pub(crate) fn from_interleaved(rate: u32, channels: usize, samples: &[f32]) -> Self {
+        let channel = |index| samples.chunks_exact(channels).map(|it| it[index]).collect();
+        Self { rate, channels: (0..channels).map(channel).collect(), looped: None }
+    }
+
+    pub(crate) fn from_pcm(rate: u32, channels: &[Vec<i16>]) -> Self {
+        let scaled = |pcm: &Vec<i16>| pcm.iter().map(|&it| f32::from(it) / FULL_SCALE).collect();
+        Self { rate, channels: channels.iter().map(scaled).collect(), looped: None }
+    }
+
+    pub fn frames(&self) -> usize {
+        self.channels[0].len()
+    }
+
+    pub fn seconds(&self) -> f64 {
+        self.frames() as f64 / f64::from(self.rate)
+    }
+
+    pub fn peak(&self) -> f32 {
+        peak(&self.channels)
+    }
+
+    pub fn mono(&self) -> Vec<f32> {
+        self.mix(|_| 1.0)
+    }
+
+    /// Surround sound is taken to be in WAV's order: left, right, centre, bass, then pairs.
+    pub(crate) fn stereo(&self) -> [Vec<f32>; 2] {
+        let count = self.channels.len();
+        [0, 1].map(|side| {
+            self.mix(|channel| match (count, channel) {
+                (1, _) => 1.0,
+                (3 | 5.., 2) | (7, 4) => 0.7,
+                (6.., 3) => 0.0,
+                (5 | 7, 3..) => f32::from(channel % 2 != side),
+                _ => f32::from(channel % 2 == side),
+            })
+        })
+    }
+
+    fn mix(&self, weight: impl Fn(usize) -> f32) -> Vec<f32> {
+        let total: f32 = (0..self.channels.len()).map(&weight).sum();
+        let mut mix = vec![0.0; self.frames()];
+        for (index, channel) in self.channels.iter().enumerate() {
+            let share = weight(index) / total;
+            mix.iter_mut().zip(channel).for_each(|(sum, sample)| *sum += sample * share);
+        }
+        mix
+    }
+
+    /// A 16-bit WAV file, with the loop in a `smpl` chunk.
+    pub fn to_wav(&self) -> Vec<u8> {
+        let spec = WavSpec {
+            channels: self.channels.len() as u16,
+            sample_rate: self.rate,
+            bits_per_sample: 16,
+            sample_format: SampleFormat::Int,
+        };
+        let pcm = to_pcm(&self.channels);
+        let mut file = Vec::new();
+        let written = WavWriter::new(Cursor::new(&mut file), spec).and_then(|mut writer| {
+            let frames = (0..self.frames()).flat_map(|at| pcm.iter().map(move |it| it[at]));
+            frames.into_iter().try_for_each(|sample| writer.write_sample(sample))?;
+            writer.finalize()
+        });
+        written.expect("whole frames can be written to memory");
+        if let Some(looped) = &self.looped {
+            const MIDDLE_C: u32 = 60;
+            let sampler = [0, 0, 1_000_000_000 / self.rate, MIDDLE_C, 0, 0, 0, 1, 0];
+            let points = [0, 0, looped.start as u32, looped.end as u32 - 1, 0, 0];
+            let chunk = [&[u32::from_le_bytes(*b"smpl"), 60][..], &sampler, &points].concat();
+            file.extend(chunk.into_iter().flat_map(u32::to_le_bytes));
+            let length = file.len() as u32 - 8;
+            file[4..8].copy_from_slice(&length.to_le_bytes());
+        }
+        file
+    }
+}
+
+fn peak(channels: &[Vec<f32>]) -> f32 {
+    channels.iter().flatten().fold(0.0, |peak, sample| sample.abs().max(peak))
+}
+
+/// A sound with peaks over full scale is turned down as a whole, which unlike clipping adds nothing.
+pub(crate) fn to_pcm(channels: &[Vec<f32>]) -> Vec<Vec<i16>> {
+    let scale = FULL_SCALE / peak(channels).max(1.0);
+    let convert =
+        |channel: &Vec<f32>| channel.iter().map(|it| (it * scale).round() as i16).collect();
+    channels.iter().map(convert).collect()
+}

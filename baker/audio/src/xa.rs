@@ -1,0 +1,129 @@
+//! CD-XA ADPCM: sound that the drive decodes straight from the disc's sectors.
+
+use std::thread;
+
+use crate::adpcm::{BLOCK_SAMPLES, Block, Effort, Encoder, History, nibble, pair};
+use crate::resample::resample;
+use crate::sound::to_pcm;
+use crate::{Error, Sound};
+
+pub const FULL_RATE: u32 = 37_800;
+pub const HALF_RATE: u32 = 18_900;
+/// The sound in a sector, which is 18 groups.
+pub const SECTOR_BYTES: usize = 18 * GROUP_BYTES;
+/// In one sector at four bits, of all channels together.
+pub const SECTOR_SAMPLES: usize = SECTOR_BYTES / GROUP_BYTES * GROUP_BLOCKS * BLOCK_SAMPLES;
+
+const GROUP_BYTES: usize = 128;
+const GROUP_BLOCKS: usize = 8;
+/// A group starts with its blocks' headers, the first four of them twice.
+const HEADERS_AT: usize = 4;
+const CODES_AT: usize = 16;
+
+const CODING_STEREO: u8 = 1;
+const CODING_HALF_RATE: u8 = 1 << 2;
+const CODING_EIGHT_BITS: u8 = 1 << 4;
+const SUBMODE_AUDIO: u8 = 1 << 2;
+
+const SYNC: [u8; 12] = [0, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 0];
+const RAW_BYTES: usize = 2352;
+/// A sector without its sync pattern and address.
+pub const BARE_BYTES: usize = 2336;
+const SUBHEADER_BYTES: usize = 8;
+const RIFF_HEADER_BYTES: usize = 44;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Format {
+    pub stereo: bool,
+    pub half_rate: bool,
+}
+
+impl Format {
+    pub const BEST: Self = Self { stereo: true, half_rate: false };
+
+    pub fn rate(self) -> u32 {
+        if self.half_rate { HALF_RATE } else { FULL_RATE }
+    }
+
+    /// The last byte of a sector's subheader.
+    pub fn coding(self) -> u8 {
+        u8::from(self.stereo) * CODING_STEREO + u8::from(self.half_rate) * CODING_HALF_RATE
+    }
+}
+
+/// The sound of each sector. Silence fills the last.
+pub fn encode(sound: &Sound, format: Format) -> Vec<[u8; SECTOR_BYTES]> {
+    let channels = if format.stereo { sound.stereo().to_vec() } else { vec![sound.mono()] };
+    let ratio = f64::from(format.rate()) / f64::from(sound.rate);
+    let mut pcm = to_pcm(&side_by_side(&channels, |channel| resample(channel, ratio)));
+    let frames = pcm[0].len().next_multiple_of(SECTOR_SAMPLES / pcm.len());
+    pcm.iter_mut().for_each(|channel| channel.resize(frames, 0));
+    let encoded = side_by_side(&pcm, |channel| Encoder::new(Effort::Music).encode(channel));
+
+    let in_turn = (0..encoded[0].len()).flat_map(|at| encoded.iter().map(move |it| &it[at]));
+    let mut bytes = Vec::new();
+    for group in in_turn.collect::<Vec<_>>().chunks(GROUP_BLOCKS) {
+        bytes.extend([0, 1, 2, 3, 0, 1, 2, 3, 4, 5, 6, 7, 4, 5, 6, 7].map(|at| group[at].header()));
+        for at in 0..BLOCK_SAMPLES {
+            bytes.extend(group.chunks(2).map(|two| pair(two[0].codes[at], two[1].codes[at])));
+        }
+    }
+    bytes.as_chunks().0.to_vec()
+}
+
+/// Gives each channel a thread.
+fn side_by_side<T: Sync, U: Send>(channels: &[T], work: impl Fn(&T) -> U + Sync) -> Vec<U> {
+    thread::scope(|scope| {
+        let threads: Vec<_> = channels.iter().map(|it| scope.spawn(|| work(it))).collect();
+        threads.into_iter().map(|it| it.join().expect("encoding does not fail")).collect()
+    })
+}
+
+/// Each sector from its subheader on, if `file` is raw, bare, or raw inside a RIFF wrapper.
+fn sectors(file: &[u8]) -> Option<Vec<&[u8]>> {
+    let wrapped = file.starts_with(b"RIFF") && file.get(8..12) == Some(b"CDXA");
+    let file = if wrapped { file.get(RIFF_HEADER_BYTES..)? } else { file };
+    let size = if file.starts_with(&SYNC) { RAW_BYTES } else { BARE_BYTES };
+    let sectors: Vec<_> = file.chunks_exact(size).map(|it| &it[size - BARE_BYTES..]).collect();
+    let plausible = file.len() % size == 0 && sectors.iter().all(|it| it[..4] == it[4..8]);
+    (plausible && !sectors.is_empty()).then_some(sectors)
+}
+
+/// The channels of an XA file that carry sound, in rising order.
+pub fn channels(file: &[u8]) -> Vec<u8> {
+    let audio = sectors(file).into_iter().flatten().filter(|it| it[2] & SUBMODE_AUDIO != 0);
+    audio.map(|sector| sector[1]).collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+}
+
+/// Decodes one channel of an XA file.
+pub fn decode(file: &[u8], channel: u8) -> Result<Sound, Error> {
+    let mut sectors = sectors(file).ok_or_else(|| {
+        let cure = "copy it from the disc in raw mode, with 2,352 or 2,336 bytes to a sector";
+        Error::new("the file does not hold whole XA sectors", cure)
+    })?;
+    sectors.retain(|sector| sector[1] == channel && sector[2] & SUBMODE_AUDIO != 0);
+    let coding = sectors.first().map(|sector| sector[3]).ok_or_else(|| {
+        let cure = format!("the channels with sound are {:?}", channels(file));
+        Error::new(format!("there is no sound in channel {channel}"), cure)
+    })?;
+    if sectors.iter().any(|sector| sector[3] != coding) {
+        return Err(Error::new("the sound changes its format midway", "split the file there"));
+    }
+    let format =
+        Format { stereo: coding & CODING_STEREO != 0, half_rate: coding & CODING_HALF_RATE != 0 };
+    let bits = if coding & CODING_EIGHT_BITS == 0 { 4 } else { 8 };
+    let sides = 1 + usize::from(format.stereo);
+    let (mut histories, mut pcm) = ([History::default(); 2], vec![Vec::new(); sides]);
+    let groups = sectors.iter().flat_map(|it| it[SUBHEADER_BYTES..].chunks_exact(GROUP_BYTES));
+    for group in groups {
+        for index in 0..GROUP_BLOCKS * 4 / usize::from(bits) {
+            let codes = std::array::from_fn(|at| match &group[CODES_AT + 4 * at..] {
+                word if bits == 4 => nibble(word[index / 2], index % 2 == 1),
+                word => word[index] as i8,
+            });
+            let block = Block::new(group[HEADERS_AT + index] & 0x3F, bits, codes);
+            pcm[index % sides].extend(histories[index % sides].decode(&block));
+        }
+    }
+    Ok(Sound::from_pcm(format.rate(), &pcm))
+}
