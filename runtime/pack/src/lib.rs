@@ -4,6 +4,7 @@
 #![forbid(unsafe_code)]
 
 pub mod api;
+pub mod audio;
 pub mod bytecode;
 pub mod catalog;
 pub mod host;
@@ -11,11 +12,15 @@ pub mod input;
 pub mod limits;
 pub mod math;
 pub mod mesh;
+pub mod music;
+pub mod name_hash;
 pub mod object;
 pub mod pad;
 pub mod room;
+pub mod save;
 pub mod scene;
 pub mod script;
+pub mod stored;
 
 /// Metres, seconds and plain factors: ±32,768 in steps of 1/65,536.
 pub type Fixed = fixed::types::I16F16;

@@ -1,0 +1,16 @@
+//! Names that scripts pass as text and that outlive a scene's program.
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::catalog::checksum;
+
+/// Stands for the name of a scene, a music track or a sound. The baker refuses two that are alike.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct NameHash(u32);
+
+impl NameHash {
+    pub fn of(name: &[u8]) -> Self {
+        Self(checksum(name.iter().map(|&byte| byte.into())))
+    }
+}

@@ -1,0 +1,83 @@
+//! A pack as the disc and the executable hold it: in chunks that can be unpacked while later ones
+//! are still arriving.
+//!
+//! After [`MAGIC`], each chunk is a word with its length in bytes, then that many bytes padded to
+//! a word. They are an LZ4 block, or the chunk itself if the length is the chunk's own.
+
+use bytemuck::{cast_slice, cast_slice_mut};
+
+use crate::catalog::{CHECKSUM_START, Entry, continue_checksum};
+
+pub const MAGIC: [u8; 4] = *b"GBXZ";
+/// Unpacked. The last chunk may be shorter.
+pub const CHUNK_WORDS: usize = 8 * 1024;
+/// The magic, then the pack's length in bytes.
+pub const HEADER_WORDS: usize = 2;
+
+/// The memory in which a pack of `words` can be unpacked to the start while its stored form lies at
+/// the end: however little it shrank, a chunk then ends before its own stored form begins.
+pub const fn room_words(words: usize) -> usize {
+    let chunk = if words < CHUNK_WORDS { words } else { CHUNK_WORDS };
+    words + chunk + words.div_ceil(CHUNK_WORDS) + HEADER_WORDS
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Damaged;
+
+pub struct Unpacker {
+    stored_words: usize,
+    pack_words: usize,
+    read: usize,
+    written: usize,
+    checksum: u32,
+}
+
+impl Unpacker {
+    pub fn new(stored_words: usize, pack_words: usize) -> Self {
+        Self { stored_words, pack_words, read: HEADER_WORDS, written: 0, checksum: CHECKSUM_START }
+    }
+
+    pub fn of(entry: &Entry) -> Self {
+        Self::new(entry.stored_bytes as usize / 4, entry.bytes as usize / 4)
+    }
+
+    /// Words of the stored form that are no longer needed.
+    pub fn words_read(&self) -> usize {
+        self.read
+    }
+
+    pub fn words_written(&self) -> usize {
+        self.written
+    }
+
+    /// The checksum of the pack, once it is complete.
+    pub fn checksum(&self) -> Option<u32> {
+        (self.written == self.pack_words).then_some(self.checksum)
+    }
+
+    /// Unpacks the next chunk into `pack` if all of it is in `arrived`, the stored form from
+    /// [`Self::words_read`] on. Says whether it did.
+    pub fn step(&mut self, arrived: &[u32], pack: &mut [u32]) -> Result<bool, Damaged> {
+        let words = (self.pack_words - self.written).min(CHUNK_WORDS);
+        let Some((&bytes, rest)) = arrived.split_first().filter(|_| words > 0) else {
+            return Ok(false);
+        };
+        let (bytes, stored) = (bytes as usize, bytes.div_ceil(4) as usize);
+        if stored > words || self.read + 1 + stored > self.stored_words {
+            return Err(Damaged);
+        }
+        let Some(source) = rest.get(..stored) else { return Ok(false) };
+        let chunk = pack.get_mut(self.written..self.written + words).ok_or(Damaged)?;
+        if bytes == 4 * words {
+            chunk.copy_from_slice(source);
+        } else {
+            let block = &cast_slice(source)[..bytes];
+            let length = lz4_flex::block::decompress_into(block, cast_slice_mut(chunk));
+            length.ok().filter(|&length| length == 4 * words).ok_or(Damaged)?;
+        }
+        self.checksum = continue_checksum(self.checksum, chunk.iter().copied());
+        self.read += 1 + stored;
+        self.written += words;
+        Ok(true)
+    }
+}

@@ -1,0 +1,133 @@
+//! A script's values as bytes, which outlive its heap: in the game state, and in saves.
+//!
+//! Cards hold this format, so a tag keeps its meaning for good.
+
+use greybox_pack::Fixed;
+use greybox_pack::math::Vec3;
+
+const FALSE: u8 = 1;
+const TRUE: u8 = 2;
+const SHORT: u8 = 3;
+const LONG: u8 = 4;
+const FRACTION: u8 = 5;
+const VECTOR: u8 = 6;
+/// These two are followed by their length in bytes, in 16 bits.
+const TEXT: u8 = 7;
+const TABLE: u8 = 8;
+/// Has an integer from 0 to 127 in its other bits.
+const TINY: u8 = 0x80;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Value<'a> {
+    /// Takes no bytes: a table leaves it out.
+    Nil,
+    Bool(bool),
+    Integer(i32),
+    Fraction(Fixed),
+    Vector(Vec3),
+    Text(&'a [u8]),
+    Table(Pairs<'a>),
+}
+
+/// Keys and values, in turn. The iterator ends early at bytes that are not values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Pairs<'a>(pub &'a [u8]);
+
+impl<'a> Iterator for Pairs<'a> {
+    type Item = (Value<'a>, Value<'a>);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        Some((read(&mut self.0)?, read(&mut self.0)?))
+    }
+}
+
+/// Takes a value off the front of `bytes`.
+#[inline(never)]
+pub fn read<'a>(bytes: &mut &'a [u8]) -> Option<Value<'a>> {
+    fn take<const N: usize>(bytes: &mut &[u8]) -> Option<[u8; N]> {
+        bytes.split_off(..N)?.try_into().ok()
+    }
+    let long = |bytes: &mut &[u8]| take(bytes).map(i32::from_le_bytes);
+    Some(match *bytes.split_off_first()? {
+        tag @ TINY.. => Value::Integer((tag - TINY).into()),
+        tag @ (FALSE | TRUE) => Value::Bool(tag == TRUE),
+        SHORT => Value::Integer(i16::from_le_bytes(take(bytes)?).into()),
+        LONG => Value::Integer(long(bytes)?),
+        FRACTION => Value::Fraction(Fixed::from_bits(long(bytes)?)),
+        VECTOR => Value::Vector(Vec3::from_bits([long(bytes)?, long(bytes)?, long(bytes)?])),
+        tag @ (TEXT | TABLE) => {
+            let length = u16::from_le_bytes(take(bytes)?);
+            let body = bytes.split_off(..usize::from(length))?;
+            if tag == TEXT { Value::Text(body) } else { Value::Table(Pairs(body)) }
+        }
+        _ => return None,
+    })
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Full;
+
+pub struct Writer<'a> {
+    /// Shorter than 64 KiB.
+    buffer: &'a mut [u8],
+    length: usize,
+}
+
+/// Where a table's pairs start.
+pub struct OpenTable(usize);
+
+impl<'a> Writer<'a> {
+    pub fn new(buffer: &'a mut [u8]) -> Self {
+        Self { buffer, length: 0 }
+    }
+
+    pub fn finish(self) -> &'a [u8] {
+        &self.buffer[..self.length]
+    }
+
+    #[inline(never)]
+    pub fn write(&mut self, value: Value) -> Result<(), Full> {
+        match value {
+            Value::Nil => Ok(()),
+            Value::Bool(on) => self.put(if on { TRUE } else { FALSE }, &[]),
+            Value::Integer(tiny @ 0..=127) => self.put(TINY + tiny as u8, &[]),
+            Value::Integer(whole) => match i16::try_from(whole) {
+                Ok(short) => self.put(SHORT, &short.to_le_bytes()),
+                Err(_) => self.put(LONG, &whole.to_le_bytes()),
+            },
+            Value::Fraction(fraction) => self.put(FRACTION, &fraction.to_le_bytes()),
+            Value::Vector(vector) => {
+                self.put(VECTOR, vector.to_bits().map(i32::to_le_bytes).as_flattened())
+            }
+            Value::Text(body) | Value::Table(Pairs(body)) => {
+                let tag = if matches!(value, Value::Text(_)) { TEXT } else { TABLE };
+                self.put(tag, &(body.len() as u16).to_le_bytes())?;
+                self.append(body)
+            }
+        }
+    }
+
+    /// What is written until [`Self::close`] is the table's keys and values.
+    pub fn open_table(&mut self) -> Result<OpenTable, Full> {
+        self.write(Value::Table(Pairs(&[])))?;
+        Ok(OpenTable(self.length))
+    }
+
+    pub fn close(&mut self, OpenTable(start): OpenTable) {
+        self.buffer[start - 2..start]
+            .copy_from_slice(&((self.length - start) as u16).to_le_bytes());
+    }
+
+    fn put(&mut self, tag: u8, bytes: &[u8]) -> Result<(), Full> {
+        self.append(&[tag])?;
+        self.append(bytes)
+    }
+
+    #[inline(never)]
+    fn append(&mut self, bytes: &[u8]) -> Result<(), Full> {
+        let end = self.length + bytes.len();
+        self.buffer.get_mut(self.length..end).ok_or(Full)?.copy_from_slice(bytes);
+        self.length = end;
+        Ok(())
+    }
+}
