@@ -1,12 +1,13 @@
 use crate::programs::{Program, RAW_SECTOR_BYTES};
 use greybox_baker::load::Settings;
+use greybox_pack::catalog::checksum;
+use greybox_pack::stored;
 
 /// One second at double speed.
 const SECTORS: u32 = 150;
-const PACK_START: [u8; 12] = [0, 0, 0, 0, 1, 0, 0, 0, 2, 0, 0, 0];
 
 fn disc() -> Program {
-    let pack = (0..SECTORS * 512).flat_map(u32::to_le_bytes).collect();
+    let pack = (0..SECTORS * 512).flat_map(|index| checksum([index; 3]).to_le_bytes()).collect();
     Program::new("disc").on_disc(Settings::default(), pack)
 }
 
@@ -32,7 +33,7 @@ fn reads_fill_exactly_the_buffer_at_double_speed() {
 fn sector_out_of_order_fails_after_retries_and_the_drive_recovers() {
     const FRAME_IN_HEADER: usize = 14;
     let log = disc()
-        .edit_disc(&PACK_START, |image| image[40 * RAW_SECTOR_BYTES + FRAME_IN_HEADER] ^= 1)
+        .edit_disc(&stored::MAGIC, |image| image[40 * RAW_SECTOR_BYTES + FRAME_IN_HEADER] ^= 1)
         .log_until_quit(0);
     let (result, milliseconds) = outcome(&log, "whole");
     assert_eq!(result, "Err(WrongSector)", "{log}");

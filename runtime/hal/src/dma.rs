@@ -22,6 +22,7 @@ pub(crate) const AT_ONCE: u32 = 1 << 28;
 
 pub(crate) const GPU: Channel = Channel::new(2);
 pub(crate) const CD: Channel = Channel::new(3);
+pub(crate) const SPU: Channel = Channel::new(4);
 const ORDERING_TABLE: Channel = Channel::new(6);
 
 #[derive(Clone, Copy)]

@@ -16,9 +16,10 @@ pub mod memory;
 pub mod pad;
 mod register;
 pub mod scratchpad;
+pub mod spu;
 pub mod start;
 pub mod timer;
 pub mod video;
 
-pub use crash::fatal;
+pub use crash::{fatal, font};
 pub use host::quit;

@@ -2,6 +2,7 @@
 
 use crate::interrupt::Word;
 use core::ops::Range;
+use greybox_pack::host;
 
 unsafe extern "C" {
     static mut __arena_start: u8;
@@ -29,6 +30,20 @@ pub fn arena() -> &'static mut [u8] {
     let (start, end) = (&raw mut __arena_start as usize, &raw mut __arena_end as usize);
     // SAFETY: the linker script puts nothing here, and the flag allows one reference.
     unsafe { core::slice::from_raw_parts_mut(start as *mut u8, end - start) }
+}
+
+/// The RAM that the boot ROM used, which no scene can: 24 KiB of garbage.
+///
+/// # Panics
+/// On a second call.
+pub fn annex() -> &'static mut [u8] {
+    const ANNEX: Range<usize> = 0x8000_A000..0x8001_0000;
+    const { assert!(host::ADDRESS as usize + size_of::<host::HostLink>() <= ANNEX.start) };
+    static TAKEN: Word = Word::zero();
+    assert!(TAKEN.get() == 0, "the annex has already been taken");
+    TAKEN.set(1);
+    // SAFETY: a program in RAM is linked above it, and the flag allows one reference.
+    unsafe { core::slice::from_raw_parts_mut(ANNEX.start as *mut u8, ANNEX.len()) }
 }
 
 pub(crate) fn init() {

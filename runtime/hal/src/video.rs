@@ -154,6 +154,13 @@ impl Display {
         BUFFER_Y[self.next]
     }
 
+    /// Until the next [`Self::present`], commands draw over the picture that is showing.
+    /// Returns its VRAM y. No frame may be waiting.
+    pub fn draw_to_screen(&self) -> u16 {
+        draw_to(BUFFER_Y[self.next ^ 1]);
+        BUFFER_Y[self.next ^ 1]
+    }
+
     /// Shows the previous frame, once it is drawn and the beam allows, then starts drawing the
     /// linked list at `head` and returns at once. Returns `None` if no frame was waiting.
     ///

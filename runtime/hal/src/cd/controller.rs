@@ -16,7 +16,15 @@ const REQUEST: Register<u8> = Register::at(0x1803);
 // Bank 1.
 const INTERRUPT_MASK: Register<u8> = Register::at(0x1802);
 const INTERRUPT_FLAGS: Register<u8> = Register::at(0x1803);
+// Banks 2 and 3.
+const LEFT_TO_LEFT: Register<u8> = Register::at(0x1802);
+const LEFT_TO_RIGHT: Register<u8> = Register::at(0x1803);
+const RIGHT_TO_RIGHT: Register<u8> = Register::at(0x1801);
+const RIGHT_TO_LEFT: Register<u8> = Register::at(0x1802);
+const AUDIO_CONTROL: Register<u8> = Register::at(0x1803);
 
+const UNIT_VOLUME: u8 = 0x80;
+const APPLY_VOLUMES: u8 = 1 << 5;
 const STATUS_HAS_RESPONSE: u8 = 1 << 5;
 const STATUS_HAS_DATA: u8 = 1 << 6;
 const STATUS_BUSY: u8 = 1 << 7;
@@ -32,7 +40,11 @@ pub enum Command {
     Read = 0x06,
     Pause = 0x09,
     Initialise = 0x0A,
+    Unmute = 0x0C,
+    SetFilter = 0x0D,
     SetMode = 0x0E,
+    /// Reads without retrying, which would hold up the music.
+    Stream = 0x1B,
 }
 
 #[derive(Clone, Copy)]
@@ -53,6 +65,13 @@ pub fn init() {
     BANK.write(1);
     INTERRUPT_FLAGS.write(ALL_INTERRUPTS | CLEAR_PARAMETERS);
     INTERRUPT_MASK.write(ALL_INTERRUPTS);
+    BANK.write(2);
+    LEFT_TO_LEFT.write(UNIT_VOLUME);
+    LEFT_TO_RIGHT.write(0);
+    BANK.write(3);
+    RIGHT_TO_RIGHT.write(UNIT_VOLUME);
+    RIGHT_TO_LEFT.write(0);
+    AUDIO_CONTROL.write(APPLY_VOLUMES);
     BANK.write(0);
     REQUEST.write(0);
 }

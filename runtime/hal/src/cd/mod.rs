@@ -1,6 +1,7 @@
 //! Reads data sectors from the disc at double speed.
 
 mod controller;
+pub mod music;
 
 use crate::interrupt::{Guarded, InHandler};
 use crate::timer::Deadline;
@@ -68,6 +69,8 @@ static DRIVE: Guarded<Drive> = Guarded::new(Drive {
     next_sector: 0,
     destination: core::ptr::null_mut(),
     words_left: 0,
+    lid_open: false,
+    player: music::Player::IDLE,
 });
 
 struct Drive {
@@ -81,63 +84,139 @@ struct Drive {
     next_sector: u32,
     destination: *mut u32,
     words_left: usize,
+    lid_open: bool,
+    player: music::Player,
 }
 
 /// Fills `buffer` from consecutive sectors, starting at `sector`. The last may be read in part.
+/// Music is paused first.
 ///
 /// # Panics
 /// If `buffer` is not in main RAM.
 pub fn read(sector: u32, buffer: &mut [u32]) -> Result<(), Error> {
-    if buffer.is_empty() {
+    read_while(sector, buffer, 0, &mut |_| ())
+}
+
+/// As [`read`], into `memory[start..]`. Calls `work` over and over meanwhile, and once more after
+/// the last sector, with `memory` up to the end of what has arrived.
+pub fn read_while(
+    sector: u32,
+    memory: &mut [u32],
+    start: usize,
+    work: &mut dyn FnMut(&mut [u32]),
+) -> Result<(), Error> {
+    let (length, words) = (memory.len(), memory[start..].len());
+    if words == 0 {
         return Ok(());
     }
-    if sector.saturating_add(buffer.len().div_ceil(SECTOR_WORDS) as u32) > ADDRESSABLE_SECTORS {
+    if sector.saturating_add(words.div_ceil(SECTOR_WORDS) as u32) > ADDRESSABLE_SECTORS {
         return Err(Error::OutOfRange);
     }
-    dma::address_of(buffer);
+    dma::address_of(memory);
+    let base = memory.as_mut_ptr();
     DRIVE.with(|drive| {
         drive.next_sector = sector;
-        drive.destination = buffer.as_mut_ptr();
-        drive.words_left = buffer.len();
+        drive.destination = base.wrapping_add(start);
+        drive.words_left = words;
     });
-    let mut failures = 0;
-    loop {
-        let first = DRIVE.with(|drive| drive.next_sector);
-        let result = read_from(first);
-        let (reached, words_left) = DRIVE.with(|drive| {
-            drive.receiving = false;
-            drive.ready = result.is_ok();
-            (drive.next_sector, drive.words_left)
-        });
-        failures = if reached == first { failures + 1 } else { 1 };
-        match result {
-            Err(error) if words_left > 0 && failures == ATTEMPTS => return Err(error),
-            Err(_) if words_left > 0 => {
-                let _ = wait(RETRY_MILLISECONDS, || false);
+    let mut idle = || {
+        let filled = length - DRIVE.with(|drive| drive.words_left);
+        // SAFETY: these words are part of `memory`, and the interrupt routine writes only later ones.
+        work(unsafe { core::slice::from_raw_parts_mut(base, filled) });
+    };
+    Reader { idle: &mut idle }.read_all()?;
+    idle();
+    Ok(())
+}
+
+/// Whether the drive has found no disc since it last delivered a sector.
+pub fn lid_is_open() -> bool {
+    DRIVE.with(|drive| drive.lid_open)
+}
+
+struct Reader<'a> {
+    /// Runs during every wait.
+    idle: &'a mut dyn FnMut(),
+}
+
+impl Reader<'_> {
+    fn read_all(&mut self) -> Result<(), Error> {
+        music::pause();
+        let _ = self.wait(MOVE_MILLISECONDS, &|drive| drive.player.is_at_rest());
+        DRIVE.with(|drive| drive.ready &= drive.player.let_go());
+        let mut failures = 0;
+        loop {
+            let first = DRIVE.with(|drive| drive.next_sector);
+            let result = self.read_from(first);
+            let (reached, words_left) = DRIVE.with(|drive| {
+                drive.receiving = false;
+                drive.ready = result.is_ok();
+                (drive.next_sector, drive.words_left)
+            });
+            failures = if reached == first { failures + 1 } else { 1 };
+            match result {
+                Err(error) if words_left > 0 && failures == ATTEMPTS => return Err(error),
+                Err(_) if words_left > 0 => {
+                    let _ = self.wait(RETRY_MILLISECONDS, &|_| false);
+                }
+                _ => return Ok(()),
             }
-            _ => return Ok(()),
         }
+    }
+
+    fn read_from(&mut self, sector: u32) -> Result<(), Error> {
+        if !DRIVE.with(|drive| drive.ready) {
+            DRIVE.with(|_| controller::init());
+            // Asking for the status clears the memory of an opened lid.
+            self.command(Command::Status, &[])?;
+            self.slow_command(Command::Initialise)?;
+        }
+        self.command(Command::SetMode, &[MODE_DOUBLE_SPEED | MODE_WITH_HEADER])?;
+        self.command(Command::SetLocation, &location(sector))?;
+        DRIVE.with(|drive| drive.receiving = true);
+        self.command(Command::Read, &[])?;
+        while let Some(due) = DRIVE.with(|it| (it.words_left > 0).then_some(it.next_sector)) {
+            self.wait_for_drive(MOVE_MILLISECONDS, &|drive| {
+                drive.next_sector != due || drive.words_left == 0
+            })?;
+        }
+        self.slow_command(Command::Pause)
+    }
+
+    fn command(&mut self, command: Command, parameters: &[u8]) -> Result<(), Error> {
+        self.wait(ACCEPT_MILLISECONDS, &|_| !controller::is_busy())?;
+        DRIVE.with(|drive| {
+            (drive.accepted, drive.completed, drive.error) = (false, false, None);
+            controller::send(command, parameters);
+        });
+        self.wait_for_drive(ACCEPT_MILLISECONDS, &|drive| drive.accepted)
+    }
+
+    fn slow_command(&mut self, command: Command) -> Result<(), Error> {
+        self.command(command, &[])?;
+        self.wait_for_drive(MOVE_MILLISECONDS, &|drive| drive.completed)
+    }
+
+    fn wait_for_drive(&mut self, milliseconds: u16, done: Condition) -> Result<(), Error> {
+        self.wait(milliseconds, &|drive| drive.error.is_some() || done(drive))?;
+        DRIVE.with(|drive| drive.error).map_or(Ok(()), Err)
+    }
+
+    #[inline(never)]
+    fn wait(&mut self, milliseconds: u16, done: Condition) -> Result<(), Error> {
+        let in_time = Deadline::in_milliseconds(milliseconds).wait_for(|| {
+            host::heartbeat();
+            let done = DRIVE.with(|drive| done(drive));
+            if !done {
+                (self.idle)();
+            }
+            done
+        });
+        in_time.then_some(()).ok_or(Error::TimedOut)
     }
 }
 
-fn read_from(sector: u32) -> Result<(), Error> {
-    if !DRIVE.with(|drive| drive.ready) {
-        DRIVE.with(|_| controller::init());
-        // Asking for the status clears the memory of an opened lid.
-        command(Command::Status, &[])?;
-        slow_command(Command::Initialise)?;
-        command(Command::SetMode, &[MODE_DOUBLE_SPEED | MODE_WITH_HEADER])?;
-    }
-    command(Command::SetLocation, &location(sector))?;
-    DRIVE.with(|drive| drive.receiving = true);
-    command(Command::Read, &[])?;
-    while let Some(due) = DRIVE.with(|drive| (drive.words_left > 0).then_some(drive.next_sector)) {
-        wait_for_drive(MOVE_MILLISECONDS, |drive| {
-            drive.next_sector != due || drive.words_left == 0
-        })?;
-    }
-    slow_command(Command::Pause)
-}
+type Condition<'a> = &'a dyn Fn(&Drive) -> bool;
 
 /// Minute, second and frame, in binary-coded decimal.
 fn location(sector: u32) -> [u8; 3] {
@@ -147,36 +226,18 @@ fn location(sector: u32) -> [u8; 3] {
         .map(|number| (((number / 10) << 4) | (number % 10)) as u8)
 }
 
-fn command(command: Command, parameters: &[u8]) -> Result<(), Error> {
-    wait(ACCEPT_MILLISECONDS, || !controller::is_busy())?;
-    DRIVE.with(|drive| {
-        (drive.accepted, drive.completed, drive.error) = (false, false, None);
-        controller::send(command, parameters);
-    });
-    wait_for_drive(ACCEPT_MILLISECONDS, |drive| drive.accepted)
-}
-
-fn slow_command(slow: Command) -> Result<(), Error> {
-    command(slow, &[])?;
-    wait_for_drive(MOVE_MILLISECONDS, |drive| drive.completed)
-}
-
-fn wait_for_drive(milliseconds: u16, done: impl Fn(&Drive) -> bool) -> Result<(), Error> {
-    wait(milliseconds, || DRIVE.with(|drive| drive.error.is_some() || done(drive)))?;
-    DRIVE.with(|drive| drive.error).map_or(Ok(()), Err)
-}
-
-fn wait(milliseconds: u16, mut done: impl FnMut() -> bool) -> Result<(), Error> {
-    let in_time = Deadline::in_milliseconds(milliseconds).wait_for(|| {
-        host::heartbeat();
-        done()
-    });
-    in_time.then_some(()).ok_or(Error::TimedOut)
+/// The reverse of [`location`], from a header's first word.
+fn sector_at(header: u32) -> u32 {
+    let [minute, second, frame, _] = header.to_le_bytes().map(|it| u32::from(it - (it >> 4) * 6));
+    ((minute * 60 + second) * SECTORS_PER_SECOND + frame).wrapping_sub(LEAD_IN_SECTORS)
 }
 
 #[inline(never)]
 pub(crate) fn on_interrupt(context: &mut InHandler) {
     let drive = DRIVE.in_handler(context);
+    if drive.player.has_the_drive() {
+        return drive.player.on_interrupt();
+    }
     controller::serve(|event| match event {
         Event::Accepted => drive.accepted = true,
         Event::Completed => drive.completed = drive.accepted,
@@ -189,6 +250,7 @@ pub(crate) fn on_interrupt(context: &mut InHandler) {
         Event::Failed { status, code }
             if status & STATUS_LID_OPEN != 0 || code == CODE_NOT_READY =>
         {
+            drive.lid_open = true;
             drive.fail(Error::NoDisc);
         }
         Event::Failed { status, code } => drive.fail(Error::Drive { status, code }),
@@ -218,6 +280,7 @@ impl Drive {
         self.destination = self.destination.wrapping_add(count);
         self.words_left -= count;
         self.next_sector += 1;
+        self.lid_open = false;
         self.receiving = self.words_left > 0;
         Ok(())
     }

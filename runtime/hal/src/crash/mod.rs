@@ -1,7 +1,7 @@
 //! The end of a program that cannot go on: a screen for the player and a report for the harness.
 
 mod backtrace;
-mod font;
+pub mod font;
 mod screen;
 
 use crate::interrupt::{self, Word};

@@ -24,7 +24,7 @@ const CYCLES_PER_BIT: u16 = 136;
 
 /// An original DualShock does not answer unless it has been selected for a while.
 const SELECT_CYCLES: u32 = 8192;
-const BYTE_CYCLES: u32 = 8 * CYCLES_PER_BIT as u32 + 256;
+pub const BYTE_CYCLES: u32 = 8 * CYCLES_PER_BIT as u32 + 256;
 /// A device acknowledges a byte within 100 microseconds.
 const TIME_OUT_CYCLES: u32 = BYTE_CYCLES + 3400;
 /// Far longer than an acknowledge pulse.
@@ -83,6 +83,12 @@ impl Bus {
     pub fn begin(&mut self, port: usize, request: &'static Message) {
         self.request = request;
         self.length = MESSAGE_BYTES;
+        self.select(port);
+    }
+
+    /// The alarm goes off when the device is ready for the first byte.
+    #[inline(always)]
+    pub fn select(&mut self, port: usize) {
         self.control = (port as u16) << CONTROL_PORT_SHIFT
             | CONTROL_TRANSMIT
             | CONTROL_SELECT
@@ -93,7 +99,7 @@ impl Bus {
     }
 
     #[inline(always)]
-    pub fn on_acknowledge(&mut self) {
+    pub fn clear_acknowledge(&mut self) {
         // The interrupt cannot be cleared while the pulse lasts.
         let mut polls = PULSE_POLLS;
         while STATUS.read() & STATUS_ACKNOWLEDGING != 0 && polls > 0 {
@@ -101,6 +107,30 @@ impl Bus {
         }
         CONTROL.write(self.control);
         Source::PadBus.acknowledge();
+    }
+
+    /// The answer to the last byte sent. Before the first, this makes the receiver listen.
+    #[inline(always)]
+    pub fn receive(&mut self) -> Option<u8> {
+        let received = STATUS.read() & STATUS_RECEIVED != 0;
+        let byte = DATA.read();
+        received.then_some(byte)
+    }
+
+    #[inline(always)]
+    pub fn transmit(&mut self, byte: u8) {
+        DATA.write(byte);
+    }
+
+    #[inline(always)]
+    pub fn release(&mut self) {
+        self.control = CONTROL_CLEAR_INTERRUPT;
+        CONTROL.write(self.control);
+    }
+
+    #[inline(always)]
+    pub fn on_acknowledge(&mut self) {
+        self.clear_acknowledge();
         let index = self.sent.wrapping_sub(1);
         if index < MESSAGE_BYTES - 1 && self.sent < self.length {
             let byte = DATA.read();
@@ -117,18 +147,15 @@ impl Bus {
     /// Gives the reply once the exchange is over. A device that stops halfway has sent none.
     #[inline(always)]
     pub fn on_alarm(&mut self) -> Option<&Reply> {
-        let received = STATUS.read() & STATUS_RECEIVED != 0;
-        // Before the first byte, this read empties the receiver and makes it listen.
-        let byte = DATA.read();
+        let byte = self.receive();
         if self.sent == 0 {
             self.send(0);
             return None;
         }
-        self.control = CONTROL_CLEAR_INTERRUPT;
-        CONTROL.write(self.control);
+        self.release();
         let sent = core::mem::take(&mut self.sent);
-        match self.reply.0.get_mut(sent - 1) {
-            Some(last) if sent == self.length && received => *last = byte,
+        match (self.reply.0.get_mut(sent - 1), byte) {
+            (Some(last), Some(byte)) if sent == self.length => *last = byte,
             _ => self.reply.0[ID_INDEX] = Reply::NONE.id(),
         }
         Some(&self.reply)
@@ -136,7 +163,7 @@ impl Bus {
 
     #[inline(always)]
     fn send(&mut self, index: usize) {
-        DATA.write(self.request[index]);
+        self.transmit(self.request[index]);
         self.sent = index + 1;
         // The last byte is never acknowledged.
         timer::set_alarm(if self.sent == self.length { BYTE_CYCLES } else { TIME_OUT_CYCLES });

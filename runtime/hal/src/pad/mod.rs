@@ -1,9 +1,10 @@
 //! Samples both pads in the background, just before the vertical blank.
 //!
 //! This module is the bus's one owner. Each video frame starts with housekeeping (setting up new
-//! pads; memory cards belong here too), sleeps, and ends with the sample.
+//! pads, or a memory card's frame), sleeps, and ends with the sample.
 
 mod bus;
+pub mod card;
 mod protocol;
 
 use crate::interrupt::{Guarded, InHandler};
@@ -33,6 +34,7 @@ static DRIVER: Guarded<Driver> = Guarded::new(Driver {
     housekeeping_due: false,
     set_up_sent: [0; PORTS],
     queue: Deque::new(),
+    card: card::Exchange::IDLE,
 });
 
 struct Driver {
@@ -48,6 +50,7 @@ struct Driver {
     set_up_sent: [u8; PORTS],
     /// Decoding is left to the main program, to keep the interrupt path short.
     queue: Deque<[Reply; PORTS], QUEUE_SAMPLES>,
+    card: card::Exchange,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -64,6 +67,7 @@ enum Mode {
 enum Activity {
     Idle,
     SettingUp,
+    Card,
     Sleeping,
     Reading { port: u8 },
 }
@@ -118,7 +122,7 @@ pub(crate) fn on_vertical_blank(context: &mut InHandler) {
     }
     if driver.frames_to_skip > 0 {
         driver.frames_to_skip -= 1;
-    } else if driver.housekeeping_due {
+    } else if driver.housekeeping_due || driver.card.is_waiting() {
         driver.keep_house();
     } else {
         driver.sleep_or_read();
@@ -127,7 +131,11 @@ pub(crate) fn on_vertical_blank(context: &mut InHandler) {
 
 #[inline(always)]
 pub(crate) fn on_acknowledge(context: &mut InHandler) {
-    DRIVER.in_handler(context).bus.on_acknowledge();
+    let driver = DRIVER.in_handler(context);
+    if driver.activity == Activity::Card {
+        return driver.card.on_acknowledge(&mut driver.bus);
+    }
+    driver.bus.on_acknowledge();
 }
 
 #[inline(always)]
@@ -136,7 +144,11 @@ pub(crate) fn on_alarm(context: &mut InHandler) {
     if driver.activity == Activity::Idle {
         return;
     }
-    if driver.activity != Activity::Sleeping {
+    if driver.activity == Activity::Card {
+        if !driver.card.on_alarm(&mut driver.bus) {
+            return;
+        }
+    } else if driver.activity != Activity::Sleeping {
         let Some(&reply) = driver.bus.on_alarm() else { return };
         if let Activity::Reading { port } = driver.activity {
             return driver.record(usize::from(port) % PORTS, reply);
@@ -146,7 +158,7 @@ pub(crate) fn on_alarm(context: &mut InHandler) {
 }
 
 impl Driver {
-    /// Sends one message to a pad that is not yet set up.
+    /// Sends one message to a pad that is not yet set up, or else gives the card its turn.
     #[cold]
     #[inline(never)]
     fn keep_house(&mut self) {
@@ -160,7 +172,11 @@ impl Driver {
                 return self.bus.begin(port, message);
             }
         }
-        self.sleep_or_read();
+        if self.card.is_waiting() && self.card.start(&mut self.bus) {
+            self.activity = Activity::Card;
+        } else {
+            self.sleep_or_read();
+        }
     }
 
     #[inline(never)]
