@@ -8,9 +8,9 @@ use greybox_pack::catalog::{Medium, Video};
 use serde_json::{Value, json};
 
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::import::{Importer, Model, Picture, Surface};
+use crate::import::{self, Importer, Model, Picture, Surface};
 use crate::load::files;
-use crate::output::{DiscFile, DiscListing, ExeHeader, read_catalog};
+use crate::output::{DiscFile, DiscListing, ExeHeader, read_catalog, unpack};
 
 /// More than a disc holds.
 const MAX_BYTES: u64 = 1024 * files::MIB;
@@ -23,6 +23,9 @@ pub fn describe(path: &Path, diagnostics: &mut Diagnostics) -> Option<Value> {
         "gltf" | "glb" | "obj" => return importer.model(&path, diagnostics).map(|it| model(&it)),
         "png" | "jpg" | "jpeg" | "bmp" | "tga" => {
             return importer.picture(&path, diagnostics).map(|it| picture(&it));
+        }
+        "wav" | "ogg" | "flac" | "mp3" | "vag" | "xa" => {
+            return import::sound(&path, diagnostics).map(|it| sound(&it));
         }
         "cue" => path = diagnostics.take(image_of(&path))?,
         _ => {}
@@ -45,13 +48,30 @@ fn baked(bytes: &[u8]) -> Result<Value, Diagnostic> {
     if let Some(header) = ExeHeader::read(bytes) {
         return exe(bytes, header);
     }
-    let pack = crate::bake::describe_pack(bytes).map(|mut facts| {
+    let pack = pack(bytes).map(|mut facts| {
         facts["kind"] = "pack".into();
         facts
     });
     pack.ok_or_else(|| {
-        Diagnostic::error("this kind of file cannot be inspected")
-            .cure("name a model, an image, a scene pack, a PS-EXE, or a disc's .cue or .bin")
+        Diagnostic::error("this kind of file cannot be inspected").cure(
+            "name a model, an image, a sound, a scene pack, a PS-EXE, or a disc's .cue or .bin",
+        )
+    })
+}
+
+fn pack(file: &[u8]) -> Option<Value> {
+    crate::bake::describe_pack(unpack(file).as_deref().unwrap_or(file))
+}
+
+fn sound(sound: &greybox_audio::Sound) -> Value {
+    json!({
+        "kind": "sound",
+        "sample_rate": sound.rate,
+        "channels": sound.channels.len(),
+        "frames": sound.frames(),
+        "seconds": (sound.seconds() * 1e6).round() / 1e6,
+        "peak": (f64::from(sound.peak()) * 1e4).round() / 1e4,
+        "loop": sound.looped.as_ref().map(|it| json!({"start": it.start, "end": it.end})),
     })
 }
 
@@ -121,9 +141,8 @@ fn disc(listing: &DiscListing) -> Result<Value, Diagnostic> {
     let file =
         |file: &DiscFile| json!({"path": file.path, "sector": file.sector, "bytes": file.bytes});
     let packs = listing.files.iter().filter(|file| file.path.ends_with(".PAK"));
-    let packs: serde_json::Map<_, _> = packs
-        .map(|file| (file.path.clone(), crate::bake::describe_pack(&listing.contents(file)).into()))
-        .collect();
+    let packs: serde_json::Map<_, _> =
+        packs.map(|file| (file.path.clone(), pack(&listing.contents(file)).into())).collect();
     Ok(json!({
         "kind": "disc",
         "label": listing.label,

@@ -1,5 +1,6 @@
 //! From authored scenes to packs. Each kind of component has a file that fills its sections.
 
+mod audio;
 mod camera;
 mod fixed;
 mod fly_camera;
@@ -7,6 +8,7 @@ mod geometry;
 mod hierarchy;
 mod input;
 mod light;
+mod music;
 mod pack;
 mod portal;
 mod room;
@@ -101,11 +103,12 @@ fn scene(
     let lights = light::bake(&mut bake);
     let rooms = room::bake(&mut bake);
     portal::bake(&mut bake, &rooms);
+    let clips = audio::bake(&mut bake);
     let scenery = scenery::Plan::new(&mut bake, &mut textures, &lights);
 
     // Whatever shows a texture has asked for it by now, and can find its place in the sheet.
     let sheet = textures.finish(bake.diagnostics)?;
     let packets = scenery.bake(&mut bake, &sheet, &lights, &rooms)?;
     script::bake(&mut bake)?;
-    pack::finish(bake, &sheet, packets, arena_bytes)
+    pack::finish(bake, &sheet, &clips, packets, arena_bytes)
 }

@@ -27,6 +27,7 @@ const UNBOUNDED: [&str; 4] = ["geometry", "floors", "program", "properties"];
 pub fn finish(
     mut bake: Bake,
     sheet: &Sheet,
+    clips: &[u8],
     packets: PacketNeed,
     arena_bytes: usize,
 ) -> Option<BakedScene> {
@@ -50,6 +51,7 @@ pub fn finish(
     let mut pack = bytes_of(&Header::new(bake.settings, sections)).to_vec();
     sections.bytes().iter().for_each(|section| pack.extend(*section));
     sheet.uploads.iter().for_each(|upload| pack.extend(cast_slice(&upload.words)));
+    pack.extend(clips);
     let ram_bytes = pack.len().max(4 * (resident + render_words(&bake.settings, draws)));
 
     let mut report = bake.report;
@@ -93,7 +95,7 @@ fn textures(sheet: &Sheet) -> [(String, Value); 2] {
 /// What a pack holds. `None` if it is not a pack of this version.
 pub fn describe_pack(bytes: &[u8]) -> Option<Value> {
     let header = Header::read(bytes)?;
-    let texel_bytes = bytes.len().checked_sub(4 * header.resident_words())?;
+    let uploaded_bytes = bytes.len().checked_sub(4 * header.resident_words())?;
     let sections = SECTION_NAMES.iter().zip(RECORD_BYTES).zip(header.section_words);
     let sections: Map<_, _> = sections
         .filter(|&(_, words)| words > 0)
@@ -105,7 +107,7 @@ pub fn describe_pack(bytes: &[u8]) -> Option<Value> {
     Some(json!({
         "version": header.version,
         "bytes": bytes.len(),
-        "texel_bytes": texel_bytes,
+        "texel_and_sound_bytes": uploaded_bytes,
         "sections": sections,
     }))
 }

@@ -6,12 +6,14 @@ mod gltf;
 mod model;
 mod obj;
 mod picture;
+mod sound;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use model::{Alpha, Material, Model, Picture, Surface, Texture, Vertex, Wrap};
+pub use sound::{Sounds, sound, sound_with};
 
 use self::picture::Pictures;
 use crate::diagnostic::{Diagnostic, Diagnostics};
@@ -26,6 +28,7 @@ pub struct Importer {
     models: HashMap<PathBuf, Option<Arc<Model>>>,
     builtins: HashMap<(Shape, Option<Segments>), Arc<Model>>,
     pictures: Pictures,
+    pub sounds: Sounds,
 }
 
 impl Importer {

@@ -1,28 +1,36 @@
 //! From a project's JSON files to typed authoring values.
 
 mod asset;
+mod audio;
 mod components;
+mod file_path;
 pub(crate) mod files;
 mod input;
 mod json;
+mod loading;
 mod material;
 mod prefab;
 mod project;
 mod properties;
 mod reference;
+mod save;
 mod scene;
 mod settings;
 mod values;
 
 pub use asset::AssetType;
+pub use audio::{MusicTrack, NamedSound, PathOr, ReverbPreset, SceneAudio};
 pub use components::*;
 pub use input::{Action, Actions, ButtonSet, Stick, named_buttons};
+pub use file_path::FilePath;
+pub use loading::Loading;
 pub use material::{Blend, FlipBook, Material, MaterialSource, TextureBits, TextureSource, Wrap};
 pub use prefab::{Children, Pool, Prefab};
 pub(crate) use project::short_name;
 pub use project::{Content, Project, SceneFile, project};
 pub use properties::{Properties, Property};
 pub use reference::{reference_page, schema};
+pub use save::Save;
 pub use scene::{FadeIn, Fog, Object, Scene, Sky};
 pub use settings::{LuaLimits, Region, ScenePath, Settings, TickRate};
 pub use values::{Color, Reference, Scale};

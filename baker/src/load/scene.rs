@@ -6,7 +6,7 @@ use greybox_pack::limits::FAR;
 use super::json::{Node, Reader, record, within};
 use super::prefab::base;
 use super::values::{COORDINATE, DISTANCE, LENGTH};
-use super::{Children, Color, Components, Pool, Prefab, Reference, Scale, Spanned};
+use super::{Children, Color, Components, Pool, Prefab, Reference, Scale, SceneAudio, Spanned};
 use crate::diagnostic::Diagnostic;
 
 record! {
@@ -28,6 +28,8 @@ record! {
         portal_culling: bool = true;
         /// The room for one frame's GPU packets, in KiB; sized from the scene by default.
         packet_buffer_kib: Option<Spanned<u32>>, within(8.0, 512.0);
+        /// Named sounds, reverb and music.
+        audio: SceneAudio;
         /// The top-level objects.
         objects: Vec<Spanned<Object>>;
         /// The prefabs that scripts can spawn.

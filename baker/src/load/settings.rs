@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde_json::Value;
 
 use super::json::{Catalog, Field, Node, REQUIRED, Reader, Rules, Slot, choice, record, within};
-use super::{Actions, Spanned};
+use super::{Actions, Loading, MusicTrack, NamedSound, PathOr, Save, Spanned};
 use crate::diagnostic::Diagnostic;
 
 const MAX_NAME_BYTES: usize = 100;
@@ -30,6 +30,14 @@ record! {
         actions: Actions;
         /// What scripts may use.
         lua: LuaLimits;
+        /// The tracks on the disc.
+        music: Vec<Spanned<PathOr<MusicTrack>>>;
+        /// Sounds that every scene can play by name.
+        sounds: Vec<Spanned<PathOr<NamedSound>>>;
+        /// The fade and the progress screen between scenes.
+        loading: Loading;
+        /// The title, icon and size of the game's saves.
+        save: Save;
     }
 }
 

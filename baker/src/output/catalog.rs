@@ -1,32 +1,89 @@
 //! Writes the catalog that tells the runtime where its packs are, and reads it back.
 
 use bytemuck::{bytes_of, cast_slice, pod_read_unaligned};
-use greybox_pack::catalog::{Catalog, Entry, MAGIC, Medium, Video, checksum};
+use greybox_pack::Fixed;
+use greybox_pack::catalog::{Catalog, Entry, LoadingScreen, MAGIC, Medium, Video, checksum};
+use greybox_pack::math::Rgb;
+use greybox_pack::music::Track;
+use greybox_pack::name_hash::NameHash;
+use greybox_pack::save::SaveSettings;
 
-use super::{BakedScene, ExeHeader};
-use crate::load::{Region, Settings, TickRate};
+use super::ExeHeader;
+use super::game::Contents;
+use super::iso::Layout;
+use crate::load::{Loading, Region, Settings, TickRate};
 
-/// The catalog of a disc whose packs start at `sectors`.
-pub fn for_disc(settings: &Settings, scenes: &[BakedScene], sectors: &[usize]) -> Vec<u8> {
-    let entries = scenes.iter().zip(sectors).map(|(scene, &at)| entry(scene, at, scene.pack.len()));
-    encode(settings, Medium::DISC, entries.collect(), &[])
+/// What is the same for the disc and the stand-alone executable.
+pub struct Writer<'a> {
+    pub settings: &'a Settings,
+    pub contents: &'a Contents<'a>,
+    pub save: SaveSettings,
 }
 
-/// The catalog of a stand-alone executable, followed by the packs.
-pub fn with_packs(settings: &Settings, scenes: &[BakedScene]) -> Vec<u8> {
-    let (mut entries, mut carried) = (Vec::new(), Vec::new());
-    for scene in scenes {
-        let block = lz4_flex::block::compress(&scene.pack);
-        entries.push(entry(scene, carried.len(), block.len()));
-        carried.extend(block);
+impl Writer<'_> {
+    pub fn for_disc(&self, layout: &Layout) -> Vec<u8> {
+        self.encode(Medium::DISC, &layout.folder_files, layout.music, &[])
     }
-    carried.resize(carried.len().next_multiple_of(4), 0);
-    encode(settings, Medium::CARRIED, entries, &carried)
+
+    /// The catalog of a stand-alone executable, followed by the packs.
+    pub fn with_packs(&self) -> Vec<u8> {
+        let (mut offsets, mut carried) = (Vec::new(), Vec::new());
+        for stored in &self.contents.stored {
+            offsets.push(carried.len());
+            carried.extend(stored);
+        }
+        self.encode(Medium::CARRIED, &offsets, 0, &carried)
+    }
+
+    fn encode(&self, medium: Medium, places: &[usize], music: usize, carried: &[u8]) -> Vec<u8> {
+        let Self { settings, contents, save } = *self;
+        let entry = |(index, &location): (usize, &usize)| {
+            let scene = &contents.scenes[index];
+            Entry {
+                name: NameHash::of(scene.name.as_bytes()),
+                location: location as u32,
+                stored_bytes: contents.stored[index].len() as u32,
+                bytes: scene.pack.len() as u32,
+                checksum: checksum(
+                    scene.pack.as_chunks().0.iter().copied().map(u32::from_le_bytes),
+                ),
+            }
+        };
+        let entries: Vec<_> = places.iter().enumerate().map(entry).collect();
+        let tracks = contents.music.tracks(music);
+        let catalog = Catalog {
+            magic: MAGIC,
+            video: if settings.region == Region::Pal { Video::PAL } else { Video::NTSC },
+            tick_divider: match settings.tick_rate {
+                TickRate::Full => 1,
+                TickRate::Half => 2,
+            },
+            medium,
+            scene_count: entries.len() as u32,
+            track_count: tracks.len() as u32,
+            carried_bytes: carried.len() as u32,
+            loading: loading_screen(&settings.loading),
+            save,
+        };
+        [bytes_of(&catalog), cast_slice(&entries), cast_slice(&tracks), carried].concat()
+    }
+}
+
+fn loading_screen(loading: &Loading) -> LoadingScreen {
+    let padded = |text: &str| std::array::from_fn(|at| text.as_bytes().get(at).map_or(0, |it| *it));
+    LoadingScreen {
+        fade_seconds: Fixed::from_num(loading.fade_seconds),
+        background: Rgb::new(loading.background.to_bytes()),
+        color: Rgb::new(loading.color.to_bytes()),
+        progress: loading.progress.into(),
+        text: padded(&loading.text),
+        lid_text: padded(&loading.lid_text),
+    }
 }
 
 /// The length of a catalog without carried packs.
-pub fn bytes(scene_count: usize) -> usize {
-    size_of::<Catalog>() + scene_count * size_of::<Entry>()
+pub fn bytes(scene_count: usize, track_count: usize) -> usize {
+    size_of::<Catalog>() + scene_count * size_of::<Entry>() + track_count * size_of::<Track>()
 }
 
 /// The catalog in a PS-EXE, if Greybox baked it.
@@ -38,28 +95,4 @@ pub fn read_catalog(exe: &[u8]) -> Option<(Catalog, Vec<Entry>)> {
     let entries: Vec<Entry> = entries.map(pod_read_unaligned).collect();
     let whole = catalog.magic == MAGIC && entries.len() == catalog.scene_count as usize;
     whole.then_some((catalog, entries))
-}
-
-fn entry(scene: &BakedScene, location: usize, stored_bytes: usize) -> Entry {
-    Entry {
-        location: location as u32,
-        stored_bytes: stored_bytes as u32,
-        bytes: scene.pack.len() as u32,
-        checksum: checksum(scene.pack.as_chunks().0.iter().copied().map(u32::from_le_bytes)),
-    }
-}
-
-fn encode(settings: &Settings, medium: Medium, entries: Vec<Entry>, carried: &[u8]) -> Vec<u8> {
-    let catalog = Catalog {
-        magic: MAGIC,
-        video: if settings.region == Region::Pal { Video::PAL } else { Video::NTSC },
-        tick_divider: match settings.tick_rate {
-            TickRate::Full => 1,
-            TickRate::Half => 2,
-        },
-        medium,
-        scene_count: entries.len() as u32,
-        carried_bytes: carried.len() as u32,
-    };
-    [bytes_of(&catalog), cast_slice(&entries), carried].concat()
 }

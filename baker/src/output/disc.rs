@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use greybox_pack::catalog::Video;
 
+use super::game::Contents;
 use super::iso::{File, Layout, Volume};
 use super::license::{License, system_area};
 use super::{BakedScene, read_catalog};
@@ -64,27 +65,27 @@ impl Identity {
         (identity, warning)
     }
 
-    pub fn layout(&self, exe: &[u8], scenes: &[BakedScene]) -> Layout {
-        self.volume(exe, scenes).layout()
+    pub fn layout(&self, exe: &[u8], contents: &Contents) -> Layout {
+        self.volume(exe, contents).layout()
     }
 
-    /// The raw image of a disc that boots `exe` and holds the scenes' packs.
-    pub fn image(&self, exe: &[u8], scenes: &[BakedScene], license: Option<&License>) -> Vec<u8> {
+    /// The raw image of a disc that boots `exe` and holds the scenes and the music.
+    pub fn image(&self, exe: &[u8], contents: &Contents, license: Option<&License>) -> Vec<u8> {
         let mut track = system_area(license);
-        self.volume(exe, scenes).write(&mut track);
+        self.volume(exe, contents).write(&mut track);
         track.into_bytes()
     }
 
-    fn volume<'a>(&'a self, exe: &'a [u8], scenes: &'a [BakedScene]) -> Volume<'a> {
+    fn volume<'a>(&'a self, exe: &'a [u8], contents: &'a Contents) -> Volume<'a> {
         let mut taken = HashSet::new();
-        let pack = |scene: &'a BakedScene| {
+        let pack = |(scene, stored): (&BakedScene, &'a Vec<u8>)| {
             let mut name = iso_name(&scene.name, 8);
             let mut number = taken.len();
             while !taken.insert(name.clone()) {
                 name = format!("{}{number}", iso_name(&name, 8 - number.to_string().len()));
                 number += 1;
             }
-            File { name: name + ".PAK", bytes: &scene.pack }
+            File { name: name + ".PAK", bytes: stored }
         };
         Volume {
             label: self.label.clone(),
@@ -94,7 +95,8 @@ impl Identity {
                 File { name: self.boot_file.clone(), bytes: exe },
             ],
             folder: "SCENES",
-            folder_files: scenes.iter().map(pack).collect(),
+            folder_files: contents.scenes.iter().zip(&contents.stored).map(pack).collect(),
+            music: &contents.music,
         }
     }
 }
@@ -114,7 +116,7 @@ pub fn bootable(game: &Path, scratch: &Path) -> Result<PathBuf, Diagnostic> {
     }
     let (identity, _) = Identity::of(&Settings { region: Region::Pal, ..Settings::default() });
     let cue = scratch.join("pal-exe.cue");
-    fs::write(cue.with_extension("bin"), identity.image(&exe, &[], None))
+    fs::write(cue.with_extension("bin"), identity.image(&exe, &Contents::default(), None))
         .and_then(|()| fs::write(&cue, cue_sheet("pal-exe")))
         .map_err(|error| {
             Diagnostic::error(format!("cannot write here: {error}")).in_file(scratch)

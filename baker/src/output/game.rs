@@ -1,15 +1,19 @@
 //! Joins the runtime and the scenes into a game, and writes its files.
 
+use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use greybox_pack::catalog::SECTOR_BYTES;
+use greybox_pack::name_hash::NameHash;
+use greybox_pack::stored::room_words;
 use tempfile::TempDir;
 
 use super::disc::{Identity, MOST_SECTORS, cue_sheet};
+use super::music::Music;
 use super::report::{Budget, Report};
-use super::{DiscListing, License, Program, catalog};
+use super::{DiscListing, License, Program, catalog, save, stored};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::load::Settings;
 
@@ -24,6 +28,22 @@ pub struct BakedScene {
     pub report: serde_json::Value,
 }
 
+impl BakedScene {
+    /// A pack from the disc is unpacked within the arena.
+    fn ram_bytes_from_disc(&self) -> usize {
+        self.ram_bytes.max(4 * room_words(self.pack.len() / 4))
+    }
+}
+
+/// What a game holds besides its program.
+#[derive(Default)]
+pub(super) struct Contents<'a> {
+    pub scenes: &'a [BakedScene],
+    /// Each scene's pack, compressed.
+    pub stored: Vec<Vec<u8>>,
+    pub music: Music,
+}
+
 #[derive(Clone, PartialEq, Eq)]
 pub struct Game {
     pub name: String,
@@ -36,9 +56,9 @@ pub struct Game {
     pub budgets: Vec<Budget>,
 }
 
-/// The RAM that each scene may use in a disc game of `scene_count` scenes.
+/// The RAM that each scene may use in a disc game of `scene_count` scenes and no music.
 pub fn arena_bytes(runtime_elf: &[u8], scene_count: usize) -> Result<usize, Diagnostic> {
-    Ok(Program::from_elf(runtime_elf)?.arena_bytes().saturating_sub(catalog::bytes(scene_count)))
+    Ok(Program::from_elf(runtime_elf)?.arena_bytes().saturating_sub(catalog::bytes(scene_count, 0)))
 }
 
 /// Gives `None` if `diagnostics` ends up with an error, from here or from before.
@@ -54,7 +74,13 @@ pub fn assemble(
     let doubt = license.and_then(|license| license.doubt(settings.region));
     foreign_serial.into_iter().chain(doubt).for_each(|warning| diagnostics.push(warning));
 
-    let arena = runtime.arena_bytes().saturating_sub(catalog::bytes(scenes.len()));
+    check_names(scenes, diagnostics);
+    let stored = scenes.iter().map(|scene| stored::store(&scene.pack)).collect();
+    let contents = &Contents { scenes, stored, music: Music::encode(settings, diagnostics) };
+    let save = save::describe(settings, &identity.serial, diagnostics);
+    let catalog = catalog::Writer { settings, contents, save };
+    let catalog_bytes = catalog::bytes(scenes.len(), settings.music.len());
+    let arena = runtime.arena_bytes().saturating_sub(catalog_bytes);
     let mut budgets: Vec<_> =
         scenes.iter().map(|scene| scene_budget(scene, arena, diagnostics)).collect();
 
@@ -63,24 +89,24 @@ pub fn assemble(
         let no_room = || Diagnostic::error("the runtime has no room for the list of scenes");
         diagnostics.take(runtime.exe_with(catalog).ok_or_else(no_room))
     };
-    let layout = identity.layout(&boot_exe(&vec![0; catalog::bytes(scenes.len())])?, scenes);
-    let boot_exe = boot_exe(&catalog::for_disc(settings, scenes, &layout.folder_files))?;
+    let layout = identity.layout(&boot_exe(&vec![0; catalog_bytes])?, contents);
+    let boot_exe = boot_exe(&catalog.for_disc(&layout))?;
     let disc = Budget::new("disc", layout.sectors * SECTOR_BYTES, MOST_SECTORS * SECTOR_BYTES);
     if let Some(excess) = disc.excess() {
         let problem = Diagnostic::error(format!("the game is {excess} bytes too large for a disc"));
-        diagnostics.push(problem.cure("remove scenes, or make them smaller"));
+        diagnostics.push(problem.cure("remove scenes or music, or shorten the longest track"));
     }
     if diagnostics.has_errors() {
         return None;
     }
 
-    let (exe, exe_budget) = stand_alone(settings, scenes, &runtime, diagnostics);
+    let (exe, exe_budget) = stand_alone(&catalog, &runtime, diagnostics);
     budgets.extend([exe_budget, disc]);
     let report = Report { settings, identity: &identity, scenes, budgets: &budgets, diagnostics };
     Some(Game {
         name: settings.name.clone(),
         exe,
-        bin: identity.image(&boot_exe, scenes, license),
+        bin: identity.image(&boot_exe, contents, license),
         cue: cue_sheet(&settings.name),
         report_json: report.json(),
         report_html: report.html(),
@@ -88,8 +114,22 @@ pub fn assemble(
     })
 }
 
+/// The console knows a scene only by the hash of its name.
+fn check_names(scenes: &[BakedScene], diagnostics: &mut Diagnostics) {
+    let mut names = HashMap::new();
+    for BakedScene { name, .. } in scenes {
+        if let Some(other) =
+            names.insert(NameHash::of(name.as_bytes()), name).filter(|it| *it != name)
+        {
+            let message = format!("the scenes \"{other}\" and \"{name}\" cannot be told apart");
+            diagnostics.push(Diagnostic::error(message).cure("rename one of the two files"));
+        }
+    }
+}
+
 fn scene_budget(scene: &BakedScene, arena: usize, diagnostics: &mut Diagnostics) -> Budget {
-    let budget = Budget::new(format!("RAM of scene \"{}\"", scene.name), scene.ram_bytes, arena);
+    let budget =
+        Budget::new(format!("RAM of scene \"{}\"", scene.name), scene.ram_bytes_from_disc(), arena);
     if let Some(excess) = budget.excess() {
         let message = format!(
             "the scene \"{}\" needs {} bytes of RAM, {excess} more than the console has for it",
@@ -103,19 +143,18 @@ fn scene_budget(scene: &BakedScene, arena: usize, diagnostics: &mut Diagnostics)
 
 /// The packs stay in RAM beside whichever scene is running.
 fn stand_alone(
-    settings: &Settings,
-    scenes: &[BakedScene],
+    catalog: &catalog::Writer,
     runtime: &Program,
     diagnostics: &mut Diagnostics,
 ) -> (Option<Vec<u8>>, Budget) {
-    let payload = catalog::with_packs(settings, scenes);
-    let largest = scenes.iter().map(|scene| scene.ram_bytes).max().unwrap_or(0);
+    let payload = catalog.with_packs();
+    let largest = catalog.contents.scenes.iter().map(|scene| scene.ram_bytes).max().unwrap_or(0);
     let used = payload.len() + largest;
     let budget = Budget::new("RAM of the stand-alone EXE", used, runtime.arena_bytes());
     let Some(excess) = budget.excess() else { return (runtime.exe_with(&payload), budget) };
     let message = format!(
         "the scenes do not fit in a stand-alone EXE, by {excess} bytes, so there is no {}.exe",
-        settings.name
+        catalog.settings.name
     );
     let cure = "the disc is complete; an EXE holds every pack in RAM beside the running scene";
     diagnostics.push(Diagnostic::warning(message).cure(cure));

@@ -1,7 +1,9 @@
 //! Writes an ISO 9660 volume with CD-ROM XA records, in the shape that a PlayStation BIOS expects.
 
 use greybox_pack::catalog::SECTOR_BYTES;
+use greybox_pack::music::FILE_NUMBER;
 
+use super::music::Music;
 use super::sector::{Kind, Track};
 
 pub const DESCRIPTOR_SECTOR: usize = 16;
@@ -23,6 +25,7 @@ const RECORD_DATE: [u8; 7] = [100, 1, 1, 0, 0, 0, 0];
 const VOLUME_DATE: &[u8] = b"2000010100000000\0";
 const NO_DATE: &[u8] = b"0000000000000000\0";
 
+const MUSIC_FILE: &str = "MUSIC.XA;1";
 const THIS_FOLDER: &str = "\0";
 const PARENT_FOLDER: &str = "\x01";
 
@@ -41,6 +44,8 @@ pub struct Volume<'a> {
     /// Left out if it has no files.
     pub folder: &'a str,
     pub folder_files: Vec<File<'a>>,
+    /// A file in the root folder, unless it is empty. It lies last, to keep the others close.
+    pub music: &'a Music,
 }
 
 #[derive(Clone, Copy)]
@@ -54,6 +59,7 @@ pub struct Layout {
     root_files: Vec<usize>,
     /// The first sector of each file in the folder.
     pub folder_files: Vec<usize>,
+    pub music: usize,
     pub sectors: usize,
 }
 
@@ -73,8 +79,9 @@ impl Volume<'_> {
         let folder = Extent { sector: place(bytes), bytes };
         let root_files = self.root_files.iter().map(|file| place(file.bytes.len())).collect();
         let folder_files = self.folder_files.iter().map(|file| place(file.bytes.len())).collect();
+        let music = place(self.music.sectors() * SECTOR_BYTES);
         let sectors = (next + PADDING_SECTORS).max(FEWEST_SECTORS);
-        Layout { folder, root_files, folder_files, sectors }
+        Layout { folder, root_files, folder_files, music, sectors }
     }
 
     /// Appends the volume to `track`, which holds the 16 sectors of the system area.
@@ -93,6 +100,10 @@ impl Volume<'_> {
         }
         let mut root = file_records(&self.root_files, &layout.root_files);
         root.extend(has_folder.then(|| Record::folder(self.folder, layout.folder)));
+        let music = Extent { sector: layout.music, bytes: self.music.sectors() * SECTOR_BYTES };
+        if music.bytes > 0 {
+            root.push(Record { name: MUSIC_FILE.into(), extent: music, is_folder: false });
+        }
         track.push(Kind::EndOfFile, &directory(ROOT, root));
         if has_folder {
             let records = file_records(&self.folder_files, &layout.folder_files);
@@ -101,6 +112,7 @@ impl Volume<'_> {
         for file in self.root_files.iter().chain(&self.folder_files) {
             track.push_file(file.bytes);
         }
+        self.music.write(track);
         while track.sectors() < layout.sectors {
             track.push(Kind::Data, &[]);
         }
@@ -144,8 +156,13 @@ impl Record {
 
     /// Readable by all, and in Mode 2.
     fn xa_attributes(&self) -> [u8; 14] {
-        let high = if self.is_folder { 0x8D } else { 0x0D };
-        [0, 0, 0, 0, high, 0x55, b'X', b'A', 0, 0, 0, 0, 0, 0]
+        let (high, file) = match self.name.as_str() {
+            _ if self.is_folder => (0x8D, 0),
+            // Interleaved, and in both forms.
+            MUSIC_FILE => (0x3D, FILE_NUMBER),
+            _ => (0x0D, 0),
+        };
+        [0, 0, 0, 0, high, 0x55, b'X', b'A', file, 0, 0, 0, 0, 0]
     }
 
     fn encode(&self, system_use: &[u8]) -> Vec<u8> {

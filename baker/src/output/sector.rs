@@ -1,5 +1,6 @@
 //! Raw Mode 2 sectors, as ECMA-130 and CD-ROM XA lay them out.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use crc::{CRC_32_CD_ROM_EDC, Crc};
@@ -26,39 +27,61 @@ pub enum Kind {
     EndOfFile = 0x89,
     /// More data, and no error correction.
     Form2 = 0x20,
+    /// In Form 2, and in real time.
+    Audio = 0x64,
+    LastAudio = 0xE4,
+}
+
+#[derive(Clone, Copy)]
+pub struct Subheader {
+    pub file: u8,
+    pub channel: u8,
+    pub kind: Kind,
+    pub coding: u8,
 }
 
 /// A data track being written, sector after sector.
 #[derive(Default)]
-pub struct Track(Vec<u8>);
+pub struct Track {
+    bytes: Vec<u8>,
+    empties: HashMap<[u8; 4], [u8; RAW_BYTES]>,
+}
 
 impl Track {
     pub fn sectors(&self) -> usize {
-        self.0.len() / RAW_BYTES
+        self.bytes.len() / RAW_BYTES
     }
 
     pub fn into_bytes(self) -> Vec<u8> {
-        self.0
+        self.bytes
     }
 
     /// Appends one sector, filled up with zeros.
     pub fn push(&mut self, kind: Kind, data: &[u8]) {
+        self.push_with(Subheader { file: 0, channel: 0, kind, coding: 0 }, data);
+    }
+
+    pub fn push_with(&mut self, Subheader { file, channel, kind, coding }: Subheader, data: &[u8]) {
+        let form_2 = kind as u8 & Kind::Form2 as u8 != 0;
         let mut sector = [0; RAW_BYTES];
         sector[..SYNC.len()].copy_from_slice(&SYNC);
-        sector[SUBHEADER].copy_from_slice([[0, 0, kind as u8, 0]; 2].as_flattened());
-        let end = DATA_AT + if kind == Kind::Form2 { FORM_2_BYTES } else { SECTOR_BYTES };
+        sector[SUBHEADER].copy_from_slice([[file, channel, kind as u8, coding]; 2].as_flattened());
+        let end = DATA_AT + if form_2 { FORM_2_BYTES } else { SECTOR_BYTES };
         sector[DATA_AT..end][..data.len()].copy_from_slice(data);
-        let edc = EDC.checksum(&sector[SUBHEADER.start..end]);
-        sector[end..end + 4].copy_from_slice(&edc.to_le_bytes());
-        // In Mode 2 the parity treats the header as zeros, so the header goes in last.
-        if kind != Kind::Form2 {
-            add_parity(&mut sector[HEADER.start..]);
+        // Most of a music file is padding, whose sectors differ only in their addresses.
+        let empty = data.is_empty().then_some([file, channel, kind as u8, coding]);
+        match empty.and_then(|subheader| self.empties.get(&subheader)) {
+            Some(known) => sector = *known,
+            None => seal(&mut sector, end, form_2),
+        }
+        if let Some(subheader) = empty {
+            self.empties.entry(subheader).or_insert(sector);
         }
         let time = self.sectors() + PREGAP_SECTORS;
         let seconds = time / SECTORS_A_SECOND;
         let header = [bcd(seconds / 60), bcd(seconds % 60), bcd(time % SECTORS_A_SECOND), 2];
         sector[HEADER].copy_from_slice(&header);
-        self.0.extend(sector);
+        self.bytes.extend_from_slice(&sector);
     }
 
     /// Appends as many sectors as `file` needs.
@@ -67,6 +90,16 @@ impl Track {
         while let Some(chunk) = chunks.next() {
             self.push(if chunks.peek().is_some() { Kind::Data } else { Kind::EndOfFile }, chunk);
         }
+    }
+}
+
+/// Adds the checksum of the data up to `end`, and Form 1's parity. In Mode 2 the parity treats the
+/// header as zeros, so the header goes in afterwards.
+fn seal(sector: &mut [u8], end: usize, form_2: bool) {
+    let edc = EDC.checksum(&sector[SUBHEADER.start..end]);
+    sector[end..end + 4].copy_from_slice(&edc.to_le_bytes());
+    if !form_2 {
+        add_parity(&mut sector[HEADER.start..]);
     }
 }
 

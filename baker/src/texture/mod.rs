@@ -14,11 +14,20 @@ use std::sync::Arc;
 
 use glam::UVec2;
 
+pub use self::convert::Converted;
 pub use self::request::{Request, Transparency};
 use self::shape::Shape;
 pub use self::sheet::{Placement, Sheet, Upload, Usage};
 pub use self::vram::{Depth, VramRect};
 use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::import::Picture;
+
+/// One picture at `size`, apart from any scene. Pixels that are mostly clear become holes.
+/// Without a `depth`, takes the fewest bits that look right.
+pub fn whole(picture: Arc<Picture>, size: UVec2, depth: Option<Depth>) -> Converted {
+    let request = Request { transparency: Transparency::Cutout(0.5), ..Request::new(picture) };
+    convert::convert(&request, Shape { size, ..Shape::of(&request) }, depth)
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct TextureId(usize);

@@ -29,7 +29,7 @@ impl<'a> Scene<'a> {
         ticks_per_second: u32,
         arena: &'a mut [u32],
     ) -> Self {
-        let (loaded, _) = storage.load(index, arena);
+        let loaded = storage.load(index, arena, &mut |_| ());
         let Some(header) = Header::read(bytemuck::cast_slice(loaded)) else { unusable(index) };
         let (resident, mut free) = arena.split_at_mut(header.resident_words());
         let Some(Pack { settings, sections }) = Pack::open(resident) else { unusable(index) };

@@ -1,8 +1,11 @@
 //! Fetches scene packs, from the disc or from the copies that the executable carries.
 
-use bytemuck::{cast_slice, cast_slice_mut, from_bytes};
-use greybox_hal::{cd, fatal};
-use greybox_pack::catalog::{Catalog, Entry, MAGIC, Medium, checksum};
+use bytemuck::{Pod, cast_slice, cast_slice_mut};
+use greybox_hal::{cd, fatal, host};
+use greybox_pack::catalog::{Catalog, Entry, MAGIC, Medium};
+use greybox_pack::music::Track;
+use greybox_pack::name_hash::NameHash;
+use greybox_pack::stored::Unpacker;
 
 /// The drive's own retries cover the errors that it notices; these cover those that it does not.
 const READ_ATTEMPTS: usize = 3;
@@ -10,56 +13,100 @@ const READ_ATTEMPTS: usize = 3;
 pub struct Storage {
     catalog: &'static Catalog,
     entries: &'static [Entry],
-    carried: &'static [u8],
+    tracks: &'static [Track],
+    carried: &'static [u32],
+}
+
+/// How a load is going.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Progress {
+    Unpacked { words: usize, of: usize },
+    WaitingForDisc,
 }
 
 impl Storage {
     /// Takes what the baker put at the start of the arena, and returns the rest of it.
-    pub fn open(arena: &'static mut [u8]) -> (Self, &'static mut [u32]) {
+    pub fn open(mut arena: &'static mut [u8]) -> (Self, &'static mut [u32]) {
+        fn take<T: Pod>(arena: &mut &'static mut [u8], count: u32) -> &'static [T] {
+            cast_slice(arena.split_off_mut(..count as usize * size_of::<T>()).unwrap_or_default())
+        }
         if !arena.starts_with(&MAGIC) {
             fatal("this is the bare runtime: it has no scenes until a project is baked");
         }
-        let (catalog, rest) = arena.split_at_mut(size_of::<Catalog>());
-        let catalog: &Catalog = from_bytes(catalog);
-        let (entries, rest) = rest.split_at_mut(catalog.scene_count as usize * size_of::<Entry>());
-        let (carried, rest) = rest.split_at_mut(catalog.carried_bytes as usize);
-        (Self { catalog, entries: cast_slice(entries), carried }, cast_slice_mut(rest))
+        let catalog: &Catalog = &take(&mut arena, 1)[0];
+        let entries = take(&mut arena, catalog.scene_count);
+        let tracks = take(&mut arena, catalog.track_count);
+        let carried = take(&mut arena, catalog.carried_bytes / 4);
+        (Self { catalog, entries, tracks, carried }, cast_slice_mut(arena))
     }
 
     pub fn catalog(&self) -> &'static Catalog {
         self.catalog
     }
 
-    /// Puts the pack of scene number `scene` at the start of `memory`.
-    /// Returns the pack and the rest of `memory`, or stops the game with the reason.
-    pub fn load<'a>(&self, scene: usize, memory: &'a mut [u32]) -> (&'a mut [u32], &'a mut [u32]) {
+    pub fn tracks(&self) -> &'static [Track] {
+        self.tracks
+    }
+
+    pub fn find_scene(&self, name: NameHash) -> Option<usize> {
+        self.entries.iter().position(|entry| entry.name == name)
+    }
+
+    /// Puts the pack of scene number `scene` at the start of `memory`, and returns it.
+    /// Waits for as long as the lid is open, and otherwise stops the game if it cannot.
+    pub fn load<'a>(
+        &self,
+        scene: usize,
+        memory: &'a mut [u32],
+        show: &mut dyn FnMut(Progress),
+    ) -> &'a mut [u32] {
         let entry = &self.entries[scene];
-        let (pack, rest) = memory.split_at_mut(entry.bytes as usize / size_of::<u32>());
         if self.catalog.medium == Medium::DISC {
-            read(scene, entry, pack);
+            read(scene, entry, memory, show);
         } else {
-            let block = &self.carried[entry.location as usize..][..entry.stored_bytes as usize];
-            let unpacked = lz4_flex::block::decompress_into(block, cast_slice_mut(pack));
-            if unpacked.is_err() || !is_whole(entry, pack) {
+            let stored = &self.carried[entry.location as usize / 4..];
+            let mut unpacker = Unpacker::of(entry);
+            while unpacker.step(&stored[unpacker.words_read()..], memory) == Ok(true) {
+                host::heartbeat();
+                show(progress(entry, &unpacker));
+            }
+            if unpacker.checksum() != Some(entry.checksum) {
                 fatal(format_args!("scene {scene} is damaged in this executable"));
             }
         }
-        (pack, rest)
+        &mut memory[..entry.bytes as usize / 4]
     }
 }
 
-fn read(scene: usize, entry: &Entry, pack: &mut [u32]) {
-    for _ in 0..READ_ATTEMPTS {
-        if let Err(error) = cd::read(entry.location, pack) {
-            fatal(format_args!("cannot read scene {scene} from the disc: {error}"));
-        }
-        if is_whole(entry, pack) {
-            return;
+/// The stored form arrives at the end of `memory`, and the pack grows from the start.
+fn read(scene: usize, entry: &Entry, memory: &mut [u32], show: &mut dyn FnMut(Progress)) {
+    let start = memory.len() - entry.stored_bytes as usize / 4;
+    let mut attempts = 0;
+    while attempts < READ_ATTEMPTS {
+        let mut unpacker = Unpacker::of(entry);
+        let mut unpack = |filled: &mut [u32]| {
+            while let Some((pack, arrived)) =
+                filled.split_at_mut_checked(start + unpacker.words_read())
+                && unpacker.step(arrived, pack) == Ok(true)
+            {
+                host::heartbeat();
+            }
+            show(if cd::lid_is_open() {
+                Progress::WaitingForDisc
+            } else {
+                progress(entry, &unpacker)
+            });
+        };
+        match cd::read_while(entry.location, memory, start, &mut unpack) {
+            Ok(()) if unpacker.checksum() == Some(entry.checksum) => return,
+            Ok(()) => attempts += 1,
+            Err(cd::Error::NoDisc) => {}
+            Err(error) => fatal(format_args!("cannot read scene {scene} from the disc: {error}")),
         }
     }
     fatal(format_args!("scene {scene} is damaged on the disc; clean it, or burn it again"));
 }
 
-fn is_whole(entry: &Entry, pack: &[u32]) -> bool {
-    checksum(pack.iter().copied()) == entry.checksum
+fn progress(entry: &Entry, unpacker: &Unpacker) -> Progress {
+    Progress::Unpacked { words: unpacker.words_written(), of: entry.bytes as usize / 4 }
 }

@@ -1,4 +1,5 @@
-//! A scene's pack: a header, sections of records that the console uses where they lie, then texels.
+//! A scene's pack: a header, sections of records that the console uses where they lie, then texels
+//! and sound clips.
 
 use core::mem::{size_of, take};
 use core::ops::Range;
@@ -7,6 +8,7 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::Fixed;
 use crate::input::NamedAction;
+use crate::audio::{AudioSettings, AudioSource, NamedSound};
 use crate::limits::{DEPTH_SLOTS, RENDER_WORK_BYTES};
 use crate::math::Rgb;
 use crate::mesh::{BlobShadow, Effect, Floor, Instance, Level, Look, Mesh, Node, Renderer};
@@ -174,6 +176,10 @@ sections! {
     /// Compiled Lua.
     program: u32,
     uploads: Upload,
+    /// At most one.
+    audio_settings: AudioSettings,
+    sounds: NamedSound,
+    audio_sources: AudioSource,
 }
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]

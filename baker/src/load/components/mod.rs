@@ -17,6 +17,7 @@ macro_rules! components {
 }
 
 // Outside the macro, where rustfmt can find them.
+mod audio_source;
 mod blob_shadow;
 mod camera;
 mod directional_light;
@@ -49,4 +50,6 @@ components! {
     room: Room,
     /// An opening between two rooms.
     portal: Portal,
+    /// Plays a sound.
+    audio_source: AudioSource,
 }

@@ -1,0 +1,154 @@
+//! Encodes the project's music, and interleaves it as `greybox_pack::music` describes.
+
+use std::collections::HashMap;
+
+use greybox_audio::xa::{self, Format};
+use greybox_pack::Fixed;
+use greybox_pack::music::{CHANNELS, FILE_NUMBER, STRIDE, Stream, Track};
+use greybox_pack::name_hash::NameHash;
+
+use super::sector::{self, Kind, Subheader};
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::import;
+use crate::load::{MusicTrack, Settings};
+
+/// In one audio sector.
+const FRAMES: usize = xa::SECTOR_SAMPLES / 2;
+/// After a track come its own end marker and some silence, for a drive that is slow to stop.
+const GAP_STRIDES: usize = 3;
+
+/// The file of all tracks.
+#[derive(Default)]
+pub struct Music {
+    tracks: Vec<Encoded>,
+    strides: usize,
+}
+
+struct Encoded {
+    /// Its sectors count from the file's start.
+    track: Track,
+    sectors: Vec<[u8; xa::SECTOR_BYTES]>,
+    frames: usize,
+    loop_frame: usize,
+}
+
+impl Music {
+    /// The tracks keep the project's order.
+    pub fn encode(settings: &Settings, diagnostics: &mut Diagnostics) -> Self {
+        let mut names = HashMap::new();
+        for listed in &settings.music {
+            let name = listed.0.name();
+            let problem = match names.insert(NameHash::of(name.as_bytes()), name.clone()) {
+                Some(other) => {
+                    format!("the tracks \"{other}\" and \"{name}\" cannot be told apart")
+                }
+                None if name == "none" => "a track cannot be named \"none\"".into(),
+                None => continue,
+            };
+            diagnostics
+                .push(Diagnostic::error(problem).at(&listed.span).cure("set another \"name\""));
+        }
+        let encoded = settings.music.iter().filter_map(|track| encode(&track.0, diagnostics));
+        let mut music = Self { tracks: encoded.collect(), strides: 0 };
+        music.arrange();
+        music
+    }
+
+    /// The longest track first, each into the channel that is shortest so far.
+    fn arrange(&mut self) {
+        let mut by_length: Vec<_> = self.tracks.iter_mut().collect();
+        by_length.sort_by_key(|encoded| std::cmp::Reverse(encoded.frames));
+        let mut filled = [0; CHANNELS];
+        for encoded in by_length {
+            // The stride's marker is then farthest from the track's own, and so of most use.
+            let order = |&channel: &usize| (filled[channel], channel.abs_diff(CHANNELS / 2));
+            let channel = (0..CHANNELS).min_by_key(order).unwrap_or(0);
+            let first = filled[channel] * STRIDE + channel;
+            let silent_from = first + (encoded.frames * STRIDE).div_ceil(FRAMES);
+            let own_marker = first + encoded.sectors.len() * STRIDE;
+            encoded.track.stream = Stream {
+                channel: channel as u32,
+                first: first as u32,
+                again: (first + encoded.loop_frame / FRAMES * STRIDE) as u32,
+                end: own_marker.min((silent_from + 1).next_multiple_of(STRIDE) - 1) as u32,
+            };
+            filled[channel] += encoded.sectors.len() + GAP_STRIDES;
+        }
+        self.strides = filled.into_iter().max().unwrap_or(0);
+    }
+
+    pub fn sectors(&self) -> usize {
+        self.strides * STRIDE
+    }
+
+    /// The catalog's records, for a file that starts at `sector`.
+    pub fn tracks(&self, sector: usize) -> Vec<Track> {
+        let place = |Encoded { track, .. }: &Encoded| {
+            let Stream { channel, first, again, end } = track.stream;
+            let [first, again, end] = [first, again, end].map(|it| it + sector as u32);
+            Track { stream: Stream { channel, first, again, end }, ..*track }
+        };
+        self.tracks.iter().map(place).collect()
+    }
+
+    pub fn write(&self, disc: &mut sector::Track) {
+        const SILENCE: &[u8] = &[];
+        let stride = |at: usize| (at % STRIDE < CHANNELS).then_some(SILENCE);
+        // `None` is a marker.
+        let mut sectors: Vec<_> = (0..self.sectors()).map(stride).collect();
+        for encoded in &self.tracks {
+            let places = sectors[encoded.track.stream.first as usize..].iter_mut().step_by(STRIDE);
+            let contents = encoded.sectors.iter().map(|it| Some(it.as_slice())).chain([None]);
+            places.zip(contents).for_each(|(place, content)| *place = content);
+        }
+        for (at, content) in sectors.iter().enumerate() {
+            let (kind, coding) = match content {
+                Some(_) => (Kind::Audio, Format::BEST.coding()),
+                None if at + 1 == sectors.len() => (Kind::EndOfFile, 0),
+                None => (Kind::Data, 0),
+            };
+            let subheader =
+                Subheader { file: FILE_NUMBER, channel: (at % STRIDE) as u8, kind, coding };
+            disc.push_with(subheader, content.unwrap_or_default());
+        }
+    }
+}
+
+fn encode(track: &MusicTrack, diagnostics: &mut Diagnostics) -> Option<Encoded> {
+    let mut sound = import::sound(&track.file.0, diagnostics)?;
+    let marked = sound.looped.as_ref().map_or(0.0, |it| it.start as f64 / f64::from(sound.rate));
+    let loop_start = track.loop_start.as_ref().map_or(marked, |seconds| seconds.value.into());
+    let seconds = sound.seconds();
+    if let Some(stated) = track.loop_start.as_ref().filter(|_| loop_start >= seconds) {
+        let problem = Diagnostic::error("\"loop_start\" is out of range").at(&stated.span);
+        diagnostics.push(problem.cure(format!("the track lasts {seconds:.2} seconds")));
+        return None;
+    }
+    // The drive can return only to a sector's start, so silence in front moves the point there.
+    let frames = |seconds: f64| (seconds * f64::from(xa::FULL_RATE)).round() as usize;
+    let loop_frame = frames(loop_start).next_multiple_of(FRAMES);
+    let lead = (loop_frame - frames(loop_start)) * sound.rate as usize / xa::FULL_RATE as usize;
+    for channel in &mut sound.channels {
+        channel.splice(..0, std::iter::repeat_n(0.0, lead));
+    }
+    let sectors = xa::encode(&sound, Format::BEST);
+    let record = Track {
+        name: NameHash::of(track.name().as_bytes()),
+        volume: Fixed::from_num(track.volume),
+        seconds: Fixed::from_num(sound.seconds()),
+        stream: Stream::default(),
+    };
+    let loop_frame = loop_frame.min((sectors.len() - 1) * FRAMES);
+    Some(Encoded { track: record, sectors, frames: frames(sound.seconds()).max(1), loop_frame })
+}
+
+/// One sound as an XA file of its own, in raw sectors.
+pub fn xa_file(sectors: &[[u8; xa::SECTOR_BYTES]], format: Format, channel: u8) -> Vec<u8> {
+    let mut file = sector::Track::default();
+    for (index, sector) in sectors.iter().enumerate() {
+        let kind = if index + 1 == sectors.len() { Kind::LastAudio } else { Kind::Audio };
+        let subheader = Subheader { file: FILE_NUMBER, channel, kind, coding: format.coding() };
+        file.push_with(subheader, sector);
+    }
+    file.into_bytes()
+}
