@@ -1,6 +1,7 @@
 //! A project in, artefacts and diagnostics out. The baker never prints.
 
 pub mod bake;
+pub mod convert;
 pub mod diagnostic;
 pub mod import;
 pub mod inspect;

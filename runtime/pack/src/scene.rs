@@ -7,8 +7,8 @@ use core::ops::Range;
 use bytemuck::{Pod, Zeroable};
 
 use crate::Fixed;
-use crate::input::NamedAction;
 use crate::audio::{AudioSettings, AudioSource, NamedSound};
+use crate::input::NamedAction;
 use crate::limits::{DEPTH_SLOTS, RENDER_WORK_BYTES};
 use crate::math::Rgb;
 use crate::mesh::{BlobShadow, Effect, Floor, Instance, Level, Look, Mesh, Node, Renderer};

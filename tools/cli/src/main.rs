@@ -2,6 +2,7 @@
 
 mod bake;
 mod console;
+mod convert;
 mod inspect;
 mod run;
 mod terminal;
@@ -35,7 +36,9 @@ enum Command {
     },
     /// Run a game without a window, and print its log
     Run(run::Arguments),
-    /// Show what is in a model, image, pack, executable or disc
+    /// Convert a sound to or from VAG or XA, or an image to or from TIM
+    Convert(convert::Arguments),
+    /// Show what is in a model, image, sound, pack, executable or disc
     Inspect {
         file: PathBuf,
         /// Print JSON
@@ -63,6 +66,7 @@ fn execute(command: Command) -> Result<()> {
         Command::Check(source) => bake::check(&source),
         Command::Bake { source, out } => bake::bake(&source, out),
         Command::Run(arguments) => run::run(&arguments),
+        Command::Convert(arguments) => convert::convert(&arguments),
         Command::Inspect { file, json } => inspect::inspect(&file, json),
         Command::Schema => terminal::print(&format!("{:#}\n", greybox_baker::load::schema())),
         Command::Bootrom { file } => fs::write(&file, console::boot_rom()?)
