@@ -202,7 +202,8 @@ fn every_default_and_bound_in_the_schema_loads() {
                 let mut component = serde_json::json!({key: value});
                 for required in record["required"].as_array().unwrap() {
                     let key = required.as_str().unwrap();
-                    component[key] = if key == "script" { "a.lua" } else { "A" }.into();
+                    let is_path = matches!(key, "script" | "audio_clip");
+                    component[key] = if is_path { "a.lua" } else { "A" }.into();
                 }
                 assert_eq!(complaints(&with_components(&format!("\"{kind}\": {component}"))), "");
             }

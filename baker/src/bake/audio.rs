@@ -67,10 +67,8 @@ pub fn bake(bake: &mut Bake) -> Vec<u8> {
         check_names(list, bake);
         for Spanned { value: load::PathOr(it), span } in list {
             if named.iter().all(|(name, _)| *name != it.name()) {
-                let sound = sound(
-                    it.priority,
-                    [it.volume, it.pitch, 0.0, it.min_distance, it.max_distance],
-                );
+                let [near, far] = load::earshot(it.min_distance, it.max_distance);
+                let sound = sound(it.priority, [it.volume, it.pitch, 0.0, near, far]);
                 let request = plan.request(&it.file.0, it.r#loop, it.sample_rate, bake);
                 named.extend(request.map(|request| (it.name(), Use { request, sound, span })));
             }
@@ -78,8 +76,8 @@ pub fn bake(bake: &mut Bake) -> Vec<u8> {
     }
     let mut sources = Vec::new();
     for (entry, it) in bake.hierarchy.with(|it| &it.audio_source) {
-        let sound =
-            sound(it.priority, [it.volume, it.pitch, it.pan, it.min_distance, it.max_distance]);
+        let [near, far] = load::earshot(it.min_distance, it.max_distance);
+        let sound = sound(it.priority, [it.volume, it.pitch, it.pan, near, far]);
         let mut flags = SourceFlags::empty();
         flags.set(SourceFlags::PLAY_ON_START, it.play_on_start);
         flags.set(SourceFlags::SPATIAL, it.spatial);
@@ -115,6 +113,12 @@ pub fn bake(bake: &mut Bake) -> Vec<u8> {
         });
     }
     bytes
+}
+
+/// The names of the sounds that the scene can play.
+pub fn names(bake: &Bake) -> Vec<String> {
+    let sounds = bake.file.scene.audio.sounds.iter().chain(&bake.project.settings.sounds);
+    sounds.map(|it| it.0.name()).collect()
 }
 
 fn sound(priority: u32, numbers: [f32; 5]) -> Sound {

@@ -11,6 +11,7 @@ mod light;
 mod music;
 mod pack;
 mod portal;
+mod project_names;
 mod room;
 mod roster;
 mod scenery;

@@ -68,10 +68,12 @@ record! {
         pitch: f32 = 1.0, PITCH;
         /// With all voices busy, a sound takes the voice of one whose priority is no higher.
         priority: u32 = 128, PRIORITY;
-        /// When played at a place: metres within which it is at full volume.
-        min_distance: f32 = 2.0, EARSHOT;
-        /// When played at a place: metres from which it is silent.
-        max_distance: f32 = 25.0, EARSHOT;
+        /// When played at a place: metres within which it is at full volume. By default 2, or half
+        /// of `max_distance` if that is less.
+        min_distance: Option<f32>, EARSHOT;
+        /// When played at a place: metres from which it is silent. By default 25, or twice
+        /// `min_distance` if that is more.
+        max_distance: Option<f32>, EARSHOT;
         /// In Hz, in place of the scene's.
         sample_rate: Option<u32>, SAMPLE_RATE;
     }
@@ -81,8 +83,20 @@ fn check_sound(sound: &NamedSound, node: &Node, reader: &mut Reader) {
     check_earshot(sound.min_distance, sound.max_distance, node, reader);
 }
 
-pub(super) fn check_earshot(least: f32, most: f32, node: &Node, reader: &mut Reader) {
-    if most < least + 0.01 {
+/// `min_distance` and `max_distance`, with their defaults.
+pub fn earshot(least: Option<f32>, most: Option<f32>) -> [f32; 2] {
+    let least = least.unwrap_or(most.map_or(2.0, |most| (most / 2.0).min(2.0)));
+    [least, most.unwrap_or((2.0 * least).max(25.0))]
+}
+
+pub(super) fn check_earshot(
+    least: Option<f32>,
+    most: Option<f32>,
+    node: &Node,
+    reader: &mut Reader,
+) {
+    let [least, most] = earshot(least, most);
+    if most < least + 0.001 {
         let problem = Diagnostic::error(format!("the \"max_distance\" of {most} is out of range"))
             .cure(format!("make it greater than \"min_distance\", which is {least}"));
         reader.report_member(node, "max_distance", problem);

@@ -19,7 +19,7 @@ mod settings;
 mod values;
 
 pub use asset::AssetType;
-pub use audio::{MusicTrack, NamedSound, PathOr, ReverbPreset, SceneAudio};
+pub use audio::{MusicTrack, NamedSound, PathOr, ReverbPreset, SceneAudio, earshot};
 pub use components::*;
 pub use file_path::FilePath;
 pub use input::{Action, Actions, ButtonSet, Stick, named_buttons};

@@ -38,7 +38,7 @@ fn libcdio_lists_the_files_that_we_list() {
         }
     }
     for (file, scene) in listing.files[2..].iter().zip(&scenes) {
-        assert!(listing.contents(file) == scene.pack);
+        assert!(greybox_baker::output::unpack(&listing.contents(file)).unwrap() == scene.pack);
     }
 }
 

@@ -7,22 +7,29 @@ use greybox_pack::host::{FrameStats, State};
 use crate::scene::Scene;
 
 /// Every pad sample is one tick, so a slow frame is followed by several and the game keeps pace.
-pub fn play(scene: &mut Scene, display: &mut Display, tick_divider: u8) -> ! {
+/// Returns when the scene has faded out for another.
+pub fn play(Scene { game, vm }: &mut Scene, display: &mut Display, tick_divider: u8) {
     host::set_state(State::RUNNING);
     pad::start(tick_divider);
     let mut being_drawn = FrameStats::default();
-    loop {
+    let mut is_over = false;
+    while !is_over {
         let first_sample = loop {
             if let Some(pads) = pad::next_sample() {
                 break pads;
             }
         };
-        let (Scene { game, vm }, start) = (&mut *scene, timer::cycles());
+        let start = timer::cycles();
         let later_samples = core::iter::from_fn(pad::next_sample).take(MOST_TICKS - 1);
         for pads in core::iter::once(first_sample).chain(later_samples) {
             game.tick(vm, &pads);
             game.stats.ticks += 1;
+            is_over = game.session.tick(&mut game.world);
+            if is_over {
+                break;
+            }
         }
+        game.play_sound();
 
         let (mut stats, ticked) = (core::mem::take(&mut game.stats), timer::cycles());
         let list = game.renderer.render(&mut game.world, display.next_buffer_y(), &mut stats);
@@ -35,6 +42,12 @@ pub fn play(scene: &mut Scene, display: &mut Display, tick_divider: u8) -> ! {
         }
         being_drawn = stats;
     }
+    if let Some(shown) = display.flush() {
+        host::frame_shown(&FrameStats { vblanks: shown.vblanks, ..being_drawn });
+    }
+    game.leave(vm);
+    pad::stop();
+    host::set_state(State::LOADING);
 }
 
 /// Ticks that take longer than they cover would otherwise never let a frame be drawn.

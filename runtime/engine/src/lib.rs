@@ -6,16 +6,24 @@
 pub mod bindings;
 mod frame_loop;
 pub mod game;
+mod loading_screen;
+pub mod saves;
 mod scene;
 pub mod script;
+pub mod session;
+pub mod sound;
 pub mod storage;
 mod tick;
+
+use core::pin::pin;
 
 use greybox_hal::memory;
 use greybox_hal::video::{Display, Standard};
 use greybox_pack::catalog::Video;
 
+use crate::saves::{Desk, Saves};
 use crate::scene::Scene;
+use crate::session::Session;
 use crate::storage::Storage;
 
 pub fn run() -> ! {
@@ -24,6 +32,13 @@ pub fn run() -> ! {
     let standard = if catalog.video == Video::PAL { Standard::Pal } else { Standard::Ntsc };
     let mut display = Display::new(standard);
     let ticks_per_second = standard.frames_per_second() / catalog.tick_divider;
-    let mut scene = Scene::load(&storage, 0, ticks_per_second, arena);
-    frame_loop::play(&mut scene, &mut display, catalog.tick_divider as u8)
+    let mut annex = memory::annex();
+    let mut session = Session::new(storage, ticks_per_second, &mut annex);
+    let desk = Desk::new(annex);
+    let mut clerk = pin!(desk.clerk(catalog));
+    loop {
+        let saves = Saves::new(&desk, clerk.as_mut());
+        let mut scene = Scene::load(&mut session, saves, &display, arena);
+        frame_loop::play(&mut scene, &mut display, catalog.tick_divider as u8);
+    }
 }

@@ -1,10 +1,12 @@
 //! From a pack to a scene that is ready to play.
 
+use greybox_hal::video::Display;
 use greybox_hal::{fatal, gpu};
 use greybox_pack::host::FrameStats;
 use greybox_pack::scene::{Header, Pack, Upload, render_words};
 use greybox_render::{Renderer, Scenery};
 use greybox_script::Vm;
+use greybox_sim::audio::Audio;
 use greybox_sim::input::Input;
 use greybox_sim::objects::Objects;
 use greybox_sim::portal::Rooms;
@@ -13,8 +15,10 @@ use greybox_sim::time::Time;
 use greybox_sim::world::World;
 
 use crate::game::Game;
+use crate::loading_screen::Screen;
+use crate::saves::Saves;
 use crate::script::{self, Scripts};
-use crate::storage::Storage;
+use crate::session::Session;
 
 pub struct Scene<'a> {
     pub game: Game<'a>,
@@ -23,17 +27,26 @@ pub struct Scene<'a> {
 
 impl<'a> Scene<'a> {
     /// The scene has all of `arena` until it is dropped.
+    #[inline(never)]
     pub fn load(
-        storage: &Storage,
-        index: usize,
-        ticks_per_second: u32,
+        session: &'a mut Session,
+        saves: Saves<'a>,
+        display: &Display,
         arena: &'a mut [u32],
     ) -> Self {
-        let loaded = storage.load(index, arena, &mut |_| ());
+        let (index, ticks_per_second) = (session.scene, session.ticks_per_second);
+        let loading = &session.storage.catalog().loading;
+        let mut screen = Screen::new(display, loading, !session.has_begun);
+        let loaded = session.storage.load(index, arena, &mut |progress| screen.show(progress));
+        let pack_words = loaded.len();
         let Some(header) = Header::read(bytemuck::cast_slice(loaded)) else { unusable(index) };
         let (resident, mut free) = arena.split_at_mut(header.resident_words());
         let Some(Pack { settings, sections }) = Pack::open(resident) else { unusable(index) };
         upload(sections.uploads, free);
+        let audio = sections.audio_settings.first();
+        if let Some(audio) = audio {
+            session.sound.furnish(audio, &free[..pack_words - header.resident_words()]);
+        }
 
         let scenery = Scenery {
             nodes: sections.nodes,
@@ -53,7 +66,9 @@ impl<'a> Scene<'a> {
         // SAFETY: the scene holds the VM, and borrows the arena for as long as it lives.
         let vm =
             unsafe { script::new_vm(&limits, sections.program, carve(limits.heap_words as usize)) };
-        let game = Game {
+        let mut game = Game {
+            saves,
+            session,
             roster: Roster::new(sections.identities, sections.tags, sections.pools),
             scripts: Scripts::new(
                 limits,
@@ -73,12 +88,15 @@ impl<'a> Scene<'a> {
                 fly_cameras: sections.fly_cameras,
                 directional_lights: sections.directional_lights,
                 point_lights: sections.point_lights,
+                audio: Audio::new(sections.sounds, sections.audio_sources, ticks_per_second),
+                state: Default::default(),
                 input: Input::default(),
                 time: Time::default(),
                 clock: 0,
                 tick_length: u32::MAX / ticks_per_second + 1,
             },
         };
+        game.session.enter(&mut game.world, audio.map(|audio| audio.music));
         Self { game, vm }
     }
 }

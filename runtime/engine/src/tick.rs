@@ -9,6 +9,7 @@ impl Game<'_> {
     pub fn tick(&mut self, vm: &mut Vm, pads: &[Pad; PORTS]) {
         let steps = self.world.begin_tick(pads);
         self.begin_scripts(vm);
+        self.tick_saves(vm);
         // `Update` runs before the tick's last step, so that what it moves collides at once.
         for _ in 1..steps {
             self.fixed_update(vm);
@@ -23,6 +24,7 @@ impl Game<'_> {
         }
         self.late_update(vm);
         self.end_scripts(vm);
+        self.world.audio.tick(&mut self.world.objects, self.world.cameras);
     }
 
     /// Advances the world by a tick's length of game time, and tells scripts what happened.

@@ -74,6 +74,9 @@ pub struct FrameStats {
     pub lua_heap_bytes: u32,
     /// Calls of `GameObject.Spawn` that found the pool empty.
     pub spawns_refused: u32,
+    pub voices_playing: u32,
+    /// Sounds cut short or never started, for want of a voice.
+    pub sounds_lost: u32,
 }
 
 /// CPU cycles by system. None includes waiting for the GPU or the vertical blank.

@@ -18,6 +18,7 @@ pub struct ScriptSettings {
     pub fixed_update: Run,
     pub update: Run,
     pub late_update: Run,
+    pub scene_name: Value,
 }
 
 /// One for each object.

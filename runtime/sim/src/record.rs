@@ -5,6 +5,9 @@
 use greybox_pack::Fixed;
 use greybox_pack::math::Vec3;
 
+/// The bytes before a table's pairs.
+pub const TABLE_OVERHEAD: usize = 3;
+
 const FALSE: u8 = 1;
 const TRUE: u8 = 2;
 const SHORT: u8 = 3;

@@ -5,6 +5,8 @@ use core::ops::Range;
 pub use crate::record::Value;
 use crate::record::{Full, Pairs, Writer, read};
 
+/// The room that a game has for them.
+pub const STATE_BYTES: usize = 8 * 1024;
 /// A text's tag and length.
 const KEY_OVERHEAD: usize = 3;
 

@@ -5,9 +5,11 @@ use greybox_pack::object::{Camera, DirectionalLight, FlyCamera, ObjectId, PointL
 use greybox_pack::pad::{PORTS, Pad};
 use greybox_pack::scene::Settings;
 
+use crate::audio::Audio;
 use crate::input::Input;
 use crate::objects::Objects;
 use crate::portal::Rooms;
+use crate::state::State;
 use crate::time::Time;
 use crate::{component, fly_camera, spin};
 
@@ -20,6 +22,8 @@ pub struct World<'a> {
     pub fly_cameras: &'a mut [FlyCamera],
     pub directional_lights: &'a mut [DirectionalLight],
     pub point_lights: &'a mut [PointLight],
+    pub audio: Audio<'a>,
+    pub state: State<'static>,
     pub input: Input,
     pub time: Time,
     /// Seconds of game time, with 32 fractional bits so that it neither drifts nor runs out.
@@ -50,6 +54,7 @@ impl World<'_> {
 
     /// Makes the components of an object that is being spawned like those of its mould.
     pub fn reset(&mut self, object: ObjectId, mould: ObjectId) {
+        self.audio.reset(object, mould);
         component::reset(self.cameras, object, mould);
         component::reset(self.directional_lights, object, mould);
         component::reset(self.point_lights, object, mould);

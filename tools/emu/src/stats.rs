@@ -18,6 +18,8 @@ pub fn stats_json(frame: usize, stats: &FrameStats) -> Value {
         particles_live,
         lua_heap_bytes,
         spawns_refused,
+        voices_playing,
+        sounds_lost,
     } = stats;
     json!({
         "frame": frame,
@@ -41,5 +43,7 @@ pub fn stats_json(frame: usize, stats: &FrameStats) -> Value {
         "particles_live": particles_live,
         "lua_heap_bytes": lua_heap_bytes,
         "spawns_refused": spawns_refused,
+        "voices_playing": voices_playing,
+        "sounds_lost": sounds_lost,
     })
 }

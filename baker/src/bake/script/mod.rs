@@ -10,7 +10,7 @@ use greybox_pack::bytecode::{Held, Value};
 use greybox_pack::scene::Run;
 use greybox_pack::script::{Behaviour, BehaviourFlags, ScriptSettings, Subscriber};
 
-use super::{Bake, fixed, roster};
+use super::{Bake, audio, fixed, project_names, roster};
 use crate::diagnostic::Diagnostic;
 use crate::load::short_name;
 use crate::lua::{self, Compiled, File, Mention, Names, ScriptId};
@@ -24,6 +24,7 @@ pub fn bake(bake: &mut Bake) -> Option<()> {
         roster::bake(bake);
         bake.sections.actions = bake.actions.records(&mut bake.names);
     }
+    let scene_name = Value::name(bake.names.intern(&bake.file.name));
     let scripts = behaviours(bake);
     let folder = &bake.project.folder;
     let find_module = |module: &str, from: &File| files::find_module(folder, module, from);
@@ -48,6 +49,7 @@ pub fn bake(bake: &mut Bake) -> Option<()> {
         fixed_update,
         update,
         late_update,
+        scene_name,
     });
     bake.arena_words += heap_words as usize;
     if has_scripts {
@@ -132,6 +134,12 @@ fn check(bake: &mut Bake, compiled: &Compiled, Mention { type_name, text }: &Men
             "define it without `local` in a script of the object",
             compiled.scripts.iter().flat_map(|script| script.globals.clone()).collect(),
         ),
+        "SoundName" => {
+            ("sound", "list its file under \"sounds\" in the scene's \"audio\"", audio::names(bake))
+        }
+        "TrackName" | "ReverbName" | "SceneName" => {
+            return project_names::check(bake, type_name, text);
+        }
         _ => return,
     };
     if !known.contains(text) {

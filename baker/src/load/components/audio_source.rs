@@ -20,10 +20,12 @@ record! {
         pan: f32, PAN;
         /// Fades with distance from the camera, and comes from the object's side.
         spatial: bool;
-        /// Metres within which a spatial sound is at full volume.
-        min_distance: f32 = 2.0, EARSHOT;
-        /// Metres from which a spatial sound is silent.
-        max_distance: f32 = 25.0, EARSHOT;
+        /// Metres within which a spatial sound is at full volume. By default 2, or half of
+        /// `max_distance` if that is less.
+        min_distance: Option<f32>, EARSHOT;
+        /// Metres from which a spatial sound is silent. By default 25, or twice `min_distance` if
+        /// that is more.
+        max_distance: Option<f32>, EARSHOT;
         /// With all voices busy, a sound takes the voice of one whose priority is no higher.
         priority: u32 = 128, PRIORITY;
         /// In Hz, in place of the scene's.

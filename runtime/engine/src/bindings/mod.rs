@@ -2,6 +2,7 @@
 
 mod application;
 mod arguments;
+mod audio;
 mod camera;
 mod debug;
 mod events;
@@ -10,10 +11,15 @@ mod fog;
 mod game_object;
 mod input;
 mod light;
+mod music;
 mod portal;
+mod record;
 mod renderer;
+mod save;
+mod scene;
 mod screen;
 mod script;
+mod state;
 mod time;
 mod transform;
 
@@ -22,6 +28,8 @@ use greybox_pack::api::{self, Field, Table};
 use greybox_script::{Handle, Host, Native, Result, Value, Vm};
 
 pub use self::arguments::*;
+pub use self::record::{new_record, record_argument};
+pub use self::save::report as report_save;
 use crate::game::Game;
 
 /// Hands a call to the function that serves its table.
@@ -40,6 +48,8 @@ impl Host for Game<'_> {
     fn call(&mut self, vm: &mut Vm, native: Native) -> Result<u32> {
         dispatch!(self, vm, native, {
             Application => application::call,
+            Audio => audio::call,
+            AudioSource => audio::call_for_source,
             Camera => camera::call,
             Coroutines => time::call_for_coroutine,
             Debug => debug::call,
@@ -48,10 +58,14 @@ impl Host for Game<'_> {
             GameObject => game_object::call,
             Input => input::call,
             Light => light::call,
+            Music => music::call,
             Portal => portal::call,
             Renderer => renderer::call,
+            Save => save::call,
+            Scene => scene::call,
             Screen => screen::call,
             Script => script::call,
+            State => state::call,
             Time => time::call,
             Transform => transform::call,
         })

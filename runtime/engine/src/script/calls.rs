@@ -134,6 +134,19 @@ impl<'a> Game<'a> {
         }
     }
 
+    /// As [`Game::call_listener`], for arguments that take some making. `call` gets the function.
+    pub fn run_listener(
+        &mut self,
+        vm: &mut Vm,
+        listener: Listener,
+        call: &dyn Fn(&mut Self, &mut Vm, Value) -> Result<()>,
+    ) {
+        if self.is_listening(listener) {
+            let function = vm.held(listener.function);
+            self.run_as(vm, listener.owner.into(), &mut |game, vm| call(game, vm, function));
+        }
+    }
+
     #[inline(never)]
     fn call_as(
         &mut self,

@@ -70,6 +70,10 @@ impl<'a> Scripts<'a> {
         }
     }
 
+    pub fn scene_name(&self) -> Value {
+        self.settings.scene_name
+    }
+
     fn next_id(&mut self) -> i32 {
         self.last_id = self.last_id % Value::MAX_INTEGER + 1;
         self.last_id

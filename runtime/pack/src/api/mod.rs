@@ -4,6 +4,7 @@
 //! engine's bindings.
 
 mod application;
+mod audio;
 mod camera;
 mod debug;
 mod events;
@@ -11,14 +12,19 @@ mod fog;
 mod game_object;
 mod input;
 mod light;
+mod music;
 mod portal;
 mod renderer;
+mod save;
+mod scene;
 mod screen;
 mod script;
+mod state;
 mod time;
 mod transform;
 
 pub use application::*;
+pub use audio::*;
 pub use camera::*;
 pub use debug::*;
 pub use events::*;
@@ -26,10 +32,14 @@ pub use fog::*;
 pub use game_object::*;
 pub use input::*;
 pub use light::*;
+pub use music::*;
 pub use portal::*;
 pub use renderer::*;
+pub use save::*;
+pub use scene::*;
 pub use screen::*;
 pub use script::*;
+pub use state::*;
 pub use time::*;
 pub use transform::*;
 
@@ -39,6 +49,8 @@ crate::lua_api! {
 
     enum Table {
         Application,
+        Audio,
+        AudioSource,
         Camera,
         Coroutines,
         Debug,
@@ -47,10 +59,14 @@ crate::lua_api! {
         GameObject,
         Input,
         Light,
+        Music,
         Portal,
         Renderer,
+        Save,
+        Scene,
         Screen,
         Script,
+        State,
         Time,
         Transform,
     }
@@ -113,6 +129,8 @@ crate::lua_api! {
         fn OnDisable(self: "GameObject");
         /// Runs at the end of the tick in which the object is destroyed.
         fn OnDestroy(self: "GameObject");
+        /// Runs when the scene has faded out for another, which calls no `OnDisable` or `OnDestroy`.
+        fn OnSceneExit(self: "GameObject");
     }
 }
 

@@ -55,7 +55,7 @@ impl<'a> Audio<'a> {
     /// Sound keeps real time, whatever the game's time scale.
     #[inline]
     pub fn tick(&mut self, objects: &mut Objects, cameras: &[Camera]) {
-        self.voices.tick();
+        self.voices.tick(objects);
         self.music.tick();
         if !self.sources.is_empty() {
             self.tick_sources(objects, cameras);

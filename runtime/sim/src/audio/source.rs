@@ -58,7 +58,7 @@ impl Audio<'_> {
         for source in self.sources.iter_mut() {
             let active = objects.is_active(source.object);
             if active != source.flags.contains(SourceFlags::AWAKE) {
-                wake_or_sleep(source, &mut self.voices, objects);
+                wake_or_sleep(source, &mut self.voices);
             }
             if !source.flags.contains(SourceFlags::LOOPING) {
                 continue;
@@ -81,7 +81,7 @@ impl Audio<'_> {
 }
 
 #[cold]
-fn wake_or_sleep(source: &mut AudioSource, voices: &mut Voices, objects: &mut Objects) {
+fn wake_or_sleep(source: &mut AudioSource, voices: &mut Voices) {
     source.flags.toggle(SourceFlags::AWAKE);
     if source.flags.contains(SourceFlags::AWAKE) {
         if source.flags.contains(SourceFlags::PLAY_ON_START) {
@@ -91,8 +91,8 @@ fn wake_or_sleep(source: &mut AudioSource, voices: &mut Voices, objects: &mut Ob
         source.flags.remove(SourceFlags::LOOPING);
         voices.stop(source.playing);
     } else {
-        // A coin that plays its sound and vanishes should still be heard.
-        voices.detach(core::mem::take(&mut source.playing), objects.world_position(source.object));
+        // The sound plays out, and whatever is spawned in the object's place cannot stop it.
+        source.playing = SoundId::NONE;
     }
 }
 

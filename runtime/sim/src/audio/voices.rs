@@ -58,7 +58,7 @@ pub struct Voices {
     /// Free voices are taken in turn, which lets the last one's sound die away.
     next: u32,
     /// Sounds cut short or never started, for want of a voice.
-    pub lost: u32,
+    lost: u32,
 }
 
 impl Voices {
@@ -77,8 +77,10 @@ impl Voices {
         }
     }
 
-    pub fn in_use(&self) -> u32 {
-        self.busy.count_ones()
+    /// The voices in use, and the sounds lost since the last call.
+    #[inline]
+    pub fn take_counts(&mut self) -> (u32, u32) {
+        (if self.busy == 0 { 0 } else { self.busy.count_ones() }, core::mem::take(&mut self.lost))
     }
 
     pub(super) fn are_idle(&self) -> bool {
@@ -155,18 +157,24 @@ impl Voices {
         }
     }
 
-    /// Leaves a sound where its object was, so that it can end after the object has gone.
-    pub(super) fn detach(&mut self, id: SoundId, position: Vec3) {
-        if let Some(index) = self.find(id)
-            && self.voices[index].place != Place::Nowhere
-        {
-            self.voices[index].place = Place::At(position);
+    /// A loop ends with its object. Any other sound plays out where the object was, so that a coin
+    /// that vanishes is still heard.
+    #[cold]
+    fn leave_behind(&mut self, index: usize, object: ObjectId, objects: &mut Objects) {
+        self.voices[index].place = Place::At(objects.world_position(object));
+        if self.voices[index].sound.clip.loops() {
+            self.silence(1 << index);
         }
     }
 
     #[inline]
-    pub(super) fn tick(&mut self) {
+    pub(super) fn tick(&mut self, objects: &mut Objects) {
         for index in members(self.busy) {
+            if let Place::On(object) = self.voices[index].place
+                && !objects.is_active(object)
+            {
+                self.leave_behind(index, object, objects);
+            }
             let voice = &mut self.voices[index];
             if voice.left == 0 && !voice.sound.clip.loops() {
                 self.busy &= !(1 << index);

@@ -1,0 +1,109 @@
+//! Makes the SPU and the drive do what the simulation says.
+
+use greybox_hal::cd::music;
+use greybox_hal::spu;
+use greybox_pack::Fixed;
+use greybox_pack::audio::{AudioSettings, FIRST_CLIP_BYTE, Reverb};
+use greybox_pack::music::Track;
+use greybox_sim::audio::{Speaker, Volumes};
+use greybox_sim::music::Take;
+use greybox_sim::world::World;
+
+pub struct Sound {
+    /// Empty in a stand-alone executable, whose music is silent.
+    tracks: &'static [Track],
+    /// What the drive was last told.
+    take: Option<Take>,
+    master: Fixed,
+    reverb: Reverb,
+    depth: Fixed,
+    clip_words: u32,
+}
+
+impl Sound {
+    pub fn new(tracks: &'static [Track]) -> Self {
+        spu::init();
+        spu::set_main_volume(Volumes::FULL.master);
+        let master = Volumes::FULL.master;
+        Self { tracks, take: None, master, reverb: Reverb::OFF, depth: Fixed::ZERO, clip_words: 0 }
+    }
+
+    /// Silences everything for a load. The music keeps its place.
+    pub fn hush(&mut self) {
+        spu::set_disc_volume(Fixed::ZERO);
+        spu::silence_voices();
+        self.set_reverb(Reverb::OFF, None);
+        self.clip_words = 0;
+        if let Some(take) = &mut self.take {
+            take.paused = true;
+        }
+    }
+
+    /// `pack_end` ends with the scene's clips.
+    pub fn furnish(&mut self, settings: &AudioSettings, pack_end: &[u32]) {
+        self.clip_words = settings.clip_words;
+        spu::upload(FIRST_CLIP_BYTE, &pack_end[pack_end.len() - settings.clip_words as usize..]);
+        self.set_reverb(settings.reverb, Some(settings.reverb_depth));
+    }
+
+    /// Says whether the scene's clips leave room for the preset. By default the depth stays.
+    #[inline(never)]
+    pub fn set_reverb(&mut self, reverb: Reverb, depth: Option<Fixed>) -> bool {
+        if self.clip_words as usize * 4 > reverb.room_for_clips() {
+            return false;
+        }
+        if core::mem::replace(&mut self.reverb, reverb) != reverb {
+            spu::set_reverb(reverb);
+        }
+        self.depth = depth.unwrap_or(self.depth);
+        spu::set_reverb_depth(if reverb == Reverb::OFF { Fixed::ZERO } else { self.depth });
+        true
+    }
+
+    /// Once a frame. `fade` multiplies the effects and the music.
+    #[inline]
+    pub fn follow(&mut self, world: &mut World, fade: Fixed) {
+        let audio = &mut world.audio;
+        if core::mem::replace(&mut self.master, audio.volumes.master) != self.master {
+            spu::set_main_volume(self.master);
+        }
+        audio.mix(&mut world.objects, world.cameras, fade, &mut Spu);
+        let take = audio.music.take();
+        if (take.is_some() || self.take.is_some()) && !self.tracks.is_empty() {
+            self.follow_music(take, audio.music.level() * audio.volumes.music * fade);
+        }
+    }
+
+    #[inline(never)]
+    fn follow_music(&mut self, take: Option<Take>, level: Fixed) {
+        let before = core::mem::replace(&mut self.take, take);
+        let audible = take.filter(|take| !take.paused);
+        spu::set_disc_volume(audible.map_or(Fixed::ZERO, |_| level));
+        if take == before {
+            return music::watch();
+        }
+        if let Some(take) = take.filter(|take| before.is_none_or(|it| it.number != take.number)) {
+            music::cue(self.tracks[usize::from(take.track)].stream, take.loops);
+        }
+        if audible.is_some() { music::play() } else { music::pause() }
+    }
+}
+
+struct Spu;
+
+impl Speaker for Spu {
+    #[inline]
+    fn tune(&mut self, voice: usize, step: u16, levels: [Fixed; 2]) {
+        spu::tune(voice, step, levels);
+    }
+
+    #[inline]
+    fn aim(&mut self, voice: usize, address: u16) {
+        spu::aim(voice, address);
+    }
+
+    #[inline]
+    fn switch(&mut self, start: u32, stop: u32) {
+        spu::switch(start, stop);
+    }
+}

@@ -1,0 +1,21 @@
+crate::lua_table! {
+    /// Saves on the memory card. A slot is a name of up to 8 letters, digits, `-` and `_`, or a
+    /// number. Requests are served in order while the game goes on. A `reason` is `"missing"`,
+    /// `"no_card"`, `"full"`, `"unformatted"`, `"swapped"`, `"damaged"`, `"newer"` or `"failed"`.
+    pub enum Save as "Save" {
+        /// Saves a table, as it is at the call.
+        fn Write(slot: "string|integer", data: "table", on_done: "fun(ok: boolean, reason: string?)?");
+        /// Reads a table. `version` is the project's `save.version` when it was written.
+        fn Read(slot: "string|integer", on_done: "fun(data: table?, reason: string?, version: integer?)");
+        /// Finds out whether the card has a file for the slot.
+        fn Exists(slot: "string|integer", on_done: "fun(exists: boolean, reason: string?)");
+        /// Deletes the slot's file.
+        fn Delete(slot: "string|integer", on_done: "fun(ok: boolean, reason: string?)?");
+        /// Formats a card that is unformatted, and leaves any other as it is. Ask the player first.
+        fn Format(on_done: "fun(ok: boolean, reason: string?)?");
+        /// Whether any request is unfinished.
+        fn IsBusy() -> "boolean";
+        /// Chooses the card, 1 or 2, for later requests in all scenes.
+        fn SetPort(port: "integer");
+    }
+}
