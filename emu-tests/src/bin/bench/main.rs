@@ -1,5 +1,6 @@
 //! Measures the engine in the emulator. Arguments pick subjects; with none, all run.
 
+mod lua;
 mod render;
 mod table;
 
@@ -12,6 +13,7 @@ type Subject = (&'static str, fn(&mut Table));
 const SUBJECTS: &[Subject] = &[
     // A subject is a module with a function that adds its rows.
     ("render", render::measure),
+    ("lua", lua::measure),
 ];
 
 fn main() -> ExitCode {
