@@ -19,7 +19,7 @@ pub fn bake(bake: &mut Bake) {
             life: if is_pooled { Life::DEAD } else { Life::ALIVE },
             behaviours: Run::default(),
             fields: Held::NONE,
-            angles: fixed::vector(object.rotation % 360.0),
+            angles: fixed::readable_vector(object.rotation % 360.0),
             parts: if is_root { object.family_size() as u16 } else { 0 },
             next_doomed: ObjectId::NONE,
         });

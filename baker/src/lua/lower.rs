@@ -8,7 +8,7 @@ use full_moon::tokenizer::TokenReference;
 use super::environment::{Environment, unsupported};
 use super::link::Linker;
 use super::lint::Usage;
-use super::parse::{bytes_of, parse, span};
+use super::parse::{bytes_of, is_break, parse, span};
 use super::tree::{
     Bytes, Chunk, Expression, Function, Global, Kind, LabelId, Statement, StatementKind, Variable,
     VariableId,
@@ -188,15 +188,16 @@ impl Lowerer<'_> {
         let bytes = bytes_of(last);
         let kind = match last {
             LastStmt::Return(values) => StatementKind::Return(self.expressions(values.returns())),
-            _ => StatementKind::Break,
+            _ => self.leave_loop(&bytes),
         };
-        if matches!(kind, StatementKind::Break) && self.function.loops == 0 {
-            self.report(
-                &bytes,
-                Diagnostic::error("`break` is outside a loop").cure("use `return`"),
-            );
-        }
         Statement { kind, bytes }
+    }
+
+    fn leave_loop(&mut self, bytes: &Bytes) -> StatementKind {
+        if self.function.loops == 0 {
+            self.report(bytes, Diagnostic::error("`break` is outside a loop").cure("use `return`"));
+        }
+        StatementKind::Break
     }
 
     fn statement(&mut self, statement: &Stmt, bytes: &Bytes) -> Option<StatementKind> {
@@ -216,6 +217,9 @@ impl Lowerer<'_> {
                 self.assignment(targets, values)
             }
             Stmt::FunctionDeclaration(declaration) => self.declaration(declaration, bytes),
+            Stmt::FunctionCall(call) if is_break(&self.context.file.source, call) => {
+                self.leave_loop(bytes)
+            }
             Stmt::FunctionCall(call) => {
                 StatementKind::Call(self.chain(call.prefix(), call.suffixes()))
             }

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use full_moon::ast::Ast;
+use full_moon::ast::{Ast, FunctionCall};
 use full_moon::node::Node;
-use full_moon::tokenizer::{Lexer, LexerResult, Symbol, TokenType};
+use full_moon::tokenizer::{Lexer, LexerResult, Symbol, Token, TokenType};
 use full_moon::{Error, LuaVersion};
 
 use super::tree::Bytes;
@@ -30,28 +30,46 @@ pub fn bytes_of(node: &impl Node) -> Bytes {
 /// Only the first syntax error is given, since the rest tend to follow from it.
 pub fn parse(source: &Arc<Source>) -> Result<Ast, Diagnostic> {
     // Spaces take the place of a byte-order mark, so that offsets stay the same.
-    let text = source
+    let mut text = source
         .text
         .strip_prefix('\u{feff}')
         .map_or(source.text.clone(), |rest| format!("   {rest}"));
-    check_nesting(source, &text)?;
+    // The lexer panics at a backtick in code, so it first sees another character that Lua lacks.
+    let masked = text.replace('`', "$");
+    match Lexer::new(&masked, LuaVersion::lua54()).collect() {
+        LexerResult::Ok(mut tokens) => {
+            tokens.retain(|token| !token.token_type().is_trivia());
+            check_nesting(source, &tokens)?;
+            bridge_parser_gaps(&mut text, &tokens);
+        }
+        LexerResult::Recovered(_, errors) | LexerResult::Fatal(errors) => {
+            let first = errors.into_iter().next().map(Error::TokenizerError);
+            return Err(syntax_error(source, first.as_ref()));
+        }
+    }
     let result = full_moon::parse_fallible(&text, LuaVersion::lua54());
-    let Some(error) = result.errors().iter().min_by_key(|error| error.range().0.bytes()) else {
-        return Ok(result.into_ast());
-    };
-    let (start, end) = error.range();
-    let place = span(source, &(start.bytes()..end.bytes()));
+    match result.errors().iter().min_by_key(|error| error.range().0.bytes()) {
+        None => Ok(result.into_ast()),
+        first => Err(syntax_error(source, first)),
+    }
+}
+
+fn syntax_error(source: &Arc<Source>, error: Option<&Error>) -> Diagnostic {
+    let (start, end) = error.map(Error::range).unwrap_or_default();
+    let (place, text) = (span(source, &(start.bytes()..end.bytes())), &source.text);
     let message = match error {
-        Error::AstError(error) => error.error_message().to_owned(),
-        Error::TokenizerError(error) => error.error().to_string(),
+        _ if text[place.bytes.start..].starts_with('`') => "strings take \" or ' quotes".to_owned(),
+        Some(Error::AstError(error)) => error.error_message().to_owned(),
+        Some(Error::TokenizerError(error)) => error.error().to_string(),
+        None => "this is not Lua".to_owned(),
     };
     let diagnostic = Diagnostic::error(format!("syntax error: {message}")).at(&place);
     let line_start = text[..place.bytes.start].rfind('\n').map_or(0, |index| index + 1);
     let line = text[line_start..].lines().next().unwrap_or_default();
-    Err(match foreign_syntax(line) {
+    match foreign_syntax(line) {
         Some(cure) => diagnostic.cure(cure),
         None => diagnostic,
-    })
+    }
 }
 
 /// The cure for a habit from another language.
@@ -69,21 +87,50 @@ fn foreign_syntax(line: &str) -> Option<&'static str> {
         .map(|(_, cure)| *cure)
 }
 
-fn check_nesting(source: &Arc<Source>, text: &str) -> Result<(), Diagnostic> {
-    let (LexerResult::Ok(tokens) | LexerResult::Recovered(tokens, _)) =
-        Lexer::new(text, LuaVersion::lua54()).collect()
-    else {
-        return Ok(());
-    };
+fn symbol_of(token: &Token) -> Option<Symbol> {
+    match token.token_type() {
+        TokenType::Symbol { symbol } => Some(*symbol),
+        _ => None,
+    }
+}
+
+/// `full_moon` takes a semicolon only after a statement, and `break` only at a block's end. So an
+/// empty statement becomes a space, and any other `break` a call for [`is_break`] to recognise.
+fn bridge_parser_gaps(text: &mut String, tokens: &[Token]) {
+    use Symbol::*;
+    let (mut is_between_statements, mut in_function_head) = (true, false);
+    for (index, token) in tokens.iter().enumerate() {
+        let symbol_at = |index: usize| tokens.get(index).and_then(symbol_of);
+        let (symbol, bytes) =
+            (symbol_of(token), token.start_position().bytes()..token.end_position().bytes());
+        let is_early_break = symbol == Some(Break)
+            && !matches!(symbol_at(index.wrapping_sub(1)), Some(Dot | Colon))
+            && !matches!(symbol_at(index + 1), Some(End | Else | ElseIf | Until));
+        if is_early_break {
+            text.replace_range(bytes, "_b();");
+        } else if symbol == Some(Semicolon) && is_between_statements {
+            text.replace_range(bytes, " ");
+        }
+        in_function_head |= symbol == Some(Function);
+        is_between_statements = is_early_break
+            || matches!(symbol, Some(Semicolon | Do | Then | Else | Repeat))
+            || (symbol == Some(RightParen) && std::mem::take(&mut in_function_head));
+    }
+}
+
+pub fn is_break(source: &Source, call: &FunctionCall) -> bool {
+    let name = bytes_of(call.prefix());
+    name.len() == "_b".len()
+        && source.text.get(name.start..).is_some_and(|rest| rest.starts_with("break"))
+}
+
+fn check_nesting(source: &Arc<Source>, tokens: &[Token]) -> Result<(), Diagnostic> {
     // For each open bracket or block, the operators and suffixes since its last separator.
     let mut chains = vec![0];
     let (mut total, mut after_operand) = (0, false);
-    for token in tokens.iter().filter(|token| !token.token_type().is_trivia()) {
+    for token in tokens {
         use Symbol::*;
-        let symbol = match token.token_type() {
-            TokenType::Symbol { symbol } => Some(*symbol),
-            _ => None,
-        };
+        let symbol = symbol_of(token);
         let is_name = matches!(token.token_type(), TokenType::Identifier { .. });
         let separates =
             matches!(symbol, Some(Comma | Semicolon | Equal)) || (is_name && after_operand);

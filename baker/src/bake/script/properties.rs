@@ -42,9 +42,10 @@ fn encode<'a>(
         Property::Text(text) => {
             push(PropertyKind::PLAIN, [Value::name(bake.names.intern(text)).bits(), 0, 0])
         }
-        Property::Vector(vector) => {
-            push(PropertyKind::VECTOR, fixed::vector(*vector).to_bits().map(|bits| bits as u32))
-        }
+        Property::Vector(vector) => push(
+            PropertyKind::VECTOR,
+            fixed::readable_vector(*vector).to_bits().map(|bits| bits as u32),
+        ),
         Property::Object(reference) => {
             let found =
                 bake.diagnostics

@@ -12,7 +12,7 @@ fn objects_are_found_moved_and_rearranged() {
             {"name": "Off", "enabled": false, "tags": ["part"]},
         ]},
         {"name": "Hand", "static": false},
-        {"name": "Wall", "position": [1, 2, 3]},
+        {"name": "Wall", "position": [0.6, -0.4, 3]},
     ]);
     let main = "function Start(self)
         local Find = GameObject.Find
@@ -62,6 +62,6 @@ fn objects_are_found_moved_and_rearranged() {
     end";
     assert_eq!(
         log_of(&with_main(json!({"objects": objects}), main)),
-        "(1.0, 2.0, 3.0) GameObject: Wall"
+        "(0.6, -0.4, 3.0) GameObject: Wall"
     );
 }

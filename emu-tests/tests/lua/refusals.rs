@@ -1,0 +1,75 @@
+//! What the compiler refuses, and what it says.
+
+use greybox_pack::api::API;
+
+use crate::{Program, host};
+
+#[test]
+fn mistakes_are_reported_with_their_place_and_cure() {
+    let deep = format!("x = {}1{}", "(".repeat(5000), ")".repeat(5000));
+    let crowded = (0..300).map(|n| format!("local v{n} = print()\n")).collect::<String>();
+    for (text, place, words) in [
+        ("local x = 1\nif x then", "2:", "syntax error"),
+        ("if 1 != 2 then end", "1:6", "~="),
+        ("local x = 1\nx += 1", "2:", "x = x + 1"),
+        ("x = 'open", "1:5", "syntax error"),
+        ("function update(self) end", "1:10", "did you mean \"Update\"?"),
+        ("function OnTrigerEnter() end", "1:10", "did you mean \"OnTriggerEnter\"?"),
+        ("local function Start() end", "1:16", "remove `local`"),
+        ("Portal.Setopen(1, true)", "1:8", "did you mean \"SetOpen\"?"),
+        ("Gameobject.Find('a')", "1:1", "did you mean \"GameObject\"?"),
+        ("Input:IsHeld('up')", "1:7", "with a dot"),
+        ("function Start(self) print(self.postion) end", "1:33", "did you mean \"position\"?"),
+        ("function Start(self) self:destroy() end", "1:27", "did you mean \"Destroy\"?"),
+        ("local speed = 1 print(sped)", "1:23", "did you mean \"speed\"?"),
+        ("math.clamp = 1", "1:6", "cannot be changed"),
+        ("load('x')", "1:1", "`require`"),
+        ("print(os.time())", "1:7", "not supported"),
+        ("_G.x = 1", "1:1", "not supported"),
+        ("string.pack('i', 1)", "1:8", "not supported"),
+        ("x = {__gc = print}", "1:6", "not supported"),
+        ("local x <close> = nil", "1:", "not supported"),
+        ("local x <const> = 1 x = 2", "1:21", "is a constant"),
+        ("local name = 'a' require(name)", "1:18", "in quotes"),
+        ("x = 3000000000", "1:5", "out of range"),
+        ("x = '\\d'", "1:5", "invalid escape"),
+        ("goto nowhere", "1:", "no visible label"),
+        ("print('`', `a`) -- `", "1:12", "quotes"),
+        ("break", "1:1", "outside a loop"),
+        ("function f() return ... end", "1:21", "outside a function"),
+        (&deep, "1:", "nests too deeply"),
+        (&crowded, "", "in a table"),
+    ] {
+        let (compiled, diagnostics) = host::compile(&Program::new("a", text));
+        let said = diagnostics.to_string();
+        let is_explained = said.contains(&format!("a.lua:{place}")) && said.contains(words);
+        assert!(compiled.is_none() && is_explained, "{words}\n{said}");
+    }
+}
+
+#[test]
+fn a_damaged_script_compiles_or_is_explained() {
+    let (clean, mut random) = (include_str!("../../lua/control.lua"), fastrand::Rng::with_seed(1));
+    for _ in 0..emu_tests::scaled(100, 2000) {
+        let (mut text, at) = (clean.to_owned(), random.usize(..clean.len() - 20));
+        let added = random.choice([
+            "", " end ", "(", "é", "`", ";", " break ", "'", "...", "::", " local ", "[[", "\0",
+            " return ",
+        ]);
+        text.replace_range(at..at + random.usize(..20), added.unwrap());
+        let (compiled, diagnostics) = host::compile(&Program::new("a", text));
+        assert!(compiled.is_some() || diagnostics.to_string().contains("a.lua:"), "{diagnostics}");
+    }
+}
+
+#[test]
+fn the_definitions_for_editors_are_lua_that_declares_the_whole_api() {
+    let (lua, text) = (mlua::Lua::new(), greybox_baker::lua::definitions(&API));
+    lua.load(&text).exec().unwrap();
+    for table in API.tables {
+        for function in table.functions {
+            lua.load(format!("assert({}.{})", table.name, function.name)).exec().unwrap();
+        }
+    }
+    assert!(text.contains("function object:SetParent(parent, keep_world) end"));
+}

@@ -1,0 +1,97 @@
+//! Programs that must print the same everywhere.
+
+use std::fs;
+
+use emu_tests::scaled;
+
+use crate::host::{self, Collector};
+use crate::{Program, assert_same_output, console, generator, oracle};
+
+fn written() -> Vec<Program> {
+    let files = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/lua")).unwrap().flatten();
+    let mut paths: Vec<_> = files.map(|file| file.path()).filter(|path| path.is_file()).collect();
+    paths.sort();
+    assert!(!paths.is_empty());
+    let read = |path: &std::path::PathBuf| {
+        Program::new(
+            &path.file_stem().unwrap().to_string_lossy(),
+            fs::read_to_string(path).unwrap(),
+        )
+    };
+    paths.iter().map(read).collect()
+}
+
+fn check_on_the_host(program: &Program, collector: Collector) {
+    assert_same_output(program, &host::output(program, collector), &oracle::output(program));
+}
+
+fn check_on_the_console(programs: &[Program]) {
+    for (program, ours) in programs.iter().zip(console::outputs(programs)) {
+        assert_same_output(program, &ours, &oracle::output(program));
+    }
+}
+
+#[test]
+fn written_programs_print_as_in_real_lua_on_the_host() {
+    written().iter().for_each(|program| check_on_the_host(program, Collector::Usual));
+}
+
+#[test]
+fn written_programs_survive_a_collection_at_every_allocation() {
+    written().iter().for_each(|program| check_on_the_host(program, Collector::Stressed));
+}
+
+#[test]
+fn written_programs_print_as_in_real_lua_on_the_console() {
+    check_on_the_console(&written());
+}
+
+#[test]
+fn generated_programs_print_as_in_real_lua_on_the_host() {
+    for seed in 0..scaled(150, 1500) {
+        let collector = if seed % 4 == 0 { Collector::Stressed } else { Collector::Usual };
+        check_on_the_host(&generator::program(seed), collector);
+    }
+}
+
+#[test]
+fn generated_programs_print_as_in_real_lua_on_the_console() {
+    for batch in 0..scaled(1, 8) {
+        let seeds = (0..40).map(|index| 10_000 + 40 * batch + index);
+        check_on_the_console(&seeds.map(generator::program).collect::<Vec<_>>());
+    }
+}
+
+/// Real Lua is no guide at the ends of our number range, but the Rust handlers are.
+#[test]
+fn the_assembly_loop_agrees_with_its_rust_twin_on_extreme_operands() {
+    let values = "0, 1, -1, 7, 32767, -32768, 32768, 1073741823, -1073741824, 0.0, 1.0, -0.5, 0.00006, \
+        181.02, 32767.9999, -32768.0, math.huge, -math.huge, nil, false, '2', \
+        Vector3(1, -2.5, 32767), Vector3(-32768, 0.0001, 1)";
+    let operators = ["+", "-", "*", "//", "%", "&", "|", "~", "==", "~=", "<", "<=", ">", ">="];
+    let with = |operand: &str| {
+        operators.map(|it| format!("function(a, b) return a {it} {operand} end,")).concat()
+    };
+    let constants = ["3", "-64", "0.75", "1000000"].map(with).concat();
+    let text = format!(
+        "local values = table.pack({values})
+        local function row(f, b)
+          local results = {{}}
+          for i = 1, values.n do
+            local ok, result = pcall(f, values[i], b)
+            results[i] = tostring(ok and result)
+          end
+          print(table.concat(results, ' '))
+        end
+        for _, f in ipairs {{{}}} do for j = 1, values.n do row(f, values[j]) end end
+        for _, f in ipairs {{{constants}
+          function(a) return -a end, function(a) return not a end, function(a) return #a end,
+          function(a) return Vector3(a, 1, a) end, function(a) return a.z end, function(a) return ({{4, 5}})[a] end,
+          function(a) local n = 0 for _ = a, a + 2 do n = n + 1 if n > 5 then break end end return n end,
+        }} do row(f) end",
+        with("b")
+    );
+    let program = Program::new("twin", text);
+    let on_the_console = console::outputs(std::slice::from_ref(&program));
+    assert_same_output(&program, &on_the_console[0], &host::output(&program, Collector::Usual));
+}
