@@ -8,7 +8,7 @@ use greybox_pack::catalog::{Medium, Video};
 use serde_json::{Value, json};
 
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::import::{self, Importer, Model, Picture, Surface};
+use crate::import::{self, Importer, Model, Picture, Rig, Surface};
 use crate::load::files;
 use crate::output::{DiscFile, DiscListing, ExeHeader, read_catalog, unpack};
 
@@ -20,7 +20,10 @@ pub fn describe(path: &Path, diagnostics: &mut Diagnostics) -> Option<Value> {
     let mut path = diagnostics.take(files::locate(path))?;
     let mut importer = Importer::default();
     match files::extension(&path).as_str() {
-        "gltf" | "glb" | "obj" => return importer.model(&path, diagnostics).map(|it| model(&it)),
+        "gltf" | "glb" | "fbx" | "obj" => {
+            let stored = importer.model(&path, diagnostics)?;
+            return importer.rig(&path, diagnostics).map(|rig| model(&stored, &rig));
+        }
         "png" | "jpg" | "jpeg" | "bmp" | "tga" => {
             return importer.picture(&path, diagnostics).map(|it| picture(&it));
         }
@@ -75,7 +78,7 @@ fn sound(sound: &greybox_audio::Sound) -> Value {
     })
 }
 
-fn model(model: &Model) -> Value {
+fn model(model: &Model, rig: &Rig) -> Value {
     let surface = |surface: &Surface| {
         json!({
             "material": surface.material.name,
@@ -91,11 +94,22 @@ fn model(model: &Model) -> Value {
     // Through the shortest decimal form, or 0.1 would print as 0.10000000149011612.
     let plain = |point: Vec3| point.to_array().map(|axis| axis.to_string().parse::<f64>().ok());
     let bounds = vertices().reduce(Vec3::min).zip(vertices().reduce(Vec3::max));
+    let joints: Vec<_> = rig.nodes.iter().filter(|it| it.is_joint).map(|it| &it.name).collect();
+    let clips = rig
+        .clips
+        .iter()
+        .map(|it| json!({"name": it.name, "seconds": (it.seconds * 1e3).round() / 1e3}));
+    let mut parts = rig.parts.clone();
+    parts.dedup();
     json!({
         "kind": "model",
         "triangles": model.surfaces.iter().map(|surface| surface.triangles.len()).sum::<usize>(),
         "vertices": vertices().count(),
         "bounds": bounds.map(|(min, max)| json!({"min": plain(min), "max": plain(max)})),
+        "joints": joints.len(),
+        "bones": joints,
+        "clips": clips.collect::<Value>(),
+        "sub_meshes": parts,
         "surfaces": model.surfaces.iter().map(surface).collect::<Value>(),
     })
 }

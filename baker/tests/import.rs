@@ -54,7 +54,7 @@ fn listed(corpus: &Path, extensions: &[&str]) -> Vec<(String, String)> {
     let sources = fs::read_to_string(corpus.join("SOURCES.md")).unwrap();
     let row = |line: &str| {
         let path = line.strip_prefix("| `")?.split('`').next()?;
-        let facts = line.rsplit('|').nth(1)?.trim();
+        let facts = line.rsplit(" | ").next()?.trim_end_matches('|').trim();
         extensions.contains(&path.rsplit('.').next()?).then(|| (path.into(), facts.into()))
     };
     sources.lines().filter_map(row).collect()
@@ -86,6 +86,97 @@ fn real_models_have_their_known_triangles_and_boxes() {
         if facts.contains("mirrored") {
             assert!(corners(&model).all(|it| area(it).dot(it[0].normal) > 0.0), "{path}");
         }
+    }
+}
+
+#[test]
+fn real_fbx_files_have_their_known_triangles_and_boxes_in_metres_with_y_up() {
+    let Some(corpus) = corpus::folder() else { return };
+    let models = listed(&corpus, &["fbx"]);
+    assert!(models.len() > 10);
+    for (path, facts) in models {
+        let (model, said) = open(&corpus.join(&path));
+        let model = model.unwrap_or_else(|| panic!("{said}"));
+        assert!(facts.contains(&format!("; {} triangles", model.triangle_count())), "{path}");
+        let unit = if facts.contains("unit 0.01 m") { 0.01 } else { 1.0 };
+        let known = numbers_after(&facts, "box ").unwrap();
+        let [a, b] = [&known[..], &known[3..]].map(|corner| Vec3::from_slice(corner) * unit);
+        let turned =
+            |it: Vec3| if facts.contains("+Z") { Vec3::new(it.x, it.z, -it.y) } else { it };
+        let (a, b, [least, most]) = (turned(a), turned(b), model.bounds().unwrap());
+        let tolerance = 1e-3 * a.abs().max(b.abs()).max_element();
+        assert!(least.abs_diff_eq(a.min(b), tolerance), "{path}: {least}");
+        assert!(most.abs_diff_eq(a.max(b), tolerance), "{path}: {most}");
+        let textures = model.surfaces.iter().filter_map(|it| it.material.texture.as_ref());
+        let found = textures.filter(|it| it.picture.name != "builtin:checker").count();
+        assert_eq!(found > 0, facts.contains("texture(s)"), "{path}: {said}");
+    }
+}
+
+#[test]
+fn real_rigs_have_their_known_joints_and_clips() {
+    let Some(corpus) = corpus::folder() else { return };
+    let sources = fs::read_to_string(corpus.join("SOURCES.md")).unwrap().replace("\\|", "!");
+    let rows: Vec<_> = sources.lines().filter(|row| row.contains("clip(s): ")).collect();
+    assert!(rows.len() > 10);
+    for row in rows {
+        let path = row.split('`').nth(1).unwrap();
+        let rig = Importer::default().rig(&corpus.join(path), &mut Diagnostics::default()).unwrap();
+        let joints = rig.nodes.iter().filter(|node| node.is_joint).count();
+        let facts = [format!("joints {joints} ("), format!("; {joints} bones")];
+        assert_eq!(joints > 0, facts.iter().any(|fact| row.contains(fact)), "{path}: {joints}");
+        assert!(joints > 0 || !row.contains("; joints ") && !row.contains(" bones, "), "{path}");
+
+        let clips = row.split("clip(s): ").nth(1).unwrap().split([';', '|']).next().unwrap();
+        assert_eq!(clips.split(", ").count(), rig.clips.len(), "{path}");
+        for (known, clip) in clips.trim().split(", ").zip(&rig.clips) {
+            let (name, range) = known.trim_end_matches(" s").rsplit_once(' ').unwrap();
+            let seconds: f64 = range.trim_start_matches("0..").parse().unwrap();
+            assert_eq!(name.replace('!', "|").replace("(unnamed)", "clip1"), clip.name);
+            assert!((clip.seconds - seconds).abs() < 0.006, "{path}: {known}: {}", clip.seconds);
+        }
+    }
+}
+
+/// The references are smooth-skinned, so only the vertices with one bone can agree closely.
+#[test]
+fn fbx_clips_strike_the_poses_that_their_editors_exported() {
+    let Some(corpus) = corpus::folder() else { return };
+    for (file, clip, frame, reference, unit) in [
+        ("blender_279_sausage_7400_binary", 1, 15.0, "blender_279_sausage_spin_15", 1.0),
+        ("blender_279_sausage_7400_binary", 2, 19.0, "blender_279_sausage_wiggle_20", 1.0),
+        ("maya_kenney_character_7700_binary", 0, 4.0, "maya_kenney_character_4", 0.01),
+    ] {
+        let path = corpus.join(format!("fbx/ufbx/{file}.fbx"));
+        let rig = Importer::default().rig(&path, &mut Diagnostics::default()).unwrap();
+        let known = open(&corpus.join(format!("fbx/ufbx/{reference}.obj"))).0.unwrap();
+        let [least, most] = known.bounds().unwrap();
+        let known: Vec<_> = known.surfaces.iter().flat_map(|it| &it.vertices).collect();
+        let (rest, pose) = (rig.reference(), rig.pose(&rig.clips[clip], frame / 24.0));
+        let miss = |vertex: &Vertex| {
+            let bone = vertex.bone as usize;
+            let posed =
+                (pose[bone] * rest[bone].inverse()).transform_point3(vertex.position.into());
+            let gaps = known.iter().map(|it| it.position.distance(posed.as_vec3() / unit));
+            gaps.fold(f32::MAX, f32::min) / (most - least).max_element()
+        };
+        let mut misses: Vec<_> = rig.model.surfaces[0].vertices.iter().map(miss).collect();
+        misses.sort_by(f32::total_cmp);
+        let (low, worst) = (misses[misses.len() / 10], misses[misses.len() - 1]);
+        assert!(low < 0.001 && worst < 0.12, "{reference}: {low}, {worst}");
+    }
+}
+
+#[test]
+fn a_cut_short_fbx_file_is_an_error_that_names_it() {
+    for text in
+        ["", "Kaydara FBX Binary  \0\x1a\0\x10\x1d\0\0\x7f", "; FBX 7.5.0 project file\nObjects: {"]
+    {
+        let (model, said) = import(&[("ship.fbx", text)]);
+        assert!(
+            model.is_none() && said.contains("not valid FBX") && said.contains("ship.fbx"),
+            "{said}"
+        );
     }
 }
 

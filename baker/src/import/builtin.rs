@@ -79,6 +79,7 @@ fn square(faces: &mut Faces, normal: Vec3, down: Vec3, distance: f32, [u, v]: [u
         normal,
         uv: Vec2::new(fraction(column, u), fraction(row, v)),
         color: Vec3::ONE,
+        bone: 0,
     });
 }
 
@@ -121,6 +122,7 @@ fn lathe(faces: &mut Faces, [u, v]: [u32; 2], outline: impl Fn(u32) -> Ring) {
             normal: outward * ring.normal.x + Vec3::Y * ring.normal.y,
             uv: Vec2::new(fraction(column, u), ring.v),
             color: Vec3::ONE,
+            bone: 0,
         }
     });
 }
@@ -134,6 +136,7 @@ fn disc(faces: &mut Faces, side: f32, steps: u32) {
             normal: Vec3::Y * side,
             uv: Vec2::new(point.x, point.z * side) + 0.5,
             color: Vec3::ONE,
+            bone: 0,
         }
     });
     let rim: Vec<_> = rim.collect();

@@ -2,17 +2,21 @@
 
 mod builtin;
 mod faces;
+mod fbx;
 mod gltf;
 mod model;
 mod obj;
 mod picture;
+mod rig;
 mod sound;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use glam::Vec3;
 pub use model::{Alpha, Material, Model, Picture, Surface, Texture, Vertex, Wrap};
+pub use rig::{Channel, Clip, Interpolation, Property, Rig, RigNode};
 pub use sound::{Sounds, sound, sound_with};
 
 use self::picture::Pictures;
@@ -22,10 +26,20 @@ use crate::load::{Segments, Shape, TextureSource, files};
 const MAX_FILE_BYTES: u64 = 128 * files::MIB;
 const MAX_TRIANGLES: usize = 1_000_000;
 
+/// How a vertex follows its joints.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Skinning {
+    /// By all its weights, for a model that stays as it is stored. Clips are not read.
+    Smooth,
+    /// By its strongest joint alone, as the console animates it.
+    Hard,
+}
+
 /// Imports each asset once. `None` from any method means that an error has been reported.
 #[derive(Default)]
 pub struct Importer {
     models: HashMap<PathBuf, Option<Arc<Model>>>,
+    rigs: HashMap<PathBuf, Option<Arc<Rig>>>,
     builtins: HashMap<(Shape, Option<Segments>), Arc<Model>>,
     pictures: Pictures,
     pub sounds: Sounds,
@@ -35,16 +49,24 @@ impl Importer {
     /// A file with no faces gives a model with no surfaces.
     pub fn model(&mut self, path: &Path, diagnostics: &mut Diagnostics) -> Option<Arc<Model>> {
         let entry = self.models.entry(identity(path)).or_insert_with(|| {
-            let model = match files::extension(path).as_str() {
-                "gltf" | "glb" => gltf::import(path, &mut self.pictures, diagnostics),
-                "obj" => obj::import(path, &mut self.pictures, diagnostics),
-                _ => Err(Diagnostic::error("this kind of file is not a model that can be read")
-                    .in_file(path)
-                    .cure("export it as glTF, GLB or OBJ")),
-            };
-            diagnostics.take(model).map(Arc::new)
+            let rig = read(path, Skinning::Smooth, &mut self.pictures, diagnostics);
+            diagnostics.take(rig).map(|rig| Arc::new(rig.model))
         });
         entry.clone()
+    }
+
+    /// The model with its nodes and clips, of which an OBJ file has none.
+    pub fn rig(&mut self, path: &Path, diagnostics: &mut Diagnostics) -> Option<Arc<Rig>> {
+        let entry = self.rigs.entry(identity(path)).or_insert_with(|| {
+            let rig = read(path, Skinning::Hard, &mut self.pictures, diagnostics);
+            diagnostics.take(rig).map(Arc::new)
+        });
+        entry.clone()
+    }
+
+    /// Makes `rig` what [`Self::rig`] gives for the file from now on.
+    pub fn substitute_rig(&mut self, path: &Path, rig: Rig) {
+        self.rigs.insert(identity(path), Some(Arc::new(rig)));
     }
 
     /// Makes `model` what the file imports as from now on.
@@ -74,6 +96,24 @@ impl Importer {
     }
 }
 
+fn read(
+    path: &Path,
+    skinning: Skinning,
+    pictures: &mut Pictures,
+    diagnostics: &mut Diagnostics,
+) -> Result<Rig, Diagnostic> {
+    match files::extension(path).as_str() {
+        "gltf" | "glb" => gltf::import(path, skinning, pictures, diagnostics),
+        "fbx" => fbx::import(path, skinning, pictures, diagnostics),
+        "obj" => {
+            obj::import(path, pictures, diagnostics).map(|model| Rig { model, ..Rig::default() })
+        }
+        _ => Err(Diagnostic::error("this kind of file is not a model that can be read")
+            .in_file(path)
+            .cure("export it as glTF, GLB, FBX or OBJ")),
+    }
+}
+
 /// The same for every path that leads to one file.
 fn identity(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| path.to_owned())
@@ -94,4 +134,13 @@ fn companion(model: &Path, written: &str) -> Result<PathBuf, Diagnostic> {
 fn too_many_triangles() -> Diagnostic {
     Diagnostic::error(format!("the model has more than {MAX_TRIANGLES} triangles"))
         .cure("decimate it in your modelling tool; the console draws a few thousand a frame")
+}
+
+/// A model's colours are linear; the console works in display values.
+fn to_srgb(linear: Vec3) -> Vec3 {
+    linear.clamp(Vec3::ZERO, Vec3::ONE).map(|value| match value {
+        ..=0.003_130_8 => value * 12.92,
+        1.0 => 1.0,
+        _ => 1.055 * value.powf(1.0 / 2.4) - 0.055,
+    })
 }

@@ -45,6 +45,8 @@ pub struct Vertex {
     pub uv: Vec2,
     /// Display (sRGB) values from 0 to 1; white if the file has none.
     pub color: Vec3,
+    /// What moves it in an animated model; otherwise zero.
+    pub bone: u32,
 }
 
 #[derive(Clone, Debug)]

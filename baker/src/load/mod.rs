@@ -3,6 +3,7 @@
 mod asset;
 mod audio;
 mod components;
+mod easing;
 mod file_path;
 pub(crate) mod files;
 mod input;
@@ -21,6 +22,7 @@ mod values;
 pub use asset::AssetType;
 pub use audio::{MusicTrack, NamedSound, PathOr, ReverbPreset, SceneAudio, earshot};
 pub use components::*;
+pub use easing::Easing;
 pub use file_path::FilePath;
 pub use input::{Action, Actions, ButtonSet, Stick, named_buttons};
 pub use loading::Loading;

@@ -9,7 +9,7 @@ use super::{Scene, ScenePath, Settings, files};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 
 const PROJECT_FILE: &str = "greybox.json";
-const MODEL_EXTENSIONS: [&str; 3] = ["gltf", "glb", "obj"];
+const MODEL_EXTENSIONS: [&str; 4] = ["gltf", "glb", "fbx", "obj"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Project {
@@ -65,7 +65,8 @@ pub fn project(input: &Path, diagnostics: &mut Diagnostics) -> Option<Project> {
 }
 
 fn input_file(input: &Path) -> Result<PathBuf, Diagnostic> {
-    const CURE: &str = "name a project folder, a *.scene.json file, or a glTF, GLB or OBJ model";
+    const CURE: &str =
+        "name a project folder, a *.scene.json file, or a glTF, GLB, FBX or OBJ model";
     if input.is_dir() {
         return files::locate(&input.join(PROJECT_FILE)).map_err(|_| {
             Diagnostic::error(format!("the folder has no {PROJECT_FILE}")).in_file(input).cure(CURE)

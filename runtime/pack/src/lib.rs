@@ -7,6 +7,7 @@ pub mod api;
 pub mod audio;
 pub mod bytecode;
 pub mod catalog;
+pub mod curve;
 pub mod host;
 pub mod input;
 pub mod limits;

@@ -126,6 +126,11 @@ fn between(from: &Vertex, to: &Vertex, share: f32) -> Vertex {
         normal: mix(from.normal, to.normal).normalize_or_zero(),
         uv: mix(from.uv.extend(0.0), to.uv.extend(0.0)).truncate(),
         color: mix(from.color, to.color),
+        bone: match share {
+            ..0.499 => from.bone,
+            0.501.. => to.bone,
+            _ => from.bone.min(to.bone),
+        },
     }
 }
 
@@ -134,8 +139,9 @@ fn point_key(point: Vec3) -> [u32; 3] {
     (point + 0.0).to_array().map(f32::to_bits)
 }
 
-fn vertex_key(vertex: &Vertex) -> [[u32; 3]; 4] {
-    [vertex.position, vertex.normal, vertex.uv.extend(0.0), vertex.color].map(point_key)
+fn vertex_key(vertex: &Vertex) -> ([[u32; 3]; 4], u32) {
+    let Vertex { position, normal, uv, color, bone } = *vertex;
+    ([position, normal, uv.extend(0.0), color].map(point_key), bone)
 }
 
 /// Numbers distinct keys from zero, in the order in which they come.

@@ -37,6 +37,7 @@ pub fn bake(sky: Option<&Sky>, looks: &mut Looks) {
             normal: Vec3::ZERO,
             uv: Vec2::ZERO,
             color: sky.horizon.0.lerp(pole.0, share),
+            bone: 0,
         }
     };
     // The bias puts it behind everything.

@@ -4,6 +4,7 @@
 //! and accessors are followed here, each step checked.
 
 mod accessor;
+mod animation;
 mod document;
 mod material;
 mod primitive;
@@ -11,14 +12,14 @@ mod primitive;
 use std::collections::btree_map::{BTreeMap, Entry};
 use std::path::Path;
 
-use glam::{Mat4, Quat, Vec3, Vec4};
+use glam::{DMat4, Mat4, Quat, Vec3, Vec4};
 use gltf::json::{Index, Node, Skin};
 
 use self::document::{Document, damaged};
 use self::primitive::Pose;
 use super::faces::{Faces, Smoothing};
 use super::picture::Pictures;
-use super::{MAX_TRIANGLES, Model, too_many_triangles};
+use super::{MAX_TRIANGLES, Rig, Skinning, to_srgb, too_many_triangles};
 use crate::diagnostic::{Diagnostic, Diagnostics, Place};
 
 /// Counted once per instance and per primitive, since each is posed afresh.
@@ -28,19 +29,27 @@ type Result<T> = std::result::Result<T, Diagnostic>;
 
 pub fn import(
     path: &Path,
+    skinning: Skinning,
     pictures: &mut Pictures,
     diagnostics: &mut Diagnostics,
-) -> Result<Model> {
-    let model = Document::open(path).and_then(|document| model(&document, pictures, diagnostics));
+) -> Result<Rig> {
+    let model =
+        Document::open(path).and_then(|document| model(&document, skinning, pictures, diagnostics));
     model.map_err(|error| if error.place == Place::Nowhere { error.in_file(path) } else { error })
 }
 
 fn model(
     document: &Document,
+    skinning: Skinning,
     pictures: &mut Pictures,
     diagnostics: &mut Diagnostics,
-) -> Result<Model> {
-    let hierarchy = Hierarchy::of(document)?;
+) -> Result<Rig> {
+    let mut hierarchy = Hierarchy::of(document)?;
+    let (is_hard, mut rig) = (skinning == Skinning::Hard, Rig::default());
+    if is_hard {
+        rig = animation::rig(document, diagnostics)?;
+        hierarchy.world = rig.reference().into_iter().map(|it| DMat4::from(it).as_mat4()).collect();
+    }
     let mut surfaces = BTreeMap::new();
     let instances = hierarchy.instances(document)?;
     let (mut triangles, mut vertices) = (0, 0);
@@ -65,7 +74,7 @@ fn model(
             diagnostics.push(in_mesh(skipped.in_file(document.path).cure("give them faces")));
             continue;
         }
-        let key = primitive.material.map(|material| material.value());
+        let key = (is_hard.then_some(index), primitive.material.map(|material| material.value()));
         let (faces, mapping) = match surfaces.entry(key) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => {
@@ -78,13 +87,14 @@ fn model(
             Some(skin) => hierarchy.joints(document, document.get(skin)?)?,
             None => Vec::new(),
         };
-        let pose = Pose { node: hierarchy.world[index], joints };
+        let pose = Pose { node: (hierarchy.world[index], index), joints, is_hard };
         for corners in primitive::triangles(document, primitive, &pose, mapping).map_err(in_mesh)? {
             // The format asks for flat shading where normals are missing.
             faces.add(&corners, Smoothing::Flat);
         }
     }
-    Ok(Model { surfaces: surfaces.into_values().filter_map(|it| it.0.into_surface()).collect() })
+    rig.add_surfaces(surfaces.into_iter().map(|((part, _), (faces, _))| (part, faces)));
+    Ok(rig)
 }
 
 /// A primitive, with the index of the node that shows it and its mesh.
@@ -148,8 +158,8 @@ impl Hierarchy {
         Ok(instances)
     }
 
-    /// From the mesh's space to the world, for each joint.
-    fn joints(&self, document: &Document, skin: &Skin) -> Result<Vec<Mat4>> {
+    /// From the mesh's space to the world, for each joint, with its node.
+    fn joints(&self, document: &Document, skin: &Skin) -> Result<Vec<(Mat4, usize)>> {
         let binds = match skin.inverse_bind_matrices {
             Some(accessor) => document.vectors(accessor, 0.0)?,
             None => vec![Mat4::IDENTITY.to_cols_array(); skin.joints.len()],
@@ -158,7 +168,8 @@ impl Hierarchy {
             return Err(damaged("a skin has fewer bind matrices than joints"));
         }
         let joint = |(&node, bind): (&Index<Node>, _)| {
-            document.get(node).map(|_| self.world[node.value()] * Mat4::from_cols_array(bind))
+            document.get(node)?;
+            Ok((self.world[node.value()] * Mat4::from_cols_array(bind), node.value()))
         };
         skin.joints.iter().zip(&binds).map(joint).collect()
     }
@@ -178,13 +189,4 @@ fn local(node: &Node) -> Mat4 {
         Quat::from_vec4(rotation),
         node.translation.map_or(Vec3::ZERO, Vec3::from),
     )
-}
-
-/// glTF's factors and vertex colours are linear; the console works in display values.
-fn to_srgb(linear: Vec3) -> Vec3 {
-    linear.clamp(Vec3::ZERO, Vec3::ONE).map(|value| match value {
-        ..=0.003_130_8 => value * 12.92,
-        1.0 => 1.0,
-        _ => 1.055 * value.powf(1.0 / 2.4) - 0.055,
-    })
 }

@@ -10,11 +10,27 @@ use super::material::UvMapping;
 use super::{Result, to_srgb};
 use crate::diagnostic::Diagnostic;
 use crate::import::Vertex;
+use crate::import::rig::strongest;
 
+/// Each matrix comes with the index of its node.
 pub struct Pose {
-    pub node: Mat4,
+    pub node: (Mat4, usize),
     /// Empty unless the mesh is skinned.
-    pub joints: Vec<Mat4>,
+    pub joints: Vec<(Mat4, usize)>,
+    /// A vertex follows only its strongest joint.
+    pub is_hard: bool,
+}
+
+impl Pose {
+    /// For a vertex with these weights, by joint.
+    fn of_vertex(&self, weights: &[(usize, f32)]) -> (Mat4, usize) {
+        let Some(joint) = strongest(weights) else { return self.node };
+        if self.is_hard {
+            return self.joints[joint];
+        }
+        let sum: Mat4 = weights.iter().map(|&(joint, weight)| self.joints[joint].0 * weight).sum();
+        (sum / weights.iter().map(|it| it.1).sum::<f32>(), self.joints[joint].1)
+    }
 }
 
 fn accessor(primitive: &Primitive, semantic: Semantic) -> Option<Index<Accessor>> {
@@ -90,12 +106,9 @@ impl<'a> Attributes<'a> {
         let normals = self.read(Semantic::Normals, 0.0)?;
         let uvs = self.read(Semantic::TexCoords(mapping.set), 0.0)?;
         let colors = self.read(Semantic::Colors(0), 1.0)?;
-        let skinned = self.skinning(&pose.joints)?;
+        let weights = self.weights(pose.joints.len())?;
         let vertex = |at: usize| {
-            let transform = match skinned.get(at) {
-                Some(&(sum, weight)) if weight > 0.0 => sum / weight,
-                _ => pose.node,
-            };
+            let (transform, node) = weights.get(at).map_or(pose.node, |it| pose.of_vertex(it));
             let linear = Mat3::from_mat4(transform);
             let vertex = Vertex {
                 position: transform.transform_point3(Vec3::from(positions[at])),
@@ -103,6 +116,7 @@ impl<'a> Attributes<'a> {
                     .normalize_or_zero(),
                 uv: mapping.transform.transform_point2(Vec2::from(uvs[at])),
                 color: to_srgb(Vec4::from(colors[at]).truncate()),
+                bone: if pose.is_hard { node as u32 } else { 0 },
             };
             let finite = [
                 ("position", vertex.position.is_finite()),
@@ -120,25 +134,26 @@ impl<'a> Attributes<'a> {
         (0..self.count).map(vertex).collect()
     }
 
-    /// For each vertex, the weighted sum of its joints' matrices and the sum of the weights.
-    fn skinning(&self, joints: &[Mat4]) -> Result<Vec<(Mat4, f32)>> {
-        if joints.is_empty() {
+    /// For each vertex, the joints that have any weight on it.
+    fn weights(&self, joints: usize) -> Result<Vec<Vec<(usize, f32)>>> {
+        if joints == 0 {
             return Ok(Vec::new());
         }
-        let mut sums = vec![(Mat4::ZERO, 0.0); self.count];
+        let mut lists = vec![Vec::new(); self.count];
         for set in
             (0..).take_while(|&set| accessor(self.primitive, Semantic::Joints(set)).is_some())
         {
             let indices = self.read::<4>(Semantic::Joints(set), 0.0)?;
             let weights = self.read::<4>(Semantic::Weights(set), 0.0)?;
-            for (sum, (indices, weights)) in sums.iter_mut().zip(indices.iter().zip(&weights)) {
+            for (list, (indices, weights)) in lists.iter_mut().zip(indices.iter().zip(&weights)) {
                 for (&index, &weight) in indices.iter().zip(weights).filter(|it| *it.1 > 0.0) {
-                    let joint = joints.get(index as usize);
-                    sum.0 += *joint.ok_or_else(|| damaged("a joint is out of range"))? * weight;
-                    sum.1 += weight;
+                    if index as usize >= joints {
+                        return Err(damaged("a joint is out of range"));
+                    }
+                    list.push((index as usize, weight));
                 }
             }
         }
-        Ok(sums)
+        Ok(lists)
     }
 }

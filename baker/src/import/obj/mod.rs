@@ -177,6 +177,7 @@ impl Pools {
             normal: normal.map_or(Vec3::ZERO, |index| self.normals[index]),
             uv: uv.map_or(Vec2::Y, |index| self.uvs[index]),
             color: color.clamp(Vec3::ZERO, Vec3::ONE),
+            bone: 0,
         })
     }
 }

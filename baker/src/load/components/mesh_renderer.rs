@@ -12,7 +12,7 @@ record! {
     pub struct MeshRenderer as "mesh_renderer" checked by check {
         /// Whether it is drawn.
         enabled: bool = true;
-        /// A glTF, GLB or OBJ file, or `builtin:` and one of `cube`, `plane`, `sphere`, `capsule`,
+        /// A glTF, GLB, FBX or OBJ file, or `builtin:` and one of `cube`, `plane`, `sphere`, `capsule`,
         /// `quad` and `cylinder`.
         mesh: Spanned<MeshSource> = MeshSource::Builtin(Shape::Cube).into();
         /// With `builtin`, `mesh` needs no prefix.

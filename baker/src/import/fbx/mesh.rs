@@ -1,0 +1,106 @@
+//! One mesh's faces, posed in the model's space.
+
+use glam::{DAffine3, DMat3, DMat4, DVec3, Vec2, Vec3};
+use ufbx::{Face, Mesh, Node};
+
+use super::material::UvMapping;
+use super::{Result, matrix, vector};
+use crate::diagnostic::Diagnostic;
+use crate::import::faces::{Faces, Smoothing};
+use crate::import::rig::strongest;
+use crate::import::{Skinning, Vertex};
+
+/// Cutting a polygon into triangles takes the square of its corners.
+const MAX_CORNERS: u32 = 4096;
+
+pub struct Posed<'a> {
+    mesh: &'a Mesh,
+    /// For each position, its way into the model's space and the node that it follows.
+    moves: Vec<(DAffine3, usize)>,
+    is_hard: bool,
+}
+
+impl<'a> Posed<'a> {
+    /// `world` is the place of every node.
+    pub fn new(node: &Node, mesh: &'a Mesh, world: &[DAffine3], skinning: Skinning) -> Self {
+        let own = node.element.typed_id as usize;
+        let unskinned = (world[own] * matrix(&node.geometry_to_node), own);
+        let skin = mesh.skin_deformers.as_ref().first();
+        let joints: Vec<_> = skin
+            .iter()
+            .flat_map(|skin| skin.clusters.iter())
+            .map(|cluster| match &cluster.bone_node {
+                Some(bone) => {
+                    let bone = bone.element.typed_id as usize;
+                    (world[bone] * matrix(&cluster.geometry_to_bone), bone)
+                }
+                None => unskinned,
+            })
+            .collect();
+        let skinned = |position: usize| {
+            let vertex = skin?.vertices.get(position)?;
+            let weights = skin?.weights.get(vertex.weight_begin as usize..)?;
+            let weights = weights.iter().take(vertex.num_weights as usize);
+            let weights: Vec<_> = weights
+                .filter(|it| it.weight > 0.0)
+                .filter_map(|it| Some((*joints.get(it.cluster_index as usize)?, it.weight)))
+                .collect();
+            let by_node: Vec<_> =
+                weights.iter().map(|(it, weight)| (it.1, *weight as f32)).collect();
+            let bone = strongest(&by_node)?;
+            if skinning == Skinning::Hard {
+                return weights.iter().map(|it| it.0).find(|joint| joint.1 == bone);
+            }
+            let sum: DMat4 = weights.iter().map(|(it, weight)| DMat4::from(it.0) * *weight).sum();
+            Some((DAffine3::from_mat4(sum / sum.w_axis.w), bone))
+        };
+        let moves = (0..mesh.num_vertices).map(|it| skinned(it).unwrap_or(unskinned)).collect();
+        Self { mesh, moves, is_hard: skinning == Skinning::Hard }
+    }
+
+    pub fn add(&self, index: usize, face: Face, mapping: &UvMapping, to: &mut Faces) -> Result<()> {
+        if face.num_indices > MAX_CORNERS {
+            return Err(Diagnostic::error(format!("a face has more than {MAX_CORNERS} corners"))
+                .cure("triangulate the model when you export it"));
+        }
+        let first = face.index_begin as usize;
+        let corners = (first..first + face.num_indices as usize).map(|it| self.corner(it, mapping));
+        let mut corners = corners.collect::<Result<Vec<_>>>()?;
+        if self.moves[self.mesh.vertex_indices[first] as usize].0.matrix3.determinant() < 0.0 {
+            corners.reverse();
+        }
+        let is_flat = self.mesh.face_smoothing.get(index) == Some(&false);
+        to.add(&corners, if is_flat { Smoothing::Flat } else { Smoothing::Group(0) });
+        Ok(())
+    }
+
+    fn corner(&self, index: usize, mapping: &UvMapping) -> Result<Vertex> {
+        let mesh = self.mesh;
+        let at = mesh.vertex_indices[index] as usize;
+        let (transform, bone) = self.moves[at];
+        let for_normals: DMat3 = transform.matrix3.inverse().transpose();
+        let normals = &mesh.vertex_normal;
+        let normal = normals.indices.get(index).and_then(|&it| normals.values.get(it as usize));
+        let set = mesh.uv_sets.iter().find(|set| *set.name == *mapping.set);
+        let uvs = set.map_or(&mesh.vertex_uv, |set| &set.vertex_uv);
+        let uv = uvs.indices.get(index).and_then(|&it| uvs.values.get(it as usize));
+        let uv = uv.map_or(DVec3::ZERO, |uv| DVec3::new(uv.x, uv.y, 0.0));
+        let uv = mapping.transform.transform_point3(uv).as_vec3();
+        let colors = &mesh.vertex_color;
+        let color = colors.indices.get(index).and_then(|&it| colors.values.get(it as usize));
+        let color = color.map_or(Vec3::ONE, |it| DVec3::new(it.x, it.y, it.z).as_vec3());
+        let normal = for_normals * normal.copied().map_or(DVec3::ZERO, vector);
+        let position = transform.transform_point3(vector(mesh.vertices[at])).as_vec3();
+        if !(position.is_finite() && uv.is_finite() && color.is_finite()) {
+            return Err(Diagnostic::error(format!("vertex {at} is NaN or infinite"))
+                .cure("mend or delete that vertex in your modelling tool"));
+        }
+        Ok(Vertex {
+            position,
+            normal: normal.normalize_or_zero().as_vec3(),
+            uv: Vec2::new(uv.x, 1.0 - uv.y),
+            color: color.clamp(Vec3::ZERO, Vec3::ONE),
+            bone: if self.is_hard { bone as u32 } else { 0 },
+        })
+    }
+}
