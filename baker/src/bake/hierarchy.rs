@@ -344,6 +344,9 @@ fn mover(object: &Object) -> Option<&'static str> {
     [
         (components.lua_behaviour.is_some(), "a script"),
         (components.spin.is_some(), "a spin"),
+        (components.is_player(), "a player's controls"),
+        (components.character_controller.is_some(), "a character_controller"),
+        (components.rigid_body.is_some(), "a rigid_body"),
         (components.fly_camera.is_some(), "a fly_camera"),
         (object.r#static.as_ref().is_some_and(|it| !it.value), "\"static\": false"),
     ]

@@ -2,21 +2,29 @@
 
 mod audio;
 mod camera;
+mod camera_rig;
+mod camera_zone;
+mod character;
+mod collider;
 mod fixed;
 mod fly_camera;
 mod geometry;
 mod hierarchy;
 mod input;
+mod interaction;
 mod light;
 mod music;
 mod pack;
+mod player;
 mod portal;
 mod project_names;
+mod rigid_body;
 mod room;
 mod roster;
 mod scenery;
 mod script;
 mod settings;
+mod spawn_point;
 mod spin;
 mod viewer;
 
@@ -61,12 +69,13 @@ pub fn scenes(
     diagnostics: &mut Diagnostics,
 ) -> Vec<BakedScene> {
     let mut importer = Importer::default();
-    let (files, is_viewer) = match &project.content {
+    let (mut files, is_viewer) = match &project.content {
         Content::Scenes(files) => (files.clone(), false),
         Content::Model(path) => {
             (Vec::from_iter(viewer::scene(path, &mut importer, diagnostics)), true)
         }
     };
+    files.iter_mut().for_each(|file| camera_rig::provide_cameras(&mut file.scene));
     let bake = |file| {
         let textures = TextureSet::new(is_viewer);
         scene(project, file, textures, arena_bytes, &mut importer, diagnostics)
@@ -101,6 +110,13 @@ fn scene(
     camera::bake(&mut bake);
     fly_camera::bake(&mut bake);
     spin::bake(&mut bake);
+    let colliders = collider::bake(&mut bake);
+    player::bake(&mut bake);
+    spawn_point::bake(&mut bake);
+    camera_zone::bake(&mut bake);
+    camera_rig::bake(&mut bake);
+    camera_zone::hand_over_cameras(&mut bake);
+    interaction::bake(&mut bake, &colliders);
     let lights = light::bake(&mut bake);
     let rooms = room::bake(&mut bake);
     portal::bake(&mut bake, &rooms);
@@ -111,5 +127,6 @@ fn scene(
     let sheet = textures.finish(bake.diagnostics)?;
     let packets = scenery.bake(&mut bake, &sheet, &lights, &rooms)?;
     script::bake(&mut bake)?;
+    collider::find_listeners(&mut bake);
     pack::finish(bake, &sheet, &clips, packets, arena_bytes)
 }

@@ -31,8 +31,11 @@ pub fn scene(
     });
     importer.substitute(path, diagnostics.take(framed)?);
 
-    let object =
-        |name: &str, components| Object { name: name.into(), components, ..Object::default() };
+    let object = |name: &str, components| Object {
+        name: name.into(),
+        components: Box::new(components),
+        ..Object::default()
+    };
     let camera = Some(Camera { fov: FOV, ..Camera::default() }.into());
     let distance = 1.05 * RADIUS / (FOV / 2.0).to_radians().sin();
     let camera = Object {

@@ -6,7 +6,9 @@ use greybox_pack::limits::FAR;
 use super::json::{Node, Reader, record, within};
 use super::prefab::base;
 use super::values::{COORDINATE, DISTANCE, LENGTH};
-use super::{Children, Color, Components, Pool, Prefab, Reference, Scale, SceneAudio, Spanned};
+use super::{
+    Children, Color, Components, Physics, Pool, Prefab, Reference, Scale, SceneAudio, Spanned,
+};
 use crate::diagnostic::Diagnostic;
 
 record! {
@@ -30,6 +32,8 @@ record! {
         packet_buffer_kib: Option<Spanned<u32>>, within(8.0, 512.0);
         /// Named sounds, reverb and music.
         audio: SceneAudio;
+        /// Gravity, and the limits of collision.
+        physics: Physics;
         /// The top-level objects.
         objects: Vec<Spanned<Object>>;
         /// The prefabs that scripts can spawn.
@@ -105,7 +109,7 @@ record! {
         /// Objects that move with this one.
         children: Children;
         /// At most one of each kind.
-        components: Components;
+        components: Box<Components>;
     }
 }
 

@@ -26,6 +26,11 @@ const VECTOR_TYPE: &str = "---@class Vector3
 ---@overload fun(x: number?, y: number?, z: number?): Vector3
 ";
 
+const QUERY_TYPES: &str =
+    "---@alias Hit {object: GameObject, point: Vector3, normal: Vector3, distance: number}
+---@alias Filter {layers: integer[]?, triggers: boolean?, ignore: GameObject?}
+";
+
 /// The text of `docs/lua-api.md`.
 pub fn reference_page(api: &Api) -> String {
     let mut page = format!("{INTRODUCTION}\n## Callbacks\n\n| Function | When |\n|---|---|\n");
@@ -89,6 +94,7 @@ fn signature(function: &Function) -> String {
 pub fn definitions(api: &Api) -> String {
     let mut text = "---@meta greybox\n-- Written by `greybox definitions`.\n\n".to_owned();
     text += "---@alias Color string|Vector3\n";
+    text += QUERY_TYPES;
     let functions = api.tables.iter().flat_map(|table| table.functions).chain(api.callbacks);
     let types = functions.flat_map(|function| {
         function.parameters.iter().map(|it| it.type_name).chain(function.returns.iter().copied())

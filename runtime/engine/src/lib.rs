@@ -7,6 +7,7 @@ pub mod bindings;
 mod frame_loop;
 pub mod game;
 mod loading_screen;
+mod physics;
 pub mod saves;
 mod scene;
 pub mod script;

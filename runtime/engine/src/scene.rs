@@ -3,12 +3,15 @@
 use greybox_hal::video::Display;
 use greybox_hal::{fatal, gpu};
 use greybox_pack::host::FrameStats;
+use greybox_pack::player::SpawnId;
 use greybox_pack::scene::{Header, Pack, Upload, render_words};
 use greybox_render::{Renderer, Scenery};
 use greybox_script::Vm;
 use greybox_sim::audio::Audio;
 use greybox_sim::input::Input;
 use greybox_sim::objects::Objects;
+use greybox_sim::physics::Physics;
+use greybox_sim::player::Players;
 use greybox_sim::portal::Rooms;
 use greybox_sim::roster::Roster;
 use greybox_sim::time::Time;
@@ -41,7 +44,9 @@ impl<'a> Scene<'a> {
         let pack_words = loaded.len();
         let Some(header) = Header::read(bytemuck::cast_slice(loaded)) else { unusable(index) };
         let (resident, mut free) = arena.split_at_mut(header.resident_words());
-        let Some(Pack { settings, sections }) = Pack::open(resident) else { unusable(index) };
+        let Some(Pack { settings, mut sections }) = Pack::open(resident) else { unusable(index) };
+        let physics = Physics::new(&mut sections, ticks_per_second);
+        let players = Players::new(&mut sections);
         upload(sections.uploads, free);
         let audio = sections.audio_settings.first();
         if let Some(audio) = audio {
@@ -90,6 +95,8 @@ impl<'a> Scene<'a> {
                 point_lights: sections.point_lights,
                 audio: Audio::new(sections.sounds, sections.audio_sources, ticks_per_second),
                 state: Default::default(),
+                physics,
+                players,
                 input: Input::default(),
                 time: Time::default(),
                 clock: 0,
@@ -97,6 +104,7 @@ impl<'a> Scene<'a> {
             },
         };
         game.session.enter(&mut game.world, audio.map(|audio| audio.music));
+        game.world.place_players(game.session.spawn.name().map(SpawnId::of));
         Self { game, vm }
     }
 }

@@ -31,6 +31,7 @@ impl Game<'_> {
     #[inline(never)]
     fn step(&mut self, vm: &mut Vm) {
         self.world.step();
+        self.collide(vm);
         self.world.input.forget_step_edges();
         self.follow_switches(vm);
     }

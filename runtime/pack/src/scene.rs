@@ -8,11 +8,16 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::Fixed;
 use crate::audio::{AudioSettings, AudioSource, NamedSound};
+use crate::collider::{
+    Character, Collider, ColliderNode, Mover, PhysicsSettings, RigidBody, SweepEntry, Touch,
+};
+use crate::convex::Convex;
 use crate::input::NamedAction;
 use crate::limits::{DEPTH_SLOTS, RENDER_WORK_BYTES};
 use crate::math::Rgb;
 use crate::mesh::{BlobShadow, Effect, Floor, Instance, Level, Look, Mesh, Node, Renderer};
 use crate::object::{Camera, DirectionalLight, FlyCamera, Object, PointLight, Spin, Switch};
+use crate::player::{CameraRig, CameraZone, Interactable, InteractionRay, Player, SpawnPoint};
 use crate::room::{Doorway, Portal, Room};
 use crate::script::{Behaviour, Identity, Pool, Property, ScriptSettings, Subscriber, Tag};
 
@@ -150,6 +155,22 @@ sections! {
     fly_cameras: FlyCamera,
     directional_lights: DirectionalLight,
     point_lights: PointLight,
+    /// One if the scene has colliders.
+    physics: PhysicsSettings,
+    colliders: Collider,
+    movers: Mover,
+    convexes: Convex,
+    collider_nodes: ColliderNode,
+    sweep: SweepEntry,
+    touches: Touch,
+    characters: Character,
+    bodies: RigidBody,
+    players: Player,
+    rigs: CameraRig,
+    zones: CameraZone,
+    rays: InteractionRay,
+    interactables: Interactable,
+    spawn_points: SpawnPoint,
     rooms: Room,
     doorways: Doorway,
     portals: Portal,

@@ -8,6 +8,8 @@ use greybox_pack::scene::Settings;
 use crate::audio::Audio;
 use crate::input::Input;
 use crate::objects::Objects;
+use crate::physics::Physics;
+use crate::player::Players;
 use crate::portal::Rooms;
 use crate::state::State;
 use crate::time::Time;
@@ -24,6 +26,8 @@ pub struct World<'a> {
     pub point_lights: &'a mut [PointLight],
     pub audio: Audio<'a>,
     pub state: State<'static>,
+    pub physics: Physics<'a>,
+    pub players: Players<'a>,
     pub input: Input,
     pub time: Time,
     /// Seconds of game time, with 32 fractional bits so that it neither drifts nor runs out.
@@ -56,6 +60,8 @@ impl World<'_> {
     pub fn reset(&mut self, object: ObjectId, mould: ObjectId) {
         self.audio.reset(object, mould);
         component::reset(self.cameras, object, mould);
+        self.physics.reset(object, mould);
+        self.players.reset(object, mould);
         component::reset(self.directional_lights, object, mould);
         component::reset(self.point_lights, object, mould);
     }

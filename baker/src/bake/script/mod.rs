@@ -10,7 +10,7 @@ use greybox_pack::bytecode::{Held, Value};
 use greybox_pack::scene::Run;
 use greybox_pack::script::{Behaviour, BehaviourFlags, ScriptSettings, Subscriber};
 
-use super::{Bake, audio, fixed, project_names, roster};
+use super::{Bake, audio, fixed, interaction, project_names, roster};
 use crate::diagnostic::Diagnostic;
 use crate::load::short_name;
 use crate::lua::{self, Compiled, File, Mention, Names, ScriptId};
@@ -32,6 +32,10 @@ pub fn bake(bake: &mut Bake) -> Option<()> {
     let names = std::mem::replace(&mut bake.names, Names::new(&API));
     let compiled = lua::compile(&project, names, bake.diagnostics)?;
     compiled.mentions.iter().for_each(|mention| check(bake, &compiled, mention));
+    interaction::check_functions(bake, &|bake, object, name| {
+        let own = bake.sections.behaviours.iter().filter(|it| it.object == object);
+        own.flat_map(|it| &compiled.scripts[usize::from(it.script.0)].globals).any(|it| it == name)
+    });
 
     let updates = [Callback::FixedUpdate, Callback::Update, Callback::LateUpdate];
     let [fixed_update, update, late_update] = updates.map(|it| subscribers(bake, &compiled, it));

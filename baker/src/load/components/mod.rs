@@ -20,14 +20,26 @@ macro_rules! components {
 mod audio_source;
 mod blob_shadow;
 mod camera;
+mod camera_rig;
+mod camera_zone;
+mod character_controller;
+mod collider;
 mod directional_light;
+mod first_person_controller;
 mod fly_camera;
+mod interactable;
+mod interaction_ray;
 mod lua_behaviour;
 mod mesh_renderer;
+mod player_input;
+mod player_motor;
 mod point_light;
 mod portal;
+mod rigid_body;
 mod room;
+mod spawn_point;
 mod spin;
+mod third_person_controller;
 
 components! {
     /// A viewpoint.
@@ -38,6 +50,30 @@ components! {
     lua_behaviour: LuaBehaviours,
     /// Turns the object steadily.
     spin: Spin,
+    /// Blocks or reports what meets it.
+    collider: Collider,
+    /// Falls, slides and bounces.
+    rigid_body: RigidBody,
+    /// A capsule that walks.
+    character_controller: CharacterController,
+    /// The pad's part in a player.
+    player_input: PlayerInput,
+    /// A player's speeds.
+    player_motor: PlayerMotor,
+    /// A player seen through its eyes.
+    first_person_controller: FirstPersonController,
+    /// A player seen from behind.
+    third_person_controller: ThirdPersonController,
+    /// Moves a camera with a target.
+    camera_rig: CameraRig,
+    /// A volume that takes over the camera.
+    camera_zone: CameraZone,
+    /// Finds things to use.
+    interaction_ray: InteractionRay,
+    /// Something to use.
+    interactable: Interactable,
+    /// Where a player starts.
+    spawn_point: SpawnPoint,
     /// Light from far away.
     directional_light: DirectionalLight,
     /// Light from the object's position.

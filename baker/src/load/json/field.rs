@@ -257,6 +257,29 @@ fn spanned<T>(value: T, node: &Node, slot: Slot, reader: &Reader) -> Spanned<T> 
     Spanned { value, span: reader.span(&title.unwrap_or(node.range())) }
 }
 
+/// Keeps a large record off the stack of one that nests.
+impl<T: Field> Field for Box<T> {
+    fn read(node: &Node, slot: Slot, reader: &mut Reader) -> Option<Self> {
+        T::read(node, slot, reader).map(Self::new)
+    }
+
+    fn overridden(&self, node: &Node, slot: Slot, reader: &mut Reader) -> Option<Self> {
+        T::overridden(self, node, slot, reader).map(Self::new)
+    }
+
+    fn label() -> String {
+        T::label()
+    }
+
+    fn schema(rules: Rules, catalog: &mut Catalog) -> Value {
+        T::schema(rules, catalog)
+    }
+
+    fn written(&self) -> Value {
+        T::written(self)
+    }
+}
+
 impl<T: Field> Field for Spanned<T> {
     fn read(node: &Node, slot: Slot, reader: &mut Reader) -> Option<Self> {
         T::read(node, slot, reader).map(|value| spanned(value, node, slot, reader))

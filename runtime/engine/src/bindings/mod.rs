@@ -4,21 +4,32 @@ mod application;
 mod arguments;
 mod audio;
 mod camera;
+mod camera_rig;
+mod camera_zone;
+mod character_controller;
+mod collider;
 mod debug;
 mod events;
 mod fields;
 mod fog;
 mod game_object;
 mod input;
+mod interactable;
+mod interaction_ray;
 mod light;
 mod music;
+mod physics;
+mod player;
 mod portal;
+mod ranges;
 mod record;
 mod renderer;
+mod rigid_body;
 mod save;
 mod scene;
 mod screen;
 mod script;
+mod spawn_point;
 mod state;
 mod time;
 mod transform;
@@ -51,20 +62,30 @@ impl Host for Game<'_> {
             Audio => audio::call,
             AudioSource => audio::call_for_source,
             Camera => camera::call,
+            CameraRig => camera_rig::call,
+            CameraZone => camera_zone::call,
+            CharacterController => character_controller::call,
+            Collider => collider::call,
             Coroutines => time::call_for_coroutine,
             Debug => debug::call,
             Events => events::call,
             Fog => fog::call,
             GameObject => game_object::call,
             Input => input::call,
+            Interactable => interactable::call,
+            InteractionRay => interaction_ray::call,
             Light => light::call,
             Music => music::call,
+            Physics => physics::call,
+            Player => player::call,
             Portal => portal::call,
             Renderer => renderer::call,
+            RigidBody => rigid_body::call,
             Save => save::call,
             Scene => scene::call,
             Screen => screen::call,
             Script => script::call,
+            SpawnPoint => spawn_point::call,
             State => state::call,
             Time => time::call,
             Transform => transform::call,

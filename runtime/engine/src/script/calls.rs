@@ -63,6 +63,25 @@ impl<'a> Game<'a> {
         kept.iter_mut().take(arguments.len()).for_each(|held| vm.release(held));
     }
 
+    /// Like [`Game::notify`], but it also reaches the scripts that went off with their object.
+    #[inline(never)]
+    pub fn notify_leaving(
+        &mut self,
+        vm: &mut Vm,
+        object: ObjectId,
+        callback: Callback,
+        other: Value,
+    ) {
+        for index in self.behaviours_of(object) {
+            let behaviour = &self.scripts.behaviours[index];
+            let has_run =
+                behaviour.flags.contains(BehaviourFlags::ENABLED | BehaviourFlags::STARTED);
+            if has_run && behaviour.callbacks & callback.bit() != 0 {
+                self.call_named(vm, index, callback.name(), &[other]);
+            }
+        }
+    }
+
     /// Calls the global function `name` in each of the object's scripts that has one, on or not.
     /// They get the object, then `arguments`. Gives the last one's result.
     #[inline(never)]

@@ -129,6 +129,7 @@ impl Game<'_> {
     pub(super) fn finish_destruction(&mut self, vm: &mut Vm) {
         let mut next = self.roster.first_doomed();
         while let Some(doomed) = next {
+            self.end_contacts(vm, doomed);
             self.behaviours_of(doomed)
                 .for_each(|index| self.call_back(vm, index, Callback::OnDestroy));
             next = self.roster.next_doomed(doomed);

@@ -6,19 +6,29 @@
 mod application;
 mod audio;
 mod camera;
+mod camera_rig;
+mod camera_zone;
+mod character_controller;
+mod collider;
 mod debug;
 mod events;
 mod fog;
 mod game_object;
 mod input;
+mod interactable;
+mod interaction_ray;
 mod light;
 mod music;
+mod physics;
+mod player;
 mod portal;
 mod renderer;
+mod rigid_body;
 mod save;
 mod scene;
 mod screen;
 mod script;
+mod spawn_point;
 mod state;
 mod time;
 mod transform;
@@ -26,19 +36,29 @@ mod transform;
 pub use application::*;
 pub use audio::*;
 pub use camera::*;
+pub use camera_rig::*;
+pub use camera_zone::*;
+pub use character_controller::*;
+pub use collider::*;
 pub use debug::*;
 pub use events::*;
 pub use fog::*;
 pub use game_object::*;
 pub use input::*;
+pub use interactable::*;
+pub use interaction_ray::*;
 pub use light::*;
 pub use music::*;
+pub use physics::*;
+pub use player::*;
 pub use portal::*;
 pub use renderer::*;
+pub use rigid_body::*;
 pub use save::*;
 pub use scene::*;
 pub use screen::*;
 pub use script::*;
+pub use spawn_point::*;
 pub use state::*;
 pub use time::*;
 pub use transform::*;
@@ -52,20 +72,30 @@ crate::lua_api! {
         Audio,
         AudioSource,
         Camera,
+        CameraRig,
+        CameraZone,
+        CharacterController,
+        Collider,
         Coroutines,
         Debug,
         Events,
         Fog,
         GameObject,
         Input,
+        Interactable,
+        InteractionRay,
         Light,
         Music,
+        Physics,
+        Player,
         Portal,
         Renderer,
+        RigidBody,
         Save,
         Scene,
         Screen,
         Script,
+        SpawnPoint,
         State,
         Time,
         Transform,

@@ -1,0 +1,29 @@
+//! The `InteractionRay` table.
+
+use greybox_pack::api::InteractionRay;
+use greybox_script::{Result, Vm};
+
+use super::ranged_argument;
+use super::ranges::optional_ranged;
+use crate::game::Game;
+
+#[inline(never)]
+pub fn call(game: &mut Game, vm: &mut Vm, function: InteractionRay) -> Result<u32> {
+    let object = game.object_argument(vm, 0)?;
+    let mut rays = game.world.players.rays.iter_mut();
+    let Some(ray) = rays.find(|it| it.object == object || it.user == object) else {
+        return Err(game.lacks(vm, object, "interaction_ray"));
+    };
+    match function {
+        InteractionRay::SetEnabled => ray.enabled = vm.boolean_argument(1)?.into(),
+        InteractionRay::SetDistance => {
+            let radius = optional_ranged(vm, 2, 0, 50)?.unwrap_or(ray.radius);
+            (ray.distance, ray.radius) = (ranged_argument(vm, 1, 0, 500)?, radius);
+        }
+        InteractionRay::GetFocus => {
+            let focus = ray.focus.some().filter(|&it| game.world.objects.is_active(it));
+            return game.give_object(vm, focus);
+        }
+    }
+    Ok(0)
+}

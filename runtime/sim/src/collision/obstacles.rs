@@ -1,0 +1,88 @@
+//! The planes that fence a moving shape in.
+//!
+//! Each piece lies wholly behind the plane through its nearest point, so a move that keeps in front
+//! of all the planes touches nothing, however long it is.
+
+use greybox_pack::Fixed;
+use greybox_pack::math::Direction;
+
+use super::contact::Contact;
+use super::math::{dot, millimetres, mul};
+use super::query::Piece;
+use super::separation::reach;
+
+pub const MOST_OBSTACLES: usize = 24;
+/// A floor counts as this much nearer, so that it comes before the seams in it.
+const FLOOR_HEAD_START: Fixed = millimetres(4);
+
+#[derive(Clone, Copy, Debug)]
+pub struct Obstacle<'c> {
+    pub normal: Direction,
+    /// How far the shape may move against the normal.
+    pub gap: Fixed,
+    pub piece: Piece<'c>,
+    rank: Fixed,
+    /// No other plane hides it.
+    is_exposed: bool,
+}
+
+impl<'c> Obstacle<'c> {
+    pub fn new(piece: Piece<'c>, contact: &Contact, gap: Fixed) -> Self {
+        let rank = gap - mul(FLOOR_HEAD_START, contact.normal.0[1]);
+        Self { normal: contact.normal, gap, piece, rank, is_exposed: contact.on_face }
+    }
+}
+
+pub struct Obstacles<'c> {
+    /// Nearest first.
+    list: heapless::Vec<Obstacle<'c>, MOST_OBSTACLES>,
+    /// How far a piece may stick out of a plane and still count as behind it.
+    flush: Fixed,
+}
+
+impl<'c> Obstacles<'c> {
+    #[inline(always)]
+    pub fn new(flush: Fixed) -> Self {
+        Self { list: heapless::Vec::new(), flush }
+    }
+
+    #[inline(always)]
+    pub fn all(&self) -> &[Obstacle<'c>] {
+        &self.list
+    }
+
+    /// When they are too many, the farthest is forgotten.
+    #[inline(never)]
+    pub fn add(&mut self, piece: Piece<'c>, contact: &Contact, gap: Fixed) {
+        if self.list.is_full() {
+            self.drop_hidden();
+        }
+        let mut moving = Obstacle::new(piece, contact, gap);
+        for other in &mut self.list {
+            if other.rank > moving.rank {
+                core::mem::swap(other, &mut moving);
+            }
+        }
+        self.list.push(moving).ok();
+    }
+
+    /// The edge of the next tile of a wall or floor would give a plane that trips the shape up.
+    /// A piece that is wholly behind a nearer plane needs none of its own.
+    #[inline(never)]
+    pub fn drop_hidden(&mut self) {
+        let mut index = 1;
+        while let Some(obstacle) = self.list.get(index) {
+            let shape = obstacle.piece.shape;
+            let hides = |nearer: &Obstacle| {
+                let (normal, front) = (nearer.normal, nearer.piece.shape);
+                let ahead = dot(shape.origin - front.origin, normal) + reach(shape, normal)[0];
+                ahead <= reach(front, normal)[0] + self.flush
+            };
+            if !obstacle.is_exposed && self.list[..index].iter().any(hides) {
+                self.list.remove(index);
+            } else {
+                index += 1;
+            }
+        }
+    }
+}

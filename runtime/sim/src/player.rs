@@ -1,0 +1,333 @@
+//! From the pad to a character's moves, and what follows from where they take it.
+
+use core::mem::take;
+
+use greybox_pack::Fixed;
+use greybox_pack::collider::{Character, CharacterFlags};
+use greybox_pack::input::Action;
+use greybox_pack::math::{Angle, Direction, Quat, Unit, Vec3};
+use greybox_pack::object::{Camera, ObjectId};
+use greybox_pack::pad::PORTS;
+use greybox_pack::player::{
+    CameraRig, CameraZone, Interactable, InteractionRay, Player, PlayerFlags as Flags, RigFlags,
+    Scheme, SpawnPoint,
+};
+use greybox_pack::scene::{InPlace, Sections};
+
+use crate::collision::math::{along, mul, shrink};
+use crate::input::Controller;
+use crate::objects::Objects;
+use crate::physics::{Physics, Step};
+use crate::{camera_rig, character};
+
+crate::components!(CameraZone, Interactable);
+
+/// A push that changes by less than this along both axes is still the same push.
+const SAME_PUSH: Fixed = Fixed::from_bits(0x6000);
+
+/// Degrees a second of yaw and of pitch, for a look action that is pushed right and up.
+const LOOK_SPEED: [i32; 2] = [-150, 100];
+/// A jump may be pressed this many times a second early or late: a tenth of a second.
+const JUMP_LEEWAY: i32 = 10;
+
+pub struct Players<'a> {
+    pub players: &'a mut [Player],
+    pub rigs: &'a mut [CameraRig],
+    pub zones: &'a mut [CameraZone],
+    pub rays: &'a mut [InteractionRay],
+    pub interactables: &'a mut [Interactable],
+    pub spawn_points: &'a [SpawnPoint],
+}
+
+/// How a character moved in the last step.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Movement {
+    /// Level metres a second over the ground; zero when it walks into a wall.
+    pub speed: Fixed,
+    pub grounded: bool,
+    pub running: bool,
+    /// From take-off to landing. A fall from a ledge is neither this nor grounded.
+    pub jumping: bool,
+    /// For half a second after it has used something.
+    pub interacting: bool,
+}
+
+/// The way that something with this rotation faces.
+pub fn yaw_of(rotation: Quat) -> Angle {
+    let [right, _, back] = rotation.axes().0;
+    // Looking straight up or down, only the other axis tells.
+    match back.0[1].abs() < 0.99 {
+        true => Angle::towards(back.0[0].to_bits(), back.0[2].to_bits()),
+        false => Angle::towards(-right.0[2].to_bits(), right.0[0].to_bits()),
+    }
+}
+
+/// The level directions to the right of and behind something that faces `yaw`.
+pub fn right_and_back(yaw: Angle) -> [Direction; 2] {
+    let (sine, cosine) = (yaw.sin(), yaw.cos());
+    [Direction([cosine, Unit::ZERO, -sine]), Direction([sine, Unit::ZERO, cosine])]
+}
+
+/// The turn of one step at `degrees` a second.
+fn turn(degrees: Fixed, step: Step) -> Angle {
+    Angle::from_degrees(shrink(degrees, step.length))
+}
+
+pub fn face(player: &mut Player, objects: &mut Objects, yaw: Angle) {
+    objects.set_world_rotation(player.object, Quat::from_yaw_pitch(yaw, Angle(0)));
+    (player.yaw, player.rotation) = (yaw, objects.world_rotation(player.object));
+}
+
+/// Takes up a turn that a script or a platform has made.
+fn notice_turn(player: &mut Player, objects: &Objects) {
+    let rotation = objects.world_rotation(player.object);
+    if rotation != player.rotation {
+        (player.yaw, player.rotation) = (yaw_of(rotation), rotation);
+    }
+}
+
+impl<'a> Players<'a> {
+    pub fn new(sections: &mut Sections<InPlace<'a>>) -> Self {
+        Self {
+            players: take(&mut sections.players),
+            rigs: take(&mut sections.rigs),
+            zones: take(&mut sections.zones),
+            rays: take(&mut sections.rays),
+            interactables: take(&mut sections.interactables),
+            spawn_points: take::<&mut _>(&mut sections.spawn_points),
+        }
+    }
+
+    /// Whether a step has anything to do.
+    pub fn is_empty(&self) -> bool {
+        self.players.is_empty() && self.rigs.is_empty() && self.rays.is_empty()
+    }
+
+    pub fn get(&self, object: ObjectId) -> Option<&Player> {
+        self.players.iter().find(|it| it.object == object)
+    }
+
+    pub fn get_mut(&mut self, object: ObjectId) -> Option<&mut Player> {
+        self.players.iter_mut().find(|it| it.object == object)
+    }
+
+    /// Of any object that has a character.
+    pub fn movement(&self, physics: &Physics, object: ObjectId) -> Option<Movement> {
+        let (character, player) = (physics.character(object)?, self.get(object));
+        let level = Vec3 { y: Fixed::ZERO, ..character.moved };
+        let speed =
+            level.split().map_or(Fixed::ZERO, |it| it.1.saturating_mul_int(physics.step.rate));
+        Some(Movement {
+            speed,
+            grounded: character::is_grounded(character),
+            running: speed > 0 && player.is_some_and(|it| it.flags.contains(Flags::RUNNING)),
+            jumping: character.flags.contains(CharacterFlags::JUMPING),
+            interacting: player.is_some_and(|it| it.interacting > 0),
+        })
+    }
+
+    /// Before the physics: asks each player's character to move.
+    #[inline(never)]
+    pub fn steer(
+        &mut self,
+        pads: &[Controller; PORTS],
+        physics: &mut Physics,
+        objects: &mut Objects,
+        cameras: &[Camera],
+    ) {
+        for player in self.players.iter_mut() {
+            let step = physics.step;
+            if objects.is_active(player.object)
+                && let Some(character) = physics.character_mut(player.object)
+            {
+                let pad = &pads[usize::from(player.port)];
+                let idle = Controller::default();
+                let pad = if player.flags.contains(Flags::ENABLED) { pad } else { &idle };
+                Steering { player, pad, step }.drive(character, objects, self.rigs, cameras);
+            }
+        }
+    }
+
+    /// After the physics: respawns the fallen, moves the cameras and uses what is pointed at.
+    #[inline(never)]
+    pub fn follow(
+        &mut self,
+        pads: &[Controller; PORTS],
+        physics: &mut Physics,
+        objects: &mut Objects,
+        cameras: &mut [Camera],
+    ) {
+        for index in 0..self.players.len() {
+            let player = &mut self.players[index];
+            let object = player.object;
+            notice_turn(player, objects);
+            if player.flags.contains(Flags::RESPAWNS)
+                && objects.world_position(object).y < physics.colliders.settings.bottom
+            {
+                self.respawn(object, physics, objects);
+            }
+        }
+        for rig in self.rigs.iter_mut() {
+            let player = self.players.iter().find(|it| it.object == rig.target);
+            camera_rig::step(rig, player, self.zones, physics, objects, cameras);
+        }
+        if !self.interactables.is_empty() {
+            self.interact(pads, physics, objects);
+        }
+    }
+
+    /// Gives an object that is being spawned the records of its prefab, but for their references.
+    pub fn reset(&mut self, object: ObjectId, mould: ObjectId) {
+        macro_rules! restore {
+            ($records:ident, $record:ident $(, $kept:ident)*) => {
+                let fresh = self.$records.iter().find(|it| it.object == mould).copied();
+                let own = self.$records.iter_mut().find(|it| it.object == object);
+                if let (Some(fresh), Some(own)) = (fresh, own) {
+                    *own = $record { object, $($kept: own.$kept,)* ..fresh };
+                }
+            };
+        }
+        restore!(players, Player);
+        restore!(rigs, CameraRig, camera, target);
+        restore!(zones, CameraZone, camera, target);
+        restore!(rays, InteractionRay, user, target);
+        restore!(interactables, Interactable);
+    }
+}
+
+struct Steering<'s> {
+    player: &'s mut Player,
+    pad: &'s Controller,
+    step: Step,
+}
+
+impl Steering<'_> {
+    #[inline(never)]
+    fn drive(
+        mut self,
+        character: &mut Character,
+        objects: &mut Objects,
+        rigs: &[CameraRig],
+        cameras: &[Camera],
+    ) {
+        let (pad, step) = (self.pad, self.step);
+        let player = &mut *self.player;
+        notice_turn(player, objects);
+        player.interacting = (player.interacting - mul(Fixed::ONE, step.length)).max(Fixed::ZERO);
+        let axis = |action| axis(pad, action, player.dead_zone);
+        let (mut push, look) = (axis(player.actions.walk), axis(player.actions.look));
+        player.look = match look == [Fixed::ZERO; 2] {
+            true => [Angle(0); 2],
+            false => {
+                [0, 1].map(|i| turn(look[i] * player.look_sensitivity[i] * LOOK_SPEED[i], step))
+            }
+        };
+
+        let (yaw, frame, push) = if player.scheme == Scheme::CAMERA_RELATIVE {
+            let frame = self.camera_frame(push, objects, rigs, cameras);
+            (self.yaw_towards(frame, push), frame, push)
+        } else {
+            let is_first = player.scheme == Scheme::FIRST_PERSON;
+            let Action { left, right, .. } = player.actions.walk;
+            let turns = !is_first
+                || player.flags.contains(Flags::DPAD_TURNS)
+                    && pad.pad.buttons.intersects(left | right);
+            let mut yaw = player.yaw + if is_first { player.look[0] } else { Angle(0) };
+            if turns {
+                yaw = yaw - turn(take(&mut push[0]) * player.turn_speed, step);
+            }
+            (yaw, yaw, push)
+        };
+        if yaw != self.player.yaw {
+            face(self.player, objects, yaw);
+        }
+        self.accelerate(frame, push);
+        let Vec3 { x, z, .. } = self.player.velocity;
+        let motion = Vec3::new(shrink(x, step.length), Fixed::ZERO, shrink(z, step.length));
+        character::request_move(character, motion);
+        self.jump(character);
+    }
+
+    /// A press counts just before it lands, and just after it has walked off a ledge.
+    fn jump(&mut self, character: &mut Character) {
+        let (player, leeway) = (&mut *self.player, (self.step.rate / JUMP_LEEWAY) as u16);
+        let count_down = |left: u16, renews| if renews { leeway } else { left.saturating_sub(1) };
+        player.jump_wish = count_down(player.jump_wish, self.pad.was_pressed(player.actions.jump));
+        player.jump_grace = count_down(player.jump_grace, character::is_grounded(character));
+        let is_rising = character.flags.contains(CharacterFlags::JUMPING);
+        if player.jump_wish > 0 && player.jump_grace > 0 && player.jump_height > 0 && !is_rising {
+            (player.jump_wish, player.jump_grace) = (0, 0);
+            character::jump_to(character, player.jump_height);
+        }
+    }
+
+    /// The yaw that pushing up walks along. When a zone changes the view, a push that is being held
+    /// keeps its meaning, or the player would turn straight back.
+    fn camera_frame(
+        &mut self,
+        push: [Fixed; 2],
+        objects: &Objects,
+        rigs: &[CameraRig],
+        cameras: &[Camera],
+    ) -> Angle {
+        let player = &mut *self.player;
+        let is_showing = |it: &&Camera| it.enabled.is_on() && objects.is_active(it.object);
+        let Some(camera) = cameras.iter().find(is_showing) else { return Angle(0) };
+        let rig = rigs
+            .iter()
+            .find(|it| it.camera == camera.object && it.flags.contains(RigFlags::ENABLED));
+        if rig.is_some_and(|it| it.flags.contains(RigFlags::SWITCHED)) {
+            player.held = push;
+        }
+        let is_same = |axis: usize| (push[axis] - player.held[axis]).abs() < SAME_PUSH;
+        let none = [Fixed::ZERO; 2];
+        if player.held == none || push == none || !is_same(0) || !is_same(1) {
+            player.held = none;
+            player.steering = match rig.filter(|it| it.flags.contains(RigFlags::STARTED)) {
+                Some(rig) => rig.shot.yaw,
+                None if rig.is_some() => player.yaw,
+                None => yaw_of(objects.world_rotation(camera.object)),
+            };
+        }
+        player.steering
+    }
+
+    fn yaw_towards(&self, frame: Angle, [right, forward]: [Fixed; 2]) -> Angle {
+        let yaw = self.player.yaw;
+        if right == 0 && forward == 0 {
+            return yaw;
+        }
+        let wanted = frame + Angle::towards(-right.to_bits(), forward.to_bits());
+        let most = turn(self.player.turn_speed, self.step).0;
+        yaw + Angle((wanted - yaw).0.max(-most).min(most))
+    }
+
+    fn accelerate(&mut self, frame: Angle, [right, forward]: [Fixed; 2]) {
+        let player = &mut *self.player;
+        let mut wanted = Vec3::ZERO;
+        let push = Vec3::new(right, Fixed::ZERO, -forward).split();
+        let runs = push.is_some()
+            && player.flags.contains(Flags::MAY_RUN)
+            && self.pad.is_held(player.actions.run);
+        player.flags.set(Flags::RUNNING, runs);
+        if let Some((Direction([x, _, z]), strength)) = push {
+            // A diagonal is no faster.
+            let speed =
+                strength.min(Fixed::ONE) * if runs { player.run_speed } else { player.move_speed };
+            let [across, back] = right_and_back(frame);
+            wanted = along(across, mul(speed, x)) + along(back, mul(speed, z));
+        }
+        let (change, most) = (wanted - player.velocity, mul(player.acceleration, self.step.length));
+        player.velocity = match change.split() {
+            Some((direction, size)) if size > most && most > 0 => {
+                player.velocity + along(direction, most)
+            }
+            _ => wanted,
+        };
+    }
+}
+
+#[inline(never)]
+fn axis(pad: &Controller, action: Action, dead_zone: Fixed) -> [Fixed; 2] {
+    pad.axis(action, dead_zone)
+}
