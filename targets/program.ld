@@ -33,9 +33,9 @@ SECTIONS {
         *(.text.crash .text.*4core9panicking* .text.*4core*_fail* .text.*4core*panic_*)
         __crash_end = .;
         *(.text .text.*)
-        /* Filled in after linking, with multiplies that came too soon after mfhi or mflo. */
+        /* Filled in after linking, with instructions that were too close to another. */
         __detours_start = .;
-        . += 4K;
+        . += 6K;
         __detours_end = .;
         __text_end = .;
     } =0

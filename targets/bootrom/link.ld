@@ -24,9 +24,9 @@ SECTIONS {
         . = 0x9FC06FF0;
         KEEP(*(.text.side_load.jump))
         *(.text .text.*)
-        /* Filled in after linking, with multiplies that came too soon after mfhi or mflo. */
+        /* Filled in after linking, with instructions that were too close to another. */
         __detours_start = .;
-        . += 1K;
+        . += 2K;
         __detours_end = .;
         __text_end = .;
     } =0

@@ -15,9 +15,7 @@ const TEST_PACKAGE: &str = "greybox-console-tests";
 /// Linted too, since they are empty on the host.
 const CONSOLE_LIBRARIES: [&str; 3] = ["greybox-engine", "greybox-hal", "greybox-render"];
 
-pub(crate) const CODE_FLAGS: [&str; 2] = [
-    // LLVM would put loads in branch delay slots, and this CPU does not wait for a load.
-    "-Cllvm-args=-disable-mips-df-backward-search",
+pub(crate) const CODE_FLAGS: [&str; 1] = [
     // Without it, a call that never returns may overwrite the return address that backtraces need.
     "-Cforce-unwind-tables=yes",
 ];

@@ -97,6 +97,29 @@ impl Instruction {
         self.opcode() == SPECIAL && matches!(self.function(), 0x10 | 0x12)
     }
 
+    /// The register that a load, `mfhi` or `mflo` fills.
+    pub fn late_result(self) -> Option<u32> {
+        self.delayed_result().or(self.moves_from_hi_or_lo().then_some(self.rd()))
+    }
+
+    /// Whether this transfer leaves a return address.
+    pub fn links(self) -> bool {
+        matches!(
+            (self.opcode(), self.function(), self.rt()),
+            (0x03, ..) | (SPECIAL, 0x09, _) | (BRANCH_ON_SIGN, _, 16..)
+        )
+    }
+
+    /// This branch, to `words` after its delay slot's address.
+    pub fn skipping(self, words: u16) -> u32 {
+        self.0 & 0xFFFF_0000 | u32::from(words)
+    }
+
+    /// `jr` through the register of this `jr` or `jalr`.
+    pub fn as_plain_jump(self) -> u32 {
+        self.rs() << 21 | 0x08
+    }
+
     pub fn multiplies_or_divides(self) -> bool {
         self.opcode() == SPECIAL && matches!(self.function(), 0x18..=0x1B)
     }

@@ -246,16 +246,47 @@ fn detours_separate_a_chain_of_multiplies() {
     assert!(error.to_string().contains("__detours_end"));
 }
 
+/// The code after mending, with its room from word 8 on.
+fn mended(words: &[u32]) -> Program {
+    let mut program = program(&[&[words, &[NOP; 8][words.len()..]].concat(), &[NOP; 8]]);
+    detour::plan(&mut program, START + 4 * 8..START + 4 * 16).unwrap();
+    program
+}
+
 #[test]
-fn multiply_that_cannot_move_stays_a_hazard() {
-    let before_a_branch: &[u32] = &[MFHI, MULTU, branch(1), NOP];
-    let before_a_target: &[u32] = &[MFHI, MULTU, NOP, branch(-2), NOP];
-    let in_a_delay_slot: &[u32] = &[MFHI, branch(2), MULTU, NOP, NOP];
-    for words in [before_a_branch, before_a_target, in_a_delay_slot] {
-        let mut program = program(&[words]);
-        assert!(detour::plan(&mut program, START + 64..START + 128).unwrap().is_empty());
-        assert_eq!(found_in(&program), [(MultiplyAfterMove, 0)]);
+fn detours_take_an_unsafe_instruction_out_of_a_delay_slot() {
+    let (jump_through_25, call_through_25) = (0x0320_0008, 0x0320_F809);
+    let cases: [(&[u32], u32, &[u32]); 6] = [
+        (&[j(3), lw(8), NOP, use_of(8)], j(8), &[lw(8), j(3), NOP]),
+        (&[jal(3), lw(8), NOP, use_of(8)], jal(8), &[lw(8), j(3), NOP]),
+        (&[branch(2), lw(8), use_of(8)], j(8), &[lw(8), branch(3), NOP, j(2), NOP, j(3), NOP]),
+        (&[RETURN, lw(2)], j(8), &[lw(2), RETURN, NOP]),
+        (&[call_through_25, lw(4)], jal(8), &[lw(4), jump_through_25, NOP]),
+        (&[j(2), MFHI, MULTU], j(8), &[MFHI, j(2), NOP]),
+    ];
+    for (words, entry, detour) in cases {
+        let program = mended(words);
+        let code: Vec<_> = program.code.values().map(|word| word.0).collect();
+        assert_eq!((&code[..2], &code[8..][..detour.len()]), (&[entry, NOP][..], detour));
+        assert_eq!(found_in(&program), []);
     }
+    assert_eq!(mended(&[branch(2), lw(8), use_of(9)]).code[&START].0, branch(2));
+}
+
+#[test]
+fn detours_reach_a_multiply_beside_a_branch() {
+    for words in [[MFHI, MULTU, branch(1), NOP], [MFHI, branch(2), MULTU, NOP]] {
+        assert_eq!(found(&words), [(MultiplyAfterMove, 0)]);
+        assert_eq!(found_in(&mended(&words)), []);
+    }
+}
+
+#[test]
+fn instruction_that_cannot_move_stays_a_hazard() {
+    let before_a_target = [MFHI, MULTU, NOP, branch(-2), NOP];
+    assert_eq!(found_in(&mended(&before_a_target)), [(MultiplyAfterMove, 0)]);
+    let changes_the_branch = [branch(1), lw(4), use_of(4)];
+    assert_eq!(found_in(&mended(&changes_the_branch)), [(LoadDelay, 1)]);
 }
 
 #[test]
