@@ -12,7 +12,9 @@
 //! Everything here panics with the reason when it fails, as a test should.
 
 mod game;
+pub mod heavy;
 pub mod levels;
+pub mod listen;
 mod project;
 mod run;
 mod tools;

@@ -5,4 +5,7 @@ mod harness;
 mod mednafen;
 mod probe;
 mod script;
+mod session;
+mod sound;
+mod steps;
 mod storage;

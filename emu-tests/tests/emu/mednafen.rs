@@ -24,7 +24,7 @@ impl Drop for Process {
 }
 
 /// Boots the disc, and waits until each colour covers at least its number of the screen's pixels.
-fn expect_on_screen(game: &Baked, colors: &[(Rgb, usize)]) {
+pub fn expect_on_screen(game: &Baked, flags: &[&str], colors: &[(Rgb, usize)]) {
     let folder = tempfile::tempdir().unwrap();
     let log_path = folder.path().join("log");
     let log = File::create(&log_path).unwrap();
@@ -45,6 +45,7 @@ fn expect_on_screen(game: &Baked, colors: &[(Rgb, usize)]) {
         .env("SDL_VIDEODRIVER", "x11")
         .env("MEDNAFEN_HOME", folder.path())
         .args("-force_module psx -psx.bios_sanity 0 -sound 0 -video.driver softfb".split(' '))
+        .args(flags)
         .args("-psx.xscale 1 -psx.yscale 1 -psx.correct_aspect 0 -psx.bios_na".split(' '))
         .args([console_build().boot_rom(), game.path("cue")])
         .stdout(log.try_clone().unwrap())
@@ -67,5 +68,5 @@ fn expect_on_screen(game: &Baked, colors: &[(Rgb, usize)]) {
 
 #[test]
 fn the_disc_boots_in_mednafen() {
-    expect_on_screen(&small_game(), &[(ORANGE, 60_000)]);
+    expect_on_screen(&small_game(), &[], &[(ORANGE, 60_000)]);
 }

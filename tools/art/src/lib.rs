@@ -5,6 +5,7 @@ pub mod glb;
 pub mod mesh;
 pub mod paint;
 pub mod shapes;
+pub mod sound;
 
 /// A path within `scenes`, and the file's contents.
 pub type File = (&'static str, Vec<u8>);

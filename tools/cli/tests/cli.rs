@@ -239,3 +239,32 @@ fn bad_usage_is_status_2() {
         assert!(!desk.greybox(line, 2).stderr.is_empty());
     }
 }
+
+#[test]
+fn convert_goes_both_ways_and_a_failure_spares_the_output() {
+    let desk = Desk::new();
+    desk.write("a.wav", greybox_art::sound::tone(440.0, 32_000, 0.14));
+    desk.greybox("convert a.wav a.vag", 0);
+    assert_eq!((&desk.read("a.vag")[..4], desk.read("a.vag").len()), (&b"VAGp"[..], 48 + 160 * 16));
+    desk.greybox("convert a.vag b.wav", 0);
+    assert_eq!(desk.inspect("b.wav")["sample_rate"], 32_000);
+    desk.greybox("convert a.wav a.xa --stereo --rate 18900", 0);
+    assert_eq!(desk.inspect("a.xa")["channels"], 2);
+
+    let before = desk.read("a.vag");
+    desk.write("bad.wav", "RIFF....WAVE");
+    for (line, status, words) in [
+        ("bad.wav a.vag", 1, "damaged"),
+        ("gone.wav a.vag", 1, "gone.wav"),
+        ("a.vag a.vag", 1, "replace the input"),
+        ("a.wav a.vag --bits 4", 1, "does not apply"),
+        ("a.wav a.vag --rate 5", 2, "--rate"),
+        ("a.wav a.xa --rate 44100", 1, "out of range"),
+        ("a.wav a.tim", 1, "a.wav"),
+        ("a.wav a.mod", 1, ".vag, .xa"),
+    ] {
+        let said = desk.greybox(&format!("convert {line}"), status).stderr;
+        assert!(said.contains(words), "{line}: {said}");
+    }
+    assert!(desk.read("a.vag") == before);
+}

@@ -18,6 +18,8 @@ const CARD_BYTES: usize = 128 * 1024;
 const BIOS_NAMES: [&str; 3] = ["scph5500.bin", "scph5501.bin", "scph5502.bin"];
 /// In a Mednafen save state, this label and a four-byte length come before main RAM.
 const RAM_LABELS: [&[u8]; 2] = [b"MainRAM.data8", b"MainRAM->data8"];
+/// And this one before card 1's memory of having just been put in.
+const NEW_CARD_LABEL: &[u8] = b"presence_new";
 
 /// Makes known cores use our BIOS, draw at the console's own size and leave the picture uncropped.
 const CORE_OPTIONS: [(&CStr, &CStr); 15] = [
@@ -186,6 +188,26 @@ impl Machine {
     pub fn card(&mut self) -> Result<&mut [u8]> {
         let card = self.core.card().filter(|card| card.len() == CARD_BYTES);
         card.ok_or_else(|| Error::file(&self.core_path, "this core shows no memory card"))
+    }
+
+    /// Takes the card out of slot 1 and puts this one in, between two frames.
+    pub fn swap_card(&mut self, image: &[u8]) -> Result<()> {
+        check_size(Path::new("the new card"), image, CARD_BYTES, "a raw memory card image")?;
+        self.state_is_current = false;
+        let saved = self.core.save_state(&mut self.state);
+        let label = memchr::memmem::find(&self.state, NEW_CARD_LABEL).filter(|_| saved);
+        let flag =
+            label.and_then(|at| self.state.get_mut(at + NEW_CARD_LABEL.len() + size_of::<u32>()));
+        if flag.map(|flag| *flag = 1).is_none() || !self.core.load_state(&self.state) {
+            return Err(Error::file(&self.core_path, "this core cannot swap memory cards"));
+        }
+        self.card().map(|card| card.copy_from_slice(image))
+    }
+
+    /// Opens or closes the drive's lid.
+    pub fn set_lid_open(&mut self, open: bool) -> Result<()> {
+        let moved = self.core.set_lid_open(open).then_some(());
+        moved.ok_or_else(|| Error::file(&self.core_path, "this core cannot move the lid"))
     }
 
     /// Writes the card in slot 1 to `path`. A failure leaves the old file whole.

@@ -18,13 +18,14 @@ pub struct Program {
 }
 
 pub const CD_INFO: Program = Program { package: "libcdio-utils", path: "usr/bin/cd-info" };
+pub const FFMPEG: Program = Program { package: "ffmpeg", path: "usr/bin/ffmpeg" };
 pub const MEDNAFEN: Program = Program { package: "mednafen", path: "usr/games/mednafen" };
 pub const XVFB: Program = Program { package: "xvfb", path: "usr/bin/Xvfb" };
 
 /// Fetches whatever the tests need and this machine lacks.
 pub fn fetch_all() -> Result<()> {
     core()?;
-    [CD_INFO, MEDNAFEN, XVFB].iter().try_for_each(|program| program.command().map(drop))
+    [CD_INFO, FFMPEG, MEDNAFEN, XVFB].iter().try_for_each(|program| program.command().map(drop))
 }
 
 /// The emulator core, fetched if there is none.

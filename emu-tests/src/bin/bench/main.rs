@@ -2,6 +2,8 @@
 
 mod lua;
 mod render;
+mod session;
+mod sound;
 mod table;
 
 use std::process::ExitCode;
@@ -14,6 +16,8 @@ const SUBJECTS: &[Subject] = &[
     // A subject is a module with a function that adds its rows.
     ("render", render::measure),
     ("lua", lua::measure),
+    ("sound", sound::measure),
+    ("session", session::measure),
 ];
 
 fn main() -> ExitCode {

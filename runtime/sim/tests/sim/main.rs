@@ -1,3 +1,5 @@
 //! Host tests of the game logic.
 
 mod math;
+mod save;
+mod state;

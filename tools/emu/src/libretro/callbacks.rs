@@ -11,6 +11,7 @@ const GET_OVERSCAN: c_uint = 2;
 const GET_CAN_DUPE: c_uint = 3;
 const GET_SYSTEM_DIRECTORY: c_uint = 9;
 const SET_PIXEL_FORMAT: c_uint = 10;
+const SET_DISK_CONTROL_INTERFACE: c_uint = 13;
 const GET_VARIABLE: c_uint = 15;
 const SET_VARIABLES: c_uint = 16;
 const GET_VARIABLE_UPDATE: c_uint = 17;
@@ -75,6 +76,8 @@ pub struct Frontend {
     pub audio: Vec<[i16; 2]>,
     /// The number by which this core knows a DualShock.
     pub dualshock: Option<c_uint>,
+    /// The core's function that opens and closes the lid.
+    pub set_ejected: Option<unsafe extern "C" fn(bool) -> bool>,
 }
 
 thread_local! {
@@ -159,6 +162,8 @@ pub(super) unsafe extern "C" fn environment(command: c_uint, data: *mut c_void) 
                     variable.value = value.map_or(std::ptr::null(), |value| value.as_ptr());
                     return value.is_some();
                 }
+                // The first of the interface's functions.
+                SET_DISK_CONTROL_INTERFACE => frontend.set_ejected = *data.cast(),
                 SET_VARIABLES => frontend.declare_options(data.cast()),
                 SET_CONTROLLER_INFO => frontend.declare_controllers(&*data.cast()),
                 _ => return false,

@@ -15,6 +15,8 @@ use crate::{Error, PadKind, Result};
 
 const API_VERSION: c_uint = 1;
 const DEVICE_NONE: c_uint = 0;
+/// Beetle PSX states its size once, but adds each memory card that has been written since.
+const STATE_GROWTH: usize = 1 << 19;
 
 #[repr(C)]
 struct GameInfo {
@@ -73,6 +75,7 @@ functions! {
     retro_run();
     retro_serialize_size() -> usize;
     retro_serialize(*mut u8, usize) -> bool;
+    retro_unserialize(*const u8, usize) -> bool;
     retro_get_memory_data(c_uint) -> *mut u8;
     retro_get_memory_size(c_uint) -> usize;
 }
@@ -153,10 +156,23 @@ impl Core {
         // SAFETY: a game is loaded, and the core is told the buffer's true length.
         self.frontend.serve(|| unsafe {
             if state.is_empty() {
-                state.resize((self.functions.retro_serialize_size)(), 0);
+                state.resize((self.functions.retro_serialize_size)() + STATE_GROWTH, 0);
             }
             (self.functions.retro_serialize)(state.as_mut_ptr(), state.len())
         })
+    }
+
+    pub fn load_state(&mut self, state: &[u8]) -> bool {
+        let load = self.functions.retro_unserialize;
+        // SAFETY: a game is loaded, and the core is told the buffer's true length.
+        self.frontend.serve(|| unsafe { load(state.as_ptr(), state.len()) })
+    }
+
+    /// Says whether the core could do it.
+    pub fn set_lid_open(&mut self, open: bool) -> bool {
+        let set_ejected = self.frontend.set_ejected;
+        // SAFETY: the core gave this function for use while a game is loaded.
+        set_ejected.is_some_and(|set_ejected| self.frontend.serve(|| unsafe { set_ejected(open) }))
     }
 
     /// Main RAM in place, if the core offers it or [`Self::look_for_ram`] has found it.

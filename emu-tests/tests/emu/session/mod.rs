@@ -1,0 +1,6 @@
+//! What outlasts a scene: the change to the next, the game state, and saves.
+
+mod card;
+mod saves;
+mod scenes;
+mod state;

@@ -1,0 +1,99 @@
+//! Sound files of every ordinary kind, and broken ones.
+
+use std::fs;
+
+use greybox_art::sound::{sine, tone, wav};
+use greybox_audio::vag::{Clip, Form};
+use greybox_audio::{Sound, read};
+
+use super::convert::{Folder, waves};
+use crate::steps::assert_near;
+use emu_tests::listen::Wave;
+
+const KINDS: [(&str, &str); 12] = [
+    ("-c:a pcm_u8", "u8.wav"),
+    ("-c:a pcm_s24le -ar 96000", "s24.wav"),
+    ("-c:a pcm_s32le -af pan=5.1|FL=c0|FR=c0", "s32.wav"),
+    ("-c:a pcm_f32le -rf64 always", "f32.wav"),
+    ("-c:a pcm_f64le", "f64.wav"),
+    ("-c:a pcm_mulaw -ar 8000", "mulaw.wav"),
+    ("-c:a pcm_alaw", "alaw.wav"),
+    ("-c:a adpcm_ima_wav -ac 2", "ima.wav"),
+    ("-c:a adpcm_ms", "ms.wav"),
+    ("-ac 2", "a.flac"),
+    ("", "a.ogg"),
+    ("", "a.mp3"),
+];
+
+/// One run of ffmpeg writes a quarter of a second at 440 Hz in every kind.
+fn every_kind(folder: &Folder) {
+    let outputs = KINDS.map(|(flags, name)| format!("{flags} {}", folder.path(name).display()));
+    folder.ffmpeg(
+        &folder.write("in.wav", tone(440.0, 44_100, 0.25)),
+        &outputs.join(" "),
+        "s16.wav",
+    );
+}
+
+#[test]
+fn every_ordinary_kind_of_file_is_read() {
+    let folder = Folder::new();
+    every_kind(&folder);
+    for (_, name) in KINDS {
+        let wave = &waves(&folder.path(name))[0];
+        // ffmpeg counts the padding of its last ADPCM block as sound.
+        let padding = if matches!(name, "ima.wav" | "ms.wav") { 0.05 } else { 0.001 };
+        assert!((0.249..0.25 + padding).contains(&wave.seconds()), "{name}: {}", wave.seconds());
+        assert_near(wave.part(0.02..0.23).hertz(), 440.0, 0.2);
+        assert!(wave.part(0.02..0.23).level() > 0.33, "{name}");
+    }
+}
+
+#[test]
+fn damaged_files_give_an_error_or_a_sound_that_encodes() {
+    let folder = Folder::new();
+    every_kind(&folder);
+    let mut files = KINDS.map(|(_, name)| fs::read(folder.path(name)).unwrap()).to_vec();
+    files.push(Clip::encode(&read(&files[0]).unwrap(), 8000, Form::Looped).to_file("a"));
+    let mut state = 1_u32;
+    let mut below = |limit: usize| {
+        state = state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+        (state >> 8) as usize % limit
+    };
+    for file in &files {
+        for _ in 0..emu_tests::scaled(8, 60) {
+            let mut bad = file.clone();
+            bad[below(96)] = [0, 1, 128, 255][below(4)];
+            bad.truncate(if below(4) == 0 { below(200) } else { usize::MAX });
+            if let Some(sound) = read(&bad).ok().filter(|it| it.seconds() < 1.0) {
+                Clip::encode(&sound, 4000, Form::Looped);
+            }
+        }
+    }
+    let whole = tone(440.0, 8000, 0.1);
+    assert!(read(&whole[..500]).unwrap_err().message.contains("cut short"));
+    assert!(read(b"not a sound").unwrap_err().cure.contains("WAV"));
+    assert!(read(&tone(440.0, 8000, 0.0)).unwrap_err().message.contains("no samples"));
+}
+
+fn through_adpcm(sound: &Sound, rate: u32) -> Wave {
+    let decoded = Clip::encode(sound, rate, Form::Once).decode();
+    Wave::new(decoded.rate, &decoded.channels[0]).part(0.02..0.18)
+}
+
+#[test]
+fn resampling_keeps_what_fits_and_folds_nothing_back() {
+    let file = wav(48_000, 0.2, |time| [0.4 * sine(9000.0, time) + 0.4 * sine(15_000.0, time)]);
+    let wave = through_adpcm(&read(&file).unwrap(), 22_050);
+    assert_near(wave.level_of(9000.0), 0.4, 0.01);
+    assert!(wave.level_of(22_050.0 - 15_000.0) < 0.002);
+}
+
+#[test]
+fn peaks_over_full_scale_are_turned_down_and_not_clipped() {
+    let mut sound = read(&tone(440.0, 22_050, 0.2)).unwrap();
+    sound.channels[0].iter_mut().for_each(|sample| *sample *= 8.0);
+    let wave = through_adpcm(&sound, 22_050);
+    assert_near(wave.level_of(440.0), 1.0, 0.01);
+    assert!(wave.level_of(3.0 * 440.0) < 0.002);
+}
