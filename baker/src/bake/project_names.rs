@@ -4,7 +4,7 @@ use greybox_pack::audio::Reverb;
 
 use super::Bake;
 use crate::diagnostic::Diagnostic;
-use crate::load::{Spanned, short_name};
+use crate::load::{Content, Object, Spanned, short_name};
 
 /// `type_name` is that of the API's parameter.
 pub fn check(bake: &mut Bake, type_name: &str, name: &Spanned<String>) {
@@ -33,5 +33,27 @@ pub fn check(bake: &mut Bake, type_name: &str, name: &Spanned<String>) {
             if is_alone { Diagnostic::warning(message) } else { Diagnostic::error(message) };
         let problem = problem.at(&name.span).cure(cure);
         bake.diagnostics.push(problem.suggest(name, known.iter().map(String::as_str)));
+    }
+}
+
+/// A game without spawn points may use `spawn` as it likes.
+pub fn check_spawn(bake: &mut Bake, name: &Spanned<String>) {
+    let Content::Scenes(files) = &bake.project.content else { return };
+    let mut known = Vec::new();
+    files.iter().for_each(|file| collect_spawns(&file.scene.objects, &mut known));
+    if !known.is_empty() && !known.contains(&name.as_str()) {
+        let warning = Diagnostic::warning(format!("no spawn point is named \"{}\"", name.value))
+            .at(&name.span)
+            .cure("give an object a \"spawn_point\" with this \"spawn_id\"");
+        bake.diagnostics.push(warning.suggest(name, known));
+    }
+}
+
+fn collect_spawns<'a>(objects: &'a [Spanned<Object>], names: &mut Vec<&'a str>) {
+    for object in objects {
+        if let Some(point) = &object.components.spawn_point {
+            names.push(point.spawn_id.as_deref().unwrap_or(&object.name));
+        }
+        collect_spawns(&object.children, names);
     }
 }

@@ -67,6 +67,22 @@ pub fn read<'a>(bytes: &mut &'a [u8]) -> Option<Value<'a>> {
     })
 }
 
+/// The bytes that the value at `start` takes. It is much quicker than [`read`].
+#[inline(always)]
+pub fn length_at(bytes: &[u8], start: usize) -> Option<usize> {
+    Some(match *bytes.get(start)? {
+        TEXT | TABLE => {
+            let length = u16::from_le_bytes([*bytes.get(start + 1)?, *bytes.get(start + 2)?]);
+            TABLE_OVERHEAD + usize::from(length)
+        }
+        TINY.. | FALSE | TRUE => 1,
+        SHORT => 3,
+        LONG | FRACTION => 5,
+        VECTOR => 13,
+        _ => return None,
+    })
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Full;
 

@@ -3,7 +3,7 @@
 use core::ops::Range;
 
 pub use crate::record::Value;
-use crate::record::{Full, Pairs, Writer, read};
+use crate::record::{Full, Pairs, Writer, length_at, read};
 
 /// The room that a game has for them.
 pub const STATE_BYTES: usize = 8 * 1024;
@@ -40,13 +40,16 @@ impl<'a> State<'a> {
     /// Where the key's value is.
     #[inline(never)]
     fn find(&self, key: &[u8]) -> Option<Range<usize>> {
-        let mut rest = self.all().0;
-        while let Some(Value::Text(name)) = read(&mut rest) {
-            let start = self.length - rest.len();
-            read(&mut rest)?;
-            if name == key {
-                return Some(start..self.length - rest.len());
+        let (pairs, mut start) = (self.all().0, 0);
+        while let Some(name_bytes) = length_at(pairs, start) {
+            let value_start = start + name_bytes;
+            let value = value_start..value_start + length_at(pairs, value_start)?;
+            // Keys often differ only at the end, and a full comparison is a call.
+            let name = pairs.get(start + KEY_OVERHEAD..value_start)?;
+            if name.len() == key.len() && name.last() == key.last() && name == key {
+                return Some(value);
             }
+            start = value.end;
         }
         None
     }

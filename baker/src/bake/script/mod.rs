@@ -144,6 +144,7 @@ fn check(bake: &mut Bake, compiled: &Compiled, Mention { type_name, text }: &Men
         "TrackName" | "ReverbName" | "SceneName" => {
             return project_names::check(bake, type_name, text);
         }
+        "SpawnName" => return project_names::check_spawn(bake, text),
         _ => return,
     };
     if !known.contains(text) {

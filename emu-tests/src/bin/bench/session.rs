@@ -19,11 +19,12 @@ const SAVES: &str = "
         local start = Debug.Cycles()
         for i = 1, 100 do State.Get('key20') end
         print('State.Get of the last of 20 keys, cycles', (Debug.Cycles() - start) // 100)
+        local large = string.rep('z', 3708)
         StartCoroutine(function()
             timed('a new save of 100 bytes', Save.Write, 1, {string.rep('x', 96)})
             timed('saving over it', Save.Write, 1, {string.rep('y', 96)})
             timed('reading it', Save.Read, 1)
-            timed('saving 3,712 bytes over it', Save.Write, 1, {string.rep('z', 3708)})
+            timed('saving 3,712 bytes over it', Save.Write, 1, {large})
             timed('reading those', Save.Read, 1)
             Application.Quit()
         end)
@@ -48,7 +49,8 @@ pub fn measure(table: &mut Table) {
     for (what, figure) in run.log().lines().filter_map(|line| line.split_once('\t')) {
         table.row(what, figure.parse().expect("the script logs numbers"), Target::None, "");
     }
-    let frames = &run.stats()[2..];
+    // `Start` is slow.
+    let frames = &run.stats()[4..];
     let slowest = frames.iter().map(|frame| frame.cycles.total).max().unwrap_or(0);
     table.row("the busiest frame meanwhile, cycles", slowest.into(), Target::None, "");
     let late = frames.iter().filter(|frame| frame.vblanks > 1).count();

@@ -40,7 +40,7 @@ pub fn measure(table: &mut Table) {
         let each = (cycles(json!({"audio_source": source})) - silent) / 24.0;
         table.row(&format!("a looping {kind} source, cycles a frame"), each, Target::None, "");
     }
-    for seconds in [1, 30] {
+    for seconds in [1, 60] {
         let what = format!("gap in the loop of a {seconds} s track, ms");
         table.row(&what, 1000.0 * loop_gap(seconds), Target::AtMost(400.0), "");
     }

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use greybox_pack::Fixed;
+use greybox_pack::math::Vec3;
 use greybox_sim::record::{Value, Writer};
 use greybox_sim::state::State;
 use proptest::prelude::*;
@@ -13,6 +15,8 @@ fn value() -> impl Strategy<Value = Value<'static>> {
         Just(Value::Nil),
         any::<bool>().prop_map(Value::Bool),
         (any::<i32>(), 0..32).prop_map(|(bits, shift)| Value::Integer(bits >> shift)),
+        any::<i32>().prop_map(|bits| Value::Fraction(Fixed::from_bits(bits))),
+        any::<[i32; 3]>().prop_map(|bits| Value::Vector(Vec3::from_bits(bits))),
         (0..TEXT.len()).prop_map(|length| Value::Text(&TEXT[..length])),
     ]
 }
