@@ -27,6 +27,9 @@ SECTIONS {
         __hot_end = .;
     } =0
 
+    /* The renderer's rarer work, kept together so that it does not evict itself. */
+    .text.near : { *(SORT_BY_NAME(.text.near.*)) } =0
+
     .text : {
         /* Backtraces leave out these functions, which only pass a failure on. */
         __crash_start = .;

@@ -127,6 +127,11 @@ pub struct Batch {
     pub effect: u32,
 }
 
+impl Batch {
+    /// Beyond this many times its size, no face's depth varies enough for splitting to help.
+    pub const REACH_IN_EDGES: u32 = 4;
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct BatchFlags(u8);
@@ -142,6 +147,8 @@ bitflags! {
         /// The texture has detail that affine mapping visibly bends.
         const WARPS = 1 << 4;
         const EFFECT = 1 << 5;
+        /// Things lie behind it, which would show through if its farthest corner were beyond them.
+        const HIDES = 1 << 6;
     }
 }
 
@@ -161,6 +168,10 @@ pub struct Effect {
     pub frames_per_second: Fixed,
     /// Texels a second.
     pub scroll: [Fixed; 2],
+    /// Kept by the console: the GPU's command for the texture window, or zero.
+    pub window: u32,
+    /// Kept by the console: how far two texture coordinates have scrolled.
+    pub uv_offset: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Pod, Zeroable)]

@@ -9,21 +9,21 @@ use greybox_pack::mesh::{Ball, Batch, BatchFlags, Cluster, Triple};
 use greybox_pack::object::ObjectId;
 
 use crate::frustum::Placing;
-use crate::loops::{self, FaceLoop, Shading};
-use crate::material::plain_shading;
+use crate::loops::{self, FaceLoop, MOST_FACE_BYTES, Shading};
+use crate::material::{self, plain_shading};
 use crate::near::Pending;
 use crate::order::{self, DEPTH_BITS, FAR_BASE, FAR_SHIFT, NEAR_SLOTS};
-use crate::polygon::MOST_BYTES;
 use crate::scratch::{DrawState, Scratch};
-use crate::{Painter, vertices};
+use crate::Painter;
+use crate::vertices::{self, SAFE};
 
 /// Where a sphere lies in the view.
 #[derive(Clone, Copy)]
 pub struct Span {
     pub nearest: i32,
     pub farthest: i32,
-    /// Some of it may be out of view, or too near for the GTE.
-    pub crossing: bool,
+    /// Not `Crossing` only if all of it is safe to draw as it is.
+    pub placing: Placing,
 }
 
 impl Span {
@@ -37,13 +37,17 @@ impl Span {
         // The slack covers the rounding of the matrix.
         let radius = (((z_radius >> 16) as i32 * (draw.magnification >> 3)) >> 12) + 16;
         let (nearest, farthest) = (center[2] - radius, center[2] + radius);
-        match draw.frustum.place(center, radius) {
-            Placing::Outside => None,
-            placing => {
-                let crossing = placing == Placing::Crossing || nearest < draw.safe_depth;
-                Some(Self { nearest, farthest, crossing })
-            }
-        }
+        let is_within_reach = || {
+            let fits = |axis: usize| (center[axis].abs() + radius) * draw.frustum.focal_length < SAFE[axis] * nearest;
+            fits(1) && fits(0)
+        };
+        let placing = match draw.frustum.place(center, radius) {
+            Placing::Outside => return None,
+            Placing::Brushing if !is_within_reach() => Placing::Crossing,
+            _ if nearest < draw.safe_depth => Placing::Crossing,
+            placing => placing,
+        };
+        Some(Self { nearest, farthest, placing })
     }
 }
 
@@ -88,25 +92,20 @@ impl Painter<'_> {
         let counts = cluster.counts;
         let triples = (scratch.draw.geometry + 4 * cluster.data) as *const Triple;
         let triples_end = triples.wrapping_add(counts.triples());
+        let fog = (span.farthest > scratch.draw.fog_start).then_some(scratch.draw.fog_color);
         // SAFETY: the pack has these records, and a cluster's fit the scratchpad.
         unsafe {
-            let offset = &raw const scratch.draw.offset;
-            match scratch.draw.offset {
-                [x, y, z] if x | y | z == 0 => loops::project(triples, triples_end, scratch),
-                _ => loops::project_shifted(triples, triples_end, scratch, offset),
+            match fog {
+                None => loops::project(triples, triples_end, scratch),
+                Some(_) => loops::project_in_fog(triples, triples_end, scratch),
             }
-            scratch.faces.shades = vertices::shade(scratch, cluster.first_shade, counts);
-        }
-        let fog = (span.farthest > scratch.draw.fog_start).then_some(scratch.draw.fog_color);
-        if fog.is_some() {
-            vertices::fog(scratch, counts.triples());
+            scratch.faces.shades = vertices::shade(scratch, cluster.first_shade, counts, &self.work.ambient);
         }
         scratch.faces.code_mask = 0;
-        if span.crossing {
-            vertices::classify(scratch, 3 * counts.triples());
-            scratch.faces.code_mask = 0xFF;
+        if span.placing == Placing::Crossing {
+            scratch.faces.code_mask = vertices::classify(scratch, 3 * counts.triples());
         }
-        let needs_care = span.crossing || scratch.faces.flip != 0;
+        let needs_care = scratch.faces.code_mask != 0 || scratch.faces.flip != 0;
         let depth_shift = scratch.draw.unit_bits + 2 - DEPTH_BITS;
         let (nearest, farthest) =
             ((span.nearest << 2) >> depth_shift, (span.farthest << 2) >> depth_shift);
@@ -158,16 +157,16 @@ impl Painter<'_> {
     }
 
     #[inline(never)]
-    #[unsafe(link_section = ".text.hot.39")]
+    #[unsafe(link_section = ".text.hot.38")]
     fn draw_carefully(&mut self, scratch: &mut Scratch, mut faces: Faces, fog: Option<Rgb>) {
-        let shading: Shading = self.materials.prepare(scratch, faces.batch, fog);
+        let shading: Shading = material::prepare(scratch, faces.batch, fog);
         let run: FaceLoop = loops::face_loop(true, shading, faces.batch.flags);
         let deferred = self.work.deferred.as_mut_ptr() as u32;
         scratch.faces.deferred = deferred;
         // Near the end of the buffer, go in steps that are sure to fit.
         while faces.count != 0 {
             let room = scratch.draw.packets_end - scratch.faces.packets;
-            let count = faces.count.min(room / MOST_BYTES.next_power_of_two());
+            let count = faces.count.min(room / MOST_FACE_BYTES.next_power_of_two());
             if count == 0 {
                 *self.dropped += faces.count << faces.quads;
                 break;

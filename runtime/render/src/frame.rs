@@ -6,8 +6,7 @@ use greybox_hal::video::{HEIGHT, WIDTH};
 use greybox_pack::math::Rgb;
 use greybox_pack::scene::{Fade, Settings};
 
-use crate::material::NO_TEXTURE_WINDOW;
-use crate::polygon::{BLEND_ADD, BLEND_SUBTRACT, TRANSLUCENT};
+use crate::material::{BLEND_ADD, BLEND_SUBTRACT, NO_TEXTURE_WINDOW, TRANSLUCENT};
 
 const HEAD_WORDS: usize = 6;
 const TAIL_WORDS: usize = 10;

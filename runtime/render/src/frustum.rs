@@ -16,6 +16,8 @@ pub struct Frustum {
 pub enum Placing {
     Outside,
     Crossing,
+    /// Most of it is inside.
+    Brushing,
     Inside,
 }
 
@@ -40,6 +42,8 @@ impl Frustum {
         let margin = self.normal_length * radius;
         if clearance > margin {
             Placing::Inside
+        } else if clearance > margin >> 2 {
+            Placing::Brushing
         } else if clearance < -margin || z < -radius {
             Placing::Outside
         } else {

@@ -17,7 +17,6 @@ mod mesh;
 mod near;
 mod order;
 mod placement;
-pub mod polygon;
 pub mod scratch;
 mod vertices;
 mod view;
@@ -41,9 +40,8 @@ use greybox_sim::world::World;
 
 use crate::frame::{Frame, address};
 use crate::gather::Draw;
-use crate::material::Materials;
 use crate::mesh::{Lights, Placement};
-use crate::near::{PENDING_FACES, Pending, Planes};
+use crate::near::{PENDING_FACES, Pending};
 use crate::scratch::Scratch;
 use crate::view::View;
 
@@ -60,7 +58,7 @@ pub struct Scenery<'a> {
     pub sky: &'a mut [Look],
     pub meshes: &'a [Mesh],
     pub levels: &'a [Level],
-    pub effects: &'a [Effect],
+    pub effects: &'a mut [Effect],
     pub geometry: &'a [u32],
 }
 
@@ -75,6 +73,8 @@ impl Scenery<'_> {
 struct Work {
     /// The fog's colour at each strength.
     haze: [Rgb; 257],
+    /// Of the mesh being drawn.
+    ambient: [i32; 3],
     deferred: [u32; CLUSTER_FACES],
     pending: [Pending; PENDING_FACES],
     /// The band of depth that each cluster of a mesh lies in.
@@ -97,9 +97,7 @@ struct Painter<'a> {
     work: &'a mut Work,
     meshes: &'a [Mesh],
     levels: &'a [Level],
-    materials: Materials<'a>,
     view: &'a View,
-    planes: &'a Planes,
     near: Fixed,
     fog: Fog,
     dropped: &'a mut u32,
@@ -117,6 +115,7 @@ impl<'a> Renderer<'a> {
         let draws = bytemuck::cast_slice_mut(carve(scenery.draws()));
         let work: &mut Work = &mut bytemuck::cast_slice_mut(carve(size_of::<Work>() / 4))[0];
         work.haze.fill(Rgb::BLACK);
+        scenery.effects.iter_mut().for_each(|effect| material::set_window(effect, 0));
         Self { scenery, frames, draws, work }
     }
 
@@ -158,6 +157,7 @@ impl<'a> Renderer<'a> {
                 .zip(&mut self.work.haze)
                 .for_each(|(amount, haze)| *haze = fog.color.dimmed(amount));
         }
+        material::animate(self.scenery.effects, (world.clock >> 16) as u32);
         // SAFETY: nothing else runs until this function returns, and it claims it only here.
         let scratch: &mut Scratch = unsafe { scratchpad::claim() };
         let frame = &mut self.frames[0];
@@ -169,21 +169,19 @@ impl<'a> Renderer<'a> {
         (draw.table, draw.packets_end) = (table, address(free.end));
         (draw.frustum, draw.geometry) = (view.frustum, self.scenery.geometry.as_ptr() as u32);
         (draw.fog_color, draw.dither) = (fog.color, settings.dither.is_on().into());
+        draw.effects = self.scenery.effects.as_ptr() as u32;
         (draw.pending, draw.submitted, draw.drawn) = (0, 0, 0);
 
         let scenery = &mut self.scenery;
         let lighting = Lighting::directional(world.directional_lights, objects);
         let lights = Lights::from(&lighting);
-        let planes = Planes::new(viewpoint.focal_length);
         let mut paint = |objects: &Objects, look: &Look, placement: &Placement, lights: &Lights| {
             let mut painter = Painter {
                 objects,
                 work: self.work,
                 meshes: scenery.meshes,
                 levels: scenery.levels,
-                materials: Materials { effects: scenery.effects, time: (world.clock >> 16) as u32 },
                 view: &view,
-                planes: &planes,
                 near: viewpoint.near,
                 fog,
                 dropped: &mut stats.triangles_dropped,

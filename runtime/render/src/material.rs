@@ -7,18 +7,19 @@ use greybox_pack::math::Rgb;
 use greybox_pack::mesh::{Batch, BatchFlags, Effect, EffectFlags};
 
 use crate::loops::Shading;
+use crate::near::WARP_PIXELS;
 use crate::order::DEPTH_BITS;
-use crate::polygon::TRANSLUCENT;
 use crate::scratch::{FaceState, Scratch};
+
+/// The bits of a texture page that say how translucent faces mix.
+pub const BLEND_MASK: u32 = 0x60;
+pub const BLEND_ADD: u32 = 0x20;
+pub const BLEND_SUBTRACT: u32 = 0x40;
+/// The bit of a command byte that makes a face or a rectangle translucent.
+pub const TRANSLUCENT: u32 = 0x02;
 
 const WHOLE_PAGE: u16 = 256;
 pub const NO_TEXTURE_WINDOW: u32 = command::texture_window(0, 0, WHOLE_PAGE, WHOLE_PAGE);
-
-pub struct Materials<'a> {
-    pub effects: &'a [Effect],
-    /// Game time in 65,536ths of a second. It wraps.
-    pub time: u32,
-}
 
 /// How a batch with no effect is shaded. In fog, also sets the colour that the GTE fades to.
 #[inline(always)]
@@ -26,100 +27,102 @@ pub fn plain_shading(flags: BatchFlags, fog: Option<Rgb>) -> Shading {
     match fog {
         None if flags.contains(BatchFlags::FLAT) => Shading::Flat,
         None => Shading::Smooth,
-        Some(color) if color != Rgb::BLACK && flags.contains(BatchFlags::TEXTURED) => {
-            gte::set_far_color(0);
-            Shading::Haze
+        Some(color) => fog_shading(flags, color),
+    }
+}
+
+#[inline(never)]
+#[unsafe(link_section = ".text.hot.12")]
+fn fog_shading(flags: BatchFlags, color: Rgb) -> Shading {
+    let is_hazed = color != Rgb::BLACK && flags.contains(BatchFlags::TEXTURED);
+    gte::set_far_color(if is_hazed { 0 } else { color.0 });
+    if is_hazed { Shading::Haze } else { Shading::Fog }
+}
+
+/// Sets all that a careful loop reads about a batch.
+#[inline(never)]
+#[unsafe(link_section = ".text.hot.39")]
+pub fn prepare(Scratch { faces, draw, .. }: &mut Scratch, batch: &Batch, fog: Option<Rgb>) -> Shading {
+    let [head, texture, sorting, effect]: &[u32; 4] = bytemuck::cast_ref(batch);
+    let (flags, texture, sorting) = (BatchFlags::from_bits_retain(*head as u8), *texture, *sorting);
+    let depth_shift = draw.unit_bits + 2 - DEPTH_BITS;
+    (faces.palette, faces.page) = (texture << 16, texture & 0xFFFF_0000);
+    faces.table = draw.table;
+    faces.depth_shift = depth_shift as u32;
+    faces.bias = sorting as i32 >> 16;
+    faces.backing = if flags.contains(BatchFlags::BACKING) { u32::MAX } else { 0 };
+    let reach = ((sorting & 0xFFFF) << depth_shift).min(1 << 18);
+    faces.reach = reach | faces.backing;
+    faces.bend = 0;
+    if flags.contains(BatchFlags::WARPS) {
+        // A face errs by its size on the screen, times the share of its depth that it spans.
+        const SCALE: u32 = (1 << 14) / (16 * Batch::REACH_IN_EDGES * WARP_PIXELS as u32);
+        faces.bend = ((reach >> 6) * draw.frustum.focal_length as u32 * SCALE) >> 8;
+    }
+    faces.sorting_span = if flags.contains(BatchFlags::HIDES) { 1 << draw.unit_bits } else { u32::MAX };
+    (faces.translucent, faces.wrap_bytes, faces.uv_offset) = (0, 0, 0);
+    if !flags.contains(BatchFlags::EFFECT) {
+        return plain_shading(flags, fog);
+    }
+    // SAFETY: the baker writes only indices that lie within the section.
+    let effect = unsafe { &*(draw.effects as *const Effect).add(*effect as usize) };
+    if effect.window != 0 {
+        (faces.prefix, faces.suffix) = (effect.window, NO_TEXTURE_WINDOW);
+        (faces.wrap_bytes, faces.uv_offset) = (4, effect.uv_offset);
+    }
+    match effect.flags.is_empty() {
+        true => plain_shading(flags, fog),
+        false => see_through(faces, batch, effect, fog, draw.dither != 0),
+    }
+}
+
+#[inline(never)]
+fn see_through(faces: &mut FaceState, batch: &Batch, effect: &Effect, fog: Option<Rgb>, dither: bool) -> Shading {
+    if effect.flags.contains(EffectFlags::TRANSLUCENT) {
+        faces.translucent = TRANSLUCENT;
+        if !batch.flags.contains(BatchFlags::TEXTURED) {
+            // With no texture page of its own, a face blends as the last one said.
+            (faces.prefix, faces.suffix) = (command::draw_mode(batch.page, dither), 0);
+            faces.wrap_bytes = 4;
         }
-        Some(color) => {
-            gte::set_far_color(color.0);
-            Shading::Fog
+    }
+    let glows = effect.flags.contains(EffectFlags::GLOWS);
+    let fog = fog.map(|color| if glows { Rgb::BLACK } else { color });
+    match (plain_shading(batch.flags, fog), fog) {
+        (Shading::Haze, Some(color)) if effect.flags.contains(EffectFlags::PIERCED) => {
+            if effect.silhouette == 0 {
+                // With no palette to swap, the best there is is to tint the texture.
+                gte::set_far_color(color.dimmed(128).0);
+                return Shading::Fog;
+            }
+            faces.silhouette = u32::from(effect.silhouette) << 16;
+            Shading::ShapedHaze
+        }
+        (shading, _) => shading,
+    }
+}
+
+/// Moves flip-books and scrolling textures to `time`, in 65,536ths of a second.
+pub fn animate(effects: &mut [Effect], time: u32) {
+    let count = |rate: Fixed| ((i64::from(time) * i64::from(rate.to_bits())) >> 32) as u32;
+    for effect in effects {
+        if effect.frames > 1 {
+            set_window(effect, count(effect.frames_per_second) % u32::from(effect.frames));
+        }
+        if effect.scroll != [Fixed::ZERO; 2] {
+            let along = |axis: usize| count(effect.scroll[axis]) & u32::from(effect.window_size[axis] - 1);
+            effect.uv_offset = (along(0) | along(1) << 8) * 0x1_0001;
         }
     }
 }
 
-impl Materials<'_> {
-    /// Sets all that a careful loop, or [`crate::polygon::emit`], reads about a batch.
-    #[inline(always)]
-    pub fn prepare(
-        &self,
-        Scratch { faces, draw, .. }: &mut Scratch,
-        batch: &Batch,
-        fog: Option<Rgb>,
-    ) -> Shading {
-        let flags = batch.flags;
-        let depth_shift = draw.unit_bits + 2 - DEPTH_BITS;
-        faces.palette = u32::from(batch.palette) << 16;
-        faces.page = u32::from(batch.page) << 16;
-        faces.table = draw.table;
-        faces.depth_shift = depth_shift as u32;
-        faces.backing = if flags.contains(BatchFlags::BACKING) { u32::MAX } else { 0 };
-        faces.reach = u32::from(batch.reach) << depth_shift;
-        faces.slope_bits = if flags.contains(BatchFlags::WARPS) { 5 } else { 3 };
-        faces.bias = batch.bias.into();
-        (faces.translucent, faces.wrap_bytes, faces.uv_offset) = (0, 0, 0);
-        if flags.contains(BatchFlags::EFFECT) {
-            self.prepare_effect(faces, batch, fog, draw.dither != 0)
-        } else {
-            plain_shading(flags, fog)
-        }
-    }
-
-    #[inline(never)]
-    fn prepare_effect(
-        &self,
-        faces: &mut FaceState,
-        batch: &Batch,
-        fog: Option<Rgb>,
-        dither: bool,
-    ) -> Shading {
-        let effect = &self.effects[batch.effect as usize];
-        let textured = batch.flags.contains(BatchFlags::TEXTURED);
-        if effect.flags.contains(EffectFlags::TRANSLUCENT) {
-            faces.translucent = TRANSLUCENT;
-            if !textured {
-                // With no texture page of its own, a face blends as the last one said.
-                (faces.prefix, faces.suffix) = (command::draw_mode(batch.page, dither), 0);
-                faces.wrap_bytes = 4;
-            }
-        }
-        if effect.window_size != [0; 2] {
-            self.animate(faces, effect);
-        }
-        let fog =
-            fog.map(
-                |color| if effect.flags.contains(EffectFlags::GLOWS) { Rgb::BLACK } else { color },
-            );
-        match (plain_shading(batch.flags, fog), fog) {
-            (Shading::Haze, Some(color)) if effect.flags.contains(EffectFlags::PIERCED) => {
-                if effect.silhouette == 0 {
-                    // With no palette to swap, the best there is is to tint the texture.
-                    gte::set_far_color(color.dimmed(128).0);
-                    return Shading::Fog;
-                }
-                faces.silhouette = u32::from(effect.silhouette) << 16;
-                Shading::ShapedHaze
-            }
-            (shading, _) => shading,
-        }
-    }
-
-    fn animate(&self, faces: &mut FaceState, effect: &Effect) {
-        let count = |rate: Fixed| ((i64::from(self.time) * i64::from(rate.to_bits())) >> 32) as u32;
-        let [width, height] = effect.window_size;
-        let [mut x, mut y] = effect.window_origin.map(u32::from);
-        if effect.frames > 1 {
-            let frame = count(effect.frames_per_second) % u32::from(effect.frames);
-            let columns = u32::from(effect.columns).max(1);
-            x += frame % columns * u32::from(width);
-            y += frame / columns * u32::from(height);
-        }
-        faces.prefix = command::texture_window(x as u8, y as u8, width, height);
-        faces.suffix = NO_TEXTURE_WINDOW;
-        faces.wrap_bytes = 4;
-        if effect.scroll != [Fixed::ZERO; 2] {
-            let u = count(effect.scroll[0]) & u32::from(width - 1);
-            let v = count(effect.scroll[1]) & u32::from(height - 1);
-            faces.uv_offset = (u | v << 8) * 0x1_0001;
-        }
+/// Points the effect's texture window, if it has one, at a cell of its flip-book.
+#[inline(never)]
+pub fn set_window(effect: &mut Effect, frame: u32) {
+    let ([width, height], columns) = (effect.window_size, u32::from(effect.columns).max(1));
+    if width != 0 {
+        let x = u32::from(effect.window_origin[0]) + frame % columns * u32::from(width);
+        let y = u32::from(effect.window_origin[1]) + frame / columns * u32::from(height);
+        effect.window = command::texture_window(x as u8, y as u8, width, height);
     }
 }

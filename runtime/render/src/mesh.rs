@@ -7,6 +7,7 @@ use greybox_sim::light::Lighting;
 
 use crate::Painter;
 use crate::cluster::Span;
+use crate::frustum::Placing;
 use crate::order::{DEPTH_BITS, NEAR_SLOTS};
 use crate::scratch::Scratch;
 
@@ -65,7 +66,7 @@ impl Painter<'_> {
         draw.colors = draw.geometry + 4 * look.colors;
         if look.flags.contains(LookFlags::LIT) {
             draw.lit_shades = draw.geometry + 4 * mesh.lit_shades;
-            draw.ambient = lights.ambient;
+            self.work.ambient = lights.ambient;
             light(lights, &placement.axes);
         }
         draw.fog_start = i32::MAX;
@@ -87,7 +88,7 @@ impl Painter<'_> {
             self.nearest_first(scratch, clusters, span);
         } else {
             let tier_edge = (NEAR_SLOTS << scratch.draw.unit_bits) >> DEPTH_BITS;
-            let is_simple = !span.crossing && !(span.nearest..span.farthest).contains(&tier_edge);
+            let is_simple = span.placing == Placing::Inside && !(span.nearest..span.farthest).contains(&tier_edge);
             self.clusters(scratch, clusters, (is_simple || clusters.len() == 1).then_some(span));
         }
         if scratch.draw.pending != 0 {

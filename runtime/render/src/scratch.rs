@@ -41,7 +41,7 @@ pub mod code {
     /// Left, above, right, below and behind: a face is unseen if its corners share one.
     pub const OUTSIDE: u32 = 0x1F;
     pub const BEHIND: u32 = 0x10;
-    /// Its place on the screen is wrong or beyond the GPU's reach: its faces need clipping.
+    /// Its place on the screen is wrong or beyond the GPU's reach: its faces need cutting.
     pub const UNSAFE: u32 = 0x20;
 }
 
@@ -71,10 +71,13 @@ pub struct FaceState {
     pub flip: i32,
     /// All ones to sort by the farthest corner.
     pub backing: u32,
-    /// Four times the depth within which sloping faces are split.
+    /// Four times the depth within which a face's farthest corner matters.
     pub reach: u32,
-    /// A face slopes if its far corner is more than 2 to the minus this beyond its middle.
-    pub slope_bits: u32,
+    /// A face is split if twice this, times the depth from its middle to its farthest corner, is
+    /// more than its depth squared.
+    pub bend: u32,
+    /// It is split too if four times that depth is more than this, and than half its own.
+    pub sorting_span: u32,
     pub bias: i32,
     pub last_slot: u32,
     /// Joins the command byte.
@@ -89,8 +92,10 @@ pub struct FaceState {
     pub silhouette: u32,
     /// Where to list the next face that needs clipping or splitting.
     pub deferred: u32,
+    /// The size of a face, for drawing one at a time.
+    pub face_bytes: u32,
     /// The registers that a loop must keep.
-    pub saved: [u32; 7],
+    pub saved: [u32; 8],
 }
 
 /// What holds for all the clusters of one mesh. Lengths are in the draw's view units.
@@ -106,6 +111,8 @@ pub struct DrawState {
     pub offset: [i32; 3],
     /// The depth from which the GTE's projection is good to a pixel.
     pub safe_depth: i32,
+    /// The depth of the near plane, in the units of the corners of pieces.
+    pub fine_near: i32,
     /// `i32::MAX` if there is no fog.
     pub fog_start: i32,
     pub fog_length: i32,
@@ -115,8 +122,8 @@ pub struct DrawState {
     pub flags: LookFlags,
     pub dither: u16,
     pub tint: Rgb,
-    pub ambient: [i32; 3],
     pub geometry: u32,
+    pub effects: u32,
     pub lit_shades: u32,
     pub colors: u32,
     pub table: u32,

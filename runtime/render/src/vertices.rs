@@ -12,7 +12,7 @@ use crate::scratch::{SLOTS, Scratch, code};
 pub const CENTER: [i32; 2] = [SCREEN_WIDTH / 2, SCREEN_HEIGHT / 2];
 /// The GPU drops a face more than 1,023 pixels wide or 511 high. Within this of the centre, a
 /// vertex is safe.
-const SAFE: [i32; 2] = [470, 230];
+pub const SAFE: [i32; 2] = [470, 230];
 const SIGNS: u32 = 0x8000_8000;
 
 /// A rectangle of the screen, against which both coordinates of a point are tested at once.
@@ -24,6 +24,7 @@ pub struct Bounds {
 }
 
 impl Bounds {
+    pub const SCREEN: Self = Self::around(Window::SCREEN);
     pub const SAFE: Self = Self::new([-SAFE[0], -SAFE[1]], SAFE);
 
     const fn new(least: [i32; 2], most: [i32; 2]) -> Self {
@@ -34,14 +35,22 @@ impl Bounds {
     }
 
     #[inline(always)]
-    pub fn around(Window { left, top, right, bottom }: Window) -> Self {
+    pub const fn around(Window { left, top, right, bottom }: Window) -> Self {
         Self::new([left as i32 - 2, top as i32 - 2], [right as i32 + 2, bottom as i32 + 2])
     }
 
-    /// A bit for each side that the point is beyond.
+    /// The [`code`] bit of each side that the point is beyond.
     #[inline(always)]
-    pub fn beyond(self, screen: u32) -> u32 {
-        screen.wrapping_sub(self.least) & SIGNS | (self.most.wrapping_sub(screen) & SIGNS) >> 2
+    pub fn sides(self, screen: u32) -> u32 {
+        let beyond = screen.wrapping_sub(self.least) & SIGNS | (self.most.wrapping_sub(screen) & SIGNS) >> 2;
+        (beyond >> 13 | beyond >> 28) & 0xF
+    }
+
+    /// Whether all the points are beyond one side.
+    #[inline(always)]
+    pub fn excludes(self, [a, b, c, d]: [u32; 4]) -> bool {
+        let (before, after) = (|it: u32| it.wrapping_sub(self.least), |it| self.most.wrapping_sub(it));
+        (before(a) & before(b) & before(c) & before(d) | after(a) & after(b) & after(c) & after(d)) & SIGNS != 0
     }
 
     #[inline(always)]
@@ -55,7 +64,7 @@ impl Bounds {
 /// # Safety
 /// The draw's `lit_shades` and `colors` must reach to the cluster's last shade.
 #[inline(always)]
-pub unsafe fn shade(scratch: &mut Scratch, first: u32, counts: ClusterCounts) -> u32 {
+pub unsafe fn shade(scratch: &mut Scratch, first: u32, counts: ClusterCounts, ambient: &[i32; 3]) -> u32 {
     let colors = (scratch.draw.colors as *const u32).wrapping_add(first as usize);
     let shades = (scratch.draw.lit_shades as *const LitShade).wrapping_add(first as usize);
     let (flags, count) = (scratch.draw.flags, counts.shades());
@@ -68,7 +77,7 @@ pub unsafe fn shade(scratch: &mut Scratch, first: u32, counts: ClusterCounts) ->
             tint(scratch, core::slice::from_raw_parts(colors, count));
         } else if flags.contains(LookFlags::GLOW) {
             let shades = core::slice::from_raw_parts(shades.cast(), count);
-            light_with_glow(scratch, shades, core::slice::from_raw_parts(colors, count));
+            light_with_glow(scratch, ambient, shades, core::slice::from_raw_parts(colors, count));
         } else if counts.has_even_color() {
             loops::light_threes(shades, shades.add(count), scratch);
         } else {
@@ -87,8 +96,7 @@ fn tint(scratch: &mut Scratch, colors: &[u32]) {
 }
 
 #[inline(never)]
-fn light_with_glow(scratch: &mut Scratch, shades: &[[u32; 2]], glows: &[u32]) {
-    let [red, green, blue] = scratch.draw.ambient;
+fn light_with_glow(scratch: &mut Scratch, &[red, green, blue]: &[i32; 3], shades: &[[u32; 2]], glows: &[u32]) {
     for ((lit, &[normal, color]), &glow) in
         scratch.vertices.colors.iter_mut().zip(shades).zip(glows)
     {
@@ -106,21 +114,11 @@ fn light_with_glow(scratch: &mut Scratch, shades: &[[u32; 2]], glows: &[u32]) {
     }
 }
 
-#[inline(never)]
-#[unsafe(link_section = ".text.hot.23")]
-pub fn fog(scratch: &mut Scratch, triples: usize) {
-    let draw = scratch.draw;
-    for triple in scratch.vertices.depth.as_chunks_mut::<3>().0.iter_mut().take(triples) {
-        for depth in triple {
-            depth.fog = draw.fog_at(depth.z.into()) as u16;
-        }
-    }
-}
-
-/// Gives each position its [`code`].
+/// Gives each position its [`code`], and returns the bits that any has.
 #[inline(never)]
 #[unsafe(link_section = ".text.hot.24")]
-pub fn classify(scratch: &mut Scratch, positions: usize) {
+pub fn classify(scratch: &mut Scratch, positions: usize) -> u32 {
+    let mut any = 0;
     let (window, safe_depth) = (scratch.draw.frustum.window, scratch.draw.safe_depth);
     let bounds = Bounds::around(window);
     // Too near, the GTE pulls a point towards the centre: off the screen is then still off it,
@@ -129,13 +127,14 @@ pub fn classify(scratch: &mut Scratch, positions: usize) {
     let vertices = &mut scratch.vertices;
     for index in 0..positions.min(SLOTS) {
         let (screen, z) = (vertices.screen[index], i32::from(vertices.depth[index].z));
-        let beyond = bounds.beyond(screen);
-        let mut bits = (beyond >> 13 | beyond >> 28) & 0xF;
+        let mut bits = 0;
         if z < safe_depth {
-            bits = bits & trusted_sides | code::UNSAFE | if z == 0 { code::BEHIND } else { 0 };
-        } else if beyond != 0 && !Bounds::SAFE.holds(screen) {
-            bits |= code::UNSAFE;
+            bits = bounds.sides(screen) & trusted_sides | code::UNSAFE | if z == 0 { code::BEHIND } else { 0 };
+        } else if !bounds.holds(screen) {
+            bits = bounds.sides(screen) | if Bounds::SAFE.holds(screen) { 0 } else { code::UNSAFE };
         }
         vertices.colors[index][3] = bits as u8;
+        any |= bits;
     }
+    any
 }

@@ -1,21 +1,19 @@
 //! A face as the console takes it.
 
-use greybox_pack::mesh::BatchFlags;
+use greybox_pack::mesh::{Batch, BatchFlags};
 
 use super::{Finish, Polygon, Tag};
 use crate::import::Vertex;
 
 /// A face with a longer edge than this many metres is one that things stand on or against.
 const BACKING_EDGE: f32 = 1.0;
-/// Beyond this many times its size, no face's depth varies enough for splitting to help.
-const REACH_IN_EDGES: f32 = 4.5;
 
 /// Faces with one key can share a batch. Keys sort by texture, so that the GPU changes it seldom.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct BatchKey {
     pub tag: Tag,
     pub windowed: bool,
-    /// Only `QUADS`, `TEXTURED` and `BACKING`: the others follow from the batch's faces.
+    /// Only `QUADS`, `TEXTURED`, `BACKING` and `HIDES`: the others follow from the batch's faces.
     pub flags: BatchFlags,
 }
 
@@ -65,6 +63,7 @@ impl Face {
         flags.set(BatchFlags::QUADS, corners.len() == 4);
         flags.set(BatchFlags::TEXTURED, texels.is_some());
         flags.set(BatchFlags::BACKING, backing);
+        flags.set(BatchFlags::HIDES, backing && polygon.tag.bias < Tag::BEDROCK_BIAS);
         Self {
             key: BatchKey {
                 tag: Tag { two_sided: false, ..polygon.tag },
@@ -75,7 +74,7 @@ impl Face {
             shades: indices.map(|(_, shade)| shade),
             texels: texels.map_or([[0; 2]; 4], |texels| four.map(|corner| texels.corners[corner])),
             warps,
-            reach: if warps || backing { REACH_IN_EDGES * longest } else { 0.0 },
+            reach: if warps { Batch::REACH_IN_EDGES as f32 * longest } else { 0.0 },
         }
     }
 

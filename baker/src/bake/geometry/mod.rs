@@ -40,6 +40,11 @@ pub struct Tag {
     pub two_sided: bool,
 }
 
+impl Tag {
+    /// For ground that has nothing anywhere below it.
+    pub const BEDROCK_BIAS: i16 = 4 * 64;
+}
+
 /// Anticlockwise from the front. A corner's colour is what its light multiplies.
 #[derive(Clone, Copy, Debug)]
 pub struct Triangle {

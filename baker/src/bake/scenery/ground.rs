@@ -7,7 +7,7 @@ use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use greybox_pack::object::ObjectId;
 
 use super::Placed;
-use crate::bake::geometry::{Bounds, Polygon};
+use crate::bake::geometry::{Bounds, Polygon, Tag};
 
 /// The least upward part of a normal.
 const UPWARD: f32 = 0.7;
@@ -17,8 +17,7 @@ const WIDE: f32 = 1.0;
 /// Ground with another floor this far below it or less stays where it is, or that floor and what
 /// is on it would show through.
 const HEADROOM: f32 = 2.5;
-/// In 64ths of a metre: for ground that has nothing anywhere below it, and for the rest.
-const BEDROCK_BIAS: i16 = 4 * 64;
+/// In 64ths of a metre.
 const GROUND_BIAS: i16 = 64;
 const CELL: f32 = 4.0;
 
@@ -147,7 +146,7 @@ impl Ground {
         if is_raised || placed.bias() != 0 || placed.bounds.size().xz().min_element() < WIDE {
             0
         } else if point.y <= self.lowest + SLAB {
-            BEDROCK_BIAS
+            Tag::BEDROCK_BIAS
         } else {
             GROUND_BIAS
         }

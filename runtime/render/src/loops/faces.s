@@ -30,6 +30,7 @@
 .set page, $20
 .set uv01, $21
 .set uv23, $22
+.set flip, $23
 
 .equ FLAT, 0
 .equ SMOOTH, 1
@@ -51,19 +52,16 @@
 
 .macro signed_area careful
     mfc2 w0, $24
+    nop
     .if \careful
-    lw tmp, FLIP(pad)
-    nop
-    xor w0, w0, tmp
-    subu w0, w0, tmp
-    .else
-    nop
+    xor w0, w0, flip
+    subu w0, w0, flip
     .endif
 .endm
 
 .macro keep_larger best, other
-    sltu tmp, \best, \other
-    beqz tmp, 9f
+    subu tmp, \other, \best
+    blez tmp, 9f
     nop
     move \best, \other
 9:
@@ -133,6 +131,10 @@
     lw palette, PALETTE(pad)
     lw page, PAGE(pad)
     .endif
+    .if \careful
+    sw flip, SAVED + 28(pad)
+    lw flip, FLIP(pad)
+    .endif
     lw packet, PACKETS(pad)
     lw table, TABLE(pad)
     lw shift, DEPTH_SHIFT(pad)
@@ -141,35 +143,10 @@
     find_corners indices
 
 1:  # Is the face worth drawing?
-    .if \careful
-    lbu w0, COLORS + 3(va)
-    lbu w1, COLORS + 3(vb)
-    lbu w2, COLORS + 3(vc)
-    lw tmp, CODE_MASK(pad)
-    or shade, w0, w1
-    and w0, w0, w1
-    .if \quad
-    srl vd, indices, 24
-    or vd, vd, pad
-    lbu w3, COLORS + 3(vd)
-    .endif
-    or shade, shade, w2
-    and w0, w0, w2
-    .if \quad
-    or shade, shade, w3
-    and w0, w0, w3
-    .endif
-    and shade, shade, tmp
-    andi shade, shade, UNSAFE
-    and w0, w0, tmp
-    andi w0, w0, OUTSIDE
-    or shade, shade, w0
-    bnez shade, 6f
-    .endif
     lwc2 $12, SCREEN(va)
     lwc2 $13, SCREEN(vb)
     lwc2 $14, SCREEN(vc)
-    .if \quad && (\careful == 0)
+    .if \quad
     srl vd, indices, 24
     or vd, vd, pad
     .else
@@ -177,8 +154,28 @@
     nop
     .endif
     .word NCLIP
+    .if \careful
+    lw tmp, CODE_MASK(pad)
+    lbu w0, COLORS + 3(va)
+    lbu w1, COLORS + 3(vb)
+    lbu w2, COLORS + 3(vc)
+    .if \quad
+    lbu w3, COLORS + 3(vd)
+    .endif
+    .endif
     lw indices, STRIDE(face)
     addiu face, face, STRIDE
+    .if \careful
+    or shade, w0, w1
+    or shade, shade, w2
+    .if \quad
+    or shade, shade, w3
+    .endif
+    and shade, shade, tmp
+    bnez shade, 6f
+    and w0, w0, w1
+10:
+    .endif
     signed_area \careful
     bgtz w0, 2f
     .if \quad
@@ -212,6 +209,9 @@
     .if \quad
     lhu w3, DEPTH(vd)
     .endif
+    .if \careful
+    lw tmp, REACH(pad)
+    .endif
     lw shade, 4 - STRIDE(face)
     addu slot, w0, w1
     addu slot, slot, w2
@@ -221,24 +221,10 @@
     addu slot, slot, w0
     .endif
     .if \careful
-    keep_larger w0, w1
-    keep_larger w0, w2
-    .if \quad
-    keep_larger w0, w3
-    .endif
-    lw w1, SLOPE_BITS(pad)
-    lw w2, REACH(pad)
-    sll w0, w0, 2
-    subu w0, w0, slot
-    sllv w1, w0, w1
-    sltu w1, slot, w1
-    sltu w2, slot, w2
-    and w1, w1, w2
-    lw w2, BACKING(pad)
-    bnez w1, 7f
-    and w0, w0, w2
-    lw w1, BIAS(pad)
-    addu slot, slot, w0
+    sltu tmp, slot, tmp
+    bnez tmp, 3f
+    nop
+11: lw w1, BIAS(pad)
     srlv slot, slot, shift
     addu slot, slot, w1
     lw w1, LAST_SLOT(pad)
@@ -441,6 +427,9 @@
     lw uv01, SAVED + 20(pad)
     lw uv23, SAVED + 24(pad)
     .endif
+    .if \careful
+    lw flip, SAVED + 28(pad)
+    .endif
     jr $31
     sw packet, PACKETS(pad)
 
@@ -454,10 +443,46 @@
     .endif
 
     .if \careful
-6:  # Out of view, or not safe to draw as it is.
-    lw indices, STRIDE(face)
+3:  # Near, or sorted by its farthest corner: how far is that past its middle?
+    keep_larger w0, w1
+    keep_larger w0, w2
+    .if \quad
+    keep_larger w0, w3
+    .endif
+    lw w1, BEND(pad)
+    sll w0, w0, 2
+    subu w0, w0, slot
+    srl w2, w0, 3
+    multu w2, w1
+    lw w1, SORTING_SPAN(pad)
+    sll w2, w0, 3
+    sltu w2, slot, w2
+    sltu w1, w1, w0
+    and w1, w1, w2
+    mflo w3
+    bnez w1, 7f
+    srl w2, slot, 3
+    multu w2, w2
+    lw w1, BACKING(pad)
+    nop
+    and w0, w0, w1
+    mflo w2
+    sltu w2, w2, w3
+    beqz w2, 11b
+    addu slot, slot, w0
+    b 7f
+    nop
+
+6:  # Some corner is out of view.
+    and w0, w0, w2
+    .if \quad
+    and w0, w0, w3
+    .endif
+    andi w0, w0, OUTSIDE
     bnez w0, 8f
-    addiu face, face, STRIDE
+    andi shade, shade, UNSAFE
+    beqz shade, 10b
+    nop
 7:  lw w0, DEFERRED(pad)
     addiu w1, face, -STRIDE
     sw w1, 0(w0)

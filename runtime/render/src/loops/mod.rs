@@ -7,8 +7,11 @@ use greybox_hal::gte::command;
 use greybox_pack::mesh::{BatchFlags, LitShade, Triple};
 
 use crate::order;
-use crate::polygon::{BLEND_ADD, BLEND_MASK};
+use crate::material::{BLEND_ADD, BLEND_MASK};
 use crate::scratch::{Scratch, code};
+
+/// The most that one face writes: two textured quads with their tags, and a wrapping.
+pub const MOST_FACE_BYTES: u32 = 2 * 52 + 8;
 
 macro_rules! assemble {
     ($($name:ident = $value:expr,)*) => {
@@ -63,7 +66,8 @@ assemble! {
     FLIP = offset_of!(Scratch, faces.flip),
     BACKING = offset_of!(Scratch, faces.backing),
     REACH = offset_of!(Scratch, faces.reach),
-    SLOPE_BITS = offset_of!(Scratch, faces.slope_bits),
+    BEND = offset_of!(Scratch, faces.bend),
+    SORTING_SPAN = offset_of!(Scratch, faces.sorting_span),
     BIAS = offset_of!(Scratch, faces.bias),
     LAST_SLOT = offset_of!(Scratch, faces.last_slot),
     TRANSLUCENT = offset_of!(Scratch, faces.translucent),
@@ -73,6 +77,10 @@ assemble! {
     UV_OFFSET = offset_of!(Scratch, faces.uv_offset),
     SILHOUETTE = offset_of!(Scratch, faces.silhouette),
     DEFERRED = offset_of!(Scratch, faces.deferred),
+    OFFSET = offset_of!(Scratch, draw.offset),
+    FOG_START = offset_of!(Scratch, draw.fog_start),
+    FOG_LENGTH = offset_of!(Scratch, draw.fog_length),
+    FOG_SLOPE = offset_of!(Scratch, draw.fog_slope),
     SAVED = offset_of!(Scratch, faces.saved),
 }
 
@@ -94,15 +102,10 @@ pub type FaceLoop = unsafe extern "C" fn(first: *const u32, end: *const u32, &mu
 
 // Each takes at least one record, and no more than the scratchpad has room for.
 unsafe extern "C" {
-    /// Fills `screen` and `depth`.
+    /// Fills `screen` and `depth` from positions with the draw's offset added.
     pub fn project(first: *const Triple, end: *const Triple, scratch: &mut Scratch);
-    /// The same, with an offset added to every position.
-    pub fn project_shifted(
-        first: *const Triple,
-        end: *const Triple,
-        scratch: &mut Scratch,
-        offset: *const [i32; 3],
-    );
+    /// The same, with each depth's fog.
+    pub fn project_in_fog(first: *const Triple, end: *const Triple, scratch: &mut Scratch);
     /// Fills `colors` from shades that come in threes of one colour.
     pub fn light_threes(first: *const LitShade, end: *const LitShade, scratch: &mut Scratch);
     /// Fills `colors`.

@@ -1,39 +1,62 @@
 # Loops over a cluster's positions and shades. Each fetches its next input from RAM while the
 # GTE works, and so reads one record past the end.
 
-# $4 triples, $5 their end, $6 the scratchpad, $7 the offset (three words) if `shifted`.
-.macro project_loop name, section, shifted
+# With its sign bit flipped X is unsigned, so no carry crosses into Y.
+.macro shift_position xy
+    xori \xy, \xy, 0x8000
+    addu \xy, \xy, $2
+    xori \xy, \xy, 0x8000
+.endm
+
+# Starts on the fog for a depth, which it uses up.
+.macro start_fog z
+    subu \z, \z, $3
+    sltu $1, \z, $24
+    bnez $1, 9f
+    sra $1, \z, 31
+    nor $1, $1, $0
+    and \z, $24, $1
+9:  multu \z, $25
+.endm
+
+.macro end_fog z, at
+    mflo \z
+    srl \z, \z, 20
+    sll \z, \z, 4
+    sh \z, DEPTH + 2 + \at($6)
+.endm
+
+# $4 triples, $5 their end, $6 the scratchpad. The few instructions after a load from RAM are free
+# if they do not need it, so the loads are spread out.
+.macro project_loop name, section, fog
     begin_loop \name, \section
-    .if \shifted
-    lw $2, 0($7)
-    lw $3, 4($7)
-    lw $7, 8($7)
+    lw $3, OFFSET + 4($6)
+    lw $2, OFFSET($6)
+    lw $7, OFFSET + 8($6)
     sll $3, $3, 16
     addu $2, $2, $3
+    .if \fog
+    lw $3, FOG_START($6)
+    lw $24, FOG_LENGTH($6)
+    lw $25, FOG_SLOPE($6)
     .endif
     lw $8, 0($4)
     lw $9, 4($4)
     lw $10, 8($4)
     lw $11, 12($4)
+    shift_position $8
+    shift_position $9
     lw $13, 16($4)
+    shift_position $10
     srl $12, $11, 16
-1:
-    .if \shifted
-    # With its sign bit flipped X is unsigned, so no carry crosses into Y.
-    .irp xy, $8, $9, $10
-    xori \xy, \xy, 0x8000
-    addu \xy, \xy, $2
-    xori \xy, \xy, 0x8000
-    .endr
-    .irp z, $11, $12, $13
-    addu \z, \z, $7
-    .endr
-    .endif
+    addu $11, $11, $7
+    addu $12, $12, $7
+    addu $13, $13, $7
     mtc2 $8, $0
-    mtc2 $11, $1
     mtc2 $9, $2
-    mtc2 $12, $3
     mtc2 $10, $4
+1:  mtc2 $11, $1
+    mtc2 $12, $3
     mtc2 $13, $5
     addiu $4, $4, 20
     addiu $6, $6, 12
@@ -41,23 +64,49 @@
     lw $11, 12($4)
     lw $8, 0($4)
     lw $9, 4($4)
+    srl $12, $11, 16
+    addu $11, $11, $7
+    addu $12, $12, $7
+    shift_position $8
     lw $10, 8($4)
-    lw $13, 16($4)
-    swc2 $12, SCREEN - 12($6)
-    swc2 $13, SCREEN - 8($6)
-    swc2 $14, SCREEN - 4($6)
+    shift_position $9
+    .if \fog
+    mfc2 $14, $17
+    mfc2 $15, $18
+    .endif
     swc2 $17, DEPTH - 12($6)
     swc2 $18, DEPTH - 8($6)
     swc2 $19, DEPTH - 4($6)
+    .if \fog
+    start_fog $14
+    .endif
+    lw $13, 16($4)
+    shift_position $10
+    swc2 $12, SCREEN - 12($6)
+    swc2 $13, SCREEN - 8($6)
+    swc2 $14, SCREEN - 4($6)
+    .if \fog
+    end_fog $14, -12
+    mfc2 $14, $19
+    start_fog $15
+    .endif
+    mtc2 $8, $0
+    mtc2 $9, $2
+    mtc2 $10, $4
+    .if \fog
+    end_fog $15, -8
+    start_fog $14
+    end_fog $14, -4
+    .endif
     bne $4, $5, 1b
-    srl $12, $11, 16
+    addu $13, $13, $7
     jr $31
     nop
     end_loop \name
 .endm
 
 project_loop project, 20, 0
-project_loop project_shifted, 20, 1
+project_loop project_in_fog, 23, 1
 
 # Three shades of one colour at a time. $4 lit shades, $5 their end, $6 the scratchpad.
     begin_loop light_threes, 21

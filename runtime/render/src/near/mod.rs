@@ -1,10 +1,13 @@
 //! The few faces that the loops cannot draw as they are: those that cross the near plane or the
 //! GPU's size limit, and those so close that their texture would bend or their depth mislead.
 //!
-//! They wait until the mesh is done, so that this code and the loops do not take turns in the
-//! instruction cache, and so that it can have the scratchpad.
+//! They are cut into pieces that the loops can draw. They wait until the mesh is done, so that
+//! this code does not take turns with the rest in the instruction cache, and can have the
+//! scratchpad.
 
 mod clip;
+mod corners;
+mod piece;
 mod split;
 
 use bytemuck::{Pod, Zeroable};
@@ -12,13 +15,12 @@ use greybox_hal::gte::{self, command, data};
 use greybox_pack::limits::CLUSTER_FACES;
 use greybox_pack::mesh::{Batch, BatchFlags, Triple};
 
-pub use self::clip::Planes;
-use self::split::Splitter;
-use crate::Painter;
-use crate::loops::Shading;
-use crate::polygon::{Corner, FINE_BITS, Style};
-use crate::scratch::{DrawState, Scratch};
-use crate::vertices::{Bounds, CENTER};
+use self::corners::{Corner, FINE_BITS};
+use self::piece::Piece;
+use self::split::Splitting;
+pub use self::split::WARP_PIXELS;
+use crate::{Painter, loops, material};
+use crate::scratch::{Scratch, code};
 
 /// Room for one more cluster's faces is always kept.
 pub const PENDING_FACES: usize = 64 + CLUSTER_FACES;
@@ -47,104 +49,128 @@ impl Painter<'_> {
     }
 
     #[inline(never)]
+    #[unsafe(link_section = ".text.near.0")]
     pub fn draw_pending(&mut self, scratch: &mut Scratch) {
         let count = core::mem::take(&mut scratch.draw.pending) as usize;
-        let near = (self.near.to_bits()
-            >> (16 - FINE_BITS).saturating_sub(scratch.draw.unit_bits).max(0))
-            << (scratch.draw.unit_bits + FINE_BITS - 16).max(0);
+        let fine_bits = scratch.draw.unit_bits + FINE_BITS;
+        let near = (self.near.to_bits() >> (16 - fine_bits).max(0)) << (fine_bits - 16).max(0);
+        scratch.draw.fine_near = near.max(16);
+        let flip = core::mem::take(&mut scratch.faces.flip);
+        scratch.faces.shades = scratch.vertices.colors.as_ptr() as u32;
+        scratch.faces.code_mask = 0;
+        let mut prepared = (0, false);
         for pending in &self.work.pending[..count] {
             // SAFETY: the address was taken from a batch of the pack.
             let batch = unsafe { &*(pending.batch as *const Batch) };
             let flags = batch.flags;
-            let sides = if flags.contains(BatchFlags::QUADS) { 4 } else { 3 };
-            let corners: &mut [Corner; 32] = bytemuck::cast_mut(&mut scratch.vertices);
             // SAFETY: the addresses were taken from a face and its cluster.
-            let (all_safe, farthest) =
-                unsafe { gather(pending, flags, &scratch.draw, &mut corners[..sides]) };
-            if scratch.faces.flip != 0 {
-                corners.swap(0, 2);
-            }
-
-            let fog = (farthest > scratch.draw.fog_start).then_some(scratch.draw.fog_color);
-            let shading: Shading = self.materials.prepare(scratch, batch, fog);
-            let style = Style { shading, textured: flags.contains(BatchFlags::TEXTURED) };
-            let Scratch { vertices, faces, draw } = scratch;
-            let corners: &mut [Corner; 32] = bytemuck::cast_mut(vertices);
-
-            gte::set_vector([0; 3]);
-            let sides =
-                if all_safe { sides } else { self.planes.clip(corners, sides, near.max(16)) };
-            let (polygon, spare) = corners.split_at_mut(sides);
-            let mut splitter = Splitter::new(faces, draw, style, flags);
-            splitter.polygon(polygon, spare);
-            if splitter.ran_out {
-                *self.dropped += 1 + u32::from(flags.contains(BatchFlags::QUADS));
+            if let Some((face, farthest)) = unsafe { gather(scratch, pending, flags, flip != 0) } {
+                let is_fogged = farthest > scratch.draw.fog_start;
+                if prepared != (pending.batch, is_fogged) {
+                    prepared = (pending.batch, is_fogged);
+                    prepare_pieces(scratch, batch, is_fogged);
+                }
+                if !split::draw(scratch, face) {
+                    *self.dropped += 1 + u32::from(flags.contains(BatchFlags::QUADS));
+                }
             }
             gte::set_translation(scratch.draw.translation);
         }
+        scratch.faces.flip = flip;
     }
 }
 
-/// Marks a corner that has no place on the screen yet; no projection gives it.
-const UNPROJECTED: u32 = 0x8000_8000;
+    #[inline(never)]
+    fn prepare_pieces(scratch: &mut Scratch, batch: &Batch, is_fogged: bool) {
+        let fog = is_fogged.then_some(scratch.draw.fog_color);
+        let shading = material::prepare(scratch, batch, fog);
+        // The loops draw each piece as it is: what to split is decided here.
+        let bend = core::mem::take(&mut scratch.faces.bend);
+        let sorting_span = core::mem::replace(&mut scratch.faces.sorting_span, u32::MAX);
+        scratch.faces.reach = scratch.faces.backing;
+        let run = |flags| loops::face_loop(true, shading, flags) as usize as u32;
+        let loops = [run(batch.flags - BatchFlags::QUADS), run(batch.flags | BatchFlags::QUADS)];
+        *scratch.splitting() = Splitting { loops, bend, sorting_span };
+        scratch.faces.face_bytes = if batch.flags.contains(BatchFlags::TEXTURED) { 16 } else { 8 };
+}
 
-/// Fills in the corners, in their order around the face. Says whether the loops' projection holds
-/// for them all, and how deep the farthest is.
+/// Puts the face's corners in the scratchpad, and says how deep the farthest is. `None` if the
+/// face is out of view or turned away.
 ///
 /// # Safety
 /// `pending` must point at a face with these flags and at its cluster's positions.
 #[inline(always)]
 unsafe fn gather(
+    scratch: &mut Scratch,
     pending: &Pending,
     flags: BatchFlags,
-    draw: &DrawState,
-    corners: &mut [Corner],
-) -> (bool, i32) {
+    mirrored: bool,
+) -> Option<(Piece, i32)> {
     let face = pending.face as *const u32;
     // SAFETY: a face has two words, and two more if it is textured.
-    let (positions, uvs) = unsafe {
+    let (mut positions, uvs) = unsafe {
         let textured = flags.contains(BatchFlags::TEXTURED);
         (*face, if textured { [*face.add(2), *face.add(3)] } else { [0; 2] })
     };
-    let (mut all_safe, mut farthest) = (true, 0);
-    let quad = corners.len() == 4;
-    for (around, corner) in corners.iter_mut().enumerate() {
-        let index = (if quad { around ^ (around >> 1) } else { around }) & 3;
-        let position = (positions >> (8 * index) & 0xFF) as usize / 4;
+    let whole = Piece::whole(flags.contains(BatchFlags::QUADS), uvs);
+    let (mut farthest, mut too_near) = (0, 0);
+    let corners = &pending.colors[..3 + usize::from(whole.is_quad())];
+    for (index, &color) in corners.iter().enumerate() {
+        let position = (positions & 0xFF) as usize / 4;
+        positions >>= 8;
+        // Exact for up to 64 positions, and quicker than dividing.
+        let third = (position * 43) >> 7;
         // SAFETY: the face's indices are within its cluster.
-        let triple = unsafe { &*(pending.triples as *const Triple).add(position / 3) };
-        let ([x, y], z) = (triple.xy[position % 3], triple.z[position % 3]);
-        let [dx, dy, dz] = draw.offset;
-        gte::set_vector([i32::from(x) + dx, i32::from(y) + dy, i32::from(z) + dz]);
+        let (xy, z) = unsafe {
+            let triple = (pending.triples as *const Triple).add(third);
+            let place = position - 3 * third;
+            (*triple.cast::<i32>().add(place), *(&raw const (*triple).z).cast::<i16>().add(place))
+        };
+        let [dx, dy, dz] = scratch.draw.offset;
+        gte::set_vector([xy + dx, (xy >> 16) + dy, i32::from(z) + dz]);
         let [x, y, z] = gte::multiply::<{ command::TRANSFORM_EXACTLY }>();
         gte::run::<{ command::RTPS }>();
-        let uv = uvs[index / 2] >> (16 * (index % 2));
-        corner.position = [x >> (12 - FINE_BITS), y >> (12 - FINE_BITS), z >> (12 - FINE_BITS)];
-        corner.color = pending.colors[index];
-        corner.uv = (uv & 0xFF) << 8 | (uv & 0xFF00) << 16;
-        // Neighbours in the loops drew to this very pixel, so it must be used wherever it can be.
-        corner.screen = gte::read::<{ data::SXY2 }>();
-        if z >> 12 < draw.safe_depth || !Bounds::SAFE.holds(corner.screen) {
-            (corner.screen, all_safe) = (UNPROJECTED, false);
-        }
+        let corner = Corner::nth(index);
+        let fine = |exact: i32| exact >> (12 - FINE_BITS);
+        scratch.set_corner(corner, [fine(x), fine(y), fine(z)], color);
         farthest = farthest.max(z >> 12);
+        too_near |= u32::from(z >> 12 < scratch.draw.safe_depth) << index;
+        // Neighbours in the loops drew to this very pixel, so it must be used wherever it can be.
+        scratch.show_corner(corner, gte::read::<{ data::SXY2 }>(), z >> (12 - FINE_BITS));
     }
-    (all_safe, farthest)
+    gte::set_vector([0; 3]);
+    if too_near != 0 {
+        project_again(scratch, too_near);
+    }
+    let whole = if mirrored { whole.reversed() } else { whole };
+    let (any, all) = scratch.codes(whole);
+    // The loops have seen to the way that a face turns, unless it was unsafe to them.
+    let is_checked = too_near == 0 && any & code::UNSAFE == 0;
+    (all & code::OUTSIDE == 0 && (is_checked || faces_eye(scratch, whole))).then_some((whole, farthest))
 }
 
-/// Projects a point however near it is, by scaling it to a depth that the GTE can divide by. The
-/// point goes in as the translation, which leaves the matrix be; the vector must be zero.
-#[inline(always)]
-fn project([x, y, z]: [i32; 3]) -> u32 {
-    let up = gte::leading_zeros(z) - 4;
-    gte::set_translation([(x << up) >> 16, (y << up) >> 16, (z << up) >> 16]);
-    gte::run::<{ command::RTPS }>();
-    gte::read::<{ data::SXY2 }>()
+#[inline(never)]
+fn project_again(scratch: &mut Scratch, chosen: u32) {
+    for corner in (0..4).filter(|index| chosen >> index & 1 != 0).map(Corner::nth) {
+        let position = scratch.position(corner);
+        corners::start_projecting(position);
+        scratch.show_corner(corner, gte::read::<{ data::SXY2 }>(), position[2]);
+    }
 }
 
-/// The same for a point that clipping made, whose rounding may have put it past the GPU's limit.
-fn project_within_limits(position: [i32; 3]) -> u32 {
-    let screen = project(position);
-    let x = i32::from(screen as i16).clamp(CENTER[0] - 511, CENTER[0] + 511);
-    gte::pair(x, (screen as i32 >> 16).clamp(CENTER[1] - 255, CENTER[1] + 255))
+#[inline(never)]
+fn faces_eye(scratch: &Scratch, face: Piece) -> bool {
+    let [a, b, c, d] = face.corners();
+    let mut triangles = [[a, b, c], [d, c, b]].into_iter().take(1 + usize::from(face.is_quad()));
+    triangles.any(|[a, b, c]| {
+        let ([x, y, z], b, c) = (scratch.position(a), scratch.position(b), scratch.position(c));
+        let edges = [b[0] - x, b[1] - y, b[2] - z, c[0] - x, c[1] - y, c[2] - z];
+        let longest = edges.iter().fold(0x4000, |bits, it| bits | (it ^ (it >> 31)));
+        let down = 17 - gte::leading_zeros(longest);
+        let area = |i: usize, j: usize| {
+            (edges[i] >> down) * (edges[3 + j] >> down) - (edges[j] >> down) * (edges[3 + i] >> down)
+        };
+        let times = |area: i32, along: i32| i64::from(area) * i64::from(along);
+        times(area(1, 2), x) + times(area(2, 0), y) + times(area(0, 1), z) > 0
+    })
 }

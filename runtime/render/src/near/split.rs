@@ -1,225 +1,229 @@
-//! Splitting a face until its texture is straight and its pieces sort well.
-//!
-//! Whether an edge is halved depends on its two ends alone, so pieces of one face always agree.
-//! The face beyond an outer edge may have been drawn whole, so halving one also draws the sliver
-//! between the old edge and the new corner, where a crack would be.
+//! Halving a face until the GPU can take its pieces, its texture is straight and it sorts well.
 
-use greybox_hal::gte;
-use greybox_pack::mesh::BatchFlags;
+use core::mem::MaybeUninit;
 
-use super::project;
-use crate::polygon::{self, Corner, FINE_BITS, MOST_BYTES, Style};
-use crate::scratch::{DrawState, FaceState};
+use bytemuck::{Pod, Zeroable};
+
+use super::clip;
+use super::corners::{Corner, FINE_BITS, SPARE, unpack};
+use super::piece::Piece;
+use crate::loops::{FaceLoop, MOST_FACE_BYTES};
+use crate::scratch::{SLOTS, Scratch, code};
 use crate::vertices::Bounds;
 
-/// How many pixels affine mapping may misplace the middle of an edge.
-const WARP_PIXELS: i32 = 3;
-const SHORTEST_PIXELS: i32 = 12;
+/// About how many pixels affine mapping may misplace the middle of a piece.
+pub const WARP_PIXELS: i32 = 5;
+const SMALLEST_PIXELS: i32 = 12;
+/// The GPU takes whole texels, so halving fewer than this bends a texture more than it straightens.
+const FEWEST_TEXELS: u32 = 4;
 /// With less packet memory left than this, faces are drawn whole rather than dropped.
 const RESERVE_BYTES: u32 = 4 * 1024;
 
-pub struct Splitter<'a> {
-    faces: &'a mut FaceState,
-    draw: &'a mut DrawState,
-    style: Style,
-    bounds: Bounds,
-    warps: bool,
-    /// An edge that spans less depth than this is not halved for the sake of sorting.
-    sorting_depth: i32,
-    pub ran_out: bool,
+/// What holds for all the pieces of a face.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Splitting {
+    /// The loops for a triangle and for a quad.
+    pub loops: [u32; 2],
+    /// Zero if no texture would show that it is bent.
+    pub bend: u32,
+    /// As [`FaceState::sorting_span`](crate::scratch::FaceState::sorting_span).
+    pub sorting_span: u32,
 }
 
-/// A bit for each edge of a piece, set if it lies on the face's outline.
-type Outer = u32;
-
-impl<'a> Splitter<'a> {
+impl Scratch {
     #[inline(always)]
-    pub fn new(
-        faces: &'a mut FaceState,
-        draw: &'a mut DrawState,
-        style: Style,
-        flags: BatchFlags,
-    ) -> Self {
-        let half_metre = 1 << (draw.unit_bits + FINE_BITS - 1);
-        Self {
-            bounds: Bounds::around(draw.frustum.window),
-            faces,
-            draw,
-            style,
-            warps: flags.contains(BatchFlags::WARPS),
-            sorting_depth: if flags.contains(BatchFlags::BACKING) { half_metre } else { i32::MAX },
-            ran_out: false,
-        }
+    pub(super) fn splitting(&mut self) -> &mut Splitting {
+        bytemuck::cast_mut::<[u32; 4], _>((&mut self.vertices.screen[SPARE]).try_into().unwrap())
     }
+}
 
-    /// Draws a convex polygon as a fan of quads. New corners go in `spare` while it lasts.
-    #[inline(always)]
-    pub fn polygon(&mut self, corners: &[Corner], spare: &mut [Corner]) {
-        let [hub, rim @ ..] = corners else { return };
-        let faces_camera = match corners {
-            [a, b, c, d] => shows(a, b, d) || shows(b, c, d),
-            _ => rim.windows(2).any(|edge| shows(hub, &edge[0], &edge[1])),
-        };
-        if !faces_camera {
-            return;
-        }
-        // Slivers would show twice through something translucent.
-        let outline = if self.faces.translucent == 0 { 0b1111 } else { 0 };
-        let (mut rest, mut first) = (rim, 1);
-        while let [b, c, more @ ..] = rest {
-            let [d, beyond @ ..] = more else {
-                return self.triangle([hub, b, c], outline & (0b110 | first), spare);
-            };
-            let last = u32::from(beyond.is_empty()) << 3;
-            self.quad([hub, b, c, d], outline & (0b110 | first | last), spare);
-            (rest, first) = (more, 0);
-        }
-    }
+enum Step {
+    Draw,
+    Skip,
+    Clip,
+    /// Halve the edges from the first corner to the second, and from the third to the fourth.
+    CutAcross,
+    CutDown,
+}
 
-    fn quad(&mut self, [a, b, c, d]: [&Corner; 4], outer: Outer, spare: &mut [Corner]) {
-        let beyond = |corner: &Corner| self.bounds.beyond(corner.screen);
-        if beyond(a) & beyond(b) & beyond(c) & beyond(d) != 0 {
-            return;
-        }
-        let excess = [self.excess(a, b), self.excess(b, c), self.excess(c, d), self.excess(d, a)];
-        let (pair, other_pair) = (excess[0].min(excess[2]), excess[1].min(excess[3]));
-        let turns = if pair > 0 || other_pair > 0 {
-            u32::from(other_pair > pair)
-        } else if let Some(edge) = excess.iter().position(|&it| it > 0) {
-            edge as u32
-        } else if self.excess(b, d) > 0 {
-            self.triangle([a, b, d], outer & 1 | outer >> 1 & 0b100, spare);
-            return self.triangle([b, c, d], outer >> 1 & 0b11, spare);
-        } else {
-            if shows(a, b, d) || shows(b, c, d) {
-                self.emit(&[a, b, d, c], false);
+/// Whether there was packet memory for all of it.
+#[inline(never)]
+#[unsafe(link_section = ".text.near.1")]
+pub fn draw(scratch: &mut Scratch, mut piece: Piece) -> bool {
+    let mut waiting = [MaybeUninit::<Piece>::uninit(); SLOTS / 4];
+    let bottom = waiting.as_mut_ptr();
+    let mut top = bottom;
+    loop {
+        let is_drawn = match step(scratch, piece) {
+            Step::Skip => true,
+            Step::Draw => emit(scratch, piece),
+            _ if piece.free.after(4) > Corner::END => draw_apart(scratch, piece),
+            Step::Clip => clip::draw(scratch, piece),
+            cut => {
+                let second;
+                (piece, second) = halve(scratch, piece, matches!(cut, Step::CutAcross));
+                // SAFETY: each waiting piece has used up two corners.
+                top = unsafe {
+                    top.write(MaybeUninit::new(second));
+                    top.add(1)
+                };
+                continue;
             }
-            return;
         };
-        // Turn the quad so that the edge to halve is the first.
-        let [a, b, c, d] = if turns & 1 == 0 { [a, b, c, d] } else { [b, c, d, a] };
-        let [a, b, c, d] = if turns & 2 == 0 { [a, b, c, d] } else { [c, d, a, b] };
-        let outer = (outer * 0b1_0001) >> turns;
-        let (mut overflow, mut second_overflow) = (None, None);
-        let (ab, spare) = self.halve(a, b, outer & 1 != 0, spare, &mut overflow);
-        if pair > 0 || other_pair > 0 {
-            let (cd, spare) = self.halve(c, d, outer & 0b100 != 0, spare, &mut second_overflow);
-            self.quad([a, ab, cd, d], outer & 0b1101, spare);
-            self.quad([ab, b, c, cd], outer & 0b0111, spare);
-        } else {
-            self.triangle([a, ab, d], outer & 1 | outer >> 1 & 0b100, spare);
-            self.quad([ab, b, c, d], outer & 0b0111, spare);
+        if !is_drawn || top == bottom {
+            return is_drawn;
         }
-    }
-
-    fn triangle(&mut self, [a, b, c]: [&Corner; 3], outer: Outer, spare: &mut [Corner]) {
-        let beyond = |corner: &Corner| self.bounds.beyond(corner.screen);
-        if beyond(a) & beyond(b) & beyond(c) != 0 {
-            return;
-        }
-        let excess = [self.excess(a, b), self.excess(b, c), self.excess(c, a)];
-        let worst = excess[0].max(excess[1]).max(excess[2]);
-        if worst == 0 {
-            if shows(a, b, c) {
-                self.emit(&[a, b, c], false);
-            }
-            return;
-        }
-        let ([a, b, c], turns) = match worst {
-            _ if worst == excess[0] => ([a, b, c], 0),
-            _ if worst == excess[1] => ([b, c, a], 1),
-            _ => ([c, a, b], 2),
+        // SAFETY: it was written above.
+        piece = unsafe {
+            top = top.sub(1);
+            top.read().assume_init()
         };
-        let outer = (outer * 0b1001) >> turns;
-        let mut overflow = None;
-        let (ab, spare) = self.halve(a, b, outer & 1 != 0, spare, &mut overflow);
-        self.triangle([a, ab, c], outer & 0b101, spare);
-        self.triangle([ab, b, c], outer & 0b011, spare);
-    }
-
-    /// Zero if the edge may stay whole; otherwise more, the more it needs halving.
-    #[inline(always)]
-    fn excess(&self, a: &Corner, b: &Corner) -> i32 {
-        let (span, sum) = ((a.position[2] - b.position[2]).abs(), a.position[2] + b.position[2]);
-        if span * 32 <= sum { 0 } else { self.sloping_excess(a, b, span, sum) }
-    }
-
-    #[inline(never)]
-    fn sloping_excess(&self, a: &Corner, b: &Corner, span: i32, sum: i32) -> i32 {
-        let across = (i32::from(a.screen as i16) - i32::from(b.screen as i16)).abs();
-        let pixels = across.max(((a.screen as i32 >> 16) - (b.screen as i32 >> 16)).abs());
-        let misleads = span * 8 > sum && span > self.sorting_depth;
-        // The middle of the edge is drawn pixels × span ÷ 2 sum from where it should be.
-        let bends = self.warps
-            && (span >> 4) * pixels > (sum >> 4) * (2 * WARP_PIXELS)
-            && texels_apart(a.uv, b.uv) > 1;
-        let has_room = self.faces.packets + RESERVE_BYTES < self.draw.packets_end;
-        if (misleads || bends) && pixels >= SHORTEST_PIXELS && has_room { span } else { 0 }
-    }
-
-    #[inline(always)]
-    fn halve<'c>(
-        &mut self,
-        a: &Corner,
-        b: &Corner,
-        is_outer: bool,
-        spare: &'c mut [Corner],
-        overflow: &'c mut Option<Corner>,
-    ) -> (&'c Corner, &'c mut [Corner]) {
-        let (middle, spare) = match spare {
-            [first, rest @ ..] => (first, rest),
-            [] => (overflow.insert(*a), spare),
-        };
-        self.make_middle(a, b, middle, is_outer);
-        (middle, spare)
-    }
-
-    #[inline(never)]
-    fn make_middle(&mut self, a: &Corner, b: &Corner, middle: &mut Corner, is_outer: bool) {
-        let mean = |a: u32, b: u32, low_bits: u32| (a & b) + (((a ^ b) & !low_bits) >> 1);
-        let along = |i: usize| (a.position[i] + b.position[i]) >> 1;
-        middle.position = [along(0), along(1), along(2)];
-        middle.color = mean(a.color, b.color, 0x0101_0101);
-        middle.uv = mean(a.uv, b.uv, 0x0001_0001);
-        middle.screen = project(middle.position);
-        if is_outer
-            && shows(a, b, middle)
-            && self.bounds.beyond(a.screen) & self.bounds.beyond(b.screen) == 0
-        {
-            self.emit(&[a, b, middle], true);
-        }
-    }
-
-    /// A sliver goes behind all of the face, to show only where nothing else does.
-    #[inline(never)]
-    fn emit(&mut self, corners: &[&Corner], is_sliver: bool) {
-        if self.faces.packets + MOST_BYTES > self.draw.packets_end {
-            self.ran_out = true;
-            return;
-        }
-        let depth = |corner: &Corner| (corner.position[2] >> FINE_BITS) as u32;
-        let (mut sum, mut farthest) = (if corners.len() == 3 { depth(corners[0]) } else { 0 }, 0);
-        for corner in corners {
-            sum += depth(corner);
-            farthest = farthest.max(depth(corner));
-        }
-        if is_sliver {
-            farthest += farthest / 8;
-            sum = 4 * farthest;
-        }
-        let slot = polygon::slot(self.faces, sum, farthest);
-        // SAFETY: there is room, and `slot` stays within the table.
-        unsafe { polygon::emit(self.faces, self.draw, self.style, corners, slot) };
-        self.draw.drawn += corners.len() as u32 - 2;
     }
 }
 
 #[inline(always)]
-fn shows(a: &Corner, b: &Corner, c: &Corner) -> bool {
-    gte::signed_area(a.screen, b.screen, c.screen) > 0
+fn step(scratch: &mut Scratch, piece: Piece) -> Step {
+    let (any, all) = scratch.codes(piece);
+    if all & code::OUTSIDE != 0 {
+        Step::Skip
+    } else if any & code::UNSAFE != 0 {
+        cut_longest(scratch, piece.corners)
+    } else if any & code::BEHIND != 0 {
+        Step::Clip
+    } else {
+        cut_steepest(scratch, piece)
+    }
+}
+
+#[inline(never)]
+#[unsafe(link_section = ".text.near.2")]
+fn cut_longest(scratch: &Scratch, corners: u32) -> Step {
+    // Round the piece, so that its edges run across and down in turn.
+    let mut around = (corners & 0xFFFF) | (corners >> 16).swap_bytes();
+    let mut last = scratch.position(Corner(around >> 24));
+    let (mut down, mut across) = (0, 0);
+    for _ in 0..core::hint::black_box(4) {
+        let this = scratch.position(Corner(around & 0xFF));
+        let length = (0..3).map(|axis| (this[axis] - last[axis]).abs()).sum::<i32>();
+        (down, across) = (across, down.max(length));
+        (last, around) = (this, around >> 8);
+    }
+    match across >= down {
+        _ if across.max(down) < 8 => Step::Skip,
+        true => Step::CutAcross,
+        false => Step::CutDown,
+    }
+}
+
+/// Affine mapping errs by a piece's size on the screen times the share of its depth that it spans.
+#[inline(always)]
+fn cut_steepest(scratch: &mut Scratch, piece: Piece) -> Step {
+    let [a, b, c, d] = piece.corners();
+    let depth = |corner| scratch.position(corner)[2];
+    let [za, zb, zc, zd] = [depth(a), depth(b), depth(c), depth(d)];
+    let sum = za + zb + zc + zd;
+    let (across, down) = ((za - zb).abs().max((zc - zd).abs()), (za - zc).abs().max((zb - zd).abs()));
+    let span = across.max(down);
+    let Splitting { bend, sorting_span, .. } = *scratch.splitting();
+    let misleads = (across + down) * 16 > sum && ((across + down) >> (FINE_BITS - 1)) as u32 > sorting_span;
+    if !misleads && bend == 0 {
+        return Step::Draw;
+    }
+    let screens = [scratch.screen(a), scratch.screen(b), scratch.screen(c), scratch.screen(d)];
+    let apart = |from: u32, to: u32| {
+        let (from, to) = (unpack(from), unpack(to));
+        (from.0 - to.0).abs().max((from.1 - to.1).abs())
+    };
+    let pixels = apart(screens[0], screens[3]).max(apart(screens[1], screens[2]));
+    let bends = || {
+        let [first, second] = piece.uvs;
+        let other = if across >= down { first >> 16 } else { second };
+        let texels = |shift: u32| (first >> shift & 0xFF).abs_diff(other >> shift & 0xFF);
+        (span >> 4) * pixels > (sum >> 4) * WARP_PIXELS && texels(0) | texels(8) >= FEWEST_TEXELS
+    };
+    if !(misleads || bends())
+        || pixels < SMALLEST_PIXELS
+        || scratch.faces.packets + RESERVE_BYTES > scratch.draw.packets_end
+    {
+        Step::Draw
+    } else if Bounds::around(scratch.draw.frustum.window).excludes(screens) {
+        Step::Skip
+    } else if across >= down {
+        Step::CutAcross
+    } else {
+        Step::CutDown
+    }
 }
 
 #[inline(always)]
-fn texels_apart(a: u32, b: u32) -> u32 {
-    (a & 0xFFFF).abs_diff(b & 0xFFFF).max((a >> 16).abs_diff(b >> 16)) >> 8
+fn halve(scratch: &mut Scratch, piece: Piece, is_across: bool) -> (Piece, Piece) {
+    let ([a, b, c, d], [ab, cd]) = (piece.corners(), piece.uvs);
+    let (first, mut second, free) = (piece.free, piece.free.after(1), piece.free.after(2));
+    let join = |[a, b, c, d]: [Corner; 4], uvs| Piece { uvs, ..Piece::new([a, b, c, d], [0; 4], free) };
+    if !is_across {
+        add_middle(scratch, first, c, a);
+        add_middle(scratch, second, b, d);
+        let middle = mean(ab, cd);
+        return (join([a, b, first, second], [ab, middle]), join([first, second, c, d], [middle, cd]));
+    }
+    add_middle(scratch, first, a, b);
+    if c == d {
+        second = c;
+    } else {
+        add_middle(scratch, second, d, c);
+    }
+    let middle = mean(ab & 0xFFFF | cd << 16, ab >> 16 | cd & !0xFFFF);
+    (
+        join([a, first, c, second], [ab & 0xFFFF | middle << 16, cd & 0xFFFF | middle & !0xFFFF]),
+        join([first, b, second, d], [middle & 0xFFFF | ab & !0xFFFF, middle >> 16 | cd & !0xFFFF]),
+    )
+}
+
+/// Of each byte.
+#[inline(always)]
+fn mean(a: u32, b: u32) -> u32 {
+    (a & b) + (((a ^ b) & 0xFEFE_FEFE) >> 1)
+}
+
+#[inline(never)]
+#[unsafe(link_section = ".text.near.3")]
+fn add_middle(scratch: &mut Scratch, new: Corner, from: Corner, to: Corner) {
+    let (a, b) = (scratch.position(from), scratch.position(to));
+    let position = [(a[0] + b[0]) >> 1, (a[1] + b[1]) >> 1, (a[2] + b[2]) >> 1];
+    scratch.add_on_edge(new, [from, to], position, mean(scratch.color(from), scratch.color(to)));
+}
+
+#[inline(always)]
+fn emit(scratch: &mut Scratch, piece: Piece) -> bool {
+    if scratch.faces.packets + MOST_FACE_BYTES > scratch.draw.packets_end {
+        return false;
+    }
+    let quads = u32::from(piece.is_quad());
+    let run = scratch.splitting().loops[quads as usize];
+    let face = scratch.vertices.depth[SPARE].as_mut_ptr().cast::<u32>();
+    // SAFETY: the spare words hold a face, `run` is the address of a loop, and there is room.
+    let drawn = unsafe {
+        face.cast::<[u32; 4]>().write([piece.corners, piece.corners, piece.uvs[0], piece.uvs[1]]);
+        let end = face.byte_add(scratch.faces.face_bytes as usize);
+        core::mem::transmute::<usize, FaceLoop>(run as usize)(face, end, scratch)
+    };
+    scratch.draw.drawn += drawn << quads;
+    true
+}
+
+/// For a piece that has used up the corners: goes on from its own four alone.
+#[cold]
+fn draw_apart(scratch: &mut Scratch, piece: Piece) -> bool {
+    let kept = scratch.vertices;
+    let from: &[[u32; SLOTS / 2]; 6] = bytemuck::cast_ref(&kept);
+    let to: &mut [[u32; SLOTS / 2]; 6] = bytemuck::cast_mut(&mut scratch.vertices);
+    for (to, from) in to.iter_mut().zip(from) {
+        for (to, corner) in to.iter_mut().zip(piece.corners()) {
+            *to = from[corner.0 as usize / 4];
+        }
+    }
+    let is_drawn = draw(scratch, Piece::whole(piece.is_quad(), piece.uvs));
+    scratch.vertices = kept;
+    is_drawn
 }
