@@ -27,8 +27,8 @@ SECTIONS {
         __hot_end = .;
     } =0
 
-    /* The renderer's rarer work, kept together so that it does not evict itself. */
-    .text.near : { *(SORT_BY_NAME(.text.near.*)) } =0
+    /* The renderer's other two phases, each kept together so that it does not evict itself. */
+    .text.phases : { *(SORT_BY_NAME(.text.near.*)) *(SORT_BY_NAME(.text.setup.*)) } =0
 
     .text : {
         /* Backtraces leave out these functions, which only pass a failure on. */

@@ -52,6 +52,7 @@ pub mod command {
     pub const NCCS: u32 = COP2 | 0x100_001B | SHIFT_12 | NO_NEGATIVES;
     pub const NCCT: u32 = COP2 | 0x110_003F | SHIFT_12 | NO_NEGATIVES;
     pub const DPCS: u32 = COP2 | 0x070_0010 | SHIFT_12;
+    pub const GPF: u32 = COP2 | 0x190_003D | SHIFT_12;
     pub const DCPL: u32 = COP2 | 0x060_0029 | SHIFT_12;
     pub const TRANSFORM: u32 = MVMVA | SHIFT_12;
     pub const TRANSFORM_EXACTLY: u32 = MVMVA;
@@ -110,7 +111,8 @@ pub fn run<const COMMAND: u32>() {
 }
 
 /// Nine 16-bit numbers, packed as the registers hold them.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(transparent)]
 pub struct Matrix([u32; 5]);
 
 impl Matrix {
@@ -173,10 +175,11 @@ pub fn set_ambient(ambient: [i32; 3]) {
     load_three::<{ control::AMBIENT }>(ambient);
 }
 
-/// What [`fade`] fades to, as `0x00BBGGRR`.
+/// What [`fade`] fades to, as `0x00BBGGRR`. It aims a fraction high, so that a fade of 4,080
+/// reaches the colour.
 #[inline(always)]
 pub fn set_far_color(color: u32) {
-    let channel = |shift: u32| ((color >> shift & 0xFF) << 4) as i32;
+    let channel = |shift: u32| ((color >> shift & 0xFF) << 4 | 0xF) as i32;
     load_three::<{ control::FAR_COLOR }>([channel(0), channel(8), channel(16)]);
 }
 

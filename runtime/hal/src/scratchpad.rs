@@ -12,6 +12,9 @@ pub const BYTES: usize = 1024;
 #[inline(always)]
 pub unsafe fn claim<'a, T: Pod>() -> &'a mut T {
     const { assert!(size_of::<T>() <= BYTES) };
+    let mut address = ADDRESS;
+    // SAFETY: does nothing. If the compiler knew the address, it would build it anew for each field.
+    unsafe { core::arch::asm!("# {}", inout(reg) address, options(pure, nomem, nostack)) };
     // SAFETY: it fits, any bytes are a `T`, and the caller promises that it is the only user.
-    unsafe { &mut *(ADDRESS as *mut T) }
+    unsafe { &mut *(address as *mut T) }
 }

@@ -149,6 +149,8 @@ bitflags! {
         const EFFECT = 1 << 5;
         /// Things lie behind it, which would show through if its farthest corner were beyond them.
         const HIDES = 1 << 6;
+        /// Some quad is far enough from flat that half of it can show alone.
+        const BENT = 1 << 7;
     }
 }
 

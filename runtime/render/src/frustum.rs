@@ -17,6 +17,8 @@ pub enum Placing {
     Outside,
     Crossing,
     /// Most of it is inside.
+    Leaning,
+    /// Nearly all of it is inside.
     Brushing,
     Inside,
 }
@@ -42,8 +44,10 @@ impl Frustum {
         let margin = self.normal_length * radius;
         if clearance > margin {
             Placing::Inside
-        } else if clearance > margin >> 2 {
+        } else if clearance > margin - (margin >> 2) {
             Placing::Brushing
+        } else if clearance > margin >> 2 {
+            Placing::Leaning
         } else if clearance < -margin || z < -radius {
             Placing::Outside
         } else {

@@ -22,7 +22,7 @@ const INDEX_BITS: u32 = 15;
 const SHADOW_DROP: Fixed = Fixed::from_bits(4 << 16);
 
 /// Something to draw: its depth, then its index among instances, renderers and shadows.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, bytemuck::Pod, bytemuck::Zeroable)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(transparent)]
 pub struct Draw(u32);
 
@@ -86,7 +86,7 @@ pub fn gather(
         gatherer.shadows(scenery, world);
     }
     let found = gatherer.found;
-    sort(&mut draws[..found.count]);
+    sort(&mut draws[..found.count], |draw| draw.0);
     found
 }
 
@@ -205,15 +205,15 @@ impl Gatherer<'_> {
 }
 
 /// Shell's sort: core's is several times the size of the instruction cache's share of it.
-fn sort(draws: &mut [Draw]) {
+pub fn sort<T: Copy>(items: &mut [T], key: impl Fn(&T) -> u32) {
     for gap in [301, 57, 10, 1] {
-        for next in gap..draws.len() {
-            let (draw, mut hole) = (draws[next], next);
-            while hole >= gap && draws[hole - gap] > draw {
-                draws[hole] = draws[hole - gap];
+        for next in gap..items.len() {
+            let (item, mut hole) = (items[next], next);
+            while hole >= gap && key(&items[hole - gap]) > key(&item) {
+                items[hole] = items[hole - gap];
                 hole -= gap;
             }
-            draws[hole] = draw;
+            items[hole] = item;
         }
     }
 }

@@ -1,24 +1,25 @@
 //! From a scene's visible objects to GPU packets. Console only: empty on other targets.
 //!
-//! A frame is found (`gather`), then drawn a mesh (`mesh`), a cluster (`cluster`) and a batch
-//! (`loops`) at a time. Faces that need clipping or splitting go through `near`.
+//! A frame's meshes are found (`gather`) and worked out (`setup`, `cull`), then drawn a cluster
+//! (`cluster`) and a batch (`loops`) at a time. Faces that need clipping or splitting go through `near`.
 
 #![cfg(target_os = "psx")]
 #![no_std]
 #![feature(asm_experimental_arch)]
 
 mod cluster;
+mod cull;
 mod frame;
 mod frustum;
 mod gather;
 pub mod loops;
 mod material;
-mod mesh;
 mod near;
 mod order;
 mod placement;
 pub mod scratch;
-mod vertices;
+mod setup;
+pub mod vertices;
 mod view;
 
 use bytemuck::{Pod, Zeroable};
@@ -28,11 +29,11 @@ use greybox_pack::host::FrameStats;
 use greybox_pack::limits::{CLUSTER_FACES, DEPTH_SLOTS, RENDER_WORK_BYTES};
 use greybox_pack::math::Rgb;
 use greybox_pack::mesh::{
-    self as records, BlobShadow, Effect, Floor, Instance, Level, Look, LookFlags, Mesh, Node,
+    self as records, BlobShadow, Effect, Floor, Instance, Level, Look, Mesh, Node,
 };
 use greybox_pack::object::Pose;
 use greybox_pack::room::Window;
-use greybox_pack::scene::{Fog, Settings};
+use greybox_pack::scene::Settings;
 use greybox_sim::camera::Viewpoint;
 use greybox_sim::light::Lighting;
 use greybox_sim::objects::Objects;
@@ -40,9 +41,9 @@ use greybox_sim::world::World;
 
 use crate::frame::{Frame, address};
 use crate::gather::Draw;
-use crate::mesh::{Lights, Placement};
 use crate::near::{PENDING_FACES, Pending};
 use crate::scratch::Scratch;
+use crate::setup::{Lights, Placement, Planner, Queue};
 use crate::view::View;
 
 /// Slots past the farthest thing in view, for faces that their bias pushes back.
@@ -72,16 +73,12 @@ impl Scenery<'_> {
 #[repr(C)]
 struct Work {
     /// The fog's colour at each strength.
-    haze: [Rgb; 257],
-    /// Of the mesh being drawn.
-    ambient: [i32; 3],
+    haze: [Rgb; 256],
     deferred: [u32; CLUSTER_FACES],
     pending: [Pending; PENDING_FACES],
-    /// The band of depth that each cluster of a mesh lies in.
-    bands: [u8; 1024],
 }
 
-const _: () = assert!(size_of::<Work>() <= RENDER_WORK_BYTES);
+const _: () = assert!(size_of::<Work>() + size_of::<Queue>() <= RENDER_WORK_BYTES);
 
 pub struct Renderer<'a> {
     pub scenery: Scenery<'a>,
@@ -89,17 +86,14 @@ pub struct Renderer<'a> {
     frames: [Frame<'a>; 2],
     draws: &'a mut [Draw],
     work: &'a mut Work,
+    queue: &'a mut Queue,
 }
 
 /// What drawing any mesh of this frame needs.
-struct Painter<'a> {
-    objects: &'a Objects<'a>,
+struct Painter<'a, 'w> {
+    objects: &'a mut Objects<'w>,
     work: &'a mut Work,
-    meshes: &'a [Mesh],
-    levels: &'a [Level],
-    view: &'a View,
     near: Fixed,
-    fog: Fog,
     dropped: &'a mut u32,
 }
 
@@ -114,9 +108,11 @@ impl<'a> Renderer<'a> {
         });
         let draws = bytemuck::cast_slice_mut(carve(scenery.draws()));
         let work: &mut Work = &mut bytemuck::cast_slice_mut(carve(size_of::<Work>() / 4))[0];
+        let queue: &mut Queue = &mut bytemuck::cast_slice_mut(carve(size_of::<Queue>() / 4))[0];
         work.haze.fill(Rgb::BLACK);
+        *queue = Queue::zeroed();
         scenery.effects.iter_mut().for_each(|effect| material::set_window(effect, 0));
-        Self { scenery, frames, draws, work }
+        Self { scenery, frames, draws, work, queue }
     }
 
     /// Builds the GPU's list for the frame buffer at `buffer_y`, and fills in the triangle and
@@ -152,10 +148,10 @@ impl<'a> Renderer<'a> {
 
         let World { settings, objects, .. } = world;
         let fog = settings.fog;
-        if self.work.haze[256] != fog.color {
+        if self.work.haze[255] != fog.color {
             (0..)
                 .zip(&mut self.work.haze)
-                .for_each(|(amount, haze)| *haze = fog.color.dimmed(amount));
+                .for_each(|(amount, haze)| *haze = fog.color.dimmed(amount + amount / 128));
         }
         material::animate(self.scenery.effects, (world.clock >> 16) as u32);
         // SAFETY: nothing else runs until this function returns, and it claims it only here.
@@ -172,50 +168,27 @@ impl<'a> Renderer<'a> {
         draw.effects = self.scenery.effects.as_ptr() as u32;
         (draw.pending, draw.submitted, draw.drawn) = (0, 0, 0);
 
-        let scenery = &mut self.scenery;
+        draw.first_deferred = self.work.deferred.as_mut_ptr() as u32;
+        scratch.faces.deferred = draw.first_deferred;
+
         let lighting = Lighting::directional(world.directional_lights, objects);
-        let lights = Lights::from(&lighting);
-        let mut paint = |objects: &Objects, look: &Look, placement: &Placement, lights: &Lights| {
-            let mut painter = Painter {
-                objects,
-                work: self.work,
-                meshes: scenery.meshes,
-                levels: scenery.levels,
-                view: &view,
-                near: viewpoint.near,
-                fog,
-                dropped: &mut stats.triangles_dropped,
-            };
-            painter.mesh(scratch, look, placement, lights);
+        let dropped = &mut stats.triangles_dropped;
+        let mut planner = Planner {
+            painter: Painter { objects, work: self.work, near: viewpoint.near, dropped },
+            queue: self.queue,
+            meshes: self.scenery.meshes,
+            levels: self.scenery.levels,
+            view: &view,
+            fog,
         };
-        for draw in &self.draws[..found.count] {
-            let (index, instances) = (draw.index(), scenery.instances.len());
-            let (look, placement) = if let Some(instance) = scenery.instances.get(index) {
-                (&instance.look, Placement::of_instance(instance))
-            } else if let Some(renderer) = scenery.renderers.get(index - instances) {
-                (&renderer.look, Placement::of_renderer(renderer, objects, viewpoint))
-            } else {
-                let shadow = &scenery.blob_shadows[index - instances - scenery.renderers.len()];
-                (&shadow.look, Placement::of_pose(&shadow.pose))
-            };
-            // Static geometry has its point lights baked in.
-            let point_lights = if index < instances { &[][..] } else { &*world.point_lights };
-            if look.flags.contains(LookFlags::LIT)
-                && (look.tint != Rgb::WHITE || !point_lights.is_empty())
-            {
-                let mut lighting = lighting;
-                lighting.add_point_lights(point_lights, objects, placement.position);
-                lighting.tint(look.tint);
-                paint(objects, look, &placement, &Lights::from(&lighting));
-            } else {
-                paint(objects, look, &placement, &lights);
-            }
-        }
-        if let Some(sky) = scenery.sky.first_mut() {
+        let draws = &self.draws[..found.count];
+        planner.add_all(scratch, &self.scenery, draws, viewpoint, &lighting, world.point_lights);
+        if let Some(sky) = self.scenery.sky.first_mut() {
             sky.sight.window = Window::SCREEN;
             let around_eye = Pose { position: viewpoint.position, ..Pose::IDENTITY };
-            paint(objects, sky, &Placement::of_pose(&around_eye), &lights);
+            planner.add(scratch, sky, &Placement::of_pose(&around_eye), &Lights::zeroed());
         }
+        planner.flush(scratch);
         stats.rooms_visible = found.rooms;
         (stats.triangles_submitted, stats.triangles_drawn) =
             (scratch.draw.submitted, scratch.draw.drawn);

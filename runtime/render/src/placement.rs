@@ -1,13 +1,90 @@
-//! Where each kind of drawable thing stands this frame.
+//! Where each kind of drawable thing stands this frame, and what lights it.
 
 use greybox_pack::Fixed;
-use greybox_pack::math::{Axes, Direction, Unit, Vec3};
-use greybox_pack::mesh::{Instance, LookFlags, Renderer};
-use greybox_pack::object::{ObjectFlags, Pose};
+use greybox_pack::math::{Axes, Direction, Rgb, Unit, Vec3};
+use greybox_pack::mesh::{Instance, Look, LookFlags, Renderer};
+use greybox_pack::object::{ObjectFlags, PointLight, Pose};
 use greybox_sim::camera::Viewpoint;
+use greybox_sim::light::Lighting;
 use greybox_sim::objects::Objects;
 
-use crate::mesh::Placement;
+use crate::Scenery;
+use crate::gather::Draw;
+use crate::scratch::Scratch;
+use crate::setup::{Lights, Placement, Planner};
+
+impl Planner<'_, '_> {
+    #[inline(never)]
+    #[unsafe(link_section = ".text.setup.0")]
+    pub fn add_all(
+        &mut self,
+        scratch: &mut Scratch,
+        scenery: &Scenery,
+        draws: &[Draw],
+        viewpoint: &Viewpoint,
+        lighting: &Lighting,
+        point_lights: &[PointLight],
+    ) {
+        let lights = Lights::from(lighting);
+        for draw in draws {
+            let (look, placement, point_lights) = match scenery.instances.get(draw.index()) {
+                // Static geometry has its point lights baked in.
+                Some(instance) => (&instance.look, Placement::of_instance(instance), &[][..]),
+                None => {
+                    let (look, placement) =
+                        self.moving(scenery, draw.index() - scenery.instances.len(), viewpoint);
+                    (look, placement, point_lights)
+                }
+            };
+            if look.flags.contains(LookFlags::LIT)
+                && (look.tint != Rgb::WHITE || !point_lights.is_empty())
+            {
+                let own = own_lights(
+                    lighting,
+                    point_lights,
+                    self.painter.objects,
+                    placement.position,
+                    look.tint,
+                );
+                self.add(scratch, look, &placement, &own);
+            } else {
+                self.add(scratch, look, &placement, &lights);
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn moving<'s>(
+        &mut self,
+        scenery: &'s Scenery,
+        index: usize,
+        viewpoint: &Viewpoint,
+    ) -> (&'s Look, Placement) {
+        match scenery.renderers.get(index) {
+            Some(renderer) => {
+                (&renderer.look, Placement::of_renderer(renderer, self.painter.objects, viewpoint))
+            }
+            None => {
+                let shadow = &scenery.blob_shadows[index - scenery.renderers.len()];
+                (&shadow.look, Placement::of_pose(&shadow.pose))
+            }
+        }
+    }
+}
+
+#[inline(never)]
+fn own_lights(
+    lighting: &Lighting,
+    point_lights: &[PointLight],
+    objects: &mut Objects,
+    position: Vec3,
+    tint: Rgb,
+) -> Lights {
+    let mut lighting = *lighting;
+    lighting.add_point_lights(point_lights, objects, position);
+    lighting.tint(tint);
+    Lights::from(&lighting)
+}
 
 impl Placement {
     #[inline(always)]

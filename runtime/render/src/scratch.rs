@@ -6,6 +6,7 @@ use greybox_pack::math::Rgb;
 use greybox_pack::mesh::LookFlags;
 
 use crate::frustum::Frustum;
+use crate::order::DEPTH_BITS;
 
 pub const SLOTS: usize = 64;
 
@@ -15,6 +16,7 @@ pub struct Scratch {
     pub vertices: Vertices,
     pub faces: FaceState,
     pub draw: DrawState,
+    pub mesh: MeshState,
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -32,7 +34,7 @@ pub struct Vertices {
 #[repr(C, align(4))]
 pub struct Depth {
     pub z: u16,
-    /// From 0 to 4,096, in steps of 16.
+    /// In 4,096ths, in steps of 16 up to 4,080.
     pub fog: u16,
 }
 
@@ -61,11 +63,13 @@ pub struct FaceState {
     pub palette: u32,
     /// In the top half.
     pub page: u32,
-    /// The fog's colour at each of its 257 strengths.
+    /// The fog's colour at each of its 256 strengths.
     pub haze: u32,
+    /// A quad whose first triangle has less signed area than this is wholly turned away.
+    pub sure_area: i32,
 
     // Only the careful loops read the rest.
-    /// Zero if the codes were not worked out.
+    /// The code bits that any position has; zero if they were not worked out.
     pub code_mask: u32,
     /// All ones for a mirrored mesh, whose fronts run anticlockwise.
     pub flip: i32,
@@ -98,46 +102,79 @@ pub struct FaceState {
     pub saved: [u32; 8],
 }
 
-/// What holds for all the clusters of one mesh. Lengths are in the draw's view units.
+/// What holds for the whole frame, and what is passed from step to step.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct DrawState {
+    /// Through the mesh's window.
     pub frustum: Frustum,
-    /// View space has 2 to the power of this many units to the metre.
-    pub unit_bits: i32,
     /// From mesh units to view units, with 15 fractional bits.
     pub magnification: i32,
-    pub translation: [i32; 3],
-    pub offset: [i32; 3],
-    /// The depth from which the GTE's projection is good to a pixel.
-    pub safe_depth: i32,
     /// The depth of the near plane, in the units of the corners of pieces.
     pub fine_near: i32,
-    /// `i32::MAX` if there is no fog.
-    pub fog_start: i32,
-    pub fog_length: i32,
-    /// Fog for each unit of depth, in 2²⁸ths.
-    pub fog_slope: i32,
     pub fog_color: Rgb,
-    pub flags: LookFlags,
-    pub dither: u16,
-    pub tint: Rgb,
+    pub dither: u32,
     pub geometry: u32,
     pub effects: u32,
-    pub lit_shades: u32,
-    pub colors: u32,
     pub table: u32,
     pub packets_end: u32,
+    pub first_deferred: u32,
+    /// The cluster's positions.
+    pub triples: u32,
     pub pending: u32,
     pub submitted: u32,
     pub drawn: u32,
 }
 
-impl DrawState {
+/// What holds for all the clusters of one mesh. Lengths are in its view units.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct MeshState {
+    /// From four times a depth to the ordering table's units.
+    pub depth_shift: u32,
+    pub offset: [i32; 3],
+    /// The depth from which the GTE's projection is good to a pixel.
+    pub safe_depth: i32,
+    /// `i32::MAX` if there is no fog.
+    pub fog_start: i32,
+    /// Fog for each unit of depth, in 2²⁴ths.
+    pub fog_slope: i32,
+    pub flags: u32,
+    pub lit_shades: u32,
+    pub colors: u32,
+}
+
+impl MeshState {
+    /// View space has 2 to the power of this many units to the metre.
+    #[inline(always)]
+    pub fn unit_bits(&self) -> i32 {
+        self.depth_shift as i32 + DEPTH_BITS - 2
+    }
+
+    #[inline(always)]
+    pub fn flags(&self) -> LookFlags {
+        LookFlags::from_bits_retain(self.flags as u16)
+    }
+
     /// As [`Depth::fog`].
     #[inline(always)]
-    pub fn fog_at(&self, z: i32) -> u32 {
-        let into = (z - self.fog_start).max(0).min(self.fog_length);
-        ((into * self.fog_slope) >> 20 << 4) as u32
+    pub fn fog_at(&self, z: i32) -> u16 {
+        if z <= self.fog_start {
+            0
+        } else {
+            ((((z - self.fog_start) * self.fog_slope) >> 16).min(255) << 4) as u16
+        }
+    }
+
+    /// Word by word, where the compiler would call `memcpy`.
+    #[inline(always)]
+    pub fn copy_to(&self, other: &mut Self) {
+        let from: &[u32; size_of::<Self>() / 4] = bytemuck::cast_ref(self);
+        for (to, from) in
+            bytemuck::cast_mut::<_, [u32; size_of::<Self>() / 4]>(other).iter_mut().zip(from)
+        {
+            // SAFETY: it is a reference.
+            *to = unsafe { core::ptr::read_volatile(from) };
+        }
     }
 }

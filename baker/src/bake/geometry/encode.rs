@@ -216,6 +216,7 @@ impl<'a> Encoder<'a> {
         let mut flags = key.flags;
         flags.set(BatchFlags::FLAT, flat);
         flags.set(BatchFlags::WARPS, faces.iter().any(|face| face.warps));
+        flags.set(BatchFlags::BENT, faces.iter().any(|face| face.is_bent));
         flags.set(BatchFlags::EFFECT, effect.is_some());
         let batch = Batch {
             flags,

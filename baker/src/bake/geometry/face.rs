@@ -7,6 +7,8 @@ use crate::import::Vertex;
 
 /// A face with a longer edge than this many metres is one that things stand on or against.
 const BACKING_EDGE: f32 = 1.0;
+/// In radians.
+const FLAT_ANGLE: f32 = 0.005;
 
 /// Faces with one key can share a batch. Keys sort by texture, so that the GPU changes it seldom.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -25,6 +27,7 @@ pub struct Face {
     pub shades: [u32; 4],
     pub texels: [[u8; 2]; 4],
     pub warps: bool,
+    pub is_bent: bool,
     /// In metres.
     pub reach: f32,
 }
@@ -74,6 +77,9 @@ impl Face {
             shades: indices.map(|(_, shade)| shade),
             texels: texels.map_or([[0; 2]; 4], |texels| four.map(|corner| texels.corners[corner])),
             warps,
+            is_bent: polygon
+                .triangles()
+                .any(|it| it.area().angle_between(polygon.area()) > FLAT_ANGLE),
             reach: if warps { Batch::REACH_IN_EDGES as f32 * longest } else { 0.0 },
         }
     }

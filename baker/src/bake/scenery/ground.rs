@@ -116,7 +116,12 @@ impl Ground {
     pub fn bias_of_face(&self, placed: &Placed, polygon: &Polygon) -> i16 {
         let middle = polygon.middle();
         if is_slab(placed) {
-            self.bias_at(placed, middle.with_y(placed.bounds.max.y), SLAB)
+            let bias = self.bias_at(placed, middle.with_y(placed.bounds.max.y), SLAB);
+            if is_rim(&polygon.positions(), polygon.area(), placed.bounds) {
+                rim_bias(bias)
+            } else {
+                bias
+            }
         } else if polygon.area().normalize_or_zero().y >= UPWARD {
             self.bias_at(placed, middle, 0.01)
         } else {
@@ -150,6 +155,23 @@ impl Ground {
         } else {
             GROUND_BIAS
         }
+    }
+}
+
+/// Whether a face of a slab with these bounds is a side or the underside, which the next tile hides.
+pub fn is_rim(corners: &[Vec3], area: Vec3, slab: Bounds) -> bool {
+    let (face, inner) = (Bounds::of(corners.iter().copied()), slab.shrunk(0.002));
+    let is_at_edge =
+        (face.min.xz().cmpge(inner.max.xz()) | face.max.xz().cmple(inner.min.xz())).any();
+    area.normalize_or_zero().y < 0.1 && (is_at_edge || face.min.y <= inner.min.y)
+}
+
+/// The bias of a slab's rim, which puts it behind the tops of its neighbours.
+pub fn rim_bias(of_top: i16) -> i16 {
+    match of_top {
+        Tag::BEDROCK_BIAS => of_top + 24 * 64,
+        GROUND_BIAS => of_top + 2 * 64,
+        _ => of_top,
     }
 }
 

@@ -8,7 +8,7 @@ use greybox_pack::limits::GRID_BITS;
 use greybox_pack::mesh::Instance;
 
 use super::Placed;
-use super::ground::Ground;
+use super::ground::{Ground, is_rim, rim_bias};
 use super::look::{Build, Lighting, Looks, longest_edge};
 use super::nodes::Leaf;
 use crate::bake::fixed;
@@ -77,6 +77,7 @@ struct MeshKey {
     shape: (u32, [IVec3; 3]),
     on_grid: bool,
     bias: i16,
+    is_upright_ground: bool,
     lod: bool,
     varies: bool,
     longest_edge: u32,
@@ -113,6 +114,8 @@ impl Instancer {
         let lamps = looks.lights.lamps_reaching(placed.bounds);
         let longest = longest_edge(&lamps, placed.bounds).log2().ceil().exp2();
         let shading = looks.shading(part.lighting(), lamps, to_world);
+        let ground_bias = ground.bias_of_whole(placed);
+        let is_upright_ground = ground_bias != 0 && rotation.y_axis.y > 0.99;
         let key = MeshKey {
             part: part.id,
             shape: (
@@ -120,7 +123,8 @@ impl Instancer {
                 [0, 1, 2].map(|axis| (shape.col(axis) / magnitude * 4096.0).round().as_ivec3()),
             ),
             on_grid,
-            bias: placed.bias() + ground.bias_of_whole(placed),
+            bias: placed.bias() + ground_bias,
+            is_upright_ground,
             lod: renderer.lod,
             varies: shading.varies(),
             longest_edge: if shading.varies() { longest } else { LONGEST_EDGE }.to_bits(),
@@ -132,9 +136,15 @@ impl Instancer {
                 let triangles = geometry::transformed(&part.triangles, Affine3A::from_mat3(shape));
                 let world_unit_bits = on_grid.then_some(self.unit_bits);
                 let build = Build { lighting: part.lighting(), lod: renderer.lod, world_unit_bits };
-                let triangles = looks
+                let mut triangles = looks
                     .prepare(triangles, build, bias, longest)
                     .ok_or_else(|| placed.too_fine())?;
+                let bounds = geometry::bounds(&triangles);
+                for triangle in triangles.iter_mut().filter(|_| is_upright_ground) {
+                    if is_rim(&triangle.positions(), triangle.area(), bounds) {
+                        triangle.tag.bias = rim_bias(bias);
+                    }
+                }
                 new.insert(looks.shared_mesh(&triangles, build, shading.varies()))
             }
         };

@@ -118,7 +118,7 @@
     .set HAZE_SIZE, HAZED * (4 + CORNERS * HAZE_STEP)
     .set POLYGON, 0x20 + 8 * \quad
 
-    begin_loop \name, \section
+    begin_code \name, hot.\section
     lw indices, 0(face)
     sw table, SAVED(pad)
     sw shift, SAVED + 4(pad)
@@ -179,26 +179,26 @@
     signed_area \careful
     bgtz w0, 2f
     .if \quad
-    # A quad is seldom flat, so its second triangle may show when its first does not.
+    # A quad's second triangle may show when its first does not, if it is bent or nearly edge-on.
     lwc2 $15, SCREEN(vd)
+    lw tmp, SURE_AREA(pad)
     andi va, indices, 0xFF
+    slt tmp, w0, tmp
+    beqz tmp, 12f
     or va, va, pad
-    .word NCLIP
     srl vb, indices, 8
     andi vb, vb, 0xFF
     or vb, vb, pad
     srl vc, indices, 16
     andi vc, vc, 0xFF
+    bne face, last, 1b
     or vc, vc, pad
-    signed_area \careful
-    bltz w0, 5f
-    nop
     .else
     nop
     find_corners indices
-    .endif
     bne face, last, 1b
     nop
+    .endif
     b 4f
     nop
 
@@ -434,6 +434,20 @@
     sw packet, PACKETS(pad)
 
     .if \quad
+12: srl vb, indices, 8
+    .word NCLIP
+    andi vb, vb, 0xFF
+    or vb, vb, pad
+    srl vc, indices, 16
+    andi vc, vc, 0xFF
+    or vc, vc, pad
+    signed_area \careful
+    bltz w0, 5f
+    nop
+    bne face, last, 1b
+    nop
+    b 4b
+    nop
 5:  # Only the second triangle shows.
     lw w0, -STRIDE(face)
     nop
@@ -494,16 +508,16 @@
     b 4b
     nop
     .endif
-    end_loop \name
+    end_code \name
 .endm
 
 # The commonest loops come first, so that they share the instruction cache with their caller.
 .macro face_loops kind, careful, section
     face_loop \kind\()_textured_smooth_quads, \section\()0, \careful, 1, 1, SMOOTH
-    face_loop \kind\()_textured_smooth_triangles, \section\()0, \careful, 0, 1, SMOOTH
-    face_loop \kind\()_textured_flat_quads, \section\()1, \careful, 1, 1, FLAT
-    face_loop \kind\()_textured_flat_triangles, \section\()1, \careful, 0, 1, FLAT
-    face_loop \kind\()_textured_fog_quads, \section\()2, \careful, 1, 1, FOG
+    face_loop \kind\()_textured_smooth_triangles, \section\()1, \careful, 0, 1, SMOOTH
+    face_loop \kind\()_textured_flat_quads, \section\()2, \careful, 1, 1, FLAT
+    face_loop \kind\()_textured_flat_triangles, \section\()2, \careful, 0, 1, FLAT
+    face_loop \kind\()_textured_fog_quads, \section\()0, \careful, 1, 1, FOG
     face_loop \kind\()_textured_fog_triangles, \section\()2, \careful, 0, 1, FOG
     face_loop \kind\()_textured_haze_quads, \section\()3, \careful, 1, 1, HAZE
     face_loop \kind\()_textured_haze_triangles, \section\()3, \careful, 0, 1, HAZE

@@ -1,45 +1,50 @@
 //! The inner loops, in assembly. Console tests compare each with plain Rust that does the same.
 
-use core::arch::global_asm;
 use core::mem::offset_of;
 
 use greybox_hal::gte::command;
 use greybox_pack::mesh::{BatchFlags, LitShade, Triple};
 
-use crate::order;
 use crate::material::{BLEND_ADD, BLEND_MASK};
+use crate::order;
 use crate::scratch::{Scratch, code};
+use crate::vertices::Bounds;
 
 /// The most that one face writes: two textured quads with their tags, and a wrapping.
 pub const MOST_FACE_BYTES: u32 = 2 * 52 + 8;
 
+/// Assembles files beside the caller's, with these constants.
 macro_rules! assemble {
-    ($($name:ident = $value:expr,)*) => {
-        global_asm!(
-            $(concat!(".equ ", stringify!($name), ", {}"),)*
+    ([$($file:literal),*] $(, $function:ident = sym $path:path)?; $($name:ident = $value:expr,)*) => {
+        core::arch::global_asm!(
+            $(concat!(".set ", stringify!($name), ", {}"),)*
             ".set push",
             ".set noreorder",
             ".set noat",
-            r#".macro begin_loop name, section
-                .section .text.hot.\section, "ax", @progbits
+            r#".macro begin_code name, section
+                .section .text.\section, "ax", @progbits
                 .balign 4
                 .globl \name
                 .type \name, @function
             \name:
             .endm
-            .macro end_loop name
+            .macro end_code name
                 .size \name, . - \name
             .endm"#,
-            include_str!("vertices.s"),
-            include_str!("faces.s"),
+            $(include_str!($file),)*
+            ".purgem begin_code",
+            ".purgem end_code",
             ".set pop",
             ".text",
             $(const $value,)*
+            $($function = sym $path,)?
         );
     };
 }
+pub(crate) use assemble;
 
 assemble! {
+    ["vertices.s", "faces.s"];
     RTPT = command::RTPT,
     NCLIP = command::NCLIP,
     NCCS = command::NCCS,
@@ -77,10 +82,15 @@ assemble! {
     UV_OFFSET = offset_of!(Scratch, faces.uv_offset),
     SILHOUETTE = offset_of!(Scratch, faces.silhouette),
     DEFERRED = offset_of!(Scratch, faces.deferred),
-    OFFSET = offset_of!(Scratch, draw.offset),
-    FOG_START = offset_of!(Scratch, draw.fog_start),
-    FOG_LENGTH = offset_of!(Scratch, draw.fog_length),
-    FOG_SLOPE = offset_of!(Scratch, draw.fog_slope),
+    OFFSET = offset_of!(Scratch, mesh.offset),
+    FOG_START = offset_of!(Scratch, mesh.fog_start),
+    SAFE_DEPTH = offset_of!(Scratch, mesh.safe_depth),
+    SAFE_LEAST = Bounds::SAFE.least,
+    SAFE_MOST = Bounds::SAFE.most,
+    BEHIND = code::BEHIND,
+    GPF = command::GPF,
+    FOG_SLOPE = offset_of!(Scratch, mesh.fog_slope),
+    SURE_AREA = offset_of!(Scratch, faces.sure_area),
     SAVED = offset_of!(Scratch, faces.saved),
 }
 
@@ -100,18 +110,35 @@ pub enum Shading {
 /// Takes at least one face, and returns how many it drew.
 pub type FaceLoop = unsafe extern "C" fn(first: *const u32, end: *const u32, &mut Scratch) -> u32;
 
+/// Fills `screen` and `depth`. Takes at least one triple, and no more than there is room for.
+pub type ProjectLoop = unsafe extern "C" fn(first: *const Triple, end: *const Triple, &mut Scratch);
+
 // Each takes at least one record, and no more than the scratchpad has room for.
 unsafe extern "C" {
-    /// Fills `screen` and `depth` from positions with the draw's offset added.
-    pub fn project(first: *const Triple, end: *const Triple, scratch: &mut Scratch);
-    /// The same, with each depth's fog.
-    pub fn project_in_fog(first: *const Triple, end: *const Triple, scratch: &mut Scratch);
     /// Fills `colors` from shades that come in threes of one colour.
     pub fn light_threes(first: *const LitShade, end: *const LitShade, scratch: &mut Scratch);
     /// Fills `colors`.
     pub fn light_each(first: *const LitShade, end: *const LitShade, scratch: &mut Scratch);
 
+    /// Fills `colors`, adding to `ambient` a colour of baked light for each shade.
+    pub fn light_with_glow(
+        first: *const LitShade,
+        end: *const LitShade,
+        scratch: &mut Scratch,
+        glows: *const u32,
+        ambient: &[i32; 3],
+    );
+    /// Gives each position its code, and returns the bits that any has. `code_mask` must hold the
+    /// bits to trust for a position nearer than `safe_depth`.
+    pub fn classify(least: u32, most: u32, scratch: &mut Scratch, triples: usize) -> u32;
+
+    safe static PROJECT_LOOPS: [[ProjectLoop; 2]; 2];
     safe static FACE_LOOPS: [[[FaceLoop; 4]; 5]; 2];
+}
+
+#[inline(always)]
+pub fn project_loop(has_offset: bool, is_fogged: bool) -> ProjectLoop {
+    PROJECT_LOOPS[usize::from(has_offset)][usize::from(is_fogged)]
 }
 
 #[inline(always)]

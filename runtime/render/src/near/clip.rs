@@ -19,7 +19,8 @@ pub fn draw(scratch: &mut Scratch, piece: Piece) -> bool {
         let is_behind = |it: usize| scratch.code(corners[it]) & code::BEHIND != 0;
         let keeps_end = !is_behind(to);
         if is_behind(from) != is_behind(to) {
-            let uv = add_crossing(scratch, free, [corners[from], corners[to]], [uvs[from], uvs[to]]);
+            let uv =
+                add_crossing(scratch, free, [corners[from], corners[to]], [uvs[from], uvs[to]]);
             _ = kept.push((free, uv));
             free = free.after(1);
         }
@@ -43,12 +44,16 @@ fn add_crossing(scratch: &mut Scratch, new: Corner, edge: [Corner; 2], uvs: [u32
     let mix = |[from, to]: [u32; 2]| {
         let (mut bytes, to) = (from.to_le_bytes(), to.to_le_bytes());
         for (byte, to) in bytes.iter_mut().zip(to) {
-            *byte = (i32::from(*byte) + (((i32::from(to) - i32::from(*byte)) * share) >> SHARE_BITS)) as u8;
+            *byte = (i32::from(*byte)
+                + (((i32::from(to) - i32::from(*byte)) * share) >> SHARE_BITS))
+                as u8;
         }
         u32::from_le_bytes(bytes)
     };
     let color = mix(edge.map(|it| scratch.color(it)));
-    scratch.add_on_edge(new, edge, [along(0), along(1), near], color);
+    scratch.set_corner(new, [along(0), along(1), near], color);
+    // SAFETY: all three corners are in the scratchpad.
+    unsafe { split::settle_corner(edge[0], edge[1], scratch, new) };
     scratch.trust(new);
     mix(uvs)
 }

@@ -5,7 +5,6 @@ use core::mem::offset_of;
 use core::ops::Range;
 
 use bytemuck::Pod;
-use greybox_hal::gte::{self, command, data};
 
 use super::piece::Piece;
 use crate::scratch::{Depth, SLOTS, Scratch, Vertices, code};
@@ -16,16 +15,17 @@ pub const FINE_BITS: i32 = 8;
 /// The slots that no corner takes.
 pub const SPARE: Range<usize> = SLOTS / 2 - 4..SLOTS / 2;
 /// Byte offsets of the six half arrays.
-const SCREEN: u32 = offset_of!(Vertices, screen) as u32;
-const DEPTH: u32 = offset_of!(Vertices, depth) as u32;
-const COLOR: u32 = offset_of!(Vertices, colors) as u32;
-const X: u32 = SCREEN + 2 * SLOTS as u32;
-const Y: u32 = DEPTH + 2 * SLOTS as u32;
-const Z: u32 = COLOR + 2 * SLOTS as u32;
-const CODE: u32 = COLOR + 3;
+pub const SCREEN: u32 = offset_of!(Vertices, screen) as u32;
+pub const DEPTH: u32 = offset_of!(Vertices, depth) as u32;
+pub const COLOR: u32 = offset_of!(Vertices, colors) as u32;
+pub const X: u32 = SCREEN + 2 * SLOTS as u32;
+pub const Y: u32 = DEPTH + 2 * SLOTS as u32;
+pub const Z: u32 = COLOR + 2 * SLOTS as u32;
+pub const CODE: u32 = COLOR + 3;
 
 /// An index times four, as faces hold them.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[repr(transparent)]
 pub struct Corner(pub u32);
 
 impl Corner {
@@ -42,25 +42,24 @@ impl Corner {
 
 impl Scratch {
     #[inline(always)]
-    fn read<T: Pod>(&self, array: u32, corner: Corner) -> T {
+    pub(super) fn read<T: Pod>(&self, array: u32, corner: Corner) -> T {
         // SAFETY: corners are made only before `Corner::END`, and arrays hold their own kind.
-        unsafe { (&raw const self.vertices).byte_add((array + corner.0) as usize).cast::<T>().read() }
+        unsafe {
+            (&raw const self.vertices).byte_add((array + corner.0) as usize).cast::<T>().read()
+        }
     }
 
     #[inline(always)]
-    fn write<T: Pod>(&mut self, array: u32, corner: Corner, value: T) {
+    pub(super) fn write<T: Pod>(&mut self, array: u32, corner: Corner, value: T) {
         // SAFETY: as for `read`.
-        unsafe { (&raw mut self.vertices).byte_add((array + corner.0) as usize).cast::<T>().write(value) }
+        unsafe {
+            (&raw mut self.vertices).byte_add((array + corner.0) as usize).cast::<T>().write(value)
+        }
     }
 
     #[inline(always)]
     pub(super) fn position(&self, corner: Corner) -> [i32; 3] {
         [self.read(X, corner), self.read(Y, corner), self.read(Z, corner)]
-    }
-
-    #[inline(always)]
-    pub(super) fn screen(&self, corner: Corner) -> u32 {
-        self.read(SCREEN, corner)
     }
 
     /// The top byte is not part of it.
@@ -94,12 +93,10 @@ impl Scratch {
         self.write(Z, it, z);
         self.write(COLOR, it, color);
         let z = (z >> FINE_BITS).max(0);
-        let fog = if z > self.draw.fog_start { self.draw.fog_at(z) } else { 0 };
-        self.write(DEPTH, it, Depth { z: z as u16, fog: fog as u16 });
+        self.write(DEPTH, it, Depth { z: z as u16, fog: self.mesh.fog_at(z) });
     }
 
-    /// Gives a corner its place on the screen, and its code. The sides are the whole screen's: the
-    /// GTE pulls points beside the eye towards the centre, which a narrower window could not trust.
+    /// Gives a corner its place on the screen, and its code.
     #[inline(always)]
     pub(super) fn show_corner(&mut self, it: Corner, screen: u32, z: i32) {
         let mut bits = 0;
@@ -113,52 +110,4 @@ impl Scratch {
         self.write(SCREEN, it, screen);
         self.write(CODE, it, bits as u8);
     }
-
-    /// Makes a corner on a piece's edge, which runs clockwise round it.
-    #[inline(always)]
-    pub(super) fn add_on_edge(&mut self, new: Corner, [from, to]: [Corner; 2], position: [i32; 3], color: u32) {
-        start_projecting(position);
-        self.set_corner(new, position, color);
-        let ends = self.code(from) | self.code(to);
-        let screen = gte::read::<{ data::SXY2 }>();
-        self.show_corner(new, screen, position[2]);
-        // Where two translucent faces overlap, it shows as much as a crack would.
-        if ends & code::UNSAFE == 0 && self.faces.translucent == 0 {
-            let (from, to) = (self.screen(from), self.screen(to));
-            let area = gte::signed_area(from, to, screen);
-            if area > 0 {
-                self.write(SCREEN, new, pushed_out(screen, [from, to], area));
-            }
-        }
-    }
-}
-
-/// The face beyond an edge may be drawn whole, so a point that rounding has put inside the edge
-/// would open a crack. This moves it the pixel or two that gets it onto the edge or past it.
-#[inline(always)]
-fn pushed_out(point: u32, [from, to]: [u32; 2], mut area: i32) -> u32 {
-    let (mut x, mut y) = unpack(point);
-    let (across, down) = (unpack(to).0 - unpack(from).0, unpack(to).1 - unpack(from).1);
-    let (step_x, step_y, gain) = match across.abs() >= down.abs() {
-        true => (0, -(across >> 31 | 1), across.abs()),
-        false => (down >> 31 | 1, 0, down.abs()),
-    };
-    while area > 0 {
-        (x, y, area) = (x + step_x, y + step_y, area - gain);
-    }
-    gte::pair(x, y)
-}
-
-#[inline(always)]
-pub fn unpack(screen: u32) -> (i32, i32) {
-    (i32::from(screen as i16), screen as i32 >> 16)
-}
-
-/// Projects a point however near it is, by scaling it to a size that the GTE can divide. The
-/// point goes in as the translation, which leaves the matrix be; the vector must be zero.
-#[inline(always)]
-pub fn start_projecting([x, y, z]: [i32; 3]) {
-    let up = gte::leading_zeros((x ^ x >> 31) | (y ^ y >> 31) | (z ^ z >> 31)) - 3;
-    gte::set_translation([(x << up) >> 16, (y << up) >> 16, (z << up) >> 16]);
-    gte::run::<{ command::RTPS }>();
 }

@@ -19,8 +19,10 @@ use self::corners::{Corner, FINE_BITS};
 use self::piece::Piece;
 use self::split::Splitting;
 pub use self::split::WARP_PIXELS;
-use crate::{Painter, loops, material};
 use crate::scratch::{Scratch, code};
+use crate::setup::Setup;
+use crate::vertices::Bounds;
+use crate::{Painter, loops, material};
 
 /// Room for one more cluster's faces is always kept.
 pub const PENDING_FACES: usize = 64 + CLUSTER_FACES;
@@ -37,22 +39,22 @@ pub struct Pending {
     pub colors: [u32; 4],
 }
 
-impl Painter<'_> {
+impl Painter<'_, '_> {
     /// Between clusters: draws the waiting faces if they cannot wait longer.
     #[inline(always)]
-    pub fn relieve(&mut self, scratch: &mut Scratch) {
+    pub fn relieve(&mut self, scratch: &mut Scratch, setup: &Setup) {
         if scratch.draw.pending as usize > PENDING_FACES - CLUSTER_FACES
             || scratch.faces.packets + LOW_PACKET_BYTES > scratch.draw.packets_end
         {
-            self.draw_pending(scratch);
+            self.draw_pending(scratch, setup);
         }
     }
 
     #[inline(never)]
     #[unsafe(link_section = ".text.near.0")]
-    pub fn draw_pending(&mut self, scratch: &mut Scratch) {
+    pub fn draw_pending(&mut self, scratch: &mut Scratch, setup: &Setup) {
         let count = core::mem::take(&mut scratch.draw.pending) as usize;
-        let fine_bits = scratch.draw.unit_bits + FINE_BITS;
+        let fine_bits = scratch.mesh.unit_bits() + FINE_BITS;
         let near = (self.near.to_bits() >> (16 - fine_bits).max(0)) << (fine_bits - 16).max(0);
         scratch.draw.fine_near = near.max(16);
         let flip = core::mem::take(&mut scratch.faces.flip);
@@ -65,7 +67,7 @@ impl Painter<'_> {
             let flags = batch.flags;
             // SAFETY: the addresses were taken from a face and its cluster.
             if let Some((face, farthest)) = unsafe { gather(scratch, pending, flags, flip != 0) } {
-                let is_fogged = farthest > scratch.draw.fog_start;
+                let is_fogged = farthest > scratch.mesh.fog_start;
                 if prepared != (pending.batch, is_fogged) {
                     prepared = (pending.batch, is_fogged);
                     prepare_pieces(scratch, batch, is_fogged);
@@ -74,24 +76,25 @@ impl Painter<'_> {
                     *self.dropped += 1 + u32::from(flags.contains(BatchFlags::QUADS));
                 }
             }
-            gte::set_translation(scratch.draw.translation);
+            gte::set_translation(setup.translation);
         }
         scratch.faces.flip = flip;
     }
 }
 
-    #[inline(never)]
-    fn prepare_pieces(scratch: &mut Scratch, batch: &Batch, is_fogged: bool) {
-        let fog = is_fogged.then_some(scratch.draw.fog_color);
-        let shading = material::prepare(scratch, batch, fog);
-        // The loops draw each piece as it is: what to split is decided here.
-        let bend = core::mem::take(&mut scratch.faces.bend);
-        let sorting_span = core::mem::replace(&mut scratch.faces.sorting_span, u32::MAX);
-        scratch.faces.reach = scratch.faces.backing;
-        let run = |flags| loops::face_loop(true, shading, flags) as usize as u32;
-        let loops = [run(batch.flags - BatchFlags::QUADS), run(batch.flags | BatchFlags::QUADS)];
-        *scratch.splitting() = Splitting { loops, bend, sorting_span };
-        scratch.faces.face_bytes = if batch.flags.contains(BatchFlags::TEXTURED) { 16 } else { 8 };
+#[inline(never)]
+fn prepare_pieces(scratch: &mut Scratch, batch: &Batch, is_fogged: bool) {
+    let [_, texture, ..]: [u32; 4] = bytemuck::cast(*batch);
+    material::start(&mut scratch.faces, batch.flags, texture);
+    let shading = material::prepare(scratch, batch, batch.flags, is_fogged);
+    // The loops draw each piece as it is: what to split is decided here.
+    let bend = core::mem::take(&mut scratch.faces.bend);
+    let sorting_span = core::mem::replace(&mut scratch.faces.sorting_span, u32::MAX);
+    scratch.faces.reach = scratch.faces.backing;
+    let run = |flags| loops::face_loop(true, shading, flags) as usize as u32;
+    let loops = [run(batch.flags - BatchFlags::QUADS), run(batch.flags | BatchFlags::QUADS)];
+    scratch.set_splitting(Splitting { loops, bend, sorting_span });
+    scratch.faces.face_bytes = if batch.flags.contains(BatchFlags::TEXTURED) { 16 } else { 8 };
 }
 
 /// Puts the face's corners in the scratchpad, and says how deep the farthest is. `None` if the
@@ -126,7 +129,7 @@ unsafe fn gather(
             let place = position - 3 * third;
             (*triple.cast::<i32>().add(place), *(&raw const (*triple).z).cast::<i16>().add(place))
         };
-        let [dx, dy, dz] = scratch.draw.offset;
+        let [dx, dy, dz] = scratch.mesh.offset;
         gte::set_vector([xy + dx, (xy >> 16) + dy, i32::from(z) + dz]);
         let [x, y, z] = gte::multiply::<{ command::TRANSFORM_EXACTLY }>();
         gte::run::<{ command::RTPS }>();
@@ -134,7 +137,7 @@ unsafe fn gather(
         let fine = |exact: i32| exact >> (12 - FINE_BITS);
         scratch.set_corner(corner, [fine(x), fine(y), fine(z)], color);
         farthest = farthest.max(z >> 12);
-        too_near |= u32::from(z >> 12 < scratch.draw.safe_depth) << index;
+        too_near |= u32::from(z >> 12 < scratch.mesh.safe_depth) << index;
         // Neighbours in the loops drew to this very pixel, so it must be used wherever it can be.
         scratch.show_corner(corner, gte::read::<{ data::SXY2 }>(), z >> (12 - FINE_BITS));
     }
@@ -146,15 +149,25 @@ unsafe fn gather(
     let (any, all) = scratch.codes(whole);
     // The loops have seen to the way that a face turns, unless it was unsafe to them.
     let is_checked = too_near == 0 && any & code::UNSAFE == 0;
-    (all & code::OUTSIDE == 0 && (is_checked || faces_eye(scratch, whole))).then_some((whole, farthest))
+    // The GTE pulls points beside the eye towards the centre, which a narrower window cannot trust.
+    scratch.start_splitting(if is_checked {
+        Bounds::around(scratch.draw.frustum.window)
+    } else {
+        Bounds::SCREEN
+    });
+    (all & code::OUTSIDE == 0 && (is_checked || faces_eye(scratch, whole)))
+        .then_some((whole, farthest))
 }
 
 #[inline(never)]
 fn project_again(scratch: &mut Scratch, chosen: u32) {
     for corner in (0..4).filter(|index| chosen >> index & 1 != 0).map(Corner::nth) {
-        let position = scratch.position(corner);
-        corners::start_projecting(position);
-        scratch.show_corner(corner, gte::read::<{ data::SXY2 }>(), position[2]);
+        let [x, y, z] = scratch.position(corner);
+        // Scaled to a size that the GTE can divide, it goes in as the translation.
+        let up = gte::leading_zeros((x ^ x >> 31) | (y ^ y >> 31) | (z ^ z >> 31)) - 3;
+        gte::set_translation([(x << up) >> 16, (y << up) >> 16, (z << up) >> 16]);
+        gte::run::<{ command::RTPS }>();
+        scratch.show_corner(corner, gte::read::<{ data::SXY2 }>(), z);
     }
 }
 
@@ -168,7 +181,8 @@ fn faces_eye(scratch: &Scratch, face: Piece) -> bool {
         let longest = edges.iter().fold(0x4000, |bits, it| bits | (it ^ (it >> 31)));
         let down = 17 - gte::leading_zeros(longest);
         let area = |i: usize, j: usize| {
-            (edges[i] >> down) * (edges[3 + j] >> down) - (edges[j] >> down) * (edges[3 + i] >> down)
+            (edges[i] >> down) * (edges[3 + j] >> down)
+                - (edges[j] >> down) * (edges[3 + i] >> down)
         };
         let times = |area: i32, along: i32| i64::from(area) * i64::from(along);
         times(area(1, 2), x) + times(area(2, 0), y) + times(area(0, 1), z) > 0

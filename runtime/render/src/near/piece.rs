@@ -30,7 +30,12 @@ impl Piece {
     #[inline(always)]
     pub fn corners(self) -> [Corner; 4] {
         let word = self.corners;
-        [Corner(word & 0xFF), Corner(word >> 8 & 0xFF), Corner(word >> 16 & 0xFF), Corner(word >> 24)]
+        [
+            Corner(word & 0xFF),
+            Corner(word >> 8 & 0xFF),
+            Corner(word >> 16 & 0xFF),
+            Corner(word >> 24),
+        ]
     }
 
     #[inline(always)]
