@@ -24,6 +24,7 @@ impl Game<'_> {
         }
         self.late_update(vm);
         self.end_scripts(vm);
+        self.world.input.advance_vibrations().into_iter().for_each(greybox_hal::pad::vibrate);
         self.world.audio.tick(&mut self.world.objects, self.world.cameras);
     }
 

@@ -66,3 +66,15 @@ bitflags::bitflags! {
         const SQUARE = 1 << 15;
     }
 }
+
+/// A DualShock's two vibration motors.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Motors {
+    pub small: bool,
+    /// Its speed.
+    pub large: u8,
+}
+
+impl Motors {
+    pub const STILL: Self = Self { small: false, large: 0 };
+}

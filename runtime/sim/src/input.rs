@@ -2,7 +2,7 @@
 
 use greybox_pack::Fixed;
 use greybox_pack::input::{Action, StickChoice};
-use greybox_pack::pad::{Buttons, PORTS, Pad, Stick};
+use greybox_pack::pad::{Buttons, Motors, PORTS, Pad, Stick};
 
 /// Worn sticks rest up to this share of the way from the centre.
 pub const DEAD_ZONE: Fixed = Fixed::from_bits(0x3000);
@@ -13,6 +13,14 @@ pub struct Input {
     pub tick: [Controller; PORTS],
     /// With the edges since the world's last step, so that at any time scale one step sees each.
     pub step: [Controller; PORTS],
+    pub vibrations: [Vibration; PORTS],
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Vibration {
+    pub motors: Motors,
+    /// For how many more ticks they are set. In the last they stop.
+    pub ticks: u32,
 }
 
 impl Input {
@@ -27,6 +35,17 @@ impl Input {
                 released: released | step.released,
             };
         }
+    }
+
+    /// Ends a tick, and gives the motors if a vibration is under way or has just ended.
+    #[inline]
+    pub fn advance_vibrations(&mut self) -> Option<[Motors; PORTS]> {
+        self.vibrations.iter().any(|it| it.ticks != 0).then(|| {
+            self.vibrations.each_mut().map(|it| {
+                it.ticks = it.ticks.saturating_sub(1);
+                if it.ticks == 0 { Motors::STILL } else { it.motors }
+            })
+        })
     }
 
     pub fn forget_step_edges(&mut self) {

@@ -148,6 +148,11 @@ impl Machine {
         &self.core.frontend.audio
     }
 
+    /// By port, the speed of the large and the small vibration motor, from 0 to 255.
+    pub fn motors(&self) -> [[u8; 2]; 2] {
+        self.core.frontend.motors.map(|pad| pad.map(|strength| (strength >> 8) as u8))
+    }
+
     /// Video frames and sound samples a second.
     pub fn rates(&mut self) -> (f64, f64) {
         self.core.rates()

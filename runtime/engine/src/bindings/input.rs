@@ -2,29 +2,42 @@
 
 use greybox_pack::api::Input;
 use greybox_pack::input::Action;
-use greybox_pack::pad::{PORTS, PadKind};
+use greybox_pack::pad::{Motors, PORTS, PadKind};
 use greybox_script::{Result, Value, Vm};
-use greybox_sim::input::DEAD_ZONE;
+use greybox_sim::input::{DEAD_ZONE, Vibration};
 
+use super::ranged_argument;
 use crate::game::Game;
 
 #[inline(never)]
 pub fn call(game: &mut Game, vm: &mut Vm, function: Input) -> Result<u32> {
-    let asks_about_pad = matches!(function, Input::IsConnected | Input::IsAnalog);
-    let action = if asks_about_pad { Action::default() } else { action_argument(game, vm, 0)? };
     let input = &game.world.input;
     let controllers = if game.scripts.in_fixed_update { &input.step } else { &input.tick };
-    let controller = &controllers[port_argument(vm, u32::from(!asks_about_pad))?];
-    vm.give(Value::boolean(match function {
-        Input::IsHeld => controller.is_held(action),
-        Input::WasPressed => controller.was_pressed(action),
-        Input::WasReleased => controller.was_released(action),
-        Input::Axis => {
-            return vm.give_all(&controller.axis(action, DEAD_ZONE).map(Value::fraction));
+    let answer = match function {
+        Input::Vibrate => return vibrate(game, vm).map(|()| 0),
+        Input::IsConnected => controllers[port_argument(vm, 0)?].pad.kind != PadKind::Disconnected,
+        Input::IsAnalog => controllers[port_argument(vm, 0)?].pad.kind == PadKind::Analog,
+        _ => {
+            let (action, controller) = (action_argument(game, vm, 0)?, &controllers[port_argument(vm, 1)?]);
+            match function {
+                Input::IsHeld => controller.is_held(action),
+                Input::WasPressed => controller.was_pressed(action),
+                Input::WasReleased => controller.was_released(action),
+                _ => return vm.give_all(&controller.axis(action, DEAD_ZONE).map(Value::fraction)),
+            }
         }
-        Input::IsConnected => controller.pad.kind != PadKind::Disconnected,
-        Input::IsAnalog => controller.pad.kind == PadKind::Analog,
-    }))
+    };
+    vm.give(Value::boolean(answer))
+}
+
+#[inline(never)]
+fn vibrate(game: &mut Game, vm: &mut Vm) -> Result<()> {
+    let (strength, seconds) = (ranged_argument(vm, 0, 0, 1)?, ranged_argument(vm, 1, 0, 60)?);
+    let small = vm.optional(2, Vm::boolean_argument)? == Some(true);
+    let motors = Motors { small, large: (strength * 255).to_num() };
+    let ticks = (seconds.to_bits() as u32 * game.session.ticks_per_second).div_ceil(1 << 16) + 1;
+    game.world.input.vibrations[port_argument(vm, 3)?] = Vibration { motors, ticks };
+    Ok(())
 }
 
 pub fn action_argument(game: &Game, vm: &mut Vm, index: u32) -> Result<Action> {

@@ -3,6 +3,7 @@
 use crate::interrupt::Source;
 use crate::register::Register;
 use crate::timer;
+use greybox_pack::pad::Motors;
 
 const DATA: Register<u8> = Register::at(0x1040);
 const STATUS: Register<u16> = Register::at(0x1044);
@@ -59,6 +60,8 @@ impl Reply {
 
 pub struct Bus {
     request: &'static Message,
+    /// Bits that are added to the request.
+    extra: Message,
     reply: Reply,
     sent: usize,
     length: usize,
@@ -67,7 +70,7 @@ pub struct Bus {
 
 impl Bus {
     pub const fn new() -> Self {
-        Self { request: &[0; MESSAGE_BYTES], reply: Reply::NONE, sent: 0, length: 0, control: 0 }
+        Self { request: &[0; MESSAGE_BYTES], extra: [0; MESSAGE_BYTES], reply: Reply::NONE, sent: 0, length: 0, control: 0 }
     }
 
     pub fn reset(&mut self) {
@@ -80,8 +83,10 @@ impl Bus {
     /// Selects a port. The exchange then advances in `on_alarm` and `on_acknowledge`.
     #[inline(never)]
     #[unsafe(link_section = ".text.interrupt.bus_begin")]
-    pub fn begin(&mut self, port: usize, request: &'static Message) {
+    pub fn begin(&mut self, port: usize, request: &'static Message, motors: Motors) {
         self.request = request;
+        self.extra[HEADER_BYTES] = motors.small.into();
+        self.extra[HEADER_BYTES + 1] = motors.large;
         self.length = MESSAGE_BYTES;
         self.select(port);
     }
@@ -163,7 +168,7 @@ impl Bus {
 
     #[inline(always)]
     fn send(&mut self, index: usize) {
-        self.transmit(self.request[index]);
+        self.transmit(self.request[index] | self.extra[index]);
         self.sent = index + 1;
         // The last byte is never acknowledged.
         timer::set_alarm(if self.sent == self.length { BYTE_CYCLES } else { TIME_OUT_CYCLES });

@@ -13,7 +13,7 @@ use crate::{gpu, host, video};
 use bus::{Bus, Reply};
 use core::num::NonZeroU8;
 use greybox_pack::pad::PORTS;
-pub use greybox_pack::pad::{Buttons, Pad, PadKind, Stick};
+pub use greybox_pack::pad::{Buttons, Motors, Pad, PadKind, Stick};
 use heapless::Deque;
 
 /// While this many samples wait, no more are taken.
@@ -33,6 +33,7 @@ static DRIVER: Guarded<Driver> = Guarded::new(Driver {
     replies: [Reply::NONE; PORTS],
     housekeeping_due: false,
     set_up_sent: [0; PORTS],
+    motors: [Motors::STILL; PORTS],
     queue: Deque::new(),
     card: card::Exchange::IDLE,
 });
@@ -48,6 +49,7 @@ struct Driver {
     housekeeping_due: bool,
     /// How many of [`protocol::SET_UP`] each pad has been sent.
     set_up_sent: [u8; PORTS],
+    motors: [Motors; PORTS],
     /// Decoding is left to the main program, to keep the interrupt path short.
     queue: Deque<[Reply; PORTS], QUEUE_SAMPLES>,
     card: card::Exchange,
@@ -75,7 +77,7 @@ enum Activity {
 /// Starts taking a sample every `divider` video frames. Samples still queued are kept.
 ///
 /// It first waits until connected pads are set up, so that the first sample already has its
-/// sticks: a frame or two, and three more for each new pad.
+/// sticks: a frame or two, and four more for each new pad.
 ///
 /// # Panics
 /// If `divider` is 0.
@@ -86,6 +88,7 @@ pub fn start(divider: u8) {
         driver.bus.reset();
         driver.sample_starts_at = gpu::standard().cycles_per_frame() - LEAD_CYCLES;
         driver.frames_to_skip = 0;
+        driver.motors = [Motors::STILL; PORTS];
         driver.mode = Mode::Settling;
     });
     // A pad with a loose plug may never settle. Sampling works all the same.
@@ -107,6 +110,11 @@ pub fn stop() {
         }
         driver.activity != Activity::Idle
     }) {}
+}
+
+/// Runs the motors like this from the next sample until the next [`start`].
+pub fn vibrate(motors: [Motors; PORTS]) {
+    DRIVER.with(|driver| driver.motors = motors);
 }
 
 /// The oldest sample not yet handed out.
@@ -169,7 +177,7 @@ impl Driver {
             {
                 *sent += 1;
                 self.activity = Activity::SettingUp;
-                return self.bus.begin(port, message);
+                return self.bus.begin(port, message, Motors::STILL);
             }
         }
         if self.card.is_waiting() && self.card.start(&mut self.bus) {
@@ -196,15 +204,16 @@ impl Driver {
     #[inline(always)]
     fn read(&mut self, port: usize) {
         self.activity = Activity::Reading { port: port as u8 };
-        self.bus.begin(port, &protocol::READ);
+        self.bus.begin(port, &protocol::READ, self.motors[port % PORTS]);
     }
 
     #[inline(always)]
     fn record(&mut self, port: usize, reply: Reply) {
-        self.replies[port] = reply;
-        if reply.is_none() {
+        let before = core::mem::replace(&mut self.replies[port], reply);
+        if reply.is_none() || protocol::has_reset(before, reply) {
             self.set_up_sent[port] = 0;
-        } else if usize::from(self.set_up_sent[port]) < protocol::SET_UP.len() {
+        }
+        if !reply.is_none() && usize::from(self.set_up_sent[port]) < protocol::SET_UP.len() {
             self.housekeeping_due = true;
         }
         if port + 1 < PORTS {

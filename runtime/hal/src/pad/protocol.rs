@@ -3,15 +3,17 @@
 use super::bus::{Message, Reply};
 use greybox_pack::pad::{Buttons, Pad, PadKind, Stick};
 
-/// Bytes 3 and 4 would drive the vibration motors.
+/// The bus adds the bytes that drive the vibration motors.
 pub const READ: Message = [0x01, 0x42, 0, 0, 0, 0, 0, 0, 0];
 
 const ENTER_CONFIGURATION: Message = [0x01, 0x43, 0, 1, 0, 0, 0, 0, 0];
 const LOCK_IN_ANALOG_MODE: Message = [0x01, 0x44, 0, 1, 3, 0, 0, 0, 0];
+/// Makes the first two bytes after the header drive the small and the large motor.
+const MAP_MOTORS: Message = [0x01, 0x4D, 0, 0, 1, 0xFF, 0xFF, 0xFF, 0xFF];
 const LEAVE_CONFIGURATION: Message = [0x01, 0x43, 0, 0, 0, 0, 0, 0, 0];
 
 /// Sent to a newly connected pad, one message a frame. A digital pad ignores them.
-pub static SET_UP: [Message; 3] = [ENTER_CONFIGURATION, LOCK_IN_ANALOG_MODE, LEAVE_CONFIGURATION];
+pub static SET_UP: [Message; 4] = [ENTER_CONFIGURATION, LOCK_IN_ANALOG_MODE, MAP_MOTORS, LEAVE_CONFIGURATION];
 
 const ID_DIGITAL: u8 = 0x41;
 const ID_FLIGHT_STICK: u8 = 0x53;
@@ -19,6 +21,12 @@ const ID_ANALOG: u8 = 0x73;
 /// A DualShock 2 that another program left reporting button pressures.
 const ID_ANALOG_WITH_PRESSURE: u8 = 0x79;
 const ID_CONFIGURING: u8 = 0xF3;
+
+/// A DualShock that is not read for a second, as during a load, forgets how it was set up.
+#[inline(always)]
+pub fn has_reset(before: Reply, now: Reply) -> bool {
+    now.id() == ID_DIGITAL && before.id() == ID_ANALOG
+}
 
 /// Decodes the reply to [`READ`]. A device that is not a pad counts as disconnected.
 pub fn decode(reply: Reply) -> Pad {

@@ -13,5 +13,7 @@ crate::lua_table! {
         fn IsConnected(player: "integer?") -> "boolean";
         /// Whether the pad has sticks.
         fn IsAnalog(player: "integer?") -> "boolean";
+        /// Runs a DualShock's large motor at `strength` from 0 to 1, and with `buzz` its small one, for up to 60 `seconds` of real time. Replaces the last vibration.
+        fn Vibrate(strength: "number", seconds: "number", buzz: "boolean?", player: "integer?");
     }
 }

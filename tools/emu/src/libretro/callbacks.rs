@@ -15,6 +15,7 @@ const SET_DISK_CONTROL_INTERFACE: c_uint = 13;
 const GET_VARIABLE: c_uint = 15;
 const SET_VARIABLES: c_uint = 16;
 const GET_VARIABLE_UPDATE: c_uint = 17;
+const GET_RUMBLE_INTERFACE: c_uint = 23;
 const GET_SAVE_DIRECTORY: c_uint = 31;
 const SET_CONTROLLER_INFO: c_uint = 35;
 
@@ -72,6 +73,8 @@ pub struct Frontend {
     /// Entries are never replaced, because the core may keep pointers to them.
     pub options: HashMap<CString, CString>,
     pub pads: [PadState; 2],
+    /// By port, the strength of the large and the small motor.
+    pub motors: [[u16; 2]; 2],
     pub picture: Picture,
     pub audio: Vec<[i16; 2]>,
     /// The number by which this core knows a DualShock.
@@ -164,6 +167,7 @@ pub(super) unsafe extern "C" fn environment(command: c_uint, data: *mut c_void) 
                 }
                 // The first of the interface's functions.
                 SET_DISK_CONTROL_INTERFACE => frontend.set_ejected = *data.cast(),
+                GET_RUMBLE_INTERFACE => *data.cast::<extern "C" fn(_, _, _) -> _>() = rumble,
                 SET_VARIABLES => frontend.declare_options(data.cast()),
                 SET_CONTROLLER_INFO => frontend.declare_controllers(&*data.cast()),
                 _ => return false,
@@ -207,6 +211,13 @@ pub(super) unsafe extern "C" fn audio_batch(data: *const [i16; 2], count: usize)
         CURRENT.with_borrow_mut(|frontend| frontend.audio.extend(samples));
     }
     count
+}
+
+extern "C" fn rumble(port: c_uint, motor: c_uint, strength: u16) -> bool {
+    CURRENT.with_borrow_mut(|frontend| {
+        let slot = frontend.motors.get_mut(port as usize).and_then(|it| it.get_mut(motor as usize));
+        slot.map(|slot| *slot = strength).is_some()
+    })
 }
 
 pub(super) extern "C" fn input_poll() {}
