@@ -105,7 +105,7 @@ pub(super) fn check_earshot(
 
 record! {
     /// Music that is streamed from the disc.
-    pub struct MusicTrack as "track" {
+    pub struct MusicTrack as "music_track" {
         /// A WAV, Ogg Vorbis, FLAC, MP3 or XA file.
         file: FilePath, REQUIRED;
         /// What scenes and scripts call it; the file's name without its extension by default.
