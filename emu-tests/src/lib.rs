@@ -11,12 +11,14 @@
 //!
 //! Everything here panics with the reason when it fails, as a test should.
 
+pub mod course;
 mod game;
 pub mod heavy;
 pub mod levels;
 pub mod listen;
 mod project;
 mod run;
+pub mod simulation;
 mod tools;
 
 pub use game::Baked;
@@ -24,6 +26,7 @@ pub use greybox_emu::{Error, InputScript, Options, PadKind, Rgb, Screenshot};
 pub use project::Project;
 pub use run::Run;
 pub use serde_json::json;
+pub use simulation::Simulation;
 pub use tools::{assert_golden, console_build, keep_picture, options, scaled, shared_folder};
 
 /// Unwraps with the error's message as a user would read it.

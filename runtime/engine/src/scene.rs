@@ -104,7 +104,8 @@ impl<'a> Scene<'a> {
             },
         };
         game.session.enter(&mut game.world, audio.map(|audio| audio.music));
-        game.world.place_players(game.session.spawn.name().map(SpawnId::of));
+        let World { players, physics, objects, .. } = &mut game.world;
+        players.start(game.session.spawn.name().map(SpawnId::of), physics, objects);
         Self { game, vm }
     }
 }

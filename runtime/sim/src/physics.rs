@@ -1,11 +1,10 @@
-//! One step of everything that collides: characters move, then bodies, then contacts are found.
+//! One step of everything that collides: platforms move, then bodies, then characters, then contacts are found.
 
 use core::mem::take;
 
 use greybox_pack::collider::{Character, ColliderFlags, ColliderId, RigidBody};
 use greybox_pack::math::Unit;
 use greybox_pack::object::ObjectId;
-use greybox_pack::player::SpawnId;
 use greybox_pack::scene::{InPlace, Sections};
 
 use crate::collision::Colliders;
@@ -13,7 +12,6 @@ use crate::collision::broad_phase::Sweep;
 use crate::collision::touches::Touches;
 use crate::component::range_of;
 use crate::objects::Objects;
-use crate::world::World;
 use crate::{character, rigid_body};
 
 crate::components!(RigidBody);
@@ -66,19 +64,15 @@ impl<'a> Physics<'a> {
     pub fn advance(&mut self, objects: &mut Objects) -> u32 {
         let Self { colliders, sweep, touches, characters, bodies, step } = self;
         colliders.sync(objects);
+        if !bodies.is_empty() {
+            rigid_body::move_kinematic(bodies, colliders, objects, *step);
+            colliders.sync(objects);
+            rigid_body::move_loose(bodies, colliders, objects, *step);
+        }
         for it in characters.iter_mut() {
             character::step(it, colliders, objects, bodies, *step);
         }
-        rigid_body::step_all(bodies, colliders, objects, *step);
-        let has_children = |object| objects.children(object).next().is_some();
-        if characters
-            .iter()
-            .map(|it| it.object)
-            .chain(bodies.iter().map(|it| it.object))
-            .any(has_children)
-        {
-            colliders.sync(objects);
-        }
+        colliders.sync(objects);
         touches.review(colliders);
         let pairs = sweep.find_pairs(colliders, &mut |colliders, pair| {
             wake_sleeper(colliders, pair);
@@ -118,23 +112,5 @@ fn wake_sleeper(colliders: &mut Colliders, [a, b]: [ColliderId; 2]) {
     if either & (ColliderFlags::ASLEEP | ColliderFlags::TRIGGER) == ColliderFlags::ASLEEP {
         colliders.set_asleep(a, false);
         colliders.set_asleep(b, false);
-    }
-}
-
-impl World<'_> {
-    /// Before the first tick: shapes the colliders, and puts players at their spawn points.
-    pub fn place_players(&mut self, requested: Option<SpawnId>) {
-        self.players.start(requested, &mut self.physics, &mut self.objects);
-        self.physics.colliders.sync(&mut self.objects);
-    }
-
-    /// Moves players, characters and bodies, then cameras. Returns the broad phase's count of pairs.
-    #[inline]
-    pub fn collide(&mut self) -> u32 {
-        let Self { players, physics, objects, cameras, input, .. } = self;
-        players.steer(&input.step, physics, objects, cameras);
-        let pairs = physics.advance(objects);
-        players.follow(&input.step, physics, objects, cameras);
-        pairs
     }
 }

@@ -126,9 +126,24 @@ impl<'a> Players<'a> {
         })
     }
 
+    /// Moves players, characters and bodies, then cameras. Returns the broad phase's count of pairs.
+    #[inline]
+    pub fn step(
+        &mut self,
+        pads: &[Controller; PORTS],
+        physics: &mut Physics,
+        objects: &mut Objects,
+        cameras: &mut [Camera],
+    ) -> u32 {
+        self.steer(pads, physics, objects, cameras);
+        let pairs = physics.advance(objects);
+        self.follow(pads, physics, objects, cameras);
+        pairs
+    }
+
     /// Before the physics: asks each player's character to move.
     #[inline(never)]
-    pub fn steer(
+    fn steer(
         &mut self,
         pads: &[Controller; PORTS],
         physics: &mut Physics,
@@ -150,7 +165,7 @@ impl<'a> Players<'a> {
 
     /// After the physics: respawns the fallen, moves the cameras and uses what is pointed at.
     #[inline(never)]
-    pub fn follow(
+    fn follow(
         &mut self,
         pads: &[Controller; PORTS],
         physics: &mut Physics,

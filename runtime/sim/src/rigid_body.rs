@@ -85,7 +85,26 @@ pub fn push(
     }
 }
 
-pub fn step_all(
+/// They go first, so that what rides them or is in their way meets them where they end up.
+#[inline(never)]
+pub fn move_kinematic(
+    bodies: &[RigidBody],
+    colliders: &Colliders,
+    objects: &mut Objects,
+    step: Step,
+) {
+    for body in bodies.iter().filter(|it| it.flags.contains(BodyFlags::KINEMATIC)) {
+        let state = colliders.flags(body.collider) & (ColliderFlags::LIVE | ColliderFlags::ASLEEP);
+        if state == ColliderFlags::LIVE && body.velocity != Vec3::ZERO {
+            let position =
+                objects.world_position(body.object) + shrink_all(body.velocity, step.length);
+            objects.set_world_position(body.object, position);
+        }
+    }
+}
+
+#[inline(never)]
+pub fn move_loose(
     bodies: &mut [RigidBody],
     colliders: &mut Colliders,
     objects: &mut Objects,
@@ -94,7 +113,9 @@ pub fn step_all(
     for index in 0..bodies.len() {
         let RigidBody { collider, support, .. } = bodies[index];
         let flags = colliders.flags(collider);
-        if !flags.contains(ColliderFlags::LIVE) {
+        if !flags.contains(ColliderFlags::LIVE)
+            || bodies[index].flags.contains(BodyFlags::KINEMATIC)
+        {
             continue;
         }
         if flags.contains(ColliderFlags::ASLEEP) {
@@ -119,20 +140,15 @@ fn advance(
 ) {
     let mut body = bodies[index];
     let mut struck = heapless::Vec::<usize, 4>::new();
-    let travel = if body.flags.contains(BodyFlags::KINEMATIC) {
-        shrink_all(body.velocity, step.length)
-    } else {
-        let gravity =
-            shrink_all(colliders.settings.gravity, step.length).scaled(body.gravity_scale);
-        body.velocity = limited(body.velocity + gravity);
-        if body.drag > 0 {
-            let loss = mul(body.drag, step.length).min(Fixed::ONE);
-            body.velocity = body.velocity - body.velocity.scaled(loss);
-        }
-        let mut obstacles = Obstacles::new(SLOP * 8);
-        survey(&body, colliders, objects, step, &mut obstacles);
-        collide(&mut body, bodies, colliders, obstacles.all(), step, &mut struck)
-    };
+    let gravity = shrink_all(colliders.settings.gravity, step.length).scaled(body.gravity_scale);
+    body.velocity = limited(body.velocity + gravity);
+    if body.drag > 0 {
+        let loss = mul(body.drag, step.length).min(Fixed::ONE);
+        body.velocity = body.velocity - body.velocity.scaled(loss);
+    }
+    let mut obstacles = Obstacles::new(SLOP * 8);
+    survey(&body, colliders, objects, step, &mut obstacles);
+    let travel = collide(&mut body, bodies, colliders, obstacles.all(), step, &mut struck);
     let has_moved = travel.abs().largest() > SLOP >> 2;
     if has_moved {
         let position = objects.world_position(body.object) + travel;
@@ -144,7 +160,7 @@ fn advance(
         if is_slow { body.stillness + mul(Fixed::ONE, step.length) } else { Fixed::ZERO };
     body.stillness = body.stillness.min(SLEEP_SECONDS);
     let is_lost = colliders.shape(body.collider).origin.y < colliders.settings.bottom;
-    if is_lost || body.stillness == SLEEP_SECONDS && body.flags == BodyFlags::CAN_SLEEP {
+    if is_lost || body.stillness == SLEEP_SECONDS && body.flags.contains(BodyFlags::CAN_SLEEP) {
         put_to_sleep(&mut body, colliders);
     }
     bodies[index] = body;

@@ -1,5 +1,6 @@
 //! Measures the engine in the emulator. Arguments pick subjects; with none, all run.
 
+mod collision;
 mod lua;
 mod render;
 mod session;
@@ -15,6 +16,7 @@ type Subject = (&'static str, fn(&mut Table));
 const SUBJECTS: &[Subject] = &[
     // A subject is a module with a function that adds its rows.
     ("render", render::measure),
+    ("collision", collision::measure),
     ("lua", lua::measure),
     ("sound", sound::measure),
     ("session", session::measure),

@@ -1,0 +1,155 @@
+//! Bodies that fall, bounce, slide and sleep.
+
+use emu_tests::course::{self, Block, HALF_WIDTH};
+use emu_tests::simulation::{fixed, metres};
+use emu_tests::{Project, Simulation, json, scaled};
+use glam::Vec3;
+use greybox_pack::collider::ColliderFlags;
+use greybox_pack::object::ObjectId;
+use greybox_pack::pad::Buttons;
+use greybox_sim::rigid_body::add_impulse;
+use serde_json::Value;
+
+use crate::{assert_near, block, floor, player, simulate};
+
+/// Each is a metre high.
+fn shapes() -> [Value; 3] {
+    [json!({}), json!({"radius": 0.5}), json!({"radius": 0.3, "height": 1})]
+}
+
+fn body(position: [f32; 3], collider: &Value, body: Value) -> Value {
+    json!({"position": position, "components": {"collider": collider, "rigid_body": body}})
+}
+
+fn is_asleep(it: &Simulation, index: usize) -> bool {
+    it.physics.colliders.flags(it.physics.bodies[index].collider).contains(ColliderFlags::ASLEEP)
+}
+
+fn kick(it: &mut Simulation, index: usize, impulse: Vec3) {
+    add_impulse(&mut it.physics.bodies[index], &mut it.physics.colliders, fixed(impulse));
+}
+
+#[test]
+fn it_falls_bounces_by_its_share_and_goes_to_sleep() {
+    for shape in shapes() {
+        let mut it = simulate([body([0.0, 5.5, 0.0], &shape, json!({"bounce": 0.5})), floor()]);
+        assert_near(it.ticks(30).position(0), [0.0, 5.5 - 9.81 / 8.0, 0.0], 0.05);
+        it.ticks(35);
+        let apex = (0..60).map(|_| it.ticks(1).position(0).y).fold(0.0, f32::max);
+        assert!((apex - 1.75).abs() < 0.1, "{apex}");
+        assert_near(it.ticks(240).position(0), [0.0, 0.5, 0.0], 0.002);
+        assert!(is_asleep(&it, 0));
+        kick(&mut it, 0, Vec3::Y * 3.0);
+        assert!(it.ticks(5).position(0).y > 0.6);
+    }
+}
+
+#[test]
+fn friction_stops_it_where_the_formula_says() {
+    for shape in shapes() {
+        let slider = body([0.0, 0.5, 0.0], &shape, json!({"mass": 4, "friction": 0.4}));
+        let mut it = simulate([slider, floor()]);
+        kick(&mut it, 0, Vec3::X * 20.0);
+        assert_near(it.ticks(150).position(0), [25.0 / (2.0 * 0.4 * 9.81), 0.5, 0.0], 0.06);
+    }
+}
+
+#[test]
+fn it_rests_on_a_slope_that_its_friction_holds() {
+    for (friction, rests) in [(0.45, true), (0.3, false)] {
+        let slope = Block::new([0.0, -0.5, 0.0], [40.0, 1.0, 40.0], [0.0, 0.0, 20.0]).object();
+        let mut it =
+            simulate([body([0.0, 0.6, 0.0], &shapes()[1], json!({"friction": friction})), slope]);
+        assert_eq!(is_asleep(it.ticks(150), 0), rests);
+        assert_eq!(it.position(0).x > -0.1, rests);
+    }
+}
+
+#[test]
+fn a_collision_passes_momentum_on() {
+    let ball = |x, mass, speed| {
+        let settings =
+            json!({"mass": mass, "bounce": 1, "use_gravity": false, "velocity": [speed, 0, 0]});
+        body([x, 0.0, 0.0], &shapes()[1], settings)
+    };
+    let mut it = simulate([ball(0.0, 1, 4), ball(4.0, 3, 0)]);
+    it.ticks(90);
+    assert_near(metres(it.physics.bodies[0].velocity), [-2.0, 0.0, 0.0], 0.02);
+    assert_near(metres(it.physics.bodies[1].velocity), [2.0, 0.0, 0.0], 0.02);
+}
+
+#[test]
+fn a_stack_sleeps_and_falls_when_its_shelf_goes() {
+    let crates =
+        (0..4).map(|level| body([0.0, 3.6 + 1.1 * level as f32, 0.0], &shapes()[0], json!({})));
+    let mut it = simulate(crates.chain([block([0.0, 2.5, 0.0], [2.0, 1.0, 2.0]), floor()]));
+    for base in [3.5, 0.5] {
+        it.ticks(300);
+        for level in 0..4 {
+            assert_near(it.position(level), [0.0, base + f32::from(level), 0.0], 0.01);
+            assert!(is_asleep(&it, level.into()), "crate {level} on {base}");
+        }
+        it.objects.set_enabled(ObjectId(4), false);
+    }
+}
+
+#[test]
+fn a_platform_carries_it() {
+    for velocity in [[1.0, 0.0, 0.0], [0.0, 2.0, 0.0], [0.0, -1.0, 0.0]] {
+        let lift = body(
+            [0.0, -0.1, 0.0],
+            &json!({"size": [4, 0.2, 4]}),
+            json!({"is_kinematic": true, "velocity": velocity}),
+        );
+        let mut it = simulate([body([0.0, 0.5, 0.0], &shapes()[0], json!({"bounce": 0})), lift]);
+        let offset = it.ticks(60).position(0) - it.position(1);
+        assert!((offset.y - 0.6).abs() < 0.005, "{offset} at {velocity:?}");
+        assert_near(it.ticks(120).position(0) - it.position(1), offset.into(), 0.02);
+    }
+}
+
+#[test]
+fn a_character_pushes_a_light_body_farther_than_a_heavy_one() {
+    let [light, heavy, fixed] = [(2, 50), (200, 50), (2, 0)].map(|(mass, strength)| {
+        let walker = player(
+            json!({"player_input": {}, "character_controller": {"push_strength": strength}}),
+        );
+        let mut it = simulate([
+            walker,
+            body([0.0, 0.5, -1.5], &shapes()[0], json!({"mass": mass})),
+            floor(),
+        ]);
+        -1.5 - it.hold(Buttons::UP).ticks(120).position(1).z
+    });
+    assert!(light > 4.0 && (0.3..1.5).contains(&heavy) && fixed < 0.01, "{light} {heavy} {fixed}");
+}
+
+#[test]
+fn bodies_that_are_thrown_hard_stay_in_a_closed_mesh() {
+    let small = [
+        json!({"size": [0.3, 0.3, 0.3]}),
+        json!({"radius": 0.1}),
+        json!({"radius": 0.1, "height": 0.5}),
+    ];
+    let bodies =
+        (0..6).map(|it| body([it as f32 - 3.0, 3.0, 0.0], &small[it % 3], json!({"bounce": 0.7})));
+    let objects: Vec<_> =
+        bodies.chain([json!({"components": {"collider": {"mesh": "course.obj"}}})]).collect();
+    let project = Project::with_scene(json!({"objects": objects}));
+    let mut it = Simulation::new(&project.file("course.obj", course::obj(&course::triangles())));
+    for round in 0..scaled(20, 200) {
+        for index in 0..6 {
+            let angle = (round * 6 + index) as f32;
+            let speed = [8.0, 30.0, 150.0][round % 3];
+            kick(&mut it, index, Vec3::new(angle.sin(), (1.7 * angle).sin(), angle.cos()) * speed);
+        }
+        for _ in 0..40 {
+            it.ticks(1);
+            for at in (0..6).map(|index| it.position(index)) {
+                let is_inside = at.x.abs().max(at.z.abs()) < HALF_WIDTH
+                    && (0.0..course::CEILING).contains(&at.y);
+                assert!(is_inside, "{at} in round {round}");
+            }
+        }
+    }
+}

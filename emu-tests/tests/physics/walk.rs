@@ -1,0 +1,93 @@
+//! Seeded random walks through a closed level.
+
+use emu_tests::course::{self, CEILING, HALF_WIDTH, input_script, random_walk};
+use emu_tests::{Simulation, json, scaled};
+use glam::Vec3;
+use greybox_pack::object::ObjectId;
+
+const RADIUS: f32 = 0.35;
+/// How far the capsule may be in a wall, in metres.
+const TOLERANCE: f32 = 0.005;
+
+/// Checks every tick in floating point, and that the walk has been all over the level.
+fn stays_in_and_clear(as_mesh: bool, speed: f32, seed: u64, ticks: usize) {
+    let motor =
+        json!({"run_speed": speed, "acceleration": 0, "jump_height": 1.5, "respawn": false});
+    let mut it = Simulation::new(&course::project(as_mesh, json!({"player_motor": motor})));
+    let (blocks, mut before) = (course::blocks(), it.feet());
+    let (mut visited, mut highest) = (std::collections::HashSet::new(), 0.0_f32);
+    for (tick, buttons) in random_walk(seed, ticks).into_iter().enumerate() {
+        let feet = it.hold(buttons).ticks(1).feet();
+        let context =
+            || format!("tick {tick} of walk {seed} at {speed} m/s, from {before} to {feet}");
+        let is_inside = feet.x.abs().max(feet.z.abs()) < HALF_WIDTH && feet.y < CEILING;
+        assert!(
+            is_inside && feet.y > if as_mesh { 0.0 } else { -TOLERANCE },
+            "outside in {}",
+            context()
+        );
+        for block in blocks.iter().filter(|it| it.distance(feet + Vec3::Y * 0.9) < 2.0) {
+            let axis = (0..=11).map(|step| feet + Vec3::Y * (RADIUS + 0.1 * step as f32));
+            let depth = RADIUS - axis.map(|point| block.distance(point)).fold(f32::MAX, f32::min);
+            assert!(depth <= TOLERANCE, "{depth} m into {block:?} in {}", context());
+            // A faster one goes round corners within a tick.
+            let halfway = before.midpoint(feet) + Vec3::Y * 0.9;
+            assert!(
+                speed > 20.0 || block.distance(halfway) > 0.1,
+                "through {block:?} in {}",
+                context()
+            );
+        }
+        visited.insert([feet.x, feet.z].map(|it| (it / 3.0).floor() as i32));
+        (before, highest) = (feet, highest.max(feet.y));
+    }
+    assert!(
+        visited.len() >= 56 && highest > 2.5,
+        "it saw {} of 64 squares, up to {highest} m",
+        visited.len()
+    );
+}
+
+#[test]
+fn a_long_walk_on_a_mesh_never_leaves_it_or_enters_a_wall() {
+    for seed in 0..scaled(1, 4) {
+        stays_in_and_clear(true, 6.0, seed, 100_000);
+    }
+}
+
+#[test]
+fn a_long_walk_among_boxes_never_leaves_them_or_enters_one() {
+    for seed in 10..scaled(11, 14) {
+        stays_in_and_clear(false, 6.0, seed, 100_000);
+    }
+}
+
+#[test]
+fn nor_does_a_walk_at_the_highest_speed_that_a_motor_allows() {
+    for (as_mesh, speed) in [(true, 20.0), (false, 20.0), (true, 100.0), (false, 100.0)] {
+        stays_in_and_clear(as_mesh, speed, 20, scaled(10_000, 100_000));
+    }
+}
+
+#[test]
+fn a_walk_gives_identical_positions_on_host_and_console() {
+    // Scaled so that Lua's numbers, which are coarser, hold every bit.
+    let script = "function LateUpdate(self) local p = self.position * 256 print(p.x, p.y, p.z) end";
+    let components =
+        json!({"player_motor": {"run_speed": 12}, "lua_behaviour": {"script": "log.lua"}});
+    let project = course::project(true, components).file("log.lua", script);
+    let walk = random_walk(7, scaled(400, 1500));
+    let mut game = project.bake();
+    game.options.input = input_script(&walk);
+    let mut run = game.boot_exe();
+    run.frames(walk.len() as u32 + 5);
+
+    let (mut host, log) = (Simulation::new(&project), run.log());
+    assert!(log.lines().count() >= walk.len());
+    for (tick, (&buttons, line)) in walk.iter().zip(log.lines()).enumerate() {
+        let bits = line.split('\t').map(|it| (it.parse::<f64>().unwrap() * 256.0).round() as i32);
+        let wanted = host.hold(buttons).ticks(1).objects.world_position(ObjectId(0)).to_bits();
+        assert_eq!(Vec::from_iter(bits), wanted, "in tick {tick}");
+    }
+    assert!(host.feet().length() > 2.0);
+}
