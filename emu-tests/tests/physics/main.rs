@@ -1,7 +1,14 @@
 //! Collision, characters, players and cameras: on the host for breadth, and on the console by pad.
 
 mod broad_phase;
+mod callbacks;
+mod camera;
 mod character;
+mod console;
+mod interaction;
+mod mistakes;
+mod player;
+mod queries;
 mod rigid_body;
 mod walk;
 

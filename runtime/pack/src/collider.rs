@@ -79,6 +79,8 @@ bitflags! {
         const UNSHAPED = 1 << 10;
         /// Its object has been spawned anew, so it has not carried anything here.
         const RENEWED = 1 << 11;
+        /// Its [`Mover::offset`] may not be zero.
+        const OFF_CENTRE = 1 << 12;
     }
 }
 

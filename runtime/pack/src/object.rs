@@ -80,6 +80,8 @@ bitflags! {
         const ANGLES_KNOWN = 1 << 9;
         /// It has a mesh renderer, enabled or not.
         const HAS_MESH = 1 << 10;
+        /// It has not moved since its collider was placed.
+        const TRACKED = 1 << 14;
         /// The world axes or scale have changed since its collider was shaped.
         const RESHAPED = 1 << 15;
     }

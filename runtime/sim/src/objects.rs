@@ -12,11 +12,13 @@ const SHAPE: ObjectFlags = ObjectFlags::MIRRORED.union(ObjectFlags::SHEARED);
 pub struct Objects<'a> {
     pub(crate) records: &'a mut [Object],
     switches: u32,
+    /// How many have lost [`ObjectFlags::TRACKED`] since the colliders last caught up.
+    pub(crate) strays: u32,
 }
 
 impl<'a> Objects<'a> {
     pub fn new(records: &'a mut [Object]) -> Self {
-        Self { records, switches: 0 }
+        Self { records, switches: 0, strays: 0 }
     }
 
     #[inline]
@@ -182,10 +184,14 @@ impl<'a> Objects<'a> {
 
     pub(crate) fn invalidate(&mut self, id: ObjectId, stale: ObjectFlags) {
         let object = &mut self.records[id.index()];
-        if object.flags.contains(stale) {
+        let before = object.flags;
+        if before & (stale | ObjectFlags::TRACKED) == stale {
             return;
         }
-        object.flags |= stale;
+        object.flags = before.difference(ObjectFlags::TRACKED) | stale;
+        if before.contains(ObjectFlags::TRACKED) {
+            self.strays += 1;
+        }
         let mut next = object.first_child;
         while let Some(child) = next.some() {
             self.invalidate(child, stale | ObjectFlags::DISPLACED);

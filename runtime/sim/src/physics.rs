@@ -70,6 +70,7 @@ impl<'a> Physics<'a> {
             rigid_body::move_loose(bodies, colliders, objects, *step);
         }
         for it in characters.iter_mut() {
+            colliders.sync(objects);
             character::step(it, colliders, objects, bodies, *step);
         }
         colliders.sync(objects);

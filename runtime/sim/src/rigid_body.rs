@@ -149,6 +149,7 @@ fn advance(
     let mut obstacles = Obstacles::new(SLOP * 8);
     survey(&body, colliders, objects, step, &mut obstacles);
     let travel = collide(&mut body, bodies, colliders, obstacles.all(), step, &mut struck);
+    drop(obstacles);
     let has_moved = travel.abs().largest() > SLOP >> 2;
     if has_moved {
         let position = objects.world_position(body.object) + travel;

@@ -138,6 +138,12 @@ impl Machine {
         Ok(machine)
     }
 
+    /// Changes what is in both controller ports.
+    pub fn plug(&mut self, pad: PadKind) {
+        self.pad = pad;
+        (0..2).for_each(|port| self.core.plug(port, pad));
+    }
+
     /// Runs one video frame with the pads held like this, and returns its sound.
     pub fn run_frame(&mut self, pads: [PadState; 2]) -> &[[i16; 2]] {
         // Some cores cannot unplug a pad, but it can at least lie still.

@@ -34,7 +34,7 @@ pub fn call(game: &mut Game, vm: &mut Vm, function: Collider) -> Result<u32> {
         }
         Collider::GetLayer => return vm.give(Value::integer(record.layer.trailing_zeros() as i32)),
         Collider::GetBounds => {
-            colliders.sync_one(id, &mut game.world.objects);
+            colliders.sync(&mut game.world.objects);
             let (center, half) = (colliders.shape(id).origin, half_bounds(colliders.shape(id)));
             let both = [new_vec3(vm, center)?, new_vec3(vm, half + half)?];
             return vm.give_all(&both);

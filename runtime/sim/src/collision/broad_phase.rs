@@ -76,7 +76,7 @@ impl<'a> Sweep<'a> {
     /// An insertion sort that takes up the new bounds, and drops the dead, as it goes.
     #[inline(never)]
     fn sort(&mut self, records: &mut [Collider]) {
-        let (entries, mut kept) = (&mut self.entries[..self.len], 0);
+        let (entries, mut kept, mut latest) = (&mut self.entries[..self.len], 0, 0);
         for index in 0..entries.len() {
             let collider = entries[index].collider;
             let record = &mut records[collider as usize];
@@ -85,9 +85,13 @@ impl<'a> Sweep<'a> {
                 continue;
             }
             let (bounds, mut place) = (record.bounds, kept);
-            while place > 0 && entries[place - 1].bounds.start() > bounds.start() {
-                entries[place] = entries[place - 1];
-                place -= 1;
+            if bounds.start() >= latest {
+                latest = bounds.start();
+            } else {
+                while place > 0 && entries[place - 1].bounds.start() > bounds.start() {
+                    entries[place] = entries[place - 1];
+                    place -= 1;
+                }
             }
             entries[place] = SweepEntry { bounds, collider };
             kept += 1;

@@ -9,6 +9,8 @@ pub mod query;
 mod separation;
 pub mod touches;
 
+use core::ops::Range;
+
 use greybox_pack::Fixed;
 use greybox_pack::collider::{
     CONTACT_MARGIN, Collider, ColliderFlags as Flags, ColliderId, ColliderNode, LONGEST, Mover,
@@ -16,7 +18,7 @@ use greybox_pack::collider::{
 };
 use greybox_pack::convex::{Convex, ConvexKind};
 use greybox_pack::math::{Axes, Direction, Vec3};
-use greybox_pack::object::{ObjectId, Pose};
+use greybox_pack::object::{ObjectFlags, ObjectId, Pose};
 
 use self::math::mul;
 use crate::objects::Objects;
@@ -34,6 +36,8 @@ pub struct Colliders<'a> {
     has_newcomers: bool,
     /// Some collider is [`Flags::CHANGED`].
     has_changes: bool,
+    /// Some live collider may be [`Flags::UNSHAPED`].
+    has_unshaped: bool,
 }
 
 impl<'a> Colliders<'a> {
@@ -45,7 +49,17 @@ impl<'a> Colliders<'a> {
         nodes: &'a [ColliderNode],
     ) -> Self {
         let (switches, has_newcomers, has_changes) = (None, true, false);
-        Self { settings, records, movers, pieces, nodes, switches, has_newcomers, has_changes }
+        Self {
+            settings,
+            records,
+            movers,
+            pieces,
+            nodes,
+            switches,
+            has_newcomers,
+            has_changes,
+            has_unshaped: true,
+        }
     }
 
     #[inline(always)]
@@ -104,6 +118,7 @@ impl<'a> Colliders<'a> {
     /// For changing the size or place of a dynamic collider in its object's space.
     pub fn resize(&mut self, id: ColliderId) -> &mut Mover {
         self.records[id.index()].flags.insert(Flags::UNSHAPED);
+        self.has_unshaped = true;
         &mut self.movers[id.index()]
     }
 
@@ -131,22 +146,24 @@ impl<'a> Colliders<'a> {
         }
     }
 
-    fn dynamic(&self) -> core::ops::Range<usize> {
+    fn dynamic(&self) -> Range<usize> {
         0..self.movers.len()
     }
 
     /// Brings every collider up to date with its object.
-    #[inline(never)]
+    #[inline]
     pub fn sync(&mut self, objects: &mut Objects) {
         if self.switches != Some(objects.switches()) {
             self.find_live(objects);
+        } else if objects.strays == 0 && !self.has_unshaped {
+            return;
         }
-        for index in self.dynamic() {
-            self.follow(ColliderId(index as u16), objects);
-        }
+        self.follow(self.dynamic(), objects);
+        (objects.strays, self.has_unshaped) = (0, false);
     }
 
     #[cold]
+    #[inline(never)]
     fn find_live(&mut self, objects: &Objects) {
         self.switches = Some(objects.switches());
         for index in 0..self.records.len() {
@@ -161,65 +178,49 @@ impl<'a> Colliders<'a> {
         }
     }
 
-    /// For whoever has just moved one object.
-    #[inline(never)]
+    /// For whoever has just moved one live collider's object, since the last [`Self::sync`].
+    #[inline]
     pub fn sync_one(&mut self, id: ColliderId, objects: &mut Objects) {
-        self.follow(id, objects);
+        objects.strays = objects.strays.saturating_sub(1);
+        self.follow(id.index()..id.index() + 1, objects);
     }
 
-    #[inline(always)]
-    fn follow(&mut self, id: ColliderId, objects: &mut Objects) {
-        let Collider { object, flags, .. } = *self.get(id);
-        if !flags.contains(Flags::LIVE) {
-            return;
-        }
-        let turned = !flags.contains(Flags::CHARACTER) && objects.take_reshaped(object).is_some();
-        let reshaped = (turned || flags.contains(Flags::UNSHAPED)) && self.reshape(id, objects);
-        let (mover, piece) = (&mut self.movers[id.index()], &mut self.pieces[id.index()]);
-        let origin = objects.world_position(object) + mover.offset;
-        if origin == piece.origin && !reshaped {
-            return;
-        }
-        // One that has only now appeared has not travelled here.
-        if flags & (Flags::CHANGED | Flags::UNSHAPED) != Flags::CHANGED {
-            mover.before = if flags.contains(Flags::UNSHAPED) { origin } else { piece.origin };
-        }
-        piece.origin = origin;
-        let record = &mut self.records[id.index()];
-        record.bounds = self.settings.grid.bounds(origin - mover.reach, origin + mover.reach);
-        record.flags = flags.difference(Flags::UNSHAPED) | Flags::CHANGED;
-        self.has_changes = true;
-    }
-
-    /// Whether the piece is any different for it, which that of a spinning ball is not.
     #[inline(never)]
-    fn reshape(&mut self, id: ColliderId, objects: &mut Objects) -> bool {
-        let Collider { object, flags, .. } = *self.get(id);
-        let upright = flags.contains(Flags::CHARACTER);
-        let pose = if upright { &Pose::IDENTITY } else { objects.world(object) };
-        let (mover, piece) = (&mut self.movers[id.index()], &mut self.pieces[id.index()]);
-        let most = Fixed::from_num(LONGEST / 2);
-        let scaled = |length: Fixed, scale: Fixed| length.saturating_mul(scale).min(most);
-        let (half, scale) = (mover.half_size, pose.scale);
-        let shaped = if piece.kind != ConvexKind::CAPSULE {
-            let size = Vec3::new(
-                scaled(half.x, scale.x),
-                scaled(half.y, scale.y),
-                scaled(half.z, scale.z),
-            );
-            Convex::new(ConvexKind::BOX, piece.origin, &pose.axes, size)
-        } else if half.y == 0 {
-            let radius = scaled(mover.radius, scale.largest());
-            Convex::capsule(piece.origin, &Axes::IDENTITY, Fixed::ZERO, radius)
-        } else {
-            let radius = scaled(mover.radius, scale.x.max(scale.z));
-            let stretch = (scaled(half.y, scale.y) - radius).max(Fixed::ZERO);
-            Convex::capsule(piece.origin, &pose.axes, stretch, radius)
-        };
-        let centred = mover.center == Vec3::ZERO;
-        mover.offset = if centred { Vec3::ZERO } else { pose.place(mover.center) - pose.position };
-        mover.reach = half_bounds(&shaped) + Vec3::splat(CONTACT_MARGIN);
-        core::mem::replace(piece, shaped) != shaped || flags.contains(Flags::UNSHAPED)
+    fn follow(&mut self, range: Range<usize>, objects: &mut Objects) {
+        let (grid, mut has_changes) = (self.settings.grid, self.has_changes);
+        let movers = self.movers[range.clone()].iter_mut().zip(&mut self.pieces[range.clone()]);
+        for (record, (mover, piece)) in self.records[range].iter_mut().zip(movers) {
+            let (flags, object) = (record.flags, &mut objects.records[record.object.index()]);
+            let (state, is_unshaped) = (object.flags, flags.contains(Flags::UNSHAPED));
+            if state.contains(ObjectFlags::TRACKED) && !is_unshaped || !flags.contains(Flags::LIVE)
+            {
+                continue;
+            }
+            object.flags = state | ObjectFlags::TRACKED;
+            let (mut origin, mut is_reshaped) = (object.local.position, false);
+            let has_turned = state.intersects(ObjectFlags::TURNED | ObjectFlags::RESHAPED);
+            if object.parent != ObjectId::NONE
+                || is_unshaped
+                || has_turned && !flags.contains(Flags::CHARACTER)
+            {
+                (origin, is_reshaped) = locate(record, mover, piece, objects);
+            }
+            let flags = record.flags;
+            if flags.contains(Flags::OFF_CENTRE) {
+                origin += mover.offset;
+            }
+            let before = piece.origin;
+            if origin == before && !is_reshaped {
+                continue;
+            }
+            if !flags.contains(Flags::CHANGED) {
+                mover.before = before;
+            }
+            piece.origin = origin;
+            record.bounds = grid.bounds(origin - mover.reach, origin + mover.reach);
+            (record.flags, has_changes) = (flags | Flags::CHANGED, true);
+        }
+        self.has_changes = has_changes;
     }
 
     /// Starts the next step with nothing changed.
@@ -230,6 +231,54 @@ impl<'a> Colliders<'a> {
                 record.flags.remove(Flags::CHANGED | Flags::RENEWED);
             }
         }
+    }
+}
+
+/// The object's position in the world, and whether its piece has had to change shape.
+#[inline(never)]
+fn locate(
+    record: &mut Collider,
+    mover: &mut Mover,
+    piece: &mut Convex,
+    objects: &mut Objects,
+) -> (Vec3, bool) {
+    let Collider { object, flags, .. } = *record;
+    let (position, is_upright) = (objects.world_position(object), flags.contains(Flags::CHARACTER));
+    let has_turned = !is_upright && objects.take_reshaped(object).is_some();
+    if !has_turned && !flags.contains(Flags::UNSHAPED) {
+        return (position, false);
+    }
+    let pose = if is_upright { &Pose::IDENTITY } else { objects.world(object) };
+    let is_centred = mover.center == Vec3::ZERO;
+    mover.offset = if is_centred { Vec3::ZERO } else { pose.place(mover.center) - pose.position };
+    record.flags.set(Flags::OFF_CENTRE, !is_centred);
+    let shaped = shaped(piece, mover, pose);
+    mover.reach = half_bounds(&shaped) + Vec3::splat(CONTACT_MARGIN);
+    // A ball that spins is no different for it.
+    let is_different = core::mem::replace(piece, shaped) != shaped;
+    if flags.contains(Flags::UNSHAPED) {
+        // One that has only now appeared has not travelled here.
+        mover.before = position + mover.offset;
+        record.flags = record.flags.difference(Flags::UNSHAPED) | Flags::CHANGED;
+    }
+    (position, is_different || flags.contains(Flags::UNSHAPED))
+}
+
+fn shaped(piece: &Convex, mover: &Mover, pose: &Pose) -> Convex {
+    let most = Fixed::from_num(LONGEST / 2);
+    let scaled = |length: Fixed, scale: Fixed| length.saturating_mul(scale).min(most);
+    let (half, scale) = (mover.half_size, pose.scale);
+    if piece.kind != ConvexKind::CAPSULE {
+        let size =
+            Vec3::new(scaled(half.x, scale.x), scaled(half.y, scale.y), scaled(half.z, scale.z));
+        Convex::new(ConvexKind::BOX, piece.origin, &pose.axes, size)
+    } else if half.y == 0 {
+        let radius = scaled(mover.radius, scale.largest());
+        Convex::capsule(piece.origin, &Axes::IDENTITY, Fixed::ZERO, radius)
+    } else {
+        let radius = scaled(mover.radius, scale.x.max(scale.z));
+        let stretch = (scaled(half.y, scale.y) - radius).max(Fixed::ZERO);
+        Convex::capsule(piece.origin, &pose.axes, stretch, radius)
     }
 }
 

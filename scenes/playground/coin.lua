@@ -1,0 +1,4 @@
+function OnTriggerEnter(self, other)
+  print("coin")
+  self:Destroy()
+end
