@@ -3,6 +3,7 @@
 pub mod bake;
 pub mod convert;
 pub mod diagnostic;
+mod font;
 pub mod import;
 pub mod inspect;
 pub mod load;

@@ -26,6 +26,7 @@ mod script;
 mod settings;
 mod spawn_point;
 mod spin;
+mod ui;
 mod viewer;
 
 use greybox_pack::api::API;
@@ -122,11 +123,13 @@ fn scene(
     portal::bake(&mut bake, &rooms);
     let clips = audio::bake(&mut bake);
     let scenery = scenery::Plan::new(&mut bake, &mut textures, &lights);
+    let canvases = ui::Plan::new(&mut bake, &mut textures);
 
     // Whatever shows a texture has asked for it by now, and can find its place in the sheet.
     let sheet = textures.finish(bake.diagnostics)?;
     let packets = scenery.bake(&mut bake, &sheet, &lights, &rooms)?;
     script::bake(&mut bake)?;
+    canvases?.bake(&mut bake, &sheet);
     collider::find_listeners(&mut bake);
     pack::finish(bake, &sheet, &clips, packets, arena_bytes)
 }

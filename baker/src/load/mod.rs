@@ -18,6 +18,7 @@ mod reference;
 mod save;
 mod scene;
 mod settings;
+pub mod ui;
 mod values;
 
 pub use asset::AssetType;

@@ -3,30 +3,42 @@
 use serde_json::{Map, Value, json};
 
 use super::json::{Catalog, Description, FieldDescription, Record, VERSION};
+use super::ui::{Canvas, Font, StringTable};
 use super::{Material, Object, Scene, Settings};
 
-const FILE_RECORDS: [&str; 4] = [Settings::NAME, Scene::NAME, Object::NAME, Material::NAME];
+const FILE_RECORDS: [&str; 7] = [
+    Settings::NAME,
+    Scene::NAME,
+    Object::NAME,
+    Material::NAME,
+    Canvas::NAME,
+    Font::NAME,
+    StringTable::NAME,
+];
 
 const INTRODUCTION: &str = "# Components and fields
 
-Every key of the project, scene, prefab and material files. [Scenes](scenes.md) explains the files themselves.
+Every key of the project, scene, prefab, material, canvas, font and string files. [Scenes](scenes.md) explains the files themselves.
 A colour is `\"#rrggbb\"`, `\"#rgb\"` or `[r, g, b]` from 0 to 1. A range covers each number in a list.
 
 This page is generated from `baker/src/load`. To refresh it, run `GREYBOX_BLESS=1 cargo test -p greybox-baker --test load`.
 ";
 
-fn catalog() -> (Catalog, [Value; 4]) {
+fn catalog() -> (Catalog, [Value; 7]) {
     let mut catalog = Catalog::default();
     let files = [
         catalog.refer::<Settings>(),
         catalog.refer::<Scene>(),
         catalog.refer::<Object>(),
         catalog.refer::<Material>(),
+        catalog.refer::<Canvas>(),
+        catalog.refer::<Font>(),
+        catalog.refer::<StringTable>(),
     ];
     (catalog, files)
 }
 
-/// One schema that accepts a project, scene, prefab or material file.
+/// One schema that accepts any of a project's JSON files.
 pub fn schema() -> Value {
     let (catalog, files) = catalog();
     let definitions: Map<_, _> = catalog

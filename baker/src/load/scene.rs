@@ -5,6 +5,7 @@ use greybox_pack::limits::FAR;
 
 use super::json::{Node, Reader, record, within};
 use super::prefab::base;
+use super::ui::{Canvas, FileOr};
 use super::values::{COORDINATE, DISTANCE, LENGTH};
 use super::{
     Children, Color, Components, Physics, Pool, Prefab, Reference, Scale, SceneAudio, Spanned,
@@ -34,6 +35,8 @@ record! {
         audio: SceneAudio;
         /// Gravity, and the limits of collision.
         physics: Physics;
+        /// The interface: canvases, or the paths of their files.
+        canvases: Vec<FileOr<Canvas>>;
         /// The top-level objects.
         objects: Vec<Spanned<Object>>;
         /// The prefabs that scripts can spawn.

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use serde_json::Value;
 
 use super::json::{Catalog, Field, Node, REQUIRED, Reader, Rules, Slot, choice, record, within};
+use super::ui::{FileOr, Named, StringTable};
 use super::{Actions, Loading, MusicTrack, NamedSound, PathOr, Save, Spanned};
 use crate::diagnostic::Diagnostic;
 
@@ -28,6 +29,8 @@ record! {
         tick_rate: TickRate;
         /// Names for buttons and axes, for scripts and players to ask for.
         actions: Actions;
+        /// Each language's string table, or the path of its file. The first is the default.
+        languages: Named<FileOr<StringTable>>;
         /// What scripts may use.
         lua: LuaLimits;
         /// The tracks on the disc.

@@ -55,6 +55,8 @@ pub struct Compiled {
     /// One for each of [`Project::scripts`].
     pub scripts: Vec<CompiledScript>,
     pub mentions: Vec<Mention>,
+    /// The string literals, and the names that it was given.
+    pub strings: Vec<String>,
 }
 
 /// A constant string that is passed to a function of the API, for the bake to check.
@@ -143,5 +145,6 @@ fn compile_files(
     let script =
         |&id: &ScriptId| CompiledScript { id, globals: globals[usize::from(id.0)].clone() };
     let scripts = ids.iter().map(script).collect();
-    Ok(Compiled { words: linker.finish(&environment)?, scripts, mentions: usage.mentions })
+    let strings = linker.names.quoted();
+    Ok(Compiled { words: linker.finish(&environment)?, scripts, mentions: usage.mentions, strings })
 }

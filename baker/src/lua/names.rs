@@ -51,6 +51,12 @@ impl Names {
         self.find(text).is_some_and(|name| self.quoted.contains(&name))
     }
 
+    pub(super) fn quoted(&self) -> Vec<String> {
+        let texts =
+            self.texts.iter().zip(0..=u16::MAX).filter(|it| self.quoted.contains(&Name(it.1)));
+        texts.map(|(text, _)| String::from_utf8_lossy(text).into_owned()).collect()
+    }
+
     pub(super) fn texts(&self) -> &[Vec<u8>] {
         &self.texts
     }

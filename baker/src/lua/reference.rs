@@ -93,7 +93,7 @@ fn signature(function: &Function) -> String {
 /// A definitions file for the Lua language server, which knows the standard library already.
 pub fn definitions(api: &Api) -> String {
     let mut text = "---@meta greybox\n-- Written by `greybox definitions`.\n\n".to_owned();
-    text += "---@alias Color string|Vector3\n";
+    text += "---@alias Color string|Vector3\n---@alias Text string|number\n";
     text += QUERY_TYPES;
     let functions = api.tables.iter().flat_map(|table| table.functions).chain(api.callbacks);
     let types = functions.flat_map(|function| {

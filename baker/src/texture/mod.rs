@@ -16,6 +16,7 @@ use glam::UVec2;
 
 pub use self::convert::Converted;
 pub use self::request::{Request, Transparency};
+pub use self::resample::resized;
 use self::shape::Shape;
 pub use self::sheet::{Placement, Sheet, Upload, Usage};
 pub use self::vram::{Depth, VramRect};

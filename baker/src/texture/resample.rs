@@ -47,6 +47,14 @@ pub fn resample(source: &RgbaImage, size: UVec2, shown: &Shown, use_alpha: bool)
     rows.iter().flat_map(|row| columns.iter().map(|column| texel(row, column))).collect()
 }
 
+/// The whole of `source`, with its alpha.
+pub fn resized(source: &RgbaImage, size: UVec2) -> RgbaImage {
+    let colors = resample(source, size, &Shown { grid: UVec2::ONE, cells: vec![1] }, true);
+    RgbaImage::from_fn(size.x, size.y, |x, y| {
+        image::Rgba((colors[(y * size.x + x) as usize] * 255.0).round().as_u8vec4().into())
+    })
+}
+
 /// A source pixel's part in a texel, along one axis.
 struct Tap {
     pixel: usize,

@@ -35,7 +35,9 @@ pub fn play(Scene { game, vm }: &mut Scene, display: &mut Display, tick_divider:
         let list = game.renderer.render(&mut game.world, display.next_buffer_y(), &mut stats);
         let end = timer::cycles();
         stats.cycles.render = end.wrapping_sub(ticked);
-        stats.cycles.total = end.wrapping_sub(start);
+        let drawing_ui = game.draw_ui(display.next_buffer_y());
+        stats.cycles.ui += drawing_ui;
+        stats.cycles.total = end.wrapping_sub(start) + drawing_ui;
 
         if let Some(shown) = display.present(list) {
             host::frame_shown(&FrameStats { vblanks: shown.vblanks, ..being_drawn });

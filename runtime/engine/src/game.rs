@@ -12,6 +12,7 @@ use greybox_sim::world::World;
 use crate::saves::Saves;
 use crate::script::Scripts;
 use crate::session::Session;
+use crate::ui::Canvases;
 
 /// The VM is kept apart, so that it and the game can each call the other.
 pub struct Game<'a> {
@@ -19,6 +20,7 @@ pub struct Game<'a> {
     pub renderer: Renderer<'a>,
     pub roster: Roster<'a>,
     pub scripts: Scripts<'a>,
+    pub canvases: Canvases<'a>,
     pub saves: Saves<'a>,
     pub session: &'a mut Session,
     /// Of the frame that is being built.
@@ -31,6 +33,7 @@ impl Game<'_> {
         self.world.reset(object, mould);
         component::reset(self.renderer.scenery.renderers, object, mould);
         component::reset(self.renderer.scenery.blob_shadows, object, mould);
+        self.canvases.ui.forget(object);
         self.reset_scripts(object, mould);
     }
 

@@ -15,6 +15,7 @@ pub mod session;
 pub mod sound;
 pub mod storage;
 mod tick;
+mod ui;
 
 use core::pin::pin;
 

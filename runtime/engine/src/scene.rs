@@ -22,6 +22,7 @@ use crate::loading_screen::Screen;
 use crate::saves::Saves;
 use crate::script::{self, Scripts};
 use crate::session::Session;
+use crate::ui::Canvases;
 
 pub struct Scene<'a> {
     pub game: Game<'a>,
@@ -72,6 +73,7 @@ impl<'a> Scene<'a> {
         let vm =
             unsafe { script::new_vm(&limits, sections.program, carve(limits.heap_words as usize)) };
         let mut game = Game {
+            canvases: Canvases::new(sections.canvases, &mut carve),
             saves,
             session,
             roster: Roster::new(sections.identities, sections.tags, sections.pools),

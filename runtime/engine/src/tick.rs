@@ -7,8 +7,10 @@ use crate::game::Game;
 
 impl Game<'_> {
     pub fn tick(&mut self, vm: &mut Vm, pads: &[Pad; PORTS]) {
-        let steps = self.world.begin_tick(pads);
+        let pads = self.give_pads_to_ui(pads);
+        let steps = self.world.begin_tick(&pads);
         self.begin_scripts(vm);
+        self.deliver_ui_events(vm);
         self.tick_saves(vm);
         // `Update` runs before the tick's last step, so that what it moves collides at once.
         for _ in 1..steps {
@@ -23,6 +25,7 @@ impl Game<'_> {
             self.step(vm);
         }
         self.late_update(vm);
+        self.tick_ui(vm);
         self.end_scripts(vm);
         self.world.input.advance_vibrations().into_iter().for_each(greybox_hal::pad::vibrate);
         self.world.audio.tick(&mut self.world.objects, self.world.cameras);

@@ -25,6 +25,7 @@ pub mod save;
 pub mod scene;
 pub mod script;
 pub mod stored;
+pub mod ui;
 
 /// Metres, seconds and plain factors: ±32,768 in steps of 1/65,536.
 pub type Fixed = fixed::types::I16F16;

@@ -194,6 +194,8 @@ sections! {
     subscribers: Subscriber,
     properties: Property,
     actions: NamedAction,
+    /// The lists of [`crate::ui`].
+    canvases: u32,
     /// Compiled Lua.
     program: u32,
     uploads: Upload,

@@ -9,7 +9,11 @@ use greybox_pack::scene::{Fade, Settings};
 use crate::material::{BLEND_ADD, BLEND_SUBTRACT, NO_TEXTURE_WINDOW, TRANSLUCENT};
 
 const HEAD_WORDS: usize = 6;
-const TAIL_WORDS: usize = 10;
+/// After the faces come three nodes. Canvases go in after the first, and after the fade.
+const AFTER_FACES: usize = 0;
+const FADE: usize = 2;
+const END: usize = 14;
+const TAIL_WORDS: usize = 16;
 
 pub struct Frame<'a> {
     pub table: &'a mut [u32],
@@ -19,6 +23,19 @@ pub struct Frame<'a> {
 /// The address that the GPU's lists know a word by. The CPU finds it there too.
 pub fn address(word: *const u32) -> u32 {
     word as u32 & 0x00FF_FFFF
+}
+
+/// Nodes that lead from one to the next.
+pub struct Chain<'a> {
+    pub first: u32,
+    /// The tag of the last.
+    pub last: &'a mut u32,
+}
+
+/// Makes a node lead to `next`.
+#[inline(always)]
+pub fn link(tag: &mut u32, next: u32) {
+    *tag = *tag & 0xFF00_0000 | next & 0x00FF_FFFF;
 }
 
 impl Frame<'_> {
@@ -33,11 +50,22 @@ impl Frame<'_> {
         let tag = command::tag(HEAD_WORDS - 1, address(&self.table[last_slot]));
         head.copy_from_slice(&[tag, fill, corner, size, mode, NO_TEXTURE_WINDOW]);
 
-        let words = 1 + fade(&settings.fade, &mut tail[1..]);
-        tail[0] = command::tag(words, dma::END_OF_LIST);
-        tail[words] = command::REQUEST_INTERRUPT;
+        let words = fade(&settings.fade, buffer_y, &mut tail[FADE + 1..END]);
+        tail[AFTER_FACES] = command::tag(1, address(&tail[FADE]));
+        tail[AFTER_FACES + 1] = NO_TEXTURE_WINDOW;
+        tail[FADE] = command::tag(words, address(&tail[END]));
+        tail[END] = command::tag(1, dma::END_OF_LIST);
+        tail[END + 1] = command::REQUEST_INTERRUPT;
         self.table[0] = address(tail.as_ptr());
         free
+    }
+
+    /// Draws a chain over the faces, and perhaps over the fade.
+    #[inline(always)]
+    pub fn lay_over(&mut self, chain: Chain, is_above_fade: bool) {
+        let before = &mut self.packets[HEAD_WORDS + if is_above_fade { FADE } else { AFTER_FACES }];
+        link(chain.last, *before);
+        link(before, chain.first);
     }
 
     pub fn head(&self) -> *const u32 {
@@ -47,11 +75,19 @@ impl Frame<'_> {
 
 /// The GPU cannot mix by any amount, so a fade takes light away and then adds the colour.
 /// Returns the words written.
-fn fade(fade: &Fade, words: &mut [u32]) -> usize {
+fn fade(fade: &Fade, buffer_y: u16, words: &mut [u32]) -> usize {
     let amount = (fade.amount.to_bits() >> 8) as u32;
     if amount == 0 {
         return 0;
     }
+    // A canvas leaves its own clipping and offset behind.
+    let (whole_screen, words) = words.split_at_mut(3);
+    let [top_left, bottom_right] = command::draw_area(0, buffer_y, WIDTH, HEIGHT);
+    whole_screen.copy_from_slice(&[
+        top_left,
+        bottom_right,
+        command::draw_offset(0, buffer_y as i16),
+    ]);
     let passes = [(BLEND_SUBTRACT, Rgb::WHITE), (BLEND_ADD, fade.color)];
     let passes = if fade.color == Rgb::BLACK { &passes[..1] } else { &passes };
     for (&(blend, color), words) in passes.iter().zip(words.as_chunks_mut().0) {
@@ -60,5 +96,5 @@ fn fade(fade: &Fade, words: &mut [u32]) -> usize {
         *words =
             [command::draw_mode(blend as u16, false), rectangle | TRANSLUCENT << 24, corner, size];
     }
-    4 * passes.len()
+    3 + 4 * passes.len()
 }

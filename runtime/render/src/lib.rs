@@ -7,6 +7,7 @@
 #![no_std]
 #![feature(asm_experimental_arch)]
 
+mod brush;
 mod cluster;
 mod cull;
 mod frame;
@@ -16,6 +17,7 @@ pub mod loops;
 mod material;
 mod near;
 mod order;
+mod overlay;
 mod placement;
 pub mod scratch;
 mod setup;
@@ -42,6 +44,7 @@ use greybox_sim::world::World;
 use crate::frame::{Frame, address};
 use crate::gather::Draw;
 use crate::near::{PENDING_FACES, Pending};
+pub use crate::overlay::Overlay;
 use crate::scratch::Scratch;
 use crate::setup::{Lights, Placement, Planner, Queue};
 use crate::view::View;

@@ -31,4 +31,5 @@ pub mod spawn_point;
 pub mod spin;
 pub mod state;
 pub mod time;
+pub mod ui;
 pub mod world;

@@ -2,6 +2,7 @@
 
 mod demo;
 pub mod glb;
+mod menus;
 pub mod mesh;
 pub mod paint;
 pub mod shapes;
@@ -12,5 +13,5 @@ pub type File = (&'static str, Vec<u8>);
 
 /// Everything under `scenes` that is generated.
 pub fn files() -> Vec<File> {
-    [demo::files()].concat()
+    [demo::files(), menus::files()].concat()
 }

@@ -2,6 +2,7 @@
 
 mod files;
 mod properties;
+mod survey;
 
 use std::collections::HashMap;
 
@@ -10,6 +11,7 @@ use greybox_pack::bytecode::{Held, Value};
 use greybox_pack::scene::Run;
 use greybox_pack::script::{Behaviour, BehaviourFlags, ScriptSettings, Subscriber};
 
+pub use self::survey::{Survey, survey};
 use super::{Bake, audio, fixed, interaction, project_names, roster};
 use crate::diagnostic::Diagnostic;
 use crate::load::short_name;

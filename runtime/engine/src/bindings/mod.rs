@@ -33,6 +33,7 @@ mod spawn_point;
 mod state;
 mod time;
 mod transform;
+mod ui;
 
 use greybox_hal::log;
 use greybox_pack::api::{self, Field, Table};
@@ -89,6 +90,7 @@ impl Host for Game<'_> {
             State => state::call,
             Time => time::call,
             Transform => transform::call,
+            UI => ui::call,
         })
     }
 

@@ -32,6 +32,7 @@ mod spawn_point;
 mod state;
 mod time;
 mod transform;
+mod ui;
 
 pub use application::*;
 pub use audio::*;
@@ -62,6 +63,7 @@ pub use spawn_point::*;
 pub use state::*;
 pub use time::*;
 pub use transform::*;
+pub use ui::*;
 
 crate::lua_api! {
     /// What scripts are compiled against.
@@ -99,6 +101,7 @@ crate::lua_api! {
         State,
         Time,
         Transform,
+        UI,
     }
 
     enum Field {

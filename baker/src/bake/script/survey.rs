@@ -1,0 +1,66 @@
+//! What a scene's scripts hold, for the parts of the bake that come before them.
+
+use std::collections::HashMap;
+
+use greybox_pack::api::API;
+use greybox_pack::object::ObjectId;
+
+use super::files;
+use crate::bake::Bake;
+use crate::diagnostic::Diagnostics;
+use crate::load::{Properties, Property};
+use crate::lua::{self, File, Mention, Names};
+
+#[derive(Default)]
+pub struct Survey {
+    pub has_scripts: bool,
+    /// The globals of each script of each object. None if the scripts do not compile.
+    pub functions: Option<Vec<(ObjectId, Vec<String>)>>,
+    /// The string literals of scripts and modules, and the strings among their properties.
+    pub strings: Vec<String>,
+    pub mentions: Vec<Mention>,
+}
+
+/// It reports nothing: the scripts' own bake will.
+pub fn survey(bake: &Bake) -> Survey {
+    let (mut survey, folder) = (Survey::default(), &bake.project.folder);
+    let (mut paths, mut indices, mut users) = (Vec::new(), HashMap::new(), Vec::new());
+    for (entry, behaviours) in bake.hierarchy.with(|it| &it.lua_behaviour) {
+        for behaviour in &behaviours.0 {
+            let index = *indices.entry(&behaviour.script.0).or_insert_with_key(|&path| {
+                paths.push(path);
+                paths.len() - 1
+            });
+            users.push((entry.id, index));
+            gather_table(&behaviour.properties, &mut survey.strings);
+        }
+    }
+    survey.has_scripts = !users.is_empty();
+    let scripts: Result<Vec<_>, _> = paths.iter().map(|path| files::read(folder, path)).collect();
+    let find_module = |module: &str, from: &File| files::find_module(folder, module, from);
+    let compiled = scripts.ok().and_then(|scripts| {
+        let project = lua::Project { api: &API, scripts: &scripts, find_module: &find_module };
+        lua::compile(&project, Names::new(&API), &mut Diagnostics::default())
+    });
+    if let Some(compiled) = compiled {
+        let globals =
+            |(object, index): (_, usize)| (object, compiled.scripts[index].globals.clone());
+        survey.functions = Some(users.into_iter().map(globals).collect());
+        survey.strings.extend(compiled.strings);
+        survey.mentions = compiled.mentions;
+    }
+    survey
+}
+
+fn gather_table(Properties(fields): &Properties, strings: &mut Vec<String>) {
+    fields.iter().for_each(|(_, value)| gather(value, strings));
+}
+
+fn gather(property: &Property, strings: &mut Vec<String>) {
+    match property {
+        Property::Text(text) => strings.push(text.to_string()),
+        Property::List(items) => items.iter().for_each(|item| gather(item, strings)),
+        Property::Table(table) => gather_table(table, strings),
+        _ => {}
+    }
+}
