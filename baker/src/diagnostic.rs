@@ -123,6 +123,20 @@ impl Diagnostic {
         Self { cure: Some(cure.into()), ..self }
     }
 
+    /// Sets the cure for a name that is not among `known`: the nearest of them, or else a list.
+    pub fn among<'a>(self, typed: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        const LISTED: usize = 12;
+        let mut known: Vec<_> = known.into_iter().filter(|name| !name.is_empty()).collect();
+        known.dedup();
+        let listed = known[..known.len().min(LISTED)].join(", ");
+        let cure = match known.len().saturating_sub(LISTED) {
+            _ if known.is_empty() => "it has none".into(),
+            0 => format!("it has {listed}"),
+            more => format!("it has {listed} and {more} more"),
+        };
+        self.cure(cure).suggest(typed, known)
+    }
+
     /// Replaces the cure with "did you mean …?" if one of `known` is close to `typed`.
     pub fn suggest<'a>(self, typed: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
         let typed = typed.to_lowercase();

@@ -48,7 +48,8 @@ pub fn provide_cameras(scene: &mut Scene) {
     });
 }
 
-fn visit(scene: &mut Scene, each: &mut dyn FnMut(&mut Object)) {
+/// Every object, the pools' included.
+pub fn visit(scene: &mut Scene, each: &mut dyn FnMut(&mut Object)) {
     fn descend(object: &mut Object, each: &mut dyn FnMut(&mut Object)) {
         each(object);
         object.children.0.iter_mut().for_each(|child| descend(child, each));

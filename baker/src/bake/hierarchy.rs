@@ -212,7 +212,7 @@ impl<'a> Hierarchy<'a> {
     }
 
     /// The object, then its ancestors.
-    fn lineage<'s>(&'s self, entry: &'s Entry<'a>) -> impl Iterator<Item = &'s Entry<'a>> {
+    pub fn lineage<'s>(&'s self, entry: &'s Entry<'a>) -> impl Iterator<Item = &'s Entry<'a>> {
         std::iter::successors(Some(entry), |it| Some(self.get(it.parent?)))
     }
 
@@ -344,6 +344,8 @@ fn mover(object: &Object) -> Option<&'static str> {
     [
         (components.lua_behaviour.is_some(), "a script"),
         (components.spin.is_some(), "a spin"),
+        (components.animator.is_some(), "an animator"),
+        (components.transform_animator.is_some(), "a transform_animator"),
         (components.is_player(), "a player's controls"),
         (components.character_controller.is_some(), "a character_controller"),
         (components.rigid_body.is_some(), "a rigid_body"),

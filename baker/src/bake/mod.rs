@@ -1,5 +1,6 @@
 //! From authored scenes to packs. Each kind of component has a file that fills its sections.
 
+mod animation;
 mod audio;
 mod camera;
 mod camera_rig;
@@ -15,6 +16,7 @@ mod interaction;
 mod light;
 mod music;
 mod pack;
+mod particle;
 mod player;
 mod portal;
 mod project_names;
@@ -30,13 +32,14 @@ mod ui;
 mod viewer;
 
 use greybox_pack::api::API;
+use greybox_pack::bytecode::Name;
 use serde_json::{Map, Value};
 
 use self::hierarchy::Hierarchy;
 use self::input::Actions;
 use self::pack::Sections;
 pub use self::pack::describe_pack;
-use crate::diagnostic::Diagnostics;
+use crate::diagnostic::{Diagnostics, Spanned};
 use crate::import::Importer;
 use crate::load::{Content, Project, SceneFile};
 use crate::lua::Names;
@@ -56,10 +59,21 @@ struct Bake<'a> {
     /// The strings that records and scripts share.
     names: Names,
     actions: Actions,
+    /// The name of each record in `clips`.
+    clip_names: Vec<String>,
+    /// The Lua functions that records call, to be checked once the scripts are compiled.
+    functions: Vec<Spanned<String>>,
     /// What systems carve from the arena, besides the pack and the renderer's share.
     arena_words: usize,
     /// Figures for the report.
     report: Map<String, Value>,
+}
+
+impl Bake<'_> {
+    fn function_name(&mut self, name: &Spanned<String>) -> Name {
+        self.functions.push(name.clone());
+        self.names.intern(&name.value)
+    }
 }
 
 /// Bakes every scene, for a console that has `arena_bytes` of RAM for one. After an error, some
@@ -77,6 +91,7 @@ pub fn scenes(
         }
     };
     files.iter_mut().for_each(|file| camera_rig::provide_cameras(&mut file.scene));
+    files.iter_mut().for_each(|file| animation::provide_renderers(&mut file.scene));
     let bake = |file| {
         let textures = TextureSet::new(is_viewer);
         scene(project, file, textures, arena_bytes, &mut importer, diagnostics)
@@ -105,6 +120,8 @@ fn scene(
         sections: Sections { objects: hierarchy.records(), ..Sections::default() },
         names: Names::new(&API),
         actions: Actions::new(&project.settings),
+        clip_names: Vec::new(),
+        functions: Vec::new(),
         arena_words: 0,
         report: Map::new(),
     };
@@ -122,12 +139,15 @@ fn scene(
     let rooms = room::bake(&mut bake);
     portal::bake(&mut bake, &rooms);
     let clips = audio::bake(&mut bake);
-    let scenery = scenery::Plan::new(&mut bake, &mut textures, &lights);
+    let bodies = animation::bake(&mut bake);
+    let particles = particle::Plan::new(&mut bake, &mut textures);
+    let scenery = scenery::Plan::new(&mut bake, &mut textures, &lights, bodies);
     let canvases = ui::Plan::new(&mut bake, &mut textures);
 
     // Whatever shows a texture has asked for it by now, and can find its place in the sheet.
     let sheet = textures.finish(bake.diagnostics)?;
-    let packets = scenery.bake(&mut bake, &sheet, &lights, &rooms)?;
+    let mut packets = scenery.bake(&mut bake, &sheet, &lights, &rooms)?;
+    packets.add_unculled(particles.bake(&mut bake, &sheet)?);
     script::bake(&mut bake)?;
     canvases?.bake(&mut bake, &sheet);
     collider::find_listeners(&mut bake);

@@ -22,7 +22,8 @@ impl Storage for Growing {
 pub type Sections = scene::Sections<Growing>;
 
 /// Sections that are indexed by more than 16 bits, or not at all.
-const UNBOUNDED: [&str; 5] = ["canvases", "geometry", "floors", "program", "properties"];
+const UNBOUNDED: [&str; 7] =
+    ["canvases", "geometry", "motion", "stages", "floors", "program", "properties"];
 
 pub fn finish(
     mut bake: Bake,

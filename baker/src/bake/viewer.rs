@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use glam::{Quat, Vec3};
+use glam::{DVec3, Quat, Vec3};
 
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::import::{Importer, Model};
+use crate::import::{Clip, Importer, Model, Rig};
 use crate::load::{
-    Ambient, Camera, Components, DirectionalLight, MeshRenderer, MeshSource, Object, Scene,
-    SceneFile, Spin,
+    Ambient, Animator, Camera, ClipChoice, ClipSettings, Components, DirectionalLight,
+    MeshRenderer, MeshSource, Object, Scene, SceneFile, Spin,
 };
 
 const RADIUS: f32 = 2.0;
@@ -23,13 +23,19 @@ pub fn scene(
     importer: &mut Importer,
     diagnostics: &mut Diagnostics,
 ) -> Option<SceneFile> {
-    let model = importer.model(path, diagnostics)?;
-    let framed = framed(&model).ok_or_else(|| {
+    let rig = importer.rig(path, diagnostics)?;
+    let clip = rig.clips.first().filter(|clip| rig.moved_by(clip).contains(&true));
+    let framed = match clip {
+        Some(clip) => framed_rig(&rig, clip).map(|rig| importer.substitute_rig(path, rig)),
+        None => {
+            framed(&*importer.model(path, diagnostics)?).map(|it| importer.substitute(path, it))
+        }
+    };
+    diagnostics.take(framed.ok_or_else(|| {
         Diagnostic::error("the model has no faces to show")
             .in_file(path)
             .cure("points and lines cannot be drawn; export it with its faces")
-    });
-    importer.substitute(path, diagnostics.take(framed)?);
+    }))?;
 
     let object = |name: &str, components| Object {
         name: name.into(),
@@ -56,7 +62,12 @@ pub fn scene(
         triangle_budget: Some(TRIANGLES.into()),
         ..MeshRenderer::default()
     };
+    let animator = clip.map(|clip| {
+        let first = ClipSettings { name: clip.name.clone().into(), ..ClipSettings::default() };
+        Animator { clips: Some(vec![ClipChoice(first).into()]), ..Animator::default() }.into()
+    });
     let model = Components {
+        animator,
         mesh_renderer: Some(renderer.into()),
         spin: Some(Spin { degrees_per_second: Vec3::Y * 30.0 }.into()),
         ..Components::default()
@@ -94,5 +105,28 @@ fn framed(model: &Model) -> Option<Model> {
             vertex.normal = turn * vertex.normal;
         }
     }
+    Some(framed)
+}
+
+/// The rig centred and scaled so that it stays within [`RADIUS`] as `clip` plays.
+fn framed_rig(rig: &Rig, clip: &Clip) -> Option<Rig> {
+    const POSES: u32 = 24;
+    let vertices: Vec<_> = rig.model.surfaces.iter().flat_map(|it| &it.vertices).collect();
+    let sample = || vertices.iter().step_by(vertices.len() / 20_000 + 1);
+    let (undo, mut points): (Vec<_>, _) =
+        (rig.reference().iter().map(|it| it.inverse()).collect(), Vec::new());
+    for pose in 0..=POSES {
+        let pose = rig.pose(clip, clip.seconds * f64::from(pose) / f64::from(POSES));
+        let moves: Vec<_> = pose.iter().zip(&undo).map(|(&pose, &undo)| pose * undo).collect();
+        points.extend(
+            sample().map(|it| moves[it.bone as usize].transform_point3(it.position.into())),
+        );
+    }
+    let [min, max] = [DVec3::min, DVec3::max].map(|end| points.iter().copied().reduce(end));
+    let center = min?.midpoint(max?);
+    let radius = points.iter().map(|point| point.distance(center)).fold(0.0, f64::max);
+    let mut framed =
+        (radius > 0.0).then(|| rig.clone().placed(-center, f64::from(RADIUS) / radius))?;
+    framed.model.surfaces.iter_mut().for_each(|surface| surface.material.double_sided = true);
     Some(framed)
 }

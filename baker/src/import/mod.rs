@@ -20,7 +20,7 @@ pub use rig::{Channel, Clip, Interpolation, Property, Rig, RigNode};
 pub use sound::{Sounds, sound, sound_with};
 
 use self::picture::Pictures;
-use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::diagnostic::{Diagnostic, Diagnostics, Spanned};
 use crate::load::{Segments, Shape, TextureSource, files};
 
 const MAX_FILE_BYTES: u64 = 128 * files::MIB;
@@ -40,6 +40,7 @@ enum Skinning {
 pub struct Importer {
     models: HashMap<PathBuf, Option<Arc<Model>>>,
     rigs: HashMap<PathBuf, Option<Arc<Rig>>>,
+    parts: HashMap<(PathBuf, Vec<bool>, bool), Arc<Model>>,
     builtins: HashMap<(Shape, Option<Segments>), Arc<Model>>,
     pictures: Pictures,
     pub sounds: Sounds,
@@ -62,6 +63,35 @@ impl Importer {
             diagnostics.take(rig).map(Arc::new)
         });
         entry.clone()
+    }
+
+    /// The sub-meshes of a rig that have these `names`, or all. Only if `skinned` do their vertices
+    /// keep their bones.
+    pub fn parts(
+        &mut self,
+        path: &Path,
+        names: Option<&[Spanned<String>]>,
+        skinned: bool,
+        diagnostics: &mut Diagnostics,
+    ) -> Option<Arc<Model>> {
+        let rig = self.rig(path, diagnostics)?;
+        if let Some(name) = names.into_iter().flatten().find(|name| !rig.parts.contains(name)) {
+            let problem = format!("the model has no sub-mesh named \"{}\"", name.value);
+            let known = rig.parts.iter().map(String::as_str);
+            diagnostics.push(Diagnostic::error(problem).at(&name.span).among(name, known));
+            return None;
+        }
+        let is_chosen =
+            |part: &String| names.is_none_or(|names| names.iter().any(|it| it.value == *part));
+        let chosen: Vec<_> = rig.parts.iter().map(is_chosen).collect();
+        let model = self.parts.entry((identity(path), chosen, skinned)).or_insert_with_key(|key| {
+            let surfaces = rig.model.surfaces.iter().zip(&key.1).filter(|it| *it.1);
+            let mut surfaces: Vec<_> = surfaces.map(|it| it.0.clone()).collect();
+            let vertices = surfaces.iter_mut().flat_map(|surface| &mut surface.vertices);
+            vertices.filter(|_| !skinned).for_each(|vertex| vertex.bone = 0);
+            Arc::new(Model { surfaces })
+        });
+        Some(model.clone())
     }
 
     /// Makes `rig` what [`Self::rig`] gives for the file from now on.

@@ -63,6 +63,14 @@ pub struct Channel {
 }
 
 impl Channel {
+    /// Whether its keys differ.
+    pub fn varies(&self) -> bool {
+        let first = self.at(self.times[0]);
+        self.times
+            .iter()
+            .any(|&time| self.at(time).distance(first) > 1e-4 * first.length().max(1.0))
+    }
+
     pub fn at(&self, time: f64) -> DVec4 {
         let cubic = self.interpolation == Interpolation::Cubic;
         let value = |key: usize| self.values[if cubic { 3 * key + 1 } else { key }];

@@ -93,3 +93,28 @@ fn property(node: &Node, slot: Slot, reader: &mut Reader) -> Option<Property> {
         },
     })
 }
+
+/// One value that needs no room in the heap.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Literal {
+    Plain(bytecode::Value),
+    Text(String),
+}
+
+impl Field for Literal {
+    fn read(node: &Node, slot: Slot, reader: &mut Reader) -> Option<Self> {
+        match property(node, slot, reader)? {
+            Property::Plain(value) => Some(Self::Plain(value)),
+            Property::Text(text) => Some(Self::Text(text)),
+            _ => reader.wrong_type::<Self, _>(node, slot),
+        }
+    }
+
+    fn label() -> String {
+        "a number, a string, true or false".into()
+    }
+
+    fn schema(_: Rules, _: &mut Catalog) -> Value {
+        json!({"type": ["number", "string", "boolean"]})
+    }
+}

@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 use greybox_pack::limits::FAR;
+use greybox_pack::particle::MOST_PARTICLES;
 
 use super::json::{Node, Reader, record, within};
 use super::prefab::base;
@@ -31,6 +32,8 @@ record! {
         portal_culling: bool = true;
         /// The room for one frame's GPU packets, in KiB; sized from the scene by default.
         packet_buffer_kib: Option<Spanned<u32>>, within(8.0, 512.0);
+        /// The most particles that are alive at once; by default what the emitters need, up to 1,024.
+        particle_pool: Option<Spanned<u32>>, within(1.0, MOST_PARTICLES as f64);
         /// Named sounds, reverb and music.
         audio: SceneAudio;
         /// Gravity, and the limits of collision.

@@ -3,6 +3,7 @@
 #![cfg(target_os = "psx")]
 #![no_std]
 
+mod animation;
 pub mod bindings;
 mod frame_loop;
 pub mod game;
@@ -15,6 +16,7 @@ pub mod session;
 pub mod sound;
 pub mod storage;
 mod tick;
+mod timeline;
 mod ui;
 
 use core::pin::pin;

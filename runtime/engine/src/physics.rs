@@ -5,6 +5,7 @@ use greybox_pack::api::Callback;
 use greybox_pack::collider::{Phase, Touch};
 use greybox_pack::object::ObjectId;
 use greybox_script::Vm;
+use greybox_sim::input::Controller;
 use greybox_sim::world::World;
 
 use crate::game::Game;
@@ -20,8 +21,9 @@ impl Game<'_> {
     #[inline(never)]
     fn move_and_report(&mut self, vm: &mut Vm) {
         let started = timer::cycles();
-        let World { players, physics, objects, cameras, input, .. } = &mut self.world;
-        self.stats.collision_pairs = players.step(&input.step, physics, objects, cameras);
+        let World { players, physics, objects, cameras, input, timelines, .. } = &mut self.world;
+        let pads = if timelines.lock_players() { &[Controller::IDLE; _] } else { &input.step };
+        self.stats.collision_pairs = players.step(pads, physics, objects, cameras);
         self.stats.cycles.collision += timer::cycles().wrapping_sub(started);
         for phase in [Phase::EXIT, Phase::ENTER, Phase::STAY] {
             for index in 0..self.world.physics.touches.current().len() {

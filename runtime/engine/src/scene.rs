@@ -5,16 +5,19 @@ use greybox_hal::{fatal, gpu};
 use greybox_pack::host::FrameStats;
 use greybox_pack::player::SpawnId;
 use greybox_pack::scene::{Header, Pack, Upload, render_words};
-use greybox_render::{Renderer, Scenery};
+use greybox_render::{Renderer, Scenery, Skins};
 use greybox_script::Vm;
+use greybox_sim::animation::Animation;
 use greybox_sim::audio::Audio;
 use greybox_sim::input::Input;
 use greybox_sim::objects::Objects;
+use greybox_sim::particle::Particles;
 use greybox_sim::physics::Physics;
 use greybox_sim::player::Players;
 use greybox_sim::portal::Rooms;
 use greybox_sim::roster::Roster;
 use greybox_sim::time::Time;
+use greybox_sim::timeline::Timelines;
 use greybox_sim::world::World;
 
 use crate::game::Game;
@@ -48,6 +51,11 @@ impl<'a> Scene<'a> {
         let Some(Pack { settings, mut sections }) = Pack::open(resident) else { unusable(index) };
         let physics = Physics::new(&mut sections, ticks_per_second);
         let players = Players::new(&mut sections);
+        let tick_length = u32::MAX / ticks_per_second + 1;
+        let animation = Animation::new(&mut sections, tick_length);
+        let timelines = Timelines::new(&mut sections, animation.keys);
+        let particles = Particles::new(&mut sections);
+        let skins = Skins::new(&mut sections);
         upload(sections.uploads, free);
         let audio = sections.audio_settings.first();
         if let Some(audio) = audio {
@@ -65,6 +73,7 @@ impl<'a> Scene<'a> {
             levels: sections.levels,
             effects: sections.effects,
             geometry: sections.geometry,
+            skins,
         };
         let mut carve = |words| free.split_off_mut(..words).unwrap_or_else(|| unusable(index));
         let render_memory = carve(render_words(&settings, scenery.draws()));
@@ -99,10 +108,13 @@ impl<'a> Scene<'a> {
                 state: Default::default(),
                 physics,
                 players,
+                animation,
+                timelines,
+                particles,
                 input: Input::default(),
                 time: Time::default(),
                 clock: 0,
-                tick_length: u32::MAX / ticks_per_second + 1,
+                tick_length,
             },
         };
         game.session.enter(&mut game.world, audio.map(|audio| audio.music));

@@ -25,6 +25,7 @@ impl Game<'_> {
             self.step(vm);
         }
         self.late_update(vm);
+        self.end_animation();
         self.tick_ui(vm);
         self.end_scripts(vm);
         self.world.input.advance_vibrations().into_iter().for_each(greybox_hal::pad::vibrate);
@@ -35,7 +36,9 @@ impl Game<'_> {
     #[inline(never)]
     fn step(&mut self, vm: &mut Vm) {
         self.world.step();
+        self.step_animation(vm);
         self.collide(vm);
+        self.step_particles();
         self.world.input.forget_step_edges();
         self.follow_switches(vm);
     }

@@ -35,6 +35,7 @@ mod control {
     pub const LIGHT_COLORS: u32 = 16;
     pub const FAR_COLOR: u32 = 21;
     pub const SCREEN: u32 = 24;
+    pub const DEPTH_CUE: u32 = 27;
 }
 
 /// Instruction words, which the assembler does not know.
@@ -189,6 +190,13 @@ pub fn set_projection(center: [i32; 2], focal_length: i32) {
     load_three::<{ control::SCREEN }>([x, y, focal_length]);
 }
 
+/// Makes each projection leave the focal length over the depth in `MAC0`, with 16 fractional bits.
+#[inline(always)]
+pub fn expose_quotient() {
+    write_control::<{ control::DEPTH_CUE }, 0>(1);
+    write_control::<{ control::DEPTH_CUE }, 1>(0);
+}
+
 #[inline(always)]
 pub fn set_vector([x, y, z]: [i32; 3]) {
     write::<{ data::VXY0 }>(pair(x, y));
@@ -203,6 +211,18 @@ pub fn multiply<const COMMAND: u32>() -> [i32; 3] {
     // SAFETY: only reads GTE registers.
     unsafe {
         asm!(".set noat", "mfc2 {}, $25", "mfc2 {}, $26", "mfc2 {}, $27", "nop", out(reg) x, out(reg) y, out(reg) z, options(nomem, nostack));
+    }
+    [x, y, z]
+}
+
+/// The same, with each part kept within 16 bits.
+#[inline(always)]
+pub fn multiply_saturating<const COMMAND: u32>() -> [i32; 3] {
+    run::<COMMAND>();
+    let (x, y, z): (i32, i32, i32);
+    // SAFETY: only reads GTE registers.
+    unsafe {
+        asm!(".set noat", "mfc2 {}, $9", "mfc2 {}, $10", "mfc2 {}, $11", "nop", out(reg) x, out(reg) y, out(reg) z, options(nomem, nostack));
     }
     [x, y, z]
 }

@@ -70,6 +70,8 @@ pub struct FrameStats {
     pub rooms_visible: u32,
     pub collision_pairs: u32,
     pub particles_live: u32,
+    /// Births that found the pool full.
+    pub particles_refused: u32,
     /// Garbage included.
     pub lua_heap_bytes: u32,
     /// Calls of `GameObject.Spawn` that found the pool empty.

@@ -3,6 +3,7 @@
 #![no_std]
 #![forbid(unsafe_code)]
 
+pub mod animation;
 pub mod api;
 pub mod audio;
 pub mod bytecode;
@@ -19,12 +20,15 @@ pub mod music;
 pub mod name_hash;
 pub mod object;
 pub mod pad;
+pub mod particle;
 pub mod player;
 pub mod room;
 pub mod save;
 pub mod scene;
 pub mod script;
+pub mod skeleton;
 pub mod stored;
+pub mod timeline;
 pub mod ui;
 
 /// Metres, seconds and plain factors: ±32,768 in steps of 1/65,536.

@@ -345,6 +345,13 @@ impl Quat {
         Self([times(cosine, up), times(sine, level), -times(sine, up), times(cosine, level)])
     }
 
+    /// From the bits of units that make a quaternion from ½ to 1½ long.
+    #[inline(never)]
+    pub fn normalized(parts: [i32; 4]) -> Self {
+        let inverse = inverse_root(parts.iter().map(|&part| high(part, part)).sum::<i32>() << 1);
+        Self(parts.map(|part| Unit::from_bits(high(part, inverse) << 3)))
+    }
+
     pub fn inverse(self) -> Self {
         let [x, y, z, w] = self.0;
         Self([-x, -y, -z, w])

@@ -218,6 +218,8 @@ bitflags! {
         const UPRIGHT = 1 << 3;
         /// It lies parallel to the screen.
         const FACING = 1 << 4;
+        /// Its object's animator poses it.
+        const SKINNED = 1 << 5;
     }
 }
 

@@ -29,6 +29,8 @@ impl ObjectId {
 pub struct Switch(u16);
 
 impl Switch {
+    pub const OFF: Self = Self(0);
+
     pub fn is_on(self) -> bool {
         self.0 != 0
     }

@@ -7,19 +7,24 @@ use core::ops::Range;
 use bytemuck::{Pod, Zeroable};
 
 use crate::Fixed;
+use crate::animation::{Anchor, Animator, Clip, ClipEvent, PlayerAnimator};
 use crate::audio::{AudioSettings, AudioSource, NamedSound};
 use crate::collider::{
     Character, Collider, ColliderNode, Mover, PhysicsSettings, RigidBody, SweepEntry, Touch,
 };
 use crate::convex::Convex;
+use crate::curve::Key;
 use crate::input::NamedAction;
 use crate::limits::{DEPTH_SLOTS, RENDER_WORK_BYTES};
 use crate::math::Rgb;
 use crate::mesh::{BlobShadow, Effect, Floor, Instance, Level, Look, Mesh, Node, Renderer};
 use crate::object::{Camera, DirectionalLight, FlyCamera, Object, PointLight, Spin, Switch};
+use crate::particle::{Burst, Emitter, Flight, Particle, ParticleEffect, Stage};
 use crate::player::{CameraRig, CameraZone, Interactable, InteractionRay, Player, SpawnPoint};
 use crate::room::{Doorway, Portal, Room};
 use crate::script::{Behaviour, Identity, Pool, Property, ScriptSettings, Subscriber, Tag};
+use crate::skeleton::{BoneAttachment, Joint, Limb, Skeleton, Skin, SkinLevel};
+use crate::timeline::{Cue, Timeline, Track};
 
 pub const MAGIC: [u8; 4] = *b"GBXP";
 pub const VERSION: u32 = 1;
@@ -185,6 +190,31 @@ sections! {
     levels: Level,
     effects: Effect,
     geometry: u32,
+    animators: Animator,
+    anchors: Anchor,
+    player_animators: PlayerAnimator,
+    clips: Clip,
+    clip_events: ClipEvent,
+    keys: Key,
+    skeletons: Skeleton,
+    bone_attachments: BoneAttachment,
+    /// Room for the largest skeleton's pose.
+    joints: Joint,
+    skins: Skin,
+    skin_levels: SkinLevel,
+    limbs: Limb,
+    /// Skeletons' keys, and the vertices that follow their bones.
+    motion: u32,
+    timelines: Timeline,
+    tracks: Track,
+    cues: Cue,
+    emitters: Emitter,
+    particle_effects: ParticleEffect,
+    bursts: Burst,
+    flights: Flight,
+    stages: Stage,
+    /// The pool.
+    particles: Particle,
     /// Exactly one.
     script_settings: ScriptSettings,
     identities: Identity,

@@ -18,9 +18,11 @@ mod material;
 mod near;
 mod order;
 mod overlay;
+mod particle;
 mod placement;
 pub mod scratch;
 mod setup;
+mod skin;
 pub mod vertices;
 mod view;
 
@@ -47,6 +49,7 @@ use crate::near::{PENDING_FACES, Pending};
 pub use crate::overlay::Overlay;
 use crate::scratch::Scratch;
 use crate::setup::{Lights, Placement, Planner, Queue};
+pub use crate::skin::{Gte, Skins};
 use crate::view::View;
 
 /// Slots past the farthest thing in view, for faces that their bias pushes back.
@@ -60,10 +63,11 @@ pub struct Scenery<'a> {
     pub blob_shadows: &'a mut [BlobShadow],
     pub floors: &'a [Floor],
     pub sky: &'a mut [Look],
-    pub meshes: &'a [Mesh],
+    pub meshes: &'a mut [Mesh],
     pub levels: &'a [Level],
     pub effects: &'a mut [Effect],
-    pub geometry: &'a [u32],
+    pub geometry: &'a mut [u32],
+    pub skins: Skins<'a>,
 }
 
 impl Scenery<'_> {
@@ -145,7 +149,11 @@ impl<'a> Renderer<'a> {
     ) {
         world.rooms.look(viewpoint, &mut world.objects, world.settings.portal_culling.is_on());
         let view = View::new(viewpoint, world.settings.world_unit_bits);
-        let found = gather::gather(&mut self.scenery, world, &view, self.draws);
+        let mut found = gather::gather(&mut self.scenery, world, &view, self.draws);
+        let has_particles = world.particles.pool.live() != 0;
+        if has_particles {
+            found.farthest = found.farthest.max(particle::gather(world, &view));
+        }
         let farthest = found.farthest << (order::DEPTH_BITS - gather::UNIT_BITS);
         let last_slot = order::slot(farthest + BIAS_MARGIN).min(order::LAST_SLOT);
 
@@ -175,23 +183,34 @@ impl<'a> Renderer<'a> {
         scratch.faces.deferred = draw.first_deferred;
 
         let lighting = Lighting::directional(world.directional_lights, objects);
-        let dropped = &mut stats.triangles_dropped;
-        let mut planner = Planner {
-            painter: Painter { objects, work: self.work, near: viewpoint.near, dropped },
-            queue: self.queue,
-            meshes: self.scenery.meshes,
-            levels: self.scenery.levels,
-            view: &view,
-            fog,
-        };
-        let draws = &self.draws[..found.count];
-        planner.add_all(scratch, &self.scenery, draws, viewpoint, &lighting, world.point_lights);
-        if let Some(sky) = self.scenery.sky.first_mut() {
-            sky.sight.window = Window::SCREEN;
-            let around_eye = Pose { position: viewpoint.position, ..Pose::IDENTITY };
-            planner.add(scratch, sky, &Placement::of_pose(&around_eye), &Lights::zeroed());
+
+        let mut rest = &self.draws[..found.count];
+        loop {
+            // Instances of a skinned mesh share its vertices, so each is drawn before the next is posed.
+            let run = skin::take_run(&mut rest, &mut self.scenery, world, viewpoint);
+            let (objects, dropped) = (&mut world.objects, &mut stats.triangles_dropped);
+            let mut planner = Planner {
+                painter: Painter { objects, work: self.work, near: viewpoint.near, dropped },
+                queue: self.queue,
+                meshes: self.scenery.meshes,
+                levels: self.scenery.levels,
+                view: &view,
+                fog,
+            };
+            planner.add_all(scratch, &self.scenery, run, viewpoint, &lighting, world.point_lights);
+            if let Some(sky) = self.scenery.sky.first_mut().filter(|_| rest.is_empty()) {
+                sky.sight.window = Window::SCREEN;
+                let around_eye = Pose { position: viewpoint.position, ..Pose::IDENTITY };
+                planner.add(scratch, sky, &Placement::of_pose(&around_eye), &Lights::zeroed());
+            }
+            planner.flush(scratch);
+            if rest.is_empty() {
+                break;
+            }
         }
-        planner.flush(scratch);
+        if has_particles {
+            particle::draw(world, &view, viewpoint, scratch, &mut stats.triangles_dropped);
+        }
         stats.rooms_visible = found.rooms;
         (stats.triangles_submitted, stats.triangles_drawn) =
             (scratch.draw.submitted, scratch.draw.drawn);

@@ -63,6 +63,9 @@ pub struct Controller {
 }
 
 impl Controller {
+    pub const IDLE: Self =
+        Self { pad: Pad::DISCONNECTED, pressed: Buttons::empty(), released: Buttons::empty() };
+
     pub fn is_held(&self, action: Action) -> bool {
         self.pad.buttons.intersects(action.buttons)
     }

@@ -4,6 +4,7 @@
 #![forbid(unsafe_code)]
 
 pub mod angles;
+pub mod animation;
 pub mod audio;
 pub mod blob_shadow;
 pub mod camera;
@@ -12,6 +13,7 @@ pub mod camera_zone;
 pub mod character;
 pub mod collision;
 pub mod component;
+pub mod curve;
 pub mod fly_camera;
 pub mod input;
 pub mod interaction;
@@ -19,6 +21,7 @@ pub mod light;
 pub mod music;
 pub mod objects;
 pub mod parenting;
+pub mod particle;
 pub mod physics;
 pub mod player;
 pub mod portal;
@@ -31,5 +34,6 @@ pub mod spawn_point;
 pub mod spin;
 pub mod state;
 pub mod time;
+pub mod timeline;
 pub mod ui;
 pub mod world;

@@ -5,14 +5,17 @@ use greybox_pack::object::{Camera, DirectionalLight, FlyCamera, ObjectId, PointL
 use greybox_pack::pad::{PORTS, Pad};
 use greybox_pack::scene::Settings;
 
+use crate::animation::Animation;
 use crate::audio::Audio;
 use crate::input::Input;
 use crate::objects::Objects;
+use crate::particle::Particles;
 use crate::physics::Physics;
 use crate::player::Players;
 use crate::portal::Rooms;
 use crate::state::State;
 use crate::time::Time;
+use crate::timeline::Timelines;
 use crate::{component, fly_camera, spin};
 
 pub struct World<'a> {
@@ -28,6 +31,9 @@ pub struct World<'a> {
     pub state: State<'static>,
     pub physics: Physics<'a>,
     pub players: Players<'a>,
+    pub animation: Animation<'a>,
+    pub timelines: Timelines<'a>,
+    pub particles: Particles<'a>,
     pub input: Input,
     pub time: Time,
     /// Seconds of game time, with 32 fractional bits so that it neither drifts nor runs out.
@@ -62,6 +68,9 @@ impl World<'_> {
         component::reset(self.cameras, object, mould);
         self.physics.reset(object, mould);
         self.players.reset(object, mould);
+        self.animation.reset(object, mould);
+        self.timelines.reset(object, mould);
+        self.particles.reset(object, mould);
         component::reset(self.directional_lights, object, mould);
         component::reset(self.point_lights, object, mould);
     }

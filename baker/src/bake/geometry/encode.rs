@@ -39,6 +39,8 @@ pub struct Encoded {
     pub mesh: u16,
     /// A corner that has each shade.
     pub shades: Vec<Vertex>,
+    /// For each cluster of each level, the bone of each position.
+    pub position_bones: Vec<Vec<u32>>,
     /// In metres.
     pub center: Vec3,
     pub radius: f32,
@@ -54,6 +56,8 @@ pub struct Encoder<'a> {
     haze: bool,
     effects: Numbering<Effect>,
     color_lists: HashMap<Vec<Rgb>, u32>,
+    /// Of the mesh that is being written.
+    position_bones: Vec<Vec<u32>>,
 }
 
 /// One level's faces, with the positions and shades that they number.
@@ -61,12 +65,21 @@ pub struct Encoder<'a> {
 struct Indexed {
     faces: Vec<Face>,
     points: Vec<Vec3>,
+    /// By position.
+    bones: Vec<u32>,
     shades: Vec<Vertex>,
 }
 
 impl<'a> Encoder<'a> {
     pub fn new(sections: &'a mut Sections, finishes: &'a [Finish], haze: bool) -> Self {
-        Self { sections, finishes, haze, effects: Numbering::new(), color_lists: HashMap::new() }
+        Self {
+            sections,
+            finishes,
+            haze,
+            effects: Numbering::new(),
+            color_lists: HashMap::new(),
+            position_bones: Vec::new(),
+        }
     }
 
     pub fn mesh(&mut self, plan: &MeshPlan) -> Encoded {
@@ -106,6 +119,7 @@ impl<'a> Encoder<'a> {
         Encoded {
             mesh: (self.sections.meshes.len() - 1) as u16,
             shades,
+            position_bones: std::mem::take(&mut self.position_bones),
             center: I16Vec3::from(bounds.center).as_vec3() / units,
             radius: f32::from(bounds.radius) / units,
             triangles: finest.faces.len() + quads,
@@ -138,11 +152,12 @@ impl<'a> Encoder<'a> {
             let face = Face::new(&polygon, &self.finishes[polygon.tag.finish], |corner| {
                 // Halves round up, so that a point is rounded alike from whichever origin.
                 let point = (corner.position * units + 0.5).floor();
-                let shade = (plan.lit.then(|| lit_shade(corner)), (plan.distinction)(corner));
-                (
-                    positions.keep(point.as_ivec3(), point, &mut level.points),
-                    shades.keep(shade, *corner, &mut level.shades),
-                )
+                let position =
+                    positions.keep((point.as_ivec3(), corner.bone), point, &mut level.points);
+                level.bones.resize(level.points.len(), corner.bone);
+                let lit = plan.lit.then(|| (lit_shade(corner), corner.bone));
+                let shade = (lit, (plan.distinction)(corner));
+                (position, shades.keep(shade, *corner, &mut level.shades))
             });
             level.faces.extend((!face.is_collapsed()).then_some(face));
         }
@@ -186,6 +201,7 @@ impl<'a> Encoder<'a> {
         let shades = threes.unwrap_or(shades);
 
         let points: Vec<_> = positions.iter().map(|&it| level.points[it as usize]).collect();
+        self.position_bones.push(positions.iter().map(|&it| level.bones[it as usize]).collect());
         let triples: Vec<_> = points.chunks(3).map(triple).collect();
         let data = self.append(&triples);
         let batches = batches(faces);
@@ -286,7 +302,7 @@ fn triple(points: &[Vec3]) -> Triple {
     Triple { xy: [[a.x, a.y], [b.x, b.y], [c.x, c.y]], z: [a.z, b.z, c.z, 0] }
 }
 
-fn ball(points: &[Vec3]) -> Ball {
+pub fn ball(points: &[Vec3]) -> Ball {
     let center = Bounds::of(points.iter().copied()).center().round();
     let radius = points.iter().map(|point| point.distance(center)).fold(0.0, f32::max);
     Ball { center: center.as_i16vec3().into(), radius: radius.ceil() as u16 }

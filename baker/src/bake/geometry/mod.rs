@@ -21,7 +21,7 @@ use greybox_pack::object::ObjectId;
 pub use self::backs::mark_open_parts;
 pub use self::bounds::Bounds;
 pub use self::cut::{LONGEST_EDGE, MOST_TRIANGLES, cut};
-pub use self::encode::{Encoded, Encoder, MeshPlan};
+pub use self::encode::{Encoded, Encoder, MeshPlan, ball};
 pub use self::finish::{Finish, Mapping};
 pub use self::quads::pair;
 pub use self::simplify::reduce;

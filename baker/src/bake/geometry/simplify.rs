@@ -14,8 +14,8 @@ use crate::import::Vertex;
 const LEVEL_SHARE: f32 = 0.4;
 /// A mesh of fewer triangles costs less to draw than to set up.
 const FEWEST_TO_SIMPLIFY: usize = 48;
-/// How much a change of normal, colour and UV counts beside one of shape.
-const WEIGHTS: [f32; 8] = [0.25, 0.25, 0.25, 0.5, 0.5, 0.5, 1.0, 1.0];
+/// How much a change of normal, colour, UV and bone counts beside one of shape.
+const WEIGHTS: [f32; 9] = [0.25, 0.25, 0.25, 0.5, 0.5, 0.5, 1.0, 1.0, 0.5];
 
 /// At most `budget` triangles that look as much like these as they can.
 pub fn reduce(triangles: &[Triangle], finishes: &[Finish], budget: usize) -> Vec<Triangle> {
@@ -102,11 +102,17 @@ impl<'a> Indexed<'a> {
             };
             for (vertex, color) in triangle.corners.into_iter().zip(colors) {
                 let (normal, uv) = (vertex.normal, vertex.uv * f32::from(is_detailed));
+                // The golden ratio keeps neighbouring bones far apart, so that joints last.
+                let bone = (vertex.bone as f32 * 0.618_034).fract();
                 let attributes =
-                    [normal.x, normal.y, normal.z, color.x, color.y, color.z, uv.x, uv.y];
+                    [normal.x, normal.y, normal.z, color.x, color.y, color.z, uv.x, uv.y, bone];
                 let rough_color = (color * 8.0).round();
-                let key =
-                    (island, place(&vertex), [normal, vertex.color, rough_color].map(point_key));
+                let key = (
+                    island,
+                    vertex.bone,
+                    place(&vertex),
+                    [normal, vertex.color, rough_color].map(point_key),
+                );
                 let wedge = Wedge { vertex, triangle: index, island, attributes };
                 indices.push(numbering.keep(key, wedge, &mut wedges));
             }
@@ -196,6 +202,7 @@ impl<'a> Indexed<'a> {
             let look = if wedge.island == lead.island { &wedge } else { look };
             Vertex {
                 position: wedge.vertex.position,
+                bone: wedge.vertex.bone,
                 normal: if is_sharp { normal } else { best.vertex.normal },
                 ..look.vertex
             }

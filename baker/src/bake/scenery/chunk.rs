@@ -118,7 +118,12 @@ fn chunk(kind: &Kind, polygons: &[Polygon], looks: &mut Looks, unit_bits: i32) -
 
     let lamps = looks.lights.lamps_reaching(bounds);
     let shading = looks.shading(kind.lighting, lamps, Affine3A::from_translation(origin));
-    let build = Build { lighting: kind.lighting, lod: kind.lod, world_unit_bits: Some(unit_bits) };
+    let build = Build {
+        lighting: kind.lighting,
+        lod: kind.lod,
+        world_unit_bits: Some(unit_bits),
+        ..Build::PLAIN
+    };
     let mesh = looks.own_mesh(&triangles, build, &shading);
     let instance = Instance {
         look: looks.look(&mesh, &shading, kind.fog),

@@ -135,7 +135,12 @@ impl Instancer {
             Entry::Vacant(new) => {
                 let triangles = geometry::transformed(&part.triangles, Affine3A::from_mat3(shape));
                 let world_unit_bits = on_grid.then_some(self.unit_bits);
-                let build = Build { lighting: part.lighting(), lod: renderer.lod, world_unit_bits };
+                let build = Build {
+                    lighting: part.lighting(),
+                    lod: renderer.lod,
+                    world_unit_bits,
+                    ..Build::PLAIN
+                };
                 let mut triangles = looks
                     .prepare(triangles, build, bias, longest)
                     .ok_or_else(|| placed.too_fine())?;

@@ -73,15 +73,22 @@ pub struct Build {
     pub lod: bool,
     /// The units of static geometry, if it is to meet other meshes. Otherwise it gets its own.
     pub world_unit_bits: Option<i32>,
+    /// The units of its skeleton, if it has one.
+    pub skeleton_unit_bits: Option<i32>,
 }
 
 impl Build {
-    pub const PLAIN: Self = Self { lighting: Lighting::None, lod: false, world_unit_bits: None };
+    pub const PLAIN: Self = Self {
+        lighting: Lighting::None,
+        lod: false,
+        world_unit_bits: None,
+        skeleton_unit_bits: None,
+    };
 
     pub fn unit_bits(self, triangles: &[Triangle]) -> i32 {
         // With up to 13 bits a coordinate, a rounded matrix moves no vertex by more than a unit or two.
         let own = || ((8191.0 / geometry::extent(triangles)).log2().floor() as i32).clamp(0, 16);
-        self.world_unit_bits.unwrap_or_else(own)
+        self.world_unit_bits.or(self.skeleton_unit_bits).unwrap_or_else(own)
     }
 }
 

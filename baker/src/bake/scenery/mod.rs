@@ -8,6 +8,7 @@ mod look;
 mod material;
 mod nodes;
 mod renderer;
+mod skin;
 mod sky;
 mod source;
 
@@ -24,6 +25,7 @@ use self::material::Materials;
 use self::nodes::Leaf;
 use self::source::{Part, Sources};
 use super::Bake;
+use super::animation::{Bodies, Body};
 use super::geometry::{self, Bounds, Encoder, Triangle};
 use super::hierarchy::Entry;
 use super::light::Lights;
@@ -36,6 +38,7 @@ use crate::texture::{Sheet, TextureSet};
 pub struct Plan<'a> {
     materials: Materials,
     sources: Sources,
+    bodies: Bodies,
     /// Each with the index of its source.
     renderers: Vec<(&'a Entry<'a>, &'a Spanned<MeshRenderer>, usize)>,
 }
@@ -45,6 +48,8 @@ struct Placed<'a> {
     entry: &'a Entry<'a>,
     renderer: &'a Spanned<MeshRenderer>,
     part: &'a Part,
+    /// If its object's animator poses it.
+    body: Option<&'a Body>,
     /// In the world, as the scene starts.
     bounds: Bounds,
     /// The room that the user gave it.
@@ -84,6 +89,11 @@ pub struct PacketNeed {
 }
 
 impl PacketNeed {
+    /// For what always faces the camera.
+    pub fn add_unculled(&mut self, bytes: usize) {
+        self.total += bytes * 10 / 6;
+    }
+
     /// The size of a packet buffer that serves the scene, and is at most `room` if that will do.
     pub fn buffer_bytes(self, room: usize) -> usize {
         const KIB: usize = 1024;
@@ -96,14 +106,22 @@ impl PacketNeed {
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(bake: &mut Bake<'a>, textures: &mut TextureSet, lights: &Lights) -> Self {
+    pub fn new(
+        bake: &mut Bake<'a>,
+        textures: &mut TextureSet,
+        lights: &Lights,
+        bodies: Bodies,
+    ) -> Self {
         let (mut materials, mut sources) = (Materials::default(), Sources::default());
         let mut renderers = Vec::new();
         for (entry, renderer) in bake.hierarchy.with(|it| &it.mesh_renderer) {
-            let source = sources.add(renderer, bake, &mut materials, textures, lights);
+            let model = source::model(renderer, bodies.get(&entry.id), bake);
+            let source = model.and_then(|model| {
+                sources.add(renderer, model, bake, &mut materials, textures, lights)
+            });
             renderers.extend(source.map(|source| (entry, renderer, source)));
         }
-        Self { materials, sources, renderers }
+        Self { materials, sources, bodies, renderers }
     }
 
     pub fn bake(
@@ -121,7 +139,7 @@ impl<'a> Plan<'a> {
             let room = room.and_then(|it| bake.diagnostics.take(rooms.find(bake.hierarchy, it)));
             placed.extend(self.sources.parts(source).iter().map(|part| {
                 let bounds = part.bounds.transformed(entry.transform());
-                Placed { entry, renderer, part, bounds, room }
+                Placed { entry, renderer, part, body: self.bodies.get(&entry.id), bounds, room }
             }));
         }
         let (moving, fixed): (Vec<_>, Vec<_>) = placed.iter().partition(|it| it.moves());

@@ -8,18 +8,26 @@ use greybox_pack::limits::MESH_RADIUS;
 use greybox_pack::mesh::{LookFlags, Renderer};
 use greybox_pack::room::Residence;
 
-use super::Placed;
 use super::look::{Build, Lighting, Looks};
+use super::{Placed, skin};
+use crate::bake::animation::Rigging;
 use crate::bake::fixed;
 use crate::bake::geometry::{self, LONGEST_EDGE};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::load::Billboard;
 
+/// A mix of two poses can reach a little farther than either.
+const CROSS_FADE_SLACK: f32 = 1.1;
+
 pub fn bake(moving: &[&Placed], looks: &mut Looks, diagnostics: &mut Diagnostics) {
     let mut meshes = HashMap::new();
     for (index, placed) in moving.iter().enumerate() {
-        let Placed { entry, renderer, part, .. } = placed;
-        let (scale, unscale) = baked_scale(entry.scale());
+        let Placed { entry, renderer, part, body, .. } = placed;
+        let rigging = body.map(|body| &*body.rigging);
+        let (scale, unscale) = baked_scale(match rigging {
+            Some(rigging) => Vec3::splat(even_scale(entry.scale(), rigging)),
+            None => entry.scale(),
+        });
         let lighting = part.lighting();
         // Baked light stays as it fell when the scene began. Live light comes from the console.
         let lamps = if lighting == Lighting::Baked {
@@ -30,28 +38,48 @@ pub fn bake(moving: &[&Placed], looks: &mut Looks, diagnostics: &mut Diagnostics
         let shading =
             looks.shading(lighting, lamps, entry.transform() * Affine3A::from_scale(scale.recip()));
 
-        let key = (part.id, unscale.to_bits(), placed.bias(), renderer.lod, shading.varies());
+        let key = (
+            part.id,
+            unscale.to_bits(),
+            placed.bias(),
+            renderer.lod,
+            shading.varies(),
+            body.map(|body| body.skeleton),
+        );
         let (mesh, extent) = match meshes.entry(key) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => {
                 let triangles = geometry::transformed(&part.triangles, Affine3A::from_scale(scale));
-                let extent = geometry::extent(&triangles);
-                let build = Build { lighting, lod: renderer.lod, world_unit_bits: None };
+                let skeleton_unit_bits =
+                    rigging.map(|it| it.unit_bits - scale.x.log2().round() as i32);
+                let build =
+                    Build { lighting, lod: renderer.lod, skeleton_unit_bits, ..Build::PLAIN };
+                let (extent, reach, longest) = match rigging.map(|it| it.reach as f32) {
+                    // A cut across a joint would leave a corner that belongs to neither bone.
+                    Some(reach) => (reach * scale.x, reach * CROSS_FADE_SLACK, f32::INFINITY),
+                    None => (
+                        geometry::extent(&triangles),
+                        geometry::extent(&part.triangles),
+                        LONGEST_EDGE,
+                    ),
+                };
                 let prepared = check_size(placed, extent).and_then(|()| {
                     looks
-                        .prepare(triangles, build, placed.bias(), LONGEST_EDGE)
+                        .prepare(triangles, build, placed.bias(), longest)
                         .ok_or_else(|| placed.too_fine())
                 });
                 let Some(triangles) = diagnostics.take(prepared) else { continue };
-                new.insert((
-                    looks.shared_mesh(&triangles, build, shading.varies()),
-                    geometry::extent(&part.triangles),
-                ))
+                let mesh = looks.shared_mesh(&triangles, build, shading.varies());
+                if let Some(rigging) = rigging {
+                    skin::bake(&mesh, rigging, lighting == Lighting::Live, looks.encoder.sections);
+                }
+                new.insert((mesh, reach))
             }
         };
         let mut look = looks.look(mesh, &shading, renderer.receive_fog);
         look.flags.set(LookFlags::UPRIGHT, renderer.billboard == Billboard::Upright);
         look.flags.set(LookFlags::FACING, renderer.billboard == Billboard::Facing);
+        look.flags.set(LookFlags::SKINNED, body.is_some());
         looks.encoder.sections.renderers.push(Renderer {
             look,
             object: entry.id,
@@ -70,6 +98,11 @@ fn baked_scale(scale: Vec3) -> (Vec3, greybox_pack::math::Vec3) {
     let baked = if is_even { Vec3::splat(scale.x.log2().round().exp2()) } else { scale };
     let unscale = fixed::vector(baked.recip());
     (Vec3::from(unscale.to_bits().map(|bits| 65_536.0 / bits as f32)), unscale)
+}
+
+/// A power of two, so that a skinned mesh can have its skeleton's units, and those at most 16 bits.
+fn even_scale(scale: Vec3, rigging: &Rigging) -> f32 {
+    scale.max_element().log2().round().max((rigging.unit_bits - 16) as f32).exp2()
 }
 
 fn check_size(placed: &Placed, extent: f32) -> Result<(), Diagnostic> {

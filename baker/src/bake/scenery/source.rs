@@ -9,6 +9,7 @@ use greybox_pack::object::ObjectId;
 use super::look::Lighting;
 use super::material::{Materials, Merged};
 use crate::bake::Bake;
+use crate::bake::animation::Body;
 use crate::bake::geometry::{self, Bounds, Finish, Tag, Triangle};
 use crate::bake::light::Lights;
 use crate::diagnostic::{Diagnostic, Diagnostics, Span, Spanned};
@@ -57,12 +58,12 @@ impl Sources {
     pub fn add(
         &mut self,
         renderer: &Spanned<MeshRenderer>,
+        model: Arc<Model>,
         bake: &mut Bake,
         materials: &mut Materials,
         textures: &mut TextureSet,
         lights: &Lights,
     ) -> Option<usize> {
-        let model = model(renderer, bake)?;
         let dress = Dress {
             overrides: renderer.overrides(),
             mode: renderer.vertex_color_mode.as_ref().map(|mode| mode.value),
@@ -140,12 +141,22 @@ impl Sources {
     }
 }
 
-fn model(renderer: &MeshRenderer, bake: &mut Bake) -> Option<Arc<Model>> {
-    let model = match &*renderer.mesh {
-        MeshSource::Builtin(shape) => {
+/// What a renderer draws. `None` means that an error has been reported.
+pub fn model(renderer: &MeshRenderer, body: Option<&Body>, bake: &mut Bake) -> Option<Arc<Model>> {
+    let model = match (body, &*renderer.mesh, renderer.sub_meshes.as_deref()) {
+        (Some(body), ..) => body.model.clone(),
+        (_, MeshSource::Builtin(_), Some([name, ..])) => {
+            let problem = Diagnostic::error("a built-in shape has no sub-meshes").at(&name.span);
+            bake.diagnostics.push(problem.cure("remove \"sub_meshes\""));
+            return None;
+        }
+        (_, MeshSource::Builtin(shape), _) => {
             bake.importer.builtin(*shape, renderer.primitive_tessellation)
         }
-        MeshSource::File(path) => bake.importer.model(path, bake.diagnostics)?,
+        (_, MeshSource::File(path), None) => bake.importer.model(path, bake.diagnostics)?,
+        (_, MeshSource::File(path), names) => {
+            bake.importer.parts(path, names, false, bake.diagnostics)?
+        }
     };
     if model.surfaces.is_empty() {
         let problem = Diagnostic::error("the model has no faces").at(&renderer.mesh.span);

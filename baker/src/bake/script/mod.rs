@@ -4,7 +4,7 @@ mod files;
 mod properties;
 mod survey;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use greybox_pack::api::{API, Callback};
 use greybox_pack::bytecode::{Held, Value};
@@ -34,6 +34,9 @@ pub fn bake(bake: &mut Bake) -> Option<()> {
     let names = std::mem::replace(&mut bake.names, Names::new(&API));
     let compiled = lua::compile(&project, names, bake.diagnostics)?;
     compiled.mentions.iter().for_each(|mention| check(bake, &compiled, mention));
+    for text in std::mem::take(&mut bake.functions) {
+        check(bake, &compiled, &Mention { type_name: "FunctionName", text });
+    }
     interaction::check_functions(bake, &|bake, object, name| {
         let own = bake.sections.behaviours.iter().filter(|it| it.object == object);
         own.flat_map(|it| &compiled.scripts[usize::from(it.script.0)].globals).any(|it| it == name)
@@ -63,6 +66,16 @@ pub fn bake(bake: &mut Bake) -> Option<()> {
     }
     bake.sections.program = compiled.words;
     Some(())
+}
+
+/// False only if no script of the scene can use an API table. It serves what must be decided
+/// before the scripts are compiled.
+pub fn may_use(bake: &Bake, table: &str) -> bool {
+    let behaviours = bake.hierarchy.with(|it| &it.lua_behaviour).flat_map(|(_, it)| &it.0);
+    let paths: HashSet<_> = behaviours.map(|behaviour| &behaviour.script.0).collect();
+    let mut scripts =
+        paths.into_iter().filter_map(|path| files::read(&bake.project.folder, path).ok());
+    scripts.any(|file| [table, "require"].iter().any(|word| file.source.text.contains(word)))
 }
 
 /// Writes the records, whose `script` is for now an index into the files that it returns.
@@ -139,6 +152,11 @@ fn check(bake: &mut Bake, compiled: &Compiled, Mention { type_name, text }: &Men
             "script with a function",
             "define it without `local` in a script of the object",
             compiled.scripts.iter().flat_map(|script| script.globals.clone()).collect(),
+        ),
+        "ClipName" => (
+            "clip or state",
+            "add it to an animator's \"clips\" or \"states\"",
+            bake.clip_names.clone(),
         ),
         "SoundName" => {
             ("sound", "list its file under \"sounds\" in the scene's \"audio\"", audio::names(bake))

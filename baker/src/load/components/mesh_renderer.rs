@@ -15,6 +15,8 @@ record! {
         /// A glTF, GLB, FBX or OBJ file, or `builtin:` and one of `cube`, `plane`, `sphere`, `capsule`,
         /// `quad` and `cylinder`.
         mesh: Spanned<MeshSource> = MeshSource::Builtin(Shape::Cube).into();
+        /// The nodes of the model whose meshes are drawn; by default all.
+        sub_meshes: Option<Vec<Spanned<String>>>;
         /// With `builtin`, `mesh` needs no prefix.
         mesh_type: Option<AssetType>;
         /// Overrides the mesh's materials: a `*.material.json` file, the same written in place, or
@@ -70,6 +72,14 @@ fn check(renderer: &MeshRenderer, node: &Node, reader: &mut Reader) {
         let problem = Diagnostic::error("\"primitive_tessellation\" is out of range")
             .cure(format!("this shape needs at least [{least_u}, {least_v}]"));
         reader.report_member(node, "primitive_tessellation", problem);
+    }
+    if renderer.sub_meshes.as_ref().is_some_and(Vec::is_empty) {
+        let problem = Diagnostic::error("\"sub_meshes\" is empty");
+        reader.report_member(
+            node,
+            "sub_meshes",
+            problem.cure("name one, or remove it to draw all"),
+        );
     }
     let given = |key| node.as_object().is_some_and(|object| object.get(key).is_some());
     if renderer.mesh_type == Some(AssetType::Asset) && !given("mesh") {

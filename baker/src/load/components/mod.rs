@@ -17,8 +17,10 @@ macro_rules! components {
 }
 
 // Outside the macro, where rustfmt can find them.
+mod animator;
 mod audio_source;
 mod blob_shadow;
+mod bone_attachment;
 mod camera;
 mod camera_rig;
 mod camera_zone;
@@ -31,6 +33,8 @@ mod interactable;
 mod interaction_ray;
 mod lua_behaviour;
 mod mesh_renderer;
+mod particle_system;
+mod player_animator;
 mod player_input;
 mod player_motor;
 mod point_light;
@@ -40,6 +44,8 @@ mod room;
 mod spawn_point;
 mod spin;
 mod third_person_controller;
+mod timeline;
+mod transform_animator;
 
 components! {
     /// A viewpoint.
@@ -82,6 +88,18 @@ components! {
     mesh_renderer: MeshRenderer,
     /// A round shadow on the floor.
     blob_shadow: BlobShadow,
+    /// Moves the object by keys.
+    transform_animator: TransformAnimator,
+    /// Plays a model's clips.
+    animator: Animator,
+    /// Rides on a bone.
+    bone_attachment: BoneAttachment,
+    /// Chooses clips from movement.
+    player_animator: PlayerAnimator,
+    /// A cutscene.
+    timeline: Timeline,
+    /// Emits particles.
+    particle_system: ParticleSystem,
     /// A volume that portals show or hide.
     room: Room,
     /// An opening between two rooms.

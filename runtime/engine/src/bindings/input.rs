@@ -18,7 +18,8 @@ pub fn call(game: &mut Game, vm: &mut Vm, function: Input) -> Result<u32> {
         Input::IsConnected => controllers[port_argument(vm, 0)?].pad.kind != PadKind::Disconnected,
         Input::IsAnalog => controllers[port_argument(vm, 0)?].pad.kind == PadKind::Analog,
         _ => {
-            let (action, controller) = (action_argument(game, vm, 0)?, &controllers[port_argument(vm, 1)?]);
+            let (action, controller) =
+                (action_argument(game, vm, 0)?, &controllers[port_argument(vm, 1)?]);
             match function {
                 Input::IsHeld => controller.is_held(action),
                 Input::WasPressed => controller.was_pressed(action),

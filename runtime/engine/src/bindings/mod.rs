@@ -1,5 +1,6 @@
 //! The Lua API: a file for each table in `greybox_pack::api`, and `fields` for objects' fields.
 
+mod animator;
 mod application;
 mod arguments;
 mod audio;
@@ -18,6 +19,7 @@ mod interactable;
 mod interaction_ray;
 mod light;
 mod music;
+mod particle_system;
 mod physics;
 mod player;
 mod portal;
@@ -32,6 +34,7 @@ mod script;
 mod spawn_point;
 mod state;
 mod time;
+mod timeline;
 mod transform;
 mod ui;
 
@@ -59,6 +62,7 @@ macro_rules! dispatch {
 impl Host for Game<'_> {
     fn call(&mut self, vm: &mut Vm, native: Native) -> Result<u32> {
         dispatch!(self, vm, native, {
+            Animator => animator::call,
             Application => application::call,
             Audio => audio::call,
             AudioSource => audio::call_for_source,
@@ -79,6 +83,7 @@ impl Host for Game<'_> {
             Music => music::call,
             Physics => physics::call,
             Player => player::call,
+            ParticleSystem => particle_system::call,
             Portal => portal::call,
             Renderer => renderer::call,
             RigidBody => rigid_body::call,
@@ -89,7 +94,9 @@ impl Host for Game<'_> {
             SpawnPoint => spawn_point::call,
             State => state::call,
             Time => time::call,
+            Timeline => timeline::call,
             Transform => transform::call,
+            TransformAnimator => animator::call_for_transform,
             UI => ui::call,
         })
     }

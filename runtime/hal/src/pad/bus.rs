@@ -70,7 +70,14 @@ pub struct Bus {
 
 impl Bus {
     pub const fn new() -> Self {
-        Self { request: &[0; MESSAGE_BYTES], extra: [0; MESSAGE_BYTES], reply: Reply::NONE, sent: 0, length: 0, control: 0 }
+        Self {
+            request: &[0; MESSAGE_BYTES],
+            extra: [0; MESSAGE_BYTES],
+            reply: Reply::NONE,
+            sent: 0,
+            length: 0,
+            control: 0,
+        }
     }
 
     pub fn reset(&mut self) {

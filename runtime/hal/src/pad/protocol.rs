@@ -13,7 +13,8 @@ const MAP_MOTORS: Message = [0x01, 0x4D, 0, 0, 1, 0xFF, 0xFF, 0xFF, 0xFF];
 const LEAVE_CONFIGURATION: Message = [0x01, 0x43, 0, 0, 0, 0, 0, 0, 0];
 
 /// Sent to a newly connected pad, one message a frame. A digital pad ignores them.
-pub static SET_UP: [Message; 4] = [ENTER_CONFIGURATION, LOCK_IN_ANALOG_MODE, MAP_MOTORS, LEAVE_CONFIGURATION];
+pub static SET_UP: [Message; 4] =
+    [ENTER_CONFIGURATION, LOCK_IN_ANALOG_MODE, MAP_MOTORS, LEAVE_CONFIGURATION];
 
 const ID_DIGITAL: u8 = 0x41;
 const ID_FLIGHT_STICK: u8 = 0x53;

@@ -3,6 +3,7 @@
 //! Each table is a file here, a line in `Table` below, and a file of the same name among the
 //! engine's bindings.
 
+mod animator;
 mod application;
 mod audio;
 mod camera;
@@ -19,6 +20,7 @@ mod interactable;
 mod interaction_ray;
 mod light;
 mod music;
+mod particle_system;
 mod physics;
 mod player;
 mod portal;
@@ -31,9 +33,11 @@ mod script;
 mod spawn_point;
 mod state;
 mod time;
+mod timeline;
 mod transform;
 mod ui;
 
+pub use animator::*;
 pub use application::*;
 pub use audio::*;
 pub use camera::*;
@@ -50,6 +54,7 @@ pub use interactable::*;
 pub use interaction_ray::*;
 pub use light::*;
 pub use music::*;
+pub use particle_system::*;
 pub use physics::*;
 pub use player::*;
 pub use portal::*;
@@ -62,6 +67,7 @@ pub use script::*;
 pub use spawn_point::*;
 pub use state::*;
 pub use time::*;
+pub use timeline::*;
 pub use transform::*;
 pub use ui::*;
 
@@ -70,6 +76,7 @@ crate::lua_api! {
     pub const API;
 
     enum Table {
+        Animator,
         Application,
         Audio,
         AudioSource,
@@ -88,6 +95,7 @@ crate::lua_api! {
         InteractionRay,
         Light,
         Music,
+        ParticleSystem,
         Physics,
         Player,
         Portal,
@@ -100,7 +108,9 @@ crate::lua_api! {
         SpawnPoint,
         State,
         Time,
+        Timeline,
         Transform,
+        TransformAnimator,
         UI,
     }
 
@@ -158,6 +168,11 @@ crate::lua_api! {
         fn OnTriggerStay(self: "GameObject", other: "GameObject");
         /// Runs when it leaves.
         fn OnTriggerExit(self: "GameObject", other: "GameObject");
+        /// Runs when a clip or a state that does not loop ends. An object with no script passes it
+        /// to its nearest ancestor that has one.
+        fn OnAnimationFinished(self: "GameObject", name: "string");
+        /// Runs when the object's timeline reaches its end.
+        fn OnTimelineFinished(self: "GameObject", skipped: "boolean");
         /// Runs when the script or its object is disabled, and when the object is destroyed.
         fn OnDisable(self: "GameObject");
         /// Runs at the end of the tick in which the object is destroyed.

@@ -1,0 +1,76 @@
+//! Writing a skeleton's keys.
+
+use std::collections::HashMap;
+
+use bytemuck::cast_slice;
+use glam::{DVec3, DVec4};
+use greybox_pack::skeleton::{Bone, ONE, QUATERNION_BITS, Track};
+
+use super::rigging::{Rigging, Sampled};
+use super::sampling;
+use crate::diagnostic::Diagnostic;
+use crate::import::Property;
+
+/// Where each track has been written. Many bones hold the same pose in many clips.
+#[derive(Default)]
+pub struct Tracks(HashMap<Vec<u32>, usize>);
+
+impl Tracks {
+    /// Gives the offset of the take's bones. `tolerance` is a share of the model's size.
+    pub fn write(
+        &mut self,
+        rigging: &Rigging,
+        take: &Sampled,
+        tolerance: f64,
+        motion: &mut Vec<u32>,
+    ) -> Result<u32, Diagnostic> {
+        let mut records = Vec::new();
+        for (bone, values) in rigging.bones.iter().zip(&take.values) {
+            // The errors along a chain seldom line up, so they add as a random walk does.
+            let allowed = tolerance * rigging.size / (2.0 * bone.chain as f64).sqrt();
+            let mut track = |property: Property, tolerance: f64, one: f64| {
+                let values = &values[property as usize];
+                let kept =
+                    sampling::reduce(&take.moments, values, property, tolerance.max(0.5 / one));
+                let keys = kept.into_iter().map(|it| (take.moments[it].0, values[it] * one));
+                self.track(keys.collect(), motion)
+            };
+            let turn = allowed / bone.lever;
+            let is_scaled = |scale: &DVec4| scale.truncate().distance(DVec3::ONE) > 0.001;
+            records.push(Bone {
+                parent: bone.parent.map_or(Bone::NO_PARENT, |parent| parent as u32),
+                position: track(Property::Position, allowed, f64::from(rigging.unit_bits).exp2())?,
+                rotation: track(Property::Rotation, turn, f64::from(1 << QUATERNION_BITS))?,
+                scale: match values[Property::Scale as usize].iter().any(is_scaled) {
+                    true => track(Property::Scale, turn, ONE.into())?,
+                    false => Track::NONE,
+                },
+            });
+        }
+        motion.extend(cast_slice::<_, u32>(&records));
+        Ok((motion.len() - size_of_val(&*records) / 4) as u32)
+    }
+
+    fn track(
+        &mut self,
+        keys: Vec<(u32, DVec4)>,
+        motion: &mut Vec<u32>,
+    ) -> Result<Track, Diagnostic> {
+        if keys.len() > Track::MOST_KEYS {
+            let problem = format!("a bone needs more than {} keys in one clip", Track::MOST_KEYS);
+            let cure = "cut the clip with \"range\", or raise \"tolerance\"";
+            return Err(Diagnostic::error(problem).cure(cure));
+        }
+        let values =
+            keys.iter().flat_map(|key| key.1.round().to_array().map(|it| it as i16 as u16));
+        let times = keys.iter().filter(|_| keys.len() > 1).map(|key| key.0 as u16);
+        let halves: Vec<_> = values.chain(times).collect();
+        let word = |pair: &[u16]| pair.iter().rev().fold(0, |word, &it| word << 16 | u32::from(it));
+        let offset =
+            *self.0.entry(halves.chunks(2).map(word).collect()).or_insert_with_key(|words| {
+                motion.extend(words);
+                motion.len() - words.len()
+            });
+        Ok(Track::new(offset, keys.len()))
+    }
+}

@@ -1,0 +1,243 @@
+//! From a model's nodes to the bones that the console poses.
+//!
+//! A node that never moves is merged into the bone above it. A bone's frame is its node's, scaled
+//! evenly so that it has the model's lengths, which keeps the console's matrices near to rotations.
+
+use glam::{DAffine3, DVec3, DVec4};
+use greybox_pack::skeleton::MOST_BONES;
+
+use super::sampling::{self, Take};
+use crate::diagnostic::Diagnostic;
+use crate::import::{Property, Rig};
+
+/// Bones times moments, which bounds the baker's memory.
+const MOST_SAMPLES: usize = 6_000_000;
+/// The console's matrices hold up to 8.
+const MOST_STRETCH: f64 = 7.5;
+
+/// What the scene's animators ask of one model.
+pub struct Needs {
+    /// The points that follow each node, in the model's stored pose.
+    pub points: Vec<Vec<DVec3>>,
+    /// The nodes that carry objects.
+    pub carriers: Vec<usize>,
+    pub takes: Vec<Take>,
+    /// The node whose level travel is taken out.
+    pub root: Option<usize>,
+}
+
+pub struct Bone {
+    /// `None` for the one that holds what never moves.
+    pub node: Option<usize>,
+    /// An earlier bone.
+    pub parent: Option<usize>,
+    /// Its frame in the model's stored pose.
+    pub reference: DAffine3,
+    /// How far anything that it moves can be from it.
+    pub lever: f64,
+    /// The bones in the longest chain that it is part of.
+    pub chain: usize,
+}
+
+/// One take, at every moment that matters.
+pub struct Sampled {
+    pub time_bits: u32,
+    pub moments: Vec<(u32, f64)>,
+    /// By bone and by [`Property`], in the parent's frame.
+    pub values: Vec<[Vec<DVec4>; 3]>,
+    /// The root's travel since the start.
+    pub travel: Vec<DVec3>,
+}
+
+pub struct Rigging {
+    pub bones: Vec<Bone>,
+    /// By node, for those that are needed.
+    pub bone_of: Vec<usize>,
+    /// The longest side of the box around the model.
+    pub size: f64,
+    /// How far any pose reaches from the model's origin.
+    pub reach: f64,
+    /// The model's metre has 2 to the power of this many units.
+    pub unit_bits: i32,
+}
+
+impl Rigging {
+    /// Also gives each of the takes.
+    pub fn new(rig: &Rig, needs: &Needs) -> Result<(Self, Vec<Sampled>), Diagnostic> {
+        let (mut bones, bone_of) = choose_bones(rig, needs)?;
+        let mut samples = 0;
+        let takes = needs.takes.iter().map(|&take| sample(rig, take, &bones, needs, &mut samples));
+        let mut takes = takes.collect::<Result<Vec<_>, _>>()?;
+        even_out(rig, &mut bones, &mut takes);
+
+        let all = || needs.points.iter().flatten().copied();
+        let [least, most] = [DVec3::min, DVec3::max].map(|it| all().reduce(it).unwrap_or_default());
+        let size = (most - least).max_element().max(1e-9);
+        let mut radii = vec![0.0_f64; bones.len()];
+        for (node, points) in needs.points.iter().enumerate().filter(|it| !it.1.is_empty()) {
+            let (bone, radius) = (&bones[bone_of[node]], &mut radii[bone_of[node]]);
+            let inverse = bone.reference.inverse();
+            *radius =
+                points.iter().fold(*radius, |r, &it| r.max(inverse.transform_point3(it).length()));
+        }
+        let stored = all().map(DVec3::length).fold(0.0, f64::max);
+        let reach = reach(rig, &bones, &radii, &takes)?.max(stored).max(size / 2.0);
+        let longest = measure_levers(&mut bones, &radii, &takes, needs, size);
+        // With up to 13 bits a coordinate, a rounded matrix moves no vertex by more than a unit or two.
+        let unit_bits = (8191.0 / reach.max(longest / 3.0)).log2().floor() as i32;
+        Ok((Self { bones, bone_of, size, reach, unit_bits }, takes))
+    }
+}
+
+fn choose_bones(rig: &Rig, needs: &Needs) -> Result<(Vec<Bone>, Vec<usize>), Diagnostic> {
+    let count = rig.nodes.len();
+    let (mut needed, mut is_bone) = (vec![false; count], vec![false; count]);
+    let used = (0..count).filter(|&node| !needs.points[node].is_empty());
+    for node in used.chain(needs.carriers.iter().copied()) {
+        rig.lineage(node).for_each(|node| needed[node] = true);
+    }
+    for take in &needs.takes {
+        let moved = rig.moved_by(&rig.clips[take.clip]);
+        (0..count).for_each(|node| is_bone[node] |= moved[node] && needed[node]);
+    }
+    needs.carriers.iter().for_each(|&node| is_bone[node] = true);
+    // An uneven scale above a turn would shear it, which a bone's keys cannot say.
+    for node in (0..count).filter(|&node| is_bone[node]).collect::<Vec<_>>() {
+        for above in rig.lineage(node) {
+            let scale = rig.nodes[above].rest[Property::Scale as usize].truncate().abs();
+            is_bone[above] |= scale.max_element() > 1.001 * scale.min_element();
+        }
+    }
+
+    let owner = |node: usize| rig.lineage(node).find(|&node| is_bone[node]);
+    let has_still_parts = (0..count).any(|it| !needs.points[it].is_empty() && owner(it).is_none());
+    let mut nodes: Vec<_> = (0..count).filter(|&node| is_bone[node]).map(Some).collect();
+    nodes.sort_by_cached_key(|node| node.map(|node| rig.lineage(node).count()));
+    nodes.extend(has_still_parts.then_some(None));
+    if nodes.len() > MOST_BONES {
+        let problem =
+            format!("the model moves {} bones, and the most is {MOST_BONES}", nodes.len());
+        return Err(Diagnostic::error(problem).cure("bake fewer \"clips\" or \"sub_meshes\""));
+    }
+    let index = |node: Option<usize>| nodes.iter().position(|&it| it == node);
+    let bone = |&node: &Option<usize>| Bone {
+        node,
+        parent: node.and_then(|it| owner(rig.nodes[it].parent?)).and_then(|it| index(Some(it))),
+        reference: DAffine3::IDENTITY,
+        lever: 0.0,
+        chain: 1,
+    };
+    let bone_of = (0..count).map(|node| index(owner(node)).unwrap_or(0));
+    Ok((nodes.iter().map(bone).collect(), bone_of.collect()))
+}
+
+fn in_parent(bone: &Bone, bones: &[Bone], pose: &[DAffine3]) -> DAffine3 {
+    let own = bone.node.map_or(DAffine3::IDENTITY, |node| pose[node]);
+    bone.parent.and_then(|it| bones[it].node).map_or(own, |parent| pose[parent].inverse() * own)
+}
+
+fn sample(
+    rig: &Rig,
+    take: Take,
+    bones: &[Bone],
+    needs: &Needs,
+    samples: &mut usize,
+) -> Result<Sampled, Diagnostic> {
+    let clip = &rig.clips[take.clip];
+    let time_bits = (0..).find(|bits| take.beats() >> bits < u32::from(u16::MAX)).unwrap_or(0);
+    let moments = take.moments(clip, time_bits);
+    *samples += moments.len() * rig.nodes.len();
+    if *samples > MOST_SAMPLES {
+        let problem = Diagnostic::error("the model's clips have too many keys");
+        return Err(problem.cure("bake fewer \"clips\", or a \"range\" of each"));
+    }
+    let poses: Vec<_> = moments.iter().map(|&(_, time)| rig.pose(clip, time)).collect();
+    let level = |pose: &[DAffine3]| needs.root.map(|it| pose[it].translation.with_y(0.0));
+    let way = |pose: &Vec<_>| level(pose).zip(level(&poses[0])).map_or(DVec3::ZERO, |(a, b)| a - b);
+    let travel: Vec<_> = poses.iter().map(way).collect();
+    let values = |bone: &Bone| {
+        sampling::split(poses.iter().zip(&travel).map(|(pose, &way)| {
+            let mut local = in_parent(bone, bones, pose);
+            if bone.parent.is_none() && bone.node.is_some() {
+                local.translation -= way;
+            }
+            local
+        }))
+    };
+    Ok(Sampled { time_bits, moments, values: bones.iter().map(values).collect(), travel })
+}
+
+/// Sets each bone's reference frame, and brings the takes' positions and scales into those frames.
+fn even_out(rig: &Rig, bones: &mut [Bone], takes: &mut [Sampled]) {
+    let (reference, mut factors) = (rig.reference(), Vec::<f64>::new());
+    for index in 0..bones.len() {
+        let stored = stretch(&in_parent(&bones[index], bones, &reference));
+        let scales = takes.iter().flat_map(|take| &take.values[index][Property::Scale as usize]);
+        let most = scales.map(|scale| scale.abs().max_element()).fold(0.0, f64::max);
+        let own = if most > 2.0 * stored { most } else { stored };
+        let above = bones[index].parent.map_or(1.0, |parent| factors[parent]);
+        factors.push(above * own);
+        for [positions, _, scales] in takes.iter_mut().map(|take| &mut take.values[index]) {
+            positions.iter_mut().for_each(|position| *position *= above);
+            scales.iter_mut().for_each(|scale| *scale /= own);
+        }
+        let node = bones[index].node.map_or(DAffine3::IDENTITY, |node| reference[node]);
+        bones[index].reference = node * DAffine3::from_scale(DVec3::splat(1.0 / (above * own)));
+    }
+}
+
+fn stretch(frame: &DAffine3) -> f64 {
+    (0..3).map(|axis| frame.matrix3.col(axis).length()).fold(0.0, f64::max)
+}
+
+/// `radii` say how far each bone's own points are from it.
+fn reach(rig: &Rig, bones: &[Bone], radii: &[f64], takes: &[Sampled]) -> Result<f64, Diagnostic> {
+    let mut reach = 0.0_f64;
+    for take in takes {
+        for moment in 0..take.moments.len() {
+            let mut frames = Vec::<DAffine3>::with_capacity(bones.len());
+            for ((bone, values), radius) in bones.iter().zip(&take.values).zip(radii) {
+                let local = sampling::join(values.each_ref().map(|values| values[moment]));
+                let frame = bone.parent.map_or(local, |parent| frames[parent] * local);
+                if !frame.is_finite() || stretch(&frame) > MOST_STRETCH {
+                    let name = bone.node.map_or("", |node| &rig.nodes[node].name);
+                    let problem = format!("the scale of the bone \"{name}\" is out of range");
+                    let cure =
+                        format!("no clip may make it more than {MOST_STRETCH} times its size");
+                    return Err(Diagnostic::error(problem).cure(cure));
+                }
+                reach = reach.max(frame.translation.length() + radius * stretch(&frame));
+                frames.push(frame);
+            }
+        }
+    }
+    Ok(reach)
+}
+
+/// Sets the bones' levers and chains, and gives the longest offset or radius of any.
+fn measure_levers(
+    bones: &mut [Bone],
+    radii: &[f64],
+    takes: &[Sampled],
+    needs: &Needs,
+    size: f64,
+) -> f64 {
+    let mut longest = 0.0_f64;
+    for index in (0..bones.len()).rev() {
+        let positions = takes.iter().flat_map(|it| &it.values[index][Property::Position as usize]);
+        let offset = positions.map(|position| position.length()).fold(0.0, f64::max);
+        let bone = &mut bones[index];
+        let carries = bone.node.is_some_and(|node| needs.carriers.contains(&node));
+        bone.lever = bone.lever.max(radii[index]).max(size / if carries { 2.0 } else { 50.0 });
+        longest = longest.max(offset).max(radii[index]);
+        let (lever, chain) = (bone.lever + offset, bone.chain + 1);
+        if let Some(parent) = bone.parent.map(|parent| &mut bones[parent]) {
+            (parent.lever, parent.chain) = (parent.lever.max(lever), parent.chain.max(chain));
+        }
+    }
+    let depths: Vec<_> = (0..bones.len())
+        .map(|bone| std::iter::successors(bones[bone].parent, |&it| bones[it].parent).count())
+        .collect();
+    bones.iter_mut().zip(depths).for_each(|(bone, depth)| bone.chain += depth);
+    longest
+}

@@ -1,0 +1,104 @@
+//! Particles as squares that face the screen.
+
+use greybox_hal::gte::{self, command, data};
+use greybox_pack::particle::{Particle, ParticleEffect, STAGES};
+
+use super::{Brush, Cloud};
+
+const RECTANGLE: u32 = 0x60 << 24;
+const TEXTURED_QUAD: u32 = 0x2C << 24;
+/// The GPU drops a face that is any higher.
+const MOST_PIXELS: u32 = 511;
+
+/// Draws as many of the cloud's `count` as there is packet memory for.
+pub(super) fn draw(cloud: &Cloud, count: u32, is_textured: bool, brush: &mut Brush) {
+    let canvas = &mut brush.canvas;
+    let room = (canvas.packets_end - canvas.packets) / ParticleEffect::BILLBOARD_BYTES as u32;
+    canvas.submitted += 2 * count;
+    canvas.dropped += 2 * count.saturating_sub(room);
+    // SAFETY: there is room for them.
+    let drawn = unsafe {
+        match is_textured {
+            true => run::<true>(cloud, count.min(room), brush),
+            false => run::<false>(cloud, count.min(room), brush),
+        }
+    };
+    brush.canvas.drawn += 2 * drawn;
+}
+
+/// Gives how many were in view.
+///
+/// # Safety
+/// The cloud must have `count` particles, and the canvas room for them.
+#[inline(never)]
+unsafe fn run<const TEXTURED: bool>(cloud: &Cloud, count: u32, brush: &mut Brush) -> u32 {
+    let words = if TEXTURED { 9 } else { 4 };
+    let (particles, flights) = (cloud.particles.as_ptr(), cloud.flights.as_ptr().cast::<u32>());
+    let (stages, now) = (cloud.stages.as_ptr().cast::<[u32; 3]>(), u32::from(cloud.now));
+    let (mut index, mut packet) = (usize::from(cloud.oldest), brush.canvas.packets);
+    for _ in 0..count {
+        // Whole words, because every load from RAM costs seven cycles.
+        const { assert!(size_of::<Particle>() == 20) };
+        // SAFETY: the list is this long, and no particle is older than its effect has flights.
+        let ([xy, z_throw, throws, launch_pace, next_death], flight) = unsafe {
+            let particle = *particles.add(index).cast::<[u32; 5]>();
+            (particle, *flights.add(now.wrapping_sub(particle[3]) as u16 as usize))
+        };
+        index = next_death as u16 as usize;
+        gte::write::<{ data::IR0 }>(flight);
+        gte::write::<{ data::IR1 }>(z_throw >> 16);
+        gte::write::<{ data::IR2 }>(throws);
+        gte::write::<{ data::IR3 }>(throws >> 16);
+        let [x, y, z] = gte::multiply::<{ command::GPF }>().map(|part| part as u32);
+        let y = y.wrapping_add(xy >> 16).wrapping_add(flight >> 16);
+        gte::write::<{ data::VXY0 }>(x.wrapping_add(xy) & 0xFFFF | y << 16);
+        gte::write::<{ data::VZ0 }>(z.wrapping_add(z_throw));
+        gte::run::<{ command::RTPS }>();
+
+        let left = (next_death >> 16).wrapping_sub(now) & 0xFFFF;
+        // SAFETY: there are this many stages.
+        let [color, uv_page, width] =
+            unsafe { *stages.add(((left * (launch_pace >> 16)) >> 10) as usize % STAGES) };
+        let depth = gte::read::<{ data::SZ3 }>();
+        if depth.wrapping_sub(brush.near) >= brush.depths || width == 0 {
+            continue;
+        }
+        let screen = gte::read::<{ data::SXY2 }>();
+        let size = brush.pixels(width).clamp(1, MOST_PIXELS);
+        let half = (size / 2) as i32;
+        let (left, top) = (i32::from(screen as i16) - half, (screen as i32 >> 16) - half);
+        let is_beside = |start: i32, axis: usize| {
+            (start - brush.corner[axis] + size as i32) as u32 >= brush.size[axis] + size
+        };
+        if is_beside(left, 0) || is_beside(top, 1) {
+            continue;
+        }
+        let Some(color) = brush.fogged(color, (uv_page >> 16) as u16, depth) else { continue };
+
+        let (corner, body) = (gte::pair(left, top), (packet + 4) as *mut u32);
+        // SAFETY: the caller promises the room.
+        unsafe {
+            if TEXTURED {
+                let ([across, down], uv) = (brush.frame_span, uv_page & 0xFFFF);
+                let right = gte::pair(left + size as i32, top);
+                body.cast::<[u32; 9]>().write([
+                    color | TEXTURED_QUAD,
+                    corner,
+                    uv | brush.palette,
+                    right,
+                    uv_page + across,
+                    corner.wrapping_add(size << 16),
+                    uv + down,
+                    right.wrapping_add(size << 16),
+                    uv + down + across,
+                ]);
+            } else {
+                let mode = brush.draw_mode | uv_page >> 16;
+                body.cast::<[u32; 4]>().write([mode, color | RECTANGLE, corner, size | size << 16]);
+            }
+            brush.link(packet, words, depth);
+        }
+        packet += 4 * (1 + words as u32);
+    }
+    (packet - core::mem::replace(&mut brush.canvas.packets, packet)) / (4 * (1 + words as u32))
+}

@@ -1,0 +1,208 @@
+//! When particles are born, and when they bounce and die.
+
+mod birth;
+mod pool;
+
+use core::mem::take;
+
+use greybox_pack::Fixed;
+use greybox_pack::bytecode::Name;
+use greybox_pack::math::{Axes, Vec3};
+use greybox_pack::object::ObjectId;
+use greybox_pack::particle::{
+    Burst, Emitter, EmitterFlags, Flight, Particle, ParticleEffect, ParticleFlags, Rebound, Stage,
+};
+use greybox_pack::scene::{InPlace, Sections};
+
+pub use self::pool::Pool;
+use crate::component;
+use crate::objects::Objects;
+
+crate::components!(Emitter);
+
+pub struct Particles<'a> {
+    pub emitters: &'a mut [Emitter],
+    pub effects: &'a [ParticleEffect],
+    pub bursts: &'a [Burst],
+    pub flights: &'a [Flight],
+    pub stages: &'a [Stage],
+    pub pool: Pool<'a>,
+}
+
+impl<'a> Particles<'a> {
+    pub fn new(sections: &mut Sections<InPlace<'a>>) -> Self {
+        Self {
+            emitters: take(&mut sections.emitters),
+            effects: take::<&mut _>(&mut sections.particle_effects),
+            bursts: take::<&mut _>(&mut sections.bursts),
+            flights: take::<&mut _>(&mut sections.flights),
+            stages: take::<&mut _>(&mut sections.stages),
+            pool: Pool::new(take(&mut sections.particles)),
+        }
+    }
+
+    #[inline(never)]
+    pub fn step(&mut self, objects: &mut Objects) {
+        self.pool.now = self.pool.now.wrapping_add(1);
+        // All deaths come first, so that no birth is refused for a place that is about to be free.
+        for emitter in self.emitters.iter_mut().filter(|it| it.count != 0) {
+            let effect = &self.effects[usize::from(emitter.effect)];
+            if emitter.object != ObjectId::NONE && effect.flags.contains(ParticleFlags::FOLLOWS) {
+                emitter.anchor = objects.world_position(emitter.object);
+            }
+            age(emitter, effect, self.flights, &mut self.pool);
+        }
+        for index in 0..self.emitters.len() {
+            let emitter = &mut self.emitters[index];
+            if emitter.flags.is_all() && objects.is_active(emitter.object) {
+                let due = due(emitter, &self.effects[usize::from(emitter.effect)], self.bursts);
+                if due != 0 {
+                    self.burst(index, due, objects);
+                }
+            }
+        }
+    }
+
+    /// Starts an emitter from its delay and its seed.
+    pub fn play(&mut self, index: usize) {
+        let emitter = &mut self.emitters[index];
+        emitter.flags.insert(EmitterFlags::PLAYING);
+        emitter.step = -self.effects[usize::from(emitter.effect)].delay;
+        (emitter.owed, emitter.random) = (Fixed::ZERO, emitter.seed);
+    }
+
+    pub fn stop(&mut self, index: usize) {
+        self.emitters[index].flags.remove(EmitterFlags::PLAYING);
+    }
+
+    /// Passes over some steps of a playing emitter, without their births.
+    pub fn fast_forward(&mut self, index: usize, steps: i32) {
+        let emitter = &mut self.emitters[index];
+        let effect = &self.effects[usize::from(emitter.effect)];
+        emitter.step += steps;
+        if emitter.step >= effect.duration {
+            emitter.step %= effect.duration;
+            emitter.flags.set(EmitterFlags::PLAYING, effect.flags.contains(ParticleFlags::LOOPS));
+        }
+    }
+
+    pub fn clear(&mut self, index: usize) {
+        self.pool.retain(&mut self.emitters[index], |_| Some(false));
+    }
+
+    /// Bears particles at an emitter's object, and says how many there was room for.
+    #[inline(never)]
+    pub fn burst(&mut self, index: usize, count: u32, objects: &mut Objects) -> u32 {
+        let emitter = &mut self.emitters[index];
+        let (effect, pose) =
+            (&self.effects[usize::from(emitter.effect)], objects.world(emitter.object));
+        let source =
+            if effect.offset == Vec3::ZERO { pose.position } else { pose.place(effect.offset) };
+        if effect.flags.contains(ParticleFlags::FOLLOWS) || emitter.count == 0 {
+            emitter.anchor = pose.position;
+        }
+        birth::bear(emitter, effect, source, &pose.axes, count, &mut self.pool)
+    }
+
+    /// `None` unless the scene has a preset of this name.
+    pub fn preset(&self, name: Name) -> Option<Template> {
+        let effect = self.effects.iter().position(|it| it.name == name && name != Name::EMPTY)?;
+        Some(Template { effect: effect as u16, ground: Emitter::NO_GROUND })
+    }
+
+    /// Bears particles that belong to no object, and says how many there was room for. If every
+    /// one-shot emitter is busy, the one with the fewest particles loses them.
+    #[inline(never)]
+    pub fn emit(&mut self, template: Template, source: Vec3, axes: &Axes, count: u32) -> u32 {
+        let spare = component::range_of(self.emitters, ObjectId::NONE);
+        let Some(index) = spare.min_by_key(|&index| self.emitters[index].count) else { return 0 };
+        self.clear(index);
+        let (emitter, effect) =
+            (&mut self.emitters[index], &self.effects[usize::from(template.effect)]);
+        (emitter.effect, emitter.ground, emitter.anchor) =
+            (template.effect, template.ground, source);
+        birth::bear(emitter, effect, source, axes, count, &mut self.pool)
+    }
+
+    /// Gives an object that is being spawned the state of its mould. Its old particles live on.
+    #[inline(never)]
+    pub fn reset(&mut self, object: ObjectId, mould: ObjectId) {
+        let (own, fresh) = [object, mould].map(|it| component::range_of(self.emitters, it)).into();
+        for (own, fresh) in own.zip(fresh) {
+            let Emitter { flags, rate, ground, .. } = self.emitters[fresh];
+            self.play(own);
+            let own = &mut self.emitters[own];
+            (own.flags, own.rate, own.ground) = (flags, rate, ground);
+        }
+    }
+}
+
+/// What a one-shot copies.
+#[derive(Clone, Copy, Debug)]
+pub struct Template {
+    effect: u16,
+    ground: Fixed,
+}
+
+impl From<&Emitter> for Template {
+    fn from(emitter: &Emitter) -> Self {
+        Self { effect: emitter.effect, ground: emitter.ground }
+    }
+}
+
+/// Advances a playing emitter, and says how many births are due.
+fn due(emitter: &mut Emitter, effect: &ParticleEffect, bursts: &[Burst]) -> u32 {
+    let step = emitter.step;
+    emitter.step += 1;
+    if step < 0 {
+        return 0;
+    }
+    if emitter.step == effect.duration {
+        emitter.step = 0;
+        emitter.flags.set(EmitterFlags::PLAYING, effect.flags.contains(ParticleFlags::LOOPS));
+    }
+    let owed = emitter.owed + emitter.rate;
+    emitter.owed = owed.frac();
+    let bursts = bursts[effect.bursts.range()].iter().filter(|burst| burst.step == step);
+    bursts.fold(owed.to_num(), |due: u32, burst| due.saturating_add(burst.count))
+}
+
+fn age(emitter: &mut Emitter, effect: &ParticleEffect, flights: &[Flight], pool: &mut Pool) {
+    let now = pool.now;
+    if emitter.ground == Emitter::NO_GROUND {
+        // They are in order of birth, so the first that is too young to die ends the search.
+        let can_die = |it: &Particle| now.wrapping_sub(it.launch) >= effect.life[0];
+        return pool.retain(emitter, |it| can_die(it).then_some(it.death != now));
+    }
+    let flights = &flights[effect.flights.range()];
+    let ground =
+        emitter.ground.saturating_sub(emitter.anchor.y).to_bits() >> (16 - effect.unit_bits);
+    let mut spread = emitter.spread;
+    pool.retain(emitter, |particle| {
+        let flight = flights[usize::from(now.wrapping_sub(particle.launch))];
+        // One that was born below the ground falls on.
+        if particle.position(flight)[1] < ground && i32::from(particle.origin[1]) >= ground {
+            rebound(particle, flight, &effect.rebound, ground);
+            particle.launch = now;
+            spread = particle.origin.iter().fold(spread, |most, &it| most.max(i32::from(it).abs()));
+        }
+        Some(particle.death != now)
+    });
+    emitter.spread = spread;
+}
+
+/// Launches a particle afresh from the ground.
+#[inline(never)]
+fn rebound(particle: &mut Particle, flight: Flight, rebound: &Rebound, ground: i32) {
+    let ([x, _, z], share) = (particle.position(flight), i32::from(flight.share));
+    let left = (4096 - ((rebound.drag * share) >> 12)).max(0);
+    let [along, up, across] = particle.throw.map(|part| (i32::from(part) * left) >> 12);
+    let up = (up + ((rebound.gravity * share) >> 12)).abs();
+    particle.origin = [x, ground, z].map(narrow);
+    let kept = [along * rebound.slide, up * rebound.bounce, across * rebound.slide];
+    particle.throw = kept.map(|part| narrow(part / 4096));
+}
+
+fn narrow(units: i32) -> i16 {
+    units.clamp(i16::MIN.into(), i16::MAX.into()) as i16
+}
