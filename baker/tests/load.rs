@@ -205,7 +205,14 @@ fn every_default_and_bound_in_the_schema_loads() {
                     let is_path = matches!(key, "script" | "audio_clip");
                     component[key] = if is_path { "a.lua" } else { "A" }.into();
                 }
-                assert_eq!(complaints(&with_components(&format!("\"{kind}\": {component}"))), "");
+                // Alone, a bound may be at odds with the defaults of other fields, but never with its own.
+                let said = complaints(&with_components(&format!("\"{kind}\": {component}")));
+                let is_default = field.get("default") == Some(value);
+                let own_range = format!("error: \"{key}\" is out of range");
+                assert!(
+                    if is_default { said.is_empty() } else { !said.contains(&own_range) },
+                    "{said}"
+                );
             }
         }
     }

@@ -32,7 +32,7 @@ impl RoomGrid {
     pub fn project(&self, mut scene: Value, keep: &dyn Fn([i32; 2]) -> bool) -> Project {
         let rooms = (0..self.rows).flat_map(|z| (0..self.columns).map(move |x| [x, z]));
         let mut objects = scene["objects"].as_array().cloned().unwrap_or_default();
-        objects.push(json!({"components": {"directional_light": {"direction": [-1, -3, -2], "ambient": 0.45}}}));
+        objects.push(json!({"components": {"directional_light": {"direction": [-1, -3, -2], "intensity": 0.6, "ambient": 0.35}}}));
         let mut shells = Vec::new();
         for room @ [x, z] in rooms.filter(|&room| keep(room)) {
             let name = |[x, z]: [i32; 2]| format!("Room {x} {z}");

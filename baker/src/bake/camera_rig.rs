@@ -22,13 +22,16 @@ const SHOULDERS: f32 = 0.75;
 const THIRD_PERSON_LAG: f32 = 0.12;
 
 /// Gives rigs cameras that they can move. Cameras become dynamic, a player's own moves to a child,
-/// and in a scene with none the players get one.
+/// and in a scene with none but the zones' the players get one.
 pub fn provide_cameras(scene: &mut Scene) {
-    let (mut has_rig, mut has_camera) = (false, false);
-    visit(scene, &mut |Object { components, .. }| {
+    let (mut has_rig, mut cameras, mut of_zones) = (false, Vec::new(), Vec::new());
+    visit(scene, &mut |Object { name, components, .. }| {
         has_rig |= components.camera_rig.is_some() || components.has_controller();
-        has_camera |= components.camera.is_some();
+        cameras.extend(components.camera.is_some().then(|| name.clone()));
+        of_zones.extend(components.camera_zone.as_ref().and_then(|zone| zone.camera.clone()));
     });
+    let is_of_zone = |name: &str| of_zones.iter().any(|it| it.0.rsplit('/').next() == Some(name));
+    let has_camera = cameras.iter().any(|name| !is_of_zone(name));
     if !has_rig {
         return;
     }

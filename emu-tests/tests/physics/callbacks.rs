@@ -24,7 +24,7 @@ fn ear(name: &str, position: [f32; 3], collider: Value) -> Value {
 #[test]
 fn a_player_enters_and_leaves_a_trigger_and_bumps_into_a_wall() {
     let wall = json!({"name": "Wall", "position": [0, 1, -3], "components": {"collider": {"size": [4, 2, 1]}}});
-    let gate = ear("Gate", [0.0, 1.0, -1.0], json!({"size": [2, 2, 0.2], "is_trigger": true}));
+    let gate = ear("Gate", [0.0, 1.2, -1.0], json!({"size": [2, 2, 0.2], "is_trigger": true}));
     let scene = json!({"objects": [running("ear", player(json!({"player_input": {}}))), gate, wall, floor()]});
     assert_eq!(
         pass(&checked(scene, "ticks(55)").script("ear", EAR), "0 up circle; 35 down; 50 square"),

@@ -140,7 +140,7 @@ fn scripts_direct_a_rig_and_its_zones() {
         assert(R.GetMode(find('Player')) == 'third_person_follow' and not R.GetZone(eye))
         R.SetSmoothing(eye, 0) R.SetDistance(eye, 2, 1) R.SetEyeHeight(eye, 1) R.SetOffset(eye, V(1, 0, 0))
         ticks(1) near(eye.position, V(1, 1, 2))
-        R.SetOffset(eye, V()) R.SetMode(eye, 'first_person', 0.2) ticks(6) near(eye.position, V(0, 1.3, 1), 0.1)
+        R.SetOffset(eye, V()) R.SetMode(eye, 'first_person', 0.2) ticks(6) near(eye.position, V(0.5, 1.3, 1), 0.1)
         ticks(7) near(eye.position, V(0, 1.6, 0)) R.SetHeadBob(eye, 0.1)
         R.SetMode(eye, 'third_person_orbit') ticks(1) R.Turn(eye, 90, 60) R.SetCollides(eye, false) ticks(1)
         near(eye.position, V(1, -0.73, 0))

@@ -60,7 +60,7 @@ fn it_climbs_a_step_up_to_its_offset_and_no_higher() {
     ] {
         for yaw in [0.0, 25.0] {
             let step =
-                Block::new([0.0, height / 2.0, -11.0], [40.0, height, 20.0], [0.0, yaw, 0.0]);
+                Block::new([0.0, height / 2.0, -12.5], [40.0, height, 20.0], [0.0, yaw, 0.0]);
             for mut it in among(&[ground(), step], json!({"step_offset": offset})) {
                 let feet = it.ticks(2).hold(Buttons::UP).ticks(90).feet();
                 let wanted = if climbs { height } else { 0.0 };

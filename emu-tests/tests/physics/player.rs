@@ -190,7 +190,7 @@ fn a_script_moves_a_character() {
         it.position = V(0, 0.9, 0) walk(V(3, 0, 0)) near(it.position.x, 1.63)
         assert(C.SetHeight(it, 1)) walk(V(1.37, 0, 0)) near(it.position, V(3, 0.9, 0))
         near(C.GetVelocity(it), V(8.22, 0, 0))
-        assert(not C.SetHeight(it, 1.8)) C.Jump(it, 6) ticks(3) assert(select(2, C.GetBlocked(it)))
+        assert(not C.SetHeight(it, 1.8)) C.Jump(it, 6) ticks(2) assert(select(2, C.GetBlocked(it)))
         assert(not C.IsGrounded(it) and not C.GetGround(it)) ticks(15)
         walk(V(-3, 0, 0)) assert(C.SetHeight(it, 1.8))
         walk(V(-3, 0, 0)) near(it.position.x, -1.63)

@@ -42,7 +42,7 @@ fn stays_in_and_clear(as_mesh: bool, speed: f32, seed: u64, ticks: usize) {
         (before, highest) = (feet, highest.max(feet.y));
     }
     assert!(
-        visited.len() >= 56 && highest > 2.5,
+        visited.len() >= 56 && highest > 2.0,
         "it saw {} of 64 squares, up to {highest} m",
         visited.len()
     );

@@ -18,6 +18,12 @@ pub trait Host {
     /// `object[key] = value`.
     fn set_field(&mut self, vm: &mut Vm, object: Handle, key: Value, value: Value) -> Result<()>;
 
+    /// The parts of the API's first field, if that is a vector, for the console's loop to read or
+    /// overwrite in place. With `None`, the methods above are asked.
+    fn lend_first_field(&mut self, _object: Handle, _to_write: bool) -> Option<&mut [i32; 3]> {
+        None
+    }
+
     /// Whether `get_field` makes a new vector for this key, as for a field of the API, rather than
     /// giving back one that a script stored.
     fn is_copied(&self, key: Value) -> bool;

@@ -7,6 +7,7 @@ use greybox_pack::object::{Object, ObjectFlags, ObjectId, Pose, Transform};
 
 const STALE: ObjectFlags = ObjectFlags::MOVED.union(ObjectFlags::TURNED);
 pub(crate) const ALL_STALE: ObjectFlags = STALE.union(ObjectFlags::DISPLACED);
+const SHIFTED: ObjectFlags = ObjectFlags::MOVED.union(ObjectFlags::DISPLACED);
 const SHAPE: ObjectFlags = ObjectFlags::MIRRORED.union(ObjectFlags::SHEARED);
 
 pub struct Objects<'a> {
@@ -82,7 +83,21 @@ impl<'a> Objects<'a> {
     #[inline]
     pub fn set_position(&mut self, id: ObjectId, position: Vec3) {
         self.records[id.index()].local.position = position;
-        self.invalidate(id, ObjectFlags::MOVED.union(ObjectFlags::DISPLACED));
+        self.invalidate(id, SHIFTED);
+    }
+
+    /// The position, to read, or `to_move` the object by. Moving is refused where it would take
+    /// more than this: for what is static, or has children to tell.
+    #[inline(always)]
+    pub fn lend_position(&mut self, id: ObjectId, to_move: bool) -> Option<&mut Vec3> {
+        let object = self.records.get_mut(id.index())?;
+        if to_move {
+            if object.flags.contains(ObjectFlags::STATIC) || object.first_child != ObjectId::NONE {
+                return None;
+            }
+            mark(object, SHIFTED, &mut self.strays);
+        }
+        Some(&mut object.local.position)
     }
 
     pub fn set_rotation(&mut self, id: ObjectId, rotation: Quat) {
@@ -184,14 +199,10 @@ impl<'a> Objects<'a> {
 
     pub(crate) fn invalidate(&mut self, id: ObjectId, stale: ObjectFlags) {
         let object = &mut self.records[id.index()];
-        let before = object.flags;
-        if before & (stale | ObjectFlags::TRACKED) == stale {
+        if object.flags & (stale | ObjectFlags::TRACKED) == stale {
             return;
         }
-        object.flags = before.difference(ObjectFlags::TRACKED) | stale;
-        if before.contains(ObjectFlags::TRACKED) {
-            self.strays += 1;
-        }
+        mark(object, stale, &mut self.strays);
         let mut next = object.first_child;
         while let Some(child) = next.some() {
             self.invalidate(child, stale | ObjectFlags::DISPLACED);
@@ -213,6 +224,14 @@ impl<'a> Objects<'a> {
         world.position = parent.map_or(local.position, |(parent, _)| parent.place(local.position));
         flags.remove(STALE);
     }
+}
+
+#[inline(always)]
+fn mark(object: &mut Object, stale: ObjectFlags, strays: &mut u32) {
+    if object.flags.contains(ObjectFlags::TRACKED) {
+        *strays += 1;
+    }
+    object.flags = object.flags.difference(ObjectFlags::TRACKED) | stale;
 }
 
 /// Sets the axes and scale that `local` has with no parent.

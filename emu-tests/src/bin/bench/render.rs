@@ -10,12 +10,14 @@ use serde_json::Value;
 use crate::table::{Table, Target};
 
 const FRAMES: u32 = 24;
+const IN_SIGHT: [[i32; 2]; 3] = [[2, 1], [2, 0], [1, 1]];
 
 /// Averages over a scene's frames.
 struct Cost {
     cycles: f64,
     submitted: f64,
     frames_per_second: f64,
+    picture: emu_tests::Screenshot,
 }
 
 pub fn measure(table: &mut Table) {
@@ -59,17 +61,18 @@ pub fn measure(table: &mut Table) {
     }
 
     let level = RoomGrid { columns: 8, rows: 4 };
-    let (position, yaw) = ([16.0, 1.6, 11.0], 0.0);
+    let (position, yaw) = ([19.0, 1.6, 11.0], 35.0);
     let with = |keep: &dyn Fn([i32; 2]) -> bool| {
         let camera =
             json!({"position": position, "rotation": [0, yaw, 0], "components": {"camera": {}}});
         level.project(json!({"objects": [camera]}), keep)
     };
     let whole = cost("32-rooms", &with(&|_| true));
-    let seen = cost("seen-rooms", &with(&|room| [[2, 1], [2, 0]].contains(&room)));
-    table.row("32 rooms with 2 in sight, cycles", whole.cycles, Target::None, "");
+    let seen = cost("seen-rooms", &with(&|room| IN_SIGHT.contains(&room)));
+    assert_eq!(whole.picture, seen.picture, "other rooms are in sight");
+    table.row("32 rooms with 3 in sight, cycles", whole.cycles, Target::None, "");
     let extra = 100.0 * (whole.cycles / seen.cycles - 1.0);
-    table.row("the same, % more than with the other 30 deleted", extra, Target::AtMost(10.0), "");
+    table.row("the same, % more than with the other 29 deleted", extra, Target::AtMost(10.0), "");
 }
 
 fn cost(name: &str, project: &Project) -> Cost {
@@ -85,6 +88,7 @@ fn cost(name: &str, project: &Project) -> Cost {
     Cost {
         cycles: mean(|frame| frame.cycles.render),
         submitted: mean(|frame| frame.triangles_submitted),
+        picture: run.screenshot(),
         frames_per_second: 60.0 / mean(|frame| frame.vblanks),
     }
 }

@@ -101,14 +101,19 @@ impl Host for Game<'_> {
         })
     }
 
-    #[unsafe(link_section = ".text.lua")]
     fn get_field(&mut self, vm: &mut Vm, object: Handle, key: Value) -> Result<Value> {
         fields::get(self, vm, object, key)
     }
 
-    #[unsafe(link_section = ".text.lua")]
     fn set_field(&mut self, vm: &mut Vm, object: Handle, key: Value, value: Value) -> Result<()> {
         fields::set(self, vm, object, key, value)
+    }
+
+    #[unsafe(link_section = ".text.lua_glue")]
+    fn lend_first_field(&mut self, object: Handle, to_write: bool) -> Option<&mut [i32; 3]> {
+        const { assert!(Field::Position as u8 == 0) };
+        let id = self.roster.holder(object.number())?;
+        self.world.objects.lend_position(id, to_write).map(bytemuck::cast_mut)
     }
 
     fn is_copied(&self, key: Value) -> bool {

@@ -36,7 +36,7 @@ impl Game<'_> {
     }
 
     #[inline(never)]
-    #[unsafe(link_section = ".text.lua")]
+    #[unsafe(link_section = ".text.lua_glue")]
     fn call_subscribers(&mut self, vm: &mut Vm, subscribers: Run, dt: Value) {
         for subscriber in &self.scripts.subscribers[subscribers.range()] {
             let behaviour = &self.scripts.behaviours[usize::from(subscriber.behaviour)];

@@ -35,6 +35,7 @@ const PREVIOUS: u32 = 8;
 const SMALLEST_LISTED: u32 = 16;
 /// List `n` holds the free blocks of `16 << n` bytes and up to twice that; the last has no limit.
 const LISTS: usize = 12;
+const PREFERRED_LIST: usize = 6;
 
 pub struct Heap {
     /// The run being handed out. It has no header until it is retired.
@@ -145,10 +146,14 @@ impl Heap {
         }
     }
 
-    /// Starts a run of at least `bytes`. Small holes go first, which keeps the large ones whole.
+    /// Starts a run of at least `bytes`. Holes of middling size go first: the smallest would soon
+    /// need another search, and the large ones are best kept whole.
     fn find_run(&mut self, bytes: u32, thorough: bool) -> bool {
         self.retire_run();
-        for list in list_for(bytes)..LISTS {
+        let fitting = list_for(bytes);
+        for turn in fitting..LISTS {
+            let later = turn + PREFERRED_LIST.saturating_sub(fitting);
+            let list = if later < LISTS { later } else { later - LISTS + fitting };
             let mut block = self.free_lists[list];
             while block != 0 {
                 let size = self.size_of(block);

@@ -1,19 +1,27 @@
 //! The console's assembly loop. The Rust handlers are its twin: it runs an instruction only if it
 //! gets the same result, and otherwise returns it untouched.
 
+use core::ffi::c_void;
 use core::mem::offset_of;
 
-use greybox_pack::bytecode::{Instruction, Name, Op, Value, tag};
+use greybox_pack::bytecode::{Handle, Instruction, Name, Op, Value, tag};
 
 use super::control::IPAIRS_STEP;
-use crate::heap::Kind;
+use crate::embedding::Host;
+use crate::heap::{Kind, OWNER_FLAG};
 use crate::vm::Vm;
 use crate::{call, embedding, table, vector};
 
 core::arch::global_asm!(
     include_str!("console.s"),
     include_str!("console_data.s"),
+    include_str!("console_vectors.s"),
     include_str!("console_operators.s"),
+ BORROW = sym borrow,
+ LENT_KEY = const Value::name(Name(Name::BUILT_IN.len() as u16)).bits(),
+ HANDLE = const Value::handle(Handle::new(0)).bits(),
+ FROZEN = const OWNER_FLAG,
+ GET_FIELD = const Op::GetField as u8,
     PC = const offset_of!(Vm, pc),
     BASE = const offset_of!(Vm, base),
     TOP = const offset_of!(Vm, top),
@@ -50,14 +58,25 @@ core::arch::global_asm!(
 );
 
 unsafe extern "C" {
-    fn lua_interpret(vm: *mut core::ffi::c_void) -> u32;
+    fn lua_interpret(vm: *mut c_void, host: *mut c_void) -> u32;
+}
+
+#[unsafe(link_section = ".text.lua_glue")]
+extern "C" fn borrow<'a>(
+    host: &'a mut &mut dyn Host,
+    object: u32,
+    to_write: bool,
+) -> Option<&'a mut vector::Parts> {
+    host.lend_first_field(Handle::new(object >> 4), to_write)
 }
 
 impl Vm {
     /// Runs code up to the next instruction that needs Rust, and fetches that one.
     #[inline(always)]
-    pub(super) fn next_instruction(&mut self) -> Instruction {
+    pub(super) fn next_instruction(&mut self, host: &mut &mut dyn Host) -> Instruction {
         // SAFETY: the routine touches only what the Rust handlers would, and follows the C ABI.
-        Instruction(unsafe { lua_interpret(core::ptr::from_mut(self).cast()) })
+        Instruction(unsafe {
+            lua_interpret(core::ptr::from_mut(self).cast(), core::ptr::from_mut(host).cast())
+        })
     }
 }

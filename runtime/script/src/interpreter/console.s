@@ -61,6 +61,16 @@
 9:  move    \value, $at
 .endm
 
+# Leaves unless a vector fits at t4, to end at t6.
+.macro lua_room_for_vector otherwise
+    lw      $t4, {CURSOR}($a0)
+    lw      $t0, {RUN_END}($a0)
+    addiu   $t6, $t4, 16
+    sltu    $t0, $t0, $t6
+    bnez    $t0, .Llua_\otherwise
+    nop
+.endm
+
 # Finds the name in the table at t1: t6 + 4 is its node, t3 its value, and at is 0 if it is missing.
 .macro lua_probe name
     lw      $t0, {NODES}($t1)
@@ -82,6 +92,7 @@
 .type lua_interpret, @function
 .balign 16
 lua_interpret:
+    sw      $a1, 4($sp)                 # the host, in one of four words that the caller leaves us
     lw      $a1, {PC}($a0)
     lw      $a2, {BASE}($a0)
     lw      $a3, {FUEL}($a0)
@@ -139,7 +150,8 @@ lua_interpret:
     lua_via registers, get_index
     lua_via registers, set_index
     lua_stub method, nop
-    lua_rust 3
+    lua_stub write_back, lw $t2, 0($a1)
+    lua_rust 2
     lua_stub new_vector, move $t7, $zero
     lua_rust 3
     .irp fetch, registers, constant

@@ -141,7 +141,7 @@
     addiu   $a3, $a3, -16
     beq     $t1, $t3, .Llua_advance
     srl     $t1, $t1, 8
-    sw      $t2, 0($sp)                 # the caller leaves us four words here
+    sw      $t2, 0($sp)
     li      $t2, {INDEX_KEY}
     lua_probe $t2
     lw      $t2, 0($sp)
@@ -153,30 +153,15 @@
     addiu   $v1, $v1, -1
     b       .Llua_slow
     nop
-.Llua_get_axis:
-    xori    $t0, $t0, {TABLE} ^ {VECTOR}
-    bnez    $t0, .Llua_slow
-    sltiu   $t0, $t2, 0x300
-    beqz    $t0, .Llua_slow
-    srl     $t2, $t2, 6
-    addu    $t1, $t1, $t2
-    lw      $t1, 4($t1)
-    li      $t4, -4
-    addiu   $t3, $t1, 2
-    slt     $t0, $t3, $t1
-    bnez    $t0, .Llua_slow
-    and     $t3, $t3, $t4
-    b       .Llua_advance
-    ori     $t3, $t3, 1
 
 .Llua_set_field:
     andi    $t1, $t1, 0x3fc
     addu    $t1, $t1, $a2
     lw      $t1, 0($t1)
-    li      $t7, 4
-    lua_expect $t1, {TABLE}, slow
     lw      $t2, 0($a1)
+    li      $t7, 4
     lua_operand $t8, 8
+    lua_expect $t1, {TABLE}, set_axis
 .Llua_set_name:
     lua_probe $t2
     xori    $t0, $t3, {NIL}

@@ -58,62 +58,6 @@
     nop
     lua_via to_fixed, add_fixed
 
-.Llua_add_vectors:
-    lua_expect $t2, {VECTOR}, undo
-    lw      $t4, {CURSOR}($a0)
-    lw      $t0, {RUN_END}($a0)
-    srl     $t1, $t1, 8
-    addiu   $t6, $t4, 16
-    sltu    $t0, $t0, $t6
-    bnez    $t0, .Llua_undo
-    nop
-    .irp offset, 4, 8, 12
-    lw      $t0, \offset($t1)
-    lw      $at, \offset($t2)
-    xor     $t0, $t0, $t5
-    addu    $t3, $t0, $at
-    xor     $t0, $t0, $t3
-    xor     $at, $at, $t3
-    and     $t0, $t0, $at
-    bltz    $t0, .Llua_undo
-    xor     $t3, $t3, $t5
-    sw      $t3, \offset($t4)
-    .endr
-# The parts are at t4 + 4, and the block ends at t6.
-.Llua_finish_vector:
-    lw      $t0, {COLOR}($a0)
-    sw      $t6, {CURSOR}($a0)
-    sll     $t3, $t4, 8
-    ori     $t3, $t3, {VECTOR}
-    addiu   $a3, $a3, -8
-    ori     $t0, $t0, {VECTOR_HEADER}
-    b       .Llua_store
-    sw      $t0, 0($t4)
-
-.Llua_new_vector:
-    lw      $t4, {CURSOR}($a0)
-    lw      $t0, {RUN_END}($a0)
-    lua_operand $t8, 8
-    addiu   $t6, $t4, 16
-    move    $t5, $a1
-    sltu    $t0, $t0, $t6
-    bnez    $t0, .Llua_slow
-    addiu   $t3, $t4, 4
-1:  lw      $t1, 0($t5)
-    addiu   $t5, $t5, 4
-    addiu   $t3, $t3, 4
-    andi    $t0, $t1, 1
-    beqz    $t0, 2f
-    addu    $t2, $a2, $t1
-    lw      $t1, -1($t2)
-    nop
-    lua_to_fixed $t1
-2:  bne     $t3, $t6, 1b
-    sw      $t1, -4($t3)
-    lw      $v1, 0($t5)
-    b       .Llua_finish_vector
-    move    $a1, $t5
-
 .Llua_to_fixed:
     lua_to_fixed $t1
     lua_to_fixed $t2
@@ -148,7 +92,16 @@
     mult    $t4, $t1
     b       .Llua_store
     mflo    $t3
-1:  lua_via to_fixed, multiply_fixed
+1:  andi    $t0, $t1, 0xff
+    xori    $t0, $t0, {VECTOR}
+    beqz    $t0, .Llua_scale_vector
+    andi    $t0, $t2, 0xff
+    xori    $t0, $t0, {VECTOR}
+    move    $t4, $t1
+    move    $t1, $t2
+    beqz    $t0, .Llua_scale_vector
+    move    $t2, $t4
+    lua_via to_fixed, multiply_fixed
 .Llua_multiply_fixed:
     mult    $t2, $t1
     li      $t5, -4

@@ -61,11 +61,17 @@ static HANDLERS: [Handler; 128] = {
 
 impl Vm {
     /// Runs until the frame of the present call from Rust is reached again.
-    #[cfg_attr(target_arch = "mips", unsafe(link_section = ".text.lua"))]
+    #[inline(always)]
+    pub(crate) fn run(&mut self, mut host: &mut dyn Host) -> Result<()> {
+        match self.next_instruction(&mut host) {
+            instruction if instruction.is(Op::Exit) => Ok(()),
+            instruction => self.run_from(instruction, host),
+        }
+    }
+
     #[inline(never)]
-    pub(crate) fn run(&mut self, host: &mut dyn Host) -> Result<()> {
+    fn run_from(&mut self, mut instruction: Instruction, mut host: &mut dyn Host) -> Result<()> {
         loop {
-            let instruction = self.next_instruction();
             let outcome = if instruction.is(Op::GetField) {
                 data::get_field(self, instruction, host)
             } else if instruction.is(Op::SetField) {
@@ -78,12 +84,13 @@ impl Vm {
             if let Err(unwind) = outcome {
                 self.recover(host, unwind)?;
             }
+            instruction = self.next_instruction(&mut host);
         }
     }
 
     #[cfg(not(target_arch = "mips"))]
     #[inline(always)]
-    fn next_instruction(&mut self) -> Instruction {
+    fn next_instruction(&mut self, _: &mut &mut dyn Host) -> Instruction {
         self.budget.fuel -= 4;
         Instruction(self.fetch())
     }

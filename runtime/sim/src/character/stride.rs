@@ -234,7 +234,8 @@ impl<'c> Stride<'_, 'c> {
                 (_, None) => {}
             }
             let moved = feet - self.feet;
-            if moved.y > STILL
+            // Higher than the slide allowed for, it may be in what hangs over it.
+            if moved.y > self.motion.y.min(Fixed::ZERO) + STILL
                 && let Some(overhang) = obstacles.all().iter().find(|it| {
                     let least = it.gap.min(-skin >> 1) - STILL;
                     it.normal.0[1] < 0 && dot(moved, it.normal) + it.gap < least
