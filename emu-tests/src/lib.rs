@@ -11,6 +11,7 @@
 //!
 //! Everything here panics with the reason when it fails, as a test should.
 
+pub mod corpus;
 pub mod course;
 mod game;
 pub mod heavy;
@@ -18,7 +19,9 @@ pub mod levels;
 pub mod listen;
 mod project;
 mod run;
+pub mod scripted;
 pub mod simulation;
+pub mod staging;
 mod tools;
 
 pub use game::Baked;

@@ -39,6 +39,13 @@ impl Run {
         self
     }
 
+    /// Runs until a frame that was built after this call is on the screen, and gives it.
+    #[track_caller]
+    pub fn next_picture(&mut self) -> greybox_emu::Screenshot {
+        let wanted = self.session.stats().len() + 3;
+        self.until(|session| session.stats().len() >= wanted).screenshot()
+    }
+
     /// From the next tick on, holds what an input file's line would, as in `"up 2:cross"`.
     #[track_caller]
     pub fn hold(&mut self, words: &str) -> &mut Self {

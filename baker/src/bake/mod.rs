@@ -139,10 +139,10 @@ fn scene(
     let rooms = room::bake(&mut bake);
     portal::bake(&mut bake, &rooms);
     let clips = audio::bake(&mut bake);
-    let bodies = animation::bake(&mut bake);
+    let canvases = ui::Plan::new(&mut bake, &mut textures);
+    let bodies = animation::bake(&mut bake, canvases.as_ref());
     let particles = particle::Plan::new(&mut bake, &mut textures);
     let scenery = scenery::Plan::new(&mut bake, &mut textures, &lights, bodies);
-    let canvases = ui::Plan::new(&mut bake, &mut textures);
 
     // Whatever shows a texture has asked for it by now, and can find its place in the sheet.
     let sheet = textures.finish(bake.diagnostics)?;

@@ -3,8 +3,8 @@
 use emu_tests::json;
 use serde_json::Value;
 
-use crate::console::{Scripted, checked, pass, running};
 use crate::{floor, player};
+use emu_tests::scripted::{Scripted, checked, pass, running};
 
 /// Logs everything but repeats of a stay.
 const EAR: &str = "local stays = {}

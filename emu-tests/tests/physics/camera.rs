@@ -4,8 +4,8 @@ use emu_tests::json;
 use glam::Vec3;
 use serde_json::Value;
 
-use crate::console::{checked, pass, play, watched};
 use crate::{assert_near, block, floor, player};
+use emu_tests::scripted::{checked, pass, play, watched};
 
 /// A tank that moves at once, the floor, a camera with `rig`, and more.
 fn scene(rig: Value, more: &[Value]) -> Value {

@@ -3,8 +3,8 @@
 use emu_tests::{Project, json};
 use serde_json::Value;
 
-use crate::console::{Scripted, checked, pass, running};
 use crate::{block, floor, player};
+use emu_tests::scripted::{Scripted, checked, pass, running};
 
 const THING: &str = "function interact(self, user) print(self.name, user.name) end
     function open(self) print('opened', self.name) end";

@@ -4,7 +4,6 @@ mod broad_phase;
 mod callbacks;
 mod camera;
 mod character;
-mod console;
 mod interaction;
 mod mistakes;
 mod player;

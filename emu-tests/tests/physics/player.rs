@@ -4,8 +4,8 @@ use emu_tests::course::Block;
 use emu_tests::{PadKind, json};
 use serde_json::Value;
 
-use crate::console::{Scripted, boot, checked, moments, pass, play, running, watched};
 use crate::{assert_near, block, floor, player};
+use emu_tests::scripted::{Scripted, boot, checked, moments, pass, play, running, watched};
 
 fn alone(components: Value) -> Value {
     json!({"objects": [player(components), floor()]})

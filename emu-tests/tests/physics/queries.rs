@@ -4,8 +4,8 @@ use emu_tests::course;
 use emu_tests::json;
 use serde_json::Value;
 
-use crate::console::{checked, pass};
 use crate::floor;
+use emu_tests::scripted::{checked, pass};
 
 fn solid(name: &str, position: [f32; 3], collider: Value) -> Value {
     json!({"name": name, "position": position, "static": false, "components": {"collider": collider}})

@@ -5,7 +5,9 @@ use greybox_pack::api::Callback;
 use greybox_pack::curve::Moment;
 use greybox_pack::math::Rgb;
 use greybox_pack::timeline::{Cue, CueKind, TimelineFlags as Flags};
+use greybox_pack::ui::ElementId;
 use greybox_script::{Name, Value, Vm};
+use greybox_sim::audio::Place;
 use greybox_sim::component;
 
 use crate::game::Game;
@@ -94,6 +96,32 @@ impl Game<'_> {
                 if skipped.is_some() {
                     fade.amount = if step > 0 { Fixed::ONE } else { Fixed::ZERO };
                 }
+            }
+            (CueKind::SOUND, _) => {
+                let Some(sound) = world.audio.sound(bytemuck::cast(first)) else { return };
+                if second != 0 {
+                    world.audio.voices.stop_clip(sound.clip);
+                } else if skipped.is_none() || sound.clip.loops() {
+                    world
+                        .audio
+                        .voices
+                        .play(sound, if third == 0 { Place::Nowhere } else { Place::On(object) });
+                }
+            }
+            (CueKind::SOURCE, _) => match world.audio.source_of(object) {
+                Some(source) if first != 0 => world.audio.stop_source(source),
+                Some(source) if skipped.is_none() || second != 0 => world.audio.play_source(source),
+                _ => {}
+            },
+            (CueKind::MUSIC, _) => world.audio.music.obey(bytemuck::cast([first, second])),
+            (CueKind::UI, _) => {
+                self.change_element(vm, bytemuck::cast(cue.data), skipped.is_some())
+            }
+            (CueKind::TEXT, _) => {
+                let ui = &mut self.canvases.ui;
+                _ = ui
+                    .find_key(Name(second as u16))
+                    .map(|key| ui.set_text_key(ElementId(first as u16), key));
             }
             (CueKind::CALL, _) if skipped.is_none() || third != 0 => {
                 self.follow_switches(vm);

@@ -1,10 +1,15 @@
 //! The canvases' part in a tick and in a frame.
 
 use greybox_hal::{log, timer};
+use greybox_pack::Fixed;
+use greybox_pack::math::Rgb;
 use greybox_pack::pad::{PORTS, Pad};
+use greybox_pack::timeline::Change;
+use greybox_pack::ui::Property;
 use greybox_pack::ui::{ElementId, SCRIPT_SLOTS};
 use greybox_render::Overlay;
 use greybox_script::{Value, Vm};
+use greybox_sim::ui::channels;
 use greybox_sim::ui::{Event, Reading, Ui};
 
 use crate::game::Game;
@@ -83,6 +88,27 @@ impl Game<'_> {
             Some(Event::TextCut(id)) => self.warn(vm, id, "is cut short: raise its \"max_length\""),
             Some(Event::StateFull(id)) => self.warn(vm, id, "is not kept: the game state is full"),
             None => {}
+        }
+    }
+
+    /// A timeline's. The baker has checked that the element has the property.
+    #[inline(never)]
+    pub fn change_element(&mut self, vm: &mut Vm, change: Change, at_once: bool) {
+        let (Change { element, property, to, .. }, ui) = (change, &mut self.canvases.ui);
+        let to = match property {
+            Property::POSITION => [to as i16, (to >> 16) as i16, 0].map(Fixed::from),
+            Property::COLOR | Property::TINT => channels(Rgb(to)),
+            _ => [Fixed::from_bits(to as i32); 3],
+        };
+        let ticks = if at_once { 0 } else { change.ticks.into() };
+        // Even a change at once takes the place of a tween that is under way.
+        let place =
+            ui.tween(element, property, to, ticks, bytemuck::cast(u32::from(change.easing)));
+        if let Ok(Some(place)) = place {
+            self.canvases.on_done[place].release(vm);
+        }
+        if ticks == 0 || !matches!(place, Ok(Some(_))) {
+            _ = ui.set(element, property, to);
         }
     }
 

@@ -8,6 +8,7 @@ use crate::curve::{Curves, Moment};
 use crate::input::Action;
 use crate::object::ObjectId;
 use crate::scene::Run;
+use crate::ui::{ElementId, Property};
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
@@ -88,4 +89,28 @@ impl CueKind {
     pub const CALL: Self = Self(5);
     /// The colour, and what the fade's amount gains in a tick.
     pub const FADE: Self = Self(6);
+    /// The hash of a sound's name, whether to stop it, and whether it plays on the object.
+    pub const SOUND: Self = Self(7);
+    /// Whether the object's audio source stops, and whether it loops.
+    pub const SOURCE: Self = Self(8);
+    /// A [`MusicCue`](crate::music::MusicCue).
+    pub const MUSIC: Self = Self(9);
+    /// A [`Change`].
+    pub const UI: Self = Self(10);
+    /// An element, and the name of a key of the string tables.
+    pub const TEXT: Self = Self(11);
+}
+
+/// A tween of one property of an element, in the room that a cue has.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Change {
+    pub element: ElementId,
+    pub property: Property,
+    /// Zero is at once.
+    pub ticks: u16,
+    /// An [`Easing`](crate::curve::Easing).
+    pub easing: u16,
+    /// A position's two halves, a colour, or else a number.
+    pub to: u32,
 }

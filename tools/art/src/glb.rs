@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::mesh::{Mesh, Paint, Vertex};
 
-const FLOAT: u32 = 5126;
+pub const FLOAT: u32 = 5126;
 const UNSIGNED_INT: u32 = 5125;
 
 /// A model of one node, with a primitive for each mesh.

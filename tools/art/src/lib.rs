@@ -1,17 +1,25 @@
 //! Makes the samples' art, and the models of tests and benchmarks, as ordinary files.
 
 mod demo;
+pub mod figure;
 pub mod glb;
 mod menus;
 pub mod mesh;
 pub mod paint;
 pub mod shapes;
 pub mod sound;
+mod tunes;
 
 /// A path within `scenes`, and the file's contents.
 pub type File = (&'static str, Vec<u8>);
 
 /// Everything under `scenes` that is generated.
 pub fn files() -> Vec<File> {
-    [demo::files(), menus::files()].concat()
+    [
+        demo::files(),
+        menus::files(),
+        tunes::files(),
+        vec![("stage/hero.glb", figure::model(&figure::HERO))],
+    ]
+    .concat()
 }

@@ -73,17 +73,22 @@ fn tune(beat: f64, melody: &[i32], bass: &[i32]) -> Vec<u8> {
     let voice = |notes: &[i32], overtones, time: f64| {
         let length = seconds / notes.len() as f64;
         let (note, since) = (notes[(time / length) as usize], time % length);
-        f64::from(note != 0) * pluck(hertz(note), overtones, 1.2 / length, since) * gate(since, length)
+        f64::from(note != 0)
+            * pluck(hertz(note), overtones, 1.2 / length, since)
+            * gate(since, length)
     };
     let brush = |time: f64| {
         let hiss = f64::from(hash(IVec2::new((time * f64::from(RATE)) as i32, 0), 1)) - 0.5;
         hiss * (-60.0 * (time % beat)).exp()
     };
-    wav(RATE, seconds, |it| [0.25 * voice(melody, 5, it) + 0.25 * voice(bass, 8, it) + 0.1 * brush(it)])
+    wav(RATE, seconds, |it| {
+        [0.25 * voice(melody, 5, it) + 0.25 * voice(bass, 8, it) + 0.1 * brush(it)]
+    })
 }
 
 fn waltz() -> Vec<u8> {
-    let melody = [69, 72, 76, 74, 72, 71, 72, 76, 81, 79, 77, 76, 74, 77, 74, 71, 68, 71, 69, 64, 0];
+    let melody =
+        [69, 72, 76, 74, 72, 71, 72, 76, 81, 79, 77, 76, 74, 77, 74, 71, 68, 71, 69, 64, 0];
     tune(0.25, &melody, &[45, 43, 45, 48, 50, 40, 45])
 }
 

@@ -5,6 +5,7 @@ mod bone_attachment;
 mod curves;
 mod motion;
 mod player_animator;
+mod presentation;
 mod rigging;
 mod sampling;
 mod timeline;
@@ -57,14 +58,15 @@ pub fn provide_renderers(scene: &mut Scene) {
     });
 }
 
-pub fn bake(bake: &mut Bake) -> Bodies {
+/// There are no `canvases` if they have had an error.
+pub fn bake(bake: &mut Bake, canvases: Option<&super::ui::Plan>) -> Bodies {
     let mut animation = Animation::default();
     animator::bake(bake, &mut animation);
     transform_animator::bake(bake, &mut animation.keys);
     // The sort is stable, so an object's skeletal animator stays first.
     bake.sections.animators.sort_by_key(|animator| animator.object);
     player_animator::bake(bake);
-    timeline::bake(bake, &mut animation.keys);
+    timeline::bake(bake, &mut animation.keys, canvases);
     let sections = &mut bake.sections;
     sections.keys = animation.keys.records;
     if !sections.animators.is_empty() {

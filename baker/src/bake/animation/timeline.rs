@@ -7,17 +7,18 @@ use greybox_pack::object::ObjectId;
 use greybox_pack::timeline::{self as records, Cue, CueKind, TimelineFlags};
 
 use super::curves::{self, Keys, moment};
+use super::presentation::{self, Cues};
 use super::{animators_of, find_clip};
 use crate::bake::hierarchy::Entry;
-use crate::bake::{Bake, fixed};
+use crate::bake::{Bake, fixed, ui};
 use crate::diagnostic::{Diagnostic, Spanned};
 use crate::load::{ClipKey, FadeDirection, Literal, Timeline, Track};
 
-pub fn bake(bake: &mut Bake, keys: &mut Keys) {
+pub fn bake(bake: &mut Bake, keys: &mut Keys, canvases: Option<&ui::Plan>) {
     for (entry, timeline) in bake.hierarchy.with(|it| &it.timeline) {
         let (first_track, first_cue) = (bake.sections.tracks.len(), bake.sections.cues.len());
         for track in &timeline.tracks {
-            let outcome = add_track(bake, entry, track, keys);
+            let outcome = add_track(bake, entry, track, keys, canvases);
             bake.diagnostics.take(outcome);
         }
         bake.sections.cues[first_cue..].sort_by_key(|cue| cue.time);
@@ -25,7 +26,10 @@ pub fn bake(bake: &mut Bake, keys: &mut Keys) {
         let cues = bake.sections.cues[first_cue..].iter().map(|cue| cue.time);
         let fades = timeline.tracks.iter().flat_map(|track| &track.fades);
         let last_key = ends.chain(cues).max().unwrap_or_default();
-        let last = fades.map(|fade| moment(fade.time + fade.seconds)).fold(last_key, Moment::max);
+        let tweens = timeline.tracks.iter().flat_map(|track| &track.ui);
+        let endings =
+            fades.map(|it| it.time + it.seconds).chain(tweens.map(|it| it.time + it.seconds));
+        let last = endings.map(moment).fold(last_key, Moment::max);
         if let Some(duration) = timeline.duration.as_ref().filter(|it| moment(it.value) < last_key)
         {
             let problem =
@@ -65,6 +69,7 @@ fn add_track<'a>(
     holder: &'a Entry<'a>,
     track: &Spanned<Track>,
     keys: &mut Keys,
+    canvases: Option<&ui::Plan>,
 ) -> Result<(), Diagnostic> {
     let hierarchy = bake.hierarchy;
     let find = |reference| hierarchy.find_from(holder, reference, "object", |_| true);
@@ -88,7 +93,11 @@ fn add_track<'a>(
         });
     }
     let cue = |(time, kind, data)| Cue { time: moment(time), kind, object: entry.id, data };
-    let cues = cues(bake, entry, track)?;
+    let mut cues = cues(bake, entry, track)?;
+    cues.extend(presentation::sound_cues(bake, entry, track)?);
+    cues.extend(
+        canvases.map(|it| presentation::ui_cues(bake, track, it)).transpose()?.unwrap_or_default(),
+    );
     bake.sections.cues.extend(cues.into_iter().map(cue));
     Ok(())
 }
@@ -123,12 +132,8 @@ fn check(entry: &Entry, track: &Spanned<Track>) -> Result<(), Diagnostic> {
     }
 }
 
-/// Each with its seconds. Those at one moment happen in this order.
-fn cues(
-    bake: &mut Bake,
-    entry: &Entry,
-    track: &Track,
-) -> Result<Vec<(f32, CueKind, [u32; 3])>, Diagnostic> {
+/// Those at one moment happen in this order.
+fn cues(bake: &mut Bake, entry: &Entry, track: &Track) -> Result<Cues, Diagnostic> {
     let mut cues = Vec::new();
     for key in &track.activation {
         cues.push((key.time, CueKind::ACTIVE, [key.enabled.into(), 0, 0]));

@@ -13,7 +13,8 @@ use crate::lua::{self, File, Mention, Names};
 
 #[derive(Default)]
 pub struct Survey {
-    pub has_scripts: bool,
+    /// There are scripts, or timelines with keys for canvases.
+    pub can_change_canvases: bool,
     /// The globals of each script of each object. None if the scripts do not compile.
     pub functions: Option<Vec<(ObjectId, Vec<String>)>>,
     /// The string literals of scripts and modules, and the strings among their properties.
@@ -35,7 +36,9 @@ pub fn survey(bake: &Bake) -> Survey {
             gather_table(&behaviour.properties, &mut survey.strings);
         }
     }
-    survey.has_scripts = !users.is_empty();
+    let tracks = bake.hierarchy.with(|it| &it.timeline).flat_map(|(_, it)| &it.tracks);
+    let keys: Vec<_> = tracks.flat_map(|track| &track.ui).collect();
+    survey.can_change_canvases = !users.is_empty() || !keys.is_empty();
     let scripts: Result<Vec<_>, _> = paths.iter().map(|path| files::read(folder, path)).collect();
     let find_module = |module: &str, from: &File| files::find_module(folder, module, from);
     let compiled = scripts.ok().and_then(|scripts| {
@@ -49,6 +52,8 @@ pub fn survey(bake: &Bake) -> Survey {
         survey.strings.extend(compiled.strings);
         survey.mentions = compiled.mentions;
     }
+    let texts = keys.iter().filter_map(|key| key.text_key.clone());
+    survey.mentions.extend(texts.map(|text| Mention { type_name: "KeyName", text }));
     survey
 }
 

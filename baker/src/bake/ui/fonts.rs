@@ -82,7 +82,7 @@ impl Builder<'_, '_> {
     }
 
     pub(super) fn is_scriptable(&self, node: &Node) -> bool {
-        self.scripts.has_scripts && !node.element.name.is_empty()
+        self.scripts.can_change_canvases && !node.element.name.is_empty()
     }
 
     /// What scripts and placeholders can be expected to show.

@@ -30,7 +30,7 @@ use self::tree::Tree;
 use super::Bake;
 use super::pack::Growing;
 use super::script::{self, Survey};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Spanned};
 use crate::load::ui::{Insets, Neighbours};
 use crate::texture::{Sheet, TextureId, TextureSet};
 
@@ -95,6 +95,27 @@ impl Plan {
         Some(builder.plan)
     }
 
+    /// An element that a timeline changes.
+    pub fn find(
+        &self,
+        name: &Spanned<String>,
+        needs_text: bool,
+        needs_value: bool,
+    ) -> Result<ElementId, Diagnostic> {
+        let id = self.directory.find(name)?;
+        let element = &self.lists.elements[id.index()];
+        let (lack, cure) = if needs_text && usize::from(element.text) >= self.lists.texts.len() {
+            ("text", "name a text, or a control with a label")
+        } else if needs_value && usize::from(element.gauge) >= self.lists.gauges.len() {
+            ("value", "name a progress_bar or a slider")
+        } else {
+            return Ok(id);
+        };
+        Err(Diagnostic::error(format!("\"{}\" has no {lack}", name.value))
+            .at(&name.span)
+            .cure(cure))
+    }
+
     pub fn bake(mut self, bake: &mut Bake, sheet: &Sheet) {
         let lists = &mut self.lists;
         for &(index, texture) in &self.textured_pieces {
@@ -149,7 +170,7 @@ impl Builder<'_, '_> {
 
     fn add_room_for_scripts(&mut self) {
         let lists = &mut self.plan.lists;
-        if self.scripts.has_scripts && !lists.canvases.is_empty() {
+        if self.scripts.can_change_canvases && !lists.canvases.is_empty() {
             let element = ElementId::NONE;
             lists.tweens = vec![Tween { element, ..bytemuck::Zeroable::zeroed() }; SCRIPT_SLOTS];
             let free = Follower { element, ..bytemuck::Zeroable::zeroed() };

@@ -90,7 +90,7 @@ impl Builder<'_, '_> {
     /// A script's slip gets only a warning, because it may serve other scenes too.
     pub(super) fn add_handles(&mut self) {
         let handles = self.plan.directory.handles().into_iter();
-        for (name, element) in handles.filter(|_| self.scripts.has_scripts) {
+        for (name, element) in handles.filter(|_| self.scripts.can_change_canvases) {
             self.plan.lists.handles.push(Handle { name: self.bake.names.intern(name), element });
         }
         self.plan.lists.handles.sort_by_key(|handle| handle.name.0);

@@ -73,7 +73,7 @@ impl Builder<'_, '_> {
                     .suggest(key, known.iter().copied());
             self.report(problem.at(&key.span));
         }
-        if self.scripts.has_scripts {
+        if self.scripts.can_change_canvases {
             keys.extend(known.iter().map(|key| key.to_string().into()));
         }
         for key in keys {

@@ -1,3 +1,5 @@
+use glam::Vec2;
+
 use crate::diagnostic::Diagnostic;
 use crate::load::json::{Node, REQUIRED, Reader, choice, record, within};
 use crate::load::keys::{FADE, MOMENT, check_order};
@@ -48,6 +50,12 @@ record! {
         calls: Vec<CallKey>;
         /// Fades the screen.
         fades: Vec<FadeKey>;
+        /// Plays and stops sounds.
+        sounds: Vec<Spanned<SoundKey>>;
+        /// Changes the music.
+        music: Vec<MusicKey>;
+        /// Changes canvases and their elements.
+        ui: Vec<UiKey>;
     }
 }
 
@@ -142,5 +150,63 @@ choice! {
     pub enum FadeDirection {
         Out = "out",
         In = "in",
+    }
+}
+
+record! {
+    /// The start or the end of a sound.
+    pub struct SoundKey as "sound_key" {
+        /// Seconds from the start.
+        time: f32, MOMENT;
+        /// One of the scene's or the project's `sounds`; by default the object's `audio_source`.
+        sound: Option<Spanned<String>>;
+        /// Plays a named sound on the object.
+        spatial: bool;
+        /// Ends the sound, wherever it is playing.
+        stop: bool;
+    }
+}
+
+record! {
+    /// A change of music.
+    pub struct MusicKey as "music_key" {
+        /// Seconds from the start.
+        time: f32, MOMENT;
+        /// One of the project's `music`, or `none`.
+        track: Spanned<String>, REQUIRED;
+        /// Whether it starts again when it ends.
+        r#loop: bool = true;
+        /// How long it takes to fade in, or with `none` out.
+        fade_seconds: f32, FADE;
+    }
+}
+
+record! {
+    /// A change to a canvas or an element. What it leaves out stays as it is.
+    pub struct UiKey as "ui_key" {
+        /// Seconds from the start.
+        time: f32, MOMENT;
+        /// A canvas's name, an element's, or `Canvas/Element`.
+        element: Spanned<String>, REQUIRED;
+        /// Shows or hides it at once.
+        visible: Option<bool>;
+        /// Makes it show this key of the string tables at once.
+        text_key: Option<Spanned<String>>;
+        /// Pixels right and down from where its anchor or layout puts it.
+        position: Option<Vec2>, within(-2000.0, 2000.0);
+        /// Its `color`.
+        color: Option<Color>;
+        /// Its `tint`.
+        tint: Option<Color>;
+        /// Its `opacity`.
+        opacity: Option<f32>, within(0.0, 1.0);
+        /// The value of a bar or a slider.
+        value: Option<f32>, within(-32_000.0, 32_000.0);
+        /// How much of its text shows.
+        reveal: Option<f32>, within(0.0, 1.0);
+        /// How long those six take to get there, as a tween does.
+        seconds: f32, FADE;
+        /// How they get there.
+        easing: Easing;
     }
 }

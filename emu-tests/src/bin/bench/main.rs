@@ -1,11 +1,13 @@
 //! Measures the engine in the emulator. Arguments pick subjects; with none, all run.
 
+mod animation;
 mod collision;
 mod lua;
 mod render;
 mod session;
 mod sound;
 mod table;
+mod ui;
 
 use std::process::ExitCode;
 
@@ -18,6 +20,8 @@ const SUBJECTS: &[Subject] = &[
     ("render", render::measure),
     ("collision", collision::measure),
     ("lua", lua::measure),
+    ("animation", animation::measure),
+    ("ui", ui::measure),
     ("sound", sound::measure),
     ("session", session::measure),
 ];

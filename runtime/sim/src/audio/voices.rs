@@ -1,7 +1,7 @@
 //! The SPU's 24 voices, and who gets one.
 
 use greybox_pack::Fixed;
-use greybox_pack::audio::{LARGEST_STEP, OUTPUT_RATE, Sound, SoundId, UNIT_STEP, VOICES};
+use greybox_pack::audio::{Clip, LARGEST_STEP, OUTPUT_RATE, Sound, SoundId, UNIT_STEP, VOICES};
 use greybox_pack::math::Vec3;
 use greybox_pack::object::ObjectId;
 
@@ -135,6 +135,11 @@ impl Voices {
         if let Some(index) = self.find(id) {
             self.silence(1 << index);
         }
+    }
+
+    pub fn stop_clip(&mut self, clip: Clip) {
+        let playing = (0..).zip(&self.voices).filter(|(_, voice)| voice.sound.clip == clip);
+        self.silence(self.busy & playing.fold(0, |voices, (index, _)| voices | 1 << index));
     }
 
     pub fn stop_all(&mut self) {

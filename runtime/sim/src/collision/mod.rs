@@ -125,9 +125,12 @@ impl<'a> Colliders<'a> {
     /// Makes a collider what its prefab's is.
     pub fn reset(&mut self, object: ObjectId, mould: ObjectId) {
         let (Some(id), Some(mould)) = (self.of(object), self.of(mould)) else { return };
-        let (record, kept) = (*self.get(mould), self.flags(id) & Flags::LISTED);
+        let (record, own) = (*self.get(mould), Flags::LISTED | Flags::LIVE);
         self.movers[id.index()] = self.movers[mould.index()];
-        let flags = record.flags - Flags::CHANGED | kept | Flags::UNSHAPED | Flags::RENEWED;
+        let flags = (record.flags - own - Flags::CHANGED)
+            | (self.flags(id) & own)
+            | Flags::UNSHAPED
+            | Flags::RENEWED;
         self.replace(id, Collider { object, flags, ..record });
     }
 

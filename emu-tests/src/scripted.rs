@@ -1,6 +1,6 @@
-//! Playing a scene on the console, and noting where things were in each tick.
+//! Scenes that check themselves in Lua, or note where things were in each tick.
 
-use emu_tests::{InputScript, Project, Run, json};
+use crate::{InputScript, Project, Run, json};
 use glam::Vec3;
 use serde_json::Value;
 
@@ -79,7 +79,11 @@ pub fn boot(project: &Project, input: &str) -> Run {
 pub fn pass(project: &Project, input: &str) -> String {
     let mut run = boot(project, input);
     assert_eq!(run.until_quit(), 0);
-    run.log().trim_end().replace('\t', " ").replace('\n', "; ")
+    flat(&run.log())
+}
+
+pub fn flat(log: &str) -> String {
+    log.trim_end().replace('\t', " ").replace('\n', "; ")
 }
 
 pub fn moments(run: &Run) -> Vec<Moment> {

@@ -1,0 +1,155 @@
+//! Particles.
+
+use emu_tests::scripted::{boot, checked, pass};
+use emu_tests::staging::{assert_color, camera};
+use emu_tests::{Project, Screenshot, json, keep_picture};
+use glam::Vec4;
+use serde_json::Value;
+
+fn scene(mut scene: Value, emitter: Value) -> Value {
+    scene["objects"] = json!([camera(), {"name": "It", "position": [0, 0, -2], "static": false, "components": {"particle_system": emitter}}]);
+    scene
+}
+
+fn after(frames: u32, emitter: Value) -> Screenshot {
+    Project::with_scene(scene(json!({}), emitter)).bake().boot_exe().frames(frames).screenshot()
+}
+
+/// One still particle, 24 pixels wide, with these settings too.
+fn single(more: Value) -> Value {
+    let mut emitter = json!({"rate": 0, "loop": false, "bursts": [{"count": 1}], "lifetime": 1, "velocity": [0, 0, 0], "randomness": [0, 0, 0], "size": 0.4});
+    emitter.as_object_mut().unwrap().extend(more.as_object().cloned().unwrap());
+    emitter
+}
+
+/// The centre and the width of what shows.
+fn spot(picture: &Screenshot) -> [i32; 3] {
+    let (columns, rows) = picture.bounds_where(|it| it != [0; 3]).expect("nothing shows");
+    [(columns.start + columns.end) / 2, (rows.start + rows.end) / 2, columns.len() as u32]
+        .map(|it| it as i32)
+}
+
+#[test]
+fn the_same_seed_gives_the_same_pixels_for_each_preset() {
+    for preset in ["dust", "sparks", "steam"] {
+        let [first, again, other] =
+            [1, 1, 2].map(|seed| after(50, json!({"preset": preset, "seed": seed})));
+        keep_picture(&format!("particles-{preset}"), &first);
+        assert!(
+            first == again && first != other && first.count_where(|it| it != [0; 3]) > 20,
+            "{preset}"
+        );
+    }
+}
+
+#[test]
+fn a_particle_flies_as_its_settings_say() {
+    for (more, wanted) in [
+        (json!({"local_offset": [-1, 0, 0]}), [100, 120, 24]),
+        (json!({"velocity": [2, 0, 0], "gravity": 4}), [220, 150, 24]),
+        (json!({"velocity": [2, 0, 0], "drag": 2}), [198, 120, 24]),
+        (json!({"size_over_life": [1, 3]}), [160, 120, 48]),
+        (json!({"velocity": [0, -2, 0], "ground_height": -0.5, "bounce": 0.5}), [160, 135, 24]),
+        (json!({"velocity": [2, 0, 0], "start_delay": 0.25}), [190, 120, 24]),
+    ] {
+        let seen = spot(&after(31, single(more.clone())));
+        assert!(seen.iter().zip(wanted).all(|(a, b)| a.abs_diff(b) <= 3), "{seen:?} with {more}");
+    }
+}
+
+#[test]
+fn colours_blend_change_over_life_and_fade_into_fog() {
+    for (settings, more, color) in [
+        (json!({}), json!({"color_over_life": ["#f00", "#00f"]}), [128.0, 0.0, 128.0]),
+        (json!({"background": "#00f"}), json!({"color": "#ff000080"}), [128.0, 0.0, 128.0]),
+        (
+            json!({"background": "#00f"}),
+            json!({"color": "#f00", "blend": "add"}),
+            [255.0, 0.0, 255.0],
+        ),
+        (
+            json!({"fog": {"color": "#0f0", "start": 1, "end": 3}}),
+            json!({"color": "#f00"}),
+            [128.0, 128.0, 0.0],
+        ),
+        (json!({}), json!({"texture": "a.png", "frames": {"columns": 3}}), [0.0, 255.0, 0.0]),
+    ] {
+        let frames = greybox_art::paint::png([24, 8], |at| Vec4::AXES[at.x as usize / 8] + Vec4::W);
+        let mut run = Project::with_scene(scene(settings, single(more)))
+            .file("a.png", frames)
+            .bake()
+            .boot_exe();
+        assert_color(run.frames(31).screenshot().pixel(160, 120), color);
+    }
+}
+
+#[test]
+fn a_trail_and_a_ribbon_are_unbroken() {
+    let trail = single(json!({"velocity": [2, 0, 0], "size": 0.1, "trail": 0.4}));
+    let ribbon = single(json!({"velocity": [2, 0, 0], "size": 0.1, "ribbon": true, "rate": 15}));
+    for emitter in [trail, ribbon] {
+        let picture = after(31, emitter.clone());
+        assert!((185..215).all(|x| (118..122).any(|y| picture.pixel(x, y) != [0; 3])), "{emitter}");
+    }
+}
+
+#[test]
+fn an_emitter_far_over_the_limit_never_exceeds_the_pool() {
+    let game = Project::with_scene(scene(
+        json!({"particle_pool": 32}),
+        json!({"rate": 5000, "lifetime": [0.1, 0.4]}),
+    ))
+    .bake();
+    let estimate = game.report()["scenes"][0]["particles"].take();
+    assert!(estimate["pool"] == 32 && estimate["peak"].as_u64() > Some(1000), "{estimate}");
+    assert!(game.diagnostics.to_string().contains("particle_pool"), "{}", game.diagnostics);
+    let mut run = game.boot_exe();
+    assert!(
+        run.frames(90)
+            .stats()
+            .iter()
+            .all(|frame| frame.particles_live == 32 && frame.particles_refused > 0)
+    );
+}
+
+#[test]
+fn scripts_drive_emitters_and_throw_one_shots() {
+    let lua = "local it, P = find('It'), ParticleSystem
+        assert(not P.IsPlaying(it) and P.Emit('sparks', V(0, 0, -2), 5) == 5 and P.Emit(it, V(), 3, V(1, 0, 0)) == 3)
+        assert(P.GetCount() == 8 and P.GetCount(it) == 0 and not P.IsPlaying(it))
+        P.Play(it) ticks(30) near(P.GetCount(it), 30, 1) P.SetRate(it, 120) ticks(10) near(P.GetCount(it), 50, 1)
+        P.SetEnabled(it, false) ticks(5) near(P.GetCount(it), 50, 1) P.SetEnabled(it, true)
+        P.Stop(it) P.Clear(it) P.SetGround(it, -1) assert(P.Burst(it, 4) == 4 and P.GetCount(it) == 4)
+        P.Play(it) ticks(61) assert(not P.IsPlaying(it)) ticks(130) assert(P.GetCount() == 0)";
+    pass(
+        &checked(
+            scene(
+                json!({"particle_pool": 200}),
+                json!({"rate": 60, "lifetime": 2, "loop": false, "play_on_start": false}),
+            ),
+            lua,
+        ),
+        "",
+    );
+}
+
+#[test]
+fn particles_in_a_hidden_room_are_not_drawn() {
+    let objects = json!([
+        camera(), {"name": "A", "components": {"room": {}}}, {"name": "B", "position": [0, 0, -8], "components": {"room": {}}},
+        {"name": "Door", "position": [0, 0, -4], "components": {"portal": {"from": "A", "to": "B", "open": false}}},
+        {"position": [0, 0, -8], "components": {"particle_system": single(json!({}))}},
+    ]);
+    let mut run = boot(
+        &checked(
+            json!({"objects": objects}),
+            "ticks(10) Portal.SetOpen(find('Door'), true) ticks(50)",
+        ),
+        "",
+    );
+    assert_eq!(
+        (run.frames(5).last_stats().triangles_submitted, run.last_stats().particles_live),
+        (0, 1)
+    );
+    assert_eq!(spot(&run.frames(12).screenshot()), [160, 120, 6]);
+}

@@ -1,0 +1,71 @@
+//! Levels of detail, triangle budgets, shared meshes and a full packet buffer.
+
+use emu_tests::scripted::{Scripted, running};
+use emu_tests::staging::camera;
+use emu_tests::{Baked, Project, json};
+use greybox_art::{glb, shapes};
+use serde_json::Value;
+
+fn tori(mut scene: Value, places: &[[f32; 3]], mut renderer: Value) -> Baked {
+    renderer["mesh"] = "torus.glb".into();
+    let tori = places
+        .iter()
+        .map(|place| json!({"position": place, "components": {"mesh_renderer": renderer}}));
+    scene["objects"] = tori.chain([running("count", camera())]).collect();
+    let count = "local kept = {} for i = 1, 500 do kept[i] = i end
+        function Update() for i = 1, 500, 7 do assert(kept[i] == i) end end";
+    Project::with_scene(scene)
+        .file("torus.glb", glb::model(&[shapes::torus()]))
+        .script("count", count)
+        .bake()
+}
+
+#[test]
+fn distance_and_a_budget_each_take_triangles_away_and_keep_the_shape() {
+    let look = |depth: f32, renderer: Value| {
+        let mut run = tori(json!({}), &[[0.0, 0.0, -depth]], renderer).boot_exe();
+        (
+            run.frames(3).last_stats().triangles_submitted,
+            run.screenshot().count_where(|it| it != [0; 3]) as f32,
+        )
+    };
+    assert_eq!(look(2.5, json!({})).0, 1024);
+    for (depth, renderer, most) in
+        [(14.0, json!({}), 400), (2.5, json!({"triangle_budget": 200, "lod": false}), 200)]
+    {
+        let (whole, reduced) = (look(depth, json!({"lod": false})), look(depth, renderer));
+        assert!(
+            whole.0 == 1024 && reduced.0 <= most && reduced.1 > 0.8 * whole.1,
+            "{whole:?} {reduced:?}"
+        );
+    }
+}
+
+#[test]
+fn copies_of_a_mesh_share_its_data_and_those_out_of_view_cost_no_triangles() {
+    let places: Vec<_> = (0..20).map(|index| [0.0, 0.0, 4.0 * index as f32 - 3.0]).collect();
+    let [one, many] =
+        [&places[..2], &places].map(|places| tori(json!({}), places, json!({"lod": false})));
+    let bytes = |game: &Baked| {
+        game.report()["scenes"][0]["sections"]["geometry"]["bytes"].as_u64().unwrap()
+    };
+    assert_eq!(bytes(&one), bytes(&many));
+    assert!((1024..2048).contains(&many.boot_exe().frames(3).last_stats().triangles_submitted));
+}
+
+#[test]
+fn a_full_packet_buffer_drops_the_farthest_counts_them_and_corrupts_nothing() {
+    let places = [[-4.0, 0.0, -5.0], [0.0, 0.0, -7.0], [3.5, 0.0, -9.0], [9.0, 0.0, -11.0]];
+    let [mut roomy, mut tight] = [256, 24].map(|kib| {
+        tori(json!({"packet_buffer_kib": kib}), &places, json!({"lod": false})).boot_exe()
+    });
+    let (whole, cut) = (roomy.frames(5).screenshot(), tight.frames(60).screenshot());
+    assert_eq!(roomy.last_stats().triangles_dropped, 0);
+    assert!(tight.last_stats().triangles_dropped >= 2048, "{:?}", tight.last_stats());
+    assert!(cut.pixels().all(|(x, y, color)| if x < 120 {
+        color == whole.pixel(x, y)
+    } else {
+        x < 186 || color == [0; 3]
+    }));
+    assert!(whole.pixels().any(|(x, _, color)| x > 240 && color != [0; 3]));
+}

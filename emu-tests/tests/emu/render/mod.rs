@@ -1,0 +1,8 @@
+//! The picture: geometry, materials, light, rooms and real models.
+
+mod budget;
+mod corpus;
+mod geometry;
+mod lighting;
+mod materials;
+mod rooms;
