@@ -4,6 +4,7 @@ mod boot_rom;
 mod crashes;
 mod disc;
 mod frames;
+mod maths;
 mod programs;
 
 use emu_tests::{PadKind, scaled};
@@ -16,6 +17,7 @@ fn unit_tests_pass_on_the_console() {
     let log = Program::new("unit").with_data("").log_until_quit(0);
     println!("{log}");
     assert!(log.contains("test result: ok."));
+    maths::assert_digests_match(&log);
 }
 
 #[test]

@@ -207,6 +207,12 @@ pub fn set_vector([x, y, z]: [i32; 3]) {
 #[inline(always)]
 pub fn multiply<const COMMAND: u32>() -> [i32; 3] {
     run::<COMMAND>();
+    product()
+}
+
+/// What the last matrix command has made.
+#[inline(always)]
+pub fn product() -> [i32; 3] {
     let (x, y, z): (i32, i32, i32);
     // SAFETY: only reads GTE registers.
     unsafe {
@@ -217,8 +223,7 @@ pub fn multiply<const COMMAND: u32>() -> [i32; 3] {
 
 /// The same, with each part kept within 16 bits.
 #[inline(always)]
-pub fn multiply_saturating<const COMMAND: u32>() -> [i32; 3] {
-    run::<COMMAND>();
+pub fn saturated_product() -> [i32; 3] {
     let (x, y, z): (i32, i32, i32);
     // SAFETY: only reads GTE registers.
     unsafe {

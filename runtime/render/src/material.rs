@@ -61,6 +61,8 @@ pub fn prepare(
     let Scratch { faces, draw, mesh, .. } = scratch;
     let depth_shift = mesh.depth_shift;
     faces.table = draw.table;
+    // These faces may be long, and rounding then turns a thin one further than `start` allows for.
+    faces.sure_area = i32::MIN;
     faces.depth_shift = depth_shift;
     faces.bias = sorting as i32 >> 16;
     faces.backing = if flags.contains(BatchFlags::BACKING) { u32::MAX } else { 0 };

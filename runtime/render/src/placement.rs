@@ -99,6 +99,7 @@ impl Placement {
             scale: Vec3::splat(instance.scale),
             offset: instance.offset.map(i32::from),
             mirrored: false,
+            sheared: false,
         }
     }
 
@@ -110,6 +111,7 @@ impl Placement {
             scale: pose.scale,
             offset: [0; 3],
             mirrored: false,
+            sheared: false,
         }
     }
 
@@ -123,9 +125,23 @@ impl Placement {
         if flags.intersects(LookFlags::UPRIGHT.union(LookFlags::FACING)) {
             placement.axes = billboard(viewpoint, flags.contains(LookFlags::UPRIGHT));
         } else {
-            placement.mirrored = objects.flags(renderer.object).contains(ObjectFlags::MIRRORED);
+            let shape = objects.flags(renderer.object);
+            placement.mirrored = shape.contains(ObjectFlags::MIRRORED);
+            placement.sheared = shape.contains(ObjectFlags::SHEARED);
         }
         placement
+    }
+
+    /// The normal of the plane of each two axes.
+    #[cold]
+    pub fn normal_axes(&self) -> [[i32; 3]; 3] {
+        let sign = if self.mirrored { -1 } else { 1 };
+        [[1, 2], [2, 0], [0, 1]].map(|pair| {
+            let [a, b] = pair.map(|axis| self.axes[axis]);
+            let across = |i: usize, j: usize| (sign * (a[i] * b[j] - a[j] * b[i])) >> 8;
+            let normal = Vec3::from_bits([across(1, 2), across(2, 0), across(0, 1)]).split();
+            normal.map_or([0; 3], |(direction, _)| direction.to_q12())
+        })
     }
 }
 

@@ -80,7 +80,7 @@ pub struct FaceState {
     /// A face is split if twice this, times the depth from its middle to its farthest corner, is
     /// more than its depth squared.
     pub bend: u32,
-    /// It is split too if four times that depth is more than this, and than half its own.
+    /// It is split too if four times that depth is more than this, and than a quarter of its own.
     pub sorting_span: u32,
     pub bias: i32,
     pub last_slot: u32,
@@ -173,8 +173,15 @@ impl MeshState {
         for (to, from) in
             bytemuck::cast_mut::<_, [u32; size_of::<Self>() / 4]>(other).iter_mut().zip(from)
         {
-            // SAFETY: it is a reference.
-            *to = unsafe { core::ptr::read_volatile(from) };
+            *to = read_now(from);
         }
     }
+}
+
+/// A load that stays where it is written. The compiler would otherwise take one out of a loop and
+/// keep it on the stack, which is seven times slower than the scratchpad.
+#[inline(always)]
+pub fn read_now<T: Copy>(place: &T) -> T {
+    // SAFETY: it is a reference.
+    unsafe { core::ptr::read_volatile(place) }
 }

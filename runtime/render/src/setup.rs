@@ -32,6 +32,8 @@ pub struct Placement {
     /// Added to every vertex.
     pub offset: [i32; 3],
     pub mirrored: bool,
+    /// The axes are not at right angles.
+    pub sheared: bool,
 }
 
 /// Lights, as the GTE takes them.
@@ -143,7 +145,8 @@ impl Planner<'_, '_> {
         (setup.window, setup.tint) = (scratch.draw.frustum.window, look.tint);
         setup.flip = -i32::from(placement.mirrored);
         if look.flags.contains(LookFlags::LIT) {
-            light(&mut setup.lights, lights, &placement.axes);
+            let axes = if placement.sheared { &placement.normal_axes() } else { &placement.axes };
+            light(&mut setup.lights, lights, axes);
         }
         let level = level(&self.levels[mesh.levels.range()], scratch, span.nearest);
         self.add_clusters(scratch, level, span);

@@ -17,6 +17,7 @@ use greybox_sim::world::World;
 
 use crate::Scenery;
 use crate::gather::Draw;
+use crate::scratch::read_now;
 
 /// A pose that reaches farther than this many units would overflow the GTE.
 const MOST_REACH: i32 = 30_000;
@@ -213,34 +214,48 @@ fn follow(mut groups: &[u32], joints: &[Joint], geometry: &mut [u32]) {
 /// Each follower's target, from `base`, must be that of a position in a `Triple`.
 #[inline(always)]
 unsafe fn place(followers: &[[u32; 2]], base: *mut u8) {
-    for &[xy, z_target] in followers {
-        gte::write::<{ data::VXY0 }>(xy);
-        gte::write::<{ data::VZ0 }>(z_target);
-        let (target, slot) = (z_target as usize >> 16 & !3, z_target as usize >> 16 & 3);
-        let [x, y, z] = gte::multiply::<{ command::TRANSFORM }>();
+    each::<{ command::TRANSFORM }>(followers, |target| {
+        let ([x, y, z], target, slot) = (gte::product(), target & !3, target & 3);
         // SAFETY: a triple's three X and Y pairs are followed by its three Z.
         unsafe {
             base.add(target).cast::<[i16; 2]>().write([x as i16, y as i16]);
             base.add(target + 12 - 2 * slot).cast::<i16>().write(z as i16);
         }
-    }
+    });
 }
 
 /// # Safety
 /// Each follower's target, from `base`, must be a `LitShade`.
 #[inline(always)]
 unsafe fn turn(followers: &[[u32; 2]], base: *mut u8) {
-    for &[xy, z_target] in followers {
-        gte::write::<{ data::VXY0 }>(xy);
-        gte::write::<{ data::VZ0 }>(z_target);
-        let [x, y, z] = gte::multiply_saturating::<{ command::ROTATE }>();
+    each::<{ command::ROTATE }>(followers, |target| {
+        let [x, y, z] = gte::saturated_product();
         // SAFETY: a shade starts with X and Y, and its last byte is Z.
         unsafe {
-            let shade = base.add(z_target as usize >> 16);
+            let shade = base.add(target);
             shade.cast::<[i16; 2]>().write([(x >> 3) as i16, (y >> 3) as i16]);
             shade.add(7).write((z >> 8) as u8);
         }
+    });
+}
+
+/// Runs the command on each follower, and then `store` with its target. The next is loaded while
+/// the GTE works.
+#[inline(always)]
+fn each<const COMMAND: u32>(followers: &[[u32; 2]], store: impl Fn(usize)) {
+    let Some((&(mut next), rest)) = followers.split_first() else { return };
+    let start = |[xy, z_target]: [u32; 2]| {
+        gte::write::<{ data::VXY0 }>(xy);
+        gte::write::<{ data::VZ0 }>(z_target);
+        gte::run::<COMMAND>();
+        z_target as usize >> 16
+    };
+    for [xy, z_target] in rest {
+        let target = start(next);
+        next = [read_now(xy), read_now(z_target)];
+        store(target);
     }
+    store(start(next));
 }
 
 #[inline(never)]

@@ -22,7 +22,7 @@ pub fn measure(table: &mut Table) {
 
     for (kind, shape, target) in [
         ("plain", "square", Target::AtMost(60_000.0)),
-        ("textured", "soft", Target::AtMost(60_000.0)),
+        ("textured", "round", Target::AtMost(60_000.0)),
     ] {
         let emitter = json!({"rate": 256, "lifetime": 1, "gravity": 1, "randomness": [1, 1, 1], "shape": shape,
             "color_over_life": ["#fff", "#f40"], "size_over_life": [1, 0.5], "blend": "add"});

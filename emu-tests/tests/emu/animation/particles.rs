@@ -101,7 +101,10 @@ fn an_emitter_far_over_the_limit_never_exceeds_the_pool() {
     ))
     .bake();
     let estimate = game.report()["scenes"][0]["particles"].take();
-    assert!(estimate["pool"] == 32 && estimate["peak"].as_u64() > Some(1000), "{estimate}");
+    assert!(
+        estimate["pool"] == 32 && estimate["estimated_peak"].as_u64() > Some(1000),
+        "{estimate}"
+    );
     assert!(game.diagnostics.to_string().contains("particle_pool"), "{}", game.diagnostics);
     let mut run = game.boot_exe();
     assert!(

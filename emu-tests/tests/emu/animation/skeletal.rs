@@ -24,7 +24,7 @@ fn clips_play_raise_events_and_carry_what_is_attached() {
     );
     hero["children"] = json!([{"name": "Torch", "components": {"bone_attachment": {"bone": "Hand.R", "follow_unseen": true}}}]);
     let ear = "function Reached(self, clip) print('reached', clip) end function OnAnimationFinished(self, clip) print('done', clip) end";
-    let lua = "local it, torch, A = find('Hero'), find('Torch'), Animator
+    let lua = "ticks(1) local it, torch, A = find('Hero'), find('Torch'), Animator
         assert(A.GetClip(it) == 'idle' and A.GetSpeed(it) == 2) near(A.GetLength(it, 'wave'), 0.6)
         local low = torch.world_position near(low, V(-0.35, 0.76, 0.05), 0.06)
         A.Play(it, 'wave') ticks(9) local high = torch.world_position assert(high.y > 1 and high.z > 0.4, tostring(high))

@@ -31,7 +31,7 @@ fn states_play_loop_end_and_obey_scripts() {
         ticks(20) near(it.forward, V(-1, 0, 0)) assert(T.GetState(it) == 'turn' and not T.IsPlaying(it)) near(T.GetLength(it), 0.5)
         T.Play(it, 'hop') ticks(11) near(it.position.y, 0) ticks(2) near(it.position.y, 1)
         T.Play(it, 'slide', 0.2) ticks(6) near(it.position, V(0.3, 0.5, 0), 0.05)
-        fails('no state', T.Play, it, 'sl' .. 'ip')";
+        fails('no clip or state', T.Play, it, 'sl' .. 'ip')";
     assert_eq!(
         pass(&checked(json!({"objects": [it]}), lua).script("ear", ear), ""),
         "passed slide; done turn"

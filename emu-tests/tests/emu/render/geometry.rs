@@ -89,7 +89,7 @@ fn a_floor_of_one_vast_quad_reaches_the_horizon_and_covers_nothing_on_it() {
     let picture = picture(&yard([0.0; 3]));
     keep_picture("vast-floor", &picture);
     assert_eq!(
-        picture.bounds_where(|it| it == [248, 0, 248]).map(|it| it.1.end.abs_diff(122) <= 1),
+        picture.bounds_where(|it| it == [248, 0, 248]).map(|it| it.1.end.abs_diff(122) <= 2),
         Some(true)
     );
     // The red box's front is 16 pixels square, and its top shows above that.

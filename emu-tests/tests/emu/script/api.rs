@@ -12,7 +12,7 @@ fn actions_have_edges_and_axes_on_both_pads() {
     let lua = "for tick = 1, 7 do ticks(1)
         local marks = (Input.WasPressed('fire') and 'v' or '') .. (Input.IsHeld('fire') and '=' or '') .. (Input.WasReleased('fire') and '^' or '')
         print(marks .. '.', Input.WasPressed('fire', 2), Input.Axis('steer', 2)) end
-        assert(Input.IsConnected(2) and Input.IsAnalog()) fails('out of range', Input.IsHeld, 'fire', 3)";
+        assert(Input.IsConnected(2) and Input.IsAnalog()) fails('1 or 2', Input.IsHeld, 'fire', 3)";
     let actions = json!({"fire": ["r1", "square"], "steer": {"stick": "right", "left": "l2"}});
     let project = checked(nothing(), lua).setting("actions", actions);
     assert_eq!(

@@ -469,7 +469,7 @@
     srl w2, w0, 3
     multu w2, w1
     lw w1, SORTING_SPAN(pad)
-    sll w2, w0, 3
+    sll w2, w0, 4
     sltu w2, slot, w2
     sltu w1, w1, w0
     and w1, w1, w2

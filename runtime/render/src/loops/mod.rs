@@ -1,4 +1,4 @@
-//! The inner loops, in assembly. Console tests compare each with plain Rust that does the same.
+//! The inner loops, in assembly. Console tests compare them with plain Rust that does the same.
 
 use core::mem::offset_of;
 

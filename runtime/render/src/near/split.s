@@ -90,7 +90,7 @@
     addu $3, $3, $14
     addu $3, $3, $15
     lw $12, SPLIT_SORTING_SPAN(pad)
-    sll $24, $2, 3
+    sll     $24, $2, 4
     sltu $24, $3, $24
     srl $13, $2, FINE_BITS
     sltu $12, $12, $13

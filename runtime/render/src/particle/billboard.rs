@@ -4,6 +4,7 @@ use greybox_hal::gte::{self, command, data};
 use greybox_pack::particle::{Particle, ParticleEffect, STAGES};
 
 use super::{Brush, Cloud};
+use crate::scratch::read_now;
 
 const RECTANGLE: u32 = 0x60 << 24;
 const TEXTURED_QUAD: u32 = 0x2C << 24;
@@ -60,15 +61,22 @@ unsafe fn run<const TEXTURED: bool>(cloud: &Cloud, count: u32, brush: &mut Brush
         let [color, uv_page, width] =
             unsafe { *stages.add(((left * (launch_pace >> 16)) >> 10) as usize % STAGES) };
         let depth = gte::read::<{ data::SZ3 }>();
-        if depth.wrapping_sub(brush.near) >= brush.depths || width == 0 {
+        if depth.wrapping_sub(read_now(&brush.near)) >= read_now(&brush.depths) || width == 0 {
             continue;
         }
         let screen = gte::read::<{ data::SXY2 }>();
-        let size = brush.pixels(width).clamp(1, MOST_PIXELS);
+        let size = match brush.pixels(width) {
+            usual @ 1..=MOST_PIXELS => usual,
+            extreme => {
+                core::hint::cold_path();
+                extreme.clamp(1, MOST_PIXELS)
+            }
+        };
         let half = (size / 2) as i32;
         let (left, top) = (i32::from(screen as i16) - half, (screen as i32 >> 16) - half);
         let is_beside = |start: i32, axis: usize| {
-            (start - brush.corner[axis] + size as i32) as u32 >= brush.size[axis] + size
+            (start - read_now(&brush.corner[axis]) + size as i32) as u32
+                >= read_now(&brush.size[axis]) + size
         };
         if is_beside(left, 0) || is_beside(top, 1) {
             continue;
@@ -79,12 +87,13 @@ unsafe fn run<const TEXTURED: bool>(cloud: &Cloud, count: u32, brush: &mut Brush
         // SAFETY: the caller promises the room.
         unsafe {
             if TEXTURED {
-                let ([across, down], uv) = (brush.frame_span, uv_page & 0xFFFF);
+                let ([across, down], uv) =
+                    (brush.frame_span.each_ref().map(read_now), uv_page & 0xFFFF);
                 let right = gte::pair(left + size as i32, top);
                 body.cast::<[u32; 9]>().write([
                     color | TEXTURED_QUAD,
                     corner,
-                    uv | brush.palette,
+                    uv | read_now(&brush.palette),
                     right,
                     uv_page + across,
                     corner.wrapping_add(size << 16),
@@ -93,7 +102,7 @@ unsafe fn run<const TEXTURED: bool>(cloud: &Cloud, count: u32, brush: &mut Brush
                     uv + down + across,
                 ]);
             } else {
-                let mode = brush.draw_mode | uv_page >> 16;
+                let mode = read_now(&brush.draw_mode) | uv_page >> 16;
                 body.cast::<[u32; 4]>().write([mode, color | RECTANGLE, corner, size | size << 16]);
             }
             brush.link(packet, words, depth);

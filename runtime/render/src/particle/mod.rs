@@ -18,7 +18,7 @@ use greybox_sim::world::World;
 use crate::frustum::Placing;
 use crate::gather::UNIT_BITS;
 use crate::order::{self, DEPTH_BITS};
-use crate::scratch::{DrawState, Scratch};
+use crate::scratch::{DrawState, Scratch, read_now};
 use crate::vertices::CENTER;
 use crate::view::View;
 
@@ -216,18 +216,19 @@ impl Brush {
     #[inline(always)]
     fn pixels(&self, width: u32) -> u32 {
         let quotient = gte::read::<{ data::MAC0 }>() >> 2;
-        ((quotient * width) >> (self.width_shift - 1)).div_ceil(2)
+        (((quotient * width) >> (read_now(&self.width_shift) - 1)) + 1) >> 1
     }
 
     /// A stage's colour at this depth. `None` if the fog hides it.
     #[inline(always)]
     fn fogged(&self, color: u32, page: u16, depth: u32) -> Option<u32> {
-        if depth <= self.fog_start {
+        if depth <= read_now(&self.fog_start) {
             return Some(color);
         }
-        let into = Some(depth - self.fog_start).filter(|&into| into < self.fog_length)?;
-        gte::set_far_color(if page & GLOWS == 0 { self.fog_color } else { 0 });
-        Some(gte::fade(color, (into * self.fog_slope) >> 16))
+        let into = Some(depth - read_now(&self.fog_start))
+            .filter(|&into| into < read_now(&self.fog_length))?;
+        gte::set_far_color(if page & GLOWS == 0 { read_now(&self.fog_color) } else { 0 });
+        Some(gte::fade(color, (into * read_now(&self.fog_slope)) >> 16))
     }
 
     /// Links the packet of `words` after its tag at `packet` into the slot for `depth`.
@@ -236,8 +237,11 @@ impl Brush {
     /// `packet` must be in the canvas's packet memory.
     #[inline(always)]
     unsafe fn link(&self, packet: u32, words: usize, depth: u32) {
-        let slot = order::slot(((depth << 2) >> self.depth_shift) as i32 + self.bias);
-        let entry = self.canvas.table + 4 * slot.min(self.canvas.last_slot) as u32;
+        let slot = order::slot(
+            ((depth << 2) >> read_now(&self.depth_shift)) as i32 + read_now(&self.bias),
+        );
+        let entry =
+            read_now(&self.canvas.table) + 4 * slot.min(read_now(&self.canvas.last_slot)) as u32;
         // SAFETY: the table has every slot up to the last.
         unsafe {
             *(packet as *mut u32) = (words as u32) << 24 | (entry as *mut u32).replace(packet)

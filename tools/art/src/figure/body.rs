@@ -72,7 +72,7 @@ pub fn build(outfit: &Outfit) -> (Mesh, Vec<usize>) {
     let mut body = (Mesh::new(Paint::Color(Vec3::ONE), 1.0), Vec::new());
     tube(
         &mut body,
-        8,
+        10,
         false,
         &[
             ([0.0, hem + 0.06, 0.0], [0.0, 0.0], HIPS, trousers),
@@ -87,11 +87,11 @@ pub fn build(outfit: &Outfit) -> (Mesh, Vec<usize>) {
     );
     let brim = hat_shape.map(|[y, radius, back]| ([0.0, y, back], [radius; 2], HEAD, hat));
     let lining = ([0.0, 1.58, 0.0], [0.18; 2], HEAD, hat);
-    tube(&mut body, 8, false, &[&[lining], &brim[..]].concat());
+    tube(&mut body, 10, false, &[&[lining], &brim[..]].concat());
     for is_mirrored in [false, true] {
         tube(
             &mut body,
-            6,
+            8,
             is_mirrored,
             &[
                 ([-0.31, 0.63, 0.0], [0.0, 0.0], HAND, skin),
@@ -104,7 +104,7 @@ pub fn build(outfit: &Outfit) -> (Mesh, Vec<usize>) {
         );
         tube(
             &mut body,
-            6,
+            8,
             is_mirrored,
             &[
                 ([-0.11, 0.0, -0.04], [0.0, 0.0], FOOT, boots),

@@ -6,7 +6,10 @@
 
 mod gpu;
 mod interrupts;
+mod loops;
+mod maths;
 mod pads;
+mod samples;
 mod start_up;
 mod video;
 
@@ -19,5 +22,7 @@ fn main() -> ! {
         gpu::TESTS,
         video::TESTS,
         pads::TESTS,
+        maths::TESTS,
+        loops::TESTS,
     ])
 }

@@ -1,0 +1,3 @@
+function OnTimelineFinished(self, skipped)
+  print(skipped and "skipped" or "played")
+end
