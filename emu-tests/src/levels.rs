@@ -17,8 +17,8 @@ pub struct RoomGrid {
 impl RoomGrid {
     pub const PITCH: f32 = 8.0;
     pub const HEIGHT: f32 = 3.0;
-    /// Half the thickness of a wall.
-    pub const WALL: f32 = 0.25;
+    /// Half the thickness of a wall. Through a thin one, the depth order lets stray pixels show.
+    pub const WALL: f32 = 1.0;
     pub const DOOR_WIDTH: f32 = 1.5;
     pub const DOOR_HEIGHT: f32 = 2.25;
 

@@ -207,27 +207,10 @@ pub fn set_vector([x, y, z]: [i32; 3]) {
 #[inline(always)]
 pub fn multiply<const COMMAND: u32>() -> [i32; 3] {
     run::<COMMAND>();
-    product()
-}
-
-/// What the last matrix command has made.
-#[inline(always)]
-pub fn product() -> [i32; 3] {
     let (x, y, z): (i32, i32, i32);
     // SAFETY: only reads GTE registers.
     unsafe {
         asm!(".set noat", "mfc2 {}, $25", "mfc2 {}, $26", "mfc2 {}, $27", "nop", out(reg) x, out(reg) y, out(reg) z, options(nomem, nostack));
-    }
-    [x, y, z]
-}
-
-/// The same, with each part kept within 16 bits.
-#[inline(always)]
-pub fn saturated_product() -> [i32; 3] {
-    let (x, y, z): (i32, i32, i32);
-    // SAFETY: only reads GTE registers.
-    unsafe {
-        asm!(".set noat", "mfc2 {}, $9", "mfc2 {}, $10", "mfc2 {}, $11", "nop", out(reg) x, out(reg) y, out(reg) z, options(nomem, nostack));
     }
     [x, y, z]
 }

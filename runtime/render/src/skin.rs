@@ -1,9 +1,11 @@
 //! Posing a skinned mesh. Its positions and normals are written over those in the pack, which all
 //! its instances share, and it is then drawn as any other mesh is.
 
+use core::arch::asm;
 use core::mem::take;
+use core::ops::Range;
 
-use greybox_hal::gte::{self, Matrix, command, data};
+use greybox_hal::gte::{self, Matrix, command};
 use greybox_pack::Fixed;
 use greybox_pack::animation::AnimatorFlags;
 use greybox_pack::math::Vec3;
@@ -17,7 +19,6 @@ use greybox_sim::world::World;
 
 use crate::Scenery;
 use crate::gather::Draw;
-use crate::scratch::read_now;
 
 /// A pose that reaches farther than this many units would overflow the GTE.
 const MOST_REACH: i32 = 30_000;
@@ -210,52 +211,80 @@ fn follow(mut groups: &[u32], joints: &[Joint], geometry: &mut [u32]) {
     }
 }
 
+/// Runs a matrix command on each follower, loading the next while the GTE works. `$store` has the
+/// target in `$9`, and its last instruction goes in the branch's delay slot.
+macro_rules! each {
+    ($followers:expr, $base:expr, $command:expr, [$($store:literal),*], $last:literal) => {
+        if let Range { start, end } = $followers.as_ptr_range() && start != end {
+            asm!(
+                ".set push", ".set noreorder", ".set noat",
+                "lw $14, 4($2)", "lw $13, 0($2)",
+                "1: mtc2 $14, $1", "mtc2 $13, $0", "srl $9, $14, 16", "addiu $2, $2, 8",
+                ".word {command}",
+                "lw $14, 4($2)", "lw $13, 0($2)",
+                $($store,)*
+                "bne $2, $3, 1b", $last,
+                ".set pop",
+                command = const $command, inout("$2") start => _, in("$3") end, in("$4") $base,
+                out("$8") _, out("$9") _, out("$10") _, out("$11") _, out("$12") _, out("$13") _, out("$14") _,
+                options(nostack),
+            );
+        }
+    };
+}
+
 /// # Safety
 /// Each follower's target, from `base`, must be that of a position in a `Triple`.
 #[inline(always)]
 unsafe fn place(followers: &[[u32; 2]], base: *mut u8) {
-    each::<{ command::TRANSFORM }>(followers, |target| {
-        let ([x, y, z], target, slot) = (gte::product(), target & !3, target & 3);
-        // SAFETY: a triple's three X and Y pairs are followed by its three Z.
-        unsafe {
-            base.add(target).cast::<[i16; 2]>().write([x as i16, y as i16]);
-            base.add(target + 12 - 2 * slot).cast::<i16>().write(z as i16);
-        }
-    });
+    // SAFETY: a triple's three X and Y pairs are followed by its three Z, and the target's low bits
+    // say which. The words that are loaded from past the end are in the pack, and are not used.
+    unsafe {
+        each!(
+            followers,
+            base,
+            command::TRANSFORM,
+            [
+                "andi $8, $9, 3",
+                "subu $9, $9, $8",
+                "addu $9, $9, $4",
+                "sll $8, $8, 1",
+                "subu $8, $9, $8",
+                "mfc2 $10, $25",
+                "mfc2 $11, $26",
+                "mfc2 $12, $27",
+                "sh $10, 0($9)",
+                "sh $11, 2($9)"
+            ],
+            "sh $12, 12($8)"
+        );
+    }
 }
 
 /// # Safety
 /// Each follower's target, from `base`, must be a `LitShade`.
 #[inline(always)]
 unsafe fn turn(followers: &[[u32; 2]], base: *mut u8) {
-    each::<{ command::ROTATE }>(followers, |target| {
-        let [x, y, z] = gte::saturated_product();
-        // SAFETY: a shade starts with X and Y, and its last byte is Z.
-        unsafe {
-            let shade = base.add(target);
-            shade.cast::<[i16; 2]>().write([(x >> 3) as i16, (y >> 3) as i16]);
-            shade.add(7).write((z >> 8) as u8);
-        }
-    });
-}
-
-/// Runs the command on each follower, and then `store` with its target. The next is loaded while
-/// the GTE works.
-#[inline(always)]
-fn each<const COMMAND: u32>(followers: &[[u32; 2]], store: impl Fn(usize)) {
-    let Some((&(mut next), rest)) = followers.split_first() else { return };
-    let start = |[xy, z_target]: [u32; 2]| {
-        gte::write::<{ data::VXY0 }>(xy);
-        gte::write::<{ data::VZ0 }>(z_target);
-        gte::run::<COMMAND>();
-        z_target as usize >> 16
-    };
-    for [xy, z_target] in rest {
-        let target = start(next);
-        next = [read_now(xy), read_now(z_target)];
-        store(target);
+    // SAFETY: a shade starts with X and Y, and its last byte is Z. Loading is as above.
+    unsafe {
+        each!(
+            followers,
+            base,
+            command::ROTATE,
+            [
+                "addu $9, $9, $4",
+                "mfc2 $10, $9",
+                "mfc2 $11, $10",
+                "mfc2 $12, $11",
+                "sra $10, $10, 3",
+                "sra $11, $11, 3",
+                "sra $12, $12, 8",
+                "sh $10, 0($9)",
+                "sh $11, 2($9)"
+            ],
+            "sb $12, 7($9)"
+        );
     }
-    store(start(next));
 }
 
 #[inline(never)]

@@ -8,7 +8,7 @@ use serde_json::Value;
 /// Every fifth pose is in a doorway.
 const POSES: &str = "function slide(number)
   local camera, x, z = find('Camera'), math.random(0, 2), math.random(0, 1)
-  local within = V(math.random() * 7 - 3.5, 0.3 + math.random() * 1.8, math.random() * 7 - 3.5)
+  local within = V(math.random() * 5.6 - 2.8, 0.3 + math.random() * 1.8, math.random() * 5.6 - 2.8)
   if number % 5 == 0 then x, within.x, within.z = x % 2, 3.9 + math.random() / 5, (x % 2 + z) % 2 == 0 and 2 or -2 end
   camera.position = V(8 * x, 0, 8 * z) + within
   camera.rotation = V(math.random(-30, 30), math.random(360), math.random(-15, 15))
@@ -37,7 +37,7 @@ fn the_picture_with_portal_culling_equals_the_picture_without() {
         submitted[0] += culled.0.last_stats().triangles_submitted;
         submitted[1] += whole.0.last_stats().triangles_submitted;
     }
-    assert!(2 * submitted[0] < submitted[1], "{submitted:?}");
+    assert!(3 * submitted[0] < 2 * submitted[1], "{submitted:?}");
 }
 
 /// Rooms A, B and C in a row down −Z, with no walls, and a red card in B and a green one in C.

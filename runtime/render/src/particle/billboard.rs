@@ -5,6 +5,7 @@ use greybox_pack::particle::{Particle, ParticleEffect, STAGES};
 
 use super::{Brush, Cloud};
 use crate::scratch::read_now;
+use crate::vertices::Bounds;
 
 const RECTANGLE: u32 = 0x60 << 24;
 const TEXTURED_QUAD: u32 = 0x2C << 24;
@@ -72,24 +73,22 @@ unsafe fn run<const TEXTURED: bool>(cloud: &Cloud, count: u32, brush: &mut Brush
                 extreme.clamp(1, MOST_PIXELS)
             }
         };
-        let half = (size / 2) as i32;
-        let (left, top) = (i32::from(screen as i16) - half, (screen as i32 >> 16) - half);
-        let is_beside = |start: i32, axis: usize| {
-            (start - read_now(&brush.corner[axis]) + size as i32) as u32
-                >= read_now(&brush.size[axis]) + size
-        };
-        if is_beside(left, 0) || is_beside(top, 1) {
+        // A borrow between the halves moves a square that is off the left edge by one row.
+        let corner = screen.wrapping_sub((size / 2) * 0x1_0001);
+        let window =
+            Bounds { least: read_now(&brush.window.least), most: read_now(&brush.window.most) };
+        if !window.holds(screen) && is_beside(window, corner, size) {
             continue;
         }
         let Some(color) = brush.fogged(color, (uv_page >> 16) as u16, depth) else { continue };
 
-        let (corner, body) = (gte::pair(left, top), (packet + 4) as *mut u32);
+        let body = (packet + 4) as *mut u32;
         // SAFETY: the caller promises the room.
         unsafe {
             if TEXTURED {
                 let ([across, down], uv) =
                     (brush.frame_span.each_ref().map(read_now), uv_page & 0xFFFF);
-                let right = gte::pair(left + size as i32, top);
+                let right = corner.wrapping_add(size);
                 body.cast::<[u32; 9]>().write([
                     color | TEXTURED_QUAD,
                     corner,
@@ -110,4 +109,10 @@ unsafe fn run<const TEXTURED: bool>(cloud: &Cloud, count: u32, brush: &mut Brush
         packet += 4 * (1 + words as u32);
     }
     (packet - core::mem::replace(&mut brush.canvas.packets, packet)) / (4 * (1 + words as u32))
+}
+
+#[cold]
+#[inline(always)]
+fn is_beside(window: Bounds, corner: u32, size: u32) -> bool {
+    window.sides(corner) & window.sides(corner.wrapping_add(size * 0x1_0001)) != 0
 }

@@ -19,7 +19,7 @@ use crate::frustum::Placing;
 use crate::gather::UNIT_BITS;
 use crate::order::{self, DEPTH_BITS};
 use crate::scratch::{DrawState, Scratch, read_now};
-use crate::vertices::CENTER;
+use crate::vertices::Bounds;
 use crate::view::View;
 
 /// The bits of a texture page that are zero unless it adds or takes light.
@@ -52,9 +52,7 @@ struct Brush {
     bias: i32,
     /// From a width times the GTE's quotient to pixels.
     width_shift: u32,
-    /// The window's left and top on the screen, and its size.
-    corner: [i32; 2],
-    size: [u32; 2],
+    window: Bounds,
     /// `u32::MAX` if there is no fog.
     fog_start: u32,
     fog_length: u32,
@@ -184,7 +182,7 @@ fn aim(emitter: &Emitter, effect: &ParticleEffect, view: &View, viewpoint: &View
 impl Brush {
     fn prepare(
         &mut self,
-        Window { left, top, right, bottom }: Window,
+        window: Window,
         effect: &ParticleEffect,
         settings: &Settings,
         viewpoint: &Viewpoint,
@@ -196,8 +194,7 @@ impl Brush {
         self.depths = in_units(settings.far).min(0xFFFF).saturating_sub(self.near);
         (self.depth_shift, self.bias) = ((unit_bits + 2 - DEPTH_BITS) as u32, effect.bias);
         self.width_shift = (14 + Stage::WIDTH_BITS - unit_bits) as u32;
-        self.corner = [i32::from(left) + CENTER[0], i32::from(top) + CENTER[1]];
-        self.size = [(right - left) as u32, (bottom - top) as u32];
+        self.window = Bounds::around(window);
         self.palette = u32::from(effect.palette) << 16;
         self.frame_span = [effect.frame_span[0].into(), u32::from(effect.frame_span[1]) << 8];
         self.fog_start = u32::MAX;

@@ -99,13 +99,7 @@ impl Strip {
         let edges = [edges.unwrap_or_else(|| edges_of(&from)), edges_of(&to)];
         self.last = Some((to, Some(edges[1])));
         brush.canvas.submitted += 2;
-        let is_beside = |axis: usize| {
-            let ends = [from.screen[axis], to.screen[axis]].map(|at| at - brush.corner[axis]);
-            let margin = from.pixels.max(to.pixels);
-            ends[0].max(ends[1]) < -margin
-                || ends[0].min(ends[1]) > brush.size[axis] as i32 + margin
-        };
-        if !is_beside(0) && !is_beside(1) {
+        if edges.as_flattened().iter().fold(!0, |all, &it| all & brush.window.sides(it)) == 0 {
             self.quad([&from, &to], edges, brush);
         }
     }
