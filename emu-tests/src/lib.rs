@@ -17,6 +17,7 @@ mod game;
 pub mod heavy;
 pub mod levels;
 pub mod listen;
+pub mod maze;
 mod project;
 mod run;
 pub mod scripted;

@@ -1,4 +1,4 @@
-//! A baked scene's collision and players, run on the host with no scripts.
+//! A baked scene's collision, players and paths, run on the host with no scripts.
 
 use glam::Vec3;
 use greybox_baker::diagnostic::Diagnostics;
@@ -9,6 +9,7 @@ use greybox_pack::object::{Camera, ObjectId, Spin};
 use greybox_pack::pad::{Buttons, Pad, PadKind};
 use greybox_pack::scene::{Header, Pack};
 use greybox_sim::input::Input;
+use greybox_sim::navigation::Navigation;
 use greybox_sim::objects::Objects;
 use greybox_sim::physics::Physics;
 use greybox_sim::player::Players;
@@ -23,6 +24,7 @@ pub struct Simulation {
     pub objects: Objects<'static>,
     pub physics: Physics<'static>,
     pub players: Players<'static>,
+    pub navigation: Navigation<'static>,
     pub cameras: &'static mut [Camera],
     pub pad: Pad,
     spins: &'static [Spin],
@@ -42,11 +44,12 @@ impl Simulation {
         let mut sections = must(Pack::open(Vec::from_iter(words).leak()).ok_or("no pack")).sections;
         let (mut physics, mut players) =
             (Physics::new(&mut sections, 60), Players::new(&mut sections));
+        let navigation = Navigation::new(&mut sections);
         let mut objects = Objects::new(sections.objects);
         players.start(None, &mut physics, &mut objects);
         let pad = Pad { kind: PadKind::Analog, ..Pad::DISCONNECTED };
         let (cameras, spins, input) = (sections.cameras, sections.spins, Input::default());
-        Self { objects, physics, players, cameras, pad, spins, input }
+        Self { objects, physics, players, navigation, cameras, pad, spins, input }
     }
 
     pub fn hold(&mut self, buttons: Buttons) -> &mut Self {

@@ -348,6 +348,7 @@ fn mover(object: &Object) -> Option<&'static str> {
         (components.transform_animator.is_some(), "a transform_animator"),
         (components.is_player(), "a player's controls"),
         (components.character_controller.is_some(), "a character_controller"),
+        (components.nav_mesh_agent.is_some(), "a nav_mesh_agent"),
         (components.rigid_body.is_some(), "a rigid_body"),
         (components.fly_camera.is_some(), "a fly_camera"),
         (object.r#static.as_ref().is_some_and(|it| !it.value), "\"static\": false"),

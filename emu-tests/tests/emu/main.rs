@@ -4,6 +4,7 @@ mod animation;
 mod disc;
 mod harness;
 mod mednafen;
+mod navigation;
 mod probe;
 mod render;
 mod samples;

@@ -8,6 +8,7 @@ pub mod bindings;
 mod frame_loop;
 pub mod game;
 mod loading_screen;
+mod navigation;
 mod physics;
 pub mod saves;
 mod scene;

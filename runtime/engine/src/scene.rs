@@ -10,8 +10,10 @@ use greybox_script::Vm;
 use greybox_sim::animation::Animation;
 use greybox_sim::audio::Audio;
 use greybox_sim::input::Input;
+use greybox_sim::navigation::Navigation;
 use greybox_sim::objects::Objects;
 use greybox_sim::particle::Particles;
+use greybox_sim::perception::Perception;
 use greybox_sim::physics::Physics;
 use greybox_sim::player::Players;
 use greybox_sim::portal::Rooms;
@@ -55,6 +57,8 @@ impl<'a> Scene<'a> {
         let animation = Animation::new(&mut sections, tick_length);
         let timelines = Timelines::new(&mut sections, animation.keys);
         let particles = Particles::new(&mut sections);
+        let (navigation, perception) =
+            (Navigation::new(&mut sections), Perception::new(&mut sections));
         let skins = Skins::new(&mut sections);
         upload(sections.uploads, free);
         let audio = sections.audio_settings.first();
@@ -108,6 +112,8 @@ impl<'a> Scene<'a> {
                 state: Default::default(),
                 physics,
                 players,
+                navigation,
+                perception,
                 animation,
                 timelines,
                 particles,

@@ -36,6 +36,7 @@ impl Game<'_> {
     #[inline(never)]
     fn step(&mut self, vm: &mut Vm) {
         self.world.step();
+        self.step_navigation(vm);
         self.step_animation(vm);
         self.collide(vm);
         self.step_particles();

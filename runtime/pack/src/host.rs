@@ -91,6 +91,7 @@ pub struct Cycles {
     /// The part of `scripts` that went on collecting garbage.
     pub garbage: u32,
     pub collision: u32,
+    pub navigation: u32,
     pub animation: u32,
     pub particles: u32,
     pub ui: u32,

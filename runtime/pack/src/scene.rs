@@ -12,12 +12,15 @@ use crate::audio::{AudioSettings, AudioSource, NamedSound};
 use crate::collider::{
     Character, Collider, ColliderNode, Mover, PhysicsSettings, RigidBody, SweepEntry, Touch,
 };
+use crate::conduct::{Conduct, Memory, Perceivable, Perceiver};
 use crate::convex::Convex;
 use crate::curve::Key;
 use crate::input::NamedAction;
 use crate::limits::{DEPTH_SLOTS, RENDER_WORK_BYTES};
 use crate::math::Rgb;
+use crate::math::Vec3;
 use crate::mesh::{BlobShadow, Effect, Floor, Instance, Level, Look, Mesh, Node, Renderer};
+use crate::navigation::{Agent, Door, Link, NavigationSettings, Region, Surface, Visit};
 use crate::object::{Camera, DirectionalLight, FlyCamera, Object, PointLight, Spin, Switch};
 use crate::particle::{Burst, Emitter, Flight, Particle, ParticleEffect, Stage};
 use crate::player::{CameraRig, CameraZone, Interactable, InteractionRay, Player, SpawnPoint};
@@ -160,6 +163,25 @@ sections! {
     fly_cameras: FlyCamera,
     directional_lights: DirectionalLight,
     point_lights: PointLight,
+    /// One if the scene has a surface to navigate.
+    navigation: NavigationSettings,
+    nav_surfaces: Surface,
+    nav_regions: Region,
+    nav_links: Link,
+    /// The regions that each square of a surface overlaps, in `nav_members`.
+    nav_buckets: Run,
+    nav_members: u32,
+    nav_doors: Door,
+    /// Room for a search: a visit for each region, and its queue.
+    nav_visits: Visit,
+    nav_queue: u32,
+    agents: Agent,
+    conducts: Conduct,
+    patrol_stops: Vec3,
+    perceivers: Perceiver,
+    perceivables: Perceivable,
+    /// A row for each perceiver, and a column for each perceivable.
+    memories: Memory,
     /// One if the scene has colliders.
     physics: PhysicsSettings,
     colliders: Collider,

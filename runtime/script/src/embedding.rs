@@ -44,7 +44,7 @@ const LOADING: Value = Value::tagged(tag::MOVED, 0);
 impl Vm {
     /// Keeps a value alive through the next seven that are made for the embedder.
     #[inline(always)]
-    pub(crate) fn remember(&mut self, value: Value) -> Value {
+    pub fn remember(&mut self, value: Value) -> Value {
         self.next_recent = (self.next_recent + 1) % self.roots.recent.len();
         self.roots.recent[self.next_recent] = value;
         value

@@ -8,8 +8,10 @@ use greybox_pack::scene::Settings;
 use crate::animation::Animation;
 use crate::audio::Audio;
 use crate::input::Input;
+use crate::navigation::Navigation;
 use crate::objects::Objects;
 use crate::particle::Particles;
+use crate::perception::Perception;
 use crate::physics::Physics;
 use crate::player::Players;
 use crate::portal::Rooms;
@@ -31,6 +33,8 @@ pub struct World<'a> {
     pub state: State<'static>,
     pub physics: Physics<'a>,
     pub players: Players<'a>,
+    pub navigation: Navigation<'a>,
+    pub perception: Perception<'a>,
     pub animation: Animation<'a>,
     pub timelines: Timelines<'a>,
     pub particles: Particles<'a>,
@@ -68,6 +72,8 @@ impl World<'_> {
         component::reset(self.cameras, object, mould);
         self.physics.reset(object, mould);
         self.players.reset(object, mould);
+        self.navigation.reset(object, mould);
+        self.perception.reset(object, mould);
         self.animation.reset(object, mould);
         self.timelines.reset(object, mould);
         self.particles.reset(object, mould);

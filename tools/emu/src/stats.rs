@@ -9,7 +9,8 @@ pub fn stats_json(frame: usize, stats: &FrameStats) -> Value {
     let FrameStats {
         vblanks,
         ticks,
-        cycles: Cycles { total, render, scripts, garbage, collision, animation, particles, ui },
+        cycles:
+            Cycles { total, render, scripts, garbage, collision, navigation, animation, particles, ui },
         triangles_submitted,
         triangles_drawn,
         triangles_dropped,
@@ -32,7 +33,8 @@ pub fn stats_json(frame: usize, stats: &FrameStats) -> Value {
             "scripts": scripts,
             "garbage": garbage,
             "collision": collision,
-            "animation": animation,
+            "navigation": navigation,
+    "animation": animation,
             "particles": particles,
             "ui": ui,
         },

@@ -25,15 +25,23 @@ mod camera;
 mod camera_rig;
 mod camera_zone;
 mod character_controller;
+mod chase;
 mod collider;
 mod directional_light;
 mod first_person_controller;
+mod flee;
 mod fly_camera;
 mod interactable;
 mod interaction_ray;
 mod lua_behaviour;
 mod mesh_renderer;
+mod nav_mesh_agent;
+mod nav_mesh_surface;
+mod navigation_modifier;
 mod particle_system;
+mod patrol;
+mod perceivable;
+mod perceiver;
 mod player_animator;
 mod player_input;
 mod player_motor;
@@ -104,6 +112,22 @@ components! {
     room: Room,
     /// An opening between two rooms.
     portal: Portal,
+    /// Ground for agents.
+    nav_mesh_surface: NavMeshSurface,
+    /// What the collider means to surfaces.
+    navigation_modifier: NavigationModifier,
+    /// Walks over a surface.
+    nav_mesh_agent: NavMeshAgent,
+    /// Walks from stop to stop.
+    patrol: Patrol,
+    /// Goes after something.
+    chase: Chase,
+    /// Runs from something.
+    flee: Flee,
+    /// Sees, hears and remembers.
+    perceiver: Perceiver,
+    /// Can be seen and heard.
+    perceivable: Perceivable,
     /// Plays a sound.
     audio_source: AudioSource,
 }

@@ -3,6 +3,7 @@
 mod animation;
 mod collision;
 mod lua;
+mod navigation;
 mod render;
 mod session;
 mod sound;
@@ -21,6 +22,7 @@ const SUBJECTS: &[Subject] = &[
     ("collision", collision::measure),
     ("lua", lua::measure),
     ("animation", animation::measure),
+    ("navigation", navigation::measure),
     ("ui", ui::measure),
     ("sound", sound::measure),
     ("session", session::measure),

@@ -19,7 +19,9 @@ mod interactable;
 mod interaction_ray;
 mod light;
 mod music;
+mod navigation;
 mod particle_system;
+mod perception;
 mod physics;
 mod player;
 mod portal;
@@ -81,6 +83,8 @@ impl Host for Game<'_> {
             InteractionRay => interaction_ray::call,
             Light => light::call,
             Music => music::call,
+            NavMesh => navigation::call,
+            Perception => perception::call,
             Physics => physics::call,
             Player => player::call,
             ParticleSystem => particle_system::call,

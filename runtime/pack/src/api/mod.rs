@@ -20,6 +20,7 @@ mod interactable;
 mod interaction_ray;
 mod light;
 mod music;
+mod navigation;
 mod particle_system;
 mod physics;
 mod player;
@@ -54,6 +55,7 @@ pub use interactable::*;
 pub use interaction_ray::*;
 pub use light::*;
 pub use music::*;
+pub use navigation::*;
 pub use particle_system::*;
 pub use physics::*;
 pub use player::*;
@@ -95,6 +97,8 @@ crate::lua_api! {
         InteractionRay,
         Light,
         Music,
+        NavMesh,
+        Perception,
         ParticleSystem,
         Physics,
         Player,
@@ -173,6 +177,20 @@ crate::lua_api! {
         fn OnAnimationFinished(self: "GameObject", name: "string");
         /// Runs when the object's timeline reaches its end.
         fn OnTimelineFinished(self: "GameObject", skipped: "boolean");
+        /// Runs when the object's agent has come to the end of its path, or has found none.
+        fn OnArrived(self: "GameObject", status: "string");
+        /// Runs when its agent begins to `"patrol"`, `"chase"`, `"flee"`, `"return"` or be `"idle"`.
+        fn OnActivityChanged(self: "GameObject", activity: "string");
+        /// Runs when its chase brings it within `catch_distance`.
+        fn OnCatch(self: "GameObject", other: "GameObject");
+        /// Runs when the object's perceiver catches sight of something.
+        fn OnSee(self: "GameObject", other: "GameObject");
+        /// Runs when it no longer sees it.
+        fn OnLoseSight(self: "GameObject", other: "GameObject");
+        /// Runs when it hears a noise, or begins to hear something that it does not see.
+        fn OnHear(self: "GameObject", point: "Vector3", source: "GameObject?");
+        /// Runs when its memory of something has run out.
+        fn OnForget(self: "GameObject", other: "GameObject");
         /// Runs when the script or its object is disabled, and when the object is destroyed.
         fn OnDisable(self: "GameObject");
         /// Runs at the end of the tick in which the object is destroyed.

@@ -1,0 +1,210 @@
+//! Agents, and their patrols, chases and flights.
+
+use bytemuck::Zeroable;
+use greybox_pack::conduct::{self as records, Conduct, Urge};
+use greybox_pack::math::Angle;
+use greybox_pack::navigation::{Agent, AgentFlags as Flags};
+use greybox_pack::object::ObjectId;
+
+use super::surface::Plan;
+use crate::bake::hierarchy::Entry;
+use crate::bake::{Bake, character, fixed};
+use crate::diagnostic::{Diagnostic, Span, Spanned};
+use crate::load::{NavMeshAgent, PatrolMode, Reference, Stop};
+
+/// Adds to `homes`, for each surface, the rectangles that its agents and their stops are on.
+pub fn bake<'a>(bake: &mut Bake<'a>, surfaces: &[Plan], homes: &mut [Vec<usize>]) {
+    for entry in bake.hierarchy.entries() {
+        let components = &entry.object.components;
+        let [patrol, chase, flee] = [
+            components.patrol.as_ref().map(|it| &it.span),
+            components.chase.as_ref().map(|it| &it.span),
+            components.flee.as_ref().map(|it| &it.span),
+        ];
+        let outcome = match (&components.nav_mesh_agent, patrol.or(chase).or(flee)) {
+            (Some(agent), conduct) => {
+                add(bake, entry, agent, surfaces, homes).and_then(|surface| match conduct {
+                    Some(_) => {
+                        add_conduct(bake, entry, agent, &surfaces[surface], &mut homes[surface])
+                    }
+                    None => Ok(()),
+                })
+            }
+            (None, Some(span)) => Err(Diagnostic::error(format!(
+                "\"{}\" has no nav_mesh_agent to do its walking",
+                entry.object.name
+            ))
+            .at(span)
+            .cure("add one")),
+            (None, None) => Ok(()),
+        };
+        bake.diagnostics.take(outcome);
+    }
+}
+
+/// Gives the index of its surface.
+fn add<'a>(
+    bake: &mut Bake<'a>,
+    entry: &Entry<'a>,
+    agent: &Spanned<NavMeshAgent>,
+    surfaces: &[Plan],
+    homes: &mut [Vec<usize>],
+) -> Result<usize, Diagnostic> {
+    let (name, components) = (&entry.object.name, &entry.object.components);
+    let fail = |problem: &str, cure: &str| {
+        Diagnostic::error(format!("the agent \"{name}\" {problem}")).at(&agent.span).cure(cure)
+    };
+    if entry.parent.is_some() {
+        return Err(fail("has a parent", "make it a root object, and its model a child of that"));
+    }
+    if components.is_player() || components.rigid_body.is_some() {
+        return Err(fail("is a player or a rigid body too", "remove one of the two"));
+    }
+    let named = agent
+        .surface
+        .as_ref()
+        .map(|it| bake.hierarchy.find(it, "nav_mesh_surface", |it| it.nav_mesh_surface.is_some()))
+        .transpose()?;
+    let index = surfaces.iter().position(|it| named.is_none_or(|named| named.id == it.entry.id));
+    let index = index.ok_or_else(|| fail("has no surface", "give an object a nav_mesh_surface"))?;
+    let (surface, walker) = (&surfaces[index], character::of(components));
+    let stated = agent.base_offset.or(walker.as_ref().map(|it| it.height / 2.0 - it.offset.y));
+    let found = surface
+        .find(entry.position() - glam::Vec3::Y * stated.unwrap_or(0.0))
+        .filter(|_| entry.pool_root.is_none());
+    homes[index].extend(found.map(|it| it.0));
+    if entry.pool_root.is_none()
+        && found.is_none_or(|(.., level)| level > surface.settings.cell_size)
+    {
+        let problem = Diagnostic::warning(format!("the agent \"{name}\" stands off its surface"))
+            .at(&agent.span);
+        bake.diagnostics.push(
+            problem.cure("move it onto the ground, and its radius away from walls and ledges"),
+        );
+    }
+    let as_it_stands = found.map_or(0.0, |(_, ground, _)| entry.position().y - ground);
+    let (rate, radius) =
+        (bake.ticks_per_second, agent.radius.unwrap_or(surface.settings.agent_radius));
+    let mut flags = Flags::NEW;
+    flags.set(Flags::ENABLED, agent.enabled);
+    flags.set(Flags::CHARACTER, walker.is_some());
+    flags.set(Flags::AVOIDS, radius > 0.0);
+    bake.sections.agents.push(Agent {
+        object: entry.id,
+        flags,
+        surface: index as u16,
+        top_speed: fixed::number(agent.speed / rate),
+        acceleration: fixed::number(if agent.acceleration == 0.0 {
+            2.0
+        } else {
+            (agent.acceleration / rate / rate).max(2e-5)
+        }),
+        stopping_distance: fixed::number(agent.stopping_distance),
+        radius: fixed::number(radius),
+        base_offset: fixed::number(stated.unwrap_or(
+            if as_it_stands < surface.settings.cell_height { 0.0 } else { as_it_stands },
+        )),
+        turn: Angle::from_degrees(fixed::number(if agent.rotate_to_velocity {
+            agent.turn_speed / rate
+        } else {
+            0.0
+        })),
+        ..Agent::zeroed()
+    });
+    Ok(index)
+}
+
+fn add_conduct<'a>(
+    bake: &mut Bake<'a>,
+    entry: &Entry<'a>,
+    agent: &NavMeshAgent,
+    surface: &Plan,
+    homes: &mut Vec<usize>,
+) -> Result<(), Diagnostic> {
+    let (components, rate, hierarchy) =
+        (&entry.object.components, bake.ticks_per_second, bake.hierarchy);
+    let speed = |own: Option<f32>| fixed::number(own.unwrap_or(agent.speed) / rate);
+    let mut conduct = Conduct { object: entry.id, patrol_speed: speed(None), ..Conduct::zeroed() };
+    if let Some(patrol) = &components.patrol {
+        let first = bake.sections.patrol_stops.len();
+        for stop in &patrol.stops {
+            let point = match &stop.value {
+                Stop::Point(point) => *point,
+                Stop::Object(name) => {
+                    hierarchy.find_from(entry, name, "object", |_| true)?.position()
+                }
+            };
+            match surface.find(point) {
+                Some((home, ..)) => homes.push(home),
+                None => bake.diagnostics.push(
+                    Diagnostic::warning("the stop is off the agent's surface")
+                        .at(&stop.span)
+                        .cure("move it onto the ground"),
+                ),
+            }
+            bake.sections.patrol_stops.push(fixed::vector(point));
+        }
+        conduct.stops = fixed::run_from(first, &bake.sections.patrol_stops);
+        conduct.mode = match patrol.mode {
+            PatrolMode::Loop => records::PatrolMode::LOOP,
+            PatrolMode::PingPong => records::PatrolMode::PING_PONG,
+            PatrolMode::Once => records::PatrolMode::ONCE,
+        };
+        (conduct.dwell_steps, conduct.patrol_speed) =
+            ((patrol.dwell_seconds * rate) as u32, speed(patrol.speed));
+    }
+    let urge = |target: &Option<Spanned<Reference>>,
+                [start, end]: [Option<f32>; 2],
+                own_speed,
+                interval: f32,
+                span: &Span| {
+        let start = start.unwrap_or(if components.perceiver.is_some() { 1000.0 } else { 8.0 });
+        if end.is_some_and(|end| end < start) {
+            return Err(Diagnostic::error("the range at which it ends is out of range")
+                .at(span)
+                .cure(format!("make it at least {start}, at which it begins")));
+        }
+        let target = match target {
+            Some(name) if components.perceiver.is_some() => {
+                hierarchy
+                    .find_from(entry, name, "perceivable", |it| {
+                        it.perceivable.is_some() || it.is_player()
+                    })?
+                    .id
+            }
+            Some(name) => hierarchy.find_from(entry, name, "object", |_| true)?.id,
+            None if components.perceiver.is_some() => ObjectId::NONE,
+            None => {
+                let player = hierarchy
+                    .entries()
+                    .iter()
+                    .find(|it| it.object.components.is_player() && it.pool_root.is_none());
+                player
+                    .ok_or_else(|| {
+                        Diagnostic::error("the scene has no player to be its target")
+                            .at(span)
+                            .cure("name a \"target\"")
+                    })?
+                    .id
+            }
+        };
+        let range = [start, end.unwrap_or(1.5 * start)].map(fixed::number);
+        Ok(Urge { target, interval: (interval * rate) as u16, range, speed: speed(own_speed) })
+    };
+    if let Some(it) = &components.chase {
+        conduct.chase =
+            urge(&it.target, [it.range, it.give_up_range], it.speed, it.repath_interval, &it.span)?;
+        conduct.catch_distance = fixed::number(it.catch_distance);
+    }
+    if let Some(it) = &components.flee {
+        conduct.flee = urge(
+            &it.target,
+            [Some(it.range), it.safe_range],
+            it.speed,
+            it.repath_interval,
+            &it.span,
+        )?;
+    }
+    bake.sections.conducts.push(conduct);
+    Ok(())
+}

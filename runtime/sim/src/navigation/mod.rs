@@ -1,0 +1,223 @@
+//! Paths over baked surfaces, and the agents that walk them.
+
+pub mod agent;
+pub mod conduct;
+mod funnel;
+pub mod mesh;
+mod search;
+
+use core::mem::take;
+
+use greybox_pack::Fixed;
+use greybox_pack::conduct::Conduct;
+use greybox_pack::math::Vec3;
+use greybox_pack::navigation::{Agent, AgentFlags as Flags, Door, PathStatus, Place, Waypoint};
+use greybox_pack::object::ObjectId;
+use greybox_pack::scene::{InPlace, Sections};
+
+use self::mesh::{Mesh, metres};
+pub use self::search::SNAP;
+use self::search::Search;
+use crate::objects::Objects;
+use crate::physics::Physics;
+use crate::{character, component};
+
+crate::components!(Agent, Conduct, Door);
+
+/// An agent looks at the crowd, and at its bearing, in one step of this many.
+const GLANCES: usize = 4;
+
+pub struct Navigation<'a> {
+    pub mesh: Mesh<'a>,
+    pub agents: &'a mut [Agent],
+    pub conducts: &'a mut [Conduct],
+    stops: &'a [Vec3],
+    search: Search<'a>,
+    /// The agent that the search is for, or was last for.
+    asker: usize,
+    /// The destination that the search under way is for.
+    sought: Option<Vec3>,
+    search_cycles: i32,
+    /// Zero, or what the last step's searching took beyond its share.
+    debt: i32,
+    pub steps: u32,
+}
+
+#[inline(always)]
+pub fn place_of(waypoint: Waypoint) -> Place {
+    Place {
+        at: [metres(waypoint.point[0]), metres(waypoint.point[1])],
+        region: waypoint.region.into(),
+    }
+}
+
+impl<'a> Navigation<'a> {
+    pub fn new(sections: &mut Sections<InPlace<'a>>) -> Self {
+        Self {
+            mesh: Mesh {
+                surfaces: take::<&mut _>(&mut sections.nav_surfaces),
+                regions: take::<&mut _>(&mut sections.nav_regions),
+                links: take::<&mut _>(&mut sections.nav_links),
+                buckets: take::<&mut _>(&mut sections.nav_buckets),
+                members: take::<&mut _>(&mut sections.nav_members),
+                doors: take(&mut sections.nav_doors),
+            },
+            agents: take(&mut sections.agents),
+            conducts: take(&mut sections.conducts),
+            stops: take::<&mut _>(&mut sections.patrol_stops),
+            search: Search::new(take(&mut sections.nav_visits), take(&mut sections.nav_queue)),
+            asker: 0,
+            sought: None,
+            search_cycles: sections.navigation.first().map_or(0, |it| it.search_cycles),
+            debt: 0,
+            steps: 0,
+        }
+    }
+
+    /// When a door opens or closes, everyone who is on the way or has fallen short plans again.
+    #[inline(never)]
+    pub fn follow_doors(&mut self, objects: &Objects) {
+        let mut has_changed = false;
+        for door in self.mesh.doors.iter_mut() {
+            let blocks = u8::from(door.is_closed != 0 && objects.is_active(door.object));
+            has_changed |= core::mem::replace(&mut door.blocks, blocks) != blocks;
+        }
+        if has_changed {
+            self.sought = None;
+            for it in self.agents.iter_mut() {
+                if it.status != PathStatus::NONE
+                    && (agent::is_busy(it) || it.status != PathStatus::COMPLETE)
+                {
+                    it.flags.insert(Flags::ASKING);
+                }
+            }
+        }
+    }
+
+    /// A whole search at once. The path begins with its start.
+    #[inline(never)]
+    pub fn find_path(
+        &mut self,
+        surface: usize,
+        from: Vec3,
+        to: Vec3,
+    ) -> (PathStatus, impl Iterator<Item = Vec3>) {
+        let (record, mut cycles) = (&self.mesh.surfaces[surface], i32::MAX);
+        self.sought = None;
+        self.search.path.clear();
+        let mut status = PathStatus::UNREACHABLE;
+        if let Some(start) = self.mesh.nearest(record, from, SNAP) {
+            self.search.begin(&self.mesh, surface, start, to, &mut cycles);
+            self.search.advance(&self.mesh, &mut cycles);
+            status =
+                if self.search.path.is_full() { PathStatus::PARTIAL } else { self.search.status };
+        }
+        (status, self.search.path.iter().map(|&it| self.mesh.to_world(record, place_of(it))))
+    }
+
+    /// Serves the agents that are asking, in turn, for a step's share of time. `failed` gets those
+    /// for which there is no way.
+    #[inline(never)]
+    pub fn plan(&mut self, objects: &mut Objects, mut failed: impl FnMut(usize)) {
+        let mut cycles = self.search_cycles + self.debt;
+        while cycles > 0 && (self.sought.is_some() || self.begin_search(objects, &mut cycles)) {
+            let agent = &mut self.agents[self.asker];
+            let is_placed = agent::is_on_surface(agent);
+            if is_placed && !self.search.advance(&self.mesh, &mut cycles) {
+                break;
+            }
+            let sought = self.sought.take();
+            if !agent.flags.contains(Flags::ASKING) || agent::is_dropping(agent) {
+                continue;
+            }
+            if agent.next == agent.end {
+                agent::take_bearing(agent, objects);
+            }
+            let status = if is_placed { self.search.status } else { PathStatus::UNREACHABLE };
+            let is_hopeless = status == PathStatus::UNREACHABLE;
+            agent::take_path(agent, if is_hopeless { &[] } else { &self.search.path[1..] }, status);
+            // Its destination may have moved on meanwhile, and this path is still the best it has.
+            if sought == Some(agent.destination) {
+                agent.flags.remove(Flags::ASKING);
+                if is_hopeless {
+                    failed(self.asker);
+                }
+            } else {
+                agent.status = PathStatus::PENDING;
+            }
+        }
+        self.debt = cycles.min(0);
+    }
+
+    fn begin_search(&mut self, objects: &Objects, cycles: &mut i32) -> bool {
+        let wanted = Flags::ENABLED | Flags::ASKING;
+        let is_asking = |it: &Agent| {
+            it.flags & (wanted | Flags::NEW) == wanted
+                && objects.is_active(it.object)
+                && !agent::is_dropping(it)
+        };
+        let mut turns = (self.asker + 1..self.agents.len()).chain(0..=self.asker);
+        let Some(asker) = turns.find(|&index| is_asking(&self.agents[index])) else { return false };
+        let agent = &self.agents[asker];
+        (self.asker, self.sought) = (asker, Some(agent.destination));
+        if agent::is_on_surface(agent) {
+            self.search.begin(
+                &self.mesh,
+                agent.surface.into(),
+                agent.place,
+                agent.destination,
+                cycles,
+            );
+        }
+        true
+    }
+
+    /// Moves one agent, and says whether it has arrived.
+    #[inline(never)]
+    pub fn walk(&mut self, index: usize, physics: &mut Physics, objects: &mut Objects) -> bool {
+        let (mesh, it) = (&self.mesh, &mut self.agents[index]);
+        if !it.flags.contains(Flags::ENABLED) || !objects.is_active(it.object) {
+            return false;
+        }
+        if it.flags.contains(Flags::NEW) || objects.world_position(it.object) != it.position {
+            agent::follow_object(it, mesh, objects);
+            if index == self.asker && it.next == it.end {
+                self.sought = None;
+            }
+        }
+        if !agent::is_on_surface(it) {
+            return false;
+        }
+        let (surface, is_its_turn) = (
+            &mesh.surfaces[usize::from(it.surface)],
+            (self.steps as usize + index).is_multiple_of(GLANCES),
+        );
+        if is_its_turn && it.flags.contains(Flags::AVOIDS) {
+            self.agents[index].push = agent::crowding(self.agents, index, surface, objects);
+        }
+        let it = &mut self.agents[index];
+        let has_arrived =
+            agent::walk(it, mesh, surface, is_its_turn && it.push != [Fixed::ZERO; 2]);
+        let position = agent::stand(it, mesh, surface);
+        if it.flags.contains(Flags::CHARACTER) {
+            let motion = Vec3 { y: Fixed::ZERO, ..position - it.position };
+            physics
+                .character_mut(it.object)
+                .into_iter()
+                .for_each(|own| character::request_move(own, motion));
+            it.position += motion;
+        } else if position != it.position {
+            objects.set_world_position(it.object, position);
+            it.position = objects.world_position(it.object);
+        }
+        if it.yaw != it.wanted_yaw && it.turn.0 != 0 {
+            agent::face(it, objects);
+        }
+        has_arrived
+    }
+
+    pub fn reset(&mut self, object: ObjectId, mould: ObjectId) {
+        component::reset(self.agents, object, mould);
+        component::reset(self.conducts, object, mould);
+    }
+}
