@@ -41,7 +41,7 @@ record! {
         /// The interface: canvases, or the paths of their files.
         canvases: Vec<FileOr<Canvas>>;
         /// About how many CPU cycles agents' searches may take in a tick.
-        path_search_cycles: u32 = 24_000, within(5000.0, 10_000_000.0);
+        path_search_cycles: u32 = 26_000, within(5000.0, 10_000_000.0);
         /// Who regards whom how. A faction that is not listed is hostile to all others.
         factions: Vec<super::Faction>;
         /// The top-level objects.

@@ -40,6 +40,11 @@ impl Game<'_> {
         }
         self.world.navigation.follow_doors(&self.world.objects);
         for index in 0..self.world.navigation.agents.len() {
+            if self.world.navigation.look_about(index, &mut self.world.objects) {
+                self.end_journey(vm, index);
+            }
+        }
+        for index in 0..self.world.navigation.agents.len() {
             let World { navigation, physics, objects, .. } = &mut self.world;
             if navigation.walk(index, physics, objects) {
                 self.end_journey(vm, index);

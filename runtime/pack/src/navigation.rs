@@ -159,6 +159,9 @@ pub struct Agent {
     pub turn: Angle,
     pub yaw: Angle,
     pub wanted_yaw: Angle,
+    /// The way to the next waypoint and how far that is, as last worked out and walked since.
+    pub heading: [Unit; 2],
+    pub left: Fixed,
     /// The nearest that it has been to the next waypoint, and the steps since.
     pub nearest: Fixed,
     pub steps_stuck: u32,

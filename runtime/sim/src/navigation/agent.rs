@@ -6,11 +6,13 @@ use greybox_pack::navigation::{
     Agent, AgentFlags as Flags, NO_REGION, PathStatus, Surface, Waypoint,
 };
 
-use super::mesh::{Mesh, metres, to_surface, turned};
+use super::mesh::{Mesh, coarse, distance, metres, to_surface, turned};
 use super::place_of;
 use super::search::SNAP;
+use crate::character;
 use crate::collision::math::{level_length, millimetres, mul};
 use crate::objects::Objects;
+use crate::physics::Physics;
 
 /// With no headway for this many steps, it plans again.
 const PATIENCE: u32 = 45;
@@ -75,84 +77,103 @@ pub fn follow_object(agent: &mut Agent, mesh: &Mesh, objects: &mut Objects) {
 
 /// Moves `agent.place`. Says whether it has come to the end of its path.
 #[inline(always)]
-pub fn walk(agent: &mut Agent, mesh: &Mesh, surface: &Surface, may_turn: bool) -> bool {
-    let [x, z] = agent.place.at;
-    if agent.next == agent.end {
+pub fn walk(agent: &mut Agent, mesh: &Mesh) -> bool {
+    let ([x, z], push) = (agent.place.at, agent.push);
+    let is_moving = agent.next != agent.end;
+    let (mut stride, mut left) = (Fixed::ZERO, agent.left);
+    if is_moving {
+        let (speed, acceleration) = (agent.speed, agent.acceleration);
+        let mut slows = speed > agent.top_speed;
+        if is_on_last_leg(agent) {
+            left -= agent.stopping_distance;
+            slows |= i64::from(speed.to_bits()).pow(2)
+                > 2 * i64::from(left.to_bits()) * i64::from(acceleration.to_bits());
+        }
+        let speed = if slows {
+            (speed - acceleration).max(acceleration.min(agent.top_speed))
+        } else {
+            (speed + acceleration).min(agent.top_speed)
+        };
+        stride = speed.min(left).max(Fixed::ZERO);
+        (agent.speed, agent.left) = (speed, agent.left - stride);
+    } else {
         agent.speed = Fixed::ZERO;
-        mesh.slide(&mut agent.place, [x + agent.push[0], z + agent.push[1]]);
-        return false;
     }
-    let waypoint = agent.path[usize::from(agent.next) % Agent::WAYPOINTS];
-    let target = place_of(waypoint);
-    let way = Vec3::new(target.at[0] - x, Fixed::ZERO, target.at[1] - z);
-    let (direction, length) = way.split().unwrap_or((Direction::X, Fixed::ZERO));
-    let is_last = agent.next + 1 == agent.end
-        && !agent.flags.contains(Flags::CUT_SHORT)
-        && waypoint.is_landing == 0;
-    let left = if is_last { length - agent.stopping_distance } else { length };
-    let brakes = is_last
-        && agent.speed.wrapping_mul(agent.speed) >> 1 > left.saturating_mul(agent.acceleration);
-    agent.speed = match brakes || agent.speed > agent.top_speed {
-        true => (agent.speed - agent.acceleration).max(agent.acceleration.min(agent.top_speed)),
-        false => (agent.speed + agent.acceleration).min(agent.top_speed),
-    };
-    let stride = agent.speed.min(left).max(Fixed::ZERO);
-    if (may_turn || agent.nearest == Fixed::MAX) && stride > 0 {
+    let to = [x + mul(stride, agent.heading[0]), z + mul(stride, agent.heading[1])];
+    if is_dropping(agent) {
+        fall(agent, mesh, to);
+    } else {
+        mesh.slide(&mut agent.place, [to[0] + push[0], to[1] + push[1]]);
+    }
+    is_moving && left <= stride && reach_waypoint(agent)
+}
+
+#[inline(always)]
+fn is_on_last_leg(agent: &Agent) -> bool {
+    agent.next + 1 == agent.end && !agent.flags.contains(Flags::CUT_SHORT) && !is_dropping(agent)
+}
+
+/// Works out the way to the next waypoint afresh, since walls and the crowd turn it aside. Says
+/// whether it has come to the end of its path.
+#[inline(never)]
+pub fn aim(agent: &mut Agent, surface: &Surface, steps: u32) -> bool {
+    let ([x, z], [to_x, to_z]) = (agent.place.at, place_of(agent.path[usize::from(agent.next)]).at);
+    let way = Vec3::new(to_x - x, Fixed::ZERO, to_z - z);
+    let (Direction([across, _, along]), length) =
+        way.split().unwrap_or((Direction::X, Fixed::ZERO));
+    (agent.heading, agent.left) = ([across, along], length);
+    let is_crowded = agent.push != [Fixed::ZERO; 2] && !is_dropping(agent);
+    if (is_crowded || agent.nearest == Fixed::MAX)
+        && length > agent.stopping_distance.min(SNAP / 16)
+    {
         let [x, z] = turned([way.x, way.z], surface.across);
         agent.wanted_yaw = Angle::towards(-x.to_bits(), -z.to_bits());
     }
-    let to = [x + mul(stride, direction.0[0]), z + mul(stride, direction.0[2])];
-    if waypoint.is_landing != 0 {
-        fall(agent, mesh, waypoint, to, length);
-    } else {
-        mesh.slide(&mut agent.place, [to[0] + agent.push[0], to[1] + agent.push[1]]);
+    if length < agent.nearest {
+        (agent.nearest, agent.steps_stuck) = (length - agent.speed, 0);
+    } else if agent.top_speed > 0 {
+        agent.steps_stuck += steps;
     }
-    let is_crowded = agent.push != [Fixed::ZERO; 2] && waypoint.is_landing == 0;
-    if left <= agent.speed || is_crowded && left < agent.radius {
-        if stride == length && !is_crowded {
-            agent.place = target;
-        }
+    let is_stuck = agent.steps_stuck > PATIENCE;
+    // Where others have the place, next to them is as near as it can get.
+    if is_crowded && length < agent.radius * if is_stuck && is_on_last_leg(agent) { 6 } else { 1 } {
         return reach_waypoint(agent);
     }
-    if length < agent.nearest {
-        (agent.nearest, agent.steps_stuck) = (length - (agent.speed >> 2), 0);
-        return false;
+    if is_stuck {
+        agent.steps_stuck = 0;
+        agent.flags.insert(Flags::ASKING);
     }
-    agent.steps_stuck += u32::from(agent.top_speed > 0);
-    agent.steps_stuck > PATIENCE
-        && give_way(agent, is_last && is_crowded && left < agent.radius * 6)
+    false
 }
 
 /// The ledge is about halfway, since both ends keep the same clearance from it.
 #[cold]
-fn fall(agent: &mut Agent, mesh: &Mesh, landing: Waypoint, to: [Fixed; 2], left: Fixed) {
+fn fall(agent: &mut Agent, mesh: &Mesh, to: [Fixed; 2]) {
     let above = &mesh.regions[agent.place.region as usize];
     let beyond =
         |axis: usize| (to[axis] - metres(above.max[axis])).max(metres(above.min[axis]) - to[axis]);
     agent.place.at = to;
-    if beyond(0).max(beyond(1)) > left {
-        agent.place.region = landing.region.into();
+    if beyond(0).max(beyond(1)) > agent.left {
+        agent.place.region = agent.path[usize::from(agent.next)].region.into();
     }
 }
 
 #[inline(never)]
 fn reach_waypoint(agent: &mut Agent) -> bool {
-    (agent.next, agent.nearest) = (agent.next + 1, Fixed::MAX);
+    // Rounding must not leave it on the near side of a corner.
+    let waypoint = place_of(agent.path[usize::from(agent.next)]);
+    let gap = distance(coarse(waypoint.at), coarse(agent.place.at));
+    if gap <= 2 || is_dropping(agent) {
+        agent.place = waypoint;
+    } else if agent.left == 0 && agent.push == [Fixed::ZERO; 2] {
+        // Something has held it back since it last aimed.
+        return false;
+    }
+    (agent.next, agent.nearest, agent.steps_stuck) = (agent.next + 1, Fixed::MAX, 0);
     if agent.next == agent.end && agent.flags.contains(Flags::CUT_SHORT) {
         agent.flags.insert(Flags::ASKING);
     }
     !is_busy(agent) && agent.status != PathStatus::NONE
-}
-
-/// Where others have the destination, next to them is as near as it can get.
-#[cold]
-fn give_way(agent: &mut Agent, is_as_near_as_it_gets: bool) -> bool {
-    agent.steps_stuck = 0;
-    if is_as_near_as_it_gets {
-        return reach_waypoint(agent);
-    }
-    agent.flags.insert(Flags::ASKING);
-    false
 }
 
 /// Where its object should now be. It eases up and down steps.
@@ -163,6 +184,26 @@ pub fn stand(agent: &Agent, mesh: &Mesh, surface: &Surface) -> Vec3 {
     Vec3 {
         y: agent.position.y + (ground.y + agent.base_offset - agent.position.y).clamp(-most, most),
         ..ground
+    }
+}
+
+#[inline(never)]
+pub fn move_object(
+    agent: &mut Agent,
+    position: Vec3,
+    physics: &mut Physics,
+    objects: &mut Objects,
+) {
+    match physics.character_mut(agent.object) {
+        Some(own) => {
+            let motion = Vec3 { y: Fixed::ZERO, ..position - agent.position };
+            character::request_move(own, motion);
+            agent.position += motion;
+        }
+        None => {
+            objects.set_world_position(agent.object, position);
+            agent.position = objects.world_position(agent.object);
+        }
     }
 }
 

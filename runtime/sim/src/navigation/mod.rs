@@ -18,9 +18,9 @@ use greybox_pack::scene::{InPlace, Sections};
 use self::mesh::{Mesh, metres};
 pub use self::search::SNAP;
 use self::search::Search;
+use crate::component;
 use crate::objects::Objects;
 use crate::physics::Physics;
-use crate::{character, component};
 
 crate::components!(Agent, Conduct, Door);
 
@@ -172,43 +172,67 @@ impl<'a> Navigation<'a> {
         true
     }
 
-    /// Moves one agent, and says whether it has arrived.
-    #[inline(never)]
-    pub fn walk(&mut self, index: usize, physics: &mut Physics, objects: &mut Objects) -> bool {
-        let (mesh, it) = (&self.mesh, &mut self.agents[index]);
+    /// What an agent does now and then: finding itself, and looking at the crowd and the way ahead.
+    /// All do this before any walks, so that each of the two stays in the instruction cache. Says
+    /// whether it has arrived.
+    #[inline(always)]
+    pub fn look_about(&mut self, index: usize, objects: &mut Objects) -> bool {
+        let it = &mut self.agents[index];
         if !it.flags.contains(Flags::ENABLED) || !objects.is_active(it.object) {
             return false;
         }
-        if it.flags.contains(Flags::NEW) || objects.world_position(it.object) != it.position {
-            agent::follow_object(it, mesh, objects);
-            if index == self.asker && it.next == it.end {
+        let is_moved =
+            it.flags.contains(Flags::NEW) || objects.world_position(it.object) != it.position;
+        let is_its_turn = (self.steps as usize + index).is_multiple_of(GLANCES);
+        (is_moved || is_its_turn || it.nearest == Fixed::MAX)
+            && self.glance(index, is_moved, is_its_turn, objects)
+    }
+
+    #[inline(never)]
+    fn glance(
+        &mut self,
+        index: usize,
+        is_moved: bool,
+        is_its_turn: bool,
+        objects: &mut Objects,
+    ) -> bool {
+        let it = &mut self.agents[index];
+        let surface = &self.mesh.surfaces[usize::from(it.surface)];
+        if is_moved {
+            agent::follow_object(it, &self.mesh, objects);
+            if index == self.asker && it.next == it.end && !it.flags.contains(Flags::CHARACTER) {
                 self.sought = None;
             }
         }
-        if !agent::is_on_surface(it) {
-            return false;
-        }
-        let (surface, is_its_turn) = (
-            &mesh.surfaces[usize::from(it.surface)],
-            (self.steps as usize + index).is_multiple_of(GLANCES),
-        );
         if is_its_turn && it.flags.contains(Flags::AVOIDS) {
             self.agents[index].push = agent::crowding(self.agents, index, surface, objects);
         }
         let it = &mut self.agents[index];
-        let has_arrived =
-            agent::walk(it, mesh, surface, is_its_turn && it.push != [Fixed::ZERO; 2]);
-        let position = agent::stand(it, mesh, surface);
-        if it.flags.contains(Flags::CHARACTER) {
-            let motion = Vec3 { y: Fixed::ZERO, ..position - it.position };
-            physics
-                .character_mut(it.object)
-                .into_iter()
-                .for_each(|own| character::request_move(own, motion));
-            it.position += motion;
-        } else if position != it.position {
-            objects.set_world_position(it.object, position);
-            it.position = objects.world_position(it.object);
+        let steps = if is_its_turn { GLANCES as u32 } else { 0 };
+        it.next != it.end && agent::aim(it, surface, steps)
+    }
+
+    /// Moves one agent, and says whether it has arrived.
+    #[inline(never)]
+    pub fn walk(&mut self, index: usize, physics: &mut Physics, objects: &mut Objects) -> bool {
+        let (mesh, it) = (&self.mesh, &mut self.agents[index]);
+        let is_unaimed = it.next != it.end && it.nearest == Fixed::MAX;
+        if it.flags & (Flags::ENABLED | Flags::NEW) != Flags::ENABLED
+            || is_unaimed
+            || !objects.is_active(it.object)
+            || !agent::is_on_surface(it)
+        {
+            return false;
+        }
+        let has_arrived = agent::walk(it, mesh);
+        let position = agent::stand(it, mesh, &mesh.surfaces[usize::from(it.surface)]);
+        if position != it.position {
+            let is_simple =
+                !it.flags.contains(Flags::CHARACTER) && objects.parent(it.object).is_none();
+            match is_simple.then(|| objects.lend_position(it.object, true)).flatten() {
+                Some(own) => (*own, it.position) = (position, position),
+                None => agent::move_object(it, position, physics, objects),
+            }
         }
         if it.yaw != it.wanted_yaw && it.turn.0 != 0 {
             agent::face(it, objects);

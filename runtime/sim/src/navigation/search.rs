@@ -16,8 +16,8 @@ pub const SNAP: Fixed = Fixed::from_bits(1 << 16);
 const FARTHEST: i32 = 32_000;
 
 const START_CYCLES: i32 = 4500;
-const REGION_CYCLES: i32 = 450;
-const LINK_CYCLES: i32 = 150;
+const REGION_CYCLES: i32 = 400;
+const LINK_CYCLES: i32 = 130;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Phase {
