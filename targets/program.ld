@@ -36,7 +36,9 @@ SECTIONS {
         *(.text.crash .text.*4core9panicking* .text.*4core*_fail* .text.*4core*panic_*)
         __crash_end = .;
         /* What surrounds Lua's loop comes first, so that it shares lines only with the loop's end. */
-        *(.text.lua_glue) *(.text.lua)
+        *(.text.lua_glue) __lua_start = .;
+        *(.text.lua)
+        __lua_end = .;
         *(.text .text.*)
         /* Filled in after linking, with instructions that were too close to another. */
         __detours_start = .;

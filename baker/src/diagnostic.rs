@@ -9,6 +9,9 @@ use std::sync::Arc;
 
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
+use rayon::prelude::*;
+use serde_json::{Value, json};
+
 /// A text file as it was read, kept so that diagnostics can quote it.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Source {
@@ -152,6 +155,27 @@ impl Diagnostic {
         }
     }
 
+    /// The diagnostic for an editor. Lines and columns count from 1, and columns are characters.
+    pub fn json(&self) -> Value {
+        let severity = format!("{:?}", self.severity).to_lowercase();
+        let mut json = json!({"severity": severity, "message": self.message, "cure": self.cure});
+        match &self.place {
+            Place::Nowhere => {}
+            Place::File(path) => json["file"] = path.to_string_lossy().into(),
+            Place::Text(Span { source, bytes }) => {
+                json["file"] = source.path.to_string_lossy().into();
+                for (prefix, at) in [("", bytes.start), ("end_", bytes.end)] {
+                    let before = &source.text[..source.text.floor_char_boundary(at)];
+                    let line = before.rsplit('\n').next().unwrap_or_default();
+                    json[format!("{prefix}line")] = (before.matches('\n').count() + 1).into();
+                    json[format!("{prefix}column")] = (line.chars().count() + 1).into();
+                }
+            }
+        }
+        json["rendered"] = self.render(false).into();
+        json
+    }
+
     /// The diagnostic as a compiler would print it, with terminal colours if `colored`.
     pub fn render(&self, colored: bool) -> String {
         let level = match self.severity {
@@ -203,6 +227,25 @@ impl Diagnostics {
         if self.seen.insert(diagnostic.clone()) {
             self.in_order.push(diagnostic);
         }
+    }
+
+    pub fn append(&mut self, others: Self) {
+        others.in_order.into_iter().for_each(|diagnostic| self.push(diagnostic));
+    }
+
+    /// Runs `work` on each item in parallel. What they report keeps the order of the items.
+    pub fn in_parallel<I: Sync, T: Send>(
+        &mut self,
+        items: &[I],
+        work: impl Fn(&I, &mut Self) -> Option<T> + Sync,
+    ) -> Vec<T> {
+        let one = |item| {
+            let mut own = Self::default();
+            (work(item, &mut own), own)
+        };
+        let (results, reports): (Vec<_>, Vec<_>) = items.par_iter().map(one).unzip();
+        reports.into_iter().for_each(|own| self.append(own));
+        results.into_iter().flatten().collect()
     }
 
     /// Records the error, if there is one, so that the run can go on and find the others.

@@ -1,6 +1,7 @@
 //! A project in, artefacts and diagnostics out. The baker never prints.
 
 pub mod bake;
+mod cache;
 pub mod convert;
 pub mod diagnostic;
 mod font;
@@ -9,26 +10,75 @@ pub mod inspect;
 pub mod load;
 pub mod lua;
 pub mod output;
+mod report;
 pub mod texture;
 
 use std::path::Path;
+use std::sync::Arc;
 
-use diagnostic::Diagnostics;
-use output::{Game, License};
+use greybox_pack::instruments::{Cue, Instruments};
+
+pub use self::cache::Cache;
+use self::diagnostic::{Diagnostic, Diagnostics};
+use self::output::{Game, License};
+
+/// The readers and the Lua compiler recurse, to a depth that they bound.
+const STACK_BYTES: usize = 32 << 20;
 
 pub struct Options<'a> {
     pub runtime_elf: &'a [u8],
     pub license: Option<&'a License>,
+    pub instruments: Instruments,
+    /// The recording that the game carries.
+    pub cues: &'a [Cue],
+    pub cache: Arc<Cache>,
+    /// Is told of each long step as it starts, from any thread.
+    pub progress: &'a (dyn Fn(String) + Sync),
+}
+
+impl<'a> Options<'a> {
+    pub fn new(runtime_elf: &'a [u8]) -> Self {
+        Self {
+            runtime_elf,
+            license: None,
+            instruments: Instruments::empty(),
+            cues: &[],
+            cache: Arc::default(),
+            progress: &|_| (),
+        }
+    }
 }
 
 /// Bakes a project folder, a scene or a model in memory. There is a game unless there is an error.
 pub fn bake(input: &Path, options: &Options) -> (Option<Game>, Diagnostics) {
+    bake_changed(input, options, &|_| ())
+}
+
+/// Like [`bake`], with a change to the project once it is loaded.
+pub fn bake_changed(
+    input: &Path,
+    options: &Options,
+    change: &(dyn Fn(&mut load::Project) + Sync),
+) -> (Option<Game>, Diagnostics) {
     let mut diagnostics = Diagnostics::default();
-    let game = load::project(input, &mut diagnostics).and_then(|project| {
-        let Options { runtime_elf, license } = *options;
-        let arena = output::arena_bytes(runtime_elf, project.settings.scenes.len().max(1));
-        let scenes = bake::scenes(&project, diagnostics.take(arena)?, &mut diagnostics);
-        output::assemble(&project.settings, &scenes, runtime_elf, license, &mut diagnostics)
-    });
+    let work = || {
+        let mut project = load::project(input, &mut diagnostics)?;
+        change(&mut project);
+        let arena = diagnostics.take(output::arena_bytes(&project.settings, options))?;
+        let mut of_music = Diagnostics::default();
+        let (scenes, music) = rayon::join(
+            || bake::scenes(&project, arena, options, &mut diagnostics),
+            || output::Music::encode(&project.settings, options, &mut of_music),
+        );
+        diagnostics.append(of_music);
+        (options.progress)("laying out the disc".into());
+        output::assemble(&project.settings, &scenes, music, options, &mut diagnostics)
+    };
+    let game = match rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build() {
+        Ok(pool) => pool.install(work),
+        Err(error) => {
+            diagnostics.take(Err(Diagnostic::error(format!("cannot start threads: {error}"))))
+        }
+    };
     (game, diagnostics)
 }

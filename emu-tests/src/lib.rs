@@ -13,6 +13,7 @@
 
 pub mod corpus;
 pub mod course;
+pub mod desktop;
 mod game;
 pub mod heavy;
 pub mod levels;

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use greybox_baker::diagnostic::Diagnostics;
 use greybox_baker::output::Game;
+use greybox_pack::instruments::{Cue, Instruments};
 use greybox_toolchain::workspace_root;
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -15,6 +16,8 @@ pub struct Project {
     input: PathBuf,
     /// `None` if the project was there before the test, which then cannot change it.
     written: Option<(TempDir, Value)>,
+    instruments: Instruments,
+    cues: Vec<Cue>,
 }
 
 impl Project {
@@ -22,12 +25,23 @@ impl Project {
     pub fn with_scene(scene: Value) -> Self {
         let folder = must(TempDir::new());
         let settings = json!({"version": 1, "name": "test", "scenes": []});
-        Self { input: folder.path().into(), written: Some((folder, settings)) }.scene("main", scene)
+        let project = Self::at(folder.path());
+        Self { written: Some((folder, settings)), ..project }.scene("main", scene)
     }
 
     /// A project folder, scene or model. A relative path starts at the top of the checkout.
     pub fn at(path: impl AsRef<Path>) -> Self {
-        Self { input: workspace_root().join(path), written: None }
+        Self {
+            input: workspace_root().join(path),
+            written: None,
+            instruments: Instruments::empty(),
+            cues: Vec::new(),
+        }
+    }
+
+    /// Has the bake add a profiler, an overlay or a recording.
+    pub fn fitted(self, instruments: Instruments, cues: Vec<Cue>) -> Self {
+        Self { instruments, cues, ..self }
     }
 
     /// Adds a scene. Its `version` may be left out.
@@ -77,7 +91,9 @@ impl Project {
     }
 
     fn try_bake(&self) -> (Option<Game>, Diagnostics) {
-        let options = greybox_baker::Options { runtime_elf: &runtime_elf(), license: None };
+        let (elf, (instruments, cues)) = (runtime_elf(), (self.instruments, &self.cues));
+        let options =
+            greybox_baker::Options { instruments, cues, ..greybox_baker::Options::new(&elf) };
         greybox_baker::bake(&self.input, &options)
     }
 

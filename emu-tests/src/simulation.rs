@@ -36,7 +36,9 @@ impl Simulation {
     pub fn new(project: &Project) -> Self {
         let mut diagnostics = Diagnostics::default();
         let loaded = load::project(project.path(), &mut diagnostics);
-        let scenes = loaded.map(|it| bake::scenes(&it, ARENA_BYTES, &mut diagnostics));
+        let scenes = loaded.map(|it| {
+            bake::scenes(&it, ARENA_BYTES, &greybox_baker::Options::new(&[]), &mut diagnostics)
+        });
         let scene = scenes.into_iter().flatten().next().filter(|_| !diagnostics.has_errors());
         let pack = must(scene.ok_or(&diagnostics)).pack;
         let resident = must(Header::read(&pack).ok_or("no pack")).resident_words();

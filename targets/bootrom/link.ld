@@ -11,6 +11,9 @@ SECTIONS {
     /* The cached view of the ROM, which the CPU enters uncached at 0xBFC00000. */
     . = 0x9FC00000;
     __text_start = .;
+    /* The ROM has no Lua. */
+    __lua_start = 0;
+    __lua_end = 0;
 
     .text : {
         KEEP(*(.text.reset))

@@ -12,6 +12,7 @@ use greybox_pack::audio::{
     OUTPUT_RATE, Reverb, Sound, SoundId, SourceFlags, UNIT_STEP, UPLOAD_BYTES,
 };
 use greybox_pack::name_hash::NameHash;
+use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::{Bake, music};
@@ -195,9 +196,11 @@ impl<'a> Plan<'a> {
             return None;
         }
         let (mut clips, mut bytes, mut report) = (Vec::new(), Vec::new(), Vec::new());
-        for request in &self.requests {
+        let sounds = &bake.importer.sounds;
+        let encode = |it: &Request| sounds.encode(&it.recording, it.rate(scene_rate), it.form);
+        let encoded: Vec<_> = self.requests.par_iter().map(encode).collect();
+        for (request, encoded) in self.requests.iter().zip(encoded) {
             let rate = request.rate(scene_rate);
-            let encoded = bake.importer.sounds.encode(&request.recording, rate, request.form);
             clips.push(Clip {
                 address: ((FIRST_CLIP_BYTE + bytes.len()) / ADDRESS_BYTES) as u16,
                 step: (encoded.rate * f64::from(UNIT_STEP) / f64::from(OUTPUT_RATE)).round() as u16,

@@ -8,6 +8,7 @@ mod camera_zone;
 mod character;
 mod collider;
 mod fixed;
+mod floor_plan;
 mod fly_camera;
 mod geometry;
 mod hierarchy;
@@ -47,6 +48,8 @@ use crate::load::{Content, Project, SceneFile};
 use crate::lua::Names;
 use crate::output::BakedScene;
 use crate::texture::TextureSet;
+use crate::{Options, report};
+use std::collections::BTreeMap;
 
 /// One scene on its way to a pack.
 struct Bake<'a> {
@@ -69,6 +72,8 @@ struct Bake<'a> {
     arena_words: usize,
     /// Figures for the report.
     report: Map<String, Value>,
+    /// For each mesh's name, its share of the stored geometry, in triangles.
+    mesh_shares: BTreeMap<String, usize>,
 }
 
 impl Bake<'_> {
@@ -83,22 +88,27 @@ impl Bake<'_> {
 pub fn scenes(
     project: &Project,
     arena_bytes: usize,
+    options: &Options,
     diagnostics: &mut Diagnostics,
 ) -> Vec<BakedScene> {
-    let mut importer = Importer::default();
-    let (mut files, is_viewer) = match &project.content {
-        Content::Scenes(files) => (files.clone(), false),
-        Content::Model(path) => {
-            (Vec::from_iter(viewer::scene(path, &mut importer, diagnostics)), true)
+    let bake = |mut file: SceneFile, mut importer, is_viewer, diagnostics: &mut Diagnostics| {
+        (options.progress)(format!("baking the scene \"{}\"", file.name));
+        camera_rig::provide_cameras(&mut file.scene);
+        animation::provide_renderers(&mut file.scene);
+        let textures = TextureSet::new(is_viewer).cached_in(options.cache.clone());
+        scene(project, &file, textures, arena_bytes, &mut importer, diagnostics)
+    };
+    let importer = || Importer::cached_in(options.cache.clone());
+    match &project.content {
+        Content::Scenes(files) => {
+            diagnostics.in_parallel(files, |file, own| bake(file.clone(), importer(), false, own))
         }
-    };
-    files.iter_mut().for_each(|file| camera_rig::provide_cameras(&mut file.scene));
-    files.iter_mut().for_each(|file| animation::provide_renderers(&mut file.scene));
-    let bake = |file| {
-        let textures = TextureSet::new(is_viewer);
-        scene(project, file, textures, arena_bytes, &mut importer, diagnostics)
-    };
-    files.iter().filter_map(bake).collect()
+        Content::Model(path) => {
+            let mut importer = importer();
+            let file = viewer::scene(path, &mut importer, diagnostics);
+            Vec::from_iter(file.and_then(|file| bake(file, importer, true, diagnostics)))
+        }
+    }
 }
 
 fn scene(
@@ -126,6 +136,7 @@ fn scene(
         functions: Vec::new(),
         arena_words: 0,
         report: Map::new(),
+        mesh_shares: BTreeMap::new(),
     };
     camera::bake(&mut bake);
     fly_camera::bake(&mut bake);
@@ -149,11 +160,14 @@ fn scene(
     let scenery = scenery::Plan::new(&mut bake, &mut textures, &lights, bodies);
 
     // Whatever shows a texture has asked for it by now, and can find its place in the sheet.
+    let pictures = textures.pictures();
     let sheet = textures.finish(bake.diagnostics)?;
     let mut packets = scenery.bake(&mut bake, &sheet, &lights, &rooms)?;
     packets.add_unculled(particles.bake(&mut bake, &sheet)?);
     script::bake(&mut bake)?;
     canvases?.bake(&mut bake, &sheet);
     collider::find_listeners(&mut bake);
-    pack::finish(bake, &sheet, &clips, packets, arena_bytes)
+    let plan = floor_plan::draw(&bake, &colliders, &rooms);
+    let exhibits = plan.html() + &report::textures(&sheet, &pictures);
+    pack::finish(bake, &sheet, &clips, packets, arena_bytes).map(|it| BakedScene { exhibits, ..it })
 }

@@ -55,11 +55,57 @@ pub fn finish(
     pack.extend(clips);
     let ram_bytes = pack.len().max(4 * (resident + render_words(&bake.settings, draws)));
 
+    let mut ram_users = ram_users(&bake, draws);
+    if ram_bytes == pack.len() {
+        ram_users.push((
+            "textures and sounds, while loading".into(),
+            pack.len() - 4 * Header::new(bake.settings, &bake.sections).resident_words(),
+        ));
+    }
+    ram_users.retain(|&(_, bytes)| bytes > 0);
+    ram_users.sort_by_key(|&(_, bytes)| std::cmp::Reverse(bytes));
     let mut report = bake.report;
     report.insert("packet_buffer_bytes".into(), packet_bytes.into());
     report.extend(textures(sheet));
     report.insert("sections".into(), describe_pack(&pack)?["sections"].take());
-    Some(BakedScene { name: bake.file.name.clone(), pack, ram_bytes, report: report.into() })
+    Some(BakedScene {
+        name: bake.file.name.clone(),
+        pack,
+        ram_bytes,
+        report: report.into(),
+        ram_users,
+        exhibits: String::new(),
+    })
+}
+
+/// Meshes are merged before they are stored, so each gets its share by triangles.
+fn ram_users(bake: &Bake, draws: usize) -> Vec<(String, usize)> {
+    let heap = bake.report.get("lua_heap_bytes").and_then(Value::as_u64).unwrap_or(0) as usize;
+    let packets = 8 * bake.settings.packet_words as usize;
+    let mut users = vec![
+        ("the Lua heap (\"heap_kib\" under \"lua\" in greybox.json)".to_owned(), heap),
+        ("GPU packets (\"packet_buffer_kib\", twice)".to_owned(), packets),
+        ("the renderer's tables".to_owned(), 4 * render_words(&bake.settings, draws) - packets),
+        ("the canvases' packets".to_owned(), 4 * bake.arena_words - heap),
+    ];
+    let triangles: usize = bake.mesh_shares.values().sum();
+    for (name, bytes) in SECTION_NAMES.into_iter().zip(bake.sections.bytes()) {
+        match name {
+            "geometry" if triangles > 0 => {
+                users.extend(bake.mesh_shares.iter().map(|(mesh, own)| {
+                    (
+                        format!("the mesh {mesh}"),
+                        (bytes.len() as u64 * *own as u64 / triangles as u64) as usize,
+                    )
+                }))
+            }
+            "convexes" => users.push(("the colliders' shapes and faces".into(), bytes.len())),
+            "motion" => users.push(("animation keys".into(), bytes.len())),
+            "program" => users.push(("compiled Lua".into(), bytes.len())),
+            _ => users.push((name.replace('_', " "), bytes.len())),
+        }
+    }
+    users
 }
 
 fn check_counts(sections: &Sections, draws: usize) -> Result<(), Diagnostic> {

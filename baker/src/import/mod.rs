@@ -15,12 +15,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use glam::Vec3;
+pub use gltf::{Level, LevelNode, level};
 pub use model::{Alpha, Material, Model, Picture, Surface, Texture, Vertex, Wrap};
 pub use rig::{Channel, Clip, Interpolation, Property, Rig, RigNode};
-pub use sound::{Sounds, sound, sound_with};
+pub use sound::{Sounds, samples, sound, sound_with};
 
 use self::picture::Pictures;
-use crate::diagnostic::{Diagnostic, Diagnostics, Spanned};
+use crate::Cache;
+use crate::diagnostic::{Diagnostic, Diagnostics, Span, Spanned};
 use crate::load::{Segments, Shape, TextureSource, files};
 
 const MAX_FILE_BYTES: u64 = 128 * files::MIB;
@@ -41,12 +43,38 @@ pub struct Importer {
     models: HashMap<PathBuf, Option<Arc<Model>>>,
     rigs: HashMap<PathBuf, Option<Arc<Rig>>>,
     parts: HashMap<(PathBuf, Vec<bool>, bool), Arc<Model>>,
+    meshes: HashMap<PathBuf, Option<gltf::Meshes>>,
     builtins: HashMap<(Shape, Option<Segments>), Arc<Model>>,
     pictures: Pictures,
     pub sounds: Sounds,
 }
 
 impl Importer {
+    pub fn cached_in(cache: Arc<Cache>) -> Self {
+        Self { sounds: Sounds::new(cache), ..Self::default() }
+    }
+
+    /// One mesh of a glTF file, by its name or else its index. `span` is where it is named.
+    pub fn mesh(
+        &mut self,
+        path: &Path,
+        name: &str,
+        span: &Span,
+        diagnostics: &mut Diagnostics,
+    ) -> Option<Arc<Model>> {
+        let meshes = self.meshes.entry(identity(path)).or_insert_with(|| {
+            let meshes = gltf::meshes(path, &mut self.pictures, diagnostics);
+            diagnostics.take(meshes)
+        });
+        let meshes = meshes.as_ref()?;
+        let by_index = || meshes.get(name.parse::<usize>().ok()?);
+        let found = meshes.iter().find(|it| it.0 == name).or_else(by_index).ok_or_else(|| {
+            let problem = Diagnostic::error(format!("the model has no mesh named \"{name}\""));
+            problem.at(span).among(name, meshes.iter().map(|it| it.0.as_str()))
+        });
+        diagnostics.take(found).map(|it| it.1.clone())
+    }
+
     /// A file with no faces gives a model with no surfaces.
     pub fn model(&mut self, path: &Path, diagnostics: &mut Diagnostics) -> Option<Arc<Model>> {
         let entry = self.models.entry(identity(path)).or_insert_with(|| {
@@ -167,7 +195,7 @@ fn too_many_triangles() -> Diagnostic {
 }
 
 /// A model's colours are linear; the console works in display values.
-fn to_srgb(linear: Vec3) -> Vec3 {
+pub(crate) fn to_srgb(linear: Vec3) -> Vec3 {
     linear.clamp(Vec3::ZERO, Vec3::ONE).map(|value| match value {
         ..=0.003_130_8 => value * 12.92,
         1.0 => 1.0,

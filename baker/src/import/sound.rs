@@ -1,12 +1,14 @@
 //! Sound files.
 
 use std::collections::HashMap;
+use std::hash::Hash;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use greybox_audio::vag::{Clip, Form};
 use greybox_audio::{Error, Sound};
 
+use crate::Cache;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::load::files;
 
@@ -14,25 +16,36 @@ const MAX_BYTES: u64 = 1024 * files::MIB;
 /// Lossy decoders overshoot a little, which is not worth a word.
 const NOTABLE_PEAK: f32 = 1.12;
 
-/// Reads and encodes each sound once, however many scenes use it.
+/// Reads each sound once.
 #[derive(Default)]
 pub struct Sounds {
     by_path: HashMap<PathBuf, Option<Arc<Sound>>>,
-    /// By the address of a sound in `by_path`.
-    clips: HashMap<(usize, u32, Form), Clip>,
+    cache: Arc<Cache>,
 }
 
 impl Sounds {
+    pub fn new(cache: Arc<Cache>) -> Self {
+        Self { cache, by_path: HashMap::new() }
+    }
+
     pub fn open(&mut self, path: &Path, diagnostics: &mut Diagnostics) -> Option<Arc<Sound>> {
         let entry = self.by_path.entry(super::identity(path));
         entry.or_insert_with(|| sound(path, diagnostics).map(Arc::new)).clone()
     }
 
-    /// `sound` is from [`Self::open`].
-    pub fn encode(&mut self, sound: &Arc<Sound>, rate: u32, form: Form) -> &Clip {
-        let entry = self.clips.entry((Arc::as_ptr(sound).addr(), rate, form));
-        entry.or_insert_with(|| Clip::encode(sound, rate, form))
+    pub fn encode(&self, sound: &Sound, rate: u32, form: Form) -> Clip {
+        let (rate, bytes) = self.cache.get(("vag", samples(sound), rate, form), || {
+            let Clip { rate, bytes } = Clip::encode(sound, rate, form);
+            (rate, bytes)
+        });
+        Clip { rate, bytes }
     }
+}
+
+/// All that an encoder reads of a sound.
+pub fn samples(sound: &Sound) -> impl Hash {
+    let channels: Vec<&[u8]> = sound.channels.iter().map(|it| bytemuck::cast_slice(it)).collect();
+    (sound.rate, &sound.looped, channels)
 }
 
 pub fn sound(path: &Path, diagnostics: &mut Diagnostics) -> Option<Sound> {

@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::json::{Catalog, Field, Node, REQUIRED, Reader, Rules, Slot, record, within};
 use super::project::short_name;
-use super::{Object, Spanned, files};
+use super::{Object, Spanned, files, level, overrides};
 use crate::diagnostic::Diagnostic;
 
 /// Prefabs within prefabs, which bounds the stack.
@@ -58,9 +58,10 @@ impl Field for Prefab {
         if let Some(known) = prefabs.loaded.get(&key) {
             return known.clone();
         }
-        let problem = if files::extension(&path) != "json" {
+        let is_level = matches!(files::extension(&path).as_str(), "glb" | "gltf");
+        let problem = if files::extension(&path) != "json" && !is_level {
             Diagnostic::error(format!("\"{}\" is not a prefab", text.value))
-                .cure("name a *.prefab.json file; a model goes in a mesh_renderer")
+                .cure("name a *.prefab.json, glTF or GLB file; other models go in a mesh_renderer")
         } else if prefabs.loading.contains(&key) {
             Diagnostic::error(format!("the prefab \"{}\" holds itself", text.value))
                 .cure("take it out of the circle, or spawn it from a pool")
@@ -70,7 +71,13 @@ impl Field for Prefab {
         } else {
             prefabs.loading.push(key.clone());
             let span = reader.span(node);
-            let prefab = reader.session.read_file::<Object>(&path).map(|mut value| {
+            let object: Option<Object> = if is_level {
+                let source = level::as_json(&path, reader.session.diagnostics);
+                source.and_then(|source| reader.session.read_source(source))
+            } else {
+                reader.session.read_file(&path)
+            };
+            let prefab = object.map(|mut value| {
                 if value.name.is_empty() {
                     value.name = short_name(&path);
                 }
@@ -104,7 +111,9 @@ pub(super) fn base(node: &Node, reader: &mut Reader) -> Option<Object> {
             Diagnostic::error(format!("the project's prefabs make more than {RECORDS} objects"));
         return reader.fail(&member.value, problem.cure("place fewer, or nest them less"));
     }
-    Some(prefab.object.value.clone())
+    let mut object = prefab.object.value.clone();
+    overrides::apply(&mut object, node, reader);
+    Some(object)
 }
 
 impl Object {

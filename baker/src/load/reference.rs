@@ -6,7 +6,7 @@ use super::json::{Catalog, Description, FieldDescription, Record, VERSION};
 use super::ui::{Canvas, Font, StringTable};
 use super::{Material, Object, Scene, Settings};
 
-const FILE_RECORDS: [&str; 7] = [
+const FILE_RECORDS: [&str; 8] = [
     Settings::NAME,
     Scene::NAME,
     Object::NAME,
@@ -14,17 +14,18 @@ const FILE_RECORDS: [&str; 7] = [
     Canvas::NAME,
     Font::NAME,
     StringTable::NAME,
+    super::ReplayTest::NAME,
 ];
 
 const INTRODUCTION: &str = "# Components and fields
 
-Every key of the project, scene, prefab, material, canvas, font and string files. [Scenes](scenes.md) explains the files themselves.
+Every key of the project, scene, prefab, material, canvas, font, string and test files. [Scenes](scenes.md) explains the files themselves.
 A colour is `\"#rrggbb\"`, `\"#rgb\"` or `[r, g, b]` from 0 to 1. A range covers each number in a list.
 
 This page is generated from `baker/src/load`. To refresh it, run `GREYBOX_BLESS=1 cargo test -p greybox-baker --test load`.
 ";
 
-fn catalog() -> (Catalog, [Value; 7]) {
+fn catalog() -> (Catalog, [Value; 8]) {
     let mut catalog = Catalog::default();
     let files = [
         catalog.refer::<Settings>(),
@@ -34,6 +35,7 @@ fn catalog() -> (Catalog, [Value; 7]) {
         catalog.refer::<Canvas>(),
         catalog.refer::<Font>(),
         catalog.refer::<StringTable>(),
+        catalog.refer::<super::ReplayTest>(),
     ];
     (catalog, files)
 }

@@ -99,8 +99,11 @@ record! {
     pub struct Object as "object" based on base checked by check_name {
         /// What references and scripts call it. It cannot hold a `/`.
         name: String;
-        /// A file that holds an object. This one is a copy of it, and overrides what it gives.
+        /// A file that holds an object, or a glTF level. This one is a copy of it, and overrides
+        /// what it gives.
         prefab: Option<Prefab>;
+        /// Changes to the objects inside the prefab, at any depth.
+        overrides: super::Overrides;
         /// Metres from the parent, in the parent's space.
         position: Vec3, COORDINATE;
         /// Degrees about x, y and z, applied as roll (z), then pitch (x), then yaw (y).

@@ -11,6 +11,7 @@ use greybox_pack::save::SaveSettings;
 use super::ExeHeader;
 use super::game::Contents;
 use super::iso::Layout;
+use crate::Options;
 use crate::load::{Loading, Region, Settings, TickRate};
 
 /// What is the same for the disc and the stand-alone executable.
@@ -18,6 +19,7 @@ pub struct Writer<'a> {
     pub settings: &'a Settings,
     pub contents: &'a Contents<'a>,
     pub save: SaveSettings,
+    pub options: &'a Options<'a>,
 }
 
 impl Writer<'_> {
@@ -36,7 +38,7 @@ impl Writer<'_> {
     }
 
     fn encode(&self, medium: Medium, places: &[usize], music: usize, carried: &[u8]) -> Vec<u8> {
-        let Self { settings, contents, save } = *self;
+        let Self { settings, contents, save, options } = *self;
         let entry = |(index, &location): (usize, &usize)| {
             let scene = &contents.scenes[index];
             Entry {
@@ -61,11 +63,20 @@ impl Writer<'_> {
             medium,
             scene_count: entries.len() as u32,
             track_count: tracks.len() as u32,
+            cue_count: options.cues.len() as u32,
+            instruments: options.instruments,
             carried_bytes: carried.len() as u32,
             loading: loading_screen(&settings.loading),
             save,
         };
-        [bytes_of(&catalog), cast_slice(&entries), cast_slice(&tracks), carried].concat()
+        [
+            bytes_of(&catalog),
+            cast_slice(&entries),
+            cast_slice(&tracks),
+            cast_slice(options.cues),
+            carried,
+        ]
+        .concat()
     }
 }
 
@@ -82,8 +93,9 @@ fn loading_screen(loading: &Loading) -> LoadingScreen {
 }
 
 /// The length of a catalog without carried packs.
-pub fn bytes(scene_count: usize, track_count: usize) -> usize {
-    size_of::<Catalog>() + scene_count * size_of::<Entry>() + track_count * size_of::<Track>()
+pub fn bytes(scene_count: usize, track_count: usize, options: &Options) -> usize {
+    let lists = scene_count * size_of::<Entry>() + track_count * size_of::<Track>();
+    size_of::<Catalog>() + lists + size_of_val(options.cues)
 }
 
 /// The catalog in a PS-EXE, if Greybox baked it.

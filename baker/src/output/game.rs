@@ -10,14 +10,17 @@ use greybox_pack::name_hash::NameHash;
 use greybox_pack::stored::room_words;
 use tempfile::TempDir;
 
+use super::Budget;
 use super::disc::{Identity, MOST_SECTORS, cue_sheet};
 use super::music::Music;
-use super::report::{Budget, Report};
-use super::{DiscListing, License, Program, catalog, save, stored};
+use super::{DiscListing, Program, catalog, save, stored};
+use crate::Options;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::load::Settings;
+use crate::report::Report;
+use greybox_pack::instruments::{Instruments, OVERLAY_BYTES};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct BakedScene {
     pub name: String,
     /// A whole number of 32-bit words.
@@ -26,6 +29,10 @@ pub struct BakedScene {
     pub ram_bytes: usize,
     /// An object of figures for the report.
     pub report: serde_json::Value,
+    /// What takes its RAM, in bytes, the largest first.
+    pub ram_users: Vec<(String, usize)>,
+    /// Its pictures in the report, as HTML.
+    pub exhibits: String,
 }
 
 impl BakedScene {
@@ -56,19 +63,26 @@ pub struct Game {
     pub budgets: Vec<Budget>,
 }
 
-/// The RAM that each scene may use in a disc game of `scene_count` scenes and no music.
-pub fn arena_bytes(runtime_elf: &[u8], scene_count: usize) -> Result<usize, Diagnostic> {
-    Ok(Program::from_elf(runtime_elf)?.arena_bytes().saturating_sub(catalog::bytes(scene_count, 0)))
+/// The RAM that each scene may use in the disc's game.
+pub fn arena_bytes(settings: &Settings, options: &Options) -> Result<usize, Diagnostic> {
+    let catalog = catalog::bytes(settings.scenes.len().max(1), settings.music.len(), options);
+    Ok(free_bytes(&Program::from_elf(options.runtime_elf)?, options).saturating_sub(catalog))
+}
+
+fn free_bytes(runtime: &Program, options: &Options) -> usize {
+    let has_overlay = options.instruments.intersects(Instruments::OVERLAY);
+    runtime.arena_bytes().saturating_sub(if has_overlay { OVERLAY_BYTES } else { 0 })
 }
 
 /// Gives `None` if `diagnostics` ends up with an error, from here or from before.
 pub fn assemble(
     settings: &Settings,
     scenes: &[BakedScene],
-    runtime_elf: &[u8],
-    license: Option<&License>,
+    music: Music,
+    options: &Options,
     diagnostics: &mut Diagnostics,
 ) -> Option<Game> {
+    let Options { runtime_elf, license, .. } = *options;
     let runtime = diagnostics.take(Program::from_elf(runtime_elf))?;
     let (identity, foreign_serial) = Identity::of(settings);
     let doubt = license.and_then(|license| license.doubt(settings.region));
@@ -76,13 +90,13 @@ pub fn assemble(
 
     check_names(scenes, diagnostics);
     let stored = scenes.iter().map(|scene| stored::store(&scene.pack)).collect();
-    let contents = &Contents { scenes, stored, music: Music::encode(settings, diagnostics) };
+    let contents = &Contents { scenes, stored, music };
     let save = save::describe(settings, &identity.serial, diagnostics);
-    let catalog = catalog::Writer { settings, contents, save };
-    let catalog_bytes = catalog::bytes(scenes.len(), settings.music.len());
-    let arena = runtime.arena_bytes().saturating_sub(catalog_bytes);
+    let catalog = catalog::Writer { settings, contents, save, options };
+    let catalog_bytes = catalog::bytes(scenes.len(), settings.music.len(), options);
+    let arena = free_bytes(&runtime, options).saturating_sub(catalog_bytes);
     let mut budgets: Vec<_> =
-        scenes.iter().map(|scene| scene_budget(scene, arena, diagnostics)).collect();
+        scenes.iter().flat_map(|scene| scene_budgets(scene, arena, diagnostics)).collect();
 
     // The catalog's length moves the packs, but its content does not.
     let mut boot_exe = |catalog: &[u8]| {
@@ -102,7 +116,14 @@ pub fn assemble(
 
     let (exe, exe_budget) = stand_alone(&catalog, &runtime, diagnostics);
     budgets.extend([exe_budget, disc]);
-    let report = Report { settings, identity: &identity, scenes, budgets: &budgets, diagnostics };
+    let report = Report {
+        settings,
+        serial: &identity.serial,
+        boot_file: &identity.boot_file,
+        scenes,
+        budgets: &budgets,
+        diagnostics,
+    };
     Some(Game {
         name: settings.name.clone(),
         exe,
@@ -127,7 +148,8 @@ fn check_names(scenes: &[BakedScene], diagnostics: &mut Diagnostics) {
     }
 }
 
-fn scene_budget(scene: &BakedScene, arena: usize, diagnostics: &mut Diagnostics) -> Budget {
+/// The bake has refused what overflows VRAM or sound RAM.
+fn scene_budgets(scene: &BakedScene, arena: usize, diagnostics: &mut Diagnostics) -> Vec<Budget> {
     let budget =
         Budget::new(format!("RAM of scene \"{}\"", scene.name), scene.ram_bytes_from_disc(), arena);
     if let Some(excess) = budget.excess() {
@@ -135,10 +157,20 @@ fn scene_budget(scene: &BakedScene, arena: usize, diagnostics: &mut Diagnostics)
             "the scene \"{}\" needs {} bytes of RAM, {excess} more than the console has for it",
             scene.name, budget.used
         );
-        let cure = "use fewer or simpler meshes and smaller textures, or split the scene";
+        let largest =
+            scene.ram_users.iter().take(5).map(|(name, bytes)| format!("\n{bytes:>9}  {name}"));
+        let cure = format!("reduce these, or split the scene:{}", largest.collect::<String>());
         diagnostics.push(Diagnostic::error(message).cure(cure));
     }
-    budget
+    let others = [("VRAM", "vram_bytes"), ("sound RAM", "sound_ram_bytes")].map(|(what, key)| {
+        let [used, limit] = ["used", "limit"].map(|part| scene.report[key][part].as_u64());
+        Some(Budget::new(
+            format!("{what} of scene \"{}\"", scene.name),
+            used? as usize,
+            limit? as usize,
+        ))
+    });
+    [budget].into_iter().chain(others.into_iter().flatten()).collect()
 }
 
 /// The packs stay in RAM beside whichever scene is running.
@@ -150,7 +182,8 @@ fn stand_alone(
     let payload = catalog.with_packs();
     let largest = catalog.contents.scenes.iter().map(|scene| scene.ram_bytes).max().unwrap_or(0);
     let used = payload.len() + largest;
-    let budget = Budget::new("RAM of the stand-alone EXE", used, runtime.arena_bytes());
+    let budget =
+        Budget::new("RAM of the stand-alone EXE", used, free_bytes(runtime, catalog.options));
     let Some(excess) = budget.excess() else { return (runtime.exe_with(&payload), budget) };
     let message = format!(
         "the scenes do not fit in a stand-alone EXE, by {excess} bytes, so there is no {}.exe",
@@ -189,6 +222,8 @@ impl Game {
         }
 
         fs::create_dir_all(folder).map_err(unwritable(folder))?;
+        // Two bakes at once must not leave a mixture of their files.
+        let _lock = File::open(folder).and_then(|folder| folder.lock().map(|()| folder));
         let staging = TempDir::with_prefix_in(".greybox-", folder).map_err(unwritable(folder))?;
         let staged = |index: usize| staging.path().join(index.to_string());
         for (index, (path, bytes)) in files.iter().enumerate() {

@@ -1,5 +1,6 @@
 //! From baked scenes to the files that a console boots.
 
+mod budget;
 mod catalog;
 mod disc;
 mod exe;
@@ -8,18 +9,18 @@ mod iso;
 mod iso_reader;
 mod license;
 mod music;
-mod report;
 mod save;
 mod sector;
 mod stored;
 
+pub use budget::Budget;
 pub use catalog::read_catalog;
 pub use disc::bootable;
 pub use exe::{ExeHeader, Program};
 pub use game::{BakedScene, Game, arena_bytes, assemble};
 pub use iso_reader::{DiscFile, DiscListing};
 pub use license::License;
+pub use music::Music;
 pub(crate) use music::xa_file;
-pub use report::Budget;
 pub(crate) use sector::RAW_BYTES as RAW_SECTOR_BYTES;
 pub use stored::unpack;

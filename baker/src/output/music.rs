@@ -9,8 +9,8 @@ use greybox_pack::name_hash::NameHash;
 
 use super::sector::{self, Kind, Subheader};
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::import;
 use crate::load::{MusicTrack, Settings};
+use crate::{Options, import};
 
 /// In one audio sector.
 const FRAMES: usize = xa::SECTOR_SAMPLES / 2;
@@ -34,7 +34,7 @@ struct Encoded {
 
 impl Music {
     /// The tracks keep the project's order.
-    pub fn encode(settings: &Settings, diagnostics: &mut Diagnostics) -> Self {
+    pub fn encode(settings: &Settings, options: &Options, diagnostics: &mut Diagnostics) -> Self {
         let mut names = HashMap::new();
         for listed in &settings.music {
             let name = listed.0.name();
@@ -48,8 +48,9 @@ impl Music {
             diagnostics
                 .push(Diagnostic::error(problem).at(&listed.span).cure("set another \"name\""));
         }
-        let encoded = settings.music.iter().filter_map(|track| encode(&track.0, diagnostics));
-        let mut music = Self { tracks: encoded.collect(), strides: 0 };
+        let tracks =
+            diagnostics.in_parallel(&settings.music, |track, own| encode(&track.0, options, own));
+        let mut music = Self { tracks, strides: 0 };
         music.arrange();
         music
     }
@@ -114,7 +115,8 @@ impl Music {
     }
 }
 
-fn encode(track: &MusicTrack, diagnostics: &mut Diagnostics) -> Option<Encoded> {
+fn encode(track: &MusicTrack, options: &Options, diagnostics: &mut Diagnostics) -> Option<Encoded> {
+    (options.progress)(format!("encoding the track \"{}\"", track.name()));
     let mut sound = import::sound(&track.file.0, diagnostics)?;
     let marked = sound.looped.as_ref().map_or(0.0, |it| it.start as f64 / f64::from(sound.rate));
     let loop_start = track.loop_start.as_ref().map_or(marked, |seconds| seconds.value.into());
@@ -131,7 +133,10 @@ fn encode(track: &MusicTrack, diagnostics: &mut Diagnostics) -> Option<Encoded> 
     for channel in &mut sound.channels {
         channel.splice(..0, std::iter::repeat_n(0.0, lead));
     }
-    let sectors = xa::encode(&sound, Format::BEST);
+    let bytes = options
+        .cache
+        .get(("xa", import::samples(&sound)), || xa::encode(&sound, Format::BEST).into_flattened());
+    let sectors = bytes.as_chunks().0.to_vec();
     let record = Track {
         name: NameHash::of(track.name().as_bytes()),
         volume: Fixed::from_num(track.volume),

@@ -8,6 +8,7 @@ use super::resample::{Shown, resample};
 use super::shape::Shape;
 use super::vram::Depth;
 use super::{Request, Transparency};
+use crate::Cache;
 
 /// The GPU skips a texel whose word is 0.
 const HOLE: u16 = 0;
@@ -33,6 +34,19 @@ pub struct Converted {
     /// As [`Placement::silhouette`](super::Placement::silhouette); empty for none.
     pub silhouette: Vec<u16>,
     pub has_holes: bool,
+}
+
+/// As [`convert`].
+pub fn cached(cache: &Cache, request: &Request, shape: Shape, depth: Option<Depth>) -> Converted {
+    let pixels = &request.picture.pixels;
+    let uvs: Vec<_> = request.uv_triangles.as_flattened().iter().map(|it| it.to_array()).collect();
+    let settings = format!("{:?}", (pixels.dimensions(), request.transparency, shape, depth));
+    let key = ("texture", pixels.as_raw(), bytemuck::cast_slice::<_, u8>(&uvs), settings);
+    let (depth, words, palette, silhouette, has_holes) = cache.get(key, || {
+        let it = convert(request, shape, depth);
+        (it.depth, it.words, it.palette, it.silhouette, it.has_holes)
+    });
+    Converted { shape, depth, words, palette, silhouette, has_holes }
 }
 
 /// Without a `depth`, takes the fewest bits that look right.

@@ -2,10 +2,13 @@
 
 use std::cmp::Reverse;
 
-use super::convert::{Converted, convert};
+use rayon::prelude::*;
+
+use super::convert::{Converted, cached};
 use super::shape::Shape;
 use super::vram::{self, Block, Depth};
 use super::{Entry, Sheet};
+use crate::Cache;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::load::TextureBits;
 
@@ -50,7 +53,12 @@ impl Plan<'_> {
     }
 }
 
-pub fn fit(entries: &[Entry], shrink: bool, diagnostics: &mut Diagnostics) -> Option<Sheet> {
+pub fn fit(
+    entries: &[Entry],
+    shrink: bool,
+    cache: &Cache,
+    diagnostics: &mut Diagnostics,
+) -> Option<Sheet> {
     let wanted = |entry: &Entry| match entry.request.bits {
         TextureBits::Auto => None,
         TextureBits::Four => Some(Depth::Four),
@@ -58,7 +66,7 @@ pub fn fit(entries: &[Entry], shrink: bool, diagnostics: &mut Diagnostics) -> Op
         TextureBits::Fifteen => Some(Depth::Fifteen),
     };
     let mut textures: Vec<_> =
-        entries.iter().map(|entry| convert(&entry.request, entry.shape, wanted(entry))).collect();
+        entries.par_iter().map(|it| cached(cache, &it.request, it.shape, wanted(it))).collect();
     loop {
         let names = entries.iter().map(|entry| entry.request.picture.name.as_str());
         if let Some(sheet) = Sheet::pack(&names.zip(&textures).collect::<Vec<_>>()) {
@@ -89,7 +97,7 @@ pub fn fit(entries: &[Entry], shrink: bool, diagnostics: &mut Diagnostics) -> Op
                 diagnostics.push(Diagnostic::note(message));
             }
             if (next.shape, next.depth) != (now.shape, now.depth) {
-                *texture = convert(&next.entry.request, next.shape, Some(next.depth));
+                *texture = cached(cache, &next.entry.request, next.shape, Some(next.depth));
             }
         }
     }

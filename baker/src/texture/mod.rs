@@ -20,6 +20,7 @@ pub use self::resample::resized;
 use self::shape::Shape;
 pub use self::sheet::{Placement, Sheet, Upload, Usage};
 pub use self::vram::{Depth, VramRect};
+use crate::Cache;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::import::Picture;
 
@@ -39,6 +40,7 @@ pub struct TextureSet {
     /// Reduce the largest textures when VRAM overflows, where otherwise that is an error.
     pub shrink_to_fit: bool,
     entries: Vec<Entry>,
+    cache: Arc<Cache>,
 }
 
 struct Entry {
@@ -48,7 +50,16 @@ struct Entry {
 
 impl TextureSet {
     pub fn new(shrink_to_fit: bool) -> Self {
-        Self { shrink_to_fit, entries: Vec::new() }
+        Self { shrink_to_fit, ..Self::default() }
+    }
+
+    pub fn cached_in(self, cache: Arc<Cache>) -> Self {
+        Self { cache, ..self }
+    }
+
+    /// The source of each placement in the sheet, with its columns and rows of frames.
+    pub fn pictures(&self) -> Vec<(Arc<Picture>, UVec2)> {
+        self.entries.iter().map(|it| (it.request.picture.clone(), it.shape.cells)).collect()
     }
 
     /// Requests that can share a texture get the same id, and its palette serves the UVs of all.
@@ -83,7 +94,7 @@ impl TextureSet {
 
     /// Converts and packs everything. `None` means that an overflow has been reported.
     pub fn finish(self, diagnostics: &mut Diagnostics) -> Option<Sheet> {
-        let sheet = fit::fit(&self.entries, self.shrink_to_fit, diagnostics)?;
+        let sheet = fit::fit(&self.entries, self.shrink_to_fit, &self.cache, diagnostics)?;
         for (index, Entry { request, shape }) in self.entries.iter().enumerate() {
             let from = UVec2::from(request.picture.pixels.dimensions());
             let to = sheet[TextureId(index)].size * shape.cells;

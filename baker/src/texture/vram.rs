@@ -25,7 +25,9 @@ pub fn capacity_words() -> u32 {
 }
 
 /// In the order of the texture-page word's field.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
+)]
 pub enum Depth {
     Four,
     Eight,

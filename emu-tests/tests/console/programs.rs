@@ -45,9 +45,20 @@ impl Program {
     pub fn on_disc(mut self, settings: Settings, pack: Vec<u8>) -> Self {
         let settings = Settings { name: "test".into(), ..settings };
         let report = emu_tests::json!({});
-        let scenes = [BakedScene { name: "main".into(), ram_bytes: pack.len(), pack, report }];
-        let game =
-            output::assemble(&settings, &scenes, &self.elf, None, &mut Diagnostics::default());
+        let scenes = [BakedScene {
+            name: "main".into(),
+            ram_bytes: pack.len(),
+            pack,
+            report,
+            ..BakedScene::default()
+        }];
+        let game = output::assemble(
+            &settings,
+            &scenes,
+            Default::default(),
+            &greybox_baker::Options::new(&self.elf),
+            &mut Diagnostics::default(),
+        );
         let game = game.unwrap();
         game.write(self.folder.path()).unwrap();
         self.game = game.path(self.folder.path(), "cue");

@@ -3,10 +3,13 @@
 mod animation;
 mod disc;
 mod harness;
+mod instruments;
+mod level;
 mod mednafen;
 mod navigation;
 mod probe;
 mod render;
+mod report;
 mod samples;
 mod script;
 mod session;

@@ -1,72 +1,49 @@
 //! The disc in a second emulator, which the harness has no hand in.
 
-use std::fs::{self, File};
-use std::io::{BufRead, BufReader};
-use std::process::{Child, Stdio};
-use std::thread::sleep;
-use std::time::Duration;
+use std::collections::BTreeMap;
 
-use emu_tests::{Baked, Rgb, console_build};
-use greybox_toolchain::debian::{MEDNAFEN, XVFB};
+use emu_tests::desktop::Desktop;
+use emu_tests::{Baked, InputScript, Project, Rgb, console_build};
+use greybox_pack::instruments::{Instruments, Mark};
+use greybox_toolchain::debian::MEDNAFEN;
 
 use crate::probe::{ORANGE, small_game};
 
-/// Only bounds a failure: success ends the test at once, however slow the machine is.
-const LOOKS: u32 = 1200;
-
-struct Process(Child);
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
-}
-
 /// Boots the disc, and waits until each colour covers at least its number of the screen's pixels.
 pub fn expect_on_screen(game: &Baked, flags: &[&str], colors: &[(Rgb, usize)]) {
-    let folder = tempfile::tempdir().unwrap();
-    let log_path = folder.path().join("log");
-    let log = File::create(&log_path).unwrap();
-    let read_log = || String::from_utf8_lossy(&fs::read(&log_path).unwrap()).into_owned();
-
-    // The server picks a free display and says which.
-    let mut xvfb = XVFB.command().unwrap();
-    xvfb.args("-displayfd 1 -nolisten tcp -screen 0 400x300x24 -fbdir".split(' '));
-    xvfb.arg(folder.path()).stdout(Stdio::piped()).stderr(log.try_clone().unwrap());
-    let mut xvfb = Process(xvfb.spawn().unwrap());
-    let mut display = String::new();
-    BufReader::new(xvfb.0.stdout.as_mut().unwrap()).read_line(&mut display).unwrap();
-    assert!(!display.is_empty(), "Xvfb did not start:\n{}", read_log());
-
-    let mut mednafen = MEDNAFEN.command().unwrap();
+    let (desktop, mut mednafen) = (Desktop::new("400x300"), MEDNAFEN.command().unwrap());
     mednafen
-        .env("DISPLAY", format!(":{}", display.trim()))
-        .env("SDL_VIDEODRIVER", "x11")
-        .env("MEDNAFEN_HOME", folder.path())
+        .env("MEDNAFEN_HOME", desktop.folder())
         .args("-force_module psx -psx.bios_sanity 0 -sound 0 -video.driver softfb".split(' '))
         .args(flags)
         .args("-psx.xscale 1 -psx.yscale 1 -psx.correct_aspect 0 -psx.bios_na".split(' '))
-        .args([console_build().boot_rom(), game.path("cue")])
-        .stdout(log.try_clone().unwrap())
-        .stderr(log);
-    let mut mednafen = Process(mednafen.spawn().unwrap());
-
-    for _ in 0..LOOKS {
-        let screen = fs::read(folder.path().join("Xvfb_screen0")).unwrap();
-        let count = |[red, green, blue]: Rgb| {
-            screen.rchunks_exact(4).filter(|pixel| pixel[..3] == [blue, green, red]).count()
-        };
-        if colors.iter().all(|&(color, pixels)| count(color) >= pixels) {
-            return;
-        }
-        assert!(mednafen.0.try_wait().unwrap().is_none(), "Mednafen stopped:\n{}", read_log());
-        sleep(Duration::from_millis(100));
-    }
-    panic!("Mednafen never showed the scene:\n{}", read_log());
+        .args([console_build().boot_rom(), game.path("cue")]);
+    let is_shown = || colors.iter().all(|&(color, pixels)| desktop.pixels_of(color) >= pixels);
+    desktop.until(&mut desktop.start(&mut mednafen), is_shown);
 }
 
 #[test]
 fn the_disc_boots_in_mednafen() {
     expect_on_screen(&small_game(), &[], &[(ORANGE, 60_000)]);
+}
+
+#[test]
+fn discs_that_play_themselves_write_the_same_log_in_mednafen() {
+    for (sample, input, ticks, line) in [
+        ("guards", "0 right circle\n60 up circle\n140", 500, "caught"),
+        ("journey", "2 cross\n4 circle\n6", 90, "In the cave with 1"),
+        ("stage", "125 up", 150, "played"),
+    ] {
+        let cues =
+            InputScript::parse(input, sample).unwrap().cues(&BTreeMap::from([(ticks, Mark::END)]));
+        let game =
+            Project::at(format!("scenes/{sample}")).fitted(Instruments::PLAYBACK, cues).bake();
+        let mut run = game.boot_disc();
+        assert_eq!(run.until_quit(), 0);
+        run.step().unwrap();
+        assert!(run.log().contains(line), "{}", run.log());
+        let [verdict, checksum] = [60, 180].map(|y| run.screenshot().pixel(160, y));
+        assert_eq!(verdict, [0, 192, 0]);
+        expect_on_screen(&game, &["-nothrottle", "1"], &[(verdict, 30_000), (checksum, 30_000)]);
+    }
 }

@@ -25,7 +25,13 @@ pub fn scene(name: &str, words: usize) -> BakedScene {
         (state >> 24) as u8
     });
     let pack: Vec<u8> = ORANGE.into_iter().chain(noise).take(4 * words).collect();
-    BakedScene { name: name.into(), ram_bytes: pack.len(), pack, report: json!({}) }
+    BakedScene {
+        name: name.into(),
+        ram_bytes: pack.len(),
+        pack,
+        report: json!({}),
+        ..BakedScene::default()
+    }
 }
 
 pub fn try_assemble(
@@ -34,7 +40,9 @@ pub fn try_assemble(
     license: Option<&License>,
 ) -> (Option<Game>, Diagnostics) {
     let mut diagnostics = Diagnostics::default();
-    (assemble(settings, scenes, &elf(), license, &mut diagnostics), diagnostics)
+    let elf = elf();
+    let options = greybox_baker::Options { license, ..greybox_baker::Options::new(&elf) };
+    (assemble(settings, scenes, Default::default(), &options, &mut diagnostics), diagnostics)
 }
 
 pub fn bake(settings: &Settings, scenes: &[BakedScene]) -> Baked {

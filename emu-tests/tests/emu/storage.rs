@@ -54,7 +54,8 @@ fn a_damaged_pack_stops_the_game_with_a_reason() {
 #[test]
 fn a_scene_may_use_the_whole_arena_and_no_more() {
     let mut scenes = [scene("big", 1)];
-    scenes[0].ram_bytes = arena_bytes(&elf(), 1).unwrap();
+    scenes[0].ram_bytes =
+        arena_bytes(&settings(Region::NtscU), &greybox_baker::Options::new(&elf())).unwrap();
     assert!(try_assemble(&settings(Region::NtscU), &scenes, None).0.is_some());
     scenes[0].ram_bytes += 4;
     let (game, diagnostics) = try_assemble(&settings(Region::NtscU), &scenes, None);

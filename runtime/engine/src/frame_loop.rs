@@ -4,11 +4,19 @@ use greybox_hal::video::Display;
 use greybox_hal::{host, pad, timer};
 use greybox_pack::host::{FrameStats, State};
 
+use crate::instruments::{self, Bench};
 use crate::scene::Scene;
 
 /// Every pad sample is one tick, so a slow frame is followed by several and the game keeps pace.
 /// Returns when the scene has faded out for another.
-pub fn play(Scene { game, vm }: &mut Scene, display: &mut Display, tick_divider: u8) {
+pub fn play(
+    Scene { game, vm }: &mut Scene,
+    display: &mut Display,
+    mut bench: Option<&mut Bench>,
+    tick_divider: u8,
+) {
+    // SAFETY: both are borrowed until after `leave_scene`.
+    bench.iter_mut().for_each(|bench| unsafe { bench.enter_scene(game, vm) });
     host::set_state(State::RUNNING);
     pad::start(tick_divider);
     let mut being_drawn = FrameStats::default();
@@ -21,11 +29,12 @@ pub fn play(Scene { game, vm }: &mut Scene, display: &mut Display, tick_divider:
         };
         let start = timer::cycles();
         let later_samples = core::iter::from_fn(pad::next_sample).take(MOST_TICKS - 1);
-        for pads in core::iter::once(first_sample).chain(later_samples) {
+        for mut pads in core::iter::once(first_sample).chain(later_samples) {
+            let is_marked = bench.as_mut().is_some_and(|bench| bench.begin_tick(&mut pads));
             game.tick(vm, &pads);
             game.stats.ticks += 1;
             is_over = game.session.tick(&mut game.world);
-            if is_over {
+            if is_over || is_marked {
                 break;
             }
         }
@@ -39,13 +48,27 @@ pub fn play(Scene { game, vm }: &mut Scene, display: &mut Display, tick_divider:
         stats.cycles.ui += drawing_ui;
         stats.cycles.total = end.wrapping_sub(start) + drawing_ui;
 
-        if let Some(shown) = display.present(list) {
+        if let Some(bench) = &mut bench {
+            bench.draw(game, vm, display);
+        }
+        let shown = display.present(list);
+        if let Some(bench) = &mut bench {
+            bench.time_gpu(&mut being_drawn);
+            is_over |= bench.has_ended();
+        }
+        if let Some(shown) = shown {
             host::frame_shown(&FrameStats { vblanks: shown.vblanks, ..being_drawn });
         }
         being_drawn = stats;
     }
     if let Some(shown) = display.flush() {
         host::frame_shown(&FrameStats { vblanks: shown.vblanks, ..being_drawn });
+    }
+    if let Some(bench) = bench {
+        bench.leave_scene();
+        if bench.has_ended() {
+            instruments::end(display);
+        }
     }
     game.leave(vm);
     pad::stop();

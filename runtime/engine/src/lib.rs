@@ -7,6 +7,7 @@ mod animation;
 pub mod bindings;
 mod frame_loop;
 pub mod game;
+mod instruments;
 mod loading_screen;
 mod navigation;
 mod physics;
@@ -32,7 +33,8 @@ use crate::session::Session;
 use crate::storage::Storage;
 
 pub fn run() -> ! {
-    let (storage, arena) = Storage::open(memory::arena());
+    let (storage, mut arena) = Storage::open(memory::arena());
+    let mut bench = instruments::Bench::new(&storage, &mut arena);
     let catalog = storage.catalog();
     let standard = if catalog.video == Video::PAL { Standard::Pal } else { Standard::Ntsc };
     let mut display = Display::new(standard);
@@ -44,6 +46,6 @@ pub fn run() -> ! {
     loop {
         let saves = Saves::new(&desk, clerk.as_mut());
         let mut scene = Scene::load(&mut session, saves, &display, arena);
-        frame_loop::play(&mut scene, &mut display, catalog.tick_divider as u8);
+        frame_loop::play(&mut scene, &mut display, bench.as_mut(), catalog.tick_divider as u8);
     }
 }

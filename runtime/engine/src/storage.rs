@@ -3,6 +3,7 @@
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use greybox_hal::{cd, fatal, host};
 use greybox_pack::catalog::{Catalog, Entry, MAGIC, Medium};
+use greybox_pack::instruments::Cue;
 use greybox_pack::music::Track;
 use greybox_pack::name_hash::NameHash;
 use greybox_pack::stored::Unpacker;
@@ -14,6 +15,7 @@ pub struct Storage {
     catalog: &'static Catalog,
     entries: &'static [Entry],
     tracks: &'static [Track],
+    cues: &'static [Cue],
     carried: &'static [u32],
 }
 
@@ -36,8 +38,9 @@ impl Storage {
         let catalog: &Catalog = &take(&mut arena, 1)[0];
         let entries = take(&mut arena, catalog.scene_count);
         let tracks = take(&mut arena, catalog.track_count);
+        let cues = take(&mut arena, catalog.cue_count);
         let carried = take(&mut arena, catalog.carried_bytes / 4);
-        (Self { catalog, entries, tracks, carried }, cast_slice_mut(arena))
+        (Self { catalog, entries, tracks, cues, carried }, cast_slice_mut(arena))
     }
 
     pub fn catalog(&self) -> &'static Catalog {
@@ -46,6 +49,10 @@ impl Storage {
 
     pub fn tracks(&self) -> &'static [Track] {
         self.tracks
+    }
+
+    pub fn cues(&self) -> &'static [Cue] {
+        self.cues
     }
 
     pub fn find_scene(&self, name: NameHash) -> Option<usize> {

@@ -3,15 +3,18 @@
 use crate::register::barrier;
 use crate::{gpu, interrupt};
 use greybox_pack::host::{
-    ADDRESS, Crash, FrameStats, HostLink, LOG_BYTES, MAGIC, STATS_FRAMES, State,
+    ADDRESS, Crash, FrameStats, HostLink, LOG_BYTES, MAGIC, SAMPLES, STATS_FRAMES, Sample, State,
 };
+use greybox_pack::{catalog::checksum, instruments::tty};
+
+use crate::log;
 
 const LINK: *mut HostLink = ADDRESS as _;
 
 macro_rules! load {
-    ($field:ident) => {
+    ($field:ident $([$index:expr])?) => {
         // SAFETY: the linker scripts leave the block free, and no reference to it ever exists.
-        unsafe { (&raw const (*LINK).$field).read_volatile() }
+        unsafe { (&raw const (*LINK).$field$([$index])?).read_volatile() }
     };
 }
 
@@ -46,6 +49,34 @@ pub fn heartbeat() {
 
 pub fn count_script_error() {
     store!(script_errors = load!(script_errors) + 1);
+    log::announce(format_args!("{}", tty::SCRIPT_ERROR));
+}
+
+pub fn script_errors() -> u32 {
+    load!(script_errors)
+}
+
+pub(crate) fn set_lua_program(address: u32) {
+    store!(lua_program = address);
+}
+
+pub(crate) fn add_sample(sample: Sample) {
+    let taken = load!(samples_taken);
+    store!(samples[taken as usize % SAMPLES] = sample);
+    store!(samples_taken = taken.wrapping_add(1));
+}
+
+/// The profiler's samples after the first `seen`, as far as they are kept. Counts them as seen.
+pub fn samples_since(seen: &mut u32) -> impl Iterator<Item = Sample> + use<> {
+    let taken = load!(samples_taken);
+    let first = core::mem::replace(seen, taken).max(taken.saturating_sub(SAMPLES as u32));
+    (first..taken).map(|index| load!(samples[index as usize % SAMPLES]))
+}
+
+/// A checksum of the log, or of its end if it has outgrown the ring.
+pub fn log_checksum() -> u32 {
+    let kept = (load!(log_written) as usize).min(LOG_BYTES);
+    checksum((0..kept).map(|index| load!(log[index]).into()))
 }
 
 /// Publishes the statistics of a frame that has reached the screen.
@@ -74,12 +105,16 @@ pub(crate) fn set_crash(crash: &Crash) {
 /// Ends a headless run with `status`. A console keeps showing the last picture.
 pub fn quit(status: i32) -> ! {
     gpu::wait_until_drawn();
+    log::announce(format_args!("{}{status}", tty::QUIT));
     store!(exit_status = status);
     halt(State::QUIT)
 }
 
 pub(crate) fn halt(state: State) -> ! {
     interrupt::shut_down();
+    if state == State::CRASHED {
+        log::announce(format_args!("{}", tty::CRASH));
+    }
     set_state(state);
     loop {
         barrier();

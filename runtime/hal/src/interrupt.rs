@@ -9,6 +9,7 @@ global_asm!(include_str!("interrupt.s"), dispatch = sym dispatch, fault = sym cr
 
 unsafe extern "C" {
     fn greybox_exception_entry();
+    static greybox_saved_a1: u32;
 }
 
 const PENDING: Register<u32> = Register::at(0x1070);
@@ -21,13 +22,16 @@ const STATUS_INTERRUPTS_ON: u32 = 1 << 10 | 1;
 #[derive(Clone, Copy)]
 pub(crate) enum Source {
     VerticalBlank = 1 << 0,
+    Gpu = 1 << 1,
     Cd = 1 << 2,
+    Sample = 1 << 4,
     Alarm = 1 << 6,
     PadBus = 1 << 7,
 }
 
 impl Source {
-    const ALL: u32 =
+    /// The others are the profiler's.
+    const USUAL: u32 =
         Self::VerticalBlank as u32 | Self::Cd as u32 | Self::Alarm as u32 | Self::PadBus as u32;
 
     #[inline(always)]
@@ -37,7 +41,7 @@ impl Source {
 
     /// Acknowledges the interrupt if it is pending, and says whether it was.
     #[inline(always)]
-    fn take(self) -> bool {
+    pub fn take(self) -> bool {
         let pending = PENDING.read() & self as u32 != 0;
         if pending {
             self.acknowledge();
@@ -55,7 +59,18 @@ pub(crate) fn init() {
     // SAFETY: the linker scripts put nothing at the vector.
     unsafe { VECTOR.write_volatile([LUI_K0 | handler >> 16, ORI_K0 | handler & 0xFFFF, JR_K0, 0]) };
     PENDING.write(0);
-    MASK.write(Source::ALL);
+    MASK.write(Source::USUAL);
+}
+
+pub(crate) fn unmask(sources: [Source; 2]) {
+    sources.into_iter().for_each(Source::acknowledge);
+    MASK.write(Source::USUAL | sources[0] as u32 | sources[1] as u32);
+}
+
+/// What the interrupted code had in `$a1`.
+pub(crate) fn saved_a1() -> u32 {
+    // SAFETY: it is a word of the handler's frame, which is always there.
+    unsafe { (&raw const greybox_saved_a1).read_volatile() }
 }
 
 pub(crate) fn enable() {
@@ -88,6 +103,8 @@ extern "C" fn dispatch() {
         pad::on_vertical_blank(&mut context);
     } else if Source::Cd.take() {
         cd::on_interrupt(&mut context);
+    } else {
+        crate::profiler::on_interrupt();
     }
 }
 

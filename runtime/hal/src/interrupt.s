@@ -20,7 +20,10 @@
 .balign 8
     .space 2048
 interrupt_frame:
-    .space .LFRAME
+    .space 32
+.global greybox_saved_a1
+greybox_saved_a1:
+    .space .LFRAME - 32
 
 .section .text.interrupt.entry, "ax", @progbits
 .global greybox_exception_entry

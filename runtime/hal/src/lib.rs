@@ -14,6 +14,7 @@ mod interrupt;
 pub mod log;
 pub mod memory;
 pub mod pad;
+pub mod profiler;
 mod register;
 pub mod scratchpad;
 pub mod spu;

@@ -37,3 +37,18 @@ impl fmt::Write for Writer {
         Ok(())
     }
 }
+
+/// Writes a line to the TTY port alone.
+pub fn announce(text: fmt::Arguments) {
+    struct Port;
+
+    impl fmt::Write for Port {
+        fn write_str(&mut self, text: &str) -> fmt::Result {
+            text.bytes().for_each(|byte| TTY.write(byte));
+            Ok(())
+        }
+    }
+
+    let _ =
+        fmt::write(&mut Port, format_args!("{}{text}\n", greybox_pack::instruments::tty::PREFIX));
+}

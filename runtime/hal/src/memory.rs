@@ -11,11 +11,13 @@ unsafe extern "C" {
     static __stack_top: u8;
     static __text_start: u8;
     static __text_end: u8;
+    static __lua_start: u8;
+    static __lua_end: u8;
     static __crash_start: u8;
     static __crash_end: u8;
 }
 
-const STACK_GUARD: u32 = u32::from_le_bytes(*b"STAK");
+const STACK_GUARD: u32 = u32::from_le_bytes(host::UNUSED_STACK);
 
 static ARENA_TAKEN: Word = Word::zero();
 
@@ -47,8 +49,14 @@ pub fn annex() -> &'static mut [u8] {
 }
 
 pub(crate) fn init() {
-    // SAFETY: the lowest word of the stack is unused unless the stack overflows.
-    unsafe { (&raw mut __stack_bottom).write_volatile(STACK_GUARD) }
+    let in_use: u32;
+    // SAFETY: only copies the stack pointer.
+    unsafe { core::arch::asm!(".set noat", "move {}, $sp", out(reg) in_use, options(nomem)) };
+    // All of it is filled, so that the harness can tell how deep it has been.
+    for word in (stack().start..in_use).step_by(4) {
+        // SAFETY: nothing is kept below the stack pointer, and interrupts have their own stack.
+        unsafe { (word as *mut u32).write_volatile(STACK_GUARD) }
+    }
 }
 
 /// Crashes if the stack has been seen to grow into the arena. Showing a frame checks this too.
@@ -70,4 +78,9 @@ pub(crate) fn code() -> Range<u32> {
 /// The functions that only pass a failure on: `core`'s panic machinery and our crash routines.
 pub(crate) fn crash_code() -> Range<u32> {
     &raw const __crash_start as u32..&raw const __crash_end as u32
+}
+
+/// The VM's assembly loop.
+pub(crate) fn lua_loop() -> Range<u32> {
+    &raw const __lua_start as u32..&raw const __lua_end as u32
 }

@@ -15,6 +15,7 @@ const ALARM_COUNTER: Counter = Counter::new(2);
 
 const MODE_RESET_AT_TARGET: u32 = 1 << 3;
 const MODE_INTERRUPT_AT_TARGET: u32 = 1 << 4;
+const MODE_INTERRUPT_ON_WRAP: u32 = 1 << 5;
 const MODE_REPEAT: u32 = 1 << 6;
 const MODE_COUNT_LINES: u32 = 1 << 8;
 const MODE_DIVIDE_BY_8: u32 = 1 << 9;
@@ -50,6 +51,11 @@ pub(crate) fn init() {
         counter.mode.write(0);
     }
     LINE_COUNTER.mode.write(MODE_COUNT_LINES);
+}
+
+/// Raises [`Source::Sample`] every 65,536 cycles.
+pub(crate) fn interrupt_on_wrap() {
+    CYCLE_COUNTER.mode.write(MODE_INTERRUPT_ON_WRAP | MODE_REPEAT);
 }
 
 /// CPU cycles since start-up. Wraps every 127 seconds: compare readings with `wrapping_sub`.

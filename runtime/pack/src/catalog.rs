@@ -1,8 +1,8 @@
 //! What the baker tells the runtime about a game: how it runs, and where its scene packs are.
 //!
 //! The executable loads a [`Catalog`] at the start of the arena. An [`Entry`] for each scene
-//! follows it, then a [`Track`](crate::music::Track) for each piece of music, and then the packs
-//! that the executable carries.
+//! follows it, then a [`Track`](crate::music::Track) for each piece of music, any
+//! [`Cue`](crate::instruments::Cue)s, and then the packs that the executable carries.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -12,7 +12,7 @@ use crate::name_hash::NameHash;
 use crate::save::SaveSettings;
 
 /// The last digit is the version.
-pub const MAGIC: [u8; 4] = *b"GBC2";
+pub const MAGIC: [u8; 4] = *b"GBC3";
 /// The data in one sector of a disc.
 pub const SECTOR_BYTES: usize = 2048;
 pub const LOADING_TEXT_BYTES: usize = 24;
@@ -27,6 +27,8 @@ pub struct Catalog {
     pub medium: Medium,
     pub scene_count: u32,
     pub track_count: u32,
+    pub cue_count: u32,
+    pub instruments: crate::instruments::Instruments,
     /// The length of the carried packs together; a multiple of four.
     pub carried_bytes: u32,
     pub loading: LoadingScreen,
@@ -80,7 +82,7 @@ pub struct Entry {
     pub checksum: u32,
 }
 
-const _: () = assert!(size_of::<Catalog>() == 620 && size_of::<Entry>() == 20);
+const _: () = assert!(size_of::<Catalog>() == 628 && size_of::<Entry>() == 20);
 
 pub const CHECKSUM_START: u32 = u32::from_le_bytes(MAGIC);
 

@@ -8,7 +8,15 @@ pub const ADDRESS: u32 = 0x8000_1000;
 pub const MAGIC: [u8; 8] = *b"GREYBOX1";
 /// More than the console can write between two video frames, so the harness misses nothing.
 pub const LOG_BYTES: usize = 32 * 1024;
+/// The stack is at the end of RAM, as `targets/program.ld` has it.
+pub const STACK_BYTES: usize = 32 * 1024;
+/// Fills the stack at start-up.
+pub const UNUSED_STACK: [u8; 4] = *b"STAK";
 pub const STATS_FRAMES: usize = 4;
+/// More than a video frame holds.
+pub const SAMPLES: usize = 16;
+/// The profiler takes a sample whenever the 16-bit cycle counter wraps.
+pub const SAMPLE_CYCLES: u32 = 1 << 16;
 pub const BACKTRACE_DEPTH: usize = 12;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -29,6 +37,11 @@ pub struct HostLink {
     pub stats: [FrameStats; STATS_FRAMES],
     /// Meaningful in [`State::CRASHED`].
     pub crash: Crash,
+    /// The address of the running scene's Lua program, while the profiler is on.
+    pub lua_program: u32,
+    /// Sample `n` is at `samples[n % SAMPLES]`.
+    pub samples_taken: u32,
+    pub samples: [Sample; SAMPLES],
     /// Bytes logged so far. Byte `n` is at `log[n % LOG_BYTES]`.
     pub log_written: u32,
     pub log: [u8; LOG_BYTES],
@@ -43,6 +56,15 @@ impl State {
     pub const RUNNING: Self = Self(1);
     pub const QUIT: Self = Self(2);
     pub const CRASHED: Self = Self(3);
+}
+
+/// Where the CPU was when the profiler looked.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
+pub struct Sample {
+    pub address: u32,
+    /// The VM's program counter, or 0 if no script was running.
+    pub lua_pc: u32,
 }
 
 /// A panic, a CPU exception or a fatal error such as an unreadable disc.
@@ -63,6 +85,8 @@ pub struct FrameStats {
     /// Ticks run before this frame was built.
     pub ticks: u32,
     pub cycles: Cycles,
+    /// How long the GPU took to draw it, in CPU cycles. Zero unless the profiler is on.
+    pub gpu_cycles: u32,
     pub triangles_submitted: u32,
     pub triangles_drawn: u32,
     /// Submitted triangles left out because the packet buffer was full.

@@ -14,6 +14,7 @@ pub mod convex;
 pub mod curve;
 pub mod host;
 pub mod input;
+pub mod instruments;
 pub mod limits;
 pub mod math;
 pub mod mesh;

@@ -22,6 +22,7 @@ mod particle;
 mod placement;
 pub mod scratch;
 mod setup;
+pub mod sketch;
 mod skin;
 pub mod vertices;
 mod view;

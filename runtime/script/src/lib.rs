@@ -16,6 +16,7 @@ mod list;
 mod memory;
 mod operators;
 mod program;
+mod sampling;
 mod stack;
 mod table;
 mod text;

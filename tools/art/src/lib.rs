@@ -8,18 +8,23 @@ pub mod mesh;
 pub mod paint;
 pub mod shapes;
 pub mod sound;
+mod starter;
 mod tunes;
 
-/// A path within `scenes`, and the file's contents.
+/// A path from `scenes`, and the file's contents.
 pub type File = (&'static str, Vec<u8>);
 
-/// Everything under `scenes` that is generated.
+/// Everything in the samples and the templates that is generated.
 pub fn files() -> Vec<File> {
     [
         demo::files(),
         menus::files(),
         tunes::files(),
-        vec![("stage/hero.glb", figure::model(&figure::HERO))],
+        vec![
+            ("stage/hero.glb", figure::model(&figure::HERO)),
+            ("../tools/cli/templates/third-person/hero.glb", figure::model(&figure::HERO)),
+            ("../tools/cli/templates/level/level.glb", starter::level()),
+        ],
     ]
     .concat()
 }

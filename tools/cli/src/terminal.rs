@@ -3,8 +3,11 @@
 use std::env;
 use std::io::{self, ErrorKind, IsTerminal, Write};
 
+use std::time::Duration;
+
 use anyhow::{Context, Result};
 use greybox_baker::diagnostic::{Diagnostic, Diagnostics};
+use indicatif::{ProgressBar, ProgressFinish};
 
 pub fn print(text: &str) -> Result<()> {
     write_output(&mut io::stdout(), text.as_bytes())
@@ -34,7 +37,22 @@ pub fn show_error(error: &anyhow::Error) {
     }
 }
 
-fn say(line: &str) {
+pub fn say(line: &str) {
     // If standard error is gone, there is nobody left to tell.
     let _ = writeln!(io::stderr(), "{line}");
+}
+
+/// Says on a terminal what long work is under way, and leaves nothing behind.
+pub struct Spinner(ProgressBar);
+
+impl Spinner {
+    pub fn start() -> Self {
+        let bar = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
+        bar.enable_steady_tick(Duration::from_millis(100));
+        Self(bar)
+    }
+
+    pub fn say(&self, step: String) {
+        self.0.set_message(step);
+    }
 }

@@ -10,7 +10,7 @@ pub enum Error {
     #[error(
         "no PlayStation libretro core was found\n\
          Install one (on Debian or Ubuntu, the package libretro-beetle-psx), \
-         or name its library with --core or GREYBOX_CORE."
+         or name its library with --core or GREYBOX_CORE. `greybox doctor` says more."
     )]
     NoCore,
 

@@ -1,7 +1,10 @@
 //! Input files: a line per change, with a tick number and what is held from then on.
 
-use std::fs;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
+use std::{fmt, fs};
+
+use greybox_pack::instruments::{Cue, Mark};
 
 use crate::{Button, Error, PadState, Result};
 
@@ -56,8 +59,27 @@ impl InputScript {
 
     /// From `tick` on, holds `pads` in place of whatever the script said.
     pub fn hold_from(&mut self, tick: u32, pads: [PadState; 2]) {
-        self.changes.retain(|&(start, _)| start < tick);
-        self.changes.push((tick, pads));
+        self.changes.truncate(self.changes.partition_point(|&(start, _)| start < tick));
+        if self.at(tick) != pads {
+            self.changes.push((tick, pads));
+        }
+    }
+
+    /// The tick of the last change.
+    pub fn last_tick(&self) -> u32 {
+        self.changes.last().map_or(0, |change| change.0)
+    }
+
+    /// The script as a game carries it, with a mark at each of these ticks.
+    pub fn cues(&self, marks: &BTreeMap<u32, Mark>) -> Vec<Cue> {
+        let ticks: BTreeSet<_> =
+            self.changes.iter().map(|it| it.0).chain(marks.keys().copied()).collect();
+        let cue = |tick| Cue {
+            tick,
+            pads: self.at(tick).map(PadState::recorded),
+            mark: marks.get(&tick).copied().unwrap_or(Mark::NONE),
+        };
+        ticks.into_iter().map(cue).collect()
     }
 
     fn add_line<'a>(&mut self, line: &'a str) -> std::result::Result<(), Mistake<'a>> {
@@ -88,6 +110,26 @@ impl InputScript {
             }
         }
         self.changes.push((tick, pads));
+        Ok(())
+    }
+}
+
+/// The text of an input file that reads back the same.
+impl fmt::Display for InputScript {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (tick, pads) in &self.changes {
+            write!(f, "{tick}")?;
+            for (prefix, pad) in ["", "2:"].into_iter().zip(pads) {
+                for (name, _) in Button::NAMED.iter().filter(|it| pad.holds(it.1)) {
+                    write!(f, " {prefix}{name}")?;
+                }
+                let sticks = STICKS.into_iter().zip([pad.left_stick, pad.right_stick]);
+                for (name, [x, y]) in sticks.filter(|it| it.1 != [0.0; 2]) {
+                    write!(f, " {prefix}{name}={x},{y}")?;
+                }
+            }
+            writeln!(f)?;
+        }
         Ok(())
     }
 }
@@ -165,6 +207,12 @@ mod tests {
         assert!(first.holds(Button::Start) && !first.holds(Button::Cross));
         assert!(second.holds(Button::Cross) && !second.holds(Button::Start));
         assert_eq!((first.left_stick, second.left_stick), ([0., 0.], [1., 0.]));
+    }
+
+    #[test]
+    fn a_script_is_written_as_it_is_read() {
+        let text = "3 up cross left_stick=0.25,-1 2:start\n9\n";
+        assert_eq!(parse(text).to_string(), text);
     }
 
     #[test]

@@ -22,5 +22,6 @@ pub use libretro::take_stdout;
 pub use machine::{Machine, Options};
 pub use pad::{Button, PadKind, PadState};
 pub use screenshot::{Rgb, Screenshot};
-pub use session::Session;
+pub use session::{Sample, Session};
 pub use stats::stats_json;
+pub use symbols::{Functions, LuaPlace};

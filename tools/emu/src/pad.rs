@@ -1,5 +1,13 @@
 //! What a player's hands do.
 
+use greybox_pack::instruments::RecordedPad;
+use greybox_pack::pad::Buttons;
+
+/// A stick's axis as libretro has it.
+pub(crate) fn axis(position: f32) -> i16 {
+    (position * f32::from(i16::MAX)).round() as i16
+}
+
 /// What is plugged into both controller ports.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum PadKind {
@@ -64,6 +72,14 @@ pub struct PadState {
 impl PadState {
     pub fn press(&mut self, button: Button) {
         self.buttons |= 1 << button as u16;
+    }
+
+    /// What the console reads when Beetle PSX is given this.
+    pub fn recorded(self) -> RecordedPad {
+        let held = Button::NAMED.iter().filter(|it| self.holds(it.1));
+        let buttons = held.filter_map(|it| Buttons::from_name(&it.0.to_uppercase())).collect();
+        let ([left_x, left_y], [x, y]) = (self.left_stick, self.right_stick);
+        RecordedPad { buttons, sticks: [left_x, left_y, x, y].map(|it| (axis(it) >> 8) as i8) }
     }
 
     pub fn holds(&self, button: Button) -> bool {

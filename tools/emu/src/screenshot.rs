@@ -63,6 +63,20 @@ impl Screenshot {
             .reduce(|a, b| (join(a.0, b.0), join(a.1, b.1)))
     }
 
+    /// Row by row, three bytes a pixel.
+    pub fn bytes(&self) -> &[u8] {
+        &self.0
+    }
+
+    /// This picture dimmed, with the pixels that [`Self::differences`] counts in red.
+    pub fn difference_image(&self, other: &Self, tolerance: u8) -> Self {
+        Self(RgbImage::from_fn(self.0.width(), self.0.height(), |x, y| {
+            let (own, others) = (self.pixel(x, y), other.0.get_pixel_checked(x, y));
+            let is_same = others.is_some_and(|it| distance(own, it.0) <= tolerance);
+            if is_same { own.map(|it| it / 4) } else { [255, 0, 0] }.into()
+        }))
+    }
+
     /// How many pixels differ from `other`'s by more than `tolerance` in some channel.
     /// If the sizes differ, all do.
     pub fn differences(&self, other: &Self, tolerance: u8) -> usize {

@@ -7,6 +7,7 @@ use bytemuck::Zeroable;
 use greybox_pack::host::{self, FrameStats, HostLink, LOG_BYTES, STATS_FRAMES, State};
 
 use crate::machine::RAM_BYTES;
+use crate::symbols::{Functions, LuaPlace};
 use crate::{Audio, Error, InputScript, Machine, Options, PadState, Result, Screenshot, symbols};
 
 /// Emulated seconds that a live program may take to show its first frame.
@@ -27,6 +28,16 @@ pub struct Session {
     log: Vec<u8>,
     stats: Vec<FrameStats>,
     audio: Audio,
+    samples: Vec<Sample>,
+}
+
+/// Where the CPU was when the game's profiler looked.
+#[derive(Clone, Debug)]
+pub struct Sample {
+    /// How many frames had been shown.
+    pub frame: usize,
+    pub address: u32,
+    pub lua: Option<LuaPlace>,
 }
 
 impl Session {
@@ -47,6 +58,7 @@ impl Session {
             frames: 0,
             log: Vec::new(),
             stats: Vec::new(),
+            samples: Vec::new(),
             audio: Audio { sample_rate: sample_rate.round() as u32, samples: Vec::new() },
         })
     }
@@ -146,6 +158,32 @@ impl Session {
         &self.audio
     }
 
+    /// Gives the sound so far, and forgets it.
+    pub fn take_audio(&mut self) -> Vec<[i16; 2]> {
+        std::mem::take(&mut self.audio.samples)
+    }
+
+    /// What has been and will be pressed.
+    pub fn input(&self) -> &InputScript {
+        &self.input
+    }
+
+    /// None unless the game was baked with the profiler.
+    pub fn samples(&self) -> &[Sample] {
+        &self.samples
+    }
+
+    /// For the samples' addresses.
+    pub fn functions(&mut self) -> Result<Functions> {
+        Ok(Functions::new(self.elf.as_deref(), self.machine.ram()?))
+    }
+
+    /// The most of its stack that the program has used.
+    pub fn stack_bytes(&mut self) -> Result<usize> {
+        let stack = self.machine.ram()?[RAM_BYTES - host::STACK_BYTES..].chunks(4);
+        Ok(4 * stack.skip_while(|word| *word == host::UNUSED_STACK).count())
+    }
+
     pub fn screenshot(&self) -> Screenshot {
         self.machine.screenshot()
     }
@@ -160,7 +198,8 @@ impl Session {
     }
 
     fn read_link(&mut self) -> Result<()> {
-        let bytes = &self.machine.ram()?[host::ADDRESS as usize % RAM_BYTES..];
+        let ram = self.machine.ram()?;
+        let bytes = &ram[host::ADDRESS as usize % RAM_BYTES..];
         if !bytes.starts_with(&host::MAGIC) {
             // The boot ROM reports too, until it hands over to the game.
             if self.stats.is_empty() {
@@ -170,6 +209,7 @@ impl Session {
         }
         let (heartbeat, log_read) = (self.link.heartbeat, self.link.log_written);
         let (started, frames_read) = (self.link.magic == host::MAGIC, self.link.frames_shown);
+        let samples_read = self.link.samples_taken;
         bytemuck::bytes_of_mut(&mut *self.link).copy_from_slice(&bytes[..size_of::<HostLink>()]);
         let link = &*self.link;
         if link.heartbeat != heartbeat || !started {
@@ -184,6 +224,12 @@ impl Session {
         let positions = (1..=kept).rev().map(|back| link.log_written.wrapping_sub(back) as usize);
         self.log.extend(positions.map(|position| link.log[position % LOG_BYTES]));
 
+        let first = samples_read.max(link.samples_taken.saturating_sub(host::SAMPLES as u32));
+        for index in (first..link.samples_taken).filter(|_| link.state == State::RUNNING) {
+            let host::Sample { address, lua_pc } = link.samples[index as usize % host::SAMPLES];
+            let lua = symbols::lua_place(ram, link.lua_program, lua_pc);
+            self.samples.push(Sample { frame: self.stats.len(), address, lua });
+        }
         let oldest = frames_read.max(link.frames_shown.saturating_sub(STATS_FRAMES as u32));
         let frames = oldest..link.frames_shown;
         self.stats.extend(frames.map(|frame| link.stats[frame as usize % STATS_FRAMES]));

@@ -11,6 +11,7 @@ pub fn stats_json(frame: usize, stats: &FrameStats) -> Value {
         ticks,
         cycles:
             Cycles { total, render, scripts, garbage, collision, navigation, animation, particles, ui },
+        gpu_cycles: _,
         triangles_submitted,
         triangles_drawn,
         triangles_dropped,

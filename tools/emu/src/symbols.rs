@@ -1,17 +1,42 @@
 //! From code addresses to function names.
 
+use std::ops::Range;
+
+use bytemuck::Pod;
 use goblin::elf::Elf;
+use greybox_pack::bytecode::{FunctionInfo, Header, Line, Value};
 
 use crate::machine::RAM_BYTES;
 
 /// Describes each address, by name if `elf` is the program that is in `ram`.
 pub fn describe(addresses: &[u32], elf: Option<&[u8]>, ram: &[u8]) -> Vec<String> {
-    let program = elf.and_then(|bytes| Elf::parse(bytes).ok().filter(|e| is_loaded(e, bytes, ram)));
-    let describe = |&address: &u32| match program.as_ref().and_then(|elf| function(elf, address)) {
+    let functions = Functions::new(elf, ram);
+    let describe = |&address: &u32| match functions.at(address) {
         Some(name) => format!("{name} ({address:#010x})"),
         None => format!("{address:#010x}"),
     };
     addresses.iter().map(describe).collect()
+}
+
+/// The names of a program's functions.
+pub struct Functions(Vec<(Range<u64>, String)>);
+
+impl Functions {
+    /// None are known unless `elf` is the program that is in `ram`.
+    pub fn new(elf: Option<&[u8]>, ram: &[u8]) -> Self {
+        let program =
+            elf.and_then(|bytes| Elf::parse(bytes).ok().filter(|e| is_loaded(e, bytes, ram)));
+        let Some(elf) = program else { return Self(Vec::new()) };
+        let function = |symbol: goblin::elf::Sym| {
+            let name = rustc_demangle::demangle(elf.strtab.get_at(symbol.st_name)?);
+            Some((symbol.st_value..symbol.st_value + symbol.st_size, format!("{name:#}")))
+        };
+        Self(elf.syms.iter().filter(|it| it.is_function()).filter_map(function).collect())
+    }
+
+    pub fn at(&self, address: u32) -> Option<&str> {
+        self.0.iter().find(|it| it.0.contains(&u64::from(address))).map(|it| it.1.as_str())
+    }
 }
 
 /// Another build's names would mislead.
@@ -22,10 +47,42 @@ fn is_loaded(elf: &Elf, bytes: &[u8], ram: &[u8]) -> bool {
     })
 }
 
-fn function(elf: &Elf, address: u32) -> Option<String> {
-    let symbol = elf.syms.iter().find(|symbol| {
-        let offset = u64::from(address).checked_sub(symbol.st_value);
-        symbol.is_function() && offset.is_some_and(|offset| offset < symbol.st_size)
-    })?;
-    Some(format!("{:#}", rustc_demangle::demangle(elf.strtab.get_at(symbol.st_name)?)))
+/// A line of a script.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LuaPlace {
+    pub file: String,
+    pub function: String,
+    pub line: u16,
+}
+
+/// Where `pc` is in the Lua program that starts at `program`.
+pub fn lua_place(ram: &[u8], program: u32, pc: u32) -> Option<LuaPlace> {
+    fn read<T: Pod>(program: &[u8], offset: u32, index: u32) -> Option<T> {
+        let start = offset as usize + index as usize * size_of::<T>();
+        program.get(start..start + size_of::<T>()).map(bytemuck::pod_read_unaligned)
+    }
+
+    let (offset, bytes) = (pc.checked_sub(program)?, &ram[program as usize % RAM_BYTES..]);
+    let header: Header = read(bytes, 0, 0)?;
+    let functions =
+        (0..header.functions.count).map_while(|it| read(bytes, header.functions.offset, it));
+    let function = functions.take_while(|it: &FunctionInfo| it.entry < offset).last()?;
+    let lines =
+        || (0..function.lines.count).map_while(|it| read::<Line>(bytes, function.lines.offset, it));
+    let line =
+        lines().take_while(|it| u32::from(it.position) * 4 < offset - function.entry).last()?.line;
+    let text = |name: Value| {
+        let at = read(bytes, header.names.offset, name.as_name()?.0.into())?;
+        let text = bytes.get(at as usize + 4..)?.get(..read::<u32>(bytes, at, 0)? as usize)?;
+        Some(String::from_utf8_lossy(text).into_owned())
+    };
+    let unnamed = || match function.name.is_nil() {
+        true => format!("the function at line {}", lines().next().map_or(line, |it| it.line)),
+        false => "the main chunk".into(),
+    };
+    Some(LuaPlace {
+        file: text(function.file)?,
+        function: text(function.name).unwrap_or_else(unnamed),
+        line,
+    })
 }

@@ -39,7 +39,8 @@ pub fn find_core() -> Option<PathBuf> {
         .find(|path| path.is_file())
 }
 
-fn core_folders() -> Vec<PathBuf> {
+/// Where cores are looked for, in order. Most do not exist.
+pub fn core_folders() -> Vec<PathBuf> {
     let cached = package_folder(CORE_PACKAGE).join("usr/lib");
     let mut folders = Vec::new();
     for libraries in [cached, "/usr/local/lib".into(), "/usr/lib".into(), "/usr/lib64".into()] {
@@ -52,9 +53,40 @@ fn core_folders() -> Vec<PathBuf> {
         multiarch.sort_by_key(|folder| !folder.to_string_lossy().contains(env::consts::ARCH));
         folders.extend(multiarch);
     }
-    if let Some(home) = env::home_dir() {
-        folders.push(home.join(".config/retroarch/cores"));
-        folders.push(home.join("Library/Application Support/RetroArch/cores"));
+    let within = |base: Option<PathBuf>, paths: &[&str]| -> Vec<_> {
+        base.iter().flat_map(|base| paths.iter().map(|path| base.join(path))).collect()
+    };
+    let variable = |name| env::var_os(name).map(PathBuf::from);
+    if cfg!(windows) {
+        folders.extend(within(variable("APPDATA"), &["RetroArch/cores"]));
+        folders.extend(["C:/RetroArch-Win64/cores", "C:/RetroArch/cores"].map(PathBuf::from));
+        folders.extend(within(
+            variable("ProgramFiles(x86)"),
+            &["Steam/steamapps/common/RetroArch/cores"],
+        ));
+    } else if cfg!(target_os = "macos") {
+        folders.extend(within(env::home_dir(), &["Library/Application Support/RetroArch/cores"]));
+        folders.push("/Applications/RetroArch.app/Contents/Resources/cores".into());
+    } else {
+        folders.extend(within(variable("XDG_CONFIG_HOME"), &["retroarch/cores"]));
+        folders.extend(within(
+            env::home_dir(),
+            &[
+                ".config/retroarch/cores",
+                ".var/app/org.libretro.RetroArch/config/retroarch/cores",
+                "snap/retroarch/current/.config/retroarch/cores",
+                ".local/share/Steam/steamapps/common/RetroArch/cores",
+            ],
+        ));
     }
+    // A release archive may be given a core of its own.
+    folders.extend(env::current_exe().ok().and_then(|program| Some(program.parent()?.to_owned())));
     folders
+}
+
+/// The first file on `PATH` that has one of these names.
+pub fn find_program(names: &[&str]) -> Option<PathBuf> {
+    let folders: Vec<_> = env::split_paths(&env::var_os("PATH")?).collect();
+    let files = names.iter().map(|name| format!("{name}{}", env::consts::EXE_SUFFIX));
+    files.flat_map(|file| folders.iter().map(move |it| it.join(&file))).find(|it| it.is_file())
 }

@@ -20,12 +20,15 @@ pub struct Program {
 pub const CD_INFO: Program = Program { package: "libcdio-utils", path: "usr/bin/cd-info" };
 pub const FFMPEG: Program = Program { package: "ffmpeg", path: "usr/bin/ffmpeg" };
 pub const MEDNAFEN: Program = Program { package: "mednafen", path: "usr/games/mednafen" };
+pub const XDOTOOL: Program = Program { package: "xdotool", path: "usr/bin/xdotool" };
 pub const XVFB: Program = Program { package: "xvfb", path: "usr/bin/Xvfb" };
 
 /// Fetches whatever the tests need and this machine lacks.
 pub fn fetch_all() -> Result<()> {
     core()?;
-    [CD_INFO, FFMPEG, MEDNAFEN, XVFB].iter().try_for_each(|program| program.command().map(drop))
+    [CD_INFO, FFMPEG, MEDNAFEN, XDOTOOL, XVFB]
+        .iter()
+        .try_for_each(|program| program.command().map(drop))
 }
 
 /// The emulator core, fetched if there is none.
@@ -39,10 +42,11 @@ pub fn core() -> Result<PathBuf> {
 impl Program {
     /// Runs the system's copy if there is one, else a fetched copy.
     pub fn command(&self) -> Result<Command> {
-        let name = Path::new(self.path).file_name().unwrap_or_default();
-        let search = env::var_os("PATH").unwrap_or_default();
-        let on_path = env::split_paths(&search).map(|folder| folder.join(name));
-        if let Some(path) = on_path.chain([Path::new("/").join(self.path)]).find(|p| p.is_file()) {
+        let on_path =
+            greybox_locate::find_program(&[self.path.rsplit('/').next().unwrap_or_default()]);
+        if let Some(path) =
+            on_path.or(Some(Path::new("/").join(self.path)).filter(|it| it.is_file()))
+        {
             return Ok(Command::new(path));
         }
         let root = unpack(self.package)?;

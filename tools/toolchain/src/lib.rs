@@ -21,6 +21,13 @@ pub fn workspace_root() -> PathBuf {
     package.ancestors().nth(2).unwrap_or(package).to_owned()
 }
 
+/// Builds the `greybox` program as users get it, and gives its path.
+pub fn build_release() -> Result<PathBuf> {
+    output_of(cargo("build").args(["--release", "--locked", "--package=greybox"]))?;
+    let target = env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into());
+    Ok(workspace_root().join(target).join(format!("release/greybox{}", env::consts::EXE_SUFFIX)))
+}
+
 fn cargo(subcommand: &str) -> Command {
     let mut command = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
     command.arg(subcommand).current_dir(workspace_root());

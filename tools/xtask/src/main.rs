@@ -1,5 +1,7 @@
 //! Greybox's development commands.
 
+mod dist;
+
 use std::env;
 use std::process::Command;
 
@@ -18,11 +20,16 @@ enum Task {
         /// Run the long tests at their full length
         #[arg(long)]
         full: bool,
+        /// Instead, run the samples' replay tests in this emulator
+        #[arg(long, value_parser = ["duckstation"], conflicts_with = "full")]
+        emulator: Option<String>,
     },
     /// Run rustfmt and Clippy alone, on host and console code
     Lint,
     /// Rebuild the runtime and boot ROM in targets/prebuilt
     Runtime,
+    /// Write a release archive for this kind of system into target/dist
+    Dist,
     /// Measure the engine in the emulator, and compare it with the baselines
     Bench {
         /// Passed on to the benchmark program
@@ -33,7 +40,9 @@ enum Task {
 
 fn main() -> Result<()> {
     match Task::parse() {
-        Task::Test { full } => test(full),
+        Task::Test { full, emulator: None } => test(full),
+        Task::Test { emulator: Some(emulator), .. } => test_samples(&emulator),
+        Task::Dist => dist::dist(),
         Task::Lint => lint(),
         Task::Runtime => refresh_prebuilt(),
         Task::Bench { arguments } => {
@@ -59,6 +68,21 @@ fn test(full: bool) -> Result<()> {
     announce("Checking that the prebuilt runtime matches its sources");
     ensure!(!prebuilt_is_stale()?, "targets/prebuilt is stale: run `cargo xtask runtime`");
     announce("Everything passed");
+    Ok(())
+}
+
+fn test_samples(emulator: &str) -> Result<()> {
+    let (build, mut failed) = (build_console()?, 0);
+    let mut samples: Vec<_> =
+        std::fs::read_dir(workspace_root().join("scenes"))?.flatten().map(|it| it.path()).collect();
+    samples.sort();
+    for sample in samples {
+        announce(&format!("Testing {}", sample.display()));
+        let mut command = cargo("run --quiet -- test --emulator");
+        command.arg(emulator).arg(sample).env("GREYBOX_CONSOLE_BUILD", &build.folder);
+        failed += u32::from(run(&mut command).is_err());
+    }
+    ensure!(failed == 0, "the tests of {failed} samples failed");
     Ok(())
 }
 

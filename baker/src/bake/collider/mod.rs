@@ -158,7 +158,10 @@ fn place_collider(
 ) -> Option<Placed> {
     let model = solid::model(collider, entry, bake);
     let primitive = Primitive::fitted(collider, model.as_deref());
-    let is_mesh = collider.shape() == ColliderType::Mesh;
+    let can_be_mesh =
+        entry.is_static && !collider.is_trigger && collider.size.is_none() && model.is_some();
+    let is_mesh = collider.shape() == ColliderType::Mesh
+        || collider.shape() == ColliderType::Auto && can_be_mesh;
     let solid = match model.filter(|model| model.triangle_count() > 0) {
         _ if !is_mesh => primitive.placed(entry),
         Some(model) if entry.is_static => {

@@ -60,7 +60,7 @@ impl Primitive {
             model.and_then(Model::bounds).unwrap_or([Vec3::splat(-0.5), Vec3::splat(0.5)]);
         let fit = (max - min) / 2.0;
         let (half_size, radius, is_sized) = match collider.shape() {
-            ColliderType::Box | ColliderType::Mesh => {
+            ColliderType::Box | ColliderType::Mesh | ColliderType::Auto => {
                 (collider.size.map_or(fit, |size| size / 2.0), 0.0, collider.size.is_some())
             }
             ColliderType::Sphere => (
@@ -109,6 +109,9 @@ pub fn model(collider: &Collider, entry: &Entry, bake: &mut Bake) -> Option<Arc<
     };
     match &source.value {
         MeshSource::Builtin(shape) => Some(bake.importer.builtin(*shape, segments)),
+        MeshSource::Within(path, mesh) => {
+            bake.importer.mesh(path, mesh, &source.span, bake.diagnostics)
+        }
         MeshSource::File(path) => bake.importer.model(path, bake.diagnostics),
     }
 }

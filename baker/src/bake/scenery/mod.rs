@@ -12,7 +12,7 @@ mod skin;
 mod sky;
 mod source;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use greybox_pack::math::Rgb;
 use greybox_pack::room::RoomId;
@@ -141,6 +141,10 @@ impl<'a> Plan<'a> {
                 let bounds = part.bounds.transformed(entry.transform());
                 Placed { entry, renderer, part, body: self.bodies.get(&entry.id), bounds, room }
             }));
+        }
+        let mut stored = HashSet::new();
+        for Placed { renderer, part, .. } in placed.iter().filter(|it| stored.insert(it.part.id)) {
+            *bake.mesh_shares.entry(renderer.mesh.name()).or_default() += part.triangles.len();
         }
         let (moving, fixed): (Vec<_>, Vec<_>) = placed.iter().partition(|it| it.moves());
         let unit_bits = world_unit_bits(&fixed);

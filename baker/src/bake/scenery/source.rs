@@ -145,13 +145,17 @@ impl Sources {
 pub fn model(renderer: &MeshRenderer, body: Option<&Body>, bake: &mut Bake) -> Option<Arc<Model>> {
     let model = match (body, &*renderer.mesh, renderer.sub_meshes.as_deref()) {
         (Some(body), ..) => body.model.clone(),
-        (_, MeshSource::Builtin(_), Some([name, ..])) => {
-            let problem = Diagnostic::error("a built-in shape has no sub-meshes").at(&name.span);
+        (_, MeshSource::Builtin(_) | MeshSource::Within(..), Some([name, ..])) => {
+            let problem = Diagnostic::error(format!("{} has no sub-meshes", renderer.mesh.name()))
+                .at(&name.span);
             bake.diagnostics.push(problem.cure("remove \"sub_meshes\""));
             return None;
         }
         (_, MeshSource::Builtin(shape), _) => {
             bake.importer.builtin(*shape, renderer.primitive_tessellation)
+        }
+        (_, MeshSource::Within(path, mesh), _) => {
+            bake.importer.mesh(path, mesh, &renderer.mesh.span, bake.diagnostics)?
         }
         (_, MeshSource::File(path), None) => bake.importer.model(path, bake.diagnostics)?,
         (_, MeshSource::File(path), names) => {

@@ -58,8 +58,11 @@ struct Builder<'b, 'a> {
     /// Of each control so far in the canvas that is being added.
     neighbours: Vec<Neighbours>,
     /// Where each run of pieces that has been written is.
-    runs: HashMap<Vec<(Vec<u8>, Option<TextureId>)>, Run>,
+    runs: HashMap<Vec<PieceKey>, Run>,
 }
+
+/// A piece's bytes, and the texture that it shows.
+type PieceKey = (Vec<u8>, Option<TextureId>);
 
 impl Plan {
     /// `None` means that an error has been reported.

@@ -26,6 +26,8 @@ const HARMLESS_EXTENSIONS: [&str; 4] =
 pub struct Document<'a> {
     pub path: &'a Path,
     pub root: Root,
+    /// For what `root` leaves out: custom properties, cameras and lights.
+    pub json: Value,
     /// A missing buffer is an error only if a mesh needs it.
     buffers: Vec<Result<Vec<u8>>>,
 }
@@ -49,7 +51,7 @@ pub fn valid<T: Copy>(value: &Checked<T>, what: &str) -> Result<T> {
 impl<'a> Document<'a> {
     pub fn open(path: &'a Path) -> Result<Self> {
         let bytes = files::read_bytes(path, MAX_FILE_BYTES)?;
-        let (root, mut chunk) = if bytes.starts_with(b"glTF") {
+        let ((root, json), mut chunk) = if bytes.starts_with(b"glTF") {
             let length = bytes.get(8..).and_then(|rest| rest.first_chunk().copied());
             if length.is_none_or(|length| (u32::from_le_bytes(length) as usize) < GLB_HEADER_BYTES)
             {
@@ -68,7 +70,7 @@ impl<'a> Document<'a> {
             None => chunk.take().ok_or_else(|| damaged("a buffer has no data")),
         };
         let buffers = root.buffers.iter().map(|buffer| load(buffer.uri.as_deref())).collect();
-        Ok(Self { path, root, buffers })
+        Ok(Self { path, root, json, buffers })
     }
 
     pub fn get<T>(&self, index: Index<T>) -> Result<&T>
@@ -105,7 +107,7 @@ pub fn resource(model: &Path, uri: &str) -> Result<Resource> {
     decoded.or_else(|missing| companion(model, uri).map_err(|_| missing)).map(Resource::File)
 }
 
-fn parse(bytes: &[u8]) -> Result<Root> {
+fn parse(bytes: &[u8]) -> Result<(Root, Value)> {
     let text = files::decode(bytes).unwrap_or_else(|lossy| lossy);
     let text = text.trim_end_matches('\0');
     let mut json: Value = serde_json::from_str(text).map_err(damaged)?;
@@ -116,7 +118,8 @@ fn parse(bytes: &[u8]) -> Result<Root> {
         scene.entry("nodes").or_insert(json!([]));
     }
     // Parsing the text again gives the error its line and column.
-    serde_json::from_value(json).or_else(|_| serde_json::from_str(text)).map_err(damaged)
+    let root = serde::Deserialize::deserialize(&json).or_else(|_| serde_json::from_str(text));
+    Ok((root.map_err(damaged)?, json))
 }
 
 fn check_support(json: &Value) -> Result<()> {

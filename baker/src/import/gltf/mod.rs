@@ -6,6 +6,7 @@
 mod accessor;
 mod animation;
 mod document;
+mod level;
 mod material;
 mod primitive;
 
@@ -22,6 +23,8 @@ use super::picture::Pictures;
 use super::{MAX_TRIANGLES, Rig, Skinning, to_srgb, too_many_triangles};
 use crate::diagnostic::{Diagnostic, Diagnostics, Place};
 
+pub use self::level::{Level, LevelNode, Meshes, level, meshes};
+
 /// Counted once per instance and per primitive, since each is posed afresh.
 const MAX_VERTICES: usize = 10 * MAX_TRIANGLES;
 
@@ -33,9 +36,12 @@ pub fn import(
     pictures: &mut Pictures,
     diagnostics: &mut Diagnostics,
 ) -> Result<Rig> {
-    let model =
-        Document::open(path).and_then(|document| model(&document, skinning, pictures, diagnostics));
-    model.map_err(|error| if error.place == Place::Nowhere { error.in_file(path) } else { error })
+    with_document(path, |document| model(document, skinning, pictures, diagnostics))
+}
+
+fn with_document<T>(path: &Path, read: impl FnOnce(&Document) -> Result<T>) -> Result<T> {
+    let result = Document::open(path).and_then(|document| read(&document));
+    result.map_err(|error| if error.place == Place::Nowhere { error.in_file(path) } else { error })
 }
 
 fn model(
@@ -50,10 +56,25 @@ fn model(
         rig = animation::rig(document, diagnostics)?;
         hierarchy.world = rig.reference().into_iter().map(|it| DMat4::from(it).as_mat4()).collect();
     }
-    let mut surfaces = BTreeMap::new();
     let instances = hierarchy.instances(document)?;
+    check_size(document, instances.iter().map(|it| it.2))?;
+    let pose = |index: usize| {
+        let joints = match document.root.nodes[index].skin {
+            Some(skin) => hierarchy.joints(document, document.get(skin)?)?,
+            None => Vec::new(),
+        };
+        Ok(Pose { node: (hierarchy.world[index], index), joints, is_hard })
+    };
+    add_faces(&mut rig, document, instances, pose, pictures, diagnostics)?;
+    Ok(rig)
+}
+
+fn check_size<'a>(
+    document: &Document,
+    primitives: impl Iterator<Item = &'a gltf::json::mesh::Primitive>,
+) -> Result<()> {
     let (mut triangles, mut vertices) = (0, 0);
-    for (_, _, primitive) in &instances {
+    for primitive in primitives {
         triangles += primitive::triangle_count(document, primitive)?;
         if triangles > MAX_TRIANGLES {
             return Err(too_many_triangles());
@@ -64,6 +85,19 @@ fn model(
             return Err(Diagnostic { message, ..too_many_triangles() });
         }
     }
+    Ok(())
+}
+
+/// `pose` gets the index of an instance's node.
+fn add_faces(
+    rig: &mut Rig,
+    document: &Document,
+    instances: Vec<Instance>,
+    pose: impl Fn(usize) -> Result<Pose>,
+    pictures: &mut Pictures,
+    diagnostics: &mut Diagnostics,
+) -> Result<()> {
+    let mut surfaces = BTreeMap::new();
     for (index, mesh, primitive) in instances {
         let in_mesh = |error: Diagnostic| {
             let name = mesh.name.as_deref().unwrap_or("unnamed");
@@ -74,7 +108,9 @@ fn model(
             diagnostics.push(in_mesh(skipped.in_file(document.path).cure("give them faces")));
             continue;
         }
-        let key = (is_hard.then_some(index), primitive.material.map(|material| material.value()));
+        let pose = pose(index)?;
+        let key =
+            (pose.is_hard.then_some(index), primitive.material.map(|material| material.value()));
         let (faces, mapping) = match surfaces.entry(key) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => {
@@ -83,18 +119,13 @@ fn model(
                 entry.insert((Faces::new(material), mapping))
             }
         };
-        let joints = match document.root.nodes[index].skin {
-            Some(skin) => hierarchy.joints(document, document.get(skin)?)?,
-            None => Vec::new(),
-        };
-        let pose = Pose { node: (hierarchy.world[index], index), joints, is_hard };
         for corners in primitive::triangles(document, primitive, &pose, mapping).map_err(in_mesh)? {
             // The format asks for flat shading where normals are missing.
             faces.add(&corners, Smoothing::Flat);
         }
     }
     rig.add_surfaces(surfaces.into_iter().map(|((part, _), (faces, _))| (part, faces)));
-    Ok(rig)
+    Ok(())
 }
 
 /// A primitive, with the index of the node that shows it and its mesh.
@@ -131,14 +162,19 @@ impl Hierarchy {
         Ok(Self { roots, world })
     }
 
-    /// What the default scene shows, or the first, or else every node.
+    /// The roots of the default scene, or of the first, or else every root.
+    fn shown(&self, document: &Document) -> Result<Vec<Index<Node>>> {
+        let scene = document.root.scene.map(|scene| document.get(scene)).transpose()?;
+        Ok(match scene.or(document.root.scenes.first()) {
+            Some(scene) => scene.nodes.clone(),
+            None => self.roots.iter().map(|&index| Index::new(index as u32)).collect(),
+        })
+    }
+
     fn instances<'a>(&self, document: &'a Document) -> Result<Vec<Instance<'a>>> {
         let root = &document.root;
-        let scene = root.scene.map(|scene| document.get(scene)).transpose()?;
-        let mut pending: Vec<_> = match scene.or(root.scenes.first()) {
-            Some(scene) => scene.nodes.iter().rev().copied().collect(),
-            None => self.roots.iter().rev().map(|&index| Index::new(index as u32)).collect(),
-        };
+        let mut pending = self.shown(document)?;
+        pending.reverse();
         let mut visited = vec![false; root.nodes.len()];
         let mut instances = Vec::new();
         while let Some(index) = pending.pop() {

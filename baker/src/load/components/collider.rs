@@ -16,7 +16,8 @@ record! {
         /// Whether it takes part.
         enabled: bool = true;
         /// By default `mesh` if that field is given, else `capsule` with a `height`, else `sphere`
-        /// with a `radius`, else `box`. A `mesh` must be static and cannot be a trigger.
+        /// with a `radius`, else `box`. A `mesh` must be static and cannot be a trigger;
+        /// `auto` is `mesh` where it can be, else `box`.
         r#type: Option<ColliderType>;
         /// A box's width, height and depth in metres.
         size: Option<Vec3>, within(0.0, LONGEST as f64);
@@ -43,6 +44,7 @@ choice! {
         Sphere = "sphere",
         Capsule = "capsule",
         Mesh = "mesh",
+        Auto = "auto",
     }
 }
 
@@ -61,7 +63,7 @@ fn check(collider: &Collider, node: &Node, reader: &mut Reader) {
     let shape = collider.shape();
     let is_round = matches!(shape, ColliderType::Sphere | ColliderType::Capsule);
     for (key, is_given, applies) in [
-        ("size", collider.size.is_some(), shape == ColliderType::Box),
+        ("size", collider.size.is_some(), matches!(shape, ColliderType::Box | ColliderType::Auto)),
         ("radius", collider.radius.is_some(), is_round),
         ("height", collider.height.is_some(), shape == ColliderType::Capsule),
     ] {

@@ -4,7 +4,9 @@ use serde_json::{Value, json};
 
 use crate::diagnostic::Diagnostic;
 use crate::load::asset::Asset;
-use crate::load::json::{Catalog, Field, Node, Reader, Rules, Slot, choice, record, within};
+use crate::load::json::{
+    Catalog, Choice, Field, Node, Reader, Rules, Slot, choice, record, within,
+};
 use crate::load::{AssetType, Color, Material, MaterialSource, Reference, Spanned, TextureSource};
 
 record! {
@@ -13,7 +15,7 @@ record! {
         /// Whether it is drawn.
         enabled: bool = true;
         /// A glTF, GLB, FBX or OBJ file, or `builtin:` and one of `cube`, `plane`, `sphere`, `capsule`,
-        /// `quad` and `cylinder`.
+        /// `quad` and `cylinder`. `kit.glb#Wall` is the one mesh of that name, in its own space.
         mesh: Spanned<MeshSource> = MeshSource::Builtin(Shape::Cube).into();
         /// The nodes of the model whose meshes are drawn; by default all.
         sub_meshes: Option<Vec<Spanned<String>>>;
@@ -58,7 +60,7 @@ impl MeshRenderer {
 }
 
 fn check(renderer: &MeshRenderer, node: &Node, reader: &mut Reader) {
-    let is_file = matches!(*renderer.mesh, MeshSource::File(_));
+    let is_file = !matches!(*renderer.mesh, MeshSource::Builtin(_));
     if renderer.primitive_tessellation.is_some() && is_file {
         let problem = Diagnostic::warning("\"primitive_tessellation\" does nothing to a model")
             .cure("remove it; it is for built-in shapes");
@@ -132,11 +134,31 @@ choice! {
 pub enum MeshSource {
     Builtin(Shape),
     File(PathBuf),
+    /// One mesh of a glTF file in its own space, by its name or else its index.
+    Within(PathBuf, String),
+}
+
+impl MeshSource {
+    /// What reports call it.
+    pub fn name(&self) -> String {
+        let file = |path: &PathBuf| path.file_name().unwrap_or_default().display().to_string();
+        match self {
+            Self::Builtin(shape) => format!("builtin:{}", shape.word()),
+            Self::File(path) => file(path),
+            Self::Within(path, mesh) => format!("{}#{mesh}", file(path)),
+        }
+    }
 }
 
 impl Field for MeshSource {
     fn read(node: &Node, slot: Slot, reader: &mut Reader) -> Option<Self> {
         let Node::StringLit(text) = node else { return reader.wrong_type::<Self, _>(node, slot) };
+        let lower = text.value.to_ascii_lowercase();
+        let mark = [".glb#", ".gltf#"].iter().find_map(|it| Some(lower.find(it)? + it.len()));
+        if let Some(mark) = mark {
+            let path = reader.locate(node, &text.value[..mark - 1])?;
+            return Some(Self::Within(path, text.value[mark..].to_owned()));
+        }
         Some(match Asset::read(node, &text.value, slot, Some("mesh_type"), reader)? {
             Asset::Builtin(shape) => Self::Builtin(shape),
             Asset::File(path) => Self::File(path),
@@ -154,7 +176,7 @@ impl Field for MeshSource {
     fn written(&self) -> Value {
         match self {
             Self::Builtin(shape) => Asset::written(*shape),
-            Self::File(path) => json!(path.to_string_lossy()),
+            Self::File(_) | Self::Within(..) => json!(self.name()),
         }
     }
 }

@@ -33,7 +33,12 @@ impl<'a> Session<'a> {
     }
 
     pub fn read_file<T: Record>(&mut self, path: &Path) -> Option<T> {
-        let source = Arc::new(self.diagnostics.take(files::read_text(path, MAX_BYTES))?);
+        let source = self.diagnostics.take(files::read_text(path, MAX_BYTES))?;
+        self.read_source(source)
+    }
+
+    pub fn read_source<T: Record>(&mut self, source: Source) -> Option<T> {
+        let source = Arc::new(source);
         let mut reader = Reader { session: self, source: source.clone(), depth: 0, errors: 0 };
         let root = reader.parse(&source.text)?;
         let slot = Slot { key: "the file", rules: Rules::NONE, record: &root };

@@ -1,6 +1,7 @@
 //! Measures the engine in the emulator. Arguments pick subjects; with none, all run.
 
 mod animation;
+mod bake;
 mod collision;
 mod lua;
 mod navigation;
@@ -26,6 +27,7 @@ const SUBJECTS: &[Subject] = &[
     ("ui", ui::measure),
     ("sound", sound::measure),
     ("session", session::measure),
+    ("bake", bake::measure),
 ];
 
 fn main() -> ExitCode {

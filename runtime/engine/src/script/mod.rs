@@ -74,6 +74,11 @@ impl<'a> Scripts<'a> {
         self.settings.scene_name
     }
 
+    /// Holds `u16::MAX` while no script is running.
+    pub fn watch_point(&self) -> *const u16 {
+        &raw const self.current
+    }
+
     fn next_id(&mut self) -> i32 {
         self.last_id = self.last_id % Value::MAX_INTEGER + 1;
         self.last_id

@@ -74,3 +74,15 @@ pub const fn draw_offset(x: i16, y: i16) -> u32 {
 pub const fn mask_bit(set: bool, spare_masked: bool) -> u32 {
     0xE6 << 24 | (spare_masked as u32) << 1 | set as u32
 }
+
+/// Points follow, and then [`END_OF_POLYLINE`].
+pub const fn polyline(color: u32) -> u32 {
+    0x48 << 24 | color & 0x00FF_FFFF
+}
+
+pub const END_OF_POLYLINE: u32 = 0x5555_5555;
+
+/// Two points follow.
+pub const fn line(color: u32) -> u32 {
+    0x40 << 24 | color & 0x00FF_FFFF
+}

@@ -129,7 +129,7 @@ impl<'c> Stride<'_, 'c> {
             let Some(contact) = self.contact(piece, self.range.max(self.lift)) else { return };
             let upright = contact.normal.0[1];
             if upright >= least_upright {
-                if contact.distance < -skin - self.lift >> 1 && !(is_dynamic && is_placed) {
+                if contact.distance < (-skin - self.lift) >> 1 && !(is_dynamic && is_placed) {
                     buried = buried.max(divide(-contact.distance - skin, upright));
                 }
             } else if upright >= 0 && contact.distance > self.range

@@ -294,3 +294,14 @@ pub fn half_bounds(shape: &Convex) -> Vec3 {
     let Vec3 { x, y, z } = shape.size;
     spread(0, x) + spread(1, y) + spread(2, z) + Vec3::splat(shape.radius())
 }
+
+impl Colliders<'_> {
+    /// Every piece that takes part, and whether it is a trigger's. The faces of meshes come last.
+    pub fn live_pieces(&self) -> impl Iterator<Item = (&Convex, bool)> {
+        self.pieces.iter().enumerate().filter_map(|(index, piece)| {
+            let flags = self.records.get(index).map_or(Flags::LIVE, |it| it.flags);
+            let is_shown = flags.contains(Flags::LIVE) && !flags.contains(Flags::MESH);
+            is_shown.then_some((piece, flags.contains(Flags::TRIGGER)))
+        })
+    }
+}

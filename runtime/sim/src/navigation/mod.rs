@@ -240,6 +240,13 @@ impl<'a> Navigation<'a> {
         has_arrived
     }
 
+    /// The corners of the way that is still ahead of an agent, in the world.
+    pub fn way_ahead<'s>(&'s self, agent: &'s Agent) -> impl Iterator<Item = Vec3> + 's {
+        let ahead = agent.path.get(agent.next.into()..agent.end.into()).unwrap_or_default();
+        let surface = &self.mesh.surfaces[usize::from(agent.surface)];
+        ahead.iter().map(|&waypoint| self.mesh.to_world(surface, place_of(waypoint)))
+    }
+
     pub fn reset(&mut self, object: ObjectId, mould: ObjectId) {
         component::reset(self.agents, object, mould);
         component::reset(self.conducts, object, mould);

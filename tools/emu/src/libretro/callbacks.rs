@@ -232,7 +232,7 @@ pub(super) extern "C" fn input_state(
     else {
         return 0;
     };
-    let axis = |stick: [f32; 2]| (stick[id as usize] * f32::from(i16::MAX)).round() as i16;
+    let axis = |stick: [f32; 2]| crate::pad::axis(stick[id as usize]);
     match (device & DEVICE_TYPE_MASK, index, id) {
         (DEVICE_JOYPAD, _, ALL_BUTTONS) => pad.buttons.cast_signed(),
         (DEVICE_JOYPAD, _, 0..16) => (pad.buttons >> id & 1).cast_signed(),

@@ -1,96 +1,19 @@
-//! The real `greybox` program, as a user or a script meets it.
+//! Baking, running, inspecting and converting.
 
-use std::fs;
-use std::path::PathBuf;
-use std::process::Command;
-
-use emu_tests::{Screenshot, console_build, json, options};
+use emu_tests::Screenshot;
 use serde_json::Value;
-use tempfile::TempDir;
 
-const BLUE: [u8; 3] = [0, 64, 248];
+use crate::desk::{Desk, Outcome};
+
 const QUAD: &str = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3 4\n";
-
-/// A working folder that holds a project in `game/`.
-struct Desk {
-    folder: TempDir,
-    prebuilt: bool,
-}
-
-struct Outcome {
-    stdout: String,
-    stderr: String,
-}
-
-impl Desk {
-    fn new() -> Self {
-        let desk = Self { folder: TempDir::new().unwrap(), prebuilt: false };
-        let settings = json!({"version": 1, "name": "my game", "scenes": ["main.scene.json"]});
-        let cube = json!({"mesh": "builtin:cube", "vertex_color_mode": "flat_color", "flat_color": "#f80000"});
-        let scene = json!({"version": 1, "background": "#0040f8", "objects": [
-            {"name": "Camera", "position": [0, 0, 4], "components": {"camera": {}}},
-            {"name": "Cube", "components": {"mesh_renderer": cube}},
-        ]});
-        fs::create_dir(desk.path("game")).unwrap();
-        desk.write("game/greybox.json", settings.to_string());
-        desk.write("game/main.scene.json", format!("{scene:#}"));
-        desk
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.folder.path().join(name)
-    }
-
-    fn read(&self, name: &str) -> Vec<u8> {
-        fs::read(self.path(name)).unwrap()
-    }
-
-    fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
-        fs::write(self.path(name), contents).unwrap();
-    }
-
-    fn list(&self, folder: &str) -> Vec<String> {
-        let entries = fs::read_dir(self.path(folder)).unwrap().flatten();
-        let mut names: Vec<_> = entries.map(|it| it.file_name().into_string().unwrap()).collect();
-        names.sort();
-        names
-    }
-
-    /// `line` is split at spaces, and then `~` stands for a space.
-    #[track_caller]
-    fn greybox(&self, line: &str, status: i32) -> Outcome {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_greybox"));
-        command.args(line.split_whitespace().map(|word| word.replace('~', " ")));
-        command.current_dir(self.folder.path()).env("GREYBOX_CORE", options().core.unwrap());
-        match self.prebuilt {
-            true => command.env_remove("GREYBOX_CONSOLE_BUILD"),
-            false => command.env("GREYBOX_CONSOLE_BUILD", &console_build().folder),
-        };
-        let output = command.output().unwrap();
-        let [stdout, stderr] =
-            [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
-        assert_eq!(output.status.code(), Some(status), "greybox {line}\n{stdout}{stderr}");
-        Outcome { stdout, stderr }
-    }
-
-    fn inspect(&self, file: &str) -> Value {
-        serde_json::from_str(&self.greybox(&format!("inspect --json {file}"), 0).stdout).unwrap()
-    }
-
-    #[track_caller]
-    fn assert_shows_the_scene(&self, png: &str) {
-        let picture = Screenshot::load(&self.path(png)).unwrap();
-        assert_eq!((picture.size(), picture.pixel(1, 1)), ((320, 240), BLUE));
-        assert!(picture.count([248, 0, 0]) > 1000 && picture.count(BLUE) > 60_000);
-    }
-}
 
 #[test]
 fn two_bakes_write_the_same_five_files() {
     let desk = Desk::new();
     desk.greybox("bake game", 0);
     desk.greybox("bake ./game/greybox.json --out deep/er", 0);
-    let names = desk.list("game/build");
+    let mut names = desk.list("game/build");
+    assert_eq!(names.remove(0), ".cache");
     assert_eq!(names, ["my game.bin", "my game.cue", "my game.exe", "report.html", "report.json"]);
     for name in names {
         assert!(desk.read(&format!("game/build/{name}")) == desk.read(&format!("deep/er/{name}")));
@@ -267,4 +190,89 @@ fn convert_goes_both_ways_and_a_failure_spares_the_output() {
         assert!(said.contains(words), "{line}: {said}");
     }
     assert!(desk.read("a.vag") == before);
+}
+
+#[test]
+fn json_messages_give_places_budgets_and_files() {
+    let desk = Desk::new();
+    let messages = |line: &str, status| -> Vec<Value> {
+        let said = desk.greybox(&format!("{line} game --message-format json"), status).stdout;
+        said.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    };
+    let good = messages("bake", 0);
+    assert!(good.iter().any(|it| it["name"] == "VRAM of scene \"main\"" && it["type"] == "budget"));
+    assert!(good.iter().any(|it| it["path"] == "game/build/my game.cue"));
+    assert_eq!(good.last().unwrap()["success"], true);
+    desk.write("game/main.scene.json", "{\n \"é\": 1, \"fgo\": 2}");
+    let bad = messages("check", 1);
+    assert_eq!([&bad[1]["line"], &bad[1]["column"], &bad[1]["end_column"]], [2, 10, 15]);
+    assert_eq!(
+        [&bad[1]["severity"], &bad[1]["file"], &bad[1]["cure"]],
+        ["error", "game/main.scene.json", "did you mean \"fog\"?"]
+    );
+    assert_eq!(bad[2]["success"], false);
+}
+
+#[test]
+fn a_warm_or_damaged_cache_gives_the_same_disc() {
+    let desk = Desk::new();
+    let line = format!("bake {} --out out", crate::desk::sample("journey"));
+    let bake = || (desk.greybox(&line, 0), desk.read("out/journey.bin")).1;
+    let cold = bake();
+    assert!(bake() == cold);
+    let entries = desk.list("out/.cache");
+    assert!(entries.len() >= 4, "{entries:?}");
+    for (index, name) in entries.iter().enumerate() {
+        let (path, mut bytes) =
+            (format!("out/.cache/{name}"), desk.read(&format!("out/.cache/{name}")));
+        if index % 2 == 0 {
+            bytes.truncate(7)
+        } else {
+            bytes[9] ^= 1
+        }
+        desk.write(&path, bytes);
+    }
+    assert!(bake() == cold);
+}
+
+#[test]
+fn a_baked_recording_plays_itself() {
+    let desk = Desk::new();
+    desk.greybox("new cube --template empty", 0);
+    desk.write("moves.txt", "0 right\n30\n35 cross");
+    desk.greybox("bake cube --input moves.txt", 0);
+    let log = desk.greybox("run cube/build/cube.cue --frames 40 --pad none", 0).stdout;
+    assert_eq!(log, "The cube is at 45 degrees\n");
+}
+
+#[test]
+fn profile_names_systems_and_functions_and_writes_a_trace() {
+    let desk = Desk::new();
+    desk.greybox("new cube --template empty", 0);
+    desk.write("cube/cube.lua", "function Update()\n for i = 1, 9000 do end\n end");
+    let text = desk.greybox("profile cube --frames 40 --trace out/trace.json", 0).stdout;
+    for words in [
+        "40 frames",
+        "GPU",
+        "  render",
+        "Update, most at cube.lua:2",
+        "lua_interpret",
+        "Worst frames",
+        "100% │",
+    ] {
+        assert!(text.contains(words), "{words}: {text}");
+    }
+    let trace: Value = serde_json::from_slice(&desk.read("out/trace.json")).unwrap();
+    let count = |name: &str| {
+        trace["traceEvents"].as_array().unwrap().iter().filter(|it| it["name"] == name).count()
+    };
+    assert_eq!([count("render"), count("draw")], [40, 40]);
+    assert!(count("Update (cube.lua:2)") > 80);
+}
+
+#[test]
+fn completions_and_definitions_are_printed() {
+    let desk = Desk::new();
+    assert!(desk.greybox("completions bash", 0).stdout.contains("--message-format"));
+    assert!(desk.greybox("definitions", 0).stdout.contains("function Portal.SetOpen("));
 }

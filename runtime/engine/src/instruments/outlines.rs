@@ -1,0 +1,74 @@
+//! Paths, portals and colliders, as lines over the picture.
+
+use greybox_hal::gpu::command::rgb;
+use greybox_pack::Fixed;
+use greybox_pack::convex::{Convex, ConvexKind};
+use greybox_pack::instruments::Instruments;
+use greybox_pack::math::Vec3;
+use greybox_pack::room::PortalFlags;
+use greybox_render::sketch::Sketch;
+use greybox_sim::camera::Viewpoint;
+use greybox_sim::world::World;
+
+/// Colliders farther off than this would hide the near ones.
+const RANGE: Fixed = Fixed::lit("10");
+
+pub fn draw(sketch: &mut Sketch, world: &mut World, layers: Instruments) {
+    let Some(eye) = &Viewpoint::find(world.cameras, &mut world.objects) else { return };
+    if layers.contains(Instruments::PATHS) {
+        for agent in world.navigation.agents.iter().filter(|it| world.objects.is_active(it.object))
+        {
+            world.navigation.way_ahead(agent).fold(agent.position, |from, to| {
+                sketch.line(rgb(255, 0, 255), eye, from, to);
+                to
+            });
+        }
+    }
+    if layers.contains(Instruments::PORTALS) {
+        for portal in &*world.rooms.portals {
+            let (pose, [x, y]) = (world.objects.world(portal.object), portal.half_size);
+            let corners = [(-x, -y), (x, -y), (x, y), (-x, y)];
+            let corners = corners.map(|(x, y)| pose.place(Vec3::new(x, y, Fixed::ZERO)));
+            let is_open = portal.flags.contains(PortalFlags::ENABLED | PortalFlags::OPEN);
+            sketch.outline(if is_open { rgb(0, 255, 255) } else { rgb(255, 0, 0) }, eye, &corners);
+        }
+    }
+    if layers.contains(Instruments::COLLIDERS) {
+        for (piece, is_trigger) in world.physics.colliders.live_pieces() {
+            if (piece.origin - eye.position).largest() <= RANGE + piece.size.largest() {
+                draw_piece(sketch, rgb(if is_trigger { 255 } else { 0 }, 255, 0), eye, piece);
+            }
+        }
+    }
+}
+
+#[inline(never)]
+fn place(piece: &Convex, x: Fixed, y: Fixed, z: Fixed) -> Vec3 {
+    let along = |(axis, length)| piece.axis(axis).times(length);
+    [x, y, z].into_iter().enumerate().map(along).fold(piece.origin, |sum, part| sum + part)
+}
+
+fn draw_piece(sketch: &mut Sketch, color: u32, eye: &Viewpoint, piece: &Convex) {
+    const ZERO: Fixed = Fixed::ZERO;
+    let (Vec3 { x, y, z }, radius) = (piece.size, piece.radius());
+    let face = |z| [(-x, -y), (x, -y), (x, y), (-x, y)].map(|(x, y)| place(piece, x, y, z));
+    match piece.kind {
+        ConvexKind::TRIANGLE => {
+            let corners = [(-x, ZERO), (ZERO, y), (z, ZERO)];
+            sketch.outline(color, eye, &corners.map(|(x, y)| place(piece, x, y, ZERO)));
+        }
+        ConvexKind::RECTANGLE => sketch.outline(color, eye, &face(ZERO)),
+        ConvexKind::BOX => {
+            let faces = [face(-z), face(z)];
+            faces.iter().for_each(|face| sketch.outline(color, eye, face));
+            faces[0].into_iter().zip(faces[1]).for_each(|(a, b)| sketch.line(color, eye, a, b));
+        }
+        _ => {
+            let top = y + radius;
+            let ring =
+                [(radius, y), (ZERO, top), (-radius, y), (-radius, -y), (ZERO, -top), (radius, -y)];
+            sketch.outline(color, eye, &ring.map(|(out, y)| place(piece, out, y, ZERO)));
+            sketch.outline(color, eye, &ring.map(|(out, y)| place(piece, ZERO, y, out)));
+        }
+    }
+}

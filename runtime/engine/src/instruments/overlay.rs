@@ -1,0 +1,154 @@
+//! Where the time goes, on the screen.
+
+use greybox_hal::gpu::command::rgb;
+use greybox_hal::host;
+use greybox_hal::video::Display;
+use greybox_pack::host::{Cycles, FrameStats, SAMPLE_CYCLES};
+use greybox_pack::instruments::Instruments;
+use greybox_pack::pad::Buttons;
+use greybox_render::sketch::{LETTER_WIDTH, Sketch};
+use greybox_script::Vm;
+
+use super::outlines;
+use crate::game::Game;
+
+/// With Select held, each of these switches a layer.
+const SWITCHES: [(Buttons, Instruments); 4] = [
+    (Buttons::L1, Instruments::STATISTICS),
+    (Buttons::R1, Instruments::COLLIDERS),
+    (Buttons::L2, Instruments::PORTALS),
+    (Buttons::R2, Instruments::PATHS),
+];
+const CHART_FRAMES: usize = 32;
+/// The pixels that a video frame's worth of cycles is high.
+const CHART_UNIT: u32 = 12;
+/// Samples are counted over this many frames.
+const SAMPLED_FRAMES: u32 = 120;
+const LEFT: i16 = 12;
+const TOP: i16 = 14;
+const ROW: i16 = 9;
+const COLUMNS: usize = 14;
+const WHITE: u32 = rgb(255, 255, 255);
+
+/// A Lua function's name, and the samples that fell in it.
+type Tally = [(&'static [u8], u32); 12];
+
+pub struct Overlay {
+    memory: &'static mut [u32],
+    layers: Instruments,
+    held: Buttons,
+    latest: FrameStats,
+    /// The longer of the CPU's and the GPU's time in each frame.
+    chart: [u32; CHART_FRAMES],
+    frames: u32,
+    samples_seen: u32,
+    counting: Tally,
+    /// The busiest first.
+    counted: Tally,
+}
+
+impl Overlay {
+    pub fn new(memory: &'static mut [u32], layers: Instruments) -> Self {
+        Self {
+            memory,
+            layers,
+            held: Buttons::empty(),
+            latest: FrameStats::default(),
+            chart: [0; _],
+            frames: 0,
+            samples_seen: 0,
+            counting: Tally::default(),
+            counted: Tally::default(),
+        }
+    }
+
+    /// Their names are in the scene's memory.
+    pub fn forget_functions(&mut self) {
+        (self.counting, self.counted) = Default::default();
+        host::samples_since(&mut self.samples_seen).for_each(drop);
+    }
+
+    pub fn switch_layers(&mut self, held: Buttons) {
+        let pressed = held - core::mem::replace(&mut self.held, held);
+        for (button, layer) in SWITCHES {
+            if held.contains(Buttons::SELECT) && pressed.contains(button) {
+                self.layers.toggle(layer);
+            }
+        }
+    }
+
+    pub fn record(&mut self, shown: &FrameStats) {
+        self.latest = *shown;
+        self.chart[self.frames as usize % CHART_FRAMES] = shown.cycles.total.max(shown.gpu_cycles);
+        self.frames += 1;
+        if self.frames.is_multiple_of(SAMPLED_FRAMES) {
+            let mut left = core::mem::take(&mut self.counting);
+            for place in &mut self.counted {
+                let busiest = left.iter_mut().max_by_key(|it| it.1);
+                *place = busiest.map(core::mem::take).unwrap_or_default();
+            }
+        }
+    }
+
+    pub fn draw(&mut self, game: &mut Game, vm: &Vm, display: &Display) {
+        let samples = host::samples_since(&mut self.samples_seen);
+        for name in samples.filter_map(|sample| vm.function_at(sample.lua_pc)) {
+            let place = self.counting.iter_mut().find(|it| it.1 == 0 || it.0 == name);
+            place.into_iter().for_each(|place| *place = (name, place.1 + 1));
+        }
+        let memory = core::mem::take(&mut self.memory);
+        let (buffer_y, half) = (display.next_buffer_y(), memory.len() / 2);
+        let words = &mut memory[if buffer_y == 0 { 0 } else { half }..][..half];
+        let mut sketch = Sketch::new(words, buffer_y);
+        if self.layers.contains(Instruments::STATISTICS) {
+            self.draw_statistics(&mut sketch, display.standard().cycles_per_frame());
+        }
+        outlines::draw(&mut sketch, &mut game.world, self.layers);
+        sketch.finish(&mut game.renderer);
+        self.memory = memory;
+    }
+
+    /// Times are in thousands of cycles.
+    fn draw_statistics(&self, sketch: &mut Sketch, frame_cycles: u32) {
+        let FrameStats { cycles, gpu_cycles, triangles_drawn, .. } = self.latest;
+        let Cycles {
+            total, render, scripts, collision, navigation, animation, particles, ui, ..
+        } = cycles;
+        let systems: [(&[u8], u32); 10] = [
+            (b"triangles", 1000 * triangles_drawn),
+            (b"GPU", gpu_cycles),
+            (b"CPU", total),
+            (b"render", render),
+            (b"collision", collision),
+            (b"navigation", navigation),
+            (b"animation", animation),
+            (b"particles", particles),
+            (b"UI", ui),
+            (b"scripts", scripts),
+        ];
+        let functions = self.counted[..3].iter().filter(|it| it.1 != 0);
+        let functions =
+            functions.map(|&(name, count)| (name, count * (SAMPLE_CYCLES / SAMPLED_FRAMES)));
+        let chart_top = TOP + 13 * ROW;
+        let size = [COLUMNS as i16 * LETTER_WIDTH + 4, chart_top - TOP + 2 * CHART_UNIT as i16 + 6];
+        sketch.fill(0, [LEFT - 3, TOP - 3], size.map(|side| side as u16));
+        for (row, (name, cycles)) in (0..).zip(systems.into_iter().chain(functions)) {
+            let mut text = [b' '; COLUMNS];
+            text.iter_mut().zip(name).take(COLUMNS - 4).for_each(|(to, from)| *to = *from);
+            let digits = core::iter::successors(Some(cycles / 1000), |&rest| {
+                Some(rest / 10).filter(|&rest| rest != 0)
+            });
+            text.iter_mut().rev().zip(digits).for_each(|(to, rest)| *to = b'0' + (rest % 10) as u8);
+            let color = if row < systems.len() as i16 { WHITE } else { rgb(128, 208, 255) };
+            sketch.write(color, [LEFT, TOP + ROW * row], &text);
+        }
+        for column in 0..CHART_FRAMES {
+            let cycles = self.chart[(self.frames as usize + column) % CHART_FRAMES];
+            let height = (cycles / (frame_cycles / CHART_UNIT) + 1).min(2 * CHART_UNIT);
+            let color = if cycles > frame_cycles { rgb(255, 64, 48) } else { rgb(64, 208, 64) };
+            let corner = [LEFT + 3 * column as i16, chart_top + (2 * CHART_UNIT - height) as i16];
+            sketch.fill(color, corner, [2, height as u16]);
+        }
+        sketch.fill(WHITE, [LEFT, chart_top + CHART_UNIT as i16], [3 * CHART_FRAMES as u16, 1]);
+    }
+}

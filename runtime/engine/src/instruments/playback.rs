@@ -1,0 +1,54 @@
+//! Plays the cues that the baker has put in the executable.
+
+use greybox_hal::gpu::{self, command};
+use greybox_hal::video::{self, Display, HEIGHT, WIDTH};
+use greybox_hal::{host, log};
+use greybox_pack::instruments::{Cue, Instruments, Mark, RecordedPad, tty};
+use greybox_pack::pad::{PORTS, Pad};
+
+pub struct Playback {
+    ahead: &'static [Cue],
+    tick: u32,
+    held: [RecordedPad; PORTS],
+    fitted: Instruments,
+    pub has_ended: bool,
+}
+
+impl Playback {
+    pub fn new(cues: &'static [Cue], fitted: Instruments) -> Self {
+        Self { ahead: cues, tick: 0, held: Default::default(), fitted, has_ended: false }
+    }
+
+    /// Says whether the tick is marked.
+    pub fn tick(&mut self, pads: &mut [Pad; PORTS]) -> bool {
+        let mut mark = Mark::NONE;
+        if let Some((cue, rest)) = self.ahead.split_first().filter(|it| it.0.tick == self.tick) {
+            (self.ahead, self.held, mark) = (rest, cue.pads, cue.mark);
+        }
+        self.tick += 1;
+        if self.fitted.contains(Instruments::ATTRACT)
+            && pads.iter().any(|it| !it.buttons.is_empty())
+        {
+            self.fitted -= Instruments::PLAYBACK;
+        }
+        if self.fitted.contains(Instruments::PLAYBACK) {
+            *pads = self.held.map(|held| held.pad(self.fitted.contains(Instruments::DIGITAL)));
+        }
+        self.has_ended = mark == Mark::END;
+        mark != Mark::NONE
+    }
+}
+
+/// Quits with a card that tells the outcome where nothing can be read but the screen: green
+/// unless a script has failed, over a colour that stands for the log.
+#[inline(never)]
+pub fn end(display: &Display) -> ! {
+    video::wait_for_vblank();
+    let verdict = if host::script_errors() == 0 { [0, 192] } else { [192, 0] };
+    let (y, half) = (display.draw_to_screen(), HEIGHT / 2);
+    gpu::send(&command::fill(command::rgb(verdict[0], verdict[1], 0), 0, y, WIDTH, half));
+    gpu::send(&command::fill(host::log_checksum(), 0, y + half, WIDTH, half));
+    video::wait_for_vblank();
+    log::announce(format_args!("{}", tty::END_OF_CUES));
+    host::quit(0)
+}

@@ -1,0 +1,62 @@
+//! Bakes again, in the background, whenever a file of the project is saved.
+
+use std::path::Path;
+use std::sync::mpsc::{self, Receiver};
+use std::thread;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use notify::{Event, EventKind, RecursiveMode, Watcher};
+
+use crate::bake::Source;
+use crate::emulator::Medium;
+
+/// An editor saves in several steps.
+const QUIET: Duration = Duration::from_millis(100);
+
+/// Gives the outcome of each bake. Changes to `ignored` files do not count.
+pub fn watch(
+    source: &Source,
+    ignored: Vec<std::path::PathBuf>,
+) -> Result<Receiver<Result<Medium>>> {
+    let failed = || format!("cannot watch {}", source.folder().display());
+    let folder = source.folder().canonicalize().with_context(failed)?;
+    let ((changed, changes), (baked, bakes)) = (mpsc::channel(), mpsc::channel());
+    let root = folder.clone();
+    let mut watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
+        let counts = |path: &std::path::PathBuf| {
+            !ignored.contains(path) && is_source(path.strip_prefix(&root).unwrap_or(path))
+        };
+        if event
+            .is_ok_and(|it| !matches!(it.kind, EventKind::Access(_)) && it.paths.iter().any(counts))
+        {
+            // Nobody listens once the window has closed.
+            let _ = changed.send(());
+        }
+    })
+    .with_context(failed)?;
+    watcher.watch(&folder, RecursiveMode::Recursive).with_context(failed)?;
+    let source = source.clone();
+    thread::spawn(move || {
+        let _watcher = watcher;
+        while changes.recv().is_ok() {
+            while changes.recv_timeout(QUIET).is_ok() {}
+            if baked.send(super::bake(&source)).is_err() {
+                break;
+            }
+        }
+    });
+    Ok(bakes)
+}
+
+/// Not the output, the tests, Blender's own files, or what editors and version control keep.
+fn is_source(path: &Path) -> bool {
+    let is_aside = |part: &std::ffi::OsStr| {
+        let part = part.to_string_lossy();
+        part.starts_with(['.', '#']) || part.ends_with('~') || part.contains(".blend")
+    };
+    !path.starts_with("build")
+        && !path.starts_with("tests")
+        && path.extension().is_some()
+        && !path.iter().any(is_aside)
+}

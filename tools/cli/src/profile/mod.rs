@@ -1,0 +1,90 @@
+//! `greybox profile`.
+
+mod summary;
+mod trace;
+
+use std::fs;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use greybox_emu::{InputScript, Options, Session, take_stdout};
+use greybox_pack::host::FrameStats;
+use greybox_pack::instruments::Instruments;
+
+use crate::bake::{Fitting, Source};
+use crate::emulator::{Emulator, Medium, Pad, prepare_outputs, verdict};
+use crate::terminal;
+
+const CYCLES_PER_SECOND: u32 = 33_868_800;
+/// How long it runs on after the last input.
+const DEFAULT_SECONDS: u32 = 10;
+
+#[derive(clap::Args)]
+#[group(id = "profile")]
+pub struct Arguments {
+    #[command(flatten)]
+    source: Source,
+    /// Video frames to measure [default: until ten seconds after the last input]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    frames: Option<u32>,
+    /// What to press, tick by tick
+    #[arg(long, value_name = "FILE")]
+    input: Option<PathBuf>,
+    /// Save every frame as a trace that Perfetto opens
+    #[arg(long, value_name = "JSON")]
+    trace: Option<PathBuf>,
+    /// What is plugged into the controller ports
+    #[arg(long, value_enum, default_value_t = Pad::Analog)]
+    pad: Pad,
+    #[command(flatten)]
+    emulator: Emulator,
+}
+
+/// Each part of a frame's CPU time. Together they are all of it.
+fn systems(stats: &FrameStats) -> [(&'static str, u32); 9] {
+    let it = stats.cycles;
+    let mut parts = [
+        ("scripts", it.scripts.saturating_sub(it.garbage)),
+        ("garbage", it.garbage),
+        ("navigation", it.navigation),
+        ("animation", it.animation),
+        ("collision", it.collision),
+        ("particles", it.particles),
+        ("other", 0),
+        ("render", it.render),
+        ("ui", it.ui),
+    ];
+    parts[6].1 = it.total.saturating_sub(parts.iter().map(|part| part.1).sum());
+    parts
+}
+
+pub fn profile(
+    Arguments { source, frames, input, trace, pad, emulator }: &Arguments,
+) -> Result<()> {
+    prepare_outputs(&[trace], &[Some(&source.path), input.as_ref(), emulator.bios.as_ref()])?;
+    let input = input.as_deref().map(InputScript::load).transpose()?.unwrap_or_default();
+    let last_tick = input.last_tick();
+    let options = Options { pad: (*pad).into(), input, ..emulator.options()? };
+    let fitting = Fitting { instruments: Instruments::PROFILER, ..Fitting::default() };
+    let medium = Medium::of_game(&source.game(&fitting)?)?;
+    let mut stdout = take_stdout().context("cannot take over standard output")?;
+    let mut session = Session::boot(&medium.path, &options)?;
+    let (spinner, mut end) = (terminal::Spinner::start(), *frames);
+    while session.exit_status().is_none() && end.is_none_or(|end| session.frames() < end) {
+        session.run_frames(1)?;
+        session.take_audio();
+        spinner.say(format!("frame {}", session.frames()));
+        if session.tick() >= last_tick {
+            end.get_or_insert(session.frames() + DEFAULT_SECONDS * session.frame_rate());
+        }
+    }
+    drop(spinner);
+    ensure!(!session.stats().is_empty(), "the game quit before it showed a frame");
+    terminal::write_output(&mut stdout, summary::text(&mut session)?.as_bytes())?;
+    if let Some(path) = trace {
+        fs::write(path, trace::json(&session).to_string())
+            .with_context(|| format!("cannot write {}", path.display()))?;
+    }
+    verdict(session.script_errors(), session.exit_status())
+        .inspect_err(|_| terminal::say(session.log().trim_end()))
+}

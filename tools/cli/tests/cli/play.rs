@@ -1,0 +1,80 @@
+//! `greybox play` on a virtual screen, and `greybox doctor`.
+
+use std::process::Command;
+
+use emu_tests::desktop::Desktop;
+use emu_tests::json;
+use greybox_toolchain::debian::MEDNAFEN;
+
+use crate::desk::{BLUE, Desk};
+
+/// With the SDL that Mednafen brings, if the system has none.
+fn with_sdl(mut command: Command) -> Command {
+    command.envs(
+        MEDNAFEN.command().unwrap().get_envs().filter_map(|(name, value)| Some((name, value?))),
+    );
+    command
+}
+
+#[test]
+fn play_shows_sounds_records_and_follows_saves() {
+    let (desk, desktop) = (Desk::new(), Desktop::new("960x720"));
+    let scene = |background: &str| {
+        let components = json!({"lua_behaviour": {"script": "keys.lua"}, "audio_source": {"audio_clip": "a.wav", "loop": true}});
+        json!({"background": background, "objects": [{"components": components}]}).to_string()
+    };
+    desk.write("game/a.wav", greybox_art::sound::tone(440.0, 22_050, 0.5));
+    desk.write("game/main.scene.json", scene("#0040f8"));
+    desk.write(
+        "game/keys.lua",
+        "function Update()
+            if Input.WasPressed('cross') then print('> down', Time.Tick(), Input.Axis('move')) end
+            if Input.WasReleased('cross') then print('> up', Time.Tick()) end
+        end",
+    );
+    let mut command = with_sdl(desk.command("play game --watch --record game/moves.txt"));
+    command.env("SDL_AUDIODRIVER", "disk").env("SDL_DISKAUDIOFILE", desk.path("sound.raw"));
+    let mut play = desktop.start(&mut command);
+    desktop.until(&mut play, || desktop.pixels_of(BLUE) > 600_000);
+    desktop
+        .until(&mut play, || desk.read("sound.raw").iter().filter(|&&it| it != 0).count() > 20_000);
+
+    desk.write("game/main.scene.json", scene("#0040f"));
+    desktop.until(&mut play, || desktop.output().contains("is not a colour"));
+    assert!(desktop.pixels_of(BLUE) > 600_000);
+    desk.write("game/main.scene.json", scene("#40f800"));
+    desktop.until(&mut play, || desktop.pixels_of([64, 248, 0]) > 600_000);
+
+    desktop.act("mousemove 400 300 keydown w keydown z");
+    desktop.until(&mut play, || desktop.output().contains("> down"));
+    desktop.act("keyup z keyup w");
+    desktop.until(&mut play, || desktop.output().contains("> up"));
+    desktop.act("key Escape");
+    assert!(play.0.wait().unwrap().success(), "{}", desktop.output());
+
+    let output = desktop.output();
+    let played: String =
+        output.lines().filter(|it| it.starts_with("> ")).map(|it| format!("{it}\n")).collect();
+    assert!(played.contains("\t0.0\t1.0\n") || played.contains("\t0\t1\n"), "{played}");
+    let recording = String::from_utf8(desk.read("game/moves.txt")).unwrap();
+    let frames: u32 = recording.split(' ').nth(3).unwrap().parse().unwrap();
+    let replayed =
+        desk.greybox(&format!("run game --input game/moves.txt --frames {}", frames + 2), 0);
+    assert_eq!(replayed.stdout, played);
+}
+
+#[test]
+fn doctor_tries_the_core_and_says_what_is_missing() {
+    let desk = Desk::new();
+    let output = with_sdl(desk.command("doctor")).output().unwrap();
+    let said = String::from_utf8(output.stdout).unwrap();
+    assert!(
+        output.status.success()
+            && said.contains("psx_libretro")
+            && said.contains("optional --emulator"),
+        "{said}"
+    );
+    assert!(
+        desk.greybox("doctor --core game/greybox.json", 1).stdout.contains("MISSING  run, test")
+    );
+}

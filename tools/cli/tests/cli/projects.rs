@@ -1,0 +1,100 @@
+//! `greybox new` and `greybox test`.
+
+use std::fs;
+
+use emu_tests::{Screenshot, json, keep_picture};
+
+use crate::desk::{BLUE, Desk, sample};
+
+#[test]
+fn every_template_bakes_cleanly_and_passes_its_test() {
+    let desk = Desk::new();
+    for template in ["first-person", "third-person", "empty"] {
+        desk.greybox(&format!("new {template} --template {template}"), 0);
+        assert_eq!(desk.greybox(&format!("bake {template}"), 0).stderr, "");
+        assert!(desk.greybox(&format!("test {template}"), 0).stdout.ends_with(": ok\n"));
+        desk.greybox(&format!("run {template} --frames 20 --screenshot first.png"), 0);
+        keep_picture(template, &Screenshot::load(&desk.path("first.png")).unwrap());
+        assert_eq!(desk.list(&format!("{template}/.greybox")), ["api.lua", "schema.json"]);
+    }
+}
+
+#[test]
+fn new_replaces_no_file() {
+    let desk = Desk::new();
+    assert!(desk.greybox("new game", 1).stderr.contains("exists already"));
+    assert_eq!(desk.list("game"), ["greybox.json", "main.scene.json"]);
+    desk.write(".gitignore", "mine");
+    desk.greybox("new .", 0);
+    assert_eq!(desk.read(".gitignore"), b"mine");
+}
+
+#[test]
+fn every_sample_bakes_without_a_warning_and_passes_its_tests() {
+    let desk = Desk::new();
+    for name in desk.list(&sample("").replace('~', " ")) {
+        let said = desk.greybox(&format!("check {}", sample(&name)), 0).stderr;
+        assert!(!said.contains("warning"), "{name}: {said}");
+        desk.greybox(&format!("test {}", sample(&name)), 0);
+    }
+}
+
+#[test]
+fn golden_images_are_written_on_request_and_a_difference_is_shown() {
+    let desk = Desk::new();
+    fs::create_dir(desk.path("game/tests")).unwrap();
+    desk.write("game/tests/look.test.json", r#"{"screenshots": [3]}"#);
+    assert!(desk.greybox("test game", 1).stdout.contains("--update"));
+    desk.greybox("test game --update", 0);
+    desk.assert_shows_the_scene("game/tests/golden/look-3.png");
+    desk.greybox("test game", 0);
+    let scene = String::from_utf8(desk.read("game/main.scene.json")).unwrap();
+    desk.write("game/main.scene.json", scene.replace("#f80000", "#e00000"));
+    assert!(desk.greybox("test game", 1).stdout.contains("look-3-difference.png"));
+    let difference =
+        Screenshot::load(&desk.path("game/build/tests/look-3-difference.png")).unwrap();
+    assert!(
+        difference.count([255, 0, 0]) > 1000 && difference.count(BLUE.map(|it| it / 4)) > 60_000
+    );
+    desk.write("game/tests/look.test.json", r#"{"screenshots": [3], "tolerance": 32}"#);
+    desk.greybox("test game", 0);
+}
+
+#[test]
+fn each_way_to_fail_is_told_and_the_other_tests_still_run() {
+    let desk = Desk::new();
+    assert!(desk.greybox("test game", 1).stderr.contains("no test to run"));
+    fs::create_dir(desk.path("game/tests")).unwrap();
+    let cases = [
+        (
+            "a",
+            json!({"log": ["one", "two"]}),
+            "print('one') print('two') Application.Quit()",
+            "a: ok",
+        ),
+        (
+            "b",
+            json!({"log": ["two", "one"]}),
+            "print('one') print('two') Application.Quit()",
+            "the log lacks \"one\"",
+        ),
+        ("c", json!({}), "assert(1 == 2, 'no sum')", "no sum"),
+        ("d", json!({}), "Application.Quit(3)", "status 3"),
+        ("e", json!({}), "", "did not call Application.Quit"),
+        ("f", json!({"ticks": 5, "pad": "digital"}), "assert(not Input.IsAnalog())", "f: ok"),
+        ("g", json!({"after": "d"}), "", "follows \"d\""),
+        ("h", json!({"input": ["3 jump"]}), "", "no button or stick"),
+    ];
+    for (name, test, lua, _) in &cases {
+        let mut test = test.clone();
+        test["script"] = format!("{name}.lua").into();
+        desk.write(&format!("game/tests/{name}.test.json"), test.to_string());
+        desk.write(&format!("game/tests/{name}.lua"), format!("function Start() {lua} end"));
+    }
+    let outcome = desk.greybox("test game", 1);
+    assert!(cases.iter().all(|case| outcome.stdout.contains(case.3)), "{}", outcome.stdout);
+    assert!(outcome.stderr.contains("6 of 8 tests failed"));
+    assert_eq!(desk.greybox("test game --only f", 0).stdout, "f: ok\n");
+    desk.write("game/tests/h.test.json", r#"{"after": "h", "scene": "mian"}"#);
+    assert!(desk.greybox("test game", 1).stderr.contains("circle"));
+}
