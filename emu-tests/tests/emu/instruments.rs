@@ -8,7 +8,7 @@ use greybox_pack::host::SAMPLE_CYCLES;
 use greybox_pack::instruments::{Instruments, Mark};
 
 fn scripted(lua: &str) -> Project {
-    Project::with_scene(json!({"objects": [running("main.lua", json!({}))]})).file("main.lua", lua)
+    Project::with_scene(json!({"objects": [running("main", json!({}))]})).file("main.lua", lua)
 }
 
 fn parse(text: &str) -> InputScript {

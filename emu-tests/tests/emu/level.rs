@@ -40,8 +40,8 @@ fn an_export_from_blender_is_walked_as_it_was_laid_out() {
     keep_picture("blender-level", &picture);
     let is_red = |[red, green, _]: [u8; 3]| red > 40 && green < red / 2;
     assert!(picture.count_where(is_red) > 5000);
-    assert_eq!(run.last_stats().rooms_visible, 2);
-    run.hold("up").until_logged("stopped");
+    assert_eq!(run.hold("up").frames(90).last_stats().rooms_visible, 2);
+    run.until_logged("stopped");
     let log = run.log();
     assert!(log.contains("caught\tPlayer\ttrue") && log.contains("moved\ttrue\ttrue"), "{log}");
     // Through the curtain, and up to the fence that is not drawn.
@@ -56,8 +56,8 @@ fn the_scene_overrides_any_node_by_its_name_or_path() {
         "Door": {"components": {"portal": {"open": false}}},
     }));
     let mut run = project.bake().boot_exe();
-    assert_eq!(run.frames(5).last_stats().rooms_visible, 1);
-    assert!(run.hold("up").until_logged("heard").log().contains("moved\ttrue\tfalse"));
+    assert_eq!(run.hold("up").frames(90).last_stats().rooms_visible, 1);
+    assert!(run.until_logged("heard").log().contains("moved\ttrue\tfalse"));
     assert!(blender_level(json!({"Cion": {}})).errors().contains("did you mean \"Coin\"?"));
 }
 

@@ -7,7 +7,7 @@
 use crate::interrupt::{Source, Word};
 use crate::register::Register;
 
-pub const CYCLES_PER_SECOND: u32 = 33_868_800;
+pub use greybox_pack::limits::CYCLES_PER_SECOND;
 
 const CYCLE_COUNTER: Counter = Counter::new(0);
 const LINE_COUNTER: Counter = Counter::new(1);
@@ -15,7 +15,6 @@ const ALARM_COUNTER: Counter = Counter::new(2);
 
 const MODE_RESET_AT_TARGET: u32 = 1 << 3;
 const MODE_INTERRUPT_AT_TARGET: u32 = 1 << 4;
-const MODE_INTERRUPT_ON_WRAP: u32 = 1 << 5;
 const MODE_REPEAT: u32 = 1 << 6;
 const MODE_COUNT_LINES: u32 = 1 << 8;
 const MODE_DIVIDE_BY_8: u32 = 1 << 9;
@@ -55,7 +54,8 @@ pub(crate) fn init() {
 
 /// Raises [`Source::Sample`] every 65,536 cycles.
 pub(crate) fn interrupt_on_wrap() {
-    CYCLE_COUNTER.mode.write(MODE_INTERRUPT_ON_WRAP | MODE_REPEAT);
+    // The target is the last count. Beetle PSX ignores the bit that asks for the wrap itself.
+    CYCLE_COUNTER.mode.write(MODE_INTERRUPT_AT_TARGET | MODE_REPEAT);
 }
 
 /// CPU cycles since start-up. Wraps every 127 seconds: compare readings with `wrapping_sub`.

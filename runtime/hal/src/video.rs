@@ -33,11 +33,10 @@ impl Standard {
         }
     }
 
-    /// To within a line: a console's clocks vary with its region.
     pub const fn cycles_per_frame(self) -> u32 {
         match self {
-            Self::Ntsc => 566_121,
-            Self::Pal => 680_624,
+            Self::Ntsc => greybox_pack::limits::NTSC_FRAME_CYCLES,
+            Self::Pal => greybox_pack::limits::PAL_FRAME_CYCLES,
         }
     }
 

@@ -3,6 +3,11 @@
 pub const SCREEN_WIDTH: i32 = 320;
 pub const SCREEN_HEIGHT: i32 = 240;
 
+pub const CYCLES_PER_SECOND: u32 = 33_868_800;
+/// To within a line: a console's clocks vary with its region.
+pub const NTSC_FRAME_CYCLES: u32 = 566_121;
+pub const PAL_FRAME_CYCLES: u32 = 680_624;
+
 /// Most records that one section of a pack may hold; 16 bits index them, less one for "none".
 pub const RECORDS: usize = 0xFFFE;
 /// Most instances, renderers and shadows together; a draw's sort key has 15 bits for its index.

@@ -9,13 +9,13 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use greybox_emu::{InputScript, Options, Session, take_stdout};
 use greybox_pack::host::FrameStats;
+use greybox_pack::limits::{NTSC_FRAME_CYCLES, PAL_FRAME_CYCLES};
 use greybox_pack::instruments::Instruments;
 
 use crate::bake::{Fitting, Source};
 use crate::emulator::{Emulator, Medium, Pad, prepare_outputs, verdict};
 use crate::terminal;
 
-const CYCLES_PER_SECOND: u32 = 33_868_800;
 /// How long it runs on after the last input.
 const DEFAULT_SECONDS: u32 = 10;
 
@@ -38,6 +38,10 @@ pub struct Arguments {
     pad: Pad,
     #[command(flatten)]
     emulator: Emulator,
+}
+
+fn video_frame_cycles(session: &Session) -> u32 {
+    if session.frame_rate() == 50 { PAL_FRAME_CYCLES } else { NTSC_FRAME_CYCLES }
 }
 
 /// Each part of a frame's CPU time. Together they are all of it.

@@ -8,7 +8,7 @@ use anyhow::Result;
 use greybox_emu::Session;
 use greybox_pack::host::{FrameStats, SAMPLE_CYCLES};
 
-use super::{CYCLES_PER_SECOND, systems};
+use super::{systems, video_frame_cycles};
 
 const LISTED: usize = 10;
 const WORST_FRAMES: usize = 5;
@@ -17,7 +17,7 @@ const CHART_ROWS: u64 = 8;
 
 pub fn text(session: &mut Session) -> Result<String> {
     let (functions, stack) = (session.functions()?, session.stack_bytes()?);
-    let (stats, budget) = (session.stats(), CYCLES_PER_SECOND / session.frame_rate());
+    let (stats, budget) = (session.stats(), video_frame_cycles(session));
     let late = stats.iter().filter(|it| it.vblanks > 1).count();
     let heap = stats.iter().map(|it| it.lua_heap_bytes).max().unwrap_or(0);
     let mut text = format!(
@@ -108,7 +108,7 @@ fn chart(stats: &[FrameStats], budget: u64) -> String {
         format!("{label:>5} │{}\n", cells.collect::<String>().trim_end())
     };
     format!(
-        "\nFrame time, {step} frames a column\n{}",
+        "\nFrame time (frames in a column: {step})\n{}",
         (0..CHART_ROWS).rev().map(row).collect::<String>()
     )
 }

@@ -7,7 +7,8 @@ use greybox_emu::Session;
 use greybox_pack::host::SAMPLE_CYCLES;
 use serde_json::{Value, json};
 
-use super::{CYCLES_PER_SECOND, systems};
+use super::{systems, video_frame_cycles};
+use greybox_pack::limits::CYCLES_PER_SECOND;
 
 const TRACKS: [&str; 3] = ["CPU", "GPU", "Lua samples"];
 
@@ -22,7 +23,7 @@ pub fn json(session: &Session) -> Value {
     };
     let title = |(track, name)| json!({"ph": "M", "pid": 1, "tid": track + 1, "name": "thread_name", "args": {"name": name}});
     let mut events: Vec<_> = TRACKS.into_iter().enumerate().map(title).collect();
-    let video_frame = u64::from(CYCLES_PER_SECOND / session.frame_rate());
+    let video_frame = u64::from(video_frame_cycles(session));
     let (mut start, mut samples) = (0, session.samples().iter().peekable());
     for (frame, stats) in session.stats().iter().enumerate() {
         let parts = systems(stats);
