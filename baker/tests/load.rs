@@ -203,12 +203,15 @@ fn every_default_and_bound_in_the_schema_loads() {
                 for required in record["required"].as_array().unwrap() {
                     let key = required.as_str().unwrap();
                     let is_path = matches!(key, "script" | "audio_clip");
-                    component[key] = if is_path { "a.lua" } else { "A" }.into();
+                    component[key] = match key {
+                        "stops" => serde_json::json!(["A"]),
+                        _ => if is_path { "a.lua" } else { "A" }.into(),
+                    };
                 }
                 // Alone, a bound may be at odds with the defaults of other fields, but never with its own.
                 let said = complaints(&with_components(&format!("\"{kind}\": {component}")));
                 let is_default = field.get("default") == Some(value);
-                let own_range = format!("error: \"{key}\" is out of range");
+                let own_range = format!("use a number from {} to", field["minimum"]);
                 assert!(
                     if is_default { said.is_empty() } else { !said.contains(&own_range) },
                     "{said}"

@@ -27,7 +27,7 @@ pub fn provide_cameras(scene: &mut Scene) {
     let (mut has_rig, mut cameras, mut of_zones) = (false, Vec::new(), Vec::new());
     visit(scene, &mut |Object { name, components, .. }| {
         has_rig |= components.camera_rig.is_some() || components.has_controller();
-        cameras.extend(components.camera.is_some().then(|| name.clone()));
+        cameras.extend(components.camera.iter().filter(|it| it.enabled).map(|_| name.clone()));
         of_zones.extend(components.camera_zone.as_ref().and_then(|zone| zone.camera.clone()));
     });
     let is_of_zone = |name: &str| of_zones.iter().any(|it| it.0.rsplit('/').next() == Some(name));

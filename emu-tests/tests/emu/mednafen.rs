@@ -30,7 +30,7 @@ fn the_disc_boots_in_mednafen() {
 #[test]
 fn discs_that_play_themselves_write_the_same_log_in_mednafen() {
     for (sample, input, ticks, line) in [
-        ("guards", "0 right circle\n60 up circle\n140", 500, "caught"),
+        ("guards", "0 left\n10", 900, "caught"),
         ("journey", "2 cross\n4 circle\n6", 90, "In the cave with 1"),
         ("stage", "125 up", 150, "played"),
     ] {

@@ -67,13 +67,18 @@ macro_rules! move_word {
     ($opcode:literal) => {
         concat!(
             ".set noat\n",
+            ".set .Lgte_number, -1\n",
             ".irp n, 1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25\n",
-            ".ifc {gpr},$\\n\n",
+            ".ifc {gpr},$\\n\n.set .Lgte_number, \\n\n.endif\n",
+            ".endr\n",
+            ".ifc {gpr},$zero\n.set .Lgte_number, 0\n.endif\n",
+            ".ifc {gpr},$gp\n.set .Lgte_number, 28\n.endif\n",
+            ".ifc {gpr},$fp\n.set .Lgte_number, 30\n.endif\n",
+            ".ifc {gpr},$ra\n.set .Lgte_number, 31\n.endif\n",
+            ".if .Lgte_number < 0\n.error \"no number is known for {gpr}\"\n.endif\n",
             ".word ",
             $opcode,
-            " | (\\n << 16) | ({register} << 11)\n",
-            ".endif\n",
-            ".endr",
+            " | (.Lgte_number << 16) | ({register} << 11)",
         )
     };
 }
@@ -98,8 +103,7 @@ pub fn read<const REGISTER: u32>() -> u32 {
 
 #[inline(always)]
 fn write_control<const FIRST: u32, const INDEX: u32>(value: u32) {
-    // SAFETY: changes nothing but a GTE register. The caller's `value` is in one of the
-    // registers listed, as the compiler allocates no others.
+    // SAFETY: changes nothing but a GTE register.
     unsafe {
         asm!(move_word!("0x48C00000"), gpr = in(reg) value, register = const FIRST + INDEX, options(nomem, nostack));
     }

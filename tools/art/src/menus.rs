@@ -14,7 +14,7 @@ pub fn files() -> Vec<File> {
 }
 
 /// A nine-slice with rounded corners six pixels across, and a shaded middle.
-fn frame() -> Vec<u8> {
+pub fn frame() -> Vec<u8> {
     png([24, 24], |pixel| {
         let from_middle = ((pixel.as_vec2() - 11.5).abs() - 6.0).max(Vec2::ZERO);
         match from_middle.length() {
@@ -38,19 +38,23 @@ fn icons() -> Vec<u8> {
         let point = IVec2::new(pixel.x % 12, pixel.y).as_vec2() - 5.5;
         let (is_inside, dark, light): (&dyn Fn(Vec2) -> bool, _, _) =
             if pixel.x < 12 { (&heart, 0xb01830, 0xff8890) } else { (&coin, 0xb07810, 0xfff098) };
-        if is_inside(point) {
-            ramp(light, dark, point.distance(Vec2::splat(-2.5)) / 6.0, 4)
-        } else if [Vec2::X, Vec2::Y, -Vec2::X, -Vec2::Y].iter().any(|&step| is_inside(point + step))
-        {
-            Vec4::W
-        } else {
-            Vec4::ZERO
-        }
+        outlined(point, is_inside, light, dark)
     })
 }
 
+/// A shape that is lit from the top left, with a black line around it.
+pub fn outlined(point: Vec2, is_inside: impl Fn(Vec2) -> bool, light: u32, dark: u32) -> Vec4 {
+    if is_inside(point) {
+        ramp(light, dark, point.distance(Vec2::splat(-2.5)) / 6.0, 4)
+    } else if [Vec2::X, Vec2::Y, -Vec2::X, -Vec2::Y].iter().any(|&step| is_inside(point + step)) {
+        Vec4::W
+    } else {
+        Vec4::ZERO
+    }
+}
+
 /// A hooded face.
-fn keeper() -> Vec<u8> {
+pub fn keeper() -> Vec<u8> {
     png([40, 40], |pixel| {
         let point = pixel.as_vec2() - Vec2::new(19.5, 19.0);
         let light = (point.x + point.y) / 30.0 + 0.5;
@@ -61,7 +65,7 @@ fn keeper() -> Vec<u8> {
             _ if is_eye => hex(0x201828).extend(1.0),
             (true, _) if point.y > 4.0 => ramp(0xf0f0f0, 0xa8a8b8, light, 3),
             (true, _) => ramp(0xf8c8a0, 0xc08860, light, 3),
-            (_, true) => ramp(0x58a068, 0x204838, light, 4),
+            (_, true) => ramp(0x6868d8, 0x282870, light, 4),
             _ => Vec4::ZERO,
         }
     })

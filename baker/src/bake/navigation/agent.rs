@@ -54,8 +54,11 @@ fn add<'a>(
     let fail = |problem: &str, cure: &str| {
         Diagnostic::error(format!("the agent \"{name}\" {problem}")).at(&agent.span).cure(cure)
     };
-    if entry.parent.is_some() {
-        return Err(fail("has a parent", "make it a root object, and its model a child of that"));
+    // The console walks it in its parent's space, which must therefore be the world's.
+    let parent = entry.parent.map(|it| bake.hierarchy.get(it));
+    if parent.is_some_and(|it| !it.is_static || it.world != glam::DAffine3::IDENTITY) {
+        let cure = "make it a root object, or keep its parent static and at the origin";
+        return Err(fail("has a parent that is moved", cure));
     }
     if components.is_player() || components.rigid_body.is_some() {
         return Err(fail("is a player or a rigid body too", "remove one of the two"));

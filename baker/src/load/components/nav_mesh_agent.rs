@@ -2,7 +2,7 @@ use crate::load::json::{record, within};
 use crate::load::{Reference, Spanned};
 
 record! {
-    /// Walks a root object over a surface. With a `character_controller`, it moves through that.
+    /// Walks the object over a surface. Any parent must be static and at the origin. With a `character_controller`, it moves through that.
     pub struct NavMeshAgent as "nav_mesh_agent" {
         /// A disabled agent leaves its object alone.
         enabled: bool = true;

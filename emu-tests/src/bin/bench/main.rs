@@ -3,6 +3,7 @@
 mod animation;
 mod bake;
 mod collision;
+mod demo;
 mod lua;
 mod navigation;
 mod render;
@@ -27,6 +28,7 @@ const SUBJECTS: &[Subject] = &[
     ("ui", ui::measure),
     ("sound", sound::measure),
     ("session", session::measure),
+    ("demo", demo::measure),
     ("bake", bake::measure),
 ];
 

@@ -156,3 +156,13 @@ fn particles_in_a_hidden_room_are_not_drawn() {
     );
     assert_eq!(spot(&run.frames(12).screenshot()), [160, 120, 6]);
 }
+
+#[test]
+fn a_mesh_that_is_drawn_first_does_not_move_particles() {
+    let emitter = single(json!({"local_offset": [0, 1, 0]}));
+    let mut crowded = scene(json!({}), emitter.clone());
+    let dark = json!({"position": [1, -1, -3], "scale": 0.2, "components": {"mesh_renderer": {"flat_color": "#000"}}});
+    crowded["objects"].as_array_mut().unwrap().push(dark);
+    let picture = Project::with_scene(crowded).bake().boot_exe().frames(5).screenshot();
+    assert_eq!(spot(&picture), spot(&after(5, emitter)));
+}

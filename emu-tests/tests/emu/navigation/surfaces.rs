@@ -105,7 +105,10 @@ fn the_baker_warns_of_islands_and_of_what_stands_off_the_surface() {
 fn what_cannot_work_is_refused() {
     for (object, words) in [
         (json!({"components": {"patrol": {"stops": []}}}), "has no nav_mesh_agent"),
-        (json!({"children": [agent("A", [0.0; 3], json!({}))]}), "has a parent"),
+        (
+            json!({"position": [1, 0, 0], "children": [agent("A", [0.0; 3], json!({}))]}),
+            "has a parent",
+        ),
         (
             agent("A", [0.0; 3], json!({"nav_mesh_agent": {"surface": "Surfase"}})),
             "did you mean \"Surface\"?",

@@ -2,7 +2,7 @@
 
 use glam::{IVec2, Vec2, Vec4};
 
-use crate::paint::{hash, noise, png, ramp};
+use crate::paint::{hash, hex, noise, png, ramp};
 
 const SIDE: i32 = 64;
 
@@ -115,5 +115,155 @@ pub fn flame() -> Vec<u8> {
             ..0.5 => ramp(0x601000, 0xf87010, heat * 2.0, 7),
             _ => ramp(0xf87010, 0xfff0a0, heat * 2.0 - 1.0, 7),
         }
+    })
+}
+
+pub fn mossy() -> Vec<u8> {
+    tile(|at| {
+        let level = masonry(at, IVec2::new(32, 16), 12);
+        match grain(at, 4, 13) + 0.4 * grain(at, 32, 14) > 0.18 {
+            true => ramp(0x203820, 0x88b060, level, 5),
+            false => ramp(0x283840, 0xb0c8c0, level, 11),
+        }
+    })
+}
+
+fn wood(at: IVec2, width: i32) -> f32 {
+    let streak = noise(Vec2::new(at.x as f32, at.y as f32 / 16.0), 4, (at.x / 4) as u32);
+    if at.x % width == 0 {
+        0.05
+    } else {
+        0.35 + 0.3 * hash(at / IVec2::new(width, SIDE), 15) + 0.25 * streak
+    }
+}
+
+pub fn planks() -> Vec<u8> {
+    tile(|at| ramp(0x382010, 0xc89058, wood(at, 8), 14))
+}
+
+/// One leaf, with iron straps.
+pub fn door() -> Vec<u8> {
+    png([32, 64], |at| match (at.y % 24, (at.as_vec2() - Vec2::new(26.0, 39.0)).length()) {
+        (_, 2.0..3.4) => hex(0xe8c050).extend(1.0),
+        (7..=10, _) => {
+            ramp(0x202028, 0x9098a8, if at.x % 6 == 3 && at.y % 24 == 8 { 1.0 } else { 0.3 }, 4)
+        }
+        _ => ramp(0x382010, 0xd08848, wood(at, 8), 11),
+    })
+}
+
+fn is_flame(point: Vec2, size: f32) -> bool {
+    let point = point / size;
+    (point - Vec2::Y * 0.4).length() < 0.6
+        || (point.y < 0.3 && point.x.abs() < (point.y + 1.0) * 0.45)
+}
+
+pub fn banner() -> Vec<u8> {
+    png([32, 64], |at| {
+        let point = at.as_vec2() - Vec2::new(15.5, 26.0);
+        let (inside, fold) = (
+            (15.5 - point.x.abs()).min(37.0 - point.y - point.x.abs() * 0.6),
+            0.5 + 0.3 * (point.x * 0.7).sin(),
+        );
+        match inside {
+            ..0.0 => Vec4::ZERO,
+            _ if inside < 2.5 || is_flame(point, 12.0) && !is_flame(point - Vec2::Y * 4.0, 5.0) => {
+                ramp(0xb88020, 0xffe080, fold, 4)
+            }
+            _ => ramp(0x701018, 0xd83038, fold, 6),
+        }
+    })
+}
+
+pub fn carpet() -> Vec<u8> {
+    tile(|at| {
+        let (from_edge, diamond) = (at.x.min(SIDE - 1 - at.x), (at % 32 - IVec2::new(0, 16)).abs());
+        let diamond = (at.x - 32).abs() + diamond.y;
+        match matches!(from_edge, 2..=3 | 7) || matches!(diamond, 2..=3 | 12..=13) {
+            true => ramp(0xb08028, 0xf0c860, hash(at, 16), 3),
+            false => ramp(
+                0x801820,
+                0xb83030,
+                0.5 * hash(at, 16) + if diamond < 12 { 0.0 } else { 0.5 },
+                6,
+            ),
+        }
+    })
+}
+
+pub fn books() -> Vec<u8> {
+    tile(|at| {
+        let (book, down) = (IVec2::new(at.x / 3, at.y / 16), at.y % 16);
+        let (dark, light) = [
+            (0x601818, 0xc04030),
+            (0x184830, 0x48a060),
+            (0x203060, 0x5078c8),
+            (0x705020, 0xd8b060),
+        ][(hash(book, 17) * 4.0) as usize];
+        match down {
+            _ if down > 13 || at.x % 32 < 2 => ramp(0x583018, 0x986838, (at.y % 2) as f32, 2),
+            _ if (down as f32) < 1.0 + 4.0 * hash(book, 18) => hex(0x180c08).extend(1.0),
+            _ => ramp(
+                dark,
+                light,
+                if at.x % 3 == 0 {
+                    0.0
+                } else if down == 7 {
+                    1.0
+                } else {
+                    0.5
+                },
+                3,
+            ),
+        }
+    })
+}
+
+/// Stained glass in a pointed arch.
+pub fn window() -> Vec<u8> {
+    png([32, 64], |at| {
+        let point = at.as_vec2() - Vec2::new(15.5, 24.0);
+        let inside = 28.0 - Vec2::new(point.x.abs() + 12.0, point.y.min(0.0)).length();
+        let pane = IVec2::new(at.x + at.y, at.x - at.y + SIDE);
+        match inside.min(40.0 - point.y) {
+            ..0.0 => Vec4::ZERO,
+            ..2.0 => hex(0x383040).extend(1.0),
+            _ if is_flame(point - Vec2::Y * 8.0, 12.0) => {
+                ramp(0xfff0a0, 0xf87820, point.distance(Vec2::Y * 14.0) / 12.0, 4)
+            }
+            _ if (pane % 10).min_element() == 0 => hex(0x181828).extend(1.0),
+            _ => ramp(0x3040b8, 0x78c8f8, hash(pane / 10, 19), 5),
+        }
+    })
+}
+
+/// A heart, an iron key and a gold key, in cells of 16 by 16.
+pub fn icons() -> Vec<u8> {
+    let heart = |it: Vec2| {
+        Vec2::new(it.x.abs() - 2.8, it.y + 2.0).length() < 3.6
+            || (it.y > -1.0 && it.x.abs() + it.y < 5.8)
+    };
+    let key = |it: Vec2| {
+        let is_tooth = (0.0..3.5).contains(&it.x)
+            && ((2.0..3.0).contains(&it.y) || (4.0..6.0).contains(&it.y));
+        (1.4..3.6).contains(&it.distance(Vec2::Y * -3.0))
+            || (it.x.abs() < 1.0 && (0.0..6.0).contains(&it.y))
+            || is_tooth
+    };
+    png([48, 16], |at| {
+        let point = IVec2::new(at.x % 16, at.y).as_vec2() - 7.5;
+        let is_inside = |it: Vec2| if at.x < 16 { heart(it) } else { key(it) };
+        let (light, dark) =
+            [(0xff8890, 0xb01830), (0xe0e8f0, 0x687888), (0xfff098, 0xc08010)][at.x as usize / 16];
+        crate::menus::outlined(point, is_inside, light, dark)
+    })
+}
+
+pub fn save_icon() -> Vec<u8> {
+    png([16, 16], |at| match at.as_vec2() - 7.5 {
+        point if is_flame(point, 7.0) => {
+            ramp(0xfff0a0, 0xe85010, point.distance(Vec2::Y * 4.0) / 7.0, 5)
+        }
+        _ => hex(0x141838).extend(1.0),
     })
 }

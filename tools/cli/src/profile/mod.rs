@@ -9,8 +9,8 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use greybox_emu::{InputScript, Options, Session, take_stdout};
 use greybox_pack::host::FrameStats;
-use greybox_pack::limits::{NTSC_FRAME_CYCLES, PAL_FRAME_CYCLES};
 use greybox_pack::instruments::Instruments;
+use greybox_pack::limits::{NTSC_FRAME_CYCLES, PAL_FRAME_CYCLES};
 
 use crate::bake::{Fitting, Source};
 use crate::emulator::{Emulator, Medium, Pad, prepare_outputs, verdict};

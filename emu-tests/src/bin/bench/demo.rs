@@ -1,0 +1,28 @@
+//! The frame rate of the demo's recorded playthrough.
+
+use emu_tests::{InputScript, Project};
+use greybox_toolchain::workspace_root;
+
+use crate::table::{Table, Target};
+
+pub fn measure(table: &mut Table) {
+    let mut game = Project::at("scenes/demo").bake();
+    let recording = workspace_root().join("scenes/demo/tests/playthrough.input.txt");
+    game.options.input = InputScript::load(&recording).expect("the demo has its recording");
+    let mut run = game.boot_disc();
+    while !run.log().contains("the end") {
+        assert!(run.frames(60).tick() < game.options.input.last_tick() + 1800, "{}", run.log());
+    }
+    let stack = run.stack_bytes().expect("the core shows its RAM");
+    let stats = run.stats();
+    let mut triangles: Vec<_> = stats.iter().map(|it| it.triangles_drawn).collect();
+    triangles.sort();
+    let on_time = stats.iter().filter(|it| it.vblanks == 1).count();
+    let worst = stats.iter().map(|it| it.vblanks).max().unwrap_or(0);
+    let dropped: u32 = stats.iter().map(|it| it.triangles_dropped).sum();
+    table.row("frames at 60 a second, %", 100.0 * on_time as f64 / stats.len() as f64, Target::AtLeast(95.0), "");
+    table.row("video frames in the worst frame", worst.into(), Target::AtMost(2.0), "");
+    table.row("median triangles drawn", triangles[triangles.len() / 2].into(), Target::AtLeast(700.0), "");
+    table.row("triangles dropped", dropped.into(), Target::AtMost(0.0), "");
+    table.row("stack used, bytes", stack as f64, Target::None, "");
+}

@@ -1,0 +1,3 @@
+function OnTriggerEnter(self, other)
+  if other:HasTag("hero") then Player.SetSpawn(other, self) end
+end

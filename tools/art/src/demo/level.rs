@@ -1,0 +1,92 @@
+//! A level as Blender would export it: named nodes, with suffixes and custom properties.
+
+use glam::{Quat, Vec3};
+use serde_json::{Value, json};
+
+use super::props::{self, DOOR};
+use crate::glb::Glb;
+use crate::mesh::{Mesh, Paint};
+
+#[derive(Default)]
+pub struct Level {
+    glb: Glb,
+    roots: Vec<usize>,
+}
+
+/// Where a node stands, and the degrees that it is turned to the left.
+pub type Place = ([f32; 3], f32);
+
+/// The light of the torches is worked out once, into the vertices.
+pub fn baked() -> Value {
+    json!({"mesh_renderer.vertex_color_mode": "baked_lighting"})
+}
+
+impl Level {
+    pub fn mesh(&mut self, name: &str, parts: &[Mesh]) -> usize {
+        let parts = parts.iter().filter(|part| !part.indices.is_empty());
+        let primitives: Vec<_> = parts.map(|part| self.glb.primitive(part)).collect();
+        self.glb.add("meshes", json!({"name": name, "primitives": primitives}))
+    }
+
+    fn add(&mut self, mut node: Value, (position, yaw): Place) {
+        node["translation"] = json!(position);
+        node["rotation"] = json!(Quat::from_rotation_y(yaw.to_radians()).to_array());
+        self.roots.push(self.glb.add("nodes", node));
+    }
+
+    /// One mesh, in each of these places.
+    pub fn props(&mut self, name: &str, parts: &[Mesh], extras: &Value, places: &[Place]) {
+        let mesh = self.mesh(name.split('-').next().unwrap_or(name), parts);
+        places.iter().for_each(|&place| {
+            self.add(json!({"name": name, "mesh": mesh, "extras": extras}), place)
+        });
+    }
+
+    pub fn empty(&mut self, name: &str, place: Place, extras: Value) {
+        self.add(json!({"name": name, "extras": extras}), place);
+    }
+
+    /// An empty that is scaled to fill a box.
+    pub fn volume(&mut self, name: &str, [min, max]: [Vec3; 2], extras: Value) {
+        let node = json!({"name": name, "scale": ((max - min) / 2.0).to_array(), "extras": extras});
+        self.add(node, (min.midpoint(max).to_array(), 0.0));
+    }
+
+    pub fn prefab(&mut self, name: &str, prefab: &str, place: Place, mut extras: Value) {
+        extras["prefab"] = format!("../prefabs/{prefab}.prefab.json").into();
+        self.empty(name, place, extras);
+    }
+
+    pub fn torches(&mut self, places: &[[f32; 3]]) {
+        places.iter().for_each(|&place| self.prefab("Torch", "torch", (place, 0.0), json!({})));
+    }
+
+    pub fn glow(&mut self, position: [f32; 3], color: &str, range: f32) {
+        self.empty(
+            "Glow",
+            (position, 0.0),
+            json!({"point_light": {"color": color, "range": range, "intensity": 1.6}}),
+        );
+    }
+
+    /// Banners or windows, which hang just before a wall.
+    pub fn hangings(&mut self, name: &str, paint: Paint, is_lit: bool, places: &[Place]) {
+        let mut extras = if is_lit { baked() } else { json!({}) };
+        extras["mesh_renderer.material"] = json!({"cutout": true, "unlit": !is_lit});
+        extras["mesh_renderer.depth_bias"] = 0.8.into();
+        self.props(&format!("{name}-nocol"), &[props::hanging(paint, 1.4, 2.8)], &extras, places);
+    }
+
+    /// A doorway's portal. With `door`, that is shut, and these are its script's properties.
+    pub fn doorway(&mut self, name: &str, place: Place, door: Option<Value>) {
+        let extras = door.map_or(json!({}), |properties| {
+            json!({"prefab": "../prefabs/door.prefab.json", "portal.open": false, "properties": properties})
+        });
+        let opening = props::hanging(Paint::Color(Vec3::ONE), 2.0 * DOOR.x, DOOR.y);
+        self.props(&format!("{name}-portal"), &[opening], &extras, &[place]);
+    }
+
+    pub fn finish(self) -> Vec<u8> {
+        self.glb.finish(&self.roots)
+    }
+}
