@@ -57,6 +57,11 @@ pub fn bake(bake: &mut Bake) -> Lights {
             color: fixed::color(light.color.0),
             intensity: fixed::number(light.intensity),
             range: fixed::number(light.range),
+            lit: match entry.is_static {
+                true => [entry.position().x, entry.position().z]
+                    .map(|it| [it - light.range, it + light.range].map(fixed::number)),
+                false => PointLight::EVERYWHERE,
+            },
         });
         if light.enabled && entry.is_active && entry.is_static {
             let color = light.color.0 * light.intensity;

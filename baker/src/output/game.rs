@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use greybox_pack::catalog::SECTOR_BYTES;
 use greybox_pack::name_hash::NameHash;
 use greybox_pack::stored::room_words;
+use rayon::prelude::*;
 use tempfile::TempDir;
 
 use super::Budget;
@@ -89,7 +90,7 @@ pub fn assemble(
     foreign_serial.into_iter().chain(doubt).for_each(|warning| diagnostics.push(warning));
 
     check_names(scenes, diagnostics);
-    let stored = scenes.iter().map(|scene| stored::store(&scene.pack)).collect();
+    let stored = scenes.par_iter().map(|scene| stored::store(&scene.pack)).collect();
     let contents = &Contents { scenes, stored, music };
     let save = save::describe(settings, &identity.serial, diagnostics);
     let catalog = catalog::Writer { settings, contents, save, options };

@@ -2,14 +2,18 @@
 
 use bytemuck::{cast_slice, pod_collect_to_vec};
 use greybox_pack::stored::{CHUNK_WORDS, HEADER_WORDS, MAGIC, Unpacker};
+use lz4::block::CompressionMode;
 
 /// No pack is larger than the console's RAM.
 const MOST_BYTES: usize = 2 << 20;
 
+const EFFORT: CompressionMode = CompressionMode::HIGHCOMPRESSION(6);
+
 pub fn store(pack: &[u8]) -> Vec<u8> {
     let mut stored = [MAGIC, (pack.len() as u32).to_le_bytes()].concat();
     for chunk in pack.chunks(4 * CHUNK_WORDS) {
-        let block = lz4_flex::block::compress(chunk);
+        let block =
+            lz4::block::compress(chunk, Some(EFFORT), false).unwrap_or_else(|_| chunk.into());
         let bytes = if block.len() < chunk.len() { &block } else { chunk };
         stored.extend((bytes.len() as u32).to_le_bytes());
         stored.extend(bytes);

@@ -56,3 +56,13 @@ pub fn answer_since(run: &mut Run, start: usize) -> String {
 pub fn assert_near(measured: f64, expected: f64, tolerance: f64) {
     assert!((measured - expected).abs() <= tolerance, "{measured} is not {expected} ± {tolerance}");
 }
+
+#[test]
+fn one_slow_frame_does_not_leave_a_full_frame_late_for_ever() {
+    let lua = "function Update() for i = 1, Time.Tick() == 20 and 30000 or 14000 do end end";
+    let scene =
+        emu_tests::json!({"objects": [emu_tests::scripted::running("busy", emu_tests::json!({}))]});
+    let mut run = emu_tests::Project::with_scene(scene).file("busy.lua", lua).bake().boot_exe();
+    let late = run.frames(90).stats().iter().filter(|it| it.vblanks > 1).count();
+    assert!((1..=3).contains(&late), "{late}");
+}

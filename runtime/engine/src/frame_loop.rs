@@ -20,7 +20,8 @@ pub fn play(
     host::set_state(State::RUNNING);
     pad::start(tick_divider);
     let mut being_drawn = FrameStats::default();
-    let mut is_over = false;
+    let budget = display.standard().cycles_per_frame() * u32::from(tick_divider) - RESERVED_CYCLES;
+    let (mut is_over, mut may_lag) = (false, false);
     while !is_over {
         let first_sample = loop {
             if let Some(pads) = pad::next_sample() {
@@ -28,7 +29,8 @@ pub fn play(
             }
         };
         let start = timer::cycles();
-        let later_samples = core::iter::from_fn(pad::next_sample).take(MOST_TICKS - 1);
+        let later_samples = core::iter::from_fn(pad::next_sample)
+            .take(if may_lag && pad::samples_waiting() == 1 { 0 } else { MOST_TICKS - 1 });
         for mut pads in core::iter::once(first_sample).chain(later_samples) {
             let is_marked = bench.as_mut().is_some_and(|bench| bench.begin_tick(&mut pads));
             game.tick(vm, &pads);
@@ -47,7 +49,10 @@ pub fn play(
         let drawing_ui = game.draw_ui(display.next_buffer_y());
         stats.cycles.ui += drawing_ui;
         stats.cycles.total = end.wrapping_sub(start) + drawing_ui;
-
+        // Catching up would make the next frame late too, and so on for ever. One tick waits instead.
+        let tick = ticked.wrapping_sub(start) / stats.ticks;
+        let with_one = stats.cycles.render + drawing_ui + tick;
+        may_lag = with_one <= budget && with_one + tick > budget;
         if let Some(bench) = &mut bench {
             bench.draw(game, vm, display);
         }
@@ -77,3 +82,5 @@ pub fn play(
 
 /// Ticks that take longer than they cover would otherwise never let a frame be drawn.
 const MOST_TICKS: usize = 4;
+/// What interrupts and showing a frame take of each.
+const RESERVED_CYCLES: u32 = 12_000;

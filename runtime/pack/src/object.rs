@@ -169,4 +169,10 @@ pub struct PointLight {
     pub color: Rgb,
     pub intensity: Fixed,
     pub range: Fixed,
+    /// It shines nowhere outside this box along X and Z. The box of one that can move is the world.
+    pub lit: [[Fixed; 2]; 2],
+}
+
+impl PointLight {
+    pub const EVERYWHERE: [[Fixed; 2]; 2] = [[Fixed::MIN, Fixed::MAX]; 2];
 }

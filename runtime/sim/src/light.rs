@@ -59,7 +59,11 @@ impl Lighting {
         objects: &mut Objects,
         position: Vec3,
     ) {
-        for light in lights {
+        let may_reach = |light: &&PointLight| {
+            let [[left, right], [back, front]] = &light.lit;
+            *left < position.x && position.x < *right && *back < position.z && position.z < *front
+        };
+        for light in lights.iter().filter(may_reach) {
             let towards = objects.world_position(light.object) - position;
             let in_reach = towards.abs().largest() < light.range;
             if !in_reach || !light.enabled.is_on() || !objects.is_active(light.object) {

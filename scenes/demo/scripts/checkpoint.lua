@@ -1,3 +1,3 @@
-function OnTriggerEnter(self, other)
-  if other:HasTag("hero") then Player.SetSpawn(other, self) end
+function OnTriggerEnter(self, hero)
+  Player.SetSpawn(hero, self)
 end

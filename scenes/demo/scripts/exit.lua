@@ -1,3 +1,3 @@
-function OnTriggerEnter(_, other)
-  if other:HasTag("hero") then Scene.Load("crypt") end
+function OnTriggerEnter()
+  Scene.Load("crypt")
 end

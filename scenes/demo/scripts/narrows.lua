@@ -1,7 +1,6 @@
 -- The tunnel is too narrow for the camera, so it is seen through the hero's eyes.
 
 local function look(hero, first_person)
-  if not hero:HasTag("hero") then return end
   CameraRig.SetMode(hero, first_person and "first_person" or "third_person_follow", 0.4)
   CameraRig.SetHeadBob(hero, first_person and 0.04 or 0)
   Player.SetScheme(hero, first_person and "first_person" or "third_person_camera_relative")
@@ -9,10 +8,10 @@ local function look(hero, first_person)
   print(first_person and "first person" or "third person")
 end
 
-function OnTriggerEnter(_, other)
-  look(other, true)
+function OnTriggerEnter(_, hero)
+  look(hero, true)
 end
 
-function OnTriggerExit(_, other)
-  look(other, false)
+function OnTriggerExit(_, hero)
+  look(hero, false)
 end

@@ -1,5 +1,4 @@
-function OnTriggerEnter(_, other)
-  if not other:HasTag("hero") then return end
-  ParticleSystem.Emit("steam", other.world_position)
-  other:Invoke("Hurt")
+function OnTriggerEnter(_, hero)
+  ParticleSystem.Emit("steam", hero.world_position)
+  hero:Invoke("Hurt")
 end

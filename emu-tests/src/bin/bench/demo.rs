@@ -20,9 +20,19 @@ pub fn measure(table: &mut Table) {
     let on_time = stats.iter().filter(|it| it.vblanks == 1).count();
     let worst = stats.iter().map(|it| it.vblanks).max().unwrap_or(0);
     let dropped: u32 = stats.iter().map(|it| it.triangles_dropped).sum();
-    table.row("frames at 60 a second, %", 100.0 * on_time as f64 / stats.len() as f64, Target::AtLeast(95.0), "");
+    table.row(
+        "frames at 60 a second, %",
+        100.0 * on_time as f64 / stats.len() as f64,
+        Target::AtLeast(95.0),
+        "",
+    );
     table.row("video frames in the worst frame", worst.into(), Target::AtMost(2.0), "");
-    table.row("median triangles drawn", triangles[triangles.len() / 2].into(), Target::AtLeast(700.0), "");
+    table.row(
+        "median triangles drawn",
+        triangles[triangles.len() / 2].into(),
+        Target::AtLeast(700.0),
+        "",
+    );
     table.row("triangles dropped", dropped.into(), Target::AtMost(0.0), "");
     table.row("stack used, bytes", stack as f64, Target::None, "");
 }

@@ -14,7 +14,9 @@ pub fn call(game: &mut Game, vm: &mut Vm, function: Light) -> Result<u32> {
     let point = component::of(game.world.point_lights, object).first_mut();
     let (enabled, color, intensity) = match (function, directional, point) {
         (Light::SetRange, _, Some(light)) => {
-            return ranged_argument(vm, 1, 0, 1000).map(|it| light.range = it).map(|()| 0);
+            light.range = ranged_argument(vm, 1, 0, 1000)?;
+            light.lit = greybox_pack::object::PointLight::EVERYWHERE;
+            return Ok(0);
         }
         (Light::SetAmbient, Some(light), _) => {
             return color_argument(vm, 1).map(|it| light.ambient = it).map(|()| 0);

@@ -117,6 +117,10 @@ pub fn vibrate(motors: [Motors; PORTS]) {
     DRIVER.with(|driver| driver.motors = motors);
 }
 
+pub fn samples_waiting() -> usize {
+    DRIVER.with(|driver| driver.queue.len())
+}
+
 /// The oldest sample not yet handed out.
 pub fn next_sample() -> Option<[Pad; PORTS]> {
     DRIVER.with(|driver| driver.queue.pop_front()).map(|replies| replies.map(protocol::decode))

@@ -8,8 +8,8 @@ use super::props::DOOR;
 use crate::mesh::{Mesh, Paint};
 
 const HALF_WALL: f32 = 0.5;
-/// About how wide a face is. Light is worked out at the corners.
-const TILE: f32 = 2.0;
+/// The metres that a texture covers.
+const REPEAT: f32 = 2.0;
 
 pub struct Chamber {
     pub name: &'static str,
@@ -22,9 +22,12 @@ pub struct Chamber {
     pub ceiling: Option<Paint>,
 }
 
-/// A rectangle that faces along `across` × `up`, in faces about a tile wide.
+/// A rectangle that faces along `across` × `up`, in faces that are small where the camera comes
+/// near: drawing more of them costs less than splitting large ones.
 pub fn tiles(mesh: &mut Mesh, corner: Vec3, across: Vec3, up: Vec3) {
-    let [columns, rows] = [across, up].map(|side| (side.length() / TILE).round().max(1.0));
+    let is_ceiling = across.cross(up).y < 0.0;
+    let tile = |side: Vec3| if is_ceiling || side.y != 0.0 { 2.0 } else { 1.0 };
+    let [columns, rows] = [across, up].map(|side| (side.length() / tile(side)).round().max(1.0));
     let (across, up) = (across / columns, up / rows);
     for (column, row) in
         (0..columns as u8).flat_map(|column| (0..rows as u8).map(move |row| (column, row)))
@@ -57,7 +60,7 @@ impl Chamber {
     pub fn build(&self, level: &mut Level) {
         let (min, max, size) = (self.min, self.max, self.max - self.min);
         let mesh =
-            |paint: &Option<Paint>| Mesh::new(paint.clone().unwrap_or(self.walls.clone()), TILE);
+            |paint: &Option<Paint>| Mesh::new(paint.clone().unwrap_or(self.walls.clone()), REPEAT);
         let (mut walls, mut floor, mut ceiling) =
             (mesh(&None), mesh(&self.floor), mesh(&self.ceiling));
         if self.floor.is_some() {

@@ -39,7 +39,7 @@ fn room(name: &'static str, min: Vec3, max: Vec3, doors: &[Vec3]) -> Chamber {
 }
 
 fn tombs(level: &mut Level) {
-    let (min, max) = (vec3(-6.0, 0.0, 0.0), vec3(6.0, 5.0, 22.0));
+    let (min, max) = (vec3(-6.0, 0.0, 0.0), vec3(6.0, 7.0, 22.0));
     Chamber { floor: None, ..room("Tombs", min, max, &[TO_CHASM]) }.build(level);
     let mut floor = Mesh::new(FLAGSTONE, 2.0);
     paving(level, &mut floor, [vec3(-6.0, 0.5, 17.0), vec3(6.0, 1.5, 22.0)]);
@@ -65,6 +65,7 @@ fn tombs(level: &mut Level) {
         json!({"properties.spawn": "Start"}),
     );
     level.glow([3.0, 3.4, 18.0], "#50c0ff", 7.0);
+    level.trigger("Watch", [min - Vec3::Z * 7.0, max], "watch");
     level.empty("Paths", ([0.0, 1.0, 6.5], 0.0), json!({"nav_mesh_surface.size": [12, 4, 13]}));
     for (name, x, z) in [("West guard", -4.6, [1.5, 12.0]), ("East guard", 4.6, [12.0, 1.5])] {
         let stops = json!([[x, 0, z[1]], [x, 0, z[0]]]);
@@ -84,11 +85,7 @@ fn chasm(level: &mut Level) {
     tiles(&mut water, vec3(-5.0, -2.2, -5.0), Vec3::X * 10.0, Vec3::NEG_Z * 10.0);
     let glowing = json!({"mesh_renderer.material": {"scroll": [0.08, 0.03], "unlit": true, "color": "#70ffc0"}});
     level.props("Water-nocol", &[water], &glowing, &[Default::default()]);
-    level.volume(
-        "Water-trigger",
-        [vec3(-5.0, -4.0, -15.0), vec3(5.0, -2.2, -5.0)],
-        json!({"script": "../scripts/water.lua"}),
-    );
+    level.trigger("Water", [vec3(-5.0, -4.0, -15.0), vec3(5.0, -2.2, -5.0)], "water");
     let motes = json!({"rate": 8, "lifetime": 3, "area": [9, 0, 9], "velocity": [0, 1.2, 0], "size": 0.09, "color": "#60ffb0", "blend": "add"});
     level.empty("Motes", ([0.0, -2.0, -10.0], 0.0), json!({"particle_system": motes}));
     level.prefab("Raft", "raft", ([0.0, 0.0, -6.6], 0.0), json!({}));
@@ -182,11 +179,7 @@ fn tunnel(level: &mut Level) {
         [19.8, 2.1, -39.2],
     ]);
     level.glow([25.5, 2.0, -26.0], "#ffd060", 5.0);
-    level.volume(
-        "Narrows-trigger",
-        [vec3(8.0, 0.0, -40.8), max],
-        json!({"script": "../scripts/narrows.lua"}),
-    );
+    level.trigger("Narrows", [vec3(8.0, 0.0, -40.8), max], "narrows");
 }
 
 fn sanctum(level: &mut Level) {
@@ -199,7 +192,14 @@ fn sanctum(level: &mut Level) {
     .build(level);
     let mut dais = Mesh::new(MARBLE, 2.0);
     dais.lathe(8, &[[3.0, 0.0], [3.0, 0.25], [2.0, 0.25], [2.0, 0.5], [0.0, 0.5]]);
-    level.props("Dais", &[dais], &baked(), &[([21.0, 0.0, -50.5], 22.5)]);
+    for (half, top) in [(2.6, 0.25), (1.7, 0.5)] {
+        level.volume(
+            "Dais-colonly",
+            [vec3(21.0 - half, 0.0, -50.5 - half), vec3(21.0 + half, top, -50.5 + half)],
+            json!({}),
+        );
+    }
+    level.props("Dais-nocol", &[dais], &baked(), &[([21.0, 0.0, -50.5], 22.5)]);
     let columns = [[16.6, -53.6], [25.4, -53.6], [16.6, -47.0], [25.4, -47.0]]
         .map(|[x, z]| ([x, 0.0, z], 0.0));
     level.props("Tall column-box", &[props::column(7.0)], &baked(), &columns);

@@ -221,9 +221,5 @@ fn stairwell(level: &mut Level) {
         &[([0.0, -3.0, -31.94], 0.0)],
     );
     level.torches(&[[-1.65, 2.2, -21.0], [1.65, 0.6, -26.0], [-1.65, -0.8, -31.0]]);
-    level.volume(
-        "Exit-trigger",
-        [vec3(-2.0, -3.0, -32.0), vec3(2.0, 0.0, -30.6)],
-        json!({"script": "../scripts/exit.lua"}),
-    );
+    level.trigger("Exit", [vec3(-2.0, -3.0, -32.0), vec3(2.0, 0.0, -30.6)], "exit");
 }

@@ -52,6 +52,13 @@ impl Level {
         self.add(node, (min.midpoint(max).to_array(), 0.0));
     }
 
+    /// It meets only the hero's layer, or it would be paired with every wall inside it.
+    pub fn trigger(&mut self, name: &str, corners: [Vec3; 2], script: &str) {
+        let extras =
+            json!({"script": format!("../scripts/{script}.lua"), "collider.collides_with": [1]});
+        self.volume(&format!("{name}-trigger"), corners, extras);
+    }
+
     pub fn prefab(&mut self, name: &str, prefab: &str, place: Place, mut extras: Value) {
         extras["prefab"] = format!("../prefabs/{prefab}.prefab.json").into();
         self.empty(name, place, extras);
