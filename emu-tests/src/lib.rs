@@ -16,6 +16,7 @@ pub mod course;
 pub mod desktop;
 mod game;
 pub mod heavy;
+pub mod host_vm;
 pub mod levels;
 pub mod listen;
 pub mod maze;

@@ -21,6 +21,9 @@ use crate::load::Settings;
 use crate::report::Report;
 use greybox_pack::instruments::{Instruments, OVERLAY_BYTES};
 
+/// Starts the name of the folder in which files wait until all are complete.
+const STAGING: &str = ".greybox-";
+
 #[derive(Clone, Debug, Default)]
 pub struct BakedScene {
     pub name: String,
@@ -224,8 +227,14 @@ impl Game {
 
         fs::create_dir_all(folder).map_err(unwritable(folder))?;
         // Two bakes at once must not leave a mixture of their files.
-        let _lock = File::open(folder).and_then(|folder| folder.lock().map(|()| folder));
-        let staging = TempDir::with_prefix_in(".greybox-", folder).map_err(unwritable(folder))?;
+        let lock = File::open(folder).and_then(|folder| folder.lock().map(|()| folder));
+        for entry in fs::read_dir(folder).into_iter().flatten().flatten().filter(|_| lock.is_ok()) {
+            if entry.file_name().as_encoded_bytes().starts_with(STAGING.as_bytes()) {
+                // A bake that was killed left it, and it does no harm if it stays.
+                let _ = fs::remove_dir_all(entry.path());
+            }
+        }
+        let staging = TempDir::with_prefix_in(STAGING, folder).map_err(unwritable(folder))?;
         let staged = |index: usize| staging.path().join(index.to_string());
         for (index, (path, bytes)) in files.iter().enumerate() {
             fs::write(staged(index), bytes).map_err(unwritable(path))?;

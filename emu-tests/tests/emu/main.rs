@@ -10,6 +10,7 @@ mod navigation;
 mod probe;
 mod render;
 mod report;
+mod robustness;
 mod samples;
 mod script;
 mod session;

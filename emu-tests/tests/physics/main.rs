@@ -9,6 +9,7 @@ mod mistakes;
 mod player;
 mod queries;
 mod rigid_body;
+mod shapes;
 mod walk;
 
 use emu_tests::course::Block;

@@ -18,6 +18,9 @@ pub struct Arguments {
     input: PathBuf,
     /// Its extension is the format: .vag, .xa, .wav, .tim or .png
     output: PathBuf,
+    /// Replace the output if it exists
+    #[arg(long, short)]
+    force: bool,
     /// VAG and XA: the sample rate [default: the input's, where the format allows it]
     #[arg(long, value_name = "HZ", value_parser = value_parser!(u32).range(1000..=176_400))]
     rate: Option<u32>,
@@ -64,6 +67,8 @@ fn place(text: &str) -> Result<[u16; 2], &'static str> {
 }
 
 pub fn convert(arguments: &Arguments) -> Result<()> {
+    let is_free = arguments.force || arguments.output.symlink_metadata().is_err();
+    anyhow::ensure!(is_free, "{} exists already; --force replaces it", arguments.output.display());
     let either = |yes: bool, no: bool| (yes || no).then_some(yes);
     let options = Options {
         rate: arguments.rate,

@@ -171,7 +171,8 @@ fn age(emitter: &mut Emitter, effect: &ParticleEffect, flights: &[Flight], pool:
     let now = pool.now;
     if emitter.ground == Emitter::NO_GROUND {
         // They are in order of birth, so the first that is too young to die ends the search.
-        let can_die = |it: &Particle| now.wrapping_sub(it.launch) >= effect.life[0];
+        // Its launch does not tell its age, if it has bounced on a ground that is gone now.
+        let can_die = |it: &Particle| it.death.wrapping_sub(now) <= effect.life[1] - effect.life[0];
         return pool.retain(emitter, |it| can_die(it).then_some(it.death != now));
     }
     let flights = &flights[effect.flights.range()];

@@ -186,9 +186,10 @@ fn convert_goes_both_ways_and_a_failure_spares_the_output() {
         ("a.wav a.tim", 1, "a.wav"),
         ("a.wav a.mod", 1, ".vag, .xa"),
     ] {
-        let said = desk.greybox(&format!("convert {line}"), status).stderr;
+        let said = desk.greybox(&format!("convert --force {line}"), status).stderr;
         assert!(said.contains(words), "{line}: {said}");
     }
+    assert!(desk.greybox("convert b.wav a.vag", 1).stderr.contains("--force"));
     assert!(desk.read("a.vag") == before);
 }
 
@@ -275,4 +276,17 @@ fn completions_and_definitions_are_printed() {
     let desk = Desk::new();
     assert!(desk.greybox("completions bash", 0).stdout.contains("--message-format"));
     assert!(desk.greybox("definitions", 0).stdout.contains("function Portal.SetOpen("));
+}
+
+#[test]
+fn bakes_at_once_and_what_a_killed_one_left_end_in_one_whole_game() {
+    let desk = Desk::new();
+    desk.greybox("bake game --out good", 0);
+    std::fs::create_dir_all(desk.path("out/.greybox-killed")).unwrap();
+    let bakes = [(); 3].map(|()| {
+        desk.command("bake game --out out").stdout(std::process::Stdio::null()).spawn().unwrap()
+    });
+    assert!(bakes.map(|mut bake| bake.wait().unwrap().success()) == [true; 3]);
+    assert_eq!(desk.list("out"), desk.list("good"));
+    assert!(desk.read("out/my game.bin") == desk.read("good/my game.bin"));
 }

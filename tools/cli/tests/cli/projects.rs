@@ -98,3 +98,21 @@ fn each_way_to_fail_is_told_and_the_other_tests_still_run() {
     desk.write("game/tests/h.test.json", r#"{"after": "h", "scene": "mian"}"#);
     assert!(desk.greybox("test game", 1).stderr.contains("circle"));
 }
+
+#[test]
+fn the_tutorial_s_steps_lead_to_a_disc() {
+    let desk = Desk::new();
+    fs::remove_dir_all(desk.path("game")).unwrap();
+    for block in include_str!("../../../../docs/tutorial.md").split("```").skip(1).step_by(2) {
+        let (heading, text) = block.split_once('\n').unwrap();
+        match heading.split_once(' ') {
+            Some((_, file)) => desk.write(file, text),
+            // A window has a test of its own.
+            None => text.lines().filter(|line| !line.contains(" play ")).for_each(|line| {
+                assert_eq!(desk.greybox(line.strip_prefix("greybox ").unwrap(), 0).stderr, "");
+            }),
+        }
+    }
+    keep_picture("tutorial", &Screenshot::load(&desk.path("game/tests/golden/win-200.png")).unwrap());
+    assert!(desk.path("game/build/start.png").is_file());
+}
