@@ -54,17 +54,24 @@ impl Cache {
         key: impl Hash,
         make: impl Fn() -> T,
     ) -> T {
-        let mut hasher = Key(blake3::Hasher::new());
-        (env!("CARGO_PKG_VERSION"), *BUILD, std::any::type_name::<T>(), key).hash(&mut hasher);
-        let key = hasher.0.finalize();
-        let entry = {
-            let mut entries = self.entries.lock().unwrap_or_else(PoisonError::into_inner);
-            entries.entry(key).or_default().clone()
-        };
-        let bytes = entry.get_or_init(|| {
-            self.read(key).unwrap_or_else(|| postcard::to_stdvec(&make()).unwrap_or_default())
-        });
+        let key = self::key::<T>(key);
+        let entry = self.entry(key);
+        let bytes = entry.get_or_init(|| self.read(key).unwrap_or_else(|| encode(&make())));
         postcard::from_bytes(bytes).unwrap_or_else(|_| make())
+    }
+
+    pub(crate) fn find<T: DeserializeOwned>(&self, key: blake3::Hash) -> Option<T> {
+        let entry = self.entry(key);
+        let bytes = entry.get().or_else(|| self.read(key).map(|bytes| entry.get_or_init(|| bytes)));
+        postcard::from_bytes(bytes?).ok()
+    }
+
+    pub(crate) fn keep(&self, key: blake3::Hash, value: &impl Serialize) {
+        self.entry(key).get_or_init(|| encode(value));
+    }
+
+    fn entry(&self, key: blake3::Hash) -> Arc<OnceLock<Vec<u8>>> {
+        self.entries.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone()
     }
 
     fn read(&self, key: blake3::Hash) -> Option<Vec<u8>> {
@@ -95,6 +102,17 @@ impl Cache {
             }
         }
     }
+}
+
+/// Of a result of type `T` that is made from `inputs`.
+pub(crate) fn key<T>(inputs: impl Hash) -> blake3::Hash {
+    let mut hasher = Key(blake3::Hasher::new());
+    (env!("CARGO_PKG_VERSION"), *BUILD, std::any::type_name::<T>(), inputs).hash(&mut hasher);
+    hasher.0.finalize()
+}
+
+fn encode(value: &impl Serialize) -> Vec<u8> {
+    postcard::to_stdvec(value).unwrap_or_default()
 }
 
 fn write(folder: &Path, path: &Path, key: blake3::Hash, bytes: &[u8]) -> io::Result<()> {

@@ -31,6 +31,7 @@ mod script;
 mod settings;
 mod spawn_point;
 mod spin;
+mod stage;
 mod ui;
 mod viewer;
 
@@ -48,7 +49,7 @@ use crate::load::{Content, Project, SceneFile};
 use crate::lua::Names;
 use crate::output::BakedScene;
 use crate::texture::TextureSet;
-use crate::{Options, report};
+use crate::{Cache, Options, report};
 use std::collections::BTreeMap;
 
 /// One scene on its way to a pack.
@@ -58,6 +59,7 @@ struct Bake<'a> {
     hierarchy: &'a Hierarchy<'a>,
     ticks_per_second: f32,
     importer: &'a mut Importer,
+    cache: &'a Cache,
     diagnostics: &'a mut Diagnostics,
     settings: greybox_pack::scene::Settings,
     sections: Sections,
@@ -120,6 +122,7 @@ fn scene(
     diagnostics: &mut Diagnostics,
 ) -> Option<BakedScene> {
     let hierarchy = Hierarchy::new(file, diagnostics)?;
+    let cache = textures.cache();
     let ticks_per_second = project.settings.ticks_per_second() as f32;
     let mut bake = Bake {
         project,
@@ -127,6 +130,7 @@ fn scene(
         hierarchy: &hierarchy,
         ticks_per_second,
         importer,
+        cache: &cache,
         diagnostics,
         settings: settings::bake(&file.scene, ticks_per_second),
         sections: Sections { objects: hierarchy.records(), ..Sections::default() },
@@ -148,7 +152,10 @@ fn scene(
     camera_rig::bake(&mut bake);
     camera_zone::hand_over_cameras(&mut bake);
     interaction::bake(&mut bake, &colliders);
-    navigation::bake(&mut bake, &colliders);
+    bake.cached("navigation", |bake| {
+        navigation::bake(bake, &colliders);
+        Some(())
+    });
     perception::bake(&mut bake);
     let lights = light::bake(&mut bake);
     let rooms = room::bake(&mut bake);

@@ -19,6 +19,12 @@ impl Storage for Growing {
     type Of<T: Pod> = Vec<T>;
 }
 
+impl scene::Owning for Growing {
+    fn copy<T: Pod>(bytes: &[u8]) -> Vec<T> {
+        bytemuck::pod_collect_to_vec(bytes)
+    }
+}
+
 pub type Sections = scene::Sections<Growing>;
 
 /// Sections that are indexed by more than 16 bits, or not at all.

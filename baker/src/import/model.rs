@@ -1,5 +1,6 @@
 //! What every model format is imported as.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
@@ -17,6 +18,28 @@ impl Model {
     /// As in the source: once per instance, an n-gon as n - 2, degenerate ones included.
     pub fn triangle_count(&self) -> usize {
         self.surfaces.iter().map(|surface| surface.triangles.len()).sum()
+    }
+
+    /// A hash of all of it. `pictures` has the hash of each picture, by its address.
+    pub fn digest(&self, pictures: &HashMap<*const Picture, blake3::Hash>) -> blake3::Hash {
+        let mut bytes = Vec::new();
+        for Surface { material, vertices, triangles } in &self.surfaces {
+            let texture = material
+                .texture
+                .as_ref()
+                .map(|it| (it.wrap, pictures.get(&Arc::as_ptr(&it.picture))));
+            let plain = Material { texture: None, ..material.clone() };
+            bytes
+                .extend(format!("{:?}", (plain, texture, vertices.len(), triangles.len())).bytes());
+            bytes.extend(bytemuck::cast_slice::<_, u8>(triangles));
+            for &Vertex { position, normal, uv, color, bone } in vertices {
+                let rest = uv.extend(bone as f32);
+                bytes.extend(bytemuck::bytes_of(
+                    &[position, normal, color, rest].map(<[f32; 3]>::from),
+                ));
+            }
+        }
+        blake3::hash(&bytes)
     }
 
     /// The least and greatest corners of the box around the faces, if there are any.

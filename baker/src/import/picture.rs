@@ -44,6 +44,14 @@ impl Pictures {
         Ok(picture)
     }
 
+    /// The hash of each one's file, by the picture's address.
+    pub fn digests(&self) -> HashMap<*const Picture, blake3::Hash> {
+        self.by_bytes
+            .iter()
+            .map(|(bytes, picture)| (Arc::as_ptr(picture), blake3::hash(bytes)))
+            .collect()
+    }
+
     pub fn checker(&mut self) -> Arc<Picture> {
         let draw = || {
             let pixels = RgbaImage::from_fn(32, 32, |x, y| {

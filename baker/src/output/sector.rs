@@ -17,7 +17,7 @@ const SECTORS_A_SECOND: usize = 75;
 /// Logical sector 0 comes after the track's two-second pregap.
 const PREGAP_SECTORS: usize = 2 * SECTORS_A_SECOND;
 
-static EDC: Crc<u32> = Crc::<u32>::new(&CRC_32_CD_ROM_EDC);
+static EDC: Crc<u32, crc::Table<16>> = Crc::<u32, crc::Table<16>>::new(&CRC_32_CD_ROM_EDC);
 
 /// The subheader's submode byte.
 #[derive(Clone, Copy, PartialEq, Eq)]

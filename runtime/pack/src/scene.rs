@@ -142,6 +142,13 @@ macro_rules! sections {
             }
         }
 
+        impl<S: Owning> Sections<S> {
+            /// The reverse of [`Self::bytes`].
+            pub fn from_bytes<'b>(mut sections: impl Iterator<Item = &'b [u8]>) -> Self {
+                Self { $($name: S::copy::<$record>(sections.next().unwrap_or_default()),)* }
+            }
+        }
+
         impl<'a> Sections<InPlace<'a>> {
             fn split(header: &Header, mut words: &'a mut [u32]) -> Option<Self> {
                 let mut sizes = header.section_words.iter();
@@ -304,4 +311,9 @@ impl<'a> Pack<'a> {
 /// The arena that the renderer takes for a scene with this many instances, renderers and shadows.
 pub fn render_words(settings: &Settings, draws: usize) -> usize {
     2 * (DEPTH_SLOTS + settings.packet_words as usize) + draws + RENDER_WORK_BYTES / 4
+}
+
+/// Storage that holds copies of records.
+pub trait Owning: Storage {
+    fn copy<T: Pod>(bytes: &[u8]) -> Self::Of<T>;
 }

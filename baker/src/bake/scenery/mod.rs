@@ -82,7 +82,7 @@ impl Placed<'_> {
 }
 
 /// The packet memory that the scene's meshes take at their finest.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
 pub struct PacketNeed {
     total: usize,
     largest: usize,
@@ -146,26 +146,36 @@ impl<'a> Plan<'a> {
         for Placed { renderer, part, .. } in placed.iter().filter(|it| stored.insert(it.part.id)) {
             *bake.mesh_shares.entry(renderer.mesh.name()).or_default() += part.triangles.len();
         }
-        let (moving, fixed): (Vec<_>, Vec<_>) = placed.iter().partition(|it| it.moves());
-        let unit_bits = world_unit_bits(&fixed);
-        bake.settings.world_unit_bits = unit_bits;
-
-        let fog = bake.settings.fog;
-        let encoder =
-            Encoder::new(&mut bake.sections, &finishes, fog.is_on() && fog.color != Rgb::BLACK);
-        let mut looks = Looks::new(encoder, lights);
-        let mut ground = Ground::new(&placed);
-        let built = statics(&fixed, &mut looks, &mut ground, rooms, unit_bits);
-        let leaves = bake.diagnostics.take(built)?;
-        bake.settings.outdoor_nodes = nodes::bake(looks.encoder.sections, &leaves);
-        renderer::bake(&moving, &mut looks, bake.diagnostics);
-        blob_shadow::bake(bake.hierarchy, &mut looks, &ground);
-        sky::bake(bake.file.scene.sky.as_ref(), &mut looks);
-
-        bake.report
-            .insert("triangles".into(), json!({"placed": looks.placed, "stored": looks.stored}));
-        Some(looks.packets)
+        let textures = format!("{:?}", sheet.placements);
+        bake.cached(&textures, |bake| draw(bake, &placed, &finishes, lights, rooms))
     }
+}
+
+fn draw(
+    bake: &mut Bake,
+    placed: &[Placed],
+    finishes: &[geometry::Finish],
+    lights: &Lights,
+    rooms: &Rooms,
+) -> Option<PacketNeed> {
+    let (moving, fixed): (Vec<_>, Vec<_>) = placed.iter().partition(|it| it.moves());
+    let unit_bits = world_unit_bits(&fixed);
+    bake.settings.world_unit_bits = unit_bits;
+
+    let fog = bake.settings.fog;
+    let encoder =
+        Encoder::new(&mut bake.sections, finishes, fog.is_on() && fog.color != Rgb::BLACK);
+    let mut looks = Looks::new(encoder, lights);
+    let mut ground = Ground::new(placed);
+    let built = statics(&fixed, &mut looks, &mut ground, rooms, unit_bits);
+    let leaves = bake.diagnostics.take(built)?;
+    bake.settings.outdoor_nodes = nodes::bake(looks.encoder.sections, &leaves);
+    renderer::bake(&moving, &mut looks, bake.diagnostics);
+    blob_shadow::bake(bake.hierarchy, &mut looks, &ground);
+    sky::bake(bake.file.scene.sky.as_ref(), &mut looks);
+
+    bake.report.insert("triangles".into(), json!({"placed": looks.placed, "stored": looks.stored}));
+    Some(looks.packets)
 }
 
 /// The GTE keeps seams closed out to 64 m at 9 bits, and out to 128 m at 8.

@@ -290,3 +290,39 @@ fn bakes_at_once_and_what_a_killed_one_left_end_in_one_whole_game() {
     assert_eq!(desk.list("out"), desk.list("good"));
     assert!(desk.read("out/my game.bin") == desk.read("good/my game.bin"));
 }
+
+#[test]
+fn a_cached_bake_follows_every_kind_of_edit() {
+    let desk = Desk::new();
+    let edit = |file: &str, from: &str, to: &str| {
+        let text = String::from_utf8(desk.read(file)).unwrap();
+        assert!(text.contains(from));
+        desk.write(file, text.replace(from, to));
+    };
+    let parts = r#"{"mesh_renderer": {"mesh": "a.obj"}, "collider": {"type": "mesh"}, "nav_mesh_surface": {}}"#;
+    let script = r#"{"lua_behaviour": {"script": "a.lua"}}"#;
+    desk.write("game/main.scene.json", format!(r#"{{"objects": [{{"scale": 4, "components": {parts}}}, {{"components": {script}}}, {{"components": {{"camera": {{}}}}}}]}}"#));
+    desk.write(
+        "game/a.obj",
+        "mtllib a.mtl\nusemtl a\nv 0 0 0\nv 0 0 1\nv 1 0 1\nv 1 0 0\nf 1 2 3 4",
+    );
+    desk.write("game/a.mtl", "newmtl a\nKd 1 0 0");
+    desk.write("game/a.lua", "print(1)");
+    desk.greybox("bake game", 0);
+    for (index, (file, from, to)) in [
+        ("a.lua", "1", "'two'"),
+        ("a.obj", "v 1 0 1", "v 2 0 1"),
+        ("a.mtl", "1 0 0", "0 1 0"),
+        ("main.scene.json", "4", "5"),
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        let before = desk.read("game/build/my game.bin");
+        edit(&format!("game/{file}"), from, to);
+        desk.greybox("bake game", 0);
+        desk.greybox(&format!("bake game --out cold{index}"), 0);
+        let warm = desk.read("game/build/my game.bin");
+        assert!(warm != before && warm == desk.read(&format!("cold{index}/my game.bin")), "{file}");
+    }
+}

@@ -113,6 +113,9 @@ fn the_tutorial_s_steps_lead_to_a_disc() {
             }),
         }
     }
-    keep_picture("tutorial", &Screenshot::load(&desk.path("game/tests/golden/win-200.png")).unwrap());
+    keep_picture(
+        "tutorial",
+        &Screenshot::load(&desk.path("game/tests/golden/win-200.png")).unwrap(),
+    );
     assert!(desk.path("game/build/start.png").is_file());
 }
