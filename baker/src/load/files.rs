@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::diagnostic::{Diagnostic, Source};
 
 pub const MIB: u64 = 1 << 20;
@@ -13,7 +15,8 @@ pub fn beside(holder: &Path, written: &str) -> PathBuf {
     joined.components().filter(|part| *part != Component::CurDir).collect()
 }
 
-/// The file at `path`, or the only one whose path differs from it in letter case alone.
+/// The file at `path`, or the only one whose path differs from it in letter case or in how
+/// accents are encoded.
 pub fn locate(path: &Path) -> Result<PathBuf, Diagnostic> {
     if path.is_file() {
         return Ok(path.to_owned());
@@ -26,8 +29,9 @@ pub fn locate(path: &Path) -> Result<PathBuf, Diagnostic> {
         }
         let wanted = part.as_os_str().to_string_lossy();
         let names = names_in(&found);
-        let lower = wanted.to_lowercase();
-        let alike: Vec<_> = names.iter().filter(|name| name.to_lowercase() == lower).collect();
+        let plain = |name: &str| normalized(name.to_lowercase());
+        let lower = plain(&wanted);
+        let alike: Vec<_> = names.iter().filter(|name| plain(name) == lower).collect();
         match alike[..] {
             [name] => found.push(name),
             [] => {
@@ -82,7 +86,13 @@ pub fn read_text(path: &Path, limit: u64) -> Result<Source, Diagnostic> {
             .in_file(path)
             .cure("save the file as UTF-8")
     })?;
-    Ok(Source { path: path.to_owned(), text })
+    Ok(Source { path: path.to_owned(), text: normalized(text) })
+}
+
+/// With accents composed, as macOS does not always have them, and a lone CR made a line feed.
+pub fn normalized(text: String) -> String {
+    let text = if text.is_ascii() { text } else { text.nfc().collect() };
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
 }
 
 /// The error holds the text with replacement characters where it is damaged.

@@ -2,6 +2,7 @@
 
 mod animation;
 mod disc;
+mod fields;
 mod harness;
 mod instruments;
 mod level;

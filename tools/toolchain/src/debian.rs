@@ -19,6 +19,7 @@ pub struct Program {
 
 pub const CD_INFO: Program = Program { package: "libcdio-utils", path: "usr/bin/cd-info" };
 pub const FFMPEG: Program = Program { package: "ffmpeg", path: "usr/bin/ffmpeg" };
+pub const LUACHECK: Program = Program { package: "lua-check", path: "usr/bin/luacheck" };
 pub const MEDNAFEN: Program = Program { package: "mednafen", path: "usr/games/mednafen" };
 pub const XDOTOOL: Program = Program { package: "xdotool", path: "usr/bin/xdotool" };
 pub const XVFB: Program = Program { package: "xvfb", path: "usr/bin/Xvfb" };
@@ -26,7 +27,7 @@ pub const XVFB: Program = Program { package: "xvfb", path: "usr/bin/Xvfb" };
 /// Fetches whatever the tests need and this machine lacks.
 pub fn fetch_all() -> Result<()> {
     core()?;
-    [CD_INFO, FFMPEG, MEDNAFEN, XDOTOOL, XVFB]
+    [CD_INFO, FFMPEG, LUACHECK, MEDNAFEN, XDOTOOL, XVFB]
         .iter()
         .try_for_each(|program| program.command().map(drop))
 }
@@ -52,6 +53,17 @@ impl Program {
         let root = unpack(self.package)?;
         let mut command = Command::new(root.join(self.path));
         command.env("LD_LIBRARY_PATH", env::join_paths(library_folders(&root))?);
+        if self.package == LUACHECK.package {
+            // It is a script, which its interpreter and its modules may have been fetched with.
+            let search = env::var_os("PATH").unwrap_or_default();
+            let folders = [root.join("usr/bin")].into_iter().chain(env::split_paths(&search));
+            let modules = root.join("usr/share/lua/5.1");
+            let native =
+                library_folders(&root).into_iter().map(|it| format!("{}/5.1/?.so;", it.display()));
+            command.env("PATH", env::join_paths(folders)?);
+            command.env("LUA_PATH", format!("{0}/?.lua;{0}/?/init.lua;;", modules.display()));
+            command.env("LUA_CPATH", native.collect::<String>() + ";");
+        }
         if self.package == XVFB.package {
             command.current_dir(&root);
             let keyboards = root.join("usr/share/X11/xkb");

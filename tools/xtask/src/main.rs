@@ -24,7 +24,7 @@ enum Task {
         #[arg(long, value_parser = ["duckstation"], conflicts_with = "full")]
         emulator: Option<String>,
     },
-    /// Run rustfmt and Clippy alone, on host and console code
+    /// Run rustfmt, luacheck and Clippy alone, on host and console code
     Lint,
     /// Rebuild the runtime and boot ROM in targets/prebuilt
     Runtime,
@@ -89,6 +89,18 @@ fn test_samples(emulator: &str) -> Result<()> {
 fn lint() -> Result<()> {
     announce("Checking the format");
     run(&mut cargo("fmt --all --check"))?;
+    announce("Linting the Lua scripts");
+    let mut luacheck = debian::LUACHECK.command()?;
+    luacheck.current_dir(workspace_root()).args([
+        "--quiet",
+        "scenes",
+        "tools/cli/templates",
+        "emu-tests",
+    ]);
+    ensure!(
+        luacheck.status().context("cannot start luacheck")?.success(),
+        "luacheck rejects the scripts"
+    );
     announce("Linting the host code");
     run(&mut cargo("clippy --locked --workspace --all-targets -- -D warnings"))?;
     announce("Linting the console code");

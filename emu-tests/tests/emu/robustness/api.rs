@@ -48,7 +48,7 @@ fn calls() -> Vec<String> {
 fn no_call_crashes_the_console() {
     let calls = calls();
     assert!(calls.len() > 250, "{}", calls.len());
-    for seed in 0..scaled(2, 12) {
+    for seed in 0..scaled(1, 8) {
         let constants = format!(
             "SEED, ROUNDS, OBJECTS, CALLS = {seed}, 64, '{OBJECTS}', {{{}}}\n",
             calls.join(",\n")

@@ -1,4 +1,4 @@
-//! Input that asks for far too much.
+//! Input that is odd, or asks for far too much.
 
 use emu_tests::{Project, json};
 
@@ -50,4 +50,22 @@ fn a_bake_writes_only_inside_its_folder_whatever_the_name() {
                 .contains("usable as a file name")
         );
     }
+}
+
+#[test]
+fn decomposed_accents_and_lone_carriage_returns_give_the_same_disc() {
+    let disc = |accent: &str, file_accent: &str, line_end: &str| {
+        let object = json!({"name": format!("Caf{accent}"), "components": {
+            "lua_behaviour": {"script": "a.lua"}, "mesh_renderer": {"mesh": "caf\u{e9}.obj"}}});
+        Project::with_scene(json!({"objects": [object]}))
+            .file(
+                "a.lua",
+                format!("-- a remark{line_end}print(GameObject.Find('Caf{accent}')){line_end}"),
+            )
+            .file(&format!("caf{file_accent}.obj"), "v 0 0 0\nv 1 0 0\nv 1 1 0\nf 1 2 3")
+            .bake()
+            .game
+            .bin
+    };
+    assert!(disc("\u{e9}", "\u{e9}", "\n") == disc("e\u{301}", "e\u{301}", "\r"));
 }

@@ -118,7 +118,7 @@ impl Strip {
         };
         let Stage { color, uv, page, .. } = knots[1].stage;
         let command =
-            SHADED_QUAD | color & Stage::TRANSLUCENT | u32::from(self.is_textured) * TEXTURED;
+            SHADED_QUAD | color & Stage::TRANSLUCENT | (u32::from(self.is_textured) * TEXTURED);
         if !self.is_textured {
             put(brush.draw_mode | u32::from(page));
         }

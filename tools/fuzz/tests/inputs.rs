@@ -1,11 +1,11 @@
-//! Each file in `findings` is named for its target, and once made that fail.
+//! Each file in `inputs` is named for its target.
 
 use std::fs;
 
 #[test]
-fn no_finding_fails_any_more() {
+fn every_kept_input_passes() {
     let files: Vec<_> =
-        fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/findings")).unwrap().flatten().collect();
+        fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/inputs")).unwrap().flatten().collect();
     assert!(!files.is_empty());
     for file in files {
         let name = file.file_name().into_string().unwrap();
