@@ -4,6 +4,6 @@ max_line_length = 140
 allow_defined_top = true
 unused_args = false
 -- The API's names start with a capital, and the bake checks them.
-ignore = {"131", "113/[A-Z].*"}
+ignore = {"131", "11[23]/[A-Z].*"}
 -- The language's own tests are odd on purpose.
 files["emu-tests/lua"] = {only = {"0.."}}

@@ -200,6 +200,9 @@ fn every_default_and_bound_in_the_schema_loads() {
         for (key, field) in record["properties"].as_object().unwrap() {
             for value in ["default", "minimum", "maximum"].iter().filter_map(|it| field.get(it)) {
                 let mut component = serde_json::json!({key: value});
+                if kind == "camera_zone" {
+                    component["camera"] = "A".into();
+                }
                 for required in record["required"].as_array().unwrap() {
                     let key = required.as_str().unwrap();
                     let is_path = matches!(key, "script" | "audio_clip");

@@ -3,9 +3,10 @@
 local V, huge = Vector3, math.huge
 local numbers = {0, 1, -1, 2, 0.5, 3, 15, 100, 0.0001, 32767.9, -32768.0, huge, -huge, math.maxinteger, math.mininteger}
 local vectors = {V(), V(1, 2, 3), V(0, -1, 0), V(0.0001, 0, 0), V(32767, 32767, 32767), V(-32768, 0, -32768), V(1999, 1, 0)}
-local strings = {"", "a/b/", "%s%99d%", "[#ff{n:9.9}\255", ("long "):rep(200), "idle", "walk", "beep", "ball", "key", "n", "cross", "move",
-  "Hud", "Box", "Text", "Image", "Bar", "Button", "Toggle", "Slider", "other", "hall", "fr", "sparks", "Start", "Hero", "Push", "#f80",
-  "position", "opacity", "value", "color", "reveal", "linear", "fixed", "first_person", "third_person_orbit", "third_person_tank", "interact"}
+local strings = {"", "a/b/", "%s%99d%", "[#ff{n:9.9}\255", ("long "):rep(200), "idle", "walk", "beep", "ball", "key",
+  "n", "cross", "move", "Hud", "Box", "Text", "Image", "Bar", "Button", "Toggle", "Slider", "other", "hall", "fr",
+  "sparks", "Start", "Hero", "Push", "#f80", "position", "opacity", "value", "color", "reveal", "linear", "fixed",
+  "first_person", "third_person_orbit", "third_person_tank", "interact"}
 local cycle = {}
 cycle[1] = cycle
 local tables = {{}, {1, 2, 99}, cycle, {layers = {0}, triggers = true, ignore = 4}, {a = {b = V()}}}
