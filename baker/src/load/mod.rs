@@ -36,7 +36,7 @@ pub use loading::Loading;
 pub use material::{Blend, FlipBook, Material, MaterialSource, TextureBits, TextureSource, Wrap};
 pub use overrides::Overrides;
 pub use physics::Physics;
-pub use prefab::{Children, Pool, Prefab};
+pub use prefab::{Children, Original, Pool, Prefab};
 pub(crate) use project::short_name;
 pub use project::{Content, Project, SceneFile, project};
 pub use properties::{Literal, Properties, Property};

@@ -99,12 +99,34 @@ impl Field for Prefab {
     }
 }
 
+/// The file that an object is a copy of. It holds no objects, so that a walk of a scene meets each once.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Original(pub PathBuf);
+
+impl Field for Original {
+    fn read(node: &Node, slot: Slot, reader: &mut Reader) -> Option<Self> {
+        Prefab::read(node, slot, reader).map(|prefab| Self(prefab.path))
+    }
+
+    fn label() -> String {
+        Prefab::label()
+    }
+
+    fn schema(rules: Rules, catalog: &mut Catalog) -> Value {
+        Prefab::schema(rules, catalog)
+    }
+}
+
 /// What an object starts as, if it names a prefab.
 pub(super) fn base(node: &Node, reader: &mut Reader) -> Option<Object> {
     let member = node.as_object()?.get("prefab")?;
     let slot = Slot { key: "\"prefab\"", rules: Rules::NONE, record: node };
     let prefab = Option::<Prefab>::read(&member.value, slot, reader)??;
     let copies = &mut reader.session.prefabs.copies;
+    if *copies > RECORDS {
+        // The copy that passed the limit has reported it.
+        return None;
+    }
     *copies += prefab.object.family_size();
     if *copies > RECORDS {
         let problem =

@@ -5,12 +5,10 @@ use greybox_pack::limits::FAR;
 use greybox_pack::particle::MOST_PARTICLES;
 
 use super::json::{Node, Reader, record, within};
-use super::prefab::base;
+use super::prefab::{Original, base};
 use super::ui::{Canvas, FileOr};
 use super::values::{COORDINATE, DISTANCE, LENGTH};
-use super::{
-    Children, Color, Components, Physics, Pool, Prefab, Reference, Scale, SceneAudio, Spanned,
-};
+use super::{Children, Color, Components, Physics, Pool, Reference, Scale, SceneAudio, Spanned};
 use crate::diagnostic::Diagnostic;
 
 record! {
@@ -101,7 +99,7 @@ record! {
         name: String;
         /// A file that holds an object, or a glTF level. This one is a copy of it, and overrides
         /// what it gives.
-        prefab: Option<Prefab>;
+        prefab: Option<Original>;
         /// Changes to the objects inside the prefab, at any depth.
         overrides: super::Overrides;
         /// Metres from the parent, in the parent's space.

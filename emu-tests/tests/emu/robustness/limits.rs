@@ -25,7 +25,7 @@ fn prefabs_that_multiply_are_refused() {
         (format!("{level}.prefab.json"), json!({"children": children}).to_string().into())
     };
     let said = refusal(json!({"prefab": "0.prefab.json"}), &(0..8).map(prefab).collect::<Vec<_>>());
-    assert!(said.contains("prefabs make more than"), "{said}");
+    assert_eq!(said.matches("prefabs make more than").count(), 1, "{said}");
 }
 
 #[test]
