@@ -56,6 +56,8 @@ fn it_climbs_a_step_up_to_its_offset_and_no_higher() {
         (0.3, 0.32, false),
         (0.6, 0.59, true),
         (0.1, 0.12, false),
+        (0.05, 0.05, true),
+        (0.05, 0.08, false),
         (0.0, 0.05, false),
     ] {
         for yaw in [0.0, 25.0] {

@@ -20,6 +20,7 @@ const SLOP: Fixed = millimetres(1);
 const STILL: Fixed = Fixed::from_bits(16);
 /// A plane whose normal points down more than this stops a jump; others turn it aside.
 const CEILING: Unit = percent(-50);
+const LEVEL: Unit = percent(99);
 
 /// The bodies that a character has walked into, and their normals.
 pub type Bumps = heapless::Vec<(ColliderId, Direction), 4>;
@@ -34,6 +35,8 @@ pub struct Stride<'s, 'c> {
     /// The most that the ground can raise it, and the most that it follows the ground down.
     lift: Fixed,
     sink: Fixed,
+    /// How far the slope that it is on may rise before its top edge.
+    crest: Fixed,
     /// Obstacles are known as far out as this.
     range: Fixed,
 }
@@ -69,6 +72,7 @@ pub fn take(
         foothold,
         lift: stepping.max(climb + motion.y.max(Fixed::ZERO)) + SLOP * 2,
         sink: if sticks && foothold.is_some() { build.step + climb } else { Fixed::ZERO },
+        crest: if character.footing.normal.0[1] < LEVEL { climb } else { Fixed::ZERO },
         range,
     };
     let mut obstacles = Obstacles::new(build.skin >> 1);
@@ -197,10 +201,14 @@ impl<'c> Stride<'_, 'c> {
         }
         let above_feet = radius - mul(radius, landing.normal.0[1]);
         let touched = landing.height + above_feet;
+        let excess = self.foothold.map_or(Fixed::ZERO, |height| touched - height - step - SLOP * 2);
         if landing.normal.0[1] >= least_upright {
-            return Footfall::Ground(touched);
+            // A round foot meets a low edge at a gentle angle, but the edge is still a step.
+            let is_edge = landing.upright > landing.normal.0[1] + percent(1);
+            let is_too_high = is_edge && excess > self.crest;
+            return if is_too_high { Footfall::Blocked } else { Footfall::Ground(touched) };
         }
-        let is_in_reach = self.foothold.is_none_or(|height| touched <= height + step + SLOP * 2);
+        let is_in_reach = excess <= 0;
         if landing.upright >= least_upright && above_feet <= step + SLOP && is_in_reach {
             return Footfall::Ground(touched);
         }
