@@ -7,12 +7,14 @@ use emu_tests::{corpus, json, keep_picture, scaled};
 use glam::DVec3;
 use greybox_baker::diagnostic::Diagnostics;
 use greybox_baker::import::Importer;
+use greybox_pack::host::STACK_BYTES;
 use greybox_pack::mesh::{Cluster, Triple};
 use greybox_pack::scene::{Header, Pack};
 
 /// In the model's metres, from the pack in the console's RAM.
 fn posed_vertices(ram: &[u8]) -> Vec<DVec3> {
-    let (start, header) = (0..ram.len())
+    // The stack may hold a copy of the header.
+    let (start, header) = (0..ram.len() - STACK_BYTES)
         .step_by(4)
         .rev()
         .find_map(|at| Some((at, Header::read(&ram[at..])?)))
