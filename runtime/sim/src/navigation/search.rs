@@ -14,6 +14,8 @@ use super::mesh::{Mesh, Point, coarse, distance, to_surface};
 pub const SNAP: Fixed = Fixed::from_bits(1 << 16);
 /// A goal's coordinates are kept within this, so that their products fit.
 const FARTHEST: i32 = 32_000;
+/// Ground that is farther than this above or below the goal is another floor.
+const STOREY: Fixed = Fixed::from_bits(2 << 16);
 
 const START_CYCLES: i32 = 4500;
 const REGION_CYCLES: i32 = 400;
@@ -130,10 +132,14 @@ impl<'a> Search<'a> {
                     continue;
                 }
                 spent += 2 * LINK_CYCLES;
-                let point = crossing(link, from, goal);
+                // On another floor, the straight way to the goal says nothing of the way to take.
+                let is_astray =
+                    (mesh.regions[usize::from(link.to)].height - self.goal_height).abs() > STOREY;
+                let point = if is_astray { middle(link) } else { crossing(link, from, goal) };
                 let cost = cost + distance(from, point);
                 let total = cost + distance(point, goal);
-                if stamp != open || total < other.total {
+                if stamp != open || if is_astray { cost < other.cost } else { total < other.total }
+                {
                     let point = [point[0] as i16, point[1] as i16];
                     *other = Visit {
                         stamp: open,
@@ -248,6 +254,12 @@ impl<'a> Search<'a> {
         heap[hole] = last;
         Some(top as usize & 0xFFFF)
     }
+}
+
+#[inline(always)]
+fn middle(link: &Link) -> Point {
+    let (edge, along) = (link.edges[1].into(), link.span[0].midpoint(link.span[1]).into());
+    if link.axis() == 0 { [edge, along] } else { [along, edge] }
 }
 
 /// Where the link arrives, on the shortest way from `from` to `goal` that goes by it.
