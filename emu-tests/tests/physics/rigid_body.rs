@@ -137,7 +137,7 @@ fn bodies_that_are_thrown_hard_stay_in_a_closed_mesh() {
         bodies.chain([json!({"components": {"collider": {"mesh": "course.obj"}}})]).collect();
     let project = Project::with_scene(json!({"objects": objects}));
     let mut it = Simulation::new(&project.file("course.obj", course::obj(&course::triangles())));
-    for round in 0..scaled(20, 200) {
+    for round in 0..scaled(20, 3000) {
         for index in 0..6 {
             let angle = (round * 6 + index) as f32;
             let speed = [8.0, 30.0, 150.0][round % 3];

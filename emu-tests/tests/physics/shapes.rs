@@ -115,9 +115,11 @@ fn rays_and_sphere_casts_agree_with_floating_point() {
                 let gap =
                     theirs.distance_to_point(&pose, origin + way * distance.to_num::<f32>(), false);
                 assert!((gap - radius).abs() <= TOLERANCE, "{said}: {gap}");
+                // Now and then `parry3d` misses with one size of ball where it hits with a ray.
+                let wider =
+                    sweep(radius + 2.0 * TOLERANCE).or_else(|| sweep(radius + 3.0 * TOLERANCE));
                 assert!(
-                    sweep(radius + 2.0 * TOLERANCE)
-                        .is_some_and(|it| it <= distance.to_num::<f32>() + TOLERANCE),
+                    wider.is_some_and(|it| it <= distance.to_num::<f32>() + TOLERANCE),
                     "{said}"
                 );
                 hits += 1;

@@ -2,6 +2,7 @@
 
 use greybox_pack::Fixed;
 use greybox_pack::collider::{BodyFlags, ColliderFlags, ColliderId, RigidBody};
+use greybox_pack::convex::Convex;
 use greybox_pack::math::{Direction, Unit, Vec3, fraction};
 
 use crate::collision::math::{along, dot, level_length, millimetres, mul, percent, shrink_all};
@@ -148,7 +149,10 @@ fn advance(
     }
     let mut obstacles = Obstacles::new(SLOP * 8);
     survey(&body, colliders, objects, step, &mut obstacles);
-    let travel = collide(&mut body, bodies, colliders, obstacles.all(), step, &mut struck);
+    let mut travel = collide(&mut body, bodies, colliders, obstacles.all(), step, &mut struck);
+    if obstacles.forgotten < Fixed::MAX {
+        travel = shortened(travel, obstacles.forgotten, colliders.shape(body.collider));
+    }
     drop(obstacles);
     let has_moved = travel.abs().largest() > SLOP >> 2;
     if has_moved {
@@ -193,6 +197,18 @@ fn survey<'c>(
         }
     });
     obstacles.drop_hidden();
+}
+
+/// A fast body among many pieces stops before those that it could not keep track of. One that
+/// touches as many still moves, by too little for its middle to pass through any.
+#[cold]
+fn shortened(travel: Vec3, room: Fixed, shape: &Convex) -> Vec3 {
+    let half = half_bounds(shape);
+    let room = room.max(half.x.min(half.y).min(half.z) >> 1);
+    match travel.split() {
+        Some((direction, length)) if length > room => along(direction, room),
+        _ => travel,
+    }
 }
 
 /// Returns how far the body moves, and leaves it the velocity that it has on arriving.

@@ -24,12 +24,21 @@ pub struct Obstacle<'c> {
     rank: Fixed,
     /// No other plane hides it.
     is_exposed: bool,
+    /// The least gap of the pieces that have been dropped for being behind its plane.
+    shields: Fixed,
 }
 
 impl<'c> Obstacle<'c> {
     pub fn new(piece: Piece<'c>, contact: &Contact, gap: Fixed) -> Self {
         let rank = gap - mul(FLOOR_HEAD_START, contact.normal.0[1]);
-        Self { normal: contact.normal, gap, piece, rank, is_exposed: contact.on_face }
+        Self {
+            normal: contact.normal,
+            gap,
+            piece,
+            rank,
+            is_exposed: contact.on_face,
+            shields: Fixed::MAX,
+        }
     }
 }
 
@@ -38,12 +47,14 @@ pub struct Obstacles<'c> {
     list: heapless::Vec<Obstacle<'c>, MOST_OBSTACLES>,
     /// How far a piece may stick out of a plane and still count as behind it.
     flush: Fixed,
+    /// The least gap of the pieces that no plane in the list stands for, when they were too many.
+    pub forgotten: Fixed,
 }
 
 impl<'c> Obstacles<'c> {
     #[inline(always)]
     pub fn new(flush: Fixed) -> Self {
-        Self { list: heapless::Vec::new(), flush }
+        Self { list: heapless::Vec::new(), flush, forgotten: Fixed::MAX }
     }
 
     #[inline(always)]
@@ -63,7 +74,9 @@ impl<'c> Obstacles<'c> {
                 core::mem::swap(other, &mut moving);
             }
         }
-        self.list.push(moving).ok();
+        if let Err(farthest) = self.list.push(moving) {
+            self.forgotten = self.forgotten.min(farthest.gap).min(farthest.shields);
+        }
     }
 
     /// The edge of the next tile of a wall or floor would give a plane that trips the shape up.
@@ -78,8 +91,12 @@ impl<'c> Obstacles<'c> {
                 let ahead = dot(shape.origin - front.origin, normal) + reach(shape, normal)[0];
                 ahead <= reach(front, normal)[0] + self.flush
             };
-            if !obstacle.is_exposed && self.list[..index].iter().any(hides) {
-                self.list.remove(index);
+            if !obstacle.is_exposed
+                && let Some(nearer) = self.list[..index].iter().position(hides)
+            {
+                let Obstacle { gap, shields, .. } = self.list.remove(index);
+                self.list[nearer].shields = self.list[nearer].shields.min(gap);
+                self.forgotten = self.forgotten.min(shields);
             } else {
                 index += 1;
             }
