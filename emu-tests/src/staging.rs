@@ -41,7 +41,9 @@ pub struct Slides(pub Run);
 impl Slides {
     #[track_caller]
     pub fn new(project: &Project) -> Self {
-        let mut run = project.bake().boot_exe();
+        let game = project.bake();
+        // A large scene leaves no room for a stand-alone EXE.
+        let mut run = if game.path("exe").exists() { game.boot_exe() } else { game.boot_disc() };
         run.frames(1);
         Self(run)
     }
