@@ -5,8 +5,10 @@ use emu_tests::{Project, json};
 
 use crate::table::{Table, Target};
 
-/// Each step logs a figure.
+/// Each step logs a figure. `Update` stands for a game's work: a frame with none is ready before
+/// the blank that follows its pad sample, and the first that is not would count as late.
 const SAVES: &str = "
+    function Update() for _ = 1, 4000 do end end
     local function timed(what, request, ...)
         local arguments, start, finished = {...}, Time.Now(true), false
         arguments[#arguments + 1] = function(result) assert(result) finished = true end
