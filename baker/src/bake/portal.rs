@@ -52,7 +52,6 @@ pub fn bake(bake: &mut Bake, rooms: &Rooms) {
             flags,
             rooms: [from, to],
             half_size: [half.x, half.y].map(fixed::number),
-            sight: Sight::default(),
         });
     }
     for (room, ways_out) in bake.sections.rooms.iter_mut().zip(&doorways) {

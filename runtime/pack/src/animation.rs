@@ -9,6 +9,7 @@ use crate::curve::{Curves, Moment};
 use crate::math::Vec3;
 use crate::object::{ObjectId, Switch, Transform};
 use crate::scene::Run;
+use crate::skeleton::Poses;
 
 /// They are sorted by object. An object may have one of each kind.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -88,6 +89,7 @@ pub struct Clip {
     pub bones: u32,
     /// A skeleton's keys count time in 2 to the power of this many beats.
     pub time_bits: u32,
+    pub poses: Poses,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]

@@ -21,10 +21,10 @@ pub const WORLD_REACH: i32 = 16_000;
 /// The GTE's light matrix has three rows.
 pub const DIRECTIONAL_LIGHTS: usize = 3;
 
-/// Most positions, and most shades, in a cluster. Indices are byte offsets of words, and the
-/// GTE takes vertices in threes.
-pub const CLUSTER_VERTICES: usize = 63;
-pub const CLUSTER_FACES: usize = 128;
+/// Most positions, and most shades, in a cell. The scratchpad has 64 of each, and the GTE takes
+/// vertices in threes.
+pub const CELL_VERTICES: usize = 63;
+pub const CELL_FACES: usize = 127;
 
 /// The farthest that a camera can see, in metres.
 pub const FAR: i32 = 500;
@@ -38,4 +38,4 @@ pub const GRID_BITS: i32 = 12;
 /// Entries in each of the two ordering tables.
 pub const DEPTH_SLOTS: usize = 4096;
 /// What the renderer keeps in the arena whatever the scene, besides tables and packets.
-pub const RENDER_WORK_BYTES: usize = 12 * 1024 + 512;
+pub const RENDER_WORK_BYTES: usize = 18 * 1024;

@@ -191,6 +191,12 @@ pub struct Emitter {
     pub anchor: Vec3,
     /// No particle was born farther from the anchor along any axis.
     pub spread: i32,
+}
+
+/// What the renderer keeps about the emitter of the same index.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct EmitterSight {
     pub residence: Residence,
     /// Where it shows in this frame; empty if nowhere.
     pub window: Window,

@@ -4,7 +4,6 @@ use bitflags::bitflags;
 use bytemuck::{Pod, Zeroable};
 
 use crate::Fixed;
-use crate::limits::{SCREEN_HEIGHT, SCREEN_WIDTH};
 use crate::math::Vec3;
 use crate::object::ObjectId;
 use crate::scene::Run;
@@ -55,7 +54,6 @@ pub struct Portal {
     pub rooms: [RoomId; 2],
     /// Half the width and height, in the object's XY plane.
     pub half_size: [Fixed; 2],
-    pub sight: Sight,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
@@ -78,7 +76,7 @@ pub struct Sight {
     pub window: Window,
 }
 
-/// A rectangle of the screen, in pixels from its centre, with Y down.
+/// A rectangle of a viewport, in pixels from its centre, with Y down.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C, align(4))]
 pub struct Window {
@@ -90,10 +88,6 @@ pub struct Window {
 
 impl Window {
     pub const EMPTY: Self = Self { left: 0, top: 0, right: 0, bottom: 0 };
-    pub const SCREEN: Self = {
-        let (right, bottom) = (SCREEN_WIDTH as i16 / 2, SCREEN_HEIGHT as i16 / 2);
-        Self { left: -right, top: -bottom, right, bottom }
-    };
 
     pub fn is_empty(self) -> bool {
         self.left >= self.right || self.top >= self.bottom

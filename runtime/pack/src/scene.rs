@@ -17,16 +17,17 @@ use crate::convex::Convex;
 use crate::curve::Key;
 use crate::input::NamedAction;
 use crate::limits::{DEPTH_SLOTS, RENDER_WORK_BYTES};
+use crate::material::Material;
 use crate::math::Rgb;
 use crate::math::Vec3;
-use crate::mesh::{BlobShadow, Effect, Floor, Instance, Level, Look, Mesh, Node, Renderer};
+use crate::mesh::{BlobShadow, Floor, Instance, Level, Mesh, Node, Renderer, Sky};
 use crate::navigation::{Agent, Door, Link, NavigationSettings, Region, Surface, Visit};
 use crate::object::{Camera, DirectionalLight, FlyCamera, Object, PointLight, Spin, Switch};
-use crate::particle::{Burst, Emitter, Flight, Particle, ParticleEffect, Stage};
+use crate::particle::{Burst, Emitter, EmitterSight, Flight, Particle, ParticleEffect, Stage};
 use crate::player::{CameraRig, CameraZone, Interactable, InteractionRay, Player, SpawnPoint};
-use crate::room::{Doorway, Portal, Room};
+use crate::room::{Doorway, Portal, Room, Sight};
 use crate::script::{Behaviour, Identity, Pool, Property, ScriptSettings, Subscriber, Tag};
-use crate::skeleton::{BoneAttachment, Joint, Limb, Skeleton, Skin, SkinLevel};
+use crate::skeleton::{BoneAttachment, BoneMatrices, Joint, Skeleton};
 use crate::timeline::{Cue, Timeline, Track};
 
 pub const MAGIC: [u8; 4] = *b"GBXP";
@@ -63,6 +64,8 @@ pub struct Settings {
     pub outdoor_nodes: Run,
     /// The size of each of the two packet buffers.
     pub packet_words: u32,
+    /// A view of more triangles than this gives up distant detail.
+    pub detail_budget: u32,
 }
 
 /// There is none unless `end` is beyond `start`.
@@ -208,16 +211,18 @@ sections! {
     rooms: Room,
     doorways: Doorway,
     portals: Portal,
+    /// For each portal, the part of the screen that it covers.
+    openings: Sight,
     nodes: Node,
     instances: Instance,
     renderers: Renderer,
     blob_shadows: BlobShadow,
     floors: Floor,
-    /// At most one: a dome around the camera.
-    sky: Look,
+    /// At most one.
+    sky: Sky,
     meshes: Mesh,
     levels: Level,
-    effects: Effect,
+    materials: Material,
     geometry: u32,
     animators: Animator,
     anchors: Anchor,
@@ -229,15 +234,15 @@ sections! {
     bone_attachments: BoneAttachment,
     /// Room for the largest skeleton's pose.
     joints: Joint,
-    skins: Skin,
-    skin_levels: SkinLevel,
-    limbs: Limb,
-    /// Skeletons' keys, and the vertices that follow their bones.
+    /// Room for the skeletons that wait to be drawn together.
+    bone_matrices: BoneMatrices,
+    /// Skeletons' keys and poses.
     motion: u32,
     timelines: Timeline,
     tracks: Track,
     cues: Cue,
     emitters: Emitter,
+    emitter_sights: EmitterSight,
     particle_effects: ParticleEffect,
     bursts: Burst,
     flights: Flight,
@@ -310,7 +315,7 @@ impl<'a> Pack<'a> {
 
 /// The arena that the renderer takes for a scene with this many instances, renderers and shadows.
 pub fn render_words(settings: &Settings, draws: usize) -> usize {
-    2 * (DEPTH_SLOTS + settings.packet_words as usize) + draws + RENDER_WORK_BYTES / 4
+    2 * (DEPTH_SLOTS + settings.packet_words as usize) + 3 * draws + RENDER_WORK_BYTES / 4
 }
 
 /// Storage that holds copies of records.

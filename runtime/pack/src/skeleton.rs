@@ -1,14 +1,11 @@
-//! Skeletons, their keys, and the meshes and objects that follow them.
+//! Skeletons, their keys, and the objects that follow them.
 //!
-//! A skinned mesh is an ordinary mesh whose positions and normals are written afresh before each
-//! time that it is drawn. Offsets count words into the `motion` section unless they say otherwise.
+//! Offsets count words into the `motion` section.
 
 use bytemuck::{Pod, Zeroable};
 
 use crate::animation::Blend;
-use crate::mesh::Ball;
 use crate::object::{ObjectId, Switch, Transform};
-use crate::scene::Run;
 
 /// The most bones in a skeleton, once those that never move are merged into their parents.
 pub const MOST_BONES: usize = 255;
@@ -16,8 +13,6 @@ pub const MOST_BONES: usize = 255;
 pub const ONE: i32 = 1 << 12;
 /// The length of a quaternion in a key.
 pub const QUATERNION_BITS: u32 = 14;
-/// The length of a normal in a [`Follower`].
-pub const NORMAL_LENGTH: i32 = 0x7FFF;
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
@@ -66,65 +61,53 @@ impl Track {
     }
 }
 
-/// A posed bone, laid out for the GTE's registers.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
-pub struct Joint {
-    pub rows: [[i16; 3]; 3],
-    /// The matrix is more than a rotation.
-    pub is_scaled: Switch,
-    pub origin: [i32; 3],
-}
-
-/// What poses a mesh. They are sorted by mesh.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
-pub struct Skin {
-    pub mesh: u32,
-    /// All of the mesh's levels; the mesh itself names only the one that is posed.
-    pub levels: Run,
-    /// In `skin_levels`, one for each of `levels`.
-    pub first_level: u32,
-    /// In `limbs`.
-    pub limbs: Run,
-    /// The pose that the mesh has.
-    pub blend: Blend,
-}
-
-/// The vertices of one bone, in its space.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
-pub struct Limb {
-    pub bone: u32,
-    pub bounds: Ball,
-}
-
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
-pub struct SkinLevel {
-    /// The offset and the length of its [`Group`]s, each with its positions and then its normals.
-    pub groups: u32,
-    pub words: u32,
-}
-
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
-pub struct Group {
-    pub bone: u32,
-    pub positions: u16,
-    pub normals: u16,
-    /// Offsets into `geometry`, from which the followers' targets count.
-    pub position_base: u32,
-    pub normal_base: u32,
-}
-
-/// A position or a normal in its bone's space.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+/// A posed bone in the model's space: its three axes and its origin, laid out for the GTE's vectors.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C, align(4))]
-pub struct Follower {
-    pub vector: [i16; 3],
-    /// Bytes from the base to its X and Y. For a position, plus its place in its triple.
-    pub target: u16,
+pub struct Joint {
+    pub xy: [[i16; 2]; 4],
+    pub z: [i16; 4],
+}
+
+impl Joint {
+    /// From its axes and then its origin.
+    #[inline(always)]
+    pub fn new([a, b, c, d]: [[i32; 3]; 4]) -> Self {
+        let xy = |[x, y, _]: [i32; 3]| [x as i16, y as i16];
+        Self {
+            xy: [xy(a), xy(b), xy(c), xy(d)],
+            z: [a[2] as i16, b[2] as i16, c[2] as i16, d[2] as i16],
+        }
+    }
+
+    /// An axis, or for 3 the origin.
+    #[inline(always)]
+    pub fn vector(&self, index: usize) -> [i32; 3] {
+        [self.xy[index][0].into(), self.xy[index][1].into(), self.z[index].into()]
+    }
+}
+
+/// A clip as whole poses at even steps, which are far cheaper to play than keys but take more
+/// memory. Each is a [`Joint`] for every bone; the first is the clip's start, and the last its end.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
+pub struct Poses {
+    pub offset: u32,
+    /// Steps for each moment, in 2⁻³²ths. Zero if the clip has no poses.
+    pub rate: u32,
+}
+
+/// A posed bone as one view sees it, laid out for the GTE's control registers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C, align(4))]
+pub struct BoneMatrices {
+    /// To view space, by rows. The tenth is padding, here and below.
+    pub rotation: [i16; 10],
+    pub translation: [i32; 3],
+    /// A row for each light: the direction towards it, in the bone's space.
+    pub lights: [i16; 10],
+    /// To a size that a shift can index.
+    pub padding: [u32; 3],
 }
 
 /// Carries an object on a bone of its parent's skeleton.

@@ -1,287 +1,285 @@
-# Loops over a cluster's positions and shades. Each fetches its next input from RAM while the
-# GTE works, and so reads one record past the end.
+# The loops that fill the scratchpad with one group's positions and colours. Each fetches its next
+# input from RAM while the GTE works, and so reads one record past the end. The few instructions
+# after a load from RAM are free if they do not need it, so the loads are spread out.
+
+.set source, face
+.set place, stride      # Where the next position goes.
+.set place_end, slot    # Where this loop's output ends, whether positions or colours.
+.set color, reach       # Where the next colour goes.
+.set xy0, va
+.set xy1, vb
+.set xy2, vc
+.set z01, vd
+.set z1, w0
+.set z2, w1
+.set offset_xy, area
+.set offset_z, next
+.set fog_start, head
+.set fog_slope, last
 
 # With its sign bit flipped X is unsigned, so no carry crosses into Y.
 .macro shift_xy shifted, xy
     .if \shifted
     xori \xy, \xy, 0x8000
-    addu \xy, \xy, $2
+    addu \xy, \xy, offset_xy
     xori \xy, \xy, 0x8000
     .endif
 .endm
 
 .macro shift_z shifted, z
     .if \shifted
-    addu \z, \z, $7
+    addu \z, \z, offset_z
     .endif
 .endm
 
 .macro store_projected
-    swc2 $12, SCREEN - 12($6)
-    swc2 $13, SCREEN - 8($6)
-    swc2 $14, SCREEN - 4($6)
-    swc2 $17, DEPTH - 12($6)
-    swc2 $18, DEPTH - 8($6)
-    swc2 $19, DEPTH - 4($6)
+    swc2 $12, SCREEN - 12(place)
+    swc2 $13, SCREEN - 8(place)
+    swc2 $14, SCREEN - 4(place)
+    swc2 $17, DEPTH - 12(place)
+    swc2 $18, DEPTH - 8(place)
+    swc2 $19, DEPTH - 4(place)
 .endm
 
-# $4 triples, $5 their end, $6 the scratchpad. The few instructions after a load from RAM are free
-# if they do not need it, so the loads are spread out. The GTE scales and clamps the fog, as a colour.
+# Leaves `source` after the last triple. The GTE scales and clamps the fog, as a colour.
 .macro project_loop name, section, shifted, fog
     begin_code \name, hot.\section
     .if \shifted
-    lw $3, OFFSET + 4($6)
-    lw $2, OFFSET($6)
-    lw $7, OFFSET + 8($6)
-    sll $3, $3, 16
-    addu $2, $2, $3
+    lw offset_xy, OFFSET_XY(pad)
+    lw offset_z, OFFSET_Z(pad)
     .endif
     .if \fog
-    lw $3, FOG_START($6)
-    lw $25, FOG_SLOPE($6)
+    lw fog_start, FOG_START(pad)
+    lw fog_slope, FOG_SLOPE(pad)
     .endif
-    lw $11, 12($4)
-    lw $8, 0($4)
-    lw $9, 4($4)
-    lw $10, 8($4)
-    lw $13, 16($4)
-    shift_xy \shifted, $8
-    shift_xy \shifted, $9
-    mtc2 $8, $0
-    mtc2 $9, $2
+    lw z01, 12(source)
+    lw xy0, 0(source)
+    lw xy1, 4(source)
+    lw xy2, 8(source)
+    lw z2, 16(source)
+    shift_xy \shifted, xy0
+    shift_xy \shifted, xy1
+    mtc2 xy0, $0
+    mtc2 xy1, $2
     b 2f
-    srl $12, $11, 16
+    srl z1, z01, 16
 
 1:  .word RTPT
-    lw $11, 12($4)
-    lw $8, 0($4)
+    lw z01, 12(source)
+    lw xy0, 0(source)
+    lw xy1, 4(source)
     .if \fog
-    lw $9, 4($4)
-    srl $12, $11, 16
-    shift_xy \shifted, $8
+    srl z1, z01, 16
+    shift_xy \shifted, xy0
     store_projected
-    mfc2 $14, $17
-    mfc2 $15, $18
-    mfc2 $24, $19
-    lw $10, 8($4)
-    subu $14, $14, $3
-    subu $15, $15, $3
-    subu $24, $24, $3
-    mtc2 $14, $9
-    mtc2 $15, $10
-    mtc2 $24, $11
-    mtc2 $25, $8
-    mtc2 $8, $0
-    shift_xy \shifted, $9
-    mtc2 $9, $2
+    mfc2 w2, $17
+    mfc2 w3, $18
+    mfc2 shade, $19
+    lw xy2, 8(source)
+    subu w2, w2, fog_start
+    subu w3, w3, fog_start
+    subu shade, shade, fog_start
+    mtc2 w2, $9
+    mtc2 w3, $10
+    mtc2 shade, $11
+    mtc2 fog_slope, $8
+    mtc2 xy0, $0
+    shift_xy \shifted, xy1
+    mtc2 xy1, $2
     .word GPF
-    mfc2 $14, $22
-    lw $13, 16($4)
-    sll $15, $14, 4
-    andi $15, $15, 0xFF0
-    sh $15, DEPTH - 10($6)
-    srl $15, $14, 4
-    andi $15, $15, 0xFF0
-    sh $15, DEPTH - 6($6)
-    srl $15, $14, 12
-    andi $15, $15, 0xFF0
-    sh $15, DEPTH - 2($6)
+    mfc2 w2, $22
+    lw z2, 16(source)
+    sll w3, w2, 4
+    andi w3, w3, FULL_FOG
+    sh w3, FOG - 12(place)
+    srl w3, w2, 4
+    andi w3, w3, FULL_FOG
+    sh w3, FOG - 8(place)
+    srl w3, w2, 12
+    andi w3, w3, FULL_FOG
+    sh w3, FOG - 4(place)
     .else
-    .if \shifted
-    srl $12, $11, 16
-    shift_xy 1, $8
-    .endif
-    lw $9, 4($4)
-    lw $10, 8($4)
+    shift_xy \shifted, xy0
+    lw xy2, 8(source)
     store_projected
-    lw $13, 16($4)
-    shift_xy \shifted, $9
-    .if \shifted == 0
-    srl $12, $11, 16
+    lw z2, 16(source)
+    srl z1, z01, 16
+    shift_xy \shifted, xy1
+    mtc2 xy0, $0
+    mtc2 xy1, $2
     .endif
-    mtc2 $8, $0
-    mtc2 $9, $2
-    .endif
-2:  shift_xy \shifted, $10
-    shift_z \shifted, $11
-    shift_z \shifted, $12
-    mtc2 $11, $1
-    mtc2 $12, $3
-    mtc2 $10, $4
-    addiu $6, $6, 12
-    shift_z \shifted, $13
-    mtc2 $13, $5
-    bne $4, $5, 1b
-    addiu $4, $4, 20
+2:  shift_xy \shifted, xy2
+    shift_z \shifted, z01
+    shift_z \shifted, z1
+    mtc2 z01, $1
+    mtc2 z1, $3
+    mtc2 xy2, $4
+    sltu tmp, place, place_end
+    addiu place, place, 12
+    shift_z \shifted, z2
+    mtc2 z2, $5
+    bnez tmp, 1b
+    addiu source, source, 20
     jr $31
-    nop
+    addiu source, source, -20
     end_code \name
 .endm
 
-project_loop project, 20, 0, 0
-project_loop project_shifted, 31, 1, 0
-project_loop project_in_fog, 20, 0, 1
-project_loop project_shifted_in_fog, 31, 1, 1
+project_loop project_shifted_in_fog, 10, 1, 1
+project_loop project_shifted, 11, 1, 0
+project_loop project_in_fog, 21, 0, 1
+project_loop project, 22, 0, 0
 
-.section .rodata.project_loops, "a"
-.balign 4
-.globl PROJECT_LOOPS
-PROJECT_LOOPS:
-    .word project, project_in_fog, project_shifted, project_shifted_in_fog
+# Each of the rest reads from `shades`, and leaves it after the last that it has used.
 
-# $4 and $5 the window's bounds, $6 the scratchpad, $7 the number of triples. Both coordinates are
-# tested at once, by the sign of each half of a difference.
-    begin_code classify, hot.31
-    lw $3, SAFE_DEPTH($6)
-    lw $25, CODE_MASK($6)
-    sll $1, $7, 1
-    addu $7, $7, $1
-    sll $7, $7, 2
-    addu $7, $7, $6
-    li $12, 0x80008000
-    li $13, SAFE_LEAST
-    li $14, SAFE_MOST
-    lw $8, SCREEN($6)
-    move $2, $0
-1:  lhu $9, DEPTH($6)
-    subu $10, $8, $4
-    subu $11, $5, $8
-    or $1, $10, $11
-    and $1, $1, $12
-    sltu $24, $9, $3
-    or $1, $1, $24
-    bnez $1, 2f
-    addiu $6, $6, 4
-    lw $8, SCREEN($6)
-    bne $6, $7, 1b
-    sb $0, COLORS - 1($6)
-    jr $31
-    nop
-2:  and $10, $10, $12
-    and $11, $11, $12
-    srl $11, $11, 2
-    or $10, $10, $11
-    srl $11, $10, 28
-    srl $10, $10, 13
-    bnez $24, 4f
-    or $10, $10, $11
-    subu $11, $8, $13
-    subu $1, $14, $8
-    or $1, $1, $11
-    and $1, $1, $12
-    beqz $1, 3f
-    andi $10, $10, 0xF
-    ori $10, $10, UNSAFE
-3:  lw $8, SCREEN($6)
-    or $2, $2, $10
-    bne $6, $7, 1b
-    sb $10, COLORS - 1($6)
-    jr $31
-    nop
-4:  andi $10, $10, 0xF
-    and $10, $10, $25
-    bnez $9, 3b
-    ori $10, $10, UNSAFE
-    b 3b
-    ori $10, $10, BEHIND
-    end_code classify
+.set normal_xy0, va
+.set color_z0, vb
+.set normal_xy1, vc
+.set color_z1, vd
+.set normal_xy2, w0
+.set color_z2, w1
 
-# Three shades of one colour at a time. $4 lit shades, $5 their end, $6 the scratchpad.
-    begin_code light_threes, hot.21
-    lw $8, 0($4)
-    lw $9, 4($4)
-    lw $10, 8($4)
-    lw $11, 12($4)
-    lw $12, 16($4)
-    lw $13, 20($4)
-1:  mtc2 $9, $6
-    sra $9, $9, 19
-    sra $11, $11, 19
-    sra $13, $13, 19
-    mtc2 $8, $0
-    mtc2 $9, $1
-    mtc2 $10, $2
-    mtc2 $11, $3
-    mtc2 $12, $4
-    mtc2 $13, $5
-    addiu $4, $4, 24
-    addiu $6, $6, 12
+.macro load_three_shades
+    lw normal_xy0, 0(shades)
+    lw color_z0, 4(shades)
+    lw normal_xy1, 8(shades)
+    lw color_z1, 12(shades)
+    lw normal_xy2, 16(shades)
+    lw color_z2, 20(shades)
+.endm
+
+# Three shades of one colour at a time.
+    begin_code light_threes, hot.20
+    load_three_shades
+1:  mtc2 color_z0, $6
+    sra color_z0, color_z0, 19
+    sra color_z1, color_z1, 19
+    mtc2 normal_xy0, $0
+    mtc2 color_z0, $1
+    mtc2 normal_xy1, $2
+    sra color_z2, color_z2, 19
+    mtc2 color_z1, $3
+    mtc2 normal_xy2, $4
+    mtc2 color_z2, $5
+    addiu shades, shades, 24
+    addiu color, color, 12
     .word NCCT
-    lw $8, 0($4)
-    lw $9, 4($4)
-    lw $10, 8($4)
-    lw $11, 12($4)
-    lw $12, 16($4)
-    lw $13, 20($4)
-    swc2 $20, COLORS - 12($6)
-    swc2 $21, COLORS - 8($6)
-    bne $4, $5, 1b
-    swc2 $22, COLORS - 4($6)
+    load_three_shades
+    swc2 $20, COLORS - 12(color)
+    swc2 $21, COLORS - 8(color)
+    bne color, place_end, 1b
+    swc2 $22, COLORS - 4(color)
     jr $31
     nop
     end_code light_threes
 
-# One shade at a time. $4 lit shades, $5 their end, $6 the scratchpad.
-    begin_code light_each, hot.22
-    lw $9, 4($4)
-    lw $8, 0($4)
-    sra $10, $9, 19
-    mtc2 $8, $0
-    mtc2 $10, $1
-    mtc2 $9, $6
-    addiu $4, $4, 8
-    nop
+    begin_code light_each, hot.20
+    lw color_z0, 4(shades)
+    lw normal_xy0, 0(shades)
+    sra w2, color_z0, 19
+    mtc2 color_z0, $6
+    mtc2 w2, $1
+    mtc2 normal_xy0, $0
+    addiu shades, shades, 8
+    addiu color, color, 4
 1:  .word NCCS
-    lw $9, 4($4)
-    lw $8, 0($4)
-    sra $10, $9, 19
-    beq $4, $5, 2f
-    addiu $4, $4, 8
-    addiu $6, $6, 4
-    mtc2 $8, $0
-    mtc2 $10, $1
-    mtc2 $9, $6
-    b 1b
-    swc2 $22, COLORS - 4($6)
-2:  jr $31
-    swc2 $22, COLORS($6)
+    lw color_z0, 4(shades)
+    lw normal_xy0, 0(shades)
+    sra w2, color_z0, 19
+    sltu tmp, color, place_end
+    addiu shades, shades, 8
+    addiu color, color, 4
+    mtc2 normal_xy0, $0
+    mtc2 w2, $1
+    mtc2 color_z0, $6
+    bnez tmp, 1b
+    swc2 $22, COLORS - 8(color)
+    addiu color, color, -4
+    jr $31
+    addiu shades, shades, -8
     end_code light_each
 
-# As `light_each`, with $7 the baked light and the ambient light's address on the stack.
-    begin_code light_with_glow, hot.39
-    lw $1, 16($sp)
-    lw $11, 0($7)
-    lw $2, 0($1)
-    lw $3, 4($1)
-    lw $15, 8($1)
-    lw $9, 4($4)
-    lw $8, 0($4)
+.set glows, area
+.set glow, vc
+.set ambient_red, last
+.set ambient_green, next
+.set ambient_blue, head
+
+# As `light_each`, with baked light for each shade that adds to the ambient light. Only a rigid
+# mesh has it, so the group is the whole cell.
+    begin_code light_with_glow, hot.12
+    lw tmp, LIGHT_COLORS(pad)
+    lw glows, CELL_HEAD(pad)
+    lw w0, MESH_COLORS(pad)
+    lw ambient_red, AMBIENT(tmp)
+    srl glows, glows, 8
+    sll glows, glows, 2
+    addu glows, glows, w0
+    sw $0, LOADED_LIGHT_COLORS(pad)
+    lw ambient_green, AMBIENT + 4(tmp)
+    lw ambient_blue, AMBIENT + 8(tmp)
     b 2f
-    addiu $6, $6, -4
+    nop
 1:  .word NCCS
-    lw $11, 0($7)
-    lw $9, 4($4)
-    lw $8, 0($4)
-2:  sll $12, $11, 5
-    andi $12, $12, 0x1FE0
-    addu $12, $12, $2
-    srl $13, $11, 3
-    andi $13, $13, 0x1FE0
-    addu $13, $13, $3
-    srl $14, $11, 11
-    andi $14, $14, 0x1FE0
-    addu $14, $14, $15
-    sra $10, $9, 19
-    .word 0x48CC6800, 0x48CD7000, 0x48CE7800  # ctc2 $12, $13 and $14 to the ambient light
-    mtc2 $8, $0
-    mtc2 $10, $1
-    mtc2 $9, $6
-    # The first time round this lands on the last depth, which no cluster uses.
-    swc2 $22, COLORS($6)
-    addiu $7, $7, 4
-    addiu $6, $6, 4
-    bne $4, $5, 1b
-    addiu $4, $4, 8
+2:  lw glow, 0(glows)
+    lw color_z0, 4(shades)
+    sll w0, glow, 5
+    andi w0, w0, 0x1FE0
+    addu w0, w0, ambient_red
+    srl w1, glow, 3
+    andi w1, w1, 0x1FE0
+    addu w1, w1, ambient_green
+    lw normal_xy0, 0(shades)
+    srl w2, glow, 11
+    andi w2, w2, 0x1FE0
+    addu w2, w2, ambient_blue
+    sra w3, color_z0, 19
+    ctc2 12, 13
+    ctc2 13, 14
+    ctc2 14, 15
+    mtc2 normal_xy0, $0
+    mtc2 w3, $1
+    mtc2 color_z0, $6
+    # The first time round this lands on the last depth, which no rigid cell uses.
+    swc2 $22, COLORS - 4(color)
+    addiu glows, glows, 4
+    addiu shades, shades, 8
+    bne color, place_end, 1b
+    addiu color, color, 4
     jr $31
     nop
     end_code light_with_glow
+
+# Multiplies baked colours by the factors that stand in place of the ambient light.
+    begin_code tint_each, hot.00
+    lw tmp, LIGHT_COLORS(pad)
+    mtc2 $0, $8
+    lw w0, AMBIENT(tmp)
+    lw w1, AMBIENT + 4(tmp)
+    lw w2, AMBIENT + 8(tmp)
+1:  lwc2 $6, 0(shades)
+    mtc2 w0, $9
+    mtc2 w1, $10
+    mtc2 w2, $11
+    addiu shades, shades, 4
+    addiu color, color, 4
+    .word DCPL
+    bne color, place_end, 1b
+    swc2 $22, COLORS - 4(color)
+    jr $31
+    nop
+    end_code tint_each
+
+# Each pair is indexed by a flag: of a cell in fog, and of a group in threes.
+.section .rodata.vertex_loops, "a"
+.balign 4
+.macro loop_pair name, without, with
+    .globl \name
+\name:
+    .word \without, \with
+.endm
+loop_pair PROJECT, project, project_in_fog
+loop_pair PROJECT_SHIFTED, project_shifted, project_shifted_in_fog
+loop_pair LIGHT, light_each, light_threes
+loop_pair LIGHT_WITH_GLOW, light_with_glow, light_with_glow
+loop_pair TINT, tint_each, tint_each

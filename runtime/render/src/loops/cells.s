@@ -1,0 +1,209 @@
+# The loop over visible cells: it loads each one's mesh, projects and lights its groups, and sends
+# its batches through the face loop.
+
+.set group, word
+
+# $4 the first `Visible`, $5 their end, $6 the scratchpad. Returns the first that it has not drawn:
+# it stops early when the faces that it has left for the splitter cannot wait longer.
+    begin_code draw_cells, hot.30
+    move tmp, $31
+    jal enter_loops
+    sw $5, VISIBLE_END(pad)
+    move area, $4
+    sw $0, SETUP(pad)
+    sw $0, LOADED_LIGHT_COLORS(pad)
+
+.Lcell:  # `area` is its `Visible`.
+    lw w1, QUEUE(pad)
+    lw last, 4(area)
+    lw face, 0(area)
+    addiu area, area, 8
+    sw area, VISIBLE(pad)
+    sw last, SIGHTING(pad)
+    andi w0, last, SETUP_MASK
+    addu w0, w0, w1
+    lw w1, SETUP(pad)
+    sw face, BODY(pad)
+    bne w0, w1, .Lmesh
+    sw w0, SETUP(pad)
+
+.Lgroups:
+    lw w1, SHADE_SOURCE(pad)
+    lw w2, SHADE_BITS(pad)
+    lw w0, 0(face)
+    lw group, 4(face)
+    sw w0, CELL_HEAD(pad)
+    srl shades, w0, 8
+    sllv shades, shades, w2
+    addu shades, shades, w1
+    move place, pad
+    move color, pad
+.Lgroup:
+    andi tmp, group, GROUP_SKINNED
+    bnez tmp, .Lbone
+    addiu face, face, 8
+.Lproject:
+    lw w0, SIGHTING(pad)
+    lw w1, PROJECT_LOOPS(pad)
+    andi w0, w0, FOGGED
+    addu w1, w1, w0
+    lw w1, 0(w1)
+    srl place_end, group, GROUP_POSITIONS
+    andi place_end, place_end, 0xFF
+    jalr w1
+    addu place_end, place_end, place
+    lw w1, SHADE_LOOPS(pad)
+    move place, place_end
+    beqz w1, .Lshaded
+    andi w0, group, GROUP_THREES
+    addu w1, w1, w0
+    lw w1, 0(w1)
+    srl place_end, group, GROUP_SHADES
+    andi place_end, place_end, 0xFF
+    jalr w1
+    addu place_end, place_end, color
+    andi tmp, group, GROUP_LAST
+    beqz tmp, .Lnext_group
+    nop
+    addiu shades, pad, COLORS
+.Lshaded:
+    andi tmp, group, GROUP_LAST
+    beqz tmp, .Lnext_group
+    lbu w3, CELL_HEAD(pad)
+    nop
+
+.Lbatch:  # `face` is its record, and `w3` counts it and those after it.
+    addiu w3, w3, -1
+    sb w3, CELL_HEAD(pad)
+    lw va, MATERIALS(pad)
+    lw vb, SIGHTING(pad)
+    lw vc, REACH_FACTOR(pad)
+    lw w2, 8(face)
+    lw w1, 4(face)
+    sw face, BATCH(pad)
+    andi tmp, w2, 0xFFFF
+    sll w3, tmp, 3
+    sll tmp, tmp, 6
+    addu tmp, tmp, w3
+    addu va, va, tmp
+    lw w0, 0(face)
+    andi tmp, w1, 0xFFFF
+    multu tmp, vc
+    sra w1, w1, 16
+    sw w1, BIAS(pad)
+    sw va, MATERIAL(pad)
+    andi vc, vb, FOGGED
+    lw next, BATCH_BYTES(face)
+    addiu face, face, BATCH_BYTES
+    srl last, w0, 16
+    addu last, last, face
+    addu vd, va, vc
+    sw vd, MATERIAL_IN_FOG(pad)
+    srl w2, w2, 16
+    lw w1, ENTRIES(vd)
+    andi stride, w0, TEXTURED
+    addiu stride, stride, 8
+    # A bent quad's second triangle is always looked at.
+    sll w3, w0, 31
+    bnez w3, 1f
+    xori tmp, w2, 0xFFFF
+    li w3, -ROUNDING
+1:  sw w3, SURE_AREA(pad)
+    sw w1, STYLE(pad)
+    mflo reach
+    beqz tmp, 2f
+    li tmp, OBJECT_BYTES
+    lw w3, OBJECTS(pad)
+    multu w2, tmp
+    mflo w2
+    addu w2, w2, w3
+    lhu w2, 0(w2)
+    srl reach, reach, REACH_BITS
+    andi w2, w2, SHOWN
+    xori w2, w2, SHOWN
+    beqz w2, 3f
+    nop
+    b .Lbatch_done
+    move face, last
+2:  srl reach, reach, REACH_BITS
+3:  lw w2, SAFE_DEPTH(pad)
+    lw w3, SUBMITTED(pad)
+    addu reach, reach, w2
+    srl w2, w0, 8
+    andi w2, w2, 0xFF
+    addu w3, w3, w2
+    sw w3, SUBMITTED(pad)
+    sb w0, BATCH_FLAGS(pad)
+    beqz vc, 4f
+    srl vb, vb, 16
+    move vd, vb
+    move vc, va
+    load_controls 21, 3, FAR_COLOR, vc
+    move vb, vd
+4:  # A cell that crosses its window has zero for its least depth.
+    sltu tmp, vb, reach
+    bnez tmp, 5f
+    lui $31, %hi(.Lnext)
+    move reach, $0
+5:  b .Lnext
+    addiu $31, $31, %lo(.Lnext)
+
+.Lbatch_done:
+    lbu w3, CELL_HEAD(pad)
+    lw area, VISIBLE(pad)
+    bnez w3, .Lbatch
+    lw w0, VISIBLE_END(pad)
+    lw w1, DEFERRED(pad)
+    beq area, w0, leave_loops
+    lw w2, DEFERRED_START(pad)
+    lw w0, PACKETS_LOW(pad)
+    beq w1, w2, .Lcell
+    subu w1, w1, w2
+    sltiu w1, w1, DEFERRED_ROOM
+    sltu w0, packet, w0
+    and w0, w0, w1
+    bnez w0, .Lcell
+    nop
+    j leave_loops
+    nop
+
+.Lnext_group:
+    lw group, 0(face)
+    b .Lgroup
+    addiu face, face, -4
+
+.Lbone:
+    lw w0, BONES(pad)
+    srl tmp, group, GROUP_BONE
+    sll tmp, tmp, BONE_BITS
+    addu w0, w0, tmp
+    load_controls 0, 13, 0, w0
+    b .Lproject
+    nop
+
+.Lmesh:  # `w0` is its `Setup`.
+    move w1, pad
+    addiu w2, w0, MESH_STATE_BYTES
+1:  lw va, 0(w0)
+    lw vb, 4(w0)
+    addiu w0, w0, 8
+    addiu w1, w1, 8
+    sw va, MESH_STATE - 8(w1)
+    bne w0, w2, 1b
+    sw vb, MESH_STATE - 4(w1)
+    load_controls 0, 8, 0, w0
+    lw w1, SHADE_LOOPS(pad)
+    lw shift, DEPTH_SHIFT(pad)
+    beqz w1, .Lgroups
+    lw flip, FLIP(pad)
+    load_controls 8, 5, 32, w0
+    # Most meshes have the same lights as the last.
+    lw w0, LIGHT_COLORS(pad)
+    lw w1, LOADED_LIGHT_COLORS(pad)
+    sw w0, LOADED_LIGHT_COLORS(pad)
+    beq w0, w1, .Lgroups
+    nop
+    load_controls 13, 8, 0, w0
+    b .Lgroups
+    nop
+    end_code draw_cells
