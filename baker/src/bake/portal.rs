@@ -53,6 +53,7 @@ pub fn bake(bake: &mut Bake, rooms: &Rooms) {
             rooms: [from, to],
             half_size: [half.x, half.y].map(fixed::number),
         });
+        bake.sections.openings.push(Sight::default());
     }
     for (room, ways_out) in bake.sections.rooms.iter_mut().zip(&doorways) {
         let first = bake.sections.doorways.len();

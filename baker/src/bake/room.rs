@@ -1,8 +1,9 @@
 //! Rooms, and which of them a piece of static geometry belongs to.
 
+use bytemuck::Zeroable;
 use glam::Vec3;
 use greybox_pack::object::ObjectId;
-use greybox_pack::room::{Room, RoomId, Sight};
+use greybox_pack::room::{Room, RoomId, RoomSight};
 use greybox_pack::scene::Run;
 
 use super::geometry::Bounds;
@@ -44,10 +45,8 @@ pub fn bake(bake: &mut Bake) -> Rooms {
             priority: room.priority,
             doorways: Run::default(),
             nodes: Run::default(),
-            sight: Sight::default(),
-            next_pending: RoomId::NONE,
-            next_visible: RoomId::NONE,
         });
+        bake.sections.room_sights.push(RoomSight::zeroed());
         volumes.push(Volume { object: entry.id, bounds, priority: room.priority });
     }
     Rooms(volumes)

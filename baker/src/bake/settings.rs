@@ -4,7 +4,7 @@ use greybox_pack::Fixed;
 use greybox_pack::scene::{Fade, Fog, Run, Settings};
 
 use super::fixed::{color, number};
-use crate::load::Scene;
+use crate::load::{FrameRate, Scene};
 
 /// The fields that depend on the geometry are left for it to set.
 pub fn bake(scene: &Scene, ticks_per_second: f32) -> Settings {
@@ -28,5 +28,10 @@ pub fn bake(scene: &Scene, ticks_per_second: f32) -> Settings {
         world_unit_bits: 0,
         outdoor_nodes: Run::default(),
         packet_words: 0,
+        detail_budget: match scene.frame_rate {
+            FrameRate::Thirty => 7000,
+            FrameRate::Sixty => 3000,
+            FrameRate::Any => u32::MAX,
+        },
     }
 }

@@ -43,7 +43,7 @@ pub use properties::{Literal, Properties, Property};
 pub use reference::{reference_page, schema};
 pub use replay::{Recording, ReplayTest, TestPad, tests};
 pub use save::Save;
-pub use scene::{FadeIn, Fog, Object, Scene, Sky};
+pub use scene::{FadeIn, Fog, FrameRate, Object, Scene, Sky};
 pub use settings::{LuaLimits, Region, ScenePath, Settings, TickRate};
 pub use values::{Color, Reference, Scale};
 

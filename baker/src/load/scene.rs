@@ -4,7 +4,7 @@ use glam::Vec3;
 use greybox_pack::limits::FAR;
 use greybox_pack::particle::MOST_PARTICLES;
 
-use super::json::{Node, Reader, record, within};
+use super::json::{Node, Reader, choice, record, within};
 use super::prefab::{Original, base};
 use super::ui::{Canvas, FileOr};
 use super::values::{COORDINATE, DISTANCE, LENGTH};
@@ -24,6 +24,8 @@ record! {
         dither: bool = true;
         /// The draw distance in metres.
         far: f32 = FAR as f32, within(1.0, FAR as f64);
+        /// The frames a second that the renderer gives up distant detail to hold; 0 for never.
+        frame_rate: FrameRate;
         /// Starts the scene with a fade from a colour.
         fade_in: Option<FadeIn>;
         /// Skips the rooms that no open portal shows.
@@ -46,6 +48,14 @@ record! {
         objects: Vec<Spanned<Object>>;
         /// The prefabs that scripts can spawn.
         pools: Vec<Pool>;
+    }
+}
+
+choice! {
+    pub enum FrameRate {
+        Thirty = "30",
+        Sixty = "60",
+        Any = "0",
     }
 }
 

@@ -57,6 +57,8 @@ pub struct Compiled {
     pub mentions: Vec<Mention>,
     /// The string literals, and the names that it was given.
     pub strings: Vec<String>,
+    /// The scripts and the modules that they require.
+    pub files: Vec<File>,
 }
 
 /// A constant string that is passed to a function of the API, for the bake to check.
@@ -146,5 +148,6 @@ fn compile_files(
         |&id: &ScriptId| CompiledScript { id, globals: globals[usize::from(id.0)].clone() };
     let scripts = ids.iter().map(script).collect();
     let strings = linker.names.quoted();
-    Ok(Compiled { words: linker.finish(&environment)?, scripts, mentions: usage.mentions, strings })
+    let words = linker.finish(&environment)?;
+    Ok(Compiled { words, scripts, mentions: usage.mentions, strings, files: files.0 })
 }

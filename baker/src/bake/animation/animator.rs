@@ -6,9 +6,10 @@ use glam::DAffine3;
 use greybox_pack::animation::{AnimatorFlags, Clip, ClipFlags};
 use greybox_pack::curve::{Curves, Moment};
 use greybox_pack::scene::Run;
-use greybox_pack::skeleton::Skeleton;
+use greybox_pack::skeleton::{Poses, Skeleton};
 
 use super::motion::Tracks;
+use super::poses::{self, Candidate};
 use super::rigging::{Needs, Rigging};
 use super::sampling::Take;
 use super::{Animation, Body, Playback, bone_attachment, find_node, take_of, unknown};
@@ -51,6 +52,7 @@ pub fn bake<'a>(bake: &mut Bake<'a>, animation: &mut Animation) {
             bone_attachment::bake(bake, &carried, &rigging);
         }
     }
+    poses::store(bake, std::mem::take(&mut animation.poses));
     bone_attachment::finish(bake);
 }
 
@@ -176,7 +178,7 @@ fn write(
             })?;
             curves.position = path.position;
         }
-        takes.push(Clip {
+        let clip = Clip {
             name: greybox_pack::bytecode::Name::EMPTY,
             flags: ClipFlags::empty(),
             length: Moment((take.beats() << Moment::BEAT_BITS) as i32),
@@ -185,7 +187,10 @@ fn write(
             curves,
             bones,
             time_bits: sampled.time_bits,
-        });
+            poses: Poses::default(),
+        };
+        animation.poses.extend(Candidate::new(&rigging, sampled, &clip, troupe.tolerance));
+        takes.push(clip);
     }
     let (skeleton, rigging) = (bake.sections.skeletons.len(), Arc::new(rigging));
     let record = Skeleton { bones: rigging.bones.len() as u32, unit_bits: rigging.unit_bits };

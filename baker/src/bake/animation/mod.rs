@@ -5,6 +5,7 @@ mod bone_attachment;
 mod curves;
 mod motion;
 mod player_animator;
+mod poses;
 mod presentation;
 mod rigging;
 mod sampling;
@@ -44,6 +45,7 @@ pub type Bodies = HashMap<ObjectId, Body>;
 struct Animation {
     keys: Keys,
     bodies: Bodies,
+    poses: Vec<poses::Candidate>,
 }
 
 /// An animator's skin is what its object draws, whether or not a mesh renderer is written.

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use bytemuck::cast_slice;
-use glam::{DVec3, DVec4};
+use glam::DVec4;
 use greybox_pack::skeleton::{Bone, ONE, QUATERNION_BITS, Track};
 
 use super::rigging::{Rigging, Sampled};
@@ -25,7 +25,7 @@ impl Tracks {
         motion: &mut Vec<u32>,
     ) -> Result<u32, Diagnostic> {
         let mut records = Vec::new();
-        for (bone, values) in rigging.bones.iter().zip(&take.values) {
+        for (index, (bone, values)) in rigging.bones.iter().zip(&take.values).enumerate() {
             // The errors along a chain seldom line up, so they add as a random walk does.
             let allowed = tolerance * rigging.size / (2.0 * bone.chain as f64).sqrt();
             let mut track = |property: Property, tolerance: f64, one: f64| {
@@ -36,12 +36,11 @@ impl Tracks {
                 self.track(keys.collect(), motion)
             };
             let turn = allowed / bone.lever;
-            let is_scaled = |scale: &DVec4| scale.truncate().distance(DVec3::ONE) > 0.001;
             records.push(Bone {
                 parent: bone.parent.map_or(Bone::NO_PARENT, |parent| parent as u32),
                 position: track(Property::Position, allowed, f64::from(rigging.unit_bits).exp2())?,
                 rotation: track(Property::Rotation, turn, f64::from(1 << QUATERNION_BITS))?,
-                scale: match values[Property::Scale as usize].iter().any(is_scaled) {
+                scale: match take.scales(index) {
                     true => track(Property::Scale, turn, ONE.into())?,
                     false => Track::NONE,
                 },

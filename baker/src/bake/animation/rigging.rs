@@ -3,7 +3,7 @@
 //! A node that never moves is merged into the bone above it. A bone's frame is its node's, scaled
 //! evenly so that it has the model's lengths, which keeps the console's matrices near to rotations.
 
-use glam::{DAffine3, DVec3, DVec4};
+use glam::{Affine3A, DAffine3, DVec3, DVec4, Vec3};
 use greybox_pack::skeleton::MOST_BONES;
 
 use super::sampling::{self, Take};
@@ -37,6 +37,10 @@ pub struct Bone {
     pub lever: f64,
     /// The bones in the longest chain that it is part of.
     pub chain: usize,
+    /// The most that any pose scales it by.
+    pub stretch: f32,
+    /// Of the points that follow it, those that lie farthest out, in its frame.
+    pub extremes: Vec<Vec3>,
 }
 
 /// One take, at every moment that matters.
@@ -49,10 +53,49 @@ pub struct Sampled {
     pub travel: Vec<DVec3>,
 }
 
+impl Sampled {
+    /// How far through the take each moment is.
+    pub fn shares(&self) -> impl Iterator<Item = f64> {
+        self.moments.iter().map(|&(place, _)| f64::from(place) / self.last_place())
+    }
+
+    pub fn is_scaled(&self) -> bool {
+        (0..self.values.len()).any(|bone| self.scales(bone))
+    }
+
+    pub fn scales(&self, bone: usize) -> bool {
+        let scales = &self.values[bone][Property::Scale as usize];
+        scales.iter().any(|scale| scale.truncate().distance(DVec3::ONE) > 0.001)
+    }
+
+    /// Each bone's frame in the model's space, at a share of the way through.
+    pub fn pose(&self, bones: &[Bone], share: f64) -> Vec<Affine3A> {
+        let place = share * self.last_place();
+        let next = self.moments.partition_point(|it| f64::from(it.0) <= place);
+        let next = next.clamp(1, self.moments.len() - 1);
+        let [from, to] = [next - 1, next].map(|it| f64::from(self.moments[it].0));
+        let along = (place - from) / (to - from);
+        let mut frames = Vec::<DAffine3>::with_capacity(bones.len());
+        for (bone, values) in bones.iter().zip(&self.values) {
+            let [position, rotation, scale] =
+                values.each_ref().map(|values| values[next - 1].lerp(values[next], along));
+            let local = sampling::join([position, rotation.normalize_or(DVec4::W), scale]);
+            frames.push(bone.parent.map_or(local, |parent| frames[parent] * local));
+        }
+        frames.iter().map(|frame| frame.as_affine3a()).collect()
+    }
+
+    fn last_place(&self) -> f64 {
+        self.moments.last().map_or(1.0, |&(place, _)| place.into())
+    }
+}
+
 pub struct Rigging {
     pub bones: Vec<Bone>,
     /// By node, for those that are needed.
     pub bone_of: Vec<usize>,
+    /// At every moment of every take, each bone's frame in the model's space.
+    pub poses: Vec<Vec<Affine3A>>,
     /// The longest side of the box around the model.
     pub size: f64,
     /// How far any pose reaches from the model's origin.
@@ -73,19 +116,24 @@ impl Rigging {
         let all = || needs.points.iter().flatten().copied();
         let [least, most] = [DVec3::min, DVec3::max].map(|it| all().reduce(it).unwrap_or_default());
         let size = (most - least).max_element().max(1e-9);
-        let mut radii = vec![0.0_f64; bones.len()];
+        let mut limbs = vec![Vec::new(); bones.len()];
         for (node, points) in needs.points.iter().enumerate().filter(|it| !it.1.is_empty()) {
-            let (bone, radius) = (&bones[bone_of[node]], &mut radii[bone_of[node]]);
-            let inverse = bone.reference.inverse();
-            *radius =
-                points.iter().fold(*radius, |r, &it| r.max(inverse.transform_point3(it).length()));
+            let inverse = bones[bone_of[node]].reference.inverse();
+            limbs[bone_of[node]].extend(points.iter().map(|&it| inverse.transform_point3(it)));
         }
+        let radius = |limb: &Vec<DVec3>| limb.iter().map(|it| it.length()).fold(0.0, f64::max);
+        let radii: Vec<_> = limbs.iter().map(radius).collect();
+        for (bone, limb) in bones.iter_mut().zip(&limbs) {
+            bone.extremes = extremes(limb);
+        }
+        let poses = takes.iter().flat_map(|take| take.shares().map(|it| take.pose(&bones, it)));
+        let poses: Vec<_> = poses.collect();
         let stored = all().map(DVec3::length).fold(0.0, f64::max);
-        let reach = reach(rig, &bones, &radii, &takes)?.max(stored).max(size / 2.0);
+        let reach = reach(rig, &mut bones, &radii, &poses)?.max(stored).max(size / 2.0);
         let longest = measure_levers(&mut bones, &radii, &takes, needs, size);
         // With up to 13 bits a coordinate, a rounded matrix moves no vertex by more than a unit or two.
         let unit_bits = (8191.0 / reach.max(longest / 3.0)).log2().floor() as i32;
-        Ok((Self { bones, bone_of, size, reach, unit_bits }, takes))
+        Ok((Self { bones, bone_of, poses, size, reach, unit_bits }, takes))
     }
 }
 
@@ -126,6 +174,8 @@ fn choose_bones(rig: &Rig, needs: &Needs) -> Result<(Vec<Bone>, Vec<usize>), Dia
         reference: DAffine3::IDENTITY,
         lever: 0.0,
         chain: 1,
+        stretch: 1.0,
+        extremes: Vec::new(),
     };
     let bone_of = (0..count).map(|node| index(owner(node)).unwrap_or(0));
     Ok((nodes.iter().map(bone).collect(), bone_of.collect()))
@@ -190,25 +240,35 @@ fn stretch(frame: &DAffine3) -> f64 {
     (0..3).map(|axis| frame.matrix3.col(axis).length()).fold(0.0, f64::max)
 }
 
-/// `radii` say how far each bone's own points are from it.
-fn reach(rig: &Rig, bones: &[Bone], radii: &[f64], takes: &[Sampled]) -> Result<f64, Diagnostic> {
+/// The points that lie farthest towards each corner of a cube.
+fn extremes(points: &[DVec3]) -> Vec<Vec3> {
+    let farthest = |corner: u32| {
+        let direction =
+            DVec3::from([1, 2, 4].map(|bit| if corner & bit == 0 { -1.0 } else { 1.0 }));
+        points.iter().max_by(|a, b| a.dot(direction).total_cmp(&b.dot(direction)))
+    };
+    (0..8).filter_map(farthest).map(|point| point.as_vec3()).collect()
+}
+
+/// Also sets each bone's stretch. `radii` say how far its own points are from it.
+fn reach(
+    rig: &Rig,
+    bones: &mut [Bone],
+    radii: &[f64],
+    poses: &[Vec<Affine3A>],
+) -> Result<f64, Diagnostic> {
     let mut reach = 0.0_f64;
-    for take in takes {
-        for moment in 0..take.moments.len() {
-            let mut frames = Vec::<DAffine3>::with_capacity(bones.len());
-            for ((bone, values), radius) in bones.iter().zip(&take.values).zip(radii) {
-                let local = sampling::join(values.each_ref().map(|values| values[moment]));
-                let frame = bone.parent.map_or(local, |parent| frames[parent] * local);
-                if !frame.is_finite() || stretch(&frame) > MOST_STRETCH {
-                    let name = bone.node.map_or("", |node| &rig.nodes[node].name);
-                    let problem = format!("the scale of the bone \"{name}\" is out of range");
-                    let cure =
-                        format!("no clip may make it more than {MOST_STRETCH} times its size");
-                    return Err(Diagnostic::error(problem).cure(cure));
-                }
-                reach = reach.max(frame.translation.length() + radius * stretch(&frame));
-                frames.push(frame);
+    for pose in poses {
+        for ((bone, frame), radius) in bones.iter_mut().zip(pose).zip(radii) {
+            let frame = frame.as_daffine3();
+            if !frame.is_finite() || stretch(&frame) > MOST_STRETCH {
+                let name = bone.node.map_or("", |node| &rig.nodes[node].name);
+                let problem = format!("the scale of the bone \"{name}\" is out of range");
+                let cure = format!("no clip may make it more than {MOST_STRETCH} times its size");
+                return Err(Diagnostic::error(problem).cure(cure));
             }
+            bone.stretch = bone.stretch.max(stretch(&frame) as f32);
+            reach = reach.max(frame.translation.length() + radius * stretch(&frame));
         }
     }
     Ok(reach)

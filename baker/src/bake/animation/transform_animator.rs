@@ -76,7 +76,8 @@ fn states(
         flags.set(ClipFlags::LOOPS, state.r#loop.unwrap_or(animator.r#loop));
         flags.set(ClipFlags::RELATIVE, is_relative);
         let (name, speed, events) = (Name::EMPTY, fixed::number(state.speed), Run::default());
-        let clip = Clip { name, flags, length, speed, events, curves, bones: 0, time_bits: 0 };
+        let clip =
+            Clip { name, flags, length, speed, events, curves, ..bytemuck::Zeroable::zeroed() };
         super::add_clip(bake, clip, &state.name, &state.events);
     }
     Some(fixed::run_from(first, &bake.sections.clips))

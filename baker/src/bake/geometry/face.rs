@@ -1,6 +1,8 @@
 //! A face as the console takes it.
 
-use greybox_pack::mesh::{Batch, BatchFlags};
+use greybox_pack::cell::{Corners, Texels};
+use greybox_pack::material::{Material, MaterialFlags};
+use greybox_pack::object::ObjectId;
 
 use super::{Finish, Polygon, Tag};
 use crate::import::Vertex;
@@ -9,14 +11,25 @@ use crate::import::Vertex;
 const BACKING_EDGE: f32 = 1.0;
 /// In radians.
 const FLAT_ANGLE: f32 = 0.005;
+/// A face may be drawn in one colour while twice its area in pixels, times the square of the
+/// difference between its corners' colours, is under this.
+const UNSEEN_GRADIENT: f32 = 20_000.0;
 
-/// Faces with one key can share a batch. Keys sort by texture, so that the GPU changes it seldom.
+/// Faces with one key can share a batch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct BatchKey {
-    pub tag: Tag,
-    pub windowed: bool,
-    /// Only `QUADS`, `TEXTURED`, `BACKING` and `HIDES`: the others follow from the batch's faces.
-    pub flags: BatchFlags,
+    pub material: u16,
+    pub owner: ObjectId,
+    pub bias: i16,
+}
+
+/// Numbers what the faces of one level share.
+pub trait Indexer {
+    /// The numbers of a corner's position and of its shade.
+    fn corner(&mut self, corner: &Vertex) -> (u32, u32);
+    fn material(&mut self, material: Material) -> u16;
+    /// The most that a channel of two corners' colours differs by on the screen, out of 255.
+    fn contrast(&self, one: &Vertex, other: &Vertex) -> f32;
 }
 
 /// Corners are in the GPU's order. A triangle's fourth repeats its third.
@@ -25,67 +38,75 @@ pub struct Face {
     pub key: BatchKey,
     pub positions: [u32; 4],
     pub shades: [u32; 4],
-    pub texels: [[u8; 2]; 4],
-    pub warps: bool,
+    pub texels: Option<Texels>,
+    /// Of [`Corners`].
+    pub flags: u32,
+    pub flat_bits: u32,
+    /// Its second triangle can show when its first does not.
     pub is_bent: bool,
-    /// In metres.
-    pub reach: f32,
+    /// The GPU needs a command before it and one after.
+    is_wrapped: bool,
 }
 
 impl Face {
-    /// `index` numbers a corner's position and shade.
+    /// Without `is_sorted` it is drawn before all else, and so backs nothing.
     pub fn new(
         polygon: &Polygon,
         finish: &Finish,
-        mut index: impl FnMut(&Vertex) -> (u32, u32),
+        is_sorted: bool,
+        indexer: &mut impl Indexer,
     ) -> Self {
-        let corners = match polygon.corners[..] {
-            [a, b, c, d] => vec![b, a, c, d],
-            // A triangle's depth counts its first corner twice, so that is the one nearest its middle.
-            _ => {
-                let mut corners: Vec<_> = polygon.corners.iter().rev().copied().collect();
-                let offset = |i: &usize| corners[*i].position.distance(polygon.middle());
-                let first = (0..3).min_by(|a, b| offset(a).total_cmp(&offset(b))).unwrap_or(0);
-                corners.rotate_left(first);
-                corners
-            }
-        };
+        let corners = in_gpu_order(polygon);
         let four = [0, 1, 2, corners.len() - 1];
-        let indices = four.map(|corner| index(&corners[corner]));
-        let texels = finish.mapping.as_ref().map(|mapping| mapping.texels(&corners));
+        let indices = four.map(|corner| indexer.corner(&corners[corner]));
+        let shades = indices.map(|(_, shade)| shade);
+        let mapped = finish.mapping.as_ref().map(|it| (it.texels(&corners), it.placement.palette));
+        let material = finish.material(mapped.as_ref().is_some_and(|(it, _)| it.windowed));
+        let texels = mapped.map(|(mapped, palette)| {
+            let [first, second, third, fourth] = four.map(|corner| mapped.corners[corner]);
+            Texels { first, palette, second, page: finish.page(), rest: [third, fourth] }
+        });
 
-        let points = polygon.positions();
-        let edges = (0..points.len()).map(|i| points[i].distance(points[(i + 1) % points.len()]));
-        let longest = edges.fold(0.0, f32::max);
-        let warps = polygon.triangles().any(|triangle| finish.has_detail(&triangle.corners));
+        let is_long = polygon.longest_edge() > BACKING_EDGE;
+        let mut flags = 0;
         // A long thin face, such as a bevel, backs nothing.
-        let backing = polygon.tag.bias != i16::MAX
-            && longest > BACKING_EDGE
-            && polygon.area().length() > BACKING_EDGE * BACKING_EDGE / 2.0;
-        let mut flags = BatchFlags::empty();
-        flags.set(BatchFlags::QUADS, corners.len() == 4);
-        flags.set(BatchFlags::TEXTURED, texels.is_some());
-        flags.set(BatchFlags::BACKING, backing);
-        flags.set(BatchFlags::HIDES, backing && polygon.tag.bias < Tag::BEDROCK_BIAS);
+        if is_sorted && is_long && polygon.area().length() > BACKING_EDGE * BACKING_EDGE / 2.0 {
+            flags |= Corners::BACKING;
+        }
+        if polygon.triangles().any(|triangle| finish.has_detail(&triangle.corners)) {
+            flags |= Corners::WARPS;
+        }
+        let is_folded =
+            polygon.triangles().any(|it| it.area().angle_between(polygon.area()) > FLAT_ANGLE);
+        let flexes = corners.iter().any(|corner| corner.bone != corners[0].bone);
         Self {
             key: BatchKey {
-                tag: Tag { two_sided: false, ..polygon.tag },
-                windowed: texels.as_ref().is_some_and(|it| it.windowed),
-                flags,
+                material: indexer.material(material),
+                owner: polygon.tag.owner,
+                bias: polygon.tag.bias,
             },
             positions: indices.map(|(position, _)| position),
-            shades: indices.map(|(_, shade)| shade),
-            texels: texels.map_or([[0; 2]; 4], |texels| four.map(|corner| texels.corners[corner])),
-            warps,
-            is_bent: polygon
-                .triangles()
-                .any(|it| it.area().angle_between(polygon.area()) > FLAT_ANGLE),
-            reach: if warps { Batch::REACH_IN_EDGES as f32 * longest } else { 0.0 },
+            shades,
+            texels,
+            flags,
+            flat_bits: match shades == [shades[0]; 4] {
+                true => Corners::ALWAYS_FLAT,
+                false => flat_bits(&corners, indexer),
+            },
+            // Rounding to pixels can turn half of a long quad round, when it is seen edge on.
+            is_bent: corners.len() == 4 && (is_folded || flexes || is_long),
+            is_wrapped: material.window_size != [0; 2]
+                || texels.is_none() && material.flags.contains(MaterialFlags::TRANSLUCENT),
         }
     }
 
-    pub fn is_flat(&self) -> bool {
-        self.shades.iter().all(|&shade| shade == self.shades[0])
+    pub fn triangles(&self) -> usize {
+        if self.positions[2] == self.positions[3] { 1 } else { 2 }
+    }
+
+    /// Whether things can lie behind it. Nothing lies below bedrock.
+    pub fn hides(&self) -> bool {
+        self.flags & Corners::BACKING != 0 && self.key.bias < Tag::BEDROCK_BIAS
     }
 
     /// Whether rounding its positions has left it no area.
@@ -95,11 +116,29 @@ impl Face {
     }
 
     /// The most packet memory that it takes: in fog, and with a `haze` over its texture.
-    pub fn packet_bytes(&self, haze: bool) -> u32 {
-        let flags = self.key.flags;
-        let corners = 3 + u32::from(flags.contains(BatchFlags::QUADS));
-        let textured = u32::from(flags.contains(BatchFlags::TEXTURED));
-        let words = 1 + corners * (2 + textured) + 2 * u32::from(self.key.windowed);
-        4 * (words + textured * u32::from(haze) * (1 + 2 * corners))
+    pub fn packet_bytes(&self, haze: bool) -> usize {
+        let corners = 2 + self.triangles();
+        let textured = usize::from(self.texels.is_some());
+        let words = 1 + corners * (2 + textured) + 2 * usize::from(self.is_wrapped);
+        4 * (words + textured * usize::from(haze) * (1 + 2 * corners))
     }
+}
+
+fn in_gpu_order(polygon: &Polygon) -> Vec<Vertex> {
+    if let [a, b, c, d] = polygon.corners[..] {
+        return vec![b, a, c, d];
+    }
+    // A triangle's depth counts its third corner twice, so that is the one nearest its middle.
+    let mut corners: Vec<_> = polygon.corners.iter().rev().copied().collect();
+    let offset = |i: &usize| corners[*i].position.distance(polygon.middle());
+    let third = (0..3).min_by(|a, b| offset(a).total_cmp(&offset(b))).unwrap_or(0);
+    corners.rotate_left((third + 1) % 3);
+    corners
+}
+
+fn flat_bits(corners: &[Vertex], indexer: &impl Indexer) -> u32 {
+    let pairs = (0..corners.len()).flat_map(|one| (0..one).map(move |other| (one, other)));
+    let contrast =
+        pairs.map(|(a, b)| indexer.contrast(&corners[a], &corners[b])).fold(0.0, f32::max);
+    (UNSEEN_GRADIENT / (contrast * contrast)).log2().round().clamp(4.0, 30.0) as u32
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::{IVec2, Vec2, Vec3};
-use greybox_pack::mesh::{Effect, EffectFlags};
+use greybox_pack::material::{Material, MaterialFlags};
 
 use crate::bake::fixed;
 use crate::import::{Picture, Vertex, Wrap};
@@ -51,22 +51,27 @@ impl Finish {
         self.mapping.as_ref().map_or(0, |it| it.placement.page) | mode << 5
     }
 
-    pub fn effect(&self, windowed: bool) -> Option<Effect> {
-        let mut effect = bytemuck::Zeroable::zeroed();
-        let Effect { flags, .. } = &mut effect;
-        flags.set(EffectFlags::TRANSLUCENT, self.blend != Blend::Opaque);
-        flags.set(EffectFlags::GLOWS, !matches!(self.blend, Blend::Opaque | Blend::Average));
-        if let Some(mapping) = &self.mapping {
-            flags.set(
-                EffectFlags::PIERCED,
-                mapping.placement.has_holes || self.blend == Blend::Average,
-            );
-            effect.silhouette = mapping.placement.silhouette;
-            if windowed {
-                mapping.set_window(&mut effect);
+    /// What a face needs besides its palette and page. Most faces need nothing, and share one.
+    pub fn material(&self, windowed: bool) -> Material {
+        let mut material: Material = bytemuck::Zeroable::zeroed();
+        let flags = &mut material.flags;
+        flags.set(MaterialFlags::TEXTURED, self.mapping.is_some());
+        flags.set(MaterialFlags::TRANSLUCENT, self.blend != Blend::Opaque);
+        flags.set(MaterialFlags::GLOWS, !matches!(self.blend, Blend::Opaque | Blend::Average));
+        match &self.mapping {
+            None if self.blend != Blend::Opaque => material.page = self.page(),
+            None => {}
+            Some(mapping) => {
+                if mapping.placement.has_holes || self.blend == Blend::Average {
+                    material.flags |= MaterialFlags::PIERCED;
+                    material.silhouette = u32::from(mapping.placement.silhouette) << 16;
+                }
+                if windowed {
+                    mapping.set_window(&mut material);
+                }
             }
         }
-        (windowed || !effect.flags.is_empty()).then_some(effect)
+        material
     }
 
     /// Whether the GPU can map one face with these corners.
@@ -145,17 +150,17 @@ impl Mapping {
         Texels { corners, windowed }
     }
 
-    fn set_window(&self, effect: &mut Effect) {
+    fn set_window(&self, material: &mut Material) {
         let Placement { period, origin, size, .. } = self.placement;
         for axis in 0..2 {
             let is_framed = self.is_framed(axis);
-            effect.window_size[axis] = if is_framed { period[axis] as u16 } else { PAGE as u16 };
-            effect.window_origin[axis] = if is_framed { origin[axis] as u8 } else { 0 };
-            effect.scroll[axis] = fixed::number(self.scroll[axis] * size[axis] as f32);
+            material.window_size[axis] = if is_framed { period[axis] as u16 } else { PAGE as u16 };
+            material.window_origin[axis] = if is_framed { origin[axis] as u8 } else { 0 };
+            material.scroll[axis] = fixed::number(self.scroll[axis] * size[axis] as f32);
         }
         if let Some(book) = &self.flip_book {
-            (effect.columns, effect.frames) = (book.columns as u8, book.frame_count() as u8);
-            effect.frames_per_second = fixed::number(book.fps);
+            (material.columns, material.frames) = (book.columns as u8, book.frame_count() as u8);
+            material.frames_per_second = fixed::number(book.fps);
         }
     }
 

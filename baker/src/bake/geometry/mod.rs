@@ -1,18 +1,22 @@
 //! From loose triangles to the meshes that the console draws.
 //!
 //! Triangles are cut to what the GPU can map and sort (`cut`), joined without cracks (`weld`),
-//! simplified (`simplify`), paired into quads (`quads`), grouped (`cluster`) and written (`encode`).
+//! simplified (`simplify`), paired into quads (`quads`), numbered (`index`), grouped (`cells`) and
+//! written (`encode`, `body`).
 
 mod backs;
+mod body;
 mod bounds;
-mod cluster;
+mod cells;
 mod cut;
 mod encode;
 mod face;
 mod finish;
+mod index;
 mod islands;
 mod quads;
 mod simplify;
+mod skin;
 mod weld;
 
 use glam::{Affine3A, Vec3};
@@ -21,10 +25,11 @@ use greybox_pack::object::ObjectId;
 pub use self::backs::mark_open_parts;
 pub use self::bounds::Bounds;
 pub use self::cut::{LONGEST_EDGE, MOST_TRIANGLES, cut};
-pub use self::encode::{Encoded, Encoder, MeshPlan, ball};
+pub use self::encode::{Coloring, Encoded, Encoder, MeshPlan};
 pub use self::finish::{Finish, Mapping};
 pub use self::quads::pair;
 pub use self::simplify::reduce;
+pub use self::skin::{CROSS_FADE_SLACK, Skin};
 pub use self::weld::weld;
 use crate::import::Vertex;
 
@@ -35,7 +40,7 @@ pub struct Tag {
     pub finish: usize,
     /// The object that merged geometry is hidden with.
     pub owner: ObjectId,
-    /// As [`Batch::bias`](greybox_pack::mesh::Batch::bias).
+    /// As [`Batch::bias`](greybox_pack::cell::Batch::bias).
     pub bias: i16,
     pub two_sided: bool,
 }
@@ -88,6 +93,15 @@ impl Polygon {
         self.triangles().map(|triangle| triangle.area()).sum()
     }
 
+    pub fn longest_edge(&self) -> f32 {
+        let next = self.corners.iter().cycle().skip(1);
+        self.corners
+            .iter()
+            .zip(next)
+            .map(|(a, b)| a.position.distance(b.position))
+            .fold(0.0, f32::max)
+    }
+
     pub fn middle(&self) -> Vec3 {
         self.corners.iter().map(|corner| corner.position).sum::<Vec3>() / self.corners.len() as f32
     }
@@ -101,6 +115,12 @@ impl From<Triangle> for Polygon {
 
 pub fn bounds(triangles: &[Triangle]) -> Bounds {
     Bounds::of(triangles.iter().flat_map(Triangle::positions))
+}
+
+/// The centre, in whole units, and the radius of a sphere around the points.
+fn sphere(points: &[Vec3]) -> (Vec3, f32) {
+    let center = Bounds::of(points.iter().copied()).center().round();
+    (center, points.iter().map(|point| point.distance(center)).fold(0.0, f32::max))
 }
 
 /// How far the triangles reach from the origin.

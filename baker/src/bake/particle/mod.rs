@@ -8,7 +8,9 @@ use glam::{UVec2, Vec2};
 use greybox_pack::bytecode::Name;
 use greybox_pack::math::Vec3;
 use greybox_pack::object::ObjectId;
-use greybox_pack::particle::{Emitter, EmitterFlags, Particle, ParticleEffect, ParticleFlags};
+use greybox_pack::particle::{
+    Emitter, EmitterFlags, EmitterSight, Particle, ParticleEffect, ParticleFlags,
+};
 use greybox_pack::room::{Residence, Window};
 use greybox_pack::timeline::CueKind;
 use image::{Rgba, RgbaImage};
@@ -116,6 +118,8 @@ impl<'a> Plan<'a> {
         }
         let one_shots = (0..ONE_SHOTS).filter(|_| self.is_scripted);
         bake.sections.emitters.extend(one_shots.map(|seed| idle(!seed)));
+        let unseen = EmitterSight { residence: Residence::UNKNOWN, window: Window::EMPTY };
+        bake.sections.emitter_sights = vec![unseen; bake.sections.emitters.len()];
 
         let spare = if self.is_scripted { SCRIPTS_SHARE } else { 0 };
         let pool = pool_size(bake, peak, spare);
@@ -202,8 +206,6 @@ fn idle(seed: u32) -> Emitter {
         ground: Emitter::NO_GROUND,
         anchor: Vec3::ZERO,
         spread: 0,
-        residence: Residence::UNKNOWN,
-        window: Window::EMPTY,
     }
 }
 

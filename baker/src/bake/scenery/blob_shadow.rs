@@ -9,7 +9,7 @@ use greybox_pack::object::{ObjectId, Pose};
 use greybox_pack::room::Residence;
 
 use super::ground::{Ground, Surface};
-use super::look::Looks;
+use super::look::{Build, Looks};
 use super::material::SHADOW;
 use crate::bake::fixed;
 use crate::bake::geometry::{Bounds, Tag, Triangle};
@@ -25,7 +25,7 @@ pub fn bake(hierarchy: &Hierarchy, looks: &mut Looks, ground: &Ground) {
     for (entry, shadow) in hierarchy.with(|it| &it.blob_shadow) {
         let (mesh, shading) = discs
             .entry([shadow.radius, shadow.strength].map(f32::to_bits))
-            .or_insert_with(|| looks.plain(&disc(shadow.radius, shadow.strength)));
+            .or_insert_with(|| looks.plain(&disc(shadow.radius, shadow.strength), Build::PLAIN));
         let look = looks.look(mesh, shading, true);
         looks.encoder.sections.blob_shadows.push(BlobShadow {
             look,

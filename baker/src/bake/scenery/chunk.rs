@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use glam::{Affine3A, Mat3};
 use greybox_pack::Fixed;
 use greybox_pack::limits::GRID_BITS;
-use greybox_pack::mesh::Instance;
+use greybox_pack::mesh::{Instance, LookFlags};
 use greybox_pack::object::ObjectId;
 
 use super::Placed;
@@ -72,7 +72,7 @@ pub fn bake(
         let nearby = nearby.entry(polygon.tag.owner).or_insert_with(|| rooms.near(placed.bounds));
         let rooms =
             placed.room.map_or_else(|| rooms_of(&polygon, rooms, nearby), |room| vec![room]);
-        polygon.tag.owner = placed.entry.id;
+        polygon.tag.owner = if placed.can_hide { placed.entry.id } else { ObjectId::NONE };
         polygon.tag.bias = placed.bias() + ground.bias_of_face(placed, &polygon);
         let (lighting, renderer) = (placed.part.lighting(), placed.renderer);
         kinds
@@ -125,13 +125,16 @@ fn chunk(kind: &Kind, polygons: &[Polygon], looks: &mut Looks, unit_bits: i32) -
         ..Build::PLAIN
     };
     let mesh = looks.own_mesh(&triangles, build, &shading);
+    let mut look = looks.look(&mesh, &shading, kind.fog);
+    look.flags |= LookFlags::ALIGNED;
     let instance = Instance {
-        look: looks.look(&mesh, &shading, kind.fog),
+        look,
         position: fixed::vector(origin),
         scale: Fixed::ONE,
         axes: axes(Mat3::IDENTITY),
         offset: [0; 3],
         owner: ObjectId::NONE,
+        heights: [bounds.min.y, bounds.max.y].map(fixed::number),
     };
     Leaf::new(looks, instance, origin + mesh.center, mesh.radius, kind.rooms.clone())
 }

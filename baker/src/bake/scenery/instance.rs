@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, HashMap};
 
 use glam::{Affine3A, IVec3, Mat3, Vec3};
 use greybox_pack::limits::GRID_BITS;
-use greybox_pack::mesh::Instance;
+use greybox_pack::mesh::{Instance, LookFlags};
+use greybox_pack::object::ObjectId;
 
 use super::Placed;
 use super::ground::{Ground, is_rim, rim_bias};
@@ -158,13 +159,16 @@ impl Instancer {
             if on_grid { grid_point(entry.position(), self.unit_bits) } else { entry.position() };
         let offset = rotation.transpose()
             * ((entry.position() - origin) * (1 << self.unit_bits) as f32 + 0.5).floor();
+        let mut look = looks.look(mesh, &shading, renderer.receive_fog);
+        look.flags.set(LookFlags::ALIGNED, on_grid && rotation == Mat3::IDENTITY);
         let instance = Instance {
-            look: looks.look(mesh, &shading, renderer.receive_fog),
+            look,
             position: fixed::vector(origin),
             scale: fixed::number(scale),
             axes: axes(rotation),
             offset: offset.as_i16vec3().into(),
-            owner: entry.id,
+            owner: if placed.can_hide { entry.id } else { ObjectId::NONE },
+            heights: [placed.bounds.min.y, placed.bounds.max.y].map(fixed::number),
         };
         Ok(Leaf::new(
             looks,

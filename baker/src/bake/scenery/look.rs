@@ -1,13 +1,14 @@
 //! A mesh's colours, with whatever light is baked into them.
 
-use glam::{Affine3A, Mat3A, Vec3};
+use glam::{Affine3A, Mat3A};
 use greybox_pack::math::Rgb;
 use greybox_pack::mesh::{Look, LookFlags};
 use greybox_pack::room::Sight;
 
 use super::PacketNeed;
+use super::coloring::Shared;
 use crate::bake::fixed;
-use crate::bake::geometry::{self, Encoded, Encoder, MeshPlan, Triangle};
+use crate::bake::geometry::{self, Coloring, Encoded, Encoder, MeshPlan, Skin, Triangle};
 use crate::bake::light::{Lamp, Lights, lamplight};
 use crate::import::Vertex;
 use crate::load::VertexColorMode;
@@ -32,7 +33,7 @@ impl From<VertexColorMode> for Lighting {
 
 /// How one placing of a mesh is coloured.
 pub struct Shading<'a> {
-    lighting: Lighting,
+    pub lighting: Lighting,
     lights: &'a Lights,
     lamps: Vec<Lamp>,
     to_world: Affine3A,
@@ -68,27 +69,30 @@ pub struct Looks<'a> {
 
 /// What a mesh is to be, apart from its triangles.
 #[derive(Clone, Copy)]
-pub struct Build {
+pub struct Build<'a> {
     pub lighting: Lighting,
     pub lod: bool,
     /// The units of static geometry, if it is to meet other meshes. Otherwise it gets its own.
     pub world_unit_bits: Option<i32>,
-    /// The units of its skeleton, if it has one.
-    pub skeleton_unit_bits: Option<i32>,
+    /// If a skeleton poses it: with the bits that give it the skeleton's units.
+    pub skin: Option<&'a (Skin<'a>, i32)>,
+    /// As [`MeshPlan::is_sorted`].
+    pub is_sorted: bool,
 }
 
-impl Build {
+impl Build<'_> {
     pub const PLAIN: Self = Self {
         lighting: Lighting::None,
         lod: false,
         world_unit_bits: None,
-        skeleton_unit_bits: None,
+        skin: None,
+        is_sorted: true,
     };
 
     pub fn unit_bits(self, triangles: &[Triangle]) -> i32 {
         // With up to 13 bits a coordinate, a rounded matrix moves no vertex by more than a unit or two.
         let own = || ((8191.0 / geometry::extent(triangles)).log2().floor() as i32).clamp(0, 16);
-        self.world_unit_bits.or(self.skeleton_unit_bits).unwrap_or_else(own)
+        self.world_unit_bits.or(self.skin.map(|(_, bits)| *bits)).unwrap_or_else(own)
     }
 }
 
@@ -111,38 +115,24 @@ impl<'a> Looks<'a> {
 
     /// A mesh that one look uses, so that corners of one colour can share a shade.
     pub fn own_mesh(&mut self, triangles: &[Triangle], build: Build, shading: &Shading) -> Encoded {
-        self.mesh(triangles, build, &|corner| [shading.color(corner).0, 0, 0, 0])
+        self.mesh(triangles, build, shading)
     }
 
     /// A mesh for many looks. With `varies`, each can give every position its own colour.
     pub fn shared_mesh(&mut self, triangles: &[Triangle], build: Build, varies: bool) -> Encoded {
-        self.mesh(triangles, build, &|corner| {
-            let rounded = |vector: Vec3, steps: f32| {
-                let [x, y, z] =
-                    (vector * steps).round().as_ivec3().to_array().map(|it| it as u32 & 0xFFFF);
-                [x | y << 16, z]
-            };
-            let normal =
-                rounded(corner.normal, if build.lighting == Lighting::Baked { 512.0 } else { 0.0 });
-            // Light changes little over a few centimetres, and bevels then need no shades of their own.
-            let place = rounded(corner.position, if varies { 4.0 } else { 0.0 });
-            [fixed::color(corner.color).0, normal[0], place[0], normal[1] | place[1] << 16]
-        })
+        self.mesh(triangles, build, &Shared { lighting: build.lighting, varies })
     }
 
-    fn mesh(
-        &mut self,
-        triangles: &[Triangle],
-        build: Build,
-        distinction: &dyn Fn(&Vertex) -> [u32; 4],
-    ) -> Encoded {
+    fn mesh(&mut self, triangles: &[Triangle], build: Build, coloring: &dyn Coloring) -> Encoded {
         let encoded = self.encoder.mesh(&MeshPlan {
             triangles,
             unit_bits: build.unit_bits(triangles),
             lit: build.lighting == Lighting::Live,
             lod: build.lod,
             keep_border: build.world_unit_bits.is_some(),
-            distinction,
+            is_sorted: build.is_sorted,
+            skin: build.skin.map(|(skin, _)| skin),
+            coloring,
         });
         self.stored += encoded.triangles;
         encoded
@@ -162,13 +152,20 @@ impl<'a> Looks<'a> {
         flags.set(LookFlags::GLOW, glows);
         flags.set(LookFlags::FOG, fog);
         let colors = if is_live && !glows { 0 } else { self.encoder.colors(colors) };
-        Look { mesh: mesh.mesh, flags, colors, tint: Rgb::WHITE, sight: Sight::default() }
+        Look {
+            mesh: mesh.mesh,
+            flags,
+            colors,
+            tint: Rgb::WHITE,
+            sight: Sight::default(),
+            pixel_size: 0,
+        }
     }
 
     /// A shape that the baker makes itself, in the colours of its corners.
-    pub fn plain(&mut self, triangles: &[Triangle]) -> (Encoded, Shading<'a>) {
+    pub fn plain(&mut self, triangles: &[Triangle], build: Build) -> (Encoded, Shading<'a>) {
         let shading = self.shading(Lighting::None, Vec::new(), Affine3A::IDENTITY);
-        (self.own_mesh(triangles, Build::PLAIN, &shading), shading)
+        (self.own_mesh(triangles, build, &shading), shading)
     }
 
     /// Cuts and welds a mesh's own triangles, and biases them. `None` if they become too many.

@@ -2,13 +2,14 @@
 
 mod blob_shadow;
 mod chunk;
+mod coloring;
 mod ground;
+mod hiding;
 mod instance;
 mod look;
 mod material;
 mod nodes;
 mod renderer;
-mod skin;
 mod sky;
 mod source;
 
@@ -54,6 +55,8 @@ struct Placed<'a> {
     bounds: Bounds,
     /// The room that the user gave it.
     room: Option<RoomId>,
+    /// Whether it is ever hidden.
+    can_hide: bool,
 }
 
 impl Placed<'_> {
@@ -61,7 +64,7 @@ impl Placed<'_> {
         !self.entry.is_static || self.renderer.billboard != Billboard::None
     }
 
-    /// As [`Batch::bias`](greybox_pack::mesh::Batch::bias).
+    /// As [`Batch::bias`](greybox_pack::cell::Batch::bias).
     fn bias(&self) -> i16 {
         (-self.renderer.depth_bias * 64.0).round() as i16
     }
@@ -133,21 +136,23 @@ impl<'a> Plan<'a> {
     ) -> Option<PacketNeed> {
         let finishes = self.materials.finishes(sheet);
         self.sources.meet_budgets(&finishes, bake.diagnostics);
+        let hidden = hiding::ever_hidden(bake);
         let mut placed = Vec::new();
         for &(entry, renderer, source) in &self.renderers {
             let room = renderer.renderer_room.as_ref();
             let room = room.and_then(|it| bake.diagnostics.take(rooms.find(bake.hierarchy, it)));
             placed.extend(self.sources.parts(source).iter().map(|part| {
                 let bounds = part.bounds.transformed(entry.transform());
-                Placed { entry, renderer, part, body: self.bodies.get(&entry.id), bounds, room }
+                let (body, can_hide) = (self.bodies.get(&entry.id), hidden[entry.id.index()]);
+                Placed { entry, renderer, part, body, bounds, room, can_hide }
             }));
         }
         let mut stored = HashSet::new();
         for Placed { renderer, part, .. } in placed.iter().filter(|it| stored.insert(it.part.id)) {
             *bake.mesh_shares.entry(renderer.mesh.name()).or_default() += part.triangles.len();
         }
-        let textures = format!("{:?}", sheet.placements);
-        bake.cached(&textures, |bake| draw(bake, &placed, &finishes, lights, rooms))
+        let inputs = format!("{:?}", (&sheet.placements, &hidden));
+        bake.cached(&inputs, |bake| draw(bake, &placed, &finishes, lights, rooms))
     }
 }
 
@@ -175,6 +180,7 @@ fn draw(
     sky::bake(bake.file.scene.sky.as_ref(), &mut looks);
 
     bake.report.insert("triangles".into(), json!({"placed": looks.placed, "stored": looks.stored}));
+    looks.encoder.finish();
     Some(looks.packets)
 }
 

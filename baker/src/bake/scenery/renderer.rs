@@ -8,16 +8,16 @@ use greybox_pack::limits::MESH_RADIUS;
 use greybox_pack::mesh::{LookFlags, Renderer};
 use greybox_pack::room::Residence;
 
+use super::Placed;
 use super::look::{Build, Lighting, Looks};
-use super::{Placed, skin};
 use crate::bake::animation::Rigging;
 use crate::bake::fixed;
-use crate::bake::geometry::{self, LONGEST_EDGE};
+use crate::bake::geometry::{self, CROSS_FADE_SLACK, LONGEST_EDGE, Skin};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::load::Billboard;
 
-/// A mix of two poses can reach a little farther than either.
-const CROSS_FADE_SLACK: f32 = 1.1;
+/// Skeletons are drawn together until they have this many bones.
+const WAITING_BONES: usize = 128;
 
 pub fn bake(moving: &[&Placed], looks: &mut Looks, diagnostics: &mut Diagnostics) {
     let mut meshes = HashMap::new();
@@ -50,10 +50,10 @@ pub fn bake(moving: &[&Placed], looks: &mut Looks, diagnostics: &mut Diagnostics
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => {
                 let triangles = geometry::transformed(&part.triangles, Affine3A::from_scale(scale));
-                let skeleton_unit_bits =
-                    rigging.map(|it| it.unit_bits - scale.x.log2().round() as i32);
+                let skin =
+                    rigging.map(|it| (Skin::new(it), it.unit_bits - scale.x.log2().round() as i32));
                 let build =
-                    Build { lighting, lod: renderer.lod, skeleton_unit_bits, ..Build::PLAIN };
+                    Build { lighting, lod: renderer.lod, skin: skin.as_ref(), ..Build::PLAIN };
                 let (extent, reach, longest) = match rigging.map(|it| it.reach as f32) {
                     // A cut across a joint would leave a corner that belongs to neither bone.
                     Some(reach) => (reach * scale.x, reach * CROSS_FADE_SLACK, f32::INFINITY),
@@ -70,9 +70,6 @@ pub fn bake(moving: &[&Placed], looks: &mut Looks, diagnostics: &mut Diagnostics
                 });
                 let Some(triangles) = diagnostics.take(prepared) else { continue };
                 let mesh = looks.shared_mesh(&triangles, build, shading.varies());
-                if let Some(rigging) = rigging {
-                    skin::bake(&mesh, rigging, lighting == Lighting::Live, looks.encoder.sections);
-                }
                 new.insert((mesh, reach))
             }
         };
@@ -89,6 +86,9 @@ pub fn bake(moving: &[&Placed], looks: &mut Looks, diagnostics: &mut Diagnostics
             residence: placed.room.map_or(Residence::UNKNOWN, Residence::always),
         });
     }
+    let bones = || moving.iter().filter_map(|it| Some(it.body?.rigging.bones.len()));
+    let waiting = bones().sum::<usize>().min(bones().fold(WAITING_BONES, usize::max));
+    looks.encoder.sections.bone_matrices = vec![bytemuck::Zeroable::zeroed(); waiting];
 }
 
 /// The scale to bake into a mesh, and its reciprocal. An uneven scale goes in whole, because it

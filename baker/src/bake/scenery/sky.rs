@@ -3,10 +3,12 @@
 use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3};
+use greybox_pack::mesh;
 use greybox_pack::object::ObjectId;
 
-use super::look::Looks;
+use super::look::{Build, Looks};
 use super::material::PLAIN;
+use crate::bake::fixed;
 use crate::bake::geometry::{Tag, Triangle};
 use crate::import::Vertex;
 use crate::load::Sky;
@@ -40,8 +42,7 @@ pub fn bake(sky: Option<&Sky>, looks: &mut Looks) {
             bone: 0,
         }
     };
-    // The bias puts it behind everything.
-    let tag = Tag { finish: PLAIN, owner: ObjectId::NONE, bias: i16::MAX, two_sided: false };
+    let tag = Tag { finish: PLAIN, owner: ObjectId::NONE, bias: 0, two_sided: false };
     let mut triangles = Vec::new();
     for band in RINGS.windows(2) {
         for step in 0..SIDES {
@@ -50,7 +51,11 @@ pub fn bake(sky: Option<&Sky>, looks: &mut Looks) {
             triangles.extend([[a, b, c], [a, c, d]].map(|corners| Triangle { corners, tag }));
         }
     }
-    let (mesh, shading) = looks.plain(&triangles);
+    let (mesh, shading) = looks.plain(&triangles, Build { is_sorted: false, ..Build::PLAIN });
     let look = looks.look(&mesh, &shading, false);
-    looks.encoder.sections.sky.push(look);
+    looks.encoder.sections.sky.push(mesh::Sky {
+        look,
+        horizon: fixed::color(sky.horizon.0),
+        poles: [sky.ground, sky.zenith].map(|pole| fixed::color(pole.0)),
+    });
 }

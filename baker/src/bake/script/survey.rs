@@ -20,6 +20,10 @@ pub struct Survey {
     /// The string literals of scripts and modules, and the strings among their properties.
     pub strings: Vec<String>,
     pub mentions: Vec<Mention>,
+    /// The scripts and their modules.
+    pub files: Vec<File>,
+    /// The objects that properties name.
+    pub references: Vec<String>,
 }
 
 /// It reports nothing: the scripts' own bake will.
@@ -33,7 +37,7 @@ pub fn survey(bake: &Bake) -> Survey {
                 paths.len() - 1
             });
             users.push((entry.id, index));
-            gather_table(&behaviour.properties, &mut survey.strings);
+            gather_table(&behaviour.properties, &mut survey);
         }
     }
     let tracks = bake.hierarchy.with(|it| &it.timeline).flat_map(|(_, it)| &it.tracks);
@@ -51,21 +55,23 @@ pub fn survey(bake: &Bake) -> Survey {
         survey.functions = Some(users.into_iter().map(globals).collect());
         survey.strings.extend(compiled.strings);
         survey.mentions = compiled.mentions;
+        survey.files = compiled.files;
     }
     let texts = keys.iter().filter_map(|key| key.text_key.clone());
     survey.mentions.extend(texts.map(|text| Mention { type_name: "KeyName", text }));
     survey
 }
 
-fn gather_table(Properties(fields): &Properties, strings: &mut Vec<String>) {
-    fields.iter().for_each(|(_, value)| gather(value, strings));
+fn gather_table(Properties(fields): &Properties, survey: &mut Survey) {
+    fields.iter().for_each(|(_, value)| gather(value, survey));
 }
 
-fn gather(property: &Property, strings: &mut Vec<String>) {
+fn gather(property: &Property, survey: &mut Survey) {
     match property {
-        Property::Text(text) => strings.push(text.to_string()),
-        Property::List(items) => items.iter().for_each(|item| gather(item, strings)),
-        Property::Table(table) => gather_table(table, strings),
+        Property::Text(text) => survey.strings.push(text.to_string()),
+        Property::Object(reference) => survey.references.push(reference.0.clone()),
+        Property::List(items) => items.iter().for_each(|item| gather(item, survey)),
+        Property::Table(table) => gather_table(table, survey),
         _ => {}
     }
 }
