@@ -3,7 +3,10 @@
 use greybox_hal::video::Display;
 use greybox_hal::{host, pad, timer};
 use greybox_pack::host::{FrameStats, State};
+use greybox_render::Viewport;
+use greybox_sim::camera::Viewpoint;
 
+use crate::game::Game;
 use crate::instruments::{self, Bench};
 use crate::scene::Scene;
 
@@ -43,7 +46,7 @@ pub fn play(
         game.play_sound();
 
         let (mut stats, ticked) = (core::mem::take(&mut game.stats), timer::cycles());
-        let list = game.renderer.render(&mut game.world, display.next_buffer_y(), &mut stats);
+        let list = draw(game, display.next_buffer_y(), &mut stats);
         let end = timer::cycles();
         stats.cycles.render = end.wrapping_sub(ticked);
         let drawing_ui = game.draw_ui(display.next_buffer_y());
@@ -78,6 +81,16 @@ pub fn play(
     game.leave(vm);
     pad::stop();
     host::set_state(State::LOADING);
+}
+
+/// Returns the GPU's list for the frame buffer at `buffer_y`.
+fn draw(Game { renderer, world, .. }: &mut Game, buffer_y: u16, stats: &mut FrameStats) -> *const u32 {
+    renderer.begin_frame(&world.settings, (world.clock >> 16) as u32, buffer_y);
+    if let Some(viewpoint) = Viewpoint::find(world.cameras, &mut world.objects) {
+        let mut scene = greybox_render::Scene::of(world);
+        renderer.draw_view(&mut scene, &viewpoint, Viewport::SCREEN, stats);
+    }
+    renderer.list()
 }
 
 /// Ticks that take longer than they cover would otherwise never let a frame be drawn.

@@ -4,8 +4,8 @@ use greybox_hal::video::Display;
 use greybox_hal::{fatal, gpu};
 use greybox_pack::host::FrameStats;
 use greybox_pack::player::SpawnId;
-use greybox_pack::scene::{Header, Pack, Upload, render_words};
-use greybox_render::{Renderer, Scenery, Skins};
+use greybox_pack::scene::{Header, Pack, Upload};
+use greybox_render::Renderer;
 use greybox_script::Vm;
 use greybox_sim::animation::Animation;
 use greybox_sim::audio::Audio;
@@ -16,7 +16,7 @@ use greybox_sim::particle::Particles;
 use greybox_sim::perception::Perception;
 use greybox_sim::physics::Physics;
 use greybox_sim::player::Players;
-use greybox_sim::portal::Rooms;
+use greybox_sim::room::Rooms;
 use greybox_sim::roster::Roster;
 use greybox_sim::time::Time;
 use greybox_sim::timeline::Timelines;
@@ -59,28 +59,14 @@ impl<'a> Scene<'a> {
         let particles = Particles::new(&mut sections);
         let (navigation, perception) =
             (Navigation::new(&mut sections), Perception::new(&mut sections));
-        let skins = Skins::new(&mut sections);
         upload(sections.uploads, free);
-        let audio = sections.audio_settings.first();
-        if let Some(audio) = audio {
+        let audio = sections.audio_settings.first().copied();
+        if let Some(audio) = &audio {
             session.sound.furnish(audio, &free[..pack_words - header.resident_words()]);
         }
 
-        let scenery = Scenery {
-            nodes: sections.nodes,
-            instances: sections.instances,
-            renderers: sections.renderers,
-            blob_shadows: sections.blob_shadows,
-            floors: sections.floors,
-            sky: sections.sky,
-            meshes: sections.meshes,
-            levels: sections.levels,
-            effects: sections.effects,
-            geometry: sections.geometry,
-            skins,
-        };
         let mut carve = |words| free.split_off_mut(..words).unwrap_or_else(|| unusable(index));
-        let render_memory = carve(render_words(&settings, scenery.draws()));
+        let renderer = Renderer::new(&mut sections, &settings, &mut carve);
         let [limits] = *sections.script_settings else { unusable(index) };
         // SAFETY: the scene holds the VM, and borrows the arena for as long as it lives.
         let vm =
@@ -98,11 +84,11 @@ impl<'a> Scene<'a> {
                 sections.actions,
             ),
             stats: FrameStats::default(),
-            renderer: Renderer::new(scenery, &settings, render_memory),
+            renderer,
             world: World {
                 settings,
                 objects: Objects::new(sections.objects),
-                rooms: Rooms::new(sections.rooms, sections.doorways, sections.portals),
+                rooms: Rooms { rooms: sections.rooms, doorways: sections.doorways, portals: sections.portals },
                 cameras: sections.cameras,
                 spins: sections.spins,
                 fly_cameras: sections.fly_cameras,

@@ -8,6 +8,8 @@ use core::arch::asm;
 pub mod data {
     pub const VXY0: u32 = 0;
     pub const VZ0: u32 = 1;
+    pub const VXY1: u32 = 2;
+    pub const VZ1: u32 = 3;
     pub const RGBC: u32 = 6;
     pub const IR0: u32 = 8;
     pub const IR1: u32 = 9;
@@ -45,6 +47,10 @@ pub mod command {
     const NO_NEGATIVES: u32 = 1 << 10;
     const MVMVA: u32 = COP2 | 0x040_0012;
     const USE_LIGHT_DIRECTIONS: u32 = 1 << 17;
+    const USE_LIGHT_COLORS: u32 = 2 << 17;
+    const USE_SECOND_VECTOR: u32 = 1 << 15;
+    const USE_RESULT: u32 = 3 << 15;
+    const ADD_AMBIENT: u32 = 1 << 13;
     const ADD_NOTHING: u32 = 3 << 13;
 
     pub const RTPS: u32 = COP2 | 0x010_0001 | SHIFT_12;
@@ -55,11 +61,19 @@ pub mod command {
     pub const DPCS: u32 = COP2 | 0x070_0010 | SHIFT_12;
     pub const GPF: u32 = COP2 | 0x190_003D | SHIFT_12;
     pub const DCPL: u32 = COP2 | 0x060_0029 | SHIFT_12;
+    pub const INTPL: u32 = COP2 | 0x090_0011 | SHIFT_12;
     pub const TRANSFORM: u32 = MVMVA | SHIFT_12;
     pub const TRANSFORM_EXACTLY: u32 = MVMVA;
     pub const ROTATE: u32 = MVMVA | SHIFT_12 | ADD_NOTHING;
     pub const ROTATE_EXACTLY: u32 = MVMVA | ADD_NOTHING;
     pub const AIM_AT_LIGHTS: u32 = ROTATE | USE_LIGHT_DIRECTIONS;
+    /// Of what the last command left in IR1 to IR3.
+    pub const TRANSFORM_RESULT: u32 = TRANSFORM | USE_RESULT;
+    /// The two light matrices as any others: one with the ambient light for its translation, and
+    /// each on the second vector.
+    pub const TRANSFORM_BY_DIRECTIONS: u32 = TRANSFORM | USE_LIGHT_DIRECTIONS | ADD_AMBIENT;
+    pub const SECOND_BY_DIRECTIONS: u32 = AIM_AT_LIGHTS | USE_SECOND_VECTOR;
+    pub const SECOND_BY_COLORS: u32 = ROTATE | USE_LIGHT_COLORS | USE_SECOND_VECTOR;
 }
 
 /// Assembles `ctc2`, `cfc2` and the like, by finding the number of the register named `{gpr}`.
@@ -132,6 +146,12 @@ impl Matrix {
     }
 
     #[inline(always)]
+    pub fn columns(&self) -> [[i32; 3]; 3] {
+        let part = |index: usize| i32::from((self.0[index / 2] >> (16 * (index % 2))) as i16);
+        [0, 1, 2].map(|column| [part(column), part(column + 3), part(column + 6)])
+    }
+
+    #[inline(always)]
     fn load<const FIRST: u32>(&self) {
         let [a, b, c, d, e] = self.0;
         load_three::<FIRST>([a as i32, b as i32, c as i32]);
@@ -180,12 +200,18 @@ pub fn set_ambient(ambient: [i32; 3]) {
     load_three::<{ control::AMBIENT }>(ambient);
 }
 
-/// What [`fade`] fades to, as `0x00BBGGRR`. It aims a fraction high, so that a fade of 4,080
-/// reaches the colour.
+/// A colour of the form `0x00BBGGRR` for [`set_far_color`]. It aims a fraction high, so that a
+/// fade of 4,080 reaches the colour.
 #[inline(always)]
-pub fn set_far_color(color: u32) {
+pub fn far_color(color: u32) -> [i32; 3] {
     let channel = |shift: u32| ((color >> shift & 0xFF) << 4 | 0xF) as i32;
-    load_three::<{ control::FAR_COLOR }>([channel(0), channel(8), channel(16)]);
+    [channel(0), channel(8), channel(16)]
+}
+
+/// What [`fade`] fades to.
+#[inline(always)]
+pub fn set_far_color(color: [i32; 3]) {
+    load_three::<{ control::FAR_COLOR }>(color);
 }
 
 /// Points are projected to the nearest pixel, around `center`.

@@ -17,8 +17,6 @@ pub struct Cell {
     /// Half the size of its box along Z, and along X and Y: the order in which the GTE takes them.
     pub half_depth: i16,
     pub half_face: [i16; 2],
-    /// Of a sphere around its positions.
-    pub radius: u32,
     /// The offset of its body, in words of the `geometry` section.
     pub body: u32,
 }
@@ -155,7 +153,7 @@ pub struct Corners(pub u32);
 impl Corners {
     /// The shift of each corner's six bits.
     pub const SHIFTS: [u32; 4] = [11, 17, 23, 5];
-    /// Its texture or its fog would visibly bend under the GPU's affine mapping.
+    /// Its texture would visibly bend under the GPU's affine mapping.
     pub const WARPS: u32 = 1 << 29;
     /// Sorted by its farthest corner, so that what stands in front of it is drawn later.
     pub const BACKING: u32 = 1 << 30;

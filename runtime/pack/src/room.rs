@@ -31,6 +31,12 @@ pub struct Room {
     pub doorways: Run,
     /// In `nodes`: the room's static geometry.
     pub nodes: Run,
+}
+
+/// What the renderer keeps about the room of the same index. Zero in a fresh pack.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct RoomSight {
     pub sight: Sight,
     /// Links the rooms that a search has still to look out of.
     pub next_pending: RoomId,

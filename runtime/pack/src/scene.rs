@@ -25,7 +25,7 @@ use crate::navigation::{Agent, Door, Link, NavigationSettings, Region, Surface, 
 use crate::object::{Camera, DirectionalLight, FlyCamera, Object, PointLight, Spin, Switch};
 use crate::particle::{Burst, Emitter, EmitterSight, Flight, Particle, ParticleEffect, Stage};
 use crate::player::{CameraRig, CameraZone, Interactable, InteractionRay, Player, SpawnPoint};
-use crate::room::{Doorway, Portal, Room, Sight};
+use crate::room::{Doorway, Portal, Room, RoomSight, Sight};
 use crate::script::{Behaviour, Identity, Pool, Property, ScriptSettings, Subscriber, Tag};
 use crate::skeleton::{BoneAttachment, BoneMatrices, Joint, Skeleton};
 use crate::timeline::{Cue, Timeline, Track};
@@ -209,6 +209,7 @@ sections! {
     interactables: Interactable,
     spawn_points: SpawnPoint,
     rooms: Room,
+    room_sights: RoomSight,
     doorways: Doorway,
     portals: Portal,
     /// For each portal, the part of the screen that it covers.
@@ -315,7 +316,7 @@ impl<'a> Pack<'a> {
 
 /// The arena that the renderer takes for a scene with this many instances, renderers and shadows.
 pub fn render_words(settings: &Settings, draws: usize) -> usize {
-    2 * (DEPTH_SLOTS + settings.packet_words as usize) + 3 * draws + RENDER_WORK_BYTES / 4
+    2 * (DEPTH_SLOTS + settings.packet_words as usize) + draws + RENDER_WORK_BYTES / 4
 }
 
 /// Storage that holds copies of records.

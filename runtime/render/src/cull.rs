@@ -1,125 +1,94 @@
-//! Finding which of a mesh's clusters are in view, and how much care each needs.
+//! Finding which of a mesh's cells are in view, by testing their boxes on the GTE.
+//!
+//! The window's planes are brought into the mesh's space. A matrix of planes gives the distance of
+//! a box's centre from each, and one of their magnitudes gives how far the box reaches towards it.
 
 use bytemuck::{Pod, Zeroable};
-use greybox_hal::gte::{self, command};
-use greybox_pack::mesh::{Ball, Cluster};
+use greybox_hal::gte::{self, Matrix, command, data};
+use greybox_pack::cell::Cell;
+use greybox_pack::room::Window;
 
-use crate::frustum::Placing;
-use crate::order::NEAR_SLOTS;
-use crate::scratch::Scratch;
-use crate::vertices::SAFE;
+use crate::frustum::Frustum;
+use crate::queue::{Sighting, Visible};
+use crate::scratch::read_now;
 
-const CROSSING: u32 = 1;
-const FOGGED: u32 = 2;
+/// A side plane's normal is in pixels, and loses this many bits to fit the GTE.
+const PLANE_SHIFT: u32 = 10;
 
-/// A cluster to draw.
+/// What the cells of one mesh are held against, besides the planes. Depths are in its view units.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct Visible {
-    /// With [`CROSSING`] and [`FOGGED`] in its low bits.
-    address: u32,
-    /// The nearest and, above it, the farthest, in the ordering table's units.
-    depths: u32,
+pub struct Limits {
+    /// Nothing is drawn that lies wholly beyond this.
+    pub far: i32,
+    pub fog_start: i32,
+    /// Of the mesh's `Setup`.
+    pub setup_offset: u32,
+    /// The address of the `geometry` section.
+    pub geometry: u32,
 }
 
-impl Visible {
-    #[inline(always)]
-    pub fn cluster(&self) -> &Cluster {
-        // SAFETY: it was made from a cluster of the pack.
-        unsafe { &*((self.address & !3) as *const Cluster) }
+/// Gives all the GTE's matrices to the planes of `frustum`. The mesh's axes are `rotation` in view
+/// space, and its positions count from `origin` and reach `extent` from there.
+#[inline(always)]
+pub fn load_planes(frustum: &Frustum, rotation: &Matrix, origin: [i32; 3], extent: i32) {
+    let Window { left, top, right, bottom } = frustum.window;
+    let [left, top, right, bottom] = [left - 2, top - 2, right + 2, bottom + 2].map(i32::from);
+    // The distance from the left, right, top and bottom planes.
+    let sides = |[x, y, z]: [i32; 3]| {
+        let (x, y) = (frustum.focal_length * x, frustum.focal_length * y);
+        [x - left * z, right * z - x, y - top * z, bottom * z - y].map(|it| it >> PLANE_SHIFT)
+    };
+    let (mut across, mut upright, mut reaches) = ([[0; 3]; 3], [[0; 3]; 3], [[0; 3]; 3]);
+    for (axis, column) in rotation.columns().into_iter().enumerate() {
+        let [left, right, top, bottom] = sides(column);
+        across[axis] = [left, right, column[2]];
+        upright[axis] = [top, bottom, column[2].abs()];
+        // Nine rows hold ten, so the top and the bottom share one.
+        reaches[axis] = [left.abs(), right.abs(), top.abs().max(bottom.abs())];
     }
-
-    /// Whether its positions need their codes.
-    #[inline(always)]
-    pub fn is_crossing(self) -> bool {
-        self.address & CROSSING != 0
-    }
-
-    #[inline(always)]
-    pub fn is_fogged(self) -> bool {
-        self.address & FOGGED != 0
-    }
-
-    #[inline(always)]
-    pub fn nearest(self) -> i32 {
-        (self.depths & 0xFFFF) as i32
-    }
-
-    #[inline(always)]
-    pub fn farthest(self) -> i32 {
-        (self.depths >> 16) as i32
-    }
+    // Each part of a normal has been rounded by up to one.
+    let slack = (extent >> 10) + 3;
+    let [left, right, top, bottom] = sides(origin).map(|it| it + slack);
+    gte::set_rotation(&Matrix::from_columns(across));
+    gte::set_translation([left, right, origin[2]]);
+    gte::set_light_directions(&Matrix::from_columns(upright));
+    gte::set_ambient([top, bottom, 0]);
+    gte::set_light_colors(&Matrix::from_columns(reaches));
 }
 
-/// Where a sphere lies in the view.
-#[derive(Clone, Copy)]
-pub struct Span {
-    /// In view units.
-    pub nearest: i32,
-    placing: Placing,
-    /// Has no cluster yet.
-    visible: Visible,
-}
-
-impl Span {
-    /// `None` if it is out of view. The GTE must hold the mesh's transform.
-    #[inline(always)]
-    pub fn of(ball: &Ball, Scratch { draw, mesh, .. }: &Scratch) -> Option<Self> {
-        let [xy, z_radius]: [u32; 2] = bytemuck::cast(*ball);
-        gte::set_vector([
-            xy as i32 + mesh.offset[0],
-            (xy as i32 >> 16) + mesh.offset[1],
-            z_radius as i32 + mesh.offset[2],
-        ]);
-        let center = gte::multiply::<{ command::TRANSFORM }>();
-        // The slack covers the rounding of the matrix.
-        let radius = (((z_radius >> 16) as i32 * (draw.magnification >> 3)) >> 12) + 16;
-        let (nearest, farthest) = (center[2] - radius, center[2] + radius);
-        let fits = |axis: usize| {
-            (center[axis].abs() + radius) * draw.frustum.focal_length < SAFE[axis] * nearest
-        };
-        // Drawing the little that is out of view costs less than finding it.
-        let placing = match draw.frustum.place(center, radius) {
-            Placing::Outside => return None,
-            Placing::Leaning | Placing::Brushing if !(fits(1) && fits(0)) => Placing::Crossing,
-            _ if nearest < mesh.safe_depth => Placing::Crossing,
-            placing => placing,
-        };
-        let in_slots = |depth: i32| (((depth as u32) << 2) >> mesh.depth_shift).min(0xFFFF);
-        let visible = Visible {
-            address: (u32::from(placing == Placing::Crossing) * CROSSING)
-                | (u32::from(farthest > mesh.fog_start) * FOGGED),
-            depths: in_slots(nearest.max(0)) | in_slots(farthest) << 16,
-        };
-        Some(Self { nearest, placing, visible })
-    }
-
-    /// Whether all within it are drawn alike, so that it can stand for each.
-    #[inline(always)]
-    pub fn is_simple(&self) -> bool {
-        matches!(self.placing, Placing::Inside | Placing::Brushing)
-            && !(self.visible.nearest()..self.visible.farthest()).contains(&NEAR_SLOTS)
-    }
-}
-
-/// Fills the start of `found`, which must be as long as `clusters`, and says how much of it.
+/// Fills the start of `found`, which must be as long as `cells`, and says how much of it. The GTE
+/// must hold the planes.
 #[inline(never)]
-#[unsafe(link_section = ".text.setup.2")]
-pub fn cull(
-    scratch: &Scratch,
-    clusters: &[Cluster],
-    &whole: &Option<Span>,
-    found: &mut [Visible],
-) -> usize {
+#[unsafe(link_section = ".text.setup.4")]
+pub fn cull(cells: &[Cell], limits: &Limits, found: &mut [Visible]) -> usize {
+    /// Covers the rounding of a depth.
+    const SLACK: i32 = 4;
     let mut slots = found.iter_mut();
     let room = slots.len();
-    for cluster in clusters {
-        if let Some(Span { visible, .. }) = whole.or_else(|| Span::of(&cluster.bounds, scratch))
-            && let Some(slot) = slots.next()
-        {
+    for cell in cells {
+        let [center_xy, depths, half_face, _]: &[u32; 4] = bytemuck::cast_ref(cell);
+        gte::write::<{ data::VXY0 }>(*center_xy);
+        gte::write::<{ data::VZ0 }>(*depths);
+        gte::write::<{ data::VZ1 }>(*depths >> 16);
+        gte::write::<{ data::VXY1 }>(*half_face);
+        let [left, right, depth] = gte::multiply::<{ command::TRANSFORM }>();
+        let [to_left, to_right, upright] = gte::multiply::<{ command::SECOND_BY_COLORS }>();
+        if (left + to_left) | (right + to_right) < 0 {
+            continue;
+        }
+        let [top, bottom, _] = gte::multiply::<{ command::TRANSFORM_BY_DIRECTIONS }>();
+        let [_, _, deep] = gte::multiply::<{ command::SECOND_BY_DIRECTIONS }>();
+        let (nearest, farthest) = (depth - deep - SLACK, depth + deep + SLACK);
+        if (top + upright) | (bottom + upright) | farthest | (read_now(&limits.far) - nearest) < 0 {
+            continue;
+        }
+        let is_crossing = (left - to_left) | (right - to_right) | (top.min(bottom) - upright) < 0;
+        let is_fogged = farthest > read_now(&limits.fog_start);
+        if let Some(slot) = slots.next() {
             *slot = Visible {
-                address: visible.address | core::ptr::from_ref(cluster) as u32,
-                ..visible
+                body: read_now(&limits.geometry) + 4 * cell.body,
+                sighting: Sighting::new(read_now(&limits.setup_offset), nearest, is_crossing, is_fogged),
             };
         }
     }
@@ -128,6 +97,6 @@ pub fn cull(
 
 /// For a mesh that may not fit the packet buffer, so that what is dropped is the farthest.
 #[cold]
-pub fn nearest_first(clusters: &mut [Visible]) {
-    crate::gather::sort(clusters, |it| (it.nearest() + it.farthest()) as u32);
+pub fn nearest_first(cells: &mut [Visible]) {
+    crate::gather::sort(cells, |it| it.sighting.0);
 }

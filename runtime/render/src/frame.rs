@@ -1,5 +1,7 @@
 //! The memory of one frame's GPU list, and the packets that open and close it.
 
+use core::ops::Range;
+
 use greybox_hal::dma;
 use greybox_hal::gpu::command;
 use greybox_hal::video::{HEIGHT, WIDTH};
@@ -7,17 +9,23 @@ use greybox_pack::math::Rgb;
 use greybox_pack::scene::{Fade, Settings};
 
 use crate::material::{BLEND_ADD, BLEND_SUBTRACT, NO_TEXTURE_WINDOW, TRANSLUCENT};
+use crate::screen::{CENTER, Viewport};
 
 const HEAD_WORDS: usize = 6;
 /// After the faces come three nodes. Canvases go in after the first, and after the fade.
 const AFTER_FACES: usize = 0;
-const FADE: usize = 2;
-const END: usize = 14;
-const TAIL_WORDS: usize = 16;
+const FADE: usize = 1;
+const END: usize = 13;
+const TAIL_WORDS: usize = 15;
 
 pub struct Frame<'a> {
-    pub table: &'a mut [u32],
-    pub packets: &'a mut [u32],
+    table: &'a mut [u32],
+    packets: &'a mut [u32],
+    buffer_y: u16,
+    used_slots: usize,
+    used_words: usize,
+    /// The slot that ends the latest view.
+    last_end: Option<usize>,
 }
 
 /// The address that the GPU's lists know a word by. The CPU finds it there too.
@@ -38,26 +46,73 @@ pub fn link(tag: &mut u32, next: u32) {
     *tag = *tag & 0xFF00_0000 | next & 0x00FF_FFFF;
 }
 
-impl Frame<'_> {
-    /// Makes the list of an empty picture, which faces can join in slots up to `last_slot`.
-    /// Returns the packet memory that is left for them.
-    pub fn begin(&mut self, settings: &Settings, buffer_y: u16, last_slot: usize) -> &mut [u32] {
-        dma::clear_ordering_table(&mut self.table[..=last_slot]);
-        let (head, rest) = self.packets.split_at_mut(HEAD_WORDS);
-        let (tail, free) = rest.split_at_mut(TAIL_WORDS);
+/// One view's part of the list. Addresses are 24-bit.
+pub struct ViewList {
+    /// Its ordering table. The slot after the last is drawn before all the others.
+    pub table: u32,
+    pub last_slot: u32,
+    pub packets: Range<u32>,
+}
+
+impl<'a> Frame<'a> {
+    pub fn new(table: &'a mut [u32], packets: &'a mut [u32]) -> Self {
+        Self { table, packets, buffer_y: 0, used_slots: 0, used_words: 0, last_end: None }
+    }
+
+    /// Makes the list of an empty picture.
+    pub fn begin(&mut self, settings: &Settings, buffer_y: u16) {
+        self.buffer_y = buffer_y;
+        self.used_slots = 0;
+        self.used_words = HEAD_WORDS + TAIL_WORDS;
+        self.last_end = None;
+        let (head, tail) = self.packets.split_at_mut(HEAD_WORDS);
         let [fill, corner, size] = command::fill(settings.background.0, 0, buffer_y, WIDTH, HEIGHT);
         let mode = command::draw_mode(0, settings.dither.is_on());
-        let tag = command::tag(HEAD_WORDS - 1, address(&self.table[last_slot]));
+        let tag = command::tag(HEAD_WORDS - 1, address(tail.as_ptr()));
         head.copy_from_slice(&[tag, fill, corner, size, mode, NO_TEXTURE_WINDOW]);
 
         let words = fade(&settings.fade, buffer_y, &mut tail[FADE + 1..END]);
-        tail[AFTER_FACES] = command::tag(1, address(&tail[FADE]));
-        tail[AFTER_FACES + 1] = NO_TEXTURE_WINDOW;
+        tail[AFTER_FACES] = command::tag(0, address(&tail[FADE]));
         tail[FADE] = command::tag(words, address(&tail[END]));
         tail[END] = command::tag(1, dma::END_OF_LIST);
         tail[END + 1] = command::REQUEST_INTERRUPT;
-        self.table[0] = address(tail.as_ptr());
-        free
+    }
+
+    /// Adds an empty view over those before it, with slots up to `last_slot` if the table has that
+    /// many left. `None` if earlier views have used up the memory.
+    pub fn open_view(&mut self, viewport: Viewport, last_slot: usize) -> Option<ViewList> {
+        // One slot ends the view, and one is drawn first.
+        let slots = &mut self.table[self.used_slots..];
+        let last_slot = last_slot.min(slots.len().checked_sub(3)?);
+        let slots = &mut slots[..last_slot + 3];
+        let after_faces = address(&self.packets[HEAD_WORDS + AFTER_FACES]);
+        let (node, free) = self.packets[self.used_words..].split_first_chunk_mut()?;
+        dma::clear_ordering_table(slots);
+        slots[0] = after_faces;
+
+        let Viewport { left, top, width, height } = viewport;
+        let [corner, end] = command::draw_area(left, top + self.buffer_y, width, height);
+        let [x, y] = [left + width / 2, top + self.buffer_y + height / 2].map(i32::from);
+        let offset = command::draw_offset((x - CENTER[0]) as i16, (y - CENTER[1]) as i16);
+        *node = [command::tag(3, address(&slots[last_slot + 2])), corner, end, offset];
+
+        let (first, free) = (address(node.as_ptr()), free.as_mut_ptr_range());
+        let list = ViewList {
+            table: address(&slots[1]),
+            last_slot: last_slot as u32,
+            packets: address(free.start)..address(free.end),
+        };
+        match self.last_end.replace(self.used_slots) {
+            Some(slot) => link(&mut self.table[slot], first),
+            None => link(&mut self.packets[0], first),
+        }
+        self.used_slots += last_slot + 3;
+        Some(list)
+    }
+
+    /// The open view has written packets up to this address.
+    pub fn close_view(&mut self, packets_end: u32) {
+        self.used_words = (packets_end - address(self.packets.as_ptr())) as usize / 4;
     }
 
     /// Draws a chain over the faces, and perhaps over the fade.
@@ -80,7 +135,7 @@ fn fade(fade: &Fade, buffer_y: u16, words: &mut [u32]) -> usize {
     if amount == 0 {
         return 0;
     }
-    // A canvas leaves its own clipping and offset behind.
+    // A view or a canvas leaves its own clipping and offset behind.
     let (whole_screen, words) = words.split_at_mut(3);
     let [top_left, bottom_right] = command::draw_area(0, buffer_y, WIDTH, HEIGHT);
     whole_screen.copy_from_slice(&[

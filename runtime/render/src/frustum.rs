@@ -16,17 +16,14 @@ pub struct Frustum {
 pub enum Placing {
     Outside,
     Crossing,
-    /// Most of it is inside.
-    Leaning,
-    /// Nearly all of it is inside.
-    Brushing,
+    /// Or so nearly that drawing what is outside costs less than finding it.
     Inside,
 }
 
 impl Frustum {
-    pub fn new(focal_length: i32) -> Self {
-        let window = Window::SCREEN;
-        let half_width = i32::from(window.right);
+    /// Serves for `window`, and for any window inside it.
+    pub fn new(focal_length: i32, window: Window) -> Self {
+        let half_width = i32::from(window.right.max(window.bottom));
         // One Newton step from above, so it is never too short.
         let guess = focal_length.max(half_width) + focal_length.min(half_width) / 4;
         let square = focal_length * focal_length + half_width * half_width;
@@ -42,12 +39,8 @@ impl Frustum {
         let clearance =
             (x - edge(left)).min(edge(right) - x).min(y - edge(top)).min(edge(bottom) - y);
         let margin = self.normal_length * radius;
-        if clearance > margin {
+        if clearance > margin - (margin >> 2) {
             Placing::Inside
-        } else if clearance > margin - (margin >> 2) {
-            Placing::Brushing
-        } else if clearance > margin >> 2 {
-            Placing::Leaning
         } else if clearance < -margin || z < -radius {
             Placing::Outside
         } else {

@@ -1,219 +1,278 @@
 //! From a scene's visible objects to GPU packets. Console only: empty on other targets.
 //!
-//! A frame's meshes are found (`gather`) and worked out (`setup`, `cull`), then drawn a cluster
-//! (`cluster`) and a batch (`loops`) at a time. Faces that need clipping or splitting go through `near`.
+//! It draws a given view into a given viewport, and changes no game state. A view's meshes are
+//! found (`portals`, `gather`) and worked out (`plan`, `cull`), then drawn a cell at a time
+//! (`loops`). Faces that need clipping or splitting go through `near`.
 
 #![cfg(target_os = "psx")]
 #![no_std]
 #![feature(asm_experimental_arch)]
 
 mod brush;
-mod cluster;
 mod cull;
+mod detail;
 mod frame;
 mod frustum;
 mod gather;
 pub mod loops;
-mod material;
-mod near;
-mod order;
+pub mod material;
+pub mod near;
+pub mod order;
 mod overlay;
 mod particle;
 mod placement;
+mod plan;
+mod portals;
+pub mod queue;
 pub mod scratch;
-mod setup;
+pub mod screen;
 pub mod sketch;
 mod skin;
-pub mod vertices;
+mod veil;
 mod view;
+
+use core::mem::take;
 
 use bytemuck::{Pod, Zeroable};
 use greybox_hal::scratchpad;
-use greybox_pack::Fixed;
 use greybox_pack::host::FrameStats;
-use greybox_pack::limits::{CLUSTER_FACES, DEPTH_SLOTS, RENDER_WORK_BYTES};
+use greybox_pack::limits::{DEPTH_SLOTS, RENDER_WORK_BYTES};
+use greybox_pack::material::Material;
 use greybox_pack::math::Rgb;
-use greybox_pack::mesh::{
-    self as records, BlobShadow, Effect, Floor, Instance, Level, Look, Mesh, Node,
-};
-use greybox_pack::object::Pose;
-use greybox_pack::room::Window;
-use greybox_pack::scene::Settings;
+use greybox_pack::mesh::{self as records, BlobShadow, Floor, Instance, Level, Mesh, Node, Sky};
+use greybox_pack::object::{DirectionalLight, PointLight};
+use greybox_pack::particle::EmitterSight;
+use greybox_pack::scene::{InPlace, Sections, Settings};
+use greybox_pack::skeleton::{BoneMatrices, Joint};
+use greybox_sim::animation::Animation;
 use greybox_sim::camera::Viewpoint;
 use greybox_sim::light::Lighting;
 use greybox_sim::objects::Objects;
+use greybox_sim::particle::Particles;
+use greybox_sim::room::Rooms;
 use greybox_sim::world::World;
 
-use crate::frame::{Frame, address};
+use crate::frame::{Frame, ViewList};
 use crate::gather::Draw;
-use crate::near::{PENDING_FACES, Pending};
 pub use crate::overlay::Overlay;
-use crate::scratch::Scratch;
-use crate::setup::{Lights, Placement, Planner, Queue};
-pub use crate::skin::{Gte, Skins};
+use crate::plan::{Outlook, Planner};
+use crate::portals::Sights;
+use crate::queue::Queue;
+use crate::scratch::{Scratch, ViewState};
+use crate::screen::Bounds;
+pub use crate::screen::Viewport;
+pub use crate::skin::Gte;
 use crate::view::View;
 
 /// Slots past the farthest thing in view, for faces that their bias pushes back.
 const BIAS_MARGIN: i32 = 5 << order::DEPTH_BITS;
 
-/// The sections of a pack that the renderer draws from.
-pub struct Scenery<'a> {
-    pub nodes: &'a [Node],
-    pub instances: &'a mut [Instance],
-    pub renderers: &'a mut [records::Renderer],
-    pub blob_shadows: &'a mut [BlobShadow],
-    pub floors: &'a [Floor],
-    pub sky: &'a mut [Look],
-    pub meshes: &'a mut [Mesh],
-    pub levels: &'a [Level],
-    pub effects: &'a mut [Effect],
-    pub geometry: &'a mut [u32],
-    pub skins: Skins<'a>,
+/// What the renderer sees of the game.
+pub struct Scene<'s, 'w> {
+    settings: &'s Settings,
+    /// Mutable only because a world pose is worked out when it is first asked for.
+    objects: &'s mut Objects<'w>,
+    rooms: &'s Rooms<'w>,
+    directional_lights: &'s [DirectionalLight],
+    point_lights: &'s [PointLight],
+    animation: &'s Animation<'w>,
+    particles: &'s Particles<'w>,
 }
 
-impl Scenery<'_> {
-    pub fn draws(&self) -> usize {
-        self.instances.len() + self.renderers.len() + self.blob_shadows.len()
+impl<'s, 'w> Scene<'s, 'w> {
+    pub fn of(world: &'s mut World<'w>) -> Self {
+        Self {
+            settings: &world.settings,
+            objects: &mut world.objects,
+            rooms: &world.rooms,
+            directional_lights: world.directional_lights,
+            point_lights: world.point_lights,
+            animation: &world.animation,
+            particles: &world.particles,
+        }
     }
+}
+
+/// The sections of a pack that the renderer draws from.
+pub struct Scenery<'a> {
+    pub renderers: &'a mut [records::Renderer],
+    pub blob_shadows: &'a mut [BlobShadow],
+    nodes: &'a [Node],
+    instances: &'a mut [Instance],
+    floors: &'a [Floor],
+    sky: &'a mut [Sky],
+    meshes: &'a [Mesh],
+    levels: &'a [Level],
+    materials: &'a mut [Material],
+    geometry: &'a [u32],
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Work {
-    /// The fog's colour at each strength.
     haze: [Rgb; 256],
-    deferred: [u32; CLUSTER_FACES],
-    pending: [Pending; PENDING_FACES],
+    queue: Queue,
 }
 
-const _: () = assert!(size_of::<Work>() + size_of::<Queue>() <= RENDER_WORK_BYTES);
+const _: () = assert!(size_of::<Work>() <= RENDER_WORK_BYTES);
 
 pub struct Renderer<'a> {
     pub scenery: Scenery<'a>,
+    sights: Sights<'a>,
+    emitter_sights: &'a mut [EmitterSight],
+    joints: &'a mut [Joint],
+    bones: &'a mut [BoneMatrices],
     /// The first is free; the GPU may be drawing the second.
     frames: [Frame<'a>; 2],
     draws: &'a mut [Draw],
     work: &'a mut Work,
-    queue: &'a mut Queue,
-}
-
-/// What drawing any mesh of this frame needs.
-struct Painter<'a, 'w> {
-    objects: &'a mut Objects<'w>,
-    work: &'a mut Work,
-    near: Fixed,
-    dropped: &'a mut u32,
+    /// The fog's colour and the dithering that the materials are prepared for.
+    prepared: Option<(Rgb, bool)>,
 }
 
 impl<'a> Renderer<'a> {
-    /// `memory` must be as long as [`greybox_pack::scene::render_words`] says.
-    pub fn new(scenery: Scenery<'a>, settings: &Settings, mut memory: &'a mut [u32]) -> Self {
-        let mut carve =
-            |words: usize| memory.split_off_mut(..words).expect("the arena is too small");
-        let frames = [(); 2].map(|()| Frame {
-            table: carve(DEPTH_SLOTS),
-            packets: carve(settings.packet_words as usize),
-        });
-        let draws = bytemuck::cast_slice_mut(carve(scenery.draws()));
-        let work: &mut Work = &mut bytemuck::cast_slice_mut(carve(size_of::<Work>() / 4))[0];
-        let queue: &mut Queue = &mut bytemuck::cast_slice_mut(carve(size_of::<Queue>() / 4))[0];
-        work.haze.fill(Rgb::BLACK);
-        *queue = Queue::zeroed();
-        scenery.effects.iter_mut().for_each(|effect| material::set_window(effect, 0));
-        Self { scenery, frames, draws, work, queue }
+    /// Takes its sections, and as much memory from `carve` as
+    /// [`greybox_pack::scene::render_words`] says.
+    pub fn new(
+        sections: &mut Sections<InPlace<'a>>,
+        settings: &Settings,
+        mut carve: impl FnMut(usize) -> &'a mut [u32],
+    ) -> Self {
+        let scenery = Scenery {
+            renderers: take(&mut sections.renderers),
+            blob_shadows: take(&mut sections.blob_shadows),
+            nodes: take::<&mut _>(&mut sections.nodes),
+            instances: take(&mut sections.instances),
+            floors: take::<&mut _>(&mut sections.floors),
+            sky: take(&mut sections.sky),
+            meshes: take::<&mut _>(&mut sections.meshes),
+            levels: take::<&mut _>(&mut sections.levels),
+            materials: take(&mut sections.materials),
+            geometry: take::<&mut _>(&mut sections.geometry),
+        };
+        let draws = scenery.instances.len() + scenery.renderers.len() + scenery.blob_shadows.len();
+        Self {
+            scenery,
+            sights: Sights::new(take(&mut sections.room_sights), take(&mut sections.openings)),
+            emitter_sights: take(&mut sections.emitter_sights),
+            joints: take(&mut sections.joints),
+            bones: take(&mut sections.bone_matrices),
+            frames: [(); 2]
+                .map(|()| Frame::new(carve(DEPTH_SLOTS), carve(settings.packet_words as usize))),
+            draws: bytemuck::cast_slice_mut(carve(draws)),
+            work: &mut bytemuck::cast_slice_mut(carve(size_of::<Work>() / 4))[0],
+            prepared: None,
+        }
     }
 
-    /// Builds the GPU's list for the frame buffer at `buffer_y`, and fills in the triangle and
-    /// room counts. The list stays whole until the second call after this one.
-    ///
-    /// It uses the GTE and the scratchpad, and leaves nothing in them.
-    pub fn render(
-        &mut self,
-        world: &mut World,
-        buffer_y: u16,
-        stats: &mut FrameStats,
-    ) -> *const u32 {
+    /// Starts the GPU's list for the frame buffer at `buffer_y`, with an empty picture. Materials
+    /// move to `time`, in 65,536ths of a second.
+    pub fn begin_frame(&mut self, settings: &Settings, time: u32, buffer_y: u16) {
         self.frames.swap(0, 1);
-        match Viewpoint::find(world.cameras, &mut world.objects) {
-            Some(viewpoint) => self.draw(world, &viewpoint, buffer_y, stats),
-            None => _ = self.frames[0].begin(&world.settings, buffer_y, 0),
+        self.frames[0].begin(settings, buffer_y);
+        let wanted @ (fog_color, dither) = (settings.fog.color, settings.dither.is_on());
+        if self.prepared.replace(wanted) != Some(wanted) {
+            material::mix_haze(&mut self.work.haze, fog_color);
+            for material in &mut *self.scenery.materials {
+                material::prepare(material, fog_color, dither);
+            }
         }
+        material::animate(self.scenery.materials, time);
+    }
+
+    /// The list of the latest frame. It stays whole until the second frame after it begins.
+    pub fn list(&self) -> *const u32 {
         self.frames[0].head()
     }
 
-    fn draw(
+    /// Adds a view to the frame, over those before it, and adds to the triangle and room counts.
+    ///
+    /// It uses the GTE and the scratchpad, and leaves nothing in them.
+    #[inline(never)]
+    pub fn draw_view(
         &mut self,
-        world: &mut World,
+        scene: &mut Scene,
         viewpoint: &Viewpoint,
-        buffer_y: u16,
+        viewport: Viewport,
         stats: &mut FrameStats,
     ) {
-        world.rooms.look(viewpoint, &mut world.objects, world.settings.portal_culling.is_on());
-        let view = View::new(viewpoint, world.settings.world_unit_bits);
-        let mut found = gather::gather(&mut self.scenery, world, &view, self.draws);
-        let has_particles = world.particles.pool.live() != 0;
+        self.sights.look(scene, viewpoint, viewport.window());
+        let view = View::new(viewpoint, viewport, scene.settings.world_unit_bits);
+        let mut found = gather::gather(&mut self.scenery, scene, &self.sights, &view, self.draws);
+        let has_particles = scene.particles.pool.live() != 0;
         if has_particles {
-            found.farthest = found.farthest.max(particle::gather(world, &view));
+            let farthest = particle::gather(scene, self.emitter_sights, &self.sights, &view);
+            found.farthest = found.farthest.max(farthest);
         }
         let farthest = found.farthest << (order::DEPTH_BITS - gather::UNIT_BITS);
-        let last_slot = order::slot(farthest + BIAS_MARGIN).min(order::LAST_SLOT);
+        let last_slot = order::slot(farthest + BIAS_MARGIN) as usize;
+        let Some(list) = self.frames[0].open_view(viewport, last_slot) else { return };
 
-        let World { settings, objects, .. } = world;
-        let fog = settings.fog;
-        if self.work.haze[255] != fog.color {
-            (0..)
-                .zip(&mut self.work.haze)
-                .for_each(|(amount, haze)| *haze = fog.color.dimmed(amount + amount / 128));
-        }
-        material::animate(self.scenery.effects, (world.clock >> 16) as u32);
         // SAFETY: nothing else runs until this function returns, and it claims it only here.
         let scratch: &mut Scratch = unsafe { scratchpad::claim() };
-        let frame = &mut self.frames[0];
-        let table = address(frame.table.as_mut_ptr());
-        let free = frame.begin(settings, buffer_y, last_slot as usize).as_mut_ptr_range();
-        (scratch.faces.packets, scratch.faces.last_slot) = (address(free.start), last_slot as u32);
-        scratch.faces.haze = self.work.haze.as_ptr() as u32;
-        let draw = &mut scratch.draw;
-        (draw.table, draw.packets_end) = (table, address(free.end));
-        (draw.frustum, draw.geometry) = (view.frustum, self.scenery.geometry.as_ptr() as u32);
-        (draw.fog_color, draw.dither) = (fog.color, settings.dither.is_on().into());
-        draw.effects = self.scenery.effects.as_ptr() as u32;
-        (draw.pending, draw.submitted, draw.drawn) = (0, 0, 0);
-
-        draw.first_deferred = self.work.deferred.as_mut_ptr() as u32;
-        scratch.faces.deferred = draw.first_deferred;
-
-        let lighting = Lighting::directional(world.directional_lights, objects);
-
-        let mut rest = &self.draws[..found.count];
-        loop {
-            // Instances of a skinned mesh share its vertices, so each is drawn before the next is posed.
-            let run = skin::take_run(&mut rest, &mut self.scenery, world, viewpoint);
-            let (objects, dropped) = (&mut world.objects, &mut stats.triangles_dropped);
-            let mut planner = Planner {
-                painter: Painter { objects, work: self.work, near: viewpoint.near, dropped },
-                queue: self.queue,
-                meshes: self.scenery.meshes,
-                levels: self.scenery.levels,
-                view: &view,
-                fog,
-            };
-            planner.add_all(scratch, &self.scenery, run, viewpoint, &lighting, world.point_lights);
-            if let Some(sky) = self.scenery.sky.first_mut().filter(|_| rest.is_empty()) {
-                sky.sight.window = Window::SCREEN;
-                let around_eye = Pose { position: viewpoint.position, ..Pose::IDENTITY };
-                planner.add(scratch, sky, &Placement::of_pose(&around_eye), &Lights::zeroed());
-            }
-            planner.flush(scratch);
-            if rest.is_empty() {
-                break;
-            }
+        scratch.view = ViewState {
+            viewport: Bounds::around(viewport.window()),
+            warp: detail::warp(found.load),
+            materials: self.scenery.materials.as_ptr() as u32,
+            objects: scene.objects.records().as_ptr() as u32,
+            haze: self.work.haze.as_ptr() as u32,
+            ..ViewState::new(list.packets.clone())
+        };
+        self.work.queue.attach(scratch);
+        if found.count != 0 || !self.scenery.sky.is_empty() {
+            self.draw_meshes(scene, viewpoint, &view, &found, &list, scratch);
         }
         if has_particles {
-            particle::draw(world, &view, viewpoint, scratch, &mut stats.triangles_dropped);
+            scratch.view.set_table(list.table, list.last_slot);
+            particle::draw(scene, self.emitter_sights, &view, viewpoint, scratch);
         }
-        stats.rooms_visible = found.rooms;
-        (stats.triangles_submitted, stats.triangles_drawn) =
-            (scratch.draw.submitted, scratch.draw.drawn);
+        self.frames[0].close_view(scratch.view.packets);
+        stats.rooms_visible += found.rooms;
+        stats.triangles_submitted += scratch.view.submitted;
+        stats.triangles_drawn += scratch.view.drawn;
+        stats.triangles_dropped += scratch.view.dropped;
+    }
+
+    #[inline(never)]
+    fn draw_meshes(
+        &mut self,
+        scene: &mut Scene,
+        viewpoint: &Viewpoint,
+        view: &View,
+        found: &gather::Gathered,
+        list: &ViewList,
+        scratch: &mut Scratch,
+    ) {
+        let lighting = Lighting::directional(scene.directional_lights, scene.objects);
+        let outlook = Outlook {
+            view: *view,
+            near: viewpoint.near,
+            far: scene.settings.far,
+            fog: scene.settings.fog,
+            pressure: detail::pressure(found.load, scene.settings.detail_budget),
+            reach_in_edges: detail::reach_in_edges(scratch.view.warp, viewpoint.focal_length),
+            light_directions: plan::directions(&lighting),
+            geometry: self.scenery.geometry.as_ptr() as u32,
+        };
+        if let Some(sky) = self.scenery.sky.first_mut() {
+            sky.look.sight.window = view.frustum.window;
+        }
+        let mut planner = Planner {
+            scene,
+            scenery: &self.scenery,
+            viewpoint,
+            outlook,
+            lighting,
+            queue: &mut self.work.queue,
+            joints: self.joints,
+            bones: self.bones,
+        };
+        // The sky goes first, so that it is never what a full packet buffer drops.
+        if let Some(sky) = self.scenery.sky.first() {
+            scratch.view.set_table(list.table + 4 * (list.last_slot + 1), 0);
+            planner.draw_sky(scratch, &sky.look);
+        }
+        scratch.view.set_table(list.table, list.last_slot);
+        planner.draw_all(scratch, &self.draws[..found.count]);
     }
 }

@@ -3,14 +3,11 @@
 //! The GPU spends ten cycles on every slot, so only the first 24 m get one for each 64th of a
 //! metre; beyond, a slot spans a quarter of a metre.
 
-use greybox_pack::limits::DEPTH_SLOTS;
-
 /// Depths here are in 2 to the minus this metres.
 pub const DEPTH_BITS: i32 = 6;
 pub const NEAR_SLOTS: i32 = 24 << DEPTH_BITS;
 pub const FAR_SHIFT: i32 = 4;
 pub const FAR_BASE: i32 = NEAR_SLOTS - (NEAR_SLOTS >> FAR_SHIFT);
-pub const LAST_SLOT: i32 = DEPTH_SLOTS as i32 - 1;
 
 #[inline(always)]
 pub fn slot(depth: i32) -> i32 {

@@ -1,22 +1,25 @@
-//! What the renderer keeps in the scratchpad: one cluster's vertices, and the state that the
-//! loops read for every face.
+//! What the renderer keeps in the scratchpad: one cell's vertices, and the state that the loops
+//! read for every face. Addresses of packets and slots are 24-bit, as the GPU's lists hold them.
+
+use core::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
-use greybox_pack::math::Rgb;
-use greybox_pack::mesh::LookFlags;
 
-use crate::frustum::Frustum;
-use crate::order::DEPTH_BITS;
+use crate::loops::MOST_FACE_BYTES;
+use crate::order::NEAR_SLOTS;
+use crate::screen::Bounds;
 
 pub const SLOTS: usize = 64;
+/// As [`Depth::fog`], for a point that is all fog.
+pub const FULL_FOG: u32 = 0xFF0;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Scratch {
     pub vertices: Vertices,
-    pub faces: FaceState,
-    pub draw: DrawState,
+    pub view: ViewState,
     pub mesh: MeshState,
+    pub loops: LoopState,
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -26,136 +29,157 @@ pub struct Vertices {
     pub screen: [u32; SLOTS],
     /// By position.
     pub depth: [Depth; SLOTS],
-    /// By shade. The top byte belongs to the position of that index: its [`code`].
-    pub colors: [[u8; 4]; SLOTS],
+    /// By shade. The top byte means nothing to the loops.
+    pub colors: [u32; SLOTS],
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(4))]
 pub struct Depth {
     pub z: u16,
-    /// In 4,096ths, in steps of 16 up to 4,080.
+    /// In 4,096ths, in steps of 16 up to [`FULL_FOG`].
     pub fog: u16,
 }
 
-/// Where a position lies, for clusters that are not wholly in view.
-pub mod code {
-    /// Left, above, right, below and behind: a face is unseen if its corners share one.
-    pub const OUTSIDE: u32 = 0x1F;
-    pub const BEHIND: u32 = 0x10;
-    /// Its place on the screen is wrong or beyond the GPU's reach: its faces need cutting.
-    pub const UNSAFE: u32 = 0x20;
-}
-
-/// The face loops' arguments. Addresses are 24-bit, as the GPU's lists hold them.
+/// What holds for the whole view, and what is passed from step to step.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct FaceState {
+pub struct ViewState {
     /// The first free packet byte.
     pub packets: u32,
-    /// Where the cluster's colours are: in the scratchpad, or in the pack as they were baked.
-    pub shades: u32,
-    /// The ordering table, for a quick loop already shifted by the bias.
-    pub table: u32,
-    /// From four times a depth to a slot.
-    pub depth_shift: u32,
-    /// In the top half.
-    pub palette: u32,
-    /// In the top half.
-    pub page: u32,
-    /// The fog's colour at each of its 256 strengths.
-    pub haze: u32,
-    /// A quad whose first triangle has less signed area than this is wholly turned away.
-    pub sure_area: i32,
-
-    // Only the careful loops read the rest.
-    /// The code bits that any position has; zero if they were not worked out.
-    pub code_mask: u32,
-    /// All ones for a mirrored mesh, whose fronts run anticlockwise.
-    pub flip: i32,
-    /// All ones to sort by the farthest corner.
-    pub backing: u32,
-    /// Four times the depth within which a face's farthest corner matters.
-    pub reach: u32,
-    /// A face is split if twice this, times the depth from its middle to its farthest corner, is
-    /// more than its depth squared.
-    pub bend: u32,
-    /// It is split too if four times that depth is more than this, and than a quarter of its own.
-    pub sorting_span: u32,
-    pub bias: i32,
-    pub last_slot: u32,
-    /// Joins the command byte.
-    pub translucent: u32,
-    /// 4 if each face is wrapped in `prefix` and `suffix`, else 0.
-    pub wrap_bytes: u32,
-    pub prefix: u32,
-    pub suffix: u32,
-    /// Added to both texture coordinates in a word.
-    pub uv_offset: u32,
-    /// In the top half.
-    pub silhouette: u32,
-    /// Where to list the next face that needs clipping or splitting.
-    pub deferred: u32,
-    /// The size of a face, for drawing one at a time.
-    pub face_bytes: u32,
-    /// The registers that a loop must keep.
-    pub saved: [u32; 8],
-}
-
-/// What holds for the whole frame, and what is passed from step to step.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub struct DrawState {
-    /// Through the mesh's window.
-    pub frustum: Frustum,
-    /// From mesh units to view units, with 15 fractional bits.
-    pub magnification: i32,
-    /// The depth of the near plane, in the units of the corners of pieces.
-    pub fine_near: i32,
-    pub fog_color: Rgb,
-    pub dither: u32,
-    pub geometry: u32,
-    pub effects: u32,
-    pub table: u32,
     pub packets_end: u32,
-    pub first_deferred: u32,
-    /// The cluster's positions.
-    pub triples: u32,
-    pub pending: u32,
+    /// From here on, near faces go before any more cells do.
+    pub packets_low: u32,
+    /// From here on, faces are drawn whole rather than split.
+    pub packets_short: u32,
+    /// From here on, faces are dropped.
+    pub packets_full: u32,
+    pub table: u32,
+    /// How many of the table's slots stand for a 64th of a metre each.
+    pub near_slots: u32,
+    pub last_slot: u32,
+    /// In triangles.
     pub submitted: u32,
     pub drawn: u32,
+    pub dropped: u32,
+    pub viewport: Bounds,
+    /// Four times the pixels by which affine mapping may misplace the middle of a face.
+    pub warp: u32,
+    /// The addresses of the first `Setup`, `Material` and `Object`.
+    pub setups: u32,
+    pub materials: u32,
+    pub objects: u32,
+    /// The address of the fog's colour at each of its 256 strengths.
+    pub haze: u32,
+    /// Where the list of faces for the splitter starts, and where it goes on.
+    pub first_deferred: u32,
+    pub deferred: u32,
 }
 
-/// What holds for all the clusters of one mesh. Lengths are in its view units.
+/// What holds for all the cells of a mesh, wherever it stands. Lengths are in its view units.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct MeshState {
+    /// Added to every position. X and Y are the two halves of one signed sum.
+    pub offset_xy: i32,
+    pub offset_z: i32,
     /// From four times a depth to the ordering table's units.
     pub depth_shift: u32,
-    pub offset: [i32; 3],
+    /// All ones for a mirrored mesh, whose fronts run anticlockwise.
+    pub flip: i32,
+    pub window: Bounds,
     /// The depth from which the GTE's projection is good to a pixel.
     pub safe_depth: i32,
+    /// The depth of the near plane, in the finer units of the corners of pieces.
+    pub fine_near: i32,
+    /// Times a batch's `edge`, how far past `safe_depth` its faces may need splitting.
+    pub reach_factor: u32,
+    /// A face that hides things is split only if its diagonals span more depth than this.
+    pub sorting_span: u32,
     /// `i32::MAX` if there is no fog.
     pub fog_start: i32,
     /// Fog for each unit of depth, in 2²⁴ths.
     pub fog_slope: i32,
-    pub flags: u32,
-    pub lit_shades: u32,
-    pub colors: u32,
+    /// [`FULL_FOG`] if a face that is all fog is one with what lies behind it, or else more.
+    pub hiding_fog: u32,
+    /// The address of a pair of loops that project, and of a pair that light or zero.
+    pub project_loops: u32,
+    pub shade_loops: u32,
+    /// The address of the mesh's first shade, each of 2 to the power of `shade_bits` bytes.
+    pub shades: u32,
+    pub shade_bits: u32,
+    /// The address of the baked light that adds to the ambient light, where there is any.
+    pub glows: u32,
+    /// The addresses of its `LightColors`, and of its first `BoneMatrices`.
+    pub light_colors: u32,
+    pub bones: u32,
+}
+
+/// Where the loops have got to. Only the splitter sets any of it from outside.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct LoopState {
+    /// The next `Visible` and their end, and the second word of the one in hand.
+    pub visible: u32,
+    pub visible_end: u32,
+    pub sighting: u32,
+    /// The addresses of what the GTE and the scratchpad hold.
+    pub setup: u32,
+    pub mesh_state: u32,
+    pub light_colors: u32,
+    pub body: u32,
+    /// Its lowest byte counts the batches that are left.
+    pub cell_head: u32,
+    pub batch: u32,
+    pub batch_flags: u32,
+    pub bias: i32,
+    /// The address of the batch's material, and that plus four in fog.
+    pub material: u32,
+    pub material_in_fog: u32,
+    /// The code that takes each face.
+    pub entry: u32,
+    /// A quad whose first triangle has less signed area than this is wholly turned away.
+    pub sure_area: i32,
+    /// What `write_with_effect` keeps while the material's writer runs.
+    pub effect_return: u32,
+    pub effect_face: u32,
+    pub effect_packet: u32,
+    pub effect_blend: u32,
+    pub effect_texels: [u32; 3],
+}
+
+impl Scratch {
+    /// The vertices' room, for a step that has other use for it.
+    #[inline(always)]
+    pub fn spare<T: Pod>(&mut self) -> &mut T {
+        bytemuck::from_bytes_mut(&mut bytemuck::bytes_of_mut(&mut self.vertices)[..size_of::<T>()])
+    }
+}
+
+impl ViewState {
+    /// With this packet memory, and nothing else.
+    #[inline(always)]
+    pub fn new(packets: Range<u32>) -> Self {
+        let before_end = |bytes: u32| packets.end.saturating_sub(bytes);
+        Self {
+            packets: packets.start,
+            packets_end: packets.end,
+            packets_low: before_end(24 * 1024),
+            packets_short: before_end(4 * 1024),
+            packets_full: before_end(MOST_FACE_BYTES),
+            ..Self::zeroed()
+        }
+    }
+
+    #[inline(always)]
+    pub fn set_table(&mut self, table: u32, last_slot: u32) {
+        self.table = table;
+        self.last_slot = last_slot;
+        self.near_slots = (last_slot + 1).min(NEAR_SLOTS as u32);
+    }
 }
 
 impl MeshState {
-    /// View space has 2 to the power of this many units to the metre.
-    #[inline(always)]
-    pub fn unit_bits(&self) -> i32 {
-        self.depth_shift as i32 + DEPTH_BITS - 2
-    }
-
-    #[inline(always)]
-    pub fn flags(&self) -> LookFlags {
-        LookFlags::from_bits_retain(self.flags as u16)
-    }
-
     /// As [`Depth::fog`].
     #[inline(always)]
     pub fn fog_at(&self, z: i32) -> u16 {
@@ -165,17 +189,14 @@ impl MeshState {
             ((((z - self.fog_start) * self.fog_slope) >> 16).min(255) << 4) as u16
         }
     }
+}
 
-    /// Word by word, where the compiler would call `memcpy`.
-    #[inline(always)]
-    pub fn copy_to(&self, other: &mut Self) {
-        let from: &[u32; size_of::<Self>() / 4] = bytemuck::cast_ref(self);
-        for (to, from) in
-            bytemuck::cast_mut::<_, [u32; size_of::<Self>() / 4]>(other).iter_mut().zip(from)
-        {
-            *to = read_now(from);
-        }
-    }
+/// Word by word, where the compiler would call `memcpy`.
+#[inline(always)]
+pub fn copy<T: Pod>(from: &T, to: &mut T) {
+    let from: &[u32] = bytemuck::cast_slice(core::slice::from_ref(from));
+    let to: &mut [u32] = bytemuck::cast_slice_mut(core::slice::from_mut(to));
+    to.iter_mut().zip(from).for_each(|(to, from)| *to = read_now(from));
 }
 
 /// A load that stays where it is written. The compiler would otherwise take one out of a loop and

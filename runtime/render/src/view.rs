@@ -1,12 +1,16 @@
 //! From the world to the camera's space, through the GTE.
 
+use bytemuck::{Pod, Zeroable};
 use greybox_hal::gte::{self, Matrix};
 use greybox_pack::limits::GRID_BITS;
 use greybox_pack::math::Vec3;
 use greybox_sim::camera::Viewpoint;
 
 use crate::frustum::Frustum;
+use crate::screen::{CENTER, Viewport};
 
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
 pub struct View {
     pub rotation: Matrix,
     pub frustum: Frustum,
@@ -20,17 +24,17 @@ pub struct View {
 
 impl View {
     /// Also sets the GTE's projection and rotation.
-    pub fn new(viewpoint: &Viewpoint, world_unit_bits: i32) -> Self {
+    pub fn new(viewpoint: &Viewpoint, viewport: Viewport, world_unit_bits: i32) -> Self {
         let [right, down, forward] = viewpoint.axes.0;
         let rotation = Matrix::from_rows([right.to_q12(), down.to_q12(), forward.to_q12()]);
         gte::set_rotation(&rotation);
-        gte::set_projection(crate::vertices::CENTER, viewpoint.focal_length);
+        gte::set_projection(CENTER, viewpoint.focal_length);
         let eye = viewpoint.position;
         let grid = 1 << (16 + GRID_BITS - world_unit_bits);
         let past_grid = eye.to_bits().map(|bits| bits & (grid - 1));
         Self {
             rotation,
-            frustum: Frustum::new(viewpoint.focal_length),
+            frustum: Frustum::new(viewpoint.focal_length, viewport.window()),
             eye,
             world_unit_bits,
             base: eye - Vec3::from_bits(past_grid),

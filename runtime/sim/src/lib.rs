@@ -26,7 +26,6 @@ pub mod particle;
 pub mod perception;
 pub mod physics;
 pub mod player;
-pub mod portal;
 pub mod record;
 pub mod rigid_body;
 pub mod room;

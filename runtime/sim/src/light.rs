@@ -59,11 +59,7 @@ impl Lighting {
         objects: &mut Objects,
         position: Vec3,
     ) {
-        let may_reach = |light: &&PointLight| {
-            let [[left, right], [back, front]] = &light.lit;
-            *left < position.x && position.x < *right && *back < position.z && position.z < *front
-        };
-        for light in lights.iter().filter(may_reach) {
+        for light in lights.iter().filter(|it| may_reach(it, position)) {
             let towards = objects.world_position(light.object) - position;
             let in_reach = towards.abs().largest() < light.range;
             if !in_reach || !light.enabled.is_on() || !objects.is_active(light.object) {
@@ -107,6 +103,13 @@ impl Lighting {
             *color = [0, 1, 2].map(|i| color[i] * tint[i] / ONE);
         }
     }
+}
+
+/// A quick test, by the part of the ground plan that the light can ever reach.
+#[inline(always)]
+pub fn may_reach(light: &PointLight, position: Vec3) -> bool {
+    let [[left, right], [back, front]] = &light.lit;
+    *left < position.x && position.x < *right && *back < position.z && position.z < *front
 }
 
 fn channels(color: Rgb, intensity: Fixed) -> [i32; 3] {

@@ -22,6 +22,10 @@ impl<'a> Objects<'a> {
         Self { records, switches: 0, strays: 0 }
     }
 
+    pub fn records(&self) -> &[Object] {
+        self.records
+    }
+
     #[inline]
     pub fn flags(&self, id: ObjectId) -> ObjectFlags {
         self.records[id.index()].flags

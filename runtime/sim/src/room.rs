@@ -1,11 +1,17 @@
-//! Which rooms a thing is in.
+//! A scene's rooms, and which of them a thing is in.
 
 use greybox_pack::Fixed;
 use greybox_pack::math::Vec3;
-use greybox_pack::room::{Residence, Room, RoomId};
+use greybox_pack::room::{Doorway, Portal, Residence, Room, RoomId};
 
 /// How far a thing may move before its rooms are worked out again.
 const LEEWAY: Vec3 = Vec3::splat(Fixed::from_bits(1 << 14));
+
+pub struct Rooms<'a> {
+    pub rooms: &'a [Room],
+    pub doorways: &'a [Doorway],
+    pub portals: &'a mut [Portal],
+}
 
 /// An axis-aligned box.
 #[derive(Clone, Copy, Debug)]

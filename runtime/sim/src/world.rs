@@ -14,7 +14,7 @@ use crate::particle::Particles;
 use crate::perception::Perception;
 use crate::physics::Physics;
 use crate::player::Players;
-use crate::portal::Rooms;
+use crate::room::Rooms;
 use crate::state::State;
 use crate::time::Time;
 use crate::timeline::Timelines;

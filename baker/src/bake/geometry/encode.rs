@@ -165,19 +165,18 @@ impl<'a> Encoder<'a> {
 }
 
 fn cell_around(points: &[Vec3], body: u32) -> Cell {
-    let (center, radius) = sphere(points);
+    let (center, _) = sphere(points);
     let Bounds { min, max } = Bounds::of(points.iter().copied());
     let half = (max - center).max(center - min).as_i16vec3();
     Cell {
         center: center.as_i16vec3().into(),
         half_depth: half.z,
         half_face: [half.x, half.y],
-        radius: radius.ceil() as u32,
         body,
     }
 }
 
 fn cell_of_ball(Ball { center, radius }: Ball, body: u32) -> Cell {
     let half = radius as i16;
-    Cell { center, half_depth: half, half_face: [half; 2], radius: radius.into(), body }
+    Cell { center, half_depth: half, half_face: [half; 2], body }
 }

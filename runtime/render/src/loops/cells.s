@@ -1,7 +1,7 @@
 # The loop over visible cells: it loads each one's mesh, projects and lights its groups, and sends
 # its batches through the face loop.
 
-.set group, word
+.set group, $24
 
 # $4 the first `Visible`, $5 their end, $6 the scratchpad. Returns the first that it has not drawn:
 # it stops early when the faces that it has left for the splitter cannot wait longer.
@@ -11,10 +11,11 @@
     sw $5, VISIBLE_END(pad)
     move area, $4
     sw $0, SETUP(pad)
+    sw $0, LOADED_STATE(pad)
     sw $0, LOADED_LIGHT_COLORS(pad)
 
 .Lcell:  # `area` is its `Visible`.
-    lw w1, QUEUE(pad)
+    lw w1, SETUPS(pad)
     lw last, 4(area)
     lw face, 0(area)
     addiu area, area, 8
@@ -28,7 +29,7 @@
     sw w0, SETUP(pad)
 
 .Lgroups:
-    lw w1, SHADE_SOURCE(pad)
+    lw w1, SHADES(pad)
     lw w2, SHADE_BITS(pad)
     lw w0, 0(face)
     lw group, 4(face)
@@ -109,7 +110,7 @@
     xori tmp, w2, 0xFFFF
     li w3, -ROUNDING
 1:  sw w3, SURE_AREA(pad)
-    sw w1, STYLE(pad)
+    sw w1, ENTRY(pad)
     mflo reach
     beqz tmp, 2f
     li tmp, OBJECT_BYTES
@@ -135,13 +136,14 @@
     sw w3, SUBMITTED(pad)
     sb w0, BATCH_FLAGS(pad)
     beqz vc, 4f
-    srl vb, vb, 16
     move vd, vb
     move vc, va
     load_controls 21, 3, FAR_COLOR, vc
     move vb, vd
-4:  # A cell that crosses its window has zero for its least depth.
-    sltu tmp, vb, reach
+4:  srl tmp, vb, 16
+    sltu tmp, tmp, reach
+    andi vb, vb, CROSSING
+    or tmp, tmp, vb
     bnez tmp, 5f
     lui $31, %hi(.Lnext)
     move reach, $0
@@ -155,7 +157,7 @@
     lw w0, VISIBLE_END(pad)
     lw w1, DEFERRED(pad)
     beq area, w0, leave_loops
-    lw w2, DEFERRED_START(pad)
+    lw w2, FIRST_DEFERRED(pad)
     lw w0, PACKETS_LOW(pad)
     beq w1, w2, .Lcell
     subu w1, w1, w2
@@ -181,29 +183,32 @@
     b .Lproject
     nop
 
-.Lmesh:  # `w0` is its `Setup`.
+.Lmesh:  # `w0` is its `Setup`. Copies of one mesh share a `MeshState`.
+    lw w3, SETUP_STATE(w0)
+    lw w1, LOADED_STATE(pad)
+    load_controls 0, 8, SETUP_ROTATION, w0
+    beq w1, w3, 2f
+    sw w3, LOADED_STATE(pad)
     move w1, pad
-    addiu w2, w0, MESH_STATE_BYTES
-1:  lw va, 0(w0)
-    lw vb, 4(w0)
-    addiu w0, w0, 8
+    addiu w2, w3, MESH_STATE_BYTES
+1:  lw va, 0(w3)
+    lw vb, 4(w3)
+    addiu w3, w3, 8
     addiu w1, w1, 8
     sw va, MESH_STATE - 8(w1)
-    bne w0, w2, 1b
+    bne w3, w2, 1b
     sw vb, MESH_STATE - 4(w1)
-    load_controls 0, 8, 0, w0
-    lw w1, SHADE_LOOPS(pad)
     lw shift, DEPTH_SHIFT(pad)
-    beqz w1, .Lgroups
     lw flip, FLIP(pad)
-    load_controls 8, 5, 32, w0
-    # Most meshes have the same lights as the last.
-    lw w0, LIGHT_COLORS(pad)
+2:  lw w1, SHADE_LOOPS(pad)
+    lw w2, LIGHT_COLORS(pad)
+    beqz w1, .Lgroups
     lw w1, LOADED_LIGHT_COLORS(pad)
-    sw w0, LOADED_LIGHT_COLORS(pad)
-    beq w0, w1, .Lgroups
-    nop
-    load_controls 13, 8, 0, w0
+    load_controls 8, 5, SETUP_LIGHTS, w0
+    # Most meshes have the same lights as the last.
+    beq w2, w1, .Lgroups
+    sw w2, LOADED_LIGHT_COLORS(pad)
+    load_controls 13, 8, 0, w2
     b .Lgroups
     nop
     end_code draw_cells

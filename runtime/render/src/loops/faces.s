@@ -93,7 +93,7 @@
     addu slot, slot, w3
 .Lkeyed:
     srlv slot, slot, shift
-    lw w0, NEAR_SLOTS_USED(pad)
+    lw w0, NEAR_SLOTS(pad)
     addu slot, slot, head
     sra tmp, shade, 24
     addu slot, slot, tmp
@@ -103,7 +103,7 @@
 .Lslotted:
     sll slot, slot, 2
     addu slot, slot, table
-    lw w0, STYLE(pad)
+    lw w0, ENTRY(pad)
     lw head, 0(slot)
     sltu tmp, packet, w2
     beqz tmp, .Lfull
@@ -142,18 +142,19 @@
 .Ldoubtful:  # A quad's second triangle may show when its first does not.
     subu area, area, flip
     bgtz area, .Lfront
-    lwc2 $15, SCREEN(vd)
+    nop
     beq vc, vd, .Lskip
+    lwc2 $12, SCREEN(vd)
     move va, vb
+    nop
     .word NCLIP
     lhu w0, DEPTH(va)
     mfc2 area, $24
     lwc2 $12, SCREEN(va)
     xor area, area, flip
     subu area, flip, area
-    lwc2 $13, SCREEN(vb)
     bgtz area, .Lfront
-    lwc2 $14, SCREEN(vc)
+    nop
 .Lskip:  # With no packet.
     nop
     jr $31

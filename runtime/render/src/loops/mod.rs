@@ -1,148 +1,266 @@
 //! The inner loops, in assembly. Console tests compare them with plain Rust that does the same.
+//!
+//! They read the pack's records unchecked. Its checksum has been verified, and the baker writes
+//! only offsets that lie inside it.
 
 use core::mem::offset_of;
 
 use greybox_hal::gte::command;
-use greybox_pack::mesh::{BatchFlags, LitShade, Triple};
+use greybox_pack::cell::{Batch, BatchFlags, Corners, Group};
+use greybox_pack::material::Material;
+use greybox_pack::object::{Object, ObjectFlags};
+use greybox_pack::skeleton::{BoneMatrices, Joint};
 
 use crate::material::{BLEND_ADD, BLEND_MASK};
+use crate::near::corners::{self, Corner, FINE_BITS, code};
+use crate::near::split::{self, Splitting};
 use crate::order;
-use crate::scratch::{Scratch, code};
-use crate::vertices::Bounds;
+use crate::queue::{Deferred, LightColors, PATIENT_FACES, Setup, Sighting, Visible};
+use crate::scratch::{FULL_FOG, MeshState, Scratch};
+use crate::screen::Bounds;
 
-/// The most that one face writes: two textured quads with their tags, and a wrapping.
-pub const MOST_FACE_BYTES: u32 = 2 * 52 + 8;
+/// The most that one face writes: two textured quads, and a node before them and after.
+pub const MOST_FACE_BYTES: u32 = 2 * 52 + 2 * 8;
+/// The fractional bits of [`MeshState::reach_factor`].
+pub const REACH_BITS: u32 = 8;
+/// More than rounding its corners to pixels adds to twice a small triangle's area.
+pub const ROUNDING: i32 = 12;
+/// In fog, a face has one colour while twice the area of its first triangle is under this.
+pub const FLAT_AREA_IN_FOG: i32 = 96;
+/// A face whose diagonals come to fewer pixels than this is within the GPU's reach.
+pub const SAFE_PIXELS: u32 = 500;
+/// A face whose diagonals come to fewer pixels than this is never split.
+pub const SMALLEST_PIXELS: u32 = 32;
+/// A face that hides things is split if its diagonals span more than the sum of its four depths,
+/// divided by 2 to the power of this.
+pub const SORTING_SHARE_BITS: u32 = 3;
 
-/// Assembles files beside the caller's, with these constants.
+/// Assembles files beside this one, with these constants.
 macro_rules! assemble {
-    ([$($file:literal),*] $(, $function:ident = sym $path:path)?; $($name:ident = $value:expr,)*) => {
+    ([$($file:literal),*], $function:ident = sym $path:path; $($name:ident = $value:expr,)*) => {
         core::arch::global_asm!(
             $(concat!(".set ", stringify!($name), ", {}"),)*
             ".set push",
             ".set noreorder",
             ".set noat",
-            r#".macro begin_code name, section
-                .section .text.\section, "ax", @progbits
-                .balign 4
-                .globl \name
-                .type \name, @function
-            \name:
-            .endm
-            .macro end_code name
-                .size \name, . - \name
-            .endm"#,
             $(include_str!($file),)*
-            ".purgem begin_code",
-            ".purgem end_code",
             ".set pop",
             ".text",
             $(const $value,)*
-            $($function = sym $path,)?
+            $function = sym $path,
         );
     };
 }
-pub(crate) use assemble;
+
+// `cells.s` multiplies by this with shifts.
+const _: () = assert!(size_of::<Material>() == 72 && offset_of!(Object, flags) == 0);
 
 assemble! {
-    ["vertices.s", "faces.s"];
+    ["registers.s", "vertices.s", "cells.s", "faces.s", "packets.s", "fog.s", "split.s", "bones.s"],
+    rare_piece = sym split::rare_piece;
+
+    RTPS = command::RTPS,
     RTPT = command::RTPT,
     NCLIP = command::NCLIP,
     NCCS = command::NCCS,
     NCCT = command::NCCT,
     DPCS = command::DPCS,
-    OUTSIDE = code::OUTSIDE,
-    UNSAFE = code::UNSAFE,
+    DCPL = command::DCPL,
+    GPF = command::GPF,
+    INTPL = command::INTPL,
+    ROTATE = command::ROTATE,
+    AIM_AT_LIGHTS = command::AIM_AT_LIGHTS,
+    TRANSFORM_RESULT = command::TRANSFORM_RESULT,
+
+    REACH_BITS = REACH_BITS,
+    ROUNDING = ROUNDING,
+    FLAT_AREA_IN_FOG = FLAT_AREA_IN_FOG,
+    SAFE_PIXELS = SAFE_PIXELS,
+    SMALLEST_PIXELS = SMALLEST_PIXELS,
+    SORTING_SHARE_BITS = SORTING_SHARE_BITS,
+    FULL_FOG = FULL_FOG,
     BLEND_MASK = BLEND_MASK,
     BLEND_ADD = BLEND_ADD,
-    NEAR_SLOTS = order::NEAR_SLOTS,
     FAR_SHIFT = order::FAR_SHIFT,
     FAR_BASE = order::FAR_BASE,
+
+    GROUP_THREES = Group::THREES,
+    GROUP_LAST = Group::LAST,
+    GROUP_SKINNED = Group::SKINNED,
+    GROUP_POSITIONS = Group::POSITIONS_SHIFT,
+    GROUP_SHADES = Group::SHADES_SHIFT,
+    GROUP_BONE = Group::BONE_SHIFT,
+    BATCH_BYTES = size_of::<Batch>(),
+    TEXTURED = BatchFlags::TEXTURED.bits(),
+    HIDES_BIT = BatchFlags::HIDES.bits().ilog2(),
+    CORNER_A = Corners::SHIFTS[0],
+    CORNER_B = Corners::SHIFTS[1],
+    CORNER_C = Corners::SHIFTS[2],
+    CORNER_D = Corners::SHIFTS[3],
+    WARPS_BIT = Corners::WARPS.ilog2(),
+    BACKING_BIT = Corners::BACKING.ilog2(),
+    ENTRIES = offset_of!(Material, state.entries),
+    WRITERS = offset_of!(Material, state.writers),
+    FAR_COLOR = offset_of!(Material, state.far_color),
+    PREFIX = offset_of!(Material, state.prefix),
+    SUFFIX = offset_of!(Material, state.suffix),
+    TRANSLUCENT = offset_of!(Material, state.translucent),
+    UV_OFFSET = offset_of!(Material, state.uv_offset),
+    SILHOUETTE = offset_of!(Material, silhouette),
+    OBJECT_BYTES = size_of::<Object>(),
+    SHOWN = ObjectFlags::ACTIVE.union(ObjectFlags::RENDERS).bits(),
+    JOINT_BYTES = size_of::<Joint>(),
+    JOINT_Z = offset_of!(Joint, z),
+    BONE_BITS = size_of::<BoneMatrices>().ilog2(),
+    BONE_ROTATION = offset_of!(BoneMatrices, rotation),
+    BONE_TRANSLATION = offset_of!(BoneMatrices, translation),
+    BONE_LIGHTS = offset_of!(BoneMatrices, lights),
+
+    CROSSING = Sighting::CROSSING,
+    FOGGED = Sighting::FOGGED,
+    SETUP_MASK = Sighting::SETUP_MASK,
+    SETUP_STATE = offset_of!(Setup, state),
+    SETUP_ROTATION = offset_of!(Setup, rotation),
+    SETUP_LIGHTS = offset_of!(Setup, lights),
+    AMBIENT = offset_of!(LightColors, ambient),
+    DEFERRED_BYTES = size_of::<Deferred>(),
+    DEFERRED_ROOM = PATIENT_FACES * size_of::<Deferred>(),
+    DEFERRED_FACE = offset_of!(Deferred, face_end),
+    DEFERRED_BATCH = offset_of!(Deferred, batch),
+    DEFERRED_BODY = offset_of!(Deferred, body),
+    DEFERRED_SETUP = offset_of!(Deferred, setup),
+    DEFERRED_COLORS = offset_of!(Deferred, colors),
+
     SCREEN = offset_of!(Scratch, vertices.screen),
     DEPTH = offset_of!(Scratch, vertices.depth),
+    FOG = offset_of!(Scratch, vertices.depth) + 2,
     COLORS = offset_of!(Scratch, vertices.colors),
-    PACKETS = offset_of!(Scratch, faces.packets),
-    SHADES = offset_of!(Scratch, faces.shades),
-    TABLE = offset_of!(Scratch, faces.table),
-    DEPTH_SHIFT = offset_of!(Scratch, faces.depth_shift),
-    PALETTE = offset_of!(Scratch, faces.palette),
-    PAGE = offset_of!(Scratch, faces.page),
-    HAZE_COLORS = offset_of!(Scratch, faces.haze),
-    CODE_MASK = offset_of!(Scratch, faces.code_mask),
-    FLIP = offset_of!(Scratch, faces.flip),
-    BACKING = offset_of!(Scratch, faces.backing),
-    REACH = offset_of!(Scratch, faces.reach),
-    BEND = offset_of!(Scratch, faces.bend),
-    SORTING_SPAN = offset_of!(Scratch, faces.sorting_span),
-    BIAS = offset_of!(Scratch, faces.bias),
-    LAST_SLOT = offset_of!(Scratch, faces.last_slot),
-    TRANSLUCENT = offset_of!(Scratch, faces.translucent),
-    WRAP_BYTES = offset_of!(Scratch, faces.wrap_bytes),
-    PREFIX = offset_of!(Scratch, faces.prefix),
-    SUFFIX = offset_of!(Scratch, faces.suffix),
-    UV_OFFSET = offset_of!(Scratch, faces.uv_offset),
-    SILHOUETTE = offset_of!(Scratch, faces.silhouette),
-    DEFERRED = offset_of!(Scratch, faces.deferred),
-    OFFSET = offset_of!(Scratch, mesh.offset),
-    FOG_START = offset_of!(Scratch, mesh.fog_start),
+
+    PACKETS = offset_of!(Scratch, view.packets),
+    PACKETS_LOW = offset_of!(Scratch, view.packets_low),
+    PACKETS_SHORT = offset_of!(Scratch, view.packets_short),
+    PACKETS_FULL = offset_of!(Scratch, view.packets_full),
+    TABLE = offset_of!(Scratch, view.table),
+    NEAR_SLOTS = offset_of!(Scratch, view.near_slots),
+    LAST_SLOT = offset_of!(Scratch, view.last_slot),
+    SUBMITTED = offset_of!(Scratch, view.submitted),
+    DRAWN = offset_of!(Scratch, view.drawn),
+    DROPPED = offset_of!(Scratch, view.dropped),
+    VIEWPORT = offset_of!(Scratch, view.viewport),
+    WARP = offset_of!(Scratch, view.warp),
+    SETUPS = offset_of!(Scratch, view.setups),
+    MATERIALS = offset_of!(Scratch, view.materials),
+    OBJECTS = offset_of!(Scratch, view.objects),
+    HAZE = offset_of!(Scratch, view.haze),
+    FIRST_DEFERRED = offset_of!(Scratch, view.first_deferred),
+    DEFERRED = offset_of!(Scratch, view.deferred),
+
+    MESH_STATE = offset_of!(Scratch, mesh),
+    MESH_STATE_BYTES = size_of::<MeshState>(),
+    OFFSET_XY = offset_of!(Scratch, mesh.offset_xy),
+    OFFSET_Z = offset_of!(Scratch, mesh.offset_z),
+    DEPTH_SHIFT = offset_of!(Scratch, mesh.depth_shift),
+    FLIP = offset_of!(Scratch, mesh.flip),
+    WINDOW = offset_of!(Scratch, mesh.window),
     SAFE_DEPTH = offset_of!(Scratch, mesh.safe_depth),
+    FINE_NEAR = offset_of!(Scratch, mesh.fine_near),
+    REACH_FACTOR = offset_of!(Scratch, mesh.reach_factor),
+    SORTING_SPAN = offset_of!(Scratch, mesh.sorting_span),
+    FOG_START = offset_of!(Scratch, mesh.fog_start),
+    FOG_SLOPE = offset_of!(Scratch, mesh.fog_slope),
+    HIDING_FOG = offset_of!(Scratch, mesh.hiding_fog),
+    PROJECT_LOOPS = offset_of!(Scratch, mesh.project_loops),
+    SHADE_LOOPS = offset_of!(Scratch, mesh.shade_loops),
+    SHADES = offset_of!(Scratch, mesh.shades),
+    SHADE_BITS = offset_of!(Scratch, mesh.shade_bits),
+    GLOWS = offset_of!(Scratch, mesh.glows),
+    LIGHT_COLORS = offset_of!(Scratch, mesh.light_colors),
+    BONES = offset_of!(Scratch, mesh.bones),
+
+    VISIBLE = offset_of!(Scratch, loops.visible),
+    VISIBLE_END = offset_of!(Scratch, loops.visible_end),
+    SIGHTING = offset_of!(Scratch, loops.sighting),
+    SETUP = offset_of!(Scratch, loops.setup),
+    LOADED_STATE = offset_of!(Scratch, loops.mesh_state),
+    LOADED_LIGHT_COLORS = offset_of!(Scratch, loops.light_colors),
+    BODY = offset_of!(Scratch, loops.body),
+    CELL_HEAD = offset_of!(Scratch, loops.cell_head),
+    BATCH = offset_of!(Scratch, loops.batch),
+    BATCH_FLAGS = offset_of!(Scratch, loops.batch_flags),
+    BIAS = offset_of!(Scratch, loops.bias),
+    MATERIAL = offset_of!(Scratch, loops.material),
+    MATERIAL_IN_FOG = offset_of!(Scratch, loops.material_in_fog),
+    ENTRY = offset_of!(Scratch, loops.entry),
+    SURE_AREA = offset_of!(Scratch, loops.sure_area),
+    EFFECT_RETURN = offset_of!(Scratch, loops.effect_return),
+    EFFECT_FACE = offset_of!(Scratch, loops.effect_face),
+    EFFECT_PACKET = offset_of!(Scratch, loops.effect_packet),
+    EFFECT_BLEND = offset_of!(Scratch, loops.effect_blend),
+    EFFECT_TEXELS = offset_of!(Scratch, loops.effect_texels),
+
+    OUTSIDE = code::OUTSIDE,
+    UNSAFE = code::UNSAFE,
+    BEHIND = code::BEHIND,
+    UNSAFE_BIT = code::UNSAFE.ilog2(),
+    BEHIND_BIT = code::BEHIND.ilog2(),
     SAFE_LEAST = Bounds::SAFE.least,
     SAFE_MOST = Bounds::SAFE.most,
-    BEHIND = code::BEHIND,
-    GPF = command::GPF,
-    FOG_SLOPE = offset_of!(Scratch, mesh.fog_slope),
-    SURE_AREA = offset_of!(Scratch, faces.sure_area),
-    SAVED = offset_of!(Scratch, faces.saved),
+    FINE_BITS = FINE_BITS,
+    FEWEST_TEXELS = split::FEWEST_TEXELS,
+    SHORTEST_LENGTH = split::SHORTEST_LENGTH,
+    LAST_FREE = Corner::END.0 - Corner::nth(2).0,
+    CODE = corners::CODE,
+    X = corners::X,
+    Y = corners::Y,
+    Z = corners::Z,
+    SPLIT_FACE_END = split::TEXELS + 16,
+    SPLIT_CORNERS = split::SPLITTING + offset_of!(Splitting, corners) as u32,
+    SPLIT_BIAS = split::SPLITTING + offset_of!(Splitting, bias) as u32,
+    SPLIT_WARP = split::SPLITTING + offset_of!(Splitting, warp) as u32,
+    SPLIT_SORTING_SPAN = split::SPLITTING + offset_of!(Splitting, sorting_span) as u32,
+    SPLIT_FREE = split::FREE,
+    SPLIT_BOUNDS = split::BOUNDS,
+    SPLIT_OVERLAP_SHOWS = split::OVERLAP_SHOWS,
 }
 
-/// How a batch's faces are coloured.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Shading {
-    Flat,
-    Smooth,
-    /// Faded to the GTE's far colour.
-    Fog,
-    /// The GPU can only multiply a texture, so it fades to black and a second face adds the fog.
-    Haze,
-    /// The second face has the texture's holes. Only the careful loops draw this.
-    ShapedHaze,
+/// Code that only the loops may enter, because it uses their registers.
+#[repr(C)]
+pub struct Routine(u32);
+
+impl Routine {
+    #[inline(always)]
+    pub fn address(&'static self) -> u32 {
+        core::ptr::from_ref(self) as u32
+    }
 }
 
-/// Takes at least one face, and returns how many it drew.
-pub type FaceLoop = unsafe extern "C" fn(first: *const u32, end: *const u32, &mut Scratch) -> u32;
-
-/// Fills `screen` and `depth`. Takes at least one triple, and no more than there is room for.
-pub type ProjectLoop = unsafe extern "C" fn(first: *const Triple, end: *const Triple, &mut Scratch);
-
-// Each takes at least one record, and no more than the scratchpad has room for.
 unsafe extern "C" {
-    /// Fills `colors` from shades that come in threes of one colour.
-    pub fn light_threes(first: *const LitShade, end: *const LitShade, scratch: &mut Scratch);
-    /// Fills `colors`.
-    pub fn light_each(first: *const LitShade, end: *const LitShade, scratch: &mut Scratch);
-
-    /// Fills `colors`, adding to `ambient` a colour of baked light for each shade.
-    pub fn light_with_glow(
-        first: *const LitShade,
-        end: *const LitShade,
-        scratch: &mut Scratch,
-        glows: *const u32,
-        ambient: &[i32; 3],
+    /// Returns the first cell that it has not drawn. Takes at least one.
+    pub fn draw_cells(first: *const Visible, end: *const Visible, _: &mut Scratch)
+    -> *const Visible;
+    /// Takes at least one bone. The GTE must hold the mesh's matrices, and the share of `to` in IR0.
+    pub fn pose_bones(
+        from: *const Joint,
+        to: *const Joint,
+        first: *mut BoneMatrices,
+        end: *mut BoneMatrices,
     );
-    /// Gives each position its code, and returns the bits that any has. `code_mask` must hold the
-    /// bits to trust for a position nearer than `safe_depth`.
-    pub fn classify(least: u32, most: u32, scratch: &mut Scratch, triples: usize) -> u32;
+    pub(crate) fn split_piece(corners: u32, uv01: u32, _: &mut Scratch, uv23: u32);
+    pub(crate) fn settle_corner(from: Corner, to: Corner, _: &mut Scratch, new: Corner);
 
-    safe static PROJECT_LOOPS: [[ProjectLoop; 2]; 2];
-    safe static FACE_LOOPS: [[[FaceLoop; 4]; 5]; 2];
-}
+    /// For [`MeshState::project_loops`] and [`MeshState::shade_loops`].
+    pub safe static PROJECT: Routine;
+    pub safe static PROJECT_SHIFTED: Routine;
+    pub safe static LIGHT: Routine;
+    pub safe static LIGHT_WITH_GLOW: Routine;
+    pub safe static TINT: Routine;
 
-#[inline(always)]
-pub fn project_loop(has_offset: bool, is_fogged: bool) -> ProjectLoop {
-    PROJECT_LOOPS[usize::from(has_offset)][usize::from(is_fogged)]
-}
-
-#[inline(always)]
-pub fn face_loop(careful: bool, shading: Shading, flags: BatchFlags) -> FaceLoop {
-    let shape = flags.intersection(BatchFlags::QUADS.union(BatchFlags::TEXTURED)).bits();
-    FACE_LOOPS[usize::from(careful)][shading as usize][usize::from(shape)]
+    /// For a material's entries and writers.
+    pub(crate) safe static write_plain: Routine;
+    pub(crate) safe static write_textured: Routine;
+    pub(crate) safe static write_plain_in_fog: Routine;
+    pub(crate) safe static write_textured_in_fog: Routine;
+    pub(crate) safe static write_hazed: Routine;
+    pub(crate) safe static write_shaped_haze: Routine;
+    pub(crate) safe static write_with_effect: Routine;
 }

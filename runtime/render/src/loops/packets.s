@@ -1,7 +1,7 @@
 # Writing a face's packet. The GTE holds the screen positions of its first three corners.
 #
-# Each writer links its packet before `head`, leaves its address in `va` and its tag in `head`,
-# and returns. Whatever is to be drawn after it, such as haze, is therefore written first.
+# Each writer links its packet before `head`, and returns with its address in `va` and its
+# command in `tmp`. Whatever is to be drawn after it, such as haze, is therefore written first.
 
 .equ POLYGON, 0x20
 .equ GOURAUD, 0x10
@@ -142,41 +142,76 @@
     finish_packet POLYGON, 16, 4
     end_code write_plain
 
-# Leaves each corner's fog in `w0` to `w3`, and skips a face that the fog hides.
-.macro read_fog
-    each_corner lhu, FOG
-    lw va_spare, HIDING_FOG(pad)
-    and tmp, w0, w1
-    and tmp, tmp, w2
-    and tmp, tmp, w3
-    beq tmp, va_spare, .Lskip
-.endm
-
-.macro mean_fog
-    addu w3, w3, w0
-    addu w3, w3, w1
-    addu w3, w3, w2
-    srl w3, w3, 2
-.endm
-
-# Where a quad folds over on the screen, its turned half would blend a second time.
+# Where a quad folds over on the screen, its turned half would blend a second time, so it goes.
 .macro unfold
     beq vc, vd, 9f
-    lwc2 $15, SCREEN(vd)
+    nop
+    lwc2 $12, SCREEN(vd)
     nop
     nop
     .word NCLIP
-    lwc2 $12, SCREEN(va)
-    lwc2 $13, SCREEN(vb)
     mfc2 tmp, $24
-    lwc2 $14, SCREEN(vc)
+    lwc2 $12, SCREEN(va)
     xor tmp, tmp, flip
-    bltz tmp, 8f
+    bltz tmp, 9f
     nop
-    b 8f
     move vd, vc
-9:  lwc2 $12, SCREEN(va)
-    lwc2 $13, SCREEN(vb)
-    lwc2 $14, SCREEN(vc)
-8:
+9:
 .endm
+
+# For a material that is translucent or has a texture window. Its own writer makes the packet, and
+# the commands that it needs before and after go in nodes of their own.
+    begin_code write_with_effect, hot.36
+    lw w3, MATERIAL(pad)
+    sw $31, EFFECT_RETURN(pad)
+    lw w0, SUFFIX(w3)
+    sw face, EFFECT_FACE(pad)
+    sw packet, EFFECT_PACKET(pad)
+    lw w1, TRANSLUCENT(w3)
+    beqz w0, 1f
+    lui tmp, 1 << 8
+    addu head, head, tmp
+    sw head, 0(packet)
+    sw w0, 4(packet)
+    move head, packet
+    addiu packet, packet, 8
+1:  lw w2, UV_OFFSET(w3)
+    beqz w1, 2f
+    sw w1, EFFECT_BLEND(pad)
+    unfold
+2:  lw w3, MATERIAL_IN_FOG(pad)
+    beqz w2, 3f
+    andi w1, w2, 0xFFFF
+    lw w0, UV_REST(face)
+    lw tmp, UV_PAGE(face)
+    addu w0, w0, w2
+    lw w2, UV_PALETTE(face)
+    addu tmp, tmp, w1
+    addu w2, w2, w1
+    addiu face, pad, EFFECT_TEXELS - UV_PALETTE
+    sw w0, UV_REST(face)
+    sw tmp, UV_PAGE(face)
+    sw w2, UV_PALETTE(face)
+3:  lw w3, WRITERS(w3)
+    nop
+    jalr w3
+    nop
+    lw w3, MATERIAL(pad)
+    lw $31, EFFECT_RETURN(pad)
+    lw w1, EFFECT_BLEND(pad)
+    beqz va, 4f
+    lw face, EFFECT_FACE(pad)
+    lw w0, PREFIX(w3)
+    or tmp, tmp, w1
+    sb tmp, 7(va)
+    lui tmp, 1 << 8
+    addu tmp, tmp, va
+    sw tmp, 0(packet)
+    sw w0, 4(packet)
+    sw packet, 0(slot)
+    jr $31
+    addiu packet, packet, 8
+4:  lw packet, EFFECT_PACKET(pad)
+    jr $31
+    nop
+    end_code write_with_effect

@@ -1,4 +1,5 @@
-# The registers that all the loops share, and how they are entered and left.
+# The registers that all the loops share, and how they are entered and left. A file that has
+# other use for one gives it a second name, by its number.
 
 .set tmp, $1
 .set area, $2       # Twice the first triangle's area on the screen; positive from the front.
@@ -29,6 +30,18 @@
 .set head, $30      # What the face's slot has led to so far.
 
 .equ FRAME_BYTES, 48
+
+.macro begin_code name, section
+    .section .text.\section, "ax", @progbits
+    .balign 4
+    .globl \name
+    .type \name, @function
+\name:
+.endm
+
+.macro end_code name
+    .size \name, . - \name
+.endm
 
 .macro each_saved operation
     .irp register, 16, 17, 18, 19, 20, 21, 22, 23

@@ -1,464 +1,452 @@
-# Halves a piece until the GPU can take its parts, its texture is straight and it sorts well.
+# Halves a piece of a face until the GPU can take its parts, its texture is straight and it sorts
+# well. Each part then enters the face loop. The half that has to wait goes on the stack.
 
-.set pad, $6
-.set tmp, $1
-.set ca, $8
-.set cb, $9
-.set cc, $10
-.set cd, $11
-.set corners, $16
-.set uv01, $17
-.set uv23, $18
-.set free, $19
-.set frame, $20
-.set low_bits, $21
+.set uv01, $28
+.set uv23, $7
+.set free, $17          # Where the next new corner goes.
+.set direction, $18     # Negative to part the first two corners from the last two.
+.set from, $4
+.set to, $5
+.set new, $30
 
-.macro magnitude value
-    sra tmp, \value, 31
-    xor \value, \value, tmp
-.endm
+.equ WAITING_BYTES, 16
 
+# Rounds up, because a face's last texel is one short of its edge. `word` holds the mask.
 .macro mean_of_bytes mean, first, second
     xor tmp, \first, \second
-    and tmp, tmp, low_bits
+    and tmp, tmp, word
     srl tmp, tmp, 1
-    and \mean, \first, \second
-    addu \mean, \mean, tmp
+    or \mean, \first, \second
+    subu \mean, \mean, tmp
 .endm
 
-.macro middle_of from, to, offset
-    move $4, \from
-    move $5, \to
-    addiu $7, free, \offset
-    bal add_middle
-    or $7, $7, pad
+.macro middle_of first, second, offset
+    move from, \first
+    move to, \second
+    jal add_middle
+    addiu new, free, \offset
+.endm
+
+.macro push_corners a, b, c, d
+    sb \a, 0($sp)
+    sb \b, 1($sp)
+    sb \c, 2($sp)
+    sb \d, 3($sp)
 .endm
 
 # $4 the corners, $5 and $7 their texture coordinates, $6 the scratchpad, whose SPLIT_FREE says
-# where new corners go. Returns whether there was packet memory for all of it.
+# where new corners go.
     begin_code split_piece, near.1
-    addiu $sp, $sp, -32
-    .irp register, 16, 17, 18, 19, 20, 21
-    sw $\register, 4 * (\register - 16)($sp)
-    .endr
-    sw $31, 24($sp)
-    lw free, SPLIT_FREE(pad)
-    move frame, $sp
-    move corners, $4
+    move tmp, $31
+    jal enter_loops
+    move area, $4
     move uv01, $5
-    move uv23, $7
-    li low_bits, 0xFEFEFEFE
+    lw free, SPLIT_FREE(pad)
+    addiu shades, pad, COLORS
+    move flip, $0
+    or free, free, pad
+    addiu $sp, $sp, -WAITING_BYTES
+    # Nothing waits beneath this.
+    sw $0, 12($sp)
 
-1:  andi ca, corners, 0xFF
-    or ca, ca, pad
-    srl cb, corners, 8
-    andi cb, cb, 0xFF
-    or cb, cb, pad
-    srl cc, corners, 16
-    andi cc, cc, 0xFF
-    or cc, cc, pad
-    srl cd, corners, 24
-    or cd, cd, pad
-    lbu $12, CODE(ca)
-    lbu $13, CODE(cb)
-    lbu $14, CODE(cc)
-    lbu $15, CODE(cd)
-    and $2, $12, $13
-    and $2, $2, $14
-    and $2, $2, $15
-    andi $2, $2, OUTSIDE
-    bnez $2, .Lnext
-    or $2, $12, $13
-    or $2, $2, $14
-    or $2, $2, $15
-    andi $2, $2, UNSAFE | BEHIND
-    bnez $2, .Lunsafe
+.Lunpack:  # The corners in `area`.
+    andi va, area, 0xFF
+    or va, va, pad
+    srl vb, area, 8
+    andi vb, vb, 0xFF
+    or vb, vb, pad
+    srl vc, area, 16
+    andi vc, vc, 0xFF
+    or vc, vc, pad
+    srl vd, area, 24
+    or vd, vd, pad
+.Lpiece:
+    each_corner lbu, CODE
+    and area, w0, w1
+    and area, area, w2
+    and area, area, w3
+    andi area, area, OUTSIDE
+    bnez area, .Lnext_piece
+    or area, w0, w1
+    or area, area, w2
+    or area, area, w3
+    andi area, area, UNSAFE | BEHIND
+    bnez area, .Lunsafe
 
     # The depth that it spans, twice over, is the sum of what its diagonals span. If they slope
     # alike, most of that lies across it.
-    lw $12, Z(ca)
-    lw $13, Z(cb)
-    lw $14, Z(cc)
-    lw $15, Z(cd)
-    subu $2, $14, $13
-    subu $3, $12, $15
-    xor $7, $2, $3
-    magnitude $2
-    magnitude $3
-    addu $2, $2, $3
-    addu $3, $12, $13
-    addu $3, $3, $14
-    addu $3, $3, $15
-    lw $12, SPLIT_SORTING_SPAN(pad)
-    sll     $24, $2, 4
-    sltu $24, $3, $24
-    srl $13, $2, FINE_BITS
-    sltu $12, $12, $13
-    lw $13, SPLIT_BEND(pad)
-    and $24, $24, $12
-    or $13, $13, $24
-    beqz $13, .Ldraw
+    each_corner lw, Z
+    subu area, w2, w1
+    subu slot, w0, w3
+    xor direction, area, slot
+    magnitude area
+    magnitude slot
+    addu area, area, slot
+    addu slot, w0, w1
+    addu slot, slot, w2
+    addu slot, slot, w3
+    lw head, SPLIT_WARP(pad)
+    srl slot, slot, FINE_BITS - 2
+    multu head, slot
+    lw w0, SPLIT_SORTING_SPAN(pad)
+    srl area, area, FINE_BITS - 2
+    sll word, area, SORTING_SHARE_BITS
+    sltu word, slot, word
+    sltu w0, w0, area
+    and word, word, w0
+    or w0, head, word
+    beqz w0, .Ldraw_piece
 
     # Affine mapping errs by its size on the screen, times the share of its depth that it spans.
-    lh $12, SCREEN(ca)
-    lh $13, SCREEN(cd)
-    lh $14, SCREEN + 2(ca)
-    lh $15, SCREEN + 2(cd)
-    subu $12, $12, $13
-    subu $25, $14, $15
-    magnitude $12
-    magnitude $25
-    addu $25, $25, $12
-    lh $12, SCREEN(cb)
-    lh $13, SCREEN(cc)
-    lh $14, SCREEN + 2(cb)
-    lh $15, SCREEN + 2(cc)
-    subu $12, $12, $13
-    subu $14, $14, $15
-    magnitude $12
-    magnitude $14
-    addu $25, $25, $12
-    addu $25, $25, $14
-    srl $2, $2, 6
-    multu $25, $2
-    sltiu $25, $25, 2 * SMALLEST_PIXELS
-    bnez $25, .Ldraw
-    lw $14, PACKETS(pad)
-    lw $15, PACKETS_END(pad)
-    addiu $14, $14, RESERVE_BYTES
-    sltu $14, $15, $14
-    bnez $14, .Ldraw
-    srl $12, $3, 2
-    bnez $24, .Lcut
-    srl $3, $3, 3
-    addu $3, $3, $12
-    mflo $2
-    sltu $2, $3, $2
-    beqz $2, .Ldraw
+    each_corner lw, SCREEN
+    pixels_between w1, w2
+    mflo head
+    pixels_between w0, w3
+    addu w0, w0, w1
+    multu w0, area
+    lw w1, PACKETS_SHORT(pad)
+    sltiu w0, w0, SMALLEST_PIXELS
+    sltu w1, w1, packet
+    or w0, w0, w1
+    bnez w0, .Ldraw_piece
     # The GPU takes whole texels, so halving very few bends a texture more than it straightens it.
-    srl $12, uv01, 16
-    bgez $7, 2f
-    andi $13, uv01, 0xFF
-    andi $12, uv23, 0xFFFF
-2:  andi $14, $12, 0xFF
-    subu $13, $13, $14
-    srl $12, $12, 8
-    srl $14, uv01, 8
-    andi $14, $14, 0xFF
-    subu $14, $14, $12
-    magnitude $13
-    magnitude $14
-    or $13, $13, $14
-    sltiu $13, $13, FEWEST_TEXELS
-    bnez $13, .Ldraw
+    srl w0, uv01, 16
+    bnez word, .Lcut
+    andi w1, uv01, 0xFF
+    mflo area
+    sltu area, head, area
+    beqz area, .Ldraw_piece
+    srl w2, uv01, 8
+    bgez direction, 1f
+    andi w2, w2, 0xFF
+    andi w0, uv23, 0xFFFF
+1:  andi w3, w0, 0xFF
+    subu w1, w1, w3
+    srl w0, w0, 8
+    subu w2, w2, w0
+    magnitude w1
+    magnitude w2
+    or w1, w1, w2
+    sltiu w1, w1, FEWEST_TEXELS
+    bnez w1, .Ldraw_piece
 
-.Lcut:  # Down if $7 is negative. The second half waits on the stack.
-    sltiu tmp, free, LAST_FREE + 1
-    beqz tmp, .Lrare
-    addiu $sp, $sp, -16
-    bltz $7, 3f
+.Lcut:
+    addiu tmp, pad, LAST_FREE
+    sltu tmp, tmp, free
+    bnez tmp, .Lrare
+    addiu $sp, $sp, -WAITING_BYTES
+    bltz direction, 2f
     nop
-    middle_of ca, cb, 0
-    beq cc, cd, 2f
-    srl $2, corners, 24
-    middle_of cd, cc, 4
-    addiu $2, free, 4
-2:  sll $2, $2, 16
-    or $2, $2, free
-    li $12, 0x00FF00FF
-    and $3, corners, $12
-    xor $13, corners, $3
-    or $13, $13, $2
-    sw $13, 0($sp)
-    sll $2, $2, 8
-    or corners, $3, $2
-    srl $2, uv01, 16
+    middle_of va, vb, 0
+    beq vc, vd, 1f
+    move new, vd
+    middle_of vd, vc, 4
+1:  push_corners free, vb, new, vd
+    move vb, free
+    move vd, new
+    li word, 0xFEFE
+    srl w0, uv01, 16
     andi uv01, uv01, 0xFFFF
-    mean_of_bytes $12, uv01, $2
-    srl $3, uv23, 16
+    mean_of_bytes w1, uv01, w0
+    sh w1, 4($sp)
+    sh w0, 6($sp)
+    sll w1, w1, 16
+    or uv01, uv01, w1
+    srl w0, uv23, 16
     andi uv23, uv23, 0xFFFF
-    mean_of_bytes $13, uv23, $3
-    sll $2, $2, 16
-    or $2, $2, $12
-    sw $2, 4($sp)
-    sll $3, $3, 16
-    or $3, $3, $13
-    sw $3, 8($sp)
-    sll $12, $12, 16
-    or uv01, uv01, $12
-    sll $13, $13, 16
-    or uv23, uv23, $13
+    mean_of_bytes w1, uv23, w0
+    sh w1, 8($sp)
+    sh w0, 10($sp)
+    sll w1, w1, 16
+    or uv23, uv23, w1
     addiu free, free, 8
-    b 1b
+    b .Lpiece
     sw free, 12($sp)
 
-3:  middle_of cc, ca, 0
-    middle_of cb, cd, 4
-    sll $2, free, 8
-    addu $2, $2, free
-    addiu $2, $2, 4 << 8
-    sw corners, 0($sp)
-    sh $2, 0($sp)
-    andi corners, corners, 0xFFFF
-    sll $2, $2, 16
-    or corners, corners, $2
+2:  middle_of vc, va, 0
+    middle_of vb, vd, 4
+    push_corners free, new, vc, vd
+    move vc, free
+    move vd, new
     sw uv23, 8($sp)
+    li word, 0xFEFEFEFE
     mean_of_bytes uv23, uv01, uv23
     sw uv23, 4($sp)
     addiu free, free, 8
-    b 1b
+    b .Lpiece
     sw free, 12($sp)
 
-.Ldraw:
-    lw $12, PACKETS(pad)
-    lw $13, PACKETS_END(pad)
-    addiu $12, $12, MOST_FACE_BYTES
-    sltu $2, $12, $13
-    beqz $2, .Lend
-    sltu free, cc, cd
-    sltu $12, cd, cc
-    or free, free, $12
-    sll $12, free, 2
-    addu $12, $12, pad
-    lw $12, SPLIT_LOOPS($12)
-    lw $5, FACE_BYTES(pad)
-    addiu $4, pad, SPLIT_FACE
-    sw corners, 0($4)
-    sw corners, 4($4)
-    sw uv01, 8($4)
-    sw uv23, 12($4)
-    jalr $12
-    addu $5, $5, $4
-    lw $12, DRAWN(pad)
-    sllv $2, $2, free
-    addu $12, $12, $2
-    sw $12, DRAWN(pad)
+.Ldraw_piece:  # Its corners are also its shades.
+    lwc2 $12, SCREEN(va)
+    lwc2 $13, SCREEN(vb)
+    lwc2 $14, SCREEN(vc)
+    addiu face, pad, SPLIT_FACE_END
+    move last, face
+    .word NCLIP
+    sll w0, vd, 6
+    or w0, w0, vc
+    sll w0, w0, 10
+    andi w1, vb, 0xFC
+    sll w1, w1, 4
+    andi w2, va, 0xFC
+    srl w2, w2, 2
+    or w0, w0, w1
+    lw w1, SPLIT_BIAS(pad)
+    or w0, w0, w2
+    or w0, w0, w1
+    sw w0, -4(face)
+    sh uv01, UV_PALETTE(face)
+    srl w0, uv01, 16
+    sh w0, UV_PAGE(face)
+    mfc2 area, $24
+    lw word, SPLIT_CORNERS(pad)
+    jal .Lturn
+    sw uv23, UV_REST(face)
 
-.Lnext:
-    beq $sp, frame, .Lend
-    li $2, 1
+.Lnext_piece:
+    lw free, 12($sp)
+    lw area, 0($sp)
     lw uv01, 4($sp)
     lw uv23, 8($sp)
-    lw corners, 0($sp)
-    lw free, 12($sp)
-    b 1b
-    addiu $sp, $sp, 16
-
-.Lend:
-    move $sp, frame
-    lw $31, 24($sp)
-    .irp register, 16, 17, 18, 19, 20, 21
-    lw $\register, 4 * (\register - 16)($sp)
-    .endr
-    jr $31
-    addiu $sp, $sp, 32
+    bnez free, .Lunpack
+    addiu $sp, $sp, WAITING_BYTES
+    j leave_loops
+    nop
 
 .Lunsafe:  # Halve its longest edge and the one opposite, unless it needs only clipping.
-    andi $2, $2, UNSAFE
-    beqz $2, .Lclip
-    move $4, ca
+    andi area, area, UNSAFE
+    beqz area, .Lclip
+    move from, va
     bal edge_length
-    move $5, cb
-    move $24, $2
+    move to, vb
+    move word, area
     bal edge_length
-    move $5, cc
-    move $25, $2
+    move to, vc
+    move shade, area
     bal edge_length
-    move $4, cd
-    sltu tmp, $24, $2
-    beqz tmp, 2f
-    move $5, cb
-    move $24, $2
-2:  bal edge_length
+    move from, vd
+    sltu tmp, word, area
+    beqz tmp, 1f
+    move to, vb
+    move word, area
+1:  bal edge_length
     nop
-    sltu tmp, $25, $2
-    beqz tmp, 2f
+    sltu tmp, shade, area
+    beqz tmp, 1f
     nop
-    move $25, $2
-2:  or tmp, $24, $25
+    move shade, area
+1:  or tmp, word, shade
     sltiu tmp, tmp, SHORTEST_LENGTH
     beqz tmp, .Lcut
-    subu $7, $24, $25
-    b .Lnext
+    subu direction, word, shade
+    b .Lnext_piece
     nop
 
 .Lclip:
-    addiu $sp, $sp, -16
-.Lrare:  # The callee has the 16 bytes that were taken from the stack.
+    addiu $sp, $sp, -WAITING_BYTES
+.Lrare:  # The callee has the bytes that were taken from the stack.
+    push_corners va, vb, vc, vd
+    andi free, free, 0xFF
     sw free, SPLIT_FREE(pad)
+    sw packet, PACKETS(pad)
+    sw drawn, DRAWN(pad)
     move free, pad
-    move $4, corners
-    move $5, uv01
+    lw $4, 0($sp)
     jal {rare_piece}
-    move $7, uv23
+    move $5, uv01
     move pad, free
-    bnez $2, .Lnext
-    addiu $sp, $sp, 16
-    b .Lend
-    nop
+    lw packet, PACKETS(pad)
+    lw drawn, DRAWN(pad)
+    b .Lnext_piece
+    addiu $sp, $sp, WAITING_BYTES
 
-# Between corners $4 and $5, along the axes.
+# Leaves in `area` the way from `from` to `to`, along the axes.
 edge_length:
-    lw $2, X($4)
-    lw $3, X($5)
-    lw $12, Y($4)
-    lw $13, Y($5)
-    lw $14, Z($4)
-    lw $15, Z($5)
-    subu $2, $2, $3
-    subu $12, $12, $13
-    subu $14, $14, $15
-    magnitude $2
-    magnitude $12
-    magnitude $14
-    addu $2, $2, $12
+    lw area, X(from)
+    lw slot, X(to)
+    lw w0, Y(from)
+    lw w1, Y(to)
+    lw w2, Z(from)
+    lw w3, Z(to)
+    subu area, area, slot
+    subu w0, w0, w1
+    subu w2, w2, w3
+    magnitude area
+    magnitude w0
+    magnitude w2
+    addu area, area, w0
     jr $31
-    addu $2, $2, $14
+    addu area, area, w2
+    end_code split_piece
 
-# Makes corner $7 halfway from $4 to $5. Keeps $8 to $11.
-add_middle:
-    lw $2, COLORS($4)
-    lw $3, COLORS($5)
-    lw $12, X($4)
-    lw $15, X($5)
-    lw $13, Y($4)
-    lw $24, Y($5)
-    lw $14, Z($4)
-    lw $25, Z($5)
-    mean_of_bytes $2, $2, $3
-    sw $2, COLORS($7)
-    addu $12, $12, $15
-    sra $12, $12, 1
-    sw $12, X($7)
-    addu $13, $13, $24
-    sra $13, $13, 1
-    sw $13, Y($7)
-    addu $14, $14, $25
-    sra $14, $14, 1
-    sw $14, Z($7)
+.set x, $12
+.set y, $13
+.set z, $14
+.set code, $3
 
-.Lsettle:  # However near it is, it is scaled to a size that the GTE can divide, and goes in as the
-    # translation.
-    sra tmp, $12, 31
-    xor $2, $12, tmp
-    sra tmp, $13, 31
-    xor $3, $13, tmp
-    or $2, $2, $3
-    sra tmp, $14, 31
-    xor $3, $14, tmp
-    or $2, $2, $3
-    mtc2 $2, $30
-    lbu $24, CODE($4)
-    lbu $25, CODE($5)
-    mfc2 $2, $31
-    or $24, $24, $25
-    addiu $2, $2, -3
-    sllv $12, $12, $2
-    sra $12, $12, 16
-    sllv $13, $13, $2
-    sra $13, $13, 16
-    sllv $15, $14, $2
-    sra $15, $15, 16
-    .word 0x48CC2800, 0x48CD3000, 0x48CF3800  # ctc2 $12, $13 and $15 to the translation
-    lw $3, FINE_NEAR(pad)
-    lw $12, FOG_START(pad)
+# Makes the corner `new`, halfway along an edge that runs clockwise round its piece.
+    begin_code add_middle, near.2
+    lw x, X(from)
+    lw area, X(to)
+    lw y, Y(from)
+    lw slot, Y(to)
+    lw z, Z(from)
+    lw w3, Z(to)
+    addu x, x, area
+    sra x, x, 1
+    sw x, X(new)
+    addu y, y, slot
+    sra y, y, 1
+    sw y, Y(new)
+    addu z, z, w3
+    sra z, z, 1
+    sw z, Z(new)
+    lw area, COLORS(from)
+    lw w3, COLORS(to)
+    li word, 0xFEFEFEFE
+    mean_of_bytes shade, area, w3
+    sw shade, COLORS(new)
+
+.Lsettle:  # The GTE's vector is zero, and the point goes in as its translation.
+    lw area, SAFE_DEPTH(pad)
+    sra w3, z, FINE_BITS
+    slt tmp, w3, area
+    bnez tmp, .Ltoo_near
+    move code, $0
+    sra x, x, FINE_BITS
+    sra y, y, FINE_BITS
+    ctc2 15, 7
+.Lproject_corner:  # `w3` is its depth.
+    ctc2 12, 5
+    ctc2 13, 6
+    lw w0, FOG_START(pad)
+    lw w1, FOG_SLOPE(pad)
     .word RTPS
-    slt $3, $14, $3
-    sll $3, $3, BEHIND_BIT
-    bgtz $14, 2f
-    sra $14, $14, FINE_BITS
-    ori $3, $3, UNSAFE
-    move $14, $0
-2:  subu $12, $14, $12
-    blez $12, 3f
-    lw $13, FOG_SLOPE(pad)
-    nop
-    multu $12, $13
-    mflo $12
-    srl $12, $12, 16
-    sltiu tmp, $12, 256
-    bnez tmp, 2f
-    sll $12, $12, 20
-    lui $12, 255 << 4
-2:  or $14, $14, $12
-3:  sw $14, DEPTH($7)
-    lw $12, SPLIT_LEAST(pad)
-    lw $13, SPLIT_MOST(pad)
-    lw $25, TRANSLUCENT(pad)
-    andi $24, $24, UNSAFE
-    or $24, $24, $25
-    li $25, 0x80008000
-    mfc2 $2, $14
-    lwc2 $12, SCREEN($4)
-    lwc2 $13, SCREEN($5)
-    subu $12, $2, $12
-    subu $13, $13, $2
+    subu w0, w3, w0
+    blez w0, 2f
+    lbu word, CODE(from)
+    multu w1, w0
+    mflo w0
+    srl w0, w0, 16
+    sltiu tmp, w0, 256
+    bnez tmp, 1f
+    sll w0, w0, 20
+    lui w0, FULL_FOG
+1:  or w3, w3, w0
+2:  lbu shade, CODE(to)
+    sw w3, DEPTH(new)
+    or word, word, shade
+    lw shade, SPLIT_OVERLAP_SHOWS(pad)
+    andi word, word, UNSAFE
+    or word, word, shade
+    lw w0, SPLIT_BOUNDS(pad)
+    lw w1, SPLIT_BOUNDS + 4(pad)
+    li shade, 0x80008000
+    mfc2 area, $14
+    lwc2 $12, SCREEN(from)
+    lwc2 $13, SCREEN(to)
+    subu w0, area, w0
+    subu w1, w1, area
     .word NCLIP
-    or tmp, $12, $13
-    and tmp, tmp, $25
-    beqz tmp, 2f
-    sw $2, SCREEN($7)
-    and $12, $12, $25
-    and $13, $13, $25
-    srl $13, $13, 2
-    or $12, $12, $13
-    srl $13, $12, 28
-    srl $12, $12, 13
-    or $12, $12, $13
-    andi $12, $12, 0xF
-    or $3, $3, $12
-    li $12, SAFE_LEAST
-    li $13, SAFE_MOST
-    subu $12, $2, $12
-    subu $13, $13, $2
-    or $12, $12, $13
-    and $12, $12, $25
-    sltu $12, $0, $12
-    sll $12, $12, UNSAFE_BIT
-    or $3, $3, $12
-2:  # The face beyond the edge may be drawn whole, so a point that rounding has put inside the edge
+    or tmp, w0, w1
+    and tmp, tmp, shade
+    beqz tmp, 3f
+    sw area, SCREEN(new)
+    and w0, w0, shade
+    and w1, w1, shade
+    srl w1, w1, 2
+    or w0, w0, w1
+    srl w1, w0, 28
+    srl w0, w0, 13
+    or w0, w0, w1
+    andi w0, w0, 0xF
+    or code, code, w0
+    li w0, SAFE_LEAST
+    li w1, SAFE_MOST
+    subu w0, area, w0
+    subu w1, w1, area
+    or w0, w0, w1
+    and w0, w0, shade
+    sltu w0, $0, w0
+    sll w0, w0, UNSAFE_BIT
+    or code, code, w0
+3:  # The face beyond the edge may be drawn whole, so a point that rounding has put inside the edge
     # would open a crack. It goes the pixel or two that gets it onto the edge or past it, unless
     # the face is translucent, where an overlap shows as much.
-    mfc2 $2, $24
-    bnez $24, 4f
-    sb $3, CODE($7)
-    blez $2, 4f
-    lh $12, SCREEN($5)
-    lh $13, SCREEN($4)
-    lh $14, SCREEN + 2($5)
-    lh $15, SCREEN + 2($4)
-    subu $12, $13, $12
-    subu $14, $14, $15
-    sra $13, $12, 31
-    xor $12, $12, $13
-    subu $12, $12, $13
-    sra $15, $14, 31
-    xor $14, $14, $15
-    subu $14, $14, $15
-    slt tmp, $12, $14
-    bnez tmp, 2f
-    ori $15, $15, 1
-    addiu $7, $7, 2
-    ori $15, $13, 1
-    move $14, $12
-2:  lh $12, SCREEN($7)
-3:  subu $2, $2, $14
-    bgtz $2, 3b
-    addu $12, $12, $15
-    sh $12, SCREEN($7)
-4:  jr $31
+    mfc2 area, $24
+    bnez word, 6f
+    sb code, CODE(new)
+    blez area, 6f
+    lh w0, SCREEN(to)
+    lh w1, SCREEN(from)
+    lh w2, SCREEN + 2(to)
+    lh w3, SCREEN + 2(from)
+    subu w0, w1, w0
+    subu w2, w2, w3
+    sra w1, w0, 31
+    xor w0, w0, w1
+    subu w0, w0, w1
+    sra w3, w2, 31
+    xor w2, w2, w3
+    subu w2, w2, w3
+    slt tmp, w0, w2
+    move word, new
+    bnez tmp, 4f
+    ori w3, w3, 1
+    addiu word, new, 2
+    ori w3, w1, 1
+    move w2, w0
+4:  lh w0, SCREEN(word)
+5:  subu area, area, w2
+    bgtz area, 5b
+    addu w0, w0, w3
+    sh w0, SCREEN(word)
+6:  nop
+    jr $31
     nop
-    end_code split_piece
+
+.Ltoo_near:  # It is scaled to a size that the GTE can divide.
+    move area, x
+    move word, y
+    move shade, z
+    magnitude area
+    magnitude word
+    magnitude shade
+    or area, area, word
+    or area, area, shade
+    mtc2 area, $30
+    lw word, FINE_NEAR(pad)
+    nop
+    slt code, z, word
+    mfc2 area, $31
+    sll code, code, BEHIND_BIT
+    addiu area, area, -3
+    bgtz z, 1f
+    sllv x, x, area
+    ori code, code, UNSAFE
+    move w3, $0
+1:  sra x, x, 16
+    sllv y, y, area
+    sra y, y, 16
+    sllv z, z, area
+    sra z, z, 16
+    b .Lproject_corner
+    ctc2 14, 7
+    end_code add_middle
 
 # $4 and $5 the ends of an edge that runs clockwise round its piece, $6 the scratchpad, $7 a corner
 # on it that has its position and colour. Works out the rest of the corner.
-    begin_code settle_corner, near.2
-    or $4, $4, pad
-    or $5, $5, pad
-    or $7, $7, pad
-    lw $12, X($7)
-    lw $13, Y($7)
-    lw $14, Z($7)
-    j .Lsettle
+    begin_code settle_corner, near.9
+    move tmp, $31
+    jal enter_loops
+    or from, from, pad
+    or to, to, pad
+    or new, $7, pad
+    lw x, X(new)
+    lw y, Y(new)
+    lw z, Z(new)
+    jal .Lsettle
+    nop
+    j leave_loops
     nop
     end_code settle_corner

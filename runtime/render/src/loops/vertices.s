@@ -2,20 +2,20 @@
 # input from RAM while the GTE works, and so reads one record past the end. The few instructions
 # after a load from RAM are free if they do not need it, so the loads are spread out.
 
-.set source, face
-.set place, stride      # Where the next position goes.
-.set place_end, slot    # Where this loop's output ends, whether positions or colours.
-.set color, reach       # Where the next colour goes.
-.set xy0, va
-.set xy1, vb
-.set xy2, vc
-.set z01, vd
-.set z1, w0
-.set z2, w1
-.set offset_xy, area
-.set offset_z, next
-.set fog_start, head
-.set fog_slope, last
+.set source, $4
+.set place, $18         # Where the next position goes.
+.set place_end, $3      # Where this loop's output ends, whether positions or colours.
+.set color, $28         # Where the next colour goes.
+.set xy0, $8
+.set xy1, $9
+.set xy2, $10
+.set z01, $11
+.set z1, $12
+.set z2, $13
+.set offset_xy, $2
+.set offset_z, $7
+.set fog_start, $30
+.set fog_slope, $5
 
 # With its sign bit flipped X is unsigned, so no carry crosses into Y.
 .macro shift_xy shifted, xy
@@ -132,12 +132,12 @@ project_loop project, 22, 0, 0
 
 # Each of the rest reads from `shades`, and leaves it after the last that it has used.
 
-.set normal_xy0, va
-.set color_z0, vb
-.set normal_xy1, vc
-.set color_z1, vd
-.set normal_xy2, w0
-.set color_z2, w1
+.set normal_xy0, $8
+.set color_z0, $9
+.set normal_xy1, $10
+.set color_z1, $11
+.set normal_xy2, $12
+.set color_z2, $13
 
 .macro load_three_shades
     lw normal_xy0, 0(shades)
@@ -199,18 +199,18 @@ project_loop project, 22, 0, 0
     addiu shades, shades, -8
     end_code light_each
 
-.set glows, area
-.set glow, vc
-.set ambient_red, last
-.set ambient_green, next
-.set ambient_blue, head
+.set glows, $2
+.set glow, $10
+.set ambient_red, $5
+.set ambient_green, $7
+.set ambient_blue, $30
 
 # As `light_each`, with baked light for each shade that adds to the ambient light. Only a rigid
 # mesh has it, so the group is the whole cell.
     begin_code light_with_glow, hot.12
     lw tmp, LIGHT_COLORS(pad)
     lw glows, CELL_HEAD(pad)
-    lw w0, MESH_COLORS(pad)
+    lw w0, GLOWS(pad)
     lw ambient_red, AMBIENT(tmp)
     srl glows, glows, 8
     sll glows, glows, 2

@@ -1,15 +1,16 @@
 //! Cutting off the part of a piece that is nearer than the near plane.
 
-use super::corners::Corner;
+use super::corners::{Corner, code};
 use super::piece::Piece;
 use super::split;
-use crate::scratch::{Scratch, code};
+use crate::loops;
+use crate::scratch::Scratch;
 
 const SHARE_BITS: u32 = 12;
 
 /// The piece must be within the GPU's reach, and have room for four more corners.
 #[cold]
-pub fn draw(scratch: &mut Scratch, piece: Piece) -> bool {
+pub fn draw(scratch: &mut Scratch, piece: Piece) {
     let (corners, uvs) = (piece.corners(), piece.uvs());
     let around: &[usize] = if piece.is_quad() { &[0, 1, 3, 2] } else { &[0, 1, 2] };
     // A bent quad can cross the plane on every side.
@@ -29,15 +30,15 @@ pub fn draw(scratch: &mut Scratch, piece: Piece) -> bool {
         }
         from = to;
     }
-    kept[1..].windows(2).all(|edge| {
+    for edge in kept[1..].windows(2) {
         let (a, b, c) = (kept[0], edge[0], edge[1]);
-        split::draw(scratch, Piece::new([a.0, b.0, c.0, c.0], [a.1, b.1, c.1, c.1], free))
-    })
+        split::draw(scratch, Piece::new([a.0, b.0, c.0, c.0], [a.1, b.1, c.1, c.1], free));
+    }
 }
 
 /// Returns its texture coordinates.
 fn add_crossing(scratch: &mut Scratch, new: Corner, edge: [Corner; 2], uvs: [u32; 2]) -> u32 {
-    let ([from, to], near) = (edge.map(|it| scratch.position(it)), scratch.draw.fine_near);
+    let ([from, to], near) = (edge.map(|it| scratch.position(it)), scratch.mesh.fine_near);
     let (part, whole) = (i64::from(near - from[2]), i64::from(to[2] - from[2]));
     let along = |axis: usize| from[axis] + (i64::from(to[axis] - from[axis]) * part / whole) as i32;
     let share = ((part << SHARE_BITS) / whole) as i32;
@@ -53,7 +54,7 @@ fn add_crossing(scratch: &mut Scratch, new: Corner, edge: [Corner; 2], uvs: [u32
     let color = mix(edge.map(|it| scratch.color(it)));
     scratch.set_corner(new, [along(0), along(1), near], color);
     // SAFETY: all three corners are in the scratchpad.
-    unsafe { split::settle_corner(edge[0], edge[1], scratch, new) };
+    unsafe { loops::settle_corner(edge[0], edge[1], scratch, new) };
     scratch.trust(new);
     mix(uvs)
 }

@@ -7,8 +7,17 @@ use core::ops::Range;
 use bytemuck::Pod;
 
 use super::piece::Piece;
-use crate::scratch::{Depth, SLOTS, Scratch, Vertices, code};
-use crate::vertices::Bounds;
+use crate::scratch::{Depth, SLOTS, Scratch, Vertices};
+use crate::screen::Bounds;
+
+/// Where a corner lies. It is the top byte of its colour.
+pub mod code {
+    /// Left, above, right, below and behind: a piece is unseen if its corners share one.
+    pub const OUTSIDE: u32 = 0x1F;
+    pub const BEHIND: u32 = 0x10;
+    /// Its place on the screen is wrong or beyond the GPU's reach: its pieces need cutting.
+    pub const UNSAFE: u32 = 0x20;
+}
 
 /// A corner's position has this many more fractional bits than view space.
 pub const FINE_BITS: i32 = 8;
@@ -100,11 +109,11 @@ impl Scratch {
     #[inline(always)]
     pub(super) fn show_corner(&mut self, it: Corner, screen: u32, z: i32) {
         let mut bits = 0;
-        if !Bounds::SCREEN.holds(screen) {
-            bits = Bounds::SCREEN.sides(screen);
+        if !self.view.viewport.holds(screen) {
+            bits = self.view.viewport.sides(screen);
             bits |= if Bounds::SAFE.holds(screen) { 0 } else { code::UNSAFE };
         }
-        if z < self.draw.fine_near {
+        if z < self.mesh.fine_near {
             bits |= code::BEHIND | if z <= 0 { code::UNSAFE } else { 0 };
         }
         self.write(SCREEN, it, screen);

@@ -1,162 +1,181 @@
-//! The few faces that the loops cannot draw as they are: those that cross the near plane or the
-//! GPU's size limit, and those so close that their texture would bend or their depth mislead.
+//! The few faces that the face loop cannot draw as they are: those that cross the near plane or
+//! the GPU's size limit, and those so close that their texture would bend or their depth mislead.
 //!
-//! They are cut into pieces that the loops can draw. They wait until the mesh is done, so that
-//! this code does not take turns with the rest in the instruction cache, and can have the
-//! scratchpad.
+//! They are cut into pieces in a pass of their own, so that this code does not take turns with the
+//! cells' in the instruction cache, and can have the scratchpad.
 
 mod clip;
-mod corners;
+pub(crate) mod corners;
 mod piece;
-mod split;
+pub(crate) mod split;
 
-use bytemuck::{Pod, Zeroable};
-use greybox_hal::gte::{self, command, data};
-use greybox_pack::limits::CLUSTER_FACES;
-use greybox_pack::mesh::{Batch, BatchFlags, Triple};
+use greybox_hal::gte::{self, Matrix, command, data};
+use greybox_pack::cell::{Batch, BatchFlags, Corners, Group, Triple};
+use greybox_pack::material::Material;
+use greybox_pack::skeleton::BoneMatrices;
 
-use self::corners::{Corner, FINE_BITS};
+use self::corners::{Corner, FINE_BITS, code};
 use self::piece::Piece;
 use self::split::Splitting;
-pub use self::split::WARP_PIXELS;
-use crate::scratch::{Scratch, code};
-use crate::setup::Setup;
-use crate::vertices::Bounds;
-use crate::{Painter, loops, material};
+use crate::detail;
+use crate::queue::{Deferred, Setup, Sighting};
+use crate::scratch::{self, MeshState, Scratch};
+use crate::screen::Bounds;
 
-/// Room for one more cluster's faces is always kept.
-pub const PENDING_FACES: usize = 64 + CLUSTER_FACES;
-/// With less packet memory left than this, near faces go before any more clusters do.
-const LOW_PACKET_BYTES: u32 = 24 * 1024;
-
-/// Addresses in the pack, and the colours that the face's corners had.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub struct Pending {
-    pub face: u32,
-    pub batch: u32,
-    pub triples: u32,
-    pub colors: [u32; 4],
-}
-
-impl Painter<'_, '_> {
-    /// Between clusters: draws the waiting faces if they cannot wait longer.
-    #[inline(always)]
-    pub fn relieve(&mut self, scratch: &mut Scratch, setup: &Setup) {
-        if scratch.draw.pending as usize > PENDING_FACES - CLUSTER_FACES
-            || scratch.faces.packets + LOW_PACKET_BYTES > scratch.draw.packets_end
-        {
-            self.draw_pending(scratch, setup);
-        }
-    }
-
-    #[inline(never)]
-    #[unsafe(link_section = ".text.near.0")]
-    pub fn draw_pending(&mut self, scratch: &mut Scratch, setup: &Setup) {
-        let count = core::mem::take(&mut scratch.draw.pending) as usize;
-        let fine_bits = scratch.mesh.unit_bits() + FINE_BITS;
-        let near = (self.near.to_bits() >> (16 - fine_bits).max(0)) << (fine_bits - 16).max(0);
-        scratch.draw.fine_near = near.max(16);
-        let flip = core::mem::take(&mut scratch.faces.flip);
-        scratch.faces.shades = scratch.vertices.colors.as_ptr() as u32;
-        scratch.faces.code_mask = 0;
-        let mut prepared = (0, false);
-        for pending in &self.work.pending[..count] {
-            // SAFETY: the address was taken from a batch of the pack.
-            let batch = unsafe { &*(pending.batch as *const Batch) };
-            let flags = batch.flags;
-            // SAFETY: the addresses were taken from a face and its cluster.
-            if let Some((face, farthest)) = unsafe { gather(scratch, pending, flags, flip != 0) } {
-                let is_fogged = farthest > scratch.mesh.fog_start;
-                if prepared != (pending.batch, is_fogged) {
-                    prepared = (pending.batch, is_fogged);
-                    prepare_pieces(scratch, batch, is_fogged);
-                }
-                if !split::draw(scratch, face) {
-                    *self.dropped += 1 + u32::from(flags.contains(BatchFlags::QUADS));
-                }
-            }
-            gte::set_translation(setup.translation);
-        }
-        scratch.faces.flip = flip;
-    }
-}
-
-#[inline(never)]
-fn prepare_pieces(scratch: &mut Scratch, batch: &Batch, is_fogged: bool) {
-    let [_, texture, ..]: [u32; 4] = bytemuck::cast(*batch);
-    material::start(&mut scratch.faces, batch.flags, texture);
-    let shading = material::prepare(scratch, batch, batch.flags, is_fogged);
-    // The loops draw each piece as it is: what to split is decided here.
-    let bend = core::mem::take(&mut scratch.faces.bend);
-    let sorting_span = core::mem::replace(&mut scratch.faces.sorting_span, u32::MAX);
-    scratch.faces.reach = scratch.faces.backing;
-    let run = |flags| loops::face_loop(true, shading, flags) as usize as u32;
-    let loops = [run(batch.flags - BatchFlags::QUADS), run(batch.flags | BatchFlags::QUADS)];
-    scratch.set_splitting(Splitting { loops, bend, sorting_span });
-    scratch.faces.face_bytes = if batch.flags.contains(BatchFlags::TEXTURED) { 16 } else { 8 };
-}
-
-/// Puts the face's corners in the scratchpad, and says how deep the farthest is. `None` if the
-/// face is out of view or turned away.
+/// Draws the faces that the face loop has listed, and empties the list.
 ///
 /// # Safety
-/// `pending` must point at a face with these flags and at its cluster's positions.
+/// The records that they point at must still be whole.
+#[inline(never)]
+#[unsafe(link_section = ".text.near.0")]
+pub unsafe fn draw_deferred(scratch: &mut Scratch) {
+    let first = scratch.view.first_deferred;
+    let end = core::mem::replace(&mut scratch.view.deferred, first) as *const Deferred;
+    let mut next = first as *const Deferred;
+    scratch.loops.batch = 0;
+    scratch.loops.setup = 0;
+    while next != end {
+        // SAFETY: the caller promises the records.
+        unsafe {
+            draw_face(scratch, &*next);
+            next = next.add(1);
+        }
+    }
+}
+
+/// # Safety
+/// As for [`draw_deferred`].
 #[inline(always)]
-unsafe fn gather(
-    scratch: &mut Scratch,
-    pending: &Pending,
-    flags: BatchFlags,
-    mirrored: bool,
-) -> Option<(Piece, i32)> {
-    let face = pending.face as *const u32;
-    // SAFETY: a face has two words, and two more if it is textured.
-    let (mut positions, uvs) = unsafe {
-        let textured = flags.contains(BatchFlags::TEXTURED);
-        (*face, if textured { [*face.add(2), *face.add(3)] } else { [0; 2] })
+unsafe fn draw_face(scratch: &mut Scratch, deferred: &Deferred) {
+    // SAFETY: the caller promises the records.
+    let setup = unsafe { &*(deferred.setup as *const Setup) };
+    if scratch.loops.setup != deferred.setup {
+        scratch.loops.setup = deferred.setup;
+        // SAFETY: as above.
+        scratch::copy(unsafe { &*(setup.state as *const MeshState) }, &mut scratch.mesh);
+        gte::set_rotation(&setup.rotation);
+    }
+    if scratch.loops.batch != deferred.batch {
+        scratch.loops.batch = deferred.batch;
+        // SAFETY: as above.
+        unsafe { load_batch(scratch, &*(deferred.batch as *const Batch)) };
+    }
+    gte::set_translation(setup.translation);
+
+    let flags = BatchFlags::from_bits_retain(scratch.loops.batch_flags as u8);
+    let end = deferred.face_end as *const u32;
+    // SAFETY: a face's words come before its end. One with no texture has others there.
+    let (corners, [first, second, rest, shades]) =
+        unsafe { (Corners(*end.byte_sub(flags.face_bytes())), *end.sub(4).cast::<[u32; 4]>()) };
+    let hides = flags.contains(BatchFlags::HIDES) && corners.0 & Corners::BACKING != 0;
+    let splitting = Splitting {
+        corners: corners.0,
+        bias: shades & 0xFF00_0000,
+        warp: if corners.0 & Corners::WARPS == 0 { 0 } else { detail::warp_left(&scratch.view) },
+        sorting_span: if hides { 4 * scratch.mesh.sorting_span } else { u32::MAX },
     };
-    let whole = Piece::whole(flags.contains(BatchFlags::QUADS), uvs);
+    scratch.set_spare(split::SPLITTING, splitting);
+    scratch.set_spare(split::TEXELS, [first, second]);
+    let whole = Piece::whole(corners.is_quad(), [first & 0xFFFF | second << 16, rest]);
+
+    // SAFETY: the face's positions are in its cell.
+    let (farthest, too_near) = unsafe { place_corners(scratch, deferred, corners) };
+    if too_near != 0 {
+        project_again(scratch, too_near);
+    }
+    let whole = if scratch.mesh.flip != 0 { whole.reversed() } else { whole };
+    let (any, all) = scratch.codes(whole);
+    // The face loop has seen to the way that a face turns, unless it was unsafe to it.
+    let is_checked = too_near == 0 && any & code::UNSAFE == 0;
+    if all & code::OUTSIDE != 0 || !is_checked && !faces_eye(scratch, whole) {
+        return;
+    }
+    // The GTE pulls points beside the eye towards the centre, which a narrower window cannot trust.
+    let bounds: Bounds = if is_checked { scratch.mesh.window } else { scratch.view.viewport };
+    scratch.set_spare(split::BOUNDS, bounds);
+    let loops = &mut scratch.loops;
+    loops.material_in_fog =
+        loops.material + u32::from(farthest > scratch.mesh.fog_start) * Sighting::FOGGED;
+    // SAFETY: a material starts with its two entries.
+    loops.entry = unsafe { *(loops.material_in_fog as *const u32) };
+    split::draw(scratch, whole);
+}
+
+/// # Safety
+/// The batch's material must be among the view's.
+#[inline(always)]
+unsafe fn load_batch(scratch: &mut Scratch, batch: &Batch) {
+    let materials = scratch.view.materials as *const Material;
+    // SAFETY: the caller promises it.
+    let material = unsafe { &*materials.add(batch.material.into()) };
+    scratch.loops.material = core::ptr::from_ref(material) as u32;
+    scratch.loops.batch_flags = batch.flags.bits().into();
+    scratch.loops.bias = batch.bias.into();
+    scratch.set_spare(split::OVERLAP_SHOWS, material.state.translucent);
+    gte::set_far_color(material.state.far_color);
+}
+
+/// Puts the face's corners in the scratchpad. Returns the greatest depth, and a bit for each
+/// corner that is too near for the GTE. Leaves the GTE's vector zero.
+///
+/// # Safety
+/// `corners` must be of a face of the cell that `deferred` points at.
+#[inline(always)]
+unsafe fn place_corners(scratch: &mut Scratch, deferred: &Deferred, corners: Corners) -> (i32, u32) {
+    let groups = (deferred.body + 4) as *const Group;
     let (mut farthest, mut too_near) = (0, 0);
-    let corners = &pending.colors[..3 + usize::from(whole.is_quad())];
-    for (index, &color) in corners.iter().enumerate() {
-        let position = (positions & 0xFF) as usize / 4;
-        positions >>= 8;
+    for index in 0..3 + usize::from(corners.is_quad()) {
+        let (mut group, mut position) = (groups, corners.position(index));
+        if scratch.mesh.bones != 0 {
+            // SAFETY: the caller promises the cell.
+            (group, position) = unsafe { load_bone(groups, position, scratch.mesh.bones) };
+        }
         // Exact for up to 64 positions, and quicker than dividing.
         let third = (position * 43) >> 7;
-        // SAFETY: the face's indices are within its cluster.
+        // SAFETY: the group's triples follow it.
         let (xy, z) = unsafe {
-            let triple = (pending.triples as *const Triple).add(third);
+            let triple = group.add(1).cast::<Triple>().add(third);
             let place = position - 3 * third;
             (*triple.cast::<i32>().add(place), *(&raw const (*triple).z).cast::<i16>().add(place))
         };
-        let [dx, dy, dz] = scratch.mesh.offset;
-        gte::set_vector([xy + dx, (xy >> 16) + dy, i32::from(z) + dz]);
+        gte::write::<{ data::VXY0 }>((((xy ^ 0x8000) + scratch.mesh.offset_xy) ^ 0x8000) as u32);
+        gte::write::<{ data::VZ0 }>((i32::from(z) + scratch.mesh.offset_z) as u32);
         let [x, y, z] = gte::multiply::<{ command::TRANSFORM_EXACTLY }>();
         gte::run::<{ command::RTPS }>();
         let corner = Corner::nth(index);
         let fine = |exact: i32| exact >> (12 - FINE_BITS);
-        scratch.set_corner(corner, [fine(x), fine(y), fine(z)], color);
+        scratch.set_corner(corner, [fine(x), fine(y), fine(z)], deferred.colors[index]);
         farthest = farthest.max(z >> 12);
         too_near |= u32::from(z >> 12 < scratch.mesh.safe_depth) << index;
-        // Neighbours in the loops drew to this very pixel, so it must be used wherever it can be.
-        scratch.show_corner(corner, gte::read::<{ data::SXY2 }>(), z >> (12 - FINE_BITS));
+        // Neighbours in the face loop drew to this very pixel, so it must be used wherever it can be.
+        scratch.show_corner(corner, gte::read::<{ data::SXY2 }>(), fine(z));
     }
     gte::set_vector([0; 3]);
-    if too_near != 0 {
-        project_again(scratch, too_near);
-    }
-    let whole = if mirrored { whole.reversed() } else { whole };
-    let (any, all) = scratch.codes(whole);
-    // The loops have seen to the way that a face turns, unless it was unsafe to them.
-    let is_checked = too_near == 0 && any & code::UNSAFE == 0;
-    // The GTE pulls points beside the eye towards the centre, which a narrower window cannot trust.
-    scratch.start_splitting(if is_checked {
-        Bounds::around(scratch.draw.frustum.window)
-    } else {
-        Bounds::SCREEN
-    });
-    (all & code::OUTSIDE == 0 && (is_checked || faces_eye(scratch, whole)))
-        .then_some((whole, farthest))
+    (farthest, too_near)
+}
+
+/// Gives the GTE the matrices of the bone that a position follows. Returns its group, and its
+/// index there.
+///
+/// # Safety
+/// `group` must be a skinned cell's first, and `bones` the address of its mesh's matrices.
+#[cold]
+unsafe fn load_bone(
+    mut group: *const Group,
+    mut position: usize,
+    bones: u32,
+) -> (*const Group, usize) {
+    // SAFETY: each group's triples follow it, and then the next group.
+    let bone = unsafe {
+        while position >= (*group).positions() {
+            position -= (*group).positions();
+            group = group.add(1).cast::<Triple>().add((*group).positions().div_ceil(3)).cast();
+        }
+        &*(bones as *const BoneMatrices).add((*group).bone().unwrap_or(0))
+    };
+    gte::set_rotation(&bytemuck::cast::<_, Matrix>(bone.rotation));
+    gte::set_translation(bone.translation);
+    (group, position)
 }
 
 #[inline(never)]

@@ -2,7 +2,7 @@
 
 use super::corners::Corner;
 
-/// Laid out as a textured face of the pack, in the GPU's order. A triangle's fourth corner repeats
+/// Its corners are bytes, in the GPU's order. A triangle's fourth corner repeats
 /// its third.
 #[derive(Clone, Copy)]
 pub struct Piece {

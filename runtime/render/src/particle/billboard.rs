@@ -5,7 +5,7 @@ use greybox_pack::particle::{Particle, ParticleEffect, STAGES};
 
 use super::{Brush, Cloud};
 use crate::scratch::read_now;
-use crate::vertices::Bounds;
+use crate::screen::Bounds;
 
 const RECTANGLE: u32 = 0x60 << 24;
 const TEXTURED_QUAD: u32 = 0x2C << 24;

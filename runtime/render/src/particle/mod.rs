@@ -8,18 +8,21 @@ use greybox_hal::gpu::command;
 use greybox_hal::gte::{self, Matrix, data};
 use greybox_pack::Fixed;
 use greybox_pack::math::Vec3;
-use greybox_pack::particle::{Emitter, Flight, ParticleEffect, ParticleFlags, STAGES, Stage};
+use greybox_pack::particle::{
+    Emitter, EmitterSight, Flight, ParticleEffect, ParticleFlags, STAGES, Stage,
+};
 use greybox_pack::room::Window;
 use greybox_pack::scene::Settings;
 use greybox_sim::camera::Viewpoint;
 use greybox_sim::room::{self, Extent};
-use greybox_sim::world::World;
 
+use crate::Scene;
 use crate::frustum::Placing;
 use crate::gather::UNIT_BITS;
 use crate::order::{self, DEPTH_BITS};
-use crate::scratch::{DrawState, Scratch, read_now};
-use crate::vertices::Bounds;
+use crate::portals::Sights;
+use crate::scratch::{Scratch, ViewState, read_now};
+use crate::screen::Bounds;
 use crate::view::View;
 
 /// The bits of a texture page that are zero unless it adds or takes light.
@@ -79,18 +82,26 @@ struct Cloud<'a> {
 /// Sets each emitter's window, and gives the greatest depth that any reaches, as `gather` counts
 /// it. The GTE must hold the view's rotation.
 #[inline(never)]
-pub fn gather(World { particles, rooms, settings, .. }: &mut World, view: &View) -> i32 {
+pub fn gather(
+    Scene { particles, rooms, settings, .. }: &Scene,
+    emitter_sights: &mut [EmitterSight],
+    sights: &Sights,
+    view: &View,
+) -> i32 {
     let (far, mut farthest) = (settings.far.to_bits() >> (16 - UNIT_BITS), 0);
-    for emitter in particles.emitters.iter_mut().filter(|it| it.count != 0) {
+    for (emitter, sight) in particles.emitters.iter().zip(emitter_sights) {
+        if emitter.count == 0 {
+            continue;
+        }
         let extent = extent(emitter, &particles.effects[usize::from(emitter.effect)]);
         if !rooms.rooms.is_empty() {
-            room::follow(&mut emitter.residence, rooms.rooms, &extent);
+            room::follow(&mut sight.residence, rooms.rooms, &extent);
         }
-        emitter.window = Window::EMPTY;
+        sight.window = Window::EMPTY;
         let coarse = |point: Vec3| point.to_bits().map(|bits| bits >> (16 - UNIT_BITS));
         let [x, y, z] = coarse(emitter.anchor - view.eye);
         let is_in_range = ((x + 0x4000) | (y + 0x4000) | (z + 0x4000)) >> 15 == 0;
-        let Some(window) = rooms.window_on(&emitter.residence).filter(|_| is_in_range) else {
+        let Some(window) = sights.window_on(&sight.residence).filter(|_| is_in_range) else {
             continue;
         };
         let [side, tall, _] = coarse(extent.max - emitter.anchor);
@@ -98,7 +109,7 @@ pub fn gather(World { particles, rooms, settings, .. }: &mut World, view: &View)
         let center = gte::rotate([x, y, z]);
         let frustum = crate::frustum::Frustum { window, ..view.frustum };
         if center[2] - radius < far && frustum.place(center, radius) != Placing::Outside {
-            emitter.window = window;
+            sight.window = window;
             farthest = farthest.max((center[2] + radius).min(far));
         }
     }
@@ -116,24 +127,25 @@ fn extent(emitter: &Emitter, effect: &ParticleEffect) -> Extent {
 /// memory it is particles that are dropped.
 #[inline(never)]
 pub fn draw(
-    World { particles, settings, .. }: &World,
+    Scene { particles, settings, .. }: &Scene,
+    emitter_sights: &[EmitterSight],
     view: &View,
     viewpoint: &Viewpoint,
-    Scratch { vertices, faces, draw, .. }: &mut Scratch,
-    dropped: &mut u32,
+    scratch: &mut Scratch,
 ) {
-    let brush: &mut Brush =
-        bytemuck::from_bytes_mut(&mut bytemuck::bytes_of_mut(vertices)[..size_of::<Brush>()]);
-    let DrawState { packets_end, table, submitted, drawn, .. } = *draw;
-    let (packets, last_slot) = (faces.packets, faces.last_slot as i32);
-    brush.canvas =
-        Canvas { packets, packets_end, table, last_slot, submitted, drawn, dropped: *dropped };
+    let ViewState { packets, packets_end, table, submitted, drawn, dropped, .. } = scratch.view;
+    let last_slot = scratch.view.last_slot as i32;
+    let brush: &mut Brush = scratch.spare();
+    brush.canvas = Canvas { packets, packets_end, table, last_slot, submitted, drawn, dropped };
     gte::expose_quotient();
     brush.draw_mode = command::draw_mode(0, settings.dither.is_on());
-    for emitter in particles.emitters.iter().filter(|it| it.count != 0 && !it.window.is_empty()) {
+    for (emitter, sight) in particles.emitters.iter().zip(emitter_sights) {
+        if emitter.count == 0 || sight.window.is_empty() {
+            continue;
+        }
         let effect = &particles.effects[usize::from(emitter.effect)];
         let unit_bits = aim(emitter, effect, view, viewpoint);
-        brush.prepare(emitter.window, effect, settings, viewpoint, unit_bits);
+        brush.prepare(sight.window, effect, settings, viewpoint, unit_bits);
         let Some(stages) = particles.stages[effect.first_stage as usize..].first_chunk() else {
             continue;
         };
@@ -153,13 +165,8 @@ pub fn draw(
             billboard::draw(&cloud, emitter.count.into(), is_textured, brush);
         }
     }
-    Canvas {
-        packets: faces.packets,
-        submitted: draw.submitted,
-        drawn: draw.drawn,
-        dropped: *dropped,
-        ..
-    } = brush.canvas;
+    let Canvas { packets, submitted, drawn, dropped, .. } = brush.canvas;
+    scratch.view = ViewState { packets, submitted, drawn, dropped, ..scratch.view };
 }
 
 /// Sets the GTE up for the emitter's space, and gives the bits of the finest units of view space
@@ -224,7 +231,8 @@ impl Brush {
         }
         let into = Some(depth - read_now(&self.fog_start))
             .filter(|&into| into < read_now(&self.fog_length))?;
-        gte::set_far_color(if page & GLOWS == 0 { read_now(&self.fog_color) } else { 0 });
+        let fog_color = if page & GLOWS == 0 { read_now(&self.fog_color) } else { 0 };
+        gte::set_far_color(gte::far_color(fog_color));
         Some(gte::fade(color, (into * read_now(&self.fog_slope)) >> 16))
     }
 

@@ -24,7 +24,7 @@ pub struct Frame {
 }
 
 impl Frame {
-    /// The same frame in the space that `parent` is in.
+    /// The same frame in the space that `parent` is in. It is scaled only if this one is.
     #[inline(always)]
     pub fn within(&self, parent: &Joint, multiplier: &mut impl Multiplier) -> Self {
         multiplier.load(parent);
@@ -32,19 +32,14 @@ impl Frame {
         Self {
             axes: [multiplier.turn(x), multiplier.turn(y), multiplier.turn(z)],
             origin: multiplier.place(self.origin),
-            is_scaled: self.is_scaled || parent.is_scaled.is_on(),
+            is_scaled: self.is_scaled,
         }
     }
 
     #[inline(always)]
     pub fn joint(&self) -> Joint {
         let [x, y, z] = self.axes;
-        let row = |i: usize| [x[i] as i16, y[i] as i16, z[i] as i16];
-        Joint {
-            rows: [row(0), row(1), row(2)],
-            is_scaled: self.is_scaled.into(),
-            origin: self.origin,
-        }
+        Joint::new([x, y, z, self.origin])
     }
 }
 
@@ -82,16 +77,19 @@ impl<'a> Animation<'a> {
 }
 
 impl Poser<'_> {
-    /// Fills a joint for every bone, in the model's space.
+    /// Fills a joint for every bone, in the model's space, and says whether any is scaled.
     #[inline(never)]
-    pub fn pose(&self, joints: &mut [Joint], multiplier: &mut impl Multiplier) {
+    pub fn pose(&self, joints: &mut [Joint], multiplier: &mut impl Multiplier) -> bool {
+        let mut is_scaled = false;
         for (index, bone) in self.now.bones.iter().enumerate() {
             let mut frame = self.frame(index);
             if let Some(parent) = joints.get(bone.parent as usize) {
                 frame = frame.within(parent, multiplier);
             }
             joints[index] = frame.joint();
+            is_scaled |= frame.is_scaled;
         }
+        is_scaled
     }
 
     /// One bone in the model's space, without posing the rest.
@@ -100,7 +98,9 @@ impl Poser<'_> {
         let mut frame = self.frame(bone);
         while self.now.bones[bone].parent != Bone::NO_PARENT {
             bone = self.now.bones[bone].parent as usize;
-            frame = frame.within(&self.frame(bone).joint(), multiplier);
+            let parent = self.frame(bone);
+            frame = frame.within(&parent.joint(), multiplier);
+            frame.is_scaled |= parent.is_scaled;
         }
         frame
     }

@@ -3,11 +3,12 @@
 use greybox_pack::Fixed;
 use greybox_pack::math::Vec3;
 use greybox_pack::object::Pose;
-use greybox_pack::room::{Doorway, Portal, PortalFlags, Residence, Room, RoomId, Sight, Window};
+use greybox_pack::room::{Portal, PortalFlags, Residence, RoomId, RoomSight, Sight, Window};
+use greybox_sim::camera::Viewpoint;
+use greybox_sim::room::{self, Extent, Rooms};
 
-use crate::camera::Viewpoint;
-use crate::objects::Objects;
-use crate::room::{self, Extent};
+use crate::Scene;
+use crate::screen::Viewport;
 
 /// A camera this close to a portal stands in it, and sees through it on all of the screen.
 const THRESHOLD: Fixed = Fixed::from_bits(0x5000);
@@ -20,76 +21,88 @@ const NEAREST: i32 = 64;
 /// Beyond this, projecting could overflow.
 const FARTHEST: i32 = 1 << 19;
 
-pub struct Rooms<'a> {
-    pub rooms: &'a mut [Room],
-    pub doorways: &'a [Doorway],
-    pub portals: &'a mut [Portal],
-    frame: u32,
+/// What the latest look has seen of each room and portal.
+pub struct Sights<'a> {
+    rooms: &'a mut [RoomSight],
+    openings: &'a mut [Sight],
+    /// All of the viewport.
+    whole: Window,
+    stamp: u32,
     first_visible: RoomId,
     first_pending: RoomId,
 }
 
-impl<'a> Rooms<'a> {
-    pub fn new(rooms: &'a mut [Room], doorways: &'a [Doorway], portals: &'a mut [Portal]) -> Self {
-        let none = RoomId::NONE;
-        Self { rooms, doorways, portals, frame: 0, first_visible: none, first_pending: none }
+impl<'a> Sights<'a> {
+    pub fn new(rooms: &'a mut [RoomSight], openings: &'a mut [Sight]) -> Self {
+        let (whole, none) = (Window::EMPTY, RoomId::NONE);
+        Self { rooms, openings, whole, stamp: 0, first_visible: none, first_pending: none }
     }
 
-    /// Stamps what was seen in the latest look. Never zero after the first.
-    pub fn frame(&self) -> u32 {
-        self.frame
+    /// Marks what was seen in the latest look. Never zero after the first.
+    pub fn stamp(&self) -> u32 {
+        self.stamp
     }
 
-    /// Finds the rooms in sight. Without `culling`, or from outside every room, all are.
-    pub fn look(&mut self, viewpoint: &Viewpoint, objects: &mut Objects, culling: bool) {
-        self.frame += 1;
+    /// Finds the rooms in sight. Without portal culling, or from outside every room, all are.
+    pub fn look(&mut self, scene: &mut Scene, viewpoint: &Viewpoint, whole: Window) {
+        self.stamp += 1;
+        self.whole = whole;
         self.first_visible = RoomId::NONE;
-        if culling {
-            self.enter(viewpoint.position, objects);
+        if !self.rooms.is_empty() {
+            self.search(scene, viewpoint);
+        }
+    }
+
+    #[inline(never)]
+    fn search(&mut self, scene: &mut Scene, viewpoint: &Viewpoint) {
+        if scene.settings.portal_culling.is_on() {
+            self.enter(scene, viewpoint.position);
         }
         if self.first_visible == RoomId::NONE {
-            (0..self.rooms.len()).for_each(|room| self.see(RoomId(room as u16), Window::SCREEN));
+            (0..self.rooms.len()).for_each(|room| self.see(RoomId(room as u16), self.whole));
             while self.next_pending().is_some() {}
         }
         // Windows only ever grow, so this ends however the portals loop.
+        let Rooms { rooms, doorways, .. } = scene.rooms;
         while let Some(room) = self.next_pending() {
-            let Room { doorways, sight, .. } = self.rooms[room.index()];
-            for doorway in &self.doorways[doorways.range()] {
-                let opening = self.opening(doorway.portal.into(), viewpoint, objects);
-                self.see(doorway.into, opening.overlap(sight.window));
+            let window = self.rooms[room.index()].sight.window;
+            for doorway in &doorways[rooms[room.index()].doorways.range()] {
+                let opening = self.opening(doorway.portal.into(), scene, viewpoint);
+                self.see(doorway.into, opening.overlap(window));
             }
         }
     }
 
-    pub fn visible(&self) -> impl Iterator<Item = &Room> {
-        let room = |id: RoomId| self.rooms.get(id.index());
-        core::iter::successors(room(self.first_visible), move |it| room(it.next_visible))
+    /// The index of each room in sight, and its window.
+    pub fn visible(&self) -> impl Iterator<Item = (usize, Window)> {
+        let room = |id: RoomId| self.rooms.get(id.index()).map(|room| (id.index(), room));
+        core::iter::successors(room(self.first_visible), move |it| room(it.1.next_visible))
+            .map(|(index, room)| (index, room.sight.window))
     }
 
-    /// The part of the screen in which something that lives in these rooms can show.
+    /// The part of the viewport in which something that lives in these rooms can show.
     pub fn window_on(&self, residence: &Residence) -> Option<Window> {
         if residence.rooms[0] == RoomId::NONE {
-            return Some(Window::SCREEN);
+            return Some(self.whole);
         }
         let rooms = residence.rooms.iter().map_while(|id| self.rooms.get(id.index()));
         rooms
-            .filter(|it| it.sight.frame == self.frame)
+            .filter(|it| it.sight.frame == self.stamp)
             .map(|it| it.sight.window)
             .reduce(Window::union)
     }
 
     /// Starts from the camera's room or, in the thickness of a wall, the doorway's two.
-    fn enter(&mut self, eye: Vec3, objects: &mut Objects) {
-        let Some(home) = room::touched::<8>(self.rooms, &Extent { min: eye, max: eye }) else {
+    fn enter(&mut self, Scene { rooms, objects, .. }: &mut Scene, eye: Vec3) {
+        let Some(home) = room::touched::<8>(rooms.rooms, &Extent { min: eye, max: eye }) else {
             return;
         };
-        home.iter().for_each(|&room| self.see(room, Window::SCREEN));
+        home.iter().for_each(|&room| self.see(room, self.whole));
         if home.is_empty() {
-            for index in 0..self.portals.len() {
-                let portal = self.portals[index];
+            for portal in &*rooms.portals {
                 let pose = objects.world(portal.object);
-                if stands_in(pose, half_size(&portal, pose), eye) {
-                    portal.rooms.iter().for_each(|&room| self.see(room, Window::SCREEN));
+                if stands_in(pose, half_size(portal, pose), eye) {
+                    portal.rooms.iter().for_each(|&room| self.see(room, self.whole));
                 }
             }
         }
@@ -100,7 +113,7 @@ impl<'a> Rooms<'a> {
             return;
         }
         let room = &mut self.rooms[id.index()];
-        if room.sight.frame == self.frame {
+        if room.sight.frame == self.stamp {
             window = window.union(room.sight.window);
             if window == room.sight.window {
                 return;
@@ -109,7 +122,7 @@ impl<'a> Rooms<'a> {
             room.next_visible = core::mem::replace(&mut self.first_visible, id);
             room.next_pending = id;
         }
-        room.sight = Sight { frame: self.frame, window };
+        room.sight = Sight { frame: self.stamp, window };
         // A room that is not waiting links to itself.
         if room.next_pending == id {
             room.next_pending = core::mem::replace(&mut self.first_pending, id);
@@ -123,19 +136,19 @@ impl<'a> Rooms<'a> {
         Some(id)
     }
 
-    fn opening(&mut self, portal: usize, viewpoint: &Viewpoint, objects: &mut Objects) -> Window {
-        let portal = &mut self.portals[portal];
-        if portal.sight.frame != self.frame {
+    fn opening(&mut self, index: usize, scene: &mut Scene, viewpoint: &Viewpoint) -> Window {
+        let (portal, sight) = (&scene.rooms.portals[index], &mut self.openings[index]);
+        if sight.frame != self.stamp {
             let passable = portal.flags.contains(PortalFlags::ENABLED | PortalFlags::OPEN)
-                && objects.is_active(portal.object);
-            let pose = objects.world(portal.object);
+                && scene.objects.is_active(portal.object);
+            let pose = scene.objects.world(portal.object);
             let window = match passable {
                 true => outline(pose, half_size(portal, pose), viewpoint),
                 false => Window::EMPTY,
             };
-            portal.sight = Sight { frame: self.frame, window };
+            *sight = Sight { frame: self.stamp, window };
         }
-        portal.sight.window
+        sight.window
     }
 }
 
@@ -158,7 +171,7 @@ fn outline(pose: &Pose, size: [Fixed; 2], viewpoint: &Viewpoint) -> Window {
     let distance = center.iter().fold(0, |most, part| part.abs().max(most));
     let may_stand_in = distance < reach + 3 * (THRESHOLD.to_bits() >> UNIT_SHIFT);
     if distance + reach > FARTHEST || may_stand_in && stands_in(pose, size, viewpoint.position) {
-        return Window::SCREEN;
+        return Viewport::SCREEN.window();
     }
     if center[2] + reach < 0 {
         return Window::EMPTY;
@@ -188,5 +201,5 @@ fn outline(pose: &Pose, size: [Fixed; 2], viewpoint: &Viewpoint) -> Window {
     }
     let [[left, top], [right, bottom]] =
         [least, most].map(|corner| corner.map(|pixel| pixel.clamp(-1024, 1024) as i16));
-    Window { left, top, right, bottom }.overlap(Window::SCREEN)
+    Window { left, top, right, bottom }
 }

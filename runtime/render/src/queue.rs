@@ -1,0 +1,112 @@
+//! The records that the planner leaves for the loops, and the loops for the splitter.
+
+use bytemuck::{Pod, Zeroable};
+use greybox_hal::gte::Matrix;
+use greybox_pack::limits::CELL_FACES;
+
+use crate::scratch::{MeshState, Scratch};
+use crate::{loops, near};
+
+/// The loops stop between cells once this many faces wait for the splitter.
+pub const PATIENT_FACES: usize = 64;
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Queue {
+    pub setups: [Setup; 64],
+    pub states: [MeshState; 32],
+    /// The first is of the lights that fall everywhere.
+    pub light_colors: [LightColors; 32],
+    pub cells: [Visible; 384],
+    pub deferred: [Deferred; PATIENT_FACES + CELL_FACES],
+}
+
+/// One mesh in its place, as the GTE takes it.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Setup {
+    /// The address of its [`MeshState`].
+    pub state: u32,
+    pub rotation: Matrix,
+    pub translation: [i32; 3],
+    /// The directions of the lights in the mesh's space, so that its normals need no turning.
+    pub lights: Matrix,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct LightColors {
+    /// For a mesh that is not lit, its tint.
+    pub ambient: [i32; 3],
+    /// A column for each light.
+    pub beams: Matrix,
+}
+
+/// A cell to draw.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Visible {
+    /// The address of its body.
+    pub body: u32,
+    pub sighting: Sighting,
+}
+
+/// A cell's least depth, over the byte offset of its [`Setup`] and two flags.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct Sighting(pub u32);
+
+impl Sighting {
+    /// Some of it may be outside its window.
+    pub const CROSSING: u32 = 1;
+    /// The size of an address, so that it picks one of two.
+    pub const FOGGED: u32 = 4;
+    pub const SETUP_MASK: u32 = 0xFFF8;
+
+    #[inline(always)]
+    pub fn new(setup_offset: u32, nearest: i32, is_crossing: bool, is_fogged: bool) -> Self {
+        const { assert!(size_of::<Setup>().is_multiple_of(8)) };
+        let flags = (u32::from(is_crossing) * Self::CROSSING) | (u32::from(is_fogged) * Self::FOGGED);
+        Self((nearest.max(0) as u32) << 16 | setup_offset | flags)
+    }
+}
+
+/// A face that waits for the splitter: addresses, and the colours that its corners had.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Deferred {
+    /// Just past the face.
+    pub face_end: u32,
+    pub batch: u32,
+    pub body: u32,
+    pub setup: u32,
+    pub colors: [u32; 4],
+}
+
+impl Queue {
+    /// Tells the loops where the queue is.
+    pub fn attach(&mut self, scratch: &mut Scratch) {
+        let view = &mut scratch.view;
+        view.setups = self.setups.as_ptr() as u32;
+        view.first_deferred = self.deferred.as_mut_ptr() as u32;
+        view.deferred = view.first_deferred;
+    }
+
+    /// Draws the first `count` cells, and then their near faces.
+    ///
+    /// # Safety
+    /// The queue must be attached, and those cells must lead to records that are whole.
+    #[inline(always)]
+    pub unsafe fn draw(&mut self, count: usize, scratch: &mut Scratch) {
+        let core::ops::Range { start: mut next, end } = self.cells[..count].as_ptr_range();
+        while next != end {
+            // SAFETY: the caller promises the records.
+            unsafe {
+                next = loops::draw_cells(next, end, scratch);
+                if scratch.view.deferred != scratch.view.first_deferred {
+                    near::draw_deferred(scratch);
+                }
+            }
+        }
+    }
+}
