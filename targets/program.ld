@@ -28,7 +28,7 @@ SECTIONS {
     } =0
 
     /* The renderer's other two phases, each kept together so that it does not evict itself. */
-    .text.phases : { *(SORT_BY_NAME(.text.near.*)) *(SORT_BY_NAME(.text.setup.*)) } =0
+    .text.phases : { *(SORT_BY_NAME(.text.gather.*)) *(SORT_BY_NAME(.text.setup.*)) } =0
 
     .text : {
         /* Backtraces leave out these functions, which only pass a failure on. */

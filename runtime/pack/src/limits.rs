@@ -38,4 +38,4 @@ pub const GRID_BITS: i32 = 12;
 /// Entries in each of the two ordering tables.
 pub const DEPTH_SLOTS: usize = 4096;
 /// What the renderer keeps in the arena whatever the scene, besides tables and packets.
-pub const RENDER_WORK_BYTES: usize = 18 * 1024;
+pub const RENDER_WORK_BYTES: usize = 20 * 1024;

@@ -316,7 +316,7 @@ impl<'a> Pack<'a> {
 
 /// The arena that the renderer takes for a scene with this many instances, renderers and shadows.
 pub fn render_words(settings: &Settings, draws: usize) -> usize {
-    2 * (DEPTH_SLOTS + settings.packet_words as usize) + draws + RENDER_WORK_BYTES / 4
+    2 * (DEPTH_SLOTS + settings.packet_words as usize) + 2 * draws + RENDER_WORK_BYTES / 4
 }
 
 /// Storage that holds copies of records.

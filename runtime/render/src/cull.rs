@@ -12,9 +12,6 @@ use crate::frustum::Frustum;
 use crate::queue::{Sighting, Visible};
 use crate::scratch::read_now;
 
-/// A side plane's normal is in pixels, and loses this many bits to fit the GTE.
-const PLANE_SHIFT: u32 = 10;
-
 /// What the cells of one mesh are held against, besides the planes. Depths are in its view units.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -32,35 +29,39 @@ pub struct Limits {
 /// space, and its positions count from `origin` and reach `extent` from there.
 #[inline(always)]
 pub fn load_planes(frustum: &Frustum, rotation: &Matrix, origin: [i32; 3], extent: i32) {
+    // First the planes' normals in view space, in quarters of a pixel and with a margin of two.
     let Window { left, top, right, bottom } = frustum.window;
-    let [left, top, right, bottom] = [left - 2, top - 2, right + 2, bottom + 2].map(i32::from);
-    // The distance from the left, right, top and bottom planes.
-    let sides = |[x, y, z]: [i32; 3]| {
-        let (x, y) = (frustum.focal_length * x, frustum.focal_length * y);
-        [x - left * z, right * z - x, y - top * z, bottom * z - y].map(|it| it >> PLANE_SHIFT)
+    let [left, top, right, bottom] =
+        [2 - left, 2 - top, right + 2, bottom + 2].map(|it| 4 * i32::from(it));
+    let focal = 4 * frustum.focal_length;
+    gte::set_rotation(&Matrix::from_rows([[focal, 0, left], [-focal, 0, right], [0, 0, 1 << 12]]));
+    gte::set_light_directions(&Matrix::from_rows([[0, focal, top], [0, -focal, bottom], [0; 3]]));
+    let sides = |vector: [i32; 3]| {
+        let across = gte::rotate(vector);
+        (across, gte::multiply::<{ command::AIM_AT_LIGHTS }>())
     };
     let (mut across, mut upright, mut reaches) = ([[0; 3]; 3], [[0; 3]; 3], [[0; 3]; 3]);
     for (axis, column) in rotation.columns().into_iter().enumerate() {
-        let [left, right, top, bottom] = sides(column);
-        across[axis] = [left, right, column[2]];
-        upright[axis] = [top, bottom, column[2].abs()];
+        let ([left, right, depth], [top, bottom, _]) = sides(column);
+        across[axis] = [left, right, depth];
+        upright[axis] = [top, bottom, depth.abs()];
         // Nine rows hold ten, so the top and the bottom share one.
         reaches[axis] = [left.abs(), right.abs(), top.abs().max(bottom.abs())];
     }
+    let ([left, right, depth], [top, bottom, _]) = sides(origin);
     // Each part of a normal has been rounded by up to one.
     let slack = (extent >> 10) + 3;
-    let [left, right, top, bottom] = sides(origin).map(|it| it + slack);
     gte::set_rotation(&Matrix::from_columns(across));
-    gte::set_translation([left, right, origin[2]]);
+    gte::set_translation([left + slack, right + slack, depth]);
     gte::set_light_directions(&Matrix::from_columns(upright));
-    gte::set_ambient([top, bottom, 0]);
+    gte::set_ambient([top + slack, bottom + slack, 0]);
     gte::set_light_colors(&Matrix::from_columns(reaches));
 }
 
 /// Fills the start of `found`, which must be as long as `cells`, and says how much of it. The GTE
 /// must hold the planes.
 #[inline(never)]
-#[unsafe(link_section = ".text.setup.4")]
+#[unsafe(link_section = ".text.setup.8")]
 pub fn cull(cells: &[Cell], limits: &Limits, found: &mut [Visible]) -> usize {
     /// Covers the rounding of a depth.
     const SLACK: i32 = 4;
@@ -97,6 +98,7 @@ pub fn cull(cells: &[Cell], limits: &Limits, found: &mut [Visible]) -> usize {
 
 /// For a mesh that may not fit the packet buffer, so that what is dropped is the farthest.
 #[cold]
+#[inline(never)]
 pub fn nearest_first(cells: &mut [Visible]) {
     crate::gather::sort(cells, |it| it.sighting.0);
 }

@@ -1,12 +1,14 @@
 //! How much detail a view can afford. It depends on the view alone, so a picture is the same
 //! however the frames before it went.
 
-use greybox_pack::mesh::Level;
+use greybox_pack::mesh::{Level, Mesh};
 
+use crate::Scenery;
+use crate::gather::{self, Draw};
 use crate::loops::REACH_BITS;
-use crate::scratch::ViewState;
+use crate::scratch::Slice;
 
-/// As [`ViewState::warp`]: for a view with time to spare, and for a busy one.
+/// As [`ViewState::warp`](crate::scratch::ViewState::warp): for a view with time to spare, and for a busy one.
 const FINEST_WARP: u32 = 5;
 const COARSEST_WARP: u32 = 24;
 /// Between these loads, and between these numbers of triangles drawn, one gives way to the other.
@@ -20,35 +22,49 @@ const METRES_A_PIXEL: u32 = 6;
 /// In 256ths of a pixel: beyond this, a change of level would be seen as a jump.
 const MOST_ERROR: u32 = 5 << 8;
 
-/// The coarsest level that serves where a pixel is this large.
+/// The index of the mesh's coarsest level that serves where a pixel is this large.
+///
+/// # Safety
+/// `levels` must be those of the mesh's pack.
 #[inline(always)]
-pub fn level(levels: &[Level], pixel_size: u32) -> Option<&Level> {
-    levels.iter().rfind(|level| level.pixel_size <= pixel_size).or(levels.first())
+pub unsafe fn level(mesh: &Mesh, levels: Slice<Level>, pixel_size: u32) -> usize {
+    let core::ops::Range { start: mut index, end } = mesh.levels.range();
+    // SAFETY: the caller promises it.
+    while index + 1 < end && unsafe { levels.at(index + 1) }.pixel_size <= pixel_size {
+        index += 1;
+    }
+    index
 }
 
-/// How hard a view of `load` triangles presses on its budget, in 256ths of a pixel for each metre.
-pub fn pressure(load: u32, budget: u32) -> u32 {
-    match load.checked_sub(budget) {
-        Some(excess) => (excess.min(4 * budget) << 8) / (budget * METRES_A_PIXEL),
-        None => 0,
+/// If the view's `load` is over `budget`, gives its meshes coarser levels: the more so, the more it
+/// is over and the farther they are.
+#[inline(always)]
+pub fn give_up(draws: &mut [Draw], scenery: &Scenery, load: u32, budget: u32) {
+    if load > budget {
+        press(draws, scenery, ((load - budget).min(4 * budget) << 8) / (budget * METRES_A_PIXEL));
     }
 }
 
-/// The size of pixel to choose a level by, for a mesh whose depth is in 16ths of a metre.
-#[inline(always)]
-pub fn pressed(pixel_size: u32, depth: u32, pressure: u32) -> u32 {
-    let error = ((1 << 8) + ((pressure * depth) >> 4)).min(MOST_ERROR);
-    (pixel_size >> 4).saturating_mul(error) >> 4
+/// `pressure` is in 256ths of a pixel for each metre.
+#[inline(never)]
+fn press(draws: &mut [Draw], scenery: &Scenery, pressure: u32) {
+    for draw in draws {
+        let look = scenery.look(draw.index());
+        let error = ((1 << 8) + ((pressure * draw.depth()) >> gather::UNIT_BITS)).min(MOST_ERROR);
+        let pixel_size = (look.pixel_size >> 4).saturating_mul(error) >> 4;
+        let mesh = &scenery.meshes[usize::from(look.mesh)];
+        // SAFETY: both are of one pack.
+        draw.set_level(unsafe { level(mesh, Slice::of(scenery.levels), pixel_size) });
+    }
 }
 
 pub fn warp(load: u32) -> u32 {
     between::<LIGHT_LOAD, HEAVY_LOAD>(load)
 }
 
-/// Pieces are triangles too, so a view that splits many faces stops being one with time to spare.
-#[inline(always)]
-pub fn warp_left(view: &ViewState) -> u32 {
-    view.warp.max(between::<FEW_DRAWN, MANY_DRAWN>(view.drawn))
+/// Pieces are triangles too, so a view with many faces `waiting` to be split has no time to spare.
+pub fn splitter_warp(warp: u32, drawn: u32, waiting: u32) -> u32 {
+    warp.max(between::<FEW_DRAWN, MANY_DRAWN>(drawn + 4 * waiting))
 }
 
 #[inline(always)]

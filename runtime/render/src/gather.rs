@@ -4,15 +4,16 @@ use bytemuck::{Pod, Zeroable};
 use greybox_hal::gte;
 use greybox_pack::Fixed;
 use greybox_pack::math::Vec3;
-use greybox_pack::mesh::{Level, Look, LookFlags, Mesh, Node, Sphere};
+use greybox_pack::mesh::{Look, LookFlags, Level, Mesh, Node};
 use greybox_pack::object::{ObjectFlags, ObjectId};
-use greybox_pack::room::{Sight, Window};
+use greybox_pack::room::Sight;
 use greybox_sim::blob_shadow;
 use greybox_sim::objects::Objects;
 use greybox_sim::room::{self, Extent};
 
 use crate::frustum::{Frustum, Placing};
 use crate::portals::Sights;
+use crate::scratch::{Scratch, Slice};
 use crate::veil::Veil;
 use crate::view::View;
 use crate::{Scene, Scenery, detail};
@@ -22,28 +23,63 @@ pub const UNIT_BITS: i32 = 4;
 /// How far below its object a shadow may lie and still be in one of the object's rooms.
 const SHADOW_DROP: Fixed = Fixed::from_bits(4 << 16);
 
-/// Something to draw: its depth, a flag, and its index among instances, renderers and shadows.
+/// Something to draw.
 #[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(transparent)]
-pub struct Draw(u32);
+#[repr(C)]
+pub struct Draw {
+    /// [`Self::STATIC`], its depth, and its index among instances, renderers and shadows.
+    order: u32,
+    /// Its index into `levels`, its least depth, and the other flags.
+    sighting: u32,
+}
 
 impl Draw {
-    const VEILED: u32 = 1 << 15;
+    const STATIC: u32 = 1 << 31;
+    /// Some of it may be outside its window.
+    pub const CROSSING: u32 = 1;
+    /// The [`Veil`] hides those of its faces that are all fog.
+    pub const VEILED: u32 = 1 << 1;
+    pub const FOGGED: u32 = 1 << 2;
+    const DEEPEST: i32 = 0x1FFF;
 
+    /// For what is all around the eye.
+    pub fn around_eye(level: usize) -> Self {
+        Self { order: 0, sighting: (level as u32) << 16 | Self::CROSSING }
+    }
+
+    #[inline(always)]
     pub fn index(self) -> usize {
-        (self.0 & (Self::VEILED - 1)) as usize
+        self.order as usize & 0xFFFF
     }
 
-    /// Whether the [`Veil`] hides those of its faces that are all fog.
-    pub fn is_veiled(self) -> bool {
-        self.0 & Self::VEILED != 0
-    }
-
+    #[inline(always)]
     pub fn depth(self) -> u32 {
-        self.0 >> 16
+        (self.order & !Self::STATIC) >> 16
+    }
+
+    #[inline(always)]
+    pub fn level(self) -> usize {
+        self.sighting as usize >> 16
+    }
+
+    #[inline(always)]
+    pub fn set_level(&mut self, level: usize) {
+        self.sighting = self.sighting & 0xFFFF | (level as u32) << 16;
+    }
+
+    #[inline(always)]
+    pub fn nearest(self) -> i32 {
+        (self.sighting >> 3) as i32 & Self::DEEPEST
+    }
+
+    #[inline(always)]
+    pub fn has(self, flag: u32) -> bool {
+        self.sighting & flag != 0
     }
 }
 
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
 pub struct Gathered {
     pub count: usize,
     pub rooms: u32,
@@ -53,37 +89,31 @@ pub struct Gathered {
     pub load: u32,
 }
 
-/// Where a sphere lies in the view.
-#[derive(Clone, Copy)]
-struct Span {
-    depth: i32,
-    radius: i32,
-    is_crossing: bool,
-}
-
-/// What decides a mesh's detail and whether fog hides it.
-struct Shape {
-    scale: Fixed,
-    heights: [Fixed; 2],
-    /// How far the mesh's nearest part is in front of its sphere's centre.
-    lead: i32,
-}
-
-struct Gatherer<'a> {
+/// It lies in the scratchpad.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Gatherer {
     eye: Vec3,
     frustum: Frustum,
     far: i32,
-    veil: Option<Veil>,
+    /// `i32::MAX` if there is no fog.
+    fog_start: i32,
+    veil: Veil,
     /// As [`Level::pixel_size`], for each unit of depth and times 256.
     pixel_slope: u32,
     stamp: u32,
-    meshes: &'a [Mesh],
-    levels: &'a [Level],
-    draws: &'a mut [Draw],
+    meshes: Slice<Mesh>,
+    levels: Slice<Level>,
+    draws: Slice<Draw>,
     found: Gathered,
+    /// Of the sphere that was last found in view.
+    depth: i32,
+    radius: i32,
+    /// [`Draw::CROSSING`] or zero.
+    crossing: u32,
 }
 
-/// Fills `draws`, nearest first. The GTE must hold the view's rotation.
+/// Fills `draws`, which has room for everything. The GTE must hold the view's rotation.
 #[inline(never)]
 pub fn gather(
     scenery: &mut Scenery,
@@ -91,65 +121,84 @@ pub fn gather(
     sights: &Sights,
     view: &View,
     draws: &mut [Draw],
+    scratch: &mut Scratch,
 ) -> Gathered {
-    let mut gatherer = Gatherer {
-        eye: view.eye,
-        frustum: view.frustum,
-        far: scene.settings.far.to_bits() >> (16 - UNIT_BITS),
-        veil: Veil::new(scene.settings, scenery.sky.first(), view.eye.y),
-        pixel_slope: (1 << (24 - UNIT_BITS)) / view.frustum.focal_length as u32,
-        stamp: sights.stamp(),
-        meshes: scenery.meshes,
-        levels: scenery.levels,
-        draws,
-        found: Gathered { count: 0, rooms: 0, farthest: 0, load: 0 },
-    };
+    let settings = scene.settings;
+    let gatherer: &mut Gatherer = scratch.spare();
+    gatherer.eye = view.eye;
+    gatherer.frustum = view.frustum;
+    gatherer.far = coarse(settings.far);
+    gatherer.fog_start = if settings.fog.is_on() { coarse(settings.fog.start) } else { i32::MAX };
+    gatherer.veil = Veil::new(settings, scenery.sky.first(), view.eye.y).unwrap_or(Veil::NONE);
+    gatherer.pixel_slope = (1 << (24 - UNIT_BITS)) / view.frustum.focal_length as u32;
+    gatherer.stamp = sights.stamp();
+    gatherer.meshes = Slice::of(scenery.meshes);
+    gatherer.levels = Slice::of(scenery.levels);
+    gatherer.draws = Slice::of_mut(draws);
+    gatherer.found = Gathered::zeroed();
+
     let nodes = scenery.nodes;
-    gatherer.statics(&nodes[scene.settings.outdoor_nodes.range()], scenery, scene.objects);
+    if settings.outdoor_nodes.count != 0 {
+        gatherer.statics(&nodes[settings.outdoor_nodes.range()], scenery, scene.objects);
+    }
     for (room, window) in sights.visible() {
         gatherer.found.rooms += 1;
         gatherer.frustum.window = window;
         gatherer.statics(&nodes[scene.rooms.rooms[room].nodes.range()], scenery, scene.objects);
     }
-    gatherer.renderers(scenery, scene, sights);
+    if !scenery.renderers.is_empty() {
+        gatherer.renderers(scenery, scene, sights);
+    }
     if !scenery.blob_shadows.is_empty() {
         gatherer.shadows(scenery, scene, sights);
     }
-    let found = Gathered { farthest: gatherer.found.farthest.min(gatherer.far), ..gatherer.found };
-    sort(&mut draws[..found.count], |draw| draw.0);
-    found
+    Gathered { farthest: gatherer.found.farthest.min(gatherer.far), ..gatherer.found }
 }
 
-impl Gatherer<'_> {
+/// Puts the nearest first, so that a full packet buffer drops the farthest. With `by_kind`, what
+/// moves comes before what does not, and so the planner stays with one path for longer.
+#[inline(never)]
+pub fn order(draws: &mut [Draw], by_kind: bool) {
+    let mask = if by_kind { u32::MAX } else { !Draw::STATIC };
+    sort(draws, |draw| draw.order & mask);
+}
+
+#[inline(always)]
+fn coarse(length: Fixed) -> i32 {
+    length.to_bits() >> (16 - UNIT_BITS)
+}
+
+impl Gatherer {
     #[inline(never)]
-    fn statics(&mut self, mut nodes: &[Node], scenery: &mut Scenery, objects: &Objects) {
-        while let [node, rest @ ..] = nodes {
-            nodes = rest;
-            let Some(span) = self.span(&node.bounds) else {
-                nodes = &rest[usize::from(node.descendants)..];
-                continue;
-            };
-            if node.descendants == 0 {
+    #[unsafe(link_section = ".text.gather.0")]
+    fn statics(&mut self, nodes: &[Node], scenery: &mut Scenery, objects: &Objects) {
+        let mut next = 0;
+        while let Some(node) = nodes.get(next) {
+            next += 1;
+            if !self.sees(node.bounds.center, node.bounds.radius) {
+                next += usize::from(node.descendants);
+            } else if node.descendants == 0 {
                 let instance = &mut scenery.instances[usize::from(node.instance)];
                 if instance.owner == ObjectId::NONE || objects.is_drawn(instance.owner) {
-                    let shape =
-                        Shape { scale: instance.scale, heights: instance.heights, lead: span.radius };
-                    self.add(&mut instance.look, node.instance.into(), span, &shape);
+                    let order = Draw::STATIC | u32::from(node.instance);
+                    self.add(&mut instance.look, order, instance.scale, &instance.heights);
                 }
             }
         }
     }
 
-    #[inline(always)]
+    #[inline(never)]
+    #[unsafe(link_section = ".text.gather.3")]
     fn renderers(&mut self, scenery: &mut Scenery, scene: &mut Scene, sights: &Sights) {
-        let Scene { objects, rooms, .. } = scene;
-        for (renderer, index) in scenery.renderers.iter_mut().zip(scenery.instances.len()..) {
+        let (objects, rooms) = (&mut *scene.objects, scene.rooms.rooms);
+        self.frustum.window = sights.whole();
+        for (renderer, index) in scenery.renderers.iter_mut().zip(scenery.instances.len() as u32..) {
             let id = renderer.object;
             if !objects.is_drawn(id) {
                 continue;
             }
             let displaced = objects.flags(id).contains(ObjectFlags::DISPLACED);
-            if !displaced && sights.window_on(&renderer.residence).is_none() {
+            if !rooms.is_empty() && !displaced && sights.window_on(&renderer.residence).is_none() {
                 continue;
             }
             let stretch = objects.world_stretch(id);
@@ -157,24 +206,31 @@ impl Gatherer<'_> {
                 true => length,
                 false => length.saturating_mul(stretch),
             };
-            let bounds = Sphere { center: objects.world_position(id), radius: scaled(renderer.radius) };
-            if displaced && !rooms.rooms.is_empty() {
-                let extent = Extent::around(bounds.center, Vec3::splat(bounds.radius));
-                room::follow(&mut renderer.residence, rooms.rooms, &extent);
-                if renderer.is_last.is_on() {
-                    objects.note_placed(id);
+            let (center, radius) = (objects.world_position(id), scaled(renderer.radius));
+            if !rooms.is_empty() {
+                if displaced {
+                    let extent = Extent::around(center, Vec3::splat(radius));
+                    room::follow(&mut renderer.residence, rooms, &extent);
+                    if renderer.is_last.is_on() {
+                        objects.note_placed(id);
+                    }
                 }
+                let Some(window) = sights.window_on(&renderer.residence) else { continue };
+                self.frustum.window = window;
             }
-            let window = sights.window_on(&renderer.residence);
-            let scale = scaled(renderer.unscale.largest());
-            self.add_if_seen(&mut renderer.look, index, &bounds, scale, window);
+            if self.sees(center, radius) {
+                let scale = scaled(renderer.unscale.largest());
+                self.add(&mut renderer.look, index, scale, &[center.y - radius, center.y + radius]);
+                // Here, so that this code does not evict the planner's.
+                objects.world(id);
+            }
         }
     }
 
     #[inline(never)]
     fn shadows(&mut self, scenery: &mut Scenery, scene: &mut Scene, sights: &Sights) {
         let Scene { objects, rooms, .. } = scene;
-        let first = scenery.instances.len() + scenery.renderers.len();
+        let first = (scenery.instances.len() + scenery.renderers.len()) as u32;
         for (shadow, index) in scenery.blob_shadows.iter_mut().zip(first..) {
             if !shadow.enabled.is_on() || !objects.is_active(shadow.object) {
                 continue;
@@ -183,98 +239,96 @@ impl Gatherer<'_> {
             let mut extent = Extent::around(position, Vec3::splat(shadow.radius));
             extent.min.y = position.y.saturating_sub(SHADOW_DROP);
             room::follow(&mut shadow.residence, rooms.rooms, &extent);
-            let window = sights.window_on(&shadow.residence);
-            if window.is_some()
-                && let Some(pose) = blob_shadow::pose(shadow, scenery.floors, position)
-            {
+            let Some(window) = sights.window_on(&shadow.residence) else { continue };
+            self.frustum.window = window;
+            if let Some(pose) = blob_shadow::pose(shadow, scenery.floors, position) {
                 shadow.pose = pose;
-                let bounds = Sphere { center: pose.position, radius: shadow.radius };
-                self.add_if_seen(&mut shadow.look, index, &bounds, Fixed::ONE, window);
+                if self.sees(pose.position, shadow.radius) {
+                    self.add(&mut shadow.look, index, Fixed::ONE, &[pose.position.y; 2]);
+                }
             }
         }
     }
 
-    /// For a moving thing, whose sphere is around its origin and so is roomy.
+    /// Whether a sphere is in view. If so, it is the one that [`Self::add`] goes by.
     #[inline(always)]
-    fn add_if_seen(
-        &mut self,
-        look: &mut Look,
-        index: usize,
-        bounds: &Sphere,
-        scale: Fixed,
-        window: Option<Window>,
-    ) {
-        let Some(window) = window else { return };
-        self.frustum.window = window;
-        if let Some(span) = self.span(bounds) {
-            let (middle, radius) = (bounds.center.y, bounds.radius);
-            let heights = [middle.saturating_sub(radius), middle.saturating_add(radius)];
-            self.add(look, index, span, &Shape { scale, heights, lead: span.radius / 2 });
-        }
+    fn sees(&mut self, center: Vec3, radius: Fixed) -> bool {
+        let Vec3 { x, y, z } = center - self.eye;
+        self.radius = coarse(radius) + 4;
+        self.sees_from_eye(coarse(x), coarse(y), coarse(z))
     }
 
-    /// `None` if the sphere is out of view.
     #[inline(never)]
-    fn span(&self, sphere: &Sphere) -> Option<Span> {
-        let coarse = |bits: i32| bits >> (16 - UNIT_BITS);
-        let [x, y, z] = (sphere.center - self.eye).to_bits();
-        let ([x, y, z], radius) =
-            ([coarse(x), coarse(y), coarse(z)], coarse(sphere.radius.to_bits()) + 4);
+    #[unsafe(link_section = ".text.gather.1")]
+    fn sees_from_eye(&mut self, x: i32, y: i32, z: i32) -> bool {
         if ((x + 0x8000) | (y + 0x8000) | (z + 0x8000)) >> 16 != 0 {
             // Its centre is too far for the GTE, so only something vast reaches into view.
-            let everywhere = Span { depth: 0, radius: self.far, is_crossing: true };
-            return (radius + 3 * self.far > 0x8000).then_some(everywhere);
+            let is_vast = self.radius + 3 * self.far > 0x8000;
+            (self.depth, self.radius, self.crossing) = (0, self.far, Draw::CROSSING);
+            return is_vast;
         }
         let center = gte::rotate([x, y, z]);
-        if center[2] - radius >= self.far {
-            return None;
+        if center[2] - self.radius >= self.far || center[2] + self.radius < 0 {
+            return false;
         }
-        let placing = self.frustum.place(center, radius);
-        let span = Span { depth: center[2], radius, is_crossing: placing == Placing::Crossing };
-        (placing != Placing::Outside).then_some(span)
+        let placing = self.frustum.place(center, self.radius);
+        self.depth = center[2];
+        self.crossing = u32::from(placing == Placing::Crossing) * Draw::CROSSING;
+        placing != Placing::Outside
     }
 
+    /// `order` lacks only the depth. The mesh stays between `heights`.
     #[inline(never)]
-    fn add(&mut self, look: &mut Look, index: usize, span: Span, shape: &Shape) {
-        let window = self.frustum.window;
+    #[unsafe(link_section = ".text.gather.2")]
+    fn add(&mut self, look: &mut Look, order: u32, scale: Fixed, heights: &[Fixed; 2]) {
         if look.sight.frame == self.stamp {
-            look.sight.window = look.sight.window.union(window);
+            look.sight.window = look.sight.window.union(self.frustum.window);
             return;
         }
-        let (nearest, mut farthest) = (span.depth - span.radius, span.depth + span.radius);
-        let mut draw = (span.depth.clamp(0, 0xFFFF) as u32) << 16 | index as u32;
-        if let Some(veil) = &self.veil
-            && farthest > veil.depth
-            && look.flags.contains(LookFlags::FOG)
-            && veil.covers(nearest, shape.heights)
-        {
-            if nearest >= veil.depth {
-                return;
+        let (nearest, mut farthest) = (self.depth - self.radius, self.depth + self.radius);
+        let mut sighting = (nearest.clamp(0, Draw::DEEPEST) as u32) << 3 | self.crossing;
+        if farthest > self.fog_start && look.flags.contains(LookFlags::FOG) {
+            sighting |= Draw::FOGGED;
+            if farthest > self.veil.depth && self.veil.covers(nearest, heights) {
+                if nearest >= self.veil.depth {
+                    return;
+                }
+                sighting |= Draw::VEILED;
+                farthest = farthest.min(self.veil.depth + self.radius);
             }
-            draw |= Draw::VEILED;
-            farthest = farthest.min(veil.depth + span.radius);
         }
-        look.sight = Sight { frame: self.stamp, window };
-        look.pixel_size = ((span.depth - shape.lead).max(0) as u32 * self.pixel_slope) >> 8;
-        if shape.scale != Fixed::ONE {
-            look.pixel_size = (look.pixel_size << 8) / (shape.scale.to_bits() as u32 >> 8).max(1);
-        }
-        let levels = &self.levels[self.meshes[usize::from(look.mesh)].levels.range()];
-        let triangles = detail::level(levels, look.pixel_size).map_or(0, |it| it.triangles);
-        self.draws[self.found.count] = Draw(draw);
-        self.found.count += 1;
+        look.sight = Sight { frame: self.stamp, window: self.frustum.window };
         self.found.farthest = self.found.farthest.max(farthest);
-        self.found.load += triangles >> u32::from(span.is_crossing);
+
+        // A moving thing's sphere is around its origin, and so is roomy.
+        let front = if order & Draw::STATIC != 0 { nearest } else { self.depth - self.radius / 2 };
+        let mut pixel_size = (front.max(0) as u32 * self.pixel_slope) >> 8;
+        if scale != Fixed::ONE {
+            pixel_size = (pixel_size << 8) / (scale.to_bits() as u32 >> 8).max(1);
+        }
+        look.pixel_size = pixel_size;
+        // SAFETY: `gather` has these borrowed, a look's mesh and its levels are in the pack, and
+        // nothing is added twice.
+        unsafe {
+            let level = detail::level(self.meshes.at(look.mesh.into()), self.levels, pixel_size);
+            self.found.load += self.levels.at(level).triangles >> self.crossing;
+            let order = order | (self.depth.clamp(0, 0x7FFF) as u32) << 16;
+            self.draws.write(self.found.count, Draw { order, sighting: sighting | (level as u32) << 16 });
+        }
+        self.found.count += 1;
     }
 }
 
 /// Shell's sort: core's is several times the size of the instruction cache's share of it.
 pub fn sort<T: Copy>(items: &mut [T], key: impl Fn(&T) -> u32) {
-    for gap in [301, 57, 10, 1] {
+    static GAPS: [u16; 5] = [132, 57, 13, 4, 1];
+    for gap in GAPS.iter().map(|gap| usize::from(crate::scratch::read_now(gap))) {
         for next in gap..items.len() {
             let (item, mut hole) = (items[next], next);
-            while hole >= gap && key(&items[hole - gap]) > key(&item) {
-                items[hole] = items[hole - gap];
+            while let Some(&before) = items.get(hole.wrapping_sub(gap))
+                && key(&before) > key(&item)
+            {
+                items[hole] = before;
                 hole -= gap;
             }
             items[hole] = item;

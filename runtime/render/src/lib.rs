@@ -11,6 +11,7 @@
 mod brush;
 mod cull;
 mod detail;
+pub mod fog;
 mod frame;
 mod frustum;
 mod gather;
@@ -38,11 +39,10 @@ use greybox_hal::scratchpad;
 use greybox_pack::host::FrameStats;
 use greybox_pack::limits::{DEPTH_SLOTS, RENDER_WORK_BYTES};
 use greybox_pack::material::Material;
-use greybox_pack::math::Rgb;
-use greybox_pack::mesh::{self as records, BlobShadow, Floor, Instance, Level, Mesh, Node, Sky};
+use greybox_pack::mesh::{self as records, BlobShadow, Floor, Instance, Level, Look, Mesh, Node, Sky};
 use greybox_pack::object::{DirectionalLight, PointLight};
 use greybox_pack::particle::EmitterSight;
-use greybox_pack::scene::{InPlace, Sections, Settings};
+use greybox_pack::scene::{Fog, InPlace, Sections, Settings};
 use greybox_pack::skeleton::{BoneMatrices, Joint};
 use greybox_sim::animation::Animation;
 use greybox_sim::camera::Viewpoint;
@@ -58,7 +58,7 @@ pub use crate::overlay::Overlay;
 use crate::plan::{Outlook, Planner};
 use crate::portals::Sights;
 use crate::queue::Queue;
-use crate::scratch::{Scratch, ViewState};
+use crate::scratch::{Scratch, Slice};
 use crate::screen::Bounds;
 pub use crate::screen::Viewport;
 pub use crate::skin::Gte;
@@ -66,6 +66,10 @@ use crate::view::View;
 
 /// Slots past the farthest thing in view, for faces that their bias pushes back.
 const BIAS_MARGIN: i32 = 5 << order::DEPTH_BITS;
+
+/// More packet memory than most views take for each triangle of their load, of which about half
+/// are turned away.
+const LOAD_BYTES: u32 = 32;
 
 /// What the renderer sees of the game.
 pub struct Scene<'s, 'w> {
@@ -107,10 +111,21 @@ pub struct Scenery<'a> {
     geometry: &'a [u32],
 }
 
+impl Scenery<'_> {
+    /// By its index among instances, renderers and shadows.
+    fn look(&self, index: usize) -> &Look {
+        let moving = index.wrapping_sub(self.instances.len());
+        let instance = self.instances.get(index).map(|it| &it.look);
+        let renderer = || self.renderers.get(moving).map(|it| &it.look);
+        let shadow = || &self.blob_shadows[moving - self.renderers.len()].look;
+        instance.or_else(renderer).unwrap_or_else(shadow)
+    }
+}
+
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Work {
-    haze: [Rgb; 256],
+    fog: fog::Table,
     queue: Queue,
 }
 
@@ -126,8 +141,8 @@ pub struct Renderer<'a> {
     frames: [Frame<'a>; 2],
     draws: &'a mut [Draw],
     work: &'a mut Work,
-    /// The fog's colour and the dithering that the materials are prepared for.
-    prepared: Option<(Rgb, bool)>,
+    /// What the fog's table and the materials are prepared for.
+    fog: Option<Fog>,
 }
 
 impl<'a> Renderer<'a> {
@@ -159,9 +174,9 @@ impl<'a> Renderer<'a> {
             bones: take(&mut sections.bone_matrices),
             frames: [(); 2]
                 .map(|()| Frame::new(carve(DEPTH_SLOTS), carve(settings.packet_words as usize))),
-            draws: bytemuck::cast_slice_mut(carve(draws)),
+            draws: bytemuck::cast_slice_mut(carve(draws * size_of::<Draw>() / 4)),
             work: &mut bytemuck::cast_slice_mut(carve(size_of::<Work>() / 4))[0],
-            prepared: None,
+            fog: None,
         }
     }
 
@@ -170,14 +185,22 @@ impl<'a> Renderer<'a> {
     pub fn begin_frame(&mut self, settings: &Settings, time: u32, buffer_y: u16) {
         self.frames.swap(0, 1);
         self.frames[0].begin(settings, buffer_y);
-        let wanted @ (fog_color, dither) = (settings.fog.color, settings.dither.is_on());
-        if self.prepared.replace(wanted) != Some(wanted) {
-            material::mix_haze(&mut self.work.haze, fog_color);
-            for material in &mut *self.scenery.materials {
-                material::prepare(material, fog_color, dither);
-            }
+        if self.fog != Some(settings.fog) {
+            self.change_fog(settings);
         }
         material::animate(self.scenery.materials, time);
+    }
+
+    #[inline(never)]
+    fn change_fog(&mut self, Settings { fog, dither, .. }: &Settings) {
+        if fog.is_on() {
+            fog::fill(&mut self.work.fog, fog);
+        }
+        if self.fog.replace(*fog).is_none_or(|before| before.color != fog.color) {
+            for material in &mut *self.scenery.materials {
+                material::prepare(material, fog.color, dither.is_on());
+            }
+        }
     }
 
     /// The list of the latest frame. It stays whole until the second frame after it begins.
@@ -196,9 +219,12 @@ impl<'a> Renderer<'a> {
         viewport: Viewport,
         stats: &mut FrameStats,
     ) {
-        self.sights.look(scene, viewpoint, viewport.window());
+        // SAFETY: nothing else runs until this function returns, and it claims it only here.
+        let scratch: &mut Scratch = unsafe { scratchpad::claim() };
         let view = View::new(viewpoint, viewport, scene.settings.world_unit_bits);
-        let mut found = gather::gather(&mut self.scenery, scene, &self.sights, &view, self.draws);
+        self.sights.look(scene, viewpoint, viewport.window());
+        let mut found =
+            gather::gather(&mut self.scenery, scene, &self.sights, &view, self.draws, scratch);
         let has_particles = scene.particles.pool.live() != 0;
         if has_particles {
             let farthest = particle::gather(scene, self.emitter_sights, &self.sights, &view);
@@ -208,16 +234,12 @@ impl<'a> Renderer<'a> {
         let last_slot = order::slot(farthest + BIAS_MARGIN) as usize;
         let Some(list) = self.frames[0].open_view(viewport, last_slot) else { return };
 
-        // SAFETY: nothing else runs until this function returns, and it claims it only here.
-        let scratch: &mut Scratch = unsafe { scratchpad::claim() };
-        scratch.view = ViewState {
-            viewport: Bounds::around(viewport.window()),
-            warp: detail::warp(found.load),
-            materials: self.scenery.materials.as_ptr() as u32,
-            objects: scene.objects.records().as_ptr() as u32,
-            haze: self.work.haze.as_ptr() as u32,
-            ..ViewState::new(list.packets.clone())
-        };
+        scratch.view.start(list.packets.clone());
+        scratch.view.viewport = Bounds::around(viewport.window());
+        scratch.view.warp = detail::warp(found.load);
+        scratch.view.materials = self.scenery.materials.as_ptr() as u32;
+        scratch.view.objects = scene.objects.records().as_ptr() as u32;
+        scratch.view.fog_table = self.work.fog.as_ptr() as u32;
         self.work.queue.attach(scratch);
         if found.count != 0 || !self.scenery.sky.is_empty() {
             self.draw_meshes(scene, viewpoint, &view, &found, &list, scratch);
@@ -243,15 +265,23 @@ impl<'a> Renderer<'a> {
         list: &ViewList,
         scratch: &mut Scratch,
     ) {
+        let draws = &mut self.draws[..found.count];
+        let may_not_fit = found.load * LOAD_BYTES > list.packets.len() as u32;
+        if draws.len() > 1 {
+            gather::order(draws, !may_not_fit);
+        }
+        detail::give_up(draws, &self.scenery, found.load, scene.settings.detail_budget);
         let lighting = Lighting::directional(scene.directional_lights, scene.objects);
         let outlook = Outlook {
             view: *view,
             near: viewpoint.near,
             far: scene.settings.far,
             fog: scene.settings.fog,
-            pressure: detail::pressure(found.load, scene.settings.detail_budget),
             reach_in_edges: detail::reach_in_edges(scratch.view.warp, viewpoint.focal_length),
+            may_not_fit: may_not_fit.into(),
             light_directions: plan::directions(&lighting),
+            meshes: Slice::of(self.scenery.meshes),
+            levels: Slice::of(self.scenery.levels),
             geometry: self.scenery.geometry.as_ptr() as u32,
         };
         if let Some(sky) = self.scenery.sky.first_mut() {
@@ -261,18 +291,17 @@ impl<'a> Renderer<'a> {
             scene,
             scenery: &self.scenery,
             viewpoint,
-            outlook,
-            lighting,
-            queue: &mut self.work.queue,
+            outlook: &outlook,
+            lighting: &lighting,
             joints: self.joints,
             bones: self.bones,
         };
         // The sky goes first, so that it is never what a full packet buffer drops.
         if let Some(sky) = self.scenery.sky.first() {
             scratch.view.set_table(list.table + 4 * (list.last_slot + 1), 0);
-            planner.draw_sky(scratch, &sky.look);
+            planner.draw_sky(scratch, &mut self.work.queue, &sky.look);
         }
         scratch.view.set_table(list.table, list.last_slot);
-        planner.draw_all(scratch, &self.draws[..found.count]);
+        planner.draw_all(scratch, &mut self.work.queue, draws);
     }
 }

@@ -59,13 +59,6 @@ fn in_fog(material: &Material, fog_color: Rgb) -> (&'static Routine, Rgb) {
     }
 }
 
-/// Fills in the colour that the haze adds at each strength of fog.
-pub fn mix_haze(haze: &mut [Rgb; 256], fog_color: Rgb) {
-    for (amount, haze) in (0..).zip(haze) {
-        *haze = fog_color.dimmed(amount + amount / 128);
-    }
-}
-
 /// Moves flip-books and scrolling textures to `time`, in 65,536ths of a second.
 pub fn animate(materials: &mut [Material], time: u32) {
     let count = |rate: Fixed| ((i64::from(time) * i64::from(rate.to_bits())) >> 32) as u32;

@@ -1,5 +1,6 @@
 //! Which rooms are in sight, and through what part of the screen.
 
+use greybox_hal::gte;
 use greybox_pack::Fixed;
 use greybox_pack::math::Vec3;
 use greybox_pack::object::Pose;
@@ -43,7 +44,13 @@ impl<'a> Sights<'a> {
         self.stamp
     }
 
-    /// Finds the rooms in sight. Without portal culling, or from outside every room, all are.
+    pub fn whole(&self) -> Window {
+        self.whole
+    }
+
+    /// Finds the rooms in sight. The GTE must hold the view's rotation.
+    ///
+    /// Without portal culling, or from outside every room, all are.
     pub fn look(&mut self, scene: &mut Scene, viewpoint: &Viewpoint, whole: Window) {
         self.stamp += 1;
         self.whole = whole;
@@ -93,6 +100,7 @@ impl<'a> Sights<'a> {
     }
 
     /// Starts from the camera's room or, in the thickness of a wall, the doorway's two.
+    #[inline(never)]
     fn enter(&mut self, Scene { rooms, objects, .. }: &mut Scene, eye: Vec3) {
         let Some(home) = room::touched::<8>(rooms.rooms, &Extent { min: eye, max: eye }) else {
             return;
@@ -108,6 +116,7 @@ impl<'a> Sights<'a> {
         }
     }
 
+    #[inline(never)]
     fn see(&mut self, id: RoomId, mut window: Window) {
         if window.is_empty() {
             return;
@@ -136,6 +145,7 @@ impl<'a> Sights<'a> {
         Some(id)
     }
 
+    #[inline(never)]
     fn opening(&mut self, index: usize, scene: &mut Scene, viewpoint: &Viewpoint) -> Window {
         let (portal, sight) = (&scene.rooms.portals[index], &mut self.openings[index]);
         if sight.frame != self.stamp {
@@ -154,20 +164,25 @@ impl<'a> Sights<'a> {
 
 fn half_size(portal: &Portal, pose: &Pose) -> [Fixed; 2] {
     let [width, height] = portal.half_size;
+    if pose.scale.x == Fixed::ONE && pose.scale.y == Fixed::ONE {
+        return portal.half_size;
+    }
     [width.saturating_mul(pose.scale.x), height.saturating_mul(pose.scale.y)]
 }
 
+#[inline(never)]
 fn stands_in(pose: &Pose, [width, height]: [Fixed; 2], eye: Vec3) -> bool {
     let ([across, up, through], offset) = (pose.axes.0, eye - pose.position);
     let within = |axis, half: Fixed| offset.along(axis).saturating_abs() - THRESHOLD < half;
     within(through, Fixed::ZERO) && within(across, width) && within(up, height)
 }
 
-/// The rectangle of the screen that a portal covers.
+/// The rectangle that a portal covers, which may reach past the viewport.
+#[inline(always)]
 fn outline(pose: &Pose, size: [Fixed; 2], viewpoint: &Viewpoint) -> Window {
-    let in_view = |vector| viewpoint.to_view(vector).to_bits().map(|bits| bits >> UNIT_SHIFT);
-    let center = in_view(pose.position - viewpoint.position);
-    let reach = size.iter().map(|&half| (half.to_bits() >> UNIT_SHIFT) + NEAREST).sum::<i32>();
+    let offset = (pose.position - viewpoint.position).to_bits().map(|bits| bits >> UNIT_SHIFT);
+    let [width, height] = size.map(|half| (half + SLACK).to_bits() >> UNIT_SHIFT);
+    let (center, reach) = (gte::rotate_long(offset), width + height + 2 * NEAREST);
     let distance = center.iter().fold(0, |most, part| part.abs().max(most));
     let may_stand_in = distance < reach + 3 * (THRESHOLD.to_bits() >> UNIT_SHIFT);
     if distance + reach > FARTHEST || may_stand_in && stands_in(pose, size, viewpoint.position) {
@@ -176,30 +191,40 @@ fn outline(pose: &Pose, size: [Fixed; 2], viewpoint: &Viewpoint) -> Window {
     if center[2] + reach < 0 {
         return Window::EMPTY;
     }
-    let [across, up] = [0, 1].map(|i| in_view(pose.axes.0[i].times(size[i] + SLACK)));
+    let half = |axis: usize, length: i32| {
+        // The margin covers what the GTE's 12 fractional bits lose.
+        let length = length + (distance >> 10);
+        gte::rotate(pose.axes.0[axis].to_q12()).map(|part| (part * length) >> 12)
+    };
+    let (across, up) = (half(0, width), half(1, height));
     let corners = [(1, 1), (-1, 1), (-1, -1), (1, -1)]
         .map(|(x, y)| [0, 1, 2].map(|i| center[i] + x * across[i] + y * up[i]));
 
-    let (mut least, mut most) = ([i32::MAX; 2], [i32::MIN; 2]);
-    let mut cover = |[x, y, z]: [i32; 3]| {
-        for (axis, offset) in [x, y].into_iter().enumerate() {
-            let pixel = offset * viewpoint.focal_length / z;
-            least[axis] = least[axis].min(pixel - 2);
-            most[axis] = most[axis].max(pixel + 2);
-        }
-    };
-    for (index, &from) in corners.iter().enumerate() {
-        let to = corners[(index + 1) % 4];
-        if from[2] >= NEAREST {
-            cover(from);
+    let mut window = Window { left: i16::MAX, top: i16::MAX, right: i16::MIN, bottom: i16::MIN };
+    let mut from = &corners[3];
+    for to in &corners {
+        if to[2] >= NEAREST {
+            cover(&mut window, to, viewpoint.focal_length);
         }
         if (from[2] >= NEAREST) != (to[2] >= NEAREST) {
-            let (part, whole) = (i64::from(NEAREST - from[2]), i64::from(to[2] - from[2]));
-            let cut = |i: usize| from[i] + (i64::from(to[i] - from[i]) * part / whole) as i32;
-            cover([cut(0), cut(1), NEAREST]);
+            cover(&mut window, &cut(from, to), viewpoint.focal_length);
         }
+        from = to;
     }
-    let [[left, top], [right, bottom]] =
-        [least, most].map(|corner| corner.map(|pixel| pixel.clamp(-1024, 1024) as i16));
-    Window { left, top, right, bottom }
+    window
+}
+
+/// Widens the window to a point of view space.
+#[inline(never)]
+fn cover(window: &mut Window, &[x, y, z]: &[i32; 3], focal_length: i32) {
+    let [x, y] = [x, y].map(|offset| (offset * focal_length / z.max(1)).clamp(-1024, 1024) as i16);
+    *window = window.union(Window { left: x - 2, top: y - 2, right: x + 2, bottom: y + 2 });
+}
+
+/// Where an edge crosses the nearest depth.
+#[inline(never)]
+fn cut(from: &[i32; 3], to: &[i32; 3]) -> [i32; 3] {
+    let (part, whole) = (i64::from(NEAREST - from[2]), i64::from(to[2] - from[2]));
+    let along = |i: usize| from[i] + (i64::from(to[i] - from[i]) * part / whole) as i32;
+    [along(0), along(1), NEAREST]
 }

@@ -5,19 +5,23 @@ use greybox_hal::gte::Matrix;
 use greybox_pack::limits::CELL_FACES;
 
 use crate::scratch::{MeshState, Scratch};
-use crate::{loops, near};
+use crate::{detail, loops};
 
+pub const SETUPS: usize = 64;
+/// A power of two.
+pub const STATES: usize = 32;
+pub const CELLS: usize = 384;
 /// The loops stop between cells once this many faces wait for the splitter.
 pub const PATIENT_FACES: usize = 64;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Queue {
-    pub setups: [Setup; 64],
-    pub states: [MeshState; 32],
+    pub setups: [Setup; SETUPS],
+    pub states: [MeshState; STATES],
     /// The first is of the lights that fall everywhere.
-    pub light_colors: [LightColors; 32],
-    pub cells: [Visible; 384],
+    pub light_colors: [LightColors; STATES],
+    pub cells: [Visible; CELLS],
     pub deferred: [Deferred; PATIENT_FACES + CELL_FACES],
 }
 
@@ -71,15 +75,20 @@ impl Sighting {
     }
 }
 
-/// A face that waits for the splitter: addresses, and the colours that its corners had.
+/// A face that waits for the splitter, with what the loops knew of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Deferred {
-    /// Just past the face.
+    /// The addresses of its end, of its cell's body and of its material.
     pub face_end: u32,
-    pub batch: u32,
     pub body: u32,
-    pub setup: u32,
+    pub material: u32,
+    /// Its first word, and its cell's [`Sighting`].
+    pub corners: u32,
+    pub sighting: u32,
+    /// Of its batch.
+    pub bias: i16,
+    pub flags: u16,
     pub colors: [u32; 4],
 }
 
@@ -96,16 +105,19 @@ impl Queue {
     ///
     /// # Safety
     /// The queue must be attached, and those cells must lead to records that are whole.
-    #[inline(always)]
+    #[inline(never)]
     pub unsafe fn draw(&mut self, count: usize, scratch: &mut Scratch) {
         let core::ops::Range { start: mut next, end } = self.cells[..count].as_ptr_range();
         while next != end {
             // SAFETY: the caller promises the records.
-            unsafe {
-                next = loops::draw_cells(next, end, scratch);
-                if scratch.view.deferred != scratch.view.first_deferred {
-                    near::draw_deferred(scratch);
-                }
+            next = unsafe { loops::draw_cells(next, end, scratch) };
+            let view = &mut scratch.view;
+            let waiting = (view.deferred - view.first_deferred) / size_of::<Deferred>() as u32;
+            if waiting != 0 {
+                view.splitter_warp = detail::splitter_warp(view.warp, view.drawn, waiting);
+                // SAFETY: the loops have listed them, from the same records.
+                unsafe { loops::split_deferred(0, 0, scratch) };
+                scratch.view.deferred = scratch.view.first_deferred;
             }
         }
     }

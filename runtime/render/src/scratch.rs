@@ -1,6 +1,7 @@
 //! What the renderer keeps in the scratchpad: one cell's vertices, and the state that the loops
 //! read for every face. Addresses of packets and slots are 24-bit, as the GPU's lists hold them.
 
+use core::marker::PhantomData;
 use core::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
@@ -10,8 +11,6 @@ use crate::order::NEAR_SLOTS;
 use crate::screen::Bounds;
 
 pub const SLOTS: usize = 64;
-/// As [`Depth::fog`], for a point that is all fog.
-pub const FULL_FOG: u32 = 0xFF0;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -28,17 +27,9 @@ pub struct Vertices {
     /// By position.
     pub screen: [u32; SLOTS],
     /// By position.
-    pub depth: [Depth; SLOTS],
+    pub depth: [u32; SLOTS],
     /// By shade. The top byte means nothing to the loops.
     pub colors: [u32; SLOTS],
-}
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(4))]
-pub struct Depth {
-    pub z: u16,
-    /// In 4,096ths, in steps of 16 up to [`FULL_FOG`].
-    pub fog: u16,
 }
 
 /// What holds for the whole view, and what is passed from step to step.
@@ -65,12 +56,13 @@ pub struct ViewState {
     pub viewport: Bounds,
     /// Four times the pixels by which affine mapping may misplace the middle of a face.
     pub warp: u32,
-    /// The addresses of the first `Setup`, `Material` and `Object`.
+    /// The same for its pieces, and never less.
+    pub splitter_warp: u32,
+    /// The addresses of the first `Setup`, `Material` and `Object`, and of the fog's table.
     pub setups: u32,
     pub materials: u32,
     pub objects: u32,
-    /// The address of the fog's colour at each of its 256 strengths.
-    pub haze: u32,
+    pub fog_table: u32,
     /// Where the list of faces for the splitter starts, and where it goes on.
     pub first_deferred: u32,
     pub deferred: u32,
@@ -80,42 +72,52 @@ pub struct ViewState {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct MeshState {
+    pub depths: Depths,
     /// Added to every position. X and Y are the two halves of one signed sum.
     pub offset_xy: i32,
     pub offset_z: i32,
-    /// From four times a depth to the ordering table's units.
-    pub depth_shift: u32,
     /// All ones for a mirrored mesh, whose fronts run anticlockwise.
     pub flip: i32,
     pub window: Bounds,
-    /// The depth from which the GTE's projection is good to a pixel.
-    pub safe_depth: i32,
-    /// The depth of the near plane, in the finer units of the corners of pieces.
-    pub fine_near: i32,
-    /// Times a batch's `edge`, how far past `safe_depth` its faces may need splitting.
+    /// Times a batch's `edge`, how far past the safe depth its faces may need splitting.
     pub reach_factor: u32,
-    /// A face that hides things is split only if its diagonals span more depth than this.
-    pub sorting_span: u32,
-    /// `i32::MAX` if there is no fog.
-    pub fog_start: i32,
-    /// Fog for each unit of depth, in 2²⁴ths.
-    pub fog_slope: i32,
-    /// [`FULL_FOG`] if a face that is all fog is one with what lies behind it, or else more.
+    /// A face is left out if its entries in the fog's table are above this.
     pub hiding_fog: u32,
-    /// The address of a pair of loops that project, and of a pair that light or zero.
-    pub project_loops: u32,
+    /// The address of the loop that projects, and of a pair that light or zero.
+    pub project_loop: u32,
     pub shade_loops: u32,
     /// The address of the mesh's first shade, each of 2 to the power of `shade_bits` bytes.
     pub shades: u32,
     pub shade_bits: u32,
     /// The address of the baked light that adds to the ambient light, where there is any.
     pub glows: u32,
-    /// The addresses of its `LightColors`, and of its first `BoneMatrices`.
+    /// The addresses of its `LightColors`, and of its first `BoneMatrices` or zero.
     pub light_colors: u32,
     pub bones: u32,
 }
 
-/// Where the loops have got to. Only the splitter sets any of it from outside.
+// The loops copy it two words at a time.
+const _: () = assert!(size_of::<MeshState>().is_multiple_of(8));
+
+/// What follows from the size of a mesh's view units.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Depths {
+    /// From four times a depth to the ordering table's units.
+    pub shift: u32,
+    /// From a depth with [`fog::DEPTH_BITS`](crate::fog::DEPTH_BITS) to the offset of its entry.
+    pub fog_shift: u32,
+    /// The depth from which the GTE's projection is good to a pixel.
+    pub safe: i32,
+    /// The depth of the near plane, in the finer units of the corners of pieces.
+    pub fine_near: i32,
+    /// A face that hides things is split only if its diagonals span more depth than this.
+    pub sorting_span: u32,
+    /// There are 2 to the power of this many units to the metre.
+    pub unit_bits: i32,
+}
+
+/// Where the loops have got to. Nothing else touches it.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct LoopState {
@@ -130,7 +132,6 @@ pub struct LoopState {
     pub body: u32,
     /// Its lowest byte counts the batches that are left.
     pub cell_head: u32,
-    pub batch: u32,
     pub batch_flags: u32,
     pub bias: i32,
     /// The address of the batch's material, and that plus four in fog.
@@ -140,6 +141,10 @@ pub struct LoopState {
     pub entry: u32,
     /// A quad whose first triangle has less signed area than this is wholly turned away.
     pub sure_area: i32,
+    /// The address of the `Deferred` that the splitter has in hand.
+    pub splitting: u32,
+    /// A register, while a large face's fog is looked up.
+    pub flatness: u32,
     /// What `write_with_effect` keeps while the material's writer runs.
     pub effect_return: u32,
     pub effect_face: u32,
@@ -157,18 +162,16 @@ impl Scratch {
 }
 
 impl ViewState {
-    /// With this packet memory, and nothing else.
+    /// Gives it this packet memory, with nothing drawn.
     #[inline(always)]
-    pub fn new(packets: Range<u32>) -> Self {
+    pub fn start(&mut self, packets: Range<u32>) {
         let before_end = |bytes: u32| packets.end.saturating_sub(bytes);
-        Self {
-            packets: packets.start,
-            packets_end: packets.end,
-            packets_low: before_end(24 * 1024),
-            packets_short: before_end(4 * 1024),
-            packets_full: before_end(MOST_FACE_BYTES),
-            ..Self::zeroed()
-        }
+        self.packets = packets.start;
+        self.packets_end = packets.end;
+        self.packets_low = before_end(24 * 1024);
+        self.packets_short = before_end(4 * 1024);
+        self.packets_full = before_end(MOST_FACE_BYTES);
+        (self.submitted, self.drawn, self.dropped) = (0, 0, 0);
     }
 
     #[inline(always)]
@@ -179,15 +182,34 @@ impl ViewState {
     }
 }
 
-impl MeshState {
-    /// As [`Depth::fog`].
+/// The start of a slice, in a form that the scratchpad can hold. Its holder answers for the borrow.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct Slice<T>(u32, PhantomData<T>);
+
+impl<T> Slice<T> {
+    pub fn of(items: &[T]) -> Self {
+        Self(items.as_ptr() as u32, PhantomData)
+    }
+
+    pub fn of_mut(items: &mut [T]) -> Self {
+        Self(items.as_mut_ptr() as u32, PhantomData)
+    }
+
+    /// # Safety
+    /// The slice must still be borrowed, and have this item.
     #[inline(always)]
-    pub fn fog_at(&self, z: i32) -> u16 {
-        if z <= self.fog_start {
-            0
-        } else {
-            ((((z - self.fog_start) * self.fog_slope) >> 16).min(255) << 4) as u16
-        }
+    pub unsafe fn at<'a>(self, index: usize) -> &'a T {
+        // SAFETY: the caller promises it.
+        unsafe { &*(self.0 as *const T).add(index) }
+    }
+
+    /// # Safety
+    /// The slice must still be borrowed mutably, and have this item.
+    #[inline(always)]
+    pub unsafe fn write(self, index: usize, item: T) {
+        // SAFETY: the caller promises it.
+        unsafe { (self.0 as *mut T).add(index).write(item) }
     }
 }
 

@@ -13,7 +13,8 @@ const TOLERANCE: i32 = 8;
 const STEEPEST: i32 = 1 << 15;
 
 /// Lengths are in the units that `gather` has.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
 pub struct Veil {
     /// The depth at which the fog is whole.
     pub depth: i32,
@@ -23,6 +24,8 @@ pub struct Veil {
 }
 
 impl Veil {
+    pub const NONE: Self = Self { depth: i32::MAX, eye_height: Fixed::ZERO, slopes: [0; 2] };
+
     /// `None` if there is no fog, or if what it covers stands out from the backdrop.
     pub fn new(settings: &Settings, sky: Option<&Sky>, eye_height: Fixed) -> Option<Self> {
         let fog = Some(settings.fog).filter(|it| it.is_on())?;
@@ -42,7 +45,7 @@ impl Veil {
     /// Whether it hides whatever lies beyond its depth of a thing that starts at depth `nearest`
     /// and stays between two heights.
     #[inline(always)]
-    pub fn covers(&self, nearest: i32, [lowest, highest]: [Fixed; 2]) -> bool {
+    pub fn covers(&self, nearest: i32, &[lowest, highest]: &[Fixed; 2]) -> bool {
         let depth = nearest.max(self.depth);
         let fits = |rise: Fixed, slope: i32| {
             slope == STEEPEST || rise.to_bits() >> (16 - UNIT_BITS) <= (depth * slope) >> 8

@@ -1,5 +1,6 @@
 //! Choosing the three lights that the GTE has room for.
 
+use bytemuck::{Pod, Zeroable};
 use greybox_pack::Fixed;
 use greybox_pack::limits::DIRECTIONAL_LIGHTS;
 use greybox_pack::math::{Rgb, Vec3};
@@ -12,7 +13,8 @@ const ONE: i32 = 4096;
 /// The most that the GTE's colour matrix holds.
 const BRIGHTEST: i32 = i16::MAX as i32;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
 pub struct Beam {
     /// Towards the light, in the world.
     pub direction: [i32; 3],
@@ -26,7 +28,8 @@ impl Beam {
 }
 
 /// A face's light is `ambient + Σ color × max(0, normal · direction)`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
 pub struct Lighting {
     pub beams: [Beam; DIRECTIONAL_LIGHTS],
     pub ambient: [i32; 3],

@@ -73,7 +73,7 @@
 
 # $4 and $5 the two poses, $6 the first `BoneMatrices` and $7 their end. The GTE holds the mesh's
 # matrices, and the second pose's share in IR0.
-    begin_code pose_bones, setup.8
+    begin_code pose_bones, setup.9
 1:  lw va, JOINT_Z(from)
     lw vb, JOINT_Z(to)
     low_halves

@@ -5,7 +5,7 @@
 
 # $4 the first `Visible`, $5 their end, $6 the scratchpad. Returns the first that it has not drawn:
 # it stops early when the faces that it has left for the splitter cannot wait longer.
-    begin_code draw_cells, hot.30
+    begin_code draw_cells, hot.40
     move tmp, $31
     jal enter_loops
     sw $5, VISIBLE_END(pad)
@@ -44,11 +44,7 @@
     bnez tmp, .Lbone
     addiu face, face, 8
 .Lproject:
-    lw w0, SIGHTING(pad)
-    lw w1, PROJECT_LOOPS(pad)
-    andi w0, w0, FOGGED
-    addu w1, w1, w0
-    lw w1, 0(w1)
+    lw w1, PROJECT_LOOP(pad)
     srl place_end, group, GROUP_POSITIONS
     andi place_end, place_end, 0xFF
     jalr w1
@@ -81,7 +77,6 @@
     lw vc, REACH_FACTOR(pad)
     lw w2, 8(face)
     lw w1, 4(face)
-    sw face, BATCH(pad)
     andi tmp, w2, 0xFFFF
     sll w3, tmp, 3
     sll tmp, tmp, 6
@@ -189,16 +184,7 @@
     load_controls 0, 8, SETUP_ROTATION, w0
     beq w1, w3, 2f
     sw w3, LOADED_STATE(pad)
-    move w1, pad
-    addiu w2, w3, MESH_STATE_BYTES
-1:  lw va, 0(w3)
-    lw vb, 4(w3)
-    addiu w3, w3, 8
-    addiu w1, w1, 8
-    sw va, MESH_STATE - 8(w1)
-    bne w3, w2, 1b
-    sw vb, MESH_STATE - 4(w1)
-    lw shift, DEPTH_SHIFT(pad)
+    load_mesh_state
     lw flip, FLIP(pad)
 2:  lw w1, SHADE_LOOPS(pad)
     lw w2, LIGHT_COLORS(pad)

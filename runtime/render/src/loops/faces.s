@@ -1,6 +1,20 @@
 # The face loop: it leaves out what is turned away or out of view, lists what needs splitting, and
 # finds the slot of the rest. Their material's code writes the packet, and returns to $31.
 
+.macro each_corner operation, array
+    \operation w0, \array(va)
+    \operation w1, \array(vb)
+    \operation w2, \array(vc)
+    \operation w3, \array(vd)
+.endm
+
+# Branches if either half of `value` is negative.
+.macro branch_if_either value, target
+    sll tmp, \value, 16
+    or tmp, tmp, \value
+    bltz tmp, \target
+.endm
+
 # Branches if the corners' screen positions, in `w0` to `w3`, are all beyond one side of a rectangle.
 .macro branch_if_outside bounds, target
     lw head, \bounds(pad)
@@ -16,16 +30,7 @@
     and head, head, tmp
     .endr
     or shade, shade, head
-    sll tmp, shade, 16
-    or tmp, tmp, shade
-    bltz tmp, \target
-.endm
-
-.macro each_corner operation, array
-    \operation w0, \array(va)
-    \operation w1, \array(vb)
-    \operation w2, \array(vc)
-    \operation w3, \array(vd)
+    branch_if_either shade, \target
 .endm
 
 # Leaves in `from` the pixels along X plus those along Y between two screen positions.
@@ -39,7 +44,7 @@
     addu \from, \from, \to
 .endm
 
-    begin_code draw_faces, hot.31
+    begin_code draw_faces, hot.20
 .Lnext:
     beq face, last, .Lbatch_done
     sra va, next, CORNER_A - 2
@@ -54,7 +59,7 @@
     move word, next
     addu face, face, stride
     .word NCLIP
-    lhu w0, DEPTH(va)
+    lw w0, DEPTH(va)
     lw head, SURE_AREA(pad)
     lw next, 0(face)
     srl vd, word, CORNER_D - 2
@@ -66,24 +71,20 @@
     xor area, area, flip
     slt tmp, area, head
     bnez tmp, .Lnext
-    lw w1, SCREEN(va)
-    beqz reach, .Lturn
-    lw w2, WINDOW(pad)
-    lw w3, WINDOW + 4(pad)
-    subu w2, w1, w2
-    subu w3, w3, w1
-    or w2, w2, w3
-    sll w3, w2, 16
-    or w2, w2, w3
-    bltz w2, .Lcrossing
-
-.Lturn:
-    lhu w0, DEPTH(va)
+    lw w3, SCREEN(va)
     blez area, .Ldoubtful
-.Lfront:
-    lhu w1, DEPTH(vb)
-    lhu w2, DEPTH(vc)
-    lhu w3, DEPTH(vd)
+    lw w2, WINDOW(pad)
+    beqz reach, .Lfront
+    subu slot, w3, w2
+    lw head, WINDOW + 4(pad)
+    branch_if_either slot, .Lbefore_window
+    subu w3, head, w3
+    branch_if_either w3, .Lpast_window
+
+.Lfront:  # `w0` is the first corner's depth. Writers get all four.
+    lw w1, DEPTH(vb)
+    lw w2, DEPTH(vc)
+    lw w3, DEPTH(vd)
     lw head, BIAS(pad)
     lw shade, -4(face)
     sll tmp, word, 31 - BACKING_BIT
@@ -93,95 +94,123 @@
     addu slot, slot, w3
 .Lkeyed:
     srlv slot, slot, shift
-    lw w0, NEAR_SLOTS(pad)
     addu slot, slot, head
     sra tmp, shade, 24
+    lw head, NEAR_SLOTS(pad)
     addu slot, slot, tmp
-    sltu tmp, slot, w0
+    sltu tmp, slot, head
     beqz tmp, .Lfar
-    lw w2, PACKETS_FULL(pad)
+    lw head, PACKETS_FULL(pad)
 .Lslotted:
     sll slot, slot, 2
-    addu slot, slot, table
-    lw w0, ENTRY(pad)
-    lw head, 0(slot)
-    sltu tmp, packet, w2
+    sltu tmp, packet, head
     beqz tmp, .Lfull
+    addu slot, slot, table
+    lw tmp, ENTRY(pad)
+    lw head, 0(slot)
+    jr tmp
     # From here on `word` is zero for a face that is to have one colour.
     srlv word, area, word
-    jr w0
-    nop
 
 .Lbacking:
     sltu tmp, w0, w1
     beqz tmp, 1f
-    sltu tmp, w2, w3
-    move w0, w1
-1:  beqz tmp, 2f
-    sltu tmp, w0, w2
-    move w2, w3
-    sltu tmp, w0, w2
+    move slot, w0
+    move slot, w1
+1:  sltu tmp, slot, w2
+    beqz tmp, 2f
+    sltu tmp, slot, w3
+    move slot, w2
+    sltu tmp, slot, w3
 2:  beqz tmp, .Lkeyed
-    sll slot, w0, 2
+    sll slot, slot, 2
     b .Lkeyed
-    sll slot, w2, 2
+    sll slot, w3, 2
 
 .Lfar:  # Or before the first slot.
-    lw w0, LAST_SLOT(pad)
     bltz slot, 1f
     srl slot, slot, FAR_SHIFT
+    lw tmp, LAST_SLOT(pad)
     addiu slot, slot, FAR_BASE
-    sltu tmp, slot, w0
+    sltu tmp, slot, tmp
     bnez tmp, .Lslotted
     nop
+    lw slot, LAST_SLOT(pad)
     b .Lslotted
-    move slot, w0
+    nop
 1:  b .Lslotted
     move slot, $0
 
+.Lturn:  # For a face whose window has been seen to.
+    lw w0, DEPTH(va)
+    bgtz area, .Lfront
+    nop
 .Ldoubtful:  # A quad's second triangle may show when its first does not.
+    bne vc, vd, 1f
     subu area, area, flip
     bgtz area, .Lfront
     nop
-    beq vc, vd, .Lskip
+.Lskip:  # With no packet.
+    jr $31
+    move va, $0
+1:  bgtz area, .Lfront
+    nop
     lwc2 $12, SCREEN(vd)
     move va, vb
-    nop
+    lw w0, DEPTH(vb)
     .word NCLIP
-    lhu w0, DEPTH(va)
     mfc2 area, $24
     lwc2 $12, SCREEN(va)
     xor area, area, flip
     subu area, flip, area
     bgtz area, .Lfront
     nop
-.Lskip:  # With no packet.
-    nop
     jr $31
     move va, $0
+    end_code draw_faces
 
-.Lcrossing:
-    each_corner lw, SCREEN
-    branch_if_outside WINDOW, .Lnext
+    begin_code check_faces, hot.39
+.Lbefore_window:  # `slot` is the first corner, from the window's least in `w2`.
+    lw w1, SCREEN(vb)
+    lw w3, SCREEN(vc)
+    lw shade, SCREEN(vd)
+    .irp corner, w1, w3, shade
+    subu \corner, \corner, w2
+    and slot, slot, \corner
+    .endr
+    branch_if_either slot, .Lnext
     nop
-    b .Lturn
+    j .Lfront
+    nop
+
+.Lpast_window:  # `w3` is the window's most in `head`, from the first corner.
+    lw w2, SCREEN(vc)
+    lw w1, SCREEN(vb)
+    lw shade, SCREEN(vd)
+    .irp corner, w1, w2, shade
+    subu \corner, head, \corner
+    and w3, w3, \corner
+    .endr
+    branch_if_either w3, .Lnext
+    nop
+    j .Lfront
     nop
 
 .Lnear:  # `w0` is the first corner's depth.
-    lhu w1, DEPTH(vb)
-    lhu w2, DEPTH(vc)
-    lhu w3, DEPTH(vd)
+    lw w1, DEPTH(vb)
+    lw w2, DEPTH(vc)
     lw head, SAFE_DEPTH(pad)
-    or slot, w0, w1
+    lw w3, DEPTH(vd)
     subu shade, w0, head
     .irp corner, w1, w2, w3
     subu tmp, \corner, head
     or shade, shade, tmp
     .endr
     bgez shade, 1f
-    or slot, slot, w2
+    or slot, w0, w1
     # The GTE pulls a point this near towards the centre. What is off the screen is then still off
     # it, but a narrower window may lie between the true point and that one.
+    or slot, slot, w2
     or slot, slot, w3
     beqz slot, .Lnext
     each_corner lw, SCREEN
@@ -203,7 +232,7 @@
     sltiu tmp, shade, SMALLEST_PIXELS
     bnez tmp, .Lturn
     # The splitter's tests, in brief. `w0` becomes the depth that the two diagonals span.
-    each_corner lhu, DEPTH
+    each_corner lw, DEPTH
     lw head, WARP(pad)
     addu slot, w0, w1
     addu slot, slot, w2
@@ -237,14 +266,19 @@
 
 .Ldefer:  # The next cell overwrites the colours, so they go with it.
     lw slot, DEFERRED(pad)
-    lw w1, BATCH(pad)
+    lw w0, SIGHTING(pad)
+    lw w1, MATERIAL(pad)
     lw w2, BODY(pad)
-    lw w3, SETUP(pad)
+    lw w3, BIAS(pad)
+    lbu head, BATCH_FLAGS(pad)
     lw shade, -4(face)
     sw face, DEFERRED_FACE(slot)
-    sw w1, DEFERRED_BATCH(slot)
+    sw word, DEFERRED_CORNERS(slot)
+    sw w0, DEFERRED_SIGHTING(slot)
+    sw w1, DEFERRED_MATERIAL(slot)
     sw w2, DEFERRED_BODY(slot)
-    sw w3, DEFERRED_SETUP(slot)
+    sh w3, DEFERRED_BIAS(slot)
+    sh head, DEFERRED_FLAGS(slot)
     addiu w3, slot, DEFERRED_BYTES
     sw w3, DEFERRED(pad)
     sll shade, shade, 2
@@ -256,9 +290,11 @@
     addiu slot, slot, 4
     bne slot, w3, 1b
     sw w0, DEFERRED_COLORS - 4(slot)
-    b .Lnext
+    jr $31
     nop
+    end_code check_faces
 
+    begin_code drop_faces, hot.90
 .Lfull:  # Counts this face and the rest of its batch.
     lw w0, DROPPED(pad)
 1:  xor vc, vc, vd
@@ -274,4 +310,4 @@
     andi vc, vc, 0x3F
     b 1b
     andi vd, vd, 0x3F
-    end_code draw_faces
+    end_code drop_faces

@@ -1,49 +1,129 @@
-# The writers for faces in fog. Each works out the faded colours, and goes on in `packets.s`.
+# The writers for faces in fog. They look each depth up in the fog's table, whose entries have the
+# fog's strength in their top byte and the haze's colour below it.
 #
 # The GPU can only multiply a texture, so in fog that is not black the texture fades to black and a
 # second face, the haze, adds the fog's colour.
 
-.set is_small, $2
-.set writer, $24
+# Turns a depth, once it is shifted left by `bits`, into the address of its entry.
+.macro fog_address depth, bits, fog_shift, fog_table
+    sll \depth, \depth, \bits
+    srlv \depth, \depth, \fog_shift
+    sltiu tmp, \depth, FOG_TABLE_BYTES
+    addiu tmp, tmp, -1
+    or \depth, \depth, tmp
+    andi \depth, \depth, FOG_TABLE_BYTES - 4
+    addu \depth, \depth, \fog_table
+.endm
 
-# Leaves each corner's fog in `w0` to `w3`. Skips a face that the fog hides, and goes to `clear`
-# with one that it does not touch.
-.macro read_fog clear
-    each_corner lhu, FOG
+# Goes to `large` with a face that needs a colour for each corner, and to `clear` with one that the
+# fog does not touch, and skips one that it hides. Otherwise leaves in `w3` the entry of the middle
+# of the edge that a quad's triangles share, and in `w1` and `w2` the addresses of its colours.
+.macro middle_fog large, clear
+    sltiu tmp, area, FLAT_AREA_IN_FOG
+    beqz tmp, \large
+    lw area, FOG_SHIFT(pad)
+    lw w0, FOG_TABLE(pad)
+    addu w3, w1, w2
+    fog_address w3, FOG_DEPTH_BITS-1, area, w0
+    lw w0, HIDING_FOG(pad)
+    lw w3, 0(w3)
+    shade_address w1, 1
+    shade_address w2, 2
+    beqz w3, \clear
+    sltu tmp, w0, w3
+    bnez tmp, .Lskip
+    nop
+.endm
+
+# The same for a large face: turns the four depths into entries. `area` holds the shift.
+.macro corner_fog clear
+    sw word, FLATNESS(pad)
+    lw word, FOG_TABLE(pad)
+    .irp corner, w0, w1, w2, w3
+    fog_address \corner, FOG_DEPTH_BITS, area, word
+    lw \corner, 0(\corner)
+    .endr
+    lw word, FLATNESS(pad)
     or tmp, w0, w1
     or tmp, tmp, w2
     or tmp, tmp, w3
     beqz tmp, \clear
     and tmp, w0, w1
-    lw word, HIDING_FOG(pad)
+    lw area, HIDING_FOG(pad)
     and tmp, tmp, w2
     and tmp, tmp, w3
-    beq tmp, word, .Lskip
-    sltiu is_small, area, FLAT_AREA_IN_FOG
+    sltu tmp, area, tmp
+    bnez tmp, .Lskip
+    nop
 .endm
 
-# The fog at the middle of the edge that a quad's triangles share, in `w3`.
-.macro middle_fog
-    addu w3, w1, w2
-    srl w3, w3, 1
+# Starts the GTE on the colour of a small face, whose packet has `step` bytes for each corner.
+.macro fade_middle step
+    lw w1, 0(w1)
+    store_screen 8, \step
+    srl w3, w3, 20
+    mtc2 w3, $8
+    lw w2, 0(w2)
+    li tmp, 0xFEFEFE
+    and w1, w1, tmp
+    sw packet, 0(slot)
+    and w2, w2, tmp
+    addu w0, w1, w2
+    srl w0, w0, 1
+    mtc2 w0, $6
+    lw area, SCREEN(vd)
+    nop
+    .word DPCS
+    sw area, 8 + 3 * \step(packet)
 .endm
 
-# Replaces `fog` with the colour in `area`, faded. Leaves there the colour of the corner `after`.
+# Starts the GTE on the colour in `area`, and fetches that of the corner `after` in its place.
 .macro fade_corner fog, after
-    mtc2 area, $6
+    srl \fog, \fog, 20
     mtc2 \fog, $8
+    mtc2 area, $6
     srl tmp, shade, 6 * \after - 2
     andi tmp, tmp, 0xFC
     .word DPCS
     addu tmp, tmp, shades
     lw area, 0(tmp)
-    mfc2 \fog, $22
 .endm
 
-# Turns fog into the address of the haze's colour. `tmp` holds the first's.
-.macro haze_address register, fog
-    srl \register, \fog, 2
-    addu \register, \register, tmp
+.macro fade_corners step, textured
+    shade_address area, 0
+    lw word, SCREEN(vd)
+    lw area, 0(area)
+    store_screen 8, \step
+    sw word, 8 + 3 * \step(packet)
+    fade_corner w0, 1
+    .if \textured
+    lw w0, UV_PALETTE(face)
+    .endif
+    swc2 $22, 4(packet)
+    fade_corner w1, 2
+    .if \textured
+    sw w0, 12(packet)
+    lw w0, UV_PAGE(face)
+    .endif
+    swc2 $22, 4 + \step(packet)
+    fade_corner w2, 3
+    .if \textured
+    sw w0, 24(packet)
+    lw w0, UV_REST(face)
+    .endif
+    swc2 $22, 4 + 2 * \step(packet)
+    srl w3, w3, 20
+    mtc2 w3, $8
+    mtc2 area, $6
+    sw packet, 0(slot)
+    nop
+    .word DPCS
+    .if \textured
+    sw w0, 36(packet)
+    srl w0, w0, 16
+    sw w0, 48(packet)
+    .endif
+    swc2 $22, 4 + 3 * \step(packet)
 .endm
 
 # As `finish_packet`, but the face's own packet is still to come.
@@ -59,102 +139,81 @@
     move head, packet
     srl tmp, tmp, 22
     addiu packet, packet, 4
-    addu packet, packet, tmp
 .endm
 
-    begin_code write_plain_in_fog, hot.34
-    read_fog write_plain
-    bnez is_small, 1f
-    lui writer, %hi(.Lplain_smooth)
-    j .Lfade_corners
-    addiu writer, writer, %lo(.Lplain_smooth)
-1:  lui writer, %hi(.Lplain_flat)
-    middle_fog
-    j .Lfade_middle
-    addiu writer, writer, %lo(.Lplain_flat)
+    begin_code write_plain_in_fog, hot.52
+    middle_fog 1f, write_plain
+    fade_middle 4
+    swc2 $22, 4(packet)
+    finish_packet POLYGON, 16, 4
+1:  corner_fog write_plain
+    fade_corners 8, 0
+    finish_packet POLYGON|GOURAUD, 24, 8
     end_code write_plain_in_fog
 
-    begin_code write_textured_in_fog, hot.34
-    read_fog write_textured
-    beqz is_small, .Lfade_textured_corners
+    begin_code write_textured_in_fog, hot.70
+    middle_fog 1f, write_textured
+    j write_faded_flat
     nop
-    middle_fog
-.Lfade_textured_middle:
-    lui writer, %hi(.Ltextured_flat)
-    addiu writer, writer, %lo(.Ltextured_flat)
-.Lfade_middle:
-    mtc2 w3, $8
-    middle_color
-    mtc2 w0, $6
-    nop
-    nop
-    .word DPCS
-    mfc2 w0, $22
-    jr writer
-    nop
-
-.Lfade_textured_corners:
-    lui writer, %hi(.Ltextured_smooth)
-    addiu writer, writer, %lo(.Ltextured_smooth)
-.Lfade_corners:
-    shade_address area, 0
-    lw area, 0(area)
-    nop
-    fade_corner w0, 1
-    fade_corner w1, 2
-    fade_corner w2, 3
-    beq vc, vd, 1f
-    mtc2 area, $6
-    mtc2 w3, $8
-    nop
-    nop
-    .word DPCS
-    mfc2 w3, $22
-1:  jr writer
+1:  corner_fog write_textured
+    j write_faded_smooth
     nop
     end_code write_textured_in_fog
 
-    begin_code write_hazed, hot.35
-    read_fog write_textured
+# Each of these two goes on into the code after it.
+    begin_code write_hazed, hot.30
+    middle_fog write_hazed_smooth, write_textured
     unfold
-    lw tmp, HAZE(pad)
-    bnez is_small, 1f
+    lw word, SCREEN(vd)
+    store_screen 8, 4
+    sw word, 20(packet)
+    sw w3, 4(packet)
+    finish_haze POLYGON|BLENDED, 16, 4
+    addu packet, packet, tmp
+    end_code write_hazed
+
+    begin_code write_faded_flat, hot.30
+    fade_middle 8
+    lw shade, UV_REST(face)
+    lw w0, UV_PALETTE(face)
+    sw shade, 28(packet)
+    lw word, UV_PAGE(face)
+    srl shade, shade, 16
+    sw shade, 36(packet)
+    sw w0, 12(packet)
+    swc2 $22, 4(packet)
+    sw word, 20(packet)
+    finish_packet POLYGON|TEXTURE, 28, 8
+    end_code write_faded_flat
+
+    begin_code write_hazed_smooth, hot.31
+    corner_fog write_textured
+    unfold
     lw word, SCREEN(vd)
     store_screen 8, 8
     sw word, 32(packet)
-    .set index, 0
-    .irp fog, w0, w1, w2, w3
-    haze_address word, \fog
-    lw area, 0(word)
-    nop
-    sw area, 4 + 8 * index(packet)
-    .set index, index + 1
-    .endr
-    finish_haze POLYGON|GOURAUD|BLENDED, 24, 8
-    j .Lfade_textured_corners
-    nop
-
-1:  middle_fog
-    andi w3, w3, FULL_FOG
-    haze_address w0, w3
-    lw w0, 0(w0)
-    store_screen 8, 4
-    sw word, 20(packet)
     sw w0, 4(packet)
-    finish_haze POLYGON|BLENDED, 16, 4
-    j .Lfade_textured_middle
-    nop
-    end_code write_hazed
+    sw w1, 12(packet)
+    sw w2, 20(packet)
+    sw w3, 28(packet)
+    finish_haze POLYGON|GOURAUD|BLENDED, 24, 8
+    addu packet, packet, tmp
+    end_code write_hazed_smooth
+
+    begin_code write_faded_smooth, hot.31
+    fade_corners 12, 1
+    finish_packet POLYGON|GOURAUD|TEXTURE, 36, 12
+    end_code write_faded_smooth
 
 # The haze has the texture's holes: it is the same face, in the material's silhouette.
-    begin_code write_shaped_haze, hot.01
-    read_fog write_textured
+    begin_code write_shaped_haze, hot.71
+    lw area, FOG_SHIFT(pad)
+    corner_fog write_textured
     unfold
     addiu $sp, $sp, -32
-    sw $31, 16($sp)
-    sw face, 20($sp)
-    sw va, 24($sp)
-    sw shade, 28($sp)
+    sw $31, 12($sp)
+    sw face, 16($sp)
+    sw shade, 20($sp)
     lw tmp, MATERIAL(pad)
     lhu area, UV_PALETTE(face)
     lw word, SILHOUETTE(tmp)
@@ -167,27 +226,20 @@
     or word, word, tmp
     lui tmp, BLEND_MASK ^ BLEND_ADD
     xor word, word, tmp
-    lw tmp, HAZE(pad)
     sw word, 16 + UV_PAGE($sp)
-    .irp fog, w0, w1, w2, w3
-    haze_address \fog, \fog
-    lw \fog, 0(\fog)
-    .endr
     jal .Ltextured_smooth
     addiu face, $sp, 16
     ori tmp, tmp, BLENDED
     sb tmp, 7(va)
     move head, va
-    lw va, 24($sp)
-    lw $31, 16($sp)
-    lw face, 20($sp)
-    lw shade, 28($sp)
+    lw $31, 12($sp)
+    lw face, 16($sp)
+    lw shade, 20($sp)
     addiu $sp, $sp, 32
     # The face counts once.
     xor tmp, vc, vd
     sltu tmp, $0, tmp
     subu drawn, drawn, tmp
-    each_corner lhu, FOG
-    j .Lfade_textured_corners
+    j write_faded_smooth
     addiu drawn, drawn, -1
     end_code write_shaped_haze

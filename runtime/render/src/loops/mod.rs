@@ -13,10 +13,10 @@ use greybox_pack::skeleton::{BoneMatrices, Joint};
 
 use crate::material::{BLEND_ADD, BLEND_MASK};
 use crate::near::corners::{self, Corner, FINE_BITS, code};
-use crate::near::split::{self, Splitting};
-use crate::order;
+use crate::near::split;
+use crate::{fog, near, order};
 use crate::queue::{Deferred, LightColors, PATIENT_FACES, Setup, Sighting, Visible};
-use crate::scratch::{FULL_FOG, MeshState, Scratch};
+use crate::scratch::{MeshState, Scratch};
 use crate::screen::Bounds;
 
 /// The most that one face writes: two textured quads, and a node before them and after.
@@ -37,7 +37,7 @@ pub const SORTING_SHARE_BITS: u32 = 3;
 
 /// Assembles files beside this one, with these constants.
 macro_rules! assemble {
-    ([$($file:literal),*], $function:ident = sym $path:path; $($name:ident = $value:expr,)*) => {
+    ([$($file:literal),*], $($function:ident = sym $path:path),*; $($name:ident = $value:expr,)*) => {
         core::arch::global_asm!(
             $(concat!(".set ", stringify!($name), ", {}"),)*
             ".set push",
@@ -47,7 +47,7 @@ macro_rules! assemble {
             ".set pop",
             ".text",
             $(const $value,)*
-            $function = sym $path,
+            $($function = sym $path,)*
         );
     };
 }
@@ -56,8 +56,9 @@ macro_rules! assemble {
 const _: () = assert!(size_of::<Material>() == 72 && offset_of!(Object, flags) == 0);
 
 assemble! {
-    ["registers.s", "vertices.s", "cells.s", "faces.s", "packets.s", "fog.s", "split.s", "bones.s"],
-    rare_piece = sym split::rare_piece;
+    ["registers.s", "vertices.s", "cells.s", "faces.s", "packets.s", "fog.s", "split.s", "deferred.s", "bones.s"],
+    rare_piece = sym split::rare_piece,
+    faces_eye = sym near::faces_eye;
 
     RTPS = command::RTPS,
     RTPT = command::RTPT,
@@ -66,10 +67,10 @@ assemble! {
     NCCT = command::NCCT,
     DPCS = command::DPCS,
     DCPL = command::DCPL,
-    GPF = command::GPF,
     INTPL = command::INTPL,
     ROTATE = command::ROTATE,
     AIM_AT_LIGHTS = command::AIM_AT_LIGHTS,
+    SECOND_EXACTLY_BY_DIRECTIONS = command::SECOND_EXACTLY_BY_DIRECTIONS,
     TRANSFORM_RESULT = command::TRANSFORM_RESULT,
 
     REACH_BITS = REACH_BITS,
@@ -78,7 +79,8 @@ assemble! {
     SAFE_PIXELS = SAFE_PIXELS,
     SMALLEST_PIXELS = SMALLEST_PIXELS,
     SORTING_SHARE_BITS = SORTING_SHARE_BITS,
-    FULL_FOG = FULL_FOG,
+    FOG_TABLE_BYTES = size_of::<fog::Table>(),
+    FOG_DEPTH_BITS = fog::DEPTH_BITS,
     BLEND_MASK = BLEND_MASK,
     BLEND_ADD = BLEND_ADD,
     FAR_SHIFT = order::FAR_SHIFT,
@@ -126,14 +128,16 @@ assemble! {
     DEFERRED_BYTES = size_of::<Deferred>(),
     DEFERRED_ROOM = PATIENT_FACES * size_of::<Deferred>(),
     DEFERRED_FACE = offset_of!(Deferred, face_end),
-    DEFERRED_BATCH = offset_of!(Deferred, batch),
+    DEFERRED_CORNERS = offset_of!(Deferred, corners),
     DEFERRED_BODY = offset_of!(Deferred, body),
-    DEFERRED_SETUP = offset_of!(Deferred, setup),
+    DEFERRED_SIGHTING = offset_of!(Deferred, sighting),
+    DEFERRED_MATERIAL = offset_of!(Deferred, material),
+    DEFERRED_BIAS = offset_of!(Deferred, bias),
+    DEFERRED_FLAGS = offset_of!(Deferred, flags),
     DEFERRED_COLORS = offset_of!(Deferred, colors),
 
     SCREEN = offset_of!(Scratch, vertices.screen),
     DEPTH = offset_of!(Scratch, vertices.depth),
-    FOG = offset_of!(Scratch, vertices.depth) + 2,
     COLORS = offset_of!(Scratch, vertices.colors),
 
     PACKETS = offset_of!(Scratch, view.packets),
@@ -151,7 +155,8 @@ assemble! {
     SETUPS = offset_of!(Scratch, view.setups),
     MATERIALS = offset_of!(Scratch, view.materials),
     OBJECTS = offset_of!(Scratch, view.objects),
-    HAZE = offset_of!(Scratch, view.haze),
+    FOG_TABLE = offset_of!(Scratch, view.fog_table),
+    SPLITTER_WARP = offset_of!(Scratch, view.splitter_warp),
     FIRST_DEFERRED = offset_of!(Scratch, view.first_deferred),
     DEFERRED = offset_of!(Scratch, view.deferred),
 
@@ -159,17 +164,16 @@ assemble! {
     MESH_STATE_BYTES = size_of::<MeshState>(),
     OFFSET_XY = offset_of!(Scratch, mesh.offset_xy),
     OFFSET_Z = offset_of!(Scratch, mesh.offset_z),
-    DEPTH_SHIFT = offset_of!(Scratch, mesh.depth_shift),
+    DEPTH_SHIFT = offset_of!(Scratch, mesh.depths.shift),
     FLIP = offset_of!(Scratch, mesh.flip),
     WINDOW = offset_of!(Scratch, mesh.window),
-    SAFE_DEPTH = offset_of!(Scratch, mesh.safe_depth),
-    FINE_NEAR = offset_of!(Scratch, mesh.fine_near),
+    SAFE_DEPTH = offset_of!(Scratch, mesh.depths.safe),
+    FINE_NEAR = offset_of!(Scratch, mesh.depths.fine_near),
     REACH_FACTOR = offset_of!(Scratch, mesh.reach_factor),
-    SORTING_SPAN = offset_of!(Scratch, mesh.sorting_span),
-    FOG_START = offset_of!(Scratch, mesh.fog_start),
-    FOG_SLOPE = offset_of!(Scratch, mesh.fog_slope),
+    SORTING_SPAN = offset_of!(Scratch, mesh.depths.sorting_span),
+    FOG_SHIFT = offset_of!(Scratch, mesh.depths.fog_shift),
     HIDING_FOG = offset_of!(Scratch, mesh.hiding_fog),
-    PROJECT_LOOPS = offset_of!(Scratch, mesh.project_loops),
+    PROJECT_LOOP = offset_of!(Scratch, mesh.project_loop),
     SHADE_LOOPS = offset_of!(Scratch, mesh.shade_loops),
     SHADES = offset_of!(Scratch, mesh.shades),
     SHADE_BITS = offset_of!(Scratch, mesh.shade_bits),
@@ -185,7 +189,8 @@ assemble! {
     LOADED_LIGHT_COLORS = offset_of!(Scratch, loops.light_colors),
     BODY = offset_of!(Scratch, loops.body),
     CELL_HEAD = offset_of!(Scratch, loops.cell_head),
-    BATCH = offset_of!(Scratch, loops.batch),
+    SPLITTING = offset_of!(Scratch, loops.splitting),
+    FLATNESS = offset_of!(Scratch, loops.flatness),
     BATCH_FLAGS = offset_of!(Scratch, loops.batch_flags),
     BIAS = offset_of!(Scratch, loops.bias),
     MATERIAL = offset_of!(Scratch, loops.material),
@@ -213,11 +218,11 @@ assemble! {
     X = corners::X,
     Y = corners::Y,
     Z = corners::Z,
-    SPLIT_FACE_END = split::TEXELS + 16,
-    SPLIT_CORNERS = split::SPLITTING + offset_of!(Splitting, corners) as u32,
-    SPLIT_BIAS = split::SPLITTING + offset_of!(Splitting, bias) as u32,
-    SPLIT_WARP = split::SPLITTING + offset_of!(Splitting, warp) as u32,
-    SPLIT_SORTING_SPAN = split::SPLITTING + offset_of!(Splitting, sorting_span) as u32,
+    SPLIT_FACE_END = split::FACE_END,
+    SPLIT_CORNERS = split::CORNERS,
+    SPLIT_BIAS = split::BIAS,
+    SPLIT_WARP = split::WARP,
+    SPLIT_SORTING_SPAN = split::SORTING_SPAN,
     SPLIT_FREE = split::FREE,
     SPLIT_BOUNDS = split::BOUNDS,
     SPLIT_OVERLAP_SHOWS = split::OVERLAP_SHOWS,
@@ -245,12 +250,14 @@ unsafe extern "C" {
         first: *mut BoneMatrices,
         end: *mut BoneMatrices,
     );
+    /// Draws the listed faces, of which there must be one at least. It ignores its first two.
+    pub fn split_deferred(_: u32, _: u32, _: &mut Scratch);
     pub(crate) fn split_piece(corners: u32, uv01: u32, _: &mut Scratch, uv23: u32);
     pub(crate) fn settle_corner(from: Corner, to: Corner, _: &mut Scratch, new: Corner);
 
-    /// For [`MeshState::project_loops`] and [`MeshState::shade_loops`].
-    pub safe static PROJECT: Routine;
-    pub safe static PROJECT_SHIFTED: Routine;
+    /// For [`MeshState::project_loop`] and [`MeshState::shade_loops`].
+    pub safe static project: Routine;
+    pub safe static project_shifted: Routine;
     pub safe static LIGHT: Routine;
     pub safe static LIGHT_WITH_GLOW: Routine;
     pub safe static TINT: Routine;

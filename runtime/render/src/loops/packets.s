@@ -76,7 +76,7 @@
     lw w3, 0(w3)
 .endm
 
-    begin_code write_textured, hot.32
+    begin_code write_textured, hot.21
     beqz word, 1f
     shade_address w1, 1
     corner_colors
@@ -100,7 +100,6 @@
     finish_packet POLYGON|GOURAUD|TEXTURE, 36, 12
 
 1:  middle_color
-.Ltextured_flat:
     lw area, SCREEN(vd)
     lw tmp, UV_PALETTE(face)
     store_screen 8, 8
@@ -117,11 +116,10 @@
     finish_packet POLYGON|TEXTURE, 28, 8
     end_code write_textured
 
-    begin_code write_plain, hot.33
+    begin_code write_plain, hot.51
     beqz word, 1f
     shade_address w1, 1
     corner_colors
-.Lplain_smooth:
     store_screen 8, 8
     sw w0, 4(packet)
     sw w1, 12(packet)
@@ -133,7 +131,6 @@
     finish_packet POLYGON|GOURAUD, 24, 8
 
 1:  middle_color
-.Lplain_flat:
     lw area, SCREEN(vd)
     store_screen 8, 4
     sw w0, 4(packet)
@@ -161,40 +158,33 @@
 
 # For a material that is translucent or has a texture window. Its own writer makes the packet, and
 # the commands that it needs before and after go in nodes of their own.
-    begin_code write_with_effect, hot.36
-    lw w3, MATERIAL(pad)
+    begin_code write_with_effect, hot.43
     sw $31, EFFECT_RETURN(pad)
-    lw w0, SUFFIX(w3)
+    lw $31, MATERIAL(pad)
     sw face, EFFECT_FACE(pad)
     sw packet, EFFECT_PACKET(pad)
-    lw w1, TRANSLUCENT(w3)
-    beqz w0, 1f
+    lw tmp, SUFFIX($31)
+    sw area, EFFECT_BLEND(pad)
+    beqz tmp, 1f
+    sw tmp, 4(packet)
     lui tmp, 1 << 8
     addu head, head, tmp
     sw head, 0(packet)
-    sw w0, 4(packet)
     move head, packet
     addiu packet, packet, 8
-1:  lw w2, UV_OFFSET(w3)
-    beqz w1, 2f
-    sw w1, EFFECT_BLEND(pad)
-    unfold
-2:  lw w3, MATERIAL_IN_FOG(pad)
-    beqz w2, 3f
-    andi w1, w2, 0xFFFF
-    lw w0, UV_REST(face)
-    lw tmp, UV_PAGE(face)
-    addu w0, w0, w2
-    lw w2, UV_PALETTE(face)
-    addu tmp, tmp, w1
-    addu w2, w2, w1
-    addiu face, pad, EFFECT_TEXELS - UV_PALETTE
-    sw w0, UV_REST(face)
-    sw tmp, UV_PAGE(face)
-    sw w2, UV_PALETTE(face)
-3:  lw w3, WRITERS(w3)
+1:  lw area, UV_OFFSET($31)
+    lw $31, TRANSLUCENT($31)
+    bnez area, 5f
     nop
-    jalr w3
+2:  lw area, EFFECT_BLEND(pad)
+    beqz $31, 3f
+    sw $31, EFFECT_BLEND(pad)
+    unfold
+3:  lw tmp, MATERIAL_IN_FOG(pad)
+    nop
+    lw tmp, WRITERS(tmp)
+    nop
+    jalr tmp
     nop
     lw w3, MATERIAL(pad)
     lw $31, EFFECT_RETURN(pad)
@@ -214,4 +204,19 @@
 4:  lw packet, EFFECT_PACKET(pad)
     jr $31
     nop
+
+5:  # The writer reads a scrolled copy of the texels. No sum carries out of its byte.
+    lw tmp, UV_REST(face)
+    nop
+    addu tmp, tmp, area
+    sw tmp, EFFECT_TEXELS + UV_REST - UV_PALETTE(pad)
+    lw tmp, UV_PAGE(face)
+    andi area, area, 0xFFFF
+    addu tmp, tmp, area
+    sw tmp, EFFECT_TEXELS + UV_PAGE - UV_PALETTE(pad)
+    lw tmp, UV_PALETTE(face)
+    addiu face, pad, EFFECT_TEXELS - UV_PALETTE
+    addu tmp, tmp, area
+    b 2b
+    sw tmp, UV_PALETTE(face)
     end_code write_with_effect

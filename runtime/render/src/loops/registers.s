@@ -78,6 +78,20 @@
     .endif
 .endm
 
+# Copies the `MeshState` that `w3` points at into the scratchpad.
+.macro load_mesh_state
+    move w1, pad
+    addiu w2, w3, MESH_STATE_BYTES
+8:  lw va, 0(w3)
+    lw vb, 4(w3)
+    addiu w3, w3, 8
+    addiu w1, w1, 8
+    sw va, MESH_STATE - 8(w1)
+    bne w3, w2, 8b
+    sw vb, MESH_STATE - 4(w1)
+    lw shift, DEPTH_SHIFT(pad)
+.endm
+
 # One less than the magnitude of a negative number, which is near enough.
 .macro magnitude value
     sra tmp, \value, 31
@@ -85,7 +99,7 @@
 .endm
 
 # `enter` is called with the return address in `tmp`, and `leave` is jumped to with the result in $2.
-    begin_code enter_loops, hot.40
+    begin_code enter_loops, hot.80
     addiu $sp, $sp, -FRAME_BYTES
     each_saved sw
     sw tmp, 40($sp)
@@ -97,7 +111,7 @@
     addiu mask, pad, 0xFC
     end_code enter_loops
 
-    begin_code leave_loops, hot.41
+    begin_code leave_loops, hot.81
     lw $31, 40($sp)
     sw packet, PACKETS(pad)
     sw drawn, DRAWN(pad)

@@ -10,6 +10,8 @@
 .set new, $30
 
 .equ WAITING_BYTES, 16
+# The fractional bits of the depths that decide on a cut.
+.equ SPAN_BITS, 2
 
 # Rounds up, because a face's last texel is one short of its edge. `word` holds the mask.
 .macro mean_of_bytes mean, first, second
@@ -27,6 +29,14 @@
     addiu new, free, \offset
 .endm
 
+# Beneath the pieces that wait lies one with no free corner, and with where to go on.
+.macro start_pieces then
+    addiu $sp, $sp, -WAITING_BYTES
+    la tmp, \then
+    sw tmp, 0($sp)
+    sw $0, 12($sp)
+.endm
+
 .macro push_corners a, b, c, d
     sb \a, 0($sp)
     sb \b, 1($sp)
@@ -36,7 +46,7 @@
 
 # $4 the corners, $5 and $7 their texture coordinates, $6 the scratchpad, whose SPLIT_FREE says
 # where new corners go.
-    begin_code split_piece, near.1
+    begin_code split_piece, hot.91
     move tmp, $31
     jal enter_loops
     move area, $4
@@ -45,10 +55,12 @@
     addiu shades, pad, COLORS
     move flip, $0
     or free, free, pad
-    addiu $sp, $sp, -WAITING_BYTES
-    # Nothing waits beneath this.
-    sw $0, 12($sp)
+    start_pieces leave_loops
+    j .Lunpack
+    nop
+    end_code split_piece
 
+    begin_code split_pieces, hot.10
 .Lunpack:  # The corners in `area`.
     andi va, area, 0xFF
     or va, va, pad
@@ -86,10 +98,10 @@
     addu slot, slot, w2
     addu slot, slot, w3
     lw head, SPLIT_WARP(pad)
-    srl slot, slot, FINE_BITS - 2
+    srl slot, slot, FINE_BITS - SPAN_BITS
     multu head, slot
     lw w0, SPLIT_SORTING_SPAN(pad)
-    srl area, area, FINE_BITS - 2
+    srl area, area, FINE_BITS - SPAN_BITS
     sll word, area, SORTING_SHARE_BITS
     sltu word, slot, word
     sltu w0, w0, area
@@ -210,9 +222,11 @@
     lw uv23, 8($sp)
     bnez free, .Lunpack
     addiu $sp, $sp, WAITING_BYTES
-    j leave_loops
+    jr area
     nop
+    end_code split_pieces
 
+    begin_code split_unsafe, hot.02
 .Lunsafe:  # Halve its longest edge and the one opposite, unless it needs only clipping.
     andi area, area, UNSAFE
     beqz area, .Lclip
@@ -277,7 +291,7 @@ edge_length:
     addu area, area, w0
     jr $31
     addu area, area, w2
-    end_code split_piece
+    end_code split_unsafe
 
 .set x, $12
 .set y, $13
@@ -285,7 +299,7 @@ edge_length:
 .set code, $3
 
 # Makes the corner `new`, halfway along an edge that runs clockwise round its piece.
-    begin_code add_middle, near.2
+    begin_code add_middle, hot.11
     lw x, X(from)
     lw area, X(to)
     lw y, Y(from)
@@ -319,21 +333,9 @@ edge_length:
 .Lproject_corner:  # `w3` is its depth.
     ctc2 12, 5
     ctc2 13, 6
-    lw w0, FOG_START(pad)
-    lw w1, FOG_SLOPE(pad)
-    .word RTPS
-    subu w0, w3, w0
-    blez w0, 2f
     lbu word, CODE(from)
-    multu w1, w0
-    mflo w0
-    srl w0, w0, 16
-    sltiu tmp, w0, 256
-    bnez tmp, 1f
-    sll w0, w0, 20
-    lui w0, FULL_FOG
-1:  or w3, w3, w0
-2:  lbu shade, CODE(to)
+    lbu shade, CODE(to)
+    .word RTPS
     sw w3, DEPTH(new)
     or word, word, shade
     lw shade, SPLIT_OVERLAP_SHOWS(pad)
@@ -404,7 +406,9 @@ edge_length:
 6:  nop
     jr $31
     nop
+    end_code add_middle
 
+    begin_code project_near_corner, hot.01
 .Ltoo_near:  # It is scaled to a size that the GTE can divide.
     move area, x
     move word, y
@@ -432,11 +436,11 @@ edge_length:
     sra z, z, 16
     b .Lproject_corner
     ctc2 14, 7
-    end_code add_middle
+    end_code project_near_corner
 
 # $4 and $5 the ends of an edge that runs clockwise round its piece, $6 the scratchpad, $7 a corner
 # on it that has its position and colour. Works out the rest of the corner.
-    begin_code settle_corner, near.9
+    begin_code settle_corner, hot.92
     move tmp, $31
     jal enter_loops
     or from, from, pad

@@ -14,8 +14,6 @@
 .set z2, $13
 .set offset_xy, $2
 .set offset_z, $7
-.set fog_start, $30
-.set fog_slope, $5
 
 # With its sign bit flipped X is unsigned, so no carry crosses into Y.
 .macro shift_xy shifted, xy
@@ -41,16 +39,12 @@
     swc2 $19, DEPTH - 4(place)
 .endm
 
-# Leaves `source` after the last triple. The GTE scales and clamps the fog, as a colour.
-.macro project_loop name, section, shifted, fog
+# Leaves `source` after the last triple.
+.macro project_loop name, section, shifted
     begin_code \name, hot.\section
     .if \shifted
     lw offset_xy, OFFSET_XY(pad)
     lw offset_z, OFFSET_Z(pad)
-    .endif
-    .if \fog
-    lw fog_start, FOG_START(pad)
-    lw fog_slope, FOG_SLOPE(pad)
     .endif
     lw z01, 12(source)
     lw xy0, 0(source)
@@ -58,9 +52,6 @@
     lw xy2, 8(source)
     lw z2, 16(source)
     shift_xy \shifted, xy0
-    shift_xy \shifted, xy1
-    mtc2 xy0, $0
-    mtc2 xy1, $2
     b 2f
     srl z1, z01, 16
 
@@ -68,47 +59,15 @@
     lw z01, 12(source)
     lw xy0, 0(source)
     lw xy1, 4(source)
-    .if \fog
-    srl z1, z01, 16
-    shift_xy \shifted, xy0
-    store_projected
-    mfc2 w2, $17
-    mfc2 w3, $18
-    mfc2 shade, $19
-    lw xy2, 8(source)
-    subu w2, w2, fog_start
-    subu w3, w3, fog_start
-    subu shade, shade, fog_start
-    mtc2 w2, $9
-    mtc2 w3, $10
-    mtc2 shade, $11
-    mtc2 fog_slope, $8
-    mtc2 xy0, $0
-    shift_xy \shifted, xy1
-    mtc2 xy1, $2
-    .word GPF
-    mfc2 w2, $22
-    lw z2, 16(source)
-    sll w3, w2, 4
-    andi w3, w3, FULL_FOG
-    sh w3, FOG - 12(place)
-    srl w3, w2, 4
-    andi w3, w3, FULL_FOG
-    sh w3, FOG - 8(place)
-    srl w3, w2, 12
-    andi w3, w3, FULL_FOG
-    sh w3, FOG - 4(place)
-    .else
     shift_xy \shifted, xy0
     lw xy2, 8(source)
     store_projected
     lw z2, 16(source)
     srl z1, z01, 16
-    shift_xy \shifted, xy1
+2:  shift_xy \shifted, xy1
     mtc2 xy0, $0
     mtc2 xy1, $2
-    .endif
-2:  shift_xy \shifted, xy2
+    shift_xy \shifted, xy2
     shift_z \shifted, z01
     shift_z \shifted, z1
     mtc2 z01, $1
@@ -125,10 +84,8 @@
     end_code \name
 .endm
 
-project_loop project_shifted_in_fog, 10, 1, 1
-project_loop project_shifted, 11, 1, 0
-project_loop project_in_fog, 21, 0, 1
-project_loop project, 22, 0, 0
+project_loop project, 41, 0
+project_loop project_shifted, 42, 1
 
 # Each of the rest reads from `shades`, and leaves it after the last that it has used.
 
@@ -149,7 +106,7 @@ project_loop project, 22, 0, 0
 .endm
 
 # Three shades of one colour at a time.
-    begin_code light_threes, hot.20
+    begin_code light_threes, hot.50
     load_three_shades
 1:  mtc2 color_z0, $6
     sra color_z0, color_z0, 19
@@ -173,7 +130,7 @@ project_loop project, 22, 0, 0
     nop
     end_code light_threes
 
-    begin_code light_each, hot.20
+    begin_code light_each, hot.50
     lw color_z0, 4(shades)
     lw normal_xy0, 0(shades)
     sra w2, color_z0, 19
@@ -207,7 +164,7 @@ project_loop project, 22, 0, 0
 
 # As `light_each`, with baked light for each shade that adds to the ambient light. Only a rigid
 # mesh has it, so the group is the whole cell.
-    begin_code light_with_glow, hot.12
+    begin_code light_with_glow, hot.60
     lw tmp, LIGHT_COLORS(pad)
     lw glows, CELL_HEAD(pad)
     lw w0, GLOWS(pad)
@@ -251,7 +208,7 @@ project_loop project, 22, 0, 0
     end_code light_with_glow
 
 # Multiplies baked colours by the factors that stand in place of the ambient light.
-    begin_code tint_each, hot.00
+    begin_code tint_each, hot.61
     lw tmp, LIGHT_COLORS(pad)
     mtc2 $0, $8
     lw w0, AMBIENT(tmp)
@@ -270,7 +227,7 @@ project_loop project, 22, 0, 0
     nop
     end_code tint_each
 
-# Each pair is indexed by a flag: of a cell in fog, and of a group in threes.
+# Each pair is indexed by whether a group is in threes.
 .section .rodata.vertex_loops, "a"
 .balign 4
 .macro loop_pair name, without, with
@@ -278,8 +235,6 @@ project_loop project, 22, 0, 0
 \name:
     .word \without, \with
 .endm
-loop_pair PROJECT, project, project_in_fog
-loop_pair PROJECT_SHIFTED, project_shifted, project_shifted_in_fog
 loop_pair LIGHT, light_each, light_threes
 loop_pair LIGHT_WITH_GLOW, light_with_glow, light_with_glow
 loop_pair TINT, tint_each, tint_each

@@ -38,7 +38,7 @@ pub fn draw(scratch: &mut Scratch, piece: Piece) {
 
 /// Returns its texture coordinates.
 fn add_crossing(scratch: &mut Scratch, new: Corner, edge: [Corner; 2], uvs: [u32; 2]) -> u32 {
-    let ([from, to], near) = (edge.map(|it| scratch.position(it)), scratch.mesh.fine_near);
+    let ([from, to], near) = (edge.map(|it| scratch.position(it)), scratch.mesh.depths.fine_near);
     let (part, whole) = (i64::from(near - from[2]), i64::from(to[2] - from[2]));
     let along = |axis: usize| from[axis] + (i64::from(to[axis] - from[axis]) * part / whole) as i32;
     let share = ((part << SHARE_BITS) / whole) as i32;

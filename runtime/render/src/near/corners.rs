@@ -2,13 +2,10 @@
 //! the loops expect, and keep their place in view space in the second halves.
 
 use core::mem::offset_of;
-use core::ops::Range;
 
 use bytemuck::Pod;
 
-use super::piece::Piece;
-use crate::scratch::{Depth, SLOTS, Scratch, Vertices};
-use crate::screen::Bounds;
+use crate::scratch::{SLOTS, Scratch, Vertices};
 
 /// Where a corner lies. It is the top byte of its colour.
 pub mod code {
@@ -21,8 +18,6 @@ pub mod code {
 
 /// A corner's position has this many more fractional bits than view space.
 pub const FINE_BITS: i32 = 8;
-/// The slots that no corner takes.
-pub const SPARE: Range<usize> = SLOTS / 2 - 4..SLOTS / 2;
 /// Byte offsets of the six half arrays.
 pub const SCREEN: u32 = offset_of!(Vertices, screen) as u32;
 pub const DEPTH: u32 = offset_of!(Vertices, depth) as u32;
@@ -38,7 +33,8 @@ pub const CODE: u32 = COLOR + 3;
 pub struct Corner(pub u32);
 
 impl Corner {
-    pub const END: Self = Self::nth(SPARE.start);
+    /// The four slots from here on are spare.
+    pub const END: Self = Self::nth(SLOTS / 2 - 4);
 
     pub const fn nth(index: usize) -> Self {
         Self(4 * index as u32)
@@ -87,36 +83,11 @@ impl Scratch {
         self.write(CODE, corner, (self.code(corner) & !code::UNSAFE) as u8);
     }
 
-    /// The [`code`] bits that any of the corners has, and that all have.
-    #[inline(always)]
-    pub(super) fn codes(&self, piece: Piece) -> (u32, u32) {
-        let [a, b, c, d] = piece.corners();
-        let [a, b, c, d] = [self.code(a), self.code(b), self.code(c), self.code(d)];
-        (a | b | c | d, a & b & c & d)
-    }
-
     #[inline(always)]
     pub(super) fn set_corner(&mut self, it: Corner, [x, y, z]: [i32; 3], color: u32) {
         self.write(X, it, x);
         self.write(Y, it, y);
         self.write(Z, it, z);
         self.write(COLOR, it, color);
-        let z = (z >> FINE_BITS).max(0);
-        self.write(DEPTH, it, Depth { z: z as u16, fog: self.mesh.fog_at(z) });
-    }
-
-    /// Gives a corner its place on the screen, and its code.
-    #[inline(always)]
-    pub(super) fn show_corner(&mut self, it: Corner, screen: u32, z: i32) {
-        let mut bits = 0;
-        if !self.view.viewport.holds(screen) {
-            bits = self.view.viewport.sides(screen);
-            bits |= if Bounds::SAFE.holds(screen) { 0 } else { code::UNSAFE };
-        }
-        if z < self.mesh.fine_near {
-            bits |= code::BEHIND | if z <= 0 { code::UNSAFE } else { 0 };
-        }
-        self.write(SCREEN, it, screen);
-        self.write(CODE, it, bits as u8);
     }
 }

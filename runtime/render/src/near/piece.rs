@@ -48,12 +48,4 @@ impl Piece {
     pub fn is_quad(self) -> bool {
         (self.corners ^ self.corners << 8) >> 24 != 0
     }
-
-    /// With its front on the other side.
-    #[cold]
-    pub fn reversed(self) -> Self {
-        let (corners, uvs) = (self.corners(), self.uvs());
-        let order = [0, 2, 1, if self.is_quad() { 3 } else { 1 }];
-        Self::new(order.map(|it| corners[it]), order.map(|it| uvs[it]), self.free)
-    }
 }
