@@ -84,7 +84,11 @@ pub fn play(
 }
 
 /// Returns the GPU's list for the frame buffer at `buffer_y`.
-fn draw(Game { renderer, world, .. }: &mut Game, buffer_y: u16, stats: &mut FrameStats) -> *const u32 {
+fn draw(
+    Game { renderer, world, .. }: &mut Game,
+    buffer_y: u16,
+    stats: &mut FrameStats,
+) -> *const u32 {
     renderer.begin_frame(&world.settings, (world.clock >> 16) as u32, buffer_y);
     if let Some(viewpoint) = Viewpoint::find(world.cameras, &mut world.objects) {
         let mut scene = greybox_render::Scene::of(world);

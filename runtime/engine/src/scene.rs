@@ -88,7 +88,11 @@ impl<'a> Scene<'a> {
             world: World {
                 settings,
                 objects: Objects::new(sections.objects),
-                rooms: Rooms { rooms: sections.rooms, doorways: sections.doorways, portals: sections.portals },
+                rooms: Rooms {
+                    rooms: sections.rooms,
+                    doorways: sections.doorways,
+                    portals: sections.portals,
+                },
                 cameras: sections.cameras,
                 spins: sections.spins,
                 fly_cameras: sections.fly_cameras,

@@ -148,9 +148,15 @@ impl Matrix {
     }
 
     #[inline(always)]
-    pub fn columns(&self) -> [[i32; 3]; 3] {
-        let part = |index: usize| i32::from((self.0[index / 2] >> (16 * (index % 2))) as i16);
-        [0, 1, 2].map(|column| [part(column), part(column + 3), part(column + 6)])
+    pub fn column(&self, index: usize) -> [i32; 3] {
+        let parts: &[i16; 10] = bytemuck::cast_ref(self);
+        [0, 3, 6].map(|row| parts[row + index].into())
+    }
+
+    #[inline(always)]
+    pub fn set_column(&mut self, index: usize, column: [i32; 3]) {
+        let parts: &mut [i16; 10] = bytemuck::cast_mut(self);
+        (0..3).for_each(|row| parts[3 * row + index] = column[row] as i16);
     }
 
     #[inline(always)]

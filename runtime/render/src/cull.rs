@@ -9,8 +9,9 @@ use greybox_pack::cell::Cell;
 use greybox_pack::room::Window;
 
 use crate::frustum::Frustum;
+use crate::placement::Placement;
 use crate::queue::{Sighting, Visible};
-use crate::scratch::read_now;
+use crate::scratch::{opaque, read_now};
 
 /// What the cells of one mesh are held against, besides the planes. Depths are in its view units.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -25,43 +26,87 @@ pub struct Limits {
     pub geometry: u32,
 }
 
-/// Gives all the GTE's matrices to the planes of `frustum`. The mesh's axes are `rotation` in view
-/// space, and its positions count from `origin` and reach `extent` from there.
-#[inline(always)]
-pub fn load_planes(frustum: &Frustum, rotation: &Matrix, origin: [i32; 3], extent: i32) {
-    // First the planes' normals in view space, in quarters of a pixel and with a margin of two.
-    let Window { left, top, right, bottom } = frustum.window;
-    let [left, top, right, bottom] =
-        [2 - left, 2 - top, right + 2, bottom + 2].map(|it| 4 * i32::from(it));
-    let focal = 4 * frustum.focal_length;
-    gte::set_rotation(&Matrix::from_rows([[focal, 0, left], [-focal, 0, right], [0, 0, 1 << 12]]));
-    gte::set_light_directions(&Matrix::from_rows([[0, focal, top], [0, -focal, bottom], [0; 3]]));
-    let sides = |vector: [i32; 3]| {
-        let across = gte::rotate(vector);
-        (across, gte::multiply::<{ command::AIM_AT_LIGHTS }>())
-    };
-    let (mut across, mut upright, mut reaches) = ([[0; 3]; 3], [[0; 3]; 3], [[0; 3]; 3]);
-    for (axis, column) in rotation.columns().into_iter().enumerate() {
-        let ([left, right, depth], [top, bottom, _]) = sides(column);
-        across[axis] = [left, right, depth];
-        upright[axis] = [top, bottom, depth.abs()];
-        // Nine rows hold ten, so the top and the bottom share one.
-        reaches[axis] = [left.abs(), right.abs(), top.abs().max(bottom.abs())];
+/// The planes in a mesh's space, laid out for the GTE's three matrices.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Planes {
+    /// The left, the right and the depth.
+    across: Matrix,
+    /// The top, the bottom and the magnitudes of the depth.
+    upright: Matrix,
+    /// The magnitudes of the left and the right. Nine rows hold ten, so the top and the bottom share
+    /// the third.
+    reaches: Matrix,
+    /// What they are the planes of, if that has the world's axes and scale. Otherwise empty.
+    window: Window,
+}
+
+/// A side plane's normal is in pixels, and loses this many bits to fit the GTE.
+const NORMAL_SHIFT: u32 = 10;
+/// Windows are this many pixels wider, for the rounding of corners.
+const MARGIN: i32 = 2;
+
+impl Planes {
+    #[inline(always)]
+    pub fn forget(&mut self) {
+        self.window = Window::EMPTY;
     }
-    let ([left, right, depth], [top, bottom, _]) = sides(origin);
-    // Each part of a normal has been rounded by up to one.
-    let slack = (extent >> 10) + 3;
-    gte::set_rotation(&Matrix::from_columns(across));
-    gte::set_translation([left + slack, right + slack, depth]);
-    gte::set_light_directions(&Matrix::from_columns(upright));
-    gte::set_ambient([top + slack, bottom + slack, 0]);
-    gte::set_light_colors(&Matrix::from_columns(reaches));
+
+    /// Gives the GTE the planes of `frustum`, for a mesh whose positions count from `origin` in
+    /// view space and reach `extent` from there.
+    #[inline(always)]
+    pub fn load(
+        &mut self,
+        frustum: &Frustum,
+        placement: &Placement,
+        [x, y, z]: [i32; 3],
+        extent: i32,
+    ) {
+        let words = bytemuck::cast::<_, [u32; 2]>;
+        let ([a, b], [c, d]) = (words(self.window), words(frustum.window));
+        if (a ^ c) | (b ^ d) != 0 || !placement.has_view_rotation() {
+            self.work_out(frustum, placement);
+        }
+        gte::set_rotation(&self.across);
+        gte::set_light_directions(&self.upright);
+        gte::set_light_colors(&self.reaches);
+
+        let Window { left, top, right, bottom } = frustum.window;
+        let (x, y) = (frustum.focal_length * x, frustum.focal_length * y);
+        // Each part of a normal is rounded by up to one.
+        let slack = (extent >> 10) + 3;
+        let side =
+            |along: i32, pixels: i32| ((along + (pixels + MARGIN) * z) >> NORMAL_SHIFT) + slack;
+        gte::set_translation([side(x, -i32::from(left)), side(-x, right.into()), z]);
+        gte::set_ambient([side(y, -i32::from(top)), side(-y, bottom.into()), 0]);
+    }
+
+    #[inline(never)]
+    #[unsafe(link_section = ".text.setup.7")]
+    fn work_out(&mut self, frustum: &Frustum, placement: &Placement) {
+        self.window = if placement.has_view_rotation() { frustum.window } else { Window::EMPTY };
+        // The GTE takes the normals from view space to the mesh's.
+        let Window { left, top, right, bottom } = frustum.window;
+        let side = |pixels: i16| (i32::from(pixels) + MARGIN) << (12 - NORMAL_SHIFT);
+        let focal = frustum.focal_length << (12 - NORMAL_SHIFT);
+        let rows = [[focal, 0, side(-left)], [-focal, 0, side(right)], [0, 0, 1 << 12]];
+        gte::set_rotation(&Matrix::from_rows(rows));
+        let rows = [[0, focal, side(-top)], [0, -focal, side(bottom)], [0; 3]];
+        gte::set_light_directions(&Matrix::from_rows(rows));
+        for column in (0..3).take(opaque(3)) {
+            let [left, right, depth] = gte::rotate(placement.rotation.column(column));
+            let [top, bottom, _] = gte::multiply::<{ command::AIM_AT_LIGHTS }>();
+            self.across.set_column(column, [left, right, depth]);
+            self.upright.set_column(column, [top, bottom, depth.abs()]);
+            self.reaches.set_column(column, [left.abs(), right.abs(), top.abs().max(bottom.abs())]);
+        }
+    }
 }
 
 /// Fills the start of `found`, which must be as long as `cells`, and says how much of it. The GTE
 /// must hold the planes.
 #[inline(never)]
-#[unsafe(link_section = ".text.setup.8")]
+#[unsafe(link_section = ".text.setup.6")]
 pub fn cull(cells: &[Cell], limits: &Limits, found: &mut [Visible]) -> usize {
     /// Covers the rounding of a depth.
     const SLACK: i32 = 4;
@@ -89,7 +134,12 @@ pub fn cull(cells: &[Cell], limits: &Limits, found: &mut [Visible]) -> usize {
         if let Some(slot) = slots.next() {
             *slot = Visible {
                 body: read_now(&limits.geometry) + 4 * cell.body,
-                sighting: Sighting::new(read_now(&limits.setup_offset), nearest, is_crossing, is_fogged),
+                sighting: Sighting::new(
+                    read_now(&limits.setup_offset),
+                    nearest,
+                    is_crossing,
+                    is_fogged,
+                ),
             };
         }
     }

@@ -72,8 +72,26 @@ fn between<const FROM: u32, const TO: u32>(triangles: u32) -> u32 {
     FINEST_WARP + (triangles.clamp(FROM, TO) - FROM) * (COARSEST_WARP - FINEST_WARP) / (TO - FROM)
 }
 
+/// The latest [`reach_in_edges`], which takes a root and two divisions.
+#[derive(Default)]
+pub struct Reach {
+    of: (u32, i32),
+    edges: u32,
+}
+
+impl Reach {
+    #[inline(always)]
+    pub fn get(&mut self, warp: u32, focal_length: i32) -> u32 {
+        if self.of != (warp, focal_length) {
+            *self = Self { of: (warp, focal_length), edges: reach_in_edges(warp, focal_length) };
+        }
+        self.edges
+    }
+}
+
 /// Beyond this many times its size, no face needs splitting. It has [`REACH_BITS`] fractional bits.
-pub fn reach_in_edges(warp: u32, focal_length: i32) -> u32 {
+#[inline(never)]
+fn reach_in_edges(warp: u32, focal_length: i32) -> u32 {
     // A face errs by its pixels times the share of its depth that it spans: by the square of its
     // size over its depth. The half is for the corner that is tested.
     let bends = ((180 * focal_length as u32 / warp) << (2 * REACH_BITS - 8)).isqrt();

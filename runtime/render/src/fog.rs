@@ -22,7 +22,8 @@ fn step_bits(fog: &Fog) -> u32 {
 #[inline(never)]
 pub fn fill(table: &mut Table, fog: &Fog) {
     // Depths are in 16ths of an entry.
-    let [start, end] = [fog.start, fog.end].map(|it| ((i64::from(it.to_bits()) << 4) >> step_bits(fog)) as i32);
+    let [start, end] =
+        [fog.start, fog.end].map(|it| ((i64::from(it.to_bits()) << 4) >> step_bits(fog)) as i32);
     let length = (end - start).max(1);
     let slope = (256 << 16) / length;
     for (middle, entry) in (8..).step_by(16).zip(table) {

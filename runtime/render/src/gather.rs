@@ -4,16 +4,16 @@ use bytemuck::{Pod, Zeroable};
 use greybox_hal::gte;
 use greybox_pack::Fixed;
 use greybox_pack::math::Vec3;
-use greybox_pack::mesh::{Look, LookFlags, Level, Mesh, Node};
+use greybox_pack::mesh::{Level, Look, LookFlags, Mesh, Node};
 use greybox_pack::object::{ObjectFlags, ObjectId};
 use greybox_pack::room::Sight;
 use greybox_sim::blob_shadow;
 use greybox_sim::objects::Objects;
 use greybox_sim::room::{self, Extent};
 
-use crate::frustum::{Frustum, Placing};
+use crate::frustum::Placing;
 use crate::portals::Sights;
-use crate::scratch::{Scratch, Slice};
+use crate::scratch::{self, Scratch, Slice};
 use crate::veil::Veil;
 use crate::view::View;
 use crate::{Scene, Scenery, detail};
@@ -87,14 +87,25 @@ pub struct Gathered {
     pub farthest: i32,
     /// About how many triangles it comes to, with no detail given up.
     pub load: u32,
+    /// Not zero if the console lights any of it.
+    pub is_lit: u32,
+}
+
+impl Gathered {
+    /// Field by field, where the compiler would call `memset`.
+    #[inline(always)]
+    fn clear(&mut self) {
+        let zero = scratch::opaque(0);
+        *self = Self { count: zero, rooms: zero as u32, farthest: 0, load: 0, is_lit: 0 };
+    }
 }
 
 /// It lies in the scratchpad.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Gatherer {
-    eye: Vec3,
-    frustum: Frustum,
+    /// It is first, where [`View::new`] has left it. Its window is that of what is being tested.
+    view: View,
     far: i32,
     /// `i32::MAX` if there is no fog.
     fog_start: i32,
@@ -113,29 +124,28 @@ struct Gatherer {
     crossing: u32,
 }
 
-/// Fills `draws`, which has room for everything. The GTE must hold the view's rotation.
+/// Fills `draws`, which has room for everything. The GTE must hold the view's rotation, and the
+/// scratchpad the view.
 #[inline(never)]
 pub fn gather(
     scenery: &mut Scenery,
     scene: &mut Scene,
     sights: &Sights,
-    view: &View,
     draws: &mut [Draw],
     scratch: &mut Scratch,
 ) -> Gathered {
     let settings = scene.settings;
     let gatherer: &mut Gatherer = scratch.spare();
-    gatherer.eye = view.eye;
-    gatherer.frustum = view.frustum;
     gatherer.far = coarse(settings.far);
     gatherer.fog_start = if settings.fog.is_on() { coarse(settings.fog.start) } else { i32::MAX };
-    gatherer.veil = Veil::new(settings, scenery.sky.first(), view.eye.y).unwrap_or(Veil::NONE);
-    gatherer.pixel_slope = (1 << (24 - UNIT_BITS)) / view.frustum.focal_length as u32;
+    gatherer.veil =
+        Veil::new(settings, scenery.sky.first(), gatherer.view.eye.y).unwrap_or(Veil::NONE);
+    gatherer.pixel_slope = (1 << (24 - UNIT_BITS)) / gatherer.view.frustum.focal_length as u32;
     gatherer.stamp = sights.stamp();
     gatherer.meshes = Slice::of(scenery.meshes);
     gatherer.levels = Slice::of(scenery.levels);
     gatherer.draws = Slice::of_mut(draws);
-    gatherer.found = Gathered::zeroed();
+    gatherer.found.clear();
 
     let nodes = scenery.nodes;
     if settings.outdoor_nodes.count != 0 {
@@ -143,7 +153,7 @@ pub fn gather(
     }
     for (room, window) in sights.visible() {
         gatherer.found.rooms += 1;
-        gatherer.frustum.window = window;
+        gatherer.view.frustum.window = window;
         gatherer.statics(&nodes[scene.rooms.rooms[room].nodes.range()], scenery, scene.objects);
     }
     if !scenery.renderers.is_empty() {
@@ -191,8 +201,9 @@ impl Gatherer {
     #[unsafe(link_section = ".text.gather.3")]
     fn renderers(&mut self, scenery: &mut Scenery, scene: &mut Scene, sights: &Sights) {
         let (objects, rooms) = (&mut *scene.objects, scene.rooms.rooms);
-        self.frustum.window = sights.whole();
-        for (renderer, index) in scenery.renderers.iter_mut().zip(scenery.instances.len() as u32..) {
+        self.view.frustum.window = sights.whole();
+        for (renderer, index) in scenery.renderers.iter_mut().zip(scenery.instances.len() as u32..)
+        {
             let id = renderer.object;
             if !objects.is_drawn(id) {
                 continue;
@@ -216,7 +227,7 @@ impl Gatherer {
                     }
                 }
                 let Some(window) = sights.window_on(&renderer.residence) else { continue };
-                self.frustum.window = window;
+                self.view.frustum.window = window;
             }
             if self.sees(center, radius) {
                 let scale = scaled(renderer.unscale.largest());
@@ -240,7 +251,7 @@ impl Gatherer {
             extent.min.y = position.y.saturating_sub(SHADOW_DROP);
             room::follow(&mut shadow.residence, rooms.rooms, &extent);
             let Some(window) = sights.window_on(&shadow.residence) else { continue };
-            self.frustum.window = window;
+            self.view.frustum.window = window;
             if let Some(pose) = blob_shadow::pose(shadow, scenery.floors, position) {
                 shadow.pose = pose;
                 if self.sees(pose.position, shadow.radius) {
@@ -253,7 +264,7 @@ impl Gatherer {
     /// Whether a sphere is in view. If so, it is the one that [`Self::add`] goes by.
     #[inline(always)]
     fn sees(&mut self, center: Vec3, radius: Fixed) -> bool {
-        let Vec3 { x, y, z } = center - self.eye;
+        let Vec3 { x, y, z } = center - self.view.eye;
         self.radius = coarse(radius) + 4;
         self.sees_from_eye(coarse(x), coarse(y), coarse(z))
     }
@@ -271,7 +282,7 @@ impl Gatherer {
         if center[2] - self.radius >= self.far || center[2] + self.radius < 0 {
             return false;
         }
-        let placing = self.frustum.place(center, self.radius);
+        let placing = self.view.frustum.place(center, self.radius);
         self.depth = center[2];
         self.crossing = u32::from(placing == Placing::Crossing) * Draw::CROSSING;
         placing != Placing::Outside
@@ -282,7 +293,7 @@ impl Gatherer {
     #[unsafe(link_section = ".text.gather.2")]
     fn add(&mut self, look: &mut Look, order: u32, scale: Fixed, heights: &[Fixed; 2]) {
         if look.sight.frame == self.stamp {
-            look.sight.window = look.sight.window.union(self.frustum.window);
+            look.sight.window = look.sight.window.union(self.view.frustum.window);
             return;
         }
         let (nearest, mut farthest) = (self.depth - self.radius, self.depth + self.radius);
@@ -297,8 +308,9 @@ impl Gatherer {
                 farthest = farthest.min(self.veil.depth + self.radius);
             }
         }
-        look.sight = Sight { frame: self.stamp, window: self.frustum.window };
+        look.sight = Sight { frame: self.stamp, window: self.view.frustum.window };
         self.found.farthest = self.found.farthest.max(farthest);
+        self.found.is_lit |= u32::from(look.flags.intersection(LookFlags::LIT).bits());
 
         // A moving thing's sphere is around its origin, and so is roomy.
         let front = if order & Draw::STATIC != 0 { nearest } else { self.depth - self.radius / 2 };
@@ -313,7 +325,8 @@ impl Gatherer {
             let level = detail::level(self.meshes.at(look.mesh.into()), self.levels, pixel_size);
             self.found.load += self.levels.at(level).triangles >> self.crossing;
             let order = order | (self.depth.clamp(0, 0x7FFF) as u32) << 16;
-            self.draws.write(self.found.count, Draw { order, sighting: sighting | (level as u32) << 16 });
+            self.draws
+                .write(self.found.count, Draw { order, sighting: sighting | (level as u32) << 16 });
         }
         self.found.count += 1;
     }
@@ -321,8 +334,8 @@ impl Gatherer {
 
 /// Shell's sort: core's is several times the size of the instruction cache's share of it.
 pub fn sort<T: Copy>(items: &mut [T], key: impl Fn(&T) -> u32) {
-    static GAPS: [u16; 5] = [132, 57, 13, 4, 1];
-    for gap in GAPS.iter().map(|gap| usize::from(crate::scratch::read_now(gap))) {
+    static GAPS: [u16; 4] = [301, 57, 10, 1];
+    for gap in GAPS.iter().map(|gap| usize::from(scratch::read_now(gap))) {
         for next in gap..items.len() {
             let (item, mut hole) = (items[next], next);
             while let Some(&before) = items.get(hole.wrapping_sub(gap))

@@ -39,7 +39,9 @@ use greybox_hal::scratchpad;
 use greybox_pack::host::FrameStats;
 use greybox_pack::limits::{DEPTH_SLOTS, RENDER_WORK_BYTES};
 use greybox_pack::material::Material;
-use greybox_pack::mesh::{self as records, BlobShadow, Floor, Instance, Level, Look, Mesh, Node, Sky};
+use greybox_pack::mesh::{
+    self as records, BlobShadow, Floor, Instance, Level, Look, Mesh, Node, Sky,
+};
 use greybox_pack::object::{DirectionalLight, PointLight};
 use greybox_pack::particle::EmitterSight;
 use greybox_pack::scene::{Fog, InPlace, Sections, Settings};
@@ -55,9 +57,9 @@ use greybox_sim::world::World;
 use crate::frame::{Frame, ViewList};
 use crate::gather::Draw;
 pub use crate::overlay::Overlay;
-use crate::plan::{Outlook, Planner};
+use crate::plan::Planner;
 use crate::portals::Sights;
-use crate::queue::Queue;
+use crate::queue::{LightColors, Queue};
 use crate::scratch::{Scratch, Slice};
 use crate::screen::Bounds;
 pub use crate::screen::Viewport;
@@ -143,6 +145,7 @@ pub struct Renderer<'a> {
     work: &'a mut Work,
     /// What the fog's table and the materials are prepared for.
     fog: Option<Fog>,
+    reach: detail::Reach,
 }
 
 impl<'a> Renderer<'a> {
@@ -177,6 +180,7 @@ impl<'a> Renderer<'a> {
             draws: bytemuck::cast_slice_mut(carve(draws * size_of::<Draw>() / 4)),
             work: &mut bytemuck::cast_slice_mut(carve(size_of::<Work>() / 4))[0],
             fog: None,
+            reach: detail::Reach::default(),
         }
     }
 
@@ -221,13 +225,14 @@ impl<'a> Renderer<'a> {
     ) {
         // SAFETY: nothing else runs until this function returns, and it claims it only here.
         let scratch: &mut Scratch = unsafe { scratchpad::claim() };
-        let view = View::new(viewpoint, viewport, scene.settings.world_unit_bits);
+        *scratch.spare() = View::new(viewpoint, viewport, scene.settings.world_unit_bits);
         self.sights.look(scene, viewpoint, viewport.window());
-        let mut found =
-            gather::gather(&mut self.scenery, scene, &self.sights, &view, self.draws, scratch);
-        let has_particles = scene.particles.pool.live() != 0;
-        if has_particles {
-            let farthest = particle::gather(scene, self.emitter_sights, &self.sights, &view);
+        let mut found = gather::gather(&mut self.scenery, scene, &self.sights, self.draws, scratch);
+        // The loops overwrite the view, and particles come after them.
+        let mut particle_view = None;
+        if scene.particles.pool.live() != 0 {
+            let view = particle_view.insert(scratch::copied(scratch.spare::<View>()));
+            let farthest = particle::gather(scene, self.emitter_sights, &self.sights, view);
             found.farthest = found.farthest.max(farthest);
         }
         let farthest = found.farthest << (order::DEPTH_BITS - gather::UNIT_BITS);
@@ -242,11 +247,11 @@ impl<'a> Renderer<'a> {
         scratch.view.fog_table = self.work.fog.as_ptr() as u32;
         self.work.queue.attach(scratch);
         if found.count != 0 || !self.scenery.sky.is_empty() {
-            self.draw_meshes(scene, viewpoint, &view, &found, &list, scratch);
+            self.draw_meshes(scene, viewpoint, viewport, &found, &list, scratch);
         }
-        if has_particles {
+        if let Some(view) = &particle_view {
             scratch.view.set_table(list.table, list.last_slot);
-            particle::draw(scene, self.emitter_sights, &view, viewpoint, scratch);
+            particle::draw(scene, self.emitter_sights, view, viewpoint, scratch);
         }
         self.frames[0].close_view(scratch.view.packets);
         stats.rooms_visible += found.rooms;
@@ -260,7 +265,7 @@ impl<'a> Renderer<'a> {
         &mut self,
         scene: &mut Scene,
         viewpoint: &Viewpoint,
-        view: &View,
+        viewport: Viewport,
         found: &gather::Gathered,
         list: &ViewList,
         scratch: &mut Scratch,
@@ -271,37 +276,45 @@ impl<'a> Renderer<'a> {
             gather::order(draws, !may_not_fit);
         }
         detail::give_up(draws, &self.scenery, found.load, scene.settings.detail_budget);
-        let lighting = Lighting::directional(scene.directional_lights, scene.objects);
-        let outlook = Outlook {
-            view: *view,
-            near: viewpoint.near,
-            far: scene.settings.far,
-            fog: scene.settings.fog,
-            reach_in_edges: detail::reach_in_edges(scratch.view.warp, viewpoint.focal_length),
-            may_not_fit: may_not_fit.into(),
-            light_directions: plan::directions(&lighting),
-            meshes: Slice::of(self.scenery.meshes),
-            levels: Slice::of(self.scenery.levels),
-            geometry: self.scenery.geometry.as_ptr() as u32,
+        let queue = &mut self.work.queue;
+        let warp = scratch.view.warp;
+        let outlook = plan::start(scratch);
+        outlook.near = viewpoint.near;
+        outlook.far = scene.settings.far;
+        outlook.fog = scene.settings.fog;
+        outlook.reach_in_edges = self.reach.get(warp, viewpoint.focal_length);
+        outlook.may_not_fit = may_not_fit.into();
+        outlook.meshes = Slice::of(self.scenery.meshes);
+        outlook.levels = Slice::of(self.scenery.levels);
+        outlook.geometry = self.scenery.geometry.as_ptr() as u32;
+        let lit;
+        let lighting = if found.is_lit == 0 {
+            None
+        } else {
+            lit = Lighting::directional(scene.directional_lights, scene.objects);
+            outlook.light_directions = plan::directions(&lit);
+            queue.light_colors[0] = LightColors::from(&lit);
+            Some(&lit)
         };
         if let Some(sky) = self.scenery.sky.first_mut() {
-            sky.look.sight.window = view.frustum.window;
+            sky.look.sight.window = viewport.window();
         }
         let mut planner = Planner {
             scene,
             scenery: &self.scenery,
             viewpoint,
-            outlook: &outlook,
-            lighting: &lighting,
+            lighting,
             joints: self.joints,
             bones: self.bones,
         };
         // The sky goes first, so that it is never what a full packet buffer drops.
         if let Some(sky) = self.scenery.sky.first() {
             scratch.view.set_table(list.table + 4 * (list.last_slot + 1), 0);
-            planner.draw_sky(scratch, &mut self.work.queue, &sky.look);
+            planner.add_sky(scratch, queue, &sky.look);
+            plan::flush(scratch, queue);
         }
         scratch.view.set_table(list.table, list.last_slot);
-        planner.draw_all(scratch, &mut self.work.queue, draws);
+        planner.add_all(scratch, queue, draws);
+        plan::finish(scratch, queue);
     }
 }

@@ -47,15 +47,15 @@ fn in_fog(material: &Material, fog_color: Rgb) -> (&'static Routine, Rgb) {
     let color = if material.flags.contains(Flags::GLOWS) { Rgb::BLACK } else { fog_color };
     if !material.flags.contains(Flags::TEXTURED) {
         (&loops::write_plain_in_fog, color)
-    } else if color == Rgb::BLACK {
-        (&loops::write_textured_in_fog, color)
-    } else if !material.flags.contains(Flags::PIERCED) {
+    } else if color != fog_color {
+        (&loops::write_faded, color)
+    } else if color == Rgb::BLACK || !material.flags.contains(Flags::PIERCED) {
         (&loops::write_hazed, Rgb::BLACK)
     } else if material.silhouette != 0 {
         (&loops::write_shaped_haze, Rgb::BLACK)
     } else {
         // With no palette to swap, the best there is is to tint the texture.
-        (&loops::write_textured_in_fog, color.dimmed(128))
+        (&loops::write_faded, color.dimmed(128))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Where each kind of drawable thing stands, and the matrix that takes it to view space.
 
 use bytemuck::{Pod, Zeroable};
-use greybox_hal::gte::{self, command, data};
+use greybox_hal::gte::{self, Matrix, command, data};
 use greybox_pack::Fixed;
 use greybox_pack::math::{Axes, Direction, Unit, Vec3};
 use greybox_pack::mesh::{Instance, LookFlags, Mesh, Renderer};
@@ -16,6 +16,8 @@ use crate::view::View;
 /// With fewer, a unit of view space is too coarse for the ordering table.
 const FEWEST_UNIT_BITS: i32 = DEPTH_BITS - 2;
 const MOST_UNIT_BITS: i32 = 14;
+/// Above the bits of an object's flags.
+const ALIGNED: u32 = 1 << 16;
 const ONE: i32 = Fixed::ONE.to_bits();
 
 /// A vector as the GTE's two registers take it.
@@ -31,12 +33,14 @@ pub struct Placement {
     scale: Vec3,
     /// Added to every vertex.
     pub offset: [i32; 3],
-    /// The bits of [`ObjectFlags::MIRRORED`] and [`ObjectFlags::SHEARED`].
+    /// The bits of [`ObjectFlags::MIRRORED`], [`ObjectFlags::SHEARED`] and [`ALIGNED`].
     shape: u32,
     /// Once it is transformed: view space has 2 to the power of this many units to the metre.
     pub unit_bits: i32,
     /// And the most of them to one of the mesh's own, with 15 fractional bits.
     pub magnification: i32,
+    /// And its axes there.
+    pub rotation: Matrix,
 }
 
 impl Placement {
@@ -45,15 +49,15 @@ impl Placement {
         self.position = instance.position;
         self.scale = Vec3::splat(instance.scale);
         self.offset = instance.offset.map(i32::from);
-        self.shape = 0;
+        self.shape = u32::from(instance.look.flags.contains(LookFlags::ALIGNED)) * ALIGNED;
         // SAFETY: an instance is aligned to a word, and so are its axes within it.
         let axes = unsafe { &*(&raw const instance.axes).cast::<[Packed; 3]>() };
         const { assert!(core::mem::offset_of!(Instance, axes).is_multiple_of(4)) };
-        scratch::copy(axes, &mut self.axes);
+        self.axes = *axes;
     }
 
     #[inline(never)]
-    #[unsafe(link_section = ".text.setup.4")]
+    #[unsafe(link_section = ".text.setup.1")]
     pub fn set_pose(&mut self, pose: &Pose) {
         self.set_axes(&pose.axes);
         self.position = pose.position;
@@ -87,7 +91,7 @@ impl Placement {
 
     #[inline(always)]
     fn set_axes(&mut self, axes: &Axes) {
-        for (packed, axis) in self.axes.iter_mut().zip(&axes.0) {
+        for (packed, axis) in self.axes.iter_mut().zip(&axes.0).take(scratch::opaque(3)) {
             *packed = pack(axis.to_q12());
         }
     }
@@ -112,6 +116,12 @@ impl Placement {
     #[inline(always)]
     pub fn is_mirrored(&self) -> bool {
         self.shape & u32::from(ObjectFlags::MIRRORED.bits()) != 0
+    }
+
+    /// Once it is transformed: whether its `rotation` is the view's own.
+    #[inline(always)]
+    pub fn has_view_rotation(&self) -> bool {
+        self.shape & ALIGNED != 0
     }
 
     /// Leaves the axes as normals need them, where they may not be at right angles.
@@ -141,61 +151,83 @@ impl Placement {
     /// The GTE has 16 bits for view space, so each mesh gets the finest units that hold it. Fails
     /// for one too vast to have any.
     #[inline(never)]
-    #[unsafe(link_section = ".text.setup.1")]
+    #[unsafe(link_section = ".text.setup.3")]
     pub fn transform(&mut self, mesh: &Mesh, view: &View, setup: &mut Setup) -> bool {
         gte::set_rotation(&view.rotation);
-        let origin = view.locate(self.position);
         let [across, up, through] = self.scale.to_bits();
-        let is_scaled = (across ^ ONE) | (up ^ ONE) | (through ^ ONE) != 0;
-        let [dx, dy, dz] = self.offset;
-        let mut size = (mesh.extent + dx.abs() + dy.abs() + dz.abs()) << 8;
-        let (mesh_bits, mut stretch) = (mesh.unit_bits, ONE);
-        let mut own_bits = mesh_bits;
-        if is_scaled {
-            core::hint::cold_path();
-            stretch = self.scale.largest().to_bits();
-            own_bits += gte::leading_zeros(stretch) - 15;
-            size = ((i64::from(size) * i64::from(stretch)) >> 16).min(i32::MAX.into()) as i32;
+        if (across ^ ONE) | (up ^ ONE) | (through ^ ONE) != 0 {
+            return self.transform_scaled(mesh, view, setup);
         }
-        let [x, y, z] = origin.in_units(8);
-        let reach = x.abs().max(y.abs()).max(z.abs()) + (size >> mesh_bits) + 4;
-        let bits = (gte::leading_zeros(reach) - 9)
-            .min(own_bits + 2)
-            .min(own_bits.max(view.world_unit_bits).min(MOST_UNIT_BITS));
-        if bits < FEWEST_UNIT_BITS || stretch == 0 {
+        let size = (self.extent(mesh) << 8) >> mesh.unit_bits;
+        if !self.choose_units(view, size, mesh.unit_bits, setup) {
             return false;
         }
-        setup.translation = origin.in_units(bits);
-
-        let shift = 1 + mesh_bits - bits;
-        let magnified = |scale: i32| ((i64::from(scale) << 32) >> (32 + shift)) as i32;
-        self.unit_bits = bits;
-        let rotation: &mut [i16; 10] = bytemuck::cast_mut(&mut setup.rotation);
-        if is_scaled {
-            core::hint::cold_path();
-            self.magnification = magnified(stretch) + 8;
-            let scales = self.scale.to_bits().map(magnified);
-            self.write_scaled_columns(rotation, &scales);
-            return true;
+        let shift = 3 + mesh.unit_bits - self.unit_bits;
+        self.magnification = (1 << 18 >> shift) + 8;
+        if shift == 3 && self.shape & ALIGNED != 0 {
+            self.rotation = view.rotation;
+        } else {
+            self.turn_axes(shift);
         }
-        self.magnification = (ONE << 1 >> (shift + 1)) + 8;
-        for column in 0..3 {
-            let parts = multiply::<{ command::ROTATE }>(&self.axes[column]);
-            for (row, part) in parts.into_iter().enumerate() {
-                rotation[3 * row + column] = (((part << 3) + (1 << (shift + 1))) >> (shift + 2)) as i16;
-            }
-        }
+        setup.rotation = self.rotation;
         true
     }
 
-    /// `scales` have 15 fractional bits.
+    /// Works out `rotation`, which is to be `8 >> shift` times as long as the axes.
     #[inline(never)]
-    fn write_scaled_columns(&self, rotation: &mut [i16; 10], scales: &[i32; 3]) {
-        for (column, (axis, scale)) in self.axes.iter().zip(scales).enumerate() {
-            for (row, part) in multiply::<{ command::ROTATE }>(axis).into_iter().enumerate() {
-                rotation[3 * row + column] = ((part * scale + (1 << 14)) >> 15) as i16;
-            }
+    #[unsafe(link_section = ".text.setup.1")]
+    fn turn_axes(&mut self, shift: i32) {
+        self.shape &= !ALIGNED;
+        for column in (0..3).take(scratch::opaque(3)) {
+            let parts = multiply::<{ command::ROTATE }>(&self.axes[column]);
+            let magnified = |part: i32| ((part << 3) + (1 << shift >> 1)) >> shift;
+            self.rotation.set_column(column, parts.map(magnified));
         }
+    }
+
+    #[inline(never)]
+    fn transform_scaled(&mut self, mesh: &Mesh, view: &View, setup: &mut Setup) -> bool {
+        self.shape &= !ALIGNED;
+        let stretch = self.scale.largest().to_bits();
+        let own_bits = mesh.unit_bits + gte::leading_zeros(stretch) - 15;
+        let size =
+            ((i64::from(self.extent(mesh) << 8) * i64::from(stretch)) >> 16).min(i32::MAX.into());
+        if stretch == 0 || !self.choose_units(view, size as i32 >> mesh.unit_bits, own_bits, setup)
+        {
+            return false;
+        }
+        let shift = 1 + mesh.unit_bits - self.unit_bits;
+        let magnified = |scale: i32| scale >> shift.max(0) << (-shift).max(0);
+        self.magnification = magnified(stretch) + 8;
+        let scales: &[i32; 3] = bytemuck::cast_ref(&self.scale);
+        for column in (0..3).take(scratch::opaque(3)) {
+            let scale = magnified(scales[column]);
+            let parts = multiply::<{ command::ROTATE }>(&self.axes[column]);
+            self.rotation.set_column(column, parts.map(|part| (part * scale + (1 << 14)) >> 15));
+        }
+        setup.rotation = self.rotation;
+        true
+    }
+
+    /// How far the mesh reaches from the position, in its own units.
+    #[inline(always)]
+    fn extent(&self, mesh: &Mesh) -> i32 {
+        self.offset.iter().fold(mesh.extent, |sum, part| sum + part.abs())
+    }
+
+    /// Also fills in the translation. The mesh reaches `size` 256ths of a metre, and as it is
+    /// scaled has 2 to the power of `own_bits` units to one.
+    #[inline(always)]
+    fn choose_units(&mut self, view: &View, size: i32, own_bits: i32, setup: &mut Setup) -> bool {
+        let origin = view.locate(self.position);
+        let [x, y, z] = origin.in_units(8);
+        let reach = x.abs().max(y.abs()).max(z.abs()) + size + 4;
+        let bits = (gte::leading_zeros(reach) - 9)
+            .min(own_bits + 2)
+            .min(own_bits.max(view.world_unit_bits).min(MOST_UNIT_BITS));
+        self.unit_bits = bits;
+        setup.translation = origin.in_units(bits.max(0));
+        bits >= FEWEST_UNIT_BITS
     }
 }
 

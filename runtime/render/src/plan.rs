@@ -15,14 +15,14 @@ use greybox_pack::skeleton::{BoneMatrices, Joint};
 use greybox_sim::camera::Viewpoint;
 use greybox_sim::light::{self, Lighting};
 
-use crate::cull::{self, Limits};
+use crate::cull::{self, Limits, Planes};
 use crate::frustum::Placing;
 use crate::gather::{self, Draw};
 use crate::near::corners::FINE_BITS;
 use crate::order::DEPTH_BITS;
 use crate::placement::{self, Placement};
 use crate::queue::{self, LightColors, Queue, Setup, Sighting, Visible};
-use crate::scratch::{self, Depths, MeshState, Scratch, Slice};
+use crate::scratch::{self, Depths, Scratch, Slice};
 use crate::screen::Bounds;
 use crate::view::View;
 use crate::{Scene, Scenery, fog, loops, skin};
@@ -31,11 +31,12 @@ use crate::{Scene, Scenery, fog, loops, skin};
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Outlook {
+    /// It is first, where [`View::new`] has left it.
     pub view: View,
     pub near: Fixed,
     pub far: Fixed,
     pub fog: Fog,
-    /// See [`detail::reach_in_edges`](crate::detail::reach_in_edges).
+    /// See [`detail::Reach`](crate::detail::Reach).
     pub reach_in_edges: u32,
     /// Not zero if the view may overflow the packet buffer.
     pub may_not_fit: u32,
@@ -71,9 +72,12 @@ struct Plan {
     bones: u32,
     light_colors: usize,
     limits: Limits,
+    planes: Planes,
     /// Of the last mesh, which the next mostly shares.
     depths: Depths,
-    /// All that the last state depends on, if another mesh could have the same.
+    /// The address of the last state, and all that it depends on. The last word is zero unless
+    /// another mesh could have the same.
+    state: u32,
     state_key: [u32; 5],
 }
 
@@ -81,129 +85,155 @@ pub struct Planner<'p, 's, 'w> {
     pub scene: &'p mut Scene<'s, 'w>,
     pub scenery: &'p Scenery<'p>,
     pub viewpoint: &'p Viewpoint,
-    pub outlook: &'p Outlook,
-    pub lighting: &'p Lighting,
+    /// The light that falls everywhere, if any mesh in view is lit.
+    pub lighting: Option<&'p Lighting>,
     pub joints: &'p mut [Joint],
     pub bones: &'p mut [BoneMatrices],
 }
 
+/// Empties the queue, and gives the place to fill in before a planner is used.
+#[inline(always)]
+pub fn start(scratch: &mut Scratch) -> &mut Outlook {
+    let plan: &mut Plan = scratch.spare();
+    plan.empty();
+    plan.depths.unit_bits = 0;
+    plan.planes.forget();
+    &mut plan.outlook
+}
+
+/// Draws what is queued. After it, only [`start`] makes the scratchpad fit for a planner.
+#[inline(always)]
+pub fn finish(scratch: &mut Scratch, queue: &mut Queue) {
+    let cells = scratch.spare::<Plan>().used.cells;
+    // SAFETY: `Planner::add_run` has written them, and all that they lead to.
+    unsafe { queue.draw(cells, scratch) };
+}
+
+/// Draws what is queued, and goes on with the mesh in hand.
+#[inline(never)]
+pub fn flush(scratch: &mut Scratch, queue: &mut Queue) {
+    let kept: Plan = *scratch.spare();
+    finish(scratch, queue);
+    let plan: &mut Plan = scratch.spare();
+    *plan = kept;
+    plan.empty();
+}
+
 impl Planner<'_, '_, '_> {
-    /// Draws a dome around the eye.
+    /// Queues a dome around the eye.
     #[inline(never)]
-    pub fn draw_sky(&mut self, scratch: &mut Scratch, queue: &mut Queue, look: &Look) {
-        let plan = self.start(scratch, queue);
-        plan.outlook.far = Fixed::MAX;
+    pub fn add_sky(&mut self, scratch: &mut Scratch, queue: &mut Queue, look: &Look) {
+        let plan: &mut Plan = scratch.spare();
+        let far = core::mem::replace(&mut plan.outlook.far, Fixed::MAX);
         plan.placement.set_pose(&Pose { position: self.viewpoint.position, ..Pose::IDENTITY });
         let mesh = &self.scenery.meshes[usize::from(look.mesh)];
         plan.draw = Draw::around_eye(mesh.levels.first.into());
-        self.add(scratch, queue, look, ObjectId::NONE);
-        flush(scratch, queue);
+        self.add_in_runs(scratch, queue, look, ObjectId::NONE);
+        scratch.spare::<Plan>().outlook.far = far;
     }
 
+    /// Queues each, and draws what is queued whenever the queue is full.
     #[inline(never)]
-    #[unsafe(link_section = ".text.setup.3")]
-    pub fn draw_all(&mut self, scratch: &mut Scratch, queue: &mut Queue, draws: &[Draw]) {
-        self.start(scratch, queue);
-        let Scenery { instances, renderers, blob_shadows, .. } = self.scenery;
+    #[unsafe(link_section = ".text.setup.2")]
+    pub fn add_all(&mut self, scratch: &mut Scratch, queue: &mut Queue, draws: &[Draw]) {
         for &draw in draws {
             let plan: &mut Plan = scratch.spare();
             plan.draw = draw;
-            let mut object = ObjectId::NONE;
-            let look = if let Some(instance) = instances.get(draw.index()) {
-                plan.placement.set_instance(instance);
-                &instance.look
-            } else if let Some(renderer) = renderers.get(draw.index() - instances.len()) {
-                object = renderer.object;
-                let record = &self.scene.objects.records()[object.index()];
-                plan.placement.set_renderer(renderer, record, self.viewpoint);
-                &renderer.look
+            let (look, object) = match self.scenery.instances.get(draw.index()) {
+                Some(instance) => {
+                    plan.placement.set_instance(instance);
+                    (&instance.look, ObjectId::NONE)
+                }
+                None => place_moving(
+                    &mut plan.placement,
+                    draw,
+                    self.scenery,
+                    self.scene,
+                    self.viewpoint,
+                ),
+            };
+            let cells = plan.cells();
+            if plan.has_room(cells.len()) && !look.flags.contains(LookFlags::SKINNED) {
+                self.add_run(plan, queue, look, object, cells);
             } else {
-                let shadow = &blob_shadows[draw.index() - instances.len() - renderers.len()];
-                plan.placement.set_pose(&shadow.pose);
-                &shadow.look
-            };
-            self.add(scratch, queue, look, object);
-        }
-        flush(scratch, queue);
-    }
-
-    /// Empties the queue.
-    #[inline(never)]
-    fn start<'a>(&mut self, scratch: &'a mut Scratch, queue: &mut Queue) -> &'a mut Plan {
-        let plan: &mut Plan = scratch.spare();
-        scratch::copy(self.outlook, &mut plan.outlook);
-        plan.used = Used { light_colors: 1, ..Used::zeroed() };
-        plan.depths.unit_bits = 0;
-        plan.state_key[4] = 0;
-        queue.light_colors[0] = LightColors::from(self.lighting);
-        plan
-    }
-
-    /// Draws what is queued, and keeps the mesh in hand.
-    #[inline(never)]
-    fn make_room(&mut self, scratch: &mut Scratch, queue: &mut Queue) {
-        let Plan { placement, draw, outlook: Outlook { far, .. }, .. } = *scratch.spare();
-        flush(scratch, queue);
-        let plan = self.start(scratch, queue);
-        plan.placement = placement;
-        plan.draw = draw;
-        plan.outlook.far = far;
-    }
-
-    /// Draws the mesh in hand, now or at the next flush. `object` is the one that it follows.
-    #[inline(never)]
-    #[unsafe(link_section = ".text.setup.2")]
-    fn add(&mut self, scratch: &mut Scratch, queue: &mut Queue, look: &Look, object: ObjectId) {
-        let Plan { outlook, draw, .. } = scratch.spare();
-        // SAFETY: the scenery has these borrowed, and the pack has the mesh, its level and its cells.
-        let (mesh, mut rest) = unsafe {
-            let level = outlook.levels.at(draw.level());
-            let first = (outlook.geometry + 4 * level.cells) as *const Cell;
-            let cells = core::slice::from_raw_parts(first, level.cell_count as usize);
-            (outlook.meshes.at(look.mesh.into()), cells)
-        };
-        while !rest.is_empty() {
-            let cells;
-            (cells, rest) = rest.split_at(rest.len().min(queue::CELLS));
-            let used = &scratch.spare::<Plan>().used;
-            let is_skinned = look.flags.contains(LookFlags::SKINNED);
-            if used.setups == queue::SETUPS
-                || (used.states | used.light_colors) >= queue::STATES
-                || used.cells + cells.len() > queue::CELLS
-                || is_skinned && used.bones + self.joints.len() > self.bones.len()
-            {
-                self.make_room(scratch, queue);
+                self.add_in_runs(scratch, queue, look, object);
             }
+        }
+    }
+
+    /// Queues the mesh in hand, making room as it needs to.
+    #[inline(never)]
+    fn add_in_runs(
+        &mut self,
+        scratch: &mut Scratch,
+        queue: &mut Queue,
+        look: &Look,
+        object: ObjectId,
+    ) {
+        for cells in scratch.spare::<Plan>().cells().chunks(queue::CELLS) {
             let plan: &mut Plan = scratch.spare();
-            let setup = &mut queue.setups[plan.used.setups % queue::SETUPS];
-            if !plan.placement.transform(mesh, &plan.outlook.view, setup) {
-                return;
+            let has_bones = plan.used.bones + self.joints.len() <= self.bones.len();
+            if !plan.has_room(cells.len()) || look.flags.contains(LookFlags::SKINNED) && !has_bones
+            {
+                flush(scratch, queue);
             }
-            // SAFETY: there is room for them.
-            let free = unsafe { queue.cells.get_unchecked_mut(plan.used.cells..) };
-            let found = match cells {
-                [cell] => plan.queue_only_cell(cell, free),
-                _ => plan.queue_cells(look, mesh, setup, cells, free),
-            };
-            if found == 0 {
-                continue;
-            }
-            (plan.bones, plan.light_colors) = (0, 0);
-            if look.flags.contains(LookFlags::LIT) || look.tint != Rgb::WHITE {
-                self.light(plan, queue, look, object);
-            }
-            if is_skinned && !self.pose(plan, queue, object) {
-                return;
-            }
-            plan.give_state(queue, look, mesh);
-            plan.used.cells += found;
-            plan.used.setups += 1;
+            let axes = scratch.spare::<Plan>().placement.axes;
+            self.add_run(scratch.spare(), queue, look, object, cells);
+            scratch.spare::<Plan>().placement.axes = axes;
         }
+    }
+
+    /// Queues those of these cells that are in view. There must be room for them all, and for the
+    /// mesh's bones. `object` is the one that it follows.
+    #[inline(always)]
+    fn add_run(
+        &mut self,
+        plan: &mut Plan,
+        queue: &mut Queue,
+        look: &Look,
+        object: ObjectId,
+        cells: &[Cell],
+    ) {
+        // SAFETY: the scenery has the meshes borrowed, and a look's is among them.
+        let mesh = unsafe { plan.outlook.meshes.at(look.mesh.into()) };
+        let setup = &mut queue.setups[plan.used.setups % queue::SETUPS];
+        if !plan.placement.transform(mesh, &plan.outlook.view, setup) {
+            return;
+        }
+        // SAFETY: there is room for them.
+        let free = unsafe { queue.cells.get_unchecked_mut(plan.used.cells..) };
+        let found = match cells {
+            // A box is worth testing only where the planes are at hand.
+            [cell] if !(plan.draw.has(Draw::CROSSING) && plan.placement.has_view_rotation()) => {
+                plan.queue_only_cell(cell, free)
+            }
+            _ => plan.queue_cells(look, mesh, setup, cells, free),
+        };
+        if found == 0 {
+            return;
+        }
+        (plan.bones, plan.light_colors) = (0, 0);
+        let flags = scratch::read_now(&look.flags);
+        if flags.contains(LookFlags::LIT) || look.tint != Rgb::WHITE {
+            self.light(plan, queue, look, object);
+        }
+        if flags.contains(LookFlags::SKINNED) && !self.pose(plan, queue, object) {
+            return;
+        }
+        if object == ObjectId::NONE {
+            plan.state_key[4] = 0;
+            plan.add_state(queue, look, mesh);
+        } else if !plan.is_like_last(look) {
+            plan.add_state(queue, look, mesh);
+        }
+        queue.setups[plan.used.setups % queue::SETUPS].state = plan.state;
+        plan.used.cells += found;
+        plan.used.setups += 1;
     }
 
     /// Gives the next setup the directions of its lights, and finds their colours.
     #[inline(never)]
-    #[unsafe(link_section = ".text.setup.5")]
+    #[unsafe(link_section = ".text.setup.0")]
     fn light(&mut self, plan: &mut Plan, queue: &mut Queue, look: &Look, object: ObjectId) {
         gte::set_light_directions(&plan.outlook.light_directions);
         // Static geometry has its point lights baked in.
@@ -224,10 +254,11 @@ impl Planner<'_, '_, '_> {
         }
         plan.placement.turn_axes_for_normals();
         let setup = &mut queue.setups[plan.used.setups % queue::SETUPS];
-        let lights: &mut [i16; 10] = bytemuck::cast_mut(&mut setup.lights);
-        for (column, axis) in plan.placement.axes.iter().enumerate() {
-            let parts = placement::multiply::<{ command::AIM_AT_LIGHTS }>(axis);
-            (0..3).for_each(|row| lights[3 * row + column] = parts[row] as i16);
+        for column in (0..3).take(scratch::opaque(3)) {
+            let axis = &plan.placement.axes[column];
+            setup
+                .lights
+                .set_column(column, placement::multiply::<{ command::AIM_AT_LIGHTS }>(axis));
         }
     }
 
@@ -246,11 +277,26 @@ impl Planner<'_, '_, '_> {
     }
 }
 
-#[inline(always)]
-fn flush(scratch: &mut Scratch, queue: &mut Queue) {
-    let cells = scratch.spare::<Plan>().used.cells;
-    // SAFETY: `Planner::add` has written them, and all that they lead to.
-    unsafe { queue.draw(cells, scratch) };
+/// Fills in the placement of a renderer or a shadow, and gives its look and its object.
+#[inline(never)]
+#[unsafe(link_section = ".text.setup.1")]
+fn place_moving<'a>(
+    placement: &mut Placement,
+    draw: Draw,
+    Scenery { instances, renderers, blob_shadows, .. }: &'a Scenery,
+    scene: &Scene,
+    viewpoint: &Viewpoint,
+) -> (&'a Look, ObjectId) {
+    let index = draw.index() - instances.len();
+    if let Some(renderer) = renderers.get(index) {
+        let record = &scene.objects.records()[renderer.object.index()];
+        placement.set_renderer(renderer, record, viewpoint);
+        (&renderer.look, renderer.object)
+    } else {
+        let shadow = &blob_shadows[index - renderers.len()];
+        placement.set_pose(&shadow.pose);
+        (&shadow.look, shadow.object)
+    }
 }
 
 /// Gives the GTE the directions of the lights on one mesh, and fills in their colours.
@@ -258,15 +304,14 @@ fn flush(scratch: &mut Scratch, queue: &mut Queue) {
 fn own_lights(
     colors: &mut LightColors,
     look: &Look,
-    everywhere: &Lighting,
+    everywhere: Option<&Lighting>,
     add_nearby: impl FnOnce(&mut Lighting),
 ) {
-    if !look.flags.contains(LookFlags::LIT) {
+    let Some(everywhere) = everywhere.filter(|_| look.flags.contains(LookFlags::LIT)) else {
         colors.ambient = look.tint.channels().map(|channel| i32::from(channel) * 257 / 16);
         return;
-    }
-    let mut lighting = Lighting::zeroed();
-    scratch::copy(everywhere, &mut lighting);
+    };
+    let mut lighting = scratch::copied(everywhere);
     add_nearby(&mut lighting);
     lighting.tint(look.tint);
     gte::set_light_directions(&directions(&lighting));
@@ -274,6 +319,32 @@ fn own_lights(
 }
 
 impl Plan {
+    #[inline(always)]
+    fn empty(&mut self) {
+        self.used = Used { setups: 0, states: 0, light_colors: 1, cells: 0, bones: 0 };
+        self.state_key[4] = 0;
+    }
+
+    /// Whether the queue has room for one more mesh, of this many cells.
+    #[inline(always)]
+    fn has_room(&self, cells: usize) -> bool {
+        let Used { setups, states, light_colors, .. } = self.used;
+        (setups < queue::SETUPS)
+            & ((states | light_colors) < queue::STATES)
+            & (self.used.cells + cells <= queue::CELLS)
+    }
+
+    /// Of the mesh in hand.
+    #[inline(always)]
+    fn cells<'a>(&self) -> &'a [Cell] {
+        // SAFETY: the scenery has the levels borrowed, and the pack has this one and its cells.
+        unsafe {
+            let level = self.outlook.levels.at(self.draw.level());
+            let first = (self.outlook.geometry + 4 * level.cells) as *const Cell;
+            core::slice::from_raw_parts(first, level.cell_count as usize)
+        }
+    }
+
     #[inline(always)]
     fn in_units(&self, metres: Fixed) -> i32 {
         metres.to_bits() >> (16 - self.placement.unit_bits)
@@ -298,7 +369,7 @@ impl Plan {
 
     /// Fills the start of `free` with the cells that are in view, and says how many they are.
     #[inline(never)]
-    #[unsafe(link_section = ".text.setup.7")]
+    #[unsafe(link_section = ".text.setup.5")]
     fn queue_cells(
         &mut self,
         look: &Look,
@@ -310,12 +381,16 @@ impl Plan {
         let Outlook { far, fog, geometry, .. } = self.outlook;
         self.limits = Limits {
             far: self.in_units(if self.draw.has(Draw::VEILED) { fog.end.min(far) } else { far }),
-            fog_start: if self.draw.has(Draw::FOGGED) { self.in_units(fog.start) } else { i32::MAX },
+            fog_start: if self.draw.has(Draw::FOGGED) {
+                self.in_units(fog.start)
+            } else {
+                i32::MAX
+            },
             setup_offset: self.setup_offset(),
             geometry,
         };
         self.outlook.view.frustum.window = look.sight.window;
-        gte::set_rotation(&setup.rotation);
+        gte::set_rotation(&self.placement.rotation);
         gte::set_translation(setup.translation);
         // A skinned mesh's cells have no boxes.
         let is_whole = look.flags.contains(LookFlags::SKINNED);
@@ -326,7 +401,7 @@ impl Plan {
         }
         gte::set_vector(self.placement.offset);
         let origin = gte::multiply::<{ command::TRANSFORM }>();
-        cull::load_planes(&self.outlook.view.frustum, &setup.rotation, origin, mesh.extent);
+        self.planes.load(&self.outlook.view.frustum, &self.placement, origin, mesh.extent);
         let found = cull::cull(cells, &self.limits, free);
         if self.outlook.may_not_fit != 0 {
             cull::nearest_first(&mut free[..found]);
@@ -337,7 +412,7 @@ impl Plan {
     /// Lets the mesh's sphere stand for each of its cells, if it `is_whole` or they lie alike. The
     /// GTE must hold its transform.
     #[inline(never)]
-    #[unsafe(link_section = ".text.setup.6")]
+    #[unsafe(link_section = ".text.setup.8")]
     fn queue_alike(
         &self,
         mesh: &Mesh,
@@ -353,53 +428,59 @@ impl Plan {
         let radius = (((z_radius >> 16) as i32 * (self.placement.magnification >> 3)) >> 12) + 16;
         let (nearest, farthest) = (center[2] - radius, center[2] + radius);
         let Limits { far, fog_start, setup_offset, geometry } = self.limits;
-        let mut placing = Placing::Inside;
-        if !is_whole && (farthest > far || (nearest..farthest).contains(&fog_start)) {
+        // Faces short of the fog are drawn rightly in it, but more slowly.
+        if !is_whole && (farthest > far || (nearest + radius / 2..farthest).contains(&fog_start)) {
             return None;
-        } else if self.draw.has(Draw::CROSSING) {
-            placing = self.outlook.view.frustum.place(center, radius);
         }
+        let placing = match self.draw.has(Draw::CROSSING) {
+            true => self.outlook.view.frustum.place(center, radius),
+            false => Placing::Inside,
+        };
         if placing == Placing::Outside || nearest > far {
             return Some(0);
         }
-        let sighting =
-            Sighting::new(setup_offset, nearest, placing == Placing::Crossing, farthest > fog_start);
+        let sighting = Sighting::new(
+            setup_offset,
+            nearest,
+            placing == Placing::Crossing,
+            farthest > fog_start,
+        );
         for (slot, cell) in free.iter_mut().zip(cells) {
             *slot = Visible { body: geometry + 4 * cell.body, sighting };
         }
         Some(cells.len())
     }
 
-    /// Points the next setup at a state: the last one, if this is a copy of that mesh.
-    #[inline(always)]
-    fn give_state(&mut self, queue: &mut Queue, look: &Look, mesh: &Mesh) {
-        let Placement { offset: [dx, dy, dz], unit_bits, magnification, .. } = self.placement;
+    /// Whether the mesh in hand is a copy of the last, whose state it can share. If not, it is the
+    /// one that the next is held against.
+    #[inline(never)]
+    #[unsafe(link_section = ".text.setup.1")]
+    fn is_like_last(&mut self, look: &Look) -> bool {
+        let Placement { unit_bits, magnification, .. } = self.placement;
         let [least, most]: [u32; 2] = bytemuck::cast(look.sight.window);
-        let switches = u32::from(self.placement.is_mirrored()) << 1 | u32::from(self.draw.has(Draw::VEILED));
+        let switches =
+            u32::from(self.placement.is_mirrored()) << 1 | u32::from(self.draw.has(Draw::VEILED));
         let units = (magnification as u32) << 6 | (unit_bits as u32) << 2 | switches;
-        let is_unique = self.bones | self.light_colors as u32 | (dx | dy | dz) as u32 != 0;
+        let is_unique = self.bones | self.light_colors as u32 != 0;
         let kind = u32::from(look.mesh) | u32::from(look.flags.bits()) << 16;
         let key = [kind, look.colors, least, most, if is_unique { 0 } else { units }];
-        if is_unique || (0..5).fold(0, |any, it| any | (key[it] ^ self.state_key[it])) != 0 {
-            self.state_key = key;
-            let light_colors = &raw const queue.light_colors[self.light_colors % queue::STATES];
-            let state = &mut queue.states[self.used.states % queue::STATES];
-            self.used.states += 1;
-            state.light_colors = light_colors as u32;
-            self.describe(state, look, mesh);
-        }
-        let state = &raw const queue.states[(self.used.states - 1) % queue::STATES];
-        queue.setups[self.used.setups % queue::SETUPS].state = state as u32;
+        let last = core::mem::replace(&mut self.state_key, key);
+        !is_unique && (0..5).fold(0, |any, it| any | (key[it] ^ last[it])) == 0
     }
 
-    /// Fills in all but the address of the lights' colours.
-    #[inline(always)]
-    fn describe(&mut self, state: &mut MeshState, look: &Look, mesh: &Mesh) {
+    #[inline(never)]
+    #[unsafe(link_section = ".text.setup.4")]
+    fn add_state(&mut self, queue: &mut Queue, look: &Look, mesh: &Mesh) {
         if self.depths.unit_bits != self.placement.unit_bits {
             self.work_out_depths();
         }
+        let state = &mut queue.states[self.used.states % queue::STATES];
+        self.used.states += 1;
+        self.state = &raw const *state as u32;
+        state.light_colors =
+            &raw const queue.light_colors[self.light_colors % queue::STATES] as u32;
         let Self { outlook, placement, .. } = self;
-        scratch::copy(&self.depths, &mut state.depths);
+        state.depths = self.depths;
         let [dx, dy, dz] = placement.offset;
         state.offset_xy = dx + (dy << 16);
         state.offset_z = dz;
@@ -414,7 +495,8 @@ impl Plan {
         let colors = outlook.geometry + 4 * look.colors;
         if look.flags.contains(LookFlags::LIT) {
             let glows = look.flags.contains(LookFlags::GLOW);
-            state.shade_loops = if glows { &loops::LIGHT_WITH_GLOW } else { &loops::LIGHT }.address();
+            state.shade_loops =
+                if glows { &loops::LIGHT_WITH_GLOW } else { &loops::LIGHT }.address();
             state.shades = outlook.geometry + 4 * mesh.lit_shades;
             state.shade_bits = size_of::<LitShade>().ilog2();
             state.glows = colors;
@@ -427,7 +509,8 @@ impl Plan {
 
     #[inline(never)]
     fn work_out_depths(&mut self) {
-        let (Outlook { view, near, fog, .. }, unit_bits) = (&self.outlook, self.placement.unit_bits);
+        let (Outlook { view, near, fog, .. }, unit_bits) =
+            (&self.outlook, self.placement.unit_bits);
         let fine_shift = 16 - unit_bits - FINE_BITS;
         self.depths = Depths {
             shift: (unit_bits + 2 - DEPTH_BITS) as u32,

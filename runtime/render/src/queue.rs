@@ -70,7 +70,8 @@ impl Sighting {
     #[inline(always)]
     pub fn new(setup_offset: u32, nearest: i32, is_crossing: bool, is_fogged: bool) -> Self {
         const { assert!(size_of::<Setup>().is_multiple_of(8)) };
-        let flags = (u32::from(is_crossing) * Self::CROSSING) | (u32::from(is_fogged) * Self::FOGGED);
+        let flags =
+            (u32::from(is_crossing) * Self::CROSSING) | (u32::from(is_fogged) * Self::FOGGED);
         Self((nearest.max(0) as u32) << 16 | setup_offset | flags)
     }
 }

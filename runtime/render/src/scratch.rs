@@ -221,6 +221,22 @@ pub fn copy<T: Pod>(from: &T, to: &mut T) {
     to.iter_mut().zip(from).for_each(|(to, from)| *to = read_now(from));
 }
 
+/// As [`copy`].
+#[inline(always)]
+pub fn copied<T: Pod>(from: &T) -> T {
+    let mut to = T::zeroed();
+    copy(from, &mut to);
+    to
+}
+
+/// A count that the compiler does not know, so that it keeps a loop small for the instruction cache.
+#[inline(always)]
+pub fn opaque(mut count: usize) -> usize {
+    // SAFETY: does nothing.
+    unsafe { core::arch::asm!("# {}", inout(reg) count, options(pure, nomem, nostack)) };
+    count
+}
+
 /// A load that stays where it is written. The compiler would otherwise take one out of a loop and
 /// keep it on the stack, which is seven times slower than the scratchpad.
 #[inline(always)]

@@ -96,7 +96,8 @@ fn mix(from: &[Joint], to: &[Joint], share: u32, setup: &Setup, bones: &mut [Bon
 fn light_without_scale(joint: &Joint, bone: &mut BoneMatrices) {
     for axis in 0..3 {
         let vector @ [x, y, z] = joint.vector(axis);
-        if ((x * x) as u32 + (y * y) as u32 + (z * z) as u32).abs_diff((ONE * ONE) as u32) < 1 << 18 {
+        if ((x * x) as u32 + (y * y) as u32 + (z * z) as u32).abs_diff((ONE * ONE) as u32) < 1 << 18
+        {
             continue;
         }
         gte::set_vector(Vec3::from_bits(vector).split().map_or([0; 3], |it| it.0.to_q12()));

@@ -32,7 +32,8 @@ impl Veil {
         let slopes = match sky {
             None => (fog.color == settings.background).then_some([STEEPEST; 2])?,
             Some(sky) => {
-                let slack = Some(TOLERANCE - contrast(sky.horizon, fog.color)).filter(|it| *it > 0)?;
+                let slack =
+                    Some(TOLERANCE - contrast(sky.horizon, fog.color)).filter(|it| *it > 0)?;
                 [0, 1].map(|pole| match contrast(sky.horizon, sky.poles[pole]) {
                     change if change <= slack => STEEPEST,
                     change => Sky::SLOPES[pole] * slack / change,

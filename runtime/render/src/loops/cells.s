@@ -105,7 +105,6 @@
     xori tmp, w2, 0xFFFF
     li w3, -ROUNDING
 1:  sw w3, SURE_AREA(pad)
-    sw w1, ENTRY(pad)
     mflo reach
     beqz tmp, 2f
     li tmp, OBJECT_BYTES
@@ -130,6 +129,13 @@
     addu w3, w3, w2
     sw w3, SUBMITTED(pad)
     sb w0, BATCH_FLAGS(pad)
+    lw w3, PACKETS_END(pad)
+    sll w2, w2, MOST_FACE_BITS
+    addu w2, w2, packet
+    sltu w2, w3, w2
+    bnez w2, .Lmay_not_fit
+.Lentry:
+    sw w1, ENTRY(pad)
     beqz vc, 4f
     move vd, vb
     move vc, va
@@ -163,6 +169,11 @@
     nop
     j leave_loops
     nop
+
+.Lmay_not_fit:
+    lui w1, %hi(write_if_room)
+    b .Lentry
+    addiu w1, w1, %lo(write_if_room)
 
 .Lnext_group:
     lw group, 0(face)

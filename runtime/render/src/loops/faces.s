@@ -100,11 +100,8 @@
     addu slot, slot, tmp
     sltu tmp, slot, head
     beqz tmp, .Lfar
-    lw head, PACKETS_FULL(pad)
-.Lslotted:
     sll slot, slot, 2
-    sltu tmp, packet, head
-    beqz tmp, .Lfull
+.Lslotted:
     addu slot, slot, table
     lw tmp, ENTRY(pad)
     lw head, 0(slot)
@@ -129,15 +126,14 @@
 
 .Lfar:  # Or before the first slot.
     bltz slot, 1f
-    srl slot, slot, FAR_SHIFT
-    lw tmp, LAST_SLOT(pad)
+    srl slot, slot, FAR_SHIFT + 2
+    lw head, LAST_SLOT(pad)
     addiu slot, slot, FAR_BASE
-    sltu tmp, slot, tmp
+    sltu tmp, slot, head
     bnez tmp, .Lslotted
-    nop
-    lw slot, LAST_SLOT(pad)
+    sll slot, slot, 2
     b .Lslotted
-    nop
+    sll slot, head, 2
 1:  b .Lslotted
     move slot, $0
 
@@ -152,7 +148,7 @@
     nop
 .Lskip:  # With no packet.
     jr $31
-    move va, $0
+    move tmp, $0
 1:  bgtz area, .Lfront
     nop
     lwc2 $12, SCREEN(vd)
@@ -166,7 +162,7 @@
     bgtz area, .Lfront
     nop
     jr $31
-    move va, $0
+    move tmp, $0
     end_code draw_faces
 
     begin_code check_faces, hot.39
@@ -294,8 +290,19 @@
     nop
     end_code check_faces
 
-    begin_code drop_faces, hot.90
-.Lfull:  # Counts this face and the rest of its batch.
+# The entry for a batch that may not fit. Once a face does not, it counts that and the rest.
+    begin_code write_if_room, hot.90
+    lw tmp, PACKETS_FULL(pad)
+    nop
+    sltu tmp, packet, tmp
+    beqz tmp, .Lfull
+    lw tmp, MATERIAL_IN_FOG(pad)
+    nop
+    lw tmp, ENTRIES(tmp)
+    nop
+    jr tmp
+    nop
+.Lfull:
     lw w0, DROPPED(pad)
 1:  xor vc, vc, vd
     sltu vc, $0, vc
@@ -310,4 +317,4 @@
     andi vc, vc, 0x3F
     b 1b
     andi vd, vd, 0x3F
-    end_code drop_faces
+    end_code write_if_room

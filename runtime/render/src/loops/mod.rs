@@ -14,10 +14,10 @@ use greybox_pack::skeleton::{BoneMatrices, Joint};
 use crate::material::{BLEND_ADD, BLEND_MASK};
 use crate::near::corners::{self, Corner, FINE_BITS, code};
 use crate::near::split;
-use crate::{fog, near, order};
 use crate::queue::{Deferred, LightColors, PATIENT_FACES, Setup, Sighting, Visible};
 use crate::scratch::{MeshState, Scratch};
 use crate::screen::Bounds;
+use crate::{fog, near, order};
 
 /// The most that one face writes: two textured quads, and a node before them and after.
 pub const MOST_FACE_BYTES: u32 = 2 * 52 + 2 * 8;
@@ -26,7 +26,7 @@ pub const REACH_BITS: u32 = 8;
 /// More than rounding its corners to pixels adds to twice a small triangle's area.
 pub const ROUNDING: i32 = 12;
 /// In fog, a face has one colour while twice the area of its first triangle is under this.
-pub const FLAT_AREA_IN_FOG: i32 = 96;
+pub const FLAT_AREA_IN_FOG: i32 = 128;
 /// A face whose diagonals come to fewer pixels than this is within the GPU's reach.
 pub const SAFE_PIXELS: u32 = 500;
 /// A face whose diagonals come to fewer pixels than this is never split.
@@ -75,6 +75,7 @@ assemble! {
 
     REACH_BITS = REACH_BITS,
     ROUNDING = ROUNDING,
+    MOST_FACE_BITS = MOST_FACE_BYTES.next_power_of_two().ilog2(),
     FLAT_AREA_IN_FOG = FLAT_AREA_IN_FOG,
     SAFE_PIXELS = SAFE_PIXELS,
     SMALLEST_PIXELS = SMALLEST_PIXELS,
@@ -141,6 +142,7 @@ assemble! {
     COLORS = offset_of!(Scratch, vertices.colors),
 
     PACKETS = offset_of!(Scratch, view.packets),
+    PACKETS_END = offset_of!(Scratch, view.packets_end),
     PACKETS_LOW = offset_of!(Scratch, view.packets_low),
     PACKETS_SHORT = offset_of!(Scratch, view.packets_short),
     PACKETS_FULL = offset_of!(Scratch, view.packets_full),
@@ -241,8 +243,11 @@ impl Routine {
 
 unsafe extern "C" {
     /// Returns the first cell that it has not drawn. Takes at least one.
-    pub fn draw_cells(first: *const Visible, end: *const Visible, _: &mut Scratch)
-    -> *const Visible;
+    pub fn draw_cells(
+        first: *const Visible,
+        end: *const Visible,
+        _: &mut Scratch,
+    ) -> *const Visible;
     /// Takes at least one bone. The GTE must hold the mesh's matrices, and the share of `to` in IR0.
     pub fn pose_bones(
         from: *const Joint,
@@ -266,7 +271,7 @@ unsafe extern "C" {
     pub(crate) safe static write_plain: Routine;
     pub(crate) safe static write_textured: Routine;
     pub(crate) safe static write_plain_in_fog: Routine;
-    pub(crate) safe static write_textured_in_fog: Routine;
+    pub(crate) safe static write_faded: Routine;
     pub(crate) safe static write_hazed: Routine;
     pub(crate) safe static write_shaped_haze: Routine;
     pub(crate) safe static write_with_effect: Routine;

@@ -1,7 +1,10 @@
 # Writing a face's packet. The GTE holds the screen positions of its first three corners.
 #
-# Each writer links its packet before `head`, and returns with its address in `va` and its
-# command in `tmp`. Whatever is to be drawn after it, such as haze, is therefore written first.
+# Each writer links its packet before `head`, and returns with its command in `tmp`, or
+# with zero there if it has left the face out. Whatever is to be drawn after it, such as haze, is therefore written first.
+# A face of one colour has that of its second corner, on the edge that a quad's triangles share.
+#
+# The six instructions after a load from RAM are nearly free, so the loads are spread among the rest.
 
 .equ POLYGON, 0x20
 .equ GOURAUD, 0x10
@@ -33,109 +36,128 @@
 # written either way.
 .macro finish_packet command, bytes, step
     beq vc, vd, 9f
-    move va, packet
-    lui tmp, (\bytes + \step) << 6
-    addu head, head, tmp
-    sw head, 0(packet)
-    li tmp, \command | QUAD
-    sb tmp, 7(packet)
+    write_tag (\bytes+\step)
+    write_command \command|QUAD
     addiu drawn, drawn, 2
     jr $31
     addiu packet, packet, 4 + \bytes + \step
-9:  lui tmp, \bytes << 6
-    addu head, head, tmp
-    sw head, 0(packet)
-    li tmp, \command
-    sb tmp, 7(packet)
+9:  write_tag \bytes
+    write_command \command
     addiu drawn, drawn, 1
     jr $31
     addiu packet, packet, 4 + \bytes
 .endm
 
-# Leaves in `w0` the colour of the middle of the edge that a quad's triangles share.
-.macro middle_color
-    shade_address w1, 1
-    lw w1, 0(w1)
-    shade_address w2, 2
-    li tmp, 0xFEFEFE
-    lw w2, 0(w2)
-    and w1, w1, tmp
-    and w2, w2, tmp
-    addu w0, w1, w2
-    srl w0, w0, 1
+# Links a packet that has this many bytes after its tag.
+.macro write_tag bytes
+    lui tmp, \bytes << 6
+    addu head, head, tmp
+    sw head, 0(packet)
 .endm
 
-# Enters after the address of the second corner's colour is in `w1`.
-.macro corner_colors
+# It goes over the top byte of the first colour, and so after that.
+.macro write_command command
+    li tmp, \command
+    sb tmp, 7(packet)
+.endm
+
+# Ends a textured packet of this many bytes in all, whose first texel word is in `w0`.
+.macro finish_textured triangles, bytes, step
+    lw w1, UV_PAGE(face)
+    sw w0, 12(packet)
+    addiu drawn, drawn, \triangles
+    addiu packet, packet, \bytes
+    jr $31
+    sw w1, 12 + \step - \bytes(packet)
+.endm
+
+    begin_code write_textured, hot.21
+    beqz word, 2f
+    shade_address w1, 1
+    lw area, SCREEN(vd)
     lw w1, 0(w1)
     shade_address w2, 2
     shade_address w0, 0
     lw w2, 0(w2)
     shade_address w3, 3
-    lw w0, 0(w0)
-    lw w3, 0(w3)
-.endm
-
-    begin_code write_textured, hot.21
-    beqz word, 1f
-    shade_address w1, 1
-    corner_colors
-.Ltextured_smooth:
-    lw area, SCREEN(vd)
-    lw tmp, UV_PALETTE(face)
     store_screen 8, 12
-    sw w0, 4(packet)
+    lw w0, 0(w0)
     sw w1, 16(packet)
-    sw w2, 28(packet)
-    lw shade, UV_REST(face)
-    sw tmp, 12(packet)
-    sw w3, 40(packet)
     sw area, 44(packet)
     sw packet, 0(slot)
-    lw word, UV_PAGE(face)
+    beq vc, vd, 1f
+    sw w2, 28(packet)
+    lw w3, 0(w3)
+    lw shade, UV_REST(face)
+    sw w0, 4(packet)
+    write_tag 48
+    write_command POLYGON|GOURAUD|TEXTURE|QUAD
+    lw w0, UV_PALETTE(face)
+    sw w3, 40(packet)
     sw shade, 36(packet)
     srl shade, shade, 16
     sw shade, 48(packet)
-    sw word, 24(packet)
-    finish_packet POLYGON|GOURAUD|TEXTURE, 36, 12
-
-1:  middle_color
-    lw area, SCREEN(vd)
-    lw tmp, UV_PALETTE(face)
-    store_screen 8, 8
+    finish_textured 2, 52, 12
+1:  lw shade, UV_REST(face)
     sw w0, 4(packet)
+    write_tag 36
+    write_command POLYGON|GOURAUD|TEXTURE
+    lw w0, UV_PALETTE(face)
+    sw shade, 36(packet)
+    finish_textured 1, 40, 12
+
+2:  andi w1, w1, 0xFC
+    addu w1, w1, shades
+    lw area, SCREEN(vd)
+    lw w1, 0(w1)
+    store_screen 8, 8
     sw area, 32(packet)
     sw packet, 0(slot)
-    lw shade, UV_REST(face)
-    lw word, UV_PAGE(face)
-    sw tmp, 12(packet)
-    sw shade, 28(packet)
-    srl shade, shade, 16
-    sw shade, 36(packet)
-    sw word, 20(packet)
-    finish_packet POLYGON|TEXTURE, 28, 8
+    lw w3, UV_REST(face)
+    sw w1, 4(packet)
+.Ltextured_flat:  # `w3` holds its last texel word.
+    beq vc, vd, 3f
+    sw w3, 28(packet)
+    lw w0, UV_PALETTE(face)
+    write_tag 36
+    srl w3, w3, 16
+    sw w3, 36(packet)
+    write_command POLYGON|TEXTURE|QUAD
+    finish_textured 2, 40, 8
+3:  lw w0, UV_PALETTE(face)
+    write_tag 28
+    write_command POLYGON|TEXTURE
+    finish_textured 1, 32, 8
     end_code write_textured
 
     begin_code write_plain, hot.51
     beqz word, 1f
     shade_address w1, 1
-    corner_colors
-    store_screen 8, 8
-    sw w0, 4(packet)
-    sw w1, 12(packet)
     lw area, SCREEN(vd)
+    lw w1, 0(w1)
+    shade_address w2, 2
+    shade_address w0, 0
+    lw w2, 0(w2)
+    shade_address w3, 3
+    store_screen 8, 8
+    lw w3, 0(w3)
+    lw w0, 0(w0)
+    sw w1, 12(packet)
     sw w2, 20(packet)
-    sw w3, 28(packet)
     sw area, 32(packet)
     sw packet, 0(slot)
+    sw w3, 28(packet)
+    sw w0, 4(packet)
     finish_packet POLYGON|GOURAUD, 24, 8
 
-1:  middle_color
+1:  andi w1, w1, 0xFC
+    addu w1, w1, shades
     lw area, SCREEN(vd)
+    lw w1, 0(w1)
     store_screen 8, 4
-    sw w0, 4(packet)
     sw area, 20(packet)
     sw packet, 0(slot)
+    sw w1, 4(packet)
     finish_packet POLYGON, 16, 4
     end_code write_plain
 
@@ -158,7 +180,7 @@
 
 # For a material that is translucent or has a texture window. Its own writer makes the packet, and
 # the commands that it needs before and after go in nodes of their own.
-    begin_code write_with_effect, hot.43
+    begin_code write_with_effect, hot.53
     sw $31, EFFECT_RETURN(pad)
     lw $31, MATERIAL(pad)
     sw face, EFFECT_FACE(pad)
@@ -189,8 +211,9 @@
     lw w3, MATERIAL(pad)
     lw $31, EFFECT_RETURN(pad)
     lw w1, EFFECT_BLEND(pad)
-    beqz va, 4f
+    beqz tmp, 4f
     lw face, EFFECT_FACE(pad)
+    lw va, 0(slot)
     lw w0, PREFIX(w3)
     or tmp, tmp, w1
     sb tmp, 7(va)

@@ -193,7 +193,7 @@
     lwc2 $13, SCREEN(vb)
     lwc2 $14, SCREEN(vc)
     addiu face, pad, SPLIT_FACE_END
-    move last, face
+    nop
     .word NCLIP
     sll w0, vd, 6
     or w0, w0, vc
@@ -210,7 +210,10 @@
     sh uv01, UV_PALETTE(face)
     srl w0, uv01, 16
     sh w0, UV_PAGE(face)
+    lw w0, PACKETS_FULL(pad)
     mfc2 area, $24
+    sltu w0, packet, w0
+    beqz w0, .Ldrop_piece
     lw word, SPLIT_CORNERS(pad)
     jal .Lturn
     sw uv23, UV_REST(face)
@@ -254,6 +257,12 @@
     beqz tmp, .Lcut
     subu direction, word, shade
     b .Lnext_piece
+    nop
+
+.Ldrop_piece:
+    jal .Lfull
+    move last, face
+    j .Lnext_piece
     nop
 
 .Lclip:

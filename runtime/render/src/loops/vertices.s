@@ -95,6 +95,7 @@ project_loop project_shifted, 42, 1
 .set color_z1, $11
 .set normal_xy2, $12
 .set color_z2, $13
+.set odd_end, $15
 
 .macro load_three_shades
     lw normal_xy0, 0(shades)
@@ -137,23 +138,34 @@ project_loop project_shifted, 42, 1
     mtc2 color_z0, $6
     mtc2 w2, $1
     mtc2 normal_xy0, $0
-    addiu shades, shades, 8
-    addiu color, color, 4
+    addiu odd_end, place_end, 4
+    nop
+    # Two at a time, so that each has only one pointer to advance and takes no longer than the GTE.
 1:  .word NCCS
-    lw color_z0, 4(shades)
-    lw normal_xy0, 0(shades)
+    addiu color, color, 8
+    lw color_z0, 12(shades)
+    lw normal_xy0, 8(shades)
     sra w2, color_z0, 19
-    sltu tmp, color, place_end
-    addiu shades, shades, 8
-    addiu color, color, 4
     mtc2 normal_xy0, $0
     mtc2 w2, $1
     mtc2 color_z0, $6
-    bnez tmp, 1b
+    beq color, odd_end, 2f
     swc2 $22, COLORS - 8(color)
-    addiu color, color, -4
+    .word NCCS
+    addiu shades, shades, 16
+    lw color_z0, 4(shades)
+    lw normal_xy0, 0(shades)
+    sra w2, color_z0, 19
+    mtc2 normal_xy0, $0
+    mtc2 w2, $1
+    mtc2 color_z0, $6
+    bne color, place_end, 1b
+    swc2 $22, COLORS - 4(color)
     jr $31
-    addiu shades, shades, -8
+    nop
+2:  move color, place_end
+    jr $31
+    addiu shades, shades, 8
     end_code light_each
 
 .set glows, $2
