@@ -22,7 +22,7 @@ pub fn bake(scene: &Scene, ticks_per_second: f32) -> Settings {
         background: color(scene.background.0),
         fog: fog.unwrap_or_default(),
         fade: fade.unwrap_or_default(),
-        far: number(scene.far),
+        far: Fixed::ZERO,
         dither: scene.dither.into(),
         portal_culling: scene.portal_culling.into(),
         world_unit_bits: 0,

@@ -22,8 +22,8 @@ record! {
         sky: Option<Sky>;
         /// Hides the steps of 15-bit colour with a fine pattern.
         dither: bool = true;
-        /// The draw distance in metres.
-        far: f32 = FAR as f32, within(1.0, FAR as f64);
+        /// The draw distance in metres; by default where the fog hides everything, or else 500.
+        far: Option<f32>, within(1.0, FAR as f64);
         /// The frames a second that the renderer gives up distant detail to hold; 0 for never.
         frame_rate: FrameRate;
         /// Starts the scene with a fade from a colour.

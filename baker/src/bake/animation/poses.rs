@@ -15,6 +15,8 @@ const MOST_STEPS_A_SECOND: f64 = 30.0;
 /// A clip that strays by more than this many times the tolerance, even with the most steps, jumps
 /// or spins too fast for poses to be mixed.
 const WORST_MISS: f32 = 5.0;
+/// How many of the largest numbers of steps are compared, if none meets the tolerance.
+const LAST_RESORTS: usize = 16;
 /// The clips that a character plays most of the time.
 const GAITS: [&str; 3] = ["idle", "walk", "run"];
 
@@ -38,22 +40,29 @@ impl Candidate {
         let affordable = BUDGET_BYTES / (rigging.bones.len() * size_of::<Joint>()) - 1;
         let pose_at = |share: f64| take.pose(&rigging.bones, share);
         let truths: Vec<_> = take.shares().map(|share| (share, pose_at(share))).collect();
-        let serves = |&steps: &usize| {
-            let allowed = if steps == most { WORST_MISS * allowed } else { allowed };
-            (0..steps).all(|step| {
+        let worst_miss = |steps: usize, allowed: f32| {
+            (0..steps).try_fold(0.0, |worst: f32, step| {
                 let [start, middle, end] =
                     [0.0, 0.5, 1.0].map(|it| (step as f64 + it) / steps as f64);
                 let (from, to) = (pose_at(start), pose_at(end));
-                let is_close = |(share, truth): &(f64, Vec<Affine3A>)| {
-                    let along = ((share - start) / (end - start)) as f32;
-                    miss(rigging, [&from, &to], along, truth) <= allowed
+                let miss = |(share, truth): &(f64, Vec<Affine3A>)| {
+                    miss(rigging, [&from, &to], ((share - start) / (end - start)) as f32, truth)
                 };
                 let later = &truths[truths.partition_point(|it| it.0 < start)..];
-                is_close(&(middle, pose_at(middle)))
-                    && later.iter().take_while(|it| it.0 < end).all(is_close)
+                let within = later.iter().take_while(|it| it.0 < end).map(miss);
+                let worst = within.fold(miss(&(middle, pose_at(middle))).max(worst), f32::max);
+                (worst <= allowed).then_some(worst)
             })
         };
-        let steps = (1..=most.min(affordable)).find(serves)?;
+        let choices = 1..=most.min(affordable);
+        let steps =
+            choices.clone().find(|&it| worst_miss(it, allowed).is_some()).or_else(|| {
+                // The most steps are not the best if a few less fall on the clip's own keys.
+                let finest = choices.rev().take(LAST_RESORTS);
+                let misses =
+                    finest.filter_map(|it| Some((worst_miss(it, WORST_MISS * allowed)?, it)));
+                misses.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, steps)| steps)
+            })?;
 
         // Just short of the last step at the clip's end, so that there is always a next pose.
         let rate = ((((steps as u64) << 32) - 1) / clip.length.0 as u64) as u32;

@@ -15,10 +15,24 @@ pub fn cut(
     finishes: &[Finish],
     longest: impl Fn(&Polygon) -> f32,
 ) -> Option<Vec<Triangle>> {
-    let divide = |polygon: &Polygon| {
+    cut_with(triangles, |polygon| {
         at_texture_border(polygon, &finishes[polygon.tag.finish])
             .or_else(|| in_half(polygon, longest(polygon)))
-    };
+    })
+}
+
+/// Like [`cut`], but the pieces may span more of their texture than the GPU can map.
+pub fn cut_by_size(
+    triangles: Vec<Triangle>,
+    longest: impl Fn(&Polygon) -> f32,
+) -> Option<Vec<Triangle>> {
+    cut_with(triangles, |polygon| in_half(polygon, longest(polygon)))
+}
+
+fn cut_with(
+    triangles: Vec<Triangle>,
+    divide: impl Fn(&Polygon) -> Option<[Polygon; 2]>,
+) -> Option<Vec<Triangle>> {
     let (large, mut done): (Vec<_>, Vec<_>) =
         triangles.into_iter().partition(|&triangle| divide(&triangle.into()).is_some());
     // Cut as one, the halves of a rectangle give rectangles.

@@ -9,7 +9,7 @@ use greybox_pack::mesh::{Ball, Level, Mesh};
 
 use super::body::{self, append};
 use super::index::{Indexed, lit_shade};
-use super::{Bounds, Finish, LONGEST_EDGE, Skin, Triangle, cells, cut, simplify, sphere};
+use super::{Border, Bounds, Finish, Skin, Triangle, cells, levels, sphere};
 use crate::bake::fixed;
 use crate::bake::pack::Sections;
 use crate::import::Vertex;
@@ -23,6 +23,8 @@ pub trait Coloring {
     fn distinction(&self, corner: &Vertex) -> [u32; 4];
     /// The most that a channel of two corners' colours differs by on the screen, out of 255.
     fn contrast(&self, one: &Vertex, other: &Vertex) -> f32;
+    /// What baked lamps add to a corner's colour.
+    fn lamplight(&self, corner: &Vertex) -> Vec3;
 }
 
 pub struct MeshPlan<'a> {
@@ -31,9 +33,9 @@ pub struct MeshPlan<'a> {
     pub unit_bits: i32,
     /// The console lights it from its normals.
     pub lit: bool,
-    pub lod: bool,
-    /// It meets other meshes at its open edges.
-    pub keep_border: bool,
+    /// In metres. It gets no level of detail that only a larger pixel would call for.
+    pub largest_pixel: f32,
+    pub border: Border<'a>,
     /// False for the sky, which is drawn before all else.
     pub is_sorted: bool,
     pub skin: Option<&'a Skin<'a>>,
@@ -84,15 +86,9 @@ impl<'a> Encoder<'a> {
         let first_level = self.sections.levels.len();
         let mut shades = Vec::new();
         self.level(&finest, 0.0, plan, bounds, &mut shades);
-        let coarser = match plan.lod {
-            true => simplify::levels(plan.triangles, self.finishes, plan.keep_border),
-            false => Vec::new(),
-        };
-        for (triangles, error) in coarser {
-            if let Some(triangles) = cut(triangles, self.finishes, |_| 2.0 * LONGEST_EDGE) {
-                let level = self.index(&triangles, plan);
-                self.level(&level, error, plan, bounds, &mut shades);
-            }
+        for (triangles, pixel_size) in levels::levels(plan, self.finishes) {
+            let level = self.index(&triangles, plan);
+            self.level(&level, pixel_size, plan, bounds, &mut shades);
         }
 
         let lit_shades: Vec<_> =

@@ -1,14 +1,19 @@
 //! What covers a face, and how its UVs become the GPU's texel coordinates.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use glam::{IVec2, Vec2, Vec3};
 use greybox_pack::material::{Material, MaterialFlags};
 
+use super::blur::Blur;
 use crate::bake::fixed;
 use crate::import::{Picture, Vertex, Wrap};
 use crate::load::{Blend, FlipBook};
 use crate::texture::Placement;
+
+/// The finish with no texture or blending, which every scene has.
+pub const PLAIN: usize = 0;
 
 /// A texel coordinate is a byte.
 const PAGE: i32 = 256;
@@ -20,6 +25,7 @@ const DETAIL: f32 = 0.06;
 pub struct Finish {
     pub mapping: Option<Mapping>,
     pub blend: Blend,
+    blur: OnceCell<Option<Blur>>,
 }
 
 pub struct Mapping {
@@ -40,6 +46,19 @@ pub struct Texels {
 }
 
 impl Finish {
+    pub fn new(mapping: Option<Mapping>, blend: Blend) -> Self {
+        Self { mapping, blend, blur: OnceCell::new() }
+    }
+
+    /// What its texture comes to from far away, if one solid colour can stand for it.
+    pub fn blur(&self) -> Option<Blur> {
+        let mapping = self.mapping.as_ref()?;
+        if self.blend != Blend::Opaque || mapping.placement.has_holes || mapping.is_animated() {
+            return None;
+        }
+        *self.blur.get_or_init(|| Blur::of(|uv| mapping.sample(uv)))
+    }
+
     /// The texture page, with the blend mode. An opaque face's is the one that its fog needs.
     pub fn page(&self) -> u16 {
         let mode = match self.blend {
@@ -79,6 +98,19 @@ impl Finish {
         self.mapping
             .as_ref()
             .is_none_or(|it| (0..2).all(|axis| it.overreach(corners, axis).is_none()))
+    }
+
+    /// How many times as much of a tiled texture as the GPU can map lies across a face.
+    pub fn pages_spanned(&self, corners: &[Vertex]) -> f32 {
+        let Some(mapping) = self.mapping.as_ref().filter(|it| it.repeats(0) && it.repeats(1))
+        else {
+            return 0.0;
+        };
+        let along = |axis: usize| {
+            let (least, most) = mapping.range(corners, axis);
+            (most - least) as f32 / mapping.span(axis) as f32
+        };
+        along(0).max(along(1))
     }
 
     /// The colour of each corner, with its texel.

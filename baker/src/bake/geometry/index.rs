@@ -44,8 +44,7 @@ impl Indexed {
         for corner in triangles.iter_mut().flat_map(|triangle| &mut triangle.corners) {
             corner.bone = plan.skin.map_or(0, |skin| skin.bone_of(corner.bone));
         }
-        let fits = |quad: &Polygon| finishes[quad.tag.finish].fits(&quad.corners);
-        for polygon in pair(&triangles, QUAD_FLATNESS, fits) {
+        for polygon in polygons(&triangles, finishes) {
             let finish = &finishes[polygon.tag.finish];
             let face = Face::new(&polygon, finish, plan.is_sorted, &mut indexing);
             if !face.is_collapsed() {
@@ -62,6 +61,11 @@ impl Indexed {
     pub fn bones_of(&self, face: &Face) -> [u32; 4] {
         face.positions.map(|position| self.bones[position as usize])
     }
+}
+
+/// The faces that the console draws triangles as.
+pub fn polygons(triangles: &[Triangle], finishes: &[Finish]) -> Vec<Polygon> {
+    pair(triangles, QUAD_FLATNESS, |quad| finishes[quad.tag.finish].fits(&quad.corners))
 }
 
 struct Indexing<'a> {

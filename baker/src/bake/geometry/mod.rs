@@ -1,10 +1,11 @@
 //! From loose triangles to the meshes that the console draws.
 //!
 //! Triangles are cut to what the GPU can map and sort (`cut`), joined without cracks (`weld`),
-//! simplified (`simplify`), paired into quads (`quads`), numbered (`index`), grouped (`cells`) and
+//! simplified (`levels`), paired into quads (`quads`), numbered (`index`), grouped (`cells`) and
 //! written (`encode`, `body`).
 
 mod backs;
+mod blur;
 mod body;
 mod bounds;
 mod cells;
@@ -14,7 +15,9 @@ mod face;
 mod finish;
 mod index;
 mod islands;
+mod levels;
 mod quads;
+mod seams;
 mod simplify;
 mod skin;
 mod weld;
@@ -24,10 +27,12 @@ use greybox_pack::object::ObjectId;
 
 pub use self::backs::mark_open_parts;
 pub use self::bounds::Bounds;
-pub use self::cut::{LONGEST_EDGE, MOST_TRIANGLES, cut};
+pub use self::cut::{LONGEST_EDGE, MOST_TRIANGLES, cut, cut_by_size};
 pub use self::encode::{Coloring, Encoded, Encoder, MeshPlan};
-pub use self::finish::{Finish, Mapping};
+pub use self::finish::{Finish, Mapping, PLAIN};
 pub use self::quads::pair;
+pub use self::seams::Border;
+use self::seams::Seams;
 pub use self::simplify::reduce;
 pub use self::skin::{CROSS_FADE_SLACK, Skin};
 pub use self::weld::weld;
@@ -60,6 +65,11 @@ pub struct Triangle {
 impl Triangle {
     pub fn positions(&self) -> [Vec3; 3] {
         self.corners.map(|corner| corner.position)
+    }
+
+    pub fn has_three_corners(&self) -> bool {
+        let [a, b, c] = self.positions();
+        a != b && b != c && c != a
     }
 
     /// The normal times the area.
@@ -160,7 +170,7 @@ fn between(from: &Vertex, to: &Vertex, share: f32) -> Vertex {
 }
 
 /// A key for an exact point. Adding zero makes −0 and 0 one key.
-fn point_key(point: Vec3) -> [u32; 3] {
+pub fn point_key(point: Vec3) -> [u32; 3] {
     (point + 0.0).to_array().map(f32::to_bits)
 }
 

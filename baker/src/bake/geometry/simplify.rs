@@ -1,4 +1,4 @@
-//! Fewer triangles: for a budget, and for levels of detail.
+//! Fewer triangles that look much the same.
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -7,59 +7,35 @@ use glam::Vec3;
 use meshopt::{SimplifyOptions, SimplifyVertex, VertexDataAdapter};
 
 use super::islands::islands;
-use super::{Finish, Numbering, Triangle, point_key};
+use super::{Coloring, Finish, Numbering, Triangle, point_key};
 use crate::import::Vertex;
 
-/// Each level aims for this share of the triangles of the one before.
-const LEVEL_SHARE: f32 = 0.4;
-/// A mesh of fewer triangles costs less to draw than to set up.
-const FEWEST_TO_SIMPLIFY: usize = 48;
-/// How much a change of normal, colour, UV and bone counts beside one of shape.
-const WEIGHTS: [f32; 9] = [0.25, 0.25, 0.25, 0.5, 0.5, 0.5, 1.0, 1.0, 0.5];
+/// How much a change of normal, colour, UV, bone and lamplight counts beside one of shape. With a
+/// weight of one, a square of a wholly wrong value counts as an error as long as its side.
+type Weights = [f32; 12];
+const FOR_BUDGET: Weights = [0.25, 0.25, 0.25, 0.5, 0.5, 0.5, 1.0, 1.0, 0.5, 0.0, 0.0, 0.0];
+const FOR_LEVELS: Weights = [0.25, 0.25, 0.25, 1.0, 1.0, 1.0, 1.0, 1.0, 0.25, 1.0, 1.0, 1.0];
 
 /// At most `budget` triangles that look as much like these as they can.
 pub fn reduce(triangles: &[Triangle], finishes: &[Finish], budget: usize) -> Vec<Triangle> {
     if triangles.len() <= budget {
         return triangles.to_vec();
     }
-    let mut mesh = Indexed::new(triangles, finishes);
+    let mut mesh = Simplifier::new(triangles.to_vec(), finishes, FOR_BUDGET, |_| Vec3::ZERO);
     let fits = |indices: &Vec<u32>| (1..=budget).contains(&(indices.len() / 3));
-    let careful = Some(mesh.simplify(budget, SimplifyOptions::Prune).0).filter(fits);
+    let within =
+        |mesh: &Simplifier, options| mesh.simplify(&mesh.indices, budget, f32::MAX, options);
+    let careful = Some(within(&mesh, SimplifyOptions::Prune)).filter(fits);
     let indices = careful.unwrap_or_else(|| {
         mesh.flags.fill(SimplifyVertex::None);
         let rough = [
-            mesh.simplify(budget, SimplifyOptions::Prune).0,
-            mesh.simplify(budget, SimplifyOptions::None).0,
+            within(&mesh, SimplifyOptions::Prune),
+            within(&mesh, SimplifyOptions::None),
             meshopt::simplify_sloppy(&mesh.indices, &mesh.adapter(), 3 * budget, 1.0, None),
         ];
         rough.into_iter().find(fits).unwrap_or_else(|| mesh.largest(budget))
     });
     mesh.triangles(&indices)
-}
-
-/// Ever coarser versions of a mesh, each with how far it strays. With `keep_border`, open edges
-/// stay as they are, to meet the mesh next to them.
-pub fn levels(
-    triangles: &[Triangle],
-    finishes: &[Finish],
-    keep_border: bool,
-) -> Vec<(Vec<Triangle>, f32)> {
-    let mut levels = Vec::new();
-    if triangles.len() < FEWEST_TO_SIMPLIFY {
-        return levels;
-    }
-    let mesh = Indexed::new(triangles, finishes);
-    let options = if keep_border { SimplifyOptions::LockBorder } else { SimplifyOptions::Prune };
-    let mut count = triangles.len();
-    while count >= FEWEST_TO_SIMPLIFY {
-        let (indices, error) = mesh.simplify((count as f32 * LEVEL_SHARE) as usize, options);
-        if !(1..count * 3 / 4).contains(&(indices.len() / 3)) {
-            break;
-        }
-        count = indices.len() / 3;
-        levels.push((mesh.triangles(&indices), error));
-    }
-    levels
 }
 
 /// A corner as one or more triangles have it.
@@ -70,24 +46,35 @@ struct Wedge {
     triangle: usize,
     /// Within an island, the tag is one and UVs run on unbroken.
     island: u32,
-    attributes: [f32; WEIGHTS.len()],
 }
 
-struct Indexed<'a> {
-    source: &'a [Triangle],
+pub struct Simplifier {
+    source: Vec<Triangle>,
     wedges: Vec<Wedge>,
     positions: Vec<[f32; 3]>,
+    attributes: Vec<Weights>,
+    weights: Weights,
     flags: Vec<SimplifyVertex>,
     indices: Vec<u32>,
     at_point: HashMap<[u32; 3], Vec<usize>>,
 }
 
-impl<'a> Indexed<'a> {
-    fn new(source: &'a [Triangle], finishes: &[Finish]) -> Self {
+impl Simplifier {
+    pub fn for_levels(source: Vec<Triangle>, finishes: &[Finish], coloring: &dyn Coloring) -> Self {
+        Self::new(source, finishes, FOR_LEVELS, |corner| coloring.lamplight(corner))
+    }
+
+    fn new(
+        source: Vec<Triangle>,
+        finishes: &[Finish],
+        weights: Weights,
+        lamplight: impl Fn(&Vertex) -> Vec3,
+    ) -> Self {
         let place =
             |corner: &Vertex| (point_key(corner.position), point_key(corner.uv.extend(0.0)));
-        let islands = islands(source, |triangle, corner| (triangle.tag, place(corner)));
+        let islands = islands(&source, |triangle, corner| (triangle.tag, place(corner)));
         let (mut numbering, mut wedges, mut indices) = (Numbering::new(), Vec::new(), Vec::new());
+        let mut attributes = Vec::new();
         let mut detailed = vec![false; 3 * source.len()];
         for (triangle, &island) in source.iter().zip(&islands) {
             detailed[island as usize] |=
@@ -104,8 +91,6 @@ impl<'a> Indexed<'a> {
                 let (normal, uv) = (vertex.normal, vertex.uv * f32::from(is_detailed));
                 // The golden ratio keeps neighbouring bones far apart, so that joints last.
                 let bone = (vertex.bone as f32 * 0.618_034).fract();
-                let attributes =
-                    [normal.x, normal.y, normal.z, color.x, color.y, color.z, uv.x, uv.y, bone];
                 let rough_color = (color * 8.0).round();
                 let key = (
                     island,
@@ -113,8 +98,12 @@ impl<'a> Indexed<'a> {
                     place(&vertex),
                     [normal, vertex.color, rough_color].map(point_key),
                 );
-                let wedge = Wedge { vertex, triangle: index, island, attributes };
+                let wedge = Wedge { vertex, triangle: index, island };
                 indices.push(numbering.keep(key, wedge, &mut wedges));
+                if attributes.len() < wedges.len() {
+                    let parts = [normal, color, uv.extend(bone), lamplight(&vertex)];
+                    attributes.push(bytemuck::cast(parts.map(|part| part.to_array())));
+                }
             }
         }
 
@@ -134,7 +123,27 @@ impl<'a> Indexed<'a> {
         let flags = wedges.iter().map(flag).collect();
         let positions =
             wedges.iter().map(|wedge| (wedge.vertex.position + 0.0).to_array()).collect();
-        Self { source, wedges, positions, flags, indices, at_point }
+        Self { source, wedges, positions, attributes, weights, flags, indices, at_point }
+    }
+
+    /// Keeps every corner that is at one of some points.
+    pub fn lock(&mut self, is_locked: impl Fn(Vec3) -> bool) {
+        for (flag, wedge) in self.flags.iter_mut().zip(&self.wedges) {
+            if is_locked(wedge.vertex.position) {
+                *flag = SimplifyVertex::Lock;
+            }
+        }
+    }
+
+    /// The corners of some of the source's triangles.
+    pub fn indices_of(&self, is_chosen: impl Fn(usize) -> bool) -> Vec<u32> {
+        let triangles = self.indices.chunks(3).enumerate();
+        triangles.filter(|&(index, _)| is_chosen(index)).flat_map(|(_, it)| it).copied().collect()
+    }
+
+    pub fn positions_of(&self, indices: &[u32]) -> Vec<[Vec3; 3]> {
+        let corners = |it: &[u32; 3]| it.map(|index| Vec3::from(self.positions[index as usize]));
+        indices.as_chunks().0.iter().map(corners).collect()
     }
 
     fn adapter(&self) -> VertexDataAdapter<'_> {
@@ -142,22 +151,26 @@ impl<'a> Indexed<'a> {
             .expect("the stride is the size of a position")
     }
 
-    fn simplify(&self, triangles: usize, options: SimplifyOptions) -> (Vec<u32>, f32) {
-        let attributes: Vec<_> = self.wedges.iter().flat_map(|wedge| wedge.attributes).collect();
-        let mut error = 0.0;
-        let indices = meshopt::simplify_with_attributes_and_locks(
-            &self.indices,
+    /// Stops at `triangles`, or before it strays by more than `error` metres.
+    pub fn simplify(
+        &self,
+        indices: &[u32],
+        triangles: usize,
+        error: f32,
+        options: SimplifyOptions,
+    ) -> Vec<u32> {
+        meshopt::simplify_with_attributes_and_locks(
+            indices,
             &self.adapter(),
-            &attributes,
-            &WEIGHTS,
-            size_of_val(&WEIGHTS),
+            self.attributes.as_flattened(),
+            &self.weights,
+            size_of::<Weights>(),
             &self.flags,
             3 * triangles,
-            f32::MAX,
+            error,
             options | SimplifyOptions::Permissive | SimplifyOptions::ErrorAbsolute,
-            Some(&mut error),
-        );
-        (indices, error)
+            None,
+        )
     }
 
     /// The last resort, for a budget that no closed shape meets.
@@ -167,7 +180,7 @@ impl<'a> Indexed<'a> {
         order[..count].iter().flat_map(|&index| &self.indices[3 * index..][..3]).copied().collect()
     }
 
-    fn triangles(&self, indices: &[u32]) -> Vec<Triangle> {
+    pub fn triangles(&self, indices: &[u32]) -> Vec<Triangle> {
         let triangles = indices.as_chunks().0.iter();
         triangles
             .map(|corners: &[u32; 3]| self.mend(corners.map(|it| self.wedges[it as usize])))

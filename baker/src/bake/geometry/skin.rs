@@ -10,6 +10,8 @@ use crate::bake::animation::Rigging;
 
 /// A mix of two poses can reach a little farther than either.
 pub const CROSS_FADE_SLACK: f32 = 1.1;
+/// More units than the rounding of a pose moves two vertices apart by.
+const ROUNDING: f32 = 4.0;
 
 /// Lengths are in the skeleton's units, which are the mesh's too.
 pub struct Skin<'a> {
@@ -49,12 +51,13 @@ impl<'a> Skin<'a> {
         let [(a, a_bone), (b, b_bone)] =
             ends.map(|end| (level.stored_points[end as usize], level.bones[end as usize] as usize));
         if a_bone == b_bone {
-            return a.distance(b) * self.rigging.bones[a_bone].stretch;
+            return a.distance(b) * self.rigging.bones[a_bone].stretch + ROUNDING;
         }
         let length = |pose: &Vec<Affine3A>| {
             self.posed(&pose[a_bone], a).distance_squared(self.posed(&pose[b_bone], b))
         };
         self.rigging.poses.iter().map(length).fold(0.0, f32::max).sqrt() * CROSS_FADE_SLACK
+            + ROUNDING
     }
 
     /// The centre and radius of a sphere around every pose of a level.

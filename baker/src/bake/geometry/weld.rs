@@ -10,10 +10,7 @@ use super::{Numbering, Triangle, between, point_key};
 /// at the corners that lie on them.
 pub fn weld(mut triangles: Vec<Triangle>, tolerance: f32) -> Vec<Triangle> {
     snap(&mut triangles, tolerance);
-    triangles.retain(|triangle| {
-        let [a, b, c] = triangle.positions();
-        a != b && b != c && c != a
-    });
+    triangles.retain(Triangle::has_three_corners);
     repair_t_junctions(&triangles, tolerance)
 }
 

@@ -1,5 +1,7 @@
 //! What the encoder must know of a mesh's colours before any look has given it them.
 
+use std::f32::consts::{FRAC_PI_4, TAU};
+
 use glam::Vec3;
 
 use super::look::{Lighting, Shading};
@@ -11,6 +13,8 @@ use crate::import::Vertex;
 const BEND: f32 = 0.3;
 /// About how much a lamp's light changes in a metre.
 const LAMP_SLOPE: f32 = 0.4;
+/// In metres: about how wide a small lamp's pool of light is.
+const POOL: f32 = 3.0;
 
 /// A mesh that only this shading colours.
 impl Coloring for Shading<'_> {
@@ -26,6 +30,10 @@ impl Coloring for Shading<'_> {
             Lighting::Live => contrast(one, other, turn(one, other) + baked / 128.0),
             _ => baked,
         }
+    }
+
+    fn lamplight(&self, corner: &Vertex) -> Vec3 {
+        (corner.color * self.glow(corner)).min(Vec3::ONE)
     }
 }
 
@@ -54,6 +62,12 @@ impl Coloring for Shared {
         let turn = if self.lighting == Lighting::None { 0.0 } else { turn(one, other) };
         let slope = if self.varies { LAMP_SLOPE } else { 0.0 };
         contrast(one, other, turn + slope * one.position.distance(other.position))
+    }
+
+    /// A look's lamp may be anywhere, so this is a pattern of pools.
+    fn lamplight(&self, corner: &Vertex) -> Vec3 {
+        let wave = corner.position.map(|it| (it * TAU / POOL + FRAC_PI_4).sin());
+        wave * corner.color.max_element() * if self.varies { 0.25 } else { 0.0 }
     }
 }
 

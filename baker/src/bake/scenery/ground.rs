@@ -10,7 +10,7 @@ use super::Placed;
 use crate::bake::geometry::{Bounds, Polygon, Tag};
 
 /// The least upward part of a normal.
-const UPWARD: f32 = 0.7;
+pub const UPWARD: f32 = 0.7;
 /// In metres: an object no thicker than this is ground as a whole, if it is wide enough.
 const SLAB: f32 = 0.35;
 const WIDE: f32 = 1.0;

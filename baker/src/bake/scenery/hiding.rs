@@ -10,7 +10,7 @@ use greybox_pack::timeline::CueKind;
 
 use crate::bake::Bake;
 use crate::bake::hierarchy::{Entry, Hierarchy};
-use crate::bake::script::{self, Survey};
+use crate::bake::script::Survey;
 use crate::load::Components;
 
 const HIDING: [&str; 3] = ["enabled", "Destroy", "SetVisible"];
@@ -20,11 +20,10 @@ const BY_COLLIDER: [&str; 4] = ["Physics", "OnCollision", "OnTrigger", "GetGroun
 const OTHER_FINDERS: [&str; 2] = ["Player.", "SpawnPoint."];
 
 /// By object.
-pub fn ever_hidden(bake: &Bake) -> Vec<bool> {
+pub fn ever_hidden(bake: &Bake, survey: &Survey) -> Vec<bool> {
     let hierarchy = bake.hierarchy;
-    let survey = script::survey(bake);
-    let mut switched = match says(&survey, &HIDING) {
-        true => within_reach(hierarchy, &survey),
+    let mut switched = match survey.says(&HIDING) {
+        true => within_reach(hierarchy, survey),
         false => vec![false; hierarchy.entries().len()],
     };
     for cue in bake.sections.cues.iter().filter(|cue| cue.kind == CueKind::ACTIVE) {
@@ -39,11 +38,6 @@ pub fn ever_hidden(bake: &Bake) -> Vec<bool> {
     hierarchy.entries().iter().map(is_hidden).collect()
 }
 
-fn says(survey: &Survey, words: &[&str]) -> bool {
-    let sources = survey.files.iter().map(|file| &file.source.text);
-    sources.chain(&survey.strings).any(|text| words.iter().any(|word| text.contains(word)))
-}
-
 fn is_at_or_below(hierarchy: &Hierarchy, entry: &Entry, marked: &[bool]) -> bool {
     hierarchy.lineage(hierarchy.get(entry.id)).any(|it| marked[it.id.index()])
 }
@@ -54,7 +48,7 @@ fn within_reach(hierarchy: &Hierarchy, survey: &Survey) -> Vec<bool> {
     let Some(mut paths) = sought_paths(survey) else { return vec![true; entries.len()] };
     paths.extend(survey.references.iter().map(String::as_str));
     let names: HashSet<_> = paths.iter().filter_map(|path| path.rsplit('/').next()).collect();
-    let (by_tag, by_collider) = (says(survey, &BY_TAG), says(survey, &BY_COLLIDER));
+    let (by_tag, by_collider) = (survey.says(&BY_TAG), survey.says(&BY_COLLIDER));
     let is_held = |Entry { object, .. }: &Entry| {
         let others =
             Components { mesh_renderer: None, collider: None, ..*object.components.clone() };
@@ -64,7 +58,7 @@ fn within_reach(hierarchy: &Hierarchy, survey: &Survey) -> Vec<bool> {
             || others != Components::default()
     };
     let mut held: Vec<_> = entries.iter().map(is_held).collect();
-    if says(survey, &["parent"]) {
+    if survey.says(&["parent"]) {
         for entry in entries {
             if held[entry.id.index()] {
                 hierarchy.lineage(entry).for_each(|above| held[above.id.index()] = true);

@@ -13,7 +13,7 @@ use super::ground::{Ground, is_rim, rim_bias};
 use super::look::{Build, Lighting, Looks, longest_edge};
 use super::nodes::Leaf;
 use crate::bake::fixed;
-use crate::bake::geometry::{self, Encoded, LONGEST_EDGE};
+use crate::bake::geometry::{self, Border, Encoded, LONGEST_EDGE};
 use crate::bake::room::{RoomSet, Rooms};
 use crate::diagnostic::Diagnostic;
 
@@ -103,13 +103,11 @@ impl Instancer {
     ) -> Result<Leaf, Diagnostic> {
         let Placed { entry, renderer, part, .. } = placed;
         let (rotation, shape) = rotation_and_shape(entry.world.matrix3.as_mat3());
-        let squared = Mat3::from_cols_array(&rotation.to_cols_array().map(f32::round));
         // The pieces of a kit are placed in the world's units, so that they meet exactly.
-        let on_grid =
-            rotation.abs_diff_eq(squared, 1e-4) && placed.bounds.size().max_element() >= 1.0;
+        let on_grid = is_kit_piece(placed);
         let magnitude = shape.x_axis.x.log2().round().exp2();
         let scale = if on_grid { 1.0 } else { shape.x_axis.x / magnitude };
-        let (rotation, shape) = (if on_grid { squared } else { rotation }, shape / scale);
+        let (rotation, shape) = (if on_grid { squared(rotation) } else { rotation }, shape / scale);
 
         let to_world = Affine3A::from_mat3_translation(rotation * scale, entry.position());
         let lamps = looks.lights.lamps_reaching(placed.bounds);
@@ -140,6 +138,7 @@ impl Instancer {
                     lighting: part.lighting(),
                     lod: renderer.lod,
                     world_unit_bits,
+                    border: if on_grid { Border::Open } else { Border::None },
                     ..Build::PLAIN
                 };
                 let mut triangles = looks
@@ -178,6 +177,16 @@ impl Instancer {
             rooms,
         ))
     }
+}
+
+/// Whether it is large and square to the world's axes.
+pub fn is_kit_piece(placed: &Placed) -> bool {
+    let (rotation, _) = rotation_and_shape(placed.entry.world.matrix3.as_mat3());
+    rotation.abs_diff_eq(squared(rotation), 1e-4) && placed.bounds.size().max_element() >= 1.0
+}
+
+fn squared(rotation: Mat3) -> Mat3 {
+    Mat3::from_cols_array(&rotation.to_cols_array().map(f32::round))
 }
 
 pub fn axes(rotation: Mat3) -> [[i16; 4]; 3] {

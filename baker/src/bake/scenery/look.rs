@@ -1,14 +1,15 @@
 //! A mesh's colours, with whatever light is baked into them.
 
-use glam::{Affine3A, Mat3A};
+use glam::{Affine3A, Mat3A, Vec3};
 use greybox_pack::math::Rgb;
 use greybox_pack::mesh::{Look, LookFlags};
 use greybox_pack::room::Sight;
 
 use super::PacketNeed;
 use super::coloring::Shared;
+use super::view_distance::Outlook;
 use crate::bake::fixed;
-use crate::bake::geometry::{self, Coloring, Encoded, Encoder, MeshPlan, Skin, Triangle};
+use crate::bake::geometry::{self, Border, Coloring, Encoded, Encoder, MeshPlan, Skin, Triangle};
 use crate::bake::light::{Lamp, Lights, lamplight};
 use crate::import::Vertex;
 use crate::load::VertexColorMode;
@@ -46,12 +47,20 @@ impl Shading<'_> {
         !self.lamps.is_empty()
     }
 
+    /// The light of the lamps.
+    pub fn glow(&self, corner: &Vertex) -> Vec3 {
+        lamplight(&self.lamps, self.to_world.transform_point3(corner.position), self.normal(corner))
+    }
+
+    fn normal(&self, corner: &Vertex) -> Vec3 {
+        (self.for_normals * corner.normal).normalize_or_zero()
+    }
+
     pub fn color(&self, corner: &Vertex) -> Rgb {
-        let normal = (self.for_normals * corner.normal).normalize_or_zero();
-        let glow = lamplight(&self.lamps, self.to_world.transform_point3(corner.position), normal);
+        let glow = self.glow(corner);
         fixed::color(match self.lighting {
             Lighting::None => corner.color,
-            Lighting::Baked => corner.color * (self.lights.daylight(normal) + glow),
+            Lighting::Baked => corner.color * (self.lights.daylight(self.normal(corner)) + glow),
             Lighting::Live => glow * 128.0 / 255.0,
         })
     }
@@ -61,6 +70,8 @@ impl Shading<'_> {
 pub struct Looks<'a> {
     pub encoder: Encoder<'a>,
     pub lights: &'a Lights,
+    /// For the meshes that are now being made.
+    pub outlook: Outlook,
     pub packets: PacketNeed,
     /// Triangles at the finest level: of every look, and of every mesh.
     pub placed: usize,
@@ -72,8 +83,11 @@ pub struct Looks<'a> {
 pub struct Build<'a> {
     pub lighting: Lighting,
     pub lod: bool,
+    /// In metres: it is seldom seen from farther away, even if the view reaches farther.
+    pub seen_within: f32,
     /// The units of static geometry, if it is to meet other meshes. Otherwise it gets its own.
     pub world_unit_bits: Option<i32>,
+    pub border: Border<'a>,
     /// If a skeleton poses it: with the bits that give it the skeleton's units.
     pub skin: Option<&'a (Skin<'a>, i32)>,
     /// As [`MeshPlan::is_sorted`].
@@ -84,7 +98,9 @@ impl Build<'_> {
     pub const PLAIN: Self = Self {
         lighting: Lighting::None,
         lod: false,
+        seen_within: f32::INFINITY,
         world_unit_bits: None,
+        border: Border::None,
         skin: None,
         is_sorted: true,
     };
@@ -97,8 +113,8 @@ impl Build<'_> {
 }
 
 impl<'a> Looks<'a> {
-    pub fn new(encoder: Encoder<'a>, lights: &'a Lights) -> Self {
-        Self { encoder, lights, packets: PacketNeed::default(), placed: 0, stored: 0 }
+    pub fn new(encoder: Encoder<'a>, lights: &'a Lights, outlook: Outlook) -> Self {
+        Self { encoder, lights, outlook, packets: PacketNeed::default(), placed: 0, stored: 0 }
     }
 
     /// `lamps` are those whose light is to be baked in.
@@ -128,8 +144,12 @@ impl<'a> Looks<'a> {
             triangles,
             unit_bits: build.unit_bits(triangles),
             lit: build.lighting == Lighting::Live,
-            lod: build.lod,
-            keep_border: build.world_unit_bits.is_some(),
+            largest_pixel: self.outlook.largest_pixel(if build.lod {
+                build.seen_within
+            } else {
+                0.0
+            }),
+            border: build.border,
             is_sorted: build.is_sorted,
             skin: build.skin.map(|(skin, _)| skin),
             coloring,

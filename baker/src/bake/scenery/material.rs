@@ -10,8 +10,7 @@ use crate::import::{self, Alpha, Picture, Texture, Wrap};
 use crate::load::{self, Blend, FlipBook};
 use crate::texture::{Request, Sheet, TextureId, TextureSet, Transparency};
 
-/// The finishes that every scene has, for shapes that the baker makes itself.
-pub const PLAIN: usize = 0;
+/// Every scene has this finish too, after [`PLAIN`](crate::bake::geometry::PLAIN).
 pub const SHADOW: usize = 1;
 
 /// UVs may stray this far outside the texture without making it repeat.
@@ -124,10 +123,7 @@ impl Materials {
         };
         self.0
             .iter()
-            .map(|(blend, textured)| Finish {
-                blend: *blend,
-                mapping: textured.clone().map(mapping),
-            })
+            .map(|(blend, textured)| Finish::new(textured.clone().map(mapping), *blend))
             .collect()
     }
 }

@@ -12,6 +12,8 @@ mod nodes;
 mod renderer;
 mod sky;
 mod source;
+mod vast;
+mod view_distance;
 
 use std::collections::{HashMap, HashSet};
 
@@ -25,12 +27,13 @@ use self::look::Looks;
 use self::material::Materials;
 use self::nodes::Leaf;
 use self::source::{Part, Sources};
-use super::Bake;
+use self::view_distance::Outlook;
 use super::animation::{Bodies, Body};
 use super::geometry::{self, Bounds, Encoder, Triangle};
 use super::hierarchy::Entry;
 use super::light::Lights;
 use super::room::Rooms;
+use super::{Bake, script};
 use crate::diagnostic::{Diagnostic, Spanned};
 use crate::load::{Billboard, MeshRenderer};
 use crate::texture::{Sheet, TextureSet};
@@ -136,7 +139,8 @@ impl<'a> Plan<'a> {
     ) -> Option<PacketNeed> {
         let finishes = self.materials.finishes(sheet);
         self.sources.meet_budgets(&finishes, bake.diagnostics);
-        let hidden = hiding::ever_hidden(bake);
+        let survey = script::survey(bake);
+        let hidden = hiding::ever_hidden(bake, &survey);
         let mut placed = Vec::new();
         for &(entry, renderer, source) in &self.renderers {
             let room = renderer.renderer_room.as_ref();
@@ -151,6 +155,7 @@ impl<'a> Plan<'a> {
         for Placed { renderer, part, .. } in placed.iter().filter(|it| stored.insert(it.part.id)) {
             *bake.mesh_shares.entry(renderer.mesh.name()).or_default() += part.triangles.len();
         }
+        bake.settings.far = super::fixed::number(view_distance::choose(bake, &survey));
         let inputs = format!("{:?}", (&sheet.placements, &hidden));
         bake.cached(&inputs, |bake| draw(bake, &placed, &finishes, lights, rooms))
     }
@@ -170,16 +175,24 @@ fn draw(
     let fog = bake.settings.fog;
     let encoder =
         Encoder::new(&mut bake.sections, finishes, fog.is_on() && fog.color != Rgb::BLACK);
-    let mut looks = Looks::new(encoder, lights);
+    let (action, far) = (vast::action(bake.hierarchy, placed), bake.settings.far.to_num::<f32>());
+    let level = fixed.iter().map(|it| it.bounds).fold(action, Bounds::union);
+    // Static geometry is seen from within the level, but what moves may go anywhere.
+    let fog_end = bake.file.scene.fog.as_ref().map_or(far, |fog| fog.end.min(far));
+    let distance = fog_end.min(level.size().length());
+    let has_budget = bake.settings.detail_budget != u32::MAX;
+    let mut looks = Looks::new(encoder, lights, Outlook { distance, has_budget });
     let mut ground = Ground::new(placed);
-    let built = statics(&fixed, &mut looks, &mut ground, rooms, unit_bits);
+    let built = statics(&fixed, &mut looks, &mut ground, rooms, action, unit_bits);
     let leaves = bake.diagnostics.take(built)?;
     bake.settings.outdoor_nodes = nodes::bake(looks.encoder.sections, &leaves);
+    looks.outlook.distance = fog_end;
     renderer::bake(&moving, &mut looks, bake.diagnostics);
     blob_shadow::bake(bake.hierarchy, &mut looks, &ground);
     sky::bake(bake.file.scene.sky.as_ref(), &mut looks);
 
     bake.report.insert("triangles".into(), json!({"placed": looks.placed, "stored": looks.stored}));
+    bake.report.insert("view_distance".into(), far.into());
     looks.encoder.finish();
     Some(looks.packets)
 }
@@ -196,6 +209,7 @@ fn statics(
     looks: &mut Looks,
     ground: &mut Ground,
     rooms: &Rooms,
+    action: Bounds,
     unit_bits: i32,
 ) -> Result<Vec<Leaf>, Diagnostic> {
     let mut uses = HashMap::new();
@@ -207,11 +221,15 @@ fn statics(
             None => merged.push(placed),
         }
     }
-    let faces = chunk::merge(&merged, looks, unit_bits)?;
-    faces.iter().for_each(|(placed, polygon)| ground.add_face(placed, polygon));
+    let faces = chunk::merge(&merged, looks, action, unit_bits)?;
+    for (placed, polygon) in faces.iter().filter(|(_, polygon)| vast::coarseness(polygon) == 0) {
+        ground.add_face(placed, polygon);
+    }
     alone.iter().for_each(|(placed, _)| ground.add_whole(placed));
 
-    let mut leaves = chunk::bake(faces, looks, ground, rooms, unit_bits);
+    let kit_pieces = alone.iter().filter(|(placed, _)| instance::is_kit_piece(placed));
+    let kit_pieces: Vec<_> = kit_pieces.map(|(placed, _)| placed.bounds).collect();
+    let mut leaves = chunk::bake(faces, &kit_pieces, looks, ground, rooms, unit_bits);
     let mut instancer = Instancer::new(unit_bits);
     for (placed, rooms) in alone {
         leaves.push(instancer.bake(placed, rooms, looks, ground)?);

@@ -8,8 +8,8 @@ use greybox_pack::limits::MESH_RADIUS;
 use greybox_pack::mesh::{LookFlags, Renderer};
 use greybox_pack::room::Residence;
 
-use super::Placed;
 use super::look::{Build, Lighting, Looks};
+use super::{Placed, vast};
 use crate::bake::animation::Rigging;
 use crate::bake::fixed;
 use crate::bake::geometry::{self, CROSS_FADE_SLACK, LONGEST_EDGE, Skin};
@@ -57,17 +57,19 @@ pub fn bake(moving: &[&Placed], looks: &mut Looks, diagnostics: &mut Diagnostics
                 let (extent, reach, longest) = match rigging.map(|it| it.reach as f32) {
                     // A cut across a joint would leave a corner that belongs to neither bone.
                     Some(reach) => (reach * scale.x, reach * CROSS_FADE_SLACK, f32::INFINITY),
-                    None => (
-                        geometry::extent(&triangles),
-                        geometry::extent(&part.triangles),
-                        LONGEST_EDGE,
-                    ),
+                    None => {
+                        let extent = geometry::extent(&triangles);
+                        let is_vast = vast::is_vast(&triangles, looks.encoder.finishes);
+                        let longest = LONGEST_EDGE.max(if is_vast { extent / 2.0 } else { 0.0 });
+                        (extent, geometry::extent(&part.triangles), longest)
+                    }
                 };
-                let prepared = check_size(placed, extent).and_then(|()| {
-                    looks
-                        .prepare(triangles, build, placed.bias(), longest)
-                        .ok_or_else(|| placed.too_fine())
-                });
+                let prepared = check_size(placed, extent * (entry.scale() / scale).max_element())
+                    .and_then(|()| {
+                        looks
+                            .prepare(triangles, build, placed.bias(), longest)
+                            .ok_or_else(|| placed.too_fine())
+                    });
                 let Some(triangles) = diagnostics.take(prepared) else { continue };
                 let mesh = looks.shared_mesh(&triangles, build, shading.varies());
                 new.insert((mesh, reach))

@@ -7,9 +7,8 @@ use greybox_pack::mesh;
 use greybox_pack::object::ObjectId;
 
 use super::look::{Build, Looks};
-use super::material::PLAIN;
 use crate::bake::fixed;
-use crate::bake::geometry::{Tag, Triangle};
+use crate::bake::geometry::{PLAIN, Tag, Triangle};
 use crate::import::Vertex;
 use crate::load::Sky;
 

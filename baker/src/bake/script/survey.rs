@@ -26,6 +26,14 @@ pub struct Survey {
     pub references: Vec<String>,
 }
 
+impl Survey {
+    /// Whether one of the words is anywhere in a script, a module or a property.
+    pub fn says(&self, words: &[&str]) -> bool {
+        let sources = self.files.iter().map(|file| &file.source.text);
+        sources.chain(&self.strings).any(|text| words.iter().any(|word| text.contains(word)))
+    }
+}
+
 /// It reports nothing: the scripts' own bake will.
 pub fn survey(bake: &Bake) -> Survey {
     let (mut survey, folder) = (Survey::default(), &bake.project.folder);

@@ -1,0 +1,38 @@
+//! What the baker chooses for a whole scene.
+
+use serde_json::{Value, json};
+
+use crate::baked::{bake, try_bake};
+use crate::shown;
+
+#[test]
+fn the_frame_rate_sets_the_budget_of_detail() {
+    let budget = |scene: Value| bake(&scene, &[]).settings.detail_budget;
+    assert_eq!(budget(json!({})), 7000);
+    assert_eq!([30, 60, 0].map(|it| budget(json!({"frame_rate": it}))), [7000, 3000, u32::MAX]);
+    let errors = try_bake(&json!({"frame_rate": 45}), &[]).err().unwrap();
+    assert!(errors.contains("one of 30, 60, 0"), "{errors}");
+}
+
+#[test]
+fn the_view_ends_with_the_fog_unless_something_could_show_beyond_it() {
+    let far = |more: Value, script: &str| {
+        let mut scene = json!({"background": "#446", "fog": {"color": "#446", "end": 24}});
+        scene["objects"] = json!([{"components": {"lua_behaviour": {"script": "a.lua"}}}]);
+        more.as_object().unwrap().iter().for_each(|(key, value)| scene[key] = value.clone());
+        bake(&scene, &[("a.lua", script.as_bytes())]).settings.far.to_num::<f32>()
+    };
+    assert_eq!(far(json!({}), ""), 24.0);
+    assert_eq!(
+        far(json!({"sky": {"zenith": "#446", "horizon": "#446", "ground": "#446"}}), ""),
+        24.0
+    );
+    assert_eq!(far(json!({"far": 90}), ""), 90.0);
+
+    let moon = shown(json!({}), json!({"mesh": "builtin:sphere", "receive_fog": false}));
+    for more in [json!({"background": "#fff"}), json!({"sky": {}}), json!({"objects": [moon]})] {
+        assert_eq!(far(more.clone(), ""), 500.0, "{more}");
+    }
+    assert_eq!(far(json!({}), "function Start() Fog.Clear() end"), 500.0);
+    assert_eq!(bake(&json!({}), &[]).settings.far.to_num::<f32>(), 500.0);
+}
