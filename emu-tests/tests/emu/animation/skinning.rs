@@ -4,14 +4,20 @@ use std::path::Path;
 
 use emu_tests::staging::{Slides, camera};
 use emu_tests::{corpus, json, keep_picture, scaled};
-use glam::DVec3;
+use glam::{DMat3, DVec3};
 use greybox_baker::diagnostic::Diagnostics;
 use greybox_baker::import::Importer;
+use greybox_pack::cell::{Cell, Group, Triple};
 use greybox_pack::host::STACK_BYTES;
-use greybox_pack::mesh::{Cluster, Triple};
+use greybox_pack::math::Vec3;
+use greybox_pack::object::Pose;
 use greybox_pack::scene::{Header, Pack};
+use greybox_pack::skeleton::BoneMatrices;
 
-/// In the model's metres, from the pack in the console's RAM.
+/// How far in front of the camera the figure stands.
+const STAND: f64 = 1.6;
+
+/// In the model's metres, from the pack and the bones' matrices in the console's RAM.
 fn posed_vertices(ram: &[u8]) -> Vec<DVec3> {
     // The stack may hold a copy of the header.
     let (start, header) = (0..ram.len() - STACK_BYTES)
@@ -22,24 +28,42 @@ fn posed_vertices(ram: &[u8]) -> Vec<DVec3> {
     let mut words: Vec<u32> =
         bytemuck::pod_collect_to_vec(&ram[start..][..4 * header.resident_words()]);
     let sections = Pack::open(&mut words).unwrap().sections;
-    let mut points = Vec::new();
-    for (skin, renderer) in sections.skins.iter().zip(&*sections.renderers) {
-        let mesh = sections.meshes[skin.mesh as usize];
-        let level = sections.levels[mesh.levels.range()][0];
-        let metres = 0.5_f64.powi(mesh.unit_bits) * renderer.unscale.x.to_num::<f64>();
-        let clusters = &sections.geometry[level.clusters as usize..]
-            [..level.cluster_count as usize * size_of::<Cluster>() / 4];
-        for cluster in bytemuck::cast_slice::<_, Cluster>(clusters) {
-            let triples = &sections.geometry[cluster.data as usize..]
-                [..cluster.counts.triples() * size_of::<Triple>() / 4];
-            for Triple { xy, z } in bytemuck::cast_slice(triples) {
-                points.extend((0..3).map(|it| {
-                    DVec3::new(xy[it][0].into(), xy[it][1].into(), z[it].into()) * metres
-                }));
-            }
+    let renderer = sections.renderers[0];
+    let level = sections.levels[sections.meshes[usize::from(renderer.look.mesh)].levels.range()][0];
+    let cells = &sections.geometry[level.cells as usize..];
+    let cells: &[Cell] = bytemuck::cast_slice(&cells[..level.cell_count as usize * size_of::<Cell>() / 4]);
+    let seen: Vec<_> = cells
+        .iter()
+        .flat_map(|cell| in_view(&sections.geometry[cell.body as usize..], sections.bone_matrices))
+        .collect();
+
+    // View space has a power of two of units to the metre.
+    let depth = seen.iter().map(|it| it.z).sum::<f64>() / seen.len() as f64;
+    let units = DVec3::new(1.0, -1.0, -1.0) * (depth / STAND).log2().round().exp2();
+    let Pose { position, axes, scale } = sections.objects[renderer.object.index()].world;
+    let metres = |it: Vec3| DVec3::from(it.to_bits().map(f64::from)) / 65_536.0;
+    let to_model = DMat3::from_cols_array_2d(&axes.0.map(|it| it.0.map(|part| part.to_num()))).transpose();
+    seen.iter().map(|it| to_model * (it / units - metres(position)) / metres(scale)).collect()
+}
+
+/// The positions of a cell's body, through the matrices of their bones.
+fn in_view(body: &[u32], bones: &[BoneMatrices]) -> Vec<DVec3> {
+    let (mut points, mut words) = (Vec::new(), &body[1..]);
+    loop {
+        let group: Group = bytemuck::cast(words[0]);
+        let triples;
+        (triples, words) = words[1..].split_at(group.positions().div_ceil(3) * size_of::<Triple>() / 4);
+        let bone = bones[group.bone().unwrap()];
+        let rotation = DMat3::from_cols_slice(&bone.rotation.map(f64::from)).transpose() / 4096.0;
+        let positions = bytemuck::cast_slice(triples).iter().flat_map(|Triple { xy, z }| {
+            (0..3).map(|it| DVec3::new(xy[it][0].into(), xy[it][1].into(), z[it].into()))
+        });
+        let origin = DVec3::from(bone.translation.map(f64::from));
+        points.extend(positions.take(group.positions()).map(|it| rotation * it + origin));
+        if group.has(Group::LAST) {
+            return points;
         }
     }
-    points
 }
 
 /// Checks some moments of some clips, and keeps their pictures.
@@ -61,7 +85,7 @@ fn check(path: &Path, label: &str, clips: &[&str]) {
     let model = json!({"name": "It", "position": (-middle * scale).to_array(), "scale": scale, "components": {
         "animator": {"skin": path, "clips": names, "play_on_start": false, "cross_fade": 0}, "mesh_renderer": {"lod": false}}});
     let sun = json!({"components": {"directional_light": {"direction": [1, -2, -2], "ambient": 0.4, "intensity": 0.7}}});
-    let stand = json!({"position": [0, 0, -1.6], "rotation": [10, 40, 0], "children": [model]});
+    let stand = json!({"position": [0, 0, -STAND], "rotation": [10, 40, 0], "children": [model]});
     let moments: Vec<_> = clips
         .iter()
         .flat_map(|&clip| SHARES.map(|share| (clip, (share * clip.seconds * 64.0).floor() / 64.0)))

@@ -5,9 +5,9 @@
 //! cells' in the instruction cache, and can have the scratchpad.
 
 mod clip;
-pub(crate) mod corners;
+pub mod corners;
 mod piece;
-pub(crate) mod split;
+pub mod split;
 
 use greybox_hal::gte;
 

@@ -29,7 +29,7 @@ pub const OVERLAP_SHOWS: u32 = FREE + 12;
 
 /// The GTE's vector must be zero, and it loses its translation.
 #[inline(always)]
-pub fn draw(scratch: &mut Scratch, piece: Piece) {
+pub(super) fn draw(scratch: &mut Scratch, piece: Piece) {
     scratch.write(FREE, Corner::nth(0), piece.free.0);
     // SAFETY: the piece's corners are in the scratchpad, and so is all that the loops need.
     unsafe { loops::split_piece(piece.corners, piece.uvs[0], scratch, piece.uvs[1]) }
@@ -37,7 +37,7 @@ pub fn draw(scratch: &mut Scratch, piece: Piece) {
 
 /// For a piece that needs clipping, or has used up the corners.
 #[cold]
-pub extern "C" fn rare_piece(corners: u32, uv01: u32, scratch: &mut Scratch, uv23: u32) {
+pub(crate) extern "C" fn rare_piece(corners: u32, uv01: u32, scratch: &mut Scratch, uv23: u32) {
     let piece =
         Piece { corners, uvs: [uv01, uv23], free: Corner(scratch.read(FREE, Corner::nth(0))) };
     if piece.free.after(4) <= Corner::END {

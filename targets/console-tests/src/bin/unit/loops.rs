@@ -1,3 +1,0 @@
-greybox_console_tests::tests! {
- fn temporary() {}
-}
