@@ -56,7 +56,7 @@ fn copies_of_a_mesh_share_its_data_and_those_out_of_view_cost_no_triangles() {
 #[test]
 fn a_full_packet_buffer_drops_the_farthest_counts_them_and_corrupts_nothing() {
     let places = [[-4.0, 0.0, -5.0], [0.0, 0.0, -7.0], [3.5, 0.0, -9.0], [9.0, 0.0, -11.0]];
-    let [mut roomy, mut tight] = [256, 24].map(|kib| {
+    let [mut roomy, mut tight] = [256, 18].map(|kib| {
         tori(json!({"packet_buffer_kib": kib}), &places, json!({"lod": false})).boot_exe()
     });
     let (whole, cut) = (roomy.frames(5).screenshot(), tight.frames(60).screenshot());
