@@ -1,6 +1,7 @@
 //! How much detail a view can afford. It depends on the view alone, so a picture is the same
 //! however the frames before it went.
 
+use bytemuck::{Pod, Zeroable};
 use greybox_pack::mesh::{Level, Mesh};
 
 use crate::Scenery;
@@ -27,7 +28,7 @@ const MOST_ERROR: u32 = 5 << 8;
 /// # Safety
 /// `levels` must be those of the mesh's pack.
 #[inline(always)]
-pub unsafe fn level(mesh: &Mesh, levels: Slice<Level>, pixel_size: u32) -> usize {
+pub(crate) unsafe fn level(mesh: &Mesh, levels: Slice<Level>, pixel_size: u32) -> usize {
     let core::ops::Range { start: mut index, end } = mesh.levels.range();
     // SAFETY: the caller promises it.
     while index + 1 < end && unsafe { levels.at(index + 1) }.pixel_size <= pixel_size {
@@ -39,7 +40,7 @@ pub unsafe fn level(mesh: &Mesh, levels: Slice<Level>, pixel_size: u32) -> usize
 /// If the view's `load` is over `budget`, gives its meshes coarser levels: the more so, the more it
 /// is over and the farther they are.
 #[inline(always)]
-pub fn give_up(draws: &mut [Draw], scenery: &Scenery, load: u32, budget: u32) {
+pub(crate) fn give_up(draws: &mut [Draw], scenery: &Scenery, load: u32, budget: u32) {
     if load > budget {
         press(draws, scenery, ((load - budget).min(4 * budget) << 8) / (budget * METRES_A_PIXEL));
     }
@@ -58,13 +59,35 @@ fn press(draws: &mut [Draw], scenery: &Scenery, pressure: u32) {
     }
 }
 
-pub fn warp(load: u32) -> u32 {
-    between::<LIGHT_LOAD, HEAVY_LOAD>(load)
+/// How finely a scene's near faces are split.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Fineness {
+    /// Zero for a scene so small that every view of it has time to spare, and otherwise all ones.
+    can_be_busy: u32,
 }
 
-/// Pieces are triangles too, so a view with many faces `waiting` to be split has no time to spare.
-pub fn splitter_warp(warp: u32, drawn: u32, waiting: u32) -> u32 {
-    warp.max(between::<FEW_DRAWN, MANY_DRAWN>(drawn + 4 * waiting))
+impl Fineness {
+    pub(crate) fn of(scenery: &Scenery) -> Self {
+        let finest = |index: usize| {
+            let mesh = &scenery.meshes[usize::from(scenery.look(index).mesh)];
+            scenery.levels[mesh.levels.range()].first().map_or(0, |level| level.triangles)
+        };
+        let triangles: u32 = (0..scenery.draws()).map(finest).sum();
+        Self { can_be_busy: if triangles > HEAVY_LOAD { u32::MAX } else { 0 } }
+    }
+
+    /// As [`ViewState::warp`](crate::scratch::ViewState::warp), for a view of this load.
+    #[inline(always)]
+    pub fn warp(self, load: u32) -> u32 {
+        between::<LIGHT_LOAD, HEAVY_LOAD>(load & self.can_be_busy)
+    }
+
+    /// Pieces are triangles too, so a view with many faces `waiting` to be split has no time to spare.
+    #[inline(always)]
+    pub fn splitter_warp(self, warp: u32, drawn: u32, waiting: u32) -> u32 {
+        warp.max(between::<FEW_DRAWN, MANY_DRAWN>((drawn + 4 * waiting) & self.can_be_busy))
+    }
 }
 
 #[inline(always)]

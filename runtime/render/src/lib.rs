@@ -10,7 +10,7 @@
 
 mod brush;
 mod cull;
-mod detail;
+pub mod detail;
 pub mod fog;
 mod frame;
 mod frustum;
@@ -54,6 +54,7 @@ use greybox_sim::particle::Particles;
 use greybox_sim::room::Rooms;
 use greybox_sim::world::World;
 
+use crate::detail::Fineness;
 use crate::frame::{Frame, ViewList};
 use crate::gather::Draw;
 pub use crate::overlay::Overlay;
@@ -114,6 +115,10 @@ pub struct Scenery<'a> {
 }
 
 impl Scenery<'_> {
+    fn draws(&self) -> usize {
+        self.instances.len() + self.renderers.len() + self.blob_shadows.len()
+    }
+
     /// By its index among instances, renderers and shadows.
     fn look(&self, index: usize) -> &Look {
         let moving = index.wrapping_sub(self.instances.len());
@@ -168,17 +173,20 @@ impl<'a> Renderer<'a> {
             materials: take(&mut sections.materials),
             geometry: take::<&mut _>(&mut sections.geometry),
         };
-        let draws = scenery.instances.len() + scenery.renderers.len() + scenery.blob_shadows.len();
+        let frames =
+            [(); 2].map(|()| Frame::new(carve(DEPTH_SLOTS), carve(settings.packet_words as usize)));
+        let draws = bytemuck::cast_slice_mut(carve(scenery.draws() * size_of::<Draw>() / 4));
+        let work: &mut Work = &mut bytemuck::cast_slice_mut(carve(size_of::<Work>() / 4))[0];
+        work.queue.fineness = Fineness::of(&scenery);
         Self {
             scenery,
             sights: Sights::new(take(&mut sections.room_sights), take(&mut sections.openings)),
             emitter_sights: take(&mut sections.emitter_sights),
             joints: take(&mut sections.joints),
             bones: take(&mut sections.bone_matrices),
-            frames: [(); 2]
-                .map(|()| Frame::new(carve(DEPTH_SLOTS), carve(settings.packet_words as usize))),
-            draws: bytemuck::cast_slice_mut(carve(draws * size_of::<Draw>() / 4)),
-            work: &mut bytemuck::cast_slice_mut(carve(size_of::<Work>() / 4))[0],
+            frames,
+            draws,
+            work,
             fog: None,
             reach: detail::Reach::default(),
         }
@@ -241,7 +249,7 @@ impl<'a> Renderer<'a> {
 
         scratch.view.start(list.packets.clone());
         scratch.view.viewport = Bounds::around(viewport.window());
-        scratch.view.warp = detail::warp(found.load);
+        scratch.view.warp = self.work.queue.fineness.warp(found.load);
         scratch.view.materials = self.scenery.materials.as_ptr() as u32;
         scratch.view.objects = scene.objects.records().as_ptr() as u32;
         scratch.view.fog_table = self.work.fog.as_ptr() as u32;

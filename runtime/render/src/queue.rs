@@ -4,8 +4,9 @@ use bytemuck::{Pod, Zeroable};
 use greybox_hal::gte::Matrix;
 use greybox_pack::limits::CELL_FACES;
 
+use crate::detail::Fineness;
+use crate::loops;
 use crate::scratch::{MeshState, Scratch};
-use crate::{detail, loops};
 
 pub const SETUPS: usize = 64;
 /// A power of two.
@@ -23,6 +24,7 @@ pub struct Queue {
     pub light_colors: [LightColors; STATES],
     pub cells: [Visible; CELLS],
     pub deferred: [Deferred; PATIENT_FACES + CELL_FACES],
+    pub fineness: Fineness,
 }
 
 /// One mesh in its place, as the GTE takes it.
@@ -115,7 +117,7 @@ impl Queue {
             let view = &mut scratch.view;
             let waiting = (view.deferred - view.first_deferred) / size_of::<Deferred>() as u32;
             if waiting != 0 {
-                view.splitter_warp = detail::splitter_warp(view.warp, view.drawn, waiting);
+                view.splitter_warp = self.fineness.splitter_warp(view.warp, view.drawn, waiting);
                 // SAFETY: the loops have listed them, from the same records.
                 unsafe { loops::split_deferred(0, 0, scratch) };
                 scratch.view.deferred = scratch.view.first_deferred;

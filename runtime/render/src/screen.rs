@@ -41,6 +41,8 @@ pub struct Bounds {
 impl Bounds {
     /// The GPU drops a face more than 1,023 pixels wide or 511 high. Within this, a point is safe.
     pub const SAFE: Self = Self::new([-470, -230], [470, 230]);
+    /// The GTE has clamped no point within this, and no face that is drawn whole reaches past it.
+    pub const TRUE: Self = Self::new([-800, -800], [800, 800]);
 
     const fn new(least: [i32; 2], most: [i32; 2]) -> Self {
         const fn word([x, y]: [i32; 2]) -> u32 {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use emu_tests::staging::{Slides, camera};
 use emu_tests::{corpus, json, keep_picture, scaled};
-use glam::{DMat3, DVec3};
+use glam::{DAffine3, DMat3, DVec3};
 use greybox_baker::diagnostic::Diagnostics;
 use greybox_baker::import::Importer;
 use greybox_pack::cell::{Cell, Group, Triple};
@@ -14,11 +14,8 @@ use greybox_pack::object::Pose;
 use greybox_pack::scene::{Header, Pack};
 use greybox_pack::skeleton::BoneMatrices;
 
-/// How far in front of the camera the figure stands.
-const STAND: f64 = 1.6;
-
 /// In the model's metres, from the pack and the bones' matrices in the console's RAM.
-fn posed_vertices(ram: &[u8]) -> Vec<DVec3> {
+fn posed_vertices(ram: &[u8], rough_middle: DVec3) -> Vec<DVec3> {
     // The stack may hold a copy of the header.
     let (start, header) = (0..ram.len() - STACK_BYTES)
         .step_by(4)
@@ -31,19 +28,28 @@ fn posed_vertices(ram: &[u8]) -> Vec<DVec3> {
     let renderer = sections.renderers[0];
     let level = sections.levels[sections.meshes[usize::from(renderer.look.mesh)].levels.range()][0];
     let cells = &sections.geometry[level.cells as usize..];
-    let cells: &[Cell] = bytemuck::cast_slice(&cells[..level.cell_count as usize * size_of::<Cell>() / 4]);
+    let cells: &[Cell] =
+        bytemuck::cast_slice(&cells[..level.cell_count as usize * size_of::<Cell>() / 4]);
     let seen: Vec<_> = cells
         .iter()
         .flat_map(|cell| in_view(&sections.geometry[cell.body as usize..], sections.bone_matrices))
         .collect();
 
-    // View space has a power of two of units to the metre.
-    let depth = seen.iter().map(|it| it.z).sum::<f64>() / seen.len() as f64;
-    let units = DVec3::new(1.0, -1.0, -1.0) * (depth / STAND).log2().round().exp2();
     let Pose { position, axes, scale } = sections.objects[renderer.object.index()].world;
     let metres = |it: Vec3| DVec3::from(it.to_bits().map(f64::from)) / 65_536.0;
-    let to_model = DMat3::from_cols_array_2d(&axes.0.map(|it| it.0.map(|part| part.to_num()))).transpose();
-    seen.iter().map(|it| to_model * (it / units - metres(position)) / metres(scale)).collect()
+    let axes = DMat3::from_cols_array_2d(&axes.0.map(|it| it.0.map(|part| part.to_num())));
+    let to_world = DAffine3::from_mat3_translation(
+        axes * DMat3::from_diagonal(metres(scale)),
+        metres(position),
+    );
+    // View space has some power of two of units to the metre.
+    let distance = middle(&seen).length() / to_world.transform_point3(rough_middle).length();
+    let units = DVec3::new(1.0, -1.0, -1.0) * distance.log2().round().exp2();
+    seen.iter().map(|it| to_world.inverse().transform_point3(it / units)).collect()
+}
+
+fn middle(points: &[DVec3]) -> DVec3 {
+    points.iter().sum::<DVec3>() / points.len() as f64
 }
 
 /// The positions of a cell's body, through the matrices of their bones.
@@ -52,7 +58,8 @@ fn in_view(body: &[u32], bones: &[BoneMatrices]) -> Vec<DVec3> {
     loop {
         let group: Group = bytemuck::cast(words[0]);
         let triples;
-        (triples, words) = words[1..].split_at(group.positions().div_ceil(3) * size_of::<Triple>() / 4);
+        (triples, words) =
+            words[1..].split_at(group.positions().div_ceil(3) * size_of::<Triple>() / 4);
         let bone = bones[group.bone().unwrap()];
         let rotation = DMat3::from_cols_slice(&bone.rotation.map(f64::from)).transpose() / 4096.0;
         let positions = bytemuck::cast_slice(triples).iter().flat_map(|Triple { xy, z }| {
@@ -85,7 +92,7 @@ fn check(path: &Path, label: &str, clips: &[&str]) {
     let model = json!({"name": "It", "position": (-middle * scale).to_array(), "scale": scale, "components": {
         "animator": {"skin": path, "clips": names, "play_on_start": false, "cross_fade": 0}, "mesh_renderer": {"lod": false}}});
     let sun = json!({"components": {"directional_light": {"direction": [1, -2, -2], "ambient": 0.4, "intensity": 0.7}}});
-    let stand = json!({"position": [0, 0, -STAND], "rotation": [10, 40, 0], "children": [model]});
+    let stand = json!({"position": [0, 0, -1.6], "rotation": [10, 40, 0], "children": [model]});
     let moments: Vec<_> = clips
         .iter()
         .flat_map(|&clip| SHARES.map(|share| (clip, (share * clip.seconds * 64.0).floor() / 64.0)))
@@ -110,7 +117,7 @@ fn check(path: &Path, label: &str, clips: &[&str]) {
         let exact: Vec<_> = vertices
             .map(|it| moves[it.bone as usize].transform_point3(it.position.into()))
             .collect();
-        let posed = posed_vertices(slides.0.machine().ram().unwrap());
+        let posed = posed_vertices(slides.0.machine().ram().unwrap(), self::middle(&exact));
         // Cutting a face for its texture adds vertices, so each exact one is looked for among the posed.
         let gap = |point: &DVec3| {
             posed.iter().map(|it| it.distance_squared(*point)).fold(f64::MAX, f64::min).sqrt()

@@ -171,9 +171,18 @@
     nop
 
 .Lmay_not_fit:
+    lw w2, PACKETS_FULL(pad)
     lui w1, %hi(write_if_room)
-    b .Lentry
+    sltu w2, packet, w2
+    bnez w2, .Lentry
     addiu w1, w1, %lo(write_if_room)
+    lw w3, DROPPED(pad)
+    srl w2, w0, 8
+    andi w2, w2, 0xFF
+    addu w3, w3, w2
+    sw w3, DROPPED(pad)
+    b .Lbatch_done
+    move face, last
 
 .Lnext_group:
     lw group, 0(face)

@@ -122,33 +122,32 @@
     sw w1, SPLIT_BOUNDS + 4(pad)
     # Each lands on the very pixel that its neighbours in the face loop drew to.
 2:  addiu new, new, -4
-    lw x, X(new)
-    lw y, Y(new)
-    lw z, Z(new)
-    move from, new
-    jal .Lsettle
-    move to, new
+    settle_alone
     andi code, code, UNSAFE
     bne new, pad, 2b
     or too_near, too_near, code
 
     # The face loop has seen to the way that a face turns, unless it was unsafe to it.
     bnez too_near, .Lcheck_turn
-    move va, pad
+    nop
 .Lturn_checked:
     lw face, DEFERRED_FACE(entry)
-    addiu vb, pad, 4
-    addiu vc, pad, 8
-    addiu vd, corners_end, -4
+    # The first three corners, and then the last.
+    addiu corners, corners_end, -4
+    sll corners, corners, 24
     lw w0, UV_PALETTE(face)
     lw w1, UV_PAGE(face)
-    lw uv23, UV_REST(face)
+    li tmp, 0x080400
+    or corners, corners, tmp
     sw w0, SPLIT_FACE_END + UV_PALETTE(pad)
-    sw w1, SPLIT_FACE_END + UV_PAGE(pad)
-    andi uv01, w0, 0xFFFF
-    sll w1, w1, 16
+    sh w0, UV(pad)
+    lw w2, UV_REST(face)
     lbu w0, -1(face)
-    or uv01, uv01, w1
+    sw w1, SPLIT_FACE_END + UV_PAGE(pad)
+    sh w1, UV + 4(pad)
+    sh w2, UV + 8(pad)
+    srl w2, w2, 16
+    sh w2, UV + 12(pad)
     addiu free, pad, 16
     sll w0, w0, 24
     sw w0, SPLIT_BIAS(pad)
@@ -202,25 +201,19 @@
     addiu $sp, $sp, 16
     addiu pad, shades, -COLORS
     bnez $2, .Lturn_checked
-    move va, pad
+    nop
     j .Lnext_deferred
     nop
 
 .Lmirror:  # Its front is on the other side, so the middle two corners change places.
-    srl w0, uv01, 16
-    andi w1, uv23, 0xFFFF
-    bne vc, vd, 1f
-    srl w2, uv23, 16
-    move w2, w0
-    move vd, vb
-1:  addiu vb, pad, 8
-    addiu vc, pad, 4
-    andi uv01, uv01, 0xFFFF
-    sll w1, w1, 16
-    or uv01, uv01, w1
-    sll w2, w2, 16
+    srl w0, corners, 24
+    sltiu w0, w0, 12
+    li corners, 0x0C040800
+    beqz w0, .Lpiece
+    nop
+    li corners, 0x04040800
     j .Lpiece
-    or uv23, w0, w2
+    nop
 
 .Lfind_bone:  # Each group has its triples behind it, and then the next group.
     lw w3, -4(w2)

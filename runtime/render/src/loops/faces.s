@@ -59,7 +59,7 @@
     move word, next
     addu face, face, stride
     .word NCLIP
-    lw w0, DEPTH(va)
+    lhu w0, DEPTH(va)
     lw head, SURE_AREA(pad)
     lw next, 0(face)
     srl vd, word, CORNER_D - 2
@@ -82,9 +82,9 @@
     branch_if_either w3, .Lpast_window
 
 .Lfront:  # `w0` is the first corner's depth. Writers get all four.
-    lw w1, DEPTH(vb)
-    lw w2, DEPTH(vc)
-    lw w3, DEPTH(vd)
+    lhu w1, DEPTH(vb)
+    lhu w2, DEPTH(vc)
+    lhu w3, DEPTH(vd)
     lw head, BIAS(pad)
     lw shade, -4(face)
     sll tmp, word, 31 - BACKING_BIT
@@ -138,7 +138,7 @@
     move slot, $0
 
 .Lturn:  # For a face whose window has been seen to.
-    lw w0, DEPTH(va)
+    lhu w0, DEPTH(va)
     bgtz area, .Lfront
     nop
 .Ldoubtful:  # A quad's second triangle may show when its first does not.
@@ -153,7 +153,7 @@
     nop
     lwc2 $12, SCREEN(vd)
     move va, vb
-    lw w0, DEPTH(vb)
+    lhu w0, DEPTH(vb)
     .word NCLIP
     mfc2 area, $24
     lwc2 $12, SCREEN(va)
@@ -193,10 +193,10 @@
     nop
 
 .Lnear:  # `w0` is the first corner's depth.
-    lw w1, DEPTH(vb)
-    lw w2, DEPTH(vc)
+    lhu w1, DEPTH(vb)
+    lhu w2, DEPTH(vc)
     lw head, SAFE_DEPTH(pad)
-    lw w3, DEPTH(vd)
+    lhu w3, DEPTH(vd)
     subu shade, w0, head
     .irp corner, w1, w2, w3
     subu tmp, \corner, head
@@ -228,7 +228,7 @@
     sltiu tmp, shade, SMALLEST_PIXELS
     bnez tmp, .Lturn
     # The splitter's tests, in brief. `w0` becomes the depth that the two diagonals span.
-    each_corner lw, DEPTH
+    each_corner lhu, DEPTH
     lw head, WARP(pad)
     addu slot, w0, w1
     addu slot, slot, w2

@@ -220,7 +220,7 @@
 
     begin_code clamp_corner_fog, hot.69
 .Lpast_fog_table:
-    each_corner lw, DEPTH
+    each_corner lhu, DEPTH
     lw word, FLATNESS(pad)
     nop
     corner_fog

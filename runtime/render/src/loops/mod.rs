@@ -13,6 +13,7 @@ use greybox_pack::skeleton::{BoneMatrices, Joint};
 
 use crate::material::{BLEND_ADD, BLEND_MASK};
 use crate::near::corners::{self, Corner, FINE_BITS, code};
+use crate::near::piece::Piece;
 use crate::near::split;
 use crate::queue::{Deferred, LightColors, PATIENT_FACES, Setup, Sighting, Visible};
 use crate::scratch::{MeshState, Scratch};
@@ -210,6 +211,10 @@ assemble! {
     BEHIND = code::BEHIND,
     UNSAFE_BIT = code::UNSAFE.ilog2(),
     BEHIND_BIT = code::BEHIND.ilog2(),
+    ASTRAY = code::ASTRAY,
+    ASTRAY_BIT = code::ASTRAY.ilog2(),
+    TRUE_LEAST = Bounds::TRUE.least,
+    TRUE_MOST = Bounds::TRUE.most,
     SAFE_LEAST = Bounds::SAFE.least,
     SAFE_MOST = Bounds::SAFE.most,
     FINE_BITS = FINE_BITS,
@@ -217,6 +222,7 @@ assemble! {
     SHORTEST_LENGTH = split::SHORTEST_LENGTH,
     LAST_FREE = Corner::END.0 - Corner::nth(2).0,
     CODE = corners::CODE,
+    UV = corners::UV,
     X = corners::X,
     Y = corners::Y,
     Z = corners::Z,
@@ -225,7 +231,6 @@ assemble! {
     SPLIT_BIAS = split::BIAS,
     SPLIT_WARP = split::WARP,
     SPLIT_SORTING_SPAN = split::SORTING_SPAN,
-    SPLIT_FREE = split::FREE,
     SPLIT_BOUNDS = split::BOUNDS,
     SPLIT_OVERLAP_SHOWS = split::OVERLAP_SHOWS,
 }
@@ -257,8 +262,8 @@ unsafe extern "C" {
     );
     /// Draws the listed faces, of which there must be one at least. It ignores its first two.
     pub fn split_deferred(_: u32, _: u32, _: &mut Scratch);
-    pub(crate) fn split_piece(corners: u32, uv01: u32, _: &mut Scratch, uv23: u32);
-    pub(crate) fn settle_corner(from: Corner, to: Corner, _: &mut Scratch, new: Corner);
+    pub(crate) fn split_piece(piece: Piece, free: Corner, _: &mut Scratch);
+    pub(crate) fn settle_corner(corner: Corner, _: u32, _: &mut Scratch);
 
     /// For [`MeshState::project_loop`] and [`MeshState::shade_loops`].
     pub safe static project: Routine;

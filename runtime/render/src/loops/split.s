@@ -1,15 +1,14 @@
 # Halves a piece of a face until the GPU can take its parts, its texture is straight and it sorts
 # well. Each part then enters the face loop. The half that has to wait goes on the stack.
 
-.set uv01, $28
-.set uv23, $7
+.set corners, $7        # A byte for each: its index times four.
 .set free, $17          # Where the next new corner goes.
 .set direction, $18     # Negative to part the first two corners from the last two.
 .set from, $4
 .set to, $5
 .set new, $30
 
-.equ WAITING_BYTES, 16
+.equ WAITING_BYTES, 8
 # The fractional bits of the depths that decide on a cut.
 .equ SPAN_BITS, 2
 
@@ -22,11 +21,16 @@
     subu \mean, \mean, tmp
 .endm
 
-.macro middle_of first, second, offset
-    move from, \first
-    move to, \second
-    jal add_middle
-    addiu new, free, \offset
+.macro corner_address register, index
+    .if \index
+    srl \register, corners, 8 * \index
+    .if \index < 3
+    andi \register, \register, 0xFF
+    .endif
+    .else
+    andi \register, corners, 0xFF
+    .endif
+    or \register, \register, pad
 .endm
 
 # Beneath the pieces that wait lies one with no free corner, and with where to go on.
@@ -34,45 +38,28 @@
     addiu $sp, $sp, -WAITING_BYTES
     la tmp, \then
     sw tmp, 0($sp)
-    sw $0, 12($sp)
+    sw $0, 4($sp)
 .endm
 
-.macro push_corners a, b, c, d
-    sb \a, 0($sp)
-    sb \b, 1($sp)
-    sb \c, 2($sp)
-    sb \d, 3($sp)
-.endm
-
-# $4 the corners, $5 and $7 their texture coordinates, $6 the scratchpad, whose SPLIT_FREE says
-# where new corners go.
+# $4 the corners, $5 where new corners go, $6 the scratchpad.
     begin_code split_piece, hot.91
     move tmp, $31
     jal enter_loops
-    move area, $4
-    move uv01, $5
-    lw free, SPLIT_FREE(pad)
+    move corners, $4
+    or free, $5, pad
     addiu shades, pad, COLORS
     move flip, $0
-    or free, free, pad
     start_pieces leave_loops
-    j .Lunpack
+    j .Lpiece
     nop
     end_code split_piece
 
     begin_code split_pieces, hot.10
-.Lunpack:  # The corners in `area`.
-    andi va, area, 0xFF
-    or va, va, pad
-    srl vb, area, 8
-    andi vb, vb, 0xFF
-    or vb, vb, pad
-    srl vc, area, 16
-    andi vc, vc, 0xFF
-    or vc, vc, pad
-    srl vd, area, 24
-    or vd, vd, pad
 .Lpiece:
+    corner_address va, 0
+    corner_address vb, 1
+    corner_address vc, 2
+    corner_address vd, 3
     each_corner lbu, CODE
     and area, w0, w1
     and area, area, w2
@@ -122,19 +109,19 @@
     or w0, w0, w1
     bnez w0, .Ldraw_piece
     # The GPU takes whole texels, so halving very few bends a texture more than it straightens it.
-    srl w0, uv01, 16
+    lbu w1, UV(va)
     bnez word, .Lcut
-    andi w1, uv01, 0xFF
+    lbu w2, UV + 1(va)
     mflo area
     sltu area, head, area
     beqz area, .Ldraw_piece
-    srl w2, uv01, 8
+    move w0, vb
     bgez direction, 1f
-    andi w2, w2, 0xFF
-    andi w0, uv23, 0xFFFF
-1:  andi w3, w0, 0xFF
+    nop
+    move w0, vc
+1:  lbu w3, UV(w0)
+    lbu w0, UV + 1(w0)
     subu w1, w1, w3
-    srl w0, w0, 8
     subu w2, w2, w0
     magnitude w1
     magnitude w2
@@ -146,93 +133,100 @@
     addiu tmp, pad, LAST_FREE
     sltu tmp, tmp, free
     bnez tmp, .Lrare
-    addiu $sp, $sp, -WAITING_BYTES
+    move new, free
     bltz direction, 2f
-    nop
-    middle_of va, vb, 0
-    beq vc, vd, 1f
-    move new, vd
-    middle_of vd, vc, 4
-1:  push_corners free, vb, new, vd
-    move vb, free
-    move vd, new
-    li word, 0xFEFE
-    srl w0, uv01, 16
-    andi uv01, uv01, 0xFFFF
-    mean_of_bytes w1, uv01, w0
-    sh w1, 4($sp)
-    sh w0, 6($sp)
-    sll w1, w1, 16
-    or uv01, uv01, w1
-    srl w0, uv23, 16
-    andi uv23, uv23, 0xFFFF
-    mean_of_bytes w1, uv23, w0
-    sh w1, 8($sp)
-    sh w0, 10($sp)
-    sll w1, w1, 16
-    or uv23, uv23, w1
+    move from, va
+    jal add_middle
+    move to, vb
+    corner_address from, 3
+    corner_address to, 2
+    beq from, to, 1f
+    move direction, from
+    addiu direction, free, 4
+    jal add_middle
+    move new, direction
+1:  sw corners, -WAITING_BYTES($sp)
+    sb free, -WAITING_BYTES($sp)
+    sb direction, 2 - WAITING_BYTES($sp)
+    li tmp, 0x00FF00FF
+    and corners, corners, tmp
+    andi tmp, free, 0xFF
+    sll tmp, tmp, 8
+    or corners, corners, tmp
+    b 3f
+    sll tmp, direction, 24
+
+2:  move to, va
+    jal add_middle
+    move from, vc
+    corner_address from, 1
+    corner_address to, 3
+    jal add_middle
+    addiu new, free, 4
+    sll tmp, free, 24
+    srl direction, tmp, 8
+    addu tmp, tmp, direction
+    lui direction, 4 << 8
+    addu tmp, tmp, direction
+    sw corners, -WAITING_BYTES($sp)
+    srl direction, tmp, 16
+    sh direction, -WAITING_BYTES($sp)
+    andi corners, corners, 0xFFFF
+3:  or corners, corners, tmp
+    addiu $sp, $sp, -WAITING_BYTES
     addiu free, free, 8
     b .Lpiece
-    sw free, 12($sp)
+    sw free, 4($sp)
 
-2:  middle_of vc, va, 0
-    middle_of vb, vd, 4
-    push_corners free, new, vc, vd
-    move vc, free
-    move vd, new
-    sw uv23, 8($sp)
-    li word, 0xFEFEFEFE
-    mean_of_bytes uv23, uv01, uv23
-    sw uv23, 4($sp)
-    addiu free, free, 8
-    b .Lpiece
-    sw free, 12($sp)
-
-.Ldraw_piece:  # Its corners are also its shades.
+.Ldraw_piece:
+    lw word, SPLIT_CORNERS(pad)
     lwc2 $12, SCREEN(va)
     lwc2 $13, SCREEN(vb)
     lwc2 $14, SCREEN(vc)
-    addiu face, pad, SPLIT_FACE_END
+    lw shade, SPLIT_BIAS(pad)
     nop
     .word NCLIP
+    jal .Lenter_faces
+    move area, $0
+.Lnext_piece:
+    lw free, 4($sp)
+    lw corners, 0($sp)
+    bnez free, .Lpiece
+    addiu $sp, $sp, WAITING_BYTES
+    jr corners
+    nop
+
+.Lenter_faces:  # Makes a face of the corners, which are also its shades. `area` joins the GTE's.
+    addiu face, pad, SPLIT_FACE_END
+    each_corner lhu, UV
+    sh w0, UV_PALETTE(face)
+    sh w1, UV_PAGE(face)
+    sh w2, UV_REST(face)
+    sh w3, UV_REST + 2(face)
     sll w0, vd, 6
     or w0, w0, vc
     sll w0, w0, 10
     andi w1, vb, 0xFC
     sll w1, w1, 4
+    or w0, w0, w1
     andi w2, va, 0xFC
     srl w2, w2, 2
-    or w0, w0, w1
-    lw w1, SPLIT_BIAS(pad)
     or w0, w0, w2
-    or w0, w0, w1
+    or w0, w0, shade
+    lw w1, PACKETS_FULL(pad)
+    mfc2 w2, $24
     sw w0, -4(face)
-    sh uv01, UV_PALETTE(face)
-    srl w0, uv01, 16
-    sh w0, UV_PAGE(face)
-    lw w0, PACKETS_FULL(pad)
-    mfc2 area, $24
-    sltu w0, packet, w0
-    beqz w0, .Ldrop_piece
-    lw word, SPLIT_CORNERS(pad)
-    jal .Lturn
-    sw uv23, UV_REST(face)
-
-.Lnext_piece:
-    lw free, 12($sp)
-    lw area, 0($sp)
-    lw uv01, 4($sp)
-    lw uv23, 8($sp)
-    bnez free, .Lunpack
-    addiu $sp, $sp, WAITING_BYTES
-    jr area
-    nop
+    sltu w1, packet, w1
+    bnez w1, .Lturn
+    or area, area, w2
+    j .Lfull
+    move last, face
     end_code split_pieces
 
     begin_code split_unsafe, hot.02
 .Lunsafe:  # Halve its longest edge and the one opposite, unless it needs only clipping.
     andi area, area, UNSAFE
-    beqz area, .Lclip
+    beqz area, .Lrare
     move from, va
     bal edge_length
     move to, vb
@@ -259,29 +253,18 @@
     b .Lnext_piece
     nop
 
-.Ldrop_piece:
-    jal .Lfull
-    move last, face
-    j .Lnext_piece
-    nop
-
-.Lclip:
-    addiu $sp, $sp, -WAITING_BYTES
-.Lrare:  # The callee has the bytes that were taken from the stack.
-    push_corners va, vb, vc, vd
-    andi free, free, 0xFF
-    sw free, SPLIT_FREE(pad)
+.Lrare:  # It needs clipping, or has used up the corners.
     sw packet, PACKETS(pad)
     sw drawn, DRAWN(pad)
-    move free, pad
-    lw $4, 0($sp)
+    addiu $sp, $sp, -16
+    andi $5, free, 0xFF
     jal {rare_piece}
-    move $5, uv01
-    move pad, free
+    move $4, corners
+    addiu pad, shades, -COLORS
     lw packet, PACKETS(pad)
     lw drawn, DRAWN(pad)
     b .Lnext_piece
-    addiu $sp, $sp, WAITING_BYTES
+    addiu $sp, $sp, 16
 
 # Leaves in `area` the way from `from` to `to`, along the axes.
 edge_length:
@@ -307,7 +290,30 @@ edge_length:
 .set z, $14
 .set code, $3
 
-# Makes the corner `new`, halfway along an edge that runs clockwise round its piece.
+# Sets a bit of `code` if the point in `area` is outside a rectangle. `shade` holds the signs.
+.macro flag_if_outside bounds, bit
+    li w0, \bounds\()_LEAST
+    li w1, \bounds\()_MOST
+    subu w0, area, w0
+    subu w1, w1, area
+    or w0, w0, w1
+    and w0, w0, shade
+    beqz w0, 3f
+    nop
+    ori code, code, 1 << \bit
+.endm
+
+# Projects the corner `new`, which is on no edge.
+.macro settle_alone
+    lw x, X(new)
+    lw y, Y(new)
+    lw z, Z(new)
+    move from, new
+    jal .Lsettle
+    move to, new
+.endm
+
+# Makes the corner `new`, halfway along an edge that runs clockwise round its piece. It may draw.
     begin_code add_middle, hot.11
     lw x, X(from)
     lw area, X(to)
@@ -328,7 +334,11 @@ edge_length:
     lw w3, COLORS(to)
     li word, 0xFEFEFEFE
     mean_of_bytes shade, area, w3
+    lhu area, UV(from)
+    lhu w3, UV(to)
     sw shade, COLORS(new)
+    mean_of_bytes shade, area, w3
+    sh shade, UV(new)
 
 .Lsettle:  # The GTE's vector is zero, and the point goes in as its translation.
     lw area, SAFE_DEPTH(pad)
@@ -345,11 +355,14 @@ edge_length:
     lbu word, CODE(from)
     lbu shade, CODE(to)
     .word RTPS
-    sw w3, DEPTH(new)
+    sh w3, DEPTH(new)
+    lw w2, SPLIT_OVERLAP_SHOWS(pad)
+    and w3, word, shade
+    andi w3, w3, OUTSIDE
     or word, word, shade
-    lw shade, SPLIT_OVERLAP_SHOWS(pad)
-    andi word, word, UNSAFE
-    or word, word, shade
+    andi word, word, ASTRAY | BEHIND
+    or word, word, w2
+    or word, word, w3
     lw w0, SPLIT_BOUNDS(pad)
     lw w1, SPLIT_BOUNDS + 4(pad)
     li shade, 0x80008000
@@ -372,49 +385,28 @@ edge_length:
     or w0, w0, w1
     andi w0, w0, 0xF
     or code, code, w0
-    li w0, SAFE_LEAST
-    li w1, SAFE_MOST
-    subu w0, area, w0
-    subu w1, w1, area
-    or w0, w0, w1
-    and w0, w0, shade
-    sltu w0, $0, w0
-    sll w0, w0, UNSAFE_BIT
-    or code, code, w0
-3:  # The face beyond the edge may be drawn whole, so a point that rounding has put inside the edge
-    # would open a crack. It goes the pixel or two that gets it onto the edge or past it, unless
-    # the face is translucent, where an overlap shows as much.
-    mfc2 area, $24
-    bnez word, 6f
+    flag_if_outside SAFE, UNSAFE_BIT
+    flag_if_outside TRUE, ASTRAY_BIT
+3:  mfc2 area, $24
+    bnez word, 4f
     sb code, CODE(new)
-    blez area, 6f
-    lh w0, SCREEN(to)
-    lh w1, SCREEN(from)
-    lh w2, SCREEN + 2(to)
-    lh w3, SCREEN + 2(from)
-    subu w0, w1, w0
-    subu w2, w2, w3
-    sra w1, w0, 31
-    xor w0, w0, w1
-    subu w0, w0, w1
-    sra w3, w2, 31
-    xor w2, w2, w3
-    subu w2, w2, w3
-    slt tmp, w0, w2
-    move word, new
-    bnez tmp, 4f
-    ori w3, w3, 1
-    addiu word, new, 2
-    ori w3, w1, 1
-    move w2, w0
-4:  lh w0, SCREEN(word)
-5:  subu area, area, w2
-    bgtz area, 5b
-    addu w0, w0, w3
-    sh w0, SCREEN(word)
-6:  nop
-    jr $31
+    bgtz area, 5f
+    move va, from
+4:  jr $31
     nop
+
+5:  # The face beyond the edge may be drawn whole, and rounding has put the new corner inside the
+    # edge, so a sliver closes the crack. It goes behind all the pieces, and has a colour at each
+    # corner. A translucent face has none, because it would blend twice where there is no crack.
+    move vb, to
+    move vc, new
+    move vd, new
+    lw shade, SPLIT_BIAS(pad)
+    lui tmp, 1 << 8
+    addu shade, shade, tmp
+    lui word, 1 << (BACKING_BIT - 16)
+    j .Lenter_faces
+    li area, FLAT_AREA_IN_FOG
     end_code add_middle
 
     begin_code project_near_corner, hot.01
@@ -436,7 +428,7 @@ edge_length:
     addiu area, area, -3
     bgtz z, 1f
     sllv x, x, area
-    ori code, code, UNSAFE
+    ori code, code, UNSAFE | ASTRAY
     move w3, $0
 1:  sra x, x, 16
     sllv y, y, area
@@ -447,19 +439,13 @@ edge_length:
     ctc2 14, 7
     end_code project_near_corner
 
-# $4 and $5 the ends of an edge that runs clockwise round its piece, $6 the scratchpad, $7 a corner
-# on it that has its position and colour. Works out the rest of the corner.
+# $4 a corner that has its position, $6 the scratchpad. Gives it its place on the screen and its code.
     begin_code settle_corner, hot.92
     move tmp, $31
     jal enter_loops
-    or from, from, pad
-    or to, to, pad
-    or new, $7, pad
-    lw x, X(new)
-    lw y, Y(new)
-    lw z, Z(new)
-    jal .Lsettle
     nop
+    or new, $4, pad
+    settle_alone
     j leave_loops
     nop
     end_code settle_corner

@@ -12,8 +12,10 @@ pub mod code {
     /// Left, above, right, below and behind: a piece is unseen if its corners share one.
     pub const OUTSIDE: u32 = 0x1F;
     pub const BEHIND: u32 = 0x10;
-    /// Its place on the screen is wrong or beyond the GPU's reach: its pieces need cutting.
+    /// It may be beyond the GPU's reach: its pieces need cutting.
     pub const UNSAFE: u32 = 0x20;
+    /// It is unsafe, and its place on the screen may be wrong too.
+    pub const ASTRAY: u32 = 0x40;
 }
 
 /// A corner's position has this many more fractional bits than view space.
@@ -25,6 +27,8 @@ pub const COLOR: u32 = offset_of!(Vertices, colors) as u32;
 pub const X: u32 = SCREEN + 2 * SLOTS as u32;
 pub const Y: u32 = DEPTH + 2 * SLOTS as u32;
 pub const Z: u32 = COLOR + 2 * SLOTS as u32;
+/// Above the depth.
+pub const UV: u32 = DEPTH + 2;
 pub const CODE: u32 = COLOR + 3;
 
 /// An index times four, as faces hold them.
@@ -67,27 +71,8 @@ impl Scratch {
         [self.read(X, corner), self.read(Y, corner), self.read(Z, corner)]
     }
 
-    /// The top byte is not part of it.
-    #[inline(always)]
-    pub(super) fn color(&self, corner: Corner) -> u32 {
-        self.read(COLOR, corner)
-    }
-
     #[inline(always)]
     pub(super) fn code(&self, corner: Corner) -> u32 {
         self.read::<u8>(CODE, corner).into()
-    }
-
-    /// For a corner between two safe ones, which rounding must not make unsafe.
-    pub(super) fn trust(&mut self, corner: Corner) {
-        self.write(CODE, corner, (self.code(corner) & !code::UNSAFE) as u8);
-    }
-
-    #[inline(always)]
-    pub(super) fn set_corner(&mut self, it: Corner, [x, y, z]: [i32; 3], color: u32) {
-        self.write(X, it, x);
-        self.write(Y, it, y);
-        self.write(Z, it, z);
-        self.write(COLOR, it, color);
     }
 }

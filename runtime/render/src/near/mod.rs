@@ -6,7 +6,7 @@
 
 mod clip;
 pub mod corners;
-mod piece;
+pub(crate) mod piece;
 pub mod split;
 
 use greybox_hal::gte;

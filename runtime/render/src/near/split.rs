@@ -21,27 +21,22 @@ pub const WARP: u32 = CORNERS + 8;
 pub const SORTING_SPAN: u32 = CORNERS + 12;
 /// Just past the piece in hand, as the last four words of a face.
 pub const FACE_END: u32 = corners::DEPTH + Corner::END.0 + 16;
-pub const FREE: u32 = corners::COLOR + Corner::END.0;
 /// Pieces beyond one side of this rectangle are left out.
-pub const BOUNDS: u32 = FREE + 4;
+pub const BOUNDS: u32 = corners::COLOR + Corner::END.0;
 /// Not zero if the face is translucent.
-pub const OVERLAP_SHOWS: u32 = FREE + 12;
+pub const OVERLAP_SHOWS: u32 = BOUNDS + 8;
 
-/// The GTE's vector must be zero, and it loses its translation.
-#[inline(always)]
-pub(super) fn draw(scratch: &mut Scratch, piece: Piece) {
-    scratch.write(FREE, Corner::nth(0), piece.free.0);
+/// New corners go from `free` on. The GTE's vector must be zero, and it loses its translation.
+pub(super) fn draw(scratch: &mut Scratch, piece: Piece, free: Corner) {
     // SAFETY: the piece's corners are in the scratchpad, and so is all that the loops need.
-    unsafe { loops::split_piece(piece.corners, piece.uvs[0], scratch, piece.uvs[1]) }
+    unsafe { loops::split_piece(piece, free, scratch) }
 }
 
 /// For a piece that needs clipping, or has used up the corners.
 #[cold]
-pub(crate) extern "C" fn rare_piece(corners: u32, uv01: u32, scratch: &mut Scratch, uv23: u32) {
-    let piece =
-        Piece { corners, uvs: [uv01, uv23], free: Corner(scratch.read(FREE, Corner::nth(0))) };
-    if piece.free.after(4) <= Corner::END {
-        return clip::draw(scratch, piece);
+pub(crate) extern "C" fn rare_piece(piece: Piece, free: Corner, scratch: &mut Scratch) {
+    if free.after(4) <= Corner::END {
+        return clip::draw(scratch, piece, free);
     }
     // It goes on from its own four corners alone.
     let kept = scratch.vertices;
@@ -52,6 +47,7 @@ pub(crate) extern "C" fn rare_piece(corners: u32, uv01: u32, scratch: &mut Scrat
             *to = from[corner.0 as usize / 4];
         }
     }
-    draw(scratch, Piece::whole(piece.is_quad(), piece.uvs));
+    let own = [0, 1, 2, 2 + usize::from(piece.is_quad())].map(Corner::nth);
+    draw(scratch, Piece::new(own), Corner::nth(4));
     scratch.vertices = kept;
 }

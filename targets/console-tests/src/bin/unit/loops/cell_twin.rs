@@ -40,11 +40,14 @@ pub fn draw(sample: &Sample, view: &ViewState, drawing: &mut Drawing) -> u32 {
         let faces;
         (faces, words) = words[3..].split_at(usize::from(batch.bytes) / 4);
         let shown = ObjectFlags::ACTIVE | ObjectFlags::RENDERS;
-        if batch.owner != ObjectId::NONE && !sample.objects[batch.owner.index()].flags.contains(shown) {
+        if batch.owner != ObjectId::NONE
+            && !sample.objects[batch.owner.index()].flags.contains(shown)
+        {
             continue;
         }
         submitted += u32::from(batch.triangles);
-        let reach = state.depths.safe as u32 + ((u32::from(batch.edge) * state.reach_factor) >> REACH_BITS);
+        let reach =
+            state.depths.safe as u32 + ((u32::from(batch.edge) * state.reach_factor) >> REACH_BITS);
         let is_in_view = sighting >> 16 >= reach && sighting & Sighting::CROSSING == 0;
         let mut pen = Pen::new(sample, view, batch, state.flip != 0, drawing);
         for face in faces.chunks(batch.flags.face_bytes() / 4) {
@@ -63,7 +66,9 @@ pub fn draw(sample: &Sample, view: &ViewState, drawing: &mut Drawing) -> u32 {
 fn load_matrices(sample: &Sample, group: Group) {
     let setup = &sample.queue.setups[1];
     let (rotation, translation, lights) = match group.bone().map(|bone| sample.bones[bone]) {
-        Some(bone) => (bytemuck::cast(bone.rotation), bone.translation, bytemuck::cast(bone.lights)),
+        Some(bone) => {
+            (bytemuck::cast(bone.rotation), bone.translation, bytemuck::cast(bone.lights))
+        }
         None => (setup.rotation, setup.translation, setup.lights),
     };
     gte::set_rotation(&rotation);
@@ -75,8 +80,13 @@ fn project(sample: &Sample, triple: &Triple, index: usize) -> Corner {
     let state = &sample.queue.states[0];
     let dx = i32::from(state.offset_xy as i16);
     let [x, y] = triple.xy[index].map(i32::from);
-    gte::set_vector([x + dx, y + ((state.offset_xy - dx) >> 16), i32::from(triple.z[index]) + state.offset_z]);
-    let position = gte::multiply::<{ command::TRANSFORM_EXACTLY }>().map(|it| it >> (12 - split_twin::FINE_BITS));
+    gte::set_vector([
+        x + dx,
+        y + ((state.offset_xy - dx) >> 16),
+        i32::from(triple.z[index]) + state.offset_z,
+    ]);
+    let position = gte::multiply::<{ command::TRANSFORM_EXACTLY }>()
+        .map(|it| it >> (12 - split_twin::FINE_BITS));
     gte::run::<{ command::RTPS }>();
     let (screen, depth) = (gte::read::<{ data::SXY2 }>(), gte::read::<{ data::SZ3 }>());
     Corner { position, screen, depth, ..Corner::default() }

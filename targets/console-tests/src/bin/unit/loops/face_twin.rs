@@ -4,7 +4,9 @@ use greybox_hal::gte;
 use greybox_pack::cell::{Batch, BatchFlags, Corners};
 use greybox_pack::material::{Material, MaterialFlags};
 use greybox_pack::math::Rgb;
-use greybox_render::loops::{FLAT_AREA_IN_FOG, ROUNDING, SAFE_PIXELS, SMALLEST_PIXELS, SORTING_SHARE_BITS};
+use greybox_render::loops::{
+    FLAT_AREA_IN_FOG, ROUNDING, SAFE_PIXELS, SMALLEST_PIXELS, SORTING_SHARE_BITS,
+};
 use greybox_render::material::{BLEND_ADD, BLEND_MASK};
 use greybox_render::queue::Sighting;
 use greybox_render::scratch::{MeshState, ViewState};
@@ -74,8 +76,15 @@ impl Face {
 }
 
 impl<'a> Pen<'a> {
-    pub fn new(sample: &'a Sample, view: &'a ViewState, batch: Batch, is_mirrored: bool, drawing: &'a mut Drawing) -> Self {
-        let (state, material) = (&sample.queue.states[0], &sample.materials[usize::from(batch.material)]);
+    pub fn new(
+        sample: &'a Sample,
+        view: &'a ViewState,
+        batch: Batch,
+        is_mirrored: bool,
+        drawing: &'a mut Drawing,
+    ) -> Self {
+        let (state, material) =
+            (&sample.queue.states[0], &sample.materials[usize::from(batch.material)]);
         Self { sample, view, state, batch, material, is_mirrored, drawing }
     }
 
@@ -100,8 +109,11 @@ impl<'a> Pen<'a> {
             outside &= if is_before { LEFT_OR_ABOVE } else { !LEFT_OR_ABOVE };
             outside *= u32::from(reach != 0 && area > 0);
         } else if face.corners.iter().any(|it| (it.depth as i32) < self.state.depths.safe) {
-            return face.corners.iter().all(|it| it.depth == 0) || face.shared_sides(self.view.viewport) != 0;
-        } else if outside == 0 && (face.pixels() >= SAFE_PIXELS || !is_turned && self.needs_cutting(face)) {
+            return face.corners.iter().all(|it| it.depth == 0)
+                || face.shared_sides(self.view.viewport) != 0;
+        } else if outside == 0
+            && (face.pixels() >= SAFE_PIXELS || !is_turned && self.needs_cutting(face))
+        {
             return false;
         }
         self.drawing.tally.outside += u32::from(outside != 0);
@@ -114,8 +126,11 @@ impl<'a> Pen<'a> {
     fn needs_cutting(&self, face: &Face) -> bool {
         let [a, b, c, d] = face.corners.map(|it| it.depth as i32);
         let (span, sum) = (magnitude(a - d) + magnitude(b - c), (a + b + c + d) as u32);
-        let bends = face.flags.0 & Corners::WARPS != 0 && face.pixels() * span > self.view.warp * sum;
-        let misleads = self.hides(face) && span > self.state.depths.sorting_span && span << SORTING_SHARE_BITS > sum;
+        let bends =
+            face.flags.0 & Corners::WARPS != 0 && face.pixels() * span > self.view.warp * sum;
+        let misleads = self.hides(face)
+            && span > self.state.depths.sorting_span
+            && span << SORTING_SHARE_BITS > sum;
         face.pixels() >= SMALLEST_PIXELS && (bends || misleads)
     }
 
@@ -135,12 +150,18 @@ impl<'a> Pen<'a> {
             (face.corners[0].screen, face.corners[0].depth) = (b.screen, b.depth);
             self.drawing.tally.second_only += 1;
         }
+        self.sort(face, area);
+    }
+
+    /// Draws a face that faces the eye, and has twice this area.
+    pub fn sort(&mut self, face: Face, area: i32) {
         let depths = face.corners.map(|it| it.depth);
         let key = match face.flags.0 & Corners::BACKING {
             0 => depths.iter().sum(),
             _ => 4 * depths.iter().fold(0, |most, &it| it.max(most)),
         };
-        let depth = (key >> self.state.depths.shift) as i32 + i32::from(self.batch.bias) + face.bias;
+        let depth =
+            (key >> self.state.depths.shift) as i32 + i32::from(self.batch.bias) + face.bias;
         self.write(face, area, order::slot(depth).min(self.view.last_slot as i32) as usize);
     }
 
@@ -165,7 +186,9 @@ impl<'a> Pen<'a> {
     /// Whether the material is textured, and the fog would add colour to it.
     fn takes_color(&self) -> bool {
         let flags = self.material.flags;
-        flags.contains(MaterialFlags::TEXTURED) && !flags.contains(MaterialFlags::GLOWS) && self.sample.fog.color != Rgb::BLACK
+        flags.contains(MaterialFlags::TEXTURED)
+            && !flags.contains(MaterialFlags::GLOWS)
+            && self.sample.fog.color != Rgb::BLACK
     }
 
     fn has_shaped_haze(&self) -> bool {
@@ -195,7 +218,8 @@ impl<'a> Pen<'a> {
             self.polygon(slot, &shape, entries, GOURAUD | TEXTURED | BLENDED);
         } else if self.takes_color() && !material.flags.contains(MaterialFlags::PIERCED) {
             // A first corner that is partly in fog speaks for the rest.
-            let deciding = if (1..255).contains(&(entries[0] >> 24)) { &entries[..1] } else { &entries };
+            let deciding =
+                if (1..255).contains(&(entries[0] >> 24)) { &entries[..1] } else { &entries };
             if deciding.iter().any(|it| it & COLOR != 0) {
                 self.unfold(&mut face);
                 self.polygon(slot, &face, entries, shading | BLENDED);
@@ -208,7 +232,12 @@ impl<'a> Pen<'a> {
             gte::fade(face.corners[if is_flat { 1 } else { it }].color, entries[it] >> 20)
         });
         let texture = u32::from(material.flags.contains(MaterialFlags::TEXTURED)) * TEXTURED;
-        self.polygon(slot, &face, colors, shading | texture | (u32::from(is_translucent) * BLENDED));
+        self.polygon(
+            slot,
+            &face,
+            colors,
+            shading | texture | (u32::from(is_translucent) * BLENDED),
+        );
         if is_translucent || material.window_size != [0; 2] {
             self.drawing.add(slot, &[(material.state.prefix, !0)]);
             self.drawing.tally.wrapped += 1;
@@ -227,8 +256,10 @@ impl<'a> Pen<'a> {
         let command = 0x20 | u32::from(face.is_quad) << 3 | kind;
         let mut words = heapless::Vec::<(u32, u32), 12>::new();
         for (index, corner) in face.corners[..3 + usize::from(face.is_quad)].iter().enumerate() {
-            let color = (colors[index] & COLOR | command << 24, if index == 0 { !0 } else { COLOR });
-            let texel = face.attributes.get(index).map_or((corner.uv, 0xFFFF), |it| (corner.uv | it, !0));
+            let color =
+                (colors[index] & COLOR | command << 24, if index == 0 { !0 } else { COLOR });
+            let texel =
+                face.attributes.get(index).map_or((corner.uv, 0xFFFF), |it| (corner.uv | it, !0));
             words.extend(Some(color).filter(|_| index == 0 || kind & GOURAUD != 0));
             words.extend([(corner.screen, !0)]);
             words.extend(Some(texel).filter(|_| kind & TEXTURED != 0));

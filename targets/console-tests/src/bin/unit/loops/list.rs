@@ -19,7 +19,7 @@ pub struct Tally {
     pub second_only: u32,
     pub cuts: u32,
     pub unsafe_cuts: u32,
-    pub nudged: u32,
+    pub slivers: u32,
     pub clipped: u32,
 }
 
@@ -82,7 +82,8 @@ impl Drawing {
             let head = &mut self.table[node.slot];
             assert!(*head != ADDRESS, "slot {} lacks {:08x?}", node.slot, node.words);
             let packet = &self.packets[(*head - start) as usize / 4..][..=node.length];
-            let is_same = |index: usize| (packet[1 + index] ^ node.words[index]) & node.masks[index] == 0;
+            let is_same =
+                |index: usize| (packet[1 + index] ^ node.words[index]) & node.masks[index] == 0;
             assert!(
                 packet[0] as usize >> 24 == node.length && (0..node.length).all(is_same),
                 "{packet:08x?} is not {:08x?}",

@@ -72,7 +72,8 @@ impl Sample {
         let rotation = Matrix::from_columns(turn.axes().0.map(|axis| axis.to_q12()));
         let [x, y] = [(); 2].map(|()| (random.bits(8) * (depth + 600)) >> 8);
         let state = address(&self.queue.states[0]);
-        self.queue.setups[1] = Setup { state, rotation, translation: [x, y, depth], lights: matrix(random) };
+        self.queue.setups[1] =
+            Setup { state, rotation, translation: [x, y, depth], lights: matrix(random) };
         self.bones = [(); 3].map(|()| BoneMatrices {
             rotation: bytemuck::cast(rotation),
             translation: [x + random.bits(6), y + random.bits(6), depth + random.bits(6)],
@@ -80,7 +81,8 @@ impl Sample {
             padding: [0; 3],
         });
         let nearest = depth - 4 * spacing - 200;
-        let sighting = Sighting::new(size_of::<Setup>() as u32, nearest, !random.one_in(3), !random.one_in(3));
+        let sighting =
+            Sighting::new(size_of::<Setup>() as u32, nearest, !random.one_in(3), !random.one_in(3));
         self.queue.cells[0] = Visible { body: address(&self.body), sighting };
 
         self.objects[0].flags = ObjectFlags::ACTIVE | ObjectFlags::RENDERS;
@@ -99,7 +101,11 @@ impl Sample {
         let metres = |units: i32| Fixed::from_bits(units.max(0) << (16 - UNIT_BITS));
         let start = depth - 1500 + random.bits(11);
         let color = Rgb(if random.one_in(3) { 0 } else { random.color() });
-        self.fog = Fog { color, start: metres(start), end: metres(start.max(0) + 500 + random.below(3000) as i32) };
+        self.fog = Fog {
+            color,
+            start: metres(start),
+            end: metres(start.max(0) + 500 + random.below(3000) as i32),
+        };
         fog::fill(&mut self.fog_table, &self.fog);
         for material in &mut self.materials {
             *material = Material::zeroed();
@@ -129,10 +135,12 @@ impl Sample {
         let roughness = 2 + random.below(7) as u32;
         let points: [[i16; 3]; POINTS + 2] = core::array::from_fn(|index| {
             let along = |step: usize| (step as i32 - 2) * spacing;
-            [along(index % SIDE), along(index / SIDE), 0].map(|it| (it + random.bits(roughness)) as i16)
+            [along(index % SIDE), along(index / SIDE), 0]
+                .map(|it| (it + random.bits(roughness)) as i16)
         });
         // Each is its positions and its shades.
-        let groups: &[(usize, usize)] = if is_skinned { &[(7, 9), (10, 5), (8, 13)] } else { &[(POINTS, 27)] };
+        let groups: &[(usize, usize)] =
+            if is_skinned { &[(7, 9), (10, 5), (8, 13)] } else { &[(POINTS, 27)] };
         let mut first = 0;
         for (bone, &(positions, shades)) in groups.iter().enumerate() {
             let last = u32::from(bone + 1 == groups.len()) * Group::LAST;
@@ -140,7 +148,8 @@ impl Sample {
             let bone = is_skinned.then_some(bone);
             put(&[bytemuck::cast(Group::new(positions, shades, bone, last | threes))]);
             for [a, b, c] in points[first..].as_chunks().0.iter().take(positions.div_ceil(3)) {
-                let triple = Triple { xy: [a, b, c].map(|it| [it[0], it[1]]), z: [a[2], b[2], c[2], 0] };
+                let triple =
+                    Triple { xy: [a, b, c].map(|it| [it[0], it[1]]), z: [a[2], b[2], c[2], 0] };
                 put(bytemuck::cast_ref::<_, [u32; 5]>(&triple));
             }
             first += positions;
@@ -156,13 +165,15 @@ impl Sample {
                 edge: (3 * spacing / 2 + (2 << roughness)) as u16,
                 bias: random.bits(7) as i16,
                 material: index as u16,
-                owner: [ObjectId::NONE, ObjectId(0), ObjectId(1)][random.below(9).saturating_sub(6)],
+                owner: [ObjectId::NONE, ObjectId(0), ObjectId(1)]
+                    [random.below(9).saturating_sub(6)],
             };
             put(bytemuck::cast_ref::<_, [u32; 3]>(&batch));
             for square in 8 * index..8 * (index + 1) {
                 let a = square / (SIDE - 1) * SIDE + square % (SIDE - 1);
                 let positions = [a, a + 1, a + SIDE, a + SIDE + square % 2];
-                let flags = random.bits(32) as u32 & (Corners::WARPS | Corners::BACKING);
+                let flags = random.bits(32) as u32
+                    & ((u32::from(is_textured) * Corners::WARPS) | Corners::BACKING);
                 put(&[Corners::new(positions, 4 + random.below(10) as u32, flags).0]);
                 if is_textured {
                     let mut uv = || random.bits(16) as u32 & 0x7F7F;
@@ -205,11 +216,17 @@ impl Sample {
             offset_xy: dx + (dy << 16),
             offset_z: dz,
             flip: -i32::from(random.one_in(3)),
-            window: Bounds::around(if random.one_in(3) { narrow } else { Viewport::SCREEN.window() }),
+            window: Bounds::around(if random.one_in(3) {
+                narrow
+            } else {
+                Viewport::SCREEN.window()
+            }),
             reach_factor: 3 << loops::REACH_BITS,
             hiding_fog: if random.one_in(2) { fog::NEARLY_WHOLE } else { u32::MAX },
-            project_loop: if dx | dy | dz == 0 { &loops::project } else { &loops::project_shifted }.address(),
-            shade_loops: [0, loops::TINT.address(), loops::LIGHT.address(), glow.address()][shading],
+            project_loop: if dx | dy | dz == 0 { &loops::project } else { &loops::project_shifted }
+                .address(),
+            shade_loops: [0, loops::TINT.address(), loops::LIGHT.address(), glow.address()]
+                [shading],
             shades: if is_lit { address(&self.lit_shades) } else { address(&self.colors) },
             shade_bits: 2 + u32::from(is_lit),
             glows: address(&self.colors),

@@ -2,9 +2,9 @@
 
 use greybox_hal::gte::{self, command, data};
 use greybox_pack::cell::Corners;
-use greybox_render::loops::{SMALLEST_PIXELS, SORTING_SHARE_BITS};
+use greybox_render::loops::{FLAT_AREA_IN_FOG, SMALLEST_PIXELS, SORTING_SHARE_BITS};
 pub use greybox_render::near::corners::FINE_BITS;
-use greybox_render::near::corners::code::{BEHIND, OUTSIDE, UNSAFE};
+use greybox_render::near::corners::code::{ASTRAY, BEHIND, OUTSIDE, UNSAFE};
 use greybox_render::near::split::{FEWEST_TEXELS, SHORTEST_LENGTH};
 use greybox_render::screen::Bounds;
 
@@ -18,7 +18,8 @@ struct Splitter<'p, 'a> {
 }
 
 pub fn draw(pen: &mut Pen, face: &Face) {
-    let too_near = face.corners.iter().any(|it| it.position[2] >> FINE_BITS < pen.state.depths.safe);
+    let too_near =
+        face.corners.iter().any(|it| it.position[2] >> FINE_BITS < pen.state.depths.safe);
     let bounds = if too_near { pen.view.viewport } else { pen.state.window };
     let mut splitter = Splitter { pen, bounds, face: *face };
     gte::set_vector([0; 3]);
@@ -98,7 +99,8 @@ impl Splitter<'_, '_> {
             && span > 4 * self.pen.state.depths.sorting_span
             && span << SORTING_SHARE_BITS > sum;
 
-        let [from, to] = [0, if is_down { 2 } else { 1 }].map(|it| piece.corners[it].uv.to_le_bytes());
+        let [from, to] =
+            [0, if is_down { 2 } else { 1 }].map(|it| piece.corners[it].uv.to_le_bytes());
         let texels = |axis: usize| magnitude(i32::from(from[axis]) - i32::from(to[axis]));
         let bends = piece.flags.0 & Corners::WARPS != 0
             && piece.pixels() * span > self.pen.view.splitter_warp * sum
@@ -109,8 +111,15 @@ impl Splitter<'_, '_> {
     fn middle(&mut self, from: Corner, to: Corner) -> Corner {
         let mean = |first, second| each_byte(first, second, |a, b| (a + b + 1) / 2);
         let position = [0, 1, 2].map(|axis| (from.position[axis] + to.position[axis]) >> 1);
-        let corner = Corner { position, color: mean(from.color, to.color), uv: mean(from.uv, to.uv), ..from };
-        self.on_edge(corner, from, to)
+        let corner = Corner {
+            position,
+            color: mean(from.color, to.color),
+            uv: mean(from.uv, to.uv),
+            ..from
+        };
+        let corner = self.projected(corner);
+        self.close_crack([from, to, corner]);
+        corner
     }
 
     /// Gives a corner its place on the screen, its depth and its code.
@@ -122,32 +131,29 @@ impl Splitter<'_, '_> {
         } else {
             let up = (magnitude(x) | magnitude(y) | magnitude(z)).leading_zeros() - 3;
             gte::set_translation(corner.position.map(|it| it << up >> 16));
-            code = (u32::from(z < depths.fine_near) * BEHIND) | (u32::from(z <= 0) * UNSAFE);
+            code = (u32::from(z < depths.fine_near) * BEHIND)
+                | (u32::from(z <= 0) * (UNSAFE | ASTRAY));
         }
         gte::run::<{ command::RTPS }>();
         let screen = gte::read::<{ data::SXY2 }>();
         code |= self.bounds.sides(screen) | (u32::from(!Bounds::SAFE.holds(screen)) * UNSAFE);
+        code |= u32::from(!Bounds::TRUE.holds(screen)) * ASTRAY;
         Corner { screen, depth: (z >> FINE_BITS).max(0) as u32, code, ..corner }
     }
 
-    /// Projects a corner of an edge, and moves it out of its piece if rounding has put it inside.
-    fn on_edge(&mut self, corner: Corner, from: Corner, to: Corner) -> Corner {
-        let mut corner = self.projected(corner);
-        if (from.code | to.code) & UNSAFE != 0 || self.pen.material.state.translucent != 0 {
-            return corner;
+    /// Closes the crack that a new corner has opened if rounding has put it inside its edge.
+    fn close_crack(&mut self, corners @ [from, to, new]: [Corner; 3]) {
+        let is_needless = (from.code | to.code) & (ASTRAY | BEHIND) != 0
+            || from.code & to.code & OUTSIDE != 0
+            || self.pen.material.state.translucent != 0;
+        let [a, b, c] = corners.map(|it| it.screen);
+        if !is_needless && gte::signed_area(a, b, c) > 0 {
+            let (flags, bias) = (Corners(Corners::BACKING), self.face.bias + 1);
+            let sliver =
+                Face { corners: [from, to, new, new], is_quad: false, flags, bias, ..self.face };
+            self.pen.sort(sliver, FLAT_AREA_IN_FOG);
+            self.pen.drawing.tally.slivers += 1;
         }
-        let halves = |word: u32| [word as i16, (word >> 16) as i16].map(i32::from);
-        let ([from_x, from_y], [to_x, to_y]) = (halves(from.screen), halves(to.screen));
-        let step = match (to_x - from_x, to_y - from_y) {
-            (across, down) if across.abs() < down.abs() => [down.signum(), 0],
-            (across, _) => [0, -across.signum()],
-        };
-        while gte::signed_area(from.screen, to.screen, corner.screen) > 0 {
-            let [x, y] = halves(corner.screen);
-            corner.screen = gte::pair(x + step[0], y + step[1]);
-            self.pen.drawing.tally.nudged += 1;
-        }
-        corner
     }
 
     /// Cuts off what is nearer than the near plane.
@@ -168,16 +174,18 @@ impl Splitter<'_, '_> {
         }
     }
 
-    fn crossing(&mut self, from: Corner, to: Corner) -> Corner {
+    fn crossing(&self, from: Corner, to: Corner) -> Corner {
         let near = self.pen.state.depths.fine_near;
         let [part, whole] = [near, to.position[2]].map(|it| i64::from(it - from.position[2]));
         let position = [0, 1, 2].map(|axis| {
-            from.position[axis] + (i64::from(to.position[axis] - from.position[axis]) * part / whole) as i32
+            from.position[axis]
+                + (i64::from(to.position[axis] - from.position[axis]) * part / whole) as i32
         });
         let share = ((part << 12) / whole) as i32;
         let mix = |first, second| each_byte(first, second, |a, b| a + (((b - a) * share) >> 12));
-        let corner = Corner { position, color: mix(from.color, to.color), uv: mix(from.uv, to.uv), ..from };
-        let corner = self.on_edge(corner, from, to);
+        let corner =
+            Corner { position, color: mix(from.color, to.color), uv: mix(from.uv, to.uv), ..from };
+        let corner = self.projected(corner);
         Corner { code: corner.code & !UNSAFE, ..corner }
     }
 }
