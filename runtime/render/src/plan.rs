@@ -217,7 +217,7 @@ impl Planner<'_, '_, '_> {
         if flags.contains(LookFlags::LIT) || look.tint != Rgb::WHITE {
             self.light(plan, queue, look, object);
         }
-        if flags.contains(LookFlags::SKINNED) && !self.pose(plan, queue, object) {
+        if flags.contains(LookFlags::SKINNED) && !self.pose(plan, queue, look, mesh, object) {
             return;
         }
         if object == ObjectId::NONE {
@@ -264,7 +264,9 @@ impl Planner<'_, '_, '_> {
 
     /// Poses the bones for the next setup. False if the object has no animator that is enabled.
     #[inline(never)]
-    fn pose(&mut self, plan: &mut Plan, queue: &Queue, object: ObjectId) -> bool {
+    fn pose(&mut self, plan: &mut Plan, queue: &Queue, look: &Look, mesh: &Mesh, object: ObjectId) -> bool {
+        /// In pixels, the radius of a ball around all its poses.
+        const SMALL: u32 = 40;
         let animation = self.scene.animation;
         let Some(animator) = skin::animator(animation, object) else { return false };
         let count = animation.skeletons[animator.subject as usize].bones as usize;
@@ -272,7 +274,9 @@ impl Planner<'_, '_, '_> {
         plan.used.bones += count;
         plan.bones = bones.as_ptr() as u32;
         let setup = &queue.setups[plan.used.setups % queue::SETUPS];
-        skin::pose(animation, animator, setup, self.joints, bones);
+        let radius = u32::from(mesh.bounds.radius) << 16 >> mesh.unit_bits.max(0);
+        let is_small = radius / SMALL < look.pixel_size;
+        skin::pose(animation, animator, is_small, setup, self.joints, bones);
         true
     }
 }

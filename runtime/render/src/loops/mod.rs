@@ -218,6 +218,8 @@ assemble! {
     SAFE_LEAST = Bounds::SAFE.least,
     SAFE_MOST = Bounds::SAFE.most,
     FINE_BITS = FINE_BITS,
+    SLIVER_AREA = split::SLIVER_AREA,
+    SLIVER_WARP = split::SLIVER_WARP,
     FEWEST_TEXELS = split::FEWEST_TEXELS,
     SHORTEST_LENGTH = split::SHORTEST_LENGTH,
     LAST_FREE = Corner::END.0 - Corner::nth(2).0,

@@ -179,15 +179,14 @@
     sw free, 4($sp)
 
 .Ldraw_piece:
-    lw word, SPLIT_CORNERS(pad)
     lwc2 $12, SCREEN(va)
     lwc2 $13, SCREEN(vb)
     lwc2 $14, SCREEN(vc)
-    lw shade, SPLIT_BIAS(pad)
+    move area, $0
     nop
     .word NCLIP
     jal .Lenter_faces
-    move area, $0
+    nop
 .Lnext_piece:
     lw free, 4($sp)
     lw corners, 0($sp)
@@ -197,6 +196,8 @@
     nop
 
 .Lenter_faces:  # Makes a face of the corners, which are also its shades. `area` joins the GTE's.
+    lw word, SPLIT_CORNERS(pad)
+    lw shade, SPLIT_BIAS(pad)
     addiu face, pad, SPLIT_FACE_END
     each_corner lhu, UV
     sh w0, UV_PALETTE(face)
@@ -391,22 +392,49 @@ edge_length:
     bnez word, 4f
     sb code, CODE(new)
     bgtz area, 5f
-    move va, from
-4:  jr $31
+    lw w0, SPLIT_WARP(pad)
+4:  nop
+    jr $31
     nop
 
 5:  # The face beyond the edge may be drawn whole, and rounding has put the new corner inside the
-    # edge, so a sliver closes the crack. It goes behind all the pieces, and has a colour at each
-    # corner. A translucent face has none, because it would blend twice where there is no crack.
+    # edge. The corner goes the pixel or two that closes the crack, or where that would visibly bend
+    # a texture, a sliver fills it. A translucent face is left alone: an overlap shows as much.
+    lh w1, SCREEN(from)
+    addiu w0, w0, -1
+    sltiu w0, w0, SLIVER_WARP
+    bnez w0, .Lsliver
+    lh w0, SCREEN(to)
+    lh w2, SCREEN + 2(to)
+    lh w3, SCREEN + 2(from)
+    subu w0, w1, w0
+    subu w2, w2, w3
+    sra w1, w0, 31
+    xor w0, w0, w1
+    subu w0, w0, w1
+    sra w3, w2, 31
+    xor w2, w2, w3
+    subu w2, w2, w3
+    slt tmp, w0, w2
+    bnez tmp, 6f
+    ori w3, w3, 1
+    addiu new, new, 2
+    ori w3, w1, 1
+    move w2, w0
+6:  lh w0, SCREEN(new)
+7:  subu area, area, w2
+    bgtz area, 7b
+    addu w0, w0, w3
+    jr $31
+    sh w0, SCREEN(new)
+
+.Lsliver:
+    move va, from
     move vb, to
     move vc, new
     move vd, new
-    lw shade, SPLIT_BIAS(pad)
-    lui tmp, 1 << 8
-    addu shade, shade, tmp
-    lui word, 1 << (BACKING_BIT - 16)
     j .Lenter_faces
-    li area, FLAT_AREA_IN_FOG
+    lui area, SLIVER_AREA >> 16
     end_code add_middle
 
     begin_code project_near_corner, hot.01

@@ -10,6 +10,10 @@ use crate::scratch::{SLOTS, Scratch};
 pub const FEWEST_TEXELS: u32 = 3;
 /// In the corners' units: a piece that is unsafe at this size touches the eye.
 pub const SHORTEST_LENGTH: u32 = 8;
+/// Up to this warp, a textured face's cracks are filled by slivers and its corners stay true.
+pub const SLIVER_WARP: u32 = 15;
+/// A sliver is long, so it counts as this large: it has one colour only if its face always has.
+pub const SLIVER_AREA: i32 = 1 << 30;
 
 /// The byte offsets of what holds for all the pieces of a face. It lies in the spare slots of the
 /// scratchpad's arrays. These two are the face's first word, and the top byte of its last.

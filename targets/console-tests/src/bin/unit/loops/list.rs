@@ -20,6 +20,7 @@ pub struct Tally {
     pub cuts: u32,
     pub unsafe_cuts: u32,
     pub slivers: u32,
+    pub nudged: u32,
     pub clipped: u32,
 }
 

@@ -63,7 +63,8 @@ greybox_console_tests::tests! {
 
     fn the_splitter_draws_what_its_twin_draws() {
         let tally = compare(3, 120, [0, 1500]);
-        assert!(tally.cuts > 500 && tally.unsafe_cuts > 50 && tally.slivers > 100 && tally.clipped > 0);
+        assert!(tally.cuts > 500 && tally.unsafe_cuts > 50 && tally.clipped > 0);
+        assert!(tally.slivers > 50 && tally.nudged > 50);
     }
 
     fn the_bone_loop_poses_as_its_twin_does() {

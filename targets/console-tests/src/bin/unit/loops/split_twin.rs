@@ -2,10 +2,10 @@
 
 use greybox_hal::gte::{self, command, data};
 use greybox_pack::cell::Corners;
-use greybox_render::loops::{FLAT_AREA_IN_FOG, SMALLEST_PIXELS, SORTING_SHARE_BITS};
+use greybox_render::loops::{SMALLEST_PIXELS, SORTING_SHARE_BITS};
 pub use greybox_render::near::corners::FINE_BITS;
 use greybox_render::near::corners::code::{ASTRAY, BEHIND, OUTSIDE, UNSAFE};
-use greybox_render::near::split::{FEWEST_TEXELS, SHORTEST_LENGTH};
+use greybox_render::near::split::{FEWEST_TEXELS, SHORTEST_LENGTH, SLIVER_AREA, SLIVER_WARP};
 use greybox_render::screen::Bounds;
 
 use super::face_twin::{Corner, Face, Pen, magnitude};
@@ -117,8 +117,8 @@ impl Splitter<'_, '_> {
             uv: mean(from.uv, to.uv),
             ..from
         };
-        let corner = self.projected(corner);
-        self.close_crack([from, to, corner]);
+        let mut corner = self.projected(corner);
+        self.close_crack(from, to, &mut corner);
         corner
     }
 
@@ -142,17 +142,29 @@ impl Splitter<'_, '_> {
     }
 
     /// Closes the crack that a new corner has opened if rounding has put it inside its edge.
-    fn close_crack(&mut self, corners @ [from, to, new]: [Corner; 3]) {
+    fn close_crack(&mut self, from: Corner, to: Corner, new: &mut Corner) {
+        let is_inside = |new: &Corner| gte::signed_area(from.screen, to.screen, new.screen) > 0;
         let is_needless = (from.code | to.code) & (ASTRAY | BEHIND) != 0
             || from.code & to.code & OUTSIDE != 0
             || self.pen.material.state.translucent != 0;
-        let [a, b, c] = corners.map(|it| it.screen);
-        if !is_needless && gte::signed_area(a, b, c) > 0 {
-            let (flags, bias) = (Corners(Corners::BACKING), self.face.bias + 1);
-            let sliver =
-                Face { corners: [from, to, new, new], is_quad: false, flags, bias, ..self.face };
-            self.pen.sort(sliver, FLAT_AREA_IN_FOG);
+        if is_needless || !is_inside(new) {
+            return;
+        }
+        if self.face.flags.0 & Corners::WARPS != 0 && self.pen.view.splitter_warp <= SLIVER_WARP {
+            let sliver = Face { corners: [from, to, *new, *new], is_quad: false, ..self.face };
             self.pen.drawing.tally.slivers += 1;
+            return self.pen.sort(sliver, SLIVER_AREA);
+        }
+        let halves = |word: u32| [word as i16, (word >> 16) as i16].map(i32::from);
+        let ([from_x, from_y], [to_x, to_y]) = (halves(from.screen), halves(to.screen));
+        let step = match (to_x - from_x, to_y - from_y) {
+            (across, down) if across.abs() < down.abs() => [down.signum(), 0],
+            (across, _) => [0, -across.signum()],
+        };
+        while is_inside(new) {
+            let [x, y] = halves(new.screen);
+            new.screen = gte::pair(x + step[0], y + step[1]);
+            self.pen.drawing.tally.nudged += 1;
         }
     }
 
