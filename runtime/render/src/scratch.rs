@@ -141,8 +141,8 @@ pub struct LoopState {
     pub entry: u32,
     /// A quad whose first triangle has less signed area than this is wholly turned away.
     pub sure_area: i32,
-    /// The address of the `Deferred` that the splitter has in hand.
-    pub splitting: u32,
+    /// The address of the material whose far colour the GTE holds.
+    pub fading_material: u32,
     /// A register, while a large face's fog is looked up.
     pub flatness: u32,
     /// What `write_with_effect` keeps while the material's writer runs.

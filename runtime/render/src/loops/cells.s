@@ -12,6 +12,7 @@
     move area, $4
     sw $0, SETUP(pad)
     sw $0, LOADED_STATE(pad)
+    sw $0, FADING_MATERIAL(pad)
     sw $0, LOADED_LIGHT_COLORS(pad)
 
 .Lcell:  # `area` is its `Visible`.
@@ -136,9 +137,12 @@
     bnez w2, .Lmay_not_fit
 .Lentry:
     sw w1, ENTRY(pad)
+    lw tmp, FADING_MATERIAL(pad)
     beqz vc, 4f
     move vd, vb
+    beq tmp, va, 4f
     move vc, va
+    sw va, FADING_MATERIAL(pad)
     load_controls 21, 3, FAR_COLOR, vc
     move vb, vd
 4:  srl tmp, vb, 16

@@ -174,7 +174,7 @@
     sw w3, SPLIT_SORTING_SPAN(pad)
 
     lw w0, FLIP(pad)
-    sw entry, SPLITTING(pad)
+    sw entry, SPLIT_ENTRY(pad)
     start_pieces .Lface_split
     beqz w0, .Lpiece
     nop
@@ -182,7 +182,7 @@
     nop
 
 .Lface_split:
-    lw entry, SPLITTING(pad)
+    lw entry, SPLIT_ENTRY(pad)
 .Lnext_deferred:
     lw w0, DEFERRED(pad)
     addiu entry, entry, DEFERRED_BYTES

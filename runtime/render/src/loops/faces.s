@@ -175,8 +175,10 @@
     and slot, slot, \corner
     .endr
     branch_if_either slot, .Lnext
+    sltu tmp, w0, reach
+    beqz tmp, .Lfront
     nop
-    j .Lfront
+    b .Lnear_in_window
     nop
 
 .Lpast_window:  # `w3` is the window's most in `head`, from the first corner.
@@ -188,8 +190,10 @@
     and w3, w3, \corner
     .endr
     branch_if_either w3, .Lnext
+    sltu tmp, w0, reach
+    beqz tmp, .Lfront
     nop
-    j .Lfront
+    b .Lnear_in_window
     nop
 
 .Lnear:  # `w0` is the first corner's depth.
@@ -202,24 +206,20 @@
     subu tmp, \corner, head
     or shade, shade, tmp
     .endr
-    bgez shade, 1f
-    or slot, w0, w1
-    # The GTE pulls a point this near towards the centre. What is off the screen is then still off
-    # it, but a narrower window may lie between the true point and that one.
-    or slot, slot, w2
-    or slot, slot, w3
-    beqz slot, .Lnext
+    bltz shade, .Ltoo_near_face
+    lw tmp, SCREEN(va)
+    lw w2, WINDOW(pad)
+    lw head, WINDOW + 4(pad)
+    subu slot, tmp, w2
+    subu w3, head, tmp
+    branch_if_either slot, .Lbefore_window
+    branch_if_either w3, .Lpast_window
+    nop
+.Lnear_in_window:
     each_corner lw, SCREEN
-    branch_if_outside VIEWPORT, .Lnext
-    nop
-    b .Ldefer
-    nop
-
-1:  each_corner lw, SCREEN
-    branch_if_outside WINDOW, .Lnext
+    lw head, SURE_AREA(pad)
     pixels_between w0, w3
     pixels_between w1, w2
-    lw head, SURE_AREA(pad)
     addu shade, w0, w1
     sltiu tmp, shade, SAFE_PIXELS
     beqz tmp, .Ldefer
@@ -287,6 +287,19 @@
     bne slot, w3, 1b
     sw w0, DEFERRED_COLORS - 4(slot)
     jr $31
+    nop
+
+.Ltoo_near_face:
+    # The GTE pulls a point this near towards the centre. What is off the screen is then still off
+    # it, but a narrower window may lie between the true point and that one.
+    or slot, w0, w1
+    or slot, slot, w2
+    or slot, slot, w3
+    beqz slot, .Lnext
+    each_corner lw, SCREEN
+    branch_if_outside VIEWPORT, .Lnext
+    nop
+    b .Ldefer
     nop
     end_code check_faces
 

@@ -29,6 +29,8 @@ pub const FACE_END: u32 = corners::DEPTH + Corner::END.0 + 16;
 pub const BOUNDS: u32 = corners::COLOR + Corner::END.0;
 /// Not zero if the face is translucent.
 pub const OVERLAP_SHOWS: u32 = BOUNDS + 8;
+/// The address of its `Deferred`.
+pub const ENTRY: u32 = BOUNDS + 12;
 
 /// New corners go from `free` on. The GTE's vector must be zero, and it loses its translation.
 pub(super) fn draw(scratch: &mut Scratch, piece: Piece, free: Corner) {

@@ -102,11 +102,11 @@ impl<'a> Pen<'a> {
         let [a, b, c, _] = &face.corners;
         let area = self.area([a, b, c]);
         let is_turned = area < -ROUNDING && !self.batch.flags.contains(BatchFlags::BENT);
-        let mut outside = face.shared_sides(self.state.window);
+        // Only the sides that the first corner is beyond, and only one pair of them.
+        let is_before = self.state.window.sides(a.screen) & LEFT_OR_ABOVE != 0;
+        let sides = if is_before { LEFT_OR_ABOVE } else { !LEFT_OR_ABOVE };
+        let mut outside = face.shared_sides(self.state.window) & sides;
         if a.depth >= reach {
-            // Only the sides that the first corner is beyond, and only one pair of them.
-            let is_before = self.state.window.sides(a.screen) & LEFT_OR_ABOVE != 0;
-            outside &= if is_before { LEFT_OR_ABOVE } else { !LEFT_OR_ABOVE };
             outside *= u32::from(reach != 0 && area > 0);
         } else if face.corners.iter().any(|it| (it.depth as i32) < self.state.depths.safe) {
             return face.corners.iter().all(|it| it.depth == 0)
