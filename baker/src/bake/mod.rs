@@ -76,6 +76,8 @@ struct Bake<'a> {
     report: Map<String, Value>,
     /// For each mesh's name, its share of the stored geometry, in triangles.
     mesh_shares: BTreeMap<String, usize>,
+    /// The bytes of the `collision_` sections, by what the user would call them.
+    collision_ram: Vec<(String, usize)>,
 }
 
 impl Bake<'_> {
@@ -141,6 +143,7 @@ fn scene(
         arena_words: 0,
         report: Map::new(),
         mesh_shares: BTreeMap::new(),
+        collision_ram: Vec::new(),
     };
     camera::bake(&mut bake);
     fly_camera::bake(&mut bake);

@@ -105,7 +105,9 @@ fn ram_users(bake: &Bake, draws: usize) -> Vec<(String, usize)> {
                     )
                 }))
             }
-            "convexes" => users.push(("the colliders' shapes and faces".into(), bytes.len())),
+            "convexes" => users.push(("the colliders' shapes".into(), bytes.len())),
+            "collision_faces" => users.extend(bake.collision_ram.iter().cloned()),
+            _ if name.starts_with("collision_") => {}
             "motion" => users.push(("animation keys".into(), bytes.len())),
             "program" => users.push(("compiled Lua".into(), bytes.len())),
             _ => users.push((name.replace('_', " "), bytes.len())),

@@ -5,6 +5,7 @@ mod callbacks;
 mod camera;
 mod character;
 mod interaction;
+mod meshes;
 mod mistakes;
 mod player;
 mod queries;

@@ -62,7 +62,7 @@ bitflags! {
         /// It is enabled and its object is active.
         const LIVE = 1 << 1;
         const TRIGGER = 1 << 2;
-        /// Its pieces are the nodes below its own.
+        /// Its pieces are the faces of its [`MeshInstance`](crate::collision_mesh::MeshInstance).
         const MESH = 1 << 3;
         /// A script of its object has a collision or trigger callback.
         const LISTENS = 1 << 4;
@@ -103,14 +103,14 @@ pub struct Mover {
     pub static_pairs: u32,
 }
 
-/// A node of the hierarchy of static colliders. Its descendants follow it.
+/// A node of the hierarchy of static colliders, or of a mesh's faces. Its descendants follow it.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct ColliderNode {
     pub bounds: Bounds,
     /// The first node after its descendants.
     pub end: u16,
-    /// A collider, or a piece of the mesh collider above it, or [`Self::BRANCH`].
+    /// A collider or a face, or [`Self::BRANCH`].
     pub item: u16,
 }
 

@@ -108,9 +108,26 @@ impl Bounds {
         self.0[0] as u16
     }
 
-    pub fn union(self, other: Self) -> Self {
-        let least = |a: u32, b: u32| (a & 0xFFFF).min(b & 0xFFFF) | (a >> 16).min(b >> 16) << 16;
-        Self([0, 1, 2].map(|axis| least(self.0[axis], other.0[axis])))
+    /// The word for an axis, from its least and greatest cell.
+    #[inline(always)]
+    pub fn word(mut least: i32, mut most: i32) -> u32 {
+        if (least | most) as u32 > LAST_CELL as u32 {
+            (least, most) = (least.clamp(0, LAST_CELL), most.clamp(0, LAST_CELL));
+        }
+        (least | (LAST_CELL - most) << 16) as u32
+    }
+
+    /// The reverse of [`Self::word`].
+    #[inline(always)]
+    pub fn cells(&self, axis: usize) -> (i32, i32) {
+        ((self.0[axis] & 0xFFFF) as i32, LAST_CELL - (self.0[axis] >> 16) as i32)
+    }
+
+    /// Of two that overlap.
+    #[inline(always)]
+    pub fn intersection(self, Self(other): Self) -> Self {
+        let inner = |a: u32, b: u32| (a & 0xFFFF).max(b & 0xFFFF) | (a >> 16).max(b >> 16) << 16;
+        Self([inner(self.0[0], other[0]), inner(self.0[1], other[1]), inner(self.0[2], other[2])])
     }
 
     #[inline(always)]
@@ -125,6 +142,12 @@ impl Bounds {
 pub struct Window([u32; 3]);
 
 impl Window {
+    #[inline(always)]
+    pub fn bounds(self) -> Bounds {
+        // Turning them round twice leaves them as they were.
+        Bounds(Bounds(self.0).window().0)
+    }
+
     #[inline(always)]
     pub fn overlaps(self, bounds: &Bounds) -> bool {
         self.overlaps_on(0, bounds) && self.overlaps_on(1, bounds) && self.overlaps_on(2, bounds)
@@ -161,17 +184,22 @@ impl Grid {
     pub fn bounds(&self, min: Vec3, max: Vec3) -> Bounds {
         let shift = u32::from(self.shift);
         let word = |origin: i32, min: Fixed, max: Fixed| {
-            let (mut min, mut max) =
-                ((min.to_bits() >> shift) + origin, (max.to_bits() >> shift) + origin);
-            if (min | max) as u32 > LAST_CELL as u32 {
-                (min, max) = (min.clamp(0, LAST_CELL), max.clamp(0, LAST_CELL));
-            }
-            (min | (LAST_CELL - max) << 16) as u32
+            Bounds::word((min.to_bits() >> shift) + origin, (max.to_bits() >> shift) + origin)
         };
         let x = word(self.origin[0], min.x, max.x);
         let y = word(self.origin[1], min.y, max.y);
         let z = word(self.origin[2], min.z, max.z);
-        Bounds(if self.sweeps_z == 0 { [x, z, y] } else { [z, x, y] })
+        Bounds(self.in_order([x, y, z]))
+    }
+
+    /// Puts what belongs to X, Y and Z in the order of the words of [`Bounds`].
+    #[inline(always)]
+    pub fn in_order<T>(&self, [x, y, z]: [T; 3]) -> [T; 3] {
+        if self.sweeps_z == 0 { [x, z, y] } else { [z, x, y] }
+    }
+
+    pub fn cell_size(&self) -> Fixed {
+        Fixed::from_bits(1 << self.shift)
     }
 
     /// A height that nothing in the bounds is above.

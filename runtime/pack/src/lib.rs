@@ -9,6 +9,7 @@ pub mod audio;
 pub mod bytecode;
 pub mod catalog;
 pub mod collider;
+pub mod collision_mesh;
 pub mod conduct;
 pub mod convex;
 pub mod curve;

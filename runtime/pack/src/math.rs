@@ -70,6 +70,17 @@ impl Vec3 {
         self.zip(self, |value, _| value.saturating_abs())
     }
 
+    /// Component by component, as is [`Self::max`].
+    #[inline]
+    pub fn min(self, other: Self) -> Self {
+        self.zip(other, Fixed::min)
+    }
+
+    #[inline]
+    pub fn max(self, other: Self) -> Self {
+        self.zip(other, Fixed::max)
+    }
+
     #[inline]
     pub fn largest(self) -> Fixed {
         self.x.max(self.y).max(self.z)

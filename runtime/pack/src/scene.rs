@@ -12,6 +12,7 @@ use crate::audio::{AudioSettings, AudioSource, NamedSound};
 use crate::collider::{
     Character, Collider, ColliderNode, Mover, PhysicsSettings, RigidBody, SweepEntry, Touch,
 };
+use crate::collision_mesh::{CachedPiece, Face, MeshInstance, Placement};
 use crate::conduct::{Conduct, Memory, Perceivable, Perceiver};
 use crate::convex::Convex;
 use crate::curve::Key;
@@ -195,6 +196,12 @@ sections! {
     movers: Mover,
     convexes: Convex,
     collider_nodes: ColliderNode,
+    collision_instances: MeshInstance,
+    collision_placements: Placement,
+    collision_nodes: ColliderNode,
+    collision_faces: Face,
+    collision_vertices: Vec3,
+    collision_cache: CachedPiece,
     sweep: SweepEntry,
     touches: Touch,
     characters: Character,

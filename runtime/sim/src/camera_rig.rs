@@ -156,7 +156,7 @@ fn blend(blend: &mut Blend, to: Shot) -> Shot {
 }
 
 /// A rig at work on one shot.
-struct Crew<'c, 'o> {
+struct Crew<'c, 'p, 'o> {
     rig: &'c mut CameraRig,
     player: Option<&'c Player>,
     character: Option<&'c Character>,
@@ -165,11 +165,11 @@ struct Crew<'c, 'o> {
     eye: Vec3,
     /// The share of its lag that the rig makes up in a step.
     pull: Unit,
-    physics: &'c Physics<'c>,
+    physics: &'c Physics<'p>,
     objects: &'c mut Objects<'o>,
 }
 
-impl Crew<'_, '_> {
+impl Crew<'_, '_, '_> {
     fn is_started(&self) -> bool {
         self.rig.flags.contains(Flags::STARTED)
     }

@@ -44,13 +44,7 @@ impl<'a> Physics<'a> {
     /// Takes its records out of a pack's sections.
     pub fn new(sections: &mut Sections<InPlace<'a>>, steps_per_second: u32) -> Self {
         Self {
-            colliders: Colliders::new(
-                sections.physics.first().copied().unwrap_or_default(),
-                take(&mut sections.colliders),
-                take(&mut sections.movers),
-                take(&mut sections.convexes),
-                take::<&mut _>(&mut sections.collider_nodes),
-            ),
+            colliders: Colliders::new(sections),
             sweep: Sweep::new(take(&mut sections.sweep)),
             touches: Touches::new(take(&mut sections.touches)),
             characters: take(&mut sections.characters),

@@ -172,12 +172,12 @@ fn advance(
     struck.into_iter().for_each(|other| wake(&mut bodies[other], colliders));
 }
 
-fn survey<'c>(
+fn survey(
     body: &RigidBody,
-    colliders: &'c Colliders,
+    colliders: &Colliders,
     objects: &Objects,
     step: Step,
-    obstacles: &mut Obstacles<'c>,
+    obstacles: &mut Obstacles,
 ) {
     let record = colliders.get(body.collider);
     if record.flags.contains(ColliderFlags::TRIGGER) {
@@ -193,10 +193,10 @@ fn survey<'c>(
         if let Some(contact) = contact::between(shape, piece.shape, range, -SLOP * 4) {
             let distance = contact.distance;
             let gap = if distance.abs() <= SLOP { Fixed::ZERO } else { distance.max(-recovery) };
-            obstacles.add(piece, &contact, gap);
+            obstacles.add(piece.id, &contact, gap, colliders);
         }
     });
-    obstacles.drop_hidden();
+    obstacles.drop_hidden(colliders);
 }
 
 /// A fast body among many pieces stops before those that it could not keep track of. One that

@@ -1,24 +1,24 @@
 //! Colliders, with the characters and bodies that own some of them.
 
-mod faces;
+mod mesh;
 mod solid;
 mod tree;
 
 use std::collections::HashSet;
 
 use bytemuck::Zeroable;
-use glam::{Mat3, Vec3};
+use glam::{Affine3A, Mat3, Vec3};
 use greybox_pack::api::Callback;
 use greybox_pack::collider::{
     self as records, CONTACT_MARGIN, ColliderFlags as Flags, ColliderId, Mover, PhysicsSettings,
 };
+use greybox_pack::collision_mesh::MeshInstance;
 use greybox_pack::convex::{self, Convex, ConvexKind, Grid};
 use greybox_pack::math::Axes;
 use greybox_pack::object::ObjectId;
 
 use self::solid::Primitive;
 pub use self::solid::Solid;
-use self::tree::Item;
 use super::geometry::Bounds;
 use super::hierarchy::Entry;
 use super::{Bake, character, fixed, rigid_body};
@@ -38,6 +38,7 @@ pub struct Placed {
     pub mask: u16,
     /// In its object's space, if it is dynamic.
     primitive: Option<Primitive>,
+    mesh: Option<mesh::Instance>,
 }
 
 impl Placed {
@@ -52,11 +53,16 @@ pub fn bake(bake: &mut Bake) -> Vec<Placed> {
     let mut placed: Vec<_> =
         hierarchy.entries().iter().filter_map(|entry| place(entry, bake)).collect();
     placed.sort_by_key(Placed::is_static);
-    let Some(all) = placed.iter().map(|it| it.solid.bounds()).reduce(Bounds::union) else {
-        return placed;
-    };
     let dynamic = placed.partition_point(|it| !it.is_static());
-    let spread = Bounds::of(placed[..dynamic].iter().map(|it| it.solid.bounds().center())).size();
+    let mut bounds: Vec<_> = placed.iter().map(|it| it.solid.bounds()).collect();
+    let Some(all) = bounds.iter().copied().reduce(Bounds::union) else { return placed };
+    let instances: Vec<_> = placed[dynamic..].iter().map(|it| it.mesh.as_ref()).collect();
+    let meshes = mesh::share(&instances);
+    // A box that stands for a mesh may reach a little beyond it.
+    for (index, simplified) in meshes.iter().flat_map(mesh::Shared::bounds) {
+        bounds[dynamic + index] = bounds[dynamic + index].union(simplified);
+    }
+    let spread = Bounds::of(bounds[..dynamic].iter().map(|it| it.center())).size();
     let grid = Grid::around(fixed::vector(all.min), fixed::vector(all.max), spread.z > spread.x);
     let physics = &bake.file.scene.physics;
     bake.sections.physics.push(PhysicsSettings {
@@ -71,25 +77,17 @@ pub fn bake(bake: &mut Bake) -> Vec<Placed> {
     );
 
     sections.convexes.extend(placed.iter().map(|it| piece(&it.solid)));
-    let mut items = Vec::new();
     for (index, it) in placed.iter().enumerate() {
         let Placed { object, flags, layer, mask, .. } = *it;
-        let (bounds, sections) = (it.solid.bounds(), &mut bake.sections);
+        let sections = &mut bake.sections;
         sections.colliders.push(records::Collider {
-            bounds: cells(bounds, &grid),
+            bounds: cells(bounds[index], &grid),
             object,
             flags,
             layer,
             mask,
         });
-        let Some(Primitive { center, half_size, radius }) = it.primitive else {
-            items.push(Item {
-                bounds,
-                index,
-                parts: mesh_parts(&it.solid, &mut sections.convexes),
-            });
-            continue;
-        };
+        let Some(Primitive { center, half_size, radius }) = it.primitive else { continue };
         sections.movers.push(Mover {
             center: fixed::vector(center),
             half_size: fixed::vector(half_size),
@@ -103,8 +101,43 @@ pub fn bake(bake: &mut Bake) -> Vec<Placed> {
             rigid_body::bake(entry, id, bake);
         }
     }
-    tree::build(&mut items, &grid, &mut bake.sections.collider_nodes);
+    let nodes = tree::build(&bounds[dynamic..]).into_iter();
+    let nodes = nodes.map(|it| it.record(cells(it.bounds, &grid), |index| dynamic + index));
+    bake.sections.collider_nodes.extend(nodes);
+    store_meshes(&meshes, &instances, &grid, bake);
     placed
+}
+
+fn store_meshes(
+    meshes: &[mesh::Shared],
+    instances: &[Option<&mesh::Instance>],
+    grid: &Grid,
+    bake: &mut Bake,
+) {
+    if meshes.is_empty() {
+        return;
+    }
+    let sections = &mut bake.sections;
+    sections.collision_instances.extend(instances.iter().map(|it| MeshInstance {
+        object: it.map_or(ObjectId::NONE, |it| it.object),
+        ..Zeroable::zeroed()
+    }));
+    let movers = sections.characters.len() + sections.bodies.len();
+    sections.collision_cache.resize(mesh::cache_entries(meshes, movers), Zeroable::zeroed());
+    for shared in meshes {
+        let bytes = mesh::store(shared, grid, sections);
+        let users: Vec<_> = shared.users().filter_map(|index| instances[index]).collect();
+        let (object, model) = (&bake.hierarchy.get(users[0].object).object.name, &users[0].name);
+        let others = match users.len() - 1 {
+            0 => String::new(),
+            count => format!(" and {count} more"),
+        };
+        let name = format!("collision with the mesh {model}, on \"{object}\"{others}");
+        bake.collision_ram.push((name, bytes));
+    }
+    let rest =
+        size_of_val(&sections.collision_instances[..]) + size_of_val(&sections.collision_cache[..]);
+    bake.collision_ram.push(("the working memory of mesh collision".into(), rest));
 }
 
 fn place(entry: &Entry, bake: &mut Bake) -> Option<Placed> {
@@ -142,6 +175,7 @@ fn place(entry: &Entry, bake: &mut Bake) -> Option<Placed> {
             layer: 1 << character.layer,
             mask: mask(&character.collides_with),
             primitive: Some(Primitive { center, half_size: Vec3::Y * (stretch + radius), radius }),
+            mesh: None,
         });
     }
     match (collider, body) {
@@ -157,15 +191,18 @@ fn place_collider(
     bake: &mut Bake,
 ) -> Option<Placed> {
     let model = solid::model(collider, entry, bake);
-    let primitive = Primitive::fitted(collider, model.as_deref());
+    let primitive = Primitive::fitted(collider, model.as_ref().map(|it| &*it.0));
     let can_be_mesh =
         entry.is_static && !collider.is_trigger && collider.size.is_none() && model.is_some();
     let is_mesh = collider.shape() == ColliderType::Mesh
         || collider.shape() == ColliderType::Auto && can_be_mesh;
-    let solid = match model.filter(|model| model.triangle_count() > 0) {
-        _ if !is_mesh => primitive.placed(entry),
-        Some(model) if entry.is_static => {
-            solid::mesh(&model, collider.offset.unwrap_or_default(), entry)
+    let (solid, mesh) = match model.filter(|(model, _)| model.triangle_count() > 0) {
+        _ if !is_mesh => (primitive.placed(entry), None),
+        Some((model, name)) if entry.is_static => {
+            let offset = Affine3A::from_translation(collider.offset.unwrap_or_default());
+            let (transform, detail) = (entry.transform() * offset, mesh::Detail::of(collider));
+            let mesh = mesh::Instance { object: entry.id, model, name, transform, detail };
+            (Solid::Mesh(mesh.triangles()), Some(mesh))
         }
         model => {
             let name = &entry.object.name;
@@ -193,6 +230,7 @@ fn place_collider(
         layer: 1 << collider.layer,
         mask: mask(&collider.collides_with),
         primitive: (!entry.is_static).then_some(primitive),
+        mesh,
     })
 }
 
@@ -251,13 +289,4 @@ fn piece(solid: &Solid) -> Convex {
             cuboid(solid.bounds().center(), Mat3::IDENTITY, solid.bounds().size() / 2.0)
         }
     }
-}
-
-fn mesh_parts(solid: &Solid, pieces: &mut Vec<Convex>) -> Vec<Item> {
-    let Solid::Mesh(triangles) = solid else { return Vec::new() };
-    let add = |face: faces::Face| {
-        pieces.push(face.piece);
-        Item { bounds: face.bounds, index: pieces.len() - 1, parts: Vec::new() }
-    };
-    faces::pieces(triangles).into_iter().map(add).collect()
 }

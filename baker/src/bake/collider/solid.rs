@@ -100,31 +100,21 @@ impl Primitive {
     }
 }
 
-/// What the collider names, or else what its object draws.
-pub fn model(collider: &Collider, entry: &Entry, bake: &mut Bake) -> Option<Arc<Model>> {
+/// What the collider names, or else what its object draws, and the user's name for it.
+pub fn model(collider: &Collider, entry: &Entry, bake: &mut Bake) -> Option<(Arc<Model>, String)> {
     let renderer = entry.object.components.mesh_renderer.as_ref();
     let (source, segments) = match &collider.mesh {
         Some(source) => (source, None),
         None => renderer.map(|it| (&it.mesh, it.primitive_tessellation))?,
     };
-    match &source.value {
-        MeshSource::Builtin(shape) => Some(bake.importer.builtin(*shape, segments)),
+    let model = match &source.value {
+        MeshSource::Builtin(shape) => bake.importer.builtin(*shape, segments),
         MeshSource::Within(path, mesh) => {
-            bake.importer.mesh(path, mesh, &source.span, bake.diagnostics)
+            bake.importer.mesh(path, mesh, &source.span, bake.diagnostics)?
         }
-        MeshSource::File(path) => bake.importer.model(path, bake.diagnostics),
-    }
-}
-
-pub fn mesh(model: &Model, offset: Vec3, entry: &Entry) -> Solid {
-    let transform = entry.transform();
-    let triangles = model.surfaces.iter().flat_map(|surface| {
-        let place = |index: u32| {
-            transform.transform_point3(surface.vertices[index as usize].position + offset)
-        };
-        surface.triangles.iter().map(move |triangle| triangle.map(place))
-    });
-    Solid::Mesh(triangles.collect())
+        MeshSource::File(path) => bake.importer.model(path, bake.diagnostics)?,
+    };
+    Some((model, source.name()))
 }
 
 pub fn check(solid: &Solid, entry: &Entry, span: &Span, bake: &mut Bake) -> Option<()> {

@@ -1,9 +1,8 @@
-//! The hierarchy of static colliders and of their meshes' pieces.
+//! Hierarchies of boxes: of the static colliders, and of a mesh's faces.
 
 use greybox_pack::collider::ColliderNode;
-use greybox_pack::convex::Grid;
+use greybox_pack::convex;
 
-use super::cells;
 use crate::bake::geometry::Bounds;
 
 /// More children make fewer nodes, and about as many tests.
@@ -11,15 +10,58 @@ const WIDTH: usize = 4;
 /// Metres across a typical query, which decides how often a node is entered.
 const QUERY: f32 = 1.2;
 
-pub struct Item {
+/// Its descendants follow it. There is no root.
+pub struct Node {
     pub bounds: Bounds,
-    pub index: usize,
-    /// A mesh collider's pieces.
-    pub parts: Vec<Item>,
+    /// The first node after its descendants.
+    pub end: usize,
+    /// A leaf's index among the boxes.
+    pub item: Option<usize>,
 }
 
-/// Appends the nodes for `items`, with no root of their own.
-pub fn build(items: &mut [Item], grid: &Grid, nodes: &mut Vec<ColliderNode>) {
+impl Node {
+    pub fn record(&self, bounds: convex::Bounds, item: impl Fn(usize) -> usize) -> ColliderNode {
+        let item = self.item.map_or(ColliderNode::BRANCH, |index| item(index) as u16);
+        ColliderNode { bounds, end: self.end as u16, item }
+    }
+}
+
+struct Item {
+    bounds: Bounds,
+    center: [f32; 3],
+    index: usize,
+}
+
+type Split = fn(&mut [Item]) -> [&mut [Item]; 2];
+
+/// The hierarchy that is quickest for the console to search.
+pub fn build(boxes: &[Bounds]) -> Vec<Node> {
+    build_with(boxes, split)
+}
+
+/// One that is quick to build.
+pub fn by_halves(boxes: &[Bounds]) -> Vec<Node> {
+    build_with(boxes, |items| {
+        let (axis, half) = (around(items).size().max_position(), items.len() / 2);
+        items.select_nth_unstable_by(half, |a, b| a.center[axis].total_cmp(&b.center[axis]));
+        items.split_at_mut(half).into()
+    })
+}
+
+/// In proportion to how often a query overlaps these bounds.
+pub fn cost(bounds: Bounds) -> f32 {
+    (bounds.size() + QUERY).element_product()
+}
+
+fn build_with(boxes: &[Bounds], split: Split) -> Vec<Node> {
+    let item =
+        |(index, &bounds): (usize, &Bounds)| Item { bounds, center: bounds.center().into(), index };
+    let mut nodes = Vec::new();
+    append(&mut Vec::from_iter(boxes.iter().enumerate().map(item)), split, &mut nodes);
+    nodes
+}
+
+fn append(items: &mut [Item], split: Split, nodes: &mut Vec<Node>) {
     let mut groups = vec![items];
     while groups.len() < WIDTH
         && let Some(index) = (0..groups.len()).max_by_key(|&it| groups[it].len())
@@ -29,14 +71,12 @@ pub fn build(items: &mut [Item], grid: &Grid, nodes: &mut Vec<ColliderNode>) {
         groups.extend(halves);
     }
     for group in groups.into_iter().filter(|group| !group.is_empty()) {
-        let (own, bounds) = (nodes.len(), cells(around(group), grid));
-        let (item, below) = match group {
-            [only] => (only.index as u16, &mut only.parts[..]),
-            several => (ColliderNode::BRANCH, several),
-        };
-        nodes.push(ColliderNode { bounds, end: 0, item });
-        build(below, grid, nodes);
-        nodes[own].end = nodes.len() as u16;
+        let (own, item) = (nodes.len(), (group.len() == 1).then(|| group[0].index));
+        nodes.push(Node { bounds: around(group), end: 0, item });
+        if item.is_none() {
+            append(group, split, nodes);
+        }
+        nodes[own].end = nodes.len();
     }
 }
 
@@ -47,7 +87,7 @@ fn around(items: &[Item]) -> Bounds {
 /// The cut along an axis that a query is least often on both sides of.
 fn split(items: &mut [Item]) -> [&mut [Item]; 2] {
     let sort = |items: &mut [Item], axis: usize| {
-        let key = |it: &Item| it.bounds.center()[axis];
+        let key = |it: &Item| it.center[axis];
         items.sort_by(|a, b| key(a).total_cmp(&key(b)).then(a.index.cmp(&b.index)));
     };
     let (count, mut best) = (items.len(), (f32::INFINITY, 0, 1));
@@ -70,9 +110,9 @@ fn split(items: &mut [Item]) -> [&mut [Item]; 2] {
 /// The cost of a node for the first item, for the first two, and so on.
 fn running_costs<'i>(items: impl Iterator<Item = &'i Item>) -> Vec<f32> {
     let mut all: Option<Bounds> = None;
-    let cost = |(index, item): (usize, &Item)| {
+    let running = |(index, item): (usize, &Item)| {
         let bounds = *all.insert(all.map_or(item.bounds, |all| all.union(item.bounds)));
-        (bounds.size() + QUERY).element_product() * (index + 1) as f32
+        cost(bounds) * (index + 1) as f32
     };
-    items.enumerate().map(cost).collect()
+    items.enumerate().map(running).collect()
 }

@@ -2,12 +2,14 @@
 
 use greybox_hal::gpu::command::rgb;
 use greybox_pack::Fixed;
+use greybox_pack::collider::ColliderFlags;
 use greybox_pack::convex::{Convex, ConvexKind};
 use greybox_pack::instruments::Instruments;
 use greybox_pack::math::Vec3;
 use greybox_pack::room::PortalFlags;
 use greybox_render::sketch::Sketch;
 use greybox_sim::camera::Viewpoint;
+use greybox_sim::collision::query::Filter;
 use greybox_sim::world::World;
 
 /// Colliders farther off than this would hide the near ones.
@@ -34,11 +36,13 @@ pub fn draw(sketch: &mut Sketch, world: &mut World, layers: Instruments) {
         }
     }
     if layers.contains(Instruments::COLLIDERS) {
-        for (piece, is_trigger) in world.physics.colliders.live_pieces() {
-            if (piece.origin - eye.position).largest() <= RANGE + piece.size.largest() {
-                draw_piece(sketch, rgb(if is_trigger { 255 } else { 0 }, 255, 0), eye, piece);
-            }
-        }
+        let (colliders, reach) = (&world.physics.colliders, Vec3::splat(RANGE));
+        let window = colliders.window(eye.position - reach, eye.position + reach);
+        let everything = Filter { triggers: true, ..Filter::SOLIDS };
+        colliders.gather(window, &everything, &world.objects, &mut |piece| {
+            let is_trigger = colliders.flags(piece.id.collider).contains(ColliderFlags::TRIGGER);
+            draw_piece(sketch, rgb(if is_trigger { 255 } else { 0 }, 255, 0), eye, piece.shape);
+        });
     }
 }
 

@@ -8,7 +8,7 @@ use greybox_pack::math::{Direction, Unit, Vec3};
 use super::Surroundings;
 use crate::collision::contact::{local_up, offset, to_local, upmost_face, world_direction};
 use crate::collision::math::{along, cosine, divide, dot, millimetres, mul, percent};
-use crate::collision::query::Piece;
+use crate::collision::query::{Piece, PieceId};
 
 /// An edge must be this much higher than the best so far to count. So a floor wins over the seams
 /// in it, and the tread of a step over its riser.
@@ -18,51 +18,52 @@ const TOUCHING: Fixed = Fixed::from_bits(12);
 const LEAST_UPRIGHT: Unit = percent(3);
 
 #[derive(Clone, Copy, Debug)]
-pub struct Landing<'c> {
+pub struct Landing {
     /// Of the lowest point of the foot.
     pub height: Fixed,
     pub normal: Direction,
     /// The Y of the normal of the face there. On an edge, that of the most upward face.
     pub upright: Unit,
-    pub piece: Piece<'c>,
+    pub piece: PieceId,
 }
 
-struct Descent<'c> {
+struct Descent {
     /// Of the foot, where it starts.
     center: Vec3,
     radius: Fixed,
     /// How far it can fall, given what has been tried. It is negative if it must rise.
     fall: Fixed,
-    landing: Option<Landing<'c>>,
+    landing: Option<Landing>,
 }
 
 /// Lowers a foot from `feet` by up to `most`, past the collider `skip`.
 #[inline(never)]
-pub fn find<'c>(
-    around: &Surroundings<'c>,
+pub fn find(
+    around: &Surroundings,
     feet: Vec3,
     radius: Fixed,
     most: Fixed,
     skip: ColliderId,
-) -> Option<Landing<'c>> {
+) -> Option<Landing> {
     let center = Vec3 { y: feet.y + radius, ..feet };
     let mut descent = Descent { center, radius, fall: most + HIGHER, landing: None };
     // Faces are cheap and usually settle it, so edges wait: those of tops, then those of sides.
-    let mut edges = heapless::Deque::<Piece, 32>::new();
+    let mut edges = heapless::Deque::<(PieceId, Fixed), 32>::new();
+    let grid = &around.colliders.settings.grid;
     let min = Vec3::new(feet.x - radius, feet.y - descent.fall, feet.z - radius);
     around.gather(min, Vec3::new(feet.x + radius, center.y, feet.z + radius), &mut |piece| {
-        if piece.collider == skip || descent.try_face(piece) {
+        if piece.id.collider == skip || descent.try_face(piece) {
             return;
         }
         let is_side = piece.shape.kind.is_flat() && piece.shape.axis(2).0[1].abs() < percent(50);
-        if let Err(piece) = if is_side { edges.push_back(piece) } else { edges.push_front(piece) } {
-            descent.try_edges(piece);
+        let edge = (piece.id, grid.top(piece.bounds));
+        if if is_side { edges.push_back(edge) } else { edges.push_front(edge) }.is_err() {
+            descent.try_edges(piece.id, piece.shape);
         }
     });
-    let grid = &around.colliders.settings.grid;
-    while let Some(piece) = edges.pop_front() {
-        if grid.top(piece.bounds) > feet.y - descent.fall {
-            descent.try_edges(piece);
+    while let Some((piece, top)) = edges.pop_front() {
+        if top > feet.y - descent.fall {
+            descent.try_edges(piece, &around.colliders.piece(piece));
         }
     }
     descent.landing
@@ -79,10 +80,10 @@ fn top_axis(shape: &Convex) -> usize {
     if y >= x && y >= z { 1 } else { 2 * usize::from(z > x) }
 }
 
-impl<'c> Descent<'c> {
+impl Descent {
     /// Whether the piece is done with: the foot meets its top face, or is stopped before its plane.
     #[inline(always)]
-    fn try_face(&mut self, piece: Piece<'c>) -> bool {
+    fn try_face(&mut self, piece: Piece) -> bool {
         let shape = piece.shape;
         if shape.kind == ConvexKind::CAPSULE {
             return false;
@@ -111,13 +112,12 @@ impl<'c> Descent<'c> {
         if aside[0] | aside[1] | aside[2] != 0 {
             return false;
         }
-        self.land(fall, normal, upright, piece);
+        self.land(fall, normal, upright, piece.id);
         true
     }
 
     #[inline(never)]
-    fn try_edges(&mut self, piece: Piece<'c>) {
-        let shape = piece.shape;
+    fn try_edges(&mut self, piece: PieceId, shape: &Convex) {
         let (start, up) = (to_local(shape, self.center), local_up(shape));
         let (radius, most) = (self.radius + shape.radius(), self.fall - HIGHER);
         let mut outwards = offset(shape, start - along(up, most));
@@ -154,7 +154,7 @@ impl<'c> Descent<'c> {
     }
 
     #[inline(always)]
-    fn land(&mut self, fall: Fixed, normal: Direction, upright: Unit, piece: Piece<'c>) {
+    fn land(&mut self, fall: Fixed, normal: Direction, upright: Unit, piece: PieceId) {
         let height = self.center.y - self.radius - fall;
         self.fall = fall;
         self.landing = Some(Landing { height, normal, upright, piece });

@@ -28,17 +28,17 @@ const MOST_STRIDES: i32 = 8;
 const SUPPORTED: Flags = Flags::GROUNDED.union(Flags::WEDGED);
 
 /// The colliders as one character meets them.
-struct Surroundings<'c> {
-    colliders: &'c Colliders<'c>,
+struct Surroundings<'c, 'p> {
+    colliders: &'c Colliders<'p>,
     objects: &'c Objects<'c>,
     filter: Filter,
     /// The farthest that something near has moved in this step, and so may have moved into it.
     shove: Fixed,
 }
 
-impl<'c> Surroundings<'c> {
+impl Surroundings<'_, '_> {
     #[inline(always)]
-    fn gather(&self, min: Vec3, max: Vec3, visit: &mut dyn FnMut(Piece<'c>)) {
+    fn gather(&self, min: Vec3, max: Vec3, visit: &mut dyn FnMut(Piece)) {
         self.colliders.gather(self.colliders.window(min, max), &self.filter, self.objects, visit);
     }
 }

@@ -4,6 +4,7 @@ use greybox_pack::Fixed;
 use greybox_pack::collider::{
     Build, Character, CharacterFlags as Flags, ColliderFlags, ColliderId,
 };
+use greybox_pack::convex::Convex;
 use greybox_pack::math::{Direction, Unit, Vec3};
 
 use super::Surroundings;
@@ -12,7 +13,6 @@ use super::slide::Walls;
 use crate::collision::contact::{self, Contact};
 use crate::collision::math::{divide, dot, level_length, millimetres, mul, percent, upwards};
 use crate::collision::obstacles::{Obstacle, Obstacles};
-use crate::collision::query::Piece;
 
 /// Rounding leaves overlaps this deep, and they are let be.
 const SLOP: Fixed = millimetres(1);
@@ -26,7 +26,7 @@ const LEVEL: Unit = percent(99);
 pub type Bumps = heapless::Vec<(ColliderId, Direction), 4>;
 
 pub struct Stride<'s, 'c> {
-    around: &'s Surroundings<'c>,
+    around: &'s Surroundings<'s, 'c>,
     build: &'s Build,
     feet: Vec3,
     motion: Vec3,
@@ -101,19 +101,19 @@ pub fn take(
     stride.finish(character, &mut obstacles);
 }
 
-impl<'c> Stride<'_, 'c> {
+impl Stride<'_, '_> {
     /// With the capsule where it starts; the distance is from its skin.
-    fn contact(&self, piece: Piece, limit: Fixed) -> Option<Contact> {
+    fn contact(&self, shape: &Convex, limit: Fixed) -> Option<Contact> {
         let Build { radius, height, skin, .. } = *self.build;
         let (start, length) = (self.feet + upwards(radius), height - radius * 2);
         let limit = limit + radius + skin;
-        let contact = contact::with_segment(piece.shape, start, Direction::Y, length, limit)?;
+        let contact = contact::with_segment(shape, start, Direction::Y, length, limit)?;
         Some(Contact { distance: contact.distance - radius - skin, ..contact })
     }
 
     /// Finds the obstacles, and returns how deep it is in a floor.
     #[inline(always)]
-    fn survey(&self, obstacles: &mut Obstacles<'c>, is_placed: bool) -> Fixed {
+    fn survey(&self, obstacles: &mut Obstacles, is_placed: bool) -> Fixed {
         let Build { radius, height, step, skin, least_upright, .. } = *self.build;
         let colliders = self.around.colliders;
         let wide = radius + skin + self.range;
@@ -124,35 +124,37 @@ impl<'c> Stride<'_, 'c> {
         let max = Vec3 { y: height + skin + self.lift, ..Vec3::splat(wide) } + self.feet;
         let mut buried = Fixed::ZERO;
         self.around.gather(min, max, &mut |piece| {
-            let is_dynamic = colliders.is_dynamic(piece.collider);
+            let is_dynamic = colliders.is_dynamic(piece.id.collider);
             let loose = ColliderFlags::BODY | ColliderFlags::CHARACTER;
-            let is_loose = is_dynamic && colliders.flags(piece.collider).intersects(loose);
+            let is_loose = is_dynamic && colliders.flags(piece.id.collider).intersects(loose);
             if !is_loose && colliders.settings.grid.top(piece.bounds) <= ledge {
                 return;
             }
-            let Some(contact) = self.contact(piece, self.range.max(self.lift)) else { return };
+            let Some(contact) = self.contact(piece.shape, self.range.max(self.lift)) else {
+                return;
+            };
             let upright = contact.normal.0[1];
             if upright >= least_upright {
                 if contact.distance < (-skin - self.lift) >> 1 && !(is_dynamic && is_placed) {
                     buried = buried.max(divide(-contact.distance - skin, upright));
                 }
             } else if upright >= 0 && contact.distance > self.range
-                || !is_loose && upright > -percent(1) && self.is_step(piece, ledge)
+                || !is_loose && upright > -percent(1) && self.is_step(piece.shape, ledge)
             {
                 return;
             }
-            obstacles.add(piece, &contact, contact.distance);
+            obstacles.add(piece.id, &contact, contact.distance, colliders);
         });
-        obstacles.drop_hidden();
+        obstacles.drop_hidden(colliders);
         buried
     }
 
     /// Whether a foot at the height of `ledge` would be nearest to an edge that is no higher.
-    fn is_step(&self, piece: Piece, ledge: Fixed) -> bool {
+    fn is_step(&self, shape: &Convex, ledge: Fixed) -> bool {
         if self.foothold.is_none() {
             return false;
         }
-        let (shape, radius) = (piece.shape, self.build.radius);
+        let radius = self.build.radius;
         let probe = contact::to_local(shape, Vec3 { y: ledge + radius, ..self.feet });
         let outwards = contact::offset(shape, probe);
         dot(outwards, contact::local_up(shape)) >= radius + shape.radius() - SLOP
@@ -221,7 +223,7 @@ impl<'c> Stride<'_, 'c> {
     }
 
     #[inline(always)]
-    fn finish(&self, character: &mut Character, obstacles: &mut Obstacles<'c>) {
+    fn finish(&self, character: &mut Character, obstacles: &mut Obstacles) {
         let Build { radius, height, skin, .. } = *self.build;
         let mut blockers = heapless::Vec::<Obstacle, 3>::new();
         let (mut rise, mut skip) = (None, ColliderId::NONE);
@@ -259,7 +261,8 @@ impl<'c> Stride<'_, 'c> {
                 return self.arrive(character, feet, footfall, landing);
             }
             let Some(Landing { piece, .. }) = landing else { break };
-            let Some(contact) = self.contact(piece, self.range) else { break };
+            let shape = self.around.colliders.piece(piece);
+            let Some(contact) = self.contact(&shape, self.range) else { break };
             if contact.distance < -skin * 2 && self.around.colliders.is_dynamic(piece.collider) {
                 // It is being crushed, and lets the mover pass through rather than leave the level.
                 skip = piece.collider;

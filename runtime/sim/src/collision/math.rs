@@ -48,10 +48,17 @@ pub fn cosine(Direction(a): Direction, Direction(b): Direction) -> Unit {
     product(a[0], b[0]) + product(a[1], b[1]) + product(a[2], b[2])
 }
 
+/// It is of length one only if the two are at right angles.
+#[inline(always)]
+pub fn cross(Direction(a): Direction, Direction(b): Direction) -> Direction {
+    let part = |i: usize, j: usize| product(a[i], b[j]) - product(a[j], b[i]);
+    Direction([part(1, 2), part(2, 0), part(0, 1)])
+}
+
 /// At right angles to both, unless they are within about a tenth of a degree of parallel.
-pub fn perpendicular(Direction(a): Direction, Direction(b): Direction) -> Option<Direction> {
-    let part = |i: usize, j: usize| (product(a[i], b[j]) - product(a[j], b[i])).to_bits();
-    let cross = Vec3::from_bits([part(1, 2), part(2, 0), part(0, 1)]);
+pub fn perpendicular(a: Direction, b: Direction) -> Option<Direction> {
+    let [x, y, z] = cross(a, b).0;
+    let cross = Vec3::from_bits([x.to_bits(), y.to_bits(), z.to_bits()]);
     cross.split().filter(|(_, sine)| sine.to_bits() > 1 << 21).map(|(direction, _)| direction)
 }
 

@@ -4,11 +4,14 @@ pub mod broad_phase;
 pub mod cast;
 pub mod contact;
 pub mod math;
+mod mesh;
 pub mod obstacles;
+mod piece_cache;
 pub mod query;
 mod separation;
 pub mod touches;
 
+use core::mem::take;
 use core::ops::Range;
 
 use greybox_pack::Fixed;
@@ -19,17 +22,20 @@ use greybox_pack::collider::{
 use greybox_pack::convex::{Convex, ConvexKind};
 use greybox_pack::math::{Axes, Direction, Vec3};
 use greybox_pack::object::{ObjectFlags, ObjectId, Pose};
+use greybox_pack::scene::{InPlace, Sections};
 
 use self::math::mul;
+use self::mesh::Meshes;
 use crate::objects::Objects;
 
 pub struct Colliders<'a> {
     pub settings: PhysicsSettings,
     records: &'a mut [Collider],
     movers: &'a mut [Mover],
-    /// A piece for each collider, then the faces of the meshes.
+    /// One for each collider.
     pieces: &'a mut [Convex],
     nodes: &'a [ColliderNode],
+    meshes: Meshes<'a>,
     /// [`Objects::switches`] when it was last worked out which are live.
     switches: Option<u32>,
     /// A collider has become live since the sweep last took them in.
@@ -41,23 +47,19 @@ pub struct Colliders<'a> {
 }
 
 impl<'a> Colliders<'a> {
-    pub fn new(
-        settings: PhysicsSettings,
-        records: &'a mut [Collider],
-        movers: &'a mut [Mover],
-        pieces: &'a mut [Convex],
-        nodes: &'a [ColliderNode],
-    ) -> Self {
-        let (switches, has_newcomers, has_changes) = (None, true, false);
+    /// Takes its records out of a pack's sections.
+    pub fn new(sections: &mut Sections<InPlace<'a>>) -> Self {
+        let settings = sections.physics.first().copied().unwrap_or_default();
         Self {
             settings,
-            records,
-            movers,
-            pieces,
-            nodes,
-            switches,
-            has_newcomers,
-            has_changes,
+            records: take(&mut sections.colliders),
+            movers: take(&mut sections.movers),
+            pieces: take(&mut sections.convexes),
+            nodes: take::<&mut _>(&mut sections.collider_nodes),
+            meshes: Meshes::new(sections, settings.grid),
+            switches: None,
+            has_newcomers: true,
+            has_changes: false,
             has_unshaped: true,
         }
     }
@@ -228,7 +230,7 @@ impl<'a> Colliders<'a> {
 
     /// Starts the next step with nothing changed.
     pub fn settle(&mut self) {
-        if core::mem::take(&mut self.has_changes) {
+        if take(&mut self.has_changes) {
             let dynamic = self.dynamic();
             for record in &mut self.records[dynamic] {
                 record.flags.remove(Flags::CHANGED | Flags::RENEWED);
@@ -293,15 +295,4 @@ pub fn half_bounds(shape: &Convex) -> Vec3 {
     };
     let Vec3 { x, y, z } = shape.size;
     spread(0, x) + spread(1, y) + spread(2, z) + Vec3::splat(shape.radius())
-}
-
-impl Colliders<'_> {
-    /// Every piece that takes part, and whether it is a trigger's. The faces of meshes come last.
-    pub fn live_pieces(&self) -> impl Iterator<Item = (&Convex, bool)> {
-        self.pieces.iter().enumerate().filter_map(|(index, piece)| {
-            let flags = self.records.get(index).map_or(Flags::LIVE, |it| it.flags);
-            let is_shown = flags.contains(Flags::LIVE) && !flags.contains(Flags::MESH);
-            is_shown.then_some((piece, flags.contains(Flags::TRIGGER)))
-        })
-    }
 }

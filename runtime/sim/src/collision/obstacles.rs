@@ -6,9 +6,10 @@
 use greybox_pack::Fixed;
 use greybox_pack::math::Direction;
 
+use super::Colliders;
 use super::contact::Contact;
 use super::math::{dot, millimetres, mul};
-use super::query::Piece;
+use super::query::PieceId;
 use super::separation::reach;
 
 pub const MOST_OBSTACLES: usize = 24;
@@ -16,11 +17,11 @@ pub const MOST_OBSTACLES: usize = 24;
 const FLOOR_HEAD_START: Fixed = millimetres(4);
 
 #[derive(Clone, Copy, Debug)]
-pub struct Obstacle<'c> {
+pub struct Obstacle {
     pub normal: Direction,
     /// How far the shape may move against the normal.
     pub gap: Fixed,
-    pub piece: Piece<'c>,
+    pub piece: PieceId,
     rank: Fixed,
     /// No other plane hides it.
     is_exposed: bool,
@@ -28,8 +29,8 @@ pub struct Obstacle<'c> {
     shields: Fixed,
 }
 
-impl<'c> Obstacle<'c> {
-    pub fn new(piece: Piece<'c>, contact: &Contact, gap: Fixed) -> Self {
+impl Obstacle {
+    pub fn new(piece: PieceId, contact: &Contact, gap: Fixed) -> Self {
         let rank = gap - mul(FLOOR_HEAD_START, contact.normal.0[1]);
         Self {
             normal: contact.normal,
@@ -42,31 +43,31 @@ impl<'c> Obstacle<'c> {
     }
 }
 
-pub struct Obstacles<'c> {
+pub struct Obstacles {
     /// Nearest first.
-    list: heapless::Vec<Obstacle<'c>, MOST_OBSTACLES>,
+    list: heapless::Vec<Obstacle, MOST_OBSTACLES>,
     /// How far a piece may stick out of a plane and still count as behind it.
     flush: Fixed,
     /// The least gap of the pieces that no plane in the list stands for, when they were too many.
     pub forgotten: Fixed,
 }
 
-impl<'c> Obstacles<'c> {
+impl Obstacles {
     #[inline(always)]
     pub fn new(flush: Fixed) -> Self {
         Self { list: heapless::Vec::new(), flush, forgotten: Fixed::MAX }
     }
 
     #[inline(always)]
-    pub fn all(&self) -> &[Obstacle<'c>] {
+    pub fn all(&self) -> &[Obstacle] {
         &self.list
     }
 
     /// When they are too many, the farthest is forgotten.
     #[inline(never)]
-    pub fn add(&mut self, piece: Piece<'c>, contact: &Contact, gap: Fixed) {
+    pub fn add(&mut self, piece: PieceId, contact: &Contact, gap: Fixed, colliders: &Colliders) {
         if self.list.is_full() {
-            self.drop_hidden();
+            self.drop_hidden(colliders);
         }
         let mut moving = Obstacle::new(piece, contact, gap);
         for other in &mut self.list {
@@ -82,17 +83,11 @@ impl<'c> Obstacles<'c> {
     /// The edge of the next tile of a wall or floor would give a plane that trips the shape up.
     /// A piece that is wholly behind a nearer plane needs none of its own.
     #[inline(never)]
-    pub fn drop_hidden(&mut self) {
+    pub fn drop_hidden(&mut self, colliders: &Colliders) {
         let mut index = 1;
         while let Some(obstacle) = self.list.get(index) {
-            let shape = obstacle.piece.shape;
-            let hides = |nearer: &Obstacle| {
-                let (normal, front) = (nearer.normal, nearer.piece.shape);
-                let ahead = dot(shape.origin - front.origin, normal) + reach(shape, normal)[0];
-                ahead <= reach(front, normal)[0] + self.flush
-            };
             if !obstacle.is_exposed
-                && let Some(nearer) = self.list[..index].iter().position(hides)
+                && let Some(nearer) = self.first_hiding(index, colliders)
             {
                 let Obstacle { gap, shields, .. } = self.list.remove(index);
                 self.list[nearer].shields = self.list[nearer].shields.min(gap);
@@ -101,5 +96,14 @@ impl<'c> Obstacles<'c> {
                 index += 1;
             }
         }
+    }
+
+    fn first_hiding(&self, index: usize, colliders: &Colliders) -> Option<usize> {
+        let shape = &colliders.piece(self.list[index].piece);
+        self.list[..index].iter().position(|nearer| {
+            let (normal, front) = (nearer.normal, &colliders.piece(nearer.piece));
+            let ahead = dot(shape.origin - front.origin, normal) + reach(shape, normal)[0];
+            ahead <= reach(front, normal)[0] + self.flush
+        })
     }
 }

@@ -1,7 +1,7 @@
 //! Asking the colliders what is in a box, along a ray or inside a shape.
 
 use greybox_pack::Fixed;
-use greybox_pack::collider::{Collider, ColliderFlags as Flags, ColliderId, ColliderNode, LONGEST};
+use greybox_pack::collider::{Collider, ColliderFlags as Flags, ColliderId, LONGEST};
 use greybox_pack::convex::{Bounds, Convex, Window};
 use greybox_pack::math::{Direction, Vec3};
 use greybox_pack::object::ObjectId;
@@ -50,12 +50,25 @@ impl Filter {
     }
 }
 
-/// A convex part of a collider.
+/// Names a convex part of a collider, for [`Colliders::piece`].
 #[derive(Clone, Copy, Debug)]
-pub struct Piece<'c> {
-    pub shape: &'c Convex,
-    pub bounds: &'c Bounds,
+#[repr(align(4))]
+pub struct PieceId {
     pub collider: ColliderId,
+    /// Of a mesh, or [`Self::WHOLE`].
+    face: u16,
+}
+
+impl PieceId {
+    const WHOLE: u16 = u16::MAX;
+}
+
+/// A convex part of a collider, while a query visits it. The visitor must not start another query.
+#[derive(Clone, Copy, Debug)]
+pub struct Piece<'p> {
+    pub shape: &'p Convex,
+    pub bounds: &'p Bounds,
+    pub id: PieceId,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -74,70 +87,82 @@ impl Colliders<'_> {
         self.settings.grid.bounds(min, max).window()
     }
 
+    #[inline(never)]
+    pub fn piece(&self, PieceId { collider, face }: PieceId) -> Convex {
+        match face {
+            PieceId::WHOLE => *self.shape(collider),
+            _ => self.meshes.shape(self.instance(collider), face),
+        }
+    }
+
+    /// Of a mesh collider.
+    #[inline(always)]
+    fn instance(&self, collider: ColliderId) -> u16 {
+        collider.0 - self.movers.len() as u16
+    }
+
     /// Visits every piece whose bounds the window overlaps.
-    pub fn gather<'c>(
-        &'c self,
+    pub fn gather(
+        &self,
         window: Window,
         filter: &Filter,
         objects: &Objects,
-        visit: &mut dyn FnMut(Piece<'c>),
+        visit: &mut dyn FnMut(Piece),
     ) {
         self.gather_dynamic(window, filter, objects, visit);
-        self.gather_static(window, &|_, collider| filter.admits(collider), visit);
+        self.gather_static(window, filter, visit);
     }
 
     #[inline(never)]
-    fn gather_dynamic<'c>(
-        &'c self,
+    fn gather_dynamic(
+        &self,
         window: Window,
         filter: &Filter,
         objects: &Objects,
-        visit: &mut dyn FnMut(Piece<'c>),
+        visit: &mut dyn FnMut(Piece),
     ) {
         for (index, record) in self.records[self.dynamic()].iter().enumerate() {
             if window.overlaps(&record.bounds)
                 && filter.admits(record)
                 && !objects.is_within(record.object, filter.ignore)
             {
-                let collider = ColliderId(index as u16);
-                visit(Piece { shape: &self.pieces[index], bounds: &record.bounds, collider });
+                let id = PieceId { collider: ColliderId(index as u16), face: PieceId::WHOLE };
+                visit(Piece { shape: &self.pieces[index], bounds: &record.bounds, id });
             }
         }
     }
 
     #[inline(never)]
-    fn gather_static<'c>(
-        &'c self,
-        window: Window,
-        admits: &dyn Fn(ColliderId, &Collider) -> bool,
-        visit: &mut dyn FnMut(Piece<'c>),
-    ) {
-        let (nodes, mut index, mut collider) = (self.nodes, 0, ColliderId::NONE);
+    fn gather_static(&self, window: Window, filter: &Filter, visit: &mut dyn FnMut(Piece)) {
+        let (nodes, mut index) = (self.nodes, 0);
         while let Some(node) = nodes.get(index) {
             if !window.overlaps(&node.bounds) {
                 index = node.end.into();
                 continue;
             }
             index += 1;
-            if node.item == ColliderNode::BRANCH {
+            // A branch's item is no collider's.
+            let Some(record) = self.records.get(usize::from(node.item)) else { continue };
+            let collider = ColliderId(node.item);
+            if !filter.admits(record) {
                 continue;
             }
-            if let Some(record) = self.records.get(usize::from(node.item)) {
-                collider = ColliderId(node.item);
-                if !admits(collider, record) {
-                    index = node.end.into();
-                    continue;
-                }
-                if record.flags.contains(Flags::MESH) {
-                    continue;
-                }
+            if record.flags.contains(Flags::MESH) {
+                self.gather_faces(collider, window, visit);
+            } else {
+                let id = PieceId { collider, face: PieceId::WHOLE };
+                visit(Piece { shape: self.shape(collider), bounds: &node.bounds, id });
             }
-            visit(Piece {
-                shape: &self.pieces[usize::from(node.item)],
-                bounds: &node.bounds,
-                collider,
-            });
         }
+    }
+
+    /// The window must overlap the mesh collider's bounds.
+    #[inline(never)]
+    fn gather_faces(&self, collider: ColliderId, window: Window, visit: &mut dyn FnMut(Piece)) {
+        let (instance, bounds) = (self.instance(collider), &self.get(collider).bounds);
+        self.meshes.gather(instance, bounds, window, |face, shape, bounds| {
+            visit(Piece { shape, bounds, id: PieceId { collider, face } });
+        });
     }
 
     /// About the farthest that a solid which now overlaps this dynamic collider's bounds has moved
@@ -146,7 +171,8 @@ impl Colliders<'_> {
         let (record, mut most) = (self.get(id), Fixed::ZERO);
         if self.has_changes && self.movers.len() > 1 {
             let (window, filter) = (record.bounds.window(), Filter::blocking(record));
-            self.gather_dynamic(window, &filter, objects, &mut |Piece { collider, .. }| {
+            self.gather_dynamic(window, &filter, objects, &mut |piece| {
+                let collider = piece.id.collider;
                 if self.flags(collider).contains(Flags::CHANGED) {
                     let shift = self.shift(collider).abs().largest().min(Fixed::ONE);
                     most = most.max(shift * 2 + TURNING_SHOVE);
@@ -165,19 +191,19 @@ impl Colliders<'_> {
             let mut part = Cast { origin: whole.at(start), length, ..whole };
             let (from, to) = (part.origin, part.at(length));
             let reach = Vec3::splat(part.radius + STRETCH_OVERLAP);
-            let min = Vec3::new(from.x.min(to.x), from.y.min(to.y), from.z.min(to.z));
+            let min = from.min(to);
             let window = self.window(min - reach, from + to - min + reach);
             let mut found = None;
             let mut visit = |piece: Piece| {
                 if let Some((distance, normal)) = part.against(piece.shape) {
                     part.length = distance;
                     found = Some(start + distance);
-                    nearest = Some((start + distance, normal, piece.collider));
+                    nearest = Some((start + distance, normal, piece.id.collider));
                 }
             };
             match dynamic {
                 true => self.gather_dynamic(window, filter, objects, &mut visit),
-                false => self.gather_static(window, &|_, it| filter.admits(it), &mut visit),
+                false => self.gather_static(window, filter, &mut visit),
             }
             found
         };
@@ -209,11 +235,11 @@ impl Colliders<'_> {
         report: &mut dyn FnMut(Hit),
     ) {
         let reach = half_bounds(shape);
-        let mut deepest: Option<(Piece, Contact)> = None;
-        let mut finish = |(piece, contact): (Piece, Contact)| {
+        let mut deepest: Option<(ColliderId, Convex, Contact)> = None;
+        let mut finish = |(collider, piece, contact): (ColliderId, Convex, Contact)| {
             report(Hit {
-                object: self.get(piece.collider).object,
-                point: contact::touching_point(shape, piece.shape),
+                object: self.get(collider).object,
+                point: contact::touching_point(shape, &piece),
                 normal: contact.normal,
                 distance: -contact.distance,
             });
@@ -225,11 +251,11 @@ impl Colliders<'_> {
                 return;
             };
             // The pieces of one collider come together.
-            if let Some(other) = deepest.take_if(|(other, _)| other.collider != piece.collider) {
+            if let Some(other) = deepest.take_if(|(other, ..)| *other != piece.id.collider) {
                 finish(other);
             }
-            if deepest.is_none_or(|(_, other)| contact.distance < other.distance) {
-                deepest = Some((piece, contact));
+            if deepest.is_none_or(|(.., other)| contact.distance < other.distance) {
+                deepest = Some((piece.id.collider, *piece.shape, contact));
             }
         });
         deepest.map(finish);
@@ -241,15 +267,18 @@ impl Colliders<'_> {
         own: ColliderId,
         other: ColliderId,
         margin: Fixed,
-    ) -> Option<(Contact, &Convex)> {
+    ) -> Option<(Contact, PieceId)> {
         let (shape, window) = (self.shape(own), self.get(own).bounds.window());
-        let with = |piece| Some((contact::between(shape, piece, margin, margin)?, piece));
+        if !window.overlaps(&self.get(other).bounds) {
+            return None;
+        }
+        let with = |piece: &Convex, id| Some((contact::between(shape, piece, margin, margin)?, id));
         if !self.flags(other).contains(Flags::MESH) {
-            return window.overlaps(&self.get(other).bounds).then(|| with(self.shape(other)))?;
+            return with(self.shape(other), PieceId { collider: other, face: PieceId::WHOLE });
         }
         let mut found = None;
-        self.gather_static(window, &|id, _| id == other, &mut |piece| {
-            found = found.or_else(|| with(piece.shape));
+        self.gather_faces(other, window, &mut |piece| {
+            found = found.or_else(|| with(piece.shape, piece.id));
         });
         found
     }
@@ -265,7 +294,7 @@ impl Colliders<'_> {
         let (contact, piece) = self.contact(convex, rest, margin)?;
         Some(Hit {
             object: self.get(other).object,
-            point: contact::touching_point(self.shape(convex), piece),
+            point: contact::touching_point(self.shape(convex), &self.piece(piece)),
             normal: if is_turned { -contact.normal } else { contact.normal },
             distance: -contact.distance,
         })

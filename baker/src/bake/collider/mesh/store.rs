@@ -1,0 +1,147 @@
+//! Writing shared meshes into the pack.
+
+use std::collections::HashMap;
+
+use glam::{Affine3A, Mat3, Vec3};
+use greybox_pack::collision_mesh::{self as records, FaceFlags, MeshInstance, Placement};
+use greybox_pack::convex::{self, Grid};
+use greybox_pack::math::{Axes, Direction, Unit};
+
+use super::Shared;
+use super::faces::Face;
+use crate::bake::collider::{cells, tree};
+use crate::bake::fixed;
+use crate::bake::geometry::Bounds;
+use crate::bake::pack::Sections;
+
+/// Pieces to keep for the queries of scripts and cameras, and for each thing that moves among them.
+const CACHED_PIECES: usize = 64;
+const CACHED_FOR_EACH_MOVER: usize = 16;
+const MOST_CACHED: usize = 1024;
+
+pub fn cache_entries(meshes: &[Shared], movers: usize) -> usize {
+    match meshes.iter().map(|it| it.faces.len() * it.users.len()).sum::<usize>() {
+        0 => 0,
+        all => all
+            .min(CACHED_PIECES + CACHED_FOR_EACH_MOVER * movers)
+            .min(MOST_CACHED)
+            .next_power_of_two(),
+    }
+}
+
+/// Fills in the records of the mesh's users, and returns how many bytes it has added.
+pub fn store(mesh: &Shared, grid: &Grid, sections: &mut Sections) -> usize {
+    let bytes = |sections: &Sections| sections.bytes().iter().map(|it| it.len()).sum::<usize>();
+    let (before, first_node) = (bytes(sections), sections.collision_nodes.len());
+    if let [(_, transform)] = mesh.users[..] {
+        let place = |face: &Face| face.map(|corner| transform.transform_point3(corner));
+        let faces: Vec<_> = mesh.faces.iter().map(place).collect();
+        add_faces(&faces, |bounds| cells(bounds, grid), sections);
+    } else {
+        let size = mesh.faces.iter().map(|it| it.bounds()).reduce(Bounds::union).map(Bounds::size);
+        // For the rounding of the matrix that brings queries here.
+        let slack = size.unwrap_or_default().length() / (1 << Placement::FRACTION_BITS) as f32;
+        add_faces(&mesh.faces, |bounds| own_cells(bounds, slack, grid), sections);
+    }
+    let nodes = fixed::run_from(first_node, &sections.collision_nodes);
+    for &(index, transform) in &mesh.users {
+        let record = &mut sections.collision_instances[index];
+        record.nodes = nodes;
+        record.placement = MeshInstance::IN_WORLD;
+        if mesh.users.len() > 1 {
+            record.placement = sections.collision_placements.len() as u16;
+            sections.collision_placements.push(placement(transform, grid));
+        }
+    }
+    bytes(sections) - before
+}
+
+fn add_faces(faces: &[Face], cells: impl Fn(Bounds) -> convex::Bounds, sections: &mut Sections) {
+    let bounds: Vec<_> = faces.iter().map(|it| it.bounds()).collect();
+    let leaves = pairs(faces, &bounds);
+    let around = |&(first, second): &(usize, Option<usize>)| {
+        second.map_or(bounds[first], |second| bounds[first].union(bounds[second]))
+    };
+    let mut numbers = HashMap::new();
+    for node in tree::build(&Vec::from_iter(leaves.iter().map(around))) {
+        let first_face = sections.collision_faces.len();
+        sections.collision_nodes.push(node.record(cells(node.bounds), |_| first_face));
+        let Some((first, second)) = node.item.map(|leaf| leaves[leaf]) else { continue };
+        for index in [first].into_iter().chain(second) {
+            let mut record = face(faces[index], &mut sections.collision_vertices, &mut numbers);
+            record.flags.set(FaceFlags::PAIRED, index == first && second.is_some());
+            sections.collision_faces.push(record);
+        }
+    }
+}
+
+/// Two triangles with the same longest edge, and much the same bounds, share a leaf.
+fn pairs(faces: &[Face], bounds: &[Bounds]) -> Vec<(usize, Option<usize>)> {
+    let (mut leaves, mut by_edge) = (Vec::<(usize, Option<usize>)>::new(), HashMap::new());
+    for (index, face) in faces.iter().enumerate() {
+        if let Face::Triangle([a, b, _]) = *face {
+            let mut edge = [a, b].map(|corner| fixed::vector(corner).to_bits());
+            edge.sort();
+            if let Some(leaf) = by_edge.insert(edge, leaves.len())
+                && let Some(&(first, None)) = leaves.get(leaf)
+                && let [own, other] = [bounds[index], bounds[first]]
+                && tree::cost(own.union(other)) <= 0.7 * (tree::cost(own) + tree::cost(other))
+            {
+                leaves[leaf].1 = Some(index);
+                by_edge.remove(&edge);
+                continue;
+            }
+        }
+        leaves.push((index, None));
+    }
+    leaves
+}
+
+fn face(
+    face: Face,
+    vertices: &mut Vec<greybox_pack::math::Vec3>,
+    numbers: &mut HashMap<[i32; 3], u16>,
+) -> records::Face {
+    let mut number = |corner: Vec3| {
+        let vertex = fixed::vector(corner);
+        *numbers.entry(vertex.to_bits()).or_insert_with(|| {
+            vertices.push(vertex);
+            (vertices.len() - 1) as u16
+        })
+    };
+    let (corners, flags) = match face {
+        Face::Triangle(corners) => (corners.map(&mut number), FaceFlags::empty()),
+        Face::Rectangle(corners) => (corners.map(&mut number), FaceFlags::RECTANGLE),
+        Face::Box(corners) => {
+            let first = vertices.len();
+            vertices.extend(corners.map(fixed::vector));
+            ([0, 1, 2].map(|corner| (first + corner) as u16), FaceFlags::BOX)
+        }
+    };
+    records::Face { corners, flags }
+}
+
+/// A shared mesh has cells as large as the world's, around its own origin.
+fn own_cells(bounds: Bounds, slack: f32, grid: &Grid) -> convex::Bounds {
+    let size: f32 = grid.cell_size().to_num();
+    let cell = |metres: f32| (metres / size).floor() as i32 + Placement::MIDDLE;
+    convex::Bounds(grid.in_order([0, 1, 2]).map(|axis: usize| {
+        convex::Bounds::word(cell(bounds.min[axis] - slack), cell(bounds.max[axis] + slack))
+    }))
+}
+
+fn placement(transform: Affine3A, grid: &Grid) -> Placement {
+    let (turn, origin) =
+        (Mat3::from(transform.matrix3), fixed::vector(transform.translation.into()));
+    // Coarsely enough that a quarter turn is exact.
+    let unit = |part: f32| Unit::from_bits(((part * (1 << 20) as f32).round() as i32) << 10);
+    let (back, order) =
+        (turn.inverse() * (1 << Placement::FRACTION_BITS) as f32, grid.in_order([0, 1, 2]));
+    let at_origin = grid.bounds(origin, origin);
+    Placement {
+        axes: Axes([0, 1, 2].map(|axis| Direction(turn.col(axis).to_array().map(unit)))),
+        origin,
+        to_mesh: order.map(|row| order.map(|column| back.col(column)[row].round() as i16)),
+        origin_cell: [0, 1, 2].map(|axis| at_origin.cells(axis).0 as i16),
+    }
+}
