@@ -28,8 +28,7 @@ impl scene::Owning for Growing {
 pub type Sections = scene::Sections<Growing>;
 
 /// Sections that are indexed by more than 16 bits, or not at all.
-const UNBOUNDED: [&str; 7] =
-    ["canvases", "geometry", "motion", "stages", "floors", "program", "properties"];
+const UNBOUNDED: [&str; 6] = ["canvases", "geometry", "motion", "stages", "program", "properties"];
 
 pub fn finish(
     mut bake: Bake,

@@ -71,7 +71,6 @@ impl<'a> Scene<'a> {
             instances: sections.instances,
             renderers: sections.renderers,
             blob_shadows: sections.blob_shadows,
-            floors: sections.floors,
             sky: sections.sky,
             meshes: sections.meshes,
             levels: sections.levels,

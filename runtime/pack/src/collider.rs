@@ -38,6 +38,8 @@ pub struct PhysicsSettings {
     pub gravity: Vec3,
     /// Below this height players respawn and bodies stop.
     pub bottom: Fixed,
+    /// As the scene starts, nothing that a shadow can lie on is this low.
+    pub lowest: Fixed,
 }
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]

@@ -9,6 +9,7 @@ use crate::object::ObjectId;
 use crate::scene::Run;
 
 /// One use of a mesh. The static colliders have one each, in their order, if any is a mesh.
+/// After them come those of the drawn ground that only shadows meet.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct MeshInstance {

@@ -30,6 +30,7 @@ pub mod room;
 pub mod save;
 pub mod scene;
 pub mod script;
+pub mod shadow;
 pub mod skeleton;
 pub mod stored;
 pub mod timeline;

@@ -12,6 +12,7 @@ use crate::math::{Rgb, Vec3};
 use crate::object::{ObjectId, Pose, Switch};
 use crate::room::{Residence, Sight};
 use crate::scene::Run;
+use crate::shadow::FloorSearch;
 
 /// A bounding sphere in a mesh's units.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
@@ -283,37 +284,5 @@ pub struct BlobShadow {
     pub residence: Residence,
     /// Where the disc was last laid.
     pub pose: Pose,
-    /// The height of the floor, or [`BlobShadow::FIND_FLOOR`].
-    pub floor: Fixed,
-}
-
-impl BlobShadow {
-    pub const FIND_FLOOR: Fixed = Fixed::MIN;
-}
-
-/// A static triangle that faces up, for shadows to fall on.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
-pub struct Floor {
-    /// The square that this entry serves. Entries are sorted by it.
-    pub cell: FloorCell,
-    /// X and Z from the cell's corner, in 64ths of a metre, anticlockwise from above.
-    pub corners: [[i16; 2]; 3],
-    /// The plane's height at the cell's corner, and its rise along X and along Z.
-    pub height: Fixed,
-    pub slope: [Fixed; 2],
-}
-
-/// A square of the ground plan.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
-#[repr(transparent)]
-pub struct FloorCell(u32);
-
-impl FloorCell {
-    /// The cells of small faces and of large ones are 2 to the power of this many metres across.
-    pub const SIZE_BITS: [u32; 2] = [1, 4];
-
-    pub const fn new(tier: usize, x: i32, z: i32) -> Self {
-        Self((x as u32) << 17 | (tier as u32) << 16 | z as u32 & 0xFFFF)
-    }
+    pub floor: FloorSearch,
 }

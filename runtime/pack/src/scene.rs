@@ -20,7 +20,7 @@ use crate::input::NamedAction;
 use crate::limits::{DEPTH_SLOTS, RENDER_WORK_BYTES};
 use crate::math::Rgb;
 use crate::math::Vec3;
-use crate::mesh::{BlobShadow, Effect, Floor, Instance, Level, Look, Mesh, Node, Renderer};
+use crate::mesh::{BlobShadow, Effect, Instance, Level, Look, Mesh, Node, Renderer};
 use crate::navigation::{Agent, Door, Link, NavigationSettings, Region, Surface, Visit};
 use crate::object::{Camera, DirectionalLight, FlyCamera, Object, PointLight, Spin, Switch};
 use crate::particle::{Burst, Emitter, Flight, Particle, ParticleEffect, Stage};
@@ -196,6 +196,7 @@ sections! {
     movers: Mover,
     convexes: Convex,
     collider_nodes: ColliderNode,
+    ground_nodes: ColliderNode,
     collision_instances: MeshInstance,
     collision_placements: Placement,
     collision_nodes: ColliderNode,
@@ -219,7 +220,6 @@ sections! {
     instances: Instance,
     renderers: Renderer,
     blob_shadows: BlobShadow,
-    floors: Floor,
     /// At most one: a dome around the camera.
     sky: Look,
     meshes: Mesh,

@@ -136,7 +136,8 @@ impl Gatherer<'_> {
     }
 
     #[inline(never)]
-    fn shadows(&mut self, scenery: &mut Scenery, World { objects, rooms, .. }: &mut World) {
+    fn shadows(&mut self, scenery: &mut Scenery, world: &mut World) {
+        let World { objects, rooms, physics, .. } = world;
         let first = scenery.instances.len() + scenery.renderers.len();
         for (shadow, index) in scenery.blob_shadows.iter_mut().zip(first..) {
             if !shadow.enabled.is_on() || !objects.is_active(shadow.object) {
@@ -147,8 +148,10 @@ impl Gatherer<'_> {
             extent.min.y = position.y.saturating_sub(SHADOW_DROP);
             room::follow(&mut shadow.residence, rooms.rooms, &extent);
             let window = rooms.window_on(&shadow.residence);
-            if window.is_some()
-                && let Some(pose) = blob_shadow::pose(shadow, scenery.floors, position)
+            let Some(seen_through) = window else { continue };
+            self.frustum.window = seen_through;
+            if self.depths(&blob_shadow::bounds(shadow, &physics.colliders, position)).is_some()
+                && let Some(pose) = blob_shadow::pose(shadow, &physics.colliders, objects, position)
             {
                 shadow.pose = pose;
                 let bounds = Sphere { center: pose.position, radius: shadow.radius };

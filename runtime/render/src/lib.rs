@@ -33,9 +33,7 @@ use greybox_pack::Fixed;
 use greybox_pack::host::FrameStats;
 use greybox_pack::limits::{CLUSTER_FACES, DEPTH_SLOTS, RENDER_WORK_BYTES};
 use greybox_pack::math::Rgb;
-use greybox_pack::mesh::{
-    self as records, BlobShadow, Effect, Floor, Instance, Level, Look, Mesh, Node,
-};
+use greybox_pack::mesh::{self as records, BlobShadow, Effect, Instance, Level, Look, Mesh, Node};
 use greybox_pack::object::Pose;
 use greybox_pack::room::Window;
 use greybox_pack::scene::Settings;
@@ -62,7 +60,6 @@ pub struct Scenery<'a> {
     pub instances: &'a mut [Instance],
     pub renderers: &'a mut [records::Renderer],
     pub blob_shadows: &'a mut [BlobShadow],
-    pub floors: &'a [Floor],
     pub sky: &'a mut [Look],
     pub meshes: &'a mut [Mesh],
     pub levels: &'a [Level],

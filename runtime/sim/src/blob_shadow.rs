@@ -1,49 +1,73 @@
-//! Finding the floor that a shadow falls on.
+//! Laying a shadow on its floor. Nothing here changes the game, so a renderer may skip it.
 
 use greybox_pack::Fixed;
-use greybox_pack::math::{Axes, Direction, Vec3};
-use greybox_pack::mesh::{BlobShadow, Floor, FloorCell};
+use greybox_pack::math::{Axes, Direction, Unit, Vec3};
+use greybox_pack::mesh::{BlobShadow, Sphere};
 use greybox_pack::object::Pose;
+use greybox_pack::shadow::{Floor, FloorSearch};
+
+use crate::collision::Colliders;
+use crate::collision::math::{millimetres, upwards};
+use crate::objects::Objects;
 
 /// A floor this far above an object's origin still counts as below it.
-const SINK: Fixed = Fixed::from_bits(1 << 14);
+const SINK: Fixed = millimetres(250);
+/// The same for what moves. That may be the object's own body, around it.
+const SINK_IN_MOVER: Fixed = millimetres(50);
+/// A platform that has gone below everything else is still found from this far above.
+const LEAST_DROP: Fixed = Fixed::from_bits(4 << 16);
 
-/// Where the disc lies for an object at `position`, if there is a floor below.
-pub fn pose(shadow: &BlobShadow, floors: &[Floor], position: Vec3) -> Option<Pose> {
-    let (height, slope) = if shadow.floor == BlobShadow::FIND_FLOOR {
-        let found = (0..FloorCell::SIZE_BITS.len()).map(|tier| floor_below(floors, tier, position));
-        found.flatten().max_by_key(|&(height, _)| height)?
+/// The lowest that the shadow of something at `height` may lie.
+#[inline(always)]
+fn bottom(colliders: &Colliders, height: Fixed) -> Fixed {
+    colliders.settings.lowest.min(height.saturating_sub(LEAST_DROP))
+}
+
+/// Holds every place where the disc may lie for an object at `position`. It is cheap, so that a
+/// shadow that is out of view can do without [`pose`].
+#[inline(always)]
+pub fn bounds(shadow: &BlobShadow, colliders: &Colliders, position: Vec3) -> Sphere {
+    let (y, half) = if shadow.floor.revision == FloorSearch::GIVEN {
+        (shadow.floor.found.height, Fixed::ZERO)
     } else {
-        (shadow.floor, [Fixed::ZERO; 2])
+        let half: Fixed = (position.y >> 1) - (bottom(colliders, position.y) >> 1);
+        (position.y - half, half.saturating_add(SINK))
     };
-    let mut pose = Pose { position: Vec3 { y: height, ..position }, ..Pose::IDENTITY };
-    if slope != [Fixed::ZERO; 2] {
-        let (across, _) = Vec3::new(Fixed::ONE, slope[0], Fixed::ZERO).split()?;
-        let (along, _) = Vec3::new(Fixed::ZERO, slope[1], Fixed::ONE).split()?;
-        pose.axes = Axes([across, Direction::Y, along]);
+    Sphere { center: Vec3 { y, ..position }, radius: half.saturating_add(shadow.radius) }
+}
+
+/// Where the disc lies for its object at `position`, if there is a floor below.
+#[inline(never)]
+pub fn pose(
+    shadow: &mut BlobShadow,
+    colliders: &Colliders,
+    objects: &Objects,
+    position: Vec3,
+) -> Option<Pose> {
+    let (search, object) = (&mut shadow.floor, shadow.object);
+    let mut floor = search.found;
+    if search.revision != FloorSearch::GIVEN {
+        // Halved, so that it is neither of the special values.
+        let revision = colliders.floors_revision(objects) & (u32::MAX >> 1);
+        let bottom = bottom(colliders, position.y);
+        if search.revision != revision || search.position != position {
+            floor = colliders.static_floor(position + upwards(SINK), bottom, object, objects);
+            *search = FloorSearch { found: floor, position, revision };
+        }
+        let (from, bottom) = (position + upwards(SINK_IN_MOVER), bottom.max(floor.height));
+        floor = colliders.moving_floor(from, bottom, object, objects).unwrap_or(floor);
     }
-    Some(pose)
+    if floor.height == Floor::NONE.height {
+        return None;
+    }
+    let axes = if floor.normal.0[1] == Unit::ONE { Axes::IDENTITY } else { tilt(floor.normal)? };
+    Some(Pose { position: Vec3 { y: floor.height, ..position }, axes, ..Pose::IDENTITY })
 }
 
-fn floor_below(floors: &[Floor], tier: usize, position: Vec3) -> Option<(Fixed, [Fixed; 2])> {
-    let shift = 16 + FloorCell::SIZE_BITS[tier];
-    let [x, _, z] = position.to_bits();
-    let cell = FloorCell::new(tier, x >> shift, z >> shift);
-    let [x, z] = [x, z].map(|bits| bits & ((1 << shift) - 1));
-    let first = floors.partition_point(|floor| floor.cell < cell);
-    floors[first..]
-        .iter()
-        .take_while(|floor| floor.cell == cell)
-        .filter(|floor| covers(floor, [x >> 10, z >> 10]))
-        .map(|Floor { height, slope, .. }| {
-            (height + slope[0] * Fixed::from_bits(x) + slope[1] * Fixed::from_bits(z), *slope)
-        })
-        .filter(|&(height, _)| height - SINK <= position.y)
-        .max_by_key(|&(height, _)| height)
-}
-
-fn covers(floor: &Floor, [x, z]: [i32; 2]) -> bool {
-    let [a, b, c] = floor.corners.map(|[cx, cz]| [i32::from(cx) - x, i32::from(cz) - z]);
-    let left_of = |from: [i32; 2], to: [i32; 2]| from[1] * to[0] >= from[0] * to[1];
-    left_of(a, b) && left_of(b, c) && left_of(c, a)
+/// X and Z follow the slope.
+#[inline(never)]
+fn tilt(Direction([x, y, z]): Direction) -> Option<Axes> {
+    let (across, _) = Vec3::from_bits([y.to_bits(), -x.to_bits(), 0]).split()?;
+    let (along, _) = Vec3::from_bits([0, -z.to_bits(), y.to_bits()]).split()?;
+    Some(Axes([across, Direction::Y, along]))
 }

@@ -1,6 +1,7 @@
 //! Colliders, with the characters and bodies that own some of them.
 
 mod mesh;
+mod shadow_ground;
 mod solid;
 mod tree;
 
@@ -55,20 +56,27 @@ pub fn bake(bake: &mut Bake) -> Vec<Placed> {
     placed.sort_by_key(Placed::is_static);
     let dynamic = placed.partition_point(|it| !it.is_static());
     let mut bounds: Vec<_> = placed.iter().map(|it| it.solid.bounds()).collect();
-    let Some(all) = bounds.iter().copied().reduce(Bounds::union) else { return placed };
-    let instances: Vec<_> = placed[dynamic..].iter().map(|it| it.mesh.as_ref()).collect();
-    let meshes = mesh::share(&instances);
+    let lowest_collider = bounds.iter().map(|it| it.min.y).reduce(f32::min).unwrap_or_default();
+    let (ground, ground_meshes) =
+        shadow_ground::find(&placed[dynamic..], placed.len() - dynamic, bake);
+    let mut instances: Vec<_> = placed[dynamic..].iter().map(|it| it.mesh.as_ref()).collect();
+    let mut meshes = mesh::share(&instances);
     // A box that stands for a mesh may reach a little beyond it.
     for (index, simplified) in meshes.iter().flat_map(mesh::Shared::bounds) {
         bounds[dynamic + index] = bounds[dynamic + index].union(simplified);
     }
+    bounds.extend(ground_meshes.iter().flat_map(mesh::Shared::bounds).map(|it| it.1));
+    instances.extend(ground.iter().map(Some));
+    meshes.extend(ground_meshes);
+    let Some(all) = bounds.iter().copied().reduce(Bounds::union) else { return placed };
     let spread = Bounds::of(bounds[..dynamic].iter().map(|it| it.center())).size();
     let grid = Grid::around(fixed::vector(all.min), fixed::vector(all.max), spread.z > spread.x);
     let physics = &bake.file.scene.physics;
     bake.sections.physics.push(PhysicsSettings {
         grid,
         gravity: fixed::vector(physics.gravity),
-        bottom: fixed::number(physics.kill_height.unwrap_or(all.min.y - ABYSS)),
+        bottom: fixed::number(physics.kill_height.unwrap_or(lowest_collider - ABYSS)),
+        lowest: fixed::number(all.min.y - 0.01),
     });
     let sections = &mut bake.sections;
     sections.sweep.resize(
@@ -101,16 +109,21 @@ pub fn bake(bake: &mut Bake) -> Vec<Placed> {
             rigid_body::bake(entry, id, bake);
         }
     }
-    let nodes = tree::build(&bounds[dynamic..]).into_iter();
-    let nodes = nodes.map(|it| it.record(cells(it.bounds, &grid), |index| dynamic + index));
-    bake.sections.collider_nodes.extend(nodes);
-    store_meshes(&meshes, &instances, &grid, bake);
+    let nodes = |first: usize, end: usize| {
+        let record = |it: &tree::Node| it.record(cells(it.bounds, &grid), |index| first + index);
+        tree::build(&bounds[first..end]).iter().map(record).collect()
+    };
+    bake.sections.collider_nodes = nodes(dynamic, placed.len());
+    bake.sections.ground_nodes = nodes(placed.len(), bounds.len());
+    store_meshes(&meshes, &instances, placed.len() - dynamic, &grid, bake);
     placed
 }
 
+/// The instances after the first `solid` are ground for shadows.
 fn store_meshes(
     meshes: &[mesh::Shared],
     instances: &[Option<&mesh::Instance>],
+    solid: usize,
     grid: &Grid,
     bake: &mut Bake,
 ) {
@@ -123,7 +136,10 @@ fn store_meshes(
         ..Zeroable::zeroed()
     }));
     let movers = sections.characters.len() + sections.bodies.len();
-    sections.collision_cache.resize(mesh::cache_entries(meshes, movers), Zeroable::zeroed());
+    let shadows = bake.hierarchy.with(|it| &it.blob_shadow).count();
+    sections
+        .collision_cache
+        .resize(mesh::cache_entries(meshes, movers, shadows), Zeroable::zeroed());
     for shared in meshes {
         let bytes = mesh::store(shared, grid, sections);
         let users: Vec<_> = shared.users().filter_map(|index| instances[index]).collect();
@@ -132,7 +148,9 @@ fn store_meshes(
             0 => String::new(),
             count => format!(" and {count} more"),
         };
-        let name = format!("collision with the mesh {model}, on \"{object}\"{others}");
+        let is_solid = shared.users().all(|index| index < solid);
+        let purpose = if is_solid { "collision with" } else { "ground for shadows from" };
+        let name = format!("{purpose} the mesh {model}, on \"{object}\"{others}");
         bake.collision_ram.push((name, bytes));
     }
     let rest =

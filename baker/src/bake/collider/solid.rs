@@ -10,7 +10,7 @@ use crate::bake::geometry::Bounds;
 use crate::bake::hierarchy::Entry;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::import::Model;
-use crate::load::{Collider, ColliderType, MeshSource};
+use crate::load::{Collider, ColliderType, MeshRenderer, MeshSource, Segments, Spanned};
 
 /// A shape in the world.
 #[derive(Clone, Debug)]
@@ -107,14 +107,31 @@ pub fn model(collider: &Collider, entry: &Entry, bake: &mut Bake) -> Option<(Arc
         Some(source) => (source, None),
         None => renderer.map(|it| (&it.mesh, it.primitive_tessellation))?,
     };
-    let model = match &source.value {
-        MeshSource::Builtin(shape) => bake.importer.builtin(*shape, segments),
-        MeshSource::Within(path, mesh) => {
-            bake.importer.mesh(path, mesh, &source.span, bake.diagnostics)?
+    Some((import(source, segments, bake)?, source.name()))
+}
+
+/// The parts of its model that a renderer shows.
+pub fn drawn_model(renderer: &MeshRenderer, bake: &mut Bake) -> Option<Arc<Model>> {
+    match (&*renderer.mesh, renderer.sub_meshes.as_deref()) {
+        (MeshSource::File(path), names @ Some(_)) => {
+            bake.importer.parts(path, names, false, bake.diagnostics)
         }
-        MeshSource::File(path) => bake.importer.model(path, bake.diagnostics)?,
-    };
-    Some((model, source.name()))
+        _ => import(&renderer.mesh, renderer.primitive_tessellation, bake),
+    }
+}
+
+fn import(
+    source: &Spanned<MeshSource>,
+    segments: Option<Segments>,
+    bake: &mut Bake,
+) -> Option<Arc<Model>> {
+    match &source.value {
+        MeshSource::Builtin(shape) => Some(bake.importer.builtin(*shape, segments)),
+        MeshSource::Within(path, mesh) => {
+            bake.importer.mesh(path, mesh, &source.span, bake.diagnostics)
+        }
+        MeshSource::File(path) => bake.importer.model(path, bake.diagnostics),
+    }
 }
 
 pub fn check(solid: &Solid, entry: &Entry, span: &Span, bake: &mut Bake) -> Option<()> {

@@ -171,7 +171,7 @@ fn draw(
     let leaves = bake.diagnostics.take(built)?;
     bake.settings.outdoor_nodes = nodes::bake(looks.encoder.sections, &leaves);
     renderer::bake(&moving, &mut looks, bake.diagnostics);
-    blob_shadow::bake(bake.hierarchy, &mut looks, &ground);
+    blob_shadow::bake(bake.hierarchy, &mut looks);
     sky::bake(bake.file.scene.sky.as_ref(), &mut looks);
 
     bake.report.insert("triangles".into(), json!({"placed": looks.placed, "stored": looks.stored}));

@@ -6,3 +6,4 @@ mod geometry;
 mod lighting;
 mod materials;
 mod rooms;
+mod shadows;

@@ -17,7 +17,8 @@ pub fn call(game: &mut Game, vm: &mut Vm, function: Renderer) -> Result<u32> {
     }
     match function {
         Renderer::SetVisible => {
-            game.world.objects.set_flag(object, ObjectFlags::RENDERS, vm.boolean_argument(1)?)
+            game.world.objects.set_flag(object, ObjectFlags::RENDERS, vm.boolean_argument(1)?);
+            game.world.physics.colliders.revise_floors();
         }
         Renderer::IsVisible => {
             return vm.give(Value::boolean(flags.contains(ObjectFlags::RENDERS)));

@@ -8,6 +8,7 @@ use greybox_pack::collider::{CONTACT_MARGIN, ColliderNode};
 use greybox_pack::collision_mesh::{Face, FaceFlags, MeshInstance, Placement};
 use greybox_pack::convex::{Bounds, Convex, ConvexKind, Grid, Window};
 use greybox_pack::math::{Axes, Vec3};
+use greybox_pack::object::ObjectId;
 use greybox_pack::scene::{InPlace, Sections};
 
 use super::math::{along, cosine, cross, dot, product};
@@ -35,6 +36,11 @@ impl<'a> Meshes<'a> {
             vertices: take::<&mut _>(&mut sections.collision_vertices),
             cache: RefCell::new(PieceCache::new(take(&mut sections.collision_cache))),
         }
+    }
+
+    #[inline(always)]
+    pub fn object(&self, instance: u16) -> ObjectId {
+        self.instances[usize::from(instance)].object
     }
 
     /// Visits each face that the window overlaps, of an instance that lies within `bounds`.

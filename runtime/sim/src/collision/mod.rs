@@ -3,6 +3,7 @@
 pub mod broad_phase;
 pub mod cast;
 pub mod contact;
+mod floor;
 pub mod math;
 mod mesh;
 pub mod obstacles;
@@ -35,7 +36,11 @@ pub struct Colliders<'a> {
     /// One for each collider.
     pieces: &'a mut [Convex],
     nodes: &'a [ColliderNode],
+    /// Of the drawn ground that only shadows meet. Its items count on from the last collider.
+    ground_nodes: &'a [ColliderNode],
     meshes: Meshes<'a>,
+    /// Counts changes to the settings of floors.
+    revision: u32,
     /// [`Objects::switches`] when it was last worked out which are live.
     switches: Option<u32>,
     /// A collider has become live since the sweep last took them in.
@@ -56,7 +61,9 @@ impl<'a> Colliders<'a> {
             movers: take(&mut sections.movers),
             pieces: take(&mut sections.convexes),
             nodes: take::<&mut _>(&mut sections.collider_nodes),
+            ground_nodes: take::<&mut _>(&mut sections.ground_nodes),
             meshes: Meshes::new(sections, settings.grid),
+            revision: 0,
             switches: None,
             has_newcomers: true,
             has_changes: false,
@@ -114,6 +121,7 @@ impl<'a> Colliders<'a> {
     pub fn replace(&mut self, id: ColliderId, record: Collider) {
         self.records[id.index()] = record;
         self.switches = None;
+        self.revise_floors();
         self.disturb(id);
     }
 

@@ -97,7 +97,7 @@ impl Colliders<'_> {
 
     /// Of a mesh collider.
     #[inline(always)]
-    fn instance(&self, collider: ColliderId) -> u16 {
+    pub(super) fn instance(&self, collider: ColliderId) -> u16 {
         collider.0 - self.movers.len() as u16
     }
 

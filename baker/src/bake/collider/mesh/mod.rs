@@ -2,6 +2,7 @@
 
 mod distance;
 mod faces;
+mod ground;
 mod simplify;
 mod soup;
 mod store;
@@ -14,6 +15,7 @@ use greybox_pack::object::ObjectId;
 use rayon::prelude::*;
 
 use self::faces::Face;
+pub use self::ground::share_ground;
 use self::soup::Soup;
 pub use self::store::{cache_entries, store};
 use crate::bake::geometry::Bounds;
@@ -46,6 +48,9 @@ pub struct Detail {
 }
 
 impl Detail {
+    /// For what only shadows meet.
+    pub const GROUND: Self = Self { tolerance: 0.05, may_be_box: false };
+
     pub fn of(collider: &Collider) -> Self {
         let is_auto = collider.shape() == ColliderType::Auto;
         let usual = if is_auto { 0.05 } else { 0.01 };
@@ -80,6 +85,10 @@ pub struct Shared {
 impl Shared {
     pub fn users(&self) -> impl Iterator<Item = usize> {
         self.users.iter().map(|it| it.0)
+    }
+
+    pub fn users_mut(&mut self) -> impl Iterator<Item = &mut usize> {
+        self.users.iter_mut().map(|it| &mut it.0)
     }
 
     /// Each user's index, and the bounds of its faces in the world.
@@ -126,15 +135,21 @@ fn largest_scale(group: &[(usize, &Instance)]) -> Vec3 {
 }
 
 fn shared(group: &[(usize, &Instance)]) -> Shared {
+    let (mesh, users) = stored(group);
+    let turns: Vec<Mat3> = users.iter().map(|it| it.1.matrix3.into()).collect();
+    Shared { faces: solid_faces(&mesh, &turns, group[0].1.detail), users }
+}
+
+/// The group's model as [`Shared`] holds it, and its users.
+fn stored(group: &[(usize, &Instance)]) -> (Soup, Vec<(usize, Affine3A)>) {
     let (scale, first) = (largest_scale(group), group[0].1);
     let center = first.model.bounds().map_or(Vec3::ZERO, |[min, max]| min.midpoint(max));
     let to_stored = Affine3A::from_scale(scale) * Affine3A::from_translation(-center);
-    let mesh = Soup::welded(triangles(&first.model, to_stored));
-    let turns: Vec<_> = group.iter().map(|(_, it)| it.turn(scale)).collect();
-    let users = group.iter().zip(&turns).map(|(&(index, it), &turn)| {
-        (index, Affine3A::from_mat3_translation(turn, it.transform.transform_point3(center)))
+    let users = group.iter().map(|&(index, it)| {
+        let origin = it.transform.transform_point3(center);
+        (index, Affine3A::from_mat3_translation(it.turn(scale), origin))
     });
-    Shared { faces: solid_faces(&mesh, &turns, first.detail), users: users.collect() }
+    (Soup::welded(triangles(&first.model, to_stored)), users.collect())
 }
 
 fn solid_faces(mesh: &Soup, turns: &[Mat3], detail: Detail) -> Vec<Face> {

@@ -7,7 +7,7 @@ use glam::Vec3;
 use crate::bake::geometry::Bounds;
 
 /// The least cosine of the angle between up and the normal of a slope, and of a level face.
-const SLOPE: f32 = 0.7;
+pub const SLOPE: f32 = 0.7;
 const LEVEL: f32 = 0.95;
 /// Square metres: a patch of slopes this large is terrain, and a level one a tread or a table top.
 const TERRAIN_AREA: f32 = 4.0;
@@ -56,6 +56,21 @@ impl Soup {
             self.mark_patches(|normal| normal.dot(up) >= LEVEL, TREAD_AREA, &mut marks);
         }
         marks
+    }
+
+    /// For each triangle, whether it is in a patch of `least_area` that faces one of `ups`.
+    pub fn upward(&self, ups: &[Vec3], least_area: f32) -> Vec<bool> {
+        let mut marks = vec![false; self.triangles.len()];
+        for &up in ups {
+            self.mark_patches(|normal| normal.dot(up) >= SLOPE, least_area, &mut marks);
+        }
+        marks
+    }
+
+    /// With the triangles that are marked.
+    pub fn only(&self, marks: &[bool]) -> Self {
+        let marked = self.triangles.iter().zip(marks).filter(|it| *it.1);
+        Self { points: self.points.clone(), triangles: marked.map(|it| *it.0).collect() }
     }
 
     /// Marks the triangles that `faces` accepts the normal of, where enough of them are joined.

@@ -17,13 +17,14 @@ use crate::bake::pack::Sections;
 /// Pieces to keep for the queries of scripts and cameras, and for each thing that moves among them.
 const CACHED_PIECES: usize = 64;
 const CACHED_FOR_EACH_MOVER: usize = 16;
+const CACHED_FOR_EACH_SHADOW: usize = 4;
 const MOST_CACHED: usize = 1024;
 
-pub fn cache_entries(meshes: &[Shared], movers: usize) -> usize {
+pub fn cache_entries(meshes: &[Shared], movers: usize, shadows: usize) -> usize {
     match meshes.iter().map(|it| it.faces.len() * it.users.len()).sum::<usize>() {
         0 => 0,
         all => all
-            .min(CACHED_PIECES + CACHED_FOR_EACH_MOVER * movers)
+            .min(CACHED_PIECES + CACHED_FOR_EACH_MOVER * movers + CACHED_FOR_EACH_SHADOW * shadows)
             .min(MOST_CACHED)
             .next_power_of_two(),
     }

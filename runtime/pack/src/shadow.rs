@@ -1,0 +1,48 @@
+//! What blob shadows know of the floors that they lie on.
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::Fixed;
+use crate::math::{Direction, Vec3};
+
+/// A surface, straight below some point.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Floor {
+    pub height: Fixed,
+    pub normal: Direction,
+}
+
+impl Floor {
+    /// Lower than any other.
+    pub const NONE: Self = Self::level(Fixed::MIN);
+
+    pub const fn level(height: Fixed) -> Self {
+        Self { height, normal: Direction::Y }
+    }
+}
+
+/// A shadow's last search among the things that do not move.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct FloorSearch {
+    pub found: Floor,
+    /// Where its object was.
+    pub position: Vec3,
+    /// That of the colliders at the time, [`Self::NEVER`] or [`Self::GIVEN`].
+    pub revision: u32,
+}
+
+impl FloorSearch {
+    pub const NEVER: u32 = u32::MAX;
+    /// The scene has given the floor's height, so there are no searches.
+    pub const GIVEN: u32 = u32::MAX - 1;
+
+    pub fn new(given: Option<Fixed>) -> Self {
+        Self {
+            found: given.map_or(Floor::NONE, Floor::level),
+            position: Vec3::ZERO,
+            revision: if given.is_some() { Self::GIVEN } else { Self::NEVER },
+        }
+    }
+}
