@@ -73,7 +73,7 @@ fn add_ray(entry: &Entry, written: Option<&InteractionRay>, bake: &mut Bake) {
         prompt: bake.names.intern(&ray.prompt.value),
         function: bake.names.intern(&ray.function_name.value),
         buttons: player::buttons(&input.interact_button, bake),
-        padding: 0,
+        age: u16::MAX,
         focus: ObjectId::NONE,
         used: ObjectId::NONE,
     };

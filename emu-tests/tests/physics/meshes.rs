@@ -91,7 +91,7 @@ fn every_instance_is_within_the_tolerance_of_its_model() {
         ([7.0, 1.0, 60.0], [0.0, 200.0, 0.0], [0.3, 0.3, 0.3]),
     ];
     for (collider, tolerance) in [
-        (json!({"type": "auto"}), 0.05),
+        (json!({"type": "auto"}), 0.1),
         (json!({"type": "mesh"}), 0.01),
         (json!({"type": "auto", "tolerance": 0}), 0.0),
         (json!({"type": "mesh", "tolerance": 0.15}), 0.15),

@@ -258,5 +258,7 @@ bitflags! {
         const JUMPING = 1 << 4;
         const HIT_WALL = 1 << 5;
         const HIT_CEILING = 1 << 6;
+        /// Its last move was onto a level face, and seemed to have nothing standing near.
+        const IN_THE_OPEN = 1 << 7;
     }
 }

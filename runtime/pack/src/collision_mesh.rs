@@ -84,7 +84,7 @@ bitflags! {
         const RECTANGLE = 1;
         const BOX = 1 << 1;
         /// The next face is in the same leaf.
-        const PAIRED = 1 << 2;
+        const HAS_NEXT = 1 << 2;
     }
 }
 

@@ -310,6 +310,12 @@ impl Angle {
     pub fn cos(self) -> Unit {
         (self + Self::QUARTER_TURN).sin()
     }
+
+    /// One copy serves many callers, so that it is often in the instruction cache.
+    #[inline(never)]
+    pub fn sin_cos(self) -> (Unit, Unit) {
+        (self.sin(), self.cos())
+    }
 }
 
 impl Add for Angle {
@@ -347,11 +353,11 @@ impl Quat {
     /// A turn about Y, then one about the turned X.
     pub fn from_yaw_pitch(yaw: Angle, pitch: Angle) -> Self {
         let (yaw, pitch) = (Angle(yaw.0 >> 1), Angle(pitch.0 >> 1));
-        let (sine, cosine) = (yaw.sin(), yaw.cos());
+        let (sine, cosine) = yaw.sin_cos();
         if pitch.0 == 0 {
             return Self([Unit::ZERO, sine, Unit::ZERO, cosine]);
         }
-        let (up, level) = (pitch.sin(), pitch.cos());
+        let (up, level) = pitch.sin_cos();
         let times = |a: Unit, b: Unit| Unit::from_bits(high(a.to_bits(), b.to_bits()) << 2);
         Self([times(cosine, up), times(sine, level), -times(sine, up), times(cosine, level)])
     }

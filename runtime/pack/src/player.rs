@@ -43,11 +43,26 @@ pub struct Player {
     /// The yaw that "forwards" had when the camera last cut, and the push that is being held since.
     pub steering: Angle,
     pub held: [Fixed; 2],
+    pub push: Push,
     /// The time for which it still counts as using something.
     pub interacting: Fixed,
     /// Where it respawns.
     pub home: Vec3,
     pub home_yaw: Angle,
+}
+
+/// The walk action's last value, and what follows from it. It seldom changes.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Push {
+    /// Right and forwards.
+    pub axes: [Fixed; 2],
+    /// From forwards, to the left.
+    pub heading: Angle,
+    /// Right and back.
+    pub direction: [Unit; 2],
+    /// From zero to one.
+    pub strength: Fixed,
 }
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -142,6 +157,17 @@ pub struct CameraRig {
     pub bob_height: Fixed,
     pub shot: Shot,
     pub blend: Blend,
+    pub boom: Boom,
+}
+
+/// From what a rig looks at to its camera, when it is at rest.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Boom {
+    /// The other two follow from these.
+    pub up_and_back: [Fixed; 2],
+    pub length: Fixed,
+    pub pitch: Angle,
 }
 
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
@@ -215,7 +241,8 @@ pub struct InteractionRay {
     pub prompt: Name,
     pub function: Name,
     pub buttons: Buttons,
-    pub padding: u16,
+    /// The steps since it last looked, or the most there can be if it must look in the next.
+    pub age: u16,
     /// What it points at, and what it has used in this step.
     pub focus: ObjectId,
     pub used: ObjectId,

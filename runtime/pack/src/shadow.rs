@@ -27,10 +27,14 @@ impl Floor {
 #[repr(C)]
 pub struct FloorSearch {
     pub found: Floor,
+    /// Its rise along X and along Z.
+    pub slope: [Fixed; 2],
     /// Where its object was.
     pub position: Vec3,
     /// That of the colliders at the time, [`Self::NEVER`] or [`Self::GIVEN`].
     pub revision: u32,
+    /// The normal that the disc's axes were last fitted to.
+    pub fitted: Direction,
 }
 
 impl FloorSearch {
@@ -41,8 +45,10 @@ impl FloorSearch {
     pub fn new(given: Option<Fixed>) -> Self {
         Self {
             found: given.map_or(Floor::NONE, Floor::level),
+            slope: [Fixed::ZERO; 2],
             position: Vec3::ZERO,
             revision: if given.is_some() { Self::GIVEN } else { Self::NEVER },
+            fitted: Direction::Y,
         }
     }
 }

@@ -150,11 +150,9 @@ impl Gatherer<'_> {
             let window = rooms.window_on(&shadow.residence);
             let Some(seen_through) = window else { continue };
             self.frustum.window = seen_through;
-            if self.depths(&blob_shadow::bounds(shadow, &physics.colliders, position)).is_some()
-                && let Some(pose) = blob_shadow::pose(shadow, &physics.colliders, objects, position)
-            {
-                shadow.pose = pose;
-                let bounds = Sphere { center: pose.position, radius: shadow.radius };
+            let is_in_view = |sphere: &Sphere| self.depths(sphere).is_some();
+            if blob_shadow::lay(shadow, &physics.colliders, objects, position, is_in_view) {
+                let bounds = Sphere { center: shadow.pose.position, radius: shadow.radius };
                 self.add_if_seen(&mut shadow.look, index, &bounds, window);
             }
         }

@@ -3,7 +3,6 @@
 use greybox_pack::Fixed;
 use greybox_pack::math::{Axes, Direction, Unit, Vec3};
 use greybox_pack::mesh::{BlobShadow, Sphere};
-use greybox_pack::object::Pose;
 use greybox_pack::shadow::{Floor, FloorSearch};
 
 use crate::collision::Colliders;
@@ -16,6 +15,9 @@ const SINK: Fixed = millimetres(250);
 const SINK_IN_MOVER: Fixed = millimetres(50);
 /// A platform that has gone below everything else is still found from this far above.
 const LEAST_DROP: Fixed = Fixed::from_bits(4 << 16);
+/// How far an object may go along its floor, and towards or away from it, before the next search.
+const FARTHEST_FOLLOWED: Fixed = millimetres(250);
+const BOB: Fixed = millimetres(30);
 
 /// The lowest that the shadow of something at `height` may lie.
 #[inline(always)]
@@ -23,45 +25,78 @@ fn bottom(colliders: &Colliders, height: Fixed) -> Fixed {
     colliders.settings.lowest.min(height.saturating_sub(LEAST_DROP))
 }
 
-/// Holds every place where the disc may lie for an object at `position`. It is cheap, so that a
-/// shadow that is out of view can do without [`pose`].
+/// Sets the shadow's `pose` for its object at `position`, and returns whether there is a floor.
+///
+/// Before a search, `is_in_view` is asked about a sphere that holds wherever the disc may lie.
 #[inline(always)]
-pub fn bounds(shadow: &BlobShadow, colliders: &Colliders, position: Vec3) -> Sphere {
-    let (y, half) = if shadow.floor.revision == FloorSearch::GIVEN {
-        (shadow.floor.found.height, Fixed::ZERO)
-    } else {
-        let half: Fixed = (position.y >> 1) - (bottom(colliders, position.y) >> 1);
-        (position.y - half, half.saturating_add(SINK))
-    };
-    Sphere { center: Vec3 { y, ..position }, radius: half.saturating_add(shadow.radius) }
-}
-
-/// Where the disc lies for its object at `position`, if there is a floor below.
-#[inline(never)]
-pub fn pose(
+pub fn lay(
     shadow: &mut BlobShadow,
     colliders: &Colliders,
     objects: &Objects,
     position: Vec3,
-) -> Option<Pose> {
-    let (search, object) = (&mut shadow.floor, shadow.object);
-    let mut floor = search.found;
-    if search.revision != FloorSearch::GIVEN {
+    is_in_view: impl FnOnce(&Sphere) -> bool,
+) -> bool {
+    let mut floor = shadow.floor.found;
+    if shadow.floor.revision != FloorSearch::GIVEN {
         // Halved, so that it is neither of the special values.
         let revision = colliders.floors_revision(objects) & (u32::MAX >> 1);
-        let bottom = bottom(colliders, position.y);
-        if search.revision != revision || search.position != position {
-            floor = colliders.static_floor(position + upwards(SINK), bottom, object, objects);
-            *search = FloorSearch { found: floor, position, revision };
+        match follow(shadow, position).filter(|_| shadow.floor.revision == revision) {
+            Some(height) => floor.height = height,
+            None if is_in_view(&column(shadow, colliders, position)) => {
+                search(shadow, colliders, objects, position);
+                shadow.floor.revision = revision;
+                floor = shadow.floor.found;
+            }
+            None => return false,
         }
-        let (from, bottom) = (position + upwards(SINK_IN_MOVER), bottom.max(floor.height));
-        floor = colliders.moving_floor(from, bottom, object, objects).unwrap_or(floor);
+        if colliders.has_moving_floors {
+            let from = position + upwards(SINK_IN_MOVER);
+            let bottom = bottom(colliders, position.y).max(floor.height);
+            floor = colliders.moving_floor(from, bottom, shadow.object, objects).unwrap_or(floor);
+        }
     }
-    if floor.height == Floor::NONE.height {
+    shadow.pose.position = Vec3 { y: floor.height, ..position };
+    let (Direction([x, _, z]), Direction([old_x, _, old_z])) = (floor.normal, shadow.floor.fitted);
+    if x != old_x || z != old_z {
+        shadow.floor.fitted = floor.normal;
+        shadow.pose.axes = tilt(floor.normal).unwrap_or(Axes::IDENTITY);
+    }
+    floor.height != Floor::NONE.height
+}
+
+/// The height of the floor that was last found, while the object keeps its height above that and
+/// is within half of the disc's radius of where it was. One that has stopped gets a new search.
+#[inline(always)]
+fn follow(shadow: &BlobShadow, position: Vec3) -> Option<Fixed> {
+    let FloorSearch { found, slope, position: searched, .. } = &shadow.floor;
+    let Vec3 { x, y, z } = position - *searched;
+    let is_within = |value: Fixed, most: Fixed| value <= most && value >= -most;
+    let (reach, laid) = ((shadow.radius >> 1_u32).min(FARTHEST_FOLLOWED), &shadow.pose.position);
+    let has_stopped = position.x == laid.x && position.z == laid.z && (x != 0 || z != 0);
+    if has_stopped || !is_within(x, reach) || !is_within(z, reach) {
         return None;
     }
-    let axes = if floor.normal.0[1] == Unit::ONE { Axes::IDENTITY } else { tilt(floor.normal)? };
-    Some(Pose { position: Vec3 { y: floor.height, ..position }, axes, ..Pose::IDENTITY })
+    let rise =
+        if found.normal.0[1] == Unit::ONE { Fixed::ZERO } else { slope[0] * x + slope[1] * z };
+    is_within(y.wrapping_sub(rise), BOB).then(|| found.height + rise)
+}
+
+#[inline(never)]
+fn column(shadow: &BlobShadow, colliders: &Colliders, position: Vec3) -> Sphere {
+    let half = (position.y >> 1_u32) - (bottom(colliders, position.y) >> 1_u32);
+    let radius = half.saturating_add(SINK + shadow.radius);
+    Sphere { center: position - upwards(half), radius }
+}
+
+#[inline(never)]
+fn search(shadow: &mut BlobShadow, colliders: &Colliders, objects: &Objects, position: Vec3) {
+    let (from, bottom) = (position + upwards(SINK), bottom(colliders, position.y));
+    let found = colliders.static_floor(from, bottom, shadow.object, objects);
+    let Direction([x, y, z]) = found.normal;
+    let upright = (y.to_bits() >> 16).max(1);
+    shadow.floor.slope = [x, z].map(|part| Fixed::from_bits(-part.to_bits() / upright));
+    shadow.floor.found = found;
+    shadow.floor.position = position;
 }
 
 /// X and Z follow the slope.

@@ -1,11 +1,11 @@
 //! Cameras that follow a target.
 
 use greybox_pack::Fixed;
-use greybox_pack::collider::Character;
+use greybox_pack::collider::{CONTACT_MARGIN, Character};
 use greybox_pack::math::{Angle, Direction, Quat, Unit, Vec3, fraction, high};
 use greybox_pack::object::{Camera, ObjectId};
 use greybox_pack::player::{
-    Blend, CameraRig, CameraZone, Player, RigFlags as Flags, RigMode, Scheme, Shot,
+    Blend, Boom, CameraRig, CameraZone, Player, RigFlags as Flags, RigMode, Scheme, Shot,
 };
 
 use crate::collision::cast::Cast;
@@ -42,6 +42,7 @@ fn part_of(angle: Angle, share: Unit) -> Angle {
 }
 
 /// Starts afresh, and has the next shots ease in from the present one. With no time, it cuts.
+#[inline(never)]
 pub fn restart(rig: &mut CameraRig, seconds: Fixed, step: Step) {
     let left =
         if seconds > 0 && rig.flags.contains(Flags::STARTED) { Unit::ONE } else { Unit::ZERO };
@@ -78,7 +79,7 @@ pub fn step(
     let is_first = mode == RigMode::FIRST_PERSON;
     let eye = base + upwards(if is_first { rig.eye_height } else { rig.aim_height });
     let lag = rig.smoothing[usize::from(!is_first)];
-    let pull = if lag > 0 { pull(lag, physics.step) } else { Unit::ONE };
+    let pull = if lag > Fixed::ZERO { pull(lag, physics.step) } else { Unit::ONE };
     let mut crew = Crew { rig, player, character, target, eye, pull, physics, objects };
     crew.move_focus();
 
@@ -102,7 +103,7 @@ pub fn step(
         }
     };
     shot.focal_length = lens.map_or(rig.home.focal_length, |it| it.focal_length);
-    if rig.blend.left > 0 {
+    if rig.blend.left > Unit::ZERO {
         shot = blend(&mut rig.blend, shot);
     }
     rig.shot = shot;
@@ -112,9 +113,47 @@ pub fn step(
     if shot.roll.0 != 0 {
         rotation = rotation.then_local(Quat::about(Direction::Z, shot.roll));
     }
-    objects.set_world_position(rig.camera, shot.position);
-    objects.set_world_rotation(rig.camera, rotation);
+    place(rig.camera, shot.position, rotation, objects);
     cameras[camera].focal_length = shot.focal_length;
+}
+
+/// A camera is most often the child of an upright player, whose turn takes few products to undo.
+#[inline(always)]
+fn place(camera: ObjectId, mut position: Vec3, mut rotation: Quat, objects: &mut Objects) {
+    if let Some(parent) = objects.parent(camera) {
+        let frame = objects.local(parent);
+        let Quat([tilt, sine, roll, cosine]) = frame.rotation;
+        if tilt != 0 || roll != 0 || frame.scale != Vec3::ONE || objects.parent(parent).is_some() {
+            return place_in_any_parent(camera, position, rotation, objects);
+        }
+        // Those are of half the turn. Turning by half twice undoes the whole.
+        let undo = |x: i32, z: i32| {
+            let (sine, cosine) = (sine.to_bits(), cosine.to_bits());
+            ((high(x, cosine) - high(z, sine)) << 2, (high(z, cosine) + high(x, sine)) << 2)
+        };
+        let ([x, y, z], [qx, qy, qz, qw]) =
+            ((position - frame.position).to_bits(), rotation.0.map(Unit::to_bits));
+        let (x, z) = undo(x, z);
+        let ((x, z), (qx, qz), (qy, qw)) = (undo(x, z), undo(qx, qz), undo(qy, qw));
+        position = Vec3::from_bits([x, y, z]);
+        rotation = Quat([qx, qy, qz, qw].map(Unit::from_bits));
+    }
+    objects.set_position_and_rotation(camera, position, rotation);
+}
+
+#[inline(never)]
+fn place_in_any_parent(camera: ObjectId, position: Vec3, rotation: Quat, objects: &mut Objects) {
+    objects.set_world_position(camera, position);
+    objects.set_world_rotation(camera, rotation);
+}
+
+#[inline(never)]
+fn new_boom(up: Fixed, back: Fixed) -> Boom {
+    Boom {
+        up_and_back: [up, back],
+        length: Vec3::new(Fixed::ZERO, up, back).split().map_or(Fixed::ZERO, |it| it.1),
+        pitch: Angle::towards(-up.to_bits(), back.to_bits()),
+    }
 }
 
 /// A change takes the time of the zone that is entered or, with none, of the one that is left.
@@ -124,9 +163,12 @@ fn enter_zone<'z>(
     objects: &mut Objects,
     step: Step,
 ) -> Option<&'z CameraZone> {
-    let point = objects.world_position(rig.target);
-    let uses_zones = rig.flags.contains(Flags::USES_ZONES) && !zones.is_empty();
-    let zone = uses_zones.then(|| camera_zone::choose(zones, objects, point, rig.zone)).flatten();
+    let zone = if rig.flags.contains(Flags::USES_ZONES) && !zones.is_empty() {
+        let point = objects.world_position(rig.target);
+        camera_zone::choose(zones, objects, point, rig.zone)
+    } else {
+        None
+    };
     let object = zone.map_or(ObjectId::NONE, |it| it.object);
     rig.flags.set(Flags::SWITCHED, object != rig.zone && rig.flags.contains(Flags::STARTED));
     if object != rig.zone {
@@ -211,24 +253,37 @@ impl Crew<'_, '_, '_> {
     /// As far from the target's eyes towards `position` as the world lets the camera go.
     #[inline(never)]
     fn keep_clear(&mut self, position: Vec3) -> Vec3 {
-        let way =
-            (position - self.eye).split().filter(|_| self.rig.flags.contains(Flags::COLLIDES));
-        let Some((direction, length)) = way else { return position };
+        if !self.rig.flags.contains(Flags::COLLIDES) {
+            return position;
+        }
         let colliders = &self.physics.colliders;
         let filter = match self.character {
             Some(character) => Filter::blocking(colliders.get(character.collider)),
             None => Filter { ignore: self.target, ..Filter::SOLIDS },
         };
+        if self.rig.pulled_in == 0 {
+            let reach = Vec3::splat(CLEARANCE + CONTACT_MARGIN);
+            let (min, max) = (self.eye.min(position) - reach, self.eye.max(position) + reach);
+            if colliders.is_vacant(colliders.window(min, max), &filter) {
+                return position;
+            }
+        }
+        self.pull_in(position, &filter)
+    }
+
+    #[inline(never)]
+    fn pull_in(&mut self, position: Vec3, filter: &Filter) -> Vec3 {
+        let Some((direction, length)) = (position - self.eye).split() else { return position };
         let cast = Cast { origin: self.eye, direction, length, radius: CLEARANCE };
-        let blocked = colliders
-            .cast(&cast, &filter, self.objects)
-            .map_or(Fixed::ZERO, |it| length - it.distance);
+        let hit = self.physics.colliders.cast(&cast, filter, self.objects);
+        let blocked = hit.map_or(Fixed::ZERO, |it| length - it.distance);
         let before = if self.is_started() { self.rig.pulled_in } else { Fixed::ZERO };
         let eased = mul(before, Unit::ONE - pull(RECOVERY, self.physics.step));
         self.rig.pulled_in = blocked.max(eased).min(length);
         position - along(direction, self.rig.pulled_in)
     }
 
+    #[inline(never)]
     fn first_person(&mut self) -> Shot {
         let (yaw, pitch) = (self.target_yaw(), self.pitch(Angle(0)));
         self.rig.yaw = yaw;
@@ -271,11 +326,14 @@ impl Crew<'_, '_, '_> {
     #[inline(never)]
     fn third_person(&mut self, distance: Fixed, height: Fixed) -> Shot {
         let above = height - self.rig.aim_height;
-        let boom = Vec3::new(Fixed::ZERO, above, distance).split().map_or(Fixed::ZERO, |it| it.1);
-        let pitch = self.pitch(Angle::towards(-above.to_bits(), distance.to_bits()));
-        let yaw = self.rig.yaw;
-        let behind = along(right_and_back(yaw)[1], mul(boom, pitch.cos()));
-        let position = self.rig.focus + self.offset(yaw) + behind - upwards(mul(boom, pitch.sin()));
+        if self.rig.boom.up_and_back[0] != above || self.rig.boom.up_and_back[1] != distance {
+            self.rig.boom = new_boom(above, distance);
+        }
+        let (boom, yaw) = (self.rig.boom.length, self.rig.yaw);
+        let pitch = self.pitch(self.rig.boom.pitch);
+        let (rise, level) = pitch.sin_cos();
+        let behind = along(right_and_back(yaw)[1], mul(boom, level));
+        let position = self.rig.focus + self.offset(yaw) + behind - upwards(mul(boom, rise));
         Shot { position: self.keep_clear(position), yaw, pitch, ..Shot::default() }
     }
 

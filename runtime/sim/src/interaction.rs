@@ -25,6 +25,9 @@ const RECESS: Fixed = millimetres(50);
 /// Seconds.
 const INTERACTING: Fixed = millimetres(500);
 
+/// A ray looks this many times a second, and whenever a button is pressed.
+const LOOKS: i32 = 15;
+
 /// What to tell the player about the thing that they can use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Prompt {
@@ -95,17 +98,17 @@ impl Players<'_> {
             it.wait = it.wait.saturating_sub(1);
         }
         for index in 0..self.rays.len() {
-            let ray = &self.rays[index];
-            let is_on = ray.enabled.is_on()
-                && objects.is_active(ray.object)
-                && self.get(ray.user).is_none_or(|it| it.flags.contains(PlayerFlags::ENABLED));
-            let found = is_on.then(|| self.find_target(ray, physics, objects)).flatten();
             let ray = &mut self.rays[index];
-            ray.focus = ObjectId::NONE;
-            let Some(target) = found.map(|index| &mut self.interactables[index]) else { continue };
-            ray.focus = target.object;
+            ray.age = ray.age.saturating_add(1);
+            let is_due = i32::from(ray.age) * LOOKS >= physics.step.rate;
+            if !is_due && pads[usize::from(ray.port)].pressed.is_empty() {
+                continue;
+            }
+            let Some(found) = self.look(index, physics, objects) else { continue };
+            let (ray, target) = (&mut self.rays[index], &mut self.interactables[found]);
             if pads[usize::from(ray.port)].pressed.intersects(buttons(ray, target)) {
                 ray.used = target.object;
+                ray.age = u16::MAX;
                 target.wait = target.cooldown;
                 target.flags.set(Flags::ENABLED, target.flags.contains(Flags::REPEATABLE));
                 let user = ray.user;
@@ -114,6 +117,28 @@ impl Players<'_> {
                 }
             }
         }
+    }
+
+    /// What a ray points at. Unlike the prompt, this never lags.
+    pub fn focus(&mut self, ray: usize, physics: &Physics, objects: &mut Objects) -> ObjectId {
+        if self.rays[ray].age > 0 {
+            self.look(ray, physics, objects);
+        }
+        self.rays[ray].focus
+    }
+
+    /// Sets a ray's focus, and returns the index of that interactable.
+    #[inline(never)]
+    fn look(&mut self, index: usize, physics: &Physics, objects: &mut Objects) -> Option<usize> {
+        let ray = &self.rays[index];
+        let is_on = ray.enabled.is_on()
+            && objects.is_active(ray.object)
+            && self.get(ray.user).is_none_or(|it| it.flags.contains(PlayerFlags::ENABLED));
+        let found = is_on.then(|| self.find_target(ray, physics, objects)).flatten();
+        let ray = &mut self.rays[index];
+        ray.focus = found.map_or(ObjectId::NONE, |it| self.interactables[it].object);
+        ray.age = 0;
+        found
     }
 
     /// A player's ray goes from its eyes in the first person, and otherwise from its middle.

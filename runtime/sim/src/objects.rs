@@ -124,6 +124,15 @@ impl<'a> Objects<'a> {
         self.set_position(id, local);
     }
 
+    #[inline(always)]
+    pub fn set_position_and_rotation(&mut self, id: ObjectId, position: Vec3, rotation: Quat) {
+        let object = &mut self.records[id.index()];
+        object.local.position = position;
+        object.local.rotation = rotation;
+        object.flags.remove(ObjectFlags::ANGLES_KNOWN);
+        self.invalidate(id, ALL_STALE);
+    }
+
     /// Where a point of the world lies in the object's space. Shear is ignored.
     pub fn to_local(&mut self, id: ObjectId, point: Vec3) -> Vec3 {
         let Pose { position, axes: Axes([x, y, z]), scale } = *self.world(id);
@@ -135,9 +144,15 @@ impl<'a> Objects<'a> {
     }
 
     /// The rotations of the object and its ancestors together, whatever their scales.
+    #[inline(always)]
     pub fn world_rotation(&self, id: ObjectId) -> Quat {
         let own = self.local(id).rotation;
-        self.parent(id).map_or(own, |parent| self.world_rotation(parent).then_local(own))
+        self.parent(id).map_or(own, |parent| self.rotation_within(parent, own))
+    }
+
+    #[inline(never)]
+    fn rotation_within(&self, parent: ObjectId, rotation: Quat) -> Quat {
+        self.world_rotation(parent).then_local(rotation)
     }
 
     pub fn set_world_rotation(&mut self, id: ObjectId, rotation: Quat) {

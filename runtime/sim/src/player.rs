@@ -9,12 +9,12 @@ use greybox_pack::math::{Angle, Direction, Quat, Unit, Vec3};
 use greybox_pack::object::{Camera, ObjectId};
 use greybox_pack::pad::PORTS;
 use greybox_pack::player::{
-    CameraRig, CameraZone, Interactable, InteractionRay, Player, PlayerFlags as Flags, RigFlags,
-    Scheme, SpawnPoint,
+    CameraRig, CameraZone, Interactable, InteractionRay, Player, PlayerFlags as Flags, Push,
+    RigFlags, Scheme, SpawnPoint,
 };
 use greybox_pack::scene::{InPlace, Sections};
 
-use crate::collision::math::{along, mul, shrink};
+use crate::collision::math::{along, level_length, mul, shrink};
 use crate::input::Controller;
 use crate::objects::Objects;
 use crate::physics::{Physics, Step};
@@ -53,6 +53,7 @@ pub struct Movement {
 }
 
 /// The way that something with this rotation faces.
+#[inline(never)]
 pub fn yaw_of(rotation: Quat) -> Angle {
     let [right, _, back] = rotation.axes().0;
     // Looking straight up or down, only the other axis tells.
@@ -64,7 +65,7 @@ pub fn yaw_of(rotation: Quat) -> Angle {
 
 /// The level directions to the right of and behind something that faces `yaw`.
 pub fn right_and_back(yaw: Angle) -> [Direction; 2] {
-    let (sine, cosine) = (yaw.sin(), yaw.cos());
+    let (sine, cosine) = yaw.sin_cos();
     [Direction([cosine, Unit::ZERO, -sine]), Direction([sine, Unit::ZERO, cosine])]
 }
 
@@ -156,8 +157,8 @@ impl<'a> Players<'a> {
                 && let Some(character) = physics.character_mut(player.object)
             {
                 let pad = &pads[usize::from(player.port)];
-                let idle = Controller::default();
-                let pad = if player.flags.contains(Flags::ENABLED) { pad } else { &idle };
+                let pad =
+                    if player.flags.contains(Flags::ENABLED) { pad } else { &Controller::IDLE };
                 Steering { player, pad, step }.drive(character, objects, self.rigs, cameras);
             }
         }
@@ -238,9 +239,10 @@ impl Steering<'_> {
             }
         };
 
-        let (yaw, frame, push) = if player.scheme == Scheme::CAMERA_RELATIVE {
+        let (yaw, frame) = if player.scheme == Scheme::CAMERA_RELATIVE {
+            note_push(&mut player.push, push);
             let frame = self.camera_frame(push, objects, rigs, cameras);
-            (self.yaw_towards(frame, push), frame, push)
+            (self.yaw_towards(frame), frame)
         } else {
             let is_first = player.scheme == Scheme::FIRST_PERSON;
             let Action { left, right, .. } = player.actions.walk;
@@ -251,12 +253,13 @@ impl Steering<'_> {
             if turns {
                 yaw = yaw - turn(take(&mut push[0]) * player.turn_speed, step);
             }
-            (yaw, yaw, push)
+            note_push(&mut player.push, push);
+            (yaw, yaw)
         };
         if yaw != self.player.yaw {
             face(self.player, objects, yaw);
         }
-        self.accelerate(frame, push);
+        self.accelerate(frame);
         let Vec3 { x, z, .. } = self.player.velocity;
         let motion = Vec3::new(shrink(x, step.length), Fixed::ZERO, shrink(z, step.length));
         character::request_move(character, motion);
@@ -307,39 +310,53 @@ impl Steering<'_> {
         player.steering
     }
 
-    fn yaw_towards(&self, frame: Angle, [right, forward]: [Fixed; 2]) -> Angle {
-        let yaw = self.player.yaw;
-        if right == 0 && forward == 0 {
+    fn yaw_towards(&self, frame: Angle) -> Angle {
+        let (yaw, wanted) = (self.player.yaw, frame + self.player.push.heading);
+        if self.player.push.strength == 0 {
             return yaw;
         }
-        let wanted = frame + Angle::towards(-right.to_bits(), forward.to_bits());
         let most = turn(self.player.turn_speed, self.step).0;
         yaw + Angle((wanted - yaw).0.max(-most).min(most))
     }
 
-    fn accelerate(&mut self, frame: Angle, [right, forward]: [Fixed; 2]) {
+    fn accelerate(&mut self, frame: Angle) {
         let player = &mut *self.player;
         let mut wanted = Vec3::ZERO;
-        let push = Vec3::new(right, Fixed::ZERO, -forward).split();
-        let runs = push.is_some()
+        let Push { direction: [x, z], strength, .. } = player.push;
+        let runs = strength > Fixed::ZERO
             && player.flags.contains(Flags::MAY_RUN)
             && self.pad.is_held(player.actions.run);
         player.flags.set(Flags::RUNNING, runs);
-        if let Some((Direction([x, _, z]), strength)) = push {
-            // A diagonal is no faster.
-            let speed =
-                strength.min(Fixed::ONE) * if runs { player.run_speed } else { player.move_speed };
+        if strength > Fixed::ZERO {
+            let speed = strength * if runs { player.run_speed } else { player.move_speed };
             let [across, back] = right_and_back(frame);
             wanted = along(across, mul(speed, x)) + along(back, mul(speed, z));
         }
         let (change, most) = (wanted - player.velocity, mul(player.acceleration, self.step.length));
-        player.velocity = match change.split() {
+        let is_abrupt = level_length(change).saturating_add(change.y.saturating_abs()) > most;
+        player.velocity = match is_abrupt.then(|| change.split()).flatten() {
             Some((direction, size)) if size > most && most > 0 => {
                 player.velocity + along(direction, most)
             }
             _ => wanted,
         };
     }
+}
+
+#[inline(always)]
+fn note_push(push: &mut Push, axes: [Fixed; 2]) {
+    if push.axes[0] != axes[0] || push.axes[1] != axes[1] {
+        *push = new_push(axes);
+    }
+}
+
+#[inline(never)]
+fn new_push(axes @ [right, forward]: [Fixed; 2]) -> Push {
+    let (Direction([x, _, z]), length) =
+        Vec3::new(right, Fixed::ZERO, -forward).split().unwrap_or((Direction::Z, Fixed::ZERO));
+    let heading = Angle::towards(-right.to_bits(), forward.to_bits());
+    // A diagonal is no faster.
+    Push { axes, heading, direction: [x, z], strength: length.min(Fixed::ONE) }
 }
 
 #[inline(never)]

@@ -95,6 +95,21 @@ fn a_shadow_passes_through_triggers_characters_and_its_own_collider() {
 }
 
 #[test]
+fn a_shadow_that_creeps_over_an_edge_drops_when_it_stops() {
+    let mut ledge = slab("Ledge", -1.0, Some(json!({})));
+    ledge["position"][0] = (-1.55).into();
+    let steps = [
+        "find('Caster').position = Vector3(-0.1, -0.6, -4)",
+        "find('Caster').position = Vector3(0, -0.6, -4)",
+        "",
+    ];
+    let mut slides = Slides::of(scene(&[ledge, slab("Floor", -3.0, None)]), |it| it, &steps);
+    assert_shadow_at(&slides.advance(), Some(-1.0));
+    slides.advance();
+    assert_shadow_at(&slides.advance(), Some(-3.0));
+}
+
+#[test]
 fn a_shadow_is_seen_when_its_object_is_far_out_of_view() {
     let mut scene = scene(&[slab("Floor", -2.0, None)]);
     scene["objects"][1]["position"][1] = 40.into();
@@ -126,9 +141,8 @@ fn shadows_take_no_memory_for_ground_that_has_a_collider() {
     let drawn = json!({"components": {"mesh_renderer": {"mesh": "hills.obj"}}});
     let hidden = json!({"components": {"collider": {"mesh": "hills.obj"}}});
     let both = json!({"components": {"mesh_renderer": {"mesh": "hills.obj"}, "collider": {"type": "auto"}}});
-    // That is the shadow itself, and room to keep more faces at hand.
     for ground in [vec![both], vec![drawn, hidden]] {
         let more = bytes(&ground, true) - bytes(&ground, false);
-        assert!(more < 2048, "{more} bytes");
+        assert!(more < 1024, "{more} bytes");
     }
 }

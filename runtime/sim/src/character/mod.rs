@@ -1,6 +1,7 @@
 //! Upright capsules that walk, fall, and ride what they stand on.
 
 mod ground;
+mod open_ground;
 mod slide;
 mod stride;
 
@@ -100,8 +101,9 @@ pub fn step(
     step: Step,
 ) {
     let wish = core::mem::take(&mut it.wish);
-    let record = *colliders.get(it.collider);
-    if !record.flags.contains(ColliderFlags::LIVE) {
+    let record = colliders.get(it.collider);
+    let (flags, filter) = (record.flags, Filter::blocking(record));
+    if !flags.contains(ColliderFlags::LIVE) {
         it.moved = Vec3::ZERO;
         return;
     }
@@ -112,19 +114,51 @@ pub fn step(
         it.flags.remove(SUPPORTED | Flags::PLACED);
     }
     let start = it.feet;
-    if wish.y > 0 {
+    if wish.y > Fixed::ZERO {
         it.flags.remove(SUPPORTED);
     }
     let grounded = it.flags.contains(Flags::GROUNDED);
-    let carried = if grounded { ride(it, colliders, objects) } else { Vec3::ZERO };
+    let rides = grounded && colliders.is_dynamic(it.ground);
+    let carried = if rides { ride(it, colliders, objects) } else { Vec3::ZERO };
     let shove = colliders.shove(it.collider, objects).min(it.build.radius);
-    let is_disturbed = record.flags.contains(ColliderFlags::CHANGED) || shove > 0;
+    let is_disturbed = flags.contains(ColliderFlags::CHANGED) || shove > Fixed::ZERO;
     it.flags.remove(Flags::HIT_WALL | Flags::HIT_CEILING);
     let is_idle = wish.x == 0 && wish.z == 0 && it.moved == Vec3::ZERO;
-    if grounded && is_idle && !is_disturbed && !colliders.is_dynamic(it.ground) {
+    if grounded && is_idle && !is_disturbed && !rides {
         return;
     }
 
+    let mut bumps = stride::Bumps::new();
+    let around = Surroundings { colliders, objects, filter, shove };
+    let is_open = it.flags.contains(Flags::GROUNDED | Flags::PLACED | Flags::IN_THE_OPEN)
+        && shove == 0
+        && open_ground::cross(it, &around, Vec3 { y: carried.y, ..wish + carried });
+    if !is_open {
+        walk(it, &around, wish, carried, step, &mut bumps);
+    }
+    it.moved = it.feet - start - carried;
+    if it.feet != start {
+        colliders.move_character(it.collider, it.feet - it.to_feet, objects);
+    }
+    if it.flags.contains(Flags::GROUNDED) && colliders.is_dynamic(it.ground) {
+        drop_anchor(it, colliders);
+    }
+    for &(body, normal) in &bumps {
+        rigid_body::push(bodies, colliders, body, normal, wish, it.push_strength, step);
+    }
+}
+
+/// Moves its feet in strides, falling or rising if it is not on the ground.
+#[inline(never)]
+fn walk(
+    it: &mut Character,
+    around: &Surroundings,
+    wish: Vec3,
+    carried: Vec3,
+    step: Step,
+    bumps: &mut stride::Bumps,
+) {
+    let grounded = it.flags.contains(Flags::GROUNDED);
     let falls = it.flags.contains(Flags::USES_GRAVITY);
     let mut motion = Vec3 { y: carried.y, ..wish + carried };
     if !grounded {
@@ -135,8 +169,6 @@ pub fn step(
         // The mean speed makes a jump as high at any tick rate.
         motion.y = wish.y + mul((before + it.climb_speed) >> 1, step.length);
     }
-    let mut bumps = stride::Bumps::new();
-    let around = Surroundings { colliders, objects, filter: Filter::blocking(&record), shove };
     let length = level_length(motion).to_bits();
     let radius = it.build.radius.to_bits();
     let mut strides = if length > radius { (length / radius + 1).min(MOST_STRIDES) } else { 1 };
@@ -146,7 +178,7 @@ pub fn step(
             _ if grounded => Vec3::new(motion.x / strides, motion.y, motion.z / strides),
             _ => shrink_all(motion, Unit::ONE / strides),
         };
-        stride::take(it, &around, part, falls || wish.y < 0, &mut bumps);
+        stride::take(it, around, part, falls || wish.y < 0, bumps);
         motion = motion - part;
         if it.flags.intersects(SUPPORTED | Flags::HIT_CEILING) {
             motion.y = Fixed::ZERO;
@@ -163,26 +195,22 @@ pub fn step(
         // Its foot was already rolling down over the edge.
         it.climb_speed = (it.moved.y.max(-it.build.radius >> 3) * step.rate).min(Fixed::ZERO);
     }
-    it.moved = it.feet - start - carried;
-    if it.feet != start {
-        objects.set_world_position(it.object, it.feet - it.to_feet);
-        colliders.sync_one(it.collider, objects);
-    }
-    if it.flags.contains(Flags::GROUNDED) && colliders.is_dynamic(it.ground) {
-        let ground = colliders.shape(it.ground);
-        let local = to_local(ground, it.feet);
-        it.anchor = [local, ground.origin + to_world(ground, local)];
-        it.anchor_axis = level_axis(colliders, it.ground);
-    }
-    for (body, normal) in bumps {
-        rigid_body::push(bodies, colliders, body, normal, wish, it.push_strength, step);
-    }
+}
+
+/// Notes where it stands on a ground that can move.
+#[inline(never)]
+fn drop_anchor(it: &mut Character, colliders: &Colliders) {
+    let ground = colliders.shape(it.ground);
+    let local = to_local(ground, it.feet);
+    it.anchor = [local, ground.origin + to_world(ground, local)];
+    it.anchor_axis = level_axis(colliders, it.ground);
 }
 
 /// How far the ground has carried it. It turns with the ground too.
+#[inline(never)]
 fn ride(it: &mut Character, colliders: &Colliders, objects: &mut Objects) -> Vec3 {
     let flags = colliders.flags(it.ground);
-    if !colliders.is_dynamic(it.ground) || !flags.contains(ColliderFlags::LIVE) {
+    if !flags.contains(ColliderFlags::LIVE) {
         return Vec3::ZERO;
     }
     let ground = colliders.shape(it.ground);

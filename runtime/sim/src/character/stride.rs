@@ -2,7 +2,7 @@
 
 use greybox_pack::Fixed;
 use greybox_pack::collider::{
-    Build, Character, CharacterFlags as Flags, ColliderFlags, ColliderId,
+    Build, CONTACT_MARGIN, Character, CharacterFlags as Flags, ColliderFlags, ColliderId,
 };
 use greybox_pack::convex::Convex;
 use greybox_pack::math::{Direction, Unit, Vec3};
@@ -15,9 +15,9 @@ use crate::collision::math::{divide, dot, level_length, millimetres, mul, percen
 use crate::collision::obstacles::{Obstacle, Obstacles};
 
 /// Rounding leaves overlaps this deep, and they are let be.
-const SLOP: Fixed = millimetres(1);
+pub const SLOP: Fixed = millimetres(1);
 /// A shorter move is no move.
-const STILL: Fixed = Fixed::from_bits(16);
+pub const STILL: Fixed = Fixed::from_bits(16);
 /// A plane whose normal points down more than this stops a jump; others turn it aside.
 const CEILING: Unit = percent(-50);
 const LEVEL: Unit = percent(99);
@@ -76,7 +76,7 @@ pub fn take(
         range,
     };
     let mut obstacles = Obstacles::new(build.skin >> 1);
-    let buried = stride.survey(&mut obstacles, character.flags.contains(Flags::PLACED));
+    let (buried, highest) = stride.survey(&mut obstacles, character.flags.contains(Flags::PLACED));
     if buried > stride.lift {
         character.feet.y += buried;
         return;
@@ -99,6 +99,10 @@ pub fn take(
     }
     stride.motion = motion;
     stride.finish(character, &mut obstacles);
+    // Bounds are rounded outwards, to cells.
+    let flush = feet.y + around.colliders.settings.grid.cell_size() + CONTACT_MARGIN;
+    let is_level = character.footing.normal.0[1] == Unit::ONE && character.feet.y == feet.y;
+    character.flags.set(Flags::IN_THE_OPEN, is_level && highest <= flush);
 }
 
 impl Stride<'_, '_> {
@@ -111,9 +115,9 @@ impl Stride<'_, '_> {
         Some(Contact { distance: contact.distance - radius - skin, ..contact })
     }
 
-    /// Finds the obstacles, and returns how deep it is in a floor.
+    /// Finds the obstacles, and returns how deep it is in a floor, and the top of all that is near.
     #[inline(always)]
-    fn survey(&self, obstacles: &mut Obstacles, is_placed: bool) -> Fixed {
+    fn survey(&self, obstacles: &mut Obstacles, is_placed: bool) -> (Fixed, Fixed) {
         let Build { radius, height, step, skin, least_upright, .. } = *self.build;
         let colliders = self.around.colliders;
         let wide = radius + skin + self.range;
@@ -122,12 +126,14 @@ impl Stride<'_, '_> {
         let low = self.feet.y + self.motion.y.min(Fixed::ZERO);
         let min = Vec3::new(self.feet.x - wide, low, self.feet.z - wide);
         let max = Vec3 { y: height + skin + self.lift, ..Vec3::splat(wide) } + self.feet;
-        let mut buried = Fixed::ZERO;
+        let (mut buried, mut highest) = (Fixed::ZERO, Fixed::MIN);
         self.around.gather(min, max, &mut |piece| {
             let is_dynamic = colliders.is_dynamic(piece.id.collider);
             let loose = ColliderFlags::BODY | ColliderFlags::CHARACTER;
             let is_loose = is_dynamic && colliders.flags(piece.id.collider).intersects(loose);
-            if !is_loose && colliders.settings.grid.top(piece.bounds) <= ledge {
+            let top = colliders.settings.grid.top(piece.bounds);
+            highest = highest.max(top);
+            if !is_loose && top <= ledge {
                 return;
             }
             let Some(contact) = self.contact(piece.shape, self.range.max(self.lift)) else {
@@ -146,7 +152,7 @@ impl Stride<'_, '_> {
             obstacles.add(piece.id, &contact, contact.distance, colliders);
         });
         obstacles.drop_hidden(colliders);
-        buried
+        (buried, highest)
     }
 
     /// Whether a foot at the height of `ledge` would be nearest to an edge that is no higher.

@@ -39,7 +39,9 @@ impl<'a> Sweep<'a> {
     /// Returns how many pairs overlap, whether they have changed or not.
     pub fn find_pairs(&mut self, colliders: &mut Colliders, visit: Visit) -> u32 {
         if colliders.has_changes {
-            self.take_in(colliders);
+            if colliders.has_newcomers || self.is_overfull {
+                self.take_in(colliders);
+            }
             self.sort(colliders.records);
             if self.is_overfull && self.len < self.entries.len() {
                 // The dead have just made room.
@@ -48,17 +50,16 @@ impl<'a> Sweep<'a> {
             }
             self.pairs = match self.is_overfull {
                 true => all_pairs(colliders, visit),
+                false if self.len < 2 => static_pairs(colliders, visit),
                 false => self.sweep(colliders, visit) + static_pairs(colliders, visit),
             };
         }
         self.pairs
     }
 
+    #[inline(never)]
     fn take_in(&mut self, colliders: &mut Colliders) {
-        if !core::mem::take(&mut colliders.has_newcomers) && !self.is_overfull {
-            return;
-        }
-        self.is_overfull = false;
+        (colliders.has_newcomers, self.is_overfull) = (false, false);
         let dynamic = colliders.dynamic();
         for (index, record) in colliders.records[dynamic].iter_mut().enumerate() {
             if record.flags & (Flags::LIVE | Flags::LISTED) == Flags::LIVE {

@@ -5,7 +5,7 @@ use greybox_pack::convex::{Convex, ConvexKind};
 use greybox_pack::math::{Direction, Unit, Vec3};
 
 use super::contact::{local_direction, offset, to_local, world_direction};
-use super::math::{along, cosine, divide, millimetres};
+use super::math::{along, cosine, divide, dot, millimetres, mul};
 
 /// Faces are this much wider to a ray, so that none slips between two that meet.
 const SEAM: Fixed = millimetres(2);
@@ -29,6 +29,9 @@ impl Cast {
     /// that starts in contact hits at once, unless it is moving away or its centre is inside.
     #[inline(never)]
     pub fn against(&self, piece: &Convex) -> Option<(Fixed, Direction)> {
+        if piece.kind.is_flat() && self.stays_off_plane(piece) {
+            return None;
+        }
         let origin = to_local(piece, self.origin);
         let local = Self { origin, direction: local_direction(piece, self.direction), ..*self };
         let (distance, normal) = if self.radius > 0 || piece.kind == ConvexKind::CAPSULE {
@@ -39,6 +42,15 @@ impl Cast {
             local.enter(piece.size)
         }?;
         Some((distance, world_direction(piece, normal)))
+    }
+
+    /// Most faces near a cast are ruled out by their planes, for a third of the products.
+    #[inline(always)]
+    fn stays_off_plane(&self, face: &Convex) -> bool {
+        let (normal, reach) = (face.axis(2), self.radius + SEAM);
+        let start = dot(self.origin - face.origin, normal);
+        let end = start + mul(self.length, cosine(self.direction, normal));
+        start.min(end) > reach || start.max(end) < -reach
     }
 
     /// Steps to where the nearest point's plane would stop it, which is never too far.

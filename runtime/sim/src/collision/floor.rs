@@ -111,7 +111,7 @@ impl Colliders<'_> {
     }
 
     /// The same among platforms and bodies.
-    #[inline(always)]
+    #[inline(never)]
     pub fn moving_floor(
         &self,
         from: Vec3,

@@ -52,12 +52,7 @@ impl<'a> Meshes<'a> {
         window: Window,
         mut visit: impl FnMut(u16, &Convex, &Bounds),
     ) {
-        let MeshInstance { nodes, placement, .. } = self.instances[usize::from(instance)];
-        let local = match placement {
-            MeshInstance::IN_WORLD => window,
-            shared => self.window_in_mesh(shared, bounds, window),
-        };
-        let (nodes, mut index) = (&self.nodes[nodes.range()], 0);
+        let ((nodes, local), mut index) = (self.hierarchy(instance, bounds, window), 0);
         while let Some(node) = nodes.get(index) {
             if !local.overlaps(&node.bounds) {
                 index = node.end.into();
@@ -75,12 +70,44 @@ impl<'a> Meshes<'a> {
                 if window.overlaps(&piece.bounds) {
                     visit(face, &piece.shape, &piece.bounds);
                 }
-                if !self.faces[usize::from(face)].flags.contains(FaceFlags::PAIRED) {
+                if !self.faces[usize::from(face)].flags.contains(FaceFlags::HAS_NEXT) {
                     break;
                 }
                 face += 1;
             }
         }
+    }
+
+    /// Whether the window may overlap a face.
+    #[inline(never)]
+    pub fn meets(&self, instance: u16, bounds: &Bounds, window: Window) -> bool {
+        let ((nodes, local), mut index) = (self.hierarchy(instance, bounds, window), 0);
+        while let Some(node) = nodes.get(index) {
+            if !local.overlaps(&node.bounds) {
+                index = node.end.into();
+            } else if node.item == ColliderNode::BRANCH {
+                index += 1;
+            } else {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// An instance's nodes, and the window in their cells.
+    #[inline(always)]
+    fn hierarchy(
+        &self,
+        instance: u16,
+        bounds: &Bounds,
+        window: Window,
+    ) -> (&[ColliderNode], Window) {
+        let MeshInstance { nodes, placement, .. } = self.instances[usize::from(instance)];
+        let local = match placement {
+            MeshInstance::IN_WORLD => window,
+            shared => self.window_in_mesh(shared, bounds, window),
+        };
+        (&self.nodes[nodes.range()], local)
     }
 
     /// It leaves the cache as it is, since a visitor may be reading from it.

@@ -9,7 +9,7 @@ mod mesh;
 pub mod obstacles;
 mod piece_cache;
 pub mod query;
-mod separation;
+pub mod separation;
 pub mod touches;
 
 use core::mem::take;
@@ -20,7 +20,7 @@ use greybox_pack::collider::{
     CONTACT_MARGIN, Collider, ColliderFlags as Flags, ColliderId, ColliderNode, LONGEST, Mover,
     PhysicsSettings,
 };
-use greybox_pack::convex::{Convex, ConvexKind};
+use greybox_pack::convex::{Convex, ConvexKind, Grid, Window};
 use greybox_pack::math::{Axes, Direction, Vec3};
 use greybox_pack::object::{ObjectFlags, ObjectId, Pose};
 use greybox_pack::scene::{InPlace, Sections};
@@ -31,6 +31,8 @@ use crate::objects::Objects;
 
 pub struct Colliders<'a> {
     pub settings: PhysicsSettings,
+    /// Some dynamic collider is not a character's.
+    pub(crate) has_moving_floors: bool,
     records: &'a mut [Collider],
     movers: &'a mut [Mover],
     /// One for each collider.
@@ -55,8 +57,10 @@ impl<'a> Colliders<'a> {
     /// Takes its records out of a pack's sections.
     pub fn new(sections: &mut Sections<InPlace<'a>>) -> Self {
         let settings = sections.physics.first().copied().unwrap_or_default();
+        let dynamic = &sections.colliders[..sections.movers.len()];
         Self {
             settings,
+            has_moving_floors: dynamic.iter().any(|it| !it.flags.contains(Flags::CHARACTER)),
             records: take(&mut sections.colliders),
             movers: take(&mut sections.movers),
             pieces: take(&mut sections.convexes),
@@ -198,6 +202,29 @@ impl<'a> Colliders<'a> {
         self.follow(id.index()..id.index() + 1, objects);
     }
 
+    /// Moves a character's object, and its capsule with it. They must be in step.
+    #[inline(always)]
+    pub fn move_character(&mut self, id: ColliderId, position: Vec3, objects: &mut Objects) {
+        let record = &mut self.records[id.index()];
+        objects.set_world_position(record.object, position);
+        let object = &mut objects.records[record.object.index()];
+        if object.parent != ObjectId::NONE {
+            return self.sync_one(id, objects);
+        }
+        object.flags.insert(ObjectFlags::TRACKED);
+        objects.strays = objects.strays.saturating_sub(1);
+        let (mover, piece) = (&mut self.movers[id.index()], &mut self.pieces[id.index()]);
+        if !record.flags.contains(Flags::CHANGED) {
+            mover.before = piece.origin;
+        }
+        let origin = position + mover.offset;
+        piece.origin = origin;
+        let window = window(&self.settings.grid, origin - mover.reach, origin + mover.reach);
+        record.bounds = window.bounds();
+        record.flags.insert(Flags::CHANGED);
+        self.has_changes = true;
+    }
+
     #[inline(never)]
     fn follow(&mut self, range: Range<usize>, objects: &mut Objects) {
         let (grid, mut has_changes) = (self.settings.grid, self.has_changes);
@@ -245,6 +272,12 @@ impl<'a> Colliders<'a> {
             }
         }
     }
+}
+
+/// One copy serves every query, so that it is often in the instruction cache.
+#[inline(never)]
+fn window(grid: &Grid, min: Vec3, max: Vec3) -> Window {
+    grid.bounds(min, max).window()
 }
 
 /// The object's position in the world, and whether its piece has had to change shape.

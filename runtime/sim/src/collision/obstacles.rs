@@ -15,6 +15,8 @@ use super::separation::reach;
 pub const MOST_OBSTACLES: usize = 24;
 /// A floor counts as this much nearer, so that it comes before the seams in it.
 const FLOOR_HEAD_START: Fixed = millimetres(4);
+/// So does a face, by more than rounding can take off the gap of the edge beside it.
+const FACE_HEAD_START: Fixed = Fixed::from_bits(8);
 
 #[derive(Clone, Copy, Debug)]
 pub struct Obstacle {
@@ -31,7 +33,8 @@ pub struct Obstacle {
 
 impl Obstacle {
     pub fn new(piece: PieceId, contact: &Contact, gap: Fixed) -> Self {
-        let rank = gap - mul(FLOOR_HEAD_START, contact.normal.0[1]);
+        let face = if contact.on_face { FACE_HEAD_START } else { Fixed::ZERO };
+        let rank = gap - face - mul(FLOOR_HEAD_START, contact.normal.0[1]);
         Self {
             normal: contact.normal,
             gap,

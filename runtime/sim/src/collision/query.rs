@@ -82,9 +82,9 @@ pub struct Hit {
 }
 
 impl Colliders<'_> {
-    #[inline(never)]
+    #[inline(always)]
     pub fn window(&self, min: Vec3, max: Vec3) -> Window {
-        self.settings.grid.bounds(min, max).window()
+        super::window(&self.settings.grid, min, max)
     }
 
     #[inline(never)]
@@ -111,6 +111,32 @@ impl Colliders<'_> {
     ) {
         self.gather_dynamic(window, filter, objects, visit);
         self.gather_static(window, filter, visit);
+    }
+
+    /// True only if [`Self::gather`] would visit nothing. It is the quicker, since it makes no pieces.
+    #[inline(never)]
+    pub fn is_vacant(&self, window: Window, filter: &Filter) -> bool {
+        let is_met = |record: &Collider| window.overlaps(&record.bounds) && filter.admits(record);
+        let (nodes, mut index) = (self.nodes, 0);
+        while let Some(node) = nodes.get(index) {
+            if !window.overlaps(&node.bounds) {
+                index = node.end.into();
+                continue;
+            }
+            index += 1;
+            if let Some(record) = self.records.get(usize::from(node.item))
+                && filter.admits(record)
+                && (!record.flags.contains(Flags::MESH)
+                    || self.meshes.meets(
+                        self.instance(ColliderId(node.item)),
+                        &node.bounds,
+                        window,
+                    ))
+            {
+                return false;
+            }
+        }
+        !self.records[self.dynamic()].iter().any(is_met)
     }
 
     #[inline(never)]

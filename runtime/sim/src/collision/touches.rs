@@ -33,7 +33,15 @@ impl<'a> Touches<'a> {
     }
 
     /// Ends the contacts that are over. Call it before the broad phase, and [`Self::offer`] from it.
+    #[inline(always)]
     pub fn review(&mut self, colliders: &mut Colliders) {
+        if self.len > 0 || self.has_waiting {
+            self.review_each(colliders);
+        }
+    }
+
+    #[inline(never)]
+    fn review_each(&mut self, colliders: &mut Colliders) {
         if core::mem::take(&mut self.has_waiting) {
             colliders.dynamic().for_each(|index| colliders.disturb(ColliderId(index as u16)));
         }

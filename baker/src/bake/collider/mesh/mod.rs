@@ -53,7 +53,7 @@ impl Detail {
 
     pub fn of(collider: &Collider) -> Self {
         let is_auto = collider.shape() == ColliderType::Auto;
-        let usual = if is_auto { 0.05 } else { 0.01 };
+        let usual = if is_auto { 0.1 } else { 0.01 };
         Self { tolerance: collider.tolerance.unwrap_or(usual), may_be_box: is_auto }
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use glam::{Affine3A, Mat3, Vec3};
+use greybox_pack::collider::ColliderNode;
 use greybox_pack::collision_mesh::{self as records, FaceFlags, MeshInstance, Placement};
 use greybox_pack::convex::{self, Grid};
 use greybox_pack::math::{Axes, Direction, Unit};
@@ -17,14 +18,19 @@ use crate::bake::pack::Sections;
 /// Pieces to keep for the queries of scripts and cameras, and for each thing that moves among them.
 const CACHED_PIECES: usize = 64;
 const CACHED_FOR_EACH_MOVER: usize = 16;
-const CACHED_FOR_EACH_SHADOW: usize = 4;
 const MOST_CACHED: usize = 1024;
+/// A shadow meets fewer faces.
+const SHADOWS_FOR_A_MOVER: usize = 4;
+
+/// Up to this many faces share a leaf, if that makes queries meet at most this many times as many.
+const LEAF_FACES: usize = 4;
+const LEAF_WASTE: f32 = 1.35;
 
 pub fn cache_entries(meshes: &[Shared], movers: usize, shadows: usize) -> usize {
     match meshes.iter().map(|it| it.faces.len() * it.users.len()).sum::<usize>() {
         0 => 0,
         all => all
-            .min(CACHED_PIECES + CACHED_FOR_EACH_MOVER * movers + CACHED_FOR_EACH_SHADOW * shadows)
+            .min(CACHED_PIECES + CACHED_FOR_EACH_MOVER * (movers + shadows / SHADOWS_FOR_A_MOVER))
             .min(MOST_CACHED)
             .next_power_of_two(),
     }
@@ -63,16 +69,38 @@ fn add_faces(faces: &[Face], cells: impl Fn(Bounds) -> convex::Bounds, sections:
     let around = |&(first, second): &(usize, Option<usize>)| {
         second.map_or(bounds[first], |second| bounds[first].union(bounds[second]))
     };
-    let mut numbers = HashMap::new();
-    for node in tree::build(&Vec::from_iter(leaves.iter().map(around))) {
-        let first_face = sections.collision_faces.len();
-        sections.collision_nodes.push(node.record(cells(node.bounds), |_| first_face));
-        let Some((first, second)) = node.item.map(|leaf| leaves[leaf]) else { continue };
-        for index in [first].into_iter().chain(second) {
-            let mut record = face(faces[index], &mut sections.collision_vertices, &mut numbers);
-            record.flags.set(FaceFlags::PAIRED, index == first && second.is_some());
-            sections.collision_faces.push(record);
+    let members = |leaf: usize| [leaves[leaf].0].into_iter().chain(leaves[leaf].1);
+    let nodes = tree::build(&Vec::from_iter(leaves.iter().map(around)));
+    // Where each node is stored, and the stored branches with their ends among `nodes`.
+    let (mut places, mut branches) = (vec![0; nodes.len() + 1], Vec::new());
+    let (first_node, mut numbers, mut index) = (sections.collision_nodes.len(), HashMap::new(), 0);
+    while let Some(node) = nodes.get(index) {
+        let below = nodes[index..node.end].iter().filter_map(|it| it.item).flat_map(members);
+        let below = Vec::from_iter(below.take(LEAF_FACES + 1));
+        let apart: f32 = below.iter().map(|&it| tree::cost(bounds[it])).sum();
+        let is_leaf = node.item.is_some()
+            || below.len() <= LEAF_FACES
+                && tree::cost(node.bounds) * below.len() as f32 <= LEAF_WASTE * apart;
+        let (place, mut item) = (places[index], ColliderNode::BRANCH);
+        if is_leaf {
+            item = sections.collision_faces.len() as u16;
+            for (&member, left) in below.iter().zip((0..below.len()).rev()) {
+                let mut record =
+                    face(faces[member], &mut sections.collision_vertices, &mut numbers);
+                record.flags.set(FaceFlags::HAS_NEXT, left > 0);
+                sections.collision_faces.push(record);
+            }
+            index = node.end;
+        } else {
+            branches.push((place, node.end));
+            index += 1;
         }
+        places[index] = place + 1;
+        let end = (place + 1) as u16;
+        sections.collision_nodes.push(ColliderNode { bounds: cells(node.bounds), end, item });
+    }
+    for (place, end) in branches {
+        sections.collision_nodes[first_node + place].end = places[end] as u16;
     }
 }
 
