@@ -88,7 +88,9 @@ pub fn flat(log: &str) -> String {
 
 pub fn moments(run: &Run) -> Vec<Moment> {
     let log = run.log();
-    let vectors = log.lines().filter_map(|line| line.strip_prefix("@\t"));
+    // A frame may end in the middle of a line.
+    let lines = log.split_inclusive('\n').filter_map(|line| line.strip_suffix('\n'));
+    let vectors = lines.filter_map(|line| line.strip_prefix("@\t"));
     let parse = |line: &str| {
         Vec3::from_slice(&Vec::from_iter(line.split('\t').map(|it| it.parse().unwrap())))
     };
