@@ -1,8 +1,9 @@
 //! Seeded random walks through a closed level.
 
-use emu_tests::course::{self, CEILING, HALF_WIDTH, input_script, random_walk};
+use emu_tests::course::{self, Block, CEILING, HALF_WIDTH, input_script, random_walk};
 use emu_tests::{Simulation, json, scaled};
 use glam::Vec3;
+use greybox_pack::collider::CharacterFlags;
 use greybox_pack::object::ObjectId;
 
 const RADIUS: f32 = 0.35;
@@ -90,4 +91,23 @@ fn a_walk_gives_identical_positions_on_host_and_console() {
         assert_eq!(Vec::from_iter(bits), wanted, "in tick {tick}");
     }
     assert!(host.feet().length() > 2.0);
+}
+
+#[test]
+fn a_move_over_open_ground_ends_where_a_stride_would() {
+    let blocks = course::blocks().iter().flat_map(Block::triangles).collect::<Vec<_>>();
+    let walker = json!({"player_motor": {"respawn": false}});
+    let boxes = course::project(false, walker.clone());
+    let mesh = course::project(true, walker).file("course.obj", course::obj(&blocks));
+    for project in [boxes, mesh] {
+        let [mut usual, mut striding] = [(); 2].map(|()| Simulation::new(&project));
+        let mut in_the_open = 0;
+        for (tick, buttons) in random_walk(3, 20_000).into_iter().enumerate() {
+            in_the_open += u32::from(usual.character().flags.contains(CharacterFlags::IN_THE_OPEN));
+            striding.physics.characters[0].flags.remove(CharacterFlags::IN_THE_OPEN);
+            let feet = [&mut usual, &mut striding].map(|it| it.hold(buttons).ticks(1).feet());
+            assert_eq!(feet[0], feet[1], "in tick {tick}");
+        }
+        assert!(in_the_open > 1000, "{in_the_open}");
+    }
 }
