@@ -28,8 +28,7 @@ impl scene::Owning for Growing {
 pub type Sections = scene::Sections<Growing>;
 
 /// Sections that are indexed by more than 16 bits, or not at all.
-const UNBOUNDED: [&str; 7] =
-    ["canvases", "geometry", "motion", "stages", "floors", "program", "properties"];
+const UNBOUNDED: [&str; 6] = ["canvases", "geometry", "motion", "stages", "program", "properties"];
 
 pub fn finish(
     mut bake: Bake,
@@ -105,7 +104,9 @@ fn ram_users(bake: &Bake, draws: usize) -> Vec<(String, usize)> {
                     )
                 }))
             }
-            "convexes" => users.push(("the colliders' shapes and faces".into(), bytes.len())),
+            "convexes" => users.push(("the colliders' shapes".into(), bytes.len())),
+            "collision_faces" => users.extend(bake.collision_ram.iter().cloned()),
+            _ if name.starts_with("collision_") => {}
             "motion" => users.push(("animation keys".into(), bytes.len())),
             "program" => users.push(("compiled Lua".into(), bytes.len())),
             _ => users.push((name.replace('_', " "), bytes.len())),

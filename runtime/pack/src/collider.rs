@@ -38,6 +38,8 @@ pub struct PhysicsSettings {
     pub gravity: Vec3,
     /// Below this height players respawn and bodies stop.
     pub bottom: Fixed,
+    /// As the scene starts, nothing that a shadow can lie on is this low.
+    pub lowest: Fixed,
 }
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -62,7 +64,7 @@ bitflags! {
         /// It is enabled and its object is active.
         const LIVE = 1 << 1;
         const TRIGGER = 1 << 2;
-        /// Its pieces are the nodes below its own.
+        /// Its pieces are the faces of its [`MeshInstance`](crate::collision_mesh::MeshInstance).
         const MESH = 1 << 3;
         /// A script of its object has a collision or trigger callback.
         const LISTENS = 1 << 4;
@@ -103,14 +105,14 @@ pub struct Mover {
     pub static_pairs: u32,
 }
 
-/// A node of the hierarchy of static colliders. Its descendants follow it.
+/// A node of the hierarchy of static colliders, or of a mesh's faces. Its descendants follow it.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct ColliderNode {
     pub bounds: Bounds,
     /// The first node after its descendants.
     pub end: u16,
-    /// A collider, or a piece of the mesh collider above it, or [`Self::BRANCH`].
+    /// A collider or a face, or [`Self::BRANCH`].
     pub item: u16,
 }
 
@@ -256,5 +258,7 @@ bitflags! {
         const JUMPING = 1 << 4;
         const HIT_WALL = 1 << 5;
         const HIT_CEILING = 1 << 6;
+        /// Its last move was onto a level face, and seemed to have nothing standing near.
+        const IN_THE_OPEN = 1 << 7;
     }
 }

@@ -12,6 +12,7 @@ use crate::audio::{AudioSettings, AudioSource, NamedSound};
 use crate::collider::{
     Character, Collider, ColliderNode, Mover, PhysicsSettings, RigidBody, SweepEntry, Touch,
 };
+use crate::collision_mesh::{CachedPiece, Face, MeshInstance, Placement};
 use crate::conduct::{Conduct, Memory, Perceivable, Perceiver};
 use crate::convex::Convex;
 use crate::curve::Key;
@@ -20,7 +21,7 @@ use crate::limits::{DEPTH_SLOTS, RENDER_WORK_BYTES};
 use crate::material::Material;
 use crate::math::Rgb;
 use crate::math::Vec3;
-use crate::mesh::{BlobShadow, Floor, Instance, Level, Mesh, Node, Renderer, Sky};
+use crate::mesh::{BlobShadow, Instance, Level, Mesh, Node, Renderer, Sky};
 use crate::navigation::{Agent, Door, Link, NavigationSettings, Region, Surface, Visit};
 use crate::object::{Camera, DirectionalLight, FlyCamera, Object, PointLight, Spin, Switch};
 use crate::particle::{Burst, Emitter, EmitterSight, Flight, Particle, ParticleEffect, Stage};
@@ -198,6 +199,13 @@ sections! {
     movers: Mover,
     convexes: Convex,
     collider_nodes: ColliderNode,
+    ground_nodes: ColliderNode,
+    collision_instances: MeshInstance,
+    collision_placements: Placement,
+    collision_nodes: ColliderNode,
+    collision_faces: Face,
+    collision_vertices: Vec3,
+    collision_cache: CachedPiece,
     sweep: SweepEntry,
     touches: Touch,
     characters: Character,
@@ -218,7 +226,6 @@ sections! {
     instances: Instance,
     renderers: Renderer,
     blob_shadows: BlobShadow,
-    floors: Floor,
     /// At most one.
     sky: Sky,
     meshes: Mesh,

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use greybox_hal::gte;
 use greybox_pack::Fixed;
 use greybox_pack::math::Vec3;
-use greybox_pack::mesh::{Level, Look, LookFlags, Mesh, Node};
+use greybox_pack::mesh::{Level, Look, LookFlags, Mesh, Node, Sphere};
 use greybox_pack::object::{ObjectFlags, ObjectId};
 use greybox_pack::room::Sight;
 use greybox_sim::blob_shadow;
@@ -240,23 +240,27 @@ impl Gatherer {
 
     #[inline(never)]
     fn shadows(&mut self, scenery: &mut Scenery, scene: &mut Scene, sights: &Sights) {
-        let Scene { objects, rooms, .. } = scene;
+        let Scene { objects, rooms, colliders, .. } = scene;
         let first = (scenery.instances.len() + scenery.renderers.len()) as u32;
         for (shadow, index) in scenery.blob_shadows.iter_mut().zip(first..) {
             if !shadow.enabled.is_on() || !objects.is_active(shadow.object) {
                 continue;
             }
             let position = objects.world_position(shadow.object);
-            let mut extent = Extent::around(position, Vec3::splat(shadow.radius));
-            extent.min.y = position.y.saturating_sub(SHADOW_DROP);
-            room::follow(&mut shadow.residence, rooms.rooms, &extent);
+            if !rooms.rooms.is_empty() {
+                let mut extent = Extent::around(position, Vec3::splat(shadow.radius));
+                extent.min.y = position.y.saturating_sub(SHADOW_DROP);
+                room::follow(&mut shadow.residence, rooms.rooms, &extent);
+            }
             let Some(window) = sights.window_on(&shadow.residence) else { continue };
             self.view.frustum.window = window;
-            if let Some(pose) = blob_shadow::pose(shadow, scenery.floors, position) {
-                shadow.pose = pose;
-                if self.sees(pose.position, shadow.radius) {
-                    self.add(&mut shadow.look, index, Fixed::ONE, &[pose.position.y; 2]);
-                }
+            let is_in_view = |sphere: &Sphere| self.sees(sphere.center, sphere.radius);
+            if blob_shadow::lay(shadow, colliders, objects, position, is_in_view)
+                && self.sees(shadow.pose.position, shadow.radius)
+            {
+                let height = shadow.pose.position.y;
+                let heights = [height - shadow.radius, height + shadow.radius];
+                self.add(&mut shadow.look, index, Fixed::ONE, &heights);
             }
         }
     }

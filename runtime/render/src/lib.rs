@@ -40,7 +40,7 @@ use greybox_pack::host::FrameStats;
 use greybox_pack::limits::{DEPTH_SLOTS, RENDER_WORK_BYTES};
 use greybox_pack::material::Material;
 use greybox_pack::mesh::{
-    self as records, BlobShadow, Floor, Instance, Level, Look, Mesh, Node, Sky,
+    self as records, BlobShadow, Instance, Level, Look, Mesh, Node, Sky,
 };
 use greybox_pack::object::{DirectionalLight, PointLight};
 use greybox_pack::particle::EmitterSight;
@@ -48,6 +48,7 @@ use greybox_pack::scene::{Fog, InPlace, Sections, Settings};
 use greybox_pack::skeleton::{BoneMatrices, Joint};
 use greybox_sim::animation::Animation;
 use greybox_sim::camera::Viewpoint;
+use greybox_sim::collision::Colliders;
 use greybox_sim::light::Lighting;
 use greybox_sim::objects::Objects;
 use greybox_sim::particle::Particles;
@@ -80,6 +81,7 @@ pub struct Scene<'s, 'w> {
     /// Mutable only because a world pose is worked out when it is first asked for.
     objects: &'s mut Objects<'w>,
     rooms: &'s Rooms<'w>,
+    colliders: &'s Colliders<'w>,
     directional_lights: &'s [DirectionalLight],
     point_lights: &'s [PointLight],
     animation: &'s Animation<'w>,
@@ -92,6 +94,7 @@ impl<'s, 'w> Scene<'s, 'w> {
             settings: &world.settings,
             objects: &mut world.objects,
             rooms: &world.rooms,
+            colliders: &world.physics.colliders,
             directional_lights: world.directional_lights,
             point_lights: world.point_lights,
             animation: &world.animation,
@@ -106,7 +109,6 @@ pub struct Scenery<'a> {
     pub blob_shadows: &'a mut [BlobShadow],
     nodes: &'a [Node],
     instances: &'a mut [Instance],
-    floors: &'a [Floor],
     sky: &'a mut [Sky],
     meshes: &'a [Mesh],
     levels: &'a [Level],
@@ -166,7 +168,6 @@ impl<'a> Renderer<'a> {
             blob_shadows: take(&mut sections.blob_shadows),
             nodes: take::<&mut _>(&mut sections.nodes),
             instances: take(&mut sections.instances),
-            floors: take::<&mut _>(&mut sections.floors),
             sky: take(&mut sections.sky),
             meshes: take::<&mut _>(&mut sections.meshes),
             levels: take::<&mut _>(&mut sections.levels),

@@ -1,49 +1,108 @@
-//! Finding the floor that a shadow falls on.
+//! Laying a shadow on its floor. Nothing here changes the game, so a renderer may skip it.
 
 use greybox_pack::Fixed;
-use greybox_pack::math::{Axes, Direction, Vec3};
-use greybox_pack::mesh::{BlobShadow, Floor, FloorCell};
-use greybox_pack::object::Pose;
+use greybox_pack::math::{Axes, Direction, Unit, Vec3};
+use greybox_pack::mesh::{BlobShadow, Sphere};
+use greybox_pack::shadow::{Floor, FloorSearch};
+
+use crate::collision::Colliders;
+use crate::collision::math::{millimetres, upwards};
+use crate::objects::Objects;
 
 /// A floor this far above an object's origin still counts as below it.
-const SINK: Fixed = Fixed::from_bits(1 << 14);
+const SINK: Fixed = millimetres(250);
+/// The same for what moves. That may be the object's own body, around it.
+const SINK_IN_MOVER: Fixed = millimetres(50);
+/// A platform that has gone below everything else is still found from this far above.
+const LEAST_DROP: Fixed = Fixed::from_bits(4 << 16);
+/// How far an object may go along its floor, and towards or away from it, before the next search.
+const FARTHEST_FOLLOWED: Fixed = millimetres(250);
+const BOB: Fixed = millimetres(30);
 
-/// Where the disc lies for an object at `position`, if there is a floor below.
-pub fn pose(shadow: &BlobShadow, floors: &[Floor], position: Vec3) -> Option<Pose> {
-    let (height, slope) = if shadow.floor == BlobShadow::FIND_FLOOR {
-        let found = (0..FloorCell::SIZE_BITS.len()).map(|tier| floor_below(floors, tier, position));
-        found.flatten().max_by_key(|&(height, _)| height)?
-    } else {
-        (shadow.floor, [Fixed::ZERO; 2])
-    };
-    let mut pose = Pose { position: Vec3 { y: height, ..position }, ..Pose::IDENTITY };
-    if slope != [Fixed::ZERO; 2] {
-        let (across, _) = Vec3::new(Fixed::ONE, slope[0], Fixed::ZERO).split()?;
-        let (along, _) = Vec3::new(Fixed::ZERO, slope[1], Fixed::ONE).split()?;
-        pose.axes = Axes([across, Direction::Y, along]);
+/// The lowest that the shadow of something at `height` may lie.
+#[inline(always)]
+fn bottom(colliders: &Colliders, height: Fixed) -> Fixed {
+    colliders.settings.lowest.min(height.saturating_sub(LEAST_DROP))
+}
+
+/// Sets the shadow's `pose` for its object at `position`, and returns whether there is a floor.
+///
+/// Before a search, `is_in_view` is asked about a sphere that holds wherever the disc may lie.
+#[inline(always)]
+pub fn lay(
+    shadow: &mut BlobShadow,
+    colliders: &Colliders,
+    objects: &Objects,
+    position: Vec3,
+    is_in_view: impl FnOnce(&Sphere) -> bool,
+) -> bool {
+    let mut floor = shadow.floor.found;
+    if shadow.floor.revision != FloorSearch::GIVEN {
+        // Halved, so that it is neither of the special values.
+        let revision = colliders.floors_revision(objects) & (u32::MAX >> 1);
+        match follow(shadow, position).filter(|_| shadow.floor.revision == revision) {
+            Some(height) => floor.height = height,
+            None if is_in_view(&column(shadow, colliders, position)) => {
+                search(shadow, colliders, objects, position);
+                shadow.floor.revision = revision;
+                floor = shadow.floor.found;
+            }
+            None => return false,
+        }
+        if colliders.has_moving_floors {
+            let from = position + upwards(SINK_IN_MOVER);
+            let bottom = bottom(colliders, position.y).max(floor.height);
+            floor = colliders.moving_floor(from, bottom, shadow.object, objects).unwrap_or(floor);
+        }
     }
-    Some(pose)
+    shadow.pose.position = Vec3 { y: floor.height, ..position };
+    let (Direction([x, _, z]), Direction([old_x, _, old_z])) = (floor.normal, shadow.floor.fitted);
+    if x != old_x || z != old_z {
+        shadow.floor.fitted = floor.normal;
+        shadow.pose.axes = tilt(floor.normal).unwrap_or(Axes::IDENTITY);
+    }
+    floor.height != Floor::NONE.height
 }
 
-fn floor_below(floors: &[Floor], tier: usize, position: Vec3) -> Option<(Fixed, [Fixed; 2])> {
-    let shift = 16 + FloorCell::SIZE_BITS[tier];
-    let [x, _, z] = position.to_bits();
-    let cell = FloorCell::new(tier, x >> shift, z >> shift);
-    let [x, z] = [x, z].map(|bits| bits & ((1 << shift) - 1));
-    let first = floors.partition_point(|floor| floor.cell < cell);
-    floors[first..]
-        .iter()
-        .take_while(|floor| floor.cell == cell)
-        .filter(|floor| covers(floor, [x >> 10, z >> 10]))
-        .map(|Floor { height, slope, .. }| {
-            (height + slope[0] * Fixed::from_bits(x) + slope[1] * Fixed::from_bits(z), *slope)
-        })
-        .filter(|&(height, _)| height - SINK <= position.y)
-        .max_by_key(|&(height, _)| height)
+/// The height of the floor that was last found, while the object keeps its height above that and
+/// is within half of the disc's radius of where it was. One that has stopped gets a new search.
+#[inline(always)]
+fn follow(shadow: &BlobShadow, position: Vec3) -> Option<Fixed> {
+    let FloorSearch { found, slope, position: searched, .. } = &shadow.floor;
+    let Vec3 { x, y, z } = position - *searched;
+    let is_within = |value: Fixed, most: Fixed| value <= most && value >= -most;
+    let (reach, laid) = ((shadow.radius >> 1_u32).min(FARTHEST_FOLLOWED), &shadow.pose.position);
+    let has_stopped = position.x == laid.x && position.z == laid.z && (x != 0 || z != 0);
+    if has_stopped || !is_within(x, reach) || !is_within(z, reach) {
+        return None;
+    }
+    let rise =
+        if found.normal.0[1] == Unit::ONE { Fixed::ZERO } else { slope[0] * x + slope[1] * z };
+    is_within(y.wrapping_sub(rise), BOB).then(|| found.height + rise)
 }
 
-fn covers(floor: &Floor, [x, z]: [i32; 2]) -> bool {
-    let [a, b, c] = floor.corners.map(|[cx, cz]| [i32::from(cx) - x, i32::from(cz) - z]);
-    let left_of = |from: [i32; 2], to: [i32; 2]| from[1] * to[0] >= from[0] * to[1];
-    left_of(a, b) && left_of(b, c) && left_of(c, a)
+#[inline(never)]
+fn column(shadow: &BlobShadow, colliders: &Colliders, position: Vec3) -> Sphere {
+    let half = (position.y >> 1_u32) - (bottom(colliders, position.y) >> 1_u32);
+    let radius = half.saturating_add(SINK + shadow.radius);
+    Sphere { center: position - upwards(half), radius }
+}
+
+#[inline(never)]
+fn search(shadow: &mut BlobShadow, colliders: &Colliders, objects: &Objects, position: Vec3) {
+    let (from, bottom) = (position + upwards(SINK), bottom(colliders, position.y));
+    let found = colliders.static_floor(from, bottom, shadow.object, objects);
+    let Direction([x, y, z]) = found.normal;
+    let upright = (y.to_bits() >> 16).max(1);
+    shadow.floor.slope = [x, z].map(|part| Fixed::from_bits(-part.to_bits() / upright));
+    shadow.floor.found = found;
+    shadow.floor.position = position;
+}
+
+/// X and Z follow the slope.
+#[inline(never)]
+fn tilt(Direction([x, y, z]): Direction) -> Option<Axes> {
+    let (across, _) = Vec3::from_bits([y.to_bits(), -x.to_bits(), 0]).split()?;
+    let (along, _) = Vec3::from_bits([0, -z.to_bits(), y.to_bits()]).split()?;
+    Some(Axes([across, Direction::Y, along]))
 }

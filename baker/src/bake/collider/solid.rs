@@ -10,7 +10,7 @@ use crate::bake::geometry::Bounds;
 use crate::bake::hierarchy::Entry;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::import::Model;
-use crate::load::{Collider, ColliderType, MeshSource};
+use crate::load::{Collider, ColliderType, MeshRenderer, MeshSource, Segments, Spanned};
 
 /// A shape in the world.
 #[derive(Clone, Debug)]
@@ -100,13 +100,31 @@ impl Primitive {
     }
 }
 
-/// What the collider names, or else what its object draws.
-pub fn model(collider: &Collider, entry: &Entry, bake: &mut Bake) -> Option<Arc<Model>> {
+/// What the collider names, or else what its object draws, and the user's name for it.
+pub fn model(collider: &Collider, entry: &Entry, bake: &mut Bake) -> Option<(Arc<Model>, String)> {
     let renderer = entry.object.components.mesh_renderer.as_ref();
     let (source, segments) = match &collider.mesh {
         Some(source) => (source, None),
         None => renderer.map(|it| (&it.mesh, it.primitive_tessellation))?,
     };
+    Some((import(source, segments, bake)?, source.name()))
+}
+
+/// The parts of its model that a renderer shows.
+pub fn drawn_model(renderer: &MeshRenderer, bake: &mut Bake) -> Option<Arc<Model>> {
+    match (&*renderer.mesh, renderer.sub_meshes.as_deref()) {
+        (MeshSource::File(path), names @ Some(_)) => {
+            bake.importer.parts(path, names, false, bake.diagnostics)
+        }
+        _ => import(&renderer.mesh, renderer.primitive_tessellation, bake),
+    }
+}
+
+fn import(
+    source: &Spanned<MeshSource>,
+    segments: Option<Segments>,
+    bake: &mut Bake,
+) -> Option<Arc<Model>> {
     match &source.value {
         MeshSource::Builtin(shape) => Some(bake.importer.builtin(*shape, segments)),
         MeshSource::Within(path, mesh) => {
@@ -114,17 +132,6 @@ pub fn model(collider: &Collider, entry: &Entry, bake: &mut Bake) -> Option<Arc<
         }
         MeshSource::File(path) => bake.importer.model(path, bake.diagnostics),
     }
-}
-
-pub fn mesh(model: &Model, offset: Vec3, entry: &Entry) -> Solid {
-    let transform = entry.transform();
-    let triangles = model.surfaces.iter().flat_map(|surface| {
-        let place = |index: u32| {
-            transform.transform_point3(surface.vertices[index as usize].position + offset)
-        };
-        surface.triangles.iter().map(move |triangle| triangle.map(place))
-    });
-    Solid::Mesh(triangles.collect())
 }
 
 pub fn check(solid: &Solid, entry: &Entry, span: &Span, bake: &mut Bake) -> Option<()> {

@@ -188,7 +188,7 @@ fn draw(
     bake.settings.outdoor_nodes = nodes::bake(looks.encoder.sections, &leaves);
     looks.outlook.distance = fog_end;
     renderer::bake(&moving, &mut looks, bake.diagnostics);
-    blob_shadow::bake(bake.hierarchy, &mut looks, &ground);
+    blob_shadow::bake(bake.hierarchy, &mut looks);
     sky::bake(bake.file.scene.sky.as_ref(), &mut looks);
 
     bake.report.insert("triangles".into(), json!({"placed": looks.placed, "stored": looks.stored}));

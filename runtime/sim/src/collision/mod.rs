@@ -3,12 +3,16 @@
 pub mod broad_phase;
 pub mod cast;
 pub mod contact;
+mod floor;
 pub mod math;
+mod mesh;
 pub mod obstacles;
+mod piece_cache;
 pub mod query;
-mod separation;
+pub mod separation;
 pub mod touches;
 
+use core::mem::take;
 use core::ops::Range;
 
 use greybox_pack::Fixed;
@@ -16,20 +20,29 @@ use greybox_pack::collider::{
     CONTACT_MARGIN, Collider, ColliderFlags as Flags, ColliderId, ColliderNode, LONGEST, Mover,
     PhysicsSettings,
 };
-use greybox_pack::convex::{Convex, ConvexKind};
+use greybox_pack::convex::{Convex, ConvexKind, Grid, Window};
 use greybox_pack::math::{Axes, Direction, Vec3};
 use greybox_pack::object::{ObjectFlags, ObjectId, Pose};
+use greybox_pack::scene::{InPlace, Sections};
 
 use self::math::mul;
+use self::mesh::Meshes;
 use crate::objects::Objects;
 
 pub struct Colliders<'a> {
     pub settings: PhysicsSettings,
+    /// Some dynamic collider is not a character's.
+    pub(crate) has_moving_floors: bool,
     records: &'a mut [Collider],
     movers: &'a mut [Mover],
-    /// A piece for each collider, then the faces of the meshes.
+    /// One for each collider.
     pieces: &'a mut [Convex],
     nodes: &'a [ColliderNode],
+    /// Of the drawn ground that only shadows meet. Its items count on from the last collider.
+    ground_nodes: &'a [ColliderNode],
+    meshes: Meshes<'a>,
+    /// Counts changes to the settings of floors.
+    revision: u32,
     /// [`Objects::switches`] when it was last worked out which are live.
     switches: Option<u32>,
     /// A collider has become live since the sweep last took them in.
@@ -41,23 +54,23 @@ pub struct Colliders<'a> {
 }
 
 impl<'a> Colliders<'a> {
-    pub fn new(
-        settings: PhysicsSettings,
-        records: &'a mut [Collider],
-        movers: &'a mut [Mover],
-        pieces: &'a mut [Convex],
-        nodes: &'a [ColliderNode],
-    ) -> Self {
-        let (switches, has_newcomers, has_changes) = (None, true, false);
+    /// Takes its records out of a pack's sections.
+    pub fn new(sections: &mut Sections<InPlace<'a>>) -> Self {
+        let settings = sections.physics.first().copied().unwrap_or_default();
+        let dynamic = &sections.colliders[..sections.movers.len()];
         Self {
             settings,
-            records,
-            movers,
-            pieces,
-            nodes,
-            switches,
-            has_newcomers,
-            has_changes,
+            has_moving_floors: dynamic.iter().any(|it| !it.flags.contains(Flags::CHARACTER)),
+            records: take(&mut sections.colliders),
+            movers: take(&mut sections.movers),
+            pieces: take(&mut sections.convexes),
+            nodes: take::<&mut _>(&mut sections.collider_nodes),
+            ground_nodes: take::<&mut _>(&mut sections.ground_nodes),
+            meshes: Meshes::new(sections, settings.grid),
+            revision: 0,
+            switches: None,
+            has_newcomers: true,
+            has_changes: false,
             has_unshaped: true,
         }
     }
@@ -112,6 +125,7 @@ impl<'a> Colliders<'a> {
     pub fn replace(&mut self, id: ColliderId, record: Collider) {
         self.records[id.index()] = record;
         self.switches = None;
+        self.revise_floors();
         self.disturb(id);
     }
 
@@ -188,6 +202,29 @@ impl<'a> Colliders<'a> {
         self.follow(id.index()..id.index() + 1, objects);
     }
 
+    /// Moves a character's object, and its capsule with it. They must be in step.
+    #[inline(always)]
+    pub fn move_character(&mut self, id: ColliderId, position: Vec3, objects: &mut Objects) {
+        let record = &mut self.records[id.index()];
+        objects.set_world_position(record.object, position);
+        let object = &mut objects.records[record.object.index()];
+        if object.parent != ObjectId::NONE {
+            return self.sync_one(id, objects);
+        }
+        object.flags.insert(ObjectFlags::TRACKED);
+        objects.strays = objects.strays.saturating_sub(1);
+        let (mover, piece) = (&mut self.movers[id.index()], &mut self.pieces[id.index()]);
+        if !record.flags.contains(Flags::CHANGED) {
+            mover.before = piece.origin;
+        }
+        let origin = position + mover.offset;
+        piece.origin = origin;
+        let window = window(&self.settings.grid, origin - mover.reach, origin + mover.reach);
+        record.bounds = window.bounds();
+        record.flags.insert(Flags::CHANGED);
+        self.has_changes = true;
+    }
+
     #[inline(never)]
     fn follow(&mut self, range: Range<usize>, objects: &mut Objects) {
         let (grid, mut has_changes) = (self.settings.grid, self.has_changes);
@@ -228,13 +265,19 @@ impl<'a> Colliders<'a> {
 
     /// Starts the next step with nothing changed.
     pub fn settle(&mut self) {
-        if core::mem::take(&mut self.has_changes) {
+        if take(&mut self.has_changes) {
             let dynamic = self.dynamic();
             for record in &mut self.records[dynamic] {
                 record.flags.remove(Flags::CHANGED | Flags::RENEWED);
             }
         }
     }
+}
+
+/// One copy serves every query, so that it is often in the instruction cache.
+#[inline(never)]
+fn window(grid: &Grid, min: Vec3, max: Vec3) -> Window {
+    grid.bounds(min, max).window()
 }
 
 /// The object's position in the world, and whether its piece has had to change shape.
@@ -293,15 +336,4 @@ pub fn half_bounds(shape: &Convex) -> Vec3 {
     };
     let Vec3 { x, y, z } = shape.size;
     spread(0, x) + spread(1, y) + spread(2, z) + Vec3::splat(shape.radius())
-}
-
-impl Colliders<'_> {
-    /// Every piece that takes part, and whether it is a trigger's. The faces of meshes come last.
-    pub fn live_pieces(&self) -> impl Iterator<Item = (&Convex, bool)> {
-        self.pieces.iter().enumerate().filter_map(|(index, piece)| {
-            let flags = self.records.get(index).map_or(Flags::LIVE, |it| it.flags);
-            let is_shown = flags.contains(Flags::LIVE) && !flags.contains(Flags::MESH);
-            is_shown.then_some((piece, flags.contains(Flags::TRIGGER)))
-        })
-    }
 }
