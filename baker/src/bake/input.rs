@@ -9,6 +9,7 @@ use crate::load::{self, Settings, Stick, named_buttons};
 use crate::lua::Names;
 
 /// The built-in actions, with the project's added to them or in their place.
+#[derive(Clone)]
 pub struct Actions(BTreeMap<String, Action>);
 
 impl Actions {

@@ -5,11 +5,16 @@ use greybox_pack::limits::{DRAWS, RECORDS};
 use greybox_pack::scene::{
     self, Header, RECORD_BYTES, SECTION_NAMES, Storage, Upload, render_words,
 };
+use greybox_pack::stored::room_words;
 use serde_json::{Map, Value, json};
 
 use super::Bake;
+use super::collider::{Placed, Solid};
+use super::fit::{HeapNeed, Memory, Spare};
+use super::hierarchy::Hierarchy;
 use super::scenery::PacketNeed;
 use crate::diagnostic::Diagnostic;
+use crate::load::MeshSource;
 use crate::output::BakedScene;
 use crate::texture::{Sheet, VramRect};
 
@@ -34,10 +39,11 @@ const UNBOUNDED: [&str; 7] =
 pub fn finish(
     mut bake: Bake,
     sheet: &Sheet,
-    clips: &[u8],
+    sounds: &[u8],
     packets: PacketNeed,
+    heap: HeapNeed,
     arena_bytes: usize,
-) -> Option<BakedScene> {
+) -> Option<(BakedScene, Spare)> {
     let sections = &mut bake.sections;
     sections.uploads.extend(sheet.uploads.iter().map(|upload| {
         let VramRect { x, y, width, height } = upload.rect;
@@ -47,71 +53,107 @@ pub fn finish(
     let checked = check_counts(sections, draws).map_err(|error| error.in_file(&bake.file.path));
     bake.diagnostics.take(checked)?;
 
-    let resident = Header::new(bake.settings, sections).resident_words() + bake.arena_words;
-    let spare = arena_bytes.saturating_sub(4 * (resident + render_words(&bake.settings, draws)));
-    let packet_bytes = match &bake.file.scene.packet_buffer_kib {
-        Some(kib) => 1024 * kib.value as usize,
-        None => packets.buffer_bytes(spare / 2),
+    let mut uploads: Vec<u8> = Vec::new();
+    sheet.uploads.iter().for_each(|upload| uploads.extend(cast_slice(&upload.words)));
+    uploads.extend(sounds);
+    let pack_words = Header::new(bake.settings, sections).resident_words() + uploads.len() / 4;
+    bake.arena_words += render_words(&bake.settings, draws);
+    bake.charge("the renderer's tables");
+    let memory = Memory {
+        arena_bytes,
+        resident_bytes: bake.resident_bytes(),
+        loading_bytes: 4 * room_words(pack_words),
+        heap,
+        packets,
+        given_packet_bytes: bake
+            .file
+            .scene
+            .packet_buffer_kib
+            .as_ref()
+            .map(|it| 1024 * **it as usize),
     };
+    let (heap_bytes, packet_bytes) = memory.divide(bake.savings.triangles.are_reduced());
+    bake.sections.script_settings[0].heap_words = (heap_bytes / 4) as u32;
     bake.settings.packet_words = (packet_bytes / 4) as u32;
+    report_memory(&mut bake, heap_bytes, packet_bytes);
 
-    let mut pack = bytes_of(&Header::new(bake.settings, sections)).to_vec();
-    sections.bytes().iter().for_each(|section| pack.extend(*section));
-    sheet.uploads.iter().for_each(|upload| pack.extend(cast_slice(&upload.words)));
-    pack.extend(clips);
-    let ram_bytes = pack.len().max(4 * (resident + render_words(&bake.settings, draws)));
-
-    let mut ram_users = ram_users(&bake, draws);
-    if ram_bytes == pack.len() {
-        ram_users.push((
-            "textures and sounds, while loading".into(),
-            pack.len() - 4 * Header::new(bake.settings, &bake.sections).resident_words(),
-        ));
-    }
-    ram_users.retain(|&(_, bytes)| bytes > 0);
-    ram_users.sort_by_key(|&(_, bytes)| std::cmp::Reverse(bytes));
+    let mut pack = bytes_of(&Header::new(bake.settings, &bake.sections)).to_vec();
+    bake.sections.bytes().iter().for_each(|section| pack.extend(*section));
+    pack.extend(uploads);
+    let running_bytes = memory.resident_bytes + heap_bytes + 2 * packet_bytes;
     let mut report = bake.report;
-    report.insert("packet_buffer_bytes".into(), packet_bytes.into());
     report.extend(textures(sheet));
     report.insert("sections".into(), describe_pack(&pack)?["sections"].take());
-    Some(BakedScene {
+    let others = match running_bytes < memory.loading_bytes {
+        true => uploaded_users(&report),
+        false => vec![
+            ("the Lua heap (\"heap_kib\" under \"lua\" in greybox.json)".into(), heap_bytes),
+            ("GPU packets (\"packet_buffer_kib\", twice)".into(), 2 * packet_bytes),
+        ],
+    };
+    let scene = BakedScene {
         name: bake.file.name.clone(),
+        ram_bytes: pack.len().max(running_bytes),
         pack,
-        ram_bytes,
         report: report.into(),
-        ram_users,
+        ram_users: bake.ledger.users(others),
         exhibits: String::new(),
-    })
+    };
+    Some((scene, memory.spare()))
 }
 
-/// Meshes are merged before they are stored, so each gets its share by triangles.
-fn ram_users(bake: &Bake, draws: usize) -> Vec<(String, usize)> {
-    let heap = bake.report.get("lua_heap_bytes").and_then(Value::as_u64).unwrap_or(0) as usize;
-    let packets = 8 * bake.settings.packet_words as usize;
-    let mut users = vec![
-        ("the Lua heap (\"heap_kib\" under \"lua\" in greybox.json)".to_owned(), heap),
-        ("GPU packets (\"packet_buffer_kib\", twice)".to_owned(), packets),
-        ("the renderer's tables".to_owned(), 4 * render_words(&bake.settings, draws) - packets),
-        ("the canvases' packets".to_owned(), 4 * bake.arena_words - heap),
-    ];
-    let triangles: usize = bake.mesh_shares.values().sum();
-    for (name, bytes) in SECTION_NAMES.into_iter().zip(bake.sections.bytes()) {
-        match name {
-            "geometry" if triangles > 0 => {
-                users.extend(bake.mesh_shares.iter().map(|(mesh, own)| {
-                    (
-                        format!("the mesh {mesh}"),
-                        (bytes.len() as u64 * *own as u64 / triangles as u64) as usize,
-                    )
-                }))
-            }
-            "convexes" => users.push(("the colliders' shapes and faces".into(), bytes.len())),
-            "motion" => users.push(("animation keys".into(), bytes.len())),
-            "program" => users.push(("compiled Lua".into(), bytes.len())),
-            _ => users.push((name.replace('_', " "), bytes.len())),
+fn report_memory(bake: &mut Bake, heap_bytes: usize, packet_bytes: usize) {
+    let mut chosen = Vec::new();
+    if !bake.sections.behaviours.is_empty() {
+        bake.report.insert("lua_heap_bytes".into(), heap_bytes.into());
+        if bake.project.settings.lua.heap_kib.is_none() {
+            chosen.push(format!("a Lua heap of {} KiB", heap_bytes / 1024));
         }
     }
-    users
+    bake.report.insert("packet_buffer_bytes".into(), packet_bytes.into());
+    if bake.file.scene.packet_buffer_kib.is_none() {
+        chosen.push(format!("two packet buffers of {} KiB", packet_bytes / 1024));
+    }
+    if !chosen.is_empty() {
+        bake.chose(chosen.join(", and "));
+    }
+}
+
+/// Textures and sounds pass through RAM, before the heap and the packets need it.
+fn uploaded_users(report: &Map<String, Value>) -> Vec<(String, usize)> {
+    let of_kind = |(kind, key): (&'static str, &str)| {
+        let list = report.get(key).and_then(Value::as_array).into_iter().flatten();
+        list.filter_map(move |it| {
+            let name = format!("the {kind} {}, while loading", it["name"].as_str()?);
+            Some((name, it["bytes"].as_u64()? as usize))
+        })
+    };
+    [("texture", "textures"), ("sound", "sounds")].into_iter().flat_map(of_kind).collect()
+}
+
+/// What the report calls each collider, and its weight in faces.
+pub fn collider_shares(hierarchy: &Hierarchy, colliders: &[Placed]) -> Vec<(String, usize)> {
+    let share = |collider: &Placed| {
+        let Solid::Mesh(triangles) = &collider.solid else {
+            return ("box, sphere and capsule colliders".into(), 2);
+        };
+        let object = &hierarchy.get(collider.object).object;
+        let name = match object.components.mesh_renderer.as_ref().map(|it| &*it.mesh) {
+            None | Some(MeshSource::Builtin(_)) => format!("\"{}\"", object.name),
+            Some(mesh) => mesh.name(),
+        };
+        (format!("the mesh collider of {name}"), triangles.len())
+    };
+    colliders.iter().map(share).collect()
+}
+
+/// The first few of `items`, for a line of the summary.
+pub fn short_list(items: &[String]) -> String {
+    const LISTED: usize = 6;
+    match items.split_at_checked(LISTED) {
+        Some((first, rest @ [_, ..])) => format!("{} and {} more", first.join(", "), rest.len()),
+        _ => items.join(", "),
+    }
 }
 
 fn check_counts(sections: &Sections, draws: usize) -> Result<(), Diagnostic> {

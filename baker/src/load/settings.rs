@@ -47,8 +47,9 @@ record! {
 record! {
     /// The limits of a scene's scripts.
     pub struct LuaLimits as "lua" {
-        /// The heap that they share, in KiB. A scene without scripts takes none of it.
-        heap_kib: u32 = 256, within(16.0, 1536.0);
+        /// The heap that they share, in KiB. By default it is 256, or what the scripts evidently
+        /// need if that is more or RAM is short. A scene without scripts takes none of it.
+        heap_kib: Option<u32>, within(16.0, 1536.0);
         /// How many CPU cycles one callback may take before it counts as endless.
         callback_cycles: u32 = 100_000_000, within(1e6, 2e9);
     }

@@ -3,6 +3,7 @@
 //! `lower` turns `full_moon`'s syntax tree into a [`tree`] in which every name is resolved,
 //! `generate` turns that into instructions, and `link` lays the program out.
 
+mod appetite;
 mod environment;
 mod generate;
 mod link;
@@ -21,6 +22,7 @@ pub use greybox_pack::bytecode::ScriptId;
 use greybox_pack::bytecode::api::Api;
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Source, Spanned};
+pub use appetite::Appetite;
 use environment::Environment;
 use link::Linker;
 pub use names::Names;
@@ -57,6 +59,16 @@ pub struct Compiled {
     pub mentions: Vec<Mention>,
     /// The string literals, and the names that it was given.
     pub strings: Vec<String>,
+    /// Those, and the names of fields and globals.
+    pub names: Vec<String>,
+    /// The scripts and their modules, by [`ScriptId`].
+    pub files: Vec<CompiledFile>,
+}
+
+#[derive(Clone, Debug)]
+pub struct CompiledFile {
+    pub file: File,
+    pub appetite: Appetite,
 }
 
 /// A constant string that is passed to a function of the API, for the bake to check.
@@ -112,7 +124,7 @@ fn compile_files(
     let mut linker = Linker::new(project.api, names);
     let mut files = Files::default();
     let ids: Vec<_> = project.scripts.iter().map(|file| files.id(file)).collect();
-    let mut globals = Vec::new();
+    let (mut globals, mut compiled_files) = (Vec::new(), Vec::new());
     let (mut suspects, mut usage) = (Vec::new(), lint::Usage::default());
     while let Some(file) = files.0.get(globals.len()).cloned() {
         let is_script = ids.contains(&ScriptId(globals.len() as u16));
@@ -133,6 +145,8 @@ fn compile_files(
             suspects.extend(lint::misspelt_callbacks(&chunk, &file, project.api));
         }
         diagnostics.take(generate::script(&chunk, &file, &mut linker));
+        let text = |name| String::from_utf8_lossy(linker.text(name)).into_owned();
+        compiled_files.push(CompiledFile { file, appetite: appetite::appetite(&chunk, &text) });
         globals.push(chunk.globals.into_iter().map(|global| global.name).collect());
     }
     suspects.extend(usage.misspelt_members(project.api));
@@ -146,5 +160,7 @@ fn compile_files(
         |&id: &ScriptId| CompiledScript { id, globals: globals[usize::from(id.0)].clone() };
     let scripts = ids.iter().map(script).collect();
     let strings = linker.names.quoted();
-    Ok(Compiled { words: linker.finish(&environment)?, scripts, mentions: usage.mentions, strings })
+    let names = linker.names.texts().iter().map(|it| String::from_utf8_lossy(it).into()).collect();
+    let words = linker.finish(&environment)?;
+    Ok(Compiled { words, scripts, mentions: usage.mentions, strings, names, files: compiled_files })
 }

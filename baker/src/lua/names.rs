@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use greybox_pack::bytecode::Name;
 use greybox_pack::bytecode::api::Api;
 
+#[derive(Clone)]
 pub struct Names {
     texts: Vec<Vec<u8>>,
     numbers: HashMap<Vec<u8>, Name>,

@@ -23,6 +23,8 @@ use greybox_pack::instruments::{Instruments, OVERLAY_BYTES};
 
 /// Starts the name of the folder in which files wait until all are complete.
 const STAGING: &str = ".greybox-";
+/// A refusal lists this many of the largest users of RAM.
+const LISTED_USERS: usize = 8;
 
 #[derive(Clone, Debug, Default)]
 pub struct BakedScene {
@@ -40,6 +42,11 @@ pub struct BakedScene {
 }
 
 impl BakedScene {
+    /// What the baker decided for it, a line each.
+    pub fn choices(&self) -> impl Iterator<Item = &str> {
+        self.report["choices"].as_array().into_iter().flatten().filter_map(|it| it.as_str())
+    }
+
     /// A pack from the disc is unpacked within the arena.
     fn ram_bytes_from_disc(&self) -> usize {
         self.ram_bytes.max(4 * room_words(self.pack.len() / 4))
@@ -65,6 +72,14 @@ pub struct Game {
     pub report_json: String,
     pub report_html: String,
     pub budgets: Vec<Budget>,
+    pub choices: Vec<Choice>,
+}
+
+/// Something that the baker decided where the project did not say.
+#[derive(Clone, PartialEq, Eq, serde::Serialize)]
+pub struct Choice {
+    pub scene: String,
+    pub message: String,
 }
 
 /// The RAM that each scene may use in the disc's game.
@@ -136,7 +151,12 @@ pub fn assemble(
         report_json: report.json(),
         report_html: report.html(),
         budgets,
+        choices: scenes.iter().flat_map(choices).collect(),
     })
+}
+
+fn choices(scene: &BakedScene) -> impl Iterator<Item = Choice> {
+    scene.choices().map(|it| Choice { scene: scene.name.clone(), message: it.into() })
 }
 
 /// The console knows a scene only by the hash of its name.
@@ -161,9 +181,14 @@ fn scene_budgets(scene: &BakedScene, arena: usize, diagnostics: &mut Diagnostics
             "the scene \"{}\" needs {} bytes of RAM, {excess} more than the console has for it",
             scene.name, budget.used
         );
-        let largest =
-            scene.ram_users.iter().take(5).map(|(name, bytes)| format!("\n{bytes:>9}  {name}"));
-        let cure = format!("reduce these, or split the scene:{}", largest.collect::<String>());
+        let mut cure = String::from("reduce these, or split the scene:");
+        let (largest, rest) = scene.ram_users.split_at(scene.ram_users.len().min(LISTED_USERS));
+        cure.extend(largest.iter().map(|(name, bytes)| format!("\n{bytes:>9}  {name}")));
+        if !rest.is_empty() {
+            let bytes: usize = rest.iter().map(|it| it.1).sum();
+            cure += &format!("\n{bytes:>9}  {} smaller things", rest.len());
+        }
+        cure.extend(scene.choices().map(|it| format!("\nthe baker has already chosen {it}")));
         diagnostics.push(Diagnostic::error(message).cure(cure));
     }
     let others = [("VRAM", "vram_bytes"), ("sound RAM", "sound_ram_bytes")].map(|(what, key)| {

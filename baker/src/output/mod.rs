@@ -17,7 +17,7 @@ pub use budget::Budget;
 pub use catalog::read_catalog;
 pub use disc::bootable;
 pub use exe::{ExeHeader, Program};
-pub use game::{BakedScene, Game, arena_bytes, assemble};
+pub use game::{BakedScene, Choice, Game, arena_bytes, assemble};
 pub use iso_reader::{DiscFile, DiscListing};
 pub use license::License;
 pub use music::Music;

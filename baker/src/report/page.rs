@@ -32,6 +32,10 @@ impl Report<'_> {
 fn scene(scene: &BakedScene) -> String {
     let figures = figures(scene);
     let mut html = format!("<h2>Scene {}</h2>\n", escape(&scene.name));
+    let choices: Vec<_> = scene.choices().collect();
+    if !choices.is_empty() {
+        html += &format!("<h3>What the baker chose</h3>\n{}", markup(&choices.into()));
+    }
     for (heading, key) in [("RAM", "ram_users"), ("VRAM", "textures"), ("Sound RAM", "sounds")] {
         let user =
             |it: &Value| Some((it["name"].as_str()?.to_owned(), it["bytes"].as_u64()? as usize));

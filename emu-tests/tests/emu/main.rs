@@ -3,6 +3,7 @@
 mod animation;
 mod disc;
 mod fields;
+mod fit;
 mod harness;
 mod instruments;
 mod level;

@@ -8,7 +8,7 @@ use anyhow::{Error, Result, anyhow};
 use clap::ValueEnum;
 use greybox_baker::diagnostic::{Diagnostics, Severity};
 use greybox_baker::load::Project;
-use greybox_baker::output::{Budget, Game, License};
+use greybox_baker::output::{Budget, Choice, Game, License};
 use greybox_baker::{Cache, Options};
 use greybox_emu::InputScript;
 use greybox_pack::instruments::{Cue, Instruments};
@@ -141,7 +141,9 @@ impl Check {
             let paths = write(&game)?;
             let written: String =
                 paths.iter().map(|it| format!("wrote {}\n", it.display())).collect();
-            return terminal::print(&(table(&game.budgets) + &written));
+            let chosen = |it: &Choice| format!("for \"{}\", chose {}\n", it.scene, it.message);
+            let choices: String = game.choices.iter().map(chosen).collect();
+            return terminal::print(&(table(&game.budgets) + &choices + &written));
         }
         let print = |kind: &str, mut message: serde_json::Value| {
             message["type"] = kind.into();
@@ -151,6 +153,7 @@ impl Check {
             diagnostics.iter().try_for_each(|it| print("diagnostic", it.json()))?;
             let game = game.ok_or_else(|| self.source.failure(&diagnostics))?;
             game.budgets.iter().try_for_each(|budget| print("budget", json!(budget)))?;
+            game.choices.iter().try_for_each(|choice| print("choice", json!(choice)))?;
             write(&game)?
                 .iter()
                 .try_for_each(|it| print("file", json!({"path": it.to_string_lossy()})))

@@ -1,5 +1,6 @@
 //! Skeletal animators. All that play one model share its skeleton and its keys.
 
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use glam::DAffine3;
@@ -9,18 +10,25 @@ use greybox_pack::scene::Run;
 use greybox_pack::skeleton::Skeleton;
 
 use super::motion::Tracks;
-use super::rigging::{Needs, Rigging};
+use super::named_clips::NamedClips;
+use super::rigging::{self, Needs, Rigging};
 use super::sampling::Take;
 use super::{Animation, Body, Playback, bone_attachment, find_node, take_of, unknown};
 use crate::bake::hierarchy::Entry;
-use crate::bake::{Bake, fixed};
+use crate::bake::{Bake, fixed, pack};
 use crate::diagnostic::{Diagnostic, Spanned};
 use crate::import::{Model, Property, Rig};
 use crate::load::{Animator, ClipSettings, MeshSource};
 
 /// The animators that play one model, with one root bone or none.
 struct Troupe<'a> {
+    /// The model's file.
+    name: String,
     rig: Arc<Rig>,
+    /// The takes that something names.
+    named: BTreeSet<usize>,
+    /// Whether clips that nothing names have been left out.
+    is_thinned: bool,
     needs: Needs,
     tolerance: f32,
     models: Vec<Arc<Model>>,
@@ -37,8 +45,9 @@ struct Player<'a> {
 
 pub fn bake<'a>(bake: &mut Bake<'a>, animation: &mut Animation) {
     let mut troupes = Vec::new();
+    let mut chooser = ClipChooser { named: NamedClips::of_scene(bake), can_sample: HashMap::new() };
     for (entry, animator) in bake.hierarchy.with(|it| &it.animator) {
-        enlist(bake, entry, animator, &mut troupes);
+        enlist(bake, entry, animator, &mut chooser, &mut troupes);
     }
     let mut tracks = Tracks::default();
     for mut troupe in troupes {
@@ -50,14 +59,58 @@ pub fn bake<'a>(bake: &mut Bake<'a>, animation: &mut Animation) {
         if let Some(rigging) = bake.diagnostics.take(written) {
             bone_attachment::bake(bake, &carried, &rigging);
         }
+        bake.charge(&format!("the skeleton and animators of {}", troupe.name));
+        if troupe.is_thinned {
+            report_thinning(bake, &troupe);
+        }
     }
     bone_attachment::finish(bake);
+}
+
+fn report_thinning(bake: &mut Bake, Troupe { name, rig, needs, .. }: &Troupe) {
+    let kept: BTreeSet<_> = needs.takes.iter().map(|take| take.clip).collect();
+    let names: Vec<_> = kept.iter().map(|&clip| rig.clips[clip].name.clone()).collect();
+    let (count, all) = (names.len(), rig.clips.len());
+    let list = pack::short_list(&names);
+    bake.chose(format!("{count} of the {all} clips of {name}, which the scene names: {list}"));
+}
+
+struct ClipChooser {
+    named: NamedClips,
+    /// For each rig, whether the baker can hold all its clips.
+    can_sample: HashMap<*const Rig, bool>,
+}
+
+impl ClipChooser {
+    /// For an animator that lists no clips: each of the rig's that it keeps, and whether something
+    /// names it.
+    fn choose(
+        &mut self,
+        rig: &Arc<Rig>,
+        animator: &Spanned<Animator>,
+        named_only: bool,
+    ) -> Vec<(ClipSettings, bool)> {
+        let can_sample = *self.can_sample.entry(Arc::as_ptr(rig)).or_insert_with(|| {
+            let takes: Result<Vec<_>, _> =
+                (0..rig.clips.len()).map(|it| take_of(rig, it)).collect();
+            takes.is_ok_and(|takes| rigging::can_sample(rig, &takes))
+        });
+        let default = animator.default_clip.as_ref();
+        let default = default.and_then(|name| rig.clips.iter().position(|it| it.name == **name));
+        let clips = rig.clips.iter().enumerate().map(|(index, clip)| {
+            let name = Spanned { value: clip.name.clone(), span: animator.span.clone() };
+            let is_named = index == default.unwrap_or(0) || self.named.contains(&clip.name);
+            (ClipSettings { name, ..ClipSettings::default() }, is_named)
+        });
+        clips.filter(|&(_, is_named)| is_named || can_sample && !named_only).collect()
+    }
 }
 
 fn enlist<'a>(
     bake: &mut Bake,
     entry: &'a Entry<'a>,
     animator: &'a Spanned<Animator>,
+    chooser: &mut ClipChooser,
     troupes: &mut Vec<Troupe<'a>>,
 ) -> Option<()> {
     let renderer = entry.object.components.mesh_renderer.as_ref();
@@ -75,13 +128,11 @@ fn enlist<'a>(
     }
     let model =
         bake.importer.parts(path, renderer.sub_meshes.as_deref(), true, bake.diagnostics)?;
-    let settings: Vec<_> = match &animator.clips {
-        Some(chosen) => chosen.iter().map(|choice| choice.0.clone()).collect(),
-        None => (rig.clips.iter())
-            .map(|clip| Spanned { value: clip.name.clone(), span: animator.span.clone() })
-            .map(|name| ClipSettings { name, ..ClipSettings::default() })
-            .collect(),
+    let (settings, are_named): (Vec<_>, Vec<_>) = match &animator.clips {
+        Some(chosen) => chosen.iter().map(|choice| (choice.0.clone(), true)).unzip(),
+        None => chooser.choose(&rig, animator, bake.economy.named_clips_only).into_iter().unzip(),
     };
+    let lacks_clips = animator.clips.is_none() && settings.len() < rig.clips.len();
     let takes: Vec<_> = settings.iter().map(|it| bake.diagnostics.take(take(&rig, it))).collect();
     let takes: Vec<_> = takes.into_iter().collect::<Option<_>>()?;
     let root = bake.diagnostics.take(root(&rig, animator, &takes))?;
@@ -91,7 +142,10 @@ fn enlist<'a>(
         let points = vec![Vec::new(); rig.nodes.len()];
         let needs = Needs { points, carriers: Vec::new(), takes: Vec::new(), root };
         troupes.push(Troupe {
+            name: renderer.mesh.name(),
             rig,
+            named: BTreeSet::new(),
+            is_thinned: false,
             needs,
             tolerance: 1.0,
             models: Vec::new(),
@@ -99,7 +153,8 @@ fn enlist<'a>(
         });
         troupes.len() - 1
     });
-    let Troupe { needs, tolerance, models, players, .. } = &mut troupes[index];
+    let Troupe { named, is_thinned, needs, tolerance, models, players, .. } = &mut troupes[index];
+    *is_thinned |= lacks_clips;
     *tolerance = tolerance.min(animator.tolerance);
     if !models.iter().any(|known| Arc::ptr_eq(known, &model)) {
         for vertex in model.surfaces.iter().flat_map(|surface| &surface.vertices) {
@@ -113,7 +168,8 @@ fn enlist<'a>(
             needs.takes.len() - 1
         })
     };
-    let clips = settings.into_iter().zip(takes.into_iter().map(number)).collect();
+    let clips: Vec<_> = settings.into_iter().zip(takes.into_iter().map(number)).collect();
+    named.extend(clips.iter().zip(are_named).filter(|it| it.1).map(|((_, take), _)| take));
     players.push(Player { entry, animator, model, clips });
     Some(())
 }
@@ -145,7 +201,10 @@ fn root(
     if let Some(name) = &animator.root_bone {
         return find_node(rig, name).map(Some);
     }
-    let channels = takes.iter().flat_map(|take| &rig.clips[take.clip].channels);
+    // The root is the same whichever clips the baker leaves out.
+    let clips = rig.clips.iter().enumerate();
+    let plays = |clip: usize| animator.clips.is_none() || takes.iter().any(|it| it.clip == clip);
+    let channels = clips.filter(|it| plays(it.0)).flat_map(|(_, clip)| &clip.channels);
     let moving = channels.filter(|it| it.property == Property::Position && it.varies());
     let highest = moving.map(|it| it.node).min_by_key(|&node| rig.lineage(node).count());
     highest.map(Some).ok_or_else(|| {
@@ -163,7 +222,7 @@ fn write(
 ) -> Result<Arc<Rigging>, Diagnostic> {
     let (rigging, sampled) = Rigging::new(&troupe.rig, &troupe.needs)?;
     let mut takes = Vec::new();
-    for (take, sampled) in troupe.needs.takes.iter().zip(&sampled) {
+    for (index, (take, sampled)) in troupe.needs.takes.iter().zip(&sampled).enumerate() {
         let bones =
             tracks.write(&rigging, sampled, troupe.tolerance.into(), &mut bake.sections.motion)?;
         let mut curves = Curves::default();
@@ -175,6 +234,11 @@ fn write(
                 Diagnostic::error("the root motion is out of range").cure("export it in metres")
             })?;
             curves.position = path.position;
+        }
+        let name = &troupe.rig.clips[take.clip].name;
+        let bytes = bake.charge(&format!("the clip \"{name}\" of {}", troupe.name));
+        if !troupe.named.contains(&index) {
+            bake.savings.unnamed_clip_bytes += bytes;
         }
         takes.push(Clip {
             name: greybox_pack::bytecode::Name::EMPTY,

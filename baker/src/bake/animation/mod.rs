@@ -4,6 +4,7 @@ mod animator;
 mod bone_attachment;
 mod curves;
 mod motion;
+mod named_clips;
 mod player_animator;
 mod presentation;
 mod rigging;
@@ -67,8 +68,9 @@ pub fn bake(bake: &mut Bake, canvases: Option<&super::ui::Plan>) -> Bodies {
     bake.sections.animators.sort_by_key(|animator| animator.object);
     player_animator::bake(bake);
     timeline::bake(bake, &mut animation.keys, canvases);
-    let sections = &mut bake.sections;
-    sections.keys = animation.keys.records;
+    bake.sections.keys = animation.keys.records;
+    bake.charge("timelines and transform animators");
+    let sections = &bake.sections;
     if !sections.animators.is_empty() {
         let figures = json!({
             "animators": sections.animators.len(),

@@ -89,6 +89,19 @@ impl Rigging {
     }
 }
 
+/// Whether the baker can hold all of `takes` at once.
+pub fn can_sample(rig: &Rig, takes: &[Take]) -> bool {
+    let mut samples = 0;
+    takes.iter().all(|&take| {
+        samples += take.moments(&rig.clips[take.clip], time_bits(take)).len() * rig.nodes.len();
+        samples <= MOST_SAMPLES
+    })
+}
+
+fn time_bits(take: Take) -> u32 {
+    (0..).find(|bits| take.beats() >> bits < u32::from(u16::MAX)).unwrap_or(0)
+}
+
 fn choose_bones(rig: &Rig, needs: &Needs) -> Result<(Vec<Bone>, Vec<usize>), Diagnostic> {
     let count = rig.nodes.len();
     let (mut needed, mut is_bone) = (vec![false; count], vec![false; count]);
@@ -144,7 +157,7 @@ fn sample(
     samples: &mut usize,
 ) -> Result<Sampled, Diagnostic> {
     let clip = &rig.clips[take.clip];
-    let time_bits = (0..).find(|bits| take.beats() >> bits < u32::from(u16::MAX)).unwrap_or(0);
+    let time_bits = time_bits(take);
     let moments = take.moments(clip, time_bits);
     *samples += moments.len() * rig.nodes.len();
     if *samples > MOST_SAMPLES {

@@ -119,6 +119,9 @@ impl<'a> Plan<'a> {
             let source = model.and_then(|model| {
                 sources.add(renderer, model, bake, &mut materials, textures, lights)
             });
+            if let Some(source) = source {
+                sources.weigh(source, entry, bake);
+            }
             renderers.extend(source.map(|source| (entry, renderer, source)));
         }
         Self { materials, sources, bodies, renderers }
@@ -132,7 +135,7 @@ impl<'a> Plan<'a> {
         rooms: &Rooms,
     ) -> Option<PacketNeed> {
         let finishes = self.materials.finishes(sheet);
-        self.sources.meet_budgets(&finishes, bake.diagnostics);
+        self.sources.meet_budgets(&finishes, bake);
         let mut placed = Vec::new();
         for &(entry, renderer, source) in &self.renderers {
             let room = renderer.renderer_room.as_ref();

@@ -5,20 +5,28 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 use greybox_pack::object::ObjectId;
+use rayon::prelude::*;
+use serde_json::json;
 
 use super::look::Lighting;
 use super::material::{Materials, Merged};
-use crate::bake::Bake;
 use crate::bake::animation::Body;
 use crate::bake::geometry::{self, Bounds, Finish, Tag, Triangle};
+use crate::bake::hierarchy::Entry;
 use crate::bake::light::Lights;
-use crate::diagnostic::{Diagnostic, Diagnostics, Span, Spanned};
+use crate::bake::{Bake, fit, pack};
+use crate::diagnostic::{Diagnostic, Span, Spanned};
 use crate::import::{Model, Surface, Vertex};
 use crate::load::{Color, Material, MeshRenderer, MeshSource, VertexColorMode};
 use crate::texture::TextureSet;
 
 /// The GPU draws a texel as it is when its face's colour is this.
 const NEUTRAL: f32 = 128.0 / 255.0;
+
+/// How many times as much it matters that a player or the ground keeps its shape,
+const PLAYER_OR_GROUND_WEIGHT: f32 = 4.0;
+/// where ground is a static mesh with this many square metres facing up.
+const LEAST_GROUND_AREA: f32 = 3.0;
 
 /// The triangles of a model that are lit in one way.
 pub struct Part {
@@ -47,7 +55,33 @@ struct Source {
     dress: Dress,
     /// The first renderer to ask for it.
     span: Span,
+    name: String,
     parts: Vec<Part>,
+    /// In its own units.
+    upward_area: f32,
+    /// As [`fit::Candidate::weight`]: the most for any of its uses.
+    weight: f32,
+}
+
+impl Source {
+    fn triangles(&self) -> impl Iterator<Item = &Triangle> {
+        self.parts.iter().flat_map(|part| &part.triangles)
+    }
+
+    fn count(&self) -> usize {
+        self.parts.iter().map(|part| part.triangles.len()).sum()
+    }
+
+    fn reduce(&mut self, budget: usize, finishes: &[Finish]) {
+        let before = self.count();
+        if budget < before {
+            for part in &mut self.parts {
+                let share = part.triangles.len() * budget / before;
+                part.triangles = geometry::reduce(&part.triangles, finishes, share);
+            }
+            self.parts.retain(|part| !part.triangles.is_empty());
+        }
+    }
 }
 
 #[derive(Default)]
@@ -113,8 +147,11 @@ impl Sources {
             let triangles = [doubtful, kept].concat();
             Part { id: (self.0.len(), lighting), bounds: geometry::bounds(&triangles), triangles }
         };
-        let parts = parts.into_iter().map(part).collect();
-        self.0.push(Source { model, dress, span: renderer.span.clone(), parts });
+        let parts: Vec<_> = parts.into_iter().map(part).collect();
+        let areas = parts.iter().flat_map(|part| &part.triangles).map(Triangle::area);
+        let upward_area = areas.filter(|it| it.y > 0.7 * it.length()).map(|it| it.y).sum();
+        let (span, name) = (renderer.span.clone(), renderer.mesh.name());
+        self.0.push(Source { model, dress, span, name, parts, upward_area, weight: 0.0 });
         Some(self.0.len() - 1)
     }
 
@@ -122,23 +159,64 @@ impl Sources {
         &self.0[source].parts
     }
 
-    pub fn meet_budgets(&mut self, finishes: &[Finish], diagnostics: &mut Diagnostics) {
-        let count = |parts: &[Part]| parts.iter().map(|part| part.triangles.len()).sum::<usize>();
-        for source in &mut self.0 {
-            let before = count(&source.parts);
-            let Some(budget) = source.dress.budget.filter(|&it| (it as usize) < before) else {
-                continue;
-            };
-            for part in &mut source.parts {
-                let share = part.triangles.len() * budget as usize / before;
-                part.triangles = geometry::reduce(&part.triangles, finishes, share);
+    /// Takes note that `entry` shows a source, whose shape then matters by its size and its role.
+    pub fn weigh(&mut self, source: usize, entry: &Entry, bake: &Bake) {
+        let (source, scale) = (&mut self.0[source], entry.scale());
+        let mut lineage = bake.hierarchy.lineage(bake.hierarchy.get(entry.id));
+        let is_player = lineage.any(|it| it.object.components.is_player());
+        let is_ground =
+            entry.is_static && source.upward_area * scale.x * scale.z >= LEAST_GROUND_AREA;
+        let role = if is_player || is_ground { PLAYER_OR_GROUND_WEIGHT } else { 1.0 };
+        source.weight = source.weight.max(role * scale.max_element());
+    }
+
+    /// Simplifies meshes to their own budgets, and the others to what the scene has room for.
+    pub fn meet_budgets(&mut self, finishes: &[Finish], bake: &mut Bake) {
+        let candidate = |source: &Source| fit::Candidate {
+            corners: source.triangles().flat_map(Triangle::positions).map(Into::into).collect(),
+            weight: source.weight,
+        };
+        let free = self.0.iter().filter(|it| it.dress.budget.is_none());
+        let (chosen, counts) = fit::budgets(
+            &Vec::from_iter(free.map(candidate)),
+            bake.economy.most_triangles,
+            bake.cache,
+        );
+        let mut chosen = chosen.into_iter();
+        let budget = |it: &Source| it.dress.budget.map(|it| it as usize).or_else(|| chosen.next());
+        let budgets: Vec<_> = self.0.iter().filter_map(budget).collect();
+        let before: Vec<_> = self.0.iter().map(Source::count).collect();
+        self.0.par_iter_mut().zip(budgets).for_each(|(it, budget)| it.reduce(budget, finishes));
+
+        let budgeted =
+            self.0.iter().filter(|it| it.dress.budget.is_some()).map(Source::count).sum();
+        bake.savings.triangles = fit::TriangleCounts { budgeted, ..counts };
+        let mut simplified = Vec::new();
+        for (source, before) in self.0.iter().zip(before).filter(|it| it.0.count() < it.1) {
+            let after = source.count();
+            if source.dress.budget.is_some() {
+                let message = format!("the mesh is reduced from {before} triangles to {after}");
+                bake.diagnostics.push(Diagnostic::note(message).at(&source.span));
+            } else {
+                simplified.push((source.name.as_str(), before, after));
             }
-            source.parts.retain(|part| !part.triangles.is_empty());
-            let message =
-                format!("the mesh is reduced from {before} triangles to {}", count(&source.parts));
-            diagnostics.push(Diagnostic::note(message).at(&source.span));
+        }
+        if !simplified.is_empty() {
+            report_simplified(simplified, bake);
         }
     }
+}
+
+/// `meshes` are names, with triangles before and after.
+fn report_simplified(mut meshes: Vec<(&str, usize, usize)>, bake: &mut Bake) {
+    let figures = |&(name, before, after): &(&str, usize, usize)| json!({"name": name, "triangles": before, "kept": after});
+    // The report is part of the key under which the geometry is cached.
+    bake.report.insert("simplified_meshes".into(), meshes.iter().map(figures).collect());
+    meshes.sort_by_key(|&(_, before, after)| std::cmp::Reverse(before - after));
+    let each =
+        meshes.iter().map(|(name, before, after)| format!("{name} from {before} to {after}"));
+    let list = pack::short_list(&Vec::from_iter(each));
+    bake.chose(format!("fewer triangles, to fit RAM: {list}"));
 }
 
 /// What a renderer draws. `None` means that an error has been reported.

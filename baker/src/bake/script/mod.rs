@@ -1,6 +1,7 @@
 //! Scripts. This comes last, because the program holds the names that all other records use.
 
 mod files;
+mod heap;
 mod properties;
 mod survey;
 
@@ -12,15 +13,17 @@ use greybox_pack::scene::Run;
 use greybox_pack::script::{Behaviour, BehaviourFlags, ScriptSettings, Subscriber};
 
 pub use self::survey::{Survey, survey};
+use super::fit::HeapNeed;
 use super::{Bake, audio, fixed, interaction, project_names, roster};
 use crate::diagnostic::Diagnostic;
 use crate::load::short_name;
-use crate::lua::{self, Compiled, File, Mention, Names, ScriptId};
+use crate::lua::{self, Compiled, CompiledFile, File, Mention, Names, ScriptId};
 
-/// A scene without scripts has the smallest heap that the VM starts with.
-const IDLE_HEAP_KIB: u32 = 4;
+/// What the report calls all that is here but the scripts' code.
+const RECORDS: &str = "the objects' names, tags and script properties";
 
-pub fn bake(bake: &mut Bake) -> Option<()> {
+/// The heap is left to be sized once all else is known.
+pub fn bake(bake: &mut Bake) -> Option<HeapNeed> {
     let has_scripts = bake.hierarchy.with(|it| &it.lua_behaviour).any(|(_, it)| !it.0.is_empty());
     if has_scripts {
         roster::bake(bake);
@@ -49,23 +52,24 @@ pub fn bake(bake: &mut Bake) -> Option<()> {
         let assigned = Callback::ALL.iter().filter(|&&it| slot(&script.globals, it).is_some());
         (behaviour.script, behaviour.callbacks) = (script.id, assigned.map(|it| it.bit()).sum());
     }
-    let limits = &bake.project.settings.lua;
-    let heap_words = 256 * if has_scripts { limits.heap_kib } else { IDLE_HEAP_KIB };
-    let cycle_budget = limits.callback_cycles;
     bake.sections.script_settings.push(ScriptSettings {
-        heap_words,
-        cycle_budget,
+        heap_words: 0,
+        cycle_budget: bake.project.settings.lua.callback_cycles,
         fixed_update,
         update,
         late_update,
         scene_name,
     });
-    bake.arena_words += heap_words as usize;
-    if has_scripts {
-        bake.report.insert("lua_heap_bytes".into(), (4 * heap_words).into());
-    }
+    bake.charge(RECORDS);
+
+    let heap = heap::need(bake, &compiled);
     bake.sections.program = compiled.words;
-    Some(())
+    let share = |it: &CompiledFile| {
+        (format!("the script {}", it.file.name), it.file.source.text.len().max(1))
+    };
+    bake.charge_shares(&Vec::from_iter(compiled.files.iter().map(share)));
+    bake.charge(RECORDS);
+    Some(heap)
 }
 
 /// False only if no script of the scene can use an API table. It serves what must be decided

@@ -19,6 +19,8 @@ pub struct Survey {
     pub functions: Option<Vec<(ObjectId, Vec<String>)>>,
     /// The string literals of scripts and modules, and the strings among their properties.
     pub strings: Vec<String>,
+    /// What else may be a table's key, and so become a string.
+    pub keys: Vec<String>,
     pub mentions: Vec<Mention>,
 }
 
@@ -33,7 +35,7 @@ pub fn survey(bake: &Bake) -> Survey {
                 paths.len() - 1
             });
             users.push((entry.id, index));
-            gather_table(&behaviour.properties, &mut survey.strings);
+            gather_table(&behaviour.properties, &mut survey);
         }
     }
     let tracks = bake.hierarchy.with(|it| &it.timeline).flat_map(|(_, it)| &it.tracks);
@@ -50,6 +52,7 @@ pub fn survey(bake: &Bake) -> Survey {
             |(object, index): (_, usize)| (object, compiled.scripts[index].globals.clone());
         survey.functions = Some(users.into_iter().map(globals).collect());
         survey.strings.extend(compiled.strings);
+        survey.keys.extend(compiled.names);
         survey.mentions = compiled.mentions;
     }
     let texts = keys.iter().filter_map(|key| key.text_key.clone());
@@ -57,15 +60,18 @@ pub fn survey(bake: &Bake) -> Survey {
     survey
 }
 
-fn gather_table(Properties(fields): &Properties, strings: &mut Vec<String>) {
-    fields.iter().for_each(|(_, value)| gather(value, strings));
+fn gather_table(Properties(fields): &Properties, survey: &mut Survey) {
+    for (key, value) in fields {
+        survey.keys.push(key.clone());
+        gather(value, survey);
+    }
 }
 
-fn gather(property: &Property, strings: &mut Vec<String>) {
+fn gather(property: &Property, survey: &mut Survey) {
     match property {
-        Property::Text(text) => strings.push(text.to_string()),
-        Property::List(items) => items.iter().for_each(|item| gather(item, strings)),
-        Property::Table(table) => gather_table(table, strings),
+        Property::Text(text) => survey.strings.push(text.to_string()),
+        Property::List(items) => items.iter().for_each(|item| gather(item, survey)),
+        Property::Table(table) => gather_table(table, survey),
         _ => {}
     }
 }

@@ -13,7 +13,8 @@ record! {
         enabled: bool = true;
         /// The model; by default the mesh renderer's. Given here, it needs no mesh renderer.
         skin: Option<Spanned<FilePath>>;
-        /// The clips to bake; by default all of them.
+        /// The clips to bake; by default all of them or, if they do not fit, those that something
+        /// in the scene names.
         clips: Option<Vec<Spanned<ClipChoice>>>;
         /// The clip that it starts with; by default the first.
         default_clip: Option<Spanned<String>>;

@@ -25,6 +25,7 @@ fn check_reports_budgets_and_writes_nothing() {
     let desk = Desk::new();
     let budgets = desk.greybox("check game", 0).stdout;
     assert!(budgets.contains("RAM of scene \"main\"") && budgets.contains("disc"), "{budgets}");
+    assert!(budgets.contains("for \"main\", chose two packet buffers of "), "{budgets}");
     assert_eq!(desk.list("game"), ["greybox.json", "main.scene.json"]);
 }
 
@@ -202,6 +203,7 @@ fn json_messages_give_places_budgets_and_files() {
     };
     let good = messages("bake", 0);
     assert!(good.iter().any(|it| it["name"] == "VRAM of scene \"main\"" && it["type"] == "budget"));
+    assert!(good.iter().any(|it| it["scene"] == "main" && it["type"] == "choice"));
     assert!(good.iter().any(|it| it["path"] == "game/build/my game.cue"));
     assert_eq!(good.last().unwrap()["success"], true);
     desk.write("game/main.scene.json", "{\n \"é\": 1, \"fgo\": 2}");
