@@ -26,6 +26,7 @@ pub mod scripted;
 pub mod simulation;
 pub mod staging;
 mod tools;
+pub mod workloads;
 
 pub use game::Baked;
 pub use greybox_emu::{Error, InputScript, Options, PadKind, Rgb, Screenshot};

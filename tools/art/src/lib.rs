@@ -3,6 +3,7 @@
 mod demo;
 pub mod figure;
 pub mod glb;
+pub mod kit;
 mod menus;
 pub mod mesh;
 pub mod paint;

@@ -14,7 +14,7 @@ pub fn measure(table: &mut Table) {
     table.row(
         &format!("a lit character of {triangles} triangles and 20 bones, cycles"),
         cycles - empty,
-        Target::AtMost(85_000.0),
+        Target::AtMost(35_000.0),
         "",
     );
     let unseen = cost(&vec![hero(4.0, json!({})); 16]).0;

@@ -3,6 +3,7 @@
 use emu_tests::{InputScript, Project};
 use greybox_toolchain::workspace_root;
 
+use crate::games::AT_60;
 use crate::table::{Table, Target};
 
 pub fn measure(table: &mut Table) {
@@ -17,15 +18,9 @@ pub fn measure(table: &mut Table) {
     let stats = run.stats();
     let mut triangles: Vec<_> = stats.iter().map(|it| it.triangles_drawn).collect();
     triangles.sort();
-    let on_time = stats.iter().filter(|it| it.vblanks == 1).count();
     let worst = stats.iter().map(|it| it.vblanks).max().unwrap_or(0);
     let dropped: u32 = stats.iter().map(|it| it.triangles_dropped).sum();
-    table.row(
-        "frames at 60 a second, %",
-        100.0 * on_time as f64 / stats.len() as f64,
-        Target::AtLeast(95.0),
-        "",
-    );
+    AT_60.report(table, "demo", stats);
     table.row("video frames in the worst frame", worst.into(), Target::AtMost(2.0), "");
     table.row(
         "median triangles drawn",

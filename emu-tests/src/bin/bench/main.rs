@@ -4,6 +4,7 @@ mod animation;
 mod bake;
 mod collision;
 mod demo;
+mod games;
 mod lua;
 mod navigation;
 mod render;
@@ -19,7 +20,7 @@ use table::Table;
 type Subject = (&'static str, fn(&mut Table));
 
 const SUBJECTS: &[Subject] = &[
-    // A subject is a module with a function that adds its rows.
+    // A subject is a function that adds its rows.
     ("render", render::measure),
     ("collision", collision::measure),
     ("lua", lua::measure),
@@ -28,6 +29,12 @@ const SUBJECTS: &[Subject] = &[
     ("ui", ui::measure),
     ("sound", sound::measure),
     ("session", session::measure),
+    ("interior", games::interior),
+    ("outdoors", games::outdoors),
+    ("crowd", games::crowd),
+    ("coins", games::coins),
+    ("ruins", games::ruins),
+    ("terraces", games::terraces),
     ("demo", demo::measure),
     ("bake", bake::measure),
 ];
