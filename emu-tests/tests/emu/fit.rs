@@ -31,7 +31,7 @@ fn boulder(rows: u32, seed: u32) -> Vec<u8> {
 }
 
 /// A chain of twelve blocks, with clips named `Move_0` and so on whose keys cannot be thinned.
-fn dancer(clips: u32, keys: u32) -> Vec<u8> {
+fn dancer(clips: u32, keys: u32, empty_nodes: usize) -> Vec<u8> {
     const LINKS: usize = 12;
     let mut glb = Glb::default();
     let mut block = Mesh::new(Paint::Color(Vec3::X), 1.0);
@@ -41,6 +41,8 @@ fn dancer(clips: u32, keys: u32) -> Vec<u8> {
         let children = Vec::from_iter((link + 1..LINKS).take(1));
         glb.add("nodes", json!({"mesh": mesh, "translation": [0, 0.1, 0], "children": children}));
     }
+    let empties = (0..empty_nodes).map(|_| glb.add("nodes", json!({})));
+    let roots = Vec::from_iter([0].into_iter().chain(empties));
     let times: Vec<_> = (0..keys).map(|key| key as f32 / 30.0).collect();
     let span = json!({"type": "SCALAR", "componentType": FLOAT, "min": [0], "max": [times.last()]});
     let input = glb.accessor(&times, span);
@@ -57,7 +59,7 @@ fn dancer(clips: u32, keys: u32) -> Vec<u8> {
         let name = if clip == 5 { "WALK".into() } else { format!("Move_{clip}") };
         glb.add("animations", json!({"name": name, "channels": channels, "samplers": samplers}));
     }
-    glb.finish(&[0])
+    glb.finish(&roots)
 }
 
 fn sun() -> Value {
@@ -163,7 +165,7 @@ fn dance(clips: u32, keys: u32, animator: Value) -> Project {
         Time.After(0.3, function() print(played .. ' ' .. Animator.GetClip(self)) end)
     end";
     Project::with_scene(json!({"objects": [camera(), dancer, driven, timeline]}))
-        .file("dancer.glb", self::dancer(clips, keys))
+        .file("dancer.glb", self::dancer(clips, keys, 0))
         .script("dance", script)
 }
 
@@ -184,13 +186,22 @@ fn clips_that_do_not_all_fit_are_thinned_to_those_that_something_names() {
 }
 
 #[test]
+fn a_model_with_too_many_keys_to_sample_keeps_its_named_clips() {
+    let animator = json!({"skin": "dancer.glb", "default_clip": "Move_7"});
+    let project = Project::with_scene(json!({"objects": [{"components": {"animator": animator}}]}));
+    let game = project.file("dancer.glb", dancer(80, 20, 4000)).bake();
+    assert!(choices(&game).contains("1 of the 80 clips of dancer.glb"), "{}", choices(&game));
+    assert!(choices(&game).contains("names: Move_7"), "{}", choices(&game));
+}
+
+#[test]
 fn a_refusal_names_the_clips_meshes_and_scripts_that_were_asked_for() {
     let clips = Vec::from_iter((0..4).map(|clip| format!("Move_{clip}")));
     let dancer = json!({"components": {"animator": {"skin": "dancer.glb", "clips": clips}}});
     let renderer = json!({"mesh": "rock.glb", "triangle_budget": 100_000});
     let rock = running("long", json!({"components": {"mesh_renderer": renderer}}));
     let refusal = Project::with_scene(json!({"objects": [dancer, rock]}))
-        .file("dancer.glb", self::dancer(4, 2000))
+        .file("dancer.glb", self::dancer(4, 2000, 0))
         .file("rock.glb", boulder(30, 0))
         .script("long", &format!("text = '{}'", "b".repeat(400_000)))
         .errors();
