@@ -20,3 +20,4 @@ mod sound;
 mod steps;
 mod storage;
 mod ui;
+mod workloads;
