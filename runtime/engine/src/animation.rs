@@ -10,7 +10,8 @@ use greybox_render::Gte;
 use greybox_script::{Value, Vm};
 use greybox_sim::animation::{Gait, Progress};
 use greybox_sim::character;
-use greybox_sim::player::Movement;
+use greybox_sim::physics::Physics;
+use greybox_sim::player::{Movement, Players};
 use greybox_sim::world::World;
 
 use crate::game::Game;
@@ -31,14 +32,16 @@ impl Game<'_> {
         for index in 0..self.world.timelines.timelines.len() {
             self.step_timeline(vm, index);
         }
-        for index in 0..self.world.animation.player_animators.len() {
-            let gait = self.gait_of(self.world.animation.player_animators[index].mover);
-            self.world.animation.follow_gait(index, gait, &mut self.world.objects);
+        let World { animation, objects, players, physics, .. } = &mut self.world;
+        if !animation.player_animators.is_empty() {
+            animation.follow_gaits(objects, |mover| gait_of(mover, players, physics));
         }
-        for index in 0..self.world.animation.animators.len() {
+        let mut next = 0;
+        while let Some(index) = self.world.animation.wind_quiet(next, &self.world.objects) {
             if let Some(progress) = self.world.animation.advance(index, &mut self.world.objects) {
                 self.act_on(vm, self.world.animation.animators[index].object, &progress);
             }
+            next = index + 1;
         }
         let ended = timer::cycles().wrapping_sub(self.stats.cycles.scripts);
         self.stats.cycles.animation += ended.wrapping_sub(started);
@@ -68,14 +71,6 @@ impl Game<'_> {
     fn nearest_scripted(&self, object: ObjectId) -> Option<ObjectId> {
         successors(Some(object), |&it| self.world.objects.parent(it))
             .find(|&it| !self.behaviours_of(it).is_empty())
-    }
-
-    #[inline(never)]
-    fn gait_of(&self, mover: ObjectId) -> Option<Gait> {
-        let players = &self.world.players;
-        let Movement { speed, running, jumping, interacting, .. } =
-            players.movement(&self.world.physics, mover)?;
-        Some(Gait { speed, running: players.get(mover).map(|_| running), jumping, interacting })
     }
 
     /// `way` is in the object's own space. If it or an ancestor is a character, that walks there.
@@ -114,4 +109,10 @@ impl Game<'_> {
             stats.cycles.animation += timer::cycles().wrapping_sub(started);
         }
     }
+}
+
+#[inline(never)]
+fn gait_of(mover: ObjectId, players: &Players, physics: &Physics) -> Option<Gait> {
+    let Movement { speed, running, jumping, interacting, .. } = players.movement(physics, mover)?;
+    Some(Gait { speed, running: players.get(mover).map(|_| running), jumping, interacting })
 }

@@ -38,25 +38,37 @@ impl Game<'_> {
         {
             self.think(vm, index);
         }
-        self.world.navigation.follow_doors(&self.world.objects);
-        for index in 0..self.world.navigation.agents.len() {
-            if self.world.navigation.look_about(index, &mut self.world.objects) {
-                self.end_journey(vm, index);
-            }
+        if !self.world.navigation.mesh.doors.is_empty() {
+            self.world.navigation.follow_doors(&self.world.objects);
         }
-        for index in 0..self.world.navigation.agents.len() {
-            let World { navigation, physics, objects, .. } = &mut self.world;
-            if navigation.walk(index, physics, objects) {
-                self.end_journey(vm, index);
-            }
+        let mut next = 0;
+        while let Some(index) = self.world.navigation.look_about(next, &mut self.world.objects) {
+            self.end_journey(vm, index);
+            next = index + 1;
         }
-        if !self.world.navigation.agents.is_empty() {
-            let mut failed = heapless::Vec::<usize, 64>::new();
-            self.world.navigation.plan(&mut self.world.objects, |index| _ = failed.push(index));
-            failed.into_iter().for_each(|index| self.end_journey(vm, index));
+        let mut next = 0;
+        while let World { navigation, physics, objects, .. } = &mut self.world
+            && let Some(index) = navigation.walk(next, physics, objects)
+        {
+            self.end_journey(vm, index);
+            next = index + 1;
+        }
+        if self.world.navigation.plan(&mut self.world.objects) {
+            self.end_failed_journeys(vm);
         }
         let ended = timer::cycles().wrapping_sub(self.stats.cycles.scripts);
         self.stats.cycles.navigation += ended.wrapping_sub(started);
+    }
+
+    #[cold]
+    fn end_failed_journeys(&mut self, vm: &mut Vm) {
+        for index in 0..self.world.navigation.agents.len() {
+            let flags = &mut self.world.navigation.agents[index].flags;
+            if flags.contains(AgentFlags::FAILED) {
+                flags.remove(AgentFlags::FAILED);
+                self.end_journey(vm, index);
+            }
+        }
     }
 
     #[inline(never)]
@@ -95,33 +107,36 @@ impl Game<'_> {
         }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn perceive(&mut self, vm: &mut Vm) {
         self.world.perception.listen(&mut self.world.objects);
-        for index in 0..self.world.perception.perceivers.len() {
-            let own = &self.world.perception.perceivers[index];
-            let (object, turn) =
-                (own.object, self.world.navigation.steps.wrapping_add(index as u32));
-            if !turn.is_multiple_of(own.interval.into()) || !self.world.objects.is_active(object) {
-                continue;
-            }
-            for other in 0..self.world.perception.perceivables.len() {
-                let World { perception, physics, objects, .. } = &mut self.world;
-                physics.colliders.sync(objects);
-                let source = perception.perceivables[other].object;
-                let callback = match perception.look(index, other, &physics.colliders, objects) {
-                    None => continue,
-                    Some(Change::Heard) => {
-                        let position = objects.world_position(source);
-                        self.report_noise(vm, object, position, Some(source));
-                        continue;
-                    }
-                    Some(Change::Seen) => Callback::OnSee,
-                    Some(Change::Lost) => Callback::OnLoseSight,
-                    Some(Change::Forgotten) => Callback::OnForget,
-                };
-                self.notify(vm, object, callback, &[self.handle(source)]);
-            }
+        let (steps, mut next) = (self.world.navigation.steps, 0);
+        while let Some(index) = self.world.perception.next_to_look(next, steps, &self.world.objects)
+        {
+            self.look(vm, index);
+            next = index + 1;
+        }
+    }
+
+    #[inline(never)]
+    fn look(&mut self, vm: &mut Vm, perceiver: usize) {
+        let object = self.world.perception.perceivers[perceiver].object;
+        for other in 0..self.world.perception.perceivables.len() {
+            let World { perception, physics, objects, .. } = &mut self.world;
+            physics.colliders.sync(objects);
+            let source = perception.perceivables[other].object;
+            let callback = match perception.look(perceiver, other, &physics.colliders, objects) {
+                None => continue,
+                Some(Change::Heard) => {
+                    let position = objects.world_position(source);
+                    self.report_noise(vm, object, position, Some(source));
+                    continue;
+                }
+                Some(Change::Seen) => Callback::OnSee,
+                Some(Change::Lost) => Callback::OnLoseSight,
+                Some(Change::Forgotten) => Callback::OnForget,
+            };
+            self.notify(vm, object, callback, &[self.handle(source)]);
         }
     }
 

@@ -164,5 +164,7 @@ bitflags! {
         const INTERACTING = 1 << 1;
         /// A player runs while its run action is held, whatever `run_speed` says.
         const RUNS_BY_ACTION = 1 << 2;
+        /// The mover is a character, which knows how it has moved.
+        const CHARACTER = 1 << 3;
     }
 }

@@ -81,6 +81,22 @@ impl Vec3 {
         Fixed::from_bits(sum)
     }
 
+    /// To about one part in 5,000, at a third of the cost of [`Self::split`]. It saturates.
+    #[inline(always)]
+    pub fn length(self) -> Fixed {
+        let [mut x, mut y, mut z] = self.to_bits().map(i32::unsigned_abs);
+        let mut shift = 0;
+        while (x | y | z) >> 15 != 0 {
+            (x, y, z, shift) = (x >> 1, y >> 1, z >> 1, shift + 1);
+        }
+        let (square, longest) = (x * x + y * y + z * z, x.max(y).max(z));
+        // Within a tenth, for Newton's method to refine.
+        let guess = longest + ((5 * (x + y + z - longest)) >> 4);
+        let refine = |root: u32| (root + square.checked_div(root).unwrap_or(0) + 1) >> 1;
+        let root = refine(refine(guess));
+        Fixed::from_bits(if root >> (31 - shift) == 0 { (root << shift) as i32 } else { i32::MAX })
+    }
+
     /// The direction and the length, both to about one part in a million. Zero has no direction.
     pub fn split(self) -> Option<(Direction, Fixed)> {
         let [x, y, z] = self.to_bits();
@@ -357,24 +373,57 @@ impl Quat {
         Self([-x, -y, -z, w])
     }
 
+    /// Whether it turns about Y alone, as most things do. Then most of its products are zero.
+    #[inline(always)]
+    pub fn is_yaw(&self) -> bool {
+        self.0[0].to_bits() | self.0[2].to_bits() == 0
+    }
+
     /// This rotation, followed by `turn` about the turned axes.
     pub fn then_local(self, turn: Self) -> Self {
         let [ax, ay, az, aw] = self.0.map(Unit::to_bits);
         let [bx, by, bz, bw] = turn.0.map(Unit::to_bits);
-        let product = [
+        Self::from_product([
             high(aw, bx) + high(ax, bw) + high(ay, bz) - high(az, by),
             high(aw, by) + high(ay, bw) + high(az, bx) - high(ax, bz),
             high(aw, bz) + high(az, bw) + high(ax, by) - high(ay, bx),
             high(aw, bw) - high(ax, bx) - high(ay, by) - high(az, bz),
-        ]
-        .map(|bits| bits << 2);
+        ])
+    }
+
+    /// The same bits as [`Self::then_local`], for a `turn` that [is a yaw](Self::is_yaw).
+    #[inline(always)]
+    pub fn then_yaw(self, turn: Self) -> Self {
+        let [ax, ay, az, aw] = self.0.map(Unit::to_bits);
+        let [_, by, _, bw] = turn.0.map(Unit::to_bits);
+        let (y, w) = (high(aw, by) + high(ay, bw), high(aw, bw) - high(ay, by));
+        if self.is_yaw() {
+            return Self::from_product([0, y, 0, w]);
+        }
+        Self::from_product([high(ax, bw) - high(az, by), y, high(az, bw) + high(ax, by), w])
+    }
+
+    /// From parts with 28 fractional bits.
+    #[inline(always)]
+    fn from_product(parts: [i32; 4]) -> Self {
+        let parts = parts.map(|bits| bits << 2);
         // One Newton step keeps the length at one however many turns pile up.
-        let shortfall = (1 << 28) - product.iter().map(|&c| high(c, c)).sum::<i32>();
-        Self(product.map(|c| Unit::from_bits(c + high(c, shortfall << 3))))
+        let shortfall = (1 << 28) - parts.iter().map(|&c| high(c, c)).sum::<i32>();
+        Self(parts.map(|c| Unit::from_bits(c + high(c, shortfall << 3))))
     }
 
     pub fn axes(self) -> Axes {
-        let [x, y, z, w] = self.0.map(Unit::to_bits);
+        Self::axes_of(self.0.map(Unit::to_bits))
+    }
+
+    /// The same bits as [`Self::axes`], for one that [is a yaw](Self::is_yaw).
+    #[inline(always)]
+    pub fn yaw_axes(self) -> Axes {
+        Self::axes_of([0, self.0[1].to_bits(), 0, self.0[3].to_bits()])
+    }
+
+    #[inline(always)]
+    fn axes_of([x, y, z, w]: [i32; 4]) -> Axes {
         let (xx, yy, zz) = (high(x, x), high(y, y), high(z, z));
         let (xy, xz, yz) = (high(x, y), high(x, z), high(y, z));
         let (wx, wy, wz) = (high(w, x), high(w, y), high(w, z));

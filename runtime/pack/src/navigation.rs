@@ -191,6 +191,8 @@ bitflags! {
         const AVOIDS = 1 << 5;
         /// Its object has yet to be found on the surface.
         const NEW = 1 << 6;
+        /// A search has found no way, and its scripts have yet to hear.
+        const FAILED = 1 << 7;
     }
 }
 

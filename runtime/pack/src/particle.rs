@@ -177,6 +177,8 @@ pub struct Emitter {
     pub count: u16,
     pub oldest: u16,
     pub youngest: u16,
+    /// Until this step none of its particles dies or bounces, and its anchor stays.
+    pub next_change: u32,
     /// Particles a step, and the part of one that is due.
     pub rate: Fixed,
     pub owed: Fixed,

@@ -11,6 +11,8 @@ use crate::objects::Objects;
 const ONE: i32 = 4096;
 /// The most that the GTE's colour matrix holds.
 const BRIGHTEST: i32 = i16::MAX as i32;
+/// A point light that is nearer than this shines from all sides.
+const NO_DIRECTION: Fixed = Fixed::from_bits(1 << 10);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Beam {
@@ -69,28 +71,41 @@ impl Lighting {
             if !in_reach || !light.enabled.is_on() || !objects.is_active(light.object) {
                 continue;
             }
-            let Some((direction, distance)) = towards.split() else {
-                self.spread(channels(light.color, light.intensity));
-                continue;
-            };
+            let distance = towards.length();
             if distance < light.range {
-                // With 8 fractional bits in the range, the division stays 32-bit.
-                let share = (distance.to_bits() << 4) / (light.range.to_bits() >> 8).max(1);
-                let left = Fixed::from_bits((ONE - share).max(0) << 4);
-                let color = channels(light.color, light.intensity * left * left);
-                self.add(Beam { direction: direction.to_q12(), color });
+                self.add_point_light(light, towards, distance);
             }
         }
     }
 
-    /// The weakest beam gives way.
-    fn add(&mut self, mut beam: Beam) {
-        if let Some(weakest) = self.beams.iter_mut().min_by_key(|it| it.strength())
-            && weakest.strength() < beam.strength()
-        {
-            core::mem::swap(weakest, &mut beam);
+    #[inline(always)]
+    fn add_point_light(&mut self, light: &PointLight, towards: Vec3, distance: Fixed) {
+        // With 8 fractional bits in the range, the division stays 32-bit.
+        let share = (distance.to_bits() << 4) / (light.range.to_bits() >> 8).max(1);
+        let left = Fixed::from_bits((ONE - share).max(0) << 4);
+        let color = channels(light.color, light.intensity * left * left);
+        if distance < NO_DIRECTION {
+            return self.spread(color);
         }
-        self.spread(beam.color);
+        // Lengths have 10 fractional bits here, and so the products 30.
+        let inverse = (1 << 30) / (distance.to_bits() >> 6);
+        let direction = towards.to_bits().map(|part| ((part >> 6) * inverse) >> 18);
+        self.add(Beam { direction, color });
+    }
+
+    /// The weakest beam gives way.
+    #[inline(always)]
+    fn add(&mut self, beam: Beam) {
+        let mut weakest = None;
+        let mut least = beam.strength();
+        for own in &mut self.beams {
+            if own.strength() < least {
+                least = own.strength();
+                weakest = Some(own);
+            }
+        }
+        let loser = weakest.map_or(beam, |own| core::mem::replace(own, beam));
+        self.spread(loser.color);
     }
 
     /// Keeps the light's average over all directions, which is a quarter.
@@ -101,6 +116,9 @@ impl Lighting {
     }
 
     pub fn tint(&mut self, tint: Rgb) {
+        if tint == Rgb::WHITE {
+            return;
+        }
         let tint = channels(tint, Fixed::ONE);
         let colors = self.beams.iter_mut().map(|beam| &mut beam.color);
         for color in colors.chain([&mut self.ambient]) {

@@ -101,10 +101,20 @@ impl<'a> Objects<'a> {
     }
 
     pub fn set_rotation(&mut self, id: ObjectId, rotation: Quat) {
+        self.turn(id, |_| rotation);
+    }
+
+    /// Replaces the rotation with what `turned` makes of it.
+    #[inline(always)]
+    pub fn turn(&mut self, id: ObjectId, turned: impl FnOnce(Quat) -> Quat) {
         let object = &mut self.records[id.index()];
-        object.local.rotation = rotation;
+        object.local.rotation = turned(object.local.rotation);
         object.flags.remove(ObjectFlags::ANGLES_KNOWN);
-        self.invalidate(id, STALE);
+        if object.first_child == ObjectId::NONE {
+            mark(object, STALE, &mut self.strays);
+        } else {
+            self.invalidate(id, STALE);
+        }
     }
 
     pub fn set_scale(&mut self, id: ObjectId, scale: Vec3) {
@@ -210,18 +220,46 @@ impl<'a> Objects<'a> {
         }
     }
 
+    /// Most that moves stands upright and has no parent. That takes little code, which matters
+    /// because the callers have evicted it from the instruction cache.
+    #[inline(never)]
     fn refresh(&mut self, id: ObjectId) {
-        let parent =
-            self.records[id.index()].parent.some().map(|id| (*self.world(id), self.flags(id)));
-        let Object { flags, local, world, .. } = &mut self.records[id.index()];
+        let Object { flags, parent, local, world, .. } = &mut self.records[id.index()];
+        if *parent != ObjectId::NONE {
+            return self.refresh_in_full(id);
+        }
+        let mut fresh = flags.difference(STALE);
         if flags.contains(ObjectFlags::TURNED) {
-            let mut shape = orient(world, local);
-            if let Some((parent, inherited)) = &parent {
-                shape = nest(world, shape, parent, *inherited);
+            let [x, y, z] = local.scale.to_bits();
+            if !local.rotation.is_yaw() || x | y | z < 0 {
+                return self.refresh_in_full(id);
             }
+            (world.axes, world.scale) = (local.rotation.yaw_axes(), local.scale);
+            fresh = fresh.difference(SHAPE) | ObjectFlags::RESHAPED;
+        }
+        (world.position, *flags) = (local.position, fresh);
+    }
+
+    #[inline(never)]
+    fn refresh_in_full(&mut self, id: ObjectId) {
+        let Some(parent) = self.parent(id) else {
+            let Object { flags, local, world, .. } = &mut self.records[id.index()];
+            *flags = flags.difference(SHAPE | STALE) | orient(world, local) | ObjectFlags::RESHAPED;
+            world.position = local.position;
+            return;
+        };
+        self.world(parent);
+        let Ok([object, parent]) = self.records.get_disjoint_mut([id.index(), parent.index()])
+        else {
+            return;
+        };
+        let Object { flags, local, world, .. } = object;
+        if flags.contains(ObjectFlags::TURNED) {
+            let own = orient(world, local);
+            let shape = nest(world, own, &parent.world, parent.flags);
             *flags = flags.difference(SHAPE) | shape | ObjectFlags::RESHAPED;
         }
-        world.position = parent.map_or(local.position, |(parent, _)| parent.place(local.position));
+        world.position = parent.world.place(local.position);
         flags.remove(STALE);
     }
 }
@@ -235,6 +273,7 @@ fn mark(object: &mut Object, stale: ObjectFlags, strays: &mut u32) {
 }
 
 /// Sets the axes and scale that `local` has with no parent.
+#[inline(never)]
 fn orient(pose: &mut Pose, local: &Transform) -> ObjectFlags {
     let mut shape = ObjectFlags::empty();
     pose.axes = local.rotation.axes();
@@ -253,10 +292,16 @@ fn nest(pose: &mut Pose, own: ObjectFlags, parent: &Pose, inherited: ObjectFlags
     let shape = own ^ (inherited & SHAPE);
     let Vec3 { x, y, z } = parent.scale;
     if x == y && y == z && !inherited.contains(ObjectFlags::SHEARED) {
-        pose.axes = Axes(pose.axes.0.map(|axis| parent.axes.turn(axis)));
+        pose.axes.0.iter_mut().for_each(|axis| *axis = parent.axes.turn(*axis));
         pose.scale = pose.scale.scaled(x);
         return shape;
     }
+    shear(pose, parent);
+    shape | ObjectFlags::SHEARED
+}
+
+#[inline(never)]
+fn shear(pose: &mut Pose, parent: &Pose) {
     let lengths = pose.axes.0.each_mut().map(|axis| {
         let stretched = parent.axes.apply(axis.times(Fixed::ONE).times(parent.scale));
         let (direction, length) = stretched.split().unwrap_or((*axis, Fixed::ZERO));
@@ -264,5 +309,4 @@ fn nest(pose: &mut Pose, own: ObjectFlags, parent: &Pose, inherited: ObjectFlags
         length.to_bits()
     });
     pose.scale = pose.scale.times(Vec3::from_bits(lengths));
-    shape | ObjectFlags::SHEARED
 }

@@ -77,6 +77,26 @@ impl<'a> Perception<'a> {
         }
     }
 
+    /// The first perceiver from `first` on whose turn it is in this step. They take turns by index.
+    #[inline(always)]
+    pub fn next_to_look(&self, first: usize, step: u32, objects: &Objects) -> Option<usize> {
+        // Most have the interval of the one before, which saves a division.
+        let (mut interval, mut wait) = (0, 0);
+        for (index, own) in self.perceivers.iter().enumerate().skip(first) {
+            if own.interval != interval || wait == 0 {
+                interval = own.interval;
+                let turn = step.wrapping_add(index as u32) % u32::from(interval);
+                wait = if turn == 0 { 0 } else { u32::from(interval) - turn };
+            } else {
+                wait -= 1;
+            }
+            if wait == 0 && objects.is_active(own.object) {
+                return Some(index);
+            }
+        }
+        None
+    }
+
     /// Whether a noise that carries `range` reaches the perceiver.
     #[inline(never)]
     pub fn hears(
@@ -111,18 +131,18 @@ impl<'a> Perception<'a> {
         colliders: &Colliders,
         objects: &mut Objects,
     ) -> Option<Change> {
-        let (own, other) = (self.perceivers[perceiver], self.perceivables[perceivable]);
+        let (own, other) = (&self.perceivers[perceiver], &self.perceivables[perceivable]);
         let is_there = own.enabled != 0
             && other.faction & own.notices != 0
             && other.object != own.object
             && objects.is_active(other.object);
         let position = objects.world_position(other.object);
         let is_seen = is_there
-            && sees(&own, other.object, position + upwards(other.height), colliders, objects);
+            && sees(own, other.object, position + upwards(other.height), colliders, objects);
         let is_heard = is_there
             && other.is_noisy != 0
             && self.hears(perceiver, position, other.noise_range, objects);
-        let memory = self.memory(perceiver, perceivable);
+        let memory = &mut self.memories[perceiver * self.perceivables.len() + perceivable];
         let before = *memory;
         (memory.is_seen, memory.is_heard) = (is_seen.into(), is_heard.into());
         if is_seen || is_heard {

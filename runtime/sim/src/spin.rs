@@ -4,11 +4,14 @@ use greybox_pack::object::Spin;
 
 use crate::objects::Objects;
 
+#[inline(never)]
 pub fn tick(spins: &[Spin], objects: &mut Objects) {
-    for spin in spins {
-        if spin.enabled.is_on() && objects.is_active(spin.object) {
-            let turned = objects.local(spin.object).rotation.then_local(spin.step);
-            objects.set_rotation(spin.object, turned);
+    for Spin { object, enabled, step } in spins {
+        if enabled.is_on() && objects.is_active(*object) {
+            objects.turn(*object, |rotation| match step.is_yaw() {
+                true => rotation.then_yaw(*step),
+                false => rotation.then_local(*step),
+            });
         }
     }
 }

@@ -63,7 +63,9 @@ impl World<'_> {
     pub fn step(&mut self) {
         self.clock += u64::from(self.tick_length);
         fly_camera::tick(self.fly_cameras, &mut self.objects, &self.input.step[0].pad);
-        spin::tick(self.spins, &mut self.objects);
+        if !self.spins.is_empty() {
+            spin::tick(self.spins, &mut self.objects);
+        }
     }
 
     /// Makes the components of an object that is being spawned like those of its mould.

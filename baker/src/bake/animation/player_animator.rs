@@ -41,10 +41,12 @@ fn record<'a>(
     let walks = |it: &&Entry| character::of(&it.object.components).is_some();
     let mut flags = PlayerAnimatorFlags::empty();
     flags.set(PlayerAnimatorFlags::RUNS_BY_ACTION, own.run_speed.is_none());
+    let walker = bake.hierarchy.lineage(entry).find(walks);
+    flags.set(PlayerAnimatorFlags::CHARACTER, walker.is_some());
     Ok(Some(Record {
         object: entry.id,
         flags,
-        mover: bake.hierarchy.lineage(entry).find(walks).unwrap_or(entry).id,
+        mover: walker.unwrap_or(entry).id,
         animator: animator as u16,
         idle: idle as u16,
         walk: walk.or(run).unwrap_or(idle) as u16,

@@ -194,6 +194,7 @@ fn idle(seed: u32) -> Emitter {
         count: 0,
         oldest: Particle::NONE,
         youngest: Particle::NONE,
+        next_change: 0,
         rate: fixed::number(0.0),
         owed: fixed::number(0.0),
         step: 0,

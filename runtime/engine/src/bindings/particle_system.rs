@@ -40,6 +40,7 @@ pub fn call(game: &mut Game, vm: &mut Vm, function: ParticleSystem) -> Result<u3
         ParticleSystem::SetGround => {
             let height = vm.optional(1, |vm, index| ranged_argument(vm, index, -16_000, 16_000))?;
             emitter.ground = height.unwrap_or(Emitter::NO_GROUND);
+            emitter.next_change = 0;
         }
         ParticleSystem::IsPlaying => {
             return vm.give(Value::boolean(emitter.flags.contains(Flags::PLAYING)));

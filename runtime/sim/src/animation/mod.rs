@@ -152,17 +152,38 @@ impl<'a> Animation<'a> {
         self.seek(index, cursor.time, objects);
     }
 
-    /// Advances one animator by a step. `None` if nothing came of it that concerns others.
-    #[inline]
-    pub fn advance(&mut self, index: usize, objects: &mut Objects) -> Option<Progress> {
-        let animator = &self.animators[index];
-        let is_on = animator.flags.contains(Flags::ENABLED.union(Flags::PLAYING))
-            && objects.is_active(animator.object);
-        if is_on { self.advance_playing(index, objects) } else { None }
+    /// Advances the animators from `first` on by a step, until it comes to one that needs more than
+    /// its time moved on. It gives that one's index, for [`Self::advance`].
+    #[inline(never)]
+    pub fn wind_quiet(&mut self, first: usize, objects: &Objects) -> Option<usize> {
+        for (index, animator) in self.animators.iter_mut().enumerate().skip(first) {
+            let flags = animator.flags;
+            if !flags.contains(Flags::ENABLED | Flags::PLAYING)
+                || !objects.is_active(animator.object)
+            {
+                continue;
+            }
+            if flags & (Flags::SKELETAL | Flags::FRESH) != Flags::SKELETAL
+                || animator.blend.left > 0
+            {
+                return Some(index);
+            }
+            let clip = &self.clips[usize::from(animator.blend.now.clip)];
+            let reached =
+                animator.blend.now.time.0 + self.step.times(animator.speed).times(clip.speed).0;
+            if clip.events.count | clip.curves.position.count != 0
+                || !(1..clip.length.0).contains(&reached)
+            {
+                return Some(index);
+            }
+            animator.blend.now.time.0 = reached;
+        }
+        None
     }
 
-    #[inline(always)]
-    fn advance_playing(&mut self, index: usize, objects: &mut Objects) -> Option<Progress> {
+    /// Advances a playing animator by a step. `None` if nothing came of it that concerns others.
+    #[inline(never)]
+    pub fn advance(&mut self, index: usize, objects: &mut Objects) -> Option<Progress> {
         let (clips, animator) = (self.clips, &mut self.animators[index]);
         let stride = self.step.times(animator.speed);
         let (was, flags) = (animator.blend.now, animator.flags);

@@ -4,6 +4,7 @@ use greybox_pack::Fixed;
 use greybox_pack::animation::{AnimatorFlags, PlayerAnimator, PlayerAnimatorFlags as Flags};
 use greybox_pack::curve::Moment;
 use greybox_pack::math::Vec3;
+use greybox_pack::object::ObjectId;
 
 use super::Animation;
 use crate::objects::Objects;
@@ -23,14 +24,29 @@ pub struct Gait {
 }
 
 impl Animation<'_> {
-    /// Without a `gait`, it measures the mover's speed.
+    /// `gait_of` is asked about movers that are characters. The speed of any other is measured.
     #[inline(never)]
-    pub fn follow_gait(&mut self, index: usize, gait: Option<Gait>, objects: &mut Objects) {
-        let own = &mut self.player_animators[index];
-        if !objects.is_active(own.object) {
-            return forget(own);
+    pub fn follow_gaits(
+        &mut self,
+        objects: &mut Objects,
+        gait_of: impl Fn(ObjectId) -> Option<Gait>,
+    ) {
+        let steps_a_second = Moment::SECOND / self.step.0;
+        for index in 0..self.player_animators.len() {
+            let own = &mut self.player_animators[index];
+            if !objects.is_active(own.object) {
+                forget(own);
+                continue;
+            }
+            let known = own.flags.contains(Flags::CHARACTER).then(|| gait_of(own.mover)).flatten();
+            let gait = known.unwrap_or_else(|| measure(own, objects, steps_a_second));
+            self.follow_gait(index, gait, objects);
         }
-        let gait = gait.unwrap_or_else(|| measure(own, objects, self.step));
+    }
+
+    #[inline(always)]
+    fn follow_gait(&mut self, index: usize, gait: Gait, objects: &Objects) {
+        let own = &mut self.player_animators[index];
         own.speed += (gait.speed - own.speed).wrapping_mul(own.response);
         let was_interacting = own.flags.contains(Flags::INTERACTING);
         own.flags.set(Flags::INTERACTING, gait.interacting);
@@ -52,9 +68,9 @@ impl Animation<'_> {
         } else {
             (own.walk, true)
         };
-        let is_own = [own.idle, own.walk, own.run, own.jump].contains(&now.clip);
+        let is_own = || [own.idle, own.walk, own.run, own.jump].contains(&now.clip);
         // A clip that plays once, whoever started it, is left to end unless a jump cuts it short.
-        if loops && is_playing && !now.loops.is_on() && !is_own {
+        if loops && is_playing && !now.loops.is_on() && !is_own() {
             own.chosen = PlayerAnimator::NO_CLIP;
         } else if core::mem::replace(&mut own.chosen, clip) != clip
             && !(now.clip == clip && is_playing && loops && now.loops.is_on())
@@ -65,13 +81,14 @@ impl Animation<'_> {
     }
 }
 
-fn measure(own: &mut PlayerAnimator, objects: &mut Objects, step: Moment) -> Gait {
-    let position = Vec3 { y: Fixed::ZERO, ..objects.world_position(own.mover) };
+#[inline(always)]
+fn measure(own: &mut PlayerAnimator, objects: &mut Objects, steps_a_second: i32) -> Gait {
+    let position = objects.world_position(own.mover);
     let way = position - core::mem::replace(&mut own.position, position);
-    let stride = way.split().map_or(Fixed::ZERO, |(_, length)| length);
+    let stride = Vec3 { y: Fixed::ZERO, ..way }.length();
     let is_known = own.flags.contains(Flags::TRACKING) && stride < LONGEST_STRIDE;
     own.flags.insert(Flags::TRACKING);
-    let speed = if is_known { stride * (Moment::SECOND / step.0) } else { own.speed };
+    let speed = if is_known { stride * steps_a_second } else { own.speed };
     Gait { speed, ..Gait::default() }
 }
 

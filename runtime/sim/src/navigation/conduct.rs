@@ -27,7 +27,10 @@ impl Navigation<'_> {
     #[inline(never)]
     pub fn think(&mut self, index: usize, perception: &Perception, objects: &mut Objects) -> News {
         let (own, mut news) = (&mut self.conducts[index], News::default());
-        let agent = &mut self.agents[range_of(self.agents, own.object).start];
+        // Its agent has its own index, unless an earlier one has no behaviour.
+        let is_alongside = self.agents[index].object == own.object;
+        let agent = if is_alongside { index } else { range_of(self.agents, own.object).start };
+        let agent = &mut self.agents[agent];
         let flags = agent.flags & (AgentFlags::ENABLED | AgentFlags::MANUAL | AgentFlags::NEW);
         if flags != AgentFlags::ENABLED
             || !objects.is_active(own.object)
@@ -36,7 +39,8 @@ impl Navigation<'_> {
             return news;
         }
         let mut quarry = |urge: &Urge, activity| {
-            quarry(urge, own.activity == activity, agent, perception, objects)
+            let range = urge.range[usize::from(own.activity == activity)];
+            (range > 0).then(|| quarry(urge, range, agent, perception, objects)).flatten()
         };
         let urged = quarry(&own.flee, Activity::FLEE).map(|it| (Activity::FLEE, it));
         let urged =
@@ -86,12 +90,11 @@ fn gap(a: Vec3, b: Vec3) -> Fixed {
 #[inline(never)]
 fn quarry(
     urge: &Urge,
-    is_under_way: bool,
+    range: Fixed,
     agent: &Agent,
     perception: &Perception,
     objects: &mut Objects,
 ) -> Option<(ObjectId, Vec3)> {
-    let range = Some(urge.range[usize::from(is_under_way)]).filter(|&range| range > 0)?;
     let found = match perception.perceiver_of(agent.object) {
         Some(perceiver) => perception.known(perceiver, urge.target.some()),
         None => urge.target.some().map(|target| (target, objects.world_position(target))),

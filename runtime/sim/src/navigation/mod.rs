@@ -115,11 +115,19 @@ impl<'a> Navigation<'a> {
         (status, self.search.path.iter().map(|&it| self.mesh.to_world(record, place_of(it))))
     }
 
-    /// Serves the agents that are asking, in turn, for a step's share of time. `failed` gets those
-    /// for which there is no way.
+    /// Serves the agents that are asking, in turn, for a step's share of time. Says whether any has
+    /// been marked [`Flags::FAILED`].
+    #[inline(always)]
+    pub fn plan(&mut self, objects: &mut Objects) -> bool {
+        let is_wanted = self.sought.is_some()
+            || self.debt != 0
+            || self.agents.iter().any(|it| it.flags.contains(Flags::ASKING));
+        is_wanted && self.serve_askers(objects)
+    }
+
     #[inline(never)]
-    pub fn plan(&mut self, objects: &mut Objects, mut failed: impl FnMut(usize)) {
-        let mut cycles = self.search_cycles + self.debt;
+    fn serve_askers(&mut self, objects: &mut Objects) -> bool {
+        let (mut cycles, mut has_failed) = (self.search_cycles + self.debt, false);
         while cycles > 0 && (self.sought.is_some() || self.begin_search(objects, &mut cycles)) {
             let agent = &mut self.agents[self.asker];
             let is_placed = agent::is_on_surface(agent);
@@ -140,13 +148,15 @@ impl<'a> Navigation<'a> {
             if sought == Some(agent.destination) {
                 agent.flags.remove(Flags::ASKING);
                 if is_hopeless {
-                    failed(self.asker);
+                    agent.flags.insert(Flags::FAILED);
+                    has_failed = true;
                 }
             } else {
                 agent.status = PathStatus::PENDING;
             }
         }
         self.debt = cycles.min(0);
+        has_failed
     }
 
     fn begin_search(&mut self, objects: &Objects, cycles: &mut i32) -> bool {
@@ -172,11 +182,16 @@ impl<'a> Navigation<'a> {
         true
     }
 
-    /// What an agent does now and then: finding itself, and looking at the crowd and the way ahead.
-    /// All do this before any walks, so that each of the two stays in the instruction cache. Says
-    /// whether it has arrived.
+    /// What agents do now and then: finding themselves, and looking at the crowd and the way ahead.
+    /// All do this before any walks, so that each of the two stays in the instruction cache. It
+    /// goes from `first` on, and stops with the index of one that has arrived.
+    #[inline(never)]
+    pub fn look_about(&mut self, first: usize, objects: &mut Objects) -> Option<usize> {
+        (first..self.agents.len()).find(|&index| self.look_if_due(index, objects))
+    }
+
     #[inline(always)]
-    pub fn look_about(&mut self, index: usize, objects: &mut Objects) -> bool {
+    fn look_if_due(&mut self, index: usize, objects: &mut Objects) -> bool {
         let it = &mut self.agents[index];
         if !it.flags.contains(Flags::ENABLED) || !objects.is_active(it.object) {
             return false;
@@ -212,9 +227,19 @@ impl<'a> Navigation<'a> {
         it.next != it.end && agent::aim(it, surface, steps)
     }
 
-    /// Moves one agent, and says whether it has arrived.
+    /// Moves the agents from `first` on, and stops with the index of one that has arrived.
     #[inline(never)]
-    pub fn walk(&mut self, index: usize, physics: &mut Physics, objects: &mut Objects) -> bool {
+    pub fn walk(
+        &mut self,
+        first: usize,
+        physics: &mut Physics,
+        objects: &mut Objects,
+    ) -> Option<usize> {
+        (first..self.agents.len()).find(|&index| self.walk_one(index, physics, objects))
+    }
+
+    #[inline(always)]
+    fn walk_one(&mut self, index: usize, physics: &mut Physics, objects: &mut Objects) -> bool {
         let (mesh, it) = (&self.mesh, &mut self.agents[index]);
         let is_unaimed = it.next != it.end && it.nearest == Fixed::MAX;
         if it.flags & (Flags::ENABLED | Flags::NEW) != Flags::ENABLED

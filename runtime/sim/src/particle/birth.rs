@@ -57,6 +57,7 @@ pub fn bear(
         pool.add(emitter, particle);
     }
     emitter.random = random.0;
+    emitter.next_change = 0;
     count
 }
 

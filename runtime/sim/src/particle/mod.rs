@@ -27,6 +27,7 @@ pub struct Particles<'a> {
     pub flights: &'a [Flight],
     pub stages: &'a [Stage],
     pub pool: Pool<'a>,
+    steps: u32,
 }
 
 impl<'a> Particles<'a> {
@@ -38,29 +39,48 @@ impl<'a> Particles<'a> {
             flights: take::<&mut _>(&mut sections.flights),
             stages: take::<&mut _>(&mut sections.stages),
             pool: Pool::new(take(&mut sections.particles)),
+            steps: 0,
         }
     }
 
     #[inline(never)]
     pub fn step(&mut self, objects: &mut Objects) {
         self.pool.now = self.pool.now.wrapping_add(1);
+        self.steps = self.steps.saturating_add(1);
         // All deaths come first, so that no birth is refused for a place that is about to be free.
-        for emitter in self.emitters.iter_mut().filter(|it| it.count != 0) {
+        let steps = self.steps;
+        for emitter in self.emitters.iter_mut().filter(|it| it.next_change <= steps) {
+            if emitter.count == 0 {
+                emitter.next_change = u32::MAX;
+                continue;
+            }
             let effect = &self.effects[usize::from(emitter.effect)];
-            if emitter.object != ObjectId::NONE && effect.flags.contains(ParticleFlags::FOLLOWS) {
+            let follows =
+                emitter.object != ObjectId::NONE && effect.flags.contains(ParticleFlags::FOLLOWS);
+            if follows {
                 emitter.anchor = objects.world_position(emitter.object);
             }
-            age(emitter, effect, self.flights, &mut self.pool);
+            let quiet_steps = age(emitter, effect, self.flights, &mut self.pool);
+            emitter.next_change =
+                if follows { 0 } else { steps.saturating_add(quiet_steps.into()) };
         }
-        for index in 0..self.emitters.len() {
-            let emitter = &mut self.emitters[index];
-            if emitter.flags.is_all() && objects.is_active(emitter.object) {
-                let due = due(emitter, &self.effects[usize::from(emitter.effect)], self.bursts);
-                if due != 0 {
-                    self.burst(index, due, objects);
-                }
-            }
+        let mut next = 0;
+        while let Some((index, due)) = self.next_births(next, objects) {
+            self.burst(index, due, objects);
+            next = index + 1;
         }
+    }
+
+    /// Advances the emitters from `first` on, and stops with the index of one that has births due,
+    /// and their number.
+    #[inline(never)]
+    fn next_births(&mut self, first: usize, objects: &Objects) -> Option<(usize, u32)> {
+        let (effects, bursts) = (self.effects, self.bursts);
+        let emitters = self.emitters.iter_mut().enumerate().skip(first);
+        emitters
+            .filter(|(_, it)| it.flags.is_all() && objects.is_active(it.object))
+            .map(|(index, it)| (index, due(it, &effects[usize::from(it.effect)], bursts)))
+            .find(|&(_, due)| due != 0)
     }
 
     /// Starts an emitter from its delay and its seed.
@@ -133,6 +153,7 @@ impl<'a> Particles<'a> {
             self.play(own);
             let own = &mut self.emitters[own];
             (own.flags, own.rate, own.ground) = (flags, rate, ground);
+            own.next_change = 0;
         }
     }
 }
@@ -163,17 +184,31 @@ fn due(emitter: &mut Emitter, effect: &ParticleEffect, bursts: &[Burst]) -> u32 
     }
     let owed = emitter.owed + emitter.rate;
     emitter.owed = owed.frac();
+    if effect.bursts.count == 0 {
+        return owed.to_num();
+    }
     let bursts = bursts[effect.bursts.range()].iter().filter(|burst| burst.step == step);
     bursts.fold(owed.to_num(), |due: u32, burst| due.saturating_add(burst.count))
 }
 
-fn age(emitter: &mut Emitter, effect: &ParticleEffect, flights: &[Flight], pool: &mut Pool) {
+/// Gives the steps that must pass before another of the particles can die or bounce.
+#[inline(never)]
+fn age(emitter: &mut Emitter, effect: &ParticleEffect, flights: &[Flight], pool: &mut Pool) -> u16 {
     let now = pool.now;
     if emitter.ground == Emitter::NO_GROUND {
         // They are in order of birth, so the first that is too young to die ends the search.
         // Its launch does not tell its age, if it has bounced on a ground that is gone now.
-        let can_die = |it: &Particle| it.death.wrapping_sub(now) <= effect.life[1] - effect.life[0];
-        return pool.retain(emitter, |it| can_die(it).then_some(it.death != now));
+        let (variation, mut soonest) = (effect.life[1] - effect.life[0], u16::MAX);
+        pool.retain(emitter, |it| {
+            let left = it.death.wrapping_sub(now);
+            if left > variation {
+                soonest = soonest.min(left - variation);
+                return None;
+            }
+            soonest = if left == 0 { soonest } else { soonest.min(left) };
+            Some(left != 0)
+        });
+        return soonest;
     }
     let flights = &flights[effect.flights.range()];
     let ground =
@@ -190,6 +225,7 @@ fn age(emitter: &mut Emitter, effect: &ParticleEffect, flights: &[Flight], pool:
         Some(particle.death != now)
     });
     emitter.spread = spread;
+    1
 }
 
 /// Launches a particle afresh from the ground.

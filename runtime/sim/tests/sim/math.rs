@@ -23,6 +23,22 @@ proptest! {
     }
 
     #[test]
+    fn a_vector_has_its_length(bits in prop::array::uniform3(any_magnitude())) {
+        let length = bits.iter().map(|&part| f64::from(part).powi(2)).sum::<f64>().sqrt();
+        let (wanted, found) = (length.min(i32::MAX.into()), Vec3::from_bits(bits).length());
+        prop_assert!((f64::from(found.to_bits()) - wanted).abs() <= 1.0 + wanted / 5000.0);
+    }
+
+    #[test]
+    fn the_short_ways_for_a_yaw_give_the_same_bits(start: i32, tilt: Option<i32>, step: i32) {
+        let rotation = Quat::from_yaw_pitch(Angle(start), Angle(tilt.unwrap_or(0)));
+        let step = Quat::about(Direction::Y, Angle(step));
+        prop_assert!(step.is_yaw());
+        prop_assert_eq!(rotation.then_yaw(step), rotation.then_local(step));
+        prop_assert_eq!(step.yaw_axes(), step.axes());
+    }
+
+    #[test]
     fn the_angle_towards_a_point_is_its_arctangent(y in any_magnitude(), x in any_magnitude()) {
         let wanted = f64::from(y).atan2(x.into()).to_degrees();
         let error = (Angle::towards(y, x).to_degrees().to_num::<f64>() - wanted).abs();
