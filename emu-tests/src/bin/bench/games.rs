@@ -1,7 +1,7 @@
 //! The frame rates of scenes that stand for real games.
 
+use emu_tests::keep_picture;
 use emu_tests::workloads::{self, Workload};
-use emu_tests::{keep_picture, shared_folder};
 use greybox_pack::host::FrameStats;
 
 use crate::table::{Table, Target};
@@ -66,13 +66,13 @@ pub fn coins(table: &mut Table) {
 }
 
 pub fn ruins(table: &mut Table) {
-    if let Some(shared) = shared_folder("ruins") {
+    if let Some(shared) = table.shared_folder("ruins") {
         measure(table, "ruins", &workloads::ruins(&shared), AT_30.into());
     }
 }
 
 pub fn terraces(table: &mut Table) {
-    if let Some(shared) = shared_folder("terraces") {
+    if let Some(shared) = table.shared_folder("terraces") {
         measure(table, "terraces", &workloads::terraces(&shared), AT_30.into());
     }
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use emu_tests::levels::RoomGrid;
-use emu_tests::{Project, json, keep_picture, shared_folder};
+use emu_tests::{Project, json, keep_picture};
 use greybox_art::{glb, shapes};
 use serde_json::Value;
 
@@ -49,7 +49,7 @@ pub fn measure(table: &mut Table) {
         table.row(&format!("{name}, frames a second"), rate, Target::AtLeast(least), "");
     }
 
-    if let Some(shared) = shared_folder("the dungeon room") {
+    if let Some(shared) = table.shared_folder("the dungeon room") {
         for (view, camera) in
             [("wall", ([0.0, 1.7, 3.0], 0.0)), ("corner", ([2.5, 1.7, 2.5], 45.0))]
         {

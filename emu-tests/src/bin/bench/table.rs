@@ -1,5 +1,7 @@
 //! Printing figures beside their targets and baselines.
 
+use std::path::PathBuf;
+
 #[derive(Clone, Copy)]
 pub enum Target {
     None,
@@ -10,6 +12,7 @@ pub enum Target {
 #[derive(Default)]
 pub struct Table {
     missed: Vec<String>,
+    not_run: Vec<String>,
 }
 
 impl Table {
@@ -30,11 +33,22 @@ impl Table {
         self.missed.extend((!is_met).then(|| what.to_owned()));
     }
 
-    /// Whether every target was met.
+    /// The folder of outside test data. Without it, `what` is listed as not run.
+    pub fn shared_folder(&mut self, what: &str) -> Option<PathBuf> {
+        let folder = emu_tests::shared_folder(what);
+        self.not_run.extend(folder.is_none().then(|| what.to_owned()));
+        folder
+    }
+
+    /// Whether every target that was measured was met.
     pub fn finish(self) -> bool {
         match self.missed.len() {
+            0 if !self.not_run.is_empty() => println!("\nNo target that was measured is missed."),
             0 => println!("\nEvery target is met."),
             count => println!("\n{count} missed: {}", self.missed.join("; ")),
+        }
+        if !self.not_run.is_empty() {
+            println!("Not run: {}", self.not_run.join("; "));
         }
         self.missed.is_empty()
     }
