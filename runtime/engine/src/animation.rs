@@ -9,10 +9,10 @@ use greybox_pack::object::ObjectId;
 use greybox_render::Gte;
 use greybox_script::{Value, Vm};
 use greybox_sim::animation::{Gait, Progress};
-use greybox_sim::character;
 use greybox_sim::physics::Physics;
 use greybox_sim::player::{Movement, Players};
 use greybox_sim::world::World;
+use greybox_sim::{camera, character};
 
 use crate::game::Game;
 
@@ -103,6 +103,15 @@ impl Game<'_> {
         let (world, stats) = (&mut self.world, &mut self.stats);
         stats.particles_live = world.particles.pool.live();
         stats.particles_refused += core::mem::take(&mut world.particles.pool.refused);
+        if !world.particles.emitters.is_empty()
+            && !world.rooms.rooms.is_empty()
+            && world.settings.portal_culling.is_on()
+            && let Some(camera) = camera::active(world.cameras, &world.objects)
+        {
+            let (started, eye) = (timer::cycles(), world.objects.world_position(camera.object));
+            world.particles.follow_camera(eye, &world.rooms, &mut world.objects);
+            stats.cycles.particles += timer::cycles().wrapping_sub(started);
+        }
         if !world.animation.attachments.is_empty() {
             let (started, far) = (timer::cycles(), world.settings.far);
             world.animation.follow_bones(&mut world.objects, world.cameras, far, &mut Gte);

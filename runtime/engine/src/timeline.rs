@@ -62,6 +62,9 @@ impl Game<'_> {
     fn carry_out(&mut self, vm: &mut Vm, timeline: usize, cue: &Cue, skipped: Option<Moment>) {
         let (world, object, [first, second, third]) = (&mut self.world, cue.object, cue.data);
         let emitter = component::range_of(world.particles.emitters, object).next();
+        if let (CueKind::EMITTER | CueKind::BURST, Some(emitter)) = (cue.kind, emitter) {
+            world.particles.rouse(emitter);
+        }
         let is_alive = self.roster.identities.is_empty() || self.roster.is_alive(object);
         match (cue.kind, emitter) {
             _ if !is_alive => {}

@@ -179,6 +179,11 @@ pub struct Emitter {
     pub youngest: u16,
     /// Until this step none of its particles dies or bounces, and its anchor stays.
     pub next_change: u32,
+    /// The last step in which something started or changed it.
+    pub last_change: u32,
+    /// While it sleeps its `count` is zero and kept here, beside the step in which it fell asleep.
+    pub sleepers: u16,
+    pub bedtime: u16,
     /// Particles a step, and the part of one that is due.
     pub rate: Fixed,
     pub owed: Fixed,
@@ -210,5 +215,7 @@ bitflags! {
     impl EmitterFlags: u16 {
         const ENABLED = 1;
         const PLAYING = 1 << 1;
+        /// It stands still, with its particles, in a room that is out of sight.
+        const ASLEEP = 1 << 2;
     }
 }

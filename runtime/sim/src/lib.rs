@@ -35,6 +35,7 @@ pub mod save;
 pub mod spawn_point;
 pub mod spin;
 pub mod state;
+pub mod surroundings;
 pub mod time;
 pub mod timeline;
 pub mod ui;

@@ -21,12 +21,20 @@ impl Extent {
     }
 
     #[inline]
-    fn is_within(&self, min: Vec3, max: Vec3) -> bool {
+    pub(crate) fn is_within(&self, min: Vec3, max: Vec3) -> bool {
         at_most(min, self.min) && at_most(self.max, max)
     }
 
+    pub(crate) fn cut_to(self, room: &Room) -> Self {
+        let (Self { min, max }, (low, high)) = (self, (room.min, room.max));
+        Self {
+            min: Vec3::new(min.x.max(low.x), min.y.max(low.y), min.z.max(low.z)),
+            max: Vec3::new(max.x.min(high.x), max.y.min(high.y), max.z.min(high.z)),
+        }
+    }
+
     #[inline]
-    fn touches(&self, room: &Room) -> bool {
+    pub(crate) fn touches(&self, room: &Room) -> bool {
         at_most(room.min, self.max) && at_most(self.min, room.max)
     }
 }

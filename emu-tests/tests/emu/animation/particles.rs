@@ -157,6 +157,60 @@ fn particles_in_a_hidden_room_are_not_drawn() {
     assert_eq!(spot(&run.frames(12).screenshot()), [160, 120, 6]);
 }
 
+/// The camera is in the first of five rooms, whose doorways are in line or else in a zigzag. The last
+/// two have a fountain each.
+fn suite(is_zigzag: bool, lua: &str) -> Project {
+    let mut objects = vec![camera()];
+    for index in 0..5 {
+        let (name, z) = (format!("Room {index}"), -10 * index);
+        objects.push(json!({"name": name, "position": [0, 0, z], "components": {"room": {"size": [40, 8, 10]}}}));
+        if index > 0 {
+            let x = if is_zigzag { [-15, 15][index as usize % 2] } else { 0 };
+            let portal = json!({"from": format!("Room {}", index - 1), "to": name, "size": [4, 4]});
+            objects.push(json!({"position": [x, 0, z + 5], "components": {"portal": portal}}));
+        }
+        if index > 2 {
+            let fountain =
+                json!({"rate": 60, "lifetime": [0.5, 1], "velocity": [0, 2, 0], "size": 0.5});
+            objects.push(json!({"name": format!("Fountain {index}"), "position": [0, -1, z], "components": {"particle_system": fountain}}));
+        }
+    }
+    checked(json!({"objects": objects}), lua)
+}
+
+#[test]
+fn emitters_sleep_only_where_they_cannot_be_seen_and_wake_in_full_flow() {
+    let lua = "ticks(220) find('Camera').position = Vector3(0, 0, -36) print('cut') ticks(200)";
+    let [(seen, awake), (unseen, asleep)] = [false, true].map(|is_zigzag| {
+        let mut run = boot(&suite(is_zigzag, lua), "");
+        let frames = &run.until_logged("cut").frames(70).stats()[130..];
+        let (before, after) = frames.split_at(80);
+        let cycles: u32 = before.iter().map(|it| it.cycles.particles).sum();
+        // Nothing is missing in any frame after the cut, and the stream flows on.
+        let mut drawn = after.iter().map(|it| it.triangles_drawn).skip_while(|&it| it == 0);
+        assert!(drawn.clone().count() > 60 && drawn.all(|it| it > 30), "{after:?}");
+        assert!(after.iter().all(|it| (70..110).contains(&it.particles_live)), "{after:?}");
+        let (least_drawn, picture) =
+            (before.iter().map(|it| it.triangles_drawn).min(), run.screenshot());
+        assert!(picture != run.frames(2).screenshot());
+        (least_drawn, cycles)
+    });
+    assert!(seen > Some(60) && unseen == Some(0), "{seen:?}, {unseen:?}");
+    assert!(3 * asleep < awake, "{asleep} against {awake}");
+}
+
+#[test]
+fn a_sleeping_emitter_answers_scripts_and_dies_out_with_its_object() {
+    let lua = "ticks(200)
+        local third, fourth = find('Fountain 3'), find('Fountain 4')
+        assert(ParticleSystem.GetCount(third) > 35)
+        ParticleSystem.Stop(third)
+        fourth.enabled = false
+        ticks(65)
+        assert(ParticleSystem.GetCount() == 0)";
+    pass(&suite(true, lua), "");
+}
+
 #[test]
 fn a_mesh_that_is_drawn_first_does_not_move_particles() {
     let emitter = single(json!({"local_offset": [0, 1, 0]}));

@@ -23,6 +23,7 @@ pub fn call(game: &mut Game, vm: &mut Vm, function: ParticleSystem) -> Result<u3
     }
     let index = emitter_argument(game, vm)?;
     let (particles, step) = (&mut game.world.particles, game.world.animation.step);
+    particles.rouse(index);
     let emitter = &mut particles.emitters[index];
     match function {
         ParticleSystem::Play => particles.play(index),

@@ -2,6 +2,7 @@
 
 mod birth;
 mod pool;
+mod sleep;
 
 use core::mem::take;
 
@@ -20,6 +21,8 @@ use crate::objects::Objects;
 
 crate::components!(Emitter);
 
+const EMITTING: EmitterFlags = EmitterFlags::ENABLED.union(EmitterFlags::PLAYING);
+
 pub struct Particles<'a> {
     pub emitters: &'a mut [Emitter],
     pub effects: &'a [ParticleEffect],
@@ -28,6 +31,7 @@ pub struct Particles<'a> {
     pub stages: &'a [Stage],
     pub pool: Pool<'a>,
     steps: u32,
+    review: sleep::Review,
 }
 
 impl<'a> Particles<'a> {
@@ -40,6 +44,7 @@ impl<'a> Particles<'a> {
             stages: take::<&mut _>(&mut sections.stages),
             pool: Pool::new(take(&mut sections.particles)),
             steps: 0,
+            review: sleep::Review::default(),
         }
     }
 
@@ -78,7 +83,7 @@ impl<'a> Particles<'a> {
         let (effects, bursts) = (self.effects, self.bursts);
         let emitters = self.emitters.iter_mut().enumerate().skip(first);
         emitters
-            .filter(|(_, it)| it.flags.is_all() && objects.is_active(it.object))
+            .filter(|(_, it)| it.flags == EMITTING && objects.is_active(it.object))
             .map(|(index, it)| (index, due(it, &effects[usize::from(it.effect)], bursts)))
             .find(|&(_, due)| due != 0)
     }
