@@ -30,7 +30,7 @@ impl Writer<'_> {
     /// The catalog of a stand-alone executable, followed by the packs.
     pub fn with_packs(&self) -> Vec<u8> {
         let (mut offsets, mut carried) = (Vec::new(), Vec::new());
-        for stored in &self.contents.stored {
+        for stored in self.contents.stored {
             offsets.push(carried.len());
             carried.extend(stored);
         }

@@ -95,8 +95,8 @@ impl Identity {
                 File { name: self.boot_file.clone(), bytes: exe },
             ],
             folder: "SCENES",
-            folder_files: contents.scenes.iter().zip(&contents.stored).map(pack).collect(),
-            music: &contents.music,
+            folder_files: contents.scenes.iter().zip(contents.stored).map(pack).collect(),
+            music: contents.music,
         }
     }
 }
@@ -116,7 +116,8 @@ pub fn bootable(game: &Path, scratch: &Path) -> Result<PathBuf, Diagnostic> {
     }
     let (identity, _) = Identity::of(&Settings { region: Region::Pal, ..Settings::default() });
     let cue = scratch.join("pal-exe.cue");
-    fs::write(cue.with_extension("bin"), identity.image(&exe, &Contents::default(), None))
+    let contents = Contents { scenes: &[], stored: &[], music: &Default::default() };
+    fs::write(cue.with_extension("bin"), identity.image(&exe, &contents, None))
         .and_then(|()| fs::write(&cue, cue_sheet("pal-exe")))
         .map_err(|error| {
             Diagnostic::error(format!("cannot write here: {error}")).in_file(scratch)

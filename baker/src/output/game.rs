@@ -14,7 +14,7 @@ use tempfile::TempDir;
 use super::Budget;
 use super::disc::{Identity, MOST_SECTORS, cue_sheet};
 use super::music::Music;
-use super::{DiscListing, Program, catalog, save, stored};
+use super::{DiscListing, Program, catalog, save, stand_alone, stored};
 use crate::Options;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::load::Settings;
@@ -33,6 +33,8 @@ pub struct BakedScene {
     pub pack: Vec<u8>,
     /// The most of the arena that the scene ever needs, its pack included.
     pub ram_bytes: usize,
+    /// What each of its packet buffers could give up.
+    pub spare_packet_bytes: usize,
     /// An object of figures for the report.
     pub report: serde_json::Value,
     /// What takes its RAM, in bytes, the largest first.
@@ -54,12 +56,11 @@ impl BakedScene {
 }
 
 /// What a game holds besides its program.
-#[derive(Default)]
 pub(super) struct Contents<'a> {
     pub scenes: &'a [BakedScene],
     /// Each scene's pack, compressed.
-    pub stored: Vec<Vec<u8>>,
-    pub music: Music,
+    pub stored: &'a [Vec<u8>],
+    pub music: &'a Music,
 }
 
 #[derive(Clone, PartialEq, Eq)]
@@ -88,7 +89,7 @@ pub fn arena_bytes(settings: &Settings, options: &Options) -> Result<usize, Diag
     Ok(free_bytes(&Program::from_elf(options.runtime_elf)?, options).saturating_sub(catalog))
 }
 
-fn free_bytes(runtime: &Program, options: &Options) -> usize {
+pub(super) fn free_bytes(runtime: &Program, options: &Options) -> usize {
     let has_overlay = options.instruments.intersects(Instruments::OVERLAY);
     runtime.arena_bytes().saturating_sub(if has_overlay { OVERLAY_BYTES } else { 0 })
 }
@@ -108,8 +109,8 @@ pub fn assemble(
     foreign_serial.into_iter().chain(doubt).for_each(|warning| diagnostics.push(warning));
 
     check_names(scenes, diagnostics);
-    let stored = scenes.par_iter().map(|scene| stored::store(&scene.pack)).collect();
-    let contents = &Contents { scenes, stored, music };
+    let stored: Vec<_> = scenes.par_iter().map(|scene| stored::store(&scene.pack)).collect();
+    let contents = &Contents { scenes, stored: &stored, music: &music };
     let save = save::describe(settings, &identity.serial, diagnostics);
     let catalog = catalog::Writer { settings, contents, save, options };
     let catalog_bytes = catalog::bytes(scenes.len(), settings.music.len(), options);
@@ -133,8 +134,8 @@ pub fn assemble(
         return None;
     }
 
-    let (exe, exe_budget) = stand_alone(&catalog, &runtime, diagnostics);
-    budgets.extend([exe_budget, disc]);
+    let alone = stand_alone::build(&catalog, &runtime, diagnostics);
+    budgets.extend([alone.budget, disc]);
     let report = Report {
         settings,
         serial: &identity.serial,
@@ -145,13 +146,13 @@ pub fn assemble(
     };
     Some(Game {
         name: settings.name.clone(),
-        exe,
+        exe: alone.exe,
         bin: identity.image(&boot_exe, contents, license),
         cue: cue_sheet(&settings.name),
         report_json: report.json(),
         report_html: report.html(),
         budgets,
-        choices: scenes.iter().flat_map(choices).collect(),
+        choices: scenes.iter().flat_map(choices).chain(alone.choices).collect(),
     })
 }
 
@@ -200,27 +201,6 @@ fn scene_budgets(scene: &BakedScene, arena: usize, diagnostics: &mut Diagnostics
         ))
     });
     [budget].into_iter().chain(others.into_iter().flatten()).collect()
-}
-
-/// The packs stay in RAM beside whichever scene is running.
-fn stand_alone(
-    catalog: &catalog::Writer,
-    runtime: &Program,
-    diagnostics: &mut Diagnostics,
-) -> (Option<Vec<u8>>, Budget) {
-    let payload = catalog.with_packs();
-    let largest = catalog.contents.scenes.iter().map(|scene| scene.ram_bytes).max().unwrap_or(0);
-    let used = payload.len() + largest;
-    let budget =
-        Budget::new("RAM of the stand-alone EXE", used, free_bytes(runtime, catalog.options));
-    let Some(excess) = budget.excess() else { return (runtime.exe_with(&payload), budget) };
-    let message = format!(
-        "the scenes do not fit in a stand-alone EXE, by {excess} bytes, so there is no {}.exe",
-        catalog.settings.name
-    );
-    let cure = "the disc is complete; an EXE holds every pack in RAM beside the running scene";
-    diagnostics.push(Diagnostic::warning(message).cure(cure));
-    (None, budget)
 }
 
 impl Game {

@@ -11,6 +11,7 @@ mod license;
 mod music;
 mod save;
 mod sector;
+mod stand_alone;
 mod stored;
 
 pub use budget::Budget;

@@ -115,6 +115,27 @@ fn the_heap_shrinks_only_under_pressure_and_only_for_scripts_that_cannot_fill_it
 }
 
 #[test]
+fn the_exe_has_smaller_packet_buffers_if_it_would_not_fit_with_the_discs() {
+    let project = |mut scene: Value, ballast| {
+        scene["objects"] = json!([camera(), sun(), rock()]);
+        with_ballast(scene, ballast).file("rock.glb", boulder(30, 0))
+    };
+    let roomy = project(json!({}), 8).bake();
+    let exe = roomy.game.budgets.iter().find(|it| it.name.contains("EXE")).unwrap();
+    let (too_much, packet_bytes) =
+        (exe.limit - exe.used + 10_000, figure(&roomy, "packet_buffer_bytes"));
+
+    let game = project(json!({}), too_much).bake();
+    assert_eq!(figure(&game, "packet_buffer_bytes"), packet_bytes);
+    assert!(choices(&game).ends_with("KiB in the stand-alone EXE"), "{}", choices(&game));
+    let [disc, exe] = [game.boot_disc(), game.boot_exe()].map(|mut it| it.frames(1).next_picture());
+    assert!(disc == exe && exe.count_where(|[red, ..]| red > 40) > 3000);
+
+    let given = json!({"packet_buffer_kib": packet_bytes.as_u64().unwrap() / KIB});
+    assert!(project(given, too_much).bake().game.exe.is_none());
+}
+
+#[test]
 fn each_way_of_building_up_data_keeps_the_usual_heap() {
     let project = |body: &str| {
         let script = format!("local kept, text = {{}}, '' function Update() {body} end");

@@ -67,7 +67,8 @@ impl Memory {
         (beside(packet_bytes).clamp(heap, self.heap.most), packet_bytes)
     }
 
-    fn packet_bytes(&self, room: usize) -> usize {
+    /// The size of a packet buffer that has this much `room`.
+    pub fn packet_bytes(&self, room: usize) -> usize {
         self.given_packet_bytes.unwrap_or_else(|| self.packets.buffer_bytes(room))
     }
 }

@@ -1,0 +1,72 @@
+//! The stand-alone executable, whose packs stay in RAM beside whichever scene is running.
+
+use bytemuck::{bytes_of, pod_read_unaligned};
+use greybox_pack::scene::Header;
+
+use super::game::{Contents, free_bytes};
+use super::{BakedScene, Budget, Choice, Program, catalog, stored};
+use crate::diagnostic::{Diagnostic, Diagnostics};
+
+const KIB: usize = 1024;
+/// A pack may compress a little worse once its header has changed.
+const SLACK_BYTES: usize = 64;
+
+pub struct StandAlone {
+    /// `None` if the scenes do not fit.
+    pub exe: Option<Vec<u8>>,
+    pub budget: Budget,
+    /// Where its scenes differ from the disc's.
+    pub choices: Vec<Choice>,
+}
+
+pub fn build(
+    catalog: &catalog::Writer,
+    runtime: &Program,
+    diagnostics: &mut Diagnostics,
+) -> StandAlone {
+    let free = free_bytes(runtime, catalog.options);
+    let Contents { scenes, stored, music } = *catalog.contents;
+    let (mut scenes, mut stored, mut choices) = (scenes.to_vec(), stored.to_vec(), Vec::new());
+    let room = free.saturating_sub(catalog.with_packs().len());
+    if scenes.iter().any(|scene| scene.ram_bytes > room) {
+        let room = room.saturating_sub(SLACK_BYTES * scenes.len());
+        for (scene, stored) in scenes.iter_mut().zip(&mut stored) {
+            if let Some(kib) = shrink_packet_buffers(scene, room) {
+                *stored = stored::store(&scene.pack);
+                let message = format!("two packet buffers of {kib} KiB in the stand-alone EXE");
+                choices.push(Choice { scene: scene.name.clone(), message });
+            }
+        }
+    }
+
+    let contents = &Contents { scenes: &scenes, stored: &stored, music };
+    let payload = catalog::Writer { contents, ..*catalog }.with_packs();
+    let largest = scenes.iter().map(|scene| scene.ram_bytes).max().unwrap_or(0);
+    let budget = Budget::new("RAM of the stand-alone EXE", payload.len() + largest, free);
+    let Some(excess) = budget.excess() else {
+        return StandAlone { exe: runtime.exe_with(&payload), budget, choices };
+    };
+    let message = format!(
+        "the scenes do not fit in a stand-alone EXE, by {excess} bytes, so there is no {}.exe",
+        catalog.settings.name
+    );
+    let cure = "the disc is complete; an EXE holds every pack in RAM beside the running scene";
+    diagnostics.push(Diagnostic::warning(message).cure(cure));
+    StandAlone { exe: None, budget, choices: Vec::new() }
+}
+
+/// Brings the scene as near to `room` bytes as its buffers allow. Gives their size in KiB, if it has
+/// changed.
+fn shrink_packet_buffers(scene: &mut BakedScene, room: usize) -> Option<usize> {
+    let excess = scene.ram_bytes.saturating_sub(room.max(scene.pack.len()));
+    let cut = excess.div_ceil(2).next_multiple_of(KIB).min(scene.spare_packet_bytes);
+    if cut == 0 {
+        return None;
+    }
+    scene.ram_bytes = (scene.ram_bytes - 2 * cut).max(scene.pack.len());
+    let bytes = &mut scene.pack[..size_of::<Header>()];
+    let mut header: Header = pod_read_unaligned(bytes);
+    header.settings.packet_words -= (cut / 4) as u32;
+    bytes.copy_from_slice(bytes_of(&header));
+    Some(4 * header.settings.packet_words as usize / KIB)
+}
