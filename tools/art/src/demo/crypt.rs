@@ -4,7 +4,8 @@ use glam::{Vec3, vec3};
 use serde_json::json;
 
 use super::chamber::{Chamber, paving, stairs, tiles};
-use super::level::{Level, baked};
+use super::level::{Level, baked, both_ends};
+use super::ornaments;
 use super::props::{self, BANNER, FLAGSTONE, MARBLE, MOSSY, WATER, WINDOW};
 use crate::mesh::{Mesh, Paint};
 
@@ -136,6 +137,9 @@ fn braziers(level: &mut Level) {
         &[([-5.5, 0.0, -25.0], 90.0)],
     );
     level.torches(&[[-5.65, 2.8, -25.0], [5.65, 2.5, -23.8]]);
+
+    level.dress("Braziers trophy", &ornaments::trophy(), &[([0.0, 2.6, -32.0], 0.0)]);
+    level.dress("Braziers urn", &ornaments::urn(), &[-3.5, 3.5].map(|x| ([x, 1.7, -32.0], 0.0)));
 }
 
 fn tunnel(level: &mut Level) {
@@ -180,6 +184,9 @@ fn tunnel(level: &mut Level) {
     ]);
     level.glow([25.5, 2.0, -26.0], "#ffd060", 5.0);
     level.trigger("Narrows", [vec3(8.0, 0.0, -40.8), max], "narrows");
+
+    level.dress("Tunnel candles", &ornaments::candles(), &both_ends([min.z, max.z], 1.2, &[25.5]));
+    level.dress("Tunnel trophy", &ornaments::trophy(), &[([max.x, 2.0, -26.0], -90.0)]);
 }
 
 fn sanctum(level: &mut Level) {

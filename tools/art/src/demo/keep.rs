@@ -4,7 +4,8 @@ use glam::{Affine3A, Vec3, vec3};
 use serde_json::json;
 
 use super::chamber::{Chamber, paving, stairs};
-use super::level::{Level, baked};
+use super::level::{Level, baked, both_ends, both_sides};
+use super::ornaments;
 use super::props::{self, BANNER, BOOKS, BRICK, CARPET, FLAGSTONE, GRASS, MOSSY, PLANKS, WINDOW};
 use crate::mesh::{Mesh, Paint};
 
@@ -89,6 +90,11 @@ fn yard(level: &mut Level) {
     );
     level.hangings("Banner", BANNER, true, &[([-3.8, 0.9, 0.06], 0.0), ([3.8, 0.9, 0.06], 0.0)]);
     level.torches(&[[-2.0, 2.4, 0.35], [2.0, 2.4, 0.35], [7.65, 2.4, 10.5], [-7.65, 2.4, 15.0]]);
+
+    level.dress("Gate frame", &[ornaments::door_frame()], &[([0.0; 3], 0.0)]);
+    level.dress("End corbels", &[ornaments::corbels(16)], &[([0.0, 4.0, 0.0], 0.0)]);
+    level.dress("Side corbels", &[ornaments::corbels(18)], &both_sides([-8.0, 8.0], 4.0, &[9.0]));
+    level.dress("Shrubs", &[ornaments::shrubs()], &[-5.2, 5.0].map(|x| ([x, 0.0, 0.6], 0.0)));
 }
 
 fn hall(level: &mut Level) {
@@ -127,6 +133,8 @@ fn hall(level: &mut Level) {
     let stops = json!([[-4.5, 0, -14.5], [4.5, 0, -14.5], [4.5, 0, -3.5], [-4.5, 0, -3.5]]);
     level.prefab("Sentry", "guard", ([0.0, 0.0, -14.5], 90.0), json!({"patrol.stops": stops}));
     level.prefab("Porch", "checkpoint", ([0.0, 0.9, 1.5], 0.0), json!({}));
+
+    level.dress("Hall trophy", &ornaments::trophy(), &both_sides([min.x, max.x], 2.4, &[-11.8]));
 }
 
 fn library(level: &mut Level) {
@@ -169,6 +177,15 @@ fn library(level: &mut Level) {
     level.empty("Library view", ([-8.2, 4.2, -5.6], 0.0), json!({}));
     let zone = json!({"camera": "Library view", "size": [2, 2, 2], "look_at_target": true, "cut_on_enter": true});
     level.volume("Library zone", [min, max - Vec3::X * 0.6], json!({"camera_zone": zone}));
+
+    let vases = [[-14.4, -11.9], [-15.9, -10.4], [-15.9, -7.6], [-10.2, -11.9]];
+    level.props(
+        "Library vase-box",
+        &[ornaments::vase()],
+        &baked(),
+        &vases.map(|[x, z]| ([x, 0.0, z], 0.0)),
+    );
+    level.dress("Library candles", &ornaments::candles(), &[([-12.0, 1.5, min.z], 0.0)]);
 }
 
 fn chapel(level: &mut Level) {
@@ -197,6 +214,17 @@ fn chapel(level: &mut Level) {
     level.glow([14.5, 2.0, -9.0], "#50c0ff", 7.0);
     level.torches(&[[10.5, 2.6, -12.65], [10.5, 2.6, -5.35]]);
     level.prefab("Chapel entry", "checkpoint", ([10.0, 0.9, -9.0], 90.0), json!({}));
+
+    let vases = [[16.2, -10.1], [16.2, -7.9], [14.2, -10.6], [14.2, -7.4]];
+    level.props(
+        "Chapel vase-box",
+        &[ornaments::vase()],
+        &baked(),
+        &vases.map(|[x, z]| ([x, 0.0, z], 0.0)),
+    );
+    let candles = [-11.9, -10.6, -7.4, -6.1].map(|z| ([17.0, 0.9, z], -90.0));
+    level.dress("Chapel candles", &ornaments::candles(), &candles);
+    level.dress("Chapel urn", &ornaments::urn(), &both_ends([-13.0, -5.0], 1.7, &[16.0]));
 }
 
 fn stairwell(level: &mut Level) {

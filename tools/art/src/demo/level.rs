@@ -21,6 +21,16 @@ pub fn baked() -> Value {
     json!({"mesh_renderer.vertex_color_mode": "baked_lighting"})
 }
 
+/// Against both long walls of a room that lies along Z, at one height.
+pub fn both_sides([west, east]: [f32; 2], y: f32, along: &[f32]) -> Vec<Place> {
+    along.iter().flat_map(|&z| [([west, y, z], 90.0), ([east, y, z], -90.0)]).collect()
+}
+
+/// Against the walls at both ends of such a room.
+pub fn both_ends([north, south]: [f32; 2], y: f32, across: &[f32]) -> Vec<Place> {
+    across.iter().flat_map(|&x| [([x, y, north], 0.0), ([x, y, south], 180.0)]).collect()
+}
+
 impl Level {
     pub fn mesh(&mut self, name: &str, parts: &[Mesh]) -> usize {
         let parts = parts.iter().filter(|part| !part.indices.is_empty());
@@ -40,6 +50,11 @@ impl Level {
         places.iter().for_each(|&place| {
             self.add(json!({"name": name, "mesh": mesh, "extras": extras}), place)
         });
+    }
+
+    /// Props that are lit once and stop nobody.
+    pub fn dress(&mut self, name: &str, parts: &[Mesh], places: &[Place]) {
+        self.props(&format!("{name}-nocol"), parts, &baked(), places);
     }
 
     pub fn empty(&mut self, name: &str, place: Place, extras: Value) {

@@ -5,6 +5,7 @@ mod chamber;
 mod crypt;
 mod keep;
 mod level;
+mod ornaments;
 mod props;
 mod textures;
 

@@ -15,11 +15,11 @@ pub const MOSSY: Paint = Paint::File("../art/mossy.png");
 pub const PLANKS: Paint = Paint::File("../art/planks.png");
 pub const WATER: Paint = Paint::File("../art/water.png");
 pub const WINDOW: Paint = Paint::File("../art/window.png");
-const IRON: Paint = Paint::Color(vec3(0.2, 0.15, 0.12));
+pub const IRON: Paint = Paint::Color(vec3(0.2, 0.15, 0.12));
 /// Half a doorway's width, and its height.
 pub const DOOR: Vec2 = Vec2::new(1.2, 3.0);
 
-fn turned(paint: Paint, sides: u32, outline: &[[f32; 2]]) -> Mesh {
+pub fn turned(paint: Paint, sides: u32, outline: &[[f32; 2]]) -> Mesh {
     let mut mesh = Mesh::new(paint, 1.5);
     mesh.lathe(sides, outline);
     mesh
