@@ -69,6 +69,7 @@ impl Surroundings {
         self.0.iter().find(|it| it.room == room).map_or(0, |it| it.bearings)
     }
 
+    #[inline(never)]
     fn see(&mut self, room: RoomId, bearings: Bearings) -> Option<()> {
         if let Some(known) = self.0.iter_mut().find(|it| it.room == room) {
             known.pending |= bearings & !known.bearings;
@@ -81,6 +82,7 @@ impl Surroundings {
 }
 
 /// Those that pass through a circle around the portal on the floor plan.
+#[inline(never)]
 fn bearings(portal: &Portal, eye: Vec3, objects: &mut Objects) -> Bearings {
     if !objects.flags(portal.object).contains(ObjectFlags::STATIC) {
         return Bearings::MAX;

@@ -1,6 +1,6 @@
 //! Launching new particles.
 
-use greybox_pack::math::{Axes, Vec3};
+use greybox_pack::math::{Axes, Unit, Vec3};
 use greybox_pack::particle::{Emitter, Particle, ParticleEffect, ParticleFlags, WAKE};
 
 use super::{Pool, narrow};
@@ -33,7 +33,9 @@ pub fn bear(
     let count = wanted.min(pool.room());
     pool.refused = pool.refused.saturating_add(wanted - count);
 
-    let turn = (*axes != Axes::IDENTITY).then(|| axes.0.map(|axis| axis.to_q12()));
+    // Axes have a length of one, so the diagonal tells.
+    let is_turned = (0..3).any(|index| axes.0[index].0[index] != Unit::ONE);
+    let turn = is_turned.then(|| axes.0.map(|axis| axis.to_q12()));
     let has_area = effect.area != [0; 3];
     let [shortest, longest] = effect.life.map(u32::from);
     let mut random = Random(emitter.random);
@@ -93,7 +95,7 @@ impl Random {
     }
 
     /// Up to `scatter` from `middle` along each axis, and then turned.
-    #[inline(never)]
+    #[inline(always)]
     fn vector(
         &mut self,
         middle: [i32; 3],
@@ -104,9 +106,13 @@ impl Random {
         let part = |axis: usize| {
             middle[axis] + ((((bits << (10 * axis) >> 22) * 2 + 1) * scatter[axis]) >> 10)
         };
-        let [a, b, c] = [part(0), part(1), part(2)];
-        let Some([x, y, z]) = turn else { return [a, b, c] };
-        let row = |i: usize| (x[i] * a + y[i] * b + z[i] * c) >> 12;
-        [row(0), row(1), row(2)]
+        let vector = [part(0), part(1), part(2)];
+        turn.as_ref().map_or(vector, |axes| turned(vector, axes))
     }
+}
+
+#[inline(never)]
+fn turned([a, b, c]: [i32; 3], [x, y, z]: &[[i32; 3]; 3]) -> [i32; 3] {
+    let row = |i: usize| (x[i] * a + y[i] * b + z[i] * c) >> 12;
+    [row(0), row(1), row(2)]
 }

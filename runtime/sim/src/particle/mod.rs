@@ -69,23 +69,15 @@ impl<'a> Particles<'a> {
             emitter.next_change =
                 if follows { 0 } else { steps.saturating_add(quiet_steps.into()) };
         }
-        let mut next = 0;
-        while let Some((index, due)) = self.next_births(next, objects) {
-            self.burst(index, due, objects);
-            next = index + 1;
+        for emitter in self.emitters.iter_mut().filter(|it| it.flags == EMITTING) {
+            if objects.is_active(emitter.object) {
+                let effect = &self.effects[usize::from(emitter.effect)];
+                let due = due(emitter, effect, self.bursts);
+                if due != 0 {
+                    bear_at_object(emitter, effect, due, objects, &mut self.pool);
+                }
+            }
         }
-    }
-
-    /// Advances the emitters from `first` on, and stops with the index of one that has births due,
-    /// and their number.
-    #[inline(never)]
-    fn next_births(&mut self, first: usize, objects: &Objects) -> Option<(usize, u32)> {
-        let (effects, bursts) = (self.effects, self.bursts);
-        let emitters = self.emitters.iter_mut().enumerate().skip(first);
-        emitters
-            .filter(|(_, it)| it.flags == EMITTING && objects.is_active(it.object))
-            .map(|(index, it)| (index, due(it, &effects[usize::from(it.effect)], bursts)))
-            .find(|&(_, due)| due != 0)
     }
 
     /// Starts an emitter from its delay and its seed.
@@ -116,17 +108,10 @@ impl<'a> Particles<'a> {
     }
 
     /// Bears particles at an emitter's object, and says how many there was room for.
-    #[inline(never)]
     pub fn burst(&mut self, index: usize, count: u32, objects: &mut Objects) -> u32 {
         let emitter = &mut self.emitters[index];
-        let (effect, pose) =
-            (&self.effects[usize::from(emitter.effect)], objects.world(emitter.object));
-        let source =
-            if effect.offset == Vec3::ZERO { pose.position } else { pose.place(effect.offset) };
-        if effect.flags.contains(ParticleFlags::FOLLOWS) || emitter.count == 0 {
-            emitter.anchor = pose.position;
-        }
-        birth::bear(emitter, effect, source, &pose.axes, count, &mut self.pool)
+        let effect = &self.effects[usize::from(emitter.effect)];
+        bear_at_object(emitter, effect, count, objects, &mut self.pool)
     }
 
     /// `None` unless the scene has a preset of this name.
@@ -174,6 +159,23 @@ impl From<&Emitter> for Template {
     fn from(emitter: &Emitter) -> Self {
         Self { effect: emitter.effect, ground: emitter.ground }
     }
+}
+
+#[inline(never)]
+fn bear_at_object(
+    emitter: &mut Emitter,
+    effect: &ParticleEffect,
+    count: u32,
+    objects: &mut Objects,
+    pool: &mut Pool,
+) -> u32 {
+    let pose = objects.world(emitter.object);
+    let source =
+        if effect.offset == Vec3::ZERO { pose.position } else { pose.place(effect.offset) };
+    if effect.flags.contains(ParticleFlags::FOLLOWS) || emitter.count == 0 {
+        emitter.anchor = pose.position;
+    }
+    birth::bear(emitter, effect, source, &pose.axes, count, pool)
 }
 
 /// Advances a playing emitter, and says how many births are due.
