@@ -94,7 +94,7 @@ pub fn finish(
     let scene = BakedScene {
         name: bake.file.name.clone(),
         ram_bytes: pack.len().max(running_bytes),
-        spare_packet_bytes: packet_bytes - memory.packet_bytes(0),
+        spare_packet_bytes: packet_bytes.saturating_sub(memory.lean_packet_bytes()),
         pack,
         report: report.into(),
         ram_users: bake.ledger.users(others),

@@ -136,6 +136,20 @@ fn the_exe_has_smaller_packet_buffers_if_it_would_not_fit_with_the_discs() {
 }
 
 #[test]
+fn meshes_are_simplified_before_the_packet_buffers_get_too_small_for_them() {
+    let bake = |ballast| {
+        let project = with_ballast(json!({"objects": [camera(), sun(), rock()]}), ballast);
+        project.file("rock.glb", boulder(40, 0)).setting("lua", json!({"heap_kib": 16})).bake()
+    };
+    let roomy = bake(8);
+    let full = figure(&roomy, "packet_buffer_bytes").as_u64().unwrap() as usize;
+    // Buffers of half the size would be enough to make it fit.
+    let game = bake(roomy.game.budgets[0].limit - roomy.game.budgets[0].used + full);
+    assert!(choices(&game).contains("rock.glb from 6400 to "), "{}", choices(&game));
+    assert_eq!(game.boot_disc().frames(8).last_stats().triangles_dropped, 0);
+}
+
+#[test]
 fn each_way_of_building_up_data_keeps_the_usual_heap() {
     let project = |body: &str| {
         let script = format!("local kept, text = {{}}, '' function Update() {body} end");

@@ -23,11 +23,11 @@ impl HeapNeed {
 /// The bytes that a scene leaves. They are negative if it does not fit so.
 #[derive(Clone, Copy)]
 pub struct Spare {
-    /// With the smallest packet buffers.
+    /// With lean packet buffers.
     pub with_usual_heap: isize,
     /// With the least heap.
     pub with_full_packets: isize,
-    /// With the least of both.
+    /// With the least heap and lean packet buffers.
     pub at_most: isize,
 }
 
@@ -50,9 +50,9 @@ impl Memory {
             self.arena_bytes as isize - running.max(self.loading_bytes) as isize
         };
         Spare {
-            with_usual_heap: spare(self.heap.usual, 0),
+            with_usual_heap: spare(self.heap.usual, self.lean_packet_bytes()),
             with_full_packets: spare(self.heap.least, usize::MAX),
-            at_most: spare(self.heap.least, 0),
+            at_most: spare(self.heap.least, self.lean_packet_bytes()),
         }
     }
 
@@ -61,14 +61,20 @@ impl Memory {
     pub fn divide(&self, packets_first: bool) -> (usize, usize) {
         let room = self.arena_bytes.saturating_sub(self.resident_bytes);
         let beside = |packet_bytes: usize| room.saturating_sub(2 * packet_bytes) / KIB * KIB;
-        let reserved = self.packet_bytes(if packets_first { usize::MAX } else { 0 });
+        let reserved =
+            if packets_first { self.packet_bytes(usize::MAX) } else { self.lean_packet_bytes() };
         let heap = beside(reserved).clamp(self.heap.least, self.heap.usual);
         let packet_bytes = self.packet_bytes(room.saturating_sub(heap) / 2);
         (beside(packet_bytes).clamp(heap, self.heap.most), packet_bytes)
     }
 
+    /// A smaller packet buffer would leave holes in a busy view, which is worse than simpler meshes.
+    pub fn lean_packet_bytes(&self) -> usize {
+        self.packet_bytes(self.packet_bytes(usize::MAX) / 4 * 3)
+    }
+
     /// The size of a packet buffer that has this much `room`.
-    pub fn packet_bytes(&self, room: usize) -> usize {
+    fn packet_bytes(&self, room: usize) -> usize {
         self.given_packet_bytes.unwrap_or_else(|| self.packets.buffer_bytes(room))
     }
 }
