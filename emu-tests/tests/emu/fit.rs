@@ -259,7 +259,7 @@ fn a_model_of_a_hundred_thousand_triangles_bakes_and_shows_whole() {
     let picture = run.frames(1).next_picture();
     keep_picture("fit-boulder", &picture);
     let is_within = |x: u32, y: u32| (x as f32 - 160.0).hypot(y as f32 - 120.0) < 36.0;
-    assert!(picture.pixels().all(|(x, y, [red, ..])| !is_within(x as u32, y as u32) || red > 40));
+    assert!(picture.pixels().all(|(x, y, [red, ..])| !is_within(x, y) || red > 40));
     assert_eq!(run.last_stats().triangles_dropped, 0);
 }
 
