@@ -14,7 +14,7 @@ use tempfile::TempDir;
 use super::Budget;
 use super::disc::{Identity, MOST_SECTORS, cue_sheet};
 use super::music::Music;
-use super::{DiscListing, Program, catalog, save, stored};
+use super::{DiscListing, Program, catalog, save, stand_alone, stored};
 use crate::Options;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::load::Settings;
@@ -23,6 +23,8 @@ use greybox_pack::instruments::{Instruments, OVERLAY_BYTES};
 
 /// Starts the name of the folder in which files wait until all are complete.
 const STAGING: &str = ".greybox-";
+/// A refusal lists this many of the largest users of RAM.
+const LISTED_USERS: usize = 8;
 
 #[derive(Clone, Debug, Default)]
 pub struct BakedScene {
@@ -31,6 +33,8 @@ pub struct BakedScene {
     pub pack: Vec<u8>,
     /// The most of the arena that the scene ever needs, its pack included.
     pub ram_bytes: usize,
+    /// What each of its packet buffers could give up.
+    pub spare_packet_bytes: usize,
     /// An object of figures for the report.
     pub report: serde_json::Value,
     /// What takes its RAM, in bytes, the largest first.
@@ -40,6 +44,11 @@ pub struct BakedScene {
 }
 
 impl BakedScene {
+    /// What the baker decided for it, a line each.
+    pub fn choices(&self) -> impl Iterator<Item = &str> {
+        self.report["choices"].as_array().into_iter().flatten().filter_map(|it| it.as_str())
+    }
+
     /// A pack from the disc is unpacked within the arena.
     fn ram_bytes_from_disc(&self) -> usize {
         self.ram_bytes.max(4 * room_words(self.pack.len() / 4))
@@ -47,12 +56,11 @@ impl BakedScene {
 }
 
 /// What a game holds besides its program.
-#[derive(Default)]
 pub(super) struct Contents<'a> {
     pub scenes: &'a [BakedScene],
     /// Each scene's pack, compressed.
-    pub stored: Vec<Vec<u8>>,
-    pub music: Music,
+    pub stored: &'a [Vec<u8>],
+    pub music: &'a Music,
 }
 
 #[derive(Clone, PartialEq, Eq)]
@@ -65,6 +73,14 @@ pub struct Game {
     pub report_json: String,
     pub report_html: String,
     pub budgets: Vec<Budget>,
+    pub choices: Vec<Choice>,
+}
+
+/// Something that the baker decided where the project did not say.
+#[derive(Clone, PartialEq, Eq, serde::Serialize)]
+pub struct Choice {
+    pub scene: String,
+    pub message: String,
 }
 
 /// The RAM that each scene may use in the disc's game.
@@ -73,7 +89,7 @@ pub fn arena_bytes(settings: &Settings, options: &Options) -> Result<usize, Diag
     Ok(free_bytes(&Program::from_elf(options.runtime_elf)?, options).saturating_sub(catalog))
 }
 
-fn free_bytes(runtime: &Program, options: &Options) -> usize {
+pub(super) fn free_bytes(runtime: &Program, options: &Options) -> usize {
     let has_overlay = options.instruments.intersects(Instruments::OVERLAY);
     runtime.arena_bytes().saturating_sub(if has_overlay { OVERLAY_BYTES } else { 0 })
 }
@@ -93,8 +109,8 @@ pub fn assemble(
     foreign_serial.into_iter().chain(doubt).for_each(|warning| diagnostics.push(warning));
 
     check_names(scenes, diagnostics);
-    let stored = scenes.par_iter().map(|scene| stored::store(&scene.pack)).collect();
-    let contents = &Contents { scenes, stored, music };
+    let stored: Vec<_> = scenes.par_iter().map(|scene| stored::store(&scene.pack)).collect();
+    let contents = &Contents { scenes, stored: &stored, music: &music };
     let save = save::describe(settings, &identity.serial, diagnostics);
     let catalog = catalog::Writer { settings, contents, save, options };
     let catalog_bytes = catalog::bytes(scenes.len(), settings.music.len(), options);
@@ -118,8 +134,8 @@ pub fn assemble(
         return None;
     }
 
-    let (exe, exe_budget) = stand_alone(&catalog, &runtime, diagnostics);
-    budgets.extend([exe_budget, disc]);
+    let alone = stand_alone::build(&catalog, &runtime, diagnostics);
+    budgets.extend([alone.budget, disc]);
     let report = Report {
         settings,
         serial: &identity.serial,
@@ -130,13 +146,18 @@ pub fn assemble(
     };
     Some(Game {
         name: settings.name.clone(),
-        exe,
+        exe: alone.exe,
         bin: identity.image(&boot_exe, contents, license),
         cue: cue_sheet(&settings.name),
         report_json: report.json(),
         report_html: report.html(),
         budgets,
+        choices: scenes.iter().flat_map(choices).chain(alone.choices).collect(),
     })
+}
+
+fn choices(scene: &BakedScene) -> impl Iterator<Item = Choice> {
+    scene.choices().map(|it| Choice { scene: scene.name.clone(), message: it.into() })
 }
 
 /// The console knows a scene only by the hash of its name.
@@ -161,9 +182,14 @@ fn scene_budgets(scene: &BakedScene, arena: usize, diagnostics: &mut Diagnostics
             "the scene \"{}\" needs {} bytes of RAM, {excess} more than the console has for it",
             scene.name, budget.used
         );
-        let largest =
-            scene.ram_users.iter().take(5).map(|(name, bytes)| format!("\n{bytes:>9}  {name}"));
-        let cure = format!("reduce these, or split the scene:{}", largest.collect::<String>());
+        let mut cure = String::from("reduce these, or split the scene:");
+        let (largest, rest) = scene.ram_users.split_at(scene.ram_users.len().min(LISTED_USERS));
+        cure.extend(largest.iter().map(|(name, bytes)| format!("\n{bytes:>9}  {name}")));
+        if !rest.is_empty() {
+            let bytes: usize = rest.iter().map(|it| it.1).sum();
+            cure += &format!("\n{bytes:>9}  {} smaller things", rest.len());
+        }
+        cure.extend(scene.choices().map(|it| format!("\nthe baker has already chosen {it}")));
         diagnostics.push(Diagnostic::error(message).cure(cure));
     }
     let others = [("VRAM", "vram_bytes"), ("sound RAM", "sound_ram_bytes")].map(|(what, key)| {
@@ -175,27 +201,6 @@ fn scene_budgets(scene: &BakedScene, arena: usize, diagnostics: &mut Diagnostics
         ))
     });
     [budget].into_iter().chain(others.into_iter().flatten()).collect()
-}
-
-/// The packs stay in RAM beside whichever scene is running.
-fn stand_alone(
-    catalog: &catalog::Writer,
-    runtime: &Program,
-    diagnostics: &mut Diagnostics,
-) -> (Option<Vec<u8>>, Budget) {
-    let payload = catalog.with_packs();
-    let largest = catalog.contents.scenes.iter().map(|scene| scene.ram_bytes).max().unwrap_or(0);
-    let used = payload.len() + largest;
-    let budget =
-        Budget::new("RAM of the stand-alone EXE", used, free_bytes(runtime, catalog.options));
-    let Some(excess) = budget.excess() else { return (runtime.exe_with(&payload), budget) };
-    let message = format!(
-        "the scenes do not fit in a stand-alone EXE, by {excess} bytes, so there is no {}.exe",
-        catalog.settings.name
-    );
-    let cure = "the disc is complete; an EXE holds every pack in RAM beside the running scene";
-    diagnostics.push(Diagnostic::warning(message).cure(cure));
-    (None, budget)
 }
 
 impl Game {

@@ -3,6 +3,7 @@
 mod animation;
 mod disc;
 mod fields;
+mod fit;
 mod harness;
 mod instruments;
 mod level;
@@ -19,3 +20,4 @@ mod sound;
 mod steps;
 mod storage;
 mod ui;
+mod workloads;

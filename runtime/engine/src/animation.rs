@@ -9,9 +9,10 @@ use greybox_pack::object::ObjectId;
 use greybox_render::Gte;
 use greybox_script::{Value, Vm};
 use greybox_sim::animation::{Gait, Progress};
-use greybox_sim::character;
-use greybox_sim::player::Movement;
+use greybox_sim::physics::Physics;
+use greybox_sim::player::{Movement, Players};
 use greybox_sim::world::World;
+use greybox_sim::{camera, character};
 
 use crate::game::Game;
 
@@ -31,14 +32,16 @@ impl Game<'_> {
         for index in 0..self.world.timelines.timelines.len() {
             self.step_timeline(vm, index);
         }
-        for index in 0..self.world.animation.player_animators.len() {
-            let gait = self.gait_of(self.world.animation.player_animators[index].mover);
-            self.world.animation.follow_gait(index, gait, &mut self.world.objects);
+        let World { animation, objects, players, physics, .. } = &mut self.world;
+        if !animation.player_animators.is_empty() {
+            animation.follow_gaits(objects, |mover| gait_of(mover, players, physics));
         }
-        for index in 0..self.world.animation.animators.len() {
+        let mut next = 0;
+        while let Some(index) = self.world.animation.wind_quiet(next, &self.world.objects) {
             if let Some(progress) = self.world.animation.advance(index, &mut self.world.objects) {
                 self.act_on(vm, self.world.animation.animators[index].object, &progress);
             }
+            next = index + 1;
         }
         let ended = timer::cycles().wrapping_sub(self.stats.cycles.scripts);
         self.stats.cycles.animation += ended.wrapping_sub(started);
@@ -68,14 +71,6 @@ impl Game<'_> {
     fn nearest_scripted(&self, object: ObjectId) -> Option<ObjectId> {
         successors(Some(object), |&it| self.world.objects.parent(it))
             .find(|&it| !self.behaviours_of(it).is_empty())
-    }
-
-    #[inline(never)]
-    fn gait_of(&self, mover: ObjectId) -> Option<Gait> {
-        let players = &self.world.players;
-        let Movement { speed, running, jumping, interacting, .. } =
-            players.movement(&self.world.physics, mover)?;
-        Some(Gait { speed, running: players.get(mover).map(|_| running), jumping, interacting })
     }
 
     /// `way` is in the object's own space. If it or an ancestor is a character, that walks there.
@@ -108,10 +103,25 @@ impl Game<'_> {
         let (world, stats) = (&mut self.world, &mut self.stats);
         stats.particles_live = world.particles.pool.live();
         stats.particles_refused += core::mem::take(&mut world.particles.pool.refused);
+        if !world.particles.emitters.is_empty()
+            && !world.rooms.rooms.is_empty()
+            && world.settings.portal_culling.is_on()
+            && let Some(camera) = camera::active(world.cameras, &world.objects)
+        {
+            let (started, eye) = (timer::cycles(), world.objects.world_position(camera.object));
+            world.particles.follow_camera(eye, &world.rooms, &mut world.objects);
+            stats.cycles.particles += timer::cycles().wrapping_sub(started);
+        }
         if !world.animation.attachments.is_empty() {
             let (started, far) = (timer::cycles(), world.settings.far);
             world.animation.follow_bones(&mut world.objects, world.cameras, far, &mut Gte);
             stats.cycles.animation += timer::cycles().wrapping_sub(started);
         }
     }
+}
+
+#[inline(never)]
+fn gait_of(mover: ObjectId, players: &Players, physics: &Physics) -> Option<Gait> {
+    let Movement { speed, running, jumping, interacting, .. } = players.movement(physics, mover)?;
+    Some(Gait { speed, running: players.get(mover).map(|_| running), jumping, interacting })
 }

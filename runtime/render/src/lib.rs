@@ -39,9 +39,7 @@ use greybox_hal::scratchpad;
 use greybox_pack::host::FrameStats;
 use greybox_pack::limits::{DEPTH_SLOTS, RENDER_WORK_BYTES};
 use greybox_pack::material::Material;
-use greybox_pack::mesh::{
-    self as records, BlobShadow, Instance, Level, Look, Mesh, Node, Sky,
-};
+use greybox_pack::mesh::{self as records, BlobShadow, Instance, Level, Look, Mesh, Node, Sky};
 use greybox_pack::object::{DirectionalLight, PointLight};
 use greybox_pack::particle::EmitterSight;
 use greybox_pack::scene::{Fog, InPlace, Sections, Settings};

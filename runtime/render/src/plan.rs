@@ -264,7 +264,14 @@ impl Planner<'_, '_, '_> {
 
     /// Poses the bones for the next setup. False if the object has no animator that is enabled.
     #[inline(never)]
-    fn pose(&mut self, plan: &mut Plan, queue: &Queue, look: &Look, mesh: &Mesh, object: ObjectId) -> bool {
+    fn pose(
+        &mut self,
+        plan: &mut Plan,
+        queue: &Queue,
+        look: &Look,
+        mesh: &Mesh,
+        object: ObjectId,
+    ) -> bool {
         /// In pixels, the radius of a ball around all its poses.
         const SMALL: u32 = 40;
         let animation = self.scene.animation;

@@ -57,9 +57,9 @@ pub fn pose(
     let now = steps(animation, &blend.now, count);
     let mixture = match blend.left.to_bits() as u32 >> 4 {
         0 => now,
-        left if is_small => now.zip(steps(animation, &blend.before, count)).map(|(now, before)| {
-            Mixture { poses: [now.nearest(), before.nearest()], share: left }
-        }),
+        left if is_small => now
+            .zip(steps(animation, &blend.before, count))
+            .map(|(now, before)| Mixture { poses: [now.nearest(), before.nearest()], share: left }),
         _ => None,
     };
     match mixture {

@@ -28,6 +28,8 @@ use crate::load::{Collider, ColliderType};
 
 /// By default, what falls this far below the lowest collider is lost.
 const ABYSS: f32 = 30.0;
+/// What the report calls all of collision but the meshes.
+pub const SHAPES: &str = "box, sphere and capsule colliders";
 
 /// A collider as the scene starts, before packing.
 pub struct Placed {
@@ -130,6 +132,7 @@ fn store_meshes(
     if meshes.is_empty() {
         return;
     }
+    bake.charge(SHAPES);
     let sections = &mut bake.sections;
     sections.collision_instances.extend(instances.iter().map(|it| MeshInstance {
         object: it.map_or(ObjectId::NONE, |it| it.object),
@@ -140,8 +143,9 @@ fn store_meshes(
     sections
         .collision_cache
         .resize(mesh::cache_entries(meshes, movers, shadows), Zeroable::zeroed());
+    bake.charge("the working memory of mesh collision");
     for shared in meshes {
-        let bytes = mesh::store(shared, grid, sections);
+        mesh::store(shared, grid, &mut bake.sections);
         let users: Vec<_> = shared.users().filter_map(|index| instances[index]).collect();
         let (object, model) = (&bake.hierarchy.get(users[0].object).object.name, &users[0].name);
         let others = match users.len() - 1 {
@@ -151,11 +155,8 @@ fn store_meshes(
         let is_solid = shared.users().all(|index| index < solid);
         let purpose = if is_solid { "collision with" } else { "ground for shadows from" };
         let name = format!("{purpose} the mesh {model}, on \"{object}\"{others}");
-        bake.collision_ram.push((name, bytes));
+        bake.charge(&name);
     }
-    let rest =
-        size_of_val(&sections.collision_instances[..]) + size_of_val(&sections.collision_cache[..]);
-    bake.collision_ram.push(("the working memory of mesh collision".into(), rest));
 }
 
 fn place(entry: &Entry, bake: &mut Bake) -> Option<Placed> {

@@ -1,7 +1,7 @@
 //! What covers a face, and how its UVs become the GPU's texel coordinates.
 
-use std::cell::OnceCell;
 use std::sync::Arc;
+use std::sync::OnceLock;
 
 use glam::{IVec2, Vec2, Vec3};
 use greybox_pack::material::{Material, MaterialFlags};
@@ -25,7 +25,7 @@ const DETAIL: f32 = 0.06;
 pub struct Finish {
     pub mapping: Option<Mapping>,
     pub blend: Blend,
-    blur: OnceCell<Option<Blur>>,
+    blur: OnceLock<Option<Blur>>,
 }
 
 pub struct Mapping {
@@ -47,7 +47,7 @@ pub struct Texels {
 
 impl Finish {
     pub fn new(mapping: Option<Mapping>, blend: Blend) -> Self {
-        Self { mapping, blend, blur: OnceCell::new() }
+        Self { mapping, blend, blur: OnceLock::new() }
     }
 
     /// What its texture comes to from far away, if one solid colour can stand for it.

@@ -18,7 +18,11 @@ use crate::bake::room::{RoomSet, Rooms};
 use crate::diagnostic::Diagnostic;
 
 /// A mesh of up to this many triangles costs less to draw than to set up, so it is merged.
-const FEW_TRIANGLES: usize = 64;
+pub const FEW_TRIANGLES: usize = 64;
+/// Up to this many, setting it up is still a third of its cost. Such props are merged too, the
+/// simplest first, while their copies come to no more than [`PROP_COPIES`] triangles.
+const PROP_TRIANGLES: usize = 160;
+const PROP_COPIES: usize = 8192;
 /// In metres. Anything smaller would lose its shape to the units of merged geometry.
 const TINY: f32 = 0.25;
 /// A mesh that is used once and is this large is part of the level, and is merged to be welded to it.
@@ -29,11 +33,30 @@ const ROOM_PIECE: f32 = 6.0;
 /// a wall or the side of a tile, which the wall between the rooms hides.
 const HIDDEN_END: f32 = 0.125;
 
+/// The most triangles that a part may have, to be merged for being simple.
+pub fn most_merged(placed: &[Placed], merges_props: bool) -> usize {
+    let mut copies = BTreeMap::new();
+    for triangles in placed.iter().filter(|it| !it.moves()).map(|it| it.part.triangles.len()) {
+        *copies.entry(triangles).or_insert(0) += triangles;
+    }
+    let props = copies.range(FEW_TRIANGLES + 1..=PROP_TRIANGLES).filter(|_| merges_props);
+    let affordable = props.scan(PROP_COPIES, |left, (&triangles, &copied)| {
+        *left = left.checked_sub(copied)?;
+        Some(triangles)
+    });
+    affordable.last().unwrap_or(FEW_TRIANGLES)
+}
+
 /// The rooms of a static part that is not to be merged.
-pub fn rooms_if_alone(placed: &Placed, uses: usize, rooms: &Rooms) -> Option<RoomSet> {
+pub fn rooms_if_alone(
+    placed: &Placed,
+    uses: usize,
+    most_merged: usize,
+    rooms: &Rooms,
+) -> Option<RoomSet> {
     let size = placed.bounds.size().max_element();
     let strays = placed.bounds.center().distance(placed.entry.position()) > LONGEST_EDGE;
-    let is_simple = placed.part.triangles.len() <= FEW_TRIANGLES;
+    let is_simple = placed.part.triangles.len() <= most_merged;
     if size > LONGEST_EDGE
         || strays
         || is_simple && size >= TINY

@@ -125,6 +125,9 @@ impl<'a> Plan<'a> {
             let source = model.and_then(|model| {
                 sources.add(renderer, model, bake, &mut materials, textures, lights)
             });
+            if let Some(source) = source {
+                sources.weigh(source, entry, bake);
+            }
             renderers.extend(source.map(|source| (entry, renderer, source)));
         }
         Self { materials, sources, bodies, renderers }
@@ -138,7 +141,7 @@ impl<'a> Plan<'a> {
         rooms: &Rooms,
     ) -> Option<PacketNeed> {
         let finishes = self.materials.finishes(sheet);
-        self.sources.meet_budgets(&finishes, bake.diagnostics);
+        self.sources.meet_budgets(&finishes, bake);
         let survey = script::survey(bake);
         let hidden = hiding::ever_hidden(bake, &survey);
         let mut placed = Vec::new();
@@ -156,8 +159,10 @@ impl<'a> Plan<'a> {
             *bake.mesh_shares.entry(renderer.mesh.name()).or_default() += part.triangles.len();
         }
         bake.settings.far = super::fixed::number(view_distance::choose(bake, &survey));
-        let inputs = format!("{:?}", (&sheet.placements, &hidden));
-        bake.cached(&inputs, |bake| draw(bake, &placed, &finishes, lights, rooms))
+        let most_merged = instance::most_merged(&placed, bake.economy.merges_props);
+        bake.savings.has_merged_props = most_merged > instance::FEW_TRIANGLES;
+        let inputs = format!("{:?}", (&sheet.placements, &hidden, most_merged));
+        bake.cached(&inputs, |bake| draw(bake, &placed, &finishes, lights, rooms, most_merged))
     }
 }
 
@@ -167,6 +172,7 @@ fn draw(
     finishes: &[geometry::Finish],
     lights: &Lights,
     rooms: &Rooms,
+    most_merged: usize,
 ) -> Option<PacketNeed> {
     let (moving, fixed): (Vec<_>, Vec<_>) = placed.iter().partition(|it| it.moves());
     let unit_bits = world_unit_bits(&fixed);
@@ -183,7 +189,7 @@ fn draw(
     let has_budget = bake.settings.detail_budget != u32::MAX;
     let mut looks = Looks::new(encoder, lights, Outlook { distance, has_budget });
     let mut ground = Ground::new(placed);
-    let built = statics(&fixed, &mut looks, &mut ground, rooms, action, unit_bits);
+    let built = statics(&fixed, &mut looks, &mut ground, rooms, action, unit_bits, most_merged);
     let leaves = bake.diagnostics.take(built)?;
     bake.settings.outdoor_nodes = nodes::bake(looks.encoder.sections, &leaves);
     looks.outlook.distance = fog_end;
@@ -211,12 +217,13 @@ fn statics(
     rooms: &Rooms,
     action: Bounds,
     unit_bits: i32,
+    most_merged: usize,
 ) -> Result<Vec<Leaf>, Diagnostic> {
     let mut uses = HashMap::new();
     fixed.iter().for_each(|placed| *uses.entry(placed.part.id).or_insert(0) += 1);
     let (mut merged, mut alone) = (Vec::new(), Vec::new());
     for &placed in fixed {
-        match instance::rooms_if_alone(placed, uses[&placed.part.id], rooms) {
+        match instance::rooms_if_alone(placed, uses[&placed.part.id], most_merged, rooms) {
             Some(rooms) => alone.push((placed, rooms)),
             None => merged.push(placed),
         }

@@ -19,6 +19,8 @@ pub struct Survey {
     pub functions: Option<Vec<(ObjectId, Vec<String>)>>,
     /// The string literals of scripts and modules, and the strings among their properties.
     pub strings: Vec<String>,
+    /// What else may be a table's key, and so become a string.
+    pub keys: Vec<String>,
     pub mentions: Vec<Mention>,
     /// The scripts and their modules.
     pub files: Vec<File>,
@@ -62,8 +64,9 @@ pub fn survey(bake: &Bake) -> Survey {
             |(object, index): (_, usize)| (object, compiled.scripts[index].globals.clone());
         survey.functions = Some(users.into_iter().map(globals).collect());
         survey.strings.extend(compiled.strings);
+        survey.keys.extend(compiled.names);
         survey.mentions = compiled.mentions;
-        survey.files = compiled.files;
+        survey.files = compiled.files.into_iter().map(|it| it.file).collect();
     }
     let texts = keys.iter().filter_map(|key| key.text_key.clone());
     survey.mentions.extend(texts.map(|text| Mention { type_name: "KeyName", text }));
@@ -71,7 +74,10 @@ pub fn survey(bake: &Bake) -> Survey {
 }
 
 fn gather_table(Properties(fields): &Properties, survey: &mut Survey) {
-    fields.iter().for_each(|(_, value)| gather(value, survey));
+    for (key, value) in fields {
+        survey.keys.push(key.clone());
+        gather(value, survey);
+    }
 }
 
 fn gather(property: &Property, survey: &mut Survey) {

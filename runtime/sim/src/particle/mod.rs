@@ -2,6 +2,7 @@
 
 mod birth;
 mod pool;
+mod sleep;
 
 use core::mem::take;
 
@@ -20,6 +21,8 @@ use crate::objects::Objects;
 
 crate::components!(Emitter);
 
+const EMITTING: EmitterFlags = EmitterFlags::ENABLED.union(EmitterFlags::PLAYING);
+
 pub struct Particles<'a> {
     pub emitters: &'a mut [Emitter],
     pub effects: &'a [ParticleEffect],
@@ -27,6 +30,8 @@ pub struct Particles<'a> {
     pub flights: &'a [Flight],
     pub stages: &'a [Stage],
     pub pool: Pool<'a>,
+    steps: u32,
+    review: sleep::Review,
 }
 
 impl<'a> Particles<'a> {
@@ -38,26 +43,38 @@ impl<'a> Particles<'a> {
             flights: take::<&mut _>(&mut sections.flights),
             stages: take::<&mut _>(&mut sections.stages),
             pool: Pool::new(take(&mut sections.particles)),
+            steps: 0,
+            review: sleep::Review::default(),
         }
     }
 
     #[inline(never)]
     pub fn step(&mut self, objects: &mut Objects) {
         self.pool.now = self.pool.now.wrapping_add(1);
+        self.steps = self.steps.saturating_add(1);
         // All deaths come first, so that no birth is refused for a place that is about to be free.
-        for emitter in self.emitters.iter_mut().filter(|it| it.count != 0) {
+        let steps = self.steps;
+        for emitter in self.emitters.iter_mut().filter(|it| it.next_change <= steps) {
+            if emitter.count == 0 {
+                emitter.next_change = u32::MAX;
+                continue;
+            }
             let effect = &self.effects[usize::from(emitter.effect)];
-            if emitter.object != ObjectId::NONE && effect.flags.contains(ParticleFlags::FOLLOWS) {
+            let follows =
+                emitter.object != ObjectId::NONE && effect.flags.contains(ParticleFlags::FOLLOWS);
+            if follows {
                 emitter.anchor = objects.world_position(emitter.object);
             }
-            age(emitter, effect, self.flights, &mut self.pool);
+            let quiet_steps = age(emitter, effect, self.flights, &mut self.pool);
+            emitter.next_change =
+                if follows { 0 } else { steps.saturating_add(quiet_steps.into()) };
         }
-        for index in 0..self.emitters.len() {
-            let emitter = &mut self.emitters[index];
-            if emitter.flags.is_all() && objects.is_active(emitter.object) {
-                let due = due(emitter, &self.effects[usize::from(emitter.effect)], self.bursts);
+        for emitter in self.emitters.iter_mut().filter(|it| it.flags == EMITTING) {
+            if objects.is_active(emitter.object) {
+                let effect = &self.effects[usize::from(emitter.effect)];
+                let due = due(emitter, effect, self.bursts);
                 if due != 0 {
-                    self.burst(index, due, objects);
+                    bear_at_object(emitter, effect, due, objects, &mut self.pool);
                 }
             }
         }
@@ -91,17 +108,10 @@ impl<'a> Particles<'a> {
     }
 
     /// Bears particles at an emitter's object, and says how many there was room for.
-    #[inline(never)]
     pub fn burst(&mut self, index: usize, count: u32, objects: &mut Objects) -> u32 {
         let emitter = &mut self.emitters[index];
-        let (effect, pose) =
-            (&self.effects[usize::from(emitter.effect)], objects.world(emitter.object));
-        let source =
-            if effect.offset == Vec3::ZERO { pose.position } else { pose.place(effect.offset) };
-        if effect.flags.contains(ParticleFlags::FOLLOWS) || emitter.count == 0 {
-            emitter.anchor = pose.position;
-        }
-        birth::bear(emitter, effect, source, &pose.axes, count, &mut self.pool)
+        let effect = &self.effects[usize::from(emitter.effect)];
+        bear_at_object(emitter, effect, count, objects, &mut self.pool)
     }
 
     /// `None` unless the scene has a preset of this name.
@@ -133,6 +143,7 @@ impl<'a> Particles<'a> {
             self.play(own);
             let own = &mut self.emitters[own];
             (own.flags, own.rate, own.ground) = (flags, rate, ground);
+            own.next_change = 0;
         }
     }
 }
@@ -150,6 +161,23 @@ impl From<&Emitter> for Template {
     }
 }
 
+#[inline(never)]
+fn bear_at_object(
+    emitter: &mut Emitter,
+    effect: &ParticleEffect,
+    count: u32,
+    objects: &mut Objects,
+    pool: &mut Pool,
+) -> u32 {
+    let pose = objects.world(emitter.object);
+    let source =
+        if effect.offset == Vec3::ZERO { pose.position } else { pose.place(effect.offset) };
+    if effect.flags.contains(ParticleFlags::FOLLOWS) || emitter.count == 0 {
+        emitter.anchor = pose.position;
+    }
+    birth::bear(emitter, effect, source, &pose.axes, count, pool)
+}
+
 /// Advances a playing emitter, and says how many births are due.
 fn due(emitter: &mut Emitter, effect: &ParticleEffect, bursts: &[Burst]) -> u32 {
     let step = emitter.step;
@@ -163,17 +191,31 @@ fn due(emitter: &mut Emitter, effect: &ParticleEffect, bursts: &[Burst]) -> u32 
     }
     let owed = emitter.owed + emitter.rate;
     emitter.owed = owed.frac();
+    if effect.bursts.count == 0 {
+        return owed.to_num();
+    }
     let bursts = bursts[effect.bursts.range()].iter().filter(|burst| burst.step == step);
     bursts.fold(owed.to_num(), |due: u32, burst| due.saturating_add(burst.count))
 }
 
-fn age(emitter: &mut Emitter, effect: &ParticleEffect, flights: &[Flight], pool: &mut Pool) {
+/// Gives the steps that must pass before another of the particles can die or bounce.
+#[inline(never)]
+fn age(emitter: &mut Emitter, effect: &ParticleEffect, flights: &[Flight], pool: &mut Pool) -> u16 {
     let now = pool.now;
     if emitter.ground == Emitter::NO_GROUND {
         // They are in order of birth, so the first that is too young to die ends the search.
         // Its launch does not tell its age, if it has bounced on a ground that is gone now.
-        let can_die = |it: &Particle| it.death.wrapping_sub(now) <= effect.life[1] - effect.life[0];
-        return pool.retain(emitter, |it| can_die(it).then_some(it.death != now));
+        let (variation, mut soonest) = (effect.life[1] - effect.life[0], u16::MAX);
+        pool.retain(emitter, |it| {
+            let left = it.death.wrapping_sub(now);
+            if left > variation {
+                soonest = soonest.min(left - variation);
+                return None;
+            }
+            soonest = if left == 0 { soonest } else { soonest.min(left) };
+            Some(left != 0)
+        });
+        return soonest;
     }
     let flights = &flights[effect.flights.range()];
     let ground =
@@ -190,6 +232,7 @@ fn age(emitter: &mut Emitter, effect: &ParticleEffect, flights: &[Flight], pool:
         Some(particle.death != now)
     });
     emitter.spread = spread;
+    1
 }
 
 /// Launches a particle afresh from the ground.

@@ -36,10 +36,9 @@ pub fn cache_entries(meshes: &[Shared], movers: usize, shadows: usize) -> usize 
     }
 }
 
-/// Fills in the records of the mesh's users, and returns how many bytes it has added.
-pub fn store(mesh: &Shared, grid: &Grid, sections: &mut Sections) -> usize {
-    let bytes = |sections: &Sections| sections.bytes().iter().map(|it| it.len()).sum::<usize>();
-    let (before, first_node) = (bytes(sections), sections.collision_nodes.len());
+/// Fills in the records of the mesh's users.
+pub fn store(mesh: &Shared, grid: &Grid, sections: &mut Sections) {
+    let first_node = sections.collision_nodes.len();
     if let [(_, transform)] = mesh.users[..] {
         let place = |face: &Face| face.map(|corner| transform.transform_point3(corner));
         let faces: Vec<_> = mesh.faces.iter().map(place).collect();
@@ -60,7 +59,6 @@ pub fn store(mesh: &Shared, grid: &Grid, sections: &mut Sections) -> usize {
             sections.collision_placements.push(placement(transform, grid));
         }
     }
-    bytes(sections) - before
 }
 
 fn add_faces(faces: &[Face], cells: impl Fn(Bounds) -> convex::Bounds, sections: &mut Sections) {
