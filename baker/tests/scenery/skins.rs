@@ -50,7 +50,7 @@ fn whole_poses_put_every_vertex_where_the_clip_does_and_within_the_bounds() {
     let bounds = baked.sections.meshes[usize::from(look.mesh)].bounds;
     assert_eq!(baked.sections.clips.len(), 6);
     for (clip, source) in baked.sections.clips.iter().zip(&rig.clips) {
-        let steps = (clip.length.0 as u64 * u64::from(clip.poses.rate) >> 32) + 1;
+        let steps = ((clip.length.0 as u64 * u64::from(clip.poses.rate)) >> 32) + 1;
         assert!(
             clip.poses.rate > 0 && steps as f64 <= (30.0 * source.seconds).round(),
             "{}",
