@@ -15,7 +15,7 @@ pub type Table = [u32; ENTRIES];
 /// An entry spans 2 to the power of this many 65,536ths of a metre.
 #[inline(always)]
 fn step_bits(fog: &Fog) -> u32 {
-    (fog.end.to_bits() as u32 / (ENTRIES as u32 - 1) | 2).ilog2() + 1
+    ((fog.end.to_bits() as u32 / (ENTRIES as u32 - 1)) | 2).ilog2() + 1
 }
 
 /// The fog must be on.
