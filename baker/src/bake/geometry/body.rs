@@ -64,7 +64,7 @@ pub fn write(
             let positions = places(face.positions, &all.positions);
             append(geometry, &[Corners::new(positions, face.flat_bits, face.flags)]);
             append(geometry, face.texels.as_slice());
-            append(geometry, &[Shades::new(places(face.shades, &all.shades), 0)]);
+            append(geometry, &[Shades::new(places(face.shades, &all.shades), face.bias)]);
         }
     }
 }

@@ -9,7 +9,7 @@ use greybox_pack::mesh::{Ball, Level, Mesh};
 
 use super::body::{self, append};
 use super::index::{Indexed, lit_shade};
-use super::{Border, Bounds, Finish, Skin, Triangle, cells, levels, sphere};
+use super::{Border, Bounds, Finish, Skin, Triangle, cells, levels, order, sphere};
 use crate::bake::fixed;
 use crate::bake::pack::Sections;
 use crate::import::Vertex;
@@ -86,7 +86,10 @@ impl<'a> Encoder<'a> {
         let first_level = self.sections.levels.len();
         let mut shades = Vec::new();
         self.level(&finest, 0.0, plan, bounds, &mut shades);
-        for (triangles, pixel_size) in levels::levels(plan, self.finishes) {
+        let simplify = |triangles: &[Triangle]| {
+            levels::levels(&MeshPlan { triangles, ..*plan }, self.finishes)
+        };
+        for (triangles, pixel_size) in order::keep_in_levels(plan.triangles, simplify) {
             let level = self.index(&triangles, plan);
             self.level(&level, pixel_size, plan, bounds, &mut shades);
         }

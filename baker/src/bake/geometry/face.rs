@@ -7,8 +7,8 @@ use greybox_pack::object::ObjectId;
 use super::{Finish, Polygon, Tag};
 use crate::import::Vertex;
 
-/// A face with a longer edge than this many metres is one that things stand on or against.
-const BACKING_EDGE: f32 = 1.0;
+/// In metres.
+const LONG_EDGE: f32 = 1.0;
 /// In radians.
 const FLAT_ANGLE: f32 = 0.005;
 /// A face may be drawn in one colour while twice its area in pixels, times the square of the
@@ -42,6 +42,8 @@ pub struct Face {
     /// Of [`Corners`].
     pub flags: u32,
     pub flat_bits: u32,
+    /// Adds to its batch's.
+    pub bias: i8,
     /// Its second triangle can show when its first does not.
     pub is_bent: bool,
     /// The GPU needs a command before it and one after.
@@ -67,10 +69,9 @@ impl Face {
             Texels { first, palette, second, page: finish.page(), rest: [third, fourth] }
         });
 
-        let is_long = polygon.longest_edge() > BACKING_EDGE;
+        let is_long = polygon.longest_edge() > LONG_EDGE;
         let mut flags = 0;
-        // A long thin face, such as a bevel, backs nothing.
-        if is_sorted && is_long && polygon.area().length() > BACKING_EDGE * BACKING_EDGE / 2.0 {
+        if is_sorted && polygon.is_backing() {
             flags |= Corners::BACKING;
         }
         if polygon.triangles().any(|triangle| finish.has_detail(&triangle.corners)) {
@@ -93,6 +94,7 @@ impl Face {
                 true => Corners::ALWAYS_FLAT,
                 false => flat_bits(&corners, indexer),
             },
+            bias: polygon.tag.order.bias,
             // Rounding to pixels can turn half of a long quad round, when it is seen edge on.
             is_bent: corners.len() == 4 && (is_folded || flexes || is_long),
             is_wrapped: material.window_size != [0; 2]

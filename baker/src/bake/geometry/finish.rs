@@ -93,6 +93,11 @@ impl Finish {
         material
     }
 
+    pub fn is_see_through(&self) -> bool {
+        self.blend != Blend::Opaque
+            || self.mapping.as_ref().is_some_and(|it| it.placement.has_holes)
+    }
+
     /// Whether the GPU can map one face with these corners.
     pub fn fits(&self, corners: &[Vertex]) -> bool {
         self.mapping

@@ -16,6 +16,7 @@ mod finish;
 mod index;
 mod islands;
 mod levels;
+mod order;
 mod quads;
 mod seams;
 mod simplify;
@@ -30,6 +31,8 @@ pub use self::bounds::Bounds;
 pub use self::cut::{LONGEST_EDGE, MOST_TRIANGLES, cut, cut_by_size};
 pub use self::encode::{Coloring, Encoded, Encoder, MeshPlan};
 pub use self::finish::{Finish, Mapping, PLAIN};
+pub use self::index::polygons;
+pub use self::order::Order;
 pub use self::quads::pair;
 pub use self::seams::Border;
 use self::seams::Seams;
@@ -47,12 +50,17 @@ pub struct Tag {
     pub owner: ObjectId,
     /// As [`Batch::bias`](greybox_pack::cell::Batch::bias).
     pub bias: i16,
+    pub order: Order,
     pub two_sided: bool,
 }
 
 impl Tag {
     /// For ground that has nothing anywhere below it.
     pub const BEDROCK_BIAS: i16 = 4 * 64;
+
+    pub fn new(finish: usize, two_sided: bool) -> Self {
+        Self { finish, owner: ObjectId::NONE, bias: 0, order: Order::default(), two_sided }
+    }
 }
 
 /// Anticlockwise from the front. A corner's colour is what its light multiplies.
@@ -153,7 +161,7 @@ pub fn transformed(triangles: &[Triangle], transform: Affine3A) -> Vec<Triangle>
     triangles.iter().map(moved).collect()
 }
 
-fn between(from: &Vertex, to: &Vertex, share: f32) -> Vertex {
+pub fn between(from: &Vertex, to: &Vertex, share: f32) -> Vertex {
     // Exact for what the two have in common, and the same both ways round at one half.
     let mix = |from: Vec3, to: Vec3| Vec3::select(from.cmpeq(to), from, from.lerp(to, share));
     Vertex {

@@ -14,7 +14,9 @@ pub fn pair(
     let mut numbering = Numbering::new();
     let numbered: Vec<_> = triangles
         .iter()
-        .map(|it| it.corners.map(|corner| numbering.of((vertex_key(&corner), it.tag))))
+        .map(|it| {
+            it.corners.map(|corner| numbering.of((vertex_key(&corner), it.tag.for_pairing())))
+        })
         .collect();
     let mut edges = HashMap::new();
     let mut candidates = Vec::new();

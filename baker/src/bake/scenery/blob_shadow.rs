@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3};
 use greybox_pack::mesh::BlobShadow;
-use greybox_pack::object::{ObjectId, Pose};
+use greybox_pack::object::Pose;
 use greybox_pack::room::Residence;
 use greybox_pack::shadow::FloorSearch;
 
@@ -51,7 +51,7 @@ fn disc(radius: f32, strength: f32) -> Vec<Triangle> {
         let (sin, cos) = (TAU * (step % SIDES) as f32 / SIDES as f32).sin_cos();
         corner(Vec3::new(sin, 0.0, cos) * radius, RIM)
     };
-    let tag = Tag { finish: SHADOW, owner: ObjectId::NONE, bias: 0, two_sided: false };
+    let tag = Tag::new(SHADOW, false);
     (0..SIDES)
         .map(|step| Triangle { corners: [corner(Vec3::ZERO, 1.0), rim(step), rim(step + 1)], tag })
         .collect()

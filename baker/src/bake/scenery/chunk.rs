@@ -8,7 +8,6 @@ use greybox_pack::limits::GRID_BITS;
 use greybox_pack::mesh::{Instance, LookFlags};
 use greybox_pack::object::ObjectId;
 
-use super::ground::Ground;
 use super::instance::{axes, grid_point};
 use super::look::{Build, Lighting, Looks, longest_edge};
 use super::nodes::Leaf;
@@ -77,7 +76,6 @@ pub fn bake(
     faces: Vec<(&Placed, Polygon)>,
     kit_pieces: &[Bounds],
     looks: &mut Looks,
-    ground: &Ground,
     rooms: &Rooms,
     unit_bits: i32,
 ) -> Vec<Leaf> {
@@ -88,7 +86,6 @@ pub fn bake(
         let rooms =
             placed.room.map_or_else(|| rooms_of(&polygon, rooms, nearby), |room| vec![room]);
         polygon.tag.owner = if placed.can_hide { placed.entry.id } else { ObjectId::NONE };
-        polygon.tag.bias = placed.bias() + ground.bias_of_face(placed, &polygon);
         let (lighting, renderer) = (placed.part.lighting(), placed.renderer);
         kinds
             .entry(Kind {

@@ -134,6 +134,16 @@ impl Ground {
         if is_slab(placed) { self.bias_at(placed, top, SLAB) } else { 0 }
     }
 
+    /// For a face, in the world, of an object that has one bias as a whole.
+    pub fn bias_within_whole(&self, placed: &Placed, polygon: &Polygon) -> i16 {
+        let bias = self.bias_of_whole(placed);
+        if bias != 0 && is_rim(&polygon.positions(), polygon.area(), placed.bounds) {
+            rim_bias(bias)
+        } else {
+            bias
+        }
+    }
+
     /// The object's own surfaces count only if they are more than `thickness` below the point.
     fn bias_at(&self, placed: &Placed, point: Vec3, thickness: f32) -> i16 {
         let is_below = |surface: &Surface| {

@@ -10,8 +10,9 @@ use greybox_pack::object::ObjectId;
 
 use super::Placed;
 use super::ground::{Ground, is_rim, rim_bias};
-use super::look::{Build, Lighting, Looks, longest_edge};
+use super::look::{Build, Looks, longest_edge};
 use super::nodes::Leaf;
+use super::order::OrderedPart;
 use crate::bake::fixed;
 use crate::bake::geometry::{self, Border, Encoded, LONGEST_EDGE};
 use crate::bake::room::{RoomSet, Rooms};
@@ -96,7 +97,7 @@ fn rooms_of(placed: &Placed, rooms: &Rooms) -> RoomSet {
 
 #[derive(PartialEq, Eq, Hash)]
 struct MeshKey {
-    part: (usize, Lighting),
+    part: usize,
     /// A power of two, and the matrix in 4,096ths of it.
     shape: (u32, [IVec3; 3]),
     on_grid: bool,
@@ -120,6 +121,7 @@ impl Instancer {
     pub fn bake(
         &mut self,
         placed: &Placed,
+        ordered: &OrderedPart,
         rooms: RoomSet,
         looks: &mut Looks,
         ground: &Ground,
@@ -139,7 +141,7 @@ impl Instancer {
         let ground_bias = ground.bias_of_whole(placed);
         let is_upright_ground = ground_bias != 0 && rotation.y_axis.y > 0.99;
         let key = MeshKey {
-            part: part.id,
+            part: ordered.id,
             shape: (
                 magnitude.to_bits(),
                 [0, 1, 2].map(|axis| (shape.col(axis) / magnitude * 4096.0).round().as_ivec3()),
@@ -155,7 +157,8 @@ impl Instancer {
         let mesh = match self.meshes.entry(key) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => {
-                let triangles = geometry::transformed(&part.triangles, Affine3A::from_mat3(shape));
+                let triangles =
+                    geometry::transformed(&ordered.triangles, Affine3A::from_mat3(shape));
                 let world_unit_bits = on_grid.then_some(self.unit_bits);
                 let build = Build {
                     lighting: part.lighting(),

@@ -9,6 +9,7 @@ mod instance;
 mod look;
 mod material;
 mod nodes;
+mod order;
 mod renderer;
 mod sky;
 mod source;
@@ -233,13 +234,15 @@ fn statics(
         ground.add_face(placed, polygon);
     }
     alone.iter().for_each(|(placed, _)| ground.add_whole(placed));
+    let instances: Vec<_> = alone.iter().map(|it| it.0).collect();
+    let (faces, ordered) = order::statics(&faces, &instances, ground, looks.encoder.finishes);
 
     let kit_pieces = alone.iter().filter(|(placed, _)| instance::is_kit_piece(placed));
     let kit_pieces: Vec<_> = kit_pieces.map(|(placed, _)| placed.bounds).collect();
-    let mut leaves = chunk::bake(faces, &kit_pieces, looks, ground, rooms, unit_bits);
+    let mut leaves = chunk::bake(faces, &kit_pieces, looks, rooms, unit_bits);
     let mut instancer = Instancer::new(unit_bits);
-    for (placed, rooms) in alone {
-        leaves.push(instancer.bake(placed, rooms, looks, ground)?);
+    for ((placed, rooms), ordered) in alone.into_iter().zip(&ordered) {
+        leaves.push(instancer.bake(placed, ordered, rooms, looks, ground)?);
     }
     Ok(leaves)
 }

@@ -9,7 +9,7 @@ use greybox_pack::mesh::{LookFlags, Renderer};
 use greybox_pack::room::Residence;
 
 use super::look::{Build, Lighting, Looks};
-use super::{Placed, vast};
+use super::{Placed, order, vast};
 use crate::bake::animation::Rigging;
 use crate::bake::fixed;
 use crate::bake::geometry::{self, CROSS_FADE_SLACK, LONGEST_EDGE, Skin};
@@ -71,6 +71,10 @@ pub fn bake(moving: &[&Placed], looks: &mut Looks, diagnostics: &mut Diagnostics
                             .ok_or_else(|| placed.too_fine())
                     });
                 let Some(triangles) = diagnostics.take(prepared) else { continue };
+                let triangles = match rigging {
+                    Some(_) => triangles,
+                    None => order::moving(&triangles, looks.encoder.finishes),
+                };
                 let mesh = looks.shared_mesh(&triangles, build, shading.varies());
                 new.insert((mesh, reach))
             }

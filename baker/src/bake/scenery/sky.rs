@@ -4,7 +4,6 @@ use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3};
 use greybox_pack::mesh;
-use greybox_pack::object::ObjectId;
 
 use super::look::{Build, Looks};
 use crate::bake::fixed;
@@ -41,7 +40,7 @@ pub fn bake(sky: Option<&Sky>, looks: &mut Looks) {
             bone: 0,
         }
     };
-    let tag = Tag { finish: PLAIN, owner: ObjectId::NONE, bias: 0, two_sided: false };
+    let tag = Tag::new(PLAIN, false);
     let mut triangles = Vec::new();
     for band in RINGS.windows(2) {
         for step in 0..SIDES {

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
-use greybox_pack::object::ObjectId;
 use rayon::prelude::*;
 use serde_json::json;
 
@@ -132,7 +131,7 @@ impl Sources {
                 bake.diagnostics.take(materials.add(&merged, uvs, &renderer.span, textures))?;
             let asked = dress.overrides.double_sided;
             let two_sided = asked.unwrap_or(surface.material.double_sided);
-            let tag = Tag { finish, owner: ObjectId::NONE, bias: 0, two_sided };
+            let tag = Tag::new(finish, two_sided);
             let keeps_backs = asked.is_some() || merged.is_see_through();
             let triangles =
                 corners.into_iter().map(|corners| (Triangle { corners, tag }, keeps_backs));

@@ -45,7 +45,7 @@ record! {
         /// Simplifies the mesh to at most this many triangles. By default it is simplified only if
         /// the scene would not fit in RAM.
         triangle_budget: Option<Spanned<u32>>, within(1.0, 100_000.0);
-        /// Sorts it as if it were this many metres nearer to the camera, as a decal needs.
+        /// Sorts it as if it were this many metres nearer to the camera, as a moving decal needs.
         depth_bias: f32, within(-100.0, 100.0);
         /// Turns it to the camera: `upright` about the vertical only, `facing` fully.
         billboard: Billboard;

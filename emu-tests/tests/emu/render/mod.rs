@@ -5,5 +5,6 @@ mod corpus;
 mod geometry;
 mod lighting;
 mod materials;
+mod order;
 mod rooms;
 mod shadows;
