@@ -12,6 +12,7 @@ mod bvh;
 mod constraint;
 mod cut;
 mod piece;
+mod probe;
 mod sight;
 mod solve;
 mod survey;
@@ -22,6 +23,7 @@ use glam::{Affine3A, Vec3};
 use self::constraint::Constraints;
 pub use self::piece::Corner;
 use self::piece::Pieces;
+pub use self::probe::{Crossing, Probe, Ray};
 use self::survey::Survey;
 use self::trace::Tracer;
 
@@ -65,6 +67,21 @@ pub struct Face {
     pub is_pinned: bool,
     /// How large its object is. Of two faces in one plane, the smaller object's is on top.
     pub object_size: f32,
+}
+
+impl Face {
+    /// Opaque and one-sided, with no say in its order.
+    pub fn plain(corners: &[Vec3]) -> Self {
+        Self {
+            corners: corners.into(),
+            bias: 0,
+            is_backing: false,
+            is_two_sided: false,
+            is_see_through: false,
+            is_pinned: false,
+            object_size: 1.0,
+        }
+    }
 }
 
 /// A mesh in its place. The placements of one mesh should be of about one size.

@@ -32,7 +32,7 @@ const NUDGE: f32 = 0.01;
 const LEAST_SPLIT_SPAN: f32 = 0.5;
 const SPLIT_SPAN_DOUBLINGS: f32 = 3.5;
 /// The least upward part of a floor's normal.
-const UPWARD: f32 = 0.7;
+pub const UPWARD: f32 = 0.7;
 /// In metres: how far the key of a mover's face may stray from its depth.
 const MOVER_SPREAD: f32 = 0.1;
 /// In metres: how far a mover keeps from a wall, and how far the key of its shadow may lie beyond
@@ -98,7 +98,7 @@ pub fn scatter(first: u32, second: u32) -> f32 {
 }
 
 /// Numbers from 0 to 1 for one of a face's lines. They spread more evenly than random ones.
-fn dice(face: usize, number: u32) -> [f32; 10] {
+pub fn dice(face: usize, number: u32) -> [f32; 10] {
     const PRIMES: [f64; 10] = [2.0, 3.0, 5.0, 7.0, 11.0, 13.0, 17.0, 19.0, 23.0, 29.0];
     std::array::from_fn(|index| {
         let start = f64::from(scatter(face as u32, 1 + index as u32));
@@ -108,14 +108,14 @@ fn dice(face: usize, number: u32) -> [f32; 10] {
 }
 
 /// A vector at right angles to `axis`, in the unit disc.
-fn in_disc(axis: Vec3A, radius_squared: f32, turn: f32) -> Vec3A {
+pub fn in_disc(axis: Vec3A, radius_squared: f32, turn: f32) -> Vec3A {
     let ((across, up), (sin, cos)) = (axis.any_orthonormal_pair(), (TAU * turn).sin_cos());
     (across * cos + up * sin) * radius_squared.sqrt()
 }
 
 /// A point of a face, from two numbers from 0 to 1. Points crowd towards its edges and corners,
 /// where the slight overlaps are and where keys are most misleading.
-fn towards_rim(surface: &Surface, u: f32, v: f32) -> Vec3A {
+pub fn towards_rim(surface: &Surface, u: f32, v: f32) -> Vec3A {
     // A line through the very edge might miss the face.
     const INSET: f32 = 0.001;
     let [a, b, c, d] = surface.corners;

@@ -1,5 +1,6 @@
 //! Scenes are baked, and their geometry is read back as the console reads it.
 
+mod backs;
 mod baked;
 mod cells;
 mod levels;
@@ -24,6 +25,10 @@ fn shown(mut object: Value, renderer: Value) -> Value {
 
 /// Ground of `quads` by `quads` squares, `size` metres across. `shape` gives a height and a colour.
 fn terrain(size: f32, quads: u32, repeat: f32, shape: impl Fn(Vec2) -> (f32, Vec3)) -> Vec<u8> {
+    glb::model(&[terrain_mesh(size, quads, repeat, shape)])
+}
+
+fn terrain_mesh(size: f32, quads: u32, repeat: f32, shape: impl Fn(Vec2) -> (f32, Vec3)) -> Mesh {
     let mut mesh = Mesh::new(Paint::Color(Vec3::ONE), repeat);
     mesh.grid([quads; 2], |column, row| {
         let place = (Vec2::new(row as f32, column as f32) / quads as f32 - 0.5) * size;
@@ -31,7 +36,7 @@ fn terrain(size: f32, quads: u32, repeat: f32, shape: impl Fn(Vec2) -> (f32, Vec
         let position = Vec3::new(place.x, height, place.y);
         Vertex { position, normal: Vec3::Y, uv: place / repeat, color }
     });
-    glb::model(&[mesh])
+    mesh
 }
 
 fn hills(place: Vec2) -> (f32, Vec3) {

@@ -11,7 +11,15 @@ const UNSIGNED_INT: u32 = 5125;
 
 /// A model of one node, with a primitive for each mesh.
 pub fn model(meshes: &[Mesh]) -> Vec<u8> {
-    let mut glb = Glb::default();
+    one_node(Glb::default(), meshes)
+}
+
+/// As [`model`], with every material double-sided, which is how Blender exports by default.
+pub fn double_sided_model(meshes: &[Mesh]) -> Vec<u8> {
+    one_node(Glb { is_double_sided: true, ..Glb::default() }, meshes)
+}
+
+fn one_node(mut glb: Glb, meshes: &[Mesh]) -> Vec<u8> {
     let primitives: Vec<_> = meshes.iter().map(|mesh| glb.primitive(mesh)).collect();
     let mesh = glb.add("meshes", json!({"primitives": primitives}));
     let node = glb.add("nodes", json!({"mesh": mesh}));
@@ -21,6 +29,7 @@ pub fn model(meshes: &[Mesh]) -> Vec<u8> {
 #[derive(Default)]
 pub struct Glb {
     document: serde_json::Map<String, Value>,
+    is_double_sided: bool,
     buffer: Vec<u8>,
 }
 
@@ -104,6 +113,10 @@ impl Glb {
             }
         };
         surface["metallicFactor"] = 0.into();
-        self.add("materials", json!({"pbrMetallicRoughness": surface}))
+        let mut material = json!({"pbrMetallicRoughness": surface});
+        if self.is_double_sided {
+            material["doubleSided"] = true.into();
+        }
+        self.add("materials", material)
     }
 }

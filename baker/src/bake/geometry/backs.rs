@@ -1,39 +1,157 @@
 //! The backs of double-sided faces.
+//!
+//! Exporters call every material double-sided unless told otherwise, which would double the work of
+//! drawing. So a face keeps its back only if a camera could see that.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+
+use glam::{Vec3, Vec3Swizzles};
+use greybox_order::{Crossing, Face, Probe, Ray, Scene};
+use rayon::prelude::*;
 
 use super::islands::islands;
 use super::{Bounds, Triangle, point_key};
+use crate::cache::Cache;
 use crate::import::Vertex;
 
-/// A part this many metres across every way may be a room, and be seen from inside.
-const ROOMY: f32 = 2.5;
+/// In metres. A part this large may be a room, and be seen from inside.
+const ROOMY: Vec3 = Vec3::new(2.5, 2.0, 2.5);
+/// In metres. A camera does not get between a back and a front that are closer than this.
+const CREVICE: f32 = 0.5;
+/// In metres: how far past a model's outline a line may reach its base and still be under it.
+const BASE_MARGIN: f32 = 0.05;
+/// Ground covers at least this share of its own area, as seen from above.
+const GROUND_COVER: f32 = 0.75;
+/// How many lines are sent out of the back of a face before it counts as hidden.
+const RAYS: usize = 32;
 
-/// Exporters call every material double-sided unless told otherwise. This makes the triangles of
-/// closed parts one-sided again, since their backs never show.
-pub fn mark_open_parts(triangles: &mut [Triangle]) {
-    if !triangles.iter().any(|triangle| triangle.tag.two_sided) {
-        return;
+/// What keeps a camera from getting under a model. Each does more than the one before.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Footing {
+    /// It hangs, leans or moves.
+    None,
+    /// It stands on a floor, or is sunk in one.
+    Floor,
+    /// Nothing in the scene is lower.
+    Lowest,
+}
+
+/// Faces that are joined through their corners.
+struct Island {
+    bounds: Bounds,
+    volume: f32,
+    area: f32,
+    /// The area that faces up, less that which faces down.
+    cover: f32,
+    is_open: bool,
+}
+
+impl Island {
+    fn is_roomy(&self) -> bool {
+        self.bounds.size().cmpge(ROOMY).all()
     }
-    let parts = islands(triangles, |_, corner| point_key(corner.position));
-    let mut balance = HashMap::new();
-    let mut facts: HashMap<u32, (Bounds, f32)> = HashMap::new();
-    for (triangle, &part) in triangles.iter().zip(&parts) {
-        let points = triangle.positions();
-        let (bounds, volume) = facts.entry(part).or_insert((Bounds::point(points[0]), 0.0));
-        *bounds = bounds.union(Bounds::of(points));
-        *volume += triangle.area().dot(points[0]);
-        for edge in 0..3 {
-            let (from, to) = (point_key(points[edge]), point_key(points[(edge + 1) % 3]));
-            *balance.entry((part, from.min(to), from.max(to))).or_insert(0) += from.cmp(&to) as i32;
+}
+
+/// Makes those of a model's opaque triangles one-sided whose backs never show. `scale` is the most
+/// that the scene enlarges it by.
+pub fn drop_hidden_backs(triangles: &mut [Triangle], scale: Vec3, footing: Footing, cache: &Cache) {
+    let corners: Vec<_> = triangles.iter().map(|it| it.positions().map(|it| it * scale)).collect();
+    let two_sided: Vec<_> = triangles.iter().map(|it| it.tag.two_sided).collect();
+    let points: Vec<_> = corners.as_flattened().iter().copied().map(point_key).collect();
+    let kept = cache.get((&points, &two_sided, footing), || {
+        let seen = Model::new(triangles, &corners, footing).backs_in_sight();
+        // A few lines may all have missed a gap that a neighbour's found.
+        let of_seen = points.chunks(3).zip(seen).filter(|(_, is_seen)| *is_seen);
+        let of_seen: HashSet<_> = of_seen.flat_map(|(points, _)| points).collect();
+        Vec::from_iter(points.chunks(3).map(|points| points.iter().any(|it| of_seen.contains(it))))
+    });
+    for (triangle, is_kept) in triangles.iter_mut().zip(kept) {
+        triangle.tag.two_sided &= is_kept;
+    }
+}
+
+struct Model<'a> {
+    triangles: &'a [Triangle],
+    /// By triangle, in metres.
+    corners: &'a [[Vec3; 3]],
+    island_of: Vec<u32>,
+    islands: HashMap<u32, Island>,
+    bounds: Bounds,
+    footing: Footing,
+}
+
+impl<'a> Model<'a> {
+    fn new(triangles: &'a [Triangle], corners: &'a [[Vec3; 3]], footing: Footing) -> Self {
+        let island_of = islands(triangles, |_, corner| point_key(corner.position));
+        let (mut islands, mut balance) = (HashMap::new(), HashMap::new());
+        for (&[a, b, c], &number) in corners.iter().zip(&island_of) {
+            let island = islands.entry(number).or_insert(Island {
+                bounds: Bounds::point(a),
+                volume: 0.0,
+                area: 0.0,
+                cover: 0.0,
+                is_open: false,
+            });
+            let area = (b - a).cross(c - a) / 2.0;
+            island.bounds = island.bounds.union(Bounds::of([a, b, c]));
+            island.volume += area.dot(a) / 3.0;
+            island.area += area.length();
+            island.cover += area.y;
+            for [from, to] in [[a, b], [b, c], [c, a]].map(|ends| ends.map(point_key)) {
+                let edge = (number, from.min(to), from.max(to));
+                *balance.entry(edge).or_insert(0) += from.cmp(&to) as i32;
+            }
+        }
+        for ((number, ..), _) in balance.into_iter().filter(|&(_, unmatched)| unmatched != 0) {
+            islands.entry(number).and_modify(|island| island.is_open = true);
+        }
+        let bounds = Bounds::of(corners.as_flattened().iter().copied());
+        Self { triangles, corners, island_of, islands, bounds, footing }
+    }
+
+    fn island(&self, triangle: usize) -> &Island {
+        &self.islands[&self.island_of[triangle]]
+    }
+
+    /// By triangle.
+    fn backs_in_sight(&self) -> Vec<bool> {
+        let scene = Scene::of_one_mesh(self.corners.iter().map(|it| Face::plain(it)).collect());
+        let probe = Probe::new(&scene);
+        let is_seen = |triangle: usize| {
+            let island = self.island(triangle);
+            let is_solid = !island.is_open && island.volume > 0.0 && !island.is_roomy();
+            self.triangles[triangle].tag.two_sided
+                && !is_solid
+                && probe.behind(triangle).take(RAYS).any(|ray| self.passes_an_eye(triangle, &ray))
+        };
+        (0..self.triangles.len()).into_par_iter().map(is_seen).collect()
+    }
+
+    /// Whether a camera could be on a line out of the back of a triangle.
+    fn passes_an_eye(&self, triangle: usize, ray: &Ray) -> bool {
+        let island = self.island(triangle);
+        let is_bedrock = self.footing == Footing::Lowest
+            && island.cover >= GROUND_COVER * island.area
+            && island.bounds.min.y <= self.bounds.min.y + CREVICE;
+        // From beyond a face, a camera sees its other side, which a one-sided face may lack.
+        let stops = |it: &&Crossing| !it.is_front || self.triangles[it.face].tag.two_sided;
+        match ray.crossings.iter().find(stops) {
+            Some(front) if front.is_front => front.distance > CREVICE,
+            _ if is_bedrock => false,
+            Some(back) => island.is_roomy() || self.island(back.face).is_roomy(),
+            None => self.footing == Footing::None || !self.ends_in_base(island, ray),
         }
     }
-    facts.retain(|_, (bounds, volume)| *volume > 0.0 && bounds.size().min_element() < ROOMY);
-    for ((part, ..), _) in balance.iter().filter(|(_, unmatched)| **unmatched != 0) {
-        facts.remove(part);
-    }
-    for (triangle, part) in triangles.iter_mut().zip(parts) {
-        triangle.tag.two_sided &= !facts.contains_key(&part);
+
+    /// Whether a line that leaves the model does so through its base, with no room for a camera.
+    fn ends_in_base(&self, island: &Island, ray: &Ray) -> bool {
+        let height = ray.origin.y - self.bounds.min.y;
+        let end = ray.origin - ray.direction * (height / ray.direction.y);
+        let room = island.bounds.size().with_y(height);
+        let outline = Bounds { min: self.bounds.min.with_y(end.y), max: self.bounds.max };
+        ray.direction.y < 0.0
+            && outline.gap(Bounds::point(end)) <= BASE_MARGIN
+            && (room.xz().cmplt(ROOMY.xz()).any() || room.y < CREVICE)
     }
 }
 

@@ -3,6 +3,7 @@
 mod blob_shadow;
 mod chunk;
 mod coloring;
+mod footing;
 mod ground;
 mod hiding;
 mod instance;
@@ -131,6 +132,8 @@ impl<'a> Plan<'a> {
             }
             renderers.extend(source.map(|source| (entry, renderer, source)));
         }
+        let uses: Vec<_> = renderers.iter().map(|&(entry, _, source)| (entry, source)).collect();
+        sources.drop_hidden_backs(&uses, bake);
         Self { materials, sources, bodies, renderers }
     }
 

@@ -120,13 +120,10 @@ fn placed_triangles(scene: &Scene) -> usize {
 
 fn face(polygon: &Polygon, finishes: &[Finish]) -> Face {
     Face {
-        corners: polygon.positions(),
-        bias: 0,
         is_backing: polygon.is_backing(),
         is_two_sided: polygon.tag.two_sided,
         is_see_through: finishes[polygon.tag.finish].is_see_through(),
-        is_pinned: false,
-        object_size: 1.0,
+        ..Face::plain(&polygon.positions())
     }
 }
 

@@ -7,10 +7,11 @@ use glam::{Vec2, Vec3};
 use rayon::prelude::*;
 use serde_json::json;
 
+use super::footing;
 use super::look::Lighting;
 use super::material::{Materials, Merged};
 use crate::bake::animation::Body;
-use crate::bake::geometry::{self, Bounds, Finish, Tag, Triangle};
+use crate::bake::geometry::{self, Bounds, Finish, Footing, Tag, Triangle};
 use crate::bake::hierarchy::Entry;
 use crate::bake::light::Lights;
 use crate::bake::{Bake, fit, pack};
@@ -33,11 +34,17 @@ pub struct Part {
     pub id: (usize, Lighting),
     pub triangles: Vec<Triangle>,
     pub bounds: Bounds,
+    /// The first this many of the triangles have backs only if those can be seen.
+    doubtful: usize,
 }
 
 impl Part {
     pub fn lighting(&self) -> Lighting {
         self.id.1
+    }
+
+    fn has_doubtful_backs(&self) -> bool {
+        self.triangles[..self.doubtful].iter().any(|triangle| triangle.tag.two_sided)
     }
 }
 
@@ -138,13 +145,10 @@ impl Sources {
             parts.entry(Lighting::from(mode)).or_default().extend(triangles);
         }
         let part = |(lighting, triangles): (Lighting, Vec<(Triangle, bool)>)| {
-            let (kept, mut doubtful): (Vec<_>, Vec<_>) = (
-                triangles.iter().filter(|it| it.1).map(|it| it.0).collect(),
-                triangles.iter().filter(|it| !it.1).map(|it| it.0).collect(),
-            );
-            geometry::mark_open_parts(&mut doubtful);
-            let triangles = [doubtful, kept].concat();
-            Part { id: (self.0.len(), lighting), bounds: geometry::bounds(&triangles), triangles }
+            let (kept, doubtful): (Vec<_>, Vec<_>) = triangles.into_iter().partition(|it| it.1);
+            let triangles: Vec<_> = doubtful.iter().chain(&kept).map(|it| it.0).collect();
+            let (id, bounds) = ((self.0.len(), lighting), geometry::bounds(&triangles));
+            Part { id, triangles, bounds, doubtful: doubtful.len() }
         };
         let parts: Vec<_> = parts.into_iter().map(part).collect();
         let areas = parts.iter().flat_map(|part| &part.triangles).map(Triangle::area);
@@ -167,6 +171,30 @@ impl Sources {
             entry.is_static && source.upward_area * scale.x * scale.z >= LEAST_GROUND_AREA;
         let role = if is_player || is_ground { PLAYER_OR_GROUND_WEIGHT } else { 1.0 };
         source.weight = source.weight.max(role * scale.max_element());
+    }
+
+    /// Each of `uses` is an object and the index of its source.
+    pub fn drop_hidden_backs(&mut self, uses: &[(&Entry, usize)], bake: &Bake) {
+        if !self.0.iter().flat_map(|source| &source.parts).any(Part::has_doubtful_backs) {
+            return;
+        }
+        let corners = |source: &Source| source.triangles().map(Triangle::positions).collect();
+        let footings =
+            footing::of_uses(&Vec::from_iter(self.0.iter().map(corners)), uses, bake.hierarchy);
+        let mut exposures = vec![(Vec3::ZERO, Footing::Lowest); self.0.len()];
+        for (&(entry, source), footing) in uses.iter().zip(footings) {
+            let (most_scale, least_footing) = &mut exposures[source];
+            *most_scale = entry.scale().max(*most_scale);
+            *least_footing = footing.min(*least_footing);
+        }
+        for (source, (scale, footing)) in self.0.iter_mut().zip(exposures) {
+            let base = source.parts.iter().map(|it| it.bounds.min.y).fold(f32::MAX, f32::min);
+            for part in source.parts.iter_mut().filter(|part| part.has_doubtful_backs()) {
+                let footing = if part.bounds.min.y > base { Footing::None } else { footing };
+                let triangles = &mut part.triangles[..part.doubtful];
+                geometry::drop_hidden_backs(triangles, scale, footing, bake.cache);
+            }
+        }
     }
 
     /// Simplifies meshes to their own budgets, and the others to what the scene has room for.
