@@ -28,9 +28,10 @@ pub fn bake(scene: &Scene, ticks_per_second: f32) -> Settings {
         world_unit_bits: 0,
         outdoor_nodes: Run::default(),
         packet_words: 0,
+        // What the ticks of an ordinary game leave of a frame, less the error of the estimate.
         detail_budget: match scene.frame_rate {
-            FrameRate::Thirty => 7000,
-            FrameRate::Sixty => 3000,
+            FrameRate::Thirty => 760_000,
+            FrameRate::Sixty => 380_000,
             FrameRate::Any => u32::MAX,
         },
     }

@@ -39,3 +39,6 @@ pub const GRID_BITS: i32 = 12;
 pub const DEPTH_SLOTS: usize = 4096;
 /// What the renderer keeps in the arena whatever the scene, besides tables and packets.
 pub const RENDER_WORK_BYTES: usize = 20 * 1024;
+
+/// To hold a frame rate, a level of detail may err by this many times as much as usual.
+pub const MOST_ERROR_PIXELS: u32 = 5;

@@ -65,7 +65,7 @@ pub struct Settings {
     pub outdoor_nodes: Run,
     /// The size of each of the two packet buffers.
     pub packet_words: u32,
-    /// A view of more triangles than this gives up distant detail.
+    /// A view that would take more cycles than this gives up distant detail.
     pub detail_budget: u32,
 }
 

@@ -2,7 +2,8 @@
 //! however the frames before it went.
 
 use bytemuck::{Pod, Zeroable};
-use greybox_pack::mesh::{Level, Mesh};
+use greybox_pack::limits::MOST_ERROR_PIXELS;
+use greybox_pack::mesh::{Level, LookFlags, Mesh};
 
 use crate::Scenery;
 use crate::gather::{self, Draw};
@@ -18,10 +19,16 @@ const HEAVY_LOAD: u32 = 2024;
 const FEW_DRAWN: u32 = 500;
 const MANY_DRAWN: u32 = 1012;
 
-/// A view of twice its budget lets a level err by one more pixel for each this many metres away.
-const METRES_A_PIXEL: u32 = 6;
+/// About how many cycles a mesh takes, and each triangle of it: plain, and then more for each of these.
+const MESH_CYCLES: u32 = 1500;
+const TRIANGLE_CYCLES: u32 = 84;
+const LIT_CYCLES: u32 = 24;
+const FOGGED_CYCLES: u32 = 20;
+const SKINNED_CYCLES: u32 = 8;
+/// Pressure is in 256ths of a pixel of error for each metre of depth, and has this many bits.
+const PRESSURE_BITS: u32 = 7;
 /// In 256ths of a pixel: beyond this, a change of level would be seen as a jump.
-const MOST_ERROR: u32 = 5 << 8;
+const MOST_ERROR: u32 = MOST_ERROR_PIXELS << 8;
 
 /// The index of the mesh's coarsest level that serves where a pixel is this large.
 ///
@@ -37,26 +44,48 @@ pub(crate) unsafe fn level(mesh: &Mesh, levels: Slice<Level>, pixel_size: u32) -
     index
 }
 
-/// If the view's `load` is over `budget`, gives its meshes coarser levels: the more so, the more it
-/// is over and the farther they are.
+/// If the view would take more than `budget` cycles, gives its meshes coarser levels until it does
+/// not: the more so, the farther they are.
 #[inline(always)]
 pub(crate) fn give_up(draws: &mut [Draw], scenery: &Scenery, load: u32, budget: u32) {
-    if load > budget {
-        press(draws, scenery, ((load - budget).min(4 * budget) << 8) / (budget * METRES_A_PIXEL));
+    const MOST_CYCLES: u32 = TRIANGLE_CYCLES + LIT_CYCLES + FOGGED_CYCLES + SKINNED_CYCLES;
+    if load * MOST_CYCLES + draws.len() as u32 * MESH_CYCLES > budget {
+        meet_budget(draws, scenery, budget);
     }
 }
 
-/// `pressure` is in 256ths of a pixel for each metre.
 #[inline(never)]
-fn press(draws: &mut [Draw], scenery: &Scenery, pressure: u32) {
-    for draw in draws {
+fn meet_budget(draws: &mut [Draw], scenery: &Scenery, budget: u32) {
+    if press(draws, scenery, 0) <= budget {
+        return;
+    }
+    // Bit by bit, the greatest pressure that is not enough.
+    let too_little = (0..PRESSURE_BITS).rev().fold(0, |known, bit| {
+        let pressure = known | 1 << bit;
+        if press(draws, scenery, pressure) > budget { pressure } else { known }
+    });
+    press(draws, scenery, too_little + 1);
+}
+
+/// Chooses every level anew, and gives the cycles that the view would then take.
+#[inline(never)]
+fn press(draws: &mut [Draw], scenery: &Scenery, pressure: u32) -> u32 {
+    let cycles = draws.iter_mut().map(|draw| {
         let look = scenery.look(draw.index());
         let error = ((1 << 8) + ((pressure * draw.depth()) >> gather::UNIT_BITS)).min(MOST_ERROR);
-        let pixel_size = (look.pixel_size >> 4).saturating_mul(error) >> 4;
+        let pixel_size = ((look.pixel_size >> 4).saturating_mul(error) >> 4).max(look.pixel_size);
         let mesh = &scenery.meshes[usize::from(look.mesh)];
         // SAFETY: both are of one pack.
         draw.set_level(unsafe { level(mesh, Slice::of(scenery.levels), pixel_size) });
-    }
+        let each = TRIANGLE_CYCLES
+            + LIT_CYCLES * u32::from(look.flags.contains(LookFlags::LIT))
+            + SKINNED_CYCLES * u32::from(look.flags.contains(LookFlags::SKINNED))
+            + FOGGED_CYCLES * u32::from(draw.has(Draw::FOGGED));
+        // About half of what crosses the view's edge is culled.
+        let triangles = scenery.levels[draw.level()].triangles >> u32::from(draw.has(Draw::CROSSING));
+        MESH_CYCLES + triangles * each
+    });
+    cycles.sum()
 }
 
 /// How finely a scene's near faces are split.

@@ -65,8 +65,10 @@ pub fn levels(plan: &MeshPlan, finishes: &[Finish]) -> Vec<(Vec<Triangle>, f32)>
             let seen = plain.zip(plan.triangles).map(|(plain, &own)| plain.map_or(own, |it| it.0));
             Stage::new(seen.collect(), plain_count, &seams, plan, finishes)
         });
-        halves.iter_mut().for_each(|half| half.simplify(mesh, pixel));
-        let indices = [&halves[0].now[..], &halves[1].now[..]].concat();
+        let [joined, loose] = halves;
+        joined.simplify(mesh, pixel, &[]);
+        loose.simplify(mesh, pixel, &joined.now);
+        let indices = [&joined.now[..], &loose.now[..]].concat();
         // At best all pair into quads.
         if indices.len() / 6 > wanted {
             continue;
@@ -127,7 +129,8 @@ impl Half {
         Self { area: area(&mesh.positions_of(&whole)), options, now: whole.clone(), whole }
     }
 
-    fn simplify(&mut self, mesh: &Simplifier, pixel: f32) {
+    /// `others` are the mesh's other triangles, which keep its outline too.
+    fn simplify(&mut self, mesh: &Simplifier, pixel: f32, others: &[u32]) {
         // On average a face shows half its area.
         let worthwhile = (self.area / 2.0 / (TRIANGLE_PIXELS * pixel * pixel)) as usize;
         for (triangles, error) in [(0, pixel), (worthwhile, MOST_ERROR_PIXELS * pixel)] {
@@ -137,18 +140,19 @@ impl Half {
             let simpler = [self.options, SimplifyOptions::None]
                 .into_iter()
                 .map(|options| mesh.simplify(&self.whole, triangles, error, options))
-                .find(|it| self.is_kept(mesh, it));
+                .find(|it| self.is_kept(mesh, it, others));
             if let Some(simpler) = simpler.filter(|it| it.len() < self.now.len()) {
                 self.now = simpler;
             }
         }
     }
 
-    fn is_kept(&self, mesh: &Simplifier, simpler: &[u32]) -> bool {
-        let simpler = mesh.positions_of(simpler);
+    fn is_kept(&self, mesh: &Simplifier, simpler: &[u32], others: &[u32]) -> bool {
+        let mut simpler = mesh.positions_of(simpler);
         if area(&simpler) >= LEAST_KEPT * self.area {
             return true;
         }
+        simpler.extend(mesh.positions_of(others));
         let whole = mesh.positions_of(&self.whole);
         let samples = whole.iter().step_by(whole.len().div_ceil(OUTLINE_SAMPLES));
         (0..3).all(|axis| {

@@ -7,8 +7,10 @@ use crate::bake::geometry::{Bounds, Footing};
 use crate::bake::hierarchy::{Entry, Hierarchy};
 use crate::load::Billboard;
 
-/// In metres: a gap this low holds no camera.
-const GAP: f32 = 0.4;
+/// In metres: cameras stay higher than this above a floor.
+const GAP: f32 = 1.0;
+/// In metres: how much lower than the ground the things that are sunk in it may reach.
+const SUNK: f32 = 0.4;
 
 /// `models` are lists of triangles, and each of `uses` is an object and the index of its model.
 /// Gives the footing of each use.
@@ -48,8 +50,8 @@ pub fn of_uses(
         floors.retain(|&(other, _)| other != index && stays(uses[other].0));
         let is_over_a_drop = floors.iter().any(|&(_, height)| height < min.y - GAP);
         let rests = floors.iter().any(|(_, height)| (min.y - GAP..=max.y).contains(height));
-        let is_buried = floors.iter().any(|&(other, _)| bounds[other].min.y <= min.y + GAP);
-        if lowest_top >= min.y - GAP && lowest_eye >= min.y && !is_over_a_drop {
+        let is_buried = floors.iter().any(|&(other, _)| bounds[other].min.y <= min.y + SUNK);
+        if lowest_top >= min.y - SUNK && lowest_eye >= min.y && !is_over_a_drop {
             Footing::Lowest
         } else if rests || is_buried && !is_over_a_drop {
             Footing::Floor

@@ -1,6 +1,6 @@
 //! How far the camera sees.
 
-use greybox_pack::limits::FAR;
+use greybox_pack::limits::{FAR, MOST_ERROR_PIXELS};
 
 use crate::bake::Bake;
 use crate::bake::script::Survey;
@@ -11,11 +11,9 @@ const SAME_COLOR: f32 = 4.0 / 255.0;
 
 /// In pixels, with the default field of view.
 const FOCAL_LENGTH: f32 = 208.0;
-/// In a view of half as much again as its budget, the console lets a level err by one more pixel
-/// for each this many metres away,
-const METRES_A_PIXEL: f32 = 12.0;
-/// up to this many.
-const MOST_PIXELS: f32 = 5.0;
+/// In a view that is well over its budget, the console lets a level err by one more pixel for each
+/// this many metres away.
+const METRES_A_PIXEL: f32 = 8.0;
 
 /// Which levels of detail can ever serve.
 #[derive(Clone, Copy)]
@@ -31,7 +29,7 @@ impl Outlook {
     pub fn largest_pixel(self, distance: f32) -> f32 {
         let distance = distance.min(self.distance);
         let strain = if self.has_budget { 1.0 + distance / METRES_A_PIXEL } else { 1.0 };
-        strain.min(MOST_PIXELS) * distance / FOCAL_LENGTH
+        strain.min(MOST_ERROR_PIXELS as f32) * distance / FOCAL_LENGTH
     }
 }
 
