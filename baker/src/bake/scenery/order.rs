@@ -11,9 +11,12 @@ use super::ground::Ground;
 use super::{Placed, vast};
 use crate::bake::geometry::{self, Finish, Order, Polygon, Tag, Triangle};
 
-/// Cuts may add one triangle to a level for each this many, and at least this many in all.
-const TRIANGLES_PER_SPARE: usize = 100;
-const LEAST_SPARE: usize = 256;
+/// Cuts may add this many triangles to a level of up to this many, which has time to spare.
+const SPARE_IN_LIGHT_LEVEL: usize = 256;
+const LIGHT_LEVEL: usize = 8000;
+/// To a heavier one they may add one for each this many, and at least this many in all.
+const TRIANGLES_PER_SPARE: usize = 200;
+const LEAST_SPARE: usize = 96;
 /// They may add half as many again to a mesh that moves, up to this many.
 const MOST_SPARE_IN_MOVER: usize = 24;
 
@@ -65,7 +68,10 @@ pub fn statics<'a>(
         let transform = Affine3A::from_translation(-origin) * transform;
         scene.placements.push(Placement { mesh, transform });
     }
-    scene.spare_triangles = (placed_triangles(&scene) / TRIANGLES_PER_SPARE).max(LEAST_SPARE);
+    scene.spare_triangles = match placed_triangles(&scene) {
+        ..=LIGHT_LEVEL => SPARE_IN_LIGHT_LEVEL,
+        placed => (placed / TRIANGLES_PER_SPARE).max(LEAST_SPARE),
+    };
 
     let ordered = greybox_order::order(&scene);
     let merged_piece = |(number, piece): (usize, &Piece)| {
