@@ -3,7 +3,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use greybox_pack::limits::MOST_ERROR_PIXELS;
-use greybox_pack::mesh::{Level, LookFlags, Mesh};
+use greybox_pack::mesh::{Level, Look, LookFlags, Mesh};
 
 use crate::Scenery;
 use crate::gather::{self, Draw};
@@ -25,10 +25,9 @@ const TRIANGLE_CYCLES: u32 = 84;
 const LIT_CYCLES: u32 = 24;
 const FOGGED_CYCLES: u32 = 20;
 const SKINNED_CYCLES: u32 = 8;
-/// Pressure is in 256ths of a pixel of error for each metre of depth, and has this many bits.
-const PRESSURE_BITS: u32 = 7;
-/// In 256ths of a pixel: beyond this, a change of level would be seen as a jump.
-const MOST_ERROR: u32 = MOST_ERROR_PIXELS << 8;
+/// Pressure is in 64ths of a pixel of error for each metre of depth, up to this many.
+const PRESSURES: usize = 32;
+const PRESSURE_BITS: u32 = 6;
 
 /// The index of the mesh's coarsest level that serves where a pixel is this large.
 ///
@@ -45,47 +44,71 @@ pub(crate) unsafe fn level(mesh: &Mesh, levels: Slice<Level>, pixel_size: u32) -
 }
 
 /// If the view would take more than `budget` cycles, gives its meshes coarser levels until it does
-/// not: the more so, the farther they are.
+/// not: the more so, the farther they are. Gives what its `load` becomes.
 #[inline(always)]
-pub(crate) fn give_up(draws: &mut [Draw], scenery: &Scenery, load: u32, budget: u32) {
+pub(crate) fn give_up(draws: &mut [Draw], scenery: &Scenery, load: u32, budget: u32) -> u32 {
     const MOST_CYCLES: u32 = TRIANGLE_CYCLES + LIT_CYCLES + FOGGED_CYCLES + SKINNED_CYCLES;
-    if load * MOST_CYCLES + draws.len() as u32 * MESH_CYCLES > budget {
-        meet_budget(draws, scenery, budget);
+    if load * MOST_CYCLES + draws.len() as u32 * MESH_CYCLES <= budget {
+        return load;
+    }
+    match least_pressure(draws, scenery, budget) {
+        0 => load,
+        pressure => press(draws, scenery, pressure),
     }
 }
 
+/// The least that meets the budget, or else the most that there is.
 #[inline(never)]
-fn meet_budget(draws: &mut [Draw], scenery: &Scenery, budget: u32) {
-    if press(draws, scenery, 0) <= budget {
-        return;
-    }
-    // Bit by bit, the greatest pressure that is not enough.
-    let too_little = (0..PRESSURE_BITS).rev().fold(0, |known, bit| {
-        let pressure = known | 1 << bit;
-        if press(draws, scenery, pressure) > budget { pressure } else { known }
-    });
-    press(draws, scenery, too_little + 1);
-}
-
-/// Chooses every level anew, and gives the cycles that the view would then take.
-#[inline(never)]
-fn press(draws: &mut [Draw], scenery: &Scenery, pressure: u32) -> u32 {
-    let cycles = draws.iter_mut().map(|draw| {
+fn least_pressure(draws: &[Draw], scenery: &Scenery, budget: u32) -> u32 {
+    let (mut cycles, mut savings) = (0, [0; PRESSURES]);
+    for &draw in draws {
         let look = scenery.look(draw.index());
-        let error = ((1 << 8) + ((pressure * draw.depth()) >> gather::UNIT_BITS)).min(MOST_ERROR);
-        let pixel_size = ((look.pixel_size >> 4).saturating_mul(error) >> 4).max(look.pixel_size);
-        let mesh = &scenery.meshes[usize::from(look.mesh)];
-        // SAFETY: both are of one pack.
-        draw.set_level(unsafe { level(mesh, Slice::of(scenery.levels), pixel_size) });
         let each = TRIANGLE_CYCLES
             + LIT_CYCLES * u32::from(look.flags.contains(LookFlags::LIT))
             + SKINNED_CYCLES * u32::from(look.flags.contains(LookFlags::SKINNED))
             + FOGGED_CYCLES * u32::from(draw.has(Draw::FOGGED));
-        // About half of what crosses the view's edge is culled.
-        let triangles = scenery.levels[draw.level()].triangles >> u32::from(draw.has(Draw::CROSSING));
-        MESH_CYCLES + triangles * each
+        let end = scenery.meshes[usize::from(look.mesh)].levels.range().end;
+        let [level, coarser @ ..] = &scenery.levels[draw.level()..end] else { continue };
+        let mut triangles = draw.load(level);
+        cycles += MESH_CYCLES + triangles * each;
+        let (growth, largest) = (growth(draw, look), look.pixel_size * MOST_ERROR_PIXELS);
+        for level in coarser.iter().take_while(|level| level.pixel_size <= largest) {
+            let steps = (level.pixel_size - look.pixel_size - 1).checked_div(growth);
+            let Some(saving) = steps.and_then(|it| savings.get_mut(it as usize)) else { break };
+            *saving += triangles.saturating_sub(draw.load(level)) * each;
+            triangles = draw.load(level);
+        }
+    }
+    let is_over = |saving: &&u32| {
+        let was_over = cycles > budget;
+        cycles = cycles.saturating_sub(**saving);
+        was_over
+    };
+    savings.iter().take_while(is_over).count() as u32
+}
+
+/// Gives the view's new load.
+#[inline(never)]
+fn press(draws: &mut [Draw], scenery: &Scenery, pressure: u32) -> u32 {
+    let loads = draws.iter_mut().map(|draw| {
+        let look = scenery.look(draw.index());
+        let pixel_size = look.pixel_size + pressure * growth(*draw, look);
+        let pixel_size = pixel_size.min(look.pixel_size * MOST_ERROR_PIXELS);
+        let mesh = &scenery.meshes[usize::from(look.mesh)];
+        // SAFETY: both are of one pack.
+        draw.set_level(unsafe { level(mesh, Slice::of(scenery.levels), pixel_size) });
+        draw.load(&scenery.levels[draw.level()])
     });
-    cycles.sum()
+    loads.sum()
+}
+
+/// What each step of pressure adds to the size of pixel that a mesh's level is chosen by.
+#[inline(always)]
+fn growth(draw: Draw, look: &Look) -> u32 {
+    /// In metres. At this depth the first step gives all that is allowed.
+    const DEEPEST: u32 = (MOST_ERROR_PIXELS - 1) << PRESSURE_BITS;
+    let metres = (draw.depth() >> gather::UNIT_BITS).min(DEEPEST) + 1;
+    (look.pixel_size >> PRESSURE_BITS) * metres
 }
 
 /// How finely a scene's near faces are split.

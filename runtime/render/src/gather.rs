@@ -23,6 +23,9 @@ pub const UNIT_BITS: i32 = 4;
 /// How far below its object a shadow may lie and still be in one of the object's rooms.
 const SHADOW_DROP: Fixed = Fixed::from_bits(4 << 16);
 
+/// As [`Level::pixel_size`]: more than any level asks for, and too little to overflow under pressure.
+const VAST_PIXEL: u32 = 1 << 24;
+
 /// Something to draw.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -65,6 +68,12 @@ impl Draw {
     #[inline(always)]
     pub fn set_level(&mut self, level: usize) {
         self.sighting = self.sighting & 0xFFFF | (level as u32) << 16;
+    }
+
+    /// The triangles that it comes to at a level. About half of what crosses an edge is culled.
+    #[inline(always)]
+    pub fn load(self, level: &Level) -> u32 {
+        level.triangles >> (self.sighting & Self::CROSSING)
     }
 
     #[inline(always)]
@@ -320,17 +329,17 @@ impl Gatherer {
         let front = if order & Draw::STATIC != 0 { nearest } else { self.depth - self.radius / 2 };
         let mut pixel_size = (front.max(0) as u32 * self.pixel_slope) >> 8;
         if scale != Fixed::ONE {
-            pixel_size = (pixel_size << 8) / (scale.to_bits() as u32 >> 8).max(1);
+            pixel_size = ((pixel_size << 8) / (scale.to_bits() as u32 >> 8).max(1)).min(VAST_PIXEL);
         }
         look.pixel_size = pixel_size;
         // SAFETY: `gather` has these borrowed, a look's mesh and its levels are in the pack, and
         // nothing is added twice.
         unsafe {
             let level = detail::level(self.meshes.at(look.mesh.into()), self.levels, pixel_size);
-            self.found.load += self.levels.at(level).triangles >> self.crossing;
             let order = order | (self.depth.clamp(0, 0x7FFF) as u32) << 16;
-            self.draws
-                .write(self.found.count, Draw { order, sighting: sighting | (level as u32) << 16 });
+            let draw = Draw { order, sighting: sighting | (level as u32) << 16 };
+            self.found.load += draw.load(self.levels.at(level));
+            self.draws.write(self.found.count, draw);
         }
         self.found.count += 1;
     }

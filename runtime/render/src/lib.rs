@@ -278,11 +278,11 @@ impl<'a> Renderer<'a> {
         scratch: &mut Scratch,
     ) {
         let draws = &mut self.draws[..found.count];
-        let may_not_fit = found.load * LOAD_BYTES > list.packets.len() as u32;
+        let load = detail::give_up(draws, &self.scenery, found.load, scene.settings.detail_budget);
+        let may_not_fit = load * LOAD_BYTES > list.packets.len() as u32;
         if draws.len() > 1 {
             gather::order(draws, !may_not_fit);
         }
-        detail::give_up(draws, &self.scenery, found.load, scene.settings.detail_budget);
         let queue = &mut self.work.queue;
         let warp = scratch.view.warp;
         let outlook = plan::start(scratch);
