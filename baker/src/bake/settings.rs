@@ -30,8 +30,8 @@ pub fn bake(scene: &Scene, ticks_per_second: f32) -> Settings {
         packet_words: 0,
         // What the ticks of an ordinary game leave of a frame, less the error of the estimate.
         detail_budget: match scene.frame_rate {
-            FrameRate::Thirty => 760_000,
-            FrameRate::Sixty => 380_000,
+            FrameRate::Thirty => 860_000,
+            FrameRate::Sixty => 420_000,
             FrameRate::Any => u32::MAX,
         },
     }

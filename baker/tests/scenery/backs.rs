@@ -1,6 +1,8 @@
 //! The backs of materials that an exporter has called double-sided.
 
-use glam::Vec3;
+use std::f32::consts::FRAC_PI_2;
+
+use glam::{Affine3A, Vec3};
 use greybox_art::glb;
 use greybox_art::mesh::{Mesh, Paint};
 use serde_json::{Value, json};
@@ -60,6 +62,18 @@ fn a_sheet_keeps_its_back_unless_it_lies_against_its_model() {
     let mut signed = pillar();
     signed.panel(Vec3::new(-0.4, 0.5, 0.5), Vec3::X * 0.8, Vec3::Y * 2.0);
     assert_eq!(backs(&signed, EYE, &[floor(), at([0.0; 3])]), 0.0);
+}
+
+#[test]
+fn parts_that_are_sunk_in_each_other_need_no_backs() {
+    let mut studded = pillar();
+    for height in [0.5, 1.2, 1.9] {
+        let mut stud = mesh();
+        stud.block(Vec3::new(-0.3, -0.15, -0.2), Vec3::new(0.3, 0.1, 0.2));
+        let place = Affine3A::from_translation(Vec3::new(0.0, height, 0.5));
+        studded.append(&stud, place * Affine3A::from_rotation_x(FRAC_PI_2));
+    }
+    assert_eq!(backs(&studded, EYE, &[floor(), at([0.0; 3])]), 0.0);
 }
 
 #[test]

@@ -20,11 +20,11 @@ const FEW_DRAWN: u32 = 500;
 const MANY_DRAWN: u32 = 1012;
 
 /// About how many cycles a mesh takes, and each triangle of it: plain, and then more for each of these.
-const MESH_CYCLES: u32 = 1500;
-const TRIANGLE_CYCLES: u32 = 84;
-const LIT_CYCLES: u32 = 24;
-const FOGGED_CYCLES: u32 = 20;
-const SKINNED_CYCLES: u32 = 8;
+const MESH_CYCLES: u32 = 2400;
+const TRIANGLE_CYCLES: u32 = 88;
+const LIT_CYCLES: u32 = 26;
+const FOGGED_CYCLES: u32 = 26;
+const SKINNED_CYCLES: u32 = 10;
 /// Pressure is in 64ths of a pixel of error for each metre of depth, up to this many.
 const PRESSURES: usize = 32;
 const PRESSURE_BITS: u32 = 6;

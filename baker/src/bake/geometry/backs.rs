@@ -24,6 +24,8 @@ const BASE_MARGIN: f32 = 0.05;
 const GROUND_COVER: f32 = 0.75;
 /// How many lines are sent out of the back of a face before it counts as hidden.
 const RAYS: usize = 32;
+/// Of those, this many must cross open space within the model, since one may stray where parts overlap.
+const RAYS_THROUGH_SPACE: usize = 6;
 
 /// What keeps a camera from getting under a model. Each does more than the one before.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -120,27 +122,42 @@ impl<'a> Model<'a> {
         let is_seen = |triangle: usize| {
             let island = self.island(triangle);
             let is_solid = !island.is_open && island.volume > 0.0 && !island.is_roomy();
+            let mut evidence = 0;
+            let settles_it = |ray: Ray| {
+                evidence += self.evidence_of_an_eye(triangle, &ray);
+                evidence >= RAYS_THROUGH_SPACE
+            };
             self.triangles[triangle].tag.two_sided
                 && !is_solid
-                && probe.behind(triangle).take(RAYS).any(|ray| self.passes_an_eye(triangle, &ray))
+                && probe.behind(triangle).take(RAYS).any(settles_it)
         };
         (0..self.triangles.len()).into_par_iter().map(is_seen).collect()
     }
 
-    /// Whether a camera could be on a line out of the back of a triangle.
-    fn passes_an_eye(&self, triangle: usize, ray: &Ray) -> bool {
+    /// How surely a camera could be on a line out of the back of a triangle, in lines through space.
+    fn evidence_of_an_eye(&self, triangle: usize, ray: &Ray) -> usize {
         let island = self.island(triangle);
         let is_bedrock = self.footing == Footing::Lowest
             && island.cover >= GROUND_COVER * island.area
             && island.bounds.min.y <= self.bounds.min.y + CREVICE;
-        // From beyond a face, a camera sees its other side, which a one-sided face may lack.
-        let stops = |it: &&Crossing| !it.is_front || self.triangles[it.face].tag.two_sided;
-        match ray.crossings.iter().find(stops) {
-            Some(front) if front.is_front => front.distance > CREVICE,
-            _ if is_bedrock => false,
-            Some(back) => island.is_roomy() || self.island(back.face).is_roomy(),
-            None => self.footing == Footing::None || !self.ends_in_base(island, ray),
+        match self.stop(ray) {
+            Some(front) if front.is_front => usize::from(front.distance > CREVICE),
+            _ if is_bedrock => 0,
+            Some(back) => usize::from(island.is_roomy() || self.island(back.face).is_roomy()),
+            None if self.footing != Footing::None && self.ends_in_base(island, ray) => 0,
+            None => RAYS_THROUGH_SPACE,
         }
+    }
+
+    /// The face that ends a line.
+    fn stop<'r>(&self, ray: &'r Ray) -> Option<&'r Crossing> {
+        // From beyond a face, a camera sees its other side, which a one-sided face may lack.
+        let is_opaque = |it: &&Crossing| !it.is_front || self.triangles[it.face].tag.two_sided;
+        let mut crossings = ray.crossings.iter().filter(is_opaque);
+        let first = crossings.next()?;
+        // Inside a wall, a line meets the front of a brick that is sunk in it, and then the wall.
+        let host = crossings.find(|it| self.island_of[it.face] != self.island_of[first.face]);
+        Some(host.filter(|host| first.is_front && !host.is_front).unwrap_or(first))
     }
 
     /// Whether a line that leaves the model does so through its base, with no room for a camera.

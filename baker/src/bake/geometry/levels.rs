@@ -153,7 +153,7 @@ impl Half {
             return true;
         }
         simpler.extend(mesh.positions_of(others));
-        let whole = mesh.positions_of(&self.whole);
+        let whole = mesh.positions_of(&[&self.whole, others].concat());
         let samples = whole.iter().step_by(whole.len().div_ceil(OUTLINE_SAMPLES));
         (0..3).all(|axis| {
             let (mut total, mut covered) = (0.0, 0.0);
