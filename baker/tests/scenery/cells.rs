@@ -87,7 +87,7 @@ fn large_faces_back_what_stands_before_them_but_the_sky_backs_nothing() {
     let backs = |face: &Face| face.word.0 & Corners::BACKING != 0;
     let walls: Vec<_> = faces(&baked).into_iter().filter(backs).collect();
     assert!(walls.len() >= 2);
-    assert!(walls.iter().all(|it| it.batch.flags.contains(BatchFlags::HIDES | BatchFlags::BENT)));
+    assert!(walls.iter().all(|it| it.batch.flags.contains(BatchFlags::HIDES | BatchFlags::LONG)));
     let instance = baked.sections.instances[0];
     assert!(instance.look.flags.contains(LookFlags::ALIGNED));
     assert_eq!(instance.heights.map(|it| it.to_num::<f32>()), [1.5, 4.5]);

@@ -128,10 +128,12 @@ pub struct BatchFlags(u8);
 
 bitflags! {
     impl BatchFlags: u8 {
-        /// Some quad is bent or long enough that its second triangle can show alone.
+        /// Some quad is bent, so that its second triangle can show alone.
         const BENT = 1;
         /// Things lie behind its backing faces, and would show through a face that spans much depth.
         const HIDES = 1 << 1;
+        /// None is bent, but rounding to pixels can turn half of one round when it is seen edge on.
+        const LONG = 1 << 4;
         /// These bits are what the texels add to a face's size.
         const TEXTURED = size_of::<Texels>() as u8;
     }

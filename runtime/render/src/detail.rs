@@ -14,8 +14,8 @@ use crate::scratch::Slice;
 const FINEST_WARP: u32 = 5;
 const COARSEST_WARP: u32 = 24;
 /// Between these loads, and between these numbers of triangles drawn, one gives way to the other.
-const LIGHT_LOAD: u32 = 1000;
-const HEAVY_LOAD: u32 = 2024;
+const LIGHT_LOAD: u32 = 500;
+const HEAVY_LOAD: u32 = 1524;
 const FEW_DRAWN: u32 = 500;
 const MANY_DRAWN: u32 = 1012;
 

@@ -1,12 +1,15 @@
 //! The table in which the loops look up the fog at a depth.
 
+use greybox_pack::Fixed;
 use greybox_pack::scene::Fog;
 
 const ENTRIES: usize = 512;
 /// The loops shift a depth left by this before they shift it down to an entry.
 pub const DEPTH_BITS: u32 = 12;
-/// Entries above this are all fog.
-pub const NEARLY_WHOLE: u32 = 0xFEFF_FFFF;
+/// In 256ths. Fog this strong leaves less of a face than one step of the frame buffer's colours.
+pub const OPAQUE: u32 = 250;
+/// Entries above this are opaque.
+pub const NEARLY_WHOLE: u32 = (OPAQUE << 24) - 1;
 
 /// From the eye to past the fog's end. An entry has the fog's strength in its top byte, and below
 /// that the colour that the haze adds.
@@ -16,6 +19,12 @@ pub type Table = [u32; ENTRIES];
 #[inline(always)]
 fn step_bits(fog: &Fog) -> u32 {
     ((fog.end.to_bits() as u32 / (ENTRIES as u32 - 1)) | 2).ilog2() + 1
+}
+
+/// The depth from which the fog is [`OPAQUE`].
+#[inline(always)]
+pub fn opaque_depth(fog: &Fog) -> Fixed {
+    fog.start + ((fog.end - fog.start) >> 8) * OPAQUE as i32
 }
 
 /// The fog must be on.

@@ -289,6 +289,7 @@ impl<'a> Renderer<'a> {
         outlook.near = viewpoint.near;
         outlook.far = scene.settings.far;
         outlook.fog = scene.settings.fog;
+        outlook.veiled_far = fog::opaque_depth(&outlook.fog).min(outlook.far);
         outlook.reach_in_edges = self.reach.get(warp, viewpoint.focal_length);
         outlook.may_not_fit = may_not_fit.into();
         outlook.meshes = Slice::of(self.scenery.meshes);

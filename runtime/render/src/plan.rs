@@ -36,6 +36,8 @@ pub struct Outlook {
     pub near: Fixed,
     pub far: Fixed,
     pub fog: Fog,
+    /// The nearer of `far` and where the fog is opaque.
+    pub veiled_far: Fixed,
     /// See [`detail::Reach`](crate::detail::Reach).
     pub reach_in_edges: u32,
     /// Not zero if the view may overflow the packet buffer.
@@ -389,9 +391,9 @@ impl Plan {
         cells: &[Cell],
         free: &mut [Visible],
     ) -> usize {
-        let Outlook { far, fog, geometry, .. } = self.outlook;
+        let Outlook { far, veiled_far, fog, geometry, .. } = self.outlook;
         self.limits = Limits {
-            far: self.in_units(if self.draw.has(Draw::VEILED) { fog.end.min(far) } else { far }),
+            far: self.in_units(if self.draw.has(Draw::VEILED) { veiled_far } else { far }),
             fog_start: if self.draw.has(Draw::FOGGED) {
                 self.in_units(fog.start)
             } else {

@@ -5,6 +5,7 @@ use greybox_pack::math::Rgb;
 use greybox_pack::mesh::Sky;
 use greybox_pack::scene::Settings;
 
+use crate::fog::opaque_depth;
 use crate::gather::UNIT_BITS;
 
 /// A step of the frame buffer's colours. A sky this near to the fog's colour passes for it.
@@ -16,7 +17,7 @@ const STEEPEST: i32 = 1 << 15;
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub struct Veil {
-    /// The depth at which the fog is whole.
+    /// The depth at which the fog is opaque.
     pub depth: i32,
     eye_height: Fixed,
     /// How steeply down, and up, the backdrop keeps the fog's colour. In 256ths.
@@ -40,7 +41,7 @@ impl Veil {
                 })
             }
         };
-        Some(Self { depth: fog.end.to_bits() >> (16 - UNIT_BITS), eye_height, slopes })
+        Some(Self { depth: (opaque_depth(&fog).to_bits() >> (16 - UNIT_BITS)) + 1, eye_height, slopes })
     }
 
     /// Whether it hides whatever lies beyond its depth of a thing that starts at depth `nearest`

@@ -95,7 +95,9 @@ fn groups(faces: &[&Face], level: &Indexed) -> BTreeMap<u32, Members> {
 fn batch(key: BatchKey, faces: &[&Face], level: &Indexed, plan: &MeshPlan) -> Batch {
     let mut flags = BatchFlags::empty();
     flags.set(BatchFlags::TEXTURED, faces[0].texels.is_some());
-    flags.set(BatchFlags::BENT, faces.iter().any(|face| face.is_bent));
+    let is_bent = faces.iter().any(|face| face.is_bent);
+    flags.set(BatchFlags::BENT, is_bent);
+    flags.set(BatchFlags::LONG, !is_bent && faces.iter().any(|face| face.is_long));
     flags.set(BatchFlags::HIDES, faces.iter().any(|face| face.hides()));
     let length = |ends: [u32; 2]| match plan.skin {
         Some(skin) => skin.longest(level, ends),

@@ -10,7 +10,7 @@ use crate::import::Vertex;
 /// In metres.
 const LONG_EDGE: f32 = 1.0;
 /// In radians.
-const FLAT_ANGLE: f32 = 0.005;
+const FLAT_ANGLE: f32 = 0.01;
 /// A face may be drawn in one colour while twice its area in pixels, times the square of the
 /// difference between its corners' colours, is under this.
 const UNSEEN_GRADIENT: f32 = 20_000.0;
@@ -46,7 +46,9 @@ pub struct Face {
     pub bias: i8,
     /// Its second triangle can show when its first does not.
     pub is_bent: bool,
-    /// The GPU needs a command before it and one after.
+    /// As [`BatchFlags::LONG`](greybox_pack::cell::BatchFlags::LONG).
+    pub is_long: bool,
+    /// The GPU may need a command before it and one after.
     is_wrapped: bool,
 }
 
@@ -69,7 +71,6 @@ impl Face {
             Texels { first, palette, second, page: finish.page(), rest: [third, fourth] }
         });
 
-        let is_long = polygon.longest_edge() > LONG_EDGE;
         let mut flags = 0;
         if is_sorted && polygon.is_backing() {
             flags |= Corners::BACKING;
@@ -95,10 +96,10 @@ impl Face {
                 false => flat_bits(&corners, indexer),
             },
             bias: polygon.tag.order.bias,
-            // Rounding to pixels can turn half of a long quad round, when it is seen edge on.
-            is_bent: corners.len() == 4 && (is_folded || flexes || is_long),
+            is_bent: corners.len() == 4 && (is_folded || flexes),
+            is_long: corners.len() == 4 && polygon.longest_edge() > LONG_EDGE,
             is_wrapped: material.window_size != [0; 2]
-                || texels.is_none() && material.flags.contains(MaterialFlags::TRANSLUCENT),
+                || material.flags.contains(MaterialFlags::TRANSLUCENT),
         }
     }
 
@@ -121,7 +122,7 @@ impl Face {
     pub fn packet_bytes(&self, haze: bool) -> usize {
         let corners = 2 + self.triangles();
         let textured = usize::from(self.texels.is_some());
-        let words = 1 + corners * (2 + textured) + 2 * usize::from(self.is_wrapped);
+        let words = 1 + corners * (2 + textured) + 4 * usize::from(self.is_wrapped);
         4 * (words + textured * usize::from(haze) * (1 + 2 * corners))
     }
 }

@@ -102,6 +102,7 @@
     addiu stride, stride, 8
     # A bent quad's second triangle is always looked at.
     sll w3, w0, 31
+    sra w3, w3, 1
     bnez w3, 1f
     xori tmp, w2, 0xFFFF
     li w3, -ROUNDING
@@ -145,9 +146,21 @@
     sw va, FADING_MATERIAL(pad)
     load_controls 21, 3, FAR_COLOR, vc
     move vb, vd
-4:  srl tmp, vb, 16
-    sltu tmp, tmp, reach
-    andi vb, vb, CROSSING
+4:  lbu w0, BATCH_FLAGS(pad)
+    srl w3, vb, 16
+    andi w0, w0, LONG
+    beqz w0, 6f
+    sltu tmp, w3, reach
+    # Rounding grows with a face's length in pixels, which its depth in reaches bounds.
+    srl w3, w3, 1
+    sltu w0, w3, reach
+    srl w3, w3, 1
+    sltu w3, w3, reach
+    addu w0, w0, w3
+    li w3, -LONG_ROUNDING
+    sllv w3, w3, w0
+    sw w3, SURE_AREA(pad)
+6:  andi vb, vb, CROSSING
     or tmp, tmp, vb
     bnez tmp, 5f
     lui $31, %hi(.Lnext)

@@ -124,17 +124,17 @@
     b .Lkeyed
     sll slot, w3, 2
 
-.Lfar:  # Or before the first slot.
-    bltz slot, 1f
-    srl slot, slot, FAR_SHIFT + 2
+.Lfar:  # Or before the first slot, which the shift makes farther than any.
     lw head, LAST_SLOT(pad)
+    srl slot, slot, FAR_SHIFT + 2
     addiu slot, slot, FAR_BASE
     sltu tmp, slot, head
     bnez tmp, .Lslotted
     sll slot, slot, 2
-    b .Lslotted
+    srl slot, slot, 30 - FAR_SHIFT - 2
+    beqz slot, .Lslotted
     sll slot, head, 2
-1:  b .Lslotted
+    b .Lslotted
     move slot, $0
 
 .Lturn:  # For a face whose window has been seen to.
@@ -221,6 +221,7 @@
     pixels_between w0, w3
     pixels_between w1, w2
     addu shade, w0, w1
+    subu head, head, shade
     sltiu tmp, shade, SAFE_PIXELS
     beqz tmp, .Ldefer
     slt tmp, area, head

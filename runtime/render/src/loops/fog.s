@@ -187,7 +187,7 @@
     beqz tmp, .Lpast_fog_table
     srl tmp, w0, 24
     addiu tmp, tmp, -1
-    sltiu tmp, tmp, 0xFE
+    sltiu tmp, tmp, OPAQUE_FOG - 1
     bnez tmp, 1f
     sll tmp, w0, 8
 .Lcheck_corner_fog:

@@ -26,6 +26,8 @@ pub const MOST_FACE_BYTES: u32 = 2 * 52 + 2 * 8;
 pub const REACH_BITS: u32 = 8;
 /// More than rounding its corners to pixels adds to twice a small triangle's area.
 pub const ROUNDING: i32 = 12;
+/// The same for a long face at four times its reach. It doubles twice on the way in from there.
+pub const LONG_ROUNDING: i32 = 24;
 /// In fog, a face has one colour while twice the area of its first triangle is under this.
 pub const FLAT_AREA_IN_FOG: i32 = 128;
 /// A face whose diagonals come to fewer pixels than this is within the GPU's reach.
@@ -76,12 +78,15 @@ assemble! {
 
     REACH_BITS = REACH_BITS,
     ROUNDING = ROUNDING,
+    LONG_ROUNDING = LONG_ROUNDING,
+    LONG = BatchFlags::LONG.bits(),
     MOST_FACE_BITS = MOST_FACE_BYTES.next_power_of_two().ilog2(),
     FLAT_AREA_IN_FOG = FLAT_AREA_IN_FOG,
     SAFE_PIXELS = SAFE_PIXELS,
     SMALLEST_PIXELS = SMALLEST_PIXELS,
     SORTING_SHARE_BITS = SORTING_SHARE_BITS,
     FOG_TABLE_BYTES = size_of::<fog::Table>(),
+    OPAQUE_FOG = fog::OPAQUE,
     FOG_DEPTH_BITS = fog::DEPTH_BITS,
     BLEND_MASK = BLEND_MASK,
     BLEND_ADD = BLEND_ADD,

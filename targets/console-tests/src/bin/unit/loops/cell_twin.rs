@@ -1,9 +1,9 @@
 //! The twin of `cells.s` and `vertices.s`: one position, one shade and one batch at a time.
 
 use greybox_hal::gte::{self, command, data};
-use greybox_pack::cell::{Batch, CellHead, Corners, Group, Shades, Triple};
+use greybox_pack::cell::{Batch, BatchFlags, CellHead, Corners, Group, Shades, Triple};
 use greybox_pack::object::{ObjectFlags, ObjectId};
-use greybox_render::loops::{self, REACH_BITS};
+use greybox_render::loops::{self, LONG_ROUNDING, REACH_BITS, ROUNDING};
 use greybox_render::queue::Sighting;
 use greybox_render::scratch::ViewState;
 
@@ -49,10 +49,11 @@ pub fn draw(sample: &Sample, view: &ViewState, drawing: &mut Drawing) -> u32 {
         let reach =
             state.depths.safe as u32 + ((u32::from(batch.edge) * state.reach_factor) >> REACH_BITS);
         let is_in_view = sighting >> 16 >= reach && sighting & Sighting::CROSSING == 0;
+        let sure_area = sure_area(batch.flags, sighting >> 16, reach);
         let mut pen = Pen::new(sample, view, batch, state.flip != 0, drawing);
         for face in faces.chunks(batch.flags.face_bytes() / 4) {
             let face = read_face(face, &points, &colors);
-            if !pen.draw_unless_near(&face, if is_in_view { 0 } else { reach }) {
+            if !pen.draw_unless_near(&face, if is_in_view { 0 } else { reach }, sure_area) {
                 assert!(deferred.push((batch, face)).is_ok());
             }
         }
@@ -61,6 +62,16 @@ pub fn draw(sample: &Sample, view: &ViewState, drawing: &mut Drawing) -> u32 {
         split_twin::draw(&mut Pen::new(sample, view, batch, false, drawing), &face);
     }
     submitted
+}
+
+fn sure_area(flags: BatchFlags, nearest: u32, reach: u32) -> i32 {
+    if flags.contains(BatchFlags::LONG) {
+        -LONG_ROUNDING << (u32::from(nearest < 2 * reach) + u32::from(nearest < 4 * reach))
+    } else if flags.contains(BatchFlags::BENT) {
+        i32::MIN / 2
+    } else {
+        -ROUNDING
+    }
 }
 
 fn load_matrices(sample: &Sample, group: Group) {

@@ -5,7 +5,7 @@ use greybox_pack::cell::{Batch, BatchFlags, Corners};
 use greybox_pack::material::{Material, MaterialFlags};
 use greybox_pack::math::Rgb;
 use greybox_render::loops::{
-    FLAT_AREA_IN_FOG, ROUNDING, SAFE_PIXELS, SMALLEST_PIXELS, SORTING_SHARE_BITS,
+    FLAT_AREA_IN_FOG, SAFE_PIXELS, SMALLEST_PIXELS, SORTING_SHARE_BITS,
 };
 use greybox_render::material::{BLEND_ADD, BLEND_MASK};
 use greybox_render::queue::Sighting;
@@ -98,10 +98,11 @@ impl<'a> Pen<'a> {
     }
 
     /// False if the face is left for the splitter. `reach` is zero for a batch that is all in view.
-    pub fn draw_unless_near(&mut self, face: &Face, reach: u32) -> bool {
+    /// A face is surely turned away if its first triangle's area is under `sure_area`.
+    pub fn draw_unless_near(&mut self, face: &Face, reach: u32, sure_area: i32) -> bool {
         let [a, b, c, _] = &face.corners;
         let area = self.area([a, b, c]);
-        let is_turned = area < -ROUNDING && !self.batch.flags.contains(BatchFlags::BENT);
+        let is_turned = area < sure_area - if a.depth < reach { face.pixels() as i32 } else { 0 };
         // Only the sides that the first corner is beyond, and only one pair of them.
         let is_before = self.state.window.sides(a.screen) & LEFT_OR_ABOVE != 0;
         let sides = if is_before { LEFT_OR_ABOVE } else { !LEFT_OR_ABOVE };
@@ -219,7 +220,7 @@ impl<'a> Pen<'a> {
         } else if self.takes_color() && !material.flags.contains(MaterialFlags::PIERCED) {
             // A first corner that is partly in fog speaks for the rest.
             let deciding =
-                if (1..255).contains(&(entries[0] >> 24)) { &entries[..1] } else { &entries };
+                if (1..fog::OPAQUE).contains(&(entries[0] >> 24)) { &entries[..1] } else { &entries };
             if deciding.iter().any(|it| it & COLOR != 0) {
                 self.unfold(&mut face);
                 self.polygon(slot, &face, entries, shading | BLENDED);

@@ -157,6 +157,7 @@ impl Sample {
         for (index, material) in self.materials.iter().enumerate() {
             let is_textured = material.flags.contains(MaterialFlags::TEXTURED);
             let mut flags = BatchFlags::from_bits_retain(random.below(4) as u8);
+            flags.set(BatchFlags::LONG, !flags.contains(BatchFlags::BENT) && random.below(2) == 0);
             flags.set(BatchFlags::TEXTURED, is_textured);
             let batch = Batch {
                 flags,
