@@ -9,7 +9,10 @@ use crate::shown;
 fn the_frame_rate_sets_the_budget_of_detail() {
     let budget = |scene: Value| bake(&scene, &[]).settings.detail_budget;
     assert_eq!(budget(json!({})), 860_000);
-    assert_eq!([30, 60, 0].map(|it| budget(json!({"frame_rate": it}))), [860_000, 420_000, u32::MAX]);
+    assert_eq!(
+        [30, 60, 0].map(|it| budget(json!({"frame_rate": it}))),
+        [860_000, 420_000, u32::MAX]
+    );
     let errors = try_bake(&json!({"frame_rate": 45}), &[]).err().unwrap();
     assert!(errors.contains("one of 30, 60, 0"), "{errors}");
 }

@@ -295,11 +295,12 @@ impl<'a> Renderer<'a> {
         outlook.meshes = Slice::of(self.scenery.meshes);
         outlook.levels = Slice::of(self.scenery.levels);
         outlook.geometry = self.scenery.geometry.as_ptr() as u32;
-        let lit;
+        let mut lit;
         let lighting = if found.is_lit == 0 {
             None
         } else {
-            lit = Lighting::directional(scene.directional_lights, scene.objects);
+            lit = scratch::zeroed::<Lighting>();
+            lit.add_directional(scene.directional_lights, scene.objects);
             outlook.light_directions = plan::directions(&lit);
             queue.light_colors[0] = LightColors::from(&lit);
             Some(&lit)

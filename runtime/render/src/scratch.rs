@@ -229,6 +229,15 @@ pub fn copied<T: Pod>(from: &T) -> T {
     to
 }
 
+/// Word by word, where the compiler would call `memset`.
+#[inline(always)]
+pub fn zeroed<T: Pod>() -> T {
+    let mut value = T::zeroed();
+    let words: &mut [u32] = bytemuck::cast_slice_mut(core::slice::from_mut(&mut value));
+    words.fill(opaque(0) as u32);
+    value
+}
+
 /// A count that the compiler does not know, so that it keeps a loop small for the instruction cache.
 #[inline(always)]
 pub fn opaque(mut count: usize) -> usize {

@@ -41,7 +41,11 @@ impl Veil {
                 })
             }
         };
-        Some(Self { depth: (opaque_depth(&fog).to_bits() >> (16 - UNIT_BITS)) + 1, eye_height, slopes })
+        Some(Self {
+            depth: (opaque_depth(&fog).to_bits() >> (16 - UNIT_BITS)) + 1,
+            eye_height,
+            slopes,
+        })
     }
 
     /// Whether it hides whatever lies beyond its depth of a thing that starts at depth `nearest`

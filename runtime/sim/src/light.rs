@@ -38,23 +38,33 @@ pub struct Lighting {
 }
 
 impl Lighting {
-    /// The light that falls everywhere.
-    pub fn directional(lights: &[DirectionalLight], objects: &mut Objects) -> Self {
-        let mut lighting = Self::default();
+    /// Adds the light that falls everywhere, to a lighting that has no beams yet.
+    #[inline(never)]
+    pub fn add_directional(&mut self, lights: &[DirectionalLight], objects: &mut Objects) {
+        let mut count = 0;
         for light in lights {
             if !light.enabled.is_on() || !objects.is_active(light.object) {
                 continue;
             }
             let direction = (-objects.world(light.object).axes.turn(light.direction)).to_q12();
-            lighting.add(Beam { direction, color: channels(light.color, light.intensity) });
+            let beam = Beam { direction, color: channels(light.color, light.intensity) };
+            match self.beams.get_mut(count) {
+                Some(free) => *free = beam,
+                None => self.add_spare(beam),
+            }
+            count += 1;
             // The brightest ambient wins, so that adding a fill light does not wash out the scene.
-            for (total, ambient) in
-                lighting.ambient.iter_mut().zip(channels(light.ambient, Fixed::ONE))
+            for (total, ambient) in self.ambient.iter_mut().zip(channels(light.ambient, Fixed::ONE))
             {
                 *total = ambient.max(*total);
             }
         }
-        lighting
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn add_spare(&mut self, beam: Beam) {
+        self.add(beam);
     }
 
     /// Adds the point lights that reach `position`, each as if it were far away.

@@ -64,16 +64,16 @@
 .macro fade_middle step, textured
     lw area, SCREEN(vd)
     lw w1, 0(w1)
-    store_screen 8, \step
     srl w3, w3, 20
     mtc2 w3, $8
     mtc2 w1, $6
-    sw packet, 0(slot)
-    sw area, 8 + 3 * \step(packet)
+    store_screen 8, \step
     .word DPCS
     .if \textured
     lw w3, UV_REST(face)
     .endif
+    sw packet, 0(slot)
+    sw area, 8 + 3 * \step(packet)
 .endm
 
 # Starts the GTE on the colour in `area`, and fetches that of the corner `after` in its place.

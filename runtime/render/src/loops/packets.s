@@ -84,7 +84,6 @@
     lw w0, 0(w0)
     sw w1, 16(packet)
     sw area, 44(packet)
-    sw packet, 0(slot)
     beq vc, vd, 1f
     sw w2, 28(packet)
     lw w3, 0(w3)
@@ -93,6 +92,7 @@
     write_tag 48
     write_command POLYGON|GOURAUD|TEXTURE|QUAD
     lw w0, UV_PALETTE(face)
+    sw packet, 0(slot)
     sw w3, 40(packet)
     sw shade, 36(packet)
     srl shade, shade, 16
@@ -103,6 +103,7 @@
     write_tag 36
     write_command POLYGON|GOURAUD|TEXTURE
     lw w0, UV_PALETTE(face)
+    sw packet, 0(slot)
     sw shade, 36(packet)
     finish_textured 1, 40, 12
 

@@ -4,9 +4,7 @@ use greybox_hal::gte;
 use greybox_pack::cell::{Batch, BatchFlags, Corners};
 use greybox_pack::material::{Material, MaterialFlags};
 use greybox_pack::math::Rgb;
-use greybox_render::loops::{
-    FLAT_AREA_IN_FOG, SAFE_PIXELS, SMALLEST_PIXELS, SORTING_SHARE_BITS,
-};
+use greybox_render::loops::{FLAT_AREA_IN_FOG, SAFE_PIXELS, SMALLEST_PIXELS, SORTING_SHARE_BITS};
 use greybox_render::material::{BLEND_ADD, BLEND_MASK};
 use greybox_render::queue::Sighting;
 use greybox_render::scratch::{MeshState, ViewState};
@@ -219,8 +217,11 @@ impl<'a> Pen<'a> {
             self.polygon(slot, &shape, entries, GOURAUD | TEXTURED | BLENDED);
         } else if self.takes_color() && !material.flags.contains(MaterialFlags::PIERCED) {
             // A first corner that is partly in fog speaks for the rest.
-            let deciding =
-                if (1..fog::OPAQUE).contains(&(entries[0] >> 24)) { &entries[..1] } else { &entries };
+            let deciding = if (1..fog::OPAQUE).contains(&(entries[0] >> 24)) {
+                &entries[..1]
+            } else {
+                &entries
+            };
             if deciding.iter().any(|it| it & COLOR != 0) {
                 self.unfold(&mut face);
                 self.polygon(slot, &face, entries, shading | BLENDED);
