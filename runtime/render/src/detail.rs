@@ -18,6 +18,8 @@ const LIGHT_LOAD: u32 = 500;
 const HEAVY_LOAD: u32 = 1524;
 const FEW_DRAWN: u32 = 500;
 const MANY_DRAWN: u32 = 1012;
+/// A scene of no more triangles than this has time to spare in every view.
+const SMALL_SCENE: u32 = 2048;
 
 /// About how many cycles a mesh takes, and each triangle of it: plain, and then more for each of these.
 const MESH_CYCLES: u32 = 2400;
@@ -126,7 +128,7 @@ impl Fineness {
             scenery.levels[mesh.levels.range()].first().map_or(0, |level| level.triangles)
         };
         let triangles: u32 = (0..scenery.draws()).map(finest).sum();
-        Self { can_be_busy: if triangles > HEAVY_LOAD { u32::MAX } else { 0 } }
+        Self { can_be_busy: if triangles > SMALL_SCENE { u32::MAX } else { 0 } }
     }
 
     /// As [`ViewState::warp`](crate::scratch::ViewState::warp), for a view of this load.

@@ -37,7 +37,7 @@ use super::light::Lights;
 use super::room::Rooms;
 use super::{Bake, script};
 use crate::diagnostic::{Diagnostic, Spanned};
-use crate::load::{Billboard, MeshRenderer};
+use crate::load::{Billboard, MeshRenderer, Sky};
 use crate::texture::{Sheet, TextureSet};
 
 /// The scene's mesh renderers, with their models imported and their textures asked for.
@@ -165,14 +165,16 @@ impl<'a> Plan<'a> {
         bake.settings.far = super::fixed::number(view_distance::choose(bake, &survey));
         let most_merged = instance::most_merged(&placed, bake.economy.merges_props);
         bake.savings.has_merged_props = most_merged > instance::FEW_TRIANGLES;
-        let inputs = format!("{:?}", (&sheet.placements, &hidden, most_merged));
-        bake.cached(&inputs, |bake| draw(bake, &placed, &finishes, lights, rooms, most_merged))
+        let sky = sky::dome(bake, &survey);
+        let inputs = format!("{:?}", (&sheet.placements, &hidden, most_merged, sky.is_some()));
+        bake.cached(&inputs, |bake| draw(bake, &placed, sky, &finishes, lights, rooms, most_merged))
     }
 }
 
 fn draw(
     bake: &mut Bake,
     placed: &[Placed],
+    sky: Option<&Sky>,
     finishes: &[geometry::Finish],
     lights: &Lights,
     rooms: &Rooms,
@@ -199,7 +201,9 @@ fn draw(
     looks.outlook.distance = fog_end;
     renderer::bake(&moving, &mut looks, bake.diagnostics);
     blob_shadow::bake(bake.hierarchy, &mut looks);
-    sky::bake(bake.file.scene.sky.as_ref(), &mut looks);
+    if let Some(sky) = sky {
+        sky::bake(sky, &mut looks);
+    }
 
     bake.report.insert("triangles".into(), json!({"placed": looks.placed, "stored": looks.stored}));
     bake.report.insert("view_distance".into(), far.into());

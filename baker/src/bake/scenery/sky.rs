@@ -6,28 +6,43 @@ use glam::{Vec2, Vec3};
 use greybox_pack::mesh;
 
 use super::look::{Build, Looks};
-use crate::bake::fixed;
+use crate::bake::script::Survey;
+use crate::bake::{Bake, fixed};
 use crate::bake::geometry::{PLAIN, Tag, Triangle};
 use crate::import::Vertex;
 use crate::load::Sky;
 
 /// Beyond any camera's near plane.
 const RADIUS: f32 = 200.0;
-const SIDES: u32 = 10;
+/// Faces this small are within the GPU's reach at the usual field of view, so none needs splitting.
+const SIDES: u32 = 16;
 /// Each ring's degrees above the horizon, and how far its colour is from the horizon's.
-const RINGS: [(f32, f32); 8] = [
+const RINGS: [(f32, f32); 11] = [
     (-90.0, 1.0),
-    (-45.0, 1.0),
+    (-70.0, 1.0),
+    (-50.0, 1.0),
+    (-30.0, 1.0),
     (-10.0, 1.0),
     (0.0, 0.0),
     (12.0, 0.35),
     (32.0, 0.7),
-    (60.0, 0.95),
+    (52.0, 0.9),
+    (71.0, 0.97),
     (90.0, 1.0),
 ];
 
-pub fn bake(sky: Option<&Sky>, looks: &mut Looks) {
-    let Some(sky) = sky else { return };
+/// The sky, if it needs a dome. One of a single colour becomes the background instead, unless a
+/// script could change that.
+pub fn dome<'a>(bake: &mut Bake<'a>, survey: &Survey) -> Option<&'a Sky> {
+    let sky = bake.file.scene.sky.as_ref()?;
+    if [sky.zenith, sky.ground] != [sky.horizon; 2] || survey.says(&["SetBackground"]) {
+        return Some(sky);
+    }
+    bake.settings.background = fixed::color(sky.horizon.0);
+    None
+}
+
+pub fn bake(sky: &Sky, looks: &mut Looks) {
     let corner = |step: u32, (degrees, share): (f32, f32)| {
         let (sin, cos) = (TAU * (step % SIDES) as f32 / SIDES as f32).sin_cos();
         let (height, width) = degrees.to_radians().sin_cos();

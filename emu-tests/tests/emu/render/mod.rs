@@ -1,5 +1,6 @@
 //! The picture: geometry, materials, light, rooms and real models.
 
+mod atmosphere;
 mod budget;
 mod corpus;
 mod geometry;

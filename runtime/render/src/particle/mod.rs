@@ -14,7 +14,8 @@ use greybox_pack::particle::{
 use greybox_pack::room::Window;
 use greybox_pack::scene::Settings;
 use greybox_sim::camera::Viewpoint;
-use greybox_sim::room::{self, Extent};
+use greybox_sim::particle::extent;
+use greybox_sim::room;
 
 use crate::Scene;
 use crate::frustum::Placing;
@@ -114,13 +115,6 @@ pub fn gather(
         }
     }
     farthest
-}
-
-fn extent(emitter: &Emitter, effect: &ParticleEffect) -> Extent {
-    let spread = Fixed::from_bits(emitter.spread << (16 - effect.unit_bits));
-    let [side, down, up] = effect.reach;
-    let reach = |vertical: Fixed| Vec3::new(side, vertical, side) + Vec3::splat(spread);
-    Extent { min: emitter.anchor - reach(down), max: emitter.anchor + reach(up) }
 }
 
 /// Draws the emitters that [`gather`] has found. It comes last, so that with too little packet

@@ -16,6 +16,7 @@ use greybox_pack::particle::{
 use greybox_pack::scene::{InPlace, Sections};
 
 pub use self::pool::Pool;
+pub use self::sleep::extent;
 use crate::component;
 use crate::objects::Objects;
 

@@ -101,7 +101,8 @@ fn wake(emitter: &mut Emitter, pool: &mut Pool) {
 }
 
 /// The box that holds all of an emitter's particles.
-fn extent(emitter: &Emitter, effect: &ParticleEffect) -> Extent {
+#[inline]
+pub fn extent(emitter: &Emitter, effect: &ParticleEffect) -> Extent {
     let spread = Fixed::from_bits(emitter.spread << (16 - effect.unit_bits));
     let [side, down, up] = effect.reach;
     let reach = |vertical: Fixed| Vec3::new(side, vertical, side) + Vec3::splat(spread);

@@ -3,6 +3,7 @@
 use std::fs;
 
 use emu_tests::{Screenshot, json, keep_picture};
+use glam::Vec2;
 
 use crate::desk::{BLUE, Desk, sample};
 
@@ -16,6 +17,33 @@ fn every_template_bakes_cleanly_and_passes_its_test() {
         desk.greybox(&format!("run {template} --frames 20 --screenshot first.png"), 0);
         keep_picture(template, &Screenshot::load(&desk.path("first.png")).unwrap());
         assert_eq!(desk.list(&format!("{template}/.greybox")), ["api.lua", "schema.json"]);
+    }
+}
+
+#[test]
+fn the_floor_lines_of_a_new_project_are_straight_to_two_pixels() {
+    let desk = Desk::new();
+    desk.greybox("new fresh", 0);
+    desk.greybox("run fresh --frames 20 --screenshot floor.png", 0);
+    let picture = Screenshot::load(&desk.path("floor.png")).unwrap();
+    let is_dark = |x: u32, y: u32| picture.pixel(x, y).iter().all(|&channel| channel < 110);
+    // The middles of the lines that cross a row, on either side of the hero.
+    let crossings = |y: u32| {
+        let dark = Vec::from_iter((0..135).chain(185..320).filter(|&x| is_dark(x, y)));
+        let runs = dark.chunk_by(|a, b| a + 1 == *b).filter(|run| run.len() < 12);
+        Vec::from_iter(runs.map(|run| Vec2::new((run[0] + run[run.len() - 1]) as f32 / 2.0, y as f32)))
+    };
+    let starts = crossings(236);
+    assert_eq!(starts.len(), 4, "{starts:?}");
+    for start in starts {
+        let mut line = vec![start];
+        for y in (140..236).rev() {
+            let last = line[line.len() - 1];
+            line.extend(crossings(y).into_iter().find(|it| it.distance(last) < 8.0));
+        }
+        let along = (line[line.len() - 1] - start).normalize();
+        let stray = line.iter().map(|&it| along.perp_dot(it - start).abs()).fold(0.0, f32::max);
+        assert!(line.len() > 70 && stray <= 2.0, "{stray} pixels in {line:?}");
     }
 }
 

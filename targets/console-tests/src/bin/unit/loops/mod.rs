@@ -62,7 +62,7 @@ greybox_console_tests::tests! {
     }
 
     fn the_splitter_draws_what_its_twin_draws() {
-        let tally = compare(3, 120, [0, 1500]);
+        let tally = compare(3, 200, [0, 1500]);
         assert!(tally.cuts > 500 && tally.unsafe_cuts > 50 && tally.clipped > 0);
         assert!(tally.slivers > 50 && tally.nudged > 50);
     }
