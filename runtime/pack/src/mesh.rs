@@ -40,7 +40,9 @@ pub struct Mesh {
 pub struct Level {
     /// Offset of the first [`Cell`](crate::cell::Cell).
     pub cells: u32,
-    pub cell_count: u32,
+    pub cell_count: u16,
+    /// About how many of its faces are long enough, and near enough, to be split for a camera at it.
+    pub near_faces: u16,
     pub triangles: u32,
     /// The level serves once a pixel spans this many 65,536ths of the mesh's metre.
     pub pixel_size: u32,

@@ -4,9 +4,10 @@
 use bytemuck::{Pod, Zeroable};
 use greybox_pack::limits::MOST_ERROR_PIXELS;
 use greybox_pack::mesh::{Level, Look, LookFlags, Mesh};
+use greybox_pack::scene::Settings;
 
 use crate::Scenery;
-use crate::gather::{self, Draw};
+use crate::gather::{self, Draw, Gathered};
 use crate::loops::REACH_BITS;
 use crate::scratch::Slice;
 
@@ -27,6 +28,9 @@ const TRIANGLE_CYCLES: u32 = 88;
 const LIT_CYCLES: u32 = 26;
 const FOGGED_CYCLES: u32 = 26;
 const SKINNED_CYCLES: u32 = 10;
+/// For each of the [`Level::near_faces`] of a mesh that comes within [`NEAR`] of the eye.
+const NEAR_FACE_CYCLES: u32 = 500;
+const NEAR: i32 = 2 << gather::UNIT_BITS;
 /// Pressure is in 64ths of a pixel of error for each metre of depth, up to this many.
 const PRESSURES: usize = 32;
 const PRESSURE_BITS: u32 = 6;
@@ -45,12 +49,21 @@ pub(crate) unsafe fn level(mesh: &Mesh, levels: Slice<Level>, pixel_size: u32) -
     index
 }
 
-/// If the view would take more than `budget` cycles, gives its meshes coarser levels until it does
-/// not: the more so, the farther they are. Gives what its `load` becomes.
+/// If the view would take more cycles than its budget, gives its meshes coarser levels until it does
+/// not: the more so, the farther they are. Gives what its load becomes.
 #[inline(always)]
-pub(crate) fn give_up(draws: &mut [Draw], scenery: &Scenery, load: u32, budget: u32) -> u32 {
-    const MOST_CYCLES: u32 = TRIANGLE_CYCLES + LIT_CYCLES + FOGGED_CYCLES + SKINNED_CYCLES;
-    if load * MOST_CYCLES + draws.len() as u32 * MESH_CYCLES <= budget {
+pub(crate) fn give_up(
+    draws: &mut [Draw],
+    scenery: &Scenery,
+    found: &Gathered,
+    settings: &Settings,
+) -> u32 {
+    let (load, budget) = (found.load, settings.detail_budget);
+    let dearest = TRIANGLE_CYCLES
+        + (LIT_CYCLES + SKINNED_CYCLES) * u32::from(found.is_lit != 0)
+        + FOGGED_CYCLES * u32::from(settings.fog.is_on());
+    // The load counts only half of what crosses an edge.
+    if load * 7 / 4 * dearest + draws.len() as u32 * MESH_CYCLES <= budget {
         return load;
     }
     match least_pressure(draws, scenery, budget) {
@@ -71,14 +84,23 @@ fn least_pressure(draws: &[Draw], scenery: &Scenery, budget: u32) -> u32 {
             + FOGGED_CYCLES * u32::from(draw.has(Draw::FOGGED));
         let end = scenery.meshes[usize::from(look.mesh)].levels.range().end;
         let [level, coarser @ ..] = &scenery.levels[draw.level()..end] else { continue };
-        let mut triangles = draw.load(level);
+        // Of a mesh that crosses the view's edge, much is culled only if it looms large.
+        let eighths = match draw.has(Draw::CROSSING) {
+            true if 2 * draw.nearest() as u32 <= draw.depth() => 4,
+            true => 7,
+            false => 8,
+        };
+        let (each, mut triangles) = (each * eighths / 8, level.triangles);
         cycles += MESH_CYCLES + triangles * each;
+        if draw.nearest() < NEAR {
+            cycles += u32::from(level.near_faces) * NEAR_FACE_CYCLES;
+        }
         let (growth, largest) = (growth(draw, look), look.pixel_size * MOST_ERROR_PIXELS);
         for level in coarser.iter().take_while(|level| level.pixel_size <= largest) {
             let steps = (level.pixel_size - look.pixel_size - 1).checked_div(growth);
             let Some(saving) = steps.and_then(|it| savings.get_mut(it as usize)) else { break };
-            *saving += triangles.saturating_sub(draw.load(level)) * each;
-            triangles = draw.load(level);
+            *saving += triangles.saturating_sub(level.triangles) * each;
+            triangles = level.triangles;
         }
     }
     let is_over = |saving: &&u32| {

@@ -278,7 +278,7 @@ impl<'a> Renderer<'a> {
         scratch: &mut Scratch,
     ) {
         let draws = &mut self.draws[..found.count];
-        let load = detail::give_up(draws, &self.scenery, found.load, scene.settings.detail_budget);
+        let load = detail::give_up(draws, &self.scenery, found, scene.settings);
         let may_not_fit = load * LOAD_BYTES > list.packets.len() as u32;
         if draws.len() > 1 {
             gather::order(draws, !may_not_fit);

@@ -8,7 +8,7 @@ use greybox_pack::cell::{Batch, BatchFlags, CellHead, Corners, Group, Shades, Tr
 use greybox_pack::limits::CELL_VERTICES;
 
 use super::MeshPlan;
-use super::face::{BatchKey, Face};
+use super::face::{BatchKey, Face, LONG_EDGE};
 use super::index::Indexed;
 use crate::bake::fixed;
 use crate::import::Vertex;
@@ -32,6 +32,8 @@ pub fn write(
     for &face in faces {
         batches.entry(face.key).or_default().push(face);
     }
+    let by_size = |(key, faces)| by_size(faces, level, plan).into_iter().map(move |it| (key, it));
+    let batches: Vec<_> = batches.into_iter().flat_map(by_size).collect();
     append(geometry, &[CellHead::new(mesh_shades.len(), batches.len())]);
 
     let groups = groups(faces, level);
@@ -67,6 +69,18 @@ pub fn write(
             append(geometry, &[Shades::new(places(face.shades, &all.shades), face.bias)]);
         }
     }
+}
+
+/// The console takes pains over every face of a batch that is within some lengths of its longest. So
+/// where many small faces lie among long ones, they get a batch of their own.
+fn by_size<'a>(faces: Vec<&'a Face>, level: &Indexed, plan: &MeshPlan) -> Vec<Vec<&'a Face>> {
+    const LEAST_SMALL: usize = 12;
+    const SMALL_SHARE: f32 = 0.3;
+    let longest = faces.iter().map(|face| level.span(face)).fold(0.0, f32::max);
+    let (small, long): (Vec<_>, Vec<_>) =
+        faces.iter().partition(|face| level.span(face) < SMALL_SHARE * longest);
+    let is_worth_it = small.len() >= LEAST_SMALL && longest > LONG_EDGE * plan.metre();
+    if is_worth_it { vec![small, long] } else { vec![faces] }
 }
 
 /// Gives the offset of the first.

@@ -8,6 +8,7 @@ use greybox_pack::math::Rgb;
 use greybox_pack::mesh::{Ball, Level, Mesh};
 
 use super::body::{self, append};
+use super::face::LONG_EDGE;
 use super::index::{Indexed, lit_shade};
 use super::{Border, Bounds, Finish, Skin, Triangle, cells, levels, order, sphere};
 use crate::bake::fixed;
@@ -156,11 +157,20 @@ impl<'a> Encoder<'a> {
         }
         self.sections.levels.push(Level {
             cells: append(geometry, &records),
-            cell_count: records.len() as u32,
+            cell_count: records.len() as u16,
+            near_faces: near_faces(level, f32::from(whole.radius) / plan.metre(), plan.metre()),
             triangles: level.triangles() as u32,
             pixel_size: (65_536.0 * pixel_size).ceil() as u32,
         });
     }
+}
+
+/// As [`Level::near_faces`], in a mesh whose `radius` is in metres. `metre` is in its units.
+fn near_faces(level: &Indexed, radius: f32, metre: f32) -> u16 {
+    /// In metres.
+    const NEAR: f32 = 4.0;
+    let long = level.faces.iter().filter(|face| level.span(face) > LONG_EDGE * metre).count();
+    (long as f32 * (NEAR / radius).min(1.0).powi(2)) as u16
 }
 
 fn cell_around(points: &[Vec3], body: u32) -> Cell {

@@ -8,7 +8,7 @@ use super::{Finish, Polygon, Tag};
 use crate::import::Vertex;
 
 /// In metres.
-const LONG_EDGE: f32 = 1.0;
+pub const LONG_EDGE: f32 = 1.0;
 /// In radians.
 const FLAT_ANGLE: f32 = 0.01;
 /// A face may be drawn in one colour while twice its area in pixels, times the square of the

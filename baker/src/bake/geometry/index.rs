@@ -6,7 +6,7 @@ use greybox_pack::material::Material;
 
 use super::backs::with_backs;
 use super::face::{Face, Indexer};
-use super::{Finish, MeshPlan, Numbering, Polygon, Triangle, pair};
+use super::{Bounds, Finish, MeshPlan, Numbering, Polygon, Triangle, pair};
 use crate::bake::fixed;
 use crate::import::Vertex;
 
@@ -56,6 +56,11 @@ impl Indexed {
 
     pub fn triangles(&self) -> usize {
         self.faces.iter().map(Face::triangles).sum()
+    }
+
+    /// The longest side of a face's box.
+    pub fn span(&self, face: &Face) -> f32 {
+        Bounds::of(face.positions.map(|it| self.points[it as usize])).size().max_element()
     }
 
     pub fn bones_of(&self, face: &Face) -> [u32; 4] {

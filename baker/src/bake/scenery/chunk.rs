@@ -39,7 +39,7 @@ pub fn merge<'a>(
     let mut triangles = Vec::new();
     for (index, placed) in merged.iter().enumerate() {
         let mut lamps = looks.lights.lamps_reaching(placed.bounds);
-        lamps.retain(|_| placed.part.lighting() != Lighting::None);
+        lamps.retain(|_| placed.lighting != Lighting::None);
         let longest = |polygon: &Polygon| longest_edge(&lamps, Bounds::of(polygon.positions()));
         let whole = placed.in_world();
         let pieces = match vast::is_vast(&whole, finishes) {
@@ -86,7 +86,7 @@ pub fn bake(
         let rooms =
             placed.room.map_or_else(|| rooms_of(&polygon, rooms, nearby), |room| vec![room]);
         polygon.tag.owner = if placed.can_hide { placed.entry.id } else { ObjectId::NONE };
-        let (lighting, renderer) = (placed.part.lighting(), placed.renderer);
+        let (lighting, renderer) = (placed.lighting, placed.renderer);
         kinds
             .entry(Kind {
                 rooms,

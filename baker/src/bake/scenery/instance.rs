@@ -10,7 +10,7 @@ use greybox_pack::object::ObjectId;
 
 use super::Placed;
 use super::ground::{Ground, is_rim, rim_bias};
-use super::look::{Build, Looks, longest_edge};
+use super::look::{Build, Lighting, Looks, longest_edge};
 use super::nodes::Leaf;
 use super::order::OrderedPart;
 use crate::bake::fixed;
@@ -98,6 +98,7 @@ fn rooms_of(placed: &Placed, rooms: &Rooms) -> RoomSet {
 #[derive(PartialEq, Eq, Hash)]
 struct MeshKey {
     part: usize,
+    lighting: Lighting,
     /// A power of two, and the matrix in 4,096ths of it.
     shape: (u32, [IVec3; 3]),
     on_grid: bool,
@@ -126,7 +127,7 @@ impl Instancer {
         looks: &mut Looks,
         ground: &Ground,
     ) -> Result<Leaf, Diagnostic> {
-        let Placed { entry, renderer, part, .. } = placed;
+        let Placed { entry, renderer, .. } = placed;
         let (rotation, shape) = rotation_and_shape(entry.world.matrix3.as_mat3());
         // The pieces of a kit are placed in the world's units, so that they meet exactly.
         let on_grid = is_kit_piece(placed);
@@ -137,11 +138,12 @@ impl Instancer {
         let to_world = Affine3A::from_mat3_translation(rotation * scale, entry.position());
         let lamps = looks.lights.lamps_reaching(placed.bounds);
         let longest = longest_edge(&lamps, placed.bounds).log2().ceil().exp2();
-        let shading = looks.shading(part.lighting(), lamps, to_world);
+        let shading = looks.shading(placed.lighting, lamps, to_world);
         let ground_bias = ground.bias_of_whole(placed);
         let is_upright_ground = ground_bias != 0 && rotation.y_axis.y > 0.99;
         let key = MeshKey {
             part: ordered.id,
+            lighting: placed.lighting,
             shape: (
                 magnitude.to_bits(),
                 [0, 1, 2].map(|axis| (shape.col(axis) / magnitude * 4096.0).round().as_ivec3()),
@@ -161,7 +163,7 @@ impl Instancer {
                     geometry::transformed(&ordered.triangles, Affine3A::from_mat3(shape));
                 let world_unit_bits = on_grid.then_some(self.unit_bits);
                 let build = Build {
-                    lighting: part.lighting(),
+                    lighting: placed.lighting,
                     lod: renderer.lod,
                     world_unit_bits,
                     border: if on_grid { Border::Open } else { Border::None },

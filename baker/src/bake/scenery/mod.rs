@@ -14,6 +14,7 @@ mod order;
 mod renderer;
 mod sky;
 mod source;
+mod steady_light;
 mod vast;
 mod view_distance;
 
@@ -25,7 +26,7 @@ use serde_json::json;
 
 use self::ground::Ground;
 use self::instance::Instancer;
-use self::look::Looks;
+use self::look::{Lighting, Looks};
 use self::material::Materials;
 use self::nodes::Leaf;
 use self::source::{Part, Sources};
@@ -54,6 +55,7 @@ struct Placed<'a> {
     entry: &'a Entry<'a>,
     renderer: &'a Spanned<MeshRenderer>,
     part: &'a Part,
+    lighting: Lighting,
     /// If its object's animator poses it.
     body: Option<&'a Body>,
     /// In the world, as the scene starts.
@@ -155,7 +157,16 @@ impl<'a> Plan<'a> {
             placed.extend(self.sources.parts(source).iter().map(|part| {
                 let bounds = part.bounds.transformed(entry.transform());
                 let (body, can_hide) = (self.bodies.get(&entry.id), hidden[entry.id.index()]);
-                Placed { entry, renderer, part, body, bounds, room, can_hide }
+                Placed {
+                    entry,
+                    renderer,
+                    part,
+                    lighting: part.lighting(),
+                    body,
+                    bounds,
+                    room,
+                    can_hide,
+                }
             }));
         }
         let mut stored = HashSet::new();
@@ -165,8 +176,13 @@ impl<'a> Plan<'a> {
         bake.settings.far = super::fixed::number(view_distance::choose(bake, &survey));
         let most_merged = instance::most_merged(&placed, bake.economy.merges_props);
         bake.savings.has_merged_props = most_merged > instance::FEW_TRIANGLES;
+        let is_steady = steady_light::is_steady(bake, &survey, &hidden);
+        if is_steady {
+            steady_light::bake_in(&mut placed, most_merged);
+        }
         let sky = sky::dome(bake, &survey);
-        let inputs = format!("{:?}", (&sheet.placements, &hidden, most_merged, sky.is_some()));
+        let inputs =
+            format!("{:?}", (&sheet.placements, &hidden, most_merged, is_steady, sky.is_some()));
         bake.cached(&inputs, |bake| draw(bake, &placed, sky, &finishes, lights, rooms, most_merged))
     }
 }

@@ -6,9 +6,9 @@ use glam::{Vec2, Vec3};
 use greybox_pack::mesh;
 
 use super::look::{Build, Looks};
+use crate::bake::geometry::{PLAIN, Tag, Triangle};
 use crate::bake::script::Survey;
 use crate::bake::{Bake, fixed};
-use crate::bake::geometry::{PLAIN, Tag, Triangle};
 use crate::import::Vertex;
 use crate::load::Sky;
 

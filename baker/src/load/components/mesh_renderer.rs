@@ -32,7 +32,7 @@ record! {
         primitive_tessellation: Option<Segments>, within(1.0, 64.0);
         /// Where vertex colours come from. By default `flat_color` if that field is given, else
         /// `gte_vertex_lighting` if the scene has a light and the material is lit, else
-        /// `mesh_vertex_colors`.
+        /// `mesh_vertex_colors`. Light that can never change is baked by default.
         vertex_color_mode: Option<Spanned<VertexColorMode>>;
         /// The colour for the `flat_color` mode.
         flat_color: Option<Color>;

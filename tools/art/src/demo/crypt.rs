@@ -138,7 +138,6 @@ fn braziers(level: &mut Level) {
     );
     level.torches(&[[-5.65, 2.8, -25.0], [5.65, 2.5, -23.8]]);
 
-    level.dress("Braziers trophy", &ornaments::trophy(), &[([0.0, 2.6, -32.0], 0.0)]);
     level.dress("Braziers urn", &ornaments::urn(), &[-3.5, 3.5].map(|x| ([x, 1.7, -32.0], 0.0)));
 }
 

@@ -31,7 +31,9 @@ fn the_floor_lines_of_a_new_project_are_straight_to_two_pixels() {
     let crossings = |y: u32| {
         let dark = Vec::from_iter((0..135).chain(185..320).filter(|&x| is_dark(x, y)));
         let runs = dark.chunk_by(|a, b| a + 1 == *b).filter(|run| run.len() < 12);
-        Vec::from_iter(runs.map(|run| Vec2::new((run[0] + run[run.len() - 1]) as f32 / 2.0, y as f32)))
+        Vec::from_iter(
+            runs.map(|run| Vec2::new((run[0] + run[run.len() - 1]) as f32 / 2.0, y as f32)),
+        )
     };
     let starts = crossings(236);
     assert_eq!(starts.len(), 4, "{starts:?}");
