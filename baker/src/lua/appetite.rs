@@ -15,8 +15,9 @@ const COROUTINE: usize = 512;
 /// The library's functions that make data of any size, and the tables that lead to them.
 const GROWERS: [&str; 10] =
     ["insert", "move", "pack", "rawset", "rep", "create", "wrap", "table", "string", "coroutine"];
-/// Those that can make a string longer each time that their result is kept.
-const JOINERS: [&str; 3] = ["format", "gsub", "concat"];
+/// Those that can make a string longer each time that their result is kept, or that give a list.
+const JOINERS: [&str; 6] =
+    ["format", "gsub", "concat", "FindAllWithTag", "GetChildren", "FindPath"];
 /// The API's functions that keep something each time that they are called.
 const KEEPERS: [&str; 4] = ["After", "Every", "On", "StartCoroutine"];
 
@@ -33,7 +34,7 @@ pub struct Appetite {
 struct Context {
     in_function: bool,
     in_loop: bool,
-    /// In the value of an assignment.
+    /// In a value that is assigned or returned.
     is_assigned: bool,
 }
 
@@ -60,7 +61,7 @@ impl Reader<'_> {
         for statement in statements {
             match &statement.kind {
                 StatementKind::Local(_, values) | StatementKind::Return(values) => {
-                    self.all(values, context)
+                    self.all(values, Context { is_assigned: true, ..context })
                 }
                 StatementKind::LocalFunction(_, function) => {
                     self.make(CLOSURE, context);

@@ -89,6 +89,17 @@ fn a_box_that_is_scaled_into_a_room_can_be_seen_from_inside() {
 }
 
 #[test]
+fn a_narrow_corridor_keeps_its_inside_if_it_has_a_way_in_or_the_camera_is_in_it() {
+    let (mut tunnel, [x, y, z]) = (mesh(), [Vec3::X * 1.25, Vec3::Y * 2.0, Vec3::Z * 3.0]);
+    for step in -5..5 {
+        let corner = z * step as f32 - x / 2.0;
+        tunnel.panel(corner, z, y).panel(corner + x + z, -z, y).panel(corner + y + z, x, -z);
+    }
+    assert_eq!(backs(&tunnel, [5.0, 1.5, 0.0], &[floor(), at([0.0; 3])]), 158.0);
+    assert_eq!(backs(&pillar(), [0.0, 1.5, 0.0], &[floor(), at([0.0; 3])]), 13.0);
+}
+
+#[test]
 fn ground_has_an_underside_only_if_something_is_below_it() {
     let (ground, eye) = (terrain_mesh(40.0, 10, 4.0, hills), [0.0, 3.0, 0.0]);
     assert_eq!(backs(&ground, eye, &[at([0.0; 3])]), 0.0);

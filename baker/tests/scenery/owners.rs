@@ -36,7 +36,14 @@ fn owners(components: Value, script: &str, change: impl Fn(&mut [Value])) -> Vec
 #[test]
 fn scripts_make_owners_of_what_they_can_get_hold_of() {
     let all = ["Plain", "Tagged", "Solid", "Child"];
-    let cases: [(&str, &[&str]); 9] = [
+    let cases: [(&str, &[&str]); 13] = [
+        ("if Physics.Raycast(self.position, self.forward) then self:Destroy() end", &[]),
+        ("self = GameObject.Find('Plain') self:Destroy()", &["Plain"]),
+        ("local function kill(self) self:Destroy() end kill(GameObject.Find('Plain'))", &["Plain"]),
+        (
+            "for _, self in ipairs(GameObject.FindAllWithTag('wall')) do self:Destroy() end",
+            &["Tagged"],
+        ),
         ("print(GameObject.Find('Plain').name)", &[]),
         ("self.enabled = false", &[]),
         ("GameObject.Find('Plain').enabled = false", &["Plain"]),

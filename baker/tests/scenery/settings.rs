@@ -1,5 +1,6 @@
 //! What the baker chooses for a whole scene.
 
+use greybox_pack::mesh::LookFlags;
 use serde_json::{Value, json};
 
 use crate::baked::{bake, try_bake};
@@ -38,4 +39,34 @@ fn the_view_ends_with_the_fog_unless_something_could_show_beyond_it() {
     }
     assert_eq!(far(json!({}), "function Start() Fog.Clear() end"), 500.0);
     assert_eq!(bake(&json!({}), &[]).settings.far.to_num::<f32>(), 500.0);
+}
+
+#[test]
+fn light_is_baked_into_static_objects_unless_it_can_change() {
+    let is_live = |script: &str, sun: Value| {
+        let scripted = json!({"components": {"lua_behaviour": {"script": "a.lua"}}});
+        let scene =
+            json!({"objects": [shown(json!({}), json!({"mesh": "builtin:cube"})), scripted, sun]});
+        let text = format!("function Start(self) {script} end");
+        let baked = bake(&scene, &[("a.lua", text.as_bytes())]);
+        baked.sections.instances[0].look.flags.contains(LookFlags::LIT)
+    };
+    let sun = json!({"name": "Sun", "components": {"directional_light": {}}});
+    assert!(!is_live("", sun.clone()));
+    assert!(!is_live("GameObject.FindWithTag('coin'):Destroy()", sun.clone()));
+    assert!(is_live("Light.SetIntensity(GameObject.Find('Sun'), 2)", sun.clone()));
+    assert!(is_live("GameObject.Find('Sun').enabled = false", sun));
+    assert!(is_live("", json!({"components": {"directional_light": {}, "spin": {}}})));
+}
+
+#[test]
+fn copies_of_a_simple_mesh_are_merged_only_while_they_fit() {
+    let instances = |count: i32| {
+        let rock = json!({"mesh": "builtin:sphere", "primitive_tessellation": [7, 5]});
+        let rocks = (0..count)
+            .map(|it| shown(json!({"position": [it % 40 * 2, 0, it / 40 * 2]}), rock.clone()));
+        bake(&json!({"objects": Value::from_iter(rocks)}), &[]).sections.instances.len()
+    };
+    assert!(instances(20) < 20);
+    assert_eq!(instances(1500), 1500);
 }

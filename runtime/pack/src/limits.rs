@@ -10,7 +10,7 @@ pub const PAL_FRAME_CYCLES: u32 = 680_624;
 
 /// Most records that one section of a pack may hold; 16 bits index them, less one for "none".
 pub const RECORDS: usize = 0xFFFE;
-/// Most instances, renderers and shadows together; a draw's sort key has 15 bits for its index.
+/// Most instances, renderers and shadows together. A draw's sort key holds its index.
 pub const DRAWS: usize = 0x7FFF;
 
 /// Most objects from a root down to a leaf.

@@ -32,7 +32,7 @@ const SKINNED_CYCLES: u32 = 10;
 const NEAR_FACE_CYCLES: u32 = 500;
 const NEAR: i32 = 2 << gather::UNIT_BITS;
 /// Pressure is in 64ths of a pixel of error for each metre of depth, up to this many.
-const PRESSURES: usize = 32;
+const PRESSURES: usize = 13;
 const PRESSURE_BITS: u32 = 6;
 
 /// The index of the mesh's coarsest level that serves where a pixel is this large.

@@ -182,6 +182,13 @@ pub fn order(draws: &mut [Draw], by_kind: bool) {
     sort(draws, |draw| draw.order & mask);
 }
 
+/// The most that an object's scale enlarges a mesh by that has an uneven one baked in.
+#[inline(never)]
+fn uneven_scale(scale: &Vec3, unscale: &Vec3) -> Fixed {
+    let along = |scale: Fixed, unscale: Fixed| scale.saturating_mul(unscale).saturating_abs();
+    along(scale.x, unscale.x).max(along(scale.y, unscale.y)).max(along(scale.z, unscale.z))
+}
+
 #[inline(always)]
 fn coarse(length: Fixed) -> i32 {
     length.to_bits() >> (16 - UNIT_BITS)
@@ -239,7 +246,11 @@ impl Gatherer {
                 self.view.frustum.window = window;
             }
             if self.sees(center, radius) {
-                let scale = scaled(renderer.unscale.largest());
+                let Vec3 { x, y, z } = renderer.unscale;
+                let scale = match x == y && y == z {
+                    true => scaled(x),
+                    false => uneven_scale(&objects.world(id).scale, &renderer.unscale),
+                };
                 self.add(&mut renderer.look, index, scale, &[center.y - radius, center.y + radius]);
                 // Here, so that this code does not evict the planner's.
                 objects.world(id);

@@ -76,7 +76,8 @@ const LOAD_BYTES: u32 = 32;
 /// What the renderer sees of the game.
 pub struct Scene<'s, 'w> {
     settings: &'s Settings,
-    /// Mutable only because a world pose is worked out when it is first asked for.
+    /// Mutable only for bookkeeping: world poses are worked out when they are first asked for, and
+    /// an object is marked once its rooms are known.
     objects: &'s mut Objects<'w>,
     rooms: &'s Rooms<'w>,
     colliders: &'s Colliders<'w>,

@@ -7,8 +7,8 @@ use crate::load::Literal;
 
 /// The clips that a player animator takes by default, in any letter case.
 const USUAL_STATES: [&str; 5] = ["idle", "walk", "run", "jump", "interact"];
-/// A shorter string starts too many names to be meant as the start of one.
-const SHORTEST_STEM: usize = 4;
+/// A shorter string is in too many names to be meant as a part of one.
+const SHORTEST_STEM: usize = 3;
 
 #[derive(Default)]
 pub struct NamedClips {
@@ -52,6 +52,6 @@ impl NamedClips {
         let is_usual = || USUAL_STATES.iter().any(|it| it.eq_ignore_ascii_case(clip));
         self.names.contains(clip)
             || self.has_player_animator && is_usual()
-            || self.stems.iter().any(|stem| clip.starts_with(stem))
+            || self.stems.iter().any(|stem| clip.starts_with(stem) || clip.ends_with(stem))
     }
 }

@@ -1,6 +1,6 @@
 //! Making a scene fit RAM. What it draws and plays is baked, measured and, if it is too large,
-//! baked again with less. The order is: props that share their mesh, smaller packet buffers, no clips that nothing names, a
-//! smaller Lua heap, and last of all simpler meshes.
+//! baked again with less. The order is: props that share their mesh, smaller packet buffers, no
+//! clips that nothing names, a smaller Lua heap, and last of all simpler meshes.
 
 mod ledger;
 mod memory;
@@ -17,11 +17,20 @@ const PATIENT_TRIES: usize = 3;
 /// and after this many the meshes are made as simple as they can be.
 const MOST_TRIES: usize = 8;
 
+/// Which static meshes are merged into the level, which draws them faster but stores every copy.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Merging {
+    /// Small props, and simple meshes.
+    Props,
+    Simple,
+    /// Only the simple meshes whose copies come to little.
+    Few,
+}
+
 /// What one attempt at a scene does without.
 #[derive(Clone, Copy)]
 pub struct Economy {
-    /// Small props are merged into the level, which draws them faster but stores every copy.
-    pub merges_props: bool,
+    pub merging: Merging,
     /// Animators that list no `clips` keep only those that something names.
     pub named_clips_only: bool,
     /// For all the meshes that have no `triangle_budget`, each counted once.
@@ -30,13 +39,14 @@ pub struct Economy {
 
 impl Economy {
     pub const NONE: Self =
-        Self { merges_props: false, named_clips_only: false, most_triangles: usize::MAX };
+        Self { merging: Merging::Simple, named_clips_only: false, most_triangles: usize::MAX };
 }
 
 /// What an attempt found that it could do without.
 #[derive(Clone, Copy, Default)]
 pub struct Savings {
-    pub has_merged_props: bool,
+    /// The next that would merge less.
+    pub leaner_merging: Option<Merging>,
     pub unnamed_clip_bytes: usize,
     /// What all the meshes take.
     pub mesh_bytes: usize,
@@ -79,16 +89,26 @@ impl<T> Attempt<T> {
 
 /// The result of the attempt that keeps the most and fits, or else of the smallest.
 pub fn search<T>(mut attempt: impl FnMut(Economy) -> Option<Attempt<T>>) -> Option<T> {
-    let first = Economy { most_triangles: FIRST_TRIANGLES, ..Economy::NONE };
-    let mut last = attempt(Economy { merges_props: true, ..first })?;
-    if last.savings.has_merged_props && !last.has_errors && !last.is_roomy() {
+    let mut first =
+        Economy { merging: Merging::Props, most_triangles: FIRST_TRIANGLES, ..Economy::NONE };
+    let mut last = attempt(first)?;
+    while let Some(merging) = last.savings.leaner_merging
+        && !last.has_errors
+        && if merging == Merging::Simple { !last.is_roomy() } else { last.spare.at_most < 0 }
+    {
+        first.merging = merging;
         last = attempt(first)?;
     }
+    // Props may become simple enough to merge, and must not take the room that is made.
+    if !last.is_final() {
+        first.merging = first.merging.max(Merging::Simple);
+    }
+    let whole = Economy { most_triangles: usize::MAX, ..first };
     if !last.is_final() && last.savings.triangles.are_reduced() && last.may_fit_whole() {
-        last = attempt(Economy::NONE)?;
+        last = attempt(whole)?;
     }
     if !last.is_final() && last.savings.unnamed_clip_bytes > 0 && last.may_fit_whole() {
-        last = attempt(Economy { named_clips_only: true, ..Economy::NONE })?;
+        last = attempt(Economy { named_clips_only: true, ..whole })?;
     }
 
     // The secant method, on the bytes to spare as a function of the triangles kept.

@@ -15,7 +15,9 @@ use crate::cache::Cache;
 use crate::import::Vertex;
 
 /// In metres. A part this large may be a room, and be seen from inside.
-const ROOMY: Vec3 = Vec3::new(2.5, 2.0, 2.5);
+const ROOMY: Vec3 = Vec3::new(2.0, 1.5, 2.0);
+/// So may one this large, if it has a way in.
+const PASSABLE: Vec3 = Vec3::new(0.8, 1.5, 0.8);
 /// In metres. A camera does not get between a back and a front that are closer than this.
 const CREVICE: f32 = 0.5;
 /// In metres: how far past a model's outline a line may reach its base and still be under it.
@@ -38,6 +40,17 @@ pub enum Footing {
     Lowest,
 }
 
+/// How a scene shows a model, taking all of its uses together.
+pub struct Exposure {
+    /// The most that it is enlarged by.
+    pub scale: Vec3,
+    pub footing: Footing,
+    /// Its bones move, so a part hides only what follows the same bone.
+    pub is_posed: bool,
+    /// Where cameras and players start within its bounds, in its own space.
+    pub eyes: Vec<Vec3>,
+}
+
 /// Faces that are joined through their corners.
 struct Island {
     bounds: Bounds,
@@ -46,27 +59,32 @@ struct Island {
     /// The area that faces up, less that which faces down.
     cover: f32,
     is_open: bool,
+    holds_an_eye: bool,
 }
 
 impl Island {
     fn is_roomy(&self) -> bool {
-        self.bounds.size().cmpge(ROOMY).all()
+        self.holds_an_eye || self.bounds.size().cmpge(ROOMY).all()
     }
 }
 
-/// Makes those of a model's opaque triangles one-sided whose backs never show. `scale` is the most
-/// that the scene enlarges it by.
-pub fn drop_hidden_backs(triangles: &mut [Triangle], scale: Vec3, footing: Footing, cache: &Cache) {
+/// Makes those of a model's opaque triangles one-sided whose backs never show.
+pub fn drop_hidden_backs(triangles: &mut [Triangle], exposure: &Exposure, cache: &Cache) {
+    let Exposure { scale, footing, is_posed, ref eyes } = *exposure;
     let corners: Vec<_> = triangles.iter().map(|it| it.positions().map(|it| it * scale)).collect();
-    let two_sided: Vec<_> = triangles.iter().map(|it| it.tag.two_sided).collect();
+    let sides_and_bones = triangles.iter().map(|it| (it.tag.two_sided, it.corners[0].bone));
     let points: Vec<_> = corners.as_flattened().iter().copied().map(point_key).collect();
-    let kept = cache.get((&points, &two_sided, footing), || {
-        let seen = Model::new(triangles, &corners, footing).backs_in_sight();
-        // A few lines may all have missed a gap that a neighbour's found.
-        let of_seen = points.chunks(3).zip(seen).filter(|(_, is_seen)| *is_seen);
-        let of_seen: HashSet<_> = of_seen.flat_map(|(points, _)| points).collect();
-        Vec::from_iter(points.chunks(3).map(|points| points.iter().any(|it| of_seen.contains(it))))
-    });
+    let eyes: Vec<_> = eyes.iter().map(|&eye| point_key(eye * scale)).collect();
+    let kept =
+        cache.get((&points, Vec::from_iter(sides_and_bones), footing, is_posed, eyes), || {
+            let seen = Model::new(triangles, &corners, exposure).backs_in_sight();
+            // A few lines may all have missed a gap that a neighbour's found.
+            let of_seen = points.chunks(3).zip(seen).filter(|(_, is_seen)| *is_seen);
+            let of_seen: HashSet<_> = of_seen.flat_map(|(points, _)| points).collect();
+            Vec::from_iter(
+                points.chunks(3).map(|points| points.iter().any(|it| of_seen.contains(it))),
+            )
+        });
     for (triangle, is_kept) in triangles.iter_mut().zip(kept) {
         triangle.tag.two_sided &= is_kept;
     }
@@ -79,11 +97,11 @@ struct Model<'a> {
     island_of: Vec<u32>,
     islands: HashMap<u32, Island>,
     bounds: Bounds,
-    footing: Footing,
+    exposure: &'a Exposure,
 }
 
 impl<'a> Model<'a> {
-    fn new(triangles: &'a [Triangle], corners: &'a [[Vec3; 3]], footing: Footing) -> Self {
+    fn new(triangles: &'a [Triangle], corners: &'a [[Vec3; 3]], exposure: &'a Exposure) -> Self {
         let island_of = islands(triangles, |_, corner| point_key(corner.position));
         let (mut islands, mut balance) = (HashMap::new(), HashMap::new());
         for (&[a, b, c], &number) in corners.iter().zip(&island_of) {
@@ -93,6 +111,7 @@ impl<'a> Model<'a> {
                 area: 0.0,
                 cover: 0.0,
                 is_open: false,
+                holds_an_eye: false,
             });
             let area = (b - a).cross(c - a) / 2.0;
             island.bounds = island.bounds.union(Bounds::of([a, b, c]));
@@ -107,8 +126,12 @@ impl<'a> Model<'a> {
         for ((number, ..), _) in balance.into_iter().filter(|&(_, unmatched)| unmatched != 0) {
             islands.entry(number).and_modify(|island| island.is_open = true);
         }
+        for island in islands.values_mut() {
+            let holds = |&eye: &Vec3| island.bounds.holds(Bounds::point(eye * exposure.scale));
+            island.holds_an_eye = exposure.eyes.iter().any(holds);
+        }
         let bounds = Bounds::of(corners.as_flattened().iter().copied());
-        Self { triangles, corners, island_of, islands, bounds, footing }
+        Self { triangles, corners, island_of, islands, bounds, exposure }
     }
 
     fn island(&self, triangle: usize) -> &Island {
@@ -131,29 +154,46 @@ impl<'a> Model<'a> {
                 && !is_solid
                 && probe.behind(triangle).take(RAYS).any(settles_it)
         };
-        (0..self.triangles.len()).into_par_iter().map(is_seen).collect()
+        let seen: Vec<_> = (0..self.triangles.len()).into_par_iter().map(is_seen).collect();
+        // Few lines from the middle of a tunnel find its ends.
+        let entered = seen.iter().zip(&self.island_of).filter(|it| *it.0).map(|it| it.1);
+        let passages: HashSet<_> =
+            entered.filter(|it| self.is_passage(&self.islands[*it])).collect();
+        seen.iter()
+            .zip(&self.island_of)
+            .map(|(&it, island)| it || passages.contains(island))
+            .collect()
+    }
+
+    fn is_passage(&self, island: &Island) -> bool {
+        island.bounds.size().cmpge(PASSABLE).all() && !self.is_bedrock(island)
+    }
+
+    fn is_bedrock(&self, island: &Island) -> bool {
+        self.exposure.footing == Footing::Lowest
+            && island.cover >= GROUND_COVER * island.area
+            && island.bounds.min.y <= self.bounds.min.y + CREVICE
     }
 
     /// How surely a camera could be on a line out of the back of a triangle, in lines through space.
     fn evidence_of_an_eye(&self, triangle: usize, ray: &Ray) -> usize {
         let island = self.island(triangle);
-        let is_bedrock = self.footing == Footing::Lowest
-            && island.cover >= GROUND_COVER * island.area
-            && island.bounds.min.y <= self.bounds.min.y + CREVICE;
-        match self.stop(ray) {
+        match self.stop(triangle, ray) {
             Some(front) if front.is_front => usize::from(front.distance > CREVICE),
-            _ if is_bedrock => 0,
+            _ if self.is_bedrock(island) => 0,
             Some(back) => usize::from(island.is_roomy() || self.island(back.face).is_roomy()),
-            None if self.footing != Footing::None && self.ends_in_base(island, ray) => 0,
+            None if self.exposure.footing != Footing::None && self.ends_in_base(island, ray) => 0,
             None => RAYS_THROUGH_SPACE,
         }
     }
 
     /// The face that ends a line.
-    fn stop<'r>(&self, ray: &'r Ray) -> Option<&'r Crossing> {
+    fn stop<'r>(&self, triangle: usize, ray: &'r Ray) -> Option<&'r Crossing> {
         // From beyond a face, a camera sees its other side, which a one-sided face may lack.
         let is_opaque = |it: &&Crossing| !it.is_front || self.triangles[it.face].tag.two_sided;
-        let mut crossings = ray.crossings.iter().filter(is_opaque);
+        let bone = |triangle: usize| self.triangles[triangle].corners[0].bone;
+        let stays = |it: &&Crossing| !self.exposure.is_posed || bone(it.face) == bone(triangle);
+        let mut crossings = ray.crossings.iter().filter(is_opaque).filter(stays);
         let first = crossings.next()?;
         // Inside a wall, a line meets the front of a brick that is sunk in it, and then the wall.
         let host = crossings.find(|it| self.island_of[it.face] != self.island_of[first.face]);
@@ -168,6 +208,7 @@ impl<'a> Model<'a> {
         let outline = Bounds { min: self.bounds.min.with_y(end.y), max: self.bounds.max };
         ray.direction.y < 0.0
             && outline.gap(Bounds::point(end)) <= BASE_MARGIN
+            && !island.holds_an_eye
             && (room.xz().cmplt(ROOMY.xz()).any() || room.y < CREVICE)
     }
 }

@@ -20,6 +20,8 @@ const READ_AHEAD_WORDS: usize = 8;
 
 /// How the looks of a mesh will colour its corners.
 pub trait Coloring {
+    /// Whether corners that are alike but for their place get different colours.
+    fn varies(&self) -> bool;
     /// Corners for which this differs never share a shade.
     fn distinction(&self, corner: &Vertex) -> [u32; 4];
     /// The most that a channel of two corners' colours differs by on the screen, out of 255.

@@ -15,6 +15,10 @@ const FLAT_ANGLE: f32 = 0.01;
 /// difference between its corners' colours, is under this.
 const UNSEEN_GRADIENT: f32 = 20_000.0;
 
+/// A face of one colour is not dithered. With no texture to hide it, a large one shows as a patch
+/// among its shaded neighbours.
+const PLAIN_FLAT_BITS: u32 = 7;
+
 /// Faces with one key can share a batch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct BatchKey {
@@ -28,6 +32,7 @@ pub trait Indexer {
     /// The numbers of a corner's position and of its shade.
     fn corner(&mut self, corner: &Vertex) -> (u32, u32);
     fn material(&mut self, material: Material) -> u16;
+    fn is_in_lamplight(&self) -> bool;
     /// The most that a channel of two corners' colours differs by on the screen, out of 255.
     fn contrast(&self, one: &Vertex, other: &Vertex) -> f32;
 }
@@ -92,8 +97,9 @@ impl Face {
             texels,
             flags,
             flat_bits: match shades == [shades[0]; 4] {
-                true => Corners::ALWAYS_FLAT,
-                false => flat_bits(&corners, indexer),
+                true if texels.is_some() || !indexer.is_in_lamplight() => Corners::ALWAYS_FLAT,
+                _ if texels.is_some() => flat_bits(&corners, indexer),
+                _ => flat_bits(&corners, indexer).min(PLAIN_FLAT_BITS),
             },
             bias: polygon.tag.order.bias,
             is_bent: corners.len() == 4 && (is_folded || flexes),

@@ -105,6 +105,10 @@ impl Indexer for Indexing<'_> {
         }) as u16
     }
 
+    fn is_in_lamplight(&self) -> bool {
+        self.plan.coloring.varies()
+    }
+
     fn contrast(&self, one: &Vertex, other: &Vertex) -> f32 {
         self.plan.coloring.contrast(one, other)
     }

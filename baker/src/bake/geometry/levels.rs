@@ -27,7 +27,7 @@ const SIZES_IN_PIXELS: [f32; 2] = [1024.0, 6.0];
 /// Triangles that cover fewer pixels than this, on average, are wasted.
 const TRIANGLE_PIXELS: f32 = 4.0;
 /// To be rid of those, a level may stray by this many pixels. Otherwise it may by one.
-const MOST_ERROR_PIXELS: f32 = 3.0;
+const CROWDED_ERROR_PIXELS: f32 = 3.0;
 /// Simplifying makes no edge longer than this many pixels, because depth and fog need vertices too.
 const EDGE_PIXELS: f32 = 96.0;
 /// Many small parts, such as bricks or leaves, could each vanish unseen, but not all together. So a
@@ -133,7 +133,7 @@ impl Half {
     fn simplify(&mut self, mesh: &Simplifier, pixel: f32, others: &[u32]) {
         // On average a face shows half its area.
         let worthwhile = (self.area / 2.0 / (TRIANGLE_PIXELS * pixel * pixel)) as usize;
-        for (triangles, error) in [(0, pixel), (worthwhile, MOST_ERROR_PIXELS * pixel)] {
+        for (triangles, error) in [(0, pixel), (worthwhile, CROWDED_ERROR_PIXELS * pixel)] {
             if self.now.len() <= 3 * triangles {
                 return;
             }

@@ -26,7 +26,7 @@ mod weld;
 use glam::{Affine3A, Vec3};
 use greybox_pack::object::ObjectId;
 
-pub use self::backs::{Footing, drop_hidden_backs};
+pub use self::backs::{Exposure, Footing, drop_hidden_backs};
 pub use self::bounds::Bounds;
 pub use self::cut::{LONGEST_EDGE, MOST_TRIANGLES, cut, cut_by_size};
 pub use self::encode::{Coloring, Encoded, Encoder, MeshPlan};

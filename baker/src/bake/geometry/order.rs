@@ -84,7 +84,9 @@ fn shape(triangle: &Triangle) -> [[u32; 3]; 3] {
 /// In metres: about how wide a patch could go wrong without the triangle's order.
 fn stake(triangle: &Triangle) -> f32 {
     let width = (2.0 * triangle.area().length()).sqrt();
-    width.min(width / 4.0 + f32::from(triangle.tag.order.bias).abs() / 64.0)
+    width.min(
+        width / 4.0 + f32::from(triangle.tag.order.bias).abs() / greybox_order::STEPS_PER_METRE,
+    )
 }
 
 /// The order of the finest triangle that is most like this one, or only its bias if it differs.

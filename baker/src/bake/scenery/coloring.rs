@@ -18,6 +18,10 @@ const POOL: f32 = 3.0;
 
 /// A mesh that only this shading colours.
 impl Coloring for Shading<'_> {
+    fn varies(&self) -> bool {
+        Shading::varies(self)
+    }
+
     fn distinction(&self, corner: &Vertex) -> [u32; 4] {
         [self.color(corner).0, 0, 0, 0]
     }
@@ -45,6 +49,10 @@ pub struct Shared {
 }
 
 impl Coloring for Shared {
+    fn varies(&self) -> bool {
+        self.varies
+    }
+
     fn distinction(&self, corner: &Vertex) -> [u32; 4] {
         let rounded = |vector: Vec3, steps: f32| {
             let [x, y, z] =

@@ -1,7 +1,8 @@
 //! Static objects that keep a mesh of their own, which their copies share.
 
 use std::collections::hash_map::Entry;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::ops::RangeInclusive;
 
 use glam::{Affine3A, IVec3, Mat3, Vec3};
 use greybox_pack::limits::GRID_BITS;
@@ -13,17 +14,20 @@ use super::ground::{Ground, is_rim, rim_bias};
 use super::look::{Build, Lighting, Looks, longest_edge};
 use super::nodes::Leaf;
 use super::order::OrderedPart;
+use crate::bake::fit::Merging;
 use crate::bake::fixed;
 use crate::bake::geometry::{self, Border, Encoded, LONGEST_EDGE};
 use crate::bake::room::{RoomSet, Rooms};
 use crate::diagnostic::Diagnostic;
 
 /// A mesh of up to this many triangles costs less to draw than to set up, so it is merged.
-pub const FEW_TRIANGLES: usize = 64;
+const FEW_TRIANGLES: usize = 64;
 /// Up to this many, setting it up is still a third of its cost. Such props are merged too, the
 /// simplest first, while their copies come to no more than [`PROP_COPIES`] triangles.
 const PROP_TRIANGLES: usize = 160;
 const PROP_COPIES: usize = 8192;
+/// More triangles than this, in copies of the simplest meshes, never fit in RAM.
+const SIMPLE_COPIES: usize = 49_152;
 /// In metres. Anything smaller would lose its shape to the units of merged geometry.
 const TINY: f32 = 0.25;
 /// A mesh that is used once and is this large is part of the level, and is merged to be welded to it.
@@ -35,17 +39,29 @@ const ROOM_PIECE: f32 = 6.0;
 const HIDDEN_END: f32 = 0.125;
 
 /// The most triangles that a part may have, to be merged for being simple.
-pub fn most_merged(placed: &[Placed], merges_props: bool) -> usize {
-    let mut copies = BTreeMap::new();
-    for triangles in placed.iter().filter(|it| !it.moves()).map(|it| it.part.triangles.len()) {
-        *copies.entry(triangles).or_insert(0) += triangles;
+pub fn most_merged(placed: &[Placed], merging: Merging) -> usize {
+    let (mut copies, mut seen) = (BTreeMap::new(), HashSet::new());
+    for placed in placed.iter().filter(|it| !it.moves()) {
+        let triangles = placed.part.triangles.len();
+        // The first of each is stored in any case.
+        *copies.entry(triangles).or_insert(0) +=
+            triangles * usize::from(!seen.insert(placed.part.id));
     }
-    let props = copies.range(FEW_TRIANGLES + 1..=PROP_TRIANGLES).filter(|_| merges_props);
-    let affordable = props.scan(PROP_COPIES, |left, (&triangles, &copied)| {
-        *left = left.checked_sub(copied)?;
-        Some(triangles)
+    // The least number of triangles in a range whose copies are too many.
+    let too_many = |range: RangeInclusive<usize>, mut left: usize| {
+        let found = copies
+            .range(range)
+            .find(|&(_, &copied)| left.checked_sub(copied).map(|it| left = it).is_none());
+        found.map(|(&triangles, _)| triangles)
+    };
+    let simple_copies = if merging == Merging::Few { PROP_COPIES } else { SIMPLE_COPIES };
+    let beyond = too_many(1..=FEW_TRIANGLES, simple_copies).unwrap_or(match merging {
+        Merging::Props => {
+            too_many(FEW_TRIANGLES + 1..=PROP_TRIANGLES, PROP_COPIES).unwrap_or(PROP_TRIANGLES + 1)
+        }
+        _ => FEW_TRIANGLES + 1,
     });
-    affordable.last().unwrap_or(FEW_TRIANGLES)
+    copies.range(..beyond).next_back().map_or(0, |(&triangles, _)| triangles)
 }
 
 /// The rooms of a static part that is not to be merged.

@@ -3,7 +3,7 @@
 mod blob_shadow;
 mod chunk;
 mod coloring;
-mod footing;
+mod exposure;
 mod ground;
 mod hiding;
 mod instance;
@@ -32,6 +32,7 @@ use self::nodes::Leaf;
 use self::source::{Part, Sources};
 use self::view_distance::Outlook;
 use super::animation::{Bodies, Body};
+use super::fit::Merging;
 use super::geometry::{self, Bounds, Encoder, Triangle};
 use super::hierarchy::Entry;
 use super::light::Lights;
@@ -73,7 +74,7 @@ impl Placed<'_> {
 
     /// As [`Batch::bias`](greybox_pack::cell::Batch::bias).
     fn bias(&self) -> i16 {
-        (-self.renderer.depth_bias * 64.0).round() as i16
+        (-self.renderer.depth_bias * greybox_order::STEPS_PER_METRE).round() as i16
     }
 
     fn in_world(&self) -> Vec<Triangle> {
@@ -135,7 +136,7 @@ impl<'a> Plan<'a> {
             renderers.extend(source.map(|source| (entry, renderer, source)));
         }
         let uses: Vec<_> = renderers.iter().map(|&(entry, _, source)| (entry, source)).collect();
-        sources.drop_hidden_backs(&uses, bake);
+        sources.drop_hidden_backs(&uses, &bodies, bake);
         Self { materials, sources, bodies, renderers }
     }
 
@@ -147,7 +148,7 @@ impl<'a> Plan<'a> {
         rooms: &Rooms,
     ) -> Option<PacketNeed> {
         let finishes = self.materials.finishes(sheet);
-        self.sources.meet_budgets(&finishes, bake);
+        let budgets = self.sources.meet_budgets(&finishes, bake);
         let survey = script::survey(bake);
         let hidden = hiding::ever_hidden(bake, &survey);
         let mut placed = Vec::new();
@@ -174,15 +175,20 @@ impl<'a> Plan<'a> {
             *bake.mesh_shares.entry(renderer.mesh.name()).or_default() += part.triangles.len();
         }
         bake.settings.far = super::fixed::number(view_distance::choose(bake, &survey));
-        let most_merged = instance::most_merged(&placed, bake.economy.merges_props);
-        bake.savings.has_merged_props = most_merged > instance::FEW_TRIANGLES;
+        let most_merged = instance::most_merged(&placed, bake.economy.merging);
+        let leaner = [Merging::Simple, Merging::Few].into_iter();
+        bake.savings.leaner_merging = leaner
+            .filter(|&it| it > bake.economy.merging)
+            .find(|&it| instance::most_merged(&placed, it) < most_merged);
         let is_steady = steady_light::is_steady(bake, &survey, &hidden);
         if is_steady {
             steady_light::bake_in(&mut placed, most_merged);
         }
         let sky = sky::dome(bake, &survey);
-        let inputs =
-            format!("{:?}", (&sheet.placements, &hidden, most_merged, is_steady, sky.is_some()));
+        let inputs = format!(
+            "{:?}",
+            (&sheet.placements, &hidden, budgets, most_merged, is_steady, sky.is_some())
+        );
         bake.cached(&inputs, |bake| draw(bake, &placed, sky, &finishes, lights, rooms, most_merged))
     }
 }
@@ -206,15 +212,14 @@ fn draw(
     let (action, far) = (vast::action(bake.hierarchy, placed), bake.settings.far.to_num::<f32>());
     let level = fixed.iter().map(|it| it.bounds).fold(action, Bounds::union);
     // Static geometry is seen from within the level, but what moves may go anywhere.
-    let fog_end = bake.file.scene.fog.as_ref().map_or(far, |fog| fog.end.min(far));
-    let distance = fog_end.min(level.size().length());
+    let distance = far.min(level.size().length());
     let has_budget = bake.settings.detail_budget != u32::MAX;
     let mut looks = Looks::new(encoder, lights, Outlook { distance, has_budget });
     let mut ground = Ground::new(placed);
     let built = statics(&fixed, &mut looks, &mut ground, rooms, action, unit_bits, most_merged);
     let leaves = bake.diagnostics.take(built)?;
     bake.settings.outdoor_nodes = nodes::bake(looks.encoder.sections, &leaves);
-    looks.outlook.distance = fog_end;
+    looks.outlook.distance = far;
     renderer::bake(&moving, &mut looks, bake.diagnostics);
     blob_shadow::bake(bake.hierarchy, &mut looks);
     if let Some(sky) = sky {

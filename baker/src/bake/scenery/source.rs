@@ -7,10 +7,11 @@ use glam::{Vec2, Vec3};
 use rayon::prelude::*;
 use serde_json::json;
 
-use super::footing;
+use super::exposure;
+use super::ground::UPWARD;
 use super::look::Lighting;
 use super::material::{Materials, Merged};
-use crate::bake::animation::Body;
+use crate::bake::animation::{Bodies, Body};
 use crate::bake::geometry::{self, Bounds, Finish, Footing, Tag, Triangle};
 use crate::bake::hierarchy::Entry;
 use crate::bake::light::Lights;
@@ -152,7 +153,7 @@ impl Sources {
         };
         let parts: Vec<_> = parts.into_iter().map(part).collect();
         let areas = parts.iter().flat_map(|part| &part.triangles).map(Triangle::area);
-        let upward_area = areas.filter(|it| it.y > 0.7 * it.length()).map(|it| it.y).sum();
+        let upward_area = areas.filter(|it| it.y > UPWARD * it.length()).map(|it| it.y).sum();
         let (span, name) = (renderer.span.clone(), renderer.mesh.name());
         self.0.push(Source { model, dress, span, name, parts, upward_area, weight: 0.0 });
         Some(self.0.len() - 1)
@@ -174,31 +175,27 @@ impl Sources {
     }
 
     /// Each of `uses` is an object and the index of its source.
-    pub fn drop_hidden_backs(&mut self, uses: &[(&Entry, usize)], bake: &Bake) {
+    pub fn drop_hidden_backs(&mut self, uses: &[(&Entry, usize)], bodies: &Bodies, bake: &Bake) {
         if !self.0.iter().flat_map(|source| &source.parts).any(Part::has_doubtful_backs) {
             return;
         }
         let corners = |source: &Source| source.triangles().map(Triangle::positions).collect();
-        let footings =
-            footing::of_uses(&Vec::from_iter(self.0.iter().map(corners)), uses, bake.hierarchy);
-        let mut exposures = vec![(Vec3::ZERO, Footing::Lowest); self.0.len()];
-        for (&(entry, source), footing) in uses.iter().zip(footings) {
-            let (most_scale, least_footing) = &mut exposures[source];
-            *most_scale = entry.scale().max(*most_scale);
-            *least_footing = footing.min(*least_footing);
-        }
-        for (source, (scale, footing)) in self.0.iter_mut().zip(exposures) {
+        let models = Vec::from_iter(self.0.iter().map(corners));
+        let exposures = exposure::of_models(&models, uses, bodies, bake.hierarchy);
+        for (source, mut exposure) in self.0.iter_mut().zip(exposures) {
+            let footing = exposure.footing;
             let base = source.parts.iter().map(|it| it.bounds.min.y).fold(f32::MAX, f32::min);
             for part in source.parts.iter_mut().filter(|part| part.has_doubtful_backs()) {
-                let footing = if part.bounds.min.y > base { Footing::None } else { footing };
+                exposure.footing = if part.bounds.min.y > base { Footing::None } else { footing };
                 let triangles = &mut part.triangles[..part.doubtful];
-                geometry::drop_hidden_backs(triangles, scale, footing, bake.cache);
+                geometry::drop_hidden_backs(triangles, &exposure, bake.cache);
             }
         }
     }
 
-    /// Simplifies meshes to their own budgets, and the others to what the scene has room for.
-    pub fn meet_budgets(&mut self, finishes: &[Finish], bake: &mut Bake) {
+    /// Simplifies meshes to their own budgets, and the others to what the scene has room for. Gives
+    /// each one's budget.
+    pub fn meet_budgets(&mut self, finishes: &[Finish], bake: &mut Bake) -> Vec<usize> {
         let candidate = |source: &Source| fit::Candidate {
             corners: source.triangles().flat_map(Triangle::positions).map(Into::into).collect(),
             weight: source.weight,
@@ -213,7 +210,7 @@ impl Sources {
         let budget = |it: &Source| it.dress.budget.map(|it| it as usize).or_else(|| chosen.next());
         let budgets: Vec<_> = self.0.iter().filter_map(budget).collect();
         let before: Vec<_> = self.0.iter().map(Source::count).collect();
-        self.0.par_iter_mut().zip(budgets).for_each(|(it, budget)| it.reduce(budget, finishes));
+        self.0.par_iter_mut().zip(&budgets).for_each(|(it, &budget)| it.reduce(budget, finishes));
 
         let budgeted =
             self.0.iter().filter(|it| it.dress.budget.is_some()).map(Source::count).sum();
@@ -231,13 +228,13 @@ impl Sources {
         if !simplified.is_empty() {
             report_simplified(simplified, bake);
         }
+        budgets
     }
 }
 
 /// `meshes` are names, with triangles before and after.
 fn report_simplified(mut meshes: Vec<(&str, usize, usize)>, bake: &mut Bake) {
     let figures = |&(name, before, after): &(&str, usize, usize)| json!({"name": name, "triangles": before, "kept": after});
-    // The report is part of the key under which the geometry is cached.
     bake.report.insert("simplified_meshes".into(), meshes.iter().map(figures).collect());
     meshes.sort_by_key(|&(_, before, after)| std::cmp::Reverse(before - after));
     let each =

@@ -30,7 +30,8 @@ record! {
         /// The model to collide with or fit to, in place of the `mesh_renderer`'s.
         mesh: Option<Spanned<MeshSource>>;
         /// How far a `mesh` collider may stray from its model, in metres, to be simpler: by default
-        /// 0.01, or 0.1 if its type is `auto`. With 0, every triangle is kept.
+        /// 0.01, or 0.1 if its type is `auto`, and up to 0.2 for a model whose faces are crowded.
+        /// With 0, every triangle is kept.
         tolerance: Option<f32>, within(0.0, 1.0);
         /// Reports what enters it, and blocks nothing.
         is_trigger: bool;

@@ -3,6 +3,7 @@
 mod distance;
 mod faces;
 mod ground;
+mod shell;
 mod simplify;
 mod soup;
 mod store;
@@ -10,7 +11,7 @@ mod store;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use glam::{Affine3A, Mat3, Vec3};
+use glam::{Affine3A, IVec3, Mat3, Vec3};
 use greybox_pack::object::ObjectId;
 use rayon::prelude::*;
 
@@ -26,6 +27,12 @@ use crate::load::{Collider, ColliderType};
 const LONGEST_EDGE: f32 = 32.0;
 /// An object this many times smaller than the largest with its model does not share with it.
 const MOST_SHRUNK: f32 = 15.0;
+
+/// A character tests each face that it is near, at some thousands of cycles. More than this many
+/// within a metre are too many.
+const CROWD: usize = 48;
+/// In metres: the tolerances that are tried in turn while a model's faces are too crowded.
+const LOOSER: [f32; 4] = [0.03, 0.1, 0.15, 0.2];
 
 /// One object's use of a model.
 #[derive(Clone)]
@@ -45,16 +52,19 @@ pub struct Detail {
     tolerance: f32,
     /// A solid box may stand for the model's surface.
     may_be_box: bool,
+    /// The user has not chosen the tolerance.
+    may_loosen: bool,
 }
 
 impl Detail {
     /// For what only shadows meet.
-    pub const GROUND: Self = Self { tolerance: 0.05, may_be_box: false };
+    pub const GROUND: Self = Self { tolerance: 0.05, may_be_box: false, may_loosen: false };
 
     pub fn of(collider: &Collider) -> Self {
         let is_auto = collider.shape() == ColliderType::Auto;
         let usual = if is_auto { 0.1 } else { 0.01 };
-        Self { tolerance: collider.tolerance.unwrap_or(usual), may_be_box: is_auto }
+        let tolerance = collider.tolerance.unwrap_or(usual);
+        Self { tolerance, may_be_box: is_auto, may_loosen: collider.tolerance.is_none() }
     }
 }
 
@@ -110,7 +120,8 @@ type Group<'i> = Vec<(usize, &'i Instance)>;
 fn groups<'i>(instances: &[Option<&'i Instance>]) -> Vec<Group<'i>> {
     let (mut groups, mut numbers) = (Vec::<Group>::new(), HashMap::new());
     for (index, it) in instances.iter().enumerate().filter_map(|it| Some((it.0, (*it.1)?))) {
-        let key = (Arc::as_ptr(&it.model), it.detail.tolerance.to_bits(), it.detail.may_be_box);
+        let Detail { tolerance, may_be_box, may_loosen } = it.detail;
+        let key = (Arc::as_ptr(&it.model), tolerance.to_bits(), may_be_box, may_loosen);
         let number = *numbers.entry(key).or_insert(groups.len());
         groups.resize_with(groups.len().max(number + 1), Vec::new);
         groups[number].push((index, it));
@@ -137,7 +148,32 @@ fn largest_scale(group: &[(usize, &Instance)]) -> Vec3 {
 fn shared(group: &[(usize, &Instance)]) -> Shared {
     let (mesh, users) = stored(group);
     let turns: Vec<Mat3> = users.iter().map(|it| it.1.matrix3.into()).collect();
-    Shared { faces: solid_faces(&mesh, &turns, group[0].1.detail), users }
+    let detail = group[0].1.detail;
+    let mut faces = solid_faces(&mesh, &turns, detail);
+    for tolerance in LOOSER.into_iter().filter(|&it| detail.may_loosen && it > detail.tolerance) {
+        if crowd(&faces) <= CROWD {
+            break;
+        }
+        let looser = solid_faces(&mesh, &turns, Detail { tolerance, ..detail });
+        // What is crowded at any tolerance may as well be exact.
+        if 4 * crowd(&looser) <= 3 * crowd(&faces) {
+            faces = looser;
+        }
+    }
+    Shared { faces, users }
+}
+
+/// About the most faces that have their middles within one cubic metre.
+fn crowd(faces: &[Face]) -> usize {
+    let mut counts = HashMap::new();
+    for face in faces {
+        let half_metre = (face.bounds().center() * 2.0).floor().as_ivec3();
+        for corner in 0..8 {
+            let step = IVec3::new(corner & 1, corner >> 1 & 1, corner >> 2);
+            *counts.entry(half_metre + step).or_insert(0) += 1;
+        }
+    }
+    counts.into_values().max().unwrap_or(0)
 }
 
 /// The group's model as [`Shared`] holds it, and its users.
@@ -153,7 +189,7 @@ fn stored(group: &[(usize, &Instance)]) -> (Soup, Vec<(usize, Affine3A)>) {
 }
 
 fn solid_faces(mesh: &Soup, turns: &[Mat3], detail: Detail) -> Vec<Face> {
-    let Detail { tolerance, may_be_box } = detail;
+    let Detail { tolerance, may_be_box, .. } = detail;
     let faces = |mesh: &Soup| faces::of(&mesh.all_corners(), turns, LONGEST_EDGE);
     if tolerance == 0.0 || mesh.triangles.is_empty() {
         return faces(mesh);
@@ -171,7 +207,8 @@ fn solid_faces(mesh: &Soup, turns: &[Mat3], detail: Detail) -> Vec<Face> {
     let is_worth_it = |simpler: &Vec<Face>, best: &Vec<Face>| {
         !simpler.is_empty() && simpler.len() * 10 <= best.len() * 9
     };
-    [flat, smooth, rough].iter().map(faces).fold(faces(mesh), |best, simpler| {
+    let shell = shell::around(&flat, &ups, tolerance).map(|it| simplify::flattened(&it));
+    [flat, smooth, rough].iter().chain(&shell).map(faces).fold(faces(mesh), |best, simpler| {
         if is_worth_it(&simpler, &best) { simpler } else { best }
     })
 }

@@ -14,11 +14,13 @@ const COPLANAR: f32 = 0.0002;
 /// The error that ground is simplified with. It is a mean, so the worst is a few times as much.
 const GROUND_ERROR: f32 = 0.002;
 /// A box's side stands for the ground that is this near to it.
-const FLUSH: f32 = 0.01;
+pub const FLUSH: f32 = 0.01;
 /// Somebody may be meant to be inside a box that is more than this many metres each way.
-const THICKEST_BOX: f32 = 1.5;
+pub const THICKEST_BOX: f32 = 1.5;
 /// Surfaces are compared at points this many tolerances apart.
-const SAMPLE_SPACING: f32 = 4.0;
+pub const SAMPLE_SPACING: f32 = 4.0;
+/// A part with less than this share of the area of the largest may be a trimming.
+const TRIMMING_SHARE: f32 = 0.25;
 const MOST_ROUNDS: usize = 10;
 
 /// With the faces of each plane joined.
@@ -41,11 +43,11 @@ pub fn roughened(mesh: &Soup, kept: &[bool], tolerance: f32) -> Soup {
     for (&triangle, _) in mesh.triangles.iter().zip(kept).filter(|it| *it.1) {
         lock(&mut locked, triangle);
     }
-    let mut original = None;
+    let (start, mut original) = (without_trimmings(mesh, kept, tolerance), None);
     let (mut error, spacing) = (tolerance, SAMPLE_SPACING * tolerance);
     // The library's error is an estimate, so its result is measured, and pinned where it strays.
     for _ in 0..MOST_ROUNDS {
-        let simple = collapse(mesh, &locked, error);
+        let simple = collapse(&start, &locked, error);
         if simple.triangles.len() * 10 > mesh.triangles.len() * 9 {
             break;
         }
@@ -73,7 +75,25 @@ pub fn roughened(mesh: &Soup, kept: &[bool], tolerance: f32) -> Soup {
         }
         error *= if locked == before { 0.5 } else { 0.85 };
     }
-    mesh.clone()
+    start
+}
+
+/// Without the small parts, such as bricks and rivets, that lie within `tolerance` of the large.
+fn without_trimmings(mesh: &Soup, kept: &[bool], tolerance: f32) -> Soup {
+    let (parts, mut areas) = (mesh.parts(), vec![0.0; mesh.points.len()]);
+    for (&triangle, &part) in mesh.triangles.iter().zip(&parts) {
+        areas[part] += area(mesh.corners(triangle)).length();
+    }
+    let least = TRIMMING_SHARE * areas.iter().copied().fold(0.0, f32::max);
+    let mut stays: Vec<_> = areas.iter().map(|&area| area >= least).collect();
+    let marks = |stays: &[bool]| Vec::from_iter(parts.iter().map(|&part| stays[part]));
+    let envelope = Envelope::new(mesh.only(&marks(&stays)).all_corners(), tolerance);
+    for ((&triangle, &part), &is_kept) in mesh.triangles.iter().zip(&parts).zip(kept) {
+        stays[part] = stays[part]
+            || is_kept
+            || envelope.stray(mesh.corners(triangle), SAMPLE_SPACING * tolerance).is_some();
+    }
+    mesh.only(&marks(&stays))
 }
 
 fn collapse(mesh: &Soup, locked: &[bool], error: f32) -> Soup {
@@ -125,7 +145,7 @@ pub fn as_box(mesh: &Soup, ups: &[Vec3], tolerance: f32) -> Option<Bounds> {
 }
 
 /// How far along `normal` the most area lies that faces that way, within `tolerance` of `farthest`.
-fn side(triangles: &[[Vec3; 3]], normal: Vec3, farthest: f32, tolerance: f32) -> f32 {
+pub fn side(triangles: &[[Vec3; 3]], normal: Vec3, farthest: f32, tolerance: f32) -> f32 {
     let mut faces: Vec<_> = triangles
         .iter()
         .filter(|&&it| area(it).normalize_or_zero().dot(normal) > 0.999)

@@ -67,6 +67,13 @@ impl Soup {
         marks
     }
 
+    /// For each triangle, a point that it shares with all those that are joined to it.
+    pub fn parts(&self) -> Vec<usize> {
+        let mut leaders: Vec<u32> = (0..self.points.len() as u32).collect();
+        self.triangles.iter().for_each(|&triangle| _ = join(&mut leaders, triangle));
+        self.triangles.iter().map(|it| leader(&mut leaders, it[0]) as usize).collect()
+    }
+
     /// With the triangles that are marked.
     pub fn only(&self, marks: &[bool]) -> Self {
         let marked = self.triangles.iter().zip(marks).filter(|it| *it.1);
@@ -80,9 +87,7 @@ impl Soup {
         for (index, &triangle) in self.triangles.iter().enumerate() {
             let (normal, area) = area(self.corners(triangle)).normalize_and_length();
             if area > 0.0 && faces(normal) {
-                let [first, rest @ ..] = triangle.map(|point| leader(&mut leaders, point));
-                rest.iter().for_each(|&other| leaders[other as usize] = first);
-                members.push((index, first, area));
+                members.push((index, join(&mut leaders, triangle), area));
             }
         }
         let mut areas = vec![0.0; self.points.len()];
@@ -118,6 +123,13 @@ impl Soup {
 /// Along the triangle's normal.
 pub fn area([a, b, c]: [Vec3; 3]) -> Vec3 {
     (b - a).cross(c - a) / 2.0
+}
+
+/// Gives the leader that its points then share.
+fn join(leaders: &mut [u32], triangle: [u32; 3]) -> u32 {
+    let [first, rest @ ..] = triangle.map(|point| leader(leaders, point));
+    rest.iter().for_each(|&other| leaders[other as usize] = first);
+    first
 }
 
 fn leader(leaders: &mut [u32], mut member: u32) -> u32 {

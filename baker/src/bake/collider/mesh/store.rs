@@ -8,8 +8,8 @@ use greybox_pack::collision_mesh::{self as records, FaceFlags, MeshInstance, Pla
 use greybox_pack::convex::{self, Grid};
 use greybox_pack::math::{Axes, Direction, Unit};
 
-use super::Shared;
 use super::faces::Face;
+use super::{Shared, crowd};
 use crate::bake::collider::{cells, tree};
 use crate::bake::fixed;
 use crate::bake::geometry::Bounds;
@@ -27,10 +27,15 @@ const LEAF_FACES: usize = 4;
 const LEAF_WASTE: f32 = 1.35;
 
 pub fn cache_entries(meshes: &[Shared], movers: usize, shadows: usize) -> usize {
+    // One that is pushed against a crowd of faces must not make them anew in every query.
+    let crowd = meshes.iter().map(|it| crowd(&it.faces)).max().unwrap_or(0);
     match meshes.iter().map(|it| it.faces.len() * it.users.len()).sum::<usize>() {
         0 => 0,
         all => all
-            .min(CACHED_PIECES + CACHED_FOR_EACH_MOVER * (movers + shadows / SHADOWS_FOR_A_MOVER))
+            .min(
+                CACHED_PIECES.max(crowd)
+                    + CACHED_FOR_EACH_MOVER * (movers + shadows / SHADOWS_FOR_A_MOVER),
+            )
             .min(MOST_CACHED)
             .next_power_of_two(),
     }

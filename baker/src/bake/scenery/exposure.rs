@@ -1,11 +1,12 @@
-//! Which static objects stand on something, so that no camera gets under them.
+//! Where a camera can get to around each model, which decides the backs that it needs.
 
 use glam::Vec3;
 use greybox_order::{Face, Placement, Probe, Scene};
 
-use crate::bake::geometry::{Bounds, Footing};
+use crate::bake::animation::Bodies;
+use crate::bake::geometry::{Bounds, Exposure, Footing};
 use crate::bake::hierarchy::{Entry, Hierarchy};
-use crate::load::Billboard;
+use crate::load::{Billboard, Components};
 
 /// In metres: cameras stay higher than this above a floor.
 const GAP: f32 = 1.0;
@@ -13,11 +14,46 @@ const GAP: f32 = 1.0;
 const SUNK: f32 = 0.4;
 
 /// `models` are lists of triangles, and each of `uses` is an object and the index of its model.
-/// Gives the footing of each use.
-pub fn of_uses(
+/// Gives the exposure of each model.
+pub fn of_models(
     models: &[Vec<[Vec3; 3]>],
     uses: &[(&Entry, usize)],
+    bodies: &Bodies,
     hierarchy: &Hierarchy,
+) -> Vec<Exposure> {
+    let has_eye =
+        |it: &Components| it.camera.is_some() || it.is_player() || it.spawn_point.is_some();
+    let eyes =
+        Vec::from_iter(hierarchy.entries().iter().filter(|it| has_eye(&it.object.components)));
+    let lowest_eye = eyes.iter().map(|entry| entry.position().y).fold(f32::MAX, f32::min);
+    let own_bounds: Vec<_> =
+        models.iter().map(|it| Bounds::of(it.as_flattened().iter().copied())).collect();
+    let unseen =
+        |_| Exposure { scale: Vec3::ZERO, footing: Footing::Lowest, is_posed: false, eyes: vec![] };
+    let mut exposures: Vec<_> = models.iter().map(unseen).collect();
+    for (&(entry, model), footing) in
+        uses.iter().zip(footings(models, &own_bounds, uses, lowest_eye))
+    {
+        let exposure = &mut exposures[model];
+        exposure.scale = entry.scale().max(exposure.scale);
+        exposure.footing = footing.min(exposure.footing);
+        exposure.is_posed |= bodies.contains_key(&entry.id);
+        // A player is inside its own body, and sees that from outside.
+        if !hierarchy.lineage(hierarchy.get(entry.id)).any(|it| it.object.components.is_player()) {
+            let to_model = entry.transform().inverse();
+            let places = eyes.iter().map(|eye| to_model.transform_point3(eye.position()));
+            exposure.eyes.extend(places.filter(|&it| own_bounds[model].holds(Bounds::point(it))));
+        }
+    }
+    exposures
+}
+
+/// By use.
+fn footings(
+    models: &[Vec<[Vec3; 3]>],
+    own_bounds: &[Bounds],
+    uses: &[(&Entry, usize)],
+    lowest_eye: f32,
 ) -> Vec<Footing> {
     let faces = |model: &Vec<[Vec3; 3]>| model.iter().map(|it| Face::plain(it)).collect();
     let placement =
@@ -29,16 +65,10 @@ pub fn of_uses(
     };
     let probe = Probe::new(&scene);
 
-    let own_bounds: Vec<_> =
-        models.iter().map(|it| Bounds::of(it.as_flattened().iter().copied())).collect();
     let bounds: Vec<_> = uses
         .iter()
         .map(|&(entry, model)| own_bounds[model].transformed(entry.transform()))
         .collect();
-    let eyes = hierarchy.entries().iter().filter(|entry| {
-        entry.object.components.camera.is_some() || entry.object.components.is_player()
-    });
-    let lowest_eye = eyes.map(|entry| entry.position().y).fold(f32::MAX, f32::min);
     let lowest_top = bounds.iter().map(|it| it.max.y).fold(f32::MAX, f32::min);
 
     let footing = |(index, &(entry, _)): (usize, &(&Entry, usize))| {
