@@ -10,9 +10,8 @@ use greybox_order::{Crossing, Face, Probe, Ray, Scene};
 use rayon::prelude::*;
 
 use super::islands::islands;
-use super::{Bounds, Triangle, point_key};
+use super::{Bounds, Polygon, Triangle, point_key};
 use crate::cache::Cache;
-use crate::import::Vertex;
 
 /// In metres. A part this large may be a room, and be seen from inside.
 const ROOMY: Vec3 = Vec3::new(2.0, 1.5, 2.0);
@@ -215,10 +214,8 @@ impl<'a> Model<'a> {
 
 /// Gives each two-sided triangle a twin that faces, and is lit from, the other way.
 pub fn with_backs(triangles: &[Triangle]) -> Vec<Triangle> {
-    let backs = triangles.iter().filter(|triangle| triangle.tag.two_sided).map(|triangle| {
-        let [a, b, c] = triangle.corners.map(|corner| Vertex { normal: -corner.normal, ..corner });
-        // Another tag, so that no front is paired with a back.
-        Triangle { corners: [a, c, b], tag: super::Tag { two_sided: false, ..triangle.tag } }
-    });
+    let two_sided = triangles.iter().filter(|triangle| triangle.tag.two_sided);
+    // They have another tag, so that no front is paired with a back.
+    let backs = two_sided.filter_map(|&it| Polygon::from(it).back().triangles().next());
     triangles.iter().copied().chain(backs).collect()
 }

@@ -103,6 +103,14 @@ impl Polygon {
         self.corners[1..].windows(2).map(fan)
     }
 
+    /// It faces, and is lit from, the other way.
+    pub fn back(&self) -> Self {
+        let turned = |it: &Vertex| Vertex { normal: -it.normal, ..*it };
+        let mut corners: Vec<_> = self.corners.iter().map(turned).collect();
+        corners[1..].reverse();
+        Self { corners, tag: Tag { two_sided: false, ..self.tag } }
+    }
+
     pub fn positions(&self) -> Vec<Vec3> {
         self.corners.iter().map(|corner| corner.position).collect()
     }

@@ -20,6 +20,9 @@ const LEAST_SPARE: usize = 96;
 /// They may add half as many again to a mesh that moves, up to this many.
 const MOST_SPARE_IN_MOVER: usize = 24;
 
+/// In metres: the least length of a face of a wall.
+const LEAST_WALL: f32 = 0.5;
+
 type Merged<'a> = (&'a Placed<'a>, Polygon);
 
 /// What a static part that is not merged is drawn with.
@@ -40,6 +43,7 @@ pub fn statics<'a>(
     finishes: &[Finish],
 ) -> (Vec<Merged<'a>>, Vec<OrderedPart>) {
     let mut merged = with_bent_quads(merged, finishes);
+    part_sides(&mut merged);
     for (placed, polygon) in &mut merged {
         polygon.tag.bias = placed.bias() + ground.bias_of_face(placed, polygon);
     }
@@ -109,6 +113,20 @@ fn with_bent_quads<'a>(merged: &[Merged<'a>], finishes: &[Finish]) -> Vec<Merged
         faces.extend(polygons.map(|polygon| (run[0].0, polygon)));
     }
     faces
+}
+
+/// Makes two faces of each two-sided wall, floor or ceiling, since what stands against one side
+/// needs another order than what stands against the other.
+fn part_sides(merged: &mut Vec<Merged>) {
+    let mut backs = Vec::new();
+    for (placed, polygon) in merged.iter_mut().filter(|it| it.1.tag.two_sided) {
+        let upward = polygon.area().normalize_or_zero().y.abs();
+        if polygon.longest_edge() >= LEAST_WALL && !(0.1..0.99).contains(&upward) {
+            polygon.tag.two_sided = false;
+            backs.push((*placed, polygon.back()));
+        }
+    }
+    merged.extend(backs);
 }
 
 /// Powers of two: the scale along X, and how each axis compares with that. Biases are in metres,
