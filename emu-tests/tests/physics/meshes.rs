@@ -192,3 +192,18 @@ fn the_console_walks_among_shared_meshes_as_the_host_does() {
     assert!(host.y > 2.0, "{host}");
     assert!((found[0] / 256.0 - host.y).abs() + (found[1] / 256.0 - host.z).abs() < 0.001, "{log}");
 }
+
+#[test]
+fn a_prop_of_crowded_faces_is_simplified_further_unless_its_tolerance_is_given() {
+    let mut chest = cuboid([0.0, 0.5, 0.0], [1.4, 1.0, 1.0]);
+    for stud in 0..120 {
+        let (x, y) = ((stud % 12) as f32 * 0.11 - 0.6, (stud / 12) as f32 * 0.09 + 0.1);
+        chest.extend(cuboid([x, y, 0.52], [0.04, 0.04, 0.04]));
+    }
+    let faces = |collider: Value| {
+        let report = project(&chest, [using(collider, [0.0; 3], [0.0; 3], [1.0; 3])]).bake().report();
+        report["scenes"][0]["sections"]["collision_faces"]["bytes"].as_u64().unwrap() / 8
+    };
+    assert!(faces(json!({"type": "mesh"})) <= 32);
+    assert!(faces(json!({"type": "mesh", "tolerance": 0.01})) > 400);
+}

@@ -256,6 +256,13 @@ fn a_wall_of_one_face_stays_behind_its_furniture() {
 }
 
 #[test]
+fn so_does_a_double_sided_one() {
+    let mut room = Room::with_wall([8, 3]);
+    room.objects[1]["components"]["mesh_renderer"]["material"] = json!({"double_sided": true});
+    room.cubes(&along_wall(), &json!({})).assert_sorted("two-sided-wall", 0.5);
+}
+
+#[test]
 fn copies_of_an_imported_desk_sort_against_a_wall_and_each_other() {
     Room::with_wall([8, 3])
         .desk([-1.0, 0.0, -0.55], 0.0, true)

@@ -30,7 +30,7 @@ const MOST_SHRUNK: f32 = 15.0;
 
 /// A character tests each face that it is near, at some thousands of cycles. More than this many
 /// within a metre are too many.
-const CROWD: usize = 48;
+const CROWD: usize = 32;
 /// In metres: the tolerances that are tried in turn while a model's faces are too crowded.
 const LOOSER: [f32; 4] = [0.03, 0.1, 0.15, 0.2];
 

@@ -22,7 +22,7 @@ pub fn around(mesh: &Soup, ups: &[Vec3], tolerance: f32) -> Option<Soup> {
     }
     let plane = |normal: Vec3| {
         let heights = triangles.iter().flatten().map(|point| point.dot(normal));
-        (normal, side(&triangles, normal, heights.fold(f32::MIN, f32::max), tolerance / 2.0))
+        (normal, side(&triangles, normal, heights.fold(f32::MIN, f32::max), tolerance))
     };
     let planes: Vec<_> = normals().map(plane).collect();
 
@@ -36,6 +36,7 @@ pub fn around(mesh: &Soup, ups: &[Vec3], tolerance: f32) -> Option<Soup> {
         return None;
     }
 
+    let bottom = mesh.bounds().min.y;
     let is_upright = ups.iter().all(|up| up.y > 0.99);
     let envelope = Envelope::new(triangles, tolerance);
     let mut faces = Vec::new();
@@ -43,7 +44,7 @@ pub fn around(mesh: &Soup, ups: &[Vec3], tolerance: f32) -> Option<Soup> {
         let corners = face(normal, height, &planes);
         for edge in corners.get(1..).unwrap_or_default().windows(2) {
             let triangle = [corners[0], edge[0], edge[1]];
-            let is_underside = is_upright && normal == Vec3::NEG_Y;
+            let is_underside = is_upright && normal.y < 0.0 && triangle.iter().all(|it| it.y <= bottom + tolerance);
             if !is_underside && envelope.stray(triangle, SAMPLE_SPACING * tolerance).is_some() {
                 return None;
             }
