@@ -201,7 +201,8 @@ fn a_prop_of_crowded_faces_is_simplified_further_unless_its_tolerance_is_given()
         chest.extend(cuboid([x, y, 0.52], [0.04, 0.04, 0.04]));
     }
     let faces = |collider: Value| {
-        let report = project(&chest, [using(collider, [0.0; 3], [0.0; 3], [1.0; 3])]).bake().report();
+        let report =
+            project(&chest, [using(collider, [0.0; 3], [0.0; 3], [1.0; 3])]).bake().report();
         report["scenes"][0]["sections"]["collision_faces"]["bytes"].as_u64().unwrap() / 8
     };
     assert!(faces(json!({"type": "mesh"})) <= 32);

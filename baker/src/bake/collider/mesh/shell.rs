@@ -44,7 +44,9 @@ pub fn around(mesh: &Soup, ups: &[Vec3], tolerance: f32) -> Option<Soup> {
         let corners = face(normal, height, &planes);
         for edge in corners.get(1..).unwrap_or_default().windows(2) {
             let triangle = [corners[0], edge[0], edge[1]];
-            let is_underside = is_upright && normal.y < 0.0 && triangle.iter().all(|it| it.y <= bottom + tolerance);
+            let is_underside = is_upright
+                && normal.y < 0.0
+                && triangle.iter().all(|it| it.y <= bottom + tolerance);
             if !is_underside && envelope.stray(triangle, SAMPLE_SPACING * tolerance).is_some() {
                 return None;
             }

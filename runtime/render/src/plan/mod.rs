@@ -3,29 +3,30 @@
 //! Many meshes are worked out and then drawn, because this code and the loops do not fit the
 //! instruction cache together.
 
+mod cells;
+mod lights;
+mod state;
+
 use bytemuck::{Pod, Zeroable};
-use greybox_hal::gte::{self, Matrix, command};
+use greybox_hal::gte::Matrix;
 use greybox_pack::Fixed;
-use greybox_pack::cell::{Cell, LitShade};
+use greybox_pack::cell::Cell;
 use greybox_pack::math::Rgb;
 use greybox_pack::mesh::{Level, Look, LookFlags, Mesh};
 use greybox_pack::object::{ObjectId, Pose};
 use greybox_pack::scene::Fog;
 use greybox_pack::skeleton::{BoneMatrices, Joint};
 use greybox_sim::camera::Viewpoint;
-use greybox_sim::light::{self, Lighting};
+use greybox_sim::light::Lighting;
 
-use crate::cull::{self, Limits, Planes};
-use crate::frustum::Placing;
-use crate::gather::{self, Draw};
-use crate::near::corners::FINE_BITS;
-use crate::order::DEPTH_BITS;
-use crate::placement::{self, Placement};
-use crate::queue::{self, LightColors, Queue, Setup, Sighting, Visible};
+pub use self::lights::directions;
+use crate::cull::{Limits, Planes};
+use crate::gather::Draw;
+use crate::placement::Placement;
+use crate::queue::{self, Queue};
 use crate::scratch::{self, Depths, Scratch, Slice};
-use crate::screen::Bounds;
 use crate::view::View;
-use crate::{Scene, Scenery, fog, loops, skin};
+use crate::{Scene, Scenery, skin};
 
 /// What the planner reads for every mesh.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -233,37 +234,6 @@ impl Planner<'_, '_, '_> {
         plan.used.setups += 1;
     }
 
-    /// Gives the next setup the directions of its lights, and finds their colours.
-    #[inline(never)]
-    #[unsafe(link_section = ".text.setup.0")]
-    fn light(&mut self, plan: &mut Plan, queue: &mut Queue, look: &Look, object: ObjectId) {
-        gte::set_light_directions(&plan.outlook.light_directions);
-        // Static geometry has its point lights baked in.
-        let position = plan.placement.position;
-        let mut point_lights = if object == ObjectId::NONE { &[] } else { self.scene.point_lights };
-        while let [first, rest @ ..] = point_lights
-            && !light::may_reach(first, position)
-        {
-            point_lights = rest;
-        }
-        if look.tint != Rgb::WHITE || !point_lights.is_empty() {
-            plan.light_colors = plan.used.light_colors;
-            plan.used.light_colors += 1;
-            let colors = &mut queue.light_colors[plan.light_colors % queue::STATES];
-            own_lights(colors, look, self.lighting, |lighting| {
-                lighting.add_point_lights(point_lights, self.scene.objects, position);
-            });
-        }
-        plan.placement.turn_axes_for_normals();
-        let setup = &mut queue.setups[plan.used.setups % queue::SETUPS];
-        for column in (0..3).take(scratch::opaque(3)) {
-            let axis = &plan.placement.axes[column];
-            setup
-                .lights
-                .set_column(column, placement::multiply::<{ command::AIM_AT_LIGHTS }>(axis));
-        }
-    }
-
     /// Poses the bones for the next setup. False if the object has no animator that is enabled.
     #[inline(never)]
     fn pose(
@@ -312,25 +282,6 @@ fn place_moving<'a>(
     }
 }
 
-/// Gives the GTE the directions of the lights on one mesh, and fills in their colours.
-#[inline(never)]
-fn own_lights(
-    colors: &mut LightColors,
-    look: &Look,
-    everywhere: Option<&Lighting>,
-    add_nearby: impl FnOnce(&mut Lighting),
-) {
-    let Some(everywhere) = everywhere.filter(|_| look.flags.contains(LookFlags::LIT)) else {
-        colors.ambient = look.tint.channels().map(|channel| i32::from(channel) * 257 / 16);
-        return;
-    };
-    let mut lighting = scratch::copied(everywhere);
-    add_nearby(&mut lighting);
-    lighting.tint(look.tint);
-    gte::set_light_directions(&directions(&lighting));
-    *colors = LightColors::from(&lighting);
-}
-
 impl Plan {
     #[inline(always)]
     fn empty(&mut self) {
@@ -361,188 +312,5 @@ impl Plan {
     #[inline(always)]
     fn in_units(&self, metres: Fixed) -> i32 {
         metres.to_bits() >> (16 - self.placement.unit_bits)
-    }
-
-    #[inline(always)]
-    fn setup_offset(&self) -> u32 {
-        (self.used.setups * size_of::<Setup>()) as u32
-    }
-
-    /// Its mesh's sphere has been found in view, and says enough.
-    #[inline(always)]
-    fn queue_only_cell(&self, cell: &Cell, free: &mut [Visible]) -> usize {
-        let nearest = self.draw.nearest() << self.placement.unit_bits >> gather::UNIT_BITS;
-        let (is_crossing, is_fogged) = (self.draw.has(Draw::CROSSING), self.draw.has(Draw::FOGGED));
-        let sighting = Sighting::new(self.setup_offset(), nearest, is_crossing, is_fogged);
-        free.first_mut().map_or(0, |slot| {
-            *slot = Visible { body: self.outlook.geometry + 4 * cell.body, sighting };
-            1
-        })
-    }
-
-    /// Fills the start of `free` with the cells that are in view, and says how many they are.
-    #[inline(never)]
-    #[unsafe(link_section = ".text.setup.5")]
-    fn queue_cells(
-        &mut self,
-        look: &Look,
-        mesh: &Mesh,
-        setup: &Setup,
-        cells: &[Cell],
-        free: &mut [Visible],
-    ) -> usize {
-        let Outlook { far, veiled_far, fog, geometry, .. } = self.outlook;
-        self.limits = Limits {
-            far: self.in_units(if self.draw.has(Draw::VEILED) { veiled_far } else { far }),
-            fog_start: if self.draw.has(Draw::FOGGED) {
-                self.in_units(fog.start)
-            } else {
-                i32::MAX
-            },
-            setup_offset: self.setup_offset(),
-            geometry,
-        };
-        self.outlook.view.frustum.window = look.sight.window;
-        gte::set_rotation(&self.placement.rotation);
-        gte::set_translation(setup.translation);
-        // A skinned mesh's cells have no boxes.
-        let is_whole = look.flags.contains(LookFlags::SKINNED);
-        if (is_whole || !self.draw.has(Draw::CROSSING) && self.outlook.may_not_fit == 0)
-            && let Some(found) = self.queue_alike(mesh, cells, free, is_whole)
-        {
-            return found;
-        }
-        gte::set_vector(self.placement.offset);
-        let origin = gte::multiply::<{ command::TRANSFORM }>();
-        self.planes.load(&self.outlook.view.frustum, &self.placement, origin, mesh.extent);
-        let found = cull::cull(cells, &self.limits, free);
-        if self.outlook.may_not_fit != 0 {
-            cull::nearest_first(&mut free[..found]);
-        }
-        found
-    }
-
-    /// Lets the mesh's sphere stand for each of its cells, if it `is_whole` or they lie alike. The
-    /// GTE must hold its transform.
-    #[inline(never)]
-    #[unsafe(link_section = ".text.setup.8")]
-    fn queue_alike(
-        &self,
-        mesh: &Mesh,
-        cells: &[Cell],
-        free: &mut [Visible],
-        is_whole: bool,
-    ) -> Option<usize> {
-        let [xy, z_radius]: [u32; 2] = bytemuck::cast(mesh.bounds);
-        let [dx, dy, dz] = self.placement.offset;
-        gte::set_vector([xy as i32 + dx, (xy as i32 >> 16) + dy, z_radius as i32 + dz]);
-        let center = gte::multiply::<{ command::TRANSFORM }>();
-        // The slack covers the rounding of the matrix.
-        let radius = (((z_radius >> 16) as i32 * (self.placement.magnification >> 3)) >> 12) + 16;
-        let (nearest, farthest) = (center[2] - radius, center[2] + radius);
-        let Limits { far, fog_start, setup_offset, geometry } = self.limits;
-        // Faces short of the fog are drawn rightly in it, but more slowly.
-        if !is_whole && (farthest > far || (nearest + radius / 2..farthest).contains(&fog_start)) {
-            return None;
-        }
-        let placing = match self.draw.has(Draw::CROSSING) {
-            true => self.outlook.view.frustum.place(center, radius),
-            false => Placing::Inside,
-        };
-        if placing == Placing::Outside || nearest > far {
-            return Some(0);
-        }
-        let sighting = Sighting::new(
-            setup_offset,
-            nearest,
-            placing == Placing::Crossing,
-            farthest > fog_start,
-        );
-        for (slot, cell) in free.iter_mut().zip(cells) {
-            *slot = Visible { body: geometry + 4 * cell.body, sighting };
-        }
-        Some(cells.len())
-    }
-
-    /// Whether the mesh in hand is a copy of the last, whose state it can share. If not, it is the
-    /// one that the next is held against.
-    #[inline(never)]
-    #[unsafe(link_section = ".text.setup.1")]
-    fn is_like_last(&mut self, look: &Look) -> bool {
-        let Placement { unit_bits, magnification, .. } = self.placement;
-        let [least, most]: [u32; 2] = bytemuck::cast(look.sight.window);
-        let switches =
-            u32::from(self.placement.is_mirrored()) << 1 | u32::from(self.draw.has(Draw::VEILED));
-        let units = (magnification as u32) << 6 | (unit_bits as u32) << 2 | switches;
-        let is_unique = self.bones | self.light_colors as u32 != 0;
-        let kind = u32::from(look.mesh) | u32::from(look.flags.bits()) << 16;
-        let key = [kind, look.colors, least, most, if is_unique { 0 } else { units }];
-        let last = core::mem::replace(&mut self.state_key, key);
-        !is_unique && (0..5).fold(0, |any, it| any | (key[it] ^ last[it])) == 0
-    }
-
-    #[inline(never)]
-    #[unsafe(link_section = ".text.setup.4")]
-    fn add_state(&mut self, queue: &mut Queue, look: &Look, mesh: &Mesh) {
-        if self.depths.unit_bits != self.placement.unit_bits {
-            self.work_out_depths();
-        }
-        let state = &mut queue.states[self.used.states % queue::STATES];
-        self.used.states += 1;
-        self.state = &raw const *state as u32;
-        state.light_colors =
-            &raw const queue.light_colors[self.light_colors % queue::STATES] as u32;
-        let Self { outlook, placement, .. } = self;
-        state.depths = self.depths;
-        let [dx, dy, dz] = placement.offset;
-        state.offset_xy = dx + (dy << 16);
-        state.offset_z = dz;
-        state.project_loop =
-            if dx | dy | dz == 0 { &loops::project } else { &loops::project_shifted }.address();
-        state.flip = -i32::from(placement.is_mirrored());
-        state.window = Bounds::around(look.sight.window);
-        state.reach_factor = ((outlook.reach_in_edges * placement.magnification as u32) >> 15) + 1;
-        state.hiding_fog = if self.draw.has(Draw::VEILED) { fog::NEARLY_WHOLE } else { u32::MAX };
-        state.bones = self.bones;
-
-        let colors = outlook.geometry + 4 * look.colors;
-        if look.flags.contains(LookFlags::LIT) {
-            let glows = look.flags.contains(LookFlags::GLOW);
-            state.shade_loops =
-                if glows { &loops::LIGHT_WITH_GLOW } else { &loops::LIGHT }.address();
-            state.shades = outlook.geometry + 4 * mesh.lit_shades;
-            state.shade_bits = size_of::<LitShade>().ilog2();
-            state.glows = colors;
-        } else {
-            state.shade_loops = if self.light_colors == 0 { 0 } else { loops::TINT.address() };
-            state.shades = colors;
-            state.shade_bits = size_of::<Rgb>().ilog2();
-        }
-    }
-
-    #[inline(never)]
-    fn work_out_depths(&mut self) {
-        let (Outlook { view, near, fog, .. }, unit_bits) =
-            (&self.outlook, self.placement.unit_bits);
-        let fine_shift = 16 - unit_bits - FINE_BITS;
-        self.depths = Depths {
-            shift: (unit_bits + 2 - DEPTH_BITS) as u32,
-            fog_shift: if fog.is_on() { fog::shift(fog, unit_bits) } else { 0 },
-            safe: view.frustum.focal_length.max(self.in_units(*near) + 2),
-            fine_near: (near.to_bits() >> fine_shift.max(0) << (-fine_shift).max(0)).max(16),
-            sorting_span: 1 << unit_bits,
-            unit_bits,
-        };
-    }
-}
-
-/// A row for each light.
-pub fn directions(Lighting { beams: [a, b, c], .. }: &Lighting) -> Matrix {
-    Matrix::from_rows([a.direction, b.direction, c.direction])
-}
-
-impl From<&Lighting> for LightColors {
-    fn from(Lighting { beams: [a, b, c], ambient }: &Lighting) -> Self {
-        Self { ambient: *ambient, beams: Matrix::from_columns([a.color, b.color, c.color]) }
     }
 }
