@@ -7,7 +7,7 @@ use greybox_art::glb;
 use greybox_art::mesh::{Mesh, Paint};
 use serde_json::{Value, json};
 
-use crate::baked::bake;
+use crate::baked::{Baked, bake};
 use crate::{camera, hills, shown, terrain_mesh};
 
 fn mesh() -> Mesh {
@@ -26,13 +26,16 @@ fn at(position: [f32; 3]) -> Value {
     thing(json!({"position": position}))
 }
 
+fn static_area(baked: &Baked) -> f32 {
+    let corners = baked.world(|_| 0.0).into_iter().map(|it| it.map(|it| it.position));
+    corners.map(|[a, b, c]| (b - a).cross(c - a).length() / 2.0).sum()
+}
+
 /// The area that being double-sided adds to the static faces, in square metres.
 fn backs(mesh: &Mesh, eye: [f32; 3], objects: &[Value]) -> f32 {
     let scene = json!({"objects": Value::from_iter(objects.iter().cloned().chain([camera(eye)]))});
     let [one_sided, two_sided] = [glb::model, glb::double_sided_model].map(|export| {
-        let baked = bake(&scene, &[("a.glb", &export(std::slice::from_ref(mesh)))]);
-        let corners = baked.world(|_| 0.0).into_iter().map(|it| it.map(|it| it.position));
-        corners.map(|[a, b, c]| (b - a).cross(c - a).length() / 2.0).sum::<f32>()
+        static_area(&bake(&scene, &[("a.glb", &export(std::slice::from_ref(mesh)))]))
     });
     (two_sided - one_sided).round()
 }
@@ -110,10 +113,10 @@ fn ground_has_an_underside_only_if_something_is_below_it() {
 #[test]
 fn backs_that_the_scene_asks_for_are_kept() {
     let export = glb::model(&[pillar()]);
-    let count = |double_sided: bool| {
+    let area = |double_sided: bool| {
         let renderer = json!({"mesh": "a.glb", "material": {"double_sided": double_sided}});
         let scene = json!({"objects": [camera(EYE), shown(json!({}), renderer)]});
-        bake(&scene, &[("a.glb", &export)]).world(|_| 0.0).len()
+        static_area(&bake(&scene, &[("a.glb", &export)])).round()
     };
-    assert_eq!(count(true), 2 * count(false));
+    assert_eq!([area(false), area(true)], [13.0, 26.0]);
 }

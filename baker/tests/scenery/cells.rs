@@ -71,9 +71,10 @@ fn the_steeper_a_gradient_the_smaller_a_face_must_be_to_lose_it() {
     };
     assert_eq!(flat_bits(0.0), (Corners::ALWAYS_FLAT, 0.0));
     assert_eq!(flat_bits(1.0), (4, 255.0));
-    let (bits, contrast) = flat_bits(0.03);
+    let (bits, contrast) = flat_bits(0.1);
     assert_eq!(bits, (20_000.0 / contrast / contrast).log2().round() as u32);
-    assert!((5..30).contains(&bits));
+    assert!((5..7).contains(&bits));
+    assert_eq!(flat_bits(0.03).0, 7, "with no texture, a larger face would show as a patch");
 }
 
 #[test]

@@ -92,7 +92,9 @@ fn every_instance_is_within_the_tolerance_of_its_model() {
     ];
     for (collider, tolerance) in [
         (json!({"type": "auto"}), 0.1),
-        (json!({"type": "mesh"}), 0.01),
+        (json!({"type": "mesh", "tolerance": 0.01}), 0.01),
+        // The boulder's faces are crowded.
+        (json!({"type": "mesh"}), 0.1),
         (json!({"type": "auto", "tolerance": 0}), 0.0),
         (json!({"type": "mesh", "tolerance": 0.15}), 0.15),
     ] {
