@@ -237,11 +237,13 @@ impl<'a> Renderer<'a> {
         self.sights.look(scene, viewpoint, viewport.window());
         let mut found = gather::gather(&mut self.scenery, scene, &self.sights, self.draws, scratch);
         // The loops overwrite the view, and particles come after them.
+        let copy: View;
         let mut particle_view = None;
         if scene.particles.pool.live() != 0 {
-            let view = particle_view.insert(scratch::copied(scratch.spare::<View>()));
-            let farthest = particle::gather(scene, self.emitter_sights, &self.sights, view);
+            copy = scratch::copied(scratch.spare());
+            let farthest = particle::gather(scene, self.emitter_sights, &self.sights, &copy);
             found.farthest = found.farthest.max(farthest);
+            particle_view = Some(&copy);
         }
         let farthest = found.farthest << (order::DEPTH_BITS - gather::UNIT_BITS);
         let last_slot = order::slot(farthest + BIAS_MARGIN) as usize;
@@ -257,7 +259,7 @@ impl<'a> Renderer<'a> {
         if found.count != 0 || !self.scenery.sky.is_empty() {
             self.draw_meshes(scene, viewpoint, viewport, &found, &list, scratch);
         }
-        if let Some(view) = &particle_view {
+        if let Some(view) = particle_view {
             scratch.view.set_table(list.table, list.last_slot);
             particle::draw(scene, self.emitter_sights, view, viewpoint, scratch);
         }

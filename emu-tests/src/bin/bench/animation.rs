@@ -17,6 +17,12 @@ pub fn measure(table: &mut Table) {
         Target::AtMost(35_000.0),
         "",
     );
+    for metres in [4, 10] {
+        let mut usual = hero(-metres as f32, json!({"default_clip": "walk"}));
+        usual["components"]["mesh_renderer"]["lod"] = true.into();
+        let row = format!("with its levels of detail, at {metres} m, cycles");
+        table.row(&row, cost(&[usual]).0 - empty, Target::None, "");
+    }
     let unseen = cost(&vec![hero(4.0, json!({})); 16]).0;
     table.row("one of 16 out of view, cycles", (unseen - empty) / 16.0, Target::None, "");
 
