@@ -82,21 +82,25 @@ impl Cache {
 
     /// Writes the entries that have been used, and removes those long unused.
     pub fn save(&self) {
-        let Some(folder) = self.folder.as_ref().filter(|it| fs::create_dir_all(it).is_ok()) else {
+        let Some(folder) = &self.folder else { return };
+        if folder.is_symlink() || fs::create_dir_all(folder).is_err() {
             return;
-        };
+        }
         let now = SystemTime::now();
         for (key, entry) in &*self.entries.lock().unwrap_or_else(PoisonError::into_inner) {
             let path = folder.join(key.to_hex().as_str());
             let _ = match entry.get() {
                 Some(bytes) if self.read(*key).is_none() => write(folder, &path, *key, bytes),
+                _ if path.is_symlink() => Ok(()),
                 _ => File::options().write(true).open(path).and_then(|it| it.set_modified(now)),
             };
         }
         for file in fs::read_dir(folder).into_iter().flatten().flatten() {
-            let is_ours = blake3::Hash::from_hex(file.file_name().as_encoded_bytes()).is_ok();
-            if is_ours
-                && file.metadata().and_then(|it| it.modified()).is_ok_and(|it| it + KEPT_FOR < now)
+            let used = file.metadata().and_then(|it| it.modified());
+            // Other programs name files by hashes too, so only the checksum shows that it is ours.
+            let key = blake3::Hash::from_hex(file.file_name().as_encoded_bytes());
+            if used.is_ok_and(|it| it + KEPT_FOR < now)
+                && key.is_ok_and(|key| self.read(key).is_some())
             {
                 let _ = fs::remove_file(file.path());
             }

@@ -20,6 +20,7 @@ use greybox_pack::instruments::{Cue, Instruments};
 
 pub use self::cache::Cache;
 use self::diagnostic::{Diagnostic, Diagnostics};
+use self::load::Sources;
 use self::output::{Game, License};
 
 /// The readers and the Lua compiler recurse, to a depth that they bound.
@@ -32,6 +33,8 @@ pub struct Options<'a> {
     /// The recording that the game carries.
     pub cues: &'a [Cue],
     pub cache: Arc<Cache>,
+    /// Gains each file that the bake reads, even if it fails.
+    pub sources: Sources,
     /// Is told of each long step as it starts, from any thread.
     pub progress: &'a (dyn Fn(String) + Sync),
 }
@@ -44,6 +47,7 @@ impl<'a> Options<'a> {
             instruments: Instruments::empty(),
             cues: &[],
             cache: Arc::default(),
+            sources: Sources::default(),
             progress: &|_| (),
         }
     }
@@ -74,7 +78,11 @@ pub fn bake_changed(
         (options.progress)("laying out the disc".into());
         output::assemble(&project.settings, &scenes, music, options, &mut diagnostics)
     };
-    let game = match rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build() {
+    let sources = options.sources.clone();
+    let threads = rayon::ThreadPoolBuilder::new()
+        .stack_size(STACK_BYTES)
+        .start_handler(move |_| sources.follow_this_thread());
+    let game = match threads.build() {
         Ok(pool) => pool.install(work),
         Err(error) => {
             diagnostics.take(Err(Diagnostic::error(format!("cannot start threads: {error}"))))

@@ -2,14 +2,13 @@
 
 mod tim;
 
-use std::io::{Cursor, Write};
+use std::io::Cursor;
 use std::path::Path;
 use std::sync::Arc;
 
 use greybox_audio::vag::{self, Clip, Form};
 use greybox_audio::{Sound, xa};
 use image::ImageFormat;
-use tempfile::Builder;
 
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::import::{self, Importer, Picture};
@@ -38,14 +37,14 @@ pub struct Options {
     pub palette_position: Option<[u16; 2]>,
 }
 
-/// Writes `output`, in the format of its extension. `None` means that an error has been reported,
-/// and that an older `output` is as it was.
+/// The contents for `output`, in the format of its extension. `None` means that an error has been
+/// reported.
 pub fn convert(
     input: &Path,
     output: &Path,
     options: &Options,
     diagnostics: &mut Diagnostics,
-) -> Option<()> {
+) -> Option<Vec<u8>> {
     let input = &diagnostics.take(files::locate(input))?;
     let format = files::extension(output);
     diagnostics.take(check(input, output, &format, options))?;
@@ -56,8 +55,7 @@ pub fn convert(
         "tim" => to_tim(picture(input, diagnostics)?, options),
         _ => to_png(&*picture(input, diagnostics)?),
     };
-    let bytes = diagnostics.take(bytes.map_err(|problem| problem.in_file(input)))?;
-    diagnostics.take(replace(output, &bytes))
+    diagnostics.take(bytes.map_err(|problem| problem.in_file(input)))
 }
 
 fn check(input: &Path, output: &Path, format: &str, options: &Options) -> Result<(), Diagnostic> {
@@ -163,21 +161,4 @@ fn to_png(picture: &Picture) -> Result<Vec<u8>, Diagnostic> {
     let written = picture.pixels.write_to(&mut file, ImageFormat::Png);
     written.map_err(|error| Diagnostic::error(format!("cannot make a PNG of this: {error}")))?;
     Ok(file.into_inner())
-}
-
-fn replace(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
-    let write = || {
-        let path = std::path::absolute(path)?;
-        // Unlike a temporary file, one made in a temporary folder has the usual permissions.
-        let staging =
-            Builder::new().prefix(".greybox-").tempdir_in(path.parent().unwrap_or(&path))?;
-        let staged = staging.path().join("output");
-        std::fs::File::create(&staged)?.write_all(bytes)?;
-        std::fs::rename(staged, path)
-    };
-    write().map_err(|error| {
-        Diagnostic::error(format!("cannot write the output: {}", error.kind()))
-            .in_file(path)
-            .cure("name a file in a folder that exists and that you may write")
-    })
 }

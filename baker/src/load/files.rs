@@ -5,6 +5,7 @@ use std::path::{Component, Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::sources;
 use crate::diagnostic::{Diagnostic, Source};
 
 pub const MIB: u64 = 1 << 20;
@@ -18,6 +19,10 @@ pub fn beside(holder: &Path, written: &str) -> PathBuf {
 /// The file at `path`, or the only one whose path differs from it in letter case or in how
 /// accents are encoded.
 pub fn locate(path: &Path) -> Result<PathBuf, Diagnostic> {
+    find(path).inspect(|found| sources::note(found))
+}
+
+fn find(path: &Path) -> Result<PathBuf, Diagnostic> {
     if path.is_file() {
         return Ok(path.to_owned());
     }
@@ -65,6 +70,7 @@ pub fn extension(path: &Path) -> String {
 }
 
 pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, Diagnostic> {
+    sources::note(path);
     let unreadable = |error| {
         Diagnostic::error(format!("cannot read the file: {error}"))
             .in_file(path)

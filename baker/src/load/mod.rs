@@ -22,6 +22,7 @@ mod replay;
 mod save;
 mod scene;
 mod settings;
+mod sources;
 pub mod ui;
 mod values;
 
@@ -38,13 +39,14 @@ pub use overrides::Overrides;
 pub use physics::Physics;
 pub use prefab::{Children, Original, Pool, Prefab};
 pub(crate) use project::short_name;
-pub use project::{Content, Project, SceneFile, project};
+pub use project::{Content, Project, SceneFile, enclosing_project, project};
 pub use properties::{Literal, Properties, Property};
 pub use reference::{reference_page, schema};
 pub use replay::{Recording, ReplayTest, TestPad, tests};
 pub use save::Save;
 pub use scene::{FadeIn, Fog, FrameRate, Object, Scene, Sky};
-pub use settings::{LuaLimits, Region, ScenePath, Settings, TickRate};
+pub use settings::{LuaLimits, Region, ScenePath, Settings, TickRate, file_safe};
+pub use sources::Sources;
 pub use values::{Color, Reference, Scale};
 
 pub use crate::diagnostic::Spanned;

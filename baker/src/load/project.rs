@@ -64,6 +64,12 @@ pub fn project(input: &Path, diagnostics: &mut Diagnostics) -> Option<Project> {
     Some(Project { folder: folder.to_owned(), settings, content })
 }
 
+/// The nearest folder with a project file, from `folder` upwards, as a canonical path.
+pub fn enclosing_project(folder: &Path) -> Option<PathBuf> {
+    let folder = folder.canonicalize().ok()?;
+    folder.ancestors().find(|it| it.join(PROJECT_FILE).is_file()).map(Path::to_owned)
+}
+
 fn input_file(input: &Path) -> Result<PathBuf, Diagnostic> {
     const CURE: &str =
         "name a project folder, a *.scene.json file, or a glTF, GLB, FBX or OBJ model";

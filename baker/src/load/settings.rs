@@ -56,6 +56,11 @@ record! {
 }
 
 impl Settings {
+    /// Whether they are a project file's, and not those implied by one scene or model.
+    pub fn are_from_file(&self) -> bool {
+        self.scenes.iter().any(|scene| !scene.span.bytes.is_empty())
+    }
+
     pub fn ticks_per_second(&self) -> u32 {
         let video_rate = if self.region == Region::Pal { 50 } else { 60 };
         if self.tick_rate == TickRate::Half { video_rate / 2 } else { video_rate }
@@ -96,7 +101,7 @@ impl Field for ScenePath {
 }
 
 /// `name` changed as little as it takes to be a plain file name on every system.
-pub(super) fn file_safe(name: &str) -> String {
+pub fn file_safe(name: &str) -> String {
     let name = name[..name.floor_char_boundary(MAX_NAME_BYTES)].trim_matches(['.', ' ']);
     name.replace(|letter: char| letter.is_control() || r#"/\:*?"<>|"#.contains(letter), "_")
 }

@@ -1,28 +1,22 @@
-//! Joins the runtime and the scenes into a game, and writes its files.
+//! Joins the runtime and the scenes into a game.
 
 use std::collections::HashMap;
-use std::fs::{self, File};
-use std::io::{self, Read};
-use std::path::{Path, PathBuf};
 
 use greybox_pack::catalog::SECTOR_BYTES;
 use greybox_pack::name_hash::NameHash;
 use greybox_pack::stored::room_words;
 use rayon::prelude::*;
-use tempfile::TempDir;
 
 use super::Budget;
 use super::disc::{Identity, MOST_SECTORS, cue_sheet};
 use super::music::Music;
-use super::{DiscListing, Program, catalog, save, stand_alone, stored};
+use super::{Program, catalog, save, stand_alone, stored};
 use crate::Options;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::load::Settings;
 use crate::report::Report;
 use greybox_pack::instruments::{Instruments, OVERLAY_BYTES};
 
-/// Starts the name of the folder in which files wait until all are complete.
-const STAGING: &str = ".greybox-";
 /// A refusal lists this many of the largest users of RAM.
 const LISTED_USERS: usize = 8;
 
@@ -201,69 +195,4 @@ fn scene_budgets(scene: &BakedScene, arena: usize, diagnostics: &mut Diagnostics
         ))
     });
     [budget].into_iter().chain(others.into_iter().flatten()).collect()
-}
-
-impl Game {
-    /// The path of the file with `extension` in the output `folder`.
-    pub fn path(&self, folder: &Path, extension: &str) -> PathBuf {
-        folder.join(format!("{}.{extension}", self.name))
-    }
-
-    /// Writes the files into `folder` and returns their paths.
-    /// None replaces an older one until all are complete.
-    pub fn write(&self, folder: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
-        let [exe, bin, cue] = ["exe", "bin", "cue"].map(|extension| self.path(folder, extension));
-        // A glTF model keeps its data in a file of this very name.
-        if bin.is_file() && !cue.exists() && !is_disc_image(&bin) {
-            return Err(Diagnostic::error("the disc image would replace a file that is not one")
-                .in_file(bin)
-                .cure("choose another folder with --out"));
-        }
-        let mut files = Vec::from_iter(self.exe.as_deref().map(|bytes| (exe.clone(), bytes)));
-        files.extend([
-            (bin, self.bin.as_slice()),
-            (cue, self.cue.as_bytes()),
-            (folder.join("report.json"), self.report_json.as_bytes()),
-            (folder.join("report.html"), self.report_html.as_bytes()),
-        ]);
-        if let Some((path, _)) = files.iter().find(|(path, _)| path.is_dir()) {
-            return Err(unwritable(path)(io::ErrorKind::IsADirectory.into()));
-        }
-
-        fs::create_dir_all(folder).map_err(unwritable(folder))?;
-        // Two bakes at once must not leave a mixture of their files.
-        let lock = File::open(folder).and_then(|folder| folder.lock().map(|()| folder));
-        for entry in fs::read_dir(folder).into_iter().flatten().flatten().filter(|_| lock.is_ok()) {
-            if entry.file_name().as_encoded_bytes().starts_with(STAGING.as_bytes()) {
-                // A bake that was killed left it, and it does no harm if it stays.
-                let _ = fs::remove_dir_all(entry.path());
-            }
-        }
-        let staging = TempDir::with_prefix_in(STAGING, folder).map_err(unwritable(folder))?;
-        let staged = |index: usize| staging.path().join(index.to_string());
-        for (index, (path, bytes)) in files.iter().enumerate() {
-            fs::write(staged(index), bytes).map_err(unwritable(path))?;
-        }
-        for (index, (path, _)) in files.iter().enumerate() {
-            fs::rename(staged(index), path).map_err(unwritable(path))?;
-        }
-        if self.exe.is_none() && exe.is_file() {
-            fs::remove_file(&exe).map_err(unwritable(&exe))?;
-        }
-        Ok(files.into_iter().map(|(path, _)| path).collect())
-    }
-}
-
-fn is_disc_image(path: &Path) -> bool {
-    let mut start = [0; 16];
-    File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-        && DiscListing::recognises(&start)
-}
-
-fn unwritable(path: &Path) -> impl Fn(io::Error) -> Diagnostic {
-    move |error| {
-        Diagnostic::error(format!("cannot write the output: {error}"))
-            .in_file(path)
-            .cure("make room there, or choose another folder with --out")
-    }
 }

@@ -26,6 +26,7 @@ impl Report<'_> {
     pub fn json(&self) -> String {
         let report = json!({
             "name": self.settings.name,
+            "input": if self.settings.are_from_file() { "project" } else { "file" },
             "region": self.region(),
             "serial": self.serial,
             "boot_file": self.boot_file,

@@ -146,16 +146,14 @@ fn a_damaged_image_is_refused_or_listed_but_never_panics() {
 }
 
 #[test]
-fn writing_spares_a_models_buffer_and_the_last_good_output() {
+fn a_failed_write_spares_the_last_good_output() {
     let (game, folder) = (small_game().game, tempfile::tempdir().unwrap());
     let bin = game.path(folder.path(), "bin");
-    fs::write(&bin, "vertices").unwrap();
-    assert!(game.write(folder.path()).unwrap_err().to_string().contains("would replace"));
-
+    fs::write(&bin, "old").unwrap();
     fs::write(game.path(folder.path(), "cue"), "old").unwrap();
     fs::create_dir(folder.path().join("report.html")).unwrap();
     assert!(game.write(folder.path()).is_err());
-    assert_eq!(fs::read(bin).unwrap(), b"vertices");
+    assert_eq!(fs::read(bin).unwrap(), b"old");
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 3);
 }
 

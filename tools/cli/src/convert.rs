@@ -10,6 +10,7 @@ use greybox_baker::diagnostic::Diagnostics;
 use greybox_baker::texture::Depth;
 
 use crate::terminal;
+use crate::write::{Force, Kind, Rule};
 
 #[derive(clap::Args)]
 #[group(id = "convert")]
@@ -18,9 +19,8 @@ pub struct Arguments {
     input: PathBuf,
     /// Its extension is the format: .vag, .xa, .wav, .tim or .png
     output: PathBuf,
-    /// Replace the output if it exists
-    #[arg(long, short)]
-    force: bool,
+    #[command(flatten)]
+    force: Force,
     /// VAG and XA: the sample rate [default: the input's, where the format allows it]
     #[arg(long, value_name = "HZ", value_parser = value_parser!(u32).range(1000..=176_400))]
     rate: Option<u32>,
@@ -67,8 +67,6 @@ fn place(text: &str) -> Result<[u16; 2], &'static str> {
 }
 
 pub fn convert(arguments: &Arguments) -> Result<()> {
-    let is_free = arguments.force || arguments.output.symlink_metadata().is_err();
-    anyhow::ensure!(is_free, "{} exists already; --force replaces it", arguments.output.display());
     let either = |yes: bool, no: bool| (yes || no).then_some(yes);
     let options = Options {
         rate: arguments.rate,
@@ -81,8 +79,9 @@ pub fn convert(arguments: &Arguments) -> Result<()> {
         palette_position: arguments.palette_at,
     };
     let (input, mut diagnostics) = (&arguments.input, Diagnostics::default());
-    let done =
+    let bytes =
         greybox_baker::convert::convert(input, &arguments.output, &options, &mut diagnostics);
     terminal::show_all(&diagnostics);
-    done.ok_or_else(|| anyhow!("cannot convert {}", input.display()))
+    let bytes = bytes.ok_or_else(|| anyhow!("cannot convert {}", input.display()))?;
+    Rule::new(arguments.force).named(&arguments.output, Kind::Unmarked(&bytes))?.write(&bytes)
 }

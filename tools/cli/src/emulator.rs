@@ -21,7 +21,7 @@ pub struct Emulator {
     core_option: Vec<(String, String)>,
     /// A BIOS to use in place of Greybox's boot ROM
     #[arg(long, value_name = "FILE")]
-    pub bios: Option<PathBuf>,
+    bios: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -53,6 +53,11 @@ fn key_and_value(text: &str) -> Result<(String, String), &'static str> {
 }
 
 impl Emulator {
+    /// The files that its options name.
+    pub fn files(&self) -> [Option<&PathBuf>; 2] {
+        [self.core.as_ref(), self.bios.as_ref()]
+    }
+
     pub fn options(&self) -> Result<Options> {
         let bios = match &self.bios {
             Some(path) => Options::read_bios(path)?,
@@ -106,18 +111,4 @@ pub fn verdict(script_errors: u32, exit_status: Option<i32>) -> Result<()> {
         (1, _) => bail!("a script failed; the log says where"),
         (count, _) => bail!("{count} scripts failed; the log says where"),
     }
-}
-
-/// Makes the folders of files that a run will save, and finds now what would stop it later.
-pub fn prepare_outputs(outputs: &[&Option<PathBuf>], inputs: &[Option<&PathBuf>]) -> Result<()> {
-    let inputs: Vec<_> = inputs.iter().flatten().flat_map(std::fs::canonicalize).collect();
-    for path in outputs.iter().copied().flatten() {
-        let name = path.display();
-        anyhow::ensure!(!path.is_dir(), "cannot write {name}: it is a folder");
-        let is_input = path.canonicalize().is_ok_and(|path| inputs.contains(&path));
-        anyhow::ensure!(!is_input, "cannot write {name}: the run also reads it");
-        std::fs::create_dir_all(path.parent().unwrap_or(path))
-            .with_context(|| format!("cannot write {name}"))?;
-    }
-    Ok(())
 }

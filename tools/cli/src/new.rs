@@ -1,15 +1,14 @@
 //! `greybox new`.
 
-use std::fs::{self, File};
-use std::io::Write;
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use clap::ValueEnum;
 use greybox_baker::{load, lua};
 use greybox_pack::api::API;
 
 use crate::terminal;
+use crate::write::{Force, Kind, Rule, folder_within};
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Template {
@@ -30,7 +29,7 @@ type Files = &'static [(&'static str, &'static [u8])];
 const LEVEL: Files = files!("level": "level.glb", "gem.lua", "tests/gem.test.json");
 /// Cargo leaves hidden files out of a package.
 const HIDDEN: [(&str, &str); 2] = [
-    (".gitignore", "/build/\n"),
+    (".gitignore", "/build/\n/.greybox/*.mcr\n"),
     (
         ".luarc.json",
         "{\n  \"runtime.version\": \"Lua 5.4\",\n  \"workspace.library\": [\".greybox\"]\n}\n",
@@ -57,30 +56,42 @@ pub fn definitions() -> String {
     lua::definitions(&API)
 }
 
-pub fn new(folder: &Path, template: Template) -> Result<()> {
+/// The name and the serial are written down, because a game's saves go by them.
+fn settings(folder: &Path) -> Result<String> {
+    let folder = folder_within(folder, Path::new(""))?;
+    let name = load::file_safe(&folder.file_name().unwrap_or_default().to_string_lossy());
+    let name = serde_json::Value::from(if name.is_empty() { "game" } else { &name });
+    let letters = String::from_iter([(); 2].map(|()| fastrand::uppercase()));
+    let serial = format!("GB{letters}-{:05}", fastrand::u32(..100_000));
+    Ok(format!(
+        r#"{{
+  "$schema": ".greybox/schema.json",
+  "version": 1,
+  "name": {name},
+  "serial": "{serial}",
+  "scenes": ["main.scene.json"]
+}}
+"#
+    ))
+}
+
+pub fn new(folder: &Path, template: Template, force: Force) -> Result<()> {
     let generated = [
-        ("greybox.json", include_str!("../templates/greybox.json").to_owned()),
+        ("greybox.json", settings(folder)?),
         (".greybox/schema.json", schema()),
         (".greybox/api.lua", definitions()),
     ];
     let generated = generated.iter().map(|(path, text)| (*path, text.as_bytes()));
     let mut files: Vec<_> = generated.chain(template.files().concat()).collect();
-    let taken =
-        files.iter().map(|it| folder.join(it.0)).find(|path| path.symlink_metadata().is_ok());
-    ensure!(
-        taken.is_none(),
-        "{} exists already; choose another folder",
-        taken.unwrap_or_default().display()
-    );
     // A fresh repository may have its own.
-    files.extend(
-        HIDDEN.iter().filter(|it| !folder.join(it.0).exists()).map(|it| (it.0, it.1.as_bytes())),
-    );
-    for (path, contents) in files {
-        let path = folder.join(path);
-        fs::create_dir_all(path.parent().unwrap_or(folder))
-            .and_then(|()| File::create_new(&path)?.write_all(contents))
-            .with_context(|| format!("cannot write {}", path.display()))?;
+    let hidden = HIDDEN.iter().filter(|it| folder.join(it.0).symlink_metadata().is_err());
+    files.extend(hidden.map(|it| (it.0, it.1.as_bytes())));
+    let mut rule = Rule::new(force);
+    let outputs =
+        files.iter().map(|(path, bytes)| rule.within(folder, path, Kind::Unmarked(bytes)));
+    let outputs: Vec<_> = outputs.collect::<Result<_>>()?;
+    for (output, (_, bytes)) in outputs.into_iter().zip(files) {
+        output.with_folder()?.write(bytes)?;
     }
     let folder = folder.display();
     terminal::print(&format!("wrote {folder}; to play it, run: greybox play --watch {folder}\n"))

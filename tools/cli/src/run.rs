@@ -1,16 +1,18 @@
 //! `greybox run`.
 
-use std::fs;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use greybox_baker::diagnostic::Diagnostic;
 use greybox_emu::{InputScript, Options, Session, stats_json, take_stdout};
 
 use crate::bake::{Fitting, Source};
-use crate::emulator::{Emulator, Medium, Pad, prepare_outputs, verdict};
+use crate::card::CardFile;
+use crate::emulator::{Emulator, Medium, Pad, verdict};
+use crate::shutdown::{self, Delay};
 use crate::terminal;
+use crate::write::{Force, Kind, Output, Rule};
 
 /// How long a game that never quits runs without `--frames`, in emulated seconds.
 const DEFAULT_SECONDS: u32 = 30;
@@ -42,36 +44,66 @@ pub struct Arguments {
     pad: Pad,
     #[command(flatten)]
     emulator: Emulator,
+    #[command(flatten)]
+    force: Force,
+}
+
+/// What is saved when the run ends.
+struct Results {
+    screenshot: Option<Output>,
+    audio: Option<Output>,
+    stats: Option<Output>,
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let Arguments { source, input, screenshot, audio, stats, card, emulator, .. } = arguments;
     let options = Options {
         pad: arguments.pad.into(),
-        card: card.clone(),
         input: input.as_deref().map(InputScript::load).transpose()?.unwrap_or_default(),
         ..emulator.options()?
     };
     let medium = Medium::of_source(source, &Fitting::default())?;
-    prepare_outputs(
-        &[screenshot, audio, stats, card],
-        &[Some(&source.path), input.as_ref(), emulator.bios.as_ref()],
-    )?;
+    let mut rule = Rule::after_baking(source, arguments.force)
+        .reading([input.as_ref()])
+        .reading(emulator.files());
+    let results = Results {
+        screenshot: rule.option(screenshot, Kind::Screenshot)?,
+        audio: rule.option(audio, Kind::Audio)?,
+        stats: rule.option(stats, Kind::Statistics)?,
+    };
+    let mut card = rule.option(card, Kind::Card)?.map(CardFile::open).transpose()?;
     let mut stdout = take_stdout().context("cannot take over standard output")?;
     let mut session = Session::boot(&medium.path, &options)?;
-    let outcome = play(&mut session, arguments.frames, &mut stdout);
-    // What led up to a crash or a hang is worth saving too.
-    let saved = arguments.save_outputs(&mut session);
+    if let Some(card) = &mut card {
+        card.insert(session.machine())?;
+    }
+    let _delay = Delay::begin();
+    let outcome = play(&mut session, card.as_mut(), arguments.frames, &mut stdout);
+    // What led up to a crash, a hang or Ctrl-C is worth saving too.
+    let saved = results.save(&session);
     outcome.and(saved)?;
+    card.iter().try_for_each(CardFile::verdict)?;
     verdict(session.script_errors(), session.exit_status())
 }
 
 /// Prints the log as it grows.
-fn play(session: &mut Session, frames: Option<u32>, stdout: &mut impl Write) -> Result<()> {
+fn play(
+    session: &mut Session,
+    mut card: Option<&mut CardFile>,
+    frames: Option<u32>,
+    stdout: &mut impl Write,
+) -> Result<()> {
     let limit = frames.unwrap_or(DEFAULT_SECONDS * session.frame_rate());
     while session.frames() < limit && session.exit_status().is_none() {
+        if shutdown::is_requested() {
+            return Ok(());
+        }
         let printed = session.log_bytes().len();
         let outcome = session.run_frames(1);
+        // Before the log can say that the game has saved.
+        if let Some(card) = &mut card {
+            card.save_changes(session.machine())?;
+        }
         terminal::write_output(stdout, &session.log_bytes()[printed..])?;
         outcome?;
     }
@@ -82,21 +114,19 @@ fn play(session: &mut Session, frames: Option<u32>, stdout: &mut impl Write) -> 
     Ok(())
 }
 
-impl Arguments {
+impl Results {
     /// Tries every file, and gives the first failure.
-    fn save_outputs(&self, session: &mut Session) -> Result<()> {
+    fn save(&self, session: &Session) -> Result<()> {
         let outcomes = [
-            self.card.as_ref().map(|path| Ok(session.machine().save_card(path)?)),
-            self.screenshot.as_ref().map(|path| Ok(session.screenshot().save(path)?)),
-            self.audio.as_ref().map(|path| Ok(session.audio().save(path)?)),
-            self.stats.as_ref().map(|path| save_stats(session, path)),
+            self.screenshot.as_ref().map(|file| file.write(&session.screenshot().png()?)),
+            self.audio.as_ref().map(|file| file.write(&session.audio().wav()?)),
+            self.stats.as_ref().map(|file| file.write(stats_lines(session).as_bytes())),
         ];
         outcomes.into_iter().flatten().collect()
     }
 }
 
-fn save_stats(session: &Session, path: &Path) -> Result<()> {
+fn stats_lines(session: &Session) -> String {
     let frames = session.stats().iter().enumerate();
-    let lines: String = frames.map(|(n, stats)| format!("{}\n", stats_json(n, stats))).collect();
-    fs::write(path, lines).with_context(|| format!("cannot write {}", path.display()))
+    frames.map(|(n, stats)| format!("{}\n", stats_json(n, stats))).collect()
 }

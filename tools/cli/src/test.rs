@@ -1,9 +1,10 @@
 //! `greybox test`.
 
+use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
 use std::fs;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -15,13 +16,17 @@ use greybox_pack::instruments::{Instruments, Mark};
 
 use crate::bake::{Fitting, Source};
 use crate::emulator::{Emulator, Medium, Program, verdict};
+use crate::shutdown::Delay;
 use crate::terminal;
+use crate::write::{Force, GOLDEN_FOLDER, Kind, Output, Rule, folder_within, keeps_links_inside};
 
 /// How long a test without `ticks` may take after its last input or screenshot.
 const GRACE_SECONDS: u32 = 10;
 /// What is allowed for booting and loading, in video frames, besides four for each tick's own.
 const LOADING_FRAMES: u32 = 3600;
 const SHOWN_LOG_LINES: usize = 20;
+/// For each test's card, and what shows why it failed.
+const RESULTS_FOLDER: &str = "build/tests";
 
 #[derive(clap::Args)]
 #[group(id = "test")]
@@ -31,7 +36,7 @@ pub struct Arguments {
     /// Run only the tests whose names hold this, and those that they follow
     #[arg(long, value_name = "TEXT")]
     only: Option<String>,
-    /// Write the golden images, rather than compare with them
+    /// Write the golden images of each test that passes, rather than compare with them
     #[arg(long)]
     update: bool,
     /// DuckStation checks the log, and collects pictures without comparing them
@@ -42,6 +47,8 @@ pub struct Arguments {
     timeout: u64,
     #[command(flatten)]
     emulator: Emulator,
+    #[command(flatten)]
+    force: Force,
 }
 
 /// One test, ready to run.
@@ -52,9 +59,9 @@ struct Trial<'a> {
     /// The ticks after which it ends by itself.
     length: u32,
     frame_limit: u32,
-    golden: PathBuf,
-    /// For its card, and what shows why it failed.
-    results: PathBuf,
+    /// The project's.
+    folder: &'a Path,
+    rule: &'a RefCell<Rule>,
 }
 
 /// How a run ended.
@@ -63,6 +70,8 @@ struct Ending {
     script_errors: u32,
     exit_status: Option<i32>,
     ran_out: bool,
+    /// With `--update`: each screenshot, after its number of ticks.
+    new_goldens: Vec<(u32, Screenshot)>,
 }
 
 pub fn test(arguments: &Arguments) -> Result<()> {
@@ -92,6 +101,8 @@ pub fn test(arguments: &Arguments) -> Result<()> {
         (arguments.program == Program::Duckstation).then(DuckStation::find_any).transpose()?;
     let mut stdout = take_stdout().context("cannot take over standard output")?;
     let (cache, mut passed) = (source.cache(), HashMap::new());
+    let rule = Rule::after_baking(source, arguments.force).reading(arguments.emulator.files());
+    let (folder, rule) = (source.folder(), &RefCell::new(rule));
     let frames_per_tick = if project.settings.tick_rate == TickRate::Half { 2 } else { 1 };
     for (name, path, test) in tests.iter().filter(|it| wanted.contains(&it.0.as_str())) {
         if test.after.is_some() && duckstation.as_ref().is_some_and(DuckStation::is_regtest) {
@@ -109,26 +120,24 @@ pub fn test(arguments: &Arguments) -> Result<()> {
             );
             let frame_limit =
                 length.saturating_mul(4 * frames_per_tick).saturating_add(LOADING_FRAMES);
-            let (golden, results) = (path.with_file_name("golden"), source.build().join("tests"));
-            let trial = Trial { name, test, input, length, frame_limit, golden, results };
+            let trial = Trial { name, test, input, length, frame_limit, folder, rule };
             let fitting = Fitting { cache: Some(cache.clone()), ..Fitting::default() };
             let medium = trial.bake(source, fitting, duckstation.is_some())?;
             let card = trial.fresh_card()?;
             trial.judge(match &duckstation {
                 Some(program) => {
-                    let console =
-                        Console { disc: &medium.path, bios: &options.bios, card: Some(&card) };
+                    let console = Console {
+                        disc: &medium.path,
+                        bios: &options.bios,
+                        card: Some(card.path()),
+                    };
                     trial.run_in_duckstation(
                         program,
                         &console,
                         Duration::from_secs(arguments.timeout),
                     )?
                 }
-                None => trial.run(
-                    &medium,
-                    Options { card: Some(card), ..options.clone() },
-                    arguments.update,
-                )?,
+                None => trial.run(&medium, &options, &card, arguments.update)?,
             })
         });
         let result =
@@ -136,6 +145,7 @@ pub fn test(arguments: &Arguments) -> Result<()> {
         terminal::write_output(&mut stdout, format!("{name}: {}\n", result.trim_end()).as_bytes())?;
         passed.insert(name.as_str(), outcome.is_ok());
     }
+    let _delay = Delay::begin();
     cache.save();
     let failed = passed.values().filter(|&&ok| !ok).count();
     ensure!(failed == 0, "{failed} of {} tests failed", passed.len());
@@ -172,27 +182,46 @@ impl Trial<'_> {
         Medium::of_game(&game.ok_or_else(|| source.failure(&diagnostics))?)
     }
 
-    /// A blank card, or a copy of the one that the test before left.
-    fn fresh_card(&self) -> Result<PathBuf> {
-        let card = |name: &str| self.results.join(format!("{name}.mcr"));
-        let prepare = || {
-            fs::create_dir_all(&self.results)?;
-            match &self.test.after {
-                Some(after) => fs::copy(card(after), card(self.name)).map(drop),
-                None if card(self.name).exists() => fs::remove_file(card(self.name)),
-                None => Ok(()),
-            }
-        };
-        prepare().with_context(|| format!("cannot write {}", card(self.name).display()))?;
-        Ok(card(self.name))
+    fn output(&self, folder: &str, name: &str, kind: Kind) -> Result<Output> {
+        self.rule.borrow_mut().within(self.folder, Path::new(folder).join(name), kind)
     }
 
-    fn run(&self, medium: &Medium, options: Options, update: bool) -> Result<Ending> {
+    fn result(&self, name: &str) -> Result<Output> {
+        self.output(RESULTS_FOLDER, name, Kind::TestResult)?.with_folder()
+    }
+
+    /// A blank card, or a copy of the one that the test before left.
+    fn fresh_card(&self) -> Result<Output> {
+        let card = self.result(&format!("{}.mcr", self.name))?;
+        match &self.test.after {
+            Some(after) => {
+                let before = self.folder.join(RESULTS_FOLDER).join(format!("{}.mcr", after.value));
+                let failure = || format!("cannot read {}", before.display());
+                card.write(&fs::read(&before).with_context(failure)?)?;
+            }
+            None => card.remove()?,
+        }
+        Ok(card)
+    }
+
+    fn run(
+        &self,
+        medium: &Medium,
+        options: &Options,
+        card: &Output,
+        update: bool,
+    ) -> Result<Ending> {
         let pad =
             if self.test.pad == TestPad::Digital { PadKind::Digital } else { PadKind::Analog };
-        let options = Options { pad, input: self.input.clone(), ..options };
+        let options = Options {
+            pad,
+            input: self.input.clone(),
+            card: Some(card.path().into()),
+            ..options.clone()
+        };
         let mut session = Session::boot(&medium.path, &options)?;
         let (mut ticks, mut waiting, mut pictures) = (0, self.test.screenshots.clone(), Ok(()));
+        let mut new_goldens = Vec::new();
         let can_end_early = self.test.ticks.is_none() && self.test.script.is_none();
         while session.exit_status().is_none() && session.script_errors() == 0 {
             let shown = session.stats().len();
@@ -208,7 +237,11 @@ impl Trial<'_> {
             ticks += session.stats()[shown..].iter().map(|it| it.ticks).sum::<u32>();
             if waiting.contains(&ticks) {
                 waiting.retain(|&it| it != ticks);
-                pictures = pictures.and(self.compare(&session.screenshot(), ticks, update));
+                if update {
+                    new_goldens.push((ticks, session.screenshot()));
+                } else {
+                    pictures = pictures.and(self.compare(&session.screenshot(), ticks));
+                }
             }
             if can_end_early
                 && waiting.is_empty()
@@ -218,7 +251,7 @@ impl Trial<'_> {
                 break;
             }
         }
-        options.card.iter().try_for_each(|card| session.machine().save_card(card))?;
+        card.write(session.machine().card()?)?;
         let (script_errors, exit_status) = (session.script_errors(), session.exit_status());
         if verdict(script_errors, exit_status).is_ok() {
             pictures?;
@@ -229,6 +262,7 @@ impl Trial<'_> {
             script_errors,
             exit_status,
             ran_out: ticks >= self.length,
+            new_goldens,
         })
     }
 
@@ -239,18 +273,23 @@ impl Trial<'_> {
         time: Duration,
     ) -> Result<Ending> {
         let limit = Limit { frames: self.frame_limit, time };
-        let said =
-            program.run(console, limit, &self.results.join(format!("{}-frames", self.name)))?;
+        let frames = Path::new(RESULTS_FOLDER).join(format!("{}-frames", self.name));
+        let frames = folder_within(self.folder, &frames)?;
+        keeps_links_inside(&frames)?;
+        let said = program.run(console, limit, &frames)?;
         ensure!(!said.has_crashed, "the game crashed\n{}", end_of(&said.log));
         Ok(Ending {
             script_errors: said.script_errors,
             exit_status: said.exit_status,
             ran_out: said.reached_end,
             log: said.log,
+            new_goldens: Vec::new(),
         })
     }
 
-    fn judge(&self, Ending { log, script_errors, exit_status, ran_out }: Ending) -> Result<()> {
+    /// Only a test that passes renews its golden images.
+    fn judge(&self, ending: Ending) -> Result<()> {
+        let Ending { log, script_errors, exit_status, ran_out, new_goldens } = ending;
         let checks = || {
             verdict(script_errors, exit_status)?;
             if let Some(line) = self.missing_line(&log) {
@@ -264,7 +303,19 @@ impl Trial<'_> {
             );
             Ok(())
         };
-        checks().map_err(|error| anyhow!("{error}\n{}", end_of(&log)))
+        checks().map_err(|error| anyhow!("{error}\n{}", end_of(&log)))?;
+        let golden =
+            |ticks| self.output(GOLDEN_FOLDER, &self.picture_name(ticks, ""), Kind::Golden);
+        let files: Vec<_> = new_goldens.iter().map(|it| golden(it.0)).collect::<Result<_>>()?;
+        let _delay = Delay::begin();
+        for (file, (_, picture)) in files.into_iter().zip(&new_goldens) {
+            file.with_folder()?.write(&picture.png()?)?;
+        }
+        Ok(())
+    }
+
+    fn picture_name(&self, ticks: u32, suffix: &str) -> String {
+        format!("{}-{ticks}{suffix}.png", self.name)
     }
 
     fn missing_line(&self, mut log: &str) -> Option<&String> {
@@ -274,32 +325,27 @@ impl Trial<'_> {
             .find(|text| log.split_once(text.as_str()).map(|(_, rest)| log = rest).is_none())
     }
 
-    fn compare(&self, picture: &Screenshot, ticks: u32, update: bool) -> Result<()> {
-        let file =
-            |folder: &Path, kind: &str| folder.join(format!("{}-{ticks}{kind}.png", self.name));
-        let (golden, actual, difference) =
-            (file(&self.golden, ""), file(&self.results, ""), file(&self.results, "-difference"));
-        if update {
-            fs::create_dir_all(&self.golden)
-                .with_context(|| format!("cannot write {}", golden.display()))?;
-            return Ok(picture.save(&golden)?);
-        }
-        picture.save(&actual)?;
+    fn compare(&self, picture: &Screenshot, ticks: u32) -> Result<()> {
+        let name = self.picture_name(ticks, "");
+        let golden = self.folder.join(GOLDEN_FOLDER).join(&name);
+        let actual = self.result(&name)?;
+        actual.write(&picture.png()?)?;
         ensure!(
             golden.exists(),
             "there is no {}; if {} looks right, run again with --update",
             golden.display(),
-            actual.display()
+            actual.name()
         );
         let (expected, tolerance) = (Screenshot::load(&golden)?, self.test.tolerance as u8);
         let count = picture.differences(&expected, tolerance);
         if count > 0 {
-            picture.difference_image(&expected, tolerance).save(&difference)?;
+            let difference = self.result(&self.picture_name(ticks, "-difference"))?;
+            difference.write(&picture.difference_image(&expected, tolerance).png()?)?;
             bail!(
                 "{count} pixels of {} differ from {}; {} shows them",
-                actual.display(),
+                actual.name(),
                 golden.display(),
-                difference.display()
+                difference.name()
             );
         }
         Ok(())

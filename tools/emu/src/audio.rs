@@ -1,10 +1,11 @@
 //! Recorded sound.
 
-use std::path::Path;
+use std::io::{self, Cursor};
 
 use hound::{SampleFormat, WavSpec, WavWriter};
 
-use crate::{Error, Result};
+/// Where a RIFF file keeps the length of all that follows.
+const RIFF_LENGTH: std::ops::Range<usize> = 4..8;
 
 #[derive(Clone, Default, PartialEq, Eq)]
 pub struct Audio {
@@ -14,6 +15,9 @@ pub struct Audio {
 }
 
 impl Audio {
+    /// Ends each file: the chunk that names the program that wrote it.
+    pub const WAV_SIGNATURE: &[u8] = b"LIST\x14\0\0\0INFOISFT\x08\0\0\0Greybox\0";
+
     /// The largest magnitude in either channel; 0 is silence.
     pub fn peak(&self) -> u16 {
         self.samples.as_flattened().iter().map(|sample| sample.unsigned_abs()).max().unwrap_or(0)
@@ -28,20 +32,25 @@ impl Audio {
         })
     }
 
-    /// Writes a 16-bit stereo WAV file.
-    pub fn save(&self, path: &Path) -> Result<()> {
+    /// The contents of a 16-bit stereo WAV file.
+    pub fn wav(&self) -> io::Result<Vec<u8>> {
         let spec = WavSpec {
             channels: 2,
             sample_rate: self.sample_rate,
             bits_per_sample: 16,
             sample_format: SampleFormat::Int,
         };
-        let write = || {
-            let mut writer = WavWriter::create(path, spec)?;
+        let mut file = Vec::new();
+        let mut write = || {
+            let mut writer = WavWriter::new(Cursor::new(&mut file), spec)?;
             self.samples.as_flattened().iter().try_for_each(|&one| writer.write_sample(one))?;
             writer.finalize()
         };
-        write().map_err(|error| Error::file(path, error))
+        write().map_err(io::Error::other)?;
+        file.extend(Self::WAV_SIGNATURE);
+        let length = (file.len() - RIFF_LENGTH.end) as u32;
+        file[RIFF_LENGTH].copy_from_slice(&length.to_le_bytes());
+        Ok(file)
     }
 }
 
@@ -53,9 +62,7 @@ mod tests {
     fn a_recording_is_measured_and_saved_by_channel() {
         let audio = Audio { sample_rate: 44_100, samples: vec![[300, 0], [-300, 0]] };
         assert_eq!((audio.peak(), audio.loudness()), (300, [300.0, 0.0]));
-        let file = tempfile::NamedTempFile::new().unwrap();
-        audio.save(file.path()).unwrap();
-        let mut reader = hound::WavReader::open(file.path()).unwrap();
+        let mut reader = hound::WavReader::new(Cursor::new(audio.wav().unwrap())).unwrap();
         assert_eq!((reader.spec().channels, reader.spec().sample_rate), (2, 44_100));
         assert_eq!(reader.samples().flatten().collect::<Vec<i16>>(), [300, 0, -300, 0]);
     }

@@ -19,7 +19,7 @@ pub use audio::Audio;
 pub use error::{Error, Result};
 pub use input::InputScript;
 pub use libretro::take_stdout;
-pub use machine::{Machine, Options};
+pub use machine::{BIOS_BYTES, CARD_BYTES, Machine, Options};
 pub use pad::{Button, PadKind, PadState};
 pub use screenshot::{Rgb, Screenshot};
 pub use session::{Sample, Session};

@@ -12,8 +12,8 @@ use crate::libretro::{Core, Frontend};
 use crate::{Error, InputScript, PadKind, PadState, Result, Screenshot, media};
 
 pub(crate) const RAM_BYTES: usize = 2 * 1024 * 1024;
-const BIOS_BYTES: usize = 512 * 1024;
-const CARD_BYTES: usize = 128 * 1024;
+pub const BIOS_BYTES: usize = 512 * 1024;
+pub const CARD_BYTES: usize = 128 * 1024;
 /// The names under which cores look for each region's BIOS.
 const BIOS_NAMES: [&str; 3] = ["scph5500.bin", "scph5501.bin", "scph5502.bin"];
 /// In a Mednafen save state, this label and a four-byte length come before main RAM.

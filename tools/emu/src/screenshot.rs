@@ -1,5 +1,6 @@
 //! The picture on the television.
 
+use std::io::Cursor;
 use std::ops::Range;
 use std::path::Path;
 
@@ -30,6 +31,13 @@ impl Screenshot {
 
     pub fn save(&self, path: &Path) -> Result<()> {
         self.0.save_with_format(path, ImageFormat::Png).map_err(|error| Error::file(path, error))
+    }
+
+    /// The contents of a PNG file.
+    pub fn png(&self) -> std::io::Result<Vec<u8>> {
+        let mut file = Cursor::new(Vec::new());
+        self.0.write_to(&mut file, ImageFormat::Png).map_err(std::io::Error::other)?;
+        Ok(file.into_inner())
     }
 
     pub fn size(&self) -> (u32, u32) {

@@ -35,9 +35,8 @@ impl Folder {
     #[track_caller]
     fn convert(&self, input: &Path, name: &str, options: &Options) -> PathBuf {
         let mut diagnostics = Diagnostics::default();
-        let done = convert(input, &self.path(name), options, &mut diagnostics);
-        assert!(done.is_some(), "{}: {diagnostics}", input.display());
-        self.path(name)
+        let bytes = convert(input, &self.path(name), options, &mut diagnostics);
+        self.write(name, bytes.unwrap_or_else(|| panic!("{}: {diagnostics}", input.display())))
     }
 
     /// `flags` are for the output, and are split at spaces.

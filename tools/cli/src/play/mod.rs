@@ -1,23 +1,30 @@
 //! `greybox play`.
 
 mod controls;
+mod recorder;
 pub mod sdl;
 mod watch;
 
 use std::io::Write;
 use std::path::PathBuf;
+use std::sync::mpsc::Receiver;
+use std::sync::{Arc, OnceLock};
+use std::thread;
 use std::time::{Duration, Instant};
-use std::{fs, thread};
 
 use anyhow::{Context, Result, ensure};
 use greybox_baker::diagnostic::Diagnostic;
 use greybox_duckstation::{Console, DuckStation};
 use greybox_emu::{Options, Session, take_stdout};
 
+use self::recorder::Recorder;
 use self::sdl::{Event, Sdl, Window};
 use crate::bake::{Fitting, Source};
-use crate::emulator::{Emulator, Medium, Pad, Program, prepare_outputs, verdict};
+use crate::card::CardFile;
+use crate::emulator::{Emulator, Medium, Pad, Program, verdict};
+use crate::shutdown::{self, Delay};
 use crate::terminal;
+use crate::write::{Force, Kind, Rule};
 
 const SAMPLE_RATE: u32 = 44_100;
 /// The sound that is kept ahead of the speaker: a twentieth of a second.
@@ -31,10 +38,10 @@ pub struct Arguments {
     /// Bake and restart whenever a file in the project's folder is saved
     #[arg(long)]
     watch: bool,
-    /// Save what is pressed, since the last restart, as an input file
+    /// Save what is pressed as an input file. Takes from before a restart get numbered files
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
-    /// The memory card [default: build/card.mcr in the project, or a blank one with --record]
+    /// The memory card [default: .greybox/card.mcr in the project, or a blank one with --record]
     #[arg(long, value_name = "FILE")]
     card: Option<PathBuf>,
     /// What is plugged into the controller ports
@@ -45,6 +52,23 @@ pub struct Arguments {
     program: Program,
     #[command(flatten)]
     emulator: Emulator,
+    #[command(flatten)]
+    force: Force,
+}
+
+impl Arguments {
+    /// Opens the files that a game writes, once it has been baked.
+    fn open_files(&self) -> Result<(Option<Recorder>, Option<CardFile>)> {
+        let mut rule = Rule::after_baking(&self.source, self.force).reading(self.emulator.files());
+        let recording = rule.option(&self.record, Kind::Recording)?;
+        let card = match rule.option(&self.card, Kind::Card)? {
+            Some(file) => Some(CardFile::open(file)?),
+            // A replay starts with a blank card, so its recording must too.
+            None if recording.is_some() => None,
+            None => Some(CardFile::of_project(&self.source, &mut rule)?),
+        };
+        Ok((recording.map(Recorder::open).transpose()?, card))
+    }
 }
 
 /// A console that is switched on.
@@ -61,55 +85,58 @@ struct Player<'a, W> {
     window: Window,
     stdout: W,
     playing: Option<Playing>,
+    recorder: Option<Recorder>,
+    card: Option<CardFile>,
 }
 
 pub fn play(arguments: &Arguments) -> Result<()> {
     let Arguments { source, record, emulator, .. } = arguments;
     ensure!(source.path.exists(), "cannot find {}", source.path.display());
-    let card = arguments
-        .card
-        .clone()
-        .or_else(|| record.is_none().then(|| source.build().join("card.mcr")));
-    let options = Options { pad: arguments.pad.into(), card, ..emulator.options()? };
-    let prepare =
-        || prepare_outputs(&[record, &options.card], &[Some(&source.path), emulator.bios.as_ref()]);
+    let options = Options { pad: arguments.pad.into(), ..emulator.options()? };
     if arguments.program == Program::Duckstation {
         ensure!(
             !arguments.watch && record.is_none(),
             "--watch and --record need --emulator libretro"
         );
         let (program, medium) = (DuckStation::find_desktop()?, bake(source)?);
-        prepare()?;
-        let console =
-            Console { disc: &medium.path, bios: &options.bios, card: options.card.as_deref() };
+        let (_, card) = arguments.open_files()?;
+        let console = Console {
+            disc: &medium.path,
+            bios: &options.bios,
+            card: card.as_ref().map(CardFile::path),
+        };
         let said = program.play(&console, |line| drop(terminal::print(&format!("{line}\n"))))?;
         ensure!(!said.has_crashed, "the game crashed");
         return verdict(said.script_errors, said.exit_status);
     }
     let sdl = Sdl::load()?;
-    let own_files =
-        [record, &options.card].into_iter().flatten().flat_map(std::path::absolute).collect();
-    let bakes = arguments.watch.then(|| watch::watch(source, own_files)).transpose()?;
+    let own_files = Arc::new(OnceLock::new());
+    let bakes = arguments.watch.then(|| watch::watch(source, own_files.clone())).transpose()?;
     let first = bake(source);
     let first = if arguments.watch { first } else { Ok(first?) };
-    prepare()?;
+    let (recorder, card) = arguments.open_files()?;
+    let paths = [recorder.as_ref().map(Recorder::path), card.as_ref().map(CardFile::path)];
+    own_files.get_or_init(|| paths.into_iter().flatten().map(PathBuf::from).collect());
     let stdout = take_stdout().context("cannot take over standard output")?;
-    let mut player =
-        Player { arguments, options, window: Window::open(sdl)?, stdout, playing: None };
+    let mut player = Player {
+        arguments,
+        options,
+        window: Window::open(sdl)?,
+        stdout,
+        playing: None,
+        recorder,
+        card,
+    };
     if let Err(error) = player.window.open_speaker(SAMPLE_RATE) {
         terminal::show(&Diagnostic::warning(error.to_string()));
     }
     terminal::say(controls::HELP);
-    player.take(first)?;
-    let mut due = Instant::now();
-    while player.handle_events()? {
-        bakes.iter().flat_map(|it| it.try_iter()).try_for_each(|baked| player.take(baked))?;
-        due += player.frame()?;
-        // After a stall it goes on at its own pace, rather than racing.
-        due = due.max(Instant::now() - Duration::from_millis(100));
-        thread::sleep(due.saturating_duration_since(Instant::now()));
-    }
-    match player.switch_off()? {
+    let outcome = player.take(first).and_then(|()| player.run(bakes.as_ref()));
+    // A terminal that has closed fails the run, and must not cost the recording.
+    let last = player.switch_off()?;
+    outcome?;
+    player.card.iter().try_for_each(CardFile::verdict)?;
+    match last {
         Some(Playing { failure: Some(error), .. }) => Err(error),
         Some(Playing { session, .. }) => verdict(session.script_errors(), session.exit_status()),
         None => Ok(()),
@@ -119,10 +146,26 @@ pub fn play(arguments: &Arguments) -> Result<()> {
 fn bake(source: &Source) -> Result<Medium> {
     let cache = source.cache();
     let fitting = Fitting { cache: Some(cache.clone()), ..Fitting::default() };
-    Medium::of_source(source, &fitting).inspect(|_| cache.save())
+    Medium::of_source(source, &fitting).inspect(|_| {
+        let _delay = Delay::begin();
+        cache.save();
+    })
 }
 
 impl<W: Write> Player<'_, W> {
+    /// Plays until it is asked to stop.
+    fn run(&mut self, bakes: Option<&Receiver<Result<Medium>>>) -> Result<()> {
+        let mut due = Instant::now();
+        while self.handle_events()? && !shutdown::is_requested() {
+            bakes.iter().flat_map(|it| it.try_iter()).try_for_each(|baked| self.take(baked))?;
+            due += self.frame()?;
+            // After a stall it goes on at its own pace, rather than racing.
+            due = due.max(Instant::now() - Duration::from_millis(100));
+            thread::sleep(due.saturating_duration_since(Instant::now()));
+        }
+        Ok(())
+    }
+
     /// Starts what has been baked. After an error, what was playing goes on.
     fn take(&mut self, baked: Result<Medium>) -> Result<()> {
         let name = self.arguments.source.path.display();
@@ -138,28 +181,20 @@ impl<W: Write> Player<'_, W> {
             terminal::say("restarted");
         }
         self.window.set_title(&format!("Greybox: {name}"));
-        self.playing = Some(Playing {
-            session: Session::boot(&medium.path, &self.options)?,
-            failure: None,
-            medium,
-        });
+        let mut session = Session::boot(&medium.path, &self.options)?;
+        if let Some(card) = &mut self.card {
+            card.insert(session.machine())?;
+        }
+        self.playing = Some(Playing { session, failure: None, medium });
         Ok(())
     }
 
-    /// Saves the card and the recording.
+    /// Saves the recording.
     fn switch_off(&mut self) -> Result<Option<Playing>> {
-        let Some(mut playing) = self.playing.take() else { return Ok(None) };
-        let session = &mut playing.session;
-        if let Some(path) = &self.arguments.record {
-            let text = format!(
-                "# {} ticks, {} video frames\n{}",
-                session.tick(),
-                session.frames(),
-                session.input()
-            );
-            fs::write(path, text).with_context(|| format!("cannot write {}", path.display()))?;
+        let Some(playing) = self.playing.take() else { return Ok(None) };
+        if let Some(recorder) = &mut self.recorder {
+            recorder.end_take(&playing.session)?;
         }
-        self.options.card.iter().try_for_each(|card| session.machine().save_card(card))?;
         Ok(Some(playing))
     }
 
@@ -171,6 +206,7 @@ impl<W: Write> Player<'_, W> {
                 Event::Key(controls::F5)
                     if let Some(Playing { medium, .. }) = self.switch_off()? =>
                 {
+                    terminal::say("restarted");
                     self.take(Ok(medium))?
                 }
                 Event::Key(_) => {}
@@ -192,12 +228,15 @@ impl<W: Write> Player<'_, W> {
         if let (Err(error), None) = (session.step(), &failure) {
             terminal::show_error(failure.insert(error.into()));
         }
+        if let Some(card) = &mut self.card {
+            card.save_changes(session.machine())?;
+        }
+        if let Some(recorder) = &mut self.recorder {
+            recorder.follow(session)?;
+        }
         terminal::write_output(&mut self.stdout, &session.log_bytes()[printed..])?;
         self.window.show(session.screenshot().bytes());
         self.window.rumble(session.machine().motors());
-        if let Some(card) = self.options.card.as_ref().filter(|_| session.frames() % 300 == 299) {
-            session.machine().save_card(card)?;
-        }
         // The speaker's clock is not ours, so the pace leans towards keeping it fed.
         let pace = match self.window.play(&session.take_audio()) {
             _ if session.frames() == 0 && failure.is_none() => 0.0,

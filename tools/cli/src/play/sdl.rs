@@ -56,6 +56,14 @@ struct AudioSpec {
 #[repr(C, align(8))]
 struct RawEvent([u32; 14]);
 
+impl RawEvent {
+    /// Whether a key's event comes only of its being held.
+    fn is_repeat(&self) -> bool {
+        let [_state, repeat, ..] = self.0[3].to_ne_bytes();
+        repeat != 0
+    }
+}
+
 macro_rules! functions {
     ($($name:ident($($argument:ty),*) $(-> $result:ty)?;)*) => {
         #[allow(non_snake_case, reason = "they are SDL's names")]
@@ -226,7 +234,7 @@ impl Window {
         while unsafe { (self.sdl.SDL_PollEvent)(&mut event) } != 0 {
             match event.0[0] {
                 EVENT_QUIT => return Some(Event::Quit),
-                EVENT_KEY_DOWN => return Some(Event::Key(event.0[4])),
+                EVENT_KEY_DOWN if !event.is_repeat() => return Some(Event::Key(event.0[4])),
                 EVENT_GAMEPAD_ADDED | EVENT_GAMEPAD_REMOVED => self.find_gamepads(),
                 _ => {}
             }

@@ -1,7 +1,8 @@
 //! Bakes again, in the background, whenever a file of the project is saved.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
+use std::sync::{Arc, OnceLock};
 use std::thread;
 use std::time::Duration;
 
@@ -10,22 +11,24 @@ use notify::{Event, EventKind, RecursiveMode, Watcher};
 
 use crate::bake::Source;
 use crate::emulator::Medium;
+use crate::write::is_version_of;
 
 /// An editor saves in several steps.
 const QUIET: Duration = Duration::from_millis(100);
 
-/// Gives the outcome of each bake. Changes to `ignored` files do not count.
+/// Gives the outcome of each bake. Changes to `ignored` files and their numbered versions do not count.
 pub fn watch(
     source: &Source,
-    ignored: Vec<std::path::PathBuf>,
+    ignored: Arc<OnceLock<Vec<PathBuf>>>,
 ) -> Result<Receiver<Result<Medium>>> {
     let failed = || format!("cannot watch {}", source.folder().display());
     let folder = source.folder().canonicalize().with_context(failed)?;
     let ((changed, changes), (baked, bakes)) = (mpsc::channel(), mpsc::channel());
     let root = folder.clone();
     let mut watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
-        let counts = |path: &std::path::PathBuf| {
-            !ignored.contains(path) && is_source(path.strip_prefix(&root).unwrap_or(path))
+        let counts = |path: &PathBuf| {
+            let is_ignored = ignored.get().into_iter().flatten().any(|it| is_version_of(it, path));
+            !is_ignored && is_source(path.strip_prefix(&root).unwrap_or(path))
         };
         if event
             .is_ok_and(|it| !matches!(it.kind, EventKind::Access(_)) && it.paths.iter().any(counts))

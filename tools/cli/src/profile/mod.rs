@@ -3,7 +3,6 @@
 mod summary;
 mod trace;
 
-use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
@@ -13,8 +12,9 @@ use greybox_pack::instruments::Instruments;
 use greybox_pack::limits::{NTSC_FRAME_CYCLES, PAL_FRAME_CYCLES};
 
 use crate::bake::{Fitting, Source};
-use crate::emulator::{Emulator, Medium, Pad, prepare_outputs, verdict};
+use crate::emulator::{Emulator, Medium, Pad, verdict};
 use crate::terminal;
+use crate::write::{Force, Kind, Rule};
 
 /// How long it runs on after the last input.
 const DEFAULT_SECONDS: u32 = 10;
@@ -38,6 +38,8 @@ pub struct Arguments {
     pad: Pad,
     #[command(flatten)]
     emulator: Emulator,
+    #[command(flatten)]
+    force: Force,
 }
 
 fn video_frame_cycles(session: &Session) -> u32 {
@@ -63,14 +65,15 @@ fn systems(stats: &FrameStats) -> [(&'static str, u32); 9] {
 }
 
 pub fn profile(
-    Arguments { source, frames, input, trace, pad, emulator }: &Arguments,
+    Arguments { source, frames, input, trace, pad, emulator, force }: &Arguments,
 ) -> Result<()> {
-    prepare_outputs(&[trace], &[Some(&source.path), input.as_ref(), emulator.bios.as_ref()])?;
-    let input = input.as_deref().map(InputScript::load).transpose()?.unwrap_or_default();
-    let last_tick = input.last_tick();
-    let options = Options { pad: (*pad).into(), input, ..emulator.options()? };
+    let script = input.as_deref().map(InputScript::load).transpose()?.unwrap_or_default();
+    let last_tick = script.last_tick();
+    let options = Options { pad: (*pad).into(), input: script, ..emulator.options()? };
     let fitting = Fitting { instruments: Instruments::PROFILER, ..Fitting::default() };
     let medium = Medium::of_game(&source.game(&fitting)?)?;
+    let rule = Rule::after_baking(source, *force).reading([input.as_ref()]);
+    let trace = rule.reading(emulator.files()).option(trace, Kind::Trace)?;
     let mut stdout = take_stdout().context("cannot take over standard output")?;
     let mut session = Session::boot(&medium.path, &options)?;
     let (spinner, mut end) = (terminal::Spinner::start(), *frames);
@@ -85,9 +88,8 @@ pub fn profile(
     drop(spinner);
     ensure!(!session.stats().is_empty(), "the game quit before it showed a frame");
     terminal::write_output(&mut stdout, summary::text(&mut session)?.as_bytes())?;
-    if let Some(path) = trace {
-        fs::write(path, trace::json(&session).to_string())
-            .with_context(|| format!("cannot write {}", path.display()))?;
+    if let Some(file) = trace {
+        file.write(trace::json(&session).to_string().as_bytes())?;
     }
     verdict(session.script_errors(), session.exit_status())
         .inspect_err(|_| terminal::say(session.log().trim_end()))

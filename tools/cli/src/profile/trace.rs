@@ -25,6 +25,7 @@ pub fn json(session: &Session) -> Value {
     let mut events: Vec<_> = TRACKS.into_iter().enumerate().map(title).collect();
     let video_frame = u64::from(video_frame_cycles(session));
     let (mut start, mut samples) = (0, session.samples().iter().peekable());
+    let mut samples_end = 0;
     for (frame, stats) in session.stats().iter().enumerate() {
         let parts = systems(stats);
         let total = parts.iter().map(|it| it.1).sum::<u32>() + 1;
@@ -37,9 +38,12 @@ pub fn json(session: &Session) -> Value {
         events.push(slice(1, "draw", start, stats.gpu_cycles));
         // A frame is built while the one before the last is the newest that has been shown.
         let own = std::iter::from_fn(|| samples.next_if(|it| it.frame < frame));
-        for (index, place) in (0..).zip(own.filter_map(|it| it.lua.as_ref())) {
+        // A sample stands for a whole interval, so a frame's last may reach into the next frame.
+        samples_end = start.max(samples_end);
+        for place in own.filter_map(|it| it.lua.as_ref()) {
             let name = format!("{} ({}:{})", place.function, place.file, place.line);
-            events.push(slice(2, &name, start + index * u64::from(SAMPLE_CYCLES), SAMPLE_CYCLES));
+            events.push(slice(2, &name, samples_end, SAMPLE_CYCLES));
+            samples_end += u64::from(SAMPLE_CYCLES);
         }
         for (name, value) in
             [("triangles", stats.triangles_drawn), ("Lua heap", stats.lua_heap_bytes)]

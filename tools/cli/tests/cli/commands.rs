@@ -274,6 +274,31 @@ fn profile_names_systems_and_functions_and_writes_a_trace() {
 }
 
 #[test]
+fn the_slices_of_each_track_of_a_trace_nest_or_stay_apart() {
+    let desk = Desk::new();
+    desk.greybox("new cube --template empty", 0);
+    let uneven = "function Update() for i = 1, Time.Tick() % 5 * 3100 do local _ = i % 3 end end";
+    desk.write("cube/cube.lua", uneven);
+    desk.greybox("profile cube --frames 120 --trace trace.json", 0);
+    let trace: Value = serde_json::from_slice(&desk.read("trace.json")).unwrap();
+    for track in 1..=3 {
+        let events = trace["traceEvents"].as_array().unwrap().iter();
+        let slices = events.filter(|it| it["ph"] == "X" && it["tid"] == track);
+        let slices = Vec::from_iter(slices.map(|it| {
+            let [start, length] = ["ts", "dur"].map(|key| it[key].as_f64().unwrap());
+            start..start + length
+        }));
+        assert!(slices.len() > 10);
+        for (index, a) in slices.iter().enumerate() {
+            for b in &slices[index + 1..] {
+                let is_nested = track == 1 && a.start <= b.start && b.end <= a.end;
+                assert!(is_nested || a.end <= b.start, "track {track}: {a:?} and {b:?}");
+            }
+        }
+    }
+}
+
+#[test]
 fn completions_and_definitions_are_printed() {
     let desk = Desk::new();
     assert!(desk.greybox("completions bash", 0).stdout.contains("--message-format"));

@@ -1,9 +1,13 @@
 //! The real `greybox` program, as a user or a script meets it.
 
+#[cfg(target_os = "linux")]
+mod cards;
 mod commands;
 mod desk;
 #[cfg(unix)]
 mod duckstation;
+#[cfg(target_os = "linux")]
+mod files;
 #[cfg(target_os = "linux")]
 mod play;
 mod projects;

@@ -6,10 +6,11 @@ use emu_tests::desktop::Desktop;
 use emu_tests::json;
 use greybox_toolchain::debian::MEDNAFEN;
 
+use crate::cards::stop;
 use crate::desk::{BLUE, Desk};
 
 /// With the SDL that Mednafen brings, if the system has none.
-fn with_sdl(mut command: Command) -> Command {
+pub fn with_sdl(mut command: Command) -> Command {
     command.envs(
         MEDNAFEN.command().unwrap().get_envs().filter_map(|(name, value)| Some((name, value?))),
     );
@@ -61,6 +62,44 @@ fn play_shows_sounds_records_and_follows_saves() {
     let replayed =
         desk.greybox(&format!("run game --input game/moves.txt --frames {}", frames + 2), 0);
     assert_eq!(replayed.stdout, played);
+}
+
+#[test]
+fn a_recording_survives_a_restart_a_closed_terminal_and_a_second_record() {
+    let (desk, desktop) = (Desk::new(), Desktop::new("960x720"));
+    let script = json!({"lua_behaviour": {"script": "keys.lua"}});
+    desk.write("game/main.scene.json", json!({"objects": [{"components": script}]}).to_string());
+    desk.write(
+        "game/keys.lua",
+        "function Update()
+            if Time.Tick() == 90 then print('> settled') end
+            if Input.WasPressed('cross') then print('> cross') end
+            if Input.WasPressed('circle') then print('> circle') end
+        end",
+    );
+    let line = "play game --watch --record game/moves.txt";
+    let mut play = desktop.start(with_sdl(desk.command(line)).env("SDL_AUDIODRIVER", "dummy"));
+    let count = |words: &str| desktop.output().matches(words).count();
+    desktop.until(&mut play, || count("> settled") == 1);
+    desktop.act("mousemove 400 300 keydown z");
+    desktop.until(&mut play, || count("> cross") == 1);
+    // The key is held for long enough to repeat.
+    desktop.act("keyup z keydown F5");
+    desktop.until(&mut play, || count("> settled") == 2 || count("restarted") > 1);
+    desktop.act("keyup F5 keydown x");
+    desktop.until(&mut play, || count("> circle") > 0);
+    stop(play, libc::SIGHUP);
+    assert_eq!(count("before the restart is game/moves.1.txt"), 1, "{}", desktop.output());
+    assert_eq!(count("> settled"), 2);
+    assert_eq!(count("restarted"), 1);
+
+    let said = with_sdl(desk.command(line)).output().unwrap().stderr;
+    assert!(String::from_utf8_lossy(&said).contains("--force"));
+    let take = |name: &str| String::from_utf8(desk.read(name)).unwrap();
+    assert!(take("game/moves.1.txt").contains(" cross\n"));
+    assert!(
+        take("game/moves.txt").contains(" circle\n") && !take("game/moves.txt").contains("cross")
+    );
 }
 
 #[test]

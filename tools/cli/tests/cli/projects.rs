@@ -60,6 +60,43 @@ fn new_replaces_no_file() {
 }
 
 #[test]
+fn new_gives_each_game_a_name_and_a_serial_of_its_own() {
+    let desk = Desk::new();
+    let [first, second] = ["a", "b"].map(|parent| {
+        desk.greybox(&format!("new {parent}/v0.1~racer --template empty"), 0);
+        let settings = desk.read(&format!("{parent}/v0.1 racer/greybox.json"));
+        serde_json::from_slice::<serde_json::Value>(&settings).unwrap()
+    });
+    assert_eq!(first["name"], "v0.1 racer");
+    assert!(first["serial"].is_string() && first["serial"] != second["serial"]);
+}
+
+#[test]
+fn a_failed_test_changes_no_golden_image() {
+    let desk = Desk::new();
+    fs::create_dir_all(desk.path("game/tests/golden")).unwrap();
+    desk.write("game/tests/late.lua", "function Update() assert(Time.Tick() < 6) end");
+    desk.write(
+        "game/tests/quit.lua",
+        "function Update() if Time.Tick() > 6 then Application.Quit() end end",
+    );
+    for (name, test) in [
+        ("log", json!({"screenshots": [2], "ticks": 9, "log": ["won"]})),
+        ("late", json!({"screenshots": [2], "ticks": 9, "script": "late.lua"})),
+        ("quit", json!({"screenshots": [2, 50], "script": "quit.lua"})),
+        ("good", json!({"screenshots": [2]})),
+    ] {
+        desk.write(&format!("game/tests/{name}.test.json"), test.to_string());
+        desk.write(&format!("game/tests/golden/{name}-2.png"), "old");
+    }
+    assert!(desk.greybox("test game --update", 1).stderr.contains("3 of 4 tests failed"));
+    desk.assert_shows_the_scene("game/tests/golden/good-2.png");
+    for name in ["log", "late", "quit"] {
+        assert_eq!(desk.read(&format!("game/tests/golden/{name}-2.png")), b"old");
+    }
+}
+
+#[test]
 fn every_sample_bakes_without_a_warning_and_passes_its_tests() {
     let desk = Desk::new();
     for name in desk.list(&sample("").replace('~', " ")) {

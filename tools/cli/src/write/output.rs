@@ -1,0 +1,136 @@
+//! A file that the rule has let a command write.
+
+use std::ffi::OsString;
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+
+use crate::shutdown::Delay;
+
+pub struct Output {
+    /// As the user knows it.
+    name: PathBuf,
+    path: PathBuf,
+    is_stream: bool,
+}
+
+impl Output {
+    pub(super) fn file(name: &Path, path: PathBuf) -> Self {
+        Self { name: name.to_owned(), path, is_stream: false }
+    }
+
+    pub(super) fn stream(path: &Path) -> Self {
+        Self { name: path.to_owned(), path: path.to_owned(), is_stream: true }
+    }
+
+    pub fn name(&self) -> std::path::Display<'_> {
+        self.name.display()
+    }
+
+    /// With its links followed.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(&self.path)
+    }
+
+    fn failure(&self) -> String {
+        format!("cannot write {}", self.name())
+    }
+
+    /// Makes its folder.
+    pub fn with_folder(self) -> Result<Self> {
+        fs::create_dir_all(self.folder()).with_context(|| self.failure())?;
+        Ok(self)
+    }
+
+    /// Replaces the file in one step, so that a failure or a power cut leaves the old one whole.
+    pub fn write(&self, bytes: &[u8]) -> Result<()> {
+        let written =
+            if self.is_stream { fs::write(&self.path, bytes) } else { self.replace(bytes) };
+        written.with_context(|| self.failure())
+    }
+
+    fn replace(&self, bytes: &[u8]) -> io::Result<()> {
+        let _delay = Delay::begin();
+        // Made this way, a temporary file has the usual permissions.
+        let mut staged = tempfile::Builder::new()
+            .prefix(".greybox-")
+            .make_in(self.folder(), |path| File::create_new(path))?;
+        staged.write_all(bytes)?;
+        if let Some(old) = self.path.symlink_metadata().ok().filter(fs::Metadata::is_file) {
+            staged.as_file().set_permissions(old.permissions())?;
+        }
+        staged.as_file().sync_data()?;
+        staged.persist(&self.path).map(drop).map_err(|failure| failure.error)
+    }
+
+    pub fn remove(&self) -> Result<()> {
+        match fs::remove_file(&self.path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+            outcome => outcome.with_context(|| self.failure()),
+        }
+    }
+
+    /// For `moves.txt`, the first of `moves.1.txt`, `moves.2.txt` and so on that does not exist.
+    pub fn free_version(&self) -> Self {
+        let mut number = 1;
+        while version(&self.path, number).symlink_metadata().is_ok() {
+            number += 1;
+        }
+        let path = version(&self.path, number);
+        Self::file(&self.name.with_file_name(path.file_name().unwrap_or_default()), path)
+    }
+
+    /// Refuses if another `greybox` has locked it. The lock is on a hidden file beside it, since
+    /// each write makes a new file.
+    pub fn lock(&self) -> Result<Lock> {
+        let delay = Delay::begin();
+        let mut name = OsString::from(".");
+        name.extend([self.path.file_name().unwrap_or_default(), ".lock".as_ref()]);
+        let path = self.folder().join(name);
+        if path.symlink_metadata().is_ok_and(|it| !it.is_file() || it.len() > 0) {
+            bail!("{}: {} is in the way of its lock; move it", self.failure(), path.display());
+        }
+        // In a folder that cannot be written, the file can still be read, and nobody can change it.
+        let file = File::options().write(true).create(true).truncate(false).open(&path).ok();
+        if let Some(Err(TryLockError::WouldBlock)) = file.as_ref().map(File::try_lock) {
+            bail!("{} is in use by another greybox; close that, or name another file", self.name());
+        }
+        Ok(Lock { path, _file: file, _delay: delay })
+    }
+}
+
+fn version(path: &Path, number: u32) -> PathBuf {
+    let mut name = path.file_stem().unwrap_or_default().to_owned();
+    name.push(format!(".{number}"));
+    if let Some(extension) = path.extension() {
+        name.extend([".".as_ref(), extension]);
+    }
+    path.with_file_name(name)
+}
+
+/// Whether `path` is `original`, or one of its numbered versions.
+pub fn is_version_of(original: &Path, path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let mut numbers = name.split('.').filter_map(|part| part.parse().ok());
+    path == original || numbers.any(|number| version(original, number) == path)
+}
+
+/// Its owner has something to save, so it also keeps a signal from ending the program at once.
+pub struct Lock {
+    path: PathBuf,
+    _file: Option<File>,
+    _delay: Delay,
+}
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        // If it stays, it is taken again next time.
+        let _ = fs::remove_file(&self.path);
+    }
+}

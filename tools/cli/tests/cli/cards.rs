@@ -1,0 +1,173 @@
+//! Memory card files, and what survives a signal.
+
+use std::fs::{self, File};
+use std::os::unix::fs::MetadataExt;
+use std::os::unix::process::ExitStatusExt;
+use std::process::Command;
+use std::thread::sleep;
+use std::time::Duration;
+
+use emu_tests::desktop::Process;
+use emu_tests::json;
+
+use crate::desk::Desk;
+use crate::play::with_sdl;
+
+const SAVER: &str =
+    "function Start() Save.Write('slot1', {level = 7}, function(ok) print('saved', ok) end) end";
+const READER: &str = "function Start()
+    Save.Read('slot1', function(data, why) print(data and data.level or why) Application.Quit() end)
+end";
+/// Only bounds a failure.
+const LOOKS: u32 = 6000;
+
+impl Desk {
+    fn set_script(&self, lua: &str) {
+        let settings = json!({"name": "g", "serial": "GBOX-00001", "scenes": ["main.scene.json"]});
+        let scene = json!({"objects": [{"components": {"lua_behaviour": {"script": "main.lua"}}}]});
+        self.write("game/greybox.json", settings.to_string());
+        self.write("game/main.scene.json", scene.to_string());
+        self.write("game/main.lua", lua);
+    }
+
+    /// With no screen, and with `tmp` for its temporary files.
+    fn headless(&self, line: &str) -> Command {
+        fs::create_dir_all(self.path("tmp")).unwrap();
+        let mut command = with_sdl(self.command(line));
+        command.env("SDL_VIDEODRIVER", "dummy").env("SDL_AUDIODRIVER", "dummy");
+        command.env("TMPDIR", self.path("tmp"));
+        command
+    }
+
+    /// Leaves it running once it has printed `words`.
+    fn start(&self, line: &str, words: &str) -> Process {
+        let log = File::create(self.path("log")).unwrap();
+        let mut command = self.headless(line);
+        let mut process =
+            Process(command.stdout(log.try_clone().unwrap()).stderr(log).spawn().unwrap());
+        self.wait_until(&mut process, || self.log().contains(words));
+        process
+    }
+
+    fn log(&self) -> String {
+        String::from_utf8_lossy(&self.read("log")).into_owned()
+    }
+
+    #[track_caller]
+    fn wait_until(&self, process: &mut Process, done: impl Fn() -> bool) {
+        for _ in 0..LOOKS {
+            if done() {
+                return;
+            }
+            assert!(process.0.try_wait().unwrap().is_none(), "it stopped:\n{}", self.log());
+            sleep(Duration::from_millis(50));
+        }
+        panic!("it never happened:\n{}", self.log());
+    }
+
+    fn saved_level(&self, card: &str) -> String {
+        self.set_script(READER);
+        self.greybox(&format!("run game --card {card}"), 0).stdout.trim().into()
+    }
+}
+
+/// It must die of the signal.
+#[track_caller]
+pub fn stop(mut process: Process, signal: i32) {
+    // SAFETY: it is a child that has not been waited for, so the id is still its own.
+    assert_eq!(unsafe { libc::kill(process.0.id() as i32, signal) }, 0);
+    assert_eq!(process.0.wait().unwrap().signal(), Some(signal));
+}
+
+#[test]
+fn a_signal_loses_no_save_and_leaves_nothing_behind() {
+    for (command, signal) in [
+        ("run game --frames 9999999 --screenshot out/last.png", libc::SIGINT),
+        ("play game", libc::SIGHUP),
+        ("play game --watch", libc::SIGTERM),
+    ] {
+        let desk = Desk::new();
+        desk.set_script(SAVER);
+        stop(desk.start(&format!("{command} --card out/c.mcr"), "saved\ttrue"), signal);
+        assert_eq!(desk.list("tmp"), [""; 0]);
+        let count = if command.starts_with("run") { 2 } else { 1 };
+        assert_eq!(desk.list("out"), ["c.mcr", "last.png"][..count]);
+        assert_eq!(desk.saved_level("out/c.mcr"), "7");
+    }
+}
+
+#[test]
+fn an_interrupted_test_or_profile_leaves_no_temporary_folder() {
+    let desk = Desk::new();
+    fs::create_dir(desk.path("game/tests")).unwrap();
+    desk.write("game/tests/long.test.json", r#"{"ticks": 9999999}"#);
+    for line in ["test game", "profile game --frames 9999999"] {
+        let mut process = desk.start(line, "");
+        // One folder for the disc, and one for the emulator.
+        let is_running =
+            || desk.list("tmp").iter().any(|it| desk.list(&format!("tmp/{it}")).len() > 1);
+        desk.wait_until(&mut process, is_running);
+        stop(process, libc::SIGINT);
+        assert_eq!(desk.list("tmp"), [""; 0]);
+    }
+}
+
+#[test]
+fn a_save_is_in_the_file_once_the_game_hears_of_it_and_a_read_writes_nothing() {
+    let desk = Desk::new();
+    desk.set_script(SAVER);
+    stop(desk.start("run game --frames 9999999 --card c.mcr", "saved\ttrue"), libc::SIGKILL);
+    let stamp = || fs::metadata(desk.path("c.mcr")).map(|it| (it.ino(), it.modified().unwrap()));
+    let before = stamp().unwrap();
+    assert_eq!(desk.saved_level("c.mcr"), "7");
+    assert_eq!(stamp().unwrap(), before);
+}
+
+#[test]
+fn a_card_in_use_is_refused_and_an_idle_game_undoes_no_change() {
+    let desk = Desk::new();
+    desk.set_script(SAVER);
+    desk.greybox("run game --frames 200 --card full.mcr", 0);
+    desk.set_script("function Start() print('up') end");
+    let idle = desk.start("play game --card c.mcr", "up\n");
+    assert!(desk.greybox("run game --card game/../c.mcr", 1).stderr.contains("in use"));
+    desk.write("c.mcr", desk.read("full.mcr"));
+    stop(idle, libc::SIGINT);
+    assert_eq!(desk.saved_level("c.mcr"), "7");
+}
+
+#[test]
+fn a_card_that_another_program_has_changed_is_kept_and_so_is_the_new_save() {
+    let desk = Desk::new();
+    // The whole test runs while it keeps saving.
+    desk.set_script(
+        "local function save() Save.Write('slot1', {level = 7}, function() print('saved') save() end) end
+        function Start() save() end",
+    );
+    let mut process = desk.start("run game --frames 9999999 --card c.mcr", "saved");
+    let theirs = vec![9; 128 * 1024];
+    // A write that was under way may still land on the first try.
+    desk.wait_until(&mut process, || {
+        desk.write("theirs", &theirs);
+        desk.log().contains("c.1.mcr")
+            || fs::rename(desk.path("theirs"), desk.path("c.mcr")).is_err()
+    });
+    stop(process, libc::SIGINT);
+    assert!(desk.read("c.mcr") == theirs);
+    assert_eq!(desk.saved_level("c.1.mcr"), "7");
+}
+
+#[test]
+fn play_takes_over_the_card_in_build_and_keeps_it_when_that_is_deleted() {
+    let desk = Desk::new();
+    desk.set_script(SAVER);
+    desk.greybox("run game --frames 200 --card game/build/card.mcr", 0);
+    desk.set_script(READER);
+    let played = |input: &str| desk.headless(&format!("play {input}")).output().unwrap().stdout;
+    assert_eq!(played("game"), b"7\n");
+    fs::remove_dir_all(desk.path("game/build")).unwrap();
+    assert_eq!(played("game"), b"7\n");
+    desk.greybox("bake game", 0);
+    assert_eq!(played("game/build/g.cue"), b"7\n");
+    assert_eq!(desk.list("game/.greybox"), ["card.mcr"]);
+}
