@@ -33,6 +33,11 @@ impl Sources {
         paths.iter().filter(|path| !path.starts_with(&folder)).cloned().collect()
     }
 
+    /// The list that this thread adds to, for a thread that it starts.
+    pub(crate) fn of_this_thread() -> Self {
+        CURRENT.with_borrow(Clone::clone).unwrap_or_default()
+    }
+
     /// From now on, adds each file that this thread finds or reads.
     pub(crate) fn follow_this_thread(&self) {
         CURRENT.set(Some(self.clone()));

@@ -22,6 +22,7 @@ pub use greybox_pack::bytecode::ScriptId;
 use greybox_pack::bytecode::api::Api;
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Source, Spanned};
+use crate::load::Sources;
 pub use appetite::Appetite;
 use environment::Environment;
 use link::Linker;
@@ -89,9 +90,13 @@ pub struct CompiledScript {
 /// Compiles the scripts and the modules that they require. `None` means that errors were added.
 pub fn compile(project: &Project, names: Names, diagnostics: &mut Diagnostics) -> Option<Compiled> {
     let mut found = Diagnostics::default();
+    let sources = Sources::of_this_thread();
     let compiled = std::thread::scope(|scope| {
         let builder = std::thread::Builder::new().stack_size(COMPILER_STACK_BYTES);
-        let thread = builder.spawn_scoped(scope, || compile_files(project, names, &mut found));
+        let thread = builder.spawn_scoped(scope, || {
+            sources.follow_this_thread();
+            compile_files(project, names, &mut found)
+        });
         let thread =
             thread.map_err(|error| Diagnostic::error(format!("cannot compile Lua: {error}")))?;
         thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))

@@ -10,7 +10,7 @@ use greybox_baker::diagnostic::Diagnostics;
 use greybox_baker::texture::Depth;
 
 use crate::terminal;
-use crate::write::{Force, Kind, Rule};
+use crate::write::{Force, Kind, Rule, origin};
 
 #[derive(clap::Args)]
 #[group(id = "convert")]
@@ -83,5 +83,9 @@ pub fn convert(arguments: &Arguments) -> Result<()> {
         greybox_baker::convert::convert(input, &arguments.output, &options, &mut diagnostics);
     terminal::show_all(&diagnostics);
     let bytes = bytes.ok_or_else(|| anyhow!("cannot convert {}", input.display()))?;
-    Rule::new(arguments.force).named(&arguments.output, Kind::Unmarked(&bytes))?.write(&bytes)
+    let kind = Kind::Conversion { input, contents: &bytes };
+    let output = Rule::new(arguments.force).named(&arguments.output, kind)?;
+    output.write(&bytes)?;
+    origin::mark(output.path(), input, &bytes);
+    Ok(())
 }

@@ -88,7 +88,7 @@ pub fn new(folder: &Path, template: Template, force: Force) -> Result<()> {
     files.extend(hidden.map(|it| (it.0, it.1.as_bytes())));
     let mut rule = Rule::new(force);
     let outputs =
-        files.iter().map(|(path, bytes)| rule.within(folder, path, Kind::Unmarked(bytes)));
+        files.iter().map(|(path, bytes)| rule.within(folder, path, Kind::Template(bytes)));
     let outputs: Vec<_> = outputs.collect::<Result<_>>()?;
     for (output, (_, bytes)) in outputs.into_iter().zip(files) {
         output.with_folder()?.write(bytes)?;

@@ -18,7 +18,7 @@ use crate::bake::{Fitting, Source};
 use crate::emulator::{Emulator, Medium, Program, verdict};
 use crate::shutdown::Delay;
 use crate::terminal;
-use crate::write::{Force, GOLDEN_FOLDER, Kind, Output, Rule, folder_within, keeps_links_inside};
+use crate::write::{Force, GOLDEN_FOLDER, Kind, Output, Rule, folder_within};
 
 /// How long a test without `ticks` may take after its last input or screenshot.
 const GRACE_SECONDS: u32 = 10;
@@ -274,9 +274,7 @@ impl Trial<'_> {
     ) -> Result<Ending> {
         let limit = Limit { frames: self.frame_limit, time };
         let frames = Path::new(RESULTS_FOLDER).join(format!("{}-frames", self.name));
-        let frames = folder_within(self.folder, &frames)?;
-        keeps_links_inside(&frames)?;
-        let said = program.run(console, limit, &frames)?;
+        let said = program.run(console, limit, &folder_within(self.folder, &frames)?)?;
         ensure!(!said.has_crashed, "the game crashed\n{}", end_of(&said.log));
         Ok(Ending {
             script_errors: said.script_errors,

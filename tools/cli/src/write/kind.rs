@@ -8,6 +8,8 @@ use anyhow::Result;
 use greybox_baker::output::GameFile;
 use greybox_emu::{Audio, BIOS_BYTES, CARD_BYTES};
 
+use super::origin;
+
 /// Enough of a file to know it by: the whole of an EXE.
 const START_BYTES: u64 = 2 << 20;
 const PNG_MAGIC: &[u8] = b"\x89PNG";
@@ -25,8 +27,12 @@ pub enum Kind<'a> {
     Golden,
     /// A picture or a card in `build/tests`.
     TestResult,
-    /// These bytes, in a format that does not show who wrote it.
-    Unmarked(&'a [u8]),
+    /// A file of a new project, with these contents.
+    Template(&'a [u8]),
+    Conversion {
+        input: &'a Path,
+        contents: &'a [u8],
+    },
 }
 
 /// What a file that is in the way turns out to be.
@@ -73,8 +79,10 @@ impl Kind<'_> {
             Self::Recording => is_empty_recording(&start),
             Self::Golden => true,
             Self::TestResult => start.starts_with(PNG_MAGIC) || start.len() == CARD_BYTES,
-            Self::Unmarked(bytes) => {
-                file.read_to_end(&mut start).is_ok_and(|_| start.as_slice() == bytes)
+            Self::Template(contents) => start == contents,
+            Self::Conversion { input, contents } => {
+                file.read_to_end(&mut start)?;
+                origin::is_from(path, input, &start).unwrap_or(start == contents)
             }
             _ => false,
         };
@@ -88,7 +96,9 @@ impl Kind<'_> {
                 "a raw memory card image has {CARD_BYTES} bytes, but this has {}",
                 metadata.len()
             )),
-            Self::Recording | Self::Unmarked(_) => Existing::Precious("it exists already".into()),
+            Self::Recording | Self::Template(_) | Self::Conversion { .. } => {
+                Existing::Precious("it exists already".into())
+            }
             _ => Existing::Precious("it exists already, and is no earlier result".into()),
         })
     }

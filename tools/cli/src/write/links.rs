@@ -60,19 +60,6 @@ pub(super) fn target_in_folder(link: &Path) -> Option<PathBuf> {
     link.canonicalize().ok().filter(|target| target.starts_with(folder))
 }
 
-/// For a real folder that another program is to fill, since that may follow any link.
-pub fn keeps_links_inside(folder: &Path) -> Result<()> {
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        let path = entry.path();
-        if !path.is_symlink() {
-            keeps_links_inside(&path)?;
-        } else if target_in_folder(&path).is_none() {
-            bail!("{} is a link that leads out of its folder; remove it", path.display());
-        }
-    }
-    Ok(())
-}
-
 /// A pipe, a device such as `/dev/null`, or a file that the shell has opened: nothing to replace.
 #[cfg(unix)]
 pub(super) fn is_stream(path: &Path) -> bool {

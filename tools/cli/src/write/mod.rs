@@ -6,8 +6,10 @@
 
 mod kind;
 mod links;
+pub mod origin;
 mod output;
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -17,9 +19,9 @@ use greybox_baker::{Cache, Options};
 
 use self::kind::Existing;
 pub use self::kind::Kind;
-pub use self::links::{folder_within, keeps_links_inside};
+pub use self::links::folder_within;
 pub use self::output::{Lock, Output, is_version_of};
-use crate::bake::Source;
+use crate::bake::{BUILD, Source};
 use crate::console;
 
 /// Where a project keeps its golden images.
@@ -40,8 +42,9 @@ pub struct Rule {
     project: Option<PathBuf>,
     /// Whether the command bakes all of that project, and so learns what it reads.
     bakes_project: bool,
-    /// The projects whose files have been added to `sources`.
-    surveyed: Vec<PathBuf>,
+    /// The projects whose files have been added to `sources`, and whether they bake. An error can
+    /// hide some of the files.
+    surveyed: HashMap<PathBuf, bool>,
     /// What the command's options have named so far.
     named: Vec<PathBuf>,
 }
@@ -141,10 +144,19 @@ impl Rule {
             // A bake does not read the tests' files, which only --force could replace.
             let is_known =
                 self.bakes_project && self.project.as_ref() == Some(&project) && !self.force;
-            if !is_known && !self.sources.contains(file) && !self.surveyed.contains(&project) {
-                survey(&project, &self.sources)?;
-                self.surveyed.push(project);
+            if is_known || self.sources.contains(file) {
+                continue;
             }
+            if !self.surveyed.contains_key(&project) {
+                self.surveyed.insert(project.clone(), survey(&project, &self.sources)?);
+            }
+            let may_be_hidden = !self.surveyed[&project]
+                && file.starts_with(&project)
+                && !file.starts_with(project.join(BUILD));
+            ensure!(
+                !may_be_hidden || self.force || self.sources.contains(file),
+                "its project has errors, and so may read it; --force replaces it"
+            );
         }
         ensure!(!self.sources.contains(file), "the run also reads it, or its project does");
         let is_golden = folder.ends_with(GOLDEN_FOLDER) && !matches!(kind, Kind::Golden);
@@ -153,12 +165,12 @@ impl Rule {
     }
 }
 
-/// Adds all that the project in `folder` and its tests read.
-fn survey(folder: &Path, sources: &Sources) -> Result<()> {
+/// Adds all that the project in `folder` and its tests read, and says whether they bake.
+fn survey(folder: &Path, sources: &Sources) -> Result<bool> {
     let runtime_elf = console::runtime_elf()?;
     let options = Options {
         sources: sources.clone(),
-        cache: Cache::of_output(&folder.join("build")).into(),
+        cache: Cache::of_output(&folder.join(BUILD)).into(),
         ..Options::new(&runtime_elf)
     };
     let add_tests = |project: &mut Project| {
@@ -166,6 +178,5 @@ fn survey(folder: &Path, sources: &Sources) -> Result<()> {
             test.prepare(project);
         }
     };
-    greybox_baker::bake_changed(folder, &options, &add_tests);
-    Ok(())
+    Ok(greybox_baker::bake_changed(folder, &options, &add_tests).0.is_some())
 }

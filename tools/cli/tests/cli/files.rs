@@ -112,8 +112,10 @@ fn every_path_on_the_command_line_is_known_as_read_or_written() {
 #[test]
 fn no_option_replaces_a_source_even_by_force() {
     let desk = desk_with_sources();
-    let contents =
-        || Vec::from_iter(desk.list("game").iter().map(|it| desk.read(&format!("game/{it}"))));
+    let contents = || {
+        let paths = desk.list("game").into_iter().map(|it| desk.path("game").join(it));
+        Vec::from_iter(paths.filter(|it| it.is_file()).map(|it| fs::read(it).unwrap()))
+    };
     let before = contents();
     for writer in &WRITERS {
         let paths = match writer.inside {
@@ -156,6 +158,9 @@ fn the_sources_of_a_project_that_the_command_does_not_bake_are_kept_too() {
     }
     let said = desk.greybox("run game --card a.mcr --stats ./a.mcr", 1).stderr;
     assert!(said.contains("two options"), "{said}");
+    desk.write("game/report.json", "{ half an edit");
+    let said = desk.greybox("run game/build/g.cue --screenshot game/wall.png", 1).stderr;
+    assert!(said.contains("has errors"), "{said}");
 }
 
 #[test]
@@ -228,6 +233,17 @@ fn a_named_screenshot_or_statistics_file_is_replaced_freely() {
     assert!(desk.read("a.jsonl").starts_with(b"{"));
     desk.write("game/draft.scene.json", "{}");
     desk.greybox("run game --frames 1 --stats game/draft.scene.json", 1);
+}
+
+#[test]
+fn convert_replaces_what_it_made_of_the_same_input_until_that_is_edited() {
+    let desk = Desk::new();
+    for pitch in [440.0, 880.0] {
+        desk.write("a.wav", greybox_art::sound::tone(pitch, 22_050, 0.1));
+        desk.greybox("convert a.wav a.vag", 0);
+    }
+    desk.write("a.vag", [desk.read("a.vag"), vec![0; 16]].concat());
+    assert!(desk.greybox("convert a.wav a.vag", 1).stderr.contains("--force"));
 }
 
 #[test]
