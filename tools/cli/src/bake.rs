@@ -250,9 +250,9 @@ impl Arguments {
             return Ok(root.strip_prefix(".").unwrap_or(root).join(place));
         };
         let disc = game.path(out, "bin");
-        let is_project_s = has_name_of_project && disc.exists() && !game.replaces_lone_bake(out);
+        let holds_project = has_name_of_project && disc.exists() && !game.replaces_lone_bake(out);
         ensure!(
-            !is_project_s || rule.is_forced(),
+            !holds_project || rule.is_forced(),
             "cannot write {}: it is the whole project's disc; --force replaces it",
             disc.display()
         );

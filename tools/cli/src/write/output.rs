@@ -50,8 +50,13 @@ impl Output {
 
     /// Replaces the file in one step, so that a failure or a power cut leaves the old one whole.
     pub fn write(&self, bytes: &[u8]) -> Result<()> {
-        let written =
-            if self.is_stream { fs::write(&self.path, bytes) } else { self.replace(bytes) };
+        let written = match self.is_stream {
+            // Standard error may be a file that holds something already.
+            true => {
+                File::options().append(true).open(&self.path).and_then(|mut it| it.write_all(bytes))
+            }
+            false => self.replace(bytes),
+        };
         written.with_context(|| self.failure())
     }
 
