@@ -27,6 +27,7 @@ mod project_names;
 mod rigid_body;
 mod room;
 mod roster;
+mod save;
 mod scenery;
 mod script;
 mod settings;

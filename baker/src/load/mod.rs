@@ -38,7 +38,7 @@ pub use overrides::Overrides;
 pub use physics::Physics;
 pub use prefab::{Children, Original, Pool, Prefab};
 pub(crate) use project::short_name;
-pub use project::{Content, Project, SceneFile, project};
+pub use project::{Content, NamedBy, Project, SceneFile, project};
 pub use properties::{Literal, Properties, Property};
 pub use reference::{reference_page, schema};
 pub use replay::{Recording, ReplayTest, TestPad, tests};

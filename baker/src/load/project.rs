@@ -17,7 +17,18 @@ pub struct Project {
     pub folder: PathBuf,
     /// Its `name` is never empty, and is safe as a file name.
     pub settings: Settings,
+    pub named_by: NamedBy,
     pub content: Content,
+}
+
+/// Where a project's name comes from.
+#[derive(Clone, Debug, PartialEq)]
+pub enum NamedBy {
+    Settings,
+    /// This project file gives no name.
+    Folder(PathBuf),
+    /// There is no project file, only a scene or a model.
+    File,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -45,9 +56,12 @@ pub fn project(input: &Path, diagnostics: &mut Diagnostics) -> Option<Project> {
     let folder = path.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
     let mut session = Session::new(diagnostics);
     let mut settings = Settings { name: short_name(&path), ..Settings::default() };
+    let mut named_by = NamedBy::File;
     let content = if path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(PROJECT_FILE)) {
         settings = session.read_file(&path)?;
+        named_by = NamedBy::Settings;
         if settings.name.is_empty() {
+            named_by = NamedBy::Folder(path.clone());
             settings.name = short_name(&folder.canonicalize().unwrap_or_default());
         }
         Content::Scenes(scenes(&settings, &mut session)?)
@@ -61,7 +75,7 @@ pub fn project(input: &Path, diagnostics: &mut Diagnostics) -> Option<Project> {
     if settings.name.is_empty() {
         settings.name = "game".into();
     }
-    Some(Project { folder: folder.to_owned(), settings, content })
+    Some(Project { folder: folder.to_owned(), settings, named_by, content })
 }
 
 fn input_file(input: &Path) -> Result<PathBuf, Diagnostic> {

@@ -14,7 +14,8 @@ const MAX_NAME_BYTES: usize = 100;
 record! {
     /// The settings in `greybox.json`.
     pub struct Settings as "project" checked by check {
-        /// Names the output files; the folder's name by default.
+        /// Names the output files and, without a `serial`, the saves. It is the folder's name by
+        /// default, but a game that uses `Save` must set one of the two.
         name: String;
         /// The scene files. The game starts in the first.
         scenes: Vec<Spanned<ScenePath>>, REQUIRED;

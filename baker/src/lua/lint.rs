@@ -63,6 +63,7 @@ pub enum Access {
 #[derive(Default)]
 pub struct Usage {
     pub mentions: Vec<Mention>,
+    pub api_globals: HashSet<&'static str>,
     read: HashSet<String>,
     written: HashSet<String>,
     /// Method calls, and the fields of `self` and `other`.

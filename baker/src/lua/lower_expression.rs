@@ -208,6 +208,10 @@ impl Lowerer<'_> {
             Kind::Global(slot as u16)
         } else if let Some((name, value)) = environment.globals().find(|(known, _)| *known == name)
         {
+            // The first pass does not know the globals that the file defines further down.
+            if !self.is_surveying {
+                self.context.usage.api_globals.insert(name);
+            }
             Kind::Api(value, name)
         } else if name == "require" {
             self.faulty(&bytes, bad_require())

@@ -16,6 +16,7 @@ mod parse;
 mod reference;
 mod tree;
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 pub use greybox_pack::bytecode::ScriptId;
@@ -57,6 +58,8 @@ pub struct Compiled {
     /// One for each of [`Project::scripts`].
     pub scripts: Vec<CompiledScript>,
     pub mentions: Vec<Mention>,
+    /// The tables and functions of the API and the library that the files name.
+    pub api_globals: HashSet<&'static str>,
     /// The string literals, and the names that it was given.
     pub strings: Vec<String>,
     /// Those, and the names of fields and globals.
@@ -162,5 +165,6 @@ fn compile_files(
     let strings = linker.names.quoted();
     let names = linker.names.texts().iter().map(|it| String::from_utf8_lossy(it).into()).collect();
     let words = linker.finish(&environment)?;
-    Ok(Compiled { words, scripts, mentions: usage.mentions, strings, names, files: compiled_files })
+    let lint::Usage { mentions, api_globals, .. } = usage;
+    Ok(Compiled { words, scripts, mentions, api_globals, strings, names, files: compiled_files })
 }

@@ -75,6 +75,7 @@ pub fn play(
     if let Some(bench) = bench {
         bench.leave_scene();
         if bench.has_ended() {
+            game.saves.finish(vm);
             instruments::end(display);
         }
     }

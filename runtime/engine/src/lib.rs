@@ -27,7 +27,7 @@ use greybox_hal::memory;
 use greybox_hal::video::{Display, Standard};
 use greybox_pack::catalog::Video;
 
-use crate::saves::{Desk, Saves};
+use crate::saves::{Desk, Failures, Saves};
 use crate::scene::Scene;
 use crate::session::Session;
 use crate::storage::Storage;
@@ -43,8 +43,9 @@ pub fn run() -> ! {
     let mut session = Session::new(storage, ticks_per_second, &mut annex);
     let desk = Desk::new(annex);
     let mut clerk = pin!(desk.clerk(catalog));
+    let mut failures = Failures::new();
     loop {
-        let saves = Saves::new(&desk, clerk.as_mut());
+        let saves = Saves::new(&desk, clerk.as_mut(), &mut failures);
         let mut scene = Scene::load(&mut session, saves, &display, arena);
         frame_loop::play(&mut scene, &mut display, bench.as_mut(), catalog.tick_divider as u8);
     }

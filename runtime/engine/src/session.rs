@@ -3,6 +3,7 @@
 use greybox_pack::Fixed;
 use greybox_pack::catalog::Medium;
 use greybox_pack::music::MusicCue;
+use greybox_pack::save;
 use greybox_pack::scene::Fade;
 use greybox_sim::audio::Volumes;
 use greybox_sim::input::Input;
@@ -76,7 +77,7 @@ impl Session {
             ticks_per_second,
             has_begun: false,
             card_port: 0,
-            scratch: carve(STATE_BYTES + TABLE_OVERHEAD),
+            scratch: carve(save::MOST_BYTES + TABLE_OVERHEAD),
             departure: None,
             presence: Fixed::ONE,
             presence_step: Fixed::ONE / i32::max(fade_ticks, 1) + Fixed::DELTA,

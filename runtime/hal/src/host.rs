@@ -29,6 +29,8 @@ macro_rules! store {
 pub(crate) fn init() {
     // SAFETY: as in `load`. The log's bytes mean nothing until they are counted.
     unsafe { LINK.cast::<u8>().write_bytes(0, core::mem::offset_of!(HostLink, log)) };
+    store!(card_changes_asked = 0);
+    store!(card_changes_ended = 0);
     barrier();
     store!(magic = MAGIC);
 }
@@ -50,6 +52,14 @@ pub fn heartbeat() {
 pub fn count_script_error() {
     store!(script_errors = load!(script_errors) + 1);
     log::announce(format_args!("{}", tty::SCRIPT_ERROR));
+}
+
+pub fn count_card_change_asked() {
+    store!(card_changes_asked = load!(card_changes_asked) + 1);
+}
+
+pub fn count_card_change_ended() {
+    store!(card_changes_ended = load!(card_changes_ended) + 1);
 }
 
 pub fn script_errors() -> u32 {

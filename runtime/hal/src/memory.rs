@@ -34,12 +34,12 @@ pub fn arena() -> &'static mut [u8] {
     unsafe { core::slice::from_raw_parts_mut(start as *mut u8, end - start) }
 }
 
-/// The RAM that the boot ROM used, which no scene can: 24 KiB of garbage.
+/// The RAM between the host link and the program, which no scene can use: 27 KiB of garbage.
 ///
 /// # Panics
 /// On a second call.
 pub fn annex() -> &'static mut [u8] {
-    const ANNEX: Range<usize> = 0x8000_A000..0x8001_0000;
+    const ANNEX: Range<usize> = 0x8000_9400..0x8001_0000;
     const { assert!(host::ADDRESS as usize + size_of::<host::HostLink>() <= ANNEX.start) };
     static TAKEN: Word = Word::zero();
     assert!(TAKEN.get() == 0, "the annex has already been taken");

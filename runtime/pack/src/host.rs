@@ -45,6 +45,10 @@ pub struct HostLink {
     /// Bytes logged so far. Byte `n` is at `log[n % LOG_BYTES]`.
     pub log_written: u32,
     pub log: [u8; LOG_BYTES],
+    /// Writes, deletions and formats that scripts have asked of the memory card.
+    pub card_changes_asked: u32,
+    /// Those of them that have succeeded or failed.
+    pub card_changes_ended: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]

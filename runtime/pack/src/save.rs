@@ -4,8 +4,12 @@ use bytemuck::{Pod, Zeroable};
 
 pub const FRAME_BYTES: usize = 128;
 pub const BLOCK_FRAMES: usize = 64;
-pub const MOST_BLOCKS: usize = 2;
+pub const MOST_BLOCKS: usize = 3;
+/// Of one save: the whole game state, and a kibibyte beside it.
+pub const MOST_BYTES: usize = 9 * 1024;
 pub const ICON_FRAMES: usize = 3;
+/// In a file's first frame: how many blocks it has.
+pub const BLOCKS_AT: usize = 3;
 /// In a file's first frame: Shift-JIS, padded with zeros.
 pub const TITLE: core::ops::Range<usize> = 4..68;
 
@@ -17,6 +21,7 @@ pub type Frame = [u8; FRAME_BYTES];
 pub struct SaveSettings {
     /// The region's two letters and the product code, with which every file's name starts.
     pub prefix: [u8; 12],
+    /// The fewest that a new file takes.
     pub blocks: u16,
     /// The game's own, kept with each save.
     pub version: u16,
@@ -31,8 +36,10 @@ pub const fn bank_frames(blocks: usize) -> usize {
 
 /// The most bytes that a file of `blocks` can keep.
 pub const fn capacity(blocks: usize) -> usize {
-    (bank_frames(blocks) - 1) * FRAME_BYTES
+    if blocks < MOST_BLOCKS { (bank_frames(blocks) - 1) * FRAME_BYTES } else { MOST_BYTES }
 }
+
+const _: () = assert!(MOST_BYTES <= (bank_frames(MOST_BLOCKS) - 1) * FRAME_BYTES);
 
 /// The full-width form of a letter or digit. Card managers show no other kind reliably.
 pub fn shift_jis(letter: u8) -> Option<[u8; 2]> {

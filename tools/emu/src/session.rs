@@ -12,6 +12,8 @@ use crate::{Audio, Error, InputScript, Machine, Options, PadState, Result, Scree
 
 /// Emulated seconds that a live program may take to show its first frame.
 const FIRST_FRAME_SECONDS: u32 = 60;
+/// Emulated seconds in which a full queue of the largest saves is written.
+const SAVING_SECONDS: u32 = 600;
 
 pub struct Session {
     machine: Machine,
@@ -108,6 +110,15 @@ impl Session {
     pub fn run_until_quit(&mut self, limit: u32) -> Result<i32> {
         self.run_until(limit, |session| session.exit_status().is_some())?;
         Ok(self.link.exit_status)
+    }
+
+    /// Runs until the changes that the game has so far asked of its memory card have ended, so
+    /// that switching off loses none.
+    pub fn finish_saves(&mut self) -> Result<()> {
+        let asked = self.link.card_changes_asked;
+        self.run_until(SAVING_SECONDS * self.frame_rate, |session| {
+            session.link.card_changes_ended >= asked
+        })
     }
 
     /// Holds the pads like this from the next tick on, in place of the input script.

@@ -11,7 +11,7 @@ use greybox_baker::diagnostic::{Diagnostic, Diagnostics, Source};
 use greybox_baker::{Options, inspect, lua, output};
 use greybox_emu::InputScript;
 use greybox_pack::api::API;
-use greybox_pack::save::{FRAME_BYTES, Fault, Frame, SaveSettings, Transfer, capacity};
+use greybox_pack::save::{FRAME_BYTES, Fault, Frame, MOST_BYTES, SaveSettings, Transfer};
 use greybox_sim::record;
 use greybox_sim::save::{Bus, Saves, Slot};
 use tempfile::TempDir;
@@ -100,7 +100,7 @@ pub fn save(bytes: &[u8]) {
                     frame[..FRAME_BYTES - 1].iter().fold(0, |sum, it| sum ^ it);
             }
         }
-        let (mut saves, buffer) = (Saves::new(&mut card, &settings), &mut vec![0; capacity(2)]);
+        let (mut saves, buffer) = (Saves::new(&mut card, &settings), &mut vec![0; MOST_BYTES]);
         let _ = saves.read(slot, buffer).await;
         if saves.write(slot, b"new").await.is_ok() {
             let found = saves.read(slot, buffer).await.expect("what was written can be read");

@@ -7,14 +7,14 @@ mod survey;
 
 use std::collections::{HashMap, HashSet};
 
-use greybox_pack::api::{API, Callback};
+use greybox_pack::api::{API, Callback, Save};
 use greybox_pack::bytecode::{Held, Value};
 use greybox_pack::scene::Run;
 use greybox_pack::script::{Behaviour, BehaviourFlags, ScriptSettings, Subscriber};
 
 pub use self::survey::{Survey, survey};
 use super::fit::HeapNeed;
-use super::{Bake, audio, fixed, interaction, project_names, roster};
+use super::{Bake, audio, fixed, interaction, project_names, roster, save};
 use crate::diagnostic::Diagnostic;
 use crate::load::short_name;
 use crate::lua::{self, Compiled, CompiledFile, File, Mention, Names, ScriptId};
@@ -37,6 +37,9 @@ pub fn bake(bake: &mut Bake) -> Option<HeapNeed> {
     let names = std::mem::replace(&mut bake.names, Names::new(&API));
     let compiled = lua::compile(&project, names, bake.diagnostics)?;
     compiled.mentions.iter().for_each(|mention| check(bake, &compiled, mention));
+    if compiled.api_globals.contains(Save::TABLE.name) {
+        save::check(bake.project, bake.diagnostics);
+    }
     for text in std::mem::take(&mut bake.functions) {
         check(bake, &compiled, &Mention { type_name: "FunctionName", text });
     }

@@ -1,5 +1,6 @@
-use emu_tests::{Project, Run, json, scaled};
+use emu_tests::{InputScript, Project, Run, json, scaled};
 use greybox_art::paint::png;
+use greybox_pack::instruments::{Instruments, Mark};
 
 use super::card::{self, FRAME};
 use crate::mednafen::expect_on_screen;
@@ -8,13 +9,13 @@ use crate::steps::{self, answer, answer_since, scripted, step};
 const READ_GOLD: &str = "Save.Read(1, function(data, why) done(data and data.gold, why) end)";
 
 /// The console, switched on with `image` in slot 1.
-fn boot(project: &Project, image: &[u8]) -> Run {
+pub fn boot(project: &Project, image: &[u8]) -> Run {
     let mut run = project.bake().boot_exe();
     run.machine().card().unwrap().copy_from_slice(image);
     run
 }
 
-fn image(run: &mut Run) -> Vec<u8> {
+pub fn image(run: &mut Run) -> Vec<u8> {
     run.machine().card().unwrap().to_vec()
 }
 
@@ -157,6 +158,73 @@ fn saves_that_are_asked_for_on_the_way_out_are_finished() {
 }
 
 #[test]
+fn writes_that_fail_across_a_scene_change_reach_the_next_scene_and_the_log() {
+    let leave = "Save.Write('heard', {}, function() Save.Write('a', {}, error)
+        Save.Delete('none') Save.Write(2, {}) Save.Write('last', {}, error) Scene.Load('second') end)";
+    let ask = "function Update() if not Save.IsBusy() then
+        for reason, slot in Save.TakeFailure do print(slot, reason) end Application.Quit() end end";
+    let project = steps::project(json!({}), &[leave])
+        .scene("second", scripted(json!({}), "second.lua"))
+        .file("second.lua", ask)
+        .setting("loading", json!({"fade_seconds": 0}));
+    let mut run = boot(&project, &card::with_other_games(1..16));
+    step(&mut run).until_quit();
+    let warnings =
+        ["a", "2", "last"].map(|it| format!("warning: Save.Write of slot {it} failed: full\n"));
+    assert_eq!(run.log(), warnings.concat() + "a\tfull\n2\tfull\nlast\tfull\n");
+}
+
+#[test]
+fn quitting_finishes_the_writes_that_wait() {
+    let quit = "Save.Write(2, {}, error) Save.Read(2, error) Save.Write(1, {gold = 9})
+        Application.Quit(3) error('went on')";
+    let in_on_done = format!("Save.Exists(1, function() {quit} end)");
+    for lua in [quit, &in_on_done] {
+        let project = steps::project(json!({}), &[lua]);
+        let mut run = boot(&project, &card::with_other_games([]));
+        assert_eq!(step(&mut run).until_quit(), 3);
+        let saved = image(&mut run);
+        assert_eq!(card::files(&saved).len(), 2);
+        assert_eq!(answer(&mut boot(&steps::project(json!({}), &[READ_GOLD]), &saved)), "9 nil");
+
+        let mut run = boot(&project, &card::with_other_games(1..16));
+        step(&mut run).until_quit();
+        assert!(run.log().ends_with("Save.Write of slot 1 failed: full\n"), "{}", run.log());
+    }
+}
+
+#[test]
+fn the_end_of_a_recording_and_the_harness_wait_for_writes() {
+    let lua = "function Start() Save.Write(1, {}) Save.Write(2, {}) end";
+    let project = Project::with_scene(scripted(json!({}), "a.lua")).file("a.lua", lua);
+    let mut run = boot(&project, &card::with_other_games([]));
+    run.frames(3).finish_saves().unwrap();
+    assert_eq!(card::files(&image(&mut run)).len(), 2);
+
+    let cues = InputScript::default().cues(&[(3, Mark::END)].into());
+    let mut run = boot(&project.fitted(Instruments::empty(), cues), &card::with_other_games([]));
+    run.until_quit();
+    assert_eq!(card::files(&image(&mut run)).len(), 2);
+}
+
+#[test]
+fn the_fullest_and_deepest_game_state_is_saved_under_default_settings() {
+    let write = "local deep = {'end'} for i = 2, 16 do deep = {deep} end
+        State.Set('deep', deep) State.Set('fill', string.rep('x', 8105))
+        fails('is full', State.Set, 'fill', string.rep('x', 8106))
+        Save.Write(1, {level = Scene.GetName(), state = State.GetAll()}, done)";
+    let read = "Save.Read(1, function(data) State.SetAll(data.state)
+        local deep = State.Get('deep') for i = 1, 16 do deep = deep[1] end
+        done(data.level, #State.Get('fill'), deep) end)";
+    let mut run = boot(&steps::project(json!({}), &[write]), &card::with_other_games([2]));
+    assert_eq!(answer(&mut run), "true");
+    let saved = image(&mut run);
+    let file = &card::files(&saved)[0];
+    assert_eq!((file.contents.len(), file.contents[3]), (3 * card::BLOCK, 3));
+    assert_eq!(answer(&mut boot(&steps::project(json!({}), &[read]), &saved)), "main 8105 end");
+}
+
+#[test]
 fn an_answer_comes_in_the_same_tick_however_slow_the_game_is() {
     let ask = |burden: u32| {
         let lua = format!(
@@ -184,10 +252,10 @@ fn bad_requests_are_errors() {
         fails('function expected', Save.Write, 1, {}, 5)
         fails('function expected', Save.Read, 1)
         fails('cannot be kept', Save.Write, 1, {self})
-        fails('over 3712 bytes', Save.Write, 1, {string.rep('x', 3709)})
+        fails('over 9216 bytes', Save.Write, 1, {string.rep('x', 9213)})
         fails('1 or 2', Save.SetPort, 0)
         assert(not Save.IsBusy())
-        for i = 1, 16 do Save.Write(1, {string.rep('x', 3708)}) end
+        for i = 1, 16 do Save.Write(1, {string.rep('x', 9212)}) end
         fails('are waiting', Save.Exists, 1, done) done()";
     answer(&mut steps::project(json!({}), &[lua]).bake().boot_exe());
 }

@@ -6,8 +6,12 @@ use greybox_script::{Result, Vm};
 use crate::game::Game;
 
 #[inline(never)]
-pub fn call(_: &mut Game, vm: &mut Vm, function: Application) -> Result<u32> {
+pub fn call(game: &mut Game, vm: &mut Vm, function: Application) -> Result<u32> {
     match function {
-        Application::Quit => greybox_hal::quit(vm.integer_argument_or(0, 0)?),
+        Application::Quit => {
+            let status = vm.integer_argument_or(0, 0)?;
+            game.saves.finish(vm);
+            greybox_hal::quit(status)
+        }
     }
 }

@@ -7,8 +7,9 @@ use greybox_sim::record::{self, Full, Pairs, Writer};
 
 use super::new_vec3;
 
-/// Of tables within tables. Each takes some of the console's stack.
-const DEEPEST: u32 = 16;
+/// Of tables within tables in a save, which leaves room around the game state's deepest. Each
+/// takes some of the console's stack.
+pub const DEEPEST: u32 = 24;
 
 enum Unfit {
     TooLarge,
@@ -29,16 +30,17 @@ pub fn record_argument<'b>(
     vm: &mut Vm,
     index: u32,
     buffer: &'b mut [u8],
+    deepest: u32,
     too_large: &str,
 ) -> Result<&'b [u8]> {
     let value = vm.any_argument(index)?;
     let room = Value::integer((buffer.len() - record::TABLE_OVERHEAD) as i32);
     let mut writer = Writer::new(buffer);
-    let (problem, detail) = match write(vm, value, &mut writer, DEEPEST) {
+    let (problem, detail) = match write(vm, value, &mut writer, deepest) {
         Ok(()) => return Ok(writer.finish()),
         Err(Unfit::TooLarge) => (too_large, room),
         Err(Unfit::TooDeep) => {
-            ("a table holds itself, or tables are over {} deep", Value::integer(DEEPEST as i32))
+            ("a table holds itself, or tables are over {} deep", Value::integer(deepest as i32))
         }
         Err(Unfit::Kind(value)) => {
             ("{} cannot be kept: use booleans, finite numbers, strings, vectors and tables", value)
@@ -52,10 +54,11 @@ pub fn pairs_argument<'b>(
     vm: &mut Vm,
     index: u32,
     buffer: &'b mut [u8],
+    deepest: u32,
     too_large: &str,
 ) -> Result<Pairs<'b>> {
     vm.table_argument(index)?;
-    Ok(Pairs(&record_argument(vm, index, buffer, too_large)?[record::TABLE_OVERHEAD..]))
+    Ok(Pairs(&record_argument(vm, index, buffer, deepest, too_large)?[record::TABLE_OVERHEAD..]))
 }
 
 fn write(
@@ -94,8 +97,7 @@ pub fn new_record(vm: &mut Vm, record: record::Value) -> Result<Value> {
     let value = shell(vm, record)?;
     if value.is_in_heap() {
         let mut held = vm.hold(value)?;
-        // `State.GetAll` adds a level.
-        let filled = fill(vm, value, record, DEEPEST + 1);
+        let filled = fill(vm, value, record, DEEPEST);
         vm.release(&mut held);
         filled?;
     }

@@ -2,20 +2,20 @@
 
 use greybox_pack::api::Save;
 use greybox_pack::pad::PORTS;
-use greybox_pack::save::capacity;
 use greybox_script::{Held, Result, Value, Vm};
 use greybox_sim::record::{self, Pairs};
 use greybox_sim::save::Slot;
 
-use super::record::{new_record, pairs_argument};
+use super::record::{DEEPEST, new_record, pairs_argument};
 use crate::game::Game;
-use crate::saves::{MOST_WAITING, Order, Outcome, Request, Task};
+use crate::saves::{Answer, MOST_WAITING, Order, Request, Task};
 use crate::script::Listener;
 
 #[inline(never)]
 pub fn call(game: &mut Game, vm: &mut Vm, function: Save) -> Result<u32> {
     let (task, listener_index) = match function {
         Save::IsBusy => return vm.give(Value::boolean(game.saves.is_busy())),
+        Save::TakeFailure => return take_failure(game, vm),
         Save::SetPort => {
             let port = (vm.integer_argument(0)? as usize).wrapping_sub(1);
             if port >= PORTS {
@@ -57,23 +57,46 @@ fn slot_argument(vm: &mut Vm) -> Result<Slot> {
 
 /// The table's bytes wait in the heap, as a string.
 fn data_argument(game: &mut Game, vm: &mut Vm) -> Result<Held> {
-    let room = capacity(game.session.storage.catalog().save.blocks.into());
-    let scratch = &mut game.session.scratch[..room + record::TABLE_OVERHEAD];
-    let problem = "the table takes over {} bytes: save less, or raise \"blocks\" under \"save\"";
-    let Pairs(bytes) = pairs_argument(vm, 1, scratch, problem)?;
+    let problem = "the table takes over {} bytes: save less, or use several slots";
+    let Pairs(bytes) = pairs_argument(vm, 1, game.session.scratch, DEEPEST, problem)?;
     vm.new_string(bytes).and_then(|string| vm.hold(string))
 }
 
+fn take_failure(game: &mut Game, vm: &mut Vm) -> Result<u32> {
+    let Some((task, refusal)) = game.saves.failures.pop_front() else {
+        return vm.give(Value::NIL);
+    };
+    let reason = vm.new_string(refusal.word().as_bytes())?;
+    let mut held = vm.hold(reason)?;
+    let slot = task.slot().map_or(Ok(Value::NIL), |slot| vm.new_string(slot.name()));
+    vm.release(&mut held);
+    vm.give_all(&[reason, slot?])
+}
+
 /// Calls a request's `on_done`.
-pub fn report(game: &mut Game, vm: &mut Vm, on_done: Value, outcome: Outcome) -> Result<()> {
-    let refused = if outcome.is_read { Value::NIL } else { Value::FALSE };
-    let (arguments, count) = match outcome.result {
-        Ok(None) => ([Value::TRUE; 3], 1),
-        Ok(Some((bytes, version))) => {
-            let table = new_record(vm, record::Value::Table(Pairs(bytes)))?;
-            ([table, Value::NIL, Value::integer(version.into())], 3)
+pub fn report(
+    game: &mut Game,
+    vm: &mut Vm,
+    on_done: Value,
+    task: Task,
+    answer: Answer,
+) -> Result<()> {
+    let mut arguments = [Value::TRUE; 4];
+    let count = match answer {
+        Ok(None) => 1,
+        Ok(Some(found)) => {
+            arguments[0] = game.saves.with_buffer(|buffer| {
+                new_record(vm, record::Value::Table(Pairs(&buffer[..found.bytes])))
+            })?;
+            arguments[1] = Value::NIL;
+            arguments[2] = Value::integer(found.version.into());
+            if found.is_older { 4 } else { 3 }
         }
-        Err(refusal) => ([refused, vm.new_string(refusal.word().as_bytes())?, Value::NIL], 2),
+        Err(refusal) => {
+            arguments[0] = if matches!(task, Task::Read(_)) { Value::NIL } else { Value::FALSE };
+            arguments[1] = vm.new_string(refusal.word().as_bytes())?;
+            2
+        }
     };
     vm.call(game, on_done, &arguments[..count]).map(drop)
 }

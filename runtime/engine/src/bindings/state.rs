@@ -8,11 +8,14 @@ use greybox_sim::state::STATE_BYTES;
 use super::record::{new_record, pairs_argument, record_argument};
 use crate::game::Game;
 
+/// Of the tables within one value.
+const DEEPEST: u32 = 16;
 const FULL: &str = "the game state is full: it holds {} bytes";
 
 #[inline(never)]
 pub fn call(game: &mut Game, vm: &mut Vm, function: State) -> Result<u32> {
-    let (state, scratch) = (&mut game.world.state, &mut *game.session.scratch);
+    let state = &mut game.world.state;
+    let scratch = &mut game.session.scratch[..STATE_BYTES + record::TABLE_OVERHEAD];
     let stored = match function {
         State::Get | State::GetAll => {
             let record = if function == State::Get {
@@ -25,11 +28,12 @@ pub fn call(game: &mut Game, vm: &mut Vm, function: State) -> Result<u32> {
             return vm.give(if value.is_nil() { vm.argument(1) } else { value });
         }
         State::Set => {
-            let (key, value) = (vm.string_argument(0)?, record_argument(vm, 1, scratch, FULL)?);
+            let (key, value) =
+                (vm.string_argument(0)?, record_argument(vm, 1, scratch, DEEPEST, FULL)?);
             state.set(vm.bytes(key).unwrap_or_default(), value)
         }
         State::SetAll => {
-            let pairs = pairs_argument(vm, 0, scratch, FULL)?;
+            let pairs = pairs_argument(vm, 0, scratch, DEEPEST + 1, FULL)?;
             if !{ pairs }.all(|(key, _)| matches!(key, record::Value::Text(_))) {
                 return Err(vm.bad_argument(0, "every key must be a string", &[]));
             }

@@ -138,7 +138,7 @@ impl<'a> Game<'a> {
     }
 
     /// Whether it is set, and its script has neither failed nor been destroyed.
-    pub(super) fn is_listening(&self, listener: Listener) -> bool {
+    pub fn is_listening(&self, listener: Listener) -> bool {
         listener.is_set() && {
             let owner = &self.scripts.behaviours[usize::from(listener.owner)];
             owner.generation as u16 == listener.generation

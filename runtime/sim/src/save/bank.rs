@@ -10,6 +10,10 @@ use super::{Refusal, Result};
 const MAGIC: [u8; 4] = *b"GBXS";
 /// Of the bank and of the values in it.
 const FORMAT: u16 = 1;
+/// The length in the header of a bank that has not yet held a save.
+const UNUSED: u32 = u32::MAX;
+/// The unused bank has the number before, which is not 0, so that a wiped header is told from it.
+const FIRST_SEQUENCE: u32 = 2;
 
 /// The start of a bank's first frame. Every format will have it, so that older games can tell.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -31,9 +35,37 @@ impl Header {
         crc(0, &bytes_of(self)[..core::mem::offset_of!(Self, checksum)])
     }
 
-    fn read(frame: &Frame) -> Option<Self> {
-        let header: Self = pod_read_unaligned(&frame[..size_of::<Self>()]);
-        (header.magic == MAGIC && header.checksum == header.own_checksum()).then_some(header)
+    fn of(frame: &Frame) -> Self {
+        pod_read_unaligned(&frame[..size_of::<Self>()])
+    }
+
+    #[inline(never)]
+    fn is_sound(&self) -> bool {
+        self.magic == MAGIC && self.checksum == self.own_checksum()
+    }
+
+    #[inline(never)]
+    fn frame(version: u16, sequence: u32, bytes: u32, data_checksum: u32) -> Frame {
+        let header = Self {
+            magic: MAGIC,
+            format: FORMAT,
+            version,
+            sequence,
+            bytes,
+            data_checksum,
+            checksum: 0,
+        };
+        padded(bytes_of(&Self { checksum: header.own_checksum(), ..header }))
+    }
+
+    /// Whether this header, which may be damaged, is that of the save after number `sequence`.
+    /// One that is too damaged to tell counts as such.
+    #[inline(never)]
+    fn follows(self, sequence: u32) -> bool {
+        // A file that starts at 0 has zeros in the place of its second header.
+        let (before, after) = (sequence.saturating_sub(1), sequence.wrapping_add(1));
+        let is_sound_as = |sequence| Self { sequence, ..self }.is_sound();
+        is_sound_as(after) || self.sequence != before && !is_sound_as(before)
     }
 }
 
@@ -43,6 +75,8 @@ pub struct Found {
     pub bytes: usize,
     /// The game's version when it was written.
     pub version: u16,
+    /// A later save is damaged.
+    pub is_older: bool,
     bank: usize,
     sequence: u32,
 }
@@ -54,13 +88,15 @@ fn place(file: &File, bank: usize, index: usize) -> u16 {
 
 /// Copies the newest whole save into `buffer`, if that has room.
 pub async fn newest(card: &mut Card<impl Bus>, file: &File, buffer: &mut [u8]) -> Result<Found> {
-    let mut headers = [None; 2];
+    let mut headers = [Header::zeroed(); 2];
     for (bank, header) in headers.iter_mut().enumerate() {
-        *header = Header::read(card.read(place(file, bank, 0)).await?);
+        *header = Header::of(card.read(place(file, bank, 0)).await?);
     }
-    let [first, second] = headers.map(|header| header.map(|it| it.sequence));
-    for bank in if second > first { [1, 0] } else { [0, 1] } {
-        let Some(header) = headers[bank] else { continue };
+    for bank in if headers[1].sequence > headers[0].sequence { [1, 0] } else { [0, 1] } {
+        let header = headers[bank];
+        if !header.is_sound() {
+            continue;
+        }
         let bytes = header.bytes as usize;
         if header.format > FORMAT {
             return Err(Refusal::Newer);
@@ -79,7 +115,9 @@ pub async fn newest(card: &mut Card<impl Bus>, file: &File, buffer: &mut [u8]) -
             }
         }
         if checksum == header.data_checksum {
-            return Ok(Found { bytes, version: header.version, bank, sequence: header.sequence });
+            let Header { version, sequence, .. } = header;
+            let is_older = headers[1 - bank].follows(sequence);
+            return Ok(Found { bytes, version, is_older, bank, sequence });
         }
     }
     Err(Refusal::Damaged)
@@ -93,28 +131,19 @@ pub async fn write(
     version: u16,
     data: &[u8],
 ) -> Result<()> {
-    let (bank, sequence) = newest.map_or((0, 0), |it| (1 - it.bank, it.sequence.wrapping_add(1)));
+    let (bank, sequence) =
+        newest.map_or((0, FIRST_SEQUENCE), |it| (1 - it.bank, it.sequence.wrapping_add(1)));
     if newest.is_none() {
         // A deleted save may still lie there, and would pass for the newer one.
-        card.write(place(file, 1, 0), &padded(&[])).await?;
+        card.write(place(file, 1, 0), &Header::frame(version, sequence - 1, UNUSED, 0)).await?;
     }
     let mut data_checksum = 0;
     for (index, part) in data.chunks(FRAME_BYTES).enumerate() {
         data_checksum = crc(data_checksum, part);
         card.write(place(file, bank, 1 + index), &padded(part)).await?;
     }
-    let bytes = data.len() as u32;
-    let header = Header {
-        magic: MAGIC,
-        format: FORMAT,
-        version,
-        sequence,
-        bytes,
-        data_checksum,
-        checksum: 0,
-    };
-    let header = Header { checksum: header.own_checksum(), ..header };
-    card.write(place(file, bank, 0), &padded(bytes_of(&header))).await
+    let header = Header::frame(version, sequence, data.len() as u32, data_checksum);
+    card.write(place(file, bank, 0), &header).await
 }
 
 #[inline(never)]

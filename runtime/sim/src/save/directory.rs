@@ -24,7 +24,7 @@ const NO_NEXT: u16 = 0xFFFF;
 const NAME: Range<usize> = 10..30;
 const PREFIX_BYTES: usize = 12;
 /// Spare bytes. An entry that is not a file's first has no name, so ours carry the game's prefix
-/// here. One that a power cut has left without a file can then be taken again.
+/// here. One that a power cut has left without a file can then be freed.
 const OWNER: Range<usize> = 32..32 + PREFIX_BYTES;
 const CHECK_AT: usize = FRAME_BYTES - 1;
 
@@ -59,7 +59,11 @@ impl File {
 /// The directory, as it bears on the file of one name. Sets have a bit for each block.
 pub struct Directory {
     name: [u8; NAME.end - NAME.start],
+    /// Of the largest file of that name. A power cut may leave the one that it grew from.
     first: Option<u8>,
+    first_size: u8,
+    /// The first blocks of all the files of that name.
+    named: u16,
     next: [u16; BLOCKS as usize],
     never_used: u16,
     deleted: u16,
@@ -76,6 +80,8 @@ impl Directory {
         let mut this = Self {
             name: [0; _],
             first: None,
+            first_size: 0,
+            named: 0,
             next: [NO_NEXT; _],
             never_used: 0,
             deleted: 0,
@@ -94,14 +100,22 @@ impl Directory {
     fn note(&mut self, block: u8, entry: &Frame) {
         let (bit, next) =
             (1 << block, u16::from_le_bytes([entry[NEXT.start], entry[NEXT.end - 1]]));
+        let link = if next < u16::from(BLOCKS) { 1 << next } else { 0 };
         match entry[0] {
             // Nobody can tell whose block a damaged entry stands for, so it is left alone.
-            _ if entry[CHECK_AT] != check(entry) => {}
+            _ if entry[CHECK_AT] != check(entry) => return self.linked |= link,
             NEVER_USED => return self.never_used |= bit,
             state if (FIRST + DELETED..=LAST + DELETED).contains(&state) => {
                 return self.deleted |= bit;
             }
-            FIRST if up_to_zero(&entry[NAME]) == up_to_zero(&self.name) => self.first = Some(block),
+            FIRST if up_to_zero(&entry[NAME]) == up_to_zero(&self.name) => {
+                // Sizes are whole blocks, so this byte tells them apart.
+                let size = entry[SIZE.start + 1];
+                self.named |= bit;
+                if size >= self.first_size {
+                    (self.first, self.first_size) = (Some(block), size);
+                }
+            }
             MIDDLE | LAST => {
                 self.later |= bit;
                 self.ours |= if entry[OWNER] == self.name[..PREFIX_BYTES] { bit } else { 0 };
@@ -109,28 +123,40 @@ impl Directory {
             _ => {}
         }
         self.next[usize::from(block)] = next;
-        self.linked |= if next < u16::from(BLOCKS) { 1 << next } else { 0 };
+        self.linked |= link;
     }
 
     pub fn file(&self) -> Result<File> {
-        let file = self.chain()?;
+        let file = self.chain(self.first()?);
         let last = usize::from(file.blocks[file.count - 1]);
         if self.next[last] == NO_NEXT { Ok(file) } else { Err(Refusal::Damaged) }
     }
 
-    /// The file's blocks, as far as the links between them are sound.
-    fn chain(&self) -> Result<File> {
+    pub fn first(&self) -> Result<u8> {
+        self.first.ok_or(Refusal::Missing)
+    }
+
+    /// The start of something that a power cut has left: a file that has been outgrown, or blocks
+    /// of this game's that belong to no file.
+    pub fn leftover(&self) -> Option<u8> {
+        let outgrown = self.named & !self.first.map_or(0, |first| 1 << first);
+        let leftovers = outgrown | self.ours & !self.linked;
+        (0..BLOCKS).find(|block| leftovers & 1 << block != 0)
+    }
+
+    /// The blocks from `first` on, as far as the links between them are sound.
+    #[inline(never)]
+    fn chain(&self, first: u8) -> File {
         let follow = |&block: &u8| {
             let next = self.next[usize::from(block)];
             let sole = self.next.iter().filter(|&&it| it == next).count() == 1;
             (next < u16::from(BLOCKS) && self.later & 1 << next != 0 && sole).then_some(next as u8)
         };
-        let first = self.first.ok_or(Refusal::Missing)?;
-        Ok(File::collect(core::iter::successors(Some(first), follow), MOST_BLOCKS))
+        File::collect(core::iter::successors(Some(first), follow), MOST_BLOCKS)
     }
 
     /// Takes a deleted file's blocks last, since its owner may want it back.
-    pub async fn find_room(&self, card: &mut Card<impl Bus>, blocks: u16) -> Result<File> {
+    pub async fn find_room(&self, card: &mut Card<impl Bus>, blocks: usize) -> Result<File> {
         let mut usable = !self.linked;
         for frame in BROKEN_LIST {
             let entry = card.read(frame).await?;
@@ -140,9 +166,9 @@ impl Directory {
             }
         }
         let members = |set: u16| (0..BLOCKS).filter(move |block| set & usable & 1 << block != 0);
-        let free = [self.ours, self.never_used, self.deleted].into_iter().flat_map(members);
-        let file = File::collect(free, blocks.into());
-        if file.count == usize::from(blocks) { Ok(file) } else { Err(Refusal::Full) }
+        let free = [self.never_used, self.deleted].into_iter().flat_map(members);
+        let file = File::collect(free, blocks);
+        if file.count == blocks { Ok(file) } else { Err(Refusal::Full) }
     }
 
     pub async fn add(&self, card: &mut Card<impl Bus>, file: &File) -> Result<()> {
@@ -163,8 +189,8 @@ impl Directory {
         Ok(())
     }
 
-    pub async fn remove(&self, card: &mut Card<impl Bus>) -> Result<()> {
-        for &block in self.chain()?.blocks() {
+    pub async fn remove(&self, card: &mut Card<impl Bus>, first: u8) -> Result<()> {
+        for &block in self.chain(first).blocks() {
             let mut entry = *card.read(entry_frame(block)).await?;
             entry[0] = entry[0].wrapping_add(DELETED);
             card.write(entry_frame(block), &sealed(entry)).await?;
@@ -209,6 +235,7 @@ fn check(entry: &Frame) -> u8 {
     entry[..CHECK_AT].iter().fold(0, |sum, byte| sum ^ byte)
 }
 
-fn up_to_zero(name: &[u8]) -> &[u8] {
+#[inline(never)]
+pub fn up_to_zero(name: &[u8]) -> &[u8] {
     name.split(|&byte| byte == 0).next().unwrap_or(name)
 }

@@ -6,13 +6,17 @@
 //! - A file has two banks. A save fills the one that does not hold the newest whole save, and the
 //!   bank's header, with its checksum, goes last. The directory is not touched.
 //! - A new file is filled while its blocks are still free, and its first directory entry goes last.
+//! - A save that outgrows its file goes into a new one of the same name, and then the old one is
+//!   deleted. While there are two, the larger counts.
 //! - Deleting changes the first directory entry first.
 
 mod bank;
 mod card;
 mod directory;
 
-use greybox_pack::save::{FRAME_BYTES, SaveSettings, TITLE, capacity, shift_jis};
+use greybox_pack::save::{
+    BLOCKS_AT, FRAME_BYTES, MOST_BLOCKS, SaveSettings, TITLE, capacity, shift_jis,
+};
 
 pub use bank::Found;
 pub use card::Bus;
@@ -66,6 +70,10 @@ impl Slot {
         let allowed = |&letter: &u8| letter != b' ' && shift_jis(letter).is_some();
         (!name.is_empty() && name.iter().all(allowed)).then_some(Self(padded))
     }
+
+    pub fn name(&self) -> &[u8] {
+        directory::up_to_zero(&self.0)
+    }
 }
 
 pub struct Saves<'a, B> {
@@ -95,32 +103,40 @@ impl<'a, B: Bus> Saves<'a, B> {
 
     pub async fn write(&mut self, slot: Slot, data: &[u8]) -> Result<()> {
         let directory = self.open(slot, true).await?;
-        let (file, newest, is_new) = match directory.file() {
+        let (old, found) = match directory.file() {
             Ok(file) => match bank::newest(&mut self.card, &file, &mut []).await {
-                Ok(found) => (file, Some(found), false),
-                Err(Refusal::Damaged) => (file, None, false),
+                Ok(found) => (Some(file), Some(found)),
+                Err(Refusal::Damaged) => (Some(file), None),
                 Err(refusal) => return Err(refusal),
             },
-            Err(Refusal::Missing) => {
-                (directory.find_room(&mut self.card, self.settings.blocks).await?, None, true)
-            }
+            Err(Refusal::Missing) => (None, None),
             Err(refusal) => return Err(refusal),
         };
-        if data.len() > capacity(file.blocks().len()) {
-            return Err(Refusal::Full);
-        }
+        let fits = |blocks: usize| data.len() <= capacity(blocks);
+        let (file, newest, is_new) = match old {
+            Some(file) if fits(file.blocks().len()) => (file, found, false),
+            _ => {
+                let mut sizes = usize::from(self.settings.blocks)..MOST_BLOCKS + 1;
+                let blocks = sizes.find(|&blocks| fits(blocks)).ok_or(Refusal::Full)?;
+                (directory.find_room(&mut self.card, blocks).await?, None, true)
+            }
+        };
         if newest.is_none() {
             self.write_cover(&file, slot).await?;
         }
         bank::write(&mut self.card, &file, newest, self.settings.version, data).await?;
         if is_new {
             directory.add(&mut self.card, &file).await?;
+            if let Ok(outgrown) = directory.first() {
+                directory.remove(&mut self.card, outgrown).await?;
+            }
         }
         Ok(())
     }
 
     pub async fn delete(&mut self, slot: Slot) -> Result<()> {
-        self.open(slot, true).await?.remove(&mut self.card).await
+        let directory = self.open(slot, true).await?;
+        directory.remove(&mut self.card, directory.first()?).await
     }
 
     /// Leaves a card that is already formatted as it is.
@@ -133,7 +149,14 @@ impl<'a, B: Bus> Saves<'a, B> {
 
     async fn open(&mut self, slot: Slot, to_change: bool) -> Result<Directory> {
         self.card.greet(to_change).await?;
-        Directory::read(&mut self.card, &self.settings.prefix, &slot.0).await
+        loop {
+            let directory = Directory::read(&mut self.card, &self.settings.prefix, &slot.0).await?;
+            // An outgrown file would come back if the newer one were deleted.
+            match directory.leftover() {
+                Some(first) if to_change => directory.remove(&mut self.card, first).await?,
+                _ => return Ok(directory),
+            }
+        }
     }
 
     /// The title gains the slot's name, as far as there is room, to tell the files apart.
@@ -141,6 +164,7 @@ impl<'a, B: Bus> Saves<'a, B> {
         for (index, frame) in self.settings.cover.iter().enumerate() {
             let mut frame: [u8; FRAME_BYTES] = *frame;
             if index == 0 {
+                frame[BLOCKS_AT] = file.blocks().len() as u8;
                 let free = frame[TITLE].as_chunks_mut().0.iter_mut().filter(|it| **it == [0; 2]);
                 let letters = b" ".iter().chain(&slot.0).map_while(|&letter| shift_jis(letter));
                 free.zip(letters).for_each(|(place, letter)| *place = letter);

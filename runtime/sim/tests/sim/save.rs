@@ -3,7 +3,7 @@
 use std::pin::pin;
 use std::task::{Context, Poll, Waker};
 
-use greybox_pack::save::{FRAME_BYTES, Fault, Frame, SaveSettings, Transfer, capacity};
+use greybox_pack::save::{FRAME_BYTES, Fault, Frame, MOST_BYTES, SaveSettings, Transfer, capacity};
 use greybox_sim::save::{Bus, Refusal, Result, Saves, Slot};
 use proptest::prelude::*;
 
@@ -100,9 +100,17 @@ impl Card {
     }
 
     fn read(&mut self, settings: &SaveSettings, name: &str) -> Result<Vec<u8>> {
-        let mut buffer = [0; capacity(2)];
+        let mut buffer = [0; MOST_BYTES];
         let found = self.session(settings, |saves| finish(saves.read(slot(name), &mut buffer)))?;
         Ok(buffer[..found.bytes].to_vec())
+    }
+
+    fn is_older(&mut self, settings: &SaveSettings, name: &str) -> bool {
+        self.session(settings, |saves| finish(saves.read(slot(name), &mut []))).unwrap().is_older
+    }
+
+    fn blocks_in_use(&self) -> usize {
+        self.frames[1..16].iter().filter(|entry| entry[0] & 0xF0 == 0x50).count()
     }
 
     /// The directory entries and blocks of the game whose names start with `game`.
@@ -182,7 +190,7 @@ proptest! {
 
 #[test]
 fn the_largest_saves_fill_a_card_and_no_more() {
-    for (blocks, files) in [(1, 15), (2, 7)] {
+    for (blocks, files) in [(1, 15), (2, 7), (3, 5)] {
         let (mut card, ours) = (Card::formatted(), settings(b'G', blocks));
         let data = |index: u8| vec![index; capacity(blocks.into())];
         for index in (0..files).chain([0]) {
@@ -208,6 +216,84 @@ fn a_damaged_save_gives_way_to_the_one_before() {
     }
     assert_eq!(card.change(&ours, "a", Some(b"third")), Ok(()));
     assert_eq!(card.read(&ours, "a"), Ok(b"third".to_vec()));
+}
+
+#[test]
+fn a_read_says_whether_a_later_save_is_damaged() {
+    let (mut card, ours) = (Card::formatted(), settings(b'G', 1));
+    let header_of = |save: u8| BLOCK_FRAMES + [34, 4][usize::from(save % 2)];
+    for save in 1..=6 {
+        card.change(&ours, "a", Some(&[save; FRAME_BYTES])).unwrap();
+        assert!(!card.is_older(&ours, "a"));
+        let (newest, other) = (header_of(save), header_of(save - 1));
+        let damaged = |frame: usize, damage: &dyn Fn(&mut Frame)| {
+            let mut card = card.clone();
+            damage(&mut card.frames[frame]);
+            (card.read(&ours, "a").unwrap()[0], card.is_older(&ours, "a"))
+        };
+        // Each bit of a header, and the same bits of the data.
+        for bit in 0..24 * 8 {
+            let flip = |frame: &mut Frame| frame[bit / 8] ^= 1 << (bit % 8);
+            for part in [0, 1] {
+                assert_eq!(damaged(other + part, &flip), (save, false), "bit {bit}");
+                if save > 1 {
+                    assert_eq!(damaged(newest + part, &flip), (save - 1, true), "bit {bit}");
+                }
+            }
+        }
+        for byte in [0, 0xFF].into_iter().filter(|_| save > 1) {
+            assert_eq!(damaged(newest, &|frame| frame.fill(byte)), (save - 1, true));
+        }
+    }
+}
+
+#[test]
+fn a_power_cut_at_any_write_of_a_growing_save_leaves_the_old_or_the_new() {
+    let ours = settings(b'G', 1);
+    for (from, to, earlier_saves) in [(1, 2, 1), (1, 2, 2), (1, 3, 2), (2, 3, 1), (2, 3, 2)] {
+        let mut card = Card::shared();
+        let (old, new) = (vec![1; capacity(from)], vec![2; capacity(to - 1) + 1]);
+        (0..earlier_saves).for_each(|_| card.change(&ours, "hero", Some(&old)).unwrap());
+        // There is just room for both files, so a block that is lost shows.
+        for filler in 0..12 - from - to {
+            card.change(&settings(b'O', 1), &filler.to_string(), Some(b"x")).unwrap();
+        }
+        for torn_bytes in [0, 1, 9, 64] {
+            for writes_left in 0.. {
+                let mut cut = Card { writes_left, torn_bytes, ..card.clone() };
+                let outcome = cut.change(&ours, "hero", Some(&new));
+                let found = cut.read(&ours, "hero").unwrap();
+                assert!(found == new || outcome.is_err() && found == old, "at {writes_left}");
+                assert!(!cut.is_older(&ours, "hero"));
+                assert!(cut.belongings(b'O') == card.belongings(b'O'));
+
+                let mut deleted = cut.clone();
+                assert_eq!(deleted.change(&ours, "hero", None), Ok(()));
+                assert_eq!(deleted.read(&ours, "hero"), Err(Refusal::Missing));
+                // A torn directory entry costs its block, since nobody can tell whose it is.
+                if torn_bytes == 0 {
+                    assert_eq!(deleted.blocks_in_use(), 15 - from - to);
+                    assert_eq!(cut.change(&ours, "hero", Some(&new)), Ok(()));
+                    assert_eq!(cut.read(&ours, "hero").as_ref(), Ok(&new));
+                    assert_eq!(cut.blocks_in_use(), 15 - from);
+                }
+                if outcome != Err(Refusal::NoCard) {
+                    assert_eq!(outcome, Ok(()));
+                    break;
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn a_save_with_no_room_to_grow_stays_as_it_was() {
+    let (mut card, ours) = (Card::formatted(), settings(b'G', 1));
+    (0..14).for_each(|name| card.change(&ours, &name.to_string(), Some(b"old")).unwrap());
+    let before = card.frames.clone();
+    assert_eq!(card.change(&ours, "0", Some(&[7; capacity(2)])), Err(Refusal::Full));
+    assert!(card.frames == before);
+    assert_eq!(card.change(&settings(b'G', 3), "0", Some(b"still fits")), Ok(()));
 }
 
 #[test]
