@@ -15,6 +15,7 @@ macro_rules! log {
 }
 
 /// Writes bytes to the log as they are, adding no line end.
+#[inline(never)]
 pub fn write(bytes: &[u8]) {
     for &byte in bytes {
         host::log_byte(byte);

@@ -41,12 +41,14 @@ impl File {
     }
 
     /// Where on the card one of the file's frames is.
+    #[inline(never)]
     pub fn frame(&self, index: usize) -> u16 {
         let block = usize::from(self.blocks[index / BLOCK_FRAMES]) + 1;
         (block * BLOCK_FRAMES + index % BLOCK_FRAMES) as u16
     }
 
-    fn collect(mut blocks: impl Iterator<Item = u8>, most: usize) -> Self {
+    #[inline(never)]
+    fn collect(blocks: &mut dyn Iterator<Item = u8>, most: usize) -> Self {
         let mut file = Self { blocks: [0; MOST_BLOCKS], count: 0 };
         while let Some(block) = blocks.next().filter(|_| file.count < most) {
             file.blocks[file.count] = block;
@@ -97,6 +99,7 @@ impl Directory {
         Ok(this)
     }
 
+    #[inline(never)]
     fn note(&mut self, block: u8, entry: &Frame) {
         let (bit, next) =
             (1 << block, u16::from_le_bytes([entry[NEXT.start], entry[NEXT.end - 1]]));
@@ -141,7 +144,7 @@ impl Directory {
     pub fn leftover(&self) -> Option<u8> {
         let outgrown = self.named & !self.first.map_or(0, |first| 1 << first);
         let leftovers = outgrown | self.ours & !self.linked;
-        (0..BLOCKS).find(|block| leftovers & 1 << block != 0)
+        leftovers.checked_ilog2().map(|block| block as u8)
     }
 
     /// The blocks from `first` on, as far as the links between them are sound.
@@ -152,7 +155,7 @@ impl Directory {
             let sole = self.next.iter().filter(|&&it| it == next).count() == 1;
             (next < u16::from(BLOCKS) && self.later & 1 << next != 0 && sole).then_some(next as u8)
         };
-        File::collect(core::iter::successors(Some(first), follow), MOST_BLOCKS)
+        File::collect(&mut core::iter::successors(Some(first), follow), MOST_BLOCKS)
     }
 
     /// Takes a deleted file's blocks last, since its owner may want it back.
@@ -165,28 +168,32 @@ impl Directory {
                 _ => break,
             }
         }
-        let members = |set: u16| (0..BLOCKS).filter(move |block| set & usable & 1 << block != 0);
-        let free = [self.never_used, self.deleted].into_iter().flat_map(members);
-        let file = File::collect(free, blocks);
+        let free = u32::from(self.never_used & usable) | u32::from(self.deleted & usable) << 16;
+        let mut in_order = (0..32).filter(|bit| free & 1 << bit != 0).map(|bit| bit % 16);
+        let file = File::collect(&mut in_order, blocks);
         if file.count == blocks { Ok(file) } else { Err(Refusal::Full) }
     }
 
     pub async fn add(&self, card: &mut Card<impl Bus>, file: &File) -> Result<()> {
-        let mut next = NO_NEXT;
         for (index, &block) in file.blocks().iter().enumerate().rev() {
-            let mut entry = blank_entry(if next == NO_NEXT { LAST } else { MIDDLE }, next);
-            if index == 0 {
-                entry[0] = FIRST;
-                let bytes = (file.count * BLOCK_FRAMES * FRAME_BYTES) as u32;
-                entry[SIZE].copy_from_slice(&bytes.to_le_bytes());
-                entry[NAME].copy_from_slice(&self.name);
-            } else {
-                entry[OWNER].copy_from_slice(&self.name[..PREFIX_BYTES]);
-            }
-            card.write(entry_frame(block), &sealed(entry)).await?;
-            next = block.into();
+            card.write(entry_frame(block), &self.entry(file, index)).await?;
         }
         Ok(())
+    }
+
+    #[inline(never)]
+    fn entry(&self, file: &File, index: usize) -> Frame {
+        let next = file.blocks().get(index + 1).map_or(NO_NEXT, |&block| block.into());
+        let mut entry = blank_entry(if next == NO_NEXT { LAST } else { MIDDLE }, next);
+        if index == 0 {
+            entry[0] = FIRST;
+            let bytes = (file.count * BLOCK_FRAMES * FRAME_BYTES) as u32;
+            entry[SIZE].copy_from_slice(&bytes.to_le_bytes());
+            entry[NAME].copy_from_slice(&self.name);
+        } else {
+            entry[OWNER].copy_from_slice(&self.name[..PREFIX_BYTES]);
+        }
+        sealed(entry)
     }
 
     pub async fn remove(&self, card: &mut Card<impl Bus>, first: u8) -> Result<()> {
@@ -219,6 +226,7 @@ fn entry_frame(block: u8) -> u16 {
     u16::from(block) + 1
 }
 
+#[inline(never)]
 fn blank_entry(state: u8, next: u16) -> Frame {
     let mut entry = [0; FRAME_BYTES];
     entry[0] = state;
@@ -226,11 +234,13 @@ fn blank_entry(state: u8, next: u16) -> Frame {
     entry
 }
 
+#[inline(never)]
 fn sealed(mut entry: Frame) -> Frame {
     entry[CHECK_AT] = check(&entry);
     entry
 }
 
+#[inline(never)]
 fn check(entry: &Frame) -> u8 {
     entry[..CHECK_AT].iter().fold(0, |sum, byte| sum ^ byte)
 }
