@@ -71,7 +71,8 @@ fn no_call_crashes_the_console() {
 #[test]
 fn the_deepest_scripts_leave_some_of_the_stack() {
     let lua = "local depth = 0
-        local function bottom() return pcall(string.find, ('a'):rep(190), ('a?'):rep(190)), ('%5.2f'):format(1.5), pcall(NavMesh.FindPath, Vector3(), Vector3(3, 0, 3)) end
+        local circle = {} circle[1] = circle
+        local function bottom() pcall(Save.Write, 1, circle) return pcall(string.find, ('a'):rep(190), ('a?'):rep(190)), ('%5.2f'):format(1.5), pcall(NavMesh.FindPath, Vector3(), Vector3(3, 0, 3)) end
         local function sorted() bottom() table.sort({1, 2}, function() sorted() end) end
         local function replaced() bottom() return (('a'):gsub('a', replaced)) end
         local function resumed() bottom() coroutine.wrap(resumed)() end
