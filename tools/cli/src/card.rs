@@ -7,7 +7,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 use greybox_baker::diagnostic::Diagnostic;
 use greybox_baker::load::enclosing_project;
-use greybox_emu::{CARD_BYTES, Machine};
+use greybox_emu::{CARD_BYTES, Machine, Session};
 
 use crate::bake::{BUILD, Source};
 use crate::terminal;
@@ -95,6 +95,13 @@ impl CardFile {
         self.file.write(card)?;
         self.stored.copy_from_slice(card);
         Ok(())
+    }
+
+    /// Lets the game end the writes that it has begun, before it is switched off.
+    pub fn finish(&mut self, session: &mut Session) -> Result<()> {
+        let finished = session.finish_saves();
+        self.save_changes(session.machine())?;
+        Ok(finished?)
     }
 
     /// Fails if the saves are not in the file that was asked for.

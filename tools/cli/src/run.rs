@@ -96,7 +96,7 @@ fn play(
     let limit = frames.unwrap_or(DEFAULT_SECONDS * session.frame_rate());
     while session.frames() < limit && session.exit_status().is_none() {
         if shutdown::is_requested() {
-            return Ok(());
+            return card.map_or(Ok(()), |card| card.finish(session));
         }
         let printed = session.log_bytes().len();
         let outcome = session.run_frames(1);

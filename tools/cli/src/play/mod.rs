@@ -189,11 +189,14 @@ impl<W: Write> Player<'_, W> {
         Ok(())
     }
 
-    /// Saves the recording.
+    /// Saves the recording, and whatever the game was saving.
     fn switch_off(&mut self) -> Result<Option<Playing>> {
-        let Some(playing) = self.playing.take() else { return Ok(None) };
+        let Some(mut playing) = self.playing.take() else { return Ok(None) };
         if let Some(recorder) = &mut self.recorder {
             recorder.end_take(&playing.session)?;
+        }
+        if let (Some(card), None) = (&mut self.card, &playing.failure) {
+            card.finish(&mut playing.session)?;
         }
         Ok(Some(playing))
     }

@@ -97,6 +97,20 @@ fn a_signal_loses_no_save_and_leaves_nothing_behind() {
 }
 
 #[test]
+fn a_signal_lets_a_save_that_has_begun_end() {
+    let always_saving = "local level = 0
+        local function save() level = level + 1 Save.Write('slot1', {level = level}, save) print('begun', level) end
+        function Start() save() end";
+    for command in ["run game --frames 9999999", "play game"] {
+        let desk = Desk::new();
+        desk.set_script(always_saving);
+        stop(desk.start(&format!("{command} --card out/c.mcr"), "begun\t2"), libc::SIGINT);
+        let begun = desk.log().matches("begun").count();
+        assert_eq!(desk.saved_level("out/c.mcr"), begun.to_string(), "{command}");
+    }
+}
+
+#[test]
 fn an_interrupted_test_or_profile_leaves_no_temporary_folder() {
     let desk = Desk::new();
     fs::create_dir(desk.path("game/tests")).unwrap();
