@@ -4,19 +4,19 @@
 //! temporary folder that stands in for its own. It cannot replay input or be ended by the game:
 //! the disc plays itself, and the run is read from the TTY log.
 
+mod logs;
 mod stage;
 mod transcript;
 
-use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::process::{Child, Stdio};
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::process::{Child, Command};
 use std::time::{Duration, Instant};
-use std::{env, io, thread};
+use std::{env, thread};
 
 use anyhow::{Context, Result, bail, ensure};
 use greybox_locate::find_program;
 
+use self::logs::Logs;
 use self::stage::Stage;
 pub use self::transcript::Transcript;
 
@@ -28,9 +28,13 @@ const DESKTOP: [&str; 4] =
 const ON_MACOS: &str = "/Applications/DuckStation.app/Contents/MacOS/DuckStation";
 /// Video frames between the pictures that are collected.
 const DUMP_INTERVAL: u32 = 60;
+const POLL_INTERVAL: Duration = Duration::from_millis(20);
+/// DuckStation writes a card's file five emulated seconds after the game does, or when it is closed.
+const CARD_DELAY: Duration = Duration::from_secs(7);
 
 pub struct DuckStation {
     pub program: PathBuf,
+    is_interrupted: Option<fn() -> bool>,
 }
 
 /// What every run needs.
@@ -48,17 +52,6 @@ pub struct Console<'a> {
 pub struct Limit {
     pub frames: u32,
     pub time: Duration,
-}
-
-/// Ends the emulator, however the run ends.
-struct Running(Child);
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        // It may have ended already.
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
 }
 
 impl DuckStation {
@@ -83,7 +76,13 @@ impl DuckStation {
         })?;
         let program =
             path.canonicalize().with_context(|| format!("cannot open {}", path.display()))?;
-        Ok(Self { program })
+        Ok(Self { program, is_interrupted: None })
+    }
+
+    /// For a caller that handles Ctrl-C and a closed terminal. They no longer reach the desktop
+    /// program, which is ended, after time to write its card, once `is_interrupted` is true.
+    pub fn stopping_when(self, is_interrupted: fn() -> bool) -> Self {
+        Self { is_interrupted: Some(is_interrupted), ..self }
     }
 
     pub fn is_regtest(&self) -> bool {
@@ -96,76 +95,159 @@ impl DuckStation {
             !self.is_regtest(),
             "{REGTEST} has no window; name the desktop program in {VARIABLE}"
         );
-        self.watch(console, &["-batch", "-fastboot"].map(Into::into), None, print)
+        self.run_desktop(console, &["-batch", "-fastboot"], None, print)
     }
 
     /// Runs a disc that plays itself until it quits or crashes. `duckstation-regtest` also leaves
     /// a picture of every second in `frames`.
     pub fn run(&self, console: &Console, limit: Limit, frames: &Path) -> Result<Transcript> {
-        let arguments: Vec<std::ffi::OsString> = if self.is_regtest() {
-            std::fs::create_dir_all(frames)
-                .with_context(|| format!("cannot create {}", frames.display()))?;
-            let words = format!(
-                "-renderer Software -log Info -frames {} -dumpinterval {DUMP_INTERVAL} -dumpdir",
-                limit.frames
-            );
-            words.split(' ').map(Into::into).chain([std::path::absolute(frames)?.into()]).collect()
+        let transcript = if self.is_regtest() {
+            self.run_regtest(console, limit, frames)?
         } else {
-            ["-batch", "-nogui", "-fastboot"].map(Into::into).into()
+            self.run_desktop(console, &["-batch", "-nogui", "-fastboot"], Some(limit.time), |_| ())?
         };
-        let transcript = self.watch(console, &arguments, Some(limit.time), |_| ())?;
-        ensure!(transcript.is_over(), "DuckStation ended before the game did\n{}", transcript.log);
+        ensure!(
+            transcript.is_over(),
+            "DuckStation ended before the game did\n{}{}",
+            transcript.log,
+            transcript.last_words()
+        );
         Ok(transcript)
     }
 
-    fn watch(
+    fn run_regtest(&self, console: &Console, limit: Limit, frames: &Path) -> Result<Transcript> {
+        let stage = self.stage(&Console { card: None, ..*console })?;
+        let mut command = stage.command()?;
+        command.args(["-renderer", "Software", "-log", "Info"]);
+        command.args(["-frames", &limit.frames.to_string()]);
+        command.args(["-dumpinterval", &DUMP_INTERVAL.to_string()]);
+        command.arg("-dumpdir").arg(stage.dump_folder());
+        // Even its software renderer opens a GPU device, for which Mesa looks for a display.
+        if ["DISPLAY", "EGL_PLATFORM"].iter().all(|name| env::var_os(name).is_none()) {
+            command.env("EGL_PLATFORM", "surfaceless");
+        }
+        let transcript = self.start(command, console)?.watch(&stage, Some(limit.time), |_| ());
+        // They are of most use when the run has failed.
+        stage
+            .keep_pictures(frames)
+            .with_context(|| format!("cannot write {}", frames.display()))?;
+        transcript
+    }
+
+    fn run_desktop(
         &self,
         console: &Console,
-        arguments: &[std::ffi::OsString],
+        options: &[&str],
+        time: Option<Duration>,
+        print: impl FnMut(&str),
+    ) -> Result<Transcript> {
+        let stage = self.stage(console)?;
+        let mut command = stage.command()?;
+        command.args(options);
+        #[cfg(unix)]
+        if self.is_interrupted.is_some() {
+            std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        }
+        let mut running = self.start(command, console)?;
+        let transcript = running.watch(&stage, time, print)?;
+        if console.card.is_some() {
+            running.wait_at_most(CARD_DELAY)?;
+        }
+        Ok(transcript)
+    }
+
+    fn stage(&self, console: &Console) -> Result<Stage> {
+        Stage::new(&self.program, console).context("cannot prepare DuckStation's folder")
+    }
+
+    fn start(&self, mut command: Command, console: &Console) -> Result<Running> {
+        command.arg("--").arg(std::path::absolute(console.disc)?);
+        let child =
+            command.spawn().with_context(|| format!("cannot start {}", self.program.display()))?;
+        Ok(Running { child, is_interrupted: self.is_interrupted })
+    }
+}
+
+/// Ends the emulator, however the run ends.
+struct Running {
+    child: Child,
+    is_interrupted: Option<fn() -> bool>,
+}
+
+impl Running {
+    /// Reads the logs until the game or the emulator ends, or the run is interrupted.
+    fn watch(
+        &mut self,
+        stage: &Stage,
         time: Option<Duration>,
         mut print: impl FnMut(&str),
     ) -> Result<Transcript> {
-        let stage =
-            Stage::new(&self.program, console).context("cannot prepare DuckStation's folder")?;
-        let (output, writer) = io::pipe()?;
-        let mut command = stage.command();
-        command.args(arguments).arg("--").arg(std::path::absolute(console.disc)?);
-        command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
-        let started =
-            command.spawn().with_context(|| format!("cannot start {}", self.program.display()));
-        // The command holds the pipe open.
-        drop(command);
-        let mut running = Running(started?);
-        let (sender, lines) = mpsc::channel();
-        thread::spawn(move || {
-            BufReader::new(output)
-                .split(b'\n')
-                .map_while(io::Result::ok)
-                .try_for_each(|line| sender.send(line))
-        });
-        let (mut transcript, began) = (Transcript::default(), Instant::now());
-        while !transcript.is_over() {
-            match lines
-                .recv_timeout(time.map_or(Duration::MAX, |it| it.saturating_sub(began.elapsed())))
-            {
-                Ok(line) => transcript
-                    .read(&String::from_utf8_lossy(&line))
-                    .into_iter()
-                    .for_each(|it| print(&it)),
-                Err(RecvTimeoutError::Timeout) => {
-                    bail!("the game did not end within {:.0?}\n{}", began.elapsed(), transcript.log)
+        let (mut logs, mut transcript) = (Logs::default(), Transcript::default());
+        let began = Instant::now();
+        loop {
+            // Asked first, so that the lines written on exit are read.
+            let exit = self.child.try_wait()?;
+            for line in logs.read(stage.logs(), exit.is_some())? {
+                if let Some(said) = transcript.read(line) {
+                    print(&said);
                 }
-                Err(RecvTimeoutError::Disconnected) => {
-                    let status = running.0.wait()?;
-                    ensure!(
-                        status.success(),
-                        "DuckStation failed ({status})\n{}",
-                        transcript.last_words()
-                    );
-                    break;
+                if transcript.is_over() {
+                    return Ok(transcript);
                 }
             }
+            if let Some(status) = exit {
+                ensure!(
+                    status.success(),
+                    "DuckStation failed ({status})\n{}",
+                    transcript.last_words()
+                );
+                return Ok(transcript);
+            }
+            if self.is_interrupted.is_some_and(|is_interrupted| is_interrupted()) {
+                return Ok(transcript);
+            }
+            if let Some(time) = time.filter(|&time| began.elapsed() >= time) {
+                bail!("the game did not end within {time:.0?}\n{}", transcript.log);
+            }
+            thread::sleep(POLL_INTERVAL);
         }
-        Ok(transcript)
+    }
+
+    fn wait_at_most(&mut self, time: Duration) -> Result<()> {
+        let began = Instant::now();
+        while self.child.try_wait()?.is_none() && began.elapsed() < time {
+            thread::sleep(POLL_INTERVAL);
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        // It may have ended already.
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::fs;
+    use std::os::unix::fs::PermissionsExt;
+
+    use super::*;
+
+    #[test]
+    fn an_interrupted_game_has_time_to_write_its_card_and_is_then_ended() {
+        let folder = tempfile::tempdir().unwrap();
+        let (program, card) = (folder.path().join("duckstation-qt"), folder.path().join("card"));
+        let script = format!("#!/bin/sh\nsleep 5; echo $$ > '{}'; exec sleep 60", card.display());
+        fs::write(&program, script).unwrap();
+        fs::set_permissions(&program, fs::Permissions::from_mode(0o755)).unwrap();
+        let duckstation = DuckStation { program, is_interrupted: None }.stopping_when(|| true);
+        let console = Console { disc: Path::new("game.cue"), bios: &[], card: Some(&card) };
+        assert!(!duckstation.play(&console, |_| ()).unwrap().is_over());
+        let is_running = format!("kill -0 {}", fs::read_to_string(card).unwrap());
+        assert!(!Command::new("sh").args(["-c", &is_running]).output().unwrap().status.success());
     }
 }

@@ -2,8 +2,8 @@
 
 use greybox_pack::instruments::tty;
 
-/// Comes before each line from the TTY port.
-const TAG: &str = "I/TTY: ";
+use crate::logs::Line;
+
 const LAST_LINES: usize = 12;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -20,12 +20,13 @@ pub struct Transcript {
 
 impl Transcript {
     /// Gives the line of the game's log, if it is one.
-    pub(crate) fn read(&mut self, line: &str) -> Option<String> {
-        let line = without_colors(line.trim_end_matches('\r'));
-        let Some((_, said)) = line.split_once(TAG) else {
-            self.others.drain(..self.others.len().saturating_sub(LAST_LINES - 1));
-            self.others.push(line);
-            return None;
+    pub(crate) fn read(&mut self, line: Line) -> Option<String> {
+        let said = match line {
+            Line::Game(said) => said,
+            Line::Emulator(line) => {
+                self.note(line);
+                return None;
+            }
         };
         match said.strip_prefix(tty::PREFIX).unwrap_or_default() {
             tty::CRASH => self.has_crashed = true,
@@ -35,11 +36,20 @@ impl Transcript {
                 self.exit_status = status.parse().ok()
             }
             _ => {
-                self.log.extend([said, "\n"]);
-                return Some(said.to_owned());
+                self.log.extend([&said, "\n"]);
+                return Some(said);
             }
         }
         None
+    }
+
+    fn note(&mut self, line: String) {
+        // With pictures, newer versions log at the levels Verbose and Dev, which would bury errors.
+        let is_detail = ["V/", "D/"].iter().any(|level| line.starts_with(level));
+        if !is_detail && !self.others.contains(&line) {
+            self.others.drain(..self.others.len().saturating_sub(LAST_LINES - 1));
+            self.others.push(line);
+        }
     }
 
     pub fn is_over(&self) -> bool {
@@ -49,10 +59,4 @@ impl Transcript {
     pub(crate) fn last_words(&self) -> String {
         self.others.join("\n")
     }
-}
-
-fn without_colors(line: &str) -> String {
-    let mut parts = line.split('\u{1b}');
-    let first = parts.next();
-    first.into_iter().chain(parts.map(|it| it.split_once('m').map_or(it, |it| it.1))).collect()
 }
