@@ -16,7 +16,7 @@ use greybox_pack::instruments::{Instruments, Mark};
 
 use crate::bake::{Fitting, Source};
 use crate::emulator::{Emulator, Medium, Program, verdict};
-use crate::shutdown::Delay;
+use crate::shutdown::{self, Delay};
 use crate::terminal;
 use crate::write::{Force, GOLDEN_FOLDER, Kind, Output, Rule, folder_within};
 
@@ -99,6 +99,7 @@ pub fn test(arguments: &Arguments) -> Result<()> {
     let options = arguments.emulator.options()?;
     let duckstation =
         (arguments.program == Program::Duckstation).then(DuckStation::find_any).transpose()?;
+    let duckstation = duckstation.map(|program| program.stopping_when(shutdown::is_requested));
     let mut stdout = take_stdout().context("cannot take over standard output")?;
     let (cache, mut passed) = (source.cache(), HashMap::new());
     let rule = Rule::after_baking(source, arguments.force).reading(arguments.emulator.files());
@@ -274,6 +275,7 @@ impl Trial<'_> {
     ) -> Result<Ending> {
         let limit = Limit { frames: self.frame_limit, time };
         let frames = Path::new(RESULTS_FOLDER).join(format!("{}-frames", self.name));
+        let _delay = Delay::begin();
         let said = program.run(console, limit, &folder_within(self.folder, &frames)?)?;
         ensure!(!said.has_crashed, "the game crashed\n{}", end_of(&said.log));
         Ok(Ending {

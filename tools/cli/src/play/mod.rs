@@ -105,6 +105,8 @@ pub fn play(arguments: &Arguments) -> Result<()> {
             bios: &options.bios,
             card: card.as_ref().map(CardFile::path),
         };
+        let _delay = Delay::begin();
+        let program = program.stopping_when(shutdown::is_requested);
         let said = program.play(&console, |line| drop(terminal::print(&format!("{line}\n"))))?;
         ensure!(!said.has_crashed, "the game crashed");
         return verdict(said.script_errors, said.exit_status);
