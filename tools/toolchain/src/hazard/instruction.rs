@@ -128,6 +128,11 @@ impl Instruction {
         self.opcode() == COP2 && self.rs() >= 16
     }
 
+    /// Whether the CPU stops here until the GTE's command has ended. Writes do not wait.
+    pub fn waits_for_gte(self) -> bool {
+        self.is_gte_command() || matches!((self.opcode(), self.rs()), (COP2, 0 | 2) | (SWC2, _))
+    }
+
     /// Data registers are 0 to 31, and control registers 32 to 63.
     pub fn gte_register_written(self) -> Option<u32> {
         match (self.opcode(), self.rs()) {

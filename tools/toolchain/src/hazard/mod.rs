@@ -2,6 +2,7 @@
 
 mod detour;
 mod gte;
+mod gte_timing;
 mod instruction;
 mod program;
 
@@ -17,6 +18,7 @@ pub enum HazardKind {
     LoadDelay,
     MultiplyAfterMove,
     GteWriteBeforeCommand,
+    GteWriteAfterCommand,
     UnknownSuccessor,
     GteCommandInDelaySlot,
     BranchInDelaySlot,
@@ -41,6 +43,9 @@ impl fmt::Display for Hazard {
             }
             HazardKind::GteWriteBeforeCommand => {
                 "a GTE command reads this register within two instructions of the write"
+            }
+            HazardKind::GteWriteAfterCommand => {
+                "a register is overwritten before this GTE command is sure to have read it"
             }
             HazardKind::UnknownSuccessor => {
                 "this instruction's delay reaches past a jump whose target is unknown"
@@ -102,6 +107,8 @@ fn too_close(program: &Program, first: Instruction, step: Step) -> Option<Hazard
         search(program, step, 1, HazardKind::LoadDelay, &|next| next.reads(register))
     } else if first.moves_from_hi_or_lo() {
         search(program, step, 2, HazardKind::MultiplyAfterMove, &Instruction::multiplies_or_divides)
+    } else if first.is_gte_command() {
+        overwritten_input(program, first, step, 0)
     } else {
         let register = first.gte_register_written()?;
         search(program, step, 2, HazardKind::GteWriteBeforeCommand, &|next| {
@@ -126,6 +133,29 @@ fn search(
             search(program, next, distance - 1, kind, conflicts)
         } else {
             None
+        }
+    })
+}
+
+/// Follows a GTE command from `step`, which is `between` instructions after it, for as long as it
+/// may have a register yet to read.
+fn overwritten_input(
+    program: &Program,
+    command: Instruction,
+    step: Step,
+    between: u32,
+) -> Option<HazardKind> {
+    let unread = gte_timing::unread_after(command.0, between);
+    if unread == 0 {
+        return None;
+    }
+    let Some(successors) = program.after(step) else { return Some(HazardKind::UnknownSuccessor) };
+    successors.into_iter().find_map(|next| {
+        let instruction = program.code.get(&next.address).filter(|it| !it.waits_for_gte())?;
+        if instruction.gte_register_written().is_some_and(|register| unread >> register & 1 != 0) {
+            Some(HazardKind::GteWriteAfterCommand)
+        } else {
+            overwritten_input(program, command, next, between + 1)
         }
     })
 }

@@ -14,6 +14,8 @@ const RTPS: u32 = 0x4A18_0001;
 const RTPT: u32 = 0x4A28_0030;
 const NCLIP: u32 = 0x4B40_0006;
 const SQR: u32 = 0x4AA0_0428;
+const DPCS: u32 = 0x4A78_0010;
+const NCCT: u32 = 0x4B18_043F;
 const MVMVA: u32 = 0x4A40_0012;
 
 fn immediate(opcode: u32, rs: u32, rt: u32, value: i16) -> u32 {
@@ -195,6 +197,38 @@ fn gte_command_keeps_two_instructions_from_a_write_to_what_it_reads() {
         assert_eq!(found(&[write, reader]), [(GteWriteBeforeCommand, 0)]);
         assert_eq!(found(&[write, bystander]), []);
     }
+}
+
+#[test]
+fn write_keeps_clear_of_a_gte_command_that_has_yet_to_read_the_register() {
+    for (command, write, between) in [
+        (DPCS, mtc2(8), 3),
+        (DPCS, immediate(0x32, 4, 8, 0), 3),
+        (NCCT, mtc2(6), 14),
+        (RTPT, mtc2(0), 2),
+        (RTPT, ctc2(27), 9),
+        (NCLIP, mtc2(15), 3),
+        (SQR, mtc2(28), 3),
+        (MVMVA | 1 << 15, mtc2(3), 4),
+    ] {
+        let spaced = |count| found(&[&[command], &vec![NOP; count][..], &[write]].concat());
+        assert_eq!(spaced(between - 1), [(GteWriteAfterCommand, 0)], "{command:#x}");
+        assert_eq!(spaced(between), [], "{command:#x}");
+    }
+    for (command, harmless) in [(DPCS, mtc2(6)), (NCCT, ctc2(0)), (MVMVA, mtc2(3))] {
+        assert_eq!(found(&[command, harmless]), []);
+    }
+}
+
+#[test]
+fn running_gte_command_is_followed_through_branches_until_something_waits_for_it() {
+    let waits =
+        [coprocessor(2, 0, 9, 22), coprocessor(2, 2, 9, 31), immediate(0x3A, 4, 22, 0), SQR];
+    for wait in waits {
+        assert_eq!(found(&[DPCS, wait, mtc2(8)]), [], "{wait:#x}");
+    }
+    assert_eq!(found(&[DPCS, branch(3), NOP, SQR, NOP, mtc2(8)]), [(GteWriteAfterCommand, 0)]);
+    assert_eq!(found(&[NCCT, 4 << 21 | 0x08, NOP]), [(UnknownSuccessor, 0)]);
 }
 
 #[test]
