@@ -53,6 +53,8 @@ fn check_scheme(entry: &Entry, diagnostics: &mut Diagnostics) {
     }
 }
 
+const USUAL_DEAD_ZONE: f32 = 0.2;
+
 fn record(entry: &Entry, bake: &mut Bake) -> Player {
     let components = &entry.object.components;
     let (input, motor, scheme) = (components.input(), components.motor(), scheme(components));
@@ -60,6 +62,7 @@ fn record(entry: &Entry, bake: &mut Bake) -> Player {
     flags.set(PlayerFlags::ENABLED, input.enabled);
     flags.set(PlayerFlags::RESPAWNS, motor.respawn);
     flags.set(PlayerFlags::DPAD_TURNS, input.dpad_turns);
+    flags.set(PlayerFlags::ALLOWS_FOR_WEAR, input.dead_zone.is_none());
     flags.set(PlayerFlags::MAY_RUN, motor.allow_run);
     let actions = PlayerActions {
         walk: axes(&input.move_action, bake),
@@ -81,7 +84,7 @@ fn record(entry: &Entry, bake: &mut Bake) -> Player {
         },
         port: input.pad as u16 - 1,
         actions,
-        dead_zone: fixed::number(input.dead_zone),
+        dead_zone: fixed::number(input.dead_zone.unwrap_or(USUAL_DEAD_ZONE)),
         look_sensitivity: [input.look_sensitivity_x, up * input.look_sensitivity_y]
             .map(fixed::number),
         move_speed: fixed::number(motor.move_speed),

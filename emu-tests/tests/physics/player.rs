@@ -41,6 +41,49 @@ fn sticks_walk_and_look_beyond_their_dead_zone() {
     assert_near(at[85].facing, [1.0, 0.0, 0.0], 0.02);
 }
 
+/// The farthest rests that have been measured, in every direction, on both sticks.
+const WORN_STICKS: &str = "0 left_stick=0.25,0 right_stick=0,0.25; 4 left_stick=0.345,0.345 right_stick=-0.34,0.345; \
+    8 left_stick=-0.34,-0.34 right_stick=0.345,-0.34; 12 left_stick=0,-0.5 right_stick=0.5,0";
+
+#[test]
+fn worn_sticks_at_rest_move_no_player_and_no_fly_camera() {
+    for component in ["first_person_controller", "third_person_controller", "fly_camera"] {
+        let mut components = json!({component: {}});
+        if component == "fly_camera" {
+            components["camera"] = json!({});
+        }
+        let mut scene = alone(components);
+        scene["objects"][0]["static"] = false.into();
+        let (project, still) = (watched(scene), "12 left_stick=0,-0.5 right_stick=0.5,0");
+        let at = play(&project, WORN_STICKS, 20);
+        assert_eq!(at[..=20], play(&project, still, 20)[..=20], "{component}");
+        assert!(at[20].player != at[11].player && at[20].view != at[11].view, "{component}");
+    }
+}
+
+#[test]
+fn a_stick_rises_smoothly_from_rest_and_is_unaltered_from_half_a_push() {
+    let lua = "for _ = 1, 11 do
+            for _, stick in ipairs({'left_stick', 'right_stick'}) do
+                local x, y = Input.Axis(stick) assert(x == 0 and y == 0)
+            end
+            ticks(1)
+        end
+        local function axis_is(x, y) local a, b = Input.Axis('left_stick') near(a, x, 0.002) near(b, y, 0.002) ticks(1) end
+        ticks(1) axis_is(0, 41 / 104) axis_is(3 / 104, 0) axis_is(21 / 104, 0) axis_is(15 / 104, 1)";
+    let input = format!(
+        "{WORN_STICKS}; 13 left_stick=0.355,0; 14 left_stick=0.425,0; 15 left_stick=0.3,-1"
+    );
+    pass(&checked(json!({"objects": []}), lua), &input);
+}
+
+#[test]
+fn a_dead_zone_that_the_project_gives_is_the_only_one() {
+    let components = json!({"player_input": {"dead_zone": 0.2}, "first_person_controller": {}});
+    let at = play(&watched(alone(components)), "0 left_stick=0,-0.3", 20);
+    assert!(at[20].player.z < -0.05);
+}
+
 #[test]
 fn the_head_bobs_only_while_walking() {
     let components = json!({"first_person_controller": {"head_bob": true, "head_bob_amount": 0.1}});

@@ -87,6 +87,8 @@ bitflags! {
         const MAY_RUN = 1 << 3;
         /// In the first person, the buttons that would step sideways turn it.
         const DPAD_TURNS = 1 << 4;
+        /// Its dead zone is the default one, which ignores a worn stick at rest.
+        const ALLOWS_FOR_WEAR = 1 << 5;
     }
 }
 

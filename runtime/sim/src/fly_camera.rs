@@ -5,9 +5,10 @@ use greybox_pack::math::{Angle, Direction, Quat, Unit};
 use greybox_pack::object::FlyCamera;
 use greybox_pack::pad::{Buttons, Pad};
 
+use crate::input::steadied;
 use crate::objects::Objects;
 
-/// Worn sticks rest up to this far from the centre.
+/// Of each axis of a steadied stick.
 const DEAD_ZONE: i32 = 24;
 /// Pitch stops about 10° short of vertical, so the view never turns over.
 const LEAST_UPRIGHT: Unit = Unit::from_bits(180 << 20);
@@ -22,11 +23,12 @@ pub fn tick(cameras: &[FlyCamera], objects: &mut Objects, pad: &Pad) {
 
 fn fly(camera: &FlyCamera, objects: &mut Objects, pad: &Pad) {
     let axis = |less, more, stick| axis(pad.buttons, less, more, stick);
-    let right = axis(Buttons::L1, Buttons::R1, pad.left_stick.x);
-    let back = axis(Buttons::UP, Buttons::DOWN, pad.left_stick.y);
+    let (left_stick, right_stick) = (steadied(pad.left_stick), steadied(pad.right_stick));
+    let right = axis(Buttons::L1, Buttons::R1, left_stick.x);
+    let back = axis(Buttons::UP, Buttons::DOWN, left_stick.y);
     let up = axis(Buttons::L2, Buttons::R2, 0);
-    let yaw = -axis(Buttons::LEFT, Buttons::RIGHT, pad.right_stick.x);
-    let pitch = -axis(Buttons::TRIANGLE, Buttons::CROSS, pad.right_stick.y);
+    let yaw = -axis(Buttons::LEFT, Buttons::RIGHT, right_stick.x);
+    let pitch = -axis(Buttons::TRIANGLE, Buttons::CROSS, right_stick.y);
 
     let id = camera.object;
     if yaw != 0 || pitch != 0 {

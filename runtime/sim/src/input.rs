@@ -4,8 +4,36 @@ use greybox_pack::Fixed;
 use greybox_pack::input::{Action, StickChoice};
 use greybox_pack::pad::{Buttons, Motors, PORTS, Pad, Stick};
 
-/// Worn sticks rest up to this share of the way from the centre.
-pub const DEAD_ZONE: Fixed = Fixed::from_bits(0x3000);
+/// Sony's sticks have been measured at rest this far from the centre.
+const WORN_REST: i32 = 44;
+const HALF_PUSH: i32 = 64;
+
+/// What part of a stick's travel does nothing.
+#[derive(Clone, Copy, Debug)]
+pub struct DeadZone {
+    /// Of each axis, from 0 to 1.
+    pub share: Fixed,
+    /// The stick is [`steadied`] first.
+    pub allows_for_wear: bool,
+}
+
+impl DeadZone {
+    pub const SCRIPTS: Self = Self { share: Fixed::from_bits(0x3000), allows_for_wear: true };
+}
+
+/// Centres a stick that is where a worn one may rest. From there it catches up, and from half a
+/// push on either axis it is as the pad gave it. A wider dead zone for each axis would instead slow
+/// every partial push, and bend the diagonals.
+#[inline]
+pub fn steadied(stick: Stick) -> Stick {
+    let lean = i32::from(stick.x).abs().max(i32::from(stick.y).abs());
+    if lean <= WORN_REST {
+        return Stick::CENTRED;
+    }
+    let eased = lean.min(2 * lean - HALF_PUSH);
+    let scale = |push: i8| (i32::from(push) * eased / lean) as i8;
+    Stick { x: scale(stick.x), y: scale(stick.y) }
+}
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Input {
@@ -82,14 +110,15 @@ impl Controller {
     }
 
     /// Right and up, each from −1 to 1. Buttons outrank the stick, which starts from 0 at the edge
-    /// of `dead_zone`, a share from 0 to 1.
-    pub fn axis(&self, action: Action, dead_zone: Fixed) -> [Fixed; 2] {
+    /// of `dead_zone`.
+    pub fn axis(&self, action: Action, dead_zone: DeadZone) -> [Fixed; 2] {
         let stick = match action.stick {
             StickChoice::LEFT => self.pad.left_stick,
             StickChoice::RIGHT => self.pad.right_stick,
             _ => Stick::CENTRED,
         };
-        let dead = ((dead_zone.to_bits() * 127) >> 16).clamp(0, 126);
+        let stick = if dead_zone.allows_for_wear { steadied(stick) } else { stick };
+        let dead = ((dead_zone.share.to_bits() * 127) >> 16).clamp(0, 126);
         let along = |less, more, push: i32| {
             let held = |buttons| i32::from(self.pad.buttons.intersects(buttons));
             let beyond = push.abs().min(127) - dead;

@@ -15,7 +15,7 @@ use greybox_pack::player::{
 use greybox_pack::scene::{InPlace, Sections};
 
 use crate::collision::math::{along, level_length, mul, shrink};
-use crate::input::Controller;
+use crate::input::{Controller, DeadZone};
 use crate::objects::Objects;
 use crate::physics::{Physics, Step};
 use crate::{camera_rig, character};
@@ -230,7 +230,9 @@ impl Steering<'_> {
         let player = &mut *self.player;
         notice_turn(player, objects);
         player.interacting = (player.interacting - mul(Fixed::ONE, step.length)).max(Fixed::ZERO);
-        let axis = |action| axis(pad, action, player.dead_zone);
+        let allows_for_wear = player.flags.contains(Flags::ALLOWS_FOR_WEAR);
+        let dead_zone = DeadZone { share: player.dead_zone, allows_for_wear };
+        let axis = |action| axis(pad, action, dead_zone);
         let (mut push, look) = (axis(player.actions.walk), axis(player.actions.look));
         player.look = match look == [Fixed::ZERO; 2] {
             true => [Angle(0); 2],
@@ -360,6 +362,6 @@ fn new_push(axes @ [right, forward]: [Fixed; 2]) -> Push {
 }
 
 #[inline(never)]
-fn axis(pad: &Controller, action: Action, dead_zone: Fixed) -> [Fixed; 2] {
+fn axis(pad: &Controller, action: Action, dead_zone: DeadZone) -> [Fixed; 2] {
     pad.axis(action, dead_zone)
 }

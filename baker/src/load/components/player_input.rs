@@ -28,8 +28,9 @@ record! {
         look_sensitivity_y: f32 = 1.0, within(0.0, 10.0);
         /// Pushing the stick up looks down.
         invert_look_y: bool;
-        /// The share of a stick's travel that does nothing.
-        dead_zone: f32 = 0.2, within(0.0, 0.95);
+        /// The share of a stick's travel that does nothing. By default it is 0.2, and a stick within
+        /// 0.35 on both axes also counts as let go, because worn ones rest that far out.
+        dead_zone: Option<f32>, within(0.0, 0.95);
         /// In the first person, left and right on the D-pad turn rather than step sideways, so that
         /// a pad with no sticks can play.
         dpad_turns: bool = true;

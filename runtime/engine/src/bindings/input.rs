@@ -4,7 +4,7 @@ use greybox_pack::api::Input;
 use greybox_pack::input::Action;
 use greybox_pack::pad::{Motors, PORTS, PadKind};
 use greybox_script::{Result, Value, Vm};
-use greybox_sim::input::{DEAD_ZONE, Vibration};
+use greybox_sim::input::{DeadZone, Vibration};
 
 use super::ranged_argument;
 use crate::game::Game;
@@ -24,7 +24,11 @@ pub fn call(game: &mut Game, vm: &mut Vm, function: Input) -> Result<u32> {
                 Input::IsHeld => controller.is_held(action),
                 Input::WasPressed => controller.was_pressed(action),
                 Input::WasReleased => controller.was_released(action),
-                _ => return vm.give_all(&controller.axis(action, DEAD_ZONE).map(Value::fraction)),
+                _ => {
+                    return vm.give_all(
+                        &controller.axis(action, DeadZone::SCRIPTS).map(Value::fraction),
+                    );
+                }
             }
         }
     };

@@ -41,7 +41,10 @@ pub fn call(game: &mut Game, vm: &mut Vm, function: Player) -> Result<u32> {
             it.look_sensitivity =
                 [ranged_argument(vm, 1, -10, 10)?, ranged_argument(vm, 2, -10, 10)?]
         }
-        Player::SetDeadZone => it.dead_zone = number_between(vm, 1, Fixed::ZERO, millimetres(950))?,
+        Player::SetDeadZone => {
+            it.dead_zone = number_between(vm, 1, Fixed::ZERO, millimetres(950))?;
+            it.flags.remove(Flags::ALLOWS_FOR_WEAR);
+        }
         Player::SetSpeed => {
             let run = optional_ranged(vm, 2, 0, 100)?.unwrap_or(it.run_speed);
             (it.move_speed, it.run_speed) = (ranged_argument(vm, 1, 0, 100)?, run);
