@@ -107,7 +107,7 @@ pub fn cue_sheet(name: &str) -> String {
 
 /// The file to give an emulator so that `game` runs on a console of its own video standard.
 ///
-/// Only a disc tells an emulator its region, so a PAL executable is put on one, in `scratch`.
+/// Libretro cores take the region only from a disc, so a PAL executable is put on one, in `scratch`.
 /// Any other file is returned as it is.
 pub fn bootable(game: &Path, scratch: &Path) -> Result<PathBuf, Diagnostic> {
     let exe = fs::read(game).unwrap_or_default();

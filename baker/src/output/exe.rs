@@ -7,6 +7,7 @@ use goblin::elf::header::EM_MIPS;
 use goblin::elf::program_header::PT_LOAD;
 
 use crate::diagnostic::Diagnostic;
+use crate::load::Region;
 
 const MAGIC: &[u8] = b"PS-X EXE";
 /// The header's size, and the unit of the block's.
@@ -19,6 +20,8 @@ const ENTRY_AT: usize = 0x10;
 const ADDRESS_AT: usize = 0x18;
 const SIZE_AT: usize = 0x1C;
 const STACK_AT: usize = 0x30;
+/// No BIOS reads the text here, but DuckStation takes the region from it.
+const REGION_AT: usize = 0x4C;
 /// Loaders ignore the end of the header. Ours says there where in the file the payload starts.
 const PAYLOAD_AT: usize = BLOCK_BYTES - 4;
 
@@ -29,6 +32,7 @@ pub struct Program {
     address: u32,
     image: Vec<u8>,
     arena: Option<Range<u32>>,
+    region: Option<Region>,
 }
 
 impl Program {
@@ -58,7 +62,12 @@ impl Program {
         let arena = symbol("__arena_start").zip(symbol("__arena_end")).map(|(from, to)| from..to);
         let arena =
             arena.filter(|arena| end <= u64::from(arena.start) && arena.end <= USER_RAM.end);
-        Ok(Self { entry: elf.entry as u32, address: start as u32, image, arena })
+        Ok(Self { entry: elf.entry as u32, address: start as u32, image, arena, region: None })
+    }
+
+    /// Makes its executables name this region.
+    pub fn for_region(self, region: Region) -> Self {
+        Self { region: Some(region), ..self }
     }
 
     /// The RAM that the program leaves for scenes; 0 if it declares none.
@@ -94,8 +103,20 @@ impl Program {
         ] {
             exe[at..at + 4].copy_from_slice(&word.to_le_bytes());
         }
+        if let Some(text) = self.region.map(region_text) {
+            exe[REGION_AT..][..text.len()].copy_from_slice(text.as_bytes());
+        }
         exe.extend(image);
         exe
+    }
+}
+
+/// Readers compare the whole text, so it cannot be worded otherwise.
+fn region_text(region: Region) -> &'static str {
+    match region {
+        Region::NtscU => "Sony Computer Entertainment Inc. for North America area",
+        Region::NtscJ => "Sony Computer Entertainment Inc. for Japan area",
+        Region::Pal => "Sony Computer Entertainment Inc. for Europe area",
     }
 }
 

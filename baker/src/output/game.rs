@@ -103,9 +103,12 @@ pub fn assemble(
     diagnostics: &mut Diagnostics,
 ) -> Option<Game> {
     let Options { runtime_elf, license, .. } = *options;
-    let runtime = diagnostics.take(Program::from_elf(runtime_elf))?;
+    let runtime = diagnostics.take(Program::from_elf(runtime_elf))?.for_region(settings.region);
     let (identity, foreign_serial) = Identity::of(settings);
-    let doubt = license.and_then(|license| license.doubt(settings.region));
+    let doubt = match license {
+        Some(license) => license.doubt(settings.region),
+        None => super::license::absence(settings.region),
+    };
     foreign_serial.into_iter().chain(doubt).for_each(|warning| diagnostics.push(warning));
 
     check_names(scenes, diagnostics);

@@ -61,6 +61,21 @@ impl License {
     }
 }
 
+/// A note, if consoles of `region` look for the licence sectors that a disc lacks.
+pub(super) fn absence(region: Region) -> Option<Diagnostic> {
+    let consoles = match region {
+        Region::NtscU => return None,
+        Region::NtscJ => "Japanese consoles",
+        Region::Pal => "European consoles with BIOS 4.0 or later",
+    };
+    let message = format!("the disc has no licence sectors, so {consoles} will refuse it");
+    Some(
+        Diagnostic::note(message).cure(
+            "for those, bake with --license FILE; emulators need none with Greybox's boot ROM",
+        ),
+    )
+}
+
 /// The start of a track. Checksums and addresses are made anew, since dumps often lack them.
 pub fn system_area(license: Option<&License>) -> Track {
     let mut track = Track::default();

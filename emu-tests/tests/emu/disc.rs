@@ -103,6 +103,31 @@ fn the_boot_file_follows_the_region_and_the_serial() {
 }
 
 #[test]
+fn executables_name_their_region_and_a_missing_licence_is_noted_where_consoles_check() {
+    for (region, area, consoles) in [
+        (Region::NtscU, "North America", None),
+        (Region::NtscJ, "Japan", Some("Japanese consoles")),
+        (Region::Pal, "Europe", Some("European consoles")),
+    ] {
+        let game = bake(&settings(region), &[scene("main", 1)]);
+        let listing = DiscListing::read(&game.game.bin).unwrap();
+        let text = format!("Sony Computer Entertainment Inc. for {area} area\0");
+        for exe in
+            [&listing.contents(listing.boot_file().unwrap()), game.game.exe.as_ref().unwrap()]
+        {
+            assert!(exe[0x4C..].starts_with(text.as_bytes()), "{area}");
+        }
+        let said = game.diagnostics.to_string();
+        match consoles {
+            Some(consoles) => {
+                assert!(said.contains(consoles) && said.contains("--license"), "{said}")
+            }
+            None => assert_eq!(said, ""),
+        }
+    }
+}
+
+#[test]
 fn licence_sectors_of_every_usual_size_give_the_same_disc() {
     let mut data: Vec<_> = (0..16).map(|n| vec![if n < 12 { n } else { 0 }; 2048]).collect();
     data[4][..20].copy_from_slice(b"   Licensed by Amer ");
