@@ -57,7 +57,10 @@ impl Shape {
     }
 
     pub fn block(&self, depth: Depth) -> Block {
-        let align = [0, 1].map(|axis| if self.windowed[axis] { self.period()[axis] } else { 1 });
+        // A sprite must start on an even texel.
+        let least = [2, 1];
+        let align =
+            [0, 1].map(|axis| if self.windowed[axis] { self.period()[axis] } else { least[axis] });
         Block::texture(self.stored(), align.into(), depth)
     }
 

@@ -6,7 +6,7 @@ use greybox_pack::scene::InPlace;
 use greybox_pack::ui::{Glyph, Letter, Lists, Piece, PieceFlags, Point, Text, TextFlags};
 use greybox_sim::ui::letters_revealed;
 
-use crate::frame::address;
+use crate::frame::{FENCE, address};
 
 const RECTANGLE: u32 = 0x60 << 24;
 const SPRITE: u32 = 0x64 << 24;
@@ -53,7 +53,8 @@ impl<'b> Brush<'b> {
     }
 
     /// Returns the index of the last node, which leads nowhere yet.
-    pub fn finish(self) -> usize {
+    pub fn finish(mut self) -> usize {
+        self.room(1, self.page)[0] = FENCE;
         self.words[self.node] = command::tag(self.free - self.node - 1, 0);
         self.node
     }

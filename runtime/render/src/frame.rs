@@ -14,9 +14,14 @@ use crate::screen::{CENTER, Viewport};
 const HEAD_WORDS: usize = 6;
 /// After the faces come three nodes. Canvases go in after the first, and after the fade.
 const AFTER_FACES: usize = 0;
-const FADE: usize = 1;
-const END: usize = 13;
-const TAIL_WORDS: usize = 15;
+const FADE: usize = 2;
+const END: usize = 15;
+const TAIL_WORDS: usize = 17;
+
+/// Ends the node before one that sets the clipping or the offset. Those commands bypass the GPU's
+/// queue, and could overtake what is still to be drawn. This one waits its turn there, and the DMA
+/// fetches no node until the queue is empty.
+pub const FENCE: u32 = NO_TEXTURE_WINDOW;
 
 pub struct Frame<'a> {
     table: &'a mut [u32],
@@ -72,7 +77,8 @@ impl<'a> Frame<'a> {
         head.copy_from_slice(&[tag, fill, corner, size, mode, NO_TEXTURE_WINDOW]);
 
         let words = fade(&settings.fade, buffer_y, &mut tail[FADE + 1..END]);
-        tail[AFTER_FACES] = command::tag(0, address(&tail[FADE]));
+        tail[AFTER_FACES] = command::tag(1, address(&tail[FADE]));
+        tail[AFTER_FACES + 1] = FENCE;
         tail[FADE] = command::tag(words, address(&tail[END]));
         tail[END] = command::tag(1, dma::END_OF_LIST);
         tail[END + 1] = command::REQUEST_INTERRUPT;
@@ -94,7 +100,10 @@ impl<'a> Frame<'a> {
         let [corner, end] = command::draw_area(left, top + self.buffer_y, width, height);
         let [x, y] = [left + width / 2, top + self.buffer_y + height / 2].map(i32::from);
         let offset = command::draw_offset((x - CENTER[0]) as i16, (y - CENTER[1]) as i16);
-        *node = [command::tag(3, address(&slots[last_slot + 2])), corner, end, offset];
+        let node: &mut [u32; 6] = node;
+        let (fence_tag, tag) =
+            (command::tag(1, address(&node[2])), command::tag(3, address(&slots[last_slot + 2])));
+        *node = [fence_tag, FENCE, tag, corner, end, offset];
 
         let (first, free) = (address(node.as_ptr()), free.as_mut_ptr_range());
         let list = ViewList {
@@ -151,5 +160,6 @@ fn fade(fade: &Fade, buffer_y: u16, words: &mut [u32]) -> usize {
         *words =
             [command::draw_mode(blend as u16, false), rectangle | TRANSLUCENT << 24, corner, size];
     }
-    3 + 4 * passes.len()
+    words[4 * passes.len()] = FENCE;
+    3 + 4 * passes.len() + 1
 }

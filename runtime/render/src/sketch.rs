@@ -7,7 +7,7 @@ use greybox_pack::math::Vec3;
 use greybox_sim::camera::Viewpoint;
 
 use crate::Renderer;
-use crate::frame::{Chain, address};
+use crate::frame::{Chain, FENCE, address};
 
 /// Each letter is one stroke through a grid of three by three points, numbered as on a telephone.
 const LETTERS: [u32; 26] = [
@@ -37,7 +37,8 @@ impl<'a> Sketch<'a> {
     }
 
     /// Adds it to the list that `renderer` has just built.
-    pub fn finish(self, renderer: &mut Renderer) {
+    pub fn finish(mut self, renderer: &mut Renderer) {
+        self.add(&[FENCE]);
         let chain = Chain { first: address(self.words.as_ptr()), last: &mut self.words[self.last] };
         renderer.frames[0].lay_over(chain, true);
     }

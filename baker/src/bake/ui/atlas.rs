@@ -6,12 +6,14 @@ use glam::IVec2;
 use greybox_pack::ui::{Extent, Glyph};
 use image::{Rgba, RgbaImage};
 
-use super::{Builder, extent_from, point};
+use super::{Builder, extent_from, point, sprite_size};
 use crate::diagnostic::Span;
 use crate::font::{Shape, Typeface};
 use crate::load::TextureBits;
 
 const PAGE: i32 = 256;
+/// Glyphs start on a word of VRAM, as [`sprite_size`] needs at any depth.
+const CELL_STEP: u32 = 4;
 /// Becomes level 16 of 31, which leaves the text's colour as it is.
 const NEUTRAL: u32 = 132;
 
@@ -32,7 +34,7 @@ impl Builder<'_, '_> {
                 let shape = shape(plain);
                 glyphs.push(Glyph {
                     character: character.into(),
-                    size: point(shape.size()),
+                    size: point(sprite_size(shape.size())),
                     offset: point(shape.offset),
                     advance: shape.advance as u8,
                     colored: shape.is_colored().into(),
@@ -45,7 +47,7 @@ impl Builder<'_, '_> {
         let extents = (add(true, Shape::clone), add(is_outlined, Shape::outline));
 
         for page in shelve(&shapes) {
-            let size = page.iter().map(|&(index, at)| at + shapes[index].size());
+            let size = page.iter().map(|&(index, at)| at + sprite_size(shapes[index].size()));
             let (width, height) = size.fold(IVec2::ONE, IVec2::max).as_uvec2().into();
             let mut pixels = RgbaImage::new(width, height);
             page.iter().for_each(|&(index, at)| stamp(&mut pixels, &shapes[index], at));
@@ -61,7 +63,7 @@ impl Builder<'_, '_> {
 
 /// For each page, the index and corner of each shape on it.
 fn shelve(shapes: &[Shape]) -> Vec<Vec<(usize, IVec2)>> {
-    let mut order: Vec<_> = shapes.iter().map(Shape::size).enumerate().collect();
+    let mut order: Vec<_> = shapes.iter().map(|it| sprite_size(it.size())).enumerate().collect();
     order.retain(|(_, size)| size.x > 0);
     order.sort_by_key(|(_, size)| Reverse(size.y));
     let (mut pages, mut page) = (Vec::new(), Vec::new());
@@ -75,7 +77,8 @@ fn shelve(shapes: &[Shape]) -> Vec<Vec<(usize, IVec2)>> {
             (pen, bottom) = (IVec2::ZERO, 0);
         }
         page.push((index, pen));
-        (pen.x, bottom) = (pen.x + size.x, bottom.max(pen.y + size.y));
+        pen.x += (size.x as u32).next_multiple_of(CELL_STEP) as i32;
+        bottom = bottom.max(pen.y + size.y);
     }
     pages.push(page);
     pages

@@ -209,6 +209,12 @@ impl Area {
     }
 }
 
+/// A console draws some columns of a sprite wrongly unless its width and its first texel are even.
+/// An odd width therefore gains a clear column.
+fn sprite_size(size: IVec2) -> IVec2 {
+    size.with_x(size.x + size.x % 2)
+}
+
 /// What lies beyond 16 bits is far off the screen either way.
 fn point(vector: IVec2) -> Point {
     let vector = vector.clamp(IVec2::splat(-16_000), IVec2::splat(16_000));

@@ -8,7 +8,7 @@ use image::{Rgba, RgbaImage, imageops};
 
 use super::layout::SCREEN;
 use super::surface::{Stroke, plain};
-use super::{Area, Builder};
+use super::{Area, Builder, sprite_size};
 use crate::diagnostic::{Diagnostic, Span, Spanned};
 use crate::import;
 use crate::load::TextureBits;
@@ -31,6 +31,13 @@ struct Band {
     length: i32,
     first_texel: i32,
     texels: i32,
+}
+
+impl Band {
+    /// Whether it is unfit for the width of a sprite. See [`sprite_size`].
+    fn is_odd(self) -> bool {
+        (self.first_texel | self.texels) & 1 != 0
+    }
 }
 
 impl Builder<'_, '_> {
@@ -97,6 +104,8 @@ impl Builder<'_, '_> {
         pixels: &RgbaImage,
         size: IVec2,
     ) -> Vec<Stroke> {
+        let size = sprite_size(size);
+        let pixels = &padded(pixels, size);
         let [columns, rows] = size.to_array().map(|length| repeated(0, length, 0, PAGE));
         let mut strokes = Vec::new();
         for bands in rows.iter().flat_map(|&row| columns.iter().map(move |&column| [column, row])) {
@@ -116,7 +125,7 @@ impl Builder<'_, '_> {
         let slice = source.slice.unwrap_or_default();
         let texels = IVec2::new(pixels.width() as i32, pixels.height() as i32);
         let (middle, gap) = (texels - slice.total(), size - slice.total());
-        // A stretched rectangle names the texel after its last, which must be in the page too.
+        // A quad names the texel after its last, which must be in the page too.
         let stored = texels + i32::from(!source.repeat);
         let fail = |message: String, cure: String| Err(Diagnostic::error(message).cure(cure));
         if stored.max_element() > PAGE {
@@ -152,10 +161,10 @@ impl Builder<'_, '_> {
                 "draw a larger picture, with the pattern in it several times".into(),
             );
         }
-        let mut padded = RgbaImage::new(stored.x as u32, stored.y as u32);
-        imageops::replace(&mut padded, pixels, 0, 0);
+        let has_odd_column = columns.iter().any(|it| it.is_odd());
+        let stored = stored.max(texels + i32::from(has_odd_column)).min(IVec2::splat(PAGE));
         let cells = rows.iter().flat_map(|&row| columns.iter().map(move |&column| [column, row]));
-        let layers = self.layers(source, name, &padded).into_iter();
+        let layers = self.layers(source, name, &padded(pixels, stored)).into_iter();
         Ok(layers.flat_map(|layer| cells.clone().map(move |bands| stroke(bands, layer))).collect())
     }
 
@@ -204,6 +213,13 @@ fn crop(pixels: &RgbaImage, Area { corner, size }: Area) -> RgbaImage {
     imageops::crop_imm(pixels, corner.x, corner.y, size.x, size.y).to_image()
 }
 
+/// With clear pixels to the right and below.
+fn padded(pixels: &RgbaImage, size: IVec2) -> RgbaImage {
+    let mut padded = RgbaImage::new(size.x as u32, size.y as u32);
+    imageops::replace(&mut padded, pixels, 0, 0);
+    padded
+}
+
 fn repeated(start: i32, length: i32, first_texel: i32, period: i32) -> Vec<Band> {
     let band = |done: i32| {
         let length = period.min(length - done);
@@ -223,7 +239,9 @@ fn stroke(bands: [Band; 2], (texture, flags): (TextureId, PieceFlags)) -> Stroke
     let mut piece =
         Piece { flags: flags | PieceFlags::TEXTURED | PieceFlags::COLORED, ..plain(area(bands)) };
     piece.uv[0] = bands.map(|band| band.first_texel as u8);
-    if bands.iter().any(|band| band.length != band.texels) {
+    // A slice has no room for a clear column, but a quad can be of any width.
+    let can_be_quad = bands.iter().all(|band| band.first_texel + band.texels < PAGE);
+    if bands.iter().any(|band| band.length != band.texels) || (bands[0].is_odd() && can_be_quad) {
         // Stopping a texel short keeps the next slice out of a stretched one.
         let end =
             |band: Band| band.first_texel + band.texels - i32::from(band.length != band.texels);

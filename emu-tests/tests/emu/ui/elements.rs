@@ -101,6 +101,69 @@ fn a_nine_slice_keeps_its_border_and_a_region_shows_its_part() {
     assert_eq!((ink(&shown), shown.count([0, 255, 0])), ([16, 12, 6, 4], 24));
 }
 
+/// The nodes of the GPU list that starts at `address`, as their command words.
+fn nodes(ram: &[u32], mut address: u32) -> Vec<&[u32]> {
+    let mut nodes = Vec::new();
+    while address != 0xFF_FFFF {
+        let at = address as usize / 4;
+        nodes.push(&ram[at + 1..][..ram[at] as usize >> 24]);
+        address = ram[at] & 0xFF_FFFF;
+    }
+    nodes.retain(|node| !node.is_empty());
+    nodes
+}
+
+/// Emulators forgive what this looks for, so it reads the GPU's list.
+#[test]
+fn sprites_are_even_and_clipping_waits_for_what_is_drawn_before_it() {
+    let color = |x: u32, y: u32| [1 + x % 3, 1 + y % 5, 1 + (x + y) % 2].map(|it| it as u8 * 48);
+    let art = png([7, 7], |at| {
+        let [red, green, blue] = color(at.x as u32, at.y as u32).map(|it| f32::from(it) / 255.0);
+        Vec4::new(red, green, blue, 1.0)
+    });
+    let elements = json!([
+        {"type": "image", "image": {"file": "a.png", "texture_bits": 15}},
+        {"type": "image", "anchor": "top_center", "image": {"file": "a.png", "region": [1, 0, 5, 7], "texture_bits": 15}},
+        {"type": "panel", "anchor": "top_right", "width": 19, "height": 10, "image": {"file": "a.png", "repeat": true}},
+        {"type": "panel", "anchor": "bottom_left", "width": 30, "height": 20, "image": {"file": "a.png", "slice": 3}},
+        {"type": "text", "anchor": "center", "text": "Illicit jam, 1.5!", "outline": "#f00"},
+    ]);
+    let mut run = project(elements).file("a.png", art).bake().boot_exe();
+    let shown = run.frames(3).screenshot();
+    for (x, y) in (0..19).flat_map(|x| (0..10).map(move |y| (x, y))) {
+        assert_color(shown.pixel(285 + x, 12 + y), color(x % 7, y % 7).map(f32::from));
+    }
+    assert_eq!([shown.pixel(23, 12), shown.pixel(304, 12), shown.pixel(285, 22)], [[0; 3]; 3]);
+
+    let ram = run.machine().ram().unwrap().as_chunks().0.iter().copied().map(u32::from_le_bytes);
+    let ram: Vec<_> = ram.collect();
+    // A list starts with a node of five words that clears the screen.
+    let is_head = |it: &[u32]| it[0] >> 24 == 5 && it[1] >> 24 == 2 && it[3] == 240 << 16 | 320;
+    let nodes = nodes(&ram, 4 * ram.windows(4).position(is_head).unwrap() as u32);
+    let (mut sprites, mut clippings, mut last_command) = (0, 0, 0);
+    for mut node in nodes {
+        if node[0] >> 24 == 0xE3 {
+            assert_eq!(last_command, 0xE2);
+            clippings += 1;
+        }
+        while let Some(word) = node.first() {
+            last_command = word >> 24;
+            let length = match last_command & !2 {
+                0x00 => 3,
+                0x2C => 9,
+                0x64 => 4,
+                _ => 1,
+            };
+            if length == 4 {
+                assert_eq!([node[2] & 1, node[3] & 1], [0, 0], "{node:x?}");
+                sprites += 1;
+            }
+            node = &node[length..];
+        }
+    }
+    assert_eq!((sprites, clippings), (2 + 2 * 15, 5));
+}
+
 #[test]
 fn a_bar_fills_in_any_direction() {
     for (direction, filled) in [

@@ -169,7 +169,8 @@ impl Piece {
     pub const DITHER: u16 = 1 << 9;
 
     /// The most words that drawing it takes: a tag, a draw mode and the command, twice over if it
-    /// can be faded to three quarters.
+    /// can be faded to three quarters. An element's first piece needs no tag, which leaves room for
+    /// the fence after its last.
     pub fn words(&self) -> u32 {
         let passes = if self.flags.contains(PieceFlags::TRANSLUCENT) { 1 } else { 2 };
         passes * (2 + if self.flags.contains(PieceFlags::QUAD) { 9 } else { 4 })

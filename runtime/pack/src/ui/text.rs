@@ -59,11 +59,12 @@ pub struct Text {
 }
 
 impl Text {
-    /// The most words that drawing it takes. A node holds three letters, each with a draw mode.
+    /// The most words that drawing it takes. A node holds three letters, each with a draw mode,
+    /// and a fence comes last.
     pub fn words(&self) -> u32 {
         let passes =
             1 + (self.flags & (TextFlags::SHADOW | TextFlags::OUTLINE)).bits().count_ones();
-        passes * self.letters.length.div_ceil(3) * 16
+        passes * self.letters.length.div_ceil(3) * 16 + 1
     }
 }
 
