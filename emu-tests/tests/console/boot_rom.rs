@@ -58,6 +58,11 @@ fn emulators_that_patch_the_second_address_reach_their_exe() {
 }
 
 #[test]
+fn rom_starts_with_the_bytes_by_which_pcsx_rearmed_knows_a_bios() {
+    assert_eq!(fs::read(console_build().boot_rom()).unwrap()[1..5], [0x00, 0x08, 0x3C, 0x3F]);
+}
+
+#[test]
 fn start_up_copes_with_garbage_in_ram() {
     // Fills RAM in place of the first side-load hook, then lets the ROM go on.
     const FILL: [u32; 9] = [

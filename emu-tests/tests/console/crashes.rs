@@ -44,7 +44,7 @@ fn stack_overflow_is_noticed() {
 }
 
 #[test]
-fn list_that_never_signals_its_end_times_out() {
+fn list_that_never_ends_times_out() {
     crash("endless-list", "the GPU did not reach the end of its list", &[]);
 }
 

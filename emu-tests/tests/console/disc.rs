@@ -5,6 +5,7 @@ use greybox_pack::stored;
 
 /// One second at double speed.
 const SECTORS: u32 = 150;
+const FRAME_IN_HEADER: usize = 14;
 
 fn disc() -> Program {
     let pack = (0..SECTORS * 512).flat_map(|index| checksum([index; 3]).to_le_bytes()).collect();
@@ -31,7 +32,6 @@ fn reads_fill_exactly_the_buffer_at_double_speed() {
 
 #[test]
 fn sector_out_of_order_fails_after_retries_and_the_drive_recovers() {
-    const FRAME_IN_HEADER: usize = 14;
     let log = disc()
         .edit_disc(&stored::MAGIC, |image| image[40 * RAW_SECTOR_BYTES + FRAME_IN_HEADER] ^= 1)
         .log_until_quit(0);
@@ -39,6 +39,32 @@ fn sector_out_of_order_fails_after_retries_and_the_drive_recovers() {
     assert_eq!(result, "Err(WrongSector)", "{log}");
     assert!(milliseconds > 2000, "{log}");
     assert_eq!(outcome(&log, "sector and a half").0, "Ok(())");
+}
+
+#[test]
+fn tries_while_the_lid_is_open_do_not_use_up_the_retries() {
+    let program = disc().edit_disc(&stored::MAGIC, |image| image[FRAME_IN_HEADER] ^= 1);
+    let [closed, opened] = [false, true].map(|opens| {
+        let mut session = program.boot();
+        session.run_until(1000, |it| it.log().contains("one word")).unwrap();
+        if opens {
+            session.machine().set_lid_open(true).unwrap();
+            (0..20).for_each(|_| session.step().unwrap());
+            session.machine().set_lid_open(false).unwrap();
+        }
+        session.run_until(1000, |it| it.log().contains("sector and a half")).unwrap();
+        let log = session.log();
+        let (result, milliseconds) = outcome(&log, "whole");
+        assert_eq!(result, "Err(WrongSector)", "{log}");
+        milliseconds
+    });
+    assert!(opened > closed + 500, "{opened} ms against {closed}");
+}
+
+#[test]
+fn pause_that_the_drive_refuses_is_sent_again() {
+    let log = disc().log_until_quit(0);
+    assert!(log.ends_with("playing: true\nafter a refused pause: false\n"), "{log}");
 }
 
 #[test]

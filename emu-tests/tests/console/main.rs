@@ -39,6 +39,18 @@ fn cycle_counter_keeps_time_while_its_parts_wrap() {
 }
 
 #[test]
+fn gpu_that_never_signals_the_end_of_a_list_is_waited_for_and_keeps_the_full_rate() {
+    // Two rectangles of the screen's size, at half a cycle a pixel.
+    const DRAWING_CYCLES: u64 = 320 * 240;
+    let [frames, least, most] = numbers(&Program::scenario("silent-lists 20").log_until_quit(-7));
+    assert_eq!(frames, 20);
+    assert!(
+        least > DRAWING_CYCLES * 9 / 10 && most < DRAWING_CYCLES * 11 / 10,
+        "{least} to {most}"
+    );
+}
+
+#[test]
 fn interrupts_take_little_of_a_frame() {
     for (pad, most) in [(PadKind::Digital, 6500), (PadKind::Analog, 9000)] {
         let mut program = Program::scenario("costs");

@@ -28,7 +28,8 @@ const LINE_BITS: u32 = 0xFFF;
 static REFERENCE: Word = Word::zero();
 
 struct Counter {
-    value: Register<u32>,
+    /// The upper half of its word is garbage.
+    value: Register<u16>,
     mode: Register<u32>,
     target: Register<u32>,
 }
@@ -73,6 +74,7 @@ fn read() -> (u32, u32) {
         let low_bits = CYCLE_COUNTER.value.read();
         // An interrupt may part the two readings, and a line counter caught changing reads wrong.
         if LINE_COUNTER.value.read() == line {
+            let (line, low_bits) = (u32::from(line), u32::from(low_bits));
             let lines = line.wrapping_sub(reference) & LINE_BITS;
             let estimate = reference.wrapping_add(lines * CYCLES_PER_LINE);
             let error = low_bits.wrapping_sub(estimate) as i16;
@@ -94,10 +96,12 @@ pub(crate) fn on_vertical_blank() -> u32 {
 pub struct Deadline(u32);
 
 impl Deadline {
+    #[inline(never)]
     pub fn in_milliseconds(milliseconds: u16) -> Self {
         Self(cycles().wrapping_add(u32::from(milliseconds) * (CYCLES_PER_SECOND / 1000)))
     }
 
+    #[inline(never)]
     pub fn has_passed(self) -> bool {
         cycles().wrapping_sub(self.0) as i32 >= 0
     }
@@ -137,7 +141,7 @@ pub(crate) fn cancel_alarm() {
 pub(crate) fn spin_lines(lines: u32) {
     let start = LINE_COUNTER.value.read();
     for _ in 0..lines * CYCLES_PER_LINE {
-        if LINE_COUNTER.value.read().wrapping_sub(start) & 0xFFFF >= lines {
+        if u32::from(LINE_COUNTER.value.read().wrapping_sub(start)) >= lines {
             break;
         }
     }

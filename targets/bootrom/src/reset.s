@@ -10,8 +10,10 @@
 .global reset
 .type reset, @function
 reset:
+    lui     $t0, 0x0013             # PCSX-ReARMed takes only a ROM that starts with these two
+    ori     $t1, $t0, 0x243F
     lui     $t0, 0xBF80
-    poke    0x1010, 0x0013243F      # ROM: 512 KiB, 8 bits wide
+    sw      $t1, 0x1010($t0)        # ROM: 512 KiB, 8 bits wide
     poke    0x1060, 0x00000B88      # RAM
     poke    0x1000, 0x1F000000      # expansion 1, where some emulators put their EXE loader
     poke    0x1008, 0x0013243F

@@ -21,8 +21,9 @@ const RAM_LABELS: [&[u8]; 2] = [b"MainRAM.data8", b"MainRAM->data8"];
 /// And this one before card 1's memory of having just been put in.
 const NEW_CARD_LABEL: &[u8] = b"presence_new";
 
-/// Makes known cores use our BIOS, draw at the console's own size and leave the picture uncropped.
-const CORE_OPTIONS: [(&CStr, &CStr); 15] = [
+/// Makes known cores use our BIOS, draw at the console's own size, leave the picture uncropped and
+/// pass the sticks on unscaled.
+const CORE_OPTIONS: [(&CStr, &CStr); 17] = [
     (c"beetle_psx_cdimagecache", c"enabled"),
     (c"beetle_psx_crop_overscan", c"disabled"),
     (c"beetle_psx_renderer", c"software"),
@@ -37,7 +38,9 @@ const CORE_OPTIONS: [(&CStr, &CStr); 15] = [
     (c"swanstation_Display_CropMode", c"Borders"),
     (c"swanstation_GPU_Renderer", c"Software"),
     (c"swanstation_GPU_ResolutionScale", c"1"),
+    (c"pcsx_rearmed_analog_axis_modifier", c"circle"),
     (c"pcsx_rearmed_drc", c"disabled"),
+    (c"pcsx_rearmed_gpu_thread_rendering", c"disabled"),
 ];
 
 /// How to set up the console and the run.

@@ -24,7 +24,8 @@ const HEADER_WORDS: usize = 3;
 const STATUS_LID_OPEN: u8 = 1 << 4;
 const CODE_NOT_READY: u8 = 0x80;
 
-/// Failures in a row, without a sector gained, before a read gives up.
+/// Failures in a row, without a sector gained, before a read gives up. Tries that find no disc
+/// are counted apart, so that a drive which is slow after its lid closes has all its attempts.
 const ATTEMPTS: u32 = 5;
 const RETRY_MILLISECONDS: u16 = 500;
 const ACCEPT_MILLISECONDS: u16 = 500;
@@ -144,7 +145,7 @@ impl Reader<'_> {
         music::pause();
         let _ = self.wait(MOVE_MILLISECONDS, &|drive| drive.player.is_at_rest());
         DRIVE.with(|drive| drive.ready &= drive.player.let_go());
-        let mut failures = 0;
+        let (mut failures, mut tries_without_disc) = (0, 0);
         loop {
             let first = DRIVE.with(|drive| drive.next_sector);
             let result = self.read_from(first);
@@ -153,9 +154,18 @@ impl Reader<'_> {
                 drive.ready = result.is_ok();
                 (drive.next_sector, drive.words_left)
             });
-            failures = if reached == first { failures + 1 } else { 1 };
+            if reached != first {
+                (failures, tries_without_disc) = (0, 0);
+            }
+            if result == Err(Error::NoDisc) {
+                failures = 0;
+                tries_without_disc += 1;
+            } else {
+                failures += 1;
+            }
+            let gives_up = failures == ATTEMPTS || tries_without_disc == ATTEMPTS;
             match result {
-                Err(error) if words_left > 0 && failures == ATTEMPTS => return Err(error),
+                Err(error) if words_left > 0 && gives_up => return Err(error),
                 Err(_) if words_left > 0 => {
                     let _ = self.wait(RETRY_MILLISECONDS, &|_| false);
                 }

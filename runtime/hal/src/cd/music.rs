@@ -34,6 +34,8 @@ enum Step {
     Starting(usize),
     Playing,
     Pausing,
+    /// A drive refuses to pause while it seeks. It is asked again when the next sector comes.
+    PauseRefused,
     Failed,
 }
 
@@ -97,8 +99,9 @@ impl Player {
         self.step != Step::Idle
     }
 
+    /// Whether no command is under way, and none is worth waiting for.
     pub fn is_at_rest(&self) -> bool {
-        matches!(self.step, Step::Idle | Step::Failed)
+        matches!(self.step, Step::Idle | Step::PauseRefused | Step::Failed)
     }
 
     /// Gives the drive up, and says whether it was left in good order.
@@ -113,10 +116,11 @@ impl Player {
 
     /// The drive takes one command at a time, so a change waits until none is under way.
     fn catch_up(&mut self) {
-        if matches!(self.step, Step::Idle | Step::Playing) && core::mem::take(&mut self.changed) {
+        let is_free = matches!(self.step, Step::Idle | Step::Playing | Step::PauseRefused);
+        if is_free && core::mem::take(&mut self.changed) {
             if self.wanted {
                 self.send(0);
-            } else if self.step == Step::Playing {
+            } else if self.step != Step::Idle {
                 self.enter(Step::Pausing);
                 controller::send(Command::Pause, &[]);
             }
@@ -155,6 +159,8 @@ impl Player {
             }
         });
         match (news, self.step, marker) {
+            (Some(Event::Failed { .. }), Step::Pausing, _) => self.enter(Step::PauseRefused),
+            (Some(Event::SectorReady), Step::PauseRefused, _) => self.changed = true,
             (Some(Event::Failed { .. }), ..) => self.enter(Step::Failed),
             (Some(Event::Accepted), Step::Starting(index), _) => self.send(index + 1),
             (Some(Event::Completed), Step::Pausing, _) => self.enter(Step::Idle),

@@ -18,13 +18,24 @@ const STATUS: Register<u32> = CONTROL;
 
 const STATUS_PAL: u32 = 1 << 20;
 const STATUS_INTERRUPT: u32 = 1 << 24;
+const STATUS_READY_FOR_COMMAND: u32 = 1 << 26;
 const STATUS_READY_TO_SEND: u32 = 1 << 27;
 const STATUS_READY_TO_RECEIVE: u32 = 1 << 28;
+const STATUS_IDLE: u32 = STATUS_READY_FOR_COMMAND | STATUS_READY_TO_RECEIVE;
 
 const FIFO_WORDS: usize = 16;
 const TIME_OUT_MILLISECONDS: u16 = 2000;
 
+/// A GPU can look idle while it draws its last packet. No packet outlasts this many polls, which
+/// take over 20 milliseconds.
+const POLLS_PER_PACKET: u32 = 1 << 14;
+/// It also looks idle for an instant between two packets.
+const POLLS_BETWEEN_PACKETS: u32 = 8;
+
 static LIST_IN_FLIGHT: Word = Word::zero();
+/// Set once a list has ended without its interrupt request. PCSX-ReARMed ignores the request, and
+/// the MiSTer core loses most.
+static LOSES_REQUESTS: Word = Word::zero();
 
 /// Abandons all drawing and blanks the screen, keeping the video standard.
 pub(crate) fn reset() {
@@ -67,13 +78,24 @@ pub(crate) fn start_list(head: u32) {
 }
 
 /// Waits until the GPU has drawn the list that it was last given.
+#[inline(never)]
 pub fn wait_until_drawn() {
     if LIST_IN_FLIGHT.get() == 0 {
         return;
     }
-    let drawn = || STATUS.read() & STATUS_INTERRUPT != 0 && !dma::GPU.is_busy();
+    // The long wait would slow every frame, so it is made only until it has proved necessary.
+    let enough = if LOSES_REQUESTS.get() == 0 { POLLS_PER_PACKET } else { POLLS_BETWEEN_PACKETS };
+    let mut idle_polls = 0;
+    let drawn = || {
+        let status = if dma::GPU.is_busy() { 0 } else { STATUS.read() };
+        idle_polls = if status & STATUS_IDLE == STATUS_IDLE { idle_polls + 1 } else { 0 };
+        status & STATUS_INTERRUPT != 0 || idle_polls >= enough
+    };
     if !Deadline::in_milliseconds(TIME_OUT_MILLISECONDS).wait_for(drawn) {
         crate::fatal("the GPU did not reach the end of its list");
+    }
+    if idle_polls >= enough {
+        LOSES_REQUESTS.set(1);
     }
     LIST_IN_FLIGHT.set(0);
 }

@@ -9,6 +9,7 @@ mod protocol;
 
 use crate::interrupt::{Guarded, InHandler};
 use crate::timer::{self, Deadline};
+use crate::video::Standard;
 use crate::{gpu, host, video};
 use bus::{Bus, Reply};
 use core::num::NonZeroU8;
@@ -19,8 +20,14 @@ use heapless::Deque;
 /// While this many samples wait, no more are taken.
 pub const QUEUE_SAMPLES: usize = 4;
 
-/// How long before the vertical blank a sample starts.
+/// How long before the vertical blank a sample starts, until a pad proves too slow for it.
 const LEAD_CYCLES: u32 = PORTS as u32 * bus::EXCHANGE_CYCLES + 2000;
+/// A sample that runs into the blank makes the next start this much sooner, down to the earliest.
+const LEAD_STEP_CYCLES: u32 = 8192;
+const EARLIEST_START: u32 = Standard::Ntsc.cycles_per_frame() / 4 * 3;
+/// PCSX-ReARMed's ports are empty for 32 frames after power-on, and without a BIOS a game starts
+/// sooner than that.
+const PLUG_IN_FRAMES: u32 = 40;
 /// A shorter sleep is not worth its interrupt.
 const SHORTEST_SLEEP: u32 = 2000;
 
@@ -30,6 +37,7 @@ static DRIVER: Guarded<Driver> = Guarded::new(Driver {
     activity: Activity::Idle,
     frames_to_skip: 0,
     sample_starts_at: 0,
+    sample_is_late: false,
     replies: [Reply::NONE; PORTS],
     housekeeping_due: false,
     set_up_sent: [0; PORTS],
@@ -45,6 +53,8 @@ struct Driver {
     frames_to_skip: u8,
     /// In cycles after the vertical blank.
     sample_starts_at: u32,
+    /// The vertical blank came while the pads were being read.
+    sample_is_late: bool,
     replies: [Reply; PORTS],
     housekeeping_due: bool,
     /// How many of [`protocol::SET_UP`] each pad has been sent.
@@ -89,15 +99,21 @@ pub fn start(divider: u8) {
         driver.sample_starts_at = gpu::standard().cycles_per_frame() - LEAD_CYCLES;
         driver.frames_to_skip = 0;
         driver.motors = [Motors::STILL; PORTS];
-        driver.mode = Mode::Settling;
     });
+    while !settle() && video::vblanks() < PLUG_IN_FRAMES {}
+    DRIVER.with(|driver| driver.mode = Mode::Sampling { divider });
+}
+
+/// Sets up the pads that are connected, and says whether the first port has one.
+fn settle() -> bool {
+    DRIVER.with(|driver| driver.mode = Mode::Settling);
     // A pad with a loose plug may never settle. Sampling works all the same.
     let _ = Deadline::in_milliseconds(300).wait_for(|| {
         host::heartbeat();
         DRIVER.with(|driver| driver.mode == Mode::Stopped)
     });
     stop();
-    DRIVER.with(|driver| driver.mode = Mode::Sampling { divider });
+    DRIVER.with(|driver| !driver.replies[0].is_none())
 }
 
 /// Takes no more samples. Those already queued stay there.
@@ -129,15 +145,10 @@ pub fn next_sample() -> Option<[Pad; PORTS]> {
 #[inline(always)]
 pub(crate) fn on_vertical_blank(context: &mut InHandler) {
     let driver = DRIVER.in_handler(context);
-    if driver.mode == Mode::Stopped || driver.activity != Activity::Idle {
-        return;
-    }
-    if driver.frames_to_skip > 0 {
-        driver.frames_to_skip -= 1;
-    } else if driver.housekeeping_due || driver.card.is_waiting() {
-        driver.keep_house();
-    } else {
-        driver.sleep_or_read();
+    match driver.activity {
+        Activity::Idle => driver.begin_frame(),
+        Activity::Reading { .. } => driver.sample_is_late = true,
+        _ => {}
     }
 }
 
@@ -170,6 +181,29 @@ pub(crate) fn on_alarm(context: &mut InHandler) {
 }
 
 impl Driver {
+    #[inline(always)]
+    fn begin_frame(&mut self) {
+        if self.mode == Mode::Stopped {
+            return;
+        }
+        if self.frames_to_skip > 0 {
+            self.frames_to_skip -= 1;
+        } else if self.housekeeping_due || self.card.is_waiting() {
+            self.keep_house();
+        } else {
+            self.sleep_or_read();
+        }
+    }
+
+    /// Every sample is a tick, so a frame whose blank found the bus busy must still get its own.
+    #[cold]
+    #[inline(never)]
+    fn begin_frame_late(&mut self) {
+        self.sample_is_late = false;
+        self.sample_starts_at = (self.sample_starts_at - LEAD_STEP_CYCLES).max(EARLIEST_START);
+        self.begin_frame();
+    }
+
     /// Sends one message to a pad that is not yet set up, or else gives the card its turn.
     #[cold]
     #[inline(never)]
@@ -231,6 +265,9 @@ impl Driver {
             }
             Mode::Settling if !self.housekeeping_due => self.mode = Mode::Stopped,
             _ => {}
+        }
+        if self.sample_is_late {
+            self.begin_frame_late();
         }
     }
 

@@ -29,6 +29,7 @@ const VOLUME: u16 = 0;
 const STEP: u16 = 4;
 const START: u16 = 6;
 const ENVELOPE: u16 = 8;
+const REPEAT: u16 = 14;
 
 const CONTROL_DISC_INPUT: u16 = 1;
 const CONTROL_TRANSFER: u16 = 3 << 4;
@@ -112,6 +113,8 @@ pub fn tune(voice: usize, step: u16, levels: [Fixed; 2]) {
 #[inline]
 pub fn aim(voice: usize, address: u16) {
     Register::at(register_of(voice, START)).write(address);
+    // A voice that has ended fades out while it plays on from here. A clip that loops replaces it.
+    Register::at(register_of(voice, REPEAT)).write(SILENCE);
 }
 
 /// Starts and stops voices, a bit for each.
@@ -119,6 +122,7 @@ pub fn aim(voice: usize, address: u16) {
 pub fn switch(start: u32, stop: u32) {
     KEY_OFF.write_voices(stop);
     KEY_ON.write_voices(start);
+    reverb::renew_voices();
 }
 
 pub fn set_main_volume(level: Fixed) {

@@ -4,6 +4,7 @@ use greybox_pack::Fixed;
 use greybox_pack::audio::{ADDRESS_BYTES, Reverb, SOUND_RAM_BYTES};
 
 use super::{ALL_VOICES, CONTROL, Pair, upload, volume};
+use crate::interrupt::Word;
 use crate::register::Register;
 
 const DEPTH: Pair = Pair(0x1D84);
@@ -11,6 +12,9 @@ const VOICES_HEARD: Pair = Pair(0x1D98);
 const WORK_AREA: Register<u16> = Register::at(0x1DA2);
 const FIRST_SETTING: u16 = 0x1DC0;
 const CONTROL_REVERB: u16 = 1 << 7;
+
+/// The voices that should have reverb, a bit for each.
+static VOICES_WANTED: Word = Word::zero();
 
 /// The console's customary presets, in the order of [`Reverb::PRESETS`].
 static SETTINGS: [[u16; 32]; Reverb::PRESETS.len()] = [
@@ -82,16 +86,32 @@ pub fn set_reverb(reverb: Reverb) {
     CONTROL.write(CONTROL.read() & !CONTROL_REVERB);
     let start = SOUND_RAM_BYTES - reverb.bytes();
     WORK_AREA.write((start / ADDRESS_BYTES) as u16);
-    for (&setting, offset) in SETTINGS[reverb.index()].iter().zip((FIRST_SETTING..).step_by(2)) {
-        Register::at(offset).write(setting);
-    }
+    // Clearing can fail while one of the offsets is 0, as in some presets.
+    write_settings(Reverb::OFF);
     let zeros = [0; 512];
     for byte in (start..SOUND_RAM_BYTES).step_by(size_of_val(&zeros)) {
         upload(byte, &zeros[..zeros.len().min((SOUND_RAM_BYTES - byte) / 4)]);
     }
+    write_settings(reverb);
     let on = reverb != Reverb::OFF;
-    VOICES_HEARD.write_voices(if on { ALL_VOICES } else { 0 });
+    VOICES_WANTED.set(if on { ALL_VOICES } else { 0 });
+    renew_voices();
     CONTROL.write(CONTROL.read() | if on { CONTROL_REVERB } else { 0 });
+}
+
+#[inline(never)]
+fn write_settings(reverb: Reverb) {
+    // Hiding the length keeps the loop from being unrolled into half a kilobyte.
+    let settings = core::hint::black_box(SETTINGS[reverb.index()].as_slice());
+    for (&setting, offset) in settings.iter().zip((FIRST_SETTING..).step_by(2)) {
+        Register::at(offset).write(setting);
+    }
+}
+
+/// A console may take a voice out of the reverb when its clip ends.
+#[inline(always)]
+pub(super) fn renew_voices() {
+    VOICES_HEARD.write_voices(VOICES_WANTED.get());
 }
 
 /// How loud the echoes are, from 0 to 1.

@@ -4,9 +4,10 @@
 #![no_main]
 
 use greybox_console_tests::catalog;
-use greybox_hal::cd::{self, SECTOR_WORDS};
-use greybox_hal::{log, pad, quit, timer};
+use greybox_hal::cd::{self, SECTOR_WORDS, music};
+use greybox_hal::{log, pad, quit, timer, video};
 use greybox_pack::catalog::checksum;
+use greybox_pack::music::Stream;
 use greybox_pack::stored::{CHUNK_WORDS, HEADER_WORDS};
 
 greybox_hal::entry!(main);
@@ -41,5 +42,40 @@ fn main() -> ! {
     read("sector and a half", 1, SECTOR_WORDS * 3 / 2);
     read("nothing", 0, 0);
     read("beyond any disc", 500_000, 1);
+    pause_against_a_refusal(pack.location);
     quit(0)
+}
+
+/// The reference emulator accepts a Pause during a seek, but not one that has a parameter.
+fn pause_against_a_refusal(first: u32) {
+    const BANK: *mut u8 = 0x1F80_1800 as _;
+    const PARAMETER: *mut u8 = 0x1F80_1802 as _;
+    music::cue(Stream { channel: 0, first, again: first, end: first + 1000 }, false);
+    music::play();
+    (0..30).for_each(|_| video::wait_for_vblank());
+    log!("playing: {}", drive_is_reading());
+    // SAFETY: the driver selects a bank before each use, and has no command under way.
+    unsafe {
+        BANK.write_volatile(0);
+        PARAMETER.write_volatile(0);
+    }
+    music::pause();
+    (0..20).for_each(|_| video::wait_for_vblank());
+    log!("after a refused pause: {}", drive_is_reading());
+}
+
+/// Holds back the drive's interrupt for a frame or two, to see whether it comes.
+fn drive_is_reading() -> bool {
+    const PENDING: *mut u32 = 0x1F80_1070 as _;
+    const MASK: *mut u32 = 0x1F80_1074 as _;
+    const CD: u32 = 1 << 2;
+    // SAFETY: the mask is put back, and the interrupt is then served.
+    unsafe {
+        let mask = MASK.read_volatile();
+        MASK.write_volatile(mask & !CD);
+        (0..2).for_each(|_| video::wait_for_vblank());
+        let pending = PENDING.read_volatile();
+        MASK.write_volatile(mask);
+        pending & CD != 0
+    }
 }

@@ -7,7 +7,7 @@
 use core::arch::asm;
 use core::hint::black_box;
 use greybox_hal::dma::END_OF_LIST;
-use greybox_hal::gpu::command;
+use greybox_hal::gpu::{self, command};
 use greybox_hal::video::{self, Display, Standard};
 use greybox_hal::{cd, fatal, host, log, memory, pad, quit, timer};
 
@@ -26,6 +26,7 @@ fn main() -> ! {
         "jump" => jump_to(number),
         "recurse" => overflow_the_stack(),
         "endless-list" => draw_a_list_without_an_end(),
+        "silent-lists" => draw_lists_that_request_no_interrupt(number),
         "log" => (0..number).for_each(|line| log!("line {line}\tof {number}")),
         "clock" => watch_the_clock(number),
         "costs" => measure_costs(),
@@ -90,9 +91,29 @@ fn overflow_the_stack() {
 }
 
 fn draw_a_list_without_an_end() {
-    static LIST: [u32; 1] = [command::tag(0, END_OF_LIST)];
+    let mut list = [0];
+    list[0] = command::tag(0, list.as_ptr() as u32);
     let mut display = Display::new(Standard::Ntsc);
-    display.present(LIST.as_ptr());
+    display.present(black_box(&list).as_ptr());
+    display.flush();
+}
+
+/// To the driver, this is a GPU that loses the request. Logs the video frames that the lists after
+/// the first few took, and the least and most cycles of a wait for one.
+fn draw_lists_that_request_no_interrupt(count: u32) {
+    let [color, corner, size] = command::rectangle(0xFF, 0, 0, video::WIDTH, video::HEIGHT);
+    let list = [command::tag(6, END_OF_LIST), color, corner, size, color, corner, size];
+    let mut display = Display::new(Standard::Ntsc);
+    (0..3).for_each(|_| _ = display.present(list.as_ptr()));
+    let (first, mut least, mut most) = (video::vblanks(), u32::MAX, 0);
+    for _ in 0..count {
+        let start = timer::cycles();
+        gpu::wait_until_drawn();
+        let wait = timer::cycles().wrapping_sub(start);
+        (least, most) = (least.min(wait), most.max(wait));
+        display.present(list.as_ptr());
+    }
+    log!("{} {least} {most}", video::vblanks() - first);
     display.flush();
 }
 

@@ -10,6 +10,7 @@ mod loops;
 mod maths;
 mod pads;
 mod samples;
+mod spu;
 mod start_up;
 mod video;
 
@@ -22,6 +23,7 @@ fn main() -> ! {
         gpu::TESTS,
         video::TESTS,
         pads::TESTS,
+        spu::TESTS,
         maths::TESTS,
         loops::TESTS,
     ])

@@ -1,3 +1,5 @@
+use core::arch::asm;
+
 use greybox_console_tests::spin;
 use greybox_hal::pad::{self, Pad, PadKind, QUEUE_SAMPLES};
 use greybox_hal::timer::Deadline;
@@ -37,7 +39,37 @@ fn fresh_sample() -> [Pad; 2] {
     sample.unwrap_or_default()
 }
 
+/// Holds up the exchange, as a pad that is slow to acknowledge does.
+fn spin_without_interrupts(cycles: u32) {
+    let status: u32;
+    // SAFETY: only turns interrupts off, and then puts the status back.
+    unsafe {
+        asm!(".set noat", "mfc0 {}, $12", "nop", out(reg) status, options(nostack));
+        asm!(".set noat", "mtc0 {}, $12", "nop", in(reg) status & !1, options(nostack));
+        spin(cycles);
+        asm!(".set noat", "mtc0 {}, $12", "nop", in(reg) status, options(nostack));
+    }
+}
+
 greybox_console_tests::tests! {
+    fn slow_pads_are_sampled_as_often_and_soon_before_the_blank_again() {
+        for divider in [1, 2] {
+            pad::start(divider);
+            while pad::next_sample().is_some() {}
+            let mut samples = 0;
+            for _ in 0..12 {
+                video::wait_for_vblank();
+                samples += core::iter::from_fn(pad::next_sample).count();
+                spin(FRAME_CYCLES - 45_000);
+                spin_without_interrupts(35_000);
+            }
+            video::wait_for_vblank();
+            samples += core::iter::from_fn(pad::next_sample).count();
+            assert_eq!(samples, 12 / usize::from(divider));
+        }
+        pad::stop();
+    }
+
     fn samples_keep_coming_while_pads_are_unplugged_and_plugged_in() {
         let address = device_address();
         // SAFETY: the driver reads this byte afresh for every exchange.
