@@ -95,7 +95,9 @@ pub fn clear_ordering_table(table: &mut [u32]) {
     let last = address_of(table) + (entries - 1) * 4;
     // SAFETY: the transfer writes exactly `table`, and has ended or been stopped on return.
     unsafe { ORDERING_TABLE.start(last, entries, AT_ONCE | BACKWARDS) };
-    if !ORDERING_TABLE.finish(Deadline::in_milliseconds(100)) {
+    // The CPU stands still during the transfer, so there is seldom a deadline to work out.
+    if ORDERING_TABLE.is_busy() && !ORDERING_TABLE.finish(Deadline::in_milliseconds(100)) {
         crate::fatal("the ordering table's DMA did not finish");
     }
+    barrier();
 }
