@@ -155,15 +155,23 @@ fn stolen_cycles() -> u32 {
     // SAFETY: these instructions do nothing.
     unsafe { asm!(".rept 1024", "nop", ".endr", options(nostack)) };
     let start = timer::cycles();
+    count_down(TURNS);
+    timer::cycles().wrapping_sub(start) - 2 * TURNS
+}
+
+/// Takes two cycles a turn. It lies where the interrupt path cannot evict it, or else its refills
+/// would count too, by the luck of the link.
+#[inline(never)]
+#[unsafe(link_section = ".text.hot.count_down")]
+fn count_down(turns: u32) {
     // SAFETY: only counts a register down.
     unsafe {
         asm!(
             ".set noreorder",
             "1: bnez $8, 1b",
             "addiu $8, $8, -1",
-            inout("$8") TURNS => _,
+            inout("$8") turns => _,
             options(nostack),
         );
     }
-    timer::cycles().wrapping_sub(start) - 2 * TURNS
 }
