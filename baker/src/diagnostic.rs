@@ -1,6 +1,6 @@
 //! Errors, warnings and notes that name the file, the place and the cure.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::ops::{Deref, DerefMut, Range};
@@ -11,6 +11,13 @@ use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Render
 
 use rayon::prelude::*;
 use serde_json::{Value, json};
+
+use crate::spelling::{self, Vocabulary};
+
+/// Of each severity. More tell the user nothing new, and each costs a pass over its file to show.
+const MOST_IN_A_FILE: usize = 500;
+/// Of a line with more bytes than this, as in JSON without line breaks, only a part is quoted.
+const LONGEST_QUOTE: usize = 2000;
 
 /// A text file as it was read, kept so that diagnostics can quote it.
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -85,6 +92,16 @@ pub enum Severity {
     Note,
 }
 
+impl Severity {
+    fn word(self) -> &'static str {
+        match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+            Self::Note => "note",
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Diagnostic {
     pub severity: Severity,
@@ -128,36 +145,34 @@ impl Diagnostic {
 
     /// Sets the cure for a name that is not among `known`: the nearest of them, or else a list.
     pub fn among<'a>(self, typed: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        self.among_many(typed, &Vocabulary::new(known.into_iter().filter(|it| !it.is_empty())))
+    }
+
+    /// Like [`Self::among`], for names that many errors may ask about.
+    pub(crate) fn among_many(self, typed: &str, known: &Vocabulary) -> Self {
         const LISTED: usize = 12;
-        let mut known: Vec<_> = known.into_iter().filter(|name| !name.is_empty()).collect();
-        known.dedup();
-        let listed = known[..known.len().min(LISTED)].join(", ");
-        let cure = match known.len().saturating_sub(LISTED) {
-            _ if known.is_empty() => "it has none".into(),
+        let names = known.names();
+        let listed = names[..names.len().min(LISTED)].join(", ");
+        let cure = match names.len().saturating_sub(LISTED) {
+            _ if names.is_empty() => "it has none".into(),
             0 => format!("it has {listed}"),
             more => format!("it has {listed} and {more} more"),
         };
-        self.cure(cure).suggest(typed, known)
+        self.cure(cure).suggest(typed, known.near(typed))
     }
 
-    /// Replaces the cure with "did you mean …?" if one of `known` is close to `typed`.
+    /// Replaces the cure with "did you mean …?" if one of `known` is close to `typed`. It looks at
+    /// each, so where they may be many, give it those that a `Vocabulary` has near `typed`.
     pub fn suggest<'a>(self, typed: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
-        let typed = typed.to_lowercase();
-        let nearest = known
-            .into_iter()
-            .filter(|name| typed.len() <= 2 * name.len() + 4)
-            .map(|name| (strsim::damerau_levenshtein(&typed, &name.to_lowercase()), name))
-            .min_by_key(|&(distance, _)| distance)
-            .filter(|&(distance, _)| distance <= typed.chars().count().div_ceil(3));
-        match nearest {
-            Some((_, name)) => self.cure(format!("did you mean \"{name}\"?")),
+        match spelling::nearest(typed, known) {
+            Some(name) => self.cure(format!("did you mean \"{name}\"?")),
             None => self,
         }
     }
 
     /// The diagnostic for an editor. Lines and columns count from 1, and columns are characters.
     pub fn json(&self) -> Value {
-        let severity = format!("{:?}", self.severity).to_lowercase();
+        let severity = self.severity.word();
         let mut json = json!({"severity": severity, "message": self.message, "cure": self.cure});
         match &self.place {
             Place::Nowhere => {}
@@ -165,10 +180,9 @@ impl Diagnostic {
             Place::Text(Span { source, bytes }) => {
                 json["file"] = source.path.to_string_lossy().into();
                 for (prefix, at) in [("", bytes.start), ("end_", bytes.end)] {
-                    let before = &source.text[..source.text.floor_char_boundary(at)];
-                    let line = before.rsplit('\n').next().unwrap_or_default();
-                    json[format!("{prefix}line")] = (before.matches('\n').count() + 1).into();
-                    json[format!("{prefix}column")] = (line.chars().count() + 1).into();
+                    let (line, column) = line_and_column(&source.text, at);
+                    json[format!("{prefix}line")] = line.into();
+                    json[format!("{prefix}column")] = column.into();
                 }
             }
         }
@@ -192,21 +206,54 @@ impl Diagnostic {
             }
             Place::Text(span) => group.element(quote(span, self.cure.as_deref())),
         };
-        if colored { Renderer::styled() } else { Renderer::plain() }.render(&[group])
+        let text = if colored { Renderer::styled() } else { Renderer::plain() }.render(&[group]);
+        let Place::Text(span) = &self.place else { return text };
+        // The renderer counts columns from the start of what it is given.
+        let (line, column) = line_and_column(&span.source.text, span.bytes.start);
+        let in_quote = span.source.text[quoted(span).start..marked(span).start].chars().count() + 1;
+        let place = |column| format!("{}:{line}:{column}", span.source.path.display());
+        text.replacen(&place(in_quote), &place(column), 1)
     }
 }
 
+/// Where the line that holds the byte `at` starts.
+fn line_start(text: &str, at: usize) -> usize {
+    memchr::memrchr(b'\n', &text.as_bytes()[..at]).map_or(0, |newline| newline + 1)
+}
+
+/// Both count from 1, and columns are characters.
+fn line_and_column(text: &str, at: usize) -> (usize, usize) {
+    let at = text.floor_char_boundary(at);
+    let line = memchr::memchr_iter(b'\n', &text.as_bytes()[..at]).count() + 1;
+    (line, text[line_start(text, at)..at].chars().count() + 1)
+}
+
+/// The bytes of `span`, as whole characters.
+fn marked(Span { source, bytes }: &Span) -> Range<usize> {
+    let start = source.text.floor_char_boundary(bytes.start);
+    start..source.text.ceil_char_boundary(bytes.end).max(start)
+}
+
 /// Only the lines that `span` touches, so that the cost does not follow the size of the file.
+fn quoted(span: &Span) -> Range<usize> {
+    const MARGIN: usize = 40;
+    let (text, Range { start, end }) = (span.source.text.as_str(), marked(span));
+    let first = line_start(text, start);
+    let last = memchr::memchr(b'\n', &text.as_bytes()[end..]).map_or(text.len(), |it| end + it + 1);
+    if last - first <= LONGEST_QUOTE {
+        return first..last;
+    }
+    text.floor_char_boundary(start.saturating_sub(MARGIN)).max(first)
+        ..text.ceil_char_boundary(end.min(start + MARGIN) + MARGIN).min(last)
+}
+
 fn quote<'a>(span: &'a Span, label: Option<&'a str>) -> Snippet<'a, Annotation<'a>> {
-    let text = span.source.text.as_str();
-    let start = text.floor_char_boundary(span.bytes.start);
-    let end = text.ceil_char_boundary(span.bytes.end).max(start);
-    let first = text[..start].rfind('\n').map_or(0, |newline| newline + 1);
-    let last = text[end..].find('\n').map_or(text.len(), |newline| end + newline + 1);
-    Snippet::source(&text[first..last])
-        .line_start(text[..first].matches('\n').count() + 1)
+    let (text, quoted, marked) = (span.source.text.as_str(), quoted(span), marked(span));
+    let marked = marked.start - quoted.start..marked.end.min(quoted.end) - quoted.start;
+    Snippet::source(&text[quoted.clone()])
+        .line_start(line_and_column(text, quoted.start).0)
         .path(span.source.path.display().to_string())
-        .annotation(AnnotationKind::Primary.span(start - first..end - first).label(label))
+        .annotation(AnnotationKind::Primary.span(marked).label(label))
 }
 
 impl fmt::Display for Diagnostic {
@@ -220,13 +267,34 @@ impl fmt::Display for Diagnostic {
 pub struct Diagnostics {
     in_order: Vec<Diagnostic>,
     seen: HashSet<Diagnostic>,
+    /// How many point into each file, with those that are left out.
+    in_files: HashMap<(PathBuf, Severity), usize>,
+    pushes: usize,
 }
 
 impl Diagnostics {
     pub fn push(&mut self, diagnostic: Diagnostic) {
-        if self.seen.insert(diagnostic.clone()) {
-            self.in_order.push(diagnostic);
+        self.pushes += 1;
+        if self.seen.contains(&diagnostic) {
+            return;
         }
+        if let Place::Text(Span { source, .. }) = &diagnostic.place {
+            let count =
+                self.in_files.entry((source.path.clone(), diagnostic.severity)).or_default();
+            *count += 1;
+            if *count > MOST_IN_A_FILE {
+                let kind = diagnostic.severity.word();
+                let message = format!("only the first {MOST_IN_A_FILE} {kind}s are shown");
+                return self.push(Diagnostic::note(message).in_file(&source.path));
+            }
+        }
+        self.seen.insert(diagnostic.clone());
+        self.in_order.push(diagnostic);
+    }
+
+    /// It grows whenever something is reported, even if that is a repeat or is left out.
+    pub fn pushes(&self) -> usize {
+        self.pushes
     }
 
     pub fn append(&mut self, others: Self) {

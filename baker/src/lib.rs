@@ -11,6 +11,7 @@ pub mod load;
 pub mod lua;
 pub mod output;
 mod report;
+mod spelling;
 pub mod texture;
 
 use std::path::Path;

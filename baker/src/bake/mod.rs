@@ -23,7 +23,6 @@ mod particle;
 mod perception;
 mod player;
 mod portal;
-mod project_names;
 mod rigid_body;
 mod room;
 mod roster;

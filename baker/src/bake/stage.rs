@@ -28,9 +28,9 @@ impl Bake<'_> {
                 (pod_read_unaligned(&settings), serde_json::from_str(&report).ok()?);
             return Some(result);
         }
-        let reported = self.diagnostics.iter().count();
+        let reported = self.diagnostics.pushes();
         let result = stage(self)?;
-        if self.diagnostics.iter().count() == reported {
+        if self.diagnostics.pushes() == reported {
             let (sections, report) =
                 (self.sections.bytes(), serde_json::to_string(&self.report).ok()?);
             self.cache.keep(key, &(&sections[..], bytes_of(&self.settings), report, &result));

@@ -5,6 +5,7 @@ use std::path::{Component, Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::folder::Listing;
 use crate::diagnostic::{Diagnostic, Source};
 
 pub const MIB: u64 = 1 << 20;
@@ -28,16 +29,13 @@ pub fn locate(path: &Path) -> Result<PathBuf, Diagnostic> {
             continue;
         }
         let wanted = part.as_os_str().to_string_lossy();
-        let names = names_in(&found);
-        let plain = |name: &str| normalized(name.to_lowercase());
-        let lower = plain(&wanted);
-        let alike: Vec<_> = names.iter().filter(|name| plain(name) == lower).collect();
-        match alike[..] {
+        let listing = Listing::of(&found);
+        match listing.alike(&wanted) {
             [name] => found.push(name),
             [] => {
                 return Err(Diagnostic::error(format!("cannot find \"{}\"", path.display()))
                     .cure("paths are relative to the file that holds them")
-                    .suggest(&wanted, names.iter().map(String::as_str)));
+                    .suggest(&wanted, listing.names.near(&wanted)));
             }
             [first, second, ..] => {
                 let message = format!("\"{wanted}\" could be \"{first}\" or \"{second}\"");
@@ -50,13 +48,6 @@ pub fn locate(path: &Path) -> Result<PathBuf, Diagnostic> {
     } else {
         Err(Diagnostic::error(format!("\"{}\" is not a file", path.display())).cure("name a file"))
     }
-}
-
-fn names_in(folder: &Path) -> Vec<String> {
-    let entries = fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();
-    let mut names: Vec<_> = entries.filter_map(|it| it.file_name().into_string().ok()).collect();
-    names.sort();
-    names
 }
 
 /// The extension in lower case, or "".

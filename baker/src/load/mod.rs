@@ -6,6 +6,7 @@ mod components;
 mod easing;
 mod file_path;
 pub(crate) mod files;
+mod folder;
 mod input;
 mod json;
 mod keys;
@@ -43,7 +44,7 @@ pub use properties::{Literal, Properties, Property};
 pub use reference::{reference_page, schema};
 pub use replay::{Recording, ReplayTest, TestPad, tests};
 pub use save::Save;
-pub use scene::{FadeIn, Fog, FrameRate, Object, Scene, Sky};
+pub use scene::{FadeIn, Fog, FrameRate, Object, Scene, Sky, too_many_objects};
 pub use settings::{LuaLimits, Region, ScenePath, Settings, TickRate};
 pub use values::{Color, Reference, Scale};
 

@@ -1,10 +1,14 @@
 //! Changes to the parts of a prefab or a level, however deep they lie.
 
+use std::cell::LazyCell;
+use std::collections::HashMap;
+
 use serde_json::{Value, json};
 
 use super::json::{Catalog, Field, Node, Reader, Rules, Slot};
 use super::{Object, Spanned};
 use crate::diagnostic::Diagnostic;
+use crate::spelling::Vocabulary;
 
 /// They take effect as the prefab is copied, so nothing is left to keep.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -37,10 +41,18 @@ pub fn apply(copy: &mut Object, node: &Node, reader: &mut Reader) {
     let Some(overrides) = written.value.as_object() else { return };
     let mut parts = Vec::new();
     list(copy, "", &[], &mut parts);
+    let mut by_ending: HashMap<_, Vec<_>> = HashMap::new();
+    for part @ (path, _) in &parts {
+        for (start, _) in path.match_indices('/') {
+            by_ending.entry(&path[start..]).or_default().push(part);
+        }
+    }
+    let known =
+        LazyCell::new(|| Vocabulary::new(parts.iter().filter_map(|it| it.0.rsplit('/').next())));
     for member in &overrides.properties {
         let name = member.name.as_str();
         let whole = format!("/{name}");
-        let mut found: Vec<_> = parts.iter().filter(|it| it.0.ends_with(&whole)).collect();
+        let mut found = by_ending.get(whole.as_str()).cloned().unwrap_or_default();
         if found.iter().any(|it| it.0 == whole) {
             found.retain(|it| it.0 == whole);
         }
@@ -62,7 +74,7 @@ pub fn apply(copy: &mut Object, node: &Node, reader: &mut Reader) {
                 continue;
             }
             [] => Diagnostic::error(format!("the prefab has no object named \"{name}\""))
-                .among(name, parts.iter().filter_map(|it| it.0.rsplit('/').next())),
+                .among_many(name, &known),
             _ => Diagnostic::error(format!(
                 "{} of the prefab's objects are named \"{name}\"",
                 found.len()

@@ -165,9 +165,12 @@ impl Field for Children {
     fn overridden(&self, node: &Node, slot: Slot, reader: &mut Reader) -> Option<Self> {
         let Node::Array(array) = node else { return reader.wrong_type::<Self, _>(node, slot) };
         let mut children = self.0.clone();
+        // From the last, so that of several with one name the first is kept.
+        let indices: HashMap<_, _> =
+            self.iter().enumerate().rev().map(|(index, it)| (it.name.as_str(), index)).collect();
         for item in &array.elements {
             let name = item.as_object().and_then(|object| object.get_string("name"));
-            match name.and_then(|name| self.iter().position(|child| child.name == name.value)) {
+            match name.and_then(|name| indices.get(&*name.value).copied()) {
                 Some(index) => children[index] = children[index].overridden(item, slot, reader)?,
                 None => children.extend(Spanned::read(item, slot, reader)),
             }

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use super::folder::Listing;
 use super::json::Session;
 use super::settings::file_safe;
 use super::{Scene, ScenePath, Settings, files};
@@ -41,6 +42,7 @@ pub struct SceneFile {
 /// A bad value is reported and replaced by its default, so that the bake can go on to find the
 /// remaining errors. `Some` therefore does not mean that `diagnostics` has no errors.
 pub fn project(input: &Path, diagnostics: &mut Diagnostics) -> Option<Project> {
+    Listing::forget_all();
     let path = diagnostics.take(input_file(input))?;
     let folder = path.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
     let mut session = Session::new(diagnostics);

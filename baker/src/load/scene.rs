@@ -1,7 +1,9 @@
 //! A scene file and its objects.
 
+use std::path::Path;
+
 use glam::Vec3;
-use greybox_pack::limits::FAR;
+use greybox_pack::limits::{FAR, RECORDS};
 use greybox_pack::particle::MOST_PARTICLES;
 
 use super::json::{Node, Reader, choice, record, within};
@@ -49,6 +51,19 @@ record! {
         /// The prefabs that scripts can spawn.
         pools: Vec<Pool>;
     }
+}
+
+/// How many objects are written in a scene, or within an object.
+pub(super) fn objects_within(node: &Node) -> usize {
+    let Node::Object(record) = node else { return 0 };
+    let lists = ["objects", "children"].into_iter().filter_map(|key| record.get_array(key));
+    lists.flat_map(|list| &list.elements).map(|object| 1 + objects_within(object)).sum()
+}
+
+pub fn too_many_objects(path: &Path) -> Diagnostic {
+    Diagnostic::error(format!("the scene has more than {RECORDS} objects"))
+        .in_file(path)
+        .cure("split it into several scenes")
 }
 
 choice! {

@@ -46,8 +46,11 @@ pub fn misspelt_callbacks(chunk: &Chunk, file: &File, api: &Api) -> Vec<Suspect>
 /// The known name that differs from `typed` by little more than letter case and underscores.
 fn nearest<'a>(typed: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     let plain = |name: &str| name.to_lowercase().replace('_', "");
-    let distances =
-        known.map(|name| (strsim::damerau_levenshtein(&plain(name), &plain(typed)), name));
+    let typed = plain(typed);
+    let known = known.map(|name| (plain(name), name));
+    // No name of the API is long enough to be allowed more edits than this.
+    let known = known.filter(|(plain, _)| plain.len().abs_diff(typed.len()) <= 4);
+    let distances = known.map(|(plain, name)| (strsim::damerau_levenshtein(&plain, &typed), name));
     let (distance, name) = distances.min()?;
     (distance <= usize::from(name.len() > 4) + name.len() / 10).then_some(name)
 }

@@ -1,6 +1,7 @@
 //! Resolves the names and labels in a file's statements.
 
-use std::collections::HashSet;
+use std::cell::OnceCell;
+use std::collections::{HashMap, HashSet};
 
 use full_moon::ast::{self, LastStmt, Stmt};
 use full_moon::tokenizer::TokenReference;
@@ -15,6 +16,7 @@ use super::tree::{
 };
 use super::{File, Files, FindModule};
 use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::spelling::Vocabulary;
 
 pub struct Context<'a> {
     pub file: &'a File,
@@ -47,6 +49,12 @@ pub struct Lowerer<'a> {
     pub context: Context<'a>,
     pub variables: Vec<Variable>,
     pub globals: Vec<Global>,
+    /// Indices into `globals`.
+    pub global_slots: HashMap<String, usize>,
+    /// The names of the globals and the API, made for the first name that nothing defines.
+    pub known: OnceCell<Vocabulary>,
+    /// By name, each local with its place in `scope`, which it may have left.
+    pub declarations: HashMap<String, Vec<(usize, VariableId)>>,
     /// The visible locals, innermost last.
     pub scope: Vec<VariableId>,
     pub function: FunctionScope,
@@ -70,6 +78,9 @@ pub fn lower(context: Context) -> Option<Chunk> {
         context,
         variables: Vec::new(),
         globals: Vec::new(),
+        global_slots: HashMap::new(),
+        known: OnceCell::new(),
+        declarations: HashMap::new(),
         scope: Vec::new(),
         function: FunctionScope { is_variadic: true, ..FunctionScope::default() },
         is_surveying: true,
@@ -82,6 +93,7 @@ pub fn lower(context: Context) -> Option<Chunk> {
     let variables = std::mem::take(&mut lowerer.variables).into_iter().enumerate();
     lowerer.assigned =
         variables.filter(|(_, v)| v.is_assigned).map(|(id, _)| VariableId(id)).collect();
+    lowerer.declarations.clear();
     lowerer.is_surveying = false;
     let body = lowerer.block(ast.nodes());
     let main = Function { name: None, parameters: Vec::new(), is_variadic: true, body, bytes };
@@ -113,6 +125,7 @@ impl Lowerer<'_> {
         }
         let id = VariableId(self.variables.len());
         let is_assigned = self.assigned.contains(&id);
+        self.declarations.entry(name.clone()).or_default().push((self.scope.len(), id));
         self.variables.push(Variable { name, bytes, is_assigned, ..Variable::default() });
         self.scope.push(id);
         id
@@ -141,17 +154,23 @@ impl Lowerer<'_> {
         let source: Vec<_> = block.stmts().collect();
         let outer_labels = self.function.labels.len();
         let positions = self.declare_labels(&source);
+        let declared = source.iter().enumerate();
+        let declared: Vec<_> =
+            declared.filter_map(|(index, it)| Some((index, first_declared(it)?))).collect();
+        // Labels that only labels follow are outside the scope of the block's locals.
+        let scope_end = match ends_scope && block.last_stmt().is_none() {
+            true => source.iter().rposition(|it| !matches!(it, Stmt::Label(_))).unwrap_or(0),
+            false => source.len(),
+        };
         let mut statements = Vec::new();
         self.block_depth += 1;
         for (index, statement) in source.iter().enumerate() {
+            let next = declared.get(declared.partition_point(|it| it.0 < index));
             for (label, &position) in
                 self.function.labels[outer_labels..].iter_mut().zip(&positions)
             {
-                let is_last = ends_scope
-                    && block.last_stmt().is_none()
-                    && source[position..].iter().all(|later| matches!(later, Stmt::Label(_)));
-                let skipped = source.get(index..position).filter(|_| !is_last).unwrap_or_default();
-                label.blocked_by = skipped.iter().find_map(|skipped| first_declared(skipped));
+                let skipped = next.filter(|it| it.0 < position && position <= scope_end);
+                label.blocked_by = skipped.map(|it| it.1.clone());
             }
             let bytes = bytes_of(*statement);
             statements

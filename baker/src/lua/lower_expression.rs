@@ -14,9 +14,12 @@ use super::lower::{Lowerer, text_of};
 use super::parse::{bytes_of, span};
 use super::tree::{Bytes, Comparison, Expression, Global, Kind, Unary, VariableId};
 use crate::diagnostic::{Diagnostic, Spanned};
+use crate::spelling::Vocabulary;
 
 /// Stands in for what had an error.
 const FAULTY: Kind = Kind::Varargs;
+/// Of the locals in scope, the innermost this many may be suggested for a misspelt name.
+const SUGGESTED_LOCALS: usize = 250;
 
 impl Expression {
     pub fn constant(&self) -> Option<Value> {
@@ -187,14 +190,17 @@ impl Lowerer<'_> {
     }
 
     fn find_local(&mut self, name: &str) -> Option<VariableId> {
-        let position = self.scope.iter().rposition(|id| self.variables[id.0].name == name)?;
-        let id = self.scope[position];
+        let declarations = self.declarations.get_mut(name)?;
+        while declarations.pop_if(|(position, id)| self.scope.get(*position) != Some(id)).is_some()
+        {
+        }
+        let &(position, id) = declarations.last()?;
         self.variables[id.0].is_captured |= position < self.function.first_variable;
         Some(id)
     }
 
     fn find_global(&self, name: &str) -> Option<usize> {
-        self.globals.iter().position(|global| global.name == name)
+        self.global_slots.get(name).copied()
     }
 
     pub fn read_name(&mut self, token: &TokenReference) -> Expression {
@@ -214,14 +220,15 @@ impl Lowerer<'_> {
         } else if self.is_surveying || self.refuse(&name, &bytes) {
             FAULTY
         } else {
-            let locals = self.scope.iter().map(|id| self.variables[id.0].name.as_str());
-            let known = locals.chain(self.globals.iter().map(|global| global.name.as_str()));
+            let locals = &self.scope[self.scope.len().saturating_sub(SUGGESTED_LOCALS)..];
+            let locals = locals.iter().map(|id| self.variables[id.0].name.as_str());
+            let known = self.known.get_or_init(|| {
+                let globals = self.globals.iter().map(|global| global.name.as_str());
+                Vocabulary::new(globals.chain(environment.globals().map(|it| -> &str { it.0 })))
+            });
             let error = Diagnostic::error(format!("nothing defines \"{name}\""))
                 .cure("declare it with `local` above, or assign it somewhere in this file")
-                .suggest(
-                    &name,
-                    known.chain(environment.globals().map(|(known, _)| -> &str { known })),
-                );
+                .suggest(&name, locals.chain(known.near(&name)));
             self.faulty(&bytes, error)
         };
         let kind = match kind {
@@ -257,6 +264,7 @@ impl Lowerer<'_> {
             self.report(&bytes, warning.cure("choose another name, or declare it with `local`"));
         }
         let slot = self.find_global(&name).unwrap_or_else(|| {
+            self.global_slots.insert(name.clone(), self.globals.len());
             self.globals.push(Global {
                 name,
                 bytes: bytes.clone(),

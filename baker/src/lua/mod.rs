@@ -16,6 +16,7 @@ mod parse;
 mod reference;
 mod tree;
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 pub use greybox_pack::bytecode::ScriptId;
@@ -103,13 +104,16 @@ pub fn compile(project: &Project, names: Names, diagnostics: &mut Diagnostics) -
 
 /// The files of a program, by [`ScriptId`].
 #[derive(Default)]
-struct Files(Vec<File>);
+struct Files {
+    in_order: Vec<File>,
+    by_name: HashMap<String, usize>,
+}
 
 impl Files {
     fn id(&mut self, file: &File) -> ScriptId {
-        let index = self.0.iter().position(|known| known.name == file.name).unwrap_or_else(|| {
-            self.0.push(file.clone());
-            self.0.len() - 1
+        let index = *self.by_name.entry(file.name.clone()).or_insert_with(|| {
+            self.in_order.push(file.clone());
+            self.in_order.len() - 1
         });
         ScriptId(index as u16)
     }
@@ -124,10 +128,11 @@ fn compile_files(
     let mut linker = Linker::new(project.api, names);
     let mut files = Files::default();
     let ids: Vec<_> = project.scripts.iter().map(|file| files.id(file)).collect();
+    let script_count = files.in_order.len();
     let (mut globals, mut compiled_files) = (Vec::new(), Vec::new());
     let (mut suspects, mut usage) = (Vec::new(), lint::Usage::default());
-    while let Some(file) = files.0.get(globals.len()).cloned() {
-        let is_script = ids.contains(&ScriptId(globals.len() as u16));
+    while let Some(file) = files.in_order.get(globals.len()).cloned() {
+        let is_script = globals.len() < script_count;
         let context = lower::Context {
             file: &file,
             environment: &environment,

@@ -1,7 +1,8 @@
 //! Reading scripts, and finding the modules that they require.
 
+use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::diagnostic::Diagnostic;
 use crate::load::files;
@@ -23,18 +24,36 @@ pub fn read(folder: &Path, path: &Path) -> Result<File, Diagnostic> {
     Ok(File { name: parts.join("/"), source })
 }
 
+/// Reads each module once, however many files require it.
+pub struct Modules<'a> {
+    folder: &'a Path,
+    read: Mutex<HashMap<PathBuf, Result<File, Diagnostic>>>,
+}
+
+impl<'a> Modules<'a> {
+    pub fn new(folder: &'a Path) -> Self {
+        Self { folder, read: Mutex::default() }
+    }
+
+    pub fn find(&self, module: &str, from: &File) -> Result<File, Diagnostic> {
+        let path = locate_module(self.folder, module, from)?;
+        let mut known = self.read.lock().unwrap_or_else(PoisonError::into_inner);
+        known.entry(path).or_insert_with_key(|path| read(self.folder, path)).clone()
+    }
+}
+
 /// Looks beside the file that requires it, then in the project's folder.
-pub fn find_module(folder: &Path, module: &str, from: &File) -> Result<File, Diagnostic> {
+fn locate_module(folder: &Path, module: &str, from: &File) -> Result<PathBuf, Diagnostic> {
     let stem = if module.contains('/') { module.to_owned() } else { module.replace('.', "/") };
     let names = [format!("{stem}.lua"), format!("{stem}/init.lua")];
     let beside = names.iter().map(|name| files::beside(&from.source.path, name));
-    let candidates: Vec<PathBuf> =
-        beside.chain(names.iter().map(|name| folder.join(name))).collect();
-    let mut outcomes: Vec<_> = candidates.iter().map(|path| files::locate(path)).collect();
-    if let Some(path) = outcomes.iter().flatten().next() {
-        return read(folder, path);
+    let mut cures = Vec::new();
+    for candidate in beside.chain(names.iter().map(|name| folder.join(name))) {
+        match files::locate(&candidate) {
+            Ok(path) => return Ok(path),
+            Err(missing) => cures.extend(missing.cure),
+        }
     }
-    let cures = outcomes.drain(..).filter_map(|outcome| outcome.err()?.cure);
     let cure = match module.strip_suffix(".lua") {
         Some(bare) => format!("leave out the extension: require(\"{bare}\")"),
         None => cures.into_iter().find(|cure| cure.starts_with("did you mean")).map_or_else(

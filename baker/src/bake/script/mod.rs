@@ -2,6 +2,7 @@
 
 mod files;
 mod heap;
+mod mentions;
 mod properties;
 mod survey;
 
@@ -14,10 +15,9 @@ use greybox_pack::script::{Behaviour, BehaviourFlags, ScriptSettings, Subscriber
 
 pub use self::survey::{Survey, survey};
 use super::fit::HeapNeed;
-use super::{Bake, audio, fixed, interaction, project_names, roster};
-use crate::diagnostic::Diagnostic;
+use super::{Bake, fixed, interaction, roster};
 use crate::load::short_name;
-use crate::lua::{self, Compiled, CompiledFile, File, Mention, Names, ScriptId};
+use crate::lua::{self, Compiled, CompiledFile, File, Names, ScriptId};
 
 /// What the report calls all that is here but the scripts' code.
 const RECORDS: &str = "the objects' names, tags and script properties";
@@ -31,17 +31,16 @@ pub fn bake(bake: &mut Bake) -> Option<HeapNeed> {
     }
     let scene_name = Value::name(bake.names.intern(&bake.file.name));
     let scripts = behaviours(bake);
-    let folder = &bake.project.folder;
-    let find_module = |module: &str, from: &File| files::find_module(folder, module, from);
+    let modules = files::Modules::new(&bake.project.folder);
+    let find_module = |module: &str, from: &File| modules.find(module, from);
     let project = lua::Project { api: &API, scripts: &scripts, find_module: &find_module };
     let names = std::mem::replace(&mut bake.names, Names::new(&API));
     let compiled = lua::compile(&project, names, bake.diagnostics)?;
-    compiled.mentions.iter().for_each(|mention| check(bake, &compiled, mention));
-    for text in std::mem::take(&mut bake.functions) {
-        check(bake, &compiled, &Mention { type_name: "FunctionName", text });
-    }
+    mentions::check(bake, &compiled);
     interaction::check_functions(bake, &|bake, object, name| {
-        let own = bake.sections.behaviours.iter().filter(|it| it.object == object);
+        let behaviours = &bake.sections.behaviours;
+        let own = behaviours[behaviours.partition_point(|it| it.object < object)..].iter();
+        let own = own.take_while(|it| it.object == object);
         own.flat_map(|it| &compiled.scripts[usize::from(it.script.0)].globals).any(|it| it == name)
     });
 
@@ -125,56 +124,13 @@ fn slot(globals: &[String], callback: Callback) -> Option<u16> {
 }
 
 fn subscribers(bake: &mut Bake, compiled: &Compiled, callback: Callback) -> Run {
-    let (sections, moulds) = (&mut bake.sections, bake.hierarchy.moulds());
+    let (sections, hierarchy) = (&mut bake.sections, bake.hierarchy);
     let first = sections.subscribers.len();
     for (index, behaviour) in sections.behaviours.iter().enumerate() {
-        let is_mould = bake
-            .hierarchy
-            .get(behaviour.object)
-            .pool_root
-            .is_some_and(|root| moulds.contains(&root));
+        let is_mould = hierarchy.is_in_mould(hierarchy.get(behaviour.object));
         let slot = slot(&compiled.scripts[usize::from(behaviour.script.0)].globals, callback);
         let subscriber = |slot| Subscriber { behaviour: index as u16, slot };
         sections.subscribers.extend(slot.filter(|_| !is_mould).map(subscriber));
     }
     fixed::run_from(first, &sections.subscribers)
-}
-
-/// Pools and functions only get a warning, because a script may serve other scenes too.
-fn check(bake: &mut Bake, compiled: &Compiled, Mention { type_name, text }: &Mention) {
-    let (problem, cure, known): (_, _, Vec<String>) = match *type_name {
-        "ActionName" => {
-            bake.diagnostics.take(bake.actions.check_for_script(text));
-            return;
-        }
-        "PoolName" => (
-            "pool",
-            "add {\"prefab\": ..., \"count\": ...} to the scene's \"pools\"",
-            bake.file.scene.pools.iter().map(|pool| pool.name()).collect(),
-        ),
-        "FunctionName" => (
-            "script with a function",
-            "define it without `local` in a script of the object",
-            compiled.scripts.iter().flat_map(|script| script.globals.clone()).collect(),
-        ),
-        "ClipName" => (
-            "clip or state",
-            "add it to an animator's \"clips\" or \"states\"",
-            bake.clip_names.clone(),
-        ),
-        "SoundName" => {
-            ("sound", "list its file under \"sounds\" in the scene's \"audio\"", audio::names(bake))
-        }
-        "TrackName" | "ReverbName" | "SceneName" => {
-            return project_names::check(bake, type_name, text);
-        }
-        "SpawnName" => return project_names::check_spawn(bake, text),
-        _ => return,
-    };
-    if !known.contains(text) {
-        let message =
-            format!("the scene \"{}\" has no {problem} named \"{}\"", bake.file.name, text.value);
-        let warning = Diagnostic::warning(message).at(&text.span).cure(cure);
-        bake.diagnostics.push(warning.suggest(text, known.iter().map(String::as_str)));
-    }
 }

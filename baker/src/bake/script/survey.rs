@@ -54,7 +54,8 @@ pub fn survey(bake: &Bake) -> Survey {
     let keys: Vec<_> = tracks.flat_map(|track| &track.ui).collect();
     survey.can_change_canvases = !users.is_empty() || !keys.is_empty();
     let scripts: Result<Vec<_>, _> = paths.iter().map(|path| files::read(folder, path)).collect();
-    let find_module = |module: &str, from: &File| files::find_module(folder, module, from);
+    let modules = files::Modules::new(folder);
+    let find_module = |module: &str, from: &File| modules.find(module, from);
     let compiled = scripts.ok().and_then(|scripts| {
         let project = lua::Project { api: &API, scripts: &scripts, find_module: &find_module };
         lua::compile(&project, Names::new(&API), &mut Diagnostics::default())

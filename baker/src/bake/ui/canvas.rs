@@ -60,14 +60,13 @@ impl Builder<'_, '_> {
 
     fn control_named(&mut self, canvas: &Canvas, name: Option<&Spanned<String>>) -> u16 {
         let Some(name) = name else { return NONE };
-        let elements = &self.plan.lists.elements;
-        let controls = self.plan.directory.in_canvas(&canvas.name);
-        let controls = controls.map(|(name, id)| (name, elements[id.index()].control));
-        let controls: Vec<_> = controls.filter(|it| it.1 != NONE).collect();
-        let found = controls.iter().find(|it| it.0 == name.value).map(|it| it.1).ok_or_else(|| {
+        let (directory, elements) = (&self.plan.directory, &self.plan.lists.elements);
+        let control = |id: ElementId| Some(elements[id.index()].control).filter(|&it| it != NONE);
+        let found = directory.get(&canvas.name, name).and_then(control).ok_or_else(|| {
+            let controls = directory.in_canvas(&canvas.name).filter(|it| control(it.1).is_some());
             Diagnostic::error(format!("the canvas has no control named \"{}\"", name.value))
                 .cure("name one of its buttons, toggles or sliders")
-                .suggest(name, controls.iter().map(|it| it.0))
+                .suggest(name, controls.map(|it| it.0))
                 .at(&name.span)
         });
         self.bake.diagnostics.take(found).unwrap_or(NONE)

@@ -1,12 +1,14 @@
 //! The names of canvases and elements, and the Lua functions that they call.
 
 use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
 use greybox_pack::ui::{Call, ElementId, Handle};
 
 use super::Builder;
 use crate::diagnostic::{Diagnostic, Spanned};
 use crate::load::ui::{Canvas, Element};
+use crate::spelling::Vocabulary;
 
 /// A canvas goes by its name. An element goes by `Canvas/Name`, and by its name alone unless a
 /// canvas has that.
@@ -15,6 +17,8 @@ pub struct Directory {
     canvases: BTreeMap<String, ElementId>,
     /// By name, then by canvas.
     elements: BTreeMap<String, BTreeMap<String, ElementId>>,
+    /// Made by the first search, which comes after all are named.
+    index: OnceLock<(BTreeMap<String, ElementId>, Vocabulary)>,
 }
 
 impl Directory {
@@ -28,6 +32,10 @@ impl Directory {
 
     pub fn in_canvas(&self, canvas: &str) -> impl Iterator<Item = (&str, ElementId)> {
         self.elements.iter().filter_map(move |(name, ids)| Some((name.as_str(), *ids.get(canvas)?)))
+    }
+
+    pub fn get(&self, canvas: &str, name: &str) -> Option<ElementId> {
+        self.elements.get(name)?.get(canvas).copied()
     }
 
     /// A name that several elements have gives none.
@@ -44,7 +52,12 @@ impl Directory {
     }
 
     pub fn find(&self, name: &Spanned<String>) -> Result<ElementId, Diagnostic> {
-        let (handles, text) = (self.handles(), name.as_str());
+        let (handles, known) = self.index.get_or_init(|| {
+            let handles = self.handles();
+            let known = Vocabulary::new(handles.keys());
+            (handles, known)
+        });
+        let text = name.as_str();
         match handles.get(text).map(|id| id.some()) {
             Some(Some(id)) => Ok(id),
             Some(None) => {
@@ -54,7 +67,7 @@ impl Directory {
             }
             None => Err(Diagnostic::error(format!("no canvas or element is named \"{text}\""))
                 .cure("give one that \"name\"")
-                .suggest(text, handles.keys().map(String::as_str))),
+                .suggest(text, known.near(text))),
         }
         .map_err(|problem| problem.at(&name.span))
     }

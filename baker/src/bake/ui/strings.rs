@@ -1,5 +1,6 @@
 //! String tables, and what each text can say in each language.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use greybox_pack::ui::{LANGUAGE_BYTES, Language};
@@ -11,6 +12,7 @@ use super::tree::Tree;
 use crate::bake::interaction::prompts;
 use crate::diagnostic::{Diagnostic, Spanned};
 use crate::load::ui::Element;
+use crate::spelling::Vocabulary;
 
 #[derive(Default)]
 pub struct Strings {
@@ -66,11 +68,12 @@ impl Builder<'_, '_> {
         let mentioned = self.scripts.mentions.iter().filter(|it| it.type_name == "KeyName");
         let mut named: Vec<_> = mentioned.map(|it| it.text.clone()).collect();
         named.extend(tree.nodes().iter().filter_map(|node| node.element.text_key.clone()));
+        let vocabulary = LazyCell::new(|| Vocabulary::new(known.iter().copied()));
         for key in named.iter().filter(|key| !known.contains(key.as_str())) {
             let problem =
                 Diagnostic::warning(format!("no string table has the key \"{}\"", key.value))
                     .cure("add it to the tables in the project's \"languages\"")
-                    .suggest(key, known.iter().copied());
+                    .suggest(key, vocabulary.near(key));
             self.report(problem.at(&key.span));
         }
         if self.scripts.can_change_canvases {

@@ -1,6 +1,7 @@
 //! OBJ's material libraries. Nothing wrong with one stops the model from being used.
 
-use std::collections::HashMap;
+use std::cell::OnceCell;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -11,6 +12,7 @@ use super::statement::{self, Statement, statements};
 use crate::diagnostic::{Diagnostic, Diagnostics, Severity};
 use crate::import::picture::Pictures;
 use crate::import::{Alpha, Material, Picture, Texture, Wrap, companion};
+use crate::spelling::Vocabulary;
 
 const STAND_IN_GREY: Vec3 = Vec3::splat(0.8);
 
@@ -19,6 +21,8 @@ pub struct Library {
     entries: HashMap<String, Entry>,
     /// If so, a material that is not found needs no warning of its own.
     is_incomplete: bool,
+    /// Made by the first search that fails, which comes after all libraries are read.
+    known: OnceCell<Vocabulary>,
 }
 
 #[derive(Default)]
@@ -92,12 +96,13 @@ impl Library {
             return (entry.material(name, pictures, diagnostics), uv_transform.unwrap_or_default());
         }
         if !self.is_incomplete {
-            let mut known: Vec<_> = self.entries.keys().map(String::as_str).collect();
-            known.sort_unstable();
+            let known = self
+                .known
+                .get_or_init(|| Vocabulary::new(BTreeSet::from_iter(self.entries.keys())));
             let problem = Diagnostic::error(format!("no material is named \"{name}\""))
                 .at(&usemtl.span(usemtl.rest))
                 .cure("export the model with its MTL file")
-                .suggest(&name, known);
+                .suggest(&name, known.near(&name));
             diagnostics.push(warning(problem, "grey stands in for it"));
         }
         (Material { name, color: STAND_IN_GREY, ..Material::default() }, Affine2::IDENTITY)

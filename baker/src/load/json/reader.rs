@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use greybox_pack::limits::RECORDS;
 use jsonc_parser::common::{Range, Ranged};
 use jsonc_parser::errors::ParseErrorKind;
 use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
@@ -11,12 +12,12 @@ use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
 use super::{Field, Node, Record, Rules, Slot, within};
 use crate::diagnostic::{Diagnostic, Diagnostics, Source, Span};
 use crate::load::prefab::Prefabs;
+use crate::load::scene::{objects_within, too_many_objects};
 use crate::load::{Material, files};
 
 /// The newest version of the file formats.
 pub const VERSION: u32 = 1;
 const MAX_BYTES: u64 = 8 * files::MIB;
-const MAX_ERRORS_IN_A_FILE: usize = 500;
 /// Records within records, which bounds the stack.
 const MAX_DEPTH: usize = 64;
 
@@ -43,6 +44,11 @@ impl<'a> Session<'a> {
         let root = reader.parse(&source.text)?;
         let slot = Slot { key: "the file", rules: Rules::NONE, record: &root };
         reader.check_version(&root)?;
+        // Reading an object takes a thousand times the memory of the shortest way to write one.
+        if objects_within(&root) > RECORDS {
+            self.diagnostics.push(too_many_objects(&source.path));
+            return None;
+        }
         T::read(&root, slot, &mut reader)
     }
 }
@@ -115,13 +121,8 @@ impl Reader<'_, '_> {
 
     pub fn report(&mut self, place: &impl Ranged, problem: Diagnostic) {
         self.errors += 1;
-        if self.errors <= MAX_ERRORS_IN_A_FILE {
-            let span = self.span(place);
-            self.session.diagnostics.push(problem.at(&span));
-        } else if self.errors == MAX_ERRORS_IN_A_FILE + 1 {
-            let message = format!("only the first {MAX_ERRORS_IN_A_FILE} errors are shown");
-            self.session.diagnostics.push(Diagnostic::note(message).in_file(&self.source.path));
-        }
+        let span = self.span(place);
+        self.session.diagnostics.push(problem.at(&span));
     }
 
     pub fn fail<T>(&mut self, place: &impl Ranged, problem: Diagnostic) -> Option<T> {

@@ -1,21 +1,24 @@
 //! A scene's objects as a flat list, with their parents, places in the world and names resolved.
 
-use std::collections::HashMap;
+mod lookup;
+
+use std::collections::HashSet;
 
 use glam::{Affine3A, DAffine3, DQuat, EulerRot, Mat3, Vec3};
 use greybox_pack::limits::{HIERARCHY_DEPTH, RECORDS, WORLD_REACH};
 use greybox_pack::object::{self as records, ObjectFlags, ObjectId, Pose, Transform};
 
+use self::lookup::Index;
 use super::fixed;
 use crate::diagnostic::{Diagnostic, Diagnostics, Spanned};
-use crate::load::{Components, Object, Reference, SceneFile};
+use crate::load::{Components, Object, Reference, SceneFile, too_many_objects};
 
 /// The world scales that fixed point holds well.
 const SCALES: std::ops::RangeInclusive<f32> = 0.0001..=10_000.0;
 
 pub struct Hierarchy<'a> {
     entries: Vec<Entry<'a>>,
-    by_name: HashMap<&'a str, Vec<ObjectId>>,
+    index: Index<'a>,
     moulds: Vec<ObjectId>,
 }
 
@@ -32,6 +35,8 @@ pub struct Entry<'a> {
     pub pool_root: Option<ObjectId>,
     /// The root of the innermost prefab instance that it is written in, itself included.
     scope: Option<ObjectId>,
+    /// As [`Object::family_size`].
+    family_size: usize,
 }
 
 impl Entry<'_> {
@@ -72,15 +77,15 @@ impl<'a> Hierarchy<'a> {
         let pooled =
             scene.pools.iter().map(|it| (it.count as usize + 1) * it.prefab.object.family_size());
         if placed.chain(pooled).sum::<usize>() > RECORDS {
-            let problem = Diagnostic::error(format!("the scene has more than {RECORDS} objects"));
-            diagnostics.push(problem.in_file(&file.path).cure("split it into several scenes"));
+            diagnostics.push(too_many_objects(&file.path));
             return None;
         }
         let mut hierarchy =
-            Self { entries: Vec::new(), by_name: HashMap::new(), moulds: Vec::new() };
+            Self { entries: Vec::new(), index: Index::default(), moulds: Vec::new() };
         scene.objects.iter().for_each(|object| hierarchy.add(object, None, false));
-        for (index, pool) in scene.pools.iter().enumerate() {
-            if scene.pools[..index].iter().any(|earlier| earlier.name() == pool.name()) {
+        let mut pool_names = HashSet::new();
+        for pool in &scene.pools {
+            if !pool_names.insert(pool.name()) {
                 let problem = Diagnostic::error(format!("two pools are named \"{}\"", pool.name()));
                 diagnostics.push(problem.at(&pool.prefab.span).cure("give one a \"name\""));
             }
@@ -91,7 +96,8 @@ impl<'a> Hierarchy<'a> {
         for index in 0..hierarchy.entries.len() {
             diagnostics.take(hierarchy.settle(index));
         }
-        Some(hierarchy)
+        let is_too_deep = hierarchy.entries.iter().any(|entry| hierarchy.is_too_deep(entry));
+        (!is_too_deep).then_some(hierarchy)
     }
 
     pub fn get(&self, id: ObjectId) -> &Entry<'a> {
@@ -107,6 +113,11 @@ impl<'a> Hierarchy<'a> {
         &self.moulds
     }
 
+    /// Whether the object is part of a pool's instance that never spawns.
+    pub fn is_in_mould(&self, entry: &Entry) -> bool {
+        entry.pool_root.is_some_and(|root| self.moulds.binary_search(&root).is_ok())
+    }
+
     /// Every object that has a component, with that component.
     pub fn with<T: 'a>(
         &self,
@@ -115,83 +126,6 @@ impl<'a> Hierarchy<'a> {
         self.entries
             .iter()
             .filter_map(move |it| Some((it, component(&it.object.components).as_ref()?)))
-    }
-
-    /// The one object outside the pools that `reference` names among those that `qualify`. `kind`
-    /// is what an error calls them.
-    pub fn find(
-        &self,
-        reference: &Spanned<Reference>,
-        kind: &str,
-        qualifies: impl Fn(&Components) -> bool,
-    ) -> Result<&Entry<'a>, Diagnostic> {
-        self.choose(
-            reference,
-            self.named(reference).filter(|it| it.pool_root.is_none()).collect(),
-            kind,
-            qualifies,
-        )
-    }
-
-    /// Like [`Self::find`], for a reference that a component of `holder` makes. The parts of the
-    /// prefab instances that it is in come first, from the innermost out.
-    pub fn find_from(
-        &self,
-        holder: &Entry<'a>,
-        reference: &Spanned<Reference>,
-        kind: &str,
-        qualifies: impl Fn(&Components) -> bool,
-    ) -> Result<&Entry<'a>, Diagnostic> {
-        let outer = |scope: &ObjectId| self.get(self.get(*scope).parent?).scope;
-        for scope in std::iter::successors(holder.scope, outer) {
-            let parts = &self.entries[scope.index()..][..self.get(scope).object.family_size()];
-            let named: Vec<_> = parts.iter().filter(|it| self.has_path(it, &reference.0)).collect();
-            if !named.is_empty() {
-                return self.choose(reference, named, kind, qualifies);
-            }
-        }
-        self.find(reference, kind, qualifies)
-    }
-
-    fn named(&self, Reference(path): &Reference) -> impl Iterator<Item = &Entry<'a>> {
-        let last = path.rsplit('/').next().unwrap_or(path);
-        let named = self.by_name.get(last).into_iter().flatten().map(|&id| self.get(id));
-        named.filter(|entry| self.has_path(entry, path))
-    }
-
-    fn choose<'s>(
-        &'s self,
-        reference: &Spanned<Reference>,
-        named: Vec<&'s Entry<'a>>,
-        kind: &str,
-        qualifies: impl Fn(&Components) -> bool,
-    ) -> Result<&'s Entry<'a>, Diagnostic> {
-        let text = reference.0.as_str();
-        let mut found: Vec<_> =
-            named.iter().copied().filter(|it| qualifies(&it.object.components)).collect();
-        if found.len() > 1 && found.iter().any(|entry| self.path(entry) == text) {
-            found.retain(|entry| self.path(entry) == text);
-        }
-        let problem = match found[..] {
-            [only] => return Ok(only),
-            [] if !named.is_empty() => Diagnostic::error(format!("\"{text}\" is not a {kind}"))
-                .cure(format!("name an object that has a {kind} component")),
-            [] if self.named(reference).next().is_some() => Diagnostic::error(format!(
-                "\"{text}\" is in a pool, so it does not exist as the scene starts"
-            ))
-            .cure("use the object that GameObject.Spawn gives"),
-            [] => {
-                let known = self.entries.iter().filter(|it| qualifies(&it.object.components));
-                let known: Vec<_> =
-                    known.flat_map(|it| [it.object.name.clone(), self.path(it)]).collect();
-                Diagnostic::error(format!("no {kind} is named \"{text}\""))
-                    .cure("write an object's name, or its Parent/Child path")
-                    .suggest(text, known.iter().map(String::as_str))
-            }
-            _ => Diagnostic::error(format!("{} objects are named \"{text}\"", found.len()))
-                .cure("rename one, or write a Parent/Child path that tells them apart"),
-        };
-        Err(problem.at(&reference.span))
     }
 
     pub fn path(&self, entry: &Entry<'a>) -> String {
@@ -211,14 +145,15 @@ impl<'a> Hierarchy<'a> {
         records
     }
 
-    /// The object, then its ancestors.
+    /// The object, then its ancestors. It stops one level past the limit, which a chain of any
+    /// length breaks.
     pub fn lineage<'s>(&'s self, entry: &'s Entry<'a>) -> impl Iterator<Item = &'s Entry<'a>> {
         std::iter::successors(Some(entry), |it| Some(self.get(it.parent?)))
+            .take(HIERARCHY_DEPTH + 1)
     }
 
-    fn has_path(&self, entry: &Entry<'a>, path: &str) -> bool {
-        let mut names = self.lineage(entry).map(|it| it.object.name.as_str());
-        path.rsplit('/').all(|name| names.next() == Some(name))
+    fn is_too_deep(&self, entry: &Entry<'a>) -> bool {
+        self.lineage(entry).count() > HIERARCHY_DEPTH
     }
 
     fn add(&mut self, object: &'a Spanned<Object>, parent: Option<ObjectId>, is_pool_root: bool) {
@@ -234,9 +169,14 @@ impl<'a> Hierarchy<'a> {
             is_active: true,
             pool_root: is_pool_root.then_some(id).or(above.and_then(|above| above.pool_root)),
             scope: is_instance.then_some(id).or(above.and_then(|above| above.scope)),
+            family_size: 1,
         });
-        self.by_name.entry(&object.name).or_default().push(id);
+        self.index.add(id, &object.name);
+        if let Some(parent) = parent {
+            self.index.add_child(parent, id, &object.name);
+        }
         object.children.iter().for_each(|child| self.add(child, Some(id), false));
+        self.entries[id.index()].family_size = self.entries.len() - id.index();
     }
 
     /// Follows the `parent` fields. A path may lead through another, so it goes round until none
@@ -248,13 +188,22 @@ impl<'a> Hierarchy<'a> {
             .filter_map(|it| Some((it.id, it.object.parent.as_ref()?)))
             .collect();
         for _ in 0..=HIERARCHY_DEPTH {
-            waiting.retain(|&(id, reference)| match self.parent_for(id, reference) {
-                Ok(parent) => {
-                    self.entries[id.index()].parent = Some(parent);
-                    false
-                }
-                Err(_) => true,
+            let before = waiting.len();
+            waiting.retain(|&(id, reference)| {
+                // Only what is left at the end is worth a suggestion.
+                let is_found = self.look_up(&reference.0, "object", |_| true).is_ok();
+                let Some(Ok(parent)) = is_found.then(|| self.parent_for(id, reference)) else {
+                    return true;
+                };
+                let entry = &mut self.entries[id.index()];
+                entry.parent = Some(parent);
+                self.index.add_child(parent, id, &entry.object.name);
+                false
             });
+            self.index.forget_results();
+            if waiting.len() == before {
+                break;
+            }
         }
         for (id, reference) in waiting {
             diagnostics.take(self.parent_for(id, reference));
@@ -292,7 +241,7 @@ impl<'a> Hierarchy<'a> {
                 .at(&object.span)
                 .cure(cure))
         };
-        if self.lineage(entry).nth(HIERARCHY_DEPTH).is_some() {
+        if self.is_too_deep(entry) {
             return fail("is nested too deep", format!("the most is {HIERARCHY_DEPTH} levels"));
         }
         let world = self.lineage(entry).fold(DAffine3::IDENTITY, |world, it| it.local() * world);
