@@ -14,6 +14,8 @@ use crate::load::{NavMeshAgent, PatrolMode, Reference, Stop};
 
 /// Adds to `homes`, for each surface, the rectangles that its agents and their stops are on.
 pub fn bake<'a>(bake: &mut Bake<'a>, surfaces: &[Plan], homes: &mut [Vec<usize>]) {
+    let mut placed = bake.hierarchy.entries().iter().filter(|it| it.pool_root.is_none());
+    let player = placed.find(|it| it.object.components.is_player()).map(|it| it.id);
     for entry in bake.hierarchy.entries() {
         let components = &entry.object.components;
         let [patrol, chase, flee] = [
@@ -25,7 +27,8 @@ pub fn bake<'a>(bake: &mut Bake<'a>, surfaces: &[Plan], homes: &mut [Vec<usize>]
             (Some(agent), conduct) => {
                 add(bake, entry, agent, surfaces, homes).and_then(|surface| match conduct {
                     Some(_) => {
-                        add_conduct(bake, entry, agent, &surfaces[surface], &mut homes[surface])
+                        let (homes, surface) = (&mut homes[surface], &surfaces[surface]);
+                        add_conduct(bake, entry, agent, player, surface, homes)
                     }
                     None => Ok(()),
                 })
@@ -121,6 +124,7 @@ fn add_conduct<'a>(
     bake: &mut Bake<'a>,
     entry: &Entry<'a>,
     agent: &NavMeshAgent,
+    player: Option<ObjectId>,
     surface: &Plan,
     homes: &mut Vec<usize>,
 ) -> Result<(), Diagnostic> {
@@ -177,19 +181,11 @@ fn add_conduct<'a>(
             }
             Some(name) => hierarchy.find_from(entry, name, "object", |_| true)?.id,
             None if components.perceiver.is_some() => ObjectId::NONE,
-            None => {
-                let player = hierarchy
-                    .entries()
-                    .iter()
-                    .find(|it| it.object.components.is_player() && it.pool_root.is_none());
-                player
-                    .ok_or_else(|| {
-                        Diagnostic::error("the scene has no player to be its target")
-                            .at(span)
-                            .cure("name a \"target\"")
-                    })?
-                    .id
-            }
+            None => player.ok_or_else(|| {
+                Diagnostic::error("the scene has no player to be its target")
+                    .at(span)
+                    .cure("name a \"target\"")
+            })?,
         };
         let range = [start, end.unwrap_or(1.5 * start)].map(fixed::number);
         Ok(Urge { target, interval: (interval * rate) as u16, range, speed: speed(own_speed) })

@@ -1,5 +1,7 @@
 //! Cutting colliders into the solid stretches of each column of a grid.
 
+use std::ops::Range;
+
 use glam::{Affine3A, IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use crate::bake::collider::Solid;
@@ -40,20 +42,121 @@ impl Span {
     }
 }
 
-/// Gives `add` each column that the solid is in. A box or capsule is one span, and each face of a
-/// mesh is its own. Faces can be stood on if their normal's Y is at least `least_upright`.
-pub fn cut(solid: &Solid, grid: &Grid, least_upright: f32, add: &mut dyn FnMut(usize, Span)) {
-    let to_surface = |face: &[Vec3; 3]| face.map(|corner| grid.to_surface.transform_point3(corner));
-    if let Solid::Mesh(faces) = solid {
-        return faces.iter().for_each(|face| cut_face(to_surface(face), grid, least_upright, add));
+/// Cuts solids one row of the grid at a time, so that their spans are never all in memory.
+pub struct Cutter {
+    grid: Grid,
+    faces: Vec<Face>,
+    /// The index of a solid, and those of its faces that make one span: all of a box or capsule, or
+    /// one of a mesh.
+    pieces: Vec<(usize, Range<usize>)>,
+    /// The pieces that reach into each row.
+    by_row: Vec<Vec<u32>>,
+}
+
+struct Face {
+    corners: [Vec3; 3],
+    normal: Vec3,
+    is_ground: bool,
+}
+
+impl Cutter {
+    /// Each solid comes with the least Y of the normal of a face of it that can be stood on.
+    pub fn new<'s>(grid: Grid, solids: impl Iterator<Item = (&'s Solid, f32)>) -> Self {
+        let by_row = vec![Vec::new(); grid.size.y as usize];
+        let mut cutter = Self { grid, faces: Vec::new(), pieces: Vec::new(), by_row };
+        for (index, (solid, least_upright)) in solids.enumerate() {
+            match solid {
+                Solid::Mesh(faces) => {
+                    faces.iter().for_each(|&face| cutter.add(index, &[face], least_upright))
+                }
+                _ => cutter.add(index, &hull(solid), least_upright),
+            }
+        }
+        cutter
     }
-    let mut whole = std::collections::BTreeMap::<usize, Span>::new();
-    for face in &hull(solid) {
-        cut_face(to_surface(face), grid, least_upright, &mut |column, span| {
-            whole.entry(column).and_modify(|it| *it = it.joined(span, INSET)).or_insert(span);
-        });
+
+    fn add(&mut self, solid: usize, faces: &[[Vec3; 3]], least_upright: f32) {
+        let first = self.faces.len();
+        for face in faces {
+            let mut corners = face.map(|corner| self.grid.to_surface.transform_point3(corner));
+            let [a, b, c] = corners;
+            let Some(normal) = (b - a).cross(c - a).try_normalize() else { continue };
+            // A wall on a line between cells belongs to the cell behind it.
+            if normal.y.abs() < 0.01 {
+                corners = corners.map(|corner| corner - normal * 2.0 * INSET);
+            }
+            self.faces.push(Face { corners, normal, is_ground: normal.y >= least_upright });
+        }
+        let depths = self.faces[first..].iter().flat_map(|face| face.corners).map(|it| it.z);
+        for row in self.cells(extent(depths), self.grid.size.y) {
+            self.by_row[row].push(self.pieces.len() as u32);
+        }
+        self.pieces.push((solid, first..self.faces.len()));
     }
-    whole.into_iter().for_each(|(column, span)| add(column, span));
+
+    /// Those of `count` cells in a line that an extent reaches into.
+    fn cells(&self, [least, most]: [f32; 2], count: i32) -> Range<usize> {
+        let cell = self.grid.cell;
+        (least / cell).floor() as usize..((most / cell).ceil() as usize).min(count as usize)
+    }
+
+    /// Gives `add` each span of a row, with the index of its solid and its place along the row.
+    pub fn cut_row(&self, z: usize, add: &mut dyn FnMut(usize, usize, Span)) {
+        let mut whole = vec![None::<Span>; self.grid.size.x as usize];
+        let (mut touched, mut clippers) = (Vec::new(), Default::default());
+        for &piece in &self.by_row[z] {
+            let (solid, faces) = &self.pieces[piece as usize];
+            for face in &self.faces[faces.clone()] {
+                self.cut_face(face, z, &mut clippers, &mut |x, span| match &mut whole[x] {
+                    Some(so_far) => *so_far = so_far.joined(span, INSET),
+                    empty => {
+                        *empty = Some(span);
+                        touched.push(x);
+                    }
+                });
+            }
+            for x in touched.drain(..) {
+                if let Some(span) = whole[x].take() {
+                    add(*solid, x, span);
+                }
+            }
+        }
+    }
+
+    fn cut_face(
+        &self,
+        &Face { corners, normal, is_ground }: &Face,
+        z: usize,
+        [to_row, to_cell]: &mut [Clipper; 2],
+        add: &mut dyn FnMut(usize, Span),
+    ) {
+        let cell = self.grid.cell;
+        let row = to_row.slice(&corners, 2, z, cell);
+        let [left, right] = extent(row.iter().map(|it| it.x));
+        let is_level = corners.iter().all(|it| it.y == corners[0].y);
+        for x in self.cells([left, right], self.grid.size.x) {
+            let start = x as f32 * cell;
+            if right - start - INSET < 0.0 || start + cell - INSET - left < 0.0 {
+                continue;
+            }
+            if is_level {
+                let y = corners[0].y;
+                add(x, Span { bottom: y, top: y, ground: is_ground.then_some(y) });
+                continue;
+            }
+            let [bottom, top] = extent(to_cell.slice(row, 0, x, cell).iter().map(|it| it.y));
+            let middle = (Vec2::new(x as f32, z as f32) + 0.5) * cell;
+            let ground = || corners[0].y - (middle - corners[0].xz()).dot(normal.xz()) / normal.y;
+            if bottom <= top {
+                add(x, Span { bottom, top, ground: is_ground.then(|| ground().min(top)) });
+            }
+        }
+    }
+}
+
+/// The least and the greatest. They are the wrong way round if there are none.
+fn extent(values: impl Iterator<Item = f32>) -> [f32; 2] {
+    values.fold([f32::MAX, f32::MIN], |[least, most], it| [least.min(it), most.max(it)])
 }
 
 /// A box's faces, or a prism around a capsule. They run anticlockwise from outside.
@@ -82,55 +185,30 @@ fn hull(solid: &Solid) -> Vec<[Vec3; 3]> {
     faces.map(|[a, b, c]| if axes.determinant() < 0.0 { [a, c, b] } else { [a, b, c] }).collect()
 }
 
-fn cut_face(
-    mut face: [Vec3; 3],
-    grid: &Grid,
-    least_upright: f32,
-    add: &mut dyn FnMut(usize, Span),
-) {
-    let Some(normal) = (face[1] - face[0]).cross(face[2] - face[0]).try_normalize() else { return };
-    // A wall on a line between cells belongs to the cell behind it.
-    if normal.y.abs() < 0.01 {
-        face = face.map(|corner| corner - normal * 2.0 * INSET);
-    }
-    let cells = |polygon: &[Vec3], axis: usize, count: i32| {
-        let (least, most) = polygon.iter().fold((f32::MAX, f32::MIN), |(least, most), it| {
-            (least.min(it[axis]), most.max(it[axis]))
-        });
-        ((least / grid.cell).floor() as i32).max(0)..((most / grid.cell).ceil() as i32).min(count)
-    };
-    for z in cells(&face, 2, grid.size.y) {
-        let row = slice(&face, 2, z, grid.cell);
-        for x in cells(&row, 0, grid.size.x) {
-            let heights =
-                slice(&row, 0, x, grid.cell).into_iter().map(|corner| (corner.y, corner.y));
-            let Some((bottom, top)) = heights.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))) else {
-                continue;
-            };
-            let middle = (Vec2::new(x as f32, z as f32) + 0.5) * grid.cell;
-            let ground = (normal.y >= least_upright)
-                .then(|| face[0].y - (middle - face[0].xz()).dot(normal.xz()) / normal.y);
-            add(
-                (z * grid.size.x + x) as usize,
-                Span { bottom, top, ground: ground.map(|it| it.min(top)) },
-            );
-        }
+/// Room for a polygon after each of two cuts, which millions of cells use in turn.
+#[derive(Default)]
+struct Clipper([Vec<Vec3>; 2]);
+
+impl Clipper {
+    /// The part of a polygon in one row or column of cells.
+    fn slice(&mut self, polygon: &[Vec3], axis: usize, index: usize, cell: f32) -> &[Vec3] {
+        let ([halfway, done], start) = (&mut self.0, index as f32 * cell);
+        clip(polygon, |it| it[axis] - start - INSET, halfway);
+        clip(halfway, |it| start + cell - INSET - it[axis], done);
+        done
     }
 }
 
-/// The part of a polygon in one row or column of cells.
-fn slice(polygon: &[Vec3], axis: usize, index: i32, cell: f32) -> Vec<Vec3> {
-    let clip = |polygon: &[Vec3], inside: &dyn Fn(Vec3) -> f32| {
-        let mut kept = Vec::with_capacity(polygon.len() + 1);
-        for (&from, &to) in polygon.iter().zip(polygon.iter().cycle().skip(1)) {
-            let (before, after) = (inside(from), inside(to));
-            kept.extend((before >= 0.0).then_some(from));
-            kept.extend(
-                ((before < 0.0) != (after < 0.0)).then(|| from.lerp(to, before / (before - after))),
-            );
+fn clip(polygon: &[Vec3], inside: impl Fn(Vec3) -> f32, kept: &mut Vec<Vec3>) {
+    kept.clear();
+    for (index, &from) in polygon.iter().enumerate() {
+        let to = polygon[(index + 1) % polygon.len()];
+        let (before, after) = (inside(from), inside(to));
+        if before >= 0.0 {
+            kept.push(from);
         }
-        kept
-    };
-    let start = index as f32 * cell;
-    clip(&clip(polygon, &|it| it[axis] - start - INSET), &|it| start + cell - INSET - it[axis])
+        if (before < 0.0) != (after < 0.0) {
+            kept.push(from.lerp(to, before / (before - after)));
+        }
+    }
 }

@@ -7,6 +7,8 @@ mod columns;
 mod regions;
 mod surface;
 
+use std::collections::HashMap;
+
 use bytemuck::Zeroable;
 use greybox_pack::collider::ColliderFlags;
 use greybox_pack::navigation::{Door, Link, NavigationSettings};
@@ -67,6 +69,7 @@ fn sources<'c>(bake: &mut Bake, colliders: &'c [Placed]) -> Vec<Source<'c>> {
             sources.push(Source { solid: &it.solid, role: Role::Plain });
         }
     }
+    let by_object: HashMap<_, _> = colliders.iter().map(|it| (it.object, it)).collect();
     for (entry, modifier) in bake.hierarchy.with(|it| &it.navigation_modifier) {
         let mut fail = |problem: &str, cure: &str| {
             bake.diagnostics.push(
@@ -75,7 +78,7 @@ fn sources<'c>(bake: &mut Bake, colliders: &'c [Placed]) -> Vec<Source<'c>> {
                     .cure(cure),
             );
         };
-        let Some(collider) = colliders.iter().find(|it| it.object == entry.id) else {
+        let Some(collider) = by_object.get(&entry.id) else {
             fail("has no collider to modify", "add one");
             continue;
         };

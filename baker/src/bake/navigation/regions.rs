@@ -1,6 +1,7 @@
 //! Merging cells into rectangles, and linking those.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
 use glam::{IVec2, Vec2};
 
@@ -10,6 +11,8 @@ use super::cells::{Cells, WAYS};
 const LONGEST: f32 = 10.0;
 const RIGHT: usize = 2;
 const DOWN: usize = 3;
+/// The owner of a cell that is in no rectangle.
+const FREE: u32 = u32::MAX;
 
 pub struct Rectangle {
     /// In cells; `max` is outside it.
@@ -33,32 +36,34 @@ pub struct Way {
 
 /// The largest rectangles are taken first, since a search costs as many as there are.
 pub fn merge(cells: &Cells, tolerance: f32) -> Vec<Rectangle> {
-    let (mut owners, mut rectangles) = (vec![None; cells.all.len()], Vec::new());
+    let (mut owners, mut rectangles) = (vec![FREE; cells.all.len()], Vec::new());
     let most = (LONGEST / cells.grid.cell).max(1.0) as usize;
     for least_side in [most / 2, most / 4, most / 8, 1].map(|it| it.max(1)) {
-        for first in 0..cells.all.len() {
+        let mut is_hopeless = vec![false; cells.all.len()];
+        for (first, cell) in cells.all.iter().enumerate() {
+            if owners[first] != FREE || !cell.is_clear || is_hopeless[first] {
+                continue;
+            }
             let is_free = |it: usize| {
-                owners[it].is_none()
-                    && cells.all[it].is_clear
-                    && cells.all[it].door == cells.all[first].door
+                owners[it] == FREE && cells.all[it].is_clear && cells.all[it].door() == cell.door()
             };
-            if !is_free(first) {
-                continue;
-            }
-            let rows = grow(cells, first, most, tolerance, &is_free);
-            if rows.len().min(rows[0].len()) < least_side {
-                continue;
-            }
-            rows.iter().flatten().for_each(|&it| owners[it] = Some(rectangles.len()));
-            let (cell, slope) = (&cells.all[first], slope(cells, &rows));
-            let max = cell.at + IVec2::new(rows[0].len() as i32, rows.len() as i32);
+            let rows = match grow(cells, first, least_side..=most, tolerance, &is_free) {
+                Ok(rows) => rows,
+                Err(hopeless) => {
+                    hopeless.into_iter().for_each(|it| is_hopeless[it] = true);
+                    continue;
+                }
+            };
+            rows.iter().flatten().for_each(|&it| owners[it] = rectangles.len() as u32);
+            let slope = slope(cells, &rows);
+            let max = cell.at() + IVec2::new(rows[0].len() as i32, rows.len() as i32);
             let height = cell.height - slope.element_sum() / 2.0;
             rectangles.push(Rectangle {
-                min: cell.at,
+                min: cell.at(),
                 max,
                 height,
                 slope,
-                door: cell.door,
+                door: cell.door(),
                 ways_out: Vec::new(),
             });
         }
@@ -67,39 +72,45 @@ pub fn merge(cells: &Cells, tolerance: f32) -> Vec<Rectangle> {
     rectangles
 }
 
-/// Adds a column and a row by turns, for as long as either can be.
+/// Adds a column and a row by turns, for as long as either can be. If a side stays too short, gives
+/// the cells from which it would be so for the same reason, which need no try of their own.
 fn grow(
     cells: &Cells,
     first: usize,
-    most: usize,
+    sides: RangeInclusive<usize>,
     tolerance: f32,
     is_free: &dyn Fn(usize) -> bool,
-) -> Vec<Vec<usize>> {
+) -> Result<Vec<Vec<usize>>, Vec<usize>> {
+    let (least, most) = sides.into_inner();
     let (mut rows, mut may_grow) = (vec![vec![first]], [true; 2]);
     // The cells beyond an edge, which must also join each other.
     let beyond = |edge: &[usize], side: usize, along: usize| {
         let next: Vec<_> = edge
             .iter()
-            .map(|&it| cells.all[it].neighbours[side].filter(|&it| is_free(it)))
+            .map(|&it| cells.neighbour(it, side).filter(|&it| is_free(it)))
             .collect::<Option<_>>()?;
-        next.array_windows()
-            .all(|&[a, b]| cells.all[a].neighbours[along] == Some(b))
-            .then_some(next)
+        next.array_windows().all(|&[a, b]| cells.neighbour(a, along) == Some(b)).then_some(next)
     };
-    let is_level = |added: &[usize]| {
-        added.iter().all(|&it| (cells.all[it].height - cells.all[first].height).abs() < 0.001)
-    };
-    let mut is_all_level = true;
+    // The slope so far, and no less than the farthest that a cell is from it.
+    let mut plane = (Vec2::ZERO, 0.0);
     let mut fits = |rows: &[Vec<usize>], added: &[usize]| {
-        let stays_level = is_all_level && is_level(added);
-        let fits = stays_level || is_flat(cells, rows, tolerance);
-        is_all_level = if fits { stays_level } else { is_all_level };
-        fits
+        let (slope, size) =
+            (slope(cells, rows), Vec2::new(rows[0].len() as f32, rows.len() as f32));
+        let worst = |of: &[usize]| farthest(cells, first, slope, of);
+        let mut bound = worst(added).max(plane.1 + (slope - plane.0).abs().dot(size));
+        if bound > tolerance {
+            bound = rows.iter().map(|row| worst(row)).fold(0.0, f32::max);
+        }
+        if bound <= tolerance {
+            plane = (slope, bound);
+        }
+        bound <= tolerance
     };
     while may_grow != [false; 2] {
         let edge: Vec<_> = rows.iter().map(|row| row[row.len() - 1]).collect();
         let column =
             (may_grow[0] && rows[0].len() < most).then(|| beyond(&edge, RIGHT, DOWN)).flatten();
+        let is_blocked = column.is_none();
         may_grow[0] = column.is_some_and(|column| {
             rows.iter_mut().zip(&column).for_each(|(row, &cell)| row.push(cell));
             fits(&rows, &column) || {
@@ -107,15 +118,28 @@ fn grow(
                 false
             }
         });
+        if !may_grow[0] && rows[0].len() < least {
+            return Err(if is_blocked { rows.swap_remove(0) } else { first_quarter(&rows) });
+        }
         let row = (may_grow[1] && rows.len() < most)
             .then(|| beyond(&rows[rows.len() - 1], DOWN, RIGHT))
             .flatten();
+        let is_blocked = row.is_none();
         may_grow[1] = row.is_some_and(|row| {
             rows.push(row.clone());
             fits(&rows, &row) || rows.pop().is_none()
         });
+        if !may_grow[1] && rows.len() < least {
+            let first_column = rows.iter().map(|row| row[0]).collect();
+            return Err(if is_blocked { first_column } else { first_quarter(&rows) });
+        }
     }
-    rows
+    Ok(rows)
+}
+
+/// Ground that is too uneven for a rectangle is much the same from a little farther on.
+fn first_quarter(rows: &[Vec<usize>]) -> Vec<usize> {
+    rows[..rows.len() / 2].iter().flat_map(|row| &row[..row.len() / 2]).copied().collect()
 }
 
 /// Of the plane through three corners.
@@ -127,28 +151,32 @@ fn slope(cells: &Cells, rows: &[Vec<usize>]) -> Vec2 {
     Vec2::new(rise(rows[0][width - 1], width), rise(rows[depth - 1][0], depth))
 }
 
-fn is_flat(cells: &Cells, rows: &[Vec<usize>], tolerance: f32) -> bool {
-    let (first, slope) = (&cells.all[rows[0][0]], slope(cells, rows));
+/// How far any cell `of` some is from the plane through the `first` that has this slope.
+fn farthest(cells: &Cells, first: usize, slope: Vec2, of: &[usize]) -> f32 {
+    let (height, corner) = (cells.all[first].height, cells.all[first].at());
     let error = |&it: &usize| {
-        cells.all[it].height - first.height - slope.dot((cells.all[it].at - first.at).as_vec2())
+        let (cell, at) = (&cells.all[it], cells.all[it].at());
+        let rise = slope.x * (at.x - corner.x) as f32 + slope.y * (at.y - corner.y) as f32;
+        (cell.height - height - rise).abs()
     };
-    rows.iter().flatten().all(|it| error(it).abs() <= tolerance)
+    of.iter().map(error).fold(0.0, f32::max)
 }
 
-fn link(cells: &Cells, owners: &[Option<usize>], rectangles: &mut [Rectangle]) {
+fn link(cells: &Cells, owners: &[u32], rectangles: &mut [Rectangle]) {
     let mut crossings = BTreeMap::<_, Vec<i32>>::new();
     for (index, cell) in cells.all.iter().enumerate() {
-        let Some(from) = owners[index] else { continue };
-        for (side, way) in WAYS.into_iter().enumerate() {
-            let Some((other, to)) =
-                cells.way_out(index, side).and_then(|it| Some((&cells.all[it], owners[it]?)))
-            else {
-                continue;
-            };
-            let (axis, goes_up) = (side & 1, way.max_element());
-            if to != from {
-                let edges = [cell.at[axis] + goes_up, other.at[axis] + 1 - goes_up];
-                crossings.entry((from, to, side, edges)).or_default().push(cell.at[1 - axis]);
+        let from = owners[index];
+        if from == FREE {
+            continue;
+        }
+        for (side, way) in WAYS.iter().enumerate() {
+            if let Some(other) = cells.way_out(index, side)
+                && owners[other] != from
+            {
+                let (at, axis, goes_up) = (cell.at(), side & 1, way.max_element());
+                let edges = [at[axis] + goes_up, cells.all[other].at()[axis] + 1 - goes_up];
+                let key = (from as usize, owners[other] as usize, side, edges);
+                crossings.entry(key).or_default().push(at[1 - axis]);
             }
         }
     }

@@ -1,13 +1,13 @@
 //! One surface, from its colliders to its records.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use glam::{Affine3A, IVec2, Quat, Vec2, Vec3, Vec3Swizzles};
 use greybox_pack::navigation::{Link, Region, Surface};
 
 use super::cells::Cells;
-use super::columns::{self, Grid, Span};
+use super::columns::{Cutter, Grid, Span};
 use super::regions::{self, Rectangle};
 use super::{Role, Source};
 use crate::bake::hierarchy::Entry;
@@ -17,9 +17,13 @@ use crate::load::{Ground, NavMeshSurface};
 
 /// Metres, so that a coordinate has 15 bits.
 const WIDEST: f32 = 500.0;
+/// As seen from above.
 const MOST_CELLS: i32 = 1 << 20;
+const FEWER_CELLS: &str = "raise \"cell_size\", or give it a smaller \"size\"";
 /// Square metres. A smaller island, such as the top of a crate, is left out with no warning.
 const SMALLEST_ISLAND: f32 = 2.0;
+/// As the least Y of a normal: no face is so upright.
+const NEVER_GROUND: f32 = 2.0;
 /// As on the console: a point this near the surface counts as on it.
 pub const SNAP: f32 = 1.0;
 
@@ -40,36 +44,27 @@ impl<'a> Plan<'a> {
             |message: &str, cure: &str| Diagnostic::error(message).at(&settings.span).cure(cure);
         let (grid, heights) =
             lay_out(entry, settings, sources).map_err(|(message, cure)| fail(&message, cure))?;
-        let mut spans = vec![Vec::new(); grid.size.element_product() as usize];
+        let (markers, solids): (Vec<_>, Vec<_>) =
+            sources.iter().partition(|it| matches!(it.role, Role::WalkOff | Role::Door(_)));
         let upright = settings.max_slope.to_radians().cos() - 1e-4;
-        for &Source { solid, role } in sources {
+        let with_upright = solids.iter().map(|&&Source { solid, role }| {
             let stands =
                 role != Role::Obstacle && (role != Role::Plain || settings.ground == Ground::All);
-            if !matches!(role, Role::WalkOff | Role::Door(_)) {
-                columns::cut(
-                    solid,
-                    &grid,
-                    if stands { upright } else { 2.0 },
-                    &mut |column, span| match role {
-                        Role::Platform => spans[column]
-                            .extend(span.ground.map(|ground| Span { bottom: ground, ..span })),
-                        _ => spans[column].push(span),
-                    },
-                );
-            }
-        }
-        let mut cells = Cells::new(spans, grid, heights, settings);
-        for &Source { solid, role } in sources {
-            match role {
-                Role::WalkOff => columns::cut(solid, &grid, 2.0, &mut |column, span| {
-                    cells.mark_walk_off(column, span)
-                }),
-                Role::Door(door) => columns::cut(solid, &grid, 2.0, &mut |column, span| {
-                    cells.mark_door(column, span, door)
-                }),
-                _ => {}
-            }
-        }
+            (solid, if stands { upright } else { NEVER_GROUND })
+        });
+        let cutter = Cutter::new(grid, with_upright);
+        let cut_row = move |z, columns: &mut [Vec<Span>]| {
+            cutter.cut_row(z, &mut |solid, x, span| match solids[solid].role {
+                Role::Platform => {
+                    columns[x].extend(span.ground.map(|ground| Span { bottom: ground, ..span }))
+                }
+                _ => columns[x].push(span),
+            })
+        };
+        let mut cells = Cells::new(cut_row, grid, heights, settings)
+            .map_err(|message| fail(&message, FEWER_CELLS))?;
+        mark(&mut cells, &markers);
+        cells.keep_clear_of_edges();
         let rectangles = regions::merge(&cells, settings.cell_height);
         if rectangles.is_empty() {
             return Err(fail(
@@ -113,7 +108,7 @@ impl<'a> Plan<'a> {
         let largest = |areas: &BTreeMap<usize, f32>| {
             areas.iter().max_by(|a, b| a.1.total_cmp(b.1)).map(|it| (*it.0, *it.1))
         };
-        let mut lived_on: Vec<_> = homes.iter().map(|&home| islands[home]).collect();
+        let mut lived_on: BTreeSet<_> = homes.iter().map(|&home| islands[home]).collect();
         lived_on.extend(largest(&areas).filter(|_| homes.is_empty()).map(|it| it.0));
         areas.retain(|island, &mut area| {
             !lived_on.contains(island) && area >= SMALLEST_ISLAND && !self.settings.prune_islands
@@ -176,20 +171,18 @@ impl<'a> Plan<'a> {
         let buckets = extent.map(|it| (it >> bucket_bits) as u16 + 1);
         let (to_world, first_bucket) =
             (self.grid.to_surface.inverse(), sections.nav_buckets.len() as u32);
-        for (x, z) in
-            (0..buckets[1]).flat_map(|z| (0..buckets[0]).map(move |x| (x as i16, z as i16)))
-        {
-            let overlaps = |it: &Region| {
-                [x, z].iter().enumerate().all(|(axis, at)| {
-                    (it.min[axis] >> bucket_bits..=it.max[axis] >> bucket_bits).contains(at)
-                })
-            };
+        let mut members = vec![Vec::new(); usize::from(buckets[0]) * usize::from(buckets[1])];
+        for (index, it) in sections.nav_regions.iter().enumerate().skip(first) {
+            let [across, down] = [0, 1].map(|axis| {
+                (it.min[axis] >> bucket_bits) as usize..=(it.max[axis] >> bucket_bits) as usize
+            });
+            for (x, z) in down.flat_map(|z| across.clone().map(move |x| (x, z))) {
+                members[z * usize::from(buckets[0]) + x].push(index as u32);
+            }
+        }
+        for bucket in members {
             let first_member = sections.nav_members.len();
-            sections.nav_members.extend(
-                (first..sections.nav_regions.len())
-                    .filter(|&it| overlaps(&sections.nav_regions[it]))
-                    .map(|it| it as u32),
-            );
+            sections.nav_members.extend(bucket);
             sections.nav_buckets.push(fixed::run_from(first_member, &sections.nav_members));
         }
         let [cosine, _, sine] = fixed::direction(to_world.matrix3.x_axis.into()).0;
@@ -202,6 +195,23 @@ impl<'a> Plan<'a> {
             across: [cosine, sine],
             headroom: fixed::number(self.headroom()),
         });
+    }
+}
+
+/// Marks the cells under walk-offs and doors.
+fn mark(cells: &mut Cells, markers: &[&Source]) {
+    let cutter = Cutter::new(cells.grid, markers.iter().map(|it| (it.solid, NEVER_GROUND)));
+    let mut under = vec![Vec::new(); markers.len()];
+    for z in 0..cells.grid.size.y {
+        cutter.cut_row(z as usize, &mut |marker, x, span| {
+            under[marker].extend(cells.under(IVec2::new(x as i32, z), span))
+        });
+    }
+    for (marker, under) in markers.iter().zip(under) {
+        match marker.role {
+            Role::Door(door) => cells.mark_door(&under, door),
+            _ => cells.mark_walk_off(&under),
+        }
     }
 }
 
@@ -247,7 +257,7 @@ fn lay_out(
                 "the surface has {} by {} cells, and the most is {MOST_CELLS} in all",
                 size.x, size.y
             ),
-            "raise \"cell_size\", or give it a smaller \"size\"",
+            FEWER_CELLS,
         ));
     }
     let to_surface = Affine3A::from_translation(-min.with_y(0.0)) * Affine3A::from_quat(undo);
