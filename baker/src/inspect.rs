@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use glam::Vec3;
 use greybox_pack::catalog::{Medium, Video};
+use image::RgbaImage;
 use serde_json::{Value, json};
 
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::import::{self, Importer, Model, Picture, Rig, Surface};
+use crate::import::{self, Importer, Model, Rig, Surface};
 use crate::load::files;
 use crate::output::{DiscFile, DiscListing, ExeHeader, read_catalog, unpack};
 
@@ -25,7 +26,7 @@ pub fn describe(path: &Path, diagnostics: &mut Diagnostics) -> Option<Value> {
             return importer.rig(&path, diagnostics).map(|rig| model(&stored, &rig));
         }
         "png" | "jpg" | "jpeg" | "bmp" | "tga" => {
-            return importer.picture(&path, diagnostics).map(|it| picture(&it));
+            return importer.pixels(&path, diagnostics).map(|it| picture(&it));
         }
         "wav" | "ogg" | "flac" | "mp3" | "vag" | "xa" => {
             return import::sound(&path, diagnostics).map(|it| sound(&it));
@@ -85,7 +86,7 @@ fn model(model: &Model, rig: &Rig) -> Value {
             "triangles": surface.triangles.len(),
             "vertices": surface.vertices.len(),
             "texture": surface.material.texture.as_ref().map(|texture| {
-                let (width, height) = texture.picture.pixels.dimensions();
+                let (width, height): (u32, u32) = texture.picture.size.into();
                 json!({"name": texture.picture.name, "width": width, "height": height})
             }),
         })
@@ -114,8 +115,7 @@ fn model(model: &Model, rig: &Rig) -> Value {
     })
 }
 
-fn picture(picture: &Picture) -> Value {
-    let pixels = &picture.pixels;
+fn picture(pixels: &RgbaImage) -> Value {
     json!({
         "kind": "image",
         "width": pixels.width(),

@@ -187,8 +187,8 @@ fn real_images_have_their_known_sizes_and_corners() {
     assert!(images.len() > 30);
     for (path, facts) in images {
         let mut diagnostics = Diagnostics::default();
-        let picture = Importer::default().picture(&corpus.join(&path), &mut diagnostics);
-        let pixels = &picture.unwrap_or_else(|| panic!("{diagnostics}")).pixels;
+        let pixels = Importer::default().pixels(&corpus.join(&path), &mut diagnostics);
+        let pixels = pixels.unwrap_or_else(|| panic!("{diagnostics}"));
         assert!(facts.starts_with(&format!("{}x{};", pixels.width(), pixels.height())), "{path}");
         if let Some(known) = numbers_after(&facts, "top-left ") {
             assert_eq!(pixels[(0, 0)].0.map(f32::from), known[..], "{path}");

@@ -50,7 +50,7 @@ impl Vram {
 
 fn request(width: u32, height: u32, pixel: impl Fn(u32, u32) -> [u8; 4]) -> Request {
     let pixels = RgbaImage::from_fn(width, height, |x, y| Rgba(pixel(x, y)));
-    Request::new(Arc::new(Picture { name: "art.png".into(), pixels }))
+    Request::new(Arc::new(Picture::new("art.png", pixels)))
 }
 
 fn finish(requests: impl IntoIterator<Item = Request>, shrink: bool) -> (Option<Sheet>, String) {
@@ -224,14 +224,11 @@ fn atlas_art_keeps_its_colours_at_every_uv() {
     let vram = Vram::of(&sheet);
     for (id, Request { picture, uv_triangles, .. }) in uses {
         let cell = |uv: Vec2, size: UVec2| (uv * size.as_vec2()).as_uvec2().min(size - 1);
+        let pixels = picture.pixels().unwrap();
         let points = uv_triangles.iter().flat_map(|&[a, b, c]| [a, b, c, (a + b + c) / 3.0]);
         let errors = points.map(|uv| {
-            let (texel, source) =
-                (cell(uv, sheet[id].size), cell(uv, picture.pixels.dimensions().into()));
-            difference(
-                vram.texel(&sheet[id], texel.x, texel.y),
-                picture.pixels[(source.x, source.y)].0,
-            )
+            let (texel, source) = (cell(uv, sheet[id].size), cell(uv, picture.size));
+            difference(vram.texel(&sheet[id], texel.x, texel.y), pixels[(source.x, source.y)].0)
         });
         let worst = errors.max().unwrap();
         assert!(worst <= 12 && sheet[id].depth != Depth::Fifteen, "{}: {worst}", picture.name);
@@ -308,13 +305,14 @@ proptest! {
                 prop_assert_eq!(origin[axis] % period[axis], 0);
             }
             let cells = request.flip_book.unwrap_or(UVec2::ONE);
-            let was_reduced = size * cells != UVec2::from(request.picture.pixels.dimensions());
+            let was_reduced = size * cells != request.picture.size;
+            let pixels = request.picture.pixels().unwrap();
             let last = period * cells - 1;
             for at in (0..=16).map(|step| last * step / 16).chain([last.with_x(0), last.with_y(0)]) {
                 let word = vram.texel(texture, at.x, at.y);
                 let within = at % period;
                 let within = UVec2::select(within.cmplt(size), within, period - 1 - within);
-                let source = request.picture.pixels[<(u32, u32)>::from(at / period * size + within)];
+                let source = pixels[<(u32, u32)>::from(at / period * size + within)];
                 prop_assert!(word != 0 && (was_reduced || difference(word, source.0) == 0));
             }
         }

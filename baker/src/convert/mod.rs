@@ -4,15 +4,14 @@ mod tim;
 
 use std::io::{Cursor, Write};
 use std::path::Path;
-use std::sync::Arc;
 
 use greybox_audio::vag::{self, Clip, Form};
 use greybox_audio::{Sound, xa};
-use image::ImageFormat;
+use image::{ImageFormat, RgbaImage};
 use tempfile::Builder;
 
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::import::{self, Importer, Picture};
+use crate::import::{self, Importer};
 use crate::load::files;
 use crate::output::{RAW_SECTOR_BYTES, xa_file};
 use crate::texture::{self, Depth};
@@ -53,8 +52,8 @@ pub fn convert(
         "vag" => Ok(to_vag(&sound(input, options, diagnostics)?, output, options)),
         "xa" => to_xa(&sound(input, options, diagnostics)?, options),
         "wav" => Ok(sound(input, options, diagnostics)?.to_wav()),
-        "tim" => to_tim(picture(input, diagnostics)?, options),
-        _ => to_png(&*picture(input, diagnostics)?),
+        "tim" => to_tim(&picture(input, diagnostics)?, options),
+        _ => to_png(&picture(input, diagnostics)?),
     };
     let bytes = diagnostics.take(bytes.map_err(|problem| problem.in_file(input)))?;
     diagnostics.take(replace(output, &bytes))
@@ -133,22 +132,21 @@ fn to_xa(sound: &Sound, options: &Options) -> Result<Vec<u8>, Diagnostic> {
     Ok(raw.chunks(RAW_SECTOR_BYTES).map(|it| &it[skipped..]).collect::<Vec<_>>().concat())
 }
 
-fn picture(input: &Path, diagnostics: &mut Diagnostics) -> Option<Arc<Picture>> {
+fn picture(input: &Path, diagnostics: &mut Diagnostics) -> Option<RgbaImage> {
     if files::extension(input) != "tim" {
-        return Importer::default().picture(input, diagnostics);
+        return Importer::default().pixels(input, diagnostics);
     }
     let pixels = files::read_bytes(input, MAX_TIM_BYTES).and_then(|file| tim::read(&file));
-    let pixels = diagnostics.take(pixels.map_err(|problem| problem.in_file(input)))?;
-    Some(Arc::new(Picture { name: input.display().to_string(), pixels }))
+    diagnostics.take(pixels.map_err(|problem| problem.in_file(input)))
 }
 
-fn to_tim(picture: Arc<Picture>, options: &Options) -> Result<Vec<u8>, Diagnostic> {
-    let (width, height) = picture.pixels.dimensions();
+fn to_tim(pixels: &RgbaImage, options: &Options) -> Result<Vec<u8>, Diagnostic> {
+    let (width, height) = pixels.dimensions();
     if width > VRAM_TEXELS[0] || height > VRAM_TEXELS[1] {
         let problem = Diagnostic::error(format!("{width}x{height} is out of range of VRAM"));
         return Err(problem.cure("a TIM is at most 512 high, and 1024 wide at 16 bits"));
     }
-    let at_depth = |depth| texture::whole(picture.clone(), [width, height].into(), depth);
+    let at_depth = |depth| texture::whole(pixels, [width, height].into(), depth);
     let mut converted = at_depth(options.depth);
     // A row is whole words. Unless the depth was asked for, more bits are better than padding.
     if options.depth.is_none() && width % converted.depth.texels_in_word() != 0 {
@@ -158,9 +156,9 @@ fn to_tim(picture: Arc<Picture>, options: &Options) -> Result<Vec<u8>, Diagnosti
     tim::write(&converted, height as usize, options.position.unwrap_or([0, 0]), palette_position)
 }
 
-fn to_png(picture: &Picture) -> Result<Vec<u8>, Diagnostic> {
+fn to_png(pixels: &RgbaImage) -> Result<Vec<u8>, Diagnostic> {
     let mut file = Cursor::new(Vec::new());
-    let written = picture.pixels.write_to(&mut file, ImageFormat::Png);
+    let written = pixels.write_to(&mut file, ImageFormat::Png);
     written.map_err(|error| Diagnostic::error(format!("cannot make a PNG of this: {error}")))?;
     Ok(file.into_inner())
 }

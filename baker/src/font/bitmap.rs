@@ -29,9 +29,9 @@ pub fn bmfont(
     let font = font.map_err(|error| damaged(error.to_string()))?;
     let mut pages = Vec::new();
     for name in &font.pages {
-        let picture = importer.picture(&files::locate(&files::beside(path, name))?, diagnostics);
-        let picture = picture.ok_or_else(|| damaged(format!("its page \"{name}\" is unusable")))?;
-        pages.push(if font.common.packed { picture.pixels.clone() } else { ink(&picture.pixels) });
+        let pixels = importer.pixels(&files::locate(&files::beside(path, name))?, diagnostics);
+        let pixels = pixels.ok_or_else(|| damaged(format!("its page \"{name}\" is unusable")))?;
+        pages.push(if font.common.packed { pixels } else { ink(&pixels) });
     }
     let (line_height, baseline) = (font.common.line_height.into(), font.common.base.into());
     let mut typeface = Typeface { line_height, baseline, ..Typeface::default() };

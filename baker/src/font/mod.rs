@@ -50,9 +50,7 @@ impl Typeface {
             FontFormat::Builtin => Ok(builtin::typeface(wanted)),
             FontFormat::Outlines => outlines::typeface(&path, font, wanted),
             FontFormat::BmFont => bitmap::bmfont(&path, wanted, importer, diagnostics),
-            FontFormat::Grid => {
-                bitmap::grid(&importer.picture(&path, diagnostics)?.pixels, font, wanted)
-            }
+            FontFormat::Grid => bitmap::grid(&importer.pixels(&path, diagnostics)?, font, wanted),
         };
         let finished = loaded.and_then(|mut typeface| {
             typeface.add_stand_ins(wanted);

@@ -7,6 +7,7 @@ mod gltf;
 mod model;
 mod obj;
 mod picture;
+mod pictures;
 mod rig;
 mod sound;
 
@@ -16,11 +17,13 @@ use std::sync::Arc;
 
 use glam::Vec3;
 pub use gltf::{Level, LevelNode, level};
-pub use model::{Alpha, Material, Model, Picture, Surface, Texture, Vertex, Wrap};
+use image::RgbaImage;
+pub use model::{Alpha, Material, Model, Surface, Texture, Vertex, Wrap};
+pub use picture::Picture;
 pub use rig::{Channel, Clip, Interpolation, Property, Rig, RigNode};
 pub use sound::{Sounds, samples, sound, sound_with};
 
-use self::picture::Pictures;
+use self::pictures::Pictures;
 use crate::Cache;
 use crate::diagnostic::{Diagnostic, Diagnostics, Span, Spanned};
 use crate::load::{Segments, Shape, TextureSource, files};
@@ -59,15 +62,14 @@ impl Importer {
         let whole = self.models.values().flatten().map(|it| &**it);
         let rigged = self.rigs.values().flatten().map(|rig| &rig.model);
         let meshes = self.meshes.values().flatten().flatten().map(|it| &*it.1);
-        let pictures = self.pictures.digests();
-        let models = whole.chain(rigged).chain(meshes).map(|model| model.digest(&pictures));
+        let models = whole.chain(rigged).chain(meshes).map(Model::digest);
         let nodes = self
             .rigs
             .values()
             .flatten()
             .map(|rig| blake3::hash(format!("{:?}", (&rig.nodes, &rig.parts)).as_bytes()));
         let mut digests: Vec<_> =
-            models.chain(nodes).chain(pictures.values().copied()).map(<[u8; 32]>::from).collect();
+            models.chain(nodes).chain(self.pictures.digests()).map(<[u8; 32]>::from).collect();
         digests.sort();
         digests
     }
@@ -157,6 +159,12 @@ impl Importer {
 
     pub fn picture(&mut self, path: &Path, diagnostics: &mut Diagnostics) -> Option<Arc<Picture>> {
         diagnostics.take(self.pictures.open(path))
+    }
+
+    /// All of an image, for a use that soon lets go of it.
+    pub fn pixels(&mut self, path: &Path, diagnostics: &mut Diagnostics) -> Option<RgbaImage> {
+        let picture = self.picture(path, diagnostics)?;
+        diagnostics.take(picture.pixels())
     }
 
     /// The picture that a material names.

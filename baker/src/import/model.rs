@@ -1,11 +1,10 @@
 //! What every model format is imported as.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
-use image::RgbaImage;
 
+use super::Picture;
 pub use crate::load::Wrap;
 
 /// A whole model in its stored pose, with node transforms applied, in glTF's space.
@@ -20,14 +19,11 @@ impl Model {
         self.surfaces.iter().map(|surface| surface.triangles.len()).sum()
     }
 
-    /// A hash of all of it. `pictures` has the hash of each picture, by its address.
-    pub fn digest(&self, pictures: &HashMap<*const Picture, blake3::Hash>) -> blake3::Hash {
+    /// A hash of all of it.
+    pub fn digest(&self) -> blake3::Hash {
         let mut bytes = Vec::new();
         for Surface { material, vertices, triangles } in &self.surfaces {
-            let texture = material
-                .texture
-                .as_ref()
-                .map(|it| (it.wrap, pictures.get(&Arc::as_ptr(&it.picture))));
+            let texture = material.texture.as_ref().map(|it| (it.wrap, it.picture.digest));
             let plain = Material { texture: None, ..material.clone() };
             bytes
                 .extend(format!("{:?}", (plain, texture, vertices.len(), triangles.len())).bytes());
@@ -100,14 +96,6 @@ impl Default for Material {
 pub struct Texture {
     pub picture: Arc<Picture>,
     pub wrap: [Wrap; 2],
-}
-
-/// A decoded image. Importing the same bytes twice gives the same `Arc`.
-#[derive(Debug)]
-pub struct Picture {
-    /// What to call it in messages.
-    pub name: String,
-    pub pixels: RgbaImage,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

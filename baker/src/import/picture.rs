@@ -1,83 +1,176 @@
-//! PNG, JPEG, BMP and TGA images.
+//! PNG, JPEG, BMP and TGA images. A scene may have gigabytes of them, so a large one is decoded
+//! again for each use of its pixels, and only a few at once.
 
-use std::collections::HashMap;
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Condvar, Mutex, PoisonError};
 
-use image::{ImageError, ImageFormat, ImageReader, Limits, Rgba, RgbaImage};
+use glam::UVec2;
+use image::{DynamicImage, ImageError, ImageFormat, ImageReader, Limits, RgbaImage};
 
-use super::{MAX_FILE_BYTES, Picture, identity};
-use crate::diagnostic::{Diagnostic, Diagnostics, Severity};
+use crate::diagnostic::Diagnostic;
 use crate::load::files;
 
 const MAX_SIDE: u32 = 8192;
-const MAX_DECODED_BYTES: u64 = 256 * files::MIB;
+/// The largest image takes 256 MiB in a format without compression.
+pub const MAX_BYTES: u64 = 320 * files::MIB;
+/// The largest image at 16 bits a channel, and the decoder's own needs.
+const MAX_DECODED_BYTES: u64 = 640 * files::MIB;
+/// No texture has more texels a side.
+const PREVIEW_SIDE: u32 = 256;
 
-#[derive(Default)]
-pub struct Pictures {
-    by_path: HashMap<PathBuf, Result<Arc<Picture>, Diagnostic>>,
-    /// The pieces of a kit each embed the same atlas.
-    by_bytes: HashMap<Vec<u8>, Arc<Picture>>,
-    checker: Option<Arc<Picture>>,
+/// Importing the same bytes twice gives the same `Arc`.
+#[derive(Debug)]
+pub struct Picture {
+    /// What to call it in messages.
+    pub name: String,
+    pub size: UVec2,
+    /// Stands for its pixels.
+    pub digest: blake3::Hash,
+    /// It has no more detail than a texture can have.
+    pub preview: RgbaImage,
+    /// Some pixel is less than opaque.
+    pub has_alpha: bool,
+    /// Much of what shows is about half see-through.
+    pub is_misty: bool,
+    source: Source,
 }
 
-impl Pictures {
-    pub fn open(&mut self, path: &Path) -> Result<Arc<Picture>, Diagnostic> {
-        let key = identity(path);
-        if let Some(known) = self.by_path.get(&key) {
-            return known.clone();
-        }
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let picture = files::read_bytes(path, MAX_FILE_BYTES)
-            .and_then(|bytes| self.decode(&bytes, &name).map_err(|error| error.in_file(path)));
-        self.by_path.insert(key, picture.clone());
-        picture
+/// Where its pixels come from.
+#[derive(Debug)]
+enum Source {
+    Preview,
+    Pixels(RgbaImage),
+    File(PathBuf),
+    Encoded(Vec<u8>),
+    Masked { picture: Arc<Picture>, mask: Arc<Picture> },
+}
+
+impl Picture {
+    pub fn new(name: &str, pixels: RgbaImage) -> Self {
+        let mut hasher = blake3::Hasher::new();
+        let digest = hasher.update(&pixels.width().to_le_bytes()).update(&pixels).finalize();
+        Self::of(name, digest, pixels, Source::Pixels)
     }
 
-    pub fn decode(&mut self, bytes: &[u8], name: &str) -> Result<Arc<Picture>, Diagnostic> {
-        if let Some(known) = self.by_bytes.get(bytes) {
-            return Ok(known.clone());
-        }
-        let picture = Arc::new(Picture { name: name.to_owned(), pixels: pixels(bytes, name)? });
-        self.by_bytes.insert(bytes.to_vec(), picture.clone());
-        Ok(picture)
-    }
-
-    /// The hash of each one's file, by the picture's address.
-    pub fn digests(&self) -> HashMap<*const Picture, blake3::Hash> {
-        self.by_bytes
-            .iter()
-            .map(|(bytes, picture)| (Arc::as_ptr(picture), blake3::hash(bytes)))
-            .collect()
-    }
-
-    pub fn checker(&mut self) -> Arc<Picture> {
-        let draw = || {
-            let pixels = RgbaImage::from_fn(32, 32, |x, y| {
-                let grey = if (x / 8 + y / 8) % 2 == 0 { 255 } else { 156 };
-                Rgba([grey, grey, grey, 255])
-            });
-            Arc::new(Picture { name: "builtin:checker".into(), pixels })
+    /// `digest` is the hash of `bytes`, and `path` the file that has them, if one does.
+    pub(super) fn decoded(
+        name: &str,
+        bytes: &[u8],
+        digest: blake3::Hash,
+        path: Option<&Path>,
+    ) -> Result<Self, Diagnostic> {
+        let _turn = Turn::take();
+        let source = |_| match path {
+            Some(path) => Source::File(path.to_owned()),
+            None => Source::Encoded(bytes.to_vec()),
         };
-        self.checker.get_or_insert_with(draw).clone()
+        Ok(Self::of(name, digest, decode(bytes, name)?, source))
     }
 
-    /// For a texture that only a model names: the model is still of use without it.
-    pub fn or_stand_in(
-        &mut self,
-        picture: Result<Arc<Picture>, Diagnostic>,
-        diagnostics: &mut Diagnostics,
-    ) -> Arc<Picture> {
-        picture.unwrap_or_else(|problem| {
-            let message = format!("{}; a checker stands in for the texture", problem.message);
-            diagnostics.push(Diagnostic { severity: Severity::Warning, message, ..problem });
-            self.checker()
-        })
+    pub(super) fn masked(picture: Arc<Self>, mask: Arc<Self>) -> Result<Self, Diagnostic> {
+        let _turn = Turn::take();
+        let digest =
+            blake3::hash([picture.digest, mask.digest].map(<[u8; 32]>::from).as_flattened());
+        let (name, pixels) = (picture.name.clone(), masked(&picture, &mask)?);
+        Ok(Self::of(&name, digest, pixels, |_| Source::Masked { picture, mask }))
+    }
+
+    /// `source` is needed only if the picture is larger than a preview.
+    fn of(
+        name: &str,
+        digest: blake3::Hash,
+        pixels: RgbaImage,
+        source: impl FnOnce(RgbaImage) -> Source,
+    ) -> Self {
+        let mut alphas = [0; 256];
+        for &[.., alpha] in pixels.as_chunks::<4>().0 {
+            alphas[alpha as usize] += 1;
+        }
+        let count = |alphas: &[usize]| alphas.iter().sum::<usize>();
+        let size = UVec2::from(pixels.dimensions());
+        let (preview, source) = match size.max_element() <= PREVIEW_SIDE {
+            true => (pixels, Source::Preview),
+            false => {
+                let (whole, reduced) =
+                    (DynamicImage::from(pixels), size.min(UVec2::splat(PREVIEW_SIDE)));
+                let preview = whole.thumbnail_exact(reduced.x, reduced.y).into_rgba8();
+                (preview, source(whole.into_rgba8()))
+            }
+        };
+        Self {
+            name: name.to_owned(),
+            size,
+            digest,
+            preview,
+            has_alpha: count(&alphas[..255]) > 0,
+            is_misty: 4 * count(&alphas[32..224]) > count(&alphas[32..]),
+            source,
+        }
+    }
+
+    pub fn pixels(&self) -> Result<RgbaImage, Diagnostic> {
+        self.with_pixels(|pixels| pixels)
+    }
+
+    /// Other threads may wait for `work`, which must therefore start no parallel work and open no
+    /// other picture. It fails only if the picture's file has changed.
+    pub fn with_pixels<T>(&self, work: impl FnOnce(RgbaImage) -> T) -> Result<T, Diagnostic> {
+        let _turn = (!matches!(self.source, Source::Preview)).then(Turn::take);
+        self.load().map(work)
+    }
+
+    fn load(&self) -> Result<RgbaImage, Diagnostic> {
+        match &self.source {
+            Source::Preview => Ok(self.preview.clone()),
+            Source::Pixels(pixels) => Ok(pixels.clone()),
+            Source::Encoded(bytes) => decode(bytes, &self.name),
+            Source::Masked { picture, mask } => masked(picture, mask),
+            Source::File(path) => {
+                let bytes = files::read_bytes(path, MAX_BYTES)?;
+                if blake3::hash(&bytes) != self.digest {
+                    let problem = Diagnostic::error("the image was changed during the bake");
+                    return Err(problem.in_file(path).cure("bake again"));
+                }
+                decode(&bytes, &self.name)
+            }
+        }
     }
 }
 
-fn pixels(bytes: &[u8], name: &str) -> Result<RgbaImage, Diagnostic> {
+/// The right to hold a decoded image, which only a few threads have at once.
+struct Turn;
+
+static FREE_TURNS: Mutex<usize> = Mutex::new(3);
+static TURN_ENDED: Condvar = Condvar::new();
+
+impl Turn {
+    fn take() -> Self {
+        let free = FREE_TURNS.lock().unwrap_or_else(PoisonError::into_inner);
+        let free = TURN_ENDED.wait_while(free, |free| *free == 0);
+        *free.unwrap_or_else(PoisonError::into_inner) -= 1;
+        Self
+    }
+}
+
+impl Drop for Turn {
+    fn drop(&mut self) {
+        *FREE_TURNS.lock().unwrap_or_else(PoisonError::into_inner) += 1;
+        TURN_ENDED.notify_one();
+    }
+}
+
+fn masked(picture: &Picture, mask: &Picture) -> Result<RgbaImage, Diagnostic> {
+    let channel = if mask.has_alpha { 3 } else { 1 };
+    let (mut pixels, alphas) = (picture.load()?, mask.load()?);
+    for (x, y, pixel) in pixels.enumerate_pixels_mut() {
+        let at = (x * mask.size.x / picture.size.x, y * mask.size.y / picture.size.y);
+        pixel[3] = alphas[at][channel];
+    }
+    Ok(pixels)
+}
+
+fn decode(bytes: &[u8], name: &str) -> Result<RgbaImage, Diagnostic> {
     const CURE: &str = "save it again as PNG, JPEG, BMP or TGA";
     // The contents count for more than the name, but TGA has no signature.
     let format = match image::guess_format(bytes) {
@@ -98,7 +191,7 @@ fn pixels(bytes: &[u8], name: &str) -> Result<RgbaImage, Diagnostic> {
         Ok(image) if image.width() > 0 && image.height() > 0 => Ok(image.into_rgba8()),
         Ok(_) => Err(Diagnostic::error(format!("\"{name}\" has no pixels")).cure(CURE)),
         Err(ImageError::Limits(_)) => Err(Diagnostic::error(format!("\"{name}\" is too large"))
-            .cure(format!("reduce it to {MAX_SIDE} pixels a side or fewer, at 8 bits a channel"))),
+            .cure(format!("reduce it to {MAX_SIDE} pixels a side or fewer"))),
         Err(error) => Err(Diagnostic::error(format!("\"{name}\" is damaged: {error}")).cure(CURE)),
     }
 }

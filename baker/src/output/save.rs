@@ -1,13 +1,11 @@
 //! The name, title and icon of the game's files on a memory card.
 
-use std::sync::Arc;
-
 use crc::{CRC_32_ISO_HDLC, Crc};
 use greybox_pack::save::{FRAME_BYTES, ICON_FRAMES, SaveSettings, TITLE, shift_jis};
 use image::{Rgba, RgbaImage};
 
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::import::{Importer, Picture};
+use crate::import::Importer;
 use crate::load::{Region, Settings};
 use crate::texture::{self, Depth};
 
@@ -39,7 +37,7 @@ pub fn describe(settings: &Settings, serial: &str, diagnostics: &mut Diagnostics
 
     let (icon, frames) = icon(settings, diagnostics).unwrap_or_else(|| (grey_box(), 1));
     let size = [ICON_SIDE * frames as u32, ICON_SIDE].into();
-    let icon = texture::whole(icon, size, Some(Depth::Four));
+    let icon = texture::whole(&icon, size, Some(Depth::Four));
     let mut cover = [[0; FRAME_BYTES]; 1 + ICON_FRAMES];
     let title = title(settings, diagnostics);
     let [first, pictures @ ..] = &mut cover;
@@ -88,10 +86,10 @@ fn full_width(letter: char) -> Option<[u8; 2]> {
 }
 
 /// The project's icon, and how many frames it has.
-fn icon(settings: &Settings, diagnostics: &mut Diagnostics) -> Option<(Arc<Picture>, usize)> {
+fn icon(settings: &Settings, diagnostics: &mut Diagnostics) -> Option<(RgbaImage, usize)> {
     let path = settings.save.icon.as_ref()?;
-    let picture = Importer::default().picture(&path.0, diagnostics)?;
-    let (width, height) = picture.pixels.dimensions();
+    let picture = Importer::default().pixels(&path.0, diagnostics)?;
+    let (width, height) = picture.dimensions();
     let frames = (1..=ICON_FRAMES).find(|&frames| width == frames as u32 * height);
     let problem = Diagnostic::error(format!("an icon cannot be {width}x{height}"))
         .at(&path.span)
@@ -100,8 +98,8 @@ fn icon(settings: &Settings, diagnostics: &mut Diagnostics) -> Option<(Arc<Pictu
 }
 
 /// A cube seen from a corner.
-fn grey_box() -> Arc<Picture> {
-    let pixels = RgbaImage::from_fn(ICON_SIDE, ICON_SIDE, |x, y| {
+fn grey_box() -> RgbaImage {
+    RgbaImage::from_fn(ICON_SIDE, ICON_SIDE, |x, y| {
         let (across, down) = (x as f32 - 7.5, y as f32 - 7.5);
         let slope = across.abs() / 2.0;
         let grey = match () {
@@ -111,6 +109,5 @@ fn grey_box() -> Arc<Picture> {
             () => 96,
         };
         Rgba([grey, grey, grey, 255])
-    });
-    Arc::new(Picture { name: "icon".into(), pixels })
+    })
 }

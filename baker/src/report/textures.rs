@@ -74,7 +74,7 @@ pub fn textures(sheet: &Sheet, pictures: &[(Arc<Picture>, UVec2)]) -> String {
         for (x, y, &texel) in after.enumerate_pixels() {
             map.put_pixel((corner.x + x / per_word) % VRAM.x, (corner.y + y) % VRAM.y, texel);
         }
-        let (name, (width, height)) = (escape(&placement.name), picture.pixels.dimensions());
+        let (name, (width, height)) = (escape(&placement.name), <(u32, u32)>::from(picture.size));
         frames += &format!(
             "<rect x=\"{}\" y=\"{}\" width=\"{}\" height=\"{}\"><title>{name}</title></rect>\n",
             corner.x,
@@ -83,9 +83,9 @@ pub fn textures(sheet: &Sheet, pictures: &[(Arc<Picture>, UVec2)]) -> String {
             size.y
         );
         let before = match width.max(height).div_ceil(THUMBNAIL) {
-            1 => uri(&picture.pixels),
+            1 => uri(&picture.preview),
             step => uri(&imageops::thumbnail(
-                &picture.pixels,
+                &picture.preview,
                 width.div_ceil(step),
                 height.div_ceil(step),
             )),

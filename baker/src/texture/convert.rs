@@ -1,6 +1,7 @@
 //! One picture as the GPU's words.
 
 use glam::{UVec2, Vec4};
+use image::RgbaImage;
 
 use super::coverage::coverage;
 use super::quantize::{Quantized, Rgb15, Sample, quantize};
@@ -8,7 +9,8 @@ use super::resample::{Shown, resample};
 use super::shape::Shape;
 use super::vram::Depth;
 use super::{Request, Transparency};
-use crate::Cache;
+use crate::cache::{self, Cache};
+use crate::diagnostic::Diagnostic;
 
 /// The GPU skips a texel whose word is 0.
 const HOLE: u16 = 0;
@@ -37,23 +39,34 @@ pub struct Converted {
 }
 
 /// As [`convert`].
-pub fn cached(cache: &Cache, request: &Request, shape: Shape, depth: Option<Depth>) -> Converted {
-    let pixels = &request.picture.pixels;
+pub fn cached(
+    cache: &Cache,
+    request: &Request,
+    shape: Shape,
+    depth: Option<Depth>,
+) -> Result<Converted, Diagnostic> {
+    let picture = &request.picture;
     let uvs: Vec<_> = request.uv_triangles.as_flattened().iter().map(|it| it.to_array()).collect();
-    let settings = format!("{:?}", (pixels.dimensions(), request.transparency, shape, depth));
-    let key = ("texture", pixels.as_raw(), bytemuck::cast_slice::<_, u8>(&uvs), settings);
-    let (depth, words, palette, silhouette, has_holes) = cache.get(key, || {
-        let it = convert(request, shape, depth);
-        (it.depth, it.words, it.palette, it.silhouette, it.has_holes)
-    });
-    Converted { shape, depth, words, palette, silhouette, has_holes }
+    let settings = format!("{:?}", (request.transparency, shape, depth));
+    let key =
+        cache::key::<Converted>((picture.digest, bytemuck::cast_slice::<_, u8>(&uvs), settings));
+    if let Some((depth, words, palette, silhouette, has_holes)) = cache.find(key) {
+        return Ok(Converted { shape, depth, words, palette, silhouette, has_holes });
+    }
+    let it = picture.with_pixels(|pixels| convert(request, &pixels, shape, depth))?;
+    cache.keep(key, &(it.depth, &it.words, &it.palette, &it.silhouette, it.has_holes));
+    Ok(it)
 }
 
 /// Without a `depth`, takes the fewest bits that look right.
-pub fn convert(request: &Request, shape: Shape, depth: Option<Depth>) -> Converted {
+pub fn convert(
+    request: &Request,
+    source: &RgbaImage,
+    shape: Shape,
+    depth: Option<Depth>,
+) -> Converted {
     let size = shape.size * shape.cells;
     let shown = |grid| coverage(&request.uv_triangles, shape.windowed, grid);
-    let source = &request.picture.pixels;
     let grid = UVec2::from(source.dimensions()).min(UVec2::splat(SHOWN_GRID));
     let use_alpha = request.transparency != Transparency::Opaque;
     let colors = resample(source, size, &Shown { grid, cells: shown(grid) }, use_alpha);

@@ -1,6 +1,7 @@
 //! What happens when the textures do not fit in VRAM.
 
 use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 
 use rayon::prelude::*;
 
@@ -65,13 +66,15 @@ pub fn fit(
         TextureBits::Eight => Some(Depth::Eight),
         TextureBits::Fifteen => Some(Depth::Fifteen),
     };
-    let mut textures: Vec<_> =
-        entries.par_iter().map(|it| cached(cache, &it.request, it.shape, wanted(it))).collect();
+    let convert = |it: &Entry| cached(cache, &it.request, it.shape, wanted(it));
+    let textures: Vec<_> = entries.par_iter().map(convert).collect();
+    let mut textures: Vec<_> = diagnostics.take(textures.into_iter().collect())?;
     loop {
         let names = entries.iter().map(|entry| entry.request.picture.name.as_str());
-        if let Some(sheet) = Sheet::pack(&names.zip(&textures).collect::<Vec<_>>()) {
-            return Some(sheet);
-        }
+        let mut excess = match Sheet::pack(&names.zip(&textures).collect::<Vec<_>>()) {
+            Ok(sheet) => return Some(sheet),
+            Err(excess) => excess,
+        };
         let plan =
             |(entry, &Converted { shape, depth, .. })| Plan { entry, shape, depth, side: None };
         let now: Vec<_> = entries.iter().zip(&textures).map(plan).collect();
@@ -82,9 +85,19 @@ pub fn fit(
                 && plan.depth == Depth::Fifteen
                 && plan.reduced().is_some_and(|it| it.depth == Depth::Eight)
         };
-        if let Some(plan) = next.iter_mut().filter(yields).max_by_key(|plan| plan.words()) {
+        let mut yielding: Vec<_> = next.iter_mut().filter(yields).collect();
+        yielding.sort_by_key(|plan| plan.words());
+        let can_yield = !yielding.is_empty();
+        // As many at once, the largest first, as could not be spared even if they then took no room.
+        while let Some(plan) = yielding.pop() {
+            excess = excess.saturating_sub(plan.words());
             plan.depth = Depth::Eight;
-        } else if let fits = reduce_until_fitting(&mut next)
+            if excess == 0 {
+                break;
+            }
+        }
+        if !can_yield
+            && let fits = reduce_until_fitting(&mut next)
             && !(fits && shrink)
         {
             diagnostics.push(overflow(&now, fits.then_some(&next)));
@@ -97,7 +110,8 @@ pub fn fit(
                 diagnostics.push(Diagnostic::note(message));
             }
             if (next.shape, next.depth) != (now.shape, now.depth) {
-                *texture = cached(cache, &next.entry.request, next.shape, Some(next.depth));
+                let converted = cached(cache, &next.entry.request, next.shape, Some(next.depth));
+                *texture = diagnostics.take(converted)?;
             }
         }
     }
@@ -105,20 +119,20 @@ pub fn fit(
 
 /// Reduces the largest, again and again. It counts on no sharing, which a change could undo.
 fn reduce_until_fitting(plans: &mut [Plan]) -> bool {
-    let mut reduced: Vec<_> = plans.iter().map(|plan| plan.reduced()).collect();
-    loop {
-        let reducible = plans
-            .iter_mut()
-            .zip(&mut reduced)
-            .filter_map(|(plan, next)| Some((plan, (*next)?, next)));
-        let Some((plan, smaller, next)) = reducible.max_by_key(|(plan, ..)| plan.words()) else {
-            return false;
-        };
-        (*plan, *next) = (smaller, smaller.reduced());
-        if vram::pack(&plans.iter().flat_map(Plan::blocks).collect::<Vec<_>>()).is_some() {
+    let mut words: u64 = plans.iter().map(|plan| u64::from(plan.words())).sum();
+    let mut largest: BinaryHeap<_> = plans.iter().map(Plan::words).zip(0..).collect();
+    while let Some((before, index)) = largest.pop() {
+        let Some(smaller) = plans[index].reduced() else { continue };
+        plans[index] = smaller;
+        largest.push((smaller.words(), index));
+        words -= u64::from(before - smaller.words());
+        if words <= u64::from(vram::capacity_words())
+            && vram::pack(&plans.iter().flat_map(Plan::blocks).collect::<Vec<_>>()).is_some()
+        {
             return true;
         }
     }
+    false
 }
 
 fn overflow(now: &[Plan], fitting: Option<&[Plan]>) -> Diagnostic {

@@ -10,9 +10,11 @@ mod shape;
 mod sheet;
 mod vram;
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::UVec2;
+use image::RgbaImage;
 
 pub use self::convert::Converted;
 pub use self::request::{Request, Transparency};
@@ -26,9 +28,10 @@ use crate::import::Picture;
 
 /// One picture at `size`, apart from any scene. Pixels that are mostly clear become holes.
 /// Without a `depth`, takes the fewest bits that look right.
-pub fn whole(picture: Arc<Picture>, size: UVec2, depth: Option<Depth>) -> Converted {
+pub fn whole(pixels: &RgbaImage, size: UVec2, depth: Option<Depth>) -> Converted {
+    let picture = Arc::new(Picture::new("", pixels.clone()));
     let request = Request { transparency: Transparency::Cutout(0.5), ..Request::new(picture) };
-    convert::convert(&request, Shape { size, ..Shape::of(&request) }, depth)
+    convert::convert(&request, pixels, Shape { size, ..Shape::of(&request) }, depth)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -40,6 +43,8 @@ pub struct TextureSet {
     /// Reduce the largest textures when VRAM overflows, where otherwise that is an error.
     pub shrink_to_fit: bool,
     entries: Vec<Entry>,
+    /// Indices into `entries`, by the address of the picture.
+    by_picture: HashMap<usize, Vec<usize>>,
     cache: Arc<Cache>,
 }
 
@@ -69,10 +74,10 @@ impl TextureSet {
     /// Requests that can share a texture get the same id, and its palette serves the UVs of all.
     pub fn add(&mut self, request: Request) -> TextureId {
         let shape = Shape::of(&request);
-        let same = self.entries.iter().position(|entry| {
-            Arc::ptr_eq(&entry.request.picture, &request.picture)
-                && (entry.request.bits, entry.request.transparency)
-                    == (request.bits, request.transparency)
+        let of_picture = self.by_picture.entry(Arc::as_ptr(&request.picture).addr()).or_default();
+        let same = of_picture.iter().copied().find(|&index| {
+            let entry = &self.entries[index];
+            (entry.request.bits, entry.request.transparency) == (request.bits, request.transparency)
                 && entry.shape.has_same_texels(&shape)
         });
         match same {
@@ -84,6 +89,7 @@ impl TextureSet {
                 TextureId(index)
             }
             None => {
+                of_picture.push(self.entries.len());
                 self.entries.push(Entry { request, shape });
                 TextureId(self.entries.len() - 1)
             }
@@ -100,7 +106,7 @@ impl TextureSet {
     pub fn finish(self, diagnostics: &mut Diagnostics) -> Option<Sheet> {
         let sheet = fit::fit(&self.entries, self.shrink_to_fit, &self.cache, diagnostics)?;
         for (index, Entry { request, shape }) in self.entries.iter().enumerate() {
-            let from = UVec2::from(request.picture.pixels.dimensions());
+            let from = request.picture.size;
             let to = sheet[TextureId(index)].size * shape.cells;
             if from != to {
                 let name = &request.picture.name;

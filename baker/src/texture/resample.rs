@@ -24,23 +24,24 @@ pub fn resample(source: &RgbaImage, size: UVec2, shown: &Shown, use_alpha: bool)
     let rows = taps(source.height(), size.y, shown.grid.y);
     let pixels: &[[u8; 4]] = source.as_chunks().0;
     let texel = |row: &[Tap], column: &[Tap]| {
-        let (mut color, mut color_weight, mut alpha, mut area) = (Vec3::ZERO, 0.0, 0.0, 0.0);
+        let (mut sums, mut color_weight, mut alpha, mut area) = ([0.0; 3], 0.0, 0.0, 0.0);
         for y in row {
             let pixels = &pixels[y.pixel * source.width() as usize..];
             let cells = &shown.cells[y.cell * shown.grid.x as usize..];
             for x in column {
                 let [red, green, blue, opacity] = pixels[x.pixel];
                 let share = x.share * y.share * if cells[x.cell] > 0 { 1.0 } else { UNSEEN };
-                let opacity = if use_alpha { f32::from(opacity) / 255.0 } else { 1.0 };
-                let weight = share * opacity.max(UNSEEN);
-                let [red, green, blue] = [red as usize, green as usize, blue as usize];
-                color += Vec3::new(linear[red], linear[green], linear[blue]) * weight;
+                let opacity = if use_alpha { opacity as f32 / 255.0 } else { 1.0 };
+                let weight = share * if opacity > UNSEEN { opacity } else { UNSEEN };
+                sums[0] += linear[red as usize] * weight;
+                sums[1] += linear[green as usize] * weight;
+                sums[2] += linear[blue as usize] * weight;
                 color_weight += weight;
                 alpha += share * opacity;
                 area += share;
             }
         }
-        let color = color / color_weight;
+        let color = Vec3::from(sums) / color_weight;
         let color = Srgb::<f32>::from_linear(LinSrgb::new(color.x, color.y, color.z));
         Vec4::new(color.red, color.green, color.blue, alpha / area)
     };

@@ -27,7 +27,7 @@ impl Shape {
         let windowed = request.tiles.map(|wrap| {
             request.flip_book.is_some() || matches!(wrap, Some(Wrap::Repeat | Wrap::Mirror))
         });
-        let source = UVec2::from(request.picture.pixels.dimensions());
+        let source = request.picture.size;
         let largest = request.largest_side.unwrap_or(PAGE_TEXELS).clamp(1, PAGE_TEXELS);
         let scale = (largest as f32 / source.max_element() as f32).min(1.0);
         let size = [0, 1].map(|axis| {

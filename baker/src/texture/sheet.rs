@@ -88,8 +88,8 @@ impl<'a> Distinct<'a> {
 }
 
 impl Sheet {
-    /// `None` if the textures do not fit.
-    pub(super) fn pack(textures: &[(&str, &Converted)]) -> Option<Self> {
+    /// If the textures do not fit, gives how many words more than VRAM they have, which may be none.
+    pub(super) fn pack(textures: &[(&str, &Converted)]) -> Result<Self, u32> {
         let mut distinct = Distinct::default();
         let texels: Vec<_> = textures
             .iter()
@@ -104,7 +104,8 @@ impl Sheet {
                 })
             })
             .collect();
-        let places = vram::pack(&distinct.blocks)?;
+        let excess = (distinct.bytes() / 2).saturating_sub(vram::capacity_words());
+        let places = vram::pack(&distinct.blocks).ok_or(excess)?;
 
         let placement = |(index, (name, texture)): (usize, &(&str, &Converted))| {
             let (page, origin) = distinct.blocks[texels[index]].page(places[texels[index]])?;
@@ -124,8 +125,9 @@ impl Sheet {
             })
         };
         let uploads = places.iter().zip(&distinct.contents);
-        Some(Self {
-            placements: textures.iter().enumerate().map(placement).collect::<Option<_>>()?,
+        let placements: Option<_> = textures.iter().enumerate().map(placement).collect();
+        Ok(Self {
+            placements: placements.ok_or(excess)?,
             uploads: uploads.map(|(&rect, words)| Upload { rect, words: words.to_vec() }).collect(),
             usage: Usage {
                 texel_bytes,

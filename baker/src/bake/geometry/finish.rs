@@ -236,7 +236,7 @@ impl Mapping {
     }
 
     fn sample(&self, uv: Vec2) -> Vec3 {
-        let pixels = &self.picture.pixels;
+        let pixels = &self.picture.preview;
         let [x, y] = [(0, pixels.width()), (1, pixels.height())].map(|(axis, side)| {
             let share = match self.wrap[axis] {
                 Some(Wrap::Repeat) => uv[axis].rem_euclid(1.0),

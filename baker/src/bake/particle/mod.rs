@@ -238,5 +238,5 @@ static ROUND: LazyLock<Arc<Picture>> = LazyLock::new(|| {
         let opacity = (1.0 - from_center.length_squared()).max(0.0).powf(1.5);
         Rgba([255, 255, 255, (opacity * 15.0).round() as u8 * 17])
     });
-    Arc::new(Picture { name: "round particle".into(), pixels })
+    Arc::new(Picture::new("round particle", pixels))
 });

@@ -56,14 +56,11 @@ impl<'a> Merged<'a> {
         if let (Some(texture), Some(wrap)) = (&mut texture, overrides.wrap) {
             texture.wrap = [wrap; 2];
         }
-        let alphas = || texture.iter().flat_map(|it| it.picture.pixels.pixels()).map(|it| it[3]);
+        let has_alpha = texture.as_ref().is_some_and(|it| it.picture.has_alpha);
         // The GPU's one degree of translucency suits only what is about half see-through.
-        let is_misty = || {
-            4 * alphas().filter(|alpha| (32..224).contains(alpha)).count()
-                > alphas().filter(|&it| it >= 32).count()
-        };
+        let is_misty = texture.as_ref().is_some_and(|it| it.picture.is_misty);
         let (own_blend, own_cutoff) = match own.alpha {
-            Alpha::Blend(opacity) if opacity < 0.85 || is_misty() => (Blend::Average, None),
+            Alpha::Blend(opacity) if opacity < 0.85 || is_misty => (Blend::Average, None),
             Alpha::Blend(_) => (Blend::Opaque, Some(0.5)),
             Alpha::Cutout(cutoff) => (Blend::Opaque, Some(cutoff)),
             Alpha::Opaque => (Blend::Opaque, picture.and(Some(0.5))),
@@ -74,9 +71,7 @@ impl<'a> Merged<'a> {
             None => own_cutoff.filter(|_| blend == Blend::Opaque),
         };
         let transparency = match (blend, cutoff) {
-            (Blend::Opaque, Some(cutoff)) if alphas().any(|it| it < u8::MAX) => {
-                Transparency::Cutout(cutoff)
-            }
+            (Blend::Opaque, Some(cutoff)) if has_alpha => Transparency::Cutout(cutoff),
             (Blend::Opaque, _) => Transparency::Opaque,
             (Blend::Average, cutoff) => Transparency::Translucent(cutoff.unwrap_or(0.0)),
             _ => Transparency::Additive,

@@ -1,5 +1,6 @@
 //! Images as textured rectangles: resized to their box, or sliced and repeated.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::IVec2;
@@ -17,12 +18,29 @@ use crate::texture::{Request, TextureId, Transparency, resized};
 
 const PAGE: i32 = 256;
 const MOST_REPEATS: usize = 1200;
+const MOST_DECODED_BYTES: usize = 64 << 20;
 
 pub type Source = Spanned<FileOr<Picture>>;
 
-/// What each picture has become at each size.
 #[derive(Default)]
-pub struct Pictures(Vec<(Picture, IVec2, Vec<Stroke>)>);
+pub struct Pictures {
+    /// What each picture has become at each size.
+    strokes: HashMap<IVec2, Vec<(Picture, Vec<Stroke>)>>,
+    /// The latest images, since many elements may show regions of one.
+    decoded: HashMap<blake3::Hash, RgbaImage>,
+}
+
+impl Pictures {
+    fn region(&mut self, file: &import::Picture, region: Area) -> Result<RgbaImage, Diagnostic> {
+        if !self.decoded.contains_key(&file.digest) {
+            if self.decoded.values().map(|it| it.len()).sum::<usize>() > MOST_DECODED_BYTES {
+                self.decoded.clear();
+            }
+            self.decoded.insert(file.digest, file.pixels()?);
+        }
+        Ok(crop(&self.decoded[&file.digest], region))
+    }
+}
 
 /// A stretch of the box along one axis, and the texels that fill it.
 #[derive(Clone, Copy)]
@@ -55,7 +73,7 @@ impl Builder<'_, '_> {
 
     fn open(&mut self, source: &Source) -> Option<(Arc<import::Picture>, Area)> {
         let file = self.bake.importer.picture(&source.file.0, self.bake.diagnostics)?;
-        let whole = IVec2::new(file.pixels.width() as i32, file.pixels.height() as i32);
+        let whole = file.size.as_ivec2();
         let [x, y, width, height] = source.region.map_or([0, 0, whole.x, whole.y], |it| it.0);
         if width == 0 || height == 0 || x + width > whole.x || y + height > whole.y {
             let cure = format!("give left, top, width and height within {}x{}", whole.x, whole.y);
@@ -68,14 +86,16 @@ impl Builder<'_, '_> {
     }
 
     pub(super) fn picture_strokes(&mut self, source: &Source, size: IVec2) -> Vec<Stroke> {
-        let known = self.pictures.0.iter().find(|it| (&it.0, it.1) == (&source.0, size));
-        if let Some((.., strokes)) = known {
+        let mut of_size = self.pictures.strokes.get(&size).into_iter().flatten();
+        if let Some((_, strokes)) = of_size.find(|it| it.0 == source.0) {
             return strokes.clone();
         }
         let Some((file, region)) = self.open(source).filter(|_| size.min_element() > 0) else {
             return Vec::new();
         };
-        let pixels = crop(&file.pixels, region);
+        let Some(pixels) = self.bake.diagnostics.take(self.pictures.region(&file, region)) else {
+            return Vec::new();
+        };
         let strokes = if source.slice.is_some() || source.repeat {
             let strokes = self.sliced(source, &file.name, &pixels, size);
             self.bake
@@ -85,7 +105,7 @@ impl Builder<'_, '_> {
         } else {
             self.whole(source, &file.name, &resized(&pixels, size.as_uvec2()), size)
         };
-        self.pictures.0.push((source.0.clone(), size, strokes.clone()));
+        self.pictures.strokes.entry(size).or_default().push((source.0.clone(), strokes.clone()));
         strokes
     }
 
@@ -193,7 +213,7 @@ impl Builder<'_, '_> {
         bits: TextureBits,
         span: &Span,
     ) -> TextureId {
-        let request = Request::new(Arc::new(import::Picture { name: name.to_owned(), pixels }));
+        let request = Request::new(Arc::new(import::Picture::new(name, pixels)));
         let transparency = Transparency::Translucent(0.5);
         self.textures.add(Request { bits, transparency, span: span.clone(), ..request })
     }

@@ -8,7 +8,7 @@ use ufbx::{MaterialMap, WrapMode};
 
 use super::{Result, matrix};
 use crate::diagnostic::{Diagnostics, Place};
-use crate::import::picture::Pictures;
+use crate::import::pictures::Pictures;
 use crate::import::{Alpha, Material, Picture, Texture, Wrap, companion, to_srgb};
 
 /// Which UVs the material's texture uses, and how they are moved.

@@ -11,7 +11,7 @@ use glam::{DAffine3, DVec3};
 use ufbx::{AllocatorOpts, LoadOpts, Scene};
 
 use super::faces::Faces;
-use super::picture::Pictures;
+use super::pictures::Pictures;
 use super::{MAX_FILE_BYTES, MAX_TRIANGLES, Rig, Skinning, too_many_triangles};
 use crate::diagnostic::{Diagnostic, Diagnostics, Place};
 use crate::load::files;

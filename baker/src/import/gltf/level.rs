@@ -12,7 +12,7 @@ use super::document::Document;
 use super::primitive::Pose;
 use super::{Hierarchy, Result, add_faces, animation, check_size, children, local, with_document};
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::import::picture::Pictures;
+use crate::import::pictures::Pictures;
 use crate::import::{Model, Rig};
 
 /// Every mesh of a file in its own space, with its name.

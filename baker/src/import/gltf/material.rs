@@ -11,7 +11,7 @@ use gltf::json::{self, Index};
 use super::document::{Document, Resource, damaged, resource, valid};
 use super::{Result, to_srgb};
 use crate::diagnostic::{Diagnostics, Place};
-use crate::import::picture::Pictures;
+use crate::import::pictures::Pictures;
 use crate::import::{Alpha, Material, Picture, Texture, Wrap};
 
 /// Which UVs the material's texture uses, and how they are moved.

@@ -19,7 +19,7 @@ use gltf::json::{Index, Node, Skin};
 use self::document::{Document, damaged};
 use self::primitive::Pose;
 use super::faces::{Faces, Smoothing};
-use super::picture::Pictures;
+use super::pictures::Pictures;
 use super::{MAX_TRIANGLES, Rig, Skinning, to_srgb, too_many_triangles};
 use crate::diagnostic::{Diagnostic, Diagnostics, Place};
 

@@ -14,7 +14,7 @@ use glam::{Vec2, Vec3};
 use self::mtl::Library;
 use self::statement::{Statement, statements};
 use super::faces::{Faces, Smoothing};
-use super::picture::Pictures;
+use super::pictures::Pictures;
 use super::{MAX_TRIANGLES, Model, Vertex, too_many_triangles};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::load::Color;

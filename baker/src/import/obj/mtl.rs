@@ -10,7 +10,7 @@ use glam::{Affine2, Vec2, Vec3};
 use super::Result;
 use super::statement::{self, Statement, statements};
 use crate::diagnostic::{Diagnostic, Diagnostics, Severity};
-use crate::import::picture::Pictures;
+use crate::import::pictures::Pictures;
 use crate::import::{Alpha, Material, Picture, Texture, Wrap, companion};
 use crate::spelling::Vocabulary;
 
@@ -136,12 +136,14 @@ impl Entry {
         let texture = self.color_map.as_ref().map(|map| {
             let picture = map.open(pictures);
             let mut picture = pictures.or_stand_in(picture, diagnostics);
-            match self.alpha_map.as_ref().map(|map| map.open(pictures)) {
-                Some(Ok(mask)) if !Arc::ptr_eq(&mask, &picture) => {
-                    picture = masked(&picture, &mask)
-                }
+            let masked = self.alpha_map.as_ref().map(|map| match map.open(pictures)? {
+                mask if Arc::ptr_eq(&mask, &picture) => Ok(mask),
+                mask => pictures.masked(&picture, mask),
+            });
+            match masked {
+                Some(Ok(masked)) => picture = masked,
                 Some(Err(problem)) => diagnostics.push(warning(problem, "the mask is ignored")),
-                _ => {}
+                None => {}
             }
             Texture { picture, wrap: [map.wrap; 2] }
         });
@@ -198,16 +200,4 @@ fn take_word<'a>(text: &mut &'a str, wanted: impl Fn(&str) -> bool) -> Option<&'
     let (word, rest) = text.split_once(char::is_whitespace).filter(|(word, _)| wanted(word))?;
     *text = rest.trim_start();
     Some(word)
-}
-
-/// `picture` with its alpha from `mask`: from the mask's own alpha, or else from its brightness.
-fn masked(picture: &Picture, mask: &Picture) -> Arc<Picture> {
-    let channel = if mask.pixels.pixels().any(|pixel| pixel[3] < 255) { 3 } else { 1 };
-    let mut pixels = picture.pixels.clone();
-    let (width, height) = pixels.dimensions();
-    for (x, y, pixel) in pixels.enumerate_pixels_mut() {
-        let at = (x * mask.pixels.width() / width, y * mask.pixels.height() / height);
-        pixel[3] = mask.pixels[at][channel];
-    }
-    Arc::new(Picture { name: picture.name.clone(), pixels })
 }

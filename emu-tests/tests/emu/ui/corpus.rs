@@ -49,8 +49,7 @@ fn real_images_show_with_their_black_and_their_holes() {
     for (path, _) in
         corpus::files("real images", &["png", "jpg", "bmp", "tga"]).iter().step_by(scaled(3, 1))
     {
-        let source = Importer::default().picture(path, &mut Diagnostics::default()).unwrap();
-        let image = &source.pixels;
+        let image = &Importer::default().pixels(path, &mut Diagnostics::default()).unwrap();
         let shrink = image.width().div_ceil(256).max(image.height().div_ceil(240));
         let [width, height] = [image.width(), image.height()].map(|it| (it / shrink).max(1));
         let mut scene = scene(

@@ -1,0 +1,98 @@
+//! The images that a scene and its models name, each opened once.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use image::{Rgba, RgbaImage};
+
+use super::identity;
+use super::picture::{MAX_BYTES, Picture};
+use crate::diagnostic::{Diagnostic, Diagnostics, Severity};
+use crate::load::files;
+
+#[derive(Default)]
+pub struct Pictures {
+    by_path: HashMap<PathBuf, Result<Arc<Picture>, Diagnostic>>,
+    /// The pieces of a kit each embed the same atlas.
+    by_digest: HashMap<blake3::Hash, Arc<Picture>>,
+    masked: HashMap<[blake3::Hash; 2], Arc<Picture>>,
+    checker: Option<Arc<Picture>>,
+}
+
+impl Pictures {
+    pub fn open(&mut self, path: &Path) -> Result<Arc<Picture>, Diagnostic> {
+        let key = identity(path);
+        if let Some(known) = self.by_path.get(&key) {
+            return known.clone();
+        }
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let picture = files::read_bytes(path, MAX_BYTES)
+            .and_then(|bytes| self.add(&bytes, &name, Some(path)).map_err(|it| it.in_file(path)));
+        self.by_path.insert(key, picture.clone());
+        picture
+    }
+
+    /// An image that a model holds.
+    pub fn decode(&mut self, bytes: &[u8], name: &str) -> Result<Arc<Picture>, Diagnostic> {
+        self.add(bytes, name, None)
+    }
+
+    fn add(
+        &mut self,
+        bytes: &[u8],
+        name: &str,
+        path: Option<&Path>,
+    ) -> Result<Arc<Picture>, Diagnostic> {
+        let digest = blake3::hash(bytes);
+        if let Some(known) = self.by_digest.get(&digest) {
+            return Ok(known.clone());
+        }
+        let picture = Arc::new(Picture::decoded(name, bytes, digest, path)?);
+        self.by_digest.insert(digest, picture.clone());
+        Ok(picture)
+    }
+
+    /// `picture` with its alpha from `mask`: from the mask's own alpha, or else from its brightness.
+    pub fn masked(
+        &mut self,
+        picture: &Arc<Picture>,
+        mask: Arc<Picture>,
+    ) -> Result<Arc<Picture>, Diagnostic> {
+        let key = [picture.digest, mask.digest];
+        if let Some(known) = self.masked.get(&key) {
+            return Ok(known.clone());
+        }
+        let masked = Arc::new(Picture::masked(picture.clone(), mask)?);
+        self.masked.insert(key, masked.clone());
+        Ok(masked)
+    }
+
+    pub fn digests(&self) -> impl Iterator<Item = blake3::Hash> {
+        self.by_digest.keys().copied()
+    }
+
+    pub fn checker(&mut self) -> Arc<Picture> {
+        let draw = || {
+            let pixels = RgbaImage::from_fn(32, 32, |x, y| {
+                let grey = if (x / 8 + y / 8) % 2 == 0 { 255 } else { 156 };
+                Rgba([grey, grey, grey, 255])
+            });
+            Arc::new(Picture::new("builtin:checker", pixels))
+        };
+        self.checker.get_or_insert_with(draw).clone()
+    }
+
+    /// For a texture that only a model names: the model is still of use without it.
+    pub fn or_stand_in(
+        &mut self,
+        picture: Result<Arc<Picture>, Diagnostic>,
+        diagnostics: &mut Diagnostics,
+    ) -> Arc<Picture> {
+        picture.unwrap_or_else(|problem| {
+            let message = format!("{}; a checker stands in for the texture", problem.message);
+            diagnostics.push(Diagnostic { severity: Severity::Warning, message, ..problem });
+            self.checker()
+        })
+    }
+}
