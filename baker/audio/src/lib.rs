@@ -10,8 +10,8 @@ mod sound;
 pub mod vag;
 pub mod xa;
 
-pub use import::read;
-pub use sound::Sound;
+pub use import::{measure, read};
+pub use sound::{Extent, Sound};
 
 /// What is wrong with a file, and what to do about it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,5 +27,11 @@ impl Error {
 
     fn damaged(why: impl std::fmt::Display) -> Self {
         Self::new(format!("the sound is damaged: {why}"), "export it again")
+    }
+}
+
+impl From<std::io::Error> for Error {
+    fn from(error: std::io::Error) -> Self {
+        Self::new(format!("cannot read the file: {error}"), "check that you may read it")
     }
 }

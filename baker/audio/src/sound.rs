@@ -16,10 +16,37 @@ pub struct Sound {
     pub looped: Option<Range<usize>>,
 }
 
+/// All of a sound but its samples.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Extent {
+    pub rate: u32,
+    pub channels: usize,
+    pub frames: usize,
+    pub looped: Option<Range<usize>>,
+}
+
+impl Extent {
+    pub fn seconds(&self) -> f64 {
+        self.frames as f64 / f64::from(self.rate)
+    }
+}
+
 impl Sound {
-    pub(crate) fn from_interleaved(rate: u32, channels: usize, samples: &[f32]) -> Self {
-        let channel = |index| samples.chunks_exact(channels).map(|it| it[index]).collect();
-        Self { rate, channels: (0..channels).map(channel).collect(), looped: None }
+    pub(crate) fn empty(rate: u32, channels: usize, capacity: usize) -> Self {
+        let channels = (0..channels).map(|_| Vec::with_capacity(capacity)).collect();
+        Self { rate, channels, looped: None }
+    }
+
+    pub(crate) fn extend_interleaved(&mut self, samples: &[f32]) {
+        let count = self.channels.len();
+        for (index, channel) in self.channels.iter_mut().enumerate() {
+            channel.extend(samples.chunks_exact(count).map(|frame| frame[index]));
+        }
+    }
+
+    pub fn extent(&self) -> Extent {
+        let (channels, looped) = (self.channels.len(), self.looped.clone());
+        Extent { rate: self.rate, channels, frames: self.frames(), looped }
     }
 
     pub(crate) fn from_pcm(rate: u32, channels: &[Vec<i16>]) -> Self {
@@ -32,7 +59,7 @@ impl Sound {
     }
 
     pub fn seconds(&self) -> f64 {
-        self.frames() as f64 / f64::from(self.rate)
+        self.extent().seconds()
     }
 
     pub fn peak(&self) -> f32 {
@@ -44,16 +71,14 @@ impl Sound {
     }
 
     /// Surround sound is taken to be in WAV's order: left, right, centre, bass, then pairs.
-    pub(crate) fn stereo(&self) -> [Vec<f32>; 2] {
+    pub(crate) fn stereo_side(&self, side: usize) -> Vec<f32> {
         let count = self.channels.len();
-        [0, 1].map(|side| {
-            self.mix(|channel| match (count, channel) {
-                (1, _) => 1.0,
-                (3 | 5.., 2) | (7, 4) => 0.7,
-                (6.., 3) => 0.0,
-                (5 | 7, 3..) => f32::from(channel % 2 != side),
-                _ => f32::from(channel % 2 == side),
-            })
+        self.mix(|channel| match (count, channel) {
+            (1, _) => 1.0,
+            (3 | 5.., 2) | (7, 4) => 0.7,
+            (6.., 3) => 0.0,
+            (5 | 7, 3..) => f32::from(channel % 2 != side),
+            _ => f32::from(channel % 2 == side),
         })
     }
 

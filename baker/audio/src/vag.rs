@@ -6,14 +6,14 @@ use crate::adpcm::{BLOCK_SAMPLES, Block, Effort, Encoder, History, nibble, pair}
 use crate::looping::Fit;
 use crate::resample::{self, resample};
 use crate::sound::to_pcm;
-use crate::{Error, Sound};
+use crate::{Error, Extent, Sound};
 
 pub const BLOCK_BYTES: usize = 16;
 /// The SPU's pitch goes no higher.
 pub const HIGHEST_RATE: u32 = 176_400;
 
 pub(crate) const MAGIC: &[u8] = b"VAGp";
-const HEADER_BYTES: usize = 48;
+pub(crate) const HEADER_BYTES: usize = 48;
 const VERSION: u32 = 0x20;
 const SIZE_AT: usize = 12;
 const RATE_AT: usize = 16;
@@ -55,16 +55,16 @@ struct Plan {
 }
 
 impl Plan {
-    fn new(sound: &Sound, rate: u32, form: Form) -> Self {
+    fn new(sound: &Extent, rate: u32, form: Form) -> Self {
         let looped = match form {
             Form::Once => None,
-            Form::Looped => sound.looped.clone().or(Some(0..sound.frames())),
+            Form::Looped => sound.looped.clone().or(Some(0..sound.frames)),
             Form::Complete => sound.looped.clone(),
         };
         let wanted = f64::from(rate) / f64::from(sound.rate);
         let fit = looped.map(|looped| Fit::new(looped, wanted));
         let ratio = fit.as_ref().map_or(wanted, |fit| fit.ratio);
-        let whole = resample::length(sound.frames(), ratio).div_ceil(BLOCK_SAMPLES);
+        let whole = resample::length(sound.frames, ratio).div_ceil(BLOCK_SAMPLES);
         let blocks = match &fit {
             Some(fit) if form == Form::Looped => fit.blocks.end,
             Some(fit) => fit.blocks.end.max(whole),
@@ -76,12 +76,12 @@ impl Plan {
 
 impl Clip {
     /// The length of what [`Self::encode`] gives, without the work.
-    pub fn bytes_needed(sound: &Sound, rate: u32, form: Form) -> usize {
+    pub fn bytes_needed(sound: &Extent, rate: u32, form: Form) -> usize {
         Plan::new(sound, rate, form).blocks * BLOCK_BYTES
     }
 
     pub fn encode(sound: &Sound, rate: u32, form: Form) -> Self {
-        let Plan { ratio, fit, blocks } = Plan::new(sound, rate, form);
+        let Plan { ratio, fit, blocks } = Plan::new(&sound.extent(), rate, form);
         let mono = sound.mono();
         let mut samples = fit.as_ref().map_or(Vec::new(), |fit| fit.apply(&mono, sound.rate));
         if samples.len() < blocks * BLOCK_SAMPLES {
@@ -157,15 +157,27 @@ impl Clip {
         file
     }
 
-    pub(crate) fn from_file(file: &[u8]) -> Result<Self, Error> {
-        let cut_short = || Error::damaged("the file is cut short");
-        let (header, body) = file.split_at_checked(HEADER_BYTES).ok_or_else(cut_short)?;
-        let word = |at: usize| u32::from_be_bytes(std::array::from_fn(|byte| header[at + byte]));
-        // Some tools count the header in the size.
-        let size = word(SIZE_AT) as usize;
-        if size > file.len() {
-            return Err(cut_short());
-        }
-        Ok(Self { rate: word(RATE_AT).into(), bytes: body[..size.min(body.len())].to_vec() })
+    /// Of a file of `length` bytes that begins with `start`, if no block ends it early.
+    pub(crate) fn measure(start: &[u8], length: usize) -> Result<Extent, Error> {
+        let (rate, size) = header(start, length)?;
+        Ok(Extent { rate, channels: 1, frames: size / BLOCK_BYTES * BLOCK_SAMPLES, looped: None })
     }
+
+    pub(crate) fn from_file(file: &[u8]) -> Result<Self, Error> {
+        let (rate, size) = header(file, file.len())?;
+        Ok(Self { rate: rate.into(), bytes: file[HEADER_BYTES..][..size].to_vec() })
+    }
+}
+
+/// The rate and the bytes of blocks, in a file of `length` bytes that begins with `start`.
+fn header(start: &[u8], length: usize) -> Result<(u32, usize), Error> {
+    let cut_short = || Error::damaged("the file is cut short");
+    let header = start.get(..HEADER_BYTES).ok_or_else(cut_short)?;
+    let word = |at: usize| u32::from_be_bytes(std::array::from_fn(|byte| header[at + byte]));
+    // Some tools count the header in the size.
+    let size = word(SIZE_AT) as usize;
+    if size > length {
+        return Err(cut_short());
+    }
+    Ok((word(RATE_AT), size.min(length.saturating_sub(HEADER_BYTES))))
 }

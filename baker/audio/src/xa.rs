@@ -1,11 +1,12 @@
 //! CD-XA ADPCM: sound that the drive decodes straight from the disc's sectors.
 
+use std::io::{self, BufReader, Read};
 use std::thread;
 
 use crate::adpcm::{BLOCK_SAMPLES, Block, Effort, Encoder, History, nibble, pair};
 use crate::resample::resample;
 use crate::sound::to_pcm;
-use crate::{Error, Sound};
+use crate::{Error, Extent, Sound};
 
 pub const FULL_RATE: u32 = 37_800;
 pub const HALF_RATE: u32 = 18_900;
@@ -45,6 +46,12 @@ impl Format {
         if self.half_rate { HALF_RATE } else { FULL_RATE }
     }
 
+    /// With the bits of a sample.
+    fn of_coding(coding: u8) -> (Self, u8) {
+        let [stereo, half_rate] = [CODING_STEREO, CODING_HALF_RATE].map(|bit| coding & bit != 0);
+        (Self { stereo, half_rate }, if coding & CODING_EIGHT_BITS == 0 { 4 } else { 8 })
+    }
+
     /// The last byte of a sector's subheader.
     pub fn coding(self) -> u8 {
         u8::from(self.stereo) * CODING_STEREO + u8::from(self.half_rate) * CODING_HALF_RATE
@@ -53,9 +60,10 @@ impl Format {
 
 /// The sound of each sector. Silence fills the last.
 pub fn encode(sound: &Sound, format: Format) -> Vec<[u8; SECTOR_BYTES]> {
-    let channels = if format.stereo { sound.stereo().to_vec() } else { vec![sound.mono()] };
+    let sides = if format.stereo { &[0, 1][..] } else { &[0] };
+    let mix = |side| if format.stereo { sound.stereo_side(side) } else { sound.mono() };
     let ratio = f64::from(format.rate()) / f64::from(sound.rate);
-    let mut pcm = to_pcm(&side_by_side(&channels, |channel| resample(channel, ratio)));
+    let mut pcm = to_pcm(&side_by_side(sides, |&side| resample(&mix(side), ratio)));
     let frames = pcm[0].len().next_multiple_of(SECTOR_SAMPLES / pcm.len());
     pcm.iter_mut().for_each(|channel| channel.resize(frames, 0));
     let encoded = side_by_side(&pcm, |channel| Encoder::new(Effort::Music).encode(channel));
@@ -81,12 +89,45 @@ fn side_by_side<T: Sync, U: Send>(channels: &[T], work: impl Fn(&T) -> U + Sync)
 
 /// Each sector from its subheader on, if `file` is raw, bare, or raw inside a RIFF wrapper.
 fn sectors(file: &[u8]) -> Option<Vec<&[u8]>> {
-    let wrapped = file.starts_with(b"RIFF") && file.get(8..12) == Some(b"CDXA");
-    let file = if wrapped { file.get(RIFF_HEADER_BYTES..)? } else { file };
+    let file = if is_wrapped(file) { file.get(RIFF_HEADER_BYTES..)? } else { file };
     let size = if file.starts_with(&SYNC) { RAW_BYTES } else { BARE_BYTES };
     let sectors: Vec<_> = file.chunks_exact(size).map(|it| &it[size - BARE_BYTES..]).collect();
     let plausible = file.len() % size == 0 && sectors.iter().all(|it| it[..4] == it[4..8]);
     (plausible && !sectors.is_empty()).then_some(sectors)
+}
+
+/// Of the first channel with sound, if the file is XA. `start` is what has been read of it.
+pub(crate) fn measure(start: &[u8], rest: impl Read) -> io::Result<Option<Extent>> {
+    let start = start.get(if is_wrapped(start) { RIFF_HEADER_BYTES } else { 0 }..).unwrap_or(&[]);
+    let size = if start.starts_with(&SYNC) { RAW_BYTES } else { BARE_BYTES };
+    let (mut file, mut sector) =
+        (BufReader::with_capacity(1 << 18, start.chain(rest)), vec![0; size]);
+    let mut channels = std::collections::BTreeMap::new();
+    loop {
+        match file.read_exact(&mut sector) {
+            Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => break,
+            other => other?,
+        }
+        let subheader = &sector[size - BARE_BYTES..];
+        if subheader[..4] != subheader[4..8] {
+            return Ok(None);
+        }
+        if subheader[2] & SUBMODE_AUDIO != 0 {
+            channels.entry(subheader[1]).or_insert((subheader[3], 0)).1 += 1;
+        }
+    }
+    Ok(channels.into_values().next().map(|(coding, sectors)| extent(coding, sectors)))
+}
+
+fn extent(coding: u8, sectors: usize) -> Extent {
+    let (format, bits) = Format::of_coding(coding);
+    let channels = 1 + usize::from(format.stereo);
+    let frames = sectors * (SECTOR_SAMPLES * 4 / usize::from(bits) / channels);
+    Extent { rate: format.rate(), channels, frames, looped: None }
+}
+
+fn is_wrapped(file: &[u8]) -> bool {
+    file.starts_with(b"RIFF") && file.get(8..12) == Some(b"CDXA")
 }
 
 /// The channels of an XA file that carry sound, in rising order.
@@ -109,9 +150,8 @@ pub fn decode(file: &[u8], channel: u8) -> Result<Sound, Error> {
     if sectors.iter().any(|sector| sector[3] != coding) {
         return Err(Error::new("the sound changes its format midway", "split the file there"));
     }
-    let format =
-        Format { stereo: coding & CODING_STEREO != 0, half_rate: coding & CODING_HALF_RATE != 0 };
-    let bits = if coding & CODING_EIGHT_BITS == 0 { 4 } else { 8 };
+    extent(coding, sectors.len()).check()?;
+    let (format, bits) = Format::of_coding(coding);
     let sides = 1 + usize::from(format.stereo);
     let (mut histories, mut pcm) = ([History::default(); 2], vec![Vec::new(); sides]);
     let groups = sectors.iter().flat_map(|it| it[SUBHEADER_BYTES..].chunks_exact(GROUP_BYTES));

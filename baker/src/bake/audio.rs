@@ -1,10 +1,9 @@
 //! A scene's sounds: which clips it needs, and where they lie in sound RAM.
 
-use std::collections::HashMap;
-use std::path::Path;
-use std::sync::Arc;
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
 
-use greybox_audio::Sound as Recording;
+use greybox_audio::Extent;
 use greybox_audio::vag::{Clip as Encoded, Form};
 use greybox_pack::Fixed;
 use greybox_pack::audio::{
@@ -12,11 +11,11 @@ use greybox_pack::audio::{
     OUTPUT_RATE, Reverb, Sound, SoundId, SourceFlags, UNIT_STEP, UPLOAD_BYTES,
 };
 use greybox_pack::name_hash::NameHash;
-use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::{Bake, music};
 use crate::diagnostic::{Diagnostic, Span};
+use crate::import;
 use crate::load::{self, Spanned};
 
 /// The lowest that a scene may set.
@@ -27,7 +26,8 @@ const LISTED_CLIPS: usize = 8;
 /// One recording at one rate, looped or not.
 struct Request<'a> {
     path: &'a Path,
-    recording: Arc<Recording>,
+    /// As its headers have it, until it is decoded.
+    recording: Extent,
     form: Form,
     own_rate: Option<u32>,
 }
@@ -56,6 +56,10 @@ struct Use<'a> {
 #[derive(Default)]
 struct Plan<'a> {
     requests: Vec<Request<'a>>,
+    /// By file. `None` if that has had an error.
+    recordings: HashMap<PathBuf, Option<Extent>>,
+    /// Indices into `requests`, by file, form and rate.
+    indices: HashMap<(PathBuf, Form, u32), usize>,
 }
 
 /// Fills the sections, and returns what goes into sound RAM.
@@ -63,11 +67,11 @@ pub fn bake(bake: &mut Bake) -> Vec<u8> {
     let (project, scene) = (&bake.project.settings, &bake.file.scene.audio);
     let mut plan = Plan::default();
     // A scene's own sound goes before the project's of the same name.
-    let mut named: Vec<(String, Use)> = Vec::new();
+    let (mut named, mut taken) = (Vec::new(), HashSet::new());
     for list in [&scene.sounds, &project.sounds] {
         check_names(list, bake);
         for Spanned { value: load::PathOr(it), span } in list {
-            if named.iter().all(|(name, _)| *name != it.name()) {
+            if taken.insert(it.name()) {
                 let [near, far] = load::earshot(it.min_distance, it.max_distance);
                 let sound = sound(it.priority, [it.volume, it.pitch, 0.0, near, far]);
                 let request = plan.request(&it.file.0, it.r#loop, it.sample_rate, bake);
@@ -164,19 +168,13 @@ impl<'a> Plan<'a> {
         own_rate: Option<u32>,
         bake: &mut Bake,
     ) -> Option<usize> {
-        let recording = bake.importer.sounds.open(path, bake.diagnostics)?;
-        let new = Request {
-            path,
-            recording,
-            form: if loops { Form::Looped } else { Form::Once },
-            own_rate,
-        };
-        let scene_rate = bake.file.scene.audio.sample_rate;
-        let same = self.requests.iter().position(|old| {
-            Arc::ptr_eq(&old.recording, &new.recording)
-                && (old.form, old.rate(scene_rate)) == (new.form, new.rate(scene_rate))
-        });
-        Some(same.unwrap_or_else(|| {
+        let file = import::identity(path);
+        let measure = || bake.diagnostics.take(import::measure_sound(path));
+        let recording = self.recordings.entry(file.clone()).or_insert_with(measure).clone()?;
+        let form = if loops { Form::Looped } else { Form::Once };
+        let new = Request { path, recording, form, own_rate };
+        let key = (file, form, new.rate(bake.file.scene.audio.sample_rate));
+        Some(*self.indices.entry(key).or_insert_with(|| {
             self.requests.push(new);
             self.requests.len() - 1
         }))
@@ -187,18 +185,31 @@ impl<'a> Plan<'a> {
         sum.next_multiple_of(UPLOAD_BYTES)
     }
 
-    /// Each request's clip, and their bytes. `None` means that an overflow has been reported.
-    fn place(&self, reverb: Reverb, bake: &mut Bake) -> Option<(Vec<Clip>, Vec<u8>)> {
+    /// Each request's clip, and their bytes. `None` means that an error has been reported.
+    fn place(&mut self, reverb: Reverb, bake: &mut Bake) -> Option<(Vec<Clip>, Vec<u8>)> {
         let (scene_rate, room) = (bake.file.scene.audio.sample_rate, reverb.room_for_clips());
+        let mut encoded = Vec::new();
+        // Headers are a little vague about lengths, so only decoding settles a near miss.
+        if self.bytes(|it| it.rate(scene_rate)) <= 2 * room {
+            let sounds = &bake.importer.sounds;
+            let decoded = bake.diagnostics.in_parallel(&self.requests, |it, own| {
+                let sound = import::sound(it.path, own)?;
+                Some((sound.extent(), sounds.encode(&sound, it.rate(scene_rate), it.form)))
+            });
+            if decoded.len() < self.requests.len() {
+                return None;
+            }
+            for (request, (recording, clip)) in self.requests.iter_mut().zip(decoded) {
+                request.recording = recording;
+                encoded.push(clip);
+            }
+        }
         let needed = self.bytes(|it| it.rate(scene_rate));
         if needed > room {
             bake.diagnostics.push(self.overflow(scene_rate, needed, room).in_file(&bake.file.path));
             return None;
         }
         let (mut clips, mut bytes, mut report) = (Vec::new(), Vec::new(), Vec::new());
-        let sounds = &bake.importer.sounds;
-        let encode = |it: &Request| sounds.encode(&it.recording, it.rate(scene_rate), it.form);
-        let encoded: Vec<_> = self.requests.par_iter().map(encode).collect();
         for (request, encoded) in self.requests.iter().zip(encoded) {
             let rate = request.rate(scene_rate);
             clips.push(Clip {

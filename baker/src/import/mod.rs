@@ -21,7 +21,7 @@ use image::RgbaImage;
 pub use model::{Alpha, Material, Model, Surface, Texture, Vertex, Wrap};
 pub use picture::Picture;
 pub use rig::{Channel, Clip, Interpolation, Property, Rig, RigNode};
-pub use sound::{Sounds, samples, sound, sound_with};
+pub use sound::{Sounds, measure_sound, samples, sound, sound_with};
 
 use self::pictures::Pictures;
 use crate::Cache;
@@ -199,7 +199,7 @@ fn read(
 }
 
 /// The same for every path that leads to one file.
-fn identity(path: &Path) -> PathBuf {
+pub(crate) fn identity(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }
 

@@ -1,12 +1,11 @@
 //! Sound files.
 
-use std::collections::HashMap;
 use std::hash::Hash;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use greybox_audio::vag::{Clip, Form};
-use greybox_audio::{Error, Sound};
+use greybox_audio::{Error, Extent, Sound};
 
 use crate::Cache;
 use crate::diagnostic::{Diagnostic, Diagnostics};
@@ -16,21 +15,15 @@ const MAX_BYTES: u64 = 1024 * files::MIB;
 /// Lossy decoders overshoot a little, which is not worth a word.
 const NOTABLE_PEAK: f32 = 1.12;
 
-/// Reads each sound once.
+/// Encodes sounds, unless the cache has them.
 #[derive(Default)]
 pub struct Sounds {
-    by_path: HashMap<PathBuf, Option<Arc<Sound>>>,
     cache: Arc<Cache>,
 }
 
 impl Sounds {
     pub fn new(cache: Arc<Cache>) -> Self {
-        Self { cache, by_path: HashMap::new() }
-    }
-
-    pub fn open(&mut self, path: &Path, diagnostics: &mut Diagnostics) -> Option<Arc<Sound>> {
-        let entry = self.by_path.entry(super::identity(path));
-        entry.or_insert_with(|| sound(path, diagnostics).map(Arc::new)).clone()
+        Self { cache }
     }
 
     pub fn encode(&self, sound: &Sound, rate: u32, form: Form) -> Clip {
@@ -48,7 +41,17 @@ pub fn samples(sound: &Sound) -> impl Hash {
     (sound.rate, &sound.looped, channels)
 }
 
+/// From the file's headers, so that what is too long is refused before it is decoded.
+pub fn measure_sound(path: &Path) -> Result<Extent, Diagnostic> {
+    greybox_audio::measure(files::open(path, MAX_BYTES)?).map_err(|error| explain(error, path))
+}
+
+fn explain(error: Error, path: &Path) -> Diagnostic {
+    Diagnostic::error(error.message).cure(error.cure).in_file(path)
+}
+
 pub fn sound(path: &Path, diagnostics: &mut Diagnostics) -> Option<Sound> {
+    diagnostics.take(measure_sound(path))?;
     sound_with(path, greybox_audio::read, diagnostics)
 }
 
@@ -57,9 +60,8 @@ pub fn sound_with(
     decode: impl FnOnce(&[u8]) -> Result<Sound, Error>,
     diagnostics: &mut Diagnostics,
 ) -> Option<Sound> {
-    let explain = |error: Error| Diagnostic::error(error.message).cure(error.cure).in_file(path);
     let bytes = diagnostics.take(files::read_bytes(path, MAX_BYTES))?;
-    let sound = diagnostics.take(decode(&bytes).map_err(explain))?;
+    let sound = diagnostics.take(decode(&bytes).map_err(|error| explain(error, path)))?;
     let peak = sound.peak();
     if peak > NOTABLE_PEAK {
         let decibels = 20.0 * peak.log10();

@@ -1,6 +1,7 @@
 //! Finding and reading files as people really save and name them.
 
 use std::fs;
+use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
@@ -56,17 +57,25 @@ pub fn extension(path: &Path) -> String {
 }
 
 pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, Diagnostic> {
-    let unreadable = |error| {
-        Diagnostic::error(format!("cannot read the file: {error}"))
-            .in_file(path)
-            .cure("check that it exists and that you may read it")
-    };
-    if fs::metadata(path).map_err(unreadable)?.len() > limit {
+    let mut bytes = Vec::new();
+    open(path, limit)?.read_to_end(&mut bytes).map_err(|error| unreadable(path, error))?;
+    Ok(bytes)
+}
+
+/// Refuses a file of more than `limit` bytes.
+pub fn open(path: &Path, limit: u64) -> Result<fs::File, Diagnostic> {
+    if fs::metadata(path).map_err(|error| unreadable(path, error))?.len() > limit {
         return Err(Diagnostic::error(format!("the file is larger than {} MiB", limit / MIB))
             .in_file(path)
             .cure("split it, or save it with less detail"));
     }
-    fs::read(path).map_err(unreadable)
+    fs::File::open(path).map_err(|error| unreadable(path, error))
+}
+
+fn unreadable(path: &Path, error: io::Error) -> Diagnostic {
+    Diagnostic::error(format!("cannot read the file: {error}"))
+        .in_file(path)
+        .cure("check that it exists and that you may read it")
 }
 
 /// Reads UTF-8 or UTF-16, with or without a byte-order mark.

@@ -4,9 +4,11 @@ use std::collections::HashMap;
 
 use greybox_audio::xa::{self, Format};
 use greybox_pack::Fixed;
+use greybox_pack::catalog::SECTOR_BYTES;
 use greybox_pack::music::{CHANNELS, FILE_NUMBER, STRIDE, Stream, Track};
 use greybox_pack::name_hash::NameHash;
 
+use super::disc::MOST_SECTORS;
 use super::sector::{self, Kind, Subheader};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::load::{MusicTrack, Settings};
@@ -47,6 +49,9 @@ impl Music {
             };
             diagnostics
                 .push(Diagnostic::error(problem).at(&listed.span).cure("set another \"name\""));
+        }
+        if diagnostics.take(check_length(settings)).is_none() {
+            return Self::default();
         }
         let tracks =
             diagnostics.in_parallel(&settings.music, |track, own| encode(&track.0, options, own));
@@ -115,6 +120,28 @@ impl Music {
     }
 }
 
+/// Refuses from the files' headers the music that alone overfills a disc, since encoding it would
+/// take minutes. A file's own errors are left to its encoding.
+fn check_length(settings: &Settings) -> Result<(), Diagnostic> {
+    let extents = settings.music.iter().flat_map(|track| import::measure_sound(&track.0.file.0));
+    let strides = extents.map(|it| (it.seconds() * f64::from(xa::FULL_RATE)) as usize / FRAMES);
+    let mut strides: Vec<_> = strides.collect();
+    strides.sort_unstable();
+    // As `Music::arrange` will.
+    let mut filled = [0; CHANNELS];
+    for length in strides.into_iter().rev() {
+        filled[0] += length;
+        filled.sort_unstable();
+    }
+    let sectors = filled[CHANNELS - 1] * STRIDE;
+    if sectors <= MOST_SECTORS {
+        return Ok(());
+    }
+    let excess = (sectors - MOST_SECTORS) * SECTOR_BYTES;
+    Err(Diagnostic::error(format!("the music is {excess} bytes too large for a disc"))
+        .cure("remove some tracks, or shorten the longest"))
+}
+
 fn encode(track: &MusicTrack, options: &Options, diagnostics: &mut Diagnostics) -> Option<Encoded> {
     (options.progress)(format!("encoding the track \"{}\"", track.name()));
     let mut sound = import::sound(&track.file.0, diagnostics)?;
@@ -131,6 +158,7 @@ fn encode(track: &MusicTrack, options: &Options, diagnostics: &mut Diagnostics) 
     let loop_frame = frames(loop_start).next_multiple_of(FRAMES);
     let lead = (loop_frame - frames(loop_start)) * sound.rate as usize / xa::FULL_RATE as usize;
     for channel in &mut sound.channels {
+        channel.reserve_exact(lead);
         channel.splice(..0, std::iter::repeat_n(0.0, lead));
     }
     let bytes = options

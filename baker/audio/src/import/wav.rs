@@ -3,17 +3,21 @@
 //! The decoders get a tidy copy of the format and the samples alone, because each of them refuses
 //! or misreads some of what editors write: odd chunks, 20 bits in 24, a length left open.
 
+use std::collections::HashMap;
+use std::io::{BufReader, Cursor, Read, Seek, SeekFrom};
 use std::ops::Range;
 
 use hound::{SampleFormat, WavReader};
 
 use super::compressed;
-use crate::{Error, Sound};
+use crate::{Error, Extent, Sound};
 
 const PCM: u16 = 1;
+const MS_ADPCM: u16 = 2;
 const FLOAT: u16 = 3;
 const A_LAW: u16 = 6;
 const MU_LAW: u16 = 7;
+const IMA_ADPCM: u16 = 0x11;
 const EXTENSIBLE: u16 = 0xFFFE;
 
 // In the `fmt ` chunk.
@@ -23,6 +27,7 @@ const BYTE_RATE_AT: usize = 8;
 const FRAME_BYTES_AT: usize = 12;
 const BITS_AT: usize = 14;
 const PLAIN_FORMAT_BYTES: usize = 16;
+const BLOCK_FRAMES_AT: usize = 18;
 const SUBFORMAT_AT: usize = 24;
 
 // In the `smpl` chunk.
@@ -33,47 +38,174 @@ const LOOP_LAST_AT: usize = 48;
 const BACK_AND_FORTH: u32 = 1;
 const BACKWARDS: u32 = 2;
 
+/// Of a chunk other than the samples, no more than this is of use.
+const MOST_HEADER_BYTES: u64 = 4096;
+/// Samples are decoded about this many bytes at a time, since each step copies them.
+const PART_BYTES: usize = 1 << 20;
+
 pub fn recognises(file: &[u8]) -> bool {
     (file.starts_with(b"RIFF") || file.starts_with(b"RF64")) && file.get(8..12) == Some(b"WAVE")
 }
 
-pub fn read(file: &[u8]) -> Result<Sound, Error> {
-    let chunks = chunks(file)?;
-    let find = |id: &[u8]| chunks.iter().find(|chunk| chunk.0 == id).map(|chunk| chunk.1);
-    let format = find(b"fmt ").filter(|format| format.len() >= PLAIN_FORMAT_BYTES);
-    let format = format.ok_or_else(|| Error::damaged("it does not state its format"))?;
-    let data = find(b"data").ok_or_else(|| Error::damaged("it has no data chunk"))?;
-    let half = |at| half(format, at).unwrap_or(0);
-    let codec = if half(0) == EXTENSIBLE { half(SUBFORMAT_AT) } else { half(0) };
-    let (channels, frame_bytes) = (half(CHANNELS_AT), half(FRAME_BYTES_AT));
-    let rate = word(format, RATE_AT).unwrap_or(0);
-    if channels == 0 || frame_bytes < channels || rate == 0 {
-        return Err(Error::damaged("its rate, channel count or frame size is 0"));
+pub fn measure(file: impl Read + Seek) -> Result<Extent, Error> {
+    let header = Header::read(BufReader::new(file))?;
+    let mut extent = header.extent();
+    if let Some((points, kind)) = header.first_loop(extent.frames)? {
+        extent.frames += if is_written_out(kind) { points.len() } else { 0 };
+        extent.looped = Some(forward_loop(points, kind));
     }
-    let data = &data[..data.len() - data.len() % usize::from(frame_bytes)];
+    Ok(extent)
+}
 
-    let mut sound = if matches!(codec, PCM | FLOAT | A_LAW | MU_LAW) {
+pub fn read(file: &[u8]) -> Result<Sound, Error> {
+    let header = Header::read(Cursor::new(file))?;
+    let (extent, data) = (header.extent(), &file[header.data.clone()]);
+    extent.check()?;
+    let (channels, frame_bytes) = (header.half(CHANNELS_AT), header.half(FRAME_BYTES_AT));
+
+    let mut sound = if header.is_uncompressed() {
         // Spare bits are the low ones, so a sample can be read at its container's width.
         let bits = (frame_bytes / channels).saturating_mul(8);
-        if bits < half(BITS_AT) || frame_bytes % channels != 0 {
+        if bits < header.half(BITS_AT) || frame_bytes % channels != 0 {
             return Err(Error::damaged("its frame size does not suit its samples"));
         }
-        // Read as one channel, any number of them will do.
-        let samples = uncompressed(codec, bits, data)?;
-        Sound::from_interleaved(rate, channels.into(), &samples)
-    } else {
-        let mut sound = compressed::read(&tidy(format, data))?;
-        // The last block is filled up, and only this chunk tells the real length.
-        let stated = find(b"fact").and_then(|fact| word(fact, 0)).unwrap_or(0) as usize;
-        if stated > 0 && stated + 2 * usize::from(frame_bytes) > sound.frames() {
-            sound.channels.iter_mut().for_each(|channel| channel.truncate(stated));
+        let mut sound = Sound::empty(extent.rate, extent.channels, extent.frames);
+        for part in data.chunks(PART_BYTES.next_multiple_of(frame_bytes.into())) {
+            // Read as one channel, any number of them will do.
+            sound.extend_interleaved(&uncompressed(header.codec(), bits, part)?);
         }
         sound
+    } else {
+        let mut sound = compressed::read(&tidy(header.chunk(b"fmt "), data))?;
+        let frames = header.without_filling(sound.frames());
+        sound.channels.iter_mut().for_each(|channel| channel.truncate(frames));
+        sound
     };
-    if let Some(sampler) = find(b"smpl") {
-        sound.looped = first_loop(sampler, &mut sound)?;
+    if let Some((points, kind)) = header.first_loop(sound.frames())? {
+        for channel in sound.channels.iter_mut().filter(|_| is_written_out(kind)) {
+            let reversed: Vec<_> = channel[points.clone()].iter().rev().copied().collect();
+            channel.splice(points.end..points.end, reversed);
+        }
+        sound.looped = Some(forward_loop(points, kind));
     }
     Ok(sound)
+}
+
+/// All that a file says besides its samples.
+struct Header {
+    /// The start of the first chunk of each name that is of use.
+    chunks: HashMap<[u8; 4], Vec<u8>>,
+    /// Whole frames.
+    data: Range<usize>,
+}
+
+impl Header {
+    fn read(mut file: impl Read + Seek) -> Result<Self, Error> {
+        let length = file.seek(SeekFrom::End(0))?;
+        let mut read = |at: u64, count: u64| {
+            let mut bytes = Vec::new();
+            file.seek(SeekFrom::Start(at))?;
+            file.by_ref().take(count).read_to_end(&mut bytes).map(|_| bytes)
+        };
+        let (mut header, mut data, mut at) =
+            (Self { chunks: HashMap::new(), data: 0..0 }, None, 12);
+        while let Ok([a, b, c, d, size @ ..]) = <[u8; 8]>::try_from(read(at, 8)?) {
+            let (id, body) = (&[a, b, c, d], at + 8);
+            let size = match (id, u32::from_le_bytes(size)) {
+                // RF64 has the length elsewhere, and a writer to a pipe never learns it.
+                (b"data", 0x7FFF_0000..) => {
+                    word(header.chunk(b"ds64"), 8).map_or(length - body, u64::from)
+                }
+                (_, size) => size.into(),
+            };
+            match id {
+                b"data" if body + size > length => {
+                    return Err(Error::damaged("the file is cut short"));
+                }
+                b"data" => data = data.or(Some(body as usize..(body + size) as usize)),
+                // A recorder that reserves its room leaves zeros after the last chunk.
+                _ if body + size > length || id == &[0; 4] && size == 0 => break,
+                b"fmt " | b"ds64" | b"fact" | b"smpl" if !header.chunks.contains_key(id) => {
+                    header.chunks.insert(*id, read(body, size.min(MOST_HEADER_BYTES))?);
+                }
+                _ => {}
+            }
+            // Not every writer pads a chunk of odd length.
+            at = body + size;
+            if size % 2 == 1 && !read(at, 1)?.first().is_none_or(u8::is_ascii_alphabetic) {
+                at += 1;
+            }
+        }
+        if header.chunk(b"fmt ").len() < PLAIN_FORMAT_BYTES {
+            return Err(Error::damaged("it does not state its format"));
+        }
+        let data = data.ok_or_else(|| Error::damaged("it has no data chunk"))?;
+        let (channels, frame_bytes) = (header.half(CHANNELS_AT), header.half(FRAME_BYTES_AT));
+        if channels == 0 || frame_bytes < channels || header.rate() == 0 {
+            return Err(Error::damaged("its rate, channel count or frame size is 0"));
+        }
+        Ok(Self { data: data.start..data.end - data.len() % usize::from(frame_bytes), ..header })
+    }
+
+    /// It is empty if the file has none.
+    fn chunk(&self, id: &[u8; 4]) -> &[u8] {
+        self.chunks.get(id).map_or(&[], Vec::as_slice)
+    }
+
+    /// A field of the format.
+    fn half(&self, at: usize) -> u16 {
+        half(self.chunk(b"fmt "), at).unwrap_or(0)
+    }
+
+    fn rate(&self) -> u32 {
+        word(self.chunk(b"fmt "), RATE_AT).unwrap_or(0)
+    }
+
+    fn codec(&self) -> u16 {
+        self.half(if self.half(0) == EXTENSIBLE { SUBFORMAT_AT } else { 0 })
+    }
+
+    fn is_uncompressed(&self) -> bool {
+        matches!(self.codec(), PCM | FLOAT | A_LAW | MU_LAW)
+    }
+
+    /// Without its loop.
+    fn extent(&self) -> Extent {
+        let blocks = self.data.len() / usize::from(self.half(FRAME_BYTES_AT));
+        let frames = match self.codec() {
+            MS_ADPCM | IMA_ADPCM => {
+                self.without_filling(blocks * usize::from(self.half(BLOCK_FRAMES_AT).max(1)))
+            }
+            _ => blocks,
+        };
+        Extent { rate: self.rate(), channels: self.half(CHANNELS_AT).into(), frames, looped: None }
+    }
+
+    /// The last compressed block is filled up, and only the `fact` chunk tells the real length.
+    fn without_filling(&self, frames: usize) -> usize {
+        let stated = word(self.chunk(b"fact"), 0).unwrap_or(0) as usize;
+        let is_credible =
+            stated > 0 && stated + 2 * usize::from(self.half(FRAME_BYTES_AT)) > frames;
+        if is_credible { stated.min(frames) } else { frames }
+    }
+
+    /// Its frames, and its kind.
+    fn first_loop(&self, frames: usize) -> Result<Option<(Range<usize>, u32)>, Error> {
+        let fields = [LOOP_COUNT_AT, LOOP_KIND_AT, LOOP_START_AT, LOOP_LAST_AT];
+        let [Some(1..), Some(kind), Some(start), Some(last @ 1..)] =
+            fields.map(|at| word(self.chunk(b"smpl"), at))
+        else {
+            return Ok(None);
+        };
+        // Some editors give the frame after the last.
+        let (start, end) = (start as usize, (last as usize + 1).min(frames));
+        if start >= end || last as usize > frames {
+            let message =
+                format!("the loop from {start} to {last} is out of range of {frames} frames");
+            return Err(Error::new(message, "set the loop points again, or remove them"));
+        }
+        Ok(Some((start..end, kind)))
+    }
 }
 
 fn uncompressed(codec: u16, bits: u16, data: &[u8]) -> Result<Vec<f32>, Error> {
@@ -101,55 +233,18 @@ fn uncompressed(codec: u16, bits: u16, data: &[u8]) -> Result<Vec<f32>, Error> {
     samples.map_err(Error::damaged)
 }
 
-/// The SPU loops only forwards, so a loop of another kind is written out.
-fn first_loop(sampler: &[u8], sound: &mut Sound) -> Result<Option<Range<usize>>, Error> {
-    let [count, kind, start, last] =
-        [LOOP_COUNT_AT, LOOP_KIND_AT, LOOP_START_AT, LOOP_LAST_AT].map(|at| word(sampler, at));
-    let (Some(1..), Some(kind), Some(start), Some(last @ 1..)) = (count, kind, start, last) else {
-        return Ok(None);
-    };
-    // Some editors give the frame after the last.
-    let (start, end) = (start as usize, (last as usize + 1).min(sound.frames()));
-    if start >= end || last as usize > sound.frames() {
-        let frames = sound.frames();
-        let message = format!("the loop from {start} to {last} is out of range of {frames} frames");
-        return Err(Error::new(message, "set the loop points again, or remove them"));
-    }
-    if !matches!(kind, BACK_AND_FORTH | BACKWARDS) {
-        return Ok(Some(start..end));
-    }
-    for channel in &mut sound.channels {
-        let reversed: Vec<_> = channel[start..end].iter().rev().copied().collect();
-        channel.splice(end..end, reversed);
-    }
-    Ok(Some(if kind == BACKWARDS { end } else { start }..2 * end - start))
+/// The SPU loops only forwards, so a loop of another kind is followed by its reverse.
+fn is_written_out(kind: u32) -> bool {
+    matches!(kind, BACK_AND_FORTH | BACKWARDS)
 }
 
-/// A chunk's name and contents.
-type Chunk<'a> = (&'a [u8], &'a [u8]);
-
-fn chunks(file: &[u8]) -> Result<Vec<Chunk<'_>>, Error> {
-    let (mut chunks, mut rest) = (Vec::<Chunk>::new(), &file[12..]);
-    while let Some(size) = word(rest, 4) {
-        let (id, body) = (&rest[..4], &rest[8..]);
-        let size = match (id, size) {
-            // RF64 has the length elsewhere, and a writer to a pipe never learns it.
-            (b"data", 0x7FFF_0000..) => {
-                let sizes = chunks.iter().find(|chunk| chunk.0 == b"ds64");
-                sizes.and_then(|chunk| word(chunk.1, 8)).map_or(body.len(), |it| it as usize)
-            }
-            _ => size as usize,
-        };
-        match body.get(..size) {
-            Some(contents) => chunks.push((id, contents)),
-            None if id == b"data" => return Err(Error::damaged("the file is cut short")),
-            None => break,
-        }
-        // Not every writer pads a chunk of odd length.
-        let padding = size % 2 == 1 && !body.get(size).is_none_or(u8::is_ascii_alphabetic);
-        rest = &body[size + usize::from(padding)..];
+/// The frames that repeat once that is done.
+fn forward_loop(Range { start, end }: Range<usize>, kind: u32) -> Range<usize> {
+    match kind {
+        BACK_AND_FORTH => start..2 * end - start,
+        BACKWARDS => end..2 * end - start,
+        _ => start..end,
     }
-    Ok(chunks)
 }
 
 fn tidy(format: &[u8], data: &[u8]) -> Vec<u8> {
