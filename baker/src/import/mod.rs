@@ -30,6 +30,8 @@ use crate::load::{Segments, Shape, TextureSource, files};
 
 const MAX_FILE_BYTES: u64 = 128 * files::MIB;
 const MAX_TRIANGLES: usize = 1_000_000;
+/// Counted once per channel, since channels can share their keys.
+const MAX_KEYS: usize = 8_000_000;
 
 /// How a vertex follows its joints.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -61,7 +63,7 @@ impl Importer {
     pub fn digest(&self) -> impl std::hash::Hash {
         let whole = self.models.values().flatten().map(|it| &**it);
         let rigged = self.rigs.values().flatten().map(|rig| &rig.model);
-        let meshes = self.meshes.values().flatten().flatten().map(|it| &*it.1);
+        let meshes = self.meshes.values().flatten().flat_map(|it| &it.models).map(|it| &**it);
         let models = whole.chain(rigged).chain(meshes).map(Model::digest);
         let nodes = self
             .rigs
@@ -87,12 +89,12 @@ impl Importer {
             diagnostics.take(meshes)
         });
         let meshes = meshes.as_ref()?;
-        let by_index = || meshes.get(name.parse::<usize>().ok()?);
-        let found = meshes.iter().find(|it| it.0 == name).or_else(by_index).ok_or_else(|| {
+        let index = meshes.indices.get(name).copied().or_else(|| name.parse().ok());
+        let found = index.and_then(|index| meshes.models.get(index)).ok_or_else(|| {
             let problem = Diagnostic::error(format!("the model has no mesh named \"{name}\""));
-            problem.at(span).among(name, meshes.iter().map(|it| it.0.as_str()))
+            problem.at(span).among_many(name, &meshes.names)
         });
-        diagnostics.take(found).map(|it| it.1.clone())
+        diagnostics.take(found).cloned()
     }
 
     /// A file with no faces gives a model with no surfaces.
@@ -218,6 +220,11 @@ fn companion(model: &Path, written: &str) -> Result<PathBuf, Diagnostic> {
 fn too_many_triangles() -> Diagnostic {
     Diagnostic::error(format!("the model has more than {MAX_TRIANGLES} triangles"))
         .cure("decimate it in your modelling tool; the console draws a few thousand a frame")
+}
+
+fn too_many_keys() -> Diagnostic {
+    Diagnostic::error(format!("the clips have more than {MAX_KEYS} keys"))
+        .cure("export fewer clips, or fewer keys a second")
 }
 
 /// A model's colours are linear; the console works in display values.

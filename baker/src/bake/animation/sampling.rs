@@ -10,6 +10,10 @@ use crate::import::{Clip, Interpolation, Property};
 /// Between a file's keys, curves are looked at about this often.
 const LONGEST_GAP: f64 = 1.0 / 23.0;
 
+/// A stretch of more moments than this is split in the middle. In a motion that repeats, the worst
+/// miss is near an end each time, and splitting there would take the square of the moments.
+const LONG_STRETCH: usize = 1024;
+
 /// A stretch of one of a rig's clips.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Take {
@@ -102,6 +106,7 @@ pub fn reduce(
         let is_wide = is_rotation && values[from].dot(values[to]) < 0.0;
         match misses.max_by(|a, b| a.0.total_cmp(&b.0)) {
             Some((worst, index)) if worst > tolerance || is_wide => {
+                let index = if to - from > LONG_STRETCH { from.midpoint(to) } else { index };
                 waiting.extend([(index, to), (from, index)]);
             }
             _ => kept.push(to),

@@ -4,7 +4,7 @@ use glam::DVec4;
 use ufbx::{AnimStack, BakeOpts, BakedVec3, Node, Scene};
 
 use super::{Result, bounded_memory, damaged, unreadable, vector};
-use crate::import::{Channel, Interpolation, Property, Rig, RigNode};
+use crate::import::{Channel, Interpolation, MAX_KEYS, Property, Rig, RigNode, too_many_keys};
 
 /// All but the model.
 pub fn rig(scene: &Scene) -> Result<Rig> {
@@ -12,8 +12,13 @@ pub fn rig(scene: &Scene) -> Result<Rig> {
     if let Some(node) = rig.nodes.iter().find(|it| !it.rest.iter().all(|it| it.is_finite())) {
         return Err(damaged(format!("the transform of \"{}\" is NaN or infinite", node.name)));
     }
+    let mut keys = 0;
     for take in &scene.anim_stacks {
         let (seconds, channels) = channels(scene, take)?;
+        keys += channels.iter().map(|channel| channel.times.len()).sum::<usize>();
+        if keys > MAX_KEYS {
+            return Err(too_many_keys());
+        }
         // Maya writes a take even when nothing is animated.
         if !channels.is_empty() {
             rig.add_clip(&take.element.name, seconds, channels);

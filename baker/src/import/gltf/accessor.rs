@@ -6,7 +6,7 @@ use gltf::json::{Accessor, Index};
 
 use super::Result;
 use super::document::{Document, damaged, valid};
-use crate::import::{MAX_TRIANGLES, too_many_triangles};
+use crate::import::{MAX_KEYS, MAX_TRIANGLES, too_many_keys, too_many_triangles};
 
 /// How to find `count` elements of `width` components in a view.
 #[derive(Clone, Copy)]
@@ -17,6 +17,7 @@ struct Layout {
 }
 
 impl Document<'_> {
+    /// Of vertices or corners.
     pub fn count(&self, accessor: Index<Accessor>) -> Result<usize> {
         let count = self.get(accessor)?.count.0;
         if count > 3 * MAX_TRIANGLES as u64 {
@@ -32,11 +33,29 @@ impl Document<'_> {
         index: Index<Accessor>,
         padding: f32,
     ) -> Result<Vec<[f32; N]>> {
+        self.read(index, self.count(index)?, padding)
+    }
+
+    /// The times or the values of an animation, of which a key may have three.
+    pub fn keys<const N: usize>(&self, index: Index<Accessor>) -> Result<Vec<[f32; N]>> {
+        let count = self.get(index)?.count.0;
+        if count > 3 * MAX_KEYS as u64 {
+            return Err(too_many_keys());
+        }
+        self.read(index, count as usize, 0.0)
+    }
+
+    fn read<const N: usize>(
+        &self,
+        index: Index<Accessor>,
+        count: usize,
+        padding: f32,
+    ) -> Result<Vec<[f32; N]>> {
         let accessor = self.get(index)?;
         let layout = Layout {
             component: valid(&accessor.component_type, "component type")?.0,
             width: valid(&accessor.type_, "accessor type")?.multiplicity(),
-            count: self.count(index)?,
+            count,
         };
         if layout.width != N && (layout.width, N) != (3, 4) {
             return Err(damaged(format!("accessor {index} has the wrong type for its use")));
@@ -93,7 +112,7 @@ impl Document<'_> {
     }
 }
 
-/// Exact for indices too: no accessor is long enough for an `f32` to round one.
+/// Exact for indices too: no mesh is large enough for an `f32` to round one.
 fn number(bytes: &[u8], component: ComponentType, normalized: bool) -> f32 {
     let bits = bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u32::from(byte));
     let (value, full_scale) = match component {

@@ -6,10 +6,7 @@ use gltf::json::{Animation, Node, animation};
 use super::document::{Document, damaged, valid};
 use super::{Result, children};
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::import::{Channel, Interpolation, Property, Rig, RigNode};
-
-/// Counted once per channel, since channels can share their keys.
-const MAX_KEYS: usize = 8_000_000;
+use crate::import::{Channel, Interpolation, MAX_KEYS, Property, Rig, RigNode, too_many_keys};
 
 /// All but the model. The nodes must be known to form trees.
 pub fn rig(document: &Document, diagnostics: &mut Diagnostics) -> Result<Rig> {
@@ -26,16 +23,20 @@ pub fn rig(document: &Document, diagnostics: &mut Diagnostics) -> Result<Rig> {
         document.get(joint)?;
         rig.nodes[joint.value()].is_joint = true;
     }
-    let (mut keys, mut morphs) = (0, false);
+    let mut keys = 0;
+    for animation in &root.animations {
+        for channel in &animation.channels {
+            keys = document.get(sampler(animation, channel)?.input)?.count.0.saturating_add(keys);
+        }
+    }
+    if keys > MAX_KEYS as u64 {
+        return Err(too_many_keys());
+    }
+    let mut morphs = false;
     for animation in &root.animations {
         let (mut channels, mut seconds) = (Vec::new(), 0.0_f64);
         for channel in &animation.channels {
             let times = times(document, sampler(animation, channel)?)?;
-            keys += times.len();
-            if keys > MAX_KEYS {
-                return Err(Diagnostic::error(format!("the clips have more than {MAX_KEYS} keys"))
-                    .cure("export fewer clips, or fewer keys a second"));
-            }
             seconds = times.iter().copied().fold(seconds, f64::max);
             match read(document, animation, channel, times)? {
                 Some(channel) => channels.push(channel),
@@ -82,8 +83,7 @@ fn sampler<'a>(
 }
 
 fn times(document: &Document, sampler: &animation::Sampler) -> Result<Vec<f64>> {
-    let times: Vec<_> =
-        document.vectors(sampler.input, 0.0)?.iter().map(|&[it]| f64::from(it)).collect();
+    let times: Vec<_> = document.keys(sampler.input)?.iter().map(|&[it]| f64::from(it)).collect();
     if times.is_empty() || !times.iter().all(|time| time.is_finite()) || !times.is_sorted() {
         return Err(damaged("an animation's times are missing or out of order"));
     }
@@ -110,7 +110,7 @@ fn read(
         animation::Interpolation::Linear => (Interpolation::Linear, 1),
         animation::Interpolation::CubicSpline => (Interpolation::Cubic, 3),
     };
-    let values = document.vectors(sampler.output, 0.0)?;
+    let values = document.keys(sampler.output)?;
     let values: Vec<DVec4> = values.into_iter().map(|it| Vec4::from_array(it).as_dvec4()).collect();
     if values.len() != values_a_key * times.len() {
         return Err(damaged("an animation has more or fewer values than times"));

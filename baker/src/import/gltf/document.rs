@@ -1,7 +1,10 @@
 //! A parsed file and the buffers that it names.
 
+use std::borrow::Cow;
+use std::cell::OnceCell;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
@@ -15,7 +18,7 @@ use serde_json::{Value, json};
 
 use super::Result;
 use crate::diagnostic::Diagnostic;
-use crate::import::{MAX_FILE_BYTES, companion};
+use crate::import::{MAX_FILE_BYTES, Picture, companion};
 use crate::load::files;
 
 const GLB_HEADER_BYTES: usize = 12;
@@ -28,6 +31,8 @@ pub struct Document<'a> {
     pub root: Root,
     /// For what `root` leaves out: custom properties, cameras and lights.
     pub json: Value,
+    /// By image, since thousands of meshes may share one.
+    pub pictures: Vec<OnceCell<Result<Arc<Picture>>>>,
     /// A missing buffer is an error only if a mesh needs it.
     buffers: Vec<Result<Vec<u8>>>,
 }
@@ -62,6 +67,7 @@ impl<'a> Document<'a> {
         } else {
             (parse(&bytes)?, None)
         };
+        drop(bytes);
         let mut allowance = 2 * MAX_FILE_BYTES;
         let mut load = |uri: Option<&str>| match uri.map(|uri| resource(path, uri)).transpose()? {
             Some(Resource::Embedded(bytes)) => Ok(bytes),
@@ -70,7 +76,8 @@ impl<'a> Document<'a> {
             None => chunk.take().ok_or_else(|| damaged("a buffer has no data")),
         };
         let buffers = root.buffers.iter().map(|buffer| load(buffer.uri.as_deref())).collect();
-        Ok(Self { path, root, json, buffers })
+        let pictures = vec![OnceCell::new(); root.images.len()];
+        Ok(Self { path, root, json, pictures, buffers })
     }
 
     pub fn get<T>(&self, index: Index<T>) -> Result<&T>
@@ -108,7 +115,11 @@ pub fn resource(model: &Path, uri: &str) -> Result<Resource> {
 }
 
 fn parse(bytes: &[u8]) -> Result<(Root, Value)> {
-    let text = files::decode(bytes).unwrap_or_else(|lossy| lossy);
+    // Embedded buffers make the text large, so the usual kind is not copied.
+    let text = match str::from_utf8(bytes) {
+        Ok(text) if text.starts_with('{') && bytes.get(1) != Some(&0) => Cow::Borrowed(text),
+        _ => files::decode(bytes).unwrap_or_else(|lossy| lossy).into(),
+    };
     let text = text.trim_end_matches('\0');
     let mut json: Value = serde_json::from_str(text).map_err(damaged)?;
     check_support(&json)?;

@@ -1,5 +1,7 @@
 //! A file as a tree of nodes with a mesh each, rather than as one model.
 
+use std::cell::OnceCell;
+use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -13,10 +15,16 @@ use super::primitive::Pose;
 use super::{Hierarchy, Result, add_faces, animation, check_size, children, local, with_document};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::import::pictures::Pictures;
-use crate::import::{Model, Rig};
+use crate::import::{Model, Rig, RigNode};
+use crate::spelling::Vocabulary;
 
-/// Every mesh of a file in its own space, with its name.
-pub type Meshes = Vec<(String, Arc<Model>)>;
+/// Every mesh of a file in its own space.
+pub struct Meshes {
+    pub models: Vec<Arc<Model>>,
+    /// Of the first that has each name.
+    pub indices: HashMap<String, usize>,
+    pub names: Vocabulary,
+}
 
 pub struct Level {
     pub roots: Vec<LevelNode>,
@@ -52,17 +60,25 @@ pub fn meshes(
             let pose =
                 |_| Ok(Pose { node: (Mat4::IDENTITY, 0), joints: Vec::new(), is_hard: false });
             add_faces(&mut rig, document, instances.collect(), pose, pictures, diagnostics)?;
-            Ok((mesh.name.clone().unwrap_or_default(), Arc::new(rig.model)))
+            Ok(Arc::new(rig.model))
         };
-        document.root.meshes.iter().map(import).collect()
+        let meshes = &document.root.meshes;
+        let names = meshes.iter().enumerate().filter_map(|it| Some((it.1.name.clone()?, it.0)));
+        Ok(Meshes {
+            models: meshes.iter().map(import).collect::<Result<_>>()?,
+            indices: names.clone().rev().collect(),
+            names: Vocabulary::new(names.map(|it| it.0)),
+        })
     })
 }
 
 pub fn level(path: &Path, diagnostics: &mut Diagnostics) -> Result<Level> {
     with_document(path, |document| {
+        check_size(document, document.root.meshes.iter().flat_map(|mesh| &mesh.primitives))?;
         let shown = Hierarchy::of(document)?.shown(document)?;
         let rig = animation::rig(document, diagnostics)?;
-        let roots = shown.into_iter().map(|index| node(document, &rig, index, 2));
+        let facts = Facts::of(document, &rig);
+        let roots = shown.into_iter().map(|index| node(document, &facts, index, 2));
         let json = &document.json;
         let others = [&json["meshes"], &json["materials"], &json["cameras"], lights(json)];
         let others = others.into_iter().filter_map(Value::as_array).flatten();
@@ -80,10 +96,33 @@ fn lights(json: &Value) -> &Value {
     &json["extensions"]["KHR_lights_punctual"]["lights"]
 }
 
+/// What would take a pass over the file for each node.
+struct Facts<'a> {
+    rig: &'a Rig,
+    /// By node, the first clip that has a channel for it.
+    clips: HashMap<usize, &'a String>,
+    /// How many meshes have each name.
+    namesakes: HashMap<&'a str, usize>,
+    /// By mesh.
+    bounds: Vec<OnceCell<Result<[Vec3; 2]>>>,
+}
+
+impl<'a> Facts<'a> {
+    fn of(document: &'a Document, rig: &'a Rig) -> Self {
+        let (meshes, mut namesakes) = (&document.root.meshes, HashMap::new());
+        for name in meshes.iter().filter_map(|mesh| mesh.name.as_deref()) {
+            *namesakes.entry(name).or_insert(0) += 1;
+        }
+        let clips = rig.clips.iter().rev();
+        let clips = clips.flat_map(|clip| clip.channels.iter().map(|it| (it.node, &clip.name)));
+        Self { rig, clips: clips.collect(), namesakes, bounds: vec![OnceCell::new(); meshes.len()] }
+    }
+}
+
 /// `depth` counts the object that holds the level.
-fn node(document: &Document, rig: &Rig, index: Index<Node>, depth: usize) -> Result<LevelNode> {
+fn node(document: &Document, facts: &Facts, index: Index<Node>, depth: usize) -> Result<LevelNode> {
     let (own, json) = (document.get(index)?, &document.json);
-    let name = rig.nodes[index.value()].name.clone();
+    let RigNode { name, is_joint, .. } = &facts.rig.nodes[index.value()];
     if depth >= HIERARCHY_DEPTH {
         let problem = Diagnostic::error(format!("\"{name}\" is nested too deep"));
         return Err(problem.cure(format!("the most is {} levels", HIERARCHY_DEPTH - 2)));
@@ -92,20 +131,13 @@ fn node(document: &Document, rig: &Rig, index: Index<Node>, depth: usize) -> Res
     let item = |list: &Value, index: &Value| {
         index.as_u64().map_or(Value::Null, |it| list[it as usize].clone())
     };
-    let moves =
-        |clip: &&crate::import::Clip| clip.channels.iter().any(|it| it.node == index.value());
-    let children = children(own).iter().map(|&child| node(document, rig, child, depth + 1));
+    let children = children(own).iter().map(|&child| node(document, facts, child, depth + 1));
     Ok(LevelNode {
-        name,
+        name: name.clone(),
         transform: local(own),
-        mesh: own.mesh.map(|index| mesh(document, index)).transpose()?,
+        mesh: own.mesh.map(|index| mesh(document, facts, index)).transpose()?,
         is_skinned: own.skin.is_some(),
-        clip: rig
-            .clips
-            .iter()
-            .find(moves)
-            .filter(|_| !rig.nodes[index.value()].is_joint)
-            .map(|it| it.name.clone()),
+        clip: facts.clips.get(&index.value()).filter(|_| !is_joint).map(|&it| it.clone()),
         extras: written["extras"].clone(),
         camera: item(&json["cameras"], &written["camera"]),
         light: item(lights(json), &written["extensions"]["KHR_lights_punctual"]["light"]),
@@ -113,10 +145,19 @@ fn node(document: &Document, rig: &Rig, index: Index<Node>, depth: usize) -> Res
     })
 }
 
-fn mesh(document: &Document, index: Index<gltf::json::Mesh>) -> Result<(String, [Vec3; 2])> {
+fn mesh(
+    document: &Document,
+    facts: &Facts,
+    index: Index<gltf::json::Mesh>,
+) -> Result<(String, [Vec3; 2])> {
     let own = document.get(index)?;
-    let namesakes = document.root.meshes.iter().filter(|it| it.name == own.name).count();
-    let name = own.name.clone().filter(|it| namesakes == 1 && it.parse::<usize>().is_err());
+    let is_telling =
+        |it: &String| facts.namesakes[it.as_str()] == 1 && it.parse::<usize>().is_err();
+    let name = own.name.clone().filter(is_telling).unwrap_or_else(|| index.to_string());
+    Ok((name, facts.bounds[index.value()].get_or_init(|| bounds(document, own)).clone()?))
+}
+
+fn bounds(document: &Document, own: &gltf::json::Mesh) -> Result<[Vec3; 2]> {
     let mut bounds = [Vec3::MAX, Vec3::MIN];
     for primitive in &own.primitives {
         let position = gltf::json::validation::Checked::Valid(gltf::Semantic::Positions);
@@ -125,5 +166,5 @@ fn mesh(document: &Document, index: Index<gltf::json::Mesh>) -> Result<(String, 
             bounds = [bounds[0].min(point), bounds[1].max(point)];
         }
     }
-    Ok((name.unwrap_or_else(|| index.to_string()), bounds))
+    Ok(bounds)
 }

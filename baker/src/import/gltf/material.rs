@@ -106,12 +106,13 @@ fn picture(
         image.name.clone().unwrap_or_else(|| format!("image {index}")),
         document.path.file_name().unwrap_or_default().display()
     );
-    match (image.buffer_view, &image.uri) {
+    let open = || match (image.buffer_view, &image.uri) {
         (Some(view), _) => pictures.decode(document.bytes(document.get(view)?)?, &name),
         (None, Some(uri)) => match resource(document.path, uri)? {
             Resource::Embedded(bytes) => pictures.decode(&bytes, &name),
             Resource::File(path) => pictures.open(&path),
         },
         (None, None) => Err(damaged(format!("image {index} has no data"))),
-    }
+    };
+    document.pictures[index.value()].get_or_init(open).clone()
 }

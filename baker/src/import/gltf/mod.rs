@@ -52,12 +52,12 @@ fn model(
 ) -> Result<Rig> {
     let mut hierarchy = Hierarchy::of(document)?;
     let (is_hard, mut rig) = (skinning == Skinning::Hard, Rig::default());
+    let instances = hierarchy.instances(document)?;
+    check_size(document, instances.iter().map(|it| it.2))?;
     if is_hard {
         rig = animation::rig(document, diagnostics)?;
         hierarchy.world = rig.reference().into_iter().map(|it| DMat4::from(it).as_mat4()).collect();
     }
-    let instances = hierarchy.instances(document)?;
-    check_size(document, instances.iter().map(|it| it.2))?;
     let pose = |index: usize| {
         let joints = match document.root.nodes[index].skin {
             Some(skin) => hierarchy.joints(document, document.get(skin)?)?,

@@ -8,6 +8,7 @@ mod statement;
 
 use std::collections::HashMap;
 use std::path::Path;
+use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 
@@ -16,7 +17,7 @@ use self::statement::{Statement, statements};
 use super::faces::{Faces, Smoothing};
 use super::pictures::Pictures;
 use super::{MAX_TRIANGLES, Model, Vertex, too_many_triangles};
-use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::diagnostic::{Diagnostic, Diagnostics, Source};
 use crate::load::Color;
 
 const MAX_CORNERS: usize = 4096;
@@ -29,22 +30,18 @@ pub fn import(
     diagnostics: &mut Diagnostics,
 ) -> Result<Model> {
     let source = statement::read(path)?;
+    let triangles = count_triangles(&source).map_err(|error| error.in_file(path))?;
     let mut pools = Pools::default();
     let mut library = Library::default();
-    let mut triangles = 0;
     // Faces wait for a second pass, because libraries and ZBrush's colours may follow them.
     for statement in statements(&source) {
         match statement.keyword {
             "mtllib" => library.load(path, &statement, diagnostics),
-            "f" => triangles += statement.words().count().saturating_sub(2),
             "l" | "p" | "curv" | "surf" => {
                 let skipped = Diagnostic::warning("points, lines and curves are not drawn");
                 diagnostics.push(skipped.in_file(path).cure("convert them to faces"));
             }
             _ => pools.add(&statement)?,
-        }
-        if triangles > MAX_TRIANGLES || pools.positions.len() > 3 * MAX_TRIANGLES {
-            return Err(too_many_triangles().in_file(path));
         }
     }
     if pools.positions.is_empty() && triangles == 0 {
@@ -90,6 +87,26 @@ pub fn import(
         }
     }
     Ok(Model { surfaces: surfaces.into_iter().filter_map(|it| it.0.into_surface()).collect() })
+}
+
+/// Refuses a model that is too large before any number in it is parsed.
+fn count_triangles(source: &Arc<Source>) -> Result<usize> {
+    let (mut triangles, mut vertices) = (0, 0);
+    for statement in statements(source) {
+        match statement.keyword {
+            "f" => triangles += statement.words().count().saturating_sub(2),
+            "v" => vertices += 1,
+            _ => {}
+        }
+        if triangles > MAX_TRIANGLES {
+            return Err(too_many_triangles());
+        }
+    }
+    if vertices > 3 * MAX_TRIANGLES {
+        let message = format!("the model has more than {} vertices", 3 * MAX_TRIANGLES);
+        return Err(Diagnostic { message, ..too_many_triangles() });
+    }
+    Ok(triangles)
 }
 
 /// What faces refer to by number.

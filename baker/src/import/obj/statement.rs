@@ -10,9 +10,13 @@ use crate::load::files;
 
 /// Old tools write names and comments in legacy encodings, which must not stop the import.
 pub fn read(path: &Path) -> Result<Arc<Source>, Diagnostic> {
-    let text = files::decode(&files::read_bytes(path, MAX_FILE_BYTES)?).unwrap_or_else(|it| it);
+    let mut text = files::decode(&files::read_bytes(path, MAX_FILE_BYTES)?).unwrap_or_else(|it| it);
     // Spaces of the same length join a continued line to the next.
-    let text = text.replace("\\\r\n", "   ").replace("\\\n", "  ").replace(['\0', '\x1a'], " ");
+    for (from, to) in [("\\\r\n", "   "), ("\\\n", "  "), ("\0", " "), ("\x1a", " ")] {
+        if memchr::memchr(from.as_bytes()[0], text.as_bytes()).is_some() {
+            text = text.replace(from, to);
+        }
+    }
     let text = if text.contains('\n') { text } else { text.replace('\r', "\n") };
     Ok(Arc::new(Source { path: path.to_owned(), text }))
 }
