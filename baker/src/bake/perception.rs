@@ -24,14 +24,9 @@ fn write(bake: &mut Bake) -> Result<(), Diagnostic> {
     let perceivers: Vec<_> = hierarchy.with(|it| &it.perceiver).collect();
     let perceivables: Vec<_> =
         hierarchy.entries().iter().filter_map(|entry| Some((entry, perceivable(entry)?))).collect();
-    let mut factions: Vec<&str> =
-        perceivers.iter().map(|it| it.1.faction.as_str()).chain([PLAYER]).collect();
-    factions.extend(
-        perceivables
-            .iter()
-            .filter_map(|it| it.1.faction.as_deref())
-            .chain(listed.iter().map(|it| it.name.as_str())),
-    );
+    let mut factions: Vec<&str> = perceivers.iter().map(|it| it.1.faction.as_str()).collect();
+    factions.extend(perceivables.iter().map(|(entry, it)| faction_of(entry, it)));
+    factions.extend(listed.iter().map(|it| it.name.as_str()));
     factions.sort_unstable();
     factions.dedup();
     let too_many = |what: String| {
@@ -40,7 +35,9 @@ fn write(bake: &mut Bake) -> Result<(), Diagnostic> {
             .cure("use fewer"))
     };
     if factions.len() > MOST_FACTIONS {
-        return too_many(format!("{} factions, and the most is {MOST_FACTIONS}", factions.len()));
+        let with = if factions.contains(&PLAYER) { ", counting \"player\"" } else { "" };
+        let count = factions.len();
+        return too_many(format!("{count} factions{with}, and the most is {MOST_FACTIONS}"));
     }
     if perceivers.len() * perceivables.len() > MOST_MEMORIES {
         return too_many(format!(
@@ -51,9 +48,12 @@ fn write(bake: &mut Bake) -> Result<(), Diagnostic> {
         |name: &str| factions.iter().position(|it| *it == name).map_or(0, |index| 1_u16 << index);
     let bits = |names: &[Spanned<String>]| {
         names.iter().try_fold(0, |all, name| match bit(name) {
-            0 => Err(Diagnostic::error(format!("no faction is named \"{}\"", name.value))
-                .at(&name.span)
-                .among(name, factions.iter().copied())),
+            // A scene without a player may still take a stance on one.
+            0 if name.value != PLAYER => {
+                Err(Diagnostic::error(format!("no faction is named \"{}\"", name.value))
+                    .at(&name.span)
+                    .among(name, factions.iter().copied().chain([PLAYER])))
+            }
             own => Ok(all | own),
         })
     };
@@ -81,11 +81,7 @@ fn write(bake: &mut Bake) -> Result<(), Diagnostic> {
     }
     for (entry, it) in &perceivables {
         let components = &entry.object.components;
-        let faction = bit(it
-            .faction
-            .as_deref()
-            .or(components.perceiver.as_ref().map(|it| it.faction.as_str()))
-            .unwrap_or(PLAYER));
+        let faction = bit(faction_of(entry, it));
         bake.sections.perceivables.push(records::Perceivable {
             object: entry.id,
             faction: if it.hidden { 0 } else { faction },
@@ -101,6 +97,11 @@ fn write(bake: &mut Bake) -> Result<(), Diagnostic> {
     }
     bake.sections.memories.resize(perceivers.len() * perceivables.len(), Zeroable::zeroed());
     Ok(())
+}
+
+fn faction_of<'a>(entry: &'a Entry, perceivable: &'a Perceivable) -> &'a str {
+    let of_perceiver = entry.object.components.perceiver.as_ref().map(|it| it.faction.as_str());
+    perceivable.faction.as_deref().or(of_perceiver).unwrap_or(PLAYER)
 }
 
 fn perceivable(entry: &Entry) -> Option<Perceivable> {
