@@ -1,5 +1,7 @@
 //! Interaction rays and what they find.
 
+use std::collections::HashSet;
+
 use greybox_pack::bytecode::Name;
 use greybox_pack::collider::ColliderId;
 use greybox_pack::object::ObjectId;
@@ -17,9 +19,10 @@ pub fn bake(bake: &mut Bake, colliders: &[Placed]) {
     for (entry, ray) in hierarchy.with(|it| &it.interaction_ray) {
         add_ray(entry, Some(ray), bake);
     }
+    let targets: HashSet<_> = bake.sections.rays.iter().map(|it| it.target).collect();
     for entry in hierarchy.entries() {
         let written = entry.object.components.interactable.as_deref();
-        if written.is_some() || bake.sections.rays.iter().any(|it| it.target == entry.id) {
+        if written.is_some() || targets.contains(&entry.id) {
             add_interactable(entry, written.unwrap_or(&Interactable::default()), colliders, bake);
         }
     }
@@ -88,7 +91,9 @@ fn add_interactable(entry: &Entry, it: &Interactable, colliders: &[Placed], bake
     flags.set(Flags::OWN_FUNCTION, it.function_name.is_some());
     let [prompt, function, canvas] = [&it.prompt, &it.function_name, &it.prompt_canvas]
         .map(|text| text.as_ref().map_or(Name::EMPTY, |text| bake.names.intern(&text.value)));
-    let collider = colliders.iter().position(|it| it.object == entry.id);
+    let key = |it: &Placed| (it.is_static(), it.object);
+    let find = |is_static| colliders.binary_search_by_key(&(is_static, entry.id), key).ok();
+    let collider = find(false).or_else(|| find(true));
     bake.sections.interactables.push(records::Interactable {
         object: entry.id,
         flags,

@@ -173,6 +173,18 @@ fn check_names(scenes: &[BakedScene], diagnostics: &mut Diagnostics) {
     }
 }
 
+/// `users` are what takes a scene's RAM, the largest first.
+pub(crate) fn ram_cure(users: &[(String, usize)]) -> String {
+    let mut cure = String::from("reduce these, or split the scene:");
+    let (largest, rest) = users.split_at(users.len().min(LISTED_USERS));
+    cure.extend(largest.iter().map(|(name, bytes)| format!("\n{bytes:>9}  {name}")));
+    if !rest.is_empty() {
+        let bytes: usize = rest.iter().map(|it| it.1).sum();
+        cure += &format!("\n{bytes:>9}  {} smaller things", rest.len());
+    }
+    cure
+}
+
 /// The bake has refused what overflows VRAM or sound RAM.
 fn scene_budgets(scene: &BakedScene, arena: usize, diagnostics: &mut Diagnostics) -> Vec<Budget> {
     let budget =
@@ -182,13 +194,7 @@ fn scene_budgets(scene: &BakedScene, arena: usize, diagnostics: &mut Diagnostics
             "the scene \"{}\" needs {} bytes of RAM, {excess} more than the console has for it",
             scene.name, budget.used
         );
-        let mut cure = String::from("reduce these, or split the scene:");
-        let (largest, rest) = scene.ram_users.split_at(scene.ram_users.len().min(LISTED_USERS));
-        cure.extend(largest.iter().map(|(name, bytes)| format!("\n{bytes:>9}  {name}")));
-        if !rest.is_empty() {
-            let bytes: usize = rest.iter().map(|it| it.1).sum();
-            cure += &format!("\n{bytes:>9}  {} smaller things", rest.len());
-        }
+        let mut cure = ram_cure(&scene.ram_users);
         cure.extend(scene.choices().map(|it| format!("\nthe baker has already chosen {it}")));
         diagnostics.push(Diagnostic::error(message).cure(cure));
     }

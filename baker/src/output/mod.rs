@@ -14,6 +14,7 @@ mod sector;
 mod stand_alone;
 mod stored;
 
+pub(crate) use self::game::ram_cure;
 pub use budget::Budget;
 pub use catalog::read_catalog;
 pub use disc::bootable;
