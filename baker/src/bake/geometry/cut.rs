@@ -7,9 +7,11 @@ use crate::import::Vertex;
 pub const LONGEST_EDGE: f32 = 16.0;
 /// Several times what RAM holds.
 pub const MOST_TRIANGLES: usize = 400_000;
+/// More than RAM holds. Simplifying a mesh saves none of the triangles that cutting adds.
+pub const MOST_ADDED_TRIANGLES: usize = 65_536;
 
-/// `longest` says how long the edges of a face may be. `None` if that takes more than
-/// [`MOST_TRIANGLES`].
+/// `longest` says how long the edges of a face may be. `None` if that adds more than
+/// [`MOST_ADDED_TRIANGLES`].
 pub fn cut(
     triangles: Vec<Triangle>,
     finishes: &[Finish],
@@ -33,6 +35,7 @@ fn cut_with(
     triangles: Vec<Triangle>,
     divide: impl Fn(&Polygon) -> Option<[Polygon; 2]>,
 ) -> Option<Vec<Triangle>> {
+    let most = triangles.len() + MOST_ADDED_TRIANGLES;
     let (large, mut done): (Vec<_>, Vec<_>) =
         triangles.into_iter().partition(|&triangle| divide(&triangle.into()).is_some());
     // Cut as one, the halves of a rectangle give rectangles.
@@ -42,7 +45,7 @@ fn cut_with(
             Some(pieces) => waiting.extend(pieces),
             None => done.extend(polygon.triangles()),
         }
-        if done.len() + waiting.len() > MOST_TRIANGLES {
+        if done.len() + waiting.len() > most {
             return None;
         }
     }

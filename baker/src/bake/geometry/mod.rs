@@ -28,7 +28,7 @@ use greybox_pack::object::ObjectId;
 
 pub use self::backs::{Footing, drop_hidden_backs};
 pub use self::bounds::Bounds;
-pub use self::cut::{LONGEST_EDGE, MOST_TRIANGLES, cut, cut_by_size};
+pub use self::cut::{LONGEST_EDGE, MOST_ADDED_TRIANGLES, MOST_TRIANGLES, cut, cut_by_size};
 pub use self::encode::{Coloring, Encoded, Encoder, MeshPlan};
 pub use self::finish::{Finish, Mapping, PLAIN};
 pub use self::index::polygons;

@@ -36,18 +36,20 @@ pub fn merge<'a>(
     unit_bits: i32,
 ) -> Result<Vec<(&'a Placed<'a>, Polygon)>, Diagnostic> {
     let finishes = looks.encoder.finishes;
-    let mut triangles = Vec::new();
+    let (mut triangles, mut uncut) = (Vec::new(), 0);
     for (index, placed) in merged.iter().enumerate() {
         let mut lamps = looks.lights.lamps_reaching(placed.bounds);
         lamps.retain(|_| placed.lighting != Lighting::None);
         let longest = |polygon: &Polygon| longest_edge(&lamps, Bounds::of(polygon.positions()));
         let whole = placed.in_world();
+        uncut += whole.len();
+        let most = geometry::MOST_TRIANGLES.min(uncut + geometry::MOST_ADDED_TRIANGLES);
         let pieces = match vast::is_vast(&whole, finishes) {
             true => vast::cut(whole, finishes, action, longest),
             false => geometry::cut(whole, finishes, longest),
         };
         let pieces = pieces
-            .filter(|pieces| triangles.len() + pieces.len() <= geometry::MOST_TRIANGLES)
+            .filter(|pieces| triangles.len() + pieces.len() <= most)
             .ok_or_else(|| placed.too_fine())?;
         // Until the faces are divided up, a tag's owner is an index into `merged`.
         let owner = ObjectId(index as u16);

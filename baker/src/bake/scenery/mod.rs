@@ -81,10 +81,9 @@ impl Placed<'_> {
     }
 
     fn too_fine(&self) -> Diagnostic {
-        let most = geometry::MOST_TRIANGLES;
+        let most = geometry::MOST_ADDED_TRIANGLES;
         Diagnostic::error(format!(
-            "\"{}\" would be cut into more than {most} triangles",
-            self.entry.object.name
+            "with this mesh, the scene would be cut into over {most} triangles"
         ))
         .at(&self.renderer.span)
         .cure("make it smaller or simpler, or repeat its texture less often")

@@ -1,6 +1,6 @@
 //! Models dressed in their materials. Renderers that ask for the same get the same.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
@@ -17,7 +17,7 @@ use crate::bake::light::Lights;
 use crate::bake::{Bake, fit, pack};
 use crate::diagnostic::{Diagnostic, Span, Spanned};
 use crate::import::{Model, Surface, Vertex};
-use crate::load::{Color, Material, MeshRenderer, MeshSource, VertexColorMode};
+use crate::load::{Color, Material, MeshRenderer, MeshSource, TextureSource, VertexColorMode};
 use crate::texture::TextureSet;
 
 /// The GPU draws a texel as it is when its face's colour is this.
@@ -56,8 +56,11 @@ struct Dress {
     budget: Option<u32>,
 }
 
+type DressKey = (Option<TextureSource>, [Option<[u32; 3]>; 4]);
+
 struct Source {
-    model: Arc<Model>,
+    /// Held so that no other model gets its address.
+    _model: Arc<Model>,
     dress: Dress,
     /// The first renderer to ask for it.
     span: Span,
@@ -91,7 +94,11 @@ impl Source {
 }
 
 #[derive(Default)]
-pub struct Sources(Vec<Source>);
+pub struct Sources {
+    all: Vec<Source>,
+    /// Indices into `all`, by the address of the model and by [`Dress::key`].
+    alike: HashMap<(usize, DressKey), Vec<usize>>,
+}
 
 impl Sources {
     /// The index of the renderer's source. `None` means that an error has been reported.
@@ -110,8 +117,8 @@ impl Sources {
             flat_color: renderer.flat_color,
             budget: renderer.triangle_budget.as_ref().map(|budget| budget.value),
         };
-        let index =
-            self.0.iter().position(|it| Arc::ptr_eq(&it.model, &model) && it.dress == dress);
+        let alike = self.alike.entry((Arc::as_ptr(&model).addr(), dress.key())).or_default();
+        let index = alike.iter().copied().find(|&it| self.all[it].dress == dress);
         if index.is_some() {
             return index;
         }
@@ -147,24 +154,25 @@ impl Sources {
         let part = |(lighting, triangles): (Lighting, Vec<(Triangle, bool)>)| {
             let (kept, doubtful): (Vec<_>, Vec<_>) = triangles.into_iter().partition(|it| it.1);
             let triangles: Vec<_> = doubtful.iter().chain(&kept).map(|it| it.0).collect();
-            let (id, bounds) = ((self.0.len(), lighting), geometry::bounds(&triangles));
+            let (id, bounds) = ((self.all.len(), lighting), geometry::bounds(&triangles));
             Part { id, triangles, bounds, doubtful: doubtful.len() }
         };
         let parts: Vec<_> = parts.into_iter().map(part).collect();
         let areas = parts.iter().flat_map(|part| &part.triangles).map(Triangle::area);
         let upward_area = areas.filter(|it| it.y > 0.7 * it.length()).map(|it| it.y).sum();
         let (span, name) = (renderer.span.clone(), renderer.mesh.name());
-        self.0.push(Source { model, dress, span, name, parts, upward_area, weight: 0.0 });
-        Some(self.0.len() - 1)
+        alike.push(self.all.len());
+        self.all.push(Source { _model: model, dress, span, name, parts, upward_area, weight: 0.0 });
+        Some(self.all.len() - 1)
     }
 
     pub fn parts(&self, source: usize) -> &[Part] {
-        &self.0[source].parts
+        &self.all[source].parts
     }
 
     /// Takes note that `entry` shows a source, whose shape then matters by its size and its role.
     pub fn weigh(&mut self, source: usize, entry: &Entry, bake: &Bake) {
-        let (source, scale) = (&mut self.0[source], entry.scale());
+        let (source, scale) = (&mut self.all[source], entry.scale());
         let mut lineage = bake.hierarchy.lineage(bake.hierarchy.get(entry.id));
         let is_player = lineage.any(|it| it.object.components.is_player());
         let is_ground =
@@ -175,19 +183,19 @@ impl Sources {
 
     /// Each of `uses` is an object and the index of its source.
     pub fn drop_hidden_backs(&mut self, uses: &[(&Entry, usize)], bake: &Bake) {
-        if !self.0.iter().flat_map(|source| &source.parts).any(Part::has_doubtful_backs) {
+        if !self.all.iter().flat_map(|source| &source.parts).any(Part::has_doubtful_backs) {
             return;
         }
         let corners = |source: &Source| source.triangles().map(Triangle::positions).collect();
         let footings =
-            footing::of_uses(&Vec::from_iter(self.0.iter().map(corners)), uses, bake.hierarchy);
-        let mut exposures = vec![(Vec3::ZERO, Footing::Lowest); self.0.len()];
+            footing::of_uses(&Vec::from_iter(self.all.iter().map(corners)), uses, bake.hierarchy);
+        let mut exposures = vec![(Vec3::ZERO, Footing::Lowest); self.all.len()];
         for (&(entry, source), footing) in uses.iter().zip(footings) {
             let (most_scale, least_footing) = &mut exposures[source];
             *most_scale = entry.scale().max(*most_scale);
             *least_footing = footing.min(*least_footing);
         }
-        for (source, (scale, footing)) in self.0.iter_mut().zip(exposures) {
+        for (source, (scale, footing)) in self.all.iter_mut().zip(exposures) {
             let base = source.parts.iter().map(|it| it.bounds.min.y).fold(f32::MAX, f32::min);
             for part in source.parts.iter_mut().filter(|part| part.has_doubtful_backs()) {
                 let footing = if part.bounds.min.y > base { Footing::None } else { footing };
@@ -203,7 +211,7 @@ impl Sources {
             corners: source.triangles().flat_map(Triangle::positions).map(Into::into).collect(),
             weight: source.weight,
         };
-        let free = self.0.iter().filter(|it| it.dress.budget.is_none());
+        let free = self.all.iter().filter(|it| it.dress.budget.is_none());
         let (chosen, counts) = fit::budgets(
             &Vec::from_iter(free.map(candidate)),
             bake.economy.most_triangles,
@@ -211,15 +219,15 @@ impl Sources {
         );
         let mut chosen = chosen.into_iter();
         let budget = |it: &Source| it.dress.budget.map(|it| it as usize).or_else(|| chosen.next());
-        let budgets: Vec<_> = self.0.iter().filter_map(budget).collect();
-        let before: Vec<_> = self.0.iter().map(Source::count).collect();
-        self.0.par_iter_mut().zip(budgets).for_each(|(it, budget)| it.reduce(budget, finishes));
+        let budgets: Vec<_> = self.all.iter().filter_map(budget).collect();
+        let before: Vec<_> = self.all.iter().map(Source::count).collect();
+        self.all.par_iter_mut().zip(budgets).for_each(|(it, budget)| it.reduce(budget, finishes));
 
         let budgeted =
-            self.0.iter().filter(|it| it.dress.budget.is_some()).map(Source::count).sum();
+            self.all.iter().filter(|it| it.dress.budget.is_some()).map(Source::count).sum();
         bake.savings.triangles = fit::TriangleCounts { budgeted, ..counts };
         let mut simplified = Vec::new();
-        for (source, before) in self.0.iter().zip(before).filter(|it| it.0.count() < it.1) {
+        for (source, before) in self.all.iter().zip(before).filter(|it| it.0.count() < it.1) {
             let after = source.count();
             if source.dress.budget.is_some() {
                 let message = format!("the mesh is reduced from {before} triangles to {after}");
@@ -277,6 +285,15 @@ pub fn model(renderer: &MeshRenderer, body: Option<&Body>, bake: &mut Bake) -> O
 }
 
 impl Dress {
+    /// The settings in which thousands of objects may each differ.
+    fn key(&self) -> DressKey {
+        let Material { texture, color, tiling, offset, .. } = &self.overrides;
+        let [color, flat] = [color, &self.flat_color].map(|it| it.map(|it| it.0));
+        let [tiling, offset] = [tiling, offset].map(|it| it.map(|it| it.extend(0.0)));
+        let numbers = [color, flat, tiling, offset].map(|it| it.map(geometry::point_key));
+        (texture.as_ref().map(|it| it.value.clone()), numbers)
+    }
+
     fn mode_for(&self, surface: &Surface, lights: &Lights) -> VertexColorMode {
         let unlit = self.overrides.unlit.unwrap_or(surface.material.unlit);
         match self.mode {
