@@ -49,11 +49,11 @@ use self::hierarchy::Hierarchy;
 use self::input::Actions;
 use self::pack::Sections;
 pub use self::pack::describe_pack;
-use crate::diagnostic::{Diagnostic, Diagnostics, Spanned};
+use crate::diagnostic::{Diagnostics, Spanned};
 use crate::import::{Importer, Picture};
 use crate::load::{Content, Project, SceneFile};
 use crate::lua::Names;
-use crate::output::{BakedScene, ram_cure};
+use crate::output::BakedScene;
 use crate::texture::{Sheet, TextureSet};
 use crate::{Cache, Options, report};
 
@@ -113,20 +113,6 @@ impl Bake<'_> {
         self.ledger.charge(self.resident_bytes(), shares)
     }
 
-    /// Gives up on a scene that is too large already, before the slow steps that would follow.
-    fn check_room(&mut self, arena_bytes: usize) -> Option<()> {
-        let (name, bytes) = (&self.file.name, self.resident_bytes());
-        if bytes > arena_bytes {
-            let problem = Diagnostic::error(format!(
-                "the scene \"{name}\" needs {bytes} bytes of RAM even without its meshes and \
-                 scripts, {} more than the console has for it",
-                bytes - arena_bytes
-            ));
-            self.diagnostics.push(problem.cure(ram_cure(&self.ledger.clone().users(Vec::new()))));
-        }
-        (bytes <= arena_bytes).then_some(())
-    }
-
     /// A copy to go on with in one way, which leaves this one to go on in another.
     fn fork<'b>(&'b mut self, economy: Economy, diagnostics: &'b mut Diagnostics) -> Bake<'b> {
         Bake {
@@ -163,9 +149,10 @@ pub fn scenes(
     };
     let importer = || Importer::cached_in(options.cache.clone());
     match &project.content {
-        Content::Scenes(files) => {
-            diagnostics.in_parallel(files, |file, own| bake(file.clone(), importer(), false, own))
-        }
+        Content::Scenes(files) => diagnostics.in_parallel(files, |file, own| {
+            own.take(fit::check_objects(file, arena_bytes))?;
+            bake(file.clone(), importer(), false, own)
+        }),
         Content::Model(path) => {
             let mut importer = importer();
             let file = viewer::scene(path, &mut importer, diagnostics);
@@ -211,7 +198,6 @@ fn scene(
     spin::bake(&mut bake);
     let objects = format!("the scene's {} objects", hierarchy.entries().len());
     bake.charge(&objects);
-    bake.check_room(arena_bytes)?;
     let colliders = collider::bake(&mut bake);
     bake.charge(collider::SHAPES);
     player::bake(&mut bake);
@@ -233,7 +219,8 @@ fn scene(
     portal::bake(&mut bake, &rooms);
     let sounds = audio::bake(&mut bake);
     bake.charge(&objects);
-    bake.check_room(arena_bytes)?;
+    let (bytes, ledger) = (bake.resident_bytes(), &bake.ledger);
+    bake.diagnostics.take(fit::check_room(file, ledger, bytes, arena_bytes))?;
 
     let basis = Basis { colliders, lights, rooms, sounds, arena_bytes };
     let mut reports = Diagnostics::default();

@@ -2,10 +2,12 @@
 //! baked again with less. The order is: props that share their mesh, smaller packet buffers, no clips that nothing names, a
 //! smaller Lua heap, and last of all simpler meshes.
 
+mod hopeless;
 mod ledger;
 mod memory;
 mod triangles;
 
+pub use self::hopeless::{check_objects, check_room};
 pub use self::ledger::Ledger;
 pub use self::memory::{HeapNeed, Memory, Spare};
 pub use self::triangles::{Candidate, TriangleCounts, budgets};

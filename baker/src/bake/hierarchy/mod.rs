@@ -5,13 +5,13 @@ mod lookup;
 use std::collections::HashSet;
 
 use glam::{Affine3A, DAffine3, DQuat, EulerRot, Mat3, Vec3};
-use greybox_pack::limits::{HIERARCHY_DEPTH, RECORDS, WORLD_REACH};
+use greybox_pack::limits::{HIERARCHY_DEPTH, WORLD_REACH};
 use greybox_pack::object::{self as records, ObjectFlags, ObjectId, Pose, Transform};
 
 use self::lookup::Index;
 use super::fixed;
 use crate::diagnostic::{Diagnostic, Diagnostics, Spanned};
-use crate::load::{Components, Object, Reference, SceneFile, too_many_objects};
+use crate::load::{Components, Object, Reference, SceneFile};
 
 /// The world scales that fixed point holds well.
 const SCALES: std::ops::RangeInclusive<f32> = 0.0001..=10_000.0;
@@ -70,16 +70,10 @@ impl Entry<'_> {
 }
 
 impl<'a> Hierarchy<'a> {
-    /// Objects are numbered in the order in which they are written, and the pools' come last.
+    /// There must be few enough objects for ids of 16 bits. They are numbered in the order in which
+    /// they are written, and the pools' come last.
     pub fn new(file: &'a SceneFile, diagnostics: &mut Diagnostics) -> Option<Self> {
         let scene = &file.scene;
-        let placed = scene.objects.iter().map(|object| object.family_size());
-        let pooled =
-            scene.pools.iter().map(|it| (it.count as usize + 1) * it.prefab.object.family_size());
-        if placed.chain(pooled).sum::<usize>() > RECORDS {
-            diagnostics.push(too_many_objects(&file.path));
-            return None;
-        }
         let mut hierarchy =
             Self { entries: Vec::new(), index: Index::default(), moulds: Vec::new() };
         scene.objects.iter().for_each(|object| hierarchy.add(object, None, false));
