@@ -149,7 +149,8 @@ fn check_nesting(source: &Arc<Source>, tokens: &[Token]) -> Result<(), Diagnosti
             }
             _ => {}
         }
-        if chains.len() > DEEPEST_NESTING || total > LONGEST_CHAIN {
+        // The first chain is the file's own.
+        if chains.len() - 1 > DEEPEST_NESTING || total > LONGEST_CHAIN {
             let bytes = token.start_position().bytes()..token.end_position().bytes();
             let error =
                 Diagnostic::error("the code nests too deeply here").at(&span(source, &bytes));
