@@ -78,7 +78,10 @@ pub fn levels(plan: &MeshPlan, finishes: &[Finish]) -> Vec<(Vec<Triangle>, f32)>
             Some(_) => f32::INFINITY,
             None => (EDGE_PIXELS * pixel).min(2.0 * LONGEST_EDGE).max(own_edge),
         };
-        let Some(level) = recut(mesh.triangles(&indices), longest, &seams, plan, finishes) else {
+        // A texture that repeats often has the faces cut up again as finely as they were.
+        let Some(level) =
+            recut(mesh.triangles(&indices), longest, 2 * wanted, &seams, plan, finishes)
+        else {
             continue;
         };
         let faces = polygons(&level, finishes).len();
@@ -181,9 +184,11 @@ fn covers(triangle: &[Vec3; 3], point: Vec3, axis: usize) -> bool {
 }
 
 /// Cuts the faces that have grown too large, and leaves no cracks within the mesh or around it.
+/// `None` if that makes more than `most` triangles.
 fn recut(
     triangles: Vec<Triangle>,
     longest: f32,
+    most: usize,
     seams: &Seams,
     plan: &MeshPlan,
     finishes: &[Finish],
@@ -193,6 +198,9 @@ fn recut(
     let pieces = cut(triangles, finishes, |_| longest)?;
     if pieces.len() == count {
         return Some(pieces);
+    }
+    if pieces.len() > most {
+        return None;
     }
     let tolerance = 0.5 / plan.metre();
     let mut pieces = weld(pieces, tolerance);
