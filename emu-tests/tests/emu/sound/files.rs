@@ -4,7 +4,7 @@ use std::fs;
 
 use greybox_art::sound::{sine, tone, wav};
 use greybox_audio::vag::{Clip, Form};
-use greybox_audio::{Sound, read};
+use greybox_audio::{Sound, measure, read};
 
 use super::convert::{Folder, waves};
 use crate::steps::assert_near;
@@ -50,6 +50,29 @@ fn every_ordinary_kind_of_file_is_read() {
 }
 
 #[test]
+fn headers_tell_the_length_of_every_kind() {
+    let folder = Folder::new();
+    every_kind(&folder);
+    for (_, name) in KINDS {
+        let told = measure(fs::File::open(folder.path(name)).unwrap()).unwrap();
+        let real = read(&fs::read(folder.path(name)).unwrap()).unwrap().extent();
+        assert_eq!((told.rate, told.channels), (real.rate, real.channels), "{name}");
+        assert_eq!(told.frames, real.frames, "{name}");
+    }
+}
+
+#[test]
+fn a_compressed_sound_that_is_too_long_is_refused_without_decoding() {
+    let folder = Folder::new();
+    let short = folder.write("in.wav", tone(440.0, 8000, 0.1));
+    for name in ["long.flac", "long.ogg", "long.mp3"] {
+        let path = folder.ffmpeg(&short, "-af apad=whole_dur=2161", name);
+        let refusal = measure(fs::File::open(path).unwrap()).unwrap_err();
+        assert!(refusal.message.contains("too long"), "{name}: {refusal:?}");
+    }
+}
+
+#[test]
 fn damaged_files_give_an_error_or_a_sound_that_encodes() {
     let folder = Folder::new();
     every_kind(&folder);
@@ -65,6 +88,7 @@ fn damaged_files_give_an_error_or_a_sound_that_encodes() {
             let mut bad = file.clone();
             bad[below(96)] = [0, 1, 128, 255][below(4)];
             bad.truncate(if below(4) == 0 { below(200) } else { usize::MAX });
+            _ = measure(std::io::Cursor::new(&bad));
             if let Some(sound) = read(&bad).ok().filter(|it| it.seconds() < 1.0) {
                 Clip::encode(&sound, 4000, Form::Looped);
             }
