@@ -23,7 +23,6 @@ mod particle;
 mod perception;
 mod player;
 mod portal;
-mod project_names;
 mod rigid_body;
 mod room;
 mod roster;
@@ -151,9 +150,10 @@ pub fn scenes(
     };
     let importer = || Importer::cached_in(options.cache.clone());
     match &project.content {
-        Content::Scenes(files) => {
-            diagnostics.in_parallel(files, |file, own| bake(file.clone(), importer(), false, own))
-        }
+        Content::Scenes(files) => diagnostics.in_parallel(files, |file, own| {
+            own.take(fit::check_objects(file, arena_bytes))?;
+            bake(file.clone(), importer(), false, own)
+        }),
         Content::Model(path) => {
             let mut importer = importer();
             let file = viewer::scene(path, &mut importer, diagnostics);
@@ -220,6 +220,8 @@ fn scene(
     portal::bake(&mut bake, &rooms);
     let sounds = audio::bake(&mut bake);
     bake.charge(&objects);
+    let (bytes, ledger) = (bake.resident_bytes(), &bake.ledger);
+    bake.diagnostics.take(fit::check_room(file, ledger, bytes, arena_bytes))?;
 
     let basis = Basis { colliders, lights, rooms, sounds, arena_bytes };
     let mut reports = Diagnostics::default();

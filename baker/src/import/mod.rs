@@ -7,6 +7,7 @@ mod gltf;
 mod model;
 mod obj;
 mod picture;
+mod pictures;
 mod rig;
 mod sound;
 
@@ -16,17 +17,21 @@ use std::sync::Arc;
 
 use glam::Vec3;
 pub use gltf::{Level, LevelNode, level};
-pub use model::{Alpha, Material, Model, Picture, Surface, Texture, Vertex, Wrap};
+use image::RgbaImage;
+pub use model::{Alpha, Material, Model, Surface, Texture, Vertex, Wrap};
+pub use picture::Picture;
 pub use rig::{Channel, Clip, Interpolation, Property, Rig, RigNode};
-pub use sound::{Sounds, samples, sound, sound_with};
+pub use sound::{Sounds, measure_sound, samples, sound, sound_with};
 
-use self::picture::Pictures;
+use self::pictures::Pictures;
 use crate::Cache;
 use crate::diagnostic::{Diagnostic, Diagnostics, Span, Spanned};
 use crate::load::{Segments, Shape, TextureSource, files};
 
 const MAX_FILE_BYTES: u64 = 128 * files::MIB;
 const MAX_TRIANGLES: usize = 1_000_000;
+/// Counted once per channel, since channels can share their keys.
+const MAX_KEYS: usize = 8_000_000;
 
 /// How a vertex follows its joints.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -58,16 +63,15 @@ impl Importer {
     pub fn digest(&self) -> impl std::hash::Hash {
         let whole = self.models.values().flatten().map(|it| &**it);
         let rigged = self.rigs.values().flatten().map(|rig| &rig.model);
-        let meshes = self.meshes.values().flatten().flatten().map(|it| &*it.1);
-        let pictures = self.pictures.digests();
-        let models = whole.chain(rigged).chain(meshes).map(|model| model.digest(&pictures));
+        let meshes = self.meshes.values().flatten().flat_map(|it| &it.models).map(|it| &**it);
+        let models = whole.chain(rigged).chain(meshes).map(Model::digest);
         let nodes = self
             .rigs
             .values()
             .flatten()
             .map(|rig| blake3::hash(format!("{:?}", (&rig.nodes, &rig.parts)).as_bytes()));
         let mut digests: Vec<_> =
-            models.chain(nodes).chain(pictures.values().copied()).map(<[u8; 32]>::from).collect();
+            models.chain(nodes).chain(self.pictures.digests()).map(<[u8; 32]>::from).collect();
         digests.sort();
         digests
     }
@@ -85,12 +89,12 @@ impl Importer {
             diagnostics.take(meshes)
         });
         let meshes = meshes.as_ref()?;
-        let by_index = || meshes.get(name.parse::<usize>().ok()?);
-        let found = meshes.iter().find(|it| it.0 == name).or_else(by_index).ok_or_else(|| {
+        let index = meshes.indices.get(name).copied().or_else(|| name.parse().ok());
+        let found = index.and_then(|index| meshes.models.get(index)).ok_or_else(|| {
             let problem = Diagnostic::error(format!("the model has no mesh named \"{name}\""));
-            problem.at(span).among(name, meshes.iter().map(|it| it.0.as_str()))
+            problem.at(span).among_many(name, &meshes.names)
         });
-        diagnostics.take(found).map(|it| it.1.clone())
+        diagnostics.take(found).cloned()
     }
 
     /// A file with no faces gives a model with no surfaces.
@@ -159,6 +163,12 @@ impl Importer {
         diagnostics.take(self.pictures.open(path))
     }
 
+    /// All of an image, for a use that soon lets go of it.
+    pub fn pixels(&mut self, path: &Path, diagnostics: &mut Diagnostics) -> Option<RgbaImage> {
+        let picture = self.picture(path, diagnostics)?;
+        diagnostics.take(picture.pixels())
+    }
+
     /// The picture that a material names.
     pub fn texture(
         &mut self,
@@ -191,7 +201,7 @@ fn read(
 }
 
 /// The same for every path that leads to one file.
-fn identity(path: &Path) -> PathBuf {
+pub(crate) fn identity(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }
 
@@ -210,6 +220,11 @@ fn companion(model: &Path, written: &str) -> Result<PathBuf, Diagnostic> {
 fn too_many_triangles() -> Diagnostic {
     Diagnostic::error(format!("the model has more than {MAX_TRIANGLES} triangles"))
         .cure("decimate it in your modelling tool; the console draws a few thousand a frame")
+}
+
+fn too_many_keys() -> Diagnostic {
+    Diagnostic::error(format!("the clips have more than {MAX_KEYS} keys"))
+        .cure("export fewer clips, or fewer keys a second")
 }
 
 /// A model's colours are linear; the console works in display values.

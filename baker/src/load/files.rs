@@ -1,10 +1,12 @@
 //! Finding and reading files as people really save and name them.
 
 use std::fs;
+use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::folder::Listing;
 use super::sources;
 use crate::diagnostic::{Diagnostic, Source};
 
@@ -33,16 +35,13 @@ fn find(path: &Path) -> Result<PathBuf, Diagnostic> {
             continue;
         }
         let wanted = part.as_os_str().to_string_lossy();
-        let names = names_in(&found);
-        let plain = |name: &str| normalized(name.to_lowercase());
-        let lower = plain(&wanted);
-        let alike: Vec<_> = names.iter().filter(|name| plain(name) == lower).collect();
-        match alike[..] {
+        let listing = Listing::of(&found);
+        match listing.alike(&wanted) {
             [name] => found.push(name),
             [] => {
                 return Err(Diagnostic::error(format!("cannot find \"{}\"", path.display()))
                     .cure("paths are relative to the file that holds them")
-                    .suggest(&wanted, names.iter().map(String::as_str)));
+                    .suggest(&wanted, listing.names.near(&wanted)));
             }
             [first, second, ..] => {
                 let message = format!("\"{wanted}\" could be \"{first}\" or \"{second}\"");
@@ -57,31 +56,32 @@ fn find(path: &Path) -> Result<PathBuf, Diagnostic> {
     }
 }
 
-fn names_in(folder: &Path) -> Vec<String> {
-    let entries = fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();
-    let mut names: Vec<_> = entries.filter_map(|it| it.file_name().into_string().ok()).collect();
-    names.sort();
-    names
-}
-
 /// The extension in lower case, or "".
 pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
 pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, Diagnostic> {
+    let mut bytes = Vec::new();
+    open(path, limit)?.read_to_end(&mut bytes).map_err(|error| unreadable(path, error))?;
+    Ok(bytes)
+}
+
+/// Refuses a file of more than `limit` bytes.
+pub fn open(path: &Path, limit: u64) -> Result<fs::File, Diagnostic> {
     sources::note(path);
-    let unreadable = |error| {
-        Diagnostic::error(format!("cannot read the file: {error}"))
-            .in_file(path)
-            .cure("check that it exists and that you may read it")
-    };
-    if fs::metadata(path).map_err(unreadable)?.len() > limit {
+    if fs::metadata(path).map_err(|error| unreadable(path, error))?.len() > limit {
         return Err(Diagnostic::error(format!("the file is larger than {} MiB", limit / MIB))
             .in_file(path)
             .cure("split it, or save it with less detail"));
     }
-    fs::read(path).map_err(unreadable)
+    fs::File::open(path).map_err(|error| unreadable(path, error))
+}
+
+fn unreadable(path: &Path, error: io::Error) -> Diagnostic {
+    Diagnostic::error(format!("cannot read the file: {error}"))
+        .in_file(path)
+        .cure("check that it exists and that you may read it")
 }
 
 /// Reads UTF-8 or UTF-16, with or without a byte-order mark.

@@ -95,7 +95,7 @@ impl<'a> Plan<'a> {
         let (mut peak, mut packet_bytes) = (0, 0);
         for &(entry, system, effect) in &self.emitters {
             let record = &bake.sections.particle_effects[effect];
-            if !entry.pool_root.is_some_and(|root| bake.hierarchy.moulds().contains(&root)) {
+            if !bake.hierarchy.is_in_mould(entry) {
                 let most = most_alive(bake, entry.id, system, record);
                 (peak, packet_bytes) = (peak + most, packet_bytes + most * bytes_each(record));
             }
@@ -238,5 +238,5 @@ static ROUND: LazyLock<Arc<Picture>> = LazyLock::new(|| {
         let opacity = (1.0 - from_center.length_squared()).max(0.0).powf(1.5);
         Rgba([255, 255, 255, (opacity * 15.0).round() as u8 * 17])
     });
-    Arc::new(Picture { name: "round particle".into(), pixels })
+    Arc::new(Picture::new("round particle", pixels))
 });
