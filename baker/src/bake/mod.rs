@@ -63,6 +63,7 @@ struct Bake<'a> {
     project: &'a Project,
     file: &'a SceneFile,
     hierarchy: &'a Hierarchy<'a>,
+    survey: &'a script::Survey,
     ticks_per_second: f32,
     importer: &'a mut Importer,
     cache: &'a Cache,
@@ -173,10 +174,12 @@ fn scene(
     let hierarchy = Hierarchy::new(file, diagnostics)?;
     let cache = textures().cache();
     let ticks_per_second = project.settings.ticks_per_second() as f32;
+    let survey = script::survey(&project.folder, &hierarchy);
     let mut bake = Bake {
         project,
         file,
         hierarchy: &hierarchy,
+        survey: &survey,
         ticks_per_second,
         importer,
         cache: &cache,

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::bake::{Bake, script};
+use crate::bake::Bake;
 use crate::load::Literal;
 
 /// The clips that a player animator takes by default, in any letter case.
@@ -24,11 +24,11 @@ impl NamedClips {
         if hierarchy.with(|it| &it.animator).all(|(_, it)| it.clips.is_some()) {
             return Self::default();
         }
-        let survey = script::survey(bake);
+        let survey = bake.survey;
         let stems = survey.strings.iter().filter_map(|it| it.split('%').next());
         let mut named = Self {
             stems: stems.filter(|it| it.len() >= SHORTEST_STEM).map(String::from).collect(),
-            names: survey.strings.iter().cloned().chain(survey.keys).collect(),
+            names: survey.strings.iter().chain(&survey.keys).cloned().collect(),
             has_player_animator: false,
         };
         for (_, it) in hierarchy.with(|it| &it.player_animator) {

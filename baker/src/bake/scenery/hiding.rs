@@ -22,8 +22,8 @@ const BY_COLLIDER: [&str; 4] = ["Physics", "OnCollision", "OnTrigger", "GetGroun
 const OTHER_FINDERS: [&str; 2] = ["Player.", "SpawnPoint."];
 
 /// By object.
-pub fn ever_hidden(bake: &Bake, survey: &Survey) -> Vec<bool> {
-    let hierarchy = bake.hierarchy;
+pub fn ever_hidden(bake: &Bake) -> Vec<bool> {
+    let Bake { hierarchy, survey, .. } = *bake;
     let mut switched = match survey.says(&HIDING) {
         true if hides_only_self(survey) => {
             let has_script = |it: &Entry| it.object.components.lua_behaviour.is_some();

@@ -31,13 +31,13 @@ use self::material::Materials;
 use self::nodes::Leaf;
 use self::source::{Part, Sources};
 use self::view_distance::Outlook;
+use super::Bake;
 use super::animation::{Bodies, Body};
 use super::fit::Merging;
 use super::geometry::{self, Bounds, Encoder, Triangle};
 use super::hierarchy::Entry;
 use super::light::Lights;
 use super::room::Rooms;
-use super::{Bake, script};
 use crate::diagnostic::{Diagnostic, Spanned};
 use crate::load::{Billboard, MeshRenderer, Sky};
 use crate::texture::{Sheet, TextureSet};
@@ -148,8 +148,7 @@ impl<'a> Plan<'a> {
     ) -> Option<PacketNeed> {
         let finishes = self.materials.finishes(sheet);
         let budgets = self.sources.meet_budgets(&finishes, bake);
-        let survey = script::survey(bake);
-        let hidden = hiding::ever_hidden(bake, &survey);
+        let hidden = hiding::ever_hidden(bake);
         let mut placed = Vec::new();
         for &(entry, renderer, source) in &self.renderers {
             let room = renderer.renderer_room.as_ref();
@@ -173,17 +172,17 @@ impl<'a> Plan<'a> {
         for Placed { renderer, part, .. } in placed.iter().filter(|it| stored.insert(it.part.id)) {
             *bake.mesh_shares.entry(renderer.mesh.name()).or_default() += part.triangles.len();
         }
-        bake.settings.far = super::fixed::number(view_distance::choose(bake, &survey));
+        bake.settings.far = super::fixed::number(view_distance::choose(bake));
         let most_merged = instance::most_merged(&placed, bake.economy.merging);
         let leaner = [Merging::Simple, Merging::Few].into_iter();
         bake.savings.leaner_merging = leaner
             .filter(|&it| it > bake.economy.merging)
             .find(|&it| instance::most_merged(&placed, it) < most_merged);
-        let is_steady = steady_light::is_steady(bake, &survey, &hidden);
+        let is_steady = steady_light::is_steady(bake, &hidden);
         if is_steady {
             steady_light::bake_in(&mut placed, most_merged);
         }
-        let sky = sky::dome(bake, &survey);
+        let sky = sky::dome(bake);
         let inputs = format!(
             "{:?}",
             (&sheet.placements, &hidden, budgets, most_merged, is_steady, sky.is_some())

@@ -7,7 +7,6 @@ use greybox_pack::mesh;
 
 use super::look::{Build, Looks};
 use crate::bake::geometry::{PLAIN, Tag, Triangle};
-use crate::bake::script::Survey;
 use crate::bake::{Bake, fixed};
 use crate::import::Vertex;
 use crate::load::Sky;
@@ -33,9 +32,9 @@ const RINGS: [(f32, f32); 11] = [
 
 /// The sky, if it needs a dome. One of a single colour becomes the background instead, unless a
 /// script could change that.
-pub fn dome<'a>(bake: &mut Bake<'a>, survey: &Survey) -> Option<&'a Sky> {
+pub fn dome<'a>(bake: &mut Bake<'a>) -> Option<&'a Sky> {
     let sky = bake.file.scene.sky.as_ref()?;
-    if [sky.zenith, sky.ground] != [sky.horizon; 2] || survey.says(&["SetBackground"]) {
+    if [sky.zenith, sky.ground] != [sky.horizon; 2] || bake.survey.says(&["SetBackground"]) {
         return Some(sky);
     }
     bake.settings.background = fixed::color(sky.horizon.0);

@@ -6,16 +6,15 @@ use std::collections::{HashMap, HashSet};
 use super::Placed;
 use super::look::Lighting;
 use crate::bake::Bake;
-use crate::bake::script::Survey;
 
 /// Copies of a mesh that are turned alike share their colours. With more turns than this, those
 /// would take far more memory than its normals.
 const MOST_TURNS: usize = 4;
 
 /// `hidden` says which objects are ever switched off.
-pub fn is_steady(bake: &Bake, survey: &Survey, hidden: &[bool]) -> bool {
+pub fn is_steady(bake: &Bake, hidden: &[bool]) -> bool {
     let mut suns = bake.hierarchy.with(|it| &it.directional_light);
-    !survey.says(&["Light"]) && suns.all(|(sun, _)| sun.is_static && !hidden[sun.id.index()])
+    !bake.survey.says(&["Light"]) && suns.all(|(sun, _)| sun.is_static && !hidden[sun.id.index()])
 }
 
 /// A part of up to `most_merged` triangles is stored once for each copy in any case.

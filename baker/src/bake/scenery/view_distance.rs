@@ -3,7 +3,6 @@
 use greybox_pack::limits::{FAR, MOST_ERROR_PIXELS};
 
 use crate::bake::Bake;
-use crate::bake::script::Survey;
 use crate::load::{Color, Fog};
 
 /// A colour that is within this of another looks the same with five bits a channel.
@@ -34,14 +33,14 @@ impl Outlook {
 }
 
 /// In metres: the user's choice, or else no farther than anything can show.
-pub fn choose(bake: &Bake, survey: &Survey) -> f32 {
+pub fn choose(bake: &Bake) -> f32 {
     let scene = &bake.file.scene;
-    let fog = scene.fog.as_ref().filter(|fog| hides_all(fog, bake, survey));
+    let fog = scene.fog.as_ref().filter(|fog| hides_all(fog, bake));
     scene.far.or(fog.map(|fog| fog.end.clamp(1.0, FAR as f32))).unwrap_or(FAR as f32)
 }
 
 /// Against another colour, shapes that are lost in fog still show as silhouettes.
-fn hides_all(fog: &Fog, bake: &Bake, survey: &Survey) -> bool {
+fn hides_all(fog: &Fog, bake: &Bake) -> bool {
     let scene = &bake.file.scene;
     let behind = scene
         .sky
@@ -51,5 +50,5 @@ fn hides_all(fog: &Fog, bake: &Bake, survey: &Survey) -> bool {
     behind.iter().all(is_fog)
         && bake.hierarchy.with(|it| &it.mesh_renderer).all(|(_, it)| it.receive_fog)
         && bake.hierarchy.with(|it| &it.particle_system).all(|(_, it)| it.receive_fog)
-        && !survey.says(&["Fog", "SetBackground"])
+        && !bake.survey.says(&["Fog", "SetBackground"])
 }

@@ -1,12 +1,13 @@
 //! What a scene's scripts hold, for the parts of the bake that come before them.
 
 use std::collections::HashMap;
+use std::path::Path;
 
 use greybox_pack::api::API;
 use greybox_pack::object::ObjectId;
 
 use super::files;
-use crate::bake::Bake;
+use crate::bake::hierarchy::Hierarchy;
 use crate::diagnostic::Diagnostics;
 use crate::load::{Properties, Property};
 use crate::lua::{self, File, Mention, Names};
@@ -37,10 +38,10 @@ impl Survey {
 }
 
 /// It reports nothing: the scripts' own bake will.
-pub fn survey(bake: &Bake) -> Survey {
-    let (mut survey, folder) = (Survey::default(), &bake.project.folder);
+pub fn survey(folder: &Path, hierarchy: &Hierarchy) -> Survey {
+    let mut survey = Survey::default();
     let (mut paths, mut indices, mut users) = (Vec::new(), HashMap::new(), Vec::new());
-    for (entry, behaviours) in bake.hierarchy.with(|it| &it.lua_behaviour) {
+    for (entry, behaviours) in hierarchy.with(|it| &it.lua_behaviour) {
         for behaviour in &behaviours.0 {
             let index = *indices.entry(&behaviour.script.0).or_insert_with_key(|&path| {
                 paths.push(path);
@@ -50,7 +51,7 @@ pub fn survey(bake: &Bake) -> Survey {
             gather_table(&behaviour.properties, &mut survey);
         }
     }
-    let tracks = bake.hierarchy.with(|it| &it.timeline).flat_map(|(_, it)| &it.tracks);
+    let tracks = hierarchy.with(|it| &it.timeline).flat_map(|(_, it)| &it.tracks);
     let keys: Vec<_> = tracks.flat_map(|track| &track.ui).collect();
     survey.can_change_canvases = !users.is_empty() || !keys.is_empty();
     let scripts: Result<Vec<_>, _> = paths.iter().map(|path| files::read(folder, path)).collect();

@@ -29,7 +29,7 @@ use self::strings::Strings;
 use self::tree::Tree;
 use super::Bake;
 use super::pack::Growing;
-use super::script::{self, Survey};
+use super::script::Survey;
 use crate::diagnostic::{Diagnostic, Spanned};
 use crate::load::ui::{Insets, Neighbours};
 use crate::texture::{Sheet, TextureId, TextureSet};
@@ -52,7 +52,7 @@ struct Builder<'b, 'a> {
     bake: &'b mut Bake<'a>,
     textures: &'b mut TextureSet,
     plan: Plan,
-    scripts: Survey,
+    scripts: &'a Survey,
     strings: Strings,
     pictures: Pictures,
     /// Of each control so far in the canvas that is being added.
@@ -74,7 +74,7 @@ impl Plan {
             return Some(Self::default());
         }
         let mut builder = Builder {
-            scripts: script::survey(bake),
+            scripts: bake.survey,
             bake,
             textures,
             plan: Self::default(),
