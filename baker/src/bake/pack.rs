@@ -148,9 +148,13 @@ fn check_counts(sections: &Sections, draws: usize) -> Result<(), Diagnostic> {
     match limited.find(|&(_, count, most)| count > most) {
         None => Ok(()),
         Some((name, count, most)) => {
+            let cure = match name.starts_with("nav_") {
+                true => "give its nav_mesh_surface a smaller \"size\", or set \"prune_islands\"",
+                false => "split it into several scenes",
+            };
             let name = name.replace('_', " ");
             Err(Diagnostic::error(format!("the scene has {count} {name}, and the most is {most}"))
-                .cure("split it into several scenes"))
+                .cure(cure))
         }
     }
 }

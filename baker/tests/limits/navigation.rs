@@ -19,7 +19,7 @@ fn a_cell_takes_few_bytes() {
 #[test]
 fn too_many_cells_are_refused_before_they_are_made() {
     let project = Project::new();
-    floors(&project, 30, 200.0, json!({})).assert_refused("more than 20971520 cells", 20);
+    floors(&project, 20, 200.0, json!({})).assert_refused("more than 16777216 cells", 20);
     let of_side = |cells: f32| floors(&project, 1, cells / 4.0, json!({"cell_size": 0.25}));
     of_side(1024.0).baked();
     of_side(1026.0).assert_refused("the most is 1048576", 20);
