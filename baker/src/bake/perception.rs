@@ -1,7 +1,7 @@
 //! Perceivers, what they can perceive, and factions.
 
 use bytemuck::Zeroable;
-use greybox_pack::conduct as records;
+use greybox_pack::ai_behaviour as records;
 use greybox_pack::math::Unit;
 
 use super::hierarchy::Entry;

@@ -14,7 +14,7 @@ pub fn bake(bake: &mut Bake) {
         let (object, is_pooled) = (entry.object, entry.pool_root.is_some());
         let is_root = entry.pool_root == Some(entry.id);
         sections.identities.push(Identity {
-            ticket: u32::from(entry.id.0) | if is_pooled { Identity::VOID } else { 0 },
+            handle: u32::from(entry.id.0) | if is_pooled { Identity::VOID } else { 0 },
             name: bake.names.intern(&object.name),
             life: if is_pooled { Life::DEAD } else { Life::ALIVE },
             behaviours: Run::default(),
@@ -31,8 +31,8 @@ pub fn bake(bake: &mut Bake) {
     }
     sections.tags.sort_by_key(|tag| (tag.name.0, tag.object));
     sections.tags.dedup_by_key(|tag| (tag.name, tag.object));
-    for (pool, &mould) in bake.file.scene.pools.iter().zip(bake.hierarchy.moulds()) {
+    for (pool, &template) in bake.file.scene.pools.iter().zip(bake.hierarchy.templates()) {
         let name = bake.names.intern(pool.name());
-        sections.pools.push(Pool { name, mould, count: pool.count as u16, last_spawned: 0 });
+        sections.pools.push(Pool { name, template, count: pool.count as u16, last_spawned: 0 });
     }
 }

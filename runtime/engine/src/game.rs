@@ -28,13 +28,13 @@ pub struct Game<'a> {
 }
 
 impl Game<'_> {
-    /// Makes the components of an object that is being spawned like those of its mould.
-    pub fn reset(&mut self, object: ObjectId, mould: ObjectId) {
-        self.world.reset(object, mould);
-        component::reset(self.renderer.scenery.renderers, object, mould);
-        component::reset(self.renderer.scenery.blob_shadows, object, mould);
+    /// Makes the components of an object that is being spawned like those of its template.
+    pub fn reset(&mut self, object: ObjectId, template: ObjectId) {
+        self.world.reset(object, template);
+        component::reset(self.renderer.scenery.renderers, object, template);
+        component::reset(self.renderer.scenery.blob_shadows, object, template);
         self.canvases.ui.forget(object);
-        self.reset_scripts(object, mould);
+        self.reset_scripts(object, template);
     }
 
     /// After a frame's ticks.

@@ -1,14 +1,14 @@
 //! A step of perceivers and agents, and telling scripts what came of it.
 
 use greybox_hal::timer;
+use greybox_pack::ai_behaviour::Activity;
 use greybox_pack::api::Callback;
-use greybox_pack::conduct::Activity;
 use greybox_pack::math::Vec3;
 use greybox_pack::navigation::{AgentFlags, PathStatus};
 use greybox_pack::object::ObjectId;
 use greybox_script::{Value, Vm};
 use greybox_sim::component::range_of;
-use greybox_sim::navigation::{agent, conduct};
+use greybox_sim::navigation::{agent, ai_behaviour};
 use greybox_sim::perception::Change;
 use greybox_sim::world::World;
 
@@ -32,9 +32,9 @@ impl Game<'_> {
         if !self.world.perception.perceivers.is_empty() {
             self.perceive(vm);
         }
-        let turn = self.world.navigation.steps % conduct::INTERVAL;
-        for index in (turn as usize..self.world.navigation.conducts.len())
-            .step_by(conduct::INTERVAL as usize)
+        let turn = self.world.navigation.steps % ai_behaviour::INTERVAL;
+        for index in (turn as usize..self.world.navigation.ai_behaviours.len())
+            .step_by(ai_behaviour::INTERVAL as usize)
         {
             self.think(vm, index);
         }
@@ -76,7 +76,7 @@ impl Game<'_> {
         let it = &mut self.world.navigation.agents[index];
         let (object, status) = (it.object, it.status);
         if it.flags.contains(AgentFlags::MANUAL)
-            && !range_of(self.world.navigation.conducts, object).is_empty()
+            && !range_of(self.world.navigation.ai_behaviours, object).is_empty()
         {
             it.flags.remove(AgentFlags::MANUAL);
             agent::halt(it);
@@ -93,7 +93,7 @@ impl Game<'_> {
     fn think(&mut self, vm: &mut Vm, index: usize) {
         let World { navigation, perception, objects, .. } = &mut self.world;
         let (news, object) =
-            (navigation.think(index, perception, objects), navigation.conducts[index].object);
+            (navigation.think(index, perception, objects), navigation.ai_behaviours[index].object);
         if let Some(activity) = news.activity {
             self.notify_of_word(
                 vm,

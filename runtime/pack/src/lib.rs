@@ -3,6 +3,7 @@
 #![no_std]
 #![forbid(unsafe_code)]
 
+pub mod ai_behaviour;
 pub mod animation;
 pub mod api;
 pub mod audio;
@@ -11,7 +12,6 @@ pub mod catalog;
 pub mod cell;
 pub mod collider;
 pub mod collision_mesh;
-pub mod conduct;
 pub mod convex;
 pub mod curve;
 pub mod host;

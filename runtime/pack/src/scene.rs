@@ -7,13 +7,13 @@ use core::ops::Range;
 use bytemuck::{Pod, Zeroable};
 
 use crate::Fixed;
+use crate::ai_behaviour::{AiBehaviour, Memory, Perceivable, Perceiver};
 use crate::animation::{Anchor, Animator, Clip, ClipEvent, PlayerAnimator};
 use crate::audio::{AudioSettings, AudioSource, NamedSound};
 use crate::collider::{
     Character, Collider, ColliderNode, Mover, PhysicsSettings, RigidBody, SweepEntry, Touch,
 };
 use crate::collision_mesh::{CachedPiece, Face, MeshInstance, Placement};
-use crate::conduct::{Conduct, Memory, Perceivable, Perceiver};
 use crate::convex::Convex;
 use crate::curve::Key;
 use crate::input::NamedAction;
@@ -187,7 +187,7 @@ sections! {
     nav_visits: Visit,
     nav_queue: u32,
     agents: Agent,
-    conducts: Conduct,
+    ai_behaviours: AiBehaviour,
     patrol_stops: Vec3,
     perceivers: Perceiver,
     perceivables: Perceivable,

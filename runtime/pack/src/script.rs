@@ -26,7 +26,7 @@ pub struct ScriptSettings {
 #[repr(C)]
 pub struct Identity {
     /// The object's index, with the count of its spawnings above that. A handle holds a copy.
-    pub ticket: u32,
+    pub handle: u32,
     pub name: Name,
     pub life: Life,
     /// In `behaviours`.
@@ -45,8 +45,8 @@ const _: () = assert!(size_of::<Identity>() == 32);
 
 impl Identity {
     /// What a handle has room for.
-    pub const TICKET_BITS: u32 = 28;
-    /// Set in the ticket of a dead object, so that no handle matches it.
+    pub const HANDLE_BITS: u32 = 28;
+    /// Set in the handle of a dead object, so that none that a script holds matches it.
     pub const VOID: u32 = 1 << 31;
 }
 
@@ -70,15 +70,15 @@ pub struct Tag {
     pub object: ObjectId,
 }
 
-/// Copies of a prefab, one after another. The first is the mould, which never spawns.
+/// Copies of a prefab, one after another. The first is the template, which never spawns.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Pool {
     pub name: Name,
-    pub mould: ObjectId,
-    /// The instances after the mould.
+    pub template: ObjectId,
+    /// The instances after the template.
     pub count: u16,
-    /// The one that spawned last, counting from 1. Taking turns wears tickets evenly.
+    /// The one that spawned last, counting from 1. Taking turns wears handles evenly.
     pub last_spawned: u16,
 }
 

@@ -37,12 +37,12 @@ pub fn of<T: Component>(records: &mut [T], object: ObjectId) -> &mut [T] {
     &mut records[range]
 }
 
-/// Gives a pooled object the records of its mould.
+/// Gives a pooled object the records of its template.
 #[inline]
-pub fn reset<T: Component>(records: &mut [T], object: ObjectId, mould: ObjectId) {
+pub fn reset<T: Component>(records: &mut [T], object: ObjectId, template: ObjectId) {
     // Pooled objects come last, so one comparison passes over a section that has none.
     if records.last().is_some_and(|last| last.owner() >= object) {
-        for (to, from) in range_of(records, object).zip(range_of(records, mould)) {
+        for (to, from) in range_of(records, object).zip(range_of(records, template)) {
             records[to] = records[from];
             records[to].set_owner(object);
         }

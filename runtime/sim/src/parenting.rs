@@ -93,12 +93,13 @@ impl Objects<'_> {
         }
     }
 
-    /// Makes an inactive object like `mould` again, with links to the same places in its own
+    /// Makes an inactive object like `template` again, with links to the same places in its own
     /// instance.
-    pub(crate) fn recast(&mut self, id: ObjectId, mould: ObjectId) {
-        let moved =
-            |link: ObjectId| link.some().map_or(link, |link| ObjectId(link.0 + (id.0 - mould.0)));
-        let model = &self.records[mould.index()];
+    pub(crate) fn recast(&mut self, id: ObjectId, template: ObjectId) {
+        let moved = |link: ObjectId| {
+            link.some().map_or(link, |link| ObjectId(link.0 + (id.0 - template.0)))
+        };
+        let model = &self.records[template.index()];
         self.records[id.index()] = Object {
             flags: model.flags.difference(ObjectFlags::ACTIVE) | ALL_STALE,
             parent: moved(model.parent),

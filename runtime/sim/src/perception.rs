@@ -3,7 +3,7 @@
 use core::mem::take;
 
 use greybox_pack::Fixed;
-use greybox_pack::conduct::{Memory, Perceivable, Perceiver};
+use greybox_pack::ai_behaviour::{Memory, Perceivable, Perceiver};
 use greybox_pack::math::Vec3;
 use greybox_pack::object::ObjectId;
 use greybox_pack::scene::{InPlace, Sections};
@@ -164,9 +164,9 @@ impl<'a> Perception<'a> {
     }
 
     #[inline(never)]
-    pub fn reset(&mut self, object: ObjectId, mould: ObjectId) {
-        component::reset(self.perceivers, object, mould);
-        component::reset(self.perceivables, object, mould);
+    pub fn reset(&mut self, object: ObjectId, template: ObjectId) {
+        component::reset(self.perceivers, object, template);
+        component::reset(self.perceivables, object, template);
         range_of(self.perceivers, object).for_each(|own| self.forget(own));
         for own in range_of(self.perceivables, object) {
             (0..self.perceivers.len())

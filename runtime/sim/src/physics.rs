@@ -86,16 +86,16 @@ impl<'a> Physics<'a> {
     }
 
     /// Gives an object that is being spawned the records of its prefab.
-    pub fn reset(&mut self, object: ObjectId, mould: ObjectId) {
-        self.colliders.reset(object, mould);
+    pub fn reset(&mut self, object: ObjectId, template: ObjectId) {
+        self.colliders.reset(object, template);
         if let (Some(fresh), Some(own)) =
-            (self.character(mould).copied(), self.character_mut(object))
+            (self.character(template).copied(), self.character_mut(object))
         {
             *own = Character { object, collider: own.collider, ..fresh };
         }
-        for (own, mould) in range_of(self.bodies, object).zip(range_of(self.bodies, mould)) {
+        for (own, template) in range_of(self.bodies, object).zip(range_of(self.bodies, template)) {
             let collider = self.bodies[own].collider;
-            self.bodies[own] = RigidBody { object, collider, ..self.bodies[mould] };
+            self.bodies[own] = RigidBody { object, collider, ..self.bodies[template] };
         }
     }
 }

@@ -193,10 +193,10 @@ impl<'a> Players<'a> {
     }
 
     /// Gives an object that is being spawned the records of its prefab, but for their references.
-    pub fn reset(&mut self, object: ObjectId, mould: ObjectId) {
+    pub fn reset(&mut self, object: ObjectId, template: ObjectId) {
         macro_rules! restore {
             ($records:ident, $record:ident $(, $kept:ident)*) => {
-                let fresh = self.$records.iter().find(|it| it.object == mould).copied();
+                let fresh = self.$records.iter().find(|it| it.object == template).copied();
                 let own = self.$records.iter_mut().find(|it| it.object == object);
                 if let (Some(fresh), Some(own)) = (fresh, own) {
                     *own = $record { object, $($kept: own.$kept,)* ..fresh };

@@ -1,4 +1,4 @@
-//! Which objects exist: their names and tags, their tickets, and their spawning and destruction.
+//! Which objects exist: their names and tags, their handles, and their spawning and destruction.
 
 use core::ops::Range;
 
@@ -10,7 +10,7 @@ use crate::objects::Objects;
 
 pub struct Roster<'a> {
     pub identities: &'a mut [Identity],
-    /// The bits of a ticket that hold the object's index.
+    /// The bits of a handle that hold the object's index.
     index_mask: u32,
     tags: &'a [Tag],
     pools: &'a mut [Pool],
@@ -21,15 +21,15 @@ pub struct Roster<'a> {
 /// An instance that has just left its pool. It is still disabled.
 pub struct Spawned {
     pub root: ObjectId,
-    mould: ObjectId,
+    template: ObjectId,
     parts: u16,
 }
 
 impl Spawned {
-    /// Each of its objects, with the mould's.
+    /// Each of its objects, with the template's.
     pub fn parts(&self) -> impl Iterator<Item = (ObjectId, ObjectId)> + use<> {
-        let Self { root, mould, parts } = *self;
-        (0..parts).map(move |part| (ObjectId(root.0 + part), ObjectId(mould.0 + part)))
+        let Self { root, template, parts } = *self;
+        (0..parts).map(move |part| (ObjectId(root.0 + part), ObjectId(template.0 + part)))
     }
 }
 
@@ -39,17 +39,17 @@ impl<'a> Roster<'a> {
         Self { identities, index_mask, tags, pools, first_doomed: none, last_doomed: none }
     }
 
-    /// The ticket of the object's present life, or if it is dead of its last.
+    /// The handle of the object's present life, or if it is dead of its last.
     #[inline]
-    pub fn ticket(&self, id: ObjectId) -> u32 {
-        self.identities.get(id.index()).map_or(0, |identity| identity.ticket & !Identity::VOID)
+    pub fn handle(&self, id: ObjectId) -> u32 {
+        self.identities.get(id.index()).map_or(0, |identity| identity.handle & !Identity::VOID)
     }
 
-    /// The object that has this ticket, unless it has died since.
+    /// The object that has this handle, unless it has died since.
     #[inline(always)]
-    pub fn holder(&self, ticket: u32) -> Option<ObjectId> {
-        let index = ticket & self.index_mask;
-        (self.identities.get(index as usize)?.ticket == ticket).then_some(ObjectId(index as u16))
+    pub fn holder(&self, handle: u32) -> Option<ObjectId> {
+        let index = handle & self.index_mask;
+        (self.identities.get(index as usize)?.handle == handle).then_some(ObjectId(index as u16))
     }
 
     pub fn is_alive(&self, id: ObjectId) -> bool {
@@ -97,23 +97,24 @@ impl<'a> Roster<'a> {
         self.pools.iter().position(|pool| pool.name == name)
     }
 
-    /// Brings one of a pool's instances to life as the mould is. `None` if all are in use.
+    /// Brings one of a pool's instances to life as the template is. `None` if all are in use.
     pub fn spawn(&mut self, objects: &mut Objects, pool: usize) -> Option<Spawned> {
-        let Pool { mould, count, last_spawned, .. } = self.pools[pool];
-        let (parts, step) = (self.identities[mould.index()].parts, self.index_mask + 1);
-        let root_of = |number: u16| ObjectId(mould.0 + number * parts);
+        let Pool { template, count, last_spawned, .. } = self.pools[pool];
+        let (parts, step) = (self.identities[template.index()].parts, self.index_mask + 1);
+        let root_of = |number: u16| ObjectId(template.0 + number * parts);
         let number = (last_spawned + 1..count + 1).chain(1..last_spawned + 1).find(|&number| {
-            let Identity { life, ticket, .. } = self.identities[root_of(number).index()];
-            // An instance that has used up its tickets retires, so none is ever given out twice.
-            life == Life::DEAD && (ticket & !Identity::VOID) + step < 1 << Identity::TICKET_BITS
+            let Identity { life, handle, .. } = self.identities[root_of(number).index()];
+            // An instance that has used up its handles retires, so none is ever given out twice.
+            life == Life::DEAD && (handle & !Identity::VOID) + step < 1 << Identity::HANDLE_BITS
         })?;
         self.pools[pool].last_spawned = number;
-        let spawned = Spawned { root: root_of(number), mould, parts };
-        for (id, mould) in spawned.parts() {
-            objects.recast(id, mould);
-            let (ticket, angles) = (self.ticket(id) + step, self.identities[mould.index()].angles);
+        let spawned = Spawned { root: root_of(number), template, parts };
+        for (id, template) in spawned.parts() {
+            objects.recast(id, template);
+            let (handle, angles) =
+                (self.handle(id) + step, self.identities[template.index()].angles);
             let identity = &mut self.identities[id.index()];
-            (identity.ticket, identity.life, identity.angles) = (ticket, Life::ALIVE, angles);
+            (identity.handle, identity.life, identity.angles) = (handle, Life::ALIVE, angles);
         }
         Some(spawned)
     }
@@ -157,11 +158,11 @@ impl<'a> Roster<'a> {
         self.identities[id.index()].next_doomed.some()
     }
 
-    /// Kills the first of the doomed, which voids its ticket.
+    /// Kills the first of the doomed, which voids its handle.
     pub fn bury_one(&mut self, objects: &mut Objects) -> Option<ObjectId> {
         let id = self.first_doomed()?;
         let identity = &mut self.identities[id.index()];
-        (identity.life, identity.ticket) = (Life::DEAD, identity.ticket | Identity::VOID);
+        (identity.life, identity.handle) = (Life::DEAD, identity.handle | Identity::VOID);
         self.first_doomed = identity.next_doomed;
         if self.first_doomed == ObjectId::NONE {
             self.last_doomed = ObjectId::NONE;

@@ -124,10 +124,11 @@ impl<'a> Timelines<'a> {
         has_finished
     }
 
-    /// Gives an object that is being spawned the state of its mould, and keeps its own tracks.
+    /// Gives an object that is being spawned the state of its template, and keeps its own tracks.
     #[inline(never)]
-    pub fn reset(&mut self, object: ObjectId, mould: ObjectId) {
-        let (own, fresh) = [object, mould].map(|it| component::range_of(self.timelines, it)).into();
+    pub fn reset(&mut self, object: ObjectId, template: ObjectId) {
+        let (own, fresh) =
+            [object, template].map(|it| component::range_of(self.timelines, it)).into();
         for (own, fresh) in own.zip(fresh) {
             let Timeline { tracks, cues, .. } = self.timelines[own];
             self.timelines[own] = Timeline { object, tracks, cues, ..self.timelines[fresh] };

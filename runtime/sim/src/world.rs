@@ -68,18 +68,18 @@ impl World<'_> {
         }
     }
 
-    /// Makes the components of an object that is being spawned like those of its mould.
-    pub fn reset(&mut self, object: ObjectId, mould: ObjectId) {
-        self.audio.reset(object, mould);
-        component::reset(self.cameras, object, mould);
-        self.physics.reset(object, mould);
-        self.players.reset(object, mould);
-        self.navigation.reset(object, mould);
-        self.perception.reset(object, mould);
-        self.animation.reset(object, mould);
-        self.timelines.reset(object, mould);
-        self.particles.reset(object, mould);
-        component::reset(self.directional_lights, object, mould);
-        component::reset(self.point_lights, object, mould);
+    /// Makes the components of an object that is being spawned like those of its template.
+    pub fn reset(&mut self, object: ObjectId, template: ObjectId) {
+        self.audio.reset(object, template);
+        component::reset(self.cameras, object, template);
+        self.physics.reset(object, template);
+        self.players.reset(object, template);
+        self.navigation.reset(object, template);
+        self.perception.reset(object, template);
+        self.animation.reset(object, template);
+        self.timelines.reset(object, template);
+        self.particles.reset(object, template);
+        component::reset(self.directional_lights, object, template);
+        component::reset(self.point_lights, object, template);
     }
 }

@@ -19,7 +19,7 @@ const SCALES: std::ops::RangeInclusive<f32> = 0.0001..=10_000.0;
 pub struct Hierarchy<'a> {
     entries: Vec<Entry<'a>>,
     index: Index<'a>,
-    moulds: Vec<ObjectId>,
+    templates: Vec<ObjectId>,
 }
 
 pub struct Entry<'a> {
@@ -75,7 +75,7 @@ impl<'a> Hierarchy<'a> {
     pub fn new(file: &'a SceneFile, diagnostics: &mut Diagnostics) -> Option<Self> {
         let scene = &file.scene;
         let mut hierarchy =
-            Self { entries: Vec::new(), index: Index::default(), moulds: Vec::new() };
+            Self { entries: Vec::new(), index: Index::default(), templates: Vec::new() };
         scene.objects.iter().for_each(|object| hierarchy.add(object, None, false));
         let mut pool_names = HashSet::new();
         for pool in &scene.pools {
@@ -83,7 +83,7 @@ impl<'a> Hierarchy<'a> {
                 let problem = Diagnostic::error(format!("two pools are named \"{}\"", pool.name()));
                 diagnostics.push(problem.at(&pool.prefab.span).cure("give one a \"name\""));
             }
-            hierarchy.moulds.push(ObjectId(hierarchy.entries.len() as u16));
+            hierarchy.templates.push(ObjectId(hierarchy.entries.len() as u16));
             (0..=pool.count).for_each(|_| hierarchy.add(&pool.prefab.object, None, true));
         }
         hierarchy.adopt(diagnostics);
@@ -103,13 +103,13 @@ impl<'a> Hierarchy<'a> {
     }
 
     /// For each of the scene's pools, the root of its first instance, which never spawns.
-    pub fn moulds(&self) -> &[ObjectId] {
-        &self.moulds
+    pub fn templates(&self) -> &[ObjectId] {
+        &self.templates
     }
 
     /// Whether the object is part of a pool's instance that never spawns.
-    pub fn is_in_mould(&self, entry: &Entry) -> bool {
-        entry.pool_root.is_some_and(|root| self.moulds.binary_search(&root).is_ok())
+    pub fn is_in_template(&self, entry: &Entry) -> bool {
+        entry.pool_root.is_some_and(|root| self.templates.binary_search(&root).is_ok())
     }
 
     /// Every object that has a component, with that component.

@@ -1,7 +1,7 @@
 //! Agents, and their patrols, chases and flights.
 
 use bytemuck::Zeroable;
-use greybox_pack::conduct::{self as records, Conduct, Urge};
+use greybox_pack::ai_behaviour::{self as records, AiBehaviour, Urge};
 use greybox_pack::math::Angle;
 use greybox_pack::navigation::{Agent, AgentFlags as Flags};
 use greybox_pack::object::ObjectId;
@@ -24,11 +24,11 @@ pub fn bake<'a>(bake: &mut Bake<'a>, surfaces: &[Plan], homes: &mut [Vec<usize>]
             components.flee.as_ref().map(|it| &it.span),
         ];
         let outcome = match (&components.nav_mesh_agent, patrol.or(chase).or(flee)) {
-            (Some(agent), conduct) => {
-                add(bake, entry, agent, surfaces, homes).and_then(|surface| match conduct {
+            (Some(agent), ai_behaviour) => {
+                add(bake, entry, agent, surfaces, homes).and_then(|surface| match ai_behaviour {
                     Some(_) => {
                         let (homes, surface) = (&mut homes[surface], &surfaces[surface]);
-                        add_conduct(bake, entry, agent, player, surface, homes)
+                        add_ai_behaviour(bake, entry, agent, player, surface, homes)
                     }
                     None => Ok(()),
                 })
@@ -120,7 +120,7 @@ fn add<'a>(
     Ok(index)
 }
 
-fn add_conduct<'a>(
+fn add_ai_behaviour<'a>(
     bake: &mut Bake<'a>,
     entry: &Entry<'a>,
     agent: &NavMeshAgent,
@@ -131,7 +131,8 @@ fn add_conduct<'a>(
     let (components, rate, hierarchy) =
         (&entry.object.components, bake.ticks_per_second, bake.hierarchy);
     let speed = |own: Option<f32>| fixed::number(own.unwrap_or(agent.speed) / rate);
-    let mut conduct = Conduct { object: entry.id, patrol_speed: speed(None), ..Conduct::zeroed() };
+    let mut ai_behaviour =
+        AiBehaviour { object: entry.id, patrol_speed: speed(None), ..AiBehaviour::zeroed() };
     if let Some(patrol) = &components.patrol {
         let first = bake.sections.patrol_stops.len();
         for stop in &patrol.stops {
@@ -151,13 +152,13 @@ fn add_conduct<'a>(
             }
             bake.sections.patrol_stops.push(fixed::vector(point));
         }
-        conduct.stops = fixed::run_from(first, &bake.sections.patrol_stops);
-        conduct.mode = match patrol.mode {
+        ai_behaviour.stops = fixed::run_from(first, &bake.sections.patrol_stops);
+        ai_behaviour.mode = match patrol.mode {
             PatrolMode::Loop => records::PatrolMode::LOOP,
             PatrolMode::PingPong => records::PatrolMode::PING_PONG,
             PatrolMode::Once => records::PatrolMode::ONCE,
         };
-        (conduct.dwell_steps, conduct.patrol_speed) =
+        (ai_behaviour.dwell_steps, ai_behaviour.patrol_speed) =
             ((patrol.dwell_seconds * rate) as u32, speed(patrol.speed));
     }
     let urge = |target: &Option<Spanned<Reference>>,
@@ -191,12 +192,12 @@ fn add_conduct<'a>(
         Ok(Urge { target, interval: (interval * rate) as u16, range, speed: speed(own_speed) })
     };
     if let Some(it) = &components.chase {
-        conduct.chase =
+        ai_behaviour.chase =
             urge(&it.target, [it.range, it.give_up_range], it.speed, it.repath_interval, &it.span)?;
-        conduct.catch_distance = fixed::number(it.catch_distance);
+        ai_behaviour.catch_distance = fixed::number(it.catch_distance);
     }
     if let Some(it) = &components.flee {
-        conduct.flee = urge(
+        ai_behaviour.flee = urge(
             &it.target,
             [Some(it.range), it.safe_range],
             it.speed,
@@ -204,6 +205,6 @@ fn add_conduct<'a>(
             &it.span,
         )?;
     }
-    bake.sections.conducts.push(conduct);
+    bake.sections.ai_behaviours.push(ai_behaviour);
     Ok(())
 }

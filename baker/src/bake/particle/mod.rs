@@ -95,7 +95,7 @@ impl<'a> Plan<'a> {
         let (mut peak, mut packet_bytes) = (0, 0);
         for &(entry, system, effect) in &self.emitters {
             let record = &bake.sections.particle_effects[effect];
-            if !bake.hierarchy.is_in_mould(entry) {
+            if !bake.hierarchy.is_in_template(entry) {
                 let most = most_alive(bake, entry.id, system, record);
                 (peak, packet_bytes) = (peak + most, packet_bytes + most * bytes_each(record));
             }

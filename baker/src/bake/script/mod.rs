@@ -130,10 +130,10 @@ fn subscribers(bake: &mut Bake, compiled: &Compiled, callback: Callback) -> Run 
     let (sections, hierarchy) = (&mut bake.sections, bake.hierarchy);
     let first = sections.subscribers.len();
     for (index, behaviour) in sections.behaviours.iter().enumerate() {
-        let is_mould = hierarchy.is_in_mould(hierarchy.get(behaviour.object));
+        let is_template = hierarchy.is_in_template(hierarchy.get(behaviour.object));
         let slot = slot(&compiled.scripts[usize::from(behaviour.script.0)].globals, callback);
         let subscriber = |slot| Subscriber { behaviour: index as u16, slot };
-        sections.subscribers.extend(slot.filter(|_| !is_mould).map(subscriber));
+        sections.subscribers.extend(slot.filter(|_| !is_template).map(subscriber));
     }
     fixed::run_from(first, &sections.subscribers)
 }

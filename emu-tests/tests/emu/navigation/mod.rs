@@ -1,7 +1,7 @@
 //! Surfaces, paths, agents and what they notice.
 
 mod agents;
-mod conduct;
+mod ai_behaviour;
 mod paths;
 mod surfaces;
 

@@ -117,7 +117,7 @@ fn spawn(game: &mut Game, vm: &mut Vm) -> Result<u32> {
         return vm.give(Value::NIL);
     };
     let root = spawned.root;
-    spawned.parts().for_each(|(part, mould)| game.reset(part, mould));
+    spawned.parts().for_each(|(part, template)| game.reset(part, template));
     position.into_iter().for_each(|position| game.world.objects.set_position(root, position));
     rotation.into_iter().for_each(|degrees| set_angles(game, root, degrees));
     game.switch_family(vm, root, |game| game.world.objects.set_enabled(root, true));

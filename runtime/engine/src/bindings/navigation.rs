@@ -1,8 +1,8 @@
 //! The `NavMesh` table.
 
 use greybox_pack::Fixed;
+use greybox_pack::ai_behaviour::Activity;
 use greybox_pack::api::NavMesh;
-use greybox_pack::conduct::Activity;
 use greybox_pack::navigation::{Agent, AgentFlags, PathStatus, Place};
 use greybox_script::{Result, Value, Vm};
 use greybox_sim::collision::math::mul;
@@ -56,10 +56,10 @@ fn direct(game: &mut Game, vm: &mut Vm, function: NavMesh) -> Result<u32> {
         NavMesh::SetStoppingDistance => it.stopping_distance = ranged_argument(vm, 1, 0, 100)?,
         NavMesh::SetEnabled => it.flags.set(AgentFlags::ENABLED, vm.boolean_argument(1)?),
         _ => {
-            let (object, conducts) = (it.object, &*game.world.navigation.conducts);
-            let activity = range_of(conducts, object)
+            let (object, ai_behaviours) = (it.object, &*game.world.navigation.ai_behaviours);
+            let activity = range_of(ai_behaviours, object)
                 .next()
-                .map_or(Activity::IDLE, |it| conducts[it].activity);
+                .map_or(Activity::IDLE, |it| ai_behaviours[it].activity);
             return give_word(vm, Activity::WORDS[usize::from(activity.0)]);
         }
     }

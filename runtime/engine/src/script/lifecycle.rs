@@ -108,8 +108,8 @@ impl Game<'_> {
         }
     }
 
-    pub fn reset_scripts(&mut self, object: ObjectId, mould: ObjectId) {
-        for (index, model) in self.behaviours_of(object).zip(self.behaviours_of(mould)) {
+    pub fn reset_scripts(&mut self, object: ObjectId, template: ObjectId) {
+        for (index, model) in self.behaviours_of(object).zip(self.behaviours_of(template)) {
             self.scripts.behaviours[index].flags = self.scripts.behaviours[model].flags;
         }
     }

@@ -106,7 +106,7 @@ impl Game<'_> {
     /// An object as scripts see it.
     #[inline]
     pub fn handle(&self, object: ObjectId) -> Value {
-        Value::handle(Handle::new(self.roster.ticket(object)))
+        Value::handle(Handle::new(self.roster.handle(object)))
     }
 
     /// The indices of an object's behaviours.

@@ -237,15 +237,16 @@ impl<'a> Animation<'a> {
         posture.apply(objects, *object);
     }
 
-    /// Gives an object that is being spawned the state of its mould.
+    /// Gives an object that is being spawned the state of its template.
     #[inline(never)]
-    pub fn reset(&mut self, object: ObjectId, mould: ObjectId) {
-        let (own, fresh) = [object, mould].map(|it| component::range_of(self.animators, it)).into();
+    pub fn reset(&mut self, object: ObjectId, template: ObjectId) {
+        let (own, fresh) =
+            [object, template].map(|it| component::range_of(self.animators, it)).into();
         for (own, fresh) in own.zip(fresh) {
             let subject = self.animators[own].subject;
             self.animators[own] = Animator { object, subject, ..self.animators[fresh] };
         }
-        component::reset(self.attachments, object, mould);
+        component::reset(self.attachments, object, template);
         component::of(self.player_animators, object).iter_mut().for_each(player_animator::forget);
     }
 }

@@ -45,10 +45,10 @@ impl Audio<'_> {
     }
 
     /// Makes a newly spawned object's source as its prefab has it.
-    pub fn reset(&mut self, object: ObjectId, mould: ObjectId) {
-        if let Some((index, mould)) = self.source_of(object).zip(self.source_of(mould)) {
+    pub fn reset(&mut self, object: ObjectId, template: ObjectId) {
+        if let Some((index, template)) = self.source_of(object).zip(self.source_of(template)) {
             self.stop_source(index);
-            self.sources[index] = AudioSource { object, ..self.sources[mould] };
+            self.sources[index] = AudioSource { object, ..self.sources[template] };
         }
     }
 

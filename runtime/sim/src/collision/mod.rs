@@ -137,10 +137,10 @@ impl<'a> Colliders<'a> {
     }
 
     /// Makes a collider what its prefab's is.
-    pub fn reset(&mut self, object: ObjectId, mould: ObjectId) {
-        let (Some(id), Some(mould)) = (self.of(object), self.of(mould)) else { return };
-        let (record, own) = (*self.get(mould), Flags::LISTED | Flags::LIVE);
-        self.movers[id.index()] = self.movers[mould.index()];
+    pub fn reset(&mut self, object: ObjectId, template: ObjectId) {
+        let (Some(id), Some(template)) = (self.of(object), self.of(template)) else { return };
+        let (record, own) = (*self.get(template), Flags::LISTED | Flags::LIVE);
+        self.movers[id.index()] = self.movers[template.index()];
         let flags = (record.flags - own - Flags::CHANGED)
             | (self.flags(id) & own)
             | Flags::UNSHAPED

@@ -1,7 +1,7 @@
 //! Paths over baked surfaces, and the agents that walk them.
 
 pub mod agent;
-pub mod conduct;
+pub mod ai_behaviour;
 mod funnel;
 pub mod mesh;
 mod search;
@@ -9,7 +9,7 @@ mod search;
 use core::mem::take;
 
 use greybox_pack::Fixed;
-use greybox_pack::conduct::Conduct;
+use greybox_pack::ai_behaviour::AiBehaviour;
 use greybox_pack::math::Vec3;
 use greybox_pack::navigation::{Agent, AgentFlags as Flags, Door, PathStatus, Place, Waypoint};
 use greybox_pack::object::ObjectId;
@@ -22,7 +22,7 @@ use crate::component;
 use crate::objects::Objects;
 use crate::physics::Physics;
 
-crate::components!(Agent, Conduct, Door);
+crate::components!(Agent, AiBehaviour, Door);
 
 /// An agent looks at the crowd, and at its bearing, in one step of this many.
 const GLANCES: usize = 4;
@@ -30,7 +30,7 @@ const GLANCES: usize = 4;
 pub struct Navigation<'a> {
     pub mesh: Mesh<'a>,
     pub agents: &'a mut [Agent],
-    pub conducts: &'a mut [Conduct],
+    pub ai_behaviours: &'a mut [AiBehaviour],
     stops: &'a [Vec3],
     search: Search<'a>,
     /// The agent that the search is for, or was last for.
@@ -63,7 +63,7 @@ impl<'a> Navigation<'a> {
                 doors: take(&mut sections.nav_doors),
             },
             agents: take(&mut sections.agents),
-            conducts: take(&mut sections.conducts),
+            ai_behaviours: take(&mut sections.ai_behaviours),
             stops: take::<&mut _>(&mut sections.patrol_stops),
             search: Search::new(take(&mut sections.nav_visits), take(&mut sections.nav_queue)),
             asker: 0,
@@ -272,8 +272,8 @@ impl<'a> Navigation<'a> {
         ahead.iter().map(|&waypoint| self.mesh.to_world(surface, place_of(waypoint)))
     }
 
-    pub fn reset(&mut self, object: ObjectId, mould: ObjectId) {
-        component::reset(self.agents, object, mould);
-        component::reset(self.conducts, object, mould);
+    pub fn reset(&mut self, object: ObjectId, template: ObjectId) {
+        component::reset(self.agents, object, template);
+        component::reset(self.ai_behaviours, object, template);
     }
 }

@@ -135,10 +135,11 @@ impl<'a> Particles<'a> {
         birth::bear(emitter, effect, source, axes, count, &mut self.pool)
     }
 
-    /// Gives an object that is being spawned the state of its mould. Its old particles live on.
+    /// Gives an object that is being spawned the state of its template. Its old particles live on.
     #[inline(never)]
-    pub fn reset(&mut self, object: ObjectId, mould: ObjectId) {
-        let (own, fresh) = [object, mould].map(|it| component::range_of(self.emitters, it)).into();
+    pub fn reset(&mut self, object: ObjectId, template: ObjectId) {
+        let (own, fresh) =
+            [object, template].map(|it| component::range_of(self.emitters, it)).into();
         for (own, fresh) in own.zip(fresh) {
             let Emitter { flags, rate, ground, .. } = self.emitters[fresh];
             self.play(own);

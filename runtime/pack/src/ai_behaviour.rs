@@ -47,7 +47,7 @@ pub struct Urge {
 /// An agent's patrol, chase and flight. Speeds are in metres a step.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
-pub struct Conduct {
+pub struct AiBehaviour {
     pub object: ObjectId,
     pub activity: Activity,
     /// In `patrol_stops`.

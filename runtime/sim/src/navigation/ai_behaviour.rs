@@ -1,7 +1,7 @@
 //! Patrolling, chasing and fleeing.
 
 use greybox_pack::Fixed;
-use greybox_pack::conduct::{Activity, Conduct, PatrolMode, Urge};
+use greybox_pack::ai_behaviour::{Activity, AiBehaviour, PatrolMode, Urge};
 use greybox_pack::math::Vec3;
 use greybox_pack::navigation::{Agent, AgentFlags, PathStatus};
 use greybox_pack::object::ObjectId;
@@ -26,7 +26,7 @@ pub struct News {
 impl Navigation<'_> {
     #[inline(never)]
     pub fn think(&mut self, index: usize, perception: &Perception, objects: &mut Objects) -> News {
-        let (own, mut news) = (&mut self.conducts[index], News::default());
+        let (own, mut news) = (&mut self.ai_behaviours[index], News::default());
         // Its agent has its own index, unless an earlier one has no behaviour.
         let is_alongside = self.agents[index].object == own.object;
         let agent = if is_alongside { index } else { range_of(self.agents, own.object).start };
@@ -104,7 +104,7 @@ fn quarry(
     })
 }
 
-fn at_ease(own: &Conduct, agent: &Agent) -> Activity {
+fn at_ease(own: &AiBehaviour, agent: &Agent) -> Activity {
     let is_home = own.activity == Activity::RETURN
         && agent.status != PathStatus::NONE
         && !agent::is_busy(agent);
@@ -122,7 +122,7 @@ fn at_ease(own: &Conduct, agent: &Agent) -> Activity {
 
 /// The agent is standing: it has either no order yet, or has come as near to its stop as it can.
 #[inline(never)]
-fn go_on(own: &mut Conduct, agent: &mut Agent, stops: &[Vec3]) {
+fn go_on(own: &mut AiBehaviour, agent: &mut Agent, stops: &[Vec3]) {
     let count = own.stops.count;
     if own.activity == Activity::PATROL && agent.status != PathStatus::NONE {
         let round = match own.mode {
