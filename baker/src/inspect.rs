@@ -132,7 +132,7 @@ fn exe(bytes: &[u8], header: ExeHeader) -> Result<Value, Diagnostic> {
     let game = read_catalog(bytes).map(|(catalog, entries)| {
         let scenes = entries
             .iter()
-            .map(|entry| json!({"pack_bytes": entry.bytes, "stored_bytes": entry.stored_bytes}));
+            .map(|entry| json!({"pack_bytes": entry.bytes, "code_bytes": entry.code_bytes, "stored_bytes": entry.stored_bytes}));
         json!({
             "video": if catalog.video == Video::PAL { "pal" } else { "ntsc" },
             "frames_per_tick": catalog.tick_divider,

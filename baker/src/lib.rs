@@ -7,6 +7,7 @@ pub mod diagnostic;
 mod font;
 pub mod import;
 pub mod inspect;
+pub mod link;
 pub mod load;
 pub mod lua;
 pub mod output;
@@ -28,7 +29,10 @@ use self::output::{Game, License};
 const STACK_BYTES: usize = 32 << 20;
 
 pub struct Options<'a> {
+    /// The runtime as a relocatable object.
     pub runtime_elf: &'a [u8],
+    /// Leaves no feature out of the program, so that tests can compare it with a pruned one.
+    pub links_whole: bool,
     pub license: Option<&'a License>,
     pub instruments: Instruments,
     /// The recording that the game carries.
@@ -44,6 +48,7 @@ impl<'a> Options<'a> {
     pub fn new(runtime_elf: &'a [u8]) -> Self {
         Self {
             runtime_elf,
+            links_whole: false,
             license: None,
             instruments: Instruments::empty(),
             cues: &[],
@@ -69,7 +74,9 @@ pub fn bake_changed(
     let work = || {
         let mut project = load::project(input, &mut diagnostics)?;
         change(&mut project);
-        let arena = diagnostics.take(output::arena_bytes(&project.settings, options))?;
+        let runtime = diagnostics.take(link::Runtime::read(options.runtime_elf))?;
+        let arena =
+            output::arena_bytes(&runtime, &link::Uses::everything(), &project.settings, options);
         let mut of_music = Diagnostics::default();
         let (scenes, music) = rayon::join(
             || bake::scenes(&project, arena, options, &mut diagnostics),
@@ -77,7 +84,7 @@ pub fn bake_changed(
         );
         diagnostics.append(of_music);
         (options.progress)("laying out the disc".into());
-        output::assemble(&project.settings, &scenes, music, options, &mut diagnostics)
+        output::assemble(&runtime, &project.settings, &scenes, music, options, &mut diagnostics)
     };
     let sources = options.sources.clone();
     let threads = rayon::ThreadPoolBuilder::new()

@@ -9,7 +9,7 @@ use greybox_emu::{Options, Session};
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::{Run, must, options};
+use crate::{Run, find_program, must, options};
 
 pub struct Baked {
     pub game: Game,
@@ -21,11 +21,16 @@ pub struct Baked {
 }
 
 impl Baked {
-    /// Writes `game`, whose program is `elf`.
+    /// Writes `game`, whose program was linked from the object `elf`.
     pub fn new(game: Game, elf: Vec<u8>, diagnostics: Diagnostics) -> Self {
         let folder = Arc::new(must(TempDir::new()));
         must(game.write(folder.path()));
-        Self { game, diagnostics, options: Options { elf: Some(elf), ..options() }, folder }
+        Self {
+            game,
+            diagnostics,
+            options: Options { program: Some(find_program(elf)), ..options() },
+            folder,
+        }
     }
 
     /// The output file with this extension.

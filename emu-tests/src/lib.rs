@@ -34,7 +34,9 @@ pub use project::Project;
 pub use run::Run;
 pub use serde_json::json;
 pub use simulation::Simulation;
-pub use tools::{assert_golden, console_build, keep_picture, options, scaled, shared_folder};
+pub use tools::{
+    assert_golden, console_build, find_program, keep_picture, options, scaled, shared_folder,
+};
 
 /// Unwraps with the error's message as a user would read it.
 #[track_caller]

@@ -67,3 +67,10 @@ pub fn assert_golden(name: &str, picture: &Screenshot) {
         path.display()
     );
 }
+
+/// Names the functions of any program that was linked from `object`.
+pub fn find_program(object: Vec<u8>) -> greybox_emu::FindProgram {
+    std::sync::Arc::new(move |ram| {
+        greybox_baker::link::Runtime::read(&object).ok()?.running_program(ram)
+    })
+}

@@ -34,7 +34,14 @@ SECTIONS {
         __text_end = .;
     } =0
 
-    .rodata : { *(.rodata .rodata.*) . = ALIGN(16); }
+    .rodata : {
+        *(.rodata .rodata.*)
+        . = ALIGN(16);
+        /* The ROM has no gates, and the bounds of its block are empty. */
+        __gate_table_start = .;
+        LONG(0) LONG(0) LONG(0) LONG(0)
+        __gate_table_end = .;
+    }
     __data_in_rom = .;
 
     .data 0x8000A000 : AT(__data_in_rom) {

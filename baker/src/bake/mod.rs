@@ -84,6 +84,8 @@ struct Bake<'a> {
     /// For each mesh's name, its share of the stored geometry, in triangles.
     mesh_shares: BTreeMap<String, usize>,
     ledger: Ledger,
+    /// The Lua tables that its scripts use.
+    uses: crate::link::Uses,
     economy: Economy,
     savings: Savings,
 }
@@ -128,6 +130,7 @@ impl Bake<'_> {
             report: self.report.clone(),
             mesh_shares: self.mesh_shares.clone(),
             ledger: self.ledger.clone(),
+            uses: self.uses.clone(),
             economy,
             ..*self
         }
@@ -194,6 +197,7 @@ fn scene(
         report: Map::new(),
         mesh_shares: BTreeMap::new(),
         ledger: Ledger::default(),
+        uses: Default::default(),
         economy: Economy::NONE,
         savings: Savings::default(),
     };

@@ -41,14 +41,15 @@ impl Writer<'_> {
         let Self { settings, contents, save, options } = *self;
         let entry = |(index, &location): (usize, &usize)| {
             let scene = &contents.scenes[index];
+            let code = contents.blocks.get(index).map_or(&[][..], |block| &block.image);
+            let words = code.as_chunks().0.iter().chain(scene.pack.as_chunks().0);
             Entry {
                 name: NameHash::of(scene.name.as_bytes()),
                 location: location as u32,
                 stored_bytes: contents.stored[index].len() as u32,
                 bytes: scene.pack.len() as u32,
-                checksum: checksum(
-                    scene.pack.as_chunks().0.iter().copied().map(u32::from_le_bytes),
-                ),
+                code_bytes: code.len() as u32,
+                checksum: checksum(words.copied().map(u32::from_le_bytes)),
             }
         };
         let entries: Vec<_> = places.iter().enumerate().map(entry).collect();

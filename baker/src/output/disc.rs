@@ -116,7 +116,7 @@ pub fn bootable(game: &Path, scratch: &Path) -> Result<PathBuf, Diagnostic> {
     }
     let (identity, _) = Identity::of(&Settings { region: Region::Pal, ..Settings::default() });
     let cue = scratch.join("pal-exe.cue");
-    let contents = Contents { scenes: &[], stored: &[], music: &Default::default() };
+    let contents = Contents { scenes: &[], blocks: &[], stored: &[], music: &Default::default() };
     fs::write(cue.with_extension("bin"), identity.image(&exe, &contents, None))
         .and_then(|()| fs::write(&cue, cue_sheet("pal-exe")))
         .map_err(|error| {

@@ -2,18 +2,12 @@
 
 use std::ops::Range;
 
-use goblin::elf::Elf;
-use goblin::elf::header::EM_MIPS;
-use goblin::elf::program_header::PT_LOAD;
-
-use crate::diagnostic::Diagnostic;
+use crate::link::Resident;
 use crate::load::Region;
 
 const MAGIC: &[u8] = b"PS-X EXE";
 /// The header's size, and the unit of the block's.
 const BLOCK_BYTES: usize = 2048;
-/// The RAM that a BIOS leaves to programs.
-const USER_RAM: Range<u32> = 0x8001_0000..0x8020_0000;
 const INITIAL_STACK: u32 = 0x801F_FFF0;
 
 const ENTRY_AT: usize = 0x10;
@@ -29,40 +23,16 @@ const PAYLOAD_AT: usize = BLOCK_BYTES - 4;
 #[derive(Clone, Debug)]
 pub struct Program {
     entry: u32,
-    address: u32,
     image: Vec<u8>,
-    arena: Option<Range<u32>>,
+    arena: Range<u32>,
     region: Option<Region>,
 }
 
 impl Program {
-    pub fn from_elf(bytes: &[u8]) -> Result<Self, Diagnostic> {
-        let bad = |why: &str| Diagnostic::error(format!("the console program is unusable: {why}"));
-        let elf = Elf::parse(bytes).map_err(|error| bad(&error.to_string()))?;
-        if elf.header.e_machine != EM_MIPS || elf.is_64 || !elf.little_endian {
-            return Err(bad("it is not for the PlayStation's processor"));
-        }
-        let segments = || {
-            elf.program_headers.iter().filter(|part| part.p_type == PT_LOAD && part.p_filesz > 0)
-        };
-        let start = segments().map(|part| part.p_paddr).min().ok_or_else(|| bad("it is empty"))?;
-        let end = segments().map(|part| part.p_paddr + part.p_filesz).max().unwrap_or(start);
-        if start < u64::from(USER_RAM.start) || end > u64::from(USER_RAM.end) {
-            return Err(bad(&format!("{start:#x} to {end:#x} is outside the programs' RAM")));
-        }
-        let mut image = vec![0; (end - start) as usize];
-        for part in segments() {
-            let content = bytes.get(part.file_range()).ok_or_else(|| bad("it is cut short"))?;
-            image[(part.p_paddr - start) as usize..][..content.len()].copy_from_slice(content);
-        }
-        let symbol = |name| {
-            let found = elf.syms.iter().find(|sym| elf.strtab.get_at(sym.st_name) == Some(name));
-            found.map(|symbol| symbol.st_value as u32)
-        };
-        let arena = symbol("__arena_start").zip(symbol("__arena_end")).map(|(from, to)| from..to);
-        let arena =
-            arena.filter(|arena| end <= u64::from(arena.start) && arena.end <= USER_RAM.end);
-        Ok(Self { entry: elf.entry as u32, address: start as u32, image, arena, region: None })
+    /// For no region in particular.
+    pub fn new(resident: &Resident) -> Self {
+        let (entry, image) = (resident.entry, resident.image.clone());
+        Self { entry, image, arena: resident.arena(), region: None }
     }
 
     /// Makes its executables name this region.
@@ -70,21 +40,16 @@ impl Program {
         Self { region: Some(region), ..self }
     }
 
-    /// The RAM that the program leaves for scenes; 0 if it declares none.
+    /// The RAM that the program leaves for scenes.
     pub fn arena_bytes(&self) -> usize {
-        self.arena.as_ref().map_or(0, Range::len)
-    }
-
-    /// The program alone as a PS-EXE.
-    pub fn exe(&self) -> Vec<u8> {
-        self.wrap(self.image.clone(), 0)
+        self.arena.len()
     }
 
     /// A PS-EXE that also loads `payload` at the start of the arena, if it fits there.
     pub fn exe_with(&self, payload: &[u8]) -> Option<Vec<u8>> {
-        let arena = self.arena.as_ref().filter(|arena| payload.len() <= arena.len())?;
+        let arena = Some(&self.arena).filter(|arena| payload.len() <= arena.len())?;
         let mut image = self.image.clone();
-        image.resize((arena.start - self.address) as usize, 0);
+        image.resize((arena.start - Resident::ADDRESS) as usize, 0);
         let payload_offset = ExeHeader::BYTES + image.len();
         image.extend(payload);
         Some(self.wrap(image, payload_offset))
@@ -96,7 +61,7 @@ impl Program {
         exe[..MAGIC.len()].copy_from_slice(MAGIC);
         for (at, word) in [
             (ENTRY_AT, self.entry),
-            (ADDRESS_AT, self.address),
+            (ADDRESS_AT, Resident::ADDRESS),
             (SIZE_AT, image.len() as u32),
             (STACK_AT, INITIAL_STACK),
             (PAYLOAD_AT, payload_offset as u32),

@@ -10,9 +10,11 @@ use rayon::prelude::*;
 use super::Budget;
 use super::disc::{Identity, MOST_SECTORS, cue_sheet};
 use super::music::Music;
+use super::stored::Compressed;
 use super::{Program, catalog, save, stand_alone, stored};
 use crate::Options;
 use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::link::{Block, Linked, Runtime, Uses};
 use crate::load::Settings;
 use crate::report::Report;
 use greybox_pack::instruments::{Instruments, OVERLAY_BYTES};
@@ -25,6 +27,8 @@ pub struct BakedScene {
     pub name: String,
     /// A whole number of 32-bit words.
     pub pack: Vec<u8>,
+    /// The conditions of gates that it meets, but for those of the whole game.
+    pub uses: Uses,
     /// The most of the arena that the scene ever needs, its pack included.
     pub ram_bytes: usize,
     /// What each of its packet buffers could give up.
@@ -52,7 +56,9 @@ impl BakedScene {
 /// What a game holds besides its program.
 pub(super) struct Contents<'a> {
     pub scenes: &'a [BakedScene],
-    /// Each scene's pack, compressed.
+    /// Each scene's code, or none if all the code is resident.
+    pub blocks: &'a [Block],
+    /// Each scene's code and pack, compressed.
     pub stored: &'a [Vec<u8>],
     pub music: &'a Music,
 }
@@ -64,6 +70,8 @@ pub struct Game {
     pub exe: Option<Vec<u8>>,
     pub bin: Vec<u8>,
     pub cue: String,
+    /// The disc's program with the first scene's code, and its symbols.
+    pub elf: Vec<u8>,
     pub report_json: String,
     pub report_html: String,
     pub budgets: Vec<Budget>,
@@ -77,27 +85,50 @@ pub struct Choice {
     pub message: String,
 }
 
-/// The RAM that each scene may use in the disc's game.
-pub fn arena_bytes(settings: &Settings, options: &Options) -> Result<usize, Diagnostic> {
+/// The RAM that a scene with these `uses` may take in the disc's game, besides its code.
+pub fn arena_bytes(
+    runtime: &Runtime,
+    uses: &Uses,
+    settings: &Settings,
+    options: &Options,
+) -> usize {
     let catalog = catalog::bytes(settings.scenes.len().max(1), settings.music.len(), options);
-    Ok(free_bytes(&Program::from_elf(options.runtime_elf)?, options).saturating_sub(catalog))
+    free_bytes(runtime.arena_bytes(uses), options).saturating_sub(catalog)
 }
 
-pub(super) fn free_bytes(runtime: &Program, options: &Options) -> usize {
+pub(super) fn free_bytes(arena_bytes: usize, options: &Options) -> usize {
     let has_overlay = options.instruments.intersects(Instruments::OVERLAY);
-    runtime.arena_bytes().saturating_sub(if has_overlay { OVERLAY_BYTES } else { 0 })
+    arena_bytes.saturating_sub(if has_overlay { OVERLAY_BYTES } else { 0 })
+}
+
+/// The disc's program, the compressed form of each of its blocks, and the stand-alone program.
+fn link(
+    runtime: &Runtime,
+    scenes: &[Uses],
+    catalog_bytes: usize,
+) -> Result<(Linked, Vec<Compressed>, Program), Diagnostic> {
+    let linked = runtime.link_scenes(scenes, catalog_bytes)?;
+    let blocks = linked.blocks.par_iter().map(|block| stored::compress(&block.image)).collect();
+    let alone = match linked.blocks.is_empty() {
+        true => Program::new(&linked.resident),
+        false => {
+            let all = scenes.iter().fold(Uses::default(), |all, scene| all.and(scene));
+            Program::new(&runtime.link(&all)?)
+        }
+    };
+    Ok((linked, blocks, alone))
 }
 
 /// Gives `None` if `diagnostics` ends up with an error, from here or from before.
 pub fn assemble(
+    runtime: &Runtime,
     settings: &Settings,
     scenes: &[BakedScene],
     music: Music,
     options: &Options,
     diagnostics: &mut Diagnostics,
 ) -> Option<Game> {
-    let Options { runtime_elf, license, .. } = *options;
-    let runtime = diagnostics.take(Program::from_elf(runtime_elf))?.for_region(settings.region);
+    let license = options.license;
     let (identity, foreign_serial) = Identity::of(settings);
     let doubt = match license {
         Some(license) => license.doubt(settings.region),
@@ -106,19 +137,31 @@ pub fn assemble(
     foreign_serial.into_iter().chain(doubt).for_each(|warning| diagnostics.push(warning));
 
     check_names(scenes, diagnostics);
-    let stored: Vec<_> = scenes.par_iter().map(|scene| stored::store(&scene.pack)).collect();
-    let contents = &Contents { scenes, stored: &stored, music: &music };
+    let of_game = Uses::of_game(settings, options, scenes.iter().map(|scene| &scene.uses));
+    let uses: Vec<_> = scenes.iter().map(|scene| scene.uses.and(&of_game)).collect();
+    let catalog_bytes = catalog::bytes(scenes.len(), settings.music.len(), options);
+    let (linked, packs) = rayon::join(
+        || link(runtime, &uses, catalog_bytes),
+        || scenes.par_iter().map(|scene| stored::compress(&scene.pack)).collect::<Vec<_>>(),
+    );
+    let (Linked { resident, blocks }, code, alone) = diagnostics.take(linked)?;
+    let [program, alone] =
+        [Program::new(&resident), alone].map(|it| it.for_region(settings.region));
+    let store = |(index, pack)| stored::store(code.get(index).unwrap_or(&Default::default()), pack);
+    let stored: Vec<_> = packs.iter().enumerate().map(store).collect();
+    let contents = &Contents { scenes, blocks: &blocks, stored: &stored, music: &music };
     let save = save::describe(settings, &identity.serial, diagnostics);
     let catalog = catalog::Writer { settings, contents, save, options };
-    let catalog_bytes = catalog::bytes(scenes.len(), settings.music.len(), options);
-    let arena = free_bytes(&runtime, options).saturating_sub(catalog_bytes);
-    let mut budgets: Vec<_> =
-        scenes.iter().flat_map(|scene| scene_budgets(scene, arena, diagnostics)).collect();
+    let mut budgets = Vec::new();
+    for (scene, uses) in scenes.iter().zip(&uses) {
+        let arena = free_bytes(runtime.arena_bytes(uses), options).saturating_sub(catalog_bytes);
+        budgets.extend(scene_budgets(scene, arena, diagnostics));
+    }
 
     // The catalog's length moves the packs, but its content does not.
     let mut boot_exe = |catalog: &[u8]| {
         let no_room = || Diagnostic::error("the runtime has no room for the list of scenes");
-        diagnostics.take(runtime.exe_with(catalog).ok_or_else(no_room))
+        diagnostics.take(program.exe_with(catalog).ok_or_else(no_room))
     };
     let layout = identity.layout(&boot_exe(&vec![0; catalog_bytes])?, contents);
     let boot_exe = boot_exe(&catalog.for_disc(&layout))?;
@@ -131,13 +174,14 @@ pub fn assemble(
         return None;
     }
 
-    let alone = stand_alone::build(&catalog, &runtime, diagnostics);
+    let alone = stand_alone::build(&catalog, &packs, &alone, diagnostics);
     budgets.extend([alone.budget, disc]);
     let report = Report {
         settings,
         serial: &identity.serial,
         boot_file: &identity.boot_file,
         scenes,
+        code: &Vec::from_iter(uses.iter().map(|uses| runtime.code_bytes(uses))),
         budgets: &budgets,
         diagnostics,
     };
@@ -146,6 +190,7 @@ pub fn assemble(
         exe: alone.exe,
         bin: identity.image(&boot_exe, contents, license),
         cue: cue_sheet(&settings.name),
+        elf: runtime.elf(&resident, blocks.first()),
         report_json: report.json(),
         report_html: report.html(),
         budgets,

@@ -4,6 +4,7 @@ use bytemuck::{bytes_of, pod_read_unaligned};
 use greybox_pack::scene::Header;
 
 use super::game::{Contents, free_bytes};
+use super::stored::Compressed;
 use super::{BakedScene, Budget, Choice, Program, catalog, stored};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 
@@ -19,28 +20,35 @@ pub struct StandAlone {
     pub choices: Vec<Choice>,
 }
 
+/// `runtime` holds the code of all the scenes, so `packs` come with no blocks.
 pub fn build(
     catalog: &catalog::Writer,
+    packs: &[Compressed],
     runtime: &Program,
     diagnostics: &mut Diagnostics,
 ) -> StandAlone {
-    let free = free_bytes(runtime, catalog.options);
-    let Contents { scenes, stored, music } = *catalog.contents;
-    let (mut scenes, mut stored, mut choices) = (scenes.to_vec(), stored.to_vec(), Vec::new());
-    let room = free.saturating_sub(catalog.with_packs().len());
+    let free = free_bytes(runtime.arena_bytes(), catalog.options);
+    let Contents { scenes, music, .. } = *catalog.contents;
+    let store = |pack: &Compressed| stored::store(&Compressed::default(), pack);
+    let payload = |scenes: &[BakedScene], stored: &[Vec<u8>]| {
+        let contents = &Contents { scenes, blocks: &[], stored, music };
+        catalog::Writer { contents, ..*catalog }.with_packs()
+    };
+    let mut stored: Vec<_> = packs.iter().map(store).collect();
+    let (mut scenes, mut choices) = (scenes.to_vec(), Vec::new());
+    let room = free.saturating_sub(payload(&scenes, &stored).len());
     if scenes.iter().any(|scene| scene.ram_bytes > room) {
         let room = room.saturating_sub(SLACK_BYTES * scenes.len());
         for (scene, stored) in scenes.iter_mut().zip(&mut stored) {
             if let Some(kib) = shrink_packet_buffers(scene, room) {
-                *stored = stored::store(&scene.pack);
+                *stored = store(&stored::compress(&scene.pack));
                 let message = format!("two packet buffers of {kib} KiB in the stand-alone EXE");
                 choices.push(Choice { scene: scene.name.clone(), message });
             }
         }
     }
 
-    let contents = &Contents { scenes: &scenes, stored: &stored, music };
-    let payload = catalog::Writer { contents, ..*catalog }.with_packs();
+    let payload = payload(&scenes, &stored);
     let largest = scenes.iter().map(|scene| scene.ram_bytes).max().unwrap_or(0);
     let budget = Budget::new("RAM of the stand-alone EXE", payload.len() + largest, free);
     let Some(excess) = budget.excess() else {

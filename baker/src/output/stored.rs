@@ -1,7 +1,7 @@
 //! Compresses packs as `greybox_pack::stored` describes.
 
 use bytemuck::{cast_slice, pod_collect_to_vec};
-use greybox_pack::stored::{CHUNK_WORDS, HEADER_WORDS, MAGIC, Unpacker};
+use greybox_pack::stored::{CHUNK_WORDS, MAGIC, Unpacker};
 use lz4::block::CompressionMode;
 
 /// No pack is larger than the console's RAM.
@@ -9,9 +9,22 @@ const MOST_BYTES: usize = 2 << 20;
 
 const EFFORT: CompressionMode = CompressionMode::HIGHCOMPRESSION(6);
 
-pub fn store(pack: &[u8]) -> Vec<u8> {
-    let mut stored = [MAGIC, (pack.len() as u32).to_le_bytes()].concat();
-    for chunk in pack.chunks(4 * CHUNK_WORDS) {
+/// The stored form of a scene's `code` and `pack`, each as [`compress`] gave it.
+pub(super) fn store(code: &Compressed, pack: &Compressed) -> Vec<u8> {
+    let header = [MAGIC, code.bytes.to_le_bytes(), pack.bytes.to_le_bytes()];
+    [header.as_flattened(), &code.chunks, &pack.chunks].concat()
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Compressed {
+    /// Before compression.
+    bytes: u32,
+    chunks: Vec<u8>,
+}
+
+pub(super) fn compress(whole: &[u8]) -> Compressed {
+    let mut stored = Vec::new();
+    for chunk in whole.chunks(4 * CHUNK_WORDS) {
         let block =
             lz4::block::compress(chunk, Some(EFFORT), false).unwrap_or_else(|_| chunk.into());
         let bytes = if block.len() < chunk.len() { &block } else { chunk };
@@ -19,15 +32,16 @@ pub fn store(pack: &[u8]) -> Vec<u8> {
         stored.extend(bytes);
         stored.resize(stored.len().next_multiple_of(4), 0);
     }
-    stored
+    Compressed { bytes: whole.len() as u32, chunks: stored }
 }
 
 /// The pack in a `.PAK` file, if that is whole.
 pub fn unpack(stored: &[u8]) -> Option<Vec<u8>> {
     let words: Vec<u32> = stored.starts_with(&MAGIC).then(|| pod_collect_to_vec(stored))?;
-    let bytes = Some(*words.get(HEADER_WORDS - 1)? as usize).filter(|&it| it <= MOST_BYTES)?;
-    let mut pack = vec![0; bytes / 4];
-    let mut unpacker = Unpacker::new(words.len(), pack.len());
-    while unpacker.step(&words[unpacker.words_read()..], &mut pack).ok()? {}
-    unpacker.checksum().map(|_| cast_slice(&pack).to_vec())
+    let length = |at: usize| Some(*words.get(at)? as usize / 4).filter(|&it| it <= MOST_BYTES / 4);
+    let (code_words, pack_words) = (length(1)?, length(2)?);
+    let mut whole = vec![0; code_words + pack_words];
+    let mut unpacker = Unpacker::new(words.len(), code_words, pack_words);
+    while unpacker.step(&words[unpacker.words_read()..], &mut whole).ok()? {}
+    unpacker.checksum().map(|_| cast_slice(&whole[code_words..]).to_vec())
 }

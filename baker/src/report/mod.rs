@@ -18,6 +18,8 @@ pub(crate) struct Report<'a> {
     pub serial: &'a str,
     pub boot_file: &'a str,
     pub scenes: &'a [BakedScene],
+    /// For each scene, the RAM that the core and each feature's code take.
+    pub code: &'a [Vec<(&'a str, usize)>],
     pub budgets: &'a [Budget],
     pub diagnostics: &'a Diagnostics,
 }
@@ -31,7 +33,7 @@ impl Report<'_> {
             "serial": self.serial,
             "boot_file": self.boot_file,
             "budgets": self.budgets,
-            "scenes": self.scenes.iter().map(figures).collect::<Value>(),
+            "scenes": self.scenes.iter().zip(self.code).map(|(scene, code)| figures(scene, code)).collect::<Value>(),
             "warnings": self.warnings(),
         });
         format!("{report:#}\n")
@@ -61,13 +63,17 @@ impl Report<'_> {
     }
 }
 
-fn figures(scene: &BakedScene) -> Value {
+fn figures(scene: &BakedScene, code: &[(&str, usize)]) -> Value {
     let users = scene.ram_users.iter().map(|(name, bytes)| json!({"name": name, "bytes": bytes}));
     let own = [
         ("name".to_owned(), json!(scene.name)),
         ("pack_bytes".to_owned(), json!(scene.pack.len())),
         ("ram_bytes".to_owned(), json!(scene.ram_bytes)),
         ("ram_users".to_owned(), users.collect()),
+        (
+            "code".to_owned(),
+            code.iter().map(|(name, bytes)| json!({"name": name, "bytes": bytes})).collect(),
+        ),
     ];
     own.into_iter().chain(scene.report.as_object().cloned().unwrap_or_default()).collect()
 }

@@ -24,19 +24,24 @@ impl Report<'_> {
             none if none.is_empty() => "<p>None.</p>\n".into(),
             warnings => format!("<div class=\"warnings\">{}</div>", markup(&warnings.into())),
         };
-        page.extend(self.scenes.iter().map(scene));
+        page.extend(self.scenes.iter().zip(self.code).map(|(it, code)| scene(it, code)));
         page + "</html>\n"
     }
 }
 
-fn scene(scene: &BakedScene) -> String {
-    let figures = figures(scene);
+fn scene(scene: &BakedScene, code: &[(&str, usize)]) -> String {
+    let figures = figures(scene, code);
     let mut html = format!("<h2>Scene {}</h2>\n", escape(&scene.name));
     let choices: Vec<_> = scene.choices().collect();
     if !choices.is_empty() {
         html += &format!("<h3>What the baker chose</h3>\n{}", markup(&choices.into()));
     }
-    for (heading, key) in [("RAM", "ram_users"), ("VRAM", "textures"), ("Sound RAM", "sounds")] {
+    for (heading, key) in [
+        ("RAM", "ram_users"),
+        ("RAM for code", "code"),
+        ("VRAM", "textures"),
+        ("Sound RAM", "sounds"),
+    ] {
         let user =
             |it: &Value| Some((it["name"].as_str()?.to_owned(), it["bytes"].as_u64()? as usize));
         let mut users: Vec<_> =

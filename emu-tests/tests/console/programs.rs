@@ -1,7 +1,8 @@
 //! Boots the programs in `targets/console-tests`.
 
-use emu_tests::{Error, Options, console_build, options};
+use emu_tests::{Error, Options, console_build, find_program, options};
 use greybox_baker::diagnostic::Diagnostics;
+use greybox_baker::link::{Runtime, Uses};
 use greybox_baker::load::Settings;
 use greybox_baker::output::{self, BakedScene};
 use greybox_emu::Session;
@@ -25,8 +26,12 @@ pub struct Program {
 impl Program {
     pub fn new(name: &str) -> Self {
         let elf = fs::read(console_build().program(name)).unwrap();
-        let options = Options { elf: Some(elf.clone()), ..options() };
+        let options = Options { program: Some(find_program(elf.clone())), ..options() };
         Self { options, elf, folder: TempDir::new().unwrap(), game: PathBuf::new() }
+    }
+
+    fn runtime(&self) -> Runtime<'_> {
+        Runtime::read(&self.elf).unwrap()
     }
 
     pub fn scenario(line: &str) -> Self {
@@ -35,7 +40,8 @@ impl Program {
 
     /// As an EXE, with `data` at the start of its arena.
     pub fn with_data(mut self, data: impl AsRef<[u8]>) -> Self {
-        let exe = output::Program::from_elf(&self.elf).unwrap().exe_with(data.as_ref()).unwrap();
+        let resident = self.runtime().link(&Uses::default()).unwrap();
+        let exe = output::Program::new(&resident).exe_with(data.as_ref()).unwrap();
         self.game = self.folder.path().join("test.exe");
         fs::write(&self.game, exe).unwrap();
         self
@@ -53,6 +59,7 @@ impl Program {
             ..BakedScene::default()
         }];
         let game = output::assemble(
+            &self.runtime(),
             &settings,
             &scenes,
             Default::default(),

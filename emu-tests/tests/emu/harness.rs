@@ -111,7 +111,8 @@ fn a_crash_names_its_function_only_from_the_right_elf() {
         "{named}"
     );
 
-    game.options.elf = fs::read(emu_tests::console_build().runtime_elf()).ok();
+    let other = fs::read(emu_tests::console_build().runtime_elf()).unwrap();
+    game.options.program = Some(emu_tests::find_program(other));
     let Error::Crash { backtrace, .. } = game.boot_exe().hold("l1").until_failure() else {
         panic!("it did not crash")
     };

@@ -4,6 +4,7 @@ use std::fs;
 
 use emu_tests::{Baked, Rgb, console_build, json};
 use greybox_baker::diagnostic::Diagnostics;
+use greybox_baker::link::Runtime;
 use greybox_baker::load::{Region, Settings};
 use greybox_baker::output::{BakedScene, Game, License, assemble};
 
@@ -42,7 +43,11 @@ pub fn try_assemble(
     let mut diagnostics = Diagnostics::default();
     let elf = elf();
     let options = greybox_baker::Options { license, ..greybox_baker::Options::new(&elf) };
-    (assemble(settings, scenes, Default::default(), &options, &mut diagnostics), diagnostics)
+    let runtime = Runtime::read(&elf).unwrap();
+    (
+        assemble(&runtime, settings, scenes, Default::default(), &options, &mut diagnostics),
+        diagnostics,
+    )
 }
 
 pub fn bake(settings: &Settings, scenes: &[BakedScene]) -> Baked {

@@ -3,6 +3,7 @@
 use std::fs;
 
 use emu_tests::Error;
+use greybox_baker::link::{Runtime, Uses};
 use greybox_baker::load::Region;
 use greybox_baker::output::{BakedScene, DiscListing, arena_bytes};
 
@@ -54,8 +55,10 @@ fn a_damaged_pack_stops_the_game_with_a_reason() {
 #[test]
 fn a_scene_may_use_the_whole_arena_and_no_more() {
     let mut scenes = [scene("big", 1)];
+    let elf = elf();
+    let (runtime, options) = (Runtime::read(&elf).unwrap(), greybox_baker::Options::new(&elf));
     scenes[0].ram_bytes =
-        arena_bytes(&settings(Region::NtscU), &greybox_baker::Options::new(&elf())).unwrap();
+        arena_bytes(&runtime, &Uses::default(), &settings(Region::NtscU), &options);
     assert!(try_assemble(&settings(Region::NtscU), &scenes, None).0.is_some());
     scenes[0].ram_bytes += 4;
     let (game, diagnostics) = try_assemble(&settings(Region::NtscU), &scenes, None);

@@ -46,9 +46,11 @@ impl<'a> Scene<'a> {
         let (index, ticks_per_second) = (session.scene, session.ticks_per_second);
         let loading = &session.storage.catalog().loading;
         let mut screen = Screen::new(display, loading, !session.has_begun);
-        let loaded = session.storage.load(index, arena, &mut |progress| screen.show(progress));
-        let pack_words = loaded.len();
-        let Some(header) = Header::read(bytemuck::cast_slice(loaded)) else { unusable(index) };
+        let (arena, pack_words) =
+            session.storage.load(index, arena, &mut |progress| screen.show(progress));
+        let Some(header) = Header::read(bytemuck::cast_slice(&arena[..pack_words])) else {
+            unusable(index)
+        };
         let (resident, mut free) = arena.split_at_mut(header.resident_words());
         let Some(Pack { settings, mut sections }) = Pack::open(resident) else { unusable(index) };
         let physics = Physics::new(&mut sections, ticks_per_second);

@@ -1,7 +1,7 @@
 //! Fetches scene packs, from the disc or from the copies that the executable carries.
 
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
-use greybox_hal::{cd, fatal, host};
+use greybox_hal::{block, cd, fatal, host};
 use greybox_pack::catalog::{Catalog, Entry, MAGIC, Medium};
 use greybox_pack::instruments::Cue;
 use greybox_pack::music::Track;
@@ -59,14 +59,15 @@ impl Storage {
         self.entries.iter().position(|entry| entry.name == name)
     }
 
-    /// Puts the pack of scene number `scene` at the start of `memory`, and returns it.
+    /// Puts the code and then the pack of scene number `scene` at the start of `memory`, which is
+    /// the arena. Returns the memory from the pack on, and the pack's length in words.
     /// Waits for as long as the lid is open, and otherwise stops the game if it cannot.
     pub fn load<'a>(
         &self,
         scene: usize,
         memory: &'a mut [u32],
         show: &mut dyn FnMut(Progress),
-    ) -> &'a mut [u32] {
+    ) -> (&'a mut [u32], usize) {
         let entry = &self.entries[scene];
         if self.catalog.medium == Medium::DISC {
             read(scene, entry, memory, show);
@@ -81,7 +82,13 @@ impl Storage {
                 fatal(format_args!("scene {scene} is damaged in this executable"));
             }
         }
-        &mut memory[..entry.bytes as usize / 4]
+        let (code, rest) = memory.split_at_mut(entry.code_bytes as usize / 4);
+        if !code.is_empty() {
+            // SAFETY: the baker linked it for the start of the arena, and its checksum is right.
+            // It stays borrowed along with the scene, whose gates alone lead into it.
+            unsafe { block::install(code) };
+        }
+        (rest, entry.bytes as usize / 4)
     }
 }
 
@@ -115,5 +122,8 @@ fn read(scene: usize, entry: &Entry, memory: &mut [u32], show: &mut dyn FnMut(Pr
 }
 
 fn progress(entry: &Entry, unpacker: &Unpacker) -> Progress {
-    Progress::Unpacked { words: unpacker.words_written(), of: entry.bytes as usize / 4 }
+    Progress::Unpacked {
+        words: unpacker.words_written(),
+        of: (entry.code_bytes + entry.bytes) as usize / 4,
+    }
 }

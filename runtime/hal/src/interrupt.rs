@@ -77,6 +77,13 @@ pub(crate) fn enable() {
     set_status(STATUS_GTE_ON | STATUS_INTERRUPTS_ON);
 }
 
+/// Runs `action` with interrupts off. They must be on.
+pub(crate) fn without(action: impl FnOnce()) {
+    set_status(STATUS_GTE_ON);
+    action();
+    enable();
+}
+
 pub(crate) fn shut_down() {
     set_status(STATUS_GTE_ON);
     MASK.write(0);

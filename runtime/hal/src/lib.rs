@@ -4,6 +4,7 @@
 #![no_std]
 #![feature(asm_experimental_arch)]
 
+pub mod block;
 pub mod cd;
 pub mod crash;
 pub mod dma;

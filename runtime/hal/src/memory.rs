@@ -1,4 +1,4 @@
-//! The regions that the linker script lays out.
+//! The regions that the linker lays out.
 
 use crate::interrupt::Word;
 use core::ops::Range;

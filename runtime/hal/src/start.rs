@@ -18,7 +18,7 @@ core::arch::global_asm!(include_str!("start.s"));
 
 unsafe extern "C" {
     /// Must be called with interrupts off.
-    fn greybox_flush_instruction_cache();
+    pub(crate) fn greybox_flush_instruction_cache();
 }
 
 const EXPANSION_2_CONTROL: Register<u32> = Register::at(0x101C);

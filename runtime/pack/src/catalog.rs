@@ -12,7 +12,7 @@ use crate::name_hash::NameHash;
 use crate::save::SaveSettings;
 
 /// The last digit is the version.
-pub const MAGIC: [u8; 4] = *b"GBC3";
+pub const MAGIC: [u8; 4] = *b"GBC4";
 /// The data in one sector of a disc.
 pub const SECTOR_BYTES: usize = 2048;
 pub const LOADING_TEXT_BYTES: usize = 24;
@@ -78,11 +78,13 @@ pub struct Entry {
     pub stored_bytes: u32,
     /// The pack's length in use; a multiple of four.
     pub bytes: u32,
-    /// Of the pack in use.
+    /// The length of the block of code that is stored before the pack; a multiple of four.
+    pub code_bytes: u32,
+    /// Of the code and the pack in use.
     pub checksum: u32,
 }
 
-const _: () = assert!(size_of::<Catalog>() == 628 && size_of::<Entry>() == 20);
+const _: () = assert!(size_of::<Catalog>() == 628 && size_of::<Entry>() == 24);
 
 pub const CHECKSUM_START: u32 = u32::from_le_bytes(MAGIC);
 

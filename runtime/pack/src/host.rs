@@ -8,7 +8,7 @@ pub const ADDRESS: u32 = 0x8000_1000;
 pub const MAGIC: [u8; 8] = *b"GREYBOX1";
 /// More than the console can write between two video frames, so the harness misses nothing.
 pub const LOG_BYTES: usize = 32 * 1024;
-/// The stack is at the end of RAM, as `targets/program.ld` has it.
+/// The stack is at the end of RAM, where the linker puts it.
 pub const STACK_BYTES: usize = 32 * 1024;
 /// Fills the stack at start-up.
 pub const UNUSED_STACK: [u8; 4] = *b"STAK";

@@ -2,17 +2,18 @@
 //! are still arriving.
 //!
 //! After [`MAGIC`], each chunk is a word with its length in bytes, then that many bytes padded to
-//! a word. They are an LZ4 block, or the chunk itself if the length is the chunk's own.
+//! a word. They are an LZ4 block, or the chunk itself if the length is the chunk's own. The scene's
+//! block of code comes first, if it has one, and the pack starts a new chunk.
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
 use crate::catalog::{CHECKSUM_START, Entry, continue_checksum};
 
 pub const MAGIC: [u8; 4] = *b"GBXZ";
-/// Unpacked. The last chunk may be shorter.
+/// Unpacked. The last chunk of the code and of the pack may be shorter.
 pub const CHUNK_WORDS: usize = 8 * 1024;
-/// The magic, then the pack's length in bytes.
-pub const HEADER_WORDS: usize = 2;
+/// The magic, then the lengths of the code and of the pack in bytes.
+pub const HEADER_WORDS: usize = 3;
 
 /// The memory in which a pack of `words` can be unpacked to the start while its stored form lies at
 /// the end: however little it shrank, a chunk then ends before its own stored form begins.
@@ -26,19 +27,30 @@ pub struct Damaged;
 
 pub struct Unpacker {
     stored_words: usize,
-    pack_words: usize,
+    code_words: usize,
+    /// Of the code and the pack together.
+    words: usize,
     read: usize,
     written: usize,
     checksum: u32,
 }
 
 impl Unpacker {
-    pub fn new(stored_words: usize, pack_words: usize) -> Self {
-        Self { stored_words, pack_words, read: HEADER_WORDS, written: 0, checksum: CHECKSUM_START }
+    pub fn new(stored_words: usize, code_words: usize, pack_words: usize) -> Self {
+        let words = code_words + pack_words;
+        Self {
+            stored_words,
+            code_words,
+            words,
+            read: HEADER_WORDS,
+            written: 0,
+            checksum: CHECKSUM_START,
+        }
     }
 
     pub fn of(entry: &Entry) -> Self {
-        Self::new(entry.stored_bytes as usize / 4, entry.bytes as usize / 4)
+        let words = |bytes: u32| bytes as usize / 4;
+        Self::new(words(entry.stored_bytes), words(entry.code_bytes), words(entry.bytes))
     }
 
     /// Words of the stored form that are no longer needed.
@@ -50,15 +62,16 @@ impl Unpacker {
         self.written
     }
 
-    /// The checksum of the pack, once it is complete.
+    /// The checksum of the code and the pack, once they are complete.
     pub fn checksum(&self) -> Option<u32> {
-        (self.written == self.pack_words).then_some(self.checksum)
+        (self.written == self.words).then_some(self.checksum)
     }
 
     /// Unpacks the next chunk into `pack` if all of it is in `arrived`, the stored form from
     /// [`Self::words_read`] on. Says whether it did.
     pub fn step(&mut self, arrived: &[u32], pack: &mut [u32]) -> Result<bool, Damaged> {
-        let words = (self.pack_words - self.written).min(CHUNK_WORDS);
+        let end = if self.written < self.code_words { self.code_words } else { self.words };
+        let words = (end - self.written).min(CHUNK_WORDS);
         let Some((&bytes, rest)) = arrived.split_first().filter(|_| words > 0) else {
             return Ok(false);
         };

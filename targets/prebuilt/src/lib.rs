@@ -1,6 +1,6 @@
 //! Greybox's built console runtime and boot ROM. `cargo xtask runtime` refreshes them.
 
-/// The game executable, with its function symbols.
+/// The runtime as a relocatable object, which the baker links for each game.
 pub const RUNTIME_ELF: &[u8] = include_bytes!("../runtime.elf");
 
 pub const BOOT_ROM_BYTES: usize = 512 * 1024;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Error, Result, anyhow, ensure};
+use anyhow::{Error, Result, anyhow, bail, ensure};
 use clap::ValueEnum;
 use greybox_baker::diagnostic::{Diagnostic, Diagnostics, Severity};
 use greybox_baker::load::{self, Project, Sources, enclosing_project};
@@ -15,7 +15,7 @@ use greybox_pack::instruments::{Cue, Instruments};
 use serde_json::json;
 
 use crate::shutdown::Delay;
-use crate::write::{Force, Kind, Rule, folder_within};
+use crate::write::{Force, Kind, Output, Rule, folder_within};
 use crate::{console, terminal};
 
 /// The default output folder, beside the input.
@@ -74,6 +74,9 @@ pub struct Arguments {
     /// An input file that the game plays by itself, until somebody presses a button
     #[arg(long, value_name = "FILE")]
     input: Option<PathBuf>,
+    /// Also write the program as linked for the first scene, with its symbols, for debuggers
+    #[arg(long, value_name = "FILE")]
+    elf: Option<PathBuf>,
     #[command(flatten)]
     force: Force,
 }
@@ -107,6 +110,7 @@ impl Source {
         let spinner = terminal::Spinner::start();
         let options = Options {
             runtime_elf: &console::runtime_elf()?,
+            links_whole: false,
             license: license.as_ref(),
             instruments: fitting.instruments | self.overlay.iter().map(layer).collect(),
             cues: fitting.cues,
@@ -226,28 +230,39 @@ pub fn bake(arguments: &Arguments) -> Result<()> {
         cache: Some(cache.clone()),
     };
     check.run(&fitting, |game| {
-        let folder = arguments.output_folder(game)?;
+        let mut rule = Rule::after_baking(&check.source, arguments.force).reading([input.as_ref()]);
+        let (folder, files) = arguments.output_folder(game, &mut rule)?;
+        let elf = rule.option(&arguments.elf, Kind::Elf)?;
+        if let Some(elf) = elf.as_ref().filter(|elf| files.iter().any(|it| it.path() == elf.path()))
+        {
+            bail!("cannot write {}: it is one of the game's own files", elf.name());
+        }
         let _delay = Delay::begin();
-        game.write(&folder).map_err(Error::msg).inspect(|_| cache.save())
+        let mut written = game.write(&folder).map_err(Error::msg).inspect(|_| cache.save())?;
+        if let Some(elf) = elf {
+            elf.write(&game.elf)?;
+            written.extend(arguments.elf.clone());
+        }
+        Ok(written)
     })
 }
 
 impl Arguments {
-    /// The folder for `game`, once the rule has allowed each of its files there.
-    fn output_folder(&self, game: &Game) -> Result<PathBuf> {
+    /// The folder for `game`, and its files there once the rule has allowed each.
+    fn output_folder(&self, game: &Game, rule: &mut Rule) -> Result<(PathBuf, Vec<Output>)> {
         let source = &self.check.source;
-        let mut rule = Rule::after_baking(source, self.force).reading([self.input.as_ref()]);
         let has_name_of_project = source.has_name_of_project(game);
         let (root, place) = match &self.out {
             Some(out) => (out.as_path(), ""),
             None if has_name_of_project => (source.folder(), SCENE_BUILD),
             None => (source.folder(), BUILD),
         };
+        let mut files = Vec::new();
         for file in GameFile::ALL {
-            rule.within(root, game.file(place.as_ref(), file).0, Kind::Game(file))?;
+            files.push(rule.within(root, game.file(place.as_ref(), file).0, Kind::Game(file))?);
         }
         let Some(out) = &self.out else {
-            return Ok(root.strip_prefix(".").unwrap_or(root).join(place));
+            return Ok((root.strip_prefix(".").unwrap_or(root).join(place), files));
         };
         let disc = game.path(out, "bin");
         let holds_project = has_name_of_project && disc.exists() && !game.replaces_lone_bake(out);
@@ -256,7 +271,7 @@ impl Arguments {
             "cannot write {}: it is the whole project's disc; --force replaces it",
             disc.display()
         );
-        Ok(out.clone())
+        Ok((out.clone(), files))
     }
 }
 

@@ -1,9 +1,11 @@
 //! The options of every command that runs a game.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Error, Result, bail};
 use clap::ValueEnum;
+use greybox_baker::link::Runtime;
 use greybox_baker::output::{Game, bootable};
 use greybox_emu::{Options, PadKind};
 use tempfile::TempDir;
@@ -63,10 +65,11 @@ impl Emulator {
             Some(path) => Options::read_bios(path)?,
             None => console::boot_rom()?,
         };
+        let runtime = console::runtime_elf()?;
         Ok(Options {
             core: self.core.clone(),
             core_options: self.core_option.clone(),
-            elf: Some(console::runtime_elf()?),
+            program: Some(Arc::new(move |ram| Runtime::read(&runtime).ok()?.running_program(ram))),
             ..Options::new(bios)
         })
     }

@@ -24,4 +24,4 @@ pub use pad::{Button, PadKind, PadState};
 pub use screenshot::{Rgb, Screenshot};
 pub use session::{Sample, Session};
 pub use stats::stats_json;
-pub use symbols::{Functions, LuaPlace};
+pub use symbols::{FindProgram, LuaPlace};

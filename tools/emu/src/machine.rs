@@ -9,7 +9,7 @@ use greybox_pack::host;
 use tempfile::{NamedTempFile, TempDir};
 
 use crate::libretro::{Core, Frontend};
-use crate::{Error, InputScript, PadKind, PadState, Result, Screenshot, media};
+use crate::{Error, FindProgram, InputScript, PadKind, PadState, Result, Screenshot, media};
 
 pub(crate) const RAM_BYTES: usize = 2 * 1024 * 1024;
 pub const BIOS_BYTES: usize = 512 * 1024;
@@ -56,8 +56,8 @@ pub struct Options {
     /// The memory card in slot 1. It is blank if this is `None` or the file does not exist yet.
     pub card: Option<PathBuf>,
     pub input: InputScript,
-    /// The running program as an ELF file, for the function names in a crash report.
-    pub elf: Option<Vec<u8>>,
+    /// For the names of functions in crash reports and samples.
+    pub program: Option<FindProgram>,
     /// Emulated seconds that the program may take to start. Sony's BIOS shows logos for 15.
     pub boot_seconds: u32,
     /// Emulated seconds without a heartbeat that count as a hang.
@@ -73,7 +73,7 @@ impl Options {
             pad: PadKind::default(),
             card: None,
             input: InputScript::default(),
-            elf: None,
+            program: None,
             boot_seconds: 30,
             hang_seconds: 5,
         }

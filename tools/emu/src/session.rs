@@ -2,12 +2,13 @@
 
 use std::borrow::Cow;
 use std::path::Path;
+use std::sync::Arc;
 
 use bytemuck::Zeroable;
 use greybox_pack::host::{self, FrameStats, HostLink, LOG_BYTES, STATS_FRAMES, State};
 
 use crate::machine::RAM_BYTES;
-use crate::symbols::{Functions, LuaPlace};
+use crate::symbols::{FindProgram, Functions, LuaPlace};
 use crate::{Audio, Error, InputScript, Machine, Options, PadState, Result, Screenshot, symbols};
 
 /// Emulated seconds that a live program may take to show its first frame.
@@ -18,7 +19,9 @@ const SAVING_SECONDS: u32 = 600;
 pub struct Session {
     machine: Machine,
     input: InputScript,
-    elf: Option<Vec<u8>>,
+    program: Option<FindProgram>,
+    /// Of the running scene, once a sample has needed them.
+    functions: Option<Functions>,
     boot_seconds: u32,
     hang_seconds: u32,
     frame_rate: u32,
@@ -38,7 +41,8 @@ pub struct Session {
 pub struct Sample {
     /// How many frames had been shown.
     pub frame: usize,
-    pub address: u32,
+    /// The engine's function, if [`Options::program`] knows it.
+    pub function: Option<Arc<str>>,
     pub lua: Option<LuaPlace>,
 }
 
@@ -50,7 +54,8 @@ impl Session {
         Ok(Self {
             machine,
             input: options.input.clone(),
-            elf: options.elf.clone(),
+            program: options.program.clone(),
+            functions: None,
             boot_seconds: options.boot_seconds,
             hang_seconds: options.hang_seconds,
             frame_rate: (frame_rate.round() as u32).max(1),
@@ -184,11 +189,6 @@ impl Session {
         &self.samples
     }
 
-    /// For the samples' addresses.
-    pub fn functions(&mut self) -> Result<Functions> {
-        Ok(Functions::new(self.elf.as_deref(), self.machine.ram()?))
-    }
-
     /// The most of its stack that the program has used.
     pub fn stack_bytes(&mut self) -> Result<usize> {
         let stack = self.machine.ram()?[RAM_BYTES - host::STACK_BYTES..].chunks(4);
@@ -235,11 +235,17 @@ impl Session {
         let positions = (1..=kept).rev().map(|back| link.log_written.wrapping_sub(back) as usize);
         self.log.extend(positions.map(|position| link.log[position % LOG_BYTES]));
 
+        if link.state != State::RUNNING {
+            self.functions = None;
+        }
         let first = samples_read.max(link.samples_taken.saturating_sub(host::SAMPLES as u32));
         for index in (first..link.samples_taken).filter(|_| link.state == State::RUNNING) {
             let host::Sample { address, lua_pc } = link.samples[index as usize % host::SAMPLES];
             let lua = symbols::lua_place(ram, link.lua_program, lua_pc);
-            self.samples.push(Sample { frame: self.stats.len(), address, lua });
+            let functions =
+                self.functions.get_or_insert_with(|| Functions::new(self.program.as_ref(), ram));
+            let function = functions.at(address).cloned();
+            self.samples.push(Sample { frame: self.stats.len(), function, lua });
         }
         let oldest = frames_read.max(link.frames_shown.saturating_sub(STATS_FRAMES as u32));
         let frames = oldest..link.frames_shown;
@@ -256,9 +262,10 @@ impl Session {
             let host::Crash { message, backtrace } = self.link.crash;
             let message = message.split(|&byte| byte == 0).next().unwrap_or_default();
             let calls = backtrace.split(|&address| address == 0).next().unwrap_or_default();
+            let functions = Functions::new(self.program.as_ref(), self.machine.ram()?);
             return Err(Error::Crash {
                 message: String::from_utf8_lossy(message).trim_end().to_owned(),
-                backtrace: symbols::describe(calls, self.elf.as_deref(), self.machine.ram()?),
+                backtrace: calls.iter().map(|&address| functions.describe(address)).collect(),
             });
         } else if self.link.state != State::QUIT
             && self.frames_since_heartbeat / self.frame_rate >= self.hang_seconds

@@ -1,50 +1,51 @@
 //! From code addresses to function names.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use bytemuck::Pod;
-use goblin::elf::Elf;
+use goblin::elf::{Elf, SectionHeader, Sym};
 use greybox_pack::bytecode::{FunctionInfo, Header, Line, Value};
 
 use crate::machine::RAM_BYTES;
 
-/// Describes each address, by name if `elf` is the program that is in `ram`.
-pub fn describe(addresses: &[u32], elf: Option<&[u8]>, ram: &[u8]) -> Vec<String> {
-    let functions = Functions::new(elf, ram);
-    let describe = |&address: &u32| match functions.at(address) {
-        Some(name) => format!("{name} ({address:#010x})"),
-        None => format!("{address:#010x}"),
-    };
-    addresses.iter().map(describe).collect()
-}
+/// Given the console's RAM, gives the program that is running there as an ELF file. Each scene may
+/// have a program of its own.
+pub type FindProgram = Arc<dyn Fn(&[u8]) -> Option<Vec<u8>> + Send + Sync>;
 
 /// The names of a program's functions.
-pub struct Functions(Vec<(Range<u64>, String)>);
+pub(crate) struct Functions(Vec<(Range<u64>, Arc<str>)>);
 
 impl Functions {
-    /// None are known unless `elf` is the program that is in `ram`.
-    pub fn new(elf: Option<&[u8]>, ram: &[u8]) -> Self {
-        let program =
-            elf.and_then(|bytes| Elf::parse(bytes).ok().filter(|e| is_loaded(e, bytes, ram)));
-        let Some(elf) = program else { return Self(Vec::new()) };
-        let function = |symbol: goblin::elf::Sym| {
-            let name = rustc_demangle::demangle(elf.strtab.get_at(symbol.st_name)?);
-            Some((symbol.st_value..symbol.st_value + symbol.st_size, format!("{name:#}")))
+    /// Of the code that is in `ram`.
+    pub(crate) fn new(find_program: Option<&FindProgram>, ram: &[u8]) -> Self {
+        let bytes = find_program.and_then(|find| find(ram)).unwrap_or_default();
+        let Ok(elf) = Elf::parse(&bytes) else { return Self(Vec::new()) };
+        // Names from another build, or of code that a load has overwritten, would mislead.
+        let is_loaded = |section: &SectionHeader| {
+            let code = section.file_range().and_then(|range| bytes.get(range));
+            code.is_some_and(|code| ram[section.sh_addr as usize % RAM_BYTES..].starts_with(code))
         };
-        Self(elf.syms.iter().filter(|it| it.is_function()).filter_map(function).collect())
+        let loaded: Vec<_> = elf.section_headers.iter().map(is_loaded).collect();
+        let function = |symbol: Sym| {
+            let name = rustc_demangle::demangle(elf.strtab.get_at(symbol.st_name)?);
+            Some((symbol.st_value..symbol.st_value + symbol.st_size, format!("{name:#}").into()))
+        };
+        let is_known = |it: &Sym| it.is_function() && loaded.get(it.st_shndx) == Some(&true);
+        Self(elf.syms.iter().filter(is_known).filter_map(function).collect())
     }
 
-    pub fn at(&self, address: u32) -> Option<&str> {
-        self.0.iter().find(|it| it.0.contains(&u64::from(address))).map(|it| it.1.as_str())
+    pub(crate) fn at(&self, address: u32) -> Option<&Arc<str>> {
+        self.0.iter().find(|it| it.0.contains(&u64::from(address))).map(|it| &it.1)
     }
-}
 
-/// Another build's names would mislead.
-fn is_loaded(elf: &Elf, bytes: &[u8], ram: &[u8]) -> bool {
-    elf.section_headers.iter().filter(|section| section.is_executable()).all(|section| {
-        let code = section.file_range().and_then(|range| bytes.get(range));
-        code.is_some_and(|code| ram[section.sh_addr as usize % RAM_BYTES..].starts_with(code))
-    })
+    /// The address, after its function's name if that is known.
+    pub(crate) fn describe(&self, address: u32) -> String {
+        match self.at(address) {
+            Some(name) => format!("{name} ({address:#010x})"),
+            None => format!("{address:#010x}"),
+        }
+    }
 }
 
 /// A line of a script.

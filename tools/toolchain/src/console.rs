@@ -1,12 +1,11 @@
-//! Builds, scans and lints the programs that run on the console.
+//! Builds and lints the programs that run on the console.
 
-use crate::{cargo, hazard, output_of, rust_src, workspace_root, write_if_changed};
-use anyhow::{Context, Result, bail, ensure};
-use goblin::elf::{Elf, program_header::PT_LOAD};
+use crate::{boot_rom, cargo, output_of, rust_src, workspace_root, write_if_changed};
+use anyhow::{Context, Result};
+use std::env;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{env, fmt::Write};
 
 pub(crate) const TARGET: &str = "mipsel-sony-psx";
 /// The packages whose programs users get.
@@ -20,10 +19,7 @@ pub(crate) const CODE_FLAGS: [&str; 1] = [
     "-Cforce-unwind-tables=yes",
 ];
 
-const ROM_BYTES: usize = 512 * 1024;
-const ROM_ADDRESS: u64 = 0x9FC0_0000;
-
-/// Freshly built programs that have passed the hazard scan.
+/// Freshly built programs. All but the boot ROM are relocatable objects, for the baker to link.
 #[derive(Clone, Debug)]
 pub struct ConsoleBuild {
     /// Holds `NAME.elf` for every program, and `bootrom.bin`.
@@ -62,11 +58,9 @@ pub fn build_console() -> Result<ConsoleBuild> {
             continue;
         };
         let elf = fs::read(path).with_context(|| format!("cannot read {path}"))?;
-        let elf = hazard::add_detours(&elf).with_context(|| format!("cannot mend {path}"))?;
-        refuse_hazards(Path::new(path), &elf)?;
         write_if_changed(&build.program(name), &elf)?;
     }
-    write_if_changed(&build.boot_rom(), &rom_image(&fs::read(build.program("bootrom"))?)?)?;
+    write_if_changed(&build.boot_rom(), &boot_rom::image(&fs::read(build.program("bootrom"))?)?)?;
     Ok(build)
 }
 
@@ -77,19 +71,6 @@ pub fn clippy_console() -> Result<()> {
     command.args(CONSOLE_LIBRARIES.map(|package| format!("--package={package}")));
     output_of(command.args(["--", "-Dwarnings"])).context("Clippy rejects the console code")?;
     Ok(())
-}
-
-/// Fails, naming each function and address, if the hazard scan finds anything in `elf`.
-pub fn refuse_hazards(path: &Path, elf: &[u8]) -> Result<()> {
-    let hazards = hazard::scan(elf).with_context(|| format!("cannot scan {}", path.display()))?;
-    if hazards.is_empty() {
-        return Ok(());
-    }
-    let mut report = format!("{} would misbehave on a console:", path.display());
-    for hazard in hazards {
-        write!(report, "\n  {hazard}")?;
-    }
-    bail!(report)
 }
 
 fn target_dir() -> PathBuf {
@@ -135,18 +116,4 @@ fn registry_folders() -> Vec<PathBuf> {
     let mut folders: Vec<_> = entries.map(|entry| entry.path()).collect();
     folders.sort();
     folders
-}
-
-fn rom_image(elf: &[u8]) -> Result<Vec<u8>> {
-    let mut rom = vec![0; ROM_BYTES];
-    for segment in Elf::parse(elf)?.program_headers {
-        if segment.p_type == PT_LOAD && segment.p_filesz > 0 {
-            let start = segment.p_paddr.wrapping_sub(ROM_ADDRESS);
-            let fits = start.saturating_add(segment.p_filesz) <= ROM_BYTES as u64;
-            ensure!(fits, "the boot ROM has contents outside it, at {:#x}", segment.p_paddr);
-            let contents = &elf[segment.file_range()];
-            rom[start as usize..][..contents.len()].copy_from_slice(contents);
-        }
-    }
-    Ok(rom)
 }

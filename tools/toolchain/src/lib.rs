@@ -1,12 +1,12 @@
 //! Fetches the development tools and builds and checks the console programs.
 
+mod boot_rom;
 mod console;
 pub mod debian;
-pub mod hazard;
 mod prebuilt;
 mod rust_src;
 
-pub use console::{ConsoleBuild, build_console, clippy_console, refuse_hazards};
+pub use console::{ConsoleBuild, build_console, clippy_console};
 pub use prebuilt::{prebuilt_is_stale, refresh_prebuilt};
 pub use rust_src::rust_src;
 

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 const HASH_FILE: &str = "sources.sha256";
 const SHARED_SOURCES: [&str; 3] =
-    ["targets/link.rs", "targets/program.ld", "tools/toolchain/src/hazard/detour.rs"];
+    ["targets/link.rs", "targets/object.ld", "baker/hazard/src/detour.rs"];
 
 fn folder() -> PathBuf {
     workspace_root().join("targets/prebuilt")

@@ -57,7 +57,7 @@ fn test(full: bool) -> Result<()> {
     announce("Fetching the emulators and tools that are missing");
     debian::fetch_all()?;
     lint()?;
-    announce("Building the console programs and scanning them for hazards");
+    announce("Building the console programs");
     build_console()?;
     announce("Running the tests");
     let mut tests = cargo("test --locked --workspace --no-fail-fast");

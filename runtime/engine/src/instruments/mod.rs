@@ -23,7 +23,7 @@ pub struct Bench {
 }
 
 impl Bench {
-    /// `None` for a plain game. The overlay's memory comes off the start of `arena`.
+    /// `None` for a plain game. The overlay's memory comes off the end of `arena`.
     #[inline(never)]
     pub fn new(storage: &Storage, arena: &mut &'static mut [u32]) -> Option<Self> {
         let fitted = storage.catalog().instruments;
@@ -31,7 +31,8 @@ impl Bench {
             profiler::start();
         }
         let has_overlay = fitted.intersects(Instruments::OVERLAY);
-        let memory = has_overlay.then(|| arena.split_off_mut(..OVERLAY_BYTES / 4)).flatten();
+        let memory =
+            has_overlay.then(|| arena.split_off_mut(arena.len() - OVERLAY_BYTES / 4..)).flatten();
         (!fitted.is_empty() || !storage.cues().is_empty()).then(|| Self {
             fitted,
             playback: Playback::new(storage.cues(), fitted),

@@ -1,10 +1,11 @@
 //! Walks the stack by reading each function's prologue, so running code pays for no frame pointer.
 
-use crate::memory;
+use crate::{block, memory};
 
 /// Upper halves of `addiu $sp, $sp, n` and `sw $ra, n($sp)`.
 const ADJUST_STACK: u32 = 0x27BD;
 const SAVE_RETURN_ADDRESS: u32 = 0xAFBF;
+const OPCODE_J: u32 = 2;
 const OPCODE_JAL: u32 = 3;
 /// A call returns to the instruction after its delay slot.
 const CALL_BYTES: u32 = 8;
@@ -26,7 +27,7 @@ pub fn collect(innermost: Frame, mut ra: Option<u32>, addresses: &mut [u32]) {
     });
     let calls = frames
         .map(|frame| frame.pc)
-        .filter(|pc| memory::code().contains(pc) && !memory::crash_code().contains(pc));
+        .filter(|pc| instruction(*pc & !3).is_some() && !memory::crash_code().contains(pc));
     addresses.iter_mut().zip(calls).for_each(|(address, pc)| *address = pc);
 }
 
@@ -36,10 +37,16 @@ fn has_no_frame(pc: u32, ra: u32) -> bool {
     let call = instruction(ra.wrapping_sub(CALL_BYTES)).filter(|word| word >> 26 == OPCODE_JAL);
     match call {
         // The nearest prologue belongs to another function if the callee starts after it.
-        Some(call) => (prologue + 1..=pc).contains(&(ra & 0xF000_0000 | (call & 0x03FF_FFFF) << 2)),
+        Some(call) => (prologue + 1..=pc).contains(&callee(call, ra)),
         // Called through a pointer, unless `ra` is left over from a call that this function made.
         None => prologue_before(ra).is_some_and(|(callers, _)| callers != prologue),
     }
+}
+
+/// Where a `jal` near `address` leads, through a gate's jump if there is one.
+fn callee(call: u32, address: u32) -> u32 {
+    let target = |jump: u32| address & 0xF000_0000 | (jump & 0x03FF_FFFF) << 2;
+    target(instruction(target(call)).filter(|word| word >> 26 == OPCODE_J).unwrap_or(call))
 }
 
 fn caller(frame: Frame) -> Option<Frame> {
@@ -65,11 +72,11 @@ fn prologue_before(pc: u32) -> Option<(u32, u32)> {
 }
 
 fn instruction(address: u32) -> Option<u32> {
-    word_in(memory::code(), address)
+    word_in(memory::code(), address).or_else(|| word_in(block::code(), address))
 }
 
 fn word_in(region: core::ops::Range<u32>, address: u32) -> Option<u32> {
     (region.contains(&address) && address.is_multiple_of(4))
-        // SAFETY: the address is aligned, and both regions are mapped memory.
+        // SAFETY: the address is aligned, and all the regions are mapped memory.
         .then(|| unsafe { (address as *const u32).read_volatile() })
 }

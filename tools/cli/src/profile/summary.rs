@@ -16,7 +16,7 @@ const CHART_COLUMNS: usize = 72;
 const CHART_ROWS: u64 = 8;
 
 pub fn text(session: &mut Session) -> Result<String> {
-    let (functions, stack) = (session.functions()?, session.stack_bytes()?);
+    let stack = session.stack_bytes()?;
     let (stats, budget) = (session.stats(), video_frame_cycles(session));
     let late = stats.iter().filter(|it| it.vblanks > 1).count();
     let heap = stats.iter().map(|it| it.lua_heap_bytes).max().unwrap_or(0);
@@ -57,9 +57,7 @@ pub fn text(session: &mut Session) -> Result<String> {
         writeln!(text, "{:>9}  {function}, most at {file}:{line}", each_frame(count))?;
     }
     text += "\nEngine functions, waiting included (sampled cycles a frame)\n";
-    for (name, count) in
-        commonest(session.samples().iter().filter_map(|it| functions.at(it.address)))
-    {
+    for (name, count) in commonest(session.samples().iter().filter_map(|it| it.function.as_ref())) {
         writeln!(text, "{:>9}  {name}", each_frame(count))?;
     }
     Ok(text + &worst_frames(stats)? + &chart(stats, budget.into()))

@@ -5,6 +5,7 @@ use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 
 use anyhow::Result;
+use greybox_baker::link::is_linked_program;
 use greybox_baker::output::GameFile;
 use greybox_emu::{Audio, BIOS_BYTES, CARD_BYTES};
 
@@ -22,6 +23,8 @@ pub enum Kind<'a> {
     Statistics,
     Trace,
     BootRom,
+    /// A linked program with its symbols.
+    Elf,
     Card,
     Recording,
     Golden,
@@ -65,6 +68,7 @@ impl Kind<'_> {
             Self::Statistics => start.starts_with(br#"{"frame":0,"vblanks":"#),
             Self::Trace => start
                 .starts_with(br#"{"traceEvents":[{"ph":"M","pid":1,"tid":1,"name":"thread_name""#),
+            Self::Elf => is_linked_program(&start),
             Self::BootRom => {
                 start.len() == BIOS_BYTES && start.windows(7).any(|it| it == b"GREYBOX")
             }

@@ -6,15 +6,15 @@ mod gte_timing;
 mod instruction;
 mod program;
 
-pub use detour::add_detours;
+pub use detour::{Detour, NoRoom, add_detours};
+pub use program::{Function, Program};
 
-use anyhow::Result;
 use instruction::Instruction;
-use program::{Program, Step};
+use program::Step;
 use std::fmt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum HazardKind {
+enum HazardKind {
     LoadDelay,
     MultiplyAfterMove,
     GteWriteBeforeCommand,
@@ -26,12 +26,13 @@ pub enum HazardKind {
     SoftFloat,
 }
 
+/// It displays as a line with the address, the function and what is wrong.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Hazard {
-    pub kind: HazardKind,
-    pub function: String,
+    kind: HazardKind,
+    function: String,
     /// Of the first instruction involved.
-    pub address: u32,
+    address: u32,
 }
 
 impl fmt::Display for Hazard {
@@ -59,32 +60,31 @@ impl fmt::Display for Hazard {
     }
 }
 
-/// Every hazard in a linked ELF file, in address order.
-pub fn scan(elf: &[u8]) -> Result<Vec<Hazard>> {
-    Ok(scan_program(&Program::from_elf(elf)?))
-}
-
-fn scan_program(program: &Program) -> Vec<Hazard> {
+/// Every hazard in `program`, in address order.
+pub fn scan(program: &Program) -> Vec<Hazard> {
     let targets = program.branch_targets();
     let mut found = Vec::new();
-    for (&address, &instruction) in &program.code {
+    program.instructions().for_each(|(address, instruction)| {
         let pending = program.transfer_at(address.wrapping_sub(4));
         let kind = misplaced(instruction, address, pending.is_some())
             .or_else(|| too_close(program, instruction, Step { address, pending }))
             .or_else(|| {
-                let entered_directly = pending.is_some() && targets.contains(&address);
+                let entered_directly = pending.is_some() && targets.contains(address);
                 entered_directly
                     .then(|| too_close(program, instruction, Step { address, pending: None }))?
             });
         found.extend(kind.map(|kind| (address, kind)));
-    }
+    });
     let floats = program.functions.iter().filter(|function| is_soft_float(&function.name));
     found.extend(floats.map(|function| (function.addresses.start, HazardKind::SoftFloat)));
     found.sort_by_key(|&(address, _)| address);
-    let name = |address| program.function_at(address).map_or("no function", |it| &it.name);
+    let name = |address| {
+        let name = program.function_at(address).map_or("no function", |it| &it.name);
+        format!("{:#}", rustc_demangle::demangle(name))
+    };
     found
         .into_iter()
-        .map(|(address, kind)| Hazard { kind, function: name(address).to_owned(), address })
+        .map(|(address, kind)| Hazard { kind, function: name(address), address })
         .collect()
 }
 
@@ -125,16 +125,16 @@ fn search(
     kind: HazardKind,
     conflicts: &dyn Fn(Instruction) -> bool,
 ) -> Option<HazardKind> {
-    let Some(successors) = program.after(step) else { return Some(HazardKind::UnknownSuccessor) };
-    successors.into_iter().find_map(|next| {
-        if conflicts(*program.code.get(&next.address)?) {
+    let found = program.find_after(step, |next| {
+        if conflicts(program.at(next.address)?) {
             Some(kind)
         } else if distance > 1 {
             search(program, next, distance - 1, kind, conflicts)
         } else {
             None
         }
-    })
+    });
+    found.unwrap_or(Some(HazardKind::UnknownSuccessor))
 }
 
 /// Follows a GTE command from `step`, which is `between` instructions after it, for as long as it
@@ -149,21 +149,21 @@ fn overwritten_input(
     if unread == 0 {
         return None;
     }
-    let Some(successors) = program.after(step) else { return Some(HazardKind::UnknownSuccessor) };
-    successors.into_iter().find_map(|next| {
-        let instruction = program.code.get(&next.address).filter(|it| !it.waits_for_gte())?;
+    let found = program.find_after(step, |next| {
+        let instruction = program.at(next.address).filter(|it| !it.waits_for_gte())?;
         if instruction.gte_register_written().is_some_and(|register| unread >> register & 1 != 0) {
             Some(HazardKind::GteWriteAfterCommand)
         } else {
             overwritten_input(program, command, next, between + 1)
         }
-    })
+    });
+    found.unwrap_or(Some(HazardKind::UnknownSuccessor))
 }
 
 /// Recognises the compiler's routines, such as `__addsf3`, `__fixdfsi` and `__floatsisf`.
 fn is_soft_float(name: &str) -> bool {
     let Some(routine) = name.strip_prefix("__") else {
-        return name.starts_with("compiler_builtins::float::");
+        return name.contains("compiler_builtins5float");
     };
     let operation = routine.strip_suffix(['2', '3']);
     routine.starts_with("fix")

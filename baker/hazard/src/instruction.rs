@@ -1,9 +1,9 @@
 //! As much of MIPS I as the scan needs.
 
 #[derive(Clone, Copy)]
-pub struct Instruction(pub u32);
+pub(crate) struct Instruction(pub(crate) u32);
 
-pub const RETURN_ADDRESS: u32 = 31;
+pub(crate) const RETURN_ADDRESS: u32 = 31;
 
 const SPECIAL: u32 = 0x00;
 const BRANCH_ON_SIGN: u32 = 0x01;
@@ -16,7 +16,7 @@ const RFE: u32 = 0x4200_0010;
 
 /// Where control goes after the delay slot.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Transfer {
+pub(crate) enum Transfer {
     Jump(u32),
     Branch(u32),
     Call(u32),
@@ -47,7 +47,7 @@ impl Instruction {
     }
 
     /// Whether this CPU has the instruction. It has no FPU and no TLB.
-    pub fn exists(self) -> bool {
+    pub(crate) fn exists(self) -> bool {
         match self.opcode() {
             SPECIAL => match self.function() {
                 // Later CPUs use the spare bits of the right shifts to mean a rotation.
@@ -66,7 +66,7 @@ impl Instruction {
     }
 
     /// The register that this instruction fills one instruction late.
-    pub fn delayed_result(self) -> Option<u32> {
+    pub(crate) fn delayed_result(self) -> Option<u32> {
         let delayed = match self.opcode() {
             0x20..=LWR => true,
             COP0 | COP2 => matches!(self.rs(), 0 | 2),
@@ -76,7 +76,7 @@ impl Instruction {
     }
 
     /// Whether this instruction would see the old value of a register that is still being loaded.
-    pub fn reads(self, register: u32) -> bool {
+    pub(crate) fn reads(self, register: u32) -> bool {
         let (rs, rt) = match self.opcode() {
             SPECIAL => match self.function() {
                 0x00..=0x03 => (false, true),
@@ -93,17 +93,17 @@ impl Instruction {
         rs && self.rs() == register || rt && self.rt() == register
     }
 
-    pub fn moves_from_hi_or_lo(self) -> bool {
+    pub(crate) fn moves_from_hi_or_lo(self) -> bool {
         self.opcode() == SPECIAL && matches!(self.function(), 0x10 | 0x12)
     }
 
     /// The register that a load, `mfhi` or `mflo` fills.
-    pub fn late_result(self) -> Option<u32> {
+    pub(crate) fn late_result(self) -> Option<u32> {
         self.delayed_result().or(self.moves_from_hi_or_lo().then_some(self.rd()))
     }
 
     /// Whether this transfer leaves a return address.
-    pub fn links(self) -> bool {
+    pub(crate) fn links(self) -> bool {
         matches!(
             (self.opcode(), self.function(), self.rt()),
             (0x03, ..) | (SPECIAL, 0x09, _) | (BRANCH_ON_SIGN, _, 16..)
@@ -111,30 +111,30 @@ impl Instruction {
     }
 
     /// This branch, to `words` after its delay slot's address.
-    pub fn skipping(self, words: u16) -> u32 {
+    pub(crate) fn skipping(self, words: u16) -> u32 {
         self.0 & 0xFFFF_0000 | u32::from(words)
     }
 
     /// `jr` through the register of this `jr` or `jalr`.
-    pub fn as_plain_jump(self) -> u32 {
+    pub(crate) fn as_plain_jump(self) -> u32 {
         self.rs() << 21 | 0x08
     }
 
-    pub fn multiplies_or_divides(self) -> bool {
+    pub(crate) fn multiplies_or_divides(self) -> bool {
         self.opcode() == SPECIAL && matches!(self.function(), 0x18..=0x1B)
     }
 
-    pub fn is_gte_command(self) -> bool {
+    pub(crate) fn is_gte_command(self) -> bool {
         self.opcode() == COP2 && self.rs() >= 16
     }
 
     /// Whether the CPU stops here until the GTE's command has ended. Writes do not wait.
-    pub fn waits_for_gte(self) -> bool {
+    pub(crate) fn waits_for_gte(self) -> bool {
         self.is_gte_command() || matches!((self.opcode(), self.rs()), (COP2, 0 | 2) | (SWC2, _))
     }
 
     /// Data registers are 0 to 31, and control registers 32 to 63.
-    pub fn gte_register_written(self) -> Option<u32> {
+    pub(crate) fn gte_register_written(self) -> Option<u32> {
         match (self.opcode(), self.rs()) {
             (COP2, 4) => Some(self.rd()),
             (COP2, 6) => Some(32 + self.rd()),
@@ -144,13 +144,13 @@ impl Instruction {
     }
 
     /// The low half of an address, if this could be the instruction that completes one.
-    pub fn address_half(self) -> Option<u16> {
+    pub(crate) fn address_half(self) -> Option<u16> {
         const STACK_POINTER: u32 = 29;
         let adds = matches!(self.opcode(), 0x09 | 0x0D) && !matches!(self.rs(), 0 | STACK_POINTER);
         adds.then_some(self.0 as u16)
     }
 
-    pub fn transfer(self, address: u32) -> Option<Transfer> {
+    pub(crate) fn transfer(self, address: u32) -> Option<Transfer> {
         let slot = address.wrapping_add(4);
         let near = slot.wrapping_add_signed(i32::from(self.0 as i16) * 4);
         let far = slot & 0xF000_0000 | (self.0 & 0x03FF_FFFF) << 2;

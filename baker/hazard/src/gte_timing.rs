@@ -3,7 +3,7 @@
 //! The figures are those that psx-spx publishes, from one SCPH-5501: the instructions that must
 //! lie between the command and a write to the register.
 
-use super::gte::registers_read;
+use crate::gte::registers_read;
 
 /// The figures varied by this much from one measurement to the next.
 const MARGIN: u32 = 2;
@@ -27,7 +27,7 @@ const PROJECTION: u32 = 56;
 const ALIASES: [(u32, u32); 2] = [(15, SCREEN_XY), (28, IR1)];
 
 /// The set of registers that `command` may have yet to read, `between` instructions after it.
-pub fn unread_after(command: u32, between: u32) -> u64 {
+pub(crate) fn unread_after(command: u32, between: u32) -> u64 {
     let mut unread = 0;
     for &(first, delays) in delays(command) {
         for (register, &delay) in (first..).zip(delays) {

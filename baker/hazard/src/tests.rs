@@ -1,5 +1,4 @@
 use super::HazardKind::*;
-use super::program::Function;
 use super::*;
 
 const START: u32 = 0x8001_0000;
@@ -58,20 +57,22 @@ fn ctc2(register: u32) -> u32 {
 
 fn program(functions: &[&[u32]]) -> Program {
     let mut program = Program::default();
+    let code = functions.concat();
+    program
+        .add_code(START, code.iter().map(|it| it.to_le_bytes()).collect::<Vec<_>>().as_flattened());
+    let mut start = START;
     for (index, words) in functions.iter().enumerate() {
-        let start = START + 4 * program.code.len() as u32;
         let addresses = start..start + 4 * words.len() as u32;
-        program
-            .code
-            .extend(addresses.clone().step_by(4).zip(words.iter().map(|&it| Instruction(it))));
+        start = addresses.end;
         program.functions.push(Function { name: format!("f{index}"), addresses });
     }
+    program.guess_pointers(&[]);
     program
 }
 
 /// Each hazard, with the index of its instruction.
 fn found_in(program: &Program) -> Vec<(HazardKind, u32)> {
-    scan_program(program).iter().map(|it| (it.kind, (it.address - START) / 4)).collect()
+    scan(program).iter().map(|it| (it.kind, (it.address - START) / 4)).collect()
 }
 
 fn found(words: &[u32]) -> Vec<(HazardKind, u32)> {
@@ -155,7 +156,7 @@ fn load_in_a_returns_delay_slot_is_checked_against_its_callers() {
 
     let mut by_pointer = program(&[callee, &[0x0080_F809, NOP, use_of(2)]]);
     assert_eq!(found_in(&by_pointer), []);
-    by_pointer.data_words.insert(START);
+    by_pointer.pointers.insert(START);
     assert_eq!(found_in(&by_pointer), [(LoadDelay, 1)]);
 }
 
@@ -270,20 +271,30 @@ fn detours_separate_a_chain_of_multiplies() {
     let room = START + 4 * 8..START + 4 * 16;
     let chain = [MULTU, MFHI, MULTU, MFHI, MULTU, MFLO, RETURN, NOP];
     let mut mended = program(&[&chain, &[NOP; 8]]);
-    detour::plan(&mut mended, room.clone()).unwrap();
-    let words: Vec<_> = mended.code.values().map(|word| word.0).collect();
+    add_detours(&mut mended, START..room.end, room.clone()).unwrap();
+    let words = words_of(&mended);
     assert_eq!(words[..8], [MULTU, MFHI, j(8), NOP, MULTU, MFLO, RETURN, NOP]);
     assert_eq!(words[8..12], [MULTU, MFHI, j(4), NOP]);
     assert_eq!(found_in(&mended), []);
 
-    let error = detour::plan(&mut program(&[&chain]), room.start..room.start).unwrap_err();
-    assert!(error.to_string().contains("__detours_end"));
+    assert!(add_detours(&mut program(&[&chain]), START..room.end, room.end..room.end).is_err());
+}
+
+#[test]
+fn code_outside_the_given_addresses_is_left_alone() {
+    let room = START + 4 * 2..START + 4 * 8;
+    let mut program = program(&[&[RETURN, lw(2)], &[NOP; 6]]);
+    assert!(add_detours(&mut program, room.clone(), room).unwrap().is_empty());
+}
+
+fn words_of(program: &Program) -> Vec<u32> {
+    program.instructions().map(|(_, word)| word.0).collect()
 }
 
 /// The code after mending, with its room from word 8 on.
 fn mended(words: &[u32]) -> Program {
     let mut program = program(&[&[words, &[NOP; 8][words.len()..]].concat(), &[NOP; 8]]);
-    detour::plan(&mut program, START + 4 * 8..START + 4 * 16).unwrap();
+    add_detours(&mut program, START..START + 4 * 16, START + 4 * 8..START + 4 * 16).unwrap();
     program
 }
 
@@ -300,11 +311,11 @@ fn detours_take_an_unsafe_instruction_out_of_a_delay_slot() {
     ];
     for (words, entry, detour) in cases {
         let program = mended(words);
-        let code: Vec<_> = program.code.values().map(|word| word.0).collect();
+        let code = words_of(&program);
         assert_eq!((&code[..2], &code[8..][..detour.len()]), (&[entry, NOP][..], detour));
         assert_eq!(found_in(&program), []);
     }
-    assert_eq!(mended(&[branch(2), lw(8), use_of(9)]).code[&START].0, branch(2));
+    assert_eq!(words_of(&mended(&[branch(2), lw(8), use_of(9)]))[0], branch(2));
 }
 
 #[test]
@@ -321,17 +332,4 @@ fn instruction_that_cannot_move_stays_a_hazard() {
     assert_eq!(found_in(&mended(&before_a_target)), [(MultiplyAfterMove, 0)]);
     let changes_the_branch = [branch(1), lw(4), use_of(4)];
     assert_eq!(found_in(&mended(&changes_the_branch)), [(LoadDelay, 1)]);
-}
-
-#[test]
-fn hazard_planted_in_the_real_runtime_is_reported_with_function_and_address() {
-    let path = crate::workspace_root().join("targets/prebuilt/runtime.elf");
-    let mut elf = std::fs::read(&path).unwrap();
-    crate::refuse_hazards(&path, &elf).unwrap();
-
-    let parsed = goblin::elf::Elf::parse(&elf).unwrap();
-    let offset = parsed.program_headers[0].p_offset as usize;
-    elf[offset..][..8].copy_from_slice([lw(8), use_of(8)].map(u32::to_le_bytes).as_flattened());
-    let report = crate::refuse_hazards(&path, &elf).unwrap_err().to_string();
-    assert!(report.contains("0x80010000 in _start: the next instruction reads"), "{report}");
 }

@@ -32,7 +32,7 @@ const LIGHTING: u64 = LIGHT_DIRECTIONS | SHADING;
 const FOG: u64 = IR0 | FAR_COLOR | COLOR;
 
 /// `None` if the GTE has no such command.
-pub fn registers_read(command: u32) -> Option<u64> {
+pub(crate) fn registers_read(command: u32) -> Option<u64> {
     Some(match command & 0x3F {
         0x01 => V0 | PERSPECTIVE | span(13, 15) | span(17, 19), // RTPS, which shifts the queues
         0x06 => SCREEN_XY,                                      // NCLIP

@@ -1,0 +1,5 @@
+/* A relocatable object for the baker, which lays it out in baker/src/link/layout.rs. */
+
+SECTIONS {
+    /DISCARD/ : { *(.MIPS.abiflags .reginfo .pdr .mdebug.* .eh_frame .eh_frame_hdr .comment) }
+}
