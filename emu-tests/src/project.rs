@@ -18,7 +18,6 @@ pub struct Project {
     written: Option<(TempDir, Value)>,
     instruments: Instruments,
     cues: Vec<Cue>,
-    links_whole: bool,
 }
 
 impl Project {
@@ -37,18 +36,12 @@ impl Project {
             written: None,
             instruments: Instruments::empty(),
             cues: Vec::new(),
-            links_whole: false,
         }
     }
 
     /// Has the bake add a profiler, an overlay or a recording.
     pub fn fitted(self, instruments: Instruments, cues: Vec<Cue>) -> Self {
         Self { instruments, cues, ..self }
-    }
-
-    /// Has the bake leave no feature out of the program.
-    pub fn linked_whole(self) -> Self {
-        Self { links_whole: true, ..self }
     }
 
     /// Adds a scene. Its `version` may be left out.
@@ -99,12 +92,8 @@ impl Project {
 
     fn try_bake(&self) -> (Option<Game>, Diagnostics) {
         let (elf, (instruments, cues)) = (runtime_elf(), (self.instruments, &self.cues));
-        let options = greybox_baker::Options {
-            instruments,
-            cues,
-            links_whole: self.links_whole,
-            ..greybox_baker::Options::new(&elf)
-        };
+        let options =
+            greybox_baker::Options { instruments, cues, ..greybox_baker::Options::new(&elf) };
         greybox_baker::bake(&self.input, &options)
     }
 

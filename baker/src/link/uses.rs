@@ -35,6 +35,12 @@ impl Uses {
         Self(conditions().collect())
     }
 
+    /// Those of `words` that are conditions.
+    pub fn of_words<'a>(words: impl IntoIterator<Item = &'a str>) -> Self {
+        let words: BTreeSet<_> = words.into_iter().collect();
+        Self(conditions().filter(|it| words.contains(it)).collect())
+    }
+
     /// The sections of a pack that have records.
     pub fn of_pack(header: &Header) -> Self {
         let sections = SECTION_NAMES.into_iter().zip(header.section_words);

@@ -11,10 +11,10 @@ use super::Budget;
 use super::disc::{Identity, MOST_SECTORS, cue_sheet};
 use super::music::Music;
 use super::stored::Compressed;
-use super::{Program, catalog, save, stand_alone, stored};
+use super::{Code, catalog, save, stand_alone, stored};
 use crate::Options;
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::link::{Block, Linked, Runtime, Uses};
+use crate::link::{Block, Runtime, Uses};
 use crate::load::Settings;
 use crate::report::Report;
 use greybox_pack::instruments::{Instruments, OVERLAY_BYTES};
@@ -75,6 +75,8 @@ pub struct Game {
     pub report_json: String,
     pub report_html: String,
     pub budgets: Vec<Budget>,
+    /// For each scene, the conditions by which its code was chosen.
+    pub uses: Vec<Uses>,
     pub choices: Vec<Choice>,
 }
 
@@ -101,24 +103,6 @@ pub(super) fn free_bytes(arena_bytes: usize, options: &Options) -> usize {
     arena_bytes.saturating_sub(if has_overlay { OVERLAY_BYTES } else { 0 })
 }
 
-/// The disc's program, the compressed form of each of its blocks, and the stand-alone program.
-fn link(
-    runtime: &Runtime,
-    scenes: &[Uses],
-    catalog_bytes: usize,
-) -> Result<(Linked, Vec<Compressed>, Program), Diagnostic> {
-    let linked = runtime.link_scenes(scenes, catalog_bytes)?;
-    let blocks = linked.blocks.par_iter().map(|block| stored::compress(&block.image)).collect();
-    let alone = match linked.blocks.is_empty() {
-        true => Program::new(&linked.resident),
-        false => {
-            let all = scenes.iter().fold(Uses::default(), |all, scene| all.and(scene));
-            Program::new(&runtime.link(&all)?)
-        }
-    };
-    Ok((linked, blocks, alone))
-}
-
 /// Gives `None` if `diagnostics` ends up with an error, from here or from before.
 pub fn assemble(
     runtime: &Runtime,
@@ -140,14 +124,15 @@ pub fn assemble(
     let of_game = Uses::of_game(settings, options, scenes.iter().map(|scene| &scene.uses));
     let uses: Vec<_> = scenes.iter().map(|scene| scene.uses.and(&of_game)).collect();
     let catalog_bytes = catalog::bytes(scenes.len(), settings.music.len(), options);
-    let (linked, packs) = rayon::join(
-        || link(runtime, &uses, catalog_bytes),
+    let (code, packs) = rayon::join(
+        || Code::link(runtime, &uses, catalog_bytes),
         || scenes.par_iter().map(|scene| stored::compress(&scene.pack)).collect::<Vec<_>>(),
     );
-    let (Linked { resident, blocks }, code, alone) = diagnostics.take(linked)?;
-    let [program, alone] =
-        [Program::new(&resident), alone].map(|it| it.for_region(settings.region));
-    let store = |(index, pack)| stored::store(code.get(index).unwrap_or(&Default::default()), pack);
+    let Code { on_disc, blocks, compressed_blocks, stand_alone, elf } = diagnostics.take(code)?;
+    let [program, alone] = [on_disc, stand_alone].map(|it| it.for_region(settings.region));
+    let no_code = Compressed::default();
+    let store =
+        |(index, pack)| stored::store(compressed_blocks.get(index).unwrap_or(&no_code), pack);
     let stored: Vec<_> = packs.iter().enumerate().map(store).collect();
     let contents = &Contents { scenes, blocks: &blocks, stored: &stored, music: &music };
     let save = save::describe(settings, &identity.serial, diagnostics);
@@ -190,10 +175,11 @@ pub fn assemble(
         exe: alone.exe,
         bin: identity.image(&boot_exe, contents, license),
         cue: cue_sheet(&settings.name),
-        elf: runtime.elf(&resident, blocks.first()),
+        elf,
         report_json: report.json(),
         report_html: report.html(),
         budgets,
+        uses,
         choices: scenes.iter().flat_map(choices).chain(alone.choices).collect(),
     })
 }

@@ -2,6 +2,7 @@
 
 mod budget;
 mod catalog;
+mod code;
 mod disc;
 mod exe;
 mod folder;
@@ -19,6 +20,7 @@ mod stored;
 pub(crate) use self::game::ram_cure;
 pub use budget::Budget;
 pub use catalog::read_catalog;
+pub use code::Code;
 pub use disc::bootable;
 pub use exe::{ExeHeader, Program};
 pub use folder::GameFile;

@@ -7,6 +7,7 @@ mod fit;
 mod harness;
 mod instruments;
 mod level;
+mod linking;
 mod mednafen;
 mod navigation;
 mod probe;

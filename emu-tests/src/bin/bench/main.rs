@@ -5,6 +5,7 @@ mod bake;
 mod collision;
 mod demo;
 mod games;
+mod link;
 mod lua;
 mod navigation;
 mod render;
@@ -36,6 +37,7 @@ const SUBJECTS: &[Subject] = &[
     ("ruins", games::ruins),
     ("terraces", games::terraces),
     ("demo", demo::measure),
+    ("link", link::measure),
     ("bake", bake::measure),
 ];
 

@@ -51,8 +51,11 @@ end
 function Start(self)
   math.randomseed(SEED)
   for name in OBJECTS:gmatch("%a+") do objects[#objects + 1] = GameObject.Find(name) end
-  objects[#objects + 1] = GameObject.Spawn("ball")
-  objects[#objects]:Destroy()
+  local has_pool, ball = pcall(GameObject.Spawn, "ball")
+  if has_pool then
+    objects[#objects + 1] = ball
+    ball:Destroy()
+  end
   -- The order decides which extremes meet.
   for index = #CALLS, 2, -1 do
     local other = math.random(index)

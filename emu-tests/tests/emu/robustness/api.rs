@@ -22,7 +22,7 @@ const SPARED: [&str; 8] = [
 const OBJECTS: &str = "Sun Floor Paths West Door Start Hero Body Torch Eye Flier Second Zone Guard Hen Crate Lift Fire Film";
 
 /// A Lua table for each function that the editor's definitions declare.
-fn calls() -> Vec<String> {
+pub fn calls() -> Vec<String> {
     let (mut calls, mut types) = (Vec::new(), String::new());
     for line in greybox_baker::lua::definitions(&API).lines() {
         if let Some(parameter) = line.strip_prefix("---@param ") {
@@ -44,16 +44,19 @@ fn calls() -> Vec<String> {
     calls
 }
 
+/// A script that makes each of `calls` in `rounds` ways, and then logs "survived".
+pub fn abuse(seed: u64, rounds: u32, calls: &[String]) -> String {
+    let calls = calls.join(",\n");
+    let constants = format!("{seed}, {rounds}, '{OBJECTS}', {{{calls}}}");
+    format!("SEED, ROUNDS, OBJECTS, CALLS = {constants}\n{}", include_str!("abuse.lua"))
+}
+
 #[test]
 fn no_call_crashes_the_console() {
     let calls = calls();
     assert!(calls.len() > 250, "{}", calls.len());
     for seed in 0..scaled(1, 8) {
-        let constants = format!(
-            "SEED, ROUNDS, OBJECTS, CALLS = {seed}, 64, '{OBJECTS}', {{{}}}\n",
-            calls.join(",\n")
-        );
-        let mut game = everything(&(constants + include_str!("abuse.lua"))).bake();
+        let mut game = everything(&abuse(seed, 64, &calls)).bake();
         game.options.input = random_input(&mut Rng::with_seed(seed), 3000);
         let mut run = game.boot_disc();
         while !run.log().contains("survived") {

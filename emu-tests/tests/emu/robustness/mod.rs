@@ -6,6 +6,7 @@ mod limits;
 mod mutation;
 mod soak;
 
+pub use api::{abuse, calls};
 use emu_tests::{InputScript, Project};
 use fastrand::Rng;
 
@@ -27,7 +28,7 @@ pub fn everything(lua: &str) -> Project {
 }
 
 /// Somebody who leans on the pad.
-fn random_input(random: &mut Rng, ticks: u32) -> InputScript {
+pub fn random_input(random: &mut Rng, ticks: u32) -> InputScript {
     const WORDS: [&str; 12] = [
         "up", "down", "left", "right", "cross", "circle", "square", "triangle", "l1", "r1",
         "start", "2:cross",

@@ -27,9 +27,10 @@ const fn file(id: &'static str, line: &'static str) -> Writer {
     Writer { id, line, inside: None }
 }
 
-const WRITERS: [Writer; 11] = [
+const WRITERS: [Writer; 12] = [
     Writer { id: "new folder", line: "new {} --template empty", inside: Some("cube.lua") },
     Writer { id: "bake out", line: "bake game --out {}", inside: Some("report.json") },
+    file("bake elf", "bake game --elf {}"),
     file("play record", "play game --record {}"),
     file("play card", "play game --card {}"),
     file("profile trace", "profile game --frames 2 --trace {}"),
@@ -323,4 +324,18 @@ fn a_bake_lists_each_file_from_outside_the_project() {
     let shared = desk.path("shared").canonicalize().unwrap();
     assert_eq!(listed, ["coin.wav", "empty.lua", "wall.png"].map(|name| shared.join(name)));
     assert!(desk.greybox("bake game", 0).stderr.contains("shared/wall.png"));
+}
+
+#[test]
+fn the_elf_file_has_symbols_and_replaces_none_of_the_games_own_files() {
+    let desk = desk_with_sources();
+    let printed = desk.greybox("bake game --elf debug/game.elf", 0).stdout;
+    assert!(printed.contains("wrote debug/game.elf"), "{printed}");
+    let elf = desk.read("debug/game.elf");
+    assert!(elf.starts_with(b"\x7fELF") && elf.windows(13).any(|it| it == b"lua_interpret"));
+
+    let disc = desk.read("game/build/g.bin");
+    let said = desk.greybox("bake game --elf game/build/g.bin --force", 1).stderr;
+    assert!(said.contains("the game's own files"), "{said}");
+    assert!(desk.read("game/build/g.bin") == disc);
 }
