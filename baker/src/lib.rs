@@ -74,9 +74,8 @@ pub fn bake_changed(
     let work = || {
         let mut project = load::project(input, &mut diagnostics)?;
         change(&mut project);
-        let runtime = diagnostics.take(link::Runtime::read(options.runtime_elf))?;
-        let arena =
-            output::arena_bytes(&runtime, &link::Uses::everything(), &project.settings, options);
+        let runtime = diagnostics.take(link::read_runtime(options.runtime_elf))?;
+        let arena = output::arena_bytes(&runtime, &link::everything(), &project.settings, options);
         let mut of_music = Diagnostics::default();
         let (scenes, music) = rayon::join(
             || bake::scenes(&project, arena, options, &mut diagnostics),

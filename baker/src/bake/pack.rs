@@ -89,7 +89,7 @@ pub fn finish(
     };
     let scene = BakedScene {
         name: bake.file.name.clone(),
-        uses: bake.uses.and(&crate::link::Uses::of_pack(&Header::read(&pack)?)),
+        uses: bake.uses.and(&crate::link::uses_of_pack(&Header::read(&pack)?)),
         ram_bytes: pack.len().max(running_bytes),
         spare_packet_bytes: packet_bytes.saturating_sub(memory.lean_packet_bytes()),
         pack,

@@ -4,8 +4,7 @@ use rayon::prelude::*;
 
 use super::Program;
 use super::stored::{self, Compressed};
-use crate::diagnostic::Diagnostic;
-use crate::link::{Block, Linked, Runtime, Uses};
+use crate::link::{Block, Linked, Runtime, Unusable, Uses};
 
 /// All that linking adds to a bake.
 pub struct Code {
@@ -22,11 +21,7 @@ pub struct Code {
 
 impl Code {
     /// For scenes with these `uses`, whose blocks are loaded after a catalog of this length.
-    pub fn link(
-        runtime: &Runtime,
-        uses: &[Uses],
-        catalog_bytes: usize,
-    ) -> Result<Self, Diagnostic> {
+    pub fn link(runtime: &Runtime, uses: &[Uses], catalog_bytes: usize) -> Result<Self, Unusable> {
         let Linked { resident, blocks } = runtime.link_scenes(uses, catalog_bytes)?;
         let all = uses.iter().fold(Uses::default(), |all, scene| all.and(scene));
         let (compressed_blocks, shared) = rayon::join(

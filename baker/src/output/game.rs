@@ -14,7 +14,7 @@ use super::stored::Compressed;
 use super::{Code, catalog, save, stand_alone, stored};
 use crate::Options;
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::link::{Block, Runtime, Uses};
+use crate::link::{self, Block, Runtime, Uses};
 use crate::load::Settings;
 use crate::report::Report;
 use greybox_pack::instruments::{Instruments, OVERLAY_BYTES};
@@ -121,14 +121,15 @@ pub fn assemble(
     foreign_serial.into_iter().chain(doubt).for_each(|warning| diagnostics.push(warning));
 
     check_names(scenes, diagnostics);
-    let of_game = Uses::of_game(settings, options, scenes.iter().map(|scene| &scene.uses));
+    let of_game = link::uses_of_game(settings, options, scenes.iter().map(|scene| &scene.uses));
     let uses: Vec<_> = scenes.iter().map(|scene| scene.uses.and(&of_game)).collect();
     let catalog_bytes = catalog::bytes(scenes.len(), settings.music.len(), options);
     let (code, packs) = rayon::join(
         || Code::link(runtime, &uses, catalog_bytes),
         || scenes.par_iter().map(|scene| stored::compress(&scene.pack)).collect::<Vec<_>>(),
     );
-    let Code { on_disc, blocks, compressed_blocks, stand_alone, elf } = diagnostics.take(code)?;
+    let Code { on_disc, blocks, compressed_blocks, stand_alone, elf } =
+        diagnostics.take(code.map_err(Diagnostic::from))?;
     let [program, alone] = [on_disc, stand_alone].map(|it| it.for_region(settings.region));
     let no_code = Compressed::default();
     let store =

@@ -37,7 +37,7 @@ pub fn bake(bake: &mut Bake) -> Option<HeapNeed> {
     let names = std::mem::replace(&mut bake.names, Names::new(&API));
     let compiled = lua::compile(&project, names, bake.diagnostics)?;
     mentions::check(bake, &compiled);
-    bake.uses = crate::link::Uses::of_scripts(&compiled);
+    bake.uses = crate::link::uses_of_scripts(&compiled);
     if compiled.api_globals.contains(Save::TABLE.name) {
         save::check(bake.project, bake.diagnostics);
     }

@@ -4,7 +4,7 @@ use std::fs;
 use std::time::Instant;
 
 use emu_tests::{Project, console_build};
-use greybox_baker::link::{Runtime, Uses};
+use greybox_baker::link::{Runtime, everything};
 use greybox_baker::output::Code;
 
 use crate::table::{Table, Target};
@@ -14,7 +14,7 @@ const RUNS: usize = 9;
 pub fn measure(table: &mut Table) {
     let object = fs::read(console_build().runtime_elf()).expect("the runtime is built");
     let read = || Runtime::read(&object).expect("the runtime is sound");
-    for (name, bytes) in read().code_bytes(&Uses::everything()) {
+    for (name, bytes) in read().code_bytes(&everything()) {
         table.row(&format!("all the code of {name}, KiB"), bytes as f64 / 1024.0, Target::None, "");
     }
 

@@ -124,7 +124,7 @@ fn a_gate_that_is_not_linked_traps_and_is_named_with_its_callers_in_a_later_scen
     let mut scenes = greybox_baker::bake::scenes(&loaded, 1 << 20, &options, &mut diagnostics);
     let conditions = runtime.gates().iter().flat_map(|gate| &gate.conditions).copied();
     scenes[1].uses =
-        Uses::of_words(conditions.filter(|&it| it != "bodies" && scenes[1].uses.has(it)));
+        Uses::from_iter(conditions.filter(|&it| it != "bodies" && scenes[1].uses.has(it)));
     let settings: &Settings = &loaded.settings;
     let game =
         assemble(&runtime, settings, &scenes, Default::default(), &options, &mut diagnostics);

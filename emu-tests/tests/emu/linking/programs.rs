@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use goblin::elf::Elf;
-use greybox_baker::link::{Runtime, Uses};
+use greybox_baker::link::{Runtime, Uses, everything, read_runtime};
 
 use super::runtime_object;
 
@@ -12,7 +12,7 @@ fn find(bytes: &[u8], text: &str) -> usize {
 }
 
 fn refusal(object: &[u8]) -> String {
-    let linked = Runtime::read(object).and_then(|it| it.link(&Uses::everything()));
+    let linked = read_runtime(object).and_then(|it| Ok(it.link(&everything())?));
     linked.err().expect("it is refused").message
 }
 
@@ -25,7 +25,7 @@ fn any_mixture_of_features_passes_the_hazard_scan_and_leaves_the_promised_ram() 
         let share = random.f32();
         let conditions = || runtime.gates().iter().flat_map(|gate| &gate.conditions);
         let scenes = [(); 3].map(|()| {
-            Uses::of_words(conditions().copied().filter(|_| random.f32() < share * share))
+            Uses::from_iter(conditions().copied().filter(|_| random.f32() < share * share))
         });
         let linked = runtime.link_scenes(&scenes, 0).unwrap();
         for (index, uses) in scenes.iter().enumerate() {

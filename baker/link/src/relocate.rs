@@ -2,14 +2,14 @@
 
 use greybox_hazard::{Function, Program};
 
-use super::Runtime;
-use super::layout::Layout;
-use super::object::{Base, Field, Relocation};
+use crate::Runtime;
+use crate::layout::Layout;
+use crate::object::{Base, Field, Relocation};
 
 impl Runtime<'_> {
     /// The bytes from `start` to the end of the data of `own`, which is `resident` or a block beside
     /// it. Adds its code to `program`.
-    pub(super) fn relocate(
+    pub(crate) fn relocate(
         &self,
         own: &Layout,
         resident: &Layout,

@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use greybox_hazard::{Program, add_detours, scan};
 
-use super::Runtime;
-use super::gates::Selection;
-use super::layout::{GateTable, Layout, PROGRAM_RAM};
+use crate::Runtime;
+use crate::gates::Selection;
+use crate::layout::{GateTable, Layout, PROGRAM_RAM};
 
 /// More than the detours of any runtime take.
 const TRIAL_DETOUR_BYTES: u32 = 64 * 1024;
@@ -18,8 +18,8 @@ pub struct Resident {
     pub entry: u32,
     /// What is loaded at [`Self::ADDRESS`]. The zeroed statics follow it.
     pub image: Vec<u8>,
-    pub(super) sections: Selection,
-    pub(super) layout: Layout,
+    pub(crate) sections: Selection,
+    pub(crate) layout: Layout,
     /// Its code, which is scanned again with each block.
     program: Program,
 }
@@ -38,13 +38,13 @@ impl Resident {
 pub struct Block {
     /// A whole number of words, which starts with its gate table.
     pub image: Vec<u8>,
-    pub(super) layout: Layout,
+    pub(crate) layout: Layout,
 }
 
 impl Runtime<'_> {
     /// For each section, what its detours take. That hardly depends on what else is linked, so a
     /// program's size is known without linking it.
-    pub(super) fn measure_detours(&self) -> Result<Vec<u32>, String> {
+    pub(crate) fn measure_detours(&self) -> Result<Vec<u32>, String> {
         let whole = self.gates.reach(&self.object, |_| true);
         let layout = self.lay_out_resident(&whole, TRIAL_DETOUR_BYTES);
         let mut program = Program::default();
@@ -68,7 +68,7 @@ impl Runtime<'_> {
         Ok(bytes)
     }
 
-    pub(super) fn resident(&self, sections: Selection) -> Result<Resident, String> {
+    pub(crate) fn resident(&self, sections: Selection) -> Result<Resident, String> {
         let layout = self.lay_out_resident(&sections, self.detour_room(sections.iter()));
         if layout.zeroed.end > PROGRAM_RAM.end {
             return Err("it does not fit in RAM".into());
@@ -81,7 +81,7 @@ impl Runtime<'_> {
     }
 
     /// Those of `sections` that are not resident, linked to run at `address`.
-    pub(super) fn block(
+    pub(crate) fn block(
         &self,
         resident: &Resident,
         sections: &Selection,

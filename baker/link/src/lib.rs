@@ -11,7 +11,9 @@ mod image;
 mod layout;
 mod object;
 mod relocate;
-mod uses;
+
+use std::collections::BTreeSet;
+use std::fmt;
 
 use rayon::prelude::*;
 
@@ -21,8 +23,38 @@ use self::gates::{Gates, Selection};
 pub use self::image::{Block, Resident};
 use self::layout::GateTable;
 use self::object::Object;
-pub use self::uses::Uses;
-use crate::diagnostic::Diagnostic;
+
+/// The conditions of gates that a scene meets.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Uses(BTreeSet<String>);
+
+impl Uses {
+    /// These conditions and those of `other`.
+    pub fn and(&self, other: &Self) -> Self {
+        Self(&self.0 | &other.0)
+    }
+
+    /// Whether this condition is met.
+    pub fn has(&self, condition: &str) -> bool {
+        self.0.contains(condition)
+    }
+}
+
+impl<'a> FromIterator<&'a str> for Uses {
+    fn from_iter<I: IntoIterator<Item = &'a str>>(conditions: I) -> Self {
+        Self(conditions.into_iter().map(String::from).collect())
+    }
+}
+
+/// Why the runtime cannot be linked. No project can cause this: the fault is in the runtime.
+#[derive(Debug)]
+pub struct Unusable(pub String);
+
+impl fmt::Display for Unusable {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "the console program is unusable: {}", self.0)
+    }
+}
 
 /// The runtime, ready to be linked in any number of ways.
 pub struct Runtime<'a> {
@@ -45,12 +77,12 @@ pub struct Linked {
 
 impl<'a> Runtime<'a> {
     /// Reads a relocatable ELF file.
-    pub fn read(bytes: &'a [u8]) -> Result<Self, Diagnostic> {
-        let object = Object::read(bytes).map_err(unusable)?;
-        let gates = Gates::find(&object).map_err(unusable)?;
+    pub fn read(bytes: &'a [u8]) -> Result<Self, Unusable> {
+        let object = Object::read(bytes).map_err(Unusable)?;
+        let gates = Gates::find(&object);
         let (table, core) = (GateTable::new(&object, &gates), gates.reach(&object, |_| false));
         let mut runtime = Self { object, gates, table, core, detour_bytes: Vec::new() };
-        runtime.detour_bytes = runtime.measure_detours().map_err(unusable)?;
+        runtime.detour_bytes = runtime.measure_detours().map_err(Unusable)?;
         Ok(runtime)
     }
 
@@ -81,20 +113,20 @@ impl<'a> Runtime<'a> {
     }
 
     /// A program in which all that `uses` calls for is resident.
-    pub fn link(&self, uses: &Uses) -> Result<Resident, Diagnostic> {
-        self.resident(self.select(uses)).map_err(unusable)
+    pub fn link(&self, uses: &Uses) -> Result<Resident, Unusable> {
+        self.resident(self.select(uses)).map_err(Unusable)
     }
 
     /// A program whose scenes each bring a block. They are loaded `offset` bytes into the arena.
-    pub fn link_scenes(&self, scenes: &[Uses], offset: usize) -> Result<Linked, Diagnostic> {
+    pub fn link_scenes(&self, scenes: &[Uses], offset: usize) -> Result<Linked, Unusable> {
         let scenes: Vec<_> = scenes.iter().map(|uses| self.select(uses)).collect();
         let is_shared = |gate: &Gate| scenes.iter().all(|scene| scene.contains(gate.section));
         let resident =
-            self.resident(self.gates.reach(&self.object, is_shared)).map_err(unusable)?;
+            self.resident(self.gates.reach(&self.object, is_shared)).map_err(Unusable)?;
         let mut blocks = Vec::new();
         if scenes.iter().any(|scene| *scene != resident.sections) {
             let address = resident.arena().start + offset as u32;
-            let link = |scene| self.block(&resident, scene, address).map_err(unusable);
+            let link = |scene| self.block(&resident, scene, address).map_err(Unusable);
             blocks = scenes.par_iter().map(link).collect::<Result<_, _>>()?;
         }
         Ok(Linked { resident, blocks })
@@ -117,8 +149,4 @@ impl<'a> Runtime<'a> {
     fn select(&self, uses: &Uses) -> Selection {
         self.gates.reach(&self.object, |gate| gate.conditions.iter().any(|it| uses.has(it)))
     }
-}
-
-fn unusable(why: String) -> Diagnostic {
-    Diagnostic::error(format!("the console program is unusable: {why}"))
 }

@@ -8,47 +8,47 @@ use goblin::elf::section_header::{SHN_UNDEF, SHT_NOBITS};
 use goblin::elf::sym::STT_SECTION;
 use goblin::elf::{Elf, Reloc, SectionHeader};
 
-use super::layout::{Mark, Place};
+use crate::layout::{Mark, Place};
 
-pub(super) struct Object<'a> {
+pub(crate) struct Object<'a> {
     /// Those that are loaded into RAM.
-    pub(super) sections: Vec<Section<'a>>,
-    pub(super) symbols: Vec<Symbol<'a>>,
+    pub(crate) sections: Vec<Section<'a>>,
+    pub(crate) symbols: Vec<Symbol<'a>>,
     /// Where the program starts: the section and the offset of `_start`.
-    pub(super) entry: (usize, u32),
+    pub(crate) entry: (usize, u32),
 }
 
-pub(super) struct Section<'a> {
-    pub(super) name: &'a str,
-    pub(super) place: Place,
+pub(crate) struct Section<'a> {
+    pub(crate) name: &'a str,
+    pub(crate) place: Place,
     /// Empty for zeroed statics, which have only a size.
-    pub(super) bytes: &'a [u8],
-    pub(super) size: u32,
-    pub(super) align: u32,
-    pub(super) relocations: Vec<Relocation>,
+    pub(crate) bytes: &'a [u8],
+    pub(crate) size: u32,
+    pub(crate) align: u32,
+    pub(crate) relocations: Vec<Relocation>,
 }
 
 /// A function or a static.
-pub(super) struct Symbol<'a> {
-    pub(super) name: &'a str,
-    pub(super) section: usize,
-    pub(super) offset: u32,
-    pub(super) size: u32,
-    pub(super) is_function: bool,
+pub(crate) struct Symbol<'a> {
+    pub(crate) name: &'a str,
+    pub(crate) section: usize,
+    pub(crate) offset: u32,
+    pub(crate) size: u32,
+    pub(crate) is_function: bool,
 }
 
 /// A word that holds some of the address `base + addend`.
 #[derive(Clone, Copy)]
-pub(super) struct Relocation {
-    pub(super) offset: u32,
-    pub(super) field: Field,
-    pub(super) base: Base,
+pub(crate) struct Relocation {
+    pub(crate) offset: u32,
+    pub(crate) field: Field,
+    pub(crate) base: Base,
     /// For [`Field::LowHalf`], only its low half is known.
-    pub(super) addend: u32,
+    pub(crate) addend: u32,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Field {
+pub(crate) enum Field {
     Word,
     Jump,
     Branch,
@@ -57,13 +57,13 @@ pub(super) enum Field {
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Base {
+pub(crate) enum Base {
     Section(usize),
     Mark(Mark),
 }
 
 impl<'a> Object<'a> {
-    pub(super) fn read(bytes: &'a [u8]) -> Result<Self, String> {
+    pub(crate) fn read(bytes: &'a [u8]) -> Result<Self, String> {
         let elf = Elf::parse(bytes).map_err(|error| error.to_string())?;
         if elf.header.e_machine != EM_MIPS || elf.is_64 || !elf.little_endian {
             return Err("it is not for the PlayStation's processor".into());

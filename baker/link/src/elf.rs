@@ -13,8 +13,8 @@ use goblin::elf::{Elf, Header, ProgramHeader, SectionHeader, Sym};
 use scroll::Pwrite;
 use scroll::ctx::{SizeWith, TryIntoCtx};
 
-use super::layout::{GateTable, MARKS};
-use super::{Block, Resident, Runtime};
+use crate::layout::{GateTable, MARKS};
+use crate::{Block, Resident, Runtime};
 
 const FORMAT: Ctx = Ctx { container: Container::Little, le: Endian::Little };
 /// MIPS I, the O32 ABI, and no reordering by the assembler.

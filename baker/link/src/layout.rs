@@ -8,13 +8,13 @@ use std::ops::Range;
 
 use greybox_pack::host::STACK_BYTES;
 
-use super::Runtime;
-use super::gates::{Gates, Selection};
-use super::object::Object;
+use crate::Runtime;
+use crate::gates::{Gates, Selection};
+use crate::object::Object;
 
 const RAM_END: u32 = 0x8020_0000;
 /// The 64 KiB below it hold the exception vector and the host link, and the stack is above it.
-pub(super) const PROGRAM_RAM: Range<u32> = 0x8001_0000..RAM_END - STACK_BYTES as u32;
+pub(crate) const PROGRAM_RAM: Range<u32> = 0x8001_0000..RAM_END - STACK_BYTES as u32;
 /// A called function may store its four argument registers above the stack pointer.
 const STACK_TOP: u32 = RAM_END - 16;
 /// The instruction cache maps addresses modulo this.
@@ -27,7 +27,7 @@ const PADDING_BYTES: u32 = 192;
 
 /// The groups of sections, in their order in RAM.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Place {
+pub(crate) enum Place {
     Start,
     /// It ends at a multiple of the cache's size and the hot code starts there, so they share no
     /// line until together they exceed the cache.
@@ -48,7 +48,7 @@ pub(super) enum Place {
 }
 
 impl Place {
-    pub(super) fn of_code(section: &str) -> Self {
+    pub(crate) fn of_code(section: &str) -> Self {
         let name = section.strip_prefix(".text.").unwrap_or_default();
         let of_core =
             name.split_once("4core").map(|(_, rest)| rest).filter(|_| name.starts_with(['_', 'u']));
@@ -70,22 +70,22 @@ impl Place {
     }
 
     /// These are in the core whatever reaches them. A static then keeps its value between scenes.
-    pub(super) fn is_always_linked(self) -> bool {
+    pub(crate) fn is_always_linked(self) -> bool {
         matches!(self, Self::Start | Self::Interrupt | Self::Crash | Self::Variables | Self::Zeroed)
     }
 
-    pub(super) fn is_code(self) -> bool {
+    pub(crate) fn is_code(self) -> bool {
         self <= Self::Code
     }
 }
 
 /// An address that the linker defines for the program.
 #[derive(Clone, Copy)]
-pub(super) struct Mark(usize);
+pub(crate) struct Mark(usize);
 
 type MarkAddress = fn(&Layout) -> u32;
 
-pub(super) const MARKS: [(&str, MarkAddress); 14] = [
+pub(crate) const MARKS: [(&str, MarkAddress); 14] = [
     ("__text_start", |it| it.code.start),
     ("__text_end", |it| it.code.end),
     ("__gate_table_start", |it| it.table.start),
@@ -103,49 +103,49 @@ pub(super) const MARKS: [(&str, MarkAddress); 14] = [
 ];
 
 impl Mark {
-    pub(super) fn named(name: &str) -> Option<Self> {
+    pub(crate) fn named(name: &str) -> Option<Self> {
         MARKS.iter().position(|mark| mark.0 == name).map(Self)
     }
 
-    pub(super) fn address(self, resident: &Layout) -> u32 {
+    pub(crate) fn address(self, resident: &Layout) -> u32 {
         MARKS[self.0].1(resident)
     }
 }
 
 /// The way from resident code into a block: two words with the bounds of the block's code, then a
 /// slot of two instructions for each gate. Loading a block copies its table over the resident one.
-pub(super) struct GateTable {
+pub(crate) struct GateTable {
     address: u32,
     slots: u32,
 }
 
 impl GateTable {
-    pub(super) const SLOT_BYTES: u32 = 8;
+    pub(crate) const SLOT_BYTES: u32 = 8;
     const BREAK: u32 = 0x0000_000D;
     const JUMP: u32 = 0x0800_0000;
     const JUMP_TARGET: u32 = 0x03FF_FFFF;
 
     /// It has the same address in every program of one runtime.
-    pub(super) fn new(object: &Object, gates: &Gates) -> Self {
+    pub(crate) fn new(object: &Object, gates: &Gates) -> Self {
         let address = PROGRAM_RAM.start + bytes_of(object, Place::Start);
         Self { address, slots: gates.entries.len() as u32 }
     }
 
-    pub(super) fn bytes(&self) -> u32 {
+    pub(crate) fn bytes(&self) -> u32 {
         (1 + self.slots) * Self::SLOT_BYTES
     }
 
-    pub(super) fn slot_address(&self, slot: usize) -> u32 {
+    pub(crate) fn slot_address(&self, slot: usize) -> u32 {
         self.address + (1 + slot as u32) * Self::SLOT_BYTES
     }
 
     /// The first instruction of a slot. The second is a `nop`.
-    pub(super) fn instruction(target: Option<u32>) -> u32 {
+    pub(crate) fn instruction(target: Option<u32>) -> u32 {
         target.map_or(Self::BREAK, |to| Self::JUMP | to >> 2 & Self::JUMP_TARGET)
     }
 
     /// The bounds of the block's code, and where each slot leads.
-    pub(super) fn read(&self, ram: &[u8]) -> Option<(Range<u32>, Vec<Option<u32>>)> {
+    pub(crate) fn read(&self, ram: &[u8]) -> Option<(Range<u32>, Vec<Option<u32>>)> {
         let word = |address: u32| {
             let bytes = ram.get((address & 0x1F_FFFF) as usize..)?.first_chunk()?;
             Some(u32::from_le_bytes(*bytes))
@@ -162,16 +162,16 @@ impl GateTable {
 
 /// Where the parts of a resident program or of a block are.
 #[derive(Clone, Default)]
-pub(super) struct Layout {
+pub(crate) struct Layout {
     /// For each section of the object, if it is here.
-    pub(super) addresses: Vec<Option<u32>>,
-    pub(super) table: Range<u32>,
+    pub(crate) addresses: Vec<Option<u32>>,
+    pub(crate) table: Range<u32>,
     /// The detours are its end.
-    pub(super) code: Range<u32>,
-    pub(super) detours: Range<u32>,
+    pub(crate) code: Range<u32>,
+    pub(crate) detours: Range<u32>,
     /// Constants and variables.
-    pub(super) data: Range<u32>,
-    pub(super) zeroed: Range<u32>,
+    pub(crate) data: Range<u32>,
+    pub(crate) zeroed: Range<u32>,
     spans: Vec<(Place, Range<u32>)>,
     /// The first address that is still free.
     end: u32,
@@ -226,11 +226,11 @@ impl Runtime<'_> {
         sorted
     }
 
-    pub(super) fn detour_room(&self, sections: impl Iterator<Item = usize>) -> u32 {
+    pub(crate) fn detour_room(&self, sections: impl Iterator<Item = usize>) -> u32 {
         sections.map(|section| self.detour_bytes[section]).sum::<u32>() + SPARE_DETOUR_BYTES
     }
 
-    pub(super) fn lay_out_resident(&self, sections: &Selection, detour_bytes: u32) -> Layout {
+    pub(crate) fn lay_out_resident(&self, sections: &Selection, detour_bytes: u32) -> Layout {
         let (object, sections) = (&self.object, self.sorted(sections.iter()));
         let mut layout = self.empty_layout(PROGRAM_RAM.start);
         layout.add(object, &sections, |place| place == Place::Start);
@@ -247,7 +247,7 @@ impl Runtime<'_> {
         layout
     }
 
-    pub(super) fn lay_out_block(&self, sections: &[usize], address: u32) -> Layout {
+    pub(crate) fn lay_out_block(&self, sections: &[usize], address: u32) -> Layout {
         let mut layout = self.empty_layout(address);
         layout.table = layout.reserve(self.table.bytes(), 4);
         layout.code.start = layout.end;
@@ -267,14 +267,14 @@ impl Runtime<'_> {
     }
 
     /// The most RAM that a section adds to a program, wherever it is put.
-    pub(super) fn footprint(&self, index: usize) -> usize {
+    pub(crate) fn footprint(&self, index: usize) -> usize {
         let section = &self.object.sections[index];
         let own = if section.place < Place::Hot { 0 } else { padded(section.size, section.align) };
         (own + self.detour_bytes[index]) as usize
     }
 
     /// What a resident program and a block take together, besides the sections' footprints.
-    pub(super) fn overhead_bytes(&self) -> usize {
+    pub(crate) fn overhead_bytes(&self) -> usize {
         let before_hot_code = self.hot_start() - PROGRAM_RAM.start;
         (before_hot_code + self.table.bytes() + 2 * SPARE_DETOUR_BYTES + PADDING_BYTES) as usize
     }

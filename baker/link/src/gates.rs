@@ -2,8 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::Uses;
-use super::object::{Base, Object};
+use crate::object::{Base, Object};
 
 /// `greybox_gate` names a gate's section `.text.gate.FEATURE.CONDITION$CONDITION….FUNCTION`.
 const PREFIX: &str = ".text.gate.";
@@ -14,15 +13,15 @@ pub struct Gate<'a> {
     pub feature: &'a str,
     /// It is linked if a scene meets any of them.
     pub conditions: Vec<&'a str>,
-    pub(super) section: usize,
+    pub(crate) section: usize,
     /// In [`Gates::entries`].
-    pub(super) first_entry: usize,
+    pub(crate) first_entry: usize,
 }
 
-pub(super) struct Gates<'a> {
-    pub(super) list: Vec<Gate<'a>>,
+pub(crate) struct Gates<'a> {
+    pub(crate) list: Vec<Gate<'a>>,
     /// The symbols that have a slot in the gate table. A generic gate has one for each instance.
-    pub(super) entries: Vec<usize>,
+    pub(crate) entries: Vec<usize>,
     /// For each section, its place in `list`.
     of_section: Vec<Option<usize>>,
     /// For each section, the others that it refers to.
@@ -31,20 +30,20 @@ pub(super) struct Gates<'a> {
 
 /// A set of the object's sections.
 #[derive(Clone, PartialEq)]
-pub(super) struct Selection(Vec<bool>);
+pub(crate) struct Selection(Vec<bool>);
 
 impl Selection {
-    pub(super) fn contains(&self, section: usize) -> bool {
+    pub(crate) fn contains(&self, section: usize) -> bool {
         self.0[section]
     }
 
-    pub(super) fn iter(&self) -> impl Iterator<Item = usize> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = usize> {
         (0..self.0.len()).filter(|&section| self.0[section])
     }
 }
 
 impl<'a> Gates<'a> {
-    pub(super) fn find(object: &Object<'a>) -> Result<Self, String> {
+    pub(crate) fn find(object: &Object<'a>) -> Self {
         let mut functions = vec![Vec::new(); object.sections.len()];
         for (index, symbol) in object.symbols.iter().enumerate().filter(|it| it.1.is_function) {
             functions[symbol.section].push(index);
@@ -57,12 +56,6 @@ impl<'a> Gates<'a> {
             let mut parts = name.split('.');
             let feature = parts.next().unwrap_or_default();
             let conditions: Vec<_> = parts.next().unwrap_or_default().split('$').collect();
-            if let Some(unknown) = conditions.iter().find(|it| !Uses::is_condition(it)) {
-                return Err(format!(
-                    "the gate {name} has the condition \"{unknown}\", which is no section, no Lua \
-                     table and no word of baker/src/link/uses.rs"
-                ));
-            }
             list.push(Gate { feature, conditions, section: index, first_entry: entries.len() });
             entries.extend(&functions[index]);
         }
@@ -76,12 +69,12 @@ impl<'a> Gates<'a> {
             targets.dedup();
             targets
         });
-        Ok(Self { list, entries, of_section, references: references.collect() })
+        Self { list, entries, of_section, references: references.collect() }
     }
 
     /// The slot of the gate that starts at `offset` in `section`. Only the offset's low half
     /// counts, since some relocations know no more.
-    pub(super) fn slot(&self, object: &Object, section: usize, offset: u32) -> Option<usize> {
+    pub(crate) fn slot(&self, object: &Object, section: usize, offset: u32) -> Option<usize> {
         let first = self.list[self.of_section[section]?].first_entry;
         (first..self.entries.len()).find(|&slot| {
             let symbol = &object.symbols[self.entries[slot]];
@@ -90,7 +83,7 @@ impl<'a> Gates<'a> {
     }
 
     /// All that can run if only the gates for which `is_open` holds are passed.
-    pub(super) fn reach(&self, object: &Object, is_open: impl Fn(&Gate) -> bool) -> Selection {
+    pub(crate) fn reach(&self, object: &Object, is_open: impl Fn(&Gate) -> bool) -> Selection {
         let mut reached = vec![false; object.sections.len()];
         let roots = (0..reached.len()).filter(|&it| object.sections[it].place.is_always_linked());
         let mut waiting: Vec<_> = roots.chain([object.entry.0]).collect();
@@ -108,7 +101,7 @@ impl<'a> Gates<'a> {
     /// Each of the `linked` sections, with the feature that it is there for, or `None` in the core.
     /// What several features share goes to the one whose crate it is from, or else to the one whose
     /// gate is nearest the core.
-    pub(super) fn owners(
+    pub(crate) fn owners(
         &self,
         object: &Object,
         core: &Selection,
