@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use glam::Vec3;
-use greybox_pack::catalog::{Medium, Video};
+use greybox_game::catalog::{Medium, Video};
 use image::RgbaImage;
 use serde_json::{Value, json};
 
@@ -67,7 +67,7 @@ fn pack(file: &[u8]) -> Option<Value> {
     crate::bake::describe_pack(unpack(file).as_deref().unwrap_or(file))
 }
 
-fn sound(sound: &greybox_audio::Sound) -> Value {
+fn sound(sound: &greybox_adpcm::Sound) -> Value {
     json!({
         "kind": "sound",
         "sample_rate": sound.rate,

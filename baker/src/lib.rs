@@ -17,7 +17,7 @@ pub mod texture;
 use std::path::Path;
 use std::sync::Arc;
 
-use greybox_pack::instruments::{Cue, Instruments};
+use greybox_game::instruments::{Cue, Instruments};
 
 pub use self::cache::Cache;
 use self::diagnostic::{Diagnostic, Diagnostics};

@@ -232,7 +232,7 @@ fn the_manual_s_example_scene_loads() {
 
 #[test]
 fn the_reference_pages_are_fresh() {
-    let lua_api = greybox_baker::lua::reference_page(&greybox_pack::api::API);
+    let lua_api = greybox_baker::lua::reference_page(&greybox_game::api::API);
     for (name, text) in [("components.md", load::reference_page()), ("lua-api.md", lua_api)] {
         let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs").join(name);
         if std::env::var_os("GREYBOX_BLESS").is_some() {

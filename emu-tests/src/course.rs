@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use glam::{EulerRot, Quat, Vec3};
-use greybox_pack::pad::Buttons;
+use greybox_console::pad::Buttons;
 use serde_json::{Value, json};
 
 use crate::{InputScript, Project, must};

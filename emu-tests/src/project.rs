@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use greybox_baker::diagnostic::Diagnostics;
 use greybox_baker::output::Game;
-use greybox_pack::instruments::{Cue, Instruments};
+use greybox_game::instruments::{Cue, Instruments};
 use greybox_toolchain::workspace_root;
 use serde_json::{Value, json};
 use tempfile::TempDir;

@@ -4,7 +4,7 @@ use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
 use greybox_emu::{InputScript, Session};
-use greybox_pack::host::FrameStats;
+use greybox_game::stats::FrameStats;
 use tempfile::TempDir;
 
 use crate::must;

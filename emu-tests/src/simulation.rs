@@ -1,37 +1,47 @@
-//! A baked scene's collision, players and paths, run on the host with no scripts.
+//! A baked scene, played on the host by the console's own tick. Nothing is drawn or heard.
 
+use std::cell::RefCell;
+
+use bytemuck::Zeroable;
 use glam::Vec3;
 use greybox_baker::diagnostic::Diagnostics;
 use greybox_baker::{bake, load};
-use greybox_pack::collider::Character;
-use greybox_pack::math;
-use greybox_pack::object::{Camera, ObjectId, Spin};
-use greybox_pack::pad::{Buttons, Pad, PadKind};
-use greybox_pack::scene::{Header, Pack};
-use greybox_sim::input::Input;
-use greybox_sim::navigation::Navigation;
-use greybox_sim::objects::Objects;
-use greybox_sim::physics::Physics;
-use greybox_sim::player::Players;
-use greybox_sim::spin;
+use greybox_console::card::{Fault, Frame, Transfer};
+use greybox_console::pad::{Buttons, Motors, PORTS, Pad, PadKind};
+use greybox_game::catalog::Catalog;
+use greybox_game::pack::{Header, Pack};
+use greybox_game::{Game, Platform, Session};
+use greybox_pack::{ObjectId, math};
+use greybox_physics::records::collider::Character;
+use greybox_saves::records::MOST_BYTES;
+use greybox_saves::{CardPort, Mailbox, Saves, poll_driver};
+use greybox_script::{Config, Vm};
+use greybox_scripting::Console;
 
 use crate::{Project, must};
 
 const ARENA_BYTES: usize = 1 << 21;
+/// The size of the console's scratchpad.
+const FAST_STACK_WORDS: usize = 256;
 
 /// Objects are numbered in the order in which the scene has them.
 pub struct Simulation {
-    pub objects: Objects<'static>,
-    pub physics: Physics<'static>,
-    pub players: Players<'static>,
-    pub navigation: Navigation<'static>,
-    pub cameras: &'static mut [Camera],
+    /// The project's first scene.
+    pub game: Game<'static>,
+    /// What the first player holds.
     pub pad: Pad,
-    spins: &'static [Spin],
-    input: Input,
+    vm: Vm,
+    machine: &'static Machine,
+}
+
+/// Has a log, but no clock, motors or memory card.
+#[derive(Default)]
+struct Machine {
+    log: RefCell<Vec<u8>>,
 }
 
 impl Simulation {
+    /// Bakes the project, and begins its first scene at 60 ticks a second.
     #[track_caller]
     pub fn new(project: &Project) -> Self {
         let mut diagnostics = Diagnostics::default();
@@ -43,53 +53,107 @@ impl Simulation {
         let pack = must(scene.ok_or(&diagnostics)).pack;
         let resident = must(Header::read(&pack).ok_or("no pack")).resident_words();
         let words = pack.as_chunks().0[..resident].iter().map(|&word| u32::from_le_bytes(word));
-        let mut sections = must(Pack::open(Vec::from_iter(words).leak()).ok_or("no pack")).sections;
-        let (mut physics, mut players) =
-            (Physics::new(&mut sections, 60), Players::new(&mut sections));
-        let navigation = Navigation::new(&mut sections);
-        let mut objects = Objects::new(sections.objects);
-        players.start(None, &mut physics, &mut objects);
-        let pad = Pad { kind: PadKind::Analog, ..Pad::DISCONNECTED };
-        let (cameras, spins, input) = (sections.cameras, sections.spins, Input::default());
-        Self { objects, physics, players, navigation, cameras, pad, spins, input }
+        let pack = must(Pack::open(Vec::from_iter(words).leak()).ok_or("no pack"));
+
+        let machine: &Machine = leak(Machine::default());
+        let catalog: &Catalog = leak(Catalog { tick_divider: 1, ..Catalog::zeroed() });
+        let session = leak(Session::new(catalog, &[], &[], leak([0; _])));
+        let mailbox: &Mailbox = leak(Mailbox::new(leak([0; MOST_BYTES])));
+        let mut driver = Box::pin(mailbox.card_driver(machine, &catalog.save, 1));
+        let saves = Saves::new(mailbox, machine, leak(move || poll_driver(driver.as_mut())));
+        let game = must(Game::new(pack, session, saves, machine).ok_or("no pack"));
+        let config = Config {
+            program: game.scripts.program,
+            heap: vec![0; game.scripts.settings.heap_words as usize].leak(),
+            fast_stack: leak([0; FAST_STACK_WORDS]),
+            cycle_budget: game.scripts.settings.cycle_budget,
+            clock: || 0,
+        };
+        // SAFETY: all of the memory is leaked, and the baker has compiled the program.
+        let vm = must(unsafe { Vm::new(config) }.map_err(|error| format!("{error:?}")));
+        Self { game, pad: Pad { kind: PadKind::Analog, ..Pad::DISCONNECTED }, vm, machine }
     }
 
+    /// From the next tick on.
     pub fn hold(&mut self, buttons: Buttons) -> &mut Self {
         self.pad.buttons = buttons;
         self
     }
 
+    /// Plays on.
     pub fn ticks(&mut self, count: u32) -> &mut Self {
         for _ in 0..count {
-            self.input.sample(&[self.pad, Pad::DISCONNECTED]);
-            spin::tick(self.spins, &mut self.objects);
-            self.players.step(&self.input.step, &mut self.physics, &mut self.objects, self.cameras);
-            self.input.forget_step_edges();
+            self.game.tick(&mut self.vm, &[self.pad, Pad::DISCONNECTED]);
         }
         self
     }
 
+    /// All that scripts have printed.
+    pub fn log(&self) -> String {
+        String::from_utf8_lossy(&self.machine.log.borrow()).into()
+    }
+
     pub fn position(&mut self, object: u16) -> Vec3 {
-        metres(self.objects.world_position(ObjectId(object)))
+        metres(self.game.scene.objects.world_position(ObjectId(object)))
     }
 
     pub fn place(&mut self, object: u16, position: Vec3) {
-        self.objects.set_world_position(ObjectId(object), fixed(position));
+        self.game.scene.objects.set_world_position(ObjectId(object), fixed(position));
     }
 
     /// Where the object's −Z points.
     pub fn forward(&mut self, object: u16) -> Vec3 {
-        -Vec3::from(self.objects.world(ObjectId(object)).axes.0[2].0.map(|it| it.to_num()))
+        -Vec3::from(
+            self.game.scene.objects.world(ObjectId(object)).axes.0[2].0.map(|it| it.to_num()),
+        )
     }
 
     /// The scene's first.
     pub fn character(&self) -> &Character {
-        &self.physics.characters[0]
+        &self.game.physics.characters[0]
     }
 
     pub fn feet(&self) -> Vec3 {
         metres(self.character().feet)
     }
+}
+
+impl Console for Machine {
+    fn cycles(&self) -> u32 {
+        0
+    }
+
+    fn log(&self, bytes: &[u8]) {
+        self.log.borrow_mut().extend(bytes);
+    }
+
+    fn count_script_error(&self) {}
+}
+
+impl CardPort for Machine {
+    fn begin_transfer(&self, _: Transfer, _: &Frame) {}
+
+    fn transfer_outcome(&self, _: &mut Frame) -> Option<Result<(), Fault>> {
+        Some(Err(Fault::NoAnswer))
+    }
+
+    fn count_change_asked(&self) {}
+
+    fn count_change_ended(&self) {}
+
+    fn heartbeat(&self) {}
+}
+
+impl Platform for Machine {
+    fn vibrate(&self, _: [Motors; PORTS]) {}
+
+    fn quit(&self, status: i32) -> ! {
+        panic!("the game has quit with status {status}")
+    }
+}
+
+fn leak<T>(value: T) -> &'static mut T {
+    Box::leak(Box::new(value))
 }
 
 pub fn metres(vector: math::Vec3) -> Vec3 {

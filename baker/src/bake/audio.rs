@@ -3,14 +3,15 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use greybox_audio::Extent;
-use greybox_audio::vag::{Clip as Encoded, Form};
-use greybox_pack::Fixed;
-use greybox_pack::audio::{
-    ADDRESS_BYTES, AudioSettings, AudioSource, Clip, FIRST_CLIP_BYTE, LARGEST_STEP, NamedSound,
-    OUTPUT_RATE, Reverb, Sound, SoundId, SourceFlags, UNIT_STEP, UPLOAD_BYTES,
+use greybox_adpcm::Extent;
+use greybox_adpcm::vag::{Clip as Encoded, Form};
+use greybox_audio::records::sound::{
+    AudioSettings, AudioSource, Clip, NamedSound, Sound, SoundId, SourceFlags,
 };
-use greybox_pack::name_hash::NameHash;
+use greybox_console::sound::{
+    ADDRESS_BYTES, FIRST_CLIP_BYTE, LARGEST_STEP, OUTPUT_RATE, Reverb, UNIT_STEP, UPLOAD_BYTES,
+};
+use greybox_pack::{Fixed, NameHash};
 use serde_json::{Value, json};
 
 use super::{Bake, music};
@@ -96,11 +97,11 @@ pub fn bake(bake: &mut Bake) -> Vec<u8> {
     let Some((clips, bytes)) = plan.place(reverb, bake) else { return Vec::new() };
     for (name, it) in named {
         let (name, sound) = (NameHash::of(name.as_bytes()), it.finish(&clips, bake));
-        bake.sections.sounds.push(NamedSound { name, sound });
+        bake.sections.audio.sounds.push(NamedSound { name, sound });
     }
     for (object, flags, it) in sources {
         let sound = it.finish(&clips, bake);
-        bake.sections.audio_sources.push(AudioSource {
+        bake.sections.audio.audio_sources.push(AudioSource {
             object,
             flags,
             sound,
@@ -110,7 +111,7 @@ pub fn bake(bake: &mut Bake) -> Vec<u8> {
     if !bytes.is_empty() || *scene != load::SceneAudio::default() {
         let (clip_words, reverb_depth) =
             (bytes.len() as u32 / 4, Fixed::from_num(scene.reverb_depth));
-        bake.sections.audio_settings.push(AudioSettings {
+        bake.sections.audio.audio_settings.push(AudioSettings {
             clip_words,
             reverb,
             reverb_depth,

@@ -1,7 +1,7 @@
 //! Cameras.
 
 use greybox_pack::limits::SCREEN_HEIGHT;
-use greybox_pack::object::Camera;
+use greybox_scene::records::Camera;
 
 use super::{Bake, fixed};
 use crate::diagnostic::Diagnostic;
@@ -11,7 +11,7 @@ pub fn bake(bake: &mut Bake) {
     for (entry, camera) in bake.hierarchy.with(|it| &it.camera) {
         let focal_length = SCREEN_HEIGHT as f32 / 2.0 / (camera.fov / 2.0).to_radians().tan();
         starts_with_one |= camera.enabled && entry.is_active;
-        bake.sections.cameras.push(Camera {
+        bake.sections.scene.cameras.push(Camera {
             object: entry.id,
             enabled: camera.enabled.into(),
             focal_length: focal_length.round() as i32,

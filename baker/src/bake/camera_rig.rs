@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use bytemuck::Zeroable;
 use glam::{EulerRot, Quat};
+use greybox_pack::ObjectId;
 use greybox_pack::math::Angle;
-use greybox_pack::object::ObjectId;
-use greybox_pack::player::{self as records, RigFlags, Shot};
+use greybox_players::records::{self as records, RigFlags, Shot};
 
 use super::hierarchy::{Entry, Hierarchy};
 use super::{Bake, character, fixed, player};
@@ -68,19 +68,19 @@ pub fn bake(bake: &mut Bake) {
     let hierarchy = bake.hierarchy;
     for (entry, rig) in hierarchy.with(|it| &it.camera_rig) {
         let made = record(entry, rig, &rig.span, bake);
-        bake.sections.rigs.extend(bake.diagnostics.take(made));
+        bake.sections.players.rigs.extend(bake.diagnostics.take(made));
     }
     for entry in hierarchy.entries().iter().filter(|it| it.object.components.has_controller()) {
-        let is_followed = bake.sections.rigs.iter().any(|it| it.target == entry.id);
+        let is_followed = bake.sections.players.rigs.iter().any(|it| it.target == entry.id);
         // A second player shares the first one's view, unless it has a camera below it.
         let has_camera =
-            choose_camera(entry, entry, bake).is_some() || bake.sections.rigs.is_empty();
+            choose_camera(entry, entry, bake).is_some() || bake.sections.players.rigs.is_empty();
         if !is_followed && has_camera && entry.object.components.camera_rig.is_none() {
             let made = record(entry, &CameraRig::default(), &entry.object.span, bake);
-            bake.sections.rigs.extend(bake.diagnostics.take(made));
+            bake.sections.players.rigs.extend(bake.diagnostics.take(made));
         }
     }
-    bake.sections.rigs.sort_by_key(|it| it.object);
+    bake.sections.players.rigs.sort_by_key(|it| it.object);
 }
 
 fn is_within(entry: &Entry, ancestor: &Entry, hierarchy: &Hierarchy) -> bool {
@@ -106,16 +106,16 @@ fn choose_target<'h>(
 /// The holder's own, one below the holder or the target, or the first that is free to show.
 fn choose_camera<'h>(holder: &Entry, target: &Entry, bake: &Bake<'h>) -> Option<&'h Entry<'h>> {
     let (hierarchy, sections) = (bake.hierarchy, &bake.sections);
-    let is_lens = |id| sections.zones.iter().any(|it| it.camera == id) && id != holder.id;
+    let is_lens = |id| sections.players.zones.iter().any(|it| it.camera == id) && id != holder.id;
     let cameras = || {
-        let unused = sections.cameras.iter().filter(|it| !is_lens(it.object));
+        let unused = sections.scene.cameras.iter().filter(|it| !is_lens(it.object));
         unused.map(|it| (hierarchy.get(it.object), it.enabled.is_on()))
     };
     let below = |ancestor| cameras().find(|(it, _)| is_within(it, ancestor, hierarchy));
     let is_free = |it: &Entry| {
         it.pool_root.is_none()
             && it.object.components.camera_rig.is_none()
-            && !sections.rigs.iter().any(|rig| rig.camera == it.id)
+            && !sections.players.rigs.iter().any(|rig| rig.camera == it.id)
     };
     let showing = || cameras().find(|&(it, enabled)| enabled && it.is_active && is_free(it));
     below(holder).or_else(|| below(target)).or_else(showing).map(|it| it.0)

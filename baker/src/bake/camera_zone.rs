@@ -1,7 +1,7 @@
 //! Camera zones.
 
-use greybox_pack::object::ObjectId;
-use greybox_pack::player::{CameraZone, RigMode};
+use greybox_pack::ObjectId;
+use greybox_players::records::{CameraZone, RigMode};
 
 use super::{Bake, fixed};
 use crate::diagnostic::Diagnostic;
@@ -16,7 +16,7 @@ pub fn bake(bake: &mut Bake) {
             found.and_then(|it| bake.diagnostics.take(it)).map_or(ObjectId::NONE, |it| it.id)
         });
         let length = |own: Option<f32>| own.map_or(CameraZone::RIGS_OWN, fixed::number);
-        bake.sections.zones.push(CameraZone {
+        bake.sections.players.zones.push(CameraZone {
             object: entry.id,
             enabled: zone.enabled.into(),
             mode: match zone.mode {
@@ -40,14 +40,14 @@ pub fn bake(bake: &mut Bake) {
 /// After the rigs: a zone's camera shows only through one of them.
 pub fn hand_over_cameras(bake: &mut Bake) {
     let sections = &mut bake.sections;
-    for camera in &mut sections.cameras {
-        let is_lens = sections.zones.iter().any(|it| it.camera == camera.object);
-        if is_lens && !sections.rigs.iter().any(|it| it.camera == camera.object) {
+    for camera in &mut sections.scene.cameras {
+        let is_lens = sections.players.zones.iter().any(|it| it.camera == camera.object);
+        if is_lens && !sections.players.rigs.iter().any(|it| it.camera == camera.object) {
             camera.enabled = false.into();
         }
     }
     if let Some((_, zone)) = bake.hierarchy.with(|it| &it.camera_zone).next()
-        && sections.rigs.is_empty()
+        && sections.players.rigs.is_empty()
     {
         let problem =
             Diagnostic::error("the scene has camera zones, but no camera_rig to obey them")

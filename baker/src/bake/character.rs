@@ -2,7 +2,7 @@
 
 use bytemuck::Zeroable;
 use glam::Vec3;
-use greybox_pack::collider::{Build, Character, CharacterFlags, ColliderId};
+use greybox_physics::records::collider::{Build, Character, CharacterFlags, ColliderId};
 
 use super::hierarchy::Entry;
 use super::{Bake, fixed};
@@ -22,7 +22,7 @@ pub fn bake(entry: &Entry, collider: ColliderId, bake: &mut Bake) {
     let gravity = motor.map_or(-bake.file.scene.physics.gravity.y, |motor| motor.gravity);
     let (least_upright, steepest) = Build::slope(fixed::number(it.slope_limit));
     let to_feet = it.offset - Vec3::Y * it.height / 2.0;
-    bake.sections.characters.push(Character {
+    bake.sections.physics.characters.push(Character {
         object: entry.id,
         collider,
         flags: if falls { CharacterFlags::USES_GRAVITY } else { CharacterFlags::empty() },

@@ -1,8 +1,7 @@
 //! From floating point to the console's numbers. Callers have checked the ranges.
 
-use greybox_pack::Fixed;
 use greybox_pack::math::{self, Direction, Rgb, Unit};
-use greybox_pack::scene::Run;
+use greybox_pack::{Fixed, Run};
 
 pub fn number(value: f32) -> Fixed {
     Fixed::from_bits((f64::from(value) * 65_536.0).round() as i32)

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use greybox_pack::collider::ColliderFlags;
-use greybox_pack::navigation::COARSE_BITS;
+use greybox_navigation::records::COARSE_BITS;
+use greybox_physics::records::collider::ColliderFlags;
 
 use super::Bake;
 use super::collider::{Placed, Solid};
@@ -62,15 +62,15 @@ fn draw_navigation(bake: &Bake, plan: &mut FloorPlan) {
     let metres =
         |point: [i16; 2]| Vec2::from(point.map(f32::from)) / (1 << (16 - COARSE_BITS)) as f32;
     let sections = &bake.sections;
-    for surface in &sections.nav_surfaces {
+    for surface in &sections.navigation.nav_surfaces {
         let count = surface.buckets.map(usize::from).iter().product();
-        let buckets = &sections.nav_buckets[surface.first_bucket as usize..][..count];
+        let buckets = &sections.navigation.nav_buckets[surface.first_bucket as usize..][..count];
         let regions: BTreeSet<_> =
-            buckets.iter().flat_map(|run| &sections.nav_members[run.range()]).collect();
+            buckets.iter().flat_map(|run| &sections.navigation.nav_members[run.range()]).collect();
         let origin = Vec2::from(surface.origin.map(|it| it.to_num()));
         let across = Vec2::from(surface.across.map(|it| it.to_num()));
         let outlines = regions.into_iter().map(|&index| {
-            let region = &sections.nav_regions[index as usize];
+            let region = &sections.navigation.nav_regions[index as usize];
             let corners = rectangle(metres(region.min), metres(region.max));
             corners.into_iter().map(|corner| origin + across.rotate(corner)).collect()
         });

@@ -1,12 +1,12 @@
 //! Objects that the pad flies.
 
-use greybox_pack::object::FlyCamera;
+use greybox_motion::records::FlyCamera;
 
 use super::{Bake, fixed};
 
 pub fn bake(bake: &mut Bake) {
     for (entry, camera) in bake.hierarchy.with(|it| &it.fly_camera) {
-        bake.sections.fly_cameras.push(FlyCamera {
+        bake.sections.motion.fly_cameras.push(FlyCamera {
             object: entry.id,
             enabled: true.into(),
             stride: fixed::number(camera.speed / bake.ticks_per_second),

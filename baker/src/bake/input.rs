@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use greybox_pack::input::{Action, NamedAction, StickChoice};
+use greybox_scene::action::{Action, StickChoice};
+use greybox_scripting::records::NamedAction;
 
 use crate::diagnostic::{Diagnostic, Spanned};
 use crate::load::{self, Settings, Stick, named_buttons};

@@ -2,10 +2,9 @@
 
 use std::collections::HashSet;
 
-use greybox_pack::bytecode::Name;
-use greybox_pack::collider::ColliderId;
-use greybox_pack::object::ObjectId;
-use greybox_pack::player::{self as records, InteractableFlags as Flags};
+use greybox_pack::{Name, ObjectId};
+use greybox_physics::records::collider::ColliderId;
+use greybox_players::records::{self as records, InteractableFlags as Flags};
 
 use super::collider::Placed;
 use super::hierarchy::{Entry, Hierarchy};
@@ -19,7 +18,7 @@ pub fn bake(bake: &mut Bake, colliders: &[Placed]) {
     for (entry, ray) in hierarchy.with(|it| &it.interaction_ray) {
         add_ray(entry, Some(ray), bake);
     }
-    let targets: HashSet<_> = bake.sections.rays.iter().map(|it| it.target).collect();
+    let targets: HashSet<_> = bake.sections.players.rays.iter().map(|it| it.target).collect();
     for entry in hierarchy.entries() {
         let written = entry.object.components.interactable.as_deref();
         if written.is_some() || targets.contains(&entry.id) {
@@ -28,12 +27,12 @@ pub fn bake(bake: &mut Bake, colliders: &[Placed]) {
     }
     let Some((_, first)) = hierarchy.with(|it| &it.interactable).next() else { return };
     for entry in hierarchy.entries().iter().filter(|it| it.object.components.is_player()) {
-        if !bake.sections.rays.iter().any(|it| it.user == entry.id) {
+        if !bake.sections.players.rays.iter().any(|it| it.user == entry.id) {
             add_ray(entry, None, bake);
         }
     }
-    bake.sections.rays.sort_by_key(|it| it.object);
-    if bake.sections.rays.is_empty() {
+    bake.sections.players.rays.sort_by_key(|it| it.object);
+    if bake.sections.players.rays.is_empty() {
         let problem = Diagnostic::warning("nothing in the scene can use this interactable")
             .cure("add a player, or an interaction_ray");
         bake.diagnostics.push(problem.at(&first.span));
@@ -51,7 +50,7 @@ pub fn prompts(hierarchy: &Hierarchy) -> Vec<Spanned<String>> {
 /// The player that the object is, is below, or is the camera of; or else the object itself.
 fn user<'h>(entry: &Entry, bake: &Bake<'h>) -> &'h Entry<'h> {
     let hierarchy = bake.hierarchy;
-    let followed = |id| bake.sections.rigs.iter().find(|it| it.camera == id)?.target.some();
+    let followed = |id| bake.sections.players.rigs.iter().find(|it| it.camera == id)?.target.some();
     let lineage = std::iter::successors(Some(entry.id), |&id| hierarchy.get(id).parent);
     let mut candidates = lineage.flat_map(|id| [Some(id), followed(id)]).flatten();
     let player = candidates.find(|&id| hierarchy.get(id).object.components.is_player());
@@ -80,7 +79,7 @@ fn add_ray(entry: &Entry, written: Option<&InteractionRay>, bake: &mut Bake) {
         focus: ObjectId::NONE,
         used: ObjectId::NONE,
     };
-    bake.sections.rays.push(record);
+    bake.sections.players.rays.push(record);
 }
 
 fn add_interactable(entry: &Entry, it: &Interactable, colliders: &[Placed], bake: &mut Bake) {
@@ -94,7 +93,7 @@ fn add_interactable(entry: &Entry, it: &Interactable, colliders: &[Placed], bake
     let key = |it: &Placed| (it.is_static(), it.object);
     let find = |is_static| colliders.binary_search_by_key(&(is_static, entry.id), key).ok();
     let collider = find(false).or_else(|| find(true));
-    bake.sections.interactables.push(records::Interactable {
+    bake.sections.players.interactables.push(records::Interactable {
         object: entry.id,
         flags,
         function,

@@ -1,8 +1,8 @@
 //! Lights: their records, and the light that they shed on what is baked.
 
 use glam::Vec3;
-use greybox_pack::limits::DIRECTIONAL_LIGHTS;
-use greybox_pack::object::{DirectionalLight, PointLight};
+use greybox_render::limits::DIRECTIONAL_LIGHTS;
+use greybox_render::records::light::{DirectionalLight, PointLight};
 
 use super::geometry::Bounds;
 use super::{Bake, fixed};
@@ -30,7 +30,7 @@ pub struct Lamp {
 pub fn bake(bake: &mut Bake) -> Lights {
     let mut lights = Lights::default();
     for (entry, light) in bake.hierarchy.with(|it| &it.directional_light) {
-        bake.sections.directional_lights.push(DirectionalLight {
+        bake.sections.scenery.directional_lights.push(DirectionalLight {
             object: entry.id,
             enabled: light.enabled.into(),
             direction: fixed::direction(light.direction),
@@ -51,7 +51,7 @@ pub fn bake(bake: &mut Bake) -> Lights {
         lights.ambient = lights.ambient.max(light.ambient.0);
     }
     for (entry, light) in bake.hierarchy.with(|it| &it.point_light) {
-        bake.sections.point_lights.push(PointLight {
+        bake.sections.scenery.point_lights.push(PointLight {
             object: entry.id,
             enabled: light.enabled.into(),
             color: fixed::color(light.color.0),
@@ -68,8 +68,8 @@ pub fn bake(bake: &mut Bake) -> Lights {
             lights.lamps.push(Lamp { position: entry.position(), range: light.range, color });
         }
     }
-    lights.exist =
-        !bake.sections.directional_lights.is_empty() || !bake.sections.point_lights.is_empty();
+    lights.exist = !bake.sections.scenery.directional_lights.is_empty()
+        || !bake.sections.scenery.point_lights.is_empty();
     lights
 }
 

@@ -40,9 +40,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::UVec2;
-use greybox_pack::api::API;
-use greybox_pack::bytecode::Name;
-use greybox_pack::scene::Header;
+use greybox_game::api::API;
+use greybox_game::pack::Header;
+use greybox_pack::Name;
 use serde_json::{Map, Value};
 
 use self::fit::{Attempt, Economy, Ledger, Savings};
@@ -68,7 +68,7 @@ struct Bake<'a> {
     importer: &'a mut Importer,
     cache: &'a Cache,
     diagnostics: &'a mut Diagnostics,
-    settings: greybox_pack::scene::Settings,
+    settings: greybox_render::records::settings::Settings,
     sections: Sections,
     /// The strings that records and scripts share.
     names: Names,
@@ -185,7 +185,7 @@ fn scene(
         cache: &cache,
         diagnostics,
         settings: settings::bake(&file.scene, ticks_per_second),
-        sections: Sections { objects: hierarchy.records(), ..Sections::default() },
+        sections: Sections::default(),
         names: Names::new(&API),
         actions: Actions::new(&project.settings),
         clip_names: Vec::new(),
@@ -197,6 +197,7 @@ fn scene(
         economy: Economy::NONE,
         savings: Savings::default(),
     };
+    bake.sections.scene.objects = hierarchy.records();
     camera::bake(&mut bake);
     fly_camera::bake(&mut bake);
     spin::bake(&mut bake);

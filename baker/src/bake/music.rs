@@ -1,7 +1,7 @@
 //! Orders to the project's music.
 
+use greybox_audio::records::music::{MusicAction, MusicCue};
 use greybox_pack::Fixed;
-use greybox_pack::music::{MusicAction, MusicCue};
 
 use super::Bake;
 use crate::diagnostic::Diagnostic;

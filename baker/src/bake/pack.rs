@@ -1,11 +1,12 @@
 //! Writing a pack, and describing one.
 
 use bytemuck::{Pod, bytes_of, cast_slice};
-use greybox_pack::limits::{DRAWS, RECORDS};
-use greybox_pack::scene::{
-    self, Header, RECORD_BYTES, SECTION_NAMES, Storage, Upload, render_words,
-};
+use greybox_game::pack::Header;
+use greybox_pack::limits::RECORDS;
+use greybox_pack::sections::Storage;
 use greybox_pack::stored::room_words;
+use greybox_render::limits::DRAWS;
+use greybox_render::records::{Upload, render_words};
 use serde_json::{Map, Value, json};
 
 use super::Bake;
@@ -21,13 +22,13 @@ impl Storage for Growing {
     type Of<T: Pod> = Vec<T>;
 }
 
-impl scene::Owning for Growing {
+impl greybox_pack::sections::Owning for Growing {
     fn copy<T: Pod>(bytes: &[u8]) -> Vec<T> {
         bytemuck::pod_collect_to_vec(bytes)
     }
 }
 
-pub type Sections = scene::Sections<Growing>;
+pub type Sections = greybox_game::pack::Sections<Growing>;
 
 /// Sections that are indexed by more than 16 bits, or not at all.
 const UNBOUNDED: [&str; 6] = ["canvases", "geometry", "motion", "stages", "program", "properties"];
@@ -41,11 +42,13 @@ pub fn finish(
     arena_bytes: usize,
 ) -> Option<(BakedScene, Spare)> {
     let sections = &mut bake.sections;
-    sections.uploads.extend(sheet.uploads.iter().map(|upload| {
+    sections.scenery.uploads.extend(sheet.uploads.iter().map(|upload| {
         let VramRect { x, y, width, height } = upload.rect;
         Upload { x: x as u16, y: y as u16, width: width as u16, height: height as u16 }
     }));
-    let draws = sections.instances.len() + sections.renderers.len() + sections.blob_shadows.len();
+    let draws = sections.scenery.instances.len()
+        + sections.scenery.renderers.len()
+        + sections.scenery.blob_shadows.len();
     let checked = check_counts(sections, draws).map_err(|error| error.in_file(&bake.file.path));
     bake.diagnostics.take(checked)?;
 
@@ -69,7 +72,7 @@ pub fn finish(
             .map(|it| 1024 * **it as usize),
     };
     let (heap_bytes, packet_bytes) = memory.divide(bake.savings.triangles.are_reduced());
-    bake.sections.script_settings[0].heap_words = (heap_bytes / 4) as u32;
+    bake.sections.scripting.script_settings[0].heap_words = (heap_bytes / 4) as u32;
     bake.settings.packet_words = (packet_bytes / 4) as u32;
     report_memory(&mut bake, heap_bytes, packet_bytes);
 
@@ -101,7 +104,7 @@ pub fn finish(
 
 fn report_memory(bake: &mut Bake, heap_bytes: usize, packet_bytes: usize) {
     let mut chosen = Vec::new();
-    if !bake.sections.behaviours.is_empty() {
+    if !bake.sections.scripting.behaviours.is_empty() {
         bake.report.insert("lua_heap_bytes".into(), heap_bytes.into());
         if bake.project.settings.lua.heap_kib.is_none() {
             chosen.push(format!("a Lua heap of {} KiB", heap_bytes / 1024));
@@ -138,8 +141,13 @@ pub fn short_list(items: &[String]) -> String {
 }
 
 fn check_counts(sections: &Sections, draws: usize) -> Result<(), Diagnostic> {
-    let counts = sections.bytes().into_iter().zip(RECORD_BYTES).map(|(all, one)| all.len() / one);
-    let limited = SECTION_NAMES.into_iter().zip(counts).filter(|it| !UNBOUNDED.contains(&it.0));
+    let counts = sections
+        .bytes()
+        .into_iter()
+        .zip(Sections::layouts())
+        .map(|(all, one)| all.len() / one.record_bytes);
+    let limited =
+        Sections::layouts().map(|it| it.name).zip(counts).filter(|it| !UNBOUNDED.contains(&it.0));
     let mut limited = limited.map(|(name, count)| (name, count, RECORDS)).chain([(
         "things to draw",
         draws,
@@ -176,7 +184,8 @@ fn textures(sheet: &Sheet) -> [(String, Value); 2] {
 pub fn describe_pack(bytes: &[u8]) -> Option<Value> {
     let header = Header::read(bytes)?;
     let uploaded_bytes = bytes.len().checked_sub(4 * header.resident_words())?;
-    let sections = SECTION_NAMES.iter().zip(RECORD_BYTES).zip(header.section_words);
+    let sections =
+        Sections::layouts().map(|it| (it.name, it.record_bytes)).zip(header.section_words);
     let sections: Map<_, _> = sections
         .filter(|&(_, words)| words > 0)
         .map(|((name, record), words)| {

@@ -1,8 +1,8 @@
 //! Perceivers, what they can perceive, and factions.
 
 use bytemuck::Zeroable;
-use greybox_pack::ai_behaviour as records;
 use greybox_pack::math::Unit;
+use greybox_perception::records;
 
 use super::hierarchy::Entry;
 use super::{Bake, character, fixed};
@@ -61,7 +61,7 @@ fn write(bake: &mut Bake) -> Result<(), Diagnostic> {
         let stance = listed.iter().find(|faction| *faction.name == it.faction);
         let notices = !(bit(&it.faction) | stance.map_or(Ok(0), |it| bits(&it.friendly))?);
         let hostile = stance.map_or(Ok(notices), |it| bits(&it.hostile))?;
-        bake.sections.perceivers.push(records::Perceiver {
+        bake.sections.perception.perceivers.push(records::Perceiver {
             object: entry.id,
             enabled: it.enabled.into(),
             notices: notices | hostile,
@@ -82,7 +82,7 @@ fn write(bake: &mut Bake) -> Result<(), Diagnostic> {
     for (entry, it) in &perceivables {
         let components = &entry.object.components;
         let faction = bit(faction_of(entry, it));
-        bake.sections.perceivables.push(records::Perceivable {
+        bake.sections.perception.perceivables.push(records::Perceivable {
             object: entry.id,
             faction: if it.hidden { 0 } else { faction },
             own_faction: faction.into(),
@@ -95,7 +95,10 @@ fn write(bake: &mut Bake) -> Result<(), Diagnostic> {
             is_noisy: 0,
         });
     }
-    bake.sections.memories.resize(perceivers.len() * perceivables.len(), Zeroable::zeroed());
+    bake.sections
+        .perception
+        .memories
+        .resize(perceivers.len() * perceivables.len(), Zeroable::zeroed());
     Ok(())
 }
 

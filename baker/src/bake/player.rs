@@ -1,10 +1,10 @@
 //! Players: the input, the motor and the controller of one object.
 
 use bytemuck::Zeroable;
-use greybox_pack::input::Action;
+use greybox_console::pad::Buttons;
 use greybox_pack::math::Angle;
-use greybox_pack::pad::Buttons;
-use greybox_pack::player::{Player, PlayerActions, PlayerFlags, Scheme};
+use greybox_players::records::{Player, PlayerActions, PlayerFlags, Scheme};
+use greybox_scene::action::Action;
 
 use super::hierarchy::Entry;
 use super::{Bake, fixed};
@@ -15,7 +15,7 @@ pub fn bake(bake: &mut Bake) {
     for entry in bake.hierarchy.entries().iter().filter(|it| it.object.components.is_player()) {
         check_scheme(entry, bake.diagnostics);
         let record = record(entry, bake);
-        bake.sections.players.push(record);
+        bake.sections.players.players.push(record);
     }
 }
 

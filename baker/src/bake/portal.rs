@@ -1,7 +1,7 @@
 //! Portals, and warnings about the ways between rooms.
 
 use glam::Vec3;
-use greybox_pack::room::{Doorway, Portal, PortalFlags, RoomId, Sight};
+use greybox_render::records::room::{Doorway, Portal, PortalFlags, RoomId, Sight};
 
 use super::geometry::Bounds;
 use super::room::Rooms;
@@ -39,7 +39,7 @@ pub fn bake(bake: &mut Bake, rooms: &Rooms) {
                 .push(problem.at(&portal.span).cure("move it to where the two rooms meet"));
         }
 
-        let index = bake.sections.portals.len() as u16;
+        let index = bake.sections.scenery.portals.len() as u16;
         doorways[from.index()].push(Doorway { portal: index, into: to });
         if portal.two_sided {
             doorways[to.index()].push(Doorway { portal: index, into: from });
@@ -47,18 +47,18 @@ pub fn bake(bake: &mut Bake, rooms: &Rooms) {
         let mut flags = PortalFlags::empty();
         flags.set(PortalFlags::ENABLED, portal.enabled);
         flags.set(PortalFlags::OPEN, portal.open);
-        bake.sections.portals.push(Portal {
+        bake.sections.scenery.portals.push(Portal {
             object: entry.id,
             flags,
             rooms: [from, to],
             half_size: [half.x, half.y].map(fixed::number),
         });
-        bake.sections.openings.push(Sight::default());
+        bake.sections.scenery.openings.push(Sight::default());
     }
-    for (room, ways_out) in bake.sections.rooms.iter_mut().zip(&doorways) {
-        let first = bake.sections.doorways.len();
-        bake.sections.doorways.extend(ways_out);
-        room.doorways = fixed::run_from(first, &bake.sections.doorways);
+    for (room, ways_out) in bake.sections.scenery.rooms.iter_mut().zip(&doorways) {
+        let first = bake.sections.scenery.doorways.len();
+        bake.sections.scenery.doorways.extend(ways_out);
+        room.doorways = fixed::run_from(first, &bake.sections.scenery.doorways);
     }
     warn_of_unreached(bake, rooms);
 }
@@ -71,8 +71,8 @@ fn warn_of_unreached(bake: &mut Bake, rooms: &Rooms) {
         bake.hierarchy.with(|it| &it.camera).map(|(it, _)| it.position()).collect();
     for (index, room) in rooms.0.iter().enumerate() {
         let id = RoomId(index as u16);
-        let is_entered = bake.sections.doorways.iter().any(|doorway| doorway.into == id);
-        let is_start = bake.sections.rooms[index].doorways.count > 0
+        let is_entered = bake.sections.scenery.doorways.iter().any(|doorway| doorway.into == id);
+        let is_start = bake.sections.scenery.rooms[index].doorways.count > 0
             && eyes.iter().any(|&eye| room.bounds.holds(Bounds::point(eye)));
         if !is_entered && !is_start {
             let object = bake.hierarchy.get(room.object).object;

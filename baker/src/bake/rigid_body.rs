@@ -1,7 +1,7 @@
 //! Rigid bodies.
 
 use greybox_pack::Fixed;
-use greybox_pack::collider::{BodyFlags, ColliderId, RigidBody};
+use greybox_physics::records::collider::{BodyFlags, ColliderId, RigidBody};
 
 use super::hierarchy::Entry;
 use super::{Bake, fixed};
@@ -11,7 +11,7 @@ pub fn bake(entry: &Entry, collider: ColliderId, bake: &mut Bake) {
     let mut flags = BodyFlags::empty();
     flags.set(BodyFlags::KINEMATIC, it.is_kinematic);
     flags.set(BodyFlags::CAN_SLEEP, it.can_sleep);
-    bake.sections.bodies.push(RigidBody {
+    bake.sections.physics.bodies.push(RigidBody {
         object: entry.id,
         collider,
         velocity: fixed::vector(it.velocity),

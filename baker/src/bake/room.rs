@@ -2,9 +2,8 @@
 
 use bytemuck::Zeroable;
 use glam::Vec3;
-use greybox_pack::object::ObjectId;
-use greybox_pack::room::{Room, RoomId, RoomSight};
-use greybox_pack::scene::Run;
+use greybox_pack::{ObjectId, Run};
+use greybox_render::records::room::{Room, RoomId, RoomSight};
 
 use super::geometry::Bounds;
 use super::hierarchy::Hierarchy;
@@ -39,14 +38,14 @@ pub fn bake(bake: &mut Bake) -> Rooms {
         let local =
             Bounds { min: room.offset - room.size / 2.0, max: room.offset + room.size / 2.0 };
         let bounds = local.transformed(entry.transform());
-        bake.sections.rooms.push(Room {
+        bake.sections.scenery.rooms.push(Room {
             min: fixed::vector(bounds.min),
             max: fixed::vector(bounds.max),
             priority: room.priority,
             doorways: Run::default(),
             nodes: Run::default(),
         });
-        bake.sections.room_sights.push(RoomSight::zeroed());
+        bake.sections.scenery.room_sights.push(RoomSight::zeroed());
         volumes.push(Volume { object: entry.id, bounds, priority: room.priority });
     }
     Rooms(volumes)

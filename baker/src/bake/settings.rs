@@ -1,7 +1,7 @@
 //! What holds for a whole scene.
 
-use greybox_pack::Fixed;
-use greybox_pack::scene::{Fade, Fog, Run, Settings};
+use greybox_pack::{Fixed, Run};
+use greybox_render::records::settings::{Fade, Fog, Settings};
 
 use super::fixed::{color, number};
 use crate::load::{FrameRate, Scene};

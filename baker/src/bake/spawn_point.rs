@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use greybox_pack::player::{SpawnId, SpawnPoint};
+use greybox_players::records::{SpawnId, SpawnPoint};
 
 use super::Bake;
 use crate::diagnostic::Diagnostic;
@@ -24,6 +24,6 @@ pub fn bake(bake: &mut Bake) {
             bake.diagnostics.push(problem.at(&written.span).cure("give each its own \"spawn_id\""));
         }
         let is_default = point.default_spawn.unwrap_or(point.spawn_id.is_none()).into();
-        bake.sections.spawn_points.push(SpawnPoint { object: entry.id, is_default, id });
+        bake.sections.players.spawn_points.push(SpawnPoint { object: entry.id, is_default, id });
     }
 }

@@ -5,8 +5,8 @@ mod tim;
 use std::io::Cursor;
 use std::path::Path;
 
-use greybox_audio::vag::{self, Clip, Form};
-use greybox_audio::{Sound, xa};
+use greybox_adpcm::vag::{self, Clip, Form};
+use greybox_adpcm::{Sound, xa};
 use image::{ImageFormat, RgbaImage};
 
 use crate::diagnostic::{Diagnostic, Diagnostics};

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::LazyLock;
 
 use glam::IVec2;
-use greybox_pack::ui::SYMBOLS;
+use greybox_ui::records::SYMBOLS;
 use image::{Rgba, RgbaImage, imageops};
 use unicode_normalization::UnicodeNormalization;
 

@@ -7,7 +7,7 @@ mod outlines;
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::IVec2;
-use greybox_pack::ui::SYMBOLS;
+use greybox_ui::records::SYMBOLS;
 use image::imageops::{self, FilterType};
 use image::{Rgba, RgbaImage};
 

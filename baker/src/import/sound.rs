@@ -4,8 +4,8 @@ use std::hash::Hash;
 use std::path::Path;
 use std::sync::Arc;
 
-use greybox_audio::vag::{Clip, Form};
-use greybox_audio::{Error, Extent, Sound};
+use greybox_adpcm::vag::{Clip, Form};
+use greybox_adpcm::{Error, Extent, Sound};
 
 use crate::Cache;
 use crate::diagnostic::{Diagnostic, Diagnostics};
@@ -43,7 +43,7 @@ pub fn samples(sound: &Sound) -> impl Hash {
 
 /// From the file's headers, so that what is too long is refused before it is decoded.
 pub fn measure_sound(path: &Path) -> Result<Extent, Diagnostic> {
-    greybox_audio::measure(files::open(path, MAX_BYTES)?).map_err(|error| explain(error, path))
+    greybox_adpcm::measure(files::open(path, MAX_BYTES)?).map_err(|error| explain(error, path))
 }
 
 fn explain(error: Error, path: &Path) -> Diagnostic {
@@ -52,7 +52,7 @@ fn explain(error: Error, path: &Path) -> Diagnostic {
 
 pub fn sound(path: &Path, diagnostics: &mut Diagnostics) -> Option<Sound> {
     diagnostics.take(measure_sound(path))?;
-    sound_with(path, greybox_audio::read, diagnostics)
+    sound_with(path, greybox_adpcm::read, diagnostics)
 }
 
 pub fn sound_with(

@@ -1,6 +1,6 @@
 //! How a value goes from one key to the next.
 
-use greybox_pack::curve;
+use greybox_scene::moment;
 
 use super::json::choice;
 
@@ -14,7 +14,7 @@ choice! {
     }
 }
 
-impl From<Easing> for curve::Easing {
+impl From<Easing> for moment::Easing {
     fn from(easing: Easing) -> Self {
         match easing {
             Easing::Linear => Self::LINEAR,

@@ -1,6 +1,6 @@
 //! The project's names for buttons and axes.
 
-use greybox_pack::pad::Buttons;
+use greybox_console::pad::Buttons;
 use serde_json::{Value, json};
 
 use super::json::{Catalog, Field, Node, Reader, Rules, Slot, choice, record};

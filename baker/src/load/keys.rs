@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use glam::Vec3;
-use greybox_pack::curve::Moment;
+use greybox_scene::moment::Moment;
 
 use super::json::{Node, REQUIRED, Reader, Rules, record, within};
 use super::values::COORDINATE;

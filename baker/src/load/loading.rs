@@ -1,6 +1,6 @@
 //! What the player sees between scenes.
 
-use greybox_pack::catalog::LOADING_TEXT_BYTES;
+use greybox_game::catalog::LOADING_TEXT_BYTES;
 
 use super::Color;
 use super::json::{Node, Reader, record, within};

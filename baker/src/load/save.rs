@@ -1,6 +1,6 @@
 //! The game's files on a memory card.
 
-use greybox_pack::save::MOST_BLOCKS;
+use greybox_saves::records::MOST_BLOCKS;
 
 use super::json::{record, within};
 use super::{FilePath, Spanned};

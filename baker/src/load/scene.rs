@@ -4,7 +4,7 @@ use std::path::Path;
 
 use glam::Vec3;
 use greybox_pack::limits::{FAR, RECORDS};
-use greybox_pack::particle::MOST_PARTICLES;
+use greybox_particles::records::MOST_PARTICLES;
 
 use super::json::{Node, Reader, choice, record, within};
 use super::prefab::{Original, base};

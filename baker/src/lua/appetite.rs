@@ -1,6 +1,6 @@
 //! How much of the heap a file's text shows that it needs.
 
-use greybox_pack::bytecode::Name;
+use greybox_pack::Name;
 
 use super::tree::{Chunk, Expression, Kind, Statement, StatementKind};
 

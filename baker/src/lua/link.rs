@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 
 use bytemuck::Pod;
-use greybox_pack::bytecode::api::Api;
-use greybox_pack::bytecode::library::Library;
-use greybox_pack::bytecode::{
-    FunctionInfo, Header, Hint, Line, MAGIC, Member, Name, STUBS, Script, Section, Shape, Value,
+use greybox_pack::Name;
+use greybox_script::bytecode::api::Api;
+use greybox_script::bytecode::library::Library;
+use greybox_script::bytecode::{
+    FunctionInfo, Header, Hint, Line, MAGIC, Member, STUBS, Script, Section, Shape, Value,
     hash_text,
 };
 

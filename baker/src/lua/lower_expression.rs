@@ -2,17 +2,16 @@
 
 use full_moon::ast::{self, BinOp, Call, Field, FunctionArgs, Index, Prefix, Suffix, UnOp, Var};
 use full_moon::tokenizer::{StringLiteralQuoteType, TokenReference, TokenType};
-use greybox_pack::bytecode::api::Parameter;
-use greybox_pack::bytecode::library::Library;
-use greybox_pack::bytecode::number::{Operator, negate};
-use greybox_pack::bytecode::{Value, tag};
+use greybox_script::bytecode::api::Parameter;
+use greybox_script::bytecode::library::Library;
+use greybox_script::bytecode::number::{Operator, negate};
+use greybox_script::bytecode::{Value, tag};
 
-use super::Mention;
 use super::lint::Access;
-use super::literal;
 use super::lower::{Lowerer, text_of};
 use super::parse::{bytes_of, span};
 use super::tree::{Bytes, Comparison, Expression, Global, Kind, Unary, VariableId};
+use super::{Mention, literal};
 use crate::diagnostic::{Diagnostic, Spanned};
 use crate::spelling::Vocabulary;
 

@@ -19,16 +19,16 @@ mod tree;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-pub use greybox_pack::bytecode::ScriptId;
-use greybox_pack::bytecode::api::Api;
-
-use crate::diagnostic::{Diagnostic, Diagnostics, Source, Spanned};
-use crate::load::Sources;
 pub use appetite::Appetite;
 use environment::Environment;
+pub use greybox_script::bytecode::ScriptId;
+use greybox_script::bytecode::api::Api;
 use link::Linker;
 pub use names::Names;
 pub use reference::{definitions, reference_page};
+
+use crate::diagnostic::{Diagnostic, Diagnostics, Source, Spanned};
+use crate::load::Sources;
 
 /// The parser and the compiler recurse as deeply as the source nests.
 const COMPILER_STACK_BYTES: usize = 256 << 20;

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use greybox_pack::bytecode::number::Operator;
-use greybox_pack::bytecode::{Name, ScriptId, Value};
+use greybox_pack::Name;
+use greybox_script::bytecode::number::Operator;
+use greybox_script::bytecode::{ScriptId, Value};
 
 pub type Bytes = Range<usize>;
 

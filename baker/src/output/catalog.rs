@@ -1,12 +1,13 @@
 //! Writes the catalog that tells the runtime where its packs are, and reads it back.
 
 use bytemuck::{bytes_of, cast_slice, pod_read_unaligned};
-use greybox_pack::Fixed;
-use greybox_pack::catalog::{Catalog, Entry, LoadingScreen, MAGIC, Medium, Video, checksum};
+use greybox_audio::records::music::Track;
+use greybox_console::checksum::checksum;
+use greybox_game::catalog::{Catalog, LoadingScreen, MAGIC, Medium, Video};
 use greybox_pack::math::Rgb;
-use greybox_pack::music::Track;
-use greybox_pack::name_hash::NameHash;
-use greybox_pack::save::SaveSettings;
+use greybox_pack::stored::Entry;
+use greybox_pack::{Fixed, NameHash};
+use greybox_saves::records::SaveSettings;
 
 use super::ExeHeader;
 use super::game::Contents;

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use greybox_pack::catalog::Video;
+use greybox_game::catalog::Video;
 
 use super::game::Contents;
 use super::iso::{File, Layout, Volume};

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use greybox_pack::catalog::SECTOR_BYTES;
+use greybox_console::disc::SECTOR_BYTES;
 use serde_json::Value;
 use tempfile::TempDir;
 

@@ -2,20 +2,19 @@
 
 use std::collections::HashMap;
 
-use greybox_pack::catalog::SECTOR_BYTES;
-use greybox_pack::name_hash::NameHash;
+use greybox_console::disc::SECTOR_BYTES;
+use greybox_game::instruments::{Instruments, OVERLAY_BYTES};
+use greybox_pack::NameHash;
 use greybox_pack::stored::room_words;
 use rayon::prelude::*;
 
-use super::Budget;
 use super::disc::{Identity, MOST_SECTORS, cue_sheet};
 use super::music::Music;
-use super::{Program, catalog, save, stand_alone, stored};
+use super::{Budget, Program, catalog, save, stand_alone, stored};
 use crate::Options;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::load::Settings;
 use crate::report::Report;
-use greybox_pack::instruments::{Instruments, OVERLAY_BYTES};
 
 /// A refusal lists this many of the largest users of RAM.
 const LISTED_USERS: usize = 8;

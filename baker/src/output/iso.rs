@@ -1,7 +1,6 @@
 //! Writes an ISO 9660 volume with CD-ROM XA records, in the shape that a PlayStation BIOS expects.
 
-use greybox_pack::catalog::SECTOR_BYTES;
-use greybox_pack::music::FILE_NUMBER;
+use greybox_console::disc::{FILE_NUMBER, SECTOR_BYTES};
 
 use super::music::Music;
 use super::sector::{Kind, Track};

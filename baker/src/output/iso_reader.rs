@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use greybox_pack::catalog::SECTOR_BYTES;
+use greybox_console::disc::SECTOR_BYTES;
 
 use super::iso::{DESCRIPTOR_SECTOR, FOLDER_FLAG, LABEL_AT, ROOT_RECORD_AT, SET_NAME_AT, STANDARD};
 use super::sector::{DATA_AT, RAW_BYTES, SYNC};

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use greybox_pack::catalog::SECTOR_BYTES;
+use greybox_console::disc::SECTOR_BYTES;
 
 use super::sector::{DATA_AT, Kind, RAW_BYTES, Track};
 use crate::diagnostic::Diagnostic;

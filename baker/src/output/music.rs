@@ -1,12 +1,11 @@
-//! Encodes the project's music, and interleaves it as `greybox_pack::music` describes.
+//! Encodes the project's music, and interleaves it as `greybox_audio::records::music` describes.
 
 use std::collections::HashMap;
 
-use greybox_audio::xa::{self, Format};
-use greybox_pack::Fixed;
-use greybox_pack::catalog::SECTOR_BYTES;
-use greybox_pack::music::{CHANNELS, FILE_NUMBER, STRIDE, Stream, Track};
-use greybox_pack::name_hash::NameHash;
+use greybox_adpcm::xa::{self, Format};
+use greybox_audio::records::music::Track;
+use greybox_console::disc::{CHANNELS, FILE_NUMBER, SECTOR_BYTES, STRIDE, Stream};
+use greybox_pack::{Fixed, NameHash};
 
 use super::disc::MOST_SECTORS;
 use super::sector::{self, Kind, Subheader};

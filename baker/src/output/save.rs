@@ -1,7 +1,8 @@
 //! The name, title and icon of the game's files on a memory card.
 
 use crc::{CRC_32_ISO_HDLC, Crc};
-use greybox_pack::save::{FRAME_BYTES, ICON_FRAMES, SaveSettings, TITLE};
+use greybox_console::card::FRAME_BYTES;
+use greybox_saves::records::{ICON_FRAMES, SaveSettings, TITLE};
 use image::{Rgba, RgbaImage};
 
 use super::SaveTitle;

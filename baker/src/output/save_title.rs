@@ -2,7 +2,7 @@
 
 use deunicode::deunicode_char;
 use encoding_rs::SHIFT_JIS;
-use greybox_pack::save::TITLE;
+use greybox_saves::records::TITLE;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 

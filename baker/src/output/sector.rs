@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use crc::{CRC_32_CD_ROM_EDC, Crc};
-use greybox_pack::catalog::SECTOR_BYTES;
+use greybox_console::disc::SECTOR_BYTES;
 
 pub const RAW_BYTES: usize = 2352;
 pub const SYNC: [u8; 12] = [0, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 0];

@@ -1,7 +1,7 @@
 //! The stand-alone executable, whose packs stay in RAM beside whichever scene is running.
 
 use bytemuck::{bytes_of, pod_read_unaligned};
-use greybox_pack::scene::Header;
+use greybox_game::pack::Header;
 
 use super::game::{Contents, free_bytes};
 use super::{BakedScene, Budget, Choice, Program, catalog, stored};

@@ -1,7 +1,8 @@
-use crate::programs::{Program, RAW_SECTOR_BYTES};
 use greybox_baker::load::Settings;
-use greybox_pack::catalog::checksum;
+use greybox_console::checksum::checksum;
 use greybox_pack::stored;
+
+use crate::programs::{Program, RAW_SECTOR_BYTES};
 
 /// One second at double speed.
 const SECTORS: u32 = 150;

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use emu_tests::scripted::running;
 use emu_tests::{InputScript, Project, json, keep_picture};
-use greybox_pack::host::SAMPLE_CYCLES;
-use greybox_pack::instruments::{Instruments, Mark};
+use greybox_console::host_link::SAMPLE_CYCLES;
+use greybox_game::instruments::{Instruments, Mark};
 
 fn scripted(lua: &str) -> Project {
     Project::with_scene(json!({"objects": [running("main", json!({}))]})).file("main.lua", lua)

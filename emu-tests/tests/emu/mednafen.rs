@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use emu_tests::desktop::Desktop;
 use emu_tests::{Baked, InputScript, Project, Rgb, console_build};
-use greybox_pack::instruments::{Instruments, Mark};
+use greybox_game::instruments::{Instruments, Mark};
 use greybox_toolchain::debian::MEDNAFEN;
 
 use crate::probe::{ORANGE, small_game};

@@ -6,7 +6,7 @@ use emu_tests::host_vm;
 pub use emu_tests::host_vm::Collector;
 use greybox_baker::diagnostic::{Diagnostic, Diagnostics, Source};
 use greybox_baker::lua::{self, Compiled, File, Names};
-use greybox_pack::api::API;
+use greybox_game::api::API;
 
 use crate::{Program, module};
 

@@ -1,6 +1,6 @@
 //! What the compiler refuses, and what it says.
 
-use greybox_pack::api::API;
+use greybox_game::api::API;
 
 use crate::{Program, host};
 

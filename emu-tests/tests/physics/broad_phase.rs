@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use emu_tests::{Project, Simulation, json, scaled};
 use glam::Vec3;
-use greybox_pack::collider::{ColliderFlags, ColliderId, Touch};
+use greybox_pack::ObjectId;
 use greybox_pack::math::{Angle, Quat};
-use greybox_pack::object::ObjectId;
-use greybox_sim::physics::Physics;
+use greybox_physics::Physics;
+use greybox_physics::records::collider::{ColliderFlags, ColliderId, Touch};
 use proptest::prelude::*;
 
 const DYNAMIC: u16 = 24;
@@ -45,12 +45,14 @@ fn apply(it: &mut Simulation, change: &Change) {
         }
         Change::Leap(object, to) => it.place(object, to.into()),
         Change::Turn(object, by) => it
+            .game
+            .scene
             .objects
             .set_rotation(ObjectId(object), Quat::from_yaw_pitch(Angle(by), Angle(by << 8))),
-        Change::Switch(object, on) => it.objects.set_enabled(ObjectId(object), on),
+        Change::Switch(object, on) => it.game.scene.objects.set_enabled(ObjectId(object), on),
         Change::Spawn(object, like) => {
-            it.physics.reset(ObjectId(object), ObjectId(like));
-            it.objects.set_enabled(ObjectId(object), true);
+            it.game.physics.reset(ObjectId(object), ObjectId(like));
+            it.game.scene.objects.set_enabled(ObjectId(object), true);
         }
     }
 }
@@ -80,7 +82,8 @@ fn scene(places: &[[f32; 3]], sweep_capacity: u16, max_contacts: u32) -> Simulat
 
 /// Takes a step, checks it against every pair in turn, and gives what scripts would hear of.
 fn step(it: &mut Simulation, has_room: bool) -> Vec<Touch> {
-    let (Physics { colliders, sweep, touches, .. }, objects) = (&mut it.physics, &mut it.objects);
+    let (Physics { colliders, sweep, touches, .. }, objects) =
+        (&mut it.game.physics, &mut it.game.scene.objects);
     colliders.sync(objects);
     touches.review(colliders);
     let mut visited = Pairs::new();
@@ -112,7 +115,7 @@ fn step(it: &mut Simulation, has_room: bool) -> Vec<Touch> {
         // Whatever really overlaps is known, without help from the bounds.
         for pair @ [a, b] in meeting {
             let zero = Default::default();
-            let touch = greybox_sim::collision::contact::between(
+            let touch = greybox_physics::collision::contact::between(
                 colliders.shape(a),
                 colliders.shape(b),
                 zero,
@@ -144,7 +147,7 @@ proptest! {
             });
             prop_assert_eq!(&roomy, &none);
             prop_assert_eq!(&tight, &none);
-            prop_assert!(!worlds[0].physics.sweep.is_overfull());
+            prop_assert!(!worlds[0].game.physics.sweep.is_overfull());
         }
     }
 }
@@ -156,6 +159,6 @@ fn a_sweep_that_has_overflowed_recovers_when_there_is_room() {
     for (enabled, overflows) in [(true, true), (false, false), (true, true)] {
         apply(&mut it, &Change::Switch(3, enabled));
         assert!(!step(&mut it, true).is_empty());
-        assert_eq!(it.physics.sweep.is_overfull(), overflows);
+        assert_eq!(it.game.physics.sweep.is_overfull(), overflows);
     }
 }

@@ -3,8 +3,8 @@
 use emu_tests::course::{self, Block};
 use emu_tests::{Project, Simulation, json};
 use glam::{Quat, Vec3};
-use greybox_pack::pad::Buttons;
-use greybox_sim::character::is_grounded;
+use greybox_console::pad::Buttons;
+use greybox_physics::character::is_grounded;
 use serde_json::Value;
 
 use crate::{assert_near, block, floor, player, simulate};

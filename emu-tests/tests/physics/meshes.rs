@@ -7,10 +7,10 @@ use emu_tests::simulation::{fixed, metres};
 use emu_tests::{Project, Simulation, json};
 use fastrand::Rng;
 use glam::{Affine3A, EulerRot, Quat, Vec3};
+use greybox_console::pad::Buttons;
 use greybox_pack::Fixed;
-use greybox_pack::pad::Buttons;
-use greybox_sim::collision::cast::Cast;
-use greybox_sim::collision::query::Filter;
+use greybox_physics::collision::cast::Cast;
+use greybox_physics::collision::query::Filter;
 use parry3d::math::Vector;
 use parry3d::query::PointQuery;
 use parry3d::shape::Triangle;
@@ -50,7 +50,11 @@ fn project(model: &Triangles, objects: impl IntoIterator<Item = Value>) -> Proje
 fn ray(it: &Simulation, from: Vec3, towards: Vec3) -> Option<Vec3> {
     let (direction, length) = fixed(towards - from).split()?;
     let cast = Cast { origin: fixed(from), direction, length, radius: Fixed::ZERO };
-    it.physics.colliders.cast(&cast, &Filter::SOLIDS, &it.objects).map(|hit| metres(hit.point))
+    it.game
+        .physics
+        .colliders
+        .cast(&cast, &Filter::SOLIDS, &it.game.scene.objects)
+        .map(|hit| metres(hit.point))
 }
 
 fn distance(triangles: &Triangles, point: Vec3) -> f32 {

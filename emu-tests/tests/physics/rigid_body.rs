@@ -4,10 +4,10 @@ use emu_tests::course::{self, Block, HALF_WIDTH};
 use emu_tests::simulation::{fixed, metres};
 use emu_tests::{Project, Simulation, json, scaled};
 use glam::Vec3;
-use greybox_pack::collider::ColliderFlags;
-use greybox_pack::object::ObjectId;
-use greybox_pack::pad::Buttons;
-use greybox_sim::rigid_body::add_impulse;
+use greybox_console::pad::Buttons;
+use greybox_pack::ObjectId;
+use greybox_physics::records::collider::ColliderFlags;
+use greybox_physics::rigid_body::add_impulse;
 use serde_json::Value;
 
 use crate::{assert_near, block, floor, player, simulate};
@@ -22,11 +22,15 @@ fn body(position: [f32; 3], collider: &Value, body: Value) -> Value {
 }
 
 fn is_asleep(it: &Simulation, index: usize) -> bool {
-    it.physics.colliders.flags(it.physics.bodies[index].collider).contains(ColliderFlags::ASLEEP)
+    it.game
+        .physics
+        .colliders
+        .flags(it.game.physics.bodies[index].collider)
+        .contains(ColliderFlags::ASLEEP)
 }
 
 fn kick(it: &mut Simulation, index: usize, impulse: Vec3) {
-    add_impulse(&mut it.physics.bodies[index], &mut it.physics.colliders, fixed(impulse));
+    add_impulse(&mut it.game.physics.bodies[index], &mut it.game.physics.colliders, fixed(impulse));
 }
 
 #[test]
@@ -74,8 +78,8 @@ fn a_collision_passes_momentum_on() {
     };
     let mut it = simulate([ball(0.0, 1, 4), ball(4.0, 3, 0)]);
     it.ticks(90);
-    assert_near(metres(it.physics.bodies[0].velocity), [-2.0, 0.0, 0.0], 0.02);
-    assert_near(metres(it.physics.bodies[1].velocity), [2.0, 0.0, 0.0], 0.02);
+    assert_near(metres(it.game.physics.bodies[0].velocity), [-2.0, 0.0, 0.0], 0.02);
+    assert_near(metres(it.game.physics.bodies[1].velocity), [2.0, 0.0, 0.0], 0.02);
 }
 
 #[test]
@@ -89,7 +93,7 @@ fn a_stack_sleeps_and_falls_when_its_shelf_goes() {
             assert_near(it.position(level), [0.0, base + f32::from(level), 0.0], 0.01);
             assert!(is_asleep(&it, level.into()), "crate {level} on {base}");
         }
-        it.objects.set_enabled(ObjectId(4), false);
+        it.game.scene.objects.set_enabled(ObjectId(4), false);
     }
 }
 

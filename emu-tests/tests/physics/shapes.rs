@@ -3,10 +3,10 @@
 use emu_tests::scaled;
 use fastrand::Rng;
 use greybox_pack::Fixed;
-use greybox_pack::convex::{Convex, ConvexKind};
 use greybox_pack::math::{self, Axes, Direction, Unit};
-use greybox_sim::collision::cast::Cast;
-use greybox_sim::collision::contact;
+use greybox_physics::collision::cast::Cast;
+use greybox_physics::collision::contact;
+use greybox_physics::convex::{Convex, ConvexKind};
 use parry3d::math::{Pose, Rotation, Vector};
 use parry3d::query::{self, Ray, ShapeCastOptions};
 use parry3d::shape::SharedShape;

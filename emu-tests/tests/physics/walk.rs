@@ -3,8 +3,8 @@
 use emu_tests::course::{self, Block, CEILING, HALF_WIDTH, input_script, random_walk};
 use emu_tests::{Simulation, json, scaled};
 use glam::Vec3;
-use greybox_pack::collider::CharacterFlags;
-use greybox_pack::object::ObjectId;
+use greybox_pack::ObjectId;
+use greybox_physics::records::collider::CharacterFlags;
 
 const RADIUS: f32 = 0.35;
 /// How far the capsule may be in a wall, in metres.
@@ -87,7 +87,8 @@ fn a_walk_gives_identical_positions_on_host_and_console() {
     assert!(log.lines().count() >= walk.len());
     for (tick, (&buttons, line)) in walk.iter().zip(log.lines()).enumerate() {
         let bits = line.split('\t').map(|it| (it.parse::<f64>().unwrap() * 256.0).round() as i32);
-        let wanted = host.hold(buttons).ticks(1).objects.world_position(ObjectId(0)).to_bits();
+        let wanted =
+            host.hold(buttons).ticks(1).game.scene.objects.world_position(ObjectId(0)).to_bits();
         assert_eq!(Vec::from_iter(bits), wanted, "in tick {tick}");
     }
     assert!(host.feet().length() > 2.0);
@@ -104,7 +105,7 @@ fn a_move_over_open_ground_ends_where_a_stride_would() {
         let mut in_the_open = 0;
         for (tick, buttons) in random_walk(3, 20_000).into_iter().enumerate() {
             in_the_open += u32::from(usual.character().flags.contains(CharacterFlags::IN_THE_OPEN));
-            striding.physics.characters[0].flags.remove(CharacterFlags::IN_THE_OPEN);
+            striding.game.physics.characters[0].flags.remove(CharacterFlags::IN_THE_OPEN);
             let feet = [&mut usual, &mut striding].map(|it| it.hold(buttons).ticks(1).feet());
             assert_eq!(feet[0], feet[1], "in tick {tick}");
         }

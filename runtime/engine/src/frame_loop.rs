@@ -1,25 +1,27 @@
 //! Tick, draw, present.
 
+use greybox_console::host_link::State;
+use greybox_game::stats::FrameStats;
 use greybox_hal::video::Display;
 use greybox_hal::{host, pad, timer};
-use greybox_pack::host::{FrameStats, State};
-use greybox_render::Viewport;
-use greybox_sim::camera::Viewpoint;
 
-use crate::game::Game;
-use crate::instruments::{self, Bench};
+use crate::instruments::{self, Instruments};
 use crate::scene::Scene;
+use crate::sound::Sound;
 
 /// Every pad sample is one tick, so a slow frame is followed by several and the game keeps pace.
 /// Returns when the scene has faded out for another.
 pub fn play(
-    Scene { game, vm }: &mut Scene,
+    Scene { game, vm, drawing }: &mut Scene,
     display: &mut Display,
-    mut bench: Option<&mut Bench>,
+    sound: &mut Sound,
+    mut instruments: Option<&mut Instruments>,
     tick_divider: u8,
 ) {
-    // SAFETY: both are borrowed until after `leave_scene`.
-    bench.iter_mut().for_each(|bench| unsafe { bench.enter_scene(game, vm) });
+    if let Some(instruments) = &mut instruments {
+        // SAFETY: both are borrowed until after `leave_scene`.
+        unsafe { instruments.enter_scene(game, vm) };
+    }
     host::set_state(State::RUNNING);
     pad::start(tick_divider);
     let mut being_drawn = FrameStats::default();
@@ -35,67 +37,53 @@ pub fn play(
         let later_samples = core::iter::from_fn(pad::next_sample)
             .take(if may_lag && pad::samples_waiting() == 1 { 0 } else { MOST_TICKS - 1 });
         for mut pads in core::iter::once(first_sample).chain(later_samples) {
-            let is_marked = bench.as_mut().is_some_and(|bench| bench.begin_tick(&mut pads));
-            game.tick(vm, &pads);
-            game.stats.ticks += 1;
-            is_over = game.session.tick(&mut game.world);
+            let is_marked =
+                instruments.as_mut().is_some_and(|instruments| instruments.begin_tick(&mut pads));
+            is_over = game.tick(vm, &pads);
             if is_over || is_marked {
                 break;
             }
         }
-        game.play_sound();
+        sound.follow(game);
 
-        let (mut stats, ticked) = (core::mem::take(&mut game.stats), timer::cycles());
-        let list = draw(game, display.next_buffer_y(), &mut stats);
-        let end = timer::cycles();
-        stats.cycles.render = end.wrapping_sub(ticked);
-        let drawing_ui = game.draw_ui(display.next_buffer_y());
-        stats.cycles.ui += drawing_ui;
-        stats.cycles.total = end.wrapping_sub(start) + drawing_ui;
+        let (mut stats, ticked) = (game.take_stats(), timer::cycles());
+        game.draw(drawing, display.next_buffer_y(), &mut stats);
+        let drawn = timer::cycles();
+        stats.cycles.total = drawn.wrapping_sub(start);
         // Catching up would make the next frame late too, and so on for ever. One tick waits instead.
         let tick = ticked.wrapping_sub(start) / stats.ticks;
-        let with_one = stats.cycles.render + drawing_ui + tick;
+        let with_one = drawn.wrapping_sub(ticked) + tick;
         may_lag = with_one <= budget && with_one + tick > budget;
-        if let Some(bench) = &mut bench {
-            bench.draw(game, vm, display);
+        if let Some(instruments) = &mut instruments {
+            instruments.draw(game, &mut drawing.renderer, vm, display);
         }
-        let shown = display.present(list);
-        if let Some(bench) = &mut bench {
-            bench.time_gpu(&mut being_drawn);
-            is_over |= bench.has_ended();
+        let shown = display.present(drawing.renderer.list());
+        if let Some(instruments) = &mut instruments {
+            instruments.time_gpu(&mut being_drawn);
+            is_over |= instruments.has_ended();
         }
         if let Some(shown) = shown {
-            host::frame_shown(&FrameStats { vblanks: shown.vblanks, ..being_drawn });
+            host::frame_shown(&bytemuck::cast(FrameStats {
+                vblanks: shown.vblanks,
+                ..being_drawn
+            }));
         }
         being_drawn = stats;
     }
     if let Some(shown) = display.flush() {
-        host::frame_shown(&FrameStats { vblanks: shown.vblanks, ..being_drawn });
+        host::frame_shown(&bytemuck::cast(FrameStats { vblanks: shown.vblanks, ..being_drawn }));
     }
-    if let Some(bench) = bench {
-        bench.leave_scene();
-        if bench.has_ended() {
+    if let Some(instruments) = instruments {
+        instruments.leave_scene();
+        if instruments.has_ended() {
             game.saves.finish(vm);
             instruments::end(display);
         }
     }
+    sound.hush();
     game.leave(vm);
     pad::stop();
     host::set_state(State::LOADING);
-}
-
-/// Returns the GPU's list for the frame buffer at `buffer_y`.
-fn draw(
-    Game { renderer, world, .. }: &mut Game,
-    buffer_y: u16,
-    stats: &mut FrameStats,
-) -> *const u32 {
-    renderer.begin_frame(&world.settings, (world.clock >> 16) as u32, buffer_y);
-    if let Some(viewpoint) = Viewpoint::find(world.cameras, &mut world.objects) {
-        let mut scene = greybox_render::Scene::of(world);
-        renderer.draw_view(&mut scene, &viewpoint, Viewport::SCREEN, stats);
-    }
-    renderer.list()
 }
 
 /// Ticks that take longer than they cover would otherwise never let a frame be drawn.

@@ -3,50 +3,51 @@
 #![cfg(target_os = "psx")]
 #![no_std]
 
-mod animation;
-pub mod bindings;
 mod frame_loop;
-pub mod game;
 mod instruments;
 mod loading_screen;
-mod navigation;
-mod physics;
-pub mod saves;
+mod platform;
 mod scene;
-pub mod script;
-pub mod session;
-pub mod sound;
+mod sound;
 pub mod storage;
-mod tick;
-mod timeline;
-mod ui;
 
 use core::pin::pin;
 
+use greybox_game::Session;
+use greybox_game::catalog::{Medium, Video};
 use greybox_hal::memory;
 use greybox_hal::video::{Display, Standard};
-use greybox_pack::catalog::Video;
+use greybox_saves::{Mailbox, Saves, poll_driver};
 
-use crate::saves::{Desk, Failures, Saves};
+use crate::instruments::Instruments;
+use crate::platform::PlayStation;
 use crate::scene::Scene;
-use crate::session::Session;
+use crate::sound::Sound;
 use crate::storage::Storage;
 
+/// Plays the game that the baker has put after the program, one scene after another.
 pub fn run() -> ! {
     let (storage, mut arena) = Storage::open(memory::arena());
-    let mut bench = instruments::Bench::new(&storage, &mut arena);
+    let mut instruments = Instruments::new(&storage, &mut arena);
     let catalog = storage.catalog();
     let standard = if catalog.video == Video::PAL { Standard::Pal } else { Standard::Ntsc };
     let mut display = Display::new(standard);
-    let ticks_per_second = standard.frames_per_second() / catalog.tick_divider;
-    let mut annex = memory::annex();
-    let mut session = Session::new(storage, ticks_per_second, &mut annex);
-    let desk = Desk::new(annex);
-    let mut clerk = pin!(desk.clerk(catalog));
-    let mut failures = Failures::new();
+    let mut sound = Sound::new(if catalog.medium == Medium::DISC { storage.tracks() } else { &[] });
+    let (memory, card_buffer) = memory::annex().split_first_chunk_mut().expect("low RAM has room");
+    let mut session = Session::new(catalog, storage.entries(), storage.tracks(), memory);
+    let mailbox = Mailbox::new(card_buffer);
+    let mut card_driver =
+        pin!(mailbox.card_driver(&PlayStation, &catalog.save, catalog.tick_divider));
+    let mut poll = || poll_driver(card_driver.as_mut());
     loop {
-        let saves = Saves::new(&desk, clerk.as_mut(), &mut failures);
-        let mut scene = Scene::load(&mut session, saves, &display, arena);
-        frame_loop::play(&mut scene, &mut display, bench.as_mut(), catalog.tick_divider as u8);
+        let saves = Saves::new(&mailbox, &PlayStation, &mut poll);
+        let mut scene = Scene::load(&storage, &mut session, saves, &mut sound, &display, arena);
+        frame_loop::play(
+            &mut scene,
+            &mut display,
+            &mut sound,
+            instruments.as_mut(),
+            catalog.tick_divider as u8,
+        );
     }
 }

@@ -1,9 +1,9 @@
 //! The screen between scenes. It is drawn over the shown picture, so it needs no memory.
 
+use greybox_game::catalog::LoadingScreen;
 use greybox_hal::font;
 use greybox_hal::gpu::{self, command};
 use greybox_hal::video::{self, Display, HEIGHT, WIDTH};
-use greybox_pack::catalog::LoadingScreen;
 
 use crate::storage::Progress;
 

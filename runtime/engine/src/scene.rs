@@ -1,123 +1,72 @@
 //! From a pack to a scene that is ready to play.
 
+use greybox_game::pack::{Header, Pack};
+use greybox_game::{Drawing, Game, Session};
 use greybox_hal::video::Display;
-use greybox_hal::{fatal, gpu};
-use greybox_pack::host::FrameStats;
-use greybox_pack::player::SpawnId;
-use greybox_pack::scene::{Header, Pack, Upload};
-use greybox_render::Renderer;
-use greybox_script::Vm;
-use greybox_sim::animation::Animation;
-use greybox_sim::audio::Audio;
-use greybox_sim::input::Input;
-use greybox_sim::navigation::Navigation;
-use greybox_sim::objects::Objects;
-use greybox_sim::particle::Particles;
-use greybox_sim::perception::Perception;
-use greybox_sim::physics::Physics;
-use greybox_sim::player::Players;
-use greybox_sim::room::Rooms;
-use greybox_sim::roster::Roster;
-use greybox_sim::time::Time;
-use greybox_sim::timeline::Timelines;
-use greybox_sim::world::World;
+use greybox_hal::{fatal, gpu, host, scratchpad, timer};
+use greybox_render::records::Upload;
+use greybox_saves::Saves;
+use greybox_script::{Config, Vm};
+use greybox_scripting::Scripts;
 
-use crate::game::Game;
 use crate::loading_screen::Screen;
-use crate::saves::Saves;
-use crate::script::{self, Scripts};
-use crate::session::Session;
-use crate::ui::Canvases;
+use crate::platform::PlayStation;
+use crate::sound::Sound;
+use crate::storage::Storage;
 
 pub struct Scene<'a> {
     pub game: Game<'a>,
     pub vm: Vm,
+    pub drawing: Drawing<'a>,
 }
 
 impl<'a> Scene<'a> {
     /// The scene has all of `arena` until it is dropped.
     #[inline(never)]
     pub fn load(
+        storage: &Storage,
         session: &'a mut Session,
         saves: Saves<'a>,
+        sound: &mut Sound,
         display: &Display,
         arena: &'a mut [u32],
     ) -> Self {
-        let (index, ticks_per_second) = (session.scene, session.ticks_per_second);
-        let loading = &session.storage.catalog().loading;
-        let mut screen = Screen::new(display, loading, !session.has_begun);
-        let loaded = session.storage.load(index, arena, &mut |progress| screen.show(progress));
+        let index = session.scene();
+        let mut screen = Screen::new(display, &storage.catalog().loading, !session.has_begun());
+        let loaded = storage.load(index, arena, &mut |progress| screen.show(progress));
         let pack_words = loaded.len();
         let Some(header) = Header::read(bytemuck::cast_slice(loaded)) else { unusable(index) };
         let (resident, mut free) = arena.split_at_mut(header.resident_words());
-        let Some(Pack { settings, mut sections }) = Pack::open(resident) else { unusable(index) };
-        let physics = Physics::new(&mut sections, ticks_per_second);
-        let players = Players::new(&mut sections);
-        let tick_length = u32::MAX / ticks_per_second + 1;
-        let animation = Animation::new(&mut sections, tick_length);
-        let timelines = Timelines::new(&mut sections, animation.keys);
-        let particles = Particles::new(&mut sections);
-        let (navigation, perception) =
-            (Navigation::new(&mut sections), Perception::new(&mut sections));
-        upload(sections.uploads, free);
-        let audio = sections.audio_settings.first().copied();
-        if let Some(audio) = &audio {
-            session.sound.furnish(audio, &free[..pack_words - header.resident_words()]);
-        }
+        let Some(pack) = Pack::open(resident) else { unusable(index) };
+        upload(pack.sections.scenery.uploads, free);
+        let Some(game) = Game::new(pack, session, saves, &PlayStation) else { unusable(index) };
+        sound.begin_scene(&game.audio, &free[..pack_words - header.resident_words()]);
 
         let mut carve = |words| free.split_off_mut(..words).unwrap_or_else(|| unusable(index));
-        let renderer = Renderer::new(&mut sections, &settings, &mut carve);
-        let [limits] = *sections.script_settings else { unusable(index) };
+        let drawing = Drawing::new(&game, &mut carve);
+        let heap = carve(game.scripts.settings.heap_words as usize);
         // SAFETY: the scene holds the VM, and borrows the arena for as long as it lives.
-        let vm =
-            unsafe { script::new_vm(&limits, sections.program, carve(limits.heap_words as usize)) };
-        let mut game = Game {
-            canvases: Canvases::new(sections.canvases, &mut carve),
-            saves,
-            session,
-            roster: Roster::new(sections.identities, sections.tags, sections.pools),
-            scripts: Scripts::new(
-                limits,
-                sections.behaviours,
-                sections.subscribers,
-                sections.properties,
-                sections.actions,
-            ),
-            stats: FrameStats::default(),
-            renderer,
-            world: World {
-                settings,
-                objects: Objects::new(sections.objects),
-                rooms: Rooms {
-                    rooms: sections.rooms,
-                    doorways: sections.doorways,
-                    portals: sections.portals,
-                },
-                cameras: sections.cameras,
-                spins: sections.spins,
-                fly_cameras: sections.fly_cameras,
-                directional_lights: sections.directional_lights,
-                point_lights: sections.point_lights,
-                audio: Audio::new(sections.sounds, sections.audio_sources, ticks_per_second),
-                state: Default::default(),
-                physics,
-                players,
-                navigation,
-                perception,
-                animation,
-                timelines,
-                particles,
-                input: Input::default(),
-                time: Time::default(),
-                clock: 0,
-                tick_length,
-            },
-        };
-        game.session.enter(&mut game.world, audio.map(|audio| audio.music));
-        let World { players, physics, objects, .. } = &mut game.world;
-        players.start(game.session.spawn.name().map(SpawnId::of), physics, objects);
-        Self { game, vm }
+        let vm = unsafe { new_vm(&game.scripts, heap) };
+        Self { game, vm, drawing }
     }
+}
+
+/// The VM for a scene's program.
+///
+/// # Safety
+/// It must be dropped with the scene whose memory the program and `heap` are.
+unsafe fn new_vm(scripts: &Scripts, heap: &mut [u32]) -> Vm {
+    /// A long call is no hang: its budget will end it.
+    fn clock() -> u32 {
+        host::heartbeat();
+        timer::cycles()
+    }
+    // SAFETY: the renderer uses the scratchpad only while no script is running.
+    let fast_stack: &mut [u32; 256] = unsafe { scratchpad::claim() };
+    let (program, cycle_budget) = (scripts.program, scripts.settings.cycle_budget);
+    let config = Config { program, heap, fast_stack, cycle_budget, clock };
+    // SAFETY: the caller keeps the memory valid, and the baker has compiled the program.
+    unsafe { Vm::new(config) }.unwrap_or_else(|_| fatal("the scene's scripts are unusable"))
 }
 
 fn unusable(scene: usize) -> ! {

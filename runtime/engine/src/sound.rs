@@ -1,13 +1,14 @@
 //! Makes the SPU and the drive do what the simulation says.
 
+use greybox_audio::Audio;
+use greybox_audio::music::Take;
+use greybox_audio::records::music::Track;
+use greybox_audio::{Speaker, Volumes};
+use greybox_console::sound::{FIRST_CLIP_BYTE, Reverb};
+use greybox_game::Game;
 use greybox_hal::cd::music;
 use greybox_hal::spu;
 use greybox_pack::Fixed;
-use greybox_pack::audio::{AudioSettings, FIRST_CLIP_BYTE, Reverb};
-use greybox_pack::music::Track;
-use greybox_sim::audio::{Speaker, Volumes};
-use greybox_sim::music::Take;
-use greybox_sim::world::World;
 
 pub struct Sound {
     /// Empty in a stand-alone executable, whose music is silent.
@@ -17,7 +18,6 @@ pub struct Sound {
     master: Fixed,
     reverb: Reverb,
     depth: Fixed,
-    clip_words: u32,
 }
 
 impl Sound {
@@ -25,49 +25,45 @@ impl Sound {
         spu::init();
         spu::set_main_volume(Volumes::FULL.master);
         let master = Volumes::FULL.master;
-        Self { tracks, take: None, master, reverb: Reverb::OFF, depth: Fixed::ZERO, clip_words: 0 }
+        Self { tracks, take: None, master, reverb: Reverb::OFF, depth: Fixed::ZERO }
     }
 
     /// Silences everything for a load. The music keeps its place.
     pub fn hush(&mut self) {
         spu::set_disc_volume(Fixed::ZERO);
         spu::silence_voices();
-        self.set_reverb(Reverb::OFF, None);
-        self.clip_words = 0;
+        self.set_reverb(Reverb::OFF, self.depth);
         if let Some(take) = &mut self.take {
             take.paused = true;
         }
     }
 
     /// `pack_end` ends with the scene's clips.
-    pub fn furnish(&mut self, settings: &AudioSettings, pack_end: &[u32]) {
-        self.clip_words = settings.clip_words;
-        spu::upload(FIRST_CLIP_BYTE, &pack_end[pack_end.len() - settings.clip_words as usize..]);
-        self.set_reverb(settings.reverb, Some(settings.reverb_depth));
+    pub fn begin_scene(&mut self, audio: &Audio, pack_end: &[u32]) {
+        spu::upload(FIRST_CLIP_BYTE, &pack_end[pack_end.len() - audio.clip_words..]);
+        self.set_reverb(audio.reverb, audio.reverb_depth);
     }
 
-    /// Says whether the scene's clips leave room for the preset. By default the depth stays.
     #[inline(never)]
-    pub fn set_reverb(&mut self, reverb: Reverb, depth: Option<Fixed>) -> bool {
-        if self.clip_words as usize * 4 > reverb.room_for_clips() {
-            return false;
-        }
+    fn set_reverb(&mut self, reverb: Reverb, depth: Fixed) {
         if core::mem::replace(&mut self.reverb, reverb) != reverb {
             spu::set_reverb(reverb);
         }
-        self.depth = depth.unwrap_or(self.depth);
-        spu::set_reverb_depth(if reverb == Reverb::OFF { Fixed::ZERO } else { self.depth });
-        true
+        self.depth = depth;
+        spu::set_reverb_depth(if reverb == Reverb::OFF { Fixed::ZERO } else { depth });
     }
 
-    /// Once a frame. `fade` multiplies the effects and the music.
+    /// Once a frame.
     #[inline]
-    pub fn follow(&mut self, world: &mut World, fade: Fixed) {
-        let audio = &mut world.audio;
+    pub fn follow(&mut self, Game { scene, audio, session, .. }: &mut Game) {
+        let fade = session.presence();
+        if self.reverb != audio.reverb || self.depth != audio.reverb_depth {
+            self.set_reverb(audio.reverb, audio.reverb_depth);
+        }
         if core::mem::replace(&mut self.master, audio.volumes.master) != self.master {
             spu::set_main_volume(self.master);
         }
-        audio.mix(&mut world.objects, world.cameras, fade, &mut Spu);
+        audio.mix(&mut scene.objects, scene.cameras, fade, &mut Spu);
         let take = audio.music.take();
         if (take.is_some() || self.take.is_some()) && !self.tracks.is_empty() {
             self.follow_music(take, audio.music.level() * audio.volumes.music * fade);

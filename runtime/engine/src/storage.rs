@@ -1,12 +1,11 @@
 //! Fetches scene packs, from the disc or from the copies that the executable carries.
 
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
+use greybox_audio::records::music::Track;
+use greybox_game::catalog::{Catalog, MAGIC, Medium};
+use greybox_game::instruments::Cue;
 use greybox_hal::{cd, fatal, host};
-use greybox_pack::catalog::{Catalog, Entry, MAGIC, Medium};
-use greybox_pack::instruments::Cue;
-use greybox_pack::music::Track;
-use greybox_pack::name_hash::NameHash;
-use greybox_pack::stored::Unpacker;
+use greybox_pack::stored::{Entry, Unpacker};
 
 /// The drive's own retries cover the errors that it notices; these cover those that it does not.
 const READ_ATTEMPTS: usize = 3;
@@ -47,16 +46,16 @@ impl Storage {
         self.catalog
     }
 
+    pub fn entries(&self) -> &'static [Entry] {
+        self.entries
+    }
+
     pub fn tracks(&self) -> &'static [Track] {
         self.tracks
     }
 
     pub fn cues(&self) -> &'static [Cue] {
         self.cues
-    }
-
-    pub fn find_scene(&self, name: NameHash) -> Option<usize> {
-        self.entries.iter().position(|entry| entry.name == name)
     }
 
     /// Puts the pack of scene number `scene` at the start of `memory`, and returns it.

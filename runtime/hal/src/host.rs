@@ -1,13 +1,13 @@
 //! Reports to the harness through [`HostLink`]. On a console nobody reads them.
 
-use crate::register::barrier;
-use crate::{gpu, interrupt};
-use greybox_pack::host::{
-    ADDRESS, Crash, FrameStats, HostLink, LOG_BYTES, MAGIC, SAMPLES, STATS_FRAMES, Sample, State,
+use greybox_console::checksum::checksum;
+use greybox_console::host_link::{
+    ADDRESS, Crash, HostLink, LOG_BYTES, MAGIC, SAMPLES, STATS_FRAMES, STATS_WORDS, Sample, State,
+    tty,
 };
-use greybox_pack::{catalog::checksum, instruments::tty};
 
-use crate::log;
+use crate::register::barrier;
+use crate::{gpu, interrupt, log};
 
 const LINK: *mut HostLink = ADDRESS as _;
 
@@ -90,7 +90,7 @@ pub fn log_checksum() -> u32 {
 }
 
 /// Publishes the statistics of a frame that has reached the screen.
-pub fn frame_shown(stats: &FrameStats) {
+pub fn frame_shown(stats: &[u32; STATS_WORDS]) {
     let frame = load!(frames_shown);
     store!(stats[frame as usize % STATS_FRAMES] = *stats);
     store!(frames_shown = frame.wrapping_add(1));

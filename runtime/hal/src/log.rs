@@ -51,5 +51,5 @@ pub fn announce(text: fmt::Arguments) {
     }
 
     let _ =
-        fmt::write(&mut Port, format_args!("{}{text}\n", greybox_pack::instruments::tty::PREFIX));
+        fmt::write(&mut Port, format_args!("{}{text}\n", greybox_console::host_link::tty::PREFIX));
 }

@@ -1,8 +1,10 @@
 //! The regions that the linker script lays out.
 
-use crate::interrupt::Word;
 use core::ops::Range;
-use greybox_pack::host;
+
+use greybox_console::host_link as host;
+
+use crate::interrupt::Word;
 
 unsafe extern "C" {
     static mut __arena_start: u8;

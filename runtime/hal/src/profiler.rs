@@ -2,7 +2,7 @@
 
 use core::arch::asm;
 
-use greybox_pack::host::Sample;
+use greybox_console::host_link::Sample;
 
 use crate::interrupt::{self, Source, Word};
 use crate::{host, memory, timer};

@@ -4,10 +4,10 @@
 //! to within a few thousand cycles, and that is enough to supply the upper bits. The vertical
 //! blank renews the reference point, so the clock needs no interrupt of its own.
 
+pub use greybox_console::timing::CYCLES_PER_SECOND;
+
 use crate::interrupt::{Source, Word};
 use crate::register::Register;
-
-pub use greybox_pack::limits::CYCLES_PER_SECOND;
 
 const CYCLE_COUNTER: Counter = Counter::new(0);
 const LINE_COUNTER: Counter = Counter::new(1);

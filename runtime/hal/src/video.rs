@@ -35,8 +35,8 @@ impl Standard {
 
     pub const fn cycles_per_frame(self) -> u32 {
         match self {
-            Self::Ntsc => greybox_pack::limits::NTSC_FRAME_CYCLES,
-            Self::Pal => greybox_pack::limits::PAL_FRAME_CYCLES,
+            Self::Ntsc => greybox_console::timing::NTSC_FRAME_CYCLES,
+            Self::Pal => greybox_console::timing::PAL_FRAME_CYCLES,
         }
     }
 

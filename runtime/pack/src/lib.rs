@@ -1,42 +1,19 @@
-//! What the baker, the console and the harness must agree on: records, limits and number formats.
+//! The container that the baker writes and the console reads in place, with the ids, limits and
+//! fixed-point maths that all records share. It knows no feature.
 
 #![no_std]
 #![forbid(unsafe_code)]
 
-pub mod ai_behaviour;
-pub mod animation;
-pub mod api;
-pub mod audio;
-pub mod bytecode;
-pub mod catalog;
-pub mod cell;
-pub mod collider;
-pub mod collision_mesh;
-pub mod convex;
-pub mod curve;
-pub mod host;
-pub mod input;
-pub mod instruments;
+pub mod arithmetic;
+mod ids;
 pub mod limits;
-pub mod material;
 pub mod math;
-pub mod mesh;
-pub mod music;
-pub mod name_hash;
-pub mod navigation;
-pub mod object;
-pub mod pad;
-pub mod particle;
-pub mod player;
-pub mod room;
-pub mod save;
-pub mod scene;
-pub mod script;
-pub mod shadow;
-pub mod skeleton;
+mod name_hash;
+pub mod sections;
 pub mod stored;
-pub mod timeline;
-pub mod ui;
 
-/// Metres, seconds and plain factors: ±32,768 in steps of 1/65,536.
-pub type Fixed = fixed::types::I16F16;
+pub use greybox_console::Fixed;
+pub use greybox_names::Name;
+
+pub use crate::ids::{ObjectId, Run, Switch};
+pub use crate::name_hash::NameHash;

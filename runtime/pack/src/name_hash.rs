@@ -1,8 +1,7 @@
 //! Names that scripts pass as text and that outlive a scene's program.
 
 use bytemuck::{Pod, Zeroable};
-
-use crate::catalog::checksum;
+use greybox_console::checksum::checksum;
 
 /// Stands for the name of a scene, a music track or a sound. The baker refuses two that are alike.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]

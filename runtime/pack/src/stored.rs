@@ -4,9 +4,11 @@
 //! After [`MAGIC`], each chunk is a word with its length in bytes, then that many bytes padded to
 //! a word. They are an LZ4 block, or the chunk itself if the length is the chunk's own.
 
+use bytemuck::{Pod, Zeroable};
 use bytemuck::{cast_slice, cast_slice_mut};
+use greybox_console::checksum::{CHECKSUM_START, continue_checksum};
 
-use crate::catalog::{CHECKSUM_START, Entry, continue_checksum};
+use crate::NameHash;
 
 pub const MAGIC: [u8; 4] = *b"GBXZ";
 /// Unpacked. The last chunk may be shorter.
@@ -80,4 +82,18 @@ impl Unpacker {
         self.written += words;
         Ok(true)
     }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Entry {
+    pub name: NameHash,
+    /// A logical sector of the disc, or a byte offset into the carried packs.
+    pub location: u32,
+    /// The length of the pack's [stored](greybox_pack::stored) form.
+    pub stored_bytes: u32,
+    /// The pack's length in use; a multiple of four.
+    pub bytes: u32,
+    /// Of the pack in use.
+    pub checksum: u32,
 }

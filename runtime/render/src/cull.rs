@@ -5,12 +5,12 @@
 
 use bytemuck::{Pod, Zeroable};
 use greybox_hal::gte::{self, Matrix, command, data};
-use greybox_pack::cell::Cell;
-use greybox_pack::room::Window;
 
 use crate::frustum::Frustum;
 use crate::placement::Placement;
 use crate::queue::{Sighting, Visible};
+use crate::records::cell::Cell;
+use crate::records::room::Window;
 use crate::scratch::{opaque, read_now};
 
 /// What the cells of one mesh are held against, besides the planes. Depths are in its view units.

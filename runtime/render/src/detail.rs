@@ -2,13 +2,13 @@
 //! however the frames before it went.
 
 use bytemuck::{Pod, Zeroable};
-use greybox_pack::limits::MOST_ERROR_PIXELS;
-use greybox_pack::mesh::{Level, Look, LookFlags, Mesh};
-use greybox_pack::scene::Settings;
 
-use crate::Scenery;
+use crate::Drawables;
 use crate::gather::{self, Draw, Gathered};
+use crate::limits::MOST_ERROR_PIXELS;
 use crate::loops::REACH_BITS;
+use crate::records::mesh::{Level, Look, LookFlags, Mesh};
+use crate::records::settings::Settings;
 use crate::scratch::Slice;
 
 /// As [`ViewState::warp`](crate::scratch::ViewState::warp): for a view with time to spare, and for a busy one.
@@ -54,7 +54,7 @@ pub(crate) unsafe fn level(mesh: &Mesh, levels: Slice<Level>, pixel_size: u32) -
 #[inline(always)]
 pub(crate) fn give_up(
     draws: &mut [Draw],
-    scenery: &Scenery,
+    drawables: &Drawables,
     found: &Gathered,
     settings: &Settings,
 ) -> u32 {
@@ -66,24 +66,24 @@ pub(crate) fn give_up(
     if load * 7 / 4 * dearest + draws.len() as u32 * MESH_CYCLES <= budget {
         return load;
     }
-    match least_pressure(draws, scenery, budget) {
+    match least_pressure(draws, drawables, budget) {
         0 => load,
-        pressure => press(draws, scenery, pressure),
+        pressure => press(draws, drawables, pressure),
     }
 }
 
 /// The least that meets the budget, or else the most that there is.
 #[inline(never)]
-fn least_pressure(draws: &[Draw], scenery: &Scenery, budget: u32) -> u32 {
+fn least_pressure(draws: &[Draw], drawables: &Drawables, budget: u32) -> u32 {
     let (mut cycles, mut savings) = (0, [0; PRESSURES]);
     for &draw in draws {
-        let look = scenery.look(draw.index());
+        let look = drawables.look(draw.index());
         let each = TRIANGLE_CYCLES
             + LIT_CYCLES * u32::from(look.flags.contains(LookFlags::LIT))
             + SKINNED_CYCLES * u32::from(look.flags.contains(LookFlags::SKINNED))
             + FOGGED_CYCLES * u32::from(draw.has(Draw::FOGGED));
-        let end = scenery.meshes[usize::from(look.mesh)].levels.range().end;
-        let [level, coarser @ ..] = &scenery.levels[draw.level()..end] else { continue };
+        let end = drawables.meshes[usize::from(look.mesh)].levels.range().end;
+        let [level, coarser @ ..] = &drawables.levels[draw.level()..end] else { continue };
         // Of a mesh that crosses the view's edge, much is culled only if it looms large.
         let eighths = match draw.has(Draw::CROSSING) {
             true if 2 * draw.nearest() as u32 <= draw.depth() => 4,
@@ -113,15 +113,15 @@ fn least_pressure(draws: &[Draw], scenery: &Scenery, budget: u32) -> u32 {
 
 /// Gives the view's new load.
 #[inline(never)]
-fn press(draws: &mut [Draw], scenery: &Scenery, pressure: u32) -> u32 {
+fn press(draws: &mut [Draw], drawables: &Drawables, pressure: u32) -> u32 {
     let loads = draws.iter_mut().map(|draw| {
-        let look = scenery.look(draw.index());
+        let look = drawables.look(draw.index());
         let pixel_size = look.pixel_size + pressure * growth(*draw, look);
         let pixel_size = pixel_size.min(look.pixel_size * MOST_ERROR_PIXELS);
-        let mesh = &scenery.meshes[usize::from(look.mesh)];
+        let mesh = &drawables.meshes[usize::from(look.mesh)];
         // SAFETY: both are of one pack.
-        draw.set_level(unsafe { level(mesh, Slice::of(scenery.levels), pixel_size) });
-        draw.load(&scenery.levels[draw.level()])
+        draw.set_level(unsafe { level(mesh, Slice::of(drawables.levels), pixel_size) });
+        draw.load(&drawables.levels[draw.level()])
     });
     loads.sum()
 }
@@ -144,12 +144,12 @@ pub struct Fineness {
 }
 
 impl Fineness {
-    pub(crate) fn of(scenery: &Scenery) -> Self {
+    pub(crate) fn of(drawables: &Drawables) -> Self {
         let finest = |index: usize| {
-            let mesh = &scenery.meshes[usize::from(scenery.look(index).mesh)];
-            scenery.levels[mesh.levels.range()].first().map_or(0, |level| level.triangles)
+            let mesh = &drawables.meshes[usize::from(drawables.look(index).mesh)];
+            drawables.levels[mesh.levels.range()].first().map_or(0, |level| level.triangles)
         };
-        let triangles: u32 = (0..scenery.draws()).map(finest).sum();
+        let triangles: u32 = (0..drawables.draws()).map(finest).sum();
         Self { can_be_busy: if triangles > SMALL_SCENE { u32::MAX } else { 0 } }
     }
 

@@ -1,7 +1,8 @@
 //! The table in which the loops look up the fog at a depth.
 
 use greybox_pack::Fixed;
-use greybox_pack::scene::Fog;
+
+use crate::records::settings::Fog;
 
 const ENTRIES: usize = 512;
 /// The loops shift a depth left by this before they shift it down to an entry.

@@ -6,9 +6,9 @@ use greybox_hal::dma;
 use greybox_hal::gpu::command;
 use greybox_hal::video::{HEIGHT, WIDTH};
 use greybox_pack::math::Rgb;
-use greybox_pack::scene::{Fade, Settings};
 
 use crate::material::{BLEND_ADD, BLEND_SUBTRACT, NO_TEXTURE_WINDOW, TRANSLUCENT};
+use crate::records::settings::{Fade, Settings};
 use crate::screen::{CENTER, Viewport};
 
 const HEAD_WORDS: usize = 6;

@@ -1,7 +1,8 @@
 //! Testing spheres against the part of space that a window of the screen shows.
 
 use bytemuck::{Pod, Zeroable};
-use greybox_pack::room::Window;
+
+use crate::records::room::Window;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]

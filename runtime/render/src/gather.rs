@@ -1,22 +1,23 @@
 //! Finding what is in view, and ordering it from near to far.
 
 use bytemuck::{Pod, Zeroable};
+use greybox_gate::gate;
 use greybox_hal::gte;
-use greybox_pack::Fixed;
 use greybox_pack::math::Vec3;
-use greybox_pack::mesh::{Level, Look, LookFlags, Mesh, Node, Sphere};
-use greybox_pack::object::{ObjectFlags, ObjectId};
-use greybox_pack::room::Sight;
-use greybox_sim::blob_shadow;
-use greybox_sim::objects::Objects;
-use greybox_sim::room::{self, Extent};
+use greybox_pack::{Fixed, ObjectId};
+use greybox_scene::objects::Objects;
+use greybox_scene::records::ObjectFlags;
 
 use crate::frustum::Placing;
-use crate::portals::Sights;
+use crate::records::mesh::{Level, Look, LookFlags, Mesh, Node, Sphere};
+use crate::records::room::Sight;
+use crate::renderer::Sources;
+use crate::rooms::{self, Extent};
+use crate::scenery::Sights;
 use crate::scratch::{self, Scratch, Slice};
 use crate::veil::Veil;
 use crate::view::View;
-use crate::{Scene, Scenery, detail};
+use crate::{Drawables, blob_shadow, detail};
 
 /// Spheres are tested in 2 to the minus this metres.
 pub const UNIT_BITS: i32 = 4;
@@ -137,8 +138,8 @@ struct Gatherer {
 /// scratchpad the view.
 #[inline(never)]
 pub fn gather(
-    scenery: &mut Scenery,
-    scene: &mut Scene,
+    drawables: &mut Drawables,
+    scene: &mut Sources,
     sights: &Sights,
     draws: &mut [Draw],
     scratch: &mut Scratch,
@@ -148,28 +149,28 @@ pub fn gather(
     gatherer.far = coarse(settings.far);
     gatherer.fog_start = if settings.fog.is_on() { coarse(settings.fog.start) } else { i32::MAX };
     gatherer.veil =
-        Veil::new(settings, scenery.sky.first(), gatherer.view.eye.y).unwrap_or(Veil::NONE);
+        Veil::new(settings, drawables.sky.first(), gatherer.view.eye.y).unwrap_or(Veil::NONE);
     gatherer.pixel_slope = (1 << (24 - UNIT_BITS)) / gatherer.view.frustum.focal_length as u32;
     gatherer.stamp = sights.stamp();
-    gatherer.meshes = Slice::of(scenery.meshes);
-    gatherer.levels = Slice::of(scenery.levels);
+    gatherer.meshes = Slice::of(drawables.meshes);
+    gatherer.levels = Slice::of(drawables.levels);
     gatherer.draws = Slice::of_mut(draws);
     gatherer.found.clear();
 
-    let nodes = scenery.nodes;
+    let nodes = drawables.nodes;
     if settings.outdoor_nodes.count != 0 {
-        gatherer.statics(&nodes[settings.outdoor_nodes.range()], scenery, scene.objects);
+        gatherer.statics(&nodes[settings.outdoor_nodes.range()], drawables, scene.objects);
     }
     for (room, window) in sights.visible() {
         gatherer.found.rooms += 1;
         gatherer.view.frustum.window = window;
-        gatherer.statics(&nodes[scene.rooms.rooms[room].nodes.range()], scenery, scene.objects);
+        gatherer.statics(&nodes[scene.rooms.rooms[room].nodes.range()], drawables, scene.objects);
     }
-    if !scenery.renderers.is_empty() {
-        gatherer.renderers(scenery, scene, sights);
+    if !drawables.renderers.is_empty() {
+        gatherer.renderers(drawables, scene, sights);
     }
-    if !scenery.blob_shadows.is_empty() {
-        gatherer.shadows(scenery, scene, sights);
+    if !drawables.blob_shadows.is_empty() {
+        gatherer.shadows(drawables, scene, sights);
     }
     Gathered { farthest: gatherer.found.farthest.min(gatherer.far), ..gatherer.found }
 }
@@ -197,14 +198,14 @@ fn coarse(length: Fixed) -> i32 {
 impl Gatherer {
     #[inline(never)]
     #[unsafe(link_section = ".text.gather.0")]
-    fn statics(&mut self, nodes: &[Node], scenery: &mut Scenery, objects: &Objects) {
+    fn statics(&mut self, nodes: &[Node], drawables: &mut Drawables, objects: &Objects) {
         let mut next = 0;
         while let Some(node) = nodes.get(next) {
             next += 1;
             if !self.sees(node.bounds.center, node.bounds.radius) {
                 next += usize::from(node.descendants);
             } else if node.descendants == 0 {
-                let instance = &mut scenery.instances[usize::from(node.instance)];
+                let instance = &mut drawables.instances[usize::from(node.instance)];
                 if instance.owner == ObjectId::NONE || objects.is_drawn(instance.owner) {
                     let order = Draw::STATIC | u32::from(node.instance);
                     self.add(&mut instance.look, order, instance.scale, &instance.heights);
@@ -215,10 +216,11 @@ impl Gatherer {
 
     #[inline(never)]
     #[unsafe(link_section = ".text.gather.3")]
-    fn renderers(&mut self, scenery: &mut Scenery, scene: &mut Scene, sights: &Sights) {
+    fn renderers(&mut self, drawables: &mut Drawables, scene: &mut Sources, sights: &Sights) {
         let (objects, rooms) = (&mut *scene.objects, scene.rooms.rooms);
         self.view.frustum.window = sights.whole();
-        for (renderer, index) in scenery.renderers.iter_mut().zip(scenery.instances.len() as u32..)
+        for (renderer, index) in
+            drawables.renderers.iter_mut().zip(drawables.instances.len() as u32..)
         {
             let id = renderer.object;
             if !objects.is_drawn(id) {
@@ -237,7 +239,7 @@ impl Gatherer {
             if !rooms.is_empty() {
                 if displaced {
                     let extent = Extent::around(center, Vec3::splat(radius));
-                    room::follow(&mut renderer.residence, rooms, &extent);
+                    rooms::follow(&mut renderer.residence, rooms, &extent);
                     if renderer.is_last.is_on() {
                         objects.note_placed(id);
                     }
@@ -258,11 +260,12 @@ impl Gatherer {
         }
     }
 
-    #[inline(never)]
-    fn shadows(&mut self, scenery: &mut Scenery, scene: &mut Scene, sights: &Sights) {
-        let Scene { objects, rooms, colliders, .. } = scene;
-        let first = (scenery.instances.len() + scenery.renderers.len()) as u32;
-        for (shadow, index) in scenery.blob_shadows.iter_mut().zip(first..) {
+    #[gate(scenery, blob_shadows)]
+    fn shadows(&mut self, drawables: &mut Drawables, scene: &mut Sources, sights: &Sights) {
+        let Sources { objects, rooms, floors, .. } = scene;
+        let survey = floors.survey(objects);
+        let first = (drawables.instances.len() + drawables.renderers.len()) as u32;
+        for (shadow, index) in drawables.blob_shadows.iter_mut().zip(first..) {
             if !shadow.enabled.is_on() || !objects.is_active(shadow.object) {
                 continue;
             }
@@ -270,12 +273,12 @@ impl Gatherer {
             if !rooms.rooms.is_empty() {
                 let mut extent = Extent::around(position, Vec3::splat(shadow.radius));
                 extent.min.y = position.y.saturating_sub(SHADOW_DROP);
-                room::follow(&mut shadow.residence, rooms.rooms, &extent);
+                rooms::follow(&mut shadow.residence, rooms.rooms, &extent);
             }
             let Some(window) = sights.window_on(&shadow.residence) else { continue };
             self.view.frustum.window = window;
             let is_in_view = |sphere: &Sphere| self.sees(sphere.center, sphere.radius);
-            if blob_shadow::lay(shadow, colliders, objects, position, is_in_view)
+            if blob_shadow::lay(shadow, *floors, &survey, objects, position, is_in_view)
                 && self.sees(shadow.pose.position, shadow.radius)
             {
                 let height = shadow.pose.position.y;

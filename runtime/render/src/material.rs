@@ -3,10 +3,10 @@
 use greybox_hal::gpu::command;
 use greybox_hal::gte;
 use greybox_pack::Fixed;
-use greybox_pack::material::{Material, MaterialFlags as Flags};
 use greybox_pack::math::Rgb;
 
 use crate::loops::{self, Routine};
+use crate::records::material::{Material, MaterialFlags as Flags};
 
 /// The bits of a texture page that say how translucent faces mix.
 pub const BLEND_MASK: u32 = 0x60;

@@ -4,12 +4,12 @@ use bytemuck::{Pod, Zeroable};
 use greybox_hal::gte::{self, Matrix, command, data};
 use greybox_pack::Fixed;
 use greybox_pack::math::{Axes, Direction, Unit, Vec3};
-use greybox_pack::mesh::{Instance, LookFlags, Mesh, Renderer};
-use greybox_pack::object::{Object, ObjectFlags, Pose};
-use greybox_sim::camera::Viewpoint;
+use greybox_scene::camera::Viewpoint;
+use greybox_scene::records::{Object, ObjectFlags, Pose};
 
 use crate::order::DEPTH_BITS;
 use crate::queue::Setup;
+use crate::records::mesh::{Instance, LookFlags, Mesh, Renderer};
 use crate::scratch;
 use crate::view::View;
 

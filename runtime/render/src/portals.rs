@@ -3,12 +3,13 @@
 use greybox_hal::gte;
 use greybox_pack::Fixed;
 use greybox_pack::math::Vec3;
-use greybox_pack::object::Pose;
-use greybox_pack::room::{Portal, PortalFlags, Residence, RoomId, RoomSight, Sight, Window};
-use greybox_sim::camera::Viewpoint;
-use greybox_sim::room::{self, Extent, Rooms};
+use greybox_scene::camera::Viewpoint;
+use greybox_scene::records::Pose;
 
-use crate::Scene;
+use crate::records::room::{Portal, PortalFlags, Residence, RoomId, Sight, Window};
+use crate::renderer::Sources;
+use crate::rooms::{self, Extent, Rooms};
+use crate::scenery::Sights;
 use crate::screen::Viewport;
 
 /// A camera this close to a portal stands in it, and sees through it on all of the screen.
@@ -22,23 +23,7 @@ const NEAREST: i32 = 64;
 /// Beyond this, projecting could overflow.
 const FARTHEST: i32 = 1 << 19;
 
-/// What the latest look has seen of each room and portal.
-pub struct Sights<'a> {
-    rooms: &'a mut [RoomSight],
-    openings: &'a mut [Sight],
-    /// All of the viewport.
-    whole: Window,
-    stamp: u32,
-    first_visible: RoomId,
-    first_pending: RoomId,
-}
-
-impl<'a> Sights<'a> {
-    pub fn new(rooms: &'a mut [RoomSight], openings: &'a mut [Sight]) -> Self {
-        let (whole, none) = (Window::EMPTY, RoomId::NONE);
-        Self { rooms, openings, whole, stamp: 0, first_visible: none, first_pending: none }
-    }
-
+impl Sights<'_> {
     /// Marks what was seen in the latest look. Never zero after the first.
     pub fn stamp(&self) -> u32 {
         self.stamp
@@ -51,7 +36,7 @@ impl<'a> Sights<'a> {
     /// Finds the rooms in sight. The GTE must hold the view's rotation.
     ///
     /// Without portal culling, or from outside every room, all are.
-    pub fn look(&mut self, scene: &mut Scene, viewpoint: &Viewpoint, whole: Window) {
+    pub fn look(&mut self, scene: &mut Sources, viewpoint: &Viewpoint, whole: Window) {
         self.stamp += 1;
         self.whole = whole;
         self.first_visible = RoomId::NONE;
@@ -61,7 +46,7 @@ impl<'a> Sights<'a> {
     }
 
     #[inline(never)]
-    fn search(&mut self, scene: &mut Scene, viewpoint: &Viewpoint) {
+    fn search(&mut self, scene: &mut Sources, viewpoint: &Viewpoint) {
         if scene.settings.portal_culling.is_on() {
             self.enter(scene, viewpoint.position);
         }
@@ -101,8 +86,8 @@ impl<'a> Sights<'a> {
 
     /// Starts from the camera's room or, in the thickness of a wall, the doorway's two.
     #[inline(never)]
-    fn enter(&mut self, Scene { rooms, objects, .. }: &mut Scene, eye: Vec3) {
-        let Some(home) = room::touched::<8>(rooms.rooms, &Extent { min: eye, max: eye }) else {
+    fn enter(&mut self, Sources { rooms, objects, .. }: &mut Sources, eye: Vec3) {
+        let Some(home) = rooms::touched::<8>(rooms.rooms, &Extent { min: eye, max: eye }) else {
             return;
         };
         home.iter().for_each(|&room| self.see(room, self.whole));
@@ -146,7 +131,7 @@ impl<'a> Sights<'a> {
     }
 
     #[inline(never)]
-    fn opening(&mut self, index: usize, scene: &mut Scene, viewpoint: &Viewpoint) -> Window {
+    fn opening(&mut self, index: usize, scene: &mut Sources, viewpoint: &Viewpoint) -> Window {
         let (portal, sight) = (&scene.rooms.portals[index], &mut self.openings[index]);
         if sight.frame != self.stamp {
             let passable = portal.flags.contains(PortalFlags::ENABLED | PortalFlags::OPEN)

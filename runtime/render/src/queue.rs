@@ -2,9 +2,9 @@
 
 use bytemuck::{Pod, Zeroable};
 use greybox_hal::gte::Matrix;
-use greybox_pack::limits::CELL_FACES;
 
 use crate::detail::Fineness;
+use crate::limits::CELL_FACES;
 use crate::loops;
 use crate::scratch::{MeshState, Scratch};
 

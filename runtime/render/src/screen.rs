@@ -2,7 +2,8 @@
 
 use bytemuck::{Pod, Zeroable};
 use greybox_pack::limits::{SCREEN_HEIGHT, SCREEN_WIDTH};
-use greybox_pack::room::Window;
+
+use crate::records::room::Window;
 
 const SIGNS: u32 = 0x8000_8000;
 

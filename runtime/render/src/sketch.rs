@@ -4,7 +4,7 @@ use greybox_hal::gpu::command;
 use greybox_hal::video::{HEIGHT, WIDTH};
 use greybox_pack::Fixed;
 use greybox_pack::math::Vec3;
-use greybox_sim::camera::Viewpoint;
+use greybox_scene::camera::Viewpoint;
 
 use crate::Renderer;
 use crate::frame::{Chain, FENCE, address};

@@ -2,11 +2,11 @@
 
 use greybox_pack::Fixed;
 use greybox_pack::math::Rgb;
-use greybox_pack::mesh::Sky;
-use greybox_pack::scene::Settings;
 
 use crate::fog::opaque_depth;
 use crate::gather::UNIT_BITS;
+use crate::records::mesh::Sky;
+use crate::records::settings::Settings;
 
 /// A step of the frame buffer's colours. A sky this near to the fog's colour passes for it.
 const TOLERANCE: i32 = 8;

@@ -2,11 +2,11 @@
 
 use bytemuck::{Pod, Zeroable};
 use greybox_hal::gte::{self, Matrix};
-use greybox_pack::limits::GRID_BITS;
 use greybox_pack::math::Vec3;
-use greybox_sim::camera::Viewpoint;
+use greybox_scene::camera::Viewpoint;
 
 use crate::frustum::Frustum;
+use crate::limits::GRID_BITS;
 use crate::screen::{CENTER, Viewport};
 
 #[derive(Clone, Copy, Pod, Zeroable)]

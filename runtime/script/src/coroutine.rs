@@ -1,7 +1,8 @@
 //! Coroutines: each has a stack of its own in the heap.
 
-use greybox_pack::bytecode::{Name, Value, tag};
+use greybox_names::Name;
 
+use crate::bytecode::{Value, tag};
 use crate::call::WANT_ALL;
 use crate::embedding::Host;
 use crate::error::{Result, Unwind};

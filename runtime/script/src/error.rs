@@ -2,8 +2,9 @@
 
 use core::fmt::{self, Write};
 
-use greybox_pack::bytecode::{Name, Origin, Value};
+use greybox_names::Name;
 
+use crate::bytecode::{Origin, Value};
 use crate::library::numerals::Numeral;
 use crate::vm::Vm;
 
@@ -230,7 +231,7 @@ impl Vm {
     /// What `type` returns for the value.
     #[inline(never)]
     pub fn type_name(value: Value) -> Value {
-        use greybox_pack::bytecode::tag;
+        use crate::bytecode::tag;
         Value::name(match value.tag() {
             _ if value.is_number() => Name::NUMBER,
             _ if value.is_nil() => Name::NIL,

@@ -5,6 +5,7 @@
 
 mod arguments;
 mod budget;
+pub mod bytecode;
 mod call;
 mod coroutine;
 mod embedding;
@@ -26,8 +27,10 @@ mod vm;
 pub use coroutine::Resumed;
 pub use embedding::Host;
 pub use error::{Report, Result, Unwind};
-pub use greybox_pack::bytecode::{Handle, Held, Name, Native, ScriptId, Value};
+pub use greybox_names::Name;
 pub use list::List;
 pub use table::{Cursor, Table};
 pub use vector::Vector;
 pub use vm::{Config, SetupError, Vm};
+
+pub use crate::bytecode::{Handle, Held, Native, ScriptId, Value};

@@ -4,7 +4,8 @@
 //! address space and every access is checked, so the host's tests catch any stray access.
 
 use bytemuck::Pod;
-use greybox_pack::bytecode::Value;
+
+use crate::bytecode::Value;
 
 /// Where each region starts.
 pub struct Map {

@@ -3,10 +3,9 @@
 use core::mem::offset_of;
 
 use bytemuck::Pod;
-use greybox_pack::bytecode::{
-    FunctionInfo, Header, Hint, Line, Member, Name, Script, ScriptId, Section, Value,
-};
+use greybox_names::Name;
 
+use crate::bytecode::{FunctionInfo, Header, Hint, Line, Member, Script, ScriptId, Section, Value};
 use crate::memory::Memory;
 
 pub struct Program {

@@ -3,8 +3,7 @@
 //! A frame is its function, the caller's `pc`, the calling instruction, then its registers. Nothing
 //! in the heap points into a stack, and frames hold no stack addresses, so a stack moves freely.
 
-use greybox_pack::bytecode::{CALL_SLOTS, Instruction, Shape, Value, tag};
-
+use crate::bytecode::{CALL_SLOTS, Instruction, Shape, Value, tag};
 use crate::call::CLOSURE_SHAPE;
 use crate::coroutine::COROUTINE_STACK;
 use crate::error::{Result, Unwind};

@@ -3,9 +3,10 @@
 //! The array's last item is never nil, and the key after it is never in the hash table, so the
 //! array's length is the table's. A removed key keeps its node until the next rehash.
 
-use greybox_pack::bytecode::number::exact_integer;
-use greybox_pack::bytecode::{Name, Value, tag};
+use greybox_names::Name;
 
+use crate::bytecode::number::exact_integer;
+use crate::bytecode::{Value, tag};
 use crate::error::Result;
 use crate::heap::Kind;
 use crate::vm::Vm;

@@ -2,8 +2,9 @@
 //!
 //! Equal strings are one value: a name if the program holds the text, else one heap block.
 
-use greybox_pack::bytecode::{Name, Value, hash_text, tag};
+use greybox_names::Name;
 
+use crate::bytecode::{Value, hash_text, tag};
 use crate::embedding::Host;
 use crate::error::{Result, Unwind};
 use crate::heap::Kind;

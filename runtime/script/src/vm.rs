@@ -1,8 +1,7 @@
 //! The machine's state, and how it is set up.
 
-use greybox_pack::bytecode::{Header, MAGIC, Value, tag};
-
 use crate::budget::Budget;
+use crate::bytecode::{Header, MAGIC, Value, tag};
 use crate::error::{Result, Trace};
 use crate::heap::{Heap, Kind};
 use crate::memory::Memory;

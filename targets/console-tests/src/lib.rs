@@ -6,8 +6,10 @@
 #![no_std]
 
 use core::fmt::Write;
+
+use greybox_game::catalog::Catalog;
 use greybox_hal::{host, log, memory, quit, timer};
-use greybox_pack::catalog::{Catalog, Entry};
+use greybox_pack::stored::Entry;
 
 pub struct Test {
     pub name: &'static str,

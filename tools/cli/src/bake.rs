@@ -11,7 +11,7 @@ use greybox_baker::load::{self, Project, Sources, enclosing_project};
 use greybox_baker::output::{Budget, Choice, Game, GameFile, License};
 use greybox_baker::{Cache, Options};
 use greybox_emu::InputScript;
-use greybox_pack::instruments::{Cue, Instruments};
+use greybox_game::instruments::{Cue, Instruments};
 use serde_json::json;
 
 use crate::shutdown::Delay;

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 use clap::ValueEnum;
 use greybox_baker::{load, lua};
-use greybox_pack::api::API;
+use greybox_game::api::API;
 
 use crate::terminal;
 use crate::write::{Force, Kind, Rule, folder_within};

@@ -12,7 +12,7 @@ use greybox_baker::diagnostic::{Diagnostics, Severity};
 use greybox_baker::load::{self, Recording, ReplayTest, TestPad, TickRate};
 use greybox_duckstation::{Console, DuckStation, Limit};
 use greybox_emu::{InputScript, Options, PadKind, Screenshot, Session, take_stdout};
-use greybox_pack::instruments::{Instruments, Mark};
+use greybox_game::instruments::{Instruments, Mark};
 
 use crate::bake::{Fitting, Source};
 use crate::emulator::{Emulator, Medium, Program, verdict};

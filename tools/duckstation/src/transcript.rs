@@ -1,6 +1,6 @@
 //! What a game has said, picked out of DuckStation's own output.
 
-use greybox_pack::instruments::tty;
+use greybox_console::host_link::tty;
 
 use crate::logs::Line;
 

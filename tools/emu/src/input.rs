@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::{fmt, fs};
 
-use greybox_pack::instruments::{Cue, Mark};
+use greybox_game::instruments::{Cue, Mark};
 
 use crate::{Button, Error, PadState, Result};
 

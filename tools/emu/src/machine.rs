@@ -5,7 +5,7 @@ use std::fs;
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use greybox_pack::host;
+use greybox_console::host_link as host;
 use tempfile::{NamedTempFile, TempDir};
 
 use crate::libretro::{Core, Frontend};

@@ -1,7 +1,7 @@
 //! What a player's hands do.
 
-use greybox_pack::instruments::RecordedPad;
-use greybox_pack::pad::Buttons;
+use greybox_console::pad::Buttons;
+use greybox_game::instruments::RecordedPad;
 
 /// A stick's axis as libretro has it.
 pub(crate) fn axis(position: f32) -> i16 {

@@ -4,11 +4,12 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use bytemuck::Zeroable;
-use greybox_pack::host::{self, FrameStats, HostLink, LOG_BYTES, STATS_FRAMES, State};
+use greybox_console::host_link::{self as host, HostLink, LOG_BYTES, STATS_FRAMES, State};
+use greybox_game::stats::FrameStats;
 
 use crate::machine::RAM_BYTES;
-use crate::symbols::{Functions, LuaPlace};
-use crate::{Audio, Error, InputScript, Machine, Options, PadState, Result, Screenshot, symbols};
+use crate::symbols::{self, Functions, LuaPlace};
+use crate::{Audio, Error, InputScript, Machine, Options, PadState, Result, Screenshot};
 
 /// Emulated seconds that a live program may take to show its first frame.
 const FIRST_FRAME_SECONDS: u32 = 60;
@@ -243,7 +244,11 @@ impl Session {
         }
         let oldest = frames_read.max(link.frames_shown.saturating_sub(STATS_FRAMES as u32));
         let frames = oldest..link.frames_shown;
-        self.stats.extend(frames.map(|frame| link.stats[frame as usize % STATS_FRAMES]));
+        self.stats.extend(
+            frames
+                .map(|frame| link.stats[frame as usize % STATS_FRAMES])
+                .map(bytemuck::cast::<_, FrameStats>),
+        );
         Ok(())
     }
 

@@ -1,54 +1,15 @@
 //! Frame statistics as `--stats` writes them.
 
-use greybox_pack::host::{Cycles, FrameStats};
-use serde_json::{Value, json};
+use greybox_game::stats::FrameStats;
+use serde_json::{Map, Value, json};
 
 /// The statistics of presented frame number `frame`, counted from 0.
 pub fn stats_json(frame: usize, stats: &FrameStats) -> Value {
-    // Taken apart in full, so that a new field cannot be forgotten here.
-    let FrameStats {
-        vblanks,
-        ticks,
-        cycles:
-            Cycles { total, render, scripts, garbage, collision, navigation, animation, particles, ui },
-        gpu_cycles: _,
-        triangles_submitted,
-        triangles_drawn,
-        triangles_dropped,
-        rooms_visible,
-        collision_pairs,
-        particles_live,
-        particles_refused,
-        lua_heap_bytes,
-        spawns_refused,
-        voices_playing,
-        sounds_lost,
-    } = stats;
-    json!({
-        "frame": frame,
-        "vblanks": vblanks,
-        "ticks": ticks,
-        "cycles": {
-            "total": total,
-            "render": render,
-            "scripts": scripts,
-            "garbage": garbage,
-            "collision": collision,
-            "navigation": navigation,
-    "animation": animation,
-            "particles": particles,
-            "ui": ui,
-        },
-        "triangles_submitted": triangles_submitted,
-        "triangles_drawn": triangles_drawn,
-        "triangles_dropped": triangles_dropped,
-        "rooms_visible": rooms_visible,
-        "collision_pairs": collision_pairs,
-        "particles_live": particles_live,
-        "particles_refused": particles_refused,
-        "lua_heap_bytes": lua_heap_bytes,
-        "spawns_refused": spawns_refused,
-        "voices_playing": voices_playing,
-        "sounds_lost": sounds_lost,
-    })
+    let cycles = Map::from_iter(stats.cycles.named().map(|(name, it)| (name.into(), it.into())));
+    let mut all =
+        json!({"frame": frame, "vblanks": stats.vblanks, "ticks": stats.ticks, "cycles": cycles});
+    for (name, count) in stats.counts() {
+        all[name] = count.into();
+    }
+    all
 }

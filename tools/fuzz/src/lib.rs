@@ -9,11 +9,12 @@ use std::task::{Context, Waker};
 use emu_tests::host_vm::{self, Collector};
 use greybox_baker::diagnostic::{Diagnostic, Diagnostics, Source};
 use greybox_baker::{Options, inspect, lua, output};
+use greybox_console::card::{FRAME_BYTES, Fault, Frame, Transfer};
 use greybox_emu::InputScript;
-use greybox_pack::api::API;
-use greybox_pack::save::{FRAME_BYTES, Fault, Frame, MOST_BYTES, SaveSettings, Transfer};
-use greybox_sim::record;
-use greybox_sim::save::{Bus, Saves, Slot};
+use greybox_game::api::API;
+use greybox_saves::files::{Bus, SaveFiles, Slot};
+use greybox_saves::records::{MOST_BYTES, SaveSettings};
+use greybox_state::record;
 use tempfile::TempDir;
 
 /// The first byte of an input to [`inspect()`] picks one.
@@ -86,7 +87,7 @@ pub fn save(bytes: &[u8]) {
     let (mut card, slot) =
         (Card(vec![[0; FRAME_BYTES]; 1024]), Slot::new(b"1").expect("it is a name"));
     let work = async {
-        let mut saves = Saves::new(&mut card, &settings);
+        let mut saves = SaveFiles::new(&mut card, &settings);
         saves
             .format()
             .await
@@ -100,7 +101,7 @@ pub fn save(bytes: &[u8]) {
                     frame[..FRAME_BYTES - 1].iter().fold(0, |sum, it| sum ^ it);
             }
         }
-        let (mut saves, buffer) = (Saves::new(&mut card, &settings), &mut vec![0; MOST_BYTES]);
+        let (mut saves, buffer) = (SaveFiles::new(&mut card, &settings), &mut vec![0; MOST_BYTES]);
         let _ = saves.read(slot, buffer).await;
         if saves.write(slot, b"new").await.is_ok() {
             let found = saves.read(slot, buffer).await.expect("what was written can be read");

@@ -10,10 +10,17 @@ use std::{env, fmt::Write};
 
 pub(crate) const TARGET: &str = "mipsel-sony-psx";
 /// The packages whose programs users get.
-pub(crate) const SHIPPED_PACKAGES: [&str; 2] = ["greybox-game", "greybox-bootrom"];
+pub(crate) const SHIPPED_PACKAGES: [&str; 2] = ["greybox-runtime", "greybox-bootrom"];
 const TEST_PACKAGE: &str = "greybox-console-tests";
-/// Linted too, since they are empty on the host.
-const CONSOLE_LIBRARIES: [&str; 3] = ["greybox-engine", "greybox-hal", "greybox-render"];
+/// Linted too, since they have code that only the console builds.
+const CONSOLE_LIBRARIES: [&str; 6] = [
+    "greybox-engine",
+    "greybox-game",
+    "greybox-hal",
+    "greybox-particles",
+    "greybox-render",
+    "greybox-ui",
+];
 
 pub(crate) const CODE_FLAGS: [&str; 1] = [
     // Without it, a call that never returns may overwrite the return address that backtraces need.

@@ -4,10 +4,11 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use glam::DAffine3;
-use greybox_pack::animation::{AnimatorFlags, Clip, ClipFlags};
-use greybox_pack::curve::{Curves, Moment};
-use greybox_pack::scene::Run;
-use greybox_pack::skeleton::{Poses, Skeleton};
+use greybox_animation::records::curve::Curves;
+use greybox_animation::records::skeleton::{Poses, Skeleton};
+use greybox_animation::records::{AnimatorFlags, Clip, ClipFlags};
+use greybox_pack::Run;
+use greybox_scene::moment::Moment;
 
 use super::motion::Tracks;
 use super::named_clips::NamedClips;
@@ -226,8 +227,12 @@ fn write(
     let (rigging, sampled) = Rigging::new(&troupe.rig, &troupe.needs)?;
     let mut takes = Vec::new();
     for (index, (take, sampled)) in troupe.needs.takes.iter().zip(&sampled).enumerate() {
-        let bones =
-            tracks.write(&rigging, sampled, troupe.tolerance.into(), &mut bake.sections.motion)?;
+        let bones = tracks.write(
+            &rigging,
+            sampled,
+            troupe.tolerance.into(),
+            &mut bake.sections.animation.motion,
+        )?;
         let mut curves = Curves::default();
         if sampled.travel.iter().any(|way| way.length() > 1e-4 * rigging.size) {
             let in_beats = |&(place, time): &(u32, f64)| (place << sampled.time_bits, time);
@@ -244,7 +249,7 @@ fn write(
             bake.savings.unnamed_clip_bytes += bytes;
         }
         let clip = Clip {
-            name: greybox_pack::bytecode::Name::EMPTY,
+            name: greybox_pack::Name::EMPTY,
             flags: ClipFlags::empty(),
             length: Moment((take.beats() << Moment::BEAT_BITS) as i32),
             speed: fixed::number(1.0),
@@ -257,11 +262,11 @@ fn write(
         animation.poses.extend(Candidate::new(&rigging, sampled, &clip, troupe.tolerance));
         takes.push(clip);
     }
-    let (skeleton, rigging) = (bake.sections.skeletons.len(), Arc::new(rigging));
+    let (skeleton, rigging) = (bake.sections.animation.skeletons.len(), Arc::new(rigging));
     let record = Skeleton { bones: rigging.bones.len() as u32, unit_bits: rigging.unit_bits };
-    bake.sections.skeletons.push(record);
-    let joints = bake.sections.joints.len().max(rigging.bones.len());
-    bake.sections.joints.resize(joints, bytemuck::Zeroable::zeroed());
+    bake.sections.animation.skeletons.push(record);
+    let joints = bake.sections.scenery.joints.len().max(rigging.bones.len());
+    bake.sections.scenery.joints.resize(joints, bytemuck::Zeroable::zeroed());
 
     let mut lists: Vec<(&Player, Run)> = Vec::new();
     for player in &troupe.players {
@@ -269,13 +274,13 @@ fn write(
         let same =
             |it: &&(&Player, Run)| it.0.clips == *clips && it.0.animator.r#loop == animator.r#loop;
         let run = lists.iter().find(same).map(|it| it.1).unwrap_or_else(|| {
-            let first = bake.sections.clips.len();
+            let first = bake.sections.animation.clips.len();
             for (settings, take) in clips {
                 let mut clip = Clip { speed: fixed::number(settings.speed), ..takes[*take] };
                 clip.flags.set(ClipFlags::LOOPS, settings.r#loop.unwrap_or(animator.r#loop));
                 super::add_clip(bake, clip, &settings.name, &settings.events);
             }
-            lists.push((player, fixed::run_from(first, &bake.sections.clips)));
+            lists.push((player, fixed::run_from(first, &bake.sections.animation.clips)));
             lists[lists.len() - 1].1
         });
         let playback = Playback {

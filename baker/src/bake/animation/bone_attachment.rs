@@ -1,8 +1,8 @@
 //! Objects that ride on bones.
 
-use greybox_pack::animation::Blend;
-use greybox_pack::object::ObjectId;
-use greybox_pack::skeleton::BoneAttachment;
+use greybox_animation::records::Blend;
+use greybox_animation::records::skeleton::BoneAttachment;
+use greybox_pack::ObjectId;
 
 use super::find_node;
 use super::rigging::Rigging;
@@ -36,12 +36,12 @@ pub fn bake(bake: &mut Bake, carried: &[Carried], rigging: &Rigging) {
         let follows = follow_unseen.unwrap_or_else(|| !is_only_for_show(bake, entry.id));
         // The object itself is taken to be no larger than the character.
         let reach = (rigging.reach + rigging.size) as f32 + entry.object.position.length();
-        bake.sections.bone_attachments.push(BoneAttachment {
+        bake.sections.animation.bone_attachments.push(BoneAttachment {
             object: entry.id,
             follows_unseen: follows.into(),
-            skeleton: bake.sections.skeletons.len() as u16 - 1,
+            skeleton: bake.sections.animation.skeletons.len() as u16 - 1,
             bone: rigging.bone_of[*node] as u16,
-            offset: bake.sections.objects[entry.id.index()].local,
+            offset: bake.sections.scene.objects[entry.id.index()].local,
             reach: fixed::number(reach),
             blend: Blend::NONE,
         });
@@ -50,7 +50,7 @@ pub fn bake(bake: &mut Bake, carried: &[Carried], rigging: &Rigging) {
 
 fn is_only_for_show(bake: &Bake, object: ObjectId) -> bool {
     let components = Components::clone(&bake.hierarchy.get(object).object.components);
-    let records = &bake.sections.objects;
+    let records = &bake.sections.scene.objects;
     let first = records[object.index()].first_child.some();
     let mut children = std::iter::successors(first, |id| records[id.index()].next_sibling.some());
     Components { mesh_renderer: None, bone_attachment: None, ..components } == Components::default()
@@ -59,7 +59,7 @@ fn is_only_for_show(bake: &Bake, object: ObjectId) -> bool {
 
 /// Puts the records in order, and reports the attachments that have nothing to ride on.
 pub fn finish(bake: &mut Bake) {
-    bake.sections.bone_attachments.sort_by_key(|attachment| attachment.object);
+    bake.sections.animation.bone_attachments.sort_by_key(|attachment| attachment.object);
     for (entry, attachment) in bake.hierarchy.with(|it| &it.bone_attachment) {
         let parent = entry.parent.map(|parent| &bake.hierarchy.get(parent).object.components);
         if parent.is_none_or(|parent| parent.animator.is_none()) {

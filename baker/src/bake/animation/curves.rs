@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 
 use glam::{DAffine3, DQuat, Vec3};
-use greybox_pack::curve::{Curves, Key, Moment};
-use greybox_pack::scene::Run;
+use greybox_animation::records::curve::{Curves, Key};
+use greybox_pack::Run;
+use greybox_scene::moment::Moment;
 
 use super::sampling;
 use crate::bake::fixed;

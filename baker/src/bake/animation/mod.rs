@@ -16,10 +16,9 @@ mod transform_animator;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use greybox_pack::animation::{self as records, AnimatorFlags, Blend, Clip, ClipFlags, Cursor};
-use greybox_pack::curve::Moment;
-use greybox_pack::object::ObjectId;
-use greybox_pack::scene::Run;
+use greybox_animation::records::{self as records, AnimatorFlags, Blend, Clip, ClipFlags, Cursor};
+use greybox_pack::{ObjectId, Run};
+use greybox_scene::moment::Moment;
 use serde_json::json;
 
 use self::curves::Keys;
@@ -67,18 +66,18 @@ pub fn bake(bake: &mut Bake, canvases: Option<&super::ui::Plan>) -> Bodies {
     animator::bake(bake, &mut animation);
     transform_animator::bake(bake, &mut animation.keys);
     // The sort is stable, so an object's skeletal animator stays first.
-    bake.sections.animators.sort_by_key(|animator| animator.object);
+    bake.sections.animation.animators.sort_by_key(|animator| animator.object);
     player_animator::bake(bake);
     timeline::bake(bake, &mut animation.keys, canvases);
-    bake.sections.keys = animation.keys.records;
+    bake.sections.animation.keys = animation.keys.records;
     bake.charge("timelines and transform animators");
     let sections = &bake.sections;
-    if !sections.animators.is_empty() {
+    if !sections.animation.animators.is_empty() {
         let figures = json!({
-            "animators": sections.animators.len(),
-            "clips": sections.clips.len(),
-            "bones": sections.skeletons.iter().map(|it| it.bones).collect::<Vec<_>>(),
-            "key_bytes": size_of_val(&*sections.motion) + size_of_val(&*sections.keys),
+            "animators": sections.animation.animators.len(),
+            "clips": sections.animation.clips.len(),
+            "bones": sections.animation.skeletons.iter().map(|it| it.bones).collect::<Vec<_>>(),
+            "key_bytes": size_of_val(&*sections.animation.motion) + size_of_val(&*sections.animation.keys),
         });
         bake.report.insert("animation".into(), figures);
     }
@@ -98,7 +97,7 @@ struct Playback<'a> {
 fn add_animator(bake: &mut Bake, entry: &Entry, clips: Run, subject: usize, playback: &Playback) {
     let default = playback.default.map(|name| find_clip(bake, clips, name));
     let default = default.and_then(|it| bake.diagnostics.take(it)).unwrap_or(clips.first.into());
-    let clip = &bake.sections.clips[default];
+    let clip = &bake.sections.animation.clips[default];
     let now = Cursor {
         clip: default as u16,
         loops: clip.flags.contains(ClipFlags::LOOPS).into(),
@@ -107,7 +106,7 @@ fn add_animator(bake: &mut Bake, entry: &Entry, clips: Run, subject: usize, play
     let mut flags = playback.kind | AnimatorFlags::FRESH;
     flags.set(AnimatorFlags::ENABLED, playback.enabled);
     flags.set(AnimatorFlags::PLAYING, playback.play_on_start);
-    bake.sections.animators.push(records::Animator {
+    bake.sections.animation.animators.push(records::Animator {
         object: entry.id,
         flags,
         clips,
@@ -120,7 +119,7 @@ fn add_animator(bake: &mut Bake, entry: &Entry, clips: Run, subject: usize, play
 }
 
 fn add_clip(bake: &mut Bake, clip: Clip, name: &str, events: &[ClipEvent]) {
-    let first = bake.sections.clip_events.len();
+    let first = bake.sections.animation.clip_events.len();
     for event in events {
         let time = curves::moment(*event.time);
         if time > clip.length {
@@ -129,17 +128,17 @@ fn add_clip(bake: &mut Bake, clip: Clip, name: &str, events: &[ClipEvent]) {
             bake.diagnostics.push(problem.at(&event.time.span).cure(cure));
         }
         let function = bake.function_name(&event.function);
-        bake.sections.clip_events.push(records::ClipEvent { time, function, padding: 0 });
+        bake.sections.animation.clip_events.push(records::ClipEvent { time, function, padding: 0 });
     }
-    bake.sections.clip_events[first..].sort_by_key(|event| event.time);
-    let events = fixed::run_from(first, &bake.sections.clip_events);
-    bake.sections.clips.push(Clip { name: bake.names.intern(name), events, ..clip });
+    bake.sections.animation.clip_events[first..].sort_by_key(|event| event.time);
+    let events = fixed::run_from(first, &bake.sections.animation.clip_events);
+    bake.sections.animation.clips.push(Clip { name: bake.names.intern(name), events, ..clip });
     bake.clip_names.push(name.into());
 }
 
 /// The indices of an object's animators, once they are sorted.
 fn animators_of<'b>(bake: &'b Bake, object: ObjectId) -> impl Iterator<Item = usize> + use<'b> {
-    let animators = &bake.sections.animators;
+    let animators = &bake.sections.animation.animators;
     animators.partition_point(|it| it.object < object)
         ..animators.partition_point(|it| it.object <= object)
 }

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use bytemuck::cast_slice;
 use glam::DVec4;
-use greybox_pack::skeleton::{Bone, ONE, QUATERNION_BITS, Track};
+use greybox_animation::records::skeleton::{Bone, QUATERNION_BITS, Track};
+use greybox_render::records::bones::ONE;
 
 use super::rigging::{Rigging, Sampled};
 use super::sampling;

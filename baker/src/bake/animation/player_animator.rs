@@ -1,6 +1,6 @@
 //! What chooses an animator's clips from how its object moves.
 
-use greybox_pack::animation::{PlayerAnimator as Record, PlayerAnimatorFlags};
+use greybox_animation::records::{PlayerAnimator as Record, PlayerAnimatorFlags};
 use greybox_pack::math::Vec3;
 
 use super::{animators_of, curves, find_clip};
@@ -15,7 +15,7 @@ const RUN_SPEED: f32 = 4.0;
 pub fn bake(bake: &mut Bake) {
     for (entry, own) in bake.hierarchy.with(|it| &it.player_animator) {
         let record = record(bake, entry, own);
-        bake.sections.player_animators.extend(bake.diagnostics.take(record).flatten());
+        bake.sections.animation.player_animators.extend(bake.diagnostics.take(record).flatten());
     }
 }
 
@@ -28,7 +28,7 @@ fn record<'a>(
     let Some(animator) = animators_of(bake, target(bake, entry, own)?.id).next() else {
         return Ok(None);
     };
-    let record = &bake.sections.animators[animator];
+    let record = &bake.sections.animation.animators[animator];
     let state = |given: &Option<Spanned<String>>, usual: &str| match given {
         Some(name) => find_clip(bake, record.clips, name).map(Some),
         None => {

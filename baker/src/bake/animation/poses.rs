@@ -2,9 +2,10 @@
 
 use bytemuck::cast_slice;
 use glam::{Affine3A, Vec3A};
-use greybox_pack::animation::Clip;
-use greybox_pack::curve::Moment;
-use greybox_pack::skeleton::{Joint, ONE, Poses};
+use greybox_animation::records::Clip;
+use greybox_animation::records::skeleton::Poses;
+use greybox_render::records::bones::{Joint, ONE};
+use greybox_scene::moment::Moment;
 
 use super::rigging::{Rigging, Sampled};
 use crate::bake::Bake;
@@ -82,9 +83,9 @@ pub fn store(bake: &mut Bake, mut candidates: Vec<Candidate>) {
     for Candidate { bones, rate, joints } in candidates {
         let Some(left) = room.checked_sub(size_of_val(&*joints)) else { continue };
         room = left;
-        let poses = Poses { offset: sections.motion.len() as u32, rate };
-        sections.motion.extend(cast_slice::<_, u32>(&joints));
-        for clip in sections.clips.iter_mut().filter(|clip| clip.bones == bones) {
+        let poses = Poses { offset: sections.animation.motion.len() as u32, rate };
+        sections.animation.motion.extend(cast_slice::<_, u32>(&joints));
+        for clip in sections.animation.clips.iter_mut().filter(|clip| clip.bones == bones) {
             clip.poses = poses;
         }
     }
@@ -97,14 +98,14 @@ fn unlikeliness(bake: &Bake, candidate: &Candidate) -> Option<usize> {
         // Blender puts the armature's name first.
         let name = name.rsplit('|').next().unwrap_or(&name);
         let reasons = [
-            sections.animators.iter().any(|it| usize::from(it.blend.now.clip) == clip),
+            sections.animation.animators.iter().any(|it| usize::from(it.blend.now.clip) == clip),
             GAITS.iter().any(|gait| name.starts_with(gait)),
             GAITS.iter().any(|gait| name.contains(gait)),
         ];
         reasons.iter().take_while(|&&holds| !holds).count()
     };
-    let clips = 0..sections.clips.len();
-    clips.filter(|&clip| sections.clips[clip].bones == candidate.bones).map(of_clip).min()
+    let clips = 0..sections.animation.clips.len();
+    clips.filter(|&clip| sections.animation.clips[clip].bones == candidate.bones).map(of_clip).min()
 }
 
 /// How far a mix of two poses puts any vertex from where `truth` does.

@@ -1,9 +1,10 @@
 //! A timeline's cues for sound, music and canvases.
 
-use greybox_pack::curve::Easing;
-use greybox_pack::name_hash::NameHash;
-use greybox_pack::timeline::{Change, CueKind};
-use greybox_pack::ui::Property;
+use greybox_pack::NameHash;
+use greybox_scene::moment::Easing;
+use greybox_timelines::Command;
+use greybox_ui::records::Change;
+use greybox_ui::records::Property;
 
 use crate::bake::hierarchy::Entry;
 use crate::bake::{Bake, audio, fixed, music, ui};
@@ -11,15 +12,16 @@ use crate::diagnostic::Diagnostic;
 use crate::load::Track;
 
 /// Each with its seconds.
-pub type Cues = Vec<(f32, CueKind, [u32; 3])>;
+pub type Cues = Vec<(f32, Command)>;
 
 pub fn sound_cues(bake: &Bake, entry: &Entry, track: &Track) -> Result<Cues, Diagnostic> {
     let (mut cues, known) = (Cues::new(), audio::names(bake));
     for key in &track.sounds {
         cues.push(match (&key.sound, &entry.object.components.audio_source) {
             (Some(name), _) if known.contains(name) => {
-                let hash = bytemuck::cast(NameHash::of(name.as_bytes()));
-                (key.time, CueKind::SOUND, [hash, key.stop.into(), key.spatial.into()])
+                let name = NameHash::of(name.as_bytes());
+                let play = Command::PlaySound { name, is_spatial: key.spatial };
+                (key.time, if key.stop { Command::StopSound(name) } else { play })
             }
             (Some(name), _) => {
                 return Err(Diagnostic::error(format!("no sound is named \"{}\"", name.value))
@@ -28,7 +30,8 @@ pub fn sound_cues(bake: &Bake, entry: &Entry, track: &Track) -> Result<Cues, Dia
                     .suggest(name, known.iter().map(String::as_str)));
             }
             (None, Some(source)) => {
-                (key.time, CueKind::SOURCE, [key.stop.into(), source.r#loop.into(), 0])
+                let play = Command::PlaySource { loops: source.r#loop };
+                (key.time, if key.stop { Command::StopSource } else { play })
             }
             (None, None) => {
                 let problem =
@@ -39,8 +42,7 @@ pub fn sound_cues(bake: &Bake, entry: &Entry, track: &Track) -> Result<Cues, Dia
     }
     for key in &track.music {
         let cue = music::cue(&key.track, key.r#loop, key.fade_seconds, &bake.project.settings)?;
-        let [first, second]: [u32; 2] = bytemuck::cast(cue);
-        cues.push((key.time, CueKind::MUSIC, [first, second, 0]));
+        cues.push((key.time, Command::Music(cue)));
     }
     Ok(cues)
 }
@@ -52,7 +54,7 @@ pub fn ui_cues(bake: &mut Bake, track: &Track, canvases: &ui::Plan) -> Result<Cu
         let element = canvases.find(&key.element, needs_text, key.value.is_some())?;
         if let Some(text) = &key.text_key {
             let name = bake.names.intern(&text.value);
-            cues.push((key.time, CueKind::TEXT, [element.0.into(), name.0.into(), 0]));
+            cues.push((key.time, Command::SetText { element, key: name }));
         }
         let number = |value: f32| fixed::number(value).to_bits() as u32;
         let pixels = |at: glam::Vec2| bytemuck::cast(at.round().as_i16vec2().to_array());
@@ -68,7 +70,7 @@ pub fn ui_cues(bake: &mut Bake, track: &Track, canvases: &ui::Plan) -> Result<Cu
             (Property::REVEAL, key.reveal.map(number), ticks),
         ] {
             let change = to.map(|to| Change { element, property, ticks, easing, to });
-            cues.extend(change.map(|change| (key.time, CueKind::UI, bytemuck::cast(change))));
+            cues.extend(change.map(|change| (key.time, Command::Tween(change))));
         }
     }
     Ok(cues)

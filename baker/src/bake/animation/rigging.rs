@@ -4,7 +4,7 @@
 //! evenly so that it has the model's lengths, which keeps the console's matrices near to rotations.
 
 use glam::{Affine3A, DAffine3, DVec3, DVec4, Vec3};
-use greybox_pack::skeleton::MOST_BONES;
+use greybox_animation::records::skeleton::MOST_BONES;
 
 use super::sampling::{self, Take};
 use crate::diagnostic::Diagnostic;

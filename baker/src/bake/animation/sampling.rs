@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::{DAffine3, DQuat, DVec4};
-use greybox_pack::curve::Moment;
+use greybox_scene::moment::Moment;
 
 use crate::import::{Clip, Interpolation, Property};
 

@@ -1,10 +1,12 @@
 //! Timelines: their curves, and their cues in order of time.
 
 use glam::Vec3;
-use greybox_pack::bytecode::Value;
-use greybox_pack::curve::Moment;
-use greybox_pack::object::ObjectId;
-use greybox_pack::timeline::{self as records, Cue, CueKind, TimelineFlags};
+use greybox_pack::Fixed;
+use greybox_pack::ObjectId;
+use greybox_scene::moment::Moment;
+use greybox_script::bytecode::Value;
+use greybox_timelines::Command;
+use greybox_timelines::records::{self as records, Cue, TimelineFlags};
 
 use super::curves::{self, Keys, moment};
 use super::presentation::{self, Cues};
@@ -16,14 +18,15 @@ use crate::load::{ClipKey, FadeDirection, Literal, Timeline, Track};
 
 pub fn bake(bake: &mut Bake, keys: &mut Keys, canvases: Option<&ui::Plan>) {
     for (entry, timeline) in bake.hierarchy.with(|it| &it.timeline) {
-        let (first_track, first_cue) = (bake.sections.tracks.len(), bake.sections.cues.len());
+        let (first_track, first_cue) =
+            (bake.sections.timelines.tracks.len(), bake.sections.timelines.cues.len());
         for track in &timeline.tracks {
             let outcome = add_track(bake, entry, track, keys, canvases);
             bake.diagnostics.take(outcome);
         }
-        bake.sections.cues[first_cue..].sort_by_key(|cue| cue.time);
-        let ends = bake.sections.tracks[first_track..].iter().map(|track| track.span[1]);
-        let cues = bake.sections.cues[first_cue..].iter().map(|cue| cue.time);
+        bake.sections.timelines.cues[first_cue..].sort_by_key(|cue| cue.time);
+        let ends = bake.sections.timelines.tracks[first_track..].iter().map(|track| track.span[1]);
+        let cues = bake.sections.timelines.cues[first_cue..].iter().map(|cue| cue.time);
         let fades = timeline.tracks.iter().flat_map(|track| &track.fades);
         let last_key = ends.chain(cues).max().unwrap_or_default();
         let tweens = timeline.tracks.iter().flat_map(|track| &track.ui);
@@ -40,11 +43,11 @@ pub fn bake(bake: &mut Bake, keys: &mut Keys, canvases: Option<&ui::Plan>) {
         let length = timeline.duration.as_ref().map_or(last, |duration| moment(duration.value));
         let skip = timeline.skip_action.as_ref();
         let skip = skip.and_then(|name| bake.diagnostics.take(bake.actions.resolve(name)));
-        bake.sections.timelines.push(records::Timeline {
+        bake.sections.timelines.timelines.push(records::Timeline {
             object: entry.id,
             flags: flags(timeline),
-            tracks: fixed::run_from(first_track, &bake.sections.tracks),
-            cues: fixed::run_from(first_cue, &bake.sections.cues),
+            tracks: fixed::run_from(first_track, &bake.sections.timelines.tracks),
+            cues: fixed::run_from(first_cue, &bake.sections.timelines.cues),
             length: length.max(Moment(1)),
             speed: fixed::number(timeline.speed),
             skip: skip.unwrap_or_default(),
@@ -84,7 +87,7 @@ fn add_track<'a>(
             let degrees = Vec3::X * key.fov.unwrap_or_default();
             curves::key(moment(key.time), key.easing.unwrap_or(track.easing), degrees)
         };
-        bake.sections.tracks.push(records::Track {
+        bake.sections.timelines.tracks.push(records::Track {
             object: entry.id,
             look_at: look_at.map_or(ObjectId::NONE, |target| target.id),
             curves: keys.authored(&track.transform, track.easing),
@@ -92,13 +95,13 @@ fn add_track<'a>(
             span: [f32::min, f32::max].map(|end| moment(times().reduce(end).unwrap_or(0.0))),
         });
     }
-    let cue = |(time, kind, data)| Cue { time: moment(time), kind, object: entry.id, data };
+    let cue = |(time, command)| Cue::new(moment(time), entry.id, command);
     let mut cues = cues(bake, entry, track)?;
     cues.extend(presentation::sound_cues(bake, entry, track)?);
     cues.extend(
         canvases.map(|it| presentation::ui_cues(bake, track, it)).transpose()?.unwrap_or_default(),
     );
-    bake.sections.cues.extend(cues.into_iter().map(cue));
+    bake.sections.timelines.cues.extend(cues.into_iter().map(cue));
     Ok(())
 }
 
@@ -136,26 +139,29 @@ fn check(entry: &Entry, track: &Spanned<Track>) -> Result<(), Diagnostic> {
 fn cues(bake: &mut Bake, entry: &Entry, track: &Track) -> Result<Cues, Diagnostic> {
     let mut cues = Vec::new();
     for key in &track.activation {
-        cues.push((key.time, CueKind::ACTIVE, [key.enabled.into(), 0, 0]));
+        cues.push((key.time, Command::SetEnabled(key.enabled)));
     }
     for (index, key) in track.camera.iter().enumerate() {
         if key.cut.unwrap_or(index == 0 || key.fov.is_none()) {
-            cues.push((key.time, CueKind::CUT, [0; 3]));
+            cues.push((key.time, Command::Cut));
         }
     }
     for key in &track.clips {
-        cues.extend(clip(bake, entry, key)?.map(|data| (key.time, CueKind::CLIP, data)));
+        cues.extend(clip(bake, entry, key)?.map(|play| (key.time, play)));
     }
     for key in &track.particles {
         let play = key.play.or(key.burst.is_none().then_some(true));
-        cues.extend(play.map(|play| (key.time, CueKind::EMITTER, [play.into(), 0, 0])));
-        cues.extend(key.burst.map(|count| (key.time, CueKind::BURST, [count, 0, 0])));
+        cues.extend(play.map(|play| {
+            (key.time, if play { Command::PlayEmitter } else { Command::StopEmitter })
+        }));
+        cues.extend(key.burst.map(|count| (key.time, Command::Burst(count))));
     }
     for key in &track.fades {
         let step =
             fixed::number(1.0 / (key.seconds * bake.ticks_per_second).max(1.0)).to_bits() + 1;
         let step = if key.direction == FadeDirection::Out { step } else { -step };
-        cues.push((key.time, CueKind::FADE, [fixed::color(key.color.0).0, step as u32, 0]));
+        let (color, step) = (fixed::color(key.color.0), Fixed::from_bits(step));
+        cues.push((key.time, Command::Fade { color, step }));
     }
     for key in &track.calls {
         let function = bake.function_name(&key.function);
@@ -164,24 +170,21 @@ fn cues(bake: &mut Bake, entry: &Entry, track: &Track) -> Result<Cues, Diagnosti
             Some(Literal::Plain(value)) => *value,
             None => Value::NIL,
         };
-        cues.push((
-            key.time,
-            CueKind::CALL,
-            [function.0.into(), argument.bits(), key.on_skip.into()],
-        ));
+        cues.push((key.time, Command::Call { function, argument, on_skip: key.on_skip }));
     }
     Ok(cues)
 }
 
 /// `None` if the object's animator has had an error.
-fn clip(bake: &Bake, entry: &Entry, key: &ClipKey) -> Result<Option<[u32; 3]>, Diagnostic> {
+fn clip(bake: &Bake, entry: &Entry, key: &ClipKey) -> Result<Option<Command>, Diagnostic> {
     let found = animators_of(bake, entry.id).map(|index| {
-        let animator = &bake.sections.animators[index];
+        let animator = &bake.sections.animation.animators[index];
         let clip = find_clip(bake, animator.clips, &key.clip)?;
-        let flags = bake.sections.clips[clip].flags;
-        let loops = key.r#loop.unwrap_or(flags.contains(greybox_pack::animation::ClipFlags::LOOPS));
+        let flags = bake.sections.animation.clips[clip].flags;
+        let loops =
+            key.r#loop.unwrap_or(flags.contains(greybox_animation::records::ClipFlags::LOOPS));
         let fade = key.cross_fade.map_or(animator.fade, moment);
-        Ok([(clip << 16 | index) as u32, fade.0 as u32, loops.into()])
+        Ok(Command::PlayClip { animator: index as u16, clip: clip as u16, fade, loops })
     });
     found
         .reduce(|first: Result<_, _>, second| if second.is_ok() { first.or(second) } else { first })

@@ -1,10 +1,10 @@
 //! Transform animators, whose states are written in the scene or come from a model's node.
 
 use glam::{DAffine3, Vec3};
-use greybox_pack::animation::{Anchor, AnimatorFlags, Clip, ClipFlags};
-use greybox_pack::bytecode::Name;
-use greybox_pack::curve::{Curves, Moment};
-use greybox_pack::scene::Run;
+use greybox_animation::records::curve::Curves;
+use greybox_animation::records::{Anchor, AnimatorFlags, Clip, ClipFlags};
+use greybox_pack::{Name, Run};
+use greybox_scene::moment::Moment;
 
 use super::curves::{self, Keys};
 use super::{Playback, find_node, take_of};
@@ -30,8 +30,8 @@ pub fn bake(bake: &mut Bake, keys: &mut Keys) {
         let clips = known.unwrap_or_else(|| states(bake, entry, animator, keys));
         written.extend(known.is_none().then_some((object, clips)));
         let Some(clips) = clips else { continue };
-        let local = bake.sections.objects[entry.id.index()].local;
-        bake.sections.anchors.push(Anchor { home: local, from: local });
+        let local = bake.sections.scene.objects[entry.id.index()].local;
+        bake.sections.animation.anchors.push(Anchor { home: local, from: local });
         let playback = Playback {
             kind: AnimatorFlags::empty(),
             enabled: animator.enabled,
@@ -40,7 +40,13 @@ pub fn bake(bake: &mut Bake, keys: &mut Keys) {
             speed: animator.speed,
             cross_fade: animator.cross_fade,
         };
-        super::add_animator(bake, entry, clips, bake.sections.anchors.len() - 1, &playback);
+        super::add_animator(
+            bake,
+            entry,
+            clips,
+            bake.sections.animation.anchors.len() - 1,
+            &playback,
+        );
     }
 }
 
@@ -70,7 +76,7 @@ fn states(
         return None;
     }
     fill_gaps(&mut drafts, entry.object, keys);
-    let first = bake.sections.clips.len();
+    let first = bake.sections.animation.clips.len();
     for Draft { state, length, curves, is_relative } in drafts {
         let mut flags = ClipFlags::empty();
         flags.set(ClipFlags::LOOPS, state.r#loop.unwrap_or(animator.r#loop));
@@ -80,7 +86,7 @@ fn states(
             Clip { name, flags, length, speed, events, curves, ..bytemuck::Zeroable::zeroed() };
         super::add_clip(bake, clip, &state.name, &state.events);
     }
-    Some(fixed::run_from(first, &bake.sections.clips))
+    Some(fixed::run_from(first, &bake.sections.animation.clips))
 }
 
 fn authored(state: &State, is_relative: bool, keys: &mut Keys) -> Draft {

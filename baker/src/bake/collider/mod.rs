@@ -9,14 +9,14 @@ use std::collections::HashSet;
 
 use bytemuck::Zeroable;
 use glam::{Affine3A, Mat3, Vec3};
-use greybox_pack::api::Callback;
-use greybox_pack::collider::{
+use greybox_pack::ObjectId;
+use greybox_pack::math::Axes;
+use greybox_physics::convex::{self, Convex, ConvexKind, Grid};
+use greybox_physics::records::collider::{
     self as records, CONTACT_MARGIN, ColliderFlags as Flags, ColliderId, Mover, PhysicsSettings,
 };
-use greybox_pack::collision_mesh::MeshInstance;
-use greybox_pack::convex::{self, Convex, ConvexKind, Grid};
-use greybox_pack::math::Axes;
-use greybox_pack::object::ObjectId;
+use greybox_physics::records::mesh::MeshInstance;
+use greybox_scripting::objects::Callback;
 
 use self::solid::Primitive;
 pub use self::solid::Solid;
@@ -74,23 +74,23 @@ pub fn bake(bake: &mut Bake) -> Vec<Placed> {
     let spread = Bounds::of(bounds[..dynamic].iter().map(|it| it.center())).size();
     let grid = Grid::around(fixed::vector(all.min), fixed::vector(all.max), spread.z > spread.x);
     let physics = &bake.file.scene.physics;
-    bake.sections.physics.push(PhysicsSettings {
+    bake.sections.physics.physics.push(PhysicsSettings {
         grid,
         gravity: fixed::vector(physics.gravity),
         bottom: fixed::number(physics.kill_height.unwrap_or(lowest_collider - ABYSS)),
         lowest: fixed::number(all.min.y - 0.01),
     });
     let sections = &mut bake.sections;
-    sections.sweep.resize(
+    sections.physics.sweep.resize(
         dynamic.min(physics.sweep_capacity.unwrap_or(u32::MAX) as usize),
         Zeroable::zeroed(),
     );
 
-    sections.convexes.extend(placed.iter().map(|it| piece(&it.solid)));
+    sections.physics.convexes.extend(placed.iter().map(|it| piece(&it.solid)));
     for (index, it) in placed.iter().enumerate() {
         let Placed { object, flags, layer, mask, .. } = *it;
         let sections = &mut bake.sections;
-        sections.colliders.push(records::Collider {
+        sections.physics.colliders.push(records::Collider {
             bounds: cells(bounds[index], &grid),
             object,
             flags,
@@ -98,7 +98,7 @@ pub fn bake(bake: &mut Bake) -> Vec<Placed> {
             mask,
         });
         let Some(Primitive { center, half_size, radius }) = it.primitive else { continue };
-        sections.movers.push(Mover {
+        sections.physics.movers.push(Mover {
             center: fixed::vector(center),
             half_size: fixed::vector(half_size),
             radius: fixed::number(radius),
@@ -115,8 +115,8 @@ pub fn bake(bake: &mut Bake) -> Vec<Placed> {
         let record = |it: &tree::Node| it.record(cells(it.bounds, &grid), |index| first + index);
         tree::build(&bounds[first..end]).iter().map(record).collect()
     };
-    bake.sections.collider_nodes = nodes(dynamic, placed.len());
-    bake.sections.ground_nodes = nodes(placed.len(), bounds.len());
+    bake.sections.physics.collider_nodes = nodes(dynamic, placed.len());
+    bake.sections.physics.ground_nodes = nodes(placed.len(), bounds.len());
     store_meshes(&meshes, &instances, placed.len() - dynamic, &grid, bake);
     placed
 }
@@ -134,13 +134,14 @@ fn store_meshes(
     }
     bake.charge(SHAPES);
     let sections = &mut bake.sections;
-    sections.collision_instances.extend(instances.iter().map(|it| MeshInstance {
+    sections.physics.collision_instances.extend(instances.iter().map(|it| MeshInstance {
         object: it.map_or(ObjectId::NONE, |it| it.object),
         ..Zeroable::zeroed()
     }));
-    let movers = sections.characters.len() + sections.bodies.len();
+    let movers = sections.physics.characters.len() + sections.physics.bodies.len();
     let shadows = bake.hierarchy.with(|it| &it.blob_shadow).count();
     sections
+        .physics
         .collision_cache
         .resize(mesh::cache_entries(meshes, movers, shadows), Zeroable::zeroed());
     bake.charge("the working memory of mesh collision");
@@ -264,15 +265,15 @@ pub fn find_listeners(bake: &mut Bake) {
         Callback::OnTriggerExit,
     ];
     let (sections, bits) = (&mut bake.sections, CONTACTS.map(Callback::bit).iter().sum::<u32>());
-    let listeners = sections.behaviours.iter().filter(|it| it.callbacks & bits != 0);
+    let listeners = sections.scripting.behaviours.iter().filter(|it| it.callbacks & bits != 0);
     let listeners: HashSet<_> = listeners.map(|it| it.object).collect();
-    for collider in &mut sections.colliders {
+    for collider in &mut sections.physics.colliders {
         collider.flags.set(Flags::LISTENS, listeners.contains(&collider.object));
     }
-    if sections.colliders.iter().any(|it| it.flags.contains(Flags::LISTENS)) {
-        let usual = 16 + 4 * sections.movers.len().min(4092);
+    if sections.physics.colliders.iter().any(|it| it.flags.contains(Flags::LISTENS)) {
+        let usual = 16 + 4 * sections.physics.movers.len().min(4092);
         let slots = bake.file.scene.physics.max_contacts.map_or(usual, |most| most as usize);
-        sections.touches.resize(slots, Zeroable::zeroed());
+        sections.physics.touches.resize(slots, Zeroable::zeroed());
     }
 }
 

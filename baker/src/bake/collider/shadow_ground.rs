@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use greybox_pack::collider::ColliderFlags as Flags;
+use greybox_physics::records::collider::ColliderFlags as Flags;
 
 use super::mesh::{self, Detail, Instance, Shared};
 use super::{Placed, Solid, solid};

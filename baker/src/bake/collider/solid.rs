@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::{Mat3, Vec3};
-use greybox_pack::collider::LONGEST;
+use greybox_physics::records::collider::LONGEST;
 
 use crate::bake::Bake;
 use crate::bake::geometry::Bounds;

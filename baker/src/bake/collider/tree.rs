@@ -1,7 +1,7 @@
 //! Hierarchies of boxes: of the static colliders, and of a mesh's faces.
 
-use greybox_pack::collider::ColliderNode;
-use greybox_pack::convex;
+use greybox_physics::convex;
+use greybox_physics::records::collider::ColliderNode;
 
 use crate::bake::geometry::Bounds;
 

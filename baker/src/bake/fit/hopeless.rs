@@ -1,7 +1,7 @@
 //! Giving up on a scene that is too large already, before the slow steps that would follow.
 
 use greybox_pack::limits::RECORDS;
-use greybox_pack::object::Object;
+use greybox_scene::records::Object;
 
 use super::Ledger;
 use crate::diagnostic::Diagnostic;

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use bytemuck::{Pod, cast_slice};
 use glam::Vec3;
-use greybox_pack::cell::{Batch, BatchFlags, CellHead, Corners, Group, Shades, Triple};
-use greybox_pack::limits::CELL_VERTICES;
+use greybox_render::limits::CELL_VERTICES;
+use greybox_render::records::cell::{Batch, BatchFlags, CellHead, Corners, Group, Shades, Triple};
 
 use super::MeshPlan;
 use super::face::{BatchKey, Face, LONG_EDGE};

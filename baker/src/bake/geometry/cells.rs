@@ -7,7 +7,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use glam::Vec3;
-use greybox_pack::limits::{CELL_FACES, CELL_VERTICES};
+use greybox_render::limits::{CELL_FACES, CELL_VERTICES};
 
 use super::Bounds;
 use super::face::{BatchKey, Face};

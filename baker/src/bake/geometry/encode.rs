@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use glam::Vec3;
-use greybox_pack::cell::Cell;
 use greybox_pack::math::Rgb;
-use greybox_pack::mesh::{Ball, Level, Mesh};
+use greybox_render::records::cell::Cell;
+use greybox_render::records::mesh::{Ball, Level, Mesh};
 
 use super::body::{self, append};
 use super::face::LONG_EDGE;
@@ -86,7 +86,7 @@ impl<'a> Encoder<'a> {
         let bounds = Ball { center: center.as_i16vec3().into(), radius: radius.ceil() as u16 };
         let farthest = finest.points.iter().map(|point| point.length()).fold(0.0, f32::max);
 
-        let first_level = self.sections.levels.len();
+        let first_level = self.sections.scenery.levels.len();
         let mut shades = Vec::new();
         self.level(&finest, 0.0, plan, bounds, &mut shades);
         let simplify = |triangles: &[Triangle]| {
@@ -99,15 +99,15 @@ impl<'a> Encoder<'a> {
 
         let lit_shades: Vec<_> =
             shades.iter().filter(|_| plan.lit).map(|it| lit_shade(it, plan)).collect();
-        self.sections.meshes.push(Mesh {
+        self.sections.scenery.meshes.push(Mesh {
             bounds,
             extent: plan.skin.map_or(farthest, Skin::extent).ceil() as i32,
             unit_bits: plan.unit_bits,
-            levels: fixed::run_from(first_level, &self.sections.levels),
-            lit_shades: append(&mut self.sections.geometry, &lit_shades),
+            levels: fixed::run_from(first_level, &self.sections.scenery.levels),
+            lit_shades: append(&mut self.sections.scenery.geometry, &lit_shades),
         });
         Encoded {
-            mesh: (self.sections.meshes.len() - 1) as u16,
+            mesh: (self.sections.scenery.meshes.len() - 1) as u16,
             shades,
             center: center / plan.metre(),
             radius: radius.ceil() / plan.metre(),
@@ -118,19 +118,19 @@ impl<'a> Encoder<'a> {
 
     /// The offset of a colour for each of a mesh's shades. Equal lists are stored once.
     pub fn colors(&mut self, colors: Vec<Rgb>) -> u32 {
-        let geometry = &mut self.sections.geometry;
+        let geometry = &mut self.sections.scenery.geometry;
         *self.color_lists.entry(colors).or_insert_with_key(|colors| append(geometry, colors))
     }
 
     /// After the last mesh and the last colours.
     pub fn finish(self) {
-        if !self.sections.geometry.is_empty() {
-            self.sections.geometry.extend([0; READ_AHEAD_WORDS]);
+        if !self.sections.scenery.geometry.is_empty() {
+            self.sections.scenery.geometry.extend([0; READ_AHEAD_WORDS]);
         }
     }
 
     fn index(&mut self, triangles: &[Triangle], plan: &MeshPlan) -> Indexed {
-        Indexed::new(triangles, plan, self.finishes, &mut self.sections.materials)
+        Indexed::new(triangles, plan, self.finishes, &mut self.sections.scenery.materials)
     }
 
     /// It serves once a pixel spans `pixel_size` metres. `whole` bounds the mesh.
@@ -142,7 +142,7 @@ impl<'a> Encoder<'a> {
         whole: Ball,
         shades: &mut Vec<Vertex>,
     ) {
-        let geometry = &mut self.sections.geometry;
+        let geometry = &mut self.sections.scenery.geometry;
         // The cells of a skinned mesh move, so they are not culled one by one.
         let metre = if plan.skin.is_some() { f32::INFINITY } else { plan.metre() };
         let mut records = Vec::new();
@@ -157,7 +157,7 @@ impl<'a> Encoder<'a> {
             });
             body::write(&faces, level, plan, shades, geometry);
         }
-        self.sections.levels.push(Level {
+        self.sections.scenery.levels.push(Level {
             cells: append(geometry, &records),
             cell_count: records.len() as u16,
             near_faces: near_faces(level, f32::from(whole.radius) / plan.metre(), plan.metre()),

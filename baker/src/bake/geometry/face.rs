@@ -1,8 +1,8 @@
 //! A face as the console takes it.
 
-use greybox_pack::cell::{Corners, Texels};
-use greybox_pack::material::{Material, MaterialFlags};
-use greybox_pack::object::ObjectId;
+use greybox_pack::ObjectId;
+use greybox_render::records::cell::{Corners, Texels};
+use greybox_render::records::material::{Material, MaterialFlags};
 
 use super::{Finish, Polygon, Tag};
 use crate::import::Vertex;
@@ -51,7 +51,7 @@ pub struct Face {
     pub bias: i8,
     /// Its second triangle can show when its first does not.
     pub is_bent: bool,
-    /// As [`BatchFlags::LONG`](greybox_pack::cell::BatchFlags::LONG).
+    /// As [`BatchFlags::LONG`](greybox_render::records::cell::BatchFlags::LONG).
     pub is_long: bool,
     /// The GPU may need a command before it and one after.
     is_wrapped: bool,

@@ -1,10 +1,9 @@
 //! What covers a face, and how its UVs become the GPU's texel coordinates.
 
-use std::sync::Arc;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use glam::{IVec2, Vec2, Vec3};
-use greybox_pack::material::{Material, MaterialFlags};
+use greybox_render::records::material::{Material, MaterialFlags};
 
 use super::blur::Blur;
 use crate::bake::fixed;

@@ -1,8 +1,8 @@
 //! Numbering the positions and shades that a level's faces share.
 
 use glam::Vec3;
-use greybox_pack::cell::LitShade;
-use greybox_pack::material::Material;
+use greybox_render::records::cell::LitShade;
+use greybox_render::records::material::Material;
 
 use super::backs::with_backs;
 use super::face::{Face, Indexer};

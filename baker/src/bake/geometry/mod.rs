@@ -24,7 +24,7 @@ mod skin;
 mod weld;
 
 use glam::{Affine3A, Vec3};
-use greybox_pack::object::ObjectId;
+use greybox_pack::ObjectId;
 
 pub use self::backs::{Exposure, Footing, drop_hidden_backs};
 pub use self::bounds::Bounds;
@@ -48,7 +48,7 @@ pub struct Tag {
     pub finish: usize,
     /// The object that merged geometry is hidden with.
     pub owner: ObjectId,
-    /// As [`Batch::bias`](greybox_pack::cell::Batch::bias).
+    /// As [`Batch::bias`](greybox_render::records::cell::Batch::bias).
     pub bias: i16,
     pub order: Order,
     pub two_sided: bool,

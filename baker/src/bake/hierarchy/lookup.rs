@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use greybox_pack::object::ObjectId;
+use greybox_pack::ObjectId;
 
 use super::{Entry, Hierarchy};
 use crate::diagnostic::{Diagnostic, Spanned};

@@ -5,8 +5,9 @@ mod lookup;
 use std::collections::HashSet;
 
 use glam::{Affine3A, DAffine3, DQuat, EulerRot, Mat3, Vec3};
+use greybox_pack::ObjectId;
 use greybox_pack::limits::{HIERARCHY_DEPTH, WORLD_REACH};
-use greybox_pack::object::{self as records, ObjectFlags, ObjectId, Pose, Transform};
+use greybox_scene::records::{self as records, ObjectFlags, Pose, Transform};
 
 use self::lookup::Index;
 use super::fixed;

@@ -1,10 +1,10 @@
 //! Agents, and their patrols, chases and flights.
 
 use bytemuck::Zeroable;
-use greybox_pack::ai_behaviour::{self as records, AiBehaviour, Urge};
+use greybox_navigation::records::ai_behaviour::{self as records, AiBehaviour, Urge};
+use greybox_navigation::records::{Agent, AgentFlags as Flags};
+use greybox_pack::ObjectId;
 use greybox_pack::math::Angle;
-use greybox_pack::navigation::{Agent, AgentFlags as Flags};
-use greybox_pack::object::ObjectId;
 
 use super::surface::Plan;
 use crate::bake::hierarchy::Entry;
@@ -95,7 +95,7 @@ fn add<'a>(
     flags.set(Flags::ENABLED, agent.enabled);
     flags.set(Flags::CHARACTER, walker.is_some());
     flags.set(Flags::AVOIDS, radius > 0.0);
-    bake.sections.agents.push(Agent {
+    bake.sections.navigation.agents.push(Agent {
         object: entry.id,
         flags,
         surface: index as u16,
@@ -134,7 +134,7 @@ fn add_ai_behaviour<'a>(
     let mut ai_behaviour =
         AiBehaviour { object: entry.id, patrol_speed: speed(None), ..AiBehaviour::zeroed() };
     if let Some(patrol) = &components.patrol {
-        let first = bake.sections.patrol_stops.len();
+        let first = bake.sections.navigation.patrol_stops.len();
         for stop in &patrol.stops {
             let point = match &stop.value {
                 Stop::Point(point) => *point,
@@ -150,9 +150,9 @@ fn add_ai_behaviour<'a>(
                         .cure("move it onto the ground"),
                 ),
             }
-            bake.sections.patrol_stops.push(fixed::vector(point));
+            bake.sections.navigation.patrol_stops.push(fixed::vector(point));
         }
-        ai_behaviour.stops = fixed::run_from(first, &bake.sections.patrol_stops);
+        ai_behaviour.stops = fixed::run_from(first, &bake.sections.navigation.patrol_stops);
         ai_behaviour.mode = match patrol.mode {
             PatrolMode::Loop => records::PatrolMode::LOOP,
             PatrolMode::PingPong => records::PatrolMode::PING_PONG,
@@ -205,6 +205,6 @@ fn add_ai_behaviour<'a>(
             &it.span,
         )?;
     }
-    bake.sections.ai_behaviours.push(ai_behaviour);
+    bake.sections.navigation.ai_behaviours.push(ai_behaviour);
     Ok(())
 }

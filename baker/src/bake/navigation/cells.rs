@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use glam::{I16Vec2, IVec2};
-use greybox_pack::navigation::Link;
+use greybox_navigation::records::Link;
 
 use super::columns::{Grid, Span};
 use crate::load::NavMeshSurface;

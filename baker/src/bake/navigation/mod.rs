@@ -10,8 +10,8 @@ mod surface;
 use std::collections::HashMap;
 
 use bytemuck::Zeroable;
-use greybox_pack::collider::ColliderFlags;
-use greybox_pack::navigation::{Door, Link, NavigationSettings};
+use greybox_navigation::records::{Door, Link, NavigationSettings};
+use greybox_physics::records::collider::ColliderFlags;
 use serde_json::json;
 
 use self::surface::Plan;
@@ -51,10 +51,14 @@ pub fn bake(bake: &mut Bake, colliders: &[Placed]) {
         let sections = &mut bake.sections;
         sections
             .navigation
+            .navigation
             .push(NavigationSettings { search_cycles: bake.file.scene.path_search_cycles as i32 });
-        sections.nav_visits.resize(sections.nav_regions.len(), Zeroable::zeroed());
-        sections.nav_queue.resize(sections.nav_links.len() + 1, 0);
-        let figures = json!({"regions": sections.nav_regions.len(), "links": sections.nav_links.len(), "agents": sections.agents.len()});
+        sections
+            .navigation
+            .nav_visits
+            .resize(sections.navigation.nav_regions.len(), Zeroable::zeroed());
+        sections.navigation.nav_queue.resize(sections.navigation.nav_links.len() + 1, 0);
+        let figures = json!({"regions": sections.navigation.nav_regions.len(), "links": sections.navigation.nav_links.len(), "agents": sections.navigation.agents.len()});
         bake.report.insert("navigation".into(), figures);
     }
 }
@@ -82,8 +86,10 @@ fn sources<'c>(bake: &mut Bake, colliders: &'c [Placed]) -> Vec<Source<'c>> {
             fail("has no collider to modify", "add one");
             continue;
         };
-        let (is_trigger, doors) =
-            (collider.flags.contains(ColliderFlags::TRIGGER), &mut bake.sections.nav_doors);
+        let (is_trigger, doors) = (
+            collider.flags.contains(ColliderFlags::TRIGGER),
+            &mut bake.sections.navigation.nav_doors,
+        );
         let role = match modifier.r#type {
             ModifierType::Ignore => continue,
             _ if entry.pool_root.is_some() => {

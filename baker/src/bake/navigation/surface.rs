@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use glam::{Affine3A, IVec2, Quat, Vec2, Vec3, Vec3Swizzles};
-use greybox_pack::navigation::{Link, Region, Surface};
+use greybox_navigation::records::{Link, Region, Surface};
 
 use super::cells::Cells;
 use super::columns::{Cutter, Grid, Span};
@@ -134,7 +134,7 @@ impl<'a> Plan<'a> {
     pub fn write(&self, homes: &[usize], bake: &mut Bake) {
         let kept = self.inhabited(homes, bake);
         let sections = &mut bake.sections;
-        let first = sections.nav_regions.len();
+        let first = sections.navigation.nav_regions.len();
         let numbers: Vec<_> = kept
             .iter()
             .scan(first, |next, &is_kept| {
@@ -143,8 +143,8 @@ impl<'a> Plan<'a> {
             .collect();
         let coordinate = |cells: i32| (cells as f32 * self.grid.cell * 64.0).round() as i16;
         for (it, _) in self.rectangles.iter().zip(kept).filter(|it| it.1) {
-            let first_link = sections.nav_links.len();
-            sections.nav_links.extend(it.ways_out.iter().map(|way| {
+            let first_link = sections.navigation.nav_links.len();
+            sections.navigation.nav_links.extend(it.ways_out.iter().map(|way| {
                 Link {
                     to: numbers[way.to] as u16,
                     side: way.side as u8,
@@ -156,10 +156,10 @@ impl<'a> Plan<'a> {
                     edges: way.edges.map(coordinate),
                 }
             }));
-            sections.nav_regions.push(Region {
+            sections.navigation.nav_regions.push(Region {
                 min: it.min.to_array().map(coordinate),
                 max: it.max.to_array().map(coordinate),
-                links: fixed::run_from(first_link, &sections.nav_links),
+                links: fixed::run_from(first_link, &sections.navigation.nav_links),
                 height: fixed::number(it.height),
                 slope: (it.slope / self.grid.cell).to_array().map(fixed::number),
             });
@@ -170,9 +170,9 @@ impl<'a> Plan<'a> {
             (extent[0].max(extent[1]) / 64).checked_ilog2().map_or(0, |bits| bits + 1).max(7);
         let buckets = extent.map(|it| (it >> bucket_bits) as u16 + 1);
         let (to_world, first_bucket) =
-            (self.grid.to_surface.inverse(), sections.nav_buckets.len() as u32);
+            (self.grid.to_surface.inverse(), sections.navigation.nav_buckets.len() as u32);
         let mut members = vec![Vec::new(); usize::from(buckets[0]) * usize::from(buckets[1])];
-        for (index, it) in sections.nav_regions.iter().enumerate().skip(first) {
+        for (index, it) in sections.navigation.nav_regions.iter().enumerate().skip(first) {
             let [across, down] = [0, 1].map(|axis| {
                 (it.min[axis] >> bucket_bits) as usize..=(it.max[axis] >> bucket_bits) as usize
             });
@@ -181,12 +181,15 @@ impl<'a> Plan<'a> {
             }
         }
         for bucket in members {
-            let first_member = sections.nav_members.len();
-            sections.nav_members.extend(bucket);
-            sections.nav_buckets.push(fixed::run_from(first_member, &sections.nav_members));
+            let first_member = sections.navigation.nav_members.len();
+            sections.navigation.nav_members.extend(bucket);
+            sections
+                .navigation
+                .nav_buckets
+                .push(fixed::run_from(first_member, &sections.navigation.nav_members));
         }
         let [cosine, _, sine] = fixed::direction(to_world.matrix3.x_axis.into()).0;
-        sections.nav_surfaces.push(Surface {
+        sections.navigation.nav_surfaces.push(Surface {
             object: self.entry.id,
             bucket_bits: bucket_bits as u16,
             buckets,

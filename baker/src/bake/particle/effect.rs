@@ -3,10 +3,11 @@
 use std::ops::{Add, Mul};
 
 use glam::{UVec2, Vec3, Vec4};
-use greybox_pack::bytecode::Name;
-use greybox_pack::particle::{
-    Burst, Flight, ParticleEffect, ParticleFlags, Rebound, STAGES, Stage, WAKE,
+use greybox_pack::Name;
+use greybox_particles::records::{
+    Burst, Flight, ParticleEffect, ParticleFlags, Rebound, STAGES, WAKE,
 };
+use greybox_render::records::billboard::Appearance;
 
 use crate::bake::fixed;
 use crate::bake::pack::Sections;
@@ -79,16 +80,16 @@ pub fn bake(
     let in_units =
         |metres: Vec3, factor: f64| (metres.as_dvec3() * factor * units).round().as_ivec3();
 
-    let first_flight = sections.flights.len();
-    sections.flights.extend((0..=life[1]).map(|step| Flight {
+    let first_flight = sections.particles.flights.len();
+    sections.particles.flights.extend((0..=life[1]).map(|step| Flight {
         share: (4096.0 * air.coasted(seconds(step)) / coasted).round() as u16,
         lift: (-air.fallen(seconds(step)) * units).round() as i16,
     }));
-    let first_stage = sections.stages.len() as u32;
-    sections.stages.extend((0..STAGES).rev().map(|index| stage(system, texture, index)));
-    let first_burst = sections.bursts.len();
+    let first_stage = sections.particles.stages.len() as u32;
+    sections.particles.stages.extend((0..STAGES).rev().map(|index| stage(system, texture, index)));
+    let first_burst = sections.particles.bursts.len();
     let duration = steps(system.duration, rate).max(1);
-    sections.bursts.extend(system.bursts.iter().map(|burst| Burst {
+    sections.particles.bursts.extend(system.bursts.iter().map(|burst| Burst {
         step: steps(burst.time, rate).min(duration - 1),
         count: burst.count,
     }));
@@ -97,11 +98,11 @@ pub fn bake(
     let around = thrown + f64::from(system.size * largest);
     let fall = fallen.clamp(-1000.0, 1000.0);
     let factor = |share: f64| (4096.0 * share).round() as i32;
-    sections.particle_effects.push(ParticleEffect {
+    sections.particles.particle_effects.push(ParticleEffect {
         name,
         flags: flags(system, texture.is_some()),
         unit_bits,
-        flights: fixed::run_from(first_flight, &sections.flights),
+        flights: fixed::run_from(first_flight, &sections.particles.flights),
         first_stage,
         life,
         offset: fixed::vector(system.local_offset),
@@ -111,7 +112,7 @@ pub fn bake(
         reach: [0.0, fall, -fall].map(|it| fixed::number((around + it.max(0.0)) as f32)),
         duration,
         delay: steps(system.start_delay, rate),
-        bursts: fixed::run_from(first_burst, &sections.bursts),
+        bursts: fixed::run_from(first_burst, &sections.particles.bursts),
         most: system.max_particles.map_or(u16::MAX, |most| most as u16),
         trail: if system.trail > 0.0 { steps(system.trail, rate).max(1) as u16 } else { 0 },
         rebound: Rebound {
@@ -138,7 +139,7 @@ fn flags(system: &ParticleSystem, is_textured: bool) -> ParticleFlags {
 }
 
 /// `index` counts from birth.
-fn stage(system: &ParticleSystem, texture: Option<&Placement>, index: usize) -> Stage {
+fn stage(system: &ParticleSystem, texture: Option<&Placement>, index: usize) -> Appearance {
     let age = index as f32 / (STAGES - 1) as f32;
     let tints: Vec<_> = system.color_over_life.iter().map(|it| it.0).collect();
     let tint = system.color.0 * along(&tints, age).unwrap_or(Vec4::ONE);
@@ -158,11 +159,11 @@ fn stage(system: &ParticleSystem, texture: Option<&Placement>, index: usize) -> 
         let frame = index as u32 * frames.used() * frames.cycles / STAGES as u32 % frames.used();
         UVec2::new(frame % frames.columns, frame / frames.columns)
     });
-    Stage {
-        color: color | if mode.is_some() { Stage::TRANSLUCENT } else { 0 },
+    Appearance {
+        color: color | if mode.is_some() { Appearance::TRANSLUCENT } else { 0 },
         uv: texture.map_or([0; 2], |it| (it.origin + cell * it.period).as_u8vec2().into()),
         page: texture.map_or(0, |it| it.page) | mode.unwrap_or(0),
-        width: ((metres * (1 << Stage::WIDTH_BITS) as f32).round() as u32).max(1)
+        width: ((metres * (1 << Appearance::WIDTH_BITS) as f32).round() as u32).max(1)
             * u32::from(is_seen),
     }
 }

@@ -5,14 +5,14 @@ mod effect;
 use std::sync::{Arc, LazyLock};
 
 use glam::{UVec2, Vec2};
-use greybox_pack::bytecode::Name;
 use greybox_pack::math::Vec3;
-use greybox_pack::object::ObjectId;
-use greybox_pack::particle::{
+use greybox_pack::{Name, ObjectId};
+use greybox_particles::records::{
     Emitter, EmitterFlags, EmitterSight, Particle, ParticleEffect, ParticleFlags,
 };
-use greybox_pack::room::{Residence, Window};
-use greybox_pack::timeline::CueKind;
+use greybox_render::records::billboard::{SEGMENT_BYTES, SQUARE_BYTES};
+use greybox_render::records::room::{Residence, Window};
+use greybox_timelines::Command;
 use image::{Rgba, RgbaImage};
 use serde_json::json;
 
@@ -94,7 +94,7 @@ impl<'a> Plan<'a> {
         }
         let (mut peak, mut packet_bytes) = (0, 0);
         for &(entry, system, effect) in &self.emitters {
-            let record = &bake.sections.particle_effects[effect];
+            let record = &bake.sections.particles.particle_effects[effect];
             if !bake.hierarchy.is_in_template(entry) {
                 let most = most_alive(bake, entry.id, system, record);
                 (peak, packet_bytes) = (peak + most, packet_bytes + most * bytes_each(record));
@@ -114,20 +114,22 @@ impl<'a> Plan<'a> {
                 ground: system.ground_height.map_or(Emitter::NO_GROUND, fixed::number),
                 ..idle(system.seed.unwrap_or(entry.id.0.into()))
             };
-            bake.sections.emitters.push(emitter);
+            bake.sections.particles.emitters.push(emitter);
         }
         let one_shots = (0..ONE_SHOTS).filter(|_| self.is_scripted);
-        bake.sections.emitters.extend(one_shots.map(|seed| idle(!seed)));
+        bake.sections.particles.emitters.extend(one_shots.map(|seed| idle(!seed)));
         let unseen = EmitterSight { residence: Residence::UNKNOWN, window: Window::EMPTY };
-        bake.sections.emitter_sights = vec![unseen; bake.sections.emitters.len()];
+        bake.sections.particles.emitter_sights =
+            vec![unseen; bake.sections.particles.emitters.len()];
 
         let spare = if self.is_scripted { SCRIPTS_SHARE } else { 0 };
         let pool = pool_size(bake, peak, spare);
-        bake.sections.particles = vec![<Particle as bytemuck::Zeroable>::zeroed(); pool];
+        bake.sections.particles.particles = vec![<Particle as bytemuck::Zeroable>::zeroed(); pool];
         let figures =
             json!({"emitters": self.emitters.len(), "estimated_peak": peak, "pool": pool});
         bake.report.insert("particles".into(), figures);
-        let dearest = bake.sections.particle_effects.iter().map(bytes_each).max().unwrap_or(0);
+        let dearest =
+            bake.sections.particles.particle_effects.iter().map(bytes_each).max().unwrap_or(0);
         Some((packet_bytes + spare * dearest).min(pool * dearest))
     }
 }
@@ -161,7 +163,7 @@ fn most_alive(
     let (life, duration) = (i32::from(effect.life[1]), effect.duration);
     let emitting = if system.r#loop { life } else { life.min(duration) };
     let steady = (system.rate * emitting as f32 / bake.ticks_per_second).ceil() as usize;
-    let bursts = &bake.sections.bursts[effect.bursts.range()];
+    let bursts = &bake.sections.particles.bursts[effect.bursts.range()];
     let alive_at = |now: i32| -> usize {
         let volleys = |step: i32| match system.r#loop {
             true => (life - (now - step).rem_euclid(duration) + duration - 1).max(0) / duration,
@@ -170,17 +172,21 @@ fn most_alive(
         bursts.iter().map(|burst| burst.count as usize * volleys(burst.step) as usize).sum()
     };
     let thrown = bursts.iter().map(|burst| alive_at(burst.step)).max().unwrap_or(0);
-    let cues =
-        bake.sections.cues.iter().filter(|it| it.kind == CueKind::BURST && it.object == object);
-    let cued: usize = cues.map(|cue| cue.data[0] as usize).sum();
+    let cues = bake.sections.timelines.cues.iter().filter(|it| it.object == object);
+    let cued: usize = cues
+        .map(|cue| match cue.command() {
+            Command::Burst(count) => count as usize,
+            _ => 0,
+        })
+        .sum();
     (steady + thrown + cued).min(system.max_particles.map_or(usize::MAX, |most| most as usize))
 }
 
 fn bytes_each(effect: &ParticleEffect) -> usize {
     match effect.flags.contains(ParticleFlags::RIBBON) {
-        true => ParticleEffect::SEGMENT_BYTES,
-        false if effect.trail > 0 => ParticleEffect::TRAIL_SEGMENTS * ParticleEffect::SEGMENT_BYTES,
-        false => ParticleEffect::BILLBOARD_BYTES,
+        true => SEGMENT_BYTES,
+        false if effect.trail > 0 => ParticleEffect::TRAIL_SEGMENTS * SEGMENT_BYTES,
+        false => SQUARE_BYTES,
     }
 }
 

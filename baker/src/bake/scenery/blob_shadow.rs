@@ -4,10 +4,10 @@ use std::collections::HashMap;
 use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3};
-use greybox_pack::mesh::BlobShadow;
-use greybox_pack::object::Pose;
-use greybox_pack::room::Residence;
-use greybox_pack::shadow::FloorSearch;
+use greybox_render::records::mesh::BlobShadow;
+use greybox_render::records::room::Residence;
+use greybox_render::records::shadow::FloorSearch;
+use greybox_scene::records::Pose;
 
 use super::look::{Build, Looks};
 use super::material::SHADOW;
@@ -27,7 +27,7 @@ pub fn bake(hierarchy: &Hierarchy, looks: &mut Looks) {
             .entry([shadow.radius, shadow.strength].map(f32::to_bits))
             .or_insert_with(|| looks.plain(&disc(shadow.radius, shadow.strength), Build::PLAIN));
         let look = looks.look(mesh, shading, true);
-        looks.encoder.sections.blob_shadows.push(BlobShadow {
+        looks.encoder.sections.scenery.blob_shadows.push(BlobShadow {
             look,
             object: entry.id,
             enabled: true.into(),

@@ -3,10 +3,9 @@
 use std::collections::{BTreeMap, HashMap};
 
 use glam::{Affine3A, Mat3, Vec3};
-use greybox_pack::Fixed;
-use greybox_pack::limits::GRID_BITS;
-use greybox_pack::mesh::{Instance, LookFlags};
-use greybox_pack::object::ObjectId;
+use greybox_pack::{Fixed, ObjectId};
+use greybox_render::limits::GRID_BITS;
+use greybox_render::records::mesh::{Instance, LookFlags};
 
 use super::instance::{axes, grid_point};
 use super::look::{Build, Lighting, Looks, longest_edge};

@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
-use greybox_pack::object::ObjectId;
+use greybox_pack::ObjectId;
 
 use super::Placed;
 use crate::bake::geometry::{Bounds, Polygon, Tag};

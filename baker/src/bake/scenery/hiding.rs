@@ -6,7 +6,7 @@
 
 use std::collections::HashSet;
 
-use greybox_pack::timeline::CueKind;
+use greybox_timelines::Command;
 
 use crate::bake::Bake;
 use crate::bake::hierarchy::{Entry, Hierarchy};
@@ -32,7 +32,13 @@ pub fn ever_hidden(bake: &Bake) -> Vec<bool> {
         true => within_reach(hierarchy, survey),
         false => vec![false; hierarchy.entries().len()],
     };
-    for cue in bake.sections.cues.iter().filter(|cue| cue.kind == CueKind::ACTIVE) {
+    for cue in bake
+        .sections
+        .timelines
+        .cues
+        .iter()
+        .filter(|cue| matches!(cue.command(), Command::SetEnabled(_)))
+    {
         switched[cue.object.index()] = true;
     }
     let is_hidden = |entry: &Entry| {

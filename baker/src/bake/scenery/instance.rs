@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::RangeInclusive;
 
 use glam::{Affine3A, IVec3, Mat3, Vec3};
-use greybox_pack::limits::GRID_BITS;
-use greybox_pack::mesh::{Instance, LookFlags};
-use greybox_pack::object::ObjectId;
+use greybox_pack::ObjectId;
+use greybox_render::limits::GRID_BITS;
+use greybox_render::records::mesh::{Instance, LookFlags};
 
 use super::Placed;
 use super::ground::{Ground, is_rim, rim_bias};

@@ -2,8 +2,8 @@
 
 use glam::{Affine3A, Mat3A, Vec3};
 use greybox_pack::math::Rgb;
-use greybox_pack::mesh::{Look, LookFlags};
-use greybox_pack::room::Sight;
+use greybox_render::records::mesh::{Look, LookFlags};
+use greybox_render::records::room::Sight;
 
 use super::PacketNeed;
 use super::coloring::Shared;

@@ -21,7 +21,7 @@ mod view_distance;
 use std::collections::{HashMap, HashSet};
 
 use greybox_pack::math::Rgb;
-use greybox_pack::room::RoomId;
+use greybox_render::records::room::RoomId;
 use serde_json::json;
 
 use self::ground::Ground;
@@ -72,7 +72,7 @@ impl Placed<'_> {
         !self.entry.is_static || self.renderer.billboard != Billboard::None
     }
 
-    /// As [`Batch::bias`](greybox_pack::cell::Batch::bias).
+    /// As [`Batch::bias`](greybox_render::records::cell::Batch::bias).
     fn bias(&self) -> i16 {
         (-self.renderer.depth_bias * greybox_order::STEPS_PER_METRE).round() as i16
     }

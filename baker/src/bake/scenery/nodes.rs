@@ -1,9 +1,9 @@
 //! The nested spheres through which the console finds the static geometry in view.
 
 use glam::Vec3;
-use greybox_pack::mesh::{Instance, Node, Sphere};
-use greybox_pack::room::RoomId;
-use greybox_pack::scene::Run;
+use greybox_pack::Run;
+use greybox_render::records::mesh::{Instance, Node, Sphere};
+use greybox_render::records::room::RoomId;
 
 use super::look::Looks;
 use crate::bake::fixed;
@@ -30,7 +30,7 @@ impl Leaf {
         radius: f32,
         rooms: RoomSet,
     ) -> Self {
-        let instances = &mut looks.encoder.sections.instances;
+        let instances = &mut looks.encoder.sections.scenery.instances;
         instances.push(instance);
         Self { instance: (instances.len() - 1) as u16, center, radius, rooms }
     }
@@ -39,14 +39,14 @@ impl Leaf {
 /// Gives each room its nodes, and returns those of what is in no room.
 pub fn bake(sections: &mut Sections, leaves: &[Leaf]) -> Run {
     let mut tree = |belongs: &dyn Fn(&Leaf) -> bool| {
-        let first = sections.nodes.len();
+        let first = sections.scenery.nodes.len();
         add_children(
-            &mut sections.nodes,
+            &mut sections.scenery.nodes,
             &mut leaves.iter().filter(|it| belongs(it)).collect::<Vec<_>>(),
         );
-        fixed::run_from(first, &sections.nodes)
+        fixed::run_from(first, &sections.scenery.nodes)
     };
-    for (index, room) in sections.rooms.iter_mut().enumerate() {
+    for (index, room) in sections.scenery.rooms.iter_mut().enumerate() {
         room.nodes = tree(&|leaf| leaf.rooms.contains(&RoomId(index as u16)));
     }
     tree(&|leaf| leaf.rooms.is_empty())

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
 use glam::{Affine3A, Vec3};
-use greybox_pack::limits::MESH_RADIUS;
-use greybox_pack::mesh::{LookFlags, Renderer};
-use greybox_pack::room::Residence;
+use greybox_render::limits::MESH_RADIUS;
+use greybox_render::records::mesh::{LookFlags, Renderer};
+use greybox_render::records::room::Residence;
 
 use super::look::{Build, Lighting, Looks};
 use super::{Placed, order, vast};
@@ -83,7 +83,7 @@ pub fn bake(moving: &[&Placed], looks: &mut Looks, diagnostics: &mut Diagnostics
         look.flags.set(LookFlags::UPRIGHT, renderer.billboard == Billboard::Upright);
         look.flags.set(LookFlags::FACING, renderer.billboard == Billboard::Facing);
         look.flags.set(LookFlags::SKINNED, body.is_some());
-        looks.encoder.sections.renderers.push(Renderer {
+        looks.encoder.sections.scenery.renderers.push(Renderer {
             look,
             object: entry.id,
             is_last: moving.get(index + 1).is_none_or(|next| next.entry.id != entry.id).into(),
@@ -94,7 +94,7 @@ pub fn bake(moving: &[&Placed], looks: &mut Looks, diagnostics: &mut Diagnostics
     }
     let bones = || moving.iter().filter_map(|it| Some(it.body?.rigging.bones.len()));
     let waiting = bones().sum::<usize>().min(bones().fold(WAITING_BONES, usize::max));
-    looks.encoder.sections.bone_matrices = vec![bytemuck::Zeroable::zeroed(); waiting];
+    looks.encoder.sections.scenery.bone_matrices = vec![bytemuck::Zeroable::zeroed(); waiting];
 }
 
 /// The scale to bake into a mesh, and its reciprocal. An uneven scale goes in whole, because it

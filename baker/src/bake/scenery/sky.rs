@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3};
-use greybox_pack::mesh;
+use greybox_render::records::mesh;
 
 use super::look::{Build, Looks};
 use crate::bake::geometry::{PLAIN, Tag, Triangle};
@@ -65,7 +65,7 @@ pub fn bake(sky: &Sky, looks: &mut Looks) {
     }
     let (mesh, shading) = looks.plain(&triangles, Build { is_sorted: false, ..Build::PLAIN });
     let look = looks.look(&mesh, &shading, false);
-    looks.encoder.sections.sky.push(mesh::Sky {
+    looks.encoder.sections.scenery.sky.push(mesh::Sky {
         look,
         horizon: fixed::color(sky.horizon.0),
         poles: [sky.ground, sky.zenith].map(|pole| fixed::color(pole.0)),

@@ -1,6 +1,7 @@
 //! How far the camera sees.
 
-use greybox_pack::limits::{FAR, MOST_ERROR_PIXELS};
+use greybox_pack::limits::FAR;
+use greybox_render::limits::MOST_ERROR_PIXELS;
 
 use crate::bake::Bake;
 use crate::load::{Color, Fog};

@@ -17,16 +17,17 @@ const PROPERTY_BYTES: usize = 32;
 /// The behaviours must have their scripts' ids.
 pub fn need(bake: &Bake, compiled: &Compiled) -> HeapNeed {
     let sections = &bake.sections;
-    if sections.behaviours.is_empty() {
+    if sections.scripting.behaviours.is_empty() {
         return HeapNeed::exactly(IDLE);
     }
     if let Some(kib) = bake.project.settings.lua.heap_kib {
         return HeapNeed::exactly(KIB * kib as usize);
     }
-    let runs = sections.behaviours.iter().map(|it| &compiled.files[usize::from(it.script.0)]);
+    let runs =
+        sections.scripting.behaviours.iter().map(|it| &compiled.files[usize::from(it.script.0)]);
     let kept = runs.chain(&compiled.files).map(|file| file.appetite.bytes).sum::<usize>()
-        + OBJECT_BYTES * sections.objects.len()
-        + PROPERTY_BYTES * sections.properties.len();
+        + OBJECT_BYTES * sections.scene.objects.len()
+        + PROPERTY_BYTES * sections.scripting.properties.len();
     // The collector needs as much again to work in short steps.
     let evident = (WORKING_ROOM + 2 * kept).next_multiple_of(KIB);
     let is_open_ended = compiled.files.iter().any(|file| file.appetite.is_open_ended);

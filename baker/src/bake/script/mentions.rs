@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use greybox_pack::audio::Reverb;
+use greybox_console::sound::Reverb;
 
 use crate::bake::{Bake, audio};
 use crate::diagnostic::Diagnostic;

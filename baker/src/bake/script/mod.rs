@@ -8,10 +8,12 @@ mod survey;
 
 use std::collections::{HashMap, HashSet};
 
-use greybox_pack::api::{API, Callback, Save};
-use greybox_pack::bytecode::{Held, Value};
-use greybox_pack::scene::Run;
-use greybox_pack::script::{Behaviour, BehaviourFlags, ScriptSettings, Subscriber};
+use greybox_game::api::API;
+use greybox_pack::Run;
+use greybox_saves::lua::Save;
+use greybox_script::bytecode::{Held, Value};
+use greybox_scripting::objects::Callback;
+use greybox_scripting::records::{Behaviour, BehaviourFlags, ScriptSettings, Subscriber};
 
 pub use self::survey::{Survey, survey};
 use super::fit::HeapNeed;
@@ -27,7 +29,7 @@ pub fn bake(bake: &mut Bake) -> Option<HeapNeed> {
     let has_scripts = bake.hierarchy.with(|it| &it.lua_behaviour).any(|(_, it)| !it.0.is_empty());
     if has_scripts {
         roster::bake(bake);
-        bake.sections.actions = bake.actions.records(&mut bake.names);
+        bake.sections.scripting.actions = bake.actions.records(&mut bake.names);
     }
     let scene_name = Value::name(bake.names.intern(&bake.file.name));
     let scripts = behaviours(bake);
@@ -41,7 +43,7 @@ pub fn bake(bake: &mut Bake) -> Option<HeapNeed> {
         save::check(bake.project, bake.diagnostics);
     }
     interaction::check_functions(bake, &|bake, object, name| {
-        let behaviours = &bake.sections.behaviours;
+        let behaviours = &bake.sections.scripting.behaviours;
         let own = behaviours[behaviours.partition_point(|it| it.object < object)..].iter();
         let own = own.take_while(|it| it.object == object);
         own.flat_map(|it| &compiled.scripts[usize::from(it.script.0)].globals).any(|it| it == name)
@@ -49,12 +51,12 @@ pub fn bake(bake: &mut Bake) -> Option<HeapNeed> {
 
     let updates = [Callback::FixedUpdate, Callback::Update, Callback::LateUpdate];
     let [fixed_update, update, late_update] = updates.map(|it| subscribers(bake, &compiled, it));
-    for behaviour in &mut bake.sections.behaviours {
+    for behaviour in &mut bake.sections.scripting.behaviours {
         let script = &compiled.scripts[usize::from(behaviour.script.0)];
         let assigned = Callback::ALL.iter().filter(|&&it| slot(&script.globals, it).is_some());
         (behaviour.script, behaviour.callbacks) = (script.id, assigned.map(|it| it.bit()).sum());
     }
-    bake.sections.script_settings.push(ScriptSettings {
+    bake.sections.scripting.script_settings.push(ScriptSettings {
         heap_words: 0,
         cycle_budget: bake.project.settings.lua.callback_cycles,
         fixed_update,
@@ -65,7 +67,7 @@ pub fn bake(bake: &mut Bake) -> Option<HeapNeed> {
     bake.charge(RECORDS);
 
     let heap = heap::need(bake, &compiled);
-    bake.sections.program = compiled.words;
+    bake.sections.scripting.program = compiled.words;
     let share = |it: &CompiledFile| {
         (format!("the script {}", it.file.name), it.file.source.text.len().max(1))
     };
@@ -89,7 +91,7 @@ fn behaviours(bake: &mut Bake) -> Vec<File> {
     let (mut scripts, mut indices) = (Vec::new(), HashMap::new());
     let mut written = properties::Written::default();
     for (entry, behaviours) in bake.hierarchy.with(|it| &it.lua_behaviour) {
-        let first = bake.sections.behaviours.len();
+        let first = bake.sections.scripting.behaviours.len();
         for behaviour in &behaviours.0 {
             let path = &behaviour.script.0;
             let index = *indices.entry(path).or_insert_with(|| {
@@ -97,7 +99,7 @@ fn behaviours(bake: &mut Bake) -> Vec<File> {
                 Some(scripts.len() as u16 - 1)
             });
             let first_property = written.add(bake, entry, &behaviour.properties);
-            bake.sections.behaviours.extend(index.map(|index| Behaviour {
+            bake.sections.scripting.behaviours.extend(index.map(|index| Behaviour {
                 object: entry.id,
                 flags: if behaviour.enabled {
                     BehaviourFlags::ENABLED
@@ -114,8 +116,8 @@ fn behaviours(bake: &mut Bake) -> Vec<File> {
                 handle: Value::NIL,
             }));
         }
-        if let Some(identity) = bake.sections.identities.get_mut(entry.id.index()) {
-            identity.behaviours = fixed::run_from(first, &bake.sections.behaviours);
+        if let Some(identity) = bake.sections.scene.identities.get_mut(entry.id.index()) {
+            identity.behaviours = fixed::run_from(first, &bake.sections.scripting.behaviours);
         }
     }
     scripts
@@ -128,12 +130,12 @@ fn slot(globals: &[String], callback: Callback) -> Option<u16> {
 
 fn subscribers(bake: &mut Bake, compiled: &Compiled, callback: Callback) -> Run {
     let (sections, hierarchy) = (&mut bake.sections, bake.hierarchy);
-    let first = sections.subscribers.len();
-    for (index, behaviour) in sections.behaviours.iter().enumerate() {
+    let first = sections.scripting.subscribers.len();
+    for (index, behaviour) in sections.scripting.behaviours.iter().enumerate() {
         let is_template = hierarchy.is_in_template(hierarchy.get(behaviour.object));
         let slot = slot(&compiled.scripts[usize::from(behaviour.script.0)].globals, callback);
         let subscriber = |slot| Subscriber { behaviour: index as u16, slot };
-        sections.subscribers.extend(slot.filter(|_| !is_template).map(subscriber));
+        sections.scripting.subscribers.extend(slot.filter(|_| !is_template).map(subscriber));
     }
-    fixed::run_from(first, &sections.subscribers)
+    fixed::run_from(first, &sections.scripting.subscribers)
 }

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use greybox_pack::bytecode::Value;
-use greybox_pack::script::{Property as Record, PropertyKind};
+use greybox_script::bytecode::Value;
+use greybox_scripting::records::{Property as Record, PropertyKind};
 
 use crate::bake::hierarchy::Entry;
 use crate::bake::{Bake, fixed};
@@ -23,8 +23,8 @@ impl Written {
         let mut records = Vec::new();
         encode(bake, owner, Value::NIL, &Property::Table(properties.clone()), &mut records);
         *self.0.entry(records).or_insert_with_key(|records| {
-            bake.sections.properties.extend(records);
-            (bake.sections.properties.len() - records.len()) as u32
+            bake.sections.scripting.properties.extend(records);
+            (bake.sections.scripting.properties.len() - records.len()) as u32
         })
     }
 }

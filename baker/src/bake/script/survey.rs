@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use greybox_pack::api::API;
-use greybox_pack::object::ObjectId;
+use greybox_game::api::API;
+use greybox_pack::ObjectId;
 
 use super::files;
 use crate::bake::hierarchy::Hierarchy;

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use glam::IVec2;
-use greybox_pack::ui::{Extent, Glyph};
+use greybox_ui::records::{Extent, Glyph};
 use image::{Rgba, RgbaImage};
 
 use super::{Builder, extent_from, point, sprite_size};

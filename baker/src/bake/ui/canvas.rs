@@ -1,7 +1,7 @@
 //! A canvas's record: its root, its focus and its use of the pad.
 
-use greybox_pack::pad::Buttons;
-use greybox_pack::ui::{Canvas as Record, CanvasFlags, ElementId, NONE, Shortcut};
+use greybox_console::pad::Buttons;
+use greybox_ui::records::{Canvas as Record, CanvasFlags, ElementId, NONE, Shortcut};
 
 use super::layout::SCREEN;
 use super::tree::Root;

@@ -1,7 +1,7 @@
 //! What takes the focus, and how it looks in each state.
 
 use glam::Vec3;
-use greybox_pack::ui::{Control, ControlLook, ElementId, NONE};
+use greybox_ui::records::{Control, ControlLook, ElementId, NONE};
 
 use super::Builder;
 use super::element::color;

@@ -1,9 +1,11 @@
 //! From an authored element to the records that draw it.
 
 use bytemuck::Zeroable;
-use greybox_pack::bytecode::Name;
+use greybox_pack::Name;
 use greybox_pack::math::Rgb;
-use greybox_pack::ui::{Condition, Element, ElementFlags, ElementId, Follower, NONE, NamedImage};
+use greybox_ui::records::{
+    Condition, Element, ElementFlags, ElementId, Follower, NONE, NamedImage,
+};
 
 use super::tree::Node;
 use super::{Area, Builder, point};
@@ -120,7 +122,10 @@ impl Builder<'_, '_> {
         });
     }
 
-    pub(super) fn state_key(&mut self, key: Option<&Spanned<String>>) -> greybox_pack::ui::Extent {
+    pub(super) fn state_key(
+        &mut self,
+        key: Option<&Spanned<String>>,
+    ) -> greybox_ui::records::Extent {
         if let Some(key) = key.filter(|key| key.is_empty() || key.len() > 255) {
             let problem = Diagnostic::error("the length of the key is out of range");
             self.report(

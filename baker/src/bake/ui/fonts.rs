@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use greybox_pack::ui::{Font as Record, SYMBOLS};
+use greybox_ui::records::{Font as Record, SYMBOLS};
 
 use super::Builder;
 use super::strings::{characters, has_placeholder};

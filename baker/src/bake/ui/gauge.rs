@@ -2,8 +2,8 @@
 
 use glam::IVec2;
 use greybox_pack::Fixed;
-use greybox_pack::ui::{ElementFlags, ElementId, Gauge, Way};
-use greybox_sim::ui::{fill_window, knob_corner};
+use greybox_ui::records::{ElementFlags, ElementId, Gauge, Way};
+use greybox_ui::{fill_window, knob_corner};
 
 use super::tree::Node;
 use super::{Area, Builder};

@@ -1,7 +1,7 @@
 //! Sizes, anchors, rows and columns.
 
 use glam::IVec2;
-use greybox_pack::ui::{LARGEST, Point};
+use greybox_ui::records::{LARGEST, Point};
 
 use super::tree::{Node, Root};
 use super::{Area, Builder, gauge};

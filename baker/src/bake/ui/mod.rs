@@ -18,9 +18,9 @@ mod tree;
 use std::collections::HashMap;
 
 use glam::IVec2;
+use greybox_pack::Run;
 use greybox_pack::limits::RECORDS;
-use greybox_pack::scene::Run;
-use greybox_pack::ui::{ElementId, Extent, Follower, Lists, Point, Rect, SCRIPT_SLOTS, Tween};
+use greybox_ui::records::{ElementId, Extent, Follower, Lists, Point, Rect, SCRIPT_SLOTS, Tween};
 use serde_json::json;
 
 use self::names::Directory;
@@ -137,8 +137,8 @@ impl Plan {
         }
         for list in lists.bytes() {
             let word = |bytes: &[u8]| bytes.iter().rev().fold(0, |word, &it| word << 8 | it as u32);
-            bake.sections.canvases.push(list.len() as u32);
-            bake.sections.canvases.extend(list.chunks(4).map(word));
+            bake.sections.ui.canvases.push(list.len() as u32);
+            bake.sections.ui.canvases.extend(list.chunks(4).map(word));
         }
         bake.arena_words += 2 * self.packet_words as usize;
         let figures = json!({

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
-use greybox_pack::ui::{Call, ElementId, Handle};
+use greybox_ui::records::{Call, ElementId, Handle};
 
 use super::Builder;
 use crate::diagnostic::{Diagnostic, Spanned};

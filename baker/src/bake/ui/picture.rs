@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::IVec2;
-use greybox_pack::ui::{Piece, PieceFlags};
+use greybox_ui::records::{Piece, PieceFlags};
 use image::{Rgba, RgbaImage, imageops};
 
 use super::layout::SCREEN;

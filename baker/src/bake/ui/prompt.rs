@@ -1,6 +1,6 @@
 //! What tells the player that something can be used.
 
-use greybox_pack::ui::PROMPT_BYTES;
+use greybox_ui::records::PROMPT_BYTES;
 
 use super::Builder;
 use crate::bake::Bake;
@@ -24,7 +24,7 @@ pub fn is_prompt(bake: &Bake, canvas: &Canvas) -> bool {
 
 /// None if the scene has nothing to use.
 pub fn built_in_canvas(bake: &Bake) -> Option<Canvas> {
-    if bake.sections.interactables.is_empty() {
+    if bake.sections.players.interactables.is_empty() {
         return None;
     }
     let text = Element {

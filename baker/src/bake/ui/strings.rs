@@ -3,8 +3,8 @@
 use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use greybox_pack::ui::{LANGUAGE_BYTES, Language};
-use greybox_sim::ui::markup::{Token, Tokens};
+use greybox_ui::markup::{Token, Tokens};
+use greybox_ui::records::{LANGUAGE_BYTES, Language};
 use unicode_normalization::UnicodeNormalization;
 
 use super::Builder;

@@ -2,9 +2,9 @@
 
 use bytemuck::Zeroable;
 use glam::IVec2;
+use greybox_pack::Run;
 use greybox_pack::math::Rgb;
-use greybox_pack::scene::Run;
-use greybox_pack::ui::{Element as Record, ElementId, Piece, PieceFlags};
+use greybox_ui::records::{Element as Record, ElementId, Piece, PieceFlags};
 
 use super::element::color;
 use super::{Area, Builder};

@@ -2,11 +2,11 @@
 
 use glam::IVec2;
 use greybox_pack::Fixed;
-use greybox_pack::ui::{
+use greybox_state::Value;
+use greybox_ui::records::{
     Element, ElementFlags, ElementId, Letter, NONE, Point, Setting, Text, TextFlags,
 };
-use greybox_sim::state::Value;
-use greybox_sim::ui::typeset::{Measure, Typesetter};
+use greybox_ui::typeset::{Measure, Typesetter};
 
 use super::element::color;
 use super::tree::Node;

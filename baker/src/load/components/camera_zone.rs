@@ -1,5 +1,5 @@
 use glam::Vec3;
-use greybox_pack::collider::LONGEST;
+use greybox_physics::records::collider::LONGEST;
 
 use super::camera_rig::{CAMERA_DISTANCE, CAMERA_HEIGHT};
 use crate::diagnostic::Diagnostic;

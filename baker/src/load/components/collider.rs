@@ -1,5 +1,5 @@
 use glam::Vec3;
-use greybox_pack::collider::{LAYERS, LONGEST};
+use greybox_physics::records::collider::{LAYERS, LONGEST};
 
 use super::MeshSource;
 use crate::diagnostic::Diagnostic;

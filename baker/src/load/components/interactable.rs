@@ -1,4 +1,4 @@
-use greybox_pack::pad::Buttons;
+use greybox_console::pad::Buttons;
 
 use crate::load::Spanned;
 use crate::load::json::{Choice, choice, record, within};

@@ -128,7 +128,7 @@ impl Frames {
 }
 
 fn check_frames(frames: &Frames, node: &Node, reader: &mut Reader) {
-    let stages = greybox_pack::particle::STAGES as u32;
+    let stages = greybox_particles::records::STAGES as u32;
     let most = (frames.columns * frames.rows).min(stages / frames.cycles);
     if frames.used() > most {
         let problem = Diagnostic::error("the frames' \"count\" is out of range").cure(format!(

@@ -1,6 +1,6 @@
 //! A canvas: one screen or layer of the interface.
 
-use greybox_pack::pad::Buttons;
+use greybox_console::pad::Buttons;
 
 use super::values::FromPath;
 use super::{Element, FileOr, Font, Named, Pixels};

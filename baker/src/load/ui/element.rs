@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use greybox_pack::limits::FAR;
-use greybox_pack::ui::LARGEST;
+use greybox_ui::records::LARGEST;
 
 use super::values::{SIZE, refuse_keys};
 use super::{

@@ -5,7 +5,7 @@ use std::ops::Deref;
 use std::path::PathBuf;
 
 use glam::IVec2;
-use greybox_pack::ui::LARGEST;
+use greybox_ui::records::LARGEST;
 use serde_json::{Value, json};
 
 use crate::diagnostic::{Diagnostic, Spanned};

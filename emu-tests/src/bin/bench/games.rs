@@ -2,7 +2,7 @@
 
 use emu_tests::keep_picture;
 use emu_tests::workloads::{self, Workload};
-use greybox_pack::host::FrameStats;
+use greybox_game::stats::FrameStats;
 
 use crate::table::{Table, Target};
 

@@ -1,7 +1,7 @@
 //! What scripts cost.
 
 use emu_tests::{Project, console_build, json};
-use greybox_pack::host::FrameStats;
+use greybox_game::stats::FrameStats;
 use serde_json::Value;
 
 use crate::table::{Table, Target};

@@ -81,7 +81,7 @@ fn cost(name: &str, project: &Project) -> Cost {
     keep_picture(&format!("bench-{name}"), &run.screenshot());
     // The first frames find the rooms and poses that later ones keep.
     let frames = &run.stats()[2..];
-    let mean = |of: fn(&greybox_pack::host::FrameStats) -> u32| {
+    let mean = |of: fn(&greybox_game::stats::FrameStats) -> u32| {
         frames.iter().map(|frame| f64::from(of(frame))).sum::<f64>() / frames.len() as f64
     };
     assert_eq!(mean(|frame| frame.triangles_dropped), 0.0, "{name} dropped triangles");

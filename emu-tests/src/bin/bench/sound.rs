@@ -4,9 +4,9 @@ use std::time::Instant;
 
 use emu_tests::listen::Wave;
 use emu_tests::{Project, json};
+use greybox_adpcm::vag::{Clip, Form};
+use greybox_adpcm::{read, xa};
 use greybox_art::sound::{encoder_signals, tone};
-use greybox_audio::vag::{Clip, Form};
-use greybox_audio::{read, xa};
 use serde_json::Value;
 
 use crate::table::{Table, Target};

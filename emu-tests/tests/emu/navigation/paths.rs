@@ -7,7 +7,7 @@ use emu_tests::maze::{DECK_ROW, Maze, SIZE, UPPER, WALK_OFF};
 use emu_tests::simulation::{fixed, metres};
 use emu_tests::{Project, Simulation, json, scaled};
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
-use greybox_pack::navigation::PathStatus;
+use greybox_navigation::records::PathStatus;
 
 const CELL: f32 = 0.5;
 const RADIUS: f32 = 0.4;
@@ -106,8 +106,11 @@ fn paths_exist_when_dijkstra_finds_one_are_nearly_as_short_and_keep_their_cleara
                 if !reachable.contains_key(&goal) && distances(&clear, goal).len() <= 8 {
                     continue;
                 }
-                let (status, path) =
-                    simulation.navigation.find_path(0, fixed(middle(start)), fixed(middle(goal)));
+                let (status, path) = simulation.game.navigation.find_path(
+                    0,
+                    fixed(middle(start)),
+                    fixed(middle(goal)),
+                );
                 let path: Vec<_> = path.map(metres).collect();
                 let context = format!(
                     "level {seed}, {} to {}: {status:?} {path:.2?}",

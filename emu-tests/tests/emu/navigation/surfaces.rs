@@ -4,14 +4,15 @@ use emu_tests::course::Block;
 use emu_tests::simulation::{fixed, metres};
 use emu_tests::{Project, Simulation, json};
 use glam::Vec3;
-use greybox_pack::navigation::PathStatus;
+use greybox_navigation::records::PathStatus;
 use serde_json::Value;
 
 use super::{agent, block, marked, yard};
 
 fn path(scene: Value, from: [f32; 3], to: [f32; 3]) -> (PathStatus, Vec<Vec3>) {
     let mut simulation = Simulation::new(&Project::with_scene(scene));
-    let (status, path) = simulation.navigation.find_path(0, fixed(from.into()), fixed(to.into()));
+    let (status, path) =
+        simulation.game.navigation.find_path(0, fixed(from.into()), fixed(to.into()));
     (status, path.map(metres).collect())
 }
 

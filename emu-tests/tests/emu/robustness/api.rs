@@ -2,9 +2,9 @@
 
 use emu_tests::scaled;
 use fastrand::Rng;
+use greybox_console::host_link::STACK_BYTES;
 use greybox_emu::Session;
-use greybox_pack::api::API;
-use greybox_pack::host::STACK_BYTES;
+use greybox_game::api::API;
 
 use super::{everything, random_input};
 

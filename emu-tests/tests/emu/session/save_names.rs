@@ -2,7 +2,7 @@
 
 use emu_tests::{Project, json};
 use greybox_baker::output::read_catalog;
-use greybox_pack::save::{SaveSettings, TITLE};
+use greybox_saves::records::{SaveSettings, TITLE};
 
 use crate::steps::{self, scripted};
 

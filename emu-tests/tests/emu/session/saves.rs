@@ -1,6 +1,6 @@
 use emu_tests::{InputScript, Project, Run, json, scaled};
 use greybox_art::paint::png;
-use greybox_pack::instruments::{Instruments, Mark};
+use greybox_game::instruments::{Instruments, Mark};
 
 use super::card::{self, FRAME};
 use crate::mednafen::expect_on_screen;

@@ -62,7 +62,7 @@ impl Folder {
 }
 
 pub fn waves(path: &Path) -> Vec<Wave> {
-    let sound = greybox_audio::read(&fs::read(path).unwrap()).unwrap();
+    let sound = greybox_adpcm::read(&fs::read(path).unwrap()).unwrap();
     sound.channels.iter().map(|channel| Wave::new(sound.rate, channel)).collect()
 }
 
@@ -130,7 +130,7 @@ fn a_vag_keeps_its_loop_and_its_pitch() {
     let input = folder.write("in.wav", with_loop(tone(441.0, 44_100, 0.3), 1000..9100));
     let vag = folder.convert(&input, "a.vag", &Options::default());
     let back = fs::read(folder.convert(&vag, "back.wav", &Options::default())).unwrap();
-    let sound = greybox_audio::read(&back).unwrap();
+    let sound = greybox_adpcm::read(&back).unwrap();
     let round = &sound.channels[0][sound.looped.unwrap()];
     let endless = Wave::new(sound.rate, &round.repeat(3));
     assert_near(endless.hertz(), 441.0, 0.02);

@@ -2,9 +2,9 @@
 
 use std::fs;
 
+use greybox_adpcm::vag::{Clip, Form};
+use greybox_adpcm::{Sound, measure, read};
 use greybox_art::sound::{sine, tone, wav};
-use greybox_audio::vag::{Clip, Form};
-use greybox_audio::{Sound, measure, read};
 
 use super::convert::{Folder, waves};
 use crate::steps::assert_near;

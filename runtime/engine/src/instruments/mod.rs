@@ -4,33 +4,35 @@ mod outlines;
 mod overlay;
 mod playback;
 
+use greybox_console::pad::{PORTS, Pad};
+use greybox_game::Game;
+use greybox_game::instruments::{Instruments as Fitted, OVERLAY_BYTES};
+use greybox_game::stats::FrameStats;
 use greybox_hal::profiler;
 use greybox_hal::video::Display;
-use greybox_pack::host::FrameStats;
-use greybox_pack::instruments::{Instruments, OVERLAY_BYTES};
-use greybox_pack::pad::{PORTS, Pad};
+use greybox_render::Renderer;
 use greybox_script::Vm;
 
 use self::overlay::Overlay;
 use self::playback::Playback;
-use crate::game::Game;
+pub use self::playback::end;
 use crate::storage::Storage;
 
-pub struct Bench {
-    fitted: Instruments,
+pub struct Instruments {
+    fitted: Fitted,
     playback: Playback,
     overlay: Option<Overlay>,
 }
 
-impl Bench {
+impl Instruments {
     /// `None` for a plain game. The overlay's memory comes off the start of `arena`.
     #[inline(never)]
     pub fn new(storage: &Storage, arena: &mut &'static mut [u32]) -> Option<Self> {
         let fitted = storage.catalog().instruments;
-        if fitted.contains(Instruments::PROFILER) {
+        if fitted.contains(Fitted::PROFILER) {
             profiler::start();
         }
-        let has_overlay = fitted.intersects(Instruments::OVERLAY);
+        let has_overlay = fitted.intersects(Fitted::OVERLAY);
         let memory = has_overlay.then(|| arena.split_off_mut(..OVERLAY_BYTES / 4)).flatten();
         (!fitted.is_empty() || !storage.cues().is_empty()).then(|| Self {
             fitted,
@@ -42,12 +44,14 @@ impl Bench {
     /// # Safety
     /// Neither may move until [`Self::leave_scene`].
     pub unsafe fn enter_scene(&mut self, game: &Game, vm: &Vm) {
-        if self.fitted.contains(Instruments::PROFILER) {
+        if self.fitted.contains(Fitted::PROFILER) {
             let (program, pc) = vm.watch_points();
             // SAFETY: the caller's promise.
             unsafe { profiler::watch_lua(program, pc, game.scripts.watch_point()) };
         }
-        self.overlay.iter_mut().for_each(Overlay::forget_functions);
+        if let Some(overlay) = &mut self.overlay {
+            overlay.forget_functions();
+        }
     }
 
     pub fn leave_scene(&mut self) {
@@ -57,14 +61,18 @@ impl Bench {
     /// Changes a tick's pads, and says whether a frame must follow that tick at once.
     #[inline(never)]
     pub fn begin_tick(&mut self, pads: &mut [Pad; PORTS]) -> bool {
-        self.overlay.iter_mut().for_each(|overlay| overlay.switch_layers(pads[0].buttons));
+        if let Some(overlay) = &mut self.overlay {
+            overlay.switch_layers(pads[0].buttons);
+        }
         self.playback.tick(pads)
     }
 
     /// Adds the overlay to the frame that has just been built.
     #[inline(never)]
-    pub fn draw(&mut self, game: &mut Game, vm: &Vm, display: &Display) {
-        self.overlay.iter_mut().for_each(|overlay| overlay.draw(game, vm, display));
+    pub fn draw(&mut self, game: &mut Game, renderer: &mut Renderer, vm: &Vm, display: &Display) {
+        if let Some(overlay) = &mut self.overlay {
+            overlay.draw(game, renderer, vm, display);
+        }
     }
 
     /// Call it as the GPU starts on a frame. `shown` is the one before.
@@ -72,12 +80,12 @@ impl Bench {
     pub fn time_gpu(&mut self, shown: &mut FrameStats) {
         shown.gpu_cycles = profiler::gpu_cycles();
         profiler::time_list();
-        self.overlay.iter_mut().for_each(|overlay| overlay.record(shown));
+        if let Some(overlay) = &mut self.overlay {
+            overlay.record(shown);
+        }
     }
 
     pub fn has_ended(&self) -> bool {
         self.playback.has_ended
     }
 }
-
-pub use self::playback::end;

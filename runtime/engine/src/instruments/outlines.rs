@@ -1,45 +1,46 @@
 //! Paths, portals and colliders, as lines over the picture.
 
+use greybox_game::Game;
+use greybox_game::instruments::Instruments as Fitted;
 use greybox_hal::gpu::command::rgb;
 use greybox_pack::Fixed;
-use greybox_pack::collider::ColliderFlags;
-use greybox_pack::convex::{Convex, ConvexKind};
-use greybox_pack::instruments::Instruments;
 use greybox_pack::math::Vec3;
-use greybox_pack::room::PortalFlags;
+use greybox_physics::collision::query::Filter;
+use greybox_physics::convex::{Convex, ConvexKind};
+use greybox_physics::records::collider::ColliderFlags;
+use greybox_render::records::room::PortalFlags;
 use greybox_render::sketch::Sketch;
-use greybox_sim::camera::Viewpoint;
-use greybox_sim::collision::query::Filter;
-use greybox_sim::world::World;
+use greybox_scene::camera::Viewpoint;
 
 /// Colliders farther off than this would hide the near ones.
 const RANGE: Fixed = Fixed::lit("10");
 
-pub fn draw(sketch: &mut Sketch, world: &mut World, layers: Instruments) {
-    let Some(eye) = &Viewpoint::find(world.cameras, &mut world.objects) else { return };
-    if layers.contains(Instruments::PATHS) {
-        for agent in world.navigation.agents.iter().filter(|it| world.objects.is_active(it.object))
+pub fn draw(sketch: &mut Sketch, game: &mut Game, layers: Fitted) {
+    let Some(eye) = &game.scene.viewpoint() else { return };
+    if layers.contains(Fitted::PATHS) {
+        for agent in
+            game.navigation.agents.iter().filter(|it| game.scene.objects.is_active(it.object))
         {
-            world.navigation.way_ahead(agent).fold(agent.position, |from, to| {
+            game.navigation.way_ahead(agent).fold(agent.position, |from, to| {
                 sketch.line(rgb(255, 0, 255), eye, from, to);
                 to
             });
         }
     }
-    if layers.contains(Instruments::PORTALS) {
-        for portal in &*world.rooms.portals {
-            let (pose, [x, y]) = (world.objects.world(portal.object), portal.half_size);
+    if layers.contains(Fitted::PORTALS) {
+        for portal in &*game.scenery.rooms.portals {
+            let (pose, [x, y]) = (game.scene.objects.world(portal.object), portal.half_size);
             let corners = [(-x, -y), (x, -y), (x, y), (-x, y)];
             let corners = corners.map(|(x, y)| pose.place(Vec3::new(x, y, Fixed::ZERO)));
             let is_open = portal.flags.contains(PortalFlags::ENABLED | PortalFlags::OPEN);
             sketch.outline(if is_open { rgb(0, 255, 255) } else { rgb(255, 0, 0) }, eye, &corners);
         }
     }
-    if layers.contains(Instruments::COLLIDERS) {
-        let (colliders, reach) = (&world.physics.colliders, Vec3::splat(RANGE));
+    if layers.contains(Fitted::COLLIDERS) {
+        let (colliders, reach) = (&game.physics.colliders, Vec3::splat(RANGE));
         let window = colliders.window(eye.position - reach, eye.position + reach);
         let everything = Filter { triggers: true, ..Filter::SOLIDS };
-        colliders.gather(window, &everything, &world.objects, &mut |piece| {
+        colliders.gather(window, &everything, &game.scene.objects, &mut |piece| {
             let is_trigger = colliders.flags(piece.id.collider).contains(ColliderFlags::TRIGGER);
             draw_piece(sketch, rgb(if is_trigger { 255 } else { 0 }, 255, 0), eye, piece.shape);
         });

@@ -1,23 +1,25 @@
 //! Where the time goes, on the screen.
 
+use greybox_console::host_link::SAMPLE_CYCLES;
+use greybox_console::pad::Buttons;
+use greybox_game::Game;
+use greybox_game::instruments::Instruments as Fitted;
+use greybox_game::stats::FrameStats;
 use greybox_hal::gpu::command::rgb;
 use greybox_hal::host;
 use greybox_hal::video::Display;
-use greybox_pack::host::{Cycles, FrameStats, SAMPLE_CYCLES};
-use greybox_pack::instruments::Instruments;
-use greybox_pack::pad::Buttons;
+use greybox_render::Renderer;
 use greybox_render::sketch::{LETTER_WIDTH, Sketch};
 use greybox_script::Vm;
 
 use super::outlines;
-use crate::game::Game;
 
 /// With Select held, each of these switches a layer.
-const SWITCHES: [(Buttons, Instruments); 4] = [
-    (Buttons::L1, Instruments::STATISTICS),
-    (Buttons::R1, Instruments::COLLIDERS),
-    (Buttons::L2, Instruments::PORTALS),
-    (Buttons::R2, Instruments::PATHS),
+const SWITCHES: [(Buttons, Fitted); 4] = [
+    (Buttons::L1, Fitted::STATISTICS),
+    (Buttons::R1, Fitted::COLLIDERS),
+    (Buttons::L2, Fitted::PORTALS),
+    (Buttons::R2, Fitted::PATHS),
 ];
 const CHART_FRAMES: usize = 32;
 /// The pixels that a video frame's worth of cycles is high.
@@ -29,13 +31,14 @@ const TOP: i16 = 14;
 const ROW: i16 = 9;
 const COLUMNS: usize = 14;
 const WHITE: u32 = rgb(255, 255, 255);
+const BLUE: u32 = rgb(128, 208, 255);
 
 /// A Lua function's name, and the samples that fell in it.
 type Tally = [(&'static [u8], u32); 12];
 
 pub struct Overlay {
     memory: &'static mut [u32],
-    layers: Instruments,
+    layers: Fitted,
     held: Buttons,
     latest: FrameStats,
     /// The longer of the CPU's and the GPU's time in each frame.
@@ -48,7 +51,7 @@ pub struct Overlay {
 }
 
 impl Overlay {
-    pub fn new(memory: &'static mut [u32], layers: Instruments) -> Self {
+    pub fn new(memory: &'static mut [u32], layers: Fitted) -> Self {
         Self {
             memory,
             layers,
@@ -90,7 +93,7 @@ impl Overlay {
         }
     }
 
-    pub fn draw(&mut self, game: &mut Game, vm: &Vm, display: &Display) {
+    pub fn draw(&mut self, game: &mut Game, renderer: &mut Renderer, vm: &Vm, display: &Display) {
         let samples = host::samples_since(&mut self.samples_seen);
         for name in samples.filter_map(|sample| vm.function_at(sample.lua_pc)) {
             let place = self.counting.iter_mut().find(|it| it.1 == 0 || it.0 == name);
@@ -100,46 +103,41 @@ impl Overlay {
         let (buffer_y, half) = (display.next_buffer_y(), memory.len() / 2);
         let words = &mut memory[if buffer_y == 0 { 0 } else { half }..][..half];
         let mut sketch = Sketch::new(words, buffer_y);
-        if self.layers.contains(Instruments::STATISTICS) {
+        if self.layers.contains(Fitted::STATISTICS) {
             self.draw_statistics(&mut sketch, display.standard().cycles_per_frame());
         }
-        outlines::draw(&mut sketch, &mut game.world, self.layers);
-        sketch.finish(&mut game.renderer);
+        outlines::draw(&mut sketch, game, self.layers);
+        sketch.finish(renderer);
         self.memory = memory;
     }
 
     /// Times are in thousands of cycles.
     fn draw_statistics(&self, sketch: &mut Sketch, frame_cycles: u32) {
         let FrameStats { cycles, gpu_cycles, triangles_drawn, .. } = self.latest;
-        let Cycles {
-            total, render, scripts, collision, navigation, animation, particles, ui, ..
-        } = cycles;
-        let systems: [(&[u8], u32); 10] = [
-            (b"triangles", 1000 * triangles_drawn),
-            (b"GPU", gpu_cycles),
-            (b"CPU", total),
-            (b"render", render),
-            (b"collision", collision),
-            (b"navigation", navigation),
-            (b"animation", animation),
-            (b"particles", particles),
-            (b"UI", ui),
-            (b"scripts", scripts),
+        let totals = [
+            ("triangles", 1000 * triangles_drawn),
+            ("GPU", gpu_cycles),
+            ("CPU", cycles.total),
+            ("render", cycles.render),
         ];
+        let systems = totals
+            .into_iter()
+            .chain(cycles.simulation())
+            .chain([("UI", cycles.ui), ("scripts", cycles.scripts)]);
+        let systems = systems.map(|(name, cycles)| (name.as_bytes(), cycles, WHITE));
         let functions = self.counted[..3].iter().filter(|it| it.1 != 0);
         let functions =
-            functions.map(|&(name, count)| (name, count * (SAMPLE_CYCLES / SAMPLED_FRAMES)));
+            functions.map(|&(name, count)| (name, count * (SAMPLE_CYCLES / SAMPLED_FRAMES), BLUE));
         let chart_top = TOP + 13 * ROW;
         let size = [COLUMNS as i16 * LETTER_WIDTH + 4, chart_top - TOP + 2 * CHART_UNIT as i16 + 6];
         sketch.fill(0, [LEFT - 3, TOP - 3], size.map(|side| side as u16));
-        for (row, (name, cycles)) in (0..).zip(systems.into_iter().chain(functions)) {
+        for (row, (name, cycles, color)) in (0..).zip(systems.chain(functions)) {
             let mut text = [b' '; COLUMNS];
             text.iter_mut().zip(name).take(COLUMNS - 4).for_each(|(to, from)| *to = *from);
             let digits = core::iter::successors(Some(cycles / 1000), |&rest| {
                 Some(rest / 10).filter(|&rest| rest != 0)
             });
             text.iter_mut().rev().zip(digits).for_each(|(to, rest)| *to = b'0' + (rest % 10) as u8);
-            let color = if row < systems.len() as i16 { WHITE } else { rgb(128, 208, 255) };
             sketch.write(color, [LEFT, TOP + ROW * row], &text);
         }
         for column in 0..CHART_FRAMES {

@@ -1,21 +1,22 @@
 //! Plays the cues that the baker has put in the executable.
 
+use greybox_console::host_link::tty;
+use greybox_console::pad::{PORTS, Pad};
+use greybox_game::instruments::{Cue, Instruments as Fitted, Mark, RecordedPad};
 use greybox_hal::gpu::{self, command};
 use greybox_hal::video::{self, Display, HEIGHT, WIDTH};
 use greybox_hal::{host, log};
-use greybox_pack::instruments::{Cue, Instruments, Mark, RecordedPad, tty};
-use greybox_pack::pad::{PORTS, Pad};
 
 pub struct Playback {
     ahead: &'static [Cue],
     tick: u32,
     held: [RecordedPad; PORTS],
-    fitted: Instruments,
+    fitted: Fitted,
     pub has_ended: bool,
 }
 
 impl Playback {
-    pub fn new(cues: &'static [Cue], fitted: Instruments) -> Self {
+    pub fn new(cues: &'static [Cue], fitted: Fitted) -> Self {
         Self { ahead: cues, tick: 0, held: Default::default(), fitted, has_ended: false }
     }
 
@@ -26,13 +27,11 @@ impl Playback {
             (self.ahead, self.held, mark) = (rest, cue.pads, cue.mark);
         }
         self.tick += 1;
-        if self.fitted.contains(Instruments::ATTRACT)
-            && pads.iter().any(|it| !it.buttons.is_empty())
-        {
-            self.fitted -= Instruments::PLAYBACK;
+        if self.fitted.contains(Fitted::ATTRACT) && pads.iter().any(|it| !it.buttons.is_empty()) {
+            self.fitted -= Fitted::PLAYBACK;
         }
-        if self.fitted.contains(Instruments::PLAYBACK) {
-            *pads = self.held.map(|held| held.pad(self.fitted.contains(Instruments::DIGITAL)));
+        if self.fitted.contains(Fitted::PLAYBACK) {
+            *pads = self.held.map(|held| held.pad(self.fitted.contains(Fitted::DIGITAL)));
         }
         self.has_ended = mark == Mark::END;
         mark != Mark::NONE

@@ -1,6 +1,6 @@
 //! Plays XA music. The interrupt routine does the work, so a slow frame cannot delay a loop.
 
-use greybox_pack::music::{FILE_NUMBER, STRIDE, Stream};
+use greybox_console::disc::{FILE_NUMBER, STRIDE, Stream};
 
 use super::controller::{self, Command, Event};
 use super::{DRIVE, HEADER_WORDS, MODE_DOUBLE_SPEED, MODE_WITH_HEADER, location, sector_at};

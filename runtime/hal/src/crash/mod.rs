@@ -4,14 +4,16 @@ mod backtrace;
 pub mod font;
 mod screen;
 
-use crate::interrupt::{self, Word};
-use crate::{host, log};
-use backtrace::Frame;
-use bytemuck::Zeroable;
 use core::arch::asm;
 use core::fmt::{self, Display, Write};
 use core::panic::PanicInfo;
-use greybox_pack::host::{Crash, State};
+
+use backtrace::Frame;
+use bytemuck::Zeroable;
+use greybox_console::host_link::{Crash, State};
+
+use crate::interrupt::{self, Word};
+use crate::{host, log};
 
 static CRASHING: Word = Word::zero();
 

@@ -1,9 +1,10 @@
 //! The serial bus that pads and memory cards share, one exchange at a time, driven by interrupts.
 
+use greybox_console::pad::Motors;
+
 use crate::interrupt::Source;
 use crate::register::Register;
 use crate::timer;
-use greybox_pack::pad::Motors;
 
 const DATA: Register<u8> = Register::at(0x1040);
 const STATUS: Register<u16> = Register::at(0x1044);

@@ -3,7 +3,7 @@
 //! A transfer takes the bus at a vertical blank, and is over long before the pads are sampled.
 //! It advances only while they are.
 
-use greybox_pack::save::{FRAME_BYTES, Fault, Frame, Transfer};
+use greybox_console::card::{FRAME_BYTES, Fault, Frame, Transfer};
 
 use super::DRIVER;
 use super::bus::{BYTE_CYCLES, Bus};

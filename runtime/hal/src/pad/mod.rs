@@ -7,15 +7,17 @@ mod bus;
 pub mod card;
 mod protocol;
 
+use core::num::NonZeroU8;
+
+use bus::{Bus, Reply};
+use greybox_console::pad::PORTS;
+pub use greybox_console::pad::{Buttons, Motors, Pad, PadKind, Stick};
+use heapless::Deque;
+
 use crate::interrupt::{Guarded, InHandler};
 use crate::timer::{self, Deadline};
-use crate::video::Standard;
-use crate::{gpu, host, video};
-use bus::{Bus, Reply};
-use core::num::NonZeroU8;
-use greybox_pack::pad::PORTS;
-pub use greybox_pack::pad::{Buttons, Motors, Pad, PadKind, Stick};
-use heapless::Deque;
+use crate::video::{self, Standard};
+use crate::{gpu, host};
 
 /// While this many samples wait, no more are taken.
 pub const QUEUE_SAMPLES: usize = 4;

@@ -1,7 +1,8 @@
 //! What is said to a pad, and what its replies mean.
 
+use greybox_console::pad::{Buttons, Pad, PadKind, Stick};
+
 use super::bus::{Message, Reply};
-use greybox_pack::pad::{Buttons, Pad, PadKind, Stick};
 
 /// The bus adds the bytes that drive the vibration motors.
 pub const READ: Message = [0x01, 0x42, 0, 0, 0, 0, 0, 0, 0];

@@ -2,9 +2,8 @@
 
 mod reverb;
 
-use greybox_pack::Fixed;
-use greybox_pack::audio::{ADDRESS_BYTES, FIRST_CLIP_BYTE, Reverb, UPLOAD_BYTES, VOICES};
-
+use greybox_console::Fixed;
+use greybox_console::sound::{ADDRESS_BYTES, FIRST_CLIP_BYTE, Reverb, UPLOAD_BYTES, VOICES};
 pub use reverb::{set_reverb, set_reverb_depth};
 
 use crate::dma;

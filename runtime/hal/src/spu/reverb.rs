@@ -1,7 +1,7 @@
 //! The reverb unit, which keeps its echoes at the end of sound RAM.
 
-use greybox_pack::Fixed;
-use greybox_pack::audio::{ADDRESS_BYTES, Reverb, SOUND_RAM_BYTES};
+use greybox_console::Fixed;
+use greybox_console::sound::{ADDRESS_BYTES, Reverb, SOUND_RAM_BYTES};
 
 use super::{ALL_VOICES, CONTROL, Pair, upload, volume};
 use crate::interrupt::Word;

@@ -6,19 +6,19 @@
 use core::mem::offset_of;
 
 use greybox_hal::gte::command;
-use greybox_pack::cell::{Batch, BatchFlags, Corners, Group};
-use greybox_pack::material::Material;
-use greybox_pack::object::{Object, ObjectFlags};
-use greybox_pack::skeleton::{BoneMatrices, Joint};
+use greybox_scene::records::{Object, ObjectFlags};
 
 use crate::material::{BLEND_ADD, BLEND_MASK};
 use crate::near::corners::{self, Corner, FINE_BITS, code};
 use crate::near::piece::Piece;
-use crate::near::split;
+use crate::near::{self, split};
 use crate::queue::{Deferred, LightColors, PATIENT_FACES, Setup, Sighting, Visible};
+use crate::records::bones::{BoneMatrices, Joint};
+use crate::records::cell::{Batch, BatchFlags, Corners, Group};
+use crate::records::material::Material;
 use crate::scratch::{MeshState, Scratch};
 use crate::screen::Bounds;
-use crate::{fog, near, order};
+use crate::{fog, order};
 
 /// The most that one face writes: two textured quads, and a node before them and after.
 pub const MOST_FACE_BYTES: u32 = 2 * 52 + 2 * 8;

@@ -1,14 +1,14 @@
 //! Queueing those of a mesh's cells that are in view.
 
 use greybox_hal::gte::{self, command};
-use greybox_pack::cell::Cell;
-use greybox_pack::mesh::{Look, LookFlags, Mesh};
 
 use super::{Outlook, Plan};
 use crate::cull::{self, Limits};
 use crate::frustum::Placing;
 use crate::gather::{self, Draw};
 use crate::queue::{Setup, Sighting, Visible};
+use crate::records::cell::Cell;
+use crate::records::mesh::{Look, LookFlags, Mesh};
 
 impl Plan {
     #[inline(always)]

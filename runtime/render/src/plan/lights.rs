@@ -1,13 +1,13 @@
 //! The lights on each mesh.
 
 use greybox_hal::gte::{self, Matrix, command};
+use greybox_pack::ObjectId;
 use greybox_pack::math::Rgb;
-use greybox_pack::mesh::{Look, LookFlags};
-use greybox_pack::object::ObjectId;
-use greybox_sim::light::{self, Lighting};
 
 use super::{Plan, Planner};
+use crate::lighting::{self, Lighting};
 use crate::queue::{self, LightColors, Queue};
+use crate::records::mesh::{Look, LookFlags};
 use crate::{placement, scratch};
 
 impl Planner<'_, '_, '_> {
@@ -26,7 +26,7 @@ impl Planner<'_, '_, '_> {
         let position = plan.placement.position;
         let mut point_lights = if object == ObjectId::NONE { &[] } else { self.scene.point_lights };
         while let [first, rest @ ..] = point_lights
-            && !light::may_reach(first, position)
+            && !lighting::may_reach(first, position)
         {
             point_lights = rest;
         }

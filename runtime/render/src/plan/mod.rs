@@ -9,24 +9,24 @@ mod state;
 
 use bytemuck::{Pod, Zeroable};
 use greybox_hal::gte::Matrix;
-use greybox_pack::Fixed;
-use greybox_pack::cell::Cell;
 use greybox_pack::math::Rgb;
-use greybox_pack::mesh::{Level, Look, LookFlags, Mesh};
-use greybox_pack::object::{ObjectId, Pose};
-use greybox_pack::scene::Fog;
-use greybox_pack::skeleton::{BoneMatrices, Joint};
-use greybox_sim::camera::Viewpoint;
-use greybox_sim::light::Lighting;
+use greybox_pack::{Fixed, ObjectId};
+use greybox_scene::camera::Viewpoint;
+use greybox_scene::records::Pose;
 
 pub use self::lights::directions;
+use crate::Drawables;
 use crate::cull::{Limits, Planes};
 use crate::gather::Draw;
+use crate::lighting::Lighting;
 use crate::placement::Placement;
 use crate::queue::{self, Queue};
+use crate::records::cell::Cell;
+use crate::records::mesh::{Level, Look, LookFlags, Mesh};
+use crate::records::settings::Fog;
+use crate::renderer::Sources;
 use crate::scratch::{self, Depths, Scratch, Slice};
 use crate::view::View;
-use crate::{Scene, Scenery, skin};
 
 /// What the planner reads for every mesh.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -85,13 +85,11 @@ struct Plan {
 }
 
 pub struct Planner<'p, 's, 'w> {
-    pub scene: &'p mut Scene<'s, 'w>,
-    pub scenery: &'p Scenery<'p>,
+    pub scene: &'p mut Sources<'s, 'w>,
+    pub drawables: &'p Drawables<'p>,
     pub viewpoint: &'p Viewpoint,
     /// The light that falls everywhere, if any mesh in view is lit.
     pub lighting: Option<&'p Lighting>,
-    pub joints: &'p mut [Joint],
-    pub bones: &'p mut [BoneMatrices],
 }
 
 /// Empties the queue, and gives the place to fill in before a planner is used.
@@ -129,7 +127,7 @@ impl Planner<'_, '_, '_> {
         let plan: &mut Plan = scratch.spare();
         let far = core::mem::replace(&mut plan.outlook.far, Fixed::MAX);
         plan.placement.set_pose(&Pose { position: self.viewpoint.position, ..Pose::IDENTITY });
-        let mesh = &self.scenery.meshes[usize::from(look.mesh)];
+        let mesh = &self.drawables.meshes[usize::from(look.mesh)];
         plan.draw = Draw::around_eye(mesh.levels.first.into());
         self.add_in_runs(scratch, queue, look, ObjectId::NONE);
         scratch.spare::<Plan>().outlook.far = far;
@@ -142,7 +140,7 @@ impl Planner<'_, '_, '_> {
         for &draw in draws {
             let plan: &mut Plan = scratch.spare();
             plan.draw = draw;
-            let (look, object) = match self.scenery.instances.get(draw.index()) {
+            let (look, object) = match self.drawables.instances.get(draw.index()) {
                 Some(instance) => {
                     plan.placement.set_instance(instance);
                     (&instance.look, ObjectId::NONE)
@@ -150,7 +148,7 @@ impl Planner<'_, '_, '_> {
                 None => place_moving(
                     &mut plan.placement,
                     draw,
-                    self.scenery,
+                    self.drawables,
                     self.scene,
                     self.viewpoint,
                 ),
@@ -175,7 +173,7 @@ impl Planner<'_, '_, '_> {
     ) {
         for cells in scratch.spare::<Plan>().cells().chunks(queue::CELLS) {
             let plan: &mut Plan = scratch.spare();
-            let has_bones = plan.used.bones + self.joints.len() <= self.bones.len();
+            let has_bones = plan.used.bones + self.scene.joints.len() <= self.scene.bones.len();
             if !plan.has_room(cells.len()) || look.flags.contains(LookFlags::SKINNED) && !has_bones
             {
                 flush(scratch, queue);
@@ -197,7 +195,7 @@ impl Planner<'_, '_, '_> {
         object: ObjectId,
         cells: &[Cell],
     ) {
-        // SAFETY: the scenery has the meshes borrowed, and a look's is among them.
+        // SAFETY: the drawables have the meshes borrowed, and a look's is among them.
         let mesh = unsafe { plan.outlook.meshes.at(look.mesh.into()) };
         let setup = &mut queue.setups[plan.used.setups % queue::SETUPS];
         if !plan.placement.transform(mesh, &plan.outlook.view, setup) {
@@ -234,7 +232,7 @@ impl Planner<'_, '_, '_> {
         plan.used.setups += 1;
     }
 
-    /// Poses the bones for the next setup. False if the object has no animator that is enabled.
+    /// Poses the bones for the next setup. False if the object has no pose.
     #[inline(never)]
     fn pose(
         &mut self,
@@ -246,16 +244,14 @@ impl Planner<'_, '_, '_> {
     ) -> bool {
         /// In pixels, the radius of a ball around all its poses.
         const SMALL: u32 = 40;
-        let animation = self.scene.animation;
-        let Some(animator) = skin::animator(animation, object) else { return false };
-        let count = animation.skeletons[animator.subject as usize].bones as usize;
-        let bones = &mut self.bones[plan.used.bones..][..count];
-        plan.used.bones += count;
-        plan.bones = bones.as_ptr() as u32;
-        let setup = &queue.setups[plan.used.setups % queue::SETUPS];
         let radius = u32::from(mesh.bounds.radius) << 16 >> mesh.unit_bits.max(0);
         let is_small = radius / SMALL < look.pixel_size;
-        skin::pose(animation, animator, is_small, setup, self.joints, bones);
+        let Sources { skeletons, joints, bones, .. } = self.scene;
+        let Some(mixture) = skeletons.pose(object, is_small, joints) else { return false };
+        let bones = &mut bones[plan.used.bones..][..mixture.poses[0].len()];
+        plan.used.bones += bones.len();
+        plan.bones = bones.as_ptr() as u32;
+        mixture.write_matrices(&queue.setups[plan.used.setups % queue::SETUPS], bones);
         true
     }
 }
@@ -266,8 +262,8 @@ impl Planner<'_, '_, '_> {
 fn place_moving<'a>(
     placement: &mut Placement,
     draw: Draw,
-    Scenery { instances, renderers, blob_shadows, .. }: &'a Scenery,
-    scene: &Scene,
+    Drawables { instances, renderers, blob_shadows, .. }: &'a Drawables,
+    scene: &Sources,
     viewpoint: &Viewpoint,
 ) -> (&'a Look, ObjectId) {
     let index = draw.index() - instances.len();
@@ -301,7 +297,7 @@ impl Plan {
     /// Of the mesh in hand.
     #[inline(always)]
     fn cells<'a>(&self) -> &'a [Cell] {
-        // SAFETY: the scenery has the levels borrowed, and the pack has this one and its cells.
+        // SAFETY: the drawables have the levels borrowed, and the pack has this one and its cells.
         unsafe {
             let level = self.outlook.levels.at(self.draw.level());
             let first = (self.outlook.geometry + 4 * level.cells) as *const Cell;

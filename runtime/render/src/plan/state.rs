@@ -1,8 +1,6 @@
 //! The state that the loops draw a mesh with, which its copies share.
 
-use greybox_pack::cell::LitShade;
 use greybox_pack::math::Rgb;
-use greybox_pack::mesh::{Look, LookFlags, Mesh};
 
 use super::{Outlook, Plan};
 use crate::gather::Draw;
@@ -10,6 +8,8 @@ use crate::near::corners::FINE_BITS;
 use crate::order::DEPTH_BITS;
 use crate::placement::Placement;
 use crate::queue::{self, Queue};
+use crate::records::cell::LitShade;
+use crate::records::mesh::{Look, LookFlags, Mesh};
 use crate::scratch::Depths;
 use crate::screen::Bounds;
 use crate::{fog, loops};

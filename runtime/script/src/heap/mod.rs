@@ -5,12 +5,12 @@
 mod collector;
 mod pacing;
 
-use greybox_pack::bytecode::{Value, tag};
+use collector::{Gray, Phase};
 
+use crate::bytecode::{Value, tag};
 use crate::error::{Result, Unwind};
 use crate::memory::Memory;
 use crate::vm::Vm;
-use collector::{Gray, Phase};
 
 /// Equal to [`Heap::color`] once the block is known to be alive in this cycle.
 const MARK: u32 = 1;

@@ -1,10 +1,9 @@
 //! When the collector runs, and for how long.
 
-use greybox_pack::bytecode::Value;
-use greybox_pack::bytecode::number::quotient;
-
 use super::Heap;
 use super::collector::Phase;
+use crate::bytecode::Value;
+use crate::bytecode::number::quotient;
 use crate::vm::{Roots, Vm};
 
 /// Keeps a cycle moving while scripts allocate little.

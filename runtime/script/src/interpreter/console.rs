@@ -4,13 +4,14 @@
 use core::ffi::c_void;
 use core::mem::offset_of;
 
-use greybox_pack::bytecode::{Handle, Instruction, Name, Op, Value, tag};
+use greybox_names::Name;
 
 use super::control::IPAIRS_STEP;
-use crate::embedding::Host;
+use crate::bytecode::{Handle, Instruction, Op, Value, tag};
+use crate::embedding::{self, Host};
 use crate::heap::{Kind, OWNER_FLAG};
 use crate::vm::Vm;
-use crate::{call, embedding, table, vector};
+use crate::{call, table, vector};
 
 core::arch::global_asm!(
     include_str!("console.s"),

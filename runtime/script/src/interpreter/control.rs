@@ -1,9 +1,8 @@
 //! Instructions that call, return, jump and loop.
 
-use greybox_pack::bytecode::library::{Base, Hidden, Library};
-use greybox_pack::bytecode::number::{FRACTION_BITS, Wide, quotient};
-use greybox_pack::bytecode::{Instruction, Op, Shape, Value, tag};
-
+use crate::bytecode::library::{Base, Hidden, Library};
+use crate::bytecode::number::{FRACTION_BITS, Wide, quotient};
+use crate::bytecode::{Instruction, Op, Shape, Value, tag};
 use crate::call::CLOSURE_SHAPE;
 use crate::embedding::Host;
 use crate::error::Result;

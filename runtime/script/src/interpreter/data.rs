@@ -1,10 +1,9 @@
 //! Instructions that move, make and combine values.
 
-use greybox_pack::bytecode::number::Operator;
-use greybox_pack::bytecode::{
-    CALL_SLOTS, Instruction, Member, Name, Op, ScriptId, Shape, Value, tag,
-};
+use greybox_names::Name;
 
+use crate::bytecode::number::Operator;
+use crate::bytecode::{CALL_SLOTS, Instruction, Member, Op, ScriptId, Shape, Value, tag};
 use crate::call::{CLOSURE_CAPTURES, CLOSURE_GLOBALS};
 use crate::embedding::{FIRST_GLOBAL, Host};
 use crate::error::Result;

@@ -8,8 +8,7 @@ mod console;
 pub mod control;
 mod data;
 
-use greybox_pack::bytecode::{Instruction, Op, Value};
-
+use crate::bytecode::{Instruction, Op, Value};
 use crate::embedding::Host;
 use crate::error::Result;
 use crate::vm::Vm;

@@ -1,9 +1,10 @@
 //! The global functions.
 
-use greybox_pack::bytecode::library::Base;
-use greybox_pack::bytecode::number::Wide;
-use greybox_pack::bytecode::{Name, Value};
+use greybox_names::Name;
 
+use crate::bytecode::Value;
+use crate::bytecode::library::Base;
+use crate::bytecode::number::Wide;
 use crate::embedding::Host;
 use crate::error::{Result, Unwind};
 use crate::interpreter::control::{IPAIRS_STEP, NEXT};

@@ -1,8 +1,9 @@
 //! The `coroutine` table.
 
-use greybox_pack::bytecode::library::{Coroutine, Hidden};
-use greybox_pack::bytecode::{Name, Value};
+use greybox_names::Name;
 
+use crate::bytecode::Value;
+use crate::bytecode::library::{Coroutine, Hidden};
 use crate::embedding::Host;
 use crate::error::{Result, Unwind};
 use crate::vm::Vm;

@@ -1,9 +1,8 @@
 //! `string.format`.
 
-use greybox_pack::bytecode::Value;
-use greybox_pack::bytecode::number::{FRACTION_BITS, Wide};
-
 use super::numerals::{Numeral, shortest_fraction};
+use crate::bytecode::Value;
+use crate::bytecode::number::{FRACTION_BITS, Wide};
 use crate::embedding::Host;
 use crate::error::Result;
 use crate::vm::Vm;

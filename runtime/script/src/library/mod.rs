@@ -12,9 +12,8 @@ mod table;
 pub mod transcendental;
 mod vector;
 
-use greybox_pack::bytecode::library::{self as declared, Hidden, Library};
-use greybox_pack::bytecode::{Value, tag};
-
+use crate::bytecode::library::{self as declared, Hidden, Library};
+use crate::bytecode::{Value, tag};
 use crate::embedding::Host;
 use crate::error::Result;
 use crate::stack::FRAME_HEADER;

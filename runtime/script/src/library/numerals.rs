@@ -1,7 +1,7 @@
 //! Numbers as text.
 
-use greybox_pack::bytecode::Value;
-use greybox_pack::bytecode::number::{FRACTION_BITS, Wide};
+use crate::bytecode::Value;
+use crate::bytecode::number::{FRACTION_BITS, Wide};
 
 const FRACTION_MASK: u32 = (1 << FRACTION_BITS) - 1;
 

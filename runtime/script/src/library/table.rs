@@ -1,9 +1,10 @@
 //! The `table` table. Its functions obey `__index`, `__newindex` and `__len`.
 
-use greybox_pack::bytecode::library::Tables;
-use greybox_pack::bytecode::number::exact_integer;
-use greybox_pack::bytecode::{Name, Value};
+use greybox_names::Name;
 
+use crate::bytecode::Value;
+use crate::bytecode::library::Tables;
+use crate::bytecode::number::exact_integer;
 use crate::embedding::Host;
 use crate::error::Result;
 use crate::table::Table;

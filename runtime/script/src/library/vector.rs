@@ -2,10 +2,9 @@
 
 use core::array::from_fn;
 
-use greybox_pack::bytecode::library::Vector;
-use greybox_pack::bytecode::number::Wide;
-
 use super::transcendental::square_root;
+use crate::bytecode::library::Vector;
+use crate::bytecode::number::Wide;
 use crate::error::Result;
 use crate::vector::{Parts, divide, multiply};
 use crate::vm::Vm;

@@ -3,11 +3,11 @@
 #![no_std]
 #![no_main]
 
+use greybox_console::checksum::checksum;
+use greybox_console::disc::Stream;
 use greybox_console_tests::catalog;
 use greybox_hal::cd::{self, SECTOR_WORDS, music};
 use greybox_hal::{log, pad, quit, timer, video};
-use greybox_pack::catalog::checksum;
-use greybox_pack::music::Stream;
 use greybox_pack::stored::{CHUNK_WORDS, HEADER_WORDS};
 
 greybox_hal::entry!(main);

@@ -7,13 +7,13 @@
 #![no_main]
 
 use greybox_console_tests::{catalog, spin};
+use greybox_game::catalog::Video;
+use greybox_game::stats::FrameStats;
 use greybox_hal::dma::END_OF_LIST;
 use greybox_hal::gpu::command::{self, rectangle, rgb};
 use greybox_hal::pad::{self, Buttons};
 use greybox_hal::video::{Display, HEIGHT, Standard, WIDTH};
 use greybox_hal::{host, log};
-use greybox_pack::catalog::Video;
-use greybox_pack::host::FrameStats;
 
 greybox_hal::entry!(main);
 
@@ -51,7 +51,7 @@ fn main() -> ! {
         lists.swap(0, 1);
         build(lists[0], display.next_buffer_y(), 1 + gpu_quarters * quarter / RECTANGLE_CYCLES);
         if let Some(shown) = display.present(lists[0].as_ptr().cast()) {
-            host::frame_shown(&FrameStats { vblanks: shown.vblanks, ..stats });
+            host::frame_shown(&bytemuck::cast(FrameStats { vblanks: shown.vblanks, ..stats }));
         }
     }
 }

@@ -7,12 +7,12 @@
 #![no_main]
 
 use greybox_engine::storage::Storage;
+use greybox_game::catalog::Video;
+use greybox_game::stats::FrameStats;
 use greybox_hal::gpu::command;
 use greybox_hal::pad::{self, Buttons, Pad};
 use greybox_hal::video::{Display, HEIGHT, Standard, WIDTH};
 use greybox_hal::{host, log, memory};
-use greybox_pack::catalog::Video;
-use greybox_pack::host::FrameStats;
 
 greybox_hal::entry!(main);
 
@@ -45,11 +45,11 @@ fn main() -> ! {
             }
             write_picture(list, color, display.next_buffer_y());
             if let Some(shown) = display.present(list.as_ptr()) {
-                host::frame_shown(&FrameStats {
+                host::frame_shown(&bytemuck::cast(FrameStats {
                     vblanks: shown.vblanks,
                     ticks,
                     ..Default::default()
-                });
+                }));
             }
         }
     }

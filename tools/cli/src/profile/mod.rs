@@ -6,10 +6,10 @@ mod trace;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
+use greybox_console::timing::{NTSC_FRAME_CYCLES, PAL_FRAME_CYCLES};
 use greybox_emu::{InputScript, Options, Session, take_stdout};
-use greybox_pack::host::FrameStats;
-use greybox_pack::instruments::Instruments;
-use greybox_pack::limits::{NTSC_FRAME_CYCLES, PAL_FRAME_CYCLES};
+use greybox_game::instruments::Instruments;
+use greybox_game::stats::FrameStats;
 
 use crate::bake::{Fitting, Source};
 use crate::emulator::{Emulator, Medium, Pad, verdict};
@@ -47,20 +47,17 @@ fn video_frame_cycles(session: &Session) -> u32 {
 }
 
 /// Each part of a frame's CPU time. Together they are all of it.
-fn systems(stats: &FrameStats) -> [(&'static str, u32); 9] {
+fn systems(stats: &FrameStats) -> Vec<(&'static str, u32)> {
     let it = stats.cycles;
-    let mut parts = [
-        ("scripts", it.scripts.saturating_sub(it.garbage)),
-        ("garbage", it.garbage),
-        ("navigation", it.navigation),
-        ("animation", it.animation),
-        ("collision", it.collision),
-        ("particles", it.particles),
-        ("other", 0),
+    let mut parts =
+        vec![("scripts", it.scripts.saturating_sub(it.garbage)), ("garbage", it.garbage)];
+    parts.extend(it.simulation());
+    let counted = parts.iter().map(|part| part.1).sum::<u32>() + it.render + it.ui;
+    parts.extend([
+        ("other", it.total.saturating_sub(counted)),
         ("render", it.render),
         ("ui", it.ui),
-    ];
-    parts[6].1 = it.total.saturating_sub(parts.iter().map(|part| part.1).sum());
+    ]);
     parts
 }
 

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use anyhow::Result;
+use greybox_console::host_link::SAMPLE_CYCLES;
 use greybox_emu::Session;
-use greybox_pack::host::{FrameStats, SAMPLE_CYCLES};
+use greybox_game::stats::FrameStats;
 
 use super::{systems, video_frame_cycles};
 

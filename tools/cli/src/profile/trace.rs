@@ -3,12 +3,12 @@
 //! The console reports how long each system took in a frame, not when, so a frame's systems are
 //! laid end to end from its start.
 
+use greybox_console::host_link::SAMPLE_CYCLES;
+use greybox_console::timing::CYCLES_PER_SECOND;
 use greybox_emu::Session;
-use greybox_pack::host::SAMPLE_CYCLES;
 use serde_json::{Value, json};
 
 use super::{systems, video_frame_cycles};
-use greybox_pack::limits::CYCLES_PER_SECOND;
 
 const TRACKS: [&str; 3] = ["CPU", "GPU", "Lua samples"];
 

@@ -12,7 +12,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::{Affine3A, IVec3, Mat3, Vec3};
-use greybox_pack::object::ObjectId;
+use greybox_pack::ObjectId;
 use rayon::prelude::*;
 
 use self::faces::Face;

@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 
 use glam::{Affine3A, Mat3, Vec3};
-use greybox_pack::collider::ColliderNode;
-use greybox_pack::collision_mesh::{self as records, FaceFlags, MeshInstance, Placement};
-use greybox_pack::convex::{self, Grid};
 use greybox_pack::math::{Axes, Direction, Unit};
+use greybox_physics::convex::{self, Grid};
+use greybox_physics::records::collider::ColliderNode;
+use greybox_physics::records::mesh::{self as records, FaceFlags, MeshInstance, Placement};
 
 use super::faces::Face;
 use super::{Shared, crowd};
@@ -43,7 +43,7 @@ pub fn cache_entries(meshes: &[Shared], movers: usize, shadows: usize) -> usize 
 
 /// Fills in the records of the mesh's users.
 pub fn store(mesh: &Shared, grid: &Grid, sections: &mut Sections) {
-    let first_node = sections.collision_nodes.len();
+    let first_node = sections.physics.collision_nodes.len();
     if let [(_, transform)] = mesh.users[..] {
         let place = |face: &Face| face.map(|corner| transform.transform_point3(corner));
         let faces: Vec<_> = mesh.faces.iter().map(place).collect();
@@ -54,14 +54,14 @@ pub fn store(mesh: &Shared, grid: &Grid, sections: &mut Sections) {
         let slack = size.unwrap_or_default().length() / (1 << Placement::FRACTION_BITS) as f32;
         add_faces(&mesh.faces, |bounds| own_cells(bounds, slack, grid), sections);
     }
-    let nodes = fixed::run_from(first_node, &sections.collision_nodes);
+    let nodes = fixed::run_from(first_node, &sections.physics.collision_nodes);
     for &(index, transform) in &mesh.users {
-        let record = &mut sections.collision_instances[index];
+        let record = &mut sections.physics.collision_instances[index];
         record.nodes = nodes;
         record.placement = MeshInstance::IN_WORLD;
         if mesh.users.len() > 1 {
-            record.placement = sections.collision_placements.len() as u16;
-            sections.collision_placements.push(placement(transform, grid));
+            record.placement = sections.physics.collision_placements.len() as u16;
+            sections.physics.collision_placements.push(placement(transform, grid));
         }
     }
 }
@@ -76,7 +76,8 @@ fn add_faces(faces: &[Face], cells: impl Fn(Bounds) -> convex::Bounds, sections:
     let nodes = tree::build(&Vec::from_iter(leaves.iter().map(around)));
     // Where each node is stored, and the stored branches with their ends among `nodes`.
     let (mut places, mut branches) = (vec![0; nodes.len() + 1], Vec::new());
-    let (first_node, mut numbers, mut index) = (sections.collision_nodes.len(), HashMap::new(), 0);
+    let (first_node, mut numbers, mut index) =
+        (sections.physics.collision_nodes.len(), HashMap::new(), 0);
     while let Some(node) = nodes.get(index) {
         let below = nodes[index..node.end].iter().filter_map(|it| it.item).flat_map(members);
         let below = Vec::from_iter(below.take(LEAF_FACES + 1));
@@ -86,12 +87,12 @@ fn add_faces(faces: &[Face], cells: impl Fn(Bounds) -> convex::Bounds, sections:
                 && tree::cost(node.bounds) * below.len() as f32 <= LEAF_WASTE * apart;
         let (place, mut item) = (places[index], ColliderNode::BRANCH);
         if is_leaf {
-            item = sections.collision_faces.len() as u16;
+            item = sections.physics.collision_faces.len() as u16;
             for (&member, left) in below.iter().zip((0..below.len()).rev()) {
                 let mut record =
-                    face(faces[member], &mut sections.collision_vertices, &mut numbers);
+                    face(faces[member], &mut sections.physics.collision_vertices, &mut numbers);
                 record.flags.set(FaceFlags::HAS_NEXT, left > 0);
-                sections.collision_faces.push(record);
+                sections.physics.collision_faces.push(record);
             }
             index = node.end;
         } else {
@@ -100,10 +101,14 @@ fn add_faces(faces: &[Face], cells: impl Fn(Bounds) -> convex::Bounds, sections:
         }
         places[index] = place + 1;
         let end = (place + 1) as u16;
-        sections.collision_nodes.push(ColliderNode { bounds: cells(node.bounds), end, item });
+        sections.physics.collision_nodes.push(ColliderNode {
+            bounds: cells(node.bounds),
+            end,
+            item,
+        });
     }
     for (place, end) in branches {
-        sections.collision_nodes[first_node + place].end = places[end] as u16;
+        sections.physics.collision_nodes[first_node + place].end = places[end] as u16;
     }
 }
 

@@ -1,5 +1,5 @@
+use greybox_console::sound::{ADDRESS_BYTES, FIRST_CLIP_BYTE, Reverb, UPLOAD_BYTES};
 use greybox_hal::spu;
-use greybox_pack::audio::{ADDRESS_BYTES, FIRST_CLIP_BYTE, Reverb, UPLOAD_BYTES};
 
 const FIRST_VOICE_REPEAT: *mut u16 = 0x1F80_1C0E as _;
 const VOICES_WITH_REVERB: *mut u16 = 0x1F80_1D98 as _;

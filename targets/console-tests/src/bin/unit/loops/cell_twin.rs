@@ -1,11 +1,12 @@
 //! The twin of `cells.s` and `vertices.s`: one position, one shade and one batch at a time.
 
 use greybox_hal::gte::{self, command, data};
-use greybox_pack::cell::{Batch, BatchFlags, CellHead, Corners, Group, Shades, Triple};
-use greybox_pack::object::{ObjectFlags, ObjectId};
+use greybox_pack::ObjectId;
 use greybox_render::loops::{self, LONG_ROUNDING, REACH_BITS, ROUNDING};
 use greybox_render::queue::Sighting;
+use greybox_render::records::cell::{Batch, BatchFlags, CellHead, Corners, Group, Shades, Triple};
 use greybox_render::scratch::ViewState;
+use greybox_scene::records::ObjectFlags;
 
 use super::face_twin::{Corner, Face, Pen};
 use super::list::Drawing;

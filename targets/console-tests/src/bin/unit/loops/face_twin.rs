@@ -1,12 +1,12 @@
 //! The twin of `faces.s`, `packets.s` and `fog.s`.
 
 use greybox_hal::gte;
-use greybox_pack::cell::{Batch, BatchFlags, Corners};
-use greybox_pack::material::{Material, MaterialFlags};
 use greybox_pack::math::Rgb;
 use greybox_render::loops::{FLAT_AREA_IN_FOG, SAFE_PIXELS, SMALLEST_PIXELS, SORTING_SHARE_BITS};
 use greybox_render::material::{BLEND_ADD, BLEND_MASK};
 use greybox_render::queue::Sighting;
+use greybox_render::records::cell::{Batch, BatchFlags, Corners};
+use greybox_render::records::material::{Material, MaterialFlags};
 use greybox_render::scratch::{MeshState, ViewState};
 use greybox_render::screen::Bounds;
 use greybox_render::{fog, order};

@@ -9,8 +9,8 @@ mod split_twin;
 use bytemuck::Zeroable;
 use greybox_hal::gte::{self, Matrix, command, data};
 use greybox_hal::{host, log, scratchpad};
-use greybox_pack::skeleton::{BoneMatrices, Joint};
 use greybox_render::loops;
+use greybox_render::records::bones::{BoneMatrices, Joint};
 use greybox_render::scratch::Scratch;
 
 use self::list::{Drawing, Tally};

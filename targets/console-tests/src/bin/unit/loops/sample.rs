@@ -2,18 +2,20 @@
 
 use bytemuck::{Pod, Zeroable};
 use greybox_hal::gte::{self, Matrix};
-use greybox_pack::Fixed;
-use greybox_pack::cell::{Batch, BatchFlags, CellHead, Corners, Group, LitShade, Shades, Triple};
-use greybox_pack::material::{Material, MaterialFlags};
 use greybox_pack::math::{Angle, Quat, Rgb};
-use greybox_pack::object::{Object, ObjectFlags, ObjectId};
-use greybox_pack::room::Window;
-use greybox_pack::scene::Fog;
-use greybox_pack::skeleton::BoneMatrices;
+use greybox_pack::{Fixed, ObjectId};
 use greybox_render::queue::{LightColors, Queue, Setup, Sighting, Visible};
+use greybox_render::records::bones::BoneMatrices;
+use greybox_render::records::cell::{
+    Batch, BatchFlags, CellHead, Corners, Group, LitShade, Shades, Triple,
+};
+use greybox_render::records::material::{Material, MaterialFlags};
+use greybox_render::records::room::Window;
+use greybox_render::records::settings::Fog;
 use greybox_render::scratch::{Depths, MeshState, Scratch};
 use greybox_render::screen::{Bounds, CENTER};
 use greybox_render::{Viewport, fog, loops, material};
+use greybox_scene::records::{Object, ObjectFlags};
 
 use super::matrix;
 use crate::samples::Random;

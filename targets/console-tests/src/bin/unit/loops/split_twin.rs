@@ -1,11 +1,11 @@
 //! The twin of `deferred.s` and `split.s`.
 
 use greybox_hal::gte::{self, command, data};
-use greybox_pack::cell::Corners;
 use greybox_render::loops::{SMALLEST_PIXELS, SORTING_SHARE_BITS};
 pub use greybox_render::near::corners::FINE_BITS;
 use greybox_render::near::corners::code::{ASTRAY, BEHIND, OUTSIDE, UNSAFE};
 use greybox_render::near::split::{FEWEST_TEXELS, SHORTEST_LENGTH, SLIVER_AREA, SLIVER_WARP};
+use greybox_render::records::cell::Corners;
 use greybox_render::screen::Bounds;
 
 use super::face_twin::{Corner, Face, Pen, magnitude};

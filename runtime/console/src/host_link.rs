@@ -1,0 +1,94 @@
+//! The block of console RAM through which a running game reports to the harness.
+
+use bytemuck::{Pod, Zeroable};
+
+/// Where [`HostLink`] lives. The BIOS's 64 KiB are free, because the runtime never calls it.
+pub const ADDRESS: u32 = 0x8000_1000;
+/// Written last at start-up: until then the block is power-on garbage.
+pub const MAGIC: [u8; 8] = *b"GREYBOX1";
+/// More than the console can write between two video frames, so the harness misses nothing.
+pub const LOG_BYTES: usize = 32 * 1024;
+/// The stack is at the end of RAM, as `targets/program.ld` has it.
+pub const STACK_BYTES: usize = 32 * 1024;
+/// Fills the stack at start-up.
+pub const UNUSED_STACK: [u8; 4] = *b"STAK";
+pub const STATS_FRAMES: usize = 4;
+/// The figures of one frame. The game gives them their meaning.
+pub const STATS_WORDS: usize = 23;
+/// More than a video frame holds.
+pub const SAMPLES: usize = 16;
+/// The profiler takes a sample whenever the 16-bit cycle counter wraps.
+pub const SAMPLE_CYCLES: u32 = 1 << 16;
+pub const BACKTRACE_DEPTH: usize = 12;
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct HostLink {
+    pub magic: [u8; 8],
+    pub state: State,
+    /// Meaningful in [`State::QUIT`].
+    pub exit_status: i32,
+    /// Scripts that have failed and been stopped.
+    pub script_errors: u32,
+    /// Rises whenever the main program makes progress; an interrupt handler never touches it.
+    pub heartbeat: u32,
+    /// Pad samples taken so far. Sample `n` is the input of tick `n`.
+    pub pad_samples: u32,
+    /// Frames that have reached the screen. Frame `n` is described by `stats[n % STATS_FRAMES]`.
+    pub frames_shown: u32,
+    pub stats: [[u32; STATS_WORDS]; STATS_FRAMES],
+    /// Meaningful in [`State::CRASHED`].
+    pub crash: Crash,
+    /// The address of the running scene's Lua program, while the profiler is on.
+    pub lua_program: u32,
+    /// Sample `n` is at `samples[n % SAMPLES]`.
+    pub samples_taken: u32,
+    pub samples: [Sample; SAMPLES],
+    /// Bytes logged so far. Byte `n` is at `log[n % LOG_BYTES]`.
+    pub log_written: u32,
+    pub log: [u8; LOG_BYTES],
+    /// Writes, deletions and formats that scripts have asked of the memory card.
+    pub card_changes_asked: u32,
+    /// Those of them that have succeeded or failed.
+    pub card_changes_ended: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct State(u32);
+
+impl State {
+    pub const LOADING: Self = Self(0);
+    pub const RUNNING: Self = Self(1);
+    pub const QUIT: Self = Self(2);
+    pub const CRASHED: Self = Self(3);
+}
+
+/// Where the CPU was when the profiler looked.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
+pub struct Sample {
+    pub address: u32,
+    /// The VM's program counter, or 0 if no script was running.
+    pub lua_pc: u32,
+}
+
+/// A panic, a CPU exception or a fatal error such as an unreadable disc.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Crash {
+    /// UTF-8, padded with zeros.
+    pub message: [u8; 256],
+    /// Code addresses, innermost first, padded with zeros.
+    pub backtrace: [u32; BACKTRACE_DEPTH],
+}
+
+/// Lines that only the TTY port gets, for harnesses that cannot read the console's RAM.
+pub mod tty {
+    pub const PREFIX: &str = "[greybox] ";
+    /// The exit status follows.
+    pub const QUIT: &str = "quit ";
+    pub const CRASH: &str = "crash";
+    pub const SCRIPT_ERROR: &str = "script error";
+    pub const END_OF_CUES: &str = "end of recording";
+}

@@ -1,0 +1,300 @@
+//! Playing clips: their time, cross-fades, events and root motion.
+//!
+//! A transform animator moves its object in every step. A skeleton only keeps time, and is posed
+//! when something needs it.
+
+#![no_std]
+#![forbid(unsafe_code)]
+
+mod bone_attachment;
+pub mod curve;
+pub mod lua;
+mod player_animator;
+pub mod records;
+pub mod skeleton;
+mod skinning;
+mod step;
+
+use core::ops::Range;
+
+use greybox_pack::math::{self, Vec3};
+use greybox_pack::sections::InPlace;
+use greybox_pack::{Fixed, Name, ObjectId};
+use greybox_scene::component;
+use greybox_scene::moment::Moment;
+use greybox_scene::objects::Objects;
+
+pub use self::step::Report;
+use crate::curve::Posture;
+use crate::records::AnimationSections;
+use crate::records::curve::Key;
+use crate::records::skeleton::{BoneAttachment, Skeleton};
+use crate::records::{
+    Anchor, Animator, AnimatorFlags as Flags, Clip, ClipEvent, ClipFlags, Cursor, PlayerAnimator,
+};
+
+greybox_scene::components!(Animator, BoneAttachment, PlayerAnimator);
+
+pub struct Animation<'a> {
+    pub animators: &'a mut [Animator],
+    pub anchors: &'a mut [Anchor],
+    pub player_animators: &'a mut [PlayerAnimator],
+    pub attachments: &'a mut [BoneAttachment],
+    pub clips: &'a [Clip],
+    pub events: &'a [ClipEvent],
+    pub keys: &'a [Key],
+    pub skeletons: &'a [Skeleton],
+    pub motion: &'a [u32],
+    /// The time that one step covers.
+    pub step: Moment,
+}
+
+/// What one step of an animator has brought about.
+pub struct Progress {
+    /// An index into the clips.
+    pub clip: usize,
+    /// The moments that it has passed. Those of a loop can lie beyond either end.
+    passed: Range<i32>,
+    /// If it has wrapped, what brings a moment into the new loop; otherwise zero.
+    lap: i32,
+    pub has_ended: bool,
+    /// In the object's own space.
+    pub root_motion: Vec3,
+}
+
+impl Progress {
+    pub fn has_passed(&self, event: &ClipEvent) -> bool {
+        self.passed.contains(&event.time.0) || self.passed.contains(&(event.time.0 + self.lap))
+    }
+}
+
+impl<'a> Animation<'a> {
+    /// From a loaded pack.
+    pub fn new(sections: AnimationSections<InPlace<'a>>, step: Moment) -> Self {
+        Self {
+            animators: sections.animators,
+            anchors: sections.anchors,
+            player_animators: sections.player_animators,
+            attachments: sections.bone_attachments,
+            clips: sections.clips,
+            events: sections.clip_events,
+            keys: sections.keys,
+            skeletons: sections.skeletons,
+            motion: sections.motion,
+            step,
+        }
+    }
+
+    /// The index of the object's animator of one kind.
+    #[inline(never)]
+    pub fn find(&self, object: ObjectId, skeletal: bool) -> Option<usize> {
+        component::range_of(self.animators, object)
+            .find(|&index| self.animators[index].flags.contains(Flags::SKELETAL) == skeletal)
+    }
+
+    pub fn clip_named(&self, animator: usize, name: Name) -> Option<usize> {
+        self.animators[animator].clips.range().find(|&clip| self.clips[clip].name == name)
+    }
+
+    /// Starts a clip at its beginning, or backwards at its end. Without `loops`, the clip says.
+    #[inline(never)]
+    pub fn play(
+        &mut self,
+        index: usize,
+        clip: usize,
+        fade: Moment,
+        loops: Option<bool>,
+        objects: &Objects,
+    ) {
+        let (animator, record) = (&mut self.animators[index], &self.clips[clip]);
+        let mut cursor = Cursor {
+            clip: clip as u16,
+            loops: loops.unwrap_or(record.flags.contains(ClipFlags::LOOPS)).into(),
+            time: if (animator.speed < 0) != (record.speed < 0) {
+                record.length
+            } else {
+                Moment(0)
+            },
+        };
+        let blend = &mut animator.blend;
+        let mut left = Fixed::ONE;
+        animator.flags |= Flags::PLAYING | Flags::FRESH;
+        if !animator.flags.contains(Flags::SKELETAL) {
+            self.anchors[animator.subject as usize].from = *objects.local(animator.object);
+        } else if blend.left > 0 && blend.before.clip == cursor.clip && cursor.loops.is_on() {
+            // Turning back in mid-fade takes up the old loop where it is, so nothing jumps.
+            cursor.time = core::mem::replace(&mut blend.before, blend.now).time;
+            left -= blend.left;
+            animator.flags.remove(Flags::FRESH);
+        } else if blend.left < Fixed::ONE / 2 {
+            blend.before = blend.now;
+        }
+        (blend.now, blend.left) = (cursor, if fade > Moment::ZERO { left } else { Fixed::ZERO });
+        let share = math::fraction(self.step.0 as u32, fade.0 as u32);
+        animator.fade_step = Fixed::from_bits((share.to_bits() >> 14) + 1);
+    }
+
+    /// Goes to a moment of the present clip, and ends any cross-fade.
+    pub fn seek(&mut self, index: usize, time: Moment, objects: &mut Objects) {
+        let animator = &mut self.animators[index];
+        (animator.blend.now.time, animator.blend.left) = (time, Fixed::ZERO);
+        animator.flags.remove(Flags::FRESH);
+        if !animator.flags.contains(Flags::SKELETAL) {
+            self.move_object(index, objects);
+        }
+    }
+
+    /// Goes to where the present clip will be once `time` has passed.
+    pub fn fast_forward(&mut self, index: usize, time: Moment, objects: &mut Objects) {
+        let animator = &self.animators[index];
+        let now = animator.blend.now;
+        let clip = &self.clips[usize::from(now.clip)];
+        let speed = animator.speed.wrapping_mul(clip.speed);
+        // In beats, since hours at a high speed are more moments than 32 bits hold.
+        let beats = Moment(time.0 >> Moment::BEAT_BITS).times(speed).0;
+        let length = (clip.length.0 >> Moment::BEAT_BITS).max(1);
+        let beats = if now.loops.is_on() { beats % length } else { beats.clamp(-length, length) };
+        let mut cursor = now;
+        wind(&mut cursor, clip, beats << Moment::BEAT_BITS);
+        self.seek(index, cursor.time, objects);
+    }
+
+    /// Advances the animators from `first` on by a step, until it comes to one that needs more than
+    /// its time moved on. It gives that one's index, for [`Self::advance`].
+    #[inline(never)]
+    pub fn wind_quiet(&mut self, first: usize, objects: &Objects) -> Option<usize> {
+        for (index, animator) in self.animators.iter_mut().enumerate().skip(first) {
+            let flags = animator.flags;
+            if !flags.contains(Flags::ENABLED | Flags::PLAYING)
+                || !objects.is_active(animator.object)
+            {
+                continue;
+            }
+            if flags & (Flags::SKELETAL | Flags::FRESH) != Flags::SKELETAL
+                || animator.blend.left > 0
+            {
+                return Some(index);
+            }
+            let clip = &self.clips[usize::from(animator.blend.now.clip)];
+            let reached =
+                animator.blend.now.time.0 + self.step.times(animator.speed).times(clip.speed).0;
+            if clip.events.count | clip.curves.position.count != 0
+                || !(1..clip.length.0).contains(&reached)
+            {
+                return Some(index);
+            }
+            animator.blend.now.time.0 = reached;
+        }
+        None
+    }
+
+    /// Advances a playing animator by a step. `None` if nothing came of it that concerns others.
+    #[inline(never)]
+    pub fn advance(&mut self, index: usize, objects: &mut Objects) -> Option<Progress> {
+        let (clips, animator) = (self.clips, &mut self.animators[index]);
+        let stride = self.step.times(animator.speed);
+        let (was, flags) = (animator.blend.now, animator.flags);
+        let clip = &clips[usize::from(was.clip)];
+        let way = stride.times(clip.speed).0;
+        let reached = wind(&mut animator.blend.now, clip, way);
+        let mut root_motion = Vec3::ZERO;
+        if flags.contains(Flags::SKELETAL) && clip.curves.position.count > 0 {
+            root_motion = travel(self.keys, clip, was.time, reached);
+        }
+        if animator.blend.left > 0 {
+            root_motion = fade(animator, clips, self.keys, stride, root_motion);
+        }
+        let end = if way < 0 { 0 } else { clip.length.0 };
+        let has_ended =
+            !was.loops.is_on() && way != 0 && reached == end && animator.blend.left == 0;
+        animator.flags = flags.difference(Flags::FRESH);
+        animator.flags.set(Flags::PLAYING, !has_ended);
+        if !flags.contains(Flags::SKELETAL) {
+            self.move_object(index, objects);
+        }
+        if !has_ended && clip.events.count == 0 && root_motion == Vec3::ZERO {
+            return None;
+        }
+        let (from, fresh) = (was.time.0, i32::from(flags.contains(Flags::FRESH)));
+        let passed = if way < 0 { reached..from + fresh } else { from + 1 - fresh..reached + 1 };
+        let lap = if (0..clip.length.0).contains(&reached) || !was.loops.is_on() {
+            0
+        } else {
+            clip.length.0 * way.signum()
+        };
+        Some(Progress { clip: was.clip.into(), passed, lap, has_ended, root_motion })
+    }
+
+    #[inline(never)]
+    fn move_object(&mut self, index: usize, objects: &mut Objects) {
+        let Animator { object, flags, blend, subject, .. } = &mut self.animators[index];
+        let anchor = &mut self.anchors[*subject as usize];
+        if !flags.contains(Flags::ANCHORED) {
+            anchor.home = *objects.local(*object);
+            flags.insert(Flags::ANCHORED);
+        }
+        let clip = &self.clips[usize::from(blend.now.clip)];
+        let mut posture = Posture::at(self.keys, &clip.curves, blend.now.time);
+        if clip.flags.contains(ClipFlags::RELATIVE) {
+            posture.start_from(&anchor.home);
+        }
+        if blend.left > 0 {
+            posture.approach(&anchor.from, blend.left);
+        }
+        posture.apply(objects, *object);
+    }
+
+    /// Gives an object that is being spawned the state of its template.
+    #[inline(never)]
+    pub fn reset(&mut self, object: ObjectId, template: ObjectId) {
+        let (own, fresh) =
+            [object, template].map(|it| component::range_of(self.animators, it)).into();
+        for (own, fresh) in own.zip(fresh) {
+            let subject = self.animators[own].subject;
+            self.animators[own] = Animator { object, subject, ..self.animators[fresh] };
+        }
+        component::reset(self.attachments, object, template);
+        component::of(self.player_animators, object).iter_mut().for_each(player_animator::forget);
+    }
+}
+
+/// Moves a cursor, and says where it would be if a loop did not wrap.
+#[inline(always)]
+fn wind(cursor: &mut Cursor, clip: &Clip, way: i32) -> i32 {
+    let (reached, length) = (cursor.time.0 + way, clip.length.0);
+    if (0..length).contains(&reached) {
+        cursor.time.0 = reached;
+    } else if cursor.loops.is_on() {
+        cursor.time.0 = reached.rem_euclid(length);
+    } else {
+        cursor.time.0 = reached.clamp(0, length);
+        return cursor.time.0;
+    }
+    reached
+}
+
+/// Advances a cross-fade, and mixes the root motion of the clip that is fading out with `own`.
+#[inline(never)]
+fn fade(animator: &mut Animator, clips: &[Clip], keys: &[Key], stride: Moment, own: Vec3) -> Vec3 {
+    let blend = &mut animator.blend;
+    blend.left = (blend.left - animator.fade_step).max(Fixed::ZERO);
+    if !animator.flags.contains(Flags::SKELETAL) {
+        return own;
+    }
+    let (clip, from) = (&clips[usize::from(blend.before.clip)], blend.before.time);
+    let reached = wind(&mut blend.before, clip, stride.times(clip.speed).0);
+    own + (travel(keys, clip, from, reached) - own).scaled(blend.left)
+}
+
+/// The root motion from one moment to another, which may be loops away.
+#[inline(never)]
+fn travel(keys: &[Key], clip: &Clip, from: Moment, to: i32) -> Vec3 {
+    let keys = &keys[clip.curves.position.range()];
+    let at = |time| curve::vector(keys, time).unwrap_or(Vec3::ZERO);
+    let length = clip.length.0;
+    if (0..=length).contains(&to) {
+        return at(Moment(to)) - at(from);
+    }
+    let laps = Fixed::from_bits(to.div_euclid(length) << 16);
+    at(clip.length).scaled(laps) + at(Moment(to.rem_euclid(length))) - at(from)
+}

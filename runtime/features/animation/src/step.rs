@@ -1,0 +1,78 @@
+//! A step of the animators, which pauses at everything that scripts should hear of.
+
+use core::iter::successors;
+
+use greybox_gate::gate;
+use greybox_pack::math::Vec3;
+use greybox_pack::{Name, ObjectId};
+use greybox_physics::{Physics, character};
+use greybox_players::Players;
+use greybox_players::player::Movement;
+use greybox_scene::objects::Objects;
+
+use crate::player_animator::Gait;
+use crate::records::ClipEvent;
+use crate::{Animation, Progress};
+
+/// What a step of one animator has to tell.
+pub struct Report<'a> {
+    pub(crate) object: ObjectId,
+    pub(crate) clip: Name,
+    /// All of the clip's, passed or not.
+    pub(crate) events: &'a [ClipEvent],
+    pub(crate) progress: Progress,
+}
+
+impl<'a> Animation<'a> {
+    /// Has each player animator choose its clip by how its character moves.
+    #[gate(animation, player_animators)]
+    pub fn follow_characters(
+        &mut self,
+        players: &Players,
+        physics: &Physics,
+        objects: &mut Objects,
+    ) {
+        self.follow_gaits(objects, |mover| gait_of(mover, players, physics));
+    }
+
+    /// Steps the animators from `next` on, until one has something to tell. `None` ends the step.
+    #[gate(animation, animators)]
+    pub fn next_report(
+        &mut self,
+        next: &mut usize,
+        physics: &mut Physics,
+        objects: &mut Objects,
+    ) -> Option<Report<'a>> {
+        loop {
+            let index = self.wind_quiet(*next, objects)?;
+            *next = index + 1;
+            if let Some(progress) = self.advance(index, objects) {
+                let (object, clip) = (self.animators[index].object, &self.clips[progress.clip]);
+                if progress.root_motion != Vec3::ZERO {
+                    travel(object, progress.root_motion, physics, objects);
+                }
+                let events = &self.events[clip.events.range()];
+                return Some(Report { object, clip: clip.name, events, progress });
+            }
+        }
+    }
+}
+
+/// `way` is in the object's own space. If it or an ancestor is a character, that walks there.
+#[inline(never)]
+fn travel(object: ObjectId, way: Vec3, physics: &mut Physics, objects: &mut Objects) {
+    let pose = objects.world(object);
+    let (from, to) = (pose.position, pose.place(way));
+    let walker = successors(Some(object), |&it| objects.parent(it))
+        .find(|&it| physics.character(it).is_some());
+    match walker.and_then(|walker| physics.character_mut(walker)) {
+        Some(character) => character::request_move(character, to - from),
+        None => objects.set_world_position(object, to),
+    }
+}
+
+#[inline(never)]
+fn gait_of(mover: ObjectId, players: &Players, physics: &Physics) -> Option<Gait> {
+    let Movement { speed, running, jumping, interacting, .. } = players.movement(physics, mover)?;
+    Some(Gait { speed, running: players.get(mover).map(|_| running), jumping, interacting })
+}

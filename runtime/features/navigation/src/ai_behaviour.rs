@@ -1,0 +1,166 @@
+//! Patrolling, chasing and fleeing.
+
+use greybox_pack::arithmetic::level_length;
+use greybox_pack::math::Vec3;
+use greybox_pack::{Fixed, ObjectId};
+use greybox_perception::Perception;
+use greybox_scene::component::range_of;
+use greybox_scene::objects::Objects;
+
+use crate::mesh::{Mesh, coarse, distance, to_surface};
+use crate::records::ai_behaviour::{Activity, AiBehaviour, PatrolMode, Urge};
+use crate::records::{Agent, AgentFlags, PathStatus};
+use crate::{Navigation, agent};
+
+/// It thinks in one step of this many.
+pub const INTERVAL: u32 = 4;
+
+/// What scripts should hear of.
+#[derive(Default)]
+pub struct News {
+    pub activity: Option<Activity>,
+    pub caught: Option<ObjectId>,
+}
+
+impl Navigation<'_> {
+    #[inline(never)]
+    pub fn think(&mut self, index: usize, perception: &Perception, objects: &mut Objects) -> News {
+        let (own, mut news) = (&mut self.ai_behaviours[index], News::default());
+        // Its agent has its own index, unless an earlier one has no behaviour.
+        let is_alongside = self.agents[index].object == own.object;
+        let agent = if is_alongside { index } else { range_of(self.agents, own.object).start };
+        let agent = &mut self.agents[agent];
+        let flags = agent.flags & (AgentFlags::ENABLED | AgentFlags::MANUAL | AgentFlags::NEW);
+        if flags != AgentFlags::ENABLED
+            || !objects.is_active(own.object)
+            || !agent::is_on_surface(agent)
+        {
+            return news;
+        }
+        let mut quarry = |urge: &Urge, activity| {
+            let range = urge.range[usize::from(own.activity == activity)];
+            (range > 0).then(|| quarry(urge, range, agent, perception, objects)).flatten()
+        };
+        let urged = quarry(&own.flee, Activity::FLEE).map(|it| (Activity::FLEE, it));
+        let urged =
+            urged.or_else(|| quarry(&own.chase, Activity::CHASE).map(|it| (Activity::CHASE, it)));
+        let activity = urged.map_or_else(|| at_ease(own, agent), |it| it.0);
+        if activity != own.activity {
+            if own.activity == Activity::IDLE {
+                own.home = agent.position;
+            }
+            (own.activity, own.wait, own.has_caught, news.activity) =
+                (activity, 0, 0, Some(activity));
+            agent::halt(agent);
+        }
+        own.wait = own.wait.saturating_sub(INTERVAL);
+        match urged {
+            Some((Activity::CHASE, (target, known))) => {
+                let is_near =
+                    gap(agent.position, objects.world_position(target)) <= own.catch_distance;
+                news.caught = (is_near && own.has_caught == 0).then_some(target);
+                own.has_caught = is_near.into();
+                if is_near {
+                    agent::halt(agent);
+                } else if own.wait == 0 {
+                    (own.wait, agent.top_speed) = (own.chase.interval.into(), own.chase.speed);
+                    agent::send(agent, known);
+                }
+            }
+            Some((_, (_, threat))) if own.wait == 0 => {
+                (own.wait, agent.top_speed) = (own.flee.interval.into(), own.flee.speed);
+                agent::send(agent, refuge(&self.mesh, agent, threat, own.flee.range[1]));
+            }
+            None if activity != Activity::IDLE && !agent::is_busy(agent) => {
+                go_on(own, agent, self.stops)
+            }
+            _ => {}
+        }
+        news
+    }
+}
+
+fn gap(a: Vec3, b: Vec3) -> Fixed {
+    // An origin may be at the feet or at the waist.
+    level_length(a - b).max((a.y - b.y).abs() - Fixed::ONE)
+}
+
+/// What an urge is about now, and where that is believed to be.
+#[inline(never)]
+fn quarry(
+    urge: &Urge,
+    range: Fixed,
+    agent: &Agent,
+    perception: &Perception,
+    objects: &mut Objects,
+) -> Option<(ObjectId, Vec3)> {
+    let found = match perception.perceiver_of(agent.object) {
+        Some(perceiver) => perception.known(perceiver, urge.target.some()),
+        None => urge.target.some().map(|target| (target, objects.world_position(target))),
+    };
+    found.filter(|&(target, position)| {
+        objects.is_active(target) && gap(agent.position, position) <= range
+    })
+}
+
+fn at_ease(own: &AiBehaviour, agent: &Agent) -> Activity {
+    let is_home = own.activity == Activity::RETURN
+        && agent.status != PathStatus::NONE
+        && !agent::is_busy(agent);
+    match own.activity {
+        _ if own.stops.count > 0
+            && !(own.mode == PatrolMode::ONCE && own.progress == own.stops.count) =>
+        {
+            Activity::PATROL
+        }
+        Activity::IDLE | Activity::PATROL => Activity::IDLE,
+        _ if is_home => Activity::IDLE,
+        _ => Activity::RETURN,
+    }
+}
+
+/// The agent is standing: it has either no order yet, or has come as near to its stop as it can.
+#[inline(never)]
+fn go_on(own: &mut AiBehaviour, agent: &mut Agent, stops: &[Vec3]) {
+    let count = own.stops.count;
+    if own.activity == Activity::PATROL && agent.status != PathStatus::NONE {
+        let round = match own.mode {
+            PatrolMode::LOOP => count,
+            PatrolMode::PING_PONG => (2 * count - 2).max(1),
+            _ => count + 1,
+        };
+        (own.progress, own.wait) = ((own.progress + 1) % round, own.dwell_steps);
+        agent::halt(agent);
+    } else if own.wait == 0 {
+        let stop =
+            || if own.progress < count { own.progress } else { 2 * count - 2 - own.progress };
+        agent.top_speed = own.patrol_speed;
+        agent::send(
+            agent,
+            if own.activity == Activity::PATROL {
+                stops[usize::from(own.stops.first + stop())]
+            } else {
+                own.home
+            },
+        );
+    }
+}
+
+/// Of the straight runs in eight directions, the end that is farthest from the threat.
+#[inline(never)]
+fn refuge(mesh: &Mesh, agent: &Agent, threat: Vec3, range: Fixed) -> Vec3 {
+    let surface = &mesh.surfaces[usize::from(agent.surface)];
+    let (from, threat) = (coarse(agent.place.at), coarse(to_surface(surface, threat)));
+    let [reach, _] = coarse([range.min(Fixed::from_bits(8 << 16)); 2]);
+    let ways = [[4, 0], [3, 3], [0, 4], [-3, 3], [-4, 0], [-3, -3], [0, -4], [3, -3]];
+    let ends = ways.iter().map(|[x, z]| {
+        mesh.walk_line(agent.place.region, from, [from[0] + x * reach / 4, from[1] + z * reach / 4])
+            .0
+    });
+    // Its first strides count too, or it would run past the threat.
+    let safety = |end: [i32; 2]| {
+        distance(end, threat)
+            + 2 * distance([0, 1].map(|axis| (3 * from[axis] + end[axis]) / 4), threat)
+    };
+    mesh.to_world(surface, ends.max_by_key(|end| safety(coarse(end.at))).unwrap_or(agent.place))
+}

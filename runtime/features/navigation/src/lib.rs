@@ -1,0 +1,284 @@
+//! Paths over baked surfaces, and the agents that walk them.
+
+#![no_std]
+#![forbid(unsafe_code)]
+
+pub mod agent;
+pub mod ai_behaviour;
+mod events;
+mod funnel;
+pub mod lua;
+pub mod mesh;
+pub mod records;
+mod search;
+
+use greybox_pack::math::Vec3;
+use greybox_pack::sections::InPlace;
+use greybox_pack::{Fixed, ObjectId};
+use greybox_physics::Physics;
+use greybox_scene::component;
+use greybox_scene::objects::Objects;
+
+pub use self::events::{Cursor, Event};
+use self::mesh::{Mesh, metres};
+pub use self::search::SNAP;
+use self::search::Search;
+use crate::records::NavigationSections;
+use crate::records::ai_behaviour::AiBehaviour;
+use crate::records::{Agent, AgentFlags as Flags, Door, PathStatus, Place, Waypoint};
+
+greybox_scene::components!(Agent, AiBehaviour, Door);
+
+/// An agent looks at the crowd, and at its bearing, in one step of this many.
+const GLANCES: usize = 4;
+
+pub struct Navigation<'a> {
+    pub mesh: Mesh<'a>,
+    pub agents: &'a mut [Agent],
+    pub ai_behaviours: &'a mut [AiBehaviour],
+    stops: &'a [Vec3],
+    search: Search<'a>,
+    /// The agent that the search is for, or was last for.
+    asker: usize,
+    /// The destination that the search under way is for.
+    sought: Option<Vec3>,
+    search_cycles: i32,
+    /// Zero, or what the last step's searching took beyond its share.
+    debt: i32,
+    pub steps: u32,
+}
+
+#[inline(always)]
+pub fn place_of(waypoint: Waypoint) -> Place {
+    Place {
+        at: [metres(waypoint.point[0]), metres(waypoint.point[1])],
+        region: waypoint.region.into(),
+    }
+}
+
+impl<'a> Navigation<'a> {
+    pub fn new(sections: NavigationSections<InPlace<'a>>) -> Self {
+        Self {
+            mesh: Mesh {
+                surfaces: sections.nav_surfaces,
+                regions: sections.nav_regions,
+                links: sections.nav_links,
+                buckets: sections.nav_buckets,
+                members: sections.nav_members,
+                doors: sections.nav_doors,
+            },
+            agents: sections.agents,
+            ai_behaviours: sections.ai_behaviours,
+            stops: sections.patrol_stops,
+            search: Search::new(sections.nav_visits, sections.nav_queue),
+            asker: 0,
+            sought: None,
+            search_cycles: sections.navigation.first().map_or(0, |it| it.search_cycles),
+            debt: 0,
+            steps: 0,
+        }
+    }
+
+    /// When a door opens or closes, everyone who is on the way or has fallen short plans again.
+    #[inline(never)]
+    pub fn follow_doors(&mut self, objects: &Objects) {
+        let mut has_changed = false;
+        for door in self.mesh.doors.iter_mut() {
+            let blocks = u8::from(door.is_closed != 0 && objects.is_active(door.object));
+            has_changed |= core::mem::replace(&mut door.blocks, blocks) != blocks;
+        }
+        if has_changed {
+            self.sought = None;
+            for it in self.agents.iter_mut() {
+                if it.status != PathStatus::NONE
+                    && (agent::is_busy(it) || it.status != PathStatus::COMPLETE)
+                {
+                    it.flags.insert(Flags::ASKING);
+                }
+            }
+        }
+    }
+
+    /// A whole search at once. The path begins with its start.
+    #[inline(never)]
+    pub fn find_path(
+        &mut self,
+        surface: usize,
+        from: Vec3,
+        to: Vec3,
+    ) -> (PathStatus, impl Iterator<Item = Vec3>) {
+        let (record, mut cycles) = (&self.mesh.surfaces[surface], i32::MAX);
+        self.sought = None;
+        self.search.path.clear();
+        let mut status = PathStatus::UNREACHABLE;
+        if let Some(start) = self.mesh.nearest(record, from, SNAP) {
+            self.search.begin(&self.mesh, surface, start, to, &mut cycles);
+            self.search.advance(&self.mesh, &mut cycles);
+            status =
+                if self.search.path.is_full() { PathStatus::PARTIAL } else { self.search.status };
+        }
+        (status, self.search.path.iter().map(|&it| self.mesh.to_world(record, place_of(it))))
+    }
+
+    /// Serves the agents that are asking, in turn, for a step's share of time. Says whether any has
+    /// been marked [`Flags::FAILED`].
+    #[inline(always)]
+    pub fn plan(&mut self, objects: &mut Objects) -> bool {
+        let is_wanted = self.sought.is_some()
+            || self.debt != 0
+            || self.agents.iter().any(|it| it.flags.contains(Flags::ASKING));
+        is_wanted && self.serve_askers(objects)
+    }
+
+    #[inline(never)]
+    fn serve_askers(&mut self, objects: &mut Objects) -> bool {
+        let (mut cycles, mut has_failed) = (self.search_cycles + self.debt, false);
+        while cycles > 0 && (self.sought.is_some() || self.begin_search(objects, &mut cycles)) {
+            let agent = &mut self.agents[self.asker];
+            let is_placed = agent::is_on_surface(agent);
+            if is_placed && !self.search.advance(&self.mesh, &mut cycles) {
+                break;
+            }
+            let sought = self.sought.take();
+            if !agent.flags.contains(Flags::ASKING) || agent::is_dropping(agent) {
+                continue;
+            }
+            if agent.next == agent.end {
+                agent::take_bearing(agent, objects);
+            }
+            let status = if is_placed { self.search.status } else { PathStatus::UNREACHABLE };
+            let is_hopeless = status == PathStatus::UNREACHABLE;
+            agent::take_path(agent, if is_hopeless { &[] } else { &self.search.path[1..] }, status);
+            // Its destination may have moved on meanwhile, and this path is still the best it has.
+            if sought == Some(agent.destination) {
+                agent.flags.remove(Flags::ASKING);
+                if is_hopeless {
+                    agent.flags.insert(Flags::FAILED);
+                    has_failed = true;
+                }
+            } else {
+                agent.status = PathStatus::PENDING;
+            }
+        }
+        self.debt = cycles.min(0);
+        has_failed
+    }
+
+    fn begin_search(&mut self, objects: &Objects, cycles: &mut i32) -> bool {
+        let wanted = Flags::ENABLED | Flags::ASKING;
+        let is_asking = |it: &Agent| {
+            it.flags & (wanted | Flags::NEW) == wanted
+                && objects.is_active(it.object)
+                && !agent::is_dropping(it)
+        };
+        let mut turns = (self.asker + 1..self.agents.len()).chain(0..=self.asker);
+        let Some(asker) = turns.find(|&index| is_asking(&self.agents[index])) else { return false };
+        let agent = &self.agents[asker];
+        (self.asker, self.sought) = (asker, Some(agent.destination));
+        if agent::is_on_surface(agent) {
+            self.search.begin(
+                &self.mesh,
+                agent.surface.into(),
+                agent.place,
+                agent.destination,
+                cycles,
+            );
+        }
+        true
+    }
+
+    /// What agents do now and then: finding themselves, and looking at the crowd and the way ahead.
+    /// All do this before any walks, so that each of the two stays in the instruction cache. It
+    /// goes from `first` on, and stops with the index of one that has arrived.
+    #[inline(never)]
+    pub fn look_about(&mut self, first: usize, objects: &mut Objects) -> Option<usize> {
+        (first..self.agents.len()).find(|&index| self.look_if_due(index, objects))
+    }
+
+    #[inline(always)]
+    fn look_if_due(&mut self, index: usize, objects: &mut Objects) -> bool {
+        let it = &mut self.agents[index];
+        if !it.flags.contains(Flags::ENABLED) || !objects.is_active(it.object) {
+            return false;
+        }
+        let is_moved =
+            it.flags.contains(Flags::NEW) || objects.world_position(it.object) != it.position;
+        let is_its_turn = (self.steps as usize + index).is_multiple_of(GLANCES);
+        (is_moved || is_its_turn || it.nearest == Fixed::MAX)
+            && self.glance(index, is_moved, is_its_turn, objects)
+    }
+
+    #[inline(never)]
+    fn glance(
+        &mut self,
+        index: usize,
+        is_moved: bool,
+        is_its_turn: bool,
+        objects: &mut Objects,
+    ) -> bool {
+        let it = &mut self.agents[index];
+        let surface = &self.mesh.surfaces[usize::from(it.surface)];
+        if is_moved {
+            agent::follow_object(it, &self.mesh, objects);
+            if index == self.asker && it.next == it.end && !it.flags.contains(Flags::CHARACTER) {
+                self.sought = None;
+            }
+        }
+        if is_its_turn && it.flags.contains(Flags::AVOIDS) {
+            self.agents[index].push = agent::crowding(self.agents, index, surface, objects);
+        }
+        let it = &mut self.agents[index];
+        let steps = if is_its_turn { GLANCES as u32 } else { 0 };
+        it.next != it.end && agent::aim(it, surface, steps)
+    }
+
+    /// Moves the agents from `first` on, and stops with the index of one that has arrived.
+    #[inline(never)]
+    pub fn walk(
+        &mut self,
+        first: usize,
+        physics: &mut Physics,
+        objects: &mut Objects,
+    ) -> Option<usize> {
+        (first..self.agents.len()).find(|&index| self.walk_one(index, physics, objects))
+    }
+
+    #[inline(always)]
+    fn walk_one(&mut self, index: usize, physics: &mut Physics, objects: &mut Objects) -> bool {
+        let (mesh, it) = (&self.mesh, &mut self.agents[index]);
+        let is_unaimed = it.next != it.end && it.nearest == Fixed::MAX;
+        if it.flags & (Flags::ENABLED | Flags::NEW) != Flags::ENABLED
+            || is_unaimed
+            || !objects.is_active(it.object)
+            || !agent::is_on_surface(it)
+        {
+            return false;
+        }
+        let has_arrived = agent::walk(it, mesh);
+        let position = agent::stand(it, mesh, &mesh.surfaces[usize::from(it.surface)]);
+        if position != it.position {
+            let is_simple =
+                !it.flags.contains(Flags::CHARACTER) && objects.parent(it.object).is_none();
+            match is_simple.then(|| objects.lend_position(it.object, true)).flatten() {
+                Some(own) => (*own, it.position) = (position, position),
+                None => agent::move_object(it, position, physics, objects),
+            }
+        }
+        if it.yaw != it.wanted_yaw && it.turn.0 != 0 {
+            agent::face(it, objects);
+        }
+        has_arrived
+    }
+
+    /// The corners of the way that is still ahead of an agent, in the world.
+    pub fn way_ahead<'s>(&'s self, agent: &'s Agent) -> impl Iterator<Item = Vec3> + 's {
+        let ahead = agent.path.get(agent.next.into()..agent.end.into()).unwrap_or_default();
+        let surface = &self.mesh.surfaces[usize::from(agent.surface)];
+        ahead.iter().map(|&waypoint| self.mesh.to_world(surface, place_of(waypoint)))
+    }
+
+    pub fn reset(&mut self, object: ObjectId, template: ObjectId) {
+        component::reset(self.agents, object, template);
+        component::reset(self.ai_behaviours, object, template);
+    }
+}

@@ -1,0 +1,227 @@
+//! Where agents can walk, and the agents.
+//!
+//! A surface is covered by rectangles. Its own space is the world's, turned about Y and starting at
+//! its corner. Level coordinates of 16 bits are in that space, in 64ths of a metre.
+
+pub mod ai_behaviour;
+
+use bitflags::bitflags;
+use bytemuck::{Pod, Zeroable};
+use greybox_pack::math::{Angle, Unit, Vec3};
+use greybox_pack::sections;
+use greybox_pack::{Fixed, ObjectId, Run};
+
+use self::ai_behaviour::AiBehaviour;
+
+/// From the bits of a [`Fixed`] to a coordinate.
+pub const COARSE_BITS: u32 = 10;
+pub const NO_REGION: u16 = u16::MAX;
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Surface {
+    pub object: ObjectId,
+    /// A bucket is 2 to the power of this many coordinates across.
+    pub bucket_bits: u16,
+    pub buckets: [u16; 2],
+    /// In `nav_buckets`, which go row by row.
+    pub first_bucket: u32,
+    /// The world's X and Z of its corner.
+    pub origin: [Fixed; 2],
+    /// The world's X and Z of its own X axis.
+    pub across: [Unit; 2],
+    /// A point up to this high above the ground counts as on it.
+    pub headroom: Fixed,
+}
+
+/// A rectangle of ground that is close to one plane.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Region {
+    pub min: [i16; 2],
+    pub max: [i16; 2],
+    /// The ways out, in `nav_links`.
+    pub links: Run,
+    /// At `min`, in the world.
+    pub height: Fixed,
+    pub slope: [Fixed; 2],
+}
+
+/// A stretch of a region's side that leads to another.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C, align(4))]
+pub struct Link {
+    pub to: u16,
+    /// Bit 0 is the axis that it crosses, and bit 1 is set if it goes up that axis.
+    pub side: u8,
+    /// The door that it leads into, or [`Self::NO_DOOR`].
+    pub door: u8,
+    /// Along the other axis.
+    pub span: [i16; 2],
+    /// Where it leaves, and where it arrives. They differ only for a drop, which has no way back.
+    pub edges: [i16; 2],
+}
+
+impl Link {
+    pub const NO_DOOR: u8 = u8::MAX;
+
+    #[inline(always)]
+    pub fn axis(&self) -> usize {
+        usize::from(self.side & 1)
+    }
+
+    #[inline(always)]
+    pub fn is_drop(&self) -> bool {
+        self.edges[0] != self.edges[1]
+    }
+}
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Door {
+    pub object: ObjectId,
+    /// Its own switch.
+    pub is_closed: u8,
+    /// It is closed and its object is active.
+    pub blocks: u8,
+}
+
+/// What a search knows of one region.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Visit {
+    /// The search's number, doubled, and one more once the region is done with.
+    pub stamp: u32,
+    /// From the start to `point`.
+    pub cost: u32,
+    /// With the straight way on to the goal.
+    pub total: u32,
+    /// Where the way enters the region.
+    pub point: [i16; 2],
+    pub parent: u16,
+    pub link: u16,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Waypoint {
+    pub point: [i16; 2],
+    pub region: u16,
+    /// Not zero if the way here is a drop.
+    pub is_landing: u16,
+}
+
+/// A point of a surface, in metres of its space.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Place {
+    pub at: [Fixed; 2],
+    pub region: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct PathStatus(pub u16);
+
+impl PathStatus {
+    pub const NONE: Self = Self(0);
+    pub const PENDING: Self = Self(1);
+    pub const COMPLETE: Self = Self(2);
+    pub const PARTIAL: Self = Self(3);
+    pub const UNREACHABLE: Self = Self(4);
+    pub const WORDS: [&str; 5] = ["none", "pending", "complete", "partial", "unreachable"];
+}
+
+/// Speeds are in metres a step.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Agent {
+    pub object: ObjectId,
+    pub flags: AgentFlags,
+    pub surface: u16,
+    pub status: PathStatus,
+    /// The waypoints that are still ahead.
+    pub next: u16,
+    pub end: u16,
+    /// Its region is [`NO_REGION`] while it is off the surface.
+    pub place: Place,
+    /// Where it last left its object, which tells when something else has moved that.
+    pub position: Vec3,
+    pub destination: Vec3,
+    pub speed: Fixed,
+    pub top_speed: Fixed,
+    pub acceleration: Fixed,
+    pub stopping_distance: Fixed,
+    pub radius: Fixed,
+    /// From the ground up to its object.
+    pub base_offset: Fixed,
+    /// How far the crowd moves it in a step.
+    pub push: [Fixed; 2],
+    /// The most that it turns in a step; zero for never.
+    pub turn: Angle,
+    pub yaw: Angle,
+    pub wanted_yaw: Angle,
+    /// The way to the next waypoint and how far that is, as last worked out and walked since.
+    pub heading: [Unit; 2],
+    pub left: Fixed,
+    /// The nearest that it has been to the next waypoint, and the steps since.
+    pub nearest: Fixed,
+    pub steps_stuck: u32,
+    pub path: [Waypoint; Agent::WAYPOINTS],
+}
+
+impl Agent {
+    /// A longer path is planned again from the last of these.
+    pub const WAYPOINTS: usize = 16;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct AgentFlags(u16);
+
+bitflags! {
+    impl AgentFlags: u16 {
+        const ENABLED = 1;
+        /// It waits for a search.
+        const ASKING = 1 << 1;
+        /// The path goes on after its last waypoint.
+        const CUT_SHORT = 1 << 2;
+        /// Its object has a character controller, which does the moving.
+        const CHARACTER = 1 << 3;
+        /// A script is steering, so its behaviours wait.
+        const MANUAL = 1 << 4;
+        const AVOIDS = 1 << 5;
+        /// Its object has yet to be found on the surface.
+        const NEW = 1 << 6;
+        /// A search has found no way, and its scripts have yet to hear.
+        const FAILED = 1 << 7;
+    }
+}
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct NavigationSettings {
+    /// About how many cycles searching may take in a step.
+    pub search_cycles: i32,
+}
+
+sections! {
+    /// Surfaces, and the agents that walk on them.
+    pub struct NavigationSections {
+        /// One if the scene has a surface to navigate.
+        navigation: NavigationSettings,
+        nav_surfaces: Surface,
+        nav_regions: Region,
+        nav_links: Link,
+        /// The regions that each square of a surface overlaps, in `nav_members`.
+        nav_buckets: Run,
+        nav_members: u32,
+        nav_doors: Door,
+        /// Room for a search: a visit for each region, and its queue.
+        nav_visits: Visit,
+        nav_queue: u32,
+        agents: Agent,
+        ai_behaviours: AiBehaviour,
+        patrol_stops: Vec3,
+    }
+}

@@ -1,0 +1,273 @@
+//! A* over regions, a little at a time.
+//!
+//! Work is counted in estimated cycles and never by the clock, so a path arrives in the same tick
+//! on every emulator.
+
+use greybox_pack::Fixed;
+use greybox_pack::math::Vec3;
+
+use crate::funnel::{self, Path};
+use crate::mesh::{Mesh, Point, coarse, distance, to_surface};
+use crate::records::{Link, NO_REGION, PathStatus, Place, Visit, Waypoint};
+
+/// A destination this near the surface counts as on it.
+pub const SNAP: Fixed = Fixed::from_bits(1 << 16);
+/// A goal's coordinates are kept within this, so that their products fit.
+const FARTHEST: i32 = 32_000;
+/// Ground that is farther than this above or below the goal is another floor.
+const STOREY: Fixed = Fixed::from_bits(2 << 16);
+
+const START_CYCLES: i32 = 4500;
+const REGION_CYCLES: i32 = 400;
+const LINK_CYCLES: i32 = 130;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Phase {
+    Expanding,
+    /// The goal was not found: looking, from this region on, for the nearest that was.
+    Settling(u32),
+    /// Trying to do without this waypoint.
+    Straightening(usize),
+    Done,
+}
+
+pub struct Search<'a> {
+    visits: &'a mut [Visit],
+    /// A binary heap of estimates, each above its region's index. Outdated entries stay in it.
+    queue: &'a mut [u32],
+    queued: usize,
+    stamp: u32,
+    phase: Phase,
+    surface: usize,
+    start: Place,
+    goal: [Fixed; 2],
+    goal_height: Fixed,
+    /// Where the path ends, and while settling how far that is from the goal.
+    end: (Place, u32),
+    pub status: PathStatus,
+    /// It begins with the start.
+    pub path: Path,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(visits: &'a mut [Visit], queue: &'a mut [u32]) -> Self {
+        let nowhere = Place { at: [Fixed::ZERO; 2], region: NO_REGION.into() };
+        Self {
+            visits,
+            queue,
+            queued: 0,
+            stamp: 0,
+            phase: Phase::Done,
+            surface: 0,
+            start: nowhere,
+            goal: nowhere.at,
+            goal_height: Fixed::ZERO,
+            end: (nowhere, 0),
+            status: PathStatus::NONE,
+            path: Path::new(),
+        }
+    }
+
+    #[inline(never)]
+    pub fn begin(
+        &mut self,
+        mesh: &Mesh,
+        surface: usize,
+        start: Place,
+        goal: Vec3,
+        cycles: &mut i32,
+    ) {
+        let (record, most) = (&mesh.surfaces[surface], super::mesh::metres(FARTHEST));
+        let at = to_surface(record, goal).map(|it| it.clamp(Fixed::ZERO, most));
+        let end =
+            mesh.nearest(record, goal, SNAP).unwrap_or(Place { at, region: NO_REGION.into() });
+        (self.surface, self.start, self.goal, self.goal_height, self.end) =
+            (surface, start, end.at, goal.y, (end, u32::MAX));
+        (self.phase, self.status, self.queued) = (Phase::Expanding, PathStatus::COMPLETE, 0);
+        self.stamp += 2;
+        let point = coarse(start.at).map(|it| it as i16);
+        self.visits[start.region as usize] =
+            Visit { stamp: self.stamp, cost: 0, total: 0, point, parent: NO_REGION, link: 0 };
+        self.enqueue(start.region);
+        self.path.clear();
+        *cycles -= START_CYCLES;
+    }
+
+    /// Works until it is done, and says so, or until `cycles` run out.
+    #[inline(never)]
+    pub fn advance(&mut self, mesh: &Mesh, cycles: &mut i32) -> bool {
+        while *cycles > 0 {
+            *cycles -= match self.phase {
+                Phase::Expanding => self.expand(mesh, *cycles),
+                Phase::Settling(region) => self.settle(mesh, region),
+                Phase::Straightening(index) => self.straighten(mesh, index),
+                Phase::Done => break,
+            };
+        }
+        self.phase == Phase::Done
+    }
+
+    #[inline(never)]
+    fn expand(&mut self, mesh: &Mesh, cycles: i32) -> i32 {
+        let (goal, open, mut spent) = (coarse(self.goal), self.stamp, 0);
+        while spent < cycles {
+            let Some(region) = self.dequeue() else {
+                self.phase = Phase::Settling(0);
+                break;
+            };
+            spent += REGION_CYCLES;
+            let visit = &mut self.visits[region];
+            if core::mem::replace(&mut visit.stamp, open + 1) != open {
+                continue;
+            }
+            if region as u32 == self.end.0.region {
+                return spent + self.trace(mesh);
+            }
+            let (from, cost, links) =
+                (visit.point.map(i32::from), visit.cost, mesh.regions[region].links);
+            for (number, link) in (links.first..).zip(&mesh.links[links.range()]) {
+                let other = &mut self.visits[usize::from(link.to)];
+                let stamp = other.stamp;
+                if stamp == open + 1 || !mesh.is_open(link) {
+                    continue;
+                }
+                spent += 2 * LINK_CYCLES;
+                // On another floor, the straight way to the goal says nothing of the way to take.
+                let is_astray =
+                    (mesh.regions[usize::from(link.to)].height - self.goal_height).abs() > STOREY;
+                let point = if is_astray { middle(link) } else { crossing(link, from, goal) };
+                let cost = cost + distance(from, point);
+                let total = cost + distance(point, goal);
+                if stamp != open || if is_astray { cost < other.cost } else { total < other.total }
+                {
+                    let point = [point[0] as i16, point[1] as i16];
+                    *other = Visit {
+                        stamp: open,
+                        cost,
+                        total,
+                        point,
+                        parent: region as u16,
+                        link: number,
+                    };
+                    self.enqueue((total >> 2).min(0xFFFF) << 16 | u32::from(link.to));
+                }
+            }
+        }
+        spent
+    }
+
+    fn settle(&mut self, mesh: &Mesh, region: u32) -> i32 {
+        let Some(visit) = self.visits.get(region as usize) else {
+            const NO_NEARER: u32 = 32;
+            let stays = self.end.0.region == self.start.region
+                && distance(coarse(self.start.at), coarse(self.end.0.at)) < NO_NEARER;
+            (self.status, self.phase) =
+                (if stays { PathStatus::UNREACHABLE } else { PathStatus::PARTIAL }, Phase::Done);
+            return if stays { 0 } else { self.trace(mesh) };
+        };
+        self.phase = Phase::Settling(region + 1);
+        if visit.stamp != self.stamp + 1 {
+            return LINK_CYCLES / 2;
+        }
+        let nearest =
+            mesh.nearest_in(&mesh.surfaces[self.surface], region, self.goal, self.goal_height);
+        if nearest.1 < self.end.1 {
+            self.end = nearest;
+        }
+        2 * LINK_CYCLES
+    }
+
+    /// Follows the parents back, into the queue's room, and pulls the path tight.
+    #[inline(never)]
+    fn trace(&mut self, mesh: &Mesh) -> i32 {
+        let (mut region, mut first) = (self.end.0.region, self.queue.len());
+        while region != self.start.region {
+            first -= 1;
+            self.queue[first] = region;
+            region = self.visits[region as usize].parent.into();
+        }
+        let waypoint = |place: Place| Waypoint {
+            point: coarse(place.at).map(|it| it as i16),
+            region: place.region as u16,
+            is_landing: 0,
+        };
+        let corridor = &self.queue[first..];
+        funnel::pull(
+            mesh.links,
+            self.visits,
+            corridor,
+            [self.start, self.end.0].map(waypoint),
+            &mut self.path,
+        );
+        self.phase = Phase::Straightening(1);
+        START_CYCLES + corridor.len() as i32 * REGION_CYCLES
+    }
+
+    /// The regions that were found need not be those that the straightest way crosses.
+    #[inline(never)]
+    fn straighten(&mut self, mesh: &Mesh, index: usize) -> i32 {
+        let Some(&[from, corner, to]) = self.path[index - 1..].first_chunk() else {
+            self.phase = Phase::Done;
+            return 0;
+        };
+        let (end, crossed) =
+            mesh.walk_line(from.region.into(), from.point.map(i32::from), to.point.map(i32::from));
+        let wanted = super::place_of(to);
+        if corner.is_landing | to.is_landing == 0
+            && end.at == wanted.at
+            && (mesh.height(end) - mesh.height(wanted)).abs() < SNAP / 2
+        {
+            self.path.remove(index);
+        } else {
+            self.phase = Phase::Straightening(index + 1);
+        }
+        (1 + crossed as i32) * REGION_CYCLES
+    }
+
+    /// The queue has room for an entry for every link, and no link is followed twice.
+    #[inline(always)]
+    fn enqueue(&mut self, entry: u32) {
+        let mut hole = self.queued;
+        self.queued += 1;
+        while hole > 0
+            && let above = self.queue[(hole - 1) / 2]
+            && above > entry
+        {
+            self.queue[hole] = above;
+            hole = (hole - 1) / 2;
+        }
+        self.queue[hole] = entry;
+    }
+
+    #[inline(always)]
+    fn dequeue(&mut self) -> Option<usize> {
+        self.queued = self.queued.checked_sub(1)?;
+        let heap = &mut self.queue[..=self.queued];
+        let (top, last, mut hole) = (heap[0], heap[self.queued], 0);
+        // The last entry stays behind, so it can stand in for a missing second child.
+        while let Some(&[left, right]) = heap.get(2 * hole + 1..).and_then(<[u32]>::first_chunk)
+            && left.min(right) < last
+        {
+            heap[hole] = left.min(right);
+            hole = 2 * hole + 1 + usize::from(right < left);
+        }
+        heap[hole] = last;
+        Some(top as usize & 0xFFFF)
+    }
+}
+
+#[inline(always)]
+fn middle(link: &Link) -> Point {
+    let (edge, along) = (link.edges[1].into(), link.span[0].midpoint(link.span[1]).into());
+    if link.axis() == 0 { [edge, along] } else { [along, edge] }
+}
+
+/// Where the link arrives, on the shortest way from `from` to `goal` that goes by it.
+#[inline(always)]
+fn crossing(link: &Link, from: Point, goal: Point) -> Point {
+    let swapped = |[x, z]: Point| if link.axis() == 0 { [x, z] } else { [z, x] };
+    let ([from, goal], edge) = ([swapped(from), swapped(goal)], i32::from(link.edges[1]));
+    let (before, after) = ((edge - from[0]).abs(), (goal[0] - edge).abs());
+    let along = from[1] + ((goal[1] - from[1]) * before).checked_div(before + after).unwrap_or(0);
+    swapped([edge, along.max(link.span[0].into()).min(link.span[1].into())])
+}

@@ -1,0 +1,266 @@
+//! When particles are born, and when they bounce and die.
+
+#![no_std]
+#![forbid(unsafe_code)]
+
+mod birth;
+#[cfg(target_os = "psx")]
+mod draw;
+pub mod lua;
+mod pool;
+pub mod records;
+mod sleep;
+mod surroundings;
+
+use core::cell::Cell;
+
+use greybox_gate::gate;
+use greybox_pack::math::{Axes, Vec3};
+use greybox_pack::sections::InPlace;
+use greybox_pack::{Fixed, Name, ObjectId};
+use greybox_render::records::billboard::Appearance;
+use greybox_scene::component;
+use greybox_scene::objects::Objects;
+
+pub use self::pool::Pool;
+use crate::records::{
+    Burst, Emitter, EmitterFlags, Flight, Particle, ParticleEffect, ParticleFlags, Rebound,
+};
+use crate::records::{EmitterSight, ParticlesSections};
+
+greybox_scene::components!(Emitter);
+
+const EMITTING: EmitterFlags = EmitterFlags::ENABLED.union(EmitterFlags::PLAYING);
+
+pub struct Particles<'a> {
+    pub emitters: &'a mut [Emitter],
+    pub effects: &'a [ParticleEffect],
+    pub bursts: &'a [Burst],
+    pub flights: &'a [Flight],
+    pub stages: &'a [Appearance],
+    pub pool: Pool<'a>,
+    /// For each emitter, what the renderer keeps about it.
+    #[cfg_attr(not(target_os = "psx"), expect(dead_code))]
+    sights: &'a [Cell<EmitterSight>],
+    steps: u32,
+    review: sleep::Review,
+}
+
+impl<'a> Particles<'a> {
+    pub fn new(sections: ParticlesSections<InPlace<'a>>) -> Self {
+        Self {
+            emitters: sections.emitters,
+            effects: sections.particle_effects,
+            bursts: sections.bursts,
+            flights: sections.flights,
+            stages: sections.stages,
+            pool: Pool::new(sections.particles),
+            sights: Cell::from_mut(sections.emitter_sights).as_slice_of_cells(),
+            steps: 0,
+            review: sleep::Review::default(),
+        }
+    }
+
+    #[gate(particles, emitters)]
+    pub fn step(&mut self, objects: &mut Objects) {
+        self.pool.now = self.pool.now.wrapping_add(1);
+        self.steps = self.steps.saturating_add(1);
+        // All deaths come first, so that no birth is refused for a place that is about to be free.
+        let steps = self.steps;
+        for emitter in self.emitters.iter_mut().filter(|it| it.next_change <= steps) {
+            if emitter.count == 0 {
+                emitter.next_change = u32::MAX;
+                continue;
+            }
+            let effect = &self.effects[usize::from(emitter.effect)];
+            let follows =
+                emitter.object != ObjectId::NONE && effect.flags.contains(ParticleFlags::FOLLOWS);
+            if follows {
+                emitter.anchor = objects.world_position(emitter.object);
+            }
+            let quiet_steps = age(emitter, effect, self.flights, &mut self.pool);
+            emitter.next_change =
+                if follows { 0 } else { steps.saturating_add(quiet_steps.into()) };
+        }
+        for emitter in self.emitters.iter_mut().filter(|it| it.flags == EMITTING) {
+            if objects.is_active(emitter.object) {
+                let effect = &self.effects[usize::from(emitter.effect)];
+                let due = due(emitter, effect, self.bursts);
+                if due != 0 {
+                    bear_at_object(emitter, effect, due, objects, &mut self.pool);
+                }
+            }
+        }
+    }
+
+    /// Starts an emitter from its delay and its seed.
+    pub fn play(&mut self, index: usize) {
+        let emitter = &mut self.emitters[index];
+        emitter.flags.insert(EmitterFlags::PLAYING);
+        emitter.step = -self.effects[usize::from(emitter.effect)].delay;
+        (emitter.owed, emitter.random) = (Fixed::ZERO, emitter.seed);
+    }
+
+    pub fn stop(&mut self, index: usize) {
+        self.emitters[index].flags.remove(EmitterFlags::PLAYING);
+    }
+
+    /// Passes over some steps of a playing emitter, without their births.
+    pub fn fast_forward(&mut self, index: usize, steps: i32) {
+        let emitter = &mut self.emitters[index];
+        let effect = &self.effects[usize::from(emitter.effect)];
+        emitter.step += steps;
+        if emitter.step >= effect.duration {
+            emitter.step %= effect.duration;
+            emitter.flags.set(EmitterFlags::PLAYING, effect.flags.contains(ParticleFlags::LOOPS));
+        }
+    }
+
+    pub fn clear(&mut self, index: usize) {
+        self.pool.retain(&mut self.emitters[index], |_| Some(false));
+    }
+
+    /// Bears particles at an emitter's object, and says how many there was room for.
+    pub fn burst(&mut self, index: usize, count: u32, objects: &mut Objects) -> u32 {
+        let emitter = &mut self.emitters[index];
+        let effect = &self.effects[usize::from(emitter.effect)];
+        bear_at_object(emitter, effect, count, objects, &mut self.pool)
+    }
+
+    /// `None` unless the scene has a preset of this name.
+    pub fn preset(&self, name: Name) -> Option<Template> {
+        let effect = self.effects.iter().position(|it| it.name == name && name != Name::EMPTY)?;
+        Some(Template { effect: effect as u16, ground: Emitter::NO_GROUND })
+    }
+
+    /// Bears particles that belong to no object, and says how many there was room for. If every
+    /// one-shot emitter is busy, the one with the fewest particles loses them.
+    #[inline(never)]
+    pub fn emit(&mut self, template: Template, source: Vec3, axes: &Axes, count: u32) -> u32 {
+        let spare = component::range_of(self.emitters, ObjectId::NONE);
+        let Some(index) = spare.min_by_key(|&index| self.emitters[index].count) else { return 0 };
+        self.clear(index);
+        let (emitter, effect) =
+            (&mut self.emitters[index], &self.effects[usize::from(template.effect)]);
+        (emitter.effect, emitter.ground, emitter.anchor) =
+            (template.effect, template.ground, source);
+        birth::bear(emitter, effect, source, axes, count, &mut self.pool)
+    }
+
+    /// Gives an object that is being spawned the state of its template. Its old particles live on.
+    #[inline(never)]
+    pub fn reset(&mut self, object: ObjectId, template: ObjectId) {
+        let (own, fresh) =
+            [object, template].map(|it| component::range_of(self.emitters, it)).into();
+        for (own, fresh) in own.zip(fresh) {
+            let Emitter { flags, rate, ground, .. } = self.emitters[fresh];
+            self.play(own);
+            let own = &mut self.emitters[own];
+            (own.flags, own.rate, own.ground) = (flags, rate, ground);
+            own.next_change = 0;
+        }
+    }
+}
+
+/// What a one-shot copies.
+#[derive(Clone, Copy, Debug)]
+pub struct Template {
+    effect: u16,
+    ground: Fixed,
+}
+
+impl From<&Emitter> for Template {
+    fn from(emitter: &Emitter) -> Self {
+        Self { effect: emitter.effect, ground: emitter.ground }
+    }
+}
+
+#[inline(never)]
+fn bear_at_object(
+    emitter: &mut Emitter,
+    effect: &ParticleEffect,
+    count: u32,
+    objects: &mut Objects,
+    pool: &mut Pool,
+) -> u32 {
+    let pose = objects.world(emitter.object);
+    let source =
+        if effect.offset == Vec3::ZERO { pose.position } else { pose.place(effect.offset) };
+    if effect.flags.contains(ParticleFlags::FOLLOWS) || emitter.count == 0 {
+        emitter.anchor = pose.position;
+    }
+    birth::bear(emitter, effect, source, &pose.axes, count, pool)
+}
+
+/// Advances a playing emitter, and says how many births are due.
+fn due(emitter: &mut Emitter, effect: &ParticleEffect, bursts: &[Burst]) -> u32 {
+    let step = emitter.step;
+    emitter.step += 1;
+    if step < 0 {
+        return 0;
+    }
+    if emitter.step == effect.duration {
+        emitter.step = 0;
+        emitter.flags.set(EmitterFlags::PLAYING, effect.flags.contains(ParticleFlags::LOOPS));
+    }
+    let owed = emitter.owed + emitter.rate;
+    emitter.owed = owed.frac();
+    if effect.bursts.count == 0 {
+        return owed.to_num();
+    }
+    let bursts = bursts[effect.bursts.range()].iter().filter(|burst| burst.step == step);
+    bursts.fold(owed.to_num(), |due: u32, burst| due.saturating_add(burst.count))
+}
+
+/// Gives the steps that must pass before another of the particles can die or bounce.
+#[inline(never)]
+fn age(emitter: &mut Emitter, effect: &ParticleEffect, flights: &[Flight], pool: &mut Pool) -> u16 {
+    let now = pool.now;
+    if emitter.ground == Emitter::NO_GROUND {
+        // They are in order of birth, so the first that is too young to die ends the search.
+        // Its launch does not tell its age, if it has bounced on a ground that is gone now.
+        let (variation, mut soonest) = (effect.life[1] - effect.life[0], u16::MAX);
+        pool.retain(emitter, |it| {
+            let left = it.death.wrapping_sub(now);
+            if left > variation {
+                soonest = soonest.min(left - variation);
+                return None;
+            }
+            soonest = if left == 0 { soonest } else { soonest.min(left) };
+            Some(left != 0)
+        });
+        return soonest;
+    }
+    let flights = &flights[effect.flights.range()];
+    let ground =
+        emitter.ground.saturating_sub(emitter.anchor.y).to_bits() >> (16 - effect.unit_bits);
+    let mut spread = emitter.spread;
+    pool.retain(emitter, |particle| {
+        let flight = flights[usize::from(now.wrapping_sub(particle.launch))];
+        // One that was born below the ground falls on.
+        if particle.position(flight)[1] < ground && i32::from(particle.origin[1]) >= ground {
+            rebound(particle, flight, &effect.rebound, ground);
+            particle.launch = now;
+            spread = particle.origin.iter().fold(spread, |most, &it| most.max(i32::from(it).abs()));
+        }
+        Some(particle.death != now)
+    });
+    emitter.spread = spread;
+    1
+}
+
+/// Launches a particle afresh from the ground.
+#[inline(never)]
+fn rebound(particle: &mut Particle, flight: Flight, rebound: &Rebound, ground: i32) {
+    let ([x, _, z], share) = (particle.position(flight), i32::from(flight.share));
+    let left = (4096 - ((rebound.drag * share) >> 12)).max(0);
+    let [along, up, across] = particle.throw.map(|part| (i32::from(part) * left) >> 12);
+    let up = (up + ((rebound.gravity * share) >> 12)).abs();
+    particle.origin = [x, ground, z].map(narrow);
+    let kept = [along * rebound.slide, up * rebound.bounce, across * rebound.slide];
+    particle.throw = kept.map(|part| narrow(part / 4096));
+}
+
+fn narrow(units: i32) -> i16 {
+    units.clamp(i16::MIN.into(), i16::MAX.into()) as i16
+}

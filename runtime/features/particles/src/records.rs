@@ -1,0 +1,218 @@
+//! Particles and their emitters.
+//!
+//! A particle holds only how it was launched. Where it is and how it looks are looked up from its
+//! age when it is drawn, so one that is out of sight costs nothing. Lengths are in its effect's
+//! units, and times in steps.
+
+use bitflags::bitflags;
+use bytemuck::{Pod, Zeroable};
+use greybox_pack::math::Vec3;
+use greybox_pack::sections;
+use greybox_pack::{Fixed, Name, ObjectId, Run};
+use greybox_render::records::billboard::Appearance;
+use greybox_render::records::room::{Residence, Window};
+
+/// The most particles in a scene's pool.
+pub const MOST_PARTICLES: usize = 4096;
+/// Looks in a particle's life.
+pub const STAGES: usize = 64;
+/// Metres that an emitter can leave a particle behind before it vanishes.
+pub const WAKE: i32 = 32;
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C, align(4))]
+pub struct Particle {
+    /// From its emitter's anchor.
+    pub origin: [i16; 3],
+    /// How far it would go in the longest life, without gravity.
+    pub throw: [i16; 3],
+    /// The step of its birth or its last bounce. Steps wrap.
+    pub launch: u16,
+    /// Times the steps that it has left, its stage with 10 fractional bits.
+    pub pace: u16,
+    /// The next younger of its emitter, or the next free one.
+    pub next: u16,
+    pub death: u16,
+}
+
+impl Particle {
+    pub const NONE: u16 = u16::MAX;
+
+    /// An index into its effect's stages.
+    #[inline(always)]
+    pub fn stage(&self, now: u16) -> usize {
+        ((usize::from(self.death.wrapping_sub(now)) * usize::from(self.pace)) >> 10) % STAGES
+    }
+
+    /// From its emitter's anchor, at this point of its path.
+    #[inline(always)]
+    pub fn position(&self, flight: Flight) -> [i32; 3] {
+        let along = |axis: usize| {
+            let flown = i32::from(self.throw[axis]) * i32::from(flight.share);
+            i32::from(self.origin[axis]) + (flown >> 12)
+        };
+        [along(0), along(1) + i32::from(flight.lift), along(2)]
+    }
+}
+
+/// What some steps of flight do to any particle of an effect.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C, align(4))]
+pub struct Flight {
+    /// Of its throw; 4,096 is all.
+    pub share: u16,
+    /// What gravity adds to its height.
+    pub lift: i16,
+}
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct ParticleEffect {
+    /// A preset's; otherwise empty.
+    pub name: Name,
+    pub flags: ParticleFlags,
+    /// It has 2 to the power of this many units to the metre.
+    pub unit_bits: i32,
+    /// In `flights`, one for each age.
+    pub flights: Run,
+    /// An index into `stages`.
+    pub first_stage: u32,
+    /// The least and the most.
+    pub life: [u16; 2],
+    pub offset: Vec3,
+    /// Half the size of the box in which they are born.
+    pub area: [i32; 3],
+    pub throw: [i32; 3],
+    /// The most that is added to the throw, or taken from it.
+    pub scatter: [i32; 3],
+    /// How far a particle can reach from its origin: sideways, down and up.
+    pub reach: [Fixed; 3],
+    pub duration: i32,
+    pub delay: i32,
+    /// In `bursts`.
+    pub bursts: Run,
+    /// The most that one emitter has alive.
+    pub most: u16,
+    /// The steps of flight that a trail shows; zero for none.
+    pub trail: u16,
+    pub rebound: Rebound,
+    pub palette: u16,
+    /// From a frame's first texel to its last.
+    pub frame_span: [u8; 2],
+    /// As [`Batch::bias`](greybox_render::records::mesh::Batch::bias).
+    pub bias: i32,
+}
+
+impl ParticleEffect {
+    pub const TRAIL_SEGMENTS: usize = 4;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct ParticleFlags(u16);
+
+bitflags! {
+    impl ParticleFlags: u16 {
+        const LOOPS = 1;
+        /// The particles move with their emitter.
+        const FOLLOWS = 1 << 1;
+        const TEXTURED = 1 << 2;
+        /// One strip joins the particles, from the oldest to the youngest.
+        const RIBBON = 1 << 3;
+        const FOG = 1 << 4;
+    }
+}
+
+/// How a throw changes on the ground. Factors have 12 fractional bits.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Rebound {
+    /// The share of its throw that drag takes, and the throw that gravity adds, in a whole flight.
+    pub drag: i32,
+    pub gravity: i32,
+    /// The shares that are kept: along the ground, and away from it.
+    pub slide: i32,
+    pub bounce: i32,
+}
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Burst {
+    pub step: i32,
+    pub count: u32,
+}
+
+/// They are sorted by object. Those that serve one-shots have none.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Emitter {
+    pub object: ObjectId,
+    pub flags: EmitterFlags,
+    /// An index into `particle_effects`.
+    pub effect: u16,
+    pub count: u16,
+    pub oldest: u16,
+    pub youngest: u16,
+    /// Until this step none of its particles dies or bounces, and its anchor stays.
+    pub next_change: u32,
+    /// The last step in which something started or changed it.
+    pub last_change: u32,
+    /// While it sleeps its `count` is zero and kept here, beside the step in which it fell asleep.
+    pub sleepers: u16,
+    pub bedtime: u16,
+    /// Particles a step, and the part of one that is due.
+    pub rate: Fixed,
+    pub owed: Fixed,
+    /// Steps into its duration; negative during the delay.
+    pub step: i32,
+    /// Never zero.
+    pub seed: u32,
+    pub random: u32,
+    /// The height in the world at which particles bounce, or [`Self::NO_GROUND`].
+    pub ground: Fixed,
+    /// The point of the world from which its particles count.
+    pub anchor: Vec3,
+    /// No particle was born farther from the anchor along any axis.
+    pub spread: i32,
+}
+
+/// What the renderer keeps about the emitter of the same index.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct EmitterSight {
+    pub residence: Residence,
+    /// Where it shows in this frame; empty if nowhere.
+    pub window: Window,
+}
+
+impl Emitter {
+    pub const NO_GROUND: Fixed = Fixed::MIN;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct EmitterFlags(u16);
+
+bitflags! {
+    impl EmitterFlags: u16 {
+        const ENABLED = 1;
+        const PLAYING = 1 << 1;
+        /// It stands still, with its particles, in a room that is out of sight.
+        const ASLEEP = 1 << 2;
+    }
+}
+
+sections! {
+    /// Emitters, their effects and the pool.
+    pub struct ParticlesSections {
+        emitters: Emitter,
+        emitter_sights: EmitterSight,
+        particle_effects: ParticleEffect,
+        bursts: Burst,
+        flights: Flight,
+        /// For each effect, how a particle looks from its death back to its birth.
+        stages: Appearance,
+        /// The pool.
+        particles: Particle,
+    }
+}

@@ -1,0 +1,116 @@
+//! Where a ray or a moving sphere first meets a convex piece.
+
+use greybox_pack::Fixed;
+use greybox_pack::arithmetic::{along, cosine, divide, dot, millimetres, mul};
+use greybox_pack::math::{Direction, Unit, Vec3};
+
+use super::contact::{local_direction, offset, to_local, world_direction};
+use crate::convex::{Convex, ConvexKind};
+
+/// Faces are this much wider to a ray, so that none slips between two that meet.
+const SEAM: Fixed = millimetres(2);
+const TOUCHING: Fixed = Fixed::from_bits(8);
+
+/// A ray if the radius is zero.
+#[derive(Clone, Copy, Debug)]
+pub struct Cast {
+    pub origin: Vec3,
+    pub direction: Direction,
+    pub length: Fixed,
+    pub radius: Fixed,
+}
+
+impl Cast {
+    pub fn at(&self, distance: Fixed) -> Vec3 {
+        self.origin + self.direction.times(distance)
+    }
+
+    /// How far it gets, and the piece's normal there. A ray ignores what it starts inside. A sphere
+    /// that starts in contact hits at once, unless it is moving away or its centre is inside.
+    #[inline(never)]
+    pub fn against(&self, piece: &Convex) -> Option<(Fixed, Direction)> {
+        if piece.kind.is_flat() && self.stays_off_plane(piece) {
+            return None;
+        }
+        let origin = to_local(piece, self.origin);
+        let local = Self { origin, direction: local_direction(piece, self.direction), ..*self };
+        let (distance, normal) = if self.radius > 0 || piece.kind == ConvexKind::CAPSULE {
+            local.creep(piece)
+        } else if piece.kind.is_flat() {
+            local.pierce(piece)
+        } else {
+            local.enter(piece.size)
+        }?;
+        Some((distance, world_direction(piece, normal)))
+    }
+
+    /// Most faces near a cast are ruled out by their planes, for a third of the products.
+    #[inline(always)]
+    fn stays_off_plane(&self, face: &Convex) -> bool {
+        let (normal, reach) = (face.axis(2), self.radius + SEAM);
+        let start = dot(self.origin - face.origin, normal);
+        let end = start + mul(self.length, cosine(self.direction, normal));
+        start.min(end) > reach || start.max(end) < -reach
+    }
+
+    /// Steps to where the nearest point's plane would stop it, which is never too far.
+    fn creep(&self, piece: &Convex) -> Option<(Fixed, Direction)> {
+        let (radius, mut distance) = (self.radius + piece.radius(), Fixed::ZERO);
+        for _ in 0..32 {
+            let center = self.origin + along(self.direction, distance);
+            let (normal, apart) = offset(piece, center).split()?;
+            let (gap, closing) = (apart - radius, -cosine(normal, self.direction));
+            if closing <= 0 || distance == 0 && apart < piece.radius() {
+                return None;
+            }
+            if gap <= TOUCHING {
+                return Some((distance, normal));
+            }
+            distance = distance.saturating_add(divide(gap, closing));
+            if distance > self.length {
+                return None;
+            }
+        }
+        None
+    }
+
+    fn pierce(&self, piece: &Convex) -> Option<(Fixed, Direction)> {
+        let (height, rate) = (self.origin.z, self.direction.0[2]);
+        if height == 0 || (height > 0) == (rate >= 0) {
+            return None;
+        }
+        let distance = divide(height.abs(), rate.abs());
+        if distance > self.length {
+            return None;
+        }
+        let point = Vec3 { z: Fixed::ZERO, ..self.origin + along(self.direction, distance) };
+        let normal = if height > 0 { Direction::Z } else { -Direction::Z };
+        (offset(piece, point).abs().largest() <= SEAM).then_some((distance, normal))
+    }
+
+    /// The last face whose plane it crosses is the only one that it can enter by.
+    fn enter(&self, half: Vec3) -> Option<(Fixed, Direction)> {
+        let mut entry = None;
+        for (axis, (from, half)) in
+            self.origin.to_bits().into_iter().zip(half.to_bits()).enumerate()
+        {
+            let (outside, rate) = (from.abs() - half, self.direction.0[axis]);
+            if outside < 0 || outside <= SEAM.to_bits() && rate == 0 {
+                continue;
+            }
+            if rate == 0 || (from > 0) == (rate > 0) {
+                return None;
+            }
+            let distance = divide(Fixed::from_bits(outside), rate.abs());
+            if entry.is_none_or(|(farthest, _)| distance > farthest) {
+                let mut normal = Direction([Unit::ZERO; 3]);
+                normal.0[axis] = if from > 0 { Unit::ONE } else { Unit::NEG_ONE };
+                entry = Some((distance, normal));
+            }
+        }
+        entry.filter(|&(distance, _)| {
+            distance <= self.length
+                && ((self.origin + along(self.direction, distance)).abs() - half).largest() <= SEAM
+        })
+    }
+}

@@ -1,0 +1,112 @@
+//! The planes that fence a moving shape in.
+//!
+//! Each piece lies wholly behind the plane through its nearest point, so a move that keeps in front
+//! of all the planes touches nothing, however long it is.
+
+use greybox_pack::Fixed;
+use greybox_pack::arithmetic::{dot, millimetres, mul};
+use greybox_pack::math::Direction;
+
+use super::Colliders;
+use super::contact::Contact;
+use super::query::PieceId;
+use super::separation::reach;
+
+pub const MOST_OBSTACLES: usize = 24;
+/// A floor counts as this much nearer, so that it comes before the seams in it.
+const FLOOR_HEAD_START: Fixed = millimetres(4);
+/// So does a face, by more than rounding can take off the gap of the edge beside it.
+const FACE_HEAD_START: Fixed = Fixed::from_bits(8);
+
+#[derive(Clone, Copy, Debug)]
+pub struct Obstacle {
+    pub normal: Direction,
+    /// How far the shape may move against the normal.
+    pub gap: Fixed,
+    pub piece: PieceId,
+    rank: Fixed,
+    /// No other plane hides it.
+    is_exposed: bool,
+    /// The least gap of the pieces that have been dropped for being behind its plane.
+    shields: Fixed,
+}
+
+impl Obstacle {
+    pub fn new(piece: PieceId, contact: &Contact, gap: Fixed) -> Self {
+        let face = if contact.on_face { FACE_HEAD_START } else { Fixed::ZERO };
+        let rank = gap - face - mul(FLOOR_HEAD_START, contact.normal.0[1]);
+        Self {
+            normal: contact.normal,
+            gap,
+            piece,
+            rank,
+            is_exposed: contact.on_face,
+            shields: Fixed::MAX,
+        }
+    }
+}
+
+pub struct Obstacles {
+    /// Nearest first.
+    list: heapless::Vec<Obstacle, MOST_OBSTACLES>,
+    /// How far a piece may stick out of a plane and still count as behind it.
+    flush: Fixed,
+    /// The least gap of the pieces that no plane in the list stands for, when they were too many.
+    pub forgotten: Fixed,
+}
+
+impl Obstacles {
+    #[inline(always)]
+    pub fn new(flush: Fixed) -> Self {
+        Self { list: heapless::Vec::new(), flush, forgotten: Fixed::MAX }
+    }
+
+    #[inline(always)]
+    pub fn all(&self) -> &[Obstacle] {
+        &self.list
+    }
+
+    /// When they are too many, the farthest is forgotten.
+    #[inline(never)]
+    pub fn add(&mut self, piece: PieceId, contact: &Contact, gap: Fixed, colliders: &Colliders) {
+        if self.list.is_full() {
+            self.drop_hidden(colliders);
+        }
+        let mut moving = Obstacle::new(piece, contact, gap);
+        for other in &mut self.list {
+            if other.rank > moving.rank {
+                core::mem::swap(other, &mut moving);
+            }
+        }
+        if let Err(farthest) = self.list.push(moving) {
+            self.forgotten = self.forgotten.min(farthest.gap).min(farthest.shields);
+        }
+    }
+
+    /// The edge of the next tile of a wall or floor would give a plane that trips the shape up.
+    /// A piece that is wholly behind a nearer plane needs none of its own.
+    #[inline(never)]
+    pub fn drop_hidden(&mut self, colliders: &Colliders) {
+        let mut index = 1;
+        while let Some(obstacle) = self.list.get(index) {
+            if !obstacle.is_exposed
+                && let Some(nearer) = self.first_hiding(index, colliders)
+            {
+                let Obstacle { gap, shields, .. } = self.list.remove(index);
+                self.list[nearer].shields = self.list[nearer].shields.min(gap);
+                self.forgotten = self.forgotten.min(shields);
+            } else {
+                index += 1;
+            }
+        }
+    }
+
+    fn first_hiding(&self, index: usize, colliders: &Colliders) -> Option<usize> {
+        let shape = &colliders.piece(self.list[index].piece);
+        self.list[..index].iter().position(|nearer| {
+            let (normal, front) = (nearer.normal, &colliders.piece(nearer.piece));
+            let ahead = dot(shape.origin - front.origin, normal) + reach(shape, normal)[0];
+            ahead <= reach(front, normal)[0] + self.flush
+        })
+    }
+}

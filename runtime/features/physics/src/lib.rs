@@ -1,0 +1,139 @@
+//! Colliders, characters and bodies. In a step platforms move, then bodies, then characters, and
+//! then contacts are found.
+
+#![no_std]
+#![forbid(unsafe_code)]
+
+pub mod character;
+pub mod collision;
+mod contacts;
+pub mod convex;
+pub mod lua;
+pub mod records;
+pub mod rigid_body;
+
+use greybox_gate::gate;
+use greybox_pack::ObjectId;
+use greybox_pack::math::Unit;
+use greybox_pack::sections::InPlace;
+use greybox_scene::component::range_of;
+use greybox_scene::objects::Objects;
+
+use crate::collision::Colliders;
+use crate::collision::MeshRecords;
+use crate::collision::broad_phase::Sweep;
+use crate::collision::touches::Touches;
+pub use crate::contacts::{Contact, ContactCursor};
+use crate::records::PhysicsSections;
+use crate::records::collider::{Character, ColliderFlags, ColliderId, RigidBody};
+
+greybox_scene::components!(RigidBody);
+
+/// The time that one step covers.
+#[derive(Clone, Copy, Debug)]
+pub struct Step {
+    /// In seconds.
+    pub length: Unit,
+    /// Steps a second.
+    pub rate: i32,
+}
+
+impl Step {
+    pub fn new(rate: u32) -> Self {
+        Self { length: Unit::from_bits((1_u32 << 30).div_ceil(rate) as i32), rate: rate as i32 }
+    }
+}
+
+pub struct Physics<'a> {
+    pub colliders: Colliders<'a>,
+    pub sweep: Sweep<'a>,
+    pub touches: Touches<'a>,
+    pub characters: &'a mut [Character],
+    pub bodies: &'a mut [RigidBody],
+    pub step: Step,
+}
+
+impl<'a> Physics<'a> {
+    /// From a loaded pack.
+    pub fn new(sections: PhysicsSections<InPlace<'a>>, steps_per_second: u32) -> Self {
+        let meshes = MeshRecords {
+            instances: sections.collision_instances,
+            placements: sections.collision_placements,
+            nodes: sections.collision_nodes,
+            faces: sections.collision_faces,
+            vertices: sections.collision_vertices,
+            cache: sections.collision_cache,
+        };
+        Self {
+            colliders: Colliders::new(
+                sections.physics.first().copied().unwrap_or_default(),
+                sections.colliders,
+                sections.movers,
+                sections.convexes,
+                [sections.collider_nodes, sections.ground_nodes],
+                meshes,
+            ),
+            sweep: Sweep::new(sections.sweep),
+            touches: Touches::new(sections.touches),
+            characters: sections.characters,
+            bodies: sections.bodies,
+            step: Step::new(steps_per_second),
+        }
+    }
+
+    /// Returns how many pairs the broad phase has found.
+    #[gate(physics, movers, players, rigs, rays, interactables)]
+    pub fn advance(&mut self, objects: &mut Objects) -> u32 {
+        let Self { colliders, sweep, touches, characters, bodies, step } = self;
+        colliders.sync(objects);
+        if !bodies.is_empty() {
+            rigid_body::move_kinematic(bodies, colliders, objects, *step);
+            colliders.sync(objects);
+            rigid_body::move_loose(bodies, colliders, objects, *step);
+        }
+        for it in characters.iter_mut() {
+            colliders.sync(objects);
+            character::step(it, colliders, objects, bodies, *step);
+        }
+        colliders.sync(objects);
+        touches.review(colliders);
+        let pairs = sweep.find_pairs(colliders, &mut |colliders, pair| {
+            wake_sleeper(colliders, pair);
+            touches.offer(colliders, objects, pair);
+        });
+        colliders.settle();
+        pairs
+    }
+
+    pub fn character(&self, object: ObjectId) -> Option<&Character> {
+        self.characters.iter().find(|it| it.object == object)
+    }
+
+    pub fn character_mut(&mut self, object: ObjectId) -> Option<&mut Character> {
+        self.characters.iter_mut().find(|it| it.object == object)
+    }
+
+    /// Gives an object that is being spawned the records of its prefab.
+    pub fn reset(&mut self, object: ObjectId, template: ObjectId) {
+        self.colliders.reset(object, template);
+        if let (Some(fresh), Some(own)) =
+            (self.character(template).copied(), self.character_mut(object))
+        {
+            *own = Character { object, collider: own.collider, ..fresh };
+        }
+        for (own, template) in range_of(self.bodies, object).zip(range_of(self.bodies, template)) {
+            let collider = self.bodies[own].collider;
+            self.bodies[own] = RigidBody { object, collider, ..self.bodies[template] };
+        }
+    }
+}
+
+/// A sleeping body wakes when a solid beside it has changed.
+#[inline]
+fn wake_sleeper(colliders: &mut Colliders, [a, b]: [ColliderId; 2]) {
+    let either = colliders.flags(a) | colliders.flags(b);
+    if either & (ColliderFlags::ASLEEP | ColliderFlags::TRIGGER) == ColliderFlags::ASLEEP {
+        colliders.set_asleep(a, false);
+        colliders.set_asleep(b, false);
+    }
+}

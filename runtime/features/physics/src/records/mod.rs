@@ -1,0 +1,36 @@
+//! What the baker stores for colliders, characters and bodies.
+
+pub mod collider;
+pub mod mesh;
+
+use greybox_pack::math::Vec3;
+use greybox_pack::sections;
+
+use self::collider::{
+    Character, Collider, ColliderNode, Mover, PhysicsSettings, RigidBody, SweepEntry, Touch,
+};
+use self::mesh::{CachedPiece, Face, MeshInstance, Placement};
+use crate::convex::Convex;
+
+sections! {
+    /// Colliders, and what moves among them.
+    pub struct PhysicsSections {
+        /// One if the scene has colliders.
+        physics: PhysicsSettings,
+        colliders: Collider,
+        movers: Mover,
+        convexes: Convex,
+        collider_nodes: ColliderNode,
+        ground_nodes: ColliderNode,
+        collision_instances: MeshInstance,
+        collision_placements: Placement,
+        collision_nodes: ColliderNode,
+        collision_faces: Face,
+        collision_vertices: Vec3,
+        collision_cache: CachedPiece,
+        sweep: SweepEntry,
+        touches: Touch,
+        characters: Character,
+        bodies: RigidBody,
+    }
+}

@@ -1,0 +1,232 @@
+//! Pointing at things and using them.
+
+use greybox_console::pad::{Buttons, PORTS};
+use greybox_pack::arithmetic::{along, dot, millimetres, product, upwards};
+use greybox_pack::math::{Angle, Direction, Vec3};
+use greybox_pack::{Fixed, Name, ObjectId};
+use greybox_physics::Physics;
+use greybox_physics::collision::cast::Cast;
+use greybox_physics::collision::query::Filter;
+use greybox_physics::collision::{Colliders, contact};
+use greybox_physics::convex::Convex;
+use greybox_physics::records::collider::{ColliderFlags, ColliderId};
+use greybox_scene::input::Controller;
+use greybox_scene::objects::Objects;
+use greybox_ui::Prompt;
+
+use crate::Players;
+use crate::player::right_and_back;
+use crate::records::{
+    Interactable, InteractableFlags as Flags, InteractionRay, PlayerFlags, RigMode,
+};
+
+/// A switch may be this deep in a wall and still be in sight.
+const RECESS: Fixed = millimetres(50);
+/// Seconds.
+const INTERACTING: Fixed = millimetres(500);
+
+/// A ray looks this many times a second, and whenever a button is pressed.
+const LOOKS: i32 = 15;
+
+/// Something that was used in the last step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Use {
+    pub object: ObjectId,
+    pub function: Name,
+    pub user: ObjectId,
+}
+
+fn buttons(ray: &InteractionRay, target: &Interactable) -> Buttons {
+    if target.buttons.is_empty() { ray.buttons } else { target.buttons }
+}
+
+fn is_ready(it: &Interactable, objects: &Objects) -> bool {
+    it.flags.contains(Flags::ENABLED) && it.wait == 0 && objects.is_active(it.object)
+}
+
+impl Players<'_> {
+    pub fn interactable_index(&self, object: ObjectId) -> Option<usize> {
+        self.interactables.binary_search_by_key(&object, |it| it.object).ok()
+    }
+
+    /// For the first ray that points at something.
+    pub fn prompt(&self, objects: &Objects) -> Option<Prompt> {
+        self.rays.iter().find_map(|ray| {
+            let target = &self.interactables[self.interactable_index(ray.focus.some()?)?];
+            let text =
+                if target.flags.contains(Flags::OWN_PROMPT) { target.prompt } else { ray.prompt };
+            is_ready(target, objects).then(|| Prompt {
+                object: target.object,
+                buttons: buttons(ray, target),
+                text,
+                canvas: Some(target.canvas).filter(|&name| name != Name::EMPTY),
+            })
+        })
+    }
+
+    /// Each use is given once.
+    pub fn take_use(&mut self) -> Option<Use> {
+        let ray = self.rays.iter_mut().find(|it| it.used != ObjectId::NONE)?;
+        let (object, user, function) =
+            (core::mem::replace(&mut ray.used, ObjectId::NONE), ray.user, ray.function);
+        let target = &self.interactables[self.interactable_index(object)?];
+        let function =
+            if target.flags.contains(Flags::OWN_FUNCTION) { target.function } else { function };
+        Some(Use { object, function, user })
+    }
+
+    #[inline(never)]
+    pub(crate) fn interact(
+        &mut self,
+        pads: &[Controller; PORTS],
+        physics: &Physics,
+        objects: &mut Objects,
+    ) {
+        for it in self.interactables.iter_mut() {
+            it.wait = it.wait.saturating_sub(1);
+        }
+        for index in 0..self.rays.len() {
+            let ray = &mut self.rays[index];
+            ray.age = ray.age.saturating_add(1);
+            let is_due = i32::from(ray.age) * LOOKS >= physics.step.rate;
+            if !is_due && pads[usize::from(ray.port)].pressed.is_empty() {
+                continue;
+            }
+            let Some(found) = self.look(index, physics, objects) else { continue };
+            let (ray, target) = (&mut self.rays[index], &mut self.interactables[found]);
+            if pads[usize::from(ray.port)].pressed.intersects(buttons(ray, target)) {
+                ray.used = target.object;
+                ray.age = u16::MAX;
+                target.wait = target.cooldown;
+                target.flags.set(Flags::ENABLED, target.flags.contains(Flags::REPEATABLE));
+                let user = ray.user;
+                if let Some(player) = self.get_mut(user) {
+                    player.interacting = INTERACTING;
+                }
+            }
+        }
+    }
+
+    /// What a ray points at. Unlike the prompt, this never lags.
+    pub fn focus(&mut self, ray: usize, physics: &Physics, objects: &mut Objects) -> ObjectId {
+        if self.rays[ray].age > 0 {
+            self.look(ray, physics, objects);
+        }
+        self.rays[ray].focus
+    }
+
+    /// Sets a ray's focus, and returns the index of that interactable.
+    #[inline(never)]
+    fn look(&mut self, index: usize, physics: &Physics, objects: &mut Objects) -> Option<usize> {
+        let ray = &self.rays[index];
+        let is_on = ray.enabled.is_on()
+            && objects.is_active(ray.object)
+            && self.get(ray.user).is_none_or(|it| it.flags.contains(PlayerFlags::ENABLED));
+        let found = is_on.then(|| self.find_target(ray, physics, objects)).flatten();
+        let ray = &mut self.rays[index];
+        ray.focus = found.map_or(ObjectId::NONE, |it| self.interactables[it].object);
+        ray.age = 0;
+        found
+    }
+
+    /// A player's ray goes from its eyes in the first person, and otherwise from its middle.
+    fn aim(&self, ray: &InteractionRay, physics: &Physics, objects: &mut Objects) -> Cast {
+        let (length, radius) = (ray.distance, ray.radius);
+        let (Some(player), Some(character)) = (self.get(ray.object), physics.character(ray.object))
+        else {
+            let pose = objects.world(ray.object);
+            return Cast { origin: pose.position, direction: -pose.axes.0[2], length, radius };
+        };
+        let rig =
+            self.rigs.iter().find(|it| it.target == ray.object && it.mode == RigMode::FIRST_PERSON);
+        let (height, pitch) = match rig.filter(|_| length > 0) {
+            Some(rig) => (rig.eye_height, rig.pitch),
+            None => (character.build.height >> 1, Angle(0)),
+        };
+        let (Direction([x, _, z]), level) = (right_and_back(player.yaw)[1], pitch.cos());
+        let direction = Direction([-product(x, level), pitch.sin(), -product(z, level)]);
+        // With no ray, things count from the capsule's side.
+        let radius = if length > 0 { radius } else { character.build.radius };
+        Cast { origin: character.feet + upwards(height), direction, length, radius }
+    }
+
+    /// One whose collider the ray hits comes first. The others rank by how near the ray passes.
+    fn find_target(
+        &self,
+        ray: &InteractionRay,
+        physics: &Physics,
+        objects: &mut Objects,
+    ) -> Option<usize> {
+        let (cast, colliders) = (self.aim(ray, physics, objects), &physics.colliders);
+        let mut best: Option<(Fixed, usize)> = None;
+        for (index, it) in self.interactables.iter().enumerate() {
+            if !is_ready(it, objects) || ray.target.some().is_some_and(|only| only != it.object) {
+                continue;
+            }
+            let reach = cast.length + cast.radius + it.radius;
+            let is_solid = |&id: &ColliderId| {
+                id != ColliderId::NONE && colliders.flags(id).contains(ColliderFlags::LIVE)
+            };
+            let shape = Some(it.collider).filter(is_solid).map(|id| colliders.shape(id));
+            let (center, extent) = match shape {
+                Some(shape) => {
+                    (shape.origin, shape.size.x + shape.size.y + shape.size.z + shape.radius())
+                }
+                None => (objects.world_position(it.object), Fixed::ZERO),
+            };
+            if (center - cast.origin).abs().largest() > reach + extent || it.object == ray.user {
+                continue;
+            }
+            if let Some((rank, point)) = approach(&cast, it, center, shape)
+                && best.is_none_or(|(best, _)| rank < best)
+                && (!ray.needs_sight.is_on()
+                    || is_in_sight(&cast, point, it.object, ray.user, colliders, objects))
+            {
+                best = Some((rank, index));
+            }
+        }
+        best.map(|(_, index)| index)
+    }
+}
+
+/// If the ray reaches the interactable: its rank, lowest first, and the point that must be in sight.
+#[inline(never)]
+fn approach(
+    cast: &Cast,
+    it: &Interactable,
+    mut center: Vec3,
+    shape: Option<&Convex>,
+) -> Option<(Fixed, Vec3)> {
+    if let Some(shape) = shape {
+        if cast.length == 0 {
+            center = contact::nearest_point(shape, cast.origin);
+        } else if let Some((distance, normal)) = cast.against(shape) {
+            return Some((distance - cast.length, cast.at(distance) - along(normal, cast.radius)));
+        }
+    }
+    let ahead = dot(center - cast.origin, cast.direction);
+    if ahead < 0 && cast.length > 0 {
+        return None;
+    }
+    let miss = (center - cast.at(ahead.clamp(Fixed::ZERO, cast.length)))
+        .split()
+        .map_or(Fixed::ZERO, |it| it.1);
+    (miss <= it.radius + cast.radius).then_some((miss + (ahead.abs() >> 3), center))
+}
+
+/// The target's own colliders, and its descendants', are not in the way.
+#[inline(never)]
+fn is_in_sight(
+    from: &Cast,
+    point: Vec3,
+    target: ObjectId,
+    user: ObjectId,
+    colliders: &Colliders,
+    objects: &Objects,
+) -> bool {
+    let Some((direction, length)) = (point - from.origin).split() else { return true };
+    let length = (length - RECESS).max(Fixed::ZERO);
+    let sight = Cast { origin: from.origin, direction, length, radius: Fixed::ZERO };
+    let hit = colliders.cast(&sight, &Filter { ignore: user, ..Filter::SOLIDS }, objects);
+    hit.is_none_or(|hit| objects.is_within(hit.object, target))
+}

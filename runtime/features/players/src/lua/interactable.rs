@@ -1,0 +1,60 @@
+//! The `Interactable` table.
+
+use greybox_gate::gate;
+use greybox_pack::Fixed;
+use greybox_scene::Scene;
+use greybox_script::{Result, Value, Vm, lua_table};
+use greybox_scripting::arguments::ObjectArguments;
+use greybox_scripting::arguments::ranged_argument;
+
+use crate::Players;
+use crate::records::InteractableFlags as Flags;
+
+lua_table! {
+    /// Objects that have an `interactable`.
+    pub enum Interactable as "Interactable" {
+        /// Whether it can be used. This also renews one that is not repeatable.
+        fn SetEnabled(object: "GameObject", enabled: "boolean");
+        /// Its switch, which using one that is not repeatable turns off.
+        fn IsEnabled(object: "GameObject") -> "boolean";
+        /// Sets the text after the button. It must be written out in the call.
+        fn SetPrompt(object: "GameObject", prompt: "PromptName");
+        /// The seconds until it can be used again.
+        fn GetCooldown(object: "GameObject") -> "number";
+        /// Sets the seconds until it can be used again, this once.
+        fn SetCooldown(object: "GameObject", seconds: "number");
+    }
+}
+
+/// Serves a function of `Interactable`.
+#[gate(players, Interactable)]
+pub fn call_interactable(
+    players: &mut Players,
+    scene: &mut Scene,
+    vm: &mut Vm,
+    function: Interactable,
+) -> Result<u32> {
+    let rate = scene.time.ticks_per_second;
+    let it = scene.component_argument(vm, "interactable", players.interactables)?;
+    match function {
+        Interactable::SetEnabled => it.flags.set(Flags::ENABLED, vm.boolean_argument(1)?),
+        Interactable::IsEnabled => {
+            return vm.give(Value::boolean(it.flags.contains(Flags::ENABLED)));
+        }
+        Interactable::SetPrompt => {
+            let problem = "a prompt must be a string that is written out in a script";
+            it.prompt =
+                vm.string_argument(1)?.as_name().ok_or_else(|| vm.bad_argument(1, problem, &[]))?;
+            it.flags.insert(Flags::OWN_PROMPT);
+        }
+        Interactable::GetCooldown => {
+            return vm
+                .give(Value::fraction(Fixed::from_bits((((it.wait << 12) / rate) << 4) as i32)));
+        }
+        Interactable::SetCooldown => {
+            let seconds = ranged_argument(vm, 1, 0, 3600)?.to_bits() as u32 >> 4;
+            it.wait = (seconds * rate + (1 << 11)) >> 12;
+        }
+    }
+    Ok(0)
+}

@@ -1,0 +1,56 @@
+//! The `Renderer` table.
+
+use greybox_gate::gate;
+use greybox_physics::Physics;
+use greybox_render::Scenery;
+use greybox_scene::Scene;
+use greybox_scene::component;
+use greybox_scene::records::ObjectFlags;
+use greybox_script::{Result, Value, Vm, lua_table};
+use greybox_scripting::arguments::ObjectArguments;
+use greybox_scripting::arguments::color_argument;
+
+lua_table! {
+    /// Objects that have a `mesh_renderer`.
+    pub enum Renderer as "Renderer" {
+        /// Shows or hides the mesh, and leaves the object's other components running.
+        fn SetVisible(object: "GameObject", visible: "boolean");
+        /// Whether the mesh is switched on, on the screen or not.
+        fn IsVisible(object: "GameObject") -> "boolean";
+        /// Multiplies the colours of an object that is not static. White restores them.
+        fn SetTint(object: "GameObject", color: "Color");
+    }
+}
+
+/// Serves a function of `Renderer`.
+#[gate(scenery, Renderer)]
+pub fn call_renderer(
+    scenery: &mut Scenery,
+    physics: &mut Physics,
+    scene: &mut Scene,
+    vm: &mut Vm,
+    function: Renderer,
+) -> Result<u32> {
+    let object = scene.object_argument(vm, 0)?;
+    let flags = scene.objects.flags(object);
+    if !flags.contains(ObjectFlags::HAS_MESH) {
+        return Err(scene.lacks(vm, object, "mesh_renderer"));
+    }
+    match function {
+        Renderer::SetVisible => {
+            scene.objects.set_flag(object, ObjectFlags::RENDERS, vm.boolean_argument(1)?);
+            physics.colliders.revise_floors();
+        }
+        Renderer::IsVisible => {
+            return vm.give(Value::boolean(flags.contains(ObjectFlags::RENDERS)));
+        }
+        Renderer::SetTint => {
+            scene.require_dynamic(vm, object)?;
+            let tint = color_argument(vm, 1)?;
+            component::of(scenery.drawables.renderers, object)
+                .iter_mut()
+                .for_each(|it| it.look.tint = tint);
+        }
+    }
+    Ok(0)
+}

@@ -1,0 +1,201 @@
+//! The engine's kinds of argument and result.
+
+use greybox_pack::NameHash;
+use greybox_pack::math::{Rgb, Vec3};
+use greybox_pack::{Fixed, ObjectId};
+use greybox_scene::Scene;
+use greybox_scene::component::{self, Component};
+use greybox_scene::records::ObjectFlags;
+use greybox_script::Handle;
+use greybox_script::bytecode::number::Wide;
+use greybox_script::{Result, Unwind, Value, Vm};
+
+/// Objects as arguments and results.
+pub trait ObjectArguments {
+    /// An object as scripts see it.
+    fn handle(&self, object: ObjectId) -> Value;
+
+    /// What the scene or prefab calls it.
+    fn name_of(&self, object: ObjectId) -> Value;
+
+    /// An object that has not been destroyed.
+    fn object_argument(&self, vm: &mut Vm, index: u32) -> Result<ObjectId>;
+
+    /// Fails, with the cure, if the object is static.
+    fn require_dynamic(&self, vm: &mut Vm, object: ObjectId) -> Result<()>;
+
+    /// The error for a first argument that lacks `component`, which is a key of the scene file.
+    fn lacks(&self, vm: &mut Vm, object: ObjectId, component: &str) -> Unwind;
+
+    /// The first argument's first record among `records`, which are those of `component`.
+    #[inline]
+    fn component_argument<'r, T: Component>(
+        &self,
+        vm: &mut Vm,
+        component: &str,
+        records: &'r mut [T],
+    ) -> Result<&'r mut T> {
+        let object = self.object_argument(vm, 0)?;
+        component::of(records, object).first_mut().ok_or_else(|| self.lacks(vm, object, component))
+    }
+
+    /// Ends a native with an object, or nil.
+    fn give_object(&self, vm: &mut Vm, object: Option<ObjectId>) -> Result<u32> {
+        vm.give(object.map_or(Value::NIL, |object| self.handle(object)))
+    }
+}
+
+impl ObjectArguments for Scene<'_> {
+    #[inline]
+    fn handle(&self, object: ObjectId) -> Value {
+        Value::handle(Handle::new(self.roster.handle(object)))
+    }
+
+    #[inline]
+    fn name_of(&self, object: ObjectId) -> Value {
+        Value::name(self.roster.identities[object.index()].name)
+    }
+
+    #[inline(never)]
+    fn object_argument(&self, vm: &mut Vm, index: u32) -> Result<ObjectId> {
+        let handle = vm.handle_argument(index, "GameObject")?;
+        self.roster.holder(handle.number()).ok_or_else(|| vm.bad_argument(index, DESTROYED, &[]))
+    }
+
+    #[inline]
+    fn require_dynamic(&self, vm: &mut Vm, object: ObjectId) -> Result<()> {
+        match self.objects.flags(object).contains(ObjectFlags::STATIC) {
+            true => Err(refuse_static(self, vm, object)),
+            false => Ok(()),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn lacks(&self, vm: &mut Vm, object: ObjectId, component: &str) -> Unwind {
+        match vm.new_string(component.as_bytes()) {
+            Ok(component) => {
+                vm.bad_argument(0, "\"{}\" has no {}", &[self.name_of(object), component])
+            }
+            Err(unwind) => unwind,
+        }
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn refuse_static(scene: &Scene, vm: &mut Vm, object: ObjectId) -> Unwind {
+    let problem = "\"{}\" is static: give it \"static\": false in the scene file";
+    vm.fail(problem, &[scene.name_of(object)])
+}
+
+pub(crate) const DESTROYED: &str = "the object has been destroyed: check its `exists` first";
+
+#[inline(never)]
+pub fn vec3_argument(vm: &mut Vm, index: u32) -> Result<Vec3> {
+    vm.vector_argument(index).map(|[x, y, z]| Vec3::new(x, y, z))
+}
+
+#[inline(never)]
+pub fn new_vec3(vm: &mut Vm, vector: Vec3) -> Result<Value> {
+    vm.new_vector([vector.x, vector.y, vector.z])
+}
+
+pub fn give_vec3(vm: &mut Vm, vector: Vec3) -> Result<u32> {
+    new_vec3(vm, vector).and_then(|vector| vm.give(vector))
+}
+
+/// A number from `least` to `most`.
+#[inline(never)]
+pub fn ranged_argument(vm: &mut Vm, index: u32, least: i16, most: i16) -> Result<Fixed> {
+    let number = vm.fixed_argument(index)?;
+    if (Fixed::from(least)..=Fixed::from(most)).contains(&number) {
+        return Ok(number);
+    }
+    let values = [vm.argument(index), Value::integer(least.into()), Value::integer(most.into())];
+    Err(vm.bad_argument(index, "{} is out of range: use {} to {}", &values))
+}
+
+/// `"#rrggbb"`, `"#rgb"` or a vector of channels from 0 to 1.
+#[inline(never)]
+pub fn color_argument(vm: &mut Vm, index: u32) -> Result<Rgb> {
+    let value = vm.argument(index);
+    let digit = |byte: &u8| char::from(*byte).to_digit(16).map(|digit| digit as u8);
+    let mut channels = [0; 3];
+    let read = channels.iter_mut().enumerate().try_for_each(|(axis, channel)| {
+        *channel = match vm.bytes(value) {
+            Some([b'#', digits @ ..]) if digits.len() == 3 || digits.len() == 6 => {
+                let width = digits.len() / 3;
+                digit(digits.get(axis * width)?)? << 4
+                    | digit(digits.get(axis * width + width - 1)?)?
+            }
+            _ => ((vm.vector(value)?[axis].to_bits().clamp(0, 1 << 16) * 255 + 0x8000) >> 16) as u8,
+        };
+        Some(())
+    });
+    read.map(|()| Rgb::new(channels))
+        .ok_or_else(|| vm.wrong_type(index, "\"#rrggbb\" or a Vector3"))
+}
+
+/// A clock's counts as a Lua number.
+pub fn seconds(counts: u32) -> Value {
+    Wide(counts.into()).value()
+}
+
+/// A vector whose every part is from `least` to `most`.
+#[inline(never)]
+pub fn ranged_vector_argument(vm: &mut Vm, index: u32, least: i16, most: i16) -> Result<Vec3> {
+    let vector = vec3_argument(vm, index)?;
+    let range = Fixed::from(least)..=Fixed::from(most);
+    match [vector.x, vector.y, vector.z].into_iter().find(|part| !range.contains(part)) {
+        Some(part) => Err(out_of_range(vm, index, part, *range.start(), *range.end())),
+        None => Ok(vector),
+    }
+}
+
+#[inline(never)]
+pub fn optional_ranged(vm: &mut Vm, index: u32, least: i16, most: i16) -> Result<Option<Fixed>> {
+    vm.optional(index, |vm, index| ranged_argument(vm, index, least, most))
+}
+
+/// A number from `least` to `most`, give or take the rounding of a decimal.
+#[inline(never)]
+pub fn number_between(vm: &mut Vm, index: u32, least: Fixed, most: Fixed) -> Result<Fixed> {
+    let number = vm.fixed_argument(index)?;
+    let nearest = number.max(least).min(most);
+    match number.abs_diff(nearest).to_bits() <= 8 {
+        true => Ok(nearest),
+        false => Err(out_of_range(vm, index, number, least, most)),
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn out_of_range(vm: &mut Vm, index: u32, number: Fixed, least: Fixed, most: Fixed) -> Unwind {
+    vm.bad_argument(
+        index,
+        "{} is out of range: use {} to {}",
+        &[number, least, most].map(Value::fraction),
+    )
+}
+
+/// The place of a string among `words`.
+#[inline(never)]
+pub fn word_argument(vm: &mut Vm, index: u32, words: &[&str]) -> Result<usize> {
+    let text = vm.string_argument(index)?;
+    let place = words.iter().position(|word| vm.bytes(text) == Some(word.as_bytes()));
+    place.ok_or_else(|| match vm.new_string(words[0].as_bytes()) {
+        Ok(first) => vm.bad_argument(
+            index,
+            "\"{}\" is not one of its choices, such as \"{}\"",
+            &[text, first],
+        ),
+        Err(unwind) => unwind,
+    })
+}
+
+/// The name of a sound, a track or a scene.
+#[inline(never)]
+pub fn hash_argument(vm: &mut Vm, index: u32) -> Result<NameHash> {
+    vm.string_argument(index).map(|name| NameHash::of(vm.bytes(name).unwrap_or_default()))
+}

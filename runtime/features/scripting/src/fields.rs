@@ -1,0 +1,164 @@
+//! An object's fields: the API's, and those that scripts add.
+
+use greybox_pack::math::Vec3;
+use greybox_pack::{Fixed, ObjectId};
+use greybox_scene::Scene;
+use greybox_scene::angles;
+use greybox_scene::records::Identity;
+use greybox_scene::records::ObjectFlags;
+use greybox_script::Held;
+use greybox_script::{Handle, Result, Table, Value, Vm};
+
+use crate::arguments::ObjectArguments;
+use crate::arguments::{DESTROYED, new_vec3};
+use crate::objects::Field;
+use crate::{ScriptHost, Scripts, switch_family};
+
+/// `object[key]`.
+#[inline(always)]
+pub fn get(
+    scripts: &mut Scripts,
+    scene: &mut Scene,
+    vm: &mut Vm,
+    object: Handle,
+    key: Value,
+) -> Result<Value> {
+    let Some(id) = scene.roster.holder(object.number()) else { return get_destroyed(vm, key) };
+    match Field::from_key(key) {
+        None => {
+            let fields = Table::of(vm.held(*own_fields(&mut scene.roster.identities[id.index()])));
+            Ok(fields.map_or(Value::NIL, |fields| vm.get(fields, key)))
+        }
+        Some(Field::Position) => new_vec3(vm, scene.objects.local(id).position),
+        Some(Field::Properties) => scripts.properties(scene, vm, id),
+        Some(field) => get_built_in(scripts, scene, vm, id, field),
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn get_destroyed(vm: &mut Vm, key: Value) -> Result<Value> {
+    match Field::from_key(key) {
+        Some(Field::Exists) => Ok(Value::FALSE),
+        // The method itself decides.
+        None if vm.is_object_method(key) => Ok(Value::NIL),
+        _ => Err(vm.fail(DESTROYED, &[])),
+    }
+}
+
+#[inline(never)]
+fn get_built_in(
+    scripts: &mut Scripts,
+    scene: &mut Scene,
+    vm: &mut Vm,
+    id: ObjectId,
+    field: Field,
+) -> Result<Value> {
+    let objects = &mut scene.objects;
+    let has = |flag| Ok(Value::boolean(objects.flags(id).contains(flag)));
+    let vector = match field {
+        Field::Name => return Ok(scene.name_of(id)),
+        Field::Parent => {
+            return Ok(objects.parent(id).map_or(Value::NIL, |parent| scene.handle(parent)));
+        }
+        Field::Enabled => return has(ObjectFlags::ENABLED),
+        Field::Active => return has(ObjectFlags::ACTIVE),
+        Field::Exists => return Ok(Value::boolean(scene.roster.is_alive(id))),
+        Field::Properties => return scripts.properties(scene, vm, id),
+        Field::Position => objects.local(id).position,
+        Field::Scale => objects.local(id).scale,
+        Field::WorldPosition => objects.world_position(id),
+        Field::Rotation if objects.flags(id).contains(ObjectFlags::ANGLES_KNOWN) => {
+            scene.roster.identities[id.index()].angles
+        }
+        Field::Rotation => angles::of(objects.local(id).rotation),
+        Field::Right | Field::Up | Field::Forward => {
+            let [right, up, back] = objects.world(id).axes.0;
+            let axis = if field == Field::Right {
+                right
+            } else if field == Field::Up {
+                up
+            } else {
+                -back
+            };
+            axis.times(Fixed::ONE)
+        }
+    };
+    new_vec3(vm, vector)
+}
+
+/// `object[key] = value`.
+#[inline(always)]
+pub fn set<'a>(
+    game: &mut impl ScriptHost<'a>,
+    vm: &mut Vm,
+    object: Handle,
+    key: Value,
+    value: Value,
+) -> Result<()> {
+    let Some(id) = game.scene().roster.holder(object.number()) else {
+        return Err(vm.fail(DESTROYED, &[]));
+    };
+    match Field::from_key(key) {
+        None => set_own(game.scene(), vm, id, key, value),
+        Some(field) => set_built_in(game, vm, id, field, value),
+    }
+}
+
+#[inline(never)]
+fn set_own(scene: &mut Scene, vm: &mut Vm, id: ObjectId, key: Value, value: Value) -> Result<()> {
+    let held = own_fields(&mut scene.roster.identities[id.index()]);
+    let fields = match Table::of(vm.held(*held)) {
+        Some(fields) => fields,
+        None => {
+            let fields = vm.new_table(0, 3)?;
+            *held = vm.hold(fields.value())?;
+            fields
+        }
+    };
+    vm.set(fields, key, value)
+}
+
+#[inline(never)]
+fn set_built_in<'a>(
+    game: &mut impl ScriptHost<'a>,
+    vm: &mut Vm,
+    id: ObjectId,
+    field: Field,
+    value: Value,
+) -> Result<()> {
+    let (name, vector) =
+        (Value::name(field.name()), vm.vector(value).map(|[x, y, z]| Vec3::new(x, y, z)));
+    let scene = game.scene();
+    let problem = match (field, vector) {
+        (Field::Position | Field::Rotation | Field::Scale | Field::WorldPosition, Some(vector)) => {
+            scene.require_dynamic(vm, id)?;
+            match field {
+                Field::Position => scene.objects.set_position(id, vector),
+                Field::Rotation => scene.set_angles(id, vector),
+                Field::Scale => scene.objects.set_scale(id, vector),
+                _ => scene.objects.set_world_position(id, vector),
+            }
+            return Ok(());
+        }
+        (Field::Position | Field::Rotation | Field::Scale | Field::WorldPosition, None) => {
+            "'{}' takes a Vector3, not a {}"
+        }
+        (Field::Enabled, _) if value == Value::TRUE || value == Value::FALSE => {
+            let enabled = value.is_truthy() && scene.roster.is_alive(id);
+            switch_family(game, vm, id, |scene| scene.objects.set_enabled(id, enabled));
+            return Ok(());
+        }
+        (Field::Enabled, _) => "'{}' takes true or false, not a {}",
+        (Field::Parent, _) => "'{}' cannot be assigned: call SetParent",
+        (Field::Active, _) => "'{}' cannot be assigned: set 'enabled'",
+        _ => "'{}' cannot be assigned",
+    };
+    Err(vm.fail(problem, &[name, Vm::type_name(value)]))
+}
+
+/// The table of the fields that scripts have added to an object.
+#[inline(always)]
+pub(crate) fn own_fields(identity: &mut Identity) -> &mut Held {
+    bytemuck::cast_mut(&mut identity.fields)
+}

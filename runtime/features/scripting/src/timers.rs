@@ -1,0 +1,130 @@
+//! Timers, and coroutines that wait.
+
+use bytemuck::{Pod, Zeroable};
+use greybox_scene::time::Time;
+use greybox_script::{Name, Result, Resumed, Value, Vm};
+
+use crate::Listener;
+use crate::ScriptHost;
+use crate::Scripts;
+use crate::calls::{call_listener, run_as};
+
+/// Its listener is a function, or a coroutine to resume.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Timer {
+    pub(crate) listener: Listener,
+    pub(crate) id: i32,
+    schedule: Schedule,
+    /// The tick in which it was started, and does not fire.
+    started: u32,
+}
+
+/// In a clock's counts.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Schedule {
+    due: u32,
+    /// 0 unless it repeats.
+    period: u32,
+    real_time: u32,
+}
+
+impl Scripts<'_> {
+    /// Calls or resumes `task` after `delay`, and returns the timer's id.
+    #[inline(never)]
+    pub(crate) fn start_timer(
+        &mut self,
+        time: &Time,
+        vm: &mut Vm,
+        task: Value,
+        delay: u32,
+        repeats: bool,
+        real_time: bool,
+    ) -> Result<i32> {
+        let due = time.clock(real_time).now.wrapping_add(delay);
+        let period = if repeats { delay.max(1) } else { 0 };
+        self.timers.reserve(vm)?;
+        let timer = Timer {
+            listener: self.listener(vm, task)?,
+            id: self.next_id(),
+            schedule: Schedule { due, period, real_time: real_time.into() },
+            started: time.ticks,
+        };
+        self.last_waiter = task;
+        self.timers.push(vm, timer).map(|()| timer.id)
+    }
+
+    /// They keep their places until the next tick, since the list may be being walked.
+    #[inline(never)]
+    pub(crate) fn drop_timers(&mut self, vm: &mut Vm, is_chosen: &dyn Fn(&Timer) -> bool) {
+        for index in 0..self.timers.len() {
+            if let Some(mut timer) = self.timers.get(vm, index).filter(is_chosen) {
+                timer.listener.release(vm);
+                self.timers.set(vm, index, timer);
+            }
+        }
+    }
+}
+
+/// Fires the timers that are due, oldest first.
+#[inline(never)]
+pub(crate) fn run_timers<'a>(game: &mut impl ScriptHost<'a>, vm: &mut Vm) {
+    let mut has_gaps = false;
+    for index in 0..game.scripts().timers.len() {
+        let Some(timer) = game.scripts().timers.get(vm, index) else { break };
+        let is_due =
+            game.scene().time.clock(timer.schedule.real_time != 0).has_reached(timer.schedule.due);
+        has_gaps |= !timer.listener.is_set();
+        if is_due && timer.started != game.scene().time.ticks {
+            has_gaps |= timer.schedule.period == 0;
+            fire(game, vm, index, timer);
+        }
+    }
+    if has_gaps {
+        game.scripts().timers.retain(vm, |timer| timer.listener.is_set());
+    }
+}
+
+#[inline(never)]
+fn fire<'a>(game: &mut impl ScriptHost<'a>, vm: &mut Vm, index: u32, mut timer: Timer) {
+    let (mut listener, Schedule { due, period, real_time }) = (timer.listener, timer.schedule);
+    let clock = *game.scene().time.clock(real_time != 0);
+    let next = due.wrapping_add(period);
+    // A period shorter than a tick must not pile up calls.
+    timer.schedule.due =
+        if clock.has_reached(next) { clock.now.wrapping_add(clock.delta) } else { next };
+    let repeats = period != 0 && game.scripts().is_listening(listener);
+    if !repeats {
+        timer.listener = Listener::default();
+    }
+    game.scripts().timers.set(vm, index, timer);
+    let task = vm.held(listener.function);
+    match vm.coroutine_status(task) {
+        None => call_listener(game, vm, listener, &[]),
+        Some(Name::SUSPENDED) if game.scripts().is_listening(listener) => {
+            run_as(game, vm, listener.owner.into(), &mut |game, vm| drive(game, vm, task, &[]));
+        }
+        Some(_) => {}
+    }
+    if !repeats {
+        listener.release(vm);
+    }
+}
+
+/// Resumes a coroutine. One that yields without `Wait` goes on in the next tick.
+#[inline(never)]
+pub(crate) fn drive<'a>(
+    game: &mut impl ScriptHost<'a>,
+    vm: &mut Vm,
+    coroutine: Value,
+    arguments: &[Value],
+) -> Result<()> {
+    game.scripts().last_waiter = Value::NIL;
+    let resumed = vm.resume(game, coroutine, arguments)?;
+    if matches!(resumed, Resumed::Yielded(_)) && game.scripts().last_waiter != coroutine {
+        let (scripts, scene) = game.parts();
+        scripts.start_timer(&scene.time, vm, coroutine, 0, false, true)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,70 @@
+//! The callbacks that run every tick. Scripts that lack them are not even visited.
+
+use greybox_gate::gate;
+use greybox_pack::Run;
+use greybox_script::{Value, Vm};
+
+use crate::arguments::seconds;
+use crate::records::BehaviourFlags;
+use crate::{NOBODY, ScriptHost};
+
+/// Runs `FixedUpdate`, before a step of the world.
+#[inline]
+pub fn fixed_update<'a>(game: &mut impl ScriptHost<'a>, vm: &mut Vm) {
+    let (scripts, scene) = game.parts();
+    scene.time.stepped.advance(scene.time.tick_length);
+    scripts.in_fixed_update = true;
+    let (subscribers, delta) = (scripts.settings.fixed_update, scene.time.stepped.delta);
+    run_phase(game, vm, subscribers, delta);
+    game.scripts().in_fixed_update = false;
+}
+
+/// Runs `Update`, once in a tick.
+#[inline]
+pub fn update<'a>(game: &mut impl ScriptHost<'a>, vm: &mut Vm) {
+    let (subscribers, delta) = (game.scripts().settings.update, game.scene().time.game.delta);
+    run_phase(game, vm, subscribers, delta);
+}
+
+/// Runs `LateUpdate`, after everything has moved.
+#[inline]
+pub fn late_update<'a>(game: &mut impl ScriptHost<'a>, vm: &mut Vm) {
+    let (subscribers, delta) = (game.scripts().settings.late_update, game.scene().time.game.delta);
+    run_phase(game, vm, subscribers, delta);
+}
+
+#[inline(always)]
+fn run_phase<'a>(game: &mut impl ScriptHost<'a>, vm: &mut Vm, subscribers: Run, delta: u32) {
+    if subscribers.count != 0 {
+        time_subscribers(game, vm, subscribers, delta);
+    }
+}
+
+#[gate(scripting, behaviours)]
+fn time_subscribers<'a>(game: &mut impl ScriptHost<'a>, vm: &mut Vm, subscribers: Run, delta: u32) {
+    let started = game.scripts().console.cycles();
+    call_subscribers(game, vm, subscribers, seconds(delta));
+    game.scripts().current = NOBODY;
+    game.scripts().count_time_since(started);
+}
+
+#[inline(never)]
+#[cfg_attr(target_os = "psx", expect(unsafe_code), unsafe(link_section = ".text.lua_glue"))]
+fn call_subscribers<'a>(game: &mut impl ScriptHost<'a>, vm: &mut Vm, subscribers: Run, dt: Value) {
+    let all = game.scripts().subscribers;
+    for subscriber in &all[subscribers.range()] {
+        let scripts = game.scripts();
+        let behaviour = &scripts.behaviours[usize::from(subscriber.behaviour)];
+        if !behaviour.flags.contains(BehaviourFlags::ON.union(BehaviourFlags::STARTED)) {
+            continue;
+        }
+        let (function, object) = (vm.global(behaviour.instance, subscriber.slot), behaviour.handle);
+        scripts.current = subscriber.behaviour;
+        if !function.is_nil()
+            && let Err(unwind) = vm.call_outermost(game, function, [object, dt], 2)
+        {
+            let (scripts, scene) = game.parts();
+            scripts.stop(scene, vm, scripts.current.into(), unwind);
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! Named values that last from scene to scene.
+
+#![no_std]
+#![forbid(unsafe_code)]
+
+pub mod lua;
+pub mod lua_value;
+pub mod record;
+
+use core::ops::Range;
+
+pub use crate::record::Value;
+use crate::record::{Full, Pairs, Writer, length_at, read};
+
+/// The room that a game has for them.
+pub const STATE_BYTES: usize = 8 * 1024;
+/// A text's tag and length.
+const KEY_OVERHEAD: usize = 3;
+
+#[derive(Default)]
+pub struct State<'a> {
+    /// Starts with the pairs of a table whose keys are text.
+    memory: &'a mut [u8],
+    length: usize,
+    revision: u32,
+}
+
+impl<'a> State<'a> {
+    pub fn new(memory: &'a mut [u8]) -> Self {
+        Self { memory, length: 0, revision: 0 }
+    }
+
+    /// Changes whenever a value does.
+    #[inline]
+    pub fn revision(&self) -> u32 {
+        self.revision
+    }
+
+    pub fn all(&self) -> Pairs<'_> {
+        Pairs(&self.memory[..self.length])
+    }
+
+    pub fn get(&self, key: &[u8]) -> Value<'_> {
+        self.find(key).and_then(|value| read(&mut &self.memory[value])).unwrap_or(Value::Nil)
+    }
+
+    /// Where the key's value is.
+    #[inline(never)]
+    fn find(&self, key: &[u8]) -> Option<Range<usize>> {
+        let (pairs, mut start) = (self.all().0, 0);
+        while let Some(name_bytes) = length_at(pairs, start) {
+            let value_start = start + name_bytes;
+            let value = value_start..value_start + length_at(pairs, value_start)?;
+            // Keys often differ only at the end, and a full comparison is a call.
+            let name = pairs.get(start + KEY_OVERHEAD..value_start)?;
+            if name.len() == key.len() && name.last() == key.last() && name == key {
+                return Some(value);
+            }
+            start = value.end;
+        }
+        None
+    }
+
+    /// `value` is what a [`Writer`] made of one value, which for nil is nothing.
+    /// If there is no room, the old value stays.
+    #[inline(never)]
+    pub fn set(&mut self, key: &[u8], value: &[u8]) -> Result<(), Full> {
+        let key_bytes = KEY_OVERHEAD + key.len();
+        let old = self.find(key);
+        if old.clone().map_or(&[][..], |old| &self.memory[old]) == value {
+            return Ok(());
+        }
+        let old = old.map_or(self.length..self.length, |old| old.start - key_bytes..old.end);
+        let new = old.start..old.start + if value.is_empty() { 0 } else { key_bytes + value.len() };
+        let length = self.length - old.len() + new.len();
+        if length > self.memory.len() {
+            return Err(Full);
+        }
+        if new.end != old.end {
+            self.memory.copy_within(old.end..self.length, new.end);
+        }
+        if let Some((name, rest)) = self.memory[new].split_at_mut_checked(key_bytes) {
+            Writer::new(name).write(Value::Text(key))?;
+            rest.copy_from_slice(value);
+        }
+        self.length = length;
+        self.revision = self.revision.wrapping_add(1);
+        Ok(())
+    }
+
+    /// Forgets everything, and takes `pairs`, whose keys must be text.
+    pub fn replace(&mut self, Pairs(pairs): Pairs) -> Result<(), Full> {
+        self.memory.get_mut(..pairs.len()).ok_or(Full)?.copy_from_slice(pairs);
+        self.length = pairs.len();
+        self.revision = self.revision.wrapping_add(1);
+        Ok(())
+    }
+}

@@ -1,0 +1,158 @@
+//! The values of bars, sliders and toggles.
+
+use greybox_pack::Fixed;
+use greybox_state::{State, Value};
+
+use crate::records::{ElementId, Gauge, Point, Rect};
+use crate::{Event, Reading, Ui, WrongKind, store};
+
+impl Ui<'_> {
+    pub fn gauge(&self, id: ElementId) -> Result<&Gauge, WrongKind> {
+        self.lists.gauges.get(usize::from(self.element(id).gauge)).ok_or(WrongKind)
+    }
+
+    pub fn reading(&self, id: ElementId) -> Result<Reading, WrongKind> {
+        let gauge = self.gauge(id)?;
+        let is_toggle = gauge.is_toggle.is_on();
+        Ok(if is_toggle { Reading::Switch(gauge.value > 0) } else { Reading::Number(gauge.value) })
+    }
+
+    /// The value is kept within the range, whose top becomes `most` if that is given.
+    pub fn set_value(
+        &mut self,
+        id: ElementId,
+        value: Fixed,
+        most: Option<Fixed>,
+    ) -> Result<(), WrongKind> {
+        let most = most.unwrap_or(self.gauge(id)?.most);
+        self.show_value(self.element(id).gauge.into(), value, most);
+        Ok(())
+    }
+
+    /// Writes a bound element's value to the game state.
+    #[inline(never)]
+    pub fn store_value(&mut self, id: ElementId, state: &mut State) {
+        let (Ok(gauge), Ok(reading)) = (self.gauge(id), self.reading(id)) else { return };
+        if gauge.value_key.is_empty() {
+            return;
+        }
+        let value = match reading {
+            Reading::Switch(on) => Value::Bool(on),
+            Reading::Number(whole) if whole.frac() == 0 => Value::Integer(whole.to_num()),
+            Reading::Number(number) => Value::Fraction(number),
+        };
+        if store(state, &self.lists.bytes[gauge.value_key.range()], value).is_err() {
+            self.raise(Event::StateFull(id));
+        }
+    }
+
+    /// Bound toggles and sliders give the game state their values, where it has none yet.
+    #[cold]
+    pub(super) fn begin(&mut self, state: &mut State) {
+        self.has_begun = true;
+        for index in 0..self.lists.controls.len() {
+            let id = self.lists.controls[index].element;
+            let key = self.gauge(id).map(|gauge| &self.lists.bytes[gauge.value_key.range()]);
+            if key.is_ok_and(|key| state.get(key) == Value::Nil) {
+                self.store_value(id, state);
+            }
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn read_gauges(&mut self, state: &State) {
+        for index in 0..self.lists.gauges.len() {
+            let gauge = &self.lists.gauges[index];
+            if gauge.value_key.is_empty() && gauge.most_key.is_empty() {
+                continue;
+            }
+            let [mut value, mut most] =
+                [(gauge.value_key, gauge.value), (gauge.most_key, gauge.most)].map(|(key, old)| {
+                    bound_bits(&self.lists.bytes[key.range()], state)
+                        .unwrap_or(old.to_bits().into())
+                });
+            // Whole numbers can be too large for a fraction, and it is their ratio that shows.
+            while i32::try_from(most).is_err() {
+                (value, most) = (value >> 1, most >> 1);
+            }
+            let value = value.clamp(i32::MIN.into(), i32::MAX.into());
+            self.show_value(index, Fixed::from_bits(value as i32), Fixed::from_bits(most as i32));
+        }
+    }
+
+    #[inline(never)]
+    fn show_value(&mut self, index: usize, value: Fixed, most: Fixed) {
+        let gauge = &mut self.lists.gauges[index];
+        let most = most.max(gauge.least);
+        let value = if gauge.is_toggle.is_on() {
+            Fixed::from_num(u8::from(value >= Fixed::ONE / 2))
+        } else {
+            value.clamp(gauge.least, most)
+        };
+        if (value, most) == (gauge.value, gauge.most) {
+            return;
+        }
+        (gauge.value, gauge.most) = (value, most);
+        let (gauge, elements) = (&*gauge, &mut *self.lists.elements);
+        let fill = &mut elements[gauge.fill.index()];
+        fill.window = fill_window(gauge, fill.rect.size);
+        let fill = fill.rect;
+        if let Some(knob) = elements.get_mut(gauge.knob.index()) {
+            knob.rect.corner = knob_corner(gauge, fill, knob.rect.size);
+        }
+        self.touch();
+    }
+}
+
+/// A value of the game state, as a fraction's bits with room to spare.
+#[inline(never)]
+fn bound_bits(key: &[u8], state: &State) -> Option<i64> {
+    match Some(key).filter(|it| !it.is_empty()).map(|key| state.get(key))? {
+        Value::Integer(whole) => Some(i64::from(whole) << 16),
+        Value::Fraction(number) => Some(number.to_bits().into()),
+        Value::Bool(on) => Some(i64::from(on) << 16),
+        _ => None,
+    }
+}
+
+/// The value's share of `pixels`. Only an empty gauge has none of them, and only a full one all.
+fn filled(gauge: &Gauge, pixels: i16) -> i16 {
+    let above = |number: Fixed| number.to_bits().abs_diff(gauge.least.to_bits());
+    let (mut part, mut whole) = (above(gauge.value), above(gauge.most));
+    if part == 0 || part == whole || pixels < 2 {
+        return if part == 0 { 0 } else { pixels };
+    }
+    while whole >= 1 << 20 {
+        (part, whole) = (part >> 4, whole >> 4);
+    }
+    (((part * pixels as u32 + whole / 2) / whole) as i16).clamp(1, pixels - 1)
+}
+
+/// Where `length` starts in `room`, going the gauge's way.
+fn start(gauge: &Gauge, length: i16, room: i16) -> i16 {
+    if gauge.way.is_forward() { 0 } else { room - length }
+}
+
+/// The part of a fill of this size that shows.
+pub fn fill_window(gauge: &Gauge, size: Point) -> Rect {
+    let room = if gauge.way.is_vertical() { size.y } else { size.x };
+    let length = filled(gauge, room);
+    let start = start(gauge, length, room);
+    if gauge.way.is_vertical() {
+        Rect { corner: Point::new(0, start), size: Point::new(size.x, length) }
+    } else {
+        Rect { corner: Point::new(start, 0), size: Point::new(length, size.y) }
+    }
+}
+
+/// A knob is centred on the end of what shows of its fill.
+pub fn knob_corner(gauge: &Gauge, fill: Rect, knob: Point) -> Point {
+    let Rect { corner, size } = fill_window(gauge, fill.size);
+    let end = if gauge.way.is_forward() { corner + size } else { corner };
+    let center = if gauge.way.is_vertical() {
+        Point::new(size.x / 2, end.y)
+    } else {
+        Point::new(end.x, size.y / 2)
+    };
+    fill.corner + center - Point::new(knob.x / 2, knob.y / 2)
+}

@@ -1,0 +1,272 @@
+//! The canvases as the game runs: what shows, what has the focus, and what the texts say.
+//!
+//! It runs on real time, so a paused game has working menus. Work follows change: a tick in which
+//! nothing happens compares a few words.
+
+#![no_std]
+#![forbid(unsafe_code)]
+
+#[cfg(target_os = "psx")]
+pub mod draw;
+mod focus;
+mod follow;
+mod gauge;
+pub mod lua;
+pub mod markup;
+pub mod messages;
+mod pad;
+mod prompt;
+mod property;
+pub mod records;
+mod text;
+mod tween;
+pub mod typeset;
+
+use greybox_pack::sections::InPlace;
+use greybox_pack::{Fixed, Name};
+use greybox_scripting::Listener;
+use greybox_state::record::{Full, Writer};
+use greybox_state::{State, Value};
+use heapless::Deque;
+
+pub use self::gauge::{fill_window, knob_corner};
+use self::pad::Pads;
+pub use self::prompt::Prompt;
+use self::prompt::ShownPrompt;
+pub use self::property::channels;
+pub use self::text::letters_revealed;
+use crate::records::{
+    Call, CanvasFlags, Element, ElementFlags, ElementId, LANGUAGE_BYTES, Lists, NONE,
+};
+use crate::records::{SCRIPT_SLOTS, UiSections};
+
+/// What the engine must tell the scripts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Event {
+    Call {
+        call: Call,
+        element: ElementId,
+        value: Option<Reading>,
+    },
+    /// The tween in this place of the list has arrived.
+    TweenEnded(usize),
+    /// A text did not fit its `max_length`. Each element reports it once.
+    TextCut(ElementId),
+    /// The game state had no room for a control's value.
+    StateFull(ElementId),
+}
+
+/// The value of a toggle, or of a slider or bar.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reading {
+    Switch(bool),
+    Number(Fixed),
+}
+
+/// Why a name gives no element.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NotFound {
+    Unknown,
+    Ambiguous,
+}
+
+/// The element has no part that could take the change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct WrongKind;
+
+/// The pad raises at most four events in a tick. Tweens and texts wait while the queue is full.
+const EVENTS: usize = 32;
+
+pub struct Ui<'a> {
+    pub lists: Lists<InPlace<'a>>,
+    /// Rises with every change to the picture.
+    revision: u32,
+    events: Deque<Event, EVENTS>,
+    /// For the tween in each place of the list.
+    on_done: [Listener; SCRIPT_SLOTS],
+    pads: Pads,
+    /// The index of the canvas that has the pad, or none.
+    active: u16,
+    language: usize,
+    prompt: ShownPrompt,
+    /// The game state's revision when bindings were last read; none if they must be read again.
+    state_seen: Option<u32>,
+    has_begun: bool,
+    focus_is_stale: bool,
+    texts_are_stale: bool,
+    /// These are true whenever the work exists, and a little longer.
+    may_type: bool,
+    may_tween: bool,
+    may_follow: bool,
+}
+
+impl<'a> Ui<'a> {
+    /// From a loaded pack.
+    #[inline(never)]
+    pub fn new(sections: UiSections<InPlace<'a>>) -> Self {
+        Self {
+            lists: Lists::open(sections.canvases),
+            on_done: Default::default(),
+            revision: 1,
+            events: Deque::new(),
+            pads: Pads::default(),
+            active: NONE,
+            language: 0,
+            prompt: ShownPrompt::default(),
+            state_seen: None,
+            has_begun: false,
+            focus_is_stale: true,
+            texts_are_stale: true,
+            may_type: true,
+            may_tween: false,
+            may_follow: true,
+        }
+    }
+
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.lists.canvases.is_empty()
+    }
+
+    /// Never 0. The picture is the same for as long as this is.
+    pub fn revision(&self) -> u32 {
+        self.revision
+    }
+
+    pub fn element(&self, id: ElementId) -> &Element {
+        &self.lists.elements[id.index()]
+    }
+
+    pub fn find(&self, name: Name) -> Result<ElementId, NotFound> {
+        let handles = &*self.lists.handles;
+        let index = handles.binary_search_by_key(&name.0, |it| it.name.0);
+        handles[index.map_err(|_| NotFound::Unknown)?].element.some().ok_or(NotFound::Ambiguous)
+    }
+
+    pub fn canvas_of(&self, mut id: ElementId) -> ElementId {
+        while let Some(parent) = self.element(id).parent.some() {
+            id = parent;
+        }
+        id
+    }
+
+    #[inline(always)]
+    pub fn has_events(&self) -> bool {
+        !self.events.is_empty()
+    }
+
+    pub fn next_event(&mut self) -> Option<Event> {
+        let event = self.events.pop_front()?;
+        if let Event::TweenEnded(place) = event {
+            self.lists.tweens[place].element = ElementId::NONE;
+        }
+        Some(event)
+    }
+
+    /// Moves what is moving, once a tick.
+    pub fn tick(&mut self, state: &State) {
+        if self.may_tween {
+            self.advance_tweens();
+        }
+        self.refresh(state);
+        if self.may_type {
+            self.type_on();
+        }
+    }
+
+    /// Brings bindings, the focus and letters up to date.
+    #[inline(always)]
+    pub fn refresh(&mut self, state: &State) {
+        if self.state_seen != Some(state.revision()) {
+            self.read_state(state);
+        }
+        if self.focus_is_stale {
+            self.settle_focus();
+        }
+        if self.texts_are_stale {
+            self.set_stale_texts(state);
+        }
+    }
+
+    /// The same, for callers to whom size matters more than speed.
+    #[inline(never)]
+    pub fn refresh_now(&mut self, state: &State) {
+        self.refresh(state);
+    }
+
+    #[inline(never)]
+    fn read_state(&mut self, state: &State) {
+        for index in 0..self.lists.conditions.len() {
+            let condition = self.lists.conditions[index];
+            let is_true = match state.get(&self.lists.bytes[condition.key.range()]) {
+                Value::Nil | Value::Bool(false) | Value::Integer(0) | Value::Text([]) => false,
+                Value::Fraction(number) => number != Fixed::ZERO,
+                _ => true,
+            };
+            self.set_visible(condition.element, is_true != condition.negated.is_on());
+        }
+        self.read_gauges(state);
+        self.read_language(state);
+        self.read_placeholders(state);
+        self.state_seen = Some(state.revision());
+    }
+
+    /// Whether it and all that it is inside are visible.
+    pub fn is_shown(&self, id: ElementId) -> bool {
+        self.element(id).flags.contains(ElementFlags::SHOWN)
+    }
+
+    #[inline(never)]
+    pub fn set_visible(&mut self, id: ElementId, visible: bool) {
+        let element = &mut self.lists.elements[id.index()];
+        if element.flags.contains(ElementFlags::VISIBLE) == visible {
+            return;
+        }
+        element.flags.toggle(ElementFlags::VISIBLE);
+        for index in id.0..element.end.0 {
+            let Element { parent, flags, text, .. } = *self.element(ElementId(index));
+            let shown = flags.contains(ElementFlags::VISIBLE)
+                && parent.some().is_none_or(|parent| self.is_shown(parent));
+            self.lists.elements[usize::from(index)].flags.set(ElementFlags::SHOWN, shown);
+            if shown && flags.contains(ElementFlags::WRITES) {
+                self.restart_typing(text.into());
+            }
+        }
+        let canvas = self.lists.canvases.iter().position(|it| it.root == id);
+        if let Some(canvas) = canvas.filter(|_| !visible)
+            && !self.lists.canvases[canvas].flags.contains(CanvasFlags::REMEMBERS_FOCUS)
+        {
+            self.forget_focus(canvas);
+        }
+        // Hidden texts are left to fall behind.
+        (self.state_seen, self.texts_are_stale, self.focus_is_stale) = (None, true, true);
+        self.touch();
+    }
+
+    /// Something has moved, shown or hidden.
+    fn touch(&mut self) {
+        self.revision = self.revision.wrapping_add(1).max(1);
+    }
+
+    /// An element needs new packets.
+    #[inline(never)]
+    fn redraw(&mut self, id: ElementId) {
+        self.touch();
+        self.lists.elements[id.index()].version = self.revision;
+    }
+
+    /// False if the queue is full.
+    #[inline(never)]
+    fn raise(&mut self, event: Event) -> bool {
+        matches!(event, Event::Call { call: Call::NONE, .. })
+            || self.events.push_back(event).is_ok()
+    }
+}
+
+#[inline(never)]
+fn store(state: &mut State, key: &[u8], value: Value) -> Result<(), Full> {
+    let mut buffer = [0; 3 + LANGUAGE_BYTES];
+    let mut writer = Writer::new(&mut buffer);
+    writer.write(value)?;
+    state.set(key, writer.finish())
+}

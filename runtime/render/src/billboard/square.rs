@@ -1,0 +1,128 @@
+//! Squares that face the screen.
+
+use greybox_hal::gte::{self, command, data};
+
+use super::{Pen, Writer};
+use crate::records::billboard::{Appearance, SQUARE_BYTES};
+use crate::scratch::read_now;
+use crate::screen::Bounds;
+
+const RECTANGLE: u32 = 0x60 << 24;
+const TEXTURED_QUAD: u32 = 0x2C << 24;
+/// The GPU drops a face that is any higher.
+const MOST_PIXELS: u32 = 511;
+
+/// A source of squares.
+pub trait Squares {
+    /// Projects the next square's centre, and then says how it looks. The GTE works meanwhile.
+    fn project_next(&mut self, projector: Projector) -> &Appearance;
+}
+
+/// Takes a square's centre to the screen.
+#[non_exhaustive]
+pub struct Projector;
+
+impl Projector {
+    /// A point on a curved path. The arguments are whole words, because every load from RAM costs
+    /// seven cycles. `path` holds six `i16`: an origin, then a vector. `progress` holds two: the
+    /// share of the vector to add, in 4,096ths, then a further rise.
+    #[inline(always)]
+    pub fn on_path(self, path: [u32; 3], progress: u32) {
+        let [origin_xy, origin_z_vector_x, vector_yz] = path;
+        gte::write::<{ data::IR0 }>(progress);
+        gte::write::<{ data::IR1 }>(origin_z_vector_x >> 16);
+        gte::write::<{ data::IR2 }>(vector_yz);
+        gte::write::<{ data::IR3 }>(vector_yz >> 16);
+        let [x, y, z] = gte::multiply::<{ command::GPF }>().map(|part| part as u32);
+        let y = y.wrapping_add(origin_xy >> 16).wrapping_add(progress >> 16);
+        gte::write::<{ data::VXY0 }>(x.wrapping_add(origin_xy) & 0xFFFF | y << 16);
+        gte::write::<{ data::VZ0 }>(z.wrapping_add(origin_z_vector_x));
+        gte::run::<{ command::RTPS }>();
+    }
+}
+
+impl Writer<'_> {
+    /// Draws as many of `count` squares as there is packet memory for.
+    #[inline]
+    pub fn squares(&mut self, count: u32, squares: impl Squares) {
+        let list = &mut self.0.list;
+        let room = (list.packets_end - list.packets) / SQUARE_BYTES as u32;
+        list.submitted += 2 * count;
+        list.dropped += 2 * count.saturating_sub(room);
+        // SAFETY: there is room for them.
+        let drawn = unsafe {
+            match self.0.is_textured {
+                0 => run::<false>(squares, count.min(room), self.0),
+                _ => run::<true>(squares, count.min(room), self.0),
+            }
+        };
+        self.0.list.drawn += 2 * drawn;
+    }
+}
+
+/// Gives how many were in view.
+///
+/// # Safety
+/// The list must have room for `count`.
+#[inline(never)]
+unsafe fn run<const TEXTURED: bool>(mut squares: impl Squares, count: u32, pen: &mut Pen) -> u32 {
+    let words = if TEXTURED { 9 } else { 4 };
+    let mut packet = pen.list.packets;
+    for _ in 0..count {
+        let [color, uv_page, width]: [u32; 3] =
+            *bytemuck::cast_ref(squares.project_next(Projector));
+        let depth = gte::read::<{ data::SZ3 }>();
+        if depth.wrapping_sub(read_now(&pen.near)) >= read_now(&pen.depths) || width == 0 {
+            continue;
+        }
+        let screen = gte::read::<{ data::SXY2 }>();
+        let size = match pen.pixels(width) {
+            usual @ 1..=MOST_PIXELS => usual,
+            extreme => {
+                core::hint::cold_path();
+                extreme.clamp(1, MOST_PIXELS)
+            }
+        };
+        // A borrow between the halves moves a square that is off the left edge by one row.
+        let corner = screen.wrapping_sub((size / 2) * 0x1_0001);
+        let window =
+            Bounds { least: read_now(&pen.window.least), most: read_now(&pen.window.most) };
+        if !window.holds(screen) && is_beside(window, corner, size) {
+            continue;
+        }
+        let Some(color) = pen.fogged(color, (uv_page >> 16) as u16, depth) else { continue };
+
+        let body = (packet + 4) as *mut u32;
+        // SAFETY: the caller promises the room.
+        unsafe {
+            if TEXTURED {
+                let ([across, down], uv) =
+                    (pen.frame_span.each_ref().map(read_now), uv_page & 0xFFFF);
+                let right = corner.wrapping_add(size);
+                body.cast::<[u32; 9]>().write([
+                    color | TEXTURED_QUAD,
+                    corner,
+                    uv | read_now(&pen.palette),
+                    right,
+                    uv_page + across,
+                    corner.wrapping_add(size << 16),
+                    uv + down,
+                    right.wrapping_add(size << 16),
+                    uv + down + across,
+                ]);
+            } else {
+                let mode = read_now(&pen.draw_mode) | uv_page >> 16;
+                body.cast::<[u32; 4]>().write([mode, color | RECTANGLE, corner, size | size << 16]);
+            }
+            pen.link(packet, words, depth);
+        }
+        packet += 4 * (1 + words as u32);
+    }
+    (packet - core::mem::replace(&mut pen.list.packets, packet)) / (4 * (1 + words as u32))
+}
+
+#[cold]
+#[inline(always)]
+fn is_beside(window: Bounds, corner: u32, size: u32) -> bool {
+    window.sides(corner) & window.sides(corner.wrapping_add(size * 0x1_0001)) != 0
+}

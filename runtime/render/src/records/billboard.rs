@@ -1,0 +1,27 @@
+//! Squares and strips that face the screen.
+
+use bytemuck::{Pod, Zeroable};
+
+/// The most packet memory that a square takes.
+pub const SQUARE_BYTES: usize = 40;
+/// The most packet memory that a strip takes from one point to the next.
+pub const SEGMENT_BYTES: usize = 52;
+
+/// How a square, or a point of a strip, looks.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Appearance {
+    /// With [`Self::TRANSLUCENT`] above it, as the GPU's command has it.
+    pub color: u32,
+    /// The top left texel.
+    pub uv: [u8; 2],
+    /// The texture page and blend mode.
+    pub page: u16,
+    /// In 2 to the minus [`Self::WIDTH_BITS`] metres; zero if it cannot be seen.
+    pub width: u32,
+}
+
+impl Appearance {
+    pub const TRANSLUCENT: u32 = 2 << 24;
+    pub const WIDTH_BITS: i32 = 9;
+}

@@ -1,0 +1,93 @@
+//! Objects, transforms, time and input: what every feature works on. It knows no hardware, no Lua
+//! and no feature.
+
+#![no_std]
+#![forbid(unsafe_code)]
+
+pub mod action;
+pub mod angles;
+pub mod camera;
+pub mod component;
+pub mod floor;
+pub mod input;
+pub mod moment;
+pub mod objects;
+pub mod parenting;
+pub mod records;
+pub mod roster;
+pub mod time;
+
+use greybox_console::pad::{PORTS, Pad};
+use greybox_pack::ObjectId;
+use greybox_pack::math::Vec3;
+use greybox_pack::sections::InPlace;
+
+use crate::camera::Viewpoint;
+use crate::input::Input;
+use crate::objects::Objects;
+use crate::records::{Camera, ObjectFlags, SceneSections};
+use crate::roster::Roster;
+use crate::time::Time;
+
+/// The part of a running scene that belongs to no feature.
+pub struct Scene<'a> {
+    /// The hierarchy, with each object's transform.
+    pub objects: Objects<'a>,
+    /// Which objects exist, and what they are called.
+    pub roster: Roster<'a>,
+    /// Sorted by object.
+    pub cameras: &'a mut [Camera],
+    /// The pads, as this tick and this step see them.
+    pub input: Input,
+    /// The clocks, and the length of a step.
+    pub time: Time,
+}
+
+impl<'a> Scene<'a> {
+    /// `input` is what the scene before has left, so that a button held through a load is no new
+    /// press.
+    pub fn new(
+        sections: SceneSections<InPlace<'a>>,
+        ticks_per_second: u32,
+        mut input: Input,
+    ) -> Self {
+        input.forget_step_edges();
+        Self {
+            objects: Objects::new(sections.objects),
+            roster: Roster::new(sections.identities, sections.tags, sections.pools),
+            cameras: sections.cameras,
+            input,
+            time: Time::new(ticks_per_second),
+        }
+    }
+
+    /// Returns how many steps are due in this tick: one, unless the time scale has been changed.
+    pub fn begin_tick(&mut self, pads: &[Pad; PORTS]) -> u32 {
+        self.input.sample(pads);
+        if self.time.is_stopped() {
+            // The press that ends a pause is not meant for the game.
+            self.input.forget_step_edges();
+        }
+        self.time.advance()
+    }
+
+    /// Through the first enabled camera, if there is one.
+    #[inline(always)]
+    pub fn viewpoint(&mut self) -> Option<Viewpoint> {
+        Viewpoint::find(self.cameras, &mut self.objects)
+    }
+
+    /// Turns an object to these degrees, and remembers them, since many stand for one rotation.
+    #[inline(never)]
+    pub fn set_angles(&mut self, object: ObjectId, degrees: Vec3) {
+        let degrees = angles::within_a_turn(degrees);
+        self.objects.set_rotation(object, angles::to_rotation(degrees));
+        self.objects.set_flag(object, ObjectFlags::ANGLES_KNOWN, true);
+        self.roster.identities[object.index()].angles = degrees;
+    }
+
+    /// Gives an object that is being spawned the camera of its prefab's template.
+    pub fn reset(&mut self, object: ObjectId, template: ObjectId) {
+        component::reset(self.cameras, object, template);
+    }
+}

@@ -1,0 +1,338 @@
+//! The object hierarchy. A world pose is worked out when it is asked for, and only if the
+//! object or an ancestor has moved since, so idle objects cost nothing.
+
+use greybox_pack::math::{Axes, Quat, Vec3};
+use greybox_pack::{Fixed, ObjectId};
+
+use crate::records::{Object, ObjectFlags, Pose, Transform};
+
+const STALE: ObjectFlags = ObjectFlags::MOVED.union(ObjectFlags::TURNED);
+pub(crate) const ALL_STALE: ObjectFlags = STALE.union(ObjectFlags::DISPLACED);
+const SHIFTED: ObjectFlags = ObjectFlags::MOVED.union(ObjectFlags::DISPLACED);
+const SHAPE: ObjectFlags = ObjectFlags::MIRRORED.union(ObjectFlags::SHEARED);
+
+pub struct Objects<'a> {
+    pub(crate) records: &'a mut [Object],
+    switches: u32,
+    /// How many have lost [`ObjectFlags::TRACKED`] since their tracker last caught up.
+    pub strays: u32,
+}
+
+impl<'a> Objects<'a> {
+    pub fn new(records: &'a mut [Object]) -> Self {
+        Self { records, switches: 0, strays: 0 }
+    }
+
+    /// For the tracker of moved objects, which sets [`ObjectFlags::TRACKED`] and clears `RESHAPED`.
+    #[inline(always)]
+    pub fn tracked_record(&mut self, id: ObjectId) -> &mut Object {
+        &mut self.records[id.index()]
+    }
+
+    pub fn records(&self) -> &[Object] {
+        self.records
+    }
+
+    #[inline]
+    pub fn flags(&self, id: ObjectId) -> ObjectFlags {
+        self.records[id.index()].flags
+    }
+
+    #[inline]
+    pub fn is_active(&self, id: ObjectId) -> bool {
+        self.flags(id).contains(ObjectFlags::ACTIVE)
+    }
+
+    #[inline]
+    pub fn is_drawn(&self, id: ObjectId) -> bool {
+        self.flags(id).contains(ObjectFlags::ACTIVE.union(ObjectFlags::RENDERS))
+    }
+
+    /// Changes whenever any object's [`ObjectFlags::ACTIVE`] does.
+    pub fn switches(&self) -> u32 {
+        self.switches
+    }
+
+    /// Sets the object's own switch, which its descendants' activity follows.
+    pub fn set_enabled(&mut self, id: ObjectId, enabled: bool) {
+        self.records[id.index()].flags.set(ObjectFlags::ENABLED, enabled);
+        self.follow_parent(id);
+    }
+
+    pub(crate) fn follow_parent(&mut self, id: ObjectId) {
+        let active = self.flags(id).contains(ObjectFlags::ENABLED)
+            && self.parent(id).is_none_or(|parent| self.is_active(parent));
+        if active == self.is_active(id) {
+            return;
+        }
+        self.switches = self.switches.wrapping_add(1);
+        let object = &mut self.records[id.index()];
+        object.flags.set(ObjectFlags::ACTIVE, active);
+        let mut next = object.first_child;
+        while let Some(child) = next.some() {
+            self.follow_parent(child);
+            next = self.records[child.index()].next_sibling;
+        }
+    }
+
+    #[inline]
+    pub fn parent(&self, id: ObjectId) -> Option<ObjectId> {
+        self.records[id.index()].parent.some()
+    }
+
+    /// Whether `id` is `ancestor` or lies below it.
+    #[inline]
+    pub fn is_within(&self, id: ObjectId, ancestor: ObjectId) -> bool {
+        core::iter::successors(Some(id), |&id| self.parent(id)).any(|id| id == ancestor)
+    }
+
+    #[inline]
+    pub fn local(&self, id: ObjectId) -> &Transform {
+        &self.records[id.index()].local
+    }
+
+    #[inline]
+    pub fn set_position(&mut self, id: ObjectId, position: Vec3) {
+        self.records[id.index()].local.position = position;
+        self.invalidate(id, SHIFTED);
+    }
+
+    /// The position, to read, or `to_move` the object by. Moving is refused where it would take
+    /// more than this: for what is static, or has children to tell.
+    #[inline(always)]
+    pub fn lend_position(&mut self, id: ObjectId, to_move: bool) -> Option<&mut Vec3> {
+        let object = self.records.get_mut(id.index())?;
+        if to_move {
+            if object.flags.contains(ObjectFlags::STATIC) || object.first_child != ObjectId::NONE {
+                return None;
+            }
+            mark(object, SHIFTED, &mut self.strays);
+        }
+        Some(&mut object.local.position)
+    }
+
+    pub fn set_rotation(&mut self, id: ObjectId, rotation: Quat) {
+        self.turn(id, |_| rotation);
+    }
+
+    /// Replaces the rotation with what `turned` makes of it.
+    #[inline(always)]
+    pub fn turn(&mut self, id: ObjectId, turned: impl FnOnce(Quat) -> Quat) {
+        let object = &mut self.records[id.index()];
+        object.local.rotation = turned(object.local.rotation);
+        object.flags.remove(ObjectFlags::ANGLES_KNOWN);
+        if object.first_child == ObjectId::NONE {
+            mark(object, STALE, &mut self.strays);
+        } else {
+            self.invalidate(id, STALE);
+        }
+    }
+
+    pub fn set_scale(&mut self, id: ObjectId, scale: Vec3) {
+        self.records[id.index()].local.scale = scale;
+        self.invalidate(id, ALL_STALE);
+    }
+
+    /// For a flag that no other follows from.
+    #[inline]
+    pub fn set_flag(&mut self, id: ObjectId, flag: ObjectFlags, on: bool) {
+        self.records[id.index()].flags.set(flag, on);
+    }
+
+    #[inline]
+    pub fn set_world_position(&mut self, id: ObjectId, position: Vec3) {
+        let local = self.parent(id).map_or(position, |parent| self.to_local(parent, position));
+        self.set_position(id, local);
+    }
+
+    #[inline(always)]
+    pub fn set_position_and_rotation(&mut self, id: ObjectId, position: Vec3, rotation: Quat) {
+        let object = &mut self.records[id.index()];
+        object.local.position = position;
+        object.local.rotation = rotation;
+        object.flags.remove(ObjectFlags::ANGLES_KNOWN);
+        self.invalidate(id, ALL_STALE);
+    }
+
+    /// Where a point of the world lies in the object's space. Shear is ignored.
+    pub fn to_local(&mut self, id: ObjectId, point: Vec3) -> Vec3 {
+        let Pose { position, axes: Axes([x, y, z]), scale } = *self.world(id);
+        let part = |axis, scale: Fixed| {
+            let length = (point - position).along(axis);
+            if scale == Fixed::ONE { length } else { length.checked_div(scale).unwrap_or(length) }
+        };
+        Vec3::new(part(x, scale.x), part(y, scale.y), part(z, scale.z))
+    }
+
+    /// The rotations of the object and its ancestors together, whatever their scales.
+    #[inline(always)]
+    pub fn world_rotation(&self, id: ObjectId) -> Quat {
+        let own = self.local(id).rotation;
+        self.parent(id).map_or(own, |parent| self.rotation_within(parent, own))
+    }
+
+    #[inline(never)]
+    fn rotation_within(&self, parent: ObjectId, rotation: Quat) -> Quat {
+        self.world_rotation(parent).then_local(rotation)
+    }
+
+    pub fn set_world_rotation(&mut self, id: ObjectId, rotation: Quat) {
+        let undo = self.parent(id).map(|parent| self.world_rotation(parent).inverse());
+        self.set_rotation(id, undo.map_or(rotation, |undo| undo.then_local(rotation)));
+    }
+
+    /// The world pose, if its axes or scale may have changed since the last call.
+    #[inline]
+    pub fn take_reshaped(&mut self, id: ObjectId) -> Option<&Pose> {
+        if !self.flags(id).intersects(ObjectFlags::TURNED.union(ObjectFlags::RESHAPED)) {
+            return None;
+        }
+        self.world(id);
+        let object = &mut self.records[id.index()];
+        object.flags.remove(ObjectFlags::RESHAPED);
+        Some(&object.world)
+    }
+
+    /// Only the position of the world pose, which is cheap for an object with no parent.
+    #[inline]
+    pub fn world_position(&mut self, id: ObjectId) -> Vec3 {
+        let object = &self.records[id.index()];
+        if object.parent == ObjectId::NONE {
+            object.local.position
+        } else {
+            self.world(id).position
+        }
+    }
+
+    /// The most that the object stretches anything; cheap as [`Self::world_position`] is.
+    #[inline]
+    pub fn world_stretch(&mut self, id: ObjectId) -> Fixed {
+        let object = &self.records[id.index()];
+        if object.parent == ObjectId::NONE {
+            return object.local.scale.abs().largest();
+        }
+        let scale = self.world(id).scale;
+        if self.flags(id).contains(ObjectFlags::SHEARED) {
+            scale.split().map_or(Fixed::ZERO, |(_, length)| length)
+        } else {
+            scale.largest()
+        }
+    }
+
+    /// Clears [`ObjectFlags::DISPLACED`].
+    #[inline]
+    pub fn note_placed(&mut self, id: ObjectId) {
+        self.records[id.index()].flags.remove(ObjectFlags::DISPLACED);
+    }
+
+    #[inline]
+    pub fn world(&mut self, id: ObjectId) -> &Pose {
+        if self.flags(id).intersects(STALE) {
+            self.refresh(id);
+        }
+        &self.records[id.index()].world
+    }
+
+    pub(crate) fn invalidate(&mut self, id: ObjectId, stale: ObjectFlags) {
+        let object = &mut self.records[id.index()];
+        if object.flags & (stale | ObjectFlags::TRACKED) == stale {
+            return;
+        }
+        mark(object, stale, &mut self.strays);
+        let mut next = object.first_child;
+        while let Some(child) = next.some() {
+            self.invalidate(child, stale | ObjectFlags::DISPLACED);
+            next = self.records[child.index()].next_sibling;
+        }
+    }
+
+    /// Most that moves stands upright and has no parent. That takes little code, which matters
+    /// because the callers have evicted it from the instruction cache.
+    #[inline(never)]
+    fn refresh(&mut self, id: ObjectId) {
+        let Object { flags, parent, local, world, .. } = &mut self.records[id.index()];
+        if *parent != ObjectId::NONE {
+            return self.refresh_in_full(id);
+        }
+        let mut fresh = flags.difference(STALE);
+        if flags.contains(ObjectFlags::TURNED) {
+            let [x, y, z] = local.scale.to_bits();
+            if !local.rotation.is_yaw() || x | y | z < 0 {
+                return self.refresh_in_full(id);
+            }
+            (world.axes, world.scale) = (local.rotation.yaw_axes(), local.scale);
+            fresh = fresh.difference(SHAPE) | ObjectFlags::RESHAPED;
+        }
+        (world.position, *flags) = (local.position, fresh);
+    }
+
+    #[inline(never)]
+    fn refresh_in_full(&mut self, id: ObjectId) {
+        let Some(parent) = self.parent(id) else {
+            let Object { flags, local, world, .. } = &mut self.records[id.index()];
+            *flags = flags.difference(SHAPE | STALE) | orient(world, local) | ObjectFlags::RESHAPED;
+            world.position = local.position;
+            return;
+        };
+        self.world(parent);
+        let Ok([object, parent]) = self.records.get_disjoint_mut([id.index(), parent.index()])
+        else {
+            return;
+        };
+        let Object { flags, local, world, .. } = object;
+        if flags.contains(ObjectFlags::TURNED) {
+            let own = orient(world, local);
+            let shape = nest(world, own, &parent.world, parent.flags);
+            *flags = flags.difference(SHAPE) | shape | ObjectFlags::RESHAPED;
+        }
+        world.position = parent.world.place(local.position);
+        flags.remove(STALE);
+    }
+}
+
+#[inline(always)]
+fn mark(object: &mut Object, stale: ObjectFlags, strays: &mut u32) {
+    if object.flags.contains(ObjectFlags::TRACKED) {
+        *strays += 1;
+    }
+    object.flags = object.flags.difference(ObjectFlags::TRACKED) | stale;
+}
+
+/// Sets the axes and scale that `local` has with no parent.
+#[inline(never)]
+fn orient(pose: &mut Pose, local: &Transform) -> ObjectFlags {
+    let mut shape = ObjectFlags::empty();
+    pose.axes = local.rotation.axes();
+    pose.scale = local.scale.abs();
+    for (axis, scale) in pose.axes.0.iter_mut().zip(local.scale.to_bits()) {
+        if scale < 0 {
+            *axis = -*axis;
+            shape.toggle(ObjectFlags::MIRRORED);
+        }
+    }
+    shape
+}
+
+/// Carries axes and scale from the parent's space into the world.
+fn nest(pose: &mut Pose, own: ObjectFlags, parent: &Pose, inherited: ObjectFlags) -> ObjectFlags {
+    let shape = own ^ (inherited & SHAPE);
+    let Vec3 { x, y, z } = parent.scale;
+    if x == y && y == z && !inherited.contains(ObjectFlags::SHEARED) {
+        pose.axes.0.iter_mut().for_each(|axis| *axis = parent.axes.turn(*axis));
+        pose.scale = pose.scale.scaled(x);
+        return shape;
+    }
+    shear(pose, parent);
+    shape | ObjectFlags::SHEARED
+}
+
+#[inline(never)]
+fn shear(pose: &mut Pose, parent: &Pose) {
+    let lengths = pose.axes.0.each_mut().map(|axis| {
+        let stretched = parent.axes.apply(axis.times(Fixed::ONE).times(parent.scale));
+        let (direction, length) = stretched.split().unwrap_or((*axis, Fixed::ZERO));
+        *axis = direction;
+        length.to_bits()
+    });
+    pose.scale = pose.scale.times(Vec3::from_bits(lengths));
+}

@@ -1,0 +1,167 @@
+//! Objects, their identities and cameras.
+
+use bitflags::bitflags;
+use bytemuck::{Pod, Zeroable};
+use greybox_pack::Fixed;
+use greybox_pack::math::{Axes, Quat, Vec3};
+use greybox_pack::sections;
+use greybox_pack::{Name, ObjectId, Run, Switch};
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Object {
+    pub flags: ObjectFlags,
+    pub parent: ObjectId,
+    pub first_child: ObjectId,
+    pub next_sibling: ObjectId,
+    pub local: Transform,
+    /// Out of date while the flags say `MOVED` or `TURNED`.
+    pub world: Pose,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct ObjectFlags(u16);
+
+bitflags! {
+    impl ObjectFlags: u16 {
+        /// The object's own switch.
+        const ENABLED = 1;
+        /// The object and all its ancestors are enabled.
+        const ACTIVE = 1 << 1;
+        /// Its mesh renderer is enabled.
+        const RENDERS = 1 << 2;
+        /// Baked in place: it cannot move.
+        const STATIC = 1 << 3;
+        /// The world position is out of date.
+        const MOVED = 1 << 4;
+        /// The world axes and scale are out of date.
+        const TURNED = 1 << 5;
+        /// The world axes are left-handed.
+        const MIRRORED = 1 << 6;
+        /// The world axes may not be at right angles.
+        const SHEARED = 1 << 7;
+        /// It may have moved or grown since its renderer's rooms were found.
+        const DISPLACED = 1 << 8;
+        /// Its identity's angles stand for its rotation.
+        const ANGLES_KNOWN = 1 << 9;
+        /// It has a mesh renderer, enabled or not.
+        const HAS_MESH = 1 << 10;
+        /// It has not moved since its collider was placed.
+        const TRACKED = 1 << 14;
+        /// The world axes or scale have changed since its collider was shaped.
+        const RESHAPED = 1 << 15;
+    }
+}
+
+/// Relative to the parent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Transform {
+    pub position: Vec3,
+    pub rotation: Quat,
+    pub scale: Vec3,
+}
+
+/// In the world. Any chain of transforms comes down to this, shear and mirroring included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Pose {
+    pub position: Vec3,
+    pub axes: Axes,
+    /// The length of each axis; never negative.
+    pub scale: Vec3,
+}
+
+impl Pose {
+    pub const IDENTITY: Self =
+        Self { position: Vec3::ZERO, axes: Axes::IDENTITY, scale: Vec3::ONE };
+
+    /// Where a point of this space lies in the world.
+    pub fn place(&self, point: Vec3) -> Vec3 {
+        self.position + self.axes.apply(point.times(self.scale))
+    }
+}
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Camera {
+    pub object: ObjectId,
+    pub enabled: Switch,
+    /// The distance at which a metre spans one pixel.
+    pub focal_length: i32,
+    pub near: Fixed,
+}
+
+/// One for each object.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Identity {
+    /// The object's index, with the count of its spawnings above that. A handle holds a copy.
+    pub handle: u32,
+    pub name: Name,
+    pub life: Life,
+    /// In `behaviours`.
+    pub behaviours: Run,
+    /// Where its behaviours keep the fields that they add to it. Zero at first.
+    pub fields: u32,
+    /// The local rotation in degrees as it was written, while the flags say `ANGLES_KNOWN`.
+    pub angles: Vec3,
+    /// For the root of a pooled instance, how many objects the instance has; otherwise 0.
+    pub parts: u16,
+    /// Links the objects that are waiting to be destroyed.
+    pub next_doomed: ObjectId,
+}
+
+const _: () = assert!(size_of::<Identity>() == 32);
+
+impl Identity {
+    /// What a handle has room for.
+    pub const HANDLE_BITS: u32 = 28;
+    /// Set in the handle of a dead object, so that none that a script holds matches it.
+    pub const VOID: u32 = 1 << 31;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct Life(u16);
+
+impl Life {
+    pub const ALIVE: Self = Self(0);
+    /// It will be dead when the tick ends.
+    pub const DOOMED: Self = Self(1);
+    /// Destroyed, or waiting in a pool.
+    pub const DEAD: Self = Self(2);
+}
+
+/// They are sorted by name, then by object.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C, align(4))]
+pub struct Tag {
+    pub name: Name,
+    pub object: ObjectId,
+}
+
+/// Copies of a prefab, one after another. The first is the template, which never spawns.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Pool {
+    pub name: Name,
+    pub template: ObjectId,
+    /// The instances after the template.
+    pub count: u16,
+    /// The one that spawned last, counting from 1. Taking turns wears handles evenly.
+    pub last_spawned: u16,
+}
+
+sections! {
+    /// What every scene has.
+    pub struct SceneSections {
+        objects: Object,
+        cameras: Camera,
+        /// One for each object, or none in a scene that neither finds nor destroys any.
+        identities: Identity,
+        tags: Tag,
+        pools: Pool,
+    }
+}

@@ -1,0 +1,103 @@
+//! Game time, which scripts can slow down, speed up and pause.
+
+use greybox_pack::Fixed;
+
+use crate::moment::Moment;
+
+/// The fastest that game time can run, in steps a tick.
+pub const MOST_SCALE: Fixed = Fixed::const_from_int(4);
+
+#[derive(Clone, Copy, Debug)]
+pub struct Time {
+    /// From 0 to [`MOST_SCALE`].
+    pub scale: Fixed,
+    pub paused: bool,
+    /// Ticks since the scene began, the running one included.
+    pub ticks: u32,
+    /// Follows the scale.
+    pub game: Clock,
+    /// Advances alike in every tick.
+    pub real: Clock,
+    /// Advances with each step of the world.
+    pub stepped: Clock,
+    /// Seconds of stepped time, with 32 fractional bits so that it neither drifts nor runs out.
+    pub elapsed: u64,
+    /// Ticks, and so steps, in a second.
+    pub ticks_per_second: u32,
+    /// Of a tick and of a step, in 2⁻³² seconds.
+    pub tick_length: u32,
+    /// The same length, as clips count it.
+    pub step: Moment,
+    /// The part of a step that has built up.
+    owed: Fixed,
+}
+
+impl Time {
+    /// At the start of a scene.
+    pub fn new(ticks_per_second: u32) -> Self {
+        let tick_length = u32::MAX / ticks_per_second + 1;
+        let clock = Clock::default();
+        Self {
+            scale: Fixed::ONE,
+            paused: false,
+            ticks: 0,
+            game: clock,
+            real: clock,
+            stepped: clock,
+            elapsed: 0,
+            ticks_per_second,
+            tick_length,
+            step: Moment::from_tick_length(tick_length),
+            owed: Fixed::ZERO,
+        }
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        self.paused || self.scale == 0
+    }
+
+    /// Starts a tick, and returns how many steps the world takes in it.
+    pub(crate) fn advance(&mut self) -> u32 {
+        let tick_length = self.tick_length;
+        let scale = if self.paused { Fixed::ZERO } else { self.scale };
+        self.ticks += 1;
+        self.real.advance(tick_length);
+        self.game
+            .advance(((u64::from(tick_length) * scale.to_bits() as u64).div_ceil(1 << 16)) as u32);
+        let due = self.owed + scale;
+        self.owed = due.frac();
+        due.to_num()
+    }
+
+    /// The clock that follows the scale, or else the real one.
+    pub fn clock(&self, is_real: bool) -> &Clock {
+        if is_real { &self.real } else { &self.game }
+    }
+}
+
+/// Counts in 16,384ths of a second. It carries the remainder over, so advances differ
+/// by one count at most and add up to the true time.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Clock {
+    /// Wraps after 72 hours.
+    pub now: u32,
+    /// The last advance.
+    pub delta: u32,
+    remainder: u32,
+}
+
+impl Clock {
+    const FINER_BITS: u32 = 18;
+
+    /// `seconds` has 32 fractional bits.
+    pub fn advance(&mut self, seconds: u32) {
+        let total = self.remainder + seconds;
+        (self.delta, self.remainder) = (total >> Self::FINER_BITS, total % (1 << Self::FINER_BITS));
+        self.now = self.now.wrapping_add(self.delta);
+    }
+
+    /// Whether the present tick is the nearest to `moment`, or a later one.
+    pub fn has_reached(&self, moment: u32) -> bool {
+        self.now.wrapping_add(self.delta / 2).wrapping_sub(moment) as i32 >= 0
+    }
+}

@@ -1,0 +1,176 @@
+//! Compiled Lua: the layout of a program and its instructions.
+//!
+//! A program is an array of words that starts with a [`Header`] and is run in place. Every offset
+//! counts bytes from its start.
+
+pub mod api;
+pub mod library;
+pub mod number;
+mod op;
+mod value;
+
+use bytemuck::{Pod, Zeroable};
+
+pub use greybox_names::Name;
+pub use op::{Instruction, Op};
+pub use value::{Handle, Held, Native, Value, tag};
+
+pub const MAGIC: u32 = u32::from_le_bytes(*b"LUA1");
+/// A call's function and two link words lie under its arguments.
+pub const CALL_SLOTS: u8 = 3;
+
+/// Where an array of records starts, and how many it holds.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
+pub struct Section {
+    pub offset: u32,
+    pub count: u32,
+}
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Header {
+    pub magic: u32,
+    /// Always [`STUBS`].
+    pub stubs: [Instruction; 3],
+    /// For each [`Name`], the offset of a word with its length, which its bytes follow.
+    pub names: Section,
+    /// A hash table with linear probing. A word is a name's number plus one, or 0 if empty.
+    pub name_index: Section,
+    /// [`Script`] records, by [`ScriptId`].
+    pub scripts: Section,
+    /// [`FunctionInfo`] records, by rising entry.
+    pub functions: Section,
+    /// [`Member`] records, by rising key.
+    pub members: Section,
+}
+
+/// The code of the frames that are not Lua functions: a call from Rust, then `pcall`.
+pub const STUBS: [Instruction; 3] = [
+    Instruction::abc(Op::Exit, 0, 0, 0),
+    Instruction::abc(Op::Call, 2, 0, 0),
+    Instruction::abc(Op::Return, 1, 0, 0),
+];
+
+/// One source file of a program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct ScriptId(pub u16);
+
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
+pub struct Script {
+    pub entry: u32,
+    pub shape: Shape,
+    /// The name of each global slot, as a [`Value`].
+    pub globals: Section,
+}
+
+/// What a call must know of a function. It is even, so the collector takes it for an integer.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct Shape(pub u32);
+
+impl Shape {
+    /// Above any count of arguments, so that one comparison finds every call that needs adjusting.
+    const VARIADIC: u32 = 0x400;
+
+    pub const fn new(parameters: u8, variadic: bool, registers: u8) -> Self {
+        let flag = if variadic { Self::VARIADIC } else { 0 };
+        Self((registers as u32) << 18 | flag | (parameters as u32 + 1) << 1)
+    }
+
+    pub const fn parameters(self) -> u32 {
+        (self.0 >> 1 & 0x1ff) - 1
+    }
+
+    pub const fn is_variadic(self) -> bool {
+        self.0 & Self::VARIADIC != 0
+    }
+
+    pub const fn frame_bytes(self) -> u32 {
+        self.0 >> 16
+    }
+}
+
+/// What error messages need to know of a function.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct FunctionInfo {
+    pub entry: u32,
+    pub file: Value,
+    /// Nil for an anonymous function and false for a file's main chunk.
+    pub name: Value,
+    /// [`Line`] records, by rising position.
+    pub lines: Section,
+    pub hints: Section,
+}
+
+/// The source line of the code from `position`, in words from the function's entry.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C, align(4))]
+pub struct Line {
+    pub position: u16,
+    pub line: u16,
+}
+
+/// The variable that an instruction's first or second operand came from.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C, align(4))]
+pub struct Hint {
+    place: u16,
+    pub name: Name,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    Local,
+    Global,
+    Field,
+    Method,
+}
+
+impl Hint {
+    /// `end` is the position just after the instruction. Far into a function there are no hints.
+    pub fn new(end: usize, second: bool, origin: Origin, name: Name) -> Option<Self> {
+        let place = u16::try_from(end << 3 | usize::from(second) << 2 | origin as usize).ok()?;
+        Some(Self { place, name })
+    }
+
+    pub fn describes(self, end: u32, second: bool) -> bool {
+        u32::from(self.place >> 2) == end << 1 | u32::from(second)
+    }
+
+    pub fn origin(self) -> Origin {
+        [Origin::Local, Origin::Global, Origin::Field, Origin::Method][usize::from(self.place & 3)]
+    }
+}
+
+/// A member of an API table that can be looked up while the game runs.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Member {
+    pub key: u32,
+    pub value: Value,
+}
+
+impl Member {
+    /// Stands for every table whose functions are methods of objects.
+    pub const OBJECT_METHODS: u8 = u8::MAX;
+
+    pub const fn key(table: u8, name: Name) -> u32 {
+        (table as u32) << 16 | name.0 as u32
+    }
+}
+
+/// Reads at most 32 bytes, so that a long string is not much dearer than a short one.
+pub fn hash_text(text: &[u8]) -> u32 {
+    let step = text.len() / 32 + 1;
+    let mut hash = text.len() as u32;
+    let mut rest = text.len();
+    while let Some(&byte) = text.get(rest.wrapping_sub(1)) {
+        hash ^= (hash << 5).wrapping_add(hash >> 2).wrapping_add(byte.into());
+        rest = rest.saturating_sub(step);
+    }
+    hash
+}

@@ -1,0 +1,178 @@
+//! A Lua value in one word.
+
+use bytemuck::{Pod, Zeroable};
+use greybox_console::Fixed;
+use greybox_names::Name;
+
+/// The low byte of values that are neither numbers nor handles. The rest is their payload.
+pub mod tag {
+    pub const NAME: u8 = 0x33;
+    pub const NATIVE: u8 = 0x43;
+    pub const API_TABLE: u8 = 0x53;
+    pub const INFINITY: u8 = 0x63;
+    /// Marks a hash table's node whose key has moved to the array.
+    pub const MOVED: u8 = 0x73;
+    // The payload of the rest is an address in the heap.
+    pub const TABLE: u8 = 0x07;
+    pub const CLOSURE: u8 = 0x0f;
+    pub const STRING: u8 = 0x17;
+    pub const VECTOR: u8 = 0x1f;
+    pub const COROUTINE: u8 = 0x27;
+    /// A native function with values of its own.
+    pub const BOUND: u8 = 0x2f;
+    /// Storage that scripts never see.
+    pub const BLOCK: u8 = 0x37;
+}
+
+/// The low bits give the type: `0` integer, `01` fraction, `1011` handle, else a [`tag`].
+///
+/// `==` compares the bits, so 1 and 1.0 differ.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct Value(u32);
+
+impl Value {
+    pub const NIL: Self = Self(0x03);
+    pub const FALSE: Self = Self(0x13);
+    pub const TRUE: Self = Self(0x23);
+    pub const INFINITY: Self = Self::tagged(tag::INFINITY, 0);
+    pub const MINUS_INFINITY: Self = Self::tagged(tag::INFINITY, 1);
+    pub const MAX_INTEGER: i32 = (1 << 30) - 1;
+    pub const MIN_INTEGER: i32 = -(1 << 30);
+
+    /// For the compiler and the VM. An embedder has no need to make up values.
+    pub const fn from_bits(bits: u32) -> Self {
+        Self(bits)
+    }
+
+    pub const fn bits(self) -> u32 {
+        self.0
+    }
+
+    pub const fn tagged(tag: u8, payload: u32) -> Self {
+        Self(payload << 8 | tag as u32)
+    }
+
+    pub const fn tag(self) -> u8 {
+        self.0 as u8
+    }
+
+    pub const fn payload(self) -> u32 {
+        self.0 >> 8
+    }
+
+    pub const fn boolean(value: bool) -> Self {
+        if value { Self::TRUE } else { Self::FALSE }
+    }
+
+    /// Wraps to 31 bits.
+    pub const fn integer(value: i32) -> Self {
+        Self((value as u32) << 1)
+    }
+
+    /// Rounds to 14 fractional bits.
+    pub const fn fraction(value: Fixed) -> Self {
+        Self(value.to_bits().saturating_add(2) as u32 & !3 | 1)
+    }
+
+    pub const fn name(name: Name) -> Self {
+        Self::tagged(tag::NAME, name.0 as u32)
+    }
+
+    pub const fn native(native: Native) -> Self {
+        Self::tagged(tag::NATIVE, (native.table as u32) << 8 | native.function as u32)
+    }
+
+    pub const fn handle(handle: Handle) -> Self {
+        Self(handle.0)
+    }
+
+    pub const fn is_nil(self) -> bool {
+        self.0 == Self::NIL.0
+    }
+
+    pub const fn is_truthy(self) -> bool {
+        self.0 | 0x10 != Self::FALSE.0
+    }
+
+    pub const fn is_fraction(self) -> bool {
+        self.0 & 3 == 1
+    }
+
+    pub const fn is_number(self) -> bool {
+        self.0 & 3 != 3 || self.tag() == tag::INFINITY
+    }
+
+    pub const fn is_string(self) -> bool {
+        matches!(self.tag(), tag::NAME | tag::STRING)
+    }
+
+    pub const fn is_function(self) -> bool {
+        matches!(self.tag(), tag::CLOSURE | tag::NATIVE | tag::BOUND)
+    }
+
+    pub const fn is_in_heap(self) -> bool {
+        self.0 & 7 == 7
+    }
+
+    /// The value if its type is integer; 2.0 gives `None`.
+    pub const fn as_integer(self) -> Option<i32> {
+        if self.0 & 1 == 0 { Some(self.0 as i32 >> 1) } else { None }
+    }
+
+    /// The value if it is a number that fits.
+    pub const fn as_fixed(self) -> Option<Fixed> {
+        match self.as_integer() {
+            Some(whole) if whole as i16 as i32 == whole => Some(Fixed::from_bits(whole << 16)),
+            None if self.is_fraction() => Some(Fixed::from_bits(self.0 as i32 - 1)),
+            _ => None,
+        }
+    }
+
+    /// The value if it is a string that the program holds. Equal strings are one value.
+    pub const fn as_name(self) -> Option<Name> {
+        if self.tag() == tag::NAME { Some(Name(self.payload() as u16)) } else { None }
+    }
+
+    pub const fn as_native(self) -> Option<Native> {
+        let native = Native { table: (self.0 >> 16) as u8, function: (self.0 >> 8) as u8 };
+        if self.tag() == tag::NATIVE { Some(native) } else { None }
+    }
+
+    pub const fn as_handle(self) -> Option<Handle> {
+        if self.0 & 0xf == Handle::TAG { Some(Handle(self.0)) } else { None }
+    }
+}
+
+/// A function written in Rust, by its place in the API.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Native {
+    pub table: u8,
+    pub function: u8,
+}
+
+/// Something that the embedder owns, by a number of 28 bits to which the VM gives no meaning.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Handle(u32);
+
+impl Handle {
+    const TAG: u32 = 0xb;
+
+    pub const fn new(number: u32) -> Self {
+        Self(number << 4 | Self::TAG)
+    }
+
+    pub const fn number(self) -> u32 {
+        self.0 >> 4
+    }
+}
+
+/// Where the VM keeps a value alive for the embedder. Only one copy of it may be released.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct Held(pub u32);
+
+impl Held {
+    /// Reads as nil, and needs no releasing.
+    pub const NONE: Self = Self(0);
+}

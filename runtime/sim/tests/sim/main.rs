@@ -1,5 +1,0 @@
-//! Host tests of the game logic.
-
-mod math;
-mod save;
-mod state;
