@@ -73,23 +73,24 @@ fn a_full_packet_buffer_drops_the_farthest_counts_them_and_corrupts_nothing() {
 #[test]
 fn a_heavy_view_gives_up_distant_detail_to_hold_the_frame_rate() {
     let place = |index: i32| {
-        let (column, depth) = ((index % 5 - 2) as f32, 5.0 + 2.0 * (index / 5) as f32);
-        [0.5 * column * depth, 0.25 * depth * (index / 5 - 2) as f32, -depth]
+        let (column, depth) = ((index % 7 - 3) as f32, 12.0 + 2.0 * (index / 7) as f32);
+        [column * depth / 3.0, 0.25 * depth * (index / 7 - 2) as f32, -depth]
     };
-    let places: Vec<_> = (0..25).map(place).collect();
+    let places: Vec<_> = (0..35).map(place).collect();
     let [any, thirty, sixty] = [0, 30, 60].map(|rate| {
         let scene = json!({"frame_rate": rate, "packet_buffer_kib": 256});
         let mut run = tori(scene, &places, json!({})).boot_exe();
         let counts: Vec<_> =
             run.frames(12).stats().iter().map(|it| it.triangles_submitted).collect();
         assert!(counts.iter().all(|&it| it == counts[0]), "it goes by the view alone: {counts:?}");
-        (counts[0], run.screenshot().count_where(|it| it != [0; 3]))
+        (counts[0], run.screenshot().count_where(|it| it != [0; 3]), run.last_stats().vblanks)
     });
     assert!(
         any.0 > 12_000 && thirty.0 < 10_000 && sixty.0 < thirty.0 * 2 / 3,
         "{any:?} {thirty:?} {sixty:?}"
     );
     assert!(sixty.1 > any.1 * 9 / 10, "{any:?} {sixty:?}");
+    assert!(any.2 > thirty.2 && thirty.2 <= 2 && sixty.2 == 1, "{any:?} {thirty:?} {sixty:?}");
 }
 
 #[test]
