@@ -1,7 +1,7 @@
 //! The names that every script sees: the standard library and the embedder's API.
 
-use greybox_script::bytecode::api::{Api, Function, Table};
-use greybox_script::bytecode::{Native, Value, library, tag};
+use greybox_bytecode::api::{Api, Function, Table};
+use greybox_bytecode::{Native, Value, library, tag};
 
 pub struct Environment<'a> {
     tables: Vec<&'a Table>,

@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 
 use bytemuck::Pod;
-use greybox_pack::Name;
-use greybox_script::bytecode::api::Api;
-use greybox_script::bytecode::library::Library;
-use greybox_script::bytecode::{
+use greybox_bytecode::api::Api;
+use greybox_bytecode::library::Library;
+use greybox_bytecode::{
     FunctionInfo, Header, Hint, Line, MAGIC, Member, STUBS, Script, Section, Shape, Value,
     hash_text,
 };
+use greybox_pack::Name;
 
 use super::Names;
 use super::environment::Environment;

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use greybox_script::bytecode::api::Api;
-use greybox_script::bytecode::library;
+use greybox_bytecode::api::Api;
+use greybox_bytecode::library;
 
 use super::parse::span;
 use super::tree::Chunk;

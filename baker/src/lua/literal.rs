@@ -1,7 +1,7 @@
 //! The values of number and string literals.
 
-use greybox_script::bytecode::number::{self, Wide};
-use greybox_script::bytecode::{Value, tag};
+use greybox_bytecode::number::{self, Wide};
+use greybox_bytecode::{Value, tag};
 
 use crate::diagnostic::Diagnostic;
 

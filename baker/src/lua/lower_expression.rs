@@ -2,10 +2,10 @@
 
 use full_moon::ast::{self, BinOp, Call, Field, FunctionArgs, Index, Prefix, Suffix, UnOp, Var};
 use full_moon::tokenizer::{StringLiteralQuoteType, TokenReference, TokenType};
-use greybox_script::bytecode::api::Parameter;
-use greybox_script::bytecode::library::Library;
-use greybox_script::bytecode::number::{Operator, negate};
-use greybox_script::bytecode::{Value, tag};
+use greybox_bytecode::api::Parameter;
+use greybox_bytecode::library::Library;
+use greybox_bytecode::number::{Operator, negate};
+use greybox_bytecode::{Value, tag};
 
 use super::lint::Access;
 use super::lower::{Lowerer, text_of};

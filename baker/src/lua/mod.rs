@@ -21,8 +21,8 @@ use std::sync::Arc;
 
 pub use appetite::Appetite;
 use environment::Environment;
-pub use greybox_script::bytecode::ScriptId;
-use greybox_script::bytecode::api::Api;
+pub use greybox_bytecode::ScriptId;
+use greybox_bytecode::api::Api;
 use link::Linker;
 pub use names::Names;
 pub use reference::{definitions, reference_page};

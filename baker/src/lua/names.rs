@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
+use greybox_bytecode::api::Api;
 use greybox_pack::Name;
-use greybox_script::bytecode::api::Api;
 
 #[derive(Clone)]
 pub struct Names {

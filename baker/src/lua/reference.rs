@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use greybox_script::bytecode::api::{Api, Function, Parameter, Table};
-use greybox_script::bytecode::library::{self, Vector};
+use greybox_bytecode::api::{Api, Function, Parameter, Table};
+use greybox_bytecode::library::{self, Vector};
 
 const INTRODUCTION: &str = "# Lua API
 

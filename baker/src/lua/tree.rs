@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
+use greybox_bytecode::number::Operator;
+use greybox_bytecode::{ScriptId, Value};
 use greybox_pack::Name;
-use greybox_script::bytecode::number::Operator;
-use greybox_script::bytecode::{ScriptId, Value};
 
 pub type Bytes = Range<usize>;
 

@@ -47,7 +47,7 @@ fn vectors_have_arithmetic_and_methods() {
 /// The host checks every access, so a stray one would panic.
 #[test]
 fn the_library_survives_any_arguments() {
-    let tables = greybox_script::bytecode::library::TABLES;
+    let tables = greybox_bytecode::library::TABLES;
     let names = tables
         .iter()
         .flat_map(|table| table.functions.iter().map(|it| format!("{}.{},", table.name, it.name)));

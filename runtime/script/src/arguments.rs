@@ -1,10 +1,9 @@
 //! A native's arguments, counted from 0, with errors that name the function and the argument.
 
+use greybox_bytecode::number::exact_integer;
+use greybox_bytecode::{Handle, Name, Origin, Value};
 use greybox_console::Fixed;
-use greybox_names::Name;
 
-use crate::bytecode::number::exact_integer;
-use crate::bytecode::{Handle, Origin, Value};
 use crate::error::{Result, Unwind};
 use crate::table::Table;
 use crate::vector::Vector;
@@ -155,7 +154,7 @@ impl Vm {
     #[inline(never)]
     pub fn table_argument(&mut self, index: u32) -> Result<Table> {
         let value = self.argument(index);
-        if value.tag() == crate::bytecode::tag::API_TABLE {
+        if value.tag() == greybox_bytecode::tag::API_TABLE {
             return Err(self.bad_argument(index, "a built-in table can only be indexed", &[]));
         }
         Table::of(value).ok_or_else(|| self.wrong_type(index, "table"))

@@ -1,9 +1,8 @@
 //! Calls: from Lua to Lua, from Lua to natives, and from Rust to Lua.
 
-use greybox_names::Name;
+use greybox_bytecode::library::{Base, Library};
+use greybox_bytecode::{Instruction, Name, Op, Shape, Value, tag};
 
-use crate::bytecode::library::{Base, Library};
-use crate::bytecode::{Instruction, Op, Shape, Value, tag};
 use crate::embedding::Host;
 use crate::error::{Result, Unwind};
 use crate::heap::Kind;

@@ -1,8 +1,7 @@
 //! Coroutines: each has a stack of its own in the heap.
 
-use greybox_names::Name;
+use greybox_bytecode::{Name, Value, tag};
 
-use crate::bytecode::{Value, tag};
 use crate::call::WANT_ALL;
 use crate::embedding::Host;
 use crate::error::{Result, Unwind};

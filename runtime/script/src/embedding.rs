@@ -1,8 +1,7 @@
 //! What the embedder provides, and its view of scripts: instances, globals and held values.
 
-use greybox_names::Name;
+use greybox_bytecode::{Handle, Held, Member, Name, Native, ScriptId, Value, tag};
 
-use crate::bytecode::{Handle, Held, Member, Native, ScriptId, Value, tag};
 use crate::call::CLOSURE_GLOBALS;
 use crate::error::Result;
 use crate::stack::FRAME_HEADER;

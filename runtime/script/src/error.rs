@@ -2,9 +2,8 @@
 
 use core::fmt::{self, Write};
 
-use greybox_names::Name;
+use greybox_bytecode::{Name, Origin, Value};
 
-use crate::bytecode::{Origin, Value};
 use crate::library::numerals::Numeral;
 use crate::vm::Vm;
 
@@ -231,7 +230,7 @@ impl Vm {
     /// What `type` returns for the value.
     #[inline(never)]
     pub fn type_name(value: Value) -> Value {
-        use crate::bytecode::tag;
+        use greybox_bytecode::tag;
         Value::name(match value.tag() {
             _ if value.is_number() => Name::NUMBER,
             _ if value.is_nil() => Name::NIL,

@@ -5,7 +5,6 @@
 
 mod arguments;
 mod budget;
-pub mod bytecode;
 mod call;
 mod coroutine;
 mod embedding;
@@ -27,10 +26,9 @@ mod vm;
 pub use coroutine::Resumed;
 pub use embedding::Host;
 pub use error::{Report, Result, Unwind};
-pub use greybox_names::Name;
+pub use greybox_bytecode::{Handle, Held, Name, Native, ScriptId, Value};
+pub use greybox_bytecode::{lua_enum, lua_objects, lua_table};
 pub use list::List;
 pub use table::{Cursor, Table};
 pub use vector::Vector;
 pub use vm::{Config, SetupError, Vm};
-
-pub use crate::bytecode::{Handle, Held, Native, ScriptId, Value};

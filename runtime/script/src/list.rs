@@ -3,8 +3,8 @@
 use core::marker::PhantomData;
 
 use bytemuck::Pod;
+use greybox_bytecode::{Held, Value, tag};
 
-use crate::bytecode::{Held, Value, tag};
 use crate::error::Result;
 use crate::heap::Kind;
 use crate::vm::Vm;

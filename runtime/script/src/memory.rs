@@ -4,8 +4,7 @@
 //! address space and every access is checked, so the host's tests catch any stray access.
 
 use bytemuck::Pod;
-
-use crate::bytecode::Value;
+use greybox_bytecode::Value;
 
 /// Where each region starts.
 pub struct Map {

@@ -2,12 +2,11 @@
 
 use core::cmp::Ordering;
 
+use greybox_bytecode::library::Library;
+use greybox_bytecode::number::{self, Operator, Wide};
+use greybox_bytecode::{Member, Name, Value, tag};
 use greybox_console::Fixed;
-use greybox_names::Name;
 
-use crate::bytecode::library::Library;
-use crate::bytecode::number::{self, Operator, Wide};
-use crate::bytecode::{Member, Value, tag};
 use crate::call::LONGEST_CHAIN;
 use crate::embedding::Host;
 use crate::error::{Result, Unwind};
@@ -288,7 +287,7 @@ impl Vm {
     }
 
     fn fail_to_concat(&mut self, register: u32) -> Unwind {
-        let concat: crate::bytecode::Instruction = self.memory.read(self.pc - 4);
+        let concat: greybox_bytecode::Instruction = self.memory.read(self.pc - 4);
         match concat.b() + concat.c() - 1 - register {
             behind @ (0 | 1) => self.fail_on("concatenate", self.register(register), behind == 0),
             _ => self.fail(

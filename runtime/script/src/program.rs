@@ -3,9 +3,10 @@
 use core::mem::offset_of;
 
 use bytemuck::Pod;
-use greybox_names::Name;
+use greybox_bytecode::{
+    FunctionInfo, Header, Hint, Line, Member, Name, Script, ScriptId, Section, Value,
+};
 
-use crate::bytecode::{FunctionInfo, Header, Hint, Line, Member, Script, ScriptId, Section, Value};
 use crate::memory::Memory;
 
 pub struct Program {

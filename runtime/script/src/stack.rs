@@ -3,7 +3,8 @@
 //! A frame is its function, the caller's `pc`, the calling instruction, then its registers. Nothing
 //! in the heap points into a stack, and frames hold no stack addresses, so a stack moves freely.
 
-use crate::bytecode::{CALL_SLOTS, Instruction, Shape, Value, tag};
+use greybox_bytecode::{CALL_SLOTS, Instruction, Shape, Value, tag};
+
 use crate::call::CLOSURE_SHAPE;
 use crate::coroutine::COROUTINE_STACK;
 use crate::error::{Result, Unwind};

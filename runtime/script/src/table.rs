@@ -3,10 +3,9 @@
 //! The array's last item is never nil, and the key after it is never in the hash table, so the
 //! array's length is the table's. A removed key keeps its node until the next rehash.
 
-use greybox_names::Name;
+use greybox_bytecode::number::exact_integer;
+use greybox_bytecode::{Name, Value, tag};
 
-use crate::bytecode::number::exact_integer;
-use crate::bytecode::{Value, tag};
 use crate::error::Result;
 use crate::heap::Kind;
 use crate::vm::Vm;

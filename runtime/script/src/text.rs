@@ -2,9 +2,8 @@
 //!
 //! Equal strings are one value: a name if the program holds the text, else one heap block.
 
-use greybox_names::Name;
+use greybox_bytecode::{Name, Value, hash_text, tag};
 
-use crate::bytecode::{Value, hash_text, tag};
 use crate::embedding::Host;
 use crate::error::{Result, Unwind};
 use crate::heap::Kind;

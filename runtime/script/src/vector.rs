@@ -1,10 +1,10 @@
 //! The vector type. Its parts keep all 16 of the engine's fractional bits, and saturate.
 
+use greybox_bytecode::library::{self, Library};
+use greybox_bytecode::number::{Operator, Wide, quotient};
+use greybox_bytecode::{Value, tag};
 use greybox_console::Fixed;
 
-use crate::bytecode::library::{self, Library};
-use crate::bytecode::number::{Operator, Wide, quotient};
-use crate::bytecode::{Value, tag};
 use crate::error::Result;
 use crate::heap::{Kind, OWNER_FLAG};
 use crate::vm::Vm;

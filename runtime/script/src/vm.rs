@@ -1,7 +1,8 @@
 //! The machine's state, and how it is set up.
 
+use greybox_bytecode::{Header, MAGIC, Value, tag};
+
 use crate::budget::Budget;
-use crate::bytecode::{Header, MAGIC, Value, tag};
 use crate::error::{Result, Trace};
 use crate::heap::{Heap, Kind};
 use crate::memory::Memory;

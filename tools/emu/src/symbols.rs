@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bytemuck::Pod;
 use goblin::elf::Elf;
-use greybox_script::bytecode::{FunctionInfo, Header, Line, Value};
+use greybox_bytecode::{FunctionInfo, Header, Line, Value};
 
 use crate::machine::RAM_BYTES;
 

@@ -1,10 +1,10 @@
 //! Timelines: their curves, and their cues in order of time.
 
 use glam::Vec3;
+use greybox_bytecode::Value;
 use greybox_pack::Fixed;
 use greybox_pack::ObjectId;
 use greybox_scene::moment::Moment;
-use greybox_script::bytecode::Value;
 use greybox_timelines::Command;
 use greybox_timelines::records::{self as records, Cue, TimelineFlags};
 

@@ -8,10 +8,10 @@ mod survey;
 
 use std::collections::{HashMap, HashSet};
 
+use greybox_bytecode::{Held, Value};
 use greybox_game::api::API;
 use greybox_pack::Run;
 use greybox_saves::lua::Save;
-use greybox_script::bytecode::{Held, Value};
 use greybox_scripting::objects::Callback;
 use greybox_scripting::records::{Behaviour, BehaviourFlags, ScriptSettings, Subscriber};
 

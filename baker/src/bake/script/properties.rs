@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use greybox_script::bytecode::Value;
+use greybox_bytecode::Value;
 use greybox_scripting::records::{Property as Record, PropertyKind};
 
 use crate::bake::hierarchy::Entry;

@@ -1,6 +1,6 @@
 //! Calls, and lists of values.
 
-use greybox_script::bytecode::{CALL_SLOTS, Op, Origin, Value};
+use greybox_bytecode::{CALL_SLOTS, Op, Origin, Value};
 
 use super::{Generator, NEW_VECTOR, Result};
 use crate::lua::tree::{Expression, Kind};

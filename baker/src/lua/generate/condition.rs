@@ -1,6 +1,6 @@
 //! Expressions that decide a jump.
 
-use greybox_script::bytecode::Op;
+use greybox_bytecode::Op;
 
 use super::{Generator, Result, Target};
 use crate::lua::tree::{Comparison, Expression, Kind, Unary};

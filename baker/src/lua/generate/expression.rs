@@ -1,7 +1,7 @@
 //! Expressions that give one value.
 
-use greybox_script::bytecode::number::Operator;
-use greybox_script::bytecode::{Instruction, Op, Value};
+use greybox_bytecode::number::Operator;
+use greybox_bytecode::{Instruction, Op, Value};
 
 use super::{Generator, Register, Result};
 use crate::lua::tree::{Expression, Kind, Unary, VariableId};

@@ -9,9 +9,9 @@ mod statement;
 
 use std::collections::HashMap;
 
+use greybox_bytecode::library::{Library, Vector};
+use greybox_bytecode::{Hint, Instruction, Line, Op, Origin, Shape, Value, tag};
 use greybox_pack::Name;
-use greybox_script::bytecode::library::{Library, Vector};
-use greybox_script::bytecode::{Hint, Instruction, Line, Op, Origin, Shape, Value, tag};
 
 use super::File;
 use super::link::{Code, Linker};

@@ -1,6 +1,6 @@
 //! Statements.
 
-use greybox_script::bytecode::{CALL_SLOTS, Op, Value};
+use greybox_bytecode::{CALL_SLOTS, Op, Value};
 
 use super::call::encode;
 use super::expression::Key;

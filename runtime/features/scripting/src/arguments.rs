@@ -1,5 +1,6 @@
 //! The engine's kinds of argument and result.
 
+use greybox_bytecode::number::Wide;
 use greybox_pack::NameHash;
 use greybox_pack::math::{Rgb, Vec3};
 use greybox_pack::{Fixed, ObjectId};
@@ -7,7 +8,6 @@ use greybox_scene::Scene;
 use greybox_scene::component::{self, Component};
 use greybox_scene::records::ObjectFlags;
 use greybox_script::Handle;
-use greybox_script::bytecode::number::Wide;
 use greybox_script::{Result, Unwind, Value, Vm};
 
 /// Objects as arguments and results.

@@ -2,10 +2,10 @@
 
 use bitflags::bitflags;
 use bytemuck::{Pod, Zeroable};
+use greybox_bytecode::{Held, ScriptId, Value};
 use greybox_pack::sections;
 use greybox_pack::{Name, ObjectId, Run};
 use greybox_scene::action::Action;
-use greybox_script::bytecode::{Held, ScriptId, Value};
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]

@@ -5,6 +5,7 @@ mod scene;
 
 use greybox_animation::lua as animation;
 use greybox_audio::lua as audio;
+use greybox_bytecode::api::Api;
 use greybox_navigation::lua as navigation;
 use greybox_particles::lua as particles;
 use greybox_perception::lua as perception;
@@ -12,7 +13,6 @@ use greybox_physics::lua as physics;
 use greybox_players::lua as players;
 use greybox_saves::lua as saves;
 use greybox_scenery as scenery;
-use greybox_script::bytecode::api::Api;
 use greybox_script::{Handle, Host, Native, Result, Value, Vm};
 use greybox_scripting::arguments::ObjectArguments;
 use greybox_scripting::fields;

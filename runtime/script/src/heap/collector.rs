@@ -3,8 +3,9 @@
 //! A cycle keeps what was reachable when it began, and all that is made during it. So roots are
 //! read once, and marking has no long last step. Work is counted in estimated cycles.
 
+use greybox_bytecode::Value;
+
 use super::{Heap, KIND, Kind, MARK, PENDING};
-use crate::bytecode::Value;
 use crate::text::{STRING_HASH, STRING_NEXT};
 
 const SCAN_WORD: i32 = 16;

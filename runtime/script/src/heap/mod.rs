@@ -5,12 +5,12 @@
 mod collector;
 mod pacing;
 
-use collector::{Gray, Phase};
+use greybox_bytecode::{Value, tag};
 
-use crate::bytecode::{Value, tag};
 use crate::error::{Result, Unwind};
 use crate::memory::Memory;
 use crate::vm::Vm;
+use collector::{Gray, Phase};
 
 /// Equal to [`Heap::color`] once the block is known to be alive in this cycle.
 const MARK: u32 = 1;

@@ -1,9 +1,10 @@
 //! When the collector runs, and for how long.
 
+use greybox_bytecode::Value;
+use greybox_bytecode::number::quotient;
+
 use super::Heap;
 use super::collector::Phase;
-use crate::bytecode::Value;
-use crate::bytecode::number::quotient;
 use crate::vm::{Roots, Vm};
 
 /// Keeps a cycle moving while scripts allocate little.

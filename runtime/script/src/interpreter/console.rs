@@ -4,14 +4,13 @@
 use core::ffi::c_void;
 use core::mem::offset_of;
 
-use greybox_names::Name;
+use greybox_bytecode::{Handle, Instruction, Name, Op, Value, tag};
 
 use super::control::IPAIRS_STEP;
-use crate::bytecode::{Handle, Instruction, Op, Value, tag};
-use crate::embedding::{self, Host};
+use crate::embedding::Host;
 use crate::heap::{Kind, OWNER_FLAG};
 use crate::vm::Vm;
-use crate::{call, table, vector};
+use crate::{call, embedding, table, vector};
 
 core::arch::global_asm!(
     include_str!("console.s"),

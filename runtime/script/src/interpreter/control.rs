@@ -1,8 +1,9 @@
 //! Instructions that call, return, jump and loop.
 
-use crate::bytecode::library::{Base, Hidden, Library};
-use crate::bytecode::number::{FRACTION_BITS, Wide, quotient};
-use crate::bytecode::{Instruction, Op, Shape, Value, tag};
+use greybox_bytecode::library::{Base, Hidden, Library};
+use greybox_bytecode::number::{FRACTION_BITS, Wide, quotient};
+use greybox_bytecode::{Instruction, Op, Shape, Value, tag};
+
 use crate::call::CLOSURE_SHAPE;
 use crate::embedding::Host;
 use crate::error::Result;

@@ -1,9 +1,8 @@
 //! Instructions that move, make and combine values.
 
-use greybox_names::Name;
+use greybox_bytecode::number::Operator;
+use greybox_bytecode::{CALL_SLOTS, Instruction, Member, Name, Op, ScriptId, Shape, Value, tag};
 
-use crate::bytecode::number::Operator;
-use crate::bytecode::{CALL_SLOTS, Instruction, Member, Op, ScriptId, Shape, Value, tag};
 use crate::call::{CLOSURE_CAPTURES, CLOSURE_GLOBALS};
 use crate::embedding::{FIRST_GLOBAL, Host};
 use crate::error::Result;

@@ -8,7 +8,8 @@ mod console;
 pub mod control;
 mod data;
 
-use crate::bytecode::{Instruction, Op, Value};
+use greybox_bytecode::{Instruction, Op, Value};
+
 use crate::embedding::Host;
 use crate::error::Result;
 use crate::vm::Vm;

@@ -1,10 +1,9 @@
 //! The global functions.
 
-use greybox_names::Name;
+use greybox_bytecode::library::Base;
+use greybox_bytecode::number::Wide;
+use greybox_bytecode::{Name, Value};
 
-use crate::bytecode::Value;
-use crate::bytecode::library::Base;
-use crate::bytecode::number::Wide;
 use crate::embedding::Host;
 use crate::error::{Result, Unwind};
 use crate::interpreter::control::{IPAIRS_STEP, NEXT};

@@ -1,9 +1,8 @@
 //! The `coroutine` table.
 
-use greybox_names::Name;
+use greybox_bytecode::library::{Coroutine, Hidden};
+use greybox_bytecode::{Name, Value};
 
-use crate::bytecode::Value;
-use crate::bytecode::library::{Coroutine, Hidden};
 use crate::embedding::Host;
 use crate::error::{Result, Unwind};
 use crate::vm::Vm;

@@ -1,8 +1,9 @@
 //! `string.format`.
 
+use greybox_bytecode::Value;
+use greybox_bytecode::number::{FRACTION_BITS, Wide};
+
 use super::numerals::{Numeral, shortest_fraction};
-use crate::bytecode::Value;
-use crate::bytecode::number::{FRACTION_BITS, Wide};
 use crate::embedding::Host;
 use crate::error::Result;
 use crate::vm::Vm;

@@ -1,13 +1,12 @@
 //! The `math` table.
 
-use greybox_names::Name;
+use greybox_bytecode::library::Math;
+use greybox_bytecode::number::{FRACTION_BITS, Operator, Wide, exact_integer, negate};
+use greybox_bytecode::{Name, Value, tag};
 
 use super::transcendental::{
     LN_2, arc_tangent, divide, exponential, log2, round, scale, sine, square_root,
 };
-use crate::bytecode::library::Math;
-use crate::bytecode::number::{FRACTION_BITS, Operator, Wide, exact_integer, negate};
-use crate::bytecode::{Value, tag};
 use crate::embedding::Host;
 use crate::error::Result;
 use crate::vm::Vm;

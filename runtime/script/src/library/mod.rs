@@ -12,8 +12,9 @@ mod table;
 pub mod transcendental;
 mod vector;
 
-use crate::bytecode::library::{self as declared, Hidden, Library};
-use crate::bytecode::{Value, tag};
+use greybox_bytecode::library::{self as declared, Hidden, Library};
+use greybox_bytecode::{Value, tag};
+
 use crate::embedding::Host;
 use crate::error::Result;
 use crate::stack::FRAME_HEADER;

@@ -1,7 +1,7 @@
 //! Numbers as text.
 
-use crate::bytecode::Value;
-use crate::bytecode::number::{FRACTION_BITS, Wide};
+use greybox_bytecode::Value;
+use greybox_bytecode::number::{FRACTION_BITS, Wide};
 
 const FRACTION_MASK: u32 = (1 << FRACTION_BITS) - 1;
 

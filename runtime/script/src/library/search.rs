@@ -1,9 +1,10 @@
 //! `string.find`, `match`, `gmatch` and `gsub`.
 
+use greybox_bytecode::library::Hidden;
+use greybox_bytecode::{Value, tag};
+
 use super::pattern::{Capture, Fault, Matcher};
 use super::string::offset_of;
-use crate::bytecode::library::Hidden;
-use crate::bytecode::{Value, tag};
 use crate::embedding::Host;
 use crate::error::{Result, Unwind};
 use crate::stack::FRAME_HEADER;

@@ -1,8 +1,9 @@
 //! The `string` table, apart from formats and patterns.
 
+use greybox_bytecode::Value;
+use greybox_bytecode::library::Strings;
+
 use super::{format, search};
-use crate::bytecode::Value;
-use crate::bytecode::library::Strings;
 use crate::embedding::Host;
 use crate::error::Result;
 use crate::vm::Vm;

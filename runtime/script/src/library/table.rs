@@ -1,10 +1,9 @@
 //! The `table` table. Its functions obey `__index`, `__newindex` and `__len`.
 
-use greybox_names::Name;
+use greybox_bytecode::library::Tables;
+use greybox_bytecode::number::exact_integer;
+use greybox_bytecode::{Name, Value};
 
-use crate::bytecode::Value;
-use crate::bytecode::library::Tables;
-use crate::bytecode::number::exact_integer;
 use crate::embedding::Host;
 use crate::error::Result;
 use crate::table::Table;

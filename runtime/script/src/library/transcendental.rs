@@ -1,7 +1,7 @@
 //! Powers, logarithms and angles, worked out with 30 fractional bits.
 
-use crate::bytecode::Value;
-use crate::bytecode::number::{Wide, exact_integer, quotient};
+use greybox_bytecode::Value;
+use greybox_bytecode::number::{Wide, exact_integer, quotient};
 
 const ONE: i32 = 1 << 30;
 const LOG2_E: i64 = 1_549_082_005;

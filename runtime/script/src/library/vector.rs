@@ -2,9 +2,10 @@
 
 use core::array::from_fn;
 
+use greybox_bytecode::library::Vector;
+use greybox_bytecode::number::Wide;
+
 use super::transcendental::square_root;
-use crate::bytecode::library::Vector;
-use crate::bytecode::number::Wide;
 use crate::error::Result;
 use crate::vector::{Parts, divide, multiply};
 use crate::vm::Vm;

@@ -1,8 +1,8 @@
 //! A Lua value in one word.
 
+use super::Name;
 use bytemuck::{Pod, Zeroable};
 use greybox_console::Fixed;
-use greybox_names::Name;
 
 /// The low byte of values that are neither numbers nor handles. The rest is their payload.
 pub mod tag {

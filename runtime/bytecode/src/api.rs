@@ -86,10 +86,10 @@ macro_rules! lua_enum {
 #[macro_export]
 macro_rules! lua_function {
     ($name:expr, [$($doc:literal)*], [$($parameter:tt $type:literal)*], [$($returns:literal)*]) => {
-        $crate::bytecode::api::Function {
+        $crate::api::Function {
             name: $name,
             description: concat!($($doc, "\n"),*).trim_ascii(),
-            parameters: &[$($crate::bytecode::api::Parameter {
+            parameters: &[$($crate::api::Parameter {
                 name: stringify!($parameter),
                 type_name: $type,
             }),*],
@@ -104,7 +104,7 @@ macro_rules! lua_function {
 /// table's name makes the functions methods of objects as well.
 ///
 /// ```
-/// use crate::bytecode::Value;
+/// use crate::Value;
 ///
 /// crate::lua_table! {
 ///     /// Doorways between rooms.
@@ -139,7 +139,7 @@ macro_rules! lua_table {
 
         impl $table {
             /// For the `tables` of an API.
-            pub const TABLE: $crate::bytecode::api::Table = $crate::bytecode::api::Table {
+            pub const TABLE: $crate::api::Table = $crate::api::Table {
                 name: $table_name,
                 description: concat!($($table_doc, "\n"),*).trim_ascii(),
                 object_methods: !concat!($(stringify!($methods))?).is_empty(),
@@ -149,7 +149,7 @@ macro_rules! lua_table {
                     [$($parameter $type)*],
                     [$($($returns)+)?]
                 )),*],
-                constants: &[$($crate::bytecode::api::Constant {
+                constants: &[$($crate::api::Constant {
                     name: stringify!($constant),
                     description: concat!($($constant_doc, "\n"),*).trim_ascii(),
                     type_name: $constant_type,
@@ -181,7 +181,7 @@ macro_rules! lua_objects {
 
         impl $fields {
             /// For the `fields` of an API.
-            pub const DECLARATIONS: &[$crate::bytecode::api::Field] = &[$($crate::bytecode::api::Field {
+            pub const DECLARATIONS: &[$crate::api::Field] = &[$($crate::api::Field {
                 name: $name,
                 description: concat!($($field_doc, "\n"),*).trim_ascii(),
                 type_name: $field_type,
@@ -201,7 +201,7 @@ macro_rules! lua_objects {
 
         impl $callbacks {
             /// For the `callbacks` of an API.
-            pub const DECLARATIONS: &[$crate::bytecode::api::Function] = &[$($crate::lua_function!(
+            pub const DECLARATIONS: &[$crate::api::Function] = &[$($crate::lua_function!(
                 stringify!($callback), [$($doc)*], [$($parameter $type)*], []
             )),*];
 

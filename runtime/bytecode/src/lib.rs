@@ -3,6 +3,9 @@
 //! A program is an array of words that starts with a [`Header`] and is run in place. Every offset
 //! counts bytes from its start.
 
+#![no_std]
+#![forbid(unsafe_code)]
+
 pub mod api;
 pub mod library;
 pub mod number;
