@@ -1,7 +1,7 @@
 //! The values that a scene gives a script.
 
 use glam::Vec3;
-use greybox_bytecode::{self, number, tag};
+use greybox_bytecode::{self as bytecode, number, tag};
 use serde_json::{Value, json};
 
 use super::json::{Catalog, Field, Node, Reader, Rules, Slot, within};
