@@ -1,12 +1,14 @@
 //! The conditions that gates can have, and which of them a scene meets. `greybox_link` then links
 //! the code that they call for.
 
+use greybox_bytecode::api::Table;
+use greybox_game::api::API;
+use greybox_game::instruments::Instruments;
+use greybox_game::pack::Sections;
 pub use greybox_link::{Block, Linked, Resident, Runtime, Unusable, Uses, is_linked_program};
-use greybox_pack::api::{API, Save};
-use greybox_pack::bytecode::api::Table;
-use greybox_pack::bytecode::library::{self, Strings, Vector};
-use greybox_pack::instruments::Instruments;
-use greybox_pack::scene::{Header, SECTION_NAMES};
+use greybox_pack::sections::{InPlace, Storage};
+use greybox_saves::lua::Save;
+use greybox_ui::records::{LIST_CONDITIONS, Lists};
 
 use crate::Options;
 use crate::diagnostic::Diagnostic;
@@ -47,14 +49,18 @@ impl From<Unusable> for Diagnostic {
 
 /// Every condition, which opens every gate.
 pub fn everything() -> Uses {
-    let tables = tables().map(|table| table.name);
-    SECTION_NAMES.into_iter().chain(tables).chain(OF_THE_WHOLE_GAME).collect()
+    let sections = Sections::<InPlace>::layouts().map(|layout| layout.name);
+    let tables = API.tables.iter().map(|table| table.name);
+    sections.chain(LIST_CONDITIONS.iter().copied()).chain(tables).chain(OF_THE_WHOLE_GAME).collect()
 }
 
-/// The sections of a pack that have records.
-pub(crate) fn uses_of_pack(header: &Header) -> Uses {
-    let sections = SECTION_NAMES.into_iter().zip(header.section_words);
-    sections.filter(|&(_, words)| words > 0).map(|(name, _)| name).collect()
+/// The sections that have records, and the like for the lists within the canvases' section.
+pub(crate) fn uses_of_sections<S: Storage>(sections: &Sections<S>) -> Uses {
+    let mut canvases = sections.ui.canvases.as_ref().to_vec();
+    let lists = Lists::open(&mut canvases);
+    let names = Sections::<S>::layouts().map(|layout| layout.name);
+    let all = names.zip(sections.bytes()).chain(LIST_CONDITIONS.iter().copied().zip(lists.bytes()));
+    all.filter(|(_, bytes)| !bytes.is_empty()).map(|(name, _)| name).collect()
 }
 
 /// The tables whose functions the scripts can get hold of.
@@ -63,11 +69,8 @@ pub(crate) fn uses_of_scripts(compiled: &Compiled) -> Uses {
     let is_reachable = |table: &&Table| {
         compiled.api_globals.contains(table.name)
             || table.object_methods && table.functions.iter().any(|it| is_named(it.name))
-            // Every string and vector has these as its methods, under any key that is computed.
-            || [Strings::TABLE.name, Vector::TABLE.name].contains(&table.name)
     };
-    let tables = tables().filter(is_reachable).filter(|_| !compiled.scripts.is_empty());
-    tables.map(|table| table.name).collect()
+    API.tables.iter().filter(is_reachable).map(|table| table.name).collect()
 }
 
 /// What every scene of a game meets, given what its `scenes` meet of themselves.
@@ -86,9 +89,4 @@ pub(crate) fn uses_of_game<'a>(
         (OVERLAY, options.instruments.intersects(Instruments::OVERLAY)),
     ];
     facts.into_iter().filter(|fact| fact.1).map(|fact| fact.0).collect()
-}
-
-fn tables() -> impl Iterator<Item = &'static Table> {
-    const LIBRARY: &[Table] = &library::TABLES;
-    LIBRARY.iter().chain(API.tables)
 }

@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use greybox_pack::host::STACK_BYTES;
+use greybox_console::host_link::STACK_BYTES;
 
 use crate::Runtime;
 use crate::gates::{Gates, Selection};
@@ -219,9 +219,7 @@ impl Runtime<'_> {
         sorted.sort_by_key(|&index| {
             let section = &self.object.sections[index];
             let is_ordered_by_name = (Place::Hot..=Place::Setup).contains(&section.place);
-            let is_late =
-                !section.place.is_code() || !is_ordered_by_name && !self.core.contains(index);
-            (is_late, section.place, is_ordered_by_name.then_some(section.name))
+            (!self.core.contains(index), section.place, is_ordered_by_name.then_some(section.name))
         });
         sorted
     }

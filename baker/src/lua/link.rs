@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 
 use bytemuck::Pod;
-use greybox_pack::bytecode::api::Api;
-use greybox_pack::bytecode::library::Library;
-use greybox_pack::bytecode::{
-    FunctionInfo, Header, Hint, Line, MAGIC, Member, Name, STUBS, Script, Section, Shape, Value,
+use greybox_bytecode::api::Api;
+use greybox_bytecode::library::Library;
+use greybox_bytecode::{
+    FunctionInfo, Header, Hint, Line, MAGIC, Member, STUBS, Script, Section, Shape, Value,
     hash_text,
 };
+use greybox_pack::Name;
 
 use super::Names;
 use super::environment::Environment;

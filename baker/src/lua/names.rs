@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use greybox_pack::bytecode::Name;
-use greybox_pack::bytecode::api::Api;
+use greybox_bytecode::api::Api;
+use greybox_pack::Name;
 
 #[derive(Clone)]
 pub struct Names {

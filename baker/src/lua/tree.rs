@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use greybox_pack::bytecode::number::Operator;
-use greybox_pack::bytecode::{Name, ScriptId, Value};
+use greybox_bytecode::number::Operator;
+use greybox_bytecode::{ScriptId, Value};
+use greybox_pack::Name;
 
 pub type Bytes = Range<usize>;
 

@@ -5,9 +5,11 @@
 //! a word. They are an LZ4 block, or the chunk itself if the length is the chunk's own. The scene's
 //! block of code comes first, if it has one, and the pack starts a new chunk.
 
+use bytemuck::{Pod, Zeroable};
 use bytemuck::{cast_slice, cast_slice_mut};
+use greybox_console::checksum::{CHECKSUM_START, continue_checksum};
 
-use crate::catalog::{CHECKSUM_START, Entry, continue_checksum};
+use crate::NameHash;
 
 pub const MAGIC: [u8; 4] = *b"GBXZ";
 /// Unpacked. The last chunk of the code and of the pack may be shorter.
@@ -93,4 +95,20 @@ impl Unpacker {
         self.written += words;
         Ok(true)
     }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Entry {
+    pub name: NameHash,
+    /// A logical sector of the disc, or a byte offset into the carried packs.
+    pub location: u32,
+    /// The length of the pack's [stored](greybox_pack::stored) form.
+    pub stored_bytes: u32,
+    /// The pack's length in use; a multiple of four.
+    pub bytes: u32,
+    /// The length of the block of code that is stored before the pack; a multiple of four.
+    pub code_bytes: u32,
+    /// Of the code and the pack in use.
+    pub checksum: u32,
 }

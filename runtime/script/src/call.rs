@@ -1,7 +1,7 @@
 //! Calls: from Lua to Lua, from Lua to natives, and from Rust to Lua.
 
-use greybox_pack::bytecode::library::{Base, Library};
-use greybox_pack::bytecode::{Instruction, Name, Op, Shape, Value, tag};
+use greybox_bytecode::library::{Base, Library};
+use greybox_bytecode::{Instruction, Name, Op, Shape, Value, tag};
 
 use crate::embedding::Host;
 use crate::error::{Result, Unwind};

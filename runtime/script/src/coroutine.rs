@@ -1,6 +1,6 @@
 //! Coroutines: each has a stack of its own in the heap.
 
-use greybox_pack::bytecode::{Name, Value, tag};
+use greybox_bytecode::{Name, Value, tag};
 
 use crate::call::WANT_ALL;
 use crate::embedding::Host;

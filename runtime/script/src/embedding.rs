@@ -1,6 +1,6 @@
 //! What the embedder provides, and its view of scripts: instances, globals and held values.
 
-use greybox_pack::bytecode::{Handle, Held, Member, Name, Native, ScriptId, Value, tag};
+use greybox_bytecode::{Handle, Held, Member, Name, Native, ScriptId, Value, tag};
 
 use crate::call::CLOSURE_GLOBALS;
 use crate::error::Result;

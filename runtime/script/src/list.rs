@@ -3,7 +3,7 @@
 use core::marker::PhantomData;
 
 use bytemuck::Pod;
-use greybox_pack::bytecode::{Held, Value, tag};
+use greybox_bytecode::{Held, Value, tag};
 
 use crate::error::Result;
 use crate::heap::Kind;

@@ -2,10 +2,10 @@
 
 use core::cmp::Ordering;
 
-use greybox_pack::Fixed;
-use greybox_pack::bytecode::library::Library;
-use greybox_pack::bytecode::number::{self, Operator, Wide};
-use greybox_pack::bytecode::{Member, Name, Value, tag};
+use greybox_bytecode::library::Library;
+use greybox_bytecode::number::{self, Operator, Wide};
+use greybox_bytecode::{Member, Name, Value, tag};
+use greybox_console::Fixed;
 
 use crate::call::LONGEST_CHAIN;
 use crate::embedding::Host;
@@ -287,7 +287,7 @@ impl Vm {
     }
 
     fn fail_to_concat(&mut self, register: u32) -> Unwind {
-        let concat: greybox_pack::bytecode::Instruction = self.memory.read(self.pc - 4);
+        let concat: greybox_bytecode::Instruction = self.memory.read(self.pc - 4);
         match concat.b() + concat.c() - 1 - register {
             behind @ (0 | 1) => self.fail_on("concatenate", self.register(register), behind == 0),
             _ => self.fail(

@@ -3,7 +3,7 @@
 use core::mem::offset_of;
 
 use bytemuck::Pod;
-use greybox_pack::bytecode::{
+use greybox_bytecode::{
     FunctionInfo, Header, Hint, Line, Member, Name, Script, ScriptId, Section, Value,
 };
 

@@ -2,7 +2,7 @@
 //!
 //! Equal strings are one value: a name if the program holds the text, else one heap block.
 
-use greybox_pack::bytecode::{Name, Value, hash_text, tag};
+use greybox_bytecode::{Name, Value, hash_text, tag};
 
 use crate::embedding::Host;
 use crate::error::{Result, Unwind};

@@ -1,6 +1,6 @@
 //! The machine's state, and how it is set up.
 
-use greybox_pack::bytecode::{Header, MAGIC, Value, tag};
+use greybox_bytecode::{Header, MAGIC, Value, tag};
 
 use crate::budget::Budget;
 use crate::error::{Result, Trace};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bytemuck::Pod;
 use goblin::elf::{Elf, SectionHeader, Sym};
-use greybox_pack::bytecode::{FunctionInfo, Header, Line, Value};
+use greybox_bytecode::{FunctionInfo, Header, Line, Value};
 
 use crate::machine::RAM_BYTES;
 

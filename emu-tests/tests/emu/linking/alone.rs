@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use emu_tests::scripted::running;
 use emu_tests::{Baked, Project, json, scaled};
 use fastrand::Rng;
 use greybox_baker::link::Runtime;
-use greybox_pack::api::API;
-use greybox_pack::instruments::Instruments;
+use greybox_game::api::API;
+use greybox_game::instruments::Instruments;
 use serde_json::Value;
 
 use super::{features_of, runtime_object};
@@ -27,6 +28,11 @@ fn project(mut scene: Value) -> Project {
 fn with(components: impl IntoIterator<Item = Value>) -> Project {
     let object = |(index, components): (usize, Value)| json!({"name": format!("N{index}"), "position": [0, index, 0], "components": components});
     project(json!({"objects": components.into_iter().enumerate().map(object).collect::<Value>()}))
+}
+
+fn script(lua: &str, mut scene: Value) -> Project {
+    scene["objects"] = json!([running("test", json!({}))]);
+    project(scene).file("test.lua", lua)
 }
 
 fn widget(element: Value) -> Project {
@@ -116,6 +122,22 @@ fn cases() -> Vec<(&'static str, Project)> {
         ("particles", with([json!({"particle_system": {"preset": "sparks"}})])),
         ("particles", with([json!({"particle_system": {"preset": "sparks", "trail": 0.1}})])),
         ("scripting", with([json!({"lua_behaviour": {"script": "idle.lua"}})])),
+        (
+            "scripting",
+            script(
+                "function Start() GameObject.Spawn('ball'):Destroy() end",
+                json!({"pools": [{"prefab": "ball.prefab.json", "count": 1}]}),
+            ),
+        ),
+        ("saves", script("function Start() Save.Write(1, {}) end", json!({}))),
+        ("state", script("function Start() State.Set('n', 1) end", json!({}))),
+        (
+            "ui",
+            script(
+                "function Start(self) UI.Tween('Box', 'opacity', 0, 0.1) UI.Follow('Box', self) end",
+                json!({"canvases": [{"name": "Hud", "elements": [{"type": "panel", "name": "Box"}]}]}),
+            ),
+        ),
         ("audio", with([json!({"audio_source": {"audio_clip": "beep.wav", "spatial": true}})])),
         ("audio", project(json!({"audio": {"music": "beep"}})).setting("music", ["beep.wav"])),
         ("ui", widget(json!({"type": "panel", "color": "#204"}))),
@@ -139,8 +161,8 @@ fn cases() -> Vec<(&'static str, Project)> {
 fn each_feature_boots_alone_and_the_cases_open_every_gate() {
     let object = runtime_object();
     let runtime = Runtime::read(&object).unwrap();
-    let is_lua_table =
-        |it: &&str| it.starts_with(char::is_uppercase) || TABLES_IN_LOWER_CASE.contains(it);
+    // The next test opens the gates of these.
+    let is_lua_table = |it: &&str| API.tables.iter().any(|table| table.name == *it);
     let mut shut: Vec<_> =
         runtime.gates().iter().filter(|gate| !gate.conditions.iter().any(is_lua_table)).collect();
     let mut failures = Vec::new();
@@ -154,17 +176,14 @@ fn each_feature_boots_alone_and_the_cases_open_every_gate() {
         game.options.input =
             emu_tests::InputScript::parse("2 up cross\n6 right\n9 square\n12", "input").unwrap();
         let mut run = game.boot_exe();
-        failures.extend(
-            run.run_frames(FRAMES).err().map(|error| format!("case {index}, {feature}: {error}")),
-        );
+        let failure = run.run_frames(FRAMES).err().map(|error| error.to_string());
+        let failure = failure.or((run.script_errors() > 0).then(|| run.log().into()));
+        failures.extend(failure.map(|failure| format!("case {index}, {feature}: {failure}")));
     }
     assert!(failures.is_empty(), "{}", failures.join("\n\n"));
     let shut: BTreeSet<_> = shut.iter().map(|gate| &gate.conditions).collect();
     assert!(shut.is_empty(), "add a case for each of {shut:?}");
 }
-
-/// The next test opens their gates, and those of the API's tables.
-const TABLES_IN_LOWER_CASE: [&str; 4] = ["math", "table", "coroutine", "saves"];
 
 /// Why the script did not get to its end, if it did not.
 fn failure_of(game: &Baked) -> Option<String> {
@@ -180,7 +199,7 @@ fn failure_of(game: &Baked) -> Option<String> {
 fn each_lua_table_works_in_a_scene_that_has_none_of_its_components() {
     let (calls, mut failures) = (calls(), Vec::new());
     for table in
-        API.tables.iter().filter(|table| table.name != greybox_pack::bytecode::api::Table::GLOBALS)
+        API.tables.iter().filter(|table| table.name != greybox_bytecode::api::Table::GLOBALS)
     {
         let own: Vec<_> = calls
             .iter()

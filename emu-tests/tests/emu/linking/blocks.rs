@@ -9,7 +9,7 @@ use goblin::elf::Elf;
 use greybox_baker::link::{Runtime, Uses};
 use greybox_baker::load::Settings;
 use greybox_baker::output::{DiscListing, assemble, read_catalog};
-use greybox_pack::instruments::Instruments;
+use greybox_game::instruments::Instruments;
 
 use super::{features_of, runtime_object};
 
@@ -171,4 +171,21 @@ fn damaged_code_is_noticed_before_it_runs() {
     fs::write(game.path("bin"), disc).unwrap();
     let said = game.boot_disc().until_failure().to_string();
     assert!(said.contains("scene 0 is damaged"), "{said}");
+}
+
+#[test]
+fn a_save_goes_on_into_a_scene_that_has_no_script() {
+    let lua = "function Start() Save.Write(1, {'kept across the load'}) Scene.Load('plain') end";
+    let game = Project::with_scene(json!({"objects": [running("main", json!({}))]}))
+        .scene("plain", json!({"background": "#ff0000"}))
+        .setting("loading", json!({"fade_seconds": 0}))
+        .file("main.lua", lua)
+        .bake();
+    assert!(features_of(&game, 1).contains(&"saves".into()));
+    let mut run = game.boot_disc();
+    let is_saved = |card: &[u8]| card.windows(20).any(|it| it == b"kept across the load");
+    run.until(|it| it.frames() > 0 && it.screenshot().count([255, 0, 0]) > 0);
+    assert!(!is_saved(run.machine().card().unwrap()));
+    run.finish_saves().unwrap();
+    assert!(is_saved(run.machine().card().unwrap()));
 }

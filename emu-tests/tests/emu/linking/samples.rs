@@ -8,7 +8,7 @@ use emu_tests::{Baked, InputScript, PadKind, Screenshot, scaled};
 use greybox_baker::diagnostic::Diagnostics;
 use greybox_baker::load::{self, Recording, ReplayTest, TestPad};
 use greybox_baker::{Cache, Options};
-use greybox_pack::instruments::Mark;
+use greybox_game::instruments::Mark;
 use greybox_toolchain::workspace_root;
 
 use super::runtime_object;

@@ -3,7 +3,7 @@
 //! A cycle keeps what was reachable when it began, and all that is made during it. So roots are
 //! read once, and marking has no long last step. Work is counted in estimated cycles.
 
-use greybox_pack::bytecode::Value;
+use greybox_bytecode::Value;
 
 use super::{Heap, KIND, Kind, MARK, PENDING};
 use crate::text::{STRING_HASH, STRING_NEXT};

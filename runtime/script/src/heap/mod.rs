@@ -5,7 +5,7 @@
 mod collector;
 mod pacing;
 
-use greybox_pack::bytecode::{Value, tag};
+use greybox_bytecode::{Value, tag};
 
 use crate::error::{Result, Unwind};
 use crate::memory::Memory;

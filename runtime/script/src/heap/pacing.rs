@@ -1,7 +1,7 @@
 //! When the collector runs, and for how long.
 
-use greybox_pack::bytecode::Value;
-use greybox_pack::bytecode::number::quotient;
+use greybox_bytecode::Value;
+use greybox_bytecode::number::quotient;
 
 use super::Heap;
 use super::collector::Phase;

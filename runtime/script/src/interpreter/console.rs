@@ -4,7 +4,7 @@
 use core::ffi::c_void;
 use core::mem::offset_of;
 
-use greybox_pack::bytecode::{Handle, Instruction, Name, Op, Value, tag};
+use greybox_bytecode::{Handle, Instruction, Name, Op, Value, tag};
 
 use super::control::IPAIRS_STEP;
 use crate::embedding::Host;

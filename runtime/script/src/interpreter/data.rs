@@ -1,9 +1,7 @@
 //! Instructions that move, make and combine values.
 
-use greybox_pack::bytecode::number::Operator;
-use greybox_pack::bytecode::{
-    CALL_SLOTS, Instruction, Member, Name, Op, ScriptId, Shape, Value, tag,
-};
+use greybox_bytecode::number::Operator;
+use greybox_bytecode::{CALL_SLOTS, Instruction, Member, Name, Op, ScriptId, Shape, Value, tag};
 
 use crate::call::{CLOSURE_CAPTURES, CLOSURE_GLOBALS};
 use crate::embedding::{FIRST_GLOBAL, Host};

@@ -8,7 +8,7 @@ mod console;
 pub mod control;
 mod data;
 
-use greybox_pack::bytecode::{Instruction, Op, Value};
+use greybox_bytecode::{Instruction, Op, Value};
 
 use crate::embedding::Host;
 use crate::error::Result;

@@ -1,8 +1,8 @@
 //! The global functions.
 
-use greybox_pack::bytecode::library::Base;
-use greybox_pack::bytecode::number::Wide;
-use greybox_pack::bytecode::{Name, Value};
+use greybox_bytecode::library::Base;
+use greybox_bytecode::number::Wide;
+use greybox_bytecode::{Name, Value};
 
 use crate::embedding::Host;
 use crate::error::{Result, Unwind};

@@ -1,7 +1,7 @@
 //! The `coroutine` table.
 
-use greybox_pack::bytecode::library::{Coroutine, Hidden};
-use greybox_pack::bytecode::{Name, Value};
+use greybox_bytecode::library::{Coroutine, Hidden};
+use greybox_bytecode::{Name, Value};
 
 use crate::embedding::Host;
 use crate::error::{Result, Unwind};

@@ -1,7 +1,7 @@
 //! `string.format`.
 
-use greybox_pack::bytecode::Value;
-use greybox_pack::bytecode::number::{FRACTION_BITS, Wide};
+use greybox_bytecode::Value;
+use greybox_bytecode::number::{FRACTION_BITS, Wide};
 
 use super::numerals::{Numeral, shortest_fraction};
 use crate::embedding::Host;

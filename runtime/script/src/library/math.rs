@@ -1,8 +1,8 @@
 //! The `math` table.
 
-use greybox_pack::bytecode::library::Math;
-use greybox_pack::bytecode::number::{FRACTION_BITS, Operator, Wide, exact_integer, negate};
-use greybox_pack::bytecode::{Name, Value, tag};
+use greybox_bytecode::library::Math;
+use greybox_bytecode::number::{FRACTION_BITS, Operator, Wide, exact_integer, negate};
+use greybox_bytecode::{Name, Value, tag};
 
 use super::transcendental::{
     LN_2, arc_tangent, divide, exponential, log2, round, scale, sine, square_root,

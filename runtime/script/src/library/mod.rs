@@ -12,8 +12,8 @@ mod table;
 pub mod transcendental;
 mod vector;
 
-use greybox_pack::bytecode::library::{self as declared, Hidden, Library};
-use greybox_pack::bytecode::{Value, tag};
+use greybox_bytecode::library::{self as declared, Hidden, Library};
+use greybox_bytecode::{Value, tag};
 
 use crate::embedding::Host;
 use crate::error::Result;

@@ -1,7 +1,7 @@
 //! `string.find`, `match`, `gmatch` and `gsub`.
 
-use greybox_pack::bytecode::library::Hidden;
-use greybox_pack::bytecode::{Value, tag};
+use greybox_bytecode::library::Hidden;
+use greybox_bytecode::{Value, tag};
 
 use super::pattern::{Capture, Fault, Matcher};
 use super::string::offset_of;

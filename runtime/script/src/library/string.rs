@@ -1,7 +1,7 @@
 //! The `string` table, apart from formats and patterns.
 
-use greybox_pack::bytecode::Value;
-use greybox_pack::bytecode::library::Strings;
+use greybox_bytecode::Value;
+use greybox_bytecode::library::Strings;
 
 use super::{format, search};
 use crate::embedding::Host;

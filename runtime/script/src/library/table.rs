@@ -1,8 +1,8 @@
 //! The `table` table. Its functions obey `__index`, `__newindex` and `__len`.
 
-use greybox_pack::bytecode::library::Tables;
-use greybox_pack::bytecode::number::exact_integer;
-use greybox_pack::bytecode::{Name, Value};
+use greybox_bytecode::library::Tables;
+use greybox_bytecode::number::exact_integer;
+use greybox_bytecode::{Name, Value};
 
 use crate::embedding::Host;
 use crate::error::Result;

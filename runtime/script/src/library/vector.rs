@@ -2,8 +2,8 @@
 
 use core::array::from_fn;
 
-use greybox_pack::bytecode::library::Vector;
-use greybox_pack::bytecode::number::Wide;
+use greybox_bytecode::library::Vector;
+use greybox_bytecode::number::Wide;
 
 use super::transcendental::square_root;
 use crate::error::Result;
