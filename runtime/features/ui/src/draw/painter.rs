@@ -78,7 +78,6 @@ impl Painter<'_> {
         }
     }
 
-    #[inline(always)]
     #[gate(ui, ui_texts)]
     pub fn text(&mut self, lists: &Lists<InPlace>, text: &Text, color: Rgb) {
         let font = &lists.fonts[usize::from(text.font)];
