@@ -1,7 +1,8 @@
 //! Resolves the names and labels in a file's statements.
 
 use std::cell::OnceCell;
-use std::collections::{HashMap, HashSet};
+use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use full_moon::ast::{self, LastStmt, Stmt};
 use full_moon::tokenizer::TokenReference;
@@ -18,6 +19,9 @@ use super::{File, Files, FindModule};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::spelling::Vocabulary;
 
+/// A misspelt label is compared with this many on each side of it in the alphabet.
+const NEIGHBOURS: usize = 16;
+
 pub struct Context<'a> {
     pub file: &'a File,
     pub environment: &'a Environment<'a>,
@@ -30,10 +34,11 @@ pub struct Context<'a> {
 
 /// A label that is visible from the statement being lowered.
 struct Label {
-    name: String,
     id: LabelId,
-    /// The local of the label's block whose scope a jump from here would enter.
-    blocked_by: Option<String>,
+    /// An index into `FunctionScope::locals_ahead`.
+    block: usize,
+    /// Its statement's index in that block. `None` if it is outside the scope of the block's locals.
+    position: Option<usize>,
 }
 
 #[derive(Default)]
@@ -41,8 +46,13 @@ pub struct FunctionScope {
     /// Where its own variables start in `Lowerer::scope`.
     pub first_variable: usize,
     pub is_variadic: bool,
+    /// False for the file's own statements.
+    pub is_inner: bool,
     loops: usize,
-    labels: Vec<Label>,
+    /// By name, innermost last.
+    labels: BTreeMap<String, Vec<Label>>,
+    /// For each open block, the locals that it has yet to declare and their positions, nearest last.
+    locals_ahead: Vec<Vec<(usize, String)>>,
 }
 
 pub struct Lowerer<'a> {
@@ -152,55 +162,56 @@ impl Lowerer<'_> {
     /// Leaves the block's locals in scope. Those of a `repeat` block outlive its end.
     fn statements(&mut self, block: &ast::Block, ends_scope: bool) -> Vec<Statement> {
         let source: Vec<_> = block.stmts().collect();
-        let outer_labels = self.function.labels.len();
-        let positions = self.declare_labels(&source);
-        let declared = source.iter().enumerate();
-        let declared: Vec<_> =
-            declared.filter_map(|(index, it)| Some((index, first_declared(it)?))).collect();
+        let depth = self.function.locals_ahead.len();
+        let locals = source.iter().enumerate().rev();
+        let locals = locals.filter_map(|(index, it)| Some((index, first_declared(it)?)));
+        self.function.locals_ahead.push(locals.collect());
         // Labels that only labels follow are outside the scope of the block's locals.
         let scope_end = match ends_scope && block.last_stmt().is_none() {
             true => source.iter().rposition(|it| !matches!(it, Stmt::Label(_))).unwrap_or(0),
             false => source.len(),
         };
+        let labels = self.declare_labels(&source, depth, scope_end);
         let mut statements = Vec::new();
         self.block_depth += 1;
         for (index, statement) in source.iter().enumerate() {
-            let next = declared.get(declared.partition_point(|it| it.0 < index));
-            for (label, &position) in
-                self.function.labels[outer_labels..].iter_mut().zip(&positions)
-            {
-                let skipped = next.filter(|it| it.0 < position && position <= scope_end);
-                label.blocked_by = skipped.map(|it| it.1.clone());
-            }
+            self.function.locals_ahead[depth].pop_if(|local| local.0 < index);
             let bytes = bytes_of(*statement);
             statements
                 .extend(self.statement(statement, &bytes).map(|kind| Statement { kind, bytes }));
         }
         statements.extend(block.last_stmt().map(|last| self.last_statement(last)));
         self.block_depth -= 1;
-        self.function.labels.truncate(outer_labels);
+        self.function.locals_ahead.pop();
+        for name in labels {
+            if let Entry::Occupied(mut alike) = self.function.labels.entry(name) {
+                alike.get_mut().pop();
+                if alike.get().is_empty() {
+                    alike.remove();
+                }
+            }
+        }
         statements
     }
 
-    /// Makes a block's labels visible, and returns their positions in it.
-    fn declare_labels(&mut self, source: &[&Stmt]) -> Vec<usize> {
-        let (outer, mut positions) = (self.function.labels.len(), Vec::new());
+    /// Makes a block's labels visible, and returns their names.
+    fn declare_labels(&mut self, source: &[&Stmt], block: usize, scope_end: usize) -> Vec<String> {
+        let mut names = Vec::new();
         for (position, statement) in source.iter().enumerate() {
             let Stmt::Label(label) = statement else { continue };
             let name = text_of(label.name());
-            if self.function.labels[outer..].iter().any(|other| other.name == name) {
+            self.label_count += 1;
+            let alike = self.function.labels.entry(name.clone()).or_default();
+            let is_repeated = alike.last().is_some_and(|other| other.block == block);
+            let position = (position <= scope_end).then_some(position);
+            alike.push(Label { id: LabelId(self.label_count), block, position });
+            if is_repeated {
                 let error = Diagnostic::error(format!("the label \"{name}\" is already defined"));
                 self.report(&bytes_of(label.name()), error.cure("give it another name"));
             }
-            self.label_count += 1;
-            self.function.labels.push(Label {
-                name,
-                id: LabelId(self.label_count),
-                blocked_by: None,
-            });
-            positions.push(position);
+            names.push(name);
         }
-        positions
+        names
     }
 
     fn last_statement(&mut self, last: &LastStmt) -> Statement {
@@ -286,15 +297,23 @@ impl Lowerer<'_> {
 
     fn label(&mut self, token: &TokenReference, is_jump: bool) -> Option<LabelId> {
         let name = text_of(token);
-        let labels = &self.function.labels;
-        let error = match labels.iter().rfind(|label| label.name == name) {
-            Some(Label { blocked_by: Some(local), .. }) if is_jump => Diagnostic::error(format!(
-                "`goto {name}` jumps into the scope of the local \"{local}\""
-            ))
-            .cure("declare the local before the jump, or put it in a `do` block"),
-            Some(label) => return Some(label.id),
-            None => Diagnostic::error(format!("no visible label is named \"{name}\""))
-                .suggest(&name, labels.iter().map(|label| label.name.as_str())),
+        let FunctionScope { labels, locals_ahead, .. } = &self.function;
+        let error = match labels.get(&name).and_then(|alike| alike.last()) {
+            Some(label) => match locals_ahead[label.block].last() {
+                Some((at, local)) if is_jump && label.position.is_some_and(|it| *at < it) => {
+                    Diagnostic::error(format!(
+                        "`goto {name}` jumps into the scope of the local \"{local}\""
+                    ))
+                    .cure("declare the local before the jump, or put it in a `do` block")
+                }
+                _ => return Some(label.id),
+            },
+            None => {
+                let before = labels.range::<String, _>(..&name).rev().take(NEIGHBOURS);
+                let after = labels.range::<String, _>(&name..).take(NEIGHBOURS);
+                Diagnostic::error(format!("no visible label is named \"{name}\""))
+                    .suggest(&name, before.chain(after).map(|it| it.0.as_str()))
+            }
         };
         self.report(&bytes_of(token), error);
         None
@@ -379,7 +398,7 @@ impl Lowerer<'_> {
         is_method: bool,
     ) -> Function {
         let (first_variable, bytes) = (self.scope.len(), bytes_of(body));
-        let scope = FunctionScope { first_variable, ..FunctionScope::default() };
+        let scope = FunctionScope { first_variable, is_inner: true, ..FunctionScope::default() };
         let outer = std::mem::replace(&mut self.function, scope);
         let mut parameters =
             Vec::from_iter(is_method.then(|| self.declare("self".into(), bytes.clone())));

@@ -10,7 +10,8 @@ use greybox_pack::bytecode::{Value, tag};
 use super::Mention;
 use super::lint::Access;
 use super::literal;
-use super::lower::{Lowerer, text_of};
+use super::lower::{Context, Lowerer, text_of};
+use super::nesting::Require;
 use super::parse::{bytes_of, span};
 use super::tree::{Bytes, Comparison, Expression, Global, Kind, Unary, VariableId};
 use crate::diagnostic::{Diagnostic, Spanned};
@@ -459,7 +460,13 @@ impl Lowerer<'_> {
                 _ if self.is_surveying => FAULTY,
                 ([argument], Some(module)) => {
                     match (self.context.find_module)(&module, self.context.file) {
-                        Ok(file) => Kind::Require(self.context.files.id(&file)),
+                        Ok(file) => {
+                            let Context { files, file: own, .. } = &mut self.context;
+                            let (file, module) = (files.id(own), files.id(&file));
+                            let (bytes, is_in_function) = (bytes.clone(), self.function.is_inner);
+                            files.requires.push(Require { file, bytes, module, is_in_function });
+                            Kind::Require(module)
+                        }
                         Err(error) => self.faulty(&argument.bytes, error),
                     }
                 }

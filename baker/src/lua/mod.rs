@@ -12,6 +12,7 @@ mod literal;
 mod lower;
 mod lower_expression;
 mod names;
+mod nesting;
 mod parse;
 mod reference;
 mod tree;
@@ -114,6 +115,7 @@ pub fn compile(project: &Project, names: Names, diagnostics: &mut Diagnostics) -
 struct Files {
     in_order: Vec<File>,
     by_name: HashMap<String, usize>,
+    requires: Vec<nesting::Require>,
 }
 
 impl Files {
@@ -161,6 +163,7 @@ fn compile_files(
         compiled_files.push(CompiledFile { file, appetite: appetite::appetite(&chunk, &text) });
         globals.push(chunk.globals.into_iter().map(|global| global.name).collect());
     }
+    diagnostics.take(nesting::check(&files, script_count));
     suspects.extend(usage.misspelt_members(project.api));
     for suspect in suspects {
         // A function that some string names may be meant for `Invoke`.

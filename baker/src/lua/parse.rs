@@ -132,8 +132,8 @@ fn check_nesting(source: &Arc<Source>, tokens: &[Token]) -> Result<(), Diagnosti
         use Symbol::*;
         let symbol = symbol_of(token);
         let is_name = matches!(token.token_type(), TokenType::Identifier { .. });
-        let separates =
-            matches!(symbol, Some(Comma | Semicolon | Equal)) || (is_name && after_operand);
+        let separates = matches!(symbol, Some(Comma | Semicolon | Equal | Goto | TwoColons))
+            || (is_name && after_operand);
         after_operand = matches!(symbol, None | Some(RightParen | RightBracket | RightBrace | End));
         if let Some(chain) = chains.last_mut() {
             total -= *chain;

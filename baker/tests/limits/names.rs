@@ -58,14 +58,40 @@ fn misspelt_files_in_a_full_folder() {
 }
 
 #[test]
-fn a_long_chain_of_modules() {
+fn a_chain_of_two_thousand_modules() {
     let project = Project::new();
-    assert_linear(100, |count| {
+    let chain = |count: usize, link: &str| {
         for it in 0..count {
-            project.write(&format!("m{it}.lua"), format!("return require('m{}')", it + 1));
+            project.write(&format!("m{it}.lua"), link.replace("NEXT", &format!("m{}", it + 1)));
         }
         project.write(&format!("m{count}.lua"), "return 1");
-        let outcome = project.bake([script("m0.lua")]);
+        project.bake([script("m0.lua")])
+    };
+    assert_linear(500, |count| {
+        let outcome = chain(count, "return function() return require('NEXT') end");
+        outcome.baked();
+        outcome
+    });
+    chain(18, "return require('NEXT')").baked();
+    for count in [19, 2000] {
+        let outcome = chain(count, "return require('NEXT')");
+        outcome.assert_refused("more than 18 modules would load inside each other", 100);
+        assert!(outcome.said.contains("m18.lua:1:8"), "{}", outcome.said);
+    }
+    project.write("first.lua", "for _, it in ipairs {1} do require('m10') end");
+    project.write("m20.lua", "return 1");
+    project.bake([script("first.lua"), script("m0.lua")]).baked();
+}
+
+#[test]
+fn a_block_of_many_labels() {
+    let project = Project::new();
+    let local = "x".repeat(100);
+    assert_linear(500, |count| {
+        let steps: String = (0..count).map(|it| format!("goto step{it} ::step{it}::\n")).collect();
+        let after = steps.replace("step", "later");
+        project.write("a.lua", format!("{steps}local {local} = 1\n{after}print({local})"));
+        let outcome = project.bake([script("a.lua")]);
         outcome.baked();
         outcome
     });

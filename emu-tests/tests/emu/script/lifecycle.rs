@@ -82,3 +82,13 @@ fn each_script_has_its_own_state_and_typed_properties() {
         > One 2 300; > One 2 3; > Two 2 30; 3 30 6 100; false true nil; on";
     assert_eq!(log_of(&project), expected);
 }
+
+#[test]
+fn modules_load_inside_each_other_as_deeply_as_the_bake_allows() {
+    let main = "print(require('m1')) function Start() Application.Quit(0) end";
+    let mut project = with_main(json!({"objects": []}), main).file("m18.lua", "return 1");
+    for it in 1..18 {
+        project = project.file(&format!("m{it}.lua"), format!("return 1 + require('m{}')", it + 1));
+    }
+    assert_eq!(log_of(&project), "18");
+}
