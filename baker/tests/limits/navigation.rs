@@ -17,6 +17,13 @@ fn a_cell_takes_few_bytes() {
 }
 
 #[test]
+fn the_most_ground_that_cells_of_the_usual_size_can_cover_bakes() {
+    // Larger cells give the same regions sooner.
+    let outcome = floors(&Project::new(), 16, 200.0, json!({"cell_size": 1}));
+    assert_eq!(outcome.baked().report["navigation"]["regions"], 16 * 400);
+}
+
+#[test]
 fn too_many_cells_are_refused_before_they_are_made() {
     let project = Project::new();
     floors(&project, 20, 200.0, json!({})).assert_refused("more than 16777216 cells", 20);

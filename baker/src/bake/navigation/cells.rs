@@ -12,7 +12,7 @@ use crate::load::NavMeshSurface;
 
 /// By a link's `side`.
 pub const WAYS: [IVec2; 4] = [IVec2::NEG_X, IVec2::NEG_Y, IVec2::X, IVec2::Y];
-/// On all floors together. At the usual size of a cell, that is more ground than a pack can list.
+/// On all floors together. At the usual size of a cell, the regions of so many fill much of RAM.
 const MOST_CELLS: usize = 16 << 20;
 /// Over one spot. The next number stands for no floor.
 const MOST_FLOORS: usize = 255;

@@ -1,9 +1,10 @@
 //! One surface, from its colliders to its records.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use glam::{Affine3A, IVec2, Quat, Vec2, Vec3, Vec3Swizzles};
+use greybox_pack::limits;
 use greybox_pack::navigation::{Link, Region, Surface};
 
 use super::cells::Cells;
@@ -164,18 +165,15 @@ impl<'a> Plan<'a> {
                 slope: (it.slope / self.grid.cell).to_array().map(fixed::number),
             });
         }
-        // Two metres, or more if that would make over 64 to a side.
         let extent = self.grid.size.to_array().map(coordinate);
-        let bucket_bits =
-            (extent[0].max(extent[1]) / 64).checked_ilog2().map_or(0, |bits| bits + 1).max(7);
+        let room = limits::RECORDS.saturating_sub(sections.nav_members.len());
+        let bucket_bits = bucket_bits(extent, &sections.nav_regions[first..], room);
         let buckets = extent.map(|it| (it >> bucket_bits) as u16 + 1);
         let (to_world, first_bucket) =
             (self.grid.to_surface.inverse(), sections.nav_buckets.len() as u32);
         let mut members = vec![Vec::new(); usize::from(buckets[0]) * usize::from(buckets[1])];
         for (index, it) in sections.nav_regions.iter().enumerate().skip(first) {
-            let [across, down] = [0, 1].map(|axis| {
-                (it.min[axis] >> bucket_bits) as usize..=(it.max[axis] >> bucket_bits) as usize
-            });
+            let [across, down] = buckets_under(it, bucket_bits);
             for (x, z) in down.flat_map(|z| across.clone().map(move |x| (x, z))) {
                 members[z * usize::from(buckets[0]) + x].push(index as u32);
             }
@@ -196,6 +194,23 @@ impl<'a> Plan<'a> {
             headroom: fixed::number(self.headroom()),
         });
     }
+}
+
+/// A bucket is two metres wide, or more if that would make over 64 to a side, or more than `room`
+/// entries in all the buckets' lists.
+fn bucket_bits(extent: [i16; 2], regions: &[Region], room: usize) -> u32 {
+    /// One bucket then covers any surface.
+    const MOST_BITS: u32 = 15;
+    let least = (extent[0].max(extent[1]) / 64).checked_ilog2().map_or(0, |bits| bits + 1).max(7);
+    let entries = |bits| {
+        let under = regions.iter().map(|it| buckets_under(it, bits));
+        under.map(|[across, down]| across.count() * down.count()).sum::<usize>()
+    };
+    (least..MOST_BITS).find(|&bits| entries(bits) <= room).unwrap_or(MOST_BITS)
+}
+
+fn buckets_under(region: &Region, bits: u32) -> [RangeInclusive<usize>; 2] {
+    [0, 1].map(|axis| (region.min[axis] >> bits) as usize..=(region.max[axis] >> bits) as usize)
 }
 
 /// Marks the cells under walk-offs and doors.
