@@ -23,7 +23,7 @@ fn borrowed_name(Project { settings, named_by, .. }: &Project) -> Option<Diagnos
                 .cure(format!(
                     "to keep the saves made so far, add this line after the opening brace:\n\
                      {line}\n\
-                     if there are none to keep, choose a name that no other game has"
+                     if there are none to keep, choose a name and a serial that no other game has"
                 )),
         ),
         // One scene of a project can be tried on its own.

@@ -78,14 +78,20 @@ impl Game {
         }
     }
 
-    /// Whether the report in `folder` shows that the disc of this game's name there was baked
-    /// from one scene or model, and not from a project.
-    pub fn replaces_lone_bake(&self, folder: &Path) -> bool {
-        let text = fs::read(self.file(folder, GameFile::JsonReport).0).unwrap_or_default();
-        let report: Value = serde_json::from_slice(&text).unwrap_or_default();
-        let scenes = report["scenes"].as_array().map_or(&[][..], Vec::as_slice);
-        let is_only_scene = matches!(scenes, [scene] if scene["name"] == self.name);
-        report["name"] == self.name && report["input"] != "project" && is_only_scene
+    /// Whether the disc of this game's name in `folder` was baked from a project, and not from one
+    /// scene or model. `None` if the report there is missing, or describes another disc.
+    pub fn replaces_project(&self, folder: &Path) -> Option<bool> {
+        let text = fs::read(self.file(folder, GameFile::JsonReport).0).ok()?;
+        let report: Value = serde_json::from_slice(&text).ok()?;
+        let name = report["name"].as_str()?;
+        // The reports of version 0.1 have no `input`.
+        let is_only_scene = matches!(&report["scenes"].as_array()?[..], [it] if it["name"] == name);
+        self.is_named(name).then(|| report["input"] == "project" || !is_only_scene)
+    }
+
+    /// Whether a game called `name` has the same files, where letter case does not count.
+    pub fn is_named(&self, name: &str) -> bool {
+        name.to_lowercase() == self.name.to_lowercase()
     }
 
     /// Writes the files into `folder`, over any of their names, and returns their paths. None

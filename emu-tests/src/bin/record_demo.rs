@@ -53,7 +53,8 @@ fn main() {
         let mut run = game.boot_disc();
         run.frames(1);
         route.split(';').for_each(|step| follow(&mut run, step.trim()));
-        run.machine().save_card(&card).expect("the card can be saved");
+        let image = run.machine().card().expect("the core has a card");
+        fs::write(&card, image).expect("the card can be saved");
         let input: &InputScript = run.input();
         fs::write(demo.join(format!("tests/{name}.input.txt")), input.to_string())
             .expect("the demo can be written");

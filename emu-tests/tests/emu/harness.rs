@@ -140,7 +140,7 @@ fn a_card_file_is_created_and_read_back() {
     let mut machine = Machine::boot(&game.path("exe"), &game.options).unwrap();
     assert!(machine.card().unwrap().starts_with(b"MC"));
     machine.card().unwrap()[0x2000] = 42;
-    machine.save_card(&path).unwrap();
+    fs::write(&path, machine.card().unwrap()).unwrap();
     assert_eq!(game.boot_exe().frames(1).machine().card().unwrap()[0x2000], 42);
 
     fs::write(&path, "notes").unwrap();

@@ -154,10 +154,19 @@ impl Source {
 
     /// Whether it is one scene or model, whose `game` has the same name as its project's.
     fn has_name_of_project(&self, game: &Game) -> bool {
-        let folder = enclosing_project(self.folder()).filter(|_| !self.is_project());
-        let project = folder.and_then(|it| load::project(&it, &mut Diagnostics::default()));
-        // Some file systems ignore letter case.
-        project.is_some_and(|it| it.settings.name.to_lowercase() == game.name.to_lowercase())
+        let project = enclosing_project(self.folder()).filter(|_| !self.is_project());
+        project.and_then(|it| name_of(&it)).is_some_and(|name| game.is_named(&name))
+    }
+
+    /// Whether it is one scene or model, whose `game` may replace a project's disc in `folder`.
+    fn endangers_project(&self, game: &Game, folder: &Path) -> bool {
+        let may_share_name = || {
+            let mut projects = [self.folder(), folder].into_iter().filter_map(enclosing_project);
+            projects.any(|it| name_of(&it).is_none_or(|name| game.is_named(&name)))
+        };
+        !self.is_project()
+            && game.path(folder, "bin").exists()
+            && game.replaces_project(folder).unwrap_or_else(may_share_name)
     }
 
     /// Bakes, and adds a note for each file from outside the project, since the disc gives it away.
@@ -170,6 +179,11 @@ impl Source {
         }
         Ok((game, diagnostics))
     }
+}
+
+/// `None` if the project has errors.
+fn name_of(project: &Path) -> Option<String> {
+    load::project(project, &mut Diagnostics::default()).map(|it| it.settings.name)
 }
 
 impl Check {
@@ -214,11 +228,17 @@ pub fn check(check: &Check) -> Result<()> {
 
 pub fn bake(arguments: &Arguments) -> Result<()> {
     let Arguments { check, out, input, .. } = arguments;
+    if let Some(out) = out.as_ref().filter(|it| it.exists()) {
+        ensure!(out.is_dir(), "cannot write into {}: it is not a folder", out.display());
+    }
     let cache = match out {
         Some(out) => Cache::of_output(out).into(),
         None => check.source.cache(),
     };
     let script = input.as_deref().map(InputScript::load).transpose()?;
+    if let Some(input) = input {
+        check.source.sources.add(input);
+    }
     let fitting = Fitting {
         instruments: script.iter().map(|_| Instruments::PLAYBACK | Instruments::ATTRACT).collect(),
         cues: &script.unwrap_or_default().cues(&BTreeMap::new()),
@@ -236,27 +256,28 @@ impl Arguments {
     /// The folder for `game`, once the rule has allowed each of its files there.
     fn output_folder(&self, game: &Game) -> Result<PathBuf> {
         let source = &self.check.source;
-        let mut rule = Rule::after_baking(source, self.force).reading([self.input.as_ref()]);
-        let has_name_of_project = source.has_name_of_project(game);
+        let mut rule = Rule::after_baking(source, self.force);
+        let build = source.folder().join(BUILD);
         let (root, place) = match &self.out {
             Some(out) => (out.as_path(), ""),
-            None if has_name_of_project => (source.folder(), SCENE_BUILD),
+            None if source.has_name_of_project(game) || source.endangers_project(game, &build) => {
+                (source.folder(), SCENE_BUILD)
+            }
             None => (source.folder(), BUILD),
         };
         for file in GameFile::ALL {
             rule.within(root, game.file(place.as_ref(), file).0, Kind::Game(file))?;
         }
-        let Some(out) = &self.out else {
-            return Ok(root.strip_prefix(".").unwrap_or(root).join(place));
+        let folder = match &self.out {
+            Some(out) => out.clone(),
+            None => root.strip_prefix(".").unwrap_or(root).join(place),
         };
-        let disc = game.path(out, "bin");
-        let holds_project = has_name_of_project && disc.exists() && !game.replaces_lone_bake(out);
         ensure!(
-            !holds_project || rule.is_forced(),
+            rule.is_forced() || !source.endangers_project(game, &folder),
             "cannot write {}: it is the whole project's disc; --force replaces it",
-            disc.display()
+            game.path(&folder, "bin").display()
         );
-        Ok(out.clone())
+        Ok(folder)
     }
 }
 

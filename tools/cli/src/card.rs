@@ -29,7 +29,9 @@ pub struct CardFile {
 
 impl CardFile {
     pub fn open(file: Output) -> Result<Self> {
-        Ok(Self { _lock: file.lock()?, file, stored: Vec::new(), conflict: None })
+        let _lock = file.lock()?;
+        let stored = read(file.path())?.unwrap_or_default();
+        Ok(Self { file, stored, conflict: None, _lock })
     }
 
     /// The card that `play` uses by default. A project and its disc share one.
@@ -38,17 +40,27 @@ impl CardFile {
         let outside_build = folder.parent().filter(|_| folder.ends_with(BUILD)).unwrap_or(&folder);
         let home = enclosing_project(&folder).unwrap_or_else(|| outside_build.to_owned());
         let card = Self::open(rule.within(&home, PLAY_CARD, Kind::Card)?.with_folder()?)?;
-        for old_home in [&home, &folder] {
-            if !card.path().exists() {
-                card.take_over(old_home, rule)?;
-            }
+        // Version 0.1 had a card for each folder that an input was in.
+        card.take_over(&home, rule)?;
+        if folder != home {
+            card.take_over(&folder, rule)?;
         }
         Ok(card)
     }
 
     fn take_over(&self, old_home: &Path, rule: &mut Rule) -> Result<()> {
         let old = old_home.join(OLD_PLAY_CARD);
-        let Some(image) = read_card(&old)? else { return Ok(()) };
+        let Some(image) = read(&old)?.filter(|it| it.len() == CARD_BYTES) else { return Ok(()) };
+        if self.path().exists() {
+            let note = format!(
+                "the memory card is {}, so the older {} is not used",
+                self.file.name(),
+                old.display()
+            );
+            let cure = "name that with --card to play from its saves, or delete it";
+            terminal::show(&Diagnostic::note(note).cure(cure));
+            return Ok(());
+        }
         self.file.write(&image)?;
         // One that lies beyond a link is only copied.
         if let Ok(old) = rule.within(old_home, OLD_PLAY_CARD, Kind::Card) {
@@ -66,9 +78,17 @@ impl CardFile {
     /// Puts the card into a console that has just been switched on. A new file starts blank.
     pub fn insert(&mut self, machine: &mut Machine) -> Result<()> {
         let card = machine.card()?;
-        match read_card(self.path())? {
-            Some(image) => card.copy_from_slice(&image),
-            None => self.file.write(card)?,
+        match read(self.path())? {
+            Some(image) if image.len() == CARD_BYTES => card.copy_from_slice(&image),
+            Some(other) if other != self.stored => {
+                if self.stored.len() == CARD_BYTES {
+                    card.copy_from_slice(&self.stored);
+                }
+                self.step_aside();
+                self.file.write(card)?;
+            }
+            // There is no file, or only one that the rule has allowed to be replaced.
+            _ => self.file.write(card)?,
         }
         self.stored = card.to_vec();
         Ok(())
@@ -82,26 +102,29 @@ impl CardFile {
         }
         // Emulators and card managers know nothing of the lock.
         if fs::read(self.path()).is_ok_and(|now| now != self.stored) {
-            let other = self.file.free_version();
-            let conflict = format!(
-                "another program has changed {}, so this game's saves are in {}",
-                self.file.name(),
-                other.name()
-            );
-            terminal::show(&Diagnostic::warning(&conflict));
-            self.conflict = Some(conflict);
-            self.file = other;
+            self.step_aside();
         }
         self.file.write(card)?;
         self.stored.copy_from_slice(card);
         Ok(())
     }
 
+    /// Leaves the file to another program that has changed it, and goes on in a new one.
+    fn step_aside(&mut self) {
+        let other = self.file.free_version();
+        let conflict = format!(
+            "another program has changed {}, so this game's saves are in {}",
+            self.file.name(),
+            other.name()
+        );
+        terminal::show(&Diagnostic::warning(&conflict));
+        self.conflict = Some(conflict);
+        self.file = other;
+    }
+
     /// Lets the game end the writes that it has begun, before it is switched off.
     pub fn finish(&mut self, session: &mut Session) -> Result<()> {
-        let finished = session.finish_saves();
-        self.save_changes(session.machine())?;
-        Ok(finished?)
+        session.finish_saves(|machine| self.save_changes(machine))
     }
 
     /// Fails if the saves are not in the file that was asked for.
@@ -113,10 +136,10 @@ impl CardFile {
     }
 }
 
-/// `None` if there is no file, or it is no card.
-fn read_card(path: &Path) -> Result<Option<Vec<u8>>> {
+/// `None` if there is no file.
+fn read(path: &Path) -> Result<Option<Vec<u8>>> {
     match fs::read(path) {
-        Ok(image) => Ok((image.len() == CARD_BYTES).then_some(image)),
+        Ok(contents) => Ok(Some(contents)),
         Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
             Ok(None)
         }

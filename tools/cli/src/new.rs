@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::ValueEnum;
+use greybox_baker::diagnostic::Diagnostic;
 use greybox_baker::{load, lua};
 use greybox_pack::api::API;
 
@@ -76,6 +77,12 @@ fn settings(folder: &Path) -> Result<String> {
 }
 
 pub fn new(folder: &Path, template: Template, force: Force) -> Result<()> {
+    let project = folder.join("greybox.json");
+    ensure!(
+        !project.exists(),
+        "cannot write {}: it exists already, and its project also reads it; choose another folder",
+        project.display()
+    );
     let generated = [
         ("greybox.json", settings(folder)?),
         (".greybox/schema.json", schema()),
@@ -84,8 +91,9 @@ pub fn new(folder: &Path, template: Template, force: Force) -> Result<()> {
     let generated = generated.iter().map(|(path, text)| (*path, text.as_bytes()));
     let mut files: Vec<_> = generated.chain(template.files().concat()).collect();
     // A fresh repository may have its own.
-    let hidden = HIDDEN.iter().filter(|it| folder.join(it.0).symlink_metadata().is_err());
-    files.extend(hidden.map(|it| (it.0, it.1.as_bytes())));
+    let (kept, hidden): (Vec<_>, Vec<_>) =
+        HIDDEN.into_iter().partition(|it| folder.join(it.0).symlink_metadata().is_ok());
+    files.extend(hidden.into_iter().map(|it| (it.0, it.1.as_bytes())));
     let mut rule = Rule::new(force);
     let outputs =
         files.iter().map(|(path, bytes)| rule.within(folder, path, Kind::Template(bytes)));
@@ -93,6 +101,11 @@ pub fn new(folder: &Path, template: Template, force: Force) -> Result<()> {
     for (output, (_, bytes)) in outputs.into_iter().zip(files) {
         output.with_folder()?.write(bytes)?;
     }
-    let folder = folder.display();
-    terminal::print(&format!("wrote {folder}; to play it, run: greybox play --watch {folder}\n"))
+    for (name, contents) in kept {
+        let note = Diagnostic::note(format!("kept your own {}", folder.join(name).display()));
+        terminal::show(&note.cure(format!("add what it lacks of this:\n{}", contents.trim_end())));
+    }
+    let folder = folder.to_string_lossy();
+    let word = shlex::try_quote(&folder)?;
+    terminal::print(&format!("wrote {folder}; to play it, run: greybox play --watch {word}\n"))
 }

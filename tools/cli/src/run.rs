@@ -81,9 +81,12 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let outcome = play(&mut session, card.as_mut(), arguments.frames, &mut stdout);
     // What led up to a crash, a hang or Ctrl-C is worth saving too.
     let saved = results.save(&session);
-    outcome.and(saved)?;
+    let ending = verdict(session.script_errors(), session.exit_status());
+    // Last, so that the frames that it takes are in no result.
+    let finished = card.iter_mut().try_for_each(|card| card.finish(&mut session));
+    outcome.and(saved).and(finished)?;
     card.iter().try_for_each(CardFile::verdict)?;
-    verdict(session.script_errors(), session.exit_status())
+    ending
 }
 
 /// Prints the log as it grows.
@@ -96,7 +99,7 @@ fn play(
     let limit = frames.unwrap_or(DEFAULT_SECONDS * session.frame_rate());
     while session.frames() < limit && session.exit_status().is_none() {
         if shutdown::is_requested() {
-            return card.map_or(Ok(()), |card| card.finish(session));
+            return Ok(());
         }
         let printed = session.log_bytes().len();
         let outcome = session.run_frames(1);

@@ -12,8 +12,9 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 use tempfile::TempDir;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(20);
-/// How long a [`Delay`] can put off the end, in case its owner is stuck.
-const LONGEST_DELAY: Duration = Duration::from_secs(10);
+/// How long a [`Delay`] can put off the end, in case its owner is stuck. Closing DuckStation takes
+/// the longest.
+const LONGEST_DELAY: Duration = Duration::from_secs(30);
 
 /// The signal that has arrived, or zero.
 static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);

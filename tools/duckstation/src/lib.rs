@@ -31,6 +31,9 @@ const DUMP_INTERVAL: u32 = 60;
 const POLL_INTERVAL: Duration = Duration::from_millis(20);
 /// DuckStation writes a card's file five emulated seconds after the game does, or when it is closed.
 const CARD_DELAY: Duration = Duration::from_secs(7);
+/// Time to close, and for the user to answer if it asks about a save that is under way.
+#[cfg(unix)]
+const CLOSING_TIME: Duration = Duration::from_secs(20);
 
 pub struct DuckStation {
     pub program: PathBuf,
@@ -149,11 +152,11 @@ impl DuckStation {
             std::os::unix::process::CommandExt::process_group(&mut command, 0);
         }
         let mut running = self.start(command, console)?;
-        let transcript = running.watch(&stage, time, print)?;
+        let transcript = running.watch(&stage, time, print);
         if console.card.is_some() {
-            running.wait_at_most(CARD_DELAY)?;
+            running.close()?;
         }
-        Ok(transcript)
+        transcript
     }
 
     fn stage(&self, console: &Console) -> Result<Stage> {
@@ -213,6 +216,19 @@ impl Running {
         }
     }
 
+    /// Lets it write its card and exit by itself.
+    fn close(&mut self) -> Result<()> {
+        // Asked to exit with a write waiting, versions since August 2024 pause and put a question.
+        self.wait_at_most(CARD_DELAY)?;
+        #[cfg(unix)]
+        if self.child.try_wait()?.is_none() {
+            // SAFETY: the child has not been reaped, so the id is still its own.
+            unsafe { libc::kill(self.child.id() as libc::pid_t, libc::SIGTERM) };
+            self.wait_at_most(CLOSING_TIME)?;
+        }
+        Ok(())
+    }
+
     fn wait_at_most(&mut self, time: Duration) -> Result<()> {
         let began = Instant::now();
         while self.child.try_wait()?.is_none() && began.elapsed() < time {
@@ -238,10 +254,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn an_interrupted_game_has_time_to_write_its_card_and_is_then_ended() {
+    fn an_interrupted_game_is_closed_so_that_it_writes_its_card() {
         let folder = tempfile::tempdir().unwrap();
         let (program, card) = (folder.path().join("duckstation-qt"), folder.path().join("card"));
-        let script = format!("#!/bin/sh\nsleep 5; echo $$ > '{}'; exec sleep 60", card.display());
+        let script = format!(
+            "#!/bin/sh\ntrap \"echo $$ > '{}'; exit\" TERM; while :; do sleep 0.1; done",
+            card.display()
+        );
         fs::write(&program, script).unwrap();
         fs::set_permissions(&program, fs::Permissions::from_mode(0o755)).unwrap();
         let duckstation = DuckStation { program, is_interrupted: None }.stopping_when(|| true);

@@ -2,11 +2,11 @@
 
 use std::ffi::{CStr, CString};
 use std::fs;
-use std::io::{ErrorKind, Write};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use greybox_pack::host;
-use tempfile::{NamedTempFile, TempDir};
+use tempfile::TempDir;
 
 use crate::libretro::{Core, Frontend};
 use crate::{Error, InputScript, PadKind, PadState, Result, Screenshot, media};
@@ -222,24 +222,6 @@ impl Machine {
     pub fn set_lid_open(&mut self, open: bool) -> Result<()> {
         let moved = self.core.set_lid_open(open).then_some(());
         moved.ok_or_else(|| Error::file(&self.core_path, "this core cannot move the lid"))
-    }
-
-    /// Writes the card in slot 1 to `path`. A failure leaves the old file whole.
-    pub fn save_card(&mut self, path: &Path) -> Result<()> {
-        let card = &*self.card()?;
-        if fs::read(path).is_ok_and(|old| old == card) {
-            return Ok(());
-        }
-        let replace = || -> std::io::Result<()> {
-            let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-            let mut file = NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
-            file.write_all(card)?;
-            if let Ok(old) = fs::metadata(&path) {
-                file.as_file().set_permissions(old.permissions())?;
-            }
-            file.persist(&path).map(drop).map_err(|error| error.error)
-        };
-        replace().map_err(|error| Error::file(path, format!("cannot save the card: {error}")))
     }
 
     fn insert_card(&mut self, path: &Path) -> Result<()> {

@@ -113,12 +113,21 @@ impl Session {
     }
 
     /// Runs until the changes that the game has so far asked of its memory card have ended, so
-    /// that switching off loses none.
-    pub fn finish_saves(&mut self) -> Result<()> {
-        let asked = self.link.card_changes_asked;
-        self.run_until(SAVING_SECONDS * self.frame_rate, |session| {
-            session.link.card_changes_ended >= asked
-        })
+    /// that switching off loses none. `after_frame` can store the card as it changes.
+    pub fn finish_saves<E: From<Error>>(
+        &mut self,
+        mut after_frame: impl FnMut(&mut Machine) -> std::result::Result<(), E>,
+    ) -> std::result::Result<(), E> {
+        let (asked, limit) = (self.link.card_changes_asked, SAVING_SECONDS * self.frame_rate);
+        for _ in 0..limit {
+            if self.link.card_changes_ended >= asked {
+                return Ok(());
+            }
+            let outcome = self.step();
+            after_frame(&mut self.machine)?;
+            outcome?;
+        }
+        Err(Error::Timeout { frames: limit }.into())
     }
 
     /// Holds the pads like this from the next tick on, in place of the input script.

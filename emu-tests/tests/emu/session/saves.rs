@@ -198,7 +198,13 @@ fn the_end_of_a_recording_and_the_harness_wait_for_writes() {
     let lua = "function Start() Save.Write(1, {}) Save.Write(2, {}) end";
     let project = Project::with_scene(scripted(json!({}), "a.lua")).file("a.lua", lua);
     let mut run = boot(&project, &card::with_other_games([]));
-    run.frames(3).finish_saves().unwrap();
+    let mut counts = Vec::new();
+    let count = |machine: &mut greybox_emu::Machine| {
+        machine.card().map(|image| counts.push(card::files(image).len()))
+    };
+    run.frames(3).finish_saves(count).unwrap();
+    counts.dedup();
+    assert_eq!(counts, [0, 1, 2], "each save can be stored as soon as it is whole");
     assert_eq!(card::files(&image(&mut run)).len(), 2);
 
     let cues = InputScript::default().cues(&[(3, Mark::END)].into());

@@ -194,13 +194,11 @@ impl<W: Write> Player<'_, W> {
     /// Saves the recording, and whatever the game was saving.
     fn switch_off(&mut self) -> Result<Option<Playing>> {
         let Some(mut playing) = self.playing.take() else { return Ok(None) };
-        if let Some(recorder) = &mut self.recorder {
-            recorder.end_take(&playing.session)?;
-        }
+        let recorded = self.recorder.iter_mut().try_for_each(|it| it.end_take(&playing.session));
         if let (Some(card), None) = (&mut self.card, &playing.failure) {
             card.finish(&mut playing.session)?;
         }
-        Ok(Some(playing))
+        recorded.map(|()| Some(playing))
     }
 
     /// Says whether to go on.

@@ -74,7 +74,7 @@ impl Kind<'_> {
         let is_replaceable = match self {
             Self::Screenshot => name.ends_with(".png") || start.starts_with(PNG_MAGIC),
             Self::Audio => ends_with(&mut file, Audio::WAV_SIGNATURE),
-            Self::Statistics => is_statistics_name(&name),
+            Self::Statistics => may_be_statistics(&name, &start),
             Self::Card => start.len() == CARD_BYTES,
             Self::Recording => is_empty_recording(&start),
             Self::Golden => true,
@@ -104,11 +104,10 @@ impl Kind<'_> {
     }
 }
 
-/// Not `level.scene.json` or the like, which is a source even while no project lists it.
-fn is_statistics_name(name: &str) -> bool {
-    let is_source = [".scene.json", ".prefab.json", ".material.json", ".test.json", "greybox.json"];
-    [".jsonl", ".ndjson", ".json"].iter().any(|end| name.ends_with(end))
-        && !is_source.iter().any(|end| name.ends_with(end))
+/// Not `package.json` or the like, whose contents are plainly something else.
+fn may_be_statistics(name: &str, start: &[u8]) -> bool {
+    let is_document = start.iter().any(|byte| b"{[".contains(byte));
+    name.ends_with(".jsonl") || name.ends_with(".ndjson") || name.ends_with(".json") && !is_document
 }
 
 /// The heading that `play --record` writes, and nothing pressed.

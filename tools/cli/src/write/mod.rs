@@ -8,21 +8,19 @@ mod kind;
 mod links;
 pub mod origin;
 mod output;
+mod survey;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use greybox_baker::diagnostic::Diagnostics;
-use greybox_baker::load::{self, Project, Sources, enclosing_project};
-use greybox_baker::{Cache, Options};
+use greybox_baker::load::{Sources, enclosing_project};
 
 use self::kind::Existing;
 pub use self::kind::Kind;
 pub use self::links::folder_within;
 pub use self::output::{Lock, Output, is_version_of};
 use crate::bake::{BUILD, Source};
-use crate::console;
 
 /// Where a project keeps its golden images.
 pub const GOLDEN_FOLDER: &str = "tests/golden";
@@ -123,12 +121,7 @@ impl Rule {
         ensure!(!file.is_dir(), "it is a folder");
         ensure!(file.is_file(), "it is not an ordinary file");
         let existing = kind.classify(&file)?;
-        let is_in_doubt = match existing {
-            Existing::OwnResult => false,
-            Existing::Replaceable => true,
-            Existing::Precious(_) => self.force,
-        };
-        self.spare_source(&file, kind, is_in_doubt)?;
+        self.spare_source(&file, kind, !matches!(existing, Existing::OwnResult))?;
         match existing {
             Existing::Precious(reason) if !self.force => bail!("{reason}; --force replaces it"),
             _ => Ok(file),
@@ -141,21 +134,22 @@ impl Rule {
         let folder = file.parent().unwrap_or(file);
         let projects = [self.project.clone(), enclosing_project(folder)];
         for project in projects.into_iter().flatten().filter(|_| is_in_doubt) {
-            // A bake does not read the tests' files, which only --force could replace.
-            let is_known =
-                self.bakes_project && self.project.as_ref() == Some(&project) && !self.force;
-            if is_known || self.sources.contains(file) {
-                continue;
+            if self.sources.contains(file) {
+                break;
             }
             if !self.surveyed.contains_key(&project) {
-                self.surveyed.insert(project.clone(), survey(&project, &self.sources)?);
+                // A bake does not read the tests' files, which only --force could replace.
+                let is_known =
+                    self.bakes_project && self.project.as_ref() == Some(&project) && !self.force;
+                let bakes = is_known || survey::project(&project, &self.sources)?;
+                survey::drafts(&project, &self.sources)?;
+                self.surveyed.insert(project.clone(), bakes);
             }
-            let may_be_hidden = !self.surveyed[&project]
-                && file.starts_with(&project)
-                && !file.starts_with(project.join(BUILD));
+            let may_be_hidden = !self.surveyed[&project] && !file.starts_with(project.join(BUILD));
             ensure!(
-                !may_be_hidden || self.force || self.sources.contains(file),
-                "its project has errors, and so may read it; --force replaces it"
+                !may_be_hidden || self.sources.contains(file),
+                "the project {} has errors, and so may read it; mend them, or name another file",
+                project.display()
             );
         }
         ensure!(!self.sources.contains(file), "the run also reads it, or its project does");
@@ -163,20 +157,4 @@ impl Rule {
         ensure!(!is_golden, "the tests read it; `greybox test --update` renews golden images");
         Ok(())
     }
-}
-
-/// Adds all that the project in `folder` and its tests read, and says whether they bake.
-fn survey(folder: &Path, sources: &Sources) -> Result<bool> {
-    let runtime_elf = console::runtime_elf()?;
-    let options = Options {
-        sources: sources.clone(),
-        cache: Cache::of_output(&folder.join(BUILD)).into(),
-        ..Options::new(&runtime_elf)
-    };
-    let add_tests = |project: &mut Project| {
-        for (_, _, test) in load::tests(project, &mut Diagnostics::default()) {
-            test.prepare(project);
-        }
-    };
-    Ok(greybox_baker::bake_changed(folder, &options, &add_tests).0.is_some())
 }

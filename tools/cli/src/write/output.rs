@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use same_file::Handle;
 
 use crate::shutdown::Delay;
 
@@ -14,15 +15,16 @@ pub struct Output {
     name: PathBuf,
     path: PathBuf,
     is_stream: bool,
+    makes_folder: bool,
 }
 
 impl Output {
     pub(super) fn file(name: &Path, path: PathBuf) -> Self {
-        Self { name: name.to_owned(), path, is_stream: false }
+        Self { name: name.to_owned(), path, is_stream: false, makes_folder: false }
     }
 
     pub(super) fn stream(path: &Path) -> Self {
-        Self { name: path.to_owned(), path: path.to_owned(), is_stream: true }
+        Self { name: path.to_owned(), path: path.to_owned(), is_stream: true, makes_folder: false }
     }
 
     pub fn name(&self) -> std::path::Display<'_> {
@@ -42,10 +44,10 @@ impl Output {
         format!("cannot write {}", self.name())
     }
 
-    /// Makes its folder.
+    /// Makes its folder, now and whenever a write finds that it has been deleted.
     pub fn with_folder(self) -> Result<Self> {
         fs::create_dir_all(self.folder()).with_context(|| self.failure())?;
-        Ok(self)
+        Ok(Self { makes_folder: true, ..self })
     }
 
     /// Replaces the file in one step, so that a failure or a power cut leaves the old one whole.
@@ -62,6 +64,9 @@ impl Output {
 
     fn replace(&self, bytes: &[u8]) -> io::Result<()> {
         let _delay = Delay::begin();
+        if self.makes_folder {
+            fs::create_dir_all(self.folder())?;
+        }
         // Made this way, a temporary file has the usual permissions.
         let mut staged = tempfile::Builder::new()
             .prefix(".greybox-")
@@ -88,7 +93,8 @@ impl Output {
             number += 1;
         }
         let path = version(&self.path, number);
-        Self::file(&self.name.with_file_name(path.file_name().unwrap_or_default()), path)
+        let name = self.name.with_file_name(path.file_name().unwrap_or_default());
+        Self { name, path, ..*self }
     }
 
     /// Refuses if another `greybox` has locked it. The lock is on a hidden file beside it, since
@@ -101,12 +107,30 @@ impl Output {
         if path.symlink_metadata().is_ok_and(|it| !it.is_file() || it.len() > 0) {
             bail!("{}: {} is in the way of its lock; move it", self.failure(), path.display());
         }
-        // In a folder that cannot be written, the file can still be read, and nobody can change it.
-        let file = File::options().write(true).create(true).truncate(false).open(&path).ok();
-        if let Some(Err(TryLockError::WouldBlock)) = file.as_ref().map(File::try_lock) {
-            bail!("{} is in use by another greybox; close that, or name another file", self.name());
+        loop {
+            // In a folder that cannot be written, the file can still be read, and nobody can change it.
+            let Ok(file) = File::options().write(true).create(true).truncate(false).open(&path)
+            else {
+                return Ok(Lock { held: None, _delay: delay });
+            };
+            if let Err(TryLockError::WouldBlock) = file.try_lock() {
+                bail!(
+                    "{} is in use by another greybox; close that, or name another file",
+                    self.name()
+                );
+            }
+            let file = Handle::from_file(file).with_context(|| self.failure())?;
+            // Its last owner may have removed it since it was opened, and then it guards nothing.
+            match Handle::from_path(&path) {
+                Ok(now) if now == file => {
+                    return Ok(Lock { held: Some((path, file)), _delay: delay });
+                }
+                Err(error) if error.kind() != io::ErrorKind::NotFound => {
+                    return Err(error).with_context(|| self.failure());
+                }
+                _ => {}
+            }
         }
-        Ok(Lock { path, _file: file, _delay: delay })
     }
 }
 
@@ -128,14 +152,43 @@ pub fn is_version_of(original: &Path, path: &Path) -> bool {
 
 /// Its owner has something to save, so it also keeps a signal from ending the program at once.
 pub struct Lock {
-    path: PathBuf,
-    _file: Option<File>,
+    /// The file that is locked, and its path.
+    held: Option<(PathBuf, Handle)>,
     _delay: Delay,
 }
 
 impl Drop for Lock {
     fn drop(&mut self) {
-        // If it stays, it is taken again next time.
-        let _ = fs::remove_file(&self.path);
+        if let Some((path, _)) = &self.held {
+            // If it stays, it is taken again next time.
+            let _ = fs::remove_file(path);
+        }
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::sync::atomic::{AtomicU32, Ordering};
+    use std::thread;
+
+    use super::*;
+
+    #[test]
+    fn a_lock_that_keeps_changing_hands_never_has_two_owners() {
+        let folder = tempfile::tempdir().unwrap();
+        let output = Output::file("card".as_ref(), folder.path().join("card"));
+        let (owners, turns) = (AtomicU32::new(0), AtomicU32::new(0));
+        let contend = || {
+            while turns.load(Ordering::SeqCst) < 20_000 {
+                let Ok(_lock) = output.lock() else {
+                    thread::yield_now();
+                    continue;
+                };
+                assert_eq!(owners.fetch_add(1, Ordering::SeqCst), 0);
+                turns.fetch_add(1, Ordering::SeqCst);
+                owners.fetch_sub(1, Ordering::SeqCst);
+            }
+        };
+        thread::scope(|scope| (0..4).for_each(|_| drop(scope.spawn(contend))));
     }
 }

@@ -111,6 +111,25 @@ fn a_signal_lets_a_save_that_has_begun_end() {
 }
 
 #[test]
+fn so_do_the_end_of_a_run_and_a_terminal_that_takes_no_more() {
+    let desk = Desk::new();
+    desk.set_script(
+        "function Update()
+            if Time.Tick() == 1790 then Save.Write('slot1', {level = 7}) print('begun') end
+        end",
+    );
+    assert!(desk.greybox("run game --card limit.mcr", 0).stderr.contains("stopped after"));
+    desk.set_script("function Start() Save.Write('slot1', {level = 7}) print('begun') end");
+    desk.greybox("run game --frames 3 --card frames.mcr", 0);
+    let unwritable = File::open(desk.path("game/main.lua")).unwrap();
+    let output = desk.command("run game --card closed.mcr").stdout(unwritable).output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stderr).contains("cannot write to standard output"));
+    for card in ["limit.mcr", "frames.mcr", "closed.mcr"] {
+        assert_eq!(desk.saved_level(card), "7", "{card}");
+    }
+}
+
+#[test]
 fn an_interrupted_test_or_profile_leaves_no_temporary_folder() {
     let desk = Desk::new();
     fs::create_dir(desk.path("game/tests")).unwrap();
@@ -172,6 +191,36 @@ fn a_card_that_another_program_has_changed_is_kept_and_so_is_the_new_save() {
 }
 
 #[test]
+fn a_restart_keeps_a_file_that_is_no_longer_a_card_and_the_saves_that_it_held() {
+    let desk = Desk::new();
+    desk.set_script(SAVER);
+    let mut process = desk.start("play game --watch --card c.mcr", "saved\ttrue");
+    desk.write("c.mcr", "a card in another format");
+    desk.write("game/main.lua", READER);
+    desk.wait_until(&mut process, || desk.log().contains("\n7\n"));
+    stop(process, libc::SIGINT);
+    assert_eq!(desk.read("c.mcr"), b"a card in another format");
+    assert!(desk.log().contains("saves are in c.1.mcr"), "{}", desk.log());
+    assert_eq!(desk.saved_level("c.1.mcr"), "7");
+}
+
+#[test]
+fn a_folder_that_is_deleted_during_play_is_made_again() {
+    let desk = Desk::new();
+    desk.set_script("function Start() print('up') end");
+    let line = "play game --watch --card out/c.mcr --record takes/moves.txt";
+    let mut process = desk.start(line, "up\n");
+    for folder in ["out", "takes"] {
+        fs::remove_dir_all(desk.path(folder)).unwrap();
+    }
+    desk.write("game/main.lua", SAVER);
+    desk.wait_until(&mut process, || desk.log().contains("saved\ttrue"));
+    stop(process, libc::SIGINT);
+    assert_eq!(desk.list("takes"), ["moves.txt"]);
+    assert_eq!(desk.saved_level("out/c.mcr"), "7");
+}
+
+#[test]
 fn play_takes_over_the_card_in_build_and_keeps_it_when_that_is_deleted() {
     let desk = Desk::new();
     desk.set_script(SAVER);
@@ -184,4 +233,10 @@ fn play_takes_over_the_card_in_build_and_keeps_it_when_that_is_deleted() {
     desk.greybox("bake game", 0);
     assert_eq!(played("game/build/g.cue"), b"7\n");
     assert_eq!(desk.list("game/.greybox"), ["card.mcr"]);
+
+    desk.greybox("run game --frames 1 --card game/build/build/card.mcr", 0);
+    let output = desk.headless("play game/build/g.cue").output().unwrap();
+    let said = String::from_utf8_lossy(&output.stderr);
+    assert!(said.contains("build/build/card.mcr") && said.contains("--card"), "{said}");
+    assert_eq!(output.stdout, b"7\n");
 }

@@ -2,8 +2,13 @@
 //! real version does.
 
 use std::fs::{self, Permissions};
+use std::io::{BufRead, BufReader};
 use std::os::unix::fs::PermissionsExt;
+use std::process::Stdio;
 
+use emu_tests::desktop::Process;
+
+use crate::cards::stop;
 use crate::desk::Desk;
 
 const REGTEST: &str = "duck/duckstation-regtest";
@@ -104,7 +109,12 @@ need -f "$resources/db"
 need "$(wc -c < "$(setting SearchDirectory)/$(setting PathNTSCU)")" -eq 524288
 need -f "$disc"
 # The card's file is replaced five seconds after the game has saved.
-save() { (sleep 5; kill -0 $$; echo "$1" > "$data/new"; mv "$data/new" "$(setting Card1Path)") & }
+save() {
+    echo "$1" > "$data/new"
+    (sleep 5; kill -0 $$; test ! -e "$data/paused"; mv "$data/new" "$(setting Card1Path)") &
+}
+# Asked to exit before then, it pauses and waits for an answer.
+trap 'if test -e "$data/new"; then : > "$data/paused"; else exit; fi' TERM
 "#;
 
 #[derive(Clone, Copy, Debug)]
@@ -260,4 +270,18 @@ fn a_save_made_just_before_quitting_reaches_a_card_in_any_folder() {
     desk.greybox(&format!("{PLAY} --card take~#2/card.mcr"), 0);
     assert_eq!(desk.read("take #2/card.mcr"), b"progress\n");
     assert!(desk.greybox(&format!("{PLAY} --card #2.mcr"), 1).stderr.contains("without # or ;"));
+}
+
+#[test]
+fn a_save_made_just_before_a_signal_or_a_time_out_reaches_the_card() {
+    let desk = Desktop::Linux2026.desk("save progress; tty saved; run_on");
+    let mut command = desk.command(&format!("{PLAY} --card c.mcr"));
+    let mut play = Process(command.stdout(Stdio::piped()).spawn().unwrap());
+    let mut lines = BufReader::new(play.0.stdout.take().unwrap()).lines();
+    assert_eq!(lines.next().unwrap().unwrap(), "saved");
+    stop(play, libc::SIGINT);
+    assert_eq!(desk.read("c.mcr"), b"progress\n");
+
+    assert!(desk.greybox(&format!("{TEST} --timeout 1"), 1).stdout.contains("did not end"));
+    assert_eq!(desk.read("game/build/tests/a.mcr"), b"progress\n");
 }

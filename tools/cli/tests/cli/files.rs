@@ -159,8 +159,41 @@ fn the_sources_of_a_project_that_the_command_does_not_bake_are_kept_too() {
     let said = desk.greybox("run game --card a.mcr --stats ./a.mcr", 1).stderr;
     assert!(said.contains("two options"), "{said}");
     desk.write("game/report.json", "{ half an edit");
-    let said = desk.greybox("run game/build/g.cue --screenshot game/wall.png", 1).stderr;
-    assert!(said.contains("has errors"), "{said}");
+    desk.write("outside.png", desk.read("game/wall.png"));
+    for picture in ["game/wall.png", "outside.png"] {
+        for force in ["", "--force"] {
+            let line = format!("run game/build/g.cue --screenshot {picture} {force}");
+            let said = desk.greybox(&line, 1).stderr;
+            assert!(said.contains("has errors") && !said.contains("--force"), "{said}");
+        }
+    }
+}
+
+#[test]
+fn so_are_the_sources_of_files_that_the_project_does_not_list_yet() {
+    let desk = Desk::new();
+    desk.greybox("run game --frames 1 --screenshot game/shot.png", 0);
+    let cube = |texture: &str| {
+        let renderer = json!({"mesh": "builtin:cube", "material": {"texture": texture}});
+        json!({"components": {"mesh_renderer": renderer}})
+    };
+    let drafts = [
+        ("scene", json!({"objects": [cube("scene.png")]})),
+        ("prefab", cube("prefab.png")),
+        ("material", json!({"texture": "material.png"})),
+        ("canvas", json!({"elements": [{"type": "image", "image": "canvas.png"}]})),
+    ];
+    fs::create_dir(desk.path("game/next")).unwrap();
+    desk.write("game/next/broken.scene.json", "{ half an edit");
+    for (kind, contents) in &drafts {
+        desk.write(&format!("game/next/a.{kind}.json"), contents.to_string());
+        desk.write(&format!("game/next/{kind}.png"), desk.read("game/shot.png"));
+    }
+    for (kind, _) in drafts {
+        let line = format!("run game --frames 1 --screenshot game/next/{kind}.png");
+        assert!(desk.greybox(&line, 1).stderr.contains("also reads it"), "{kind}");
+    }
+    desk.greybox("run game --frames 1 --screenshot game/shot.png", 0);
 }
 
 #[test]
@@ -233,6 +266,12 @@ fn a_named_screenshot_or_statistics_file_is_replaced_freely() {
     assert!(desk.read("a.jsonl").starts_with(b"{"));
     desk.write("game/draft.scene.json", "{}");
     desk.greybox("run game --frames 1 --stats game/draft.scene.json", 1);
+    desk.write("package.json", r#"{"name": "mine"}"#);
+    assert!(desk.greybox("run game --frames 1 --stats package.json", 1).stderr.contains("--force"));
+    desk.write("stats.json", MINE);
+    for _ in 0..2 {
+        desk.greybox("run game --frames 1 --stats stats.json", 0);
+    }
 }
 
 #[test]
@@ -250,6 +289,7 @@ fn convert_replaces_what_it_made_of_the_same_input_until_that_is_edited() {
 fn a_bake_keeps_each_file_in_its_folder_that_no_bake_wrote() {
     let desk = Desk::new();
     desk.greybox("bake game --out out", 0);
+    assert!(desk.greybox("bake game --out out/report.json", 1).stderr.contains("not a folder"));
     let mut other_disc = desk.read("out/my game.bin");
     other_disc[16 * 2352 + 24 + 0x1BE..][..7].copy_from_slice(b"SOMEONE");
     let two_tracks =
@@ -301,6 +341,28 @@ fn baking_one_scene_does_not_replace_the_project_s_disc() {
 }
 
 #[test]
+fn nor_does_a_scene_from_elsewhere_or_from_a_project_with_errors() {
+    let desk = Desk::new();
+    desk.write("my game.scene.json", "{}");
+    desk.write("game/my game.scene.json", "{}");
+    desk.greybox("bake game", 0);
+    desk.greybox("bake game --out out", 0);
+    let disc = desk.read("out/my game.bin");
+    assert!(desk.greybox("bake my~game.scene.json --out out", 1).stderr.contains("--force"));
+    let settings = desk.read("game/greybox.json");
+    // The second time, the report in `build` is that of another scene.
+    for _ in 0..2 {
+        desk.write("game/greybox.json", &settings);
+        desk.greybox("bake my~game.scene.json --out game/build", 1);
+        desk.write("game/greybox.json", "{ half an edit");
+        let said = desk.greybox("bake game/my~game.scene.json", 0).stdout;
+        assert!(said.contains("wrote game/build/scene/my game.cue"), "{said}");
+        desk.greybox("bake game/main.scene.json", 0);
+    }
+    assert!(desk.read("game/build/my game.bin") == disc && desk.read("out/my game.bin") == disc);
+}
+
+#[test]
 fn a_bake_lists_each_file_from_outside_the_project() {
     let desk = desk_with_sources();
     assert!(!desk.greybox("bake game", 0).stderr.contains("outside"));
@@ -323,4 +385,19 @@ fn a_bake_lists_each_file_from_outside_the_project() {
     let shared = desk.path("shared").canonicalize().unwrap();
     assert_eq!(listed, ["coin.wav", "empty.lua", "wall.png"].map(|name| shared.join(name)));
     assert!(desk.greybox("bake game", 0).stderr.contains("shared/wall.png"));
+    desk.write("shared/moves.txt", "3 cross");
+    let said = desk.greybox("bake game --input shared/moves.txt", 0).stderr;
+    assert!(said.contains("shared/moves.txt"), "{said}");
+}
+
+#[test]
+fn new_keeps_a_repository_s_own_ignore_file_and_gives_advice_that_works() {
+    let desk = Desk::new();
+    fs::create_dir(desk.path("sp ace")).unwrap();
+    desk.write("sp ace/.gitignore", MINE);
+    let outcome = desk.greybox("new sp~ace --template empty", 0);
+    assert!(outcome.stdout.ends_with("--watch 'sp ace'\n"), "{}", outcome.stdout);
+    assert!(outcome.stderr.contains("/build/") && outcome.stderr.contains("/.greybox/*.mcr"));
+    assert_eq!(desk.read("sp ace/.gitignore"), MINE);
+    assert!(!desk.greybox("new sp~ace", 1).stderr.contains("--force"));
 }
