@@ -55,10 +55,11 @@ pub unsafe fn launch(entry: u32, global_pointer: u32, stack_pointer: u32) -> ! {
     unsafe {
         greybox_flush_instruction_cache();
         core::arch::asm!(
-            "move $gp, $5",
-            "move $sp, $6",
-            "move $fp, $6",
-            "jr $4",
+            "move $gp, $a1",
+            "move $sp, $a2",
+            "move $fp, $a2",
+            "jr $a0",
+            // Rust knows $a0 to $a2 only by number. Left to choose, it might pick $gp or $fp.
             in("$4") entry,
             in("$5") global_pointer,
             in("$6") stack_pointer,

@@ -1,51 +1,71 @@
+# The program's entry point, and the routine that empties the instruction cache.
+
 .set push
 .set noreorder
+
+.set word, $8           # A value on its way to a register of the hardware.
+.set cursor, $8         # The address that a loop has reached.
+.set cursor_end, $9
+.set uncached, $9       # The bits that turn an address into its uncached view.
+.set old_status, $10
+.set control_page, $11  # The page of the cache's control register.
+.set cop0_status, $12
+.set cop0_cause, $13
+
+.set .LCACHE_CONTROL, 0x130
 
 .section .text.start, "ax", @progbits
 .global _start
 .type _start, @function
 _start:
-    lui     $t0, 0x4000             # GTE on, interrupts off, exception vector in RAM
-    mtc0    $t0, $12
-    mtc0    $zero, $13
-    lui     $t0, %hi(__bss_start)
-    addiu   $t0, $t0, %lo(__bss_start)
-    lui     $t1, %hi(__bss_end)
-    addiu   $t1, $t1, %lo(__bss_end)
-1:  addiu   $t0, $t0, 4
-    bne     $t0, $t1, 1b
-    sw      $zero, -4($t0)
+    # Turns the GTE on and interrupts off, with the exception vector in RAM.
+    lui     word, 0x4000
+    mtc0    word, cop0_status
+    mtc0    $zero, cop0_cause
+    # Clears the statics.
+    lui     cursor, %hi(__bss_start)
+    addiu   cursor, cursor, %lo(__bss_start)
+    lui     cursor_end, %hi(__bss_end)
+    addiu   cursor_end, cursor_end, %lo(__bss_end)
+1:  addiu   cursor, cursor, 4
+    bne     cursor, cursor_end, 1b
+    sw      $zero, -4(cursor)
+    # Enters Rust on our own stack. A return address of 0 ends every backtrace.
     lui     $sp, %hi(__stack_top)
     addiu   $sp, $sp, %lo(__stack_top)
     j       greybox_main
-    move    $ra, $zero              # ends every backtrace
+    move    $ra, $zero
 .size _start, . - _start
 
 .global greybox_flush_instruction_cache
 .type greybox_flush_instruction_cache, @function
 greybox_flush_instruction_cache:
-    lui     $t0, %hi(1f)            # the cache cannot be rewritten by code that runs from it
-    addiu   $t0, $t0, %lo(1f)
-    lui     $t1, 0xA000
-    or      $t0, $t0, $t1
-    jr      $t0
+    # Goes on in the uncached view: the cache cannot be rewritten by code that runs from it.
+    lui     cursor, %hi(1f)
+    addiu   cursor, cursor, %lo(1f)
+    lui     uncached, 0xA000
+    or      cursor, cursor, uncached
+    jr      cursor
     nop
-1:  mfc0    $t2, $12
-    lui     $t3, 0xFFFE
-    ori     $t0, $zero, 0x0804      # cache control: stores go to the tags
-    sw      $t0, 0x130($t3)
-    lui     $t0, 0x0001             # isolate the cache from RAM
-    mtc0    $t0, $12
-    ori     $t0, $zero, 0x1000
+    # Makes stores go to the cache's tags, and isolates the cache from RAM.
+1:  mfc0    old_status, cop0_status
+    lui     control_page, 0xFFFE
+    ori     word, $zero, 0x0804
+    sw      word, .LCACHE_CONTROL(control_page)
+    lui     word, 0x0001
+    mtc0    word, cop0_status
+    # Clears the tag of each 16-byte line of the 4 KiB.
+    ori     cursor, $zero, 0x1000
     nop
-2:  addiu   $t0, $t0, -16
-    bnez    $t0, 2b
-    sw      $zero, 0($t0)
-    mtc0    $zero, $12
-    lui     $t0, 0x0001             # cache control: instruction cache and scratchpad on
-    ori     $t0, $t0, 0xE988
-    sw      $t0, 0x130($t3)
-    mtc0    $t2, $12
+2:  addiu   cursor, cursor, -16
+    bnez    cursor, 2b
+    sw      $zero, 0(cursor)
+    # Reconnects RAM, and turns the instruction cache and the scratchpad on.
+    mtc0    $zero, cop0_status
+    lui     word, 0x0001
+    ori     word, word, 0xE988
+    sw      word, .LCACHE_CONTROL(control_page)
+    mtc0    old_status, cop0_status
     jr      $ra
     nop
 .size greybox_flush_instruction_cache, . - greybox_flush_instruction_cache

@@ -8,37 +8,37 @@
 # Leaves one of a joint's vectors in the GTE's first. `w0` and `w1` have its Z in each pose.
 .macro mix_vector index
     lw w2, 4 * \index(to)
-    mtc2 w0, $11
-    ctc2 13, 23
+    mtc2 w0, gte_ir3
+    ctc2 w1, GTE_FAR_COLOR+2
     lw w3, 4 * \index(from)
     sll tmp, w2, 16
     sra tmp, tmp, 16
     sra w2, w2, 16
-    ctc2 1, 21
-    ctc2 14, 22
-    mtc2 w3, $9
+    ctc2 tmp, GTE_FAR_COLOR
+    ctc2 w2, GTE_FAR_COLOR+1
+    mtc2 w3, gte_ir1
     srl w3, w3, 16
-    mtc2 w3, $10
+    mtc2 w3, gte_ir2
     nop
     nop
     .word INTPL
 .endm
 
 .macro take_vector
-    mfc2 w2, $9
-    mfc2 w3, $10
-    mfc2 tmp, $11
+    mfc2 w2, gte_ir1
+    mfc2 w3, gte_ir2
+    mfc2 tmp, gte_ir3
     andi w2, w2, 0xFFFF
     sll w3, w3, 16
     or w2, w2, w3
-    mtc2 w2, $0
-    mtc2 tmp, $1
+    mtc2 w2, gte_vxy0
+    mtc2 tmp, gte_vz0
 .endm
 
 .macro store_column matrix, index
-    mfc2 w2, $9
-    mfc2 w3, $10
-    mfc2 tmp, $11
+    mfc2 w2, gte_ir1
+    mfc2 w3, gte_ir2
+    mfc2 tmp, gte_ir3
     .if \matrix == BONE_ROTATION
     .word AIM_AT_LIGHTS
     .endif
@@ -71,8 +71,8 @@
     sra w1, w1, 16
 .endm
 
-# $4 and $5 the two poses, $6 the first `BoneMatrices` and $7 their end. The GTE holds the mesh's
-# matrices, and the second pose's share in IR0.
+# Takes the poses `from` and `to`, and fills the `BoneMatrices` from `bone` to `bones_end`. The GTE
+# holds the mesh's matrices, and the second pose's share in IR0.
     begin_code pose_bones, setup.9
 1:  lw va, JOINT_Z(from)
     lw vb, JOINT_Z(to)
@@ -85,10 +85,10 @@
     addiu to, to, JOINT_BYTES
     addiu bone, bone, 1 << BONE_BITS
     .word TRANSFORM_RESULT
-    swc2 $25, BONE_TRANSLATION - (1 << BONE_BITS)(bone)
-    swc2 $26, BONE_TRANSLATION + 4 - (1 << BONE_BITS)(bone)
+    swc2 gte_mac1, BONE_TRANSLATION - (1 << BONE_BITS)(bone)
+    swc2 gte_mac2, BONE_TRANSLATION + 4 - (1 << BONE_BITS)(bone)
     bne bone, bones_end, 1b
-    swc2 $27, BONE_TRANSLATION + 8 - (1 << BONE_BITS)(bone)
-    jr $31
+    swc2 gte_mac3, BONE_TRANSLATION + 8 - (1 << BONE_BITS)(bone)
+    jr $ra
     nop
     end_code pose_bones

@@ -3,17 +3,17 @@
 
 .set group, $24
 
-# $4 the first `Visible`, $5 their end, $6 the scratchpad. Returns the first that it has not drawn:
+# Takes the first `Visible`, their end and the scratchpad. Returns the first that it has not drawn:
 # it stops early when the faces that it has left for the splitter cannot wait longer.
     begin_code draw_cells, hot.40
-    move tmp, $31
+    move tmp, $ra
     jal enter_loops
-    sw $5, VISIBLE_END(pad)
-    move area, $4
-    sw $0, SETUP(pad)
-    sw $0, LOADED_STATE(pad)
-    sw $0, FADING_MATERIAL(pad)
-    sw $0, LOADED_LIGHT_COLORS(pad)
+    sw argument1, VISIBLE_END(pad)
+    move area, argument0
+    sw $zero, SETUP(pad)
+    sw $zero, LOADED_STATE(pad)
+    sw $zero, FADING_MATERIAL(pad)
+    sw $zero, LOADED_LIGHT_COLORS(pad)
 
 .Lcell:  # `area` is its `Visible`.
     lw w1, SETUPS(pad)
@@ -144,7 +144,7 @@
     beq tmp, va, 4f
     move vc, va
     sw va, FADING_MATERIAL(pad)
-    load_controls 21, 3, FAR_COLOR, vc
+    load_controls GTE_FAR_COLOR, 3, FAR_COLOR, vc
     move vb, vd
 4:  lbu w0, BATCH_FLAGS(pad)
     srl w3, vb, 16
@@ -163,10 +163,10 @@
 6:  andi vb, vb, CROSSING
     or tmp, tmp, vb
     bnez tmp, 5f
-    lui $31, %hi(.Lnext)
-    move reach, $0
+    lui $ra, %hi(.Lnext)
+    move reach, $zero
 5:  b .Lnext
-    addiu $31, $31, %lo(.Lnext)
+    addiu $ra, $ra, %lo(.Lnext)
 
 .Lbatch_done:
     lbu w3, CELL_HEAD(pad)
@@ -211,14 +211,14 @@
     srl tmp, group, GROUP_BONE
     sll tmp, tmp, BONE_BITS
     addu w0, w0, tmp
-    load_controls 0, 13, 0, w0
+    load_controls GTE_ROTATION, 13, 0, w0
     b .Lproject
     nop
 
 .Lmesh:  # `w0` is its `Setup`. Copies of one mesh share a `MeshState`.
     lw w3, SETUP_STATE(w0)
     lw w1, LOADED_STATE(pad)
-    load_controls 0, 8, SETUP_ROTATION, w0
+    load_controls GTE_ROTATION, 8, SETUP_ROTATION, w0
     beq w1, w3, 2f
     sw w3, LOADED_STATE(pad)
     load_mesh_state
@@ -227,11 +227,11 @@
     lw w2, LIGHT_COLORS(pad)
     beqz w1, .Lgroups
     lw w1, LOADED_LIGHT_COLORS(pad)
-    load_controls 8, 5, SETUP_LIGHTS, w0
+    load_controls GTE_LIGHT_DIRECTIONS, 5, SETUP_LIGHTS, w0
     # Most meshes have the same lights as the last.
     beq w2, w1, .Lgroups
     sw w2, LOADED_LIGHT_COLORS(pad)
-    load_controls 13, 8, 0, w2
+    load_controls GTE_AMBIENT, 8, 0, w2
     b .Lgroups
     nop
     end_code draw_cells

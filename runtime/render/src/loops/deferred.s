@@ -10,17 +10,17 @@
 .set corners_end, $17
 .set too_near, $11
 
-# $6 the scratchpad. Takes at least one face.
+# Takes the scratchpad as its third argument. At least one face must be waiting.
     begin_code split_deferred, hot.03
-    move tmp, $31
+    move tmp, $ra
     jal enter_loops
-    sw $0, SETUP(pad)
+    sw $zero, SETUP(pad)
     lw entry, FIRST_DEFERRED(pad)
-    sw $0, MATERIAL_IN_FOG(pad)
-    mtc2 $0, $0
-    mtc2 $0, $1
+    sw $zero, MATERIAL_IN_FOG(pad)
+    mtc2 $zero, gte_vxy0
+    mtc2 $zero, gte_vz0
     addiu shades, pad, COLORS
-    move flip, $0
+    move flip, $zero
 
 .Ldeferred:
     lw w1, SETUPS(pad)
@@ -38,19 +38,19 @@
     lw w2, TRANSLUCENT(vc)
     sw w1, ENTRY(pad)
     sw w2, SPLIT_OVERLAP_SHOWS(pad)
-    load_controls 21, 3, FAR_COLOR, vc
+    load_controls GTE_FAR_COLOR, 3, FAR_COLOR, vc
 1:  lw w1, SETUP(pad)
     sw w0, SETUP(pad)
     beq w0, w1, 2f
     nop
     lw w3, SETUP_STATE(w0)
-    load_controls 8, 8, SETUP_ROTATION, w0
+    load_controls GTE_LIGHT_DIRECTIONS, 8, SETUP_ROTATION, w0
     load_mesh_state
 
 2:  lw word, DEFERRED_CORNERS(entry)
     move new, pad
     addiu colors, entry, DEFERRED_COLORS
-    move too_near, $0
+    move too_near, $zero
     lw vc, DEFERRED_BODY(entry)
     sw word, SPLIT_CORNERS(pad)
     sll positions, word, 32 - CORNER_C - 6
@@ -92,15 +92,15 @@
     addu w2, w2, tmp
     lh w2, 12(w2)
     shift_xy 1, w0
-    mtc2 w0, $2
+    mtc2 w0, gte_vxy1
     addu w2, w2, slot
-    mtc2 w2, $3
+    mtc2 w2, gte_vz1
     lw area, SAFE_DEPTH(pad)
     addiu new, new, 4
     .word SECOND_EXACTLY_BY_DIRECTIONS
-    mfc2 z, $27
-    mfc2 x, $25
-    mfc2 y, $26
+    mfc2 z, gte_mac3
+    mfc2 x, gte_mac1
+    mfc2 y, gte_mac2
     sra tmp, z, 12
     slt tmp, tmp, area
     or too_near, too_near, tmp
@@ -169,7 +169,7 @@
     sll tmp, word, 31 - BACKING_BIT
     and w0, w0, tmp
     sra w0, w0, 31
-    nor w0, w0, $0
+    nor w0, w0, $zero
     or w3, w3, w0
     sw w3, SPLIT_SORTING_SPAN(pad)
 
@@ -195,12 +195,12 @@
     begin_code prepare_rare_face, hot.00
 .Lcheck_turn:
     addiu $sp, $sp, -16
-    subu $5, corners_end, pad
+    subu argument1, corners_end, pad
     jal {faces_eye}
-    move $4, pad
+    move argument0, pad
     addiu $sp, $sp, 16
     addiu pad, shades, -COLORS
-    bnez $2, .Lturn_checked
+    bnez returned_value, .Lturn_checked
     nop
     j .Lnext_deferred
     nop
@@ -231,7 +231,7 @@
     addiu w2, w2, 4
 2:  sll w3, w3, BONE_BITS
     addu w3, w3, w1
-    load_controls 8, 8, 0, w3
+    load_controls GTE_LIGHT_DIRECTIONS, 8, 0, w3
     j .Lfound_triples
     nop
     end_code prepare_rare_face

@@ -1,5 +1,5 @@
 # The face loop: it leaves out what is turned away or out of view, lists what needs splitting, and
-# finds the slot of the rest. Their material's code writes the packet, and returns to $31.
+# finds the slot of the rest. Their material's code writes the packet, and returns to $ra.
 
 .macro each_corner operation, array
     \operation w0, \array(va)
@@ -53,9 +53,9 @@
     and vb, vb, mask
     sra vc, next, CORNER_C - 2
     and vc, vc, mask
-    lwc2 $12, SCREEN(va)
-    lwc2 $13, SCREEN(vb)
-    lwc2 $14, SCREEN(vc)
+    lwc2 gte_sxy0, SCREEN(va)
+    lwc2 gte_sxy1, SCREEN(vb)
+    lwc2 gte_sxy2, SCREEN(vc)
     move word, next
     addu face, face, stride
     .word NCLIP
@@ -66,7 +66,7 @@
     andi vd, vd, 0xFC
     or vd, vd, pad
     sltu tmp, w0, reach
-    mfc2 area, $24
+    mfc2 area, gte_mac0
     bnez tmp, .Lnear
     xor area, area, flip
     slt tmp, area, head
@@ -135,7 +135,7 @@
     beqz slot, .Lslotted
     sll slot, head, 2
     b .Lslotted
-    move slot, $0
+    move slot, $zero
 
 .Lturn:  # For a face whose window has been seen to.
     lhu w0, DEPTH(va)
@@ -147,22 +147,22 @@
     bgtz area, .Lfront
     nop
 .Lskip:  # With no packet.
-    jr $31
-    move tmp, $0
+    jr $ra
+    move tmp, $zero
 1:  bgtz area, .Lfront
     nop
-    lwc2 $12, SCREEN(vd)
+    lwc2 gte_sxy0, SCREEN(vd)
     move va, vb
     lhu w0, DEPTH(vb)
     .word NCLIP
-    mfc2 area, $24
-    lwc2 $12, SCREEN(va)
+    mfc2 area, gte_mac0
+    lwc2 gte_sxy0, SCREEN(va)
     xor area, area, flip
     subu area, flip, area
     bgtz area, .Lfront
     nop
-    jr $31
-    move tmp, $0
+    jr $ra
+    move tmp, $zero
     end_code draw_faces
 
     begin_code check_faces, hot.39
@@ -287,7 +287,7 @@
     addiu slot, slot, 4
     bne slot, w3, 1b
     sw w0, DEFERRED_COLORS - 4(slot)
-    jr $31
+    jr $ra
     nop
 
 .Ltoo_near_face:
@@ -319,7 +319,7 @@
 .Lfull:
     lw w0, DROPPED(pad)
 1:  xor vc, vc, vd
-    sltu vc, $0, vc
+    sltu vc, $zero, vc
     addiu w0, w0, 1
     addu w0, w0, vc
     beq face, last, .Lskip

@@ -65,8 +65,8 @@
     lw area, SCREEN(vd)
     lw w1, 0(w1)
     srl w3, w3, 20
-    mtc2 w3, $8
-    mtc2 w1, $6
+    mtc2 w3, gte_ir0
+    mtc2 w1, gte_rgbc
     store_screen 8, \step
     .word DPCS
     .if \textured
@@ -79,8 +79,8 @@
 # Starts the GTE on the colour in `area`, and fetches that of the corner `after` in its place.
 .macro fade_corner fog, after
     srl \fog, \fog, 20
-    mtc2 \fog, $8
-    mtc2 area, $6
+    mtc2 \fog, gte_ir0
+    mtc2 area, gte_rgbc
     srl tmp, shade, 6 * \after - 2
     andi tmp, tmp, 0xFC
     .word DPCS
@@ -99,17 +99,17 @@
     .if \textured
     lw w0, UV_PALETTE(face)
     .endif
-    swc2 $22, 4(packet)
+    swc2 gte_rgb2, 4(packet)
     fade_corner w1, 2
     .if \textured
     lw w1, UV_PAGE(face)
     .endif
-    swc2 $22, 4 + \step(packet)
+    swc2 gte_rgb2, 4 + \step(packet)
     fade_corner w2, 3
-    swc2 $22, 4 + 2 * \step(packet)
+    swc2 gte_rgb2, 4 + 2 * \step(packet)
     srl w3, w3, 20
-    mtc2 w3, $8
-    mtc2 area, $6
+    mtc2 w3, gte_ir0
+    mtc2 area, gte_rgbc
     sw packet, 0(slot)
     nop
     .word DPCS
@@ -135,12 +135,12 @@
     middle_fog 1f, write_plain
     nop
     fade_middle 4, 0
-    swc2 $22, 4(packet)
+    swc2 gte_rgb2, 4(packet)
     finish_packet POLYGON, 16, 4
 1:  corner_fog
     check_corner_fog write_plain
     fade_corners 8, 0
-    swc2 $22, 28(packet)
+    swc2 gte_rgb2, 28(packet)
     finish_packet POLYGON|GOURAUD, 24, 8
     end_code write_plain_in_fog
 
@@ -169,12 +169,12 @@
 .Lfaded_flat:
     fade_middle 8, 1
     j .Ltextured_flat
-    swc2 $22, 4(packet)
+    swc2 gte_rgb2, 4(packet)
 
 .Lhazed_smooth:  # Most faces lie within the table, and their first corner shows that they are in fog.
     sw word, FLATNESS(pad)
     lw word, FOG_TABLE(pad)
-    move tmp, $0
+    move tmp, $zero
     .irp corner, w0, w1, w2, w3
     sll \corner, \corner, FOG_DEPTH_BITS
     srlv \corner, \corner, area
@@ -211,7 +211,7 @@
     lw w2, UV_REST(face)
     sw w0, 12(packet)
     sw w1, 24(packet)
-    swc2 $22, 40(packet)
+    swc2 gte_rgb2, 40(packet)
     sw w2, 36(packet)
     srl w2, w2, 16
     sw w2, 48(packet)

@@ -27,9 +27,9 @@
 .endm
 
 .macro store_screen at, step
-    swc2 $12, \at(packet)
-    swc2 $13, \at + \step(packet)
-    swc2 $14, \at + 2 * \step(packet)
+    swc2 gte_sxy0, \at(packet)
+    swc2 gte_sxy1, \at + \step(packet)
+    swc2 gte_sxy2, \at + 2 * \step(packet)
 .endm
 
 # A triangle's packet has `bytes` after its tag, and a quad's `step` more. The fourth corner is
@@ -39,12 +39,12 @@
     write_tag (\bytes+\step)
     write_command \command|QUAD
     addiu drawn, drawn, 2
-    jr $31
+    jr $ra
     addiu packet, packet, 4 + \bytes + \step
 9:  write_tag \bytes
     write_command \command
     addiu drawn, drawn, 1
-    jr $31
+    jr $ra
     addiu packet, packet, 4 + \bytes
 .endm
 
@@ -67,7 +67,7 @@
     sw w0, 12(packet)
     addiu drawn, drawn, \triangles
     addiu packet, packet, \bytes
-    jr $31
+    jr $ra
     sw w1, 12 + \step - \bytes(packet)
 .endm
 
@@ -166,12 +166,12 @@
 .macro unfold
     beq vc, vd, 9f
     nop
-    lwc2 $12, SCREEN(vd)
+    lwc2 gte_sxy0, SCREEN(vd)
     nop
     nop
     .word NCLIP
-    mfc2 tmp, $24
-    lwc2 $12, SCREEN(va)
+    mfc2 tmp, gte_mac0
+    lwc2 gte_sxy0, SCREEN(va)
     xor tmp, tmp, flip
     bltz tmp, 9f
     nop
@@ -182,11 +182,11 @@
 # For a material that is translucent or has a texture window. Its own writer makes the packet, and
 # the commands that it needs before and after go in nodes of their own.
     begin_code write_with_effect, hot.53
-    sw $31, EFFECT_RETURN(pad)
-    lw $31, MATERIAL(pad)
+    sw $ra, EFFECT_RETURN(pad)
+    lw $ra, MATERIAL(pad)
     sw face, EFFECT_FACE(pad)
     sw packet, EFFECT_PACKET(pad)
-    lw tmp, SUFFIX($31)
+    lw tmp, SUFFIX($ra)
     sw area, EFFECT_BLEND(pad)
     beqz tmp, 1f
     sw tmp, 4(packet)
@@ -195,13 +195,13 @@
     sw head, 0(packet)
     move head, packet
     addiu packet, packet, 8
-1:  lw area, UV_OFFSET($31)
-    lw $31, TRANSLUCENT($31)
+1:  lw area, UV_OFFSET($ra)
+    lw $ra, TRANSLUCENT($ra)
     bnez area, 5f
     nop
 2:  lw area, EFFECT_BLEND(pad)
-    beqz $31, 3f
-    sw $31, EFFECT_BLEND(pad)
+    beqz $ra, 3f
+    sw $ra, EFFECT_BLEND(pad)
     unfold
 3:  lw tmp, MATERIAL_IN_FOG(pad)
     nop
@@ -210,7 +210,7 @@
     jalr tmp
     nop
     lw w3, MATERIAL(pad)
-    lw $31, EFFECT_RETURN(pad)
+    lw $ra, EFFECT_RETURN(pad)
     lw w1, EFFECT_BLEND(pad)
     beqz tmp, 4f
     lw face, EFFECT_FACE(pad)
@@ -223,10 +223,10 @@
     sw tmp, 0(packet)
     sw w0, 4(packet)
     sw packet, 0(slot)
-    jr $31
+    jr $ra
     addiu packet, packet, 8
 4:  lw packet, EFFECT_PACKET(pad)
-    jr $31
+    jr $ra
     nop
 
 5:  # The writer reads a scrolled copy of the texels. No sum carries out of its byte.

@@ -29,6 +29,47 @@
 .set reach, $28     # Nearer than this, a face may need splitting. Zero if the batch is all in view.
 .set head, $30      # What the face's slot has led to so far.
 
+# Second names, for calls to and from Rust.
+.set returned_value, $2
+.set argument0, $4
+.set argument1, $5
+
+# The GTE's data registers, by their usual names.
+.set gte_vxy0, $0
+.set gte_vz0, $1
+.set gte_vxy1, $2
+.set gte_vz1, $3
+.set gte_vxy2, $4
+.set gte_vz2, $5
+.set gte_rgbc, $6
+.set gte_ir0, $8
+.set gte_ir1, $9
+.set gte_ir2, $10
+.set gte_ir3, $11
+.set gte_sxy0, $12
+.set gte_sxy1, $13
+.set gte_sxy2, $14
+.set gte_sz1, $17
+.set gte_sz2, $18
+.set gte_sz3, $19
+.set gte_rgb0, $20
+.set gte_rgb1, $21
+.set gte_rgb2, $22
+.set gte_mac0, $24
+.set gte_mac1, $25
+.set gte_mac2, $26
+.set gte_mac3, $27
+.set gte_lzcs, $30
+.set gte_lzcr, $31
+
+# The first of each group of its control registers.
+.set GTE_ROTATION, 0
+.set GTE_TRANSLATION, 5
+.set GTE_LIGHT_DIRECTIONS, 8
+.set GTE_AMBIENT, 13
+.set GTE_LIGHT_COLORS, 16
+.set GTE_FAR_COLOR, 21
+
 .equ FRAME_BYTES, 48
 
 .macro begin_code name, section
@@ -44,37 +85,48 @@
 .endm
 
 .macro each_saved operation
-    .irp register, 16, 17, 18, 19, 20, 21, 22, 23
-    \operation $\register, 4 * (\register - 16)($sp)
+    .irp number, 0, 1, 2, 3, 4, 5, 6, 7
+    \operation $s\number, 4 * \number($sp)
     .endr
-    \operation $28, 32($sp)
-    \operation $30, 36($sp)
+    \operation $gp, 32($sp)
+    \operation $fp, 36($sp)
 .endm
 
+# The assembler lacks this instruction, and cannot compute with a register, so it needs the numbers.
+.set .Lnumber_of_tmp, 1
+.set .Lnumber_of_va, 8
+.set .Lnumber_of_vb, 9
+.set .Lnumber_of_w0, 12
+.set .Lnumber_of_w1, 13
+.set .Lnumber_of_w2, 14
+.set .Lnumber_of_w3, 15
+.set .Lnumber_of_x, 12
+.set .Lnumber_of_y, 13
+.set .Lnumber_of_z, 14
 .macro ctc2 register, control
-    .word 0x48C00000 | \register << 16 | (\control) << 11
+    .word 0x48C00000 | .Lnumber_of_\register << 16 | (\control) << 11
 .endm
 
 # Loads `count` of the GTE's control registers. Each move is free while the next load arrives.
 .macro load_controls first, count, offset, base
-    lw $8, \offset(\base)
+    lw va, \offset(\base)
     .set index, 1
     .rept \count - 1
     .if index & 1
-    lw $9, \offset + 4 * index(\base)
-    ctc2 8, (\first+index-1)
+    lw vb, \offset + 4 * index(\base)
+    ctc2 va, (\first+index-1)
     .else
-    lw $8, \offset + 4 * index(\base)
-    ctc2 9, (\first+index-1)
+    lw va, \offset + 4 * index(\base)
+    ctc2 vb, (\first+index-1)
     .endif
     .set index, index + 1
     .endr
     .if index & 1
-    move tmp, $0
-    ctc2 8, (\first+index-1)
+    move tmp, $zero
+    ctc2 va, (\first+index-1)
     .else
-    move tmp, $0
-    ctc2 9, (\first+index-1)
+    move tmp, $zero
+    ctc2 vb, (\first+index-1)
     .endif
 .endm
 
@@ -98,7 +150,8 @@
     xor \value, \value, tmp
 .endm
 
-# `enter` is called with the return address in `tmp`, and `leave` is jumped to with the result in $2.
+# `enter` is called with the return address in `tmp`, and `leave` is jumped to with
+# `returned_value` set.
     begin_code enter_loops, hot.80
     addiu $sp, $sp, -FRAME_BYTES
     each_saved sw
@@ -107,15 +160,15 @@
     lw table, TABLE(pad)
     lw drawn, DRAWN(pad)
     lw shift, DEPTH_SHIFT(pad)
-    jr $31
+    jr $ra
     addiu mask, pad, 0xFC
     end_code enter_loops
 
     begin_code leave_loops, hot.81
-    lw $31, 40($sp)
+    lw $ra, 40($sp)
     sw packet, PACKETS(pad)
     sw drawn, DRAWN(pad)
     each_saved lw
-    jr $31
+    jr $ra
     addiu $sp, $sp, FRAME_BYTES
     end_code leave_loops

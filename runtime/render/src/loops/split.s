@@ -38,17 +38,17 @@
     addiu $sp, $sp, -WAITING_BYTES
     la tmp, \then
     sw tmp, 0($sp)
-    sw $0, 4($sp)
+    sw $zero, 4($sp)
 .endm
 
-# $4 the corners, $5 where new corners go, $6 the scratchpad.
+# Takes the corners, the place where new corners go, and the scratchpad.
     begin_code split_piece, hot.91
-    move tmp, $31
+    move tmp, $ra
     jal enter_loops
-    move corners, $4
-    or free, $5, pad
+    move corners, argument0
+    or free, argument1, pad
     addiu shades, pad, COLORS
-    move flip, $0
+    move flip, $zero
     start_pieces leave_loops
     j .Lpiece
     nop
@@ -179,10 +179,10 @@
     sw free, 4($sp)
 
 .Ldraw_piece:
-    lwc2 $12, SCREEN(va)
-    lwc2 $13, SCREEN(vb)
-    lwc2 $14, SCREEN(vc)
-    move area, $0
+    lwc2 gte_sxy0, SCREEN(va)
+    lwc2 gte_sxy1, SCREEN(vb)
+    lwc2 gte_sxy2, SCREEN(vc)
+    move area, $zero
     nop
     .word NCLIP
     jal .Lenter_faces
@@ -215,7 +215,7 @@
     or w0, w0, w2
     or w0, w0, shade
     lw w1, PACKETS_FULL(pad)
-    mfc2 w2, $24
+    mfc2 w2, gte_mac0
     sw w0, -4(face)
     sltu w1, packet, w1
     bnez w1, .Lturn
@@ -258,9 +258,9 @@
     sw packet, PACKETS(pad)
     sw drawn, DRAWN(pad)
     addiu $sp, $sp, -16
-    andi $5, free, 0xFF
+    andi argument1, free, 0xFF
     jal {rare_piece}
-    move $4, corners
+    move argument0, corners
     addiu pad, shades, -COLORS
     lw packet, PACKETS(pad)
     lw drawn, DRAWN(pad)
@@ -282,7 +282,7 @@ edge_length:
     magnitude w0
     magnitude w2
     addu area, area, w0
-    jr $31
+    jr $ra
     addu area, area, w2
     end_code split_unsafe
 
@@ -346,13 +346,13 @@ edge_length:
     sra w3, z, FINE_BITS
     slt tmp, w3, area
     bnez tmp, .Ltoo_near
-    move code, $0
+    move code, $zero
     sra x, x, FINE_BITS
     sra y, y, FINE_BITS
-    ctc2 15, 7
+    ctc2 w3, GTE_TRANSLATION+2
 .Lproject_corner:  # `w3` is its depth.
-    ctc2 12, 5
-    ctc2 13, 6
+    ctc2 x, GTE_TRANSLATION
+    ctc2 y, GTE_TRANSLATION+1
     lbu word, CODE(from)
     lbu shade, CODE(to)
     .word RTPS
@@ -367,9 +367,9 @@ edge_length:
     lw w0, SPLIT_BOUNDS(pad)
     lw w1, SPLIT_BOUNDS + 4(pad)
     li shade, 0x80008000
-    mfc2 area, $14
-    lwc2 $12, SCREEN(from)
-    lwc2 $13, SCREEN(to)
+    mfc2 area, gte_sxy2
+    lwc2 gte_sxy0, SCREEN(from)
+    lwc2 gte_sxy1, SCREEN(to)
     subu w0, area, w0
     subu w1, w1, area
     .word NCLIP
@@ -388,13 +388,13 @@ edge_length:
     or code, code, w0
     flag_if_outside SAFE, UNSAFE_BIT
     flag_if_outside TRUE, ASTRAY_BIT
-3:  mfc2 area, $24
+3:  mfc2 area, gte_mac0
     bnez word, 4f
     sb code, CODE(new)
     bgtz area, 5f
     lw w0, SPLIT_WARP(pad)
 4:  nop
-    jr $31
+    jr $ra
     nop
 
 5:  # The face beyond the edge may be drawn whole, and rounding has put the new corner inside the
@@ -425,7 +425,7 @@ edge_length:
 7:  subu area, area, w2
     bgtz area, 7b
     addu w0, w0, w3
-    jr $31
+    jr $ra
     sh w0, SCREEN(new)
 
 .Lsliver:
@@ -447,32 +447,32 @@ edge_length:
     magnitude shade
     or area, area, word
     or area, area, shade
-    mtc2 area, $30
+    mtc2 area, gte_lzcs
     lw word, FINE_NEAR(pad)
     nop
     slt code, z, word
-    mfc2 area, $31
+    mfc2 area, gte_lzcr
     sll code, code, BEHIND_BIT
     addiu area, area, -3
     bgtz z, 1f
     sllv x, x, area
     ori code, code, UNSAFE | ASTRAY
-    move w3, $0
+    move w3, $zero
 1:  sra x, x, 16
     sllv y, y, area
     sra y, y, 16
     sllv z, z, area
     sra z, z, 16
     b .Lproject_corner
-    ctc2 14, 7
+    ctc2 z, GTE_TRANSLATION+2
     end_code project_near_corner
 
-# $4 a corner that has its position, $6 the scratchpad. Gives it its place on the screen and its code.
+# Takes a corner that has its position. Gives it its place on the screen and its code.
     begin_code settle_corner, hot.92
-    move tmp, $31
+    move tmp, $ra
     jal enter_loops
     nop
-    or new, $4, pad
+    or new, argument0, pad
     settle_alone
     j leave_loops
     nop

@@ -31,12 +31,12 @@
 .endm
 
 .macro store_projected
-    swc2 $12, SCREEN - 12(place)
-    swc2 $13, SCREEN - 8(place)
-    swc2 $14, SCREEN - 4(place)
-    swc2 $17, DEPTH - 12(place)
-    swc2 $18, DEPTH - 8(place)
-    swc2 $19, DEPTH - 4(place)
+    swc2 gte_sxy0, SCREEN - 12(place)
+    swc2 gte_sxy1, SCREEN - 8(place)
+    swc2 gte_sxy2, SCREEN - 4(place)
+    swc2 gte_sz1, DEPTH - 12(place)
+    swc2 gte_sz2, DEPTH - 8(place)
+    swc2 gte_sz3, DEPTH - 4(place)
 .endm
 
 # Leaves `source` after the last triple.
@@ -65,21 +65,21 @@
     lw z2, 16(source)
     srl z1, z01, 16
 2:  shift_xy \shifted, xy1
-    mtc2 xy0, $0
-    mtc2 xy1, $2
+    mtc2 xy0, gte_vxy0
+    mtc2 xy1, gte_vxy1
     shift_xy \shifted, xy2
     shift_z \shifted, z01
     shift_z \shifted, z1
-    mtc2 z01, $1
-    mtc2 z1, $3
-    mtc2 xy2, $4
+    mtc2 z01, gte_vz0
+    mtc2 z1, gte_vz1
+    mtc2 xy2, gte_vxy2
     sltu tmp, place, place_end
     addiu place, place, 12
     shift_z \shifted, z2
-    mtc2 z2, $5
+    mtc2 z2, gte_vz2
     bnez tmp, 1b
     addiu source, source, 20
-    jr $31
+    jr $ra
     addiu source, source, -20
     end_code \name
 .endm
@@ -109,25 +109,25 @@ project_loop project_shifted, 42, 1
 # Three shades of one colour at a time.
     begin_code light_threes, hot.50
     load_three_shades
-1:  mtc2 color_z0, $6
+1:  mtc2 color_z0, gte_rgbc
     sra color_z0, color_z0, 19
     sra color_z1, color_z1, 19
-    mtc2 normal_xy0, $0
-    mtc2 color_z0, $1
-    mtc2 normal_xy1, $2
+    mtc2 normal_xy0, gte_vxy0
+    mtc2 color_z0, gte_vz0
+    mtc2 normal_xy1, gte_vxy1
     sra color_z2, color_z2, 19
-    mtc2 color_z1, $3
-    mtc2 normal_xy2, $4
-    mtc2 color_z2, $5
+    mtc2 color_z1, gte_vz1
+    mtc2 normal_xy2, gte_vxy2
+    mtc2 color_z2, gte_vz2
     addiu shades, shades, 24
     addiu color, color, 12
     .word NCCT
     load_three_shades
-    swc2 $20, COLORS - 12(color)
-    swc2 $21, COLORS - 8(color)
+    swc2 gte_rgb0, COLORS - 12(color)
+    swc2 gte_rgb1, COLORS - 8(color)
     bne color, place_end, 1b
-    swc2 $22, COLORS - 4(color)
-    jr $31
+    swc2 gte_rgb2, COLORS - 4(color)
+    jr $ra
     nop
     end_code light_threes
 
@@ -135,9 +135,9 @@ project_loop project_shifted, 42, 1
     lw color_z0, 4(shades)
     lw normal_xy0, 0(shades)
     sra w2, color_z0, 19
-    mtc2 color_z0, $6
-    mtc2 w2, $1
-    mtc2 normal_xy0, $0
+    mtc2 color_z0, gte_rgbc
+    mtc2 w2, gte_vz0
+    mtc2 normal_xy0, gte_vxy0
     addiu odd_end, place_end, 4
     nop
     # Two at a time, so that each has only one pointer to advance and takes no longer than the GTE.
@@ -146,25 +146,25 @@ project_loop project_shifted, 42, 1
     lw color_z0, 12(shades)
     lw normal_xy0, 8(shades)
     sra w2, color_z0, 19
-    mtc2 normal_xy0, $0
-    mtc2 w2, $1
-    mtc2 color_z0, $6
+    mtc2 normal_xy0, gte_vxy0
+    mtc2 w2, gte_vz0
+    mtc2 color_z0, gte_rgbc
     beq color, odd_end, 2f
-    swc2 $22, COLORS - 8(color)
+    swc2 gte_rgb2, COLORS - 8(color)
     .word NCCS
     addiu shades, shades, 16
     lw color_z0, 4(shades)
     lw normal_xy0, 0(shades)
     sra w2, color_z0, 19
-    mtc2 normal_xy0, $0
-    mtc2 w2, $1
-    mtc2 color_z0, $6
+    mtc2 normal_xy0, gte_vxy0
+    mtc2 w2, gte_vz0
+    mtc2 color_z0, gte_rgbc
     bne color, place_end, 1b
-    swc2 $22, COLORS - 4(color)
-    jr $31
+    swc2 gte_rgb2, COLORS - 4(color)
+    jr $ra
     nop
 2:  move color, place_end
-    jr $31
+    jr $ra
     addiu shades, shades, 8
     end_code light_each
 
@@ -184,7 +184,7 @@ project_loop project_shifted, 42, 1
     srl glows, glows, 8
     sll glows, glows, 2
     addu glows, glows, w0
-    sw $0, LOADED_LIGHT_COLORS(pad)
+    sw $zero, LOADED_LIGHT_COLORS(pad)
     lw ambient_green, AMBIENT + 4(tmp)
     lw ambient_blue, AMBIENT + 8(tmp)
     b 2f
@@ -203,39 +203,39 @@ project_loop project_shifted, 42, 1
     andi w2, w2, 0x1FE0
     addu w2, w2, ambient_blue
     sra w3, color_z0, 19
-    ctc2 12, 13
-    ctc2 13, 14
-    ctc2 14, 15
-    mtc2 normal_xy0, $0
-    mtc2 w3, $1
-    mtc2 color_z0, $6
+    ctc2 w0, GTE_AMBIENT
+    ctc2 w1, GTE_AMBIENT+1
+    ctc2 w2, GTE_AMBIENT+2
+    mtc2 normal_xy0, gte_vxy0
+    mtc2 w3, gte_vz0
+    mtc2 color_z0, gte_rgbc
     # The first time round this lands on the last depth, which no rigid cell uses.
-    swc2 $22, COLORS - 4(color)
+    swc2 gte_rgb2, COLORS - 4(color)
     addiu glows, glows, 4
     addiu shades, shades, 8
     bne color, place_end, 1b
     addiu color, color, 4
-    jr $31
+    jr $ra
     nop
     end_code light_with_glow
 
 # Multiplies baked colours by the factors that stand in place of the ambient light.
     begin_code tint_each, hot.61
     lw tmp, LIGHT_COLORS(pad)
-    mtc2 $0, $8
+    mtc2 $zero, gte_ir0
     lw w0, AMBIENT(tmp)
     lw w1, AMBIENT + 4(tmp)
     lw w2, AMBIENT + 8(tmp)
-1:  lwc2 $6, 0(shades)
-    mtc2 w0, $9
-    mtc2 w1, $10
-    mtc2 w2, $11
+1:  lwc2 gte_rgbc, 0(shades)
+    mtc2 w0, gte_ir1
+    mtc2 w1, gte_ir2
+    mtc2 w2, gte_ir3
     addiu shades, shades, 4
     addiu color, color, 4
     .word DCPL
     bne color, place_end, 1b
-    swc2 $22, COLORS - 4(color)
-    jr $31
+    swc2 gte_rgb2, COLORS - 4(color)
+    jr $ra
     nop
     end_code tint_each
 

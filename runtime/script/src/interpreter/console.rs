@@ -13,6 +13,7 @@ use crate::vm::Vm;
 use crate::{call, embedding, table, vector};
 
 core::arch::global_asm!(
+    include_str!("console_registers.s"),
     include_str!("console.s"),
     include_str!("console_data.s"),
     include_str!("console_vectors.s"),

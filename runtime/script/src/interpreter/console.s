@@ -1,38 +1,37 @@
-# The common cases of the common instructions.
-#
-# a0  the VM                v0  the instruction
-# a1  pc, just past v0      v1  the next word of code, loaded early so that decoding hides the wait
-# a2  base                  t9  the table of stubs
-# a3  pc plus fuel, so that straight code pays by moving pc and only jumps do any counting
-#
-# Mostly t1 and t2 are operands, t3 is the result, t8 the address of register A, and t6 where a
-# shared routine goes on. Only registers that a caller saves are used, so leaving is cheap.
+# The interpreter's loop: its macros, its way in and out, and the table that decodes instructions.
+# It runs the common cases of the common instructions, and leaves the rest to Rust.
+# console_registers.s names the registers. A, B, C and K are an instruction's operands.
 
 .section .text.lua, "ax", @progbits
 .set push
 .set noreorder
 .set noat
 
+# Puts the address of a Lua register in `to`. Its number is the byte at bit `shift`.
 .macro lua_operand to, shift
-    srl     \to, $v0, \shift - 2
+    srl     \to, instruction, \shift - 2
     andi    \to, \to, 0x3fc
-    addu    \to, \to, $a2
+    addu    \to, \to, base
 .endm
 
+# An entry of the table: a jump, with the handler's first instruction in its delay slot.
 .macro lua_stub handler, first:vararg
     j       .Llua_\handler
     \first
 .endm
 
+# An entry for a handler that expects `next_word` to be loaded.
 .macro lua_prefetch handler
-    lua_stub \handler, lw $v1, 0($a1)
+    lua_stub \handler, lw next_word, 0(pc)
 .endm
 
+# Runs a shared routine that fetches operands, which then goes on at `operation`.
 .macro lua_via fetch, operation
     j       .Llua_\fetch
-    addiu   $t6, $t9, %lo(.Llua_\operation - .Llua_stubs)
+    addiu   resume, stubs, %lo(.Llua_\operation - .Llua_stubs)
 .endm
 
+# Entries for operations that only Rust runs.
 .macro lua_rust count
     .rept \count
     lua_stub slow, nop
@@ -41,98 +40,102 @@
 
 # Leaves for `otherwise` unless the value has the tag, and turns it into its address.
 .macro lua_expect value, tag, otherwise
-    andi    $t0, \value, 0xff
-    xori    $t0, $t0, \tag
-    bnez    $t0, .Llua_\otherwise
+    andi    check, \value, 0xff
+    xori    check, check, \tag
+    bnez    check, .Llua_\otherwise
     srl     \value, \value, 8
 .endm
 
 # Turns a number into 16.16 bits, or leaves if it is none or too large.
 .macro lua_to_fixed value
-    andi    $t0, \value, 3
-    xori    $t0, $t0, 1
-    beqz    $t0, 9f
-    xori    $at, \value, 1
-    sll     $at, \value, 15
-    sra     $t0, $at, 16
-    sll     $t0, $t0, 1
-    bne     $t0, \value, .Llua_undo
+    andi    check, \value, 3
+    xori    check, check, 1
+    beqz    check, 9f
+    xori    spare, \value, 1
+    sll     spare, \value, 15
+    sra     check, spare, 16
+    sll     check, check, 1
+    bne     check, \value, .Llua_undo
     nop
-9:  move    \value, $at
+9:  move    \value, spare
 .endm
 
-# Leaves unless a vector fits at t4, to end at t6.
+# Leaves unless the free run has room for a vector, from `new_block` to `block_end`.
 .macro lua_room_for_vector otherwise
-    lw      $t4, {CURSOR}($a0)
-    lw      $t0, {RUN_END}($a0)
-    addiu   $t6, $t4, 16
-    sltu    $t0, $t0, $t6
-    bnez    $t0, .Llua_\otherwise
+    lw      new_block, {CURSOR}(vm)
+    lw      check, {RUN_END}(vm)
+    addiu   block_end, new_block, 16
+    sltu    check, check, block_end
+    bnez    check, .Llua_\otherwise
     nop
 .endm
 
-# Finds the name in the table at t1: t6 + 4 is its node, t3 its value, and at is 0 if it is missing.
+# Looks for a name in the table at `object`. Its node is then at `node` + 4 and its value in
+# `result`, and `spare` is 0 if the name is missing.
 .macro lua_probe name
-    lw      $t0, {NODES}($t1)
-    lw      $t4, {NODE_MASK}($t1)
-    srl     $t0, $t0, 8
-    srl     $t5, \name, 5
-8:  and     $t5, $t5, $t4
-    addu    $t6, $t0, $t5
-    lw      $at, 4($t6)
-    lw      $t3, 8($t6)
-    beq     $at, \name, 9f
-    xori    $at, $at, {NIL}
-    bnez    $at, 8b
-    addiu   $t5, $t5, 8
+    lw      check, {NODES}(object)
+    lw      node_mask, {NODE_MASK}(object)
+    srl     check, check, 8
+    srl     place, \name, 5
+8:  and     place, place, node_mask
+    addu    node, check, place
+    lw      spare, 4(node)
+    lw      result, 8(node)
+    beq     spare, \name, 9f
+    xori    spare, spare, {NIL}
+    bnez    spare, 8b
+    addiu   place, place, 8
 9:
 .endm
 
+# Takes the VM and the host, and returns the first instruction that it cannot run.
 .globl lua_interpret
 .type lua_interpret, @function
 .balign 16
 lua_interpret:
-    sw      $a1, 4($sp)                 # the host, in one of four words that the caller leaves us
-    lw      $a1, {PC}($a0)
-    lw      $a2, {BASE}($a0)
-    lw      $a3, {FUEL}($a0)
-    lw      $v1, 0($a1)
-    lui     $t9, %hi(.Llua_stubs)
-    addiu   $t9, $t9, %lo(.Llua_stubs)
+    sw      second_argument, 4($sp)                      # the host, in one of four words that the caller leaves us
+    lw      pc, {PC}(vm)
+    lw      base, {BASE}(vm)
+    lw      fuel, {FUEL}(vm)
+    lw      next_word, 0(pc)
+    lui     stubs, %hi(.Llua_stubs)
+    addiu   stubs, stubs, %lo(.Llua_stubs)
     b       .Llua_next
-    addu    $a3, $a3, $a1
+    addu    fuel, fuel, pc
 
-# Stores t3 in register A, past t7 more bytes of code.
+# Stores `result` in A, and skips `read_ahead` bytes of code.
 .Llua_advance:
-    addu    $a1, $a1, $t7
-    lw      $v1, 0($a1)
+    addu    pc, pc, read_ahead
+    lw      next_word, 0(pc)
 .Llua_store:
-    sw      $t3, 0($t8)
+    sw      result, 0(target)
+# Decodes `next_word`, and jumps to its entry in the table.
 .Llua_next:
-    andi    $t0, $v1, 0xff
-    sll     $t0, $t0, 3
-    addu    $t0, $t0, $t9
-    move    $v0, $v1
-    jr      $t0
-    addiu   $a1, $a1, 4
+    andi    check, next_word, 0xff
+    sll     check, check, 3
+    addu    check, check, stubs
+    move    instruction, next_word
+    jr      check
+    addiu   pc, pc, 4
 
-# Returns the instruction to Rust, after taking back the t7 bytes that were read beyond it.
+# Returns the instruction to Rust, after taking back the `read_ahead` bytes beyond it.
 .Llua_undo:
-    subu    $a1, $a1, $t7
+    subu    pc, pc, read_ahead
+# Returns the instruction to Rust as it is, and charges fuel for the slower path.
 .Llua_slow:
-    subu    $a3, $a3, $a1
-    addiu   $a3, $a3, -24
-    sw      $a1, {PC}($a0)
-    sw      $a2, {BASE}($a0)
+    subu    fuel, fuel, pc
+    addiu   fuel, fuel, -24
+    sw      pc, {PC}(vm)
+    sw      base, {BASE}(vm)
     jr      $ra
-    sw      $a3, {FUEL}($a0)
+    sw      fuel, {FUEL}(vm)
 
-# Two instructions for each operation, in their order.
+# Two instructions for each operation, in the order of `Op`.
 .Llua_stubs:
-    lua_stub call, srl $t8, $v0, 6
+    lua_stub call, srl target, instruction, 6
     lua_rust 3
-    lua_stub return_nothing, li $t1, {NIL}
-    lua_stub return_one, srl $t1, $v0, 6
+    lua_stub return_nothing, li left, {NIL}
+    lua_stub return_one, srl left, instruction, 6
     lua_rust 1
     lua_prefetch move
     lua_prefetch load_small
@@ -145,14 +148,14 @@ lua_interpret:
     lua_via cell, set_heap
     lua_via global, get_heap
     lua_via global, set_heap
-    lua_stub get_field, srl $t1, $v0, 14
-    lua_stub set_field, srl $t1, $v0, 14
+    lua_stub get_field, srl left, instruction, 14
+    lua_stub set_field, srl left, instruction, 14
     lua_via registers, get_index
     lua_via registers, set_index
     lua_stub method, nop
-    lua_stub write_back, lw $t2, 0($a1)
+    lua_stub write_back, lw right, 0(pc)
     lua_rust 2
-    lua_stub new_vector, move $t7, $zero
+    lua_stub new_vector, move read_ahead, $zero
     lua_rust 3
     .irp fetch, registers, constant
     lua_via \fetch, add
@@ -176,8 +179,8 @@ lua_interpret:
     lua_via small, length
     lua_rust 1
     lua_stub jump, nop
-    lua_stub test, li $t4, 0
-    lua_stub test, li $t4, 1
+    lua_stub test, li temp, 0
+    lua_stub test, li temp, 1
     .irp test, equal, equal, less, less, at_most, at_most
     lua_via compare_registers, \test
     .endr
@@ -185,7 +188,7 @@ lua_interpret:
     lua_via compare_constant, \test
     .endr
     lua_prefetch for_prepare
-    lua_stub for_loop, sra $t4, $v0, 16
+    lua_stub for_loop, sra temp, instruction, 16
     lua_prefetch for_call
     lua_stub for_next, nop
 # Fails to assemble if there are more stubs than operations.

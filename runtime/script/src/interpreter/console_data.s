@@ -1,195 +1,207 @@
-# Calls, variables and fields. console.s explains the registers.
+# Calls, variables and fields. console_registers.s names the registers.
 
+# Enters a Lua function whose frame fits, and whose arguments need no adjusting.
 .Llua_call:
-    andi    $t8, $t8, 0x3fc
-    addu    $t8, $t8, $a2
-    lw      $t1, 0($t8)
-    srl     $t4, $v0, 15
-    lua_expect $t1, {CLOSURE}, slow
-    lw      $t3, {ENTRY}($t1)
-    lw      $t2, {SHAPE}($t1)
-    lw      $t5, {STACK_LIMIT}($a0)
-    lw      $v1, 0($t3)
-    andi    $t4, $t4, 0x1fe
-    andi    $t0, $t2, 0xffff
-    sltu    $t4, $t4, $t0               # too few arguments, or extra ones to pack
-    addiu   $t6, $t8, 12
-    srl     $t2, $t2, 16
-    addu    $t2, $t2, $t6
-    sltu    $t0, $t5, $t2
-    or      $t0, $t0, $t4
-    bnez    $t0, .Llua_slow
-    subu    $t0, $a3, $a1
-    bltz    $t0, .Llua_slow
-    sw      $a1, 4($t8)
-    sw      $v0, 8($t8)
-    move    $a2, $t6
-    move    $a1, $t3
+    andi    target, target, 0x3fc
+    addu    target, target, base
+    lw      closure, 0(target)
+    srl     temp, instruction, 15
+    lua_expect closure, {CLOSURE}, slow
+    lw      new_pc, {ENTRY}(closure)
+    lw      shape, {SHAPE}(closure)
+    lw      stack_limit, {STACK_LIMIT}(vm)
+    lw      next_word, 0(new_pc)
+    andi    temp, temp, 0x1fe
+    andi    check, shape, 0xffff
+    sltu    temp, temp, check               # too few arguments, or extra ones to pack
+    addiu   new_base, target, 12
+    srl     shape, shape, 16
+    addu    shape, shape, new_base
+    sltu    check, stack_limit, shape
+    or      check, check, temp
+    bnez    check, .Llua_slow
+    subu    check, fuel, pc
+    bltz    check, .Llua_slow
+    sw      pc, 4(target)
+    sw      instruction, 8(target)
+    move    base, new_base
+    move    pc, new_pc
     b       .Llua_next
-    addu    $a3, $t0, $t3
+    addu    fuel, check, new_pc
 
+# These two return to a caller that wants one value at most.
 .Llua_return_nothing:
     b       1f
-    addiu   $t5, $a2, -12
+    addiu   new_top, base, -12
 .Llua_return_one:
-    andi    $t1, $t1, 0x3fc
-    addu    $t1, $t1, $a2
-    lw      $t1, 0($t1)
-    addiu   $t5, $a2, -8
-1:  lw      $t3, -8($a2)
-    lw      $t4, -4($a2)
-    lw      $v1, 0($t3)
-    srl     $t0, $t4, 24
-    sltiu   $t0, $t0, 3
-    beqz    $t0, .Llua_slow             # the caller wants several values
-    srl     $t4, $t4, 6
-    andi    $t4, $t4, 0x3fc
-    sw      $t5, {TOP}($a0)
-    addiu   $a2, $a2, -12
-    sw      $t1, 0($a2)
-    subu    $a2, $a2, $t4
-    subu    $a3, $a3, $a1
-    move    $a1, $t3
+    andi    returned, returned, 0x3fc
+    addu    returned, returned, base
+    lw      returned, 0(returned)
+    addiu   new_top, base, -8
+1:  lw      new_pc, -8(base)
+    lw      temp, -4(base)
+    lw      next_word, 0(new_pc)
+    srl     check, temp, 24
+    sltiu   check, check, 3
+    beqz    check, .Llua_slow               # the caller wants several values
+    srl     temp, temp, 6
+    andi    temp, temp, 0x3fc
+    sw      new_top, {TOP}(vm)
+    addiu   base, base, -12
+    sw      returned, 0(base)
+    subu    base, base, temp
+    subu    fuel, fuel, pc
+    move    pc, new_pc
     b       .Llua_next
-    addu    $a3, $a3, $t3
+    addu    fuel, fuel, new_pc
 
+# A = B.
 .Llua_move:
-    lua_operand $t3, 16
-    lua_operand $t8, 8
+    lua_operand result, 16
+    lua_operand target, 8
     b       .Llua_store_late
-    lw      $t3, 0($t3)
+    lw      result, 0(result)
 
+# A = the wide operand.
 .Llua_load_small:
-    lua_operand $t8, 8
+    lua_operand target, 8
     b       .Llua_store
-    sra     $t3, $v0, 16
+    sra     result, instruction, 16
 
+# A = K.
 .Llua_load_constant:
-    lua_operand $t8, 8
-    li      $t7, 4
+    lua_operand target, 8
+    li      read_ahead, 4
     b       .Llua_advance
-    move    $t3, $v1
+    move    result, next_word
 
+# A = capture number B of the running closure, which lies under the frame.
 .Llua_get_capture:
-    srl     $t2, $v0, 14
-    andi    $t2, $t2, 0x3fc
-    lua_operand $t8, 8
-    lw      $t1, -12($a2)
+    srl     byte_offset, instruction, 14
+    andi    byte_offset, byte_offset, 0x3fc
+    lua_operand target, 8
+    lw      closure, -12(base)
     nop
-    srl     $t1, $t1, 8
-    addu    $t1, $t1, $t2
-    lw      $t3, {CAPTURES}($t1)
+    srl     closure, closure, 8
+    addu    closure, closure, byte_offset
+    lw      result, {CAPTURES}(closure)
 .Llua_store_late:
     b       .Llua_next
-    sw      $t3, 0($t8)
+    sw      result, 0(target)
 
-# These three go on with the address of a value in the heap, less 4, in t5.
+# These three find a global or a cell. They go on with its value in `result`, from `place` + 4.
 .Llua_global:
-    lw      $t1, -12($a2)
-    srl     $t2, $v0, 16
-    srl     $t1, $t1, 8
-    lw      $t5, {GLOBALS}($t1)
-    sll     $t2, $t2, 2
+    lw      closure, -12(base)
+    srl     byte_offset, instruction, 16
+    srl     closure, closure, 8
+    lw      place, {GLOBALS}(closure)
+    sll     byte_offset, byte_offset, 2
     b       2f
-    addiu   $t2, $t2, {FIRST_GLOBAL} - 4
+    addiu   byte_offset, byte_offset, {FIRST_GLOBAL} - 4
 .Llua_captured_cell:
-    lw      $t1, -12($a2)
-    srl     $t2, $v0, 14
-    andi    $t2, $t2, 0x3fc
-    srl     $t1, $t1, 8
-    addu    $t1, $t1, $t2
+    lw      closure, -12(base)
+    srl     byte_offset, instruction, 14
+    andi    byte_offset, byte_offset, 0x3fc
+    srl     closure, closure, 8
+    addu    closure, closure, byte_offset
     b       1f
-    addiu   $t1, $t1, {CAPTURES}
+    addiu   left, closure, {CAPTURES}
 .Llua_cell:
-    lua_operand $t1, 16
-1:  lw      $t5, 0($t1)
-    move    $t2, $zero
-2:  lw      $v1, 0($a1)
-    lua_operand $t8, 8
-    srl     $t5, $t5, 8
-    addu    $t5, $t5, $t2
-    lw      $t3, 4($t5)
-    jr      $t6
-    move    $t7, $zero
+    lua_operand left, 16
+1:  lw      place, 0(left)
+    move    byte_offset, $zero
+2:  lw      next_word, 0(pc)
+    lua_operand target, 8
+    srl     place, place, 8
+    addu    place, place, byte_offset
+    lw      result, 4(place)
+    jr      resume
+    move    read_ahead, $zero
+# A = the value that was found.
 .Llua_get_heap:
     b       .Llua_next
-    sw      $t3, 0($t8)
+    sw      result, 0(target)
 
+# Makes B the call's first argument, and goes on as for a field.
 .Llua_method:
-    lua_operand $t1, 16
-    lw      $t1, 0($t1)
-    lua_operand $t8, 8
-    lw      $t2, 0($a1)
+    lua_operand object, 16
+    lw      object, 0(object)
+    lua_operand target, 8
+    lw      key, 0(pc)
     b       1f
-    sw      $t1, 12($t8)
+    sw      object, 12(target)
+# A = B[K].
 .Llua_get_field:
-    andi    $t1, $t1, 0x3fc
-    addu    $t1, $t1, $a2
-    lw      $t1, 0($t1)
-    lw      $t2, 0($a1)
-    lua_operand $t8, 8
-1:  li      $t7, 4
+    andi    object, object, 0x3fc
+    addu    object, object, base
+    lw      object, 0(object)
+    lw      key, 0(pc)
+    lua_operand target, 8
+1:  li      read_ahead, 4
+# Reads `key` from `object`, following `__index` for as long as that leads to tables.
 .Llua_get_name:
-    li      $v1, 8
-    lua_expect $t1, {TABLE}, get_axis
+    li      hops_left, 8
+    lua_expect object, {TABLE}, get_axis
 .Llua_get_in_table:
-    lua_probe $t2
-    xori    $t0, $t3, {NIL}
-    bnez    $t0, .Llua_advance
+    lua_probe key
+    xori    check, result, {NIL}
+    bnez    check, .Llua_advance
     nop
-    lw      $t1, {METATABLE}($t1)
-    addiu   $a3, $a3, -16
-    beq     $t1, $t3, .Llua_advance
-    srl     $t1, $t1, 8
-    sw      $t2, 0($sp)
-    li      $t2, {INDEX_KEY}
-    lua_probe $t2
-    lw      $t2, 0($sp)
-    xori    $t0, $t3, {NIL}
-    beqz    $t0, .Llua_advance
-    move    $t1, $t3
-    lua_expect $t1, {TABLE}, slow
-    bnez    $v1, .Llua_get_in_table     # a long chain may be a loop, which Rust reports
-    addiu   $v1, $v1, -1
+    lw      object, {METATABLE}(object)
+    addiu   fuel, fuel, -16
+    beq     object, result, .Llua_advance
+    srl     object, object, 8
+    sw      key, 0($sp)
+    li      key, {INDEX_KEY}
+    lua_probe key
+    lw      key, 0($sp)
+    xori    check, result, {NIL}
+    beqz    check, .Llua_advance
+    move    object, result
+    lua_expect object, {TABLE}, slow
+    bnez    hops_left, .Llua_get_in_table   # a long chain may be a loop, which Rust reports
+    addiu   hops_left, hops_left, -1
     b       .Llua_slow
     nop
 
+# B[K] = A.
 .Llua_set_field:
-    andi    $t1, $t1, 0x3fc
-    addu    $t1, $t1, $a2
-    lw      $t1, 0($t1)
-    lw      $t2, 0($a1)
-    li      $t7, 4
-    lua_operand $t8, 8
-    lua_expect $t1, {TABLE}, set_axis
+    andi    object, object, 0x3fc
+    addu    object, object, base
+    lw      object, 0(object)
+    lw      key, 0(pc)
+    li      read_ahead, 4
+    lua_operand target, 8
+    lua_expect object, {TABLE}, set_axis
+# Finds or makes the node for `key`, unless a metatable or a rehash needs Rust.
 .Llua_set_name:
-    lua_probe $t2
-    xori    $t0, $t3, {NIL}
-    bnez    $t0, .Llua_set_heap
-    addiu   $t5, $t6, 4
-    lw      $t0, {METATABLE}($t1)
-    lw      $t4, {ROOM}($t1)
-    bne     $t0, $t3, .Llua_slow
+    lua_probe key
+    xori    check, result, {NIL}
+    bnez    check, .Llua_set_heap
+    addiu   place, node, 4
+    lw      check, {METATABLE}(object)
+    lw      room, {ROOM}(object)
+    bne     check, result, .Llua_slow
     nop
-    bnez    $at, .Llua_set_heap         # the key is there, with nil
+    bnez    spare, .Llua_set_heap           # the key is there, with nil
     nop
-    lw      $t0, 0($t8)
-    beqz    $t4, .Llua_slow
-    addiu   $t4, $t4, -2
-    beq     $t0, $t3, .Llua_slow
+    lw      check, 0(target)
+    beqz    room, .Llua_slow
+    addiu   room, room, -2
+    beq     check, result, .Llua_slow
     nop
-    sw      $t4, {ROOM}($t1)
-    sw      $t2, 0($t5)
-# Replaces t3, at t5 + 4, with register A. While marking, Rust must see a reference that is lost.
+    sw      room, {ROOM}(object)
+    sw      key, 0(place)
+# Replaces `result`, at `place` + 4, with A. While marking, Rust must see a reference that is lost.
 .Llua_set_heap:
-    andi    $t0, $t3, 7
-    xori    $t0, $t0, 7
-    bnez    $t0, 1f
+    andi    check, result, 7
+    xori    check, check, 7
+    bnez    check, 1f
     nop
-    lbu     $t0, {MARKING}($a0)
+    lbu     check, {MARKING}(vm)
     nop
-    bnez    $t0, .Llua_slow
+    bnez    check, .Llua_slow
     nop
-1:  lw      $t3, 0($t8)
+1:  lw      result, 0(target)
     b       .Llua_advance
-    addiu   $t8, $t5, 4
+    addiu   target, place, 4

@@ -1,345 +1,368 @@
-# Operators, jumps, loops and items. console.s explains the registers.
+# Operators, jumps, loops and items. console_registers.s names the registers.
 
-# These three go on with operands in t1 and t2, and t0 = 0 if both are integers.
+# These three fetch B and K, B and a small integer, or B and C. They go on with the operands in
+# `left` and `right`, and with `check` = 0 if both are integers.
 .Llua_constant:
-    lw      $t2, 0($a1)
-    lw      $v1, 4($a1)
-    lua_operand $t1, 16
-    lua_operand $t8, 8
-    lw      $t1, 0($t1)
-    addiu   $a1, $a1, 4
-    or      $t0, $t1, $t2
-    andi    $t0, $t0, 1
-    jr      $t6
-    li      $t7, 4
+    lw      right, 0(pc)
+    lw      next_word, 4(pc)
+    lua_operand left, 16
+    lua_operand target, 8
+    lw      left, 0(left)
+    addiu   pc, pc, 4
+    or      check, left, right
+    andi    check, check, 1
+    jr      resume
+    li      read_ahead, 4
 .Llua_small:
-    lw      $v1, 0($a1)
-    lua_operand $t1, 16
-    lua_operand $t8, 8
-    lw      $t1, 0($t1)
-    sra     $t2, $v0, 24
-    andi    $t0, $t1, 1
-    jr      $t6
-    move    $t7, $zero
+    lw      next_word, 0(pc)
+    lua_operand left, 16
+    lua_operand target, 8
+    lw      left, 0(left)
+    sra     right, instruction, 24
+    andi    check, left, 1
+    jr      resume
+    move    read_ahead, $zero
 .Llua_registers:
-    lw      $v1, 0($a1)
-    lua_operand $t1, 16
-    lua_operand $t2, 24
-    lw      $t1, 0($t1)
-    lw      $t2, 0($t2)
-    lua_operand $t8, 8
-    or      $t0, $t1, $t2
-    andi    $t0, $t0, 1
-    jr      $t6
-    move    $t7, $zero
+    lw      next_word, 0(pc)
+    lua_operand left, 16
+    lua_operand right, 24
+    lw      left, 0(left)
+    lw      right, 0(right)
+    lua_operand target, 8
+    or      check, left, right
+    andi    check, check, 1
+    jr      resume
+    move    read_ahead, $zero
 
+# Adds and subtracts. Integers are stored doubled, so they need no untagging.
 .Llua_add_small:
-    lua_operand $t1, 16
-    lua_operand $t8, 8
-    lw      $t1, 0($t1)
-    sra     $t2, $v0, 24
-    andi    $t0, $t1, 1
-    beqz    $t0, .Llua_store
-    addu    $t3, $t1, $t2
-    move    $t7, $zero
+    lua_operand left, 16
+    lua_operand target, 8
+    lw      left, 0(left)
+    sra     right, instruction, 24
+    andi    check, left, 1
+    beqz    check, .Llua_store
+    addu    result, left, right
+    move    read_ahead, $zero
 .Llua_add:
-    beqz    $t0, .Llua_store
-    addu    $t3, $t1, $t2
+    beqz    check, .Llua_store
+    addu    result, left, right
     b       1f
-    move    $t5, $zero
+    move    subtract_mask, $zero
 .Llua_subtract:
-    beqz    $t0, .Llua_store
-    subu    $t3, $t1, $t2
-    li      $t5, -1
-# As a - b = ~(~a + b), a mask in t5 makes one routine serve both.
-1:  andi    $t0, $t1, 0xff
-    xori    $t0, $t0, {VECTOR}
-    beqz    $t0, .Llua_add_vectors
+    beqz    check, .Llua_store
+    subu    result, left, right
+    li      subtract_mask, -1
+# As a - b = ~(~a + b), `subtract_mask` makes one routine serve both.
+1:  andi    check, left, 0xff
+    xori    check, check, {VECTOR}
+    beqz    check, .Llua_add_vectors
     nop
     lua_via to_fixed, add_fixed
 
+# Turns both operands into 16.16 bits, and goes on as if they were integers.
 .Llua_to_fixed:
-    lua_to_fixed $t1
-    lua_to_fixed $t2
-    jr      $t6
-    move    $t0, $zero
+    lua_to_fixed left
+    lua_to_fixed right
+    jr      resume
+    move    check, $zero
 
+# Adds or subtracts two fractions, and leaves an overflow to Rust.
 .Llua_add_fixed:
-    xor     $t1, $t1, $t5
-    addu    $t3, $t1, $t2
-    xor     $t1, $t1, $t3
-    xor     $t2, $t2, $t3
-    and     $t0, $t1, $t2
-    bltz    $t0, .Llua_undo
-    xor     $t3, $t3, $t5
+    xor     left, left, subtract_mask
+    addu    result, left, right
+    xor     left, left, result
+    xor     right, right, result
+    and     check, left, right
+    bltz    check, .Llua_undo
+    xor     result, result, subtract_mask
     b       .Llua_store
-    ori     $t3, $t3, 1
+    ori     result, result, 1
 
+# Multiplies two integers, or finds out whether a vector or a fraction takes part.
 .Llua_multiply_small:
-    lua_operand $t1, 16
-    sra     $t2, $v0, 24
-    sra     $t4, $v0, 25
-    lw      $t1, 0($t1)
-    move    $t7, $zero
-    mult    $t4, $t1
-    lua_operand $t8, 8
-    andi    $t0, $t1, 1
-    beqz    $t0, .Llua_store
-    mflo    $t3
+    lua_operand left, 16
+    sra     right, instruction, 24
+    sra     temp, instruction, 25
+    lw      left, 0(left)
+    move    read_ahead, $zero
+    mult    temp, left
+    lua_operand target, 8
+    andi    check, left, 1
+    beqz    check, .Llua_store
+    mflo    result
 .Llua_multiply:
-    bnez    $t0, 1f
-    sra     $t4, $t2, 1
-    mult    $t4, $t1
+    bnez    check, 1f
+    sra     temp, right, 1
+    mult    temp, left
     b       .Llua_store
-    mflo    $t3
-1:  andi    $t0, $t1, 0xff
-    xori    $t0, $t0, {VECTOR}
-    beqz    $t0, .Llua_scale_vector
-    andi    $t0, $t2, 0xff
-    xori    $t0, $t0, {VECTOR}
-    move    $t4, $t1
-    move    $t1, $t2
-    beqz    $t0, .Llua_scale_vector
-    move    $t2, $t4
+    mflo    result
+1:  andi    check, left, 0xff
+    xori    check, check, {VECTOR}
+    beqz    check, .Llua_scale_vector
+    andi    check, right, 0xff
+    xori    check, check, {VECTOR}
+    move    temp, left
+    move    left, right
+    beqz    check, .Llua_scale_vector
+    move    right, temp
     lua_via to_fixed, multiply_fixed
+# Multiplies two fractions, and rounds to 14 fractional bits. An overflow is left to Rust.
 .Llua_multiply_fixed:
-    mult    $t2, $t1
-    li      $t5, -4
-    li      $at, 0xfffe
-    mfhi    $t1
-    mflo    $t2
-    addiu   $t0, $t1, 0x7fff
-    sltu    $t0, $t0, $at
-    beqz    $t0, .Llua_undo
-    sll     $t1, $t1, 16
-    srl     $t2, $t2, 16
-    or      $t3, $t1, $t2
-    addiu   $t3, $t3, 2
-    and     $t3, $t3, $t5
+    mult    right, left
+    li      rounding_mask, -4
+    li      spare, 0xfffe
+    mfhi    left
+    mflo    right
+    addiu   check, left, 0x7fff
+    sltu    check, check, spare
+    beqz    check, .Llua_undo
+    sll     left, left, 16
+    srl     right, right, 16
+    or      result, left, right
+    addiu   result, result, 2
+    and     result, result, rounding_mask
     b       .Llua_store
-    ori     $t3, $t3, 1
+    ori     result, result, 1
 
+# These two fetch the operands of a comparison, as those of an operator are fetched.
 .Llua_compare_registers:
-    lw      $t2, 0($a1)
-    lua_operand $t1, 8
-    addu    $t2, $t2, $a2
+    lw      right, 0(pc)
+    lua_operand left, 8
+    addu    right, right, base
     b       1f
-    lw      $t2, 0($t2)
+    lw      right, 0(right)
 .Llua_compare_constant:
-    lw      $t2, 0($a1)
-    lua_operand $t1, 8
-1:  move    $t7, $zero
-    lw      $t1, 0($t1)
-    xori    $t5, $v0, {IF_PARITY}        # bit 0 is set for an `Unless`
-    or      $t0, $t1, $t2
-    jr      $t6
-    andi    $t0, $t0, 1
+    lw      right, 0(pc)
+    lua_operand left, 8
+1:  move    read_ahead, $zero
+    lw      left, 0(left)
+    xori    inverted, instruction, {IF_PARITY} # bit 0 is set for an `Unless`
+    or      check, left, right
+    jr      resume
+    andi    check, check, 1
 
+# Equal bits are equal values. Different bits may still be equal numbers.
 .Llua_equal:
-    beq     $t1, $t2, .Llua_decide
-    li      $t3, 1
-    beqz    $t0, .Llua_decide
-    move    $t3, $zero
-    andi    $t0, $t2, 7                 # what is neither a number nor in the heap equals only itself
-    xori    $t0, $t0, 3
-    beqz    $t0, .Llua_decide
-    andi    $t0, $t1, 7
-    xori    $t0, $t0, 3
-    beqz    $t0, .Llua_decide
+    beq     left, right, .Llua_decide
+    li      result, 1
+    beqz    check, .Llua_decide
+    move    result, $zero
+    andi    check, right, 7                 # what is neither a number nor in the heap equals only itself
+    xori    check, check, 3
+    beqz    check, .Llua_decide
+    andi    check, left, 7
+    xori    check, check, 3
+    beqz    check, .Llua_decide
     nop
     b       .Llua_to_fixed
     nop
+# a <= b is not a > b, and a >= b is not a < b. Moving `resume` on keeps the second pass, after
+# turning fractions into 16.16 bits, from inverting again.
 .Llua_at_most:
-    xori    $t5, $t5, 1
-    addiu   $t6, $t6, 8
+    xori    inverted, inverted, 1
+    addiu   resume, resume, 8
 .Llua_greater:
-    beqz    $t0, .Llua_decide
-    slt     $t3, $t2, $t1
+    beqz    check, .Llua_decide
+    slt     result, right, left
     b       .Llua_to_fixed
     nop
 .Llua_at_least:
-    xori    $t5, $t5, 1
-    addiu   $t6, $t6, 8
+    xori    inverted, inverted, 1
+    addiu   resume, resume, 8
 .Llua_less:
-    bnez    $t0, .Llua_to_fixed
-    slt     $t3, $t1, $t2
+    bnez    check, .Llua_to_fixed
+    slt     result, left, right
+# Jumps if `result` and `inverted` differ, and otherwise skips K.
 .Llua_decide:
-    xor     $t3, $t3, $t5
-    andi    $t3, $t3, 1
-    bnez    $t3, .Llua_jump
+    xor     result, result, inverted
+    andi    result, result, 1
+    bnez    result, .Llua_jump
     nop
-    lw      $v1, 4($a1)
+    lw      next_word, 4(pc)
     b       .Llua_next
-    addiu   $a1, $a1, 4
+    addiu   pc, pc, 4
 
+# Jumps if A is true, or if it is false: the entry has put 0 or 1 in `temp`.
 .Llua_test:
-    lua_operand $t1, 8
-    lw      $t1, 0($t1)
+    lua_operand left, 8
+    lw      left, 0(left)
     nop
-    ori     $t1, $t1, 0x10
-    xori    $t1, $t1, {FALSE}
-    sltiu   $t1, $t1, 1
-    bne     $t1, $t4, .Llua_go_on
+    ori     left, left, 0x10
+    xori    left, left, {FALSE}
+    sltiu   left, left, 1
+    bne     left, temp, .Llua_go_on
     nop
+# Takes the jump, unless the fuel has run out.
 .Llua_jump:
-    sra     $t4, $v0, 16
-    addu    $a1, $a1, $t4
-    lw      $v1, 0($a1)
-    addu    $a3, $a3, $t4
-    subu    $t0, $a3, $a1
-    bgez    $t0, .Llua_next
+    sra     distance, instruction, 16
+    addu    pc, pc, distance
+    lw      next_word, 0(pc)
+    addu    fuel, fuel, distance
+    subu    check, fuel, pc
+    bgez    check, .Llua_next
     nop
 # Takes the jump back, for Rust to make once it has looked at the clock.
 .Llua_expired:
-    subu    $a3, $a3, $t4
+    subu    fuel, fuel, distance
     b       .Llua_slow
-    subu    $a1, $a1, $t4
+    subu    pc, pc, distance
 
+# Steps a numeric loop and jumps, unless the counter has reached its last value.
 .Llua_for_loop:
-    addu    $t5, $a1, $t4
-    lw      $v1, 0($t5)
-    lua_operand $t8, 8
-    subu    $t6, $a3, $a1
-    lw      $t1, 0($t8)
-    lw      $t2, 4($t8)
-    lw      $t3, 8($t8)
-    beq     $t1, $t2, .Llua_go_on
-    addu    $t3, $t3, $t1
-    move    $a1, $t5
-    bgez    $t6, .Llua_store
-    addu    $a3, $a3, $t4
+    addu    place, pc, distance
+    lw      next_word, 0(place)
+    lua_operand target, 8
+    subu    resume, fuel, pc
+    lw      left, 0(target)
+    lw      right, 4(target)
+    lw      result, 8(target)
+    beq     left, right, .Llua_go_on
+    addu    result, result, left
+    move    pc, place
+    bgez    resume, .Llua_store
+    addu    fuel, fuel, distance
     b       .Llua_expired
     nop
 
+# Jumps back into a generic loop, unless its iterator gave nil.
 .Llua_for_next:
-    lua_operand $t8, 8
-    lw      $t1, 16($t8)
-    li      $t0, {NIL}
-    bne     $t1, $t0, .Llua_jump
-    sw      $t1, 8($t8)
+    lua_operand target, 8
+    lw      left, 16(target)
+    li      check, {NIL}
+    bne     left, check, .Llua_jump
+    sw      left, 8(target)
 .Llua_go_on:
-    lw      $v1, 0($a1)
+    lw      next_word, 0(pc)
     b       .Llua_next
     nop
 
-# Integers with a step of 1 need no preparing.
+# Integers with a step of 1 need no preparing. An empty loop is jumped over.
 .Llua_for_prepare:
-    lua_operand $t8, 8
-    lw      $t1, 0($t8)
-    lw      $t2, 4($t8)
-    lw      $t3, 8($t8)
-    or      $t0, $t1, $t2
-    andi    $t0, $t0, 1
-    xori    $t3, $t3, 2
-    or      $t0, $t0, $t3
-    bnez    $t0, .Llua_slow
-    slt     $t0, $t2, $t1
-    beqz    $t0, .Llua_next
+    lua_operand target, 8
+    lw      left, 0(target)
+    lw      right, 4(target)
+    lw      result, 8(target)
+    or      check, left, right
+    andi    check, check, 1
+    xori    result, result, 2
+    or      check, check, result
+    bnez    check, .Llua_slow
+    slt     check, right, left
+    beqz    check, .Llua_next
     nop
     b       .Llua_jump
     nop
 
 # A step of `ipairs` within the array.
 .Llua_for_call:
-    lua_operand $t8, 8
-    lui     $t4, %hi({IPAIRS_STEP})
-    addiu   $t4, $t4, %lo({IPAIRS_STEP})
-    lw      $t0, 0($t8)
-    lw      $t1, 4($t8)
-    lw      $t2, 8($t8)
-    bne     $t0, $t4, .Llua_slow
-    srl     $t0, $v0, 26                # more than two variables
-    andi    $t4, $t2, 1
-    or      $t0, $t0, $t4
-    bnez    $t0, .Llua_slow
-    addiu   $t2, $t2, 2
-    sw      $t2, 16($t8)
+    lua_operand target, 8
+    lui     temp, %hi({IPAIRS_STEP})
+    addiu   temp, temp, %lo({IPAIRS_STEP})
+    lw      check, 0(target)
+    lw      left, 4(target)
+    lw      right, 8(target)
+    bne     check, temp, .Llua_slow
+    srl     check, instruction, 26          # more than two variables
+    andi    temp, right, 1
+    or      check, check, temp
+    bnez    check, .Llua_slow
+    addiu   right, right, 2
+    sw      right, 16(target)
     b       1f
-    addiu   $t8, $t8, 20
+    addiu   target, target, 20
+# A = B[C], for a name or an index within the array.
 .Llua_get_index:
-    andi    $t0, $t2, 0xff
-    xori    $t0, $t0, {NAME}
-    beqz    $t0, .Llua_get_name
+    andi    check, key, 0xff
+    xori    check, check, {NAME}
+    beqz    check, .Llua_get_name
     nop
-1:  addiu   $t6, $t9, %lo(.Llua_store - .Llua_stubs)
-# Goes on with item t2 of table t1 in t3, at t5 + 4, if that is in the array and not nil.
+1:  addiu   resume, stubs, %lo(.Llua_store - .Llua_stubs)
+# Goes on with item `key` of `object` in `result`, from `place` + 4, if that is in the array and
+# not nil.
 .Llua_item:
-    lua_expect $t1, {TABLE}, slow
-    lw      $t4, {LENGTH}($t1)
-    lw      $t5, {ARRAY}($t1)
-    andi    $t0, $t2, 1
-    bnez    $t0, .Llua_slow
-    addiu   $t2, $t2, -2
-    sltu    $t0, $t2, $t4
-    beqz    $t0, .Llua_slow
-    sll     $t2, $t2, 1
-    srl     $t5, $t5, 8
-    addu    $t5, $t5, $t2
-    lw      $t3, 4($t5)
-    li      $t0, {NIL}
-    beq     $t3, $t0, .Llua_slow
+    lua_expect object, {TABLE}, slow
+    lw      temp, {LENGTH}(object)
+    lw      place, {ARRAY}(object)
+    andi    check, key, 1
+    bnez    check, .Llua_slow
+    addiu   key, key, -2
+    sltu    check, key, temp
+    beqz    check, .Llua_slow
+    sll     key, key, 1
+    srl     place, place, 8
+    addu    place, place, key
+    lw      result, 4(place)
+    li      check, {NIL}
+    beq     result, check, .Llua_slow
     nop
-    jr      $t6
+    jr      resume
     nop
 
+# B[C] = A, for a name, or for an item that neither is nor becomes nil.
 .Llua_set_index:
-    andi    $t0, $t2, 0xff
-    xori    $t0, $t0, {NAME}
-    bnez    $t0, 1f
+    andi    check, key, 0xff
+    xori    check, check, {NAME}
+    bnez    check, 1f
     nop
-    lua_expect $t1, {TABLE}, slow
+    lua_expect object, {TABLE}, slow
     b       .Llua_set_name
     nop
-1:  lw      $t3, 0($t8)
-    li      $t0, {NIL}
-    bne     $t3, $t0, .Llua_item
-    addiu   $t6, $t9, %lo(.Llua_set_heap - .Llua_stubs)
+1:  lw      result, 0(target)
+    li      check, {NIL}
+    bne     result, check, .Llua_item
+    addiu   resume, stubs, %lo(.Llua_set_heap - .Llua_stubs)
     b       .Llua_slow
     nop
 
+# Both come from one division, for integers that are not negative.
 .Llua_floor_divide:
 .Llua_modulo:
-    or      $t4, $t1, $t2
-    srl     $t4, $t4, 31
-    or      $t0, $t0, $t4
-    bnez    $t0, .Llua_undo
-    andi    $t4, $v0, 1
-    beqz    $t2, .Llua_undo
-    xori    $t4, $t4, {MODULO_PARITY}
-    divu    $zero, $t1, $t2
-    beqz    $t4, .Llua_store
-    mfhi    $t3
-    mflo    $t3
+    or      temp, left, right
+    srl     temp, temp, 31
+    or      check, check, temp
+    bnez    check, .Llua_undo
+    andi    temp, instruction, 1
+    beqz    right, .Llua_undo
+    xori    temp, temp, {MODULO_PARITY}
+    divu    $zero, left, right
+    beqz    temp, .Llua_store
+    mfhi    result
+    mflo    result
     b       .Llua_store
-    sll     $t3, $t3, 1
+    sll     result, result, 1
 
+# The bitwise operators, for integers.
 .irp operation, and, or, xor
 .Llua_\operation:
-    beqz    $t0, .Llua_store
-    \operation $t3, $t1, $t2
+    beqz    check, .Llua_store
+    \operation result, left, right
     b       .Llua_undo
     nop
 .endr
 
+# A = 0 - B.
 .Llua_negate:
-    move    $t2, $t1
+    move    right, left
     b       .Llua_subtract
-    move    $t1, $zero
+    move    left, $zero
 
+# Nil and false differ in one bit, so one comparison finds both.
 .Llua_not:
-    ori     $t1, $t1, 0x10
-    xori    $t1, $t1, {FALSE}
-    bnez    $t1, .Llua_store
-    li      $t3, {FALSE}
+    ori     left, left, 0x10
+    xori    left, left, {FALSE}
+    bnez    left, .Llua_store
+    li      result, {FALSE}
     b       .Llua_store
-    li      $t3, {TRUE}
+    li      result, {TRUE}
 
+# The length of a table that has no metatable.
 .Llua_length:
-    lua_expect $t1, {TABLE}, slow
-    lw      $t0, {METATABLE}($t1)
-    lw      $t3, {LENGTH}($t1)
-    xori    $t0, $t0, {NIL}
-    beqz    $t0, .Llua_store
+    lua_expect left, {TABLE}, slow
+    lw      check, {METATABLE}(left)
+    lw      result, {LENGTH}(left)
+    xori    check, check, {NIL}
+    beqz    check, .Llua_store
     nop
     b       .Llua_slow
     nop

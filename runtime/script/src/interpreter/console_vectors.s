@@ -1,182 +1,188 @@
-# Vectors: their parts, their arithmetic, and the objects' field that the host lends.
-# console.s explains the registers.
+# Vectors: their parts, their arithmetic, and the vector field that the host exposes.
+# console_registers.s names the registers.
 
-# These two follow a failed test for a table.
+# Follows a failed test for a table. Reads x, y or z, and rounds it to a Lua number.
 .Llua_get_axis:
-    xori    $t0, $t0, {TABLE} ^ {VECTOR}
-    bnez    $t0, .Llua_get_lent
-    sltiu   $t0, $t2, 0x300
-    beqz    $t0, .Llua_slow
-    srl     $t2, $t2, 6
-    addu    $t1, $t1, $t2
-    lw      $t1, 4($t1)
-    li      $t4, -4
-    addiu   $t3, $t1, 2
-    slt     $t0, $t3, $t1
-    bnez    $t0, .Llua_slow
-    and     $t3, $t3, $t4
+    xori    check, check, {TABLE} ^ {VECTOR}
+    bnez    check, .Llua_get_lent
+    sltiu   check, key, 0x300
+    beqz    check, .Llua_slow
+    srl     key, key, 6
+    addu    object, object, key
+    lw      object, 4(object)
+    li      temp, -4
+    addiu   result, object, 2
+    slt     check, result, object
+    bnez    check, .Llua_slow
+    and     result, result, temp
     b       .Llua_advance
-    ori     $t3, $t3, 1
+    ori     result, result, 1
+# Follows a failed test for a table. Writes x, y or z, unless the vector is frozen.
 .Llua_set_axis:
-    xori    $t0, $t0, {TABLE} ^ {VECTOR}
-    bnez    $t0, .Llua_set_lent
-    sltiu   $t0, $t2, 0x300
-    beqz    $t0, .Llua_slow
-    srl     $t2, $t2, 6
-    lw      $t4, 0($t1)
-    lw      $t3, 0($t8)
-    andi    $t4, $t4, {FROZEN}
-    bnez    $t4, .Llua_slow
-    move    $t7, $zero
-    lua_to_fixed $t3
-    addu    $t8, $t1, $t2
-    addiu   $t8, $t8, 4
+    xori    check, check, {TABLE} ^ {VECTOR}
+    bnez    check, .Llua_set_lent
+    sltiu   check, key, 0x300
+    beqz    check, .Llua_slow
+    srl     key, key, 6
+    lw      temp, 0(object)
+    lw      result, 0(target)
+    andi    temp, temp, {FROZEN}
+    bnez    temp, .Llua_slow
+    move    read_ahead, $zero
+    lua_to_fixed result
+    addu    target, object, key
+    addiu   target, target, 4
     b       .Llua_advance
-    li      $t7, 4
+    li      read_ahead, 4
 
+# A = a new vector, copied from the host's field.
 .Llua_get_lent:
-    andi    $t0, $v0, 0xff
-    xori    $t0, $t0, {GET_FIELD}
-    bnez    $t0, .Llua_slow
-    move    $t5, $zero
+    andi    check, instruction, 0xff
+    xori    check, check, {GET_FIELD}
+    bnez    check, .Llua_slow
+    move    will_write, $zero
     lua_via borrow, copy_lent
 .Llua_copy_lent:
     lua_room_for_vector slow
-    lw      $t0, 0($t1)
-    lw      $t2, 4($t1)
-    lw      $t3, 8($t1)
-    lw      $v1, 4($a1)
-    addiu   $a1, $a1, 4
-    sw      $t0, 4($t4)
-    sw      $t2, 8($t4)
+    lw      check, 0(left)
+    lw      right, 4(left)
+    lw      result, 8(left)
+    lw      next_word, 4(pc)
+    addiu   pc, pc, 4
+    sw      check, 4(new_block)
+    sw      right, 8(new_block)
     b       .Llua_finish_vector
-    sw      $t3, 12($t4)
+    sw      result, 12(new_block)
 
+# These two copy the vector in A to the host's field.
 .Llua_write_back:
-    lua_operand $t8, 8
+    lua_operand target, 8
 .Llua_set_lent:
-    lw      $t3, 0($t8)
-    li      $t5, 1
-    lua_expect $t3, {VECTOR}, slow
+    lw      result, 0(target)
+    li      will_write, 1
+    lua_expect result, {VECTOR}, slow
     lua_via borrow, fill_lent
 .Llua_fill_lent:
-    lw      $t4, 0($t8)
-    lw      $v1, 4($a1)
-    srl     $t4, $t4, 8
-    lw      $t0, 4($t4)
-    lw      $t2, 8($t4)
-    lw      $t3, 12($t4)
-    addiu   $a1, $a1, 4
-    sw      $t0, 0($t1)
-    sw      $t2, 4($t1)
+    lw      temp, 0(target)
+    lw      next_word, 4(pc)
+    srl     temp, temp, 8
+    lw      check, 4(temp)
+    lw      right, 8(temp)
+    lw      result, 12(temp)
+    addiu   pc, pc, 4
+    sw      check, 0(left)
+    sw      right, 4(left)
     b       .Llua_next
-    sw      $t3, 8($t1)
+    sw      result, 8(left)
 
-# Goes on with the address of field t2 of register B in t1. t5 says whether it will be written.
+# Asks the host for the field `right` of the handle in B, and goes on with its address in `left`.
+# The call may change any register that this loop uses, so those that matter are saved.
 .Llua_borrow:
-    lua_operand $t1, 16
-    lw      $t1, 0($t1)
-    xori    $t2, $t2, {LENT_KEY}
-    andi    $t0, $t1, 0xf
-    xori    $t0, $t0, {HANDLE}
-    or      $t0, $t0, $t2
-    bnez    $t0, .Llua_slow
-    lw      $t0, 4($sp)
+    lua_operand left, 16
+    lw      left, 0(left)
+    xori    right, right, {LENT_KEY}
+    andi    check, left, 0xf
+    xori    check, check, {HANDLE}
+    or      check, check, right
+    bnez    check, .Llua_slow
+    lw      check, 4($sp)
     addiu   $sp, $sp, -48
     .set .Llua_saved, 16
-    .irp register, a0, a1, a2, a3, v0, t6, ra
-    sw      $\register, .Llua_saved($sp)
+    .irp register, vm, pc, base, fuel, instruction, resume, $ra
+    sw      \register, .Llua_saved($sp)
     .set .Llua_saved, .Llua_saved + 4
     .endr
-    move    $a0, $t0
-    move    $a1, $t1
+    move    first_argument, check
+    move    second_argument, left
     jal     {BORROW}
-    move    $a2, $t5
-    move    $t1, $v0
-    .irp register, ra, t6, v0, a3, a2, a1, a0
+    move    third_argument, will_write
+    move    left, return_value
+    .irp register, $ra, resume, instruction, fuel, base, pc, vm
     .set .Llua_saved, .Llua_saved - 4
-    lw      $\register, .Llua_saved($sp)
+    lw      \register, .Llua_saved($sp)
     .endr
-    lui     $t9, %hi(.Llua_stubs)
-    addiu   $t9, $t9, %lo(.Llua_stubs)
-    beqz    $t1, .Llua_slow
+    lui     stubs, %hi(.Llua_stubs)
+    addiu   stubs, stubs, %lo(.Llua_stubs)
+    beqz    left, .Llua_slow
     addiu   $sp, $sp, 48
-    lua_operand $t8, 8
-    jr      $t6
+    lua_operand target, 8
+    jr      resume
     nop
 
-# Multiplies the vector in t1 by the number in t2.
+# Multiplies the vector in `left` by the number in `right`.
 .Llua_scale_vector:
-    lua_to_fixed $t2
+    lua_to_fixed right
     lua_room_for_vector undo
-    srl     $t1, $t1, 8
-    addiu   $t5, $t4, 4
-1:  lw      $t0, 4($t1)
-    addiu   $t1, $t1, 4
-    mult    $t0, $t2
-    addiu   $t5, $t5, 4
-    mflo    $t3
-    mfhi    $t0
-    srl     $t3, $t3, 15
-    addiu   $t3, $t3, 1
-    srl     $t3, $t3, 1
-    addiu   $at, $t0, 0x4000
-    srl     $at, $at, 15
-    bnez    $at, .Llua_undo             # large enough that it might saturate
-    sll     $t0, $t0, 16
-    addu    $t3, $t3, $t0
-    bne     $t5, $t6, 1b
-    sw      $t3, -4($t5)
+    srl     left, left, 8
+    addiu   place, new_block, 4
+1:  lw      check, 4(left)
+    addiu   left, left, 4
+    mult    check, right
+    addiu   place, place, 4
+    mflo    result
+    mfhi    check
+    srl     result, result, 15
+    addiu   result, result, 1
+    srl     result, result, 1
+    addiu   spare, check, 0x4000
+    srl     spare, spare, 15
+    bnez    spare, .Llua_undo               # large enough that it might saturate
+    sll     check, check, 16
+    addu    result, result, check
+    bne     place, block_end, 1b
+    sw      result, -4(place)
     b       .Llua_finish_vector
     nop
 
+# Adds or subtracts two vectors. A part that overflows is left to Rust, which saturates.
 .Llua_add_vectors:
-    lua_expect $t2, {VECTOR}, undo
+    lua_expect right, {VECTOR}, undo
     lua_room_for_vector undo
-    srl     $t1, $t1, 8
+    srl     left, left, 8
     .irp offset, 4, 8, 12
-    lw      $t0, \offset($t1)
-    lw      $at, \offset($t2)
-    xor     $t0, $t0, $t5
-    addu    $t3, $t0, $at
-    xor     $t0, $t0, $t3
-    xor     $at, $at, $t3
-    and     $t0, $t0, $at
-    bltz    $t0, .Llua_undo
-    xor     $t3, $t3, $t5
-    sw      $t3, \offset($t4)
+    lw      check, \offset(left)
+    lw      spare, \offset(right)
+    xor     check, check, subtract_mask
+    addu    result, check, spare
+    xor     check, check, result
+    xor     spare, spare, result
+    and     check, check, spare
+    bltz    check, .Llua_undo
+    xor     result, result, subtract_mask
+    sw      result, \offset(new_block)
     .endr
-# The parts are at t4 + 4, and the block ends at t6.
+# Gives `new_block`, whose parts are filled in, its header, and stores the vector in A.
 .Llua_finish_vector:
-    lw      $t0, {COLOR}($a0)
-    sw      $t6, {CURSOR}($a0)
-    sll     $t3, $t4, 8
-    ori     $t3, $t3, {VECTOR}
-    addiu   $a3, $a3, -8
-    ori     $t0, $t0, {VECTOR_HEADER}
+    lw      check, {COLOR}(vm)
+    sw      block_end, {CURSOR}(vm)
+    sll     result, new_block, 8
+    ori     result, result, {VECTOR}
+    addiu   fuel, fuel, -8
+    ori     check, check, {VECTOR_HEADER}
     b       .Llua_store
-    sw      $t0, 0($t4)
+    sw      check, 0(new_block)
 
+# A = a vector of the three words that follow, each a constant or a register.
 .Llua_new_vector:
-    lw      $t4, {CURSOR}($a0)
-    lw      $t0, {RUN_END}($a0)
-    lua_operand $t8, 8
-    addiu   $t6, $t4, 16
-    move    $t5, $a1
-    sltu    $t0, $t0, $t6
-    bnez    $t0, .Llua_slow
-    addiu   $t3, $t4, 4
-1:  lw      $t1, 0($t5)
-    addiu   $t5, $t5, 4
-    addiu   $t3, $t3, 4
-    andi    $t0, $t1, 1
-    beqz    $t0, 2f
-    addu    $t2, $a2, $t1
-    lw      $t1, -1($t2)
+    lw      new_block, {CURSOR}(vm)
+    lw      check, {RUN_END}(vm)
+    lua_operand target, 8
+    addiu   block_end, new_block, 16
+    move    place, pc
+    sltu    check, check, block_end
+    bnez    check, .Llua_slow
+    addiu   result, new_block, 4
+1:  lw      left, 0(place)
+    addiu   place, place, 4
+    addiu   result, result, 4
+    andi    check, left, 1
+    beqz    check, 2f
+    addu    right, base, left
+    lw      left, -1(right)
     nop
-    lua_to_fixed $t1
-2:  bne     $t3, $t6, 1b
-    sw      $t1, -4($t3)
-    lw      $v1, 0($t5)
+    lua_to_fixed left
+2:  bne     result, block_end, 1b
+    sw      left, -4(result)
+    lw      next_word, 0(place)
     b       .Llua_finish_vector
-    move    $a1, $t5
+    move    pc, place

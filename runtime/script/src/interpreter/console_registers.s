@@ -1,0 +1,57 @@
+# The registers of the interpreter's loop. It uses only those that a caller saves, so that leaving
+# for Rust is cheap.
+
+.set spare, $1          # Scratch, mostly for macros.
+.set instruction, $2    # The instruction that is being run.
+.set next_word, $3      # The next word of code, loaded early so that decoding hides the wait.
+.set vm, $4             # The address of the `Machine`.
+.set pc, $5             # Just past the instruction.
+.set base, $6           # The running function's first Lua register.
+.set fuel, $7           # `pc` plus the fuel, so that straight code pays by moving `pc`.
+.set check, $8          # A condition that is about to be tested.
+.set left, $9           # The first operand.
+.set right, $10         # The second operand.
+.set result, $11        # The value to store.
+.set temp, $12          # Scratch.
+.set place, $13         # An address or offset in the heap.
+.set resume, $14        # Where a shared routine goes on.
+.set read_ahead, $15    # Bytes of code that belong to the instruction, after its first word.
+.set target, $24        # The address of Lua register A.
+.set stubs, $25         # The table that decodes instructions.
+
+# The rest are second names, for the blocks that have another use for a register.
+
+# The C calling convention.
+.set return_value, $2       # instruction
+.set first_argument, $4     # vm
+.set second_argument, $5    # pc
+.set third_argument, $6     # base
+
+# Calls, returns and variables.
+.set closure, $9            # left
+.set returned, $9           # left
+.set shape, $10             # right
+.set byte_offset, $10       # right
+.set new_pc, $11            # result
+.set stack_limit, $13       # place
+.set new_top, $13           # place
+.set new_base, $14          # resume
+
+# Tables.
+.set hops_left, $3          # next_word
+.set object, $9             # left
+.set key, $10               # right
+.set node_mask, $12         # temp
+.set room, $12              # temp
+.set node, $14              # resume
+
+# Vectors.
+.set new_block, $12         # temp
+.set will_write, $13        # place
+.set block_end, $14         # resume
+
+# Operators and jumps.
+.set distance, $12          # temp
+.set subtract_mask, $13     # place
+.set rounding_mask, $13     # place
+.set inverted, $13          # place
