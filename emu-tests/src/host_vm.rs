@@ -15,19 +15,34 @@ pub enum Collector {
 
 /// What the first script prints, and then the report of its failure if it fails.
 pub fn run(compiled: &Compiled, collector: Collector, cycle_budget: u32) -> String {
+    with_vm(compiled, cycle_budget, |vm| {
+        if collector == Collector::Stressed {
+            vm.stress_collector();
+        }
+        let mut printer = Printer::default();
+        let outcome = vm.instantiate(&mut printer, compiled.scripts[0].id);
+        let failure = outcome.err().map(|unwind| format!("error: {}\n", vm.report(unwind)));
+        String::from_utf8_lossy(&printer.0).into_owned() + &failure.unwrap_or_default()
+    })
+}
+
+/// Runs `body` with a new VM for the program, which has a heap of 256 KiB.
+pub fn with_vm<T>(compiled: &Compiled, cycle_budget: u32, body: impl FnOnce(&mut Vm) -> T) -> T {
     let mut memory = [vec![0xdead_beef_u32; 64 * 1024], vec![0xdead_beef; 256]];
     let [heap, fast_stack] =
         memory.each_mut().map(|it| slice_from_raw_parts_mut(it.as_mut_ptr(), it.len()));
-    let config = Config { program: &*compiled.words, heap, fast_stack, cycle_budget, clock };
-    // SAFETY: the program and the memory outlive the VM, and nothing else touches them.
+    let config = Config {
+        program: &*compiled.words,
+        heap,
+        fast_stack,
+        cycle_budget,
+        clock,
+        direct_field: None,
+    };
+    // SAFETY: the program and the memory outlive the VM, and nothing else touches them. No host
+    // in these tests has a VM of its own.
     let mut vm = unsafe { Vm::new(config) }.unwrap();
-    if collector == Collector::Stressed {
-        vm.stress_collector();
-    }
-    let mut printer = Printer::default();
-    let outcome = vm.instantiate(&mut printer, compiled.scripts[0].id);
-    let failure = outcome.err().map(|unwind| format!("error: {}\n", vm.report(unwind)));
-    String::from_utf8_lossy(&printer.0).into_owned() + &failure.unwrap_or_default()
+    body(&mut vm)
 }
 
 fn clock() -> u32 {

@@ -60,3 +60,15 @@ fn long_message_is_cut_between_characters_and_wrapped_inside_the_margins() {
     assert!((60..90).contains(&rows.len()), "{rows:?}");
     assert!(screen.count_where(is_text) > 2000);
 }
+
+#[test]
+fn read_of_the_disc_within_another_is_refused() {
+    crash("nested-read", "panic: a read of the disc is already under way", &[]);
+}
+
+#[test]
+fn profiler_refuses_to_watch_what_is_no_word_in_ram() {
+    for address in [0x8001_0002_u32, 0x1F80_1810] {
+        crash(&format!("watch {address}"), "panic: only words in RAM can be watched", &[]);
+    }
+}

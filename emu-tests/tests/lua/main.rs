@@ -2,6 +2,7 @@
 
 mod console;
 mod differences;
+mod embedding;
 mod generator;
 mod host;
 mod oracle;

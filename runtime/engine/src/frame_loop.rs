@@ -18,8 +18,7 @@ pub fn play(
     mut bench: Option<&mut Bench>,
     tick_divider: u8,
 ) {
-    // SAFETY: both are borrowed until after `leave_scene`.
-    bench.iter_mut().for_each(|bench| unsafe { bench.enter_scene(game, vm) });
+    bench.iter_mut().for_each(|bench| bench.enter_scene(vm));
     host::set_state(State::RUNNING);
     pad::start(tick_divider);
     let mut being_drawn = FrameStats::default();
@@ -59,7 +58,8 @@ pub fn play(
         if let Some(bench) = &mut bench {
             bench.draw(game, vm, display);
         }
-        let shown = display.present(list);
+        // SAFETY: the next frame is built in other memory, and the scene ends with a flush.
+        let shown = unsafe { display.present(list) };
         if let Some(bench) = &mut bench {
             bench.time_gpu(&mut being_drawn);
             is_over |= bench.has_ended();

@@ -39,9 +39,9 @@ pub fn run() -> ! {
     let standard = if catalog.video == Video::PAL { Standard::Pal } else { Standard::Ntsc };
     let mut display = Display::new(standard);
     let ticks_per_second = standard.frames_per_second() / catalog.tick_divider;
-    let mut annex = memory::annex();
-    let mut session = Session::new(storage, ticks_per_second, &mut annex);
-    let desk = Desk::new(annex);
+    let mut low_ram = memory::low_ram();
+    let mut session = Session::new(storage, ticks_per_second, &mut low_ram);
+    let desk = Desk::new(low_ram);
     let mut clerk = pin!(desk.clerk(catalog));
     let mut failures = Failures::new();
     loop {

@@ -66,7 +66,8 @@ impl<'a> Scene<'a> {
         }
 
         let mut carve = |words| free.split_off_mut(..words).unwrap_or_else(|| unusable(index));
-        let renderer = Renderer::new(&mut sections, &settings, &mut carve);
+        // SAFETY: the baker made the sections, and the game changes no index in them.
+        let renderer = unsafe { Renderer::new(&mut sections, &settings, &mut carve) };
         let [limits] = *sections.script_settings else { unusable(index) };
         // SAFETY: the scene holds the VM, and borrows the arena for as long as it lives.
         let vm =

@@ -69,7 +69,7 @@ impl Session {
     pub fn new(storage: Storage, ticks_per_second: u32, memory: &mut &'static mut [u8]) -> Self {
         let catalog = storage.catalog();
         let fade_ticks = (catalog.loading.fade_seconds * ticks_per_second as i32).round().to_num();
-        let mut carve = |bytes| memory.split_off_mut(..bytes).expect("the annex has room");
+        let mut carve = |bytes| memory.split_off_mut(..bytes).expect("low RAM has room");
         Self {
             sound: Sound::new(if catalog.medium == Medium::DISC { storage.tracks() } else { &[] }),
             scene: 0,

@@ -44,24 +44,24 @@ impl Channel {
 
     /// # Safety
     /// Memory that the transfer writes must be the caller's alone until the transfer has ended.
-    pub unsafe fn start(self, address: u32, size: u32, mode: u32) {
+    pub(crate) unsafe fn start(self, address: u32, size: u32, mode: u32) {
         barrier();
         self.address.write(address & 0x00FF_FFFF);
         self.size.write(size);
         self.control.write(mode | BUSY);
     }
 
-    pub fn is_busy(self) -> bool {
+    pub(crate) fn is_busy(self) -> bool {
         self.control.read() & BUSY != 0
     }
 
-    pub fn stop(self) {
+    pub(crate) fn stop(self) {
         self.control.write(0);
     }
 
     /// Waits for the transfer to end, stopping it at the deadline. Says whether it was complete.
     #[must_use]
-    pub fn finish(self, deadline: Deadline) -> bool {
+    pub(crate) fn finish(self, deadline: Deadline) -> bool {
         let complete = deadline.wait_for(|| !self.is_busy());
         if !complete {
             self.stop();

@@ -6,43 +6,57 @@ use core::arch::asm;
 
 /// Data registers.
 pub mod data {
+    /// X and Y of the first vector, 16 bits each.
     pub const VXY0: u32 = 0;
+    /// Z of the first vector.
     pub const VZ0: u32 = 1;
+    /// X and Y of the second vector, 16 bits each.
     pub const VXY1: u32 = 2;
+    /// Z of the second vector.
     pub const VZ1: u32 = 3;
+    /// The colour to light or fade, with a GPU command in its top byte.
     pub const RGBC: u32 = 6;
+    /// The share by which to blend, in 4,096ths.
     pub const IR0: u32 = 8;
+    /// X or red of a result, saturated to 16 bits. Some commands also read it.
     pub const IR1: u32 = 9;
+    /// Y or green of a result, saturated to 16 bits.
     pub const IR2: u32 = 10;
+    /// Z or blue of a result, saturated to 16 bits.
     pub const IR3: u32 = 11;
-    pub const SXY0: u32 = 12;
-    pub const SXY1: u32 = 13;
+    pub(super) const SXY0: u32 = 12;
+    pub(super) const SXY1: u32 = 13;
+    /// The place on the screen of the last point projected.
     pub const SXY2: u32 = 14;
+    /// The depth of the last point projected.
     pub const SZ3: u32 = 19;
+    /// The last colour worked out.
     pub const RGB2: u32 = 22;
+    /// A command's scalar result, such as an area.
     pub const MAC0: u32 = 24;
+    /// X of a result, in 32 bits.
     pub const MAC1: u32 = 25;
-    pub const MAC2: u32 = 26;
-    pub const MAC3: u32 = 27;
-    pub const LZCS: u32 = 30;
-    pub const LZCR: u32 = 31;
+    pub(super) const MAC2: u32 = 26;
+    pub(super) const MAC3: u32 = 27;
+    pub(super) const LZCS: u32 = 30;
+    pub(super) const LZCR: u32 = 31;
 }
 
 /// The first of each group of control registers.
 mod control {
-    pub const ROTATION: u32 = 0;
-    pub const TRANSLATION: u32 = 5;
-    pub const LIGHT_DIRECTIONS: u32 = 8;
-    pub const AMBIENT: u32 = 13;
-    pub const LIGHT_COLORS: u32 = 16;
-    pub const FAR_COLOR: u32 = 21;
-    pub const SCREEN: u32 = 24;
-    pub const DEPTH_CUE: u32 = 27;
+    pub(super) const ROTATION: u32 = 0;
+    pub(super) const TRANSLATION: u32 = 5;
+    pub(super) const LIGHT_DIRECTIONS: u32 = 8;
+    pub(super) const AMBIENT: u32 = 13;
+    pub(super) const LIGHT_COLORS: u32 = 16;
+    pub(super) const FAR_COLOR: u32 = 21;
+    pub(super) const SCREEN: u32 = 24;
+    pub(super) const DEPTH_CUE: u32 = 27;
 }
 
 /// Instruction words, which the assembler does not know.
 pub mod command {
-    const COP2: u32 = 0x4A00_0000;
+    pub(super) const COP2: u32 = 0x4A00_0000;
     const SHIFT_12: u32 = 1 << 19;
     const NO_NEGATIVES: u32 = 1 << 10;
     const MVMVA: u32 = COP2 | 0x040_0012;
@@ -53,28 +67,44 @@ pub mod command {
     const ADD_AMBIENT: u32 = 1 << 13;
     const ADD_NOTHING: u32 = 3 << 13;
 
+    /// Transforms and projects the first vector.
     pub const RTPS: u32 = COP2 | 0x010_0001 | SHIFT_12;
+    /// Transforms and projects all three vectors.
     pub const RTPT: u32 = COP2 | 0x020_0030 | SHIFT_12;
+    /// Gives twice the signed area of the last three points on the screen.
     pub const NCLIP: u32 = COP2 | 0x140_0006;
+    /// Lights a colour, with the first vector as its normal.
     pub const NCCS: u32 = COP2 | 0x100_001B | SHIFT_12 | NO_NEGATIVES;
+    /// Lights a colour once for each of the three vectors.
     pub const NCCT: u32 = COP2 | 0x110_003F | SHIFT_12 | NO_NEGATIVES;
+    /// Fades the colour towards the far colour, by IR0.
     pub const DPCS: u32 = COP2 | 0x070_0010 | SHIFT_12;
+    /// Multiplies IR1 to IR3 by IR0.
     pub const GPF: u32 = COP2 | 0x190_003D | SHIFT_12;
+    /// Multiplies the colour by IR1 to IR3, and then fades it by IR0.
     pub const DCPL: u32 = COP2 | 0x060_0029 | SHIFT_12;
+    /// Blends IR1 to IR3 towards the far colour, by IR0.
     pub const INTPL: u32 = COP2 | 0x090_0011 | SHIFT_12;
+    /// Rotates the first vector, and adds the translation.
     pub const TRANSFORM: u32 = MVMVA | SHIFT_12;
+    /// As [`TRANSFORM`], keeping the product's 12 fractional bits.
     pub const TRANSFORM_EXACTLY: u32 = MVMVA;
+    /// Rotates the first vector, without the translation.
     pub const ROTATE: u32 = MVMVA | SHIFT_12 | ADD_NOTHING;
-    pub const ROTATE_EXACTLY: u32 = MVMVA | ADD_NOTHING;
+    pub(super) const ROTATE_EXACTLY: u32 = MVMVA | ADD_NOTHING;
+    /// The first vector's dot product with each light's direction.
     pub const AIM_AT_LIGHTS: u32 = ROTATE | USE_LIGHT_DIRECTIONS;
-    /// Of what the last command left in IR1 to IR3.
+    /// As [`TRANSFORM`], for what the last command left in IR1 to IR3.
     pub const TRANSFORM_RESULT: u32 = TRANSFORM | USE_RESULT;
-    /// The two light matrices as any others: one with the ambient light for its translation, and
-    /// each on the second vector.
+    /// As [`TRANSFORM`], with the lights' directions as the matrix and the ambient light as the
+    /// translation. That lets the GTE hold a second transform.
     pub const TRANSFORM_BY_DIRECTIONS: u32 = TRANSFORM | USE_LIGHT_DIRECTIONS | ADD_AMBIENT;
+    /// The matrix of the lights' directions times the second vector.
     pub const SECOND_BY_DIRECTIONS: u32 = AIM_AT_LIGHTS | USE_SECOND_VECTOR;
+    /// The same plus the ambient light, keeping the product's 12 fractional bits.
     pub const SECOND_EXACTLY_BY_DIRECTIONS: u32 =
         TRANSFORM_EXACTLY | USE_LIGHT_DIRECTIONS | USE_SECOND_VECTOR | ADD_AMBIENT;
+    /// The matrix of the lights' colours times the second vector.
     pub const SECOND_BY_COLORS: u32 = ROTATE | USE_LIGHT_COLORS | USE_SECOND_VECTOR;
 }
 
@@ -99,6 +129,7 @@ macro_rules! move_word {
     };
 }
 
+/// Writes one of the [`data`] registers.
 #[inline(always)]
 pub fn write<const REGISTER: u32>(value: u32) {
     // SAFETY: changes nothing but a GTE register.
@@ -107,6 +138,7 @@ pub fn write<const REGISTER: u32>(value: u32) {
     };
 }
 
+/// Reads one of the [`data`] registers, once the running command has ended.
 #[inline(always)]
 pub fn read<const REGISTER: u32>() -> u32 {
     let value;
@@ -125,9 +157,11 @@ fn write_control<const FIRST: u32, const INDEX: u32>(value: u32) {
     }
 }
 
+/// Starts one of the [`command`]s. Any other instruction word fails to compile.
 #[inline(always)]
 pub fn run<const COMMAND: u32>() {
-    // SAFETY: changes nothing but GTE registers.
+    const { assert!(COMMAND >> 25 == command::COP2 >> 25, "this is not a GTE command") };
+    // SAFETY: a GTE command changes nothing but GTE registers.
     unsafe { asm!("nop", "nop", ".word {}", const COMMAND, options(nomem, nostack)) };
 }
 
@@ -137,22 +171,26 @@ pub fn run<const COMMAND: u32>() {
 pub struct Matrix([u32; 5]);
 
 impl Matrix {
+    /// Only the low 16 bits of each number count.
     #[inline(always)]
     pub fn from_rows([[a, b, c], [d, e, f], [g, h, i]]: [[i32; 3]; 3]) -> Self {
         Self([pair(a, b), pair(c, d), pair(e, f), pair(g, h), i as u32])
     }
 
+    /// Each column is where an axis ends up.
     #[inline(always)]
     pub fn from_columns([[a, d, g], [b, e, h], [c, f, i]]: [[i32; 3]; 3]) -> Self {
         Self::from_rows([[a, b, c], [d, e, f], [g, h, i]])
     }
 
+    /// The column for axis 0, 1 or 2.
     #[inline(always)]
     pub fn column(&self, index: usize) -> [i32; 3] {
         let parts: &[i16; 10] = bytemuck::cast_ref(self);
         [0, 3, 6].map(|row| parts[row + index].into())
     }
 
+    /// Replaces the column for axis 0, 1 or 2.
     #[inline(always)]
     pub fn set_column(&mut self, index: usize, column: [i32; 3]) {
         let parts: &mut [i16; 10] = bytemuck::cast_mut(self);
@@ -181,11 +219,13 @@ pub fn pair(low: i32, high: i32) -> u32 {
     low as u32 & 0xFFFF | (high as u32) << 16
 }
 
+/// The matrix that transforms and projections apply. It may also scale.
 #[inline(always)]
 pub fn set_rotation(matrix: &Matrix) {
     matrix.load::<{ control::ROTATION }>();
 }
 
+/// What is added to a vector after its rotation.
 #[inline(always)]
 pub fn set_translation(translation: [i32; 3]) {
     load_three::<{ control::TRANSLATION }>(translation);
@@ -203,6 +243,7 @@ pub fn set_light_colors(matrix: &Matrix) {
     matrix.load::<{ control::LIGHT_COLORS }>();
 }
 
+/// Red, green and blue, where 4,096 is full light.
 #[inline(always)]
 pub fn set_ambient(ambient: [i32; 3]) {
     load_three::<{ control::AMBIENT }>(ambient);
@@ -235,6 +276,7 @@ pub fn expose_quotient() {
     write_control::<{ control::DEPTH_CUE }, 1>(0);
 }
 
+/// Loads the first vector. Each number has 16 bits.
 #[inline(always)]
 pub fn set_vector([x, y, z]: [i32; 3]) {
     write::<{ data::VXY0 }>(pair(x, y));
@@ -248,7 +290,20 @@ pub fn multiply<const COMMAND: u32>() -> [i32; 3] {
     let (x, y, z): (i32, i32, i32);
     // SAFETY: only reads GTE registers.
     unsafe {
-        asm!(".set noat", "mfc2 {}, $25", "mfc2 {}, $26", "mfc2 {}, $27", "nop", out(reg) x, out(reg) y, out(reg) z, options(nomem, nostack));
+        asm!(
+            ".set noat",
+            "mfc2 {x}, ${mac1}",
+            "mfc2 {y}, ${mac2}",
+            "mfc2 {z}, ${mac3}",
+            "nop",
+            x = out(reg) x,
+            y = out(reg) y,
+            z = out(reg) z,
+            mac1 = const data::MAC1,
+            mac2 = const data::MAC2,
+            mac3 = const data::MAC3,
+            options(nomem, nostack),
+        );
     }
     [x, y, z]
 }

@@ -39,6 +39,7 @@ pub(crate) fn disconnect() {
     store!(magic = [0; 8]);
 }
 
+/// Tells the harness whether the program is loading or running.
 pub fn set_state(state: State) {
     store!(state = state);
 }
@@ -49,25 +50,29 @@ pub fn heartbeat() {
     store!(heartbeat = load!(heartbeat).wrapping_add(1));
 }
 
-pub fn count_script_error() {
-    store!(script_errors = load!(script_errors) + 1);
-    log::announce(format_args!("{}", tty::SCRIPT_ERROR));
+/// Reports a failure that the program carries on after. It makes a headless run fail in the end.
+pub fn count_recoverable_error() {
+    store!(recoverable_errors = load!(recoverable_errors) + 1);
+    log::announce(format_args!("{}", tty::RECOVERABLE_ERROR));
 }
 
+/// Tells the harness that a change to a memory card is under way, so that it waits for the end.
 pub fn count_card_change_asked() {
     store!(card_changes_asked = load!(card_changes_asked) + 1);
 }
 
+/// Tells the harness that one such change has succeeded or failed.
 pub fn count_card_change_ended() {
     store!(card_changes_ended = load!(card_changes_ended) + 1);
 }
 
-pub fn script_errors() -> u32 {
-    load!(script_errors)
+/// How often [`count_recoverable_error`] has been called.
+pub fn recoverable_errors() -> u32 {
+    load!(recoverable_errors)
 }
 
-pub(crate) fn set_lua_program(address: u32) {
-    store!(lua_program = address);
+pub(crate) fn set_watch_origin(address: u32) {
+    store!(watch_origin = address);
 }
 
 pub(crate) fn add_sample(sample: Sample) {

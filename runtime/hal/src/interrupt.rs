@@ -1,7 +1,7 @@
 //! The exception handler, and the two ways to share data with it.
 
 use crate::register::Register;
-use crate::{cd, crash, pad, video};
+use crate::{cd, cop0, crash, pad, video};
 use core::arch::{asm, global_asm};
 use core::cell::UnsafeCell;
 
@@ -35,13 +35,13 @@ impl Source {
         Self::VerticalBlank as u32 | Self::Cd as u32 | Self::Alarm as u32 | Self::PadBus as u32;
 
     #[inline(always)]
-    pub fn acknowledge(self) {
+    pub(crate) fn acknowledge(self) {
         PENDING.write(!(self as u32));
     }
 
     /// Acknowledges the interrupt if it is pending, and says whether it was.
     #[inline(always)]
-    pub fn take(self) -> bool {
+    pub(crate) fn take(self) -> bool {
         let pending = PENDING.read() & self as u32 != 0;
         if pending {
             self.acknowledge();
@@ -86,7 +86,9 @@ pub(crate) fn shut_down() {
 #[inline(always)]
 fn set_status(status: u32) {
     // SAFETY: callers change only the interrupt bits. The asm is also a compiler barrier.
-    unsafe { asm!(".set noat", "mtc0 {}, $12", "nop", in(reg) status, options(nostack)) }
+    unsafe {
+        asm!(".set noat", "mtc0 {}, ${}", "nop", in(reg) status, const cop0::STATUS, options(nostack))
+    }
 }
 
 /// One source is served at a time. Any other keeps the CPU's line high and enters again.
@@ -104,7 +106,7 @@ extern "C" fn dispatch() {
     } else if Source::Cd.take() {
         cd::on_interrupt(&mut context);
     } else {
-        crate::profiler::on_interrupt();
+        crate::profiler::on_interrupt(&mut context);
     }
 }
 
@@ -118,15 +120,13 @@ pub(crate) struct Guarded<T>(UnsafeCell<T>);
 unsafe impl<T> Sync for Guarded<T> {}
 
 impl<T> Guarded<T> {
-    pub const fn new(value: T) -> Self {
+    pub(crate) const fn new(value: T) -> Self {
         Self(UnsafeCell::new(value))
     }
 
     /// Runs `action` with interrupts off. Calls do not nest.
-    pub fn with<R>(&self, action: impl FnOnce(&mut T) -> R) -> R {
-        let status: u32;
-        // SAFETY: reading the status register has no effect.
-        unsafe { asm!(".set noat", "mfc0 {}, $12", "nop", out(reg) status, options(nostack)) };
+    pub(crate) fn with<R>(&self, action: impl FnOnce(&mut T) -> R) -> R {
+        let status = cop0::read::<{ cop0::STATUS }>();
         assert!(status & 1 != 0, "interrupts are already off");
         set_status(status & !1);
         // SAFETY: interrupts were on, so neither the handler nor another `with` holds the value.
@@ -136,7 +136,7 @@ impl<T> Guarded<T> {
     }
 
     #[inline(always)]
-    pub fn in_handler<'a>(&'a self, _context: &'a mut InHandler) -> &'a mut T {
+    pub(crate) fn in_handler<'a>(&'a self, _context: &'a mut InHandler) -> &'a mut T {
         // SAFETY: the handler cannot start during `with`, and the context lends one value at a time.
         unsafe { &mut *self.0.get() }
     }
@@ -149,18 +149,18 @@ pub(crate) struct Word(UnsafeCell<u32>);
 unsafe impl Sync for Word {}
 
 impl Word {
-    pub const fn zero() -> Self {
+    pub(crate) const fn zero() -> Self {
         Self(UnsafeCell::new(0))
     }
 
     #[inline(always)]
-    pub fn get(&self) -> u32 {
+    pub(crate) fn get(&self) -> u32 {
         // SAFETY: no reference to the contents ever exists.
         unsafe { self.0.get().read_volatile() }
     }
 
     #[inline(always)]
-    pub fn set(&self, value: u32) {
+    pub(crate) fn set(&self, value: u32) {
         // SAFETY: as in `get`.
         unsafe { self.0.get().write_volatile(value) }
     }

@@ -5,7 +5,8 @@
 #![feature(asm_experimental_arch)]
 
 pub mod cd;
-pub mod crash;
+mod cop0;
+mod crash;
 pub mod dma;
 pub mod gpu;
 pub mod gte;

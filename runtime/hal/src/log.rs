@@ -23,6 +23,7 @@ pub fn write(bytes: &[u8]) {
     }
 }
 
+/// What [`log!`](crate::log!) calls: writes the text and a line end.
 pub fn line(text: fmt::Arguments) {
     // Only a `Display` implementation can fail, and what it wrote until then is still of use.
     let _ = fmt::write(&mut Writer, text);

@@ -11,8 +11,6 @@ unsafe extern "C" {
     static __stack_top: u8;
     static __text_start: u8;
     static __text_end: u8;
-    static __lua_start: u8;
-    static __lua_end: u8;
     static __crash_start: u8;
     static __crash_end: u8;
 }
@@ -34,18 +32,19 @@ pub fn arena() -> &'static mut [u8] {
     unsafe { core::slice::from_raw_parts_mut(start as *mut u8, end - start) }
 }
 
-/// The RAM between the host link and the program, which no scene can use: 27 KiB of garbage.
+/// Low RAM: the 27 KiB between the host link and the program, which a BIOS would keep for itself.
+/// It starts as garbage.
 ///
 /// # Panics
-/// On a second call.
-pub fn annex() -> &'static mut [u8] {
-    const ANNEX: Range<usize> = 0x8000_9400..0x8001_0000;
-    const { assert!(host::ADDRESS as usize + size_of::<host::HostLink>() <= ANNEX.start) };
+/// On a second call, and in the boot ROM, whose variables and stack are there.
+pub fn low_ram() -> &'static mut [u8] {
+    const LOW_RAM: Range<usize> = 0x8000_9400..0x8001_0000;
+    const { assert!(host::ADDRESS as usize + size_of::<host::HostLink>() <= LOW_RAM.start) };
     static TAKEN: Word = Word::zero();
-    assert!(TAKEN.get() == 0, "the annex has already been taken");
+    assert!(TAKEN.get() == 0 && is_in_ram(code().start), "low RAM is already in use");
     TAKEN.set(1);
     // SAFETY: a program in RAM is linked above it, and the flag allows one reference.
-    unsafe { core::slice::from_raw_parts_mut(ANNEX.start as *mut u8, ANNEX.len()) }
+    unsafe { core::slice::from_raw_parts_mut(LOW_RAM.start as *mut u8, LOW_RAM.len()) }
 }
 
 pub(crate) fn init() {
@@ -80,7 +79,7 @@ pub(crate) fn crash_code() -> Range<u32> {
     &raw const __crash_start as u32..&raw const __crash_end as u32
 }
 
-/// The VM's assembly loop.
-pub(crate) fn lua_loop() -> Range<u32> {
-    &raw const __lua_start as u32..&raw const __lua_end as u32
+/// Whether this is an address in main RAM, in one of its three views.
+pub(crate) fn is_in_ram(address: u32) -> bool {
+    matches!(address >> 21, 0x000 | 0x400 | 0x500)
 }

@@ -1,70 +1,93 @@
 //! Samples where the CPU is, and times the GPU's lists. It costs nothing until it is started.
 
 use core::arch::asm;
+use core::ops::Range;
 
 use greybox_pack::host::Sample;
 
-use crate::interrupt::{self, Source, Word};
-use crate::{host, memory, timer};
+use crate::interrupt::{self, Guarded, InHandler, Source, Word};
+use crate::{cop0, host, memory, timer};
 
-static LUA_PC: Word = Word::zero();
-static LUA_CALLER: Word = Word::zero();
+static WATCH: Guarded<Option<Watch>> = Guarded::new(None);
 static LIST_STARTED: Word = Word::zero();
 static LIST_CYCLES: Word = Word::zero();
 
-/// Before anything is timed, since it restarts the cycle counter.
+/// A word that each sample records beside the CPU's address, such as an interpreter's program
+/// counter.
+pub struct Watch {
+    /// The word's address.
+    pub word: u32,
+    /// The address of another word. While that is 0, samples record 0.
+    pub active: u32,
+    /// Code that keeps the word in register `$a1` rather than in memory.
+    pub code_with_word_in_a1: Range<u32>,
+    /// Passed on to the harness, which needs it to make sense of the word.
+    pub origin: u32,
+}
+
+/// Starts sampling. Call it before anything is timed, since it restarts the cycle counter.
 pub fn start() {
     timer::interrupt_on_wrap();
     interrupt::unmask([Source::Sample, Source::Gpu]);
 }
 
-/// Says where the VM keeps its program counter, and a number that is `u16::MAX` between scripts.
+/// Records this word from now on. If its memory is put to another use, samples are merely wrong.
 ///
-/// # Safety
-/// Both must stay readable until [`forget_lua`].
-pub unsafe fn watch_lua(program: u32, pc: *const u32, caller: *const u16) {
-    host::set_lua_program(program);
-    LUA_CALLER.set(caller as u32);
-    LUA_PC.set(pc as u32);
+/// # Panics
+/// Unless both addresses are aligned and in main RAM.
+pub fn watch(watch: Watch) {
+    let is_word = |address: u32| memory::is_in_ram(address) && address.is_multiple_of(4);
+    assert!(is_word(watch.word) && is_word(watch.active), "only words in RAM can be watched");
+    host::set_watch_origin(watch.origin);
+    WATCH.with(|current| *current = Some(watch));
 }
 
-pub fn forget_lua() {
-    LUA_PC.set(0);
+/// Makes samples record 0 again.
+pub fn stop_watching() {
+    WATCH.with(|current| *current = None);
 }
 
-/// How long the GPU took over the last list that it finished.
+/// How long the GPU took over the last list that it finished, in CPU cycles.
 pub fn gpu_cycles() -> u32 {
     LIST_CYCLES.get()
 }
 
-/// Call it as a list starts.
+/// Starts the clock for [`gpu_cycles`]. Call it as a list starts.
 pub fn time_list() {
     LIST_STARTED.set(timer::cycles());
 }
 
 #[cold]
 #[inline(never)]
-pub(crate) fn on_interrupt() {
+pub(crate) fn on_interrupt(context: &mut InHandler) {
     if Source::Gpu.take() {
         LIST_CYCLES.set(timer::cycles().wrapping_sub(LIST_STARTED.get()));
     } else if Source::Sample.take() {
-        let address: u32;
-        // SAFETY: reading the return address has no effect.
-        unsafe { asm!(".set noat", "mfc0 {}, $14", "nop", out(reg) address, options(nostack)) };
-        host::add_sample(Sample { address, lua_pc: lua_pc(address) });
+        let address = cop0::read::<{ cop0::EXCEPTION_PC }>();
+        let watched = WATCH.in_handler(context).as_ref().map_or(0, |watch| watch.read(address));
+        host::add_sample(Sample { address, watched });
     }
 }
 
-fn lua_pc(address: u32) -> u32 {
-    let (pc, caller) = (LUA_PC.get() as *const u32, LUA_CALLER.get() as *const u16);
-    // SAFETY: whoever called `watch_lua` vouches for both.
-    if pc.is_null() || unsafe { caller.read_volatile() } == u16::MAX {
-        0
-    } else if memory::lua_loop().contains(&address) {
-        // The loop keeps it in a register.
-        interrupt::saved_a1()
-    } else {
-        // SAFETY: as above.
-        unsafe { pc.read_volatile() }
+impl Watch {
+    fn read(&self, interrupted_at: u32) -> u32 {
+        // Looks at RAM from outside the program, as a debugger does. The interrupted code may hold
+        // a `&mut` to the word, which rules out a load in Rust, even a volatile one.
+        let peek = |address: u32| {
+            let word;
+            // SAFETY: `watch` has checked the address, so the load cannot fault. It changes
+            // nothing, and the program relies on nothing about the number that it gives.
+            unsafe {
+                asm!(".set noat", "lw {}, 0({})", "nop", out(reg) word, in(reg) address, options(nostack, readonly));
+            }
+            word
+        };
+        if peek(self.active) == 0 {
+            0
+        } else if self.code_with_word_in_a1.contains(&interrupted_at) {
+            interrupt::saved_a1()
+        } else {
+            peek(self.word)
+        }
     }
 }

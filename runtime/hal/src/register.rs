@@ -10,19 +10,19 @@ pub(crate) struct Register<T> {
 
 impl<T: Copy> Register<T> {
     /// The register at `offset` from the start of the I/O page.
-    pub const fn at(offset: u16) -> Self {
+    pub(crate) const fn at(offset: u16) -> Self {
         assert!((offset as usize).is_multiple_of(size_of::<T>()));
         Self { address: 0xBF80_0000 + offset as usize, width: PhantomData }
     }
 
     #[inline(always)]
-    pub fn read(self) -> T {
+    pub(crate) fn read(self) -> T {
         // SAFETY: the address is aligned and in the I/O page, where no Rust object lives.
         unsafe { (self.address as *const T).read_volatile() }
     }
 
     #[inline(always)]
-    pub fn write(self, value: T) {
+    pub(crate) fn write(self, value: T) {
         // SAFETY: as in `read`.
         unsafe { (self.address as *mut T).write_volatile(value) }
     }

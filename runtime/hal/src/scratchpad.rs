@@ -2,8 +2,9 @@
 
 use bytemuck::Pod;
 
+/// Where the CPU finds it. DMA cannot reach it.
 pub const ADDRESS: usize = 0x1F80_0000;
-pub const BYTES: usize = 1024;
+const BYTES: usize = 1024;
 
 /// The scratchpad as a `T`, holding whatever its last user left.
 ///

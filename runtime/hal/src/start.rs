@@ -8,8 +8,10 @@ use crate::{dma, gpu, host, interrupt, memory, timer};
 macro_rules! entry {
     ($main:path) => {
         #[unsafe(no_mangle)]
-        extern "C" fn greybox_main() -> ! {
-            $crate::start::run($main)
+        unsafe extern "C" fn greybox_main() -> ! {
+            let main = $main;
+            // SAFETY: only the start-up code calls this function, once.
+            unsafe { $crate::start::run(main) }
         }
     };
 }
@@ -27,8 +29,12 @@ const EXPANSION_2_WITH_TTY: u32 = 0x0008_0777;
 const SPU_VOLUMES: [Register<u16>; 4] =
     [Register::at(0x1D80), Register::at(0x1D82), Register::at(0x1D84), Register::at(0x1D86)];
 
+/// Resets the hardware and runs `main`, for [`entry`].
+///
+/// # Safety
+/// It must be the first Rust code to run, and run only once.
 #[doc(hidden)]
-pub fn run(main: fn() -> !) -> ! {
+pub unsafe fn run(main: fn() -> !) -> ! {
     EXPANSION_2_CONTROL.write(EXPANSION_2_WITH_TTY);
     // The BIOS's chime may still be ringing in the main and reverb outputs.
     SPU_VOLUMES.iter().for_each(|volume| volume.write(0));
@@ -44,7 +50,7 @@ pub fn run(main: fn() -> !) -> ! {
     main()
 }
 
-/// Quietens the hardware and jumps to another program, as a BIOS does.
+/// Turns interrupts off and jumps to another program, as a BIOS does.
 ///
 /// # Safety
 /// `entry` must be the entry point of a program that is loaded and expects these registers.

@@ -96,11 +96,13 @@ pub(crate) fn on_vertical_blank() -> u32 {
 pub struct Deadline(u32);
 
 impl Deadline {
+    /// Counts from now.
     #[inline(never)]
     pub fn in_milliseconds(milliseconds: u16) -> Self {
         Self(cycles().wrapping_add(u32::from(milliseconds) * (CYCLES_PER_SECOND / 1000)))
     }
 
+    /// Whether the moment has come. The answer is good for a minute after it.
     #[inline(never)]
     pub fn has_passed(self) -> bool {
         cycles().wrapping_sub(self.0) as i32 >= 0

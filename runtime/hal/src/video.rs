@@ -5,7 +5,9 @@ use crate::interrupt::Word;
 use crate::timer::{self, Deadline};
 use crate::{host, memory};
 
+/// Of the picture, in pixels.
 pub const WIDTH: u16 = 320;
+/// Of the picture, in pixels, under both standards.
 pub const HEIGHT: u16 = 240;
 /// The frame buffers are at x = 0 in VRAM, at these heights.
 pub const BUFFER_Y: [u16; 2] = [0, 256];
@@ -18,14 +20,17 @@ const FLIP_MARGIN_LINES: u32 = 4;
 static VBLANKS: Word = Word::zero();
 static LAST_VBLANK_CYCLES: Word = Word::zero();
 
+/// A television standard.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Standard {
+    /// 60 Hz, for America and Japan.
     Ntsc,
+    /// 50 Hz, for Europe. The picture is centred, with borders above and below.
     Pal,
 }
 
 impl Standard {
-    /// The nominal rate.
+    /// The nominal rate. The true one follows from [`Self::cycles_per_frame`].
     pub const fn frames_per_second(self) -> u32 {
         match self {
             Self::Ntsc => 60,
@@ -33,6 +38,7 @@ impl Standard {
         }
     }
 
+    /// CPU cycles from one vertical blank to the next.
     pub const fn cycles_per_frame(self) -> u32 {
         match self {
             Self::Ntsc => greybox_pack::limits::NTSC_FRAME_CYCLES,
@@ -143,6 +149,7 @@ impl Display {
         Self { standard, next: 0, waiting: false, last_flip: vblanks(), continuous: false }
     }
 
+    /// The one given to [`Self::new`].
     pub fn standard(&self) -> Standard {
         self.standard
     }
@@ -163,12 +170,17 @@ impl Display {
     /// Shows the previous frame, once it is drawn and the beam allows, then starts drawing the
     /// linked list at `head` and returns at once. Returns `None` if no frame was waiting.
     ///
-    /// The list must end with [`command::REQUEST_INTERRUPT`], and stay unchanged until the next
-    /// `present` or `flush` returns.
-    pub fn present(&mut self, head: *const u32) -> Option<Shown> {
+    /// The list should end with [`command::REQUEST_INTERRUPT`].
+    ///
+    /// # Safety
+    /// DMA reads the list after this returns. Every node that `head` leads to must be in main RAM,
+    /// and be neither changed nor freed until the next `present`, [`Self::flush`] or
+    /// [`gpu::wait_until_drawn`] returns.
+    pub unsafe fn present(&mut self, head: *const u32) -> Option<Shown> {
         let shown = self.show_waiting_frame();
         draw_to(self.next_buffer_y());
-        gpu::start_list(head as u32);
+        // SAFETY: the caller keeps the list as it is.
+        unsafe { gpu::start_list(head as u32) };
         self.next ^= 1;
         self.waiting = true;
         shown

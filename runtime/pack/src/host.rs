@@ -26,8 +26,8 @@ pub struct HostLink {
     pub state: State,
     /// Meaningful in [`State::QUIT`].
     pub exit_status: i32,
-    /// Scripts that have failed and been stopped.
-    pub script_errors: u32,
+    /// Failures that the program carried on after, such as a script that was stopped.
+    pub recoverable_errors: u32,
     /// Rises whenever the main program makes progress; an interrupt handler never touches it.
     pub heartbeat: u32,
     /// Pad samples taken so far. Sample `n` is the input of tick `n`.
@@ -37,8 +37,8 @@ pub struct HostLink {
     pub stats: [FrameStats; STATS_FRAMES],
     /// Meaningful in [`State::CRASHED`].
     pub crash: Crash,
-    /// The address of the running scene's Lua program, while the profiler is on.
-    pub lua_program: u32,
+    /// What [`Sample::watched`] is relative to. A game gives the address of its Lua program.
+    pub watch_origin: u32,
     /// Sample `n` is at `samples[n % SAMPLES]`.
     pub samples_taken: u32,
     pub samples: [Sample; SAMPLES],
@@ -67,8 +67,8 @@ impl State {
 #[repr(C)]
 pub struct Sample {
     pub address: u32,
-    /// The VM's program counter, or 0 if no script was running.
-    pub lua_pc: u32,
+    /// The word that the profiler was told to watch, or 0. A game gives its VM's program counter.
+    pub watched: u32,
 }
 
 /// A panic, a CPU exception or a fatal error such as an unreadable disc.

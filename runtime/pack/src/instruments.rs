@@ -77,6 +77,6 @@ pub mod tty {
     /// The exit status follows.
     pub const QUIT: &str = "quit ";
     pub const CRASH: &str = "crash";
-    pub const SCRIPT_ERROR: &str = "script error";
+    pub const RECOVERABLE_ERROR: &str = "script error";
     pub const END_OF_CUES: &str = "end of recording";
 }

@@ -157,7 +157,12 @@ pub struct Renderer<'a> {
 impl<'a> Renderer<'a> {
     /// Takes its sections, and as much memory from `carve` as
     /// [`greybox_pack::scene::render_words`] says.
-    pub fn new(
+    ///
+    /// # Safety
+    /// The loops follow the records' indices and offsets unchecked. The sections must be as the
+    /// baker wrote them, no index in them may be changed, and every scene that is drawn must come
+    /// from the same pack.
+    pub unsafe fn new(
         sections: &mut Sections<InPlace<'a>>,
         settings: &Settings,
         mut carve: impl FnMut(usize) -> &'a mut [u32],

@@ -107,7 +107,8 @@ impl Queue {
     /// Draws the first `count` cells, and then their near faces.
     ///
     /// # Safety
-    /// The queue must be attached, and those cells must lead to records that are whole.
+    /// `scratch` must be the scratchpad, with this queue attached and every other address of its
+    /// view valid. Those cells must lead to records that are whole.
     #[inline(never)]
     pub unsafe fn draw(&mut self, count: usize, scratch: &mut Scratch) {
         let core::ops::Range { start: mut next, end } = self.cells[..count].as_ptr_range();

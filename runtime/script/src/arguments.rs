@@ -2,22 +2,28 @@
 
 use greybox_pack::Fixed;
 use greybox_pack::bytecode::number::exact_integer;
-use greybox_pack::bytecode::{Handle, Name, Origin, Value};
+use greybox_pack::bytecode::{Name, Origin, Value};
 
 use crate::error::{Result, Unwind};
+use crate::machine::Machine;
 use crate::table::Table;
 use crate::vector::Vector;
-use crate::vm::Vm;
 
-impl Vm {
+impl Machine {
     #[inline(always)]
-    pub fn argument_count(&self) -> u32 {
+    pub(crate) fn argument_count(&self) -> u32 {
         if self.arguments == 0 { 0 } else { self.argument_count }
+    }
+
+    /// How many arguments and results the running native has on the stack.
+    #[inline(always)]
+    pub(crate) fn native_values(&self) -> u32 {
+        (self.top - self.arguments) / 4
     }
 
     /// Nil if it was left out.
     #[inline(never)]
-    pub fn argument(&self, index: u32) -> Value {
+    pub(crate) fn argument(&self, index: u32) -> Value {
         if index < self.argument_count() {
             self.memory.value(self.arguments + index * 4)
         } else {
@@ -25,32 +31,17 @@ impl Vm {
         }
     }
 
-    /// The arguments from `first` on, for passing on to a call. More than fit are an error.
-    #[inline(never)]
-    pub fn copy_arguments<'a>(
-        &mut self,
-        first: u32,
-        buffer: &'a mut [Value],
-    ) -> Result<&'a [Value]> {
-        let (count, room) = (self.argument_count().saturating_sub(first), buffer.len() as u32);
-        let Some(buffer) = buffer.get_mut(..count as usize) else {
-            return Err(self.bad_argument(first + room, "too many arguments: pass a table", &[]));
-        };
-        buffer.iter_mut().zip(first..).for_each(|(slot, index)| *slot = self.argument(index));
-        Ok(buffer)
-    }
-
     /// Raises "bad argument #n to 'f' (problem)". Each `{}` in `problem` stands for a value.
     #[cold]
     #[inline(never)]
-    pub fn bad_argument(&mut self, index: u32, problem: &str, values: &[Value]) -> Unwind {
+    pub(crate) fn bad_argument(&mut self, index: u32, problem: &str, values: &[Value]) -> Unwind {
         self.raise_for_argument(index, &mut |vm| vm.append_template(problem, values))
     }
 
     /// Raises "bad argument #n to 'f' (`expected` expected, got type)".
     #[cold]
     #[inline(never)]
-    pub fn wrong_type(&mut self, index: u32, expected: &str) -> Unwind {
+    pub(crate) fn wrong_type(&mut self, index: u32, expected: &str) -> Unwind {
         let given = index < self.argument_count();
         let got =
             if given { Self::type_name(self.argument(index)) } else { Value::name(Name::NO_VALUE) };
@@ -76,8 +67,8 @@ impl Vm {
         })
     }
 
-    /// `None` for nil, else what `read` makes of it: `vm.optional(1, Vm::fixed_argument)?`.
-    pub fn optional<T>(
+    /// `None` for nil, else what `read` makes of it: `vm.optional(1, Machine::fixed_argument)?`.
+    pub(crate) fn optional<T>(
         &mut self,
         index: u32,
         read: impl FnOnce(&mut Self, u32) -> Result<T>,
@@ -87,29 +78,20 @@ impl Vm {
 
     /// Any value, nil included, as long as it was given.
     #[inline(never)]
-    pub fn any_argument(&mut self, index: u32) -> Result<Value> {
+    pub(crate) fn any_argument(&mut self, index: u32) -> Result<Value> {
         if index < self.argument_count() {
             return Ok(self.argument(index));
         }
         Err(self.bad_argument(index, "value expected", &[]))
     }
 
-    /// Only `true` or `false`, so that a forgotten argument is noticed.
-    pub fn boolean_argument(&mut self, index: u32) -> Result<bool> {
-        match self.argument(index) {
-            Value::TRUE => Ok(true),
-            Value::FALSE => Ok(false),
-            _ => Err(self.wrong_type(index, "boolean")),
-        }
-    }
-
     #[inline(never)]
-    pub fn number_argument(&mut self, index: u32) -> Result<Value> {
+    pub(crate) fn number_argument(&mut self, index: u32) -> Result<Value> {
         self.as_number(self.argument(index)).ok_or_else(|| self.wrong_type(index, "number"))
     }
 
     #[inline(never)]
-    pub fn integer_argument(&mut self, index: u32) -> Result<i32> {
+    pub(crate) fn integer_argument(&mut self, index: u32) -> Result<i32> {
         if let Some(integer) = self.argument(index).as_integer() {
             return Ok(integer);
         }
@@ -118,19 +100,19 @@ impl Vm {
     }
 
     #[inline(never)]
-    pub fn integer_argument_or(&mut self, index: u32, default: i32) -> Result<i32> {
+    pub(crate) fn integer_argument_or(&mut self, index: u32, default: i32) -> Result<i32> {
         Ok(self.optional(index, Self::integer_argument)?.unwrap_or(default))
     }
 
     #[inline(never)]
-    pub fn fixed_argument(&mut self, index: u32) -> Result<Fixed> {
+    pub(crate) fn fixed_argument(&mut self, index: u32) -> Result<Fixed> {
         let number = self.number_argument(index)?;
         number.as_fixed().ok_or_else(|| self.bad_argument(index, "{} is out of range", &[number]))
     }
 
-    /// A string, for [`Vm::bytes`] or [`Value::as_name`]. A number is converted.
+    /// A string. A number is converted, and replaced on the stack.
     #[inline(never)]
-    pub fn string_argument(&mut self, index: u32) -> Result<Value> {
+    pub(crate) fn string_argument(&mut self, index: u32) -> Result<Value> {
         let value = self.argument(index);
         if !value.is_number() {
             return if value.is_string() {
@@ -146,13 +128,28 @@ impl Vm {
         Ok(string)
     }
 
+    /// A string's bytes, or `default` if there is one and the argument is nil.
+    ///
+    /// # Safety
+    /// `'a` must end before the running native does. Until then the stack keeps the string alive.
     #[inline(never)]
-    pub(crate) fn text_argument(&mut self, index: u32) -> Result<&'static [u8]> {
-        self.string_argument(index).map(|string| self.text_of(string))
+    pub(crate) unsafe fn text_argument<'a>(
+        &mut self,
+        index: u32,
+        default: Option<&'a [u8]>,
+    ) -> Result<&'a [u8]> {
+        if let Some(default) = default
+            && self.argument(index).is_nil()
+        {
+            return Ok(default);
+        }
+        let string = self.string_argument(index)?;
+        // SAFETY: the caller's promise.
+        Ok(unsafe { self.lasting_text_of(string) })
     }
 
     #[inline(never)]
-    pub fn table_argument(&mut self, index: u32) -> Result<Table> {
+    pub(crate) fn table_argument(&mut self, index: u32) -> Result<Table> {
         let value = self.argument(index);
         if value.tag() == greybox_pack::bytecode::tag::API_TABLE {
             return Err(self.bad_argument(index, "a built-in table can only be indexed", &[]));
@@ -161,18 +158,13 @@ impl Vm {
     }
 
     #[inline(never)]
-    pub fn function_argument(&mut self, index: u32) -> Result<Value> {
+    pub(crate) fn function_argument(&mut self, index: u32) -> Result<Value> {
         let value = self.argument(index);
         if value.is_function() { Ok(value) } else { Err(self.wrong_type(index, "function")) }
     }
 
     #[inline(never)]
-    pub fn vector_argument(&mut self, index: u32) -> Result<Vector> {
+    pub(crate) fn vector_argument(&mut self, index: u32) -> Result<Vector> {
         self.vector(self.argument(index)).ok_or_else(|| self.wrong_type(index, "Vector3"))
-    }
-
-    /// `expected` names the kind of object, as in `"GameObject"`.
-    pub fn handle_argument(&mut self, index: u32, expected: &str) -> Result<Handle> {
-        self.argument(index).as_handle().ok_or_else(|| self.wrong_type(index, expected))
     }
 }

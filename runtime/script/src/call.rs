@@ -3,33 +3,34 @@
 use greybox_pack::bytecode::library::{Base, Library};
 use greybox_pack::bytecode::{Instruction, Name, Op, Shape, Value, tag};
 
-use crate::embedding::Host;
 use crate::error::{Result, Unwind};
 use crate::heap::Kind;
+use crate::host::Host;
+use crate::machine::Machine;
 use crate::stack::{FIRST_WINDOW, FRAME_HEADER};
-use crate::vm::Vm;
 
-pub const CLOSURE_ENTRY: u32 = 4;
-pub const CLOSURE_SHAPE: u32 = 8;
-pub const CLOSURE_GLOBALS: u32 = 12;
-pub const CLOSURE_CAPTURES: u32 = 16;
+pub(crate) const CLOSURE_ENTRY: u32 = 4;
+pub(crate) const CLOSURE_SHAPE: u32 = 8;
+pub(crate) const CLOSURE_GLOBALS: u32 = 12;
+pub(crate) const CLOSURE_CAPTURES: u32 = 16;
 
 /// Calls from Rust that may be in progress at once. Each takes some of the native stack.
-pub const DEEPEST_NESTING: u32 = 20;
+pub(crate) const DEEPEST_NESTING: u32 = 20;
 /// The longest chain of `__call`, `__index` or `__newindex` values.
-pub const LONGEST_CHAIN: u32 = 100;
+pub(crate) const LONGEST_CHAIN: u32 = 100;
 
 const PCALL: Value = Library::Base.function(Base::Pcall as u8);
 const XPCALL: Value = Library::Base.function(Base::Xpcall as u8);
 /// What a call from Rust looks like to the function that returns to it.
-pub const WANT_ALL: Instruction = Instruction::abc(Op::Call, 0, 0, 0);
+pub(crate) const WANT_ALL: Instruction = Instruction::abc(Op::Call, 0, 0, 0);
 const WANT_ONE: Instruction = Instruction::abc(Op::Call, 0, 0, 2);
 
 // The calling instruction lies on the stack, where it must not pass for a reference.
 const _: () = assert!(Op::Call as u8 == 0 && (Op::TailCall as u8) < 3);
 
-/// What a call from Rust interrupts. Stack places are offsets, because the stack may move.
-pub struct Interrupted {
+/// The state of a call while one from Rust is nested in it.
+/// Stack places are offsets, because the stack may move.
+pub(crate) struct OuterCall {
     pc: u32,
     base: u32,
     top: u32,
@@ -38,7 +39,7 @@ pub struct Interrupted {
     text_floor: u32,
 }
 
-impl Vm {
+impl Machine {
     pub(crate) fn new_closure(
         &mut self,
         entry: u32,
@@ -111,7 +112,7 @@ impl Vm {
             None => {
                 native.table -= Library::ALL.len() as u8;
                 self.burn(1000);
-                host.call(self, native)
+                self.call_host(host, native)
             }
         }?;
         self.finish_native(results);
@@ -211,35 +212,32 @@ impl Vm {
         Ok(())
     }
 
-    /// Calls a function and returns its first result, which the caller must keep alive if it
-    /// allocates. After a failure, [`Vm::report`] describes it and the VM is ready for more calls.
-    ///
-    /// From a native or a field accessor, the call shares the running call's budget.
+    /// Calls a function and returns its first result.
     #[inline(never)]
-    pub fn call(
+    pub(crate) fn call(
         &mut self,
         host: &mut dyn Host,
         function: Value,
         arguments: &[Value],
     ) -> Result<Value> {
         match *arguments {
-            [a] if self.depth == 0 => self.call_outermost(host, function, [a, Value::NIL], 1),
-            [a, b] if self.depth == 0 => self.call_outermost(host, function, [a, b], 2),
+            [a] => self.call_with_pair(host, function, [a, Value::NIL], 1),
+            [a, b] => self.call_with_pair(host, function, [a, b], 2),
             _ => self.call_handler(host, function, arguments),
         }
     }
 
-    /// [`Vm::call`] while no script is running, with the first `count` of two arguments. The rest
-    /// must be nil. There is nothing to save, and room is certain.
+    /// [`Machine::call`] with the first `count` of two arguments. The rest must be nil. It is quick
+    /// while no script is running, when there is nothing to save and room is certain.
     #[inline(always)]
-    pub fn call_outermost(
+    pub(crate) fn call_with_pair(
         &mut self,
         host: &mut dyn Host,
         function: Value,
         arguments: [Value; 2],
         count: u32,
     ) -> Result<Value> {
-        if function.tag() != tag::CLOSURE {
+        if self.depth != 0 || function.tag() != tag::CLOSURE {
             return self.call_handler(host, function, &arguments[..count.min(2) as usize]);
         }
         let slot = self.begin_outermost();
@@ -301,13 +299,13 @@ impl Vm {
     }
 
     #[inline(never)]
-    pub(crate) fn interrupt(&mut self) -> Result<Interrupted> {
+    pub(crate) fn begin_nested_call(&mut self) -> Result<OuterCall> {
         if self.depth >= DEEPEST_NESTING {
             return Err(self.fail("stack overflow (too many nested calls from native code)", &[]));
         }
         self.charge(300)?;
         self.depth += 1;
-        Ok(Interrupted {
+        Ok(OuterCall {
             pc: self.pc,
             base: self.base - self.stack,
             top: self.top - self.stack,
@@ -318,7 +316,7 @@ impl Vm {
     }
 
     #[inline(never)]
-    pub(crate) fn restore(&mut self, state: &Interrupted) {
+    pub(crate) fn end_nested_call(&mut self, state: &OuterCall) {
         self.depth -= 1;
         (self.pc, self.base, self.top) =
             (state.pc, self.stack + state.base, self.stack + state.top);
@@ -326,9 +324,9 @@ impl Vm {
         (self.argument_count, self.text_floor) = (state.argument_count, state.text_floor);
     }
 
-    /// Like [`Vm::call`], for up to 8 results.
+    /// Like [`Machine::call`], for up to 8 results.
     #[inline(never)]
-    pub fn call_into(
+    pub(crate) fn call_into(
         &mut self,
         host: &mut dyn Host,
         function: Value,
@@ -344,7 +342,7 @@ impl Vm {
         let (count, wanted) = (arguments.len() as u32, results.len().min(8) as u32);
         let bytes = 2 * FRAME_HEADER + count.max(wanted) * 4;
         let start = self.reserve_for(self.free_slot(), bytes, function, arguments)?;
-        let state = self.interrupt()?;
+        let state = self.begin_nested_call()?;
         let slot = start + FRAME_HEADER;
         self.memory.write(start, [0, self.pc, slot - self.base, function.bits()]);
         for (index, &argument) in arguments.iter().enumerate() {
@@ -358,7 +356,7 @@ impl Vm {
                 *result = self.memory.value(self.base + index as u32 * 4);
             }
         }
-        self.restore(&state);
+        self.end_nested_call(&state);
         outcome
     }
 

@@ -3,12 +3,12 @@
 use greybox_pack::bytecode::{Name, Value, tag};
 
 use crate::call::WANT_ALL;
-use crate::embedding::Host;
 use crate::error::{Result, Unwind};
+use crate::host::Host;
+use crate::machine::Machine;
 use crate::stack::FRAME_HEADER;
-use crate::vm::Vm;
 
-pub const COROUTINE_STACK: u32 = 4;
+pub(crate) const COROUTINE_STACK: u32 = 4;
 const STATUS: u32 = 8;
 /// While it runs, the coroutine that resumed it. Once dead, the error that ended it.
 const LINK: u32 = 12;
@@ -21,11 +21,13 @@ const FIRST_STACK_SLOTS: u32 = 24;
 /// How a coroutine stopped, with the first value that it gave.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Resumed {
+    /// It can be resumed again.
     Yielded(Value),
+    /// It is dead.
     Returned(Value),
 }
 
-impl Vm {
+impl Machine {
     pub(crate) fn make_coroutine(&mut self, function: Value) -> Result<Value> {
         self.roots.pinned[0] = function;
         let stack = self.new_block(FIRST_STACK_SLOTS)?;
@@ -37,12 +39,8 @@ impl Vm {
         Ok(Value::tagged(tag::COROUTINE, coroutine))
     }
 
-    pub fn new_coroutine(&mut self, function: Value) -> Result<Value> {
-        self.make_coroutine(function).map(|coroutine| self.remember(coroutine))
-    }
-
     /// [`Name::SUSPENDED`], `RUNNING`, `NORMAL` or `DEAD`; `None` for any other value.
-    pub fn coroutine_status(&self, coroutine: Value) -> Option<Name> {
+    pub(crate) fn coroutine_status(&self, coroutine: Value) -> Option<Name> {
         (coroutine.tag() == tag::COROUTINE)
             .then(|| self.memory.value(coroutine.payload() + STATUS).as_name())?
     }
@@ -54,15 +52,14 @@ impl Vm {
     }
 
     /// The running coroutine, if the running native can suspend it.
-    pub fn yieldable_coroutine(&self) -> Option<Value> {
+    pub(crate) fn yieldable_coroutine(&self) -> Option<Value> {
         (self.depth == self.yield_depth && self.arguments != 0).then_some(self.roots.coroutine)
     }
 
-    /// Ends a native by yielding its last `count` values: `return vm.suspend(0)`. The values of
-    /// the next resume become the native's results.
-    pub fn suspend(&mut self, count: u32) -> Result<u32> {
+    /// Ends a native by yielding its last `count` values, or as many as it has.
+    pub(crate) fn suspend(&mut self, count: u32) -> Result<u32> {
         if self.yieldable_coroutine().is_some() {
-            self.argument_count = count;
+            self.argument_count = count.min(self.native_values());
             Err(Unwind::Yield)
         } else if self.roots.coroutine.is_nil() {
             Err(self.fail("attempt to yield from outside a coroutine", &[]))
@@ -100,8 +97,8 @@ impl Vm {
         }
     }
 
-    /// Runs a coroutine until it yields or ends. Failures are as for [`Vm::call`].
-    pub fn resume(
+    /// Runs a coroutine until it yields or ends. Failures are as for [`Machine::call`].
+    pub(crate) fn resume(
         &mut self,
         host: &mut dyn Host,
         coroutine: Value,
@@ -139,7 +136,7 @@ impl Vm {
             _ => return Err(self.fail_plainly("cannot resume non-suspended coroutine")),
         }
         let (values, fields) = (self.top - count * 4, coroutine.payload());
-        let state = self.interrupt()?;
+        let state = self.begin_nested_call()?;
         let outer = (self.stack, self.stack_limit, self.yield_depth, self.fast_stack_limit);
         if self.stack == self.fast_stack {
             self.fast_stack_limit = self.stack_limit;
@@ -164,7 +161,7 @@ impl Vm {
         self.heap.store(fields + LINK, Value::NIL);
         self.set_status(resumer, Name::RUNNING);
         self.set_status(coroutine, Name::SUSPENDED);
-        self.restore(&state);
+        self.end_nested_call(&state);
         // The results stay alive on the coroutine's stack until they have been copied.
         let copied = match outcome {
             Ok(()) | Err(Unwind::Yield) => self.reserve_stack(self.top, count * 4).map(|top| {

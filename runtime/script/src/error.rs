@@ -5,8 +5,9 @@ use core::fmt::{self, Write};
 use greybox_pack::bytecode::{Name, Origin, Value};
 
 use crate::library::numerals::Numeral;
-use crate::vm::Vm;
+use crate::machine::Machine;
 
+/// The outcome of anything that may run Lua code or allocate.
 pub type Result<T, E = Unwind> = core::result::Result<T, E>;
 
 /// Why Lua code is being left. A native passes it on with `?`.
@@ -22,19 +23,19 @@ pub enum Unwind {
     HeapFull,
     /// For a native to end the call at once, as on quitting. The VM never raises it.
     Stop,
-    /// From [`Vm::suspend`]. It never reaches the caller of [`Vm::call`].
+    /// From [`Vm::suspend`](crate::Vm::suspend). It never reaches the caller of a Lua function.
     Yield,
 }
 
 /// The innermost frames of the last failure.
 #[derive(Default)]
-pub struct Trace {
+pub(crate) struct Trace {
     pcs: [u32; 12],
     /// Counts the frames that did not fit too.
     frames: usize,
 }
 
-impl Vm {
+impl Machine {
     #[cold]
     #[inline(never)]
     pub(crate) fn unwind(&mut self, unwind: Unwind) -> Unwind {
@@ -43,23 +44,15 @@ impl Vm {
     }
 
     /// Raises any value as an error.
-    pub fn throw(&mut self, value: Value) -> Unwind {
+    pub(crate) fn throw(&mut self, value: Value) -> Unwind {
         self.roots.error = value;
         self.unwind(Unwind::Error)
     }
 
-    /// Raises an error at the running line: `return Err(vm.error(format_args!(..)))`.
-    #[cold]
-    pub fn error(&mut self, message: fmt::Arguments) -> Unwind {
-        self.raise(1, &mut |vm| {
-            write!(TextWriter(vm), "{message}").map_err(|fmt::Error| Unwind::HeapFull)
-        })
-    }
-
-    /// Like [`Vm::error`], with each `{}` in `template` standing for a value. It takes less code.
+    /// Raises an error at the running line. Each `{}` in `template` stands for a value.
     #[cold]
     #[inline(never)]
-    pub fn fail(&mut self, template: &str, values: &[Value]) -> Unwind {
+    pub(crate) fn fail(&mut self, template: &str, values: &[Value]) -> Unwind {
         values.iter().for_each(|&value| _ = self.remember(value));
         self.raise(1, &mut |vm| vm.append_template(template, values))
     }
@@ -144,30 +137,12 @@ impl Vm {
             self.burn(40);
         }
     }
-
-    /// The message and traceback of the failure that a call has just returned.
-    pub fn report(&self, unwind: Unwind) -> Report<'_> {
-        Report { vm: self, unwind }
-    }
-
-    /// The value that the last [`Unwind::Error`] carried.
-    pub fn error_value(&self) -> Value {
-        self.roots.error
-    }
-}
-
-struct TextWriter<'a>(&'a mut Vm);
-
-impl Write for TextWriter<'_> {
-    fn write_str(&mut self, text: &str) -> fmt::Result {
-        self.0.append(text.as_bytes()).map_err(|_| fmt::Error)
-    }
 }
 
 /// Shows `file:line: message`, then a line for each frame. It needs no room in the heap.
 pub struct Report<'a> {
-    vm: &'a Vm,
-    unwind: Unwind,
+    pub(crate) vm: &'a Machine,
+    pub(crate) unwind: Unwind,
 }
 
 impl Report<'_> {
@@ -191,7 +166,7 @@ impl Report<'_> {
 
 impl fmt::Display for Report<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Vm { trace, program, roots, heap, .. } = self.vm;
+        let Machine { trace, program, roots, heap, .. } = self.vm;
         let pcs = || trace.pcs.iter().take(trace.frames);
         let line = |line: u16| Value::integer(line.into());
         let is_message = self.unwind == Unwind::Error && roots.error.is_string();
@@ -201,7 +176,7 @@ impl fmt::Display for Report<'_> {
         }
         let (template, value) = match self.unwind {
             Unwind::Error if is_message || roots.error.is_number() => ("{}", roots.error),
-            Unwind::Error => ("the error is a {} value", Vm::type_name(roots.error)),
+            Unwind::Error => ("the error is a {} value", Machine::type_name(roots.error)),
             Unwind::Endless => ("endless loop: the call used up its cycle budget", Value::NIL),
             Unwind::HeapFull => (
                 "the Lua heap of {} KiB is full: keep less data, or give the project a larger heap",
@@ -226,10 +201,10 @@ impl fmt::Display for Report<'_> {
     }
 }
 
-impl Vm {
+impl Machine {
     /// What `type` returns for the value.
     #[inline(never)]
-    pub fn type_name(value: Value) -> Value {
+    pub(crate) fn type_name(value: Value) -> Value {
         use greybox_pack::bytecode::tag;
         Value::name(match value.tag() {
             _ if value.is_number() => Name::NUMBER,

@@ -1,4 +1,8 @@
 //! The Lua virtual machine and its standard library. `docs/lua-internals.md` explains them.
+//!
+//! An embedder makes a [`Vm`] and implements [`Host`]. Those two are the boundary of the crate's
+//! safety: they check every value that comes in, so that the `Machine` behind them can trust all
+//! that it holds.
 
 #![no_std]
 #![cfg_attr(target_arch = "mips", feature(asm_experimental_arch))]
@@ -7,16 +11,16 @@ mod arguments;
 mod budget;
 mod call;
 mod coroutine;
-mod embedding;
 mod error;
 mod heap;
+mod host;
+mod instance;
 mod interpreter;
 mod library;
-mod list;
+mod machine;
 mod memory;
 mod operators;
 mod program;
-mod sampling;
 mod stack;
 mod table;
 mod text;
@@ -24,10 +28,11 @@ mod vector;
 mod vm;
 
 pub use coroutine::Resumed;
-pub use embedding::Host;
 pub use error::{Report, Result, Unwind};
 pub use greybox_pack::bytecode::{Handle, Held, Name, Native, ScriptId, Value};
-pub use list::List;
+pub use host::Host;
 pub use table::{Cursor, Table};
 pub use vector::Vector;
-pub use vm::{Config, SetupError, Vm};
+#[cfg(target_arch = "mips")]
+pub use vm::WatchPoints;
+pub use vm::{Config, List, SetupError, Vm};

@@ -8,16 +8,21 @@ use greybox_pack::bytecode::number::{self, Operator, Wide};
 use greybox_pack::bytecode::{Member, Name, Value, tag};
 
 use crate::call::LONGEST_CHAIN;
-use crate::embedding::Host;
 use crate::error::{Result, Unwind};
+use crate::host::Host;
 use crate::library::transcendental;
+use crate::machine::Machine;
 use crate::table::Table;
-use crate::vm::Vm;
 
-impl Vm {
+impl Machine {
     /// `object[key]`, as a script would read it.
     #[inline(never)]
-    pub fn index(&mut self, host: &mut dyn Host, mut object: Value, key: Value) -> Result<Value> {
+    pub(crate) fn index(
+        &mut self,
+        host: &mut dyn Host,
+        mut object: Value,
+        key: Value,
+    ) -> Result<Value> {
         for _ in 0..LONGEST_CHAIN {
             let Some(table) = Table::of(object) else { return self.index_other(host, object, key) };
             let value = self.get(table, key);
@@ -64,7 +69,7 @@ impl Vm {
                 let Some(handle) = object.as_handle() else {
                     return Err(self.fail_on("index", object, false));
                 };
-                let value = host.get_field(self, handle, key)?;
+                let value = self.get_host_field(host, handle, key)?;
                 if let Some(parts) = self.parts(value).filter(|_| host.is_copied(key)) {
                     return self.make_vector(parts).inspect(|&copy| self.freeze(copy));
                 }
@@ -79,7 +84,7 @@ impl Vm {
 
     /// `object[key] = value`, as a script would write it.
     #[inline(never)]
-    pub fn assign(
+    pub(crate) fn assign(
         &mut self,
         host: &mut dyn Host,
         mut object: Value,
@@ -89,7 +94,7 @@ impl Vm {
         for _ in 0..LONGEST_CHAIN {
             let Some(table) = Table::of(object) else {
                 return match (object.as_handle(), object.tag()) {
-                    (Some(handle), _) => host.set_field(self, handle, key, value),
+                    (Some(handle), _) => self.set_host_field(host, handle, key, value),
                     (_, tag::VECTOR) => self.set_axis(object, key, value),
                     (_, tag::API_TABLE) => {
                         Err(self.fail("a built-in table cannot be changed", &[]))
@@ -117,8 +122,9 @@ impl Vm {
             return value.is_number().then_some(value);
         }
         let text = self.text_of(value);
-        self.burn(400 + text.len() as u32 * 40);
-        number::parse(text)
+        let (number, length) = (number::parse(text), text.len() as u32);
+        self.burn(400 + length * 40);
+        number
     }
 
     /// Calls the first operand's handler for `event`, or else the second's.
@@ -204,7 +210,7 @@ impl Vm {
 
     /// Equality without `__eq`.
     #[inline(never)]
-    pub fn raw_equal(&self, a: Value, b: Value) -> bool {
+    pub(crate) fn raw_equal(&self, a: Value, b: Value) -> bool {
         let whole = number::exact_integer(a);
         a == b
             || (whole.is_some() && whole == number::exact_integer(b))
@@ -236,8 +242,9 @@ impl Vm {
             a.cmp(&b)
         } else if a.is_string() && b.is_string() {
             let (a, b) = (self.text_of(a), self.text_of(b));
-            self.burn(a.len().min(b.len()) as u32 * 8);
-            a.cmp(b)
+            let (order, length) = (a.cmp(b), a.len().min(b.len()) as u32);
+            self.burn(length * 8);
+            order
         } else {
             let result =
                 self.try_handler(host, if or_equal { Name::LE } else { Name::LT }, a, b)?;

@@ -9,48 +9,51 @@ use greybox_pack::bytecode::{
 
 use crate::memory::Memory;
 
-pub struct Program {
+pub(crate) struct Program {
     memory: Memory,
     pub start: u32,
     pub header: Header,
 }
 
 /// A place in the source.
-pub struct Location {
-    pub function: &'static FunctionInfo,
+pub(crate) struct Location<'a> {
+    pub function: &'a FunctionInfo,
     pub line: u16,
 }
 
 impl Program {
-    pub fn new(memory: Memory, start: u32) -> Self {
+    pub(crate) fn new(memory: Memory, start: u32) -> Self {
         Self { memory, start, header: memory.read(start) }
     }
 
     /// The `pc` of a frame that stands for a call from Rust.
-    pub fn exit_stub(&self) -> u32 {
+    pub(crate) fn exit_stub(&self) -> u32 {
         self.start + offset_of!(Header, stubs) as u32
     }
 
     /// The `pc` at which a `pcall` frame starts.
-    pub fn protected_stub(&self) -> u32 {
+    pub(crate) fn protected_stub(&self) -> u32 {
         self.exit_stub() + 4
     }
 
-    pub fn section<T: Pod>(&self, section: Section) -> &'static [T] {
-        self.memory.slice(self.start + section.offset, section.count)
+    #[inline(always)]
+    pub(crate) fn section<T: Pod>(&self, section: Section) -> &[T] {
+        // SAFETY: the program never changes, and outlives the VM that `self` is part of.
+        unsafe { self.memory.slice(self.start + section.offset, section.count) }
     }
 
-    pub fn script(&self, id: ScriptId) -> Option<&'static Script> {
+    pub(crate) fn script(&self, id: ScriptId) -> Option<&Script> {
         self.section(self.header.scripts).get(usize::from(id.0))
     }
 
-    pub fn text(&self, name: Name) -> &'static [u8] {
-        let offset =
-            self.memory.word(self.start + self.header.names.offset + u32::from(name.0) * 4);
-        self.memory.slice(self.start + offset + 4, self.memory.word(self.start + offset))
+    /// Empty for a name that the program lacks, which only an embedder can make up.
+    pub(crate) fn text(&self, name: Name) -> &[u8] {
+        let offsets: &[u32] = self.section(self.header.names);
+        let Some(&offset) = offsets.get(usize::from(name.0)) else { return &[] };
+        self.section(Section { offset: offset + 4, count: self.memory.word(self.start + offset) })
     }
 
-    pub fn find_name(&self, text: &[u8], mut hash: u32) -> Option<Name> {
+    pub(crate) fn find_name(&self, text: &[u8], mut hash: u32) -> Option<Name> {
         let Section { offset, count } = self.header.name_index;
         loop {
             let entry = self.memory.word(self.start + offset + (hash & (count - 1)) * 4);
@@ -63,7 +66,7 @@ impl Program {
     }
 
     #[inline(never)]
-    pub fn member(&self, table: u8, key: Value) -> Option<Value> {
+    pub(crate) fn member(&self, table: u8, key: Value) -> Option<Value> {
         let key = Member::key(table, key.as_name()?);
         let members: &[Member] = self.section(self.header.members);
         let index = members.binary_search_by_key(&key, |member| member.key).ok()?;
@@ -71,7 +74,7 @@ impl Program {
     }
 
     /// The function whose code `pc` has just read, and how many words into it `pc` is.
-    fn function(&self, pc: u32) -> Option<(&'static FunctionInfo, u32)> {
+    fn function(&self, pc: u32) -> Option<(&FunctionInfo, u32)> {
         let offset = pc.checked_sub(self.start)?;
         let functions: &[FunctionInfo] = self.section(self.header.functions);
         let after = functions.partition_point(|function| function.entry < offset);
@@ -79,14 +82,14 @@ impl Program {
         Some((function, (offset - function.entry) / 4))
     }
 
-    pub fn locate(&self, pc: u32) -> Option<Location> {
+    pub(crate) fn locate(&self, pc: u32) -> Option<Location<'_>> {
         let (function, end) = self.function(pc)?;
         let lines: &[Line] = self.section(function.lines);
         let line = lines.iter().rfind(|line| u32::from(line.position) < end)?.line;
         Some(Location { function, line })
     }
 
-    pub fn hint(&self, pc: u32, second: bool) -> Option<Hint> {
+    pub(crate) fn hint(&self, pc: u32, second: bool) -> Option<Hint> {
         let (function, end) = self.function(pc)?;
         self.section::<Hint>(function.hints)
             .iter()

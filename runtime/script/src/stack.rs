@@ -8,23 +8,23 @@ use greybox_pack::bytecode::{CALL_SLOTS, Instruction, Shape, Value, tag};
 use crate::call::CLOSURE_SHAPE;
 use crate::coroutine::COROUTINE_STACK;
 use crate::error::{Result, Unwind};
-use crate::vm::Vm;
+use crate::machine::Machine;
 
-pub const FRAME_HEADER: u32 = CALL_SLOTS as u32 * 4;
+pub(crate) const FRAME_HEADER: u32 = CALL_SLOTS as u32 * 4;
 /// The fast stack holds garbage between calls, and is cleared this many bytes at a time.
-pub const FIRST_WINDOW: u32 = 96;
+pub(crate) const FIRST_WINDOW: u32 = 96;
 const LARGEST_STACK: u32 = 64 * 1024;
 /// A stack of this size that cannot grow is blamed on recursion, not on the heap.
 const DEEP_STACK: u32 = 4 * 1024;
 
 /// A function in progress, or one of the two stubs.
 #[derive(Clone, Copy)]
-pub struct Frame {
+pub(crate) struct Frame {
     pub base: u32,
     pub pc: u32,
 }
 
-impl Vm {
+impl Machine {
     pub(crate) fn frame(&self) -> Frame {
         Frame { base: self.base, pc: self.pc }
     }
@@ -94,7 +94,7 @@ impl Vm {
     /// # Panics
     /// Outside a native function.
     #[inline(never)]
-    pub fn push(&mut self, value: Value) -> Result<()> {
+    pub(crate) fn push(&mut self, value: Value) -> Result<()> {
         assert!(self.arguments != 0, "only a native function can push values");
         self.roots.pinned[0] = value;
         let slot = self.reserve_stack(self.top, 4)?;
@@ -105,13 +105,13 @@ impl Vm {
 
     /// Ends a native with one result: `return vm.give(value)`.
     #[inline(never)]
-    pub fn give(&mut self, value: Value) -> Result<u32> {
+    pub(crate) fn give(&mut self, value: Value) -> Result<u32> {
         self.push(value).map(|()| 1)
     }
 
     /// Ends a native with several results.
     #[inline(never)]
-    pub fn give_all(&mut self, values: &[Value]) -> Result<u32> {
+    pub(crate) fn give_all(&mut self, values: &[Value]) -> Result<u32> {
         self.reserve_for(self.top, values.len() as u32 * 4, Value::NIL, values)?;
         values.iter().try_for_each(|&value| self.push(value))?;
         Ok(values.len() as u32)

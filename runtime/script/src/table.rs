@@ -8,16 +8,16 @@ use greybox_pack::bytecode::{Name, Value, tag};
 
 use crate::error::Result;
 use crate::heap::Kind;
-use crate::vm::Vm;
+use crate::machine::Machine;
 
-pub const NODES: u32 = 4;
+pub(crate) const NODES: u32 = 4;
 /// The offset of the last node.
-pub const NODE_MASK: u32 = 8;
-pub const ARRAY: u32 = 12;
-pub const LENGTH: u32 = 16;
-pub const METATABLE: u32 = 20;
+pub(crate) const NODE_MASK: u32 = 8;
+pub(crate) const ARRAY: u32 = 12;
+pub(crate) const LENGTH: u32 = 16;
+pub(crate) const METATABLE: u32 = 20;
 /// How many more keys the nodes may take.
-pub const ROOM: u32 = 24;
+pub(crate) const ROOM: u32 = 24;
 const TABLE_BYTES: u32 = 28;
 const NODE_BYTES: u32 = 8;
 const MOVED: Value = Value::tagged(tag::MOVED, 0);
@@ -27,10 +27,12 @@ const MOVED: Value = Value::tagged(tag::MOVED, 0);
 pub struct Table(Value);
 
 impl Table {
+    /// `None` for a value of any other type.
     pub fn of(value: Value) -> Option<Self> {
         (value.tag() == tag::TABLE).then_some(Self(value))
     }
 
+    /// The table as a value, to store or pass on.
     pub fn value(self) -> Value {
         self.0
     }
@@ -40,7 +42,8 @@ impl Table {
     }
 }
 
-/// A place in a traversal: twice the items passed, or the top bit and the next node's offset.
+/// A place in a traversal by [`Vm::next`](crate::Vm::next).
+// It holds twice the items passed, or the top bit and the next node's offset.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Cursor(pub(crate) u32);
 
@@ -56,12 +59,7 @@ fn room_in(nodes: u32) -> u32 {
     nodes * 3 / 4
 }
 
-impl Vm {
-    /// A table with room for `items` list items and `fields` other keys.
-    pub fn new_table(&mut self, items: u32, fields: u32) -> Result<Table> {
-        self.make_table(items, fields).inspect(|table| _ = self.remember(table.0))
-    }
-
+impl Machine {
     #[inline(never)]
     pub(crate) fn make_table(&mut self, items: u32, fields: u32) -> Result<Table> {
         let block = self.allocate(Kind::Values, TABLE_BYTES)?;
@@ -80,7 +78,7 @@ impl Vm {
 
     /// The length, without `__len`.
     #[inline(always)]
-    pub fn length(&self, table: Table) -> u32 {
+    pub(crate) fn length(&self, table: Table) -> u32 {
         self.memory.word(table.field(LENGTH)) / 2
     }
 
@@ -129,7 +127,7 @@ impl Vm {
 
     /// Reads without `__index`.
     #[inline(never)]
-    pub fn get(&self, table: Table, key: Value) -> Value {
+    pub(crate) fn get(&self, table: Table, key: Value) -> Value {
         let key = normalize(key);
         self.memory.value(match self.array_index(table, key) {
             Some(index) => self.item(table, index),
@@ -139,7 +137,7 @@ impl Vm {
 
     /// Writes without `__newindex`.
     #[inline(never)]
-    pub fn set(&mut self, table: Table, key: Value, value: Value) -> Result<()> {
+    pub(crate) fn set(&mut self, table: Table, key: Value, value: Value) -> Result<()> {
         let (key, length) = (normalize(key), self.length(table));
         if let Some(index) = self.array_index(table, key) {
             self.heap.store(self.item(table, index), value);
@@ -277,7 +275,8 @@ impl Vm {
     fn rehash(&mut self, table: Table, key: Value) -> Result<u32> {
         let start = self.memory.value(table.field(NODES)).payload() + 4;
         let count = self.memory.word(table.field(NODE_MASK)) / NODE_BYTES + 1;
-        let old: &[[Value; 2]] = self.memory.slice(start, count);
+        // SAFETY: the table keeps its old nodes through the one allocation, and they are only read.
+        let old: &[[Value; 2]] = unsafe { self.memory.slice(start, count) };
         let live = old.iter().filter(|[_, value]| !value.is_nil()).count() as u32;
         // The slack keeps a table whose keys come and go from rehashing on every insertion.
         self.replace_nodes(table, (live + 1 + live / 4).max(3))?;
@@ -291,7 +290,7 @@ impl Vm {
 
     /// The next key and value of a traversal, which starts from the default cursor.
     #[inline(never)]
-    pub fn next(&mut self, table: Table, cursor: &mut Cursor) -> Option<(Value, Value)> {
+    pub(crate) fn next(&mut self, table: Table, cursor: &mut Cursor) -> Option<(Value, Value)> {
         while cursor.0 < self.length(table) * 2 {
             cursor.0 += 2;
             let value = self.memory.value(self.item(table, cursor.0 / 2));

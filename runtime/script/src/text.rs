@@ -4,54 +4,46 @@
 
 use greybox_pack::bytecode::{Name, Value, hash_text, tag};
 
-use crate::embedding::Host;
 use crate::error::{Result, Unwind};
 use crate::heap::Kind;
+use crate::host::Host;
 use crate::library::numerals::Numeral;
-use crate::vm::Vm;
+use crate::machine::Machine;
 
-pub const STRING_NEXT: u32 = 4;
-pub const STRING_HASH: u32 = 8;
+pub(crate) const STRING_NEXT: u32 = 4;
+pub(crate) const STRING_HASH: u32 = 8;
 const STRING_LENGTH: u32 = 12;
 const STRING_BYTES: u32 = 16;
 const SMALL_BUFFER: u32 = 256;
 
-impl Vm {
+impl Machine {
     /// A string's bytes.
-    pub fn bytes(&self, value: Value) -> Option<&[u8]> {
+    pub(crate) fn bytes(&self, value: Value) -> Option<&[u8]> {
         value.is_string().then(|| self.text_of(value))
     }
 
-    /// The bytes of a value that is a string, for as long as it stays alive.
+    /// The bytes of a value that is a string.
     #[inline(never)]
-    pub(crate) fn text_of(&self, string: Value) -> &'static [u8] {
+    pub(crate) fn text_of(&self, string: Value) -> &[u8] {
         if let Some(name) = string.as_name() {
             return self.program.text(name);
         }
         let block = string.payload();
-        self.memory.slice(block + STRING_BYTES, self.memory.word(block + STRING_LENGTH))
+        // SAFETY: a string's bytes never change, and nothing is freed while `self` is borrowed.
+        unsafe { self.memory.slice(block + STRING_BYTES, self.memory.word(block + STRING_LENGTH)) }
     }
 
-    pub fn name_text(&self, name: Name) -> &[u8] {
-        self.program.text(name)
+    /// As [`Self::text_of`], for use while the machine runs on.
+    ///
+    /// # Safety
+    /// The string must stay alive for all of `'a`.
+    #[inline(always)]
+    pub(crate) unsafe fn lasting_text_of<'a>(&self, string: Value) -> &'a [u8] {
+        // SAFETY: a string neither changes nor moves, and the caller keeps it alive.
+        unsafe { &*core::ptr::from_ref(self.text_of(string)) }
     }
 
-    /// A string in which each `{}` of `template` is replaced by a value.
-    pub fn format(&mut self, template: &str, values: &[Value]) -> Result<Value> {
-        let start = self.text_length;
-        self.append_template(template, values)?;
-        self.finish_text(start).map(|string| self.remember(string))
-    }
-
-    /// The name with this text, if the program holds it.
-    pub fn find_name(&self, text: &[u8]) -> Option<Name> {
-        self.program.find_name(text, hash_text(text))
-    }
-
-    pub fn new_string(&mut self, text: &[u8]) -> Result<Value> {
-        self.intern(text).map(|string| self.remember(string))
-    }
-
+    /// The one string that has this text.
     #[inline(never)]
     pub(crate) fn intern(&mut self, text: &[u8]) -> Result<Value> {
         let (hash, length) = (hash_text(text), text.len() as u32);
@@ -115,16 +107,21 @@ impl Vm {
         Ok(())
     }
 
-    /// Removes the text from `start` on. It is good until the next `append`.
-    pub(crate) fn take_text(&mut self, start: u32) -> &'static [u8] {
+    /// Removes the text from `start` on, and returns it.
+    ///
+    /// # Safety
+    /// Nothing may be appended, and the buffer must not shrink, for all of `'a`.
+    pub(crate) unsafe fn take_text<'a>(&mut self, start: u32) -> &'a [u8] {
         let length = core::mem::replace(&mut self.text_length, start) - start;
-        self.memory.slice(self.roots.text.payload() + 4 + start, length)
+        // SAFETY: the buffer is a root, and the caller leaves it as it is.
+        unsafe { self.memory.slice(self.roots.text.payload() + 4 + start, length) }
     }
 
     /// Makes a string of the text from `start` on.
     #[inline(never)]
     pub(crate) fn finish_text(&mut self, start: u32) -> Result<Value> {
-        let text = self.take_text(start);
+        // SAFETY: `intern` does not touch the buffer.
+        let text = unsafe { self.take_text(start) };
         let string = self.intern(text)?;
         self.roots.pinned[2] = string;
         self.shrink_text();
@@ -143,7 +140,8 @@ impl Vm {
     pub(crate) fn append_plainly(&mut self, value: Value) -> Result<()> {
         if value.is_string() {
             self.roots.pinned[1] = value;
-            return self.append(self.text_of(value));
+            // SAFETY: it has just been pinned.
+            return self.append(unsafe { self.lasting_text_of(value) });
         }
         if let Some(vector) = self.vector(value) {
             return self.append_template("({}, {}, {})", &vector.map(Value::fraction));
@@ -165,7 +163,11 @@ impl Vm {
     /// Bits that tell a value from all others, wherever the heap happens to be.
     #[inline(always)]
     pub(crate) fn identity(&self, value: Value) -> u32 {
-        if value.is_in_heap() { value.payload() - self.heap.start } else { value.bits() }
+        if value.is_in_heap() {
+            value.payload().wrapping_sub(self.heap.start)
+        } else {
+            value.bits()
+        }
     }
 
     /// Appends what `tostring` gives.
@@ -177,13 +179,13 @@ impl Vm {
                 return Err(self.fail("'__tostring' must return a string", &[]));
             }
         } else if let Some(handle) = value.as_handle() {
-            value = host.describe(self, handle)?;
+            value = self.describe_object(host, handle)?;
         }
         self.append_plainly(value)
     }
 
     /// What `tostring` gives.
-    pub fn to_string(&mut self, host: &mut dyn Host, value: Value) -> Result<Value> {
+    pub(crate) fn stringify(&mut self, host: &mut dyn Host, value: Value) -> Result<Value> {
         let start = self.text_length;
         self.append_value(host, value)?;
         self.finish_text(start)

@@ -7,42 +7,38 @@ use greybox_pack::bytecode::{Value, tag};
 
 use crate::error::Result;
 use crate::heap::{Kind, OWNER_FLAG};
-use crate::vm::Vm;
+use crate::machine::Machine;
 
+/// The x, y and z of a Lua `Vector3`.
 pub type Vector = [Fixed; 3];
 /// A vector's bits.
-pub type Parts = [i32; 3];
+pub(crate) type Parts = [i32; 3];
 
-pub const VECTOR_BYTES: u32 = 16;
-pub const NEW: Value = Library::Vector.function(library::Vector::New as u8);
+pub(crate) const VECTOR_BYTES: u32 = 16;
+pub(crate) const NEW: Value = Library::Vector.function(library::Vector::New as u8);
 
 #[inline(never)]
-pub fn saturate(wide: i64) -> i32 {
+pub(crate) fn saturate(wide: i64) -> i32 {
     wide.clamp(i32::MIN.into(), i32::MAX.into()) as i32
 }
 
 #[inline(never)]
-pub fn multiply(a: i32, b: i32) -> i32 {
+pub(crate) fn multiply(a: i32, b: i32) -> i32 {
     saturate((i64::from(a) * i64::from(b) + 0x8000) >> 16)
 }
 
 /// `a / b`, where both have 16 fractional bits.
 #[inline(never)]
-pub fn divide(a: i64, b: i64) -> i32 {
+pub(crate) fn divide(a: i64, b: i64) -> i32 {
     let (above, below) = (a.unsigned_abs() << 16, b.unsigned_abs());
     let size = if b == 0 { above << 15 } else { quotient(above + below / 2, below) } as i64;
     saturate(if (a < 0) == (b < 0) { size } else { -size })
 }
 
-impl Vm {
+impl Machine {
     #[inline(always)]
-    pub fn vector(&self, value: Value) -> Option<Vector> {
+    pub(crate) fn vector(&self, value: Value) -> Option<Vector> {
         self.parts(value).map(|parts| parts.map(Fixed::from_bits))
-    }
-
-    #[inline(always)]
-    pub fn new_vector(&mut self, vector: Vector) -> Result<Value> {
-        self.make_vector(vector.map(Fixed::to_bits)).map(|vector| self.remember(vector))
     }
 
     #[inline(always)]

@@ -30,7 +30,7 @@ impl Transcript {
         };
         match said.strip_prefix(tty::PREFIX).unwrap_or_default() {
             tty::CRASH => self.has_crashed = true,
-            tty::SCRIPT_ERROR => self.script_errors += 1,
+            tty::RECOVERABLE_ERROR => self.script_errors += 1,
             tty::END_OF_CUES => self.reached_end = true,
             event if let Some(status) = event.strip_prefix(tty::QUIT) => {
                 self.exit_status = status.parse().ok()

@@ -148,7 +148,7 @@ impl Session {
 
     /// How many scripts have failed. The log says why.
     pub fn script_errors(&self) -> u32 {
-        self.link.script_errors
+        self.link.recoverable_errors
     }
 
     pub fn log(&self) -> Cow<'_, str> {
@@ -237,8 +237,8 @@ impl Session {
 
         let first = samples_read.max(link.samples_taken.saturating_sub(host::SAMPLES as u32));
         for index in (first..link.samples_taken).filter(|_| link.state == State::RUNNING) {
-            let host::Sample { address, lua_pc } = link.samples[index as usize % host::SAMPLES];
-            let lua = symbols::lua_place(ram, link.lua_program, lua_pc);
+            let host::Sample { address, watched } = link.samples[index as usize % host::SAMPLES];
+            let lua = symbols::lua_place(ram, link.watch_origin, watched);
             self.samples.push(Sample { frame: self.stats.len(), address, lua });
         }
         let oldest = frames_read.max(link.frames_shown.saturating_sub(STATS_FRAMES as u32));

@@ -114,8 +114,7 @@ impl Host for Game<'_> {
     }
 
     #[unsafe(link_section = ".text.lua_glue")]
-    fn lend_first_field(&mut self, object: Handle, to_write: bool) -> Option<&mut [i32; 3]> {
-        const { assert!(Field::Position as u8 == 0) };
+    fn direct_field(&mut self, object: Handle, to_write: bool) -> Option<&mut [i32; 3]> {
         let id = self.roster.holder(object.number())?;
         self.world.objects.lend_position(id, to_write).map(bytemuck::cast_mut)
     }

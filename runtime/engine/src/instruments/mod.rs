@@ -39,19 +39,22 @@ impl Bench {
         })
     }
 
-    /// # Safety
-    /// Neither may move until [`Self::leave_scene`].
-    pub unsafe fn enter_scene(&mut self, game: &Game, vm: &Vm) {
+    /// Samples name Lua functions for as long as the VM stays where it is.
+    pub fn enter_scene(&mut self, vm: &Vm) {
         if self.fitted.contains(Instruments::PROFILER) {
-            let (program, pc) = vm.watch_points();
-            // SAFETY: the caller's promise.
-            unsafe { profiler::watch_lua(program, pc, game.scripts.watch_point()) };
+            let points = vm.watch_points();
+            profiler::watch(profiler::Watch {
+                word: points.pc,
+                active: points.depth,
+                code_with_word_in_a1: points.assembly_loop,
+                origin: points.program,
+            });
         }
         self.overlay.iter_mut().for_each(Overlay::forget_functions);
     }
 
     pub fn leave_scene(&mut self) {
-        profiler::forget_lua();
+        profiler::stop_watching();
     }
 
     /// Changes a tick's pads, and says whether a frame must follow that tick at once.

@@ -7,7 +7,7 @@ use greybox_pack::host::{Cycles, FrameStats, SAMPLE_CYCLES};
 use greybox_pack::instruments::Instruments;
 use greybox_pack::pad::Buttons;
 use greybox_render::sketch::{LETTER_WIDTH, Sketch};
-use greybox_script::Vm;
+use greybox_script::{Name, Vm};
 
 use super::outlines;
 use crate::game::Game;
@@ -31,7 +31,7 @@ const COLUMNS: usize = 14;
 const WHITE: u32 = rgb(255, 255, 255);
 
 /// A Lua function's name, and the samples that fell in it.
-type Tally = [(&'static [u8], u32); 12];
+type Tally = [(Option<Name>, u32); 12];
 
 pub struct Overlay {
     memory: &'static mut [u32],
@@ -62,7 +62,7 @@ impl Overlay {
         }
     }
 
-    /// Their names are in the scene's memory.
+    /// Their names mean something only in the scene's program.
     pub fn forget_functions(&mut self) {
         (self.counting, self.counted) = Default::default();
         host::samples_since(&mut self.samples_seen).for_each(drop);
@@ -92,7 +92,7 @@ impl Overlay {
 
     pub fn draw(&mut self, game: &mut Game, vm: &Vm, display: &Display) {
         let samples = host::samples_since(&mut self.samples_seen);
-        for name in samples.filter_map(|sample| vm.function_at(sample.lua_pc)) {
+        for name in samples.filter_map(|sample| vm.function_at(sample.watched)).map(Some) {
             let place = self.counting.iter_mut().find(|it| it.1 == 0 || it.0 == name);
             place.into_iter().for_each(|place| *place = (name, place.1 + 1));
         }
@@ -101,7 +101,7 @@ impl Overlay {
         let words = &mut memory[if buffer_y == 0 { 0 } else { half }..][..half];
         let mut sketch = Sketch::new(words, buffer_y);
         if self.layers.contains(Instruments::STATISTICS) {
-            self.draw_statistics(&mut sketch, display.standard().cycles_per_frame());
+            self.draw_statistics(&mut sketch, vm, display.standard().cycles_per_frame());
         }
         outlines::draw(&mut sketch, &mut game.world, self.layers);
         sketch.finish(&mut game.renderer);
@@ -109,7 +109,7 @@ impl Overlay {
     }
 
     /// Times are in thousands of cycles.
-    fn draw_statistics(&self, sketch: &mut Sketch, frame_cycles: u32) {
+    fn draw_statistics(&self, sketch: &mut Sketch, vm: &Vm, frame_cycles: u32) {
         let FrameStats { cycles, gpu_cycles, triangles_drawn, .. } = self.latest;
         let Cycles {
             total, render, scripts, collision, navigation, animation, particles, ui, ..
@@ -126,9 +126,9 @@ impl Overlay {
             (b"UI", ui),
             (b"scripts", scripts),
         ];
-        let functions = self.counted[..3].iter().filter(|it| it.1 != 0);
-        let functions =
-            functions.map(|&(name, count)| (name, count * (SAMPLE_CYCLES / SAMPLED_FRAMES)));
+        let functions = self.counted[..3].iter().filter_map(|&(name, count)| {
+            Some((vm.name_text(name?), count * (SAMPLE_CYCLES / SAMPLED_FRAMES)))
+        });
         let chart_top = TOP + 13 * ROW;
         let size = [COLUMNS as i16 * LETTER_WIDTH + 4, chart_top - TOP + 2 * CHART_UNIT as i16 + 6];
         sketch.fill(0, [LEFT - 3, TOP - 3], size.map(|side| side as u16));

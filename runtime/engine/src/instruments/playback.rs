@@ -44,7 +44,7 @@ impl Playback {
 #[inline(never)]
 pub fn end(display: &Display) -> ! {
     video::wait_for_vblank();
-    let verdict = if host::script_errors() == 0 { [0, 192] } else { [192, 0] };
+    let verdict = if host::recoverable_errors() == 0 { [0, 192] } else { [192, 0] };
     let (y, half) = (display.draw_to_screen(), HEIGHT / 2);
     gpu::send(&command::fill(command::rgb(verdict[0], verdict[1], 0), 0, y, WIDTH, half));
     gpu::send(&command::fill(host::log_checksum(), 0, y + half, WIDTH, half));

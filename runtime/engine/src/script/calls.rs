@@ -205,7 +205,7 @@ impl<'a> Game<'a> {
         for part in [b"the script \"", script, b"\" on \"", object, b"\" has been stopped\n"] {
             log::write(part);
         }
-        host::count_script_error();
+        host::count_recoverable_error();
         if unwind == Unwind::HeapFull {
             // The other scripts need the room.
             vm.release(&mut identity.fields);

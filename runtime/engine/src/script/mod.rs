@@ -10,6 +10,7 @@ mod update;
 use core::ops::Range;
 
 use greybox_hal::{fatal, host, scratchpad, timer};
+use greybox_pack::api::Field;
 use greybox_pack::input::NamedAction;
 use greybox_pack::object::ObjectId;
 use greybox_pack::script::{Behaviour, Property, ScriptSettings, Subscriber};
@@ -74,11 +75,6 @@ impl<'a> Scripts<'a> {
         self.settings.scene_name
     }
 
-    /// Holds `u16::MAX` while no script is running.
-    pub fn watch_point(&self) -> *const u16 {
-        &raw const self.current
-    }
-
     fn next_id(&mut self) -> i32 {
         self.last_id = self.last_id % Value::MAX_INTEGER + 1;
         self.last_id
@@ -97,8 +93,16 @@ pub unsafe fn new_vm(settings: &ScriptSettings, program: &[u32], heap: &mut [u32
     }
     // SAFETY: the renderer uses the scratchpad only while no script is running.
     let fast_stack: &mut [u32; 256] = unsafe { scratchpad::claim() };
-    let config = Config { program, heap, fast_stack, cycle_budget: settings.cycle_budget, clock };
-    // SAFETY: the caller keeps the memory valid, and the baker has compiled the program.
+    let config = Config {
+        program,
+        heap,
+        fast_stack,
+        cycle_budget: settings.cycle_budget,
+        clock,
+        direct_field: Some(Field::Position.name()),
+    };
+    // SAFETY: the caller keeps the memory valid, the baker has compiled the program, and no other
+    // VM exists.
     unsafe { Vm::new(config) }.unwrap_or_else(|_| fatal("the scene's scripts are unusable"))
 }
 

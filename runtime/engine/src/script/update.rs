@@ -43,12 +43,9 @@ impl Game<'_> {
             if !behaviour.flags.contains(BehaviourFlags::ON.union(BehaviourFlags::STARTED)) {
                 continue;
             }
-            let (function, object) =
-                (vm.global(behaviour.instance, subscriber.slot), behaviour.handle);
+            let (instance, object) = (behaviour.instance, behaviour.handle);
             self.scripts.current = subscriber.behaviour;
-            if !function.is_nil()
-                && let Err(unwind) = vm.call_outermost(self, function, [object, dt], 2)
-            {
+            if let Err(unwind) = vm.call_global(self, instance, subscriber.slot, [object, dt]) {
                 self.stop(vm, self.scripts.current.into(), unwind);
             }
         }

@@ -34,7 +34,7 @@ const CLEAR_PARAMETERS: u8 = 1 << 6;
 const RESPONSE_BYTES: usize = 16;
 
 #[derive(Clone, Copy)]
-pub enum Command {
+pub(crate) enum Command {
     Status = 0x01,
     SetLocation = 0x02,
     Read = 0x06,
@@ -48,7 +48,7 @@ pub enum Command {
 }
 
 #[derive(Clone, Copy)]
-pub enum Event {
+pub(crate) enum Event {
     SectorReady,
     /// The second response of a slow command.
     Completed,
@@ -59,7 +59,7 @@ pub enum Event {
     },
 }
 
-pub fn init() {
+pub(crate) fn init() {
     BUS_TIMING.write(0x0002_0943);
     COMMON_DELAY.write(0x0000_1325);
     BANK.write(1);
@@ -76,18 +76,18 @@ pub fn init() {
     REQUEST.write(0);
 }
 
-pub fn is_busy() -> bool {
+pub(crate) fn is_busy() -> bool {
     STATUS.read() & STATUS_BUSY != 0
 }
 
-pub fn send(command: Command, parameters: &[u8]) {
+pub(crate) fn send(command: Command, parameters: &[u8]) {
     BANK.write(0);
     parameters.iter().for_each(|&parameter| PARAMETER.write(parameter));
     COMMAND.write(command as u8);
 }
 
 /// Serves the pending interrupt. The controller holds back the next one until `handle` returns.
-pub fn serve(handle: impl FnOnce(Event)) {
+pub(crate) fn serve(handle: impl FnOnce(Event)) {
     BANK.write(1);
     // The flag bits do not all change at the same instant, so the first reading may be a mixture.
     INTERRUPT_FLAGS.read();
@@ -112,7 +112,7 @@ pub fn serve(handle: impl FnOnce(Event)) {
 
 /// Makes the newest sector available to [`read_words`].
 #[must_use]
-pub fn open_sector() -> bool {
+pub(crate) fn open_sector() -> bool {
     BANK.write(0);
     REQUEST.write(0);
     REQUEST.write(REQUEST_DATA);
@@ -121,7 +121,7 @@ pub fn open_sector() -> bool {
 
 /// Copies the next words of the open sector. `words` must not be empty.
 #[must_use]
-pub fn read_words(words: &mut [u32]) -> bool {
+pub(crate) fn read_words(words: &mut [u32]) -> bool {
     // SAFETY: the transfer writes exactly `words`, and has ended or been stopped on return.
     unsafe { dma::CD.start(dma::address_of(words), 1 << 16 | words.len() as u32, dma::AT_ONCE) };
     dma::CD.finish(Deadline::in_milliseconds(5))

@@ -3,13 +3,15 @@
 mod controller;
 pub mod music;
 
-use crate::interrupt::{Guarded, InHandler};
+use crate::interrupt::{Guarded, InHandler, Word};
 use crate::timer::Deadline;
 use crate::{dma, host};
 use controller::{Command, Event};
 use core::fmt;
 
+/// The data in one sector, without its header and error correction.
 pub const SECTOR_BYTES: usize = 2048;
+/// The same, in the 32-bit words that reads are made of.
 pub const SECTOR_WORDS: usize = SECTOR_BYTES / 4;
 
 /// Sector 0 comes after a two-second lead-in.
@@ -32,17 +34,22 @@ const ACCEPT_MILLISECONDS: u16 = 500;
 /// Long enough to spin the disc up and seek across it.
 const MOVE_MILLISECONDS: u16 = 4000;
 
+/// Why a read gave up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Error {
+    /// The drive is empty, or its lid is open.
     NoDisc,
     /// No disc has sectors with such numbers.
     OutOfRange,
+    /// The drive did not answer a command, or deliver a sector, in time.
     TimedOut,
     /// The drive delivered another sector than the one that was due.
     WrongSector,
     /// The drive's own status and error code.
     Drive {
+        /// The first byte of its response, with flags such as "seeking".
         status: u8,
+        /// The second byte, which gives the reason.
         code: u8,
     },
 }
@@ -60,6 +67,9 @@ impl fmt::Display for Error {
         }
     }
 }
+
+/// Set for the whole of a read, which lends its buffer to the interrupt routine.
+static READING: Word = Word::zero();
 
 static DRIVE: Guarded<Drive> = Guarded::new(Drive {
     ready: false,
@@ -100,6 +110,9 @@ pub fn read(sector: u32, buffer: &mut [u32]) -> Result<(), Error> {
 
 /// As [`read`], into `memory[start..]`. Calls `work` over and over meanwhile, and once more after
 /// the last sector, with `memory` up to the end of what has arrived.
+///
+/// # Panics
+/// If `work` starts another read.
 pub fn read_while(
     sector: u32,
     memory: &mut [u32],
@@ -114,6 +127,8 @@ pub fn read_while(
         return Err(Error::OutOfRange);
     }
     dma::address_of(memory);
+    assert!(READING.get() == 0, "a read of the disc is already under way");
+    READING.set(1);
     let base = memory.as_mut_ptr();
     DRIVE.with(|drive| {
         drive.next_sector = sector;
@@ -125,9 +140,9 @@ pub fn read_while(
         // SAFETY: these words are part of `memory`, and the interrupt routine writes only later ones.
         work(unsafe { core::slice::from_raw_parts_mut(base, filled) });
     };
-    Reader { idle: &mut idle }.read_all()?;
-    idle();
-    Ok(())
+    let outcome = Reader { idle: &mut idle }.read_all().map(|()| idle());
+    READING.set(0);
+    outcome
 }
 
 /// Whether the drive has found no disc since it last delivered a sector.
@@ -144,7 +159,7 @@ impl Reader<'_> {
     fn read_all(&mut self) -> Result<(), Error> {
         music::pause();
         let _ = self.wait(MOVE_MILLISECONDS, &|drive| drive.player.is_at_rest());
-        DRIVE.with(|drive| drive.ready &= drive.player.let_go());
+        DRIVE.with(|drive| drive.ready &= drive.player.release_drive());
         let (mut failures, mut tries_without_disc) = (0, 0);
         loop {
             let first = DRIVE.with(|drive| drive.next_sector);

@@ -23,8 +23,8 @@ const START_AGAIN: usize = START.len() - 2;
 
 /// A marker further on than this is left over from before a seek, or follows a skip.
 const LONGEST_JUMP: u32 = 8 * STRIDE as u32;
-/// Video frames without news from the drive before it is started afresh.
-const PATIENCE: u32 = 240;
+/// Video frames without an interrupt from the drive before it is started afresh.
+const TIME_OUT_FRAMES: u32 = 240;
 const RETRY_FRAMES: u32 = 30;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -49,7 +49,7 @@ pub(super) struct Player {
     changed: bool,
     step: Step,
     /// The vertical blank of the last command or event.
-    last_news: u32,
+    last_activity: u32,
 }
 
 /// Chooses the track that [`play`] plays, from its beginning.
@@ -61,6 +61,7 @@ pub fn cue(stream: Stream, loops: bool) {
     });
 }
 
+/// Stops the music, and remembers the place for [`play`].
 pub fn pause() {
     DRIVE.with(|drive| drive.player.want(false));
 }
@@ -75,8 +76,9 @@ pub fn play() {
 pub fn watch() {
     DRIVE.with(|drive| {
         let player = &mut drive.player;
-        let limit = if player.step == Step::Failed { RETRY_FRAMES } else { PATIENCE };
-        if player.step != Step::Idle && video::vblanks().wrapping_sub(player.last_news) > limit {
+        let limit = if player.step == Step::Failed { RETRY_FRAMES } else { TIME_OUT_FRAMES };
+        if player.step != Step::Idle && video::vblanks().wrapping_sub(player.last_activity) > limit
+        {
             drive.ready = false;
             player.step = Step::Idle;
             player.want(player.wanted);
@@ -85,37 +87,37 @@ pub fn watch() {
 }
 
 impl Player {
-    pub const IDLE: Self = Self {
+    pub(super) const IDLE: Self = Self {
         stream: Stream { channel: 0, first: 0, again: 0, end: 0 },
         loops: false,
         position: 0,
         wanted: false,
         changed: false,
         step: Step::Idle,
-        last_news: 0,
+        last_activity: 0,
     };
 
-    pub fn has_the_drive(&self) -> bool {
+    pub(super) fn has_the_drive(&self) -> bool {
         self.step != Step::Idle
     }
 
     /// Whether no command is under way, and none is worth waiting for.
-    pub fn is_at_rest(&self) -> bool {
+    pub(super) fn is_at_rest(&self) -> bool {
         matches!(self.step, Step::Idle | Step::PauseRefused | Step::Failed)
     }
 
     /// Gives the drive up, and says whether it was left in good order.
-    pub fn let_go(&mut self) -> bool {
+    pub(super) fn release_drive(&mut self) -> bool {
         core::mem::replace(&mut self.step, Step::Idle) == Step::Idle
     }
 
     fn want(&mut self, wanted: bool) {
         (self.wanted, self.changed) = (wanted, true);
-        self.catch_up();
+        self.apply_change();
     }
 
     /// The drive takes one command at a time, so a change waits until none is under way.
-    fn catch_up(&mut self) {
+    fn apply_change(&mut self) {
         let is_free = matches!(self.step, Step::Idle | Step::Playing | Step::PauseRefused);
         if is_free && core::mem::take(&mut self.changed) {
             if self.wanted {
@@ -128,7 +130,7 @@ impl Player {
     }
 
     fn enter(&mut self, step: Step) {
-        (self.step, self.last_news) = (step, video::vblanks());
+        (self.step, self.last_activity) = (step, video::vblanks());
     }
 
     fn send(&mut self, index: usize) {
@@ -146,10 +148,10 @@ impl Player {
     }
 
     #[inline(never)]
-    pub fn on_interrupt(&mut self) {
-        let (mut news, mut marker) = (None, None);
+    pub(super) fn on_interrupt(&mut self) {
+        let (mut received, mut marker) = (None, None);
         controller::serve(|event| {
-            news = Some(event);
+            received = Some(event);
             let mut header = [0; HEADER_WORDS];
             if matches!(event, Event::SectorReady)
                 && controller::open_sector()
@@ -158,19 +160,19 @@ impl Player {
                 marker = Some(sector_at(header[0]));
             }
         });
-        match (news, self.step, marker) {
+        match (received, self.step, marker) {
             (Some(Event::Failed { .. }), Step::Pausing, _) => self.enter(Step::PauseRefused),
             (Some(Event::SectorReady), Step::PauseRefused, _) => self.changed = true,
             (Some(Event::Failed { .. }), ..) => self.enter(Step::Failed),
             (Some(Event::Accepted), Step::Starting(index), _) => self.send(index + 1),
             (Some(Event::Completed), Step::Pausing, _) => self.enter(Step::Idle),
-            (_, Step::Playing, Some(marker)) if !self.changed => self.pass(marker),
+            (_, Step::Playing, Some(marker)) if !self.changed => self.on_marker(marker),
             _ => {}
         }
-        self.catch_up();
+        self.apply_change();
     }
 
-    fn pass(&mut self, marker: u32) {
+    fn on_marker(&mut self, marker: u32) {
         if marker.wrapping_sub(self.position) > LONGEST_JUMP {
             return;
         }

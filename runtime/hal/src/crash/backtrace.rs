@@ -10,14 +10,14 @@ const OPCODE_JAL: u32 = 3;
 const CALL_BYTES: u32 = 8;
 
 #[derive(Clone, Copy)]
-pub struct Frame {
+pub(crate) struct Frame {
     pub pc: u32,
     pub sp: u32,
 }
 
 /// Writes code addresses, innermost first, leaving out the crash machinery.
 /// `ra` is the return address register, if `innermost` was stopped at an arbitrary instruction.
-pub fn collect(innermost: Frame, mut ra: Option<u32>, addresses: &mut [u32]) {
+pub(crate) fn collect(innermost: Frame, mut ra: Option<u32>, addresses: &mut [u32]) {
     let frames = core::iter::successors(Some(innermost), |&frame| match ra.take() {
         Some(ra) if has_no_frame(frame.pc, ra) => {
             Some(Frame { pc: ra.wrapping_sub(CALL_BYTES), sp: frame.sp })

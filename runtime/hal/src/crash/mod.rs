@@ -5,7 +5,7 @@ pub mod font;
 mod screen;
 
 use crate::interrupt::{self, Word};
-use crate::{host, log};
+use crate::{cop0, host, log};
 use backtrace::Frame;
 use bytemuck::Zeroable;
 use core::arch::asm;
@@ -47,11 +47,7 @@ fn stop(message: fmt::Arguments) -> ! {
 pub(crate) extern "C" fn cpu_exception(cause: u32, return_to: u32, sp: u32, ra: u32) -> ! {
     const IN_DELAY_SLOT: u32 = 1 << 31;
     let pc = return_to.wrapping_add(if cause & IN_DELAY_SLOT == 0 { 0 } else { 4 });
-    let bad_address: u32;
-    // SAFETY: reading this register has no effect.
-    unsafe {
-        asm!(".set noat", "mfc0 {}, $8", "nop", out(reg) bad_address, options(nomem, nostack))
-    };
+    let bad_address = cop0::read::<{ cop0::BAD_ADDRESS }>();
     let what = fmt::from_fn(|f| match cause >> 2 & 0x1F {
         // Some emulators leave the address at 0, which no access can fault on.
         4 | 5 if bad_address != 0 => write!(f, "misaligned access to {bad_address:#010x}"),

@@ -3,7 +3,7 @@
 /// Sets GPUSTAT bit 24 once everything before it is drawn. Every list must end with it.
 pub const REQUEST_INTERRUPT: u32 = 0x1F << 24;
 /// Needed after VRAM that holds a texture or palette changes.
-pub const CLEAR_TEXTURE_CACHE: u32 = 0x01 << 24;
+pub(crate) const CLEAR_TEXTURE_CACHE: u32 = 0x01 << 24;
 /// The most command words that one node of a linked list may carry.
 pub const MAX_PACKET_WORDS: usize = 16;
 
@@ -12,6 +12,7 @@ pub const fn tag(words: usize, next: u32) -> u32 {
     (words as u32) << 24 | next & 0x00FF_FFFF
 }
 
+/// A colour for any of these commands.
 pub const fn rgb(red: u8, green: u8, blue: u8) -> u32 {
     u32::from_le_bytes([red, green, blue, 0])
 }
@@ -30,10 +31,12 @@ pub const fn fill(color: u32, x: u16, y: u16, width: u16, height: u16) -> [u32; 
     [0x02 << 24 | color & 0x00FF_FFFF, pair(x, y), pair(width, height)]
 }
 
+/// Draws one opaque pixel.
 pub const fn dot(color: u32, x: i16, y: i16) -> [u32; 2] {
     [0x68 << 24 | color & 0x00FF_FFFF, xy(x, y)]
 }
 
+/// Draws an opaque rectangle from its top left corner, within the draw area.
 pub const fn rectangle(color: u32, x: i16, y: i16, width: u16, height: u16) -> [u32; 3] {
     [0x60 << 24 | color & 0x00FF_FFFF, xy(x, y), pair(width, height)]
 }
@@ -70,19 +73,15 @@ pub const fn draw_offset(x: i16, y: i16) -> u32 {
     0xE5 << 24 | (y as u32 & 0x7FF) << 11 | x as u32 & 0x7FF
 }
 
-/// Whether drawing sets each pixel's top bit, and whether it spares pixels that have it.
-pub const fn mask_bit(set: bool, spare_masked: bool) -> u32 {
-    0xE6 << 24 | (spare_masked as u32) << 1 | set as u32
-}
-
-/// Points follow, and then [`END_OF_POLYLINE`].
+/// Starts a run of joined lines. Points follow, and then [`END_OF_POLYLINE`].
 pub const fn polyline(color: u32) -> u32 {
     0x48 << 24 | color & 0x00FF_FFFF
 }
 
+/// Stands in place of a [`polyline`]'s next point.
 pub const END_OF_POLYLINE: u32 = 0x5555_5555;
 
-/// Two points follow.
+/// Starts a line. Two points follow.
 pub const fn line(color: u32) -> u32 {
     0x40 << 24 | color & 0x00FF_FFFF
 }

@@ -9,8 +9,8 @@ use crate::register::Register;
 use crate::timer::Deadline;
 use crate::video::Standard;
 
-pub const VRAM_WIDTH: u16 = 1024;
-pub const VRAM_HEIGHT: u16 = 512;
+const VRAM_WIDTH: u16 = 1024;
+const VRAM_HEIGHT: u16 = 512;
 
 const DATA: Register<u32> = Register::at(0x1810);
 const CONTROL: Register<u32> = Register::at(0x1814);
@@ -70,10 +70,12 @@ pub fn send(words: &[u32]) {
     words.iter().for_each(|&word| DATA.write(word));
 }
 
-pub(crate) fn start_list(head: u32) {
+/// # Safety
+/// The list must stay as it is until [`wait_until_drawn`] returns.
+pub(crate) unsafe fn start_list(head: u32) {
     set(control::ACKNOWLEDGE_INTERRUPT);
     LIST_IN_FLIGHT.set(1);
-    // SAFETY: the transfer only reads memory.
+    // SAFETY: the transfer only reads memory, which the caller leaves alone.
     unsafe { dma::GPU.start(head, 0, dma::FROM_RAM | dma::LINKED_LIST) };
 }
 

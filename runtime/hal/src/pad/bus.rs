@@ -25,40 +25,40 @@ const CYCLES_PER_BIT: u16 = 136;
 
 /// An original DualShock does not answer unless it has been selected for a while.
 const SELECT_CYCLES: u32 = 8192;
-pub const BYTE_CYCLES: u32 = 8 * CYCLES_PER_BIT as u32 + 256;
+pub(crate) const BYTE_CYCLES: u32 = 8 * CYCLES_PER_BIT as u32 + 256;
 /// A device acknowledges a byte within 100 microseconds.
 const TIME_OUT_CYCLES: u32 = BYTE_CYCLES + 3400;
 /// Far longer than an acknowledge pulse.
 const PULSE_POLLS: u32 = 64;
 
-pub const MESSAGE_BYTES: usize = 9;
+pub(crate) const MESSAGE_BYTES: usize = 9;
 const HEADER_BYTES: usize = 3;
 const ID_INDEX: usize = 1;
 /// The longest exchange with a pad that takes 15 microseconds to acknowledge.
-pub const EXCHANGE_CYCLES: u32 = SELECT_CYCLES + MESSAGE_BYTES as u32 * (BYTE_CYCLES + 800);
+pub(crate) const EXCHANGE_CYCLES: u32 = SELECT_CYCLES + MESSAGE_BYTES as u32 * (BYTE_CYCLES + 800);
 
-pub type Message = [u8; MESSAGE_BYTES];
+pub(crate) type Message = [u8; MESSAGE_BYTES];
 
 /// Aligned, so that copying it takes three loads.
 #[derive(Clone, Copy)]
 #[repr(align(4))]
-pub struct Reply(pub Message);
+pub(crate) struct Reply(pub Message);
 
 impl Reply {
     /// What an empty port sends.
-    pub const NONE: Self = Self([0xFF; MESSAGE_BYTES]);
+    pub(crate) const NONE: Self = Self([0xFF; MESSAGE_BYTES]);
 
     /// The kind of device in the upper half, and the reply's length in the lower.
-    pub fn id(&self) -> u8 {
+    pub(crate) fn id(&self) -> u8 {
         self.0[ID_INDEX]
     }
 
-    pub fn is_none(&self) -> bool {
+    pub(crate) fn is_none(&self) -> bool {
         self.id() == Self::NONE.id()
     }
 }
 
-pub struct Bus {
+pub(crate) struct Bus {
     request: &'static Message,
     /// Bits that are added to the request.
     extra: Message,
@@ -69,7 +69,7 @@ pub struct Bus {
 }
 
 impl Bus {
-    pub const fn new() -> Self {
+    pub(crate) const fn new() -> Self {
         Self {
             request: &[0; MESSAGE_BYTES],
             extra: [0; MESSAGE_BYTES],
@@ -80,7 +80,7 @@ impl Bus {
         }
     }
 
-    pub fn reset(&mut self) {
+    pub(crate) fn reset(&mut self) {
         CONTROL.write(CONTROL_RESET);
         MODE.write(MODE_8_BITS);
         BAUD.write(CYCLES_PER_BIT);
@@ -90,7 +90,7 @@ impl Bus {
     /// Selects a port. The exchange then advances in `on_alarm` and `on_acknowledge`.
     #[inline(never)]
     #[unsafe(link_section = ".text.interrupt.bus_begin")]
-    pub fn begin(&mut self, port: usize, request: &'static Message, motors: Motors) {
+    pub(crate) fn begin(&mut self, port: usize, request: &'static Message, motors: Motors) {
         self.request = request;
         self.extra[HEADER_BYTES] = motors.small.into();
         self.extra[HEADER_BYTES + 1] = motors.large;
@@ -100,7 +100,7 @@ impl Bus {
 
     /// The alarm goes off when the device is ready for the first byte.
     #[inline(always)]
-    pub fn select(&mut self, port: usize) {
+    pub(crate) fn select(&mut self, port: usize) {
         self.control = (port as u16) << CONTROL_PORT_SHIFT
             | CONTROL_TRANSMIT
             | CONTROL_SELECT
@@ -111,7 +111,7 @@ impl Bus {
     }
 
     #[inline(always)]
-    pub fn clear_acknowledge(&mut self) {
+    pub(crate) fn clear_acknowledge(&mut self) {
         // The interrupt cannot be cleared while the pulse lasts.
         let mut polls = PULSE_POLLS;
         while STATUS.read() & STATUS_ACKNOWLEDGING != 0 && polls > 0 {
@@ -123,25 +123,25 @@ impl Bus {
 
     /// The answer to the last byte sent. Before the first, this makes the receiver listen.
     #[inline(always)]
-    pub fn receive(&mut self) -> Option<u8> {
+    pub(crate) fn receive(&mut self) -> Option<u8> {
         let received = STATUS.read() & STATUS_RECEIVED != 0;
         let byte = DATA.read();
         received.then_some(byte)
     }
 
     #[inline(always)]
-    pub fn transmit(&mut self, byte: u8) {
+    pub(crate) fn transmit(&mut self, byte: u8) {
         DATA.write(byte);
     }
 
     #[inline(always)]
-    pub fn release(&mut self) {
+    pub(crate) fn release(&mut self) {
         self.control = CONTROL_CLEAR_INTERRUPT;
         CONTROL.write(self.control);
     }
 
     #[inline(always)]
-    pub fn on_acknowledge(&mut self) {
+    pub(crate) fn on_acknowledge(&mut self) {
         self.clear_acknowledge();
         let index = self.sent.wrapping_sub(1);
         if index < MESSAGE_BYTES - 1 && self.sent < self.length {
@@ -158,7 +158,7 @@ impl Bus {
 
     /// Gives the reply once the exchange is over. A device that stops halfway has sent none.
     #[inline(always)]
-    pub fn on_alarm(&mut self) -> Option<&Reply> {
+    pub(crate) fn on_alarm(&mut self) -> Option<&Reply> {
         let byte = self.receive();
         if self.sent == 0 {
             self.send(0);

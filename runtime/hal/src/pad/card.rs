@@ -90,7 +90,7 @@ fn parity(bytes: &[u8]) -> u8 {
 }
 
 impl Exchange {
-    pub const IDLE: Self = Self {
+    pub(super) const IDLE: Self = Self {
         stage: Stage::Idle,
         transfer: Transfer { port: 0, frame: 0, write: false, accept_new: false },
         bytes: [0; READ_BYTES],
@@ -100,12 +100,12 @@ impl Exchange {
     };
 
     #[inline(always)]
-    pub fn is_waiting(&self) -> bool {
+    pub(super) fn is_waiting(&self) -> bool {
         matches!(self.stage, Stage::Waiting)
     }
 
     /// Says whether it took the bus.
-    pub fn start(&mut self, bus: &mut Bus) -> bool {
+    pub(super) fn start(&mut self, bus: &mut Bus) -> bool {
         if video::vblanks().wrapping_sub(self.last_write) < FRAMES_AFTER_WRITE {
             return false;
         }
@@ -118,7 +118,7 @@ impl Exchange {
     }
 
     #[inline(never)]
-    pub fn on_acknowledge(&mut self, bus: &mut Bus) {
+    pub(super) fn on_acknowledge(&mut self, bus: &mut Bus) {
         bus.clear_acknowledge();
         let index = self.sent.wrapping_sub(1);
         if index >= self.length - 1 || !matches!(self.stage, Stage::UnderWay) {
@@ -136,7 +136,7 @@ impl Exchange {
 
     /// Says whether the bus is free again.
     #[inline(never)]
-    pub fn on_alarm(&mut self, bus: &mut Bus) -> bool {
+    pub(super) fn on_alarm(&mut self, bus: &mut Bus) -> bool {
         let byte = bus.receive();
         if self.sent == 0 {
             self.send(bus);

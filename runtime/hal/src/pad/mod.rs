@@ -122,7 +122,7 @@ pub fn stop() {
     // Every step of an exchange has a time-out, so this ends.
     while DRIVER.with(|driver| {
         if driver.activity == Activity::Sleeping {
-            driver.rest();
+            driver.go_idle();
         }
         driver.activity != Activity::Idle
     }) {}
@@ -133,6 +133,7 @@ pub fn vibrate(motors: [Motors; PORTS]) {
     DRIVER.with(|driver| driver.motors = motors);
 }
 
+/// How many samples [`next_sample`] has to give, up to [`QUEUE_SAMPLES`].
 pub fn samples_waiting() -> usize {
     DRIVER.with(|driver| driver.queue.len())
 }
@@ -189,7 +190,7 @@ impl Driver {
         if self.frames_to_skip > 0 {
             self.frames_to_skip -= 1;
         } else if self.housekeeping_due || self.card.is_waiting() {
-            self.keep_house();
+            self.do_housekeeping();
         } else {
             self.sleep_or_read();
         }
@@ -207,7 +208,7 @@ impl Driver {
     /// Sends one message to a pad that is not yet set up, or else gives the card its turn.
     #[cold]
     #[inline(never)]
-    fn keep_house(&mut self) {
+    fn do_housekeeping(&mut self) {
         self.housekeeping_due = false;
         for (port, sent) in self.set_up_sent.iter_mut().enumerate() {
             if let Some(message) = protocol::SET_UP.get(usize::from(*sent))
@@ -233,7 +234,7 @@ impl Driver {
             self.activity = Activity::Sleeping;
             timer::set_alarm(remaining.min(timer::LONGEST_ALARM));
         } else if self.queue.is_full() && self.mode != Mode::Settling {
-            self.rest();
+            self.go_idle();
         } else {
             self.read(0);
         }
@@ -257,7 +258,7 @@ impl Driver {
         if port + 1 < PORTS {
             return self.read(port + 1);
         }
-        self.rest();
+        self.go_idle();
         match self.mode {
             Mode::Sampling { divider } if self.queue.push_back(self.replies).is_ok() => {
                 host::count_pad_sample();
@@ -272,7 +273,7 @@ impl Driver {
     }
 
     #[inline(always)]
-    fn rest(&mut self) {
+    fn go_idle(&mut self) {
         self.activity = Activity::Idle;
         timer::cancel_alarm();
     }

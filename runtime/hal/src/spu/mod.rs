@@ -125,10 +125,12 @@ pub fn switch(start: u32, stop: u32) {
     reverb::renew_voices();
 }
 
+/// The level of all that the SPU puts out, from 0 to 1.
 pub fn set_main_volume(level: Fixed) {
     MAIN_VOLUME.write([volume(level, 14); 2]);
 }
 
+/// The level of the drive's XA music, from 0 to 1.
 pub fn set_disc_volume(level: Fixed) {
     DISC_VOLUME.write([volume(level, 15); 2]);
 }

@@ -23,6 +23,8 @@ pub mod tag {
     pub const BOUND: u8 = 0x2f;
     /// Storage that scripts never see.
     pub const BLOCK: u8 = 0x37;
+    /// The records of one of the embedder's lists.
+    pub const LIST: u8 = 0x3f;
 }
 
 /// The low bits give the type: `0` integer, `01` fraction, `1011` handle, else a [`tag`].
@@ -41,7 +43,7 @@ impl Value {
     pub const MAX_INTEGER: i32 = (1 << 30) - 1;
     pub const MIN_INTEGER: i32 = -(1 << 30);
 
-    /// For the compiler and the VM. An embedder has no need to make up values.
+    /// Any bits are safe: the VM refuses a reference to the heap that it did not give out.
     pub const fn from_bits(bits: u32) -> Self {
         Self(bits)
     }
@@ -168,7 +170,8 @@ impl Handle {
     }
 }
 
-/// Where the VM keeps a value alive for the embedder. Only one copy of it may be released.
+/// Where the VM keeps a value alive for the embedder. Release only one copy of it, since its
+/// slot is then used again. Any number is safe: the VM checks it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct Held(pub u32);

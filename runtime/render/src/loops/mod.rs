@@ -255,20 +255,29 @@ impl Routine {
 }
 
 unsafe extern "C" {
-    /// Returns the first cell that it has not drawn. Takes at least one.
+    /// Returns the first cell that it has not drawn.
+    ///
+    /// # Safety
+    /// As for [`Queue::draw`](crate::queue::Queue::draw), with at least one cell.
     pub fn draw_cells(
         first: *const Visible,
         end: *const Visible,
         _: &mut Scratch,
     ) -> *const Visible;
-    /// Takes at least one bone. The GTE must hold the mesh's matrices, and the share of `to` in IR0.
+    /// The GTE must hold the mesh's matrices, and the share of `to` in IR0.
+    ///
+    /// # Safety
+    /// There must be at least one bone, and a joint for each in both poses.
     pub fn pose_bones(
         from: *const Joint,
         to: *const Joint,
         first: *mut BoneMatrices,
         end: *mut BoneMatrices,
     );
-    /// Draws the listed faces, of which there must be one at least. It ignores its first two.
+    /// Draws the listed faces. It ignores its first two arguments.
+    ///
+    /// # Safety
+    /// [`draw_cells`] must have listed at least one face in this scratchpad.
     pub fn split_deferred(_: u32, _: u32, _: &mut Scratch);
     pub(crate) fn split_piece(piece: Piece, free: Corner, _: &mut Scratch);
     pub(crate) fn settle_corner(corner: Corner, _: u32, _: &mut Scratch);

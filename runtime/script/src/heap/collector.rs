@@ -5,7 +5,7 @@
 
 use greybox_pack::bytecode::Value;
 
-use super::{Heap, KIND, Kind, MARK, PENDING};
+use super::{EXPORTED_TYPE, Heap, KIND, Kind, MARK, PENDING};
 use crate::text::{STRING_HASH, STRING_NEXT};
 
 const SCAN_WORD: i32 = 16;
@@ -13,25 +13,26 @@ const SCAN_BLOCK: i32 = 70;
 const FOLLOW_REFERENCE: i32 = 50;
 const SWEEP_BLOCK: i32 = 18;
 const RELINK_BLOCK: i32 = 130;
+const FORGET_EXPORT: i32 = 30;
 const UNLINK_STRING: i32 = 30;
 /// The most bytes of one block that are scanned in one go.
 const SCAN_SLICE: u32 = 128;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Phase {
+pub(crate) enum Phase {
     Idle,
     Marking,
     Sweeping,
 }
 
 /// Ranges of values that are still to be scanned.
-pub struct Gray {
+pub(crate) struct Gray {
     count: usize,
     ranges: [(u32, u32); 96],
 }
 
 impl Gray {
-    pub fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self { count: 0, ranges: [(0, 0); _] }
     }
 
@@ -60,7 +61,7 @@ impl Heap {
     }
 
     #[inline(never)]
-    pub fn shade(&mut self, value: Value) {
+    pub(crate) fn shade(&mut self, value: Value) {
         if value.is_in_heap() {
             self.shade_block(value.payload());
         }
@@ -82,20 +83,21 @@ impl Heap {
         self.memory.write(block, header);
     }
 
-    pub fn shade_range(&mut self, start: u32, end: u32) {
+    pub(crate) fn shade_range(&mut self, start: u32, end: u32) {
         for index in 0..(end - start) / 4 {
             self.shade(self.memory.value(start + index * 4));
         }
     }
 
     /// Keeps a string that was found by its text, which the collector may have given up on.
-    pub fn revive(&mut self, string: u32) {
+    pub(crate) fn revive(&mut self, string: u32) {
         self.memory.write(string, self.memory.word(string) & !MARK | self.color);
     }
 
     /// Works until the cycle ends or `budget` is spent, and returns what is left of it.
     pub(super) fn work(&mut self, mut budget: i32) -> i32 {
         self.retire_run();
+        self.last_export.set(Value::NIL);
         if self.phase == Phase::Marking {
             budget = self.mark(budget);
         }
@@ -162,8 +164,14 @@ impl Heap {
                     budget -= RELINK_BLOCK;
                 }
                 dead_from = block + size;
-            } else if kind == Kind::String as u32 {
-                budget -= self.unlink_string(block);
+            } else {
+                if header & EXPORTED_TYPE != 0 {
+                    self.forget_export(block);
+                    budget -= FORGET_EXPORT;
+                }
+                if kind == Kind::String as u32 {
+                    budget -= self.unlink_string(block);
+                }
             }
             block += size;
         }

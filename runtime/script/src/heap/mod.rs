@@ -3,14 +3,18 @@
 //! The heap is a row of blocks, each with a header word: its size in bytes above a byte of flags.
 
 mod collector;
+mod exports;
 mod pacing;
+
+use core::cell::Cell;
 
 use greybox_pack::bytecode::{Value, tag};
 
 use crate::error::{Result, Unwind};
+use crate::machine::Machine;
 use crate::memory::Memory;
-use crate::vm::Vm;
 use collector::{Gray, Phase};
+pub(crate) use exports::BYTES_PER_MAP_BYTE;
 
 /// Equal to [`Heap::color`] once the block is known to be alive in this cycle.
 const MARK: u32 = 1;
@@ -18,10 +22,12 @@ const MARK: u32 = 1;
 const PENDING: u32 = 2;
 const KIND: u32 = 0xc;
 /// For the block's owner to use.
-pub const OWNER_FLAG: u32 = 0x10;
+pub(crate) const OWNER_FLAG: u32 = 0x10;
+/// The type under which the embedder has seen the block, or 0 if it has not.
+const EXPORTED_TYPE: u32 = 0xe0;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub(crate) enum Kind {
     Free = 0,
     Bytes = 4,
     /// Every word after the header is a value, or an even number, which passes for an integer.
@@ -37,7 +43,7 @@ const SMALLEST_LISTED: u32 = 16;
 const LISTS: usize = 12;
 const PREFERRED_LIST: usize = 6;
 
-pub struct Heap {
+pub(crate) struct Heap {
     /// The run being handed out. It has no header until it is retired.
     pub(crate) cursor: u32,
     pub(crate) run_end: u32,
@@ -51,6 +57,10 @@ pub struct Heap {
     free_bytes: u32,
     string_buckets: u32,
     string_mask: u32,
+    /// The address of the map of exported blocks.
+    pub(crate) export_map: u32,
+    /// Spares the look-up for a value that comes straight back. The collector clears it.
+    last_export: Cell<Value>,
     phase: Phase,
     /// The next block to sweep, or while marking the lowest that may be pending.
     walk: u32,
@@ -67,7 +77,7 @@ fn list_for(bytes: u32) -> usize {
 }
 
 impl Heap {
-    pub fn new(memory: Memory, start: u32, bytes: u32, clock: fn() -> u32) -> Self {
+    pub(crate) fn new(memory: Memory, start: u32, bytes: u32, clock: fn() -> u32) -> Self {
         Self {
             cursor: start,
             run_end: start + bytes,
@@ -80,6 +90,8 @@ impl Heap {
             free_bytes: 0,
             string_buckets: 0,
             string_mask: 0,
+            export_map: 0,
+            last_export: Cell::new(Value::NIL),
             phase: Phase::Idle,
             walk: 0,
             pacing: pacing::Pacing::new(bytes, clock),
@@ -87,25 +99,25 @@ impl Heap {
         }
     }
 
-    pub fn capacity(&self) -> u32 {
+    pub(crate) fn capacity(&self) -> u32 {
         self.end - self.start
     }
 
-    pub fn available(&self) -> u32 {
+    pub(crate) fn available(&self) -> u32 {
         self.free_bytes + (self.run_end - self.cursor)
     }
 
     #[inline(always)]
-    pub fn size_of(&self, block: u32) -> u32 {
+    pub(crate) fn size_of(&self, block: u32) -> u32 {
         self.memory.word(block) >> 8
     }
 
-    pub fn set_string_buckets(&mut self, start: u32, count: u32) {
+    pub(crate) fn set_string_buckets(&mut self, start: u32, count: u32) {
         (self.string_buckets, self.string_mask) = (start, count - 1);
     }
 
     /// The word that starts the chain of strings with this hash.
-    pub fn string_bucket(&self, hash: u32) -> u32 {
+    pub(crate) fn string_bucket(&self, hash: u32) -> u32 {
         self.string_buckets + (hash & self.string_mask) * 4
     }
 
@@ -169,7 +181,7 @@ impl Heap {
     }
 
     /// Cuts a block of bytes down to `bytes`, and frees the rest.
-    pub fn truncate(&mut self, block: u32, bytes: u32) {
+    pub(crate) fn truncate(&mut self, block: u32, bytes: u32) {
         let header = self.memory.word(block);
         self.memory.write(block, bytes << 8 | header & 0xff);
         self.add_free(block + bytes, (header >> 8) - bytes);
@@ -177,7 +189,7 @@ impl Heap {
 
     /// Overwrites a value in the heap. The collector must still see what was there.
     #[inline(never)]
-    pub fn store(&mut self, address: u32, value: Value) {
+    pub(crate) fn store(&mut self, address: u32, value: Value) {
         if self.marking {
             self.shade(self.memory.value(address));
         }
@@ -185,7 +197,7 @@ impl Heap {
     }
 }
 
-impl Vm {
+impl Machine {
     /// A block of `bytes`, header included. The caller fills it before allocating again.
     #[inline(always)]
     pub(crate) fn allocate(&mut self, kind: Kind, bytes: u32) -> Result<u32> {

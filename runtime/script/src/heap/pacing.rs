@@ -5,14 +5,14 @@ use greybox_pack::bytecode::number::quotient;
 
 use super::Heap;
 use super::collector::Phase;
-use crate::vm::{Roots, Vm};
+use crate::machine::{Machine, Roots};
 
 /// Keeps a cycle moving while scripts allocate little.
 const SMALLEST_STEP: u32 = 1_500;
 /// What a cycle is taken to cost for each byte in use, until one has been timed.
 const FIRST_WORK_PER_BYTE: u32 = 4;
 
-pub struct Pacing {
+pub(crate) struct Pacing {
     clock: fn() -> u32,
     /// Time spent collecting that the embedder has not yet asked about.
     cycles: u32,
@@ -28,7 +28,7 @@ pub struct Pacing {
 }
 
 impl Pacing {
-    pub fn new(capacity: u32, clock: fn() -> u32) -> Self {
+    pub(crate) fn new(capacity: u32, clock: fn() -> u32) -> Self {
         Self {
             clock,
             cycles: 0,
@@ -79,13 +79,10 @@ impl Heap {
     }
 }
 
-impl Vm {
-    /// A step of this size stays under 40,000 cycles.
-    pub const DEFAULT_COLLECTION_BUDGET: u32 = 28_000;
-
+impl Machine {
     /// Collects garbage for as long as recent allocation calls for, and at most about `budget`
-    /// cycles. Call it once a frame, while no script is running.
-    pub fn collect_step(&mut self, budget: u32) {
+    /// cycles.
+    pub(crate) fn collect_step(&mut self, budget: u32) {
         self.roots.recent = [Value::NIL; _];
         self.roots.pinned = [Value::NIL; _];
         let idle = self.heap.phase == Phase::Idle;
@@ -102,7 +99,7 @@ impl Vm {
 
     /// Frees all garbage, however long that takes.
     #[inline(never)]
-    pub fn collect_all(&mut self) {
+    pub(crate) fn collect_all(&mut self) {
         let started = (self.heap.pacing.clock)();
         let mut spent = self.heap.spend(u32::MAX);
         self.begin_cycle();
@@ -112,12 +109,12 @@ impl Vm {
     }
 
     /// Bytes in use, garbage included.
-    pub fn heap_used(&self) -> u32 {
+    pub(crate) fn heap_used(&self) -> u32 {
         self.heap.capacity() - self.heap.available()
     }
 
     /// The time spent collecting since the last call, by the embedder's clock.
-    pub fn take_collection_cycles(&mut self) -> u32 {
+    pub(crate) fn take_collection_cycles(&mut self) -> u32 {
         core::mem::take(&mut self.heap.pacing.cycles)
     }
 
@@ -139,10 +136,8 @@ impl Vm {
         roots.iter().for_each(|&root| self.heap.shade(root));
     }
 
-    /// Makes every allocation free all garbage and leave a new cycle half done, which exposes a
-    /// value that is not kept alive or a store that the collector misses.
     #[cfg(not(target_arch = "mips"))]
-    pub fn stress_collector(&mut self) {
+    pub(crate) fn stress_collector(&mut self) {
         self.heap.pacing.stressed = true;
     }
 

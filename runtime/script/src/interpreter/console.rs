@@ -3,14 +3,15 @@
 
 use core::ffi::c_void;
 use core::mem::offset_of;
+use core::ops::Range;
 
 use greybox_pack::bytecode::{Handle, Instruction, Name, Op, Value, tag};
 
 use super::control::IPAIRS_STEP;
-use crate::embedding::Host;
 use crate::heap::{Kind, OWNER_FLAG};
-use crate::vm::Vm;
-use crate::{call, embedding, table, vector};
+use crate::host::Host;
+use crate::machine::Machine;
+use crate::{call, instance, table, vector};
 
 core::arch::global_asm!(
     include_str!("console_registers.s"),
@@ -18,20 +19,20 @@ core::arch::global_asm!(
     include_str!("console_data.s"),
     include_str!("console_vectors.s"),
     include_str!("console_operators.s"),
- BORROW = sym borrow,
- LENT_KEY = const Value::name(Name(Name::BUILT_IN.len() as u16)).bits(),
- HANDLE = const Value::handle(Handle::new(0)).bits(),
- FROZEN = const OWNER_FLAG,
- GET_FIELD = const Op::GetField as u8,
-    PC = const offset_of!(Vm, pc),
-    BASE = const offset_of!(Vm, base),
-    TOP = const offset_of!(Vm, top),
-    STACK_LIMIT = const offset_of!(Vm, stack_limit),
-    FUEL = const offset_of!(Vm, budget.fuel),
-    CURSOR = const offset_of!(Vm, heap.cursor),
-    RUN_END = const offset_of!(Vm, heap.run_end),
-    COLOR = const offset_of!(Vm, heap.color),
-    MARKING = const offset_of!(Vm, heap.marking),
+    ASK_HOST = sym ask_for_direct_field,
+    DIRECT_FIELD = const offset_of!(Machine, direct_field),
+    HANDLE = const Value::handle(Handle::new(0)).bits(),
+    FROZEN = const OWNER_FLAG,
+    GET_FIELD = const Op::GetField as u8,
+    PC = const offset_of!(Machine, pc),
+    BASE = const offset_of!(Machine, base),
+    TOP = const offset_of!(Machine, top),
+    STACK_LIMIT = const offset_of!(Machine, stack_limit),
+    FUEL = const offset_of!(Machine, budget.fuel),
+    CURSOR = const offset_of!(Machine, heap.cursor),
+    RUN_END = const offset_of!(Machine, heap.run_end),
+    COLOR = const offset_of!(Machine, heap.color),
+    MARKING = const offset_of!(Machine, heap.marking),
     NIL = const Value::NIL.bits(),
     FALSE = const Value::FALSE.bits(),
     TRUE = const Value::TRUE.bits(),
@@ -51,7 +52,7 @@ core::arch::global_asm!(
     SHAPE = const call::CLOSURE_SHAPE,
     GLOBALS = const call::CLOSURE_GLOBALS,
     CAPTURES = const call::CLOSURE_CAPTURES,
-    FIRST_GLOBAL = const embedding::FIRST_GLOBAL,
+    FIRST_GLOBAL = const instance::FIRST_GLOBAL,
     VECTOR_HEADER = const vector::VECTOR_BYTES << 8 | Kind::Bytes as u32,
     IF_PARITY = const Op::IfEqual as u8 & 1,
     MODULO_PARITY = const Op::Modulo as u8 & 1,
@@ -60,18 +61,24 @@ core::arch::global_asm!(
 
 unsafe extern "C" {
     fn lua_interpret(vm: *mut c_void, host: *mut c_void) -> u32;
+    static lua_interpret_end: u32;
+}
+
+/// The addresses of the loop's code.
+pub(crate) fn assembly_loop() -> Range<u32> {
+    lua_interpret as *const () as u32..&raw const lua_interpret_end as u32
 }
 
 #[unsafe(link_section = ".text.lua_glue")]
-extern "C" fn borrow<'a>(
+extern "C" fn ask_for_direct_field<'a>(
     host: &'a mut &mut dyn Host,
     object: u32,
     to_write: bool,
 ) -> Option<&'a mut vector::Parts> {
-    host.lend_first_field(Handle::new(object >> 4), to_write)
+    host.direct_field(Handle::new(object >> 4), to_write)
 }
 
-impl Vm {
+impl Machine {
     /// Runs code up to the next instruction that needs Rust, and fetches that one.
     #[inline(always)]
     pub(super) fn next_instruction(&mut self, host: &mut &mut dyn Host) -> Instruction {

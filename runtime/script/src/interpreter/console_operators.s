@@ -367,5 +367,7 @@
     b       .Llua_slow
     nop
 
+.globl lua_interpret_end
+lua_interpret_end:
 .size lua_interpret, . - lua_interpret
 .set pop

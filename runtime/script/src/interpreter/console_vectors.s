@@ -1,10 +1,10 @@
-# Vectors: their parts, their arithmetic, and the vector field that the host exposes.
+# Vectors: their parts, their arithmetic, and the direct field of the host's objects.
 # console_registers.s names the registers.
 
 # Follows a failed test for a table. Reads x, y or z, and rounds it to a Lua number.
 .Llua_get_axis:
     xori    check, check, {TABLE} ^ {VECTOR}
-    bnez    check, .Llua_get_lent
+    bnez    check, .Llua_get_direct
     sltiu   check, key, 0x300
     beqz    check, .Llua_slow
     srl     key, key, 6
@@ -20,7 +20,7 @@
 # Follows a failed test for a table. Writes x, y or z, unless the vector is frozen.
 .Llua_set_axis:
     xori    check, check, {TABLE} ^ {VECTOR}
-    bnez    check, .Llua_set_lent
+    bnez    check, .Llua_set_direct
     sltiu   check, key, 0x300
     beqz    check, .Llua_slow
     srl     key, key, 6
@@ -36,13 +36,13 @@
     li      read_ahead, 4
 
 # A = a new vector, copied from the host's field.
-.Llua_get_lent:
+.Llua_get_direct:
     andi    check, instruction, 0xff
     xori    check, check, {GET_FIELD}
     bnez    check, .Llua_slow
     move    will_write, $zero
-    lua_via borrow, copy_lent
-.Llua_copy_lent:
+    lua_via find_direct, copy_direct
+.Llua_copy_direct:
     lua_room_for_vector slow
     lw      check, 0(left)
     lw      right, 4(left)
@@ -57,12 +57,12 @@
 # These two copy the vector in A to the host's field.
 .Llua_write_back:
     lua_operand target, 8
-.Llua_set_lent:
+.Llua_set_direct:
     lw      result, 0(target)
     li      will_write, 1
     lua_expect result, {VECTOR}, slow
-    lua_via borrow, fill_lent
-.Llua_fill_lent:
+    lua_via find_direct, fill_direct
+.Llua_fill_direct:
     lw      temp, 0(target)
     lw      next_word, 4(pc)
     srl     temp, temp, 8
@@ -77,11 +77,12 @@
 
 # Asks the host for the field `right` of the handle in B, and goes on with its address in `left`.
 # The call may change any register that this loop uses, so those that matter are saved.
-.Llua_borrow:
+.Llua_find_direct:
     lua_operand left, 16
     lw      left, 0(left)
-    xori    right, right, {LENT_KEY}
+    lw      spare, {DIRECT_FIELD}(vm)
     andi    check, left, 0xf
+    xor     right, right, spare
     xori    check, check, {HANDLE}
     or      check, check, right
     bnez    check, .Llua_slow
@@ -94,7 +95,7 @@
     .endr
     move    first_argument, check
     move    second_argument, left
-    jal     {BORROW}
+    jal     {ASK_HOST}
     move    third_argument, will_write
     move    left, return_value
     .irp register, $ra, resume, instruction, fuel, base, pc, vm

@@ -5,16 +5,16 @@ use greybox_pack::bytecode::number::{FRACTION_BITS, Wide, quotient};
 use greybox_pack::bytecode::{Instruction, Op, Shape, Value, tag};
 
 use crate::call::CLOSURE_SHAPE;
-use crate::embedding::Host;
 use crate::error::Result;
+use crate::host::Host;
+use crate::machine::Machine;
 use crate::stack::FRAME_HEADER;
 use crate::table::{Cursor, Table};
-use crate::vm::Vm;
 
-pub const NEXT: Value = Library::Base.function(Base::Next as u8);
-pub const IPAIRS_STEP: Value = Library::Hidden.function(Hidden::IpairsStep as u8);
+pub(crate) const NEXT: Value = Library::Base.function(Base::Next as u8);
+pub(crate) const IPAIRS_STEP: Value = Library::Hidden.function(Hidden::IpairsStep as u8);
 
-impl Vm {
+impl Machine {
     /// Takes an instruction's jump, of which `read` more bytes have been fetched.
     #[inline(never)]
     fn take_jump(&mut self, i: Instruction, read: u32) -> Result<()> {
@@ -24,12 +24,12 @@ impl Vm {
     }
 }
 
-/// `Vm::run` leaves before it gets here.
-pub fn exit(_: &mut Vm, _: Instruction, _: &mut dyn Host) -> Result<()> {
+/// `Machine::run` leaves before it gets here.
+pub(crate) fn exit(_: &mut Machine, _: Instruction, _: &mut dyn Host) -> Result<()> {
     Ok(())
 }
 
-pub fn call(vm: &mut Vm, i: Instruction, host: &mut dyn Host) -> Result<()> {
+pub(crate) fn call(vm: &mut Machine, i: Instruction, host: &mut dyn Host) -> Result<()> {
     let slot = vm.base + i.a() * 4;
     if i.is(Op::CallNative) {
         let native = vm.fetch();
@@ -38,7 +38,7 @@ pub fn call(vm: &mut Vm, i: Instruction, host: &mut dyn Host) -> Result<()> {
     vm.begin_call(host, slot, vm.count(i.b(), slot + FRAME_HEADER), i)
 }
 
-pub fn tail_call(vm: &mut Vm, i: Instruction, host: &mut dyn Host) -> Result<()> {
+pub(crate) fn tail_call(vm: &mut Machine, i: Instruction, host: &mut dyn Host) -> Result<()> {
     let function = vm.register(i.a());
     if function.tag() != tag::CLOSURE {
         return call(vm, i, host);
@@ -54,7 +54,7 @@ pub fn tail_call(vm: &mut Vm, i: Instruction, host: &mut dyn Host) -> Result<()>
     vm.enter(function, base - FRAME_HEADER, count)
 }
 
-pub fn return_values(vm: &mut Vm, i: Instruction, _: &mut dyn Host) -> Result<()> {
+pub(crate) fn return_values(vm: &mut Machine, i: Instruction, _: &mut dyn Host) -> Result<()> {
     let (results, slot) = (vm.base + i.a() * 4, vm.base - FRAME_HEADER);
     let count = vm.count(i.b(), results);
     let [pc, call]: [u32; 2] = vm.memory.read(slot + 4);
@@ -63,12 +63,12 @@ pub fn return_values(vm: &mut Vm, i: Instruction, _: &mut dyn Host) -> Result<()
     Ok(())
 }
 
-pub fn jump(vm: &mut Vm, i: Instruction, _: &mut dyn Host) -> Result<()> {
+pub(crate) fn jump(vm: &mut Machine, i: Instruction, _: &mut dyn Host) -> Result<()> {
     let taken = i.is(Op::Jump) || vm.register(i.a()).is_truthy() == i.is(Op::JumpIf);
     if taken { vm.take_jump(i, 0) } else { Ok(()) }
 }
 
-pub fn compare(vm: &mut Vm, i: Instruction, host: &mut dyn Host) -> Result<()> {
+pub(crate) fn compare(vm: &mut Machine, i: Instruction, host: &mut dyn Host) -> Result<()> {
     let (a, word) = (vm.register(i.a()), vm.fetch());
     let (kind, b) = match i.op().checked_sub(Op::IfEqualK as u8) {
         Some(kind) => (kind, Value::from_bits(word)),
@@ -83,7 +83,7 @@ pub fn compare(vm: &mut Vm, i: Instruction, host: &mut dyn Host) -> Result<()> {
     if holds == (kind % 2 == 0) { vm.take_jump(i, 4) } else { Ok(()) }
 }
 
-pub fn for_prepare(vm: &mut Vm, i: Instruction, _: &mut dyn Host) -> Result<()> {
+pub(crate) fn for_prepare(vm: &mut Machine, i: Instruction, _: &mut dyn Host) -> Result<()> {
     let slot = vm.base + i.a() * 4;
     let values: [Value; 3] = vm.memory.read(slot);
     let mut numbers = [0; 3];
@@ -119,7 +119,7 @@ pub fn for_prepare(vm: &mut Vm, i: Instruction, _: &mut dyn Host) -> Result<()> 
     Ok(())
 }
 
-pub fn for_loop(vm: &mut Vm, i: Instruction, _: &mut dyn Host) -> Result<()> {
+pub(crate) fn for_loop(vm: &mut Machine, i: Instruction, _: &mut dyn Host) -> Result<()> {
     let slot = vm.base + i.a() * 4;
     let [value, last, step]: [u32; 3] = vm.memory.read(slot);
     if value == last {
@@ -129,7 +129,7 @@ pub fn for_loop(vm: &mut Vm, i: Instruction, _: &mut dyn Host) -> Result<()> {
     vm.take_jump(i, 0)
 }
 
-pub fn for_call(vm: &mut Vm, i: Instruction, host: &mut dyn Host) -> Result<()> {
+pub(crate) fn for_call(vm: &mut Machine, i: Instruction, host: &mut dyn Host) -> Result<()> {
     let slot = vm.base + i.a() * 4;
     let [iterator, state, control, cursor]: [Value; 4] = vm.memory.read(slot);
     let results = slot + 16;
@@ -147,7 +147,7 @@ pub fn for_call(vm: &mut Vm, i: Instruction, host: &mut dyn Host) -> Result<()> 
     vm.begin_call(host, results, 2, Instruction::abc(Op::Call, i.a() as u8 + 4, 3, i.c() as u8))
 }
 
-pub fn for_next(vm: &mut Vm, i: Instruction, _: &mut dyn Host) -> Result<()> {
+pub(crate) fn for_next(vm: &mut Machine, i: Instruction, _: &mut dyn Host) -> Result<()> {
     let control = vm.register(i.a() + 4);
     if control.is_nil() {
         return Ok(());

@@ -6,13 +6,14 @@ use greybox_pack::bytecode::{
 };
 
 use crate::call::{CLOSURE_CAPTURES, CLOSURE_GLOBALS};
-use crate::embedding::{FIRST_GLOBAL, Host};
 use crate::error::Result;
+use crate::host::Host;
+use crate::instance::FIRST_GLOBAL;
+use crate::machine::Machine;
 use crate::stack::FRAME_HEADER;
 use crate::table::Table;
-use crate::vm::Vm;
 
-impl Vm {
+impl Machine {
     /// A word of the running closure.
     fn own(&self, offset: u32) -> Value {
         self.memory.value(self.memory.value(self.base - FRAME_HEADER).payload() + offset)
@@ -25,7 +26,7 @@ impl Vm {
     }
 }
 
-pub fn load(vm: &mut Vm, i: Instruction, _: &mut dyn Host) -> Result<()> {
+pub(crate) fn load(vm: &mut Machine, i: Instruction, _: &mut dyn Host) -> Result<()> {
     let value = if i.is(Op::Move) {
         vm.register(i.b())
     } else if i.is(Op::LoadSmall) {
@@ -37,7 +38,7 @@ pub fn load(vm: &mut Vm, i: Instruction, _: &mut dyn Host) -> Result<()> {
 }
 
 /// Captures, cells and globals.
-pub fn variable(vm: &mut Vm, i: Instruction, _: &mut dyn Host) -> Result<()> {
+pub(crate) fn variable(vm: &mut Machine, i: Instruction, _: &mut dyn Host) -> Result<()> {
     let capture = CLOSURE_CAPTURES + i.b() * 4;
     let address = if i.is(Op::GetCapture) {
         return vm.put(i, vm.own(capture));
@@ -60,10 +61,10 @@ pub fn variable(vm: &mut Vm, i: Instruction, _: &mut dyn Host) -> Result<()> {
 }
 
 #[inline(always)]
-pub fn get_field(vm: &mut Vm, i: Instruction, host: &mut dyn Host) -> Result<()> {
+pub(crate) fn get_field(vm: &mut Machine, i: Instruction, host: &mut dyn Host) -> Result<()> {
     let (object, key) = (vm.register(i.b()), vm.fetch_value());
     let value = match object.as_handle() {
-        Some(handle) => match host.get_field(vm, handle, key)? {
+        Some(handle) => match vm.get_host_field(host, handle, key)? {
             Value::NIL => vm.program.member(Member::OBJECT_METHODS, key).unwrap_or(Value::NIL),
             value => value,
         },
@@ -73,50 +74,50 @@ pub fn get_field(vm: &mut Vm, i: Instruction, host: &mut dyn Host) -> Result<()>
 }
 
 #[inline(always)]
-pub fn set_field(vm: &mut Vm, i: Instruction, host: &mut dyn Host) -> Result<()> {
+pub(crate) fn set_field(vm: &mut Machine, i: Instruction, host: &mut dyn Host) -> Result<()> {
     let (object, value, key) = (vm.register(i.b()), vm.register(i.a()), vm.fetch_value());
     match object.as_handle() {
-        Some(handle) => host.set_field(vm, handle, key, value),
+        Some(handle) => vm.set_host_field(host, handle, key, value),
         None => vm.assign(host, object, key, value),
     }
 }
 
-pub fn get_index(vm: &mut Vm, i: Instruction, host: &mut dyn Host) -> Result<()> {
+pub(crate) fn get_index(vm: &mut Machine, i: Instruction, host: &mut dyn Host) -> Result<()> {
     let value = vm.index(host, vm.register(i.b()), vm.register(i.c()))?;
     vm.put(i, value)
 }
 
-pub fn set_index(vm: &mut Vm, i: Instruction, host: &mut dyn Host) -> Result<()> {
+pub(crate) fn set_index(vm: &mut Machine, i: Instruction, host: &mut dyn Host) -> Result<()> {
     vm.assign(host, vm.register(i.b()), vm.register(i.c()), vm.register(i.a()))
 }
 
-pub fn method(vm: &mut Vm, i: Instruction, host: &mut dyn Host) -> Result<()> {
+pub(crate) fn method(vm: &mut Machine, i: Instruction, host: &mut dyn Host) -> Result<()> {
     let (object, key) = (vm.register(i.b()), vm.fetch_value());
     vm.set_register(i.a() + u32::from(CALL_SLOTS), object);
     let function = vm.index(host, object, key)?;
     vm.put(i, function)
 }
 
-pub fn write_back(vm: &mut Vm, i: Instruction, host: &mut dyn Host) -> Result<()> {
+pub(crate) fn write_back(vm: &mut Machine, i: Instruction, host: &mut dyn Host) -> Result<()> {
     let (object, value, key) = (vm.register(i.b()), vm.register(i.a()), vm.fetch_value());
     match object.as_handle() {
-        Some(handle) if value.tag() == tag::VECTOR => host.set_field(vm, handle, key, value),
+        Some(handle) if value.tag() == tag::VECTOR => vm.set_host_field(host, handle, key, value),
         _ => Ok(()),
     }
 }
 
-pub fn new_table(vm: &mut Vm, i: Instruction, _: &mut dyn Host) -> Result<()> {
+pub(crate) fn new_table(vm: &mut Machine, i: Instruction, _: &mut dyn Host) -> Result<()> {
     let table = vm.make_table(i.b(), i.c())?;
     vm.put(i, table.value())
 }
 
-pub fn set_list(vm: &mut Vm, i: Instruction, _: &mut dyn Host) -> Result<()> {
+pub(crate) fn set_list(vm: &mut Machine, i: Instruction, _: &mut dyn Host) -> Result<()> {
     let (before, from) = (vm.fetch(), vm.base + i.a() * 4 + 4);
     let Some(table) = Table::of(vm.register(i.a())) else { return Ok(()) };
     vm.set_list(table, before, from, vm.count(i.b(), from))
 }
 
-pub fn new_vector(vm: &mut Vm, i: Instruction, _: &mut dyn Host) -> Result<()> {
+pub(crate) fn new_vector(vm: &mut Machine, i: Instruction, _: &mut dyn Host) -> Result<()> {
     let mut parts = [0; 3];
     for part in &mut parts {
         *part = match vm.fetch() {
@@ -131,7 +132,7 @@ pub fn new_vector(vm: &mut Vm, i: Instruction, _: &mut dyn Host) -> Result<()> {
     vm.put(i, vector)
 }
 
-pub fn closure(vm: &mut Vm, i: Instruction, _: &mut dyn Host) -> Result<()> {
+pub(crate) fn closure(vm: &mut Machine, i: Instruction, _: &mut dyn Host) -> Result<()> {
     let (entry, shape) = (vm.fetch(), Shape(vm.fetch()));
     let closure = vm.new_closure(entry, shape, vm.own(CLOSURE_GLOBALS), i.wide())?;
     // A local function captures itself from its own register.
@@ -146,7 +147,7 @@ pub fn closure(vm: &mut Vm, i: Instruction, _: &mut dyn Host) -> Result<()> {
     Ok(())
 }
 
-pub fn varargs(vm: &mut Vm, i: Instruction, _: &mut dyn Host) -> Result<()> {
+pub(crate) fn varargs(vm: &mut Machine, i: Instruction, _: &mut dyn Host) -> Result<()> {
     let block = vm.register(i.b());
     let count = if block.is_nil() { 0 } else { vm.block_length(block) };
     let slot = vm.reserve_stack(vm.base + i.a() * 4, count * 4)?;
@@ -155,12 +156,12 @@ pub fn varargs(vm: &mut Vm, i: Instruction, _: &mut dyn Host) -> Result<()> {
     Ok(())
 }
 
-pub fn require(vm: &mut Vm, i: Instruction, host: &mut dyn Host) -> Result<()> {
+pub(crate) fn require(vm: &mut Machine, i: Instruction, host: &mut dyn Host) -> Result<()> {
     let module = vm.require(host, ScriptId(i.wide() as u16))?;
     vm.put(i, module)
 }
 
-pub fn arithmetic(vm: &mut Vm, i: Instruction, host: &mut dyn Host) -> Result<()> {
+pub(crate) fn arithmetic(vm: &mut Machine, i: Instruction, host: &mut dyn Host) -> Result<()> {
     let (first, b) = if i.op() < Op::AddK as u8 {
         (Op::Add, vm.register(i.c()))
     } else if i.op() < Op::AddSmall as u8 {
@@ -174,7 +175,7 @@ pub fn arithmetic(vm: &mut Vm, i: Instruction, host: &mut dyn Host) -> Result<()
     vm.put(i, value)
 }
 
-pub fn other_operator(vm: &mut Vm, i: Instruction, host: &mut dyn Host) -> Result<()> {
+pub(crate) fn other_operator(vm: &mut Machine, i: Instruction, host: &mut dyn Host) -> Result<()> {
     let operand = vm.register(i.b());
     let value = if i.is(Op::Concat) {
         vm.concat(host, i.b(), i.b() + i.c() - 1)?

@@ -5,16 +5,18 @@
 
 #[cfg(target_arch = "mips")]
 mod console;
-pub mod control;
+pub(crate) mod control;
 mod data;
 
 use greybox_pack::bytecode::{Instruction, Op, Value};
 
-use crate::embedding::Host;
+#[cfg(target_arch = "mips")]
+pub(crate) use self::console::assembly_loop;
 use crate::error::Result;
-use crate::vm::Vm;
+use crate::host::Host;
+use crate::machine::Machine;
 
-type Handler = fn(&mut Vm, Instruction, &mut dyn Host) -> Result<()>;
+type Handler = fn(&mut Machine, Instruction, &mut dyn Host) -> Result<()>;
 
 /// By operation. The length is a power of two, so that indexing needs no check.
 static HANDLERS: [Handler; 128] = {
@@ -59,7 +61,7 @@ static HANDLERS: [Handler; 128] = {
     table
 };
 
-impl Vm {
+impl Machine {
     /// Runs until the frame of the present call from Rust is reached again.
     #[inline(always)]
     pub(crate) fn run(&mut self, mut host: &mut dyn Host) -> Result<()> {

@@ -4,14 +4,14 @@ use greybox_pack::bytecode::library::Base;
 use greybox_pack::bytecode::number::Wide;
 use greybox_pack::bytecode::{Name, Value};
 
-use crate::embedding::Host;
 use crate::error::{Result, Unwind};
+use crate::host::Host;
 use crate::interpreter::control::{IPAIRS_STEP, NEXT};
+use crate::machine::Machine;
 use crate::table::{METATABLE, Table};
-use crate::vm::Vm;
 
 #[inline(never)]
-pub fn call(vm: &mut Vm, host: &mut dyn Host, function: Base) -> Result<u32> {
+pub(crate) fn call(vm: &mut Machine, host: &mut dyn Host, function: Base) -> Result<u32> {
     let (first, second) = (vm.argument(0), vm.argument(1));
     if !matches!(function, Base::CollectGarbage | Base::Error | Base::Print) {
         vm.any_argument(0)?;
@@ -52,14 +52,15 @@ pub fn call(vm: &mut Vm, host: &mut dyn Host, function: Base) -> Result<u32> {
         Base::SetMetatable => set_metatable(vm, second)?,
         Base::ToNumber if second.is_nil() => vm.as_number(first).unwrap_or(Value::NIL),
         Base::ToNumber => number_in_base(vm)?.map_or(Value::NIL, Value::integer),
-        Base::ToString => vm.to_string(host, first)?,
-        Base::Type => Vm::type_name(first),
+        Base::ToString => vm.stringify(host, first)?,
+        Base::Type => Machine::type_name(first),
     };
     vm.give(result)
 }
 
-fn collect_garbage(vm: &mut Vm) -> Result<Value> {
-    match vm.optional(0, Vm::text_argument)?.unwrap_or(b"collect") {
+fn collect_garbage(vm: &mut Machine) -> Result<Value> {
+    // SAFETY: the text is used only within this native.
+    match unsafe { vm.text_argument(0, Some(b"collect")) }? {
         b"collect" => {
             vm.roots.pinned = [Value::NIL; _];
             vm.collect_all();
@@ -70,7 +71,7 @@ fn collect_garbage(vm: &mut Vm) -> Result<Value> {
     }
 }
 
-fn error(vm: &mut Vm, message: Value) -> Result<Unwind> {
+fn error(vm: &mut Machine, message: Value) -> Result<Unwind> {
     let level = vm.integer_argument_or(1, 1)?;
     if !message.is_string() {
         return Ok(vm.throw(message));
@@ -78,7 +79,7 @@ fn error(vm: &mut Vm, message: Value) -> Result<Unwind> {
     Ok(vm.raise(level, &mut |vm| vm.append_plainly(message)))
 }
 
-fn next(vm: &mut Vm) -> Result<u32> {
+fn next(vm: &mut Machine) -> Result<u32> {
     let table = vm.table_argument(0)?;
     let Some(mut cursor) = vm.cursor_after(table, vm.argument(1)) else {
         return Err(vm.fail("invalid key to 'next'", &[]));
@@ -89,7 +90,7 @@ fn next(vm: &mut Vm) -> Result<u32> {
     }
 }
 
-fn pairs(vm: &mut Vm, host: &mut dyn Host) -> Result<u32> {
+fn pairs(vm: &mut Machine, host: &mut dyn Host) -> Result<u32> {
     let table = vm.table_argument(0)?.value();
     let mut results = [NEXT, table, Value::NIL];
     if let Some(handler) = vm.metamethod(table, Name::PAIRS) {
@@ -98,7 +99,7 @@ fn pairs(vm: &mut Vm, host: &mut dyn Host) -> Result<u32> {
     vm.give_all(&results)
 }
 
-pub fn ipairs_step(vm: &mut Vm, host: &mut dyn Host) -> Result<u32> {
+pub(crate) fn ipairs_step(vm: &mut Machine, host: &mut dyn Host) -> Result<u32> {
     let index = Value::integer(vm.integer_argument(1)? + 1);
     match vm.index(host, vm.argument(0), index)? {
         Value::NIL => vm.give(Value::NIL),
@@ -106,20 +107,21 @@ pub fn ipairs_step(vm: &mut Vm, host: &mut dyn Host) -> Result<u32> {
     }
 }
 
-fn print(vm: &mut Vm, host: &mut dyn Host) -> Result<u32> {
+fn print(vm: &mut Machine, host: &mut dyn Host) -> Result<u32> {
     let start = vm.text_length;
     for index in 0..vm.argument_count {
         vm.append(if index == 0 { b"" } else { b"\t" })?;
         vm.append_value(host, vm.argument(index))?;
     }
-    let line = vm.take_text(start);
+    // SAFETY: the host gets no way to reach the buffer, which shrinks only afterwards.
+    let line = unsafe { vm.take_text(start) };
     host.print(line);
     vm.burn(500 + line.len() as u32 * 16);
     vm.shrink_text();
     Ok(0)
 }
 
-fn select(vm: &mut Vm) -> Result<u32> {
+fn select(vm: &mut Machine) -> Result<u32> {
     let count = vm.argument_count as i32 - 1;
     if vm.bytes(vm.argument(0)) == Some(b"#") {
         return vm.give_integer(count);
@@ -131,7 +133,7 @@ fn select(vm: &mut Vm) -> Result<u32> {
     }
 }
 
-fn set_metatable(vm: &mut Vm, metatable: Value) -> Result<Value> {
+fn set_metatable(vm: &mut Machine, metatable: Value) -> Result<Value> {
     let table = vm.table_argument(0)?;
     if vm.argument_count < 2 || !(metatable.is_nil() || Table::of(metatable).is_some()) {
         return Err(vm.wrong_type(1, "nil or table"));
@@ -143,8 +145,10 @@ fn set_metatable(vm: &mut Vm, metatable: Value) -> Result<Value> {
     Ok(table.value())
 }
 
-fn number_in_base(vm: &mut Vm) -> Result<Option<i32>> {
-    let (text, base) = (vm.text_argument(0)?.trim_ascii(), vm.integer_argument(1)?);
+fn number_in_base(vm: &mut Machine) -> Result<Option<i32>> {
+    // SAFETY: the text is used only within this native.
+    let text = unsafe { vm.text_argument(0, None) }?.trim_ascii();
+    let base = vm.integer_argument(1)?;
     if !(2..=36).contains(&base) {
         return Err(vm.bad_argument(1, "base out of range", &[]));
     }

@@ -3,12 +3,12 @@
 use greybox_pack::bytecode::library::{Coroutine, Hidden};
 use greybox_pack::bytecode::{Name, Value};
 
-use crate::embedding::Host;
 use crate::error::{Result, Unwind};
-use crate::vm::Vm;
+use crate::host::Host;
+use crate::machine::Machine;
 
 #[inline(never)]
-pub fn call(vm: &mut Vm, host: &mut dyn Host, function: Coroutine) -> Result<u32> {
+pub(crate) fn call(vm: &mut Machine, host: &mut dyn Host, function: Coroutine) -> Result<u32> {
     let first = vm.argument(0);
     match function {
         Coroutine::Create | Coroutine::Wrap => {
@@ -49,10 +49,11 @@ pub fn call(vm: &mut Vm, host: &mut dyn Host, function: Coroutine) -> Result<u32
     }
 }
 
-fn status(vm: &mut Vm) -> Result<Name> {
+fn status(vm: &mut Machine) -> Result<Name> {
     vm.coroutine_status(vm.argument(0)).ok_or_else(|| vm.wrong_type(0, "coroutine"))
 }
 
-pub fn resume_wrapped(vm: &mut Vm, host: &mut dyn Host) -> Result<u32> {
-    vm.resume_with(host, vm.memory.value(vm.bound_values()), vm.argument_count)
+pub(crate) fn resume_wrapped(vm: &mut Machine, host: &mut dyn Host) -> Result<u32> {
+    let values = vm.bound_values()?;
+    vm.resume_with(host, vm.memory.value(values), vm.argument_count)
 }

@@ -4,9 +4,9 @@ use greybox_pack::bytecode::Value;
 use greybox_pack::bytecode::number::{FRACTION_BITS, Wide};
 
 use super::numerals::{Numeral, shortest_fraction};
-use crate::embedding::Host;
 use crate::error::Result;
-use crate::vm::Vm;
+use crate::host::Host;
+use crate::machine::Machine;
 
 #[derive(Default)]
 struct Specification {
@@ -21,7 +21,7 @@ struct Specification {
 
 /// Appends the formatted text to the buffer.
 #[inline(never)]
-pub fn format(vm: &mut Vm, host: &mut dyn Host, mut template: &[u8]) -> Result<()> {
+pub(crate) fn format(vm: &mut Machine, host: &mut dyn Host, mut template: &[u8]) -> Result<()> {
     let mut argument = 0;
     loop {
         template = match template {
@@ -79,12 +79,12 @@ fn two_digits(text: &[u8]) -> (u32, &[u8]) {
 }
 
 #[inline(never)]
-fn repeat(vm: &mut Vm, byte: u8, count: u32) -> Result<()> {
+fn repeat(vm: &mut Machine, byte: u8, count: u32) -> Result<()> {
     (0..count).try_for_each(|_| vm.append(&[byte]))
 }
 
 fn convert(
-    vm: &mut Vm,
+    vm: &mut Machine,
     host: &mut dyn Host,
     mut specification: Specification,
     conversion: u8,
@@ -203,7 +203,7 @@ impl Decimal {
 }
 
 #[inline(never)]
-fn real(vm: &mut Vm, specification: &Specification, style: u8, size: u64) -> Result<()> {
+fn real(vm: &mut Machine, specification: &Specification, style: u8, size: u64) -> Result<()> {
     let precision = specification.precision.unwrap_or(6) as i32;
     let mut decimal = Decimal::new(size, style == b'g');
     let significant = if style == b'e' { precision + 1 } else { precision.max(1) };
@@ -233,7 +233,7 @@ fn real(vm: &mut Vm, specification: &Specification, style: u8, size: u64) -> Res
     Ok(())
 }
 
-fn quote(vm: &mut Vm, argument: u32) -> Result<()> {
+fn quote(vm: &mut Machine, argument: u32) -> Result<()> {
     let value = vm.argument(argument);
     if !value.is_string() {
         return match value {
@@ -242,7 +242,8 @@ fn quote(vm: &mut Vm, argument: u32) -> Result<()> {
             _ => Err(vm.bad_argument(argument, "value has no literal form", &[])),
         };
     }
-    let text = vm.text_of(value);
+    // SAFETY: the string is an argument of the running native.
+    let text = unsafe { vm.lasting_text_of(value) };
     vm.append(b"\"")?;
     for (index, &byte) in text.iter().enumerate() {
         match byte {

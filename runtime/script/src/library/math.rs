@@ -7,23 +7,23 @@ use greybox_pack::bytecode::{Name, Value, tag};
 use super::transcendental::{
     LN_2, arc_tangent, divide, exponential, log2, round, scale, sine, square_root,
 };
-use crate::embedding::Host;
 use crate::error::Result;
-use crate::vm::Vm;
+use crate::host::Host;
+use crate::machine::Machine;
 
 // With 30 fractional bits.
 const DEGREES_PER_RADIAN: i64 = 61_520_874_802;
 const RADIANS_PER_DEGREE: i64 = 18_740_330;
 
-impl Vm {
+impl Machine {
     /// Restarts `math.random`.
-    pub fn seed_random(&mut self, seed: u32) {
+    pub(crate) fn seed_random(&mut self, seed: u32) {
         self.random_state = [seed, 0x9e37_79b9];
         (0..4).for_each(|_| _ = self.random_bits());
     }
 
     /// The next 32 bits of the generator behind `math.random`, which is xoroshiro64**.
-    pub fn random_bits(&mut self) -> u32 {
+    pub(crate) fn random_bits(&mut self) -> u32 {
         let [a, b] = self.random_state;
         self.random_state = [a.rotate_left(26) ^ (a ^ b) ^ ((a ^ b) << 9), (a ^ b).rotate_left(13)];
         a.wrapping_mul(0x9e37_79bb).rotate_left(5).wrapping_mul(5)
@@ -36,7 +36,7 @@ impl Vm {
 }
 
 #[inline(never)]
-pub fn call(vm: &mut Vm, host: &mut dyn Host, function: Math) -> Result<u32> {
+pub(crate) fn call(vm: &mut Machine, host: &mut dyn Host, function: Math) -> Result<u32> {
     let first = vm.argument(0);
     let result = match function {
         Math::Random => random(vm)?,
@@ -93,14 +93,14 @@ fn absolute(x: Value) -> Value {
     if is_negative(x) { negate(x).unwrap_or(x) } else { x }
 }
 
-fn remainder(vm: &mut Vm) -> Result<Value> {
+fn remainder(vm: &mut Machine) -> Result<Value> {
     let (a, b) = (vm.number_argument(0)?, vm.number_argument(1)?);
     let rest = Operator::Modulo.apply(absolute(a), absolute(b));
     rest.and_then(|rest| if is_negative(a) { negate(rest) } else { Some(rest) })
         .ok_or_else(|| vm.bad_argument(1, "zero", &[]))
 }
 
-fn random(vm: &mut Vm) -> Result<Value> {
+fn random(vm: &mut Machine) -> Result<Value> {
     let bits = vm.random_bits();
     let (low, high) = match vm.argument_count {
         0 => return Ok(Wide((bits >> (32 - FRACTION_BITS)).into()).value()),
@@ -116,7 +116,7 @@ fn random(vm: &mut Vm) -> Result<Value> {
 
 /// The functions whose result is never an integer by type.
 #[inline(never)]
-fn real(vm: &mut Vm, function: Math) -> Result<Value> {
+fn real(vm: &mut Machine, function: Math) -> Result<Value> {
     let x = vm.wide_argument(0)?;
     vm.burn(400);
     Ok(match function {
@@ -131,15 +131,16 @@ fn real(vm: &mut Vm, function: Math) -> Result<Value> {
             let (y, x) = if function == Math::Asin { (along, across) } else { (across, along) };
             round(arc_tangent(y, x))
         }
-        Math::Atan => {
-            round(arc_tangent(x.0, vm.optional(1, Vm::wide_argument)?.map_or(Wide::ONE, |x| x.0)))
-        }
+        Math::Atan => round(arc_tangent(
+            x.0,
+            vm.optional(1, Machine::wide_argument)?.map_or(Wide::ONE, |x| x.0),
+        )),
         Math::Deg => Wide(scale(x.0, DEGREES_PER_RADIAN)).value(),
         Math::Rad => Wide(scale(x.0, RADIANS_PER_DEGREE)).value(),
         Math::Exp => exponential(x),
         _ if x.0 <= 0 => Value::MINUS_INFINITY,
         _ if x.is_infinite() => Value::INFINITY,
-        _ => match vm.optional(1, Vm::wide_argument)? {
+        _ => match vm.optional(1, Machine::wide_argument)? {
             None => round(scale(log2(x), LN_2)),
             Some(base) => round(
                 divide(log2(x) << 24, log2(Wide(base.0.max(1)))).clamp(-1 << 54, 1 << 54) << 6,

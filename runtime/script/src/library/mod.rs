@@ -4,23 +4,23 @@ mod base;
 mod coroutine;
 mod format;
 mod math;
-pub mod numerals;
+pub(crate) mod numerals;
 mod pattern;
 mod search;
 mod string;
 mod table;
-pub mod transcendental;
+pub(crate) mod transcendental;
 mod vector;
 
 use greybox_pack::bytecode::library::{self as declared, Hidden, Library};
 use greybox_pack::bytecode::{Value, tag};
 
-use crate::embedding::Host;
 use crate::error::Result;
+use crate::host::Host;
+use crate::machine::Machine;
 use crate::stack::FRAME_HEADER;
-use crate::vm::Vm;
 
-impl Vm {
+impl Machine {
     #[inline(always)]
     pub(crate) fn call_library(
         &mut self,
@@ -59,9 +59,13 @@ impl Vm {
         self.give(Value::tagged(tag::BOUND, block))
     }
 
-    /// The address of the running bound function's values.
-    fn bound_values(&self) -> u32 {
-        self.memory.value(self.arguments - FRAME_HEADER).payload() + 8
+    /// The address of the running bound function's values. An embedder can make up a native that
+    /// should be bound and is not.
+    fn bound_values(&mut self) -> Result<u32> {
+        match self.memory.value(self.arguments - FRAME_HEADER) {
+            function if function.tag() == tag::BOUND => Ok(function.payload() + 8),
+            _ => Err(self.fail("this function cannot be called directly", &[])),
+        }
     }
 
     fn give_text(&mut self, start: u32) -> Result<u32> {

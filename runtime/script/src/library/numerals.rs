@@ -6,7 +6,7 @@ use greybox_pack::bytecode::number::{FRACTION_BITS, Wide};
 const FRACTION_MASK: u32 = (1 << FRACTION_BITS) - 1;
 
 /// Text that is written backwards, from its last digit.
-pub struct Numeral {
+pub(crate) struct Numeral {
     text: [u8; 16],
     start: usize,
 }
@@ -31,7 +31,7 @@ impl Numeral {
         }
     }
 
-    pub fn unsigned(number: u32, radix: u32, at_least: i32) -> Self {
+    pub(crate) fn unsigned(number: u32, radix: u32, at_least: i32) -> Self {
         let mut numeral = Self::empty();
         numeral.prepend_digits(number, radix, at_least);
         numeral
@@ -39,7 +39,7 @@ impl Numeral {
 
     /// A fraction takes the shortest form that reads back the same. Other types give no text.
     #[inline(never)]
-    pub fn of(value: Value) -> Self {
+    pub(crate) fn of(value: Value) -> Self {
         let mut numeral = Self::empty();
         let Some(wide) = Wide::of(value) else { return numeral };
         let size = wide.0.unsigned_abs();
@@ -59,13 +59,13 @@ impl Numeral {
         numeral
     }
 
-    pub fn bytes(&self) -> &[u8] {
+    pub(crate) fn bytes(&self) -> &[u8] {
         self.text.get(self.start..).unwrap_or_default()
     }
 }
 
 /// The digits after the point, and how many places they fill. Five always do.
-pub fn shortest_fraction(fraction: u32) -> (u32, i32) {
+pub(crate) fn shortest_fraction(fraction: u32) -> (u32, i32) {
     let (mut scale, mut places) = (10, 1);
     loop {
         let digits = (fraction * scale + (1 << (FRACTION_BITS - 1))) >> FRACTION_BITS;

@@ -2,24 +2,24 @@
 
 use crate::budget::Budget;
 
-const MOST_CAPTURES: usize = 16;
+pub(super) const MOST_CAPTURES: usize = 16;
 const DEEPEST: u32 = 48;
 const OPEN: i32 = -1;
 const POSITION: i32 = -2;
 const CYCLES_PER_STEP: u32 = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fault {
+pub(crate) enum Fault {
     Malformed(&'static str),
     OutOfSteps,
 }
 
-pub enum Capture<'a> {
+pub(crate) enum Capture<'a> {
     Text(&'a [u8]),
     Position(usize),
 }
 
-pub struct Matcher<'a> {
+pub(crate) struct Matcher<'a> {
     pub text: &'a [u8],
     pattern: &'a [u8],
     budget: Budget,
@@ -72,13 +72,17 @@ fn suits(byte: u8, item: &[u8]) -> bool {
 }
 
 impl<'a> Matcher<'a> {
-    pub fn new(text: &'a [u8], pattern: &'a [u8], budget: Budget) -> Self {
+    pub(crate) fn new(text: &'a [u8], pattern: &'a [u8], budget: Budget) -> Self {
         let captures = [(0, 0); _];
         Self { text, pattern, budget, depth: 0, capture_count: 0, captures, fault: None }
     }
 
     /// Where a match from `start` ends.
-    pub fn try_at(&mut self, start: usize, budget: &mut Budget) -> Result<Option<usize>, Fault> {
+    pub(crate) fn try_at(
+        &mut self,
+        start: usize,
+        budget: &mut Budget,
+    ) -> Result<Option<usize>, Fault> {
         (self.budget, self.capture_count) = (*budget, 0);
         let end = self.nested(start, self.pattern);
         *budget = self.budget;
@@ -86,7 +90,12 @@ impl<'a> Matcher<'a> {
     }
 
     /// Capture `index` of the last match, which stands for the whole match if there are none.
-    pub fn capture(&self, index: usize, start: usize, end: usize) -> Result<Capture<'a>, Fault> {
+    pub(crate) fn capture(
+        &self,
+        index: usize,
+        start: usize,
+        end: usize,
+    ) -> Result<Capture<'a>, Fault> {
         let (start, length) = match self.captures.get(index) {
             Some(&capture) if index < self.capture_count => capture,
             _ if index == 0 => (start, (end - start) as i32),

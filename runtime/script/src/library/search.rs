@@ -3,17 +3,16 @@
 use greybox_pack::bytecode::library::Hidden;
 use greybox_pack::bytecode::{Value, tag};
 
-use super::pattern::{Capture, Fault, Matcher};
+use super::pattern::{Capture, Fault, MOST_CAPTURES, Matcher};
 use super::string::offset_of;
-use crate::embedding::Host;
 use crate::error::{Result, Unwind};
-use crate::stack::FRAME_HEADER;
-use crate::vm::Vm;
+use crate::host::Host;
+use crate::machine::Machine;
 
 /// The start and end of a match.
 type Span = (usize, usize);
 
-impl Vm {
+impl Machine {
     fn fail_to_match(&mut self, fault: Fault) -> Unwind {
         match fault {
             Fault::Malformed(message) => self.fail(message, &[]),
@@ -67,13 +66,14 @@ fn split_anchor(pattern: &[u8]) -> (&[u8], bool) {
     pattern.strip_prefix(b"^").map_or((pattern, false), |rest| (rest, true))
 }
 
-fn give_span(vm: &mut Vm, (start, end): Span) -> Result<u32> {
+fn give_span(vm: &mut Machine, (start, end): Span) -> Result<u32> {
     vm.give_all(&[Value::integer(start as i32 + 1), Value::integer(end as i32)])
 }
 
 #[inline(never)]
-pub fn find(vm: &mut Vm, text: &[u8], wants_span: bool) -> Result<u32> {
-    let pattern = vm.text_argument(1)?;
+pub(crate) fn find(vm: &mut Machine, text: &[u8], wants_span: bool) -> Result<u32> {
+    // SAFETY: the text is used only within this native.
+    let pattern = unsafe { vm.text_argument(1, None) }?;
     let first = offset_of(text, vm.integer_argument_or(2, 1)?);
     if wants_span
         && (vm.argument(3).is_truthy() || !pattern.iter().any(|b| b"^$*+?.([%-".contains(b)))
@@ -97,7 +97,7 @@ pub fn find(vm: &mut Vm, text: &[u8], wants_span: bool) -> Result<u32> {
     }
 }
 
-pub fn gmatch(vm: &mut Vm, text: &[u8]) -> Result<u32> {
+pub(crate) fn gmatch(vm: &mut Machine, text: &[u8]) -> Result<u32> {
     let pattern = vm.string_argument(1)?;
     let first = offset_of(text, vm.integer_argument_or(2, 1)?);
     let state = [vm.argument(0), pattern, Value::integer(first as i32), Value::NIL];
@@ -105,10 +105,12 @@ pub fn gmatch(vm: &mut Vm, text: &[u8]) -> Result<u32> {
 }
 
 #[inline(never)]
-pub fn gmatch_step(vm: &mut Vm) -> Result<u32> {
-    let state = vm.bound_values();
+pub(crate) fn gmatch_step(vm: &mut Machine) -> Result<u32> {
+    let state = vm.bound_values()?;
     let [text, pattern, first, previous_end]: [Value; 4] = vm.memory.read(state);
-    let mut matcher = Matcher::new(vm.text_of(text), vm.text_of(pattern), vm.budget);
+    // SAFETY: the running function keeps both alive, and they are used only within it.
+    let (text, pattern) = unsafe { (vm.lasting_text_of(text), vm.lasting_text_of(pattern)) };
+    let mut matcher = Matcher::new(text, pattern, vm.budget);
     let starts = (first.bits() as usize / 2, matcher.text.len());
     match vm.search(&mut matcher, starts, previous_end.as_integer().map(|end| end as usize))? {
         Some(span) => {
@@ -120,8 +122,9 @@ pub fn gmatch_step(vm: &mut Vm) -> Result<u32> {
 }
 
 #[inline(never)]
-pub fn gsub(vm: &mut Vm, host: &mut dyn Host, text: &[u8]) -> Result<u32> {
-    let (pattern, anchored) = split_anchor(vm.text_argument(1)?);
+pub(crate) fn gsub(vm: &mut Machine, host: &mut dyn Host, text: &[u8]) -> Result<u32> {
+    // SAFETY: the text is used only within this native.
+    let (pattern, anchored) = split_anchor(unsafe { vm.text_argument(1, None) }?);
     let with = match vm.argument(2) {
         with if with.is_string() || with.is_number() => vm.string_argument(2)?,
         with if with.is_function() || with.tag() == tag::TABLE => with,
@@ -145,7 +148,7 @@ pub fn gsub(vm: &mut Vm, host: &mut dyn Host, text: &[u8]) -> Result<u32> {
 }
 
 fn replace(
-    vm: &mut Vm,
+    vm: &mut Machine,
     host: &mut dyn Host,
     matcher: &Matcher,
     span: Span,
@@ -153,13 +156,12 @@ fn replace(
 ) -> Result<()> {
     let whole = matcher.text.get(span.0..span.1).unwrap_or_default();
     if with.is_string() {
-        return expand(vm, matcher, span, whole, vm.text_of(with));
+        // SAFETY: the string is an argument of the running native.
+        return expand(vm, matcher, span, whole, unsafe { vm.lasting_text_of(with) });
     }
     let count = vm.push_captures(matcher, span, 1)?;
     let value = if with.is_function() {
-        vm.reserve_stack(vm.top, 2 * FRAME_HEADER + count * 4)?;
-        // With room made, the stack stays put while the arguments are copied from it.
-        vm.call_handler(host, with, vm.memory.slice(vm.top - count * 4, count))
+        call_with_captures(vm, host, with, count)
     } else {
         vm.index(host, with, vm.memory.value(vm.top - count * 4))
     }?;
@@ -167,12 +169,28 @@ fn replace(
     match value {
         _ if !value.is_truthy() => vm.append(whole),
         _ if value.is_string() || value.is_number() => vm.append_plainly(value),
-        _ => Err(vm.fail("invalid replacement value (a {})", &[Vm::type_name(value)])),
+        _ => Err(vm.fail("invalid replacement value (a {})", &[Machine::type_name(value)])),
     }
 }
 
+/// The captures stay on the stack, which keeps them alive. They are copied because it may move.
+#[inline(never)]
+fn call_with_captures(
+    vm: &mut Machine,
+    host: &mut dyn Host,
+    function: Value,
+    count: u32,
+) -> Result<Value> {
+    let mut captures = [Value::NIL; MOST_CAPTURES];
+    let captures = &mut captures[..count as usize];
+    for (index, capture) in (0..).zip(&mut *captures) {
+        *capture = vm.memory.value(vm.top - (count - index) * 4);
+    }
+    vm.call_handler(host, function, captures)
+}
+
 fn expand(
-    vm: &mut Vm,
+    vm: &mut Machine,
     matcher: &Matcher,
     span: Span,
     whole: &[u8],

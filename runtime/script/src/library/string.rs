@@ -4,14 +4,15 @@ use greybox_pack::bytecode::Value;
 use greybox_pack::bytecode::library::Strings;
 
 use super::{format, search};
-use crate::embedding::Host;
 use crate::error::Result;
-use crate::vm::Vm;
+use crate::host::Host;
+use crate::machine::Machine;
 
 #[inline(never)]
-pub fn call(vm: &mut Vm, host: &mut dyn Host, function: Strings) -> Result<u32> {
+pub(crate) fn call(vm: &mut Machine, host: &mut dyn Host, function: Strings) -> Result<u32> {
     let start = vm.text_length;
-    let text = if function == Strings::Char { &[] } else { vm.text_argument(0)? };
+    // SAFETY: the text is used only within this native.
+    let text = if function == Strings::Char { &[] } else { unsafe { vm.text_argument(0, None) }? };
     match function {
         Strings::Byte => {
             let first = vm.integer_argument_or(1, 1)?;
@@ -49,7 +50,8 @@ pub fn call(vm: &mut Vm, host: &mut dyn Host, function: Strings) -> Result<u32> 
         }
         Strings::Rep => {
             let count = vm.integer_argument(1)?;
-            let separator = vm.optional(2, Vm::text_argument)?.unwrap_or_default();
+            // SAFETY: the text is used only within this native.
+            let separator = unsafe { vm.text_argument(2, Some(b"")) }?;
             for index in 0..if text.is_empty() && separator.is_empty() { 0 } else { count } {
                 vm.append(if index == 0 { b"" } else { separator })?;
                 vm.append(text)?;
@@ -60,7 +62,7 @@ pub fn call(vm: &mut Vm, host: &mut dyn Host, function: Strings) -> Result<u32> 
 }
 
 /// The offset of the byte at Lua's `position`, which counts from the end if negative.
-pub fn offset_of(text: &[u8], position: i32) -> usize {
+pub(crate) fn offset_of(text: &[u8], position: i32) -> usize {
     (if position < 0 { text.len() as i32 + position } else { position - 1 }).max(0) as usize
 }
 

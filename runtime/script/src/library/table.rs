@@ -4,18 +4,18 @@ use greybox_pack::bytecode::library::Tables;
 use greybox_pack::bytecode::number::exact_integer;
 use greybox_pack::bytecode::{Name, Value};
 
-use crate::embedding::Host;
 use crate::error::Result;
+use crate::host::Host;
+use crate::machine::Machine;
 use crate::table::Table;
-use crate::vm::Vm;
 
 struct Lists<'a> {
-    vm: &'a mut Vm,
+    vm: &'a mut Machine,
     host: &'a mut dyn Host,
 }
 
 #[inline(never)]
-pub fn call(vm: &mut Vm, host: &mut dyn Host, function: Tables) -> Result<u32> {
+pub(crate) fn call(vm: &mut Machine, host: &mut dyn Host, function: Tables) -> Result<u32> {
     if function == Tables::Pack {
         return pack(vm);
     }
@@ -36,7 +36,7 @@ pub fn call(vm: &mut Vm, host: &mut dyn Host, function: Tables) -> Result<u32> {
     }
 }
 
-fn pack(vm: &mut Vm) -> Result<u32> {
+fn pack(vm: &mut Machine) -> Result<u32> {
     let count = vm.argument_count;
     let table = vm.make_table(count, 1)?;
     vm.push(table.value())?;
@@ -84,14 +84,15 @@ impl Lists<'_> {
     }
 
     fn concat(&mut self, list: Table, length: i32) -> Result<u32> {
-        let separator = self.vm.optional(1, Vm::text_argument)?.unwrap_or_default();
+        // SAFETY: the text is used only within this native.
+        let separator = unsafe { self.vm.text_argument(1, Some(b"")) }?;
         let (first, last) =
             (self.vm.integer_argument_or(2, 1)?, self.vm.integer_argument_or(3, length)?);
         let start = self.vm.text_length;
         for index in first..last + 1 {
             let item = self.get(list, index)?;
             if !item.is_string() && !item.is_number() {
-                let values = [Vm::type_name(item), Value::integer(index)];
+                let values = [Machine::type_name(item), Value::integer(index)];
                 return Err(self
                     .vm
                     .fail("invalid value ({}) at index {} in table for 'concat'", &values));
@@ -132,7 +133,7 @@ impl Lists<'_> {
     fn move_items(&mut self, list: Table) -> Result<u32> {
         let (first, last) = (self.vm.integer_argument(1)?, self.vm.integer_argument(2)?);
         let to = self.vm.integer_argument(3)?;
-        let into = self.vm.optional(4, Vm::table_argument)?.unwrap_or(list);
+        let into = self.vm.optional(4, Machine::table_argument)?.unwrap_or(list);
         self.copy(list, first, (last - first).saturating_add(1), into, to)?;
         self.vm.give(into.value())
     }
@@ -149,7 +150,7 @@ impl Lists<'_> {
 
     /// A merge sort of a copy: stable, and safe from whatever the comparison does to the list.
     fn sort(&mut self, list: Table, count: u32) -> Result<u32> {
-        let order = self.vm.optional(1, Vm::function_argument)?;
+        let order = self.vm.optional(1, Machine::function_argument)?;
         let block = self.vm.new_block(count * 2)?;
         self.vm.push(block)?;
         let (mut from, bytes) = (block.payload() + 4, count * 4);

@@ -5,7 +5,7 @@ use greybox_pack::bytecode::number::{Wide, exact_integer, quotient};
 
 const ONE: i32 = 1 << 30;
 const LOG2_E: i64 = 1_549_082_005;
-pub const LN_2: i64 = 744_261_118;
+pub(crate) const LN_2: i64 = 744_261_118;
 const HALF_PI: i64 = 1_686_629_713;
 /// Turns in a radian, with 34 fractional bits.
 const TURNS_PER_RADIAN: i64 = 2_734_261_102;
@@ -30,13 +30,13 @@ fn polynomial(coefficients: &[i32], x: i32) -> i32 {
 
 /// The number that has these 30 fractional bits.
 #[inline(never)]
-pub fn round(precise: i64) -> Value {
+pub(crate) fn round(precise: i64) -> Value {
     Wide((precise + (1 << 15)) >> 16).value()
 }
 
 /// `a * b`, where `b` has 30 fractional bits, or an infinity if that is far out of range.
 #[inline(never)]
-pub fn scale(a: i64, b: i64) -> i64 {
+pub(crate) fn scale(a: i64, b: i64) -> i64 {
     let (high, low) = (b >> 15, b & 0x7fff);
     if (a.unsigned_abs() >> 14) * high.unsigned_abs().min(1 << 31) >= 1 << 48 {
         return if (a < 0) == (b < 0) { Wide::INFINITY } else { -Wide::INFINITY };
@@ -45,14 +45,14 @@ pub fn scale(a: i64, b: i64) -> i64 {
 }
 
 #[inline(never)]
-pub fn divide(a: i64, b: i64) -> i64 {
+pub(crate) fn divide(a: i64, b: i64) -> i64 {
     let size = quotient(a.unsigned_abs(), b.unsigned_abs()) as i64;
     if (a < 0) == (b < 0) { size } else { -size }
 }
 
 /// The sine of an angle plus some quarter turns.
 #[inline(never)]
-pub fn sine(angle: Wide, quarter_turns: i32) -> i64 {
+pub(crate) fn sine(angle: Wide, quarter_turns: i32) -> i64 {
     let turn =
         ((angle.0.wrapping_mul(TURNS_PER_RADIAN) >> 16) as i32).wrapping_add(quarter_turns << 30);
     let x = if (-ONE..=ONE).contains(&turn) { turn } else { i32::MIN.wrapping_sub(turn) };
@@ -61,7 +61,7 @@ pub fn sine(angle: Wide, quarter_turns: i32) -> i64 {
 
 /// The angle of the point (`x`, `y`).
 #[inline(never)]
-pub fn arc_tangent(y: i64, x: i64) -> i64 {
+pub(crate) fn arc_tangent(y: i64, x: i64) -> i64 {
     let (mut small, mut large) = (x.abs().min(y.abs()), x.abs().max(y.abs()));
     while large >= 1 << 32 {
         (small, large) = (small >> 1, large >> 1);
@@ -79,7 +79,7 @@ pub fn arc_tangent(y: i64, x: i64) -> i64 {
 
 /// The root, rounded to the nearest.
 #[inline(never)]
-pub fn square_root(mut rest: u64) -> u32 {
+pub(crate) fn square_root(mut rest: u64) -> u32 {
     let (mut root, mut bit) = (0, if rest >> 32 == 0 { 1 << 30 } else { 1u64 << 62 });
     while bit != 0 {
         let trial = root + bit;
@@ -95,7 +95,7 @@ pub fn square_root(mut rest: u64) -> u32 {
 
 /// The logarithm to base 2 of a positive number, a bit at a time.
 #[inline(never)]
-pub fn log2(Wide(mut x): Wide) -> i64 {
+pub(crate) fn log2(Wide(mut x): Wide) -> i64 {
     let mut whole = 16;
     while x >= 2 << 30 {
         (x, whole) = (x >> 1, whole + 1);
@@ -126,13 +126,13 @@ fn power_of_two(a: Wide, b: i64) -> i64 {
     }
 }
 
-pub fn exponential(x: Wide) -> Value {
+pub(crate) fn exponential(x: Wide) -> Value {
     Wide(power_of_two(x, LOG2_E)).value()
 }
 
 /// `base ^ exponent`, for two numbers. What standard Lua makes NaN is 0.
 #[inline(never)]
-pub fn power(base: Value, exponent: Value) -> Value {
+pub(crate) fn power(base: Value, exponent: Value) -> Value {
     let (Some(Wide(x)), Some(y)) = (Wide::of(base), Wide::of(exponent)) else { return Value::NIL };
     let whole = exact_integer(exponent);
     let size = match (whole, exact_integer(base)) {

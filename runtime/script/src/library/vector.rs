@@ -7,11 +7,11 @@ use greybox_pack::bytecode::number::Wide;
 
 use super::transcendental::square_root;
 use crate::error::Result;
+use crate::machine::Machine;
 use crate::vector::{Parts, divide, multiply};
-use crate::vm::Vm;
 
 #[inline(never)]
-pub fn call(vm: &mut Vm, function: Vector) -> Result<u32> {
+pub(crate) fn call(vm: &mut Machine, function: Vector) -> Result<u32> {
     vm.burn(400);
     let parts = match function {
         Vector::New => {
@@ -46,18 +46,18 @@ pub fn call(vm: &mut Vm, function: Vector) -> Result<u32> {
     give_vector(vm, parts)
 }
 
-fn argument(vm: &mut Vm, index: u32) -> Result<Parts> {
+fn argument(vm: &mut Machine, index: u32) -> Result<Parts> {
     Ok(vm.vector_argument(index)?.map(|part| part.to_bits()))
 }
 
 #[inline(never)]
-fn give_vector(vm: &mut Vm, parts: Parts) -> Result<u32> {
+fn give_vector(vm: &mut Machine, parts: Parts) -> Result<u32> {
     let vector = vm.make_vector(parts)?;
     vm.give(vector)
 }
 
 /// `number` has 16 fractional bits.
-fn give_number(vm: &mut Vm, number: i64) -> Result<u32> {
+fn give_number(vm: &mut Machine, number: i64) -> Result<u32> {
     vm.give(Wide((number + 2) >> 2).value())
 }
 

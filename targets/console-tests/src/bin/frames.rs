@@ -50,7 +50,8 @@ fn main() -> ! {
         spin(cpu_quarters * quarter);
         lists.swap(0, 1);
         build(lists[0], display.next_buffer_y(), 1 + gpu_quarters * quarter / RECTANGLE_CYCLES);
-        if let Some(shown) = display.present(lists[0].as_ptr().cast()) {
+        // SAFETY: the next frame is built in the other list.
+        if let Some(shown) = unsafe { display.present(lists[0].as_ptr().cast()) } {
             host::frame_shown(&FrameStats { vblanks: shown.vblanks, ..stats });
         }
     }

@@ -44,7 +44,8 @@ fn main() -> ! {
                 ticks += 1;
             }
             write_picture(list, color, display.next_buffer_y());
-            if let Some(shown) = display.present(list.as_ptr()) {
+            // SAFETY: the next frame is written to the other list.
+            if let Some(shown) = unsafe { display.present(list.as_ptr()) } {
                 host::frame_shown(&FrameStats {
                     vblanks: shown.vblanks,
                     ticks,

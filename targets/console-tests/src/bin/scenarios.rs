@@ -9,7 +9,7 @@ use core::hint::black_box;
 use greybox_hal::dma::END_OF_LIST;
 use greybox_hal::gpu::{self, command};
 use greybox_hal::video::{self, Display, Standard};
-use greybox_hal::{cd, fatal, host, log, memory, pad, quit, timer};
+use greybox_hal::{cd, fatal, host, log, memory, pad, profiler, quit, timer};
 
 greybox_hal::entry!(main);
 
@@ -31,6 +31,8 @@ fn main() -> ! {
         "clock" => watch_the_clock(number),
         "costs" => measure_costs(),
         "read" => log!("{:?}", cd::read(number, &mut [0; 4])),
+        "nested-read" => _ = cd::read_while(16, &mut [0; 4], 0, &mut |_| _ = cd::read(0, &mut [0])),
+        "watch" => watch_the_word_at(number),
         _ => fatal(format_args!("no scenario is named {name}")),
     }
     quit(-7)
@@ -90,11 +92,16 @@ fn overflow_the_stack() {
     memory::check_stack();
 }
 
+fn watch_the_word_at(word: u32) {
+    profiler::watch(profiler::Watch { word, active: word, code_with_word_in_a1: 0..0, origin: 0 });
+}
+
 fn draw_a_list_without_an_end() {
     let mut list = [0];
     list[0] = command::tag(0, list.as_ptr() as u32);
     let mut display = Display::new(Standard::Ntsc);
-    display.present(black_box(&list).as_ptr());
+    // SAFETY: the list lasts, unchanged, until the flush.
+    unsafe { display.present(black_box(&list).as_ptr()) };
     display.flush();
 }
 
@@ -104,14 +111,16 @@ fn draw_lists_that_request_no_interrupt(count: u32) {
     let [color, corner, size] = command::rectangle(0xFF, 0, 0, video::WIDTH, video::HEIGHT);
     let list = [command::tag(6, END_OF_LIST), color, corner, size, color, corner, size];
     let mut display = Display::new(Standard::Ntsc);
-    (0..3).for_each(|_| _ = display.present(list.as_ptr()));
+    // SAFETY: the list lasts, unchanged, until the flush.
+    let mut present = || _ = unsafe { display.present(list.as_ptr()) };
+    (0..3).for_each(|_| present());
     let (first, mut least, mut most) = (video::vblanks(), u32::MAX, 0);
     for _ in 0..count {
         let start = timer::cycles();
         gpu::wait_until_drawn();
         let wait = timer::cycles().wrapping_sub(start);
         (least, most) = (least.min(wait), most.max(wait));
-        display.present(list.as_ptr());
+        present();
     }
     log!("{} {least} {most}", video::vblanks() - first);
     display.flush();

@@ -65,7 +65,8 @@ greybox_console_tests::tests! {
             link(&mut table[4000], &mut far);
             link(&mut table[9], &mut near);
             link(&mut table[0], &mut end);
-            display.present(&table[4095]);
+            // SAFETY: the list is drawn before anything else happens.
+            unsafe { display.present(&table[4095]) };
             gpu::wait_until_drawn();
             let row = [3, 4, 7, 8].map(|x| pixel(x, y + 5));
             assert_eq!(row, [RED_PIXEL, BLUE_PIXEL, RED_PIXEL, 0]);

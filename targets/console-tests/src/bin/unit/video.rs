@@ -6,14 +6,19 @@ use greybox_hal::video::{self, Display, Shown, Standard};
 static EMPTY_LIST: [u32; 2] = [command::tag(1, END_OF_LIST), command::REQUEST_INTERRUPT];
 const LINE_CYCLES: u32 = 2153;
 
+fn present(display: &mut Display) -> Option<Shown> {
+    // SAFETY: the list is a static that never changes.
+    unsafe { display.present(EMPTY_LIST.as_ptr()) }
+}
+
 /// Presents a frame `lines` after a vertical blank began, and says how long the last one stayed.
 fn present_late(lines: u32) -> Option<Shown> {
     let mut display = Display::new(Standard::Ntsc);
-    display.present(EMPTY_LIST.as_ptr());
-    display.present(EMPTY_LIST.as_ptr());
+    present(&mut display);
+    present(&mut display);
     video::wait_for_vblank();
     spin(lines * LINE_CYCLES);
-    display.present(EMPTY_LIST.as_ptr())
+    present(&mut display)
 }
 
 greybox_console_tests::tests! {
@@ -27,20 +32,20 @@ greybox_console_tests::tests! {
 
     fn one_blank_shows_only_one_frame() {
         let mut display = Display::new(Standard::Ntsc);
-        assert_eq!(display.present(EMPTY_LIST.as_ptr()), None);
+        assert_eq!(present(&mut display), None);
         let start = video::vblanks();
         for _ in 0..3 {
-            assert_eq!(display.present(EMPTY_LIST.as_ptr()), Some(Shown { vblanks: 1 }));
+            assert_eq!(present(&mut display), Some(Shown { vblanks: 1 }));
         }
         assert_eq!(video::vblanks() - start, 3);
     }
 
     fn pause_after_a_flush_is_not_a_slow_frame() {
         let mut display = Display::new(Standard::Ntsc);
-        display.present(EMPTY_LIST.as_ptr());
+        present(&mut display);
         assert!(display.flush().is_some());
         spin(3 * Standard::Ntsc.cycles_per_frame());
-        assert_eq!(display.present(EMPTY_LIST.as_ptr()), None);
+        assert_eq!(present(&mut display), None);
         assert_eq!(display.flush(), Some(Shown { vblanks: 1 }));
     }
 }

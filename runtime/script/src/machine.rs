@@ -4,51 +4,41 @@ use greybox_pack::bytecode::{Header, MAGIC, Value, tag};
 
 use crate::budget::Budget;
 use crate::error::{Result, Trace};
-use crate::heap::{Heap, Kind};
+use crate::heap::{BYTES_PER_MAP_BYTE, Heap, Kind};
 use crate::memory::Memory;
 use crate::program::Program;
 use crate::stack::FIRST_WINDOW;
-
-pub struct Config {
-    /// The compiler's output.
-    pub program: *const [u32],
-    /// From 4 KiB to 8 MiB.
-    pub heap: *mut [u32],
-    /// At least 32 words of fast memory. Others may overwrite it while no script is running.
-    pub fast_stack: *mut [u32],
-    /// How long one call may run before it counts as endless.
-    pub cycle_budget: u32,
-    /// A wrapping cycle counter. A long call reads it several times in every video frame.
-    pub clock: fn() -> u32,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum SetupError {
-    NotAProgram,
-    HeapSize,
-    FastStackSize,
-}
+use crate::vm::{Config, SetupError, Vm};
 
 /// The values that keep the rest of the heap alive, apart from those on the fast stack.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
-pub struct Roots {
+pub(crate) struct Roots {
     /// The main stack, once it has outgrown the fast one.
     pub main_stack: Value,
+    /// The running coroutine, or nil.
     pub coroutine: Value,
+    /// What the last error carried.
     pub error: Value,
+    /// The buffer in which strings are put together.
     pub text: Value,
+    /// The slots of the values that the embedder holds.
     pub held: Value,
+    /// What `require` has returned for each script.
     pub modules: Value,
     pub string_buckets: Value,
+    pub export_map: Value,
+    /// The hash table that all tables without keys share.
     pub no_nodes: Value,
     /// Keeps the operands of one allocating step.
     pub pinned: [Value; 3],
     /// The last values made for the embedder.
-    pub recent: [Value; 8],
+    pub recent: [Value; Vm::RECENT_VALUES],
 }
 
-pub struct Vm {
+/// The VM as its own code sees it. Its methods trust that every value is alive and of the type
+/// that its tag says, so the embedder reaches it only through [`Vm`].
+pub(crate) struct Machine {
     pub(crate) memory: Memory,
     pub(crate) pc: u32,
     /// The running function's first register.
@@ -76,6 +66,10 @@ pub struct Vm {
     pub(crate) next_recent: usize,
     /// The first free slot of `roots.held`, or 0.
     pub(crate) free_held: u32,
+    pub(crate) held_slots: u32,
+    /// The key for which the host is asked for its storage, or nil.
+    #[cfg_attr(not(target_arch = "mips"), expect(dead_code, reason = "only assembly reads it"))]
+    pub(crate) direct_field: Value,
     pub(crate) random_state: [u32; 2],
     pub(crate) roots: Roots,
     pub(crate) program: Program,
@@ -83,13 +77,12 @@ pub struct Vm {
     pub(crate) trace: Trace,
 }
 
-impl Vm {
+impl Machine {
     /// # Safety
-    /// The three regions must stay valid for as long as the VM is used. Nothing else may touch the
-    /// heap or change the program, which must come from the compiler. On the console both must be
-    /// in main RAM. The embedder may pass the VM only values that this VM has kept alive.
-    pub unsafe fn new(config: Config) -> Result<Self, SetupError> {
-        let (memory, map) = Memory::new(config.heap, config.program, config.fast_stack);
+    /// As for [`Vm::new`].
+    pub(crate) unsafe fn new(config: Config) -> Result<Self, SetupError> {
+        // SAFETY: the caller vouches for the regions, and this crate for the addresses.
+        let (memory, map) = unsafe { Memory::new(config.heap, config.program, config.fast_stack) };
         if config.program.len() * 4 < size_of::<Header>() || memory.word(map.program) != MAGIC {
             return Err(SetupError::NotAProgram);
         }
@@ -118,6 +111,8 @@ impl Vm {
             text_floor: 0,
             next_recent: 0,
             free_held: 0,
+            held_slots: 0,
+            direct_field: config.direct_field.map_or(Value::NIL, Value::name),
             random_state: [0; 2],
             roots: bytemuck::cast([Value::NIL; size_of::<Roots>() / 4]),
             program: Program::new(memory, map.program),
@@ -131,13 +126,28 @@ impl Vm {
 
     fn allocate_roots(&mut self) -> Result<()> {
         let buckets = (self.heap.capacity() / 256).next_power_of_two();
-        let block = self.allocate(Kind::Bytes, 4 + buckets * 4)?;
-        (0..buckets).for_each(|bucket| self.memory.write(block + 4 + bucket * 4, 0u32));
-        self.heap.set_string_buckets(block + 4, buckets);
-        self.roots.string_buckets = Value::tagged(tag::BLOCK, block);
+        self.roots.string_buckets = self.new_zeroed_block(buckets)?;
+        self.heap.set_string_buckets(self.roots.string_buckets.payload() + 4, buckets);
+        let map_words = self.heap.capacity().div_ceil(4 * BYTES_PER_MAP_BYTE);
+        self.roots.export_map = self.new_zeroed_block(map_words)?;
+        self.heap.export_map = self.roots.export_map.payload() + 4;
         self.roots.no_nodes = self.new_block(2)?;
         self.roots.held = self.new_block(0)?;
         self.roots.modules = self.new_block(self.program.header.scripts.count)?;
         self.reserve_text(0)
+    }
+
+    fn new_zeroed_block(&mut self, words: u32) -> Result<Value> {
+        let block = self.allocate(Kind::Bytes, 4 + words * 4)?;
+        (0..words).for_each(|word| self.memory.write(block + 4 + word * 4, 0u32));
+        Ok(Value::tagged(tag::BLOCK, block))
+    }
+
+    /// Keeps a value alive until [`Vm::RECENT_VALUES`] others have been remembered.
+    #[inline(always)]
+    pub(crate) fn remember(&mut self, value: Value) -> Value {
+        self.next_recent = (self.next_recent + 1) % self.roots.recent.len();
+        self.roots.recent[self.next_recent] = value;
+        value
     }
 }

@@ -1,0 +1,97 @@
+//! What the embedder provides, and the checks on what it answers.
+
+use greybox_pack::bytecode::{Handle, Native, Value};
+
+use crate::error::{Result, Unwind};
+use crate::machine::Machine;
+use crate::vm::Vm;
+
+/// The embedder. Every method that gets the VM may call back into it.
+///
+/// Scripts see the embedder's own data as objects: each is a [`Handle`], with fields.
+pub trait Host {
+    /// Runs a function of the embedder's API, and returns how many results it has pushed.
+    fn call(&mut self, vm: &mut Vm, native: Native) -> Result<u32>;
+
+    /// `object[key]`. If this gives nil, the VM looks among the API's object methods.
+    fn get_field(&mut self, vm: &mut Vm, object: Handle, key: Value) -> Result<Value>;
+
+    /// `object[key] = value`.
+    fn set_field(&mut self, vm: &mut Vm, object: Handle, key: Value, value: Value) -> Result<()>;
+
+    /// The storage of the vector field that [`Config::direct_field`](crate::Config) names, as
+    /// 16.16 bits. The console's assembly loop copies from it, or over it if `to_write`, which is
+    /// much faster than the two methods above. With `None` it calls those instead.
+    fn direct_field(&mut self, _object: Handle, _to_write: bool) -> Option<&mut [i32; 3]> {
+        None
+    }
+
+    /// Whether `get_field` makes a new vector for this key, as for a field of the API, rather than
+    /// giving back one that a script stored.
+    fn is_copied(&self, key: Value) -> bool;
+
+    /// The string that `tostring` gives for an object.
+    fn describe(&mut self, vm: &mut Vm, object: Handle) -> Result<Value>;
+
+    /// One line from `print`, without its line end.
+    fn print(&mut self, line: &[u8]);
+}
+
+impl Machine {
+    #[inline(always)]
+    pub(crate) fn call_host(&mut self, host: &mut dyn Host, native: Native) -> Result<u32> {
+        match host.call(Vm::around(self), native) {
+            Ok(results) if results <= self.native_values() => Ok(results),
+            Ok(_) => Err(self.fail("a native function returned more results than it pushed", &[])),
+            Err(Unwind::Yield) if self.yieldable_coroutine().is_some() => Err(Unwind::Yield),
+            Err(unwind) => Err(self.refuse_yield(unwind)),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn get_host_field(
+        &mut self,
+        host: &mut dyn Host,
+        object: Handle,
+        key: Value,
+    ) -> Result<Value> {
+        self.export(key);
+        let answer = host.get_field(Vm::around(self), object, key);
+        self.import_answer(answer)
+    }
+
+    #[inline(always)]
+    pub(crate) fn set_host_field(
+        &mut self,
+        host: &mut dyn Host,
+        object: Handle,
+        key: Value,
+        value: Value,
+    ) -> Result<()> {
+        self.export(key);
+        self.export(value);
+        let outcome = host.set_field(Vm::around(self), object, key, value);
+        outcome.map_err(|unwind| self.refuse_yield(unwind))
+    }
+
+    pub(crate) fn describe_object(&mut self, host: &mut dyn Host, object: Handle) -> Result<Value> {
+        let answer = host.describe(Vm::around(self), object);
+        self.import_answer(answer)
+    }
+
+    #[inline(always)]
+    fn import_answer(&mut self, answer: Result<Value>) -> Result<Value> {
+        let value = answer.map_err(|unwind| self.refuse_yield(unwind))?;
+        self.import(value).map(|()| value)
+    }
+
+    /// A yield from any other place would leave a coroutine with no frame to resume.
+    #[cold]
+    #[inline(never)]
+    fn refuse_yield(&mut self, unwind: Unwind) -> Unwind {
+        match unwind {
+            Unwind::Yield => self.fail("only a coroutine's native function can yield", &[]),
+            other => other,
+        }
+    }
+}
