@@ -227,8 +227,7 @@ impl Machine {
         }
     }
 
-    /// [`Machine::call`] with the first `count` of two arguments. The rest must be nil. It is quick
-    /// while no script is running, when there is nothing to save and room is certain.
+    /// [`Machine::call`] with the first `count` of two arguments. The rest must be nil.
     #[inline(always)]
     pub(crate) fn call_with_pair(
         &mut self,
@@ -237,44 +236,83 @@ impl Machine {
         arguments: [Value; 2],
         count: u32,
     ) -> Result<Value> {
-        if self.depth != 0 || function.tag() != tag::CLOSURE {
+        if !self.can_call_directly(function) {
             return self.call_handler(host, function, &arguments[..count.min(2) as usize]);
         }
-        let slot = self.begin_outermost();
-        let (base, exit) = (slot + FRAME_HEADER, self.program.exit_stub());
-        self.memory.write(slot, [function.bits(), exit, WANT_ONE.0]);
-        self.memory.write(base, arguments);
-        let [entry, shape]: [u32; 2] = self.memory.read(function.payload() + CLOSURE_ENTRY);
-        let shape = Shape(shape);
-        if shape.is_variadic() || shape.frame_bytes() > FIRST_WINDOW - 2 * FRAME_HEADER {
-            return self.call_large(host, function, count);
+        if self.fits_first_window(function) {
+            self.call_directly(host, function, arguments)?;
+        } else {
+            self.call_large(host, function, arguments, count)?;
         }
-        (self.base, self.pc, self.top) = (base, entry, base);
+        Ok(self.memory.value(self.base))
+    }
+
+    /// Whether it is a Lua function and no script is running, so that there is nothing to save.
+    #[inline(always)]
+    pub(crate) fn can_call_directly(&self, function: Value) -> bool {
+        function.tag() == tag::CLOSURE && self.depth == 0
+    }
+
+    /// Whether the closure's frame needs neither more stack nor a block for extra arguments.
+    #[inline(always)]
+    pub(crate) fn fits_first_window(&self, closure: Value) -> bool {
+        let shape: Shape = self.memory.read(closure.payload() + CLOSURE_SHAPE);
+        !shape.is_variadic() && shape.frame_bytes() <= FIRST_WINDOW - 2 * FRAME_HEADER
+    }
+
+    /// Runs a closure that has passed both tests above. Its first result is left at the base.
+    #[inline(always)]
+    pub(crate) fn call_directly(
+        &mut self,
+        host: &mut dyn Host,
+        closure: Value,
+        arguments: [Value; 2],
+    ) -> Result<()> {
+        let base = self.begin_outermost(closure, arguments) + FRAME_HEADER;
+        self.pc = self.memory.word(closure.payload() + CLOSURE_ENTRY);
+        (self.base, self.top) = (base, base);
         let outcome = self.run(host);
         self.end_outermost();
-        outcome.map(|()| self.memory.value(self.base))
+        outcome
     }
 
     #[inline(never)]
-    fn call_large(&mut self, host: &mut dyn Host, function: Value, count: u32) -> Result<Value> {
-        (self.base, self.pc) = (self.fast_stack + FRAME_HEADER, self.program.exit_stub());
-        let outcome = self.enter(function, self.base, count).and_then(|()| self.run(host));
+    fn call_large(
+        &mut self,
+        host: &mut dyn Host,
+        closure: Value,
+        arguments: [Value; 2],
+        count: u32,
+    ) -> Result<()> {
+        self.base = self.begin_outermost(closure, arguments);
+        self.pc = self.program.exit_stub();
+        let outcome = self.enter(closure, self.base, count).and_then(|()| self.run(host));
         self.end_outermost();
-        outcome.map(|()| self.memory.value(self.base))
+        outcome
     }
 
-    /// Prepares the fast stack and the budget, and returns the first frame's base.
+    /// Prepares the budget, and the fast stack with a call of `function` on it. Returns the base of
+    /// the frame that stands for Rust, which is where that call lies.
     #[inline(always)]
-    fn begin_outermost(&mut self) -> u32 {
+    fn begin_outermost(&mut self, function: Value, [first, second]: [Value; 2]) -> u32 {
         let stack = self.fast_stack;
-        for word in 0..FIRST_WINDOW / 4 {
-            // A link of 0 marks the bottom of the stack.
-            self.memory.write(stack + word * 4, if word == 2 { 0 } else { Value::NIL.bits() });
+        let base = stack + FRAME_HEADER;
+        self.memory.write(base + 4, self.program.exit_stub());
+        self.memory.write(base, function);
+        self.memory.write(base + 8, WANT_ONE);
+        self.memory.write(base + FRAME_HEADER, first);
+        self.memory.write(base + FRAME_HEADER + 4, second);
+        for word in (2 * FRAME_HEADER + 8) / 4..FIRST_WINDOW / 4 {
+            self.memory.write(stack + word * 4, Value::NIL);
         }
+        self.memory.write(stack, Value::NIL);
+        self.memory.write(stack + 4, Value::NIL);
+        // A link of 0 marks the bottom of the stack.
+        self.memory.write(base - 4, 0u32);
         (self.stack, self.stack_limit) = (stack, stack + FIRST_WINDOW);
         self.depth = 1;
         self.budget.restart();
-        stack + FRAME_HEADER
+        base
     }
 
     #[inline(always)]
@@ -291,7 +329,7 @@ impl Machine {
         if self.depth != 0 {
             return body(self);
         }
-        self.base = self.begin_outermost();
+        self.base = self.begin_outermost(Value::NIL, [Value::NIL; 2]);
         (self.top, self.pc) = (self.base, self.program.exit_stub());
         let outcome = body(self);
         self.end_outermost();

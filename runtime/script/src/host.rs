@@ -70,8 +70,10 @@ impl Machine {
     ) -> Result<()> {
         self.export(key);
         self.export(value);
-        let outcome = host.set_field(Vm::around(self), object, key, value);
-        outcome.map_err(|unwind| self.refuse_yield(unwind))
+        match host.set_field(Vm::around(self), object, key, value) {
+            Ok(()) => Ok(()),
+            Err(unwind) => Err(self.refuse_yield(unwind)),
+        }
     }
 
     pub(crate) fn describe_object(&mut self, host: &mut dyn Host, object: Handle) -> Result<Value> {
@@ -81,8 +83,10 @@ impl Machine {
 
     #[inline(always)]
     fn import_answer(&mut self, answer: Result<Value>) -> Result<Value> {
-        let value = answer.map_err(|unwind| self.refuse_yield(unwind))?;
-        self.import(value).map(|()| value)
+        match answer {
+            Ok(value) => self.import(value).and(Ok(value)),
+            Err(unwind) => Err(self.refuse_yield(unwind)),
+        }
     }
 
     /// A yield from any other place would leave a coroutine with no frame to resume.

@@ -52,12 +52,35 @@ impl Vm {
         slot: u16,
         arguments: [Value; 2],
     ) -> Result<()> {
-        self.0.import(arguments[0])?;
-        self.0.import(arguments[1])?;
-        match self.0.global(instance, slot) {
-            Value::NIL => Ok(()),
-            function => self.0.call_with_pair(host, function, arguments, 2).map(drop),
+        // This is inlined beside the assembly loop, and shares the instruction cache with it, so
+        // all but the usual case is elsewhere.
+        let (function, [first, second]) = (self.0.global(instance, slot), arguments);
+        if !first.is_in_heap()
+            && !second.is_in_heap()
+            && self.0.can_call_directly(function)
+            && self.0.fits_first_window(function)
+        {
+            self.0.call_directly(host, function, [first, second])
+        } else {
+            self.call_unusual_global(host, function, first, second)
         }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn call_unusual_global(
+        &mut self,
+        host: &mut dyn Host,
+        function: Value,
+        first: Value,
+        second: Value,
+    ) -> Result<()> {
+        if function.is_nil() {
+            return Ok(());
+        }
+        self.0.import(first)?;
+        self.0.import(second)?;
+        self.0.call_with_pair(host, function, [first, second], 2).map(drop)
     }
 
     /// Gives `body` a whole budget of its own, even from a native. A script that runs another's

@@ -117,7 +117,8 @@ impl Vm {
     #[inline(never)]
     pub fn give(&mut self, value: Value) -> Result<u32> {
         self.0.import(value)?;
-        self.0.push(value).map(|()| 1)
+        self.0.push(value)?;
+        Ok(1)
     }
 
     /// Ends a native with several results.
