@@ -104,9 +104,9 @@ macro_rules! lua_function {
 /// table's name makes the functions methods of objects as well.
 ///
 /// ```
-/// use crate::Value;
+/// use greybox_bytecode::Value;
 ///
-/// crate::lua_table! {
+/// greybox_bytecode::lua_table! {
 ///     /// Doorways between rooms.
 ///     pub enum Portal as "Portal" {
 ///         /// Opens or closes a portal.

@@ -19,8 +19,7 @@ pub fn play(
     tick_divider: u8,
 ) {
     if let Some(instruments) = &mut instruments {
-        // SAFETY: both are borrowed until after `leave_scene`.
-        unsafe { instruments.enter_scene(game, vm) };
+        instruments.enter_scene(vm);
     }
     host::set_state(State::RUNNING);
     pad::start(tick_divider);
@@ -57,7 +56,8 @@ pub fn play(
         if let Some(instruments) = &mut instruments {
             instruments.draw(game, &mut drawing.renderer, vm, display);
         }
-        let shown = display.present(drawing.renderer.list());
+        // SAFETY: the next frame is built in other memory, and the scene ends with a flush.
+        let shown = unsafe { display.present(drawing.renderer.list()) };
         if let Some(instruments) = &mut instruments {
             instruments.time_gpu(&mut being_drawn);
             is_over |= instruments.has_ended();

@@ -4,9 +4,10 @@ use greybox_game::pack::{Header, Pack};
 use greybox_game::{Drawing, Game, Session};
 use greybox_hal::video::Display;
 use greybox_hal::{fatal, gpu, host, scratchpad, timer};
+use greybox_render::Renderer;
 use greybox_render::records::Upload;
 use greybox_saves::Saves;
-use greybox_script::{Config, Vm};
+use greybox_script::Vm;
 use greybox_scripting::Scripts;
 
 use crate::loading_screen::Screen;
@@ -43,7 +44,9 @@ impl<'a> Scene<'a> {
         sound.begin_scene(&game.audio, &free[..pack_words - header.resident_words()]);
 
         let mut carve = |words| free.split_off_mut(..words).unwrap_or_else(|| unusable(index));
-        let drawing = Drawing::new(&game, &mut carve);
+        // SAFETY: the baker made the sections, and the game changes no index in them.
+        let renderer = unsafe { Renderer::new(&game.scenery, &mut carve) };
+        let drawing = Drawing::new(&game, renderer, &mut carve);
         let heap = carve(game.scripts.settings.heap_words as usize);
         // SAFETY: the scene holds the VM, and borrows the arena for as long as it lives.
         let vm = unsafe { new_vm(&game.scripts, heap) };
@@ -63,9 +66,9 @@ unsafe fn new_vm(scripts: &Scripts, heap: &mut [u32]) -> Vm {
     }
     // SAFETY: the renderer uses the scratchpad only while no script is running.
     let fast_stack: &mut [u32; 256] = unsafe { scratchpad::claim() };
-    let (program, cycle_budget) = (scripts.program, scripts.settings.cycle_budget);
-    let config = Config { program, heap, fast_stack, cycle_budget, clock };
-    // SAFETY: the caller keeps the memory valid, and the baker has compiled the program.
+    let config = scripts.vm_config(heap, fast_stack, clock);
+    // SAFETY: the caller keeps the memory valid, the baker has compiled the program, and no other
+    // VM exists.
     unsafe { Vm::new(config) }.unwrap_or_else(|_| fatal("the scene's scripts are unusable"))
 }
 

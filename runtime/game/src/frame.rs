@@ -310,11 +310,12 @@ mod drawing {
 
     impl<'a> Drawing<'a> {
         /// `carve` takes words from the arena.
-        pub fn new(game: &Game, carve: &mut dyn FnMut(usize) -> &'a mut [u32]) -> Self {
-            Self {
-                renderer: Renderer::new(&game.scenery, &mut *carve),
-                canvases: Overlay::new(&game.ui, carve),
-            }
+        pub fn new(
+            game: &Game,
+            renderer: Renderer<'a>,
+            carve: &mut dyn FnMut(usize) -> &'a mut [u32],
+        ) -> Self {
+            Self { renderer, canvases: Overlay::new(&game.ui, carve) }
         }
     }
 
