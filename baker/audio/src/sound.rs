@@ -32,9 +32,8 @@ impl Extent {
 }
 
 impl Sound {
-    pub(crate) fn empty(rate: u32, channels: usize, capacity: usize) -> Self {
-        let channels = (0..channels).map(|_| Vec::with_capacity(capacity)).collect();
-        Self { rate, channels, looped: None }
+    pub(crate) fn empty(rate: u32, channels: usize) -> Self {
+        Self { rate, channels: vec![Vec::new(); channels], looped: None }
     }
 
     pub(crate) fn extend_interleaved(&mut self, samples: &[f32]) {

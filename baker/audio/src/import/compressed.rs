@@ -1,14 +1,13 @@
-//! What `symphonia` decodes.
+//! Ogg Vorbis, FLAC and MP3, whose packets `symphonia` finds.
 
 use std::io::Cursor;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use symphonia::core::codecs::audio::well_known::CODEC_ID_MP3;
-use symphonia::core::errors::Error as Failure;
 use symphonia::core::formats::{FormatReader, TrackType};
 use symphonia::core::io::{MediaSource, MediaSourceStream};
-use symphonia::default::{get_codecs, get_probe};
+use symphonia::default::get_probe;
 
+use super::decoder::{Decoder, explain, guarded, unknown};
 use crate::{Error, Extent, Sound};
 
 const FLAC: &[u8] = b"fLaC";
@@ -44,12 +43,6 @@ pub fn measure(file: impl MediaSource, start: &[u8]) -> Result<Extent, Error> {
     })
 }
 
-/// The decoders check most of their input, but not all.
-fn guarded<T>(work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
-    catch_unwind(AssertUnwindSafe(work))
-        .unwrap_or_else(|_| Err(Error::damaged("its decoder gave up")))
-}
-
 fn open<'f>(file: impl MediaSource + 'f) -> Result<Box<dyn FormatReader + 'f>, Error> {
     let stream = MediaSourceStream::new(Box::new(file), Default::default());
     get_probe()
@@ -62,45 +55,16 @@ fn decode(file: &[u8]) -> Result<Sound, Error> {
     let track = format.default_track(TrackType::Audio).ok_or_else(unknown)?;
     let (id, promised) = (track.id, track.num_frames);
     let parameters = track.codec_params.as_ref().and_then(|it| it.audio()).ok_or_else(unknown)?;
-    let mut decoder =
-        get_codecs().make_audio_decoder(parameters, &Default::default()).map_err(explain)?;
-
-    let (mut sound, mut part) = (None, Vec::new());
+    let mut decoder = Decoder::new(parameters)?;
     while let Some(packet) = format.next_packet().map_err(explain)? {
-        if packet.track_id != id {
-            continue;
+        if packet.track_id == id {
+            decoder.add(&packet.as_packet_ref())?;
         }
-        let decoded = decoder.decode(&packet).map_err(explain)?;
-        let (rate, channels) = (decoded.spec().rate(), decoded.num_planes());
-        let sound = sound.get_or_insert_with(|| Sound::empty(rate, channels, 0));
-        if (sound.rate, sound.channels.len()) != (rate, channels) {
-            return Err(explain(Failure::ResetRequired));
-        }
-        decoded.copy_to_vec_interleaved::<f32>(&mut part);
-        sound.extend_interleaved(&part);
-        sound.extent().check_so_far()?;
     }
-    let mut sound = sound.ok_or_else(|| Error::damaged("nothing in it can be decoded"))?;
+    let sound = decoder.finish()?;
     // FLAC states its length exactly, and its reader steps over damaged frames in silence.
     if file.starts_with(FLAC) && promised.is_some_and(|it| (sound.frames() as u64) < it) {
         return Err(Error::damaged("some of it is missing"));
     }
-    sound.channels.iter_mut().for_each(Vec::shrink_to_fit);
     Ok(sound)
-}
-
-fn explain(failure: Failure) -> Error {
-    match failure {
-        Failure::Unsupported(_) => unknown(),
-        Failure::IoError(_) => Error::damaged("the file is cut short"),
-        Failure::ResetRequired => {
-            Error::new("the file holds several sounds in a row", "export it as one")
-        }
-        other => Error::damaged(other),
-    }
-}
-
-fn unknown() -> Error {
-    let cure = "export it as WAV, Ogg Vorbis, FLAC or MP3";
-    Error::new("the file is not in a sound format that can be read", cure)
 }

@@ -1,6 +1,7 @@
 //! From sound files to samples. The contents decide the format, not the name.
 
 mod compressed;
+mod decoder;
 mod wav;
 
 use std::io::{Read, SeekFrom};

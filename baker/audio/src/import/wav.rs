@@ -1,15 +1,18 @@
 //! WAV files.
 //!
-//! The decoders get a tidy copy of the format and the samples alone, because each of them refuses
-//! or misreads some of what editors write: odd chunks, 20 bits in 24, a length left open.
+//! `symphonia` decodes the samples. The chunks are found here, because neither its reader nor
+//! `hound` takes RF64, a loop, 20 bits in 24, or an odd chunk that its writer did not pad.
 
 use std::collections::HashMap;
 use std::io::{BufReader, Cursor, Read, Seek, SeekFrom};
 use std::ops::Range;
 
-use hound::{SampleFormat, WavReader};
+use symphonia::core::audio::Channels;
+use symphonia::core::codecs::audio::{AudioCodecId, AudioCodecParameters, well_known as codec};
+use symphonia::core::packet::PacketRef;
+use symphonia::core::units::{Duration, Timestamp};
 
-use super::compressed;
+use super::decoder::{Decoder, guarded, unknown};
 use crate::{Error, Extent, Sound};
 
 const PCM: u16 = 1;
@@ -23,11 +26,9 @@ const EXTENSIBLE: u16 = 0xFFFE;
 // In the `fmt ` chunk.
 const CHANNELS_AT: usize = 2;
 const RATE_AT: usize = 4;
-const BYTE_RATE_AT: usize = 8;
-const FRAME_BYTES_AT: usize = 12;
+const BLOCK_BYTES_AT: usize = 12;
 const BITS_AT: usize = 14;
 const PLAIN_FORMAT_BYTES: usize = 16;
-const BLOCK_FRAMES_AT: usize = 18;
 const SUBFORMAT_AT: usize = 24;
 
 // In the `smpl` chunk.
@@ -40,8 +41,8 @@ const BACKWARDS: u32 = 2;
 
 /// Of a chunk other than the samples, no more than this is of use.
 const MOST_HEADER_BYTES: u64 = 4096;
-/// Samples are decoded about this many bytes at a time, since each step copies them.
-const PART_BYTES: usize = 1 << 20;
+/// Uncompressed samples are decoded about this many bytes at a time.
+const PACKET_BYTES: usize = 1 << 16;
 
 pub fn recognises(file: &[u8]) -> bool {
     (file.starts_with(b"RIFF") || file.starts_with(b"RF64")) && file.get(8..12) == Some(b"WAVE")
@@ -49,6 +50,7 @@ pub fn recognises(file: &[u8]) -> bool {
 
 pub fn measure(file: impl Read + Seek) -> Result<Extent, Error> {
     let header = Header::read(BufReader::new(file))?;
+    header.codec()?;
     let mut extent = header.extent();
     if let Some((points, kind)) = header.first_loop(extent.frames)? {
         extent.frames += if is_written_out(kind) { points.len() } else { 0 };
@@ -59,28 +61,10 @@ pub fn measure(file: impl Read + Seek) -> Result<Extent, Error> {
 
 pub fn read(file: &[u8]) -> Result<Sound, Error> {
     let header = Header::read(Cursor::new(file))?;
-    let (extent, data) = (header.extent(), &file[header.data.clone()]);
+    let extent = header.extent();
     extent.check()?;
-    let (channels, frame_bytes) = (header.half(CHANNELS_AT), header.half(FRAME_BYTES_AT));
-
-    let mut sound = if header.is_uncompressed() {
-        // Spare bits are the low ones, so a sample can be read at its container's width.
-        let bits = (frame_bytes / channels).saturating_mul(8);
-        if bits < header.half(BITS_AT) || frame_bytes % channels != 0 {
-            return Err(Error::damaged("its frame size does not suit its samples"));
-        }
-        let mut sound = Sound::empty(extent.rate, extent.channels, extent.frames);
-        for part in data.chunks(PART_BYTES.next_multiple_of(frame_bytes.into())) {
-            // Read as one channel, any number of them will do.
-            sound.extend_interleaved(&uncompressed(header.codec(), bits, part)?);
-        }
-        sound
-    } else {
-        let mut sound = compressed::read(&tidy(header.chunk(b"fmt "), data))?;
-        let frames = header.without_filling(sound.frames());
-        sound.channels.iter_mut().for_each(|channel| channel.truncate(frames));
-        sound
-    };
+    let mut sound = guarded(|| header.decode(&file[header.data.clone()]))?;
+    sound.channels.iter_mut().for_each(|channel| channel.truncate(extent.frames));
     if let Some((points, kind)) = header.first_loop(sound.frames())? {
         for channel in sound.channels.iter_mut().filter(|_| is_written_out(kind)) {
             let reversed: Vec<_> = channel[points.clone()].iter().rev().copied().collect();
@@ -95,7 +79,7 @@ pub fn read(file: &[u8]) -> Result<Sound, Error> {
 struct Header {
     /// The start of the first chunk of each name that is of use.
     chunks: HashMap<[u8; 4], Vec<u8>>,
-    /// Whole frames.
+    /// Whole blocks, each of one frame unless it is ADPCM.
     data: Range<usize>,
 }
 
@@ -140,11 +124,11 @@ impl Header {
             return Err(Error::damaged("it does not state its format"));
         }
         let data = data.ok_or_else(|| Error::damaged("it has no data chunk"))?;
-        let (channels, frame_bytes) = (header.half(CHANNELS_AT), header.half(FRAME_BYTES_AT));
-        if channels == 0 || frame_bytes < channels || header.rate() == 0 {
+        let (channels, block_bytes) = (header.half(CHANNELS_AT), header.half(BLOCK_BYTES_AT));
+        if channels == 0 || block_bytes < channels || header.rate() == 0 {
             return Err(Error::damaged("its rate, channel count or frame size is 0"));
         }
-        Ok(Self { data: data.start..data.end - data.len() % usize::from(frame_bytes), ..header })
+        Ok(Self { data: data.start..data.end - data.len() % usize::from(block_bytes), ..header })
     }
 
     /// It is empty if the file has none.
@@ -161,22 +145,68 @@ impl Header {
         word(self.chunk(b"fmt "), RATE_AT).unwrap_or(0)
     }
 
-    fn codec(&self) -> u16 {
+    fn format_tag(&self) -> u16 {
         self.half(if self.half(0) == EXTENSIBLE { SUBFORMAT_AT } else { 0 })
     }
 
-    fn is_uncompressed(&self) -> bool {
-        matches!(self.codec(), PCM | FLOAT | A_LAW | MU_LAW)
+    fn codec(&self) -> Result<AudioCodecId, Error> {
+        let (channels, block_bytes) = (self.half(CHANNELS_AT), self.half(BLOCK_BYTES_AT));
+        // Spare bits are the low ones, so a sample can be read at its container's width.
+        let width = block_bytes / channels;
+        let fits = block_bytes % channels == 0 && width >= self.half(BITS_AT).div_ceil(8);
+        Ok(match (self.format_tag(), width) {
+            (MS_ADPCM, _) if self.half(BITS_AT) == 4 => codec::CODEC_ID_ADPCM_MS,
+            (IMA_ADPCM, _) if self.half(BITS_AT) == 4 => codec::CODEC_ID_ADPCM_IMA_WAV,
+            (PCM | FLOAT | A_LAW | MU_LAW, _) if !fits => {
+                return Err(Error::damaged("its frame size does not suit its samples"));
+            }
+            (PCM, 1) => codec::CODEC_ID_PCM_U8,
+            (PCM, 2) => codec::CODEC_ID_PCM_S16LE,
+            (PCM, 3) => codec::CODEC_ID_PCM_S24LE,
+            (PCM, 4) => codec::CODEC_ID_PCM_S32LE,
+            (FLOAT, 4) => codec::CODEC_ID_PCM_F32LE,
+            (FLOAT, 8) => codec::CODEC_ID_PCM_F64LE,
+            (A_LAW, 1) => codec::CODEC_ID_PCM_ALAW,
+            (MU_LAW, 1) => codec::CODEC_ID_PCM_MULAW,
+            _ => return Err(unknown()),
+        })
+    }
+
+    /// Each channel of an ADPCM block has a preamble with its first frames, then two to a byte.
+    fn block_frames(&self) -> usize {
+        let (preamble_bytes, first_frames) = match self.format_tag() {
+            MS_ADPCM => (7, 2),
+            IMA_ADPCM => (4, 1),
+            _ => return 1,
+        };
+        let [bytes, channels] = [BLOCK_BYTES_AT, CHANNELS_AT].map(|at| usize::from(self.half(at)));
+        2 * bytes.saturating_sub(preamble_bytes * channels) / channels + first_frames
+    }
+
+    fn decode(&self, data: &[u8]) -> Result<Sound, Error> {
+        let (block_bytes, block_frames) = (self.half(BLOCK_BYTES_AT).into(), self.block_frames());
+        let packet_blocks = if block_frames == 1 { PACKET_BYTES.div_ceil(block_bytes) } else { 1 };
+        let mut decoder = Decoder::new(
+            AudioCodecParameters::new()
+                .for_codec(self.codec()?)
+                .with_sample_rate(self.rate())
+                .with_channels(Channels::Discrete(self.half(CHANNELS_AT)))
+                .with_frames_per_block(block_frames as u64)
+                .with_max_frames_per_packet((packet_blocks * block_frames) as u64),
+        )?;
+        for bytes in data.chunks(packet_blocks * block_bytes) {
+            let frames = Duration::new((bytes.len() / block_bytes * block_frames) as u64);
+            decoder.add(&PacketRef::new(0, Timestamp::ZERO, frames, bytes))?;
+        }
+        decoder.finish()
     }
 
     /// Without its loop.
     fn extent(&self) -> Extent {
-        let blocks = self.data.len() / usize::from(self.half(FRAME_BYTES_AT));
-        let frames = match self.codec() {
-            MS_ADPCM | IMA_ADPCM => {
-                self.without_filling(blocks * usize::from(self.half(BLOCK_FRAMES_AT).max(1)))
-            }
-            _ => blocks,
+        let blocks = self.data.len() / usize::from(self.half(BLOCK_BYTES_AT));
+        let frames = match self.block_frames() {
+            1 => blocks,
+            block_frames => self.without_filling(blocks * block_frames),
         };
         Extent { rate: self.rate(), channels: self.half(CHANNELS_AT).into(), frames, looped: None }
     }
@@ -185,7 +215,7 @@ impl Header {
     fn without_filling(&self, frames: usize) -> usize {
         let stated = word(self.chunk(b"fact"), 0).unwrap_or(0) as usize;
         let is_credible =
-            stated > 0 && stated + 2 * usize::from(self.half(FRAME_BYTES_AT)) > frames;
+            stated > 0 && stated + 2 * usize::from(self.half(BLOCK_BYTES_AT)) > frames;
         if is_credible { stated.min(frames) } else { frames }
     }
 
@@ -208,31 +238,6 @@ impl Header {
     }
 }
 
-fn uncompressed(codec: u16, bits: u16, data: &[u8]) -> Result<Vec<f32>, Error> {
-    const ANY_RATE: u32 = 8000;
-    let mut format = [0; PLAIN_FORMAT_BYTES + 2];
-    let mut put = |at: usize, bytes: &[u8]| format[at..][..bytes.len()].copy_from_slice(bytes);
-    put(0, &codec.to_le_bytes());
-    put(CHANNELS_AT, &1_u16.to_le_bytes());
-    put(RATE_AT, &ANY_RATE.to_le_bytes());
-    put(BYTE_RATE_AT, &(ANY_RATE * u32::from(bits / 8)).to_le_bytes());
-    put(FRAME_BYTES_AT, &(bits / 8).to_le_bytes());
-    put(BITS_AT, &bits.to_le_bytes());
-    if !matches!((codec, bits), (PCM, ..=32) | (FLOAT, 32)) {
-        return Ok(compressed::read(&tidy(&format, data))?.channels.remove(0));
-    }
-    let file = tidy(&format[..PLAIN_FORMAT_BYTES], data);
-    let reader = WavReader::new(file.as_slice()).map_err(Error::damaged)?;
-    let full_scale = 2_f32.powi(i32::from(bits) - 1);
-    let samples: Result<_, _> = match reader.spec().sample_format {
-        SampleFormat::Float => reader.into_samples().collect(),
-        SampleFormat::Int => {
-            reader.into_samples().map(|it| it.map(|it: i32| it as f32 / full_scale)).collect()
-        }
-    };
-    samples.map_err(Error::damaged)
-}
-
 /// The SPU loops only forwards, so a loop of another kind is followed by its reverse.
 fn is_written_out(kind: u32) -> bool {
     matches!(kind, BACK_AND_FORTH | BACKWARDS)
@@ -245,13 +250,6 @@ fn forward_loop(Range { start, end }: Range<usize>, kind: u32) -> Range<usize> {
         BACKWARDS => end..2 * end - start,
         _ => start..end,
     }
-}
-
-fn tidy(format: &[u8], data: &[u8]) -> Vec<u8> {
-    let chunk = |id: &[u8], body: &[u8]| {
-        [id, &(body.len() as u32).to_le_bytes(), body, &[0][..body.len() % 2]].concat()
-    };
-    chunk(b"RIFF", &[b"WAVE", &chunk(b"fmt ", format)[..], &chunk(b"data", data)].concat())
 }
 
 fn half(bytes: &[u8], at: usize) -> Option<u16> {

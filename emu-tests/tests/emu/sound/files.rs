@@ -50,6 +50,25 @@ fn every_ordinary_kind_of_file_is_read() {
 }
 
 #[test]
+fn the_quirks_of_wav_writers_do_not_change_the_samples() {
+    let chunk = |id: &[u8], stated: u32, body: &[u8]| [id, &stated.to_le_bytes(), body].concat();
+    // One channel at 8,000 Hz, with 20 bits in 3 bytes.
+    let format = chunk(b"fmt ", 16, bytemuck::cast_slice(&[0x1_0001_u32, 8000, 24_000, 0x14_0003]));
+    let samples = [0, 0, 0x40, 0, 0, 0xe0];
+    let (data, open_ended) = (chunk(b"data", 6, &samples), chunk(b"data", u32::MAX, &samples));
+    let (padded, unpadded) = (chunk(b"note", 1, b"a\0"), chunk(b"note", 1, b"a"));
+    for chunks in [
+        [&format, &padded, &data],
+        [&format, &unpadded, &data],
+        [&data, &padded, &format],
+        [&padded, &format, &open_ended],
+    ] {
+        let file = [b"RIFF\0\0\0\0WAVE".to_vec(), chunks.map(Vec::clone).concat()].concat();
+        assert_eq!(read(&file).unwrap().channels, [[0.5, -0.25]]);
+    }
+}
+
+#[test]
 fn headers_tell_the_length_of_every_kind() {
     let folder = Folder::new();
     every_kind(&folder);
