@@ -1,5 +1,9 @@
 //! The few functions of SDL 2 that a window needs. It is loaded at run time, so that Greybox builds
 //! and bakes on a machine without it.
+//!
+//! No maintained binding allows that. The `sdl2` and `sdl3` crates link SDL, so the program would
+//! not start without it, and building it from source for them takes CMake and the system's window
+//! and sound headers. Apart from SDL, `cpal` links ALSA and `gilrs` links udev.
 
 use std::ffi::{CStr, c_char, c_int, c_void};
 use std::ptr;
