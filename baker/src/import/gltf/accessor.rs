@@ -1,6 +1,11 @@
 //! Typed arrays within buffers, sparse ones included.
+//!
+//! The `gltf` crate's `ItemIter` reads them. Its `Iter`, which would also find their bytes, panics
+//! at a bad count or offset and passes over a bad sparse index in silence.
 
+use gltf::accessor::util::{Item, ItemIter};
 use gltf::json::accessor::ComponentType;
+use gltf::json::accessor::sparse::Sparse;
 use gltf::json::buffer::View;
 use gltf::json::{Accessor, Index};
 
@@ -8,12 +13,15 @@ use super::Result;
 use super::document::{Document, damaged, valid};
 use crate::import::{MAX_KEYS, MAX_TRIANGLES, too_many_keys, too_many_triangles};
 
-/// How to find `count` elements of `width` components in a view.
-#[derive(Clone, Copy)]
-struct Layout {
+/// Where an array is, and what it holds.
+struct Array {
+    view: Index<View>,
+    offset: u64,
     component: ComponentType,
+    /// Components in an element.
     width: usize,
     count: usize,
+    is_normalized: bool,
 }
 
 impl Document<'_> {
@@ -52,76 +60,73 @@ impl Document<'_> {
         padding: f32,
     ) -> Result<Vec<[f32; N]>> {
         let accessor = self.get(index)?;
-        let layout = Layout {
-            component: valid(&accessor.component_type, "component type")?.0,
-            width: valid(&accessor.type_, "accessor type")?.multiplicity(),
-            count,
-        };
-        if layout.width != N && (layout.width, N) != (3, 4) {
+        let component = valid(&accessor.component_type, "component type")?.0;
+        let width = valid(&accessor.type_, "accessor type")?.multiplicity();
+        if width != N && (width, N) != (3, 4) {
             return Err(damaged(format!("accessor {index} has the wrong type for its use")));
         }
-        let vector = |bytes: &[u8]| {
-            let mut vector = [padding; N];
-            for (value, bytes) in vector.iter_mut().zip(bytes.chunks(layout.component.size())) {
-                *value = number(bytes, layout.component, accessor.normalized);
-            }
-            vector
-        };
+        let is_normalized = accessor.normalized;
+        let array =
+            |view, offset, count| Array { view, offset, component, width, count, is_normalized };
         let offset = accessor.byte_offset.unwrap_or_default().0;
         let mut vectors = match accessor.buffer_view {
-            Some(view) => self.elements(view, offset, layout)?.map(vector).collect(),
-            None => vec![[0.0; N]; layout.count],
+            Some(view) => self.elements(&array(view, offset, count), padding)?,
+            None => vec![[0.0; N]; count],
         };
-        if let Some(sparse) = &accessor.sparse {
-            let (indices, values) = (&sparse.indices, &sparse.values);
-            let count = sparse.count.0 as usize;
-            let component = valid(&indices.component_type, "component type")?.0;
-            let targets = Layout { component, width: 1, count };
-            let targets = self.elements(indices.buffer_view, indices.byte_offset.0, targets)?;
-            let values = self.elements(
-                values.buffer_view,
-                values.byte_offset.0,
-                Layout { count, ..layout },
-            )?;
-            for (target, value) in targets.zip(values) {
-                let target = vectors.get_mut(number(target, component, false) as usize);
-                *target.ok_or_else(|| damaged("a sparse index is out of range"))? = vector(value);
+        if let Some(Sparse { count, indices, values, .. }) = &accessor.sparse {
+            let targets = Array {
+                component: valid(&indices.component_type, "component type")?.0,
+                width: 1,
+                is_normalized: false,
+                ..array(indices.buffer_view, indices.byte_offset.0, count.0 as usize)
+            };
+            if targets.count > vectors.len() {
+                return Err(damaged("a sparse accessor has too many values"));
+            }
+            let values = array(values.buffer_view, values.byte_offset.0, targets.count);
+            let values = self.elements(&values, padding)?;
+            for ([target], value) in self.elements(&targets, 0.0)?.into_iter().zip(values) {
+                let target = vectors.get_mut(target as usize);
+                *target.ok_or_else(|| damaged("a sparse index is out of range"))? = value;
             }
         }
         Ok(vectors)
     }
 
-    fn elements(
-        &self,
-        view: Index<View>,
-        offset: u64,
-        layout: Layout,
-    ) -> Result<impl Iterator<Item = &[u8]>> {
-        let view = self.get(view)?;
-        let size = layout.component.size() * layout.width;
-        let stride = view.byte_stride.map(|it| it.0).filter(|&it| it != 0).unwrap_or(size);
-        let needed = match layout.count {
-            0 => 0,
-            count => stride.saturating_mul(count - 1).saturating_add(size),
-        };
-        let bytes = self.bytes(view)?.get(offset as usize..).and_then(|rest| rest.get(..needed));
-        match bytes {
-            Some(bytes) if stride >= size => Ok(bytes.chunks(stride).map(move |it| &it[..size])),
-            _ => Err(damaged("an accessor does not fit its buffer view")),
+    /// Exact for indices too: no mesh is large enough for an `f32` to round one.
+    fn elements<const N: usize>(&self, array: &Array, padding: f32) -> Result<Vec<[f32; N]>> {
+        match array.component {
+            ComponentType::I8 => self.items::<i8, N>(array, Some(i8::MAX), padding),
+            ComponentType::U8 => self.items::<u8, N>(array, Some(u8::MAX), padding),
+            ComponentType::I16 => self.items::<i16, N>(array, Some(i16::MAX), padding),
+            ComponentType::U16 => self.items::<u16, N>(array, Some(u16::MAX), padding),
+            ComponentType::U32 => self.items::<u32, N>(array, None, padding),
+            ComponentType::F32 => self.items::<f32, N>(array, None, padding),
         }
     }
-}
 
-/// Exact for indices too: no mesh is large enough for an `f32` to round one.
-fn number(bytes: &[u8], component: ComponentType, normalized: bool) -> f32 {
-    let bits = bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u32::from(byte));
-    let (value, full_scale) = match component {
-        ComponentType::F32 => return f32::from_bits(bits),
-        ComponentType::U32 => return bits as f32,
-        ComponentType::I8 => (f32::from(bits as i8), 127.0),
-        ComponentType::U8 => (bits as f32, 255.0),
-        ComponentType::I16 => (f32::from(bits as i16), 32_767.0),
-        ComponentType::U16 => (bits as f32, 65_535.0),
-    };
-    if normalized { (value / full_scale).max(-1.0) } else { value }
+    /// `one` is the value that stands for 1 in a normalised array.
+    fn items<T: Item + Into<f64>, const N: usize>(
+        &self,
+        array: &Array,
+        one: Option<T>,
+        padding: f32,
+    ) -> Result<Vec<[f32; N]>> {
+        let Some(last) = array.count.checked_sub(1) else { return Ok(Vec::new()) };
+        let (view, size) = (self.get(array.view)?, array.width * size_of::<T>());
+        let stride = view.byte_stride.map(|it| it.0).filter(|&it| it != 0).unwrap_or(size);
+        let bytes = self.bytes(view)?.get(array.offset as usize..).filter(|_| stride >= size);
+        let bytes = bytes.and_then(|it| it.get(..stride.saturating_mul(last).saturating_add(size)));
+        let bytes = bytes.ok_or_else(|| damaged("an accessor does not fit its buffer view"))?;
+
+        let one: Option<f64> = one.filter(|_| array.is_normalized).map(T::into);
+        let mut vectors = vec![[padding; N]; array.count];
+        for column in 0..array.width {
+            let items = ItemIter::<T>::new(&bytes[column * size_of::<T>()..], stride).map(T::into);
+            for (vector, item) in vectors.iter_mut().zip(items) {
+                vector[column] = one.map_or(item, |one| (item / one).max(-1.0)) as f32;
+            }
+        }
+        Ok(vectors)
+    }
 }
