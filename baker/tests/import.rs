@@ -66,8 +66,9 @@ fn numbers_after(facts: &str, label: &str) -> Option<Vec<f32>> {
 }
 
 #[test]
+#[cfg_attr(not(has_corpus), ignore = "needs ../shared/corpus")]
 fn real_models_have_their_known_triangles_and_boxes() {
-    let Some(corpus) = corpus::folder() else { return };
+    let corpus = corpus::folder();
     let models = listed(&corpus, &["gltf", "glb", "obj"]);
     assert!(models.len() > 50);
     for (path, facts) in models {
@@ -90,8 +91,9 @@ fn real_models_have_their_known_triangles_and_boxes() {
 }
 
 #[test]
+#[cfg_attr(not(has_corpus), ignore = "needs ../shared/corpus")]
 fn real_fbx_files_have_their_known_triangles_and_boxes_in_metres_with_y_up() {
-    let Some(corpus) = corpus::folder() else { return };
+    let corpus = corpus::folder();
     let models = listed(&corpus, &["fbx"]);
     assert!(models.len() > 10);
     for (path, facts) in models {
@@ -114,8 +116,9 @@ fn real_fbx_files_have_their_known_triangles_and_boxes_in_metres_with_y_up() {
 }
 
 #[test]
+#[cfg_attr(not(has_corpus), ignore = "needs ../shared/corpus")]
 fn real_rigs_have_their_known_joints_and_clips() {
-    let Some(corpus) = corpus::folder() else { return };
+    let corpus = corpus::folder();
     let sources = fs::read_to_string(corpus.join("SOURCES.md")).unwrap().replace("\\|", "!");
     let rows: Vec<_> = sources.lines().filter(|row| row.contains("clip(s): ")).collect();
     assert!(rows.len() > 10);
@@ -140,8 +143,9 @@ fn real_rigs_have_their_known_joints_and_clips() {
 
 /// The references are smooth-skinned, so only the vertices with one bone can agree closely.
 #[test]
+#[cfg_attr(not(has_corpus), ignore = "needs ../shared/corpus")]
 fn fbx_clips_strike_the_poses_that_their_editors_exported() {
-    let Some(corpus) = corpus::folder() else { return };
+    let corpus = corpus::folder();
     for (file, clip, frame, reference, unit) in [
         ("blender_279_sausage_7400_binary", 1, 15.0, "blender_279_sausage_spin_15", 1.0),
         ("blender_279_sausage_7400_binary", 2, 19.0, "blender_279_sausage_wiggle_20", 1.0),
@@ -181,8 +185,9 @@ fn a_cut_short_fbx_file_is_an_error_that_names_it() {
 }
 
 #[test]
+#[cfg_attr(not(has_corpus), ignore = "needs ../shared/corpus")]
 fn real_images_have_their_known_sizes_and_corners() {
-    let Some(corpus) = corpus::folder() else { return };
+    let corpus = corpus::folder();
     let images = listed(&corpus, &["png", "jpg", "bmp", "tga"]);
     assert!(images.len() > 30);
     for (path, facts) in images {
@@ -274,8 +279,10 @@ fn concave_polygons_are_filled_without_overlap() {
 
 #[test]
 fn computed_normals_are_smooth_except_at_creases() {
-    for (depth, smoothing, vertices) in [(0.3, "", 6), (3.0, "", 8), (0.3, "s off\n", 8)] {
-        let text = format!("{SQUARE}v 2 0 {depth}\nv 2 1 {depth}\n{smoothing}f 1 2 3 4\nf 2 5 6 3");
+    for (depth, smoothing, vertices) in
+        [(0.3, "", 6), (3.0, "", 8), (0.3, "s off\n", 8), (0.3, "s 2\n", 8)]
+    {
+        let text = format!("{SQUARE}v 2 0 {depth}\nv 2 1 {depth}\nf 1 2 3 4\n{smoothing}f 2 5 6 3");
         assert_eq!(import(&[("a.obj", &text)]).0.unwrap().surfaces[0].vertices.len(), vertices);
     }
 }
@@ -295,6 +302,28 @@ fn obj_materials_bring_colour_texture_and_opacity() {
 }
 
 #[test]
+fn obj_files_as_exporters_write_them_keep_their_materials_and_colours() {
+    let obj = "mtllib a.mtl\nmtllib b.mtl\nv 0 0 0 255 0 0\nv 1 0 0# plain\nv 0 1 0\nvt 0.5\n\
+        usemtl Material #1\nf 1/1/7 2/1/8 3/1/9\nusemtl Material #2\nf 1 2 3\n\0";
+    let (a, b) = ("newmtl Material #1\nKd 0.5\nTr 0.75", "NEWMTL Material #2\rMap_Kd Old Wall.png");
+    let (model, said) = import(&[("a.obj", obj), ("a.mtl", a), ("b.mtl", b)]);
+    assert_eq!(said, "");
+    let [first, second] = &model.as_ref().unwrap().surfaces[..] else { panic!("{model:?}") };
+    assert_eq!(
+        (first.material.color, first.material.alpha),
+        (Vec3::splat(0.5), Alpha::Blend(0.25))
+    );
+    assert!(first.material.texture.is_none() && second.material.texture.is_some());
+    assert_eq!([0, 1].map(|it| first.vertices[it].color), [Vec3::X, Vec3::ONE]);
+    assert_eq!((first.vertices[0].uv, first.vertices[0].normal), (Vec2::new(0.5, 1.0), Vec3::Z));
+
+    let painted = format!("{SQUARE}#MRGB ffff0000ff00ff00\n#MRGB ff0000ffff000000\nf 2 3 4");
+    let colors =
+        corners(&import(&[("a.obj", &painted)]).0.unwrap()).next().unwrap().map(|it| it.color);
+    assert_eq!(colors, [Vec3::Y, Vec3::Z, Vec3::ZERO]);
+}
+
+#[test]
 fn a_missing_library_or_texture_is_one_warning() {
     let obj = format!("mtllib a.mtl\n{SQUARE}usemtl m\nf 1 2 3");
     for library in [("b.mtl", ""), ("a.mtl", "newmtl m\nmap_Kd gone.png"), ("a.mtl", "newmtl n")] {
@@ -311,6 +340,7 @@ fn obj_errors_name_their_line_and_column() {
         ("f 1 2 -5", "out of range"),
         ("f 1/3 2 3", "2 \"vt\" lines"),
         ("f 1 2", "corners"),
+        ("f 1 2 0.3", "not an index"),
         ("v 0 NaN 0", "a.obj:7:5"),
         ("v 0,5 1 1", "not a finite number"),
     ] {
@@ -365,6 +395,36 @@ fn gltf_nodes_factors_and_texture_transforms_are_applied() {
     assert_eq!(area(triangle), Vec3::Z / 2.0, "a mirrored face keeps its front");
     assert_eq!(triangle[2].position, Vec3::new(-1.0, 0.0, 5.0));
     assert!(triangle[2].uv.abs_diff_eq(Vec2::new(0.5, -2.0), 1e-5));
+}
+
+#[test]
+fn gltf_data_may_be_interleaved_quantised_and_sparse() {
+    // Three positions of signed bytes, each followed by a spare one; then an index and its value.
+    let bytes = [0, 0, 0, 9, 127, 0, 0, 9, 0, 0, 0, 9, 2, 0, 128, 0];
+    let mut gltf = json!({
+        "asset": {"version": "2.0"},
+        "nodes": [{"mesh": 0}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+        "accessors": [{
+            "bufferView": 0, "componentType": 5120, "normalized": true, "count": 3, "type": "VEC3",
+            "sparse": {
+                "count": 1,
+                "indices": {"bufferView": 1, "componentType": 5121},
+                "values": {"bufferView": 1, "byteOffset": 1},
+            },
+        }],
+        "bufferViews": [
+            {"buffer": 0, "byteLength": 12, "byteStride": 4},
+            {"buffer": 0, "byteOffset": 12, "byteLength": 4},
+        ],
+        "buffers": [{"byteLength": 16, "uri": format!("data:;base64,{}", BASE64_STANDARD.encode(bytes))}],
+    });
+    let model = import(&[("a.gltf", &gltf.to_string())]).0.unwrap();
+    let positions = corners(&model).next().unwrap().map(|it| it.position);
+    assert_eq!(positions, [Vec3::ZERO, Vec3::X, Vec3::NEG_Y]);
+
+    gltf["accessors"][0]["sparse"]["indices"]["byteOffset"] = json!(2);
+    assert!(import(&[("a.gltf", &gltf.to_string())]).1.contains("sparse index is out of range"));
 }
 
 #[test]

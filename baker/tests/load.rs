@@ -76,11 +76,23 @@ fn files_as_people_save_them_read_the_same() {
     loose.objects[0].components.mesh_renderer.as_mut().unwrap().mesh_type = None;
     let clean = scene(CLEAN);
     assert_eq!(loose, clean);
-    for text in [CLEAN.to_owned(), format!("\u{feff}{CLEAN}")] {
-        assert_eq!(scene(&text), clean);
-        for order in [u16::to_le_bytes, u16::to_be_bytes] {
-            assert_eq!(scene(text.encode_utf16().flat_map(order).collect::<Vec<_>>()), clean);
-        }
+    let marked = format!("\u{feff}{CLEAN}");
+    assert_eq!(scene(&marked), clean);
+    for order in [u16::to_le_bytes, u16::to_be_bytes] {
+        assert_eq!(scene(marked.encode_utf16().flat_map(order).collect::<Vec<_>>()), clean);
+    }
+}
+
+#[test]
+fn text_in_another_encoding_is_refused_at_its_line() {
+    let unmarked: Vec<_> = "{}".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let latin = b"{\r\"name\": \"Caf\xe9\"}";
+    for (bytes, words) in [(&unmarked[..], "a.scene.json:1:2"), (latin, "line 2 is not UTF-8")] {
+        let folder = folder(&[]);
+        let path = folder.path().join("a.scene.json");
+        fs::write(&path, bytes).unwrap();
+        let (_, said) = open(&path);
+        assert!(said.starts_with("error") && said.contains(words), "{said}");
     }
 }
 

@@ -200,8 +200,9 @@ fn auto_gives_up_15_bits_before_it_overflows() {
 }
 
 #[test]
+#[cfg_attr(not(has_corpus), ignore = "needs ../shared/corpus")]
 fn atlas_art_keeps_its_colours_at_every_uv() {
-    let Some(corpus) = corpus::folder() else { return };
+    let corpus = corpus::folder();
     let (mut importer, mut set, mut uses) =
         (Importer::default(), TextureSet::default(), Vec::new());
     for kit in ["dungeon", "platformer", "characters"] {
@@ -236,8 +237,9 @@ fn atlas_art_keeps_its_colours_at_every_uv() {
 }
 
 #[test]
+#[cfg_attr(not(has_corpus), ignore = "needs ../shared/corpus")]
 fn photographs_stay_close_to_their_15_bit_form() {
-    let Some(corpus) = corpus::folder() else { return };
+    let corpus = corpus::folder();
     for (name, depth) in [
         ("chelsea.png", Depth::Eight),
         ("astronaut.png", Depth::Eight),

@@ -1,4 +1,5 @@
-//! Public data files beside the checkout, for the tests that read them.
+//! Public data files beside the checkout, for the tests that read them. Such a test is marked
+//! `#[cfg_attr(not(has_corpus), ignore = "needs ../shared/corpus")]`.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -6,8 +7,8 @@ use std::path::{Path, PathBuf};
 use crate::{must, shared_folder};
 
 /// Each file with one of the extensions, in order of path, and its row of the list of sources.
-pub fn files(check: &str, extensions: &[&str]) -> Vec<(PathBuf, String)> {
-    let Some(folder) = shared_folder(check).map(|it| it.join("corpus")) else { return Vec::new() };
+pub fn files(extensions: &[&str]) -> Vec<(PathBuf, String)> {
+    let folder = shared_folder().join("corpus");
     let sources = must(fs::read_to_string(folder.join("SOURCES.md")));
     let rows = sources.lines().filter_map(|row| {
         Some((folder.join(row.strip_prefix("| `")?.split('`').next()?), row.to_owned()))

@@ -27,16 +27,9 @@ pub fn scaled<T>(usual: T, full: T) -> T {
     if env::var_os("GREYBOX_FULL").is_some() { full } else { usual }
 }
 
-/// The folder of outside test data beside the checkout. If there is none, says that `check` did
-/// not run.
-pub fn shared_folder(check: &str) -> Option<PathBuf> {
-    let folder = workspace_root().join("../shared");
-    if !folder.is_dir() {
-        // Written directly, since the test runner hides what a passing test prints.
-        let note = format!("NOT RUN: {check}, because there is no {}\n", folder.display());
-        must(std::io::Write::write_all(&mut std::io::stderr(), note.as_bytes()));
-    }
-    folder.is_dir().then_some(folder)
+/// Where outside test data is, if this machine has any: beside the checkout.
+pub fn shared_folder() -> PathBuf {
+    workspace_root().join("../shared")
 }
 
 /// Saves `picture` as `target/pictures/NAME.png`, to look at.

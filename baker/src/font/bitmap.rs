@@ -62,7 +62,7 @@ fn descriptor(bytes: &[u8]) -> bmfont_rs::Result<bmfont_rs::Font> {
     if bytes.starts_with(b"BMF") {
         return bmfont_rs::binary::from_bytes_ext(bytes, &settings);
     }
-    let text = files::decode(bytes).unwrap_or_else(|lossy| lossy);
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
     if text.trim_start().starts_with('<') {
         bmfont_rs::xml::from_str_ext(&text, &settings)
     } else {

@@ -4,6 +4,7 @@ use std::fs;
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
+use encoding_rs::UTF_8;
 use unicode_normalization::UnicodeNormalization;
 
 use super::folder::Listing;
@@ -84,41 +85,22 @@ fn unreadable(path: &Path, error: io::Error) -> Diagnostic {
         .cure("check that it exists and that you may read it")
 }
 
-/// Reads UTF-8 or UTF-16, with or without a byte-order mark.
+/// Reads UTF-8, or UTF-16 that has a byte-order mark.
 pub fn read_text(path: &Path, limit: u64) -> Result<Source, Diagnostic> {
-    let text = decode(&read_bytes(path, limit)?).map_err(|lossy| {
-        let line = lossy.split(char::REPLACEMENT_CHARACTER).next().unwrap_or("").split('\n');
-        Diagnostic::error(format!("line {} is neither UTF-8 nor UTF-16 text", line.count()))
+    let bytes = read_bytes(path, limit)?;
+    let (text, encoding, is_damaged) = UTF_8.decode(&bytes);
+    let text = normalized(text.into_owned());
+    if is_damaged {
+        let line = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or("").split('\n').count();
+        return Err(Diagnostic::error(format!("line {line} is not {} text", encoding.name()))
             .in_file(path)
-            .cure("save the file as UTF-8")
-    })?;
-    Ok(Source { path: path.to_owned(), text: normalized(text) })
+            .cure("save the file as UTF-8"));
+    }
+    Ok(Source { path: path.to_owned(), text })
 }
 
 /// With accents composed, as macOS does not always have them, and a lone CR made a line feed.
 pub fn normalized(text: String) -> String {
     let text = if text.is_ascii() { text } else { text.nfc().collect() };
     if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
-}
-
-/// The error holds the text with replacement characters where it is damaged.
-pub fn decode(bytes: &[u8]) -> Result<String, String> {
-    match bytes {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [1..=0x7f, 0, ..] => utf16(bytes, u16::from_le_bytes),
-        [0, 1..=0x7f, ..] => utf16(bytes, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => str::from_utf8(rest)
-            .map(str::to_owned)
-            .map_err(|_| String::from_utf8_lossy(rest).into_owned()),
-    }
-}
-
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, String> {
-    let (pairs, odd) = bytes.as_chunks();
-    let units: Vec<u16> = pairs.iter().copied().map(unit).collect();
-    match String::from_utf16(&units) {
-        Ok(text) if odd.is_empty() => Ok(text),
-        _ => Err(String::from_utf16_lossy(&units)),
-    }
 }

@@ -29,11 +29,7 @@ pub fn bytes_of(node: &impl Node) -> Bytes {
 
 /// Only the first syntax error is given, since the rest tend to follow from it.
 pub fn parse(source: &Arc<Source>) -> Result<Ast, Diagnostic> {
-    // Spaces take the place of a byte-order mark, so that offsets stay the same.
-    let mut text = source
-        .text
-        .strip_prefix('\u{feff}')
-        .map_or(source.text.clone(), |rest| format!("   {rest}"));
+    let mut text = source.text.clone();
     // The lexer panics at a backtick in code, so it first sees another character that Lua lacks.
     let masked = text.replace('`', "$");
     match Lexer::new(&masked, LuaVersion::lua54()).collect() {

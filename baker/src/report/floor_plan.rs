@@ -1,8 +1,7 @@
 //! Outlines on the ground, as SVG. X runs to the right and Z down the page.
 
 use glam::Vec2;
-
-use super::escape;
+use maud::html;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Layer {
@@ -28,7 +27,7 @@ pub struct FloorPlan {
 
 impl FloorPlan {
     pub fn add(&mut self, layer: Layer, name: &str, outlines: Vec<Vec<Vec2>>) {
-        self.things.push((layer, escape(name), outlines));
+        self.things.push((layer, name.to_owned(), outlines));
     }
 
     /// Nothing for a scene that has nothing to show.
@@ -39,35 +38,42 @@ impl FloorPlan {
         };
         let (size, margin) = (max - min, (max - min).max_element() / 30.0 + 0.1);
         let (corner, view) = (min - margin, size + 2.0 * margin);
-        let (mut shapes, mut labels, mut key) = (String::new(), String::new(), Vec::new());
-        for (layer, name, outlines) in &self.things {
-            let outline = |points: &Vec<Vec2>| {
-                let points = points.iter().map(|it| format!("{:.2} {:.2} ", it.x, it.y));
-                format!("M{}z", points.collect::<String>())
-            };
-            let (class, path) = (layer.word(), outlines.iter().map(outline).collect::<String>());
-            shapes +=
-                &format!("<path class=\"{class}\" d=\"{path}\"><title>{name}</title></path>\n");
-            if *layer == Layer::Room {
-                let Vec2 { x, y } = outlines[0][0].midpoint(outlines[0][2]);
-                labels += &format!("<text x=\"{x:.2}\" y=\"{y:.2}\">{name}</text>\n");
-            }
-            let entry = format!("<span class=\"{class}\">■ {class}</span>");
-            if !key.contains(&entry) {
-                key.push(entry);
+        let view_box = [corner.x, corner.y, view.x, view.y].map(hundredths).join(" ");
+        let mut layers = Vec::new();
+        for (layer, ..) in &self.things {
+            if !layers.contains(layer) {
+                layers.push(*layer);
             }
         }
-        format!(
-            "<h3>Floor plan</h3>\n<p>{:.0} by {:.0} m, with −Z at the top. {}</p>\n\
-             <svg viewBox=\"{:.2} {:.2} {:.2} {:.2}\" font-size=\"{:.2}\">\n{shapes}{labels}</svg>\n",
-            size.x,
-            size.y,
-            key.join(" "),
-            corner.x,
-            corner.y,
-            view.x,
-            view.y,
-            margin * 0.7,
-        )
+        let rooms = self.things.iter().filter(|it| it.0 == Layer::Room);
+        let plan = html! {
+            h3 { "Floor plan" }
+            p {
+                (format!("{:.0} by {:.0} m, with −Z at the top.", size.x, size.y))
+                @for layer in layers { " " span class=(layer.word()) { "■ " (layer.word()) } }
+            }
+            svg viewBox=(view_box) font-size=(hundredths(margin * 0.7)) {
+                @for (layer, name, outlines) in &self.things {
+                    path class=(layer.word()) d=(path_data(outlines)) { title { (name) } }
+                }
+                @for (_, name, outlines) in rooms {
+                    @let middle = outlines[0][0].midpoint(outlines[0][2]);
+                    text x=(hundredths(middle.x)) y=(hundredths(middle.y)) { (name) }
+                }
+            }
+        };
+        plan.into_string()
     }
+}
+
+fn path_data(outlines: &[Vec<Vec2>]) -> String {
+    let closed = |points: &Vec<Vec2>| {
+        let points = points.iter().map(|it| format!("{:.2} {:.2} ", it.x, it.y));
+        format!("M{}z", points.collect::<String>())
+    };
+    outlines.iter().map(closed).collect()
+}
+
+fn hundredths(metres: f32) -> String {
+    format!("{metres:.2}")
 }

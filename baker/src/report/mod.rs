@@ -7,7 +7,6 @@ mod textures;
 use serde_json::{Value, json};
 
 pub(crate) use self::floor_plan::{FloorPlan, Layer};
-use self::page::escape;
 pub(crate) use self::textures::textures;
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, Severity};
 use crate::load::{Region, Settings};

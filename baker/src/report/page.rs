@@ -1,5 +1,6 @@
 //! The report as one page that needs no other file.
 
+use maud::{DOCTYPE, Markup, PreEscaped, html};
 use serde_json::Value;
 
 use super::{Report, figures};
@@ -11,83 +12,93 @@ const LISTED_USERS: usize = 14;
 
 impl Report<'_> {
     pub fn html(&self) -> String {
-        let name = escape(&self.settings.name);
-        let mut page = format!(
-            "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
-             <title>{name}: bake report</title>\n<style>\n{STYLE}</style>\n<h1>{name}</h1>\n\
-             <p>{}, {}</p>\n<h2>Budgets</h2>\n{}<h2>Warnings</h2>\n",
-            escape(self.serial),
-            self.region(),
-            bars(self.budgets),
-        );
-        page += &match self.warnings() {
-            none if none.is_empty() => "<p>None.</p>\n".into(),
-            warnings => format!("<div class=\"warnings\">{}</div>", markup(&warnings.into())),
+        let (name, warnings) = (&self.settings.name, self.warnings());
+        let page = html! {
+            (DOCTYPE)
+            html lang="en" {
+                meta charset="utf-8";
+                title { (name) ": bake report" }
+                style { (PreEscaped(STYLE)) }
+                h1 { (name) }
+                p { (self.serial) ", " (self.region()) }
+                h2 { "Budgets" }
+                (bars(self.budgets))
+                h2 { "Warnings" }
+                @if warnings.is_empty() {
+                    p { "None." }
+                } @else {
+                    div.warnings { (markup(&warnings.into())) }
+                }
+                @for baked in self.scenes { (scene(baked)) }
+            }
         };
-        page.extend(self.scenes.iter().map(scene));
-        page + "</html>\n"
+        page.into_string()
     }
 }
 
-fn scene(scene: &BakedScene) -> String {
+fn scene(scene: &BakedScene) -> Markup {
     let figures = figures(scene);
-    let mut html = format!("<h2>Scene {}</h2>\n", escape(&scene.name));
     let choices: Vec<_> = scene.choices().collect();
-    if !choices.is_empty() {
-        html += &format!("<h3>What the baker chose</h3>\n{}", markup(&choices.into()));
-    }
-    for (heading, key) in [("RAM", "ram_users"), ("VRAM", "textures"), ("Sound RAM", "sounds")] {
-        let user =
-            |it: &Value| Some((it["name"].as_str()?.to_owned(), it["bytes"].as_u64()? as usize));
-        let mut users: Vec<_> =
-            figures[key].as_array().into_iter().flatten().filter_map(user).collect();
-        users.sort_by_key(|&(_, bytes)| std::cmp::Reverse(bytes));
-        let total = users.iter().map(|it| it.1).sum();
-        if users.len() > LISTED_USERS + 1 {
-            let rest = users.split_off(LISTED_USERS);
-            users.push((format!("{} others", rest.len()), rest.iter().map(|it| it.1).sum()));
+    let memories = [("RAM", "ram_users"), ("VRAM", "textures"), ("Sound RAM", "sounds")];
+    html! {
+        h2 { "Scene " (scene.name) }
+        @if !choices.is_empty() {
+            h3 { "What the baker chose" }
+            (markup(&choices.into()))
         }
-        let shares: Vec<_> =
-            users.into_iter().map(|(name, bytes)| Budget::new(name, bytes, total)).collect();
-        if !shares.is_empty() {
-            html += &format!("<h3>What takes the {heading}</h3>\n{}", bars(&shares));
+        @for (heading, key) in memories {
+            @let shares = shares(&figures[key]);
+            @if !shares.is_empty() {
+                h3 { "What takes the " (heading) }
+                (bars(&shares))
+            }
         }
-    }
-    let all = markup(&figures);
-    html + &scene.exhibits + &format!("<details><summary>All figures</summary>{all}</details>\n")
-}
-
-fn bars(budgets: &[Budget]) -> String {
-    let row = |budget @ Budget { name, used, limit }: &Budget| {
-        let (name, percent) = (escape(name), budget.percent());
-        let class = if percent >= 90 { "bar full" } else { "bar" };
-        format!(
-            "<tr><td>{name}<td class=\"number\">{used}<td class=\"number\">of {limit} bytes\
-             <td><span class=\"{class}\"><i style=\"width:{percent}%\"></i></span>\
-             <td class=\"number\">{percent}%\n"
-        )
-    };
-    format!("<table>\n{}</table>\n", budgets.iter().map(row).collect::<String>())
-}
-
-fn markup(value: &Value) -> String {
-    match value {
-        Value::Object(members) => {
-            let row = |(key, value): (&String, &Value)| {
-                format!("<tr><th>{}<td>{}\n", escape(&key.replace('_', " ")), markup(value))
-            };
-            format!("<table>\n{}</table>\n", members.iter().map(row).collect::<String>())
-        }
-        Value::Array(items) => {
-            let items = items.iter().map(|item| format!("<li>{}\n", markup(item)));
-            format!("<ul>\n{}</ul>\n", items.collect::<String>())
-        }
-        Value::String(text) => escape(text),
-        other => other.to_string(),
+        (PreEscaped(&scene.exhibits))
+        details { summary { "All figures" } (markup(&figures)) }
     }
 }
 
-/// Makes any text safe between tags and in a quoted attribute.
-pub fn escape(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+/// The largest of `users`, each against the sum of all.
+fn shares(users: &Value) -> Vec<Budget> {
+    let user = |it: &Value| Some((it["name"].as_str()?.to_owned(), it["bytes"].as_u64()? as usize));
+    let mut users: Vec<_> = users.as_array().into_iter().flatten().filter_map(user).collect();
+    users.sort_by_key(|&(_, bytes)| std::cmp::Reverse(bytes));
+    let total = users.iter().map(|it| it.1).sum();
+    if users.len() > LISTED_USERS + 1 {
+        let rest = users.split_off(LISTED_USERS);
+        users.push((format!("{} others", rest.len()), rest.iter().map(|it| it.1).sum()));
+    }
+    users.into_iter().map(|(name, bytes)| Budget::new(name, bytes, total)).collect()
+}
+
+fn bars(budgets: &[Budget]) -> Markup {
+    html! {
+        table {
+            @for budget in budgets {
+                @let percent = budget.percent();
+                tr {
+                    td { (budget.name) }
+                    td.number { (budget.used) }
+                    td.number { "of " (budget.limit) " bytes" }
+                    td { span.bar.full[percent >= 90] { i style={ "width:" (percent) "%" } {} } }
+                    td.number { (percent) "%" }
+                }
+            }
+        }
+    }
+}
+
+fn markup(value: &Value) -> Markup {
+    html! {
+        @match value {
+            Value::Object(members) => table {
+                @for (key, value) in members {
+                    tr { th { (key.replace('_', " ")) } td { (markup(value)) } }
+                }
+            },
+            Value::Array(items) => ul { @for item in items { li { (markup(item)) } } },
+            Value::String(text) => (text),
+            other => (other),
+        }
+    }
 }

@@ -7,8 +7,8 @@ use base64::prelude::BASE64_STANDARD;
 use glam::UVec2;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{Rgba, RgbaImage, imageops};
+use maud::html;
 
-use super::escape;
 use crate::import::Picture;
 use crate::texture::{Depth, Placement, Sheet};
 
@@ -65,7 +65,7 @@ pub fn textures(sheet: &Sheet, pictures: &[(Arc<Picture>, UVec2)]) -> String {
             map.put_pixel(x, y, color(word));
         }
     }
-    let (mut frames, mut figures) = (String::new(), String::new());
+    let (mut frames, mut figures) = (Vec::new(), Vec::new());
     for (placement, (picture, cells)) in sheet.placements.iter().zip(pictures) {
         let (size, per_word) = (placement.period * cells, texels_in_word(placement));
         let after =
@@ -74,14 +74,12 @@ pub fn textures(sheet: &Sheet, pictures: &[(Arc<Picture>, UVec2)]) -> String {
         for (x, y, &texel) in after.enumerate_pixels() {
             map.put_pixel((corner.x + x / per_word) % VRAM.x, (corner.y + y) % VRAM.y, texel);
         }
-        let (name, (width, height)) = (escape(&placement.name), <(u32, u32)>::from(picture.size));
-        frames += &format!(
-            "<rect x=\"{}\" y=\"{}\" width=\"{}\" height=\"{}\"><title>{name}</title></rect>\n",
-            corner.x,
-            corner.y,
-            size.x.div_ceil(per_word),
-            size.y
-        );
+        let (name, (width, height)) = (&placement.name, <(u32, u32)>::from(picture.size));
+        frames.push(html! {
+            rect x=(corner.x) y=(corner.y) width=(size.x.div_ceil(per_word)) height=(size.y) {
+                title { (name) }
+            }
+        });
         let before = match width.max(height).div_ceil(THUMBNAIL) {
             1 => uri(&picture.preview),
             step => uri(&imageops::thumbnail(
@@ -90,30 +88,31 @@ pub fn textures(sheet: &Sheet, pictures: &[(Arc<Picture>, UVec2)]) -> String {
                 height.div_ceil(step),
             )),
         };
-        figures += &format!(
-            "<figure><img alt=\"before\" src=\"{before}\"> <img alt=\"after\" src=\"{}\">\
-             <figcaption>{name}<br>{width}×{height} to {}×{}, {} bits, {} bytes</figcaption></figure>\n",
-            uri(&after),
-            size.x,
-            size.y,
-            placement.depth.bits(),
-            placement.bytes
-        );
+        figures.push(html! {
+            figure {
+                img alt="before" src=(before); " " img alt="after" src=(uri(&after));
+                figcaption {
+                    (name) br;
+                    (width) "×" (height) " to " (size.x) "×" (size.y) ", "
+                    (placement.depth.bits()) " bits, " (placement.bytes) " bytes"
+                }
+            }
+        });
     }
-    let screens = [0, 256].map(|y| {
-        format!(
-            "<rect class=\"screen\" y=\"{y}\" width=\"320\" height=\"240\"/>\
-             <text x=\"160\" y=\"{}\">frame buffer</text>\n",
-            y + 125
-        )
-    });
-    format!(
-        "<h3>VRAM</h3>\n<svg class=\"vram\" viewBox=\"0 0 1024 512\">\n\
-         <image width=\"1024\" height=\"512\" href=\"{}\"/>\n{}{frames}</svg>\n\
-         <h3>Textures, before and after</h3>\n<div class=\"textures\">\n{figures}</div>\n",
-        uri(&map),
-        screens.concat()
-    )
+    let exhibit = html! {
+        h3 { "VRAM" }
+        svg.vram viewBox="0 0 1024 512" {
+            image width="1024" height="512" href=(uri(&map)) {}
+            @for y in [0, 256] {
+                rect.screen y=(y) width="320" height="240" {}
+                text x="160" y=(y + 125) { "frame buffer" }
+            }
+            @for frame in frames { (frame) }
+        }
+        h3 { "Textures, before and after" }
+        div.textures { @for figure in figures { (figure) } }
+    };
+    exhibit.into_string()
 }
 
 fn uri(image: &RgbaImage) -> String {

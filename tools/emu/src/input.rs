@@ -27,15 +27,14 @@ struct Mistake<'a> {
 impl InputScript {
     pub fn load(path: &Path) -> Result<Self> {
         let bytes = fs::read(path).map_err(|error| Error::file(path, error))?;
-        let text = decode(&bytes)
-            .ok_or_else(|| Error::file(path, "an input file must be UTF-8 or UTF-16 text"))?;
+        let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
         Self::parse(&text, &path.display().to_string())
     }
 
     /// `file` is what errors call the text.
     pub fn parse(text: &str, file: &str) -> Result<Self> {
         let mut script = Self::default();
-        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        let text = text.replace("\r\n", "\n");
         for (index, line) in text.split(['\n', '\r']).enumerate() {
             script.add_line(line).map_err(|Mistake { word, message, cure }| {
                 let offset = word.as_ptr().addr() - line.as_ptr().addr();
@@ -172,17 +171,6 @@ fn suggestion(typed: &str) -> String {
     }
 }
 
-/// Windows PowerShell redirects text into UTF-16.
-fn decode(bytes: &[u8]) -> Option<String> {
-    let unit: fn([u8; 2]) -> u16 = match bytes {
-        [0xFF, 0xFE, ..] | [1..=0xFF, 0, ..] => u16::from_le_bytes,
-        [0xFE, 0xFF, ..] | [0, 1..=0xFF, ..] => u16::from_be_bytes,
-        _ => return String::from_utf8(bytes.to_vec()).ok(),
-    };
-    let (pairs, []) = bytes.as_chunks() else { return None };
-    char::decode_utf16(pairs.iter().copied().map(unit)).map(|decoded| decoded.ok()).collect()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -220,10 +208,17 @@ mod tests {
         let text = "\u{feff}0\r\n30 Up\r\n";
         let little: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
         let big: Vec<u8> = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
-        for bytes in [text.as_bytes(), &little, &little[2..], &big] {
-            assert_eq!(parse(&decode(bytes).unwrap()), parse("0\n30 up"));
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let load = |bytes: &[u8]| {
+            fs::write(&file, bytes).unwrap();
+            InputScript::load(file.path())
+        };
+        for bytes in [text.as_bytes(), &little, &big, b"0 # caf\xe9\r30 up"] {
+            assert_eq!(load(bytes).unwrap(), parse("0\n30 up"));
         }
-        assert_eq!(decode(&[0xC3, 0x28]), None);
+        for unreadable in [&little[2..], &big[2..], b"0 \xc3("] {
+            assert!(matches!(load(unreadable), Err(Error::Input { line: 1, .. })));
+        }
     }
 
     #[test]

@@ -16,7 +16,7 @@ pub fn check(game: &Path) -> Result<PathBuf> {
     let bytes = fs::read(game).map_err(|error| Error::file(game, error))?;
     match extension.to_str() {
         Some("exe") => check_exe(&bytes).map_err(|problem| Error::file(game, problem))?,
-        Some("cue") => check_cue(game, &String::from_utf8_lossy(&bytes))?,
+        Some("cue") => check_cue(game, &encoding_rs::UTF_8.decode(&bytes).0)?,
         _ => return Err(Error::file(game, "only a .cue or an .exe file can be booted")),
     }
     std::path::absolute(game).map_err(|error| Error::file(game, error))
@@ -39,7 +39,7 @@ fn check_exe(bytes: &[u8]) -> std::result::Result<(), &'static str> {
 fn check_cue(cue: &Path, text: &str) -> Result<()> {
     let names: Vec<_> = text
         .lines()
-        .filter_map(|line| line.trim_start_matches('\u{feff}').trim().strip_prefix("FILE "))
+        .filter_map(|line| line.trim().strip_prefix("FILE "))
         .filter_map(|rest| Some(rest.rsplit_once(' ')?.0.trim().trim_matches('"')))
         .collect();
     if names.is_empty() || !text.contains("TRACK ") || !text.contains("INDEX 01 ") {

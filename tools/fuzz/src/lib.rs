@@ -37,8 +37,8 @@ pub fn scene(bytes: &[u8]) {
 }
 
 pub fn lua(bytes: &[u8]) {
-    let source =
-        Arc::new(Source { path: "a.lua".into(), text: String::from_utf8_lossy(bytes).into() });
+    let text = encoding_rs::UTF_8.decode(bytes).0.into();
+    let source = Arc::new(Source { path: "a.lua".into(), text });
     let find_module = |_: &str, _: &lua::File| Err(Diagnostic::error("no such module"));
     let scripts = &[lua::File { source, name: "a.lua".into() }];
     let mut diagnostics = Diagnostics::default();
@@ -112,7 +112,7 @@ pub fn save(bytes: &[u8]) {
 }
 
 pub fn input(bytes: &[u8]) {
-    match InputScript::parse(&String::from_utf8_lossy(bytes), "a.txt") {
+    match InputScript::parse(&encoding_rs::UTF_8.decode(bytes).0, "a.txt") {
         Ok(script) => {
             assert_eq!(InputScript::parse(&script.to_string(), "b.txt").ok(), Some(script))
         }

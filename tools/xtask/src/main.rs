@@ -64,6 +64,9 @@ fn test(full: bool) -> Result<()> {
     if full {
         tests.env("GREYBOX_FULL", "1");
     }
+    if workspace_root().join("../shared/corpus").is_dir() {
+        tests.env("GREYBOX_HAS_CORPUS", "1");
+    }
     run(&mut tests)?;
     announce("Checking that the prebuilt runtime matches its sources");
     ensure!(!prebuilt_is_stale()?, "targets/prebuilt is stale: run `cargo xtask runtime`");

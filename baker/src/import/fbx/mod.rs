@@ -50,7 +50,7 @@ fn options(skinning: Skinning) -> LoadOpts<'static> {
     }
 }
 
-fn bounded_memory() -> AllocatorOpts {
+pub(super) fn bounded_memory() -> AllocatorOpts {
     AllocatorOpts { memory_limit: MAX_MEMORY_BYTES, ..AllocatorOpts::default() }
 }
 
@@ -114,7 +114,7 @@ fn read(
     Ok(rig)
 }
 
-fn vector(vector: ufbx::Vec3) -> DVec3 {
+pub(super) fn vector(vector: ufbx::Vec3) -> DVec3 {
     DVec3::new(vector.x, vector.y, vector.z)
 }
 

@@ -1,6 +1,5 @@
 //! A parsed file and the buffers that it names.
 
-use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
@@ -115,11 +114,7 @@ pub fn resource(model: &Path, uri: &str) -> Result<Resource> {
 }
 
 fn parse(bytes: &[u8]) -> Result<(Root, Value)> {
-    // Embedded buffers make the text large, so the usual kind is not copied.
-    let text = match str::from_utf8(bytes) {
-        Ok(text) if text.starts_with('{') && bytes.get(1) != Some(&0) => Cow::Borrowed(text),
-        _ => files::decode(bytes).unwrap_or_else(|lossy| lossy).into(),
-    };
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
     let text = text.trim_end_matches('\0');
     let mut json: Value = serde_json::from_str(text).map_err(damaged)?;
     check_support(&json)?;

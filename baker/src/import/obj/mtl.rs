@@ -5,7 +5,8 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use glam::{Affine2, Vec2, Vec3};
+use glam::{Affine2, DVec4, Vec2, Vec3, Vec4, Vec4Swizzles};
+use ufbx::{FileFormat, PropFlags, Props};
 
 use super::Result;
 use super::statement::{self, Statement, statements};
@@ -25,7 +26,6 @@ pub struct Library {
     known: OnceCell<Vocabulary>,
 }
 
-#[derive(Default)]
 struct Entry {
     color: Option<Vec3>,
     dissolve: Option<f32>,
@@ -65,16 +65,40 @@ impl Library {
 
     fn read(&mut self, path: &Path, diagnostics: &mut Diagnostics) -> Result<()> {
         let source = statement::read(path)?;
-        let mut name = "";
+        // `ufbx` cuts a name at `#` and a file's name at a space, and knows one letter case. So it
+        // gets materials and files by their place in this list.
+        let (mut named, mut text) = (Vec::new(), String::from("\n"));
         for statement in statements(&source) {
-            if statement.keyword.eq_ignore_ascii_case("newmtl") {
-                name = statement.rest;
-                self.entries.insert(name.to_owned(), Entry::default());
-            } else if let Some(entry) = self.entries.get_mut(name)
-                && let Err(problem) = entry.set(path, &statement)
-            {
-                diagnostics.push(warning(problem, "the line is ignored"));
+            let (keyword, number) = (statement.keyword.to_lowercase(), named.len());
+            match keyword.as_str() {
+                "newmtl" | "map_kd" | "map_d" => {
+                    let name = if keyword == "newmtl" {
+                        statement.rest
+                    } else {
+                        file_name(statement.rest)
+                    };
+                    let options = &statement.rest[..statement.rest.len() - name.len()];
+                    text += &format!("{keyword} {options} {number}\n");
+                    named.push((name, statement.span(name)));
+                }
+                "kd" | "d" | "tr" | "illum" => match statement.check_numbers(1) {
+                    Ok(()) => text += &format!("{keyword} {}\n", statement.data()),
+                    Err(problem) => diagnostics.push(warning(problem, "the line is ignored")),
+                },
+                _ => {}
             }
+        }
+        let find = |number: &str| named.get(number.parse::<usize>().ok()?);
+        for material in &statement::parse(&source, &text, FileFormat::Mtl)?.materials {
+            let map = |key: &str| {
+                let texture =
+                    &material.textures.iter().filter(|it| it.material_prop == key).last()?.texture;
+                let (name, span) = find(&texture.relative_filename)?;
+                let file = companion(path, name.trim_matches('"')).map_err(|it| it.at(span));
+                Some(Map::new(file, &texture.element.props))
+            };
+            let entry = Entry::new(&material.element.props, map("kd"), map("d"));
+            self.entries.extend(find(&material.element.name).map(|it| (it.0.to_owned(), entry)));
         }
         Ok(())
     }
@@ -110,21 +134,19 @@ impl Library {
 }
 
 impl Entry {
-    fn set(&mut self, library: &Path, statement: &Statement) -> Result<()> {
-        match statement.keyword.to_lowercase().as_str() {
-            "kd" => {
-                let numbers = statement.numbers(1)?;
-                let color = numbers.get(..3).map_or(Vec3::splat(numbers[0]), Vec3::from_slice);
-                self.color = Some(color.clamp(Vec3::ZERO, Vec3::ONE));
-            }
-            "d" => self.dissolve = Some(statement.numbers(1)?[0]),
-            "tr" => self.transparency = Some(statement.numbers(1)?[0]),
-            "illum" => self.unlit = statement.rest == "0",
-            "map_kd" => self.color_map = Some(Map::parse(library, statement)),
-            "map_d" => self.alpha_map = Some(Map::parse(library, statement)),
-            _ => {}
+    fn new(props: &Props, color_map: Option<Map>, alpha_map: Option<Map>) -> Self {
+        let number = |key| numbers(props, key).map(|it| it.0.x);
+        let color = numbers(props, "kd").map(|(values, count)| {
+            if count < 3 { Vec3::splat(values.x) } else { values.truncate() }
+        });
+        Self {
+            color: color.map(|it| it.clamp(Vec3::ZERO, Vec3::ONE)),
+            dissolve: number("d"),
+            transparency: number("tr"),
+            color_map,
+            alpha_map,
+            unlit: number("illum") == Some(0.0),
         }
-        Ok(())
     }
 
     fn material(
@@ -162,37 +184,46 @@ impl Entry {
 }
 
 impl Map {
-    /// Options, then a file name that may hold spaces.
-    fn parse(library: &Path, statement: &Statement) -> Self {
-        let (mut scale, mut offset, mut wrap) = (Vec2::ONE, Vec2::ZERO, Wrap::Repeat);
-        let mut rest = statement.rest;
-        while rest.starts_with('-')
-            && let Some(option) = take_word(&mut rest, |_| true)
-        {
-            let is_number = |word: &str| word.parse::<f32>().is_ok_and(f32::is_finite);
-            let first = take_word(&mut rest, |_| true);
-            let more = std::iter::from_fn(|| take_word(&mut rest, is_number));
-            let values: Vec<_> = first.into_iter().chain(more).collect();
-            let number =
-                |at: usize, absent| values.get(at).and_then(|it| it.parse().ok()).unwrap_or(absent);
-            match option {
-                "-s" => scale = Vec2::new(number(0, 1.0), number(1, 1.0)),
-                "-o" => offset = Vec2::new(number(0, 0.0), number(1, 0.0)),
-                "-clamp" if first == Some("on") => wrap = Wrap::Clamp,
-                _ => {}
-            }
-        }
-        let file = companion(library, rest.trim_matches('"'));
+    fn new(file: Result<PathBuf>, options: &Props) -> Self {
+        let pair = |key, absent| match numbers(options, key) {
+            Some((values, 1)) => Vec2::new(values.x, absent),
+            Some((values, _)) => values.xy(),
+            None => Vec2::splat(absent),
+        };
+        let is_clamped = options.find_prop("clamp").is_some_and(|it| it.value_int != 0);
         Self {
-            file: file.map_err(|missing| missing.at(&statement.span(rest))),
-            uv_transform: Affine2::from_scale_angle_translation(scale, 0.0, offset),
-            wrap,
+            file,
+            uv_transform: Affine2::from_scale_angle_translation(
+                pair("s", 1.0),
+                0.0,
+                pair("o", 0.0),
+            ),
+            wrap: if is_clamped { Wrap::Clamp } else { Wrap::Repeat },
         }
     }
 
     fn open(&self, pictures: &mut Pictures) -> Result<Arc<Picture>> {
         pictures.open(self.file.as_ref().map_err(Diagnostic::clone)?)
     }
+}
+
+/// The numbers of a statement or an option, and how many there are.
+fn numbers(props: &Props, key: &str) -> Option<(Vec4, usize)> {
+    use PropFlags as Flags;
+    let prop = props.find_prop(key)?;
+    let sizes = [Flags::VALUE_REAL, Flags::VALUE_VEC2, Flags::VALUE_VEC3, Flags::VALUE_VEC4];
+    let count = 1 + sizes.iter().position(|&it| prop.flags.has_any(it))?;
+    let ufbx::Vec4 { x, y, z, w } = prop.value_vec4;
+    Some((DVec4::new(x, y, z, w).as_vec4(), count))
+}
+
+/// What follows a map's options, each of which has one word and perhaps more numbers.
+fn file_name(mut rest: &str) -> &str {
+    while rest.starts_with('-') && take_word(&mut rest, |_| true).is_some() {
+        take_word(&mut rest, |_| true);
+        while take_word(&mut rest, |word| word.parse().is_ok_and(f32::is_finite)).is_some() {}
+    }
+    rest
 }
 
 /// Never takes the last word, which belongs to the file name.

@@ -1,26 +1,26 @@
-//! The line syntax that OBJ and MTL share.
+//! The lines of an OBJ or MTL file, for what `ufbx` does not tell of them.
 
 use std::path::Path;
-use std::str::SplitWhitespace;
+use std::str::SplitAsciiWhitespace;
 use std::sync::Arc;
+
+use ufbx::{FileFormat, IndexErrorHandling, LoadOpts, SceneRoot};
 
 use crate::diagnostic::{Diagnostic, Source, Span};
 use crate::import::MAX_FILE_BYTES;
+use crate::import::fbx::bounded_memory;
 use crate::load::files;
 
 /// Old tools write names and comments in legacy encodings, which must not stop the import.
 pub fn read(path: &Path) -> Result<Arc<Source>, Diagnostic> {
-    let mut text = files::decode(&files::read_bytes(path, MAX_FILE_BYTES)?).unwrap_or_else(|it| it);
-    // Spaces of the same length join a continued line to the next.
-    for (from, to) in [("\\\r\n", "   "), ("\\\n", "  "), ("\0", " "), ("\x1a", " ")] {
-        if memchr::memchr(from.as_bytes()[0], text.as_bytes()).is_some() {
-            text = text.replace(from, to);
-        }
-    }
-    let text = if text.contains('\n') { text } else { text.replace('\r', "\n") };
+    let bytes = files::read_bytes(path, MAX_FILE_BYTES)?;
+    let text = files::normalized(encoding_rs::UTF_8.decode(&bytes).0.into_owned());
+    // A backslash joins a line to the next.
+    let text = if text.contains("\\\n") { text.replace("\\\n", " ") } else { text };
     Ok(Arc::new(Source { path: path.to_owned(), text }))
 }
 
+#[derive(Clone, Copy)]
 pub struct Statement<'a> {
     source: &'a Arc<Source>,
     pub keyword: &'a str,
@@ -36,8 +36,13 @@ pub fn statements(source: &Arc<Source>) -> impl Iterator<Item = Statement<'_>> {
 }
 
 impl<'a> Statement<'a> {
-    pub fn words(&self) -> SplitWhitespace<'a> {
-        self.rest.split('#').next().unwrap_or(self.rest).split_whitespace()
+    /// What follows the keyword, without any comment.
+    pub fn data(&self) -> &'a str {
+        self.rest.split('#').next().unwrap_or(self.rest)
+    }
+
+    pub fn words(&self) -> SplitAsciiWhitespace<'a> {
+        self.data().split_ascii_whitespace()
     }
 
     /// `part` must be a slice of this statement.
@@ -50,19 +55,38 @@ impl<'a> Statement<'a> {
         Diagnostic::error(message).at(&self.span(part)).cure(cure)
     }
 
-    /// All the words as finite numbers, of which there must be at least `least`.
-    pub fn numbers(&self, least: usize) -> Result<Vec<f32>, Diagnostic> {
-        let number = |word: &str| {
-            word.parse().ok().filter(|number: &f32| number.is_finite()).ok_or_else(|| {
-                let cure = "write a number such as -1.5, or export the model again";
-                self.error(word, format!("\"{word}\" is not a finite number"), cure)
-            })
-        };
-        let numbers = self.words().map(number).collect::<Result<Vec<_>, _>>()?;
-        if numbers.len() < least {
+    /// Finds the word that keeps this from being `least` or more finite numbers.
+    pub fn check_numbers(&self, least: usize) -> Result<(), Diagnostic> {
+        if let Some(word) = self.words().find(|it| !it.parse().is_ok_and(f32::is_finite)) {
+            let cure = "write a number such as -1.5, or export the model again";
+            return Err(self.error(word, format!("\"{word}\" is not a finite number"), cure));
+        }
+        if self.words().count() < least {
             let message = format!("\"{}\" needs at least {least} number(s)", self.keyword);
             return Err(self.error(self.keyword, message, "the file may be cut short"));
         }
-        Ok(numbers)
+        Ok(())
     }
+}
+
+/// `text` is made from `source`, which takes the blame.
+pub fn parse(
+    source: &Source,
+    text: &str,
+    file_format: FileFormat,
+) -> Result<SceneRoot, Diagnostic> {
+    let options = LoadOpts {
+        temp_allocator: bounded_memory(),
+        result_allocator: bounded_memory(),
+        file_format,
+        // Any other choice also refuses or alters a corner that merely has no UV or normal.
+        index_error_handling: IndexErrorHandling::NoIndex,
+        skip_mesh_parts: true,
+        ..LoadOpts::default()
+    };
+    ufbx::load_memory(text.as_bytes(), options).map_err(|error| {
+        Diagnostic::error(format!("cannot read the file: {}", error.description.to_lowercase()))
+            .in_file(&source.path)
+            .cure("export the model again")
+    })
 }

@@ -35,7 +35,7 @@ impl Table {
 
     /// The folder of outside test data. Without it, `what` is listed as not run.
     pub fn shared_folder(&mut self, what: &str) -> Option<PathBuf> {
-        let folder = emu_tests::shared_folder(what);
+        let folder = Some(emu_tests::shared_folder()).filter(|it| it.is_dir());
         self.not_run.extend(folder.is_none().then(|| what.to_owned()));
         folder
     }

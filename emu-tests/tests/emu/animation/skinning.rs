@@ -141,8 +141,9 @@ fn the_generated_figure_is_posed_within_a_hundredth_of_its_size() {
 }
 
 #[test]
+#[cfg_attr(not(has_corpus), ignore = "needs ../shared/corpus")]
 fn so_are_real_models() {
-    let models = corpus::files("posing real models", &["gltf", "glb", "fbx"]);
+    let models = corpus::files(&["gltf", "glb", "fbx"]);
     for (path, _) in
         models.iter().filter(|(_, facts)| facts.contains("clip(s)")).step_by(scaled(4, 1))
     {

@@ -4,8 +4,9 @@ use emu_tests::{Project, corpus, keep_picture, scaled};
 use greybox_baker::diagnostic::Diagnostics;
 
 #[test]
+#[cfg_attr(not(has_corpus), ignore = "needs ../shared/corpus")]
 fn real_models_bake_boot_and_fill_the_viewer() {
-    let models = corpus::files("the viewer on real models", &["gltf", "glb", "obj", "fbx"]);
+    let models = corpus::files(&["gltf", "glb", "obj", "fbx"]);
     for (path, facts) in models.iter().step_by(scaled(5, 1)) {
         println!("{}", path.display());
         let words =

@@ -171,8 +171,9 @@ fn sounds_under(folder: &Path) -> Vec<PathBuf> {
 /// The lengths are libsndfile's, from the corpus's own list.
 /// ffmpeg reads both the source and our VAG, so a wrong rate or a slip of one sample would show.
 #[test]
+#[cfg_attr(not(has_corpus), ignore = "needs ../shared/corpus")]
 fn every_sound_in_the_corpus_converts_with_its_length_and_pitch() {
-    let Some(shared) = shared_folder("converting the corpus's sounds") else { return };
+    let shared = shared_folder();
     let mut sounds = sounds_under(&shared.join("corpus"));
     sounds.retain(|path| fs::metadata(path).unwrap().len() < scaled(500_000, u64::MAX));
     assert!(sounds.len() > 20);

@@ -9,8 +9,9 @@ use greybox_baker::import::Importer;
 use super::{ink, project, scene};
 
 #[test]
+#[cfg_attr(not(has_corpus), ignore = "needs ../shared/corpus")]
 fn real_fonts_draw_every_letter_and_its_accent() {
-    for (path, _) in corpus::files("real fonts", &["ttf", "otf", "fnt"]) {
+    for (path, _) in corpus::files(&["ttf", "otf", "fnt"]) {
         let lines = [
             "AEIOU aeiou nc",
             "ÀÉÎÖÜ àéîöü ñç",
@@ -44,11 +45,10 @@ fn a_grid_font_draws_its_cells() {
 }
 
 #[test]
+#[cfg_attr(not(has_corpus), ignore = "needs ../shared/corpus")]
 fn real_images_show_with_their_black_and_their_holes() {
     const BEHIND: Vec3 = Vec3::new(248.0, 0.0, 248.0);
-    for (path, _) in
-        corpus::files("real images", &["png", "jpg", "bmp", "tga"]).iter().step_by(scaled(3, 1))
-    {
+    for (path, _) in corpus::files(&["png", "jpg", "bmp", "tga"]).iter().step_by(scaled(3, 1)) {
         let image = &Importer::default().pixels(path, &mut Diagnostics::default()).unwrap();
         let shrink = image.width().div_ceil(256).max(image.height().div_ceil(240));
         let [width, height] = [image.width(), image.height()].map(|it| (it / shrink).max(1));
