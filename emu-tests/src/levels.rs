@@ -12,13 +12,18 @@ use crate::Project;
 pub struct RoomGrid {
     pub columns: i32,
     pub rows: i32,
+    /// Half the thickness of a wall, in metres.
+    pub half_wall: f32,
 }
 
 impl RoomGrid {
     pub const PITCH: f32 = 8.0;
     pub const HEIGHT: f32 = 3.0;
-    /// Half the thickness of a wall. Through a thin one, the depth order lets stray pixels show.
-    pub const WALL: f32 = 1.0;
+    /// A `half_wall` as in a house.
+    pub const THIN: f32 = 0.25;
+    /// A `half_wall` through which no sliver of the next room is sorted to the front. Only with it
+    /// is a picture the same whether or not hidden rooms are drawn.
+    pub const THICK: f32 = 1.0;
     pub const DOOR_WIDTH: f32 = 1.5;
     pub const DOOR_HEIGHT: f32 = 2.25;
 
@@ -74,7 +79,7 @@ impl RoomGrid {
     fn shell(&self, room: [i32; 2], center: Vec3) -> Mesh {
         let shade = |step: i32| 0.25 + 0.25 * (step % 4) as f32;
         let mut mesh = Mesh::new(Paint::Color(Vec3::new(shade(room[0]), 0.6, shade(room[1]))), 1.0);
-        let (half, up) = (Self::PITCH / 2.0 - Self::WALL, Vec3::Y * Self::HEIGHT);
+        let (half, up) = (Self::PITCH / 2.0 - self.half_wall, Vec3::Y * Self::HEIGHT);
         let (corner, x, z) =
             (center + Vec3::new(-half, 0.0, half), Vec3::X * 2.0 * half, Vec3::NEG_Z * 2.0 * half);
         mesh.panel(corner, x, z).panel(corner + up, z, x);
@@ -90,7 +95,7 @@ impl RoomGrid {
             let (left_post, right_post) =
                 (middle - Self::DOOR_WIDTH / 2.0, middle + Self::DOOR_WIDTH / 2.0);
             let (width, height, depth) =
-                (right * Self::DOOR_WIDTH, Vec3::Y * Self::DOOR_HEIGHT, out * Self::WALL);
+                (right * Self::DOOR_WIDTH, Vec3::Y * Self::DOOR_HEIGHT, out * self.half_wall);
             mesh.panel(at(-half), right * (left_post + half), up).panel(
                 at(right_post),
                 right * (half - right_post),

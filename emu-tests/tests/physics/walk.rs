@@ -42,8 +42,11 @@ fn stays_in_and_clear(as_mesh: bool, speed: f32, seed: u64, ticks: usize) {
         visited.insert([feet.x, feet.z].map(|it| (it / 3.0).floor() as i32));
         (before, highest) = (feet, highest.max(feet.y));
     }
+    // The heights only show how much was tried. A short walk gets above the stairs, which reach
+    // 2 m, but may never happen on a way higher.
+    let least_height = if ticks < 100_000 { 2.0 } else { 2.5 };
     assert!(
-        visited.len() >= 56 && highest > 2.0,
+        visited.len() >= 56 && highest > least_height,
         "it saw {} of 64 squares, up to {highest} m",
         visited.len()
     );

@@ -60,7 +60,8 @@ pub fn measure(table: &mut Table) {
         }
     }
 
-    let level = RoomGrid { columns: 8, rows: 4 };
+    let level = RoomGrid { columns: 8, rows: 4, half_wall: RoomGrid::THICK };
+    // Half a metre from the two walls of a corner.
     let (position, yaw) = ([18.5, 1.6, 10.5], 35.0);
     let with = |keep: &dyn Fn([i32; 2]) -> bool| {
         let camera =
@@ -69,7 +70,7 @@ pub fn measure(table: &mut Table) {
     };
     let whole = cost("32-rooms", &with(&|_| true));
     let seen = cost("seen-rooms", &with(&|room| IN_SIGHT.contains(&room)));
-    assert!(whole.picture.differences(&seen.picture, 0) < 200, "other rooms are in sight");
+    assert_eq!(whole.picture.differences(&seen.picture, 0), 0, "other rooms are in sight");
     table.row("32 rooms with 3 in sight, cycles", whole.cycles, Target::None, "");
     let extra = 100.0 * (whole.cycles / seen.cycles - 1.0);
     table.row("the same, % more than with the other 29 deleted", extra, Target::AtMost(10.0), "");

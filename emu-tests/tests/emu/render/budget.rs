@@ -31,7 +31,7 @@ fn distance_and_a_budget_each_take_triangles_away_and_keep_the_shape() {
     };
     assert_eq!(look(2.5, json!({})).0, 1024);
     for (depth, renderer, most) in
-        [(14.0, json!({}), 512), (2.5, json!({"triangle_budget": 200, "lod": false}), 200)]
+        [(14.0, json!({}), 400), (2.5, json!({"triangle_budget": 200, "lod": false}), 200)]
     {
         let (whole, reduced) = (look(depth, json!({"lod": false})), look(depth, renderer));
         assert!(
@@ -49,7 +49,8 @@ fn copies_of_a_mesh_share_its_data_and_those_out_of_view_cost_no_triangles() {
     let bytes = |game: &Baked| {
         game.report()["scenes"][0]["sections"]["geometry"]["bytes"].as_u64().unwrap()
     };
-    assert!(bytes(&many) < bytes(&one) + 200);
+    // Not equal, since the order of a mesh's faces depends on where its copies stand.
+    assert!(bytes(&many) <= bytes(&one), "{} {}", bytes(&many), bytes(&one));
     assert!((1024..2048).contains(&many.boot_exe().frames(3).last_stats().triangles_submitted));
 }
 

@@ -63,11 +63,11 @@ fn a_camera_that_brushes_a_room_of_six_textured_quads_never_sees_out() {
 
 #[test]
 fn nor_does_one_among_rooms_whose_doorways_make_t_junctions() {
-    let camera = brushing_camera(RoomGrid::PITCH / 2.0 - RoomGrid::WALL, RoomGrid::HEIGHT);
+    let camera = brushing_camera(RoomGrid::PITCH / 2.0 - RoomGrid::THIN, RoomGrid::HEIGHT);
     let scene = json!({"background": "#f0f", "objects": [camera]});
     never_shows_background(
         "brushed-rooms",
-        RoomGrid { columns: 2, rows: 2 }.project(scene, &|_| true),
+        RoomGrid { columns: 2, rows: 2, half_wall: RoomGrid::THIN }.project(scene, &|_| true),
     );
 }
 
@@ -88,10 +88,13 @@ fn yard(origin: [f32; 3]) -> Project {
 fn a_floor_of_one_vast_quad_reaches_the_horizon_and_covers_nothing_on_it() {
     let picture = picture(&yard([0.0; 3]));
     keep_picture("vast-floor", &picture);
-    assert_eq!(
-        picture.bounds_where(|it| it == [248, 0, 248]).map(|it| it.1.end.abs_diff(122) <= 2),
-        Some(true)
-    );
+    // The floor ends 50 m ahead, and at the picture's sides 37.5 m ahead, where its own sides show.
+    let sky_rows = |x| (0..240).filter(|&y| picture.pixel(x, y) == [248, 0, 248]).count();
+    for (columns, horizon) in [(0..40, 123), (40..280, 122), (280..320, 123)] {
+        let rows: Vec<_> = columns.map(sky_rows).collect();
+        assert!(rows.iter().all(|it| it.abs_diff(horizon) <= 1), "{rows:?}");
+    }
+    assert!(picture.bounds_where(|it| it == [248, 0, 248]).unwrap().1.end <= 124);
     // The red box's front is 16 pixels square, and its top shows above that.
     assert!((330..400).contains(&picture.count([255, 0, 0])), "{}", picture.count([255, 0, 0]));
     assert!(picture.count([0, 255, 0]) > 16 * 16);

@@ -19,7 +19,7 @@ fn the_picture_with_portal_culling_equals_the_picture_without() {
     let [mut culled, mut whole] = [true, false].map(|culls| {
         let scene = json!({"portal_culling": culls, "objects": [camera(), Slides::object()]});
         Slides::new(&Slides::script(
-            RoomGrid { columns: 3, rows: 2 }.project(scene, &|_| true),
+            RoomGrid { columns: 3, rows: 2, half_wall: RoomGrid::THICK }.project(scene, &|_| true),
             POSES,
         ))
     });

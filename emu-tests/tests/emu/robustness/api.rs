@@ -48,7 +48,7 @@ fn calls() -> Vec<String> {
 fn no_call_crashes_the_console() {
     let calls = calls();
     assert!(calls.len() > 250, "{}", calls.len());
-    for seed in 0..scaled(1, 8) {
+    for seed in 0..scaled(2, 12) {
         let constants = format!(
             "SEED, ROUNDS, OBJECTS, CALLS = {seed}, 64, '{OBJECTS}', {{{}}}\n",
             calls.join(",\n")
@@ -69,7 +69,9 @@ fn no_call_crashes_the_console() {
 }
 
 #[test]
-fn the_deepest_scripts_leave_some_of_the_stack() {
+fn the_deepest_scripts_leave_an_eighth_of_the_stack() {
+    // The margin is for a call at the bottom that goes deeper than those which are tried here.
+    const MOST_BYTES: usize = STACK_BYTES - STACK_BYTES / 8;
     let lua = "local depth = 0
         local circle = {} circle[1] = circle
         local function bottom() pcall(Save.Write, 1, circle) return pcall(string.find, ('a'):rep(190), ('a?'):rep(190)), ('%5.2f'):format(1.5), pcall(NavMesh.FindPath, Vector3(), Vector3(3, 0, 3)) end
@@ -87,9 +89,5 @@ fn the_deepest_scripts_leave_some_of_the_stack() {
     let mut run = everything(lua).bake().boot_exe();
     let used = run.allow_script_errors().frames(200).stack_bytes().unwrap();
     println!("{used} bytes of the stack");
-    assert!(
-        run.log().contains("stack overflow") && used < STACK_BYTES - 1024,
-        "{used}\n{}",
-        run.log()
-    );
+    assert!(run.log().contains("stack overflow") && used <= MOST_BYTES, "{used}\n{}", run.log());
 }

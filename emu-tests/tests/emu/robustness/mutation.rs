@@ -66,7 +66,7 @@ fn mutated_projects_are_refused_or_run() {
     let (schema, elf) =
         (greybox_baker::load::schema(), fs::read(console_build().runtime_elf()).unwrap());
     let (options, mut ran, mut failures) = (greybox_baker::Options::new(&elf), 0, Vec::new());
-    let cases = scaled(30, 160);
+    let cases = scaled(40, 400);
     for seed in 0..cases {
         let (project, mut random) = (everything(SCRIPT), Rng::with_seed(seed));
         let file = project.path().join(match seed % 10 {
