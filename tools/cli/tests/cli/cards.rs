@@ -10,8 +10,8 @@ use std::time::Duration;
 use emu_tests::desktop::Process;
 use emu_tests::json;
 
-use crate::desk::Desk;
 use crate::play::with_sdl;
+use crate::work_folder::WorkFolder;
 
 const SAVER: &str =
     "function Start() Save.Write('slot1', {level = 7}, function(ok) print('saved', ok) end) end";
@@ -21,7 +21,7 @@ end";
 /// Only bounds a failure.
 const LOOKS: u32 = 6000;
 
-impl Desk {
+impl WorkFolder {
     fn set_script(&self, lua: &str) {
         let settings = json!({"name": "g", "serial": "GBOX-00001", "scenes": ["main.scene.json"]});
         let scene = json!({"objects": [{"components": {"lua_behaviour": {"script": "main.lua"}}}]});
@@ -86,13 +86,13 @@ fn a_signal_loses_no_save_and_leaves_nothing_behind() {
         ("play game", libc::SIGHUP),
         ("play game --watch", libc::SIGTERM),
     ] {
-        let desk = Desk::new();
-        desk.set_script(SAVER);
-        stop(desk.start(&format!("{command} --card out/c.mcr"), "saved\ttrue"), signal);
-        assert_eq!(desk.list("tmp"), [""; 0]);
+        let work = WorkFolder::new();
+        work.set_script(SAVER);
+        stop(work.start(&format!("{command} --card out/c.mcr"), "saved\ttrue"), signal);
+        assert_eq!(work.list("tmp"), [""; 0]);
         let count = if command.starts_with("run") { 2 } else { 1 };
-        assert_eq!(desk.list("out"), ["c.mcr", "last.png"][..count]);
-        assert_eq!(desk.saved_level("out/c.mcr"), "7");
+        assert_eq!(work.list("out"), ["c.mcr", "last.png"][..count]);
+        assert_eq!(work.saved_level("out/c.mcr"), "7");
     }
 }
 
@@ -102,86 +102,86 @@ fn a_signal_lets_a_save_that_has_begun_end() {
         local function save() level = level + 1 Save.Write('slot1', {level = level}, save) print('begun', level) end
         function Start() save() end";
     for command in ["run game --frames 9999999", "play game"] {
-        let desk = Desk::new();
-        desk.set_script(always_saving);
-        stop(desk.start(&format!("{command} --card out/c.mcr"), "begun\t2"), libc::SIGINT);
-        let begun = desk.log().matches("begun").count();
-        assert_eq!(desk.saved_level("out/c.mcr"), begun.to_string(), "{command}");
+        let work = WorkFolder::new();
+        work.set_script(always_saving);
+        stop(work.start(&format!("{command} --card out/c.mcr"), "begun\t2"), libc::SIGINT);
+        let begun = work.log().matches("begun").count();
+        assert_eq!(work.saved_level("out/c.mcr"), begun.to_string(), "{command}");
     }
 }
 
 #[test]
 fn an_interrupted_test_or_profile_leaves_no_temporary_folder() {
-    let desk = Desk::new();
-    fs::create_dir(desk.path("game/tests")).unwrap();
-    desk.write("game/tests/long.test.json", r#"{"ticks": 9999999}"#);
+    let work = WorkFolder::new();
+    fs::create_dir(work.path("game/tests")).unwrap();
+    work.write("game/tests/long.test.json", r#"{"ticks": 9999999}"#);
     for line in ["test game", "profile game --frames 9999999"] {
-        let mut process = desk.start(line, "");
+        let mut process = work.start(line, "");
         // One folder for the disc, and one for the emulator.
         let is_running =
-            || desk.list("tmp").iter().any(|it| desk.list(&format!("tmp/{it}")).len() > 1);
-        desk.wait_until(&mut process, is_running);
+            || work.list("tmp").iter().any(|it| work.list(&format!("tmp/{it}")).len() > 1);
+        work.wait_until(&mut process, is_running);
         stop(process, libc::SIGINT);
-        assert_eq!(desk.list("tmp"), [""; 0]);
+        assert_eq!(work.list("tmp"), [""; 0]);
     }
 }
 
 #[test]
 fn a_save_is_in_the_file_once_the_game_hears_of_it_and_a_read_writes_nothing() {
-    let desk = Desk::new();
-    desk.set_script(SAVER);
-    stop(desk.start("run game --frames 9999999 --card c.mcr", "saved\ttrue"), libc::SIGKILL);
-    let stamp = || fs::metadata(desk.path("c.mcr")).map(|it| (it.ino(), it.modified().unwrap()));
+    let work = WorkFolder::new();
+    work.set_script(SAVER);
+    stop(work.start("run game --frames 9999999 --card c.mcr", "saved\ttrue"), libc::SIGKILL);
+    let stamp = || fs::metadata(work.path("c.mcr")).map(|it| (it.ino(), it.modified().unwrap()));
     let before = stamp().unwrap();
-    assert_eq!(desk.saved_level("c.mcr"), "7");
+    assert_eq!(work.saved_level("c.mcr"), "7");
     assert_eq!(stamp().unwrap(), before);
 }
 
 #[test]
 fn a_card_in_use_is_refused_and_an_idle_game_undoes_no_change() {
-    let desk = Desk::new();
-    desk.set_script(SAVER);
-    desk.greybox("run game --frames 200 --card full.mcr", 0);
-    desk.set_script("function Start() print('up') end");
-    let idle = desk.start("play game --card c.mcr", "up\n");
-    assert!(desk.greybox("run game --card game/../c.mcr", 1).stderr.contains("in use"));
-    desk.write("c.mcr", desk.read("full.mcr"));
+    let work = WorkFolder::new();
+    work.set_script(SAVER);
+    work.greybox("run game --frames 200 --card full.mcr", 0);
+    work.set_script("function Start() print('up') end");
+    let idle = work.start("play game --card c.mcr", "up\n");
+    assert!(work.greybox("run game --card game/../c.mcr", 1).stderr.contains("in use"));
+    work.write("c.mcr", work.read("full.mcr"));
     stop(idle, libc::SIGINT);
-    assert_eq!(desk.saved_level("c.mcr"), "7");
+    assert_eq!(work.saved_level("c.mcr"), "7");
 }
 
 #[test]
 fn a_card_that_another_program_has_changed_is_kept_and_so_is_the_new_save() {
-    let desk = Desk::new();
+    let work = WorkFolder::new();
     // The whole test runs while it keeps saving.
-    desk.set_script(
+    work.set_script(
         "local function save() Save.Write('slot1', {level = 7}, function() print('saved') save() end) end
         function Start() save() end",
     );
-    let mut process = desk.start("run game --frames 9999999 --card c.mcr", "saved");
+    let mut process = work.start("run game --frames 9999999 --card c.mcr", "saved");
     let theirs = vec![9; 128 * 1024];
     // A write that was under way may still land on the first try.
-    desk.wait_until(&mut process, || {
-        desk.write("theirs", &theirs);
-        desk.log().contains("c.1.mcr")
-            || fs::rename(desk.path("theirs"), desk.path("c.mcr")).is_err()
+    work.wait_until(&mut process, || {
+        work.write("theirs", &theirs);
+        work.log().contains("c.1.mcr")
+            || fs::rename(work.path("theirs"), work.path("c.mcr")).is_err()
     });
     stop(process, libc::SIGINT);
-    assert!(desk.read("c.mcr") == theirs);
-    assert_eq!(desk.saved_level("c.1.mcr"), "7");
+    assert!(work.read("c.mcr") == theirs);
+    assert_eq!(work.saved_level("c.1.mcr"), "7");
 }
 
 #[test]
 fn play_takes_over_the_card_in_build_and_keeps_it_when_that_is_deleted() {
-    let desk = Desk::new();
-    desk.set_script(SAVER);
-    desk.greybox("run game --frames 200 --card game/build/card.mcr", 0);
-    desk.set_script(READER);
-    let played = |input: &str| desk.headless(&format!("play {input}")).output().unwrap().stdout;
+    let work = WorkFolder::new();
+    work.set_script(SAVER);
+    work.greybox("run game --frames 200 --card game/build/card.mcr", 0);
+    work.set_script(READER);
+    let played = |input: &str| work.headless(&format!("play {input}")).output().unwrap().stdout;
     assert_eq!(played("game"), b"7\n");
-    fs::remove_dir_all(desk.path("game/build")).unwrap();
+    fs::remove_dir_all(work.path("game/build")).unwrap();
     assert_eq!(played("game"), b"7\n");
-    desk.greybox("bake game", 0);
+    work.greybox("bake game", 0);
     assert_eq!(played("game/build/g.cue"), b"7\n");
-    assert_eq!(desk.list("game/.greybox"), ["card.mcr"]);
+    assert_eq!(work.list("game/.greybox"), ["card.mcr"]);
 }

@@ -4,7 +4,7 @@
 use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
 
-use crate::desk::Desk;
+use crate::work_folder::WorkFolder;
 
 const REGTEST: &str = "duck/duckstation-regtest";
 const DESKTOP: &str = "duck/duckstation-qt";
@@ -65,7 +65,7 @@ enum Regtest {
 const REGTESTS: [Regtest; 3] = [Regtest::February2024, Regtest::August2024, Regtest::August2026];
 
 impl Regtest {
-    fn desk(self, game: &str) -> Desk {
+    fn work(self, game: &str) -> WorkFolder {
         let logging = match self {
             Self::February2024 => {
                 r#"log() { to_console "$@"; }
@@ -87,7 +87,7 @@ impl Regtest {
             }
         };
         let takes_console = format!("takes_console={}", !matches!(self, Self::February2024));
-        desk_with(REGTEST, &[&takes_console, REGTEST_OPTIONS, logging, REGTEST_BOOT, game])
+        folder_with(REGTEST, &[&takes_console, REGTEST_OPTIONS, logging, REGTEST_BOOT, game])
     }
 }
 
@@ -118,7 +118,7 @@ enum Desktop {
 }
 
 impl Desktop {
-    fn desk(self, game: &str) -> Desk {
+    fn work(self, game: &str) -> WorkFolder {
         let (program, folders) = match self {
             Self::AppImageOfAugust2024 => {
                 (DESKTOP, "data=$XDG_CONFIG_HOME/duckstation resources=$home/resources")
@@ -147,30 +147,33 @@ impl Desktop {
             if is_on LogToConsole; then to_console "$@"; fi
             if is_on LogToFile; then to_file "$@"; fi
         }"#;
-        desk_with(program, &[folders, DESKTOP_SETTINGS, logging, console, log, DESKTOP_BOOT, game])
+        folder_with(
+            program,
+            &[folders, DESKTOP_SETTINGS, logging, console, log, DESKTOP_BOOT, game],
+        )
     }
 }
 
-fn desk_with(program: &'static str, script: &[&str]) -> Desk {
-    let desk = Desk { duckstation: program, ..Desk::new() };
+fn folder_with(program: &'static str, script: &[&str]) -> WorkFolder {
+    let work = WorkFolder { duckstation: program, ..WorkFolder::new() };
     let installed: &[&str] = match program {
         BUNDLED => &["../Resources/db", "../Frameworks/Qt"],
         _ => &["resources/db", "libsqlite3.so.3"],
     };
-    let beside = desk.path(program).parent().unwrap().to_owned();
+    let beside = work.path(program).parent().unwrap().to_owned();
     fs::create_dir_all(&beside).unwrap();
     for name in installed.iter().chain(&["settings.ini"]) {
         fs::create_dir_all(beside.join(name).parent().unwrap()).unwrap();
         fs::write(beside.join(name), "the user's own").unwrap();
     }
-    fs::create_dir(desk.path("game/tests")).unwrap();
-    desk.write(
+    fs::create_dir(work.path("game/tests")).unwrap();
+    work.write(
         "game/tests/a.test.json",
         r#"{"input": ["3 cross"], "log": ["one", "two"], "ticks": 10}"#,
     );
-    desk.write(program, COMMON.to_owned() + &script.join("\n"));
-    fs::set_permissions(desk.path(program), Permissions::from_mode(0o755)).unwrap();
-    desk
+    work.write(program, COMMON.to_owned() + &script.join("\n"));
+    fs::set_permissions(work.path(program), Permissions::from_mode(0o755)).unwrap();
+    work
 }
 
 const PASSES: &str = "tty one; tty two; tty '[greybox] end of recording'; tty '[greybox] quit 0'";
@@ -178,13 +181,13 @@ const PASSES: &str = "tty one; tty two; tty '[greybox] end of recording'; tty '[
 #[test]
 fn every_regtest_is_read_from_its_log_and_its_frames_are_kept() {
     for version in REGTESTS {
-        let desk = version.desk(&format!("picture 00060; {PASSES}; run_on"));
-        assert_eq!(desk.greybox(TEST, 0).stdout, "a: ok\n", "{version:?}");
-        assert_eq!(desk.list("game/build/tests/a-frames"), ["frame_00060.png"]);
+        let work = version.work(&format!("picture 00060; {PASSES}; run_on"));
+        assert_eq!(work.greybox(TEST, 0).stdout, "a: ok\n", "{version:?}");
+        assert_eq!(work.list("game/build/tests/a-frames"), ["frame_00060.png"]);
         let installed = ["duckstation-regtest", "libsqlite3.so.3", "resources", "settings.ini"];
-        assert_eq!(desk.list("duck"), installed);
-        assert_eq!(desk.read("duck/settings.ini"), b"the user's own");
-        assert!(desk.greybox(PLAY, 1).stderr.contains("no window"));
+        assert_eq!(work.list("duck"), installed);
+        assert_eq!(work.read("duck/settings.ini"), b"the user's own");
+        assert!(work.greybox(PLAY, 1).stderr.contains("no window"));
     }
 }
 
@@ -208,7 +211,7 @@ fn every_other_ending_fails_the_test() {
             ("tty one; run_on", "did not end within"),
         ] {
             let limit = if game.contains("run_on") { 1 } else { 600 };
-            let said = version.desk(game).greybox(&format!("{TEST} --timeout {limit}"), 1).stdout;
+            let said = version.work(game).greybox(&format!("{TEST} --timeout {limit}"), 1).stdout;
             assert!(said.contains(words), "{version:?}: {game}: {said}");
         }
     }
@@ -216,22 +219,22 @@ fn every_other_ending_fails_the_test() {
 
 #[test]
 fn a_line_that_is_cut_by_the_end_of_a_block_is_read_whole() {
-    let desk = Regtest::August2024
-        .desk(&format!("tty \"<$(printf '%05000d' 0)>\"; sleep 0.3; {PASSES}; run_on"));
+    let work = Regtest::August2024
+        .work(&format!("tty \"<$(printf '%05000d' 0)>\"; sleep 0.3; {PASSES}; run_on"));
     let line = format!("<{}>", "0".repeat(5000));
-    desk.write("game/tests/a.test.json", format!(r#"{{"log": ["{line}"], "ticks": 10}}"#));
-    assert_eq!(desk.greybox(TEST, 0).stdout, "a: ok\n");
+    work.write("game/tests/a.test.json", format!(r#"{{"log": ["{line}"], "ticks": 10}}"#));
+    assert_eq!(work.greybox(TEST, 0).stdout, "a: ok\n");
 }
 
 #[test]
 fn a_run_takes_nothing_from_the_one_before_and_replaces_only_its_pictures() {
-    let desk = Regtest::August2026.desk(&format!(
+    let work = Regtest::August2026.work(&format!(
         "if test \"$FAILS\"; then picture 00120; exit 1; fi; picture 00060; {PASSES}"
     ));
-    desk.greybox(TEST, 0);
-    desk.write("game/build/tests/a-frames/frame_notes.png", "the user's own");
-    assert!(!desk.command(TEST).env("FAILS", "1").output().unwrap().status.success());
-    assert_eq!(desk.list("game/build/tests/a-frames"), ["frame_00120.png", "frame_notes.png"]);
+    work.greybox(TEST, 0);
+    work.write("game/build/tests/a-frames/frame_notes.png", "the user's own");
+    assert!(!work.command(TEST).env("FAILS", "1").output().unwrap().status.success());
+    assert_eq!(work.list("game/build/tests/a-frames"), ["frame_00120.png", "frame_notes.png"]);
 }
 
 #[test]
@@ -244,20 +247,20 @@ fn the_desktop_program_plays_and_tests_on_every_platform() {
         Desktop::MacOs2026,
         Desktop::Windows2026,
     ] {
-        let desk = version.desk(game);
-        assert_eq!(desk.greybox(PLAY, 0).stdout, "one\none\ntwo\n", "{version:?}");
-        assert_eq!(desk.greybox(TEST, 0).stdout, "a: ok\n", "{version:?}");
-        let settings = desk.path(desk.duckstation).with_file_name("settings.ini");
+        let work = version.work(game);
+        assert_eq!(work.greybox(PLAY, 0).stdout, "one\none\ntwo\n", "{version:?}");
+        assert_eq!(work.greybox(TEST, 0).stdout, "a: ok\n", "{version:?}");
+        let settings = work.path(work.duckstation).with_file_name("settings.ini");
         assert_eq!(fs::read(settings).unwrap(), b"the user's own");
     }
-    assert!(Desk::new().greybox(PLAY, 1).stderr.contains("absent"));
+    assert!(WorkFolder::new().greybox(PLAY, 1).stderr.contains("absent"));
 }
 
 #[test]
 fn a_save_made_just_before_quitting_reaches_a_card_in_any_folder() {
-    let desk = Desktop::Linux2026.desk("save progress; tty '[greybox] quit 0'; run_on");
-    fs::create_dir(desk.path("take #2")).unwrap();
-    desk.greybox(&format!("{PLAY} --card take~#2/card.mcr"), 0);
-    assert_eq!(desk.read("take #2/card.mcr"), b"progress\n");
-    assert!(desk.greybox(&format!("{PLAY} --card #2.mcr"), 1).stderr.contains("without # or ;"));
+    let work = Desktop::Linux2026.work("save progress; tty '[greybox] quit 0'; run_on");
+    fs::create_dir(work.path("take #2")).unwrap();
+    work.greybox(&format!("{PLAY} --card take~#2/card.mcr"), 0);
+    assert_eq!(work.read("take #2/card.mcr"), b"progress\n");
+    assert!(work.greybox(&format!("{PLAY} --card #2.mcr"), 1).stderr.contains("without # or ;"));
 }

@@ -8,8 +8,8 @@ use std::path::PathBuf;
 use emu_tests::json;
 use serde_json::Value;
 
-use crate::desk::Desk;
 use crate::play::with_sdl;
+use crate::work_folder::WorkFolder;
 
 const MINE: &[u8] = b"the user's own";
 
@@ -54,9 +54,9 @@ impl Writer {
 
     /// Gives what it said on standard error.
     #[track_caller]
-    fn run(&self, desk: &Desk, path: &str, status: i32) -> String {
+    fn run(&self, work: &WorkFolder, path: &str, status: i32) -> String {
         let line = self.line.replace("{}", path);
-        let mut command = with_sdl(desk.command(&line));
+        let mut command = with_sdl(work.command(&line));
         command.env("SDL_VIDEODRIVER", "dummy").env("SDL_AUDIODRIVER", "dummy");
         let output = command.output().unwrap();
         let said = String::from_utf8_lossy(&output.stderr).into_owned();
@@ -66,19 +66,19 @@ impl Writer {
 }
 
 /// Its game quits by itself, and reads files that no JSON names.
-fn desk_with_sources() -> Desk {
-    let desk = Desk::new();
+fn folder_with_sources() -> WorkFolder {
+    let work = WorkFolder::new();
     let tone = greybox_art::sound::tone(440.0, 22_050, 0.1);
-    desk.write("tone.wav", greybox_art::sound::tone(880.0, 22_050, 0.1));
-    desk.write("game/coin.wav", tone);
-    desk.greybox("run game --frames 1 --screenshot game/wall.png", 0);
-    desk.write("game/wall.mtl", "newmtl a\nmap_Kd wall.png");
-    desk.write(
+    work.write("tone.wav", greybox_art::sound::tone(880.0, 22_050, 0.1));
+    work.write("game/coin.wav", tone);
+    work.greybox("run game --frames 1 --screenshot game/wall.png", 0);
+    work.write("game/wall.mtl", "newmtl a\nmap_Kd wall.png");
+    work.write(
         "game/wall.obj",
         "mtllib wall.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 1 1 0\nvt 0 0\nvt 1 0\nvt 1 1\nf 1/1 2/2 3/3",
     );
-    desk.write("game/empty.lua", "");
-    desk.write(
+    work.write("game/empty.lua", "");
+    work.write(
         "game/cube.lua",
         "require('empty') function Update() if Time.Tick() > 5 then Application.Quit() end end",
     );
@@ -87,9 +87,9 @@ fn desk_with_sources() -> Desk {
         "audio_source": {"audio_clip": "coin.wav"},
         "lua_behaviour": {"script": "cube.lua"},
     });
-    desk.write("game/report.json", json!({"objects": [{"components": components}]}).to_string());
-    desk.write("game/greybox.json", json!({"name": "g", "scenes": ["report.json"]}).to_string());
-    desk
+    work.write("game/report.json", json!({"objects": [{"components": components}]}).to_string());
+    work.write("game/greybox.json", json!({"name": "g", "scenes": ["report.json"]}).to_string());
+    work
 }
 
 #[test]
@@ -111,9 +111,9 @@ fn every_path_on_the_command_line_is_known_as_read_or_written() {
 
 #[test]
 fn no_option_replaces_a_source_even_by_force() {
-    let desk = desk_with_sources();
+    let work = folder_with_sources();
     let contents = || {
-        let paths = desk.list("game").into_iter().map(|it| desk.path("game").join(it));
+        let paths = work.list("game").into_iter().map(|it| work.path("game").join(it));
         Vec::from_iter(paths.filter(|it| it.is_file()).map(|it| fs::read(it).unwrap()))
     };
     let before = contents();
@@ -125,8 +125,8 @@ fn no_option_replaces_a_source_even_by_force() {
         for path in paths {
             // A sound cannot become a picture.
             let path = if writer.id == "convert output" { "game/coin.wav" } else { path };
-            writer.run(&desk, path, 1);
-            let said = writer.run(&desk, &format!("{path} --force"), 1);
+            writer.run(&work, path, 1);
+            let said = writer.run(&work, &format!("{path} --force"), 1);
             assert!(said.contains("also reads it"), "{}: {said}", writer.id);
         }
         assert!(contents() == before, "{}", writer.id);
@@ -135,14 +135,14 @@ fn no_option_replaces_a_source_even_by_force() {
 
 #[test]
 fn the_sources_of_a_project_that_the_command_does_not_bake_are_kept_too() {
-    let desk = desk_with_sources();
-    fs::create_dir_all(desk.path("game/tests/golden")).unwrap();
-    desk.write("game/tests/a.test.json", r#"{"input": "a.txt", "script": "a.lua"}"#);
-    desk.write("game/tests/a.lua", "require('helper')");
+    let work = folder_with_sources();
+    fs::create_dir_all(work.path("game/tests/golden")).unwrap();
+    work.write("game/tests/a.test.json", r#"{"input": "a.txt", "script": "a.lua"}"#);
+    work.write("game/tests/a.lua", "require('helper')");
     for name in ["a.txt", "helper.lua", "golden/a-1.png"] {
-        desk.write(&format!("game/tests/{name}"), " ");
+        work.write(&format!("game/tests/{name}"), " ");
     }
-    desk.greybox("bake game", 0);
+    work.greybox("bake game", 0);
     for line in [
         "run game/build/g.cue --screenshot game/wall.png",
         "run game/build/g.exe --stats game/report.json",
@@ -153,107 +153,107 @@ fn the_sources_of_a_project_that_the_command_does_not_bake_are_kept_too() {
         "run game --stats game/tests/helper.lua --force",
         "run game --screenshot game/tests/golden/a-1.png",
     ] {
-        let said = desk.greybox(&format!("{line} --frames 1"), 1).stderr;
+        let said = work.greybox(&format!("{line} --frames 1"), 1).stderr;
         assert!(said.contains("read"), "{line}: {said}");
     }
-    let said = desk.greybox("run game --card a.mcr --stats ./a.mcr", 1).stderr;
+    let said = work.greybox("run game --card a.mcr --stats ./a.mcr", 1).stderr;
     assert!(said.contains("two options"), "{said}");
-    desk.write("game/report.json", "{ half an edit");
-    let said = desk.greybox("run game/build/g.cue --screenshot game/wall.png", 1).stderr;
+    work.write("game/report.json", "{ half an edit");
+    let said = work.greybox("run game/build/g.cue --screenshot game/wall.png", 1).stderr;
     assert!(said.contains("has errors"), "{said}");
 }
 
 #[test]
 fn every_option_replaces_its_own_result_and_another_file_only_by_force() {
-    let desk = desk_with_sources();
+    let work = folder_with_sources();
     for (index, writer) in WRITERS.iter().enumerate() {
         let (path, file) = writer.target(&format!("out{index}"));
-        fs::create_dir(desk.path(&format!("out{index}"))).unwrap();
-        desk.write(&file, MINE);
-        let said = writer.run(&desk, &path, 1);
+        fs::create_dir(work.path(&format!("out{index}"))).unwrap();
+        work.write(&file, MINE);
+        let said = writer.run(&work, &path, 1);
         assert!(said.contains("--force") && said.contains(&file), "{}: {said}", writer.id);
-        assert_eq!((desk.read(&file), desk.list(&format!("out{index}")).len()), (MINE.into(), 1));
-        writer.run(&desk, &format!("{path} --force"), 0);
-        assert!(desk.read(&file) != MINE, "{}", writer.id);
+        assert_eq!((work.read(&file), work.list(&format!("out{index}")).len()), (MINE.into(), 1));
+        writer.run(&work, &format!("{path} --force"), 0);
+        assert!(work.read(&file) != MINE, "{}", writer.id);
         // What `new` has written is a project's source from then on.
-        writer.run(&desk, &path, i32::from(writer.id == "new folder"));
+        writer.run(&work, &path, i32::from(writer.id == "new folder"));
     }
 }
 
 #[test]
 fn no_option_follows_a_link_out_of_its_folder() {
-    let desk = desk_with_sources();
-    fs::create_dir(desk.path("private")).unwrap();
+    let work = folder_with_sources();
+    fs::create_dir(work.path("private")).unwrap();
     // Anywhere else, these would be replaced freely.
-    desk.write("private/out.wav", "");
-    symlink("../private", desk.path("game/away")).unwrap();
+    work.write("private/out.wav", "");
+    symlink("../private", work.path("game/away")).unwrap();
     for (index, writer) in WRITERS.iter().enumerate() {
         let (path, file) = writer.target(&format!("out{index}"));
-        fs::create_dir(desk.path(&format!("out{index}"))).unwrap();
-        symlink("../private/out.wav", desk.path(&file)).unwrap();
-        assert!(writer.run(&desk, &path, 1).contains("link"), "{}", writer.id);
-        writer.run(&desk, &format!("{path} --force"), 0);
-        assert!(!desk.path(&file).is_symlink());
+        fs::create_dir(work.path(&format!("out{index}"))).unwrap();
+        symlink("../private/out.wav", work.path(&file)).unwrap();
+        assert!(writer.run(&work, &path, 1).contains("link"), "{}", writer.id);
+        writer.run(&work, &format!("{path} --force"), 0);
+        assert!(!work.path(&file).is_symlink());
         if writer.inside.is_none() {
-            assert!(writer.run(&desk, "game/away/out.wav --force", 1).contains("link"));
+            assert!(writer.run(&work, "game/away/out.wav --force", 1).contains("link"));
         }
-        assert!(desk.read("private/out.wav").is_empty(), "{}", writer.id);
+        assert!(work.read("private/out.wav").is_empty(), "{}", writer.id);
     }
-    assert_eq!(desk.list("private"), ["out.wav"]);
+    assert_eq!(work.list("private"), ["out.wav"]);
 }
 
 #[test]
 fn links_in_a_project_lead_none_of_its_default_outputs_away() {
     for link in ["build", "build/.cache", "build/tests", "tests/golden", "build/tests/a-2.png"] {
-        let desk = Desk::new();
-        let path = desk.path(&format!("game/{link}"));
-        for folder in [&desk.path("private"), &desk.path("game/tests"), path.parent().unwrap()] {
+        let work = WorkFolder::new();
+        let path = work.path(&format!("game/{link}"));
+        for folder in [&work.path("private"), &work.path("game/tests"), path.parent().unwrap()] {
             fs::create_dir_all(folder).unwrap();
         }
-        desk.write("game/tests/a.test.json", r#"{"screenshots": [2], "ticks": 4}"#);
-        desk.write("private/notes.txt", MINE);
+        work.write("game/tests/a.test.json", r#"{"screenshots": [2], "ticks": 4}"#);
+        work.write("private/notes.txt", MINE);
         let target = if link.ends_with(".png") { "private/notes.txt" } else { "private" };
-        symlink(desk.path(target), path).unwrap();
+        symlink(work.path(target), path).unwrap();
         let blocks_tests = !matches!(link, "build/.cache" | "build/tests/a-2.png");
-        desk.greybox("bake game", i32::from(link == "build"));
-        desk.greybox("test game --update", blocks_tests.into());
-        desk.greybox("test game", blocks_tests.into());
-        assert_eq!(desk.list("private"), ["notes.txt"], "{link}");
-        assert_eq!(desk.read("private/notes.txt"), MINE);
+        work.greybox("bake game", i32::from(link == "build"));
+        work.greybox("test game --update", blocks_tests.into());
+        work.greybox("test game", blocks_tests.into());
+        assert_eq!(work.list("private"), ["notes.txt"], "{link}");
+        assert_eq!(work.read("private/notes.txt"), MINE);
     }
 }
 
 #[test]
 fn a_named_screenshot_or_statistics_file_is_replaced_freely() {
-    let desk = Desk::new();
-    desk.write("a.png", MINE);
-    desk.write("a.jsonl", MINE);
-    desk.greybox("run game --frames 1 --screenshot a.png --stats a.jsonl --audio /dev/null", 0);
-    desk.assert_shows_the_scene("a.png");
-    assert!(desk.read("a.jsonl").starts_with(b"{"));
-    desk.write("game/draft.scene.json", "{}");
-    desk.greybox("run game --frames 1 --stats game/draft.scene.json", 1);
+    let work = WorkFolder::new();
+    work.write("a.png", MINE);
+    work.write("a.jsonl", MINE);
+    work.greybox("run game --frames 1 --screenshot a.png --stats a.jsonl --audio /dev/null", 0);
+    work.assert_shows_the_scene("a.png");
+    assert!(work.read("a.jsonl").starts_with(b"{"));
+    work.write("game/draft.scene.json", "{}");
+    work.greybox("run game --frames 1 --stats game/draft.scene.json", 1);
 }
 
 #[test]
 fn convert_replaces_what_it_made_of_the_same_input_until_that_is_edited() {
-    let desk = Desk::new();
+    let work = WorkFolder::new();
     for pitch in [440.0, 880.0] {
-        desk.write("a.wav", greybox_art::sound::tone(pitch, 22_050, 0.1));
-        desk.greybox("convert a.wav a.vag", 0);
+        work.write("a.wav", greybox_art::sound::tone(pitch, 22_050, 0.1));
+        work.greybox("convert a.wav a.vag", 0);
     }
-    desk.write("a.vag", [desk.read("a.vag"), vec![0; 16]].concat());
-    assert!(desk.greybox("convert a.wav a.vag", 1).stderr.contains("--force"));
+    work.write("a.vag", [work.read("a.vag"), vec![0; 16]].concat());
+    assert!(work.greybox("convert a.wav a.vag", 1).stderr.contains("--force"));
 }
 
 #[test]
 fn a_bake_keeps_each_file_in_its_folder_that_no_bake_wrote() {
-    let desk = Desk::new();
-    desk.greybox("bake game --out out", 0);
-    let mut other_disc = desk.read("out/my game.bin");
+    let work = WorkFolder::new();
+    work.greybox("bake game --out out", 0);
+    let mut other_disc = work.read("out/my game.bin");
     other_disc[16 * 2352 + 24 + 0x1BE..][..7].copy_from_slice(b"SOMEONE");
     let two_tracks =
-        [desk.read("out/my game.cue"), b"FILE \"song.wav\" WAVE\r\n".to_vec()].concat();
+        [work.read("out/my game.cue"), b"FILE \"song.wav\" WAVE\r\n".to_vec()].concat();
     for (name, contents) in [
         ("my game.bin", other_disc.as_slice()),
         ("my game.bin", b"vertices"),
@@ -263,64 +263,64 @@ fn a_bake_keeps_each_file_in_its_folder_that_no_bake_wrote() {
         ("report.html", b"<!DOCTYPE html><title>Sales</title>"),
     ] {
         let file = format!("out/{name}");
-        desk.write(&file, contents);
-        assert!(desk.greybox("bake game --out out", 1).stderr.contains(&file));
-        assert!(desk.read(&file) == contents);
-        fs::remove_file(desk.path(&file)).unwrap();
+        work.write(&file, contents);
+        assert!(work.greybox("bake game --out out", 1).stderr.contains(&file));
+        assert!(work.read(&file) == contents);
+        fs::remove_file(work.path(&file)).unwrap();
     }
-    fs::create_dir(desk.path("out/.greybox-backup")).unwrap();
+    fs::create_dir(work.path("out/.greybox-backup")).unwrap();
     let kept = ["out/.greybox-backup/0".to_owned(), format!("out/.cache/{}", "a".repeat(64))];
     for name in &kept {
-        desk.write(name, [7; 100]);
-        let file = fs::File::options().write(true).open(desk.path(name)).unwrap();
+        work.write(name, [7; 100]);
+        let file = fs::File::options().write(true).open(work.path(name)).unwrap();
         file.set_modified(std::time::UNIX_EPOCH).unwrap();
     }
-    desk.greybox("bake game --out out", 0);
-    assert!(kept.iter().all(|name| desk.read(name) == [7; 100]));
+    work.greybox("bake game --out out", 0);
+    assert!(kept.iter().all(|name| work.read(name) == [7; 100]));
 }
 
 #[test]
 fn baking_one_scene_does_not_replace_the_project_s_disc() {
-    let desk = Desk::new();
-    desk.write("game/my game.scene.json", "{}");
-    desk.greybox("bake game", 0);
-    let disc = desk.read("game/build/my game.bin");
+    let work = WorkFolder::new();
+    work.write("game/my game.scene.json", "{}");
+    work.greybox("bake game", 0);
+    let disc = work.read("game/build/my game.bin");
     let scene = "bake game/my~game.scene.json";
-    assert!(desk.greybox(scene, 0).stdout.contains("wrote game/build/scene/my game.cue"));
-    assert!(desk.greybox(&format!("{scene} --out game/build"), 1).stderr.contains("--force"));
-    desk.greybox("bake game/main.scene.json", 0);
-    assert!(desk.path("game/build/main.cue").exists());
-    assert!(desk.read("game/build/my game.bin") == disc);
+    assert!(work.greybox(scene, 0).stdout.contains("wrote game/build/scene/my game.cue"));
+    assert!(work.greybox(&format!("{scene} --out game/build"), 1).stderr.contains("--force"));
+    work.greybox("bake game/main.scene.json", 0);
+    assert!(work.path("game/build/main.cue").exists());
+    assert!(work.read("game/build/my game.bin") == disc);
     for _ in 0..2 {
-        desk.greybox(&format!("{scene} --out alone"), 0);
+        work.greybox(&format!("{scene} --out alone"), 0);
     }
-    desk.write("game/greybox.json", r#"{"name": "my game", "scenes": ["my game.scene.json"]}"#);
-    desk.greybox("bake game --out alone", 0);
-    desk.greybox(&format!("{scene} --out alone"), 1);
-    desk.greybox(&format!("{scene} --out alone --force"), 0);
+    work.write("game/greybox.json", r#"{"name": "my game", "scenes": ["my game.scene.json"]}"#);
+    work.greybox("bake game --out alone", 0);
+    work.greybox(&format!("{scene} --out alone"), 1);
+    work.greybox(&format!("{scene} --out alone --force"), 0);
 }
 
 #[test]
 fn a_bake_lists_each_file_from_outside_the_project() {
-    let desk = desk_with_sources();
-    assert!(!desk.greybox("bake game", 0).stderr.contains("outside"));
-    fs::create_dir(desk.path("shared")).unwrap();
+    let work = folder_with_sources();
+    assert!(!work.greybox("bake game", 0).stderr.contains("outside"));
+    fs::create_dir(work.path("shared")).unwrap();
     for name in ["wall.png", "coin.wav", "empty.lua"] {
-        fs::rename(desk.path(&format!("game/{name}")), desk.path(&format!("shared/{name}")))
+        fs::rename(work.path(&format!("game/{name}")), work.path(&format!("shared/{name}")))
             .unwrap();
     }
-    desk.write(
+    work.write(
         "game/wall.mtl",
-        format!("newmtl a\nmap_Kd {}", desk.path("shared/wall.png").display()),
+        format!("newmtl a\nmap_Kd {}", work.path("shared/wall.png").display()),
     );
-    symlink("../shared/coin.wav", desk.path("game/coin.wav")).unwrap();
-    desk.write("game/cube.lua", "require('../shared/empty')");
-    let said = desk.greybox("bake game --message-format json", 0).stdout;
+    symlink("../shared/coin.wav", work.path("game/coin.wav")).unwrap();
+    work.write("game/cube.lua", "require('../shared/empty')");
+    let said = work.greybox("bake game --message-format json", 0).stdout;
     let messages = said.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
     let listed =
         messages.filter(|it| it["message"].as_str().is_some_and(|it| it.contains("outside")));
     let listed = Vec::from_iter(listed.map(|it| PathBuf::from(it["file"].as_str().unwrap())));
-    let shared = desk.path("shared").canonicalize().unwrap();
+    let shared = work.path("shared").canonicalize().unwrap();
     assert_eq!(listed, ["coin.wav", "empty.lua", "wall.png"].map(|name| shared.join(name)));
-    assert!(desk.greybox("bake game", 0).stderr.contains("shared/wall.png"));
+    assert!(work.greybox("bake game", 0).stderr.contains("shared/wall.png"));
 }

@@ -3,7 +3,6 @@
 #[cfg(target_os = "linux")]
 mod cards;
 mod commands;
-mod desk;
 #[cfg(unix)]
 mod duckstation;
 #[cfg(target_os = "linux")]
@@ -11,3 +10,4 @@ mod files;
 #[cfg(target_os = "linux")]
 mod play;
 mod projects;
+mod work_folder;

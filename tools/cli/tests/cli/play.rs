@@ -7,7 +7,7 @@ use emu_tests::json;
 use greybox_toolchain::debian::MEDNAFEN;
 
 use crate::cards::stop;
-use crate::desk::{BLUE, Desk};
+use crate::work_folder::{BLUE, WorkFolder};
 
 /// With the SDL that Mednafen brings, if the system has none.
 pub fn with_sdl(mut command: Command) -> Command {
@@ -19,31 +19,31 @@ pub fn with_sdl(mut command: Command) -> Command {
 
 #[test]
 fn play_shows_sounds_records_and_follows_saves() {
-    let (desk, desktop) = (Desk::new(), Desktop::new("960x720"));
+    let (work, desktop) = (WorkFolder::new(), Desktop::new("960x720"));
     let scene = |background: &str| {
         let components = json!({"lua_behaviour": {"script": "keys.lua"}, "audio_source": {"audio_clip": "a.wav", "loop": true}});
         json!({"background": background, "objects": [{"components": components}]}).to_string()
     };
-    desk.write("game/a.wav", greybox_art::sound::tone(440.0, 22_050, 0.5));
-    desk.write("game/main.scene.json", scene("#0040f8"));
-    desk.write(
+    work.write("game/a.wav", greybox_art::sound::tone(440.0, 22_050, 0.5));
+    work.write("game/main.scene.json", scene("#0040f8"));
+    work.write(
         "game/keys.lua",
         "function Update()
             if Input.WasPressed('cross') then print('> down', Time.Tick(), Input.Axis('move')) end
             if Input.WasReleased('cross') then print('> up', Time.Tick()) end
         end",
     );
-    let mut command = with_sdl(desk.command("play game --watch --record game/moves.txt"));
-    command.env("SDL_AUDIODRIVER", "disk").env("SDL_DISKAUDIOFILE", desk.path("sound.raw"));
+    let mut command = with_sdl(work.command("play game --watch --record game/moves.txt"));
+    command.env("SDL_AUDIODRIVER", "disk").env("SDL_DISKAUDIOFILE", work.path("sound.raw"));
     let mut play = desktop.start(&mut command);
     desktop.until(&mut play, || desktop.pixels_of(BLUE) > 600_000);
     desktop
-        .until(&mut play, || desk.read("sound.raw").iter().filter(|&&it| it != 0).count() > 20_000);
+        .until(&mut play, || work.read("sound.raw").iter().filter(|&&it| it != 0).count() > 20_000);
 
-    desk.write("game/main.scene.json", scene("#0040f"));
+    work.write("game/main.scene.json", scene("#0040f"));
     desktop.until(&mut play, || desktop.output().contains("is not a colour"));
     assert!(desktop.pixels_of(BLUE) > 600_000);
-    desk.write("game/main.scene.json", scene("#40f800"));
+    work.write("game/main.scene.json", scene("#40f800"));
     desktop.until(&mut play, || desktop.pixels_of([64, 248, 0]) > 600_000);
 
     desktop.act("mousemove 400 300 keydown w keydown z");
@@ -57,19 +57,19 @@ fn play_shows_sounds_records_and_follows_saves() {
     let played: String =
         output.lines().filter(|it| it.starts_with("> ")).map(|it| format!("{it}\n")).collect();
     assert!(played.contains("\t0.0\t1.0\n") || played.contains("\t0\t1\n"), "{played}");
-    let recording = String::from_utf8(desk.read("game/moves.txt")).unwrap();
+    let recording = String::from_utf8(work.read("game/moves.txt")).unwrap();
     let frames: u32 = recording.split(' ').nth(3).unwrap().parse().unwrap();
     let replayed =
-        desk.greybox(&format!("run game --input game/moves.txt --frames {}", frames + 2), 0);
+        work.greybox(&format!("run game --input game/moves.txt --frames {}", frames + 2), 0);
     assert_eq!(replayed.stdout, played);
 }
 
 #[test]
 fn a_recording_survives_a_restart_a_closed_terminal_and_a_second_record() {
-    let (desk, desktop) = (Desk::new(), Desktop::new("960x720"));
+    let (work, desktop) = (WorkFolder::new(), Desktop::new("960x720"));
     let script = json!({"lua_behaviour": {"script": "keys.lua"}});
-    desk.write("game/main.scene.json", json!({"objects": [{"components": script}]}).to_string());
-    desk.write(
+    work.write("game/main.scene.json", json!({"objects": [{"components": script}]}).to_string());
+    work.write(
         "game/keys.lua",
         "function Update()
             if Time.Tick() == 90 then print('> settled') end
@@ -78,7 +78,7 @@ fn a_recording_survives_a_restart_a_closed_terminal_and_a_second_record() {
         end",
     );
     let line = "play game --watch --record game/moves.txt";
-    let mut play = desktop.start(with_sdl(desk.command(line)).env("SDL_AUDIODRIVER", "dummy"));
+    let mut play = desktop.start(with_sdl(work.command(line)).env("SDL_AUDIODRIVER", "dummy"));
     let count = |words: &str| desktop.output().matches(words).count();
     desktop.until(&mut play, || count("> settled") == 1);
     desktop.act("mousemove 400 300 keydown z");
@@ -93,9 +93,9 @@ fn a_recording_survives_a_restart_a_closed_terminal_and_a_second_record() {
     assert_eq!(count("> settled"), 2);
     assert_eq!(count("restarted"), 1);
 
-    let said = with_sdl(desk.command(line)).output().unwrap().stderr;
+    let said = with_sdl(work.command(line)).output().unwrap().stderr;
     assert!(String::from_utf8_lossy(&said).contains("--force"));
-    let take = |name: &str| String::from_utf8(desk.read(name)).unwrap();
+    let take = |name: &str| String::from_utf8(work.read(name)).unwrap();
     assert!(take("game/moves.1.txt").contains(" cross\n"));
     assert!(
         take("game/moves.txt").contains(" circle\n") && !take("game/moves.txt").contains("cross")
@@ -104,8 +104,8 @@ fn a_recording_survives_a_restart_a_closed_terminal_and_a_second_record() {
 
 #[test]
 fn doctor_tries_the_core_and_says_what_is_missing() {
-    let desk = Desk::new();
-    let output = with_sdl(desk.command("doctor")).output().unwrap();
+    let work = WorkFolder::new();
+    let output = with_sdl(work.command("doctor")).output().unwrap();
     let said = String::from_utf8(output.stdout).unwrap();
     assert!(
         output.status.success()
@@ -114,6 +114,6 @@ fn doctor_tries_the_core_and_says_what_is_missing() {
         "{said}"
     );
     assert!(
-        desk.greybox("doctor --core game/greybox.json", 1).stdout.contains("MISSING  run, test")
+        work.greybox("doctor --core game/greybox.json", 1).stdout.contains("MISSING  run, test")
     );
 }

@@ -5,27 +5,27 @@ use std::fs;
 use emu_tests::{Screenshot, json, keep_picture};
 use glam::Vec2;
 
-use crate::desk::{BLUE, Desk, sample};
+use crate::work_folder::{BLUE, WorkFolder, sample};
 
 #[test]
 fn every_template_bakes_cleanly_and_passes_its_test() {
-    let desk = Desk::new();
+    let work = WorkFolder::new();
     for template in ["first-person", "third-person", "empty"] {
-        desk.greybox(&format!("new {template} --template {template}"), 0);
-        assert_eq!(desk.greybox(&format!("bake {template}"), 0).stderr, "");
-        assert!(desk.greybox(&format!("test {template}"), 0).stdout.ends_with(": ok\n"));
-        desk.greybox(&format!("run {template} --frames 20 --screenshot first.png"), 0);
-        keep_picture(template, &Screenshot::load(&desk.path("first.png")).unwrap());
-        assert_eq!(desk.list(&format!("{template}/.greybox")), ["api.lua", "schema.json"]);
+        work.greybox(&format!("new {template} --template {template}"), 0);
+        assert_eq!(work.greybox(&format!("bake {template}"), 0).stderr, "");
+        assert!(work.greybox(&format!("test {template}"), 0).stdout.ends_with(": ok\n"));
+        work.greybox(&format!("run {template} --frames 20 --screenshot first.png"), 0);
+        keep_picture(template, &Screenshot::load(&work.path("first.png")).unwrap());
+        assert_eq!(work.list(&format!("{template}/.greybox")), ["api.lua", "schema.json"]);
     }
 }
 
 #[test]
 fn the_floor_lines_of_a_new_project_are_straight_to_two_pixels() {
-    let desk = Desk::new();
-    desk.greybox("new fresh", 0);
-    desk.greybox("run fresh --frames 20 --screenshot floor.png", 0);
-    let picture = Screenshot::load(&desk.path("floor.png")).unwrap();
+    let work = WorkFolder::new();
+    work.greybox("new fresh", 0);
+    work.greybox("run fresh --frames 20 --screenshot floor.png", 0);
+    let picture = Screenshot::load(&work.path("floor.png")).unwrap();
     let is_dark = |x: u32, y: u32| picture.pixel(x, y).iter().all(|&channel| channel < 110);
     // The middles of the lines that cross a row, on either side of the hero.
     let crossings = |y: u32| {
@@ -51,20 +51,20 @@ fn the_floor_lines_of_a_new_project_are_straight_to_two_pixels() {
 
 #[test]
 fn new_replaces_no_file() {
-    let desk = Desk::new();
-    assert!(desk.greybox("new game", 1).stderr.contains("exists already"));
-    assert_eq!(desk.list("game"), ["greybox.json", "main.scene.json"]);
-    desk.write(".gitignore", "mine");
-    desk.greybox("new .", 0);
-    assert_eq!(desk.read(".gitignore"), b"mine");
+    let work = WorkFolder::new();
+    assert!(work.greybox("new game", 1).stderr.contains("exists already"));
+    assert_eq!(work.list("game"), ["greybox.json", "main.scene.json"]);
+    work.write(".gitignore", "mine");
+    work.greybox("new .", 0);
+    assert_eq!(work.read(".gitignore"), b"mine");
 }
 
 #[test]
 fn new_gives_each_game_a_name_and_a_serial_of_its_own() {
-    let desk = Desk::new();
+    let work = WorkFolder::new();
     let [first, second] = ["a", "b"].map(|parent| {
-        desk.greybox(&format!("new {parent}/v0.1~racer --template empty"), 0);
-        let settings = desk.read(&format!("{parent}/v0.1 racer/greybox.json"));
+        work.greybox(&format!("new {parent}/v0.1~racer --template empty"), 0);
+        let settings = work.read(&format!("{parent}/v0.1 racer/greybox.json"));
         serde_json::from_slice::<serde_json::Value>(&settings).unwrap()
     });
     assert_eq!(first["name"], "v0.1 racer");
@@ -73,10 +73,10 @@ fn new_gives_each_game_a_name_and_a_serial_of_its_own() {
 
 #[test]
 fn a_failed_test_changes_no_golden_image() {
-    let desk = Desk::new();
-    fs::create_dir_all(desk.path("game/tests/golden")).unwrap();
-    desk.write("game/tests/late.lua", "function Update() assert(Time.Tick() < 6) end");
-    desk.write(
+    let work = WorkFolder::new();
+    fs::create_dir_all(work.path("game/tests/golden")).unwrap();
+    work.write("game/tests/late.lua", "function Update() assert(Time.Tick() < 6) end");
+    work.write(
         "game/tests/quit.lua",
         "function Update() if Time.Tick() > 6 then Application.Quit() end end",
     );
@@ -86,52 +86,52 @@ fn a_failed_test_changes_no_golden_image() {
         ("quit", json!({"screenshots": [2, 50], "script": "quit.lua"})),
         ("good", json!({"screenshots": [2]})),
     ] {
-        desk.write(&format!("game/tests/{name}.test.json"), test.to_string());
-        desk.write(&format!("game/tests/golden/{name}-2.png"), "old");
+        work.write(&format!("game/tests/{name}.test.json"), test.to_string());
+        work.write(&format!("game/tests/golden/{name}-2.png"), "old");
     }
-    assert!(desk.greybox("test game --update", 1).stderr.contains("3 of 4 tests failed"));
-    desk.assert_shows_the_scene("game/tests/golden/good-2.png");
+    assert!(work.greybox("test game --update", 1).stderr.contains("3 of 4 tests failed"));
+    work.assert_shows_the_scene("game/tests/golden/good-2.png");
     for name in ["log", "late", "quit"] {
-        assert_eq!(desk.read(&format!("game/tests/golden/{name}-2.png")), b"old");
+        assert_eq!(work.read(&format!("game/tests/golden/{name}-2.png")), b"old");
     }
 }
 
 #[test]
 fn every_sample_bakes_without_a_warning_and_passes_its_tests() {
-    let desk = Desk::new();
-    for name in desk.list(&sample("").replace('~', " ")) {
-        let said = desk.greybox(&format!("check {}", sample(&name)), 0).stderr;
+    let work = WorkFolder::new();
+    for name in work.list(&sample("").replace('~', " ")) {
+        let said = work.greybox(&format!("check {}", sample(&name)), 0).stderr;
         assert!(!said.contains("warning"), "{name}: {said}");
-        desk.greybox(&format!("test {}", sample(&name)), 0);
+        work.greybox(&format!("test {}", sample(&name)), 0);
     }
 }
 
 #[test]
 fn golden_images_are_written_on_request_and_a_difference_is_shown() {
-    let desk = Desk::new();
-    fs::create_dir(desk.path("game/tests")).unwrap();
-    desk.write("game/tests/look.test.json", r#"{"screenshots": [3]}"#);
-    assert!(desk.greybox("test game", 1).stdout.contains("--update"));
-    desk.greybox("test game --update", 0);
-    desk.assert_shows_the_scene("game/tests/golden/look-3.png");
-    desk.greybox("test game", 0);
-    let scene = String::from_utf8(desk.read("game/main.scene.json")).unwrap();
-    desk.write("game/main.scene.json", scene.replace("#f80000", "#e00000"));
-    assert!(desk.greybox("test game", 1).stdout.contains("look-3-difference.png"));
+    let work = WorkFolder::new();
+    fs::create_dir(work.path("game/tests")).unwrap();
+    work.write("game/tests/look.test.json", r#"{"screenshots": [3]}"#);
+    assert!(work.greybox("test game", 1).stdout.contains("--update"));
+    work.greybox("test game --update", 0);
+    work.assert_shows_the_scene("game/tests/golden/look-3.png");
+    work.greybox("test game", 0);
+    let scene = String::from_utf8(work.read("game/main.scene.json")).unwrap();
+    work.write("game/main.scene.json", scene.replace("#f80000", "#e00000"));
+    assert!(work.greybox("test game", 1).stdout.contains("look-3-difference.png"));
     let difference =
-        Screenshot::load(&desk.path("game/build/tests/look-3-difference.png")).unwrap();
+        Screenshot::load(&work.path("game/build/tests/look-3-difference.png")).unwrap();
     assert!(
         difference.count([255, 0, 0]) > 1000 && difference.count(BLUE.map(|it| it / 4)) > 60_000
     );
-    desk.write("game/tests/look.test.json", r#"{"screenshots": [3], "tolerance": 32}"#);
-    desk.greybox("test game", 0);
+    work.write("game/tests/look.test.json", r#"{"screenshots": [3], "tolerance": 32}"#);
+    work.greybox("test game", 0);
 }
 
 #[test]
 fn each_way_to_fail_is_told_and_the_other_tests_still_run() {
-    let desk = Desk::new();
-    assert!(desk.greybox("test game", 1).stderr.contains("no test to run"));
-    fs::create_dir(desk.path("game/tests")).unwrap();
+    let work = WorkFolder::new();
+    assert!(work.greybox("test game", 1).stderr.contains("no test to run"));
+    fs::create_dir(work.path("game/tests")).unwrap();
     let cases = [
         (
             "a",
@@ -155,34 +155,34 @@ fn each_way_to_fail_is_told_and_the_other_tests_still_run() {
     for (name, test, lua, _) in &cases {
         let mut test = test.clone();
         test["script"] = format!("{name}.lua").into();
-        desk.write(&format!("game/tests/{name}.test.json"), test.to_string());
-        desk.write(&format!("game/tests/{name}.lua"), format!("function Start() {lua} end"));
+        work.write(&format!("game/tests/{name}.test.json"), test.to_string());
+        work.write(&format!("game/tests/{name}.lua"), format!("function Start() {lua} end"));
     }
-    let outcome = desk.greybox("test game", 1);
+    let outcome = work.greybox("test game", 1);
     assert!(cases.iter().all(|case| outcome.stdout.contains(case.3)), "{}", outcome.stdout);
     assert!(outcome.stderr.contains("6 of 8 tests failed"));
-    assert_eq!(desk.greybox("test game --only f", 0).stdout, "f: ok\n");
-    desk.write("game/tests/h.test.json", r#"{"after": "h", "scene": "mian"}"#);
-    assert!(desk.greybox("test game", 1).stderr.contains("circle"));
+    assert_eq!(work.greybox("test game --only f", 0).stdout, "f: ok\n");
+    work.write("game/tests/h.test.json", r#"{"after": "h", "scene": "mian"}"#);
+    assert!(work.greybox("test game", 1).stderr.contains("circle"));
 }
 
 #[test]
 fn the_tutorial_s_steps_lead_to_a_disc() {
-    let desk = Desk::new();
-    fs::remove_dir_all(desk.path("game")).unwrap();
+    let work = WorkFolder::new();
+    fs::remove_dir_all(work.path("game")).unwrap();
     for block in include_str!("../../../../docs/tutorial.md").split("```").skip(1).step_by(2) {
         let (heading, text) = block.split_once('\n').unwrap();
         match heading.split_once(' ') {
-            Some((_, file)) => desk.write(file, text),
+            Some((_, file)) => work.write(file, text),
             // A window has a test of its own.
             None => text.lines().filter(|line| !line.contains(" play ")).for_each(|line| {
-                assert_eq!(desk.greybox(line.strip_prefix("greybox ").unwrap(), 0).stderr, "");
+                assert_eq!(work.greybox(line.strip_prefix("greybox ").unwrap(), 0).stderr, "");
             }),
         }
     }
     keep_picture(
         "tutorial",
-        &Screenshot::load(&desk.path("game/tests/golden/win-200.png")).unwrap(),
+        &Screenshot::load(&work.path("game/tests/golden/win-200.png")).unwrap(),
     );
-    assert!(desk.path("game/build/start.png").is_file());
+    assert!(work.path("game/build/start.png").is_file());
 }

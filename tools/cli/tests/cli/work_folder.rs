@@ -11,7 +11,7 @@ use tempfile::TempDir;
 pub const BLUE: [u8; 3] = [0, 64, 248];
 
 /// A working folder that holds a project in `game/`.
-pub struct Desk {
+pub struct WorkFolder {
     pub folder: TempDir,
     pub prebuilt: bool,
     pub duckstation: &'static str,
@@ -22,19 +22,19 @@ pub struct Outcome {
     pub stderr: String,
 }
 
-impl Desk {
+impl WorkFolder {
     pub fn new() -> Self {
-        let desk = Self { folder: TempDir::new().unwrap(), prebuilt: false, duckstation: "absent" };
+        let work = Self { folder: TempDir::new().unwrap(), prebuilt: false, duckstation: "absent" };
         let settings = json!({"version": 1, "name": "my game", "scenes": ["main.scene.json"]});
         let cube = json!({"mesh": "builtin:cube", "vertex_color_mode": "flat_color", "flat_color": "#f80000"});
         let scene = json!({"version": 1, "background": "#0040f8", "objects": [
             {"name": "Camera", "position": [0, 0, 4], "components": {"camera": {}}},
             {"name": "Cube", "components": {"mesh_renderer": cube}},
         ]});
-        fs::create_dir(desk.path("game")).unwrap();
-        desk.write("game/greybox.json", settings.to_string());
-        desk.write("game/main.scene.json", format!("{scene:#}"));
-        desk
+        fs::create_dir(work.path("game")).unwrap();
+        work.write("game/greybox.json", settings.to_string());
+        work.write("game/main.scene.json", format!("{scene:#}"));
+        work
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -90,7 +90,7 @@ impl Desk {
     }
 }
 
-/// A sample's folder, as a word for [`Desk::greybox`].
+/// A sample's folder, as a word for [`WorkFolder::greybox`].
 pub fn sample(name: &str) -> String {
     greybox_toolchain::workspace_root()
         .join("scenes")
