@@ -10,19 +10,24 @@ use crate::{InputScript, Project, must};
 
 /// The room reaches this far from the origin along X and Z.
 pub const HALF_WIDTH: f32 = 12.0;
+/// Its height in metres. The floor is at 0.
 pub const CEILING: f32 = 6.0;
 /// With the blocks, its triangles make just over 2,000.
 const GROUND_CELLS: i32 = 28;
 
+/// A solid box, turned any way.
 #[derive(Clone, Copy, Debug)]
 pub struct Block {
+    /// In metres, in the world.
     pub center: Vec3,
+    /// From side to side, along its own axes.
     pub size: Vec3,
     /// Degrees, as in a scene.
     pub rotation: Vec3,
 }
 
 impl Block {
+    /// Takes the fields as arrays, which are shorter to write.
     pub fn new(center: [f32; 3], size: [f32; 3], rotation: [f32; 3]) -> Self {
         Self { center: center.into(), size: size.into(), rotation: rotation.into() }
     }
@@ -44,6 +49,7 @@ impl Block {
         (local.abs() - self.size / 2.0).max(Vec3::ZERO).length()
     }
 
+    /// Twelve, facing outwards.
     pub fn triangles(&self) -> Vec<[Vec3; 3]> {
         let half = Vec3::AXES.map(|axis| self.turn() * (axis * self.size / 2.0));
         let faces = (0..3).flat_map(|axis| [(axis, 1.0), (axis, -1.0)]).flat_map(|(axis, side)| {
@@ -124,6 +130,7 @@ pub fn triangles() -> Vec<[Vec3; 3]> {
     blocks().iter().flat_map(Block::triangles).chain(ground()).collect()
 }
 
+/// The text of an OBJ file, in which no triangles share a vertex.
 pub fn obj(triangles: &[[Vec3; 3]]) -> String {
     let mut text = String::new();
     for [a, b, c] in triangles.iter().map(|it| it.map(|Vec3 { x, y, z }| format!("v {x} {y} {z}")))
@@ -167,6 +174,7 @@ pub fn random_walk(seed: u64, ticks: usize) -> Vec<Buttons> {
     held
 }
 
+/// `held` has the first pad's buttons for each tick from 0.
 pub fn input_script(held: &[Buttons]) -> InputScript {
     let line = |(tick, buttons): (usize, &Buttons)| {
         let words: Vec<_> = buttons.iter_names().map(|it| it.0.to_lowercase()).collect();

@@ -25,6 +25,7 @@ impl Drop for Process {
     }
 }
 
+/// An Xvfb server, which ends when this is dropped.
 pub struct Desktop {
     display: String,
     _server: Process,
@@ -44,6 +45,7 @@ impl Desktop {
         Self { display: format!(":{}", number.trim()), _server: server, folder }
     }
 
+    /// A temporary one, which the program may use too.
     pub fn folder(&self) -> &Path {
         self.folder.path()
     }
@@ -55,6 +57,7 @@ impl Desktop {
         Process(must(command.stdout(must(log.try_clone())).stderr(log).spawn()))
     }
 
+    /// Standard output and error so far, of the program that was started last.
     pub fn output(&self) -> String {
         String::from_utf8_lossy(&must(fs::read(self.folder().join("log")))).into_owned()
     }
@@ -66,6 +69,7 @@ impl Desktop {
         assert!(must(status).success(), "xdotool {words}");
     }
 
+    /// How many on the screen have exactly this colour.
     pub fn pixels_of(&self, [red, green, blue]: Rgb) -> usize {
         let screen = must(fs::read(self.folder().join("Xvfb_screen0")));
         screen.rchunks_exact(4).filter(|pixel| pixel[..3] == [blue, green, red]).count()

@@ -11,7 +11,9 @@ use tempfile::TempDir;
 
 use crate::{Run, must, options};
 
+/// A game whose files are written, and which can be booted any number of times.
 pub struct Baked {
+    /// The same outputs in memory.
     pub game: Game,
     /// The bake's warnings and notes.
     pub diagnostics: Diagnostics,

@@ -6,8 +6,10 @@ use std::ptr::slice_from_raw_parts_mut;
 use greybox_baker::lua::Compiled;
 use greybox_script::{Config, Handle, Host, Native, Result, Value, Vm};
 
+/// How often garbage is collected.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Collector {
+    /// As on the console.
     Usual,
     /// It runs at every allocation.
     Stressed,

@@ -10,25 +10,29 @@ use crate::Project;
 /// Closed rooms with a doorway to each neighbour, and something static and something spinning in
 /// each. Room `[x, z]` has its floor's centre at `[x, 0, z]` times [`RoomGrid::PITCH`].
 pub struct RoomGrid {
+    /// Rooms along X.
     pub columns: i32,
+    /// Rooms along Z.
     pub rows: i32,
     /// Half the thickness of a wall, in metres.
     pub half_wall: f32,
 }
 
 impl RoomGrid {
+    /// Metres from one room's centre to the next.
     pub const PITCH: f32 = 8.0;
+    /// Metres from floor to ceiling.
     pub const HEIGHT: f32 = 3.0;
     /// A `half_wall` as in a house.
     pub const THIN: f32 = 0.25;
     /// A `half_wall` through which no sliver of the next room is sorted to the front. Only with it
     /// is a picture the same whether or not hidden rooms are drawn.
     pub const THICK: f32 = 1.0;
-    pub const DOOR_WIDTH: f32 = 1.5;
-    pub const DOOR_HEIGHT: f32 = 2.25;
+    pub(crate) const DOOR_WIDTH: f32 = 1.5;
+    pub(crate) const DOOR_HEIGHT: f32 = 2.25;
 
     /// How far along its wall the doorway between two rooms is. No three are in line.
-    pub fn door_offset(a: [i32; 2], b: [i32; 2]) -> f32 {
+    pub(crate) fn door_offset(a: [i32; 2], b: [i32; 2]) -> f32 {
         let low = a.min(b);
         if (low[0] + low[1]) % 2 == 0 { 2.0 } else { -2.0 }
     }

@@ -13,7 +13,9 @@ const SILENT: f64 = 0.002;
 /// One channel, with full scale at ±1.
 #[derive(Clone, Debug)]
 pub struct Wave {
+    /// Samples a second.
     pub rate: f64,
+    /// The first is at 0 seconds.
     pub samples: Vec<f64>,
 }
 
@@ -39,14 +41,17 @@ impl Run {
 }
 
 impl Wave {
+    /// From one channel of a decoded file.
     pub fn new(rate: u32, samples: &[f32]) -> Self {
         Self { rate: rate.into(), samples: samples.iter().map(|&it| it.into()).collect() }
     }
 
+    /// Its length, silences included.
     pub fn seconds(&self) -> f64 {
         self.samples.len() as f64 / self.rate
     }
 
+    /// Panics if the wave ends sooner.
     pub fn part(&self, seconds: Range<f64>) -> Self {
         let [start, end] = [seconds.start, seconds.end].map(|it| (it * self.rate) as usize);
         Self { rate: self.rate, samples: self.samples[start..end].to_vec() }
@@ -57,6 +62,7 @@ impl Wave {
         (2.0 * energy(self.samples.iter().copied()) / self.samples.len() as f64).sqrt()
     }
 
+    /// Whether every sample is within 0.2% of full scale from zero.
     pub fn is_silent(&self) -> bool {
         self.samples.iter().all(|sample| sample.abs() < SILENT)
     }

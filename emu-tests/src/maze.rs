@@ -6,22 +6,26 @@ use serde_json::{Value, json};
 
 /// Tiles to a side.
 pub const SIZE: i32 = 32;
+/// The height of the upper floor in metres.
 pub const UPPER: f32 = 3.0;
-pub const RISE: f32 = 0.25;
+pub(crate) const RISE: f32 = 0.25;
 /// The upper floor covers the tiles from this row on.
 pub const DECK_ROW: i32 = 14;
 /// The stairs are three tiles wide from this column, and climb to the deck in twelve steps.
-pub const STAIRS_COLUMN: i32 = 2;
+pub(crate) const STAIRS_COLUMN: i32 = 2;
 /// These columns of the deck's edge can be walked off.
 pub const WALK_OFF: std::ops::Range<i32> = 22..28;
 
+/// A ground floor and a deck over part of it, with walls on both.
 pub struct Maze {
     /// Each one's floor, 0 or 1, and its tiles, up to but not including the second corner.
     pub walls: Vec<(usize, IVec2, IVec2)>,
+    /// Without them, nothing leads up to the deck.
     pub has_stairs: bool,
 }
 
 impl Maze {
+    /// Places `walls` at random, and leaves out those that would block the stairs.
     pub fn new(seed: u32, walls: i32, has_stairs: bool) -> Self {
         let wall = |index: i32| {
             let pick =

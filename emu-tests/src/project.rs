@@ -12,6 +12,7 @@ use tempfile::TempDir;
 
 use crate::{Baked, console_build, must};
 
+/// What a test gives to the baker.
 pub struct Project {
     input: PathBuf,
     /// `None` if the project was there before the test, which then cannot change it.
@@ -71,6 +72,7 @@ impl Project {
         self
     }
 
+    /// The project's folder, or the one file that is baked.
     pub fn path(&self) -> &Path {
         &self.input
     }

@@ -60,6 +60,7 @@ impl Run {
         self.hold(words).until(|session| session.tick() > tick).hold("")
     }
 
+    /// Runs until `done`, which must happen within 1,800 video frames.
     #[track_caller]
     pub fn until(&mut self, mut done: impl FnMut(&Session) -> bool) -> &mut Self {
         let has_failed =
@@ -70,6 +71,7 @@ impl Run {
         self
     }
 
+    /// Runs until the log holds `text`, which it may already do.
     #[track_caller]
     pub fn until_logged(&mut self, text: &str) -> &mut Self {
         self.until(|session| session.log().contains(text))

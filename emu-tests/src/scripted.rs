@@ -26,11 +26,16 @@ function LateUpdate()
   put(player.world_position) put(player.forward) put(camera.world_position) put(camera.forward)
 end";
 
+/// What a [`watched`] scene logs at the end of a tick, in world space.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Moment {
+    /// The position of the object "Player".
     pub player: Vec3,
+    /// The player's forward direction.
     pub facing: Vec3,
+    /// The position of the active camera, or of the player if there is none.
     pub camera: Vec3,
+    /// The camera's forward direction.
     pub view: Vec3,
 }
 
@@ -40,7 +45,9 @@ pub fn running(script: &str, mut object: Value) -> Value {
     object
 }
 
+/// Adds scripts that can use the tests' Lua helpers: `V`, `find`, `near`, `fails` and `ticks`.
 pub trait Scripted {
+    /// Writes `NAME.lua`, with the helpers on its first line so that line numbers hold.
     fn script(self, name: &str, lua: &str) -> Self;
 }
 
@@ -67,6 +74,7 @@ pub fn checked(scene: Value, lua: &str) -> Project {
         .script("test", &format!("function test(self) {lua} end{RUNNER}"))
 }
 
+/// Bakes, and boots the executable. `input` is an input file with `; ` between its lines.
 #[track_caller]
 pub fn boot(project: &Project, input: &str) -> Run {
     let mut game = project.bake();
@@ -82,10 +90,12 @@ pub fn pass(project: &Project, input: &str) -> String {
     flat(&run.log())
 }
 
+/// The log on one line, with spaces for tabs and `; ` between lines.
 pub fn flat(log: &str) -> String {
     log.trim_end().replace('\t', " ").replace('\n', "; ")
 }
 
+/// One for each tick of a [`watched`] scene so far.
 pub fn moments(run: &Run) -> Vec<Moment> {
     let log = run.log();
     // A frame may end in the middle of a line.

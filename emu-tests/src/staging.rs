@@ -39,6 +39,7 @@ pub fn assert_color(seen: Rgb, wanted: impl Into<Vec3>) {
 pub struct Slides(pub Run);
 
 impl Slides {
+    /// Boots a project that has [`Self::object`] and [`Self::script`]. No slide runs yet.
     #[track_caller]
     pub fn new(project: &Project) -> Self {
         let game = project.bake();
@@ -69,6 +70,7 @@ impl Slides {
         Self::new(&Self::script(files(Project::with_scene(scene)), &lua))
     }
 
+    /// Runs the next slide, and gives the first picture that shows its result.
     #[track_caller]
     pub fn advance(&mut self) -> Screenshot {
         let count = |log: &str| log.lines().filter(|&line| line == "slide").count();

@@ -16,7 +16,9 @@ pub use sound::{Extent, Sound};
 /// What is wrong with a file, and what to do about it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
+    /// A lower-case phrase, without the file's name.
     pub message: String,
+    /// What the user can do, as an order.
     pub cure: String,
 }
 

@@ -15,7 +15,7 @@ const RATE_TOLERANCE: f64 = 0.01;
 /// How long a step at the seam is spread over.
 const MEND_SECONDS: f32 = 0.005;
 
-pub struct Fit {
+pub(crate) struct Fit {
     source: Range<usize>,
     /// The new rate over the source's.
     pub ratio: f64,
@@ -24,7 +24,7 @@ pub struct Fit {
 }
 
 impl Fit {
-    pub fn new(source: Range<usize>, wanted_ratio: f64) -> Self {
+    pub(crate) fn new(source: Range<usize>, wanted_ratio: f64) -> Self {
         let attempt = |rounds: usize| {
             let frames = (rounds * source.len()) as f64;
             let blocks = (frames * wanted_ratio / BLOCK_SAMPLES as f64).round();
@@ -41,7 +41,7 @@ impl Fit {
     }
 
     /// The lead-in and one round of the new loop, from `samples` at `rate`.
-    pub fn apply(&self, samples: &[f32], rate: u32) -> Vec<f32> {
+    pub(crate) fn apply(&self, samples: &[f32], rate: u32) -> Vec<f32> {
         let mut round = samples[self.source.clone()].to_vec();
         mend_seam(&mut round, rate);
         let length = self.blocks.end * BLOCK_SAMPLES;

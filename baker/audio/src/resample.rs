@@ -11,17 +11,17 @@ const TAPS: f64 = 96.0;
 const CHUNK_FRAMES: usize = 1024;
 
 /// How many output samples, on either side, one input sample affects.
-pub fn reach(ratio: f64) -> usize {
+pub(crate) fn reach(ratio: f64) -> usize {
     if ratio == 1.0 { 0 } else { (TAPS / 2.0 * ratio.max(1.0)).ceil() as usize + 4 }
 }
 
 /// The number of samples that [`resample`] makes of `count`.
-pub fn length(count: usize, ratio: f64) -> usize {
+pub(crate) fn length(count: usize, ratio: f64) -> usize {
     ((count as f64 * ratio).round() as usize).max(1)
 }
 
 /// `ratio` is the new rate over the old.
-pub fn resample(samples: &[f32], ratio: f64) -> Vec<f32> {
+pub(crate) fn resample(samples: &[f32], ratio: f64) -> Vec<f32> {
     if ratio == 1.0 {
         return samples.to_vec();
     }

@@ -7,8 +7,10 @@ use hound::{SampleFormat, WavSpec, WavWriter};
 
 const FULL_SCALE: f32 = 32768.0;
 
+/// Decoded samples, with the loop that their file marks.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sound {
+    /// Frames a second.
     pub rate: u32,
     /// At least one, all of one length. Full scale is ±1, which samples may exceed.
     pub channels: Vec<Vec<f32>>,
@@ -19,13 +21,18 @@ pub struct Sound {
 /// All of a sound but its samples.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Extent {
+    /// Frames a second.
     pub rate: u32,
+    /// At least one.
     pub channels: usize,
+    /// Samples in each channel.
     pub frames: usize,
+    /// The frames that repeat, if the file marks any.
     pub looped: Option<Range<usize>>,
 }
 
 impl Extent {
+    /// With its loop played once.
     pub fn seconds(&self) -> f64 {
         self.frames as f64 / f64::from(self.rate)
     }
@@ -43,6 +50,7 @@ impl Sound {
         }
     }
 
+    /// What [`crate::measure`] would give for its file.
     pub fn extent(&self) -> Extent {
         let (channels, looped) = (self.channels.len(), self.looped.clone());
         Extent { rate: self.rate, channels, frames: self.frames(), looped }
@@ -53,18 +61,22 @@ impl Sound {
         Self { rate, channels: channels.iter().map(scaled).collect(), looped: None }
     }
 
+    /// Samples in each channel.
     pub fn frames(&self) -> usize {
         self.channels[0].len()
     }
 
+    /// With its loop played once.
     pub fn seconds(&self) -> f64 {
         self.extent().seconds()
     }
 
+    /// The largest magnitude in any channel, where 1 is full scale.
     pub fn peak(&self) -> f32 {
         peak(&self.channels)
     }
 
+    /// The mean of all channels.
     pub fn mono(&self) -> Vec<f32> {
         self.mix(|_| 1.0)
     }

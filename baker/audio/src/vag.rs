@@ -8,6 +8,7 @@ use crate::resample::{self, resample};
 use crate::sound::to_pcm;
 use crate::{Error, Extent, Sound};
 
+/// A block holds 28 samples, and is what the SPU reads at a time.
 pub const BLOCK_BYTES: usize = 16;
 /// The SPU's pitch goes no higher.
 pub const HIGHEST_RATE: u32 = 176_400;
@@ -44,6 +45,7 @@ pub enum Form {
 pub struct Clip {
     /// Samples a second. A loop's is within 1% of the rate asked for, and seldom whole.
     pub rate: f64,
+    /// Whole blocks, with their loop flags set.
     pub bytes: Vec<u8>,
 }
 
@@ -80,6 +82,7 @@ impl Clip {
         Plan::new(sound, rate, form).blocks * BLOCK_BYTES
     }
 
+    /// Mixes down to mono, and resamples to `rate` samples a second.
     pub fn encode(sound: &Sound, rate: u32, form: Form) -> Self {
         let Plan { ratio, fit, blocks } = Plan::new(&sound.extent(), rate, form);
         let mono = sound.mono();
@@ -117,6 +120,7 @@ impl Clip {
         Self { rate: if (fitted / asked - 1.0).abs() < INAUDIBLE { asked } else { fitted }, bytes }
     }
 
+    /// How many its blocks hold, padding included.
     pub fn samples(&self) -> usize {
         self.bytes.len() / BLOCK_BYTES * BLOCK_SAMPLES
     }

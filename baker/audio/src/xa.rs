@@ -8,7 +8,9 @@ use crate::resample::resample;
 use crate::sound::to_pcm;
 use crate::{Error, Extent, Sound};
 
+/// Frames a second. The drive plays only this and [`HALF_RATE`].
 pub const FULL_RATE: u32 = 37_800;
+/// Frames a second, for twice the length in the same sectors.
 pub const HALF_RATE: u32 = 18_900;
 /// The sound in a sector, which is 18 groups.
 pub const SECTOR_BYTES: usize = 18 * GROUP_BYTES;
@@ -33,15 +35,20 @@ pub const BARE_BYTES: usize = 2336;
 const SUBHEADER_BYTES: usize = 8;
 const RIFF_HEADER_BYTES: usize = 44;
 
+/// One of the four kinds of four-bit XA sound.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Format {
+    /// Two channels, which take twice the sectors of one.
     pub stereo: bool,
+    /// [`HALF_RATE`] in place of [`FULL_RATE`].
     pub half_rate: bool,
 }
 
 impl Format {
+    /// Stereo at the full rate, which takes one sector in eight at double speed.
     pub const BEST: Self = Self { stereo: true, half_rate: false };
 
+    /// Frames a second.
     pub fn rate(self) -> u32 {
         if self.half_rate { HALF_RATE } else { FULL_RATE }
     }

@@ -5,7 +5,7 @@ use glam::Vec3A;
 const LEAF_ITEMS: usize = 3;
 
 #[derive(Clone, Copy)]
-pub struct Aabb {
+pub(crate) struct Aabb {
     pub min: Vec3A,
     pub max: Vec3A,
 }
@@ -15,7 +15,7 @@ impl Aabb {
     /// In metres, so that rounding makes no ray miss a flat box.
     const PADDING: f32 = 0.0005;
 
-    pub fn around(points: impl IntoIterator<Item = Vec3A>) -> Self {
+    pub(crate) fn around(points: impl IntoIterator<Item = Vec3A>) -> Self {
         let padded = |point| Self { min: point - Self::PADDING, max: point + Self::PADDING };
         points.into_iter().map(padded).fold(Self::EMPTY, Self::union)
     }
@@ -29,7 +29,7 @@ impl Aabb {
         size.x * size.y + size.y * size.z + size.z * size.x
     }
 
-    pub fn corners(self) -> [Vec3A; 8] {
+    pub(crate) fn corners(self) -> [Vec3A; 8] {
         std::array::from_fn(|bits| {
             Vec3A::select([1, 2, 4].map(|bit| bits & bit != 0).into(), self.max, self.min)
         })
@@ -45,13 +45,13 @@ struct Node {
     items: std::ops::Range<u32>,
 }
 
-pub struct Bvh {
+pub(crate) struct Bvh {
     nodes: Vec<Node>,
     items: Vec<u32>,
 }
 
 impl Bvh {
-    pub fn new(boxes: impl IntoIterator<Item = (u32, Aabb)>) -> Self {
+    pub(crate) fn new(boxes: impl IntoIterator<Item = (u32, Aabb)>) -> Self {
         let mut boxes: Vec<_> = boxes.into_iter().collect();
         let mut bvh = Self { nodes: Vec::new(), items: Vec::new() };
         if !boxes.is_empty() {
@@ -60,7 +60,7 @@ impl Bvh {
         bvh
     }
 
-    pub fn bounds(&self) -> Option<Aabb> {
+    pub(crate) fn bounds(&self) -> Option<Aabb> {
         self.nodes.first().map(|root| root.bounds)
     }
 
@@ -84,7 +84,7 @@ impl Bvh {
     }
 
     /// Calls `visit` with each item that may lie between `origin` and `origin + span`.
-    pub fn along(&self, origin: Vec3A, span: Vec3A, mut visit: impl FnMut(usize)) {
+    pub(crate) fn along(&self, origin: Vec3A, span: Vec3A, mut visit: impl FnMut(usize)) {
         let inverse = span.recip().clamp(Vec3A::splat(-1e20), Vec3A::splat(1e20));
         let mut index = 0;
         while let Some(node) = self.nodes.get(index) {

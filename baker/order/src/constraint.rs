@@ -10,7 +10,7 @@ use crate::{STEPS_PER_METRE, metres};
 /// In metres: keys this far apart, in either order, stay in that order whatever is chosen.
 const SETTLED: f32 = 2.0;
 /// In metres: what keys should differ by at least, since the console rounds them.
-pub const LEAST_MARGIN: f32 = 2.5 / STEPS_PER_METRE;
+pub(crate) const LEAST_MARGIN: f32 = 2.5 / STEPS_PER_METRE;
 /// A margin also has this share of the depth that the two faces span, for the views that no line
 /// has tried.
 const MARGIN_SHARE: f32 = 0.08;
@@ -20,7 +20,7 @@ const HARMLESS_BIAS: f32 = 0.25;
 
 /// One side of a constraint.
 #[derive(Clone, Copy)]
-pub struct Key {
+pub(crate) struct Key {
     /// `None` for a mover.
     pub piece: Option<u32>,
     /// In metres, with no bias chosen: if it sorts by its middle, and if it is backing.
@@ -28,7 +28,7 @@ pub struct Key {
 }
 
 #[derive(Clone, Copy)]
-pub enum Penalty {
+pub(crate) enum Penalty {
     /// Between two faces: it starts when their keys are within `margin`, and is whole when they meet.
     Step { margin: f32 },
     /// Against a mover, which is the more likely to be in the wrong order the more the keys are.
@@ -36,7 +36,7 @@ pub enum Penalty {
 }
 
 #[derive(Clone, Copy)]
-pub struct Constraint {
+pub(crate) struct Constraint {
     pub near: Key,
     pub far: Key,
     pub penalty: Penalty,
@@ -46,7 +46,7 @@ pub struct Constraint {
 
 impl Key {
     /// In metres, with what has been chosen.
-    pub fn value(&self, pieces: &Pieces) -> f32 {
+    pub(crate) fn value(&self, pieces: &Pieces) -> f32 {
         let Some(piece) = self.piece else { return self.depths[0] };
         let Choice { bias, is_backing } = pieces.choices[piece as usize];
         self.depths[usize::from(is_backing)] + metres(bias)
@@ -63,27 +63,27 @@ impl Constraint {
         Self { near, far, penalty, weight: 0.0 }
     }
 
-    pub fn pieces(&self) -> impl Iterator<Item = usize> + Clone + use<> {
+    pub(crate) fn pieces(&self) -> impl Iterator<Item = usize> + Clone + use<> {
         [self.near.piece, self.far.piece].into_iter().flatten().map(|it| it as usize)
     }
 
-    pub fn is_near(&self, piece: usize) -> bool {
+    pub(crate) fn is_near(&self, piece: usize) -> bool {
         self.near.piece == Some(piece as u32)
     }
 
     /// The near side first if `is_near`, and otherwise the far side.
-    pub fn sides(&self, is_near: bool) -> (&Key, &Key) {
+    pub(crate) fn sides(&self, is_near: bool) -> (&Key, &Key) {
         if is_near { (&self.near, &self.far) } else { (&self.far, &self.near) }
     }
 
     /// Whether it is between two faces, and is broken or has little to spare.
-    pub fn is_tight(&self, pieces: &Pieces) -> bool {
+    pub(crate) fn is_tight(&self, pieces: &Pieces) -> bool {
         matches!(self.penalty, Penalty::Step { margin } if self.slack(pieces) < margin)
     }
 
     /// Whether two faces are in the wrong order, or are kept from it by a bias that movers would
     /// suffer from.
-    pub fn is_strained(&self, pieces: &Pieces) -> bool {
+    pub(crate) fn is_strained(&self, pieces: &Pieces) -> bool {
         let is_pushed = |piece: usize| metres(pieces.choices[piece].bias).abs() > HARMLESS_BIAS;
         self.is_tight(pieces) && (self.slack(pieces) < 0.0 || self.pieces().any(is_pushed))
     }
@@ -95,7 +95,7 @@ impl Constraint {
 }
 
 #[derive(Default)]
-pub struct Constraints {
+pub(crate) struct Constraints {
     /// One for each overlap of the survey.
     pub all: Vec<Constraint>,
     /// By piece, those that its choice can change.
@@ -106,7 +106,7 @@ pub struct Constraints {
 
 impl Constraints {
     /// Catches up with new overlaps and new cuts.
-    pub fn update(&mut self, survey: &Survey, pieces: &Pieces) {
+    pub(crate) fn update(&mut self, survey: &Survey, pieces: &Pieces) {
         let mut is_cut = vec![false; pieces.outlines.len()];
         pieces.cut[self.cuts..].iter().for_each(|&piece| is_cut[piece] = true);
         self.cuts = pieces.cut.len();
@@ -130,13 +130,16 @@ impl Constraints {
     }
 
     /// Each with the index of its overlap.
-    pub fn of_piece(&self, piece: usize) -> impl ExactSizeIterator<Item = (usize, &Constraint)> {
+    pub(crate) fn of_piece(
+        &self,
+        piece: usize,
+    ) -> impl ExactSizeIterator<Item = (usize, &Constraint)> {
         self.of_piece[piece].iter().map(|&index| (index as usize, &self.all[index as usize]))
     }
 }
 
 /// Whether biases could change the order of an overlap.
-pub fn may_matter(overlap: &Overlap, pieces: &Pieces) -> bool {
+pub(crate) fn may_matter(overlap: &Overlap, pieces: &Pieces) -> bool {
     let [near, far] =
         [overlap.near, overlap.far].map(|it| key(&it, &overlap.view, pieces).0.depths);
     let may_pass = |[a, b]: [f32; 2], [c, d]: [f32; 2]| a.min(b) - c.max(d) < SETTLED;
@@ -156,7 +159,12 @@ fn key(side: &Side, view: &View, pieces: &Pieces) -> (Key, f32) {
 }
 
 /// [`Key::depths`] of an outline that holds the spot, and the depth that it spans.
-pub fn depths(outline: &Outline, spot: &Spot, view: &View, pieces: &Pieces) -> ([f32; 2], f32) {
+pub(crate) fn depths(
+    outline: &Outline,
+    spot: &Spot,
+    view: &View,
+    pieces: &Pieces,
+) -> ([f32; 2], f32) {
     let transform = &pieces.tracer.scene.placements[spot.placement as usize].transform;
     let forward = transform.matrix3.transpose() * Vec3A::from(view.forward);
     let depth = |point: Vec3A| (point - Vec3A::from(spot.point)).dot(forward);

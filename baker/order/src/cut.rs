@@ -13,7 +13,7 @@ const LEAST_SHARE: f32 = 0.15;
 /// In metres: a shorter edge is not halved.
 const SHORTEST_EDGE: f32 = 0.3;
 
-pub struct Cut {
+pub(crate) struct Cut {
     pub piece: usize,
     pub edge: usize,
     /// What it adds to the scene, with those that close its T-junctions.
@@ -23,7 +23,7 @@ pub struct Cut {
 }
 
 /// The best cuts that together add at most `allowance` triangles.
-pub fn choose(
+pub(crate) fn choose(
     constraints: &Constraints,
     survey: &Survey,
     pieces: &Pieces,

@@ -36,7 +36,9 @@ const SETTLING_ROUNDS: usize = 2;
 /// Lengths are in metres and +Y is up. Keep it near the origin, where floats are fine enough.
 #[derive(Clone, Default)]
 pub struct Scene {
+    /// Each is its faces, in its own space. All placements of a mesh get the same order.
     pub meshes: Vec<Vec<Face>>,
+    /// Only a mesh that is placed is seen.
     pub placements: Vec<Placement>,
     /// It is one moving object, which may be seen from any side and have anything beside it.
     pub moves: bool,
@@ -53,6 +55,7 @@ impl Scene {
     }
 }
 
+/// A triangle or a quad, with what decides how it may be sorted.
 #[derive(Clone)]
 pub struct Face {
     /// Three or four, anticlockwise from the front. Neighbours share their corners exactly.
@@ -61,7 +64,9 @@ pub struct Face {
     pub bias: i16,
     /// How it sorts unless the other way is better.
     pub is_backing: bool,
+    /// It is drawn from behind too.
     pub is_two_sided: bool,
+    /// What lies behind it shows.
     pub is_see_through: bool,
     /// It stays as it is, and no other face works against its bias. The user may have chosen that.
     pub is_pinned: bool,
@@ -87,7 +92,9 @@ impl Face {
 /// A mesh in its place. The placements of one mesh should be of about one size.
 #[derive(Clone, Copy)]
 pub struct Placement {
+    /// An index into [`Scene::meshes`].
     pub mesh: usize,
+    /// From the mesh's space to the scene's.
     pub transform: Affine3A,
 }
 
@@ -95,8 +102,11 @@ pub struct Placement {
 pub struct Piece {
     /// An index into its mesh.
     pub face: usize,
+    /// Three or four, anticlockwise from the front.
     pub corners: Vec<Corner>,
+    /// In steps of [`STEPS_PER_METRE`], on top of its face's own.
     pub bias: i8,
+    /// It sorts by its farthest corner, not by its middle.
     pub is_backing: bool,
     /// It is less than its face, or sorts otherwise than that did.
     pub is_changed: bool,

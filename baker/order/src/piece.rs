@@ -13,6 +13,7 @@ use crate::trace::{Surface, Tracer};
 pub enum Corner {
     /// An index into the face's corners.
     Own(usize),
+    /// Halfway between two other corners.
     Middle(Rc<[Corner; 2]>),
 }
 
@@ -30,7 +31,7 @@ impl Corner {
 
 /// Three or four corners, with their places in the mesh.
 #[derive(Clone)]
-pub struct Outline {
+pub(crate) struct Outline {
     pub face: usize,
     corners: Vec<Corner>,
     pub points: Vec<Vec3A>,
@@ -38,13 +39,13 @@ pub struct Outline {
 
 impl Outline {
     /// The ends of the edge that starts at a corner.
-    pub fn edge(&self, index: usize) -> [Vec3A; 2] {
+    pub(crate) fn edge(&self, index: usize) -> [Vec3A; 2] {
         [index, index + 1].map(|it| self.points[it % self.points.len()])
     }
 
     /// The point whose depth is its key, unless it is backing. A triangle makes up four corners by
     /// repeating the one that is nearest its middle.
-    pub fn key_point(&self) -> Vec3A {
+    pub(crate) fn key_point(&self) -> Vec3A {
         let sum: Vec3A = self.points.iter().sum();
         let [a, b, c] = self.points[..] else { return sum / 4.0 };
         let offset = |corner: &Vec3A| corner.distance_squared(sum / 3.0);
@@ -53,12 +54,12 @@ impl Outline {
     }
 
     /// The edges that [`Self::halves`] divides.
-    pub fn edges_halved(&self, edge: usize) -> impl Iterator<Item = [Vec3A; 2]> {
+    pub(crate) fn edges_halved(&self, edge: usize) -> impl Iterator<Item = [Vec3A; 2]> {
         (edge..).step_by(2).take(self.points.len() - 2).map(|edge| self.edge(edge))
     }
 
     /// Cut from the middle of an edge to the middle of the opposite one, or to a triangle's tip.
-    pub fn halves(&self, edge: usize) -> [Self; 2] {
+    pub(crate) fn halves(&self, edge: usize) -> [Self; 2] {
         match self.points.len() {
             3 => [self.part(edge, &[0, 1, 4]), self.part(edge, &[1, 2, 4])],
             _ => [self.part(edge, &[0, 1, 5, 6]), self.part(edge, &[1, 2, 4, 5])],
@@ -98,7 +99,7 @@ impl Outline {
     }
 
     /// How far a point of its plane lies inside it. Negative outside.
-    pub fn inset(&self, point: Vec3A) -> f32 {
+    pub(crate) fn inset(&self, point: Vec3A) -> f32 {
         let points = &self.points;
         let normal = (points[2] - points[0]).cross(points[points.len() - 1] - points[1]);
         let inset = |edge: usize| {
@@ -115,7 +116,7 @@ fn area([a, b, c]: [Vec3A; 3]) -> f32 {
 
 /// How a piece sorts.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Choice {
+pub(crate) struct Choice {
     pub bias: i8,
     pub is_backing: bool,
 }
@@ -129,7 +130,7 @@ impl Choice {
 /// A mesh, and the ends of one of its edges in a fixed order.
 type EdgeKey = (usize, [[u32; 3]; 2]);
 
-pub struct Pieces<'a> {
+pub(crate) struct Pieces<'a> {
     pub tracer: &'a Tracer<'a>,
     pub outlines: Vec<Outline>,
     pub choices: Vec<Choice>,
@@ -141,7 +142,7 @@ pub struct Pieces<'a> {
 }
 
 impl<'a> Pieces<'a> {
-    pub fn new(tracer: &'a Tracer<'a>) -> Self {
+    pub(crate) fn new(tracer: &'a Tracer<'a>) -> Self {
         let whole = |face: usize| {
             let surface = &tracer.surfaces[face];
             let sides = surface.face.corners.len();
@@ -159,16 +160,16 @@ impl<'a> Pieces<'a> {
         }
     }
 
-    pub fn surface(&self, piece: usize) -> &'a Surface<'a> {
+    pub(crate) fn surface(&self, piece: usize) -> &'a Surface<'a> {
         &self.tracer.surfaces[self.outlines[piece].face]
     }
 
-    pub fn is_as_usual(&self, piece: usize) -> bool {
+    pub(crate) fn is_as_usual(&self, piece: usize) -> bool {
         self.choices[piece] == Choice::usual(self.surface(piece))
     }
 
     /// The piece that holds a point of a face.
-    pub fn at(&self, face: usize, point: Vec3A) -> usize {
+    pub(crate) fn at(&self, face: usize, point: Vec3A) -> usize {
         if let [only] = self.of_face[face][..] {
             return only;
         }
@@ -177,7 +178,7 @@ impl<'a> Pieces<'a> {
     }
 
     /// Whether some piece has a corner in the middle of this edge of a face's mesh.
-    pub fn is_halved(&self, face: usize, edge: [Vec3A; 2]) -> bool {
+    pub(crate) fn is_halved(&self, face: usize, edge: [Vec3A; 2]) -> bool {
         self.halved_edges.contains(&self.edge_key(face, edge))
     }
 
@@ -187,7 +188,7 @@ impl<'a> Pieces<'a> {
         (self.tracer.surfaces[face].mesh, [from.min(to), from.max(to)])
     }
 
-    pub fn halve(&mut self, piece: usize, edge: usize) {
+    pub(crate) fn halve(&mut self, piece: usize, edge: usize) {
         let outline = self.outlines[piece].clone();
         for ends in outline.edges_halved(edge) {
             self.halved_edges.insert(self.edge_key(outline.face, ends));
@@ -205,7 +206,7 @@ impl<'a> Pieces<'a> {
 
     /// Gives each piece a corner wherever a neighbour has one in the middle of their edge. The GPU
     /// leaves no gap between two faces only if they share both ends of an edge.
-    pub fn close_t_junctions(&mut self) {
+    pub(crate) fn close_t_junctions(&mut self) {
         let mut piece = 0;
         while let Some(outline) = self.outlines.get(piece) {
             let is_halved = |edge: usize| self.is_halved(outline.face, outline.edge(edge));
@@ -224,7 +225,7 @@ impl<'a> Pieces<'a> {
     }
 
     /// By mesh.
-    pub fn finish(&self) -> Vec<Vec<Piece>> {
+    pub(crate) fn finish(&self) -> Vec<Vec<Piece>> {
         let of_mesh = |faces: &std::ops::Range<usize>| {
             let piece = |&piece: &usize| {
                 let Outline { face, corners, .. } = &self.outlines[piece];

@@ -11,10 +11,12 @@ const HEAD_START: f32 = 0.002;
 /// In metres: farther than any scene reaches.
 const ENDLESS: f32 = 1e5;
 
+/// A scene, made ready for tracing.
 pub struct Probe<'a>(Tracer<'a>);
 
 /// A line out of the back of a face.
 pub struct Ray {
+    /// In the scene's space.
     pub origin: Vec3,
     /// A unit long.
     pub direction: Vec3,
@@ -22,13 +24,18 @@ pub struct Ray {
     pub crossings: Vec<Crossing>,
 }
 
+/// Where a [`Ray`] meets a face.
 pub struct Crossing {
+    /// An index into the scene's one mesh.
     pub face: usize,
+    /// In metres along the ray.
     pub distance: f32,
+    /// The ray sees the face's front.
     pub is_front: bool,
 }
 
 impl<'a> Probe<'a> {
+    /// Builds a hierarchy over every mesh, so keep it for many questions.
     pub fn new(scene: &'a Scene) -> Self {
         Self(Tracer::new(scene))
     }

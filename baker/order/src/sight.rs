@@ -32,7 +32,7 @@ const NUDGE: f32 = 0.01;
 const LEAST_SPLIT_SPAN: f32 = 0.5;
 const SPLIT_SPAN_DOUBLINGS: f32 = 3.5;
 /// The least upward part of a floor's normal.
-pub const UPWARD: f32 = 0.7;
+pub(crate) const UPWARD: f32 = 0.7;
 /// In metres: how far the key of a mover's face may stray from its depth.
 const MOVER_SPREAD: f32 = 0.1;
 /// In metres: how far a mover keeps from a wall, and how far the key of its shadow may lie beyond
@@ -54,7 +54,7 @@ const LINES_PER_MOVER: u32 = 3;
 
 /// One of two things that overlap.
 #[derive(Clone, Copy)]
-pub enum Side {
+pub(crate) enum Side {
     Face(Spot),
     /// Something that moves, such as a character, with the key nearest the face that it may have.
     Mover {
@@ -63,7 +63,7 @@ pub enum Side {
 }
 
 #[derive(Clone, Copy)]
-pub struct Spot {
+pub(crate) struct Spot {
     pub placement: u32,
     pub face: u32,
     /// In the mesh.
@@ -74,14 +74,14 @@ pub struct Spot {
 
 /// How the camera that a line comes from is held.
 #[derive(Clone, Copy)]
-pub struct View {
+pub(crate) struct View {
     pub forward: glam::Vec3,
     /// The console splits near faces until their pieces span at most this depth: first for a face
     /// that sorts by its middle, then for one that is backing.
     pub split_spans: [f32; 2],
 }
 
-pub struct Overlap {
+pub(crate) struct Overlap {
     pub near: Side,
     pub far: Side,
     pub view: View,
@@ -90,7 +90,7 @@ pub struct Overlap {
 }
 
 /// A number from 0 to 1 that looks random.
-pub fn scatter(first: u32, second: u32) -> f32 {
+pub(crate) fn scatter(first: u32, second: u32) -> f32 {
     let mut bits = (u64::from(first) << 32 | u64::from(second)).wrapping_add(0x9E37_79B9_7F4A_7C15);
     bits = (bits ^ bits >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
     bits = (bits ^ bits >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
@@ -98,7 +98,7 @@ pub fn scatter(first: u32, second: u32) -> f32 {
 }
 
 /// Numbers from 0 to 1 for one of a face's lines. They spread more evenly than random ones.
-pub fn dice(face: usize, number: u32) -> [f32; 10] {
+pub(crate) fn dice(face: usize, number: u32) -> [f32; 10] {
     const PRIMES: [f64; 10] = [2.0, 3.0, 5.0, 7.0, 11.0, 13.0, 17.0, 19.0, 23.0, 29.0];
     std::array::from_fn(|index| {
         let start = f64::from(scatter(face as u32, 1 + index as u32));
@@ -108,14 +108,14 @@ pub fn dice(face: usize, number: u32) -> [f32; 10] {
 }
 
 /// A vector at right angles to `axis`, in the unit disc.
-pub fn in_disc(axis: Vec3A, radius_squared: f32, turn: f32) -> Vec3A {
+pub(crate) fn in_disc(axis: Vec3A, radius_squared: f32, turn: f32) -> Vec3A {
     let ((across, up), (sin, cos)) = (axis.any_orthonormal_pair(), (TAU * turn).sin_cos());
     (across * cos + up * sin) * radius_squared.sqrt()
 }
 
 /// A point of a face, from two numbers from 0 to 1. Points crowd towards its edges and corners,
 /// where the slight overlaps are and where keys are most misleading.
-pub fn towards_rim(surface: &Surface, u: f32, v: f32) -> Vec3A {
+pub(crate) fn towards_rim(surface: &Surface, u: f32, v: f32) -> Vec3A {
     // A line through the very edge might miss the face.
     const INSET: f32 = 0.001;
     let [a, b, c, d] = surface.corners;
@@ -151,7 +151,7 @@ impl Line {
 }
 
 /// Follows one line at a time.
-pub struct Looker<'a> {
+pub(crate) struct Looker<'a> {
     tracer: &'a Tracer<'a>,
     hits: Vec<Hit>,
     /// What a shorter line, sent to check something, has met.
@@ -162,12 +162,12 @@ pub struct Looker<'a> {
 }
 
 impl<'a> Looker<'a> {
-    pub fn new(tracer: &'a Tracer<'a>) -> Self {
+    pub(crate) fn new(tracer: &'a Tracer<'a>) -> Self {
         Self { tracer, hits: Vec::new(), probed: Vec::new(), found: Vec::new(), crossings: 0 }
     }
 
     /// What one of a face's lines finds.
-    pub fn look(&mut self, face: usize, number: u32) -> impl Iterator<Item = Overlap> {
+    pub(crate) fn look(&mut self, face: usize, number: u32) -> impl Iterator<Item = Overlap> {
         self.follow(face, number);
         self.found.drain(..)
     }

@@ -13,7 +13,7 @@ const STRIDES_PER_METRE: f32 = STEPS_PER_METRE / STRIDE as f32;
 /// Faces in the wrong order are no worse for being more so, but this much more for each metre
 /// leads a chain of faces the right way. It is steep in the first sweeps, and then nearly flat.
 const FIRST_TAIL: f32 = 4.0;
-pub const LAST_TAIL: f32 = 0.5;
+pub(crate) const LAST_TAIL: f32 = 0.5;
 /// What using up a margin counts for, beside being in the wrong order.
 const NEAR_MISS: f32 = 0.5;
 /// Sweeps over all pieces go on until they have weighed this many constraints, or have done this
@@ -95,7 +95,7 @@ impl Curve {
 }
 
 /// What each choice for one piece costs, with all else as it is.
-pub struct Costs {
+pub(crate) struct Costs {
     /// If it sorts by its middle, and if it is backing.
     curves: [Curve; 2],
     line: f32,
@@ -104,7 +104,7 @@ pub struct Costs {
 }
 
 impl Costs {
-    pub fn new(face: usize, survey: &Survey, pieces: &Pieces, tail: f32) -> Self {
+    pub(crate) fn new(face: usize, survey: &Survey, pieces: &Pieces, tail: f32) -> Self {
         let surface = &pieces.tracer.surfaces[face];
         let area = surface.area * pieces.tracer.copies(face) as f32;
         Self {
@@ -115,7 +115,7 @@ impl Costs {
         }
     }
 
-    pub fn of_piece(
+    pub(crate) fn of_piece(
         piece: usize,
         constraints: &Constraints,
         survey: &Survey,
@@ -131,7 +131,7 @@ impl Costs {
     }
 
     /// `depths` takes the place of those of the piece's own side.
-    pub fn add(
+    pub(crate) fn add(
         &mut self,
         constraint: &Constraint,
         is_near: bool,
@@ -145,7 +145,7 @@ impl Costs {
         }
     }
 
-    pub fn best(&self) -> (Choice, f32) {
+    pub(crate) fn best(&self) -> (Choice, f32) {
         let with = |is_backing: bool, lines: f32| {
             let (bias, cost) = self.curves[usize::from(is_backing)].cheapest(self.line);
             (Choice { bias, is_backing }, cost + lines * self.line)
@@ -156,7 +156,7 @@ impl Costs {
     }
 }
 
-pub fn solve(constraints: &Constraints, survey: &Survey, pieces: &mut Pieces) {
+pub(crate) fn solve(constraints: &Constraints, survey: &Survey, pieces: &mut Pieces) {
     let count = pieces.outlines.len();
     for tail in [FIRST_TAIL, LAST_TAIL] {
         // A piece is left alone until it is in trouble with another, or has been.
@@ -191,7 +191,7 @@ pub fn solve(constraints: &Constraints, survey: &Survey, pieces: &mut Pieces) {
 }
 
 /// By face, the area that is in the wrong order or nearly so.
-pub fn doubt_by_face(constraints: &Constraints, pieces: &Pieces) -> Vec<f32> {
+pub(crate) fn doubt_by_face(constraints: &Constraints, pieces: &Pieces) -> Vec<f32> {
     let mut doubt = vec![0.0; pieces.tracer.surfaces.len()];
     for constraint in constraints.all.iter().filter(|it| it.is_tight(pieces)) {
         for piece in constraint.pieces() {

@@ -21,7 +21,7 @@ const LINES_PER_METRE: f32 = 160.0;
 const LINES_PER_DOUBT: f32 = 2000.0;
 const MOST_LINES_PER_FACE: f32 = 300.0;
 
-pub struct Survey<'a> {
+pub(crate) struct Survey<'a> {
     tracer: &'a Tracer<'a>,
     pub overlaps: Vec<Overlap>,
     /// By face, the lines that it has been due. Fractions add up from round to round.
@@ -33,7 +33,7 @@ pub struct Survey<'a> {
 }
 
 impl<'a> Survey<'a> {
-    pub fn new(tracer: &'a Tracer<'a>) -> Self {
+    pub(crate) fn new(tracer: &'a Tracer<'a>) -> Self {
         let faces = tracer.surfaces.len();
         let effort = match tracer.scene.moves {
             true => (EFFORT_PER_FACE * faces as f32).min(MOVER_EFFORT),
@@ -43,7 +43,7 @@ impl<'a> Survey<'a> {
     }
 
     /// Sends some lines through every face.
-    pub fn explore(&mut self, pieces: &Pieces) {
+    pub(crate) fn explore(&mut self, pieces: &Pieces) {
         let due = |face: usize| {
             let lines = LINES_PER_FACE + LINES_PER_METRE * self.tracer.surfaces[face].area.sqrt();
             lines.min(MOST_LINES_PER_FACE) * self.share_of_copies(face) / 2.0
@@ -55,7 +55,7 @@ impl<'a> Survey<'a> {
     }
 
     /// Sends more lines through faces, by the area of each whose order is in doubt.
-    pub fn study(&mut self, doubt: &[f32], pieces: &Pieces) {
+    pub(crate) fn study(&mut self, doubt: &[f32], pieces: &Pieces) {
         let due = |(face, doubt): (usize, &f32)| {
             let doubt = doubt / self.tracer.copies(face).max(1) as f32;
             (LINES_PER_DOUBT * doubt.sqrt()).min(MOST_LINES_PER_FACE) * self.share_of_copies(face)
@@ -70,13 +70,13 @@ impl<'a> Survey<'a> {
     }
 
     /// How many lines cross a square metre of a face.
-    pub fn density(&self, face: usize) -> f32 {
+    pub(crate) fn density(&self, face: usize) -> f32 {
         let area = self.tracer.surfaces[face].area * self.tracer.copies(face) as f32;
         self.lines[face] / area.max(1e-9)
     }
 
     /// The area that an overlap stands for, times its importance.
-    pub fn weight(&self, overlap: &Overlap) -> f32 {
+    pub(crate) fn weight(&self, overlap: &Overlap) -> f32 {
         let density = |side: Side| match side {
             Side::Face(spot) => self.density(spot.face as usize),
             Side::Mover { .. } => 0.0,

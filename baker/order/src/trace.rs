@@ -15,7 +15,7 @@ const BACK_LAYER: f32 = 0.006;
 const SAME_CORNER: f32 = 0.005;
 
 /// A face, with what is worked out about it once.
-pub struct Surface<'a> {
+pub(crate) struct Surface<'a> {
     pub face: &'a Face,
     pub mesh: usize,
     /// A triangle's fourth repeats its third.
@@ -26,7 +26,7 @@ pub struct Surface<'a> {
 }
 
 #[derive(Clone, Copy)]
-pub struct Hit {
+pub(crate) struct Hit {
     pub placement: usize,
     pub face: usize,
     /// Along the line.
@@ -41,7 +41,7 @@ pub struct Hit {
     pub cosine: f32,
 }
 
-pub struct Tracer<'a> {
+pub(crate) struct Tracer<'a> {
     pub scene: &'a Scene,
     pub surfaces: Vec<Surface<'a>>,
     /// By mesh.
@@ -54,7 +54,7 @@ pub struct Tracer<'a> {
 }
 
 impl<'a> Tracer<'a> {
-    pub fn new(scene: &'a Scene) -> Self {
+    pub(crate) fn new(scene: &'a Scene) -> Self {
         let to_local: Vec<_> = scene.placements.iter().map(|it| it.transform.inverse()).collect();
         let mut placements_of = vec![Vec::new(); scene.meshes.len()];
         for (index, placement) in scene.placements.iter().enumerate() {
@@ -82,12 +82,12 @@ impl<'a> Tracer<'a> {
     }
 
     /// How many times a face is in the scene.
-    pub fn copies(&self, face: usize) -> usize {
+    pub(crate) fn copies(&self, face: usize) -> usize {
         self.placements_of[self.surfaces[face].mesh].len()
     }
 
     /// Fills `hits`, by rank, with what lies at `distances` along a line. `direction` is a unit long.
-    pub fn trace(
+    pub(crate) fn trace(
         &self,
         origin: Vec3A,
         direction: Vec3A,
@@ -124,7 +124,7 @@ impl<'a> Tracer<'a> {
 
     /// Whether another placement has a face that ends on this edge of a mesh. Halving the edge
     /// would open a crack between the two.
-    pub fn is_seam(&self, mesh: usize, edge: [Vec3A; 2]) -> bool {
+    pub(crate) fn is_seam(&self, mesh: usize, edge: [Vec3A; 2]) -> bool {
         self.placements_of[mesh].iter().any(|&own| {
             let transform = self.scene.placements[own].transform;
             let [from, to] = edge.map(|end| transform.transform_point3a(end));

@@ -10,7 +10,7 @@ use crate::load::{Segments, Shape};
 
 const CAPSULE_RADIUS: f32 = 0.25;
 
-pub fn model(shape: Shape, segments: Option<Segments>) -> Model {
+pub(crate) fn model(shape: Shape, segments: Option<Segments>) -> Model {
     let usual = match shape {
         Shape::Cube | Shape::Plane | Shape::Quad => [1, 1],
         Shape::Sphere => [12, 8],

@@ -13,7 +13,7 @@ const MAX_NEIGHBOURS: usize = 256;
 
 /// What a corner whose normal is zero gets instead.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Smoothing {
+pub(crate) enum Smoothing {
     Flat,
     /// Shares normals with faces of the same group, except across a crease.
     Group(u32),
@@ -27,18 +27,18 @@ struct Triangle {
 }
 
 /// The faces of one material.
-pub struct Faces {
+pub(crate) struct Faces {
     material: Material,
     triangles: Vec<Triangle>,
 }
 
 impl Faces {
-    pub fn new(material: Material) -> Self {
+    pub(crate) fn new(material: Material) -> Self {
         Self { material, triangles: Vec::new() }
     }
 
     /// Adds `corners.len() - 2` triangles. The polygon may be concave.
-    pub fn add(&mut self, corners: &[Vertex], smoothing: Smoothing) {
+    pub(crate) fn add(&mut self, corners: &[Vertex], smoothing: Smoothing) {
         let normal = polygon_normal(corners);
         let mut add = |indices: [usize; 3]| {
             let corners = indices.map(|index| corners[index]);
@@ -64,7 +64,7 @@ impl Faces {
         }
     }
 
-    pub fn into_surface(mut self) -> Option<Surface> {
+    pub(crate) fn into_surface(mut self) -> Option<Surface> {
         self.fill_normals();
         let mut vertices = Vec::new();
         let mut known = HashMap::new();

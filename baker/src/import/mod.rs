@@ -16,12 +16,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use glam::Vec3;
-pub use gltf::{Level, LevelNode, level};
+pub(crate) use gltf::{LevelNode, level};
 use image::RgbaImage;
 pub use model::{Alpha, Material, Model, Surface, Texture, Vertex, Wrap};
 pub use picture::Picture;
 pub use rig::{Channel, Clip, Interpolation, Property, Rig, RigNode};
-pub use sound::{Sounds, measure_sound, samples, sound, sound_with};
+pub use sound::measure_sound;
+pub(crate) use sound::{Sounds, samples, sound, sound_with};
 
 use self::pictures::Pictures;
 use crate::Cache;
@@ -51,16 +52,18 @@ pub struct Importer {
     meshes: HashMap<PathBuf, Option<gltf::Meshes>>,
     builtins: HashMap<(Shape, Option<Segments>), Arc<Model>>,
     pictures: Pictures,
-    pub sounds: Sounds,
+    /// Shares the importer's cache.
+    pub(crate) sounds: Sounds,
 }
 
 impl Importer {
-    pub fn cached_in(cache: Arc<Cache>) -> Self {
+    /// Keeps encoded sound in `cache`. The default keeps it in memory alone.
+    pub(crate) fn cached_in(cache: Arc<Cache>) -> Self {
         Self { sounds: Sounds::new(cache), ..Self::default() }
     }
 
     /// Stands for the shapes and colours of all that has been imported.
-    pub fn digest(&self) -> impl std::hash::Hash {
+    pub(crate) fn digest(&self) -> impl std::hash::Hash {
         let whole = self.models.values().flatten().map(|it| &**it);
         let rigged = self.rigs.values().flatten().map(|rig| &rig.model);
         let meshes = self.meshes.values().flatten().flat_map(|it| &it.models).map(|it| &**it);
@@ -77,7 +80,7 @@ impl Importer {
     }
 
     /// One mesh of a glTF file, by its name or else its index. `span` is where it is named.
-    pub fn mesh(
+    pub(crate) fn mesh(
         &mut self,
         path: &Path,
         name: &str,
@@ -117,7 +120,7 @@ impl Importer {
 
     /// The sub-meshes of a rig that have these `names`, or all. Only if `skinned` do their vertices
     /// keep their bones.
-    pub fn parts(
+    pub(crate) fn parts(
         &mut self,
         path: &Path,
         names: Option<&[Spanned<String>]>,
@@ -145,20 +148,22 @@ impl Importer {
     }
 
     /// Makes `rig` what [`Self::rig`] gives for the file from now on.
-    pub fn substitute_rig(&mut self, path: &Path, rig: Rig) {
+    pub(crate) fn substitute_rig(&mut self, path: &Path, rig: Rig) {
         self.rigs.insert(identity(path), Some(Arc::new(rig)));
     }
 
     /// Makes `model` what the file imports as from now on.
-    pub fn substitute(&mut self, path: &Path, model: Model) {
+    pub(crate) fn substitute(&mut self, path: &Path, model: Model) {
         self.models.insert(identity(path), Some(Arc::new(model)));
     }
 
+    /// A shape one unit across. `None` gives its default segments.
     pub fn builtin(&mut self, shape: Shape, segments: Option<Segments>) -> Arc<Model> {
         let entry = self.builtins.entry((shape, segments));
         entry.or_insert_with(|| Arc::new(builtin::model(shape, segments))).clone()
     }
 
+    /// A PNG, JPEG, BMP or TGA file, whatever its extension says.
     pub fn picture(&mut self, path: &Path, diagnostics: &mut Diagnostics) -> Option<Arc<Picture>> {
         diagnostics.take(self.pictures.open(path))
     }
@@ -170,7 +175,7 @@ impl Importer {
     }
 
     /// The picture that a material names.
-    pub fn texture(
+    pub(crate) fn texture(
         &mut self,
         source: &TextureSource,
         diagnostics: &mut Diagnostics,

@@ -10,6 +10,7 @@ pub use crate::load::Wrap;
 /// A whole model in its stored pose, with node transforms applied, in glTF's space.
 #[derive(Clone, Debug, Default)]
 pub struct Model {
+    /// None is empty.
     pub surfaces: Vec<Surface>,
 }
 
@@ -49,14 +50,18 @@ impl Model {
 /// source's quad are adjacent. Vertices are distinct and all used.
 #[derive(Clone, Debug)]
 pub struct Surface {
+    /// As the file has it, before the scene's overrides.
     pub material: Material,
+    /// In the order in which the triangles first use them.
     pub vertices: Vec<Vertex>,
+    /// Indices into `vertices`.
     pub triangles: Vec<[u32; 3]>,
 }
 
 /// Every component is finite.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Vertex {
+    /// In metres, with +Y up.
     pub position: Vec3,
     /// Unit length; computed if the file has none.
     pub normal: Vec3,
@@ -68,14 +73,20 @@ pub struct Vertex {
     pub bone: u32,
 }
 
+/// The part of a file's material that the console can show.
 #[derive(Clone, Debug)]
 pub struct Material {
+    /// As in the file, or "default" for faces that have none.
     pub name: String,
     /// Display (sRGB) values from 0 to 1. Multiplies the texture.
     pub color: Vec3,
+    /// A checker stands in for one that cannot be read.
     pub texture: Option<Texture>,
+    /// How much of what lies behind it shows.
     pub alpha: Alpha,
+    /// The backs of its faces are drawn too.
     pub double_sided: bool,
+    /// Lights do not change its colour.
     pub unlit: bool,
 }
 
@@ -92,14 +103,19 @@ impl Default for Material {
     }
 }
 
+/// An image, and how a material lays it on faces.
 #[derive(Clone, Debug)]
 pub struct Texture {
+    /// Shared by all that use the same image.
     pub picture: Arc<Picture>,
+    /// Along U, then along V.
     pub wrap: [Wrap; 2],
 }
 
+/// What a material does with its opacity.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Alpha {
+    /// The texture's alpha is ignored.
     Opaque,
     /// Texels with less alpha than this are holes.
     Cutout(f32),

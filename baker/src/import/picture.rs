@@ -13,7 +13,7 @@ use crate::load::files;
 
 const MAX_SIDE: u32 = 8192;
 /// The largest image takes 256 MiB in a format without compression.
-pub const MAX_BYTES: u64 = 320 * files::MIB;
+pub(crate) const MAX_BYTES: u64 = 320 * files::MIB;
 /// The largest image at 16 bits a channel, and the decoder's own needs.
 const MAX_DECODED_BYTES: u64 = 640 * files::MIB;
 /// No texture has more texels a side.
@@ -24,6 +24,7 @@ const PREVIEW_SIDE: u32 = 256;
 pub struct Picture {
     /// What to call it in messages.
     pub name: String,
+    /// In pixels, as the file has it.
     pub size: UVec2,
     /// Stands for its pixels.
     pub digest: blake3::Hash,
@@ -47,6 +48,7 @@ enum Source {
 }
 
 impl Picture {
+    /// From pixels that no file holds.
     pub fn new(name: &str, pixels: RgbaImage) -> Self {
         let mut hasher = blake3::Hasher::new();
         let digest = hasher.update(&pixels.width().to_le_bytes()).update(&pixels).finalize();
@@ -109,6 +111,7 @@ impl Picture {
         }
     }
 
+    /// All of them, decoded again if it is large. It fails only if its file has changed.
     pub fn pixels(&self) -> Result<RgbaImage, Diagnostic> {
         self.with_pixels(|pixels| pixels)
     }

@@ -12,7 +12,7 @@ use crate::diagnostic::{Diagnostic, Diagnostics, Severity};
 use crate::load::files;
 
 #[derive(Default)]
-pub struct Pictures {
+pub(crate) struct Pictures {
     by_path: HashMap<PathBuf, Result<Arc<Picture>, Diagnostic>>,
     /// The pieces of a kit each embed the same atlas.
     by_digest: HashMap<blake3::Hash, Arc<Picture>>,
@@ -21,7 +21,7 @@ pub struct Pictures {
 }
 
 impl Pictures {
-    pub fn open(&mut self, path: &Path) -> Result<Arc<Picture>, Diagnostic> {
+    pub(crate) fn open(&mut self, path: &Path) -> Result<Arc<Picture>, Diagnostic> {
         let key = identity(path);
         if let Some(known) = self.by_path.get(&key) {
             return known.clone();
@@ -34,7 +34,7 @@ impl Pictures {
     }
 
     /// An image that a model holds.
-    pub fn decode(&mut self, bytes: &[u8], name: &str) -> Result<Arc<Picture>, Diagnostic> {
+    pub(crate) fn decode(&mut self, bytes: &[u8], name: &str) -> Result<Arc<Picture>, Diagnostic> {
         self.add(bytes, name, None)
     }
 
@@ -54,7 +54,7 @@ impl Pictures {
     }
 
     /// `picture` with its alpha from `mask`: from the mask's own alpha, or else from its brightness.
-    pub fn masked(
+    pub(crate) fn masked(
         &mut self,
         picture: &Arc<Picture>,
         mask: Arc<Picture>,
@@ -68,11 +68,11 @@ impl Pictures {
         Ok(masked)
     }
 
-    pub fn digests(&self) -> impl Iterator<Item = blake3::Hash> {
+    pub(crate) fn digests(&self) -> impl Iterator<Item = blake3::Hash> {
         self.by_digest.keys().copied()
     }
 
-    pub fn checker(&mut self) -> Arc<Picture> {
+    pub(crate) fn checker(&mut self) -> Arc<Picture> {
         let draw = || {
             let pixels = RgbaImage::from_fn(32, 32, |x, y| {
                 let grey = if (x / 8 + y / 8) % 2 == 0 { 255 } else { 156 };
@@ -84,7 +84,7 @@ impl Pictures {
     }
 
     /// For a texture that only a model names: the model is still of use without it.
-    pub fn or_stand_in(
+    pub(crate) fn or_stand_in(
         &mut self,
         picture: Result<Arc<Picture>, Diagnostic>,
         diagnostics: &mut Diagnostics,

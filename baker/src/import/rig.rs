@@ -8,6 +8,7 @@ use super::faces::Faces;
 /// A scale nearer to zero than this would leave a matrix with no inverse.
 const LEAST_SCALE: f64 = 1e-6;
 
+/// A model as an animator needs it.
 #[derive(Clone, Debug, Default)]
 pub struct Rig {
     /// Hard-skinned in the [`Rig::reference`] pose. A vertex's `bone` is an index into `nodes`.
@@ -16,12 +17,16 @@ pub struct Rig {
     pub parts: Vec<String>,
     /// None is its own ancestor.
     pub nodes: Vec<RigNode>,
+    /// In the file's order.
     pub clips: Vec<Clip>,
 }
 
+/// A bone, or any other node of the file's tree.
 #[derive(Clone, Debug)]
 pub struct RigNode {
+    /// As in the file, or made up if it has none.
     pub name: String,
+    /// An index into [`Rig::nodes`].
     pub parent: Option<usize>,
     /// The position, rotation and scale, by [`Property`], that hold where no clip says otherwise.
     pub rest: [DVec4; 3],
@@ -29,36 +34,51 @@ pub struct RigNode {
     pub is_joint: bool,
 }
 
+/// A glTF animation or an FBX take.
 #[derive(Clone, Debug)]
 pub struct Clip {
     /// Distinct within the rig.
     pub name: String,
+    /// Its length.
     pub seconds: f64,
+    /// What none of them moves stays at rest.
     pub channels: Vec<Channel>,
 }
 
+/// What a channel moves, relative to the node's parent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Property {
+    /// X, Y and Z in metres.
     Position,
+    /// A quaternion, with W last.
     Rotation,
+    /// A factor for each of X, Y and Z.
     Scale,
 }
 
+/// How a value gets from one key to the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Interpolation {
+    /// It holds until the next key.
     Step,
+    /// It moves evenly, and a rotation takes the shorter arc.
     Linear,
     /// Each key has three values: the slope into it, its own, and the slope out of it.
     Cubic,
 }
 
+/// The keys of one property of one node.
 #[derive(Clone, Debug)]
 pub struct Channel {
+    /// An index into [`Rig::nodes`].
     pub node: usize,
+    /// It gives `values` their meaning.
     pub property: Property,
+    /// The same between all its keys.
     pub interpolation: Interpolation,
     /// At least one, in order.
     pub times: Vec<f64>,
+    /// One for each time, or three if it is cubic.
     pub values: Vec<DVec4>,
 }
 
@@ -71,6 +91,7 @@ impl Channel {
             .any(|&time| self.at(time).distance(first) > 1e-4 * first.length().max(1.0))
     }
 
+    /// The value `time` seconds into the clip. The first and last keys hold beyond their times.
     pub fn at(&self, time: f64) -> DVec4 {
         let cubic = self.interpolation == Interpolation::Cubic;
         let value = |key: usize| self.values[if cubic { 3 * key + 1 } else { key }];

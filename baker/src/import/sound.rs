@@ -17,16 +17,16 @@ const NOTABLE_PEAK: f32 = 1.12;
 
 /// Encodes sounds, unless the cache has them.
 #[derive(Default)]
-pub struct Sounds {
+pub(crate) struct Sounds {
     cache: Arc<Cache>,
 }
 
 impl Sounds {
-    pub fn new(cache: Arc<Cache>) -> Self {
+    pub(crate) fn new(cache: Arc<Cache>) -> Self {
         Self { cache }
     }
 
-    pub fn encode(&self, sound: &Sound, rate: u32, form: Form) -> Clip {
+    pub(crate) fn encode(&self, sound: &Sound, rate: u32, form: Form) -> Clip {
         let (rate, bytes) = self.cache.get(("vag", samples(sound), rate, form), || {
             let Clip { rate, bytes } = Clip::encode(sound, rate, form);
             (rate, bytes)
@@ -36,7 +36,7 @@ impl Sounds {
 }
 
 /// All that an encoder reads of a sound.
-pub fn samples(sound: &Sound) -> impl Hash {
+pub(crate) fn samples(sound: &Sound) -> impl Hash {
     let channels: Vec<&[u8]> = sound.channels.iter().map(|it| bytemuck::cast_slice(it)).collect();
     (sound.rate, &sound.looped, channels)
 }
@@ -50,12 +50,12 @@ fn explain(error: Error, path: &Path) -> Diagnostic {
     Diagnostic::error(error.message).cure(error.cure).in_file(path)
 }
 
-pub fn sound(path: &Path, diagnostics: &mut Diagnostics) -> Option<Sound> {
+pub(crate) fn sound(path: &Path, diagnostics: &mut Diagnostics) -> Option<Sound> {
     diagnostics.take(measure_sound(path))?;
     sound_with(path, greybox_audio::read, diagnostics)
 }
 
-pub fn sound_with(
+pub(crate) fn sound_with(
     path: &Path,
     decode: impl FnOnce(&[u8]) -> Result<Sound, Error>,
     diagnostics: &mut Diagnostics,

@@ -11,6 +11,7 @@ use crate::{InputScript, Project};
 
 const SIDE: u32 = 10;
 
+/// A hundred spinning coins, for the cost of many small lit meshes.
 pub fn coins() -> Workload {
     let coin = |index: u32| {
         let [column, row] = [index % SIDE, index / SIDE].map(|it| f64::from(it) - 4.5);

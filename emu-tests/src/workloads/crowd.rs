@@ -14,6 +14,7 @@ const STEERING: [&str; 10] = [
     "0,-0.7", "0.7,0", "-0.7,0", "-0.7,0", "0.7,0", "0,-0.7", "0,0.7", "0.7,0", "-0.7,0", "0,-0.7",
 ];
 
+/// A player among eight guards, for the cost of skinning and agents.
 pub fn crowd() -> Workload {
     let mut objects = vec![
         sun(0.8, "#707080"),

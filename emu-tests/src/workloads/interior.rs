@@ -24,6 +24,7 @@ const PROPS: [(f64, f64); 9] = [
     (9.0, 2.6), (-9.0, 2.4),
 ];
 
+/// A flight through six rooms, for the cost of portals and near walls.
 pub fn interior() -> Workload {
     let mut objects = vec![sun(0.25, "#606068"), Flight::through(&STOPS).camera(|_| 1.6, -3.0)];
     for column in 0..COLUMNS {

@@ -9,7 +9,7 @@ use super::SECONDS;
 const KEYS_BETWEEN_STOPS: usize = 6;
 
 /// One of the kit's models, with baked light.
-pub fn placed(model: &str, position: DVec3, yaw: f64) -> Value {
+pub(crate) fn placed(model: &str, position: DVec3, yaw: f64) -> Value {
     let renderer =
         json!({"mesh": format!("art/{model}.glb"), "vertex_color_mode": "baked_lighting"});
     json!({
@@ -18,17 +18,17 @@ pub fn placed(model: &str, position: DVec3, yaw: f64) -> Value {
     })
 }
 
-pub fn sun(intensity: f64, ambient: &str) -> Value {
+pub(crate) fn sun(intensity: f64, ambient: &str) -> Value {
     let light = json!({"direction": [0.5, -1, -0.7], "intensity": intensity, "ambient": ambient});
     json!({"components": {"directional_light": light}})
 }
 
 /// A camera's way: places on the map, each with a yaw in degrees, at equal times.
-pub struct Flight(Vec<(DVec2, f64)>);
+pub(crate) struct Flight(Vec<(DVec2, f64)>);
 
 impl Flight {
     /// A Catmull-Rom curve through stops of x, z and yaw.
-    pub fn through(stops: &[[f64; 3]]) -> Self {
+    pub(crate) fn through(stops: &[[f64; 3]]) -> Self {
         let last = stops.len() - 1;
         let key = |key: usize| {
             let (leg, along) = (key / KEYS_BETWEEN_STOPS, key % KEYS_BETWEEN_STOPS);
@@ -43,12 +43,12 @@ impl Flight {
         Self((0..=KEYS_BETWEEN_STOPS * last).map(key).collect())
     }
 
-    pub fn distance_to(&self, place: DVec2) -> f64 {
+    pub(crate) fn distance_to(&self, place: DVec2) -> f64 {
         self.0.iter().map(|it| it.0.distance(place)).fold(f64::INFINITY, f64::min)
     }
 
     /// `height` gives the eye's over each place.
-    pub fn camera(&self, height: impl Fn(DVec2) -> f64, pitch: f64) -> Value {
+    pub(crate) fn camera(&self, height: impl Fn(DVec2) -> f64, pitch: f64) -> Value {
         let key = |(index, &(place, yaw)): (usize, &(DVec2, f64))| {
             let time = f64::from(SECONDS) * index as f64 / (self.0.len() - 1) as f64;
             json!({

@@ -22,8 +22,11 @@ use crate::{Baked, InputScript, Project, must};
 /// How long those that are built from the kit last.
 const SECONDS: u32 = 10;
 
+/// A project, and how to play it for a measurement.
 pub struct Workload {
+    /// It is not baked yet.
     pub project: Project,
+    /// Empty if the scene moves by itself.
     pub input: InputScript,
     /// How long it is played for.
     pub video_frames: u32,

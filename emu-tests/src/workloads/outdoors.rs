@@ -16,6 +16,7 @@ const STOPS: [[f64; 3]; 8] = [
     [-1.0, -4.0, -50.0], [6.0, -9.0, -110.0], [14.0, -7.0, -180.0], [16.0, 1.0, -240.0],
 ];
 
+/// A flight over foggy hills, for the cost of a wide view.
 pub fn outdoors() -> Workload {
     let flight = Flight::through(&STOPS);
     let camera = flight.camera(|place| height(place.x, place.y) + 2.2, -8.0);

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use crate::mesh::{Mesh, Paint, Vertex};
 
+/// An accessor's `componentType` for `f32`.
 pub const FLOAT: u32 = 5126;
 const UNSIGNED_INT: u32 = 5125;
 
@@ -26,6 +27,7 @@ fn one_node(mut glb: Glb, meshes: &[Mesh]) -> Vec<u8> {
     glb.finish(&[node])
 }
 
+/// A file that is being put together. Its parts refer to each other by index.
 #[derive(Default)]
 pub struct Glb {
     document: serde_json::Map<String, Value>,
@@ -50,6 +52,7 @@ impl Glb {
         self.add("accessors", description)
     }
 
+    /// Adds the mesh's data and material, and gives the item for a mesh's `primitives`.
     pub fn primitive(&mut self, mesh: &Mesh) -> Value {
         let positions = mesh.vertices.iter().map(|vertex| vertex.position);
         let [min, max] =

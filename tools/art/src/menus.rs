@@ -5,7 +5,7 @@ use glam::{IVec2, Vec2, Vec4};
 use crate::File;
 use crate::paint::{hex, png, ramp};
 
-pub fn files() -> Vec<File> {
+pub(crate) fn files() -> Vec<File> {
     vec![
         ("menus/art/frame.png", frame()),
         ("menus/art/icons.png", icons()),
@@ -14,7 +14,7 @@ pub fn files() -> Vec<File> {
 }
 
 /// A nine-slice with rounded corners six pixels across, and a shaded middle.
-pub fn frame() -> Vec<u8> {
+pub(crate) fn frame() -> Vec<u8> {
     png([24, 24], |pixel| {
         let from_middle = ((pixel.as_vec2() - 11.5).abs() - 6.0).max(Vec2::ZERO);
         match from_middle.length() {
@@ -43,7 +43,12 @@ fn icons() -> Vec<u8> {
 }
 
 /// A shape that is lit from the top left, with a black line around it.
-pub fn outlined(point: Vec2, is_inside: impl Fn(Vec2) -> bool, light: u32, dark: u32) -> Vec4 {
+pub(crate) fn outlined(
+    point: Vec2,
+    is_inside: impl Fn(Vec2) -> bool,
+    light: u32,
+    dark: u32,
+) -> Vec4 {
     if is_inside(point) {
         ramp(light, dark, point.distance(Vec2::splat(-2.5)) / 6.0, 4)
     } else if [Vec2::X, Vec2::Y, -Vec2::X, -Vec2::Y].iter().any(|&step| is_inside(point + step)) {
@@ -54,7 +59,7 @@ pub fn outlined(point: Vec2, is_inside: impl Fn(Vec2) -> bool, light: u32, dark:
 }
 
 /// A hooded face.
-pub fn keeper() -> Vec<u8> {
+pub(crate) fn keeper() -> Vec<u8> {
     png([40, 40], |pixel| {
         let point = pixel.as_vec2() - Vec2::new(19.5, 19.0);
         let light = (point.x + point.y) / 30.0 + 0.5;

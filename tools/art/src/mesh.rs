@@ -4,15 +4,20 @@ use std::f32::consts::TAU;
 
 use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
 
+/// In glTF's space: right-handed, with +Y up.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Vertex {
+    /// In metres.
     pub position: Vec3,
+    /// Of unit length.
     pub normal: Vec3,
+    /// (0, 0) is the image's top left corner.
     pub uv: Vec2,
     /// Linear, as glTF has it.
     pub color: Vec3,
 }
 
+/// The base colour of a material.
 #[derive(Clone, Debug)]
 pub enum Paint {
     /// Linear, as glTF has it.
@@ -26,14 +31,18 @@ pub enum Paint {
 /// Triangles with one material.
 #[derive(Clone, Debug)]
 pub struct Mesh {
+    /// It is multiplied by the vertices' colours.
     pub paint: Paint,
+    /// Only the cells of one grid share them.
     pub vertices: Vec<Vertex>,
+    /// Three to a triangle, anticlockwise from the front.
     pub indices: Vec<u32>,
     /// The metres that one repeat of the texture covers on a flat face.
     pub repeat: f32,
 }
 
 impl Mesh {
+    /// It has no faces yet.
     pub fn new(paint: Paint, repeat: f32) -> Self {
         Self { paint, vertices: Vec::new(), indices: Vec::new(), repeat }
     }

@@ -15,13 +15,13 @@ pub fn png([width, height]: [u32; 2], color: impl Fn(IVec2) -> Vec4) -> Vec<u8> 
     file.into_inner()
 }
 
-pub fn hex(rgb: u32) -> Vec3 {
+pub(crate) fn hex(rgb: u32) -> Vec3 {
     let [_, red, green, blue] = rgb.to_be_bytes();
     Vec3::new(red.into(), green.into(), blue.into()) / 255.0
 }
 
 /// One of `steps` colours from `dark` to `light`, so that a texture keeps to a small palette.
-pub fn ramp(dark: u32, light: u32, share: f32, steps: u32) -> Vec4 {
+pub(crate) fn ramp(dark: u32, light: u32, share: f32, steps: u32) -> Vec4 {
     let last = (steps - 1) as f32;
     hex(dark).lerp(hex(light), (share.clamp(0.0, 1.0) * last).round() / last).extend(1.0)
 }
@@ -38,7 +38,7 @@ pub fn hash(cell: IVec2, seed: u32) -> f32 {
 }
 
 /// From 0 to 1, smooth over a unit, and repeating every `period` units.
-pub fn noise(point: Vec2, period: i32, seed: u32) -> f32 {
+pub(crate) fn noise(point: Vec2, period: i32, seed: u32) -> f32 {
     let (cell, within) = (point.floor().as_ivec2(), point - point.floor());
     let eased = within * within * (3.0 - 2.0 * within);
     let at = |x, y| hash((cell + IVec2::new(x, y)).rem_euclid(IVec2::splat(period)), seed);

@@ -39,6 +39,7 @@ pub fn with_loop(mut wav: Vec<u8>, frames: Range<u32>) -> Vec<u8> {
     wav
 }
 
+/// From −1 to 1, and rising through 0 when `time` is 0 seconds.
 pub fn sine(hertz: f64, time: f64) -> f64 {
     (TAU * hertz * time).sin()
 }
@@ -49,7 +50,7 @@ pub fn tone(hertz: f64, rate: u32, seconds: f64) -> Vec<u8> {
 }
 
 /// A string of `overtones`, the higher of which die away sooner.
-pub fn pluck(hertz: f64, overtones: u32, decay: f64, time: f64) -> f64 {
+pub(crate) fn pluck(hertz: f64, overtones: u32, decay: f64, time: f64) -> f64 {
     let overtone = |k: f64| sine(hertz * k, time) * (-decay * k * time).exp() / k;
     (1..=overtones).map(|k| overtone(k.into())).sum()
 }

@@ -23,7 +23,7 @@ fn grid(dark: u32, light: u32) -> Mesh {
     Mesh::new(Paint::Embedded(texture), 2.0)
 }
 
-pub fn level() -> Vec<u8> {
+pub(crate) fn level() -> Vec<u8> {
     let (mut floor, mut walls, mut stairs) =
         (grid(0x606468, 0xb8bcc0), grid(0x50607c, 0x98b0d8), grid(0xa05820, 0xf0a050));
     floor.panel(vec3(-HALF, 0.0, HALF), Vec3::X * 2.0 * HALF, Vec3::NEG_Z * 2.0 * HALF);

@@ -8,7 +8,7 @@ use crate::sound::{pluck, sine, wav, with_loop};
 
 const RATE: u32 = 16_000;
 
-pub fn files() -> Vec<File> {
+pub(crate) fn files() -> Vec<File> {
     vec![
         ("sound/audio/bell.wav", bell()),
         ("sound/audio/buzz.wav", buzz()),
@@ -23,20 +23,20 @@ pub fn files() -> Vec<File> {
 }
 
 /// Of a MIDI note.
-pub fn hertz(note: i32) -> f64 {
+pub(crate) fn hertz(note: i32) -> f64 {
     440.0 * (f64::from(note - 69) / 12.0).exp2()
 }
 
 /// Brings a sound in and out over a few milliseconds, so that it does not click.
-pub fn gate(time: f64, seconds: f64) -> f64 {
+pub(crate) fn gate(time: f64, seconds: f64) -> f64 {
     (time.min(seconds - time) / 0.004).clamp(0.0, 1.0)
 }
 
-pub fn effect(seconds: f64, wave: impl Fn(f64) -> f64) -> Vec<u8> {
+pub(crate) fn effect(seconds: f64, wave: impl Fn(f64) -> f64) -> Vec<u8> {
     wav(RATE, seconds, |time| [wave(time) * gate(time, seconds)])
 }
 
-pub fn bell() -> Vec<u8> {
+pub(crate) fn bell() -> Vec<u8> {
     let partials = [(660.0, 0.4), (1320.0, 0.2), (1820.0, 0.15), (2690.0, 0.08)];
     let partial = |time: f64, (hertz, level): (f64, f64)| {
         level * sine(hertz, time) * (-time * hertz / 130.0).exp()
@@ -44,7 +44,7 @@ pub fn bell() -> Vec<u8> {
     effect(0.9, |time| partials.map(|it| partial(time, it)).iter().sum())
 }
 
-pub fn coin() -> Vec<u8> {
+pub(crate) fn coin() -> Vec<u8> {
     effect(0.35, |time| match time < 0.07 {
         true => 0.4 * pluck(hertz(83), 3, 2.0, time) * gate(time, 0.07),
         false => 0.4 * pluck(hertz(88), 3, 12.0, time - 0.07),

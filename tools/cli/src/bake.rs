@@ -19,13 +19,13 @@ use crate::write::{Force, Kind, Rule, folder_within};
 use crate::{console, terminal};
 
 /// The default output folder, beside the input.
-pub const BUILD: &str = "build";
+pub(crate) const BUILD: &str = "build";
 /// The default for one scene or model that has its project's name.
 const SCENE_BUILD: &str = "build/scene";
 const BAR_CELLS: usize = 20;
 
 #[derive(Clone, clap::Args)]
-pub struct Source {
+pub(crate) struct Source {
     /// A project folder, a *.scene.json file or a model; run also takes a .cue or an .exe
     #[arg(default_value = ".", value_name = "INPUT")]
     pub path: PathBuf,
@@ -49,7 +49,7 @@ enum Layer {
 }
 
 #[derive(clap::Args)]
-pub struct Check {
+pub(crate) struct Check {
     #[command(flatten)]
     source: Source,
     /// With json, everything goes to standard output, an object a line
@@ -65,7 +65,7 @@ enum Format {
 
 #[derive(clap::Args)]
 #[group(id = "bake")]
-pub struct Arguments {
+pub(crate) struct Arguments {
     #[command(flatten)]
     check: Check,
     /// Where to write [default: build/ in the project]
@@ -80,7 +80,7 @@ pub struct Arguments {
 
 /// What one command adds to a bake.
 #[derive(Default)]
-pub struct Fitting<'a> {
+pub(crate) struct Fitting<'a> {
     pub instruments: Instruments,
     pub cues: &'a [Cue],
     pub change: Option<&'a (dyn Fn(&mut Project) + Sync)>,
@@ -90,13 +90,13 @@ pub struct Fitting<'a> {
 
 impl Source {
     /// Bakes in memory, and shows the diagnostics.
-    pub fn game(&self, fitting: &Fitting) -> Result<Game> {
+    pub(crate) fn game(&self, fitting: &Fitting) -> Result<Game> {
         let (game, diagnostics) = self.bake(fitting)?;
         terminal::show_all(&diagnostics);
         game.ok_or_else(|| self.failure(&diagnostics))
     }
 
-    pub fn bake(&self, fitting: &Fitting) -> Result<(Option<Game>, Diagnostics)> {
+    pub(crate) fn bake(&self, fitting: &Fitting) -> Result<(Option<Game>, Diagnostics)> {
         let license = self.license.as_deref().map(License::load).transpose().map_err(Error::msg)?;
         let layer = |layer: &Layer| match layer {
             Layer::Statistics => Instruments::STATISTICS | Instruments::PROFILER,
@@ -117,7 +117,7 @@ impl Source {
         Ok(greybox_baker::bake_changed(&self.path, &options, fitting.change.unwrap_or(&|_| ())))
     }
 
-    pub fn failure(&self, diagnostics: &Diagnostics) -> Error {
+    pub(crate) fn failure(&self, diagnostics: &Diagnostics) -> Error {
         let count = diagnostics.iter().filter(|one| one.severity == Severity::Error).count();
         anyhow!(
             "{} has {count} {}",
@@ -126,19 +126,19 @@ impl Source {
         )
     }
 
-    pub fn folder(&self) -> &Path {
+    pub(crate) fn folder(&self) -> &Path {
         let parent = self.path.parent().filter(|it| !it.as_os_str().is_empty());
         if self.path.is_dir() { &self.path } else { parent.unwrap_or(Path::new(".")) }
     }
 
     /// Whether it is a whole project, and not one scene, a model or a baked game.
-    pub fn is_project(&self) -> bool {
+    pub(crate) fn is_project(&self) -> bool {
         let name = self.path.file_name().unwrap_or_default();
         self.path.is_dir() || name.eq_ignore_ascii_case("greybox.json")
     }
 
     /// The files that its arguments name.
-    pub fn named_files(&self) -> Vec<PathBuf> {
+    pub(crate) fn named_files(&self) -> Vec<PathBuf> {
         let is_disc = self.path.extension().is_some_and(|extension| {
             extension.eq_ignore_ascii_case("cue") || extension.eq_ignore_ascii_case("bin")
         });
@@ -147,7 +147,7 @@ impl Source {
     }
 
     /// That of the default output folder, unless a link leads that elsewhere.
-    pub fn cache(&self) -> Arc<Cache> {
+    pub(crate) fn cache(&self) -> Arc<Cache> {
         let build = folder_within(self.folder(), BUILD.as_ref());
         build.map(|build| Cache::of_output(&build)).unwrap_or_default().into()
     }
@@ -208,11 +208,11 @@ impl Check {
     }
 }
 
-pub fn check(check: &Check) -> Result<()> {
+pub(crate) fn check(check: &Check) -> Result<()> {
     check.run(&Fitting::default(), |_| Ok(Vec::new()))
 }
 
-pub fn bake(arguments: &Arguments) -> Result<()> {
+pub(crate) fn bake(arguments: &Arguments) -> Result<()> {
     let Arguments { check, out, input, .. } = arguments;
     let cache = match out {
         Some(out) => Cache::of_output(out).into(),

@@ -18,7 +18,7 @@ const PLAY_CARD: &str = ".greybox/card.mcr";
 /// Where version 0.1 kept it.
 const OLD_PLAY_CARD: &str = "build/card.mcr";
 
-pub struct CardFile {
+pub(crate) struct CardFile {
     file: Output,
     /// What the file held when it was last read or written.
     stored: Vec<u8>,
@@ -28,12 +28,12 @@ pub struct CardFile {
 }
 
 impl CardFile {
-    pub fn open(file: Output) -> Result<Self> {
+    pub(crate) fn open(file: Output) -> Result<Self> {
         Ok(Self { _lock: file.lock()?, file, stored: Vec::new(), conflict: None })
     }
 
     /// The card that `play` uses by default. A project and its disc share one.
-    pub fn of_project(source: &Source, rule: &mut Rule) -> Result<Self> {
+    pub(crate) fn of_project(source: &Source, rule: &mut Rule) -> Result<Self> {
         let folder = source.folder().canonicalize()?;
         let outside_build = folder.parent().filter(|_| folder.ends_with(BUILD)).unwrap_or(&folder);
         let home = enclosing_project(&folder).unwrap_or_else(|| outside_build.to_owned());
@@ -59,12 +59,12 @@ impl CardFile {
         Ok(())
     }
 
-    pub fn path(&self) -> &Path {
+    pub(crate) fn path(&self) -> &Path {
         self.file.path()
     }
 
     /// Puts the card into a console that has just been switched on. A new file starts blank.
-    pub fn insert(&mut self, machine: &mut Machine) -> Result<()> {
+    pub(crate) fn insert(&mut self, machine: &mut Machine) -> Result<()> {
         let card = machine.card()?;
         match read_card(self.path())? {
             Some(image) => card.copy_from_slice(&image),
@@ -75,7 +75,7 @@ impl CardFile {
     }
 
     /// Writes the file if the game has changed the card. Call it after each video frame.
-    pub fn save_changes(&mut self, machine: &mut Machine) -> Result<()> {
+    pub(crate) fn save_changes(&mut self, machine: &mut Machine) -> Result<()> {
         let card = &*machine.card()?;
         if card == self.stored {
             return Ok(());
@@ -98,14 +98,14 @@ impl CardFile {
     }
 
     /// Lets the game end the writes that it has begun, before it is switched off.
-    pub fn finish(&mut self, session: &mut Session) -> Result<()> {
+    pub(crate) fn finish(&mut self, session: &mut Session) -> Result<()> {
         let finished = session.finish_saves();
         self.save_changes(session.machine())?;
         Ok(finished?)
     }
 
     /// Fails if the saves are not in the file that was asked for.
-    pub fn verdict(&self) -> Result<()> {
+    pub(crate) fn verdict(&self) -> Result<()> {
         match &self.conflict {
             Some(conflict) => bail!("{conflict}"),
             None => Ok(()),

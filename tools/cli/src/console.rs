@@ -9,11 +9,11 @@ use anyhow::{Context, Result};
 /// prebuilt ones.
 const FRESH_BUILD: &str = "GREYBOX_CONSOLE_BUILD";
 
-pub fn runtime_elf() -> Result<Vec<u8>> {
+pub(crate) fn runtime_elf() -> Result<Vec<u8>> {
     fresh("runtime.elf").unwrap_or_else(|| Ok(greybox_prebuilt::RUNTIME_ELF.to_vec()))
 }
 
-pub fn boot_rom() -> Result<Vec<u8>> {
+pub(crate) fn boot_rom() -> Result<Vec<u8>> {
     fresh("bootrom.bin").unwrap_or_else(|| Ok(greybox_prebuilt::boot_rom()))
 }
 

@@ -14,7 +14,7 @@ use crate::write::{Force, Kind, Rule, origin};
 
 #[derive(clap::Args)]
 #[group(id = "convert")]
-pub struct Arguments {
+pub(crate) struct Arguments {
     /// A sound (WAV, Ogg Vorbis, FLAC, MP3, VAG, XA) or an image (PNG, JPEG, BMP, TGA, TIM)
     input: PathBuf,
     /// Its extension is the format: .vag, .xa, .wav, .tim or .png
@@ -66,7 +66,7 @@ fn place(text: &str) -> Result<[u16; 2], &'static str> {
     numbers.ok_or("write two whole numbers, as in 640,0")
 }
 
-pub fn convert(arguments: &Arguments) -> Result<()> {
+pub(crate) fn convert(arguments: &Arguments) -> Result<()> {
     let either = |yes: bool, no: bool| (yes || no).then_some(yes);
     let options = Options {
         rate: arguments.rate,

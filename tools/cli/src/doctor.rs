@@ -17,7 +17,7 @@ const HOW_TO_GET_A_CORE: &str = if cfg!(target_os = "linux") {
     "install RetroArch, and in it choose Online Updater, Core Downloader, Beetle PSX"
 };
 
-pub fn doctor(emulator: &Emulator) -> Result<()> {
+pub(crate) fn doctor(emulator: &Emulator) -> Result<()> {
     let mut stdout = take_stdout().context("cannot take over standard output")?;
     let needs = [
         ("run, test, profile and play", try_core(emulator)),

@@ -12,7 +12,7 @@ use crate::bake::{Fitting, Source};
 use crate::console;
 
 #[derive(clap::Args)]
-pub struct Emulator {
+pub(crate) struct Emulator {
     /// The libretro core [default: GREYBOX_CORE, the user's cache, then the system's folders]
     #[arg(long, value_name = "LIB")]
     core: Option<PathBuf>,
@@ -25,13 +25,13 @@ pub struct Emulator {
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub enum Program {
+pub(crate) enum Program {
     Libretro,
     Duckstation,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-pub enum Pad {
+pub(crate) enum Pad {
     Digital,
     Analog,
     None,
@@ -54,11 +54,11 @@ fn key_and_value(text: &str) -> Result<(String, String), &'static str> {
 
 impl Emulator {
     /// The files that its options name.
-    pub fn files(&self) -> [Option<&PathBuf>; 2] {
+    pub(crate) fn files(&self) -> [Option<&PathBuf>; 2] {
         [self.core.as_ref(), self.bios.as_ref()]
     }
 
-    pub fn options(&self) -> Result<Options> {
+    pub(crate) fn options(&self) -> Result<Options> {
         let bios = match &self.bios {
             Some(path) => Options::read_bios(path)?,
             None => console::boot_rom()?,
@@ -73,7 +73,7 @@ impl Emulator {
 }
 
 /// A cue sheet or an executable, which lasts as long as this does.
-pub struct Medium {
+pub(crate) struct Medium {
     pub path: PathBuf,
     _scratch: TempDir,
 }
@@ -84,14 +84,14 @@ impl Medium {
         Ok(Self { path: find(scratch.path())?, _scratch: scratch })
     }
 
-    pub fn of_game(game: &Game) -> Result<Self> {
+    pub(crate) fn of_game(game: &Game) -> Result<Self> {
         Self::new(|scratch| {
             game.write(scratch).map(|_| game.path(scratch, "cue")).map_err(Error::msg)
         })
     }
 
     /// Bakes it, unless it is baked already.
-    pub fn of_source(source: &Source, fitting: &Fitting) -> Result<Self> {
+    pub(crate) fn of_source(source: &Source, fitting: &Fitting) -> Result<Self> {
         let path = &source.path;
         let (extension, cue) =
             (path.extension().unwrap_or_default().to_ascii_lowercase(), path.with_extension("cue"));
@@ -104,7 +104,7 @@ impl Medium {
 }
 
 /// Fails if a script did, or if the game quit with a failure.
-pub fn verdict(script_errors: u32, exit_status: Option<i32>) -> Result<()> {
+pub(crate) fn verdict(script_errors: u32, exit_status: Option<i32>) -> Result<()> {
     match (script_errors, exit_status) {
         (0, None | Some(0)) => Ok(()),
         (0, Some(status)) => bail!("the game quit with status {status}"),

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use crate::terminal;
 
-pub fn inspect(file: &Path, json: bool) -> Result<()> {
+pub(crate) fn inspect(file: &Path, json: bool) -> Result<()> {
     let mut diagnostics = Diagnostics::default();
     let facts = greybox_baker::inspect::describe(file, &mut diagnostics);
     terminal::show_all(&diagnostics);

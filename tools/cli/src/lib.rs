@@ -85,6 +85,7 @@ pub fn command() -> clap::Command {
     Arguments::command()
 }
 
+/// Runs the command that the process's arguments name, and prints any error.
 pub fn main() -> ExitCode {
     let command = Arguments::parse().command;
     let handler = shutdown::Handler::install();

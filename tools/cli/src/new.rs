@@ -11,7 +11,7 @@ use crate::terminal;
 use crate::write::{Force, Kind, Rule, folder_within};
 
 #[derive(Clone, Copy, ValueEnum)]
-pub enum Template {
+pub(crate) enum Template {
     FirstPerson,
     ThirdPerson,
     Empty,
@@ -48,11 +48,11 @@ impl Template {
     }
 }
 
-pub fn schema() -> String {
+pub(crate) fn schema() -> String {
     format!("{:#}\n", load::schema())
 }
 
-pub fn definitions() -> String {
+pub(crate) fn definitions() -> String {
     lua::definitions(&API)
 }
 
@@ -75,7 +75,7 @@ fn settings(folder: &Path) -> Result<String> {
     ))
 }
 
-pub fn new(folder: &Path, template: Template, force: Force) -> Result<()> {
+pub(crate) fn new(folder: &Path, template: Template, force: Force) -> Result<()> {
     let generated = [
         ("greybox.json", settings(folder)?),
         (".greybox/schema.json", schema()),

@@ -18,7 +18,7 @@ use crate::write::{Force, Kind, Output, Rule};
 const DEFAULT_SECONDS: u32 = 30;
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub(crate) struct Arguments {
     #[command(flatten)]
     source: Source,
     /// Stop after this many video frames of the game [default: when it quits, or after 30 seconds]
@@ -55,7 +55,7 @@ struct Results {
     stats: Option<Output>,
 }
 
-pub fn run(arguments: &Arguments) -> Result<()> {
+pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let Arguments { source, input, screenshot, audio, stats, card, emulator, .. } = arguments;
     let options = Options {
         pad: arguments.pad.into(),

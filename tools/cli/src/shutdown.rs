@@ -30,10 +30,10 @@ fn state() -> MutexGuard<'static, State> {
 }
 
 /// Cleans up when it is dropped, or earlier on a signal.
-pub struct Handler;
+pub(crate) struct Handler;
 
 impl Handler {
-    pub fn install() -> std::io::Result<Self> {
+    pub(crate) fn install() -> std::io::Result<Self> {
         for signal in signals() {
             signal_hook::flag::register_usize(signal, SIGNAL.clone(), signal as usize)?;
         }
@@ -88,7 +88,7 @@ fn signals() -> Vec<c_int> {
 }
 
 /// Puts all later temporary files into one folder, which goes however the program ends.
-pub fn gather_temporary_files() -> Result<()> {
+pub(crate) fn gather_temporary_files() -> Result<()> {
     let mut state = state();
     let folder = TempDir::with_prefix("greybox-").context("cannot make a temporary folder")?;
     // It refuses only a second call.
@@ -97,15 +97,15 @@ pub fn gather_temporary_files() -> Result<()> {
 }
 
 /// Whether whoever has a [`Delay`] should save and stop.
-pub fn is_requested() -> bool {
+pub(crate) fn is_requested() -> bool {
     SIGNAL.load(Ordering::SeqCst) != 0
 }
 
 /// While one exists, a signal does not end the program.
-pub struct Delay(());
+pub(crate) struct Delay(());
 
 impl Delay {
-    pub fn begin() -> Self {
+    pub(crate) fn begin() -> Self {
         state().delays += 1;
         Self(())
     }

@@ -30,7 +30,7 @@ const RESULTS_FOLDER: &str = "build/tests";
 
 #[derive(clap::Args)]
 #[group(id = "test")]
-pub struct Arguments {
+pub(crate) struct Arguments {
     #[command(flatten)]
     source: Source,
     /// Run only the tests whose names hold this, and those that they follow
@@ -74,7 +74,7 @@ struct Ending {
     new_goldens: Vec<(u32, Screenshot)>,
 }
 
-pub fn test(arguments: &Arguments) -> Result<()> {
+pub(crate) fn test(arguments: &Arguments) -> Result<()> {
     let Arguments { source, only, .. } = arguments;
     let mut diagnostics = Diagnostics::default();
     let project = load::project(&source.path, &mut diagnostics);

@@ -32,7 +32,9 @@ const POLL_INTERVAL: Duration = Duration::from_millis(20);
 /// DuckStation writes a card's file five emulated seconds after the game does, or when it is closed.
 const CARD_DELAY: Duration = Duration::from_secs(7);
 
+/// The user's own copy of the emulator.
 pub struct DuckStation {
+    /// Absolute, with links followed.
     pub program: PathBuf,
     is_interrupted: Option<fn() -> bool>,
 }
@@ -50,7 +52,9 @@ pub struct Console<'a> {
 /// When to give up on a game that has not quit.
 #[derive(Clone, Copy)]
 pub struct Limit {
+    /// Video frames from power-on. Only `duckstation-regtest` counts them.
     pub frames: u32,
+    /// By the host's clock.
     pub time: Duration,
 }
 
@@ -85,6 +89,7 @@ impl DuckStation {
         Self { is_interrupted: Some(is_interrupted), ..self }
     }
 
+    /// Whether it is the program without a window, going by its file's name.
     pub fn is_regtest(&self) -> bool {
         self.program.file_name().is_some_and(|name| name.to_string_lossy().contains("regtest"))
     }

@@ -19,13 +19,13 @@ use std::path::PathBuf;
 /// What comes before a line from the TTY port. August 2024 leaves out the channel's name.
 const TTY_TAGS: [&str; 2] = ["I/TTY: ", "I(): "];
 
-pub enum Line {
+pub(crate) enum Line {
     Game(String),
     Emulator(String),
 }
 
 #[derive(Default)]
-pub struct Logs {
+pub(crate) struct Logs {
     open: BTreeMap<PathBuf, Log>,
     /// The most that any log has given. Two logs hold the same lines, each at its own pace.
     game_lines: usize,
@@ -39,7 +39,7 @@ struct Log {
 
 impl Logs {
     /// The lines added to `paths` since the last call, with each of the game's given once.
-    pub fn read(&mut self, paths: Vec<PathBuf>, has_exited: bool) -> io::Result<Vec<Line>> {
+    pub(crate) fn read(&mut self, paths: Vec<PathBuf>, has_exited: bool) -> io::Result<Vec<Line>> {
         let mut lines = Vec::new();
         for path in paths {
             // It may not exist yet, and on Windows older versions lock it until they exit.

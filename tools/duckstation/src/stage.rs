@@ -19,13 +19,13 @@ const SUPPORT: [&str; 5] = ["resources", "translations", "QtPlugins", "plugins",
 /// Newer versions take the rest of a setting for a comment, and older ones know no quotes.
 const ENDS_A_SETTING: [char; 3] = ['#', ';', '\n'];
 
-pub struct Stage {
+pub(crate) struct Stage {
     folder: TempDir,
     program: PathBuf,
 }
 
 impl Stage {
-    pub fn new(original: &Path, console: &Console) -> Result<Self> {
+    pub(crate) fn new(original: &Path, console: &Console) -> Result<Self> {
         let folder = TempDir::with_prefix("greybox-")?;
         let stage = Self { program: install(original, folder.path())?, folder };
         fs::create_dir(stage.dump_folder())?;
@@ -42,7 +42,7 @@ impl Stage {
         Ok(stage)
     }
 
-    pub fn command(&self) -> io::Result<Command> {
+    pub(crate) fn command(&self) -> io::Result<Command> {
         let root = self.folder.path();
         let output = File::create(root.join(OUTPUT_FILE))?;
         let mut command = Command::new(&self.program);
@@ -65,7 +65,7 @@ impl Stage {
     }
 
     /// For `-dumpdir`. DuckStation makes a folder for the game there, whose name varies by version.
-    pub fn dump_folder(&self) -> PathBuf {
+    pub(crate) fn dump_folder(&self) -> PathBuf {
         self.folder.path().join("dump")
     }
 
@@ -74,14 +74,14 @@ impl Stage {
     }
 
     /// Where a log may be by now.
-    pub fn logs(&self) -> Vec<PathBuf> {
+    pub(crate) fn logs(&self) -> Vec<PathBuf> {
         let folders = self.data_folders().into_iter().chain(entries(&self.dump_folder()));
         let files = folders.map(|folder| folder.join(LOG_FILE));
         [self.folder.path().join(OUTPUT_FILE)].into_iter().chain(files).collect()
     }
 
     /// Puts this run's pictures in `frames`, in place of an earlier run's.
-    pub fn keep_pictures(&self, frames: &Path) -> io::Result<()> {
+    pub(crate) fn keep_pictures(&self, frames: &Path) -> io::Result<()> {
         fs::create_dir_all(frames)?;
         entries(frames).filter(|path| is_picture(path)).try_for_each(fs::remove_file)?;
         for picture in self.dumped_files().filter(|path| is_picture(path)) {

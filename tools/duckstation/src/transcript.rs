@@ -6,11 +6,16 @@ use crate::logs::Line;
 
 const LAST_LINES: usize = 12;
 
+/// How a run went, as far as the TTY log tells.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Transcript {
+    /// What the game printed, without the runtime's own notices.
     pub log: String,
+    /// How many scripts have failed.
     pub script_errors: u32,
+    /// What the game quit with, if it has.
     pub exit_status: Option<i32>,
+    /// The runtime reported a panic or a CPU exception.
     pub has_crashed: bool,
     /// It quit because its recording said so.
     pub reached_end: bool,
@@ -52,7 +57,7 @@ impl Transcript {
         }
     }
 
-    pub fn is_over(&self) -> bool {
+    pub(crate) fn is_over(&self) -> bool {
         self.has_crashed || self.exit_status.is_some()
     }
 

@@ -7,8 +7,10 @@ use hound::{SampleFormat, WavSpec, WavWriter};
 /// Where a RIFF file keeps the length of all that follows.
 const RIFF_LENGTH: std::ops::Range<usize> = 4..8;
 
+/// What the console's sound chip has put out.
 #[derive(Clone, Default, PartialEq, Eq)]
 pub struct Audio {
+    /// Pairs of samples a second.
     pub sample_rate: u32,
     /// Left and right.
     pub samples: Vec<[i16; 2]>,

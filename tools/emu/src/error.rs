@@ -3,10 +3,13 @@
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
+/// What the harness's calls give.
 pub type Result<T> = std::result::Result<T, Error>;
 
+/// Each displays as a whole message for the user.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
+    /// None was named, and none is in the usual folders.
     #[error(
         "no PlayStation libretro core was found\n\
          Install one (on Debian or Ubuntu, the package libretro-beetle-psx), \
@@ -14,27 +17,61 @@ pub enum Error {
     )]
     NoCore,
 
+    /// A game, BIOS, card, picture or core cannot be used.
     #[error("{}: {problem}", path.display())]
-    File { path: PathBuf, problem: String },
+    File {
+        /// As the caller gave it.
+        path: PathBuf,
+        /// What is wrong, and the cure if there is one.
+        problem: String,
+    },
 
-    /// A mistake in an input file. `line` and `column` count from 1.
+    /// A mistake in an input file.
     #[error("{message}\n  --> {file}:{line}:{column}\n   | {text}\n   | {:>column$} {cure}", "^")]
-    Input { message: String, file: String, line: usize, column: usize, text: String, cure: String },
+    Input {
+        /// What is wrong.
+        message: String,
+        /// What to call the file.
+        file: String,
+        /// Counted from 1.
+        line: usize,
+        /// In characters, counted from 1.
+        column: usize,
+        /// The whole line, to quote.
+        text: String,
+        /// What to write instead.
+        cure: String,
+    },
 
+    /// No program wrote its link to the host in time.
     #[error(
         "the game did not start within {seconds} emulated seconds; \
          only programs made with Greybox can be run"
     )]
-    NeverStarted { seconds: u32 },
+    NeverStarted {
+        /// The limit, from [`crate::Options::boot_seconds`].
+        seconds: u32,
+    },
 
+    /// The program's heartbeat stopped, or it never showed a frame. The text says which.
     #[error("the game hung: {0}")]
     Hang(String),
 
+    /// The program reported a panic or a CPU exception.
     #[error("the game crashed: {message}{}", backtrace.iter().map(|call| format!("\n    at {call}")).collect::<String>())]
-    Crash { message: String, backtrace: Vec<String> },
+    Crash {
+        /// The words of the program's report.
+        message: String,
+        /// The innermost call first, by name if [`crate::Options::elf`] is the program.
+        backtrace: Vec<String>,
+    },
 
+    /// The condition of [`crate::Session::run_until`] stayed false.
     #[error("what the run waited for did not happen within {frames} video frames")]
-    Timeout { frames: u32 },
+    Timeout {
+        /// The limit that the caller gave.
+        frames: u32,
+    },
 }
 
 impl Error {

@@ -25,6 +25,7 @@ struct Mistake<'a> {
 }
 
 impl InputScript {
+    /// Reads an input file in UTF-8, or in UTF-16 with a byte-order mark.
     pub fn load(path: &Path) -> Result<Self> {
         let bytes = fs::read(path).map_err(|error| Error::file(path, error))?;
         let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
@@ -51,13 +52,14 @@ impl InputScript {
         Ok(script)
     }
 
+    /// The first and the second pad. Before the first line, nothing is held.
     pub fn at(&self, tick: u32) -> [PadState; 2] {
         let begun = self.changes.partition_point(|&(start, _)| start <= tick);
         self.changes[..begun].last().map(|&(_, pads)| pads).unwrap_or_default()
     }
 
     /// From `tick` on, holds `pads` in place of whatever the script said.
-    pub fn hold_from(&mut self, tick: u32, pads: [PadState; 2]) {
+    pub(crate) fn hold_from(&mut self, tick: u32, pads: [PadState; 2]) {
         self.changes.truncate(self.changes.partition_point(|&(start, _)| start < tick));
         if self.at(tick) != pads {
             self.changes.push((tick, pads));

@@ -12,7 +12,9 @@ use crate::libretro::{Core, Frontend};
 use crate::{Error, InputScript, PadKind, PadState, Result, Screenshot, media};
 
 pub(crate) const RAM_BYTES: usize = 2 * 1024 * 1024;
+/// The exact length of a BIOS or boot ROM.
 pub const BIOS_BYTES: usize = 512 * 1024;
+/// The exact length of a raw memory card image.
 pub const CARD_BYTES: usize = 128 * 1024;
 /// The names under which cores look for each region's BIOS.
 const BIOS_NAMES: [&str; 3] = ["scph5500.bin", "scph5501.bin", "scph5502.bin"];
@@ -52,9 +54,11 @@ pub struct Options {
     pub core: Option<PathBuf>,
     /// Core options by key, which override the harness's own.
     pub core_options: Vec<(String, String)>,
+    /// What is in both controller ports at power-on.
     pub pad: PadKind,
     /// The memory card in slot 1. It is blank if this is `None` or the file does not exist yet.
     pub card: Option<PathBuf>,
+    /// What is pressed in each tick. Only a [`crate::Session`] reads it.
     pub input: InputScript,
     /// The running program as an ELF file, for the function names in a crash report.
     pub elf: Option<Vec<u8>>,
@@ -65,6 +69,7 @@ pub struct Options {
 }
 
 impl Options {
+    /// Analog pads that lie still, a blank card, and the first core that is found.
     pub fn new(bios: impl Into<Vec<u8>>) -> Self {
         Self {
             bios: bios.into(),
@@ -87,6 +92,7 @@ impl Options {
     }
 }
 
+/// A console in a libretro core. It knows nothing of the program that it runs.
 pub struct Machine {
     core: Core,
     core_path: PathBuf,
@@ -148,7 +154,7 @@ impl Machine {
     }
 
     /// Runs one video frame with the pads held like this, and returns its sound.
-    pub fn run_frame(&mut self, pads: [PadState; 2]) -> &[[i16; 2]] {
+    pub(crate) fn run_frame(&mut self, pads: [PadState; 2]) -> &[[i16; 2]] {
         // Some cores cannot unplug a pad, but it can at least lie still.
         self.core.frontend.pads = if self.pad == PadKind::None { Default::default() } else { pads };
         self.core.frontend.audio.clear();

@@ -11,7 +11,7 @@ const SECTOR_BYTES: u64 = 2352;
 const FEWEST_SECTORS: u64 = 17;
 
 /// The absolute path of `game`, if it is a whole PS-EXE or a cue sheet with its disc image.
-pub fn check(game: &Path) -> Result<PathBuf> {
+pub(crate) fn check(game: &Path) -> Result<PathBuf> {
     let extension = game.extension().unwrap_or_default().to_ascii_lowercase();
     let bytes = fs::read(game).map_err(|error| Error::file(game, error))?;
     match extension.to_str() {

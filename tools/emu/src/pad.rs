@@ -11,14 +11,17 @@ pub(crate) fn axis(position: f32) -> i16 {
 /// What is plugged into both controller ports.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum PadKind {
+    /// The first controller, with no sticks and no motors.
     Digital,
     /// A DualShock in analog mode.
     #[default]
     Analog,
+    /// Empty ports.
     None,
 }
 
 /// Numbered as libretro numbers them.
+#[expect(missing_docs, reason = "each is named as the pad labels it")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Button {
     Cross,
@@ -65,11 +68,14 @@ impl Button {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct PadState {
     pub(crate) buttons: u16,
+    /// A digital pad ignores it.
     pub left_stick: [f32; 2],
+    /// A digital pad ignores it.
     pub right_stick: [f32; 2],
 }
 
 impl PadState {
+    /// Holds `button` as well as those that are already held.
     pub fn press(&mut self, button: Button) {
         self.buttons |= 1 << button as u16;
     }
@@ -82,6 +88,7 @@ impl PadState {
         RecordedPad { buttons, sticks: [left_x, left_y, x, y].map(|it| (axis(it) >> 8) as i8) }
     }
 
+    /// Whether `button` is down.
     pub fn holds(&self, button: Button) -> bool {
         self.buttons & (1 << button as u16) != 0
     }

@@ -9,6 +9,7 @@ use image::{ImageFormat, RgbImage};
 use crate::libretro::{Picture, PixelFormat};
 use crate::{Error, Result};
 
+/// Red, green and blue. The console's five bits are the high ones, so its white is 248.
 pub type Rgb = [u8; 3];
 
 /// Exactly the display area. Coordinates start at the top left.
@@ -25,10 +26,12 @@ impl Screenshot {
         }))
     }
 
+    /// Reads an image file, and drops its alpha.
     pub fn load(path: &Path) -> Result<Self> {
         image::open(path).map(|image| Self(image.to_rgb8())).map_err(|e| Error::file(path, e))
     }
 
+    /// Writes a PNG file, whatever the extension.
     pub fn save(&self, path: &Path) -> Result<()> {
         self.0.save_with_format(path, ImageFormat::Png).map_err(|error| Error::file(path, error))
     }
@@ -40,10 +43,12 @@ impl Screenshot {
         Ok(file.into_inner())
     }
 
+    /// The width and the height in pixels.
     pub fn size(&self) -> (u32, u32) {
         self.0.dimensions()
     }
 
+    /// Panics outside the picture.
     pub fn pixel(&self, x: u32, y: u32) -> Rgb {
         self.0.get_pixel(x, y).0
     }
@@ -53,6 +58,7 @@ impl Screenshot {
         self.0.enumerate_pixels().map(|(x, y, pixel)| (x, y, pixel.0))
     }
 
+    /// How many pixels have a colour that `matches`.
     pub fn count_where(&self, matches: impl Fn(Rgb) -> bool) -> usize {
         self.pixels().filter(|&(_, _, color)| matches(color)).count()
     }

@@ -15,6 +15,7 @@ const FIRST_FRAME_SECONDS: u32 = 60;
 /// Emulated seconds in which a full queue of the largest saves is written.
 const SAVING_SECONDS: u32 = 600;
 
+/// A [`Machine`] that runs a Greybox program, whose log, statistics and failures it collects.
 pub struct Session {
     machine: Machine,
     input: InputScript,
@@ -38,7 +39,9 @@ pub struct Session {
 pub struct Sample {
     /// How many frames had been shown.
     pub frame: usize,
+    /// The CPU's program counter.
     pub address: u32,
+    /// The line of the script that was running, if one was.
     pub lua: Option<LuaPlace>,
 }
 
@@ -151,10 +154,12 @@ impl Session {
         self.link.script_errors
     }
 
+    /// All that the program has printed.
     pub fn log(&self) -> Cow<'_, str> {
         String::from_utf8_lossy(&self.log)
     }
 
+    /// [`Self::log`] as it was written, since a script may print any bytes.
     pub fn log_bytes(&self) -> &[u8] {
         &self.log
     }
@@ -195,6 +200,7 @@ impl Session {
         Ok(4 * stack.skip_while(|word| *word == host::UNUSED_STACK).count())
     }
 
+    /// The picture of the last video frame.
     pub fn screenshot(&self) -> Screenshot {
         self.machine.screenshot()
     }

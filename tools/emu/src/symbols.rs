@@ -9,7 +9,7 @@ use greybox_pack::bytecode::{FunctionInfo, Header, Line, Value};
 use crate::machine::RAM_BYTES;
 
 /// Describes each address, by name if `elf` is the program that is in `ram`.
-pub fn describe(addresses: &[u32], elf: Option<&[u8]>, ram: &[u8]) -> Vec<String> {
+pub(crate) fn describe(addresses: &[u32], elf: Option<&[u8]>, ram: &[u8]) -> Vec<String> {
     let functions = Functions::new(elf, ram);
     let describe = |&address: &u32| match functions.at(address) {
         Some(name) => format!("{name} ({address:#010x})"),
@@ -34,6 +34,7 @@ impl Functions {
         Self(elf.syms.iter().filter(|it| it.is_function()).filter_map(function).collect())
     }
 
+    /// The demangled name of the function that holds `address`.
     pub fn at(&self, address: u32) -> Option<&str> {
         self.0.iter().find(|it| it.0.contains(&u64::from(address))).map(|it| it.1.as_str())
     }
@@ -50,13 +51,16 @@ fn is_loaded(elf: &Elf, bytes: &[u8], ram: &[u8]) -> bool {
 /// A line of a script.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct LuaPlace {
+    /// As the project names it.
     pub file: String,
+    /// Its name, or words for where it is if it has none.
     pub function: String,
+    /// Counted from 1.
     pub line: u16,
 }
 
 /// Where `pc` is in the Lua program that starts at `program`.
-pub fn lua_place(ram: &[u8], program: u32, pc: u32) -> Option<LuaPlace> {
+pub(crate) fn lua_place(ram: &[u8], program: u32, pc: u32) -> Option<LuaPlace> {
     fn read<T: Pod>(program: &[u8], offset: u32, index: u32) -> Option<T> {
         let start = offset as usize + index as usize * size_of::<T>();
         program.get(start..start + size_of::<T>()).map(bytemuck::pod_read_unaligned)

@@ -26,6 +26,7 @@ fn file(name: &str, bytes: &[u8]) -> (TempDir, PathBuf) {
     (folder, path)
 }
 
+/// The bytes are a scene file, which is baked if it loads.
 pub fn scene(bytes: &[u8]) {
     let (_folder, path) = file("a.scene.json", bytes);
     let mut diagnostics = Diagnostics::default();
@@ -36,6 +37,7 @@ pub fn scene(bytes: &[u8]) {
     diagnostics.iter().take(3).for_each(|it| drop(it.json()));
 }
 
+/// The bytes are a script, which is run if it compiles.
 pub fn lua(bytes: &[u8]) {
     let text = encoding_rs::UTF_8.decode(bytes).0.into();
     let source = Arc::new(Source { path: "a.lua".into(), text });
@@ -49,6 +51,7 @@ pub fn lua(bytes: &[u8]) {
     }
 }
 
+/// The bytes are a pack, stored or not, and then an executable with a catalog.
 pub fn pack(bytes: &[u8]) {
     greybox_baker::bake::describe_pack(output::unpack(bytes).as_deref().unwrap_or(bytes));
     output::read_catalog(bytes);
@@ -111,6 +114,7 @@ pub fn save(bytes: &[u8]) {
     assert!(pin!(work).poll(&mut Context::from_waker(Waker::noop())).is_ready());
 }
 
+/// The bytes are an input file, which must read the same once it is written again.
 pub fn input(bytes: &[u8]) {
     match InputScript::parse(&encoding_rs::UTF_8.decode(bytes).0, "a.txt") {
         Ok(script) => {
@@ -120,6 +124,7 @@ pub fn input(bytes: &[u8]) {
     }
 }
 
+/// After the first, which picks its extension, the bytes are a file for `greybox inspect`.
 pub fn inspect(bytes: &[u8]) {
     let Some((&kind, contents)) = bytes.split_first() else { return };
     let (_folder, path) =

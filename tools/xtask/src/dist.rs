@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use flate2::{Compression, read::GzDecoder, write::GzEncoder};
 use greybox_toolchain::{build_release, workspace_root};
 
-pub fn dist() -> Result<()> {
+pub(crate) fn dist() -> Result<()> {
     let (root, program) = (workspace_root(), build_release()?);
     let name = format!("greybox-{}-{ARCH}-{OS}", env!("CARGO_PKG_VERSION"));
     let path = root.join(format!("target/dist/{name}.tar.gz"));

@@ -8,7 +8,7 @@ use super::{BLOCK_SAMPLES, Block, FILTERS, History, LARGEST_SCALE};
 type Samples = [i32; BLOCK_SAMPLES];
 
 #[derive(Clone, Copy)]
-pub enum Effort {
+pub(crate) enum Effort {
     /// For the SPU's short sounds.
     Clip,
     /// For minutes of XA.
@@ -16,7 +16,7 @@ pub enum Effort {
 }
 
 #[derive(Clone, Copy)]
-pub struct Encoder {
+pub(crate) struct Encoder {
     effort: Effort,
     history: History,
 }
@@ -29,18 +29,18 @@ struct Attempt {
 }
 
 impl Encoder {
-    pub fn new(effort: Effort) -> Self {
+    pub(crate) fn new(effort: Effort) -> Self {
         Self { effort, history: History::default() }
     }
 
     /// Encodes what follows the samples so far. Silence fills the last block.
-    pub fn encode(&mut self, samples: &[i16]) -> Vec<Block> {
+    pub(crate) fn encode(&mut self, samples: &[i16]) -> Vec<Block> {
         samples.chunks(BLOCK_SAMPLES).map(|chunk| self.block(chunk)).collect()
     }
 
     /// Encodes a round of a loop, aiming to end on the two samples that the decoder enters it with,
     /// so that every round comes out alike.
-    pub fn encode_loop(&mut self, samples: &[i16]) -> Vec<Block> {
+    pub(crate) fn encode_loop(&mut self, samples: &[i16]) -> Vec<Block> {
         let entry = [self.history.before as i16, self.history.last as i16];
         self.encode(&[&samples[..samples.len() - entry.len()], &entry].concat())
     }

@@ -3,15 +3,15 @@
 
 mod encode;
 
-pub use encode::{Effort, Encoder};
+pub(crate) use encode::{Effort, Encoder};
 
-pub const BLOCK_SAMPLES: usize = 28;
+pub(crate) const BLOCK_SAMPLES: usize = 28;
 /// The weights of the last sample and the one before, in 64ths. XA has only the first four.
 const FILTERS: [[i32; 2]; 5] = [[0, 0], [60, 0], [115, -52], [98, -55], [122, -60]];
 const LARGEST_SCALE: u8 = 12;
 
 #[derive(Clone, Copy, Default)]
-pub struct Block {
+pub(crate) struct Block {
     filter: u8,
     /// Each code counts in steps of two to this power.
     scale: u8,
@@ -21,21 +21,21 @@ pub struct Block {
 
 impl Block {
     /// `bits` is the width of a code.
-    pub fn new(header: u8, bits: u8, codes: [i8; BLOCK_SAMPLES]) -> Self {
+    pub(crate) fn new(header: u8, bits: u8, codes: [i8; BLOCK_SAMPLES]) -> Self {
         // The hardware takes the reserved shifts for 9.
         let shift = if header & 15 > LARGEST_SCALE { 9 } else { header & 15 };
         let filter = if usize::from(header >> 4) < FILTERS.len() { header >> 4 } else { 0 };
         Self { filter, scale: (16 - bits).saturating_sub(shift), codes }
     }
 
-    pub fn header(&self) -> u8 {
+    pub(crate) fn header(&self) -> u8 {
         self.filter << 4 | (LARGEST_SCALE - self.scale)
     }
 }
 
 /// The last two samples that were decoded.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub struct History {
+pub(crate) struct History {
     last: i32,
     before: i32,
 }
@@ -51,7 +51,7 @@ impl History {
         Self { last: sample.clamp(i16::MIN.into(), i16::MAX.into()), before: self.last }
     }
 
-    pub fn decode(&mut self, block: &Block) -> [i16; BLOCK_SAMPLES] {
+    pub(crate) fn decode(&mut self, block: &Block) -> [i16; BLOCK_SAMPLES] {
         block.codes.map(|code| {
             *self = self.then(self.predict(block.filter) + (i32::from(code) << block.scale));
             self.last as i16
@@ -60,10 +60,10 @@ impl History {
 }
 
 /// The signed value of the low or the high half of a byte.
-pub fn nibble(byte: u8, high: bool) -> i8 {
+pub(crate) fn nibble(byte: u8, high: bool) -> i8 {
     (if high { byte } else { byte << 4 }) as i8 >> 4
 }
 
-pub fn pair(low: i8, high: i8) -> u8 {
+pub(crate) fn pair(low: i8, high: i8) -> u8 {
     low as u8 & 15 | (high as u8) << 4
 }

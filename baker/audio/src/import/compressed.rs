@@ -12,12 +12,12 @@ use crate::{Error, Extent, Sound};
 
 const FLAC: &[u8] = b"fLaC";
 
-pub fn read(file: &[u8]) -> Result<Sound, Error> {
+pub(crate) fn read(file: &[u8]) -> Result<Sound, Error> {
     guarded(|| decode(file))
 }
 
 /// `start` is how the file begins.
-pub fn measure(file: impl MediaSource, start: &[u8]) -> Result<Extent, Error> {
+pub(crate) fn measure(file: impl MediaSource, start: &[u8]) -> Result<Extent, Error> {
     guarded(|| {
         let mut format = open(file)?;
         let track = format.default_track(TrackType::Audio).ok_or_else(unknown)?;

@@ -44,11 +44,11 @@ const MOST_HEADER_BYTES: u64 = 4096;
 /// Uncompressed samples are decoded about this many bytes at a time.
 const PACKET_BYTES: usize = 1 << 16;
 
-pub fn recognises(file: &[u8]) -> bool {
+pub(crate) fn recognises(file: &[u8]) -> bool {
     (file.starts_with(b"RIFF") || file.starts_with(b"RF64")) && file.get(8..12) == Some(b"WAVE")
 }
 
-pub fn measure(file: impl Read + Seek) -> Result<Extent, Error> {
+pub(crate) fn measure(file: impl Read + Seek) -> Result<Extent, Error> {
     let header = Header::read(BufReader::new(file))?;
     header.codec()?;
     let mut extent = header.extent();
@@ -59,7 +59,7 @@ pub fn measure(file: impl Read + Seek) -> Result<Extent, Error> {
     Ok(extent)
 }
 
-pub fn read(file: &[u8]) -> Result<Sound, Error> {
+pub(crate) fn read(file: &[u8]) -> Result<Sound, Error> {
     let header = Header::read(Cursor::new(file))?;
     let extent = header.extent();
     extent.check()?;

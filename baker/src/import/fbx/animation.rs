@@ -7,7 +7,7 @@ use super::{Result, bounded_memory, damaged, unreadable, vector};
 use crate::import::{Channel, Interpolation, MAX_KEYS, Property, Rig, RigNode, too_many_keys};
 
 /// All but the model.
-pub fn rig(scene: &Scene) -> Result<Rig> {
+pub(crate) fn rig(scene: &Scene) -> Result<Rig> {
     let mut rig = Rig { nodes: scene.nodes.iter().map(|it| node(it)).collect(), ..Rig::default() };
     if let Some(node) = rig.nodes.iter().find(|it| !it.rest.iter().all(|it| it.is_finite())) {
         return Err(damaged(format!("the transform of \"{}\" is NaN or infinite", node.name)));

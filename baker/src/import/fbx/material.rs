@@ -13,12 +13,12 @@ use crate::import::{Alpha, Material, Picture, Texture, Wrap, companion, to_srgb}
 
 /// Which UVs the material's texture uses, and how they are moved.
 #[derive(Default)]
-pub struct UvMapping {
+pub(crate) struct UvMapping {
     pub set: String,
     pub transform: DAffine3,
 }
 
-pub fn read(
+pub(crate) fn read(
     source: Option<&ufbx::Material>,
     path: &Path,
     pictures: &mut Pictures,

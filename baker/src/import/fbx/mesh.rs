@@ -13,7 +13,7 @@ use crate::import::{Skinning, Vertex};
 /// Cutting a polygon into triangles takes the square of its corners.
 const MAX_CORNERS: u32 = 4096;
 
-pub struct Posed<'a> {
+pub(crate) struct Posed<'a> {
     mesh: &'a Mesh,
     /// For each position, its way into the model's space and the node that it follows.
     moves: Vec<(DAffine3, usize)>,
@@ -22,7 +22,7 @@ pub struct Posed<'a> {
 
 impl<'a> Posed<'a> {
     /// `world` is the place of every node.
-    pub fn new(node: &Node, mesh: &'a Mesh, world: &[DAffine3], skinning: Skinning) -> Self {
+    pub(crate) fn new(node: &Node, mesh: &'a Mesh, world: &[DAffine3], skinning: Skinning) -> Self {
         let own = node.element.typed_id as usize;
         let unskinned = (world[own] * matrix(&node.geometry_to_node), own);
         let skin = mesh.skin_deformers.as_ref().first();
@@ -58,7 +58,13 @@ impl<'a> Posed<'a> {
         Self { mesh, moves, is_hard: skinning == Skinning::Hard }
     }
 
-    pub fn add(&self, index: usize, face: Face, mapping: &UvMapping, to: &mut Faces) -> Result<()> {
+    pub(crate) fn add(
+        &self,
+        index: usize,
+        face: Face,
+        mapping: &UvMapping,
+        to: &mut Faces,
+    ) -> Result<()> {
         if face.num_indices > MAX_CORNERS {
             return Err(Diagnostic::error(format!("a face has more than {MAX_CORNERS} corners"))
                 .cure("triangulate the model when you export it"));

@@ -21,7 +21,7 @@ const MAX_MEMORY_BYTES: usize = 1 << 30;
 
 type Result<T> = std::result::Result<T, Diagnostic>;
 
-pub fn import(
+pub(crate) fn import(
     path: &Path,
     skinning: Skinning,
     pictures: &mut Pictures,

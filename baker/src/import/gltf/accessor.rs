@@ -26,7 +26,7 @@ struct Array {
 
 impl Document<'_> {
     /// Of vertices or corners.
-    pub fn count(&self, accessor: Index<Accessor>) -> Result<usize> {
+    pub(crate) fn count(&self, accessor: Index<Accessor>) -> Result<usize> {
         let count = self.get(accessor)?.count.0;
         if count > 3 * MAX_TRIANGLES as u64 {
             Err(too_many_triangles())
@@ -36,7 +36,7 @@ impl Document<'_> {
     }
 
     /// Normalised if the accessor says so. A missing last component is `padding`.
-    pub fn vectors<const N: usize>(
+    pub(crate) fn vectors<const N: usize>(
         &self,
         index: Index<Accessor>,
         padding: f32,
@@ -45,7 +45,7 @@ impl Document<'_> {
     }
 
     /// The times or the values of an animation, of which a key may have three.
-    pub fn keys<const N: usize>(&self, index: Index<Accessor>) -> Result<Vec<[f32; N]>> {
+    pub(crate) fn keys<const N: usize>(&self, index: Index<Accessor>) -> Result<Vec<[f32; N]>> {
         let count = self.get(index)?.count.0;
         if count > 3 * MAX_KEYS as u64 {
             return Err(too_many_keys());

@@ -9,7 +9,7 @@ use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::import::{Channel, Interpolation, MAX_KEYS, Property, Rig, RigNode, too_many_keys};
 
 /// All but the model. The nodes must be known to form trees.
-pub fn rig(document: &Document, diagnostics: &mut Diagnostics) -> Result<Rig> {
+pub(crate) fn rig(document: &Document, diagnostics: &mut Diagnostics) -> Result<Rig> {
     let root = &document.root;
     let mut rig =
         Rig { nodes: root.nodes.iter().enumerate().map(node).collect(), ..Rig::default() };

@@ -25,7 +25,7 @@ const GLB_HEADER_BYTES: usize = 12;
 const HARMLESS_EXTENSIONS: [&str; 4] =
     ["KHR_texture_transform", "KHR_mesh_quantization", "KHR_lights_punctual", "KHR_materials_"];
 
-pub struct Document<'a> {
+pub(crate) struct Document<'a> {
     pub path: &'a Path,
     pub root: Root,
     /// For what `root` leaves out: custom properties, cameras and lights.
@@ -36,16 +36,16 @@ pub struct Document<'a> {
     buffers: Vec<Result<Vec<u8>>>,
 }
 
-pub enum Resource {
+pub(crate) enum Resource {
     Embedded(Vec<u8>),
     File(PathBuf),
 }
 
-pub fn damaged(what: impl Display) -> Diagnostic {
+pub(crate) fn damaged(what: impl Display) -> Diagnostic {
     Diagnostic::error(format!("not valid glTF: {what}")).cure("export the model again")
 }
 
-pub fn valid<T: Copy>(value: &Checked<T>, what: &str) -> Result<T> {
+pub(crate) fn valid<T: Copy>(value: &Checked<T>, what: &str) -> Result<T> {
     match value {
         Checked::Valid(value) => Ok(*value),
         Checked::Invalid => Err(damaged(format!("unknown {what}"))),
@@ -53,7 +53,7 @@ pub fn valid<T: Copy>(value: &Checked<T>, what: &str) -> Result<T> {
 }
 
 impl<'a> Document<'a> {
-    pub fn open(path: &'a Path) -> Result<Self> {
+    pub(crate) fn open(path: &'a Path) -> Result<Self> {
         let bytes = files::read_bytes(path, MAX_FILE_BYTES)?;
         let ((root, json), mut chunk) = if bytes.starts_with(b"glTF") {
             let length = bytes.get(8..).and_then(|rest| rest.first_chunk().copied());
@@ -79,7 +79,7 @@ impl<'a> Document<'a> {
         Ok(Self { path, root, json, pictures, buffers })
     }
 
-    pub fn get<T>(&self, index: Index<T>) -> Result<&T>
+    pub(crate) fn get<T>(&self, index: Index<T>) -> Result<&T>
     where
         Root: Get<T>,
     {
@@ -89,7 +89,7 @@ impl<'a> Document<'a> {
         })
     }
 
-    pub fn bytes(&self, view: &View) -> Result<&[u8]> {
+    pub(crate) fn bytes(&self, view: &View) -> Result<&[u8]> {
         self.get(view.buffer)?;
         let buffer = self.buffers[view.buffer.value()].as_ref().map_err(Diagnostic::clone)?;
         let rest = buffer.get(view.byte_offset.unwrap_or_default().0 as usize..);
@@ -98,7 +98,7 @@ impl<'a> Document<'a> {
     }
 }
 
-pub fn resource(model: &Path, uri: &str) -> Result<Resource> {
+pub(crate) fn resource(model: &Path, uri: &str) -> Result<Resource> {
     if let Some(data) = uri.strip_prefix("data:") {
         let (kind, data) = data.split_once(',').ok_or_else(|| damaged("a data URI has no data"))?;
         let bytes = if kind.ends_with(";base64") {

@@ -19,20 +19,20 @@ use crate::import::{Model, Rig, RigNode};
 use crate::spelling::Vocabulary;
 
 /// Every mesh of a file in its own space.
-pub struct Meshes {
+pub(crate) struct Meshes {
     pub models: Vec<Arc<Model>>,
     /// Of the first that has each name.
     pub indices: HashMap<String, usize>,
     pub names: Vocabulary,
 }
 
-pub struct Level {
+pub(crate) struct Level {
     pub roots: Vec<LevelNode>,
     /// The names of the meshes, materials, cameras and lights that have custom properties.
     pub other_extras: Vec<String>,
 }
 
-pub struct LevelNode {
+pub(crate) struct LevelNode {
     pub name: String,
     pub transform: Mat4,
     /// What names its mesh among the [`Meshes`], and the least and greatest corners of that.
@@ -47,7 +47,7 @@ pub struct LevelNode {
     pub children: Vec<LevelNode>,
 }
 
-pub fn meshes(
+pub(crate) fn meshes(
     path: &Path,
     pictures: &mut Pictures,
     diagnostics: &mut Diagnostics,
@@ -72,7 +72,7 @@ pub fn meshes(
     })
 }
 
-pub fn level(path: &Path, diagnostics: &mut Diagnostics) -> Result<Level> {
+pub(crate) fn level(path: &Path, diagnostics: &mut Diagnostics) -> Result<Level> {
     with_document(path, |document| {
         check_size(document, document.root.meshes.iter().flat_map(|mesh| &mesh.primitives))?;
         let shown = Hierarchy::of(document)?.shown(document)?;

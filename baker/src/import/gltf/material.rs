@@ -16,12 +16,12 @@ use crate::import::{Alpha, Material, Picture, Texture, Wrap};
 
 /// Which UVs the material's texture uses, and how they are moved.
 #[derive(Default)]
-pub struct UvMapping {
+pub(crate) struct UvMapping {
     pub set: u32,
     pub transform: Affine2,
 }
 
-pub fn read(
+pub(crate) fn read(
     document: &Document,
     index: Option<Index<json::Material>>,
     pictures: &mut Pictures,

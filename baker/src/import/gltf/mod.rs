@@ -23,14 +23,14 @@ use super::pictures::Pictures;
 use super::{MAX_TRIANGLES, Rig, Skinning, to_srgb, too_many_triangles};
 use crate::diagnostic::{Diagnostic, Diagnostics, Place};
 
-pub use self::level::{Level, LevelNode, Meshes, level, meshes};
+pub(crate) use self::level::{LevelNode, Meshes, level, meshes};
 
 /// Counted once per instance and per primitive, since each is posed afresh.
 const MAX_VERTICES: usize = 10 * MAX_TRIANGLES;
 
 type Result<T> = std::result::Result<T, Diagnostic>;
 
-pub fn import(
+pub(crate) fn import(
     path: &Path,
     skinning: Skinning,
     pictures: &mut Pictures,

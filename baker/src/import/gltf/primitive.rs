@@ -13,7 +13,7 @@ use crate::import::Vertex;
 use crate::import::rig::strongest;
 
 /// Each matrix comes with the index of its node.
-pub struct Pose {
+pub(crate) struct Pose {
     pub node: (Mat4, usize),
     /// Empty unless the mesh is skinned.
     pub joints: Vec<(Mat4, usize)>,
@@ -37,11 +37,11 @@ fn accessor(primitive: &Primitive, semantic: Semantic) -> Option<Index<Accessor>
     primitive.attributes.get(&Checked::Valid(semantic)).copied()
 }
 
-pub fn vertex_count(document: &Document, primitive: &Primitive) -> Result<usize> {
+pub(crate) fn vertex_count(document: &Document, primitive: &Primitive) -> Result<usize> {
     accessor(primitive, Semantic::Positions).map_or(Ok(0), |positions| document.count(positions))
 }
 
-pub fn triangle_count(document: &Document, primitive: &Primitive) -> Result<usize> {
+pub(crate) fn triangle_count(document: &Document, primitive: &Primitive) -> Result<usize> {
     let Some(positions) = accessor(primitive, Semantic::Positions) else { return Ok(0) };
     let corners = document.count(primitive.indices.unwrap_or(positions))?;
     Ok(match valid(&primitive.mode, "primitive mode")? {
@@ -51,7 +51,7 @@ pub fn triangle_count(document: &Document, primitive: &Primitive) -> Result<usiz
     })
 }
 
-pub fn triangles(
+pub(crate) fn triangles(
     document: &Document,
     primitive: &Primitive,
     pose: &Pose,

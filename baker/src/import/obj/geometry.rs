@@ -18,7 +18,7 @@ const POOLS: [&str; 3] = ["v", "vt", "vn"];
 /// none. It also leaves out all that comes before the first one in use. This point cures both.
 const SPARE_POINT: &str = "v 0 0 0\nvt 0 0\nvn 0 0 0\np 1/1/1\n";
 
-pub struct Geometry {
+pub(crate) struct Geometry {
     scene: SceneRoot,
     /// Of each of the [`POOLS`], as the file has them.
     lengths: [usize; 3],
@@ -27,7 +27,7 @@ pub struct Geometry {
 }
 
 impl Geometry {
-    pub fn parse(source: &Arc<Source>) -> Result<Self> {
+    pub(crate) fn parse(source: &Arc<Source>) -> Result<Self> {
         let lengths = check_size(source).map_err(|error| error.in_file(&source.path))?;
         let mut text = String::new();
         for statement in statements(source) {
@@ -59,7 +59,7 @@ impl Geometry {
     }
 
     /// `face` is the file's `f` statement of this index.
-    pub fn corners(&self, index: usize, face: &Statement) -> Result<Vec<Vertex>> {
+    pub(crate) fn corners(&self, index: usize, face: &Statement) -> Result<Vec<Vertex>> {
         let first = self.scene.meshes[0].faces[index].index_begin as usize;
         face.words().zip(first..).map(|(word, corner)| self.corner(corner, face, word)).collect()
     }

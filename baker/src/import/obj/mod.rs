@@ -22,7 +22,7 @@ use crate::diagnostic::{Diagnostic, Diagnostics};
 
 type Result<T> = std::result::Result<T, Diagnostic>;
 
-pub fn import(
+pub(crate) fn import(
     path: &Path,
     pictures: &mut Pictures,
     diagnostics: &mut Diagnostics,

@@ -18,7 +18,7 @@ use crate::spelling::Vocabulary;
 const STAND_IN_GREY: Vec3 = Vec3::splat(0.8);
 
 #[derive(Default)]
-pub struct Library {
+pub(crate) struct Library {
     entries: HashMap<String, Entry>,
     /// If so, a material that is not found needs no warning of its own.
     is_incomplete: bool,
@@ -47,7 +47,7 @@ fn warning(problem: Diagnostic, outcome: &str) -> Diagnostic {
 }
 
 impl Library {
-    pub fn load(&mut self, model: &Path, mtllib: &Statement, diagnostics: &mut Diagnostics) {
+    pub(crate) fn load(&mut self, model: &Path, mtllib: &Statement, diagnostics: &mut Diagnostics) {
         // Spaces either belong to one name or separate several.
         let paths = companion(model, mtllib.rest.trim_matches('"')).map(|path| vec![path]).or_else(
             |missing| {
@@ -92,7 +92,7 @@ impl Library {
         for material in &statement::parse(&source, &text, FileFormat::Mtl)?.materials {
             let map = |key: &str| {
                 let texture =
-                    &material.textures.iter().filter(|it| it.material_prop == key).last()?.texture;
+                    &material.textures.iter().rfind(|it| it.material_prop == key)?.texture;
                 let (name, span) = find(&texture.relative_filename)?;
                 let file = companion(path, name.trim_matches('"')).map_err(|it| it.at(span));
                 Some(Map::new(file, &texture.element.props))
@@ -104,7 +104,7 @@ impl Library {
     }
 
     /// The material that a `usemtl` statement names, and what it does to UVs.
-    pub fn material(
+    pub(crate) fn material(
         &self,
         usemtl: Option<&Statement>,
         pictures: &mut Pictures,

@@ -12,7 +12,7 @@ use crate::import::fbx::bounded_memory;
 use crate::load::files;
 
 /// Old tools write names and comments in legacy encodings, which must not stop the import.
-pub fn read(path: &Path) -> Result<Arc<Source>, Diagnostic> {
+pub(crate) fn read(path: &Path) -> Result<Arc<Source>, Diagnostic> {
     let bytes = files::read_bytes(path, MAX_FILE_BYTES)?;
     let text = files::normalized(encoding_rs::UTF_8.decode(&bytes).0.into_owned());
     // A backslash joins a line to the next.
@@ -21,14 +21,14 @@ pub fn read(path: &Path) -> Result<Arc<Source>, Diagnostic> {
 }
 
 #[derive(Clone, Copy)]
-pub struct Statement<'a> {
+pub(crate) struct Statement<'a> {
     source: &'a Arc<Source>,
     pub keyword: &'a str,
     /// Everything after the keyword, for names, which may hold spaces and `#`.
     pub rest: &'a str,
 }
 
-pub fn statements(source: &Arc<Source>) -> impl Iterator<Item = Statement<'_>> {
+pub(crate) fn statements(source: &Arc<Source>) -> impl Iterator<Item = Statement<'_>> {
     source.text.lines().map(str::trim).filter(|line| !line.is_empty()).map(move |line| {
         let (keyword, rest) = line.split_at(line.find(char::is_whitespace).unwrap_or(line.len()));
         Statement { source, keyword, rest: rest.trim() }
@@ -37,26 +37,26 @@ pub fn statements(source: &Arc<Source>) -> impl Iterator<Item = Statement<'_>> {
 
 impl<'a> Statement<'a> {
     /// What follows the keyword, without any comment.
-    pub fn data(&self) -> &'a str {
+    pub(crate) fn data(&self) -> &'a str {
         self.rest.split('#').next().unwrap_or(self.rest)
     }
 
-    pub fn words(&self) -> SplitAsciiWhitespace<'a> {
+    pub(crate) fn words(&self) -> SplitAsciiWhitespace<'a> {
         self.data().split_ascii_whitespace()
     }
 
     /// `part` must be a slice of this statement.
-    pub fn span(&self, part: &str) -> Span {
+    pub(crate) fn span(&self, part: &str) -> Span {
         let start = part.as_ptr().addr() - self.source.text.as_ptr().addr();
         Span { source: self.source.clone(), bytes: start..start + part.len() }
     }
 
-    pub fn error(&self, part: &str, message: impl Into<String>, cure: &str) -> Diagnostic {
+    pub(crate) fn error(&self, part: &str, message: impl Into<String>, cure: &str) -> Diagnostic {
         Diagnostic::error(message).at(&self.span(part)).cure(cure)
     }
 
     /// Finds the word that keeps this from being `least` or more finite numbers.
-    pub fn check_numbers(&self, least: usize) -> Result<(), Diagnostic> {
+    pub(crate) fn check_numbers(&self, least: usize) -> Result<(), Diagnostic> {
         if let Some(word) = self.words().find(|it| !it.parse().is_ok_and(f32::is_finite)) {
             let cure = "write a number such as -1.5, or export the model again";
             return Err(self.error(word, format!("\"{word}\" is not a finite number"), cure));
@@ -70,7 +70,7 @@ impl<'a> Statement<'a> {
 }
 
 /// `text` is made from `source`, which takes the blame.
-pub fn parse(
+pub(crate) fn parse(
     source: &Source,
     text: &str,
     file_format: FileFormat,

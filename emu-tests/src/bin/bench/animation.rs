@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::table::{Table, Target};
 
-pub fn measure(table: &mut Table) {
+pub(crate) fn measure(table: &mut Table) {
     let (empty, ..) = cost(&[]);
     let hero = |z: f32, animator: Value| json!({"position": [0, -0.9, z], "rotation": [0, 150, 0], "components": {"animator": animator, "mesh_renderer": {"mesh": "hero.glb", "lod": false}}});
     let (cycles, triangles, _) = cost(&[hero(-4.0, json!({"default_clip": "walk"}))]);

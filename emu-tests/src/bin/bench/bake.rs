@@ -11,7 +11,7 @@ use crate::table::{Table, Target};
 
 const RUNS: usize = 5;
 
-pub fn measure(table: &mut Table) {
+pub(crate) fn measure(table: &mut Table) {
     let (program, folder) =
         (build_release().expect("greybox builds"), tempfile::tempdir().expect("a folder"));
     let project = folder.path();

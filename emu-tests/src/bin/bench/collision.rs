@@ -23,7 +23,7 @@ function Update(self)
   end
 end";
 
-pub fn measure(table: &mut Table) {
+pub(crate) fn measure(table: &mut Table) {
     for count in [32, 64, 128, 256] {
         let [swept, all] = [None, Some(0)].map(|capacity| mean(&boxes(count, capacity, DRIFT)));
         let target = if count == 128 { Target::AtMost(50_000.0) } else { Target::None };

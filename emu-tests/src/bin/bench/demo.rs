@@ -8,7 +8,7 @@ use crate::table::{Table, Target};
 
 const TICKS_BETWEEN_PICTURES: usize = 360;
 
-pub fn measure(table: &mut Table) {
+pub(crate) fn measure(table: &mut Table) {
     let mut game = Project::at("scenes/demo").bake();
     let recording = workspace_root().join("scenes/demo/tests/playthrough.input.txt");
     game.options.input = InputScript::load(&recording).expect("the demo has its recording");

@@ -10,17 +10,17 @@ use crate::table::{Table, Target};
 const PICTURE_TICKS: [u32; 5] = [30, 150, 300, 450, 570];
 
 /// The share of the playing time that is to be at a frame rate or better.
-pub struct Pace {
+pub(crate) struct Pace {
     pub frames_per_second: u32,
     pub percent: f64,
 }
 
-pub const AT_60: Pace = Pace { frames_per_second: 60, percent: 99.0 };
+pub(crate) const AT_60: Pace = Pace { frames_per_second: 60, percent: 99.0 };
 const AT_30: Pace = Pace { frames_per_second: 30, percent: 99.0 };
 
 impl Pace {
     /// A frame counts for as long as it took, so a slow one counts for more.
-    pub fn report(&self, table: &mut Table, name: &str, frames: &[FrameStats]) {
+    pub(crate) fn report(&self, table: &mut Table, name: &str, frames: &[FrameStats]) {
         let times = || frames.iter().map(|frame| frame.vblanks);
         let on_time: u32 = times().filter(|time| time * self.frames_per_second <= 60).sum();
         table.row(
@@ -45,33 +45,33 @@ impl From<Pace> for Goals {
     }
 }
 
-pub fn interior(table: &mut Table) {
+pub(crate) fn interior(table: &mut Table) {
     let pace = Pace { percent: 95.0, ..AT_60 };
     let goals = Goals { rendering: Target::AtMost(290_000.0), ..pace.into() };
     measure(table, "interior", &workloads::interior(), goals);
 }
 
-pub fn outdoors(table: &mut Table) {
+pub(crate) fn outdoors(table: &mut Table) {
     let goals = Goals { rendering: Target::AtMost(330_000.0), ..AT_60.into() };
     measure(table, "outdoors", &workloads::outdoors(), goals);
 }
 
-pub fn crowd(table: &mut Table) {
+pub(crate) fn crowd(table: &mut Table) {
     let goals = Goals { in_all: Target::AtMost(450_000.0), ..AT_60.into() };
     measure(table, "crowd", &workloads::crowd(), goals);
 }
 
-pub fn coins(table: &mut Table) {
+pub(crate) fn coins(table: &mut Table) {
     measure(table, "coins", &workloads::coins(), AT_60.into());
 }
 
-pub fn ruins(table: &mut Table) {
+pub(crate) fn ruins(table: &mut Table) {
     if let Some(shared) = table.shared_folder("ruins") {
         measure(table, "ruins", &workloads::ruins(&shared), AT_30.into());
     }
 }
 
-pub fn terraces(table: &mut Table) {
+pub(crate) fn terraces(table: &mut Table) {
     if let Some(shared) = table.shared_folder("terraces") {
         measure(table, "terraces", &workloads::terraces(&shared), AT_30.into());
     }

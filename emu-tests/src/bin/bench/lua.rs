@@ -42,7 +42,7 @@ function Update(self)
   end
 end";
 
-pub fn measure(table: &mut Table) {
+pub(crate) fn measure(table: &mut Table) {
     loops(table);
     table.row(
         "the VM and its libraries, KiB",

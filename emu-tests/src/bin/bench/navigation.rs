@@ -23,7 +23,7 @@ function Update(self)
   end
 end";
 
-pub fn measure(table: &mut Table) {
+pub(crate) fn measure(table: &mut Table) {
     let mut objects = Maze::new(1, 30, true).objects();
     let script = json!({"script": "wander.lua", "properties": {"size": SIZE, "upper": UPPER, "deck": DECK_ROW}});
     objects.extend((0..16).map(|index| {

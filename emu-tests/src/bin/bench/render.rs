@@ -20,7 +20,7 @@ struct Cost {
     picture: emu_tests::Screenshot,
 }
 
-pub fn measure(table: &mut Table) {
+pub(crate) fn measure(table: &mut Table) {
     let empty = cost("empty", &tori(&[], "material", None));
     table.row("empty scene, cycles", empty.cycles, Target::None, "");
     let per_triangle = |cost: Cost| (cost.cycles - empty.cycles) / cost.submitted;

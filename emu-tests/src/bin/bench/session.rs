@@ -32,7 +32,7 @@ const SAVES: &str = "
         end)
     end";
 
-pub fn measure(table: &mut Table) {
+pub(crate) fn measure(table: &mut Table) {
     let leave = "function Start() Scene.Load('heavy') end";
     for (what, bytes, target) in
         [("1 MiB", 1 << 20, Target::AtMost(4000.0)), ("1 KiB", 1024, Target::None)]

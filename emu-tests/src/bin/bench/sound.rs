@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use crate::table::{Table, Target};
 
-pub fn measure(table: &mut Table) {
+pub(crate) fn measure(table: &mut Table) {
     let targets = [(56.5, "psxavenc 47.5"), (31.3, "psxavenc 31.1"), (45.3, "psxavenc 36.0")];
     for ((name, file), (least, baseline)) in encoder_signals().into_iter().zip(targets) {
         let sound = read(&file).expect("the signal is a WAV file");

@@ -4,7 +4,7 @@ use emu_tests::{Project, json};
 
 use crate::table::{Table, Target};
 
-pub fn measure(table: &mut Table) {
+pub(crate) fn measure(table: &mut Table) {
     for (what, update, most) in [
         ("unchanged", "", 15_000.0),
         (

@@ -9,7 +9,7 @@ use crate::tunes::{bell, coin, effect, gate, hertz};
 
 const RATE: u32 = 18_900;
 
-pub fn files() -> Vec<File> {
+pub(crate) fn files() -> Vec<File> {
     let alarm = effect(0.4, |time| {
         0.35 * pluck(hertz(if time < 0.12 { 70 } else { 76 }), 6, 1.0, time % 0.12)
     });

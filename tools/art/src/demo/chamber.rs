@@ -11,7 +11,7 @@ const HALF_WALL: f32 = 0.5;
 /// The metres that a texture covers.
 const REPEAT: f32 = 2.0;
 
-pub struct Chamber {
+pub(crate) struct Chamber {
     pub name: &'static str,
     pub min: Vec3,
     pub max: Vec3,
@@ -24,7 +24,7 @@ pub struct Chamber {
 
 /// A rectangle that faces along `across` × `up`, in faces that are small where the camera comes
 /// near: drawing more of them costs less than splitting large ones.
-pub fn tiles(mesh: &mut Mesh, corner: Vec3, across: Vec3, up: Vec3) {
+pub(crate) fn tiles(mesh: &mut Mesh, corner: Vec3, across: Vec3, up: Vec3) {
     let is_ceiling = across.cross(up).y < 0.0;
     let tile = |side: Vec3| if is_ceiling || side.y != 0.0 { 2.0 } else { 1.0 };
     let [columns, rows] = [across, up].map(|side| (side.length() / tile(side)).round().max(1.0));
@@ -37,13 +37,13 @@ pub fn tiles(mesh: &mut Mesh, corner: Vec3, across: Vec3, up: Vec3) {
 }
 
 /// The top of a box, to walk on.
-pub fn paving(level: &mut Level, mesh: &mut Mesh, [min, max]: [Vec3; 2]) {
+pub(crate) fn paving(level: &mut Level, mesh: &mut Mesh, [min, max]: [Vec3; 2]) {
     tiles(mesh, vec3(min.x, max.y, max.z), Vec3::X * (max.x - min.x), Vec3::Z * (min.z - max.z));
     level.volume("Floor-colonly", [min, max], json!({}));
 }
 
 /// Steps that go down towards −Z, from the top near edge of the box to its bottom far edge.
-pub fn stairs(level: &mut Level, mesh: &mut Mesh, [min, max]: [Vec3; 2]) {
+pub(crate) fn stairs(level: &mut Level, mesh: &mut Mesh, [min, max]: [Vec3; 2]) {
     let steps = ((max.y - min.y) / 0.25).round();
     let (width, step) = (Vec3::X * (max.x - min.x), (min - max) / steps);
     for index in 0..steps as u8 {
@@ -57,7 +57,7 @@ pub fn stairs(level: &mut Level, mesh: &mut Mesh, [min, max]: [Vec3; 2]) {
 }
 
 impl Chamber {
-    pub fn build(&self, level: &mut Level) {
+    pub(crate) fn build(&self, level: &mut Level) {
         let (min, max, size) = (self.min, self.max, self.max - self.min);
         let mesh =
             |paint: &Option<Paint>| Mesh::new(paint.clone().unwrap_or(self.walls.clone()), REPEAT);

@@ -15,7 +15,7 @@ const TO_TUNNEL: Vec3 = vec3(6.5, 0.0, -26.0);
 const BEND: Vec3 = vec3(21.0, 0.0, -28.0);
 const TO_SANCTUM: Vec3 = vec3(21.0, 0.0, -41.0);
 
-pub fn level() -> Vec<u8> {
+pub(crate) fn level() -> Vec<u8> {
     let mut level = Level::default();
     [tombs, chasm, braziers, tunnel, sanctum].iter().for_each(|build| build(&mut level));
     level.empty("Start-spawn", ([0.0, 1.5, 18.0], 0.0), json!({}));

@@ -15,7 +15,7 @@ const EAST: Vec3 = vec3(6.5, 0.0, -9.0);
 const NORTH: Vec3 = vec3(0.0, 0.0, -17.5);
 
 /// The yard alone, behind the title.
-pub fn gate() -> Vec<u8> {
+pub(crate) fn gate() -> Vec<u8> {
     let mut level = Level::default();
     yard(&mut level);
     let leaves = [([-props::DOOR.x, 0.0, -0.5], 0.0), ([props::DOOR.x, 0.0, -0.5], 180.0)];
@@ -24,7 +24,7 @@ pub fn gate() -> Vec<u8> {
     level.finish()
 }
 
-pub fn level() -> Vec<u8> {
+pub(crate) fn level() -> Vec<u8> {
     let mut level = Level::default();
     [yard, hall, library, chapel, stairwell].iter().for_each(|build| build(&mut level));
     level.empty("Start-spawn", ([0.0, 0.0, 13.0], 0.0), json!({}));

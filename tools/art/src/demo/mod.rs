@@ -11,7 +11,7 @@ mod textures;
 
 use crate::{File, figure, glb};
 
-pub fn files() -> Vec<File> {
+pub(crate) fn files() -> Vec<File> {
     let pictures = vec![
         ("demo/art/banner.png", textures::banner()),
         ("demo/art/books.png", textures::books()),

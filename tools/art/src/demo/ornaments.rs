@@ -39,7 +39,7 @@ fn pilaster(height: f32) -> Mesh {
 }
 
 /// Two pilasters and a lintel with a keystone, to go round a doorway.
-pub fn door_frame() -> Mesh {
+pub(crate) fn door_frame() -> Mesh {
     let (mut frame, middle) = (Mesh::new(MARBLE, 1.5), DOOR.x + 0.33);
     for side in [-1.0, 1.0] {
         frame.append(&pilaster(DOOR.y), at(Vec3::X * side * middle));
@@ -52,7 +52,7 @@ pub fn door_frame() -> Mesh {
 }
 
 /// A round shield over two crossed spears.
-pub fn trophy() -> [Mesh; 3] {
+pub(crate) fn trophy() -> [Mesh; 3] {
     let facing = at(Vec3::Z * 0.1) * Affine3A::from_rotation_x(90_f32.to_radians());
     let red = Paint::Color(vec3(0.5, 0.04, 0.04));
     let [mut shield, mut steel, mut shafts] =
@@ -71,7 +71,7 @@ pub fn trophy() -> [Mesh; 3] {
 }
 
 /// An urn on a bracket, whose top is at the origin.
-pub fn urn() -> [Mesh; 2] {
+pub(crate) fn urn() -> [Mesh; 2] {
     let outline = [[0.1, 0.0], [0.25, 0.25], [0.24, 0.42], [0.11, 0.56], [0.17, 0.66]];
     let mut urn = Mesh::new(CLAY, 1.0);
     urn.append(&turned(CLAY, 6, &outline), at(Vec3::Z * 0.2));
@@ -79,7 +79,7 @@ pub fn urn() -> [Mesh; 2] {
 }
 
 /// It stands on the floor, as high as a table.
-pub fn vase() -> Mesh {
+pub(crate) fn vase() -> Mesh {
     let outline = [
         [0.17, 0.0],
         [0.11, 0.1],
@@ -93,7 +93,7 @@ pub fn vase() -> Mesh {
 }
 
 /// Three candles on a bracket, whose top is at the origin.
-pub fn candles() -> [Mesh; 2] {
+pub(crate) fn candles() -> [Mesh; 2] {
     let mut wax = Mesh::new(WAX, 1.0);
     for (x, height) in [(-0.2, 0.25), (0.0, 0.42), (0.2, 0.3)] {
         let outline = [[0.055, 0.0], [0.05, height], [0.0, height + 0.04]];
@@ -103,7 +103,7 @@ pub fn candles() -> [Mesh; 2] {
 }
 
 /// A row of brackets under a moulding, whose top is at the origin.
-pub fn corbels(length: u8) -> Mesh {
+pub(crate) fn corbels(length: u8) -> Mesh {
     let mut row = Mesh::new(MARBLE, 1.5);
     for left in (0..length / 2).map(|it| f32::from(2 * it) - f32::from(length) / 2.0) {
         let corner = vec3(left, -0.25, 0.0);
@@ -125,7 +125,7 @@ fn clump(one: &Mesh, copies: &[[f32; 3]]) -> Mesh {
     clump
 }
 
-pub fn shrubs() -> Mesh {
+pub(crate) fn shrubs() -> Mesh {
     let shrub = turned(LEAVES, 5, &[[0.25, 0.0], [0.42, 0.25], [0.3, 0.5], [0.0, 0.62]]).faceted();
     clump(&shrub, &[[0.0, 0.0, 1.1], [0.7, 0.1, 0.7]])
 }

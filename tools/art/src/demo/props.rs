@@ -4,29 +4,29 @@ use glam::{Affine3A, Vec2, Vec3, vec3};
 
 use crate::mesh::{Mesh, Paint, Vertex};
 
-pub const BANNER: Paint = Paint::File("../art/banner.png");
-pub const BOOKS: Paint = Paint::File("../art/books.png");
-pub const BRICK: Paint = Paint::File("../art/brick.png");
-pub const CARPET: Paint = Paint::File("../art/carpet.png");
-pub const FLAGSTONE: Paint = Paint::File("../art/flagstone.png");
-pub const GRASS: Paint = Paint::File("../art/grass.png");
-pub const MARBLE: Paint = Paint::File("../art/marble.png");
-pub const MOSSY: Paint = Paint::File("../art/mossy.png");
-pub const PLANKS: Paint = Paint::File("../art/planks.png");
-pub const WATER: Paint = Paint::File("../art/water.png");
-pub const WINDOW: Paint = Paint::File("../art/window.png");
-pub const IRON: Paint = Paint::Color(vec3(0.2, 0.15, 0.12));
+pub(crate) const BANNER: Paint = Paint::File("../art/banner.png");
+pub(crate) const BOOKS: Paint = Paint::File("../art/books.png");
+pub(crate) const BRICK: Paint = Paint::File("../art/brick.png");
+pub(crate) const CARPET: Paint = Paint::File("../art/carpet.png");
+pub(crate) const FLAGSTONE: Paint = Paint::File("../art/flagstone.png");
+pub(crate) const GRASS: Paint = Paint::File("../art/grass.png");
+pub(crate) const MARBLE: Paint = Paint::File("../art/marble.png");
+pub(crate) const MOSSY: Paint = Paint::File("../art/mossy.png");
+pub(crate) const PLANKS: Paint = Paint::File("../art/planks.png");
+pub(crate) const WATER: Paint = Paint::File("../art/water.png");
+pub(crate) const WINDOW: Paint = Paint::File("../art/window.png");
+pub(crate) const IRON: Paint = Paint::Color(vec3(0.2, 0.15, 0.12));
 /// Half a doorway's width, and its height.
-pub const DOOR: Vec2 = Vec2::new(1.2, 3.0);
+pub(crate) const DOOR: Vec2 = Vec2::new(1.2, 3.0);
 
-pub fn turned(paint: Paint, sides: u32, outline: &[[f32; 2]]) -> Mesh {
+pub(crate) fn turned(paint: Paint, sides: u32, outline: &[[f32; 2]]) -> Mesh {
     let mut mesh = Mesh::new(paint, 1.5);
     mesh.lathe(sides, outline);
     mesh
 }
 
 /// The whole texture on an upright rectangle.
-pub fn hanging(paint: Paint, width: f32, height: f32) -> Mesh {
+pub(crate) fn hanging(paint: Paint, width: f32, height: f32) -> Mesh {
     let mut mesh = Mesh::new(paint, 1.0);
     mesh.grid([1, 1], |right, up| {
         let (right, up) = (right as f32, up as f32);
@@ -36,52 +36,52 @@ pub fn hanging(paint: Paint, width: f32, height: f32) -> Mesh {
     mesh
 }
 
-pub fn block(paint: Paint, size: Vec3) -> Mesh {
+pub(crate) fn block(paint: Paint, size: Vec3) -> Mesh {
     let (mut mesh, half) = (Mesh::new(paint, 2.0), size * vec3(0.5, 0.0, 0.5));
     mesh.block(-half, half + Vec3::Y * size.y);
     mesh
 }
 
-pub fn column(height: f32) -> Mesh {
+pub(crate) fn column(height: f32) -> Mesh {
     let top = height - 0.5;
     turned(MARBLE, 6, &[[0.55, 0.0], [0.34, 0.45], [0.32, top / 2.0], [0.3, top], [0.55, height]])
 }
 
-pub fn fountain() -> Mesh {
+pub(crate) fn fountain() -> Mesh {
     let mut fountain = turned(MARBLE, 10, &[[2.1, 0.0], [2.0, 0.55], [1.75, 0.55], [1.7, 0.35]]);
     fountain.lathe(6, &[[0.45, 0.35], [0.2, 0.8], [0.6, 1.4], [0.0, 1.4]]);
     fountain
 }
 
 /// The water in the fountain.
-pub fn pool() -> Mesh {
+pub(crate) fn pool() -> Mesh {
     turned(WATER, 10, &[[1.7, 0.35], [0.4, 0.35]])
 }
 
-pub fn tower() -> [Mesh; 2] {
+pub(crate) fn tower() -> [Mesh; 2] {
     [
         turned(BRICK, 8, &[[1.9, 4.0], [1.9, 6.5], [2.3, 7.2], [2.3, 8.0]]),
         turned(Paint::Color(vec3(0.1, 0.12, 0.4)), 8, &[[2.6, 8.0], [0.0, 11.5]]).faceted(),
     ]
 }
 
-pub fn plinth() -> Mesh {
+pub(crate) fn plinth() -> Mesh {
     turned(MARBLE, 6, &[[0.6, 0.0], [0.3, 0.3], [0.3, 0.7], [0.55, 0.9], [0.0, 0.9]])
 }
 
-pub fn tomb() -> Mesh {
+pub(crate) fn tomb() -> Mesh {
     let mut tomb = block(MARBLE, vec3(1.1, 0.75, 2.3));
     tomb.block(vec3(-0.68, 0.75, -1.28), vec3(0.68, 0.95, 1.28));
     tomb
 }
 
-pub fn bench() -> Mesh {
+pub(crate) fn bench() -> Mesh {
     let mut bench = block(PLANKS, vec3(2.2, 0.45, 0.5));
     bench.block(vec3(-1.1, 0.0, 0.25), vec3(1.1, 0.95, 0.37));
     bench
 }
 
-pub fn chest() -> Mesh {
+pub(crate) fn chest() -> Mesh {
     let (side, mut chest) = (
         hanging(Paint::File("../art/crate.png"), 1.0, 1.0),
         Mesh::new(Paint::File("../art/crate.png"), 1.0),
@@ -98,17 +98,17 @@ pub fn chest() -> Mesh {
     chest
 }
 
-pub fn brazier() -> Mesh {
+pub(crate) fn brazier() -> Mesh {
     let outline = [[0.35, 0.0], [0.1, 0.2], [0.1, 0.7], [0.45, 1.0], [0.0, 0.95]];
     turned(Paint::Color(Vec3::splat(0.55)), 6, &outline).faceted()
 }
 
 /// It hangs below its origin, where the flame is.
-pub fn sconce() -> Mesh {
+pub(crate) fn sconce() -> Mesh {
     turned(IRON, 4, &[[0.0, -0.6], [0.06, -0.15], [0.17, 0.0], [0.0, 0.0]]).faceted()
 }
 
-pub fn crystal() -> Mesh {
+pub(crate) fn crystal() -> Mesh {
     turned(
         Paint::Color(vec3(0.25, 0.8, 1.0)),
         5,
@@ -117,7 +117,7 @@ pub fn crystal() -> Mesh {
     .faceted()
 }
 
-pub fn key() -> Mesh {
+pub(crate) fn key() -> Mesh {
     let mut key = Mesh::new(Paint::Color(Vec3::ONE), 1.0);
     for [left, bottom, right, top] in [
         [-3, -30, 3, 8],
@@ -137,7 +137,7 @@ pub fn key() -> Mesh {
 }
 
 /// Its hinge is at the origin, and it is painted on both sides.
-pub fn door_leaf() -> Mesh {
+pub(crate) fn door_leaf() -> Mesh {
     let mut leaf = Mesh::new(Paint::File("door.png"), 1.0);
     for side in [1.0, -1.0] {
         leaf.grid([1, 2], |across, up| {
@@ -156,7 +156,7 @@ pub fn door_leaf() -> Mesh {
 }
 
 /// Its top is at its origin.
-pub fn raft() -> Mesh {
+pub(crate) fn raft() -> Mesh {
     let mut raft = Mesh::new(Paint::File("marble.png"), 1.5);
     raft.lathe(8, &[[0.9, -0.9], [1.6, -0.25], [1.6, 0.0], [0.8, 0.0], [0.0, 0.0]]);
     raft

@@ -31,27 +31,27 @@ fn masonry(at: IVec2, size: IVec2, seed: u32) -> f32 {
         + 0.15 * grain(at, 32, seed)
 }
 
-pub fn brick() -> Vec<u8> {
+pub(crate) fn brick() -> Vec<u8> {
     tile(|at| ramp(0x54382c, 0xe8c494, masonry(at, IVec2::new(16, 8), 1), 16))
 }
 
-pub fn flagstone() -> Vec<u8> {
+pub(crate) fn flagstone() -> Vec<u8> {
     tile(|at| ramp(0x383c48, 0xc4c0b8, masonry(at, IVec2::new(32, 16), 2), 16))
 }
 
-pub fn grass() -> Vec<u8> {
+pub(crate) fn grass() -> Vec<u8> {
     let blades = |at: IVec2| hash(IVec2::new(at.x, (at.y + at.x % 3) / 2), 3) - 0.5;
     tile(|at| ramp(0x285020, 0x90b848, 0.5 + 0.5 * grain(at, 4, 3) + 0.4 * blades(at), 12))
 }
 
-pub fn marble() -> Vec<u8> {
+pub(crate) fn marble() -> Vec<u8> {
     tile(|at| {
         let vein = (grain(at, 4, 4) + 0.3 * grain(at, 16, 5)).abs();
         ramp(0x9890a0, 0xf8f0e4, 0.35 + (vein * 6.0).min(0.5) + 0.2 * grain(at, 8, 6), 12)
     })
 }
 
-pub fn water() -> Vec<u8> {
+pub(crate) fn water() -> Vec<u8> {
     tile(|at| {
         ramp(
             0x1858a0,
@@ -62,7 +62,7 @@ pub fn water() -> Vec<u8> {
     })
 }
 
-pub fn crate_side() -> Vec<u8> {
+pub(crate) fn crate_side() -> Vec<u8> {
     tile(|at| {
         let from_edge = at.min(SIDE - 1 - at).min_element();
         let from_brace = (at.x - at.y).abs();
@@ -82,7 +82,7 @@ pub fn crate_side() -> Vec<u8> {
 }
 
 /// A cypress on a clear ground.
-pub fn tree() -> Vec<u8> {
+pub(crate) fn tree() -> Vec<u8> {
     png([48, 96], |at| {
         let (across, down) = ((at.x as f32 - 23.5) / 22.0, at.y as f32 / 82.0);
         let leaves = noise(at.as_vec2() / Vec2::new(3.0, 4.0), SIDE, 10);
@@ -98,7 +98,7 @@ pub fn tree() -> Vec<u8> {
 }
 
 /// Eight frames of 32 texels square, in two rows.
-pub fn flame() -> Vec<u8> {
+pub(crate) fn flame() -> Vec<u8> {
     png([128, 64], |at| {
         let frame = at.x / 32 + 4 * (at.y / 32);
         let point = (at % 32).as_vec2() / 31.0;
@@ -118,7 +118,7 @@ pub fn flame() -> Vec<u8> {
     })
 }
 
-pub fn mossy() -> Vec<u8> {
+pub(crate) fn mossy() -> Vec<u8> {
     tile(|at| {
         let level = masonry(at, IVec2::new(32, 16), 12);
         match grain(at, 4, 13) + 0.4 * grain(at, 32, 14) > 0.18 {
@@ -137,12 +137,12 @@ fn wood(at: IVec2, width: i32) -> f32 {
     }
 }
 
-pub fn planks() -> Vec<u8> {
+pub(crate) fn planks() -> Vec<u8> {
     tile(|at| ramp(0x382010, 0xc89058, wood(at, 8), 14))
 }
 
 /// One leaf, with iron straps.
-pub fn door() -> Vec<u8> {
+pub(crate) fn door() -> Vec<u8> {
     png([32, 64], |at| match (at.y % 24, (at.as_vec2() - Vec2::new(26.0, 39.0)).length()) {
         (_, 2.0..3.4) => hex(0xe8c050).extend(1.0),
         (7..=10, _) => {
@@ -158,7 +158,7 @@ fn is_flame(point: Vec2, size: f32) -> bool {
         || (point.y < 0.3 && point.x.abs() < (point.y + 1.0) * 0.45)
 }
 
-pub fn banner() -> Vec<u8> {
+pub(crate) fn banner() -> Vec<u8> {
     png([32, 64], |at| {
         let point = at.as_vec2() - Vec2::new(15.5, 26.0);
         let (inside, fold) = (
@@ -175,7 +175,7 @@ pub fn banner() -> Vec<u8> {
     })
 }
 
-pub fn carpet() -> Vec<u8> {
+pub(crate) fn carpet() -> Vec<u8> {
     tile(|at| {
         let (from_edge, diamond) = (at.x.min(SIDE - 1 - at.x), (at % 32 - IVec2::new(0, 16)).abs());
         let diamond = (at.x - 32).abs() + diamond.y;
@@ -191,7 +191,7 @@ pub fn carpet() -> Vec<u8> {
     })
 }
 
-pub fn books() -> Vec<u8> {
+pub(crate) fn books() -> Vec<u8> {
     tile(|at| {
         let (book, down) = (IVec2::new(at.x / 3, at.y / 16), at.y % 16);
         let (dark, light) = [
@@ -220,7 +220,7 @@ pub fn books() -> Vec<u8> {
 }
 
 /// Stained glass in a pointed arch.
-pub fn window() -> Vec<u8> {
+pub(crate) fn window() -> Vec<u8> {
     png([32, 64], |at| {
         let point = at.as_vec2() - Vec2::new(15.5, 24.0);
         let inside = 28.0 - Vec2::new(point.x.abs() + 12.0, point.y.min(0.0)).length();
@@ -238,7 +238,7 @@ pub fn window() -> Vec<u8> {
 }
 
 /// A heart, an iron key and a gold key, in cells of 16 by 16.
-pub fn icons() -> Vec<u8> {
+pub(crate) fn icons() -> Vec<u8> {
     let heart = |it: Vec2| {
         Vec2::new(it.x.abs() - 2.8, it.y + 2.0).length() < 3.6
             || (it.y > -1.0 && it.x.abs() + it.y < 5.8)
@@ -259,7 +259,7 @@ pub fn icons() -> Vec<u8> {
     })
 }
 
-pub fn save_icon() -> Vec<u8> {
+pub(crate) fn save_icon() -> Vec<u8> {
     png([16, 16], |at| match at.as_vec2() - 7.5 {
         point if is_flame(point, 7.0) => {
             ramp(0xfff0a0, 0xe85010, point.distance(Vec2::Y * 4.0) / 7.0, 5)

@@ -24,6 +24,7 @@ pub struct Outfit {
     hem: f32,
 }
 
+/// The player of the samples, in teal with a red hat.
 pub const HERO: Outfit = Outfit {
     tunic: 0x2f9f8f,
     trim: 0xf0c050,
@@ -37,6 +38,7 @@ pub const HERO: Outfit = Outfit {
     hem: 0.62,
 };
 
+/// An enemy, in crimson and steel.
 pub const GUARD: Outfit = Outfit {
     tunic: 0x8c2840,
     trim: 0x303040,
@@ -50,7 +52,7 @@ pub const GUARD: Outfit = Outfit {
     hem: 0.56,
 };
 
-pub const KEEPER: Outfit = Outfit {
+pub(crate) const KEEPER: Outfit = Outfit {
     tunic: 0x5048a8,
     trim: 0xe0d8f0,
     sleeves: 0x6058c0,
@@ -67,7 +69,7 @@ pub const KEEPER: Outfit = Outfit {
 type Ring = ([f32; 3], [f32; 2], usize, u32);
 
 /// The mesh, and the bone of each vertex.
-pub fn build(outfit: &Outfit) -> (Mesh, Vec<usize>) {
+pub(crate) fn build(outfit: &Outfit) -> (Mesh, Vec<usize>) {
     let &Outfit { tunic, trim, sleeves, trousers, boots, skin, eyes, hat, hat_shape, hem } = outfit;
     let mut body = (Mesh::new(Paint::Color(Vec3::ONE), 1.0), Vec::new());
     tube(

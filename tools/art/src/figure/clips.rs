@@ -7,9 +7,9 @@ use glam::Vec3;
 use super::{ARM, BONES, CHEST, FOOT, FOREARM, HEAD, HIPS, SHIN, SPINE, THIGH, right};
 
 /// Its name, its seconds, and its pose at a share of them.
-pub type Clip = (&'static str, f32, fn(f32) -> Pose);
+pub(crate) type Clip = (&'static str, f32, fn(f32) -> Pose);
 
-pub const ALL: [Clip; 6] = [
+pub(crate) const ALL: [Clip; 6] = [
     ("idle", 2.4, idle),
     ("walk", 0.8, |share| stride(share, 1.0)),
     ("run", 0.56, |share| stride(share, 1.6)),
@@ -19,7 +19,7 @@ pub const ALL: [Clip; 6] = [
 ];
 
 #[derive(Default)]
-pub struct Pose {
+pub(crate) struct Pose {
     /// Of the hips, in metres.
     pub lift: f32,
     pub degrees: [Vec3; BONES],

@@ -6,7 +6,8 @@ mod clips;
 use glam::{EulerRot, Mat4, Quat, Vec3};
 use serde_json::{Value, json};
 
-pub use self::body::{GUARD, HERO, KEEPER, Outfit};
+pub(crate) use self::body::KEEPER;
+pub use self::body::{GUARD, HERO, Outfit};
 use crate::glb::{FLOAT, Glb};
 
 const UNSIGNED_BYTE: u32 = 5121;

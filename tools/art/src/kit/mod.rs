@@ -24,6 +24,7 @@ pub fn scatter(key: std::fmt::Arguments) -> f64 {
     f64::from(bits) / 32_f64.exp2()
 }
 
+/// To so many places after the point, with halves going to the even digit.
 pub fn rounded(value: f64, decimals: i32) -> f64 {
     let unit = 10_f64.powi(decimals);
     (value * unit).round_ties_even() / unit

@@ -11,7 +11,7 @@ const WALL: [[f64; 2]; 7] =
 /// The point of [`WALL`] at the top of a doorway.
 const LINTEL: usize = 4;
 
-pub fn all() -> Vec<(&'static str, Piece)> {
+pub(crate) fn all() -> Vec<(&'static str, Piece)> {
     let new = Piece::default;
     let pillar = [[0.55, 0.0], [0.55, 0.4], [0.35, 0.6], [0.35, 2.0], [0.35, 3.4], [0.6, 4.0]];
     let barrel = [[0.36, 0.0], [0.46, 0.35], [0.46, 0.75], [0.36, 1.1], [0.0, 1.1]];

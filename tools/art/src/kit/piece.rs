@@ -10,20 +10,25 @@ use crate::glb;
 use crate::mesh::{Mesh, Paint, Vertex};
 
 /// The left, top, right and bottom of the part of a texture that a quad shows.
-pub type Patch = [f64; 4];
-pub const WHOLE: Patch = [0.0, 0.0, 1.0, 1.0];
+pub(crate) type Patch = [f64; 4];
+pub(crate) const WHOLE: Patch = [0.0, 0.0, 1.0, 1.0];
 
 /// A mesh for each texture.
 #[derive(Default)]
-pub struct Piece(Vec<(Texture, Mesh)>);
+pub(crate) struct Piece(Vec<(Texture, Mesh)>);
 
 impl Piece {
-    pub fn glb(self) -> Vec<u8> {
+    pub(crate) fn glb(self) -> Vec<u8> {
         glb::model(&Vec::from_iter(self.0.into_iter().map(|it| it.1)))
     }
 
     /// Corners are positions and normals, anticlockwise from the bottom left. Two may coincide.
-    pub fn smooth(mut self, texture: Texture, corners: [(DVec3, DVec3); 4], patch: Patch) -> Self {
+    pub(crate) fn smooth(
+        mut self,
+        texture: Texture,
+        corners: [(DVec3, DVec3); 4],
+        patch: Patch,
+    ) -> Self {
         let [left, top, right, bottom] = patch;
         let uvs = [[left, bottom], [right, bottom], [right, top], [left, top]].map(DVec2::from);
         let vertex = |index: usize| Vertex {
@@ -46,13 +51,13 @@ impl Piece {
         self
     }
 
-    pub fn flat(self, texture: Texture, points: [DVec3; 4], patch: Patch) -> Self {
+    pub(crate) fn flat(self, texture: Texture, points: [DVec3; 4], patch: Patch) -> Self {
         let normal = (points[2] - points[0]).cross(points[3] - points[1]);
         self.smooth(texture, points.map(|point| (point, normal)), patch)
     }
 
     /// Draws a profile of (y, z) along x, through `stops`. The texture repeats every two metres.
-    pub fn sweep(mut self, texture: Texture, profile: &[[f64; 2]], stops: &[f64]) -> Self {
+    pub(crate) fn sweep(mut self, texture: Texture, profile: &[[f64; 2]], stops: &[f64]) -> Self {
         for &[low, high] in profile.array_windows() {
             let rise = (DVec2::from(low).distance(high.into()) / 2.0).min(1.0);
             for &[from, to] in stops.array_windows() {
@@ -66,7 +71,7 @@ impl Piece {
     }
 
     /// Turns a profile of (radius, y) about y. Each radius varies by the share `roughness`.
-    pub fn lathe(
+    pub(crate) fn lathe(
         mut self,
         texture: Texture,
         profile: &[[f64; 2]],
@@ -94,7 +99,7 @@ impl Piece {
     }
 
     /// Stands on the origin, and has no underside.
-    pub fn cube(mut self, texture: Texture, side: f64) -> Self {
+    pub(crate) fn cube(mut self, texture: Texture, side: f64) -> Self {
         let foot = [(-1.0, 1.0), (1.0, 1.0), (1.0, -1.0), (-1.0, -1.0)];
         let foot = foot.map(|(x, z)| dvec3(x, 0.0, z) * side / 2.0);
         let top = foot.map(|point| point.with_y(side));

@@ -8,22 +8,22 @@ use crate::paint;
 const SIDE: i32 = 64;
 
 #[derive(Clone, Copy, PartialEq)]
-pub struct Texture {
+pub(crate) struct Texture {
     pub file: &'static str,
     color: [i32; 3],
     /// The size of the blocks that it is laid in. With none, it is a grain.
     block: Option<[i32; 2]>,
 }
 
-pub const BRICK: Texture = Texture::blocks("brick.png", [170, 150, 130], [16, 8]);
-pub const FLAGSTONE: Texture = Texture::blocks("flag.png", [150, 150, 155], [16, 16]);
-pub const PLANK: Texture = Texture::blocks("plank.png", [160, 115, 70], [64, 8]);
-pub const MARBLE: Texture = Texture::blocks("marble.png", [200, 195, 180], [32, 32]);
-pub const GRASS: Texture = Texture::grain("grass.png", [95, 150, 70]);
-pub const DIRT: Texture = Texture::grain("dirt.png", [150, 125, 85]);
-pub const LEAF: Texture = Texture::grain("leaf.png", [55, 120, 65]);
-pub const ROCK: Texture = Texture::grain("rock.png", [145, 140, 135]);
-pub const ALL: [Texture; 8] = [BRICK, FLAGSTONE, PLANK, MARBLE, GRASS, DIRT, LEAF, ROCK];
+pub(crate) const BRICK: Texture = Texture::blocks("brick.png", [170, 150, 130], [16, 8]);
+pub(crate) const FLAGSTONE: Texture = Texture::blocks("flag.png", [150, 150, 155], [16, 16]);
+pub(crate) const PLANK: Texture = Texture::blocks("plank.png", [160, 115, 70], [64, 8]);
+pub(crate) const MARBLE: Texture = Texture::blocks("marble.png", [200, 195, 180], [32, 32]);
+pub(crate) const GRASS: Texture = Texture::grain("grass.png", [95, 150, 70]);
+pub(crate) const DIRT: Texture = Texture::grain("dirt.png", [150, 125, 85]);
+pub(crate) const LEAF: Texture = Texture::grain("leaf.png", [55, 120, 65]);
+pub(crate) const ROCK: Texture = Texture::grain("rock.png", [145, 140, 135]);
+pub(crate) const ALL: [Texture; 8] = [BRICK, FLAGSTONE, PLANK, MARBLE, GRASS, DIRT, LEAF, ROCK];
 
 impl Texture {
     const fn blocks(file: &'static str, color: [i32; 3], block: [i32; 2]) -> Self {
@@ -34,7 +34,7 @@ impl Texture {
         Self { file, color, block: None }
     }
 
-    pub fn png(&self) -> Vec<u8> {
+    pub(crate) fn png(&self) -> Vec<u8> {
         paint::png([SIDE as u32; 2], |at| {
             let color = IVec3::from(self.color) * (self.shade(at) as i32 + 5) / 20;
             (color.as_vec3() / 255.0).extend(1.0)

@@ -4,10 +4,10 @@ use greybox_emu::{Button, PadState};
 
 use super::sdl::Window;
 
-pub const HELP: &str = "arrows: D-pad   WASD, IJKL: sticks   Z X C V: cross, circle, square, triangle\n\
+pub(crate) const HELP: &str = "arrows: D-pad   WASD, IJKL: sticks   Z X C V: cross, circle, square, triangle\n\
     Q E, 1 3: L1 R1, L2 R2   Enter: start   Backspace: select   F5: restart   Esc: quit";
-pub const ESCAPE: u32 = 41;
-pub const F5: u32 = 62;
+pub(crate) const ESCAPE: u32 = 41;
+pub(crate) const F5: u32 = 62;
 
 /// Keys go by their place, so these are the letters of a US keyboard.
 const fn letter(letter: u8) -> u8 {
@@ -43,7 +43,7 @@ const AXES: [&[u8; 2]; 4] = [b"AD", b"WS", b"JL", b"IK"];
 const STEPS: f32 = 20.0;
 
 /// The keyboard shares the first pad with the first gamepad.
-pub fn pads(window: &Window) -> [PadState; 2] {
+pub(crate) fn pads(window: &Window) -> [PadState; 2] {
     [0, 1].map(|port| {
         let holds = |key| port == 0 && window.holds_key(key);
         let mut pad = PadState::default();

@@ -2,7 +2,7 @@
 
 mod controls;
 mod recorder;
-pub mod sdl;
+pub(crate) mod sdl;
 mod watch;
 
 use std::io::Write;
@@ -32,7 +32,7 @@ const SAMPLES_AHEAD: usize = 2205;
 
 #[derive(clap::Args)]
 #[group(id = "play")]
-pub struct Arguments {
+pub(crate) struct Arguments {
     #[command(flatten)]
     source: Source,
     /// Bake and restart whenever a file in the project's folder is saved
@@ -89,7 +89,7 @@ struct Player<'a, W> {
     card: Option<CardFile>,
 }
 
-pub fn play(arguments: &Arguments) -> Result<()> {
+pub(crate) fn play(arguments: &Arguments) -> Result<()> {
     let Arguments { source, record, emulator, .. } = arguments;
     ensure!(source.path.exists(), "cannot find {}", source.path.display());
     let options = Options { pad: arguments.pad.into(), ..emulator.options()? };

@@ -9,7 +9,7 @@ use crate::write::{Lock, Output};
 /// Video frames between writes, so that even a program that is killed loses little.
 const INTERVAL: u32 = 30;
 
-pub struct Recorder {
+pub(crate) struct Recorder {
     file: Output,
     /// The input of this take that the file holds.
     saved: InputScript,
@@ -19,16 +19,16 @@ pub struct Recorder {
 }
 
 impl Recorder {
-    pub fn open(file: Output) -> Result<Self> {
+    pub(crate) fn open(file: Output) -> Result<Self> {
         Ok(Self { _lock: file.lock()?, file, saved: InputScript::default(), earlier: None })
     }
 
-    pub fn path(&self) -> &std::path::Path {
+    pub(crate) fn path(&self) -> &std::path::Path {
         self.file.path()
     }
 
     /// Call it after each video frame.
-    pub fn follow(&mut self, session: &Session) -> Result<()> {
+    pub(crate) fn follow(&mut self, session: &Session) -> Result<()> {
         if session.frames().is_multiple_of(INTERVAL) && *session.input() != self.saved {
             self.save(session)?;
         }
@@ -36,7 +36,7 @@ impl Recorder {
     }
 
     /// A take in which nothing was pressed displaces no other.
-    pub fn end_take(&mut self, session: &Session) -> Result<()> {
+    pub(crate) fn end_take(&mut self, session: &Session) -> Result<()> {
         if *session.input() != InputScript::default() {
             self.earlier = Some(self.save(session)?);
         } else if self.earlier.is_none() {

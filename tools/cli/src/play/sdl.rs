@@ -18,7 +18,7 @@ const FILES: [&str; 5] = [
     "/opt/homebrew/lib/libSDL2-2.0.0.dylib",
     "/usr/local/lib/libSDL2-2.0.0.dylib",
 ];
-pub const HOW_TO_GET: &str = if cfg!(windows) {
+pub(crate) const HOW_TO_GET: &str = if cfg!(windows) {
     "put SDL2.dll, from SDL's releases, beside greybox.exe"
 } else if cfg!(target_os = "macos") {
     "run `brew install sdl2`"
@@ -71,7 +71,7 @@ impl RawEvent {
 macro_rules! functions {
     ($($name:ident($($argument:ty),*) $(-> $result:ty)?;)*) => {
         #[allow(non_snake_case, reason = "they are SDL's names")]
-        pub struct Sdl {
+        pub(crate) struct Sdl {
             $($name: unsafe extern "C" fn($($argument),*) $(-> $result)?,)*
             _library: Library,
         }
@@ -114,7 +114,7 @@ functions! {
 }
 
 impl Sdl {
-    pub fn load() -> Result<Self> {
+    pub(crate) fn load() -> Result<Self> {
         // SAFETY: SDL's start-up code has no demands.
         let library = FILES.iter().find_map(|file| unsafe { Library::new(*file) }.ok());
         let library = library.with_context(|| format!("a window needs SDL 2: {HOW_TO_GET}"))?;
@@ -127,14 +127,14 @@ impl Sdl {
     }
 }
 
-pub enum Event {
+pub(crate) enum Event {
     Quit,
     /// By its USB scan code.
     Key(u32),
 }
 
 /// A window, with the sound and the gamepads. Every handle lives until it is dropped.
-pub struct Window {
+pub(crate) struct Window {
     sdl: Sdl,
     window: Handle,
     renderer: Handle,
@@ -145,7 +145,7 @@ pub struct Window {
 }
 
 impl Window {
-    pub fn open(sdl: Sdl) -> Result<Self> {
+    pub(crate) fn open(sdl: Sdl) -> Result<Self> {
         let failed = || anyhow!("cannot open a window: {}", sdl.error());
         let made = |handle: Handle| if handle.is_null() { Err(failed()) } else { Ok(handle) };
         let [width, height] = SCREEN;
@@ -174,7 +174,7 @@ impl Window {
         }
     }
 
-    pub fn open_speaker(&mut self, rate: u32) -> Result<()> {
+    pub(crate) fn open_speaker(&mut self, rate: u32) -> Result<()> {
         let (callback, user) = (ptr::null_mut(), ptr::null_mut());
         let wanted = AudioSpec {
             rate: rate as c_int,
@@ -199,14 +199,14 @@ impl Window {
         Ok(())
     }
 
-    pub fn set_title(&mut self, title: &str) {
+    pub(crate) fn set_title(&mut self, title: &str) {
         let title = std::ffi::CString::new(title).unwrap_or_default();
         // SAFETY: the window lives, and SDL copies the text.
         unsafe { (self.sdl.SDL_SetWindowTitle)(self.window, title.as_ptr()) }
     }
 
     /// Shows 320 by 240 pixels of three bytes. With any other number it shows the last again.
-    pub fn show(&mut self, pixels: &[u8]) {
+    pub(crate) fn show(&mut self, pixels: &[u8]) {
         // SAFETY: the handles live, and the pixels fill the texture.
         unsafe {
             if pixels.len() as c_int == 3 * SCREEN[0] * SCREEN[1] {
@@ -224,7 +224,7 @@ impl Window {
     }
 
     /// Adds to what the speaker has yet to play, and gives how many samples that then is.
-    pub fn play(&mut self, samples: &[[i16; 2]]) -> Option<usize> {
+    pub(crate) fn play(&mut self, samples: &[[i16; 2]]) -> Option<usize> {
         // SAFETY: the device is open, and is told the samples' true length.
         (self.speaker != 0).then(|| unsafe {
             (self.sdl.SDL_QueueAudio)(self.speaker, samples.as_ptr(), size_of_val(samples) as u32);
@@ -232,7 +232,7 @@ impl Window {
         })
     }
 
-    pub fn next_event(&mut self) -> Option<Event> {
+    pub(crate) fn next_event(&mut self) -> Option<Event> {
         let mut event = RawEvent::default();
         // SAFETY: the event is as large as any of SDL's.
         while unsafe { (self.sdl.SDL_PollEvent)(&mut event) } != 0 {
@@ -257,12 +257,12 @@ impl Window {
     }
 
     /// By its USB scan code.
-    pub fn holds_key(&self, key: u8) -> bool {
+    pub(crate) fn holds_key(&self, key: u8) -> bool {
         // SAFETY: SDL's array has 512 entries, and lasts.
         unsafe { *(self.sdl.SDL_GetKeyboardState)(ptr::null_mut()).add(key.into()) != 0 }
     }
 
-    pub fn holds_button(&self, gamepad: usize, button: c_int) -> bool {
+    pub(crate) fn holds_button(&self, gamepad: usize, button: c_int) -> bool {
         // SAFETY: the gamepad is open.
         self.gamepads
             .get(gamepad)
@@ -270,14 +270,14 @@ impl Window {
     }
 
     /// From −1 to 1.
-    pub fn axis(&self, gamepad: usize, axis: c_int) -> f32 {
+    pub(crate) fn axis(&self, gamepad: usize, axis: c_int) -> f32 {
         // SAFETY: the gamepad is open.
         let read = |&it| unsafe { (self.sdl.SDL_GameControllerGetAxis)(it, axis) };
         f32::from(self.gamepads.get(gamepad).map_or(0, read)) / 32768.0
     }
 
     /// The large and the small motor of each gamepad, for a moment.
-    pub fn rumble(&mut self, motors: [[u8; 2]; 2]) {
+    pub(crate) fn rumble(&mut self, motors: [[u8; 2]; 2]) {
         for (&gamepad, [large, small]) in
             self.gamepads.iter().zip(motors.map(|it| it.map(u16::from)))
         {

@@ -17,7 +17,7 @@ use crate::write::is_version_of;
 const QUIET: Duration = Duration::from_millis(100);
 
 /// Gives the outcome of each bake. Changes to `ignored` files and their numbered versions do not count.
-pub fn watch(
+pub(crate) fn watch(
     source: &Source,
     ignored: Arc<OnceLock<Vec<PathBuf>>>,
 ) -> Result<Receiver<Result<Medium>>> {

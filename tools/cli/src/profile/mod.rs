@@ -21,7 +21,7 @@ const DEFAULT_SECONDS: u32 = 10;
 
 #[derive(clap::Args)]
 #[group(id = "profile")]
-pub struct Arguments {
+pub(crate) struct Arguments {
     #[command(flatten)]
     source: Source,
     /// Video frames to measure [default: until ten seconds after the last input]
@@ -64,7 +64,7 @@ fn systems(stats: &FrameStats) -> [(&'static str, u32); 9] {
     parts
 }
 
-pub fn profile(
+pub(crate) fn profile(
     Arguments { source, frames, input, trace, pad, emulator, force }: &Arguments,
 ) -> Result<()> {
     let script = input.as_deref().map(InputScript::load).transpose()?.unwrap_or_default();

@@ -15,7 +15,7 @@ const WORST_FRAMES: usize = 5;
 const CHART_COLUMNS: usize = 72;
 const CHART_ROWS: u64 = 8;
 
-pub fn text(session: &mut Session) -> Result<String> {
+pub(crate) fn text(session: &mut Session) -> Result<String> {
     let (functions, stack) = (session.functions()?, session.stack_bytes()?);
     let (stats, budget) = (session.stats(), video_frame_cycles(session));
     let late = stats.iter().filter(|it| it.vblanks > 1).count();

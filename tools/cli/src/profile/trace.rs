@@ -12,7 +12,7 @@ use greybox_pack::limits::CYCLES_PER_SECOND;
 
 const TRACKS: [&str; 3] = ["CPU", "GPU", "Lua samples"];
 
-pub fn json(session: &Session) -> Value {
+pub(crate) fn json(session: &Session) -> Value {
     // Whole nanoseconds, so that rounding cannot make neighbours overlap.
     let nanoseconds =
         |cycles: u64| (u128::from(cycles) * 1_000_000_000 / u128::from(CYCLES_PER_SECOND)) as f64;

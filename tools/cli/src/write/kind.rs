@@ -15,7 +15,7 @@ const START_BYTES: u64 = 2 << 20;
 const PNG_MAGIC: &[u8] = b"\x89PNG";
 
 #[derive(Clone, Copy)]
-pub enum Kind<'a> {
+pub(crate) enum Kind<'a> {
     Game(GameFile),
     Screenshot,
     Audio,
@@ -36,7 +36,7 @@ pub enum Kind<'a> {
 }
 
 /// What a file that is in the way turns out to be.
-pub enum Existing {
+pub(crate) enum Existing {
     /// Of a sort that no project reads.
     OwnResult,
     /// Unless a project reads it.

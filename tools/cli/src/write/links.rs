@@ -19,7 +19,7 @@ pub(super) fn file_within(root: &Path, place: &Path) -> Result<PathBuf> {
 }
 
 /// The real path of the folder at `place` under `root`, which no link may lead out of.
-pub fn folder_within(root: &Path, place: &Path) -> Result<PathBuf> {
+pub(crate) fn folder_within(root: &Path, place: &Path) -> Result<PathBuf> {
     let root = follow(PathBuf::new(), &std::path::absolute(Path::new(".").join(root))?, &|_| None)?;
     follow(root.clone(), place, &|_| Some(root.clone()))
 }

@@ -6,7 +6,7 @@
 
 mod kind;
 mod links;
-pub mod origin;
+pub(crate) mod origin;
 mod output;
 
 use std::collections::HashMap;
@@ -18,24 +18,24 @@ use greybox_baker::load::{self, Project, Sources, enclosing_project};
 use greybox_baker::{Cache, Options};
 
 use self::kind::Existing;
-pub use self::kind::Kind;
-pub use self::links::folder_within;
-pub use self::output::{Lock, Output, is_version_of};
+pub(crate) use self::kind::Kind;
+pub(crate) use self::links::folder_within;
+pub(crate) use self::output::{Lock, Output, is_version_of};
 use crate::bake::{BUILD, Source};
 use crate::console;
 
 /// Where a project keeps its golden images.
-pub const GOLDEN_FOLDER: &str = "tests/golden";
+pub(crate) const GOLDEN_FOLDER: &str = "tests/golden";
 
 #[derive(Clone, Copy, Default, clap::Args)]
-pub struct Force {
+pub(crate) struct Force {
     /// Replace files that Greybox did not write or cannot make again, but none that a project reads
     #[arg(long, short)]
     force: bool,
 }
 
 #[derive(Default)]
-pub struct Rule {
+pub(crate) struct Rule {
     force: bool,
     sources: Sources,
     /// The project that the command's input belongs to.
@@ -50,12 +50,12 @@ pub struct Rule {
 }
 
 impl Rule {
-    pub fn new(Force { force }: Force) -> Self {
+    pub(crate) fn new(Force { force }: Force) -> Self {
         Self { force, ..Self::default() }
     }
 
     /// Ask it only after the bake, which finds the files that `source` reads.
-    pub fn after_baking(source: &Source, force: Force) -> Self {
+    pub(crate) fn after_baking(source: &Source, force: Force) -> Self {
         let rule = Self {
             sources: source.sources.clone(),
             project: enclosing_project(source.folder()),
@@ -66,17 +66,17 @@ impl Rule {
     }
 
     /// Adds other files that the command reads.
-    pub fn reading<'a>(self, paths: impl IntoIterator<Item = Option<&'a PathBuf>>) -> Self {
+    pub(crate) fn reading<'a>(self, paths: impl IntoIterator<Item = Option<&'a PathBuf>>) -> Self {
         paths.into_iter().flatten().for_each(|path| self.sources.add(path));
         self
     }
 
-    pub fn is_forced(&self) -> bool {
+    pub(crate) fn is_forced(&self) -> bool {
         self.force
     }
 
     /// A file that the user named.
-    pub fn named(&mut self, path: &Path, kind: Kind) -> Result<Output> {
+    pub(crate) fn named(&mut self, path: &Path, kind: Kind) -> Result<Output> {
         if kind.can_be_streamed() && links::is_stream(path) {
             return Ok(Output::stream(path));
         }
@@ -89,12 +89,17 @@ impl Rule {
 
     /// The file of an option, if that is given. Its folder is made now, so that a long run does not
     /// fail at its end.
-    pub fn option(&mut self, path: &Option<PathBuf>, kind: Kind) -> Result<Option<Output>> {
+    pub(crate) fn option(&mut self, path: &Option<PathBuf>, kind: Kind) -> Result<Option<Output>> {
         path.as_deref().map(|path| self.named(path, kind)?.with_folder()).transpose()
     }
 
     /// A file whose `place` under `root` Greybox has chosen.
-    pub fn within(&mut self, root: &Path, place: impl AsRef<Path>, kind: Kind) -> Result<Output> {
+    pub(crate) fn within(
+        &mut self,
+        root: &Path,
+        place: impl AsRef<Path>,
+        kind: Kind,
+    ) -> Result<Output> {
         let path = root.strip_prefix(".").unwrap_or(root).join(&place);
         self.admit(&path, links::file_within(root, place.as_ref()), kind)
     }

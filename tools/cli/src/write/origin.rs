@@ -14,7 +14,7 @@ fn mark_of(input: &Path, contents: &[u8]) -> Vec<u8> {
     hasher.finalize().to_hex().as_bytes().into()
 }
 
-pub fn mark(file: &Path, input: &Path, contents: &[u8]) {
+pub(crate) fn mark(file: &Path, input: &Path, contents: &[u8]) {
     // Without it, only replacing the file takes --force.
     let _ = xattr::set(file, ATTRIBUTE, &mark_of(input, contents));
 }

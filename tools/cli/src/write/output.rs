@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail};
 
 use crate::shutdown::Delay;
 
-pub struct Output {
+pub(crate) struct Output {
     /// As the user knows it.
     name: PathBuf,
     path: PathBuf,
@@ -25,12 +25,12 @@ impl Output {
         Self { name: path.to_owned(), path: path.to_owned(), is_stream: true }
     }
 
-    pub fn name(&self) -> std::path::Display<'_> {
+    pub(crate) fn name(&self) -> std::path::Display<'_> {
         self.name.display()
     }
 
     /// With its links followed.
-    pub fn path(&self) -> &Path {
+    pub(crate) fn path(&self) -> &Path {
         &self.path
     }
 
@@ -43,13 +43,13 @@ impl Output {
     }
 
     /// Makes its folder.
-    pub fn with_folder(self) -> Result<Self> {
+    pub(crate) fn with_folder(self) -> Result<Self> {
         fs::create_dir_all(self.folder()).with_context(|| self.failure())?;
         Ok(self)
     }
 
     /// Replaces the file in one step, so that a failure or a power cut leaves the old one whole.
-    pub fn write(&self, bytes: &[u8]) -> Result<()> {
+    pub(crate) fn write(&self, bytes: &[u8]) -> Result<()> {
         let written = match self.is_stream {
             // Standard error may be a file that holds something already.
             true => {
@@ -74,7 +74,7 @@ impl Output {
         staged.persist(&self.path).map(drop).map_err(|failure| failure.error)
     }
 
-    pub fn remove(&self) -> Result<()> {
+    pub(crate) fn remove(&self) -> Result<()> {
         match fs::remove_file(&self.path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
             outcome => outcome.with_context(|| self.failure()),
@@ -82,7 +82,7 @@ impl Output {
     }
 
     /// For `moves.txt`, the first of `moves.1.txt`, `moves.2.txt` and so on that does not exist.
-    pub fn free_version(&self) -> Self {
+    pub(crate) fn free_version(&self) -> Self {
         let mut number = 1;
         while version(&self.path, number).symlink_metadata().is_ok() {
             number += 1;
@@ -93,7 +93,7 @@ impl Output {
 
     /// Refuses if another `greybox` has locked it. The lock is on a hidden file beside it, since
     /// each write makes a new file.
-    pub fn lock(&self) -> Result<Lock> {
+    pub(crate) fn lock(&self) -> Result<Lock> {
         let delay = Delay::begin();
         let mut name = OsString::from(".");
         name.extend([self.path.file_name().unwrap_or_default(), ".lock".as_ref()]);
@@ -120,14 +120,14 @@ fn version(path: &Path, number: u32) -> PathBuf {
 }
 
 /// Whether `path` is `original`, or one of its numbered versions.
-pub fn is_version_of(original: &Path, path: &Path) -> bool {
+pub(crate) fn is_version_of(original: &Path, path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let mut numbers = name.split('.').filter_map(|part| part.parse().ok());
     path == original || numbers.any(|number| version(original, number) == path)
 }
 
 /// Its owner has something to save, so it also keeps a signal from ending the program at once.
-pub struct Lock {
+pub(crate) struct Lock {
     path: PathBuf,
     _file: Option<File>,
     _delay: Delay,

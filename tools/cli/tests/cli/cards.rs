@@ -73,7 +73,7 @@ impl WorkFolder {
 
 /// It must die of the signal.
 #[track_caller]
-pub fn stop(mut process: Process, signal: i32) {
+pub(crate) fn stop(mut process: Process, signal: i32) {
     // SAFETY: it is a child that has not been waited for, so the id is still its own.
     assert_eq!(unsafe { libc::kill(process.0.id() as i32, signal) }, 0);
     assert_eq!(process.0.wait().unwrap().signal(), Some(signal));

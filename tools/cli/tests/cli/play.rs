@@ -10,7 +10,7 @@ use crate::cards::stop;
 use crate::work_folder::{BLUE, WorkFolder};
 
 /// With the SDL that Mednafen brings, if the system has none.
-pub fn with_sdl(mut command: Command) -> Command {
+pub(crate) fn with_sdl(mut command: Command) -> Command {
     command.envs(
         MEDNAFEN.command().unwrap().get_envs().filter_map(|(name, value)| Some((name, value?))),
     );

@@ -43,7 +43,7 @@ struct ControllerInfo {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum PixelFormat {
+pub(crate) enum PixelFormat {
     #[default]
     Xrgb1555,
     Xrgb8888,
@@ -51,14 +51,14 @@ pub enum PixelFormat {
 }
 
 impl PixelFormat {
-    pub fn bytes(self) -> usize {
+    pub(crate) fn bytes(self) -> usize {
         if self == Self::Xrgb8888 { 4 } else { 2 }
     }
 }
 
 /// A video frame as the core gave it, less the gaps between rows.
 #[derive(Default)]
-pub struct Picture {
+pub(crate) struct Picture {
     pub format: PixelFormat,
     pub width: usize,
     pub height: usize,
@@ -67,7 +67,7 @@ pub struct Picture {
 
 /// Everything that passes between the harness and one core.
 #[derive(Default)]
-pub struct Frontend {
+pub(crate) struct Frontend {
     /// Holds the BIOS, and whatever the core chooses to write.
     pub folder: CString,
     /// Entries are never replaced, because the core may keep pointers to them.

@@ -26,7 +26,7 @@ mod unix {
     }
 
     /// Holds standard error back during `call`, then passes on all but the known noise.
-    pub fn without_noise<T>(call: impl FnOnce() -> T) -> T {
+    pub(crate) fn without_noise<T>(call: impl FnOnce() -> T) -> T {
         static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
         let _turn = ONE_AT_A_TIME.lock().unwrap_or_else(PoisonError::into_inner);
         let held = hold_stderr();
@@ -71,7 +71,7 @@ mod elsewhere {
         Ok(io::stdout())
     }
 
-    pub fn without_noise<T>(call: impl FnOnce() -> T) -> T {
+    pub(crate) fn without_noise<T>(call: impl FnOnce() -> T) -> T {
         call()
     }
 }

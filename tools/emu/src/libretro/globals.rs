@@ -9,7 +9,11 @@ use std::ptr::NonNull;
 /// # Safety
 /// `library` is loaded, `function` is in it, and none of its code is running.
 #[cfg(target_os = "linux")]
-pub unsafe fn find(library: &Path, function: *const c_void, copy: &[u8]) -> Option<NonNull<[u8]>> {
+pub(crate) unsafe fn find(
+    library: &Path,
+    function: *const c_void,
+    copy: &[u8],
+) -> Option<NonNull<[u8]>> {
     use goblin::elf::{Elf, program_header::PT_LOAD};
 
     const SAMPLE_BYTES: usize = 64;
@@ -44,6 +48,6 @@ pub unsafe fn find(library: &Path, function: *const c_void, copy: &[u8]) -> Opti
 /// # Safety
 /// None is needed: on this system nothing is ever found.
 #[cfg(not(target_os = "linux"))]
-pub unsafe fn find(_: &Path, _: *const c_void, _: &[u8]) -> Option<NonNull<[u8]>> {
+pub(crate) unsafe fn find(_: &Path, _: *const c_void, _: &[u8]) -> Option<NonNull<[u8]>> {
     None
 }

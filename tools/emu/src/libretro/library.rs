@@ -80,7 +80,7 @@ functions! {
     retro_get_memory_size(c_uint) -> usize;
 }
 
-pub struct Core {
+pub(crate) struct Core {
     pub frontend: Frontend,
     functions: Functions,
     /// The file that was loaded.
@@ -93,7 +93,12 @@ pub struct Core {
 
 impl Core {
     /// Loads the core at `path` and starts `game` in it. `scratch` is a folder of this core's own.
-    pub fn start(path: &Path, game: &Path, scratch: &Path, mut frontend: Frontend) -> Result<Self> {
+    pub(crate) fn start(
+        path: &Path,
+        game: &Path,
+        scratch: &Path,
+        mut frontend: Frontend,
+    ) -> Result<Self> {
         let not_a_core = |why| Error::file(path, format!("cannot load this libretro core: {why}"));
         let file = unshared(path, scratch)?;
         let library = open(&file, path).map_err(not_a_core)?;
@@ -127,7 +132,7 @@ impl Core {
         Ok(Self { frontend, functions, file, found_ram: None, _library: library })
     }
 
-    pub fn plug(&mut self, port: c_uint, pad: PadKind) {
+    pub(crate) fn plug(&mut self, port: c_uint, pad: PadKind) {
         let device = match pad {
             PadKind::Digital => DEVICE_JOYPAD,
             PadKind::Analog => self.frontend.dualshock.unwrap_or(DEVICE_ANALOG),
@@ -139,20 +144,20 @@ impl Core {
     }
 
     /// Video frames and sound samples a second.
-    pub fn rates(&mut self) -> (f64, f64) {
+    pub(crate) fn rates(&mut self) -> (f64, f64) {
         let mut info = AvInfo::default();
         // SAFETY: a game is loaded, and `info` has the C structure's layout.
         self.frontend.serve(|| unsafe { (self.functions.retro_get_system_av_info)(&mut info) });
         (info.frames_per_second, info.sample_rate)
     }
 
-    pub fn run_frame(&mut self) {
+    pub(crate) fn run_frame(&mut self) {
         // SAFETY: a game is loaded.
         self.frontend.serve(|| unsafe { (self.functions.retro_run)() });
     }
 
     /// Writes the save state into `state`, which an empty vector asks to be sized first.
-    pub fn save_state(&mut self, state: &mut Vec<u8>) -> bool {
+    pub(crate) fn save_state(&mut self, state: &mut Vec<u8>) -> bool {
         // SAFETY: a game is loaded, and the core is told the buffer's true length.
         self.frontend.serve(|| unsafe {
             if state.is_empty() {
@@ -162,21 +167,21 @@ impl Core {
         })
     }
 
-    pub fn load_state(&mut self, state: &[u8]) -> bool {
+    pub(crate) fn load_state(&mut self, state: &[u8]) -> bool {
         let load = self.functions.retro_unserialize;
         // SAFETY: a game is loaded, and the core is told the buffer's true length.
         self.frontend.serve(|| unsafe { load(state.as_ptr(), state.len()) })
     }
 
     /// Says whether the core could do it.
-    pub fn set_lid_open(&mut self, open: bool) -> bool {
+    pub(crate) fn set_lid_open(&mut self, open: bool) -> bool {
         let set_ejected = self.frontend.set_ejected;
         // SAFETY: the core gave this function for use while a game is loaded.
         set_ejected.is_some_and(|set_ejected| self.frontend.serve(|| unsafe { set_ejected(open) }))
     }
 
     /// Main RAM in place, if the core offers it or [`Self::look_for_ram`] has found it.
-    pub fn ram(&mut self) -> Option<&[u8]> {
+    pub(crate) fn ram(&mut self) -> Option<&[u8]> {
         match self.found_ram {
             // SAFETY: it is in the loaded library, which changes it only during calls.
             Some(ram) => Some(unsafe { ram.as_ref() }),
@@ -185,13 +190,13 @@ impl Core {
     }
 
     /// Looks for the original of `copy`, which is main RAM as it is now.
-    pub fn look_for_ram(&mut self, copy: &[u8]) {
+    pub(crate) fn look_for_ram(&mut self, copy: &[u8]) {
         let function = self.functions.retro_run as *const c_void;
         // SAFETY: the function is from this file, and the borrow of `self` rules out calls.
         self.found_ram = unsafe { globals::find(&self.file, function, copy) };
     }
 
-    pub fn card(&mut self) -> Option<&mut [u8]> {
+    pub(crate) fn card(&mut self) -> Option<&mut [u8]> {
         self.memory(Memory::Card)
     }
 

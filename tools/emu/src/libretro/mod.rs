@@ -5,6 +5,6 @@ mod chatter;
 mod globals;
 mod library;
 
-pub use callbacks::{Frontend, Picture, PixelFormat};
+pub(crate) use callbacks::{Frontend, Picture, PixelFormat};
 pub use chatter::take_stdout;
-pub use library::Core;
+pub(crate) use library::Core;
