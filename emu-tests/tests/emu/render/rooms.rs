@@ -5,29 +5,28 @@ use emu_tests::staging::{Slides, camera, card};
 use emu_tests::{Project, json, keep_picture, scaled};
 use serde_json::Value;
 
-/// Every fifth pose is in a doorway.
+/// Every fifth pose is in a doorway. The others are within `REACH` of a room's centre.
 const POSES: &str = "function slide(number)
   local camera, x, z = find('Camera'), math.random(0, 2), math.random(0, 1)
-  local within = V(math.random() * 5.6 - 2.8, 0.3 + math.random() * 1.8, math.random() * 5.6 - 2.8)
+  local within = V(math.random() * 2 * REACH - REACH, 0.3 + math.random() * 1.8, math.random() * 2 * REACH - REACH)
   if number % 5 == 0 then x, within.x, within.z = x % 2, 3.9 + math.random() / 5, (x % 2 + z) % 2 == 0 and 2 or -2 end
   camera.position = V(8 * x, 0, 8 * z) + within
   camera.rotation = V(math.random(-30, 30), math.random(360), math.random(-15, 15))
 end";
 
-#[test]
-fn the_picture_with_portal_culling_equals_the_picture_without() {
+/// Compares pictures with and without portal culling, and the triangles submitted for them.
+fn compare_culling(half_wall: f32, poses: u32, most_differences: usize) {
+    let script = format!("local REACH = {} {POSES}", RoomGrid::PITCH / 2.0 - half_wall - 0.2);
     let [mut culled, mut whole] = [true, false].map(|culls| {
         let scene = json!({"portal_culling": culls, "objects": [camera(), Slides::object()]});
-        Slides::new(&Slides::script(
-            RoomGrid { columns: 3, rows: 2, half_wall: RoomGrid::THICK }.project(scene, &|_| true),
-            POSES,
-        ))
+        let level = RoomGrid { columns: 3, rows: 2, half_wall };
+        Slides::new(&Slides::script(level.project(scene, &|_| true), &script))
     });
     let mut submitted = [0, 0];
-    for pose in 0..scaled(100, 600) {
+    for pose in 0..poses {
         let (with, without) = (culled.advance(), whole.advance());
         let differences = with.differences(&without, 0);
-        if differences != 0 {
+        if differences > most_differences {
             keep_picture("portals-off", &without);
             panic!(
                 "{differences} differ in pose {pose}: {}",
@@ -37,7 +36,20 @@ fn the_picture_with_portal_culling_equals_the_picture_without() {
         submitted[0] += culled.0.last_stats().triangles_submitted;
         submitted[1] += whole.0.last_stats().triangles_submitted;
     }
+    // A third, not a half: of six rooms, the view's edges already cut off most, and the camera's
+    // own must be drawn. The benchmark's 32 rooms show the saving in a large level.
     assert!(3 * submitted[0] < 2 * submitted[1], "{submitted:?}");
+}
+
+#[test]
+fn the_picture_with_portal_culling_equals_the_picture_without() {
+    compare_culling(RoomGrid::THICK, scaled(100, 600), 0);
+}
+
+/// Without culling, a sliver of a hidden room may be sorted in front of a thin wall.
+#[test]
+fn behind_thin_walls_portal_culling_changes_no_more_than_a_sliver() {
+    compare_culling(RoomGrid::THIN, 100, 128);
 }
 
 /// Rooms A, B and C in a row down −Z, with no walls, and a red card in B and a green one in C.
