@@ -15,7 +15,7 @@ use greybox_pack::{ObjectId, math};
 use greybox_physics::records::collider::Character;
 use greybox_saves::records::MOST_BYTES;
 use greybox_saves::{CardPort, Mailbox, Saves, poll_driver};
-use greybox_script::{Config, Vm};
+use greybox_script::Vm;
 use greybox_scripting::Console;
 
 use crate::{Project, must};

@@ -18,7 +18,7 @@ const PLAY_CARD: &str = ".greybox/card.mcr";
 /// Where version 0.1 kept it.
 const OLD_PLAY_CARD: &str = "build/card.mcr";
 
-pub struct CardFile {
+pub(crate) struct CardFile {
     file: Output,
     /// What the file held when it was last read or written.
     stored: Vec<u8>,
@@ -35,7 +35,7 @@ impl CardFile {
     }
 
     /// The card that `play` uses by default. A project and its disc share one.
-    pub fn of_project(source: &Source, rule: &mut Rule) -> Result<Self> {
+    pub(crate) fn of_project(source: &Source, rule: &mut Rule) -> Result<Self> {
         let folder = source.folder().canonicalize()?;
         let outside_build = folder.parent().filter(|_| folder.ends_with(BUILD)).unwrap_or(&folder);
         let home = enclosing_project(&folder).unwrap_or_else(|| outside_build.to_owned());
@@ -71,12 +71,12 @@ impl CardFile {
         Ok(())
     }
 
-    pub fn path(&self) -> &Path {
+    pub(crate) fn path(&self) -> &Path {
         self.file.path()
     }
 
     /// Puts the card into a console that has just been switched on. A new file starts blank.
-    pub fn insert(&mut self, machine: &mut Machine) -> Result<()> {
+    pub(crate) fn insert(&mut self, machine: &mut Machine) -> Result<()> {
         let card = machine.card()?;
         match read(self.path())? {
             Some(image) if image.len() == CARD_BYTES => card.copy_from_slice(&image),
@@ -95,7 +95,7 @@ impl CardFile {
     }
 
     /// Writes the file if the game has changed the card. Call it after each video frame.
-    pub fn save_changes(&mut self, machine: &mut Machine) -> Result<()> {
+    pub(crate) fn save_changes(&mut self, machine: &mut Machine) -> Result<()> {
         let card = &*machine.card()?;
         if card == self.stored {
             return Ok(());
@@ -128,7 +128,7 @@ impl CardFile {
     }
 
     /// Fails if the saves are not in the file that was asked for.
-    pub fn verdict(&self) -> Result<()> {
+    pub(crate) fn verdict(&self) -> Result<()> {
         match &self.conflict {
             Some(conflict) => bail!("{conflict}"),
             None => Ok(()),

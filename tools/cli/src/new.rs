@@ -12,7 +12,7 @@ use crate::terminal;
 use crate::write::{Force, Kind, Rule, folder_within};
 
 #[derive(Clone, Copy, ValueEnum)]
-pub enum Template {
+pub(crate) enum Template {
     FirstPerson,
     ThirdPerson,
     Empty,
@@ -49,11 +49,11 @@ impl Template {
     }
 }
 
-pub fn schema() -> String {
+pub(crate) fn schema() -> String {
     format!("{:#}\n", load::schema())
 }
 
-pub fn definitions() -> String {
+pub(crate) fn definitions() -> String {
     lua::definitions(&API)
 }
 

@@ -35,7 +35,9 @@ const CARD_DELAY: Duration = Duration::from_secs(7);
 #[cfg(unix)]
 const CLOSING_TIME: Duration = Duration::from_secs(20);
 
+/// The user's own copy of the emulator.
 pub struct DuckStation {
+    /// Absolute, with links followed.
     pub program: PathBuf,
     is_interrupted: Option<fn() -> bool>,
 }
@@ -53,7 +55,9 @@ pub struct Console<'a> {
 /// When to give up on a game that has not quit.
 #[derive(Clone, Copy)]
 pub struct Limit {
+    /// Video frames from power-on. Only `duckstation-regtest` counts them.
     pub frames: u32,
+    /// By the host's clock.
     pub time: Duration,
 }
 
@@ -88,6 +92,7 @@ impl DuckStation {
         Self { is_interrupted: Some(is_interrupted), ..self }
     }
 
+    /// Whether it is the program without a window, going by its file's name.
     pub fn is_regtest(&self) -> bool {
         self.program.file_name().is_some_and(|name| name.to_string_lossy().contains("regtest"))
     }

@@ -10,7 +10,7 @@ use same_file::Handle;
 
 use crate::shutdown::Delay;
 
-pub struct Output {
+pub(crate) struct Output {
     /// As the user knows it.
     name: PathBuf,
     path: PathBuf,
@@ -27,12 +27,12 @@ impl Output {
         Self { name: path.to_owned(), path: path.to_owned(), is_stream: true, makes_folder: false }
     }
 
-    pub fn name(&self) -> std::path::Display<'_> {
+    pub(crate) fn name(&self) -> std::path::Display<'_> {
         self.name.display()
     }
 
     /// With its links followed.
-    pub fn path(&self) -> &Path {
+    pub(crate) fn path(&self) -> &Path {
         &self.path
     }
 
@@ -51,7 +51,7 @@ impl Output {
     }
 
     /// Replaces the file in one step, so that a failure or a power cut leaves the old one whole.
-    pub fn write(&self, bytes: &[u8]) -> Result<()> {
+    pub(crate) fn write(&self, bytes: &[u8]) -> Result<()> {
         let written = match self.is_stream {
             // Standard error may be a file that holds something already.
             true => {
@@ -79,7 +79,7 @@ impl Output {
         staged.persist(&self.path).map(drop).map_err(|failure| failure.error)
     }
 
-    pub fn remove(&self) -> Result<()> {
+    pub(crate) fn remove(&self) -> Result<()> {
         match fs::remove_file(&self.path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
             outcome => outcome.with_context(|| self.failure()),
@@ -87,7 +87,7 @@ impl Output {
     }
 
     /// For `moves.txt`, the first of `moves.1.txt`, `moves.2.txt` and so on that does not exist.
-    pub fn free_version(&self) -> Self {
+    pub(crate) fn free_version(&self) -> Self {
         let mut number = 1;
         while version(&self.path, number).symlink_metadata().is_ok() {
             number += 1;
@@ -99,7 +99,7 @@ impl Output {
 
     /// Refuses if another `greybox` has locked it. The lock is on a hidden file beside it, since
     /// each write makes a new file.
-    pub fn lock(&self) -> Result<Lock> {
+    pub(crate) fn lock(&self) -> Result<Lock> {
         let delay = Delay::begin();
         let mut name = OsString::from(".");
         name.extend([self.path.file_name().unwrap_or_default(), ".lock".as_ref()]);
@@ -144,7 +144,7 @@ fn version(path: &Path, number: u32) -> PathBuf {
 }
 
 /// Whether `path` is `original`, or one of its numbered versions.
-pub fn is_version_of(original: &Path, path: &Path) -> bool {
+pub(crate) fn is_version_of(original: &Path, path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let mut numbers = name.split('.').filter_map(|part| part.parse().ok());
     path == original || numbers.any(|number| version(original, number) == path)
