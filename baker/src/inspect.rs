@@ -9,8 +9,8 @@ use image::RgbaImage;
 use serde_json::{Value, json};
 
 use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::document::files;
 use crate::import::{self, Importer, Model, Rig, Surface};
-use crate::load::files;
 use crate::output::{DiscFile, DiscListing, ExeHeader, read_catalog, unpack};
 
 /// More than a disc holds.
@@ -64,7 +64,7 @@ fn baked(bytes: &[u8]) -> Result<Value, Diagnostic> {
 }
 
 fn pack(file: &[u8]) -> Option<Value> {
-    crate::bake::describe_pack(unpack(file).as_deref().unwrap_or(file))
+    crate::pipeline::describe_pack(unpack(file).as_deref().unwrap_or(file))
 }
 
 fn sound(sound: &greybox_audio::Sound) -> Value {

@@ -1,16 +1,20 @@
 //! A project in, artefacts and diagnostics out. The baker never prints.
 
-pub mod bake;
 mod cache;
 pub mod convert;
 pub mod diagnostic;
-mod font;
+pub mod document;
+pub mod features;
+mod fit;
+mod fixed;
+mod geometry;
 pub mod import;
 pub mod inspect;
-pub mod load;
 pub mod lua;
 pub mod output;
+pub mod pipeline;
 mod report;
+mod scene;
 mod spelling;
 pub mod texture;
 
@@ -21,7 +25,7 @@ use greybox_pack::instruments::{Cue, Instruments};
 
 pub use self::cache::Cache;
 use self::diagnostic::{Diagnostic, Diagnostics};
-use self::load::Sources;
+use self::document::Sources;
 use self::output::{Game, License};
 
 /// The readers and the Lua compiler recurse, to a depth that they bound.
@@ -63,16 +67,16 @@ pub fn bake(input: &Path, options: &Options) -> (Option<Game>, Diagnostics) {
 pub fn bake_changed(
     input: &Path,
     options: &Options,
-    change: &(dyn Fn(&mut load::Project) + Sync),
+    change: &(dyn Fn(&mut document::Project) + Sync),
 ) -> (Option<Game>, Diagnostics) {
     let mut diagnostics = Diagnostics::default();
     let work = || {
-        let mut project = load::project(input, &mut diagnostics)?;
+        let mut project = document::project(input, &mut diagnostics)?;
         change(&mut project);
         let arena = diagnostics.take(output::arena_bytes(&project.settings, options))?;
         let mut of_music = Diagnostics::default();
         let (scenes, music) = rayon::join(
-            || bake::scenes(&project, arena, options, &mut diagnostics),
+            || pipeline::scenes(&project, arena, options, &mut diagnostics),
             || output::Music::encode(&project.settings, options, &mut of_music),
         );
         diagnostics.append(of_music);

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use glam::Vec3;
 use greybox_baker::diagnostic::Diagnostics;
-use greybox_baker::load::{self, *};
+use greybox_baker::document::{self, *};
 use proptest::prelude::*;
 use tempfile::TempDir;
 
@@ -21,7 +21,7 @@ fn folder(files: &[(&str, &str)]) -> TempDir {
 
 fn open(input: &Path) -> (Option<Project>, String) {
     let mut diagnostics = Diagnostics::default();
-    let project = load::project(input, &mut diagnostics);
+    let project = document::project(input, &mut diagnostics);
     assert!(project.is_some() || diagnostics.has_errors());
     (project, diagnostics.to_string())
 }
@@ -192,7 +192,7 @@ fn a_model_alone_is_a_project_named_after_it() {
 
 #[test]
 fn every_default_and_bound_in_the_schema_loads() {
-    let schema = load::schema();
+    let schema = document::schema();
     let kinds = schema["$defs"]["components"]["properties"].as_object().unwrap();
     assert!(kinds.contains_key("camera"));
     for kind in kinds.keys() {
@@ -233,7 +233,7 @@ fn the_manual_s_example_scene_loads() {
 #[test]
 fn the_reference_pages_are_fresh() {
     let lua_api = greybox_baker::lua::reference_page(&greybox_pack::api::API);
-    for (name, text) in [("components.md", load::reference_page()), ("lua-api.md", lua_api)] {
+    for (name, text) in [("components.md", document::reference_page()), ("lua-api.md", lua_api)] {
         let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs").join(name);
         if std::env::var_os("GREYBOX_BLESS").is_some() {
             fs::write(&path, &text).unwrap();

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use glam::{UVec2, Vec2};
 use greybox_baker::diagnostic::Diagnostics;
+use greybox_baker::document::TextureBits;
 use greybox_baker::import::{Importer, Picture, Wrap};
-use greybox_baker::load::TextureBits;
 use greybox_baker::texture::*;
 use image::{Rgba, RgbaImage};
 use proptest::prelude::*;

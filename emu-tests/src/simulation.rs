@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use greybox_baker::diagnostic::Diagnostics;
-use greybox_baker::{bake, load};
+use greybox_baker::{document, pipeline};
 use greybox_pack::collider::Character;
 use greybox_pack::math;
 use greybox_pack::object::{Camera, ObjectId, Spin};
@@ -35,9 +35,9 @@ impl Simulation {
     #[track_caller]
     pub fn new(project: &Project) -> Self {
         let mut diagnostics = Diagnostics::default();
-        let loaded = load::project(project.path(), &mut diagnostics);
+        let loaded = document::project(project.path(), &mut diagnostics);
         let scenes = loaded.map(|it| {
-            bake::scenes(&it, ARENA_BYTES, &greybox_baker::Options::new(&[]), &mut diagnostics)
+            pipeline::scenes(&it, ARENA_BYTES, &greybox_baker::Options::new(&[]), &mut diagnostics)
         });
         let scene = scenes.into_iter().flatten().next().filter(|_| !diagnostics.has_errors());
         let pack = must(scene.ok_or(&diagnostics)).pack;

@@ -10,8 +10,8 @@ use greybox_audio::{Sound, xa};
 use image::{ImageFormat, RgbaImage};
 
 use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::document::files;
 use crate::import::{self, Importer};
-use crate::load::files;
 use crate::output::{RAW_SECTOR_BYTES, xa_file};
 use crate::texture::{self, Depth};
 

@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3};
 
 use super::faces::{Faces, Smoothing};
 use super::{Material, Model, Vertex};
-use crate::load::{Segments, Shape};
+use crate::document::{Segments, Shape};
 
 const CAPSULE_RADIUS: f32 = 0.25;
 

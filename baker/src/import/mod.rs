@@ -26,7 +26,7 @@ pub use sound::{Sounds, measure_sound, samples, sound, sound_with};
 use self::pictures::Pictures;
 use crate::Cache;
 use crate::diagnostic::{Diagnostic, Diagnostics, Span, Spanned};
-use crate::load::{Segments, Shape, TextureSource, files};
+use crate::document::{Segments, Shape, TextureSource, files};
 
 const MAX_FILE_BYTES: u64 = 128 * files::MIB;
 const MAX_TRIANGLES: usize = 1_000_000;

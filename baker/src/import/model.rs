@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3};
 
 use super::Picture;
-pub use crate::load::Wrap;
+pub use crate::document::Wrap;
 
 /// A whole model in its stored pose, with node transforms applied, in glTF's space.
 #[derive(Clone, Debug, Default)]

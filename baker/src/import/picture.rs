@@ -9,7 +9,7 @@ use glam::UVec2;
 use image::{DynamicImage, ImageError, ImageFormat, ImageReader, Limits, RgbaImage};
 
 use crate::diagnostic::Diagnostic;
-use crate::load::files;
+use crate::document::files;
 
 const MAX_SIDE: u32 = 8192;
 /// The largest image takes 256 MiB in a format without compression.

@@ -9,7 +9,7 @@ use image::{Rgba, RgbaImage};
 use super::identity;
 use super::picture::{MAX_BYTES, Picture};
 use crate::diagnostic::{Diagnostic, Diagnostics, Severity};
-use crate::load::files;
+use crate::document::files;
 
 #[derive(Default)]
 pub struct Pictures {

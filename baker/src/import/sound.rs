@@ -9,7 +9,7 @@ use greybox_audio::{Error, Extent, Sound};
 
 use crate::Cache;
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::load::files;
+use crate::document::files;
 
 const MAX_BYTES: u64 = 1024 * files::MIB;
 /// Lossy decoders overshoot a little, which is not worth a word.

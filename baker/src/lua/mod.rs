@@ -23,7 +23,7 @@ pub use greybox_pack::bytecode::ScriptId;
 use greybox_pack::bytecode::api::Api;
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Source, Spanned};
-use crate::load::Sources;
+use crate::document::Sources;
 pub use appetite::Appetite;
 use environment::Environment;
 use link::Linker;

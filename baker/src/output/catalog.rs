@@ -12,7 +12,7 @@ use super::ExeHeader;
 use super::game::Contents;
 use super::iso::Layout;
 use crate::Options;
-use crate::load::{Loading, Region, Settings, TickRate};
+use crate::document::{Loading, Region, Settings, TickRate};
 
 /// What is the same for the disc and the stand-alone executable.
 pub struct Writer<'a> {

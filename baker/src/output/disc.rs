@@ -11,7 +11,7 @@ use super::iso::{File, Layout, Volume};
 use super::license::{License, system_area};
 use super::{BakedScene, read_catalog};
 use crate::diagnostic::Diagnostic;
-use crate::load::{Region, Settings};
+use crate::document::{Region, Settings};
 
 /// A 74-minute disc.
 pub const MOST_SECTORS: usize = 333_000;

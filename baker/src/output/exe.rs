@@ -7,7 +7,7 @@ use goblin::elf::header::EM_MIPS;
 use goblin::elf::program_header::PT_LOAD;
 
 use crate::diagnostic::Diagnostic;
-use crate::load::Region;
+use crate::document::Region;
 
 const MAGIC: &[u8] = b"PS-X EXE";
 /// The header's size, and the unit of the block's.

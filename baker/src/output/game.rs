@@ -13,7 +13,7 @@ use super::music::Music;
 use super::{Program, catalog, save, stand_alone, stored};
 use crate::Options;
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::load::Settings;
+use crate::document::Settings;
 use crate::report::Report;
 use greybox_pack::instruments::{Instruments, OVERLAY_BYTES};
 

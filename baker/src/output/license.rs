@@ -6,7 +6,7 @@ use greybox_pack::catalog::SECTOR_BYTES;
 
 use super::sector::{DATA_AT, Kind, RAW_BYTES, Track};
 use crate::diagnostic::Diagnostic;
-use crate::load::{Region, files};
+use crate::document::{Region, files};
 
 pub const TEXT_SECTOR: usize = 4;
 /// The sectors that hold the text and the logo. The rest of the area is empty, in Form 2.

@@ -11,7 +11,7 @@ use greybox_pack::name_hash::NameHash;
 use super::disc::MOST_SECTORS;
 use super::sector::{self, Kind, Subheader};
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::load::{MusicTrack, Settings};
+use crate::document::{MusicTrack, Settings};
 use crate::{Options, import};
 
 /// In one audio sector.

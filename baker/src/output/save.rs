@@ -6,8 +6,8 @@ use image::{Rgba, RgbaImage};
 
 use super::SaveTitle;
 use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::document::{Region, Settings};
 use crate::import::Importer;
-use crate::load::{Region, Settings};
 use crate::texture::{self, Depth};
 
 const ICON_SIDE: u32 = 16;

@@ -7,7 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use crate::diagnostic::{Diagnostic, Span};
-use crate::load::Settings;
+use crate::document::Settings;
 
 const MOST_LETTERS: usize = (TITLE.end - TITLE.start) / 2;
 /// From ASCII to Unicode's full-width forms.

@@ -10,7 +10,7 @@ pub(crate) use self::floor_plan::{FloorPlan, Layer};
 use self::page::escape;
 pub(crate) use self::textures::textures;
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, Severity};
-use crate::load::{Region, Settings};
+use crate::document::{Region, Settings};
 use crate::output::{BakedScene, Budget};
 
 pub(crate) struct Report<'a> {

@@ -11,7 +11,7 @@ use super::vram::{self, Block, Depth};
 use super::{Entry, Sheet};
 use crate::Cache;
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::load::TextureBits;
+use crate::document::TextureBits;
 
 const LARGEST_NAMED: usize = 5;
 

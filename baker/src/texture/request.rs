@@ -5,8 +5,8 @@ use std::sync::Arc;
 use glam::{UVec2, Vec2};
 
 use crate::diagnostic::Span;
+use crate::document::TextureBits;
 use crate::import::{Picture, Wrap};
-use crate::load::TextureBits;
 
 #[derive(Clone, Debug)]
 pub struct Request {

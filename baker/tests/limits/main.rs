@@ -13,7 +13,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use greybox_baker::diagnostic::Diagnostics;
 use greybox_baker::output::{BakedScene, Music};
-use greybox_baker::{Options, bake, load};
+use greybox_baker::{Options, document, pipeline};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -63,10 +63,11 @@ impl Project {
         self.write("main.scene.json", scene.to_string());
         let ((scene, said), cost) = memory::measure(|| {
             let (mut diagnostics, options) = (Diagnostics::default(), Options::new(&[]));
-            let scene = load::project(self.folder.path(), &mut diagnostics).and_then(|project| {
-                Music::encode(&project.settings, &options, &mut diagnostics);
-                bake::scenes(&project, ARENA_BYTES, &options, &mut diagnostics).pop()
-            });
+            let scene =
+                document::project(self.folder.path(), &mut diagnostics).and_then(|project| {
+                    Music::encode(&project.settings, &options, &mut diagnostics);
+                    pipeline::scenes(&project, ARENA_BYTES, &options, &mut diagnostics).pop()
+                });
             (scene.filter(|_| !diagnostics.has_errors()), diagnostics.to_string())
         });
         Outcome { scene, said, cost }

@@ -5,7 +5,7 @@ use std::fs;
 use bytemuck::{Pod, cast_slice};
 use glam::{I16Vec3, Vec3};
 use greybox_baker::diagnostic::Diagnostics;
-use greybox_baker::{Options, load};
+use greybox_baker::{Options, document};
 use greybox_pack::cell::*;
 use greybox_pack::material::MaterialFlags;
 use greybox_pack::math;
@@ -85,8 +85,8 @@ pub fn try_bake(scene: &Value, files: &[(&str, &[u8])]) -> Result<Baked, String>
     fs::write(&path, scene.to_string()).unwrap();
     files.iter().for_each(|(name, bytes)| fs::write(folder.path().join(name), bytes).unwrap());
     let mut diagnostics = Diagnostics::default();
-    let scenes = load::project(&path, &mut diagnostics).map(|project| {
-        greybox_baker::bake::scenes(&project, 1 << 20, &Options::new(&[]), &mut diagnostics)
+    let scenes = document::project(&path, &mut diagnostics).map(|project| {
+        greybox_baker::pipeline::scenes(&project, 1 << 20, &Options::new(&[]), &mut diagnostics)
     });
     if diagnostics.has_errors() {
         return Err(diagnostics.to_string());

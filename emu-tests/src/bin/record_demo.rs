@@ -6,7 +6,8 @@ use std::fs;
 use emu_tests::{InputScript, Run, console_build, keep_picture};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use greybox_baker::Options;
-use greybox_baker::load::{ReplayTest, ScriptPath};
+use greybox_baker::document::ReplayTest;
+use greybox_baker::features::ScriptPath;
 use greybox_toolchain::workspace_root;
 
 const SCOUT: &str = "function LateUpdate()

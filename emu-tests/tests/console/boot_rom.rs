@@ -1,6 +1,6 @@
 use crate::programs::{DATA_OFFSET, Program};
 use emu_tests::{console_build, keep_picture};
-use greybox_baker::load::Settings;
+use greybox_baker::document::Settings;
 use std::fs;
 
 /// Overwrites bytes of the sector that begins with `start`. The drive would repair or refuse a

@@ -1,5 +1,5 @@
 use crate::programs::{Program, RAW_SECTOR_BYTES};
-use greybox_baker::load::Settings;
+use greybox_baker::document::Settings;
 use greybox_pack::catalog::checksum;
 use greybox_pack::stored;
 

@@ -1,6 +1,6 @@
 use crate::programs::Program;
 use emu_tests::{InputScript, PadKind};
-use greybox_baker::load::{Region, Settings, TickRate};
+use greybox_baker::document::{Region, Settings, TickRate};
 use greybox_emu::Session;
 
 fn program(region: Region, tick_rate: TickRate, input: &str) -> Program {

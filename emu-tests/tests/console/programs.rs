@@ -2,7 +2,7 @@
 
 use emu_tests::{Error, Options, console_build, options};
 use greybox_baker::diagnostic::Diagnostics;
-use greybox_baker::load::Settings;
+use greybox_baker::document::Settings;
 use greybox_baker::output::{self, BakedScene};
 use greybox_emu::Session;
 use std::fs;

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use greybox_baker::load::{Region, Settings};
+use greybox_baker::document::{Region, Settings};
 use greybox_baker::output::{DiscListing, License};
 use greybox_toolchain::debian::CD_INFO;
 

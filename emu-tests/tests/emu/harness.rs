@@ -3,7 +3,7 @@
 use std::fs;
 
 use emu_tests::{Error, InputScript, Options, PadKind, options};
-use greybox_baker::load::{Region, Settings, TickRate};
+use greybox_baker::document::{Region, Settings, TickRate};
 use greybox_emu::{Machine, Session};
 
 use crate::probe::{ORANGE, bake, scene, settings, small_game};

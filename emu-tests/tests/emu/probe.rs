@@ -4,7 +4,7 @@ use std::fs;
 
 use emu_tests::{Baked, Rgb, console_build, json};
 use greybox_baker::diagnostic::Diagnostics;
-use greybox_baker::load::{Region, Settings};
+use greybox_baker::document::{Region, Settings};
 use greybox_baker::output::{BakedScene, Game, License, assemble};
 
 pub const ORANGE: Rgb = [248, 128, 8];

@@ -3,7 +3,7 @@
 use std::fs;
 
 use emu_tests::Error;
-use greybox_baker::load::Region;
+use greybox_baker::document::Region;
 use greybox_baker::output::{BakedScene, DiscListing, arena_bytes};
 
 use crate::probe::{bake, elf, scene, settings, try_assemble};

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::{Error, Result, anyhow, ensure};
 use clap::ValueEnum;
 use greybox_baker::diagnostic::{Diagnostic, Diagnostics, Severity};
-use greybox_baker::load::{self, Project, Sources, enclosing_project};
+use greybox_baker::document::{self, Project, Sources, enclosing_project};
 use greybox_baker::output::{Budget, Choice, Game, GameFile, License};
 use greybox_baker::{Cache, Options};
 use greybox_emu::InputScript;
@@ -155,7 +155,7 @@ impl Source {
     /// Whether it is one scene or model, whose `game` has the same name as its project's.
     fn has_name_of_project(&self, game: &Game) -> bool {
         let folder = enclosing_project(self.folder()).filter(|_| !self.is_project());
-        let project = folder.and_then(|it| load::project(&it, &mut Diagnostics::default()));
+        let project = folder.and_then(|it| document::project(&it, &mut Diagnostics::default()));
         // Some file systems ignore letter case.
         project.is_some_and(|it| it.settings.name.to_lowercase() == game.name.to_lowercase())
     }

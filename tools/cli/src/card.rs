@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 use greybox_baker::diagnostic::Diagnostic;
-use greybox_baker::load::enclosing_project;
+use greybox_baker::document::enclosing_project;
 use greybox_emu::{CARD_BYTES, Machine, Session};
 
 use crate::bake::{BUILD, Source};

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use clap::ValueEnum;
-use greybox_baker::{load, lua};
+use greybox_baker::{document, lua};
 use greybox_pack::api::API;
 
 use crate::terminal;
@@ -49,7 +49,7 @@ impl Template {
 }
 
 pub fn schema() -> String {
-    format!("{:#}\n", load::schema())
+    format!("{:#}\n", document::schema())
 }
 
 pub fn definitions() -> String {
@@ -59,7 +59,7 @@ pub fn definitions() -> String {
 /// The name and the serial are written down, because a game's saves go by them.
 fn settings(folder: &Path) -> Result<String> {
     let folder = folder_within(folder, Path::new(""))?;
-    let name = load::file_safe(&folder.file_name().unwrap_or_default().to_string_lossy());
+    let name = document::file_safe(&folder.file_name().unwrap_or_default().to_string_lossy());
     let name = serde_json::Value::from(if name.is_empty() { "game" } else { &name });
     let letters = String::from_iter([(); 2].map(|()| fastrand::uppercase()));
     let serial = format!("GB{letters}-{:05}", fastrand::u32(..100_000));

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use greybox_baker::diagnostic::{Diagnostics, Severity};
-use greybox_baker::load::{self, Recording, ReplayTest, TestPad, TickRate};
+use greybox_baker::document::{self, Recording, ReplayTest, TestPad, TickRate};
 use greybox_duckstation::{Console, DuckStation, Limit};
 use greybox_emu::{InputScript, Options, PadKind, Screenshot, Session, take_stdout};
 use greybox_pack::instruments::{Instruments, Mark};
@@ -77,8 +77,9 @@ struct Ending {
 pub fn test(arguments: &Arguments) -> Result<()> {
     let Arguments { source, only, .. } = arguments;
     let mut diagnostics = Diagnostics::default();
-    let project = load::project(&source.path, &mut diagnostics);
-    let tests = project.as_ref().map(|it| load::tests(it, &mut diagnostics)).unwrap_or_default();
+    let project = document::project(&source.path, &mut diagnostics);
+    let tests =
+        project.as_ref().map(|it| document::tests(it, &mut diagnostics)).unwrap_or_default();
     let Some(project) = project.filter(|_| !diagnostics.has_errors()) else {
         terminal::show_all(&diagnostics);
         return Err(source.failure(&diagnostics));

@@ -29,7 +29,7 @@ fn file(name: &str, bytes: &[u8]) -> (TempDir, PathBuf) {
 pub fn scene(bytes: &[u8]) {
     let (_folder, path) = file("a.scene.json", bytes);
     let mut diagnostics = Diagnostics::default();
-    greybox_baker::load::project(&path, &mut diagnostics);
+    greybox_baker::document::project(&path, &mut diagnostics);
     if !diagnostics.has_errors() {
         diagnostics = greybox_baker::bake(&path, &Options::new(greybox_prebuilt::RUNTIME_ELF)).1;
     }
@@ -50,7 +50,7 @@ pub fn lua(bytes: &[u8]) {
 }
 
 pub fn pack(bytes: &[u8]) {
-    greybox_baker::bake::describe_pack(output::unpack(bytes).as_deref().unwrap_or(bytes));
+    greybox_baker::pipeline::describe_pack(output::unpack(bytes).as_deref().unwrap_or(bytes));
     output::read_catalog(bytes);
 }
 

@@ -14,7 +14,7 @@ use super::faces::Faces;
 use super::pictures::Pictures;
 use super::{MAX_FILE_BYTES, MAX_TRIANGLES, Rig, Skinning, too_many_triangles};
 use crate::diagnostic::{Diagnostic, Diagnostics, Place};
-use crate::load::files;
+use crate::document::files;
 
 /// A few bytes of a damaged file can ask for any amount.
 const MAX_MEMORY_BYTES: usize = 1 << 30;

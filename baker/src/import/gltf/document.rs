@@ -18,8 +18,8 @@ use serde_json::{Value, json};
 
 use super::Result;
 use crate::diagnostic::Diagnostic;
+use crate::document::files;
 use crate::import::{MAX_FILE_BYTES, Picture, companion};
-use crate::load::files;
 
 const GLB_HEADER_BYTES: usize = 12;
 /// Read here, or of no effect on a model's shape and base colour.

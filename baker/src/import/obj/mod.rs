@@ -18,7 +18,7 @@ use super::faces::{Faces, Smoothing};
 use super::pictures::Pictures;
 use super::{MAX_TRIANGLES, Model, Vertex, too_many_triangles};
 use crate::diagnostic::{Diagnostic, Diagnostics, Source};
-use crate::load::Color;
+use crate::document::Color;
 
 const MAX_CORNERS: usize = 4096;
 

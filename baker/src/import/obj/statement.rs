@@ -5,8 +5,8 @@ use std::str::SplitWhitespace;
 use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostic, Source, Span};
+use crate::document::files;
 use crate::import::MAX_FILE_BYTES;
-use crate::load::files;
 
 /// Old tools write names and comments in legacy encodings, which must not stop the import.
 pub fn read(path: &Path) -> Result<Arc<Source>, Diagnostic> {

@@ -64,7 +64,7 @@ fn replace_a_value(scene: &mut Value, random: &mut Rng) -> Option<String> {
 #[test]
 fn mutated_projects_are_refused_or_run() {
     let (schema, elf) =
-        (greybox_baker::load::schema(), fs::read(console_build().runtime_elf()).unwrap());
+        (greybox_baker::document::schema(), fs::read(console_build().runtime_elf()).unwrap());
     let (options, mut ran, mut failures) = (greybox_baker::Options::new(&elf), 0, Vec::new());
     let cases = scaled(30, 160);
     for seed in 0..cases {

@@ -3,7 +3,8 @@
 use std::fs;
 
 use emu_tests::{Baked, console_build, scaled};
-use greybox_baker::load::{ReplayTest, ScriptPath};
+use greybox_baker::document::ReplayTest;
+use greybox_baker::features::ScriptPath;
 use greybox_toolchain::workspace_root;
 
 use super::random_input;

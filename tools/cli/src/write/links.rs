@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use greybox_baker::load::enclosing_project;
+use greybox_baker::document::enclosing_project;
 
 /// The user has chosen its folders, so only a link out of a project is refused among them.
 pub(super) fn named_file(path: &Path) -> Result<PathBuf> {

@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use greybox_baker::diagnostic::Diagnostics;
-use greybox_baker::load::{self, Project, Sources, enclosing_project};
+use greybox_baker::document::{self, Project, Sources, enclosing_project};
 use greybox_baker::{Cache, Options};
 
 use self::kind::Existing;
@@ -174,7 +174,7 @@ fn survey(folder: &Path, sources: &Sources) -> Result<bool> {
         ..Options::new(&runtime_elf)
     };
     let add_tests = |project: &mut Project| {
-        for (_, _, test) in load::tests(project, &mut Diagnostics::default()) {
+        for (_, _, test) in document::tests(project, &mut Diagnostics::default()) {
             test.prepare(project);
         }
     };

@@ -1,0 +1,40 @@
+//! From a project's JSON files to typed authoring values.
+
+pub(crate) mod asset;
+mod camera;
+mod file_path;
+pub(crate) mod files;
+mod folder;
+mod input;
+pub(crate) mod json;
+mod level;
+mod loading;
+mod material;
+mod mesh;
+mod overrides;
+mod prefab;
+mod project;
+mod reference;
+mod replay;
+mod scene;
+mod settings;
+mod sources;
+pub(crate) mod values;
+
+pub use asset::AssetType;
+pub use camera::Camera;
+pub use file_path::FilePath;
+pub use input::{Action, Actions, ButtonSet, Stick, named_buttons};
+pub use loading::Loading;
+pub use material::{Blend, FlipBook, Material, MaterialSource, TextureBits, TextureSource, Wrap};
+pub use mesh::{MeshSource, Segments, Shape};
+pub use overrides::Overrides;
+pub use prefab::{Children, Original, Pool, Prefab};
+pub(crate) use project::short_name;
+pub use project::{Content, NamedBy, Project, SceneFile, enclosing_project, project};
+pub use reference::{reference_page, schema};
+pub use replay::{Recording, ReplayTest, TestPad, tests};
+pub use scene::{FadeIn, Fog, FrameRate, Object, Scene, Sky, too_many_objects};
+pub use settings::{LuaLimits, Region, ScenePath, Settings, TickRate, file_safe};
+pub use sources::Sources;
+pub use values::{Color, Reference, Scale};

@@ -1,0 +1,296 @@
+//! Skeletal animators. All that play one model share its skeleton and its keys.
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
+
+use glam::DAffine3;
+use greybox_pack::animation::{AnimatorFlags, Clip, ClipFlags};
+use greybox_pack::curve::{Curves, Moment};
+use greybox_pack::scene::Run;
+use greybox_pack::skeleton::{Poses, Skeleton};
+
+use super::fields::{Animator, ClipSettings};
+use super::motion::Tracks;
+use super::named_clips::NamedClips;
+use super::poses::{self, Candidate};
+use super::rigging::{self, Needs, Rigging};
+use super::sampling::Take;
+use super::{Animation, Body, Playback, bone_attachment, find_node, take_of, unknown};
+use crate::diagnostic::{Diagnostic, Spanned};
+use crate::document::MeshSource;
+use crate::fixed;
+use crate::import::{Model, Property, Rig};
+use crate::pipeline::{Bake, pack};
+use crate::scene::hierarchy::Entry;
+
+/// The animators that play one model, with one root bone or none.
+struct Troupe<'a> {
+    /// The model's file.
+    name: String,
+    rig: Arc<Rig>,
+    /// The takes that something names.
+    named: BTreeSet<usize>,
+    /// Whether clips that nothing names have been left out.
+    is_thinned: bool,
+    needs: Needs,
+    tolerance: f32,
+    models: Vec<Arc<Model>>,
+    players: Vec<Player<'a>>,
+}
+
+struct Player<'a> {
+    entry: &'a Entry<'a>,
+    animator: &'a Spanned<Animator>,
+    model: Arc<Model>,
+    /// Each with the index of its take.
+    clips: Vec<(ClipSettings, usize)>,
+}
+
+pub fn bake<'a>(bake: &mut Bake<'a>, animation: &mut Animation) {
+    let mut troupes = Vec::new();
+    let mut chooser = ClipChooser { named: NamedClips::of_scene(bake), can_sample: HashMap::new() };
+    for (entry, animator) in bake.hierarchy.with(|it| &it.animator) {
+        enlist(bake, entry, animator, &mut chooser, &mut troupes);
+    }
+    let mut tracks = Tracks::default();
+    for mut troupe in troupes {
+        let parents: Vec<_> = troupe.players.iter().map(|player| player.entry.id).collect();
+        let carried = bone_attachment::find(bake, &troupe.rig, &parents);
+        troupe.needs.carriers = carried.iter().map(|it| it.node).collect();
+        let span = &troupe.players[0].animator.span;
+        let written = write(bake, &troupe, &mut tracks, animation).map_err(|error| error.at(span));
+        if let Some(rigging) = bake.diagnostics.take(written) {
+            bone_attachment::bake(bake, &carried, &rigging);
+        }
+        bake.charge(&format!("the skeleton and animators of {}", troupe.name));
+        if troupe.is_thinned {
+            report_thinning(bake, &troupe);
+        }
+    }
+    poses::store(bake, std::mem::take(&mut animation.poses));
+    bake.charge("the likeliest clips, as whole poses");
+    bone_attachment::finish(bake);
+}
+
+fn report_thinning(bake: &mut Bake, Troupe { name, rig, needs, .. }: &Troupe) {
+    let kept: BTreeSet<_> = needs.takes.iter().map(|take| take.clip).collect();
+    let names: Vec<_> = kept.iter().map(|&clip| rig.clips[clip].name.clone()).collect();
+    let (count, all) = (names.len(), rig.clips.len());
+    let list = pack::short_list(&names);
+    bake.chose(format!("{count} of the {all} clips of {name}, which the scene names: {list}"));
+}
+
+struct ClipChooser {
+    named: NamedClips,
+    /// For each rig, whether the baker can hold all its clips.
+    can_sample: HashMap<*const Rig, bool>,
+}
+
+impl ClipChooser {
+    /// For an animator that lists no clips: each of the rig's that it keeps, and whether something
+    /// names it.
+    fn choose(
+        &mut self,
+        rig: &Arc<Rig>,
+        animator: &Spanned<Animator>,
+        named_only: bool,
+    ) -> Vec<(ClipSettings, bool)> {
+        let can_sample = *self.can_sample.entry(Arc::as_ptr(rig)).or_insert_with(|| {
+            let takes: Result<Vec<_>, _> =
+                (0..rig.clips.len()).map(|it| take_of(rig, it)).collect();
+            takes.is_ok_and(|takes| rigging::can_sample(rig, &takes))
+        });
+        let default = animator.default_clip.as_ref();
+        let default = default.and_then(|name| rig.clips.iter().position(|it| it.name == **name));
+        let clips = rig.clips.iter().enumerate().map(|(index, clip)| {
+            let name = Spanned { value: clip.name.clone(), span: animator.span.clone() };
+            let is_named = index == default.unwrap_or(0) || self.named.contains(&clip.name);
+            (ClipSettings { name, ..ClipSettings::default() }, is_named)
+        });
+        clips.filter(|&(_, is_named)| is_named || can_sample && !named_only).collect()
+    }
+}
+
+fn enlist<'a>(
+    bake: &mut Bake,
+    entry: &'a Entry<'a>,
+    animator: &'a Spanned<Animator>,
+    chooser: &mut ClipChooser,
+    troupes: &mut Vec<Troupe<'a>>,
+) -> Option<()> {
+    let renderer = entry.object.components.mesh_renderer.as_ref();
+    let Some((renderer, MeshSource::File(path))) = renderer.map(|it| (it, &*it.mesh)) else {
+        let problem = Diagnostic::error("the animator has no model").at(&animator.span);
+        bake.diagnostics.push(problem.cure("name a glTF or FBX file as its \"skin\""));
+        return None;
+    };
+    let rig = bake.importer.rig(path, bake.diagnostics)?;
+    if rig.clips.is_empty() {
+        let problem = Diagnostic::error("the model has no clips").at(&renderer.mesh.span);
+        bake.diagnostics
+            .push(problem.cure("export it with its animations, or remove the animator"));
+        return None;
+    }
+    let model =
+        bake.importer.parts(path, renderer.sub_meshes.as_deref(), true, bake.diagnostics)?;
+    let (settings, are_named): (Vec<_>, Vec<_>) = match &animator.clips {
+        Some(chosen) => chosen.iter().map(|choice| (choice.0.clone(), true)).unzip(),
+        None => chooser.choose(&rig, animator, bake.economy.named_clips_only).into_iter().unzip(),
+    };
+    let lacks_clips = animator.clips.is_none() && settings.len() < rig.clips.len();
+    let takes: Vec<_> = settings.iter().map(|it| bake.diagnostics.take(take(&rig, it))).collect();
+    let takes: Vec<_> = takes.into_iter().collect::<Option<_>>()?;
+    let root = bake.diagnostics.take(root(&rig, animator, &takes))?;
+
+    let known = troupes.iter().position(|it| Arc::ptr_eq(&it.rig, &rig) && it.needs.root == root);
+    let index = known.unwrap_or_else(|| {
+        let points = vec![Vec::new(); rig.nodes.len()];
+        let needs = Needs { points, carriers: Vec::new(), takes: Vec::new(), root };
+        troupes.push(Troupe {
+            name: renderer.mesh.name(),
+            rig,
+            named: BTreeSet::new(),
+            is_thinned: false,
+            needs,
+            tolerance: 1.0,
+            models: Vec::new(),
+            players: Vec::new(),
+        });
+        troupes.len() - 1
+    });
+    let Troupe { named, is_thinned, needs, tolerance, models, players, .. } = &mut troupes[index];
+    *is_thinned |= lacks_clips;
+    *tolerance = tolerance.min(animator.tolerance);
+    if !models.iter().any(|known| Arc::ptr_eq(known, &model)) {
+        for vertex in model.surfaces.iter().flat_map(|surface| &surface.vertices) {
+            needs.points[vertex.bone as usize].push(vertex.position.as_dvec3());
+        }
+        models.push(model.clone());
+    }
+    let number = |take| {
+        needs.takes.iter().position(|&known| known == take).unwrap_or_else(|| {
+            needs.takes.push(take);
+            needs.takes.len() - 1
+        })
+    };
+    let clips: Vec<_> = settings.into_iter().zip(takes.into_iter().map(number)).collect();
+    named.extend(clips.iter().zip(are_named).filter(|it| it.1).map(|((_, take), _)| take));
+    players.push(Player { entry, animator, model, clips });
+    Some(())
+}
+
+fn take(rig: &Rig, settings: &ClipSettings) -> Result<Take, Diagnostic> {
+    let name = settings.source.as_ref().unwrap_or(&settings.name);
+    let names = || rig.clips.iter().map(|clip| clip.name.as_str());
+    let clip = names().position(|it| it == name.value);
+    let clip = clip.ok_or_else(|| unknown("the model has no clip", name, names()))?;
+    let Some(range) = &settings.range else {
+        return take_of(rig, clip).map_err(|error| error.at(&name.span));
+    };
+    let seconds = rig.clips[clip].seconds;
+    if f64::from(range.y) > seconds + 0.01 {
+        let problem = Diagnostic::error("the \"range\" is out of range").at(&range.span);
+        return Err(problem.cure(format!("the clip lasts {seconds:.3} s")));
+    }
+    Ok(Take { clip, seconds: range.as_dvec2().into() })
+}
+
+fn root(
+    rig: &Rig,
+    animator: &Spanned<Animator>,
+    takes: &[Take],
+) -> Result<Option<usize>, Diagnostic> {
+    if !animator.root_motion {
+        return Ok(None);
+    }
+    if let Some(name) = &animator.root_bone {
+        return find_node(rig, name).map(Some);
+    }
+    // The root is the same whichever clips the baker leaves out.
+    let clips = rig.clips.iter().enumerate();
+    let plays = |clip: usize| animator.clips.is_none() || takes.iter().any(|it| it.clip == clip);
+    let channels = clips.filter(|it| plays(it.0)).flat_map(|(_, clip)| &clip.channels);
+    let moving = channels.filter(|it| it.property == Property::Position && it.varies());
+    let highest = moving.map(|it| it.node).min_by_key(|&node| rig.lineage(node).count());
+    highest.map(Some).ok_or_else(|| {
+        Diagnostic::error("no clip moves a bone from its place, so there is no root motion")
+            .at(&animator.span)
+            .cure("remove \"root_motion\", or export clips that travel")
+    })
+}
+
+fn write(
+    bake: &mut Bake,
+    troupe: &Troupe,
+    tracks: &mut Tracks,
+    animation: &mut Animation,
+) -> Result<Arc<Rigging>, Diagnostic> {
+    let (rigging, sampled) = Rigging::new(&troupe.rig, &troupe.needs)?;
+    let mut takes = Vec::new();
+    for (index, (take, sampled)) in troupe.needs.takes.iter().zip(&sampled).enumerate() {
+        let bones =
+            tracks.write(&rigging, sampled, troupe.tolerance.into(), &mut bake.sections.motion)?;
+        let mut curves = Curves::default();
+        if sampled.travel.iter().any(|way| way.length() > 1e-4 * rigging.size) {
+            let in_beats = |&(place, time): &(u32, f64)| (place << sampled.time_bits, time);
+            let moments: Vec<_> = sampled.moments.iter().map(in_beats).collect();
+            let path = sampled.travel.iter().map(|&way| DAffine3::from_translation(way));
+            let path = animation.keys.sampled(&moments, path, rigging.size).ok_or_else(|| {
+                Diagnostic::error("the root motion is out of range").cure("export it in metres")
+            })?;
+            curves.position = path.position;
+        }
+        let name = &troupe.rig.clips[take.clip].name;
+        let bytes = bake.charge(&format!("the clip \"{name}\" of {}", troupe.name));
+        if !troupe.named.contains(&index) {
+            bake.savings.unnamed_clip_bytes += bytes;
+        }
+        let clip = Clip {
+            name: greybox_pack::bytecode::Name::EMPTY,
+            flags: ClipFlags::empty(),
+            length: Moment((take.beats() << Moment::BEAT_BITS) as i32),
+            speed: fixed::number(1.0),
+            events: Run::default(),
+            curves,
+            bones,
+            time_bits: sampled.time_bits,
+            poses: Poses::default(),
+        };
+        animation.poses.extend(Candidate::new(&rigging, sampled, &clip, troupe.tolerance));
+        takes.push(clip);
+    }
+    let (skeleton, rigging) = (bake.sections.skeletons.len(), Arc::new(rigging));
+    let record = Skeleton { bones: rigging.bones.len() as u32, unit_bits: rigging.unit_bits };
+    bake.sections.skeletons.push(record);
+    let joints = bake.sections.joints.len().max(rigging.bones.len());
+    bake.sections.joints.resize(joints, bytemuck::Zeroable::zeroed());
+
+    let mut lists: Vec<(&Player, Run)> = Vec::new();
+    for player in &troupe.players {
+        let Player { entry, animator, model, clips } = player;
+        let same =
+            |it: &&(&Player, Run)| it.0.clips == *clips && it.0.animator.r#loop == animator.r#loop;
+        let run = lists.iter().find(same).map(|it| it.1).unwrap_or_else(|| {
+            let first = bake.sections.clips.len();
+            for (settings, take) in clips {
+                let mut clip = Clip { speed: fixed::number(settings.speed), ..takes[*take] };
+                clip.flags.set(ClipFlags::LOOPS, settings.r#loop.unwrap_or(animator.r#loop));
+                super::add_clip(bake, clip, &settings.name, &settings.events);
+            }
+            lists.push((player, fixed::run_from(first, &bake.sections.clips)));
+            lists[lists.len() - 1].1
+        });
+        let playback = Playback {
+            kind: AnimatorFlags::SKELETAL,
+            enabled: animator.enabled,
+            play_on_start: animator.play_on_start,
+            default: animator.default_clip.as_ref(),
+            speed: animator.playback_speed,
+            cross_fade: animator.cross_fade,
+        };
+        super::add_animator(bake, entry, run, skeleton, &playback);
+        let body = Body { model: model.clone(), skeleton, rigging: rigging.clone() };
+        animation.bodies.insert(entry.id, body);
+    }
+    Ok(rigging)
+}

@@ -1,0 +1,245 @@
+//! Emitters, the effects that they share, and the size of the scene's pool.
+
+mod effect;
+pub(crate) mod fields;
+
+use std::sync::{Arc, LazyLock};
+
+use glam::{UVec2, Vec2};
+use greybox_pack::bytecode::Name;
+use greybox_pack::math::Vec3;
+use greybox_pack::object::ObjectId;
+use greybox_pack::particle::{
+    Emitter, EmitterFlags, EmitterSight, Particle, ParticleEffect, ParticleFlags,
+};
+use greybox_pack::room::{Residence, Window};
+use greybox_pack::timeline::CueKind;
+use image::{Rgba, RgbaImage};
+use serde_json::json;
+
+use self::fields::{ParticleBlend, ParticleShape, ParticleSystem, Preset};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::features::scripting as script;
+use crate::fixed;
+use crate::import::Picture;
+use crate::pipeline::Bake;
+use crate::scene::hierarchy::Entry;
+use crate::texture::{Request, Sheet, TextureId, TextureSet, Transparency};
+
+/// The pool's size unless the scene gives one.
+const USUAL_POOL: std::ops::RangeInclusive<usize> = 32..=1024;
+/// What a scene whose scripts use particles gets for them: particles, and one-shots at a time.
+const SCRIPTS_SHARE: usize = 192;
+const ONE_SHOTS: u32 = 16;
+
+/// The scene's effects, with their textures asked for.
+pub struct Plan<'a> {
+    effects: Vec<Effect>,
+    /// Each with the index of its effect.
+    emitters: Vec<(&'a Entry<'a>, &'a ParticleSystem, usize)>,
+    is_scripted: bool,
+}
+
+struct Effect {
+    system: ParticleSystem,
+    name: Name,
+    texture: Option<TextureId>,
+    span: Span,
+}
+
+impl<'a> Plan<'a> {
+    pub fn new(bake: &mut Bake<'a>, textures: &mut TextureSet) -> Self {
+        let is_scripted = script::may_use(bake, "ParticleSystem");
+        let mut plan = Self { effects: Vec::new(), emitters: Vec::new(), is_scripted };
+        for (name, system) in Preset::all().filter(|_| is_scripted) {
+            let effect = plan.effect(bake, &system, &Span::default(), textures);
+            plan.effects[effect].name = bake.names.intern(name);
+        }
+        for (entry, system) in bake.hierarchy.with(|it| &it.particle_system) {
+            let effect = plan.effect(bake, system, &system.span, textures);
+            plan.emitters.push((entry, system, effect));
+        }
+        plan
+    }
+
+    fn effect(
+        &mut self,
+        bake: &mut Bake,
+        system: &ParticleSystem,
+        span: &Span,
+        textures: &mut TextureSet,
+    ) -> usize {
+        // Without what each emitter keeps for itself.
+        let system = ParticleSystem {
+            enabled: true,
+            play_on_start: true,
+            rate: 0.0,
+            seed: None,
+            ground_height: system.ground_height.and(Some(0.0)),
+            ..system.clone()
+        };
+        self.effects.iter().position(|known| known.system == system).unwrap_or_else(|| {
+            let texture = request(bake, &system, span).map(|request| textures.add(request));
+            self.effects.push(Effect { system, name: Name::EMPTY, texture, span: span.clone() });
+            self.effects.len() - 1
+        })
+    }
+
+    /// Gives the packet bytes that a full pool can take.
+    pub fn bake(self, bake: &mut Bake, sheet: &Sheet) -> Option<usize> {
+        if self.effects.is_empty() {
+            return Some(0);
+        }
+        for Effect { system, name, texture, span } in &self.effects {
+            let (texture, rate) = (texture.map(|id| &sheet[id]), bake.ticks_per_second);
+            let outcome = effect::bake(system, *name, texture, rate, &mut bake.sections);
+            bake.diagnostics.take(outcome.map_err(|error| error.at(span)))?;
+        }
+        let (mut peak, mut packet_bytes) = (0, 0);
+        for &(entry, system, effect) in &self.emitters {
+            let record = &bake.sections.particle_effects[effect];
+            if !bake.hierarchy.is_in_template(entry) {
+                let most = most_alive(bake, entry.id, system, record);
+                (peak, packet_bytes) = (peak + most, packet_bytes + most * bytes_each(record));
+            }
+            let mut flags = EmitterFlags::empty();
+            flags.set(EmitterFlags::ENABLED, system.enabled);
+            flags.set(EmitterFlags::PLAYING, system.play_on_start);
+            // Rounded up, so that a whole number of births is due after a second.
+            let rate =
+                (f64::from(system.rate) / f64::from(bake.ticks_per_second) * 65_536.0).ceil();
+            let emitter = Emitter {
+                object: entry.id,
+                flags,
+                effect: effect as u16,
+                rate: greybox_pack::Fixed::from_bits(rate as i32),
+                step: -record.delay,
+                ground: system.ground_height.map_or(Emitter::NO_GROUND, fixed::number),
+                ..idle(system.seed.unwrap_or(entry.id.0.into()))
+            };
+            bake.sections.emitters.push(emitter);
+        }
+        let one_shots = (0..ONE_SHOTS).filter(|_| self.is_scripted);
+        bake.sections.emitters.extend(one_shots.map(|seed| idle(!seed)));
+        let unseen = EmitterSight { residence: Residence::UNKNOWN, window: Window::EMPTY };
+        bake.sections.emitter_sights = vec![unseen; bake.sections.emitters.len()];
+
+        let spare = if self.is_scripted { SCRIPTS_SHARE } else { 0 };
+        let pool = pool_size(bake, peak, spare);
+        bake.sections.particles = vec![<Particle as bytemuck::Zeroable>::zeroed(); pool];
+        let figures =
+            json!({"emitters": self.emitters.len(), "estimated_peak": peak, "pool": pool});
+        bake.report.insert("particles".into(), figures);
+        let dearest = bake.sections.particle_effects.iter().map(bytes_each).max().unwrap_or(0);
+        Some((packet_bytes + spare * dearest).min(pool * dearest))
+    }
+}
+
+fn pool_size(bake: &mut Bake, peak: usize, spare: usize) -> usize {
+    let setting = bake.file.scene.particle_pool.as_ref();
+    let usual = (peak + spare).clamp(*USUAL_POOL.start(), *USUAL_POOL.end());
+    let pool = setting.map_or(usual, |size| size.value as usize);
+    if peak > pool {
+        let problem = Diagnostic::warning(format!(
+            "the emitters can have {peak} particles alive, and the pool holds {pool}"
+        ));
+        let problem = match setting {
+            Some(size) => problem.at(&size.span),
+            None => problem.in_file(&bake.file.path),
+        };
+        let cure =
+            "lower a \"rate\" or \"lifetime\", set \"max_particles\", or raise \"particle_pool\"";
+        bake.diagnostics.push(problem.cure(cure));
+    }
+    pool
+}
+
+/// If every particle had the longest life, with the bursts that timelines ask for.
+fn most_alive(
+    bake: &Bake,
+    object: ObjectId,
+    system: &ParticleSystem,
+    effect: &ParticleEffect,
+) -> usize {
+    let (life, duration) = (i32::from(effect.life[1]), effect.duration);
+    let emitting = if system.r#loop { life } else { life.min(duration) };
+    let steady = (system.rate * emitting as f32 / bake.ticks_per_second).ceil() as usize;
+    let bursts = &bake.sections.bursts[effect.bursts.range()];
+    let alive_at = |now: i32| -> usize {
+        let volleys = |step: i32| match system.r#loop {
+            true => (life - (now - step).rem_euclid(duration) + duration - 1).max(0) / duration,
+            false => (0..life).contains(&(now - step)).into(),
+        };
+        bursts.iter().map(|burst| burst.count as usize * volleys(burst.step) as usize).sum()
+    };
+    let thrown = bursts.iter().map(|burst| alive_at(burst.step)).max().unwrap_or(0);
+    let cues =
+        bake.sections.cues.iter().filter(|it| it.kind == CueKind::BURST && it.object == object);
+    let cued: usize = cues.map(|cue| cue.data[0] as usize).sum();
+    (steady + thrown + cued).min(system.max_particles.map_or(usize::MAX, |most| most as usize))
+}
+
+fn bytes_each(effect: &ParticleEffect) -> usize {
+    match effect.flags.contains(ParticleFlags::RIBBON) {
+        true => ParticleEffect::SEGMENT_BYTES,
+        false if effect.trail > 0 => ParticleEffect::TRAIL_SEGMENTS * ParticleEffect::SEGMENT_BYTES,
+        false => ParticleEffect::BILLBOARD_BYTES,
+    }
+}
+
+fn idle(seed: u32) -> Emitter {
+    // Seeds that are close together must not give sequences that are.
+    let mixed = [0x7FEB_352D_u32, 0x846C_A68B]
+        .iter()
+        .fold(seed.wrapping_add(0x9E37_79B9), |bits, factor| {
+            (bits ^ bits >> 15).wrapping_mul(*factor)
+        });
+    Emitter {
+        object: ObjectId::NONE,
+        flags: EmitterFlags::empty(),
+        effect: 0,
+        count: 0,
+        oldest: Particle::NONE,
+        youngest: Particle::NONE,
+        next_change: 0,
+        last_change: 0,
+        sleepers: 0,
+        bedtime: 0,
+        rate: fixed::number(0.0),
+        owed: fixed::number(0.0),
+        step: 0,
+        seed: mixed.max(1),
+        random: mixed.max(1),
+        ground: Emitter::NO_GROUND,
+        anchor: Vec3::ZERO,
+        spread: 0,
+    }
+}
+
+fn request(bake: &mut Bake, system: &ParticleSystem, span: &Span) -> Option<Request> {
+    let picture = match (&system.texture, system.shape) {
+        (Some(source), _) => bake.importer.texture(source, bake.diagnostics)?,
+        (None, ParticleShape::Round) => ROUND.clone(),
+        (None, ParticleShape::Square) => return None,
+    };
+    Some(Request {
+        transparency: match system.blend {
+            ParticleBlend::Alpha => Transparency::Translucent(0.25),
+            _ => Transparency::Additive,
+        },
+        flip_book: system.frames.as_ref().map(|frames| UVec2::new(frames.columns, frames.rows)),
+        span: span.clone(),
+        ..Request::new(picture)
+    })
+}
+
+/// White, and fading to its rim in few enough steps for a 4-bit palette.
+static ROUND: LazyLock<Arc<Picture>> = LazyLock::new(|| {
+    const SIDE: u32 = 32;
+    let pixels = RgbaImage::from_fn(SIDE, SIDE, |x, y| {
+        let from_center = (UVec2::new(x, y).as_vec2() + 0.5) * 2.0 / SIDE as f32 - Vec2::ONE;
+        let opacity = (1.0 - from_center.length_squared()).max(0.0).powf(1.5);
+        Rgba([255, 255, 255, (opacity * 15.0).round() as u8 * 17])
+    });
+    Arc::new(Picture::new("round particle", pixels))
+});

@@ -1,0 +1,118 @@
+//! Perceivers, what they can perceive, and factions.
+
+pub(crate) mod fields;
+
+use bytemuck::Zeroable;
+use greybox_pack::ai_behaviour as records;
+use greybox_pack::math::Unit;
+
+use self::fields::Perceivable;
+use crate::diagnostic::{Diagnostic, Spanned};
+use crate::features::physics::character;
+use crate::fixed;
+use crate::pipeline::Bake;
+use crate::scene::hierarchy::Entry;
+
+const MOST_FACTIONS: usize = 16;
+const MOST_MEMORIES: usize = 8192;
+const PLAYER: &str = "player";
+
+pub fn bake(bake: &mut Bake) {
+    let outcome = write(bake);
+    bake.diagnostics.take(outcome);
+}
+
+fn write(bake: &mut Bake) -> Result<(), Diagnostic> {
+    let (hierarchy, rate, listed) =
+        (bake.hierarchy, bake.ticks_per_second, &bake.file.scene.factions);
+    let perceivers: Vec<_> = hierarchy.with(|it| &it.perceiver).collect();
+    let perceivables: Vec<_> =
+        hierarchy.entries().iter().filter_map(|entry| Some((entry, perceivable(entry)?))).collect();
+    let mut factions: Vec<&str> = perceivers.iter().map(|it| it.1.faction.as_str()).collect();
+    factions.extend(perceivables.iter().map(|(entry, it)| faction_of(entry, it)));
+    factions.extend(listed.iter().map(|it| it.name.as_str()));
+    factions.sort_unstable();
+    factions.dedup();
+    let too_many = |what: String| {
+        Err(Diagnostic::error(format!("the scene has {what}"))
+            .in_file(&bake.file.path)
+            .cure("use fewer"))
+    };
+    if factions.len() > MOST_FACTIONS {
+        let with = if factions.contains(&PLAYER) { ", counting \"player\"" } else { "" };
+        let count = factions.len();
+        return too_many(format!("{count} factions{with}, and the most is {MOST_FACTIONS}"));
+    }
+    if perceivers.len() * perceivables.len() > MOST_MEMORIES {
+        return too_many(format!(
+            "more than {MOST_MEMORIES} pairs of a perceiver and a perceivable"
+        ));
+    }
+    let bit =
+        |name: &str| factions.iter().position(|it| *it == name).map_or(0, |index| 1_u16 << index);
+    let bits = |names: &[Spanned<String>]| {
+        names.iter().try_fold(0, |all, name| match bit(name) {
+            // A scene without a player may still take a stance on one.
+            0 if name.value != PLAYER => {
+                Err(Diagnostic::error(format!("no faction is named \"{}\"", name.value))
+                    .at(&name.span)
+                    .among(name, factions.iter().copied().chain([PLAYER])))
+            }
+            own => Ok(all | own),
+        })
+    };
+    for (entry, it) in &perceivers {
+        let stance = listed.iter().find(|faction| *faction.name == it.faction);
+        let notices = !(bit(&it.faction) | stance.map_or(Ok(0), |it| bits(&it.friendly))?);
+        let hostile = stance.map_or(Ok(notices), |it| bits(&it.hostile))?;
+        bake.sections.perceivers.push(records::Perceiver {
+            object: entry.id,
+            enabled: it.enabled.into(),
+            notices: notices | hostile,
+            hostile,
+            sight_range: fixed::number(it.sight_range),
+            cosine: Unit::from_num(if it.field_of_view == 360.0 {
+                -1.5
+            } else {
+                (it.field_of_view / 2.0).to_radians().cos()
+            }),
+            eye_height: fixed::number(it.eye_height),
+            hearing_range: fixed::number(it.hearing_range),
+            memory_steps: ((it.memory_seconds * rate) as u32).max(1),
+            interval: ((it.interval * rate).round() as u16).max(1),
+            needs_line_of_sight: it.require_line_of_sight.into(),
+        });
+    }
+    for (entry, it) in &perceivables {
+        let components = &entry.object.components;
+        let faction = bit(faction_of(entry, it));
+        bake.sections.perceivables.push(records::Perceivable {
+            object: entry.id,
+            faction: if it.hidden { 0 } else { faction },
+            own_faction: faction.into(),
+            height: fixed::number(
+                it.height.or(character::of(components).map(|it| it.offset.y)).unwrap_or(0.0),
+            ),
+            noise_range: fixed::number(it.noise_range),
+            noise_speed: fixed::number(it.noise_speed / rate),
+            position: fixed::vector(entry.position()),
+            is_noisy: 0,
+        });
+    }
+    bake.sections.memories.resize(perceivers.len() * perceivables.len(), Zeroable::zeroed());
+    Ok(())
+}
+
+fn faction_of<'a>(entry: &'a Entry, perceivable: &'a Perceivable) -> &'a str {
+    let of_perceiver = entry.object.components.perceiver.as_ref().map(|it| it.faction.as_str());
+    perceivable.faction.as_deref().or(of_perceiver).unwrap_or(PLAYER)
+}
+
+fn perceivable(entry: &Entry) -> Option<Perceivable> {
+    let components = &entry.object.components;
+    components
+        .perceivable
+        .as_deref()
+        .cloned()
+        .or_else(|| components.is_player().then(Perceivable::default))
+}

@@ -1,0 +1,236 @@
+//! Mesh colliders. A model is simplified and stored once, however many objects have it.
+
+mod distance;
+mod faces;
+mod ground;
+mod shell;
+mod simplify;
+mod soup;
+mod store;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use glam::{Affine3A, IVec3, Mat3, Vec3};
+use greybox_pack::object::ObjectId;
+use rayon::prelude::*;
+
+use self::faces::Face;
+pub use self::ground::share_ground;
+use self::soup::Soup;
+pub use self::store::{cache_entries, store};
+use super::fields::{Collider, ColliderType};
+use crate::geometry::Bounds;
+use crate::import::Model;
+
+/// A piece's axes have 14 fractional bits, which over this many metres lose a millimetre.
+const LONGEST_EDGE: f32 = 32.0;
+/// An object this many times smaller than the largest with its model does not share with it.
+const MOST_SHRUNK: f32 = 15.0;
+
+/// A character tests each face that it is near, at some thousands of cycles. More than this many
+/// within a metre are too many.
+const CROWD: usize = 32;
+/// In metres: the tolerances that are tried in turn while a model's faces are too crowded.
+const LOOSER: [f32; 4] = [0.03, 0.1, 0.15, 0.2];
+
+/// One object's use of a model.
+#[derive(Clone)]
+pub struct Instance {
+    pub object: ObjectId,
+    pub model: Arc<Model>,
+    /// What the user calls the model.
+    pub name: String,
+    pub transform: Affine3A,
+    pub detail: Detail,
+}
+
+/// How closely the stored faces follow a model.
+#[derive(Clone, Copy)]
+pub struct Detail {
+    /// In metres.
+    tolerance: f32,
+    /// A solid box may stand for the model's surface.
+    may_be_box: bool,
+    /// The user has not chosen the tolerance.
+    may_loosen: bool,
+}
+
+impl Detail {
+    /// For what only shadows meet.
+    pub const GROUND: Self = Self { tolerance: 0.05, may_be_box: false, may_loosen: false };
+
+    pub fn of(collider: &Collider) -> Self {
+        let is_auto = collider.shape() == ColliderType::Auto;
+        let usual = if is_auto { 0.1 } else { 0.01 };
+        let tolerance = collider.tolerance.unwrap_or(usual);
+        Self { tolerance, may_be_box: is_auto, may_loosen: collider.tolerance.is_none() }
+    }
+}
+
+impl Instance {
+    /// The model's own triangles in the world, anticlockwise from the front.
+    pub fn triangles(&self) -> Vec<[Vec3; 3]> {
+        triangles(&self.model, self.transform)
+    }
+
+    fn scale(&self) -> Vec3 {
+        Vec3::from([0, 1, 2].map(|axis| self.transform.matrix3.col(axis).length()))
+    }
+
+    /// To the world from the model as `scale` leaves it.
+    fn turn(&self, scale: Vec3) -> Mat3 {
+        Mat3::from(self.transform.matrix3) * Mat3::from_diagonal(scale.recip())
+    }
+}
+
+/// Faces, and the instances that have them.
+pub struct Shared {
+    /// Around the origin, in metres at the size of the largest instance.
+    faces: Vec<Face>,
+    /// An index into the instances, and what takes the faces to the world there.
+    users: Vec<(usize, Affine3A)>,
+}
+
+impl Shared {
+    pub fn users(&self) -> impl Iterator<Item = usize> {
+        self.users.iter().map(|it| it.0)
+    }
+
+    pub fn users_mut(&mut self) -> impl Iterator<Item = &mut usize> {
+        self.users.iter_mut().map(|it| &mut it.0)
+    }
+
+    /// Each user's index, and the bounds of its faces in the world.
+    pub fn bounds(&self) -> impl Iterator<Item = (usize, Bounds)> {
+        self.users.iter().filter_map(|&(index, transform)| {
+            let placed = self.faces.iter().map(|it| it.map(|it| transform.transform_point3(it)));
+            Some((index, placed.map(Face::bounds).reduce(Bounds::union)?))
+        })
+    }
+}
+
+/// The instances that are `None` are not meshes.
+pub fn share(instances: &[Option<&Instance>]) -> Vec<Shared> {
+    groups(instances).par_iter().map(|group| shared(group)).collect()
+}
+
+type Group<'i> = Vec<(usize, &'i Instance)>;
+
+fn groups<'i>(instances: &[Option<&'i Instance>]) -> Vec<Group<'i>> {
+    let (mut groups, mut numbers) = (Vec::<Group>::new(), HashMap::new());
+    for (index, it) in instances.iter().enumerate().filter_map(|it| Some((it.0, (*it.1)?))) {
+        let Detail { tolerance, may_be_box, may_loosen } = it.detail;
+        let key = (Arc::as_ptr(&it.model), tolerance.to_bits(), may_be_box, may_loosen);
+        let number = *numbers.entry(key).or_insert(groups.len());
+        groups.resize_with(groups.len().max(number + 1), Vec::new);
+        groups[number].push((index, it));
+    }
+    let mut done = Vec::new();
+    while let Some(group) = groups.pop() {
+        let scale = largest_scale(&group);
+        let (mut near, mut rest): (Group, Group) = group.into_iter().partition(|(_, it)| {
+            it.turn(scale).inverse().to_cols_array().iter().all(|it| it.abs() <= MOST_SHRUNK)
+        });
+        if near.is_empty() {
+            near.extend(rest.pop());
+        }
+        done.push(near);
+        groups.extend(Some(rest).filter(|rest| !rest.is_empty()));
+    }
+    done
+}
+
+fn largest_scale(group: &[(usize, &Instance)]) -> Vec3 {
+    group.iter().fold(Vec3::splat(1e-9), |most, (_, it)| most.max(it.scale()))
+}
+
+fn shared(group: &[(usize, &Instance)]) -> Shared {
+    let (mesh, users) = stored(group);
+    let turns: Vec<Mat3> = users.iter().map(|it| it.1.matrix3.into()).collect();
+    let detail = group[0].1.detail;
+    let mut faces = solid_faces(&mesh, &turns, detail);
+    for tolerance in LOOSER.into_iter().filter(|&it| detail.may_loosen && it > detail.tolerance) {
+        if crowd(&faces) <= CROWD {
+            break;
+        }
+        let looser = solid_faces(&mesh, &turns, Detail { tolerance, ..detail });
+        // What is crowded at any tolerance may as well be exact.
+        if 4 * crowd(&looser) <= 3 * crowd(&faces) {
+            faces = looser;
+        }
+    }
+    Shared { faces, users }
+}
+
+/// About the most faces that have their middles within one cubic metre.
+fn crowd(faces: &[Face]) -> usize {
+    let mut counts = HashMap::new();
+    for face in faces {
+        let half_metre = (face.bounds().center() * 2.0).floor().as_ivec3();
+        for corner in 0..8 {
+            let step = IVec3::new(corner & 1, corner >> 1 & 1, corner >> 2);
+            *counts.entry(half_metre + step).or_insert(0) += 1;
+        }
+    }
+    counts.into_values().max().unwrap_or(0)
+}
+
+/// The group's model as [`Shared`] holds it, and its users.
+fn stored(group: &[(usize, &Instance)]) -> (Soup, Vec<(usize, Affine3A)>) {
+    let (scale, first) = (largest_scale(group), group[0].1);
+    let center = first.model.bounds().map_or(Vec3::ZERO, |[min, max]| min.midpoint(max));
+    let to_stored = Affine3A::from_scale(scale) * Affine3A::from_translation(-center);
+    let users = group.iter().map(|&(index, it)| {
+        let origin = it.transform.transform_point3(center);
+        (index, Affine3A::from_mat3_translation(it.turn(scale), origin))
+    });
+    (Soup::welded(triangles(&first.model, to_stored)), users.collect())
+}
+
+fn solid_faces(mesh: &Soup, turns: &[Mat3], detail: Detail) -> Vec<Face> {
+    let Detail { tolerance, may_be_box, .. } = detail;
+    let faces = |mesh: &Soup| faces::of(&mesh.all_corners(), turns, LONGEST_EDGE);
+    if tolerance == 0.0 || mesh.triangles.is_empty() {
+        return faces(mesh);
+    }
+    let (flat, ups) = (simplify::flattened(mesh), ups(turns));
+    if may_be_box
+        && let Some(fitted) = simplify::as_box(&flat, &ups, tolerance)
+        && let Some(solid) = Face::of_box(fitted, turns)
+    {
+        return vec![solid];
+    }
+    let smooth = simplify::smoothed(&flat, tolerance);
+    let rough = simplify::roughened(&smooth, &smooth.ground(&ups), tolerance);
+    // Rectangles are quicker to test than the triangles that a simpler mesh has in their place.
+    let is_worth_it = |simpler: &Vec<Face>, best: &Vec<Face>| {
+        !simpler.is_empty() && simpler.len() * 10 <= best.len() * 9
+    };
+    let shell = shell::around(&flat, &ups, tolerance).map(|it| simplify::flattened(&it));
+    [flat, smooth, rough].iter().chain(&shell).map(faces).fold(faces(mesh), |best, simpler| {
+        if is_worth_it(&simpler, &best) { simpler } else { best }
+    })
+}
+
+/// The directions in a mesh that are up in the world.
+fn ups(turns: &[Mat3]) -> Vec<Vec3> {
+    let mut ups = Vec::<Vec3>::new();
+    for up in turns.iter().map(|turn| (turn.inverse() * Vec3::Y).normalize_or(Vec3::Y)) {
+        if ups.iter().all(|known| known.dot(up) < 0.99) {
+            ups.push(up);
+        }
+    }
+    ups
+}
+
+fn triangles(model: &Model, transform: Affine3A) -> Vec<[Vec3; 3]> {
+    let is_mirrored = transform.matrix3.determinant() < 0.0;
+    let triangles = model.surfaces.iter().flat_map(|surface| {
+        let place =
+            |index: u32| transform.transform_point3(surface.vertices[index as usize].position);
+        let wound = move |&[a, b, c]: &[u32; 3]| if is_mirrored { [a, c, b] } else { [a, b, c] };
+        surface.triangles.iter().map(wound).map(move |triangle| triangle.map(place))
+    });
+    triangles.collect()
+}

@@ -1,0 +1,141 @@
+//! A mesh as collision sees it: points and triangles, with no materials to keep them apart.
+
+use std::collections::HashMap;
+
+use glam::Vec3;
+
+use crate::geometry::Bounds;
+
+/// The least cosine of the angle between up and the normal of a slope, and of a level face.
+pub const SLOPE: f32 = 0.7;
+const LEVEL: f32 = 0.95;
+/// Square metres: a patch of slopes this large is terrain, and a level one a tread or a table top.
+const TERRAIN_AREA: f32 = 4.0;
+const TREAD_AREA: f32 = 0.15;
+/// Corners that round to the same multiple of this many metres are one.
+const WELD: f32 = 0.0001;
+
+#[derive(Clone, Default)]
+pub struct Soup {
+    pub points: Vec<Vec3>,
+    pub triangles: Vec<[u32; 3]>,
+}
+
+impl Soup {
+    pub fn welded(triangles: impl IntoIterator<Item = [Vec3; 3]>) -> Self {
+        let (mut points, mut numbers) = (Vec::new(), HashMap::new());
+        let mut number = |point: Vec3| {
+            *numbers.entry((point / WELD).round().as_i64vec3()).or_insert_with(|| {
+                points.push(point);
+                points.len() as u32 - 1
+            })
+        };
+        let numbered = triangles.into_iter().map(|corners| corners.map(&mut number));
+        let triangles = numbered.filter(|[a, b, c]| a != b && b != c && c != a).collect();
+        Self { points, triangles }
+    }
+
+    pub fn corners(&self, triangle: [u32; 3]) -> [Vec3; 3] {
+        triangle.map(|index| self.points[index as usize])
+    }
+
+    pub fn all_corners(&self) -> Vec<[Vec3; 3]> {
+        self.triangles.iter().map(|&it| self.corners(it)).collect()
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        Bounds::of(self.triangles.iter().flat_map(|&it| self.corners(it)))
+    }
+
+    /// For each triangle, whether it is walked on when one of `ups` is up.
+    pub fn ground(&self, ups: &[Vec3]) -> Vec<bool> {
+        let mut marks = vec![false; self.triangles.len()];
+        for &up in ups {
+            // Collision is two-sided, so terrain counts whichever way it is wound.
+            self.mark_patches(|normal| normal.dot(up).abs() >= SLOPE, TERRAIN_AREA, &mut marks);
+            self.mark_patches(|normal| normal.dot(up) >= LEVEL, TREAD_AREA, &mut marks);
+        }
+        marks
+    }
+
+    /// For each triangle, whether it is in a patch of `least_area` that faces one of `ups`.
+    pub fn upward(&self, ups: &[Vec3], least_area: f32) -> Vec<bool> {
+        let mut marks = vec![false; self.triangles.len()];
+        for &up in ups {
+            self.mark_patches(|normal| normal.dot(up) >= SLOPE, least_area, &mut marks);
+        }
+        marks
+    }
+
+    /// For each triangle, a point that it shares with all those that are joined to it.
+    pub fn parts(&self) -> Vec<usize> {
+        let mut leaders: Vec<u32> = (0..self.points.len() as u32).collect();
+        self.triangles.iter().for_each(|&triangle| _ = join(&mut leaders, triangle));
+        self.triangles.iter().map(|it| leader(&mut leaders, it[0]) as usize).collect()
+    }
+
+    /// With the triangles that are marked.
+    pub fn only(&self, marks: &[bool]) -> Self {
+        let marked = self.triangles.iter().zip(marks).filter(|it| *it.1);
+        Self { points: self.points.clone(), triangles: marked.map(|it| *it.0).collect() }
+    }
+
+    /// Marks the triangles that `faces` accepts the normal of, where enough of them are joined.
+    fn mark_patches(&self, faces: impl Fn(Vec3) -> bool, least_area: f32, marks: &mut [bool]) {
+        let mut leaders: Vec<u32> = (0..self.points.len() as u32).collect();
+        let mut members = Vec::new();
+        for (index, &triangle) in self.triangles.iter().enumerate() {
+            let (normal, area) = area(self.corners(triangle)).normalize_and_length();
+            if area > 0.0 && faces(normal) {
+                members.push((index, join(&mut leaders, triangle), area));
+            }
+        }
+        let mut areas = vec![0.0; self.points.len()];
+        for &(_, point, area) in &members {
+            areas[leader(&mut leaders, point) as usize] += area;
+        }
+        for (index, point, _) in members {
+            marks[index] |= areas[leader(&mut leaders, point) as usize] >= least_area;
+        }
+    }
+
+    /// For each point, whether it is on an open edge at a side of the bounds, where the next tile
+    /// would meet it.
+    pub fn seams(&self) -> Vec<bool> {
+        let mut uses = HashMap::new();
+        for &[a, b, c] in &self.triangles {
+            for (from, to) in [(a, b), (b, c), (c, a)] {
+                *uses.entry([from.min(to), from.max(to)]).or_insert(0) += 1;
+            }
+        }
+        let (inner, mut marks) = (self.bounds().shrunk(0.002), vec![false; self.points.len()]);
+        for (ends, _) in uses.into_iter().filter(|&(_, count)| count == 1) {
+            let edge = Bounds::of(ends.map(|it| self.points[it as usize]));
+            let at_side = edge.min.cmpgt(inner.max) | edge.max.cmplt(inner.min);
+            if at_side.test(0) || at_side.test(2) {
+                ends.iter().for_each(|&end| marks[end as usize] = true);
+            }
+        }
+        marks
+    }
+}
+
+/// Along the triangle's normal.
+pub fn area([a, b, c]: [Vec3; 3]) -> Vec3 {
+    (b - a).cross(c - a) / 2.0
+}
+
+/// Gives the leader that its points then share.
+fn join(leaders: &mut [u32], triangle: [u32; 3]) -> u32 {
+    let [first, rest @ ..] = triangle.map(|point| leader(leaders, point));
+    rest.iter().for_each(|&other| leaders[other as usize] = first);
+    first
+}
+
+fn leader(leaders: &mut [u32], mut member: u32) -> u32 {
+    while leaders[member as usize] != member {
+        leaders[member as usize] = leaders[leaders[member as usize] as usize];
+        member = leaders[member as usize];
+    }
+    member
+}

@@ -1,0 +1,213 @@
+//! A mesh's colours, with whatever light is baked into them.
+
+use glam::{Affine3A, Mat3A, Vec3};
+use greybox_pack::math::Rgb;
+use greybox_pack::mesh::{Look, LookFlags};
+use greybox_pack::room::Sight;
+
+use super::PacketNeed;
+use super::coloring::Shared;
+use super::fields::VertexColorMode;
+use super::light::{Lamp, Lights, lamplight};
+use super::view_distance::Outlook;
+use crate::fixed;
+use crate::geometry::{self, Border, Coloring, Encoded, Encoder, MeshPlan, Skin, Triangle};
+use crate::import::Vertex;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Lighting {
+    None,
+    Baked,
+    /// By the GTE, with static point lights baked in as a glow.
+    Live,
+}
+
+impl From<VertexColorMode> for Lighting {
+    fn from(mode: VertexColorMode) -> Self {
+        match mode {
+            VertexColorMode::GteVertexLighting => Self::Live,
+            VertexColorMode::BakedLighting => Self::Baked,
+            _ => Self::None,
+        }
+    }
+}
+
+/// How one placing of a mesh is coloured.
+pub struct Shading<'a> {
+    pub lighting: Lighting,
+    lights: &'a Lights,
+    lamps: Vec<Lamp>,
+    to_world: Affine3A,
+    for_normals: Mat3A,
+}
+
+impl Shading<'_> {
+    /// Whether corners that are alike but for their place get different colours.
+    pub fn varies(&self) -> bool {
+        !self.lamps.is_empty()
+    }
+
+    /// The light of the lamps.
+    pub fn glow(&self, corner: &Vertex) -> Vec3 {
+        lamplight(&self.lamps, self.to_world.transform_point3(corner.position), self.normal(corner))
+    }
+
+    fn normal(&self, corner: &Vertex) -> Vec3 {
+        (self.for_normals * corner.normal).normalize_or_zero()
+    }
+
+    pub fn color(&self, corner: &Vertex) -> Rgb {
+        let glow = self.glow(corner);
+        fixed::color(match self.lighting {
+            Lighting::None => corner.color,
+            Lighting::Baked => corner.color * (self.lights.daylight(self.normal(corner)) + glow),
+            Lighting::Live => glow * 128.0 / 255.0,
+        })
+    }
+}
+
+/// Makes meshes and the looks that use them, and keeps count.
+pub struct Looks<'a> {
+    pub encoder: Encoder<'a>,
+    pub lights: &'a Lights,
+    /// For the meshes that are now being made.
+    pub outlook: Outlook,
+    pub packets: PacketNeed,
+    /// Triangles at the finest level: of every look, and of every mesh.
+    pub placed: usize,
+    pub stored: usize,
+}
+
+/// What a mesh is to be, apart from its triangles.
+#[derive(Clone, Copy)]
+pub struct Build<'a> {
+    pub lighting: Lighting,
+    pub lod: bool,
+    /// In metres: it is seldom seen from farther away, even if the view reaches farther.
+    pub seen_within: f32,
+    /// The units of static geometry, if it is to meet other meshes. Otherwise it gets its own.
+    pub world_unit_bits: Option<i32>,
+    pub border: Border<'a>,
+    /// If a skeleton poses it: with the bits that give it the skeleton's units.
+    pub skin: Option<&'a (Skin<'a>, i32)>,
+    /// As [`MeshPlan::is_sorted`].
+    pub is_sorted: bool,
+}
+
+impl Build<'_> {
+    pub const PLAIN: Self = Self {
+        lighting: Lighting::None,
+        lod: false,
+        seen_within: f32::INFINITY,
+        world_unit_bits: None,
+        border: Border::None,
+        skin: None,
+        is_sorted: true,
+    };
+
+    pub fn unit_bits(self, triangles: &[Triangle]) -> i32 {
+        // With up to 13 bits a coordinate, a rounded matrix moves no vertex by more than a unit or two.
+        let own = || ((8191.0 / geometry::extent(triangles)).log2().floor() as i32).clamp(0, 16);
+        self.world_unit_bits.or(self.skin.map(|(_, bits)| *bits)).unwrap_or_else(own)
+    }
+}
+
+impl<'a> Looks<'a> {
+    pub fn new(encoder: Encoder<'a>, lights: &'a Lights, outlook: Outlook) -> Self {
+        Self { encoder, lights, outlook, packets: PacketNeed::default(), placed: 0, stored: 0 }
+    }
+
+    /// `lamps` are those whose light is to be baked in.
+    pub fn shading(
+        &self,
+        lighting: Lighting,
+        mut lamps: Vec<Lamp>,
+        to_world: Affine3A,
+    ) -> Shading<'a> {
+        lamps.retain(|_| lighting != Lighting::None);
+        let for_normals = to_world.matrix3.inverse().transpose();
+        Shading { lighting, lights: self.lights, lamps, to_world, for_normals }
+    }
+
+    /// A mesh that one look uses, so that corners of one colour can share a shade.
+    pub fn own_mesh(&mut self, triangles: &[Triangle], build: Build, shading: &Shading) -> Encoded {
+        self.mesh(triangles, build, shading)
+    }
+
+    /// A mesh for many looks. With `varies`, each can give every position its own colour.
+    pub fn shared_mesh(&mut self, triangles: &[Triangle], build: Build, varies: bool) -> Encoded {
+        self.mesh(triangles, build, &Shared { lighting: build.lighting, varies })
+    }
+
+    fn mesh(&mut self, triangles: &[Triangle], build: Build, coloring: &dyn Coloring) -> Encoded {
+        let encoded = self.encoder.mesh(&MeshPlan {
+            triangles,
+            unit_bits: build.unit_bits(triangles),
+            lit: build.lighting == Lighting::Live,
+            largest_pixel: self.outlook.largest_pixel(if build.lod {
+                build.seen_within
+            } else {
+                0.0
+            }),
+            border: build.border,
+            is_sorted: build.is_sorted,
+            skin: build.skin.map(|(skin, _)| skin),
+            coloring,
+        });
+        self.stored += encoded.triangles;
+        encoded
+    }
+
+    pub fn look(&mut self, mesh: &Encoded, shading: &Shading, fog: bool) -> Look {
+        self.placed += mesh.triangles;
+        self.packets.total += mesh.packet_bytes;
+        self.packets.largest = self.packets.largest.max(mesh.packet_bytes);
+
+        let is_live = shading.lighting == Lighting::Live;
+        let shades = if is_live && !shading.varies() { &[][..] } else { &mesh.shades };
+        let colors: Vec<_> = shades.iter().map(|corner| shading.color(corner)).collect();
+        let glows = is_live && colors.iter().any(|&color| color != Rgb::BLACK);
+        let mut flags = LookFlags::empty();
+        flags.set(LookFlags::LIT, is_live);
+        flags.set(LookFlags::GLOW, glows);
+        flags.set(LookFlags::FOG, fog);
+        let colors = if is_live && !glows { 0 } else { self.encoder.colors(colors) };
+        Look {
+            mesh: mesh.mesh,
+            flags,
+            colors,
+            tint: Rgb::WHITE,
+            sight: Sight::default(),
+            pixel_size: 0,
+        }
+    }
+
+    /// A shape that the baker makes itself, in the colours of its corners.
+    pub fn plain(&mut self, triangles: &[Triangle], build: Build) -> (Encoded, Shading<'a>) {
+        let shading = self.shading(Lighting::None, Vec::new(), Affine3A::IDENTITY);
+        (self.own_mesh(triangles, build, &shading), shading)
+    }
+
+    /// Cuts and welds a mesh's own triangles, and biases them. `None` if they become too many.
+    pub fn prepare(
+        &self,
+        mut triangles: Vec<Triangle>,
+        build: Build,
+        bias: i16,
+        longest: f32,
+    ) -> Option<Vec<Triangle>> {
+        triangles.iter_mut().for_each(|triangle| triangle.tag.bias = bias);
+        let unit = 1.0 / (1 << build.unit_bits(&triangles)) as f32;
+        Some(geometry::weld(
+            geometry::cut(triangles, self.encoder.finishes, |_| longest)?,
+            unit / 2.0,
+        ))
+    }
+}
+
+/// How long an edge within `bounds` may be for its ends to show the light of `lamps`.
+pub fn longest_edge(lamps: &[Lamp], bounds: geometry::Bounds) -> f32 {
+    let reaching =
+        lamps.iter().filter(|it| bounds.gap(geometry::Bounds::point(it.position)) < it.range);
+    reaching.map(|lamp| (lamp.range / 3.0).max(0.5)).fold(geometry::LONGEST_EDGE, f32::min)
+}

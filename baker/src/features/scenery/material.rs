@@ -1,0 +1,169 @@
+//! A model's own materials with a renderer's overrides, and the textures that they need.
+
+use std::sync::Arc;
+
+use glam::{UVec2, Vec2};
+
+use crate::diagnostic::{Diagnostic, Span};
+use crate::document::{self, Blend, FlipBook};
+use crate::geometry::{Finish, Mapping};
+use crate::import::{self, Alpha, Picture, Texture, Wrap};
+use crate::texture::{Request, Sheet, TextureId, TextureSet, Transparency};
+
+/// Every scene has this finish too, after [`PLAIN`](crate::geometry::PLAIN).
+pub const SHADOW: usize = 1;
+
+/// UVs may stray this far outside the texture without making it repeat.
+const UV_SLACK: f32 = 0.002;
+/// Beyond this many repeats, a float no longer tells one texel from the next.
+const MOST_REPEATS: f32 = 4096.0;
+
+#[derive(Clone)]
+struct Textured {
+    id: TextureId,
+    picture: Arc<Picture>,
+    wrap: [Option<Wrap>; 2],
+    scroll: Vec2,
+    flip_book: Option<FlipBook>,
+}
+
+/// Finishes whose textures have no place in VRAM yet.
+pub struct Materials(Vec<(Blend, Option<Textured>)>);
+
+impl Default for Materials {
+    fn default() -> Self {
+        Self(vec![(Blend::Opaque, None), (Blend::Subtract, None)])
+    }
+}
+
+/// One surface's material, overrides applied.
+pub struct Merged<'a> {
+    pub texture: Option<Texture>,
+    pub blend: Blend,
+    transparency: Transparency,
+    overrides: &'a document::Material,
+}
+
+impl<'a> Merged<'a> {
+    /// `picture` is the one that `overrides` names.
+    pub fn new(
+        own: &import::Material,
+        overrides: &'a document::Material,
+        picture: Option<&Arc<Picture>>,
+    ) -> Self {
+        let replaced = picture.map(|it| Texture { picture: it.clone(), wrap: [Wrap::Repeat; 2] });
+        let mut texture = replaced.or(own.texture.clone());
+        if let (Some(texture), Some(wrap)) = (&mut texture, overrides.wrap) {
+            texture.wrap = [wrap; 2];
+        }
+        let has_alpha = texture.as_ref().is_some_and(|it| it.picture.has_alpha);
+        // The GPU's one degree of translucency suits only what is about half see-through.
+        let is_misty = texture.as_ref().is_some_and(|it| it.picture.is_misty);
+        let (own_blend, own_cutoff) = match own.alpha {
+            Alpha::Blend(opacity) if opacity < 0.85 || is_misty => (Blend::Average, None),
+            Alpha::Blend(_) => (Blend::Opaque, Some(0.5)),
+            Alpha::Cutout(cutoff) => (Blend::Opaque, Some(cutoff)),
+            Alpha::Opaque => (Blend::Opaque, picture.and(Some(0.5))),
+        };
+        let blend = overrides.blend.unwrap_or(own_blend);
+        let cutoff = match overrides.cutout {
+            Some(on) => on.then_some(own_cutoff.unwrap_or(0.5)),
+            None => own_cutoff.filter(|_| blend == Blend::Opaque),
+        };
+        let transparency = match (blend, cutoff) {
+            (Blend::Opaque, Some(cutoff)) if has_alpha => Transparency::Cutout(cutoff),
+            (Blend::Opaque, _) => Transparency::Opaque,
+            (Blend::Average, cutoff) => Transparency::Translucent(cutoff.unwrap_or(0.0)),
+            _ => Transparency::Additive,
+        };
+        Self { texture, blend, transparency, overrides }
+    }
+
+    /// Whether one can see through it to the far side of a closed shape.
+    pub fn is_see_through(&self) -> bool {
+        self.transparency != Transparency::Opaque
+    }
+}
+
+impl Materials {
+    /// The index of the finish for faces with these UVs. `span` is where errors point.
+    pub fn add(
+        &mut self,
+        merged: &Merged,
+        uv_triangles: Vec<[Vec2; 3]>,
+        span: &Span,
+        textures: &mut TextureSet,
+    ) -> Result<usize, Diagnostic> {
+        let textured =
+            merged.texture.as_ref().map(|it| request(merged, it, uv_triangles, span, textures));
+        let textured = textured.transpose().map_err(|error| error.at(span))?;
+        let key = |it: &Option<Textured>| {
+            it.as_ref().map(|it| (it.id, it.wrap, it.scroll, it.flip_book.clone()))
+        };
+        let known =
+            self.0.iter().position(|it| it.0 == merged.blend && key(&it.1) == key(&textured));
+        Ok(known.unwrap_or_else(|| {
+            self.0.push((merged.blend, textured));
+            self.0.len() - 1
+        }))
+    }
+
+    pub fn finishes(&self, sheet: &Sheet) -> Vec<Finish> {
+        let mapping = |Textured { id, picture, wrap, scroll, flip_book }| Mapping {
+            picture,
+            placement: sheet[id].clone(),
+            wrap,
+            scroll,
+            flip_book,
+        };
+        self.0
+            .iter()
+            .map(|(blend, textured)| Finish::new(textured.clone().map(mapping), *blend))
+            .collect()
+    }
+}
+
+fn request(
+    merged: &Merged,
+    texture: &Texture,
+    uv_triangles: Vec<[Vec2; 3]>,
+    span: &Span,
+    textures: &mut TextureSet,
+) -> Result<Textured, Diagnostic> {
+    let overrides = merged.overrides;
+    let (scroll, flip_book) = (overrides.scroll.unwrap_or_default(), overrides.flip_book.clone());
+    let uvs = || uv_triangles.as_flattened().iter();
+    if uvs().any(|uv| uv.abs().max_element() > MOST_REPEATS) {
+        return Err(Diagnostic::error("a UV is out of range")
+            .cure(format!("keep UVs, times \"tiling\", within ±{MOST_REPEATS}")));
+    }
+    if flip_book.as_ref().is_some_and(|book| book.frame_count() > u32::from(u8::MAX)) {
+        return Err(
+            Diagnostic::error("the flip-book's \"frames\" is out of range").cure("the most is 255")
+        );
+    }
+    let wrap = [0, 1].map(|axis| match texture.wrap[axis] {
+        Wrap::Clamp if scroll[axis] != 0.0 => Some(Wrap::Repeat),
+        wrap => {
+            let strays = uvs().any(|uv| !(-UV_SLACK..=1.0 + UV_SLACK).contains(&uv[axis]));
+            (strays || scroll[axis] != 0.0).then_some(wrap)
+        }
+    });
+    // Scrolling adds up to a period to a coordinate that is a byte.
+    let scrolling_side = |axis: usize| {
+        (scroll[axis] != 0.0).then_some(if wrap[axis] == Some(Wrap::Mirror) { 64 } else { 128 })
+    };
+    let sides = [overrides.texture_size, scrolling_side(0), scrolling_side(1)];
+    let is_animated = scroll != Vec2::ZERO || flip_book.is_some();
+    let id = textures.add(Request {
+        bits: overrides.texture_bits.unwrap_or_default(),
+        largest_side: sides.into_iter().flatten().min(),
+        transparency: merged.transparency,
+        tiles: wrap,
+        flip_book: flip_book.as_ref().map(|book| UVec2::new(book.columns, book.rows)),
+        uv_triangles: if is_animated { Vec::new() } else { uv_triangles },
+        span: span.clone(),
+        ..Request::new(texture.picture.clone())
+    });
+    Ok(Textured { id, picture: texture.picture.clone(), wrap, scroll, flip_book })
+}

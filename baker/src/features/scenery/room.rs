@@ -1,0 +1,101 @@
+//! Rooms, and which of them a piece of static geometry belongs to.
+
+use bytemuck::Zeroable;
+use glam::Vec3;
+use greybox_pack::object::ObjectId;
+use greybox_pack::room::{Room, RoomId, RoomSight};
+use greybox_pack::scene::Run;
+
+use crate::diagnostic::{Diagnostic, Spanned};
+use crate::document::Reference;
+use crate::fixed;
+use crate::geometry::Bounds;
+use crate::pipeline::Bake;
+use crate::scene::hierarchy::Hierarchy;
+
+/// A wall or floor this far outside a room's volume is still the room's.
+const MARGIN: f32 = 1.0;
+/// A face that only touches a room along its edge, or with its back, is not in it.
+const INSET: f32 = 0.05;
+
+/// In the order of their ids.
+pub struct Rooms(pub Vec<Volume>);
+
+pub struct Volume {
+    pub object: ObjectId,
+    pub bounds: Bounds,
+    priority: i32,
+}
+
+/// Sorted. Geometry in no room is drawn from anywhere.
+pub type RoomSet = Vec<RoomId>;
+
+pub fn bake(bake: &mut Bake) -> Rooms {
+    let mut volumes = Vec::new();
+    for (entry, room) in bake.hierarchy.with(|it| &it.room) {
+        if !entry.is_static {
+            let problem = Diagnostic::error("a room cannot move").at(&room.span);
+            bake.diagnostics.push(problem.cure("put it on an object of its own that is static"));
+        }
+        let local =
+            Bounds { min: room.offset - room.size / 2.0, max: room.offset + room.size / 2.0 };
+        let bounds = local.transformed(entry.transform());
+        bake.sections.rooms.push(Room {
+            min: fixed::vector(bounds.min),
+            max: fixed::vector(bounds.max),
+            priority: room.priority,
+            doorways: Run::default(),
+            nodes: Run::default(),
+        });
+        bake.sections.room_sights.push(RoomSight::zeroed());
+        volumes.push(Volume { object: entry.id, bounds, priority: room.priority });
+    }
+    Rooms(volumes)
+}
+
+impl Rooms {
+    pub fn find(
+        &self,
+        hierarchy: &Hierarchy,
+        reference: &Spanned<Reference>,
+    ) -> Result<RoomId, Diagnostic> {
+        let object = hierarchy.find(reference, "room", |it| it.room.is_some())?.id;
+        Ok(RoomId(self.0.partition_point(|room| room.object < object) as u16))
+    }
+
+    /// The only rooms that anything within `bounds` can belong to.
+    pub fn near(&self, bounds: Bounds) -> RoomSet {
+        let ids = (0..self.0.len()).map(|index| RoomId(index as u16));
+        ids.filter(|id| self.0[id.index()].bounds.gap(bounds) <= MARGIN).collect()
+    }
+
+    /// The rooms, among `nearby`, from which the side of a face that `normal` points to is seen.
+    /// There are none if some of it lies outside them all.
+    pub fn facing(&self, nearby: &[RoomId], corners: &[Vec3], normal: Vec3) -> RoomSet {
+        let volumes = || nearby.iter().map(|&id| (id, &self.0[id.index()]));
+        let middle = corners.iter().sum::<Vec3>() / corners.len() as f32;
+        let is_indoors = |point: &Vec3| {
+            volumes().any(|(_, room)| room.bounds.gap(Bounds::point(*point)) <= MARGIN)
+        };
+        if !corners.iter().chain([&middle]).all(is_indoors) {
+            return RoomSet::new();
+        }
+        let probe = Bounds::of(corners.iter().map(|&corner| corner + normal * INSET)).shrunk(INSET);
+        let gap = |room: &Volume| room.bounds.gap(probe);
+        let least_gap = volumes().map(|(_, room)| gap(room)).fold(f32::MAX, f32::min);
+        let holders = volumes().filter(|(_, room)| room.bounds.holds(probe));
+        let least_priority = holders.map(|(_, room)| room.priority).max().unwrap_or(i32::MIN);
+        volumes()
+            .filter(|(_, room)| {
+                gap(room) <= least_gap + INSET / 8.0 && room.priority >= least_priority
+            })
+            .map(|(id, _)| id)
+            .collect()
+    }
+
+    /// Whether a face reaches well into a room, rather than lying on its boundary.
+    pub fn is_deep_in(&self, room: RoomId, corners: &[Vec3]) -> bool {
+        let core = self.0[room.index()].bounds.shrunk(3.0 * INSET);
+        core.gap(Bounds::of(corners.iter().copied())) == 0.0
+    }
+}

@@ -1,0 +1,38 @@
+//! What holds for a whole scene.
+
+use greybox_pack::Fixed;
+use greybox_pack::scene::{Fade, Fog, Run, Settings};
+
+use crate::document::{FrameRate, Scene};
+use crate::fixed::{color, number};
+
+/// The fields that depend on the geometry are left for it to set.
+pub fn bake(scene: &Scene, ticks_per_second: f32) -> Settings {
+    let fog = scene.fog.as_ref().map(|fog| Fog {
+        color: color(fog.color.0),
+        start: number(fog.start),
+        end: number(fog.end).max(number(fog.start) + Fixed::DELTA),
+    });
+    let fade = scene.fade_in.as_ref().map(|fade| Fade {
+        color: color(fade.color.0),
+        amount: Fixed::ONE,
+        step: -number(1.0 / (fade.seconds * ticks_per_second)),
+    });
+    Settings {
+        background: color(scene.background.0),
+        fog: fog.unwrap_or_default(),
+        fade: fade.unwrap_or_default(),
+        far: Fixed::ZERO,
+        dither: scene.dither.into(),
+        portal_culling: scene.portal_culling.into(),
+        world_unit_bits: 0,
+        outdoor_nodes: Run::default(),
+        packet_words: 0,
+        // What the ticks of an ordinary game leave of a frame, less the error of the estimate.
+        detail_budget: match scene.frame_rate {
+            FrameRate::Thirty => 860_000,
+            FrameRate::Sixty => 420_000,
+            FrameRate::Any => u32::MAX,
+        },
+    }
+}

@@ -1,0 +1,120 @@
+//! The values that a scene gives a script.
+
+use glam::Vec3;
+use greybox_pack::bytecode::{self, number, tag};
+use serde_json::{Value, json};
+
+use crate::diagnostic::{Diagnostic, Spanned};
+use crate::document::Reference;
+use crate::document::json::{Catalog, Field, Node, Reader, Rules, Slot, within};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Property {
+    /// Nil, a boolean or a number.
+    Plain(bytecode::Value),
+    Text(String),
+    Vector(Vec3),
+    Object(Spanned<Reference>),
+    List(Vec<Property>),
+    Table(Properties),
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Properties(pub Vec<(String, Property)>);
+
+impl Field for Properties {
+    fn read(node: &Node, slot: Slot, reader: &mut Reader) -> Option<Self> {
+        Self::default().overridden(node, slot, reader)
+    }
+
+    /// Key by key.
+    fn overridden(&self, node: &Node, slot: Slot, reader: &mut Reader) -> Option<Self> {
+        let Node::Object(object) = node else { return reader.wrong_type::<Self, _>(node, slot) };
+        let (mut entries, mut seen) = (self.0.clone(), std::collections::HashSet::new());
+        entries.retain(|(key, _)| object.get(key).is_none());
+        for member in &object.properties {
+            let key = member.name.as_str();
+            if !seen.insert(key) {
+                let problem = Diagnostic::error(format!("duplicate key \"{key}\""));
+                reader.report(&member.name, problem.cure("remove one of the two"));
+            }
+            let slot = Slot { key: &format!("\"{key}\""), rules: Rules::NONE, record: node };
+            entries
+                .extend(property(&member.value, slot, reader).map(|value| (key.to_owned(), value)));
+        }
+        Some(Self(entries))
+    }
+
+    fn label() -> String {
+        "an object with any keys".into()
+    }
+
+    fn schema(_: Rules, _: &mut Catalog) -> Value {
+        json!({"type": "object"})
+    }
+}
+
+fn property(node: &Node, slot: Slot, reader: &mut Reader) -> Option<Property> {
+    let list = |items: &[Node], reader: &mut Reader| {
+        let items: Vec<_> = items.iter().map(|item| property(item, slot, reader)).collect();
+        items.into_iter().collect::<Option<_>>().map(Property::List)
+    };
+    reader.nested(node, |reader| match node {
+        Node::NullKeyword(_) => Some(Property::Plain(bytecode::Value::NIL)),
+        Node::BooleanLit(flag) => Some(Property::Plain(bytecode::Value::boolean(flag.value))),
+        Node::StringLit(text) => Some(Property::Text(text.value.to_string())),
+        Node::NumberLit(literal) => {
+            let value =
+                number::parse(literal.value.as_bytes()).filter(|it| it.tag() != tag::INFINITY);
+            value.map(Property::Plain).or_else(|| {
+                let problem = Diagnostic::error(format!("{} is out of range", slot.key));
+                let (least, most) = (bytecode::Value::MIN_INTEGER, bytecode::Value::MAX_INTEGER);
+                reader.fail(node, problem.cure(format!("use a number from {least} to {most}")))
+            })
+        }
+        Node::Array(array) => match array.elements.as_slice() {
+            [Node::NumberLit(_), Node::NumberLit(_), Node::NumberLit(_)] => {
+                let slot = Slot { rules: within(-32_767.0, 32_767.0), ..slot };
+                Vec3::read(node, slot, reader).map(Property::Vector)
+            }
+            items => list(items, reader),
+        },
+        Node::Object(object) => match object.properties.as_slice() {
+            [only] if only.name.as_str() == "object" => {
+                Spanned::read(&only.value, slot, reader).map(Property::Object)
+            }
+            [only]
+                if only.name.as_str() == "list"
+                    && let Node::Array(array) = &only.value =>
+            {
+                list(&array.elements, reader)
+            }
+            _ => Properties::read(node, slot, reader).map(Property::Table),
+        },
+    })
+}
+
+/// One value that needs no room in the heap.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Literal {
+    Plain(bytecode::Value),
+    Text(String),
+}
+
+impl Field for Literal {
+    fn read(node: &Node, slot: Slot, reader: &mut Reader) -> Option<Self> {
+        match property(node, slot, reader)? {
+            Property::Plain(value) => Some(Self::Plain(value)),
+            Property::Text(text) => Some(Self::Text(text)),
+            _ => reader.wrong_type::<Self, _>(node, slot),
+        }
+    }
+
+    fn label() -> String {
+        "a number, a string, true or false".into()
+    }
+
+    fn schema(_: Rules, _: &mut Catalog) -> Value {
+        json!({"type": ["number", "string", "boolean"]})
+    }
+}

@@ -1,0 +1,65 @@
+//! Reading scripts, and finding the modules that they require.
+
+use std::collections::HashMap;
+use std::path::{Component, Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use crate::diagnostic::Diagnostic;
+use crate::document::files;
+use crate::lua::File;
+
+const MOST_BYTES: u64 = 4 * files::MIB;
+
+/// The file is named by its path from the project's `folder`.
+pub fn read(folder: &Path, path: &Path) -> Result<File, Diagnostic> {
+    let source = Arc::new(files::read_text(path, MOST_BYTES)?);
+    let [folder, path] =
+        [folder, path].map(|it| it.canonicalize().unwrap_or_else(|_| it.to_owned()));
+    let shared = folder.components().zip(path.components()).take_while(|(a, b)| a == b).count();
+    let up = folder.components().skip(shared).map(|_| Component::ParentDir);
+    let parts: Vec<_> = up
+        .chain(path.components().skip(shared))
+        .map(|it| it.as_os_str().to_string_lossy())
+        .collect();
+    Ok(File { name: parts.join("/"), source })
+}
+
+/// Reads each module once, however many files require it.
+pub struct Modules<'a> {
+    folder: &'a Path,
+    read: Mutex<HashMap<PathBuf, Result<File, Diagnostic>>>,
+}
+
+impl<'a> Modules<'a> {
+    pub fn new(folder: &'a Path) -> Self {
+        Self { folder, read: Mutex::default() }
+    }
+
+    pub fn find(&self, module: &str, from: &File) -> Result<File, Diagnostic> {
+        let path = locate_module(self.folder, module, from)?;
+        let mut known = self.read.lock().unwrap_or_else(PoisonError::into_inner);
+        known.entry(path).or_insert_with_key(|path| read(self.folder, path)).clone()
+    }
+}
+
+/// Looks beside the file that requires it, then in the project's folder.
+fn locate_module(folder: &Path, module: &str, from: &File) -> Result<PathBuf, Diagnostic> {
+    let stem = if module.contains('/') { module.to_owned() } else { module.replace('.', "/") };
+    let names = [format!("{stem}.lua"), format!("{stem}/init.lua")];
+    let beside = names.iter().map(|name| files::beside(&from.source.path, name));
+    let mut cures = Vec::new();
+    for candidate in beside.chain(names.iter().map(|name| folder.join(name))) {
+        match files::locate(&candidate) {
+            Ok(path) => return Ok(path),
+            Err(missing) => cures.extend(missing.cure),
+        }
+    }
+    let cure = match module.strip_suffix(".lua") {
+        Some(bare) => format!("leave out the extension: require(\"{bare}\")"),
+        None => cures.into_iter().find(|cure| cure.starts_with("did you mean")).map_or_else(
+            || format!("add {} beside this file or in the project's folder", names[0]),
+            |cure| cure.replace(".lua\"", "\""),
+        ),
+    };
+    Err(Diagnostic::error(format!("no module is named \"{module}\"")).cure(cure))
+}

@@ -1,0 +1,195 @@
+//! Timelines: their curves, and their cues in order of time.
+
+pub(crate) mod fields;
+mod presentation;
+
+use glam::Vec3;
+use greybox_pack::bytecode::Value;
+use greybox_pack::curve::Moment;
+use greybox_pack::object::ObjectId;
+use greybox_pack::timeline::{self as records, Cue, CueKind, TimelineFlags};
+
+use self::fields::{CameraKey, ClipKey, FadeDirection, Timeline, Track};
+use self::presentation::{self, Cues};
+use crate::diagnostic::{Diagnostic, Spanned};
+use crate::features::animation::curves::{self, Keys, moment};
+use crate::features::animation::{animators_of, find_clip};
+use crate::features::scripting::fields::Literal;
+use crate::features::ui;
+use crate::fixed;
+use crate::pipeline::Bake;
+use crate::scene::hierarchy::Entry;
+
+pub fn bake(bake: &mut Bake, keys: &mut Keys, canvases: Option<&ui::Plan>) {
+    for (entry, timeline) in bake.hierarchy.with(|it| &it.timeline) {
+        let (first_track, first_cue) = (bake.sections.tracks.len(), bake.sections.cues.len());
+        for track in &timeline.tracks {
+            let outcome = add_track(bake, entry, track, keys, canvases);
+            bake.diagnostics.take(outcome);
+        }
+        bake.sections.cues[first_cue..].sort_by_key(|cue| cue.time);
+        let ends = bake.sections.tracks[first_track..].iter().map(|track| track.span[1]);
+        let cues = bake.sections.cues[first_cue..].iter().map(|cue| cue.time);
+        let fades = timeline.tracks.iter().flat_map(|track| &track.fades);
+        let last_key = ends.chain(cues).max().unwrap_or_default();
+        let tweens = timeline.tracks.iter().flat_map(|track| &track.ui);
+        let endings =
+            fades.map(|it| it.time + it.seconds).chain(tweens.map(|it| it.time + it.seconds));
+        let last = endings.map(moment).fold(last_key, Moment::max);
+        if let Some(duration) = timeline.duration.as_ref().filter(|it| moment(it.value) < last_key)
+        {
+            let problem =
+                Diagnostic::error("\"duration\" is out of range: it ends before the last key");
+            let cure = format!("make it at least {}", last_key.seconds());
+            bake.diagnostics.push(problem.at(&duration.span).cure(cure));
+        }
+        let length = timeline.duration.as_ref().map_or(last, |duration| moment(duration.value));
+        let skip = timeline.skip_action.as_ref();
+        let skip = skip.and_then(|name| bake.diagnostics.take(bake.actions.resolve(name)));
+        bake.sections.timelines.push(records::Timeline {
+            object: entry.id,
+            flags: flags(timeline),
+            tracks: fixed::run_from(first_track, &bake.sections.tracks),
+            cues: fixed::run_from(first_cue, &bake.sections.cues),
+            length: length.max(Moment(1)),
+            speed: fixed::number(timeline.speed),
+            skip: skip.unwrap_or_default(),
+            time: Moment::ZERO,
+            cued: 0,
+            camera_before: ObjectId::NONE,
+        });
+    }
+}
+
+fn flags(timeline: &Timeline) -> TimelineFlags {
+    let mut flags = TimelineFlags::empty();
+    flags.set(TimelineFlags::PLAYING, timeline.play_on_start);
+    flags.set(TimelineFlags::LOOPS, timeline.r#loop);
+    flags.set(TimelineFlags::RESTORES_CAMERA, timeline.restore_camera);
+    flags.set(TimelineFlags::LOCKS_PLAYERS, timeline.lock_players);
+    flags
+}
+
+fn add_track<'a>(
+    bake: &mut Bake<'a>,
+    holder: &'a Entry<'a>,
+    track: &Spanned<Track>,
+    keys: &mut Keys,
+    canvases: Option<&ui::Plan>,
+) -> Result<(), Diagnostic> {
+    let hierarchy = bake.hierarchy;
+    let find = |reference| hierarchy.find_from(holder, reference, "object", |_| true);
+    let entry = track.object.as_ref().map_or(Ok(holder), find)?;
+    check(entry, track)?;
+    let look_at = track.look_at.as_ref().map(find).transpose()?;
+
+    let zooms = || track.camera.iter().filter(|key| key.fov.is_some());
+    let times = || track.transform.iter().map(|key| key.time).chain(zooms().map(|key| key.time));
+    if look_at.is_some() || times().next().is_some() {
+        let zoom = |key: &CameraKey| {
+            let degrees = Vec3::X * key.fov.unwrap_or_default();
+            curves::key(moment(key.time), key.easing.unwrap_or(track.easing), degrees)
+        };
+        bake.sections.tracks.push(records::Track {
+            object: entry.id,
+            look_at: look_at.map_or(ObjectId::NONE, |target| target.id),
+            curves: keys.authored(&track.transform, track.easing),
+            field_of_view: keys.add(zooms().map(zoom).collect()),
+            span: [f32::min, f32::max].map(|end| moment(times().reduce(end).unwrap_or(0.0))),
+        });
+    }
+    let cue = |(time, kind, data)| Cue { time: moment(time), kind, object: entry.id, data };
+    let mut cues = cues(bake, entry, track)?;
+    cues.extend(presentation::sound_cues(bake, entry, track)?);
+    cues.extend(
+        canvases.map(|it| presentation::ui_cues(bake, track, it)).transpose()?.unwrap_or_default(),
+    );
+    bake.sections.cues.extend(cues.into_iter().map(cue));
+    Ok(())
+}
+
+/// That the object can do what the track asks of it.
+fn check(entry: &Entry, track: &Spanned<Track>) -> Result<(), Diagnostic> {
+    let (name, has) = (&entry.object.name, &entry.object.components);
+    let span = track.object.as_ref().map_or(&track.span, |reference| &reference.span);
+    if entry.is_static && (!track.transform.is_empty() || track.look_at.is_some()) {
+        let problem =
+            Diagnostic::error(format!("\"{name}\" is static, so a timeline cannot move it"));
+        return Err(problem.at(span).cure("give it \"static\": false"));
+    }
+    let animates = has.animator.is_some() || has.transform_animator.is_some();
+    let needs = [
+        ("camera", !track.camera.is_empty(), "camera", has.camera.is_some()),
+        ("clips", !track.clips.is_empty(), "animator or transform_animator", animates),
+        (
+            "particles",
+            !track.particles.is_empty(),
+            "particle_system",
+            has.particle_system.is_some(),
+        ),
+        ("calls", !track.calls.is_empty(), "lua_behaviour", has.lua_behaviour.is_some()),
+    ];
+    match needs.into_iter().find(|&(_, is_asked, _, is_met)| is_asked && !is_met) {
+        None => Ok(()),
+        Some((key, _, component, _)) => {
+            let problem = Diagnostic::error(format!("\"{name}\" has no {component}")).at(span);
+            Err(problem.cure(format!("add one, or remove the track's \"{key}\"")))
+        }
+    }
+}
+
+/// Those at one moment happen in this order.
+fn cues(bake: &mut Bake, entry: &Entry, track: &Track) -> Result<Cues, Diagnostic> {
+    let mut cues = Vec::new();
+    for key in &track.activation {
+        cues.push((key.time, CueKind::ACTIVE, [key.enabled.into(), 0, 0]));
+    }
+    for (index, key) in track.camera.iter().enumerate() {
+        if key.cut.unwrap_or(index == 0 || key.fov.is_none()) {
+            cues.push((key.time, CueKind::CUT, [0; 3]));
+        }
+    }
+    for key in &track.clips {
+        cues.extend(clip(bake, entry, key)?.map(|data| (key.time, CueKind::CLIP, data)));
+    }
+    for key in &track.particles {
+        let play = key.play.or(key.burst.is_none().then_some(true));
+        cues.extend(play.map(|play| (key.time, CueKind::EMITTER, [play.into(), 0, 0])));
+        cues.extend(key.burst.map(|count| (key.time, CueKind::BURST, [count, 0, 0])));
+    }
+    for key in &track.fades {
+        let step =
+            fixed::number(1.0 / (key.seconds * bake.ticks_per_second).max(1.0)).to_bits() + 1;
+        let step = if key.direction == FadeDirection::Out { step } else { -step };
+        cues.push((key.time, CueKind::FADE, [fixed::color(key.color.0).0, step as u32, 0]));
+    }
+    for key in &track.calls {
+        let function = bake.function_name(&key.function);
+        let argument = match &key.argument {
+            Some(Literal::Text(text)) => Value::name(bake.names.intern(text)),
+            Some(Literal::Plain(value)) => *value,
+            None => Value::NIL,
+        };
+        cues.push((
+            key.time,
+            CueKind::CALL,
+            [function.0.into(), argument.bits(), key.on_skip.into()],
+        ));
+    }
+    Ok(cues)
+}
+
+/// `None` if the object's animator has had an error.
+fn clip(bake: &Bake, entry: &Entry, key: &ClipKey) -> Result<Option<[u32; 3]>, Diagnostic> {
+    let found = animators_of(bake, entry.id).map(|index| {
+        let animator = &bake.sections.animators[index];
+        let clip = find_clip(bake, animator.clips, &key.clip)?;
+        let flags = bake.sections.clips[clip].flags;
+        let loops = key.r#loop.unwrap_or(flags.contains(greybox_pack::animation::ClipFlags::LOOPS));
+        let fade = key.cross_fade.map_or(animator.fade, moment);
+        Ok([(clip << 16 | index) as u32, fade.0 as u32, loops.into()])
+    });
+    found
+        .reduce(|first: Result<_, _>, second| if second.is_ok() { first.or(second) } else { first })
+        .transpose()
+}

@@ -1,0 +1,78 @@
+//! A timeline's cues for sound, music and canvases.
+
+use greybox_pack::curve::Easing;
+use greybox_pack::name_hash::NameHash;
+use greybox_pack::timeline::{Change, CueKind};
+use greybox_pack::ui::Property;
+
+use super::fields::Track;
+use crate::diagnostic::Diagnostic;
+use crate::features::audio::{self, music};
+use crate::features::ui;
+use crate::fixed;
+use crate::pipeline::Bake;
+use crate::scene::hierarchy::Entry;
+
+/// Each with its seconds.
+pub type Cues = Vec<(f32, CueKind, [u32; 3])>;
+
+pub fn sound_cues(bake: &Bake, entry: &Entry, track: &Track) -> Result<Cues, Diagnostic> {
+    let (mut cues, known) = (Cues::new(), audio::names(bake));
+    for key in &track.sounds {
+        cues.push(match (&key.sound, &entry.object.components.audio_source) {
+            (Some(name), _) if known.contains(name) => {
+                let hash = bytemuck::cast(NameHash::of(name.as_bytes()));
+                (key.time, CueKind::SOUND, [hash, key.stop.into(), key.spatial.into()])
+            }
+            (Some(name), _) => {
+                return Err(Diagnostic::error(format!("no sound is named \"{}\"", name.value))
+                    .at(&name.span)
+                    .cure("list its file under \"sounds\" in the scene's \"audio\"")
+                    .suggest(name, known.iter().map(String::as_str)));
+            }
+            (None, Some(source)) => {
+                (key.time, CueKind::SOURCE, [key.stop.into(), source.r#loop.into(), 0])
+            }
+            (None, None) => {
+                let problem =
+                    Diagnostic::error(format!("\"{}\" has no audio_source", entry.object.name));
+                return Err(problem.at(&key.span).cure("add one, or name a \"sound\""));
+            }
+        });
+    }
+    for key in &track.music {
+        let cue = music::cue(&key.track, key.r#loop, key.fade_seconds, &bake.project.settings)?;
+        let [first, second]: [u32; 2] = bytemuck::cast(cue);
+        cues.push((key.time, CueKind::MUSIC, [first, second, 0]));
+    }
+    Ok(cues)
+}
+
+pub fn ui_cues(bake: &mut Bake, track: &Track, canvases: &ui::Plan) -> Result<Cues, Diagnostic> {
+    let mut cues = Cues::new();
+    for key in &track.ui {
+        let needs_text = key.text_key.is_some() || key.reveal.is_some();
+        let element = canvases.find(&key.element, needs_text, key.value.is_some())?;
+        if let Some(text) = &key.text_key {
+            let name = bake.names.intern(&text.value);
+            cues.push((key.time, CueKind::TEXT, [element.0.into(), name.0.into(), 0]));
+        }
+        let number = |value: f32| fixed::number(value).to_bits() as u32;
+        let pixels = |at: glam::Vec2| bytemuck::cast(at.round().as_i16vec2().to_array());
+        let ticks = (key.seconds * bake.ticks_per_second).round() as u16;
+        let easing = bytemuck::cast::<_, u32>(Easing::from(key.easing)) as u16;
+        for (property, to, ticks) in [
+            (Property::VISIBLE, key.visible.map(|it| number(it.into())), 0),
+            (Property::POSITION, key.position.map(pixels), ticks),
+            (Property::COLOR, key.color.as_ref().map(|it| fixed::color(it.0).0), ticks),
+            (Property::TINT, key.tint.as_ref().map(|it| fixed::color(it.0).0), ticks),
+            (Property::OPACITY, key.opacity.map(number), ticks),
+            (Property::VALUE, key.value.map(number), ticks),
+            (Property::REVEAL, key.reveal.map(number), ticks),
+        ] {
+            let change = to.map(|to| Change { element, property, ticks, easing, to });
+            cues.extend(change.map(|change| (key.time, CueKind::UI, bytemuck::cast(change))));
+        }
+    }
+    Ok(cues)
+}
