@@ -4,16 +4,16 @@ use greybox_pack::Fixed;
 use greybox_pack::math::{self, Direction, Rgb, Unit};
 use greybox_pack::scene::Run;
 
-pub fn number(value: f32) -> Fixed {
+pub(crate) fn number(value: f32) -> Fixed {
     Fixed::from_bits((f64::from(value) * 65_536.0).round() as i32)
 }
 
-pub fn vector(vector: glam::Vec3) -> math::Vec3 {
+pub(crate) fn vector(vector: glam::Vec3) -> math::Vec3 {
     math::Vec3::new(number(vector.x), number(vector.y), number(vector.z))
 }
 
 /// Like [`vector`], but a script that reads a part gets the very number that it would write.
-pub fn readable_vector(vector: glam::Vec3) -> math::Vec3 {
+pub(crate) fn readable_vector(vector: glam::Vec3) -> math::Vec3 {
     math::Vec3::from_bits(vector.to_array().map(|part| {
         // Scripts have two bits fewer, and round a half up.
         let bits = number(part).to_bits();
@@ -25,20 +25,20 @@ fn unit(value: f64) -> Unit {
     Unit::from_bits((value * f64::from(1 << 30)).round() as i32)
 }
 
-pub fn direction(vector: glam::Vec3) -> Direction {
+pub(crate) fn direction(vector: glam::Vec3) -> Direction {
     Direction(vector.as_dvec3().normalize_or(glam::DVec3::NEG_Z).to_array().map(unit))
 }
 
-pub fn rotation(rotation: glam::DQuat) -> math::Quat {
+pub(crate) fn rotation(rotation: glam::DQuat) -> math::Quat {
     math::Quat(rotation.normalize().to_array().map(unit))
 }
 
 /// Channels run from 0 to 1, and saturate.
-pub fn color(color: glam::Vec3) -> Rgb {
+pub(crate) fn color(color: glam::Vec3) -> Rgb {
     Rgb::new(color.to_array().map(|channel| (channel * 255.0).round() as u8))
 }
 
 /// The records of a section from `first` to its end.
-pub fn run_from<T>(first: usize, section: &[T]) -> Run {
+pub(crate) fn run_from<T>(first: usize, section: &[T]) -> Run {
     Run { first: first as u16, count: (section.len() - first) as u16 }
 }

@@ -16,6 +16,7 @@ pub mod pipeline;
 mod report;
 mod scene;
 mod spelling;
+mod storage;
 pub mod texture;
 
 use std::path::Path;
@@ -31,12 +32,17 @@ use self::output::{Game, License};
 /// The readers and the Lua compiler recurse, to a depth that they bound.
 const STACK_BYTES: usize = 32 << 20;
 
+/// What a bake is given besides the project.
 pub struct Options<'a> {
+    /// The prebuilt program that plays the packs.
     pub runtime_elf: &'a [u8],
+    /// The licence data for the disc, which a real console asks for.
     pub license: Option<&'a License>,
+    /// The measuring tools that the game switches on.
     pub instruments: Instruments,
     /// The recording that the game carries.
     pub cues: &'a [Cue],
+    /// The results of earlier bakes. It gains those of this one.
     pub cache: Arc<Cache>,
     /// Gains each file that the bake reads, even if it fails.
     pub sources: Sources,
@@ -45,6 +51,7 @@ pub struct Options<'a> {
 }
 
 impl<'a> Options<'a> {
+    /// With no licence, no instruments and an empty cache.
     pub fn new(runtime_elf: &'a [u8]) -> Self {
         Self {
             runtime_elf,

@@ -6,6 +6,7 @@ use std::path::Path;
 use glam::Vec3;
 use greybox_baker::diagnostic::Diagnostics;
 use greybox_baker::document::{self, *};
+use greybox_baker::features::Scene;
 use proptest::prelude::*;
 use tempfile::TempDir;
 

@@ -47,10 +47,11 @@ impl Simulation {
         let (mut physics, mut players) =
             (Physics::new(&mut sections, 60), Players::new(&mut sections));
         let navigation = Navigation::new(&mut sections);
-        let mut objects = Objects::new(sections.objects);
+        let mut objects = Objects::new(sections.scene.objects);
         players.start(None, &mut physics, &mut objects);
         let pad = Pad { kind: PadKind::Analog, ..Pad::DISCONNECTED };
-        let (cameras, spins, input) = (sections.cameras, sections.spins, Input::default());
+        let (cameras, spins, input) =
+            (sections.scene.cameras, sections.motion.spins, Input::default());
         Self { objects, physics, players, navigation, cameras, pad, spins, input }
     }
 

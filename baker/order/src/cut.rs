@@ -1,5 +1,7 @@
 //! Choosing the pieces that are worth halving.
 
+use rayon::prelude::*;
+
 use crate::constraint::{self, Constraints};
 use crate::piece::{Outline, Pieces};
 use crate::sight::Side;
@@ -30,7 +32,7 @@ pub fn choose(
     mut allowance: usize,
 ) -> Vec<Cut> {
     let cut = |piece: usize| best_cut(piece, constraints, survey, pieces);
-    let mut cuts: Vec<_> = (0..pieces.outlines.len()).filter_map(cut).collect();
+    let mut cuts: Vec<_> = (0..pieces.outlines.len()).into_par_iter().filter_map(cut).collect();
     cuts.sort_by(|a, b| b.gain.total_cmp(&a.gain));
     cuts.retain(|cut| {
         let is_chosen = cut.triangles <= allowance

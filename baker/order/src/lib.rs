@@ -19,6 +19,7 @@ mod survey;
 mod trace;
 
 use glam::{Affine3A, Vec3};
+use serde::{Deserialize, Serialize};
 
 use self::constraint::Constraints;
 pub use self::piece::Corner;
@@ -34,7 +35,7 @@ const CUTTING_ROUNDS: usize = 6;
 const SETTLING_ROUNDS: usize = 2;
 
 /// Lengths are in metres and +Y is up. Keep it near the origin, where floats are fine enough.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize)]
 pub struct Scene {
     pub meshes: Vec<Vec<Face>>,
     pub placements: Vec<Placement>,
@@ -53,7 +54,7 @@ impl Scene {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize)]
 pub struct Face {
     /// Three or four, anticlockwise from the front. Neighbours share their corners exactly.
     pub corners: Vec<Vec3>,
@@ -85,13 +86,14 @@ impl Face {
 }
 
 /// A mesh in its place. The placements of one mesh should be of about one size.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize)]
 pub struct Placement {
     pub mesh: usize,
     pub transform: Affine3A,
 }
 
 /// A face, or a part of one.
+#[derive(Serialize, Deserialize)]
 pub struct Piece {
     /// An index into its mesh.
     pub face: usize,

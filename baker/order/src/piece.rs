@@ -1,19 +1,19 @@
 //! The pieces that faces are cut into. At first each face is one piece.
 
 use std::collections::HashSet;
-use std::rc::Rc;
 
 use glam::Vec3A;
+use serde::{Deserialize, Serialize};
 
 use crate::Piece;
 use crate::trace::{Surface, Tracer};
 
 /// A corner of a piece, in terms of its face's, so that the caller can give it a colour and a UV.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub enum Corner {
     /// An index into the face's corners.
     Own(usize),
-    Middle(Rc<[Corner; 2]>),
+    Middle(Box<[Corner; 2]>),
 }
 
 impl Corner {
@@ -74,7 +74,7 @@ impl Outline {
                 return (self.corners[from].clone(), self.points[from]);
             }
             let ends = [self.corners[from].clone(), self.corners[to].clone()];
-            (Corner::Middle(Rc::new(ends)), self.points[from].midpoint(self.points[to]))
+            (Corner::Middle(Box::new(ends)), self.points[from].midpoint(self.points[to]))
         };
         let (mut corners, mut points): (Vec<_>, Vec<_>) = stops.iter().map(stop).unzip();
         // A quad is drawn as a fan from its first corner, and may have three corners in a line.

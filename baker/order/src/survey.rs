@@ -3,6 +3,8 @@
 //! Each line goes through a point of one face. Two faces can be found to overlap by a line of
 //! either, so an overlap stands for the area that one line of the two together stands for.
 
+use rayon::prelude::*;
+
 use crate::constraint;
 use crate::piece::Pieces;
 use crate::sight::{Looker, Overlap, Side, scatter};
@@ -20,6 +22,8 @@ const LINES_PER_METRE: f32 = 160.0;
 /// Later lines: for each metre of the width of the area in doubt, and the most for one face.
 const LINES_PER_DOUBT: f32 = 2000.0;
 const MOST_LINES_PER_FACE: f32 = 300.0;
+/// A thread takes this many lines at a time.
+const BATCH: usize = 64;
 
 pub struct Survey<'a> {
     tracer: &'a Tracer<'a>,
@@ -90,17 +94,26 @@ impl<'a> Survey<'a> {
         // Until some have been sent, a line is taken to find four overlaps.
         let effort_per_line = 1.0 + (findings + 4.0) / (lines + 1.0);
         let share = (effort / effort_per_line / due.iter().sum::<f32>()).min(1.0);
-        let mut looker = Looker::new(self.tracer);
+        let mut lines = Vec::new();
         for (face, due) in due.iter().enumerate() {
             // Faces start at different fractions, so that those due half a line get one in turn.
             let sent = |lines: f32| (lines + scatter(face as u32, 0)) as u32;
             let before = sent(self.lines[face]);
             self.lines[face] += due * share;
-            for number in before..sent(self.lines[face]) {
-                let found = looker.look(face, number);
-                self.overlaps.extend(found.filter(|it| constraint::may_matter(it, pieces)));
-            }
+            lines.extend((before..sent(self.lines[face])).map(|number| (face, number)));
         }
-        self.crossings += looker.crossings;
+        let follow = |lines: &[(usize, u32)]| {
+            let (mut looker, mut overlaps) = (Looker::new(self.tracer), Vec::new());
+            for &(face, number) in lines {
+                let found = looker.look(face, number);
+                overlaps.extend(found.filter(|it| constraint::may_matter(it, pieces)));
+            }
+            (overlaps, looker.crossings)
+        };
+        // The batches keep their order, so the result is the same with any number of threads.
+        for (overlaps, crossings) in lines.par_chunks(BATCH).map(follow).collect::<Vec<_>>() {
+            self.overlaps.extend(overlaps);
+            self.crossings += crossings;
+        }
     }
 }

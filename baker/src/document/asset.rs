@@ -24,7 +24,7 @@ pub(crate) enum Asset<B> {
 
 impl<B: Choice> Asset<B> {
     /// `type_key` is the neighbour that may hold an [`AssetType`].
-    pub fn read(
+    pub(crate) fn read(
         node: &Node,
         text: &str,
         slot: Slot,
@@ -64,11 +64,11 @@ impl<B: Choice> Asset<B> {
         }
     }
 
-    pub fn written(builtin: B) -> Value {
+    pub(crate) fn written(builtin: B) -> Value {
         json!(format!("{PREFIX}{}", builtin.word()))
     }
 
-    pub fn schema() -> Value {
+    pub(crate) fn schema() -> Value {
         let examples: Value = B::WORDS.iter().map(|&(_, builtin)| Self::written(builtin)).collect();
         json!({"type": "string", "examples": examples})
     }

@@ -12,7 +12,7 @@ pub struct FilePath(pub PathBuf);
 
 impl FilePath {
     /// The file's name without its extension.
-    pub fn stem(&self) -> String {
+    pub(crate) fn stem(&self) -> String {
         self.0.file_stem().unwrap_or_default().to_string_lossy().into_owned()
     }
 }

@@ -10,17 +10,17 @@ use super::folder::Listing;
 use super::sources;
 use crate::diagnostic::{Diagnostic, Source};
 
-pub const MIB: u64 = 1 << 20;
+pub(crate) const MIB: u64 = 1 << 20;
 
 /// Joins a path as written in a file, with either kind of slash, to that file's folder.
-pub fn beside(holder: &Path, written: &str) -> PathBuf {
+pub(crate) fn beside(holder: &Path, written: &str) -> PathBuf {
     let joined = holder.parent().unwrap_or(Path::new("")).join(written.replace('\\', "/"));
     joined.components().filter(|part| *part != Component::CurDir).collect()
 }
 
 /// The file at `path`, or the only one whose path differs from it in letter case or in how
 /// accents are encoded.
-pub fn locate(path: &Path) -> Result<PathBuf, Diagnostic> {
+pub(crate) fn locate(path: &Path) -> Result<PathBuf, Diagnostic> {
     find(path).inspect(|found| sources::note(found))
 }
 
@@ -57,18 +57,18 @@ fn find(path: &Path) -> Result<PathBuf, Diagnostic> {
 }
 
 /// The extension in lower case, or "".
-pub fn extension(path: &Path) -> String {
+pub(crate) fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, Diagnostic> {
+pub(crate) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, Diagnostic> {
     let mut bytes = Vec::new();
     open(path, limit)?.read_to_end(&mut bytes).map_err(|error| unreadable(path, error))?;
     Ok(bytes)
 }
 
 /// Refuses a file of more than `limit` bytes.
-pub fn open(path: &Path, limit: u64) -> Result<fs::File, Diagnostic> {
+pub(crate) fn open(path: &Path, limit: u64) -> Result<fs::File, Diagnostic> {
     sources::note(path);
     if fs::metadata(path).map_err(|error| unreadable(path, error))?.len() > limit {
         return Err(Diagnostic::error(format!("the file is larger than {} MiB", limit / MIB))
@@ -85,7 +85,7 @@ fn unreadable(path: &Path, error: io::Error) -> Diagnostic {
 }
 
 /// Reads UTF-8 or UTF-16, with or without a byte-order mark.
-pub fn read_text(path: &Path, limit: u64) -> Result<Source, Diagnostic> {
+pub(crate) fn read_text(path: &Path, limit: u64) -> Result<Source, Diagnostic> {
     let text = decode(&read_bytes(path, limit)?).map_err(|lossy| {
         let line = lossy.split(char::REPLACEMENT_CHARACTER).next().unwrap_or("").split('\n');
         Diagnostic::error(format!("line {} is neither UTF-8 nor UTF-16 text", line.count()))
@@ -96,13 +96,13 @@ pub fn read_text(path: &Path, limit: u64) -> Result<Source, Diagnostic> {
 }
 
 /// With accents composed, as macOS does not always have them, and a lone CR made a line feed.
-pub fn normalized(text: String) -> String {
+pub(crate) fn normalized(text: String) -> String {
     let text = if text.is_ascii() { text } else { text.nfc().collect() };
     if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
 }
 
 /// The error holds the text with replacement characters where it is damaged.
-pub fn decode(bytes: &[u8]) -> Result<String, String> {
+pub(crate) fn decode(bytes: &[u8]) -> Result<String, String> {
     match bytes {
         [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
         [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),

@@ -13,7 +13,7 @@ use crate::spelling::Vocabulary;
 /// long as it does not change.
 static LISTINGS: LazyLock<Mutex<HashMap<PathBuf, Arc<Listing>>>> = LazyLock::new(Mutex::default);
 
-pub struct Listing {
+pub(crate) struct Listing {
     pub names: Vocabulary,
     by_plain_name: HashMap<String, Vec<String>>,
     modified: Option<SystemTime>,
@@ -21,7 +21,7 @@ pub struct Listing {
 
 impl Listing {
     /// It is empty if the folder cannot be read.
-    pub fn of(folder: &Path) -> Arc<Self> {
+    pub(crate) fn of(folder: &Path) -> Arc<Self> {
         let folder = Path::new(".").join(folder);
         let modified = fs::metadata(&folder).and_then(|it| it.modified()).ok();
         let mut listings = LISTINGS.lock().unwrap_or_else(PoisonError::into_inner);
@@ -42,12 +42,12 @@ impl Listing {
     }
 
     /// Not every file system dates a folder's changes, so each bake starts afresh.
-    pub fn forget_all() {
+    pub(crate) fn forget_all() {
         LISTINGS.lock().unwrap_or_else(PoisonError::into_inner).clear();
     }
 
     /// The names that differ from this one only in letter case, or in how accents are encoded.
-    pub fn alike(&self, name: &str) -> &[String] {
+    pub(crate) fn alike(&self, name: &str) -> &[String] {
         self.by_plain_name.get(&plain(name)).map_or(&[], Vec::as_slice)
     }
 }

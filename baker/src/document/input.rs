@@ -34,7 +34,7 @@ choice! {
 }
 
 /// Every button, by its name in lower case.
-pub fn named_buttons() -> impl Iterator<Item = (String, Buttons)> {
+pub(crate) fn named_buttons() -> impl Iterator<Item = (String, Buttons)> {
     Buttons::all().iter_names().map(|(name, button)| (name.to_lowercase(), button))
 }
 

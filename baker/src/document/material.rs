@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use glam::{Vec2, Vec3};
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::asset::Asset;
@@ -44,6 +45,7 @@ record! {
 
 record! {
     /// An animation whose frames lie in a grid, left to right and then downwards.
+    #[derive(Serialize)]
     pub struct FlipBook as "flip_book" checked by check_frames {
         /// Frames across the image.
         columns: u32 = 1, within(1.0, 32.0);
@@ -57,7 +59,7 @@ record! {
 }
 
 impl FlipBook {
-    pub fn frame_count(&self) -> u32 {
+    pub(crate) fn frame_count(&self) -> u32 {
         self.frames.unwrap_or(self.columns * self.rows)
     }
 }
@@ -72,6 +74,7 @@ fn check_frames(book: &FlipBook, node: &Node, reader: &mut Reader) {
 }
 
 choice! {
+    /// How many bits a texel takes in VRAM.
     pub enum TextureBits {
         Auto = "auto",
         Four = "4",
@@ -81,6 +84,7 @@ choice! {
 }
 
 choice! {
+    /// What a texture shows at UVs outside 0 to 1.
     pub enum Wrap {
         Repeat = "repeat",
         Mirror = "mirror",
@@ -104,9 +108,12 @@ choice! {
     }
 }
 
+/// What a `texture` field names.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum TextureSource {
+    /// `builtin:checker`.
     Checker,
+    /// An image that exists.
     File(PathBuf),
 }
 

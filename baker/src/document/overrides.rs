@@ -36,7 +36,7 @@ impl Field for Overrides {
 }
 
 /// `node` is the object that names the prefab which `copy` is made from.
-pub fn apply(copy: &mut Object, node: &Node, reader: &mut Reader) {
+pub(crate) fn apply(copy: &mut Object, node: &Node, reader: &mut Reader) {
     let Some(written) = node.as_object().and_then(|it| it.get("overrides")) else { return };
     let Some(overrides) = written.value.as_object() else { return };
     let mut parts = Vec::new();

@@ -28,7 +28,7 @@ record! {
 }
 
 impl Pool {
-    pub fn name(&self) -> String {
+    pub(crate) fn name(&self) -> String {
         self.name.clone().unwrap_or_else(|| short_name(&self.prefab.path))
     }
 }
@@ -42,7 +42,7 @@ pub struct Prefab {
 
 /// The prefab files that a project has read.
 #[derive(Default)]
-pub struct Prefabs {
+pub(crate) struct Prefabs {
     loaded: HashMap<PathBuf, Option<Prefab>>,
     loading: Vec<PathBuf>,
     /// Objects that have been copied out of prefabs, which nesting could multiply without end.
@@ -140,7 +140,7 @@ pub(super) fn base(node: &Node, reader: &mut Reader) -> Option<Object> {
 
 impl Object {
     /// The object and all in its `children`.
-    pub fn family_size(&self) -> usize {
+    pub(crate) fn family_size(&self) -> usize {
         1 + self.children.iter().map(|child| child.family_size()).sum::<usize>()
     }
 }

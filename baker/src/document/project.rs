@@ -6,25 +6,28 @@ use std::path::{Path, PathBuf};
 use super::folder::Listing;
 use super::json::Session;
 use super::settings::file_safe;
-use super::{Scene, ScenePath, Settings, files};
+use super::{ScenePath, Settings, files};
 use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::features::Scene;
 
 const PROJECT_FILE: &str = "greybox.json";
 const MODEL_EXTENSIONS: [&str; 4] = ["gltf", "glb", "fbx", "obj"];
 
+/// All that a bake reads from JSON, with every default filled in.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Project {
     /// The folder that holds the input.
     pub folder: PathBuf,
     /// Its `name` is never empty, and is safe as a file name.
     pub settings: Settings,
-    pub named_by: NamedBy,
+    pub(crate) named_by: NamedBy,
+    /// Its scenes, or the one model that it shows.
     pub content: Content,
 }
 
 /// Where a project's name comes from.
 #[derive(Clone, Debug, PartialEq)]
-pub enum NamedBy {
+pub(crate) enum NamedBy {
     Settings,
     /// This project file gives no name.
     Folder(PathBuf),
@@ -32,6 +35,7 @@ pub enum NamedBy {
     File,
 }
 
+/// What there is to bake.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Content {
     /// At least one, with distinct names. The first starts.
@@ -123,7 +127,7 @@ fn scenes(settings: &Settings, session: &mut Session) -> Option<Vec<SceneFile>> 
 }
 
 /// A file's name up to the first dot.
-pub fn short_name(path: &Path) -> String {
+pub(crate) fn short_name(path: &Path) -> String {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     name.split('.').find(|part| !part.is_empty()).unwrap_or_default().to_owned()
 }

@@ -3,7 +3,8 @@
 use serde_json::{Map, Value, json};
 
 use super::json::{Catalog, Description, FieldDescription, Record, VERSION};
-use super::{Material, Object, Scene, Settings};
+use super::{Material, Object, Settings};
+use crate::features::Scene;
 use crate::features::ui::fields::{Canvas, Font, StringTable};
 
 const FILE_RECORDS: [&str; 8] = [

@@ -41,15 +41,19 @@ record! {
 }
 
 choice! {
+    /// The kind of controller that a test plugs in.
     pub enum TestPad {
         Analog = "analog",
         Digital = "digital",
     }
 }
 
+/// The input that a test plays back.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Recording {
+    /// An input file that exists.
     File(PathBuf),
+    /// The lines of one, written in place.
     Lines(Vec<String>),
 }
 

@@ -60,10 +60,11 @@ record! {
 
 impl Settings {
     /// Whether they are a project file's, and not those implied by one scene or model.
-    pub fn are_from_file(&self) -> bool {
+    pub(crate) fn are_from_file(&self) -> bool {
         self.scenes.iter().any(|scene| !scene.span.bytes.is_empty())
     }
 
+    /// 60, or 50 for PAL, or half of that.
     pub fn ticks_per_second(&self) -> u32 {
         let video_rate = if self.region == Region::Pal { 50 } else { 60 };
         if self.tick_rate == TickRate::Half { video_rate / 2 } else { video_rate }
@@ -71,6 +72,7 @@ impl Settings {
 }
 
 choice! {
+    /// The consoles that a disc is for.
     pub enum Region {
         NtscU = "ntsc_u",
         NtscJ = "ntsc_j",
@@ -79,6 +81,7 @@ choice! {
 }
 
 choice! {
+    /// Whether game logic runs on every video frame, or on every second one.
     pub enum TickRate {
         Full = "full",
         Half = "half",

@@ -22,6 +22,7 @@ impl Sources {
         }
     }
 
+    /// Whether the bake has found or read this file.
     pub fn contains(&self, canonical: &Path) -> bool {
         self.0.lock().unwrap_or_else(PoisonError::into_inner).contains(canonical)
     }

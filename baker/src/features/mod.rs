@@ -1,4 +1,5 @@
-//! The features, each a folder with its fields and its bake, and the list of their components.
+//! The features, each a folder with its fields and its bake, and the lists of what an object
+//! and a scene can have of them.
 
 pub(crate) mod animation;
 pub(crate) mod audio;
@@ -14,26 +15,33 @@ pub(crate) mod scripting;
 pub(crate) mod timelines;
 pub(crate) mod ui;
 
+use greybox_pack::limits::FAR;
+use greybox_pack::particle::MOST_PARTICLES;
+
 use self::animation::fields::{Animator, BoneAttachment, PlayerAnimator, TransformAnimator};
-use self::audio::fields::AudioSource;
+use self::audio::fields::{AudioSource, SceneAudio};
 use self::motion::fields::{FlyCamera, Spin};
 use self::navigation::fields::{
     Chase, Flee, NavMeshAgent, NavMeshSurface, NavigationModifier, Patrol,
 };
 use self::particles::fields::ParticleSystem;
-use self::perception::fields::{Perceivable, Perceiver};
-use self::physics::fields::{CharacterController, Collider, RigidBody};
+use self::perception::fields::{Faction, Perceivable, Perceiver};
+use self::physics::fields::{CharacterController, Collider, Physics, RigidBody};
 use self::players::fields::{
     CameraRig, CameraZone, FirstPersonController, Interactable, InteractionRay, PlayerInput,
     PlayerMotor, SpawnPoint, ThirdPersonController,
 };
-use self::scenery::fields::{BlobShadow, DirectionalLight, MeshRenderer, PointLight, Portal, Room};
+use self::scenery::fields::{
+    BlobShadow, DirectionalLight, FadeIn, Fog, FrameRate, MeshRenderer, PointLight, Portal, Room,
+    Sky,
+};
 use self::scripting::fields::LuaBehaviours;
 pub use self::scripting::fields::ScriptPath;
 use self::timelines::fields::Timeline;
+use self::ui::fields::{Canvas, FileOr};
 use crate::diagnostic::Spanned;
-use crate::document::Camera;
-use crate::document::json::record;
+use crate::document::json::{record, within};
+use crate::document::{Camera, Color, Object, Pool};
 
 macro_rules! components {
     ($(#[doc = $summary:literal] $key:ident: $component:ident,)*) => {
@@ -121,4 +129,63 @@ components! {
     perceivable: Perceivable,
     /// Plays a sound.
     audio_source: AudioSource,
+}
+
+impl Components {
+    /// What makes the object and its children dynamic, if a component does.
+    pub(crate) fn mover(&self) -> Option<&'static str> {
+        [
+            (self.lua_behaviour.is_some(), "a script"),
+            (self.spin.is_some(), "a spin"),
+            (self.animator.is_some(), "an animator"),
+            (self.transform_animator.is_some(), "a transform_animator"),
+            (self.is_player(), "a player's controls"),
+            (self.character_controller.is_some(), "a character_controller"),
+            (self.nav_mesh_agent.is_some(), "a nav_mesh_agent"),
+            (self.rigid_body.is_some(), "a rigid_body"),
+            (self.fly_camera.is_some(), "a fly_camera"),
+        ]
+        .into_iter()
+        .find_map(|(moves, reason)| moves.then_some(reason))
+    }
+}
+
+record! {
+    /// The contents of a `*.scene.json` file.
+    pub struct Scene as "scene" {
+        /// What shows where nothing is drawn.
+        background: Color = Color::BLACK;
+        /// Fades distant surfaces to a colour.
+        fog: Option<Spanned<Fog>>;
+        /// A gradient in place of the background.
+        sky: Option<Sky>;
+        /// Hides the steps of 15-bit colour with a fine pattern.
+        dither: bool = true;
+        /// The draw distance in metres; by default where the fog hides everything, or else 500.
+        far: Option<f32>, within(1.0, FAR as f64);
+        /// The frames a second that the renderer gives up distant detail to hold; 0 for never.
+        frame_rate: FrameRate;
+        /// Starts the scene with a fade from a colour.
+        fade_in: Option<FadeIn>;
+        /// Skips the rooms that no open portal shows.
+        portal_culling: bool = true;
+        /// The room for one frame's GPU packets, in KiB; sized from the scene by default.
+        packet_buffer_kib: Option<Spanned<u32>>, within(8.0, 512.0);
+        /// The most particles that are alive at once; by default what the emitters need, up to 1,024.
+        particle_pool: Option<Spanned<u32>>, within(1.0, MOST_PARTICLES as f64);
+        /// Named sounds, reverb and music.
+        audio: SceneAudio;
+        /// Gravity, and the limits of collision.
+        physics: Physics;
+        /// The interface: canvases, or the paths of their files.
+        canvases: Vec<FileOr<Canvas>>;
+        /// About how many CPU cycles agents' searches may take in a tick.
+        path_search_cycles: u32 = 26_000, within(5000.0, 10_000_000.0);
+        /// Who regards whom how. A faction that is not listed is hostile to all others.
+        factions: Vec<Faction>;
+        /// The top-level objects.
+        objects: Vec<Spanned<Object>>;
+        /// The prefabs that scripts can spawn.
+        pools: Vec<Pool>;
+    }
 }

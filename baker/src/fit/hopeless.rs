@@ -8,7 +8,7 @@ use crate::diagnostic::Diagnostic;
 use crate::document::{SceneFile, too_many_objects};
 use crate::output::ram_cure;
 
-pub fn check_objects(file: &SceneFile, arena_bytes: usize) -> Result<(), Diagnostic> {
+pub(crate) fn check_objects(file: &SceneFile, arena_bytes: usize) -> Result<(), Diagnostic> {
     let placed = file.scene.objects.iter().map(|object| object.family_size());
     let pooled =
         file.scene.pools.iter().map(|it| (it.count as usize + 1) * it.prefab.object.family_size());
@@ -16,15 +16,14 @@ pub fn check_objects(file: &SceneFile, arena_bytes: usize) -> Result<(), Diagnos
     if count > RECORDS {
         return Err(too_many_objects(&file.path));
     }
-    let (mut ledger, bytes) = (Ledger::default(), count * size_of::<Object>());
-    ledger.charge(bytes, &[(format!("the scene's {count} objects"), 1)]);
-    check_room(file, &ledger, bytes, arena_bytes)
+    let bytes = count * size_of::<Object>();
+    check_room(file, Ledger::of(&format!("the scene's {count} objects"), bytes), bytes, arena_bytes)
 }
 
 /// `bytes` is what the scene takes so far.
-pub fn check_room(
+pub(crate) fn check_room(
     file: &SceneFile,
-    ledger: &Ledger,
+    ledger: Ledger,
     bytes: usize,
     arena_bytes: usize,
 ) -> Result<(), Diagnostic> {
@@ -36,5 +35,5 @@ pub fn check_room(
         "the scene \"{name}\" needs {bytes} bytes of RAM even without its meshes and scripts, \
          {excess} more than the console has for it"
     ))
-    .cure(ram_cure(&ledger.clone().users(Vec::new()))))
+    .cure(ram_cure(&ledger.users(Vec::new()))))
 }

@@ -2,29 +2,53 @@
 
 use std::collections::BTreeMap;
 
+/// Bytes of RAM, by what the report calls their user.
 #[derive(Clone, Default)]
-pub struct Ledger {
+pub(crate) struct Ledger {
     bytes: BTreeMap<String, usize>,
     total: usize,
 }
 
 impl Ledger {
-    /// Divides the growth to `total` bytes among `shares`, each a name and a weight, and gives it.
-    /// With no shares, it is left for the next charge.
-    pub fn charge(&mut self, total: usize, shares: &[(String, usize)]) -> usize {
-        let growth = total - self.total;
+    pub(crate) fn of(user: &str, bytes: usize) -> Self {
+        let mut ledger = Self::default();
+        ledger.add(user, bytes);
+        ledger
+    }
+
+    pub(crate) fn add(&mut self, user: &str, bytes: usize) {
+        *self.bytes.entry(user.into()).or_default() += bytes;
+        self.total += bytes;
+    }
+
+    /// Divides `bytes` among `shares`, each a user and a weight. With no shares it adds nothing.
+    pub(crate) fn add_shares(&mut self, mut bytes: usize, shares: &[(String, usize)]) {
         let mut weights: u64 = shares.iter().map(|it| it.1 as u64).sum();
-        for (name, weight) in shares.iter().filter(|it| it.1 > 0) {
-            let share = ((total - self.total) as u64 * *weight as u64 / weights) as usize;
-            *self.bytes.entry(name.clone()).or_default() += share;
-            self.total += share;
+        for (user, weight) in shares.iter().filter(|it| it.1 > 0) {
+            let share = (bytes as u64 * *weight as u64 / weights) as usize;
+            self.add(user, share);
+            bytes -= share;
             weights -= *weight as u64;
         }
-        growth
+    }
+
+    /// Puts down to `user` the part of `total` that is not yet in the ledger, and gives its size.
+    pub(crate) fn add_rest(&mut self, user: &str, total: usize) -> usize {
+        let rest = total - self.total;
+        self.add(user, rest);
+        rest
+    }
+
+    pub(crate) fn sum<'a>(ledgers: impl IntoIterator<Item = &'a Self>) -> Self {
+        let mut sum = Self::default();
+        for (user, &bytes) in ledgers.into_iter().flat_map(|it| &it.bytes) {
+            sum.add(user, bytes);
+        }
+        sum
     }
 
     /// These and `others`, the largest first.
-    pub fn users(self, others: Vec<(String, usize)>) -> Vec<(String, usize)> {
+    pub(crate) fn users(self, others: Vec<(String, usize)>) -> Vec<(String, usize)> {
         let mut users: Vec<_> = self.bytes.into_iter().chain(others).collect();
         users.retain(|&(_, bytes)| bytes > 0);
         users.sort_by_key(|&(_, bytes)| std::cmp::Reverse(bytes));

@@ -7,10 +7,10 @@ mod ledger;
 mod memory;
 mod triangles;
 
-pub use self::hopeless::{check_objects, check_room};
-pub use self::ledger::Ledger;
-pub use self::memory::{HeapNeed, Memory, Spare};
-pub use self::triangles::{Candidate, TriangleCounts, budgets};
+pub(crate) use self::hopeless::{check_objects, check_room};
+pub(crate) use self::ledger::Ledger;
+pub(crate) use self::memory::{HeapNeed, Memory, PacketNeed, Spare};
+pub(crate) use self::triangles::{Candidate, TriangleCounts, budgets};
 
 /// A scene with more triangles is first measured with this many, since they will seldom all fit.
 const FIRST_TRIANGLES: usize = 32_768;
@@ -21,7 +21,7 @@ const MOST_TRIES: usize = 8;
 
 /// Which static meshes are merged into the level, which draws them faster but stores every copy.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Merging {
+pub(crate) enum Merging {
     /// Small props, and simple meshes.
     Props,
     Simple,
@@ -31,7 +31,7 @@ pub enum Merging {
 
 /// What one attempt at a scene does without.
 #[derive(Clone, Copy)]
-pub struct Economy {
+pub(crate) struct Economy {
     pub merging: Merging,
     /// Animators that list no `clips` keep only those that something names.
     pub named_clips_only: bool,
@@ -40,13 +40,13 @@ pub struct Economy {
 }
 
 impl Economy {
-    pub const NONE: Self =
+    pub(crate) const NONE: Self =
         Self { merging: Merging::Simple, named_clips_only: false, most_triangles: usize::MAX };
 }
 
 /// What an attempt found that it could do without.
 #[derive(Clone, Copy, Default)]
-pub struct Savings {
+pub(crate) struct Savings {
     /// The next that would merge less.
     pub leaner_merging: Option<Merging>,
     pub unnamed_clip_bytes: usize,
@@ -55,7 +55,7 @@ pub struct Savings {
     pub triangles: TriangleCounts,
 }
 
-pub struct Attempt<T> {
+pub(crate) struct Attempt<T> {
     pub result: T,
     pub spare: Spare,
     pub savings: Savings,
@@ -90,7 +90,7 @@ impl<T> Attempt<T> {
 }
 
 /// The result of the attempt that keeps the most and fits, or else of the smallest.
-pub fn search<T>(mut attempt: impl FnMut(Economy) -> Option<Attempt<T>>) -> Option<T> {
+pub(crate) fn search<T>(mut attempt: impl FnMut(Economy) -> Option<Attempt<T>>) -> Option<T> {
     let mut first =
         Economy { merging: Merging::Props, most_triangles: FIRST_TRIANGLES, ..Economy::NONE };
     let mut last = attempt(first)?;
@@ -157,6 +157,15 @@ pub fn search<T>(mut attempt: impl FnMut(Economy) -> Option<Attempt<T>>) -> Opti
 fn round_down(count: usize) -> usize {
     let dropped_bits = count.checked_ilog2().unwrap_or(0).saturating_sub(5);
     count >> dropped_bits << dropped_bits
+}
+
+/// The first few of `items`, for a line of the summary.
+pub(crate) fn short_list(items: &[String]) -> String {
+    const LISTED: usize = 6;
+    match items.split_at_checked(LISTED) {
+        Some((first, rest @ [_, ..])) => format!("{} and {} more", first.join(", "), rest.len()),
+        _ => items.join(", "),
+    }
 }
 
 #[cfg(test)]

@@ -15,7 +15,7 @@ const LOSS_BY_FACE_SIZE: f32 = 0.02;
 
 /// A scene's triangles, with each mesh counted once.
 #[derive(Clone, Copy, Default)]
-pub struct TriangleCounts {
+pub(crate) struct TriangleCounts {
     /// Of the meshes that have no `triangle_budget`: as they came, as many as they may keep, and
     /// the fewest that they can be given.
     pub whole: usize,
@@ -26,13 +26,13 @@ pub struct TriangleCounts {
 }
 
 impl TriangleCounts {
-    pub fn are_reduced(self) -> bool {
+    pub(crate) fn are_reduced(self) -> bool {
         self.kept < self.whole
     }
 }
 
 /// A mesh with no `triangle_budget`.
-pub struct Candidate {
+pub(crate) struct Candidate {
     /// Three for each triangle.
     pub corners: Vec<[f32; 3]>,
     /// How much it matters that the mesh strays by one of its own units.
@@ -76,7 +76,7 @@ impl Candidate {
 }
 
 /// How many triangles each of `candidates` keeps, of at most `most` in all if that can be.
-pub fn budgets(
+pub(crate) fn budgets(
     candidates: &[Candidate],
     most: usize,
     cache: &Cache,
@@ -89,7 +89,9 @@ pub fn budgets(
     }
     let losses = |mesh: &Candidate| match mesh.triangles() {
         few @ ..=FEWEST => vec![(few as f32, 0.0)],
-        _ => cache.get(bytemuck::cast_slice::<_, u8>(&mesh.corners), || mesh.losses()),
+        _ => cache.get("loss by simplifying", bytemuck::cast_slice::<_, u8>(&mesh.corners), || {
+            mesh.losses()
+        }),
     };
     let losses: Vec<_> = candidates.par_iter().map(losses).collect();
     let budgets = |loss: f32| {

@@ -30,7 +30,7 @@ const RAYS_THROUGH_SPACE: usize = 6;
 
 /// What keeps a camera from getting under a model. Each does more than the one before.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Footing {
+pub(crate) enum Footing {
     /// It hangs, leans or moves.
     None,
     /// It stands on a floor, or is sunk in one.
@@ -40,7 +40,7 @@ pub enum Footing {
 }
 
 /// How a scene shows a model, taking all of its uses together.
-pub struct Exposure {
+pub(crate) struct Exposure {
     /// The most that it is enlarged by.
     pub scale: Vec3,
     pub footing: Footing,
@@ -68,14 +68,16 @@ impl Island {
 }
 
 /// Makes those of a model's opaque triangles one-sided whose backs never show.
-pub fn drop_hidden_backs(triangles: &mut [Triangle], exposure: &Exposure, cache: &Cache) {
+pub(crate) fn drop_hidden_backs(triangles: &mut [Triangle], exposure: &Exposure, cache: &Cache) {
     let Exposure { scale, footing, is_posed, ref eyes } = *exposure;
     let corners: Vec<_> = triangles.iter().map(|it| it.positions().map(|it| it * scale)).collect();
     let sides_and_bones = triangles.iter().map(|it| (it.tag.two_sided, it.corners[0].bone));
     let points: Vec<_> = corners.as_flattened().iter().copied().map(point_key).collect();
     let eyes: Vec<_> = eyes.iter().map(|&eye| point_key(eye * scale)).collect();
-    let kept =
-        cache.get((&points, Vec::from_iter(sides_and_bones), footing, is_posed, eyes), || {
+    let kept = cache.get(
+        "hidden backs",
+        (&points, Vec::from_iter(sides_and_bones), footing, is_posed, eyes),
+        || {
             let seen = Model::new(triangles, &corners, exposure).backs_in_sight();
             // A few lines may all have missed a gap that a neighbour's found.
             let of_seen = points.chunks(3).zip(seen).filter(|(_, is_seen)| *is_seen);
@@ -83,7 +85,8 @@ pub fn drop_hidden_backs(triangles: &mut [Triangle], exposure: &Exposure, cache:
             Vec::from_iter(
                 points.chunks(3).map(|points| points.iter().any(|it| of_seen.contains(it))),
             )
-        });
+        },
+    );
     for (triangle, is_kept) in triangles.iter_mut().zip(kept) {
         triangle.tag.two_sided &= is_kept;
     }
@@ -213,7 +216,7 @@ impl<'a> Model<'a> {
 }
 
 /// Gives each two-sided triangle a twin that faces, and is lit from, the other way.
-pub fn with_backs(triangles: &[Triangle]) -> Vec<Triangle> {
+pub(crate) fn with_backs(triangles: &[Triangle]) -> Vec<Triangle> {
     let two_sided = triangles.iter().filter(|triangle| triangle.tag.two_sided);
     // They have another tag, so that no front is paired with a back.
     let backs = two_sided.filter_map(|&it| Polygon::from(it).back().triangles().next());

@@ -12,7 +12,7 @@ const SAMPLES: usize = 128;
 const EVEN: f32 = 0.035;
 
 #[derive(Clone, Copy)]
-pub struct Blur {
+pub(crate) struct Blur {
     color: Vec3,
     /// The side, in UVs, of the smallest patches that all have about that colour.
     grain: f32,
@@ -20,7 +20,7 @@ pub struct Blur {
 
 impl Blur {
     /// `None` for a texture with large features, such as a picture or an atlas.
-    pub fn of(sample: impl Fn(Vec2) -> Vec3) -> Option<Self> {
+    pub(crate) fn of(sample: impl Fn(Vec2) -> Vec3) -> Option<Self> {
         let place = |it: usize| Vec2::new((it % SAMPLES) as f32, (it / SAMPLES) as f32) + 0.5;
         let mut patches: Vec<_> =
             (0..SAMPLES * SAMPLES).map(|it| sample(place(it) / SAMPLES as f32)).collect();
@@ -43,7 +43,7 @@ impl Blur {
 }
 
 /// The triangle without its texture, and the size of pixel in metres from which it looks the same.
-pub fn blurred(triangle: &Triangle, finishes: &[Finish]) -> Option<(Triangle, f32)> {
+pub(crate) fn blurred(triangle: &Triangle, finishes: &[Finish]) -> Option<(Triangle, f32)> {
     let Blur { color, grain } = finishes[triangle.tag.finish].blur()?;
     let [a, b, c] = triangle.corners.map(|corner| corner.uv);
     let uv_area = (b - a).perp_dot(c - a).abs() / 2.0;

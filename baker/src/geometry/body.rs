@@ -21,7 +21,7 @@ struct Members {
 }
 
 /// Adds the body to `geometry`, and its shades to the mesh's.
-pub fn write(
+pub(crate) fn write(
     faces: &[&Face],
     level: &Indexed,
     plan: &MeshPlan,
@@ -84,7 +84,7 @@ fn by_size<'a>(faces: Vec<&'a Face>, level: &Indexed, plan: &MeshPlan) -> Vec<Ve
 }
 
 /// Gives the offset of the first.
-pub fn append<T: Pod>(geometry: &mut Vec<u32>, records: &[T]) -> u32 {
+pub(crate) fn append<T: Pod>(geometry: &mut Vec<u32>, records: &[T]) -> u32 {
     let offset = geometry.len() as u32;
     geometry.extend(cast_slice::<T, u32>(records));
     offset

@@ -28,7 +28,7 @@ const FEW_FACES: usize = 6;
 const SCRAP_STRETCH: f32 = 1.5;
 
 /// Each cell's faces, as indices. `metre` is in the level's units.
-pub fn cells(level: &Indexed, metre: f32) -> Vec<Vec<usize>> {
+pub(crate) fn cells(level: &Indexed, metre: f32) -> Vec<Vec<usize>> {
     let boxes: Vec<_> = (level.faces.iter())
         .map(|face| Bounds::of(face.positions.map(|it| level.points[it as usize])))
         .collect();

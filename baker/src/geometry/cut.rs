@@ -4,15 +4,15 @@ use super::{Finish, Polygon, Triangle, between, pair};
 use crate::import::Vertex;
 
 /// In metres. The console splits what is near the camera further.
-pub const LONGEST_EDGE: f32 = 16.0;
+pub(crate) const LONGEST_EDGE: f32 = 16.0;
 /// Several times what RAM holds.
-pub const MOST_TRIANGLES: usize = 400_000;
+pub(crate) const MOST_TRIANGLES: usize = 400_000;
 /// More than RAM holds. Simplifying a mesh saves none of the triangles that cutting adds.
-pub const MOST_ADDED_TRIANGLES: usize = 65_536;
+pub(crate) const MOST_ADDED_TRIANGLES: usize = 65_536;
 
 /// `longest` says how long the edges of a face may be. `None` if that adds more than
 /// [`MOST_ADDED_TRIANGLES`].
-pub fn cut(
+pub(crate) fn cut(
     triangles: Vec<Triangle>,
     finishes: &[Finish],
     longest: impl Fn(&Polygon) -> f32,
@@ -24,7 +24,7 @@ pub fn cut(
 }
 
 /// Like [`cut`], but the pieces may span more of their texture than the GPU can map.
-pub fn cut_by_size(
+pub(crate) fn cut_by_size(
     triangles: Vec<Triangle>,
     longest: impl Fn(&Polygon) -> f32,
 ) -> Option<Vec<Triangle>> {

@@ -1,25 +1,27 @@
 //! Writing meshes into a pack's sections.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use glam::Vec3;
 use greybox_pack::cell::Cell;
+use greybox_pack::material::Material;
 use greybox_pack::math::Rgb;
 use greybox_pack::mesh::{Ball, Level, Mesh};
+use serde::{Deserialize, Serialize, Serializer};
 
 use super::body::{self, append};
 use super::face::LONG_EDGE;
 use super::index::{Indexed, lit_shade};
 use super::{Border, Bounds, Finish, Skin, Triangle, cells, levels, order, sphere};
+use crate::cache::{Cache, Digest, Hashed, pod};
 use crate::fixed;
 use crate::import::Vertex;
-use crate::pipeline::pack::Sections;
 
 /// The console's loops fetch their next record before they know that there is none.
 const READ_AHEAD_WORDS: usize = 8;
 
 /// How the looks of a mesh will colour its corners.
-pub trait Coloring {
+pub(crate) trait Coloring {
     /// Whether corners that are alike but for their place get different colours.
     fn varies(&self) -> bool;
     /// Corners for which this differs never share a shade.
@@ -28,9 +30,18 @@ pub trait Coloring {
     fn contrast(&self, one: &Vertex, other: &Vertex) -> f32;
     /// What baked lamps add to a corner's colour.
     fn lamplight(&self, corner: &Vertex) -> Vec3;
+    /// Stands for all that the other methods read.
+    fn digest(&self) -> Digest;
 }
 
-pub struct MeshPlan<'a> {
+impl Serialize for dyn Coloring + '_ {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.digest().serialize(serializer)
+    }
+}
+
+#[derive(Serialize)]
+pub(crate) struct MeshPlan<'a> {
     /// Cut and welded, in metres.
     pub triangles: &'a [Triangle],
     pub unit_bits: i32,
@@ -47,12 +58,12 @@ pub struct MeshPlan<'a> {
 
 impl MeshPlan<'_> {
     /// In the mesh's units.
-    pub fn metre(&self) -> f32 {
+    pub(crate) fn metre(&self) -> f32 {
         (self.unit_bits as f32).exp2()
     }
 }
 
-pub struct Encoded {
+pub(crate) struct Encoded {
     pub mesh: u16,
     /// A corner that has each shade.
     pub shades: Vec<Vertex>,
@@ -64,20 +75,40 @@ pub struct Encoded {
     pub packet_bytes: usize,
 }
 
-pub struct Encoder<'a> {
-    pub sections: &'a mut Sections,
-    pub finishes: &'a [Finish],
-    /// Whether fog lays a second face over textured ones.
-    haze: bool,
-    color_lists: HashMap<Vec<Rgb>, u32>,
+/// The records of the meshes so far.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Meshes {
+    #[serde(with = "pod::list")]
+    pub meshes: Vec<Mesh>,
+    #[serde(with = "pod::list")]
+    pub levels: Vec<Level>,
+    #[serde(with = "pod::list")]
+    pub materials: Vec<Material>,
+    #[serde(with = "pod::list")]
+    pub geometry: Vec<u32>,
+    /// Where each list of colours is in `geometry`.
+    color_lists: BTreeMap<Vec<u32>, u32>,
 }
 
-impl<'a> Encoder<'a> {
-    pub fn new(sections: &'a mut Sections, finishes: &'a [Finish], haze: bool) -> Self {
-        Self { sections, finishes, haze, color_lists: HashMap::new() }
+impl Meshes {
+    /// After the last mesh and the last colours.
+    pub(crate) fn finish(&mut self) {
+        if !self.geometry.is_empty() {
+            self.geometry.extend([0; READ_AHEAD_WORDS]);
+        }
     }
+}
 
-    pub fn mesh(&mut self, plan: &MeshPlan) -> Encoded {
+pub(crate) struct Encoder<'a> {
+    pub sections: Meshes,
+    pub finishes: &'a Hashed<Vec<Finish>>,
+    /// Whether fog lays a second face over textured ones.
+    pub haze: bool,
+    pub cache: &'a Cache,
+}
+
+impl Encoder<'_> {
+    pub(crate) fn mesh(&mut self, plan: &MeshPlan) -> Encoded {
         let finest = self.index(plan.triangles, plan);
         let (center, radius) = match plan.skin {
             Some(skin) => skin.sphere(&finest),
@@ -90,7 +121,13 @@ impl<'a> Encoder<'a> {
         let mut shades = Vec::new();
         self.level(&finest, 0.0, plan, bounds, &mut shades);
         let simplify = |triangles: &[Triangle]| {
-            levels::levels(&MeshPlan { triangles, ..*plan }, self.finishes)
+            let plan = MeshPlan { triangles, ..*plan };
+            if !levels::may_have_any(&plan) {
+                return Vec::new();
+            }
+            let input = (plan, self.finishes);
+            self.cache
+                .step("levels of detail", &input, |(plan, finishes)| levels::levels(plan, finishes))
         };
         for (triangles, pixel_size) in order::keep_in_levels(plan.triangles, simplify) {
             let level = self.index(&triangles, plan);
@@ -117,16 +154,10 @@ impl<'a> Encoder<'a> {
     }
 
     /// The offset of a colour for each of a mesh's shades. Equal lists are stored once.
-    pub fn colors(&mut self, colors: Vec<Rgb>) -> u32 {
-        let geometry = &mut self.sections.geometry;
-        *self.color_lists.entry(colors).or_insert_with_key(|colors| append(geometry, colors))
-    }
-
-    /// After the last mesh and the last colours.
-    pub fn finish(self) {
-        if !self.sections.geometry.is_empty() {
-            self.sections.geometry.extend([0; READ_AHEAD_WORDS]);
-        }
+    pub(crate) fn colors(&mut self, colors: Vec<Rgb>) -> u32 {
+        let Meshes { geometry, color_lists, .. } = &mut self.sections;
+        let words = colors.into_iter().map(|color| color.0).collect();
+        *color_lists.entry(words).or_insert_with_key(|colors| append(geometry, colors))
     }
 
     fn index(&mut self, triangles: &[Triangle], plan: &MeshPlan) -> Indexed {

@@ -8,7 +8,7 @@ use super::{Finish, Polygon, Tag};
 use crate::import::Vertex;
 
 /// In metres.
-pub const LONG_EDGE: f32 = 1.0;
+pub(crate) const LONG_EDGE: f32 = 1.0;
 /// In radians.
 const FLAT_ANGLE: f32 = 0.01;
 /// A face may be drawn in one colour while twice its area in pixels, times the square of the
@@ -21,14 +21,14 @@ const PLAIN_FLAT_BITS: u32 = 7;
 
 /// Faces with one key can share a batch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct BatchKey {
+pub(crate) struct BatchKey {
     pub material: u16,
     pub owner: ObjectId,
     pub bias: i16,
 }
 
 /// Numbers what the faces of one level share.
-pub trait Indexer {
+pub(crate) trait Indexer {
     /// The numbers of a corner's position and of its shade.
     fn corner(&mut self, corner: &Vertex) -> (u32, u32);
     fn material(&mut self, material: Material) -> u16;
@@ -39,7 +39,7 @@ pub trait Indexer {
 
 /// Corners are in the GPU's order. A triangle's fourth repeats its third.
 #[derive(Clone, Copy, Debug)]
-pub struct Face {
+pub(crate) struct Face {
     pub key: BatchKey,
     pub positions: [u32; 4],
     pub shades: [u32; 4],
@@ -59,7 +59,7 @@ pub struct Face {
 
 impl Face {
     /// Without `is_sorted` it is drawn before all else, and so backs nothing.
-    pub fn new(
+    pub(crate) fn new(
         polygon: &Polygon,
         finish: &Finish,
         is_sorted: bool,
@@ -109,23 +109,23 @@ impl Face {
         }
     }
 
-    pub fn triangles(&self) -> usize {
+    pub(crate) fn triangles(&self) -> usize {
         if self.positions[2] == self.positions[3] { 1 } else { 2 }
     }
 
     /// Whether things can lie behind it. Nothing lies below bedrock.
-    pub fn hides(&self) -> bool {
+    pub(crate) fn hides(&self) -> bool {
         self.flags & Corners::BACKING != 0 && self.key.bias < Tag::BEDROCK_BIAS
     }
 
     /// Whether rounding its positions has left it no area.
-    pub fn is_collapsed(&self) -> bool {
+    pub(crate) fn is_collapsed(&self) -> bool {
         let [a, b, c, d] = self.positions;
         b == c || (a == b || a == c) && (d == b || d == c)
     }
 
     /// The most packet memory that it takes: in fog, and with a `haze` over its texture.
-    pub fn packet_bytes(&self, haze: bool) -> usize {
+    pub(crate) fn packet_bytes(&self, haze: bool) -> usize {
         let corners = 2 + self.triangles();
         let textured = usize::from(self.texels.is_some());
         let words = 1 + corners * (2 + textured) + 4 * usize::from(self.is_wrapped);

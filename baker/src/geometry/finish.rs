@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use glam::{IVec2, Vec2, Vec3};
 use greybox_pack::material::{Material, MaterialFlags};
+use serde::{Serialize, Serializer};
 
 use super::blur::Blur;
 use crate::document::{Blend, FlipBook};
@@ -12,7 +13,7 @@ use crate::import::{Picture, Vertex, Wrap};
 use crate::texture::Placement;
 
 /// The finish with no texture or blending, which every scene has.
-pub const PLAIN: usize = 0;
+pub(crate) const PLAIN: usize = 0;
 
 /// A texel coordinate is a byte.
 const PAGE: i32 = 256;
@@ -21,13 +22,18 @@ const NUDGE: f32 = 1.0 / 16.0;
 /// A texture has detail if it strays this far from a smooth gradient across a face.
 const DETAIL: f32 = 0.06;
 
-pub struct Finish {
+#[derive(Serialize)]
+pub(crate) struct Finish {
     pub mapping: Option<Mapping>,
     pub blend: Blend,
+    /// Made from the other two.
+    #[serde(skip)]
     blur: OnceLock<Option<Blur>>,
 }
 
-pub struct Mapping {
+#[derive(Serialize)]
+pub(crate) struct Mapping {
+    #[serde(serialize_with = "by_digest")]
     pub picture: Arc<Picture>,
     pub placement: Placement,
     /// `None` along an axis whose UVs stay within the texture.
@@ -37,20 +43,24 @@ pub struct Mapping {
     pub flip_book: Option<FlipBook>,
 }
 
+fn by_digest<S: Serializer>(picture: &Picture, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_bytes(picture.digest.as_bytes())
+}
+
 /// A face's corners in its texture page.
-pub struct Texels {
+pub(crate) struct Texels {
     pub corners: Vec<[u8; 2]>,
     /// They count on the texture window.
     pub windowed: bool,
 }
 
 impl Finish {
-    pub fn new(mapping: Option<Mapping>, blend: Blend) -> Self {
+    pub(crate) fn new(mapping: Option<Mapping>, blend: Blend) -> Self {
         Self { mapping, blend, blur: OnceLock::new() }
     }
 
     /// What its texture comes to from far away, if one solid colour can stand for it.
-    pub fn blur(&self) -> Option<Blur> {
+    pub(crate) fn blur(&self) -> Option<Blur> {
         let mapping = self.mapping.as_ref()?;
         if self.blend != Blend::Opaque || mapping.placement.has_holes || mapping.is_animated() {
             return None;
@@ -59,7 +69,7 @@ impl Finish {
     }
 
     /// The texture page, with the blend mode. An opaque face's is the one that its fog needs.
-    pub fn page(&self) -> u16 {
+    pub(crate) fn page(&self) -> u16 {
         let mode = match self.blend {
             Blend::Average => 0,
             Blend::Opaque | Blend::Add => 1,
@@ -70,7 +80,7 @@ impl Finish {
     }
 
     /// What a face needs besides its palette and page. Most faces need nothing, and share one.
-    pub fn material(&self, windowed: bool) -> Material {
+    pub(crate) fn material(&self, windowed: bool) -> Material {
         let mut material: Material = bytemuck::Zeroable::zeroed();
         let flags = &mut material.flags;
         flags.set(MaterialFlags::TEXTURED, self.mapping.is_some());
@@ -92,20 +102,20 @@ impl Finish {
         material
     }
 
-    pub fn is_see_through(&self) -> bool {
+    pub(crate) fn is_see_through(&self) -> bool {
         self.blend != Blend::Opaque
             || self.mapping.as_ref().is_some_and(|it| it.placement.has_holes)
     }
 
     /// Whether the GPU can map one face with these corners.
-    pub fn fits(&self, corners: &[Vertex]) -> bool {
+    pub(crate) fn fits(&self, corners: &[Vertex]) -> bool {
         self.mapping
             .as_ref()
             .is_none_or(|it| (0..2).all(|axis| it.overreach(corners, axis).is_none()))
     }
 
     /// How many times as much of a tiled texture as the GPU can map lies across a face.
-    pub fn pages_spanned(&self, corners: &[Vertex]) -> f32 {
+    pub(crate) fn pages_spanned(&self, corners: &[Vertex]) -> f32 {
         let Some(mapping) = self.mapping.as_ref().filter(|it| it.repeats(0) && it.repeats(1))
         else {
             return 0.0;
@@ -118,14 +128,14 @@ impl Finish {
     }
 
     /// The colour of each corner, with its texel.
-    pub fn colors(&self, corners: &[Vertex; 3]) -> [Vec3; 3] {
+    pub(crate) fn colors(&self, corners: &[Vertex; 3]) -> [Vec3; 3] {
         let Some(mapping) = &self.mapping else { return corners.map(|corner| corner.color) };
         let middle = middle_uv(corners);
         corners.map(|corner| 2.0 * corner.color * mapping.sample(corner.uv.lerp(middle, 0.1)))
     }
 
     /// Whether anything on the face would show it being bent or stretched.
-    pub fn has_detail(&self, corners: &[Vertex; 3]) -> bool {
+    pub(crate) fn has_detail(&self, corners: &[Vertex; 3]) -> bool {
         let Some(mapping) = &self.mapping else { return false };
         if mapping.is_animated() {
             return true;
@@ -151,7 +161,7 @@ fn middle_uv(corners: &[Vertex]) -> Vec2 {
 
 impl Mapping {
     /// The UV along `axis` at which a face must be cut, if it must.
-    pub fn overreach(&self, corners: &[Vertex], axis: usize) -> Option<f32> {
+    pub(crate) fn overreach(&self, corners: &[Vertex], axis: usize) -> Option<f32> {
         let size = self.placement.size[axis] as i32;
         let (least, most) = self.range(corners, axis);
         let border = if self.repeats(axis) {
@@ -166,7 +176,7 @@ impl Mapping {
     }
 
     /// For a face that [`Finish::fits`].
-    pub fn texels(&self, corners: &[Vertex]) -> Texels {
+    pub(crate) fn texels(&self, corners: &[Vertex]) -> Texels {
         let period = self.placement.period.as_ivec2();
         let ranges = [0, 1].map(|axis| self.range(corners, axis));
         let base = IVec2::from([0, 1].map(|axis| self.base(ranges[axis].0, axis)));

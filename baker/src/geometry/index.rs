@@ -15,7 +15,7 @@ const QUAD_FLATNESS: f32 = 0.82;
 
 /// One level's faces, with the positions and shades that they number.
 #[derive(Default)]
-pub struct Indexed {
+pub(crate) struct Indexed {
     pub faces: Vec<Face>,
     /// By position: where it is in the mesh's units, the same in its bone's space, and its bone.
     pub points: Vec<Vec3>,
@@ -27,7 +27,7 @@ pub struct Indexed {
 
 impl Indexed {
     /// Adds to `materials` those that it needs.
-    pub fn new(
+    pub(crate) fn new(
         triangles: &[Triangle],
         plan: &MeshPlan,
         finishes: &[Finish],
@@ -54,22 +54,22 @@ impl Indexed {
         indexing.level
     }
 
-    pub fn triangles(&self) -> usize {
+    pub(crate) fn triangles(&self) -> usize {
         self.faces.iter().map(Face::triangles).sum()
     }
 
     /// The longest side of a face's box.
-    pub fn span(&self, face: &Face) -> f32 {
+    pub(crate) fn span(&self, face: &Face) -> f32 {
         Bounds::of(face.positions.map(|it| self.points[it as usize])).size().max_element()
     }
 
-    pub fn bones_of(&self, face: &Face) -> [u32; 4] {
+    pub(crate) fn bones_of(&self, face: &Face) -> [u32; 4] {
         face.positions.map(|position| self.bones[position as usize])
     }
 }
 
 /// The faces that the console draws triangles as.
-pub fn polygons(triangles: &[Triangle], finishes: &[Finish]) -> Vec<Polygon> {
+pub(crate) fn polygons(triangles: &[Triangle], finishes: &[Finish]) -> Vec<Polygon> {
     pair(triangles, QUAD_FLATNESS, |quad| finishes[quad.tag.finish].fits(&quad.corners))
 }
 
@@ -114,7 +114,7 @@ impl Indexer for Indexing<'_> {
     }
 }
 
-pub fn lit_shade(corner: &Vertex, plan: &MeshPlan) -> LitShade {
+pub(crate) fn lit_shade(corner: &Vertex, plan: &MeshPlan) -> LitShade {
     let normal = plan.skin.map_or(corner.normal, |it| it.normal(corner.normal, corner.bone));
     let normal = (normal * 4096.0).round();
     let color = fixed::color(corner.color).channels();

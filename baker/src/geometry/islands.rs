@@ -6,7 +6,7 @@ use super::{Numbering, Triangle};
 use crate::import::Vertex;
 
 /// For each triangle, a number that it shares with those joined to it through corners of one `key`.
-pub fn islands<K: Hash + Eq>(
+pub(crate) fn islands<K: Hash + Eq>(
     triangles: &[Triangle],
     key: impl Fn(&Triangle, &Vertex) -> K,
 ) -> Vec<u32> {

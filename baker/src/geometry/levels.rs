@@ -36,14 +36,17 @@ const LEAST_KEPT: f32 = 0.6;
 /// How many triangles are tried against an outline.
 const OUTLINE_SAMPLES: usize = 256;
 
+/// False for a mesh that has too few faces, or is never seen small enough, to need coarser levels.
+pub(crate) fn may_have_any(plan: &MeshPlan) -> bool {
+    let size = bounds(plan.triangles).size().max_element();
+    plan.triangles.len() >= 2 * LEAST_SAVING && size / SIZES_IN_PIXELS[0] < plan.largest_pixel
+}
+
 /// The coarser levels, each with the size in metres of the pixel at which it begins to serve.
-pub fn levels(plan: &MeshPlan, finishes: &[Finish]) -> Vec<(Vec<Triangle>, f32)> {
+pub(crate) fn levels(plan: &MeshPlan, finishes: &[Finish]) -> Vec<(Vec<Triangle>, f32)> {
     let mut levels = Vec::new();
     let size = bounds(plan.triangles).size().max_element();
     let [least, most] = SIZES_IN_PIXELS.map(|pixels| size / pixels);
-    if plan.triangles.len() < 2 * LEAST_SAVING || least >= plan.largest_pixel {
-        return levels;
-    }
     let mut count = polygons(plan.triangles, finishes).len();
     let share = if plan.skin.is_some() { SKINNED_SHARE } else { LEVEL_SHARE };
     let seams = Seams::new(plan.triangles, plan.border);

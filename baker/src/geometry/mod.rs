@@ -23,30 +23,33 @@ mod simplify;
 mod skin;
 mod weld;
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec2, Vec3};
 use greybox_pack::object::ObjectId;
+use serde::{Deserialize, Serialize};
 
-pub use self::backs::{Exposure, Footing, drop_hidden_backs};
-pub use self::bounds::Bounds;
-pub use self::cut::{LONGEST_EDGE, MOST_ADDED_TRIANGLES, MOST_TRIANGLES, cut, cut_by_size};
-pub use self::encode::{Coloring, Encoded, Encoder, MeshPlan};
-pub use self::finish::{Finish, Mapping, PLAIN};
-pub use self::index::polygons;
-pub use self::order::Order;
-pub use self::quads::pair;
-pub use self::seams::Border;
+pub(crate) use self::backs::{Exposure, Footing, drop_hidden_backs};
+pub(crate) use self::bounds::Bounds;
+pub(crate) use self::cut::{LONGEST_EDGE, MOST_ADDED_TRIANGLES, MOST_TRIANGLES, cut, cut_by_size};
+pub(crate) use self::encode::{Coloring, Encoded, Encoder, MeshPlan, Meshes};
+pub(crate) use self::finish::{Finish, Mapping, PLAIN};
+pub(crate) use self::index::polygons;
+pub(crate) use self::order::Order;
+pub(crate) use self::quads::pair;
+pub(crate) use self::seams::Border;
 use self::seams::Seams;
-pub use self::simplify::reduce;
-pub use self::skin::{CROSS_FADE_SLACK, Skin};
-pub use self::weld::weld;
+pub(crate) use self::simplify::reduce;
+pub(crate) use self::skin::{Armature, CROSS_FADE_SLACK, Limb, Skin};
+pub(crate) use self::weld::weld;
+use crate::cache::pod;
 use crate::import::Vertex;
 
 /// What the corners of a face do not say about it. Only faces with one tag are ever joined.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Tag {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub(crate) struct Tag {
     /// An index into the scene's finishes.
     pub finish: usize,
     /// The object that merged geometry is hidden with.
+    #[serde(with = "pod")]
     pub owner: ObjectId,
     /// As [`Batch::bias`](greybox_pack::cell::Batch::bias).
     pub bias: i16,
@@ -56,32 +59,32 @@ pub struct Tag {
 
 impl Tag {
     /// For ground that has nothing anywhere below it.
-    pub const BEDROCK_BIAS: i16 = 4 * 64;
+    pub(crate) const BEDROCK_BIAS: i16 = 4 * 64;
 
-    pub fn new(finish: usize, two_sided: bool) -> Self {
+    pub(crate) fn new(finish: usize, two_sided: bool) -> Self {
         Self { finish, owner: ObjectId::NONE, bias: 0, order: Order::default(), two_sided }
     }
 }
 
 /// Anticlockwise from the front. A corner's colour is what its light multiplies.
-#[derive(Clone, Copy, Debug)]
-pub struct Triangle {
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Triangle {
     pub corners: [Vertex; 3],
     pub tag: Tag,
 }
 
 impl Triangle {
-    pub fn positions(&self) -> [Vec3; 3] {
+    pub(crate) fn positions(&self) -> [Vec3; 3] {
         self.corners.map(|corner| corner.position)
     }
 
-    pub fn has_three_corners(&self) -> bool {
+    pub(crate) fn has_three_corners(&self) -> bool {
         let [a, b, c] = self.positions();
         a != b && b != c && c != a
     }
 
     /// The normal times the area.
-    pub fn area(&self) -> Vec3 {
+    pub(crate) fn area(&self) -> Vec3 {
         let [a, b, c] = self.positions();
         (b - a).cross(c - a) / 2.0
     }
@@ -89,13 +92,13 @@ impl Triangle {
 
 /// A convex face, made of the triangles that fan out from its first corner.
 #[derive(Clone, Debug)]
-pub struct Polygon {
+pub(crate) struct Polygon {
     pub corners: Vec<Vertex>,
     pub tag: Tag,
 }
 
 impl Polygon {
-    pub fn triangles(&self) -> impl Iterator<Item = Triangle> {
+    pub(crate) fn triangles(&self) -> impl Iterator<Item = Triangle> {
         let fan = |edge: &[Vertex]| Triangle {
             corners: [self.corners[0], edge[0], edge[1]],
             tag: self.tag,
@@ -104,22 +107,22 @@ impl Polygon {
     }
 
     /// It faces, and is lit from, the other way.
-    pub fn back(&self) -> Self {
+    pub(crate) fn back(&self) -> Self {
         let turned = |it: &Vertex| Vertex { normal: -it.normal, ..*it };
         let mut corners: Vec<_> = self.corners.iter().map(turned).collect();
         corners[1..].reverse();
         Self { corners, tag: Tag { two_sided: false, ..self.tag } }
     }
 
-    pub fn positions(&self) -> Vec<Vec3> {
+    pub(crate) fn positions(&self) -> Vec<Vec3> {
         self.corners.iter().map(|corner| corner.position).collect()
     }
 
-    pub fn area(&self) -> Vec3 {
+    pub(crate) fn area(&self) -> Vec3 {
         self.triangles().map(|triangle| triangle.area()).sum()
     }
 
-    pub fn longest_edge(&self) -> f32 {
+    pub(crate) fn longest_edge(&self) -> f32 {
         let next = self.corners.iter().cycle().skip(1);
         self.corners
             .iter()
@@ -128,7 +131,7 @@ impl Polygon {
             .fold(0.0, f32::max)
     }
 
-    pub fn middle(&self) -> Vec3 {
+    pub(crate) fn middle(&self) -> Vec3 {
         self.corners.iter().map(|corner| corner.position).sum::<Vec3>() / self.corners.len() as f32
     }
 }
@@ -139,7 +142,12 @@ impl From<Triangle> for Polygon {
     }
 }
 
-pub fn bounds(triangles: &[Triangle]) -> Bounds {
+/// Its corners, in order around it.
+pub(crate) fn rectangle(min: Vec2, max: Vec2) -> Vec<Vec2> {
+    vec![min, Vec2::new(max.x, min.y), max, Vec2::new(min.x, max.y)]
+}
+
+pub(crate) fn bounds(triangles: &[Triangle]) -> Bounds {
     Bounds::of(triangles.iter().flat_map(Triangle::positions))
 }
 
@@ -150,12 +158,12 @@ fn sphere(points: &[Vec3]) -> (Vec3, f32) {
 }
 
 /// How far the triangles reach from the origin.
-pub fn extent(triangles: &[Triangle]) -> f32 {
+pub(crate) fn extent(triangles: &[Triangle]) -> f32 {
     triangles.iter().flat_map(Triangle::positions).map(Vec3::length).fold(0.0, f32::max)
 }
 
 /// Fronts stay fronts, and normals stay at right angles to their surface.
-pub fn transformed(triangles: &[Triangle], transform: Affine3A) -> Vec<Triangle> {
+pub(crate) fn transformed(triangles: &[Triangle], transform: Affine3A) -> Vec<Triangle> {
     let for_normals = transform.matrix3.inverse().transpose();
     let is_mirror = transform.matrix3.determinant() < 0.0;
     let moved = |triangle: &Triangle| {
@@ -169,7 +177,7 @@ pub fn transformed(triangles: &[Triangle], transform: Affine3A) -> Vec<Triangle>
     triangles.iter().map(moved).collect()
 }
 
-pub fn between(from: &Vertex, to: &Vertex, share: f32) -> Vertex {
+pub(crate) fn between(from: &Vertex, to: &Vertex, share: f32) -> Vertex {
     // Exact for what the two have in common, and the same both ways round at one half.
     let mix = |from: Vec3, to: Vec3| Vec3::select(from.cmpeq(to), from, from.lerp(to, share));
     Vertex {
@@ -186,7 +194,7 @@ pub fn between(from: &Vertex, to: &Vertex, share: f32) -> Vertex {
 }
 
 /// A key for an exact point. Adding zero makes −0 and 0 one key.
-pub fn point_key(point: Vec3) -> [u32; 3] {
+pub(crate) fn point_key(point: Vec3) -> [u32; 3] {
     (point + 0.0).to_array().map(f32::to_bits)
 }
 

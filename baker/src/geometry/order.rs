@@ -3,6 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::num::NonZeroU32;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Polygon, Tag, Triangle, point_key};
 
 /// A face with a longer edge than this many metres is one that things stand on or against.
@@ -11,8 +13,10 @@ const BACKING_EDGE: f32 = 1.0;
 const UNSEEN_PIXELS: f32 = 12.0;
 
 /// The default is for a face that sorts rightly as it is.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Order {
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+pub(crate) struct Order {
     /// The two triangles of a quad share this, so that neither is paired with another.
     pub face: Option<NonZeroU32>,
     /// Adds to [`Tag::bias`].
@@ -30,7 +34,7 @@ impl Tag {
 
 impl Polygon {
     /// Whether it sorts by its farthest corner.
-    pub fn is_backing(&self) -> bool {
+    pub(crate) fn is_backing(&self) -> bool {
         // A long thin face, such as a bevel, backs nothing.
         self.tag.order.is_backing.unwrap_or_else(|| {
             self.longest_edge() > BACKING_EDGE
@@ -41,7 +45,7 @@ impl Polygon {
 
 /// Makes levels with `simplify`, which sees no orders, and then gives their triangles the orders of
 /// the finest. Each level comes with the size of a pixel from which it serves.
-pub fn keep_in_levels(
+pub(crate) fn keep_in_levels(
     finest: &[Triangle],
     simplify: impl FnOnce(&[Triangle]) -> Vec<(Vec<Triangle>, f32)>,
 ) -> Vec<(Vec<Triangle>, f32)> {

@@ -6,7 +6,7 @@ use super::{Numbering, Polygon, Triangle, vertex_key};
 
 /// Joins triangles whose normals have at least `flatness` as their dot product, where the quad is
 /// convex and `accept` agrees. The quad keeps their shared edge as its diagonal.
-pub fn pair(
+pub(crate) fn pair(
     triangles: &[Triangle],
     flatness: f32,
     accept: impl Fn(&Polygon) -> bool,

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use glam::Vec3;
+use serde::Serialize;
 
 use super::islands::islands;
 use super::{Bounds, Triangle, point_key};
@@ -10,8 +11,8 @@ use super::{Bounds, Triangle, point_key};
 /// In metres. A smaller part of a kit's piece is a detail, which meets no other piece.
 const KIT_PIECE: f32 = 0.9;
 
-#[derive(Clone, Copy)]
-pub enum Border<'a> {
+#[derive(Clone, Copy, Serialize)]
+pub(crate) enum Border<'a> {
     /// It meets nothing.
     None,
     /// It is a piece of a kit, and may meet the next piece at any open edge.
@@ -21,7 +22,7 @@ pub enum Border<'a> {
 }
 
 #[derive(Default)]
-pub struct Seams {
+pub(crate) struct Seams {
     points: HashSet<[u32; 3]>,
     edges: Vec<[Vec3; 2]>,
     /// By triangle, whether its part of the mesh has a seam.
@@ -29,7 +30,7 @@ pub struct Seams {
 }
 
 impl Seams {
-    pub fn new(triangles: &[Triangle], border: Border) -> Self {
+    pub(crate) fn new(triangles: &[Triangle], border: Border) -> Self {
         let shared = match border {
             Border::None => {
                 return Self { is_joined: vec![false; triangles.len()], ..Self::default() };
@@ -70,12 +71,12 @@ impl Seams {
         Self { points, edges, is_joined }
     }
 
-    pub fn holds(&self, point: Vec3) -> bool {
+    pub(crate) fn holds(&self, point: Vec3) -> bool {
         self.points.contains(&point_key(point))
     }
 
     /// If the point is within `tolerance` of a seam's edge, that edge's nearer end.
-    pub fn nearest_end(&self, point: Vec3, tolerance: f32) -> Option<Vec3> {
+    pub(crate) fn nearest_end(&self, point: Vec3, tolerance: f32) -> Option<Vec3> {
         self.edges.iter().find_map(|&[from, to]| {
             let share = ((point - from).dot(to - from) / from.distance_squared(to)).clamp(0.0, 1.0);
             let end = if share < 0.5 { from } else { to };

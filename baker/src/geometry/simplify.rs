@@ -17,7 +17,7 @@ const FOR_BUDGET: Weights = [0.25, 0.25, 0.25, 0.5, 0.5, 0.5, 1.0, 1.0, 0.5, 0.0
 const FOR_LEVELS: Weights = [0.25, 0.25, 0.25, 1.0, 1.0, 1.0, 1.0, 1.0, 0.25, 1.0, 1.0, 1.0];
 
 /// At most `budget` triangles that look as much like these as they can.
-pub fn reduce(triangles: &[Triangle], finishes: &[Finish], budget: usize) -> Vec<Triangle> {
+pub(crate) fn reduce(triangles: &[Triangle], finishes: &[Finish], budget: usize) -> Vec<Triangle> {
     if triangles.len() <= budget {
         return triangles.to_vec();
     }
@@ -48,7 +48,7 @@ struct Wedge {
     island: u32,
 }
 
-pub struct Simplifier {
+pub(crate) struct Simplifier {
     source: Vec<Triangle>,
     wedges: Vec<Wedge>,
     positions: Vec<[f32; 3]>,
@@ -60,7 +60,11 @@ pub struct Simplifier {
 }
 
 impl Simplifier {
-    pub fn for_levels(source: Vec<Triangle>, finishes: &[Finish], coloring: &dyn Coloring) -> Self {
+    pub(crate) fn for_levels(
+        source: Vec<Triangle>,
+        finishes: &[Finish],
+        coloring: &dyn Coloring,
+    ) -> Self {
         Self::new(source, finishes, FOR_LEVELS, |corner| coloring.lamplight(corner))
     }
 
@@ -127,7 +131,7 @@ impl Simplifier {
     }
 
     /// Keeps every corner that is at one of some points.
-    pub fn lock(&mut self, is_locked: impl Fn(Vec3) -> bool) {
+    pub(crate) fn lock(&mut self, is_locked: impl Fn(Vec3) -> bool) {
         for (flag, wedge) in self.flags.iter_mut().zip(&self.wedges) {
             if is_locked(wedge.vertex.position) {
                 *flag = SimplifyVertex::Lock;
@@ -136,12 +140,12 @@ impl Simplifier {
     }
 
     /// The corners of some of the source's triangles.
-    pub fn indices_of(&self, is_chosen: impl Fn(usize) -> bool) -> Vec<u32> {
+    pub(crate) fn indices_of(&self, is_chosen: impl Fn(usize) -> bool) -> Vec<u32> {
         let triangles = self.indices.chunks(3).enumerate();
         triangles.filter(|&(index, _)| is_chosen(index)).flat_map(|(_, it)| it).copied().collect()
     }
 
-    pub fn positions_of(&self, indices: &[u32]) -> Vec<[Vec3; 3]> {
+    pub(crate) fn positions_of(&self, indices: &[u32]) -> Vec<[Vec3; 3]> {
         let corners = |it: &[u32; 3]| it.map(|index| Vec3::from(self.positions[index as usize]));
         indices.as_chunks().0.iter().map(corners).collect()
     }
@@ -152,7 +156,7 @@ impl Simplifier {
     }
 
     /// Stops at `triangles`, or before it strays by more than `error` metres.
-    pub fn simplify(
+    pub(crate) fn simplify(
         &self,
         indices: &[u32],
         triangles: usize,
@@ -180,7 +184,7 @@ impl Simplifier {
         order[..count].iter().flat_map(|&index| &self.indices[3 * index..][..3]).copied().collect()
     }
 
-    pub fn triangles(&self, indices: &[u32]) -> Vec<Triangle> {
+    pub(crate) fn triangles(&self, indices: &[u32]) -> Vec<Triangle> {
         let triangles = indices.as_chunks().0.iter();
         triangles
             .map(|corners: &[u32; 3]| self.mend(corners.map(|it| self.wedges[it as usize])))

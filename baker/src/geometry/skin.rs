@@ -3,74 +3,99 @@
 use std::collections::BTreeMap;
 
 use glam::{Affine3A, DAffine3, DMat3, DVec3, Mat3A, Vec3};
+use serde::Serialize;
 
 use super::Bounds;
 use super::index::Indexed;
-use crate::features::animation::Rigging;
+use crate::cache::Hashed;
 
 /// A mix of two poses can reach a little farther than either.
-pub const CROSS_FADE_SLACK: f32 = 1.1;
+pub(crate) const CROSS_FADE_SLACK: f32 = 1.1;
 /// More units than the rounding of a pose moves two vertices apart by.
 const ROUNDING: f32 = 4.0;
 
+/// A skeleton, as its meshes need to know it.
+#[derive(Serialize)]
+pub(crate) struct Armature {
+    pub bones: Vec<Limb>,
+    /// By node of the model, for those that are needed.
+    pub bone_of: Vec<usize>,
+    /// At every moment of every clip, each bone's frame in the model's space.
+    pub poses: Vec<Vec<Affine3A>>,
+    /// How far any pose reaches from the model's origin.
+    pub reach: f64,
+    /// The model's metre has 2 to the power of this many units.
+    pub unit_bits: i32,
+}
+
+/// What follows one bone.
+#[derive(Serialize)]
+pub(crate) struct Limb {
+    /// The bone's frame in the model's stored pose.
+    pub reference: DAffine3,
+    /// The most that any pose scales it by.
+    pub stretch: f32,
+}
+
 /// Lengths are in the skeleton's units, which are the mesh's too.
-pub struct Skin<'a> {
-    rigging: &'a Rigging,
+#[derive(Serialize)]
+pub(crate) struct Skin<'a> {
+    armature: &'a Hashed<Armature>,
     /// By bone: for points, and for normals, which the console turns without the bone's scale.
     to_bone: Vec<(DAffine3, Mat3A)>,
     metre: f32,
 }
 
 impl<'a> Skin<'a> {
-    pub fn new(rigging: &'a Rigging) -> Self {
-        let metre = f64::from(rigging.unit_bits).exp2();
+    pub(crate) fn new(armature: &'a Hashed<Armature>) -> Self {
+        let metre = f64::from(armature.unit_bits).exp2();
         let to_bone = |reference: DAffine3| {
             let [x, y, z] =
                 [0, 1, 2].map(|axis| reference.matrix3.col(axis).normalize_or(DVec3::AXES[axis]));
             let in_units = DAffine3 { translation: reference.translation * metre, ..reference };
             (in_units.inverse(), DMat3::from_cols(x, y, z).inverse().as_mat3().into())
         };
-        let to_bone = rigging.bones.iter().map(|bone| to_bone(bone.reference)).collect();
-        Self { rigging, to_bone, metre: metre as f32 }
+        let to_bone = armature.bones.iter().map(|bone| to_bone(bone.reference)).collect();
+        Self { armature, to_bone, metre: metre as f32 }
     }
 
-    pub fn bone_of(&self, node: u32) -> u32 {
-        self.rigging.bone_of[node as usize] as u32
+    pub(crate) fn bone_of(&self, node: u32) -> u32 {
+        self.armature.bone_of[node as usize] as u32
     }
 
-    pub fn point(&self, point: Vec3, bone: u32) -> Vec3 {
+    pub(crate) fn point(&self, point: Vec3, bone: u32) -> Vec3 {
         self.to_bone[bone as usize].0.transform_point3(point.as_dvec3()).round().as_vec3()
     }
 
-    pub fn normal(&self, normal: Vec3, bone: u32) -> Vec3 {
+    pub(crate) fn normal(&self, normal: Vec3, bone: u32) -> Vec3 {
         (self.to_bone[bone as usize].1 * normal).normalize_or_zero()
     }
 
     /// The farthest apart that two of a level's positions come.
-    pub fn longest(&self, level: &Indexed, ends: [u32; 2]) -> f32 {
+    pub(crate) fn longest(&self, level: &Indexed, ends: [u32; 2]) -> f32 {
         let [(a, a_bone), (b, b_bone)] =
             ends.map(|end| (level.stored_points[end as usize], level.bones[end as usize] as usize));
         if a_bone == b_bone {
-            return a.distance(b) * self.rigging.bones[a_bone].stretch + ROUNDING;
+            return a.distance(b) * self.armature.bones[a_bone].stretch + ROUNDING;
         }
         let length = |pose: &Vec<Affine3A>| {
             self.posed(&pose[a_bone], a).distance_squared(self.posed(&pose[b_bone], b))
         };
-        self.rigging.poses.iter().map(length).fold(0.0, f32::max).sqrt() * CROSS_FADE_SLACK
+        self.armature.poses.iter().map(length).fold(0.0, f32::max).sqrt() * CROSS_FADE_SLACK
             + ROUNDING
     }
 
     /// The centre and radius of a sphere around every pose of a level.
-    pub fn sphere(&self, level: &Indexed) -> (Vec3, f32) {
+    pub(crate) fn sphere(&self, level: &Indexed) -> (Vec3, f32) {
         let mut limbs: BTreeMap<usize, Vec<Vec3>> = BTreeMap::new();
         for (&point, &bone) in level.stored_points.iter().zip(&level.bones) {
             limbs.entry(bone as usize).or_default().push(point);
         }
         let limbs: Vec<_> = limbs.iter().map(|(&bone, it)| (bone, super::sphere(it))).collect();
         let balls = || {
-            self.rigging.poses.iter().flat_map(|pose| {
+            self.armature.poses.iter().flat_map(|pose| {
                 limbs.iter().map(|&(bone, (center, radius))| {
-                    (self.posed(&pose[bone], center), radius * self.rigging.bones[bone].stretch)
+                    (self.posed(&pose[bone], center), radius * self.armature.bones[bone].stretch)
                 })
             })
         };
@@ -81,8 +106,8 @@ impl<'a> Skin<'a> {
     }
 
     /// How far any pose reaches from the origin.
-    pub fn extent(&self) -> f32 {
-        self.rigging.reach as f32 * self.metre * CROSS_FADE_SLACK
+    pub(crate) fn extent(&self) -> f32 {
+        self.armature.reach as f32 * self.metre * CROSS_FADE_SLACK
     }
 
     fn posed(&self, frame: &Affine3A, point: Vec3) -> Vec3 {

@@ -8,7 +8,7 @@ use super::{Numbering, Triangle, between, point_key};
 
 /// Makes corners within `tolerance` one, drops the triangles that this flattens, and splits edges
 /// at the corners that lie on them.
-pub fn weld(mut triangles: Vec<Triangle>, tolerance: f32) -> Vec<Triangle> {
+pub(crate) fn weld(mut triangles: Vec<Triangle>, tolerance: f32) -> Vec<Triangle> {
     snap(&mut triangles, tolerance);
     triangles.retain(Triangle::has_three_corners);
     repair_t_junctions(&triangles, tolerance)

@@ -59,23 +59,6 @@ impl Importer {
         Self { sounds: Sounds::new(cache), ..Self::default() }
     }
 
-    /// Stands for the shapes and colours of all that has been imported.
-    pub fn digest(&self) -> impl std::hash::Hash {
-        let whole = self.models.values().flatten().map(|it| &**it);
-        let rigged = self.rigs.values().flatten().map(|rig| &rig.model);
-        let meshes = self.meshes.values().flatten().flat_map(|it| &it.models).map(|it| &**it);
-        let models = whole.chain(rigged).chain(meshes).map(Model::digest);
-        let nodes = self
-            .rigs
-            .values()
-            .flatten()
-            .map(|rig| blake3::hash(format!("{:?}", (&rig.nodes, &rig.parts)).as_bytes()));
-        let mut digests: Vec<_> =
-            models.chain(nodes).chain(self.pictures.digests()).map(<[u8; 32]>::from).collect();
-        digests.sort();
-        digests
-    }
-
     /// One mesh of a glTF file, by its name or else its index. `span` is where it is named.
     pub fn mesh(
         &mut self,

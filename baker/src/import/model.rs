@@ -19,25 +19,6 @@ impl Model {
         self.surfaces.iter().map(|surface| surface.triangles.len()).sum()
     }
 
-    /// A hash of all of it.
-    pub fn digest(&self) -> blake3::Hash {
-        let mut bytes = Vec::new();
-        for Surface { material, vertices, triangles } in &self.surfaces {
-            let texture = material.texture.as_ref().map(|it| (it.wrap, it.picture.digest));
-            let plain = Material { texture: None, ..material.clone() };
-            bytes
-                .extend(format!("{:?}", (plain, texture, vertices.len(), triangles.len())).bytes());
-            bytes.extend(bytemuck::cast_slice::<_, u8>(triangles));
-            for &Vertex { position, normal, uv, color, bone } in vertices {
-                let rest = uv.extend(bone as f32);
-                bytes.extend(bytemuck::bytes_of(
-                    &[position, normal, color, rest].map(<[f32; 3]>::from),
-                ));
-            }
-        }
-        blake3::hash(&bytes)
-    }
-
     /// The least and greatest corners of the box around the faces, if there are any.
     pub fn bounds(&self) -> Option<[Vec3; 2]> {
         let vertices = self.surfaces.iter().flat_map(|surface| &surface.vertices);
@@ -55,7 +36,7 @@ pub struct Surface {
 }
 
 /// Every component is finite.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Vertex {
     pub position: Vec3,
     /// Unit length; computed if the file has none.

@@ -68,10 +68,6 @@ impl Pictures {
         Ok(masked)
     }
 
-    pub fn digests(&self) -> impl Iterator<Item = blake3::Hash> {
-        self.by_digest.keys().copied()
-    }
-
     pub fn checker(&mut self) -> Arc<Picture> {
         let draw = || {
             let pixels = RgbaImage::from_fn(32, 32, |x, y| {

@@ -27,7 +27,7 @@ impl Sounds {
     }
 
     pub fn encode(&self, sound: &Sound, rate: u32, form: Form) -> Clip {
-        let (rate, bytes) = self.cache.get(("vag", samples(sound), rate, form), || {
+        let (rate, bytes) = self.cache.get("sound", (samples(sound), rate, form), || {
             let Clip { rate, bytes } = Clip::encode(sound, rate, form);
             (rate, bytes)
         });

@@ -14,7 +14,7 @@ use super::{Program, catalog, save, stand_alone, stored};
 use crate::Options;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::document::Settings;
-use crate::report::Report;
+use crate::report::{Report, Usage};
 use greybox_pack::instruments::{Instruments, OVERLAY_BYTES};
 
 /// A refusal lists this many of the largest users of RAM.
@@ -29,7 +29,13 @@ pub struct BakedScene {
     pub ram_bytes: usize,
     /// What each of its packet buffers could give up.
     pub spare_packet_bytes: usize,
-    /// An object of figures for the report.
+    /// What its textures and palettes take.
+    pub vram: Option<Usage>,
+    /// What its sounds take, if it has any.
+    pub sound_ram: Option<Usage>,
+    /// What the baker decided for it, a line each.
+    pub choices: Vec<String>,
+    /// An object of figures, which only the report reads.
     pub report: serde_json::Value,
     /// What takes its RAM, in bytes, the largest first.
     pub ram_users: Vec<(String, usize)>,
@@ -40,7 +46,7 @@ pub struct BakedScene {
 impl BakedScene {
     /// What the baker decided for it, a line each.
     pub fn choices(&self) -> impl Iterator<Item = &str> {
-        self.report["choices"].as_array().into_iter().flatten().filter_map(|it| it.as_str())
+        self.choices.iter().map(String::as_str)
     }
 
     /// A pack from the disc is unpacked within the arena.
@@ -195,13 +201,9 @@ fn scene_budgets(scene: &BakedScene, arena: usize, diagnostics: &mut Diagnostics
         cure.extend(scene.choices().map(|it| format!("\nthe baker has already chosen {it}")));
         diagnostics.push(Diagnostic::error(message).cure(cure));
     }
-    let others = [("VRAM", "vram_bytes"), ("sound RAM", "sound_ram_bytes")].map(|(what, key)| {
-        let [used, limit] = ["used", "limit"].map(|part| scene.report[key][part].as_u64());
-        Some(Budget::new(
-            format!("{what} of scene \"{}\"", scene.name),
-            used? as usize,
-            limit? as usize,
-        ))
+    let others = [("VRAM", scene.vram), ("sound RAM", scene.sound_ram)].map(|(what, usage)| {
+        usage
+            .map(|it| Budget::new(format!("{what} of scene \"{}\"", scene.name), it.used, it.limit))
     });
     [budget].into_iter().chain(others.into_iter().flatten()).collect()
 }

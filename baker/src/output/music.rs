@@ -11,7 +11,8 @@ use greybox_pack::name_hash::NameHash;
 use super::disc::MOST_SECTORS;
 use super::sector::{self, Kind, Subheader};
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::document::{MusicTrack, Settings};
+use crate::document::Settings;
+use crate::features::audio::fields::MusicTrack;
 use crate::{Options, import};
 
 /// In one audio sector.
@@ -161,9 +162,9 @@ fn encode(track: &MusicTrack, options: &Options, diagnostics: &mut Diagnostics) 
         channel.reserve_exact(lead);
         channel.splice(..0, std::iter::repeat_n(0.0, lead));
     }
-    let bytes = options
-        .cache
-        .get(("xa", import::samples(&sound)), || xa::encode(&sound, Format::BEST).into_flattened());
+    let bytes = options.cache.get("music", import::samples(&sound), || {
+        xa::encode(&sound, Format::BEST).into_flattened()
+    });
     let sectors = bytes.as_chunks().0.to_vec();
     let record = Track {
         name: NameHash::of(track.name().as_bytes()),

@@ -1,107 +1,37 @@
-//! From authored scenes to packs. Each kind of component has a file that fills its sections.
+//! From written scenes to packs: each feature's step in turn, given what it reads.
 
-mod floor_plan;
+mod finish;
 mod pack;
-mod stage;
 mod viewer;
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use bytemuck::cast_slice;
 use glam::UVec2;
 use greybox_pack::api::API;
-use greybox_pack::bytecode::Name;
-use greybox_pack::scene::Header;
-use serde_json::{Map, Value};
+use greybox_pack::scene::{AnimationSections, SceneSections, Sections};
+use serde::Serialize;
 
-use self::pack::Sections;
+use self::finish::{Parts, finish};
+use self::pack::Overfull;
 pub use self::pack::describe_pack;
-use crate::diagnostic::{Diagnostics, Spanned};
+use crate::Options;
+use crate::cache::{Cache, Digest};
+use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::document::{Content, Project, SceneFile};
-use crate::fit::{Attempt, Economy, Ledger, Savings};
+use crate::features::{
+    animation, audio, motion, navigation, particles, perception, physics, players, saves, scenery,
+    scripting, timelines, ui,
+};
+use crate::fit::{self, Attempt, Economy, Ledger, Savings};
 use crate::import::{Importer, Picture};
 use crate::lua::Names;
 use crate::output::BakedScene;
+use crate::report::{self, FloorPlan};
 use crate::scene::hierarchy::Hierarchy;
-use crate::scene::input::Actions;
+use crate::scene::{self, Actions, Context};
+use crate::storage::{Growing, total_bytes};
 use crate::texture::{Sheet, TextureSet};
-use crate::{Cache, Options, report};
-
-/// One scene on its way to a pack.
-struct Bake<'a> {
-    project: &'a Project,
-    file: &'a SceneFile,
-    hierarchy: &'a Hierarchy<'a>,
-    survey: &'a script::Survey,
-    ticks_per_second: f32,
-    importer: &'a mut Importer,
-    cache: &'a Cache,
-    diagnostics: &'a mut Diagnostics,
-    settings: greybox_pack::scene::Settings,
-    sections: Sections,
-    /// The strings that records and scripts share.
-    names: Names,
-    actions: Actions,
-    /// The name of each record in `clips`.
-    clip_names: Vec<String>,
-    /// The Lua functions that records call, to be checked once the scripts are compiled.
-    functions: Vec<Spanned<String>>,
-    /// What systems carve from the arena, besides the pack, the Lua heap and the renderer's share.
-    arena_words: usize,
-    /// Figures for the report.
-    report: Map<String, Value>,
-    /// For each mesh's name, its share of the stored geometry, in triangles.
-    mesh_shares: BTreeMap<String, usize>,
-    ledger: Ledger,
-    economy: Economy,
-    savings: Savings,
-}
-
-impl Bake<'_> {
-    fn function_name(&mut self, name: &Spanned<String>) -> Name {
-        self.functions.push(name.clone());
-        self.names.intern(&name.value)
-    }
-
-    /// Tells the user of something that the baker has decided.
-    fn chose(&mut self, what: String) {
-        if let Value::Array(choices) = self.report.entry("choices").or_insert(Value::Array(vec![]))
-        {
-            choices.push(what.into());
-        }
-    }
-
-    fn resident_bytes(&self) -> usize {
-        4 * (Header::new(self.settings, &self.sections).resident_words() + self.arena_words)
-    }
-
-    /// Puts what has been added since the last charge down to `user`, and gives its size.
-    fn charge(&mut self, user: &str) -> usize {
-        self.charge_shares(&[(user.into(), 1)])
-    }
-
-    fn charge_shares(&mut self, shares: &[(String, usize)]) -> usize {
-        self.ledger.charge(self.resident_bytes(), shares)
-    }
-
-    /// A copy to go on with in one way, which leaves this one to go on in another.
-    fn fork<'b>(&'b mut self, economy: Economy, diagnostics: &'b mut Diagnostics) -> Bake<'b> {
-        Bake {
-            importer: self.importer,
-            diagnostics,
-            sections: Sections::from_bytes(self.sections.bytes().into_iter()),
-            names: self.names.clone(),
-            actions: self.actions.clone(),
-            clip_names: self.clip_names.clone(),
-            functions: self.functions.clone(),
-            report: self.report.clone(),
-            mesh_shares: self.mesh_shares.clone(),
-            ledger: self.ledger.clone(),
-            economy,
-            ..*self
-        }
-    }
-}
 
 /// Bakes every scene, for a console that has `arena_bytes` of RAM for one. After an error, some
 /// may be missing.
@@ -111,148 +41,279 @@ pub fn scenes(
     options: &Options,
     diagnostics: &mut Diagnostics,
 ) -> Vec<BakedScene> {
-    let bake = |mut file: SceneFile, mut importer, is_viewer, diagnostics: &mut Diagnostics| {
-        (options.progress)(format!("baking the scene \"{}\"", file.name));
-        camera_rig::provide_cameras(&mut file.scene);
-        animation::provide_renderers(&mut file.scene);
-        let textures = || TextureSet::new(is_viewer).cached_in(options.cache.clone());
-        scene(project, &file, &textures, arena_bytes, &mut importer, diagnostics)
-    };
     let importer = || Importer::cached_in(options.cache.clone());
     match &project.content {
         Content::Scenes(files) => diagnostics.in_parallel(files, |file, own| {
             own.take(fit::check_objects(file, arena_bytes))?;
-            bake(file.clone(), importer(), false, own)
+            bake_scene(project, file.clone(), arena_bytes, options, &mut importer(), own)
         }),
         Content::Model(path) => {
             let mut importer = importer();
             let file = viewer::scene(path, &mut importer, diagnostics);
-            Vec::from_iter(file.and_then(|file| bake(file, importer, true, diagnostics)))
+            Vec::from_iter(file.and_then(|file| {
+                bake_scene(project, file, arena_bytes, options, &mut importer, diagnostics)
+            }))
         }
     }
 }
 
-fn scene(
+fn bake_scene(
     project: &Project,
-    file: &SceneFile,
-    textures: &dyn Fn() -> TextureSet,
+    written: SceneFile,
     arena_bytes: usize,
+    options: &Options,
     importer: &mut Importer,
     diagnostics: &mut Diagnostics,
 ) -> Option<BakedScene> {
-    let hierarchy = Hierarchy::new(file, diagnostics)?;
-    let cache = textures().cache();
-    let ticks_per_second = project.settings.ticks_per_second() as f32;
-    let survey = script::survey(&project.folder, &hierarchy);
-    let mut bake = Bake {
+    (options.progress)(format!("baking the scene \"{}\"", written.name));
+    // Some components bring others with them.
+    let scene = animation::with_renderers(players::with_cameras(written.scene));
+    let file = &SceneFile { scene, ..written };
+    let hierarchy = &Hierarchy::new(file, diagnostics)?;
+    let context = Context {
         project,
         file,
-        hierarchy: &hierarchy,
-        survey: &survey,
-        ticks_per_second,
-        importer,
-        cache: &cache,
-        diagnostics,
-        settings: settings::bake(&file.scene, ticks_per_second),
-        sections: Sections { objects: hierarchy.records(), ..Sections::default() },
-        names: Names::new(&API),
-        actions: Actions::new(&project.settings),
-        clip_names: Vec::new(),
-        functions: Vec::new(),
-        arena_words: 0,
-        report: Map::new(),
-        mesh_shares: BTreeMap::new(),
-        ledger: Ledger::default(),
-        economy: Economy::NONE,
-        savings: Savings::default(),
+        hierarchy,
+        objects: &hierarchy.records(),
+        actions: &Actions::new(&project.settings),
+        ticks_per_second: project.settings.ticks_per_second() as f32,
+        cache: &options.cache,
     };
-    camera::bake(&mut bake);
-    fly_camera::bake(&mut bake);
-    spin::bake(&mut bake);
-    let objects = format!("the scene's {} objects", hierarchy.entries().len());
-    bake.charge(&objects);
-    let colliders = collider::bake(&mut bake);
-    bake.charge(collider::SHAPES);
-    player::bake(&mut bake);
-    spawn_point::bake(&mut bake);
-    camera_zone::bake(&mut bake);
-    camera_rig::bake(&mut bake);
-    camera_zone::hand_over_cameras(&mut bake);
-    interaction::bake(&mut bake, &colliders);
-    bake.charge(&objects);
-    bake.cached("navigation", |bake| {
-        navigation::bake(bake, &colliders);
-        Some(())
-    });
-    bake.charge("the nav_mesh_surface and its agents");
-    perception::bake(&mut bake);
-    bake.charge("what each perceiver remembers of each perceivable");
-    let lights = light::bake(&mut bake);
-    let rooms = room::bake(&mut bake);
-    portal::bake(&mut bake, &rooms);
-    let sounds = audio::bake(&mut bake);
-    bake.charge(&objects);
-    let (bytes, ledger) = (bake.resident_bytes(), &bake.ledger);
-    bake.diagnostics.take(fit::check_room(file, ledger, bytes, arena_bytes))?;
+    let basis = bake_basis(context, importer, diagnostics);
+    let bytes = pack::resident_bytes(&basis.sections);
+    diagnostics.take(fit::check_room(
+        file,
+        with_objects(basis.ram.clone(), bytes, context),
+        bytes,
+        arena_bytes,
+    ))?;
 
-    let basis = Basis { colliders, lights, rooms, sounds, arena_bytes };
-    let mut reports = Diagnostics::default();
+    let is_viewer = matches!(project.content, Content::Model(_));
     let draft = fit::search(|economy| {
-        let (has_errors, mut own) = (bake.diagnostics.has_errors(), Diagnostics::default());
-        let attempt = attempt(bake.fork(economy, &mut own), &basis, textures());
-        let has_errors = has_errors || own.has_errors();
-        // The importer warns only in the first attempt that reads a file.
-        reports.append(own);
-        attempt.map(|it| Attempt { has_errors, ..it })
-    });
-    bake.diagnostics.append(reports);
-    let Draft { scene, plan, sheet, pictures } = draft?;
-    Some(BakedScene { exhibits: plan.html() + &report::textures(&sheet, &pictures), ..scene })
+        let textures = TextureSet::new(is_viewer).cached_in(options.cache.clone());
+        let attempt =
+            attempt(context, &basis, economy, arena_bytes, textures, importer, diagnostics)?;
+        Some(Attempt { has_errors: diagnostics.has_errors(), ..attempt })
+    })?;
+
+    let mut plan = FloorPlan::default();
+    draft.rooms.outline(hierarchy, &mut plan);
+    navigation::outline(&basis.sections.navigation, hierarchy, &mut plan);
+    physics::outline(&basis.colliders, hierarchy, &mut plan);
+    scenery::outline_portals(hierarchy, &mut plan);
+    let exhibits = plan.html() + &texture_exhibits(&draft, context.cache);
+    Some(BakedScene { exhibits, ..draft.scene })
 }
 
-/// What every attempt to fit a scene starts from.
+/// What every attempt to fit a scene in RAM starts from.
 struct Basis {
-    colliders: Vec<collider::Placed>,
-    lights: light::Lights,
-    rooms: room::Rooms,
-    /// What goes into sound RAM.
-    sounds: Vec<u8>,
-    arena_bytes: usize,
+    /// Those of the features in [`bake_basis`].
+    sections: Sections<Growing>,
+    ram: Ledger,
+    /// The strings that records and scripts share, so far.
+    names: Names,
+    survey: scripting::Survey,
+    colliders: Vec<physics::Placed>,
+    prompts: players::Prompts,
+    navigation: Option<navigation::Figures>,
+    audio: audio::Audio,
+    named_clips: animation::NamedClips,
+}
+
+/// Bakes all that is the same however little RAM there is.
+fn bake_basis(context: Context, importer: &mut Importer, diagnostics: &mut Diagnostics) -> Basis {
+    let Context { project, hierarchy, .. } = context;
+    let mut names = Names::new(&API);
+    let survey = scripting::survey(&project.folder, hierarchy);
+    let physics = physics::bake(context, &survey, importer, diagnostics);
+    let players = players::bake(context, &physics.colliders, &survey, &mut names, diagnostics);
+    let cameras = scene::cameras(context, &players.lent_cameras, diagnostics);
+    let navigation = navigation::bake(context, &physics.colliders, diagnostics);
+    let perception = perception::bake(context, diagnostics);
+    let (audio_sections, audio) = audio::bake(context, &importer.sounds, diagnostics);
+    saves::check(project, &survey, diagnostics);
+    Basis {
+        sections: Sections {
+            scene: SceneSections {
+                objects: context.objects.to_vec(),
+                cameras,
+                ..Default::default()
+            },
+            motion: motion::bake(context),
+            physics: physics.sections,
+            players: players.sections,
+            navigation: navigation.sections,
+            perception: perception.sections,
+            audio: audio_sections,
+            ..Sections::default()
+        },
+        ram: Ledger::sum([&physics.ram, &navigation.ram, &perception.ram]),
+        named_clips: animation::NamedClips::of_scene(
+            hierarchy,
+            &survey,
+            timelines::clip_names(hierarchy),
+        ),
+        names,
+        survey,
+        colliders: physics.colliders,
+        prompts: players.prompts,
+        navigation: navigation.figures,
+        audio,
+    }
 }
 
 /// A scene, and what the pictures of its report are made from.
 struct Draft {
     scene: BakedScene,
-    plan: report::FloorPlan,
+    rooms: scenery::Rooms,
     sheet: Sheet,
     pictures: Vec<(Arc<Picture>, UVec2)>,
 }
 
-/// Bakes all that depends on the scene's economy.
-fn attempt(mut bake: Bake, basis: &Basis, mut textures: TextureSet) -> Option<Attempt<Draft>> {
-    let Basis { colliders, lights, rooms, sounds, arena_bytes } = basis;
-    let canvases = ui::Plan::new(&mut bake, &mut textures);
-    let bodies = animation::bake(&mut bake, canvases.as_ref());
-    let particles = particle::Plan::new(&mut bake, &mut textures);
-    let scenery = scenery::Plan::new(&mut bake, &mut textures, lights, bodies);
+/// The features' figures in the report. Those that a scene does not have are left out.
+#[derive(Serialize)]
+struct Figures<'a> {
+    navigation: &'a Option<navigation::Figures>,
+    animation: Option<animation::Figures>,
+    #[serde(flatten)]
+    scenery: scenery::Figures,
+    particles: Option<particles::Figures>,
+    ui: Option<ui::Figures>,
+}
 
-    // Whatever shows a texture has asked for it by now, and can find its place in the sheet.
+/// Bakes the rest of the scene, doing without what `economy` says.
+fn attempt(
+    context: Context,
+    basis: &Basis,
+    economy: Economy,
+    arena_bytes: usize,
+    mut textures: TextureSet,
+    importer: &mut Importer,
+    diagnostics: &mut Diagnostics,
+) -> Option<Attempt<Draft>> {
+    let (hierarchy, survey) = (context.hierarchy, &basis.survey);
+    let (mut names, mut keys) = (basis.names.clone(), animation::Keys::default());
+
+    // Whatever shows a texture asks for it, and later finds its place in the sheet.
+    let cues = timelines::canvas_cues(hierarchy);
+    let users = ui::Users { scripts: survey, prompts: &basis.prompts, cues: &cues };
+    let ui = ui::Plan::new(context, users, importer, &mut textures, &mut names, diagnostics);
+    let animation = animation::bake(
+        context,
+        &basis.named_clips,
+        economy.named_clips_only,
+        importer,
+        &mut names,
+        &mut keys,
+        diagnostics,
+    );
+    let timelines =
+        timelines::bake(context, &animation, ui.as_ref(), &mut names, &mut keys, diagnostics);
+    let particles =
+        particles::Plan::new(hierarchy, survey, importer, &mut textures, &mut names, diagnostics);
+    let scenery =
+        scenery::Plan::new(context, &animation.bodies, importer, &mut textures, diagnostics);
     let pictures = textures.pictures();
-    let sheet = textures.finish(bake.diagnostics)?;
-    let mut packets = scenery.bake(&mut bake, &sheet, lights, rooms)?;
-    // Meshes are merged before they are stored, so each gets its share by triangles.
-    let mesh = |(name, &count)| (format!("the mesh {name} ({count} triangles)"), count);
-    bake.savings.mesh_bytes =
-        bake.charge_shares(&Vec::from_iter(bake.mesh_shares.iter().map(mesh)));
-    bake.charge("the sky and shadows");
-    packets.add_unculled(particles.bake(&mut bake, &sheet)?);
-    bake.charge("particles (\"particle_pool\")");
-    let heap = script::bake(&mut bake)?;
-    canvases?.bake(&mut bake, &sheet);
-    bake.charge("the canvases, with their fonts and strings");
-    collider::find_listeners(&mut bake);
-    let (plan, savings) = (floor_plan::draw(&bake, colliders, rooms), bake.savings);
-    let (scene, spare) = pack::finish(bake, &sheet, sounds, packets, heap, *arena_bytes)?;
-    let result = Draft { scene, plan, sheet, pictures };
+    let sheet = textures.finish(diagnostics)?;
+
+    let influences = scenery::Influences {
+        scripts: survey,
+        switched: &timelines.switched,
+        all_receive_fog: particles::all_receive_fog(hierarchy),
+    };
+    let scenery = scenery.bake(context, &influences, &sheet, economy, diagnostics)?;
+    let particles = particles.bake(context, &sheet, &timelines.thrown, diagnostics)?;
+    let roster = scene::roster(context, &scripting::behaviour_runs(hierarchy), &mut names);
+
+    // Scripts come last, because their program holds the names that all other records use.
+    let calls = [animation.calls.as_slice(), &timelines.calls].concat();
+    let known_names = |type_name: &str| {
+        audio::known_names(context, type_name)
+            .or_else(|| players::known_names(context, type_name))
+            .or_else(|| animation.known_names(context, type_name))
+    };
+    let scripts = scripting::bake(context, names, calls, &known_names, diagnostics)?;
+    let ui = ui?.bake(&sheet);
+
+    let mut ram = Ledger::sum([
+        &basis.ram,
+        &scenery.ram,
+        &animation.ram,
+        &timelines.ram,
+        &particles.ram,
+        &scripts.ram,
+        &ui.ram,
+    ]);
+    ram.add("the objects' names and tags", total_bytes(roster.bytes()));
+    let earlier = Sections::<Growing>::from_bytes(basis.sections.bytes().into_iter());
+    let sections = Sections {
+        scene: SceneSections {
+            objects: earlier.scene.objects,
+            cameras: earlier.scene.cameras,
+            ..roster
+        },
+        scenery: scenery.sections,
+        animation: AnimationSections { keys: keys.records, ..animation.sections },
+        timelines: timelines.sections,
+        particles: particles.sections,
+        scripting: scripts.sections,
+        ui: ui.sections,
+        ..earlier
+    };
+    diagnostics.take(check_counts(&sections).map_err(|error| error.in_file(&context.file.path)))?;
+    let work_bytes = scenery.work_bytes + ui.work_bytes;
+    let parts = Parts {
+        settings: scenery.settings,
+        sheet: &sheet,
+        audio: &basis.audio,
+        work_bytes,
+        ram: with_objects(ram, pack::resident_bytes(&sections) + work_bytes, context),
+        heap: scripts.heap,
+        packets: scenery.packets.with_unculled(particles.packet_bytes),
+        is_simplified: scenery.savings.triangles.are_reduced(),
+        choices: animation.choices.into_iter().chain(scenery.choice).collect(),
+        figures: Figures {
+            navigation: &basis.navigation,
+            animation: animation::figures(&sections.animation),
+            scenery: scenery.figures,
+            particles: particles.figures,
+            ui: ui.figures,
+        },
+        sections,
+    };
+    let (scene, spare) = finish(context, parts, arena_bytes);
+    let savings = Savings { unnamed_clip_bytes: animation.unnamed_clip_bytes, ..scenery.savings };
+    let result = Draft { scene, rooms: scenery.rooms, sheet, pictures };
     Some(Attempt { result, spare, savings, has_errors: false })
+}
+
+fn texture_exhibits(Draft { sheet, pictures, .. }: &Draft, cache: &Cache) -> String {
+    let sources = pictures.iter().map(|(picture, cells)| (picture.digest, cells.to_array()));
+    let input = (Digest::of(sheet), Vec::from_iter(sources));
+    cache.get("pictures of the textures", input, || report::textures(sheet, pictures))
+}
+
+/// The ledger with all of `total` bytes in it. What no feature has claimed counts as the objects'.
+fn with_objects(mut ram: Ledger, total: usize, context: Context) -> Ledger {
+    ram.add_rest(&format!("the scene's {} objects", context.objects.len()), total);
+    ram
+}
+
+fn check_counts(sections: &Sections<Growing>) -> Result<(), Diagnostic> {
+    // These are indexed by more than 16 bits, or not at all.
+    let unbounded = [
+        cast_slice(&sections.scenery.geometry),
+        cast_slice(&sections.animation.motion),
+        cast_slice(&sections.particles.stages),
+        cast_slice(&sections.scripting.program),
+        cast_slice(&sections.scripting.properties),
+        cast_slice(&sections.ui.canvases),
+    ];
+    match Overfull::find(sections).find(|it| !it.is_among(unbounded)) {
+        None => Ok(()),
+        Some(it) if it.is_among(sections.navigation.bytes()) => {
+            Err(it.error().cure(navigation::FEWER_RECORDS))
+        }
+        Some(it) => Err(it.error()),
+    }
 }

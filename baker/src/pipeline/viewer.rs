@@ -5,11 +5,11 @@ use std::path::Path;
 use glam::{DVec3, Quat, Vec3};
 
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::document::{Camera, MeshSource, Object, Scene, SceneFile};
-use crate::features::Components;
+use crate::document::{Camera, MeshSource, Object, SceneFile};
 use crate::features::animation::fields::{Animator, ClipChoice, ClipSettings};
 use crate::features::motion::fields::Spin;
 use crate::features::scenery::fields::{Ambient, DirectionalLight, MeshRenderer};
+use crate::features::{Components, Scene};
 use crate::import::{Clip, Importer, Model, Rig};
 
 const RADIUS: f32 = 2.0;
@@ -19,7 +19,7 @@ const PITCH: f32 = 20.0;
 /// What the console draws at about 20 frames a second.
 const TRIANGLES: u32 = 6000;
 
-pub fn scene(
+pub(crate) fn scene(
     path: &Path,
     importer: &mut Importer,
     diagnostics: &mut Diagnostics,

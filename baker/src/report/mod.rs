@@ -1,11 +1,13 @@
 //! `report.json` and `report.html`: the budgets, each scene's figures, and the warnings.
 
+mod figures;
 mod floor_plan;
 mod page;
 mod textures;
 
 use serde_json::{Value, json};
 
+pub use self::figures::Usage;
 pub(crate) use self::floor_plan::{FloorPlan, Layer};
 use self::page::escape;
 pub(crate) use self::textures::textures;

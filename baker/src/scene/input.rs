@@ -9,11 +9,10 @@ use crate::document::{self, Settings, Stick, named_buttons};
 use crate::lua::Names;
 
 /// The built-in actions, with the project's added to them or in their place.
-#[derive(Clone)]
-pub struct Actions(BTreeMap<String, Action>);
+pub(crate) struct Actions(BTreeMap<String, Action>);
 
 impl Actions {
-    pub fn new(project: &Settings) -> Self {
+    pub(crate) fn new(project: &Settings) -> Self {
         let axes = [
             ("move", Action::MOVE),
             ("look", Action::LOOK),
@@ -32,13 +31,13 @@ impl Actions {
     }
 
     /// The action that a component names. Built-in ones may be written with capitals.
-    pub fn resolve(&self, name: &Spanned<String>) -> Result<Action, Diagnostic> {
+    pub(crate) fn resolve(&self, name: &Spanned<String>) -> Result<Action, Diagnostic> {
         let found = self.0.get(&name.value).or_else(|| self.0.get(&name.to_lowercase()));
         found.copied().ok_or_else(|| self.unknown(name))
     }
 
     /// Scripts must match the letter case.
-    pub fn check_for_script(&self, name: &Spanned<String>) -> Result<(), Diagnostic> {
+    pub(crate) fn check_for_script(&self, name: &Spanned<String>) -> Result<(), Diagnostic> {
         self.resolve(name)
             .and_then(|_| self.0.get(&name.value).map(drop).ok_or_else(|| self.unknown(name)))
     }
@@ -50,7 +49,7 @@ impl Actions {
             .suggest(name, self.0.keys().map(String::as_str))
     }
 
-    pub fn records(&self, names: &mut Names) -> Vec<NamedAction> {
+    pub(crate) fn records(&self, names: &mut Names) -> Vec<NamedAction> {
         let named = |(name, &action)| NamedAction { name: names.intern(name), padding: 0, action };
         let mut records: Vec<_> = self.0.iter().map(named).collect();
         records.sort_by_key(|record| record.name.0);

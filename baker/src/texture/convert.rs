@@ -2,6 +2,7 @@
 
 use glam::{UVec2, Vec4};
 use image::RgbaImage;
+use serde::{Deserialize, Serialize};
 
 use super::coverage::coverage;
 use super::quantize::{Quantized, Rgb15, Sample, quantize};
@@ -9,7 +10,7 @@ use super::resample::{Shown, resample};
 use super::shape::Shape;
 use super::vram::Depth;
 use super::{Request, Transparency};
-use crate::cache::{self, Cache};
+use crate::cache::{Cache, Digest, pod};
 use crate::diagnostic::Diagnostic;
 
 /// The GPU skips a texel whose word is 0.
@@ -26,10 +27,12 @@ const TINY_TEXELS: u32 = 512;
 const TOLERANCES: [(Depth, f32, f32); 2] =
     [(Depth::Four, 0.008, 0.04), (Depth::Eight, 0.016, 0.15)];
 
+#[derive(Serialize, Deserialize)]
 pub struct Converted {
     pub shape: Shape,
     pub depth: Depth,
     /// Rows as wide as the shape's block.
+    #[serde(with = "pod::list")]
     pub words: Vec<u16>,
     /// Empty at 15 bits.
     pub palette: Vec<u16>,
@@ -45,17 +48,11 @@ pub fn cached(
     shape: Shape,
     depth: Option<Depth>,
 ) -> Result<Converted, Diagnostic> {
-    let picture = &request.picture;
-    let uvs: Vec<_> = request.uv_triangles.as_flattened().iter().map(|it| it.to_array()).collect();
-    let settings = format!("{:?}", (request.transparency, shape, depth));
-    let key =
-        cache::key::<Converted>((picture.digest, bytemuck::cast_slice::<_, u8>(&uvs), settings));
-    if let Some((depth, words, palette, silhouette, has_holes)) = cache.find(key) {
-        return Ok(Converted { shape, depth, words, palette, silhouette, has_holes });
-    }
-    let it = picture.with_pixels(|pixels| convert(request, &pixels, shape, depth))?;
-    cache.keep(key, &(it.depth, &it.words, &it.palette, &it.silhouette, it.has_holes));
-    Ok(it)
+    let Request { picture, transparency, uv_triangles, .. } = request;
+    let input = (picture.digest, Digest::of(&(uv_triangles, transparency, shape, depth)));
+    cache.try_get("texture", input, || {
+        picture.with_pixels(|pixels| convert(request, &pixels, shape, depth))
+    })
 }
 
 /// Without a `depth`, takes the fewest bits that look right.

@@ -62,10 +62,6 @@ impl TextureSet {
         Self { cache, ..self }
     }
 
-    pub fn cache(&self) -> Arc<Cache> {
-        self.cache.clone()
-    }
-
     /// The source of each placement in the sheet, with its columns and rows of frames.
     pub fn pictures(&self) -> Vec<(Arc<Picture>, UVec2)> {
         self.entries.iter().map(|it| (it.request.picture.clone(), it.shape.cells)).collect()

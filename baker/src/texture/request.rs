@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glam::{UVec2, Vec2};
+use serde::Serialize;
 
 use crate::diagnostic::Span;
 use crate::document::TextureBits;
@@ -51,7 +52,7 @@ impl Request {
 }
 
 /// What alpha becomes. A number is the alpha, from 0 to 1, below which a texel is a hole.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub enum Transparency {
     /// Alpha is ignored.
     Opaque,

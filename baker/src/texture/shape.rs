@@ -1,6 +1,7 @@
 //! The size that a texture is stored at.
 
 use glam::UVec2;
+use serde::{Deserialize, Serialize};
 
 use super::Request;
 use super::vram::{Block, Depth, PAGE_TEXELS};
@@ -9,7 +10,7 @@ use crate::import::Wrap;
 /// The GPU's texture window works in steps of this many texels.
 pub const SMALLEST_WINDOW: u32 = 8;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Shape {
     /// Of one cell, without its mirror image.
     pub size: UVec2,

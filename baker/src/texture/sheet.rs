@@ -4,12 +4,14 @@ use std::collections::HashMap;
 use std::ops::Index;
 
 use glam::UVec2;
+use serde::Serialize;
 
 use super::TextureId;
 use super::convert::Converted;
 use super::vram::{self, Block, Depth, VramRect};
+use crate::cache::pod;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Sheet {
     /// In the order in which their ids were first given out.
     pub placements: Vec<Placement>,
@@ -25,7 +27,7 @@ impl Index<TextureId> for Sheet {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Placement {
     /// The picture's name.
     pub name: String,
@@ -50,14 +52,15 @@ pub struct Placement {
     pub bytes: u32,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Upload {
     pub rect: VramRect,
     /// Row by row; an even number.
+    #[serde(with = "pod::list")]
     pub words: Vec<u16>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct Usage {
     pub texel_bytes: u32,
     pub palette_bytes: u32,

@@ -49,7 +49,7 @@ impl Depth {
 }
 
 /// In 16-bit words.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct VramRect {
     pub x: u32,
     pub y: u32,

@@ -120,16 +120,16 @@ impl<'a> Reader<'a> {
 impl Baked {
     pub fn geometry_bytes(&self) -> usize {
         let sections = &self.sections;
-        size_of_val(&*sections.geometry)
-            + size_of_val(&*sections.instances)
-            + size_of_val(&*sections.nodes)
-            + size_of_val(&*sections.meshes)
-            + size_of_val(&*sections.levels)
+        size_of_val(&*sections.scenery.geometry)
+            + size_of_val(&*sections.scenery.instances)
+            + size_of_val(&*sections.scenery.nodes)
+            + size_of_val(&*sections.scenery.meshes)
+            + size_of_val(&*sections.scenery.levels)
     }
 
     pub fn levels(&self, look: &Look) -> Vec<DecodedLevel> {
-        let mesh = self.sections.meshes[usize::from(look.mesh)];
-        let levels = self.sections.levels[mesh.levels.range()].iter().map(|level| {
+        let mesh = self.sections.scenery.meshes[usize::from(look.mesh)];
+        let levels = self.sections.scenery.levels[mesh.levels.range()].iter().map(|level| {
             let records = self.at(level.cells).many::<Cell>(level.cell_count as usize);
             let cells: Vec<_> = records.iter().map(|cell| self.cell(cell, look)).collect();
             let triangles = cells.iter().flat_map(|it| &it.faces).flat_map(Face::triangles).count();
@@ -150,7 +150,7 @@ impl Baked {
     /// The static triangles in the world. `pixel` chooses each instance's level, given its index.
     pub fn world(&self, pixel: impl Fn(usize) -> f32) -> Vec<[Corner; 3]> {
         let mut triangles = Vec::new();
-        for (index, instance) in self.sections.instances.iter().enumerate() {
+        for (index, instance) in self.sections.scenery.instances.iter().enumerate() {
             let placed = |it: Corner| Corner { position: self.place(instance, it.position), ..it };
             let level = self.level(&instance.look, pixel(index));
             triangles.extend(level.faces().flat_map(Face::triangles).map(|it| it.map(placed)));
@@ -166,11 +166,11 @@ impl Baked {
 
     /// In the units of a look's mesh.
     pub fn metre(&self, look: &Look) -> f32 {
-        (self.sections.meshes[usize::from(look.mesh)].unit_bits as f32).exp2()
+        (self.sections.scenery.meshes[usize::from(look.mesh)].unit_bits as f32).exp2()
     }
 
     fn at(&self, offset: u32) -> Reader<'_> {
-        Reader(&self.sections.geometry[offset as usize..])
+        Reader(&self.sections.scenery.geometry[offset as usize..])
     }
 
     fn cell(&self, cell: &Cell, look: &Look) -> DecodedCell {
@@ -187,7 +187,7 @@ impl Baked {
         for _ in 0..head.batches() {
             let batch: Batch = body.one();
             let is_textured = batch.flags.contains(BatchFlags::TEXTURED);
-            let material = self.sections.materials[usize::from(batch.material)];
+            let material = self.sections.scenery.materials[usize::from(batch.material)];
             assert_eq!(material.flags.contains(MaterialFlags::TEXTURED), is_textured);
             let first = faces.len();
             for _ in 0..usize::from(batch.bytes) / batch.flags.face_bytes() {
@@ -247,7 +247,7 @@ impl Baked {
     }
 
     fn lit_shades(&self, look: &Look, first: usize, count: usize) -> &[LitShade] {
-        let mesh = self.sections.meshes[usize::from(look.mesh)];
+        let mesh = self.sections.scenery.meshes[usize::from(look.mesh)];
         self.at(mesh.lit_shades + 2 * first as u32).many(count)
     }
 

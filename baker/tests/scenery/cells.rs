@@ -10,7 +10,13 @@ use crate::baked::{Baked, DecodedCell, Face, bake, open_edges};
 use crate::{hills, shown, terrain};
 
 fn cells(baked: &Baked) -> Vec<DecodedCell> {
-    baked.sections.instances.iter().flat_map(|it| baked.level(&it.look, 0.0).cells).collect()
+    baked
+        .sections
+        .scenery
+        .instances
+        .iter()
+        .flat_map(|it| baked.level(&it.look, 0.0).cells)
+        .collect()
 }
 
 fn faces(baked: &Baked) -> Vec<Face> {
@@ -51,7 +57,7 @@ fn plain_faces_share_two_materials_and_others_get_their_own() {
     };
     let cubes: Value = materials.iter().enumerate().map(cube).collect();
     let baked = bake(&json!({"objects": cubes}), &[]);
-    let flags: Vec<_> = baked.sections.materials.iter().map(|it| it.flags).collect();
+    let flags: Vec<_> = baked.sections.scenery.materials.iter().map(|it| it.flags).collect();
     assert_eq!(flags.len(), 3);
     let adds = MaterialFlags::TRANSLUCENT | MaterialFlags::GLOWS;
     assert!(
@@ -89,11 +95,11 @@ fn large_faces_back_what_stands_before_them_but_the_sky_backs_nothing() {
     let walls: Vec<_> = faces(&baked).into_iter().filter(backs).collect();
     assert!(walls.len() >= 2);
     assert!(walls.iter().all(|it| it.batch.flags.contains(BatchFlags::HIDES | BatchFlags::LONG)));
-    let instance = baked.sections.instances[0];
+    let instance = baked.sections.scenery.instances[0];
     assert!(instance.look.flags.contains(LookFlags::ALIGNED));
     assert_eq!(instance.heights.map(|it| it.to_num::<f32>()), [1.5, 4.5]);
 
-    let sky = baked.sections.sky[0];
+    let sky = baked.sections.scenery.sky[0];
     let colors = [sky.poles[0], sky.horizon, sky.poles[1]].map(|color| color.channels());
     assert_eq!(colors, [[255, 0, 0], [0, 255, 0], [0, 0, 255]]);
     assert!(baked.level(&sky.look, 0.0).faces().all(|face| !backs(face) && face.batch.bias == 0));

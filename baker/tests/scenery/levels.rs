@@ -72,7 +72,7 @@ fn chunks_meet_at_any_mix_of_levels_and_keep_their_shape() {
         let ground = shown(json!({}), json!({"mesh": "ground.glb", "material": material}));
         let baked =
             bake(&json!({"objects": [ground]}), &[("ground.glb", &terrain(60.0, 48, 2.5, hills))]);
-        assert!(baked.sections.instances.len() >= 4);
+        assert!(baked.sections.scenery.instances.len() >= 4);
         let finest = baked.world(|_| 0.0);
         for pixels in [[0.0, 9.0], [9.0, 0.1], [0.2, 0.0], [9.0, 9.0]] {
             let triangles = baked.world(|instance| pixels[instance % 2]);
@@ -101,8 +101,8 @@ fn props_and_characters_halve_with_distance_down_to_a_few_pixels_a_face() {
         ("hero.glb", &*figure::model(&figure::HERO)),
     ];
     let baked = bake(&json!({"objects": [prop, hero, light]}), &files);
-    assert_eq!(baked.sections.renderers.len(), 2);
-    for renderer in &baked.sections.renderers {
+    assert_eq!(baked.sections.scenery.renderers.len(), 2);
+    for renderer in &baked.sections.scenery.renderers {
         let counts: Vec<_> = baked.levels(&renderer.look).iter().map(|it| it.triangles).collect();
         assert!(counts.len() >= 3, "{counts:?}");
         assert!(
@@ -126,7 +126,7 @@ fn a_fine_grained_texture_becomes_its_colour_far_away_and_a_bold_one_stays() {
         let files =
             [("ground.glb", &*terrain(24.0, 12, 1.0, |_| (0.0, Vec3::ONE))), ("tile.png", &*tile)];
         let baked = bake(&json!({"objects": [shown(json!({}), renderer)]}), &files);
-        let level = baked.level(&baked.sections.instances[0].look, pixel_at(40.0));
+        let level = baked.level(&baked.sections.scenery.instances[0].look, pixel_at(40.0));
         level.faces().cloned().collect::<Vec<_>>()
     };
     let is_textured = |face: &Face| face.batch.flags.contains(BatchFlags::TEXTURED);
@@ -149,7 +149,7 @@ fn a_wall_of_loose_bricks_never_vanishes() {
     let object = shown(json!({"static": false}), json!({"mesh": "wall.glb"}));
     let baked = bake(&json!({"objects": [object]}), &[("wall.glb", &glb::model(&[wall]))]);
     let area = |pixel: f32| -> f32 {
-        let level = baked.level(&baked.sections.renderers[0].look, pixel);
+        let level = baked.level(&baked.sections.scenery.renderers[0].look, pixel);
         let corners = level.faces().flat_map(Face::triangles).map(|it| it.map(|it| it.position));
         corners.map(|[a, b, c]| (b - a).cross(c - a).length()).sum()
     };
@@ -161,7 +161,11 @@ fn levels_that_could_never_serve_are_not_stored() {
     let levels = |mut scene: Value, lod: bool| {
         let renderer = json!({"mesh": "torus.glb", "lod": lod});
         scene["objects"] = json!([shown(json!({"static": false}), renderer)]);
-        bake(&scene, &[("torus.glb", &glb::model(&[shapes::torus()]))]).sections.levels.len()
+        bake(&scene, &[("torus.glb", &glb::model(&[shapes::torus()]))])
+            .sections
+            .scenery
+            .levels
+            .len()
     };
     assert_eq!(levels(json!({}), false), 1);
     assert!(levels(json!({"far": 3}), true) < levels(json!({}), true));

@@ -26,7 +26,7 @@ fn owners(components: Value, script: &str, change: impl Fn(&mut [Value])) -> Vec
     let module = b"return function() GameObject.Destroy(GameObject.Find('Plain')) end";
     let files = [("a.lua", script.as_bytes()), ("tools.lua", module)];
     let baked = bake(&json!({"objects": objects}), &files);
-    let levels = baked.sections.instances.iter().map(|it| baked.level(&it.look, 0.0));
+    let levels = baked.sections.scenery.instances.iter().map(|it| baked.level(&it.look, 0.0));
     let owners: BTreeSet<_> = levels
         .flat_map(|level| level.faces().filter_map(|it| it.batch.owner.some()).collect::<Vec<_>>())
         .collect();

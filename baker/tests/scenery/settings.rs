@@ -49,7 +49,7 @@ fn light_is_baked_into_static_objects_unless_it_can_change() {
             json!({"objects": [shown(json!({}), json!({"mesh": "builtin:cube"})), scripted, sun]});
         let text = format!("function Start(self) {script} end");
         let baked = bake(&scene, &[("a.lua", text.as_bytes())]);
-        baked.sections.instances[0].look.flags.contains(LookFlags::LIT)
+        baked.sections.scenery.instances[0].look.flags.contains(LookFlags::LIT)
     };
     let sun = json!({"name": "Sun", "components": {"directional_light": {}}});
     assert!(!is_live("", sun.clone()));
@@ -65,7 +65,7 @@ fn copies_of_a_simple_mesh_are_merged_only_while_they_fit() {
         let rock = json!({"mesh": "builtin:sphere", "primitive_tessellation": [7, 5]});
         let rocks = (0..count)
             .map(|it| shown(json!({"position": [it % 40 * 2, 0, it / 40 * 2]}), rock.clone()));
-        bake(&json!({"objects": Value::from_iter(rocks)}), &[]).sections.instances.len()
+        bake(&json!({"objects": Value::from_iter(rocks)}), &[]).sections.scenery.instances.len()
     };
     assert!(instances(20) < 20);
     assert_eq!(instances(1500), 1500);

@@ -19,11 +19,11 @@ fn heroes(count: usize, mut animator: Value) -> Baked {
 
 /// Each bone's frame in metres, mixed as the console mixes it.
 fn pose(baked: &Baked, clip: &Clip, share: f64) -> Vec<Affine3A> {
-    let skeleton = baked.sections.skeletons[0];
+    let skeleton = baked.sections.animation.skeletons[0];
     let steps = (share * f64::from(clip.length.0)) as u64 * u64::from(clip.poses.rate);
     let (step, along) = ((steps >> 32) as usize, steps as u32 as f32 / 32f32.exp2());
     let bones = skeleton.bones as usize;
-    let words = &baked.sections.motion[clip.poses.offset as usize..][6 * bones * step..];
+    let words = &baked.sections.animation.motion[clip.poses.offset as usize..][6 * bones * step..];
     let (from, to) = bytemuck::cast_slice::<_, Joint>(&words[..2 * 6 * bones]).split_at(bones);
     let frame = |(from, to): (&Joint, &Joint)| {
         let [x, y, z, origin] = [0, 1, 2, 3].map(|index| {
@@ -45,11 +45,11 @@ fn whole_poses_put_every_vertex_where_the_clip_does_and_within_the_bounds() {
     let (vertices, reference) = (&rig.model.surfaces[0].vertices, rig.reference());
 
     let baked = heroes(1, json!({}));
-    let look = baked.sections.renderers[0].look;
+    let look = baked.sections.scenery.renderers[0].look;
     let (level, metre) = (baked.level(&look, 0.0), baked.metre(&look));
-    let bounds = baked.sections.meshes[usize::from(look.mesh)].bounds;
-    assert_eq!(baked.sections.clips.len(), 6);
-    for (clip, source) in baked.sections.clips.iter().zip(&rig.clips) {
+    let bounds = baked.sections.scenery.meshes[usize::from(look.mesh)].bounds;
+    assert_eq!(baked.sections.animation.clips.len(), 6);
+    for (clip, source) in baked.sections.animation.clips.iter().zip(&rig.clips) {
         let steps = ((clip.length.0 as u64 * u64::from(clip.poses.rate)) >> 32) + 1;
         assert!(
             clip.poses.rate > 0 && steps as f64 <= (30.0 * source.seconds).round(),
@@ -97,11 +97,11 @@ fn poses_keep_to_a_budget_and_go_to_the_likeliest_clips() {
     };
     let clips: Value = (1..=30).map(part).chain([json!("walk"), json!("cheer")]).collect();
     let baked = heroes(1, json!({"clips": clips, "default_clip": "cheer"}));
-    let clips = &baked.sections.clips;
+    let clips = &baked.sections.animation.clips;
     assert!(clips[30..].iter().all(|clip| clip.poses.rate > 0));
     assert!(clips.iter().any(|clip| clip.poses.rate == 0));
     let first = clips.iter().filter(|it| it.poses.rate > 0).map(|it| it.poses.offset).min();
-    let bytes = 4 * (baked.sections.motion.len() - first.unwrap() as usize);
+    let bytes = 4 * (baked.sections.animation.motion.len() - first.unwrap() as usize);
     assert!((112 * 1024..=128 * 1024).contains(&bytes), "{bytes}");
 }
 

@@ -59,46 +59,55 @@ impl<'a> Scene<'a> {
         let particles = Particles::new(&mut sections);
         let (navigation, perception) =
             (Navigation::new(&mut sections), Perception::new(&mut sections));
-        upload(sections.uploads, free);
-        let audio = sections.audio_settings.first().copied();
+        upload(sections.scenery.uploads, free);
+        let audio = sections.audio.audio_settings.first().copied();
         if let Some(audio) = &audio {
             session.sound.furnish(audio, &free[..pack_words - header.resident_words()]);
         }
 
         let mut carve = |words| free.split_off_mut(..words).unwrap_or_else(|| unusable(index));
         let renderer = Renderer::new(&mut sections, &settings, &mut carve);
-        let [limits] = *sections.script_settings else { unusable(index) };
+        let [limits] = *sections.scripting.script_settings else { unusable(index) };
         // SAFETY: the scene holds the VM, and borrows the arena for as long as it lives.
-        let vm =
-            unsafe { script::new_vm(&limits, sections.program, carve(limits.heap_words as usize)) };
+        let vm = unsafe {
+            script::new_vm(&limits, sections.scripting.program, carve(limits.heap_words as usize))
+        };
         let mut game = Game {
-            canvases: Canvases::new(sections.canvases, &mut carve),
+            canvases: Canvases::new(sections.ui.canvases, &mut carve),
             saves,
             session,
-            roster: Roster::new(sections.identities, sections.tags, sections.pools),
+            roster: Roster::new(
+                sections.scene.identities,
+                sections.scene.tags,
+                sections.scene.pools,
+            ),
             scripts: Scripts::new(
                 limits,
-                sections.behaviours,
-                sections.subscribers,
-                sections.properties,
-                sections.actions,
+                sections.scripting.behaviours,
+                sections.scripting.subscribers,
+                sections.scripting.properties,
+                sections.scripting.actions,
             ),
             stats: FrameStats::default(),
             renderer,
             world: World {
                 settings,
-                objects: Objects::new(sections.objects),
+                objects: Objects::new(sections.scene.objects),
                 rooms: Rooms {
-                    rooms: sections.rooms,
-                    doorways: sections.doorways,
-                    portals: sections.portals,
+                    rooms: sections.scenery.rooms,
+                    doorways: sections.scenery.doorways,
+                    portals: sections.scenery.portals,
                 },
-                cameras: sections.cameras,
-                spins: sections.spins,
-                fly_cameras: sections.fly_cameras,
-                directional_lights: sections.directional_lights,
-                point_lights: sections.point_lights,
-                audio: Audio::new(sections.sounds, sections.audio_sources, ticks_per_second),
+                cameras: sections.scene.cameras,
+                spins: sections.motion.spins,
+                fly_cameras: sections.motion.fly_cameras,
+                directional_lights: sections.scenery.directional_lights,
+                point_lights: sections.scenery.point_lights,
+                audio: Audio::new(
+                    sections.audio.sounds,
+                    sections.audio.audio_sources,
+                    ticks_per_second,
+                ),
                 state: Default::default(),
                 physics,
                 players,

@@ -124,43 +124,70 @@ impl<'a> Storage for InPlace<'a> {
 }
 
 macro_rules! sections {
-    ($($(#[$doc:meta])* $name:ident: $record:ty,)*) => {
-        pub const SECTION_NAMES: [&str; [$(stringify!($name)),*].len()] = [$(stringify!($name)),*];
-        pub const RECORD_BYTES: [usize; SECTION_NAMES.len()] = [$(size_of::<$record>()),*];
-        $(const _: () = assert!(size_of::<$record>().is_multiple_of(4));)*
+    ($($domain:ident: $group:ident { $($(#[$doc:meta])* $name:ident: $record:ty,)* })*) => {
+        pub const SECTION_NAMES: [&str; [$($(stringify!($name),)*)*].len()] =
+            [$($(stringify!($name),)*)*];
+        pub const RECORD_BYTES: [usize; SECTION_NAMES.len()] = [$($(size_of::<$record>(),)*)*];
+        $($(const _: () = assert!(size_of::<$record>().is_multiple_of(4));)*)*
+
+        $(
+            pub struct $group<S: Storage> {
+                $($(#[$doc])* pub $name: S::Of<$record>,)*
+            }
+
+            impl<S: Storage> Default for $group<S> where $(S::Of<$record>: Default,)* {
+                fn default() -> Self {
+                    Self { $($name: Default::default(),)* }
+                }
+            }
+
+            impl<S: Storage> $group<S> {
+                /// Each section's bytes, in the pack's order.
+                pub fn bytes(&self) -> [&[u8]; [$(stringify!($name)),*].len()] {
+                    [$(bytemuck::cast_slice::<$record, u8>(self.$name.as_ref())),*]
+                }
+            }
+
+            impl<S: Owning> $group<S> {
+                /// The reverse of [`Self::bytes`].
+                pub fn from_bytes<'b>(mut sections: impl Iterator<Item = &'b [u8]>) -> Self {
+                    Self { $($name: S::copy::<$record>(sections.next().unwrap_or_default()),)* }
+                }
+            }
+        )*
 
         pub struct Sections<S: Storage> {
-            $($(#[$doc])* pub $name: S::Of<$record>,)*
+            $(pub $domain: $group<S>,)*
         }
 
-        impl<S: Storage> Default for Sections<S> where $(S::Of<$record>: Default,)* {
+        impl<S: Storage> Default for Sections<S> where $($group<S>: Default,)* {
             fn default() -> Self {
-                Self { $($name: Default::default(),)* }
+                Self { $($domain: Default::default(),)* }
             }
         }
 
         impl<S: Storage> Sections<S> {
             /// Each section's bytes, in the pack's order.
             pub fn bytes(&self) -> [&[u8]; SECTION_NAMES.len()] {
-                [$(bytemuck::cast_slice::<$record, u8>(self.$name.as_ref())),*]
+                [$($(bytemuck::cast_slice::<$record, u8>(self.$domain.$name.as_ref()),)*)*]
             }
         }
 
         impl<S: Owning> Sections<S> {
             /// The reverse of [`Self::bytes`].
             pub fn from_bytes<'b>(mut sections: impl Iterator<Item = &'b [u8]>) -> Self {
-                Self { $($name: S::copy::<$record>(sections.next().unwrap_or_default()),)* }
+                Self { $($domain: $group::from_bytes(&mut sections),)* }
             }
         }
 
         impl<'a> Sections<InPlace<'a>> {
             fn split(header: &Header, mut words: &'a mut [u32]) -> Option<Self> {
                 let mut sizes = header.section_words.iter();
-                Some(Self { $($name: {
+                Some(Self { $($domain: $group { $($name: {
                     let (section, rest) = take(&mut words).split_at_mut_checked(*sizes.next()? as usize)?;
                     words = rest;
                     bytemuck::try_cast_slice_mut(section).ok()?
-                },)* })
+                },)* },)* })
                 .filter(|_| words.is_empty())
             }
         }
@@ -168,113 +195,139 @@ macro_rules! sections {
 }
 
 sections! {
-    objects: Object,
-    cameras: Camera,
-    spins: Spin,
-    fly_cameras: FlyCamera,
-    directional_lights: DirectionalLight,
-    point_lights: PointLight,
-    /// One if the scene has a surface to navigate.
-    navigation: NavigationSettings,
-    nav_surfaces: Surface,
-    nav_regions: Region,
-    nav_links: Link,
-    /// The regions that each square of a surface overlaps, in `nav_members`.
-    nav_buckets: Run,
-    nav_members: u32,
-    nav_doors: Door,
-    /// Room for a search: a visit for each region, and its queue.
-    nav_visits: Visit,
-    nav_queue: u32,
-    agents: Agent,
-    ai_behaviours: AiBehaviour,
-    patrol_stops: Vec3,
-    perceivers: Perceiver,
-    perceivables: Perceivable,
-    /// A row for each perceiver, and a column for each perceivable.
-    memories: Memory,
-    /// One if the scene has colliders.
-    physics: PhysicsSettings,
-    colliders: Collider,
-    movers: Mover,
-    convexes: Convex,
-    collider_nodes: ColliderNode,
-    ground_nodes: ColliderNode,
-    collision_instances: MeshInstance,
-    collision_placements: Placement,
-    collision_nodes: ColliderNode,
-    collision_faces: Face,
-    collision_vertices: Vec3,
-    collision_cache: CachedPiece,
-    sweep: SweepEntry,
-    touches: Touch,
-    characters: Character,
-    bodies: RigidBody,
-    players: Player,
-    rigs: CameraRig,
-    zones: CameraZone,
-    rays: InteractionRay,
-    interactables: Interactable,
-    spawn_points: SpawnPoint,
-    rooms: Room,
-    room_sights: RoomSight,
-    doorways: Doorway,
-    portals: Portal,
-    /// For each portal, the part of the screen that it covers.
-    openings: Sight,
-    nodes: Node,
-    instances: Instance,
-    renderers: Renderer,
-    blob_shadows: BlobShadow,
-    /// At most one.
-    sky: Sky,
-    meshes: Mesh,
-    levels: Level,
-    materials: Material,
-    geometry: u32,
-    animators: Animator,
-    anchors: Anchor,
-    player_animators: PlayerAnimator,
-    clips: Clip,
-    clip_events: ClipEvent,
-    keys: Key,
-    skeletons: Skeleton,
-    bone_attachments: BoneAttachment,
-    /// Room for the largest skeleton's pose.
-    joints: Joint,
-    /// Room for the skeletons that wait to be drawn together.
-    bone_matrices: BoneMatrices,
-    /// Skeletons' keys and poses.
-    motion: u32,
-    timelines: Timeline,
-    tracks: Track,
-    cues: Cue,
-    emitters: Emitter,
-    emitter_sights: EmitterSight,
-    particle_effects: ParticleEffect,
-    bursts: Burst,
-    flights: Flight,
-    stages: Stage,
-    /// The pool.
-    particles: Particle,
-    /// Exactly one.
-    script_settings: ScriptSettings,
-    identities: Identity,
-    tags: Tag,
-    pools: Pool,
-    behaviours: Behaviour,
-    subscribers: Subscriber,
-    properties: Property,
-    actions: NamedAction,
-    /// The lists of [`crate::ui`].
-    canvases: u32,
-    /// Compiled Lua.
-    program: u32,
-    uploads: Upload,
-    /// At most one.
-    audio_settings: AudioSettings,
-    sounds: NamedSound,
-    audio_sources: AudioSource,
+    scene: SceneSections {
+        objects: Object,
+        cameras: Camera,
+        identities: Identity,
+        tags: Tag,
+        pools: Pool,
+    }
+    motion: MotionSections {
+        spins: Spin,
+        fly_cameras: FlyCamera,
+    }
+    scenery: ScenerySections {
+        directional_lights: DirectionalLight,
+        point_lights: PointLight,
+        rooms: Room,
+        room_sights: RoomSight,
+        doorways: Doorway,
+        portals: Portal,
+        /// For each portal, the part of the screen that it covers.
+        openings: Sight,
+        nodes: Node,
+        instances: Instance,
+        renderers: Renderer,
+        blob_shadows: BlobShadow,
+        /// At most one.
+        sky: Sky,
+        meshes: Mesh,
+        levels: Level,
+        materials: Material,
+        geometry: u32,
+        /// Room for the skeletons that wait to be drawn together.
+        bone_matrices: BoneMatrices,
+        uploads: Upload,
+    }
+    physics: PhysicsSections {
+        /// One if the scene has colliders.
+        physics: PhysicsSettings,
+        colliders: Collider,
+        movers: Mover,
+        convexes: Convex,
+        collider_nodes: ColliderNode,
+        ground_nodes: ColliderNode,
+        collision_instances: MeshInstance,
+        collision_placements: Placement,
+        collision_nodes: ColliderNode,
+        collision_faces: Face,
+        collision_vertices: Vec3,
+        collision_cache: CachedPiece,
+        sweep: SweepEntry,
+        touches: Touch,
+        characters: Character,
+        bodies: RigidBody,
+    }
+    players: PlayersSections {
+        players: Player,
+        rigs: CameraRig,
+        zones: CameraZone,
+        rays: InteractionRay,
+        interactables: Interactable,
+        spawn_points: SpawnPoint,
+    }
+    navigation: NavigationSections {
+        /// One if the scene has a surface to navigate.
+        navigation: NavigationSettings,
+        nav_surfaces: Surface,
+        nav_regions: Region,
+        nav_links: Link,
+        /// The regions that each square of a surface overlaps, in `nav_members`.
+        nav_buckets: Run,
+        nav_members: u32,
+        nav_doors: Door,
+        /// Room for a search: a visit for each region, and its queue.
+        nav_visits: Visit,
+        nav_queue: u32,
+        agents: Agent,
+        ai_behaviours: AiBehaviour,
+        patrol_stops: Vec3,
+    }
+    perception: PerceptionSections {
+        perceivers: Perceiver,
+        perceivables: Perceivable,
+        /// A row for each perceiver, and a column for each perceivable.
+        memories: Memory,
+    }
+    animation: AnimationSections {
+        animators: Animator,
+        anchors: Anchor,
+        player_animators: PlayerAnimator,
+        clips: Clip,
+        clip_events: ClipEvent,
+        keys: Key,
+        skeletons: Skeleton,
+        bone_attachments: BoneAttachment,
+        /// Room for the largest skeleton's pose.
+        joints: Joint,
+        /// Skeletons' keys and poses.
+        motion: u32,
+    }
+    timelines: TimelinesSections {
+        timelines: Timeline,
+        tracks: Track,
+        cues: Cue,
+    }
+    particles: ParticlesSections {
+        emitters: Emitter,
+        emitter_sights: EmitterSight,
+        particle_effects: ParticleEffect,
+        bursts: Burst,
+        flights: Flight,
+        stages: Stage,
+        /// The pool.
+        particles: Particle,
+    }
+    scripting: ScriptingSections {
+        /// Exactly one.
+        script_settings: ScriptSettings,
+        behaviours: Behaviour,
+        subscribers: Subscriber,
+        properties: Property,
+        actions: NamedAction,
+        /// Compiled Lua.
+        program: u32,
+    }
+    ui: UiSections {
+        /// The lists of [`crate::ui`].
+        canvases: u32,
+    }
+    audio: AudioSections {
+        /// At most one.
+        audio_settings: AudioSettings,
+        sounds: NamedSound,
+        audio_sources: AudioSource,
+    }
 }
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]

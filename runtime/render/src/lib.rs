@@ -163,15 +163,15 @@ impl<'a> Renderer<'a> {
         mut carve: impl FnMut(usize) -> &'a mut [u32],
     ) -> Self {
         let scenery = Scenery {
-            renderers: take(&mut sections.renderers),
-            blob_shadows: take(&mut sections.blob_shadows),
-            nodes: take::<&mut _>(&mut sections.nodes),
-            instances: take(&mut sections.instances),
-            sky: take(&mut sections.sky),
-            meshes: take::<&mut _>(&mut sections.meshes),
-            levels: take::<&mut _>(&mut sections.levels),
-            materials: take(&mut sections.materials),
-            geometry: take::<&mut _>(&mut sections.geometry),
+            renderers: take(&mut sections.scenery.renderers),
+            blob_shadows: take(&mut sections.scenery.blob_shadows),
+            nodes: take::<&mut _>(&mut sections.scenery.nodes),
+            instances: take(&mut sections.scenery.instances),
+            sky: take(&mut sections.scenery.sky),
+            meshes: take::<&mut _>(&mut sections.scenery.meshes),
+            levels: take::<&mut _>(&mut sections.scenery.levels),
+            materials: take(&mut sections.scenery.materials),
+            geometry: take::<&mut _>(&mut sections.scenery.geometry),
         };
         let frames =
             [(); 2].map(|()| Frame::new(carve(DEPTH_SLOTS), carve(settings.packet_words as usize)));
@@ -180,10 +180,13 @@ impl<'a> Renderer<'a> {
         work.queue.fineness = Fineness::of(&scenery);
         Self {
             scenery,
-            sights: Sights::new(take(&mut sections.room_sights), take(&mut sections.openings)),
-            emitter_sights: take(&mut sections.emitter_sights),
-            joints: take(&mut sections.joints),
-            bones: take(&mut sections.bone_matrices),
+            sights: Sights::new(
+                take(&mut sections.scenery.room_sights),
+                take(&mut sections.scenery.openings),
+            ),
+            emitter_sights: take(&mut sections.particles.emitter_sights),
+            joints: take(&mut sections.animation.joints),
+            bones: take(&mut sections.scenery.bone_matrices),
             frames,
             draws,
             work,

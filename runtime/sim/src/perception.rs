@@ -35,9 +35,9 @@ pub enum Change {
 impl<'a> Perception<'a> {
     pub fn new(sections: &mut Sections<InPlace<'a>>) -> Self {
         Self {
-            perceivers: take(&mut sections.perceivers),
-            perceivables: take(&mut sections.perceivables),
-            memories: take(&mut sections.memories),
+            perceivers: take(&mut sections.perception.perceivers),
+            perceivables: take(&mut sections.perception.perceivables),
+            memories: take(&mut sections.perception.memories),
         }
     }
 

@@ -45,10 +45,10 @@ impl<'a> Physics<'a> {
     pub fn new(sections: &mut Sections<InPlace<'a>>, steps_per_second: u32) -> Self {
         Self {
             colliders: Colliders::new(sections),
-            sweep: Sweep::new(take(&mut sections.sweep)),
-            touches: Touches::new(take(&mut sections.touches)),
-            characters: take(&mut sections.characters),
-            bodies: take(&mut sections.bodies),
+            sweep: Sweep::new(take(&mut sections.physics.sweep)),
+            touches: Touches::new(take(&mut sections.physics.touches)),
+            characters: take(&mut sections.physics.characters),
+            bodies: take(&mut sections.physics.bodies),
             step: Step::new(steps_per_second),
         }
     }

@@ -90,12 +90,12 @@ fn notice_turn(player: &mut Player, objects: &Objects) {
 impl<'a> Players<'a> {
     pub fn new(sections: &mut Sections<InPlace<'a>>) -> Self {
         Self {
-            players: take(&mut sections.players),
-            rigs: take(&mut sections.rigs),
-            zones: take(&mut sections.zones),
-            rays: take(&mut sections.rays),
-            interactables: take(&mut sections.interactables),
-            spawn_points: take::<&mut _>(&mut sections.spawn_points),
+            players: take(&mut sections.players.players),
+            rigs: take(&mut sections.players.rigs),
+            zones: take(&mut sections.players.zones),
+            rays: take(&mut sections.players.rays),
+            interactables: take(&mut sections.players.interactables),
+            spawn_points: take::<&mut _>(&mut sections.players.spawn_points),
         }
     }
 

@@ -27,9 +27,9 @@ pub struct Timelines<'a> {
 impl<'a> Timelines<'a> {
     pub fn new(sections: &mut Sections<InPlace<'a>>, keys: &'a [Key]) -> Self {
         Self {
-            timelines: take(&mut sections.timelines),
-            tracks: take::<&mut _>(&mut sections.tracks),
-            cues: take::<&mut _>(&mut sections.cues),
+            timelines: take(&mut sections.timelines.timelines),
+            tracks: take::<&mut _>(&mut sections.timelines.tracks),
+            cues: take::<&mut _>(&mut sections.timelines.cues),
             keys,
         }
     }

@@ -4,9 +4,8 @@ use serde_json::{Value, json};
 
 use super::{Field, Node, Reader, Slot};
 use crate::diagnostic::Diagnostic;
-pub(crate) use choice;
 
-pub trait Choice: Field + Copy + PartialEq + 'static {
+pub(crate) trait Choice: Field + Copy + PartialEq + 'static {
     const WORDS: &'static [(&'static str, Self)];
 
     /// Letter case and separators do not matter: "NTSC-U" is "ntsc_u".
@@ -58,11 +57,12 @@ macro_rules! choice {
         }
     ) => {
         $(#[$meta])*
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize)]
         $visibility enum $name {
             #[default]
+            #[doc = concat!("Written `", $first_word, "`.")]
             $first,
-            $($variant,)*
+            $(#[doc = concat!("Written `", $word, "`.")] $variant,)*
         }
 
         const _: () = {
@@ -95,3 +95,5 @@ macro_rules! choice {
         };
     };
 }
+
+pub(crate) use choice;

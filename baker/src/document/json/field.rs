@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::{Catalog, Node, Reader};
 use crate::diagnostic::{Diagnostic, Spanned};
 
-pub trait Field: Sized {
+pub(crate) trait Field: Sized {
     /// `None` means that an error has been reported.
     fn read(node: &Node, slot: Slot, reader: &mut Reader) -> Option<Self>;
 
@@ -29,13 +29,13 @@ pub trait Field: Sized {
 
 /// What a field demands beyond its type. A range covers every number inside the value.
 #[derive(Clone, Copy)]
-pub struct Rules {
+pub(crate) struct Rules {
     pub range: Option<[f64; 2]>,
     pub required: bool,
 }
 
 impl Rules {
-    pub const NONE: Self = Self { range: None, required: false };
+    pub(crate) const NONE: Self = Self { range: None, required: false };
 
     fn bound(self, mut schema: Value) -> Value {
         if let Some([least, most]) = self.range {
@@ -46,15 +46,15 @@ impl Rules {
     }
 }
 
-pub const REQUIRED: Rules = Rules { range: None, required: true };
+pub(crate) const REQUIRED: Rules = Rules { range: None, required: true };
 
-pub const fn within(least: f64, most: f64) -> Rules {
+pub(crate) const fn within(least: f64, most: f64) -> Rules {
     Rules { range: Some([least, most]), required: false }
 }
 
 /// Where a value stands.
 #[derive(Clone, Copy)]
-pub struct Slot<'a> {
+pub(crate) struct Slot<'a> {
     /// What messages call it.
     pub key: &'a str,
     pub rules: Rules,

@@ -16,29 +16,29 @@ use crate::document::scene::{objects_within, too_many_objects};
 use crate::document::{Material, files};
 
 /// The newest version of the file formats.
-pub const VERSION: u32 = 1;
+pub(crate) const VERSION: u32 = 1;
 const MAX_BYTES: u64 = 8 * files::MIB;
 /// Records within records, which bounds the stack.
 const MAX_DEPTH: usize = 64;
 
 /// What the files of one project share while they load.
-pub struct Session<'a> {
+pub(crate) struct Session<'a> {
     pub diagnostics: &'a mut Diagnostics,
     pub materials: HashMap<PathBuf, Option<Material>>,
     pub prefabs: Prefabs,
 }
 
 impl<'a> Session<'a> {
-    pub fn new(diagnostics: &'a mut Diagnostics) -> Self {
+    pub(crate) fn new(diagnostics: &'a mut Diagnostics) -> Self {
         Self { diagnostics, materials: HashMap::new(), prefabs: Prefabs::default() }
     }
 
-    pub fn read_file<T: Record>(&mut self, path: &Path) -> Option<T> {
+    pub(crate) fn read_file<T: Record>(&mut self, path: &Path) -> Option<T> {
         let source = self.diagnostics.take(files::read_text(path, MAX_BYTES))?;
         self.read_source(source)
     }
 
-    pub fn read_source<T: Record>(&mut self, source: Source) -> Option<T> {
+    pub(crate) fn read_source<T: Record>(&mut self, source: Source) -> Option<T> {
         let source = Arc::new(source);
         let mut reader = Reader { session: self, source: source.clone(), depth: 0, errors: 0 };
         let root = reader.parse(&source.text)?;
@@ -53,7 +53,7 @@ impl<'a> Session<'a> {
     }
 }
 
-pub struct Reader<'r, 'a> {
+pub(crate) struct Reader<'r, 'a> {
     pub session: &'r mut Session<'a>,
     source: Arc<Source>,
     depth: usize,
@@ -109,7 +109,7 @@ impl Reader<'_, '_> {
         }
     }
 
-    pub fn span(&self, place: &impl Ranged) -> Span {
+    pub(crate) fn span(&self, place: &impl Ranged) -> Span {
         let Range { start, mut end } = place.range();
         if let Some(line_end) =
             self.source.text.get(start..end).and_then(|it| it.find(['\r', '\n']))
@@ -119,24 +119,24 @@ impl Reader<'_, '_> {
         Span { source: self.source.clone(), bytes: start..end }
     }
 
-    pub fn report(&mut self, place: &impl Ranged, problem: Diagnostic) {
+    pub(crate) fn report(&mut self, place: &impl Ranged, problem: Diagnostic) {
         self.errors += 1;
         let span = self.span(place);
         self.session.diagnostics.push(problem.at(&span));
     }
 
-    pub fn fail<T>(&mut self, place: &impl Ranged, problem: Diagnostic) -> Option<T> {
+    pub(crate) fn fail<T>(&mut self, place: &impl Ranged, problem: Diagnostic) -> Option<T> {
         self.report(place, problem);
         None
     }
 
     /// Reports at the value of `key` in `record`, or at the record if the key is absent.
-    pub fn report_member(&mut self, record: &Node, key: &str, problem: Diagnostic) {
+    pub(crate) fn report_member(&mut self, record: &Node, key: &str, problem: Diagnostic) {
         let member = record.as_object().and_then(|object| object.get(key));
         self.report(member.map_or(record, |member| &member.value), problem);
     }
 
-    pub fn wrong_type<T: Field, U>(&mut self, node: &Node, slot: Slot) -> Option<U> {
+    pub(crate) fn wrong_type<T: Field, U>(&mut self, node: &Node, slot: Slot) -> Option<U> {
         let found = match node {
             Node::StringLit(_) => "a string".to_owned(),
             Node::NumberLit(_) => "a number".to_owned(),
@@ -150,7 +150,7 @@ impl Reader<'_, '_> {
     }
 
     /// The existing file that `written` names.
-    pub fn locate(&mut self, node: &Node, written: &str) -> Option<PathBuf> {
+    pub(crate) fn locate(&mut self, node: &Node, written: &str) -> Option<PathBuf> {
         if written.chars().any(char::is_control) {
             let problem = Diagnostic::error("the path holds a control character");
             return self.fail(node, problem.cure("write a backslash twice, or use \"/\""));
@@ -161,13 +161,13 @@ impl Reader<'_, '_> {
     }
 
     /// Whether `written` names the file at `path`.
-    pub fn is_path_of(&self, written: &str, path: &Path) -> bool {
+    pub(crate) fn is_path_of(&self, written: &str, path: &Path) -> bool {
         let found = files::locate(&files::beside(&self.source.path, written));
         found.is_ok_and(|found| found.canonicalize().ok() == path.canonicalize().ok())
     }
 
     /// Runs `read` one record deeper.
-    pub fn nested<T>(
+    pub(crate) fn nested<T>(
         &mut self,
         node: &Node,
         read: impl FnOnce(&mut Self) -> Option<T>,
@@ -181,11 +181,11 @@ impl Reader<'_, '_> {
         value
     }
 
-    pub fn is_in_root_record(&self) -> bool {
+    pub(crate) fn is_in_root_record(&self) -> bool {
         self.depth == 1
     }
 
-    pub fn error_count(&self) -> usize {
+    pub(crate) fn error_count(&self) -> usize {
         self.errors
     }
 }

@@ -5,9 +5,8 @@ use serde_json::{Value, json};
 
 use super::{Field, Node, Reader, Rules, Slot};
 use crate::diagnostic::Diagnostic;
-pub(crate) use record;
 
-pub trait Record: Field + Default {
+pub(crate) trait Record: Field + Default {
     /// Its heading in the reference and its name in the schema.
     const NAME: &'static str;
 
@@ -15,12 +14,12 @@ pub trait Record: Field + Default {
 }
 
 #[derive(Default)]
-pub struct Description {
+pub(crate) struct Description {
     pub text: &'static str,
     pub fields: Vec<FieldDescription>,
 }
 
-pub struct FieldDescription {
+pub(crate) struct FieldDescription {
     pub key: &'static str,
     pub text: &'static str,
     pub label: String,
@@ -31,13 +30,13 @@ pub struct FieldDescription {
 
 /// Every record met so far, in the order met.
 #[derive(Default)]
-pub struct Catalog {
+pub(crate) struct Catalog {
     pub records: Vec<(&'static str, Description)>,
 }
 
 impl Catalog {
     /// Adds the record and all that it holds, and returns a schema that refers to it.
-    pub fn refer<T: Record>(&mut self) -> Value {
+    pub(crate) fn refer<T: Record>(&mut self) -> Value {
         if !self.records.iter().any(|(name, _)| *name == T::NAME) {
             // Listed before it is described, because an object holds objects.
             let index = self.records.len();
@@ -49,7 +48,7 @@ impl Catalog {
 }
 
 /// The members of `node` that have a known key, each once. The others are reported.
-pub fn members<'n, 't, T: Record>(
+pub(crate) fn members<'n, 't, T: Record>(
     node: &'n Node<'t>,
     slot: Slot,
     fields: &[(&str, Rules)],
@@ -87,7 +86,7 @@ pub fn members<'n, 't, T: Record>(
 }
 
 /// Overwrites `field` if its key is there and its value is good. False if the record is unusable.
-pub fn read_member<T: Field>(
+pub(crate) fn read_member<T: Field>(
     field: &mut T,
     (key, rules): (&str, Rules),
     members: &[&ObjectProp],
@@ -113,6 +112,7 @@ pub fn read_member<T: Field>(
 macro_rules! record {
     (
         $(#[doc = $text:literal])+
+        $(#[derive($more:path)])?
         pub struct $name:ident as $title:literal $(based on $base:ident)? $(checked by $check:ident)? {
             $(
                 $(#[doc = $field_text:literal])+
@@ -121,7 +121,7 @@ macro_rules! record {
         }
     ) => {
         $(#[doc = $text])+
-        #[derive(Clone, Debug, PartialEq)]
+        #[derive(Clone, Debug, PartialEq $(, $more)?)]
         pub struct $name {
             $($(#[doc = $field_text])+ pub $field: $type,)*
         }
@@ -218,3 +218,5 @@ macro_rules! record {
         $first
     };
 }
+
+pub(crate) use record;

@@ -14,12 +14,16 @@ fn members(extras: &Value) -> impl Iterator<Item = (&String, &Value)> {
 }
 
 /// A character's capsule is its collider.
-pub fn makes_character(extras: &Value) -> bool {
+pub(crate) fn makes_character(extras: &Value) -> bool {
     members(extras).any(|(key, _)| CHARACTERS.iter().any(|it| key.starts_with(it)))
 }
 
 /// Gives each property that cannot be used, with the end of a sentence that says why.
-pub fn apply(extras: &Value, object: &mut Value, schema: &Value) -> Vec<(String, Diagnostic)> {
+pub(crate) fn apply(
+    extras: &Value,
+    object: &mut Value,
+    schema: &Value,
+) -> Vec<(String, Diagnostic)> {
     let one = |(key, value): (&String, &Value)| {
         Some((key.clone(), set(key, value, object, schema).err()?))
     };

@@ -49,7 +49,7 @@ struct Writer<'a> {
 }
 
 /// `None` means that an error has been reported.
-pub fn as_json(path: &Path, diagnostics: &mut Diagnostics) -> Option<Source> {
+pub(crate) fn as_json(path: &Path, diagnostics: &mut Diagnostics) -> Option<Source> {
     let level = import::level(path, diagnostics);
     let level = diagnostics.take(level)?;
     let (schema, text) = (super::schema(), String::from("{\"children\": [\n"));

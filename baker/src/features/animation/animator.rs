@@ -9,22 +9,25 @@ use greybox_pack::curve::{Curves, Moment};
 use greybox_pack::scene::Run;
 use greybox_pack::skeleton::{Poses, Skeleton};
 
+use super::bone_attachment::{self, Carried};
 use super::fields::{Animator, ClipSettings};
 use super::motion::Tracks;
 use super::named_clips::NamedClips;
 use super::poses::{self, Candidate};
 use super::rigging::{self, Needs, Rigging};
 use super::sampling::Take;
-use super::{Animation, Body, Playback, bone_attachment, find_node, take_of, unknown};
+use super::{Builder, Playback, find_node, take_of, unknown};
+use crate::cache::Hashed;
 use crate::diagnostic::{Diagnostic, Spanned};
 use crate::document::MeshSource;
+use crate::features::scenery::Body;
+use crate::fit::short_list;
 use crate::fixed;
 use crate::import::{Model, Property, Rig};
-use crate::pipeline::{Bake, pack};
 use crate::scene::hierarchy::Entry;
 
 /// The animators that play one model, with one root bone or none.
-struct Troupe<'a> {
+struct SharedRig<'a> {
     /// The model's file.
     name: String,
     rig: Arc<Rig>,
@@ -35,10 +38,10 @@ struct Troupe<'a> {
     needs: Needs,
     tolerance: f32,
     models: Vec<Arc<Model>>,
-    players: Vec<Player<'a>>,
+    users: Vec<User<'a>>,
 }
 
-struct Player<'a> {
+struct User<'a> {
     entry: &'a Entry<'a>,
     animator: &'a Spanned<Animator>,
     model: Arc<Model>,
@@ -46,54 +49,59 @@ struct Player<'a> {
     clips: Vec<(ClipSettings, usize)>,
 }
 
-pub fn bake<'a>(bake: &mut Bake<'a>, animation: &mut Animation) {
-    let mut troupes = Vec::new();
-    let mut chooser = ClipChooser { named: NamedClips::of_scene(bake), can_sample: HashMap::new() };
-    for (entry, animator) in bake.hierarchy.with(|it| &it.animator) {
-        enlist(bake, entry, animator, &mut chooser, &mut troupes);
+pub(super) fn bake(builder: &mut Builder, named: &NamedClips, named_only: bool) {
+    let mut shared_rigs = Vec::new();
+    let mut chooser = ClipChooser { named, named_only, can_sample: HashMap::new() };
+    for (entry, animator) in builder.context.hierarchy.with(|it| &it.animator) {
+        add_to_rig(builder, entry, animator, &mut chooser, &mut shared_rigs);
     }
-    let mut tracks = Tracks::default();
-    for mut troupe in troupes {
-        let parents: Vec<_> = troupe.players.iter().map(|player| player.entry.id).collect();
-        let carried = bone_attachment::find(bake, &troupe.rig, &parents);
-        troupe.needs.carriers = carried.iter().map(|it| it.node).collect();
-        let span = &troupe.players[0].animator.span;
-        let written = write(bake, &troupe, &mut tracks, animation).map_err(|error| error.at(span));
-        if let Some(rigging) = bake.diagnostics.take(written) {
-            bone_attachment::bake(bake, &carried, &rigging);
-        }
-        bake.charge(&format!("the skeleton and animators of {}", troupe.name));
-        if troupe.is_thinned {
-            report_thinning(bake, &troupe);
+    let (mut tracks, mut poses) = (Tracks::default(), Vec::new());
+    for mut shared in shared_rigs {
+        let parents: Vec<_> = shared.users.iter().map(|user| user.entry.id).collect();
+        let carried = bone_attachment::find(
+            builder.context.hierarchy,
+            &shared.rig,
+            &parents,
+            builder.diagnostics,
+        );
+        shared.needs.carriers = carried.iter().map(|it| it.node).collect();
+        let span = &shared.users[0].animator.span;
+        let written = write(builder, &shared, &carried, &mut tracks, &mut poses);
+        builder.diagnostics.take(written.map_err(|error| error.at(span)));
+        builder.made.charge(&format!("the skeleton and animators of {}", shared.name));
+        if shared.is_thinned {
+            builder.made.choices.push(thinning(&shared));
         }
     }
-    poses::store(bake, std::mem::take(&mut animation.poses));
-    bake.charge("the likeliest clips, as whole poses");
-    bone_attachment::finish(bake);
+    poses::store(&mut builder.made, poses);
+    builder.made.charge("the likeliest clips, as whole poses");
+    builder.made.sections.bone_attachments.sort_by_key(|attachment| attachment.object);
+    bone_attachment::check_parents(builder.context.hierarchy, builder.diagnostics);
 }
 
-fn report_thinning(bake: &mut Bake, Troupe { name, rig, needs, .. }: &Troupe) {
+/// What to tell the user of the clips that are left out.
+fn thinning(SharedRig { name, rig, needs, .. }: &SharedRig) -> String {
     let kept: BTreeSet<_> = needs.takes.iter().map(|take| take.clip).collect();
     let names: Vec<_> = kept.iter().map(|&clip| rig.clips[clip].name.clone()).collect();
     let (count, all) = (names.len(), rig.clips.len());
-    let list = pack::short_list(&names);
-    bake.chose(format!("{count} of the {all} clips of {name}, which the scene names: {list}"));
+    let list = short_list(&names);
+    format!("{count} of the {all} clips of {name}, which the scene names: {list}")
 }
 
-struct ClipChooser {
-    named: NamedClips,
+struct ClipChooser<'a> {
+    named: &'a NamedClips,
+    named_only: bool,
     /// For each rig, whether the baker can hold all its clips.
     can_sample: HashMap<*const Rig, bool>,
 }
 
-impl ClipChooser {
+impl ClipChooser<'_> {
     /// For an animator that lists no clips: each of the rig's that it keeps, and whether something
     /// names it.
     fn choose(
         &mut self,
         rig: &Arc<Rig>,
         animator: &Spanned<Animator>,
-        named_only: bool,
     ) -> Vec<(ClipSettings, bool)> {
         let can_sample = *self.can_sample.entry(Arc::as_ptr(rig)).or_insert_with(|| {
             let takes: Result<Vec<_>, _> =
@@ -107,46 +115,49 @@ impl ClipChooser {
             let is_named = index == default.unwrap_or(0) || self.named.contains(&clip.name);
             (ClipSettings { name, ..ClipSettings::default() }, is_named)
         });
-        clips.filter(|&(_, is_named)| is_named || can_sample && !named_only).collect()
+        clips.filter(|&(_, is_named)| is_named || can_sample && !self.named_only).collect()
     }
 }
 
-fn enlist<'a>(
-    bake: &mut Bake,
+fn add_to_rig<'a>(
+    builder: &mut Builder,
     entry: &'a Entry<'a>,
     animator: &'a Spanned<Animator>,
     chooser: &mut ClipChooser,
-    troupes: &mut Vec<Troupe<'a>>,
+    shared_rigs: &mut Vec<SharedRig<'a>>,
 ) -> Option<()> {
     let renderer = entry.object.components.mesh_renderer.as_ref();
     let Some((renderer, MeshSource::File(path))) = renderer.map(|it| (it, &*it.mesh)) else {
         let problem = Diagnostic::error("the animator has no model").at(&animator.span);
-        bake.diagnostics.push(problem.cure("name a glTF or FBX file as its \"skin\""));
+        builder.diagnostics.push(problem.cure("name a glTF or FBX file as its \"skin\""));
         return None;
     };
-    let rig = bake.importer.rig(path, bake.diagnostics)?;
+    let rig = builder.importer.rig(path, builder.diagnostics)?;
     if rig.clips.is_empty() {
         let problem = Diagnostic::error("the model has no clips").at(&renderer.mesh.span);
-        bake.diagnostics
+        builder
+            .diagnostics
             .push(problem.cure("export it with its animations, or remove the animator"));
         return None;
     }
     let model =
-        bake.importer.parts(path, renderer.sub_meshes.as_deref(), true, bake.diagnostics)?;
+        builder.importer.parts(path, renderer.sub_meshes.as_deref(), true, builder.diagnostics)?;
     let (settings, are_named): (Vec<_>, Vec<_>) = match &animator.clips {
         Some(chosen) => chosen.iter().map(|choice| (choice.0.clone(), true)).unzip(),
-        None => chooser.choose(&rig, animator, bake.economy.named_clips_only).into_iter().unzip(),
+        None => chooser.choose(&rig, animator).into_iter().unzip(),
     };
     let lacks_clips = animator.clips.is_none() && settings.len() < rig.clips.len();
-    let takes: Vec<_> = settings.iter().map(|it| bake.diagnostics.take(take(&rig, it))).collect();
+    let takes: Vec<_> =
+        settings.iter().map(|it| builder.diagnostics.take(take(&rig, it))).collect();
     let takes: Vec<_> = takes.into_iter().collect::<Option<_>>()?;
-    let root = bake.diagnostics.take(root(&rig, animator, &takes))?;
+    let root = builder.diagnostics.take(root(&rig, animator, &takes))?;
 
-    let known = troupes.iter().position(|it| Arc::ptr_eq(&it.rig, &rig) && it.needs.root == root);
+    let known =
+        shared_rigs.iter().position(|it| Arc::ptr_eq(&it.rig, &rig) && it.needs.root == root);
     let index = known.unwrap_or_else(|| {
         let points = vec![Vec::new(); rig.nodes.len()];
         let needs = Needs { points, carriers: Vec::new(), takes: Vec::new(), root };
-        troupes.push(Troupe {
+        shared_rigs.push(SharedRig {
             name: renderer.mesh.name(),
             rig,
             named: BTreeSet::new(),
@@ -154,11 +165,12 @@ fn enlist<'a>(
             needs,
             tolerance: 1.0,
             models: Vec::new(),
-            players: Vec::new(),
+            users: Vec::new(),
         });
-        troupes.len() - 1
+        shared_rigs.len() - 1
     });
-    let Troupe { named, is_thinned, needs, tolerance, models, players, .. } = &mut troupes[index];
+    let SharedRig { named, is_thinned, needs, tolerance, models, users, .. } =
+        &mut shared_rigs[index];
     *is_thinned |= lacks_clips;
     *tolerance = tolerance.min(animator.tolerance);
     if !models.iter().any(|known| Arc::ptr_eq(known, &model)) {
@@ -175,7 +187,7 @@ fn enlist<'a>(
     };
     let clips: Vec<_> = settings.into_iter().zip(takes.into_iter().map(number)).collect();
     named.extend(clips.iter().zip(are_named).filter(|it| it.1).map(|((_, take), _)| take));
-    players.push(Player { entry, animator, model, clips });
+    users.push(User { entry, animator, model, clips });
     Some(())
 }
 
@@ -220,30 +232,35 @@ fn root(
 }
 
 fn write(
-    bake: &mut Bake,
-    troupe: &Troupe,
+    builder: &mut Builder,
+    shared: &SharedRig,
+    carried: &[Carried],
     tracks: &mut Tracks,
-    animation: &mut Animation,
-) -> Result<Arc<Rigging>, Diagnostic> {
-    let (rigging, sampled) = Rigging::new(&troupe.rig, &troupe.needs)?;
+    poses: &mut Vec<Candidate>,
+) -> Result<(), Diagnostic> {
+    let (rigging, sampled) = Rigging::new(&shared.rig, &shared.needs)?;
     let mut takes = Vec::new();
-    for (index, (take, sampled)) in troupe.needs.takes.iter().zip(&sampled).enumerate() {
-        let bones =
-            tracks.write(&rigging, sampled, troupe.tolerance.into(), &mut bake.sections.motion)?;
+    for (index, (take, sampled)) in shared.needs.takes.iter().zip(&sampled).enumerate() {
+        let bones = tracks.write(
+            &rigging,
+            sampled,
+            shared.tolerance.into(),
+            &mut builder.made.sections.motion,
+        )?;
         let mut curves = Curves::default();
         if sampled.travel.iter().any(|way| way.length() > 1e-4 * rigging.size) {
             let in_beats = |&(place, time): &(u32, f64)| (place << sampled.time_bits, time);
             let moments: Vec<_> = sampled.moments.iter().map(in_beats).collect();
             let path = sampled.travel.iter().map(|&way| DAffine3::from_translation(way));
-            let path = animation.keys.sampled(&moments, path, rigging.size).ok_or_else(|| {
+            let path = builder.keys.sampled(&moments, path, rigging.size).ok_or_else(|| {
                 Diagnostic::error("the root motion is out of range").cure("export it in metres")
             })?;
             curves.position = path.position;
         }
-        let name = &troupe.rig.clips[take.clip].name;
-        let bytes = bake.charge(&format!("the clip \"{name}\" of {}", troupe.name));
-        if !troupe.named.contains(&index) {
-            bake.savings.unnamed_clip_bytes += bytes;
+        let name = &shared.rig.clips[take.clip].name;
+        let bytes = builder.made.charge(&format!("the clip \"{name}\" of {}", shared.name));
+        if !shared.named.contains(&index) {
+            builder.made.unnamed_clip_bytes += bytes;
         }
         let clip = Clip {
             name: greybox_pack::bytecode::Name::EMPTY,
@@ -256,28 +273,31 @@ fn write(
             time_bits: sampled.time_bits,
             poses: Poses::default(),
         };
-        animation.poses.extend(Candidate::new(&rigging, sampled, &clip, troupe.tolerance));
+        poses.extend(Candidate::new(&rigging, sampled, &clip, shared.tolerance));
         takes.push(clip);
     }
-    let (skeleton, rigging) = (bake.sections.skeletons.len(), Arc::new(rigging));
+    let skeleton = builder.made.sections.skeletons.len();
     let record = Skeleton { bones: rigging.bones.len() as u32, unit_bits: rigging.unit_bits };
-    bake.sections.skeletons.push(record);
-    let joints = bake.sections.joints.len().max(rigging.bones.len());
-    bake.sections.joints.resize(joints, bytemuck::Zeroable::zeroed());
+    builder.made.sections.skeletons.push(record);
+    let joints = builder.made.sections.joints.len().max(rigging.bones.len());
+    builder.made.sections.joints.resize(joints, bytemuck::Zeroable::zeroed());
+    let attachments = carried.iter().map(|it| it.record(skeleton, &rigging, builder.context));
+    builder.made.sections.bone_attachments.extend(attachments);
+    let armature = Arc::new(Hashed::new(rigging.into_armature()));
 
-    let mut lists: Vec<(&Player, Run)> = Vec::new();
-    for player in &troupe.players {
-        let Player { entry, animator, model, clips } = player;
+    let mut lists: Vec<(&User, Run)> = Vec::new();
+    for user in &shared.users {
+        let User { entry, animator, model, clips } = user;
         let same =
-            |it: &&(&Player, Run)| it.0.clips == *clips && it.0.animator.r#loop == animator.r#loop;
+            |it: &&(&User, Run)| it.0.clips == *clips && it.0.animator.r#loop == animator.r#loop;
         let run = lists.iter().find(same).map(|it| it.1).unwrap_or_else(|| {
-            let first = bake.sections.clips.len();
+            let first = builder.made.sections.clips.len();
             for (settings, take) in clips {
                 let mut clip = Clip { speed: fixed::number(settings.speed), ..takes[*take] };
                 clip.flags.set(ClipFlags::LOOPS, settings.r#loop.unwrap_or(animator.r#loop));
-                super::add_clip(bake, clip, &settings.name, &settings.events);
+                builder.add_clip(clip, &settings.name, &settings.events);
             }
-            lists.push((player, fixed::run_from(first, &bake.sections.clips)));
+            lists.push((user, fixed::run_from(first, &builder.made.sections.clips)));
             lists[lists.len() - 1].1
         });
         let playback = Playback {
@@ -288,9 +308,9 @@ fn write(
             speed: animator.playback_speed,
             cross_fade: animator.cross_fade,
         };
-        super::add_animator(bake, entry, run, skeleton, &playback);
-        let body = Body { model: model.clone(), skeleton, rigging: rigging.clone() };
-        animation.bodies.insert(entry.id, body);
+        builder.add_animator(entry, run, skeleton, &playback);
+        let body = Body { model: model.clone(), skeleton, armature: armature.clone() };
+        builder.made.bodies.insert(entry.id, body);
     }
-    Ok(rigging)
+    Ok(())
 }

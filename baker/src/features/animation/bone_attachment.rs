@@ -6,68 +6,78 @@ use greybox_pack::skeleton::BoneAttachment;
 
 use super::find_node;
 use super::rigging::Rigging;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::features::Components;
 use crate::fixed;
 use crate::import::Rig;
-use crate::pipeline::Bake;
-use crate::scene::hierarchy::Entry;
+use crate::scene::Context;
+use crate::scene::hierarchy::{Entry, Hierarchy};
 
-pub struct Carried<'a> {
+pub(crate) struct Carried<'a> {
     entry: &'a Entry<'a>,
     follow_unseen: Option<bool>,
     pub node: usize,
 }
 
 /// The attachments below `parents`, which are in order and whose animators play `rig`.
-pub fn find<'a>(bake: &mut Bake<'a>, rig: &Rig, parents: &[ObjectId]) -> Vec<Carried<'a>> {
+pub(crate) fn find<'a>(
+    hierarchy: &'a Hierarchy<'a>,
+    rig: &Rig,
+    parents: &[ObjectId],
+    diagnostics: &mut Diagnostics,
+) -> Vec<Carried<'a>> {
     let is_below =
         |entry: &Entry| entry.parent.is_some_and(|it| parents.binary_search(&it).is_ok());
-    let attachments = bake.hierarchy.with(|it| &it.bone_attachment).filter(|it| is_below(it.0));
+    let attachments = hierarchy.with(|it| &it.bone_attachment).filter(|it| is_below(it.0));
     let carried = attachments.filter_map(|(entry, attachment)| {
-        let node = bake.diagnostics.take(find_node(rig, &attachment.bone))?;
+        let node = diagnostics.take(find_node(rig, &attachment.bone))?;
         Some(Carried { entry, follow_unseen: attachment.follow_unseen, node })
     });
     carried.collect()
 }
 
-/// For the skeleton that was written last.
-pub fn bake(bake: &mut Bake, carried: &[Carried], rigging: &Rigging) {
-    for Carried { entry, follow_unseen, node } in carried {
-        let follows = follow_unseen.unwrap_or_else(|| !is_only_for_show(bake, entry.id));
+impl Carried<'_> {
+    /// `skeleton` is the index of the rigging's record.
+    pub(crate) fn record(
+        &self,
+        skeleton: usize,
+        rigging: &Rigging,
+        context: Context,
+    ) -> BoneAttachment {
+        let Self { entry, follow_unseen, node } = *self;
+        let follows = follow_unseen.unwrap_or_else(|| !is_only_for_show(context, entry.id));
         // The object itself is taken to be no larger than the character.
         let reach = (rigging.reach + rigging.size) as f32 + entry.object.position.length();
-        bake.sections.bone_attachments.push(BoneAttachment {
+        BoneAttachment {
             object: entry.id,
             follows_unseen: follows.into(),
-            skeleton: bake.sections.skeletons.len() as u16 - 1,
-            bone: rigging.bone_of[*node] as u16,
-            offset: bake.sections.objects[entry.id.index()].local,
+            skeleton: skeleton as u16,
+            bone: rigging.bone_of[node] as u16,
+            offset: context.objects[entry.id.index()].local,
             reach: fixed::number(reach),
             blend: Blend::NONE,
-        });
+        }
     }
 }
 
-fn is_only_for_show(bake: &Bake, object: ObjectId) -> bool {
-    let components = Components::clone(&bake.hierarchy.get(object).object.components);
-    let records = &bake.sections.objects;
+fn is_only_for_show(context: Context, object: ObjectId) -> bool {
+    let components = Components::clone(&context.hierarchy.get(object).object.components);
+    let records = context.objects;
     let first = records[object.index()].first_child.some();
     let mut children = std::iter::successors(first, |id| records[id.index()].next_sibling.some());
     Components { mesh_renderer: None, bone_attachment: None, ..components } == Components::default()
-        && children.all(|child| is_only_for_show(bake, child))
+        && children.all(|child| is_only_for_show(context, child))
 }
 
-/// Puts the records in order, and reports the attachments that have nothing to ride on.
-pub fn finish(bake: &mut Bake) {
-    bake.sections.bone_attachments.sort_by_key(|attachment| attachment.object);
-    for (entry, attachment) in bake.hierarchy.with(|it| &it.bone_attachment) {
-        let parent = entry.parent.map(|parent| &bake.hierarchy.get(parent).object.components);
+/// Reports the attachments that have nothing to ride on.
+pub(crate) fn check_parents(hierarchy: &Hierarchy, diagnostics: &mut Diagnostics) {
+    for (entry, attachment) in hierarchy.with(|it| &it.bone_attachment) {
+        let parent = entry.parent.map(|parent| &hierarchy.get(parent).object.components);
         if parent.is_none_or(|parent| parent.animator.is_none()) {
             let name = &entry.object.name;
             let problem = Diagnostic::error(format!("the parent of \"{name}\" has no animator"));
             let cure = "make it a child of the object whose bone it follows";
-            bake.diagnostics.push(problem.at(&attachment.span).cure(cure));
+            diagnostics.push(problem.at(&attachment.span).cure(cure));
         }
     }
 }

@@ -11,25 +11,29 @@ use super::sampling;
 use crate::fixed;
 use crate::import::Property;
 
-pub fn moment(seconds: f32) -> Moment {
+pub(crate) fn moment(seconds: f32) -> Moment {
     // To the beat, so that 0.1 s is not a hair after the tick that it means.
     let beats = (f64::from(seconds) * f64::from(Moment::BEATS_A_SECOND)).round() as i32;
     Moment(beats << Moment::BEAT_BITS)
 }
 
-pub fn key(time: Moment, easing: Easing, value: Vec3) -> Key {
+pub(crate) fn key(time: Moment, easing: Easing, value: Vec3) -> Key {
     let [x, y, z] = fixed::vector(value).to_bits();
     Key { time, easing: easing.into(), value: [x, y, z, 0] }
 }
 
 #[derive(Default)]
-pub struct Keys {
+pub(crate) struct Keys {
     pub records: Vec<Key>,
     written: HashMap<Vec<Key>, Run>,
 }
 
 impl Keys {
-    pub fn add(&mut self, keys: Vec<Key>) -> Run {
+    pub(crate) fn bytes(&self) -> usize {
+        size_of_val(&*self.records)
+    }
+
+    pub(crate) fn add(&mut self, keys: Vec<Key>) -> Run {
         *self.written.entry(keys).or_insert_with_key(|keys| {
             self.records.extend(keys);
             fixed::run_from(self.records.len() - keys.len(), &self.records)
@@ -37,7 +41,7 @@ impl Keys {
     }
 
     /// `easing` is for the keys that give none.
-    pub fn authored(&mut self, keys: &[TransformKey], easing: Easing) -> Curves {
+    pub(crate) fn authored(&mut self, keys: &[TransformKey], easing: Easing) -> Curves {
         let mut curve = |of: fn(&TransformKey) -> Option<Vec3>| {
             let keyed = |it: &TransformKey| {
                 of(it).map(|value| key(moment(it.time), it.easing.unwrap_or(easing), value))
@@ -54,7 +58,7 @@ impl Keys {
 
     /// From a transform for each moment, in beats. Nothing within `size` of the object strays by
     /// more than a thousandth of that. `None` if a value is out of range.
-    pub fn sampled(
+    pub(crate) fn sampled(
         &mut self,
         moments: &[(u32, f64)],
         transforms: impl Iterator<Item = DAffine3>,

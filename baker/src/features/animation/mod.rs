@@ -1,4 +1,4 @@
-//! Animators, what drives them, and timelines.
+//! Animators, and what drives them and rides on them.
 
 mod animator;
 mod bone_attachment;
@@ -12,80 +12,164 @@ mod rigging;
 mod sampling;
 mod transform_animator;
 
-use std::collections::HashMap;
-use std::sync::Arc;
+use std::ops::Range;
 
 use greybox_pack::animation::{self as records, AnimatorFlags, Blend, Clip, ClipFlags, Cursor};
 use greybox_pack::curve::Moment;
 use greybox_pack::object::ObjectId;
-use greybox_pack::scene::Run;
-use serde_json::json;
+use greybox_pack::scene::{AnimationSections, Run};
+use serde::Serialize;
 
-use self::curves::Keys;
+pub(crate) use self::curves::{Keys, key, moment};
 use self::fields::ClipEvent;
-pub use self::rigging::Rigging;
+pub(crate) use self::named_clips::NamedClips;
 use self::sampling::Take;
-use crate::diagnostic::{Diagnostic, Spanned};
-use crate::document::{FilePath, MeshSource, Object, Scene};
-use crate::features::players::camera_rig;
+use crate::diagnostic::{Diagnostic, Diagnostics, Spanned};
+use crate::document::{FilePath, MeshSource, Object};
+use crate::features::Scene;
+use crate::features::scenery::Bodies;
 use crate::features::scenery::fields::MeshRenderer;
+use crate::features::scripting::KnownNames;
+use crate::fit::Ledger;
 use crate::fixed;
-use crate::import::{Model, Rig};
-use crate::pipeline::Bake;
+use crate::import::{Importer, Rig};
+use crate::lua::Names;
 use crate::scene::hierarchy::Entry;
-
-/// What an object with a skeletal animator draws.
-pub struct Body {
-    /// Its vertices' bones are the rig's nodes.
-    pub model: Arc<Model>,
-    /// An index into the pack's skeletons.
-    pub skeleton: usize,
-    pub rigging: Arc<Rigging>,
-}
-
-pub type Bodies = HashMap<ObjectId, Body>;
+use crate::scene::{Context, map_objects};
+use crate::spelling::Vocabulary;
+use crate::storage::{Growing, total_bytes};
 
 #[derive(Default)]
-struct Animation {
-    keys: Keys,
-    bodies: Bodies,
-    poses: Vec<poses::Candidate>,
+pub(crate) struct Animation {
+    /// Without their `keys`, which cues share.
+    pub sections: AnimationSections<Growing>,
+    pub ram: Ledger,
+    pub bodies: Bodies,
+    /// The Lua functions that clips call.
+    pub calls: Vec<Spanned<String>>,
+    /// What the baker has decided, for the user.
+    pub choices: Vec<String>,
+    /// What would be saved by leaving out the clips that nothing names.
+    pub unnamed_clip_bytes: usize,
+    /// The name of each record in `clips`.
+    clip_names: Vec<String>,
 }
 
-/// An animator's skin is what its object draws, whether or not a mesh renderer is written.
-pub fn provide_renderers(scene: &mut Scene) {
-    camera_rig::visit(scene, &mut |Object { components, .. }| {
+#[derive(Serialize)]
+pub(crate) struct Figures {
+    animators: usize,
+    clips: usize,
+    bones: Vec<u32>,
+    key_bytes: usize,
+}
+
+/// How a cue starts a clip. The indices are into the pack's animators and clips.
+pub(crate) struct ClipStart {
+    pub animator: usize,
+    pub clip: usize,
+    pub fade: Moment,
+    pub loops: bool,
+}
+
+/// The animators on their way to records.
+struct Builder<'b, 'a> {
+    context: Context<'a>,
+    importer: &'b mut Importer,
+    names: &'b mut Names,
+    keys: &'b mut Keys,
+    diagnostics: &'b mut Diagnostics,
+    made: Animation,
+}
+
+/// The scene with a mesh renderer for each animator's skin, whether or not one is written.
+pub(crate) fn with_renderers(scene: Scene) -> Scene {
+    map_objects(scene, |Object { components, .. }| {
         let skin = components.animator.as_ref().and_then(|animator| animator.skin.clone());
         if let Some(Spanned { value: FilePath(path), span }) = skin {
             let implied = Spanned { value: MeshRenderer::default(), span: span.clone() };
             let mesh = Spanned { value: MeshSource::File(path), span };
             components.mesh_renderer.get_or_insert(implied).value.mesh = mesh;
         }
-    });
+    })
 }
 
-/// There are no `canvases` if they have had an error.
-pub fn bake(bake: &mut Bake, canvases: Option<&super::ui::Plan>) -> Bodies {
-    let mut animation = Animation::default();
-    animator::bake(bake, &mut animation);
-    transform_animator::bake(bake, &mut animation.keys);
+/// With `named_only`, an animator that lists no clips keeps only those in `named`.
+pub(crate) fn bake(
+    context: Context,
+    named: &NamedClips,
+    named_only: bool,
+    importer: &mut Importer,
+    names: &mut Names,
+    keys: &mut Keys,
+    diagnostics: &mut Diagnostics,
+) -> Animation {
+    let mut builder =
+        Builder { context, importer, names, keys, diagnostics, made: Animation::default() };
+    animator::bake(&mut builder, named, named_only);
+    transform_animator::bake(&mut builder);
+    let Builder { mut made, keys, diagnostics, .. } = builder;
     // The sort is stable, so an object's skeletal animator stays first.
-    bake.sections.animators.sort_by_key(|animator| animator.object);
-    player_animator::bake(bake);
-    timeline::bake(bake, &mut animation.keys, canvases);
-    bake.sections.keys = animation.keys.records;
-    bake.charge("timelines and transform animators");
-    let sections = &bake.sections;
-    if !sections.animators.is_empty() {
-        let figures = json!({
-            "animators": sections.animators.len(),
-            "clips": sections.clips.len(),
-            "bones": sections.skeletons.iter().map(|it| it.bones).collect::<Vec<_>>(),
-            "key_bytes": size_of_val(&*sections.motion) + size_of_val(&*sections.keys),
+    made.sections.animators.sort_by_key(|animator| animator.object);
+    made.sections.player_animators = player_animator::bake(context, &made, diagnostics);
+    made.ram.add_rest("transform animators", total_bytes(made.sections.bytes()) + keys.bytes());
+    made
+}
+
+/// `None` if the scene has no animator.
+pub(crate) fn figures(sections: &AnimationSections<Growing>) -> Option<Figures> {
+    (!sections.animators.is_empty()).then(|| Figures {
+        animators: sections.animators.len(),
+        clips: sections.clips.len(),
+        bones: sections.skeletons.iter().map(|it| it.bones).collect(),
+        key_bytes: size_of_val(&*sections.motion) + size_of_val(&*sections.keys),
+    })
+}
+
+impl Animation {
+    /// The clip of this name in either of the object's animators. `None` if they have had an error.
+    pub(crate) fn clip_start(
+        &self,
+        object: ObjectId,
+        name: &Spanned<String>,
+    ) -> Result<Option<ClipStart>, Diagnostic> {
+        let found = self.animators_of(object).map(|animator| {
+            let record = &self.sections.animators[animator];
+            let clip = self.find_clip(record.clips, name)?;
+            let loops = self.sections.clips[clip].flags.contains(ClipFlags::LOOPS);
+            Ok(ClipStart { animator, clip, fade: record.fade, loops })
         });
-        bake.report.insert("animation".into(), figures);
+        found
+            .reduce(
+                |first: Result<_, _>, second| if second.is_ok() { first.or(second) } else { first },
+            )
+            .transpose()
     }
-    animation.bodies
+
+    /// What scripts may pass for a type of parameter, if that names a clip.
+    pub(crate) fn known_names(&self, context: Context, type_name: &str) -> Option<KnownNames> {
+        let cure = "add it to an animator's \"clips\" or \"states\"";
+        (type_name == "ClipName").then(|| {
+            KnownNames::of_scene(context, "clip or state", cure, Vocabulary::new(&self.clip_names))
+        })
+    }
+
+    /// The indices of an object's animators, once they are sorted.
+    fn animators_of(&self, object: ObjectId) -> Range<usize> {
+        let animators = &self.sections.animators;
+        animators.partition_point(|it| it.object < object)
+            ..animators.partition_point(|it| it.object <= object)
+    }
+
+    fn find_clip(&self, clips: Run, name: &Spanned<String>) -> Result<usize, Diagnostic> {
+        let names = self.clip_names[clips.range()].iter().map(String::as_str);
+        let found = clips.range().find(|&clip| self.clip_names[clip] == name.value);
+        found.ok_or_else(|| unknown("the animator has no clip or state", name, names))
+    }
+
+    /// Puts down to `user` what has been added since the last charge, and gives its size.
+    fn charge(&mut self, user: &str) -> usize {
+        self.ram.add_rest(user, total_bytes(self.sections.bytes()))
+    }
 }
 
 /// What both kinds of animator say of how they start.
@@ -98,59 +182,54 @@ struct Playback<'a> {
     cross_fade: f32,
 }
 
-fn add_animator(bake: &mut Bake, entry: &Entry, clips: Run, subject: usize, playback: &Playback) {
-    let default = playback.default.map(|name| find_clip(bake, clips, name));
-    let default = default.and_then(|it| bake.diagnostics.take(it)).unwrap_or(clips.first.into());
-    let clip = &bake.sections.clips[default];
-    let now = Cursor {
-        clip: default as u16,
-        loops: clip.flags.contains(ClipFlags::LOOPS).into(),
-        time: if (playback.speed < 0.0) != (clip.speed < 0) { clip.length } else { Moment::ZERO },
-    };
-    let mut flags = playback.kind | AnimatorFlags::FRESH;
-    flags.set(AnimatorFlags::ENABLED, playback.enabled);
-    flags.set(AnimatorFlags::PLAYING, playback.play_on_start);
-    bake.sections.animators.push(records::Animator {
-        object: entry.id,
-        flags,
-        clips,
-        blend: Blend { now, before: now, ..Blend::default() },
-        fade_step: fixed::number(1.0),
-        fade: curves::moment(playback.cross_fade),
-        speed: fixed::number(playback.speed),
-        subject: subject as u32,
-    });
-}
-
-fn add_clip(bake: &mut Bake, clip: Clip, name: &str, events: &[ClipEvent]) {
-    let first = bake.sections.clip_events.len();
-    for event in events {
-        let time = curves::moment(*event.time);
-        if time > clip.length {
-            let problem = Diagnostic::error("the event's \"time\" is out of range");
-            let cure = format!("\"{name}\" lasts {:.3} s", clip.length.seconds());
-            bake.diagnostics.push(problem.at(&event.time.span).cure(cure));
-        }
-        let function = bake.function_name(&event.function);
-        bake.sections.clip_events.push(records::ClipEvent { time, function, padding: 0 });
+impl Builder<'_, '_> {
+    fn add_animator(&mut self, entry: &Entry, clips: Run, subject: usize, playback: &Playback) {
+        let default = playback.default.map(|name| self.made.find_clip(clips, name));
+        let default =
+            default.and_then(|it| self.diagnostics.take(it)).unwrap_or(clips.first.into());
+        let clip = &self.made.sections.clips[default];
+        let now = Cursor {
+            clip: default as u16,
+            loops: clip.flags.contains(ClipFlags::LOOPS).into(),
+            time: if (playback.speed < 0.0) != (clip.speed < 0) {
+                clip.length
+            } else {
+                Moment::ZERO
+            },
+        };
+        let mut flags = playback.kind | AnimatorFlags::FRESH;
+        flags.set(AnimatorFlags::ENABLED, playback.enabled);
+        flags.set(AnimatorFlags::PLAYING, playback.play_on_start);
+        self.made.sections.animators.push(records::Animator {
+            object: entry.id,
+            flags,
+            clips,
+            blend: Blend { now, before: now, ..Blend::default() },
+            fade_step: fixed::number(1.0),
+            fade: curves::moment(playback.cross_fade),
+            speed: fixed::number(playback.speed),
+            subject: subject as u32,
+        });
     }
-    bake.sections.clip_events[first..].sort_by_key(|event| event.time);
-    let events = fixed::run_from(first, &bake.sections.clip_events);
-    bake.sections.clips.push(Clip { name: bake.names.intern(name), events, ..clip });
-    bake.clip_names.push(name.into());
-}
 
-/// The indices of an object's animators, once they are sorted.
-fn animators_of<'b>(bake: &'b Bake, object: ObjectId) -> impl Iterator<Item = usize> + use<'b> {
-    let animators = &bake.sections.animators;
-    animators.partition_point(|it| it.object < object)
-        ..animators.partition_point(|it| it.object <= object)
-}
-
-fn find_clip(bake: &Bake, clips: Run, name: &Spanned<String>) -> Result<usize, Diagnostic> {
-    let names = bake.clip_names[clips.range()].iter().map(String::as_str);
-    let found = clips.range().find(|&clip| bake.clip_names[clip] == name.value);
-    found.ok_or_else(|| unknown("the animator has no clip or state", name, names))
+    fn add_clip(&mut self, clip: Clip, name: &str, events: &[ClipEvent]) {
+        let first = self.made.sections.clip_events.len();
+        for event in events {
+            let time = curves::moment(*event.time);
+            if time > clip.length {
+                let problem = Diagnostic::error("the event's \"time\" is out of range");
+                let cure = format!("\"{name}\" lasts {:.3} s", clip.length.seconds());
+                self.diagnostics.push(problem.at(&event.time.span).cure(cure));
+            }
+            self.made.calls.push(event.function.clone());
+            let function = self.names.intern(&event.function.value);
+            self.made.sections.clip_events.push(records::ClipEvent { time, function, padding: 0 });
+        }
+        self.made.sections.clip_events[first..].sort_by_key(|event| event.time);
+        let events = fixed::run_from(first, &self.made.sections.clip_events);
+        self.made.sections.clips.push(Clip { name: self.names.intern(name), events, ..clip });
+        self.made.clip_names.push(name.into());
+    }
 }
 
 fn find_node(rig: &Rig, name: &Spanned<String>) -> Result<usize, Diagnostic> {

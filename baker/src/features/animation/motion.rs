@@ -13,11 +13,11 @@ use crate::import::Property;
 
 /// Where each track has been written. Many bones hold the same pose in many clips.
 #[derive(Default)]
-pub struct Tracks(HashMap<Vec<u32>, usize>);
+pub(crate) struct Tracks(HashMap<Vec<u32>, usize>);
 
 impl Tracks {
     /// Gives the offset of the take's bones. `tolerance` is a share of the model's size.
-    pub fn write(
+    pub(crate) fn write(
         &mut self,
         rigging: &Rigging,
         take: &Sampled,

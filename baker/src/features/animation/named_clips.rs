@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use crate::features::scripting::fields::Literal;
-use crate::pipeline::Bake;
+use crate::features::scripting::Survey;
+use crate::scene::hierarchy::Hierarchy;
 
 /// The clips that a player animator takes by default, in any letter case.
 const USUAL_STATES: [&str; 5] = ["idle", "walk", "run", "jump", "interact"];
@@ -11,7 +11,7 @@ const USUAL_STATES: [&str; 5] = ["idle", "walk", "run", "jump", "interact"];
 const SHORTEST_STEM: usize = 3;
 
 #[derive(Default)]
-pub struct NamedClips {
+pub(crate) struct NamedClips {
     names: HashSet<String>,
     /// Strings to which a script may add the rest of a name, as in `"Attack_" .. number`.
     stems: Vec<String>,
@@ -19,12 +19,11 @@ pub struct NamedClips {
 }
 
 impl NamedClips {
-    pub fn of_scene(bake: &Bake) -> Self {
-        let hierarchy = bake.hierarchy;
+    /// `cued` are the names that cues give.
+    pub(crate) fn of_scene(hierarchy: &Hierarchy, survey: &Survey, cued: Vec<String>) -> Self {
         if hierarchy.with(|it| &it.animator).all(|(_, it)| it.clips.is_some()) {
             return Self::default();
         }
-        let survey = bake.survey;
         let stems = survey.strings.iter().filter_map(|it| it.split('%').next());
         let mut named = Self {
             stems: stems.filter(|it| it.len() >= SHORTEST_STEM).map(String::from).collect(),
@@ -37,18 +36,11 @@ impl NamedClips {
             named.names.extend(states.into_iter().flatten().map(|name| name.value.clone()));
             named.has_player_animator = true;
         }
-        for track in hierarchy.with(|it| &it.timeline).flat_map(|(_, it)| &it.tracks) {
-            named.names.extend(track.clips.iter().map(|key| key.clip.value.clone()));
-            for call in &track.calls {
-                if let Some(Literal::Text(text)) = &call.argument {
-                    named.names.insert(text.to_string());
-                }
-            }
-        }
+        named.names.extend(cued);
         named
     }
 
-    pub fn contains(&self, clip: &str) -> bool {
+    pub(super) fn contains(&self, clip: &str) -> bool {
         let is_usual = || USUAL_STATES.iter().any(|it| it.eq_ignore_ascii_case(clip));
         self.names.contains(clip)
             || self.has_player_animator && is_usual()

@@ -6,8 +6,8 @@ use greybox_pack::animation::Clip;
 use greybox_pack::curve::Moment;
 use greybox_pack::skeleton::{Joint, ONE, Poses};
 
+use super::Animation;
 use super::rigging::{Rigging, Sampled};
-use crate::pipeline::Bake;
 
 /// For all of a scene's clips. Those that do not fit are played from their keys.
 const BUDGET_BYTES: usize = 128 * 1024;
@@ -21,7 +21,7 @@ const LAST_RESORTS: usize = 16;
 const GAITS: [&str; 3] = ["idle", "walk", "run"];
 
 /// A take's poses, which may or may not be stored.
-pub struct Candidate {
+pub(crate) struct Candidate {
     /// The [`Clip::bones`] of the clips that play it.
     bones: u32,
     rate: u32,
@@ -30,7 +30,12 @@ pub struct Candidate {
 
 impl Candidate {
     /// With as few steps as move no vertex by more than `tolerance`, a share of the model's size.
-    pub fn new(rigging: &Rigging, take: &Sampled, clip: &Clip, tolerance: f32) -> Option<Self> {
+    pub(crate) fn new(
+        rigging: &Rigging,
+        take: &Sampled,
+        clip: &Clip,
+        tolerance: f32,
+    ) -> Option<Self> {
         if take.is_scaled() {
             return None;
         }
@@ -75,9 +80,9 @@ impl Candidate {
 }
 
 /// Stores as many as the budget allows, those that are likeliest to play first.
-pub fn store(bake: &mut Bake, mut candidates: Vec<Candidate>) {
-    candidates.sort_by_cached_key(|it| (unlikeliness(bake, it), it.joints.len()));
-    let sections = &mut bake.sections;
+pub(crate) fn store(animation: &mut Animation, mut candidates: Vec<Candidate>) {
+    candidates.sort_by_cached_key(|it| (unlikeliness(animation, it), it.joints.len()));
+    let sections = &mut animation.sections;
     let mut room = BUDGET_BYTES;
     for Candidate { bones, rate, joints } in candidates {
         let Some(left) = room.checked_sub(size_of_val(&*joints)) else { continue };
@@ -90,10 +95,10 @@ pub fn store(bake: &mut Bake, mut candidates: Vec<Candidate>) {
     }
 }
 
-fn unlikeliness(bake: &Bake, candidate: &Candidate) -> Option<usize> {
-    let sections = &bake.sections;
+fn unlikeliness(animation: &Animation, candidate: &Candidate) -> Option<usize> {
+    let sections = &animation.sections;
     let of_clip = |clip: usize| {
-        let name = bake.clip_names[clip].to_lowercase();
+        let name = animation.clip_names[clip].to_lowercase();
         // Blender puts the armature's name first.
         let name = name.rsplit('|').next().unwrap_or(&name);
         let reasons = [

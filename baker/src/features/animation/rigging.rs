@@ -8,6 +8,7 @@ use greybox_pack::skeleton::MOST_BONES;
 
 use super::sampling::{self, Take};
 use crate::diagnostic::Diagnostic;
+use crate::geometry::{Armature, Limb};
 use crate::import::{Property, Rig};
 
 /// Bones times moments, which bounds the baker's memory.
@@ -16,7 +17,7 @@ const MOST_SAMPLES: usize = 6_000_000;
 const MOST_STRETCH: f64 = 7.5;
 
 /// What the scene's animators ask of one model.
-pub struct Needs {
+pub(crate) struct Needs {
     /// The points that follow each node, in the model's stored pose.
     pub points: Vec<Vec<DVec3>>,
     /// The nodes that carry objects.
@@ -26,7 +27,7 @@ pub struct Needs {
     pub root: Option<usize>,
 }
 
-pub struct Bone {
+pub(crate) struct Bone {
     /// `None` for the one that holds what never moves.
     pub node: Option<usize>,
     /// An earlier bone.
@@ -44,7 +45,7 @@ pub struct Bone {
 }
 
 /// One take, at every moment that matters.
-pub struct Sampled {
+pub(crate) struct Sampled {
     pub time_bits: u32,
     pub moments: Vec<(u32, f64)>,
     /// By bone and by [`Property`], in the parent's frame.
@@ -55,21 +56,21 @@ pub struct Sampled {
 
 impl Sampled {
     /// How far through the take each moment is.
-    pub fn shares(&self) -> impl Iterator<Item = f64> {
+    pub(crate) fn shares(&self) -> impl Iterator<Item = f64> {
         self.moments.iter().map(|&(place, _)| f64::from(place) / self.last_place())
     }
 
-    pub fn is_scaled(&self) -> bool {
+    pub(crate) fn is_scaled(&self) -> bool {
         (0..self.values.len()).any(|bone| self.scales(bone))
     }
 
-    pub fn scales(&self, bone: usize) -> bool {
+    pub(crate) fn scales(&self, bone: usize) -> bool {
         let scales = &self.values[bone][Property::Scale as usize];
         scales.iter().any(|scale| scale.truncate().distance(DVec3::ONE) > 0.001)
     }
 
     /// Each bone's frame in the model's space, at a share of the way through.
-    pub fn pose(&self, bones: &[Bone], share: f64) -> Vec<Affine3A> {
+    pub(crate) fn pose(&self, bones: &[Bone], share: f64) -> Vec<Affine3A> {
         let place = share * self.last_place();
         let next = self.moments.partition_point(|it| f64::from(it.0) <= place);
         let next = next.clamp(1, self.moments.len() - 1);
@@ -90,7 +91,7 @@ impl Sampled {
     }
 }
 
-pub struct Rigging {
+pub(crate) struct Rigging {
     pub bones: Vec<Bone>,
     /// By node, for those that are needed.
     pub bone_of: Vec<usize>,
@@ -106,7 +107,7 @@ pub struct Rigging {
 
 impl Rigging {
     /// Also gives each of the takes.
-    pub fn new(rig: &Rig, needs: &Needs) -> Result<(Self, Vec<Sampled>), Diagnostic> {
+    pub(crate) fn new(rig: &Rig, needs: &Needs) -> Result<(Self, Vec<Sampled>), Diagnostic> {
         let (mut bones, bone_of) = choose_bones(rig, needs)?;
         let mut samples = 0;
         let takes = needs.takes.iter().map(|&take| sample(rig, take, &bones, needs, &mut samples));
@@ -135,10 +136,17 @@ impl Rigging {
         let unit_bits = (8191.0 / reach.max(longest / 3.0)).log2().floor() as i32;
         Ok((Self { bones, bone_of, poses, size, reach, unit_bits }, takes))
     }
+
+    /// What its meshes need of it.
+    pub(crate) fn into_armature(self) -> Armature {
+        let Self { bones, bone_of, poses, reach, unit_bits, .. } = self;
+        let bones = bones.iter().map(|it| Limb { reference: it.reference, stretch: it.stretch });
+        Armature { bones: bones.collect(), bone_of, poses, reach, unit_bits }
+    }
 }
 
 /// Whether the baker can hold all of `takes` at once.
-pub fn can_sample(rig: &Rig, takes: &[Take]) -> bool {
+pub(crate) fn can_sample(rig: &Rig, takes: &[Take]) -> bool {
     let mut samples = 0;
     takes.iter().all(|&take| {
         samples += take.moments(&rig.clips[take.clip], time_bits(take)).len() * rig.nodes.len();

@@ -16,19 +16,19 @@ const LONG_STRETCH: usize = 1024;
 
 /// A stretch of one of a rig's clips.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Take {
+pub(crate) struct Take {
     pub clip: usize,
     pub seconds: [f64; 2],
 }
 
 impl Take {
-    pub fn beats(self) -> u32 {
+    pub(crate) fn beats(self) -> u32 {
         beats(self.seconds[1] - self.seconds[0]).max(1)
     }
 
     /// The moments that show all that the clip does: each in 2 to the power of `time_bits` beats
     /// from the take's start, and in seconds of the clip. The first is the start, the last the end.
-    pub fn moments(self, clip: &Clip, time_bits: u32) -> Vec<(u32, f64)> {
+    pub(crate) fn moments(self, clip: &Clip, time_bits: u32) -> Vec<(u32, f64)> {
         let [start, end] = self.seconds;
         let tick = f64::from(1 << time_bits) / f64::from(Moment::BEATS_A_SECOND);
         let last = self.beats().div_ceil(1 << time_bits);
@@ -60,7 +60,7 @@ fn beats(seconds: f64) -> u32 {
 }
 
 /// The values of each [`Property`] at every moment. Each rotation is on the side of the one before.
-pub fn split(transforms: impl Iterator<Item = DAffine3>) -> [Vec<DVec4>; 3] {
+pub(crate) fn split(transforms: impl Iterator<Item = DAffine3>) -> [Vec<DVec4>; 3] {
     let [mut positions, mut rotations, mut scales] = [const { Vec::new() }; 3];
     for transform in transforms {
         let (scale, rotation, position) = transform.to_scale_rotation_translation();
@@ -73,14 +73,14 @@ pub fn split(transforms: impl Iterator<Item = DAffine3>) -> [Vec<DVec4>; 3] {
     [positions, rotations, scales]
 }
 
-pub fn join([position, rotation, scale]: [DVec4; 3]) -> DAffine3 {
+pub(crate) fn join([position, rotation, scale]: [DVec4; 3]) -> DAffine3 {
     let rotation = DQuat::from_vec4(rotation);
     DAffine3::from_scale_rotation_translation(scale.truncate(), rotation, position.truncate())
 }
 
 /// The indices of the values to keep, so that straight lines between them stray by at most
 /// `tolerance`: a length, an angle in radians or a factor. A constant keeps one.
-pub fn reduce(
+pub(crate) fn reduce(
     moments: &[(u32, f64)],
     values: &[DVec4],
     property: Property,

@@ -8,12 +8,11 @@ use greybox_pack::scene::Run;
 
 use super::curves::{self, Keys};
 use super::fields::{Easing, State, TransformAnimator};
-use super::{Playback, find_node, take_of};
+use super::{Builder, Playback, find_node, take_of};
 use crate::diagnostic::{Diagnostic, Spanned};
 use crate::document::{MeshSource, Object};
 use crate::fixed;
 use crate::import::Rig;
-use crate::pipeline::Bake;
 use crate::scene::hierarchy::Entry;
 
 struct Draft {
@@ -23,17 +22,17 @@ struct Draft {
     is_relative: bool,
 }
 
-pub fn bake(bake: &mut Bake, keys: &mut Keys) {
+pub(super) fn bake(builder: &mut Builder) {
     // The instances of a pool are one object, and share their states.
     let mut written: Vec<(*const Object, Option<Run>)> = Vec::new();
-    for (entry, animator) in bake.hierarchy.with(|it| &it.transform_animator) {
+    for (entry, animator) in builder.context.hierarchy.with(|it| &it.transform_animator) {
         let object = &raw const entry.object.value;
         let known = written.iter().rev().find(|it| it.0 == object).map(|it| it.1);
-        let clips = known.unwrap_or_else(|| states(bake, entry, animator, keys));
+        let clips = known.unwrap_or_else(|| states(builder, entry, animator));
         written.extend(known.is_none().then_some((object, clips)));
         let Some(clips) = clips else { continue };
-        let local = bake.sections.objects[entry.id.index()].local;
-        bake.sections.anchors.push(Anchor { home: local, from: local });
+        let local = builder.context.objects[entry.id.index()].local;
+        builder.made.sections.anchors.push(Anchor { home: local, from: local });
         let playback = Playback {
             kind: AnimatorFlags::empty(),
             enabled: animator.enabled,
@@ -42,37 +41,36 @@ pub fn bake(bake: &mut Bake, keys: &mut Keys) {
             speed: animator.speed,
             cross_fade: animator.cross_fade,
         };
-        super::add_animator(bake, entry, clips, bake.sections.anchors.len() - 1, &playback);
+        builder.add_animator(entry, clips, builder.made.sections.anchors.len() - 1, &playback);
     }
 }
 
 fn states(
-    bake: &mut Bake,
+    builder: &mut Builder,
     entry: &Entry,
     animator: &Spanned<TransformAnimator>,
-    keys: &mut Keys,
 ) -> Option<Run> {
     let is_relative = animator.relative.unwrap_or(false);
     let mut drafts: Vec<_> =
-        animator.states.iter().map(|state| authored(state, is_relative, keys)).collect();
+        animator.states.iter().map(|state| authored(state, is_relative, builder.keys)).collect();
     let drawn = match entry.object.components.mesh_renderer.as_ref().map(|it| &*it.mesh) {
         Some(MeshSource::File(path)) => Some(path),
         _ => None,
     };
     let model = animator.model.as_ref().map(|model| &model.0);
     if let Some(path) = model.or(drawn.filter(|_| drafts.is_empty() || animator.node.is_some())) {
-        let rig = bake.importer.rig(path, bake.diagnostics)?;
+        let rig = builder.importer.rig(path, builder.diagnostics)?;
         let is_relative = animator.relative.unwrap_or(drawn == Some(path));
         let scale = is_relative.then_some(entry.object.scale.0);
-        drafts.extend(bake.diagnostics.take(imported(&rig, animator, scale, keys))?);
+        drafts.extend(builder.diagnostics.take(imported(&rig, animator, scale, builder.keys))?);
     }
     if drafts.is_empty() {
         let problem = Diagnostic::error("the transform_animator has no states").at(&animator.span);
-        bake.diagnostics.push(problem.cure("add \"states\", or a \"model\" that has clips"));
+        builder.diagnostics.push(problem.cure("add \"states\", or a \"model\" that has clips"));
         return None;
     }
-    fill_gaps(&mut drafts, entry.object, keys);
-    let first = bake.sections.clips.len();
+    fill_gaps(&mut drafts, entry.object, builder.keys);
+    let first = builder.made.sections.clips.len();
     for Draft { state, length, curves, is_relative } in drafts {
         let mut flags = ClipFlags::empty();
         flags.set(ClipFlags::LOOPS, state.r#loop.unwrap_or(animator.r#loop));
@@ -80,9 +78,9 @@ fn states(
         let (name, speed, events) = (Name::EMPTY, fixed::number(state.speed), Run::default());
         let clip =
             Clip { name, flags, length, speed, events, curves, ..bytemuck::Zeroable::zeroed() };
-        super::add_clip(bake, clip, &state.name, &state.events);
+        builder.add_clip(clip, &state.name, &state.events);
     }
-    Some(fixed::run_from(first, &bake.sections.clips))
+    Some(fixed::run_from(first, &builder.made.sections.clips))
 }
 
 fn authored(state: &State, is_relative: bool, keys: &mut Keys) -> Draft {

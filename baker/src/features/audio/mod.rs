@@ -14,12 +14,18 @@ use greybox_pack::audio::{
     OUTPUT_RATE, Reverb, Sound, SoundId, SourceFlags, UNIT_STEP, UPLOAD_BYTES,
 };
 use greybox_pack::name_hash::NameHash;
-use serde_json::{Value, json};
+use greybox_pack::scene::AudioSections;
+use serde::Serialize;
 
-use self::music;
-use crate::diagnostic::{Diagnostic, Span, Spanned};
-use crate::import;
-use crate::pipeline::Bake;
+use self::fields::{PathOr, SceneAudio, earshot};
+pub(crate) use self::music::cue as music_cue;
+use crate::diagnostic::{Diagnostic, Diagnostics, Span, Spanned};
+use crate::features::scripting::KnownNames;
+use crate::import::{self, Sounds};
+use crate::report::Usage;
+use crate::scene::Context;
+use crate::spelling::Vocabulary;
+use crate::storage::Growing;
 
 /// The lowest that a scene may set.
 const LOWEST_RATE: u32 = 1000;
@@ -58,6 +64,8 @@ struct Use<'a> {
 
 #[derive(Default)]
 struct Plan<'a> {
+    /// The sample rate of the sounds that give none.
+    scene_rate: u32,
     requests: Vec<Request<'a>>,
     /// By file. `None` if that has had an error.
     recordings: HashMap<PathBuf, Option<Extent>>,
@@ -65,68 +73,109 @@ struct Plan<'a> {
     indices: HashMap<(PathBuf, Form, u32), usize>,
 }
 
-/// Fills the sections, and returns what goes into sound RAM.
-pub fn bake(bake: &mut Bake) -> Vec<u8> {
-    let (project, scene) = (&bake.project.settings, &bake.file.scene.audio);
-    let mut plan = Plan::default();
+/// What the sounds come to, apart from their records.
+#[derive(Default)]
+pub(crate) struct Audio {
+    /// What goes into sound RAM.
+    pub samples: Vec<u8>,
+    /// `None` if the scene has no sound.
+    pub sound_ram: Option<Usage>,
+    pub clips: Vec<ClipFigures>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct ClipFigures {
+    pub name: String,
+    sample_rate: u32,
+    r#loop: bool,
+    pub bytes: usize,
+}
+
+pub(crate) fn bake(
+    context: Context,
+    encoder: &Sounds,
+    diagnostics: &mut Diagnostics,
+) -> (AudioSections<Growing>, Audio) {
+    let (project, scene) = (&context.project.settings, &context.file.scene.audio);
+    let mut plan = Plan { scene_rate: scene.sample_rate, ..Plan::default() };
     // A scene's own sound goes before the project's of the same name.
     let (mut named, mut taken) = (Vec::new(), HashSet::new());
     for list in [&scene.sounds, &project.sounds] {
-        check_names(list, bake);
-        for Spanned { value: fields::PathOr(it), span } in list {
+        check_names(list, diagnostics);
+        for Spanned { value: PathOr(it), span } in list {
             if taken.insert(it.name()) {
-                let [near, far] = fields::earshot(it.min_distance, it.max_distance);
+                let [near, far] = earshot(it.min_distance, it.max_distance);
                 let sound = sound(it.priority, [it.volume, it.pitch, 0.0, near, far]);
-                let request = plan.request(&it.file.0, it.r#loop, it.sample_rate, bake);
+                let request = plan.request(&it.file.0, it.r#loop, it.sample_rate, diagnostics);
                 named.extend(request.map(|request| (it.name(), Use { request, sound, span })));
             }
         }
     }
     let mut sources = Vec::new();
-    for (entry, it) in bake.hierarchy.with(|it| &it.audio_source) {
-        let [near, far] = fields::earshot(it.min_distance, it.max_distance);
+    for (entry, it) in context.hierarchy.with(|it| &it.audio_source) {
+        let [near, far] = earshot(it.min_distance, it.max_distance);
         let sound = sound(it.priority, [it.volume, it.pitch, it.pan, near, far]);
         let mut flags = SourceFlags::empty();
         flags.set(SourceFlags::PLAY_ON_START, it.play_on_start);
         flags.set(SourceFlags::SPATIAL, it.spatial);
         let (span, path) = (&it.audio_clip.span, &it.audio_clip.0);
-        let request = plan.request(path, it.r#loop, it.sample_rate, bake);
+        let request = plan.request(path, it.r#loop, it.sample_rate, diagnostics);
         sources.extend(request.map(|request| (entry.id, flags, Use { request, sound, span })));
     }
 
     let reverb = Reverb::named(scene.reverb.name().as_bytes()).unwrap_or(Reverb::OFF);
-    let music = music::of_scene(bake, project);
-    let Some((clips, bytes)) = plan.place(reverb, bake) else { return Vec::new() };
+    let music = music::of_scene(scene, project, diagnostics);
+    let room = reverb.room_for_clips();
+    let Some(encoded) = plan.encode(room, encoder, &context.file.path, diagnostics) else {
+        return Default::default();
+    };
+    let (clips, samples, figures) = plan.place(encoded);
+    let mut sections = AudioSections::<Growing>::default();
     for (name, it) in named {
-        let (name, sound) = (NameHash::of(name.as_bytes()), it.finish(&clips, bake));
-        bake.sections.sounds.push(NamedSound { name, sound });
+        let (name, sound) = (NameHash::of(name.as_bytes()), it.finish(&clips, diagnostics));
+        sections.sounds.push(NamedSound { name, sound });
     }
     for (object, flags, it) in sources {
-        let sound = it.finish(&clips, bake);
-        bake.sections.audio_sources.push(AudioSource {
-            object,
-            flags,
-            sound,
-            playing: SoundId::NONE,
-        });
+        let sound = it.finish(&clips, diagnostics);
+        sections.audio_sources.push(AudioSource { object, flags, sound, playing: SoundId::NONE });
     }
-    if !bytes.is_empty() || *scene != fields::SceneAudio::default() {
+    if !samples.is_empty() || *scene != SceneAudio::default() {
         let (clip_words, reverb_depth) =
-            (bytes.len() as u32 / 4, Fixed::from_num(scene.reverb_depth));
-        bake.sections.audio_settings.push(AudioSettings {
-            clip_words,
-            reverb,
-            reverb_depth,
-            music,
-        });
+            (samples.len() as u32 / 4, Fixed::from_num(scene.reverb_depth));
+        sections.audio_settings.push(AudioSettings { clip_words, reverb, reverb_depth, music });
     }
-    bytes
+    let sound_ram = (!figures.is_empty()).then_some(Usage { used: samples.len(), limit: room });
+    (sections, Audio { samples, sound_ram, clips: figures })
 }
 
 /// The names of the sounds that the scene can play.
-pub fn names(bake: &Bake) -> Vec<String> {
-    let sounds = bake.file.scene.audio.sounds.iter().chain(&bake.project.settings.sounds);
+pub(crate) fn sound_names(context: Context) -> Vec<String> {
+    let sounds = context.file.scene.audio.sounds.iter().chain(&context.project.settings.sounds);
     sounds.map(|it| it.0.name()).collect()
+}
+
+/// What scripts may pass for a type of parameter, if that names a sound, a track or a reverb.
+pub(crate) fn known_names(context: Context, type_name: &str) -> Option<KnownNames> {
+    Some(match type_name {
+        "SoundName" => KnownNames::of_scene(
+            context,
+            "sound",
+            "list its file under \"sounds\" in the scene's \"audio\"",
+            Vocabulary::new(sound_names(context)),
+        ),
+        "TrackName" => KnownNames::of_project(
+            context,
+            "track",
+            "list its file under \"music\" in greybox.json",
+            Vocabulary::new(context.project.settings.music.iter().map(|track| track.0.name())),
+        ),
+        "ReverbName" => {
+            let presets = Reverb::PRESETS.map(|(name, _)| name);
+            let cure = format!("use one of {}", presets.join(", "));
+            KnownNames::of_project(context, "reverb", &cure, Vocabulary::new(presets))
+        }
+        _ => return None,
+    })
 }
 
 fn sound(priority: u32, numbers: [f32; 5]) -> Sound {
@@ -134,20 +183,20 @@ fn sound(priority: u32, numbers: [f32; 5]) -> Sound {
     Sound { clip: Clip::default(), priority, volume, pitch, pan, near, far }
 }
 
-fn check_names(list: &[Spanned<fields::PathOr<fields::NamedSound>>], bake: &mut Bake) {
+fn check_names(list: &[Spanned<PathOr<fields::NamedSound>>], diagnostics: &mut Diagnostics) {
     let mut names = HashMap::new();
     for listed in list {
         let name = listed.0.name();
         if let Some(other) = names.insert(NameHash::of(name.as_bytes()), name.clone()) {
             let message = format!("the sounds \"{other}\" and \"{name}\" cannot be told apart");
-            bake.diagnostics
+            diagnostics
                 .push(Diagnostic::error(message).at(&listed.span).cure("set another \"name\""));
         }
     }
 }
 
 impl Use<'_> {
-    fn finish(self, clips: &[Clip], bake: &mut Bake) -> Sound {
+    fn finish(self, clips: &[Clip], diagnostics: &mut Diagnostics) -> Sound {
         let clip = clips[self.request];
         let highest = LARGEST_STEP as f32 / f32::from(clip.step);
         if self.sound.pitch.to_num::<f32>() > highest + 0.01 {
@@ -156,7 +205,7 @@ impl Use<'_> {
                     .cure(format!(
                         "at this sound's rate the most is {highest:.1}; lower its \"sample_rate\""
                     ));
-            bake.diagnostics.push(problem.at(self.span));
+            diagnostics.push(problem.at(self.span));
         }
         Sound { clip, ..self.sound }
     }
@@ -169,14 +218,14 @@ impl<'a> Plan<'a> {
         path: &'a Path,
         loops: bool,
         own_rate: Option<u32>,
-        bake: &mut Bake,
+        diagnostics: &mut Diagnostics,
     ) -> Option<usize> {
         let file = import::identity(path);
-        let measure = || bake.diagnostics.take(import::measure_sound(path));
+        let measure = || diagnostics.take(import::measure_sound(path));
         let recording = self.recordings.entry(file.clone()).or_insert_with(measure).clone()?;
         let form = if loops { Form::Looped } else { Form::Once };
         let new = Request { path, recording, form, own_rate };
-        let key = (file, form, new.rate(bake.file.scene.audio.sample_rate));
+        let key = (file, form, new.rate(self.scene_rate));
         Some(*self.indices.entry(key).or_insert_with(|| {
             self.requests.push(new);
             self.requests.len() - 1
@@ -188,16 +237,21 @@ impl<'a> Plan<'a> {
         sum.next_multiple_of(UPLOAD_BYTES)
     }
 
-    /// Each request's clip, and their bytes. `None` means that an error has been reported.
-    fn place(&mut self, reverb: Reverb, bake: &mut Bake) -> Option<(Vec<Clip>, Vec<u8>)> {
-        let (scene_rate, room) = (bake.file.scene.audio.sample_rate, reverb.room_for_clips());
+    /// Each request's samples, which fit in `room`. `None` means that an error has been reported.
+    fn encode(
+        &mut self,
+        room: usize,
+        encoder: &Sounds,
+        scene: &Path,
+        diagnostics: &mut Diagnostics,
+    ) -> Option<Vec<Encoded>> {
+        let scene_rate = self.scene_rate;
         let mut encoded = Vec::new();
         // Headers are a little vague about lengths, so only decoding settles a near miss.
         if self.bytes(|it| it.rate(scene_rate)) <= 2 * room {
-            let sounds = &bake.importer.sounds;
-            let decoded = bake.diagnostics.in_parallel(&self.requests, |it, own| {
+            let decoded = diagnostics.in_parallel(&self.requests, |it, own| {
                 let sound = import::sound(it.path, own)?;
-                Some((sound.extent(), sounds.encode(&sound, it.rate(scene_rate), it.form)))
+                Some((sound.extent(), encoder.encode(&sound, it.rate(scene_rate), it.form)))
             });
             if decoded.len() < self.requests.len() {
                 return None;
@@ -209,29 +263,31 @@ impl<'a> Plan<'a> {
         }
         let needed = self.bytes(|it| it.rate(scene_rate));
         if needed > room {
-            bake.diagnostics.push(self.overflow(scene_rate, needed, room).in_file(&bake.file.path));
+            diagnostics.push(self.overflow(scene_rate, needed, room).in_file(scene));
             return None;
         }
-        let (mut clips, mut bytes, mut report) = (Vec::new(), Vec::new(), Vec::new());
+        Some(encoded)
+    }
+
+    /// Each request's clip, the contents of sound RAM, and each clip's figures.
+    fn place(&self, encoded: Vec<Encoded>) -> (Vec<Clip>, Vec<u8>, Vec<ClipFigures>) {
+        let (mut clips, mut bytes, mut figures) = (Vec::new(), Vec::new(), Vec::new());
         for (request, encoded) in self.requests.iter().zip(encoded) {
-            let rate = request.rate(scene_rate);
             clips.push(Clip {
                 address: ((FIRST_CLIP_BYTE + bytes.len()) / ADDRESS_BYTES) as u16,
                 step: (encoded.rate * f64::from(UNIT_STEP) / f64::from(OUTPUT_RATE)).round() as u16,
                 samples: if request.form == Form::Looped { 0 } else { encoded.samples() as u32 },
             });
             bytes.extend(&encoded.bytes);
-            report.push(json!({
-                "name": request.name(), "sample_rate": rate,
-                "loop": request.form == Form::Looped, "bytes": encoded.bytes.len(),
-            }));
+            figures.push(ClipFigures {
+                name: request.name(),
+                sample_rate: request.rate(self.scene_rate),
+                r#loop: request.form == Form::Looped,
+                bytes: encoded.bytes.len(),
+            });
         }
-        bytes.resize(needed, 0);
-        if !report.is_empty() {
-            bake.report.insert("sound_ram_bytes".into(), json!({"used": needed, "limit": room}));
-            bake.report.insert("sounds".into(), Value::from(report));
-        }
-        Some((clips, bytes))
+        bytes.resize(self.bytes(|it| it.rate(self.scene_rate)), 0);
+        (clips, bytes, figures)
     }
 
     fn overflow(&self, scene_rate: u32, needed: usize, room: usize) -> Diagnostic {

@@ -3,22 +3,25 @@
 use greybox_pack::Fixed;
 use greybox_pack::music::{MusicAction, MusicCue};
 
-use crate::diagnostic::{Diagnostic, Spanned};
+use super::fields::SceneAudio;
+use crate::diagnostic::{Diagnostic, Diagnostics, Spanned};
 use crate::document::Settings;
-use crate::pipeline::Bake;
 
 /// Stands for a track's name, to stop the music.
 const SILENCE: &str = "none";
 
 /// What the scene does to the music as it starts.
-pub fn of_scene(bake: &mut Bake, project: &Settings) -> MusicCue {
-    let audio = &bake.file.scene.audio;
+pub(crate) fn of_scene(
+    audio: &SceneAudio,
+    project: &Settings,
+    diagnostics: &mut Diagnostics,
+) -> MusicCue {
     let cue = audio.music.as_ref().map(|name| cue(name, true, audio.music_fade_seconds, project));
     let nothing = MusicCue { action: MusicAction::NONE, track: 0, fade_seconds: Fixed::ZERO };
-    cue.and_then(|cue| bake.diagnostics.take(cue)).unwrap_or(nothing)
+    cue.and_then(|cue| diagnostics.take(cue)).unwrap_or(nothing)
 }
 
-pub fn cue(
+pub(crate) fn cue(
     name: &Spanned<String>,
     loops: bool,
     fade_seconds: f32,

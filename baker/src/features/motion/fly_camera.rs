@@ -3,15 +3,17 @@
 use greybox_pack::object::FlyCamera;
 
 use crate::fixed;
-use crate::pipeline::Bake;
+use crate::scene::Context;
 
-pub fn bake(bake: &mut Bake) {
-    for (entry, camera) in bake.hierarchy.with(|it| &it.fly_camera) {
-        bake.sections.fly_cameras.push(FlyCamera {
+pub(crate) fn bake(context: Context) -> Vec<FlyCamera> {
+    let mut fly_cameras = Vec::new();
+    for (entry, camera) in context.hierarchy.with(|it| &it.fly_camera) {
+        fly_cameras.push(FlyCamera {
             object: entry.id,
             enabled: true.into(),
-            stride: fixed::number(camera.speed / bake.ticks_per_second),
-            turn: fixed::number(camera.turn_speed / bake.ticks_per_second),
+            stride: fixed::number(camera.speed / context.ticks_per_second),
+            turn: fixed::number(camera.turn_speed / context.ticks_per_second),
         });
     }
+    fly_cameras
 }

@@ -2,24 +2,32 @@
 
 use bytemuck::Zeroable;
 use greybox_pack::ai_behaviour::{self as records, AiBehaviour, Urge};
-use greybox_pack::math::Angle;
+use greybox_pack::math::{Angle, Vec3};
 use greybox_pack::navigation::{Agent, AgentFlags as Flags};
 use greybox_pack::object::ObjectId;
 
 use super::fields::{NavMeshAgent, PatrolMode, Stop};
 use super::surface::Plan;
-use crate::diagnostic::{Diagnostic, Span, Spanned};
+use crate::diagnostic::{Diagnostic, Diagnostics, Span, Spanned};
 use crate::document::Reference;
-use crate::features::physics::character;
 use crate::fixed;
-use crate::pipeline::Bake;
+use crate::scene::Context;
 use crate::scene::hierarchy::Entry;
 
-/// Adds to `homes`, for each surface, the rectangles that its agents and their stops are on.
-pub fn bake<'a>(bake: &mut Bake<'a>, surfaces: &[Plan], homes: &mut [Vec<usize>]) {
-    let mut placed = bake.hierarchy.entries().iter().filter(|it| it.pool_root.is_none());
+#[derive(Default)]
+pub(crate) struct Agents {
+    pub agents: Vec<Agent>,
+    pub ai_behaviours: Vec<AiBehaviour>,
+    pub patrol_stops: Vec<Vec3>,
+    /// For each surface, the rectangles that its agents and their stops are on.
+    pub homes: Vec<Vec<usize>>,
+}
+
+pub(crate) fn bake(context: Context, surfaces: &[Plan], diagnostics: &mut Diagnostics) -> Agents {
+    let mut made = Agents { homes: vec![Vec::new(); surfaces.len()], ..Agents::default() };
+    let mut placed = context.hierarchy.entries().iter().filter(|it| it.pool_root.is_none());
     let player = placed.find(|it| it.object.components.is_player()).map(|it| it.id);
-    for entry in bake.hierarchy.entries() {
+    for entry in context.hierarchy.entries() {
         let components = &entry.object.components;
         let [patrol, chase, flee] = [
             components.patrol.as_ref().map(|it| &it.span),
@@ -28,12 +36,22 @@ pub fn bake<'a>(bake: &mut Bake<'a>, surfaces: &[Plan], homes: &mut [Vec<usize>]
         ];
         let outcome = match (&components.nav_mesh_agent, patrol.or(chase).or(flee)) {
             (Some(agent), ai_behaviour) => {
-                add(bake, entry, agent, surfaces, homes).and_then(|surface| match ai_behaviour {
-                    Some(_) => {
-                        let (homes, surface) = (&mut homes[surface], &surfaces[surface]);
-                        add_ai_behaviour(bake, entry, agent, player, surface, homes)
+                add(context, entry, agent, surfaces, &mut made, diagnostics).and_then(|index| {
+                    match ai_behaviour {
+                        Some(_) => {
+                            let surface = (index, &surfaces[index]);
+                            add_ai_behaviour(
+                                context,
+                                entry,
+                                agent,
+                                player,
+                                surface,
+                                &mut made,
+                                diagnostics,
+                            )
+                        }
+                        None => Ok(()),
                     }
-                    None => Ok(()),
                 })
             }
             (None, Some(span)) => Err(Diagnostic::error(format!(
@@ -44,24 +62,26 @@ pub fn bake<'a>(bake: &mut Bake<'a>, surfaces: &[Plan], homes: &mut [Vec<usize>]
             .cure("add one")),
             (None, None) => Ok(()),
         };
-        bake.diagnostics.take(outcome);
+        diagnostics.take(outcome);
     }
+    made
 }
 
 /// Gives the index of its surface.
 fn add<'a>(
-    bake: &mut Bake<'a>,
+    context: Context<'a>,
     entry: &Entry<'a>,
     agent: &Spanned<NavMeshAgent>,
     surfaces: &[Plan],
-    homes: &mut [Vec<usize>],
+    made: &mut Agents,
+    diagnostics: &mut Diagnostics,
 ) -> Result<usize, Diagnostic> {
     let (name, components) = (&entry.object.name, &entry.object.components);
     let fail = |problem: &str, cure: &str| {
         Diagnostic::error(format!("the agent \"{name}\" {problem}")).at(&agent.span).cure(cure)
     };
     // The console walks it in its parent's space, which must therefore be the world's.
-    let parent = entry.parent.map(|it| bake.hierarchy.get(it));
+    let parent = entry.parent.map(|it| context.hierarchy.get(it));
     if parent.is_some_and(|it| !it.is_static || it.world != glam::DAffine3::IDENTITY) {
         let cure = "make it a root object, or keep its parent static and at the origin";
         return Err(fail("has a parent that is moved", cure));
@@ -72,33 +92,35 @@ fn add<'a>(
     let named = agent
         .surface
         .as_ref()
-        .map(|it| bake.hierarchy.find(it, "nav_mesh_surface", |it| it.nav_mesh_surface.is_some()))
+        .map(|it| {
+            context.hierarchy.find(it, "nav_mesh_surface", |it| it.nav_mesh_surface.is_some())
+        })
         .transpose()?;
     let index = surfaces.iter().position(|it| named.is_none_or(|named| named.id == it.entry.id));
     let index = index.ok_or_else(|| fail("has no surface", "give an object a nav_mesh_surface"))?;
-    let (surface, walker) = (&surfaces[index], character::of(components));
+    let (surface, walker) = (&surfaces[index], components.character());
     let stated = agent.base_offset.or(walker.as_ref().map(|it| it.height / 2.0 - it.offset.y));
     let found = surface
         .find(entry.position() - glam::Vec3::Y * stated.unwrap_or(0.0))
         .filter(|_| entry.pool_root.is_none());
-    homes[index].extend(found.map(|it| it.0));
+    made.homes[index].extend(found.map(|it| it.0));
     if entry.pool_root.is_none()
         && found.is_none_or(|(.., level)| level > surface.settings.cell_size)
     {
         let problem = Diagnostic::warning(format!("the agent \"{name}\" stands off its surface"))
             .at(&agent.span);
-        bake.diagnostics.push(
+        diagnostics.push(
             problem.cure("move it onto the ground, and its radius away from walls and ledges"),
         );
     }
     let as_it_stands = found.map_or(0.0, |(_, ground, _)| entry.position().y - ground);
     let (rate, radius) =
-        (bake.ticks_per_second, agent.radius.unwrap_or(surface.settings.agent_radius));
+        (context.ticks_per_second, agent.radius.unwrap_or(surface.settings.agent_radius));
     let mut flags = Flags::NEW;
     flags.set(Flags::ENABLED, agent.enabled);
     flags.set(Flags::CHARACTER, walker.is_some());
     flags.set(Flags::AVOIDS, radius > 0.0);
-    bake.sections.agents.push(Agent {
+    made.agents.push(Agent {
         object: entry.id,
         flags,
         surface: index as u16,
@@ -124,20 +146,21 @@ fn add<'a>(
 }
 
 fn add_ai_behaviour<'a>(
-    bake: &mut Bake<'a>,
+    context: Context<'a>,
     entry: &Entry<'a>,
     agent: &NavMeshAgent,
     player: Option<ObjectId>,
-    surface: &Plan,
-    homes: &mut Vec<usize>,
+    (surface_index, surface): (usize, &Plan),
+    made: &mut Agents,
+    diagnostics: &mut Diagnostics,
 ) -> Result<(), Diagnostic> {
     let (components, rate, hierarchy) =
-        (&entry.object.components, bake.ticks_per_second, bake.hierarchy);
+        (&entry.object.components, context.ticks_per_second, context.hierarchy);
     let speed = |own: Option<f32>| fixed::number(own.unwrap_or(agent.speed) / rate);
     let mut ai_behaviour =
         AiBehaviour { object: entry.id, patrol_speed: speed(None), ..AiBehaviour::zeroed() };
     if let Some(patrol) = &components.patrol {
-        let first = bake.sections.patrol_stops.len();
+        let first = made.patrol_stops.len();
         for stop in &patrol.stops {
             let point = match &stop.value {
                 Stop::Point(point) => *point,
@@ -146,16 +169,16 @@ fn add_ai_behaviour<'a>(
                 }
             };
             match surface.find(point) {
-                Some((home, ..)) => homes.push(home),
-                None => bake.diagnostics.push(
+                Some((home, ..)) => made.homes[surface_index].push(home),
+                None => diagnostics.push(
                     Diagnostic::warning("the stop is off the agent's surface")
                         .at(&stop.span)
                         .cure("move it onto the ground"),
                 ),
             }
-            bake.sections.patrol_stops.push(fixed::vector(point));
+            made.patrol_stops.push(fixed::vector(point));
         }
-        ai_behaviour.stops = fixed::run_from(first, &bake.sections.patrol_stops);
+        ai_behaviour.stops = fixed::run_from(first, &made.patrol_stops);
         ai_behaviour.mode = match patrol.mode {
             PatrolMode::Loop => records::PatrolMode::LOOP,
             PatrolMode::PingPong => records::PatrolMode::PING_PONG,
@@ -208,6 +231,6 @@ fn add_ai_behaviour<'a>(
             &it.span,
         )?;
     }
-    bake.sections.ai_behaviours.push(ai_behaviour);
+    made.ai_behaviours.push(ai_behaviour);
     Ok(())
 }

@@ -11,7 +11,7 @@ use super::columns::{Grid, Span};
 use super::fields::NavMeshSurface;
 
 /// By a link's `side`.
-pub const WAYS: [IVec2; 4] = [IVec2::NEG_X, IVec2::NEG_Y, IVec2::X, IVec2::Y];
+pub(crate) const WAYS: [IVec2; 4] = [IVec2::NEG_X, IVec2::NEG_Y, IVec2::X, IVec2::Y];
 /// On all floors together. At the usual size of a cell, that is more ground than a pack can list.
 const MOST_CELLS: usize = 16 << 20;
 /// Over one spot. The next number stands for no floor.
@@ -20,7 +20,7 @@ const MOST_FLOORS: usize = 255;
 const SAMPLE_STEP: usize = 32;
 
 /// There may be millions, so it is kept to 16 bytes.
-pub struct Cell {
+pub(crate) struct Cell {
     at: I16Vec2,
     pub height: f32,
     /// By side, which floor of the next column it leads to, whether that is clear or not.
@@ -32,16 +32,16 @@ pub struct Cell {
 }
 
 impl Cell {
-    pub fn at(&self) -> IVec2 {
+    pub(crate) fn at(&self) -> IVec2 {
         self.at.as_ivec2()
     }
 
-    pub fn door(&self) -> Option<u8> {
+    pub(crate) fn door(&self) -> Option<u8> {
         (self.door != Link::NO_DOOR).then_some(self.door)
     }
 }
 
-pub struct Cells<'a> {
+pub(crate) struct Cells<'a> {
     /// Row by row, and in each column from the bottom up.
     pub all: Vec<Cell>,
     /// By cell.
@@ -57,7 +57,7 @@ pub struct Cells<'a> {
 impl<'a> Cells<'a> {
     /// `cut_row` adds the spans of a row to its columns. Only ground within `heights` counts. An
     /// error is a message.
-    pub fn new(
+    pub(crate) fn new(
         cut_row: impl Fn(usize, &mut [Vec<Span>]),
         grid: Grid,
         heights: Range<f32>,
@@ -120,7 +120,7 @@ impl<'a> Cells<'a> {
         self.grid.index(at).map_or(0..0, range)
     }
 
-    pub fn neighbour(&self, index: usize, side: usize) -> Option<usize> {
+    pub(crate) fn neighbour(&self, index: usize, side: usize) -> Option<usize> {
         let (cell, way) = (&self.all[index], WAYS[side]);
         let floor = cell.floors[side] as usize;
         if floor == MOST_FLOORS {
@@ -167,7 +167,7 @@ impl<'a> Cells<'a> {
 
     /// Leaves clear only the cells that have no gap within the agent's radius. This follows the
     /// marking of walk-offs, and its work does not grow with the radius.
-    pub fn keep_clear_of_edges(&mut self) {
+    pub(crate) fn keep_clear_of_edges(&mut self) {
         // Only drops need them from here on.
         if !self.all.iter().any(|cell| cell.walks_off) {
             self.ceilings = Vec::new();
@@ -195,7 +195,7 @@ impl<'a> Cells<'a> {
     }
 
     /// The cells of a column whose agents would be in this span.
-    pub fn under(&self, at: IVec2, span: Span) -> Vec<usize> {
+    pub(crate) fn under(&self, at: IVec2, span: Span) -> Vec<usize> {
         let reaches = |cell: &Cell| {
             cell.height <= span.top + self.settings.cell_height
                 && cell.height + self.settings.agent_height > span.bottom
@@ -204,7 +204,7 @@ impl<'a> Cells<'a> {
     }
 
     /// Gives a door every cell within the agent's radius of those `under` it that has no other.
-    pub fn mark_door(&mut self, under: &[usize], door: u8) {
+    pub(crate) fn mark_door(&mut self, under: &[usize], door: u8) {
         let under: Vec<_> = under.iter().map(|&index| (index, self.reach)).collect();
         let across = [0, 2].into_iter().flat_map(|side| self.spread(under.clone(), side));
         let across: Vec<_> =
@@ -234,12 +234,12 @@ impl<'a> Cells<'a> {
         reached
     }
 
-    pub fn mark_walk_off(&mut self, under: &[usize]) {
+    pub(crate) fn mark_walk_off(&mut self, under: &[usize]) {
         under.iter().for_each(|&it| self.all[it].walks_off = true);
     }
 
     /// The clear cell that a clear one leads to by a side: its neighbour, or the foot of a drop.
-    pub fn way_out(&self, index: usize, side: usize) -> Option<usize> {
+    pub(crate) fn way_out(&self, index: usize, side: usize) -> Option<usize> {
         if let Some(next) = self.neighbour(index, side)
             && self.all[next].is_clear
         {

@@ -3,15 +3,16 @@
 use std::ops::Range;
 
 use glam::{Affine3A, IVec2, Vec2, Vec3, Vec3Swizzles};
+use serde::Serialize;
 
-use crate::features::physics::Solid;
+use super::Solid;
 
 /// A wall that lies on the line between two cells takes neither.
 const INSET: f32 = 0.002;
 
 /// Cells from the origin of a surface's space.
-#[derive(Clone, Copy)]
-pub struct Grid {
+#[derive(Clone, Copy, Serialize)]
+pub(crate) struct Grid {
     pub size: IVec2,
     pub cell: f32,
     /// From the world, whose heights it keeps.
@@ -19,14 +20,14 @@ pub struct Grid {
 }
 
 impl Grid {
-    pub fn index(&self, cell: IVec2) -> Option<usize> {
+    pub(crate) fn index(&self, cell: IVec2) -> Option<usize> {
         (cell.cmpge(IVec2::ZERO).all() && cell.cmplt(self.size).all())
             .then(|| (cell.y * self.size.x + cell.x) as usize)
     }
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Span {
+pub(crate) struct Span {
     pub bottom: f32,
     pub top: f32,
     /// The height at the cell's centre, if its top can be stood on.
@@ -35,7 +36,7 @@ pub struct Span {
 
 impl Span {
     /// Tops within `tolerance` of each other count as one.
-    pub fn joined(self, other: Self, tolerance: f32) -> Self {
+    pub(crate) fn joined(self, other: Self, tolerance: f32) -> Self {
         let (low, high) = if self.top < other.top { (self, other) } else { (other, self) };
         let ground = high.ground.or(low.ground.filter(|_| high.top - low.top <= tolerance));
         Self { bottom: self.bottom.min(other.bottom), top: high.top, ground }
@@ -43,7 +44,7 @@ impl Span {
 }
 
 /// Cuts solids one row of the grid at a time, so that their spans are never all in memory.
-pub struct Cutter {
+pub(crate) struct Cutter {
     grid: Grid,
     faces: Vec<Face>,
     /// The index of a solid, and those of its faces that make one span: all of a box or capsule, or
@@ -61,7 +62,7 @@ struct Face {
 
 impl Cutter {
     /// Each solid comes with the least Y of the normal of a face of it that can be stood on.
-    pub fn new<'s>(grid: Grid, solids: impl Iterator<Item = (&'s Solid, f32)>) -> Self {
+    pub(crate) fn new<'s>(grid: Grid, solids: impl Iterator<Item = (&'s Solid, f32)>) -> Self {
         let by_row = vec![Vec::new(); grid.size.y as usize];
         let mut cutter = Self { grid, faces: Vec::new(), pieces: Vec::new(), by_row };
         for (index, (solid, least_upright)) in solids.enumerate() {
@@ -101,7 +102,7 @@ impl Cutter {
     }
 
     /// Gives `add` each span of a row, with the index of its solid and its place along the row.
-    pub fn cut_row(&self, z: usize, add: &mut dyn FnMut(usize, usize, Span)) {
+    pub(crate) fn cut_row(&self, z: usize, add: &mut dyn FnMut(usize, usize, Span)) {
         let mut whole = vec![None::<Span>; self.grid.size.x as usize];
         let (mut touched, mut clippers) = (Vec::new(), Default::default());
         for &piece in &self.by_row[z] {

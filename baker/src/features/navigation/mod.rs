@@ -5,6 +5,7 @@ mod agent;
 mod cells;
 mod columns;
 pub(crate) mod fields;
+mod outline;
 mod regions;
 mod surface;
 
@@ -13,15 +14,25 @@ use std::collections::HashMap;
 use bytemuck::Zeroable;
 use greybox_pack::collider::ColliderFlags;
 use greybox_pack::navigation::{Door, Link, NavigationSettings};
-use serde_json::json;
+use greybox_pack::scene::NavigationSections;
+use serde::Serialize;
 
+use self::agent::Agents;
 use self::fields::ModifierType;
+pub(crate) use self::outline::outline;
 use self::surface::Plan;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::features::physics::{Placed, Solid};
-use crate::pipeline::Bake;
+use crate::fit::Ledger;
+use crate::scene::Context;
+use crate::scene::hierarchy::Hierarchy;
+use crate::storage::{Growing, total_bytes};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// What to do about a section that has too many records.
+pub(crate) const FEWER_RECORDS: &str =
+    "give its nav_mesh_surface a smaller \"size\", or set \"prune_islands\"";
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 enum Role {
     /// It has no modifier.
     Plain,
@@ -32,48 +43,83 @@ enum Role {
     Door(u8),
 }
 
+#[derive(Serialize)]
 struct Source<'a> {
     solid: &'a Solid,
     role: Role,
 }
 
-pub fn bake(bake: &mut Bake, colliders: &[Placed]) {
-    let sources = sources(bake, colliders);
-    let plans: Vec<_> = bake
-        .hierarchy
-        .with(|it| &it.nav_mesh_surface)
-        .map(|(entry, it)| bake.diagnostics.take(Plan::new(entry, it, &sources)))
-        .collect();
-    let Some(plans) = plans.into_iter().collect::<Option<Vec<_>>>() else { return };
-    let mut homes = vec![Vec::new(); plans.len()];
-    agent::bake(bake, &plans, &mut homes);
-    plans.iter().zip(homes).for_each(|(plan, homes)| plan.write(&homes, bake));
-    if !plans.is_empty() {
-        let sections = &mut bake.sections;
-        sections
-            .navigation
-            .push(NavigationSettings { search_cycles: bake.file.scene.path_search_cycles as i32 });
-        sections.nav_visits.resize(sections.nav_regions.len(), Zeroable::zeroed());
-        sections.nav_queue.resize(sections.nav_links.len() + 1, 0);
-        let figures = json!({"regions": sections.nav_regions.len(), "links": sections.nav_links.len(), "agents": sections.agents.len()});
-        bake.report.insert("navigation".into(), figures);
-    }
+#[derive(Default)]
+pub(crate) struct Navigation {
+    pub sections: NavigationSections<Growing>,
+    pub ram: Ledger,
+    /// `None` if the scene has no surface.
+    pub figures: Option<Figures>,
 }
 
-/// Also writes the doors.
-fn sources<'c>(bake: &mut Bake, colliders: &'c [Placed]) -> Vec<Source<'c>> {
-    let mut sources = Vec::new();
+#[derive(Serialize)]
+pub(crate) struct Figures {
+    regions: usize,
+    links: usize,
+    agents: usize,
+}
+
+pub(crate) fn bake(
+    context: Context,
+    colliders: &[Placed],
+    diagnostics: &mut Diagnostics,
+) -> Navigation {
+    let (sources, nav_doors) = sources(context.hierarchy, colliders, diagnostics);
+    let surfaces = context.hierarchy.with(|it| &it.nav_mesh_surface);
+    let plans: Vec<_> = surfaces
+        .map(|(entry, it)| diagnostics.take(Plan::new(entry, it, &sources, context.cache)))
+        .collect();
+    let Some(plans) = plans.into_iter().collect::<Option<Vec<_>>>() else {
+        return Navigation::default();
+    };
+    let Agents { agents, ai_behaviours, patrol_stops, homes } =
+        agent::bake(context, &plans, diagnostics);
+    let mut sections = NavigationSections::<Growing> {
+        nav_doors,
+        agents,
+        ai_behaviours,
+        patrol_stops,
+        ..Default::default()
+    };
+    for (plan, homes) in plans.iter().zip(homes) {
+        plan.write(&homes, &mut sections, diagnostics);
+    }
+    let mut figures = None;
+    if !plans.is_empty() {
+        let (regions, links) = (sections.nav_regions.len(), sections.nav_links.len());
+        let search_cycles = context.file.scene.path_search_cycles as i32;
+        sections.navigation.push(NavigationSettings { search_cycles });
+        sections.nav_visits.resize(regions, Zeroable::zeroed());
+        sections.nav_queue.resize(links + 1, 0);
+        figures = Some(Figures { regions, links, agents: sections.agents.len() });
+    }
+    let ram = Ledger::of("the nav_mesh_surface and its agents", total_bytes(sections.bytes()));
+    Navigation { sections, ram, figures }
+}
+
+/// What the surfaces are made from, and the records of the doors among that.
+fn sources<'c>(
+    hierarchy: &Hierarchy,
+    colliders: &'c [Placed],
+    diagnostics: &mut Diagnostics,
+) -> (Vec<Source<'c>>, Vec<Door>) {
+    let (mut sources, mut doors) = (Vec::new(), Vec::new());
     for it in colliders.iter().filter(|it| {
         it.flags & (ColliderFlags::LIVE | ColliderFlags::TRIGGER) == ColliderFlags::LIVE
     }) {
-        if bake.hierarchy.get(it.object).object.components.navigation_modifier.is_none() {
+        if hierarchy.get(it.object).object.components.navigation_modifier.is_none() {
             sources.push(Source { solid: &it.solid, role: Role::Plain });
         }
     }
     let by_object: HashMap<_, _> = colliders.iter().map(|it| (it.object, it)).collect();
-    for (entry, modifier) in bake.hierarchy.with(|it| &it.navigation_modifier) {
+    for (entry, modifier) in hierarchy.with(|it| &it.navigation_modifier) {
         let mut fail = |problem: &str, cure: &str| {
-            bake.diagnostics.push(
+            diagnostics.push(
                 Diagnostic::error(format!("\"{}\" {problem}", entry.object.name))
                     .at(&modifier.span)
                     .cure(cure),
@@ -83,8 +129,7 @@ fn sources<'c>(bake: &mut Bake, colliders: &'c [Placed]) -> Vec<Source<'c>> {
             fail("has no collider to modify", "add one");
             continue;
         };
-        let (is_trigger, doors) =
-            (collider.flags.contains(ColliderFlags::TRIGGER), &mut bake.sections.nav_doors);
+        let is_trigger = collider.flags.contains(ColliderFlags::TRIGGER);
         let role = match modifier.r#type {
             ModifierType::Ignore => continue,
             _ if entry.pool_root.is_some() => {
@@ -119,5 +164,5 @@ fn sources<'c>(bake: &mut Bake, colliders: &'c [Placed]) -> Vec<Source<'c>> {
             Err((problem, cure)) => fail(problem, cure),
         }
     }
-    sources
+    (sources, doors)
 }

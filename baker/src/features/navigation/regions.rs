@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use glam::{IVec2, Vec2};
+use serde::{Deserialize, Serialize};
 
 use super::cells::{Cells, WAYS};
 
@@ -14,7 +15,8 @@ const DOWN: usize = 3;
 /// The owner of a cell that is in no rectangle.
 const FREE: u32 = u32::MAX;
 
-pub struct Rectangle {
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Rectangle {
     /// In cells; `max` is outside it.
     pub min: IVec2,
     pub max: IVec2,
@@ -26,7 +28,8 @@ pub struct Rectangle {
     pub ways_out: Vec<Way>,
 }
 
-pub struct Way {
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Way {
     pub to: usize,
     pub side: usize,
     /// In cells, as in the pack's links.
@@ -35,7 +38,7 @@ pub struct Way {
 }
 
 /// The largest rectangles are taken first, since a search costs as many as there are.
-pub fn merge(cells: &Cells, tolerance: f32) -> Vec<Rectangle> {
+pub(crate) fn merge(cells: &Cells, tolerance: f32) -> Vec<Rectangle> {
     let (mut owners, mut rectangles) = (vec![FREE; cells.all.len()], Vec::new());
     let most = (LONGEST / cells.grid.cell).max(1.0) as usize;
     for least_side in [most / 2, most / 4, most / 8, 1].map(|it| it.max(1)) {
@@ -192,7 +195,7 @@ fn link(cells: &Cells, owners: &[u32], rectangles: &mut [Rectangle]) {
 }
 
 /// For each rectangle, the least of those that it is joined to by ways in either direction.
-pub fn islands(rectangles: &[Rectangle]) -> Vec<usize> {
+pub(crate) fn islands(rectangles: &[Rectangle]) -> Vec<usize> {
     fn root(parents: &mut [usize], mut it: usize) -> usize {
         while parents[it] != it {
             parents[it] = parents[parents[it]];

@@ -5,16 +5,18 @@ use std::ops::Range;
 
 use glam::{Affine3A, IVec2, Quat, Vec2, Vec3, Vec3Swizzles};
 use greybox_pack::navigation::{Link, Region, Surface};
+use greybox_pack::scene::NavigationSections;
+use serde::Serialize;
 
 use super::cells::Cells;
 use super::columns::{Cutter, Grid, Span};
 use super::fields::{Ground, NavMeshSurface};
 use super::regions::{self, Rectangle};
 use super::{Role, Source};
-use crate::diagnostic::{Diagnostic, Spanned};
-use crate::fixed;
-use crate::pipeline::Bake;
+use crate::diagnostic::{Diagnostic, Diagnostics, Spanned};
 use crate::scene::hierarchy::Entry;
+use crate::storage::Growing;
+use crate::{Cache, fixed};
 
 /// Metres, so that a coordinate has 15 bits.
 const WIDEST: f32 = 500.0;
@@ -26,9 +28,9 @@ const SMALLEST_ISLAND: f32 = 2.0;
 /// As the least Y of a normal: no face is so upright.
 const NEVER_GROUND: f32 = 2.0;
 /// As on the console: a point this near the surface counts as on it.
-pub const SNAP: f32 = 1.0;
+pub(crate) const SNAP: f32 = 1.0;
 
-pub struct Plan<'a> {
+pub(crate) struct Plan<'a> {
     pub entry: &'a Entry<'a>,
     pub settings: &'a Spanned<NavMeshSurface>,
     grid: Grid,
@@ -36,37 +38,20 @@ pub struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(
+    pub(crate) fn new(
         entry: &'a Entry<'a>,
         settings: &'a Spanned<NavMeshSurface>,
         sources: &[Source],
+        cache: &Cache,
     ) -> Result<Self, Diagnostic> {
         let fail =
             |message: &str, cure: &str| Diagnostic::error(message).at(&settings.span).cure(cure);
         let (grid, heights) =
             lay_out(entry, settings, sources).map_err(|(message, cure)| fail(&message, cure))?;
-        let (markers, solids): (Vec<_>, Vec<_>) =
-            sources.iter().partition(|it| matches!(it.role, Role::WalkOff | Role::Door(_)));
-        let upright = settings.max_slope.to_radians().cos() - 1e-4;
-        let with_upright = solids.iter().map(|&&Source { solid, role }| {
-            let stands =
-                role != Role::Obstacle && (role != Role::Plain || settings.ground == Ground::All);
-            (solid, if stands { upright } else { NEVER_GROUND })
-        });
-        let cutter = Cutter::new(grid, with_upright);
-        let cut_row = move |z, columns: &mut [Vec<Span>]| {
-            cutter.cut_row(z, &mut |solid, x, span| match solids[solid].role {
-                Role::Platform => {
-                    columns[x].extend(span.ground.map(|ground| Span { bottom: ground, ..span }))
-                }
-                _ => columns[x].push(span),
-            })
-        };
-        let mut cells = Cells::new(cut_row, grid, heights, settings)
+        let input = Input { grid, heights, settings, sources };
+        let rectangles = cache
+            .step("navigation surface", &input, rectangles)
             .map_err(|message| fail(&message, FEWER_CELLS))?;
-        mark(&mut cells, &markers);
-        cells.keep_clear_of_edges();
-        let rectangles = regions::merge(&cells, settings.cell_height);
         if rectangles.is_empty() {
             return Err(fail(
                 "the surface has nowhere to stand",
@@ -77,7 +62,7 @@ impl<'a> Plan<'a> {
     }
 
     /// The nearest rectangle within [`SNAP`], the ground's height there, and the level way to it.
-    pub fn find(&self, point: Vec3) -> Option<(usize, f32, f32)> {
+    pub(crate) fn find(&self, point: Vec3) -> Option<(usize, f32, f32)> {
         let at = self.grid.to_surface.transform_point3(point).xz() / self.grid.cell;
         let found = self.rectangles.iter().enumerate().map(|(index, it)| {
             let within = at.clamp(it.min.as_vec2(), it.max.as_vec2());
@@ -99,7 +84,7 @@ impl<'a> Plan<'a> {
 
     /// Which rectangles to keep, given those that agents stand on. With no agent, the largest island
     /// counts as lived on.
-    fn inhabited(&self, homes: &[usize], bake: &mut Bake) -> Vec<bool> {
+    fn inhabited(&self, homes: &[usize], diagnostics: &mut Diagnostics) -> Vec<bool> {
         let (islands, mut areas) =
             (regions::islands(&self.rectangles), BTreeMap::<usize, f32>::new());
         for (it, &island) in self.rectangles.iter().zip(&islands) {
@@ -124,7 +109,7 @@ impl<'a> Plan<'a> {
                 self.grid.to_surface.inverse().transform_point3(middle)
             );
             let cure = "join them with stairs or a walk_off, mark them as obstacles, or set \"prune_islands\"";
-            bake.diagnostics.push(Diagnostic::warning(message).at(&self.settings.span).cure(cure));
+            diagnostics.push(Diagnostic::warning(message).at(&self.settings.span).cure(cure));
         }
         islands
             .iter()
@@ -132,9 +117,13 @@ impl<'a> Plan<'a> {
             .collect()
     }
 
-    pub fn write(&self, homes: &[usize], bake: &mut Bake) {
-        let kept = self.inhabited(homes, bake);
-        let sections = &mut bake.sections;
+    pub(crate) fn write(
+        &self,
+        homes: &[usize],
+        sections: &mut NavigationSections<Growing>,
+        diagnostics: &mut Diagnostics,
+    ) {
+        let kept = self.inhabited(homes, diagnostics);
         let first = sections.nav_regions.len();
         let numbers: Vec<_> = kept
             .iter()
@@ -197,6 +186,42 @@ impl<'a> Plan<'a> {
             headroom: fixed::number(self.headroom()),
         });
     }
+}
+
+#[derive(Serialize)]
+struct Input<'a> {
+    grid: Grid,
+    /// What the grid covers.
+    heights: Range<f32>,
+    settings: &'a NavMeshSurface,
+    sources: &'a [Source<'a>],
+}
+
+/// Where an agent can stand. An error is a message.
+fn rectangles(
+    &Input { grid, ref heights, settings, sources }: &Input,
+) -> Result<Vec<Rectangle>, String> {
+    let (markers, solids): (Vec<_>, Vec<_>) =
+        sources.iter().partition(|it| matches!(it.role, Role::WalkOff | Role::Door(_)));
+    let upright = settings.max_slope.to_radians().cos() - 1e-4;
+    let with_upright = solids.iter().map(|&&Source { solid, role }| {
+        let stands =
+            role != Role::Obstacle && (role != Role::Plain || settings.ground == Ground::All);
+        (solid, if stands { upright } else { NEVER_GROUND })
+    });
+    let cutter = Cutter::new(grid, with_upright);
+    let cut_row = move |z, columns: &mut [Vec<Span>]| {
+        cutter.cut_row(z, &mut |solid, x, span| match solids[solid].role {
+            Role::Platform => {
+                columns[x].extend(span.ground.map(|ground| Span { bottom: ground, ..span }))
+            }
+            _ => columns[x].push(span),
+        })
+    };
+    let mut cells = Cells::new(cut_row, grid, heights.clone(), settings)?;
+    mark(&mut cells, &markers);
+    cells.keep_clear_of_edges();
+    Ok(regions::merge(&cells, settings.cell_height))
 }
 
 /// Marks the cells under walk-offs and doors.

@@ -7,11 +7,12 @@ use greybox_pack::bytecode::Name;
 use greybox_pack::particle::{
     Burst, Flight, ParticleEffect, ParticleFlags, Rebound, STAGES, Stage, WAKE,
 };
+use greybox_pack::scene::ParticlesSections;
 
 use super::fields::{ParticleBlend, ParticleSystem};
 use crate::diagnostic::Diagnostic;
 use crate::fixed;
-use crate::pipeline::pack::Sections;
+use crate::storage::Growing;
 use crate::texture::Placement;
 
 /// With fewer units to the metre than 2 to the power of this, particles would visibly hop.
@@ -24,7 +25,7 @@ const ADD: u16 = 1 << 5;
 const SUBTRACT: u16 = 2 << 5;
 const ADD_QUARTER: u16 = 3 << 5;
 
-pub fn steps(seconds: f32, ticks_per_second: f32) -> i32 {
+pub(crate) fn steps(seconds: f32, ticks_per_second: f32) -> i32 {
     (seconds * ticks_per_second).round() as i32
 }
 
@@ -49,12 +50,12 @@ impl Air {
     }
 }
 
-pub fn bake(
+pub(crate) fn bake(
     system: &ParticleSystem,
     name: Name,
     texture: Option<&Placement>,
     rate: f32,
-    sections: &mut Sections,
+    sections: &mut ParticlesSections<Growing>,
 ) -> Result<(), Diagnostic> {
     let life = system.lifetime.0.map(|seconds| steps(seconds, rate).max(1) as u16);
     let air = Air { drag: system.drag.into(), gravity: system.gravity.into() };

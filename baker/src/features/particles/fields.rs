@@ -7,7 +7,7 @@ use crate::document::json::{
 };
 use crate::document::values::{COORDINATE, FRACTION};
 use crate::document::{Color, TextureSource};
-use crate::features::animation::fields::keys::MOMENT;
+use crate::features::animation::fields::MOMENT;
 
 record! {
     /// Emits billboards into the scene's pool of particles.
@@ -122,7 +122,7 @@ record! {
 }
 
 impl Frames {
-    pub fn used(&self) -> u32 {
+    pub(crate) fn used(&self) -> u32 {
         self.count.unwrap_or(self.columns * self.rows)
     }
 }
@@ -163,7 +163,7 @@ choice! {
 
 impl Preset {
     /// Each with its name.
-    pub fn all() -> impl Iterator<Item = (&'static str, ParticleSystem)> {
+    pub(crate) fn all() -> impl Iterator<Item = (&'static str, ParticleSystem)> {
         Self::WORDS.iter().map(|&(name, preset)| (name, preset.system()))
     }
 

@@ -3,6 +3,7 @@
 mod effect;
 pub(crate) mod fields;
 
+use std::collections::HashMap;
 use std::sync::{Arc, LazyLock};
 
 use glam::{UVec2, Vec2};
@@ -10,20 +11,24 @@ use greybox_pack::bytecode::Name;
 use greybox_pack::math::Vec3;
 use greybox_pack::object::ObjectId;
 use greybox_pack::particle::{
-    Emitter, EmitterFlags, EmitterSight, Particle, ParticleEffect, ParticleFlags,
+    Burst, Emitter, EmitterFlags, EmitterSight, Particle, ParticleEffect, ParticleFlags,
 };
 use greybox_pack::room::{Residence, Window};
-use greybox_pack::timeline::CueKind;
+use greybox_pack::scene::ParticlesSections;
 use image::{Rgba, RgbaImage};
-use serde_json::json;
+use serde::Serialize;
 
 use self::fields::{ParticleBlend, ParticleShape, ParticleSystem, Preset};
-use crate::diagnostic::{Diagnostic, Span};
-use crate::features::scripting as script;
+use crate::diagnostic::{Diagnostic, Diagnostics, Span};
+use crate::document::SceneFile;
+use crate::features::scripting::Survey;
+use crate::fit::Ledger;
 use crate::fixed;
-use crate::import::Picture;
-use crate::pipeline::Bake;
-use crate::scene::hierarchy::Entry;
+use crate::import::{Importer, Picture};
+use crate::lua::Names;
+use crate::scene::Context;
+use crate::scene::hierarchy::{Entry, Hierarchy};
+use crate::storage::{Growing, total_bytes};
 use crate::texture::{Request, Sheet, TextureId, TextureSet, Transparency};
 
 /// The pool's size unless the scene gives one.
@@ -33,7 +38,7 @@ const SCRIPTS_SHARE: usize = 192;
 const ONE_SHOTS: u32 = 16;
 
 /// The scene's effects, with their textures asked for.
-pub struct Plan<'a> {
+pub(crate) struct Plan<'a> {
     effects: Vec<Effect>,
     /// Each with the index of its effect.
     emitters: Vec<(&'a Entry<'a>, &'a ParticleSystem, usize)>,
@@ -47,16 +52,45 @@ struct Effect {
     span: Span,
 }
 
+#[derive(Default)]
+pub(crate) struct Particles {
+    pub sections: ParticlesSections<Growing>,
+    pub ram: Ledger,
+    /// What a full pool can take to draw.
+    pub packet_bytes: usize,
+    /// `None` if the scene has no effect.
+    pub figures: Option<Figures>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Figures {
+    emitters: usize,
+    estimated_peak: usize,
+    pool: usize,
+}
+
+/// Whether fog hides every emitter's particles as it does all else.
+pub(crate) fn all_receive_fog(hierarchy: &Hierarchy) -> bool {
+    hierarchy.with(|it| &it.particle_system).all(|(_, it)| it.receive_fog)
+}
+
 impl<'a> Plan<'a> {
-    pub fn new(bake: &mut Bake<'a>, textures: &mut TextureSet) -> Self {
-        let is_scripted = script::may_use(bake, "ParticleSystem");
+    pub(crate) fn new(
+        hierarchy: &'a Hierarchy<'a>,
+        survey: &Survey,
+        importer: &mut Importer,
+        textures: &mut TextureSet,
+        names: &mut Names,
+        diagnostics: &mut Diagnostics,
+    ) -> Self {
+        let is_scripted = survey.may_use("ParticleSystem");
         let mut plan = Self { effects: Vec::new(), emitters: Vec::new(), is_scripted };
         for (name, system) in Preset::all().filter(|_| is_scripted) {
-            let effect = plan.effect(bake, &system, &Span::default(), textures);
-            plan.effects[effect].name = bake.names.intern(name);
+            let effect = plan.effect(&system, &Span::default(), importer, textures, diagnostics);
+            plan.effects[effect].name = names.intern(name);
         }
-        for (entry, system) in bake.hierarchy.with(|it| &it.particle_system) {
-            let effect = plan.effect(bake, system, &system.span, textures);
+        for (entry, system) in hierarchy.with(|it| &it.particle_system) {
+            let effect = plan.effect(system, &system.span, importer, textures, diagnostics);
             plan.emitters.push((entry, system, effect));
         }
         plan
@@ -64,10 +98,11 @@ impl<'a> Plan<'a> {
 
     fn effect(
         &mut self,
-        bake: &mut Bake,
         system: &ParticleSystem,
         span: &Span,
+        importer: &mut Importer,
         textures: &mut TextureSet,
+        diagnostics: &mut Diagnostics,
     ) -> usize {
         // Without what each emitter keeps for itself.
         let system = ParticleSystem {
@@ -79,27 +114,37 @@ impl<'a> Plan<'a> {
             ..system.clone()
         };
         self.effects.iter().position(|known| known.system == system).unwrap_or_else(|| {
-            let texture = request(bake, &system, span).map(|request| textures.add(request));
+            let texture =
+                request(&system, span, importer, diagnostics).map(|request| textures.add(request));
             self.effects.push(Effect { system, name: Name::EMPTY, texture, span: span.clone() });
             self.effects.len() - 1
         })
     }
 
-    /// Gives the packet bytes that a full pool can take.
-    pub fn bake(self, bake: &mut Bake, sheet: &Sheet) -> Option<usize> {
+    /// `cued` has, by emitter, how many particles cues throw from it in all.
+    pub(crate) fn bake(
+        self,
+        context: Context,
+        sheet: &Sheet,
+        cued: &HashMap<ObjectId, usize>,
+        diagnostics: &mut Diagnostics,
+    ) -> Option<Particles> {
         if self.effects.is_empty() {
-            return Some(0);
+            return Some(Particles::default());
         }
+        let mut sections = ParticlesSections::<Growing>::default();
         for Effect { system, name, texture, span } in &self.effects {
-            let (texture, rate) = (texture.map(|id| &sheet[id]), bake.ticks_per_second);
-            let outcome = effect::bake(system, *name, texture, rate, &mut bake.sections);
-            bake.diagnostics.take(outcome.map_err(|error| error.at(span)))?;
+            let (texture, rate) = (texture.map(|id| &sheet[id]), context.ticks_per_second);
+            let outcome = effect::bake(system, *name, texture, rate, &mut sections);
+            diagnostics.take(outcome.map_err(|error| error.at(span)))?;
         }
         let (mut peak, mut packet_bytes) = (0, 0);
         for &(entry, system, effect) in &self.emitters {
-            let record = &bake.sections.particle_effects[effect];
-            if !bake.hierarchy.is_in_template(entry) {
-                let most = most_alive(bake, entry.id, system, record);
+            let record = &sections.particle_effects[effect];
+            if !context.hierarchy.is_in_template(entry) {
+                let bursts = &sections.bursts[record.bursts.range()];
+                let cued = cued.get(&entry.id).copied().unwrap_or(0);
+                let most = most_alive(system, record, bursts, cued, context.ticks_per_second);
                 (peak, packet_bytes) = (peak + most, packet_bytes + most * bytes_each(record));
             }
             let mut flags = EmitterFlags::empty();
@@ -107,7 +152,7 @@ impl<'a> Plan<'a> {
             flags.set(EmitterFlags::PLAYING, system.play_on_start);
             // Rounded up, so that a whole number of births is due after a second.
             let rate =
-                (f64::from(system.rate) / f64::from(bake.ticks_per_second) * 65_536.0).ceil();
+                (f64::from(system.rate) / f64::from(context.ticks_per_second) * 65_536.0).ceil();
             let emitter = Emitter {
                 object: entry.id,
                 flags,
@@ -117,26 +162,28 @@ impl<'a> Plan<'a> {
                 ground: system.ground_height.map_or(Emitter::NO_GROUND, fixed::number),
                 ..idle(system.seed.unwrap_or(entry.id.0.into()))
             };
-            bake.sections.emitters.push(emitter);
+            sections.emitters.push(emitter);
         }
         let one_shots = (0..ONE_SHOTS).filter(|_| self.is_scripted);
-        bake.sections.emitters.extend(one_shots.map(|seed| idle(!seed)));
+        sections.emitters.extend(one_shots.map(|seed| idle(!seed)));
         let unseen = EmitterSight { residence: Residence::UNKNOWN, window: Window::EMPTY };
-        bake.sections.emitter_sights = vec![unseen; bake.sections.emitters.len()];
+        sections.emitter_sights = vec![unseen; sections.emitters.len()];
 
         let spare = if self.is_scripted { SCRIPTS_SHARE } else { 0 };
-        let pool = pool_size(bake, peak, spare);
-        bake.sections.particles = vec![<Particle as bytemuck::Zeroable>::zeroed(); pool];
-        let figures =
-            json!({"emitters": self.emitters.len(), "estimated_peak": peak, "pool": pool});
-        bake.report.insert("particles".into(), figures);
-        let dearest = bake.sections.particle_effects.iter().map(bytes_each).max().unwrap_or(0);
-        Some((packet_bytes + spare * dearest).min(pool * dearest))
+        let pool = pool_size(context.file, peak, spare, diagnostics);
+        sections.particles = vec![<Particle as bytemuck::Zeroable>::zeroed(); pool];
+        let dearest = sections.particle_effects.iter().map(bytes_each).max().unwrap_or(0);
+        Some(Particles {
+            ram: Ledger::of("particles (\"particle_pool\")", total_bytes(sections.bytes())),
+            sections,
+            packet_bytes: (packet_bytes + spare * dearest).min(pool * dearest),
+            figures: Some(Figures { emitters: self.emitters.len(), estimated_peak: peak, pool }),
+        })
     }
 }
 
-fn pool_size(bake: &mut Bake, peak: usize, spare: usize) -> usize {
-    let setting = bake.file.scene.particle_pool.as_ref();
+fn pool_size(file: &SceneFile, peak: usize, spare: usize, diagnostics: &mut Diagnostics) -> usize {
+    let setting = file.scene.particle_pool.as_ref();
     let usual = (peak + spare).clamp(*USUAL_POOL.start(), *USUAL_POOL.end());
     let pool = setting.map_or(usual, |size| size.value as usize);
     if peak > pool {
@@ -145,26 +192,26 @@ fn pool_size(bake: &mut Bake, peak: usize, spare: usize) -> usize {
         ));
         let problem = match setting {
             Some(size) => problem.at(&size.span),
-            None => problem.in_file(&bake.file.path),
+            None => problem.in_file(&file.path),
         };
         let cure =
             "lower a \"rate\" or \"lifetime\", set \"max_particles\", or raise \"particle_pool\"";
-        bake.diagnostics.push(problem.cure(cure));
+        diagnostics.push(problem.cure(cure));
     }
     pool
 }
 
-/// If every particle had the longest life, with the bursts that timelines ask for.
+/// If every particle had the longest life, with its own `bursts` and the `cued` ones.
 fn most_alive(
-    bake: &Bake,
-    object: ObjectId,
     system: &ParticleSystem,
     effect: &ParticleEffect,
+    bursts: &[Burst],
+    cued: usize,
+    ticks_per_second: f32,
 ) -> usize {
     let (life, duration) = (i32::from(effect.life[1]), effect.duration);
     let emitting = if system.r#loop { life } else { life.min(duration) };
-    let steady = (system.rate * emitting as f32 / bake.ticks_per_second).ceil() as usize;
-    let bursts = &bake.sections.bursts[effect.bursts.range()];
+    let steady = (system.rate * emitting as f32 / ticks_per_second).ceil() as usize;
     let alive_at = |now: i32| -> usize {
         let volleys = |step: i32| match system.r#loop {
             true => (life - (now - step).rem_euclid(duration) + duration - 1).max(0) / duration,
@@ -173,9 +220,6 @@ fn most_alive(
         bursts.iter().map(|burst| burst.count as usize * volleys(burst.step) as usize).sum()
     };
     let thrown = bursts.iter().map(|burst| alive_at(burst.step)).max().unwrap_or(0);
-    let cues =
-        bake.sections.cues.iter().filter(|it| it.kind == CueKind::BURST && it.object == object);
-    let cued: usize = cues.map(|cue| cue.data[0] as usize).sum();
     (steady + thrown + cued).min(system.max_particles.map_or(usize::MAX, |most| most as usize))
 }
 
@@ -216,9 +260,14 @@ fn idle(seed: u32) -> Emitter {
     }
 }
 
-fn request(bake: &mut Bake, system: &ParticleSystem, span: &Span) -> Option<Request> {
+fn request(
+    system: &ParticleSystem,
+    span: &Span,
+    importer: &mut Importer,
+    diagnostics: &mut Diagnostics,
+) -> Option<Request> {
     let picture = match (&system.texture, system.shape) {
-        (Some(source), _) => bake.importer.texture(source, bake.diagnostics)?,
+        (Some(source), _) => importer.texture(source, diagnostics)?,
         (None, ParticleShape::Round) => ROUND.clone(),
         (None, ParticleShape::Square) => return None,
     };

@@ -5,26 +5,35 @@ pub(crate) mod fields;
 use bytemuck::Zeroable;
 use greybox_pack::ai_behaviour as records;
 use greybox_pack::math::Unit;
+use greybox_pack::scene::PerceptionSections;
 
 use self::fields::Perceivable;
-use crate::diagnostic::{Diagnostic, Spanned};
-use crate::features::physics::character;
+use crate::diagnostic::{Diagnostic, Diagnostics, Spanned};
+use crate::fit::Ledger;
 use crate::fixed;
-use crate::pipeline::Bake;
+use crate::scene::Context;
 use crate::scene::hierarchy::Entry;
+use crate::storage::{Growing, total_bytes};
 
 const MOST_FACTIONS: usize = 16;
 const MOST_MEMORIES: usize = 8192;
 const PLAYER: &str = "player";
 
-pub fn bake(bake: &mut Bake) {
-    let outcome = write(bake);
-    bake.diagnostics.take(outcome);
+pub(crate) struct Perception {
+    pub sections: PerceptionSections<Growing>,
+    pub ram: Ledger,
 }
 
-fn write(bake: &mut Bake) -> Result<(), Diagnostic> {
+pub(crate) fn bake(context: Context, diagnostics: &mut Diagnostics) -> Perception {
+    let sections = diagnostics.take(records(context)).unwrap_or_default();
+    let user = "what each perceiver remembers of each perceivable";
+    Perception { ram: Ledger::of(user, total_bytes(sections.bytes())), sections }
+}
+
+fn records(context: Context) -> Result<PerceptionSections<Growing>, Diagnostic> {
+    let mut sections = PerceptionSections::<Growing>::default();
     let (hierarchy, rate, listed) =
-        (bake.hierarchy, bake.ticks_per_second, &bake.file.scene.factions);
+        (context.hierarchy, context.ticks_per_second, &context.file.scene.factions);
     let perceivers: Vec<_> = hierarchy.with(|it| &it.perceiver).collect();
     let perceivables: Vec<_> =
         hierarchy.entries().iter().filter_map(|entry| Some((entry, perceivable(entry)?))).collect();
@@ -35,7 +44,7 @@ fn write(bake: &mut Bake) -> Result<(), Diagnostic> {
     factions.dedup();
     let too_many = |what: String| {
         Err(Diagnostic::error(format!("the scene has {what}"))
-            .in_file(&bake.file.path)
+            .in_file(&context.file.path)
             .cure("use fewer"))
     };
     if factions.len() > MOST_FACTIONS {
@@ -65,7 +74,7 @@ fn write(bake: &mut Bake) -> Result<(), Diagnostic> {
         let stance = listed.iter().find(|faction| *faction.name == it.faction);
         let notices = !(bit(&it.faction) | stance.map_or(Ok(0), |it| bits(&it.friendly))?);
         let hostile = stance.map_or(Ok(notices), |it| bits(&it.hostile))?;
-        bake.sections.perceivers.push(records::Perceiver {
+        sections.perceivers.push(records::Perceiver {
             object: entry.id,
             enabled: it.enabled.into(),
             notices: notices | hostile,
@@ -86,12 +95,12 @@ fn write(bake: &mut Bake) -> Result<(), Diagnostic> {
     for (entry, it) in &perceivables {
         let components = &entry.object.components;
         let faction = bit(faction_of(entry, it));
-        bake.sections.perceivables.push(records::Perceivable {
+        sections.perceivables.push(records::Perceivable {
             object: entry.id,
             faction: if it.hidden { 0 } else { faction },
             own_faction: faction.into(),
             height: fixed::number(
-                it.height.or(character::of(components).map(|it| it.offset.y)).unwrap_or(0.0),
+                it.height.or(components.character().map(|it| it.offset.y)).unwrap_or(0.0),
             ),
             noise_range: fixed::number(it.noise_range),
             noise_speed: fixed::number(it.noise_speed / rate),
@@ -99,8 +108,8 @@ fn write(bake: &mut Bake) -> Result<(), Diagnostic> {
             is_noisy: 0,
         });
     }
-    bake.sections.memories.resize(perceivers.len() * perceivables.len(), Zeroable::zeroed());
-    Ok(())
+    sections.memories.resize(perceivers.len() * perceivables.len(), Zeroable::zeroed());
+    Ok(sections)
 }
 
 fn faction_of<'a>(entry: &'a Entry, perceivable: &'a Perceivable) -> &'a str {

@@ -4,27 +4,19 @@ use bytemuck::Zeroable;
 use glam::Vec3;
 use greybox_pack::collider::{Build, Character, CharacterFlags, ColliderId};
 
-use super::fields::CharacterController;
-use crate::features::Components;
 use crate::fixed;
-use crate::pipeline::Bake;
 use crate::scene::hierarchy::Entry;
 
-/// The object's controller, which a player has even if it is not written.
-pub fn of(components: &Components) -> Option<CharacterController> {
-    let written = components.character_controller.as_ref().map(|it| it.value.clone());
-    written.or_else(|| components.is_player().then(CharacterController::default))
-}
-
-pub fn bake(entry: &Entry, collider: ColliderId, bake: &mut Bake) {
+/// `gravity` is the scene's. `None` if the object is no character.
+pub(crate) fn record(entry: &Entry, collider: ColliderId, gravity: Vec3) -> Option<Character> {
     let components = &entry.object.components;
-    let Some(it) = of(components) else { return };
+    let it = components.character()?;
     let motor = components.is_player().then(|| components.motor());
     let falls = it.use_gravity && motor.as_ref().is_none_or(|motor| motor.use_gravity);
-    let gravity = motor.map_or(-bake.file.scene.physics.gravity.y, |motor| motor.gravity);
+    let gravity = motor.map_or(-gravity.y, |motor| motor.gravity);
     let (least_upright, steepest) = Build::slope(fixed::number(it.slope_limit));
     let to_feet = it.offset - Vec3::Y * it.height / 2.0;
-    bake.sections.characters.push(Character {
+    Some(Character {
         object: entry.id,
         collider,
         flags: if falls { CharacterFlags::USES_GRAVITY } else { CharacterFlags::empty() },
@@ -42,5 +34,5 @@ pub fn bake(entry: &Entry, collider: ColliderId, bake: &mut Bake) {
         push_strength: fixed::number(it.push_strength),
         feet: fixed::vector(entry.position() + to_feet),
         ..Character::zeroed()
-    });
+    })
 }

@@ -4,15 +4,15 @@ use greybox_pack::Fixed;
 use greybox_pack::collider::{BodyFlags, ColliderId, RigidBody};
 
 use crate::fixed;
-use crate::pipeline::Bake;
 use crate::scene::hierarchy::Entry;
 
-pub fn bake(entry: &Entry, collider: ColliderId, bake: &mut Bake) {
-    let Some(it) = &entry.object.components.rigid_body else { return };
+/// `None` if the object has none.
+pub(crate) fn record(entry: &Entry, collider: ColliderId) -> Option<RigidBody> {
+    let it = entry.object.components.rigid_body.as_ref()?;
     let mut flags = BodyFlags::empty();
     flags.set(BodyFlags::KINEMATIC, it.is_kinematic);
     flags.set(BodyFlags::CAN_SLEEP, it.can_sleep);
-    bake.sections.bodies.push(RigidBody {
+    Some(RigidBody {
         object: entry.id,
         collider,
         velocity: fixed::vector(it.velocity),
@@ -24,5 +24,5 @@ pub fn bake(entry: &Entry, collider: ColliderId, bake: &mut Bake) {
         stillness: Fixed::ZERO,
         support: ColliderId::NONE,
         flags,
-    });
+    })
 }

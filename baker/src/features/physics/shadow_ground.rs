@@ -7,8 +7,10 @@ use greybox_pack::collider::ColliderFlags as Flags;
 
 use super::mesh::{self, Detail, Instance, Shared};
 use super::{Placed, Solid, solid};
+use crate::diagnostic::Diagnostics;
 use crate::features::scenery::fields::Billboard;
-use crate::pipeline::Bake;
+use crate::import::Importer;
+use crate::scene::Context;
 
 /// Square metres. A smaller patch is ground only in a scene that has a smaller shadow.
 const LEAST_AREA: f32 = 0.15;
@@ -16,8 +18,14 @@ const LEAST_AREA: f32 = 0.15;
 const LEAST_UPRIGHT: f32 = 0.5;
 
 /// The static models that have such ground, and its faces. Users count from `first`.
-pub fn find(colliders: &[Placed], first: usize, bake: &mut Bake) -> (Vec<Instance>, Vec<Shared>) {
-    let hierarchy = bake.hierarchy;
+pub(crate) fn find(
+    colliders: &[Placed],
+    first: usize,
+    context: Context,
+    importer: &mut Importer,
+    diagnostics: &mut Diagnostics,
+) -> (Vec<Instance>, Vec<Shared>) {
+    let hierarchy = context.hierarchy;
     let searching = hierarchy.with(|it| &it.blob_shadow).filter(|it| it.1.ground_height.is_none());
     let Some(radius) = searching.map(|it| it.1.radius).reduce(f32::min) else {
         return Default::default();
@@ -27,7 +35,7 @@ pub fn find(colliders: &[Placed], first: usize, bake: &mut Bake) -> (Vec<Instanc
     for (entry, renderer) in hierarchy.with(|it| &it.mesh_renderer) {
         if entry.is_static
             && renderer.billboard == Billboard::None
-            && let Some(model) = solid::drawn_model(renderer, bake)
+            && let Some(model) = solid::drawn_model(renderer, importer, diagnostics)
         {
             let (object, name, transform) = (entry.id, renderer.mesh.name(), entry.transform());
             let own = colliders.binary_search_by_key(&object, |it| it.object).ok();
@@ -44,7 +52,8 @@ pub fn find(colliders: &[Placed], first: usize, bake: &mut Bake) -> (Vec<Instanc
         return Default::default();
     }
     let solid = colliders.iter().filter(is_floor).flat_map(|it| floors(&it.solid)).collect();
-    let mut meshes = mesh::share_ground(&drawn, solid, LEAST_AREA.min(radius * radius));
+    let mut meshes =
+        mesh::share_ground(&drawn, solid, LEAST_AREA.min(radius * radius), context.cache);
     let mut users = Vec::new();
     for index in meshes.iter_mut().flat_map(Shared::users_mut) {
         users.push(drawn[*index].clone());

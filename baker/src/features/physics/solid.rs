@@ -4,19 +4,19 @@ use std::sync::Arc;
 
 use glam::{Mat3, Vec3};
 use greybox_pack::collider::LONGEST;
+use serde::Serialize;
 
 use super::fields::{Collider, ColliderType};
-use crate::diagnostic::{Diagnostic, Span, Spanned};
+use crate::diagnostic::{Diagnostic, Diagnostics, Span, Spanned};
 use crate::document::{MeshSource, Segments};
 use crate::features::scenery::fields::MeshRenderer;
 use crate::geometry::Bounds;
-use crate::import::Model;
-use crate::pipeline::Bake;
+use crate::import::{Importer, Model};
 use crate::scene::hierarchy::Entry;
 
 /// A shape in the world.
-#[derive(Clone, Debug)]
-pub enum Solid {
+#[derive(Clone, Debug, Serialize)]
+pub(crate) enum Solid {
     Box {
         center: Vec3,
         axes: Mat3,
@@ -33,7 +33,7 @@ pub enum Solid {
 }
 
 impl Solid {
-    pub fn bounds(&self) -> Bounds {
+    pub(crate) fn bounds(&self) -> Bounds {
         let around =
             |center: Vec3, reach: Vec3| Bounds { min: center - reach, max: center + reach };
         match self {
@@ -48,7 +48,7 @@ impl Solid {
 
 /// A box, sphere or capsule in its object's space.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Primitive {
+pub(crate) struct Primitive {
     pub center: Vec3,
     /// A capsule has only a Y, and a sphere has none.
     pub half_size: Vec3,
@@ -57,7 +57,7 @@ pub struct Primitive {
 }
 
 impl Primitive {
-    pub fn fitted(collider: &Collider, model: Option<&Model>) -> Self {
+    pub(crate) fn fitted(collider: &Collider, model: Option<&Model>) -> Self {
         let [min, max] =
             model.and_then(Model::bounds).unwrap_or([Vec3::splat(-0.5), Vec3::splat(0.5)]);
         let fit = (max - min) / 2.0;
@@ -82,7 +82,7 @@ impl Primitive {
     }
 
     /// The console shapes a dynamic collider by the same rules.
-    pub fn placed(&self, entry: &Entry) -> Solid {
+    pub(crate) fn placed(&self, entry: &Entry) -> Solid {
         let (center, scale) = (entry.transform().transform_point3(self.center), entry.scale());
         let y = entry.axes().y_axis;
         let x = entry.axes().x_axis.reject_from(y).normalize_or(y.any_orthonormal_vector());
@@ -103,40 +103,53 @@ impl Primitive {
 }
 
 /// What the collider names, or else what its object draws, and the user's name for it.
-pub fn model(collider: &Collider, entry: &Entry, bake: &mut Bake) -> Option<(Arc<Model>, String)> {
+pub(crate) fn model(
+    collider: &Collider,
+    entry: &Entry,
+    importer: &mut Importer,
+    diagnostics: &mut Diagnostics,
+) -> Option<(Arc<Model>, String)> {
     let renderer = entry.object.components.mesh_renderer.as_ref();
     let (source, segments) = match &collider.mesh {
         Some(source) => (source, None),
         None => renderer.map(|it| (&it.mesh, it.primitive_tessellation))?,
     };
-    Some((import(source, segments, bake)?, source.name()))
+    Some((import(source, segments, importer, diagnostics)?, source.name()))
 }
 
 /// The parts of its model that a renderer shows.
-pub fn drawn_model(renderer: &MeshRenderer, bake: &mut Bake) -> Option<Arc<Model>> {
+pub(crate) fn drawn_model(
+    renderer: &MeshRenderer,
+    importer: &mut Importer,
+    diagnostics: &mut Diagnostics,
+) -> Option<Arc<Model>> {
     match (&*renderer.mesh, renderer.sub_meshes.as_deref()) {
         (MeshSource::File(path), names @ Some(_)) => {
-            bake.importer.parts(path, names, false, bake.diagnostics)
+            importer.parts(path, names, false, diagnostics)
         }
-        _ => import(&renderer.mesh, renderer.primitive_tessellation, bake),
+        _ => import(&renderer.mesh, renderer.primitive_tessellation, importer, diagnostics),
     }
 }
 
 fn import(
     source: &Spanned<MeshSource>,
     segments: Option<Segments>,
-    bake: &mut Bake,
+    importer: &mut Importer,
+    diagnostics: &mut Diagnostics,
 ) -> Option<Arc<Model>> {
     match &source.value {
-        MeshSource::Builtin(shape) => Some(bake.importer.builtin(*shape, segments)),
-        MeshSource::Within(path, mesh) => {
-            bake.importer.mesh(path, mesh, &source.span, bake.diagnostics)
-        }
-        MeshSource::File(path) => bake.importer.model(path, bake.diagnostics),
+        MeshSource::Builtin(shape) => Some(importer.builtin(*shape, segments)),
+        MeshSource::Within(path, mesh) => importer.mesh(path, mesh, &source.span, diagnostics),
+        MeshSource::File(path) => importer.model(path, diagnostics),
     }
 }
 
-pub fn check(solid: &Solid, entry: &Entry, span: &Span, bake: &mut Bake) -> Option<()> {
+pub(crate) fn check(
+    solid: &Solid,
+    entry: &Entry,
+    span: &Span,
+    diagnostics: &mut Diagnostics,
+) -> Option<()> {
     let name = &entry.object.name;
     let [x, y, z] = [0, 1, 2].map(|axis| entry.axes().col(axis));
     if matches!(solid, Solid::Box { .. })
@@ -146,7 +159,7 @@ pub fn check(solid: &Solid, entry: &Entry, span: &Span, bake: &mut Bake) -> Opti
             "\"{name}\" is sheared, so its box collider will not match it"
         ))
         .cure("scale its parent evenly, or use \"type\": \"mesh\"");
-        bake.diagnostics.push(problem.at(span));
+        diagnostics.push(problem.at(span));
     }
     let bounds = solid.bounds();
     let (size, distance) =
@@ -154,7 +167,7 @@ pub fn check(solid: &Solid, entry: &Entry, span: &Span, bake: &mut Bake) -> Opti
     if size.max(distance) > LONGEST as f32 + 1.0 {
         let problem = Diagnostic::error(format!("the collider of \"{name}\" is out of range"))
             .cure(format!("with its scale, keep its size and offset to at most {LONGEST} m"));
-        bake.diagnostics.push(problem.at(span));
+        diagnostics.push(problem.at(span));
         return None;
     }
     Some(())

@@ -11,7 +11,7 @@ const WIDTH: usize = 4;
 const QUERY: f32 = 1.2;
 
 /// Its descendants follow it. There is no root.
-pub struct Node {
+pub(crate) struct Node {
     pub bounds: Bounds,
     /// The first node after its descendants.
     pub end: usize,
@@ -20,7 +20,11 @@ pub struct Node {
 }
 
 impl Node {
-    pub fn record(&self, bounds: convex::Bounds, item: impl Fn(usize) -> usize) -> ColliderNode {
+    pub(crate) fn record(
+        &self,
+        bounds: convex::Bounds,
+        item: impl Fn(usize) -> usize,
+    ) -> ColliderNode {
         let item = self.item.map_or(ColliderNode::BRANCH, |index| item(index) as u16);
         ColliderNode { bounds, end: self.end as u16, item }
     }
@@ -35,12 +39,12 @@ struct Item {
 type Split = fn(&mut [Item]) -> [&mut [Item]; 2];
 
 /// The hierarchy that is quickest for the console to search.
-pub fn build(boxes: &[Bounds]) -> Vec<Node> {
+pub(crate) fn build(boxes: &[Bounds]) -> Vec<Node> {
     build_with(boxes, split)
 }
 
 /// One that is quick to build.
-pub fn by_halves(boxes: &[Bounds]) -> Vec<Node> {
+pub(crate) fn by_halves(boxes: &[Bounds]) -> Vec<Node> {
     build_with(boxes, |items| {
         let (axis, half) = (around(items).size().max_position(), items.len() / 2);
         items.select_nth_unstable_by(half, |a, b| a.center[axis].total_cmp(&b.center[axis]));
@@ -49,7 +53,7 @@ pub fn by_halves(boxes: &[Bounds]) -> Vec<Node> {
 }
 
 /// In proportion to how often a query overlaps these bounds.
-pub fn cost(bounds: Bounds) -> f32 {
+pub(crate) fn cost(bounds: Bounds) -> f32 {
     (bounds.size() + QUERY).element_product()
 }
 

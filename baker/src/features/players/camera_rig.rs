@@ -1,22 +1,19 @@
 //! Camera rigs: those that are written, and those that players' controllers bring.
 
-use std::sync::Arc;
-
 use bytemuck::Zeroable;
 use glam::{EulerRot, Quat};
 use greybox_pack::math::Angle;
 use greybox_pack::object::ObjectId;
-use greybox_pack::player::{self as records, RigFlags, Shot};
+use greybox_pack::player::{self as records, CameraZone, RigFlags, Shot};
 
 use super::fields::{CameraRig, PlayerScheme, RigMode, ThirdPersonController};
 use super::player;
-use crate::diagnostic::{Diagnostic, Span, Spanned};
-use crate::document::{Camera, Object, Scene};
-use crate::features::Components;
-use crate::features::physics::character;
+use crate::diagnostic::{Diagnostic, Diagnostics, Span, Spanned};
+use crate::document::{Camera, Object};
+use crate::features::{Components, Scene};
 use crate::fixed;
-use crate::pipeline::Bake;
 use crate::scene::hierarchy::{Entry, Hierarchy};
+use crate::scene::{map_objects, written_objects};
 
 /// Metres from a character's eyes to the top of its head, as a share of its height.
 const FOREHEAD: f32 = 1.0 / 9.0;
@@ -24,21 +21,21 @@ const FOREHEAD: f32 = 1.0 / 9.0;
 const SHOULDERS: f32 = 0.75;
 const THIRD_PERSON_LAG: f32 = 0.12;
 
-/// Gives rigs cameras that they can move. Cameras become dynamic, a player's own moves to a child,
-/// and in a scene with none but the zones' the players get one.
-pub fn provide_cameras(scene: &mut Scene) {
+/// The scene with cameras that its rigs can move. Cameras become dynamic, a player's own moves to a
+/// child, and in a scene with none but the zones' the players get one.
+pub(crate) fn with_cameras(scene: Scene) -> Scene {
     let (mut has_rig, mut cameras, mut of_zones) = (false, Vec::new(), Vec::new());
-    visit(scene, &mut |Object { name, components, .. }| {
+    for Object { name, components, .. } in written_objects(&scene) {
         has_rig |= components.camera_rig.is_some() || components.has_controller();
-        cameras.extend(components.camera.iter().filter(|it| it.enabled).map(|_| name.clone()));
-        of_zones.extend(components.camera_zone.as_ref().and_then(|zone| zone.camera.clone()));
-    });
+        cameras.extend(components.camera.iter().filter(|it| it.enabled).map(|_| name));
+        of_zones.extend(components.camera_zone.as_ref().and_then(|zone| zone.camera.as_ref()));
+    }
     let is_of_zone = |name: &str| of_zones.iter().any(|it| it.0.rsplit('/').next() == Some(name));
     let has_camera = cameras.iter().any(|name| !is_of_zone(name));
     if !has_rig {
-        return;
+        return scene;
     }
-    visit(scene, &mut |object| {
+    map_objects(scene, |object| {
         let components = &mut object.components;
         let wanted = (!has_camera && components.has_controller()).then(|| Camera::default().into());
         if components.is_player()
@@ -51,39 +48,39 @@ pub fn provide_cameras(scene: &mut Scene) {
         } else if components.camera.is_some() {
             object.r#static.get_or_insert(false.into());
         }
-    });
+    })
 }
 
-/// Every object, the pools' included.
-pub fn visit(scene: &mut Scene, each: &mut dyn FnMut(&mut Object)) {
-    fn descend(object: &mut Object, each: &mut dyn FnMut(&mut Object)) {
-        each(object);
-        object.children.0.iter_mut().for_each(|child| descend(child, each));
-    }
-    scene.objects.iter_mut().for_each(|object| descend(object, each));
-    for pool in &mut scene.pools {
-        descend(Arc::<Spanned<Object>>::make_mut(&mut pool.prefab.object), each);
-    }
-}
-
-/// This follows the zones, whose cameras are not for rigs to take.
-pub fn bake(bake: &mut Bake) {
-    let hierarchy = bake.hierarchy;
+/// The cameras of `zones` are not for rigs to take.
+pub(crate) fn bake(
+    hierarchy: &Hierarchy,
+    zones: &[CameraZone],
+    diagnostics: &mut Diagnostics,
+) -> Vec<records::CameraRig> {
+    let mut rigs = Vec::new();
     for (entry, rig) in hierarchy.with(|it| &it.camera_rig) {
-        let made = record(entry, rig, &rig.span, bake);
-        bake.sections.rigs.extend(bake.diagnostics.take(made));
+        let made = record(entry, rig, &rig.span, hierarchy, Taken { zones, rigs: &rigs });
+        rigs.extend(diagnostics.take(made));
     }
     for entry in hierarchy.entries().iter().filter(|it| it.object.components.has_controller()) {
-        let is_followed = bake.sections.rigs.iter().any(|it| it.target == entry.id);
+        let taken = Taken { zones, rigs: &rigs };
+        let is_followed = rigs.iter().any(|it| it.target == entry.id);
         // A second player shares the first one's view, unless it has a camera below it.
-        let has_camera =
-            choose_camera(entry, entry, bake).is_some() || bake.sections.rigs.is_empty();
+        let has_camera = choose_camera(entry, entry, hierarchy, taken).is_some() || rigs.is_empty();
         if !is_followed && has_camera && entry.object.components.camera_rig.is_none() {
-            let made = record(entry, &CameraRig::default(), &entry.object.span, bake);
-            bake.sections.rigs.extend(bake.diagnostics.take(made));
+            let made = record(entry, &CameraRig::default(), &entry.object.span, hierarchy, taken);
+            rigs.extend(diagnostics.take(made));
         }
     }
-    bake.sections.rigs.sort_by_key(|it| it.object);
+    rigs.sort_by_key(|it| it.object);
+    rigs
+}
+
+/// What has a camera already.
+#[derive(Clone, Copy)]
+struct Taken<'t> {
+    zones: &'t [CameraZone],
+    rigs: &'t [records::CameraRig],
 }
 
 fn is_within(entry: &Entry, ancestor: &Entry, hierarchy: &Hierarchy) -> bool {
@@ -107,18 +104,22 @@ fn choose_target<'h>(
 }
 
 /// The holder's own, one below the holder or the target, or the first that is free to show.
-fn choose_camera<'h>(holder: &Entry, target: &Entry, bake: &Bake<'h>) -> Option<&'h Entry<'h>> {
-    let (hierarchy, sections) = (bake.hierarchy, &bake.sections);
-    let is_lens = |id| sections.zones.iter().any(|it| it.camera == id) && id != holder.id;
+fn choose_camera<'h>(
+    holder: &Entry,
+    target: &Entry,
+    hierarchy: &'h Hierarchy<'h>,
+    taken: Taken,
+) -> Option<&'h Entry<'h>> {
+    let is_lens = |id| taken.zones.iter().any(|it| it.camera == id) && id != holder.id;
     let cameras = || {
-        let unused = sections.cameras.iter().filter(|it| !is_lens(it.object));
-        unused.map(|it| (hierarchy.get(it.object), it.enabled.is_on()))
+        let unused = hierarchy.with(|it| &it.camera).filter(|it| !is_lens(it.0.id));
+        unused.map(|(entry, camera)| (entry, camera.enabled))
     };
     let below = |ancestor| cameras().find(|(it, _)| is_within(it, ancestor, hierarchy));
     let is_free = |it: &Entry| {
         it.pool_root.is_none()
             && it.object.components.camera_rig.is_none()
-            && !sections.rigs.iter().any(|rig| rig.camera == it.id)
+            && !taken.rigs.iter().any(|rig| rig.camera == it.id)
     };
     let showing = || cameras().find(|&(it, enabled)| enabled && it.is_active && is_free(it));
     below(holder).or_else(|| below(target)).or_else(showing).map(|it| it.0)
@@ -128,9 +129,9 @@ fn record(
     holder: &Entry,
     rig: &CameraRig,
     span: &Span,
-    bake: &Bake,
+    hierarchy: &Hierarchy,
+    taken: Taken,
 ) -> Result<records::CameraRig, Diagnostic> {
-    let hierarchy = bake.hierarchy;
     let holder = hierarchy.get(holder.id);
     let fail = |problem: String, cure: &str| Diagnostic::error(problem).at(span).cure(cure);
     let name = &holder.object.name;
@@ -145,7 +146,7 @@ fn record(
                 .map(|it| it.0)
                 .find(|it| is_within(it, owner, hierarchy))
         }
-        None => choose_camera(holder, target.unwrap_or(holder), bake),
+        None => choose_camera(holder, target.unwrap_or(holder), hierarchy, taken),
     };
     let camera = camera.ok_or_else(|| {
         fail(
@@ -181,7 +182,7 @@ fn record(
     let sees_first = subject.is_player() && player::scheme(subject) == PlayerScheme::FirstPerson;
     let mode = rig.mode.unwrap_or(if sees_first { RigMode::FirstPerson } else { RigMode::Follow });
     let is_first = mode == RigMode::FirstPerson;
-    let stature = character::of(subject).map_or(0.0, |it| it.height);
+    let stature = subject.character().map_or(0.0, |it| it.height);
     let eyes = first.and_then(|it| it.eye_height).unwrap_or(stature * (1.0 - FOREHEAD));
     let mut flags = RigFlags::empty();
     flags.set(RigFlags::ENABLED, rig.enabled);

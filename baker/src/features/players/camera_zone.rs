@@ -1,23 +1,25 @@
 //! Camera zones.
 
+use std::collections::HashSet;
+
 use greybox_pack::object::ObjectId;
-use greybox_pack::player::{CameraZone, RigMode};
+use greybox_pack::player::{CameraRig, CameraZone, RigMode};
 
 use super::fields::ZoneMode;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::fixed;
-use crate::pipeline::Bake;
+use crate::scene::hierarchy::Hierarchy;
 
-pub fn bake(bake: &mut Bake) {
-    let hierarchy = bake.hierarchy;
+pub(crate) fn bake(hierarchy: &Hierarchy, diagnostics: &mut Diagnostics) -> Vec<CameraZone> {
+    let mut zones = Vec::new();
     for (entry, zone) in hierarchy.with(|it| &it.camera_zone) {
         let [camera, target] = [&zone.camera, &zone.target].map(|reference| {
             let found =
                 reference.as_ref().map(|it| hierarchy.find_from(entry, it, "object", |_| true));
-            found.and_then(|it| bake.diagnostics.take(it)).map_or(ObjectId::NONE, |it| it.id)
+            found.and_then(|it| diagnostics.take(it)).map_or(ObjectId::NONE, |it| it.id)
         });
         let length = |own: Option<f32>| own.map_or(CameraZone::RIGS_OWN, fixed::number);
-        bake.sections.zones.push(CameraZone {
+        zones.push(CameraZone {
             object: entry.id,
             enabled: zone.enabled.into(),
             mode: match zone.mode {
@@ -36,23 +38,22 @@ pub fn bake(bake: &mut Bake) {
             padding: 0,
         });
     }
+    zones
 }
 
-/// After the rigs: a zone's camera shows only through one of them.
-pub fn hand_over_cameras(bake: &mut Bake) {
-    let sections = &mut bake.sections;
-    for camera in &mut sections.cameras {
-        let is_lens = sections.zones.iter().any(|it| it.camera == camera.object);
-        if is_lens && !sections.rigs.iter().any(|it| it.camera == camera.object) {
-            camera.enabled = false.into();
-        }
-    }
-    if let Some((_, zone)) = bake.hierarchy.with(|it| &it.camera_zone).next()
-        && sections.rigs.is_empty()
+/// The zones' cameras that no rig moves.
+pub(crate) fn lent_cameras(zones: &[CameraZone], rigs: &[CameraRig]) -> HashSet<ObjectId> {
+    let cameras = zones.iter().map(|zone| zone.camera);
+    cameras.filter(|&camera| !rigs.iter().any(|rig| rig.camera == camera)).collect()
+}
+
+pub(crate) fn check_rigs(hierarchy: &Hierarchy, rigs: &[CameraRig], diagnostics: &mut Diagnostics) {
+    if let Some((_, zone)) = hierarchy.with(|it| &it.camera_zone).next()
+        && rigs.is_empty()
     {
         let problem =
             Diagnostic::error("the scene has camera zones, but no camera_rig to obey them")
                 .cure("add a third_person_controller to the player, or a camera_rig");
-        bake.diagnostics.push(problem.at(&zone.span));
+        diagnostics.push(problem.at(&zone.span));
     }
 }

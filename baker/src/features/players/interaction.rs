@@ -5,98 +5,145 @@ use std::collections::HashSet;
 use greybox_pack::bytecode::Name;
 use greybox_pack::collider::ColliderId;
 use greybox_pack::object::ObjectId;
-use greybox_pack::player::{self as records, InteractableFlags as Flags};
+use greybox_pack::player::{self as records, CameraRig, InteractableFlags as Flags};
 
 use super::fields::{CastMode, Interactable, InteractionRay};
-use super::player;
-use crate::diagnostic::{Diagnostic, Spanned};
-use crate::features::physics::Placed;
+use super::{Placed, player};
+use crate::diagnostic::{Diagnostic, Diagnostics, Spanned};
+use crate::features::scripting::Survey;
 use crate::fixed;
-use crate::pipeline::Bake;
+use crate::lua::Names;
+use crate::scene::Context;
 use crate::scene::hierarchy::{Entry, Hierarchy};
 
-/// This follows the rigs, since a ray on a rig's camera belongs to the rig's target.
-pub fn bake(bake: &mut Bake, colliders: &[Placed]) {
-    let hierarchy = bake.hierarchy;
-    for (entry, ray) in hierarchy.with(|it| &it.interaction_ray) {
-        add_ray(entry, Some(ray), bake);
+/// The rays and the interactables. A ray on the camera of one of `rigs` belongs to that rig's target.
+pub(crate) fn bake(
+    context: Context,
+    rigs: &[CameraRig],
+    colliders: &[Placed],
+    names: &mut Names,
+    diagnostics: &mut Diagnostics,
+) -> (Vec<records::InteractionRay>, Vec<records::Interactable>) {
+    let hierarchy = context.hierarchy;
+    let (mut rays, mut interactables) = (Vec::new(), Vec::new());
+    for (entry, written) in hierarchy.with(|it| &it.interaction_ray) {
+        rays.push(ray(entry, written, rigs, context, names, diagnostics));
     }
-    let targets: HashSet<_> = bake.sections.rays.iter().map(|it| it.target).collect();
+    let targets: HashSet<_> = rays.iter().map(|it| it.target).collect();
+    let usual = Interactable::default();
     for entry in hierarchy.entries() {
         let written = entry.object.components.interactable.as_deref();
         if written.is_some() || targets.contains(&entry.id) {
-            add_interactable(entry, written.unwrap_or(&Interactable::default()), colliders, bake);
+            interactables.push(interactable(
+                entry,
+                written.unwrap_or(&usual),
+                colliders,
+                context,
+                names,
+            ));
         }
     }
-    let Some((_, first)) = hierarchy.with(|it| &it.interactable).next() else { return };
+    let Some((_, first)) = hierarchy.with(|it| &it.interactable).next() else {
+        return (rays, interactables);
+    };
+    let reachless = InteractionRay { distance: 0.0, ..InteractionRay::default() };
     for entry in hierarchy.entries().iter().filter(|it| it.object.components.is_player()) {
-        if !bake.sections.rays.iter().any(|it| it.user == entry.id) {
-            add_ray(entry, None, bake);
+        if !rays.iter().any(|it| it.user == entry.id) {
+            rays.push(ray(entry, &reachless, rigs, context, names, diagnostics));
         }
     }
-    bake.sections.rays.sort_by_key(|it| it.object);
-    if bake.sections.rays.is_empty() {
+    rays.sort_by_key(|it| it.object);
+    if rays.is_empty() {
         let problem = Diagnostic::warning("nothing in the scene can use this interactable")
             .cure("add a player, or an interaction_ray");
-        bake.diagnostics.push(problem.at(&first.span));
+        diagnostics.push(problem.at(&first.span));
     }
+    (rays, interactables)
 }
 
-/// Every text that a prompt can show as the scene starts.
-pub fn prompts(hierarchy: &Hierarchy) -> Vec<Spanned<String>> {
-    let own: Vec<_> = hierarchy.with(|it| &it.interactable).map(|it| it.1.prompt.clone()).collect();
-    let usual = own.contains(&None).then(|| InteractionRay::default().prompt);
-    let of_rays = hierarchy.with(|it| &it.interaction_ray).map(|it| it.1.prompt.clone());
-    own.into_iter().flatten().chain(of_rays).chain(usual).collect()
+/// What tells the player that something can be used.
+pub(crate) struct Prompts {
+    /// Whether the scene has anything to use.
+    pub are_needed: bool,
+    /// Every text that a prompt can show as the scene starts.
+    pub texts: Vec<Spanned<String>>,
+    /// The canvases that show prompts in place of the built-in one.
+    pub canvases: Vec<Spanned<String>>,
+}
+
+impl Prompts {
+    pub(super) fn new(hierarchy: &Hierarchy, are_needed: bool) -> Self {
+        let interactables = || hierarchy.with(|it| &it.interactable).map(|it| it.1);
+        let own: Vec<_> = interactables().map(|it| it.prompt.clone()).collect();
+        let usual = own.contains(&None).then(|| InteractionRay::default().prompt);
+        let of_rays = hierarchy.with(|it| &it.interaction_ray).map(|it| it.1.prompt.clone());
+        let canvases = interactables().filter_map(|it| it.prompt_canvas.clone());
+        Self {
+            are_needed,
+            texts: own.into_iter().flatten().chain(of_rays).chain(usual).collect(),
+            canvases: canvases.filter(|name| !name.is_empty()).collect(),
+        }
+    }
 }
 
 /// The player that the object is, is below, or is the camera of; or else the object itself.
-fn user<'h>(entry: &Entry, bake: &Bake<'h>) -> &'h Entry<'h> {
-    let hierarchy = bake.hierarchy;
-    let followed = |id| bake.sections.rigs.iter().find(|it| it.camera == id)?.target.some();
+fn user<'h>(entry: &Entry, rigs: &[CameraRig], hierarchy: &'h Hierarchy<'h>) -> &'h Entry<'h> {
+    let followed = |id| rigs.iter().find(|it| it.camera == id)?.target.some();
     let lineage = std::iter::successors(Some(entry.id), |&id| hierarchy.get(id).parent);
     let mut candidates = lineage.flat_map(|id| [Some(id), followed(id)]).flatten();
     let player = candidates.find(|&id| hierarchy.get(id).object.components.is_player());
     hierarchy.get(player.unwrap_or(entry.id))
 }
 
-fn add_ray(entry: &Entry, written: Option<&InteractionRay>, bake: &mut Bake) {
-    let reachless = InteractionRay { distance: 0.0, ..InteractionRay::default() };
-    let (ray, user, hierarchy) = (written.unwrap_or(&reachless), user(entry, bake), bake.hierarchy);
+fn ray(
+    entry: &Entry,
+    ray: &InteractionRay,
+    rigs: &[CameraRig],
+    context: Context,
+    names: &mut Names,
+    diagnostics: &mut Diagnostics,
+) -> records::InteractionRay {
+    let hierarchy = context.hierarchy;
+    let user = user(entry, rigs, hierarchy);
     let input = user.object.components.input();
     let holder = hierarchy.get(entry.id);
     let target = ray.target.as_ref().map(|it| hierarchy.find_from(holder, it, "object", |_| true));
-    let record = records::InteractionRay {
+    records::InteractionRay {
         object: entry.id,
         enabled: ray.enabled.into(),
         user: user.id,
         port: input.pad as u16 - 1,
-        target: target.and_then(|it| bake.diagnostics.take(it)).map_or(ObjectId::NONE, |it| it.id),
+        target: target.and_then(|it| diagnostics.take(it)).map_or(ObjectId::NONE, |it| it.id),
         needs_sight: ray.require_line_of_sight.into(),
         distance: fixed::number(ray.distance),
         radius: fixed::number(if ray.cast_mode == CastMode::Sphere { ray.radius } else { 0.0 }),
-        prompt: bake.names.intern(&ray.prompt.value),
-        function: bake.names.intern(&ray.function_name.value),
-        buttons: player::buttons(&input.interact_button, bake),
+        prompt: names.intern(&ray.prompt.value),
+        function: names.intern(&ray.function_name.value),
+        buttons: player::buttons(&input.interact_button, context.actions, diagnostics),
         age: u16::MAX,
         focus: ObjectId::NONE,
         used: ObjectId::NONE,
-    };
-    bake.sections.rays.push(record);
+    }
 }
 
-fn add_interactable(entry: &Entry, it: &Interactable, colliders: &[Placed], bake: &mut Bake) {
+fn interactable(
+    entry: &Entry,
+    it: &Interactable,
+    colliders: &[Placed],
+    context: Context,
+    names: &mut Names,
+) -> records::Interactable {
     let mut flags = Flags::empty();
     flags.set(Flags::ENABLED, it.enabled);
     flags.set(Flags::REPEATABLE, it.repeatable);
     flags.set(Flags::OWN_PROMPT, it.prompt.is_some());
     flags.set(Flags::OWN_FUNCTION, it.function_name.is_some());
     let [prompt, function, canvas] = [&it.prompt, &it.function_name, &it.prompt_canvas]
-        .map(|text| text.as_ref().map_or(Name::EMPTY, |text| bake.names.intern(&text.value)));
+        .map(|text| text.as_ref().map_or(Name::EMPTY, |text| names.intern(&text.value)));
     let key = |it: &Placed| (it.is_static(), it.object);
     let find = |is_static| colliders.binary_search_by_key(&(is_static, entry.id), key).ok();
     let collider = find(false).or_else(|| find(true));
-    bake.sections.interactables.push(records::Interactable {
+    records::Interactable {
         object: entry.id,
         flags,
         function,
@@ -106,15 +153,17 @@ fn add_interactable(entry: &Entry, it: &Interactable, colliders: &[Placed], bake
         radius: fixed::number(it.radius),
         collider: collider.map_or(ColliderId::NONE, |index| ColliderId(index as u16)),
         padding: 0,
-        cooldown: (it.cooldown * bake.ticks_per_second).round() as u32,
+        cooldown: (it.cooldown * context.ticks_per_second).round() as u32,
         wait: 0,
-    });
+    }
 }
 
-/// After the scripts: warns of a function that using something would call in vain. `defines` says
-/// whether a script of an object has a function.
-pub fn check_functions(bake: &mut Bake, defines: &dyn Fn(&Bake, ObjectId, &str) -> bool) {
-    let hierarchy = bake.hierarchy;
+/// Warns of a function that using something would call in vain.
+pub(crate) fn check_functions(
+    hierarchy: &Hierarchy,
+    survey: &Survey,
+    diagnostics: &mut Diagnostics,
+) {
     let mut of_rays: Vec<_> =
         hierarchy.with(|it| &it.interaction_ray).map(|it| it.1.function_name.clone()).collect();
     if of_rays.is_empty() {
@@ -122,14 +171,13 @@ pub fn check_functions(bake: &mut Bake, defines: &dyn Fn(&Bake, ObjectId, &str) 
     }
     for (entry, it) in hierarchy.with(|it| &it.interactable) {
         let wanted = it.function_name.as_ref().map_or(&of_rays[..], std::slice::from_ref);
-        if !wanted.iter().any(|name| defines(bake, entry.id, name)) {
+        if !wanted.iter().any(|name| survey.may_define(entry.id, name)) {
             let (object, name) = (&entry.object.name, &wanted[0].value);
             let problem = Diagnostic::warning(format!(
                 "no script of \"{object}\" has a function named \"{name}\""
             ))
             .cure(format!("define `function {name}(self, player)`, without `local`"));
-            bake.diagnostics
-                .push(problem.at(it.function_name.as_ref().map_or(&it.span, |it| &it.span)));
+            diagnostics.push(problem.at(it.function_name.as_ref().map_or(&it.span, |it| &it.span)));
         }
     }
 }

@@ -10,19 +10,20 @@ use super::fields::{ControlScheme, PlayerScheme};
 use crate::diagnostic::{Diagnostic, Diagnostics, Spanned};
 use crate::features::Components;
 use crate::fixed;
-use crate::pipeline::Bake;
 use crate::scene::hierarchy::Entry;
+use crate::scene::{Actions, Context};
 
-pub fn bake(bake: &mut Bake) {
-    for entry in bake.hierarchy.entries().iter().filter(|it| it.object.components.is_player()) {
-        check_scheme(entry, bake.diagnostics);
-        let record = record(entry, bake);
-        bake.sections.players.push(record);
-    }
+pub(crate) fn bake(context: Context, diagnostics: &mut Diagnostics) -> Vec<Player> {
+    let players = context.hierarchy.entries().iter().filter(|it| it.object.components.is_player());
+    let records = players.map(|entry| {
+        check_scheme(entry, diagnostics);
+        record(entry, context.actions, diagnostics)
+    });
+    records.collect()
 }
 
 /// The controller decides where it and the input disagree.
-pub fn scheme(components: &Components) -> PlayerScheme {
+pub(crate) fn scheme(components: &Components) -> PlayerScheme {
     let written = components.player_input.as_ref().and_then(|it| Some(it.scheme.as_ref()?.value));
     if components.first_person_controller.is_some() {
         return PlayerScheme::FirstPerson;
@@ -57,7 +58,7 @@ fn check_scheme(entry: &Entry, diagnostics: &mut Diagnostics) {
 
 const USUAL_DEAD_ZONE: f32 = 0.2;
 
-fn record(entry: &Entry, bake: &mut Bake) -> Player {
+fn record(entry: &Entry, actions: &Actions, diagnostics: &mut Diagnostics) -> Player {
     let components = &entry.object.components;
     let (input, motor, scheme) = (components.input(), components.motor(), scheme(components));
     let mut flags = PlayerFlags::empty();
@@ -67,10 +68,10 @@ fn record(entry: &Entry, bake: &mut Bake) -> Player {
     flags.set(PlayerFlags::ALLOWS_FOR_WEAR, input.dead_zone.is_none());
     flags.set(PlayerFlags::MAY_RUN, motor.allow_run);
     let actions = PlayerActions {
-        walk: axes(&input.move_action, bake),
-        look: axes(&input.look_action, bake),
-        run: Action::buttons(buttons(&input.run_button, bake)),
-        jump: Action::buttons(buttons(&input.jump_button, bake)),
+        walk: axes(&input.move_action, actions, diagnostics),
+        look: axes(&input.look_action, actions, diagnostics),
+        run: Action::buttons(buttons(&input.run_button, actions, diagnostics)),
+        jump: Action::buttons(buttons(&input.jump_button, actions, diagnostics)),
     };
     let up = if input.invert_look_y { -1.0 } else { 1.0 };
     let usual_turn = if scheme == PlayerScheme::CameraRelative { 720.0 } else { 150.0 };
@@ -100,23 +101,27 @@ fn record(entry: &Entry, bake: &mut Bake) -> Player {
     }
 }
 
-fn axes(name: &Spanned<String>, bake: &mut Bake) -> Action {
-    let action = bake.diagnostics.take(bake.actions.resolve(name));
+fn axes(name: &Spanned<String>, actions: &Actions, diagnostics: &mut Diagnostics) -> Action {
+    let action = diagnostics.take(actions.resolve(name));
     if action.is_some_and(|it| it == Action::buttons(it.buttons) && !it.buttons.is_empty()) {
         let problem = Diagnostic::error(format!("the action \"{}\" has no axes", name.value))
             .cure("name one with a stick or with direction buttons, such as \"move\" or \"look\"");
-        bake.diagnostics.push(problem.at(&name.span));
+        diagnostics.push(problem.at(&name.span));
     }
     action.unwrap_or_default()
 }
 
 /// The buttons of an action, which may have none so as to switch something off.
-pub fn buttons(name: &Spanned<String>, bake: &mut Bake) -> Buttons {
-    let action = bake.diagnostics.take(bake.actions.resolve(name)).unwrap_or_default();
+pub(crate) fn buttons(
+    name: &Spanned<String>,
+    actions: &Actions,
+    diagnostics: &mut Diagnostics,
+) -> Buttons {
+    let action = diagnostics.take(actions.resolve(name)).unwrap_or_default();
     if action.buttons.is_empty() && action != Action::default() {
         let problem = Diagnostic::error(format!("the action \"{}\" has only axes", name.value))
             .cure("name a button, or an action that has \"buttons\"");
-        bake.diagnostics.push(problem.at(&name.span));
+        diagnostics.push(problem.at(&name.span));
     }
     action.buttons
 }

@@ -2,14 +2,19 @@
 
 pub(crate) mod fields;
 
+use greybox_pack::api::Save;
 use serde_json::Value;
 
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::document::{NamedBy, Project};
+use crate::features::scripting::Survey;
 use crate::output::SaveTitle;
 
 /// Every scene that saves says the same, which is reported once.
-pub fn check(project: &Project, diagnostics: &mut Diagnostics) {
+pub(crate) fn check(project: &Project, survey: &Survey, diagnostics: &mut Diagnostics) {
+    if !survey.api_globals.contains(Save::TABLE.name) {
+        return;
+    }
     let problems = [borrowed_name(project), SaveTitle::of(&project.settings).doubt()];
     problems.into_iter().flatten().for_each(|problem| diagnostics.push(problem));
 }

@@ -20,14 +20,14 @@ const SIDES: u32 = 8;
 /// How much of the centre's darkness is left at the rim.
 const RIM: f32 = 0.15;
 
-pub fn bake(hierarchy: &Hierarchy, looks: &mut Looks) {
-    let mut discs = HashMap::new();
+pub(crate) fn bake(hierarchy: &Hierarchy, looks: &mut Looks) -> Vec<BlobShadow> {
+    let (mut shadows, mut discs) = (Vec::new(), HashMap::new());
     for (entry, shadow) in hierarchy.with(|it| &it.blob_shadow) {
         let (mesh, shading) = discs
             .entry([shadow.radius, shadow.strength].map(f32::to_bits))
             .or_insert_with(|| looks.plain(&disc(shadow.radius, shadow.strength), Build::PLAIN));
         let look = looks.look(mesh, shading, true);
-        looks.encoder.sections.blob_shadows.push(BlobShadow {
+        shadows.push(BlobShadow {
             look,
             object: entry.id,
             enabled: true.into(),
@@ -37,6 +37,7 @@ pub fn bake(hierarchy: &Hierarchy, looks: &mut Looks) {
             floor: FloorSearch::new(shadow.ground_height.map(fixed::number)),
         });
     }
+    shadows
 }
 
 fn disc(radius: f32, strength: f32) -> Vec<Triangle> {

@@ -9,13 +9,14 @@ use greybox_pack::mesh::{Instance, LookFlags};
 use greybox_pack::object::ObjectId;
 
 use super::instance::{axes, grid_point};
+use super::light::Lights;
 use super::look::{Build, Lighting, Looks, longest_edge};
 use super::nodes::Leaf;
+use super::placed::{Placed, Problem};
 use super::room::{RoomSet, Rooms};
-use super::{Placed, vast};
-use crate::diagnostic::Diagnostic;
+use super::vast;
 use crate::fixed;
-use crate::geometry::{self, Border, Bounds, Polygon, Tag, Triangle, point_key};
+use crate::geometry::{self, Border, Bounds, Finish, Polygon, Tag, Triangle, point_key};
 
 /// The faces of a chunk lie within this many steps of the grid, and this many metres.
 const WIDEST_IN_STEPS: f32 = 3.0;
@@ -28,29 +29,29 @@ const NARROW: f32 = 6.0;
 const TOUCHING: f32 = 0.01;
 
 /// The faces of all of `merged`, in the world and with no cracks between them. `action` is where
-/// things happen.
-pub fn merge<'a>(
+/// things happen, which only a vast mesh needs to know.
+pub(crate) fn merge<'a>(
     merged: &[&'a Placed<'a>],
-    looks: &Looks,
-    action: Bounds,
+    finishes: &[Finish],
+    lights: &Lights,
+    action: Option<Bounds>,
     unit_bits: i32,
-) -> Result<Vec<(&'a Placed<'a>, Polygon)>, Diagnostic> {
-    let finishes = looks.encoder.finishes;
+) -> Result<Vec<(&'a Placed<'a>, Polygon)>, Problem> {
     let (mut triangles, mut uncut) = (Vec::new(), 0);
     for (index, placed) in merged.iter().enumerate() {
-        let mut lamps = looks.lights.lamps_reaching(placed.bounds);
+        let mut lamps = lights.lamps_reaching(placed.bounds);
         lamps.retain(|_| placed.lighting != Lighting::None);
         let longest = |polygon: &Polygon| longest_edge(&lamps, Bounds::of(polygon.positions()));
         let whole = placed.in_world();
         uncut += whole.len();
         let most = geometry::MOST_TRIANGLES.min(uncut + geometry::MOST_ADDED_TRIANGLES);
-        let pieces = match vast::is_vast(&whole, finishes) {
-            true => vast::cut(whole, finishes, action, longest),
-            false => geometry::cut(whole, finishes, longest),
+        let pieces = match action.filter(|_| vast::is_vast(&whole, finishes)) {
+            Some(action) => vast::cut(whole, finishes, action, longest),
+            None => geometry::cut(whole, finishes, longest),
         };
         let pieces = pieces
             .filter(|pieces| triangles.len() + pieces.len() <= most)
-            .ok_or_else(|| placed.too_fine())?;
+            .ok_or(Problem::TooFine(placed.object))?;
         // Until the faces are divided up, a tag's owner is an index into `merged`.
         let owner = ObjectId(index as u16);
         triangles
@@ -74,9 +75,10 @@ struct Kind {
 }
 
 /// `kit_pieces` bound the static meshes that are not merged but may meet these faces.
-pub fn bake(
+pub(crate) fn bake(
     faces: Vec<(&Placed, Polygon)>,
     kit_pieces: &[Bounds],
+    lights: &Lights,
     looks: &mut Looks,
     rooms: &Rooms,
     unit_bits: i32,
@@ -87,14 +89,13 @@ pub fn bake(
         let nearby = nearby.entry(polygon.tag.owner).or_insert_with(|| rooms.near(placed.bounds));
         let rooms =
             placed.room.map_or_else(|| rooms_of(&polygon, rooms, nearby), |room| vec![room]);
-        polygon.tag.owner = if placed.can_hide { placed.entry.id } else { ObjectId::NONE };
-        let (lighting, renderer) = (placed.lighting, placed.renderer);
+        polygon.tag.owner = if placed.can_hide { placed.object } else { ObjectId::NONE };
         kinds
             .entry(Kind {
                 rooms,
-                lighting,
-                fog: renderer.receive_fog,
-                lod: renderer.lod,
+                lighting: placed.lighting,
+                fog: placed.receive_fog,
+                lod: placed.lod,
                 coarseness: vast::coarseness(&polygon),
             })
             .or_default()
@@ -123,7 +124,7 @@ pub fn bake(
                 || nearby.iter().any(|piece| piece.gap(Bounds::point(point)) < TOUCHING)
         };
         let shared: Vec<_> = points.filter(is_shared).collect();
-        chunk(kind, polygons, &shared, rooms, looks, unit_bits)
+        chunk(kind, polygons, &shared, rooms, lights, looks, unit_bits)
     });
     leaves.collect()
 }
@@ -161,6 +162,7 @@ fn chunk(
     polygons: &[Polygon],
     shared: &[Vec3],
     rooms: &Rooms,
+    lights: &Lights,
     looks: &mut Looks,
     unit_bits: i32,
 ) -> Leaf {
@@ -170,7 +172,7 @@ fn chunk(
     let origin = grid_point(bounds.center(), unit_bits);
     let triangles = geometry::transformed(&triangles, Affine3A::from_translation(-origin));
 
-    let lamps = looks.lights.lamps_reaching(bounds);
+    let lamps = lights.lamps_reaching(bounds);
     let shading = looks.shading(kind.lighting, lamps, Affine3A::from_translation(origin));
     let shared_points: Vec<_> = shared.iter().map(|point| point - origin).collect();
     // From more than its own length away, little of a room shows through the doorways.
@@ -195,5 +197,5 @@ fn chunk(
         owner: ObjectId::NONE,
         heights: [bounds.min.y, bounds.max.y].map(fixed::number),
     };
-    Leaf::new(looks, instance, origin + mesh.center, mesh.radius, kind.rooms.clone())
+    Leaf { instance, center: origin + mesh.center, radius: mesh.radius, rooms: kind.rooms.clone() }
 }

@@ -3,8 +3,10 @@
 use std::f32::consts::{FRAC_PI_4, TAU};
 
 use glam::Vec3;
+use serde::Serialize;
 
 use super::look::{Lighting, Shading};
+use crate::cache::Digest;
 use crate::fixed;
 use crate::geometry::Coloring;
 use crate::import::Vertex;
@@ -39,10 +41,15 @@ impl Coloring for Shading<'_> {
     fn lamplight(&self, corner: &Vertex) -> Vec3 {
         (corner.color * self.glow(corner)).min(Vec3::ONE)
     }
+
+    fn digest(&self) -> Digest {
+        Digest::of(self)
+    }
 }
 
 /// A mesh for many looks.
-pub struct Shared {
+#[derive(Serialize)]
+pub(crate) struct Shared {
     pub lighting: Lighting,
     /// Each look can give every position its own colour.
     pub varies: bool,
@@ -76,6 +83,10 @@ impl Coloring for Shared {
     fn lamplight(&self, corner: &Vertex) -> Vec3 {
         let wave = corner.position.map(|it| (it * TAU / POOL + FRAC_PI_4).sin());
         wave * corner.color.max_element() * if self.varies { 0.25 } else { 0.0 }
+    }
+
+    fn digest(&self) -> Digest {
+        Digest::of(self)
     }
 }
 

@@ -3,9 +3,9 @@
 use glam::Vec3;
 use greybox_order::{Face, Placement, Probe, Scene};
 
+use super::Bodies;
 use super::fields::Billboard;
 use crate::features::Components;
-use crate::features::animation::Bodies;
 use crate::geometry::{Bounds, Exposure, Footing};
 use crate::scene::hierarchy::{Entry, Hierarchy};
 
@@ -16,7 +16,7 @@ const SUNK: f32 = 0.4;
 
 /// `models` are lists of triangles, and each of `uses` is an object and the index of its model.
 /// Gives the exposure of each model.
-pub fn of_models(
+pub(crate) fn of_models(
     models: &[Vec<[Vec3; 3]>],
     uses: &[(&Entry, usize)],
     bodies: &Bodies,

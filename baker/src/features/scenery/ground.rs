@@ -6,11 +6,11 @@ use std::collections::HashMap;
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use greybox_pack::object::ObjectId;
 
-use super::Placed;
+use super::placed::Placed;
 use crate::geometry::{Bounds, Polygon, Tag};
 
 /// The least upward part of a normal.
-pub const UPWARD: f32 = 0.7;
+pub(crate) const UPWARD: f32 = 0.7;
 /// In metres: an object no thicker than this is ground as a whole, if it is wide enough.
 const SLAB: f32 = 0.35;
 const WIDE: f32 = 1.0;
@@ -21,7 +21,7 @@ const HEADROOM: f32 = 2.5;
 const GROUND_BIAS: i16 = 64;
 const CELL: f32 = 4.0;
 
-pub struct Surface {
+pub(crate) struct Surface {
     /// Anticlockwise from above.
     pub corners: [Vec3; 3],
     owner: ObjectId,
@@ -30,13 +30,13 @@ pub struct Surface {
 }
 
 impl Surface {
-    pub fn normal(&self) -> Vec3 {
+    pub(crate) fn normal(&self) -> Vec3 {
         let [a, b, c] = self.corners;
         (b - a).cross(c - a).normalize_or(Vec3::Y)
     }
 
     /// Of its plane.
-    pub fn height_at(&self, place: Vec2) -> f32 {
+    pub(crate) fn height_at(&self, place: Vec2) -> f32 {
         let normal = self.normal();
         self.corners[0].y - (place - self.corners[0].xz()).dot(normal.xz()) / normal.y
     }
@@ -47,7 +47,7 @@ impl Surface {
     }
 
     /// The squares of the ground plan that it may reach into.
-    pub fn cells(&self, size: f32) -> impl Iterator<Item = IVec2> + use<> {
+    pub(crate) fn cells(&self, size: f32) -> impl Iterator<Item = IVec2> + use<> {
         let bounds = Bounds::of(self.corners);
         let [low, high] =
             [bounds.min, bounds.max - 0.001].map(|it| (it.xz() / size).floor().as_ivec2());
@@ -55,7 +55,7 @@ impl Surface {
     }
 }
 
-pub struct Ground {
+pub(crate) struct Ground {
     pub surfaces: Vec<Surface>,
     cells: HashMap<IVec2, Vec<usize>>,
     /// The height of the lowest top of anything.
@@ -63,16 +63,16 @@ pub struct Ground {
 }
 
 impl Ground {
-    pub fn new(everything: &[Placed]) -> Self {
-        let lowest = everything.iter().map(|it| it.bounds.max.y).fold(f32::MAX, f32::min);
+    /// `lowest` is the height of the lowest top of any mesh.
+    pub(crate) fn new(lowest: f32) -> Self {
         Self { surfaces: Vec::new(), cells: HashMap::new(), lowest }
     }
 
-    pub fn add_face(&mut self, placed: &Placed, polygon: &Polygon) {
+    pub(crate) fn add_face(&mut self, placed: &Placed, polygon: &Polygon) {
         polygon.triangles().for_each(|triangle| self.add(placed, triangle.positions()));
     }
 
-    pub fn add_whole(&mut self, placed: &Placed) {
+    pub(crate) fn add_whole(&mut self, placed: &Placed) {
         if !is_slab(placed) {
             return placed
                 .in_world()
@@ -81,11 +81,7 @@ impl Ground {
         }
         let Bounds { min, max } = placed.part.bounds;
         let corner = |x: f32, z: f32| {
-            placed
-                .entry
-                .transform()
-                .transform_point3(Vec3::new(x, 0.0, z))
-                .with_y(placed.bounds.max.y)
+            placed.transform.transform_point3(Vec3::new(x, 0.0, z)).with_y(placed.bounds.max.y)
         };
         let [a, b, c, d] = [
             corner(min.x, min.z),
@@ -105,7 +101,7 @@ impl Ground {
         if normal.y < UPWARD || double_area < 0.02 {
             return;
         }
-        let surface = Surface { corners, owner: placed.entry.id, footprint: footprint(placed) };
+        let surface = Surface { corners, owner: placed.object, footprint: footprint(placed) };
         surface
             .cells(CELL)
             .for_each(|cell| self.cells.entry(cell).or_default().push(self.surfaces.len()));
@@ -113,7 +109,7 @@ impl Ground {
         self.surfaces.push(surface);
     }
 
-    pub fn bias_of_face(&self, placed: &Placed, polygon: &Polygon) -> i16 {
+    pub(crate) fn bias_of_face(&self, placed: &Placed, polygon: &Polygon) -> i16 {
         let middle = polygon.middle();
         if is_slab(placed) {
             let bias = self.bias_at(placed, middle.with_y(placed.bounds.max.y), SLAB);
@@ -129,13 +125,13 @@ impl Ground {
         }
     }
 
-    pub fn bias_of_whole(&self, placed: &Placed) -> i16 {
+    pub(crate) fn bias_of_whole(&self, placed: &Placed) -> i16 {
         let top = placed.bounds.center().with_y(placed.bounds.max.y);
         if is_slab(placed) { self.bias_at(placed, top, SLAB) } else { 0 }
     }
 
     /// For a face, in the world, of an object that has one bias as a whole.
-    pub fn bias_within_whole(&self, placed: &Placed, polygon: &Polygon) -> i16 {
+    pub(crate) fn bias_within_whole(&self, placed: &Placed, polygon: &Polygon) -> i16 {
         let bias = self.bias_of_whole(placed);
         if bias != 0 && is_rim(&polygon.positions(), polygon.area(), placed.bounds) {
             rim_bias(bias)
@@ -148,7 +144,7 @@ impl Ground {
     fn bias_at(&self, placed: &Placed, point: Vec3, thickness: f32) -> i16 {
         let is_below = |surface: &Surface| {
             let depth = point.y - surface.height_at(point.xz());
-            let least = match surface.owner == placed.entry.id {
+            let least = match surface.owner == placed.object {
                 true => thickness,
                 // Of two at one height, the smaller lies on the larger.
                 false if surface.footprint > footprint(placed) => -0.005,
@@ -158,7 +154,7 @@ impl Ground {
         };
         let cell = self.cells.get(&(point.xz() / CELL).floor().as_ivec2());
         let is_raised = cell.into_iter().flatten().any(|&index| is_below(&self.surfaces[index]));
-        if is_raised || placed.bias() != 0 || placed.bounds.size().xz().min_element() < WIDE {
+        if is_raised || placed.bias != 0 || placed.bounds.size().xz().min_element() < WIDE {
             0
         } else if point.y <= self.lowest + SLAB {
             Tag::BEDROCK_BIAS
@@ -169,7 +165,7 @@ impl Ground {
 }
 
 /// Whether a face of a slab with these bounds is a side or the underside, which the next tile hides.
-pub fn is_rim(corners: &[Vec3], area: Vec3, slab: Bounds) -> bool {
+pub(crate) fn is_rim(corners: &[Vec3], area: Vec3, slab: Bounds) -> bool {
     let (face, inner) = (Bounds::of(corners.iter().copied()), slab.shrunk(0.002));
     let is_at_edge =
         (face.min.xz().cmpge(inner.max.xz()) | face.max.xz().cmple(inner.min.xz())).any();
@@ -177,7 +173,7 @@ pub fn is_rim(corners: &[Vec3], area: Vec3, slab: Bounds) -> bool {
 }
 
 /// The bias of a slab's rim, which puts it behind the tops of its neighbours.
-pub fn rim_bias(of_top: i16) -> i16 {
+pub(crate) fn rim_bias(of_top: i16) -> i16 {
     match of_top {
         Tag::BEDROCK_BIAS => of_top + 24 * 64,
         GROUND_BIAS => of_top + 2 * 64,

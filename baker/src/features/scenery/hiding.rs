@@ -6,11 +6,10 @@
 
 use std::collections::HashSet;
 
-use greybox_pack::timeline::CueKind;
+use greybox_pack::object::ObjectId;
 
 use crate::features::Components;
 use crate::features::scripting::Survey;
-use crate::pipeline::Bake;
 use crate::scene::hierarchy::{Entry, Hierarchy};
 
 const HIDING: [&str; 3] = ["enabled", "Destroy", "SetVisible"];
@@ -21,9 +20,8 @@ const BY_COLLIDER: [&str; 4] = ["Physics", "OnCollision", "OnTrigger", "GetGroun
 /// The other tables that have a `Find`. What they give has a component of their kind.
 const OTHER_FINDERS: [&str; 2] = ["Player.", "SpawnPoint."];
 
-/// By object.
-pub fn ever_hidden(bake: &Bake) -> Vec<bool> {
-    let Bake { hierarchy, survey, .. } = *bake;
+/// By object. `cued` are the objects that cues enable and disable.
+pub(crate) fn ever_hidden(hierarchy: &Hierarchy, survey: &Survey, cued: &[ObjectId]) -> Vec<bool> {
     let mut switched = match survey.says(&HIDING) {
         true if hides_only_self(survey) => {
             let has_script = |it: &Entry| it.object.components.lua_behaviour.is_some();
@@ -32,8 +30,8 @@ pub fn ever_hidden(bake: &Bake) -> Vec<bool> {
         true => within_reach(hierarchy, survey),
         false => vec![false; hierarchy.entries().len()],
     };
-    for cue in bake.sections.cues.iter().filter(|cue| cue.kind == CueKind::ACTIVE) {
-        switched[cue.object.index()] = true;
+    for object in cued {
+        switched[object.index()] = true;
     }
     let is_hidden = |entry: &Entry| {
         let renderer = entry.object.components.mesh_renderer.as_ref();

@@ -9,13 +9,13 @@ use greybox_pack::limits::GRID_BITS;
 use greybox_pack::mesh::{Instance, LookFlags};
 use greybox_pack::object::ObjectId;
 
-use super::Placed;
 use super::ground::{Ground, is_rim, rim_bias};
+use super::light::Lights;
 use super::look::{Build, Lighting, Looks, longest_edge};
 use super::nodes::Leaf;
 use super::order::OrderedPart;
+use super::placed::{Placed, Problem};
 use super::room::{RoomSet, Rooms};
-use crate::diagnostic::Diagnostic;
 use crate::fit::Merging;
 use crate::fixed;
 use crate::geometry::{self, Border, Encoded, LONGEST_EDGE};
@@ -39,9 +39,9 @@ const ROOM_PIECE: f32 = 6.0;
 const HIDDEN_END: f32 = 0.125;
 
 /// The most triangles that a part may have, to be merged for being simple.
-pub fn most_merged(placed: &[Placed], merging: Merging) -> usize {
+pub(crate) fn most_merged(placed: &[Placed], merging: Merging) -> usize {
     let (mut copies, mut seen) = (BTreeMap::new(), HashSet::new());
-    for placed in placed.iter().filter(|it| !it.moves()) {
+    for placed in placed.iter().filter(|it| !it.moves) {
         let triangles = placed.part.triangles.len();
         // The first of each is stored in any case.
         *copies.entry(triangles).or_insert(0) +=
@@ -65,14 +65,14 @@ pub fn most_merged(placed: &[Placed], merging: Merging) -> usize {
 }
 
 /// The rooms of a static part that is not to be merged.
-pub fn rooms_if_alone(
+pub(crate) fn rooms_if_alone(
     placed: &Placed,
     uses: usize,
     most_merged: usize,
     rooms: &Rooms,
 ) -> Option<RoomSet> {
     let size = placed.bounds.size().max_element();
-    let strays = placed.bounds.center().distance(placed.entry.position()) > LONGEST_EDGE;
+    let strays = placed.bounds.center().distance(placed.position()) > LONGEST_EDGE;
     let is_simple = placed.part.triangles.len() <= most_merged;
     if size > LONGEST_EDGE
         || strays
@@ -125,34 +125,34 @@ struct MeshKey {
     longest_edge: u32,
 }
 
-pub struct Instancer {
+pub(crate) struct Instancer {
     unit_bits: i32,
     meshes: HashMap<MeshKey, Encoded>,
 }
 
 impl Instancer {
-    pub fn new(unit_bits: i32) -> Self {
+    pub(crate) fn new(unit_bits: i32) -> Self {
         Self { unit_bits, meshes: HashMap::new() }
     }
 
-    pub fn bake(
+    pub(crate) fn bake(
         &mut self,
         placed: &Placed,
         ordered: &OrderedPart,
         rooms: RoomSet,
+        lights: &Lights,
         looks: &mut Looks,
         ground: &Ground,
-    ) -> Result<Leaf, Diagnostic> {
-        let Placed { entry, renderer, .. } = placed;
-        let (rotation, shape) = rotation_and_shape(entry.world.matrix3.as_mat3());
+    ) -> Result<Leaf, Problem> {
+        let (rotation, shape) = rotation_and_shape(placed.transform.matrix3.into());
         // The pieces of a kit are placed in the world's units, so that they meet exactly.
         let on_grid = is_kit_piece(placed);
         let magnitude = shape.x_axis.x.log2().round().exp2();
         let scale = if on_grid { 1.0 } else { shape.x_axis.x / magnitude };
         let (rotation, shape) = (if on_grid { squared(rotation) } else { rotation }, shape / scale);
 
-        let to_world = Affine3A::from_mat3_translation(rotation * scale, entry.position());
-        let lamps = looks.lights.lamps_reaching(placed.bounds);
+        let to_world = Affine3A::from_mat3_translation(rotation * scale, placed.position());
+        let lamps = lights.lamps_reaching(placed.bounds);
         let longest = longest_edge(&lamps, placed.bounds).log2().ceil().exp2();
         let shading = looks.shading(placed.lighting, lamps, to_world);
         let ground_bias = ground.bias_of_whole(placed);
@@ -165,9 +165,9 @@ impl Instancer {
                 [0, 1, 2].map(|axis| (shape.col(axis) / magnitude * 4096.0).round().as_ivec3()),
             ),
             on_grid,
-            bias: placed.bias() + ground_bias,
+            bias: placed.bias + ground_bias,
             is_upright_ground,
-            lod: renderer.lod,
+            lod: placed.lod,
             varies: shading.varies(),
             longest_edge: if shading.varies() { longest } else { LONGEST_EDGE }.to_bits(),
         };
@@ -180,14 +180,14 @@ impl Instancer {
                 let world_unit_bits = on_grid.then_some(self.unit_bits);
                 let build = Build {
                     lighting: placed.lighting,
-                    lod: renderer.lod,
+                    lod: placed.lod,
                     world_unit_bits,
                     border: if on_grid { Border::Open } else { Border::None },
                     ..Build::PLAIN
                 };
                 let mut triangles = looks
                     .prepare(triangles, build, bias, longest)
-                    .ok_or_else(|| placed.too_fine())?;
+                    .ok_or(Problem::TooFine(placed.object))?;
                 let bounds = geometry::bounds(&triangles);
                 for triangle in triangles.iter_mut().filter(|_| is_upright_ground) {
                     if is_rim(&triangle.positions(), triangle.area(), bounds) {
@@ -199,10 +199,10 @@ impl Instancer {
         };
 
         let origin =
-            if on_grid { grid_point(entry.position(), self.unit_bits) } else { entry.position() };
+            if on_grid { grid_point(placed.position(), self.unit_bits) } else { placed.position() };
         let offset = rotation.transpose()
-            * ((entry.position() - origin) * (1 << self.unit_bits) as f32 + 0.5).floor();
-        let mut look = looks.look(mesh, &shading, renderer.receive_fog);
+            * ((placed.position() - origin) * (1 << self.unit_bits) as f32 + 0.5).floor();
+        let mut look = looks.look(mesh, &shading, placed.receive_fog);
         look.flags.set(LookFlags::ALIGNED, on_grid && rotation == Mat3::IDENTITY);
         let instance = Instance {
             look,
@@ -210,22 +210,17 @@ impl Instancer {
             scale: fixed::number(scale),
             axes: axes(rotation),
             offset: offset.as_i16vec3().into(),
-            owner: if placed.can_hide { entry.id } else { ObjectId::NONE },
+            owner: if placed.can_hide { placed.object } else { ObjectId::NONE },
             heights: [placed.bounds.min.y, placed.bounds.max.y].map(fixed::number),
         };
-        Ok(Leaf::new(
-            looks,
-            instance,
-            to_world.transform_point3(mesh.center),
-            mesh.radius * scale,
-            rooms,
-        ))
+        let center = to_world.transform_point3(mesh.center);
+        Ok(Leaf { instance, center, radius: mesh.radius * scale, rooms })
     }
 }
 
 /// Whether it is large and square to the world's axes.
-pub fn is_kit_piece(placed: &Placed) -> bool {
-    let (rotation, _) = rotation_and_shape(placed.entry.world.matrix3.as_mat3());
+pub(crate) fn is_kit_piece(placed: &Placed) -> bool {
+    let (rotation, _) = rotation_and_shape(placed.transform.matrix3.into());
     rotation.abs_diff_eq(squared(rotation), 1e-4) && placed.bounds.size().max_element() >= 1.0
 }
 
@@ -233,12 +228,12 @@ fn squared(rotation: Mat3) -> Mat3 {
     Mat3::from_cols_array(&rotation.to_cols_array().map(f32::round))
 }
 
-pub fn axes(rotation: Mat3) -> [[i16; 4]; 3] {
+pub(crate) fn axes(rotation: Mat3) -> [[i16; 4]; 3] {
     [0, 1, 2].map(|axis| (rotation.col(axis) * 4096.0).round().extend(0.0).as_i16vec4().into())
 }
 
 /// The point of the static geometry's grid that is nearest to `point`.
-pub fn grid_point(point: Vec3, unit_bits: i32) -> Vec3 {
+pub(crate) fn grid_point(point: Vec3, unit_bits: i32) -> Vec3 {
     let step = (1 << (GRID_BITS - unit_bits)) as f32;
     (point / step).round() * step
 }

@@ -3,35 +3,46 @@
 use glam::Vec3;
 use greybox_pack::limits::DIRECTIONAL_LIGHTS;
 use greybox_pack::object::{DirectionalLight, PointLight};
+use serde::Serialize;
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::fixed;
 use crate::geometry::Bounds;
-use crate::pipeline::Bake;
+use crate::scene::hierarchy::Hierarchy;
 
 /// The lights that shine as the scene starts, in the world.
-#[derive(Default)]
-pub struct Lights {
-    /// The way to each directional light, and its colour.
-    beams: Vec<(Vec3, Vec3)>,
-    ambient: Vec3,
+#[derive(Default, Serialize)]
+pub(crate) struct Lights {
+    pub daylight: Daylight,
     /// Only the static ones.
     lamps: Vec<Lamp>,
     /// Whether the scene has a light of any kind, even one that is off.
     pub exist: bool,
 }
 
-#[derive(Clone, Copy)]
-pub struct Lamp {
+/// The light that is the same everywhere.
+#[derive(Default, Serialize)]
+pub(crate) struct Daylight {
+    /// The way to each directional light, and its colour.
+    beams: Vec<(Vec3, Vec3)>,
+    ambient: Vec3,
+}
+
+#[derive(Clone, Copy, Serialize)]
+pub(crate) struct Lamp {
     pub position: Vec3,
     pub range: f32,
     color: Vec3,
 }
 
-pub fn bake(bake: &mut Bake) -> Lights {
-    let mut lights = Lights::default();
-    for (entry, light) in bake.hierarchy.with(|it| &it.directional_light) {
-        bake.sections.directional_lights.push(DirectionalLight {
+pub(crate) fn bake(
+    hierarchy: &Hierarchy,
+    diagnostics: &mut Diagnostics,
+) -> (Lights, Vec<DirectionalLight>, Vec<PointLight>) {
+    let (mut lights, mut directional_lights, mut point_lights) =
+        (Lights::default(), Vec::new(), Vec::new());
+    for (entry, light) in hierarchy.with(|it| &it.directional_light) {
+        directional_lights.push(DirectionalLight {
             object: entry.id,
             enabled: light.enabled.into(),
             direction: fixed::direction(light.direction),
@@ -42,17 +53,17 @@ pub fn bake(bake: &mut Bake) -> Lights {
         if !light.enabled || !entry.is_active {
             continue;
         }
-        if lights.beams.len() == DIRECTIONAL_LIGHTS {
+        if lights.daylight.beams.len() == DIRECTIONAL_LIGHTS {
             let message = format!("more than {DIRECTIONAL_LIGHTS} directional lights are enabled");
             let cure = "the console has room for no more; remove or disable this one";
-            bake.diagnostics.push(Diagnostic::error(message).at(&light.span).cure(cure));
+            diagnostics.push(Diagnostic::error(message).at(&light.span).cure(cure));
         }
         let towards = -(entry.axes() * light.direction).normalize_or_zero();
-        lights.beams.push((towards, light.color.0 * light.intensity));
-        lights.ambient = lights.ambient.max(light.ambient.0);
+        lights.daylight.beams.push((towards, light.color.0 * light.intensity));
+        lights.daylight.ambient = lights.daylight.ambient.max(light.ambient.0);
     }
-    for (entry, light) in bake.hierarchy.with(|it| &it.point_light) {
-        bake.sections.point_lights.push(PointLight {
+    for (entry, light) in hierarchy.with(|it| &it.point_light) {
+        point_lights.push(PointLight {
             object: entry.id,
             enabled: light.enabled.into(),
             color: fixed::color(light.color.0),
@@ -69,26 +80,27 @@ pub fn bake(bake: &mut Bake) -> Lights {
             lights.lamps.push(Lamp { position: entry.position(), range: light.range, color });
         }
     }
-    lights.exist =
-        !bake.sections.directional_lights.is_empty() || !bake.sections.point_lights.is_empty();
-    lights
+    lights.exist = !directional_lights.is_empty() || !point_lights.is_empty();
+    (lights, directional_lights, point_lights)
 }
 
-impl Lights {
+impl Daylight {
     /// The ambient and directional light on a surface.
-    pub fn daylight(&self, normal: Vec3) -> Vec3 {
+    pub(crate) fn on(&self, normal: Vec3) -> Vec3 {
         let lit = |&(towards, color): &(Vec3, Vec3)| color * normal.dot(towards).max(0.0);
         self.ambient + self.beams.iter().map(lit).sum::<Vec3>()
     }
+}
 
-    pub fn lamps_reaching(&self, bounds: Bounds) -> Vec<Lamp> {
+impl Lights {
+    pub(crate) fn lamps_reaching(&self, bounds: Bounds) -> Vec<Lamp> {
         let reaches = |lamp: &&Lamp| bounds.gap(Bounds::point(lamp.position)) < lamp.range;
         self.lamps.iter().filter(reaches).copied().collect()
     }
 }
 
 /// The light of `lamps` on a surface.
-pub fn lamplight(lamps: &[Lamp], position: Vec3, normal: Vec3) -> Vec3 {
+pub(crate) fn lamplight(lamps: &[Lamp], position: Vec3, normal: Vec3) -> Vec3 {
     let lit = |lamp: &Lamp| {
         let towards = lamp.position - position;
         let left = (1.0 - towards.length() / lamp.range).max(0.0);

@@ -4,18 +4,22 @@ use glam::{Affine3A, Mat3A, Vec3};
 use greybox_pack::math::Rgb;
 use greybox_pack::mesh::{Look, LookFlags};
 use greybox_pack::room::Sight;
+use serde::{Deserialize, Serialize};
 
-use super::PacketNeed;
 use super::coloring::Shared;
 use super::fields::VertexColorMode;
-use super::light::{Lamp, Lights, lamplight};
+use super::light::{Daylight, Lamp, lamplight};
 use super::view_distance::Outlook;
-use crate::fixed;
-use crate::geometry::{self, Border, Coloring, Encoded, Encoder, MeshPlan, Skin, Triangle};
+use crate::cache::Hashed;
+use crate::fit::PacketNeed;
+use crate::geometry::{
+    self, Border, Coloring, Encoded, Encoder, Finish, MeshPlan, Meshes, Skin, Triangle,
+};
 use crate::import::Vertex;
+use crate::{Cache, fixed};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Lighting {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+pub(crate) enum Lighting {
     None,
     Baked,
     /// By the GTE, with static point lights baked in as a glow.
@@ -33,9 +37,10 @@ impl From<VertexColorMode> for Lighting {
 }
 
 /// How one placing of a mesh is coloured.
-pub struct Shading<'a> {
+#[derive(Serialize)]
+pub(crate) struct Shading<'a> {
     pub lighting: Lighting,
-    lights: &'a Lights,
+    daylight: &'a Daylight,
     lamps: Vec<Lamp>,
     to_world: Affine3A,
     for_normals: Mat3A,
@@ -43,12 +48,12 @@ pub struct Shading<'a> {
 
 impl Shading<'_> {
     /// Whether corners that are alike but for their place get different colours.
-    pub fn varies(&self) -> bool {
+    pub(crate) fn varies(&self) -> bool {
         !self.lamps.is_empty()
     }
 
     /// The light of the lamps.
-    pub fn glow(&self, corner: &Vertex) -> Vec3 {
+    pub(crate) fn glow(&self, corner: &Vertex) -> Vec3 {
         lamplight(&self.lamps, self.to_world.transform_point3(corner.position), self.normal(corner))
     }
 
@@ -56,22 +61,43 @@ impl Shading<'_> {
         (self.for_normals * corner.normal).normalize_or_zero()
     }
 
-    pub fn color(&self, corner: &Vertex) -> Rgb {
+    pub(crate) fn color(&self, corner: &Vertex) -> Rgb {
         let glow = self.glow(corner);
         fixed::color(match self.lighting {
             Lighting::None => corner.color,
-            Lighting::Baked => corner.color * (self.lights.daylight(self.normal(corner)) + glow),
+            Lighting::Baked => corner.color * (self.daylight.on(self.normal(corner)) + glow),
             Lighting::Live => glow * 128.0 / 255.0,
         })
     }
 }
 
-/// Makes meshes and the looks that use them, and keeps count.
-pub struct Looks<'a> {
-    pub encoder: Encoder<'a>,
-    pub lights: &'a Lights,
-    /// For the meshes that are now being made.
+/// What holds for every mesh of a scene.
+#[derive(Clone, Copy, Serialize)]
+pub(crate) struct Style<'a> {
+    pub finishes: &'a Hashed<Vec<Finish>>,
+    pub daylight: &'a Daylight,
     pub outlook: Outlook,
+    /// Whether fog lays a second face over textured ones.
+    pub haze: bool,
+}
+
+/// The meshes and looks so far.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Made {
+    pub meshes: Meshes,
+    pub tally: Tally,
+}
+
+/// Makes meshes and the looks that use them, and keeps count.
+pub(crate) struct Looks<'a> {
+    pub encoder: Encoder<'a>,
+    daylight: &'a Daylight,
+    outlook: Outlook,
+    tally: Tally,
+}
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub(crate) struct Tally {
     pub packets: PacketNeed,
     /// Triangles at the finest level: of every look, and of every mesh.
     pub placed: usize,
@@ -80,7 +106,7 @@ pub struct Looks<'a> {
 
 /// What a mesh is to be, apart from its triangles.
 #[derive(Clone, Copy)]
-pub struct Build<'a> {
+pub(crate) struct Build<'a> {
     pub lighting: Lighting,
     pub lod: bool,
     /// In metres: it is seldom seen from farther away, even if the view reaches farther.
@@ -95,7 +121,7 @@ pub struct Build<'a> {
 }
 
 impl Build<'_> {
-    pub const PLAIN: Self = Self {
+    pub(crate) const PLAIN: Self = Self {
         lighting: Lighting::None,
         lod: false,
         seen_within: f32::INFINITY,
@@ -105,7 +131,7 @@ impl Build<'_> {
         is_sorted: true,
     };
 
-    pub fn unit_bits(self, triangles: &[Triangle]) -> i32 {
+    pub(crate) fn unit_bits(self, triangles: &[Triangle]) -> i32 {
         // With up to 13 bits a coordinate, a rounded matrix moves no vertex by more than a unit or two.
         let own = || ((8191.0 / geometry::extent(triangles)).log2().floor() as i32).clamp(0, 16);
         self.world_unit_bits.or(self.skin.map(|(_, bits)| *bits)).unwrap_or_else(own)
@@ -113,12 +139,22 @@ impl Build<'_> {
 }
 
 impl<'a> Looks<'a> {
-    pub fn new(encoder: Encoder<'a>, lights: &'a Lights, outlook: Outlook) -> Self {
-        Self { encoder, lights, outlook, packets: PacketNeed::default(), placed: 0, stored: 0 }
+    pub(crate) fn new(style: Style<'a>, Made { meshes, tally }: Made, cache: &'a Cache) -> Self {
+        let Style { finishes, daylight, outlook, haze } = style;
+        Self {
+            encoder: Encoder { sections: meshes, finishes, haze, cache },
+            daylight,
+            outlook,
+            tally,
+        }
+    }
+
+    pub(crate) fn into_made(self) -> Made {
+        Made { meshes: self.encoder.sections, tally: self.tally }
     }
 
     /// `lamps` are those whose light is to be baked in.
-    pub fn shading(
+    pub(crate) fn shading(
         &self,
         lighting: Lighting,
         mut lamps: Vec<Lamp>,
@@ -126,16 +162,26 @@ impl<'a> Looks<'a> {
     ) -> Shading<'a> {
         lamps.retain(|_| lighting != Lighting::None);
         let for_normals = to_world.matrix3.inverse().transpose();
-        Shading { lighting, lights: self.lights, lamps, to_world, for_normals }
+        Shading { lighting, daylight: self.daylight, lamps, to_world, for_normals }
     }
 
     /// A mesh that one look uses, so that corners of one colour can share a shade.
-    pub fn own_mesh(&mut self, triangles: &[Triangle], build: Build, shading: &Shading) -> Encoded {
+    pub(crate) fn own_mesh(
+        &mut self,
+        triangles: &[Triangle],
+        build: Build,
+        shading: &Shading,
+    ) -> Encoded {
         self.mesh(triangles, build, shading)
     }
 
     /// A mesh for many looks. With `varies`, each can give every position its own colour.
-    pub fn shared_mesh(&mut self, triangles: &[Triangle], build: Build, varies: bool) -> Encoded {
+    pub(crate) fn shared_mesh(
+        &mut self,
+        triangles: &[Triangle],
+        build: Build,
+        varies: bool,
+    ) -> Encoded {
         self.mesh(triangles, build, &Shared { lighting: build.lighting, varies })
     }
 
@@ -154,14 +200,13 @@ impl<'a> Looks<'a> {
             skin: build.skin.map(|(skin, _)| skin),
             coloring,
         });
-        self.stored += encoded.triangles;
+        self.tally.stored += encoded.triangles;
         encoded
     }
 
-    pub fn look(&mut self, mesh: &Encoded, shading: &Shading, fog: bool) -> Look {
-        self.placed += mesh.triangles;
-        self.packets.total += mesh.packet_bytes;
-        self.packets.largest = self.packets.largest.max(mesh.packet_bytes);
+    pub(crate) fn look(&mut self, mesh: &Encoded, shading: &Shading, fog: bool) -> Look {
+        self.tally.placed += mesh.triangles;
+        self.tally.packets.add_mesh(mesh.packet_bytes);
 
         let is_live = shading.lighting == Lighting::Live;
         let shades = if is_live && !shading.varies() { &[][..] } else { &mesh.shades };
@@ -183,13 +228,13 @@ impl<'a> Looks<'a> {
     }
 
     /// A shape that the baker makes itself, in the colours of its corners.
-    pub fn plain(&mut self, triangles: &[Triangle], build: Build) -> (Encoded, Shading<'a>) {
+    pub(crate) fn plain(&mut self, triangles: &[Triangle], build: Build) -> (Encoded, Shading<'a>) {
         let shading = self.shading(Lighting::None, Vec::new(), Affine3A::IDENTITY);
         (self.own_mesh(triangles, build, &shading), shading)
     }
 
     /// Cuts and welds a mesh's own triangles, and biases them. `None` if they become too many.
-    pub fn prepare(
+    pub(crate) fn prepare(
         &self,
         mut triangles: Vec<Triangle>,
         build: Build,
@@ -206,7 +251,7 @@ impl<'a> Looks<'a> {
 }
 
 /// How long an edge within `bounds` may be for its ends to show the light of `lamps`.
-pub fn longest_edge(lamps: &[Lamp], bounds: geometry::Bounds) -> f32 {
+pub(crate) fn longest_edge(lamps: &[Lamp], bounds: geometry::Bounds) -> f32 {
     let reaching =
         lamps.iter().filter(|it| bounds.gap(geometry::Bounds::point(it.position)) < it.range);
     reaching.map(|lamp| (lamp.range / 3.0).max(0.5)).fold(geometry::LONGEST_EDGE, f32::min)

@@ -11,7 +11,7 @@ use crate::import::{self, Alpha, Picture, Texture, Wrap};
 use crate::texture::{Request, Sheet, TextureId, TextureSet, Transparency};
 
 /// Every scene has this finish too, after [`PLAIN`](crate::geometry::PLAIN).
-pub const SHADOW: usize = 1;
+pub(crate) const SHADOW: usize = 1;
 
 /// UVs may stray this far outside the texture without making it repeat.
 const UV_SLACK: f32 = 0.002;
@@ -28,7 +28,7 @@ struct Textured {
 }
 
 /// Finishes whose textures have no place in VRAM yet.
-pub struct Materials(Vec<(Blend, Option<Textured>)>);
+pub(crate) struct Materials(Vec<(Blend, Option<Textured>)>);
 
 impl Default for Materials {
     fn default() -> Self {
@@ -37,7 +37,7 @@ impl Default for Materials {
 }
 
 /// One surface's material, overrides applied.
-pub struct Merged<'a> {
+pub(crate) struct Merged<'a> {
     pub texture: Option<Texture>,
     pub blend: Blend,
     transparency: Transparency,
@@ -46,7 +46,7 @@ pub struct Merged<'a> {
 
 impl<'a> Merged<'a> {
     /// `picture` is the one that `overrides` names.
-    pub fn new(
+    pub(crate) fn new(
         own: &import::Material,
         overrides: &'a document::Material,
         picture: Option<&Arc<Picture>>,
@@ -80,14 +80,14 @@ impl<'a> Merged<'a> {
     }
 
     /// Whether one can see through it to the far side of a closed shape.
-    pub fn is_see_through(&self) -> bool {
+    pub(crate) fn is_see_through(&self) -> bool {
         self.transparency != Transparency::Opaque
     }
 }
 
 impl Materials {
     /// The index of the finish for faces with these UVs. `span` is where errors point.
-    pub fn add(
+    pub(crate) fn add(
         &mut self,
         merged: &Merged,
         uv_triangles: Vec<[Vec2; 3]>,
@@ -108,7 +108,7 @@ impl Materials {
         }))
     }
 
-    pub fn finishes(&self, sheet: &Sheet) -> Vec<Finish> {
+    pub(crate) fn finishes(&self, sheet: &Sheet) -> Vec<Finish> {
         let mapping = |Textured { id, picture, wrap, scroll, flip_book }| Mapping {
             picture,
             placement: sheet[id].clone(),

@@ -1,4 +1,4 @@
-//! From mesh renderers, shadows and the sky to what the console draws.
+//! From mesh renderers, lights, rooms, shadows and the sky to what the console draws.
 
 mod blob_shadow;
 mod chunk;
@@ -13,268 +13,344 @@ mod look;
 mod material;
 mod nodes;
 mod order;
+mod placed;
 mod portal;
 mod renderer;
 mod room;
 mod settings;
 mod sky;
 mod source;
+mod statics;
 mod steady_light;
 mod vast;
 mod view_distance;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::Arc;
 
+use bytemuck::Zeroable;
+use greybox_pack::limits::DRAWS;
 use greybox_pack::math::Rgb;
-use greybox_pack::room::RoomId;
-use serde_json::json;
+use greybox_pack::object::{DirectionalLight, ObjectId, PointLight};
+use greybox_pack::room::Sight;
+use greybox_pack::scene::{ScenerySections, Settings, Upload, render_words};
+use serde::Serialize;
 
-use self::fields::{Billboard, MeshRenderer};
-use self::ground::Ground;
-use self::instance::Instancer;
+use self::fields::MeshRenderer;
 use self::light::Lights;
-use self::look::{Lighting, Looks};
-use self::material::Materials;
-use self::nodes::Leaf;
-use self::room::Rooms;
-use self::source::{Part, Sources};
+use self::look::{Looks, Made, Style};
+use self::placed::{Placed, Problem};
+use self::portal::Portals;
+pub(crate) use self::portal::outline_portals;
+use self::renderer::Moving;
+pub(crate) use self::room::Rooms;
+use self::source::{Part, Simplified, Sources};
+use self::statics::Statics;
 use self::view_distance::Outlook;
-use crate::diagnostic::{Diagnostic, Spanned};
-use crate::document::Sky;
-use crate::features::animation::{Bodies, Body};
-use crate::fit::Merging;
-use crate::geometry::{self, Bounds, Encoder, Triangle};
-use crate::pipeline::Bake;
-use crate::scene::hierarchy::Entry;
-use crate::texture::{Sheet, TextureSet};
+use crate::cache::Hashed;
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::features::scripting::Survey;
+use crate::fit::{Economy, Ledger, Merging, PacketNeed, Savings};
+use crate::fixed;
+use crate::geometry::{Armature, Bounds, LONGEST_EDGE, Meshes};
+use crate::import::{Importer, Model};
+use crate::scene::Context;
+use crate::scene::hierarchy::{Entry, Hierarchy};
+use crate::storage::{Growing, total_bytes};
+use crate::texture::{Sheet, TextureSet, VramRect};
 
-/// The scene's mesh renderers, with their models imported and their textures asked for.
-pub struct Plan<'a> {
-    materials: Materials,
+/// What an object with a skeleton draws.
+pub(crate) struct Body {
+    /// Its vertices' bones are the model's nodes.
+    pub model: Arc<Model>,
+    /// An index into the pack's skeletons.
+    pub skeleton: usize,
+    pub armature: Arc<Hashed<Armature>>,
+}
+
+pub(crate) type Bodies = HashMap<ObjectId, Body>;
+
+/// What the other features do that changes how the scenery is baked.
+pub(crate) struct Influences<'a> {
+    pub scripts: &'a Survey,
+    /// The objects that cues enable and disable.
+    pub switched: &'a [ObjectId],
+    /// Whether fog hides all that they draw.
+    pub all_receive_fog: bool,
+}
+
+pub(crate) struct Scenery {
+    pub sections: ScenerySections<Growing>,
+    /// Without the size of the packet buffers, which depends on the RAM that is left.
+    pub settings: Settings,
+    /// The RAM that the renderer takes besides the sections and the packet buffers.
+    pub work_bytes: usize,
+    /// The lights, rooms and portals are not in it: they count as objects.
+    pub ram: Ledger,
+    pub packets: PacketNeed,
+    /// What it could do without.
+    pub savings: Savings,
+    /// What the baker has decided, for the user.
+    pub choice: Option<String>,
+    pub figures: Figures,
+    pub rooms: Rooms,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Figures {
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    simplified_meshes: Vec<Simplified>,
+    triangles: Triangles,
+    /// In metres.
+    view_distance: f32,
+}
+
+/// At the finest level: of every look, and of every mesh.
+#[derive(Serialize)]
+struct Triangles {
+    placed: usize,
+    stored: usize,
+}
+
+/// The scene's lights, rooms and mesh renderers, with models imported and textures asked for.
+pub(crate) struct Plan<'a> {
+    lights: Lights,
+    directional_lights: Vec<DirectionalLight>,
+    point_lights: Vec<PointLight>,
+    rooms: Rooms,
+    portals: Portals,
     sources: Sources,
-    bodies: Bodies,
+    bodies: &'a Bodies,
     /// Each with the index of its source.
-    renderers: Vec<(&'a Entry<'a>, &'a Spanned<MeshRenderer>, usize)>,
-}
-
-/// One part of a mesh renderer's model, in its place.
-struct Placed<'a> {
-    entry: &'a Entry<'a>,
-    renderer: &'a Spanned<MeshRenderer>,
-    part: &'a Part,
-    lighting: Lighting,
-    /// If its object's animator poses it.
-    body: Option<&'a Body>,
-    /// In the world, as the scene starts.
-    bounds: Bounds,
-    /// The room that the user gave it.
-    room: Option<RoomId>,
-    /// Whether it is ever hidden.
-    can_hide: bool,
-}
-
-impl Placed<'_> {
-    fn moves(&self) -> bool {
-        !self.entry.is_static || self.renderer.billboard != Billboard::None
-    }
-
-    /// As [`Batch::bias`](greybox_pack::cell::Batch::bias).
-    fn bias(&self) -> i16 {
-        (-self.renderer.depth_bias * greybox_order::STEPS_PER_METRE).round() as i16
-    }
-
-    fn in_world(&self) -> Vec<Triangle> {
-        geometry::transformed(&self.part.triangles, self.entry.transform())
-    }
-
-    fn too_fine(&self) -> Diagnostic {
-        let most = geometry::MOST_ADDED_TRIANGLES;
-        Diagnostic::error(format!(
-            "with this mesh, the scene would be cut into over {most} triangles"
-        ))
-        .at(&self.renderer.span)
-        .cure("make it smaller or simpler, or repeat its texture less often")
-    }
-}
-
-/// The packet memory that the scene's meshes take at their finest.
-#[derive(Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
-pub struct PacketNeed {
-    total: usize,
-    largest: usize,
-}
-
-impl PacketNeed {
-    /// For what always faces the camera.
-    pub fn add_unculled(&mut self, bytes: usize) {
-        self.total += bytes * 10 / 6;
-    }
-
-    /// The size of a packet buffer that serves the scene, and is at most `room` if that will do.
-    pub fn buffer_bytes(self, room: usize) -> usize {
-        const KIB: usize = 1024;
-        // About half of all faces point away, and the console splits those near the camera.
-        let wanted = |bytes: usize| bytes * 6 / 10 + 64 * KIB;
-        // The GPU takes four video frames to draw 192 KiB of packets.
-        let usual = wanted(self.total).min(192 * KIB).max(wanted(self.largest).min(256 * KIB));
-        usual.min(room).max(64 * KIB) / KIB * KIB
-    }
+    renderers: Vec<(&'a Entry<'a>, &'a MeshRenderer, usize)>,
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(
-        bake: &mut Bake<'a>,
+    pub(crate) fn new(
+        context: Context<'a>,
+        bodies: &'a Bodies,
+        importer: &mut Importer,
         textures: &mut TextureSet,
-        lights: &Lights,
-        bodies: Bodies,
+        diagnostics: &mut Diagnostics,
     ) -> Self {
-        let (mut materials, mut sources) = (Materials::default(), Sources::default());
-        let mut renderers = Vec::new();
-        for (entry, renderer) in bake.hierarchy.with(|it| &it.mesh_renderer) {
-            let model = source::model(renderer, bodies.get(&entry.id), bake);
-            let source = model.and_then(|model| {
-                sources.add(renderer, model, bake, &mut materials, textures, lights)
-            });
-            if let Some(source) = source {
-                sources.weigh(source, entry, bake);
+        let hierarchy = context.hierarchy;
+        let (lights, directional_lights, point_lights) = light::bake(hierarchy, diagnostics);
+        let rooms = room::volumes(hierarchy, diagnostics);
+        let portals = portal::bake(hierarchy, &rooms, diagnostics);
+        let (mut sources, mut renderers) = (Sources::default(), Vec::new());
+        for (entry, renderer) in hierarchy.with(|it| &it.mesh_renderer) {
+            if let Some(model) =
+                source::model(renderer, bodies.get(&entry.id), importer, diagnostics)
+                && let Some(source) =
+                    sources.add(renderer, model, &lights, importer, textures, diagnostics)
+            {
+                sources.weigh(source, entry, hierarchy);
+                renderers.push((entry, &renderer.value, source));
             }
-            renderers.extend(source.map(|source| (entry, renderer, source)));
         }
         let uses: Vec<_> = renderers.iter().map(|&(entry, _, source)| (entry, source)).collect();
-        sources.drop_hidden_backs(&uses, &bodies, bake);
-        Self { materials, sources, bodies, renderers }
+        sources.drop_hidden_backs(&uses, bodies, context);
+        Self {
+            lights,
+            directional_lights,
+            point_lights,
+            rooms,
+            portals,
+            sources,
+            bodies,
+            renderers,
+        }
     }
 
-    pub fn bake(
+    /// `None` means that an error has been reported.
+    pub(crate) fn bake(
         mut self,
-        bake: &mut Bake,
+        context: Context,
+        influences: &Influences,
         sheet: &Sheet,
-        lights: &Lights,
-        rooms: &Rooms,
-    ) -> Option<PacketNeed> {
-        let finishes = self.materials.finishes(sheet);
-        let budgets = self.sources.meet_budgets(&finishes, bake);
-        let hidden = hiding::ever_hidden(bake);
+        economy: Economy,
+        diagnostics: &mut Diagnostics,
+    ) -> Option<Scenery> {
+        let Context { hierarchy, cache, .. } = context;
+        let (scene, survey) = (&context.file.scene, influences.scripts);
+        let finishes = Hashed::new(self.sources.materials.finishes(sheet));
+        let (triangles, simplified) =
+            self.sources.meet_budgets(&finishes, economy.most_triangles, cache, diagnostics);
+        let parts = self.sources.hashed_parts();
+        let hidden = hiding::ever_hidden(hierarchy, survey, influences.switched);
+        let mut placed = self.place(hierarchy, &parts, &hidden, diagnostics);
+        let most_merged = instance::most_merged(&placed, economy.merging);
+        let leaner_merging = [Merging::Simple, Merging::Few]
+            .into_iter()
+            .filter(|&it| it > economy.merging)
+            .find(|&it| instance::most_merged(&placed, it) < most_merged);
+        if steady_light::is_steady(hierarchy, survey, &hidden) {
+            steady_light::bake_in(&mut placed, most_merged);
+        }
+
+        let mut settings = settings::written(scene, context.ticks_per_second);
+        settings.far =
+            fixed::number(view_distance::choose(context, survey, influences.all_receive_fog));
+        let style = Style {
+            finishes: &finishes,
+            daylight: &self.lights.daylight,
+            outlook: Outlook {
+                distance: settings.far.to_num(),
+                has_budget: settings.detail_budget != u32::MAX,
+            },
+            haze: settings.fog.is_on() && settings.fog.color != Rgb::BLACK,
+        };
+        let statics = self.statics(context, &placed, style, most_merged);
+        let Statics { instances, trees, unit_bits, made } =
+            diagnostics.take(statics.map_err(|it| it.explain(hierarchy)))?;
+        settings.world_unit_bits = unit_bits;
+        settings.outdoor_nodes = trees.outdoors;
+
+        let moving = placed.iter().filter(|it| it.moves);
+        let moving = Vec::from_iter(moving.map(|it| Moving::new(it, self.bodies, &self.lights)));
+        let bone_matrices = vec![Zeroable::zeroed(); renderer::waiting_bones(&moving)];
+        let input = renderer::Input { moving, style, earlier: made };
+        let renderers = cache.outer_step("moving meshes", &input, renderer::bake);
+        renderers.problems.iter().for_each(|it| diagnostics.push(it.explain(hierarchy)));
+
+        let mut looks = Looks::new(style, renderers.made, cache);
+        let blob_shadows = blob_shadow::bake(hierarchy, &mut looks);
+        let mut sky = Vec::new();
+        match &scene.sky {
+            Some(written) if sky::needs_dome(written, survey) => {
+                sky.push(sky::dome(written, &mut looks))
+            }
+            Some(plain) => settings.background = fixed::color(plain.horizon.0),
+            None => {}
+        }
+        let Made { mut meshes, tally } = looks.into_made();
+        meshes.finish();
+        let Meshes { meshes, levels, materials, geometry, .. } = meshes;
+        let (nodes, renderers) = (trees.nodes, renderers.records);
+        let drawn = ScenerySections::<Growing> {
+            nodes,
+            instances,
+            renderers,
+            blob_shadows,
+            sky,
+            meshes,
+            levels,
+            materials,
+            geometry,
+            bone_matrices,
+            ..Default::default()
+        };
+        let draws = drawn.instances.len() + drawn.renderers.len() + drawn.blob_shadows.len();
+        diagnostics.take(check_draws(draws).map_err(|error| error.in_file(&context.file.path)));
+
+        // Meshes are merged before they are stored, so each gets its share by triangles.
+        let (mut ram, mesh_bytes) = (Ledger::default(), total_bytes(drawn.bytes()));
+        ram.add_shares(mesh_bytes, &self.mesh_shares());
+        ram.add_rest("the sky and shadows", mesh_bytes);
+        let (uploads, work_bytes) = (uploads(sheet), 4 * render_words(&settings, draws));
+        ram.add("the renderer's tables", size_of_val(&*uploads) + work_bytes);
+        let Portals { portals, doorways, ways_out } = self.portals;
+        Some(Scenery {
+            sections: ScenerySections {
+                directional_lights: self.directional_lights,
+                point_lights: self.point_lights,
+                rooms: self.rooms.records(&ways_out, &trees.of_rooms),
+                room_sights: vec![Zeroable::zeroed(); ways_out.len()],
+                openings: vec![Sight::default(); portals.len()],
+                doorways,
+                portals,
+                uploads,
+                ..drawn
+            },
+            settings,
+            work_bytes,
+            ram,
+            packets: tally.packets,
+            savings: Savings { leaner_merging, mesh_bytes, triangles, ..Savings::default() },
+            choice: source::describe(&simplified),
+            figures: Figures {
+                simplified_meshes: simplified,
+                triangles: Triangles { placed: tally.placed, stored: tally.stored },
+                view_distance: settings.far.to_num(),
+            },
+            rooms: self.rooms,
+        })
+    }
+
+    /// `parts` are by source, and `hidden` is by object.
+    fn place<'p>(
+        &self,
+        hierarchy: &Hierarchy,
+        parts: &'p [Vec<Hashed<&'p Part>>],
+        hidden: &[bool],
+        diagnostics: &mut Diagnostics,
+    ) -> Vec<Placed<'p>> {
         let mut placed = Vec::new();
         for &(entry, renderer, source) in &self.renderers {
             let room = renderer.renderer_room.as_ref();
-            let room = room.and_then(|it| bake.diagnostics.take(rooms.find(bake.hierarchy, it)));
-            placed.extend(self.sources.parts(source).iter().map(|part| {
-                let bounds = part.bounds.transformed(entry.transform());
-                let (body, can_hide) = (self.bodies.get(&entry.id), hidden[entry.id.index()]);
-                Placed {
-                    entry,
-                    renderer,
-                    part,
-                    lighting: part.lighting(),
-                    body,
-                    bounds,
-                    room,
-                    can_hide,
-                }
-            }));
+            let room = room.and_then(|it| diagnostics.take(self.rooms.find(hierarchy, it)));
+            let can_hide = hidden[entry.id.index()];
+            placed.extend(
+                parts[source].iter().map(|part| Placed::new(entry, renderer, part, room, can_hide)),
+            );
         }
-        let mut stored = HashSet::new();
-        for Placed { renderer, part, .. } in placed.iter().filter(|it| stored.insert(it.part.id)) {
-            *bake.mesh_shares.entry(renderer.mesh.name()).or_default() += part.triangles.len();
+        placed
+    }
+
+    /// Of what moves, only as much goes into the step's input as can change its result.
+    fn statics(
+        &self,
+        context: Context,
+        placed: &[Placed],
+        style: Style,
+        most_merged: usize,
+    ) -> Result<Statics, Problem> {
+        let fixed: Vec<_> = placed.iter().filter(|it| !it.moves).collect();
+        let action = vast::action(context.hierarchy, placed);
+        let is_vast = |it: &&Placed| {
+            it.bounds.size().length() > LONGEST_EDGE
+                && vast::is_vast(&it.in_world(), style.finishes)
+        };
+        // Static geometry is seen from within the level, but what moves may go anywhere.
+        let level = fixed.iter().map(|it| it.bounds).fold(action, Bounds::union);
+        let distance = style.outlook.distance.min(level.size().length());
+        let input = statics::Input {
+            action: fixed.iter().any(is_vast).then_some(action),
+            fixed,
+            style: Style { outlook: Outlook { distance, ..style.outlook }, ..style },
+            lights: &self.lights,
+            rooms: &self.rooms,
+            lowest_top: placed.iter().map(|it| it.bounds.max.y).fold(f32::MAX, f32::min),
+            most_merged,
+        };
+        context.cache.outer_step("static meshes", &input, statics::bake)
+    }
+
+    /// What the report calls each mesh, and its triangles.
+    fn mesh_shares(&self) -> Vec<(String, usize)> {
+        let (mut triangles, mut seen) = (BTreeMap::<_, usize>::new(), HashSet::new());
+        for &(_, renderer, source) in self.renderers.iter().filter(|it| seen.insert(it.2)) {
+            *triangles.entry(renderer.mesh.name()).or_default() += self.sources.triangles(source);
         }
-        bake.settings.far = super::fixed::number(view_distance::choose(bake));
-        let most_merged = instance::most_merged(&placed, bake.economy.merging);
-        let leaner = [Merging::Simple, Merging::Few].into_iter();
-        bake.savings.leaner_merging = leaner
-            .filter(|&it| it > bake.economy.merging)
-            .find(|&it| instance::most_merged(&placed, it) < most_merged);
-        let is_steady = steady_light::is_steady(bake, &hidden);
-        if is_steady {
-            steady_light::bake_in(&mut placed, most_merged);
-        }
-        let sky = sky::dome(bake);
-        let inputs = format!(
-            "{:?}",
-            (&sheet.placements, &hidden, budgets, most_merged, is_steady, sky.is_some())
-        );
-        bake.cached(&inputs, |bake| draw(bake, &placed, sky, &finishes, lights, rooms, most_merged))
+        let share = |(name, count)| (format!("the mesh {name} ({count} triangles)"), count);
+        triangles.into_iter().map(share).collect()
     }
 }
 
-fn draw(
-    bake: &mut Bake,
-    placed: &[Placed],
-    sky: Option<&Sky>,
-    finishes: &[geometry::Finish],
-    lights: &Lights,
-    rooms: &Rooms,
-    most_merged: usize,
-) -> Option<PacketNeed> {
-    let (moving, fixed): (Vec<_>, Vec<_>) = placed.iter().partition(|it| it.moves());
-    let unit_bits = world_unit_bits(&fixed);
-    bake.settings.world_unit_bits = unit_bits;
-
-    let fog = bake.settings.fog;
-    let encoder =
-        Encoder::new(&mut bake.sections, finishes, fog.is_on() && fog.color != Rgb::BLACK);
-    let (action, far) = (vast::action(bake.hierarchy, placed), bake.settings.far.to_num::<f32>());
-    let level = fixed.iter().map(|it| it.bounds).fold(action, Bounds::union);
-    // Static geometry is seen from within the level, but what moves may go anywhere.
-    let distance = far.min(level.size().length());
-    let has_budget = bake.settings.detail_budget != u32::MAX;
-    let mut looks = Looks::new(encoder, lights, Outlook { distance, has_budget });
-    let mut ground = Ground::new(placed);
-    let built = statics(&fixed, &mut looks, &mut ground, rooms, action, unit_bits, most_merged);
-    let leaves = bake.diagnostics.take(built)?;
-    bake.settings.outdoor_nodes = nodes::bake(looks.encoder.sections, &leaves);
-    looks.outlook.distance = far;
-    renderer::bake(&moving, &mut looks, bake.diagnostics);
-    blob_shadow::bake(bake.hierarchy, &mut looks);
-    if let Some(sky) = sky {
-        sky::bake(sky, &mut looks);
-    }
-
-    bake.report.insert("triangles".into(), json!({"placed": looks.placed, "stored": looks.stored}));
-    bake.report.insert("view_distance".into(), far.into());
-    looks.encoder.finish();
-    Some(looks.packets)
+fn uploads(sheet: &Sheet) -> Vec<Upload> {
+    let record = |VramRect { x, y, width, height }| Upload {
+        x: x as u16,
+        y: y as u16,
+        width: width as u16,
+        height: height as u16,
+    };
+    sheet.uploads.iter().map(|upload| record(upload.rect)).collect()
 }
 
-/// The GTE keeps seams closed out to 64 m at 9 bits, and out to 128 m at 8.
-fn world_unit_bits(fixed: &[&Placed]) -> i32 {
-    let size =
-        fixed.iter().map(|it| it.bounds).reduce(Bounds::union).map_or(0.0, |it| it.size().length());
-    if size <= 40.0 { 9 } else { 8 }
-}
-
-fn statics(
-    fixed: &[&Placed],
-    looks: &mut Looks,
-    ground: &mut Ground,
-    rooms: &Rooms,
-    action: Bounds,
-    unit_bits: i32,
-    most_merged: usize,
-) -> Result<Vec<Leaf>, Diagnostic> {
-    let mut uses = HashMap::new();
-    fixed.iter().for_each(|placed| *uses.entry(placed.part.id).or_insert(0) += 1);
-    let (mut merged, mut alone) = (Vec::new(), Vec::new());
-    for &placed in fixed {
-        match instance::rooms_if_alone(placed, uses[&placed.part.id], most_merged, rooms) {
-            Some(rooms) => alone.push((placed, rooms)),
-            None => merged.push(placed),
-        }
+fn check_draws(draws: usize) -> Result<(), Diagnostic> {
+    if draws <= DRAWS {
+        return Ok(());
     }
-    let faces = chunk::merge(&merged, looks, action, unit_bits)?;
-    for (placed, polygon) in faces.iter().filter(|(_, polygon)| vast::coarseness(polygon) == 0) {
-        ground.add_face(placed, polygon);
-    }
-    alone.iter().for_each(|(placed, _)| ground.add_whole(placed));
-    let instances: Vec<_> = alone.iter().map(|it| it.0).collect();
-    let (faces, ordered) = order::statics(&faces, &instances, ground, looks.encoder.finishes);
-
-    let kit_pieces = alone.iter().filter(|(placed, _)| instance::is_kit_piece(placed));
-    let kit_pieces: Vec<_> = kit_pieces.map(|(placed, _)| placed.bounds).collect();
-    let mut leaves = chunk::bake(faces, &kit_pieces, looks, rooms, unit_bits);
-    let mut instancer = Instancer::new(unit_bits);
-    for ((placed, rooms), ordered) in alone.into_iter().zip(&ordered) {
-        leaves.push(instancer.bake(placed, ordered, rooms, looks, ground)?);
-    }
-    Ok(leaves)
+    Err(Diagnostic::error(format!("the scene has {draws} things to draw, and the most is {DRAWS}"))
+        .cure("split it into several scenes"))
 }

@@ -4,68 +4,67 @@ use glam::Vec3;
 use greybox_pack::mesh::{Instance, Node, Sphere};
 use greybox_pack::room::RoomId;
 use greybox_pack::scene::Run;
+use serde::{Deserialize, Serialize};
 
-use super::look::Looks;
 use super::room::RoomSet;
+use crate::cache::pod;
 use crate::fixed;
 use crate::geometry::Bounds;
-use crate::pipeline::pack::Sections;
 
 /// Testing this many spheres costs no more than testing one around them first.
 const FEW: usize = 4;
 
-pub struct Leaf {
-    instance: u16,
-    center: Vec3,
-    radius: f32,
-    rooms: RoomSet,
+pub(crate) struct Leaf {
+    pub instance: Instance,
+    pub center: Vec3,
+    pub radius: f32,
+    pub rooms: RoomSet,
 }
 
-impl Leaf {
-    /// Adds `instance` to the pack.
-    pub fn new(
-        looks: &mut Looks,
-        instance: Instance,
-        center: Vec3,
-        radius: f32,
-        rooms: RoomSet,
-    ) -> Self {
-        let instances = &mut looks.encoder.sections.instances;
-        instances.push(instance);
-        Self { instance: (instances.len() - 1) as u16, center, radius, rooms }
-    }
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Trees {
+    #[serde(with = "pod::list")]
+    pub nodes: Vec<Node>,
+    /// Each room's run of `nodes`,
+    #[serde(with = "pod::list")]
+    pub of_rooms: Vec<Run>,
+    /// and that of what is in no room.
+    #[serde(with = "pod")]
+    pub outdoors: Run,
 }
 
-/// Gives each room its nodes, and returns those of what is in no room.
-pub fn bake(sections: &mut Sections, leaves: &[Leaf]) -> Run {
+/// The leaves are in the order of the pack's instances.
+pub(crate) fn bake(leaves: &[Leaf], rooms: usize) -> Trees {
+    let mut nodes = Vec::new();
     let mut tree = |belongs: &dyn Fn(&Leaf) -> bool| {
-        let first = sections.nodes.len();
-        add_children(
-            &mut sections.nodes,
-            &mut leaves.iter().filter(|it| belongs(it)).collect::<Vec<_>>(),
-        );
-        fixed::run_from(first, &sections.nodes)
+        let first = nodes.len();
+        let members = leaves.iter().enumerate().filter(|(_, leaf)| belongs(leaf));
+        add_children(&mut nodes, &mut Vec::from_iter(members));
+        fixed::run_from(first, &nodes)
     };
-    for (index, room) in sections.rooms.iter_mut().enumerate() {
-        room.nodes = tree(&|leaf| leaf.rooms.contains(&RoomId(index as u16)));
-    }
-    tree(&|leaf| leaf.rooms.is_empty())
+    let of_rooms =
+        (0..rooms).map(|index| tree(&|leaf| leaf.rooms.contains(&RoomId(index as u16)))).collect();
+    let outdoors = tree(&|leaf| leaf.rooms.is_empty());
+    Trees { nodes, of_rooms, outdoors }
 }
 
-fn add_children(nodes: &mut Vec<Node>, leaves: &mut [&Leaf]) {
+/// Each leaf comes with the index of its instance.
+fn add_children(nodes: &mut Vec<Node>, leaves: &mut [(usize, &Leaf)]) {
     if leaves.len() <= FEW {
-        return nodes
-            .extend(leaves.iter().map(|leaf| node(leaf.center, leaf.radius, leaf.instance)));
+        return nodes.extend(
+            leaves.iter().map(|&(index, leaf)| node(leaf.center, leaf.radius, index as u16)),
+        );
     }
-    let axis = Bounds::of(leaves.iter().map(|leaf| leaf.center)).size().max_position();
-    leaves.sort_by(|a, b| a.center[axis].total_cmp(&b.center[axis]));
+    let axis = Bounds::of(leaves.iter().map(|(_, leaf)| leaf.center)).size().max_position();
+    leaves.sort_by(|(_, a), (_, b)| a.center[axis].total_cmp(&b.center[axis]));
     let (low, high) = leaves.split_at_mut(leaves.len() / 2);
     for half in [low, high] {
-        let center =
-            Bounds::of(half.iter().flat_map(|it| [it.center - it.radius, it.center + it.radius]))
-                .center();
+        let center = Bounds::of(
+            half.iter().flat_map(|(_, it)| [it.center - it.radius, it.center + it.radius]),
+        )
+        .center();
         let radius =
-            half.iter().map(|it| it.center.distance(center) + it.radius).fold(0.0, f32::max);
+            half.iter().map(|(_, it)| it.center.distance(center) + it.radius).fold(0.0, f32::max);
         let group = nodes.len();
         nodes.push(node(center, radius, 0));
         add_children(nodes, half);

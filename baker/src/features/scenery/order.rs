@@ -8,7 +8,9 @@ use glam::{Affine3A, IVec3, Vec3};
 use greybox_order::{Face, Piece, Placement, Scene};
 
 use super::ground::Ground;
-use super::{Placed, vast};
+use super::placed::Placed;
+use super::vast;
+use crate::Cache;
 use crate::geometry::{self, Finish, Order, Polygon, Tag, Triangle};
 
 /// Cuts may add this many triangles to a level of up to this many, which has time to spare.
@@ -27,7 +29,7 @@ type Merged<'a> = (&'a Placed<'a>, Polygon);
 
 /// What a static part that is not merged is drawn with.
 #[derive(Clone)]
-pub struct OrderedPart {
+pub(crate) struct OrderedPart {
     /// Parts with one `id` have the same triangles.
     pub id: usize,
     /// In place of the part's own.
@@ -36,16 +38,17 @@ pub struct OrderedPart {
 
 /// Orders all static faces against each other. Returns what takes the place of `merged`, with its
 /// biases, and of each of `alone`.
-pub fn statics<'a>(
+pub(crate) fn statics<'a>(
     merged: &[Merged<'a>],
     alone: &[&Placed],
     ground: &Ground,
     finishes: &[Finish],
+    cache: &Cache,
 ) -> (Vec<Merged<'a>>, Vec<OrderedPart>) {
     let mut merged = with_bent_quads(merged, finishes);
     part_sides(&mut merged);
     for (placed, polygon) in &mut merged {
-        polygon.tag.bias = placed.bias() + ground.bias_of_face(placed, polygon);
+        polygon.tag.bias = placed.bias + ground.bias_of_face(placed, polygon);
     }
     // Floats are finest near zero.
     let first = merged.first().map(|it| it.0).or(alone.first().copied());
@@ -59,8 +62,8 @@ pub fn statics<'a>(
 
     let (mut meshes, mut shared) = (HashMap::new(), Vec::new());
     for placed in alone {
-        let transform = placed.entry.transform();
-        let biases = (placed.bias(), ground.bias_of_whole(placed));
+        let transform = placed.transform;
+        let biases = (placed.bias, ground.bias_of_whole(placed));
         let key = (placed.part.id, size_class(transform), biases);
         let mesh = *meshes.entry(key).or_insert_with(|| {
             let polygons = geometry::polygons(&placed.part.triangles, finishes);
@@ -77,7 +80,7 @@ pub fn statics<'a>(
         placed => (placed / TRIANGLES_PER_SPARE).max(LEAST_SPARE),
     };
 
-    let ordered = greybox_order::order(&scene);
+    let ordered = cache.step("order of static faces", &scene, greybox_order::order);
     let merged_piece = |(number, piece): (usize, &Piece)| {
         let (placed, whole) = &merged[piece.face];
         (*placed, polygon(number, piece, whole))
@@ -94,12 +97,13 @@ pub fn statics<'a>(
 }
 
 /// Orders the faces of a rigid mesh that moves against each other.
-pub fn moving(mesh: &[Triangle], finishes: &[Finish]) -> Vec<Triangle> {
+pub(crate) fn moving(mesh: &[Triangle], finishes: &[Finish], cache: &Cache) -> Vec<Triangle> {
     let polygons = geometry::polygons(mesh, finishes);
     let faces = polygons.iter().map(|polygon| face(polygon, finishes)).collect();
     let spare_triangles = (mesh.len() / 2).min(MOST_SPARE_IN_MOVER);
     let scene = Scene { moves: true, spare_triangles, ..Scene::of_one_mesh(faces) };
-    triangles(&greybox_order::order(&scene)[0], &polygons)
+    let ordered = cache.step("order of a moving mesh", &scene, greybox_order::order);
+    triangles(&ordered[0], &polygons)
 }
 
 /// Joins the triangles that the encoder would, since what is ordered must be what is drawn.
@@ -156,7 +160,7 @@ fn static_face(placed: &Placed, in_world: &Polygon, finishes: &[Finish]) -> Face
     Face {
         bias: in_world.tag.bias,
         is_see_through: face.is_see_through || placed.can_hide,
-        is_pinned: placed.bias() != 0 || vast::coarseness(in_world) > 0,
+        is_pinned: placed.bias != 0 || vast::coarseness(in_world) > 0,
         object_size: placed.bounds.size().length(),
         ..face
     }
@@ -164,14 +168,14 @@ fn static_face(placed: &Placed, in_world: &Polygon, finishes: &[Finish]) -> Face
 
 /// A face of a shared mesh, judged by how `placed` has it.
 fn shared_face(placed: &Placed, polygon: &Polygon, ground: &Ground, finishes: &[Finish]) -> Face {
-    let (mut in_world, transform) = (polygon.clone(), placed.entry.transform());
+    let (mut in_world, transform) = (polygon.clone(), placed.transform);
     for corner in &mut in_world.corners {
         corner.position = transform.transform_point3(corner.position);
     }
     if transform.matrix3.determinant() < 0.0 {
         in_world.corners[1..].reverse();
     }
-    in_world.tag.bias = placed.bias() + ground.bias_within_whole(placed, &in_world);
+    in_world.tag.bias = placed.bias + ground.bias_within_whole(placed, &in_world);
     Face { corners: polygon.positions(), ..static_face(placed, &in_world, finishes) }
 }
 

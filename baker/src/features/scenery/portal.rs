@@ -1,27 +1,37 @@
 //! Portals, and warnings about the ways between rooms.
 
-use glam::Vec3;
-use greybox_pack::room::{Doorway, Portal, PortalFlags, RoomId, Sight};
+use glam::{Vec3, Vec3Swizzles};
+use greybox_pack::room::{Doorway, Portal, PortalFlags, RoomId};
+use greybox_pack::scene::Run;
 
 use super::room::Rooms;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::fixed;
-use crate::geometry::Bounds;
-use crate::pipeline::Bake;
+use crate::geometry::{Bounds, rectangle};
+use crate::report::{FloorPlan, Layer};
+use crate::scene::hierarchy::Hierarchy;
 
 /// A portal may stand in a wall this far from the volumes of its rooms.
 const WALL: f32 = 1.0;
 
-pub fn bake(bake: &mut Bake, rooms: &Rooms) {
+#[derive(Default)]
+pub(crate) struct Portals {
+    pub portals: Vec<Portal>,
+    pub doorways: Vec<Doorway>,
+    /// For each room, its run of `doorways`.
+    pub ways_out: Vec<Run>,
+}
+
+pub(crate) fn bake(hierarchy: &Hierarchy, rooms: &Rooms, diagnostics: &mut Diagnostics) -> Portals {
+    let mut made = Portals::default();
     let mut doorways = vec![Vec::new(); rooms.0.len()];
-    for (entry, portal) in bake.hierarchy.with(|it| &it.portal) {
+    for (entry, portal) in hierarchy.with(|it| &it.portal) {
         let ends = [&portal.from, &portal.to];
-        let found = ends.map(|end| bake.diagnostics.take(rooms.find(bake.hierarchy, end)));
+        let found = ends.map(|end| diagnostics.take(rooms.find(hierarchy, end)));
         let [Some(from), Some(to)] = found else { continue };
         if from == to {
             let problem = Diagnostic::error("the portal leads from a room to itself");
-            bake.diagnostics
-                .push(problem.at(&portal.to.span).cure("name the room on its other side"));
+            diagnostics.push(problem.at(&portal.to.span).cure("name the room on its other side"));
         }
         let half = (portal.size / 2.0).extend(0.0);
         let bounds = Bounds { min: -half, max: half }.transformed(entry.transform());
@@ -36,11 +46,10 @@ pub fn bake(bake: &mut Bake, rooms: &Rooms) {
         if let Some(problem) = problem {
             let problem =
                 Diagnostic::warning(format!("the portal \"{}\" {problem}", entry.object.name));
-            bake.diagnostics
-                .push(problem.at(&portal.span).cure("move it to where the two rooms meet"));
+            diagnostics.push(problem.at(&portal.span).cure("move it to where the two rooms meet"));
         }
 
-        let index = bake.sections.portals.len() as u16;
+        let index = made.portals.len() as u16;
         doorways[from.index()].push(Doorway { portal: index, into: to });
         if portal.two_sided {
             doorways[to.index()].push(Doorway { portal: index, into: from });
@@ -48,39 +57,52 @@ pub fn bake(bake: &mut Bake, rooms: &Rooms) {
         let mut flags = PortalFlags::empty();
         flags.set(PortalFlags::ENABLED, portal.enabled);
         flags.set(PortalFlags::OPEN, portal.open);
-        bake.sections.portals.push(Portal {
+        made.portals.push(Portal {
             object: entry.id,
             flags,
             rooms: [from, to],
             half_size: [half.x, half.y].map(fixed::number),
         });
-        bake.sections.openings.push(Sight::default());
     }
-    for (room, ways_out) in bake.sections.rooms.iter_mut().zip(&doorways) {
-        let first = bake.sections.doorways.len();
-        bake.sections.doorways.extend(ways_out);
-        room.doorways = fixed::run_from(first, &bake.sections.doorways);
+    for ways_out in doorways {
+        let first = made.doorways.len();
+        made.doorways.extend(ways_out);
+        made.ways_out.push(fixed::run_from(first, &made.doorways));
     }
-    warn_of_unreached(bake, rooms);
+    warn_of_unreached(&made, hierarchy, rooms, diagnostics);
+    made
 }
 
-fn warn_of_unreached(bake: &mut Bake, rooms: &Rooms) {
+/// The portals from above, for the report.
+pub(crate) fn outline_portals(hierarchy: &Hierarchy, plan: &mut FloorPlan) {
+    for (entry, portal) in hierarchy.with(|it| &it.portal) {
+        let corners = rectangle(-portal.size / 2.0, portal.size / 2.0).into_iter();
+        let corners = corners.map(|it| entry.transform().transform_point3(it.extend(0.0)).xz());
+        plan.add(Layer::Portal, &entry.object.name, vec![corners.collect()]);
+    }
+}
+
+fn warn_of_unreached(
+    made: &Portals,
+    hierarchy: &Hierarchy,
+    rooms: &Rooms,
+    diagnostics: &mut Diagnostics,
+) {
     if rooms.0.len() < 2 {
         return;
     }
-    let eyes: Vec<Vec3> =
-        bake.hierarchy.with(|it| &it.camera).map(|(it, _)| it.position()).collect();
+    let eyes: Vec<Vec3> = hierarchy.with(|it| &it.camera).map(|(it, _)| it.position()).collect();
     for (index, room) in rooms.0.iter().enumerate() {
         let id = RoomId(index as u16);
-        let is_entered = bake.sections.doorways.iter().any(|doorway| doorway.into == id);
-        let is_start = bake.sections.rooms[index].doorways.count > 0
+        let is_entered = made.doorways.iter().any(|doorway| doorway.into == id);
+        let is_start = made.ways_out[index].count > 0
             && eyes.iter().any(|&eye| room.bounds.holds(Bounds::point(eye)));
         if !is_entered && !is_start {
-            let object = bake.hierarchy.get(room.object).object;
+            let object = hierarchy.get(room.object).object;
             let problem =
                 Diagnostic::warning(format!("no portal reaches the room \"{}\"", object.name))
                     .cure("add one that leads to it, or it will never be seen from another room");
-            bake.diagnostics.push(problem.at(&object.span));
+            diagnostics.push(problem.at(&object.span));
         }
     }
 }

@@ -6,55 +6,109 @@ use std::collections::hash_map::Entry;
 use glam::{Affine3A, Vec3};
 use greybox_pack::limits::MESH_RADIUS;
 use greybox_pack::mesh::{LookFlags, Renderer};
-use greybox_pack::room::Residence;
+use greybox_pack::object::ObjectId;
+use greybox_pack::room::{Residence, RoomId};
+use serde::{Deserialize, Serialize};
 
 use super::fields::Billboard;
-use super::look::{Build, Lighting, Looks};
-use super::{Placed, order, vast};
-use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::features::animation::Rigging;
-use crate::fixed;
-use crate::geometry::{self, CROSS_FADE_SLACK, LONGEST_EDGE, Skin};
+use super::light::{Lamp, Lights};
+use super::look::{Build, Lighting, Looks, Made, Style};
+use super::placed::{Placed, Problem, by_index};
+use super::source::Part;
+use super::{Bodies, order, vast};
+use crate::cache::{Hashed, pod};
+use crate::geometry::{self, Armature, CROSS_FADE_SLACK, LONGEST_EDGE, Skin};
+use crate::{Cache, fixed};
 
 /// Skeletons are drawn together until they have this many bones.
 const WAITING_BONES: usize = 128;
 
-pub fn bake(moving: &[&Placed], looks: &mut Looks, diagnostics: &mut Diagnostics) {
-    let mut meshes = HashMap::new();
+/// A part that moves. It has no place in the world unless light is baked into it, so that moving it
+/// in the scene's file leaves its input as it was.
+#[derive(Serialize)]
+pub(crate) struct Moving<'a> {
+    #[serde(with = "pod")]
+    object: ObjectId,
+    part: &'a Hashed<&'a Part>,
+    scale: Vec3,
+    /// Where it is as the scene starts, and the lamps that reach it there.
+    baked_light: Option<(Affine3A, Vec<Lamp>)>,
+    /// If its object's animator poses it: the index of the skeleton, and its bones.
+    skeleton: Option<(usize, &'a Hashed<Armature>)>,
+    #[serde(serialize_with = "by_index")]
+    room: Option<RoomId>,
+    bias: i16,
+    lod: bool,
+    receive_fog: bool,
+    billboard: Billboard,
+}
+
+impl<'a> Moving<'a> {
+    pub(crate) fn new(placed: &Placed<'a>, bodies: &'a Bodies, lights: &Lights) -> Self {
+        let Placed { object, part, scale, room, bias, lod, receive_fog, billboard, .. } = *placed;
+        // Baked light stays as it fell when the scene began. Live light comes from the console.
+        let is_baked = part.lighting() == Lighting::Baked;
+        let baked_light =
+            is_baked.then(|| (placed.transform, lights.lamps_reaching(placed.bounds)));
+        let skeleton = bodies.get(&object).map(|body| (body.skeleton, &*body.armature));
+        Self { object, part, scale, baked_light, skeleton, room, bias, lod, receive_fog, billboard }
+    }
+}
+
+#[derive(Serialize)]
+pub(crate) struct Input<'a> {
+    pub moving: Vec<Moving<'a>>,
+    pub style: Style<'a>,
+    /// What the static geometry has made, which these meshes follow.
+    pub earlier: Made,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Renderers {
+    #[serde(with = "pod::list")]
+    pub records: Vec<Renderer>,
+    pub made: Made,
+    pub problems: Vec<Problem>,
+}
+
+/// How many bones can wait to be drawn together.
+pub(crate) fn waiting_bones(moving: &[Moving]) -> usize {
+    let bones = || moving.iter().filter_map(|it| Some(it.skeleton?.1.bones.len()));
+    bones().sum::<usize>().min(bones().fold(WAITING_BONES, usize::max))
+}
+
+pub(crate) fn bake(Input { moving, style, earlier }: &Input, cache: &Cache) -> Renderers {
+    let mut looks = Looks::new(*style, earlier.clone(), cache);
+    let (mut records, mut problems, mut meshes) = (Vec::new(), Vec::new(), HashMap::new());
     for (index, placed) in moving.iter().enumerate() {
-        let Placed { entry, renderer, part, body, .. } = placed;
-        let rigging = body.map(|body| &*body.rigging);
-        let (scale, unscale) = baked_scale(match rigging {
-            Some(rigging) => Vec3::splat(even_scale(entry.scale(), rigging)),
-            None => entry.scale(),
+        let Moving { object, part, skeleton, .. } = *placed;
+        let armature = skeleton.map(|(_, armature)| armature);
+        let (scale, unscale) = baked_scale(match armature {
+            Some(armature) => Vec3::splat(even_scale(placed.scale, armature)),
+            None => placed.scale,
         });
         let lighting = part.lighting();
-        // Baked light stays as it fell when the scene began. Live light comes from the console.
-        let lamps = if lighting == Lighting::Baked {
-            looks.lights.lamps_reaching(placed.bounds)
-        } else {
-            Vec::new()
-        };
+        let (to_world, lamps) = placed.baked_light.clone().unwrap_or_default();
         let shading =
-            looks.shading(lighting, lamps, entry.transform() * Affine3A::from_scale(scale.recip()));
+            looks.shading(lighting, lamps, to_world * Affine3A::from_scale(scale.recip()));
 
         let key = (
             part.id,
             unscale.to_bits(),
-            placed.bias(),
-            renderer.lod,
+            placed.bias,
+            placed.lod,
             shading.varies(),
-            body.map(|body| body.skeleton),
+            skeleton.map(|(index, _)| index),
         );
         let (mesh, extent) = match meshes.entry(key) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => {
                 let triangles = geometry::transformed(&part.triangles, Affine3A::from_scale(scale));
-                let skin =
-                    rigging.map(|it| (Skin::new(it), it.unit_bits - scale.x.log2().round() as i32));
+                let skin = armature
+                    .map(|it| (Skin::new(it), it.unit_bits - scale.x.log2().round() as i32));
                 let build =
-                    Build { lighting, lod: renderer.lod, skin: skin.as_ref(), ..Build::PLAIN };
-                let (extent, reach, longest) = match rigging.map(|it| it.reach as f32) {
+                    Build { lighting, lod: placed.lod, skin: skin.as_ref(), ..Build::PLAIN };
+                let (extent, reach, longest) = match armature.map(|it| it.reach as f32) {
                     // A cut across a joint would leave a corner that belongs to neither bone.
                     Some(reach) => (reach * scale.x, reach * CROSS_FADE_SLACK, f32::INFINITY),
                     None => {
@@ -64,37 +118,38 @@ pub fn bake(moving: &[&Placed], looks: &mut Looks, diagnostics: &mut Diagnostics
                         (extent, geometry::extent(&part.triangles), longest)
                     }
                 };
-                let prepared = check_size(placed, extent * (entry.scale() / scale).max_element())
-                    .and_then(|()| {
-                        looks
-                            .prepare(triangles, build, placed.bias(), longest)
-                            .ok_or_else(|| placed.too_fine())
-                    });
-                let Some(triangles) = diagnostics.take(prepared) else { continue };
-                let triangles = match rigging {
+                let extent = extent * (placed.scale / scale).max_element();
+                let fits = extent <= MESH_RADIUS as f32;
+                if !fits {
+                    problems.push(Problem::TooLarge(object, extent));
+                    continue;
+                }
+                let Some(triangles) = looks.prepare(triangles, build, placed.bias, longest) else {
+                    problems.push(Problem::TooFine(object));
+                    continue;
+                };
+                let triangles = match armature {
                     Some(_) => triangles,
-                    None => order::moving(&triangles, looks.encoder.finishes),
+                    None => order::moving(&triangles, looks.encoder.finishes, cache),
                 };
                 let mesh = looks.shared_mesh(&triangles, build, shading.varies());
                 new.insert((mesh, reach))
             }
         };
-        let mut look = looks.look(mesh, &shading, renderer.receive_fog);
-        look.flags.set(LookFlags::UPRIGHT, renderer.billboard == Billboard::Upright);
-        look.flags.set(LookFlags::FACING, renderer.billboard == Billboard::Facing);
-        look.flags.set(LookFlags::SKINNED, body.is_some());
-        looks.encoder.sections.renderers.push(Renderer {
+        let mut look = looks.look(mesh, &shading, placed.receive_fog);
+        look.flags.set(LookFlags::UPRIGHT, placed.billboard == Billboard::Upright);
+        look.flags.set(LookFlags::FACING, placed.billboard == Billboard::Facing);
+        look.flags.set(LookFlags::SKINNED, skeleton.is_some());
+        records.push(Renderer {
             look,
-            object: entry.id,
-            is_last: moving.get(index + 1).is_none_or(|next| next.entry.id != entry.id).into(),
+            object,
+            is_last: moving.get(index + 1).is_none_or(|next| next.object != object).into(),
             unscale,
             radius: fixed::number(*extent),
             residence: placed.room.map_or(Residence::UNKNOWN, Residence::always),
         });
     }
-    let bones = || moving.iter().filter_map(|it| Some(it.body?.rigging.bones.len()));
-    let waiting = bones().sum::<usize>().min(bones().fold(WAITING_BONES, usize::max));
-    looks.encoder.sections.bone_matrices = vec![bytemuck::Zeroable::zeroed(); waiting];
+    Renderers { records, made: looks.into_made(), problems }
 }
 
 /// The scale to bake into a mesh, and its reciprocal. An uneven scale goes in whole, because it
@@ -107,18 +162,6 @@ fn baked_scale(scale: Vec3) -> (Vec3, greybox_pack::math::Vec3) {
 }
 
 /// A power of two, so that a skinned mesh can have its skeleton's units, and those at most 16 bits.
-fn even_scale(scale: Vec3, rigging: &Rigging) -> f32 {
-    scale.max_element().log2().round().max((rigging.unit_bits - 16) as f32).exp2()
-}
-
-fn check_size(placed: &Placed, extent: f32) -> Result<(), Diagnostic> {
-    if extent <= MESH_RADIUS as f32 {
-        return Ok(());
-    }
-    let name = &placed.entry.object.name;
-    Err(Diagnostic::error(format!(
-        "the mesh of \"{name}\" is out of range: it reaches {extent:.0} m from its origin"
-    ))
-    .at(&placed.renderer.span)
-    .cure(format!("a mesh that moves may reach {MESH_RADIUS} m; scale it down, or make it static")))
+fn even_scale(scale: Vec3, armature: &Armature) -> f32 {
+    scale.max_element().log2().round().max((armature.unit_bits - 16) as f32).exp2()
 }

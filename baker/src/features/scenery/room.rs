@@ -1,16 +1,17 @@
 //! Rooms, and which of them a piece of static geometry belongs to.
 
-use bytemuck::Zeroable;
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 use greybox_pack::object::ObjectId;
-use greybox_pack::room::{Room, RoomId, RoomSight};
+use greybox_pack::room::{Room, RoomId};
 use greybox_pack::scene::Run;
+use serde::Serialize;
 
-use crate::diagnostic::{Diagnostic, Spanned};
+use crate::cache::pod;
+use crate::diagnostic::{Diagnostic, Diagnostics, Spanned};
 use crate::document::Reference;
 use crate::fixed;
-use crate::geometry::Bounds;
-use crate::pipeline::Bake;
+use crate::geometry::{Bounds, rectangle};
+use crate::report::{FloorPlan, Layer};
 use crate::scene::hierarchy::Hierarchy;
 
 /// A wall or floor this far outside a room's volume is still the room's.
@@ -19,42 +20,57 @@ const MARGIN: f32 = 1.0;
 const INSET: f32 = 0.05;
 
 /// In the order of their ids.
-pub struct Rooms(pub Vec<Volume>);
+#[derive(Serialize)]
+pub(crate) struct Rooms(pub Vec<Volume>);
 
-pub struct Volume {
+#[derive(Serialize)]
+pub(crate) struct Volume {
+    #[serde(with = "pod")]
     pub object: ObjectId,
     pub bounds: Bounds,
     priority: i32,
 }
 
 /// Sorted. Geometry in no room is drawn from anywhere.
-pub type RoomSet = Vec<RoomId>;
+pub(crate) type RoomSet = Vec<RoomId>;
 
-pub fn bake(bake: &mut Bake) -> Rooms {
+pub(crate) fn volumes(hierarchy: &Hierarchy, diagnostics: &mut Diagnostics) -> Rooms {
     let mut volumes = Vec::new();
-    for (entry, room) in bake.hierarchy.with(|it| &it.room) {
+    for (entry, room) in hierarchy.with(|it| &it.room) {
         if !entry.is_static {
             let problem = Diagnostic::error("a room cannot move").at(&room.span);
-            bake.diagnostics.push(problem.cure("put it on an object of its own that is static"));
+            diagnostics.push(problem.cure("put it on an object of its own that is static"));
         }
         let local =
             Bounds { min: room.offset - room.size / 2.0, max: room.offset + room.size / 2.0 };
         let bounds = local.transformed(entry.transform());
-        bake.sections.rooms.push(Room {
-            min: fixed::vector(bounds.min),
-            max: fixed::vector(bounds.max),
-            priority: room.priority,
-            doorways: Run::default(),
-            nodes: Run::default(),
-        });
-        bake.sections.room_sights.push(RoomSight::zeroed());
         volumes.push(Volume { object: entry.id, bounds, priority: room.priority });
     }
     Rooms(volumes)
 }
 
 impl Rooms {
-    pub fn find(
+    /// Each room has a run of `doorways` and a run of `nodes`.
+    pub(crate) fn records(&self, doorways: &[Run], nodes: &[Run]) -> Vec<Room> {
+        let record = |(index, room): (usize, &Volume)| Room {
+            min: fixed::vector(room.bounds.min),
+            max: fixed::vector(room.bounds.max),
+            priority: room.priority,
+            doorways: doorways[index],
+            nodes: nodes[index],
+        };
+        self.0.iter().enumerate().map(record).collect()
+    }
+
+    /// From above, for the report.
+    pub(crate) fn outline(&self, hierarchy: &Hierarchy, plan: &mut FloorPlan) {
+        for Volume { object, bounds, .. } in &self.0 {
+            let corners = rectangle(bounds.min.xz(), bounds.max.xz());
+            plan.add(Layer::Room, &hierarchy.get(*object).object.name, vec![corners]);
+        }
+    }
+
+    pub(crate) fn find(
         &self,
         hierarchy: &Hierarchy,
         reference: &Spanned<Reference>,
@@ -64,14 +80,14 @@ impl Rooms {
     }
 
     /// The only rooms that anything within `bounds` can belong to.
-    pub fn near(&self, bounds: Bounds) -> RoomSet {
+    pub(crate) fn near(&self, bounds: Bounds) -> RoomSet {
         let ids = (0..self.0.len()).map(|index| RoomId(index as u16));
         ids.filter(|id| self.0[id.index()].bounds.gap(bounds) <= MARGIN).collect()
     }
 
     /// The rooms, among `nearby`, from which the side of a face that `normal` points to is seen.
     /// There are none if some of it lies outside them all.
-    pub fn facing(&self, nearby: &[RoomId], corners: &[Vec3], normal: Vec3) -> RoomSet {
+    pub(crate) fn facing(&self, nearby: &[RoomId], corners: &[Vec3], normal: Vec3) -> RoomSet {
         let volumes = || nearby.iter().map(|&id| (id, &self.0[id.index()]));
         let middle = corners.iter().sum::<Vec3>() / corners.len() as f32;
         let is_indoors = |point: &Vec3| {
@@ -94,7 +110,7 @@ impl Rooms {
     }
 
     /// Whether a face reaches well into a room, rather than lying on its boundary.
-    pub fn is_deep_in(&self, room: RoomId, corners: &[Vec3]) -> bool {
+    pub(crate) fn is_deep_in(&self, room: RoomId, corners: &[Vec3]) -> bool {
         let core = self.0[room.index()].bounds.shrunk(3.0 * INSET);
         core.gap(Bounds::of(corners.iter().copied())) == 0.0
     }

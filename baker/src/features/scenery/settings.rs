@@ -3,11 +3,12 @@
 use greybox_pack::Fixed;
 use greybox_pack::scene::{Fade, Fog, Run, Settings};
 
-use crate::document::{FrameRate, Scene};
+use super::fields::FrameRate;
+use crate::features::Scene;
 use crate::fixed::{color, number};
 
-/// The fields that depend on the geometry are left for it to set.
-pub fn bake(scene: &Scene, ticks_per_second: f32) -> Settings {
+/// Without the fields that depend on the geometry.
+pub(crate) fn written(scene: &Scene, ticks_per_second: f32) -> Settings {
     let fog = scene.fog.as_ref().map(|fog| Fog {
         color: color(fog.color.0),
         start: number(fog.start),

@@ -5,12 +5,12 @@ use std::f32::consts::TAU;
 use glam::{Vec2, Vec3};
 use greybox_pack::mesh;
 
+use super::fields::Sky;
 use super::look::{Build, Looks};
-use crate::document::Sky;
+use crate::features::scripting::Survey;
 use crate::fixed;
 use crate::geometry::{PLAIN, Tag, Triangle};
 use crate::import::Vertex;
-use crate::pipeline::Bake;
 
 /// Beyond any camera's near plane.
 const RADIUS: f32 = 200.0;
@@ -31,18 +31,12 @@ const RINGS: [(f32, f32); 11] = [
     (90.0, 1.0),
 ];
 
-/// The sky, if it needs a dome. One of a single colour becomes the background instead, unless a
-/// script could change that.
-pub fn dome<'a>(bake: &mut Bake<'a>) -> Option<&'a Sky> {
-    let sky = bake.file.scene.sky.as_ref()?;
-    if [sky.zenith, sky.ground] != [sky.horizon; 2] || bake.survey.says(&["SetBackground"]) {
-        return Some(sky);
-    }
-    bake.settings.background = fixed::color(sky.horizon.0);
-    None
+/// A sky of a single colour is drawn as the background, unless a script could change that.
+pub(crate) fn needs_dome(sky: &Sky, survey: &Survey) -> bool {
+    [sky.zenith, sky.ground] != [sky.horizon; 2] || survey.says(&["SetBackground"])
 }
 
-pub fn bake(sky: &Sky, looks: &mut Looks) {
+pub(crate) fn dome(sky: &Sky, looks: &mut Looks) -> mesh::Sky {
     let corner = |step: u32, (degrees, share): (f32, f32)| {
         let (sin, cos) = (TAU * (step % SIDES) as f32 / SIDES as f32).sin_cos();
         let (height, width) = degrees.to_radians().sin_cos();
@@ -66,9 +60,9 @@ pub fn bake(sky: &Sky, looks: &mut Looks) {
     }
     let (mesh, shading) = looks.plain(&triangles, Build { is_sorted: false, ..Build::PLAIN });
     let look = looks.look(&mesh, &shading, false);
-    looks.encoder.sections.sky.push(mesh::Sky {
+    mesh::Sky {
         look,
         horizon: fixed::color(sky.horizon.0),
         poles: [sky.ground, sky.zenith].map(|pole| fixed::color(pole.0)),
-    });
+    }
 }

@@ -5,23 +5,23 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 use rayon::prelude::*;
-use serde_json::json;
+use serde::Serialize;
 
-use super::exposure;
 use super::fields::{MeshRenderer, VertexColorMode};
 use super::ground::UPWARD;
 use super::light::Lights;
 use super::look::Lighting;
 use super::material::{Materials, Merged};
-use crate::diagnostic::{Diagnostic, Span, Spanned};
+use super::{Bodies, Body, exposure};
+use crate::cache::Hashed;
+use crate::diagnostic::{Diagnostic, Diagnostics, Span, Spanned};
 use crate::document::{Color, Material, MeshSource, TextureSource};
-use crate::features::animation::{Bodies, Body};
-use crate::fit;
 use crate::geometry::{self, Bounds, Finish, Footing, Tag, Triangle};
-use crate::import::{Model, Surface, Vertex};
-use crate::pipeline::{Bake, pack};
-use crate::scene::hierarchy::Entry;
+use crate::import::{Importer, Model, Surface, Vertex};
+use crate::scene::Context;
+use crate::scene::hierarchy::{Entry, Hierarchy};
 use crate::texture::TextureSet;
+use crate::{Cache, fit};
 
 /// The GPU draws a texel as it is when its face's colour is this.
 const NEUTRAL: f32 = 128.0 / 255.0;
@@ -32,7 +32,8 @@ const PLAYER_OR_GROUND_WEIGHT: f32 = 4.0;
 const LEAST_GROUND_AREA: f32 = 3.0;
 
 /// The triangles of a model that are lit in one way.
-pub struct Part {
+#[derive(Serialize)]
+pub(crate) struct Part {
     /// Distinct within the scene.
     pub id: (usize, Lighting),
     pub triangles: Vec<Triangle>,
@@ -42,7 +43,7 @@ pub struct Part {
 }
 
 impl Part {
-    pub fn lighting(&self) -> Lighting {
+    pub(crate) fn lighting(&self) -> Lighting {
         self.id.1
     }
 
@@ -84,12 +85,16 @@ impl Source {
         self.parts.iter().map(|part| part.triangles.len()).sum()
     }
 
-    fn reduce(&mut self, budget: usize, finishes: &[Finish]) {
+    fn reduce(&mut self, budget: usize, finishes: &Hashed<Vec<Finish>>, cache: &Cache) {
         let before = self.count();
         if budget < before {
             for part in &mut self.parts {
                 let share = part.triangles.len() * budget / before;
-                part.triangles = geometry::reduce(&part.triangles, finishes, share);
+                let input = (&part.triangles, finishes, share);
+                part.triangles =
+                    cache.step("triangle budget", &input, |&(triangles, finishes, share)| {
+                        geometry::reduce(triangles, finishes, share)
+                    });
             }
             self.parts.retain(|part| !part.triangles.is_empty());
         }
@@ -97,7 +102,8 @@ impl Source {
 }
 
 #[derive(Default)]
-pub struct Sources {
+pub(crate) struct Sources {
+    pub materials: Materials,
     all: Vec<Source>,
     /// Indices into `all`, by the address of the model and by [`Dress::key`].
     alike: HashMap<(usize, DressKey), Vec<usize>>,
@@ -105,14 +111,14 @@ pub struct Sources {
 
 impl Sources {
     /// The index of the renderer's source. `None` means that an error has been reported.
-    pub fn add(
+    pub(crate) fn add(
         &mut self,
         renderer: &Spanned<MeshRenderer>,
         model: Arc<Model>,
-        bake: &mut Bake,
-        materials: &mut Materials,
-        textures: &mut TextureSet,
         lights: &Lights,
+        importer: &mut Importer,
+        textures: &mut TextureSet,
+        diagnostics: &mut Diagnostics,
     ) -> Option<usize> {
         let dress = Dress {
             overrides: renderer.overrides(),
@@ -131,11 +137,10 @@ impl Sources {
         {
             let problem =
                 Diagnostic::warning("this is lit, but the scene has no light, so it will be black");
-            bake.diagnostics
-                .push(problem.at(&mode.span).cure("add an object with a directional_light"));
+            diagnostics.push(problem.at(&mode.span).cure("add an object with a directional_light"));
         }
         let picture = match &dress.overrides.texture {
-            Some(source) => Some(bake.importer.texture(source, bake.diagnostics)?),
+            Some(source) => Some(importer.texture(source, diagnostics)?),
             None => None,
         };
         let mut parts: BTreeMap<_, Vec<_>> = BTreeMap::new();
@@ -145,7 +150,7 @@ impl Sources {
             let corners = dress.corners(surface, mode, merged.texture.is_some());
             let uvs = corners.iter().map(|corners| corners.map(|corner| corner.uv)).collect();
             let finish =
-                bake.diagnostics.take(materials.add(&merged, uvs, &renderer.span, textures))?;
+                diagnostics.take(self.materials.add(&merged, uvs, &renderer.span, textures))?;
             let asked = dress.overrides.double_sided;
             let two_sided = asked.unwrap_or(surface.material.double_sided);
             let tag = Tag::new(finish, two_sided);
@@ -169,14 +174,19 @@ impl Sources {
         Some(self.all.len() - 1)
     }
 
-    pub fn parts(&self, source: usize) -> &[Part] {
-        &self.all[source].parts
+    /// Each source's parts.
+    pub(crate) fn hashed_parts(&self) -> Vec<Vec<Hashed<&Part>>> {
+        self.all.iter().map(|source| source.parts.iter().map(Hashed::new).collect()).collect()
+    }
+
+    pub(crate) fn triangles(&self, source: usize) -> usize {
+        self.all[source].count()
     }
 
     /// Takes note that `entry` shows a source, whose shape then matters by its size and its role.
-    pub fn weigh(&mut self, source: usize, entry: &Entry, bake: &Bake) {
+    pub(crate) fn weigh(&mut self, source: usize, entry: &Entry, hierarchy: &Hierarchy) {
         let (source, scale) = (&mut self.all[source], entry.scale());
-        let mut lineage = bake.hierarchy.lineage(bake.hierarchy.get(entry.id));
+        let mut lineage = hierarchy.lineage(hierarchy.get(entry.id));
         let is_player = lineage.any(|it| it.object.components.is_player());
         let is_ground =
             entry.is_static && source.upward_area * scale.x * scale.z >= LEAST_GROUND_AREA;
@@ -185,98 +195,117 @@ impl Sources {
     }
 
     /// Each of `uses` is an object and the index of its source.
-    pub fn drop_hidden_backs(&mut self, uses: &[(&Entry, usize)], bodies: &Bodies, bake: &Bake) {
+    pub(crate) fn drop_hidden_backs(
+        &mut self,
+        uses: &[(&Entry, usize)],
+        bodies: &Bodies,
+        context: Context,
+    ) {
         if !self.all.iter().flat_map(|source| &source.parts).any(Part::has_doubtful_backs) {
             return;
         }
         let corners = |source: &Source| source.triangles().map(Triangle::positions).collect();
         let models = Vec::from_iter(self.all.iter().map(corners));
-        let exposures = exposure::of_models(&models, uses, bodies, bake.hierarchy);
+        let exposures = exposure::of_models(&models, uses, bodies, context.hierarchy);
         for (source, mut exposure) in self.all.iter_mut().zip(exposures) {
             let footing = exposure.footing;
             let base = source.parts.iter().map(|it| it.bounds.min.y).fold(f32::MAX, f32::min);
             for part in source.parts.iter_mut().filter(|part| part.has_doubtful_backs()) {
                 exposure.footing = if part.bounds.min.y > base { Footing::None } else { footing };
                 let triangles = &mut part.triangles[..part.doubtful];
-                geometry::drop_hidden_backs(triangles, &exposure, bake.cache);
+                geometry::drop_hidden_backs(triangles, &exposure, context.cache);
             }
         }
     }
 
-    /// Simplifies meshes to their own budgets, and the others to what the scene has room for. Gives
-    /// each one's budget.
-    pub fn meet_budgets(&mut self, finishes: &[Finish], bake: &mut Bake) -> Vec<usize> {
+    /// Simplifies meshes to their own budgets, and the others to `most_triangles` in all.
+    pub(crate) fn meet_budgets(
+        &mut self,
+        finishes: &Hashed<Vec<Finish>>,
+        most_triangles: usize,
+        cache: &Cache,
+        diagnostics: &mut Diagnostics,
+    ) -> (fit::TriangleCounts, Vec<Simplified>) {
         let candidate = |source: &Source| fit::Candidate {
             corners: source.triangles().flat_map(Triangle::positions).map(Into::into).collect(),
             weight: source.weight,
         };
         let free = self.all.iter().filter(|it| it.dress.budget.is_none());
-        let (chosen, counts) = fit::budgets(
-            &Vec::from_iter(free.map(candidate)),
-            bake.economy.most_triangles,
-            bake.cache,
-        );
+        let (chosen, counts) =
+            fit::budgets(&Vec::from_iter(free.map(candidate)), most_triangles, cache);
         let mut chosen = chosen.into_iter();
         let budget = |it: &Source| it.dress.budget.map(|it| it as usize).or_else(|| chosen.next());
         let budgets: Vec<_> = self.all.iter().filter_map(budget).collect();
         let before: Vec<_> = self.all.iter().map(Source::count).collect();
-        self.all.par_iter_mut().zip(&budgets).for_each(|(it, &budget)| it.reduce(budget, finishes));
+        self.all
+            .par_iter_mut()
+            .zip(&budgets)
+            .for_each(|(it, &budget)| it.reduce(budget, finishes, cache));
 
         let budgeted =
             self.all.iter().filter(|it| it.dress.budget.is_some()).map(Source::count).sum();
-        bake.savings.triangles = fit::TriangleCounts { budgeted, ..counts };
         let mut simplified = Vec::new();
         for (source, before) in self.all.iter().zip(before).filter(|it| it.0.count() < it.1) {
             let after = source.count();
             if source.dress.budget.is_some() {
                 let message = format!("the mesh is reduced from {before} triangles to {after}");
-                bake.diagnostics.push(Diagnostic::note(message).at(&source.span));
+                diagnostics.push(Diagnostic::note(message).at(&source.span));
             } else {
-                simplified.push((source.name.as_str(), before, after));
+                simplified.push(Simplified {
+                    name: source.name.clone(),
+                    triangles: before,
+                    kept: after,
+                });
             }
         }
-        if !simplified.is_empty() {
-            report_simplified(simplified, bake);
-        }
-        budgets
+        (fit::TriangleCounts { budgeted, ..counts }, simplified)
     }
 }
 
-/// `meshes` are names, with triangles before and after.
-fn report_simplified(mut meshes: Vec<(&str, usize, usize)>, bake: &mut Bake) {
-    let figures = |&(name, before, after): &(&str, usize, usize)| json!({"name": name, "triangles": before, "kept": after});
-    bake.report.insert("simplified_meshes".into(), meshes.iter().map(figures).collect());
-    meshes.sort_by_key(|&(_, before, after)| std::cmp::Reverse(before - after));
-    let each =
-        meshes.iter().map(|(name, before, after)| format!("{name} from {before} to {after}"));
-    let list = pack::short_list(&Vec::from_iter(each));
-    bake.chose(format!("fewer triangles, to fit RAM: {list}"));
+/// A mesh that has lost triangles to fit RAM.
+#[derive(Serialize)]
+pub(crate) struct Simplified {
+    name: String,
+    triangles: usize,
+    kept: usize,
+}
+
+/// What to tell the user of them, if there are any.
+pub(crate) fn describe(meshes: &[Simplified]) -> Option<String> {
+    let mut meshes = Vec::from_iter(meshes);
+    meshes.sort_by_key(|it| std::cmp::Reverse(it.triangles - it.kept));
+    let each = meshes.iter().map(|it| format!("{} from {} to {}", it.name, it.triangles, it.kept));
+    let list = fit::short_list(&Vec::from_iter(each));
+    (!meshes.is_empty()).then(|| format!("fewer triangles, to fit RAM: {list}"))
 }
 
 /// What a renderer draws. `None` means that an error has been reported.
-pub fn model(renderer: &MeshRenderer, body: Option<&Body>, bake: &mut Bake) -> Option<Arc<Model>> {
+pub(crate) fn model(
+    renderer: &MeshRenderer,
+    body: Option<&Body>,
+    importer: &mut Importer,
+    diagnostics: &mut Diagnostics,
+) -> Option<Arc<Model>> {
     let model = match (body, &*renderer.mesh, renderer.sub_meshes.as_deref()) {
         (Some(body), ..) => body.model.clone(),
         (_, MeshSource::Builtin(_) | MeshSource::Within(..), Some([name, ..])) => {
             let problem = Diagnostic::error(format!("{} has no sub-meshes", renderer.mesh.name()))
                 .at(&name.span);
-            bake.diagnostics.push(problem.cure("remove \"sub_meshes\""));
+            diagnostics.push(problem.cure("remove \"sub_meshes\""));
             return None;
         }
         (_, MeshSource::Builtin(shape), _) => {
-            bake.importer.builtin(*shape, renderer.primitive_tessellation)
+            importer.builtin(*shape, renderer.primitive_tessellation)
         }
         (_, MeshSource::Within(path, mesh), _) => {
-            bake.importer.mesh(path, mesh, &renderer.mesh.span, bake.diagnostics)?
+            importer.mesh(path, mesh, &renderer.mesh.span, diagnostics)?
         }
-        (_, MeshSource::File(path), None) => bake.importer.model(path, bake.diagnostics)?,
-        (_, MeshSource::File(path), names) => {
-            bake.importer.parts(path, names, false, bake.diagnostics)?
-        }
+        (_, MeshSource::File(path), None) => importer.model(path, diagnostics)?,
+        (_, MeshSource::File(path), names) => importer.parts(path, names, false, diagnostics)?,
     };
     if model.surfaces.is_empty() {
         let problem = Diagnostic::error("the model has no faces").at(&renderer.mesh.span);
-        bake.diagnostics
+        diagnostics
             .push(problem.cure("points and lines cannot be drawn; export it with its faces"));
         return None;
     }

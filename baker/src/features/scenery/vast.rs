@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use glam::{Vec2, Vec3};
 
-use super::Placed;
+use super::placed::Placed;
 use crate::geometry::{self, Bounds, Finish, LONGEST_EDGE, Polygon, Triangle, point_key};
 use crate::scene::hierarchy::Hierarchy;
 
@@ -25,7 +25,7 @@ const TIER_BITS: i32 = 2;
 const TIER_EDGES: [f32; 3] = [1.5 * LONGEST_EDGE, 4.0 * LONGEST_EDGE, 24.0 * LONGEST_EDGE];
 
 /// Whether cutting would multiply the triangles.
-pub fn is_vast(triangles: &[Triangle], finishes: &[Finish]) -> bool {
+pub(crate) fn is_vast(triangles: &[Triangle], finishes: &[Finish]) -> bool {
     added_by_cutting(triangles, finishes) > MOST_ADDED
 }
 
@@ -42,12 +42,12 @@ fn piece(triangle: &Triangle, finishes: &[Finish]) -> f32 {
 }
 
 /// The box around where things happen: all that has no mesh or moves, and all small faces.
-pub fn action(hierarchy: &Hierarchy, placed: &[Placed]) -> Bounds {
+pub(crate) fn action(hierarchy: &Hierarchy, placed: &[Placed]) -> Bounds {
     let unseen = hierarchy.entries().iter().filter(|it| {
         it.pool_root.is_none() && (!it.is_static || it.object.components.mesh_renderer.is_none())
     });
     let mut boxes: Vec<_> = unseen.map(|entry| Bounds::point(entry.position())).collect();
-    for placed in placed.iter().filter(|it| it.entry.pool_root.is_none()) {
+    for placed in placed.iter().filter(|it| hierarchy.get(it.object).pool_root.is_none()) {
         if placed.bounds.size().max_element() <= LONGEST_EDGE {
             boxes.push(placed.bounds);
         } else {
@@ -60,7 +60,7 @@ pub fn action(hierarchy: &Hierarchy, placed: &[Placed]) -> Bounds {
 }
 
 /// Cuts a vast mesh, which is in the world. `usual` is the longest edge of a face near the action.
-pub fn cut(
+pub(crate) fn cut(
     triangles: Vec<Triangle>,
     finishes: &[Finish],
     action: Bounds,
@@ -102,13 +102,13 @@ pub fn cut(
 }
 
 /// How many bits coarser than usual the units of a face's chunk must be.
-pub fn coarseness(polygon: &Polygon) -> i32 {
+pub(crate) fn coarseness(polygon: &Polygon) -> i32 {
     let edge = polygon.longest_edge();
     TIER_BITS * TIER_EDGES[..2].iter().filter(|&&longest| edge > longest).count() as i32
 }
 
 /// Moves each corner to where the coarsest chunk that has it will round it, so that all agree.
-pub fn snap_tiers(polygons: &mut [Polygon], unit_bits: i32) {
+pub(crate) fn snap_tiers(polygons: &mut [Polygon], unit_bits: i32) {
     let mut coarsest = HashMap::new();
     for polygon in polygons.iter().filter(|it| coarseness(it) > 0) {
         for point in polygon.positions() {

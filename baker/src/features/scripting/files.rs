@@ -11,7 +11,7 @@ use crate::lua::File;
 const MOST_BYTES: u64 = 4 * files::MIB;
 
 /// The file is named by its path from the project's `folder`.
-pub fn read(folder: &Path, path: &Path) -> Result<File, Diagnostic> {
+pub(crate) fn read(folder: &Path, path: &Path) -> Result<File, Diagnostic> {
     let source = Arc::new(files::read_text(path, MOST_BYTES)?);
     let [folder, path] =
         [folder, path].map(|it| it.canonicalize().unwrap_or_else(|_| it.to_owned()));
@@ -25,17 +25,17 @@ pub fn read(folder: &Path, path: &Path) -> Result<File, Diagnostic> {
 }
 
 /// Reads each module once, however many files require it.
-pub struct Modules<'a> {
+pub(crate) struct Modules<'a> {
     folder: &'a Path,
     read: Mutex<HashMap<PathBuf, Result<File, Diagnostic>>>,
 }
 
 impl<'a> Modules<'a> {
-    pub fn new(folder: &'a Path) -> Self {
+    pub(crate) fn new(folder: &'a Path) -> Self {
         Self { folder, read: Mutex::default() }
     }
 
-    pub fn find(&self, module: &str, from: &File) -> Result<File, Diagnostic> {
+    pub(crate) fn find(&self, module: &str, from: &File) -> Result<File, Diagnostic> {
         let path = locate_module(self.folder, module, from)?;
         let mut known = self.read.lock().unwrap_or_else(PoisonError::into_inner);
         known.entry(path).or_insert_with_key(|path| read(self.folder, path)).clone()

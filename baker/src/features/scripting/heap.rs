@@ -1,8 +1,11 @@
 //! The size of the Lua heap.
 
+use greybox_pack::scene::ScriptingSections;
+
 use crate::fit::HeapNeed;
 use crate::lua::Compiled;
-use crate::pipeline::Bake;
+use crate::scene::Context;
+use crate::storage::Growing;
 
 const KIB: usize = 1024;
 /// A scene without scripts has the smallest heap that the VM starts with.
@@ -15,17 +18,20 @@ const OBJECT_BYTES: usize = 8;
 const PROPERTY_BYTES: usize = 32;
 
 /// The behaviours must have their scripts' ids.
-pub fn need(bake: &Bake, compiled: &Compiled) -> HeapNeed {
-    let sections = &bake.sections;
+pub(crate) fn need(
+    context: Context,
+    sections: &ScriptingSections<Growing>,
+    compiled: &Compiled,
+) -> HeapNeed {
     if sections.behaviours.is_empty() {
         return HeapNeed::exactly(IDLE);
     }
-    if let Some(kib) = bake.project.settings.lua.heap_kib {
+    if let Some(kib) = context.project.settings.lua.heap_kib {
         return HeapNeed::exactly(KIB * kib as usize);
     }
     let runs = sections.behaviours.iter().map(|it| &compiled.files[usize::from(it.script.0)]);
     let kept = runs.chain(&compiled.files).map(|file| file.appetite.bytes).sum::<usize>()
-        + OBJECT_BYTES * sections.objects.len()
+        + OBJECT_BYTES * context.objects.len()
         + PROPERTY_BYTES * sections.properties.len();
     // The collector needs as much again to work in short steps.
     let evident = (WORKING_ROOM + 2 * kept).next_multiple_of(KIB);

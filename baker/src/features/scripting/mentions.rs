@@ -2,39 +2,45 @@
 
 use std::collections::HashMap;
 
-use greybox_pack::audio::Reverb;
-
-use crate::diagnostic::{Diagnostic, Spanned};
-use crate::document::{Content, Object, short_name};
-use crate::features::audio;
+use crate::diagnostic::{Diagnostic, Diagnostics, Spanned};
+use crate::document::short_name;
 use crate::lua::{Compiled, Mention};
-use crate::pipeline::Bake;
+use crate::scene::Context;
 use crate::spelling::Vocabulary;
 
-pub fn check(bake: &mut Bake, compiled: &Compiled) {
-    let called = std::mem::take(&mut bake.functions).into_iter();
-    let called = called.map(|text| Mention { type_name: "FunctionName", text });
+/// `calls` are the functions that records call. `known_names` answers for the types of parameter
+/// that other features own.
+pub(crate) fn check(
+    context: Context,
+    compiled: &Compiled,
+    calls: Vec<Spanned<String>>,
+    known_names: &dyn Fn(&str) -> Option<KnownNames>,
+    diagnostics: &mut Diagnostics,
+) {
+    let calls = calls.into_iter().map(|text| Mention { type_name: "FunctionName", text });
     let mut kinds = HashMap::new();
-    for Mention { type_name, text } in compiled.mentions.iter().cloned().chain(called) {
+    for Mention { type_name, text } in compiled.mentions.iter().cloned().chain(calls) {
         if type_name == "ActionName" {
-            bake.diagnostics.take(bake.actions.check_for_script(&text));
+            diagnostics.take(context.actions.check_for_script(&text));
             continue;
         }
-        let kind = kinds.entry(type_name).or_insert_with(|| Kind::of(type_name, bake, compiled));
-        if let Some(Kind { lack, is_error, cure, known }) = kind
+        let kind = kinds.entry(type_name).or_insert_with(|| {
+            own_names(type_name, context, compiled).or_else(|| known_names(type_name))
+        });
+        if let Some(KnownNames { lack, is_error, cure, known }) = kind
             && !known.contains(&text)
         {
             let message = format!("{lack} named \"{}\"", text.value);
             let problem =
                 if *is_error { Diagnostic::error(message) } else { Diagnostic::warning(message) };
             let problem = problem.at(&text.span).cure(cure.as_str());
-            bake.diagnostics.push(problem.suggest(&text, known.near(&text)));
+            diagnostics.push(problem.suggest(&text, known.near(&text)));
         }
     }
 }
 
 /// The names that one type of parameter takes, and what to say of any other.
-struct Kind {
+pub(crate) struct KnownNames {
     /// Goes before "named …".
     lack: String,
     is_error: bool,
@@ -42,80 +48,48 @@ struct Kind {
     known: Vocabulary,
 }
 
-impl Kind {
-    fn of(type_name: &str, bake: &Bake, compiled: &Compiled) -> Option<Self> {
-        let settings = &bake.project.settings;
-        // These only get a warning, because a script may serve other scenes too.
-        let of_scene = |what: &str, cure: &str, known| Self {
-            lack: format!("the scene \"{}\" has no {what}", bake.file.name),
-            is_error: false,
-            cure: cure.into(),
-            known,
-        };
-        // One scene of a project can be tried on its own.
-        let of_project = |what: &str, cure: &str, known| Self {
-            lack: format!("no {what} is"),
-            is_error: !settings.scenes.is_empty(),
-            cure: cure.into(),
-            known,
-        };
-        Some(match type_name {
-            "PoolName" => of_scene(
-                "pool",
-                "add {\"prefab\": ..., \"count\": ...} to the scene's \"pools\"",
-                Vocabulary::new(bake.file.scene.pools.iter().map(|pool| pool.name())),
-            ),
-            "FunctionName" => of_scene(
-                "script with a function",
-                "define it without `local` in a script of the object",
-                Vocabulary::new(compiled.scripts.iter().flat_map(|script| &script.globals)),
-            ),
-            "ClipName" => of_scene(
-                "clip or state",
-                "add it to an animator's \"clips\" or \"states\"",
-                Vocabulary::new(&bake.clip_names),
-            ),
-            "SoundName" => of_scene(
-                "sound",
-                "list its file under \"sounds\" in the scene's \"audio\"",
-                Vocabulary::new(audio::names(bake)),
-            ),
-            "TrackName" => of_project(
-                "track",
-                "list its file under \"music\" in greybox.json",
-                Vocabulary::new(settings.music.iter().map(|track| track.0.name())),
-            ),
-            "SceneName" => {
-                let listed = settings.scenes.iter().map(|path| short_name(&path.0));
-                let known = Vocabulary::new(listed.chain([bake.file.name.clone()]));
-                of_project("scene", "list its file under \"scenes\" in greybox.json", known)
-            }
-            "ReverbName" => {
-                let presets = Reverb::PRESETS.map(|(name, _)| name);
-                let cure = format!("use one of {}", presets.join(", "));
-                of_project("reverb", &cure, Vocabulary::new(presets))
-            }
-            "SpawnName" => {
-                let Content::Scenes(files) = &bake.project.content else { return None };
-                let mut known = Vec::new();
-                files.iter().for_each(|file| collect_spawns(&file.scene.objects, &mut known));
-                // A game without spawn points may use `spawn` as it likes.
-                if known.is_empty() {
-                    return None;
-                }
-                let cure = "give an object a \"spawn_point\" with this \"spawn_id\"";
-                Self { is_error: false, ..of_project("spawn point", cure, Vocabulary::new(known)) }
-            }
-            _ => return None,
-        })
+impl KnownNames {
+    /// Another name gets only a warning, because a script may serve other scenes too.
+    pub(crate) fn of_scene(context: Context, what: &str, cure: &str, known: Vocabulary) -> Self {
+        let lack = format!("the scene \"{}\" has no {what}", context.file.name);
+        Self { lack, is_error: false, cure: cure.into(), known }
+    }
+
+    /// Another name is an error, unless one scene of the project is being tried on its own.
+    pub(crate) fn of_project(context: Context, what: &str, cure: &str, known: Vocabulary) -> Self {
+        let is_error = !context.project.settings.scenes.is_empty();
+        Self { lack: format!("no {what} is"), is_error, cure: cure.into(), known }
+    }
+
+    pub(crate) fn only_warns(self) -> Self {
+        Self { is_error: false, ..self }
     }
 }
 
-fn collect_spawns<'a>(objects: &'a [Spanned<Object>], names: &mut Vec<&'a str>) {
-    for object in objects {
-        if let Some(point) = &object.components.spawn_point {
-            names.push(point.spawn_id.as_deref().unwrap_or(&object.name));
+fn own_names(type_name: &str, context: Context, compiled: &Compiled) -> Option<KnownNames> {
+    Some(match type_name {
+        "PoolName" => KnownNames::of_scene(
+            context,
+            "pool",
+            "add {\"prefab\": ..., \"count\": ...} to the scene's \"pools\"",
+            Vocabulary::new(context.file.scene.pools.iter().map(|pool| pool.name())),
+        ),
+        "FunctionName" => KnownNames::of_scene(
+            context,
+            "script with a function",
+            "define it without `local` in a script of the object",
+            Vocabulary::new(compiled.scripts.iter().flat_map(|script| &script.globals)),
+        ),
+        "SceneName" => {
+            let listed = context.project.settings.scenes.iter().map(|path| short_name(&path.0));
+            let known = Vocabulary::new(listed.chain([context.file.name.clone()]));
+            KnownNames::of_project(
+                context,
+                "scene",
+                "list its file under \"scenes\" in greybox.json",
+                known,
+            )
         }
-        collect_spawns(&object.children, names);
-    }
+        _ => return None,
+    })
 }

@@ -7,102 +7,121 @@ mod mentions;
 mod properties;
 mod survey;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
-use greybox_pack::api::{API, Callback, Save};
+use greybox_pack::api::{API, Callback};
 use greybox_pack::bytecode::{Held, Value};
-use greybox_pack::scene::Run;
+use greybox_pack::scene::{Run, ScriptingSections};
 use greybox_pack::script::{Behaviour, BehaviourFlags, ScriptSettings, Subscriber};
 
-pub use self::survey::{Survey, survey};
+pub(crate) use self::mentions::KnownNames;
+pub(crate) use self::survey::{Survey, survey};
+use crate::diagnostic::{Diagnostics, Spanned};
 use crate::document::short_name;
-use crate::features::players::interaction;
-use crate::features::saves as save;
-use crate::fit::HeapNeed;
+use crate::fit::{HeapNeed, Ledger};
 use crate::fixed;
 use crate::lua::{self, Compiled, CompiledFile, File, Names, ScriptId};
-use crate::pipeline::Bake;
-use crate::scene::roster;
+use crate::scene::Context;
+use crate::scene::hierarchy::Hierarchy;
+use crate::storage::{Growing, total_bytes};
 
-/// What the report calls all that is here but the scripts' code.
-const RECORDS: &str = "the objects' names, tags and script properties";
+pub(crate) struct Scripts {
+    /// Without the size of the heap, which [`with_heap`] gives them once all else is known.
+    pub sections: ScriptingSections<Growing>,
+    pub ram: Ledger,
+    pub heap: HeapNeed,
+}
 
-/// The heap is left to be sized once all else is known.
-pub fn bake(bake: &mut Bake) -> Option<HeapNeed> {
-    let has_scripts = bake.hierarchy.with(|it| &it.lua_behaviour).any(|(_, it)| !it.0.is_empty());
-    if has_scripts {
-        roster::bake(bake);
-        bake.sections.actions = bake.actions.records(&mut bake.names);
+/// `names` must have every string that the scene's records use. `calls` are the functions that those
+/// call, and `known_names` gives the names that other features take for a type of parameter.
+pub(crate) fn bake(
+    context: Context,
+    mut names: Names,
+    calls: Vec<Spanned<String>>,
+    known_names: &dyn Fn(&str) -> Option<KnownNames>,
+    diagnostics: &mut Diagnostics,
+) -> Option<Scripts> {
+    let hierarchy = context.hierarchy;
+    let mut sections = ScriptingSections::<Growing>::default();
+    if hierarchy.with(|it| &it.lua_behaviour).any(|(_, it)| !it.0.is_empty()) {
+        sections.actions = context.actions.records(&mut names);
     }
-    let scene_name = Value::name(bake.names.intern(&bake.file.name));
-    let scripts = behaviours(bake);
-    let modules = files::Modules::new(&bake.project.folder);
+    let scene_name = Value::name(names.intern(&context.file.name));
+    let scripts = add_behaviours(context, &mut sections, &mut names, diagnostics);
+    let modules = files::Modules::new(&context.project.folder);
     let find_module = |module: &str, from: &File| modules.find(module, from);
     let project = lua::Project { api: &API, scripts: &scripts, find_module: &find_module };
-    let names = std::mem::replace(&mut bake.names, Names::new(&API));
-    let compiled = lua::compile(&project, names, bake.diagnostics)?;
-    mentions::check(bake, &compiled);
-    if compiled.api_globals.contains(Save::TABLE.name) {
-        save::check(bake.project, bake.diagnostics);
-    }
-    interaction::check_functions(bake, &|bake, object, name| {
-        let behaviours = &bake.sections.behaviours;
-        let own = behaviours[behaviours.partition_point(|it| it.object < object)..].iter();
-        let own = own.take_while(|it| it.object == object);
-        own.flat_map(|it| &compiled.scripts[usize::from(it.script.0)].globals).any(|it| it == name)
-    });
+    let compiled = lua::compile(&project, names, diagnostics)?;
+    mentions::check(context, &compiled, calls, known_names, diagnostics);
 
     let updates = [Callback::FixedUpdate, Callback::Update, Callback::LateUpdate];
-    let [fixed_update, update, late_update] = updates.map(|it| subscribers(bake, &compiled, it));
-    for behaviour in &mut bake.sections.behaviours {
+    let [fixed_update, update, late_update] =
+        updates.map(|it| subscribers(&mut sections, hierarchy, &compiled, it));
+    for behaviour in &mut sections.behaviours {
         let script = &compiled.scripts[usize::from(behaviour.script.0)];
         let assigned = Callback::ALL.iter().filter(|&&it| slot(&script.globals, it).is_some());
         (behaviour.script, behaviour.callbacks) = (script.id, assigned.map(|it| it.bit()).sum());
     }
-    bake.sections.script_settings.push(ScriptSettings {
+    sections.script_settings.push(ScriptSettings {
         heap_words: 0,
-        cycle_budget: bake.project.settings.lua.callback_cycles,
+        cycle_budget: context.project.settings.lua.callback_cycles,
         fixed_update,
         update,
         late_update,
         scene_name,
     });
-    bake.charge(RECORDS);
 
-    let heap = heap::need(bake, &compiled);
-    bake.sections.program = compiled.words;
+    let heap = heap::need(context, &sections, &compiled);
+    let mut ram =
+        Ledger::of("the scripts' properties and callbacks", total_bytes(sections.bytes()));
     let share = |it: &CompiledFile| {
         (format!("the script {}", it.file.name), it.file.source.text.len().max(1))
     };
-    bake.charge_shares(&Vec::from_iter(compiled.files.iter().map(share)));
-    bake.charge(RECORDS);
-    Some(heap)
+    ram.add_shares(
+        size_of_val(&*compiled.words),
+        &Vec::from_iter(compiled.files.iter().map(share)),
+    );
+    sections.program = compiled.words;
+    Some(Scripts { sections, ram, heap })
 }
 
-/// False only if no script of the scene can use an API table. It serves what must be decided
-/// before the scripts are compiled.
-pub fn may_use(bake: &Bake, table: &str) -> bool {
-    let behaviours = bake.hierarchy.with(|it| &it.lua_behaviour).flat_map(|(_, it)| &it.0);
-    let paths: HashSet<_> = behaviours.map(|behaviour| &behaviour.script.0).collect();
-    let mut scripts =
-        paths.into_iter().filter_map(|path| files::read(&bake.project.folder, path).ok());
-    scripts.any(|file| [table, "require"].iter().any(|word| file.source.text.contains(word)))
+pub(crate) fn with_heap(
+    mut sections: ScriptingSections<Growing>,
+    bytes: usize,
+) -> ScriptingSections<Growing> {
+    sections.script_settings[0].heap_words = (bytes / 4) as u32;
+    sections
+}
+
+/// For each object, where [`bake`] puts its behaviours.
+pub(crate) fn behaviour_runs(hierarchy: &Hierarchy) -> Vec<Run> {
+    let (mut runs, mut first) = (vec![Run::default(); hierarchy.entries().len()], 0);
+    for (entry, behaviours) in hierarchy.with(|it| &it.lua_behaviour) {
+        runs[entry.id.index()] = Run { first: first as u16, count: behaviours.0.len() as u16 };
+        first += behaviours.0.len();
+    }
+    runs
 }
 
 /// Writes the records, whose `script` is for now an index into the files that it returns.
-fn behaviours(bake: &mut Bake) -> Vec<File> {
+fn add_behaviours(
+    context: Context,
+    sections: &mut ScriptingSections<Growing>,
+    names: &mut Names,
+    diagnostics: &mut Diagnostics,
+) -> Vec<File> {
     let (mut scripts, mut indices) = (Vec::new(), HashMap::new());
     let mut written = properties::Written::default();
-    for (entry, behaviours) in bake.hierarchy.with(|it| &it.lua_behaviour) {
-        let first = bake.sections.behaviours.len();
+    for (entry, behaviours) in context.hierarchy.with(|it| &it.lua_behaviour) {
         for behaviour in &behaviours.0 {
             let path = &behaviour.script.0;
             let index = *indices.entry(path).or_insert_with(|| {
-                scripts.push(bake.diagnostics.take(files::read(&bake.project.folder, path))?);
+                scripts.push(diagnostics.take(files::read(&context.project.folder, path))?);
                 Some(scripts.len() as u16 - 1)
             });
-            let first_property = written.add(bake, entry, &behaviour.properties);
-            bake.sections.behaviours.extend(index.map(|index| Behaviour {
+            let first_property =
+                written.add(&behaviour.properties, entry, context.hierarchy, names, diagnostics);
+            sections.behaviours.extend(index.map(|index| Behaviour {
                 object: entry.id,
                 flags: if behaviour.enabled {
                     BehaviourFlags::ENABLED
@@ -110,7 +129,7 @@ fn behaviours(bake: &mut Bake) -> Vec<File> {
                     BehaviourFlags::empty()
                 },
                 script: ScriptId(index),
-                name: bake.names.intern(short_name(path)),
+                name: names.intern(short_name(path)),
                 callbacks: 0,
                 first_property,
                 generation: 0,
@@ -119,10 +138,8 @@ fn behaviours(bake: &mut Bake) -> Vec<File> {
                 handle: Value::NIL,
             }));
         }
-        if let Some(identity) = bake.sections.identities.get_mut(entry.id.index()) {
-            identity.behaviours = fixed::run_from(first, &bake.sections.behaviours);
-        }
     }
+    sections.properties = written.records;
     scripts
 }
 
@@ -131,8 +148,12 @@ fn slot(globals: &[String], callback: Callback) -> Option<u16> {
     globals.iter().position(|global| global == name).map(|slot| slot as u16)
 }
 
-fn subscribers(bake: &mut Bake, compiled: &Compiled, callback: Callback) -> Run {
-    let (sections, hierarchy) = (&mut bake.sections, bake.hierarchy);
+fn subscribers(
+    sections: &mut ScriptingSections<Growing>,
+    hierarchy: &Hierarchy,
+    compiled: &Compiled,
+    callback: Callback,
+) -> Run {
     let first = sections.subscribers.len();
     for (index, behaviour) in sections.behaviours.iter().enumerate() {
         let is_template = hierarchy.is_in_template(hierarchy.get(behaviour.object));

@@ -1,22 +1,24 @@
 //! What a scene's scripts hold, for the parts of the bake that come before them.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use greybox_pack::api::API;
+use greybox_pack::api::{API, Callback};
 use greybox_pack::object::ObjectId;
 
 use super::fields::{Properties, Property};
-use super::files;
+use super::{files, slot};
 use crate::diagnostic::Diagnostics;
 use crate::lua::{self, File, Mention, Names};
 use crate::scene::hierarchy::Hierarchy;
 
 #[derive(Default)]
-pub struct Survey {
-    /// There are scripts, or timelines with keys for canvases.
-    pub can_change_canvases: bool,
-    /// The globals of each script of each object. None if the scripts do not compile.
+pub(crate) struct Survey {
+    pub has_scripts: bool,
+    /// The tables and functions of the API and the library that scripts and modules name.
+    pub api_globals: HashSet<&'static str>,
+    /// The globals of each script of each object, in order of object.
+    /// None if the scripts do not compile.
     pub functions: Option<Vec<(ObjectId, Vec<String>)>>,
     /// The string literals of scripts and modules, and the strings among their properties.
     pub strings: Vec<String>,
@@ -31,14 +33,34 @@ pub struct Survey {
 
 impl Survey {
     /// Whether one of the words is anywhere in a script, a module or a property.
-    pub fn says(&self, words: &[&str]) -> bool {
+    pub(crate) fn says(&self, words: &[&str]) -> bool {
         let sources = self.files.iter().map(|file| &file.source.text);
         sources.chain(&self.strings).any(|text| words.iter().any(|word| text.contains(word)))
+    }
+
+    /// False only if no script can use an API table. A scene with modules counts as using them all.
+    pub(crate) fn may_use(&self, table: &str) -> bool {
+        self.files
+            .iter()
+            .any(|file| [table, "require"].iter().any(|it| file.source.text.contains(it)))
+    }
+
+    /// Whether a script of the object has this global. Scripts that do not compile might have any.
+    pub(crate) fn may_define(&self, object: ObjectId, name: &str) -> bool {
+        let Some(functions) = &self.functions else { return true };
+        let from_own = &functions[functions.partition_point(|it| it.0 < object)..];
+        from_own.iter().take_while(|it| it.0 == object).flat_map(|it| &it.1).any(|it| it == name)
+    }
+
+    /// The objects that have a script with this callback.
+    pub(crate) fn objects_with(&self, callback: Callback) -> impl Iterator<Item = ObjectId> {
+        let scripts = self.functions.iter().flatten();
+        scripts.filter(move |(_, globals)| slot(globals, callback).is_some()).map(|it| it.0)
     }
 }
 
 /// It reports nothing: the scripts' own bake will.
-pub fn survey(folder: &Path, hierarchy: &Hierarchy) -> Survey {
+pub(crate) fn survey(folder: &Path, hierarchy: &Hierarchy) -> Survey {
     let mut survey = Survey::default();
     let (mut paths, mut indices, mut users) = (Vec::new(), HashMap::new(), Vec::new());
     for (entry, behaviours) in hierarchy.with(|it| &it.lua_behaviour) {
@@ -51,9 +73,7 @@ pub fn survey(folder: &Path, hierarchy: &Hierarchy) -> Survey {
             gather_table(&behaviour.properties, &mut survey);
         }
     }
-    let tracks = hierarchy.with(|it| &it.timeline).flat_map(|(_, it)| &it.tracks);
-    let keys: Vec<_> = tracks.flat_map(|track| &track.ui).collect();
-    survey.can_change_canvases = !users.is_empty() || !keys.is_empty();
+    survey.has_scripts = !users.is_empty();
     let scripts: Result<Vec<_>, _> = paths.iter().map(|path| files::read(folder, path)).collect();
     let modules = files::Modules::new(folder);
     let find_module = |module: &str, from: &File| modules.find(module, from);
@@ -68,10 +88,9 @@ pub fn survey(folder: &Path, hierarchy: &Hierarchy) -> Survey {
         survey.strings.extend(compiled.strings);
         survey.keys.extend(compiled.names);
         survey.mentions = compiled.mentions;
+        survey.api_globals = compiled.api_globals;
         survey.files = compiled.files.into_iter().map(|it| it.file).collect();
     }
-    let texts = keys.iter().filter_map(|key| key.text_key.clone());
-    survey.mentions.extend(texts.map(|text| Mention { type_name: "KeyName", text }));
     survey
 }
 

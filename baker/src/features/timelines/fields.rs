@@ -3,8 +3,8 @@ use glam::Vec2;
 use crate::diagnostic::{Diagnostic, Spanned};
 use crate::document::json::{Node, REQUIRED, Reader, choice, record, within};
 use crate::document::{Color, Reference};
-use crate::features::animation::fields::keys::{FADE, MOMENT, check_order};
 use crate::features::animation::fields::{Easing, TransformKey};
+use crate::features::animation::fields::{FADE, MOMENT, check_order};
 use crate::features::scripting::fields::Literal;
 
 record! {

@@ -3,33 +3,95 @@
 pub(crate) mod fields;
 mod presentation;
 
+use std::collections::HashMap;
+
 use glam::Vec3;
 use greybox_pack::bytecode::Value;
 use greybox_pack::curve::Moment;
 use greybox_pack::object::ObjectId;
+use greybox_pack::scene::TimelinesSections;
 use greybox_pack::timeline::{self as records, Cue, CueKind, TimelineFlags};
 
 use self::fields::{CameraKey, ClipKey, FadeDirection, Timeline, Track};
-use self::presentation::{self, Cues};
-use crate::diagnostic::{Diagnostic, Spanned};
-use crate::features::animation::curves::{self, Keys, moment};
-use crate::features::animation::{animators_of, find_clip};
+use self::presentation::Cues;
+use crate::diagnostic::{Diagnostic, Diagnostics, Spanned};
+use crate::features::animation::{self, Animation, ClipStart, Keys, moment};
 use crate::features::scripting::fields::Literal;
 use crate::features::ui;
+use crate::fit::Ledger;
 use crate::fixed;
-use crate::pipeline::Bake;
-use crate::scene::hierarchy::Entry;
+use crate::lua::Names;
+use crate::scene::Context;
+use crate::scene::hierarchy::{Entry, Hierarchy};
+use crate::storage::{Growing, total_bytes};
 
-pub fn bake(bake: &mut Bake, keys: &mut Keys, canvases: Option<&ui::Plan>) {
-    for (entry, timeline) in bake.hierarchy.with(|it| &it.timeline) {
-        let (first_track, first_cue) = (bake.sections.tracks.len(), bake.sections.cues.len());
-        for track in &timeline.tracks {
-            let outcome = add_track(bake, entry, track, keys, canvases);
-            bake.diagnostics.take(outcome);
+#[derive(Default)]
+pub(crate) struct Timelines {
+    pub sections: TimelinesSections<Growing>,
+    pub ram: Ledger,
+    /// The Lua functions that they call.
+    pub calls: Vec<Spanned<String>>,
+    /// The objects that they enable and disable.
+    pub switched: Vec<ObjectId>,
+    /// By emitter, how many particles they throw from it in all.
+    pub thrown: HashMap<ObjectId, usize>,
+}
+
+/// The timelines on their way to records.
+struct Builder<'b, 'a> {
+    context: Context<'a>,
+    animation: &'b Animation,
+    canvases: Option<&'b ui::Plan>,
+    names: &'b mut Names,
+    keys: &'b mut Keys,
+    made: Timelines,
+}
+
+/// The names that may be those of clips: the ones that are played, and the strings given to calls.
+pub(crate) fn clip_names(hierarchy: &Hierarchy) -> Vec<String> {
+    let mut names = Vec::new();
+    for track in tracks(hierarchy) {
+        names.extend(track.clips.iter().map(|key| key.clip.value.clone()));
+        for call in &track.calls {
+            if let Some(Literal::Text(text)) = &call.argument {
+                names.push(text.clone());
+            }
         }
-        bake.sections.cues[first_cue..].sort_by_key(|cue| cue.time);
-        let ends = bake.sections.tracks[first_track..].iter().map(|track| track.span[1]);
-        let cues = bake.sections.cues[first_cue..].iter().map(|cue| cue.time);
+    }
+    names
+}
+
+/// For each key that changes a canvas, the key of the string tables that it shows, if any.
+pub(crate) fn canvas_cues(hierarchy: &Hierarchy) -> Vec<Option<Spanned<String>>> {
+    tracks(hierarchy).flat_map(|track| &track.ui).map(|key| key.text_key.clone()).collect()
+}
+
+fn tracks<'a>(hierarchy: &'a Hierarchy<'a>) -> impl Iterator<Item = &'a Spanned<Track>> {
+    hierarchy.with(|it| &it.timeline).flat_map(|(_, it)| &it.tracks)
+}
+
+/// There are no `canvases` if they have had an error.
+pub(crate) fn bake(
+    context: Context,
+    animation: &Animation,
+    canvases: Option<&ui::Plan>,
+    names: &mut Names,
+    keys: &mut Keys,
+    diagnostics: &mut Diagnostics,
+) -> Timelines {
+    let earlier_key_bytes = keys.bytes();
+    let mut builder =
+        Builder { context, animation, canvases, names, keys, made: Timelines::default() };
+    for (entry, timeline) in context.hierarchy.with(|it| &it.timeline) {
+        let (first_track, first_cue) =
+            (builder.made.sections.tracks.len(), builder.made.sections.cues.len());
+        for track in &timeline.tracks {
+            let outcome = add_track(&mut builder, entry, track);
+            diagnostics.take(outcome);
+        }
+        builder.made.sections.cues[first_cue..].sort_by_key(|cue| cue.time);
+        let ends = builder.made.sections.tracks[first_track..].iter().map(|track| track.span[1]);
+        let cues = builder.made.sections.cues[first_cue..].iter().map(|cue| cue.time);
         let fades = timeline.tracks.iter().flat_map(|track| &track.fades);
         let last_key = ends.chain(cues).max().unwrap_or_default();
         let tweens = timeline.tracks.iter().flat_map(|track| &track.ui);
@@ -41,16 +103,16 @@ pub fn bake(bake: &mut Bake, keys: &mut Keys, canvases: Option<&ui::Plan>) {
             let problem =
                 Diagnostic::error("\"duration\" is out of range: it ends before the last key");
             let cure = format!("make it at least {}", last_key.seconds());
-            bake.diagnostics.push(problem.at(&duration.span).cure(cure));
+            diagnostics.push(problem.at(&duration.span).cure(cure));
         }
         let length = timeline.duration.as_ref().map_or(last, |duration| moment(duration.value));
         let skip = timeline.skip_action.as_ref();
-        let skip = skip.and_then(|name| bake.diagnostics.take(bake.actions.resolve(name)));
-        bake.sections.timelines.push(records::Timeline {
+        let skip = skip.and_then(|name| diagnostics.take(context.actions.resolve(name)));
+        builder.made.sections.timelines.push(records::Timeline {
             object: entry.id,
             flags: flags(timeline),
-            tracks: fixed::run_from(first_track, &bake.sections.tracks),
-            cues: fixed::run_from(first_cue, &bake.sections.cues),
+            tracks: fixed::run_from(first_track, &builder.made.sections.tracks),
+            cues: fixed::run_from(first_cue, &builder.made.sections.cues),
             length: length.max(Moment(1)),
             speed: fixed::number(timeline.speed),
             skip: skip.unwrap_or_default(),
@@ -59,6 +121,10 @@ pub fn bake(bake: &mut Bake, keys: &mut Keys, canvases: Option<&ui::Plan>) {
             camera_before: ObjectId::NONE,
         });
     }
+    let Builder { mut made, keys, .. } = builder;
+    made.ram
+        .add("timelines", total_bytes(made.sections.bytes()) + keys.bytes() - earlier_key_bytes);
+    made
 }
 
 fn flags(timeline: &Timeline) -> TimelineFlags {
@@ -71,13 +137,11 @@ fn flags(timeline: &Timeline) -> TimelineFlags {
 }
 
 fn add_track<'a>(
-    bake: &mut Bake<'a>,
+    builder: &mut Builder<'_, 'a>,
     holder: &'a Entry<'a>,
     track: &Spanned<Track>,
-    keys: &mut Keys,
-    canvases: Option<&ui::Plan>,
 ) -> Result<(), Diagnostic> {
-    let hierarchy = bake.hierarchy;
+    let hierarchy = builder.context.hierarchy;
     let find = |reference| hierarchy.find_from(holder, reference, "object", |_| true);
     let entry = track.object.as_ref().map_or(Ok(holder), find)?;
     check(entry, track)?;
@@ -88,23 +152,23 @@ fn add_track<'a>(
     if look_at.is_some() || times().next().is_some() {
         let zoom = |key: &CameraKey| {
             let degrees = Vec3::X * key.fov.unwrap_or_default();
-            curves::key(moment(key.time), key.easing.unwrap_or(track.easing), degrees)
+            animation::key(moment(key.time), key.easing.unwrap_or(track.easing), degrees)
         };
-        bake.sections.tracks.push(records::Track {
+        builder.made.sections.tracks.push(records::Track {
             object: entry.id,
             look_at: look_at.map_or(ObjectId::NONE, |target| target.id),
-            curves: keys.authored(&track.transform, track.easing),
-            field_of_view: keys.add(zooms().map(zoom).collect()),
+            curves: builder.keys.authored(&track.transform, track.easing),
+            field_of_view: builder.keys.add(zooms().map(zoom).collect()),
             span: [f32::min, f32::max].map(|end| moment(times().reduce(end).unwrap_or(0.0))),
         });
     }
     let cue = |(time, kind, data)| Cue { time: moment(time), kind, object: entry.id, data };
-    let mut cues = cues(bake, entry, track)?;
-    cues.extend(presentation::sound_cues(bake, entry, track)?);
-    cues.extend(
-        canvases.map(|it| presentation::ui_cues(bake, track, it)).transpose()?.unwrap_or_default(),
-    );
-    bake.sections.cues.extend(cues.into_iter().map(cue));
+    let mut cues = cues(builder, entry, track)?;
+    cues.extend(presentation::sound_cues(builder.context, entry, track)?);
+    if let Some(canvases) = builder.canvases {
+        cues.extend(presentation::ui_cues(builder.context, track, canvases, builder.names)?);
+    }
+    builder.made.sections.cues.extend(cues.into_iter().map(cue));
     Ok(())
 }
 
@@ -139,10 +203,11 @@ fn check(entry: &Entry, track: &Spanned<Track>) -> Result<(), Diagnostic> {
 }
 
 /// Those at one moment happen in this order.
-fn cues(bake: &mut Bake, entry: &Entry, track: &Track) -> Result<Cues, Diagnostic> {
+fn cues(builder: &mut Builder, entry: &Entry, track: &Track) -> Result<Cues, Diagnostic> {
     let mut cues = Vec::new();
     for key in &track.activation {
         cues.push((key.time, CueKind::ACTIVE, [key.enabled.into(), 0, 0]));
+        builder.made.switched.push(entry.id);
     }
     for (index, key) in track.camera.iter().enumerate() {
         if key.cut.unwrap_or(index == 0 || key.fov.is_none()) {
@@ -150,23 +215,28 @@ fn cues(bake: &mut Bake, entry: &Entry, track: &Track) -> Result<Cues, Diagnosti
         }
     }
     for key in &track.clips {
-        cues.extend(clip(bake, entry, key)?.map(|data| (key.time, CueKind::CLIP, data)));
+        cues.extend(
+            clip(builder.animation, entry, key)?.map(|data| (key.time, CueKind::CLIP, data)),
+        );
     }
     for key in &track.particles {
         let play = key.play.or(key.burst.is_none().then_some(true));
         cues.extend(play.map(|play| (key.time, CueKind::EMITTER, [play.into(), 0, 0])));
         cues.extend(key.burst.map(|count| (key.time, CueKind::BURST, [count, 0, 0])));
+        *builder.made.thrown.entry(entry.id).or_default() += key.burst.unwrap_or(0) as usize;
     }
     for key in &track.fades {
-        let step =
-            fixed::number(1.0 / (key.seconds * bake.ticks_per_second).max(1.0)).to_bits() + 1;
+        let step = fixed::number(1.0 / (key.seconds * builder.context.ticks_per_second).max(1.0))
+            .to_bits()
+            + 1;
         let step = if key.direction == FadeDirection::Out { step } else { -step };
         cues.push((key.time, CueKind::FADE, [fixed::color(key.color.0).0, step as u32, 0]));
     }
     for key in &track.calls {
-        let function = bake.function_name(&key.function);
+        builder.made.calls.push(key.function.clone());
+        let function = builder.names.intern(&key.function.value);
         let argument = match &key.argument {
-            Some(Literal::Text(text)) => Value::name(bake.names.intern(text)),
+            Some(Literal::Text(text)) => Value::name(builder.names.intern(text)),
             Some(Literal::Plain(value)) => *value,
             None => Value::NIL,
         };
@@ -180,16 +250,14 @@ fn cues(bake: &mut Bake, entry: &Entry, track: &Track) -> Result<Cues, Diagnosti
 }
 
 /// `None` if the object's animator has had an error.
-fn clip(bake: &Bake, entry: &Entry, key: &ClipKey) -> Result<Option<[u32; 3]>, Diagnostic> {
-    let found = animators_of(bake, entry.id).map(|index| {
-        let animator = &bake.sections.animators[index];
-        let clip = find_clip(bake, animator.clips, &key.clip)?;
-        let flags = bake.sections.clips[clip].flags;
-        let loops = key.r#loop.unwrap_or(flags.contains(greybox_pack::animation::ClipFlags::LOOPS));
-        let fade = key.cross_fade.map_or(animator.fade, moment);
-        Ok([(clip << 16 | index) as u32, fade.0 as u32, loops.into()])
-    });
-    found
-        .reduce(|first: Result<_, _>, second| if second.is_ok() { first.or(second) } else { first })
-        .transpose()
+fn clip(
+    animation: &Animation,
+    entry: &Entry,
+    key: &ClipKey,
+) -> Result<Option<[u32; 3]>, Diagnostic> {
+    let data = |ClipStart { animator, clip, fade, loops }| {
+        let (fade, loops) = (key.cross_fade.map_or(fade, moment), key.r#loop.unwrap_or(loops));
+        [(clip << 16 | animator) as u32, fade.0 as u32, loops.into()]
+    };
+    Ok(animation.clip_start(entry.id, &key.clip)?.map(data))
 }

@@ -7,17 +7,21 @@ use greybox_pack::ui::Property;
 
 use super::fields::Track;
 use crate::diagnostic::Diagnostic;
-use crate::features::audio::{self, music};
-use crate::features::ui;
+use crate::features::{audio, ui};
 use crate::fixed;
-use crate::pipeline::Bake;
+use crate::lua::Names;
+use crate::scene::Context;
 use crate::scene::hierarchy::Entry;
 
 /// Each with its seconds.
-pub type Cues = Vec<(f32, CueKind, [u32; 3])>;
+pub(crate) type Cues = Vec<(f32, CueKind, [u32; 3])>;
 
-pub fn sound_cues(bake: &Bake, entry: &Entry, track: &Track) -> Result<Cues, Diagnostic> {
-    let (mut cues, known) = (Cues::new(), audio::names(bake));
+pub(crate) fn sound_cues(
+    context: Context,
+    entry: &Entry,
+    track: &Track,
+) -> Result<Cues, Diagnostic> {
+    let (mut cues, known) = (Cues::new(), audio::sound_names(context));
     for key in &track.sounds {
         cues.push(match (&key.sound, &entry.object.components.audio_source) {
             (Some(name), _) if known.contains(name) => {
@@ -41,25 +45,31 @@ pub fn sound_cues(bake: &Bake, entry: &Entry, track: &Track) -> Result<Cues, Dia
         });
     }
     for key in &track.music {
-        let cue = music::cue(&key.track, key.r#loop, key.fade_seconds, &bake.project.settings)?;
+        let cue =
+            audio::music_cue(&key.track, key.r#loop, key.fade_seconds, &context.project.settings)?;
         let [first, second]: [u32; 2] = bytemuck::cast(cue);
         cues.push((key.time, CueKind::MUSIC, [first, second, 0]));
     }
     Ok(cues)
 }
 
-pub fn ui_cues(bake: &mut Bake, track: &Track, canvases: &ui::Plan) -> Result<Cues, Diagnostic> {
+pub(crate) fn ui_cues(
+    context: Context,
+    track: &Track,
+    canvases: &ui::Plan,
+    names: &mut Names,
+) -> Result<Cues, Diagnostic> {
     let mut cues = Cues::new();
     for key in &track.ui {
         let needs_text = key.text_key.is_some() || key.reveal.is_some();
         let element = canvases.find(&key.element, needs_text, key.value.is_some())?;
         if let Some(text) = &key.text_key {
-            let name = bake.names.intern(&text.value);
+            let name = names.intern(&text.value);
             cues.push((key.time, CueKind::TEXT, [element.0.into(), name.0.into(), 0]));
         }
         let number = |value: f32| fixed::number(value).to_bits() as u32;
         let pixels = |at: glam::Vec2| bytemuck::cast(at.round().as_i16vec2().to_array());
-        let ticks = (key.seconds * bake.ticks_per_second).round() as u16;
+        let ticks = (key.seconds * context.ticks_per_second).round() as u16;
         let easing = bytemuck::cast::<_, u32>(Easing::from(key.easing)) as u16;
         for (property, to, ticks) in [
             (Property::VISIBLE, key.visible.map(|it| number(it.into())), 0),

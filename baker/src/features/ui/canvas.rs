@@ -14,7 +14,7 @@ impl Builder<'_, '_> {
     pub(super) fn add_canvas(&mut self, &Root { canvas, ref children }: &Root) {
         let lists = &self.plan.lists;
         let (first_control, first_shortcut) = (lists.controls.len(), lists.shortcuts.len());
-        let visible = canvas.visible && !prompt::is_prompt(self.bake, canvas);
+        let visible = canvas.visible && !prompt::is_prompt(self.prompts, canvas);
         let root = self.add_record(ElementId::NONE, Area::sized(SCREEN), visible);
         self.name_canvas(canvas, root);
         self.add_condition(root, canvas.visible_if.as_ref());
@@ -40,7 +40,7 @@ impl Builder<'_, '_> {
         flags.set(CanvasFlags::REMEMBERS_FOCUS, canvas.remember_focus);
         flags.set(CanvasFlags::ABOVE_FADE, canvas.above_fade);
         flags.set(CanvasFlags::BUILT_IN_PROMPT, canvas.name.value == prompt::BUILT_IN);
-        let ticks_per_second = self.bake.ticks_per_second;
+        let ticks_per_second = self.context.ticks_per_second;
         let ticks = |seconds: f32| ((seconds * ticks_per_second).round() as u16).max(1);
         let first_focus = self.control_named(canvas, canvas.focus.as_ref());
         let lists = &mut self.plan.lists;
@@ -69,6 +69,6 @@ impl Builder<'_, '_> {
                 .suggest(name, controls.map(|it| it.0))
                 .at(&name.span)
         });
-        self.bake.diagnostics.take(found).unwrap_or(NONE)
+        self.diagnostics.take(found).unwrap_or(NONE)
     }
 }

@@ -13,7 +13,7 @@ use crate::document::Color;
 use crate::fixed;
 
 /// White if there is none.
-pub fn color(color: Option<Color>) -> Rgb {
+pub(crate) fn color(color: Option<Color>) -> Rgb {
     color.map_or(Rgb::WHITE, |color| fixed::color(color.0))
 }
 
@@ -95,7 +95,7 @@ impl Builder<'_, '_> {
         self.paint(id, &surface(images.first().map(|it| it.1.clone())));
         for (name, image) in images {
             let pieces = self.add_pieces(id, &surface(Some(image.clone())));
-            let name = self.bake.names.intern(name);
+            let name = self.names.intern(name);
             self.plan.lists.images.push(NamedImage { name, padding: 0, pieces });
         }
         self.record(id).images = fixed::run_from(first, &self.plan.lists.images);
@@ -131,8 +131,8 @@ impl Builder<'_, '_> {
     }
 
     fn add_follower(&mut self, id: ElementId, follow: &Follow) {
-        let found = self.bake.hierarchy.find(&follow.object, "object", |_| true);
-        let Some(target) = self.bake.diagnostics.take(found) else { return };
+        let found = self.context.hierarchy.find(&follow.object, "object", |_| true);
+        let Some(target) = self.diagnostics.take(found) else { return };
         let home = self.record(id).rect.corner - self.record(id).position;
         self.plan.lists.followers.push(Follower {
             element: id,

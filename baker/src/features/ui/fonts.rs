@@ -9,7 +9,6 @@ use super::font::Typeface;
 use super::strings::{characters, has_placeholder};
 use super::tree::{Node, Tree};
 use crate::diagnostic::{Diagnostic, Spanned};
-use crate::features::players::interaction::prompts;
 
 /// More would not fit in VRAM.
 const MOST_GLYPHS: usize = 10_000;
@@ -24,7 +23,7 @@ impl Builder<'_, '_> {
             let mut texts: Vec<_> =
                 users.iter().flat_map(|it| self.strings.of(it.element)).collect();
             if texts.iter().any(|text| text.contains("{prompt}")) {
-                for prompt in prompts(self.bake.hierarchy) {
+                for prompt in self.prompts.texts.clone() {
                     texts.extend(
                         self.strings.phrases.get(&*prompt).cloned().unwrap_or(vec![prompt]),
                     );
@@ -37,8 +36,7 @@ impl Builder<'_, '_> {
                 wanted.extend(&possible);
             }
             wanted.retain(|character| !character.is_control());
-            let Some(typeface) =
-                Typeface::load(font, &wanted, self.bake.importer, self.bake.diagnostics)
+            let Some(typeface) = Typeface::load(font, &wanted, self.importer, self.diagnostics)
             else {
                 all_loaded = false;
                 continue;
@@ -61,7 +59,7 @@ impl Builder<'_, '_> {
             let line_height = typeface.line_height;
             self.plan.lists.fonts.push(Record { glyphs, outlines, line_height, ascii });
         }
-        for mention in self.scripts.mentions.clone() {
+        for mention in self.mentions.clone() {
             let texts = match mention.type_name {
                 "Text" | "PromptName" => vec![mention.text],
                 "KeyName" => self.strings.phrases.get(&*mention.text).cloned().unwrap_or_default(),
@@ -82,7 +80,7 @@ impl Builder<'_, '_> {
     }
 
     pub(super) fn is_scriptable(&self, node: &Node) -> bool {
-        self.scripts.can_change_canvases && !node.element.name.is_empty()
+        self.can_change_canvases && !node.element.name.is_empty()
     }
 
     /// What scripts and placeholders can be expected to show.

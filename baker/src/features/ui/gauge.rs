@@ -36,12 +36,12 @@ fn knob_size(element: &Element) -> IVec2 {
 }
 
 /// Zero for an element without a gauge.
-pub fn natural_size(element: &Element) -> IVec2 {
+pub(crate) fn natural_size(element: &Element) -> IVec2 {
     track_size(element).max(knob_size(element))
 }
 
 /// The width that a toggle's or slider's track takes from its label.
-pub fn beside_label(node: &Node) -> i32 {
+pub(crate) fn beside_label(node: &Node) -> i32 {
     let is_beside =
         matches!(node.element.r#type, Kind::Toggle | Kind::Slider) && node.font.is_some();
     if is_beside { natural_size(node.element).x + GAP } else { 0 }

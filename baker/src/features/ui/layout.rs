@@ -8,7 +8,7 @@ use super::tree::{Node, Root};
 use super::{Area, Builder, gauge};
 use crate::document::Region;
 
-pub const SCREEN: IVec2 = IVec2::new(Point::SCREEN.x as i32, Point::SCREEN.y as i32);
+pub(crate) const SCREEN: IVec2 = IVec2::new(Point::SCREEN.x as i32, Point::SCREEN.y as i32);
 const MOST: IVec2 = IVec2::new(LARGEST.x as i32, LARGEST.y as i32);
 /// An element that starts nearer than this to the far edge is waiting to slide in.
 const LEAST_ROOM: i32 = 24;
@@ -41,7 +41,7 @@ impl Builder<'_, '_> {
     pub(super) fn lay_out(&mut self, root: &mut Root) {
         // A PAL picture has 288 lines, so the 240 that are drawn are already clear of its edges.
         let usual =
-            if self.bake.project.settings.region == Region::Pal { [16, 4] } else { [16, 12] };
+            if self.context.project.settings.region == Region::Pal { [16, 4] } else { [16, 12] };
         let [across, down] = root.canvas.safe_margin.map_or(usual, |margin| margin.0);
         let screen = Area::sized(SCREEN);
         let safe = screen.inset(Insets::even(across, down));

@@ -21,19 +21,23 @@ use std::collections::HashMap;
 
 use glam::IVec2;
 use greybox_pack::limits::RECORDS;
-use greybox_pack::scene::Run;
+use greybox_pack::scene::{Run, UiSections};
 use greybox_pack::ui::{ElementId, Extent, Follower, Lists, Point, Rect, SCRIPT_SLOTS, Tween};
-use serde_json::json;
+use serde::Serialize;
 
 use self::fields::{Insets, Neighbours};
 use self::names::Directory;
 use self::picture::Pictures;
 use self::strings::Strings;
 use self::tree::Tree;
-use crate::diagnostic::{Diagnostic, Spanned};
+use crate::diagnostic::{Diagnostic, Diagnostics, Spanned};
+use crate::features::players::Prompts;
 use crate::features::scripting::Survey;
-use crate::pipeline::Bake;
-use crate::pipeline::pack::Growing;
+use crate::fit::Ledger;
+use crate::import::Importer;
+use crate::lua::{Mention, Names};
+use crate::scene::Context;
+use crate::storage::Growing;
 use crate::texture::{Sheet, TextureId, TextureSet};
 
 /// Widgets come apart into several records each, which 16 bits must number.
@@ -41,7 +45,7 @@ const MOST_ELEMENTS: usize = 4000;
 
 /// A scene's canvases, complete but for where their textures lie.
 #[derive(Default)]
-pub struct Plan {
+pub(crate) struct Plan {
     lists: Lists<Growing>,
     directory: Directory,
     /// The indices of the records that show a texture.
@@ -50,11 +54,45 @@ pub struct Plan {
     packet_words: u32,
 }
 
+/// What else in the scene shows or changes the canvases.
+#[derive(Clone, Copy)]
+pub(crate) struct Users<'a> {
+    pub scripts: &'a Survey,
+    pub prompts: &'a Prompts,
+    /// For each cue that changes an element, the key of the string tables that it shows, if any.
+    pub cues: &'a [Option<Spanned<String>>],
+}
+
+#[derive(Default)]
+pub(crate) struct Canvases {
+    pub sections: UiSections<Growing>,
+    /// The RAM that they take besides their sections.
+    pub work_bytes: usize,
+    pub ram: Ledger,
+    /// `None` if the scene has no canvas and no string.
+    pub figures: Option<Figures>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Figures {
+    canvases: usize,
+    glyphs: u32,
+    packet_bytes: usize,
+}
+
 struct Builder<'b, 'a> {
-    bake: &'b mut Bake<'a>,
+    context: Context<'a>,
+    scripts: &'b Survey,
+    prompts: &'b Prompts,
+    /// Whether scripts or cues can change the canvases.
+    can_change_canvases: bool,
+    /// The texts and names that scripts and cues give.
+    mentions: Vec<Mention>,
+    importer: &'b mut Importer,
     textures: &'b mut TextureSet,
+    names: &'b mut Names,
+    diagnostics: &'b mut Diagnostics,
     plan: Plan,
-    scripts: &'a Survey,
     strings: Strings,
     pictures: Pictures,
     /// Of each control so far in the canvas that is being added.
@@ -68,17 +106,34 @@ type PieceKey = (Vec<u8>, Option<TextureId>);
 
 impl Plan {
     /// `None` means that an error has been reported.
-    pub fn new(bake: &mut Bake, textures: &mut TextureSet) -> Option<Self> {
-        let (scene, built_in_prompt) = (&bake.file.scene, prompt::built_in_canvas(bake));
+    pub(crate) fn new(
+        context: Context,
+        users: Users,
+        importer: &mut Importer,
+        textures: &mut TextureSet,
+        names: &mut Names,
+        diagnostics: &mut Diagnostics,
+    ) -> Option<Self> {
+        let Users { scripts, prompts, cues } = users;
+        let (scene, built_in_prompt) =
+            (&context.file.scene, prompts.are_needed.then(prompt::built_in_canvas));
         let canvases = scene.canvases.iter().map(|canvas| &canvas.0).chain(&built_in_prompt);
         let canvases: Vec<_> = canvases.collect();
-        if canvases.is_empty() && bake.project.settings.languages.0.is_empty() {
+        if canvases.is_empty() && context.project.settings.languages.0.is_empty() {
             return Some(Self::default());
         }
+        let cued =
+            cues.iter().flatten().map(|text| Mention { type_name: "KeyName", text: text.clone() });
         let mut builder = Builder {
-            scripts: bake.survey,
-            bake,
+            context,
+            scripts,
+            prompts,
+            can_change_canvases: scripts.has_scripts || !cues.is_empty(),
+            mentions: scripts.mentions.iter().cloned().chain(cued).collect(),
+            importer,
             textures,
+            names,
+            diagnostics,
             plan: Self::default(),
             strings: Strings::default(),
             pictures: Pictures::default(),
@@ -100,8 +155,8 @@ impl Plan {
         Some(builder.plan)
     }
 
-    /// An element that a timeline changes.
-    pub fn find(
+    /// An element that a cue changes.
+    pub(crate) fn find(
         &self,
         name: &Spanned<String>,
         needs_text: bool,
@@ -121,7 +176,7 @@ impl Plan {
             .cure(cure))
     }
 
-    pub fn bake(mut self, bake: &mut Bake, sheet: &Sheet) {
+    pub(crate) fn bake(mut self, sheet: &Sheet) -> Canvases {
         let lists = &mut self.lists;
         for &(index, texture) in &self.textured_pieces {
             let (piece, place) = (&mut lists.pieces[index], &sheet[texture]);
@@ -135,26 +190,31 @@ impl Plan {
             glyph.page = place.page;
         }
         if lists.bytes().all(<[u8]>::is_empty) {
-            return;
+            return Canvases::default();
         }
+        let mut canvases = Vec::new();
         for list in lists.bytes() {
             let word = |bytes: &[u8]| bytes.iter().rev().fold(0, |word, &it| word << 8 | it as u32);
-            bake.sections.canvases.push(list.len() as u32);
-            bake.sections.canvases.extend(list.chunks(4).map(word));
+            canvases.push(list.len() as u32);
+            canvases.extend(list.chunks(4).map(word));
         }
-        bake.arena_words += 2 * self.packet_words as usize;
-        let figures = json!({
-            "canvases": lists.canvases.len(),
-            "glyphs": lists.fonts.iter().map(|font| font.glyphs.length).sum::<u32>(),
-            "packet_bytes": 8 * self.packet_words,
-        });
-        bake.report.insert("ui".into(), figures);
+        let packet_bytes = 2 * 4 * self.packet_words as usize;
+        let glyphs = lists.fonts.iter().map(|font| font.glyphs.length).sum();
+        Canvases {
+            ram: Ledger::of(
+                "the canvases, with their fonts and strings",
+                size_of_val(&*canvases) + packet_bytes,
+            ),
+            sections: UiSections { canvases },
+            work_bytes: packet_bytes,
+            figures: Some(Figures { canvases: lists.canvases.len(), glyphs, packet_bytes }),
+        }
     }
 }
 
 impl Builder<'_, '_> {
     fn report(&mut self, problem: Diagnostic) {
-        self.bake.diagnostics.push(problem);
+        self.diagnostics.push(problem);
     }
 
     fn check_count(&mut self, what: &str, count: usize, most: usize) -> Option<()> {
@@ -162,7 +222,7 @@ impl Builder<'_, '_> {
             let message =
                 format!("the scene's canvases have {count} {what}, and the most is {most}");
             let problem = Diagnostic::error(message).cure("split them among several scenes");
-            self.report(problem.in_file(&self.bake.file.path));
+            self.report(problem.in_file(&self.context.file.path));
         }
         (count <= most).then_some(())
     }
@@ -175,7 +235,7 @@ impl Builder<'_, '_> {
 
     fn add_room_for_scripts(&mut self) {
         let lists = &mut self.plan.lists;
-        if self.scripts.can_change_canvases && !lists.canvases.is_empty() {
+        if self.can_change_canvases && !lists.canvases.is_empty() {
             let element = ElementId::NONE;
             lists.tweens = vec![Tween { element, ..bytemuck::Zeroable::zeroed() }; SCRIPT_SLOTS];
             let free = Follower { element, ..bytemuck::Zeroable::zeroed() };

@@ -13,7 +13,7 @@ use crate::spelling::Vocabulary;
 /// A canvas goes by its name. An element goes by `Canvas/Name`, and by its name alone unless a
 /// canvas has that.
 #[derive(Default)]
-pub struct Directory {
+pub(crate) struct Directory {
     canvases: BTreeMap<String, ElementId>,
     /// By name, then by canvas.
     elements: BTreeMap<String, BTreeMap<String, ElementId>>,
@@ -22,19 +22,19 @@ pub struct Directory {
 }
 
 impl Directory {
-    pub fn has_canvas(&self, name: &str) -> bool {
+    pub(crate) fn has_canvas(&self, name: &str) -> bool {
         self.canvases.contains_key(name)
     }
 
-    pub fn canvas_names(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn canvas_names(&self) -> impl Iterator<Item = &str> {
         self.canvases.keys().map(String::as_str)
     }
 
-    pub fn in_canvas(&self, canvas: &str) -> impl Iterator<Item = (&str, ElementId)> {
+    pub(crate) fn in_canvas(&self, canvas: &str) -> impl Iterator<Item = (&str, ElementId)> {
         self.elements.iter().filter_map(move |(name, ids)| Some((name.as_str(), *ids.get(canvas)?)))
     }
 
-    pub fn get(&self, canvas: &str, name: &str) -> Option<ElementId> {
+    pub(crate) fn get(&self, canvas: &str, name: &str) -> Option<ElementId> {
         self.elements.get(name)?.get(canvas).copied()
     }
 
@@ -51,7 +51,7 @@ impl Directory {
         handles
     }
 
-    pub fn find(&self, name: &Spanned<String>) -> Result<ElementId, Diagnostic> {
+    pub(crate) fn find(&self, name: &Spanned<String>) -> Result<ElementId, Diagnostic> {
         let (handles, known) = self.index.get_or_init(|| {
             let handles = self.handles();
             let known = Vocabulary::new(handles.keys());
@@ -76,7 +76,7 @@ impl Directory {
 impl Builder<'_, '_> {
     pub(super) fn name_canvas(&mut self, canvas: &Canvas, root: ElementId) {
         let name = &canvas.name;
-        self.record(root).name = self.bake.names.intern(&name.value);
+        self.record(root).name = self.names.intern(&name.value);
         if self.plan.directory.canvases.insert(name.value.clone(), root).is_some() {
             let problem = Diagnostic::error(format!("two canvases are named \"{}\"", name.value));
             self.report(problem.at(&name.span).cure("rename one, or list its file once"));
@@ -92,7 +92,7 @@ impl Builder<'_, '_> {
         if element.name.is_empty() {
             return;
         }
-        self.record(id).name = self.bake.names.intern(&element.name);
+        self.record(id).name = self.names.intern(&element.name);
         let namesakes = self.plan.directory.elements.entry(element.name.clone()).or_default();
         if namesakes.insert(canvas.name.value.clone(), id).is_some() {
             let message = format!("the canvas has two elements named \"{}\"", element.name);
@@ -103,20 +103,16 @@ impl Builder<'_, '_> {
     /// A script's slip gets only a warning, because it may serve other scenes too.
     pub(super) fn add_handles(&mut self) {
         let handles = self.plan.directory.handles().into_iter();
-        for (name, element) in handles.filter(|_| self.scripts.can_change_canvases) {
-            self.plan.lists.handles.push(Handle { name: self.bake.names.intern(name), element });
+        for (name, element) in handles.filter(|_| self.can_change_canvases) {
+            self.plan.lists.handles.push(Handle { name: self.names.intern(name), element });
         }
         self.plan.lists.handles.sort_by_key(|handle| handle.name.0);
-        for mention in self.scripts.mentions.iter().filter(|it| it.type_name == "ElementName") {
+        for mention in self.mentions.iter().filter(|it| it.type_name == "ElementName") {
             if let Err(problem) = self.plan.directory.find(&mention.text) {
                 let message =
-                    format!("in the scene \"{}\", {}", self.bake.file.name, problem.message);
+                    format!("in the scene \"{}\", {}", self.context.file.name, problem.message);
                 let (place, cure) = (problem.place, problem.cure);
-                self.bake.diagnostics.push(Diagnostic {
-                    place,
-                    cure,
-                    ..Diagnostic::warning(message)
-                });
+                self.diagnostics.push(Diagnostic { place, cure, ..Diagnostic::warning(message) });
             }
         }
     }
@@ -126,11 +122,11 @@ impl Builder<'_, '_> {
         let Some((function, functions)) = function.zip(self.scripts.functions.as_ref()) else {
             return Call::NONE;
         };
-        let hierarchy = self.bake.hierarchy;
+        let hierarchy = self.context.hierarchy;
         let named = canvas.object.as_ref();
         let named =
             named.map(|it| hierarchy.find(it, "lua_behaviour", |it| it.lua_behaviour.is_some()));
-        let Some(named) = self.bake.diagnostics.take(named.transpose()) else { return Call::NONE };
+        let Some(named) = self.diagnostics.take(named.transpose()) else { return Call::NONE };
         let candidates = functions.iter().filter(|(object, _)| match named {
             Some(named) => *object == named.id,
             None => hierarchy.get(*object).pool_root.is_none(),
@@ -140,7 +136,7 @@ impl Builder<'_, '_> {
         owners.dedup();
         let text = function.as_str();
         let problem = match owners[..] {
-            [object] => return Call { object, function: self.bake.names.intern(text) },
+            [object] => return Call { object, function: self.names.intern(text) },
             [] => {
                 let whose =
                     named.map_or("the scene".into(), |it| format!("\"{}\"", it.object.name));

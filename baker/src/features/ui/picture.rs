@@ -20,10 +20,10 @@ const PAGE: i32 = 256;
 const MOST_REPEATS: usize = 1200;
 const MOST_DECODED_BYTES: usize = 64 << 20;
 
-pub type Source = Spanned<FileOr<Picture>>;
+pub(crate) type Source = Spanned<FileOr<Picture>>;
 
 #[derive(Default)]
-pub struct Pictures {
+pub(crate) struct Pictures {
     /// What each picture has become at each size.
     strokes: HashMap<IVec2, Vec<(Picture, Vec<Stroke>)>>,
     /// The latest images, since many elements may show regions of one.
@@ -79,7 +79,7 @@ impl Builder<'_, '_> {
     }
 
     fn open(&mut self, source: &Source) -> Option<(Arc<import::Picture>, Area)> {
-        let file = self.bake.importer.picture(&source.file.0, self.bake.diagnostics)?;
+        let file = self.importer.picture(&source.file.0, self.diagnostics)?;
         let whole = file.size.as_ivec2();
         let [x, y, width, height] = source.region.map_or([0, 0, whole.x, whole.y], |it| it.0);
         if width == 0 || height == 0 || x + width > whole.x || y + height > whole.y {
@@ -100,15 +100,12 @@ impl Builder<'_, '_> {
         let Some((file, region)) = self.open(source).filter(|_| size.min_element() > 0) else {
             return Vec::new();
         };
-        let Some(pixels) = self.bake.diagnostics.take(self.pictures.region(&file, region)) else {
+        let Some(pixels) = self.diagnostics.take(self.pictures.region(&file, region)) else {
             return Vec::new();
         };
         let strokes = if source.slice.is_some() || source.repeat {
             let strokes = self.sliced(source, &file.name, &pixels, size);
-            self.bake
-                .diagnostics
-                .take(strokes.map_err(|it| it.at(&source.span)))
-                .unwrap_or_default()
+            self.diagnostics.take(strokes.map_err(|it| it.at(&source.span))).unwrap_or_default()
         } else {
             self.whole(source, &file.name, &resized(&pixels, size.as_uvec2()), size)
         };

@@ -4,29 +4,19 @@ use greybox_pack::ui::PROMPT_BYTES;
 
 use super::Builder;
 use super::fields::{Anchor, Canvas, Element, Kind, Pixels};
-use crate::diagnostic::{Diagnostic, Spanned};
+use crate::diagnostic::Diagnostic;
 use crate::document::Color;
-use crate::features::players::interaction::prompts;
-use crate::pipeline::Bake;
+use crate::features::players::Prompts;
 
 /// No canvas of a user's can have this name.
-pub const BUILT_IN: &str = "/prompt";
-
-fn canvas_names<'a>(bake: &Bake<'a>) -> impl Iterator<Item = &'a Spanned<String>> + use<'a> {
-    let named = bake.hierarchy.with(|it| &it.interactable);
-    named.filter_map(|(_, it)| it.prompt_canvas.as_ref()).filter(|name| !name.is_empty())
-}
+pub(crate) const BUILT_IN: &str = "/prompt";
 
 /// Such a canvas starts hidden.
-pub fn is_prompt(bake: &Bake, canvas: &Canvas) -> bool {
-    canvas.name.value == BUILT_IN || canvas_names(bake).any(|name| *name == canvas.name)
+pub(crate) fn is_prompt(prompts: &Prompts, canvas: &Canvas) -> bool {
+    canvas.name.value == BUILT_IN || prompts.canvases.contains(&canvas.name)
 }
 
-/// None if the scene has nothing to use.
-pub fn built_in_canvas(bake: &Bake) -> Option<Canvas> {
-    if bake.sections.interactables.is_empty() {
-        return None;
-    }
+pub(crate) fn built_in_canvas() -> Canvas {
     let text = Element {
         r#type: Kind::Text,
         anchor: Anchor::BottomCenter,
@@ -36,27 +26,23 @@ pub fn built_in_canvas(bake: &Bake) -> Option<Canvas> {
         max_length: Some(PROMPT_BYTES as u32),
         ..Element::default()
     };
-    Some(Canvas {
-        name: String::from(BUILT_IN).into(),
-        elements: vec![text.into()],
-        ..Canvas::default()
-    })
+    Canvas { name: String::from(BUILT_IN).into(), elements: vec![text.into()], ..Canvas::default() }
 }
 
 impl Builder<'_, '_> {
     pub(super) fn check_prompts(&mut self) {
-        for text in prompts(self.bake.hierarchy).iter().filter(|text| text.len() > PROMPT_BYTES) {
+        for text in self.prompts.texts.iter().filter(|text| text.len() > PROMPT_BYTES) {
             let problem = Diagnostic::error("the prompt's length is out of range");
             self.report(problem.at(&text.span).cure(format!("use at most {PROMPT_BYTES} bytes")));
         }
         let directory = &self.plan.directory;
-        for name in canvas_names(self.bake).filter(|name| !directory.has_canvas(name)) {
+        for name in self.prompts.canvases.iter().filter(|name| !directory.has_canvas(name)) {
             let message =
                 format!("no canvas is named \"{}\", so the built-in prompt shows", name.value);
             let problem = Diagnostic::warning(message)
                 .cure("add it to the scene's \"canvases\"")
                 .suggest(name, directory.canvas_names());
-            self.bake.diagnostics.push(problem.at(&name.span));
+            self.diagnostics.push(problem.at(&name.span));
         }
     }
 }

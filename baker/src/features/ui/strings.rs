@@ -11,18 +11,17 @@ use super::Builder;
 use super::fields::Element;
 use super::tree::Tree;
 use crate::diagnostic::{Diagnostic, Spanned};
-use crate::features::players::interaction::prompts;
 use crate::spelling::Vocabulary;
 
 #[derive(Default)]
-pub struct Strings {
+pub(crate) struct Strings {
     /// The keys that the scene can show, each with its text in every language.
     pub phrases: BTreeMap<String, Vec<Spanned<String>>>,
 }
 
 impl Strings {
     /// What the element says as the scene starts: one text, or one for each language.
-    pub fn of(&self, element: &Element) -> Vec<Spanned<String>> {
+    pub(crate) fn of(&self, element: &Element) -> Vec<Spanned<String>> {
         match &element.text_key {
             Some(key) => self.phrases[&key.value].clone(),
             None => vec![composed(&element.text.clone().unwrap_or_default())],
@@ -37,7 +36,7 @@ fn composed(text: &Spanned<String>) -> Spanned<String> {
 
 impl Builder<'_, '_> {
     pub(super) fn add_strings(&mut self, tree: &Tree) {
-        let languages = &self.bake.project.settings.languages.0;
+        let languages = &self.context.project.settings.languages.0;
         let tables: Vec<HashMap<_, _>> = languages
             .iter()
             .map(|(_, table)| table.strings.0.iter().map(|it| (it.0.as_str(), &it.1)).collect())
@@ -59,13 +58,13 @@ impl Builder<'_, '_> {
             }
         }
 
-        let mut keys = prompts(self.bake.hierarchy);
+        let mut keys = self.prompts.texts.clone();
         keys.retain(|prompt| known.contains(prompt.as_str()));
         for node in tree.nodes() {
             node.element.text.iter().for_each(|text| self.check_markup(text));
             keys.extend(node.element.text_key.clone());
         }
-        let mentioned = self.scripts.mentions.iter().filter(|it| it.type_name == "KeyName");
+        let mentioned = self.mentions.iter().filter(|it| it.type_name == "KeyName");
         let mut named: Vec<_> = mentioned.map(|it| it.text.clone()).collect();
         named.extend(tree.nodes().iter().filter_map(|node| node.element.text_key.clone()));
         let vocabulary = LazyCell::new(|| Vocabulary::new(known.iter().copied()));
@@ -76,7 +75,7 @@ impl Builder<'_, '_> {
                     .suggest(key, vocabulary.near(key));
             self.report(problem.at(&key.span));
         }
-        if self.scripts.can_change_canvases {
+        if self.can_change_canvases {
             keys.extend(known.iter().map(|key| key.to_string().into()));
         }
         for key in keys {
@@ -92,10 +91,10 @@ impl Builder<'_, '_> {
     fn write_tables(&mut self) {
         let phrases = std::mem::take(&mut self.strings.phrases);
         let mut rows: Vec<_> =
-            phrases.iter().map(|(key, texts)| (self.bake.names.intern(key), texts)).collect();
+            phrases.iter().map(|(key, texts)| (self.names.intern(key), texts)).collect();
         rows.sort_by_key(|(name, _)| name.0);
         self.plan.lists.keys = rows.iter().map(|&(name, _)| name).collect();
-        let languages = &self.bake.project.settings.languages.0;
+        let languages = &self.context.project.settings.languages.0;
         for index in 0..languages.len().max(1) {
             for (_, texts) in &rows {
                 let phrase = self.add_bytes(&texts[index].value);
@@ -131,7 +130,7 @@ impl Builder<'_, '_> {
 }
 
 /// The characters that a text with tags draws, apart from what its placeholders stand for.
-pub fn characters(text: &str) -> Vec<char> {
+pub(crate) fn characters(text: &str) -> Vec<char> {
     let of_token = |token| match token {
         Token::Plain(bytes) | Token::Stray(bytes) => {
             String::from_utf8_lossy(bytes).chars().collect()
@@ -142,6 +141,6 @@ pub fn characters(text: &str) -> Vec<char> {
     Tokens(text.as_bytes()).flat_map(of_token).filter(|it| !it.is_control()).collect()
 }
 
-pub fn has_placeholder(text: &str) -> bool {
+pub(crate) fn has_placeholder(text: &str) -> bool {
     Tokens(text.as_bytes()).any(|token| matches!(token, Token::Value(..)))
 }

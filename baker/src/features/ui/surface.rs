@@ -18,12 +18,12 @@ const BLEND_SHIFT: u16 = 5;
 
 /// A piece whose texture has no place yet.
 #[derive(Clone, Copy)]
-pub struct Stroke {
+pub(crate) struct Stroke {
     pub piece: Piece,
     pub texture: Option<TextureId>,
 }
 
-pub fn plain(area: Area) -> Piece {
+pub(crate) fn plain(area: Area) -> Piece {
     Piece { rect: area.rect(), colors: [Rgb::WHITE; 4], ..Piece::zeroed() }
 }
 
@@ -95,7 +95,7 @@ impl Builder<'_, '_> {
         let untextured = |piece| Stroke { piece, texture: None };
         let mut strokes = Vec::new();
         if let Some(gradient) = &surface.gradient {
-            let dither = if self.bake.file.scene.dither { Piece::DITHER } else { 0 };
+            let dither = if self.context.file.scene.dither { Piece::DITHER } else { 0 };
             strokes
                 .extend(bands(gradient, size).map(|it| untextured(Piece { page: dither, ..it })));
         } else if surface.color.is_some() && surface.image.is_none() {

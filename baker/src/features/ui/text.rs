@@ -65,7 +65,7 @@ impl Builder<'_, '_> {
         flags.set(TextFlags::SHADOW, element.shadow.is_some());
         flags.set(TextFlags::OUTLINE, element.outline.is_some());
         flags.set(TextFlags::MARKUP, element.markup);
-        let key = element.text_key.as_ref().map(|key| self.bake.names.intern(&key.value));
+        let key = element.text_key.as_ref().map(|key| self.names.intern(&key.value));
         let source = if key.is_some() { Default::default() } else { self.strings.of(element) };
         let buffer = if self.is_scriptable(node) { BYTES_A_LETTER * letters } else { 0 };
         let first_letter = self.plan.lists.letters.len();
@@ -92,7 +92,7 @@ impl Builder<'_, '_> {
             shadow_offset: shadow.map_or(Point::ZERO, |shadow| point(shadow.offset.vector())),
             outline_color: color(element.outline),
             revealed: if element.typewriter.is_some() { Fixed::ZERO } else { Fixed::ONE },
-            speed: fixed::number(element.typewriter.unwrap_or(0.0) / self.bake.ticks_per_second),
+            speed: fixed::number(element.typewriter.unwrap_or(0.0) / self.context.ticks_per_second),
             on_revealed: self.call(canvas, element.on_revealed.as_ref()),
             values_seen: 0,
         };
@@ -118,7 +118,7 @@ impl Builder<'_, '_> {
     /// Warns of each language that overflows `limit`, and returns the most letters of any.
     fn check_fit(&mut self, node: &Node, font: usize, limit: IVec2) -> usize {
         let (element, mut letters) = (node.element, 0);
-        let languages = &self.bake.project.settings.languages.0;
+        let languages = &self.context.project.settings.languages.0;
         for (index, text) in self.strings.of(element).iter().enumerate() {
             let measure = self.measure_text(node, font, text, limit.x);
             letters = letters.max(measure.letters);

@@ -6,19 +6,19 @@ use super::Area;
 use super::fields::{Canvas, Element, FileOr, Font, Insets, Kind};
 use crate::diagnostic::Spanned;
 
-pub struct Tree<'t> {
+pub(crate) struct Tree<'t> {
     /// From the back to the front.
     pub roots: Vec<Root<'t>>,
     /// Each that some text uses, once.
     pub fonts: Vec<Spanned<Font>>,
 }
 
-pub struct Root<'t> {
+pub(crate) struct Root<'t> {
     pub canvas: &'t Canvas,
     pub children: Vec<Node<'t>>,
 }
 
-pub struct Node<'t> {
+pub(crate) struct Node<'t> {
     pub element: &'t Spanned<Element>,
     /// An index into the tree's fonts, if it has a text or label.
     pub font: Option<usize>,
@@ -33,7 +33,7 @@ pub struct Node<'t> {
 type Inherited<'t> = Option<&'t Spanned<FileOr<Font>>>;
 
 impl<'t> Tree<'t> {
-    pub fn new(canvases: &[&'t Canvas]) -> Self {
+    pub(crate) fn new(canvases: &[&'t Canvas]) -> Self {
         let mut tree = Self { roots: Vec::new(), fonts: Vec::new() };
         for &canvas in canvases {
             let children = tree.grow(&canvas.elements, canvas.font.as_ref());
@@ -69,7 +69,7 @@ impl<'t> Tree<'t> {
         })
     }
 
-    pub fn nodes(&self) -> Vec<&Node<'t>> {
+    pub(crate) fn nodes(&self) -> Vec<&Node<'t>> {
         let mut nodes: Vec<_> = self.roots.iter().flat_map(|root| &root.children).collect();
         let mut next = 0;
         while let Some(&node) = nodes.get(next) {
@@ -81,7 +81,7 @@ impl<'t> Tree<'t> {
 }
 
 impl Node<'_> {
-    pub fn padding(&self) -> Insets {
+    pub(crate) fn padding(&self) -> Insets {
         let border = self.element.border.as_ref().map_or(0, |border| border.width);
         self.element.padding.unwrap_or(match self.element.r#type {
             Kind::Button => Insets::even(8, 2),
@@ -92,7 +92,7 @@ impl Node<'_> {
     }
 
     /// The part of its box that is inside the padding.
-    pub fn inside(&self) -> Area {
+    pub(crate) fn inside(&self) -> Area {
         Area::sized(self.area.size).inset(self.padding())
     }
 }

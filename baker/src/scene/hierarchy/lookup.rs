@@ -13,7 +13,7 @@ use crate::features::Components;
 use crate::spelling::Vocabulary;
 
 #[derive(Default)]
-pub struct Index<'a> {
+pub(crate) struct Index<'a> {
     /// In the order of their ids.
     by_name: HashMap<&'a str, Vec<ObjectId>>,
     by_parent: HashMap<(ObjectId, &'a str), Vec<ObjectId>>,
@@ -28,7 +28,7 @@ struct Memo {
 }
 
 #[derive(Clone, Copy)]
-pub enum Miss {
+pub(crate) enum Miss {
     Unknown,
     OfAnotherKind,
     Pooled,
@@ -36,16 +36,16 @@ pub enum Miss {
 }
 
 impl<'a> Index<'a> {
-    pub fn add(&mut self, id: ObjectId, name: &'a str) {
+    pub(crate) fn add(&mut self, id: ObjectId, name: &'a str) {
         self.by_name.entry(name).or_default().push(id);
     }
 
-    pub fn add_child(&mut self, parent: ObjectId, id: ObjectId, name: &'a str) {
+    pub(crate) fn add_child(&mut self, parent: ObjectId, id: ObjectId, name: &'a str) {
         self.by_parent.entry((parent, name)).or_default().push(id);
     }
 
     /// For when parents have changed.
-    pub fn forget_results(&mut self) {
+    pub(crate) fn forget_results(&mut self) {
         self.memo = Mutex::default();
     }
 
@@ -57,7 +57,7 @@ impl<'a> Index<'a> {
 impl<'a> Hierarchy<'a> {
     /// The one object outside the pools that `reference` names among those that `qualify`. `kind`
     /// is what an error calls them, and always goes with the same test.
-    pub fn find(
+    pub(crate) fn find(
         &self,
         reference: &Spanned<Reference>,
         kind: &'static str,
@@ -69,7 +69,7 @@ impl<'a> Hierarchy<'a> {
 
     /// Like [`Self::find`], for a reference that a component of `holder` makes. The parts of the
     /// prefab instances that it is in come first, from the innermost out.
-    pub fn find_from(
+    pub(crate) fn find_from(
         &self,
         holder: &Entry<'a>,
         reference: &Spanned<Reference>,

@@ -17,13 +17,13 @@ use crate::fixed;
 /// The world scales that fixed point holds well.
 const SCALES: std::ops::RangeInclusive<f32> = 0.0001..=10_000.0;
 
-pub struct Hierarchy<'a> {
+pub(crate) struct Hierarchy<'a> {
     entries: Vec<Entry<'a>>,
     index: Index<'a>,
     templates: Vec<ObjectId>,
 }
 
-pub struct Entry<'a> {
+pub(crate) struct Entry<'a> {
     pub id: ObjectId,
     pub object: &'a Spanned<Object>,
     pub parent: Option<ObjectId>,
@@ -41,21 +41,21 @@ pub struct Entry<'a> {
 }
 
 impl Entry<'_> {
-    pub fn transform(&self) -> Affine3A {
+    pub(crate) fn transform(&self) -> Affine3A {
         Affine3A::from_mat3_translation(self.world.matrix3.as_mat3(), self.position())
     }
 
-    pub fn position(&self) -> Vec3 {
+    pub(crate) fn position(&self) -> Vec3 {
         self.world.translation.as_vec3()
     }
 
     /// The length of each axis in the world.
-    pub fn scale(&self) -> Vec3 {
+    pub(crate) fn scale(&self) -> Vec3 {
         Vec3::from([0, 1, 2].map(|axis| self.world.matrix3.col(axis).length() as f32))
     }
 
     /// Where each axis points in the world.
-    pub fn axes(&self) -> Mat3 {
+    pub(crate) fn axes(&self) -> Mat3 {
         self.world.matrix3.as_mat3() * Mat3::from_diagonal(self.scale().recip())
     }
 
@@ -73,7 +73,7 @@ impl Entry<'_> {
 impl<'a> Hierarchy<'a> {
     /// There must be few enough objects for ids of 16 bits. They are numbered in the order in which
     /// they are written, and the pools' come last.
-    pub fn new(file: &'a SceneFile, diagnostics: &mut Diagnostics) -> Option<Self> {
+    pub(crate) fn new(file: &'a SceneFile, diagnostics: &mut Diagnostics) -> Option<Self> {
         let scene = &file.scene;
         let mut hierarchy =
             Self { entries: Vec::new(), index: Index::default(), templates: Vec::new() };
@@ -95,26 +95,26 @@ impl<'a> Hierarchy<'a> {
         (!is_too_deep).then_some(hierarchy)
     }
 
-    pub fn get(&self, id: ObjectId) -> &Entry<'a> {
+    pub(crate) fn get(&self, id: ObjectId) -> &Entry<'a> {
         &self.entries[id.index()]
     }
 
-    pub fn entries(&self) -> &[Entry<'a>] {
+    pub(crate) fn entries(&self) -> &[Entry<'a>] {
         &self.entries
     }
 
     /// For each of the scene's pools, the root of its first instance, which never spawns.
-    pub fn templates(&self) -> &[ObjectId] {
+    pub(crate) fn templates(&self) -> &[ObjectId] {
         &self.templates
     }
 
     /// Whether the object is part of a pool's instance that never spawns.
-    pub fn is_in_template(&self, entry: &Entry) -> bool {
+    pub(crate) fn is_in_template(&self, entry: &Entry) -> bool {
         entry.pool_root.is_some_and(|root| self.templates.binary_search(&root).is_ok())
     }
 
     /// Every object that has a component, with that component.
-    pub fn with<T: 'a>(
+    pub(crate) fn with<T: 'a>(
         &self,
         component: fn(&Components) -> &Option<T>,
     ) -> impl Iterator<Item = (&Entry<'a>, &'a T)> {
@@ -123,13 +123,13 @@ impl<'a> Hierarchy<'a> {
             .filter_map(move |it| Some((it, component(&it.object.components).as_ref()?)))
     }
 
-    pub fn path(&self, entry: &Entry<'a>) -> String {
+    pub(crate) fn path(&self, entry: &Entry<'a>) -> String {
         let mut names: Vec<_> = self.lineage(entry).map(|it| it.object.name.as_str()).collect();
         names.reverse();
         names.join("/")
     }
 
-    pub fn records(&self) -> Vec<records::Object> {
+    pub(crate) fn records(&self) -> Vec<records::Object> {
         let mut records: Vec<_> = self.entries.iter().map(record).collect();
         for entry in self.entries.iter().rev() {
             if let Some(parent) = entry.parent {
@@ -142,7 +142,10 @@ impl<'a> Hierarchy<'a> {
 
     /// The object, then its ancestors. It stops one level past the limit, which a chain of any
     /// length breaks.
-    pub fn lineage<'s>(&'s self, entry: &'s Entry<'a>) -> impl Iterator<Item = &'s Entry<'a>> {
+    pub(crate) fn lineage<'s>(
+        &'s self,
+        entry: &'s Entry<'a>,
+    ) -> impl Iterator<Item = &'s Entry<'a>> {
         std::iter::successors(Some(entry), |it| Some(self.get(it.parent?)))
             .take(HIERARCHY_DEPTH + 1)
     }
@@ -284,21 +287,8 @@ impl<'a> Hierarchy<'a> {
 
 /// What makes an object and its children dynamic, if anything does.
 fn mover(object: &Object) -> Option<&'static str> {
-    let components = &object.components;
-    [
-        (components.lua_behaviour.is_some(), "a script"),
-        (components.spin.is_some(), "a spin"),
-        (components.animator.is_some(), "an animator"),
-        (components.transform_animator.is_some(), "a transform_animator"),
-        (components.is_player(), "a player's controls"),
-        (components.character_controller.is_some(), "a character_controller"),
-        (components.nav_mesh_agent.is_some(), "a nav_mesh_agent"),
-        (components.rigid_body.is_some(), "a rigid_body"),
-        (components.fly_camera.is_some(), "a fly_camera"),
-        (object.r#static.as_ref().is_some_and(|it| !it.value), "\"static\": false"),
-    ]
-    .into_iter()
-    .find_map(|(moves, reason)| moves.then_some(reason))
+    let is_declared = object.r#static.as_ref().is_some_and(|it| !it.value);
+    object.components.mover().or(is_declared.then_some("\"static\": false"))
 }
 
 fn record(entry: &Entry) -> records::Object {

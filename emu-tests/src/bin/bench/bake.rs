@@ -6,10 +6,21 @@ use std::process::Command;
 use std::time::Instant;
 
 use greybox_toolchain::{build_release, workspace_root};
+use serde_json::json;
 
 use crate::table::{Table, Target};
 
 const RUNS: usize = 5;
+const LEVEL: &str = r#"{"prefab": "levels/crypt.glb"}"#;
+
+/// What takes the place of [`LEVEL`] once something has moved by so many metres.
+type Moved = fn(f64) -> String;
+
+const MOVES: [(&str, Moved); 3] = [
+    ("a dynamic prop", |by| with_part_at("Gold key", [26.0 - by, 1.4, -26.0])),
+    ("a static prop", |by| with_part_at("Stand", [26.0 - by, 0.0, -26.0])),
+    ("a static light", |by| with_lamp_at([by, 2.5, -26.0])),
+];
 
 pub fn measure(table: &mut Table) {
     let (program, folder) =
@@ -41,6 +52,32 @@ pub fn measure(table: &mut Table) {
         Target::AtMost(300.0),
         "",
     );
+
+    let scene = project.join("crypt.scene.json");
+    let text = fs::read_to_string(&scene).expect("the demo has this scene");
+    assert!(text.contains(LEVEL), "the demo's largest scene places its level so");
+    for (what, moved) in MOVES {
+        let edit = |run: usize| {
+            let text = text.replace(LEVEL, &moved(0.1 * (run + 1) as f64));
+            fs::write(&scene, text).expect("the copy can be changed");
+        };
+        table.row(
+            &format!("again after moving {what}, ms"),
+            median(&edit),
+            Target::AtMost(300.0),
+            "",
+        );
+    }
+}
+
+fn with_part_at(name: &str, position: [f64; 3]) -> String {
+    json!({"prefab": "levels/crypt.glb", "overrides": {name: {"position": position}}}).to_string()
+}
+
+/// The level's own lamps share their names, so no override can pick one.
+fn with_lamp_at(position: [f64; 3]) -> String {
+    let lamp = json!({"position": position, "components": {"point_light": {"range": 7}}});
+    format!("{LEVEL}, {lamp}")
 }
 
 fn copy(from: &Path, to: &Path) -> std::io::Result<()> {

@@ -25,17 +25,23 @@ fn posed_vertices(ram: &[u8], rough_middle: DVec3) -> Vec<DVec3> {
     let mut words: Vec<u32> =
         bytemuck::pod_collect_to_vec(&ram[start..][..4 * header.resident_words()]);
     let sections = Pack::open(&mut words).unwrap().sections;
-    let renderer = sections.renderers[0];
-    let level = sections.levels[sections.meshes[usize::from(renderer.look.mesh)].levels.range()][0];
-    let cells = &sections.geometry[level.cells as usize..];
+    let renderer = sections.scenery.renderers[0];
+    let level = sections.scenery.levels
+        [sections.scenery.meshes[usize::from(renderer.look.mesh)].levels.range()][0];
+    let cells = &sections.scenery.geometry[level.cells as usize..];
     let cells: &[Cell] =
         bytemuck::cast_slice(&cells[..level.cell_count as usize * size_of::<Cell>() / 4]);
     let seen: Vec<_> = cells
         .iter()
-        .flat_map(|cell| in_view(&sections.geometry[cell.body as usize..], sections.bone_matrices))
+        .flat_map(|cell| {
+            in_view(
+                &sections.scenery.geometry[cell.body as usize..],
+                sections.scenery.bone_matrices,
+            )
+        })
         .collect();
 
-    let Pose { position, axes, scale } = sections.objects[renderer.object.index()].world;
+    let Pose { position, axes, scale } = sections.scene.objects[renderer.object.index()].world;
     let metres = |it: Vec3| DVec3::from(it.to_bits().map(f64::from)) / 65_536.0;
     let axes = DMat3::from_cols_array_2d(&axes.0.map(|it| it.0.map(|part| part.to_num())));
     let to_world = DAffine3::from_mat3_translation(

@@ -65,15 +65,15 @@ impl<'a> Animation<'a> {
     /// `tick_length` is in 2⁻³² seconds.
     pub fn new(sections: &mut Sections<InPlace<'a>>, tick_length: u32) -> Self {
         Self {
-            animators: take(&mut sections.animators),
-            anchors: take(&mut sections.anchors),
-            player_animators: take(&mut sections.player_animators),
-            attachments: take(&mut sections.bone_attachments),
-            clips: take::<&mut _>(&mut sections.clips),
-            events: take::<&mut _>(&mut sections.clip_events),
-            keys: take::<&mut _>(&mut sections.keys),
-            skeletons: take::<&mut _>(&mut sections.skeletons),
-            motion: take::<&mut _>(&mut sections.motion),
+            animators: take(&mut sections.animation.animators),
+            anchors: take(&mut sections.animation.anchors),
+            player_animators: take(&mut sections.animation.player_animators),
+            attachments: take(&mut sections.animation.bone_attachments),
+            clips: take::<&mut _>(&mut sections.animation.clips),
+            events: take::<&mut _>(&mut sections.animation.clip_events),
+            keys: take::<&mut _>(&mut sections.animation.keys),
+            skeletons: take::<&mut _>(&mut sections.animation.skeletons),
+            motion: take::<&mut _>(&mut sections.animation.motion),
             step: Moment::from_tick_length(tick_length),
         }
     }

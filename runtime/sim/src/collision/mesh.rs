@@ -29,12 +29,12 @@ impl<'a> Meshes<'a> {
     pub fn new(sections: &mut Sections<InPlace<'a>>, grid: Grid) -> Self {
         Self {
             grid,
-            instances: take::<&mut _>(&mut sections.collision_instances),
-            placements: take::<&mut _>(&mut sections.collision_placements),
-            nodes: take::<&mut _>(&mut sections.collision_nodes),
-            faces: take::<&mut _>(&mut sections.collision_faces),
-            vertices: take::<&mut _>(&mut sections.collision_vertices),
-            cache: RefCell::new(PieceCache::new(take(&mut sections.collision_cache))),
+            instances: take::<&mut _>(&mut sections.physics.collision_instances),
+            placements: take::<&mut _>(&mut sections.physics.collision_placements),
+            nodes: take::<&mut _>(&mut sections.physics.collision_nodes),
+            faces: take::<&mut _>(&mut sections.physics.collision_faces),
+            vertices: take::<&mut _>(&mut sections.physics.collision_vertices),
+            cache: RefCell::new(PieceCache::new(take(&mut sections.physics.collision_cache))),
         }
     }
 

@@ -56,16 +56,16 @@ pub struct Colliders<'a> {
 impl<'a> Colliders<'a> {
     /// Takes its records out of a pack's sections.
     pub fn new(sections: &mut Sections<InPlace<'a>>) -> Self {
-        let settings = sections.physics.first().copied().unwrap_or_default();
-        let dynamic = &sections.colliders[..sections.movers.len()];
+        let settings = sections.physics.physics.first().copied().unwrap_or_default();
+        let dynamic = &sections.physics.colliders[..sections.physics.movers.len()];
         Self {
             settings,
             has_moving_floors: dynamic.iter().any(|it| !it.flags.contains(Flags::CHARACTER)),
-            records: take(&mut sections.colliders),
-            movers: take(&mut sections.movers),
-            pieces: take(&mut sections.convexes),
-            nodes: take::<&mut _>(&mut sections.collider_nodes),
-            ground_nodes: take::<&mut _>(&mut sections.ground_nodes),
+            records: take(&mut sections.physics.colliders),
+            movers: take(&mut sections.physics.movers),
+            pieces: take(&mut sections.physics.convexes),
+            nodes: take::<&mut _>(&mut sections.physics.collider_nodes),
+            ground_nodes: take::<&mut _>(&mut sections.physics.ground_nodes),
             meshes: Meshes::new(sections, settings.grid),
             revision: 0,
             switches: None,

@@ -38,12 +38,12 @@ pub struct Particles<'a> {
 impl<'a> Particles<'a> {
     pub fn new(sections: &mut Sections<InPlace<'a>>) -> Self {
         Self {
-            emitters: take(&mut sections.emitters),
-            effects: take::<&mut _>(&mut sections.particle_effects),
-            bursts: take::<&mut _>(&mut sections.bursts),
-            flights: take::<&mut _>(&mut sections.flights),
-            stages: take::<&mut _>(&mut sections.stages),
-            pool: Pool::new(take(&mut sections.particles)),
+            emitters: take(&mut sections.particles.emitters),
+            effects: take::<&mut _>(&mut sections.particles.particle_effects),
+            bursts: take::<&mut _>(&mut sections.particles.bursts),
+            flights: take::<&mut _>(&mut sections.particles.flights),
+            stages: take::<&mut _>(&mut sections.particles.stages),
+            pool: Pool::new(take(&mut sections.particles.particles)),
             steps: 0,
             review: sleep::Review::default(),
         }

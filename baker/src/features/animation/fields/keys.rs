@@ -1,4 +1,4 @@
-//! Keys and events, which animators and timelines share.
+//! Keys and events, as animators and cues have them.
 
 use std::collections::HashSet;
 

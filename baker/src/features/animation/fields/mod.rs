@@ -7,9 +7,9 @@ mod keys;
 mod player_animator;
 mod transform_animator;
 
-pub use self::animator::*;
-pub use self::bone_attachment::*;
-pub use self::easing::*;
-pub use self::keys::*;
-pub use self::player_animator::*;
-pub use self::transform_animator::*;
+pub(crate) use self::animator::*;
+pub(crate) use self::bone_attachment::*;
+pub(crate) use self::easing::*;
+pub(crate) use self::keys::*;
+pub(crate) use self::player_animator::*;
+pub(crate) use self::transform_animator::*;

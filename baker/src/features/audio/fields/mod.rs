@@ -3,5 +3,5 @@
 mod audio_source;
 mod settings;
 
-pub use self::audio_source::*;
-pub use self::settings::*;
+pub(crate) use self::audio_source::*;
+pub(crate) use self::settings::*;

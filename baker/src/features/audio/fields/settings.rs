@@ -50,7 +50,7 @@ choice! {
 }
 
 impl ReverbPreset {
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         self.word()
     }
 }
@@ -86,7 +86,7 @@ fn check_sound(sound: &NamedSound, node: &Node, reader: &mut Reader) {
 }
 
 /// `min_distance` and `max_distance`, with their defaults.
-pub fn earshot(least: Option<f32>, most: Option<f32>) -> [f32; 2] {
+pub(crate) fn earshot(least: Option<f32>, most: Option<f32>) -> [f32; 2] {
     let least = least.unwrap_or(most.map_or(2.0, |most| (most / 2.0).min(2.0)));
     [least, most.unwrap_or((2.0 * least).max(25.0))]
 }
@@ -128,7 +128,7 @@ macro_rules! named_after_file {
         }
 
         impl $record {
-            pub fn name(&self) -> String {
+            pub(crate) fn name(&self) -> String {
                 self.name.clone().unwrap_or_else(|| self.file.stem())
             }
         }

@@ -3,5 +3,5 @@
 mod fly_camera;
 mod spin;
 
-pub use self::fly_camera::*;
-pub use self::spin::*;
+pub(crate) use self::fly_camera::*;
+pub(crate) use self::spin::*;

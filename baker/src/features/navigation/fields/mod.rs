@@ -7,9 +7,9 @@ mod nav_mesh_surface;
 mod navigation_modifier;
 mod patrol;
 
-pub use self::chase::*;
-pub use self::flee::*;
-pub use self::nav_mesh_agent::*;
-pub use self::nav_mesh_surface::*;
-pub use self::navigation_modifier::*;
-pub use self::patrol::*;
+pub(crate) use self::chase::*;
+pub(crate) use self::flee::*;
+pub(crate) use self::nav_mesh_agent::*;
+pub(crate) use self::nav_mesh_surface::*;
+pub(crate) use self::navigation_modifier::*;
+pub(crate) use self::patrol::*;

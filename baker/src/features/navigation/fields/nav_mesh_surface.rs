@@ -1,9 +1,11 @@
 use glam::Vec3;
+use serde::Serialize;
 
 use crate::document::json::{choice, record, within};
 
 record! {
     /// Ground for agents, baked from the static colliders in a box that turns with the object about Y.
+    #[derive(Serialize)]
     pub struct NavMeshSurface as "nav_mesh_surface" {
         /// The box's width, height and depth in metres, centred on the object; by default it holds
         /// every static collider.

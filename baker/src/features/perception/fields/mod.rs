@@ -3,5 +3,5 @@
 mod perceivable;
 mod perceiver;
 
-pub use self::perceivable::*;
-pub use self::perceiver::*;
+pub(crate) use self::perceivable::*;
+pub(crate) use self::perceiver::*;

@@ -3,6 +3,7 @@ use glam::Vec3;
 use super::collider::{LAYER, check_capsule};
 use crate::diagnostic::Diagnostic;
 use crate::document::json::{Node, Reader, record, within};
+use crate::features::Components;
 
 record! {
     /// An upright capsule that walks, for a player or a script to move. It is the object's collider.
@@ -40,7 +41,7 @@ impl CharacterController {
         0.4 * self.height
     }
 
-    pub fn step(&self) -> f32 {
+    pub(crate) fn step(&self) -> f32 {
         self.step_offset.unwrap_or(self.highest_step().min(0.3))
     }
 }
@@ -52,5 +53,13 @@ fn check(character: &CharacterController, node: &Node, reader: &mut Reader) {
         let problem = Diagnostic::error("\"step_offset\" is out of range")
             .cure(format!("use at most 0.4 of the height, which is {most:.3}"));
         reader.report_member(node, "step_offset", problem);
+    }
+}
+
+impl Components {
+    /// The object's controller, which a player has even if it is not written.
+    pub(crate) fn character(&self) -> Option<CharacterController> {
+        let written = self.character_controller.as_ref().map(|it| it.value.clone());
+        written.or_else(|| self.is_player().then(CharacterController::default))
     }
 }

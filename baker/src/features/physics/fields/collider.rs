@@ -52,7 +52,7 @@ choice! {
 }
 
 impl Collider {
-    pub fn shape(&self) -> ColliderType {
+    pub(crate) fn shape(&self) -> ColliderType {
         self.r#type.unwrap_or(match self {
             Self { mesh: Some(_), .. } => ColliderType::Mesh,
             Self { height: Some(_), .. } => ColliderType::Capsule,

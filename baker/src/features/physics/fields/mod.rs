@@ -5,7 +5,7 @@ mod collider;
 mod rigid_body;
 mod settings;
 
-pub use self::character_controller::*;
-pub use self::collider::*;
-pub use self::rigid_body::*;
-pub use self::settings::*;
+pub(crate) use self::character_controller::*;
+pub(crate) use self::collider::*;
+pub(crate) use self::rigid_body::*;
+pub(crate) use self::settings::*;

@@ -7,21 +7,21 @@ use crate::features::physics::tree::{self, Node};
 use crate::geometry::Bounds;
 
 /// What lies within a tolerance of some triangles.
-pub struct Envelope {
+pub(crate) struct Envelope {
     triangles: Vec<[Vec3; 3]>,
     nodes: Vec<Node>,
     tolerance: f32,
 }
 
 impl Envelope {
-    pub fn new(triangles: Vec<[Vec3; 3]>, tolerance: f32) -> Self {
+    pub(crate) fn new(triangles: Vec<[Vec3; 3]>, tolerance: f32) -> Self {
         let bounds: Vec<_> = triangles.iter().map(|&it| Bounds::of(it)).collect();
         Self { triangles, nodes: tree::by_halves(&bounds), tolerance }
     }
 
     /// A point of the triangle that is outside. Parts less than `finest` long are judged by their
     /// corners and their middle.
-    pub fn stray(&self, triangle: [Vec3; 3], finest: f32) -> Option<Vec3> {
+    pub(crate) fn stray(&self, triangle: [Vec3; 3], finest: f32) -> Option<Vec3> {
         if let Some(corner) = triangle.into_iter().find(|&it| self.near(it).next().is_none()) {
             return Some(corner);
         }
@@ -45,7 +45,7 @@ impl Envelope {
     }
 
     /// The indices of the triangles whose bounds are within `reach` of the point.
-    pub fn around(&self, point: Vec3, reach: f32) -> impl Iterator<Item = usize> {
+    pub(crate) fn around(&self, point: Vec3, reach: f32) -> impl Iterator<Item = usize> {
         let (min, max, mut index) = (point - reach, point + reach, 0);
         std::iter::from_fn(move || {
             while let Some(Node { bounds, end, item }) = self.nodes.get(index) {

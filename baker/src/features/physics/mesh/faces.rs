@@ -3,14 +3,15 @@
 use std::collections::HashMap;
 
 use glam::{Mat3, Vec3};
+use serde::{Deserialize, Serialize};
 
 use crate::geometry::Bounds;
 
 /// Corners this near are in the same place, and a thinner triangle is a line.
 const TOLERANCE: f32 = 0.0005;
 
-#[derive(Clone, Copy)]
-pub enum Face {
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) enum Face {
     /// The longest edge comes first.
     Triangle([Vec3; 3]),
     /// A corner and its neighbours, as for a box.
@@ -20,13 +21,13 @@ pub enum Face {
 
 impl Face {
     /// `None` if one of `turns` would leave its corners out of square.
-    pub fn of_box(Bounds { min, max }: Bounds, turns: &[Mat3]) -> Option<Self> {
+    pub(crate) fn of_box(Bounds { min, max }: Bounds, turns: &[Mat3]) -> Option<Self> {
         let [x, y, z] = Vec3::AXES.map(|axis| axis * (max - min));
         let stays = [(x, y), (y, z), (z, x)].iter().all(|&(a, b)| stays_square(a, b, turns));
         stays.then_some(Self::Box([min, min + x, min + y, min + z]))
     }
 
-    pub fn map(self, change: impl Fn(Vec3) -> Vec3) -> Self {
+    pub(crate) fn map(self, change: impl Fn(Vec3) -> Vec3) -> Self {
         match self {
             Self::Triangle(corners) => Self::Triangle(longest_first(corners.map(change))),
             Self::Rectangle(corners) => Self::Rectangle(corners.map(change)),
@@ -34,7 +35,7 @@ impl Face {
         }
     }
 
-    pub fn bounds(self) -> Bounds {
+    pub(crate) fn bounds(self) -> Bounds {
         match self {
             Self::Triangle(corners) => Bounds::of(corners),
             Self::Rectangle([a, b, c]) => Bounds::of([a, b, c, b + c - a]),
@@ -47,7 +48,7 @@ impl Face {
 
 /// Two triangles that make a rectangle under every one of `turns` become one face, which halves
 /// most levels. A triangle is cut until no edge is longer than `longest`.
-pub fn of(triangles: &[[Vec3; 3]], turns: &[Mat3], longest: f32) -> Vec<Face> {
+pub(crate) fn of(triangles: &[[Vec3; 3]], turns: &[Mat3], longest: f32) -> Vec<Face> {
     let triangles: Vec<_> =
         triangles.iter().map(|&it| longest_first(it)).filter(has_area).collect();
     let mut by_diagonal = HashMap::new();
@@ -81,7 +82,7 @@ pub fn of(triangles: &[[Vec3; 3]], turns: &[Mat3], longest: f32) -> Vec<Face> {
 }
 
 /// So that the first two corners are the ends of the longest edge.
-pub fn longest_first([a, b, c]: [Vec3; 3]) -> [Vec3; 3] {
+pub(crate) fn longest_first([a, b, c]: [Vec3; 3]) -> [Vec3; 3] {
     let length = |[from, to, _]: &[Vec3; 3]| from.distance_squared(*to);
     [[b, c, a], [c, a, b]]
         .into_iter()

@@ -1,11 +1,13 @@
 //! Drawn ground that no collider stands for, kept as faces for shadows to lie on.
 
-use glam::{Mat3, Vec3, Vec3Swizzles};
+use glam::{Affine3A, Mat3, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
+use serde::Serialize;
 
 use super::distance::Envelope;
 use super::soup::{SLOPE, Soup, area};
-use super::{Instance, Shared, faces, groups, simplify, stored, ups};
+use super::{Detail, Instance, Shared, faces, groups, simplify, stored, ups};
+use crate::Cache;
 use crate::geometry::Bounds;
 
 /// Metres. A collider this near to drawn ground stands for it.
@@ -18,18 +20,41 @@ const TILE_RELIEF: f32 = 0.1;
 
 /// The ground of `drawn`, in patches of at least `least_area`, that is away from the triangles of
 /// `solid`. An instance that has none is nobody's user.
-pub fn share_ground(drawn: &[Instance], solid: Vec<[Vec3; 3]>, least_area: f32) -> Vec<Shared> {
-    let solid = Envelope::new(solid, COVERED);
+pub(crate) fn share_ground(
+    drawn: &[Instance],
+    solid: Vec<[Vec3; 3]>,
+    least_area: f32,
+    cache: &Cache,
+) -> Vec<Shared> {
     let groups = groups(&Vec::from_iter(drawn.iter().map(Some)));
-    groups.par_iter().filter_map(|group| shared(group, &solid, least_area)).collect()
+    let models = groups.par_iter().map(|group| (stored(group), group[0].1.detail)).collect();
+    cache.step("ground for shadows", &Input { models, solid, least_area }, |input| {
+        let solid = Envelope::new(input.solid.clone(), COVERED);
+        input
+            .models
+            .par_iter()
+            .filter_map(|model| shared(model, &solid, input.least_area))
+            .collect()
+    })
 }
 
-fn shared(group: &[(usize, &Instance)], solid: &Envelope, least_area: f32) -> Option<Shared> {
-    let (mesh, mut users) = stored(group);
+/// A model's triangles and users, and how closely to follow it.
+type Drawn = ((Soup, Vec<(usize, Affine3A)>), Detail);
+
+#[derive(Serialize)]
+struct Input {
+    models: Vec<Drawn>,
+    solid: Vec<[Vec3; 3]>,
+    least_area: f32,
+}
+
+fn shared(((mesh, users), detail): &Drawn, solid: &Envelope, least_area: f32) -> Option<Shared> {
+    let mut users = users.clone();
     let turns: Vec<Mat3> = users.iter().map(|it| it.1.matrix3.into()).collect();
     let ups = ups(&turns);
     let is_upright = ups.iter().all(|up| up.y > 0.99);
-    let mesh = is_upright.then(|| as_tile(&mesh)).flatten().unwrap_or(mesh);
+    let tile = is_upright.then(|| as_tile(mesh)).flatten();
+    let mesh = tile.as_ref().unwrap_or(mesh);
     let patches = mesh.only(&mesh.upward(&ups, least_area));
     let mut is_bare = vec![false; patches.triangles.len()];
     users.retain(|(_, transform)| {
@@ -47,7 +72,7 @@ fn shared(group: &[(usize, &Instance)], solid: &Envelope, least_area: f32) -> Op
         return None;
     }
     let flat = simplify::flattened(&patches.only(&is_bare));
-    let simple = simplify::roughened(&flat, &[], group[0].1.detail.tolerance);
+    let simple = simplify::roughened(&flat, &[], detail.tolerance);
     let faces = faces::of(&simple.all_corners(), &turns, LONGEST_EDGE);
     (!faces.is_empty()).then_some(Shared { faces, users })
 }

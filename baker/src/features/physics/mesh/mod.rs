@@ -14,12 +14,14 @@ use std::sync::Arc;
 use glam::{Affine3A, IVec3, Mat3, Vec3};
 use greybox_pack::object::ObjectId;
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use self::faces::Face;
-pub use self::ground::share_ground;
+pub(crate) use self::ground::share_ground;
 use self::soup::Soup;
-pub use self::store::{cache_entries, store};
+pub(crate) use self::store::{cache_entries, store};
 use super::fields::{Collider, ColliderType};
+use crate::Cache;
 use crate::geometry::Bounds;
 use crate::import::Model;
 
@@ -36,7 +38,7 @@ const LOOSER: [f32; 4] = [0.03, 0.1, 0.15, 0.2];
 
 /// One object's use of a model.
 #[derive(Clone)]
-pub struct Instance {
+pub(crate) struct Instance {
     pub object: ObjectId,
     pub model: Arc<Model>,
     /// What the user calls the model.
@@ -46,8 +48,8 @@ pub struct Instance {
 }
 
 /// How closely the stored faces follow a model.
-#[derive(Clone, Copy)]
-pub struct Detail {
+#[derive(Clone, Copy, Serialize)]
+pub(crate) struct Detail {
     /// In metres.
     tolerance: f32,
     /// A solid box may stand for the model's surface.
@@ -58,9 +60,9 @@ pub struct Detail {
 
 impl Detail {
     /// For what only shadows meet.
-    pub const GROUND: Self = Self { tolerance: 0.05, may_be_box: false, may_loosen: false };
+    pub(crate) const GROUND: Self = Self { tolerance: 0.05, may_be_box: false, may_loosen: false };
 
-    pub fn of(collider: &Collider) -> Self {
+    pub(crate) fn of(collider: &Collider) -> Self {
         let is_auto = collider.shape() == ColliderType::Auto;
         let usual = if is_auto { 0.1 } else { 0.01 };
         let tolerance = collider.tolerance.unwrap_or(usual);
@@ -70,7 +72,7 @@ impl Detail {
 
 impl Instance {
     /// The model's own triangles in the world, anticlockwise from the front.
-    pub fn triangles(&self) -> Vec<[Vec3; 3]> {
+    pub(crate) fn triangles(&self) -> Vec<[Vec3; 3]> {
         triangles(&self.model, self.transform)
     }
 
@@ -85,7 +87,8 @@ impl Instance {
 }
 
 /// Faces, and the instances that have them.
-pub struct Shared {
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Shared {
     /// Around the origin, in metres at the size of the largest instance.
     faces: Vec<Face>,
     /// An index into the instances, and what takes the faces to the world there.
@@ -93,16 +96,16 @@ pub struct Shared {
 }
 
 impl Shared {
-    pub fn users(&self) -> impl Iterator<Item = usize> {
+    pub(crate) fn users(&self) -> impl Iterator<Item = usize> {
         self.users.iter().map(|it| it.0)
     }
 
-    pub fn users_mut(&mut self) -> impl Iterator<Item = &mut usize> {
+    pub(crate) fn users_mut(&mut self) -> impl Iterator<Item = &mut usize> {
         self.users.iter_mut().map(|it| &mut it.0)
     }
 
     /// Each user's index, and the bounds of its faces in the world.
-    pub fn bounds(&self) -> impl Iterator<Item = (usize, Bounds)> {
+    pub(crate) fn bounds(&self) -> impl Iterator<Item = (usize, Bounds)> {
         self.users.iter().filter_map(|&(index, transform)| {
             let placed = self.faces.iter().map(|it| it.map(|it| transform.transform_point3(it)));
             Some((index, placed.map(Face::bounds).reduce(Bounds::union)?))
@@ -111,8 +114,8 @@ impl Shared {
 }
 
 /// The instances that are `None` are not meshes.
-pub fn share(instances: &[Option<&Instance>]) -> Vec<Shared> {
-    groups(instances).par_iter().map(|group| shared(group)).collect()
+pub(crate) fn share(instances: &[Option<&Instance>], cache: &Cache) -> Vec<Shared> {
+    groups(instances).par_iter().map(|group| shared(group, cache)).collect()
 }
 
 type Group<'i> = Vec<(usize, &'i Instance)>;
@@ -145,22 +148,27 @@ fn largest_scale(group: &[(usize, &Instance)]) -> Vec3 {
     group.iter().fold(Vec3::splat(1e-9), |most, (_, it)| most.max(it.scale()))
 }
 
-fn shared(group: &[(usize, &Instance)]) -> Shared {
+fn shared(group: &[(usize, &Instance)], cache: &Cache) -> Shared {
     let (mesh, users) = stored(group);
     let turns: Vec<Mat3> = users.iter().map(|it| it.1.matrix3.into()).collect();
-    let detail = group[0].1.detail;
-    let mut faces = solid_faces(&mesh, &turns, detail);
+    let faces = cache.step("collision mesh", &(mesh, turns, group[0].1.detail), uncrowded_faces);
+    Shared { faces, users }
+}
+
+/// For a mesh that is turned in each of some ways. Where it stands makes no difference.
+fn uncrowded_faces(&(ref mesh, ref turns, detail): &(Soup, Vec<Mat3>, Detail)) -> Vec<Face> {
+    let mut faces = solid_faces(mesh, turns, detail);
     for tolerance in LOOSER.into_iter().filter(|&it| detail.may_loosen && it > detail.tolerance) {
         if crowd(&faces) <= CROWD {
             break;
         }
-        let looser = solid_faces(&mesh, &turns, Detail { tolerance, ..detail });
+        let looser = solid_faces(mesh, turns, Detail { tolerance, ..detail });
         // What is crowded at any tolerance may as well be exact.
         if 4 * crowd(&looser) <= 3 * crowd(&faces) {
             faces = looser;
         }
     }
-    Shared { faces, users }
+    faces
 }
 
 /// About the most faces that have their middles within one cubic metre.

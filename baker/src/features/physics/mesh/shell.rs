@@ -13,7 +13,7 @@ const SUNKEN_GROUND: f32 = 0.15;
 
 /// A box with its edges cut off, if all of that is within `tolerance` of the mesh. It need have no
 /// bottom if that is down for all of `ups`.
-pub fn around(mesh: &Soup, ups: &[Vec3], tolerance: f32) -> Option<Soup> {
+pub(crate) fn around(mesh: &Soup, ups: &[Vec3], tolerance: f32) -> Option<Soup> {
     let (triangles, size) = (mesh.all_corners(), mesh.bounds().size());
     // A shaft or a cupboard that is seen from within has a negative volume.
     let volume: f32 = triangles.iter().map(|&it| it[0].dot(area(it))).sum();

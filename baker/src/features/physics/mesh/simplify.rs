@@ -14,28 +14,28 @@ const COPLANAR: f32 = 0.0002;
 /// The error that ground is simplified with. It is a mean, so the worst is a few times as much.
 const GROUND_ERROR: f32 = 0.002;
 /// A box's side stands for the ground that is this near to it.
-pub const FLUSH: f32 = 0.01;
+pub(crate) const FLUSH: f32 = 0.01;
 /// Somebody may be meant to be inside a box that is more than this many metres each way.
-pub const THICKEST_BOX: f32 = 1.5;
+pub(crate) const THICKEST_BOX: f32 = 1.5;
 /// Surfaces are compared at points this many tolerances apart.
-pub const SAMPLE_SPACING: f32 = 4.0;
+pub(crate) const SAMPLE_SPACING: f32 = 4.0;
 /// A part with less than this share of the area of the largest may be a trimming.
 const TRIMMING_SHARE: f32 = 0.25;
 const MOST_ROUNDS: usize = 10;
 
 /// With the faces of each plane joined.
-pub fn flattened(mesh: &Soup) -> Soup {
+pub(crate) fn flattened(mesh: &Soup) -> Soup {
     collapse(mesh, &vec![false; mesh.points.len()], COPLANAR)
 }
 
 /// With no more change than would go unnoticed on the ground.
-pub fn smoothed(mesh: &Soup, tolerance: f32) -> Soup {
+pub(crate) fn smoothed(mesh: &Soup, tolerance: f32) -> Soup {
     collapse(mesh, &mesh.seams(), GROUND_ERROR.min(tolerance / 5.0))
 }
 
 /// Neither the result nor `mesh` is farther than `tolerance` from the other, and the triangles that
 /// `kept` marks stay as they are.
-pub fn roughened(mesh: &Soup, kept: &[bool], tolerance: f32) -> Soup {
+pub(crate) fn roughened(mesh: &Soup, kept: &[bool], tolerance: f32) -> Soup {
     let mut locked = mesh.seams();
     let lock = |locked: &mut [bool], triangle: [u32; 3]| {
         triangle.iter().for_each(|&point| locked[point as usize] = true);
@@ -109,7 +109,7 @@ fn collapse(mesh: &Soup, locked: &[bool], error: f32) -> Soup {
 
 /// The solid box that the mesh is within `tolerance` of, if there is one. It need have no bottom
 /// if that is down for all of `ups`.
-pub fn as_box(mesh: &Soup, ups: &[Vec3], tolerance: f32) -> Option<Bounds> {
+pub(crate) fn as_box(mesh: &Soup, ups: &[Vec3], tolerance: f32) -> Option<Bounds> {
     let (triangles, outer) = (mesh.all_corners(), mesh.bounds());
     let mut fitted = outer;
     for axis in 0..3 {
@@ -145,7 +145,7 @@ pub fn as_box(mesh: &Soup, ups: &[Vec3], tolerance: f32) -> Option<Bounds> {
 }
 
 /// How far along `normal` the most area lies that faces that way, within `tolerance` of `farthest`.
-pub fn side(triangles: &[[Vec3; 3]], normal: Vec3, farthest: f32, tolerance: f32) -> f32 {
+pub(crate) fn side(triangles: &[[Vec3; 3]], normal: Vec3, farthest: f32, tolerance: f32) -> f32 {
     let mut faces: Vec<_> = triangles
         .iter()
         .filter(|&&it| area(it).normalize_or_zero().dot(normal) > 0.999)

@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 
 use glam::Vec3;
+use serde::Serialize;
 
 use crate::geometry::Bounds;
 
 /// The least cosine of the angle between up and the normal of a slope, and of a level face.
-pub const SLOPE: f32 = 0.7;
+pub(crate) const SLOPE: f32 = 0.7;
 const LEVEL: f32 = 0.95;
 /// Square metres: a patch of slopes this large is terrain, and a level one a tread or a table top.
 const TERRAIN_AREA: f32 = 4.0;
@@ -15,14 +16,14 @@ const TREAD_AREA: f32 = 0.15;
 /// Corners that round to the same multiple of this many metres are one.
 const WELD: f32 = 0.0001;
 
-#[derive(Clone, Default)]
-pub struct Soup {
+#[derive(Clone, Default, Serialize)]
+pub(crate) struct Soup {
     pub points: Vec<Vec3>,
     pub triangles: Vec<[u32; 3]>,
 }
 
 impl Soup {
-    pub fn welded(triangles: impl IntoIterator<Item = [Vec3; 3]>) -> Self {
+    pub(crate) fn welded(triangles: impl IntoIterator<Item = [Vec3; 3]>) -> Self {
         let (mut points, mut numbers) = (Vec::new(), HashMap::new());
         let mut number = |point: Vec3| {
             *numbers.entry((point / WELD).round().as_i64vec3()).or_insert_with(|| {
@@ -35,20 +36,20 @@ impl Soup {
         Self { points, triangles }
     }
 
-    pub fn corners(&self, triangle: [u32; 3]) -> [Vec3; 3] {
+    pub(crate) fn corners(&self, triangle: [u32; 3]) -> [Vec3; 3] {
         triangle.map(|index| self.points[index as usize])
     }
 
-    pub fn all_corners(&self) -> Vec<[Vec3; 3]> {
+    pub(crate) fn all_corners(&self) -> Vec<[Vec3; 3]> {
         self.triangles.iter().map(|&it| self.corners(it)).collect()
     }
 
-    pub fn bounds(&self) -> Bounds {
+    pub(crate) fn bounds(&self) -> Bounds {
         Bounds::of(self.triangles.iter().flat_map(|&it| self.corners(it)))
     }
 
     /// For each triangle, whether it is walked on when one of `ups` is up.
-    pub fn ground(&self, ups: &[Vec3]) -> Vec<bool> {
+    pub(crate) fn ground(&self, ups: &[Vec3]) -> Vec<bool> {
         let mut marks = vec![false; self.triangles.len()];
         for &up in ups {
             // Collision is two-sided, so terrain counts whichever way it is wound.
@@ -59,7 +60,7 @@ impl Soup {
     }
 
     /// For each triangle, whether it is in a patch of `least_area` that faces one of `ups`.
-    pub fn upward(&self, ups: &[Vec3], least_area: f32) -> Vec<bool> {
+    pub(crate) fn upward(&self, ups: &[Vec3], least_area: f32) -> Vec<bool> {
         let mut marks = vec![false; self.triangles.len()];
         for &up in ups {
             self.mark_patches(|normal| normal.dot(up) >= SLOPE, least_area, &mut marks);
@@ -68,14 +69,14 @@ impl Soup {
     }
 
     /// For each triangle, a point that it shares with all those that are joined to it.
-    pub fn parts(&self) -> Vec<usize> {
+    pub(crate) fn parts(&self) -> Vec<usize> {
         let mut leaders: Vec<u32> = (0..self.points.len() as u32).collect();
         self.triangles.iter().for_each(|&triangle| _ = join(&mut leaders, triangle));
         self.triangles.iter().map(|it| leader(&mut leaders, it[0]) as usize).collect()
     }
 
     /// With the triangles that are marked.
-    pub fn only(&self, marks: &[bool]) -> Self {
+    pub(crate) fn only(&self, marks: &[bool]) -> Self {
         let marked = self.triangles.iter().zip(marks).filter(|it| *it.1);
         Self { points: self.points.clone(), triangles: marked.map(|it| *it.0).collect() }
     }
@@ -101,7 +102,7 @@ impl Soup {
 
     /// For each point, whether it is on an open edge at a side of the bounds, where the next tile
     /// would meet it.
-    pub fn seams(&self) -> Vec<bool> {
+    pub(crate) fn seams(&self) -> Vec<bool> {
         let mut uses = HashMap::new();
         for &[a, b, c] in &self.triangles {
             for (from, to) in [(a, b), (b, c), (c, a)] {
@@ -121,7 +122,7 @@ impl Soup {
 }
 
 /// Along the triangle's normal.
-pub fn area([a, b, c]: [Vec3; 3]) -> Vec3 {
+pub(crate) fn area([a, b, c]: [Vec3; 3]) -> Vec3 {
     (b - a).cross(c - a) / 2.0
 }
 

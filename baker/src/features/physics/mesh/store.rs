@@ -7,13 +7,14 @@ use greybox_pack::collider::ColliderNode;
 use greybox_pack::collision_mesh::{self as records, FaceFlags, MeshInstance, Placement};
 use greybox_pack::convex::{self, Grid};
 use greybox_pack::math::{Axes, Direction, Unit};
+use greybox_pack::scene::PhysicsSections;
 
 use super::faces::Face;
 use super::{Shared, crowd};
 use crate::features::physics::{cells, tree};
 use crate::fixed;
 use crate::geometry::Bounds;
-use crate::pipeline::pack::Sections;
+use crate::storage::Growing;
 
 /// Pieces to keep for the queries of scripts and cameras, and for each thing that moves among them.
 const CACHED_PIECES: usize = 64;
@@ -26,7 +27,7 @@ const SHADOWS_FOR_A_MOVER: usize = 4;
 const LEAF_FACES: usize = 4;
 const LEAF_WASTE: f32 = 1.35;
 
-pub fn cache_entries(meshes: &[Shared], movers: usize, shadows: usize) -> usize {
+pub(crate) fn cache_entries(meshes: &[Shared], movers: usize, shadows: usize) -> usize {
     // One that is pushed against a crowd of faces must not make them anew in every query.
     let crowd = meshes.iter().map(|it| crowd(&it.faces)).max().unwrap_or(0);
     match meshes.iter().map(|it| it.faces.len() * it.users.len()).sum::<usize>() {
@@ -42,7 +43,7 @@ pub fn cache_entries(meshes: &[Shared], movers: usize, shadows: usize) -> usize 
 }
 
 /// Fills in the records of the mesh's users.
-pub fn store(mesh: &Shared, grid: &Grid, sections: &mut Sections) {
+pub(crate) fn store(mesh: &Shared, grid: &Grid, sections: &mut PhysicsSections<Growing>) {
     let first_node = sections.collision_nodes.len();
     if let [(_, transform)] = mesh.users[..] {
         let place = |face: &Face| face.map(|corner| transform.transform_point3(corner));
@@ -66,7 +67,11 @@ pub fn store(mesh: &Shared, grid: &Grid, sections: &mut Sections) {
     }
 }
 
-fn add_faces(faces: &[Face], cells: impl Fn(Bounds) -> convex::Bounds, sections: &mut Sections) {
+fn add_faces(
+    faces: &[Face],
+    cells: impl Fn(Bounds) -> convex::Bounds,
+    sections: &mut PhysicsSections<Growing>,
+) {
     let bounds: Vec<_> = faces.iter().map(|it| it.bounds()).collect();
     let leaves = pairs(faces, &bounds);
     let around = |&(first, second): &(usize, Option<usize>)| {

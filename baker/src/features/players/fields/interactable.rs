@@ -44,7 +44,7 @@ choice! {
 }
 
 impl InteractButton {
-    pub fn buttons(self) -> Buttons {
+    pub(crate) fn buttons(self) -> Buttons {
         Buttons::from_name(&self.word().to_uppercase()).unwrap_or_default()
     }
 }

@@ -46,16 +46,16 @@ choice! {
 }
 
 impl Components {
-    pub fn is_player(&self) -> bool {
+    pub(crate) fn is_player(&self) -> bool {
         self.player_input.is_some() || self.player_motor.is_some() || self.has_controller()
     }
 
     /// Whether it is a player that brings a camera rig.
-    pub fn has_controller(&self) -> bool {
+    pub(crate) fn has_controller(&self) -> bool {
         self.first_person_controller.is_some() || self.third_person_controller.is_some()
     }
 
-    pub fn input(&self) -> PlayerInput {
+    pub(crate) fn input(&self) -> PlayerInput {
         self.player_input.as_ref().map(|it| it.value.clone()).unwrap_or_default()
     }
 }

@@ -28,7 +28,7 @@ record! {
 }
 
 impl Components {
-    pub fn motor(&self) -> PlayerMotor {
+    pub(crate) fn motor(&self) -> PlayerMotor {
         self.player_motor.as_ref().map(|it| it.value.clone()).unwrap_or_default()
     }
 }

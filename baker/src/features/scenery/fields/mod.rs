@@ -6,10 +6,12 @@ mod mesh_renderer;
 mod point_light;
 mod portal;
 mod room;
+mod view;
 
-pub use self::blob_shadow::*;
-pub use self::directional_light::*;
-pub use self::mesh_renderer::*;
-pub use self::point_light::*;
-pub use self::portal::*;
-pub use self::room::*;
+pub(crate) use self::blob_shadow::*;
+pub(crate) use self::directional_light::*;
+pub(crate) use self::mesh_renderer::*;
+pub(crate) use self::point_light::*;
+pub(crate) use self::portal::*;
+pub(crate) use self::room::*;
+pub(crate) use self::view::*;

@@ -20,6 +20,7 @@ record! {
     }
 }
 
+/// A `*.lua` file that exists.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct ScriptPath(pub PathBuf);
 

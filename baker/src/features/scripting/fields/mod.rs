@@ -3,5 +3,6 @@
 mod lua_behaviour;
 mod properties;
 
-pub use self::lua_behaviour::*;
-pub use self::properties::*;
+pub use self::lua_behaviour::ScriptPath;
+pub(crate) use self::lua_behaviour::*;
+pub(crate) use self::properties::*;

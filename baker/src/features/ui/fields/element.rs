@@ -153,12 +153,6 @@ choice! {
     }
 }
 
-impl Kind {
-    pub fn is_control(self) -> bool {
-        matches!(self, Self::Button | Self::Toggle | Self::Slider)
-    }
-}
-
 choice! {
     pub enum FillDirection {
         Right = "right",

@@ -35,7 +35,7 @@ record! {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum FontFormat {
+pub(crate) enum FontFormat {
     Builtin,
     Outlines,
     BmFont,
@@ -43,7 +43,7 @@ pub enum FontFormat {
 }
 
 impl Font {
-    pub fn format(&self) -> FontFormat {
+    pub(crate) fn format(&self) -> FontFormat {
         match self.file.as_ref().map(|file| files::extension(&file.0)).as_deref() {
             None => FontFormat::Builtin,
             Some("fnt" | "xml") => FontFormat::BmFont,

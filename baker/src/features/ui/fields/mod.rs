@@ -7,9 +7,9 @@ mod language;
 mod surface;
 mod values;
 
-pub use canvas::*;
-pub use element::*;
-pub use font::*;
-pub use language::*;
-pub use surface::*;
-pub use values::{Anchor, FileOr, Insets, Length, Named, Pixels};
+pub(crate) use canvas::*;
+pub(crate) use element::*;
+pub(crate) use font::*;
+pub(crate) use language::*;
+pub(crate) use surface::*;
+pub(crate) use values::{Anchor, FileOr, Insets, Length, Named, Pixels};

@@ -29,7 +29,7 @@ choice! {
 
 impl Anchor {
     /// How many halves of a box it is from the top left corner.
-    pub fn halves(self) -> IVec2 {
+    pub(crate) fn halves(self) -> IVec2 {
         IVec2::new(self as i32 % 3, self as i32 / 3)
     }
 }
@@ -54,7 +54,7 @@ impl<const N: usize> Default for Pixels<N> {
 }
 
 impl Pixels<2> {
-    pub fn vector(self) -> IVec2 {
+    pub(crate) fn vector(self) -> IVec2 {
         self.0.into()
     }
 }
@@ -90,11 +90,11 @@ pub struct Insets {
 }
 
 impl Insets {
-    pub fn even(across: i32, down: i32) -> Self {
+    pub(crate) fn even(across: i32, down: i32) -> Self {
         Self { top_left: IVec2::new(across, down), bottom_right: IVec2::new(across, down) }
     }
 
-    pub fn total(self) -> IVec2 {
+    pub(crate) fn total(self) -> IVec2 {
         self.top_left + self.bottom_right
     }
 }

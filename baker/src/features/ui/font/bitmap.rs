@@ -15,7 +15,7 @@ use crate::import::Importer;
 
 const MOST_BYTES: u64 = 16 * files::MIB;
 
-pub fn bmfont(
+pub(crate) fn bmfont(
     path: &Path,
     wanted: &BTreeSet<char>,
     importer: &mut Importer,
@@ -70,7 +70,7 @@ fn descriptor(bytes: &[u8]) -> bmfont_rs::Result<bmfont_rs::Font> {
     }
 }
 
-pub fn grid(
+pub(crate) fn grid(
     image: &RgbaImage,
     font: &Font,
     wanted: &BTreeSet<char>,

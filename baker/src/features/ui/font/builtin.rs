@@ -54,7 +54,7 @@ fn color(letter: u8) -> Rgba<u8> {
     }
 }
 
-pub fn typeface(wanted: &BTreeSet<char>) -> Typeface {
+pub(crate) fn typeface(wanted: &BTreeSet<char>) -> Typeface {
     let shapes = wanted.iter().filter_map(|&it| Some((it, shape(it)?))).collect();
     Typeface { line_height: LINE_HEIGHT, baseline: BASELINE, shapes }
 }

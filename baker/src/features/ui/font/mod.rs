@@ -21,7 +21,7 @@ const INK: Rgba<u8> = Rgba([255; 4]);
 
 /// Some of a font's glyphs.
 #[derive(Default)]
-pub struct Typeface {
+pub(crate) struct Typeface {
     pub line_height: i32,
     /// Pixels from the top of a line to the bottom of a capital.
     baseline: i32,
@@ -29,7 +29,7 @@ pub struct Typeface {
 }
 
 #[derive(Clone, Default)]
-pub struct Shape {
+pub(crate) struct Shape {
     /// Alpha is 0 or 255. Greys take the text's colour.
     pub pixels: RgbaImage,
     /// From the pen at the top of the line.
@@ -39,7 +39,7 @@ pub struct Shape {
 
 impl Typeface {
     /// Has those of `wanted` that the font has. The built-in font lends the pad's symbols.
-    pub fn load(
+    pub(crate) fn load(
         font: &Font,
         wanted: &BTreeSet<char>,
         importer: &mut Importer,
@@ -99,14 +99,14 @@ impl Typeface {
 }
 
 /// Every typeface has a box for this, which stands in for the characters that it lacks.
-pub const MISSING: char = '\0';
+pub(crate) const MISSING: char = '\0';
 
 impl Shape {
-    pub fn size(&self) -> IVec2 {
+    pub(crate) fn size(&self) -> IVec2 {
         IVec2::new(self.pixels.width() as i32, self.pixels.height() as i32)
     }
 
-    pub fn is_colored(&self) -> bool {
+    pub(crate) fn is_colored(&self) -> bool {
         self.pixels.pixels().any(|&Rgba([r, g, b, alpha])| alpha > 0 && (r != g || g != b))
     }
 
@@ -115,7 +115,7 @@ impl Shape {
     }
 
     /// Its silhouette, a pixel fatter all round.
-    pub fn outline(&self) -> Self {
+    pub(crate) fn outline(&self) -> Self {
         let (width, height) = (self.size() + 2).as_uvec2().into();
         let is_near =
             |x, y| (0..9).any(|step| self.is_inked(x as i32 - step % 3, y as i32 - step / 3));

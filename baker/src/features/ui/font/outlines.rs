@@ -14,7 +14,11 @@ use crate::features::ui::fields::Font;
 
 const MOST_BYTES: u64 = 64 * files::MIB;
 
-pub fn typeface(path: &Path, font: &Font, wanted: &BTreeSet<char>) -> Result<Typeface, Diagnostic> {
+pub(crate) fn typeface(
+    path: &Path,
+    font: &Font,
+    wanted: &BTreeSet<char>,
+) -> Result<Typeface, Diagnostic> {
     let unreadable = |reason: &str| {
         Diagnostic::error(format!("the font cannot be read: {reason}"))
             .cure("use a TTF, OTF or BMFont file, or an image with a \"cell\"")

@@ -1,45 +1,39 @@
 //! Results that are slow to make, kept under the hash of all that they are made from.
 
-use std::collections::HashMap;
+mod key;
+pub(crate) mod pod;
+
+use std::collections::{BTreeMap, HashMap};
+use std::convert::Infallible;
 use std::fs::{self, File};
-use std::hash::{Hash, Hasher};
+use std::hash::Hash;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, SystemTime};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tempfile::NamedTempFile;
 
+use self::key::key;
+pub(crate) use self::key::{Digest, Hashed};
+
 /// An entry that no bake has used for this long is removed.
 const KEPT_FOR: Duration = Duration::from_secs(7 * 24 * 3600);
-
-/// Another build of the baker may make other results from the same input.
-static BUILD: LazyLock<Option<(u64, SystemTime)>> = LazyLock::new(|| {
-    let program = fs::metadata(std::env::current_exe().ok()?).ok()?;
-    Some((program.len(), program.modified().ok()?))
-});
 
 /// The default keeps results in memory alone. A cache never fails a bake: an entry that is
 /// damaged is made again, and one that cannot be written is done without.
 #[derive(Default)]
 pub struct Cache {
     folder: Option<PathBuf>,
-    entries: Mutex<HashMap<blake3::Hash, Arc<OnceLock<Vec<u8>>>>>,
+    entries: Mutex<HashMap<blake3::Hash, Arc<OnceLock<Entry>>>>,
+    runs: Mutex<BTreeMap<&'static str, usize>>,
 }
 
-struct Key(blake3::Hasher);
-
-impl Hasher for Key {
-    fn write(&mut self, bytes: &[u8]) {
-        self.0.update(bytes);
-    }
-
-    fn finish(&self) -> u64 {
-        let hash = self.0.finalize();
-        u64::from_le_bytes(*hash.as_bytes().first_chunk().unwrap_or(&[0; 8]))
-    }
+struct Entry {
+    bytes: Vec<u8>,
+    is_on_disk: bool,
 }
 
 impl Cache {
@@ -48,30 +42,71 @@ impl Cache {
         Self { folder: Some(output.join(".cache")), ..Self::default() }
     }
 
-    /// What `make` gives, which must depend on nothing but `key`.
+    /// How many times each kind of step has had to run, because its result was not here.
+    pub fn runs(&self) -> BTreeMap<&'static str, usize> {
+        self.runs.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    /// What `make` gives for `input`. It is a plain function, so that it can read nothing that is
+    /// not in the key.
+    pub(crate) fn step<I: Serialize, T: Serialize + DeserializeOwned>(
+        &self,
+        step: &'static str,
+        input: &I,
+        make: fn(&I) -> T,
+    ) -> T {
+        self.get(step, Digest::of(input), || make(input))
+    }
+
+    /// Like [`Self::step`], for one that has cached steps within it.
+    pub(crate) fn outer_step<I: Serialize, T: Serialize + DeserializeOwned>(
+        &self,
+        step: &'static str,
+        input: &I,
+        make: fn(&I, &Self) -> T,
+    ) -> T {
+        self.get(step, Digest::of(input), || make(input, self))
+    }
+
+    /// What `make` gives, which must depend on nothing but `input`. It suits an input that is
+    /// megabytes of samples, or that stands for a file.
     pub(crate) fn get<T: Serialize + DeserializeOwned>(
         &self,
-        key: impl Hash,
-        make: impl Fn() -> T,
+        step: &'static str,
+        input: impl Hash,
+        make: impl FnOnce() -> T,
     ) -> T {
-        let key = self::key::<T>(key);
-        let entry = self.entry(key);
-        let bytes = entry.get_or_init(|| self.read(key).unwrap_or_else(|| encode(&make())));
-        postcard::from_bytes(bytes).unwrap_or_else(|_| make())
+        let Ok(result) = self.try_get(step, input, || Ok::<_, Infallible>(make()));
+        result
     }
 
-    pub(crate) fn find<T: DeserializeOwned>(&self, key: blake3::Hash) -> Option<T> {
-        let entry = self.entry(key);
-        let bytes = entry.get().or_else(|| self.read(key).map(|bytes| entry.get_or_init(|| bytes)));
-        postcard::from_bytes(bytes?).ok()
-    }
-
-    pub(crate) fn keep(&self, key: blake3::Hash, value: &impl Serialize) {
-        self.entry(key).get_or_init(|| encode(value));
-    }
-
-    fn entry(&self, key: blake3::Hash) -> Arc<OnceLock<Vec<u8>>> {
-        self.entries.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone()
+    /// Like [`Self::get`]. An error is not kept.
+    pub(crate) fn try_get<T: Serialize + DeserializeOwned, E>(
+        &self,
+        step: &'static str,
+        input: impl Hash,
+        make: impl FnOnce() -> Result<T, E>,
+    ) -> Result<T, E> {
+        let key = key(step, input);
+        let entry = self
+            .entries
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .entry(key)
+            .or_default()
+            .clone();
+        let from_disk = |bytes| entry.get_or_init(|| Entry { bytes, is_on_disk: true });
+        let known = entry.get().or_else(|| self.read(key).map(from_disk));
+        if let Some(result) = known.and_then(|it| postcard::from_bytes(&it.bytes).ok()) {
+            return Ok(result);
+        }
+        // No lock is held meanwhile, since a thread that waits within `make` takes up other work.
+        let result = make()?;
+        *self.runs.lock().unwrap_or_else(PoisonError::into_inner).entry(step).or_default() += 1;
+        if let Ok(bytes) = postcard::to_stdvec(&result) {
+            entry.get_or_init(|| Entry { bytes, is_on_disk: false });
+        }
+        Ok(result)
     }
 
     fn read(&self, key: blake3::Hash) -> Option<Vec<u8>> {
@@ -90,7 +125,9 @@ impl Cache {
         for (key, entry) in &*self.entries.lock().unwrap_or_else(PoisonError::into_inner) {
             let path = folder.join(key.to_hex().as_str());
             let _ = match entry.get() {
-                Some(bytes) if self.read(*key).is_none() => write(folder, &path, *key, bytes),
+                Some(Entry { bytes, is_on_disk }) if !(*is_on_disk && path.exists()) => {
+                    write(folder, &path, *key, bytes)
+                }
                 _ if path.is_symlink() => Ok(()),
                 _ => File::options().write(true).open(path).and_then(|it| it.set_modified(now)),
             };
@@ -106,17 +143,6 @@ impl Cache {
             }
         }
     }
-}
-
-/// Of a result of type `T` that is made from `inputs`.
-pub(crate) fn key<T>(inputs: impl Hash) -> blake3::Hash {
-    let mut hasher = Key(blake3::Hasher::new());
-    (env!("CARGO_PKG_VERSION"), *BUILD, std::any::type_name::<T>(), inputs).hash(&mut hasher);
-    hasher.0.finalize()
-}
-
-fn encode(value: &impl Serialize) -> Vec<u8> {
-    postcard::to_stdvec(value).unwrap_or_default()
 }
 
 fn write(folder: &Path, path: &Path, key: blake3::Hash, bytes: &[u8]) -> io::Result<()> {
@@ -135,7 +161,7 @@ mod tests {
         let output = tempfile::tempdir().unwrap();
         let ask = |key: &str, made: u32| {
             let cache = Cache::of_output(output.path());
-            let result = cache.get(key, || made);
+            let result = cache.get("test", key, || made);
             cache.save();
             result
         };
