@@ -1,17 +1,22 @@
 //! A project in, artefacts and diagnostics out. The baker never prints.
 
-pub mod bake;
 mod cache;
 pub mod convert;
 pub mod diagnostic;
-mod font;
+pub mod document;
+pub mod features;
+mod fit;
+mod fixed;
+mod geometry;
 pub mod import;
 pub mod inspect;
-pub mod load;
 pub mod lua;
 pub mod output;
+pub mod pipeline;
 mod report;
+mod scene;
 mod spelling;
+mod storage;
 pub mod texture;
 
 use std::path::Path;
@@ -21,18 +26,23 @@ use greybox_game::instruments::{Cue, Instruments};
 
 pub use self::cache::Cache;
 use self::diagnostic::{Diagnostic, Diagnostics};
-use self::load::Sources;
+use self::document::Sources;
 use self::output::{Game, License};
 
 /// The readers and the Lua compiler recurse, to a depth that they bound.
 const STACK_BYTES: usize = 32 << 20;
 
+/// What a bake is given besides the project.
 pub struct Options<'a> {
+    /// The prebuilt program that plays the packs.
     pub runtime_elf: &'a [u8],
+    /// The licence data for the disc, which a real console asks for.
     pub license: Option<&'a License>,
+    /// The measuring tools that the game switches on.
     pub instruments: Instruments,
     /// The recording that the game carries.
     pub cues: &'a [Cue],
+    /// The results of earlier bakes. It gains those of this one.
     pub cache: Arc<Cache>,
     /// Gains each file that the bake reads, even if it fails.
     pub sources: Sources,
@@ -41,6 +51,7 @@ pub struct Options<'a> {
 }
 
 impl<'a> Options<'a> {
+    /// With no licence, no instruments and an empty cache.
     pub fn new(runtime_elf: &'a [u8]) -> Self {
         Self {
             runtime_elf,
@@ -63,16 +74,16 @@ pub fn bake(input: &Path, options: &Options) -> (Option<Game>, Diagnostics) {
 pub fn bake_changed(
     input: &Path,
     options: &Options,
-    change: &(dyn Fn(&mut load::Project) + Sync),
+    change: &(dyn Fn(&mut document::Project) + Sync),
 ) -> (Option<Game>, Diagnostics) {
     let mut diagnostics = Diagnostics::default();
     let work = || {
-        let mut project = load::project(input, &mut diagnostics)?;
+        let mut project = document::project(input, &mut diagnostics)?;
         change(&mut project);
         let arena = diagnostics.take(output::arena_bytes(&project.settings, options))?;
         let mut of_music = Diagnostics::default();
         let (scenes, music) = rayon::join(
-            || bake::scenes(&project, arena, options, &mut diagnostics),
+            || pipeline::scenes(&project, arena, options, &mut diagnostics),
             || output::Music::encode(&project.settings, options, &mut of_music),
         );
         diagnostics.append(of_music);

@@ -19,6 +19,7 @@ mod survey;
 mod trace;
 
 use glam::{Affine3A, Vec3};
+use serde::{Deserialize, Serialize};
 
 use self::constraint::Constraints;
 pub use self::piece::Corner;
@@ -34,7 +35,7 @@ const CUTTING_ROUNDS: usize = 6;
 const SETTLING_ROUNDS: usize = 2;
 
 /// Lengths are in metres and +Y is up. Keep it near the origin, where floats are fine enough.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize)]
 pub struct Scene {
     /// Each is its faces, in its own space. All placements of a mesh get the same order.
     pub meshes: Vec<Vec<Face>>,
@@ -56,7 +57,7 @@ impl Scene {
 }
 
 /// A triangle or a quad, with what decides how it may be sorted.
-#[derive(Clone)]
+#[derive(Clone, Serialize)]
 pub struct Face {
     /// Three or four, anticlockwise from the front. Neighbours share their corners exactly.
     pub corners: Vec<Vec3>,
@@ -90,7 +91,7 @@ impl Face {
 }
 
 /// A mesh in its place. The placements of one mesh should be of about one size.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize)]
 pub struct Placement {
     /// An index into [`Scene::meshes`].
     pub mesh: usize,
@@ -99,6 +100,7 @@ pub struct Placement {
 }
 
 /// A face, or a part of one.
+#[derive(Serialize, Deserialize)]
 pub struct Piece {
     /// An index into its mesh.
     pub face: usize,

@@ -27,7 +27,7 @@ pub(crate) use sound::{Sounds, samples, sound, sound_with};
 use self::pictures::Pictures;
 use crate::Cache;
 use crate::diagnostic::{Diagnostic, Diagnostics, Span, Spanned};
-use crate::load::{Segments, Shape, TextureSource, files};
+use crate::document::{Segments, Shape, TextureSource, files};
 
 const MAX_FILE_BYTES: u64 = 128 * files::MIB;
 const MAX_TRIANGLES: usize = 1_000_000;
@@ -60,23 +60,6 @@ impl Importer {
     /// Keeps encoded sound in `cache`. The default keeps it in memory alone.
     pub(crate) fn cached_in(cache: Arc<Cache>) -> Self {
         Self { sounds: Sounds::new(cache), ..Self::default() }
-    }
-
-    /// Stands for the shapes and colours of all that has been imported.
-    pub(crate) fn digest(&self) -> impl std::hash::Hash {
-        let whole = self.models.values().flatten().map(|it| &**it);
-        let rigged = self.rigs.values().flatten().map(|rig| &rig.model);
-        let meshes = self.meshes.values().flatten().flat_map(|it| &it.models).map(|it| &**it);
-        let models = whole.chain(rigged).chain(meshes).map(Model::digest);
-        let nodes = self
-            .rigs
-            .values()
-            .flatten()
-            .map(|rig| blake3::hash(format!("{:?}", (&rig.nodes, &rig.parts)).as_bytes()));
-        let mut digests: Vec<_> =
-            models.chain(nodes).chain(self.pictures.digests()).map(<[u8; 32]>::from).collect();
-        digests.sort();
-        digests
     }
 
     /// One mesh of a glTF file, by its name or else its index. `span` is where it is named.

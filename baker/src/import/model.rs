@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3};
 
 use super::Picture;
-pub use crate::load::Wrap;
+pub use crate::document::Wrap;
 
 /// A whole model in its stored pose, with node transforms applied, in glTF's space.
 #[derive(Clone, Debug, Default)]
@@ -18,25 +18,6 @@ impl Model {
     /// As in the source: once per instance, an n-gon as n - 2, degenerate ones included.
     pub fn triangle_count(&self) -> usize {
         self.surfaces.iter().map(|surface| surface.triangles.len()).sum()
-    }
-
-    /// A hash of all of it.
-    pub fn digest(&self) -> blake3::Hash {
-        let mut bytes = Vec::new();
-        for Surface { material, vertices, triangles } in &self.surfaces {
-            let texture = material.texture.as_ref().map(|it| (it.wrap, it.picture.digest));
-            let plain = Material { texture: None, ..material.clone() };
-            bytes
-                .extend(format!("{:?}", (plain, texture, vertices.len(), triangles.len())).bytes());
-            bytes.extend(bytemuck::cast_slice::<_, u8>(triangles));
-            for &Vertex { position, normal, uv, color, bone } in vertices {
-                let rest = uv.extend(bone as f32);
-                bytes.extend(bytemuck::bytes_of(
-                    &[position, normal, color, rest].map(<[f32; 3]>::from),
-                ));
-            }
-        }
-        blake3::hash(&bytes)
     }
 
     /// The least and greatest corners of the box around the faces, if there are any.
@@ -59,7 +40,7 @@ pub struct Surface {
 }
 
 /// Every component is finite.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Vertex {
     /// In metres, with +Y up.
     pub position: Vec3,

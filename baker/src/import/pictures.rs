@@ -9,7 +9,7 @@ use image::{Rgba, RgbaImage};
 use super::identity;
 use super::picture::{MAX_BYTES, Picture};
 use crate::diagnostic::{Diagnostic, Diagnostics, Severity};
-use crate::load::files;
+use crate::document::files;
 
 #[derive(Default)]
 pub(crate) struct Pictures {
@@ -66,10 +66,6 @@ impl Pictures {
         let masked = Arc::new(Picture::masked(picture.clone(), mask)?);
         self.masked.insert(key, masked.clone());
         Ok(masked)
-    }
-
-    pub(crate) fn digests(&self) -> impl Iterator<Item = blake3::Hash> {
-        self.by_digest.keys().copied()
     }
 
     pub(crate) fn checker(&mut self) -> Arc<Picture> {

@@ -9,7 +9,7 @@ use greybox_adpcm::{Error, Extent, Sound};
 
 use crate::Cache;
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::load::files;
+use crate::document::files;
 
 const MAX_BYTES: u64 = 1024 * files::MIB;
 /// Lossy decoders overshoot a little, which is not worth a word.
@@ -27,7 +27,7 @@ impl Sounds {
     }
 
     pub(crate) fn encode(&self, sound: &Sound, rate: u32, form: Form) -> Clip {
-        let (rate, bytes) = self.cache.get(("vag", samples(sound), rate, form), || {
+        let (rate, bytes) = self.cache.get("sound", (samples(sound), rate, form), || {
             let Clip { rate, bytes } = Clip::encode(sound, rate, form);
             (rate, bytes)
         });

@@ -29,7 +29,7 @@ pub use names::Names;
 pub use reference::{definitions, reference_page};
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Source, Spanned};
-use crate::load::Sources;
+use crate::document::Sources;
 
 /// The parser and the compiler recurse as deeply as the source nests.
 const COMPILER_STACK_BYTES: usize = 256 << 20;

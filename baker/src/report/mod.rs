@@ -1,15 +1,17 @@
 //! `report.json` and `report.html`: the budgets, each scene's figures, and the warnings.
 
+mod figures;
 mod floor_plan;
 mod page;
 mod textures;
 
 use serde_json::{Value, json};
 
+pub use self::figures::Usage;
 pub(crate) use self::floor_plan::{FloorPlan, Layer};
 pub(crate) use self::textures::textures;
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, Severity};
-use crate::load::{Region, Settings};
+use crate::document::{Region, Settings};
 use crate::output::{BakedScene, Budget};
 
 pub(crate) struct Report<'a> {

@@ -1,4 +1,4 @@
-use greybox_baker::load::Settings;
+use greybox_baker::document::Settings;
 use greybox_console::checksum::checksum;
 use greybox_pack::stored;
 

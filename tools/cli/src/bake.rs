@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::{Error, Result, anyhow, ensure};
 use clap::ValueEnum;
 use greybox_baker::diagnostic::{Diagnostic, Diagnostics, Severity};
-use greybox_baker::load::{self, Project, Sources, enclosing_project};
+use greybox_baker::document::{self, Project, Sources, enclosing_project};
 use greybox_baker::output::{Budget, Choice, Game, GameFile, License};
 use greybox_baker::{Cache, Options};
 use greybox_emu::InputScript;
@@ -183,7 +183,7 @@ impl Source {
 
 /// `None` if the project has errors.
 fn name_of(project: &Path) -> Option<String> {
-    load::project(project, &mut Diagnostics::default()).map(|it| it.settings.name)
+    document::project(project, &mut Diagnostics::default()).map(|it| it.settings.name)
 }
 
 impl Check {

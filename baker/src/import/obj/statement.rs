@@ -7,9 +7,9 @@ use std::sync::Arc;
 use ufbx::{FileFormat, IndexErrorHandling, LoadOpts, SceneRoot};
 
 use crate::diagnostic::{Diagnostic, Source, Span};
+use crate::document::files;
 use crate::import::MAX_FILE_BYTES;
 use crate::import::fbx::bounded_memory;
-use crate::load::files;
 
 /// Old tools write names and comments in legacy encodings, which must not stop the import.
 pub(crate) fn read(path: &Path) -> Result<Arc<Source>, Diagnostic> {

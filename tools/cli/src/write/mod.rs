@@ -14,7 +14,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use greybox_baker::load::{Sources, enclosing_project};
+use greybox_baker::document::{Sources, enclosing_project};
 
 use self::kind::Existing;
 pub(crate) use self::kind::Kind;

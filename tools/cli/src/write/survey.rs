@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use greybox_baker::diagnostic::Diagnostics;
-use greybox_baker::load::{self, Project, Sources};
+use greybox_baker::document::{self, Project, Sources};
 use greybox_baker::{Cache, Options};
 use serde_json::{Value, json};
 use walkdir::{DirEntry, WalkDir};
@@ -16,7 +16,7 @@ use crate::console;
 /// Adds all that the project in `folder` and its tests read, and says whether they bake.
 pub fn project(folder: &Path, sources: &Sources) -> Result<bool> {
     bake(folder, folder, sources, &|project| {
-        for (_, _, test) in load::tests(project, &mut Diagnostics::default()) {
+        for (_, _, test) in document::tests(project, &mut Diagnostics::default()) {
             test.prepare(project);
         }
     })

@@ -1,0 +1,43 @@
+//! From a project's JSON files to typed authoring values.
+
+pub(crate) mod asset;
+mod camera;
+mod file_path;
+pub(crate) mod files;
+mod folder;
+mod input;
+pub(crate) mod json;
+mod level;
+mod loading;
+mod material;
+mod mesh;
+mod overrides;
+mod prefab;
+mod project;
+mod reference;
+mod replay;
+mod scene;
+mod settings;
+mod sources;
+pub(crate) mod values;
+
+pub(crate) use self::asset::AssetType;
+pub(crate) use self::camera::Camera;
+pub(crate) use self::file_path::FilePath;
+pub(crate) use self::input::{Action, Actions, ButtonSet, Stick, named_buttons};
+pub(crate) use self::loading::Loading;
+pub(crate) use self::material::{Blend, FlipBook, Material, MaterialSource};
+pub use self::material::{TextureBits, TextureSource, Wrap};
+pub(crate) use self::mesh::MeshSource;
+pub use self::mesh::{Segments, Shape};
+pub(crate) use self::overrides::Overrides;
+pub(crate) use self::prefab::{Children, Pool};
+pub use self::project::{Content, Project, enclosing_project, project};
+pub(crate) use self::project::{NamedBy, SceneFile, short_name};
+pub use self::reference::{reference_page, schema};
+pub use self::replay::{Recording, ReplayTest, TestPad, tests};
+pub(crate) use self::scene::{Object, too_many_objects};
+pub(crate) use self::settings::ScenePath;
+pub use self::settings::{Region, Settings, TickRate, file_safe};
+pub use self::sources::Sources;
+pub(crate) use self::values::{Color, Reference, Scale};

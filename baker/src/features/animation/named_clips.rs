@@ -1,0 +1,49 @@
+//! Which clips a scene names, for the animators that list none.
+
+use std::collections::HashSet;
+
+use crate::features::scripting::Survey;
+use crate::scene::hierarchy::Hierarchy;
+
+/// The clips that a player animator takes by default, in any letter case.
+const USUAL_STATES: [&str; 5] = ["idle", "walk", "run", "jump", "interact"];
+/// A shorter string is in too many names to be meant as a part of one.
+const SHORTEST_STEM: usize = 3;
+
+#[derive(Default)]
+pub(crate) struct NamedClips {
+    names: HashSet<String>,
+    /// Strings to which a script may add the rest of a name, as in `"Attack_" .. number`.
+    stems: Vec<String>,
+    has_player_animator: bool,
+}
+
+impl NamedClips {
+    /// `cued` are the names that cues give.
+    pub(crate) fn of_scene(hierarchy: &Hierarchy, survey: &Survey, cued: Vec<String>) -> Self {
+        if hierarchy.with(|it| &it.animator).all(|(_, it)| it.clips.is_some()) {
+            return Self::default();
+        }
+        let stems = survey.strings.iter().filter_map(|it| it.split('%').next());
+        let mut named = Self {
+            stems: stems.filter(|it| it.len() >= SHORTEST_STEM).map(String::from).collect(),
+            names: survey.strings.iter().chain(&survey.keys).cloned().collect(),
+            has_player_animator: false,
+        };
+        for (_, it) in hierarchy.with(|it| &it.player_animator) {
+            let states =
+                [&it.idle_state, &it.walk_state, &it.run_state, &it.jump_state, &it.interact_state];
+            named.names.extend(states.into_iter().flatten().map(|name| name.value.clone()));
+            named.has_player_animator = true;
+        }
+        named.names.extend(cued);
+        named
+    }
+
+    pub(super) fn contains(&self, clip: &str) -> bool {
+        let is_usual = || USUAL_STATES.iter().any(|it| it.eq_ignore_ascii_case(clip));
+        self.names.contains(clip)
+            || self.has_player_animator && is_usual()
+            || self.stems.iter().any(|stem| clip.starts_with(stem) || clip.ends_with(stem))
+    }
+}

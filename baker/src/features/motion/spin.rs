@@ -1,0 +1,20 @@
+//! Objects that turn steadily.
+
+use glam::DQuat;
+use greybox_motion::records::Spin;
+
+use crate::fixed;
+use crate::scene::Context;
+
+pub(crate) fn bake(context: Context) -> Vec<Spin> {
+    let mut spins = Vec::new();
+    for (entry, spin) in context.hierarchy.with(|it| &it.spin) {
+        let degrees = spin.degrees_per_second.as_dvec3() / f64::from(context.ticks_per_second);
+        spins.push(Spin {
+            object: entry.id,
+            enabled: true.into(),
+            step: fixed::rotation(DQuat::from_scaled_axis(degrees.map(f64::to_radians))),
+        });
+    }
+    spins
+}
