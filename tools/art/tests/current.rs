@@ -1,3 +1,5 @@
+//! The committed art is what the generator makes.
+
 use greybox_toolchain::workspace_root;
 
 #[test]

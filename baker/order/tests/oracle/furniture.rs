@@ -9,7 +9,7 @@ use greybox_order::{Face, Scene};
 const BEDROCK: i16 = 256;
 
 #[derive(Clone, Default)]
-pub struct Model {
+pub(crate) struct Model {
     pub faces: Vec<Face>,
     /// Where a character cannot stand: the least and greatest corner of each part.
     pub solids: Vec<[Vec3; 2]>,
@@ -45,7 +45,7 @@ impl Model {
     }
 
     /// `foot` is the middle of its underside.
-    pub fn block(mut self, foot: [f32; 3], size: [f32; 3]) -> Self {
+    pub(crate) fn block(mut self, foot: [f32; 3], size: [f32; 3]) -> Self {
         let size = Vec3::from(size);
         let least = Vec3::from(foot) - size * vec3(0.5, 0.0, 0.5);
         for sides in
@@ -81,13 +81,13 @@ impl Model {
         })
     }
 
-    pub fn and(mut self, other: Self) -> Self {
+    pub(crate) fn and(mut self, other: Self) -> Self {
         self.faces.extend(other.faces);
         self.solids.extend(other.solids);
         self
     }
 
-    pub fn moved(mut self, transform: Affine3A) -> Self {
+    pub(crate) fn moved(mut self, transform: Affine3A) -> Self {
         let points = self.faces.iter_mut().flat_map(|it| &mut it.corners);
         points.for_each(|it| *it = transform.transform_point3(*it));
         for solid in &mut self.solids {
@@ -97,35 +97,35 @@ impl Model {
         self
     }
 
-    pub fn scene(&self) -> Scene {
+    pub(crate) fn scene(&self) -> Scene {
         Scene { spare_triangles: 256, ..Scene::of_one_mesh(self.faces.clone()) }
     }
 
     /// How far a place on the floor is from the wall and from every part.
-    pub fn gap_to(&self, place: Vec3) -> f32 {
+    pub(crate) fn gap_to(&self, place: Vec3) -> f32 {
         let gaps =
             self.solids.iter().map(|[low, high]| (place.clamp(*low, *high) - place).with_y(0.0));
         gaps.map(Vec3::length).fold(if self.has_wall { place.z + 1.0 } else { f32::MAX }, f32::min)
     }
 }
 
-pub fn floor() -> Model {
+pub(crate) fn floor() -> Model {
     Model::default().panel(vec3(-8.0, 0.0, 8.0), Vec3::X * 16.0, Vec3::Z * -16.0, [4, 4], BEDROCK)
 }
 
 /// A floor that ends at a wall of so many faces.
-pub fn room(cells: [u32; 2]) -> Model {
+pub(crate) fn room(cells: [u32; 2]) -> Model {
     Model { has_wall: true, ..Model::default() }
         .panel(vec3(-8.0, 0.0, 8.0), Vec3::X * 16.0, Vec3::Z * -9.0, [4, 3], BEDROCK)
         .panel(vec3(-4.0, 0.0, -1.0), Vec3::X * 8.0, Vec3::Y * 3.0, cells, 0)
 }
 
-pub fn table() -> Model {
+pub(crate) fn table() -> Model {
     table_of([1.8, 0.72, 0.9], 0.06, 0.08, 0.1)
 }
 
 /// The height is that of its underside, and the legs are `inset` from its edges.
-pub fn table_of([width, height, depth]: [f32; 3], top: f32, leg: f32, inset: f32) -> Model {
+pub(crate) fn table_of([width, height, depth]: [f32; 3], top: f32, leg: f32, inset: f32) -> Model {
     let apart = [width, depth].map(|it| it - leg - 2.0 * inset);
     Model::default().block([0.0, height, 0.0], [width, top, depth]).legs(
         [0.0; 2],
@@ -134,14 +134,14 @@ pub fn table_of([width, height, depth]: [f32; 3], top: f32, leg: f32, inset: f32
     )
 }
 
-pub fn chair() -> Model {
+pub(crate) fn chair() -> Model {
     Model::default()
         .block([0.0, 0.42, 0.0], [0.45, 0.05, 0.45])
         .block([0.0, 0.47, 0.2], [0.45, 0.5, 0.05])
         .legs([0.0; 2], [0.38, 0.38], [0.05, 0.42, 0.05])
 }
 
-pub fn dining_set() -> Model {
+pub(crate) fn dining_set() -> Model {
     let chair_at = |x: f32, z: f32| {
         let turn = Affine3A::from_rotation_y(if z < 0.0 { TAU / 2.0 } else { 0.0 });
         chair().moved(Affine3A::from_translation(vec3(x, 0.0, z)) * turn)
@@ -150,7 +150,7 @@ pub fn dining_set() -> Model {
     laid.and(chair_at(0.35, 0.55)).and(chair_at(-0.35, 0.7)).and(chair_at(0.0, -0.55))
 }
 
-pub fn bed() -> Model {
+pub(crate) fn bed() -> Model {
     Model::default()
         .block([0.0, 0.0, -0.95], [1.5, 1.0, 0.08])
         .block([0.0, 0.2, 0.09], [1.5, 0.15, 2.0])
@@ -160,11 +160,11 @@ pub fn bed() -> Model {
         .block([1.1, 0.0, -0.75], [0.45, 0.5, 0.45])
 }
 
-pub fn sideboard() -> Model {
+pub(crate) fn sideboard() -> Model {
     Model::default().block([0.0, 0.0, -0.7], [5.0, 0.9, 0.5]).column([1.9, 0.9, -0.7], 0.1, 0.3)
 }
 
-pub fn bookcase() -> Model {
+pub(crate) fn bookcase() -> Model {
     let mut model = Model::default()
         .block([0.0, 0.0, -0.97], [1.6, 1.84, 0.02])
         .block([-0.82, 0.0, -0.8], [0.04, 1.84, 0.36])
@@ -180,7 +180,7 @@ pub fn bookcase() -> Model {
     model
 }
 
-pub fn pictures() -> Model {
+pub(crate) fn pictures() -> Model {
     let hang = |model: Model, corner: Vec3, width: f32, height: f32| {
         model.panel(corner, Vec3::X * width, Vec3::Y * height, [1, 1], 0)
     };
@@ -189,7 +189,7 @@ pub fn pictures() -> Model {
     hang(hang(framed, vec3(0.0, 0.5, -0.99), 0.8, 2.3), vec3(1.5, 1.4, -0.995), 0.4, 0.4)
 }
 
-pub fn rugs() -> Model {
+pub(crate) fn rugs() -> Model {
     let rug = |model: Model, corner: Vec3, width: f32, depth: f32| {
         model.panel(corner, Vec3::X * width, Vec3::Z * -depth, [1, 1], 0)
     };
@@ -198,7 +198,7 @@ pub fn rugs() -> Model {
         .and(table().moved(Affine3A::from_translation(Vec3::Y * 0.02)))
 }
 
-pub fn stairs() -> Model {
+pub(crate) fn stairs() -> Model {
     let step = |model: Model, step: u32| {
         model.block([-1.0 + 0.3 * step as f32, 0.0, -0.25], [0.3, 0.2 * (step + 1) as f32, 1.5])
     };
@@ -206,7 +206,7 @@ pub fn stairs() -> Model {
 }
 
 /// With crates and a table right behind it.
-pub fn thin_wall() -> Model {
+pub(crate) fn thin_wall() -> Model {
     let behind = table().moved(Affine3A::from_translation(vec3(-0.8, 0.0, -0.55)));
     behind
         .block([0.0, 0.0, 0.0], [4.0, 2.5, 0.1])
@@ -215,7 +215,7 @@ pub fn thin_wall() -> Model {
 }
 
 /// Small faces, as a character has.
-pub fn character(foot: Vec3) -> Model {
+pub(crate) fn character(foot: Vec3) -> Model {
     (0..6).fold(Model::default(), |model, ring| {
         model.column((foot + Vec3::Y * 0.28 * ring as f32).into(), 0.22, 0.28)
     })

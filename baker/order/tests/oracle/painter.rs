@@ -13,7 +13,7 @@ const NEAR: f32 = 0.1;
 
 /// A face in the world, as the console gets it.
 #[derive(Clone)]
-pub struct Drawn {
+pub(crate) struct Drawn {
     /// The face of its mesh that it is all or part of.
     pub source: usize,
     pub corners: Vec<Vec3>,
@@ -25,7 +25,7 @@ pub struct Drawn {
 }
 
 /// With `ordered`, the scene's faces as it says, and otherwise as they came.
-pub fn faces(scene: &Scene, ordered: Option<&[Vec<Piece>]>) -> Vec<Drawn> {
+pub(crate) fn faces(scene: &Scene, ordered: Option<&[Vec<Piece>]>) -> Vec<Drawn> {
     let mut drawn = Vec::new();
     for placement in &scene.placements {
         let mesh = &scene.meshes[placement.mesh];
@@ -61,7 +61,7 @@ pub fn faces(scene: &Scene, ordered: Option<&[Vec<Piece>]>) -> Vec<Drawn> {
 
 /// Which near faces are split.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Splitting {
+pub(crate) enum Splitting {
     /// As the console does with plain colours.
     Backing,
     /// As it may with textures.
@@ -69,7 +69,7 @@ pub enum Splitting {
 }
 
 #[derive(Clone, Default, Debug)]
-pub struct Tally {
+pub(crate) struct Tally {
     /// Pixels where there is scenery other than the ground, or a mover, to be seen.
     pub scenery: usize,
     pub mover: usize,
@@ -90,7 +90,13 @@ struct Pixel {
 }
 
 impl Tally {
-    pub fn add_view(&mut self, faces: &[Drawn], eye: Vec3, target: Vec3, splitting: Splitting) {
+    pub(crate) fn add_view(
+        &mut self,
+        faces: &[Drawn],
+        eye: Vec3,
+        target: Vec3,
+        splitting: Splitting,
+    ) {
         let view = Mat4::look_at_rh(eye, target, Vec3::Y);
         let empty =
             Pixel { depth: f32::MAX, face: 0, slot: i32::MAX, painted_depth: 0.0, painted_face: 0 };
@@ -143,12 +149,12 @@ impl Tally {
     }
 
     /// In percent of the scenery's pixels.
-    pub fn scenery_error(&self) -> f32 {
+    pub(crate) fn scenery_error(&self) -> f32 {
         100.0 * self.wrong_scenery as f32 / self.scenery.max(1) as f32
     }
 
     /// In percent of the mover's pixels.
-    pub fn mover_error(&self) -> f32 {
+    pub(crate) fn mover_error(&self) -> f32 {
         100.0 * self.wrong_mover as f32 / self.mover.max(1) as f32
     }
 }

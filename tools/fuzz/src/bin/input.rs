@@ -1,3 +1,5 @@
+//! The libFuzzer target for [`greybox_fuzz::input`].
+
 #![no_main]
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| greybox_fuzz::input(bytes));
