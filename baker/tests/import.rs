@@ -317,6 +317,10 @@ fn obj_files_as_exporters_write_them_keep_their_materials_and_colours() {
     assert_eq!([0, 1].map(|it| first.vertices[it].color), [Vec3::X, Vec3::ONE]);
     assert_eq!((first.vertices[0].uv, first.vertices[0].normal), (Vec2::new(0.5, 1.0), Vec3::Z));
 
+    let flat =
+        import(&[("a.obj", &format!("{SQUARE}vn 1.#QNAN 0 0\nf 1//1 2//1 3//1"))]).0.unwrap();
+    assert_eq!(flat.surfaces[0].vertices[0].normal, Vec3::Z);
+
     let painted = format!("{SQUARE}#MRGB ffff0000ff00ff00\n#MRGB ff0000ffff000000\nf 2 3 4");
     let colors =
         corners(&import(&[("a.obj", &painted)]).0.unwrap()).next().unwrap().map(|it| it.color);

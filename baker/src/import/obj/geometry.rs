@@ -32,6 +32,7 @@ impl Geometry {
         let mut text = String::new();
         for statement in statements(source) {
             match statement.keyword {
+                "vn" if has_nan(&statement) => text += "vn 0 0 0\n",
                 "v" | "vn" | "#MRGB" => {
                     text.extend([statement.keyword, " ", statement.data(), "\n"])
                 }
@@ -87,7 +88,6 @@ impl Geometry {
         let painted = painted.map_or(Vec3::ONE, |it| color(it) / self.full_scale);
         Ok(Vertex {
             position: vector(mesh.vertices[position]).as_vec3(),
-            // Exporters write NaN for a face with no area; such a normal is computed instead.
             normal: normal.as_vec3().normalize_or_zero(),
             uv: uv_index.map_or(Vec2::Y, |it| uv(&mesh.vertex_uv.values[it])),
             color: painted.clamp(Vec3::ZERO, Vec3::ONE),
@@ -144,12 +144,17 @@ fn check_face<'a>(face: &Statement<'a>) -> Result<&'a str> {
     }
 }
 
+/// Exporters write NaN, in many spellings, for the normal of a face with no area. It is computed.
+fn has_nan(normal: &Statement) -> bool {
+    normal.rest.to_lowercase().contains("nan")
+}
+
 /// The place of a number that `ufbx` has refused, or has found to be NaN or infinite.
 fn bad_number(source: &Arc<Source>) -> Option<Diagnostic> {
     statements(source).find_map(|statement| match statement.keyword {
         "v" => statement.check_numbers(3).err(),
         "vt" => statement.check_numbers(1).err(),
-        "vn" if !statement.rest.to_lowercase().contains("nan") => statement.check_numbers(3).err(),
+        "vn" if !has_nan(&statement) => statement.check_numbers(3).err(),
         _ => None,
     })
 }
