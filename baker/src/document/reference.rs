@@ -23,7 +23,7 @@ const INTRODUCTION: &str = "# Components and fields
 Every key of the project, scene, prefab, material, canvas, font, string and test files. [Scenes](scenes.md) explains the files themselves.
 A colour is `\"#rrggbb\"`, `\"#rgb\"` or `[r, g, b]` from 0 to 1. A range covers each number in a list.
 
-This page is generated from the declarations in `baker/src`. To refresh it, run `GREYBOX_BLESS=1 cargo test -p greybox-baker --test load`.
+This page is generated from the declarations in `baker/src`. To refresh it, run `GREYBOX_BLESS=1 cargo test --workspace --test load`.
 ";
 
 fn catalog() -> (Catalog, [Value; 8]) {

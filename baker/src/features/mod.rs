@@ -148,6 +148,11 @@ impl Components {
         .into_iter()
         .find_map(|(moves, reason)| moves.then_some(reason))
     }
+
+    /// Whether a component finds, spawns or destroys objects, which takes an identity for each.
+    pub(crate) fn needs_identities(&self) -> bool {
+        self.lua_behaviour.is_some()
+    }
 }
 
 record! {

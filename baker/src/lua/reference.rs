@@ -11,7 +11,7 @@ Everything that a script can call. [Scripts](scripts.md) explains how they run, 
 A type with `?` may be nil or left out. A `Color` is `\"#rrggbb\"`, `\"#rgb\"` or a `Vector3` of channels from 0 to 1.
 A type that ends in `Name` is a string that names something in the project.
 
-This page is generated from `runtime/pack/src/api`. To refresh it, run `GREYBOX_BLESS=1 cargo test -p greybox-baker --test load`.
+This page is generated from the declarations in `runtime/features`. To refresh it, run `GREYBOX_BLESS=1 cargo test --workspace --test load`.
 ";
 
 const VECTOR_TYPE: &str = "---@class Vector3

@@ -1,4 +1,4 @@
-//! What scripts know of objects: names, tags and pools.
+//! Objects' identities: their names, tags and pools.
 
 use greybox_pack::{ObjectId, Run};
 use greybox_scene::records::{Identity, Life, Pool, SceneSections, Tag};
@@ -9,14 +9,14 @@ use crate::lua::Names;
 use crate::storage::Growing;
 
 /// The identities, tags and pools. `behaviours` has the run of each object's scripts. A scene
-/// that has no script needs none of these.
+/// has none of these unless a component needs them.
 pub(crate) fn roster(
     context: Context,
     behaviours: &[Run],
     names: &mut Names,
 ) -> SceneSections<Growing> {
     let mut sections = SceneSections::<Growing>::default();
-    if behaviours.iter().all(|run| run.count == 0) {
+    if !context.hierarchy.entries().iter().any(|it| it.object.components.needs_identities()) {
         return sections;
     }
     for entry in context.hierarchy.entries() {
