@@ -5,6 +5,7 @@ mod disc;
 mod fields;
 mod fit;
 mod harness;
+mod host_tick;
 mod instruments;
 mod level;
 mod mednafen;

@@ -344,19 +344,20 @@ mod drawing {
                 stats.triangles_drawn = counts.drawn;
                 stats.triangles_dropped = counts.dropped;
             }
-            let rendered = self.platform.cycles();
-            stats.cycles.render = rendered.wrapping_sub(started);
+            stats.cycles.render = self.platform.cycles().wrapping_sub(started);
             if !self.ui.is_empty() {
-                self.draw_canvases(drawing, buffer_y);
-                stats.cycles.ui += self.platform.cycles().wrapping_sub(rendered);
+                stats.cycles.ui += self.draw_canvases(drawing, buffer_y);
             }
         }
 
+        /// Gives the cycles that it has taken.
         #[gate(ui, canvases)]
-        fn draw_canvases(&mut self, drawing: &mut Drawing, buffer_y: u16) {
+        fn draw_canvases(&mut self, drawing: &mut Drawing, buffer_y: u16) -> u32 {
+            let started = self.platform.cycles();
             self.ui.refresh(&self.session.state);
             self.ui.place_followers(self.scene.cameras, &mut self.scene.objects);
             drawing.canvases.draw(&self.ui, &mut drawing.renderer, buffer_y);
+            self.platform.cycles().wrapping_sub(started)
         }
     }
 }

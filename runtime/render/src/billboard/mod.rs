@@ -138,7 +138,7 @@ impl<'v> Billboards<'v> {
         pen.depths = in_units(settings.far).min(0xFFFF).saturating_sub(pen.near);
         pen.depth_shift = (unit_bits + 2 - DEPTH_BITS) as u32;
         pen.bias = batch.bias;
-        pen.width_shift = (14 + Appearance::WIDTH_BITS - unit_bits) as u32;
+        pen.width_shift = (13 + Appearance::WIDTH_BITS - unit_bits) as u32;
         pen.window = Bounds::around(batch.window);
         pen.palette = u32::from(batch.palette) << 16;
         pen.frame_span = [batch.frame_span[0].into(), u32::from(batch.frame_span[1]) << 8];
@@ -208,7 +208,7 @@ struct Pen {
     /// From four times a depth to 64ths of a metre.
     depth_shift: u32,
     bias: i32,
-    /// From a width times the GTE's quotient to pixels.
+    /// From a width times the GTE's quotient to half pixels.
     width_shift: u32,
     window: Bounds,
     /// `u32::MAX` if there is no fog.
@@ -231,7 +231,7 @@ impl Pen {
     #[inline(always)]
     fn pixels(&self, width: u32) -> u32 {
         let quotient = gte::read::<{ data::MAC0 }>() >> 2;
-        (((quotient * width) >> (read_now(&self.width_shift) - 1)) + 1) >> 1
+        (((quotient * width) >> read_now(&self.width_shift)) + 1) >> 1
     }
 
     /// A colour at this depth. `None` if the fog hides it.
