@@ -302,10 +302,10 @@ impl Diagnostics {
     }
 
     /// Runs `work` on each item in parallel. What they report keeps the order of the items.
-    pub fn in_parallel<I: Sync, T: Send>(
+    pub fn in_parallel<'i, I: Sync, T: Send>(
         &mut self,
-        items: &[I],
-        work: impl Fn(&I, &mut Self) -> Option<T> + Sync,
+        items: &'i [I],
+        work: impl Fn(&'i I, &mut Self) -> Option<T> + Sync,
     ) -> Vec<T> {
         let one = |item| {
             let mut own = Self::default();

@@ -12,7 +12,7 @@ use greybox_ui::records::{LIST_CONDITIONS, Lists};
 
 use crate::Options;
 use crate::diagnostic::Diagnostic;
-use crate::load::Settings;
+use crate::document::Settings;
 use crate::lua::Compiled;
 
 /// The project has music.

@@ -5,7 +5,8 @@ use std::path::Path;
 
 use glam::Vec3;
 use greybox_baker::diagnostic::Diagnostics;
-use greybox_baker::load::{self, *};
+use greybox_baker::document::{self, *};
+use greybox_baker::features::Scene;
 use proptest::prelude::*;
 use tempfile::TempDir;
 
@@ -21,7 +22,7 @@ fn folder(files: &[(&str, &str)]) -> TempDir {
 
 fn open(input: &Path) -> (Option<Project>, String) {
     let mut diagnostics = Diagnostics::default();
-    let project = load::project(input, &mut diagnostics);
+    let project = document::project(input, &mut diagnostics);
     assert!(project.is_some() || diagnostics.has_errors());
     (project, diagnostics.to_string())
 }
@@ -76,11 +77,23 @@ fn files_as_people_save_them_read_the_same() {
     loose.objects[0].components.mesh_renderer.as_mut().unwrap().mesh_type = None;
     let clean = scene(CLEAN);
     assert_eq!(loose, clean);
-    for text in [CLEAN.to_owned(), format!("\u{feff}{CLEAN}")] {
-        assert_eq!(scene(&text), clean);
-        for order in [u16::to_le_bytes, u16::to_be_bytes] {
-            assert_eq!(scene(text.encode_utf16().flat_map(order).collect::<Vec<_>>()), clean);
-        }
+    let marked = format!("\u{feff}{CLEAN}");
+    assert_eq!(scene(&marked), clean);
+    for order in [u16::to_le_bytes, u16::to_be_bytes] {
+        assert_eq!(scene(marked.encode_utf16().flat_map(order).collect::<Vec<_>>()), clean);
+    }
+}
+
+#[test]
+fn text_in_another_encoding_is_refused_at_its_line() {
+    let unmarked: Vec<_> = "{}".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let latin = b"{\r\"name\": \"Caf\xe9\"}";
+    for (bytes, words) in [(&unmarked[..], "a.scene.json:1:2"), (latin, "line 2 is not UTF-8")] {
+        let folder = folder(&[]);
+        let path = folder.path().join("a.scene.json");
+        fs::write(&path, bytes).unwrap();
+        let (_, said) = open(&path);
+        assert!(said.starts_with("error") && said.contains(words), "{said}");
     }
 }
 
@@ -192,7 +205,7 @@ fn a_model_alone_is_a_project_named_after_it() {
 
 #[test]
 fn every_default_and_bound_in_the_schema_loads() {
-    let schema = load::schema();
+    let schema = document::schema();
     let kinds = schema["$defs"]["components"]["properties"].as_object().unwrap();
     assert!(kinds.contains_key("camera"));
     for kind in kinds.keys() {
@@ -233,7 +246,7 @@ fn the_manual_s_example_scene_loads() {
 #[test]
 fn the_reference_pages_are_fresh() {
     let lua_api = greybox_baker::lua::reference_page(&greybox_game::api::API);
-    for (name, text) in [("components.md", load::reference_page()), ("lua-api.md", lua_api)] {
+    for (name, text) in [("components.md", document::reference_page()), ("lua-api.md", lua_api)] {
         let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs").join(name);
         if std::env::var_os("GREYBOX_BLESS").is_some() {
             fs::write(&path, &text).unwrap();

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use bytemuck::Zeroable;
 use glam::Vec3;
 use greybox_baker::diagnostic::Diagnostics;
-use greybox_baker::{bake, load};
+use greybox_baker::{document, pipeline};
 use greybox_console::card::{Fault, Frame, Transfer};
 use greybox_console::pad::{Buttons, Motors, PORTS, Pad, PadKind};
 use greybox_game::catalog::Catalog;
@@ -15,7 +15,7 @@ use greybox_pack::{ObjectId, math};
 use greybox_physics::records::collider::Character;
 use greybox_saves::records::MOST_BYTES;
 use greybox_saves::{CardPort, Mailbox, Saves, poll_driver};
-use greybox_script::{Config, Vm};
+use greybox_script::Vm;
 use greybox_scripting::Console;
 
 use crate::{Project, must};
@@ -45,9 +45,14 @@ impl Simulation {
     #[track_caller]
     pub fn new(project: &Project) -> Self {
         let mut diagnostics = Diagnostics::default();
-        let loaded = load::project(project.path(), &mut diagnostics);
+        let loaded = document::project(project.path(), &mut diagnostics);
         let scenes = loaded.map(|it| {
-            bake::scenes(&it, ARENA_BYTES, &greybox_baker::Options::new(&[]), &mut diagnostics)
+            pipeline::scenes(
+                &it,
+                &|_| ARENA_BYTES,
+                &greybox_baker::Options::new(&[]),
+                &mut diagnostics,
+            )
         });
         let scene = scenes.into_iter().flatten().next().filter(|_| !diagnostics.has_errors());
         let pack = must(scene.ok_or(&diagnostics)).pack;
@@ -62,13 +67,8 @@ impl Simulation {
         let mut driver = Box::pin(mailbox.card_driver(machine, &catalog.save, 1));
         let saves = Saves::new(mailbox, machine, leak(move || poll_driver(driver.as_mut())));
         let game = must(Game::new(pack, session, saves, machine).ok_or("no pack"));
-        let config = Config {
-            program: game.scripts.program,
-            heap: vec![0; game.scripts.settings.heap_words as usize].leak(),
-            fast_stack: leak([0; FAST_STACK_WORDS]),
-            cycle_budget: game.scripts.settings.cycle_budget,
-            clock: || 0,
-        };
+        let heap = vec![0; game.scripts.settings.heap_words as usize].leak();
+        let config = game.scripts.vm_config(heap, leak([0; FAST_STACK_WORDS]), || 0);
         // SAFETY: all of the memory is leaked, and the baker has compiled the program.
         let vm = must(unsafe { Vm::new(config) }.map_err(|error| format!("{error:?}")));
         Self { game, pad: Pad { kind: PadKind::Analog, ..Pad::DISCONNECTED }, vm, machine }

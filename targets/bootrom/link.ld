@@ -12,8 +12,6 @@ SECTIONS {
     . = 0x9FC00000;
     __text_start = .;
     /* The ROM has no Lua. */
-    __lua_start = 0;
-    __lua_end = 0;
 
     .text : {
         KEEP(*(.text.reset))

@@ -85,15 +85,13 @@ pub(crate) struct Mark(usize);
 
 type MarkAddress = fn(&Layout) -> u32;
 
-pub(crate) const MARKS: [(&str, MarkAddress); 14] = [
+pub(crate) const MARKS: [(&str, MarkAddress); 12] = [
     ("__text_start", |it| it.code.start),
     ("__text_end", |it| it.code.end),
     ("__gate_table_start", |it| it.table.start),
     ("__gate_table_end", |it| it.table.end),
     ("__crash_start", |it| it.span(Place::Crash).start),
     ("__crash_end", |it| it.span(Place::Crash).end),
-    ("__lua_start", |it| it.span(Place::LuaLoop).start),
-    ("__lua_end", |it| it.span(Place::LuaLoop).end),
     ("__bss_start", |it| it.zeroed.start),
     ("__bss_end", |it| it.zeroed.end),
     ("__arena_start", |it| it.zeroed.end),

@@ -1,5 +1,7 @@
 //! Choosing the pieces that are worth halving.
 
+use rayon::prelude::*;
+
 use crate::constraint::{self, Constraints};
 use crate::piece::{Outline, Pieces};
 use crate::sight::Side;
@@ -13,7 +15,7 @@ const LEAST_SHARE: f32 = 0.15;
 /// In metres: a shorter edge is not halved.
 const SHORTEST_EDGE: f32 = 0.3;
 
-pub struct Cut {
+pub(crate) struct Cut {
     pub piece: usize,
     pub edge: usize,
     /// What it adds to the scene, with those that close its T-junctions.
@@ -23,14 +25,14 @@ pub struct Cut {
 }
 
 /// The best cuts that together add at most `allowance` triangles.
-pub fn choose(
+pub(crate) fn choose(
     constraints: &Constraints,
     survey: &Survey,
     pieces: &Pieces,
     mut allowance: usize,
 ) -> Vec<Cut> {
     let cut = |piece: usize| best_cut(piece, constraints, survey, pieces);
-    let mut cuts: Vec<_> = (0..pieces.outlines.len()).filter_map(cut).collect();
+    let mut cuts: Vec<_> = (0..pieces.outlines.len()).into_par_iter().filter_map(cut).collect();
     cuts.sort_by(|a, b| b.gain.total_cmp(&a.gain));
     cuts.retain(|cut| {
         let is_chosen = cut.triangles <= allowance

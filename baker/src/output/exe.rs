@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
+use crate::document::Region;
 use crate::link::Resident;
-use crate::load::Region;
 
 const MAGIC: &[u8] = b"PS-X EXE";
 /// The header's size, and the unit of the block's.

@@ -6,7 +6,8 @@ use std::fs;
 use emu_tests::{InputScript, Run, console_build, keep_picture};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use greybox_baker::Options;
-use greybox_baker::load::{ReplayTest, ScriptPath};
+use greybox_baker::document::ReplayTest;
+use greybox_baker::features::ScriptPath;
 use greybox_toolchain::workspace_root;
 
 const SCOUT: &str = "function LateUpdate()
@@ -53,7 +54,8 @@ fn main() {
         let mut run = game.boot_disc();
         run.frames(1);
         route.split(';').for_each(|step| follow(&mut run, step.trim()));
-        run.machine().save_card(&card).expect("the card can be saved");
+        let image = run.machine().card().expect("the core has a card");
+        fs::write(&card, image).expect("the card can be saved");
         let input: &InputScript = run.input();
         fs::write(demo.join(format!("tests/{name}.input.txt")), input.to_string())
             .expect("the demo can be written");

@@ -3,7 +3,7 @@
 use std::fs;
 
 use emu_tests::{Error, InputScript, Options, PadKind, options};
-use greybox_baker::load::{Region, Settings, TickRate};
+use greybox_baker::document::{Region, Settings, TickRate};
 use greybox_emu::{Machine, Session};
 
 use crate::probe::{ORANGE, bake, scene, settings, small_game};
@@ -141,7 +141,7 @@ fn a_card_file_is_created_and_read_back() {
     let mut machine = Machine::boot(&game.path("exe"), &game.options).unwrap();
     assert!(machine.card().unwrap().starts_with(b"MC"));
     machine.card().unwrap()[0x2000] = 42;
-    machine.save_card(&path).unwrap();
+    fs::write(&path, machine.card().unwrap()).unwrap();
     assert_eq!(game.boot_exe().frames(1).machine().card().unwrap()[0x2000], 42);
 
     fs::write(&path, "notes").unwrap();

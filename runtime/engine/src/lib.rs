@@ -33,7 +33,8 @@ pub fn run() -> ! {
     let standard = if catalog.video == Video::PAL { Standard::Pal } else { Standard::Ntsc };
     let mut display = Display::new(standard);
     let mut sound = Sound::new(if catalog.medium == Medium::DISC { storage.tracks() } else { &[] });
-    let (memory, card_buffer) = memory::annex().split_first_chunk_mut().expect("low RAM has room");
+    let (memory, card_buffer) =
+        memory::low_ram().split_first_chunk_mut().expect("low RAM has room");
     let mut session = Session::new(catalog, storage.entries(), storage.tracks(), memory);
     let mailbox = Mailbox::new(card_buffer);
     let mut card_driver =

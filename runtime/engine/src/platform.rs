@@ -20,7 +20,7 @@ impl Console for PlayStation {
     }
 
     fn count_script_error(&self) {
-        host::count_script_error();
+        host::count_recoverable_error();
     }
 }
 

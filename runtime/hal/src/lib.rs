@@ -6,7 +6,8 @@
 
 pub mod block;
 pub mod cd;
-pub mod crash;
+mod cop0;
+mod crash;
 pub mod dma;
 pub mod gpu;
 pub mod gte;

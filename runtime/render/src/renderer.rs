@@ -93,7 +93,12 @@ pub struct Renderer<'a> {
 
 impl<'a> Renderer<'a> {
     /// Takes as much memory from `carve` as [`render_words`](crate::records::render_words) says.
-    pub fn new(scenery: &Scenery, mut carve: impl FnMut(usize) -> &'a mut [u32]) -> Self {
+    ///
+    /// # Safety
+    /// The loops follow the records' indices and offsets unchecked. The scenery's sections must be
+    /// as the baker wrote them, no index in them may be changed, and the renderer may draw only
+    /// that scenery, with the objects of the same pack.
+    pub unsafe fn new(scenery: &Scenery, mut carve: impl FnMut(usize) -> &'a mut [u32]) -> Self {
         let Scenery { settings, drawables, .. } = scenery;
         let frames =
             [(); 2].map(|()| Frame::new(carve(DEPTH_SLOTS), carve(settings.packet_words as usize)));

@@ -3,33 +3,34 @@
 use greybox_bytecode::library::{Base, Library};
 use greybox_bytecode::{Instruction, Name, Op, Shape, Value, tag};
 
-use crate::embedding::Host;
 use crate::error::{Result, Unwind};
 use crate::heap::Kind;
+use crate::host::Host;
+use crate::machine::Machine;
 use crate::stack::{FIRST_WINDOW, FRAME_HEADER};
-use crate::vm::Vm;
 
-pub const CLOSURE_ENTRY: u32 = 4;
-pub const CLOSURE_SHAPE: u32 = 8;
-pub const CLOSURE_GLOBALS: u32 = 12;
-pub const CLOSURE_CAPTURES: u32 = 16;
+pub(crate) const CLOSURE_ENTRY: u32 = 4;
+pub(crate) const CLOSURE_SHAPE: u32 = 8;
+pub(crate) const CLOSURE_GLOBALS: u32 = 12;
+pub(crate) const CLOSURE_CAPTURES: u32 = 16;
 
 /// Calls from Rust that may be in progress at once. Each takes some of the native stack.
-pub const DEEPEST_NESTING: u32 = 20;
+pub(crate) const DEEPEST_NESTING: u32 = 20;
 /// The longest chain of `__call`, `__index` or `__newindex` values.
-pub const LONGEST_CHAIN: u32 = 100;
+pub(crate) const LONGEST_CHAIN: u32 = 100;
 
 const PCALL: Value = Library::Base.function(Base::Pcall as u8);
 const XPCALL: Value = Library::Base.function(Base::Xpcall as u8);
 /// What a call from Rust looks like to the function that returns to it.
-pub const WANT_ALL: Instruction = Instruction::abc(Op::Call, 0, 0, 0);
+pub(crate) const WANT_ALL: Instruction = Instruction::abc(Op::Call, 0, 0, 0);
 const WANT_ONE: Instruction = Instruction::abc(Op::Call, 0, 0, 2);
 
 // The calling instruction lies on the stack, where it must not pass for a reference.
 const _: () = assert!(Op::Call as u8 == 0 && (Op::TailCall as u8) < 3);
 
-/// What a call from Rust interrupts. Stack places are offsets, because the stack may move.
-pub struct Interrupted {
+/// The state of a call while one from Rust is nested in it.
+/// Stack places are offsets, because the stack may move.
+pub(crate) struct OuterCall {
     pc: u32,
     base: u32,
     top: u32,
@@ -38,7 +39,7 @@ pub struct Interrupted {
     text_floor: u32,
 }
 
-impl Vm {
+impl Machine {
     pub(crate) fn new_closure(
         &mut self,
         entry: u32,
@@ -111,7 +112,7 @@ impl Vm {
             None => {
                 native.table -= Library::ALL.len() as u8;
                 self.burn(1000);
-                host.call(self, native)
+                self.call_host(host, native)
             }
         }?;
         self.finish_native(results);
@@ -211,72 +212,107 @@ impl Vm {
         Ok(())
     }
 
-    /// Calls a function and returns its first result, which the caller must keep alive if it
-    /// allocates. After a failure, [`Vm::report`] describes it and the VM is ready for more calls.
-    ///
-    /// From a native or a field accessor, the call shares the running call's budget.
+    /// Calls a function and returns its first result.
     #[inline(never)]
-    pub fn call(
+    pub(crate) fn call(
         &mut self,
         host: &mut dyn Host,
         function: Value,
         arguments: &[Value],
     ) -> Result<Value> {
         match *arguments {
-            [a] if self.depth == 0 => self.call_outermost(host, function, [a, Value::NIL], 1),
-            [a, b] if self.depth == 0 => self.call_outermost(host, function, [a, b], 2),
+            [a] => self.call_with_pair(host, function, [a, Value::NIL], 1),
+            [a, b] => self.call_with_pair(host, function, [a, b], 2),
             _ => self.call_handler(host, function, arguments),
         }
     }
 
-    /// [`Vm::call`] while no script is running, with the first `count` of two arguments. The rest
-    /// must be nil. There is nothing to save, and room is certain.
+    /// [`Machine::call`] with the first `count` of two arguments. The rest must be nil.
     #[inline(always)]
-    pub fn call_outermost(
+    pub(crate) fn call_with_pair(
         &mut self,
         host: &mut dyn Host,
         function: Value,
         arguments: [Value; 2],
         count: u32,
     ) -> Result<Value> {
-        if function.tag() != tag::CLOSURE {
+        if !self.can_call_directly(function) {
             return self.call_handler(host, function, &arguments[..count.min(2) as usize]);
         }
-        let slot = self.begin_outermost();
-        let (base, exit) = (slot + FRAME_HEADER, self.program.exit_stub());
-        self.memory.write(slot, [function.bits(), exit, WANT_ONE.0]);
-        self.memory.write(base, arguments);
-        let [entry, shape]: [u32; 2] = self.memory.read(function.payload() + CLOSURE_ENTRY);
-        let shape = Shape(shape);
-        if shape.is_variadic() || shape.frame_bytes() > FIRST_WINDOW - 2 * FRAME_HEADER {
-            return self.call_large(host, function, count);
+        if self.fits_first_window(function) {
+            self.call_directly(host, function, arguments)?;
+        } else {
+            self.call_large(host, function, arguments, count)?;
         }
-        (self.base, self.pc, self.top) = (base, entry, base);
+        Ok(self.memory.value(self.base))
+    }
+
+    /// Whether it is a Lua function and no script is running, so that there is nothing to save.
+    #[inline(always)]
+    pub(crate) fn can_call_directly(&self, function: Value) -> bool {
+        function.tag() == tag::CLOSURE && self.depth == 0
+    }
+
+    /// Whether the closure's frame needs neither more stack nor a block for extra arguments.
+    #[inline(always)]
+    pub(crate) fn fits_first_window(&self, closure: Value) -> bool {
+        let shape: Shape = self.memory.read(closure.payload() + CLOSURE_SHAPE);
+        !shape.is_variadic() && shape.frame_bytes() <= FIRST_WINDOW - 2 * FRAME_HEADER
+    }
+
+    /// Runs a closure that has passed both tests above. Its first result is left at the base.
+    #[inline(always)]
+    pub(crate) fn call_directly(
+        &mut self,
+        host: &mut dyn Host,
+        closure: Value,
+        arguments: [Value; 2],
+    ) -> Result<()> {
+        let base = self.begin_outermost(closure, arguments) + FRAME_HEADER;
+        self.pc = self.memory.word(closure.payload() + CLOSURE_ENTRY);
+        (self.base, self.top) = (base, base);
         let outcome = self.run(host);
         self.end_outermost();
-        outcome.map(|()| self.memory.value(self.base))
+        outcome
     }
 
     #[inline(never)]
-    fn call_large(&mut self, host: &mut dyn Host, function: Value, count: u32) -> Result<Value> {
-        (self.base, self.pc) = (self.fast_stack + FRAME_HEADER, self.program.exit_stub());
-        let outcome = self.enter(function, self.base, count).and_then(|()| self.run(host));
+    fn call_large(
+        &mut self,
+        host: &mut dyn Host,
+        closure: Value,
+        arguments: [Value; 2],
+        count: u32,
+    ) -> Result<()> {
+        self.base = self.begin_outermost(closure, arguments);
+        self.pc = self.program.exit_stub();
+        let outcome = self.enter(closure, self.base, count).and_then(|()| self.run(host));
         self.end_outermost();
-        outcome.map(|()| self.memory.value(self.base))
+        outcome
     }
 
-    /// Prepares the fast stack and the budget, and returns the first frame's base.
+    /// Prepares the budget, and the fast stack with a call of `function` on it. Returns the base of
+    /// the frame that stands for Rust, which is where that call lies.
     #[inline(always)]
-    fn begin_outermost(&mut self) -> u32 {
+    fn begin_outermost(&mut self, function: Value, [first, second]: [Value; 2]) -> u32 {
         let stack = self.fast_stack;
-        for word in 0..FIRST_WINDOW / 4 {
-            // A link of 0 marks the bottom of the stack.
-            self.memory.write(stack + word * 4, if word == 2 { 0 } else { Value::NIL.bits() });
+        let base = stack + FRAME_HEADER;
+        self.memory.write(base + 4, self.program.exit_stub());
+        self.memory.write(base, function);
+        self.memory.write(base + 8, WANT_ONE);
+        self.memory.write(base + FRAME_HEADER, first);
+        self.memory.write(base + FRAME_HEADER + 4, second);
+        for word in (2 * FRAME_HEADER + 8) / 4..FIRST_WINDOW / 4 {
+            self.memory.write(stack + word * 4, Value::NIL);
         }
+        self.memory.write(stack, Value::NIL);
+        self.memory.write(stack + 4, Value::NIL);
+        // A link of 0 marks the bottom of the stack.
+        self.memory.write(base - 4, 0u32);
         (self.stack, self.stack_limit) = (stack, stack + FIRST_WINDOW);
         self.depth = 1;
         self.budget.restart();
-        stack + FRAME_HEADER
+        base
     }
 
     #[inline(always)]
@@ -293,7 +329,7 @@ impl Vm {
         if self.depth != 0 {
             return body(self);
         }
-        self.base = self.begin_outermost();
+        self.base = self.begin_outermost(Value::NIL, [Value::NIL; 2]);
         (self.top, self.pc) = (self.base, self.program.exit_stub());
         let outcome = body(self);
         self.end_outermost();
@@ -301,13 +337,13 @@ impl Vm {
     }
 
     #[inline(never)]
-    pub(crate) fn interrupt(&mut self) -> Result<Interrupted> {
+    pub(crate) fn begin_nested_call(&mut self) -> Result<OuterCall> {
         if self.depth >= DEEPEST_NESTING {
             return Err(self.fail("stack overflow (too many nested calls from native code)", &[]));
         }
         self.charge(300)?;
         self.depth += 1;
-        Ok(Interrupted {
+        Ok(OuterCall {
             pc: self.pc,
             base: self.base - self.stack,
             top: self.top - self.stack,
@@ -318,7 +354,7 @@ impl Vm {
     }
 
     #[inline(never)]
-    pub(crate) fn restore(&mut self, state: &Interrupted) {
+    pub(crate) fn end_nested_call(&mut self, state: &OuterCall) {
         self.depth -= 1;
         (self.pc, self.base, self.top) =
             (state.pc, self.stack + state.base, self.stack + state.top);
@@ -326,9 +362,9 @@ impl Vm {
         (self.argument_count, self.text_floor) = (state.argument_count, state.text_floor);
     }
 
-    /// Like [`Vm::call`], for up to 8 results.
+    /// Like [`Machine::call`], for up to 8 results.
     #[inline(never)]
-    pub fn call_into(
+    pub(crate) fn call_into(
         &mut self,
         host: &mut dyn Host,
         function: Value,
@@ -344,7 +380,7 @@ impl Vm {
         let (count, wanted) = (arguments.len() as u32, results.len().min(8) as u32);
         let bytes = 2 * FRAME_HEADER + count.max(wanted) * 4;
         let start = self.reserve_for(self.free_slot(), bytes, function, arguments)?;
-        let state = self.interrupt()?;
+        let state = self.begin_nested_call()?;
         let slot = start + FRAME_HEADER;
         self.memory.write(start, [0, self.pc, slot - self.base, function.bits()]);
         for (index, &argument) in arguments.iter().enumerate() {
@@ -358,7 +394,7 @@ impl Vm {
                 *result = self.memory.value(self.base + index as u32 * 4);
             }
         }
-        self.restore(&state);
+        self.end_nested_call(&state);
         outcome
     }
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::{Error, Result, anyhow, bail, ensure};
 use clap::ValueEnum;
 use greybox_baker::diagnostic::{Diagnostic, Diagnostics, Severity};
-use greybox_baker::load::{self, Project, Sources, enclosing_project};
+use greybox_baker::document::{self, Project, Sources, enclosing_project};
 use greybox_baker::output::{Budget, Choice, Game, GameFile, License};
 use greybox_baker::{Cache, Options};
 use greybox_emu::InputScript;
@@ -19,13 +19,13 @@ use crate::write::{Force, Kind, Output, Rule, folder_within};
 use crate::{console, terminal};
 
 /// The default output folder, beside the input.
-pub const BUILD: &str = "build";
+pub(crate) const BUILD: &str = "build";
 /// The default for one scene or model that has its project's name.
 const SCENE_BUILD: &str = "build/scene";
 const BAR_CELLS: usize = 20;
 
 #[derive(Clone, clap::Args)]
-pub struct Source {
+pub(crate) struct Source {
     /// A project folder, a *.scene.json file or a model; run also takes a .cue or an .exe
     #[arg(default_value = ".", value_name = "INPUT")]
     pub path: PathBuf,
@@ -49,7 +49,7 @@ enum Layer {
 }
 
 #[derive(clap::Args)]
-pub struct Check {
+pub(crate) struct Check {
     #[command(flatten)]
     source: Source,
     /// With json, everything goes to standard output, an object a line
@@ -65,7 +65,7 @@ enum Format {
 
 #[derive(clap::Args)]
 #[group(id = "bake")]
-pub struct Arguments {
+pub(crate) struct Arguments {
     #[command(flatten)]
     check: Check,
     /// Where to write [default: build/ in the project]
@@ -83,7 +83,7 @@ pub struct Arguments {
 
 /// What one command adds to a bake.
 #[derive(Default)]
-pub struct Fitting<'a> {
+pub(crate) struct Fitting<'a> {
     pub instruments: Instruments,
     pub cues: &'a [Cue],
     pub change: Option<&'a (dyn Fn(&mut Project) + Sync)>,
@@ -93,13 +93,13 @@ pub struct Fitting<'a> {
 
 impl Source {
     /// Bakes in memory, and shows the diagnostics.
-    pub fn game(&self, fitting: &Fitting) -> Result<Game> {
+    pub(crate) fn game(&self, fitting: &Fitting) -> Result<Game> {
         let (game, diagnostics) = self.bake(fitting)?;
         terminal::show_all(&diagnostics);
         game.ok_or_else(|| self.failure(&diagnostics))
     }
 
-    pub fn bake(&self, fitting: &Fitting) -> Result<(Option<Game>, Diagnostics)> {
+    pub(crate) fn bake(&self, fitting: &Fitting) -> Result<(Option<Game>, Diagnostics)> {
         let license = self.license.as_deref().map(License::load).transpose().map_err(Error::msg)?;
         let layer = |layer: &Layer| match layer {
             Layer::Statistics => Instruments::STATISTICS | Instruments::PROFILER,
@@ -121,7 +121,7 @@ impl Source {
         Ok(greybox_baker::bake_changed(&self.path, &options, fitting.change.unwrap_or(&|_| ())))
     }
 
-    pub fn failure(&self, diagnostics: &Diagnostics) -> Error {
+    pub(crate) fn failure(&self, diagnostics: &Diagnostics) -> Error {
         let count = diagnostics.iter().filter(|one| one.severity == Severity::Error).count();
         anyhow!(
             "{} has {count} {}",
@@ -130,19 +130,19 @@ impl Source {
         )
     }
 
-    pub fn folder(&self) -> &Path {
+    pub(crate) fn folder(&self) -> &Path {
         let parent = self.path.parent().filter(|it| !it.as_os_str().is_empty());
         if self.path.is_dir() { &self.path } else { parent.unwrap_or(Path::new(".")) }
     }
 
     /// Whether it is a whole project, and not one scene, a model or a baked game.
-    pub fn is_project(&self) -> bool {
+    pub(crate) fn is_project(&self) -> bool {
         let name = self.path.file_name().unwrap_or_default();
         self.path.is_dir() || name.eq_ignore_ascii_case("greybox.json")
     }
 
     /// The files that its arguments name.
-    pub fn named_files(&self) -> Vec<PathBuf> {
+    pub(crate) fn named_files(&self) -> Vec<PathBuf> {
         let is_disc = self.path.extension().is_some_and(|extension| {
             extension.eq_ignore_ascii_case("cue") || extension.eq_ignore_ascii_case("bin")
         });
@@ -151,17 +151,26 @@ impl Source {
     }
 
     /// That of the default output folder, unless a link leads that elsewhere.
-    pub fn cache(&self) -> Arc<Cache> {
+    pub(crate) fn cache(&self) -> Arc<Cache> {
         let build = folder_within(self.folder(), BUILD.as_ref());
         build.map(|build| Cache::of_output(&build)).unwrap_or_default().into()
     }
 
     /// Whether it is one scene or model, whose `game` has the same name as its project's.
     fn has_name_of_project(&self, game: &Game) -> bool {
-        let folder = enclosing_project(self.folder()).filter(|_| !self.is_project());
-        let project = folder.and_then(|it| load::project(&it, &mut Diagnostics::default()));
-        // Some file systems ignore letter case.
-        project.is_some_and(|it| it.settings.name.to_lowercase() == game.name.to_lowercase())
+        let project = enclosing_project(self.folder()).filter(|_| !self.is_project());
+        project.and_then(|it| name_of(&it)).is_some_and(|name| game.is_named(&name))
+    }
+
+    /// Whether it is one scene or model, whose `game` may replace a project's disc in `folder`.
+    fn endangers_project(&self, game: &Game, folder: &Path) -> bool {
+        let may_share_name = || {
+            let mut projects = [self.folder(), folder].into_iter().filter_map(enclosing_project);
+            projects.any(|it| name_of(&it).is_none_or(|name| game.is_named(&name)))
+        };
+        !self.is_project()
+            && game.path(folder, "bin").exists()
+            && game.replaces_project(folder).unwrap_or_else(may_share_name)
     }
 
     /// Bakes, and adds a note for each file from outside the project, since the disc gives it away.
@@ -174,6 +183,11 @@ impl Source {
         }
         Ok((game, diagnostics))
     }
+}
+
+/// `None` if the project has errors.
+fn name_of(project: &Path) -> Option<String> {
+    document::project(project, &mut Diagnostics::default()).map(|it| it.settings.name)
 }
 
 impl Check {
@@ -212,17 +226,23 @@ impl Check {
     }
 }
 
-pub fn check(check: &Check) -> Result<()> {
+pub(crate) fn check(check: &Check) -> Result<()> {
     check.run(&Fitting::default(), |_| Ok(Vec::new()))
 }
 
-pub fn bake(arguments: &Arguments) -> Result<()> {
+pub(crate) fn bake(arguments: &Arguments) -> Result<()> {
     let Arguments { check, out, input, .. } = arguments;
+    if let Some(out) = out.as_ref().filter(|it| it.exists()) {
+        ensure!(out.is_dir(), "cannot write into {}: it is not a folder", out.display());
+    }
     let cache = match out {
         Some(out) => Cache::of_output(out).into(),
         None => check.source.cache(),
     };
     let script = input.as_deref().map(InputScript::load).transpose()?;
+    if let Some(input) = input {
+        check.source.sources.add(input);
+    }
     let fitting = Fitting {
         instruments: script.iter().map(|_| Instruments::PLAYBACK | Instruments::ATTRACT).collect(),
         cues: &script.unwrap_or_default().cues(&BTreeMap::new()),
@@ -230,7 +250,7 @@ pub fn bake(arguments: &Arguments) -> Result<()> {
         cache: Some(cache.clone()),
     };
     check.run(&fitting, |game| {
-        let mut rule = Rule::after_baking(&check.source, arguments.force).reading([input.as_ref()]);
+        let mut rule = Rule::after_baking(&check.source, arguments.force);
         let (folder, files) = arguments.output_folder(game, &mut rule)?;
         let elf = rule.option(&arguments.elf, Kind::Elf)?;
         if let Some(elf) = elf.as_ref().filter(|elf| files.iter().any(|it| it.path() == elf.path()))
@@ -251,27 +271,28 @@ impl Arguments {
     /// The folder for `game`, and its files there once the rule has allowed each.
     fn output_folder(&self, game: &Game, rule: &mut Rule) -> Result<(PathBuf, Vec<Output>)> {
         let source = &self.check.source;
-        let has_name_of_project = source.has_name_of_project(game);
+        let build = source.folder().join(BUILD);
         let (root, place) = match &self.out {
             Some(out) => (out.as_path(), ""),
-            None if has_name_of_project => (source.folder(), SCENE_BUILD),
+            None if source.has_name_of_project(game) || source.endangers_project(game, &build) => {
+                (source.folder(), SCENE_BUILD)
+            }
             None => (source.folder(), BUILD),
         };
         let mut files = Vec::new();
         for file in GameFile::ALL {
             files.push(rule.within(root, game.file(place.as_ref(), file).0, Kind::Game(file))?);
         }
-        let Some(out) = &self.out else {
-            return Ok((root.strip_prefix(".").unwrap_or(root).join(place), files));
+        let folder = match &self.out {
+            Some(out) => out.clone(),
+            None => root.strip_prefix(".").unwrap_or(root).join(place),
         };
-        let disc = game.path(out, "bin");
-        let holds_project = has_name_of_project && disc.exists() && !game.replaces_lone_bake(out);
         ensure!(
-            !holds_project || rule.is_forced(),
+            rule.is_forced() || !source.endangers_project(game, &folder),
             "cannot write {}: it is the whole project's disc; --force replaces it",
-            disc.display()
+            game.path(&folder, "bin").display()
         );
-        Ok((out.clone(), files))
+        Ok((folder, files))
     }
 }
 

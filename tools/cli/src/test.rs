@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use greybox_baker::diagnostic::{Diagnostics, Severity};
-use greybox_baker::load::{self, Recording, ReplayTest, TestPad, TickRate};
+use greybox_baker::document::{self, Recording, ReplayTest, TestPad, TickRate};
 use greybox_duckstation::{Console, DuckStation, Limit};
 use greybox_emu::{InputScript, Options, PadKind, Screenshot, Session, take_stdout};
 use greybox_game::instruments::{Instruments, Mark};
@@ -30,7 +30,7 @@ const RESULTS_FOLDER: &str = "build/tests";
 
 #[derive(clap::Args)]
 #[group(id = "test")]
-pub struct Arguments {
+pub(crate) struct Arguments {
     #[command(flatten)]
     source: Source,
     /// Run only the tests whose names hold this, and those that they follow
@@ -74,11 +74,12 @@ struct Ending {
     new_goldens: Vec<(u32, Screenshot)>,
 }
 
-pub fn test(arguments: &Arguments) -> Result<()> {
+pub(crate) fn test(arguments: &Arguments) -> Result<()> {
     let Arguments { source, only, .. } = arguments;
     let mut diagnostics = Diagnostics::default();
-    let project = load::project(&source.path, &mut diagnostics);
-    let tests = project.as_ref().map(|it| load::tests(it, &mut diagnostics)).unwrap_or_default();
+    let project = document::project(&source.path, &mut diagnostics);
+    let tests =
+        project.as_ref().map(|it| document::tests(it, &mut diagnostics)).unwrap_or_default();
     let Some(project) = project.filter(|_| !diagnostics.has_errors()) else {
         terminal::show_all(&diagnostics);
         return Err(source.failure(&diagnostics));

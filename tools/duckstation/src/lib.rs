@@ -31,8 +31,13 @@ const DUMP_INTERVAL: u32 = 60;
 const POLL_INTERVAL: Duration = Duration::from_millis(20);
 /// DuckStation writes a card's file five emulated seconds after the game does, or when it is closed.
 const CARD_DELAY: Duration = Duration::from_secs(7);
+/// Time to close, and for the user to answer if it asks about a save that is under way.
+#[cfg(unix)]
+const CLOSING_TIME: Duration = Duration::from_secs(20);
 
+/// The user's own copy of the emulator.
 pub struct DuckStation {
+    /// Absolute, with links followed.
     pub program: PathBuf,
     is_interrupted: Option<fn() -> bool>,
 }
@@ -50,7 +55,9 @@ pub struct Console<'a> {
 /// When to give up on a game that has not quit.
 #[derive(Clone, Copy)]
 pub struct Limit {
+    /// Video frames from power-on. Only `duckstation-regtest` counts them.
     pub frames: u32,
+    /// By the host's clock.
     pub time: Duration,
 }
 
@@ -85,6 +92,7 @@ impl DuckStation {
         Self { is_interrupted: Some(is_interrupted), ..self }
     }
 
+    /// Whether it is the program without a window, going by its file's name.
     pub fn is_regtest(&self) -> bool {
         self.program.file_name().is_some_and(|name| name.to_string_lossy().contains("regtest"))
     }
@@ -149,11 +157,11 @@ impl DuckStation {
             std::os::unix::process::CommandExt::process_group(&mut command, 0);
         }
         let mut running = self.start(command, console)?;
-        let transcript = running.watch(&stage, time, print)?;
+        let transcript = running.watch(&stage, time, print);
         if console.card.is_some() {
-            running.wait_at_most(CARD_DELAY)?;
+            running.close()?;
         }
-        Ok(transcript)
+        transcript
     }
 
     fn stage(&self, console: &Console) -> Result<Stage> {
@@ -213,6 +221,19 @@ impl Running {
         }
     }
 
+    /// Lets it write its card and exit by itself.
+    fn close(&mut self) -> Result<()> {
+        // Asked to exit with a write waiting, versions since August 2024 pause and put a question.
+        self.wait_at_most(CARD_DELAY)?;
+        #[cfg(unix)]
+        if self.child.try_wait()?.is_none() {
+            // SAFETY: the child has not been reaped, so the id is still its own.
+            unsafe { libc::kill(self.child.id() as libc::pid_t, libc::SIGTERM) };
+            self.wait_at_most(CLOSING_TIME)?;
+        }
+        Ok(())
+    }
+
     fn wait_at_most(&mut self, time: Duration) -> Result<()> {
         let began = Instant::now();
         while self.child.try_wait()?.is_none() && began.elapsed() < time {
@@ -238,10 +259,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn an_interrupted_game_has_time_to_write_its_card_and_is_then_ended() {
+    fn an_interrupted_game_is_closed_so_that_it_writes_its_card() {
         let folder = tempfile::tempdir().unwrap();
         let (program, card) = (folder.path().join("duckstation-qt"), folder.path().join("card"));
-        let script = format!("#!/bin/sh\nsleep 5; echo $$ > '{}'; exec sleep 60", card.display());
+        let script = format!(
+            "#!/bin/sh\ntrap \"echo $$ > '{}'; exit\" TERM; while :; do sleep 0.1; done",
+            card.display()
+        );
         fs::write(&program, script).unwrap();
         fs::set_permissions(&program, fs::Permissions::from_mode(0o755)).unwrap();
         let duckstation = DuckStation { program, is_interrupted: None }.stopping_when(|| true);

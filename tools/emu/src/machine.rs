@@ -2,17 +2,19 @@
 
 use std::ffi::{CStr, CString};
 use std::fs;
-use std::io::{ErrorKind, Write};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use greybox_console::host_link as host;
-use tempfile::{NamedTempFile, TempDir};
+use tempfile::TempDir;
 
 use crate::libretro::{Core, Frontend};
 use crate::{Error, FindProgram, InputScript, PadKind, PadState, Result, Screenshot, media};
 
 pub(crate) const RAM_BYTES: usize = 2 * 1024 * 1024;
+/// The exact length of a BIOS or boot ROM.
 pub const BIOS_BYTES: usize = 512 * 1024;
+/// The exact length of a raw memory card image.
 pub const CARD_BYTES: usize = 128 * 1024;
 /// The names under which cores look for each region's BIOS.
 const BIOS_NAMES: [&str; 3] = ["scph5500.bin", "scph5501.bin", "scph5502.bin"];
@@ -52,9 +54,11 @@ pub struct Options {
     pub core: Option<PathBuf>,
     /// Core options by key, which override the harness's own.
     pub core_options: Vec<(String, String)>,
+    /// What is in both controller ports at power-on.
     pub pad: PadKind,
     /// The memory card in slot 1. It is blank if this is `None` or the file does not exist yet.
     pub card: Option<PathBuf>,
+    /// What is pressed in each tick. Only a [`crate::Session`] reads it.
     pub input: InputScript,
     /// For the names of functions in crash reports and samples.
     pub program: Option<FindProgram>,
@@ -65,6 +69,7 @@ pub struct Options {
 }
 
 impl Options {
+    /// Analog pads that lie still, a blank card, and the first core that is found.
     pub fn new(bios: impl Into<Vec<u8>>) -> Self {
         Self {
             bios: bios.into(),
@@ -87,6 +92,7 @@ impl Options {
     }
 }
 
+/// A console in a libretro core. It knows nothing of the program that it runs.
 pub struct Machine {
     core: Core,
     core_path: PathBuf,
@@ -148,7 +154,7 @@ impl Machine {
     }
 
     /// Runs one video frame with the pads held like this, and returns its sound.
-    pub fn run_frame(&mut self, pads: [PadState; 2]) -> &[[i16; 2]] {
+    pub(crate) fn run_frame(&mut self, pads: [PadState; 2]) -> &[[i16; 2]] {
         // Some cores cannot unplug a pad, but it can at least lie still.
         self.core.frontend.pads = if self.pad == PadKind::None { Default::default() } else { pads };
         self.core.frontend.audio.clear();
@@ -222,24 +228,6 @@ impl Machine {
     pub fn set_lid_open(&mut self, open: bool) -> Result<()> {
         let moved = self.core.set_lid_open(open).then_some(());
         moved.ok_or_else(|| Error::file(&self.core_path, "this core cannot move the lid"))
-    }
-
-    /// Writes the card in slot 1 to `path`. A failure leaves the old file whole.
-    pub fn save_card(&mut self, path: &Path) -> Result<()> {
-        let card = &*self.card()?;
-        if fs::read(path).is_ok_and(|old| old == card) {
-            return Ok(());
-        }
-        let replace = || -> std::io::Result<()> {
-            let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-            let mut file = NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
-            file.write_all(card)?;
-            if let Ok(old) = fs::metadata(&path) {
-                file.as_file().set_permissions(old.permissions())?;
-            }
-            file.persist(&path).map(drop).map_err(|error| error.error)
-        };
-        replace().map_err(|error| Error::file(path, format!("cannot save the card: {error}")))
     }
 
     fn insert_card(&mut self, path: &Path) -> Result<()> {

@@ -17,6 +17,7 @@ const FIRST_FRAME_SECONDS: u32 = 60;
 /// Emulated seconds in which a full queue of the largest saves is written.
 const SAVING_SECONDS: u32 = 600;
 
+/// A [`Machine`] that runs a Greybox program, whose log, statistics and failures it collects.
 pub struct Session {
     machine: Machine,
     input: InputScript,
@@ -44,6 +45,7 @@ pub struct Sample {
     pub frame: usize,
     /// The engine's function, if [`Options::program`] knows it.
     pub function: Option<Arc<str>>,
+    /// The line of the script that was running, if one was.
     pub lua: Option<LuaPlace>,
 }
 
@@ -119,12 +121,21 @@ impl Session {
     }
 
     /// Runs until the changes that the game has so far asked of its memory card have ended, so
-    /// that switching off loses none.
-    pub fn finish_saves(&mut self) -> Result<()> {
-        let asked = self.link.card_changes_asked;
-        self.run_until(SAVING_SECONDS * self.frame_rate, |session| {
-            session.link.card_changes_ended >= asked
-        })
+    /// that switching off loses none. `after_frame` can store the card as it changes.
+    pub fn finish_saves<E: From<Error>>(
+        &mut self,
+        mut after_frame: impl FnMut(&mut Machine) -> std::result::Result<(), E>,
+    ) -> std::result::Result<(), E> {
+        let (asked, limit) = (self.link.card_changes_asked, SAVING_SECONDS * self.frame_rate);
+        for _ in 0..limit {
+            if self.link.card_changes_ended >= asked {
+                return Ok(());
+            }
+            let outcome = self.step();
+            after_frame(&mut self.machine)?;
+            outcome?;
+        }
+        Err(Error::Timeout { frames: limit }.into())
     }
 
     /// Holds the pads like this from the next tick on, in place of the input script.
@@ -154,13 +165,15 @@ impl Session {
 
     /// How many scripts have failed. The log says why.
     pub fn script_errors(&self) -> u32 {
-        self.link.script_errors
+        self.link.recoverable_errors
     }
 
+    /// All that the program has printed.
     pub fn log(&self) -> Cow<'_, str> {
         String::from_utf8_lossy(&self.log)
     }
 
+    /// [`Self::log`] as it was written, since a script may print any bytes.
     pub fn log_bytes(&self) -> &[u8] {
         &self.log
     }
@@ -196,6 +209,7 @@ impl Session {
         Ok(4 * stack.skip_while(|word| *word == host::UNUSED_STACK).count())
     }
 
+    /// The picture of the last video frame.
     pub fn screenshot(&self) -> Screenshot {
         self.machine.screenshot()
     }
@@ -241,8 +255,8 @@ impl Session {
         }
         let first = samples_read.max(link.samples_taken.saturating_sub(host::SAMPLES as u32));
         for index in (first..link.samples_taken).filter(|_| link.state == State::RUNNING) {
-            let host::Sample { address, lua_pc } = link.samples[index as usize % host::SAMPLES];
-            let lua = symbols::lua_place(ram, link.lua_program, lua_pc);
+            let host::Sample { address, watched } = link.samples[index as usize % host::SAMPLES];
+            let lua = symbols::lua_place(ram, link.watch_origin, watched);
             let functions =
                 self.functions.get_or_insert_with(|| Functions::new(self.program.as_ref(), ram));
             let function = functions.at(address).cloned();

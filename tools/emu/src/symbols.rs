@@ -51,13 +51,16 @@ impl Functions {
 /// A line of a script.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct LuaPlace {
+    /// As the project names it.
     pub file: String,
+    /// Its name, or words for where it is if it has none.
     pub function: String,
+    /// Counted from 1.
     pub line: u16,
 }
 
 /// Where `pc` is in the Lua program that starts at `program`.
-pub fn lua_place(ram: &[u8], program: u32, pc: u32) -> Option<LuaPlace> {
+pub(crate) fn lua_place(ram: &[u8], program: u32, pc: u32) -> Option<LuaPlace> {
     fn read<T: Pod>(program: &[u8], offset: u32, index: u32) -> Option<T> {
         let start = offset as usize + index as usize * size_of::<T>();
         program.get(start..start + size_of::<T>()).map(bytemuck::pod_read_unaligned)

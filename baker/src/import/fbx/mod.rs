@@ -14,14 +14,14 @@ use super::faces::Faces;
 use super::pictures::Pictures;
 use super::{MAX_FILE_BYTES, MAX_TRIANGLES, Rig, Skinning, too_many_triangles};
 use crate::diagnostic::{Diagnostic, Diagnostics, Place};
-use crate::load::files;
+use crate::document::files;
 
 /// A few bytes of a damaged file can ask for any amount.
 const MAX_MEMORY_BYTES: usize = 1 << 30;
 
 type Result<T> = std::result::Result<T, Diagnostic>;
 
-pub fn import(
+pub(crate) fn import(
     path: &Path,
     skinning: Skinning,
     pictures: &mut Pictures,
@@ -50,7 +50,7 @@ fn options(skinning: Skinning) -> LoadOpts<'static> {
     }
 }
 
-fn bounded_memory() -> AllocatorOpts {
+pub(super) fn bounded_memory() -> AllocatorOpts {
     AllocatorOpts { memory_limit: MAX_MEMORY_BYTES, ..AllocatorOpts::default() }
 }
 
@@ -114,7 +114,7 @@ fn read(
     Ok(rig)
 }
 
-fn vector(vector: ufbx::Vec3) -> DVec3 {
+pub(super) fn vector(vector: ufbx::Vec3) -> DVec3 {
     DVec3::new(vector.x, vector.y, vector.z)
 }
 

@@ -1,6 +1,5 @@
 //! A parsed file and the buffers that it names.
 
-use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
@@ -18,15 +17,15 @@ use serde_json::{Value, json};
 
 use super::Result;
 use crate::diagnostic::Diagnostic;
+use crate::document::files;
 use crate::import::{MAX_FILE_BYTES, Picture, companion};
-use crate::load::files;
 
 const GLB_HEADER_BYTES: usize = 12;
 /// Read here, or of no effect on a model's shape and base colour.
 const HARMLESS_EXTENSIONS: [&str; 4] =
     ["KHR_texture_transform", "KHR_mesh_quantization", "KHR_lights_punctual", "KHR_materials_"];
 
-pub struct Document<'a> {
+pub(crate) struct Document<'a> {
     pub path: &'a Path,
     pub root: Root,
     /// For what `root` leaves out: custom properties, cameras and lights.
@@ -37,16 +36,16 @@ pub struct Document<'a> {
     buffers: Vec<Result<Vec<u8>>>,
 }
 
-pub enum Resource {
+pub(crate) enum Resource {
     Embedded(Vec<u8>),
     File(PathBuf),
 }
 
-pub fn damaged(what: impl Display) -> Diagnostic {
+pub(crate) fn damaged(what: impl Display) -> Diagnostic {
     Diagnostic::error(format!("not valid glTF: {what}")).cure("export the model again")
 }
 
-pub fn valid<T: Copy>(value: &Checked<T>, what: &str) -> Result<T> {
+pub(crate) fn valid<T: Copy>(value: &Checked<T>, what: &str) -> Result<T> {
     match value {
         Checked::Valid(value) => Ok(*value),
         Checked::Invalid => Err(damaged(format!("unknown {what}"))),
@@ -54,7 +53,7 @@ pub fn valid<T: Copy>(value: &Checked<T>, what: &str) -> Result<T> {
 }
 
 impl<'a> Document<'a> {
-    pub fn open(path: &'a Path) -> Result<Self> {
+    pub(crate) fn open(path: &'a Path) -> Result<Self> {
         let bytes = files::read_bytes(path, MAX_FILE_BYTES)?;
         let ((root, json), mut chunk) = if bytes.starts_with(b"glTF") {
             let length = bytes.get(8..).and_then(|rest| rest.first_chunk().copied());
@@ -80,7 +79,7 @@ impl<'a> Document<'a> {
         Ok(Self { path, root, json, pictures, buffers })
     }
 
-    pub fn get<T>(&self, index: Index<T>) -> Result<&T>
+    pub(crate) fn get<T>(&self, index: Index<T>) -> Result<&T>
     where
         Root: Get<T>,
     {
@@ -90,7 +89,7 @@ impl<'a> Document<'a> {
         })
     }
 
-    pub fn bytes(&self, view: &View) -> Result<&[u8]> {
+    pub(crate) fn bytes(&self, view: &View) -> Result<&[u8]> {
         self.get(view.buffer)?;
         let buffer = self.buffers[view.buffer.value()].as_ref().map_err(Diagnostic::clone)?;
         let rest = buffer.get(view.byte_offset.unwrap_or_default().0 as usize..);
@@ -99,7 +98,7 @@ impl<'a> Document<'a> {
     }
 }
 
-pub fn resource(model: &Path, uri: &str) -> Result<Resource> {
+pub(crate) fn resource(model: &Path, uri: &str) -> Result<Resource> {
     if let Some(data) = uri.strip_prefix("data:") {
         let (kind, data) = data.split_once(',').ok_or_else(|| damaged("a data URI has no data"))?;
         let bytes = if kind.ends_with(";base64") {
@@ -115,11 +114,7 @@ pub fn resource(model: &Path, uri: &str) -> Result<Resource> {
 }
 
 fn parse(bytes: &[u8]) -> Result<(Root, Value)> {
-    // Embedded buffers make the text large, so the usual kind is not copied.
-    let text = match str::from_utf8(bytes) {
-        Ok(text) if text.starts_with('{') && bytes.get(1) != Some(&0) => Cow::Borrowed(text),
-        _ => files::decode(bytes).unwrap_or_else(|lossy| lossy).into(),
-    };
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
     let text = text.trim_end_matches('\0');
     let mut json: Value = serde_json::from_str(text).map_err(damaged)?;
     check_support(&json)?;

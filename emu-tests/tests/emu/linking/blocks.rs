@@ -6,8 +6,8 @@ use emu_tests::scripted::running;
 use emu_tests::staging::camera;
 use emu_tests::{Baked, Error, Project, json};
 use goblin::elf::Elf;
+use greybox_baker::document::Settings;
 use greybox_baker::link::{Runtime, Uses};
-use greybox_baker::load::Settings;
 use greybox_baker::output::{DiscListing, assemble, read_catalog};
 use greybox_game::instruments::Instruments;
 
@@ -120,8 +120,9 @@ fn a_gate_that_is_not_linked_traps_and_is_named_with_its_callers_in_a_later_scen
     let (project, object) = (two_kinds(), runtime_object());
     let (options, mut diagnostics) = (greybox_baker::Options::new(&object), Default::default());
     let runtime = Runtime::read(&object).unwrap();
-    let loaded = greybox_baker::load::project(project.path(), &mut diagnostics).unwrap();
-    let mut scenes = greybox_baker::bake::scenes(&loaded, 1 << 20, &options, &mut diagnostics);
+    let loaded = greybox_baker::document::project(project.path(), &mut diagnostics).unwrap();
+    let mut scenes =
+        greybox_baker::pipeline::scenes(&loaded, &|_| 1 << 20, &options, &mut diagnostics);
     let conditions = runtime.gates().iter().flat_map(|gate| &gate.conditions).copied();
     scenes[1].uses =
         Uses::from_iter(conditions.filter(|&it| it != "bodies" && scenes[1].uses.has(it)));
@@ -186,6 +187,6 @@ fn a_save_goes_on_into_a_scene_that_has_no_script() {
     let is_saved = |card: &[u8]| card.windows(20).any(|it| it == b"kept across the load");
     run.until(|it| it.frames() > 0 && it.screenshot().count([255, 0, 0]) > 0);
     assert!(!is_saved(run.machine().card().unwrap()));
-    run.finish_saves().unwrap();
+    run.finish_saves(|_| Ok::<_, Error>(())).unwrap();
     assert!(is_saved(run.machine().card().unwrap()));
 }

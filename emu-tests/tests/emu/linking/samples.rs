@@ -6,7 +6,7 @@ use std::path::Path;
 
 use emu_tests::{Baked, InputScript, PadKind, Screenshot, scaled};
 use greybox_baker::diagnostic::Diagnostics;
-use greybox_baker::load::{self, Recording, ReplayTest, TestPad};
+use greybox_baker::document::{self, Recording, ReplayTest, TestPad};
 use greybox_baker::{Cache, Options};
 use greybox_game::instruments::Mark;
 use greybox_toolchain::workspace_root;
@@ -53,8 +53,8 @@ fn every_sample_gives_the_same_log_and_pictures_linked_whole_and_pruned() {
     let mut compared = 0;
     for sample in fs::read_dir(workspace_root().join("scenes")).unwrap() {
         let (folder, mut diagnostics) = (sample.unwrap().path(), Diagnostics::default());
-        let project = load::project(&folder, &mut diagnostics).unwrap();
-        let tests = load::tests(&project, &mut diagnostics);
+        let project = document::project(&folder, &mut diagnostics).unwrap();
+        let tests = document::tests(&project, &mut diagnostics);
         assert!(!tests.is_empty(), "{} has no test", folder.display());
         let cache = std::sync::Arc::new(Cache::default());
         // One that follows another needs that one's card.

@@ -43,13 +43,10 @@ impl Instruments {
         })
     }
 
-    /// # Safety
-    /// Neither may move until [`Self::leave_scene`].
-    pub unsafe fn enter_scene(&mut self, game: &Game, vm: &Vm) {
-        if self.fitted.contains(Fitted::PROFILER) {
-            let (program, pc) = vm.watch_points();
-            // SAFETY: the caller's promise.
-            unsafe { profiler::watch_lua(program, pc, game.scripts.watch_point()) };
+    /// Samples name Lua functions for as long as the VM stays where it is.
+    pub fn enter_scene(&mut self, game: &Game, vm: &Vm) {
+        if self.fitted.contains(Fitted::PROFILER) && !game.scripts.is_empty() {
+            watch_scripts(vm);
         }
         if let Some(overlay) = &mut self.overlay {
             overlay.forget_functions();
@@ -57,7 +54,7 @@ impl Instruments {
     }
 
     pub fn leave_scene(&mut self) {
-        profiler::forget_lua();
+        profiler::stop_watching();
     }
 
     /// Changes a tick's pads, and says whether a frame must follow that tick at once.
@@ -90,4 +87,16 @@ impl Instruments {
     pub fn has_ended(&self) -> bool {
         self.playback.has_ended
     }
+}
+
+/// It takes the address of the VM's loop, which would otherwise link the VM into every scene.
+#[gate(scripting, behaviours)]
+fn watch_scripts(vm: &Vm) {
+    let points = vm.watch_points();
+    profiler::watch(profiler::Watch {
+        word: points.pc,
+        active: points.depth,
+        code_with_word_in_a1: points.assembly_loop,
+        origin: points.program,
+    });
 }

@@ -22,6 +22,7 @@ use core::ops::Range;
 
 use greybox_pack::sections::InPlace;
 use greybox_scene::Scene;
+use greybox_script::Config;
 use greybox_script::{Host, List, Value};
 
 pub use crate::calls::{
@@ -30,6 +31,7 @@ pub use crate::calls::{
 pub use crate::lifecycle::{
     begin_tick, bury_doomed, destroy, end_tick, follow_switches, notify_destroyed, switch_family,
 };
+use crate::objects::Field;
 use crate::records::{
     Behaviour, NamedAction, Property, ScriptSettings, ScriptingSections, Subscriber,
 };
@@ -84,7 +86,7 @@ pub struct Scripts<'a> {
     /// The sizes that the VM is made with, and the scene's name.
     pub settings: ScriptSettings,
     /// What the VM runs.
-    pub program: &'a [u32],
+    program: &'a [u32],
     /// Whoever reports them sets them to zero.
     pub counters: Counters,
     /// For the log and the clock.
@@ -140,9 +142,22 @@ impl<'a> Scripts<'a> {
         self.behaviours.is_empty()
     }
 
-    /// Holds `u16::MAX` while no script is running.
-    pub fn watch_point(&self) -> *const u16 {
-        &raw const self.current
+    /// What the scene's VM is made from. `heap` must have the settings' `heap_words`.
+    pub fn vm_config(
+        &self,
+        heap: &mut [u32],
+        fast_stack: &mut [u32],
+        clock: fn() -> u32,
+    ) -> Config {
+        let (program, cycle_budget) = (self.program, self.settings.cycle_budget);
+        Config {
+            program,
+            heap,
+            fast_stack,
+            cycle_budget,
+            clock,
+            direct_field: Some(Field::Position.name()),
+        }
     }
 
     fn next_id(&mut self) -> i32 {

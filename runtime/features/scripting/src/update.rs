@@ -58,11 +58,9 @@ fn call_subscribers<'a>(game: &mut impl ScriptHost<'a>, vm: &mut Vm, subscribers
         if !behaviour.flags.contains(BehaviourFlags::ON.union(BehaviourFlags::STARTED)) {
             continue;
         }
-        let (function, object) = (vm.global(behaviour.instance, subscriber.slot), behaviour.handle);
+        let (instance, object) = (behaviour.instance, behaviour.handle);
         scripts.current = subscriber.behaviour;
-        if !function.is_nil()
-            && let Err(unwind) = vm.call_outermost(game, function, [object, dt], 2)
-        {
+        if let Err(unwind) = vm.call_global(game, instance, subscriber.slot, [object, dt]) {
             let (scripts, scene) = game.parts();
             scripts.stop(scene, vm, scripts.current.into(), unwind);
         }

@@ -2,7 +2,7 @@
 
 mod controls;
 mod recorder;
-pub mod sdl;
+pub(crate) mod sdl;
 mod watch;
 
 use std::io::Write;
@@ -32,7 +32,7 @@ const SAMPLES_AHEAD: usize = 2205;
 
 #[derive(clap::Args)]
 #[group(id = "play")]
-pub struct Arguments {
+pub(crate) struct Arguments {
     #[command(flatten)]
     source: Source,
     /// Bake and restart whenever a file in the project's folder is saved
@@ -89,7 +89,7 @@ struct Player<'a, W> {
     card: Option<CardFile>,
 }
 
-pub fn play(arguments: &Arguments) -> Result<()> {
+pub(crate) fn play(arguments: &Arguments) -> Result<()> {
     let Arguments { source, record, emulator, .. } = arguments;
     ensure!(source.path.exists(), "cannot find {}", source.path.display());
     let options = Options { pad: arguments.pad.into(), ..emulator.options()? };
@@ -194,13 +194,11 @@ impl<W: Write> Player<'_, W> {
     /// Saves the recording, and whatever the game was saving.
     fn switch_off(&mut self) -> Result<Option<Playing>> {
         let Some(mut playing) = self.playing.take() else { return Ok(None) };
-        if let Some(recorder) = &mut self.recorder {
-            recorder.end_take(&playing.session)?;
-        }
+        let recorded = self.recorder.iter_mut().try_for_each(|it| it.end_take(&playing.session));
         if let (Some(card), None) = (&mut self.card, &playing.failure) {
             card.finish(&mut playing.session)?;
         }
-        Ok(Some(playing))
+        recorded.map(|()| Some(playing))
     }
 
     /// Says whether to go on.

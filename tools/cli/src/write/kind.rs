@@ -16,7 +16,7 @@ const START_BYTES: u64 = 2 << 20;
 const PNG_MAGIC: &[u8] = b"\x89PNG";
 
 #[derive(Clone, Copy)]
-pub enum Kind<'a> {
+pub(crate) enum Kind<'a> {
     Game(GameFile),
     Screenshot,
     Audio,
@@ -39,7 +39,7 @@ pub enum Kind<'a> {
 }
 
 /// What a file that is in the way turns out to be.
-pub enum Existing {
+pub(crate) enum Existing {
     /// Of a sort that no project reads.
     OwnResult,
     /// Unless a project reads it.
@@ -78,7 +78,7 @@ impl Kind<'_> {
         let is_replaceable = match self {
             Self::Screenshot => name.ends_with(".png") || start.starts_with(PNG_MAGIC),
             Self::Audio => ends_with(&mut file, Audio::WAV_SIGNATURE),
-            Self::Statistics => is_statistics_name(&name),
+            Self::Statistics => may_be_statistics(&name, &start),
             Self::Card => start.len() == CARD_BYTES,
             Self::Recording => is_empty_recording(&start),
             Self::Golden => true,
@@ -108,11 +108,10 @@ impl Kind<'_> {
     }
 }
 
-/// Not `level.scene.json` or the like, which is a source even while no project lists it.
-fn is_statistics_name(name: &str) -> bool {
-    let is_source = [".scene.json", ".prefab.json", ".material.json", ".test.json", "greybox.json"];
-    [".jsonl", ".ndjson", ".json"].iter().any(|end| name.ends_with(end))
-        && !is_source.iter().any(|end| name.ends_with(end))
+/// Not `package.json` or the like, whose contents are plainly something else.
+fn may_be_statistics(name: &str, start: &[u8]) -> bool {
+    let is_document = start.iter().any(|byte| b"{[".contains(byte));
+    name.ends_with(".jsonl") || name.ends_with(".ndjson") || name.ends_with(".json") && !is_document
 }
 
 /// The heading that `play --record` writes, and nothing pressed.

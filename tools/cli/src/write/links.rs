@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use greybox_baker::load::enclosing_project;
+use greybox_baker::document::enclosing_project;
 
 /// The user has chosen its folders, so only a link out of a project is refused among them.
 pub(super) fn named_file(path: &Path) -> Result<PathBuf> {
@@ -19,7 +19,7 @@ pub(super) fn file_within(root: &Path, place: &Path) -> Result<PathBuf> {
 }
 
 /// The real path of the folder at `place` under `root`, which no link may lead out of.
-pub fn folder_within(root: &Path, place: &Path) -> Result<PathBuf> {
+pub(crate) fn folder_within(root: &Path, place: &Path) -> Result<PathBuf> {
     let root = follow(PathBuf::new(), &std::path::absolute(Path::new(".").join(root))?, &|_| None)?;
     follow(root.clone(), place, &|_| Some(root.clone()))
 }

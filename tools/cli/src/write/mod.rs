@@ -6,36 +6,34 @@
 
 mod kind;
 mod links;
-pub mod origin;
+pub(crate) mod origin;
 mod output;
+mod survey;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use greybox_baker::diagnostic::Diagnostics;
-use greybox_baker::load::{self, Project, Sources, enclosing_project};
-use greybox_baker::{Cache, Options};
+use greybox_baker::document::{Sources, enclosing_project};
 
 use self::kind::Existing;
-pub use self::kind::Kind;
-pub use self::links::folder_within;
-pub use self::output::{Lock, Output, is_version_of};
+pub(crate) use self::kind::Kind;
+pub(crate) use self::links::folder_within;
+pub(crate) use self::output::{Lock, Output, is_version_of};
 use crate::bake::{BUILD, Source};
-use crate::console;
 
 /// Where a project keeps its golden images.
-pub const GOLDEN_FOLDER: &str = "tests/golden";
+pub(crate) const GOLDEN_FOLDER: &str = "tests/golden";
 
 #[derive(Clone, Copy, Default, clap::Args)]
-pub struct Force {
+pub(crate) struct Force {
     /// Replace files that Greybox did not write or cannot make again, but none that a project reads
     #[arg(long, short)]
     force: bool,
 }
 
 #[derive(Default)]
-pub struct Rule {
+pub(crate) struct Rule {
     force: bool,
     sources: Sources,
     /// The project that the command's input belongs to.
@@ -50,12 +48,12 @@ pub struct Rule {
 }
 
 impl Rule {
-    pub fn new(Force { force }: Force) -> Self {
+    pub(crate) fn new(Force { force }: Force) -> Self {
         Self { force, ..Self::default() }
     }
 
     /// Ask it only after the bake, which finds the files that `source` reads.
-    pub fn after_baking(source: &Source, force: Force) -> Self {
+    pub(crate) fn after_baking(source: &Source, force: Force) -> Self {
         let rule = Self {
             sources: source.sources.clone(),
             project: enclosing_project(source.folder()),
@@ -66,17 +64,17 @@ impl Rule {
     }
 
     /// Adds other files that the command reads.
-    pub fn reading<'a>(self, paths: impl IntoIterator<Item = Option<&'a PathBuf>>) -> Self {
+    pub(crate) fn reading<'a>(self, paths: impl IntoIterator<Item = Option<&'a PathBuf>>) -> Self {
         paths.into_iter().flatten().for_each(|path| self.sources.add(path));
         self
     }
 
-    pub fn is_forced(&self) -> bool {
+    pub(crate) fn is_forced(&self) -> bool {
         self.force
     }
 
     /// A file that the user named.
-    pub fn named(&mut self, path: &Path, kind: Kind) -> Result<Output> {
+    pub(crate) fn named(&mut self, path: &Path, kind: Kind) -> Result<Output> {
         if kind.can_be_streamed() && links::is_stream(path) {
             return Ok(Output::stream(path));
         }
@@ -89,12 +87,17 @@ impl Rule {
 
     /// The file of an option, if that is given. Its folder is made now, so that a long run does not
     /// fail at its end.
-    pub fn option(&mut self, path: &Option<PathBuf>, kind: Kind) -> Result<Option<Output>> {
+    pub(crate) fn option(&mut self, path: &Option<PathBuf>, kind: Kind) -> Result<Option<Output>> {
         path.as_deref().map(|path| self.named(path, kind)?.with_folder()).transpose()
     }
 
     /// A file whose `place` under `root` Greybox has chosen.
-    pub fn within(&mut self, root: &Path, place: impl AsRef<Path>, kind: Kind) -> Result<Output> {
+    pub(crate) fn within(
+        &mut self,
+        root: &Path,
+        place: impl AsRef<Path>,
+        kind: Kind,
+    ) -> Result<Output> {
         let path = root.strip_prefix(".").unwrap_or(root).join(&place);
         self.admit(&path, links::file_within(root, place.as_ref()), kind)
     }
@@ -123,12 +126,7 @@ impl Rule {
         ensure!(!file.is_dir(), "it is a folder");
         ensure!(file.is_file(), "it is not an ordinary file");
         let existing = kind.classify(&file)?;
-        let is_in_doubt = match existing {
-            Existing::OwnResult => false,
-            Existing::Replaceable => true,
-            Existing::Precious(_) => self.force,
-        };
-        self.spare_source(&file, kind, is_in_doubt)?;
+        self.spare_source(&file, kind, !matches!(existing, Existing::OwnResult))?;
         match existing {
             Existing::Precious(reason) if !self.force => bail!("{reason}; --force replaces it"),
             _ => Ok(file),
@@ -141,21 +139,22 @@ impl Rule {
         let folder = file.parent().unwrap_or(file);
         let projects = [self.project.clone(), enclosing_project(folder)];
         for project in projects.into_iter().flatten().filter(|_| is_in_doubt) {
-            // A bake does not read the tests' files, which only --force could replace.
-            let is_known =
-                self.bakes_project && self.project.as_ref() == Some(&project) && !self.force;
-            if is_known || self.sources.contains(file) {
-                continue;
+            if self.sources.contains(file) {
+                break;
             }
             if !self.surveyed.contains_key(&project) {
-                self.surveyed.insert(project.clone(), survey(&project, &self.sources)?);
+                // A bake does not read the tests' files, which only --force could replace.
+                let is_known =
+                    self.bakes_project && self.project.as_ref() == Some(&project) && !self.force;
+                let bakes = is_known || survey::project(&project, &self.sources)?;
+                survey::drafts(&project, &self.sources)?;
+                self.surveyed.insert(project.clone(), bakes);
             }
-            let may_be_hidden = !self.surveyed[&project]
-                && file.starts_with(&project)
-                && !file.starts_with(project.join(BUILD));
+            let may_be_hidden = !self.surveyed[&project] && !file.starts_with(project.join(BUILD));
             ensure!(
-                !may_be_hidden || self.force || self.sources.contains(file),
-                "its project has errors, and so may read it; --force replaces it"
+                !may_be_hidden || self.sources.contains(file),
+                "the project {} has errors, and so may read it; mend them, or name another file",
+                project.display()
             );
         }
         ensure!(!self.sources.contains(file), "the run also reads it, or its project does");
@@ -163,20 +162,4 @@ impl Rule {
         ensure!(!is_golden, "the tests read it; `greybox test --update` renews golden images");
         Ok(())
     }
-}
-
-/// Adds all that the project in `folder` and its tests read, and says whether they bake.
-fn survey(folder: &Path, sources: &Sources) -> Result<bool> {
-    let runtime_elf = console::runtime_elf()?;
-    let options = Options {
-        sources: sources.clone(),
-        cache: Cache::of_output(&folder.join(BUILD)).into(),
-        ..Options::new(&runtime_elf)
-    };
-    let add_tests = |project: &mut Project| {
-        for (_, _, test) in load::tests(project, &mut Diagnostics::default()) {
-            test.prepare(project);
-        }
-    };
-    Ok(greybox_baker::bake_changed(folder, &options, &add_tests).0.is_some())
 }

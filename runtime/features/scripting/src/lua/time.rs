@@ -95,7 +95,7 @@ pub fn call_time(
 }
 
 /// Serves a function of `Coroutines`.
-#[gate(scripting, Coroutines)]
+#[gate(scripting, behaviours)]
 pub fn call_coroutines<'a>(
     game: &mut impl ScriptHost<'a>,
     vm: &mut Vm,
