@@ -108,7 +108,13 @@ fn poses_keep_to_a_budget_and_go_to_the_likeliest_clips() {
 #[test]
 fn a_crowd_gets_room_for_its_bones_up_to_a_limit() {
     let [one, few, many] = [1, 3, 30].map(|count| heroes(count, json!({})).sections);
-    let bones = one.skeletons[0].bones as usize;
-    assert_eq!([&one, &few, &many].map(|it| it.bone_matrices.len()), [bones, 3 * bones, 128]);
-    assert_eq!((many.joints.len(), many.geometry.len()), (bones, one.geometry.len()));
+    let bones = one.animation.skeletons[0].bones as usize;
+    assert_eq!(
+        [&one, &few, &many].map(|it| it.scenery.bone_matrices.len()),
+        [bones, 3 * bones, 128]
+    );
+    assert_eq!(
+        (many.animation.joints.len(), many.scenery.geometry.len()),
+        (bones, one.scenery.geometry.len())
+    );
 }

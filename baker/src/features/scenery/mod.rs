@@ -3,6 +3,7 @@
 mod blob_shadow;
 mod chunk;
 mod coloring;
+mod draw;
 mod exposure;
 pub(crate) mod fields;
 mod ground;
@@ -36,23 +37,22 @@ use greybox_pack::room::Sight;
 use greybox_pack::scene::{ScenerySections, Settings, Upload, render_words};
 use serde::Serialize;
 
+use self::draw::Drawn;
 use self::fields::MeshRenderer;
 use self::light::Lights;
-use self::look::{Looks, Made, Style};
-use self::placed::{Placed, Problem};
+use self::look::Style;
+use self::placed::Placed;
 use self::portal::Portals;
 pub(crate) use self::portal::outline_portals;
-use self::renderer::Moving;
 pub(crate) use self::room::Rooms;
 use self::source::{Part, Simplified, Sources};
-use self::statics::Statics;
 use self::view_distance::Outlook;
 use crate::cache::Hashed;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::features::scripting::Survey;
 use crate::fit::{Economy, Ledger, Merging, PacketNeed, Savings};
 use crate::fixed;
-use crate::geometry::{Armature, Bounds, LONGEST_EDGE, Meshes};
+use crate::geometry::Armature;
 use crate::import::{Importer, Model};
 use crate::scene::Context;
 use crate::scene::hierarchy::{Entry, Hierarchy};
@@ -200,46 +200,17 @@ impl<'a> Plan<'a> {
             },
             haze: settings.fog.is_on() && settings.fog.color != Rgb::BLACK,
         };
-        let statics = self.statics(context, &placed, style, most_merged);
-        let Statics { instances, trees, unit_bits, made } =
-            diagnostics.take(statics.map_err(|it| it.explain(hierarchy)))?;
-        settings.world_unit_bits = unit_bits;
-        settings.outdoor_nodes = trees.outdoors;
-
-        let moving = placed.iter().filter(|it| it.moves);
-        let moving = Vec::from_iter(moving.map(|it| Moving::new(it, self.bodies, &self.lights)));
-        let bone_matrices = vec![Zeroable::zeroed(); renderer::waiting_bones(&moving)];
-        let input = renderer::Input { moving, style, earlier: made };
-        let renderers = cache.outer_step("moving meshes", &input, renderer::bake);
-        renderers.problems.iter().for_each(|it| diagnostics.push(it.explain(hierarchy)));
-
-        let mut looks = Looks::new(style, renderers.made, cache);
-        let blob_shadows = blob_shadow::bake(hierarchy, &mut looks);
-        let mut sky = Vec::new();
-        match &scene.sky {
-            Some(written) if sky::needs_dome(written, survey) => {
-                sky.push(sky::dome(written, &mut looks))
-            }
-            Some(plain) => settings.background = fixed::color(plain.horizon.0),
-            None => {}
+        let dome = scene.sky.as_ref().filter(|sky| sky::needs_dome(sky, survey));
+        if let (Some(plain), None) = (&scene.sky, dome) {
+            settings.background = fixed::color(plain.horizon.0);
         }
-        let Made { mut meshes, tally } = looks.into_made();
-        meshes.finish();
-        let Meshes { meshes, levels, materials, geometry, .. } = meshes;
-        let (nodes, renderers) = (trees.nodes, renderers.records);
-        let drawn = ScenerySections::<Growing> {
-            nodes,
-            instances,
-            renderers,
-            blob_shadows,
-            sky,
-            meshes,
-            levels,
-            materials,
-            geometry,
-            bone_matrices,
-            ..Default::default()
-        };
+        let (lights, rooms, bodies) = (&self.lights, &self.rooms, self.bodies);
+        let input =
+            draw::Input { placed: &placed, style, lights, rooms, bodies, dome, most_merged };
+        let Drawn { sections: drawn, room_nodes, outdoor_nodes, unit_bits, tally } =
+            draw::bake(context, &input, diagnostics)?;
+        settings.world_unit_bits = unit_bits;
+        settings.outdoor_nodes = outdoor_nodes;
         let draws = drawn.instances.len() + drawn.renderers.len() + drawn.blob_shadows.len();
         diagnostics.take(check_draws(draws).map_err(|error| error.in_file(&context.file.path)));
 
@@ -254,7 +225,7 @@ impl<'a> Plan<'a> {
             sections: ScenerySections {
                 directional_lights: self.directional_lights,
                 point_lights: self.point_lights,
-                rooms: self.rooms.records(&ways_out, &trees.of_rooms),
+                rooms: self.rooms.records(&ways_out, &room_nodes),
                 room_sights: vec![Zeroable::zeroed(); ways_out.len()],
                 openings: vec![Sight::default(); portals.len()],
                 doorways,
@@ -295,35 +266,6 @@ impl<'a> Plan<'a> {
             );
         }
         placed
-    }
-
-    /// Of what moves, only as much goes into the step's input as can change its result.
-    fn statics(
-        &self,
-        context: Context,
-        placed: &[Placed],
-        style: Style,
-        most_merged: usize,
-    ) -> Result<Statics, Problem> {
-        let fixed: Vec<_> = placed.iter().filter(|it| !it.moves).collect();
-        let action = vast::action(context.hierarchy, placed);
-        let is_vast = |it: &&Placed| {
-            it.bounds.size().length() > LONGEST_EDGE
-                && vast::is_vast(&it.in_world(), style.finishes)
-        };
-        // Static geometry is seen from within the level, but what moves may go anywhere.
-        let level = fixed.iter().map(|it| it.bounds).fold(action, Bounds::union);
-        let distance = style.outlook.distance.min(level.size().length());
-        let input = statics::Input {
-            action: fixed.iter().any(is_vast).then_some(action),
-            fixed,
-            style: Style { outlook: Outlook { distance, ..style.outlook }, ..style },
-            lights: &self.lights,
-            rooms: &self.rooms,
-            lowest_top: placed.iter().map(|it| it.bounds.max.y).fold(f32::MAX, f32::min),
-            most_merged,
-        };
-        context.cache.outer_step("static meshes", &input, statics::bake)
     }
 
     /// What the report calls each mesh, and its triangles.

@@ -50,7 +50,7 @@ record! {
 
 impl MeshRenderer {
     /// The material, with the `texture` shorthand applied.
-    pub(crate) fn overrides(&self) -> Material {
+    pub fn overrides(&self) -> Material {
         let material = self.material.as_ref().map(|source| source.0.clone()).unwrap_or_default();
         Material { texture: self.texture.clone().or(material.texture.clone()), ..material }
     }
