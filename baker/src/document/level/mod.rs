@@ -4,6 +4,7 @@
 mod extras;
 
 use std::path::Path;
+use std::sync::LazyLock;
 
 use glam::{EulerRot, Mat4, Quat, Vec3};
 use serde_json::{Value, json};
@@ -15,6 +16,9 @@ use crate::import::{self, LevelNode};
 const SPAWN_HEIGHT: f32 = 0.9;
 /// Blender writes a sun of strength 1 as this many lux.
 const LUMENS_PER_WATT: f64 = 683.0;
+
+/// It takes milliseconds to make, so the levels share it.
+static SCHEMA: LazyLock<Value> = LazyLock::new(super::schema);
 
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
@@ -43,7 +47,6 @@ struct Writer<'a> {
     path: &'a Path,
     /// Each room's name, and its least and greatest corners in the level.
     rooms: Vec<(String, [Vec3; 2])>,
-    schema: Value,
     text: String,
     diagnostics: &'a mut Diagnostics,
 }
@@ -52,8 +55,8 @@ struct Writer<'a> {
 pub(crate) fn as_json(path: &Path, diagnostics: &mut Diagnostics) -> Option<Source> {
     let level = import::level(path, diagnostics);
     let level = diagnostics.take(level)?;
-    let (schema, text) = (super::schema(), String::from("{\"children\": [\n"));
-    let mut writer = Writer { path, rooms: Vec::new(), schema, text, diagnostics };
+    let text = String::from("{\"children\": [\n");
+    let mut writer = Writer { path, rooms: Vec::new(), text, diagnostics };
     for name in &level.other_extras {
         let cure = "only objects have components; move them to the object's own tab";
         writer.warn(format!("the custom properties of \"{name}\" are not used"), cure);
@@ -120,7 +123,7 @@ impl Writer<'_> {
             Default::default()
         };
         let mut object = json!({"name": name, "components": components});
-        for (key, problem) in extras::apply(&node.extras, &mut object, &self.schema) {
+        for (key, problem) in extras::apply(&node.extras, &mut object, &SCHEMA) {
             let message =
                 format!("the custom property \"{key}\" of \"{name}\" {}", problem.message);
             self.diagnostics.push(Diagnostic { message, ..problem }.in_file(self.path));
