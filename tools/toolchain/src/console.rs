@@ -11,15 +11,6 @@ pub(crate) const TARGET: &str = "mipsel-sony-psx";
 /// The packages whose programs users get.
 pub(crate) const SHIPPED_PACKAGES: [&str; 2] = ["greybox-runtime", "greybox-bootrom"];
 const TEST_PACKAGE: &str = "greybox-console-tests";
-/// Linted too, since they have code that only the console builds.
-const CONSOLE_LIBRARIES: [&str; 6] = [
-    "greybox-engine",
-    "greybox-game",
-    "greybox-hal",
-    "greybox-particles",
-    "greybox-render",
-    "greybox-ui",
-];
 
 pub(crate) const CODE_FLAGS: [&str; 1] = [
     // Without it, a call that never returns may overwrite the return address that backtraces need.
@@ -71,11 +62,11 @@ pub fn build_console() -> Result<ConsoleBuild> {
     Ok(build)
 }
 
-/// Runs Clippy on the console's code. A warning is an error.
+/// Runs Clippy on the console's programs, and on every crate of ours that they are built from.
+/// A warning is an error.
 pub fn clippy_console() -> Result<()> {
     let _lock = lock()?;
     let mut command = console_cargo("clippy")?;
-    command.args(CONSOLE_LIBRARIES.map(|package| format!("--package={package}")));
     output_of(command.args(["--", "-Dwarnings"])).context("Clippy rejects the console code")?;
     Ok(())
 }

@@ -405,7 +405,7 @@ fn new_keeps_a_repository_s_own_ignore_file_and_gives_advice_that_works() {
 
 #[test]
 fn the_elf_file_has_symbols_and_replaces_none_of_the_games_own_files() {
-    let desk = desk_with_sources();
+    let desk = folder_with_sources();
     let printed = desk.greybox("bake game --elf debug/game.elf", 0).stdout;
     assert!(printed.contains("wrote debug/game.elf"), "{printed}");
     let elf = desk.read("debug/game.elf");
