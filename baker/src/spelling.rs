@@ -6,7 +6,10 @@ const LONGEST_NAME: usize = 128;
 const NEIGHBOURS: usize = 12;
 
 /// The first of `known` that is nearest to `typed`, if it is near enough to have been meant.
-pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+pub(crate) fn nearest<'a>(
+    typed: &str,
+    known: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
     if typed.len() > LONGEST_NAME {
         return None;
     }
@@ -28,14 +31,14 @@ pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Opt
 /// Names that a project may have thousands of. One rename can then make thousands of errors, so a
 /// suggestion must not look at every name.
 #[derive(Default)]
-pub struct Vocabulary {
+pub(crate) struct Vocabulary {
     names: Vec<String>,
     /// Each name in lower case with its index, sorted: as it is written, and backwards.
     orders: [Vec<(String, usize)>; 2],
 }
 
 impl Vocabulary {
-    pub fn new(names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+    pub(crate) fn new(names: impl IntoIterator<Item = impl Into<String>>) -> Self {
         let mut seen = std::collections::HashSet::new();
         let mut names: Vec<String> = names.into_iter().map(Into::into).collect();
         names.retain(|name| seen.insert(name.clone()));
@@ -48,11 +51,11 @@ impl Vocabulary {
     }
 
     /// In the order given, each once.
-    pub fn names(&self) -> &[String] {
+    pub(crate) fn names(&self) -> &[String] {
         &self.names
     }
 
-    pub fn contains(&self, name: &str) -> bool {
+    pub(crate) fn contains(&self, name: &str) -> bool {
         let (order, key) = (&self.orders[0], name.to_lowercase());
         let alike = order[order.partition_point(|it| it.0 < key)..].iter();
         alike.take_while(|it| it.0 == key).any(|it| self.names[it.1] == name)
@@ -60,7 +63,7 @@ impl Vocabulary {
 
     /// The names that share the longest start or end with `typed`, or all if they are few. A slip
     /// leaves one of the two as it was.
-    pub fn near(&self, typed: &str) -> Vec<&str> {
+    pub(crate) fn near(&self, typed: &str) -> Vec<&str> {
         if self.names.len() <= 4 * NEIGHBOURS {
             return self.names.iter().map(String::as_str).collect();
         }

@@ -11,7 +11,7 @@ const BLOCK_HEADER_BYTES: usize = 12;
 const VRAM: [usize; 2] = [1024, 512];
 
 /// The positions are in VRAM.
-pub fn write(
+pub(crate) fn write(
     picture: &Converted,
     height: usize,
     position: [u16; 2],
@@ -54,7 +54,7 @@ fn block(
 }
 
 /// A file with several palettes is shown with its first.
-pub fn read(file: &[u8]) -> Result<RgbaImage, Diagnostic> {
+pub(crate) fn read(file: &[u8]) -> Result<RgbaImage, Diagnostic> {
     let bad = |why: &str| Diagnostic::error(format!("this TIM file {why}")).cure("export it again");
     let Some(&[flags, 0, 0, 0, ref rest @ ..]) = file.strip_prefix(&MAGIC) else {
         return Err(bad("does not start as one"));

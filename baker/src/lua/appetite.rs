@@ -44,7 +44,7 @@ struct Reader<'a> {
 }
 
 /// `text` spells a method's name.
-pub fn appetite(chunk: &Chunk, text: &dyn Fn(Name) -> String) -> Appetite {
+pub(crate) fn appetite(chunk: &Chunk, text: &dyn Fn(Name) -> String) -> Appetite {
     let captured = chunk.variables.iter().filter(|it| it.is_captured).count();
     let bytes = SCRIPT + VARIABLE * (chunk.globals.len() + captured);
     let mut reader = Reader { appetite: Appetite { bytes, is_open_ended: false }, text };

@@ -3,25 +3,25 @@
 use greybox_bytecode::api::{Api, Function, Table};
 use greybox_bytecode::{Native, Value, library, tag};
 
-pub struct Environment<'a> {
+pub(crate) struct Environment<'a> {
     tables: Vec<&'a Table>,
 }
 
 impl<'a> Environment<'a> {
-    pub fn new(api: &'a Api) -> Self {
+    pub(crate) fn new(api: &'a Api) -> Self {
         const LIBRARY: &[Table] = &library::TABLES;
         Self { tables: LIBRARY.iter().chain(api.tables).collect() }
     }
 
-    pub fn tables(&self) -> impl Iterator<Item = (u8, &'a Table)> {
+    pub(crate) fn tables(&self) -> impl Iterator<Item = (u8, &'a Table)> {
         self.tables.iter().enumerate().map(|(index, &table)| (index as u8, table))
     }
 
-    pub fn table_name(&self, table: u8) -> &'static str {
+    pub(crate) fn table_name(&self, table: u8) -> &'static str {
         self.tables[usize::from(table)].name
     }
 
-    pub fn members(&self, table: u8) -> impl Iterator<Item = (&'static str, Value)> + use<> {
+    pub(crate) fn members(&self, table: u8) -> impl Iterator<Item = (&'static str, Value)> + use<> {
         let Table { functions, constants, .. } = *self.tables[usize::from(table)];
         let functions = functions.iter().enumerate().map(move |(index, function)| {
             (function.name, Value::native(Native { table, function: index as u8 }))
@@ -29,16 +29,16 @@ impl<'a> Environment<'a> {
         functions.chain(constants.iter().map(|constant| (constant.name, constant.value)))
     }
 
-    pub fn function(&self, native: Native) -> Option<&'static Function> {
+    pub(crate) fn function(&self, native: Native) -> Option<&'static Function> {
         self.tables.get(usize::from(native.table))?.functions.get(usize::from(native.function))
     }
 
-    pub fn object_method(&self, name: &str) -> Option<&'static Function> {
+    pub(crate) fn object_method(&self, name: &str) -> Option<&'static Function> {
         let tables = self.tables.iter().filter(|table| table.object_methods);
         tables.flat_map(|table| table.functions).find(|function| function.name == name)
     }
 
-    pub fn globals(&self) -> impl Iterator<Item = (&'static str, Value)> {
+    pub(crate) fn globals(&self) -> impl Iterator<Item = (&'static str, Value)> {
         self.tables().flat_map(|(index, table)| match table.name {
             Table::GLOBALS => self.members(index).collect(),
             name => vec![(name, Value::tagged(tag::API_TABLE, index.into()))],
@@ -47,7 +47,7 @@ impl<'a> Environment<'a> {
 }
 
 /// What to do instead, for a part of standard Lua that Greybox leaves out.
-pub fn unsupported(name: &str) -> Option<&'static str> {
+pub(crate) fn unsupported(name: &str) -> Option<&'static str> {
     Some(match name {
         "load" | "loadfile" | "loadstring" | "dofile" | "package" | "string.dump" => {
             "the console has no compiler: put the code in a module and `require` it"

@@ -18,7 +18,7 @@ use crate::diagnostic::Diagnostic;
 /// More would not fit in the console's memory.
 const LARGEST_PROGRAM: usize = 2 << 20;
 
-pub struct Linker {
+pub(crate) struct Linker {
     words: Vec<u32>,
     pub names: Names,
     /// The names of the API's fields.
@@ -30,7 +30,7 @@ pub struct Linker {
 }
 
 /// One function's code, with what error messages need.
-pub struct Code {
+pub(crate) struct Code {
     pub file: Name,
     pub name: Value,
     pub words: Vec<u32>,
@@ -39,7 +39,7 @@ pub struct Code {
 }
 
 impl Linker {
-    pub fn new(api: &Api, names: Names) -> Self {
+    pub(crate) fn new(api: &Api, names: Names) -> Self {
         Self {
             words: vec![0; size_of::<Header>() / 4],
             names,
@@ -50,19 +50,19 @@ impl Linker {
         }
     }
 
-    pub fn name(&mut self, text: &[u8]) -> Name {
+    pub(crate) fn name(&mut self, text: &[u8]) -> Name {
         self.names.identifier(text)
     }
 
-    pub fn is_api_field(&self, name: Name) -> bool {
+    pub(crate) fn is_api_field(&self, name: Name) -> bool {
         self.fields.contains(&name.0)
     }
 
-    pub fn text(&self, name: Name) -> &[u8] {
+    pub(crate) fn text(&self, name: Name) -> &[u8] {
         &self.names.texts()[usize::from(name.0)]
     }
 
-    pub fn expose_table(&mut self, table: u8) {
+    pub(crate) fn expose_table(&mut self, table: u8) {
         self.exposed_tables.insert(table);
     }
 
@@ -73,7 +73,7 @@ impl Linker {
     }
 
     /// Returns the function's entry.
-    pub fn add_function(&mut self, code: &Code) -> u32 {
+    pub(crate) fn add_function(&mut self, code: &Code) -> u32 {
         let info = FunctionInfo {
             entry: self.append(&code.words).offset,
             file: Value::name(code.file),
@@ -85,7 +85,7 @@ impl Linker {
         info.entry
     }
 
-    pub fn add_script(&mut self, entry: u32, shape: Shape, globals: &[Value]) {
+    pub(crate) fn add_script(&mut self, entry: u32, shape: Shape, globals: &[Value]) {
         let globals = self.append(globals);
         self.scripts.push(Script { entry, shape, globals });
     }
@@ -128,7 +128,7 @@ impl Linker {
         index
     }
 
-    pub fn finish(mut self, environment: &Environment) -> Result<Vec<u32>, Diagnostic> {
+    pub(crate) fn finish(mut self, environment: &Environment) -> Result<Vec<u32>, Diagnostic> {
         let members = self.members(environment);
         let name_index = self.name_index();
         let texts = self.names.texts().to_vec();

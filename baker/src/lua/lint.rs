@@ -10,14 +10,14 @@ use super::tree::Chunk;
 use super::{File, Mention};
 use crate::diagnostic::{Diagnostic, Span};
 
-pub struct Suspect {
+pub(crate) struct Suspect {
     pub name: String,
     /// Whether it is a mistake even if a string somewhere names the function.
     pub is_certain: bool,
     pub diagnostic: Diagnostic,
 }
 
-pub fn misspelt_callbacks(chunk: &Chunk, file: &File, api: &Api) -> Vec<Suspect> {
+pub(crate) fn misspelt_callbacks(chunk: &Chunk, file: &File, api: &Api) -> Vec<Suspect> {
     let callbacks = || api.callbacks.iter().map(|callback| callback.name);
     let is_callback = |name: &str| callbacks().any(|callback| callback == name);
     let unused = chunk.globals.iter().filter(|global| global.is_function && !global.is_read);
@@ -56,7 +56,7 @@ fn nearest<'a>(typed: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a 
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Access {
+pub(crate) enum Access {
     Read,
     Write,
     Method,
@@ -64,7 +64,7 @@ pub enum Access {
 
 /// How all of a program's files use names, which is known only when the last has been read.
 #[derive(Default)]
-pub struct Usage {
+pub(crate) struct Usage {
     pub mentions: Vec<Mention>,
     pub api_globals: HashSet<&'static str>,
     read: HashSet<String>,
@@ -74,7 +74,7 @@ pub struct Usage {
 }
 
 impl Usage {
-    pub fn note(&mut self, access: Access, name: String, may_be_object: bool, span: Span) {
+    pub(crate) fn note(&mut self, access: Access, name: String, may_be_object: bool, span: Span) {
         if access == Access::Write { &mut self.written } else { &mut self.read }
             .insert(name.clone());
         if may_be_object {
@@ -83,7 +83,7 @@ impl Usage {
     }
 
     /// A name is suspect if it is only ever read, or only ever written.
-    pub fn misspelt_members(&self, api: &Api) -> Vec<Suspect> {
+    pub(crate) fn misspelt_members(&self, api: &Api) -> Vec<Suspect> {
         let fields = || api.fields.iter().map(|field| field.name);
         let methods = || {
             let tables = api.tables.iter().filter(|table| table.object_methods);

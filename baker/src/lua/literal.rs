@@ -6,7 +6,7 @@ use greybox_bytecode::{Value, tag};
 use crate::diagnostic::Diagnostic;
 
 /// `text` may have a minus sign.
-pub fn number(text: &str) -> Result<Value, Diagnostic> {
+pub(crate) fn number(text: &str) -> Result<Value, Diagnostic> {
     match number::parse(text.as_bytes()) {
         Some(value) if value.tag() == tag::INFINITY => {
             Err(Diagnostic::error(format!("the number {text} is out of range")).cure(format!(
@@ -21,7 +21,7 @@ pub fn number(text: &str) -> Result<Value, Diagnostic> {
 }
 
 /// A warning if the literal's value is far from what it says.
-pub fn precision_warning(text: &str, value: Value) -> Option<Diagnostic> {
+pub(crate) fn precision_warning(text: &str, value: Value) -> Option<Diagnostic> {
     let written: f64 = text.parse().ok()?;
     let stored = Wide::of(value)?.0 as f64 / Wide::ONE as f64;
     let cure = if stored == 0.0 && written != 0.0 {
@@ -34,12 +34,12 @@ pub fn precision_warning(text: &str, value: Value) -> Option<Diagnostic> {
     Some(Diagnostic::warning(format!("the number {text} becomes {stored}")).cure(cure))
 }
 
-pub fn long_string(text: &str) -> Vec<u8> {
+pub(crate) fn long_string(text: &str) -> Vec<u8> {
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     text.strip_prefix('\n').unwrap_or(&text).into()
 }
 
-pub fn quoted_string(text: &str) -> Result<Vec<u8>, Diagnostic> {
+pub(crate) fn quoted_string(text: &str) -> Result<Vec<u8>, Diagnostic> {
     let (mut bytes, mut rest) = (Vec::new(), text);
     while let Some((plain, escape)) = rest.split_once('\\') {
         bytes.extend(plain.bytes());

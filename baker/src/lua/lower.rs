@@ -22,7 +22,7 @@ use crate::spelling::Vocabulary;
 /// A misspelt label is compared with this many on each side of it in the alphabet.
 const NEIGHBOURS: usize = 16;
 
-pub struct Context<'a> {
+pub(crate) struct Context<'a> {
     pub file: &'a File,
     pub environment: &'a Environment<'a>,
     pub find_module: &'a FindModule<'a>,
@@ -42,7 +42,7 @@ struct Label {
 }
 
 #[derive(Default)]
-pub struct FunctionScope {
+pub(crate) struct FunctionScope {
     /// Where its own variables start in `Lowerer::scope`.
     pub first_variable: usize,
     pub is_variadic: bool,
@@ -55,7 +55,7 @@ pub struct FunctionScope {
     locals_ahead: Vec<Vec<(usize, String)>>,
 }
 
-pub struct Lowerer<'a> {
+pub(crate) struct Lowerer<'a> {
     pub context: Context<'a>,
     pub variables: Vec<Variable>,
     pub globals: Vec<Global>,
@@ -76,12 +76,12 @@ pub struct Lowerer<'a> {
     has_errors: bool,
 }
 
-pub fn text_of(token: &TokenReference) -> String {
+pub(crate) fn text_of(token: &TokenReference) -> String {
     token.token().to_string()
 }
 
 /// `None` means that errors were reported.
-pub fn lower(context: Context) -> Option<Chunk> {
+pub(crate) fn lower(context: Context) -> Option<Chunk> {
     let ast = context.diagnostics.take(parse(&context.file.source))?;
     let bytes = 0..context.file.source.text.len();
     let mut lowerer = Lowerer {
@@ -115,7 +115,7 @@ pub fn lower(context: Context) -> Option<Chunk> {
 }
 
 impl Lowerer<'_> {
-    pub fn report(&mut self, bytes: &Bytes, diagnostic: Diagnostic) {
+    pub(crate) fn report(&mut self, bytes: &Bytes, diagnostic: Diagnostic) {
         if !self.is_surveying {
             self.has_errors |= diagnostic.severity == crate::diagnostic::Severity::Error;
             self.context.diagnostics.push(diagnostic.at(&span(&self.context.file.source, bytes)));
@@ -123,7 +123,7 @@ impl Lowerer<'_> {
     }
 
     /// Reports a name that Greybox leaves out of Lua, and says whether it was one.
-    pub fn refuse(&mut self, name: &str, bytes: &Bytes) -> bool {
+    pub(crate) fn refuse(&mut self, name: &str, bytes: &Bytes) -> bool {
         let Some(cure) = unsupported(name) else { return false };
         self.report(bytes, Diagnostic::error(format!("`{name}` is not supported")).cure(cure));
         true
@@ -391,7 +391,7 @@ impl Lowerer<'_> {
         self.assignment(vec![target], vec![value])
     }
 
-    pub fn function(
+    pub(crate) fn function(
         &mut self,
         name: Option<String>,
         body: &ast::FunctionBody,

@@ -22,14 +22,14 @@ const FAULTY: Kind = Kind::Varargs;
 const SUGGESTED_LOCALS: usize = 250;
 
 impl Expression {
-    pub fn constant(&self) -> Option<Value> {
+    pub(crate) fn constant(&self) -> Option<Value> {
         match self.kind {
             Kind::Constant(value) | Kind::Api(value, _) => Some(value),
             _ => None,
         }
     }
 
-    pub fn api_table(&self) -> Option<u8> {
+    pub(crate) fn api_table(&self) -> Option<u8> {
         self.constant()
             .filter(|value| value.tag() == tag::API_TABLE)
             .map(|value| value.payload() as u8)
@@ -37,14 +37,14 @@ impl Expression {
 }
 
 impl Lowerer<'_> {
-    pub fn expressions<'e>(
+    pub(crate) fn expressions<'e>(
         &mut self,
         list: impl IntoIterator<Item = &'e ast::Expression>,
     ) -> Vec<Expression> {
         list.into_iter().map(|expression| self.expression(expression)).collect()
     }
 
-    pub fn expression(&mut self, expression: &ast::Expression) -> Expression {
+    pub(crate) fn expression(&mut self, expression: &ast::Expression) -> Expression {
         let (kind, bytes) = match expression {
             ast::Expression::BinaryOperator { lhs, binop, rhs } => {
                 let (left, right) = (self.expression(lhs), self.expression(rhs));
@@ -135,7 +135,7 @@ impl Lowerer<'_> {
         Expression { kind, bytes }
     }
 
-    pub fn field_name(&mut self, token: &TokenReference) -> Expression {
+    pub(crate) fn field_name(&mut self, token: &TokenReference) -> Expression {
         let name = self.context.linker.name(text_of(token).as_bytes());
         Expression { kind: Kind::Constant(Value::name(name)), bytes: bytes_of(token) }
     }
@@ -203,7 +203,7 @@ impl Lowerer<'_> {
         self.global_slots.get(name).copied()
     }
 
-    pub fn read_name(&mut self, token: &TokenReference) -> Expression {
+    pub(crate) fn read_name(&mut self, token: &TokenReference) -> Expression {
         let (name, bytes) = (text_of(token), bytes_of(token));
         let environment = self.context.environment;
         let kind = if let Some(id) = self.find_local(&name) {
@@ -248,7 +248,7 @@ impl Lowerer<'_> {
         Expression { kind, bytes }
     }
 
-    pub fn name_target(&mut self, token: &TokenReference) -> Expression {
+    pub(crate) fn name_target(&mut self, token: &TokenReference) -> Expression {
         let (name, bytes) = (text_of(token), bytes_of(token));
         if let Some(id) = self.find_local(&name) {
             self.variables[id.0].is_assigned = true;
@@ -280,7 +280,7 @@ impl Lowerer<'_> {
         Expression { kind: Kind::Global(slot as u16), bytes }
     }
 
-    pub fn field_target(&mut self, object: Expression, key: Expression) -> Expression {
+    pub(crate) fn field_target(&mut self, object: Expression, key: Expression) -> Expression {
         if let Some(table) = object.api_table() {
             let name = self.context.environment.table_name(table);
             let error = Diagnostic::error(format!("the built-in table `{name}` cannot be changed"));
@@ -291,7 +291,7 @@ impl Lowerer<'_> {
         Expression { bytes: key.bytes.clone(), kind: Kind::Index(Box::new(object), Box::new(key)) }
     }
 
-    pub fn target(&mut self, target: &Var) -> Expression {
+    pub(crate) fn target(&mut self, target: &Var) -> Expression {
         let suffixes: Vec<_> = match target {
             Var::Name(name) => return self.name_target(name),
             Var::Expression(path) => path.suffixes().collect(),
@@ -319,7 +319,7 @@ impl Lowerer<'_> {
         }
     }
 
-    pub fn index(&mut self, object: Expression, key: Expression) -> Expression {
+    pub(crate) fn index(&mut self, object: Expression, key: Expression) -> Expression {
         let bytes = key.bytes.clone();
         self.note_member(Access::Read, Some(&object), &key);
         let (Some(table), Some(name)) = (object.api_table(), self.constant_text(&key)) else {
@@ -342,7 +342,7 @@ impl Lowerer<'_> {
     }
 
     /// A name or parenthesis, then any number of indices and calls.
-    pub fn chain<'s>(
+    pub(crate) fn chain<'s>(
         &mut self,
         prefix: &Prefix,
         suffixes: impl Iterator<Item = &'s Suffix>,

@@ -14,7 +14,7 @@ const CALLBACK_DEPTH: usize = 1;
 const SCRIPT_DEPTH: usize = 2;
 
 /// One call of `require`.
-pub struct Require {
+pub(crate) struct Require {
     pub file: ScriptId,
     pub bytes: Bytes,
     pub module: ScriptId,
@@ -23,7 +23,7 @@ pub struct Require {
 }
 
 /// Each module is judged by the shortest way to it, so no order of loading that works is refused.
-pub fn check(files: &Files, script_count: usize) -> Result<(), Diagnostic> {
+pub(crate) fn check(files: &Files, script_count: usize) -> Result<(), Diagnostic> {
     let mut while_loading = vec![Vec::new(); files.in_order.len()];
     let mut waiting = VecDeque::new();
     for require in &files.requires {

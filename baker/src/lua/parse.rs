@@ -15,7 +15,7 @@ const DEEPEST_NESTING: usize = 200;
 /// A chain such as `a + b + c` nests too.
 const LONGEST_CHAIN: usize = 2_000;
 
-pub fn span(source: &Arc<Source>, bytes: &Bytes) -> Span {
+pub(crate) fn span(source: &Arc<Source>, bytes: &Bytes) -> Span {
     let start = source.text.floor_char_boundary(bytes.start);
     Span {
         source: source.clone(),
@@ -23,12 +23,12 @@ pub fn span(source: &Arc<Source>, bytes: &Bytes) -> Span {
     }
 }
 
-pub fn bytes_of(node: &impl Node) -> Bytes {
+pub(crate) fn bytes_of(node: &impl Node) -> Bytes {
     node.range().map_or(0..0, |(start, end)| start.bytes()..end.bytes())
 }
 
 /// Only the first syntax error is given, since the rest tend to follow from it.
-pub fn parse(source: &Arc<Source>) -> Result<Ast, Diagnostic> {
+pub(crate) fn parse(source: &Arc<Source>) -> Result<Ast, Diagnostic> {
     let mut text = source.text.clone();
     // The lexer panics at a backtick in code, so it first sees another character that Lua lacks.
     let masked = text.replace('`', "$");
@@ -114,7 +114,7 @@ fn bridge_parser_gaps(text: &mut String, tokens: &[Token]) {
     }
 }
 
-pub fn is_break(source: &Source, call: &FunctionCall) -> bool {
+pub(crate) fn is_break(source: &Source, call: &FunctionCall) -> bool {
     let name = bytes_of(call.prefix());
     name.len() == "_b".len()
         && source.text.get(name.start..).is_some_and(|rest| rest.starts_with("break"))

@@ -6,19 +6,19 @@ use greybox_bytecode::number::Operator;
 use greybox_bytecode::{ScriptId, Value};
 use greybox_pack::Name;
 
-pub type Bytes = Range<usize>;
+pub(crate) type Bytes = Range<usize>;
 
-pub struct Chunk {
+pub(crate) struct Chunk {
     pub main: Function,
     pub variables: Vec<Variable>,
     pub globals: Vec<Global>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct VariableId(pub usize);
+pub(crate) struct VariableId(pub usize);
 
 #[derive(Default)]
-pub struct Variable {
+pub(crate) struct Variable {
     pub name: String,
     pub bytes: Bytes,
     pub is_read: bool,
@@ -33,16 +33,16 @@ pub struct Variable {
 
 impl Variable {
     /// Closures copy what they capture, so a variable that changes must be shared through a cell.
-    pub fn needs_cell(&self) -> bool {
+    pub(crate) fn needs_cell(&self) -> bool {
         self.is_captured && self.is_assigned
     }
 
-    pub fn constant(&self) -> Option<Value> {
+    pub(crate) fn constant(&self) -> Option<Value> {
         self.initial.filter(|_| !self.is_assigned)
     }
 }
 
-pub struct Global {
+pub(crate) struct Global {
     pub name: String,
     /// Where it is first assigned.
     pub bytes: Bytes,
@@ -50,7 +50,7 @@ pub struct Global {
     pub is_function: bool,
 }
 
-pub struct Function {
+pub(crate) struct Function {
     pub name: Option<String>,
     pub parameters: Vec<VariableId>,
     pub is_variadic: bool,
@@ -58,15 +58,15 @@ pub struct Function {
     pub bytes: Bytes,
 }
 
-pub struct Statement {
+pub(crate) struct Statement {
     pub kind: StatementKind,
     pub bytes: Bytes,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct LabelId(pub usize);
+pub(crate) struct LabelId(pub usize);
 
-pub enum StatementKind {
+pub(crate) enum StatementKind {
     Local(Vec<VariableId>, Vec<Expression>),
     LocalFunction(VariableId, Function),
     Assign(Vec<Expression>, Vec<Expression>),
@@ -84,13 +84,13 @@ pub enum StatementKind {
     Label(LabelId),
 }
 
-pub struct Expression {
+pub(crate) struct Expression {
     pub kind: Kind,
     /// For an operator, a call or an index, the part that errors should point at.
     pub bytes: Bytes,
 }
 
-pub enum Kind {
+pub(crate) enum Kind {
     Constant(Value),
     /// A constant that has a name in the API.
     Api(Value, &'static str),
@@ -115,7 +115,7 @@ pub enum Kind {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Comparison {
+pub(crate) enum Comparison {
     Equal,
     NotEqual,
     Less,
@@ -125,7 +125,7 @@ pub enum Comparison {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Unary {
+pub(crate) enum Unary {
     Negate,
     BitNot,
     Not,

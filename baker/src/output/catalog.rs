@@ -16,7 +16,7 @@ use crate::Options;
 use crate::document::{Loading, Region, Settings, TickRate};
 
 /// What is the same for the disc and the stand-alone executable.
-pub struct Writer<'a> {
+pub(crate) struct Writer<'a> {
     pub settings: &'a Settings,
     pub contents: &'a Contents<'a>,
     pub save: SaveSettings,
@@ -24,12 +24,12 @@ pub struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    pub fn for_disc(&self, layout: &Layout) -> Vec<u8> {
+    pub(crate) fn for_disc(&self, layout: &Layout) -> Vec<u8> {
         self.encode(Medium::DISC, &layout.folder_files, layout.music, &[])
     }
 
     /// The catalog of a stand-alone executable, followed by the packs.
-    pub fn with_packs(&self) -> Vec<u8> {
+    pub(crate) fn with_packs(&self) -> Vec<u8> {
         let (mut offsets, mut carried) = (Vec::new(), Vec::new());
         for stored in self.contents.stored {
             offsets.push(carried.len());
@@ -95,7 +95,7 @@ fn loading_screen(loading: &Loading) -> LoadingScreen {
 }
 
 /// The length of a catalog without carried packs.
-pub fn bytes(scene_count: usize, track_count: usize, options: &Options) -> usize {
+pub(crate) fn bytes(scene_count: usize, track_count: usize, options: &Options) -> usize {
     let lists = scene_count * size_of::<Entry>() + track_count * size_of::<Track>();
     size_of::<Catalog>() + lists + size_of_val(options.cues)
 }

@@ -14,10 +14,10 @@ use crate::diagnostic::Diagnostic;
 use crate::document::{Region, Settings};
 
 /// A 74-minute disc.
-pub const MOST_SECTORS: usize = 333_000;
+pub(crate) const MOST_SECTORS: usize = 333_000;
 
 /// How a disc presents itself.
-pub struct Identity {
+pub(crate) struct Identity {
     /// As in `SLUS-00000`.
     pub serial: String,
     /// As in `SLUS_000.00`.
@@ -28,7 +28,7 @@ pub struct Identity {
 
 impl Identity {
     /// Also gives a warning if the serial is another region's.
-    pub fn of(settings: &Settings) -> (Self, Option<Diagnostic>) {
+    pub(crate) fn of(settings: &Settings) -> (Self, Option<Diagnostic>) {
         let usual = match settings.region {
             Region::NtscU => "SLUS",
             Region::NtscJ => "SLPS",
@@ -65,12 +65,17 @@ impl Identity {
         (identity, warning)
     }
 
-    pub fn layout(&self, exe: &[u8], contents: &Contents) -> Layout {
+    pub(crate) fn layout(&self, exe: &[u8], contents: &Contents) -> Layout {
         self.volume(exe, contents).layout()
     }
 
     /// The raw image of a disc that boots `exe` and holds the scenes and the music.
-    pub fn image(&self, exe: &[u8], contents: &Contents, license: Option<&License>) -> Vec<u8> {
+    pub(crate) fn image(
+        &self,
+        exe: &[u8],
+        contents: &Contents,
+        license: Option<&License>,
+    ) -> Vec<u8> {
         let mut track = system_area(license);
         self.volume(exe, contents).write(&mut track);
         track.into_bytes()
@@ -101,7 +106,7 @@ impl Identity {
     }
 }
 
-pub fn cue_sheet(name: &str) -> String {
+pub(crate) fn cue_sheet(name: &str) -> String {
     format!("FILE \"{name}.bin\" BINARY\r\n  TRACK 01 MODE2/2352\r\n    INDEX 01 00:00:00\r\n")
 }
 

@@ -5,12 +5,12 @@ use greybox_console::disc::{FILE_NUMBER, SECTOR_BYTES};
 use super::music::Music;
 use super::sector::{Kind, Track};
 
-pub const DESCRIPTOR_SECTOR: usize = 16;
-pub const STANDARD: &[u8] = b"\x01CD001\x01";
-pub const LABEL_AT: usize = 0x28;
-pub const ROOT_RECORD_AT: usize = 0x9C;
-pub const SET_NAME_AT: usize = 0xBE;
-pub const FOLDER_FLAG: u8 = 2;
+pub(crate) const DESCRIPTOR_SECTOR: usize = 16;
+pub(crate) const STANDARD: &[u8] = b"\x01CD001\x01";
+pub(crate) const LABEL_AT: usize = 0x28;
+pub(crate) const ROOT_RECORD_AT: usize = 0x9C;
+pub(crate) const SET_NAME_AT: usize = 0xBE;
+pub(crate) const FOLDER_FLAG: u8 = 2;
 
 /// Two little-endian path tables and two big-endian ones, of a sector each.
 const PATH_TABLE_SECTOR: usize = 18;
@@ -28,14 +28,14 @@ const MUSIC_FILE: &str = "MUSIC.XA;1";
 const THIS_FOLDER: &str = "\0";
 const PARENT_FOLDER: &str = "\x01";
 
-pub struct File<'a> {
+pub(crate) struct File<'a> {
     /// Up to eight capitals, digits or underscores, a dot, and up to three more.
     pub name: String,
     pub bytes: &'a [u8],
 }
 
 /// A root folder with a few files and at most one folder.
-pub struct Volume<'a> {
+pub(crate) struct Volume<'a> {
     pub label: String,
     pub set_name: String,
     /// The BIOS reads only the root folder's first sector.
@@ -53,7 +53,7 @@ struct Extent {
     bytes: usize,
 }
 
-pub struct Layout {
+pub(crate) struct Layout {
     folder: Extent,
     root_files: Vec<usize>,
     /// The first sector of each file in the folder.
@@ -66,7 +66,7 @@ const ROOT: Extent = Extent { sector: ROOT_SECTOR, bytes: SECTOR_BYTES };
 
 impl Volume<'_> {
     /// Where everything goes. It depends on the files' names and lengths alone.
-    pub fn layout(&self) -> Layout {
+    pub(crate) fn layout(&self) -> Layout {
         let unplaced = file_records(&self.folder_files, &vec![0; self.folder_files.len()]);
         let bytes = if unplaced.is_empty() { 0 } else { directory(ROOT, unplaced).len() };
         let mut next = ROOT_SECTOR + 1;
@@ -84,7 +84,7 @@ impl Volume<'_> {
     }
 
     /// Appends the volume to `track`, which holds the 16 sectors of the system area.
-    pub fn write(&self, track: &mut Track) {
+    pub(crate) fn write(&self, track: &mut Track) {
         let layout = self.layout();
         let has_folder = !self.folder_files.is_empty();
         let mut folders = vec![(THIS_FOLDER, ROOT_SECTOR)];

@@ -8,7 +8,7 @@ use super::sector::{DATA_AT, Kind, RAW_BYTES, Track};
 use crate::diagnostic::Diagnostic;
 use crate::document::{Region, files};
 
-pub const TEXT_SECTOR: usize = 4;
+pub(crate) const TEXT_SECTOR: usize = 4;
 /// The sectors that hold the text and the logo. The rest of the area is empty, in Form 2.
 const LICENSE_SECTORS: usize = 12;
 const AREA_SECTORS: usize = 16;
@@ -77,7 +77,7 @@ pub(super) fn absence(region: Region) -> Option<Diagnostic> {
 }
 
 /// The start of a track. Checksums and addresses are made anew, since dumps often lack them.
-pub fn system_area(license: Option<&License>) -> Track {
+pub(crate) fn system_area(license: Option<&License>) -> Track {
     let mut track = Track::default();
     for index in 0..AREA_SECTORS {
         let data = license.and_then(|license| license.sectors.get(index));

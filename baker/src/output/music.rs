@@ -176,7 +176,7 @@ fn encode(track: &MusicTrack, options: &Options, diagnostics: &mut Diagnostics) 
 }
 
 /// One sound as an XA file of its own, in raw sectors.
-pub fn xa_file(sectors: &[[u8; xa::SECTOR_BYTES]], format: Format, channel: u8) -> Vec<u8> {
+pub(crate) fn xa_file(sectors: &[[u8; xa::SECTOR_BYTES]], format: Format, channel: u8) -> Vec<u8> {
     let mut file = sector::Track::default();
     for (index, sector) in sectors.iter().enumerate() {
         let kind = if index + 1 == sectors.len() { Kind::LastAudio } else { Kind::Audio };

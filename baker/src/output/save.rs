@@ -18,7 +18,11 @@ const ICON_KIND: u8 = 0x10;
 const PALETTE_AT: usize = 0x60;
 
 /// `serial` is the disc's, as in `SLUS-00000`.
-pub fn describe(settings: &Settings, serial: &str, diagnostics: &mut Diagnostics) -> SaveSettings {
+pub(crate) fn describe(
+    settings: &Settings,
+    serial: &str,
+    diagnostics: &mut Diagnostics,
+) -> SaveSettings {
     let region = match settings.region {
         Region::NtscU => "BA",
         Region::NtscJ => "BI",

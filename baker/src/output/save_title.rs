@@ -13,7 +13,7 @@ const MOST_LETTERS: usize = (TITLE.end - TITLE.start) / 2;
 /// From ASCII to Unicode's full-width forms.
 const TO_FULL_WIDTH: u32 = 0xFEE0;
 
-pub struct SaveTitle {
+pub(crate) struct SaveTitle {
     /// Each has a code.
     letters: Vec<char>,
     /// The first letter that has none, and was spelled another way or left out.
@@ -24,7 +24,7 @@ pub struct SaveTitle {
 }
 
 impl SaveTitle {
-    pub fn of(settings: &Settings) -> Self {
+    pub(crate) fn of(settings: &Settings) -> Self {
         let is_own = settings.save.title.is_some();
         let written = settings.save.title.as_ref().or(settings.title.as_ref());
         let span = written.map(|it| it.span.clone()).unwrap_or_default();
@@ -62,7 +62,7 @@ impl SaveTitle {
         self.letters.iter().take(MOST_LETTERS).collect()
     }
 
-    pub fn encoded(&self) -> Result<Vec<[u8; 2]>, Diagnostic> {
+    pub(crate) fn encoded(&self) -> Result<Vec<[u8; 2]>, Diagnostic> {
         let (message, cure) = match self.respelled {
             Some(letter) if self.is_own => (
                 format!("a save's title cannot hold {letter:?}"),
@@ -78,7 +78,7 @@ impl SaveTitle {
     }
 
     /// A warning if the game's title is spelled another way on the card.
-    pub fn doubt(&self) -> Option<Diagnostic> {
+    pub(crate) fn doubt(&self) -> Option<Diagnostic> {
         let letter = self.respelled.filter(|_| !self.is_own)?;
         let message =
             format!("a memory card cannot show {letter:?}, so saves are titled {:?}", self.shown());

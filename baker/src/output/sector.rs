@@ -6,9 +6,9 @@ use std::ops::Range;
 use crc::{CRC_32_CD_ROM_EDC, Crc};
 use greybox_console::disc::SECTOR_BYTES;
 
-pub const RAW_BYTES: usize = 2352;
-pub const SYNC: [u8; 12] = [0, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 0];
-pub const DATA_AT: usize = 24;
+pub(crate) const RAW_BYTES: usize = 2352;
+pub(crate) const SYNC: [u8; 12] = [0, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 0];
+pub(crate) const DATA_AT: usize = 24;
 
 const HEADER: Range<usize> = 12..16;
 const SUBHEADER: Range<usize> = 16..DATA_AT;

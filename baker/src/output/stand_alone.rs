@@ -12,7 +12,7 @@ const KIB: usize = 1024;
 /// A pack may compress a little worse once its header has changed.
 const SLACK_BYTES: usize = 64;
 
-pub struct StandAlone {
+pub(crate) struct StandAlone {
     /// `None` if the scenes do not fit.
     pub exe: Option<Vec<u8>>,
     pub budget: Budget,
@@ -21,7 +21,7 @@ pub struct StandAlone {
 }
 
 /// `runtime` holds the code of all the scenes, so `packs` come with no blocks.
-pub fn build(
+pub(crate) fn build(
     catalog: &catalog::Writer,
     packs: &[Compressed],
     runtime: &Program,

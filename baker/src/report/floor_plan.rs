@@ -4,7 +4,7 @@ use glam::Vec2;
 use maud::html;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Layer {
+pub(crate) enum Layer {
     Room,
     Navigation,
     Collider,
@@ -20,18 +20,18 @@ impl Layer {
 }
 
 #[derive(Default)]
-pub struct FloorPlan {
+pub(crate) struct FloorPlan {
     /// The lowest first.
     things: Vec<(Layer, String, Vec<Vec<Vec2>>)>,
 }
 
 impl FloorPlan {
-    pub fn add(&mut self, layer: Layer, name: &str, outlines: Vec<Vec<Vec2>>) {
+    pub(crate) fn add(&mut self, layer: Layer, name: &str, outlines: Vec<Vec<Vec2>>) {
         self.things.push((layer, name.to_owned(), outlines));
     }
 
     /// Nothing for a scene that has nothing to show.
-    pub fn html(&self) -> String {
+    pub(crate) fn html(&self) -> String {
         let points = || self.things.iter().flat_map(|it| &it.2).flatten().copied();
         let Some((min, max)) = points().reduce(Vec2::min).zip(points().reduce(Vec2::max)) else {
             return String::new();

@@ -7,7 +7,7 @@ mod textures;
 
 use serde_json::{Value, json};
 
-pub use self::figures::Usage;
+pub(crate) use self::figures::Usage;
 pub(crate) use self::floor_plan::{FloorPlan, Layer};
 pub(crate) use self::textures::textures;
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, Severity};
@@ -26,7 +26,7 @@ pub(crate) struct Report<'a> {
 }
 
 impl Report<'_> {
-    pub fn json(&self) -> String {
+    pub(crate) fn json(&self) -> String {
         let report = json!({
             "name": self.settings.name,
             "input": if self.settings.are_from_file() { "project" } else { "file" },

@@ -11,7 +11,7 @@ const STYLE: &str = include_str!("style.css");
 const LISTED_USERS: usize = 14;
 
 impl Report<'_> {
-    pub fn html(&self) -> String {
+    pub(crate) fn html(&self) -> String {
         let (name, warnings) = (&self.settings.name, self.warnings());
         let page = html! {
             (DOCTYPE)

@@ -51,7 +51,7 @@ fn color(word: u16) -> Rgba<u8> {
 }
 
 /// `pictures` has the source of each placement, with its columns and rows of frames.
-pub fn textures(sheet: &Sheet, pictures: &[(Arc<Picture>, UVec2)]) -> String {
+pub(crate) fn textures(sheet: &Sheet, pictures: &[(Arc<Picture>, UVec2)]) -> String {
     if pictures.is_empty() {
         return String::new();
     }

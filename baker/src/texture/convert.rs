@@ -42,7 +42,7 @@ pub struct Converted {
 }
 
 /// As [`convert`].
-pub fn cached(
+pub(crate) fn cached(
     cache: &Cache,
     request: &Request,
     shape: Shape,
@@ -56,7 +56,7 @@ pub fn cached(
 }
 
 /// Without a `depth`, takes the fewest bits that look right.
-pub fn convert(
+pub(crate) fn convert(
     request: &Request,
     source: &RgbaImage,
     shape: Shape,

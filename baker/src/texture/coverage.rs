@@ -9,7 +9,7 @@ const FACE_WEIGHT: i64 = 1 << 24;
 /// and the smaller they are. A face of one point still touches a cell, as in colour-atlas art.
 ///
 /// Along a `whole` axis, a face is taken to touch every cell.
-pub fn coverage(faces: &[[Vec2; 3]], whole: [bool; 2], grid: UVec2) -> Vec<i64> {
+pub(crate) fn coverage(faces: &[[Vec2; 3]], whole: [bool; 2], grid: UVec2) -> Vec<i64> {
     let width = grid.x as usize;
     if faces.is_empty() || whole == [true; 2] {
         return vec![1; width * grid.y as usize];

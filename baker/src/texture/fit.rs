@@ -54,7 +54,7 @@ impl Plan<'_> {
     }
 }
 
-pub fn fit(
+pub(crate) fn fit(
     entries: &[Entry],
     shrink: bool,
     cache: &Cache,

@@ -11,12 +11,12 @@ const FLARE: f32 = 0.01;
 
 /// Five bits each of red, green and blue, from the low end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Rgb15(pub u16);
+pub(crate) struct Rgb15(pub u16);
 
 impl Rgb15 {
-    pub const COUNT: usize = 1 << 15;
+    pub(crate) const COUNT: usize = 1 << 15;
 
-    pub fn nearest(color: Vec3) -> Self {
+    pub(crate) fn nearest(color: Vec3) -> Self {
         let level = |channel: f32| (channel.clamp(0.0, 1.0) * 31.0 + 0.5) as u16;
         Self(level(color.x) | level(color.y) << 5 | level(color.z) << 10)
     }
@@ -33,7 +33,7 @@ impl Rgb15 {
 }
 
 /// One of a texture's distinct colours.
-pub struct Sample {
+pub(crate) struct Sample {
     pub color: Rgb15,
     /// Its part of what faces show. The parts add up to at most 1.
     pub weight: f32,
@@ -41,12 +41,12 @@ pub struct Sample {
 }
 
 impl Sample {
-    pub fn new(color: Rgb15, weight: f32) -> Self {
+    pub(crate) fn new(color: Rgb15, weight: f32) -> Self {
         Self { color, weight, oklab: color.oklab() }
     }
 }
 
-pub struct Quantized {
+pub(crate) struct Quantized {
     pub palette: Vec<Rgb15>,
     /// The palette entry for each sample.
     pub indices: Vec<usize>,
@@ -56,7 +56,7 @@ pub struct Quantized {
 }
 
 /// Colours that faces show come first. Entries left over go to the others.
-pub fn quantize(samples: &[Sample], entries: usize) -> Quantized {
+pub(crate) fn quantize(samples: &[Sample], entries: usize) -> Quantized {
     let shown: Vec<_> = samples.iter().filter(|sample| sample.weight > 0.0).collect();
     let mut palette: Vec<_> = shown.iter().map(|sample| sample.color).collect();
     if palette.len() > entries {

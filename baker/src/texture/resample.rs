@@ -11,13 +11,18 @@ use quantette::deps::palette::{LinSrgb, Srgb};
 const UNSEEN: f32 = 1e-5;
 
 /// Whether each cell of a grid over the picture is shown.
-pub struct Shown {
+pub(crate) struct Shown {
     pub grid: UVec2,
     pub cells: Vec<i64>,
 }
 
 /// Display (sRGB) values and alpha from 0 to 1, row by row.
-pub fn resample(source: &RgbaImage, size: UVec2, shown: &Shown, use_alpha: bool) -> Vec<Vec4> {
+pub(crate) fn resample(
+    source: &RgbaImage,
+    size: UVec2,
+    shown: &Shown,
+    use_alpha: bool,
+) -> Vec<Vec4> {
     let linear: [f32; 256] =
         std::array::from_fn(|byte| Srgb::new(byte as u8, 0, 0).into_linear::<f32>().red);
     let columns = taps(source.width(), size.x, shown.grid.x);

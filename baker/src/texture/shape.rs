@@ -8,7 +8,7 @@ use super::vram::{Block, Depth, PAGE_TEXELS};
 use crate::import::Wrap;
 
 /// The GPU's texture window works in steps of this many texels.
-pub const SMALLEST_WINDOW: u32 = 8;
+pub(crate) const SMALLEST_WINDOW: u32 = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Shape {

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use glam::UVec2;
 
 /// A page's side in texels, at any depth.
-pub const PAGE_TEXELS: u32 = 256;
+pub(crate) const PAGE_TEXELS: u32 = 256;
 /// Pages start at multiples of this many words.
 const PAGE_STEP: u32 = 64;
 const PALETTE_STEP: u32 = 16;
@@ -20,7 +20,7 @@ const FREE: [VramRect; 4] = [
     VramRect { x: 0, y: 496, width: SCREEN_WIDTH, height: 16 },
 ];
 
-pub fn capacity_words() -> u32 {
+pub(crate) fn capacity_words() -> u32 {
     FREE.iter().map(|rect| rect.width * rect.height).sum()
 }
 
@@ -159,7 +159,7 @@ impl Block {
 }
 
 /// A place for each block, by the maximal-rectangles method, or `None` if they do not all fit.
-pub fn pack(blocks: &[Block]) -> Option<Vec<VramRect>> {
+pub(crate) fn pack(blocks: &[Block]) -> Option<Vec<VramRect>> {
     if blocks.iter().map(|block| u64::from(block.words())).sum::<u64>()
         > u64::from(capacity_words())
     {

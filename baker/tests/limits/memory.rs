@@ -10,14 +10,14 @@ static TOTAL: AtomicUsize = AtomicUsize::new(0);
 
 /// In bytes.
 #[derive(Debug)]
-pub struct Cost {
+pub(crate) struct Cost {
     /// The most that was held at once.
     pub peak: usize,
     /// All that was ever allocated, which follows the work done.
     pub total: usize,
 }
 
-pub fn measure<T>(work: impl FnOnce() -> T) -> (T, Cost) {
+pub(crate) fn measure<T>(work: impl FnOnce() -> T) -> (T, Cost) {
     let held = HELD.load(Relaxed);
     PEAK.store(held, Relaxed);
     TOTAL.store(0, Relaxed);

@@ -15,7 +15,7 @@ use greybox_render::records::mesh::{Instance, Look, LookFlags};
 use greybox_render::records::settings::Settings;
 use serde_json::Value;
 
-pub struct Owned;
+pub(crate) struct Owned;
 
 impl Storage for Owned {
     type Of<T: Pod> = Vec<T>;
@@ -27,13 +27,13 @@ impl Owning for Owned {
     }
 }
 
-pub struct Baked {
+pub(crate) struct Baked {
     pub settings: Settings,
     pub sections: Sections<Owned>,
 }
 
 #[derive(Clone, Copy)]
-pub struct Corner {
+pub(crate) struct Corner {
     /// In the mesh's metres, and in its bone's space if it has one.
     pub position: Vec3,
     pub bone: Option<usize>,
@@ -43,7 +43,7 @@ pub struct Corner {
 }
 
 #[derive(Clone)]
-pub struct Face {
+pub(crate) struct Face {
     /// Three or four, in the GPU's order.
     pub corners: Vec<Corner>,
     pub word: Corners,
@@ -52,19 +52,19 @@ pub struct Face {
 
 impl Face {
     /// Anticlockwise from the front.
-    pub fn triangles(&self) -> impl Iterator<Item = [Corner; 3]> {
+    pub(crate) fn triangles(&self) -> impl Iterator<Item = [Corner; 3]> {
         let orders = [[2, 1, 0], [3, 1, 2]].into_iter().take(self.corners.len() - 2);
         orders.map(|order| order.map(|corner| self.corners[corner]))
     }
 }
 
-pub struct DecodedCell {
+pub(crate) struct DecodedCell {
     pub size: Vec3,
     pub batches: usize,
     pub faces: Vec<Face>,
 }
 
-pub struct DecodedLevel {
+pub(crate) struct DecodedLevel {
     /// In metres.
     pub pixel_size: f32,
     pub triangles: usize,
@@ -72,16 +72,16 @@ pub struct DecodedLevel {
 }
 
 impl DecodedLevel {
-    pub fn faces(&self) -> impl Iterator<Item = &Face> {
+    pub(crate) fn faces(&self) -> impl Iterator<Item = &Face> {
         self.cells.iter().flat_map(|cell| &cell.faces)
     }
 }
 
-pub fn vector(vector: math::Vec3) -> Vec3 {
+pub(crate) fn vector(vector: math::Vec3) -> Vec3 {
     Vec3::from(vector.to_bits().map(|bits| bits as f32 / 65_536.0))
 }
 
-pub fn try_bake(scene: &Value, files: &[(&str, &[u8])]) -> Result<Baked, String> {
+pub(crate) fn try_bake(scene: &Value, files: &[(&str, &[u8])]) -> Result<Baked, String> {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a.scene.json");
     fs::write(&path, scene.to_string()).unwrap();
@@ -106,7 +106,7 @@ pub fn try_bake(scene: &Value, files: &[(&str, &[u8])]) -> Result<Baked, String>
     Ok(Baked { settings, sections })
 }
 
-pub fn bake(scene: &Value, files: &[(&str, &[u8])]) -> Baked {
+pub(crate) fn bake(scene: &Value, files: &[(&str, &[u8])]) -> Baked {
     try_bake(scene, files).unwrap_or_else(|errors| panic!("{errors}"))
 }
 
@@ -125,7 +125,7 @@ impl<'a> Reader<'a> {
 }
 
 impl Baked {
-    pub fn geometry_bytes(&self) -> usize {
+    pub(crate) fn geometry_bytes(&self) -> usize {
         let sections = &self.sections;
         size_of_val(&*sections.scenery.geometry)
             + size_of_val(&*sections.scenery.instances)
@@ -134,7 +134,7 @@ impl Baked {
             + size_of_val(&*sections.scenery.levels)
     }
 
-    pub fn levels(&self, look: &Look) -> Vec<DecodedLevel> {
+    pub(crate) fn levels(&self, look: &Look) -> Vec<DecodedLevel> {
         let mesh = self.sections.scenery.meshes[usize::from(look.mesh)];
         let levels = self.sections.scenery.levels[mesh.levels.range()].iter().map(|level| {
             let records = self.at(level.cells).many::<Cell>(level.cell_count as usize);
@@ -150,12 +150,12 @@ impl Baked {
     }
 
     /// The level that serves when a pixel spans `pixel` metres.
-    pub fn level(&self, look: &Look, pixel: f32) -> DecodedLevel {
+    pub(crate) fn level(&self, look: &Look, pixel: f32) -> DecodedLevel {
         self.levels(look).into_iter().rfind(|level| level.pixel_size <= pixel).unwrap()
     }
 
     /// The static triangles in the world. `pixel` chooses each instance's level, given its index.
-    pub fn world(&self, pixel: impl Fn(usize) -> f32) -> Vec<[Corner; 3]> {
+    pub(crate) fn world(&self, pixel: impl Fn(usize) -> f32) -> Vec<[Corner; 3]> {
         let mut triangles = Vec::new();
         for (index, instance) in self.sections.scenery.instances.iter().enumerate() {
             let placed = |it: Corner| Corner { position: self.place(instance, it.position), ..it };
@@ -165,14 +165,14 @@ impl Baked {
         triangles
     }
 
-    pub fn place(&self, instance: &Instance, point: Vec3) -> Vec3 {
+    pub(crate) fn place(&self, instance: &Instance, point: Vec3) -> Vec3 {
         let point = point + I16Vec3::from(instance.offset).as_vec3() / self.metre(&instance.look);
         let axis = |i: usize| I16Vec3::from_slice(&instance.axes[i]).as_vec3() / 4096.0 * point[i];
         vector(instance.position) + (0..3).map(axis).sum::<Vec3>() * instance.scale.to_num::<f32>()
     }
 
     /// In the units of a look's mesh.
-    pub fn metre(&self, look: &Look) -> f32 {
+    pub(crate) fn metre(&self, look: &Look) -> f32 {
         (self.sections.scenery.meshes[usize::from(look.mesh)].unit_bits as f32).exp2()
     }
 
@@ -279,7 +279,7 @@ impl Baked {
 }
 
 /// The edges that no triangle runs back along.
-pub fn open_edges(triangles: &[[Corner; 3]]) -> Vec<[Vec3; 2]> {
+pub(crate) fn open_edges(triangles: &[[Corner; 3]]) -> Vec<[Vec3; 2]> {
     let key = |ends: [Vec3; 2]| ends.map(|end| (end * 1024.0).round().as_ivec3());
     let edges = || {
         let corners = triangles.iter().map(|triangle| triangle.map(|corner| corner.position));
@@ -290,7 +290,7 @@ pub fn open_edges(triangles: &[[Corner; 3]]) -> Vec<[Vec3; 2]> {
 }
 
 /// The height and the colour of the first triangle that faces up over a place of the ground plan.
-pub fn ground_at(triangles: &[[Corner; 3]], x: f32, z: f32) -> Option<(f32, Vec3)> {
+pub(crate) fn ground_at(triangles: &[[Corner; 3]], x: f32, z: f32) -> Option<(f32, Vec3)> {
     triangles.iter().find_map(|corners| {
         let [a, b, c] = corners.map(|it| glam::Vec2::new(it.position.z - z, it.position.x - x));
         let weights = Vec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b));

@@ -32,7 +32,7 @@ impl Geometry for Plain {
     }
 }
 
-pub fn assert_digests_match(log: &str) {
+pub(crate) fn assert_digests_match(log: &str) {
     samples::digests::<Plain>(|subject, digest| {
         assert!(
             log.contains(&format!("digest of {subject}: {digest}\n")),

@@ -12,11 +12,11 @@ use tempfile::TempDir;
 
 /// Video frames; every program ends by itself long before.
 const LIMIT: u32 = 10_000;
-pub const RAW_SECTOR_BYTES: usize = 2352;
+pub(crate) const RAW_SECTOR_BYTES: usize = 2352;
 /// Where a raw sector's data starts.
-pub const DATA_OFFSET: usize = 24;
+pub(crate) const DATA_OFFSET: usize = 24;
 
-pub struct Program {
+pub(crate) struct Program {
     pub options: Options,
     elf: Vec<u8>,
     folder: TempDir,
@@ -24,7 +24,7 @@ pub struct Program {
 }
 
 impl Program {
-    pub fn new(name: &str) -> Self {
+    pub(crate) fn new(name: &str) -> Self {
         let elf = fs::read(console_build().program(name)).unwrap();
         let options = Options { program: Some(find_program(elf.clone())), ..options() };
         Self { options, elf, folder: TempDir::new().unwrap(), game: PathBuf::new() }
@@ -34,12 +34,12 @@ impl Program {
         Runtime::read(&self.elf).unwrap()
     }
 
-    pub fn scenario(line: &str) -> Self {
+    pub(crate) fn scenario(line: &str) -> Self {
         Self::new("scenarios").with_data(format!("{line}\n"))
     }
 
     /// As an EXE, with `data` at the start of its arena.
-    pub fn with_data(mut self, data: impl AsRef<[u8]>) -> Self {
+    pub(crate) fn with_data(mut self, data: impl AsRef<[u8]>) -> Self {
         let resident = self.runtime().link(&Uses::default()).unwrap();
         let exe = output::Program::new(&resident).exe_with(data.as_ref()).unwrap();
         self.game = self.folder.path().join("test.exe");
@@ -48,7 +48,7 @@ impl Program {
     }
 
     /// As a disc with one scene, whose pack is `pack`.
-    pub fn on_disc(mut self, settings: Settings, pack: Vec<u8>) -> Self {
+    pub(crate) fn on_disc(mut self, settings: Settings, pack: Vec<u8>) -> Self {
         let settings = Settings { name: "test".into(), ..settings };
         let report = emu_tests::json!({});
         let scenes = [BakedScene {
@@ -73,7 +73,7 @@ impl Program {
     }
 
     /// Changes the raw image from the start of the first sector whose data begins with `start`.
-    pub fn edit_disc(self, start: &[u8], edit: impl FnOnce(&mut [u8])) -> Self {
+    pub(crate) fn edit_disc(self, start: &[u8], edit: impl FnOnce(&mut [u8])) -> Self {
         let path = self.game.with_extension("bin");
         let mut image = fs::read(&path).unwrap();
         let mut sectors = image.chunks(RAW_SECTOR_BYTES);
@@ -83,12 +83,12 @@ impl Program {
         self
     }
 
-    pub fn boot(&self) -> Session {
+    pub(crate) fn boot(&self) -> Session {
         Session::boot(&self.game, &self.options).unwrap()
     }
 
     #[track_caller]
-    pub fn log_until_quit(&self, status: i32) -> String {
+    pub(crate) fn log_until_quit(&self, status: i32) -> String {
         let mut session = self.boot();
         match session.run_until_quit(LIMIT) {
             Ok(actual) => assert_eq!(actual, status),
@@ -98,7 +98,7 @@ impl Program {
     }
 
     #[track_caller]
-    pub fn until_crash(&self) -> Crash {
+    pub(crate) fn until_crash(&self) -> Crash {
         let mut session = self.boot();
         match session.run_until_quit(LIMIT) {
             Err(Error::Crash { message, backtrace }) => Crash { message, backtrace, session },
@@ -107,14 +107,14 @@ impl Program {
     }
 }
 
-pub struct Crash {
+pub(crate) struct Crash {
     pub message: String,
     pub backtrace: Vec<String>,
     pub session: Session,
 }
 
 #[track_caller]
-pub fn numbers<const N: usize>(log: &str) -> [u64; N] {
+pub(crate) fn numbers<const N: usize>(log: &str) -> [u64; N] {
     let numbers: Vec<_> = log.split_whitespace().map(|word| word.parse().unwrap()).collect();
     numbers.try_into().unwrap()
 }

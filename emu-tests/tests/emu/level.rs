@@ -14,7 +14,7 @@ const WATCH: &str = "function Update()
     if Time.Tick() == 330 then print('stopped', math.floor(find('Player').position.z * 10)) end
 end";
 
-pub fn blender_level(overrides: Value) -> Project {
+pub(crate) fn blender_level(overrides: Value) -> Project {
     Project::with_scene(json!({"objects": [
         {"name": "Player", "components": {"third_person_controller": {}, "lua_behaviour": {"script": "watch.lua"}}},
         {"prefab": "level.glb", "overrides": overrides},

@@ -10,7 +10,7 @@ use greybox_toolchain::debian::MEDNAFEN;
 use crate::probe::{ORANGE, small_game};
 
 /// Boots the disc, and waits until each colour covers at least its number of the screen's pixels.
-pub fn expect_on_screen(game: &Baked, flags: &[&str], colors: &[(Rgb, usize)]) {
+pub(crate) fn expect_on_screen(game: &Baked, flags: &[&str], colors: &[(Rgb, usize)]) {
     let (desktop, mut mednafen) = (Desktop::new("400x300"), MEDNAFEN.command().unwrap());
     mednafen
         .env("MEDNAFEN_HOME", desktop.folder())

@@ -8,18 +8,18 @@ use greybox_baker::document::{Region, Settings};
 use greybox_baker::link::Runtime;
 use greybox_baker::output::{BakedScene, Game, License, assemble};
 
-pub const ORANGE: Rgb = [248, 128, 8];
+pub(crate) const ORANGE: Rgb = [248, 128, 8];
 
-pub fn elf() -> Vec<u8> {
+pub(crate) fn elf() -> Vec<u8> {
     fs::read(console_build().program("probe")).unwrap()
 }
 
-pub fn settings(region: Region) -> Settings {
+pub(crate) fn settings(region: Region) -> Settings {
     Settings { name: "probe".into(), region, ..Settings::default() }
 }
 
 /// A pack that paints the screen [`ORANGE`] and does not compress.
-pub fn scene(name: &str, words: usize) -> BakedScene {
+pub(crate) fn scene(name: &str, words: usize) -> BakedScene {
     let mut state = words as u32;
     let noise = std::iter::repeat_with(move || {
         state = state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
@@ -35,7 +35,7 @@ pub fn scene(name: &str, words: usize) -> BakedScene {
     }
 }
 
-pub fn try_assemble(
+pub(crate) fn try_assemble(
     settings: &Settings,
     scenes: &[BakedScene],
     license: Option<&License>,
@@ -50,11 +50,11 @@ pub fn try_assemble(
     )
 }
 
-pub fn bake(settings: &Settings, scenes: &[BakedScene]) -> Baked {
+pub(crate) fn bake(settings: &Settings, scenes: &[BakedScene]) -> Baked {
     let (game, diagnostics) = try_assemble(settings, scenes, None);
     Baked::new(game.unwrap_or_else(|| panic!("{diagnostics}")), elf(), diagnostics)
 }
 
-pub fn small_game() -> Baked {
+pub(crate) fn small_game() -> Baked {
     bake(&settings(Region::NtscU), &[scene("main", 1)])
 }

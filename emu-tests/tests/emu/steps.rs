@@ -7,7 +7,7 @@ const FAILS: &str = "local function fails(words, f, ...) local ok, message = pca
     if ok or not message:find(words, 1, true) then error('got: ' .. tostring(message), 2) end end ";
 
 /// The scene with one more object, "Main", which runs `script`.
-pub fn scripted(mut scene: Value, script: &str) -> Value {
+pub(crate) fn scripted(mut scene: Value, script: &str) -> Value {
     let mut objects = scene["objects"].as_array().cloned().unwrap_or_default();
     objects.push(json!({"name": "Main", "components": {"lua_behaviour": {"script": script}}}));
     scene["objects"] = objects.into();
@@ -16,7 +16,7 @@ pub fn scripted(mut scene: Value, script: &str) -> Value {
 
 /// A script that runs the next of `steps` whenever cross is pressed. They may use
 /// `fails(words, f, ...)`, and `done`, which logs its arguments.
-pub fn script(steps: &[&str]) -> String {
+pub(crate) fn script(steps: &[&str]) -> String {
     let steps: String = steps.iter().map(|step| format!("function(self) {step} end,\n")).collect();
     format!(
         "{FAILS} local function done(...) print('done', ...) end local steps = {{{steps}}}
@@ -27,33 +27,33 @@ pub fn script(steps: &[&str]) -> String {
 }
 
 /// A project whose first scene runs [`script`].
-pub fn project(scene: Value, steps: &[&str]) -> Project {
+pub(crate) fn project(scene: Value, steps: &[&str]) -> Project {
     Project::with_scene(scripted(scene, "main.lua")).file("main.lua", script(steps))
 }
 
 /// Runs the next step, and waits until what it did can be seen and heard.
 #[track_caller]
-pub fn step(run: &mut Run) -> &mut Run {
+pub(crate) fn step(run: &mut Run) -> &mut Run {
     run.press("cross").frames(3)
 }
 
 /// Runs the next step, waits for `done`, and gives its arguments.
 #[track_caller]
-pub fn answer(run: &mut Run) -> String {
+pub(crate) fn answer(run: &mut Run) -> String {
     let start = run.log().len();
     answer_since(step(run), start)
 }
 
 /// The arguments of the first `done` after this byte of the log.
 #[track_caller]
-pub fn answer_since(run: &mut Run, start: usize) -> String {
+pub(crate) fn answer_since(run: &mut Run, start: usize) -> String {
     let log = run.until(|it| it.log()[start..].contains("done")).log();
     let rest = log[start..].split("done").nth(1).and_then(|it| it.lines().next());
     rest.unwrap_or_default().trim().replace('\t', " ")
 }
 
 #[track_caller]
-pub fn assert_near(measured: f64, expected: f64, tolerance: f64) {
+pub(crate) fn assert_near(measured: f64, expected: f64, tolerance: f64) {
     assert!((measured - expected).abs() <= tolerance, "{measured} is not {expected} ± {tolerance}");
 }
 

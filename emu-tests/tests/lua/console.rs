@@ -7,7 +7,7 @@ use crate::{Program, module};
 const SEPARATOR: &str = "=== next program";
 
 /// What each program prints. They share one heap.
-pub fn outputs(programs: &[Program]) -> Vec<String> {
+pub(crate) fn outputs(programs: &[Program]) -> Vec<String> {
     let names =
         programs.iter().flat_map(|it| [it.name.as_str(), "separator.lua"]).chain(["quit.lua"]);
     let scripts: Vec<_> = names.map(|name| json!({"script": name})).collect();

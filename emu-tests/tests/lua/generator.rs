@@ -132,7 +132,7 @@ struct Generator {
     names: u32,
 }
 
-pub fn program(seed: u64) -> Program {
+pub(crate) fn program(seed: u64) -> Program {
     let first =
         [("i0", Kind::Integer), ("f0", Kind::Fraction), ("s0", Kind::Text), ("v0", Kind::Any)];
     let scope = first.map(|(name, kind)| (name.to_owned(), kind, true)).into();

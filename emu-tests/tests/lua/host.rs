@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use emu_tests::host_vm;
-pub use emu_tests::host_vm::Collector;
+pub(crate) use emu_tests::host_vm::Collector;
 use greybox_baker::diagnostic::{Diagnostic, Diagnostics, Source};
 use greybox_baker::lua::{self, Compiled, File, Names};
 use greybox_game::api::API;
 
 use crate::{Program, module};
 
-pub fn compile(program: &Program) -> (Option<Compiled>, Diagnostics) {
+pub(crate) fn compile(program: &Program) -> (Option<Compiled>, Diagnostics) {
     let file = |Program { name, text }| File {
         source: Arc::new(Source { path: (&name).into(), text }),
         name,
@@ -26,7 +26,7 @@ pub fn compile(program: &Program) -> (Option<Compiled>, Diagnostics) {
 }
 
 /// What the program prints, and then the report of its failure if it fails.
-pub fn output(program: &Program, collector: Collector) -> String {
+pub(crate) fn output(program: &Program, collector: Collector) -> String {
     let (compiled, diagnostics) = compile(program);
     let compiled = compiled.unwrap_or_else(|| panic!("{diagnostics}"));
     host_vm::run(&compiled, collector, u32::MAX)

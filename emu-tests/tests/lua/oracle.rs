@@ -14,7 +14,7 @@ const CAPTURE: &str = r#"
     end
     return function() return table.concat(lines) end"#;
 
-pub fn output(program: &Program) -> String {
+pub(crate) fn output(program: &Program) -> String {
     let lua = Lua::new();
     let printed: mlua::Function = lua.load(CAPTURE).call(module().text).unwrap();
     let outcome = lua.load(&program.text).set_name(format!("@{}", program.name)).exec();

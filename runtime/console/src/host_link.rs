@@ -19,7 +19,7 @@ pub const STATS_WORDS: usize = 23;
 pub const SAMPLES: usize = 16;
 /// The profiler takes a sample whenever the 16-bit cycle counter wraps.
 pub const SAMPLE_CYCLES: u32 = 1 << 16;
-pub const BACKTRACE_DEPTH: usize = 12;
+pub(crate) const BACKTRACE_DEPTH: usize = 12;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]

@@ -11,7 +11,7 @@ use crate::sound::Sound;
 
 /// Every pad sample is one tick, so a slow frame is followed by several and the game keeps pace.
 /// Returns when the scene has faded out for another.
-pub fn play(
+pub(crate) fn play(
     Scene { game, vm, drawing }: &mut Scene,
     display: &mut Display,
     sound: &mut Sound,

@@ -25,7 +25,7 @@ enum Showing {
     LidMessage,
 }
 
-pub struct Screen {
+pub(crate) struct Screen {
     settings: &'static LoadingScreen,
     buffer_y: u16,
     has_bar: bool,
@@ -35,7 +35,7 @@ pub struct Screen {
 
 impl Screen {
     /// Before the game's first scene the screen stays black, unless the lid is opened.
-    pub fn new(display: &Display, settings: &'static LoadingScreen, is_first: bool) -> Self {
+    pub(crate) fn new(display: &Display, settings: &'static LoadingScreen, is_first: bool) -> Self {
         let screen = Self {
             settings,
             buffer_y: display.draw_to_screen(),
@@ -49,7 +49,7 @@ impl Screen {
         screen
     }
 
-    pub fn show(&mut self, progress: Progress) {
+    pub(crate) fn show(&mut self, progress: Progress) {
         let is_due = self.has_bar && video::vblanks().wrapping_sub(self.began) >= DELAY_FRAMES;
         let wanted = match progress {
             Progress::WaitingForDisc => Showing::LidMessage,

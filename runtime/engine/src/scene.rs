@@ -15,7 +15,7 @@ use crate::platform::PlayStation;
 use crate::sound::Sound;
 use crate::storage::Storage;
 
-pub struct Scene<'a> {
+pub(crate) struct Scene<'a> {
     pub game: Game<'a>,
     pub vm: Vm,
     pub drawing: Drawing<'a>,
@@ -24,7 +24,7 @@ pub struct Scene<'a> {
 impl<'a> Scene<'a> {
     /// The scene has all of `arena` until it is dropped.
     #[inline(never)]
-    pub fn load(
+    pub(crate) fn load(
         storage: &Storage,
         session: &'a mut Session,
         saves: Saves<'a>,

@@ -11,7 +11,7 @@ use greybox_hal::cd::music;
 use greybox_hal::spu;
 use greybox_pack::Fixed;
 
-pub struct Sound {
+pub(crate) struct Sound {
     /// Empty in a stand-alone executable, whose music is silent.
     tracks: &'static [Track],
     /// What the drive was last told.
@@ -22,7 +22,7 @@ pub struct Sound {
 }
 
 impl Sound {
-    pub fn new(tracks: &'static [Track]) -> Self {
+    pub(crate) fn new(tracks: &'static [Track]) -> Self {
         spu::init();
         spu::set_main_volume(Volumes::FULL.master);
         let master = Volumes::FULL.master;
@@ -30,7 +30,7 @@ impl Sound {
     }
 
     /// Silences everything for a load. The music keeps its place.
-    pub fn hush(&mut self) {
+    pub(crate) fn hush(&mut self) {
         spu::set_disc_volume(Fixed::ZERO);
         spu::silence_voices();
         self.set_reverb(Reverb::OFF, self.depth);
@@ -40,7 +40,7 @@ impl Sound {
     }
 
     /// `pack_end` ends with the scene's clips.
-    pub fn begin_scene(&mut self, audio: &Audio, pack_end: &[u32]) {
+    pub(crate) fn begin_scene(&mut self, audio: &Audio, pack_end: &[u32]) {
         spu::upload(FIRST_CLIP_BYTE, &pack_end[pack_end.len() - audio.clip_words..]);
         self.set_reverb(audio.reverb, audio.reverb_depth);
     }
@@ -56,7 +56,7 @@ impl Sound {
 
     /// Once a frame.
     #[inline]
-    pub fn follow(&mut self, Game { scene, audio, session, .. }: &mut Game) {
+    pub(crate) fn follow(&mut self, Game { scene, audio, session, .. }: &mut Game) {
         let fade = session.presence();
         if self.reverb != audio.reverb || self.depth != audio.reverb_depth {
             self.set_reverb(audio.reverb, audio.reverb_depth);

@@ -46,11 +46,11 @@ impl Storage {
         self.catalog
     }
 
-    pub fn entries(&self) -> &'static [Entry] {
+    pub(crate) fn entries(&self) -> &'static [Entry] {
         self.entries
     }
 
-    pub fn tracks(&self) -> &'static [Track] {
+    pub(crate) fn tracks(&self) -> &'static [Track] {
         self.tracks
     }
 

@@ -61,7 +61,7 @@ impl Spawn {
 
 impl Session {
     /// What it takes of `memory` in [`Self::new`].
-    pub const MEMORY_BYTES: usize = STATE_BYTES + MOST_BYTES + TABLE_OVERHEAD;
+    pub(crate) const MEMORY_BYTES: usize = STATE_BYTES + MOST_BYTES + TABLE_OVERHEAD;
 
     /// Before the first scene. It keeps the game state in `memory`.
     pub fn new(

@@ -263,7 +263,7 @@ impl Axes {
 pub struct Angle(pub i32);
 
 impl Angle {
-    pub const QUARTER_TURN: Self = Self(1 << 30);
+    pub(crate) const QUARTER_TURN: Self = Self(1 << 30);
 
     pub fn from_degrees(degrees: Fixed) -> Self {
         const TURNS_PER_DEGREE: i64 = (1 << 39) / 360;

@@ -29,7 +29,7 @@ fn bottom(survey: &Survey, height: Fixed) -> Fixed {
 ///
 /// Before a search, `is_in_view` is asked about a sphere that holds wherever the disc may lie.
 #[inline(always)]
-pub fn lay(
+pub(crate) fn lay(
     shadow: &mut BlobShadow,
     floors: &dyn Floors,
     survey: &Survey,

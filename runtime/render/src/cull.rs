@@ -16,7 +16,7 @@ use crate::scratch::{opaque, read_now};
 /// What the cells of one mesh are held against, besides the planes. Depths are in its view units.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct Limits {
+pub(crate) struct Limits {
     /// Nothing is drawn that lies wholly beyond this.
     pub far: i32,
     pub fog_start: i32,
@@ -29,7 +29,7 @@ pub struct Limits {
 /// The planes in a mesh's space, laid out for the GTE's three matrices.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct Planes {
+pub(crate) struct Planes {
     /// The left, the right and the depth.
     across: Matrix,
     /// The top, the bottom and the magnitudes of the depth.
@@ -48,14 +48,14 @@ const MARGIN: i32 = 2;
 
 impl Planes {
     #[inline(always)]
-    pub fn forget(&mut self) {
+    pub(crate) fn forget(&mut self) {
         self.window = Window::EMPTY;
     }
 
     /// Gives the GTE the planes of `frustum`, for a mesh whose positions count from `origin` in
     /// view space and reach `extent` from there.
     #[inline(always)]
-    pub fn load(
+    pub(crate) fn load(
         &mut self,
         frustum: &Frustum,
         placement: &Placement,
@@ -107,7 +107,7 @@ impl Planes {
 /// must hold the planes.
 #[inline(never)]
 #[unsafe(link_section = ".text.setup.6")]
-pub fn cull(cells: &[Cell], limits: &Limits, found: &mut [Visible]) -> usize {
+pub(crate) fn cull(cells: &[Cell], limits: &Limits, found: &mut [Visible]) -> usize {
     /// Covers the rounding of a depth.
     const SLACK: i32 = 4;
     let mut slots = found.iter_mut();
@@ -149,6 +149,6 @@ pub fn cull(cells: &[Cell], limits: &Limits, found: &mut [Visible]) -> usize {
 /// For a mesh that may not fit the packet buffer, so that what is dropped is the farthest.
 #[cold]
 #[inline(never)]
-pub fn nearest_first(cells: &mut [Visible]) {
+pub(crate) fn nearest_first(cells: &mut [Visible]) {
     crate::gather::sort(cells, |it| it.sighting.0);
 }

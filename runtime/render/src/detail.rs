@@ -155,13 +155,13 @@ impl Fineness {
 
     /// As [`ViewState::warp`](crate::scratch::ViewState::warp), for a view of this load.
     #[inline(always)]
-    pub fn warp(self, load: u32) -> u32 {
+    pub(crate) fn warp(self, load: u32) -> u32 {
         between::<LIGHT_LOAD, HEAVY_LOAD>(load & self.can_be_busy)
     }
 
     /// Pieces are triangles too, so a view with many faces `waiting` to be split has no time to spare.
     #[inline(always)]
-    pub fn splitter_warp(self, warp: u32, drawn: u32, waiting: u32) -> u32 {
+    pub(crate) fn splitter_warp(self, warp: u32, drawn: u32, waiting: u32) -> u32 {
         warp.max(between::<FEW_DRAWN, MANY_DRAWN>((drawn + 4 * waiting) & self.can_be_busy))
     }
 }

@@ -24,7 +24,7 @@ fn step_bits(fog: &Fog) -> u32 {
 
 /// The depth from which the fog is [`OPAQUE`].
 #[inline(always)]
-pub fn opaque_depth(fog: &Fog) -> Fixed {
+pub(crate) fn opaque_depth(fog: &Fog) -> Fixed {
     fog.start + ((fog.end - fog.start) >> 8) * OPAQUE as i32
 }
 

@@ -21,9 +21,9 @@ const TAIL_WORDS: usize = 17;
 /// Ends the node before one that sets the clipping or the offset. Those commands bypass the GPU's
 /// queue, and could overtake what is still to be drawn. This one waits its turn there, and the DMA
 /// fetches no node until the queue is empty.
-pub const FENCE: u32 = NO_TEXTURE_WINDOW;
+pub(crate) const FENCE: u32 = NO_TEXTURE_WINDOW;
 
-pub struct Frame<'a> {
+pub(crate) struct Frame<'a> {
     table: &'a mut [u32],
     packets: &'a mut [u32],
     buffer_y: u16,
@@ -34,12 +34,12 @@ pub struct Frame<'a> {
 }
 
 /// The address that the GPU's lists know a word by. The CPU finds it there too.
-pub fn address(word: *const u32) -> u32 {
+pub(crate) fn address(word: *const u32) -> u32 {
     word as u32 & 0x00FF_FFFF
 }
 
 /// Nodes that lead from one to the next.
-pub struct Chain<'a> {
+pub(crate) struct Chain<'a> {
     pub first: u32,
     /// The tag of the last.
     pub last: &'a mut u32,
@@ -47,12 +47,12 @@ pub struct Chain<'a> {
 
 /// Makes a node lead to `next`.
 #[inline(always)]
-pub fn link(tag: &mut u32, next: u32) {
+pub(crate) fn link(tag: &mut u32, next: u32) {
     *tag = *tag & 0xFF00_0000 | next & 0x00FF_FFFF;
 }
 
 /// One view's part of the list. Addresses are 24-bit.
-pub struct ViewList {
+pub(crate) struct ViewList {
     /// Its ordering table. The slot after the last is drawn before all the others.
     pub table: u32,
     pub last_slot: u32,
@@ -60,12 +60,12 @@ pub struct ViewList {
 }
 
 impl<'a> Frame<'a> {
-    pub fn new(table: &'a mut [u32], packets: &'a mut [u32]) -> Self {
+    pub(crate) fn new(table: &'a mut [u32], packets: &'a mut [u32]) -> Self {
         Self { table, packets, buffer_y: 0, used_slots: 0, used_words: 0, last_end: None }
     }
 
     /// Makes the list of an empty picture.
-    pub fn begin(&mut self, settings: &Settings, buffer_y: u16) {
+    pub(crate) fn begin(&mut self, settings: &Settings, buffer_y: u16) {
         self.buffer_y = buffer_y;
         self.used_slots = 0;
         self.used_words = HEAD_WORDS + TAIL_WORDS;
@@ -86,7 +86,7 @@ impl<'a> Frame<'a> {
 
     /// Adds an empty view over those before it, with slots up to `last_slot` if the table has that
     /// many left. `None` if earlier views have used up the memory.
-    pub fn open_view(&mut self, viewport: Viewport, last_slot: usize) -> Option<ViewList> {
+    pub(crate) fn open_view(&mut self, viewport: Viewport, last_slot: usize) -> Option<ViewList> {
         // One slot ends the view, and one is drawn first.
         let slots = &mut self.table[self.used_slots..];
         let last_slot = last_slot.min(slots.len().checked_sub(3)?);
@@ -120,19 +120,19 @@ impl<'a> Frame<'a> {
     }
 
     /// The open view has written packets up to this address.
-    pub fn close_view(&mut self, packets_end: u32) {
+    pub(crate) fn close_view(&mut self, packets_end: u32) {
         self.used_words = (packets_end - address(self.packets.as_ptr())) as usize / 4;
     }
 
     /// Draws a chain over the faces, and perhaps over the fade.
     #[inline(always)]
-    pub fn lay_over(&mut self, chain: Chain, is_above_fade: bool) {
+    pub(crate) fn lay_over(&mut self, chain: Chain, is_above_fade: bool) {
         let before = &mut self.packets[HEAD_WORDS + if is_above_fade { FADE } else { AFTER_FACES }];
         link(chain.last, *before);
         link(before, chain.first);
     }
 
-    pub fn head(&self) -> *const u32 {
+    pub(crate) fn head(&self) -> *const u32 {
         self.packets.as_ptr()
     }
 }

@@ -6,7 +6,7 @@ use crate::records::room::Window;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct Frustum {
+pub(crate) struct Frustum {
     pub window: Window,
     pub focal_length: i32,
     /// The length of the longest side plane's normal, which the planes are not divided by.
@@ -14,7 +14,7 @@ pub struct Frustum {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Placing {
+pub(crate) enum Placing {
     Outside,
     Crossing,
     /// Or so nearly that drawing what is outside costs less than finding it.
@@ -23,7 +23,7 @@ pub enum Placing {
 
 impl Frustum {
     /// Serves for `window`, and for any window inside it.
-    pub fn new(focal_length: i32, window: Window) -> Self {
+    pub(crate) fn new(focal_length: i32, window: Window) -> Self {
         let half_width = i32::from(window.right.max(window.bottom));
         // One Newton step from above, so it is never too short.
         let guess = focal_length.max(half_width) + focal_length.min(half_width) / 4;
@@ -33,7 +33,7 @@ impl Frustum {
 
     /// The sphere is in view space, in any units that keep it within 19 bits.
     #[inline(always)]
-    pub fn place(&self, [x, y, z]: [i32; 3], radius: i32) -> Placing {
+    pub(crate) fn place(&self, [x, y, z]: [i32; 3], radius: i32) -> Placing {
         let Window { left, top, right, bottom } = self.window;
         let edge = |pixels: i16| i32::from(pixels) * z;
         let (x, y) = (self.focal_length * x, self.focal_length * y);

@@ -20,7 +20,7 @@ use crate::view::View;
 use crate::{Drawables, blob_shadow, detail};
 
 /// Spheres are tested in 2 to the minus this metres.
-pub const UNIT_BITS: i32 = 4;
+pub(crate) const UNIT_BITS: i32 = 4;
 /// How far below its object a shadow may lie and still be in one of the object's rooms.
 const SHADOW_DROP: Fixed = Fixed::from_bits(4 << 16);
 
@@ -30,7 +30,7 @@ const VAST_PIXEL: u32 = 1 << 24;
 /// Something to draw.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct Draw {
+pub(crate) struct Draw {
     /// [`Self::STATIC`], its depth, and its index among instances, renderers and shadows.
     order: u32,
     /// Its index into `levels`, its least depth, and the other flags.
@@ -40,57 +40,57 @@ pub struct Draw {
 impl Draw {
     const STATIC: u32 = 1 << 31;
     /// Some of it may be outside its window.
-    pub const CROSSING: u32 = 1;
+    pub(crate) const CROSSING: u32 = 1;
     /// The [`Veil`] hides those of its faces that are all fog.
-    pub const VEILED: u32 = 1 << 1;
-    pub const FOGGED: u32 = 1 << 2;
+    pub(crate) const VEILED: u32 = 1 << 1;
+    pub(crate) const FOGGED: u32 = 1 << 2;
     const DEEPEST: i32 = 0x1FFF;
 
     /// For what is all around the eye.
-    pub fn around_eye(level: usize) -> Self {
+    pub(crate) fn around_eye(level: usize) -> Self {
         Self { order: 0, sighting: (level as u32) << 16 | Self::CROSSING }
     }
 
     #[inline(always)]
-    pub fn index(self) -> usize {
+    pub(crate) fn index(self) -> usize {
         self.order as usize & 0xFFFF
     }
 
     #[inline(always)]
-    pub fn depth(self) -> u32 {
+    pub(crate) fn depth(self) -> u32 {
         (self.order & !Self::STATIC) >> 16
     }
 
     #[inline(always)]
-    pub fn level(self) -> usize {
+    pub(crate) fn level(self) -> usize {
         self.sighting as usize >> 16
     }
 
     #[inline(always)]
-    pub fn set_level(&mut self, level: usize) {
+    pub(crate) fn set_level(&mut self, level: usize) {
         self.sighting = self.sighting & 0xFFFF | (level as u32) << 16;
     }
 
     /// The triangles that it comes to at a level. About half of what crosses an edge is culled.
     #[inline(always)]
-    pub fn load(self, level: &Level) -> u32 {
+    pub(crate) fn load(self, level: &Level) -> u32 {
         level.triangles >> (self.sighting & Self::CROSSING)
     }
 
     #[inline(always)]
-    pub fn nearest(self) -> i32 {
+    pub(crate) fn nearest(self) -> i32 {
         (self.sighting >> 3) as i32 & Self::DEEPEST
     }
 
     #[inline(always)]
-    pub fn has(self, flag: u32) -> bool {
+    pub(crate) fn has(self, flag: u32) -> bool {
         self.sighting & flag != 0
     }
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct Gathered {
+pub(crate) struct Gathered {
     pub count: usize,
     pub rooms: u32,
     /// The greatest depth that anything reaches.
@@ -137,7 +137,7 @@ struct Gatherer {
 /// Fills `draws`, which has room for everything. The GTE must hold the view's rotation, and the
 /// scratchpad the view.
 #[inline(never)]
-pub fn gather(
+pub(crate) fn gather(
     drawables: &mut Drawables,
     scene: &mut Sources,
     sights: &Sights,
@@ -178,7 +178,7 @@ pub fn gather(
 /// Puts the nearest first, so that a full packet buffer drops the farthest. With `by_kind`, what
 /// moves comes before what does not, and so the planner stays with one path for longer.
 #[inline(never)]
-pub fn order(draws: &mut [Draw], by_kind: bool) {
+pub(crate) fn order(draws: &mut [Draw], by_kind: bool) {
     let mask = if by_kind { u32::MAX } else { !Draw::STATIC };
     sort(draws, |draw| draw.order & mask);
 }
@@ -360,7 +360,7 @@ impl Gatherer {
 }
 
 /// Shell's sort: core's is several times the size of the instruction cache's share of it.
-pub fn sort<T: Copy>(items: &mut [T], key: impl Fn(&T) -> u32) {
+pub(crate) fn sort<T: Copy>(items: &mut [T], key: impl Fn(&T) -> u32) {
     static GAPS: [u16; 4] = [301, 57, 10, 1];
     for gap in GAPS.iter().map(|gap| usize::from(scratch::read_now(gap))) {
         for next in gap..items.len() {

@@ -8,7 +8,6 @@
 #![no_std]
 #![cfg_attr(target_os = "psx", feature(asm_experimental_arch))]
 
-pub mod lighting;
 pub mod limits;
 pub mod records;
 pub mod rooms;
@@ -33,6 +32,8 @@ mod frame;
 mod frustum;
 #[cfg(target_os = "psx")]
 mod gather;
+#[cfg(target_os = "psx")]
+mod lighting;
 #[cfg(target_os = "psx")]
 pub mod loops;
 #[cfg(target_os = "psx")]

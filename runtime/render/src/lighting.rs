@@ -40,7 +40,7 @@ pub struct Lighting {
 impl Lighting {
     /// Adds the light that falls everywhere, to a lighting that has no beams yet.
     #[inline(never)]
-    pub fn add_directional(&mut self, lights: &[DirectionalLight], objects: &mut Objects) {
+    pub(crate) fn add_directional(&mut self, lights: &[DirectionalLight], objects: &mut Objects) {
         let mut count = 0;
         for light in lights {
             if !light.enabled.is_on() || !objects.is_active(light.object) {
@@ -68,7 +68,7 @@ impl Lighting {
     }
 
     /// Adds the point lights that reach `position`, each as if it were far away.
-    pub fn add_point_lights(
+    pub(crate) fn add_point_lights(
         &mut self,
         lights: &[PointLight],
         objects: &mut Objects,
@@ -124,7 +124,7 @@ impl Lighting {
         }
     }
 
-    pub fn tint(&mut self, tint: Rgb) {
+    pub(crate) fn tint(&mut self, tint: Rgb) {
         if tint == Rgb::WHITE {
             return;
         }
@@ -138,7 +138,7 @@ impl Lighting {
 
 /// A quick test, by the part of the ground plan that the light can ever reach.
 #[inline(always)]
-pub fn may_reach(light: &PointLight, position: Vec3) -> bool {
+pub(crate) fn may_reach(light: &PointLight, position: Vec3) -> bool {
     let [[left, right], [back, front]] = &light.lit;
     *left < position.x && position.x < *right && *back < position.z && position.z < *front
 }

@@ -16,8 +16,8 @@ pub const MESH_RADIUS: i32 = 250;
 pub const GRID_BITS: i32 = 12;
 
 /// Entries in each of the two ordering tables.
-pub const DEPTH_SLOTS: usize = 4096;
+pub(crate) const DEPTH_SLOTS: usize = 4096;
 /// What the renderer keeps in the arena whatever the scene, besides tables and packets.
-pub const RENDER_WORK_BYTES: usize = 20 * 1024;
+pub(crate) const RENDER_WORK_BYTES: usize = 20 * 1024;
 /// To hold a frame rate, a level of detail may err by this many times as much as usual.
 pub const MOST_ERROR_PIXELS: u32 = 5;

@@ -11,12 +11,12 @@ use crate::records::material::{Material, MaterialFlags as Flags};
 /// The bits of a texture page that say how translucent faces mix.
 pub const BLEND_MASK: u32 = 0x60;
 pub const BLEND_ADD: u32 = 0x20;
-pub const BLEND_SUBTRACT: u32 = 0x40;
+pub(crate) const BLEND_SUBTRACT: u32 = 0x40;
 /// The bit of a command byte that makes a face or a rectangle translucent.
 pub const TRANSLUCENT: u32 = 0x02;
 
 const WHOLE_PAGE: u16 = 256;
-pub const NO_TEXTURE_WINDOW: u32 = command::texture_window(0, 0, WHOLE_PAGE, WHOLE_PAGE);
+pub(crate) const NO_TEXTURE_WINDOW: u32 = command::texture_window(0, 0, WHOLE_PAGE, WHOLE_PAGE);
 
 /// Chooses the code that draws the material's faces, out of fog and in fog of this colour.
 pub fn prepare(material: &mut Material, fog_color: Rgb, dither: bool) {
@@ -60,7 +60,7 @@ fn in_fog(material: &Material, fog_color: Rgb) -> (&'static Routine, Rgb) {
 }
 
 /// Moves flip-books and scrolling textures to `time`, in 65,536ths of a second.
-pub fn animate(materials: &mut [Material], time: u32) {
+pub(crate) fn animate(materials: &mut [Material], time: u32) {
     let count = |rate: Fixed| ((i64::from(time) * i64::from(rate.to_bits())) >> 32) as u32;
     for material in materials.iter_mut().filter(|it| it.window_size[0] != 0) {
         if material.frames > 1 {

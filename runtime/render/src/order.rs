@@ -5,9 +5,9 @@
 
 /// Depths here are in 2 to the minus this metres.
 pub const DEPTH_BITS: i32 = 6;
-pub const NEAR_SLOTS: i32 = 24 << DEPTH_BITS;
-pub const FAR_SHIFT: i32 = 4;
-pub const FAR_BASE: i32 = NEAR_SLOTS - (NEAR_SLOTS >> FAR_SHIFT);
+pub(crate) const NEAR_SLOTS: i32 = 24 << DEPTH_BITS;
+pub(crate) const FAR_SHIFT: i32 = 4;
+pub(crate) const FAR_BASE: i32 = NEAR_SLOTS - (NEAR_SLOTS >> FAR_SHIFT);
 
 #[inline(always)]
 pub fn slot(depth: i32) -> i32 {

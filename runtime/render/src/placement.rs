@@ -21,12 +21,12 @@ const ALIGNED: u32 = 1 << 16;
 const ONE: i32 = Fixed::ONE.to_bits();
 
 /// A vector as the GTE's two registers take it.
-pub type Packed = [u32; 2];
+pub(crate) type Packed = [u32; 2];
 
 /// Where a mesh stands. It lies in the scratchpad.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct Placement {
+pub(crate) struct Placement {
     pub position: Vec3,
     /// With 12 fractional bits.
     pub axes: [Packed; 3],
@@ -45,7 +45,7 @@ pub struct Placement {
 
 impl Placement {
     #[inline(always)]
-    pub fn set_instance(&mut self, instance: &Instance) {
+    pub(crate) fn set_instance(&mut self, instance: &Instance) {
         self.position = instance.position;
         self.scale = Vec3::splat(instance.scale);
         self.offset = instance.offset.map(i32::from);
@@ -58,7 +58,7 @@ impl Placement {
 
     #[inline(never)]
     #[unsafe(link_section = ".text.setup.1")]
-    pub fn set_pose(&mut self, pose: &Pose) {
+    pub(crate) fn set_pose(&mut self, pose: &Pose) {
         self.set_axes(&pose.axes);
         self.position = pose.position;
         self.scale = pose.scale;
@@ -68,7 +68,7 @@ impl Placement {
 
     /// The object's world pose must be up to date.
     #[inline(always)]
-    pub fn set_renderer(&mut self, renderer: &Renderer, object: &Object, eye: &Viewpoint) {
+    pub(crate) fn set_renderer(&mut self, renderer: &Renderer, object: &Object, eye: &Viewpoint) {
         self.set_pose(&object.world);
         if renderer.unscale != Vec3::ONE {
             self.rescale(&renderer.unscale);
@@ -114,19 +114,19 @@ impl Placement {
     }
 
     #[inline(always)]
-    pub fn is_mirrored(&self) -> bool {
+    pub(crate) fn is_mirrored(&self) -> bool {
         self.shape & u32::from(ObjectFlags::MIRRORED.bits()) != 0
     }
 
     /// Once it is transformed: whether its `rotation` is the view's own.
     #[inline(always)]
-    pub fn has_view_rotation(&self) -> bool {
+    pub(crate) fn has_view_rotation(&self) -> bool {
         self.shape & ALIGNED != 0
     }
 
     /// Leaves the axes as normals need them, where they may not be at right angles.
     #[inline(always)]
-    pub fn turn_axes_for_normals(&mut self) {
+    pub(crate) fn turn_axes_for_normals(&mut self) {
         if self.shape & u32::from(ObjectFlags::SHEARED.bits()) != 0 {
             self.take_plane_normals();
         }
@@ -152,7 +152,7 @@ impl Placement {
     /// for one too vast to have any.
     #[inline(never)]
     #[unsafe(link_section = ".text.setup.3")]
-    pub fn transform(&mut self, mesh: &Mesh, view: &View, setup: &mut Setup) -> bool {
+    pub(crate) fn transform(&mut self, mesh: &Mesh, view: &View, setup: &mut Setup) -> bool {
         gte::set_rotation(&view.rotation);
         let [across, up, through] = self.scale.to_bits();
         if (across ^ ONE) | (up ^ ONE) | (through ^ ONE) != 0 {
@@ -238,7 +238,7 @@ fn pack([x, y, z]: [i32; 3]) -> Packed {
 
 /// Runs one of the GTE's matrix commands on a vector.
 #[inline(always)]
-pub fn multiply<const COMMAND: u32>(&[xy, z]: &Packed) -> [i32; 3] {
+pub(crate) fn multiply<const COMMAND: u32>(&[xy, z]: &Packed) -> [i32; 3] {
     gte::write::<{ data::VXY0 }>(xy);
     gte::write::<{ data::VZ0 }>(z);
     gte::multiply::<COMMAND>()

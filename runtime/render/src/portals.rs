@@ -26,18 +26,18 @@ const FARTHEST: i32 = 1 << 19;
 
 impl Sights<'_> {
     /// Marks what was seen in the latest look. Never zero after the first.
-    pub fn stamp(&self) -> u32 {
+    pub(crate) fn stamp(&self) -> u32 {
         self.stamp
     }
 
-    pub fn whole(&self) -> Window {
+    pub(crate) fn whole(&self) -> Window {
         self.whole
     }
 
     /// Finds the rooms in sight. The GTE must hold the view's rotation.
     ///
     /// Without portal culling, or from outside every room, all are.
-    pub fn look(&mut self, scene: &mut Sources, viewpoint: &Viewpoint, whole: Window) {
+    pub(crate) fn look(&mut self, scene: &mut Sources, viewpoint: &Viewpoint, whole: Window) {
         self.stamp += 1;
         self.whole = whole;
         self.first_visible = RoomId::NONE;
@@ -67,14 +67,14 @@ impl Sights<'_> {
     }
 
     /// The index of each room in sight, and its window.
-    pub fn visible(&self) -> impl Iterator<Item = (usize, Window)> {
+    pub(crate) fn visible(&self) -> impl Iterator<Item = (usize, Window)> {
         let room = |id: RoomId| self.rooms.get(id.index()).map(|room| (id.index(), room));
         core::iter::successors(room(self.first_visible), move |it| room(it.1.next_visible))
             .map(|(index, room)| (index, room.sight.window))
     }
 
     /// The part of the viewport in which something that lives in these rooms can show.
-    pub fn window_on(&self, residence: &Residence) -> Option<Window> {
+    pub(crate) fn window_on(&self, residence: &Residence) -> Option<Window> {
         if residence.rooms[0] == RoomId::NONE {
             return Some(self.whole);
         }

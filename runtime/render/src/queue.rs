@@ -8,12 +8,12 @@ use crate::limits::CELL_FACES;
 use crate::loops;
 use crate::scratch::{MeshState, Scratch};
 
-pub const SETUPS: usize = 64;
+pub(crate) const SETUPS: usize = 64;
 /// A power of two.
-pub const STATES: usize = 32;
-pub const CELLS: usize = 384;
+pub(crate) const STATES: usize = 32;
+pub(crate) const CELLS: usize = 384;
 /// The loops stop between cells once this many faces wait for the splitter.
-pub const PATIENT_FACES: usize = 64;
+pub(crate) const PATIENT_FACES: usize = 64;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -67,7 +67,7 @@ impl Sighting {
     pub const CROSSING: u32 = 1;
     /// The size of an address, so that it picks one of two.
     pub const FOGGED: u32 = 4;
-    pub const SETUP_MASK: u32 = 0xFFF8;
+    pub(crate) const SETUP_MASK: u32 = 0xFFF8;
 
     #[inline(always)]
     pub fn new(setup_offset: u32, nearest: i32, is_crossing: bool, is_fogged: bool) -> Self {

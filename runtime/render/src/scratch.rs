@@ -192,7 +192,7 @@ impl<T> Slice<T> {
         Self(items.as_ptr() as u32, PhantomData)
     }
 
-    pub fn of_mut(items: &mut [T]) -> Self {
+    pub(crate) fn of_mut(items: &mut [T]) -> Self {
         Self(items.as_mut_ptr() as u32, PhantomData)
     }
 
@@ -240,7 +240,7 @@ pub fn zeroed<T: Pod>() -> T {
 
 /// A count that the compiler does not know, so that it keeps a loop small for the instruction cache.
 #[inline(always)]
-pub fn opaque(mut count: usize) -> usize {
+pub(crate) fn opaque(mut count: usize) -> usize {
     // SAFETY: does nothing.
     unsafe { core::arch::asm!("# {}", inout(reg) count, options(pure, nomem, nostack)) };
     count
@@ -249,7 +249,7 @@ pub fn opaque(mut count: usize) -> usize {
 /// A load that stays where it is written. The compiler would otherwise take one out of a loop and
 /// keep it on the stack, which is seven times slower than the scratchpad.
 #[inline(always)]
-pub fn read_now<T: Copy>(place: &T) -> T {
+pub(crate) fn read_now<T: Copy>(place: &T) -> T {
     // SAFETY: it is a reference.
     unsafe { core::ptr::read_volatile(place) }
 }

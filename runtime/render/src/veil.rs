@@ -16,7 +16,7 @@ const STEEPEST: i32 = 1 << 15;
 /// Lengths are in the units that `gather` has.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
-pub struct Veil {
+pub(crate) struct Veil {
     /// The depth at which the fog is opaque.
     pub depth: i32,
     eye_height: Fixed,
@@ -25,10 +25,10 @@ pub struct Veil {
 }
 
 impl Veil {
-    pub const NONE: Self = Self { depth: i32::MAX, eye_height: Fixed::ZERO, slopes: [0; 2] };
+    pub(crate) const NONE: Self = Self { depth: i32::MAX, eye_height: Fixed::ZERO, slopes: [0; 2] };
 
     /// `None` if there is no fog, or if what it covers stands out from the backdrop.
-    pub fn new(settings: &Settings, sky: Option<&Sky>, eye_height: Fixed) -> Option<Self> {
+    pub(crate) fn new(settings: &Settings, sky: Option<&Sky>, eye_height: Fixed) -> Option<Self> {
         let fog = Some(settings.fog).filter(|it| it.is_on())?;
         let slopes = match sky {
             None => (fog.color == settings.background).then_some([STEEPEST; 2])?,
@@ -51,7 +51,7 @@ impl Veil {
     /// Whether it hides whatever lies beyond its depth of a thing that starts at depth `nearest`
     /// and stays between two heights.
     #[inline(always)]
-    pub fn covers(&self, nearest: i32, &[lowest, highest]: &[Fixed; 2]) -> bool {
+    pub(crate) fn covers(&self, nearest: i32, &[lowest, highest]: &[Fixed; 2]) -> bool {
         let depth = nearest.max(self.depth);
         let fits = |rise: Fixed, slope: i32| {
             slope == STEEPEST || rise.to_bits() >> (16 - UNIT_BITS) <= (depth * slope) >> 8

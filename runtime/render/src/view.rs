@@ -11,7 +11,7 @@ use crate::screen::{CENTER, Viewport};
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct View {
+pub(crate) struct View {
     pub rotation: Matrix,
     pub frustum: Frustum,
     pub eye: Vec3,
@@ -24,7 +24,7 @@ pub struct View {
 
 impl View {
     /// Also sets the GTE's projection and rotation.
-    pub fn new(viewpoint: &Viewpoint, viewport: Viewport, world_unit_bits: i32) -> Self {
+    pub(crate) fn new(viewpoint: &Viewpoint, viewport: Viewport, world_unit_bits: i32) -> Self {
         let [right, down, forward] = viewpoint.axes.0;
         let rotation = Matrix::from_rows([right.to_q12(), down.to_q12(), forward.to_q12()]);
         gte::set_rotation(&rotation);
@@ -44,14 +44,14 @@ impl View {
 
     /// A point within 2 km, in view space. The GTE must hold `rotation`.
     #[inline(always)]
-    pub fn locate(&self, point: Vec3) -> Located {
+    pub(crate) fn locate(&self, point: Vec3) -> Located {
         Located { point: gte::rotate_long((point - self.base).to_bits()), eye: self.eye_from_base }
     }
 }
 
 /// The point and the eye are kept apart until both are rounded. Points of the grid then lose
 /// nothing, so a vertex that two meshes share lands on the same pixel in both.
-pub struct Located {
+pub(crate) struct Located {
     point: [i32; 3],
     eye: [i32; 3],
 }
@@ -59,7 +59,7 @@ pub struct Located {
 impl Located {
     /// With 2 to the power of `unit_bits` units to the metre.
     #[inline(always)]
-    pub fn in_units(&self, unit_bits: i32) -> [i32; 3] {
+    pub(crate) fn in_units(&self, unit_bits: i32) -> [i32; 3] {
         let part =
             |i: usize| (self.point[i] >> (16 - unit_bits)) - (self.eye[i] >> (16 - unit_bits));
         [part(0), part(1), part(2)]

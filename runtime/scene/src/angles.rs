@@ -43,7 +43,7 @@ fn level_length(way: Vec3) -> i32 {
 
 /// Takes off whole turns, so that a script can add to an angle for ever.
 #[inline]
-pub fn within_a_turn(degrees: Vec3) -> Vec3 {
+pub(crate) fn within_a_turn(degrees: Vec3) -> Vec3 {
     const TURN: i32 = 360 << 16;
     let [x, y, z] = degrees.to_bits();
     let reduce = |bits: i32| if bits.unsigned_abs() < TURN as u32 { bits } else { bits % TURN };

@@ -88,7 +88,7 @@ impl Input {
 pub struct Controller {
     pub pad: Pad,
     pub pressed: Buttons,
-    pub released: Buttons,
+    pub(crate) released: Buttons,
 }
 
 impl Controller {

@@ -28,7 +28,7 @@ impl Moment {
     }
 
     /// `length` is in 2⁻³² seconds.
-    pub fn from_tick_length(length: u32) -> Self {
+    pub(crate) fn from_tick_length(length: u32) -> Self {
         Self(((u64::from(length) * Self::SECOND as u64) >> 32) as i32)
     }
 

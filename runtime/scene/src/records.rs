@@ -117,7 +117,7 @@ const _: () = assert!(size_of::<Identity>() == 32);
 
 impl Identity {
     /// What a handle has room for.
-    pub const HANDLE_BITS: u32 = 28;
+    pub(crate) const HANDLE_BITS: u32 = 28;
     /// Set in the handle of a dead object, so that none that a script holds matches it.
     pub const VOID: u32 = 1 << 31;
 }
@@ -129,7 +129,7 @@ pub struct Life(u16);
 impl Life {
     pub const ALIVE: Self = Self(0);
     /// It will be dead when the tick ends.
-    pub const DOOMED: Self = Self(1);
+    pub(crate) const DOOMED: Self = Self(1);
     /// Destroyed, or waiting in a pool.
     pub const DEAD: Self = Self(2);
 }

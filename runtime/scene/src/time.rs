@@ -17,7 +17,7 @@ pub struct Time {
     /// Follows the scale.
     pub game: Clock,
     /// Advances alike in every tick.
-    pub real: Clock,
+    pub(crate) real: Clock,
     /// Advances with each step of the world.
     pub stepped: Clock,
     /// Seconds of stepped time, with 32 fractional bits so that it neither drifts nor runs out.
@@ -52,7 +52,7 @@ impl Time {
         }
     }
 
-    pub fn is_stopped(&self) -> bool {
+    pub(crate) fn is_stopped(&self) -> bool {
         self.paused || self.scale == 0
     }
 

@@ -8,13 +8,13 @@ use greybox_hal::{memory, start};
 const DEFAULT_STACK: u32 = 0x801F_FFF0;
 const PHYSICAL: u32 = 0x1FFF_FFFF;
 
-pub struct Loaded {
+pub(crate) struct Loaded {
     entry: u32,
     global_pointer: u32,
     stack_pointer: u32,
 }
 
-pub fn load(file: File) -> Result<Loaded, Error> {
+pub(crate) fn load(file: File) -> Result<Loaded, Error> {
     let mut sector = Sector::new();
     let header = file.read_start(&mut sector)?;
     let field = |offset| iso::word(header, offset).ok_or(Error::NotAnExe);
@@ -49,7 +49,7 @@ fn region(ram: &mut [u32], address: u32, bytes: u32) -> Result<&mut [u32], Error
 }
 
 impl Loaded {
-    pub fn launch(self) -> ! {
+    pub(crate) fn launch(self) -> ! {
         // SAFETY: `load` put the program where its header asks, and took these from the header.
         unsafe { start::launch(self.entry, self.global_pointer, self.stack_pointer) }
     }

@@ -8,10 +8,10 @@ const PRIMARY_VOLUME: &[u8] = b"\x01CD001";
 const ROOT_RECORD_OFFSET: usize = 156;
 const NAME_LENGTH_OFFSET: usize = 32;
 
-pub struct Sector([u32; SECTOR_WORDS]);
+pub(crate) struct Sector([u32; SECTOR_WORDS]);
 
 impl Sector {
-    pub fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self([0; SECTOR_WORDS])
     }
 
@@ -23,12 +23,12 @@ impl Sector {
 
 /// A file or a directory.
 #[derive(Clone, Copy)]
-pub struct File {
+pub(crate) struct File {
     pub sector: u32,
     pub bytes: u32,
 }
 
-pub fn root() -> Result<File, Error> {
+pub(crate) fn root() -> Result<File, Error> {
     let mut sector = Sector::new();
     let volume = sector.read(VOLUME_DESCRIPTOR_SECTOR)?;
     let record = parse_record(&volume[ROOT_RECORD_OFFSET..]);
@@ -36,7 +36,7 @@ pub fn root() -> Result<File, Error> {
 }
 
 /// The little-endian word at `offset`.
-pub fn word(bytes: &[u8], offset: usize) -> Option<u32> {
+pub(crate) fn word(bytes: &[u8], offset: usize) -> Option<u32> {
     bytes.get(offset..)?.first_chunk().copied().map(u32::from_le_bytes)
 }
 
@@ -50,12 +50,12 @@ fn parse_record(records: &[u8]) -> Option<(File, &[u8], &[u8])> {
 
 impl File {
     /// The file's bytes, as far as they lie in its first sector.
-    pub fn read_start(self, sector: &mut Sector) -> Result<&[u8], Error> {
+    pub(crate) fn read_start(self, sector: &mut Sector) -> Result<&[u8], Error> {
         Ok(&sector.read(self.sector)?[..SECTOR_BYTES.min(self.bytes as usize)])
     }
 
     /// Follows a path, with backslashes, from this directory.
-    pub fn find(self, path: &[u8]) -> Result<Option<Self>, Error> {
+    pub(crate) fn find(self, path: &[u8]) -> Result<Option<Self>, Error> {
         let mut file = self;
         for name in path.split(|&byte| byte == b'\\') {
             let Some(child) = file.child(name)? else { return Ok(None) };

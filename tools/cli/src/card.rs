@@ -28,7 +28,7 @@ pub(crate) struct CardFile {
 }
 
 impl CardFile {
-    pub fn open(file: Output) -> Result<Self> {
+    pub(crate) fn open(file: Output) -> Result<Self> {
         let _lock = file.lock()?;
         let stored = read(file.path())?.unwrap_or_default();
         Ok(Self { file, stored, conflict: None, _lock })
@@ -123,7 +123,7 @@ impl CardFile {
     }
 
     /// Lets the game end the writes that it has begun, before it is switched off.
-    pub fn finish(&mut self, session: &mut Session) -> Result<()> {
+    pub(crate) fn finish(&mut self, session: &mut Session) -> Result<()> {
         session.finish_saves(|machine| self.save_changes(machine))
     }
 

@@ -76,7 +76,7 @@ fn settings(folder: &Path) -> Result<String> {
     ))
 }
 
-pub fn new(folder: &Path, template: Template, force: Force) -> Result<()> {
+pub(crate) fn new(folder: &Path, template: Template, force: Force) -> Result<()> {
     let project = folder.join("greybox.json");
     ensure!(
         !project.exists(),

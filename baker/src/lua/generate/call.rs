@@ -6,7 +6,7 @@ use super::{Generator, NEW_VECTOR, Result};
 use crate::lua::tree::{Expression, Kind};
 
 /// A count as instructions hold it, where `None` is "all".
-pub fn encode(count: Option<usize>) -> u8 {
+pub(crate) fn encode(count: Option<usize>) -> u8 {
     count.map_or(0, |count| count as u8 + 1)
 }
 

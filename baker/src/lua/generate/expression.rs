@@ -236,7 +236,7 @@ impl Generator<'_> {
 }
 
 #[derive(Clone, Copy)]
-pub enum Key {
+pub(crate) enum Key {
     Name(Value),
     Register(Register),
 }

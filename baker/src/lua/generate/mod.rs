@@ -19,7 +19,7 @@ use super::parse::span;
 use super::tree::{Bytes, Chunk, Expression, Function, Kind, LabelId, VariableId};
 use crate::diagnostic::Diagnostic;
 
-pub const NEW_VECTOR: Value = Library::Vector.function(Vector::New as u8);
+pub(crate) const NEW_VECTOR: Value = Library::Vector.function(Vector::New as u8);
 const MOST_REGISTERS: usize = 250;
 const MOST_CAPTURES: usize = 255;
 
@@ -62,7 +62,7 @@ struct Generated {
     captures: Vec<VariableId>,
 }
 
-pub fn script(chunk: &Chunk, file: &File, linker: &mut Linker) -> Result {
+pub(crate) fn script(chunk: &Chunk, file: &File, linker: &mut Linker) -> Result {
     let newlines = file.source.text.match_indices('\n').map(|(index, _)| index + 1);
     let line_starts: Vec<_> = [0].into_iter().chain(newlines).collect();
     let unit = Unit { chunk, file, line_starts: &line_starts };

@@ -11,7 +11,7 @@ use crate::table::{Table, Target};
 
 const RUNS: usize = 9;
 
-pub fn measure(table: &mut Table) {
+pub(crate) fn measure(table: &mut Table) {
     let object = fs::read(console_build().runtime_elf()).expect("the runtime is built");
     let read = || Runtime::read(&object).expect("the runtime is sound");
     for (name, bytes) in read().code_bytes(&everything()) {

@@ -22,7 +22,7 @@ const SPARED: [&str; 8] = [
 const OBJECTS: &str = "Sun Floor Paths West Door Start Hero Body Torch Eye Flier Second Zone Guard Hen Crate Lift Fire Film";
 
 /// A Lua table for each function that the editor's definitions declare.
-pub fn calls() -> Vec<String> {
+pub(crate) fn calls() -> Vec<String> {
     let (mut calls, mut types) = (Vec::new(), String::new());
     for line in greybox_baker::lua::definitions(&API).lines() {
         if let Some(parameter) = line.strip_prefix("---@param ") {
@@ -45,7 +45,7 @@ pub fn calls() -> Vec<String> {
 }
 
 /// A script that makes each of `calls` in `rounds` ways, and then logs "survived".
-pub fn abuse(seed: u64, rounds: u32, calls: &[String]) -> String {
+pub(crate) fn abuse(seed: u64, rounds: u32, calls: &[String]) -> String {
     let calls = calls.join(",\n");
     let constants = format!("{seed}, {rounds}, '{OBJECTS}', {{{calls}}}");
     format!("SEED, ROUNDS, OBJECTS, CALLS = {constants}\n{}", include_str!("abuse.lua"))

@@ -6,12 +6,12 @@ mod limits;
 mod mutation;
 mod soak;
 
-pub use api::{abuse, calls};
+pub(crate) use api::{abuse, calls};
 use emu_tests::{InputScript, Project};
 use fastrand::Rng;
 
 /// A scene with every component, and `lua` on the object "Tester".
-pub fn everything(lua: &str) -> Project {
+pub(crate) fn everything(lua: &str) -> Project {
     let sound = greybox_art::sound::tone(440.0, 8000, 0.2);
     let scene = serde_json::from_str(include_str!("everything.scene.json")).unwrap();
     let strings = emu_tests::json!({"en": {"strings": {"key": "Hello {n}"}}, "fr": {"strings": {"key": "Salut"}}});
@@ -28,7 +28,7 @@ pub fn everything(lua: &str) -> Project {
 }
 
 /// Somebody who leans on the pad.
-pub fn random_input(random: &mut Rng, ticks: u32) -> InputScript {
+pub(crate) fn random_input(random: &mut Rng, ticks: u32) -> InputScript {
     const WORDS: [&str; 12] = [
         "up", "down", "left", "right", "cross", "circle", "square", "triangle", "l1", "r1",
         "start", "2:cross",

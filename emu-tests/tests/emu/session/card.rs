@@ -1,10 +1,10 @@
 //! Memory cards as the console's card manager sees them. This shares no code with the engine.
 
-pub const FRAME: usize = 128;
-pub const BLOCK: usize = 8192;
+pub(crate) const FRAME: usize = 128;
+pub(crate) const BLOCK: usize = 8192;
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct File {
+pub(crate) struct File {
     pub name: String,
     /// The directory entries, then the blocks.
     pub entries: Vec<u8>,
@@ -16,7 +16,7 @@ fn seal(frame: &mut [u8]) {
 }
 
 /// A formatted card with another game's file in each of these blocks, which count from 1.
-pub fn with_other_games(blocks: impl IntoIterator<Item = usize>) -> Vec<u8> {
+pub(crate) fn with_other_games(blocks: impl IntoIterator<Item = usize>) -> Vec<u8> {
     let mut card = vec![0; 16 * BLOCK];
     card[..2].copy_from_slice(b"MC");
     for (index, frame) in card.chunks_mut(FRAME).enumerate().take(36).skip(1) {
@@ -35,7 +35,7 @@ pub fn with_other_games(blocks: impl IntoIterator<Item = usize>) -> Vec<u8> {
 
 /// Panics unless the directory is sound.
 #[track_caller]
-pub fn files(card: &[u8]) -> Vec<File> {
+pub(crate) fn files(card: &[u8]) -> Vec<File> {
     assert!(card.starts_with(b"MC"));
     let entry = |block: usize| &card[block * FRAME..][..FRAME];
     assert!((0..16).all(|block| entry(block).iter().fold(0, |sum, byte| sum ^ byte) == 0));
@@ -57,6 +57,6 @@ pub fn files(card: &[u8]) -> Vec<File> {
 }
 
 #[track_caller]
-pub fn other_games(card: &[u8]) -> Vec<File> {
+pub(crate) fn other_games(card: &[u8]) -> Vec<File> {
     files(card).into_iter().filter(|file| file.name.contains("SLUS-00594")).collect()
 }

@@ -9,13 +9,13 @@ use crate::steps::{self, answer, answer_since, scripted, step};
 const READ_GOLD: &str = "Save.Read(1, function(data, why) done(data and data.gold, why) end)";
 
 /// The console, switched on with `image` in slot 1.
-pub fn boot(project: &Project, image: &[u8]) -> Run {
+pub(crate) fn boot(project: &Project, image: &[u8]) -> Run {
     let mut run = project.bake().boot_exe();
     run.machine().card().unwrap().copy_from_slice(image);
     run
 }
 
-pub fn image(run: &mut Run) -> Vec<u8> {
+pub(crate) fn image(run: &mut Run) -> Vec<u8> {
     run.machine().card().unwrap().to_vec()
 }
 

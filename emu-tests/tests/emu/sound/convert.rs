@@ -16,18 +16,18 @@ use tempfile::TempDir;
 
 use crate::steps::assert_near;
 
-pub struct Folder(TempDir);
+pub(crate) struct Folder(TempDir);
 
 impl Folder {
-    pub fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self(TempDir::new().unwrap())
     }
 
-    pub fn path(&self, name: &str) -> PathBuf {
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
 
-    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> PathBuf {
+    pub(crate) fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> PathBuf {
         fs::write(self.path(name), bytes).unwrap();
         self.path(name)
     }
@@ -41,7 +41,7 @@ impl Folder {
 
     /// `flags` are for the output, and are split at spaces.
     #[track_caller]
-    pub fn ffmpeg(&self, input: &Path, flags: &str, name: &str) -> PathBuf {
+    pub(crate) fn ffmpeg(&self, input: &Path, flags: &str, name: &str) -> PathBuf {
         let mut command = FFMPEG.command().unwrap();
         command.args(["-y", "-v", "error"]);
         if input.extension().is_some_and(|it| it == "xa") {
@@ -61,7 +61,7 @@ impl Folder {
     }
 }
 
-pub fn waves(path: &Path) -> Vec<Wave> {
+pub(crate) fn waves(path: &Path) -> Vec<Wave> {
     let sound = greybox_adpcm::read(&fs::read(path).unwrap()).unwrap();
     sound.channels.iter().map(|channel| Wave::new(sound.rate, channel)).collect()
 }

@@ -16,10 +16,10 @@ use greybox_script::Vm;
 
 use self::overlay::Overlay;
 use self::playback::Playback;
-pub use self::playback::end;
+pub(crate) use self::playback::end;
 use crate::storage::Storage;
 
-pub struct Instruments {
+pub(crate) struct Instruments {
     fitted: Fitted,
     playback: Playback,
     overlay: Option<Overlay>,
@@ -28,7 +28,7 @@ pub struct Instruments {
 impl Instruments {
     /// `None` for a plain game. The overlay's memory comes off the end of `arena`.
     #[inline(never)]
-    pub fn new(storage: &Storage, arena: &mut &'static mut [u32]) -> Option<Self> {
+    pub(crate) fn new(storage: &Storage, arena: &mut &'static mut [u32]) -> Option<Self> {
         let fitted = storage.catalog().instruments;
         if fitted.contains(Fitted::PROFILER) {
             profiler::start();
@@ -44,7 +44,7 @@ impl Instruments {
     }
 
     /// Samples name Lua functions for as long as the VM stays where it is.
-    pub fn enter_scene(&mut self, game: &Game, vm: &Vm) {
+    pub(crate) fn enter_scene(&mut self, game: &Game, vm: &Vm) {
         if self.fitted.contains(Fitted::PROFILER) && !game.scripts.is_empty() {
             watch_scripts(vm);
         }
@@ -53,13 +53,13 @@ impl Instruments {
         }
     }
 
-    pub fn leave_scene(&mut self) {
+    pub(crate) fn leave_scene(&mut self) {
         profiler::stop_watching();
     }
 
     /// Changes a tick's pads, and says whether a frame must follow that tick at once.
     #[gate(instruments, instruments)]
-    pub fn begin_tick(&mut self, pads: &mut [Pad; PORTS]) -> bool {
+    pub(crate) fn begin_tick(&mut self, pads: &mut [Pad; PORTS]) -> bool {
         if let Some(overlay) = &mut self.overlay {
             overlay.switch_layers(pads[0].buttons);
         }
@@ -68,7 +68,13 @@ impl Instruments {
 
     /// Adds the overlay to the frame that has just been built.
     #[inline(never)]
-    pub fn draw(&mut self, game: &mut Game, renderer: &mut Renderer, vm: &Vm, display: &Display) {
+    pub(crate) fn draw(
+        &mut self,
+        game: &mut Game,
+        renderer: &mut Renderer,
+        vm: &Vm,
+        display: &Display,
+    ) {
         if let Some(overlay) = &mut self.overlay {
             overlay.draw(game, renderer, vm, display);
         }
@@ -76,7 +82,7 @@ impl Instruments {
 
     /// Call it as the GPU starts on a frame. `shown` is the one before.
     #[gate(instruments, instruments)]
-    pub fn time_gpu(&mut self, shown: &mut FrameStats) {
+    pub(crate) fn time_gpu(&mut self, shown: &mut FrameStats) {
         shown.gpu_cycles = profiler::gpu_cycles();
         profiler::time_list();
         if let Some(overlay) = &mut self.overlay {
@@ -84,7 +90,7 @@ impl Instruments {
         }
     }
 
-    pub fn has_ended(&self) -> bool {
+    pub(crate) fn has_ended(&self) -> bool {
         self.playback.has_ended
     }
 }

@@ -15,7 +15,7 @@ use greybox_scene::camera::Viewpoint;
 /// Colliders farther off than this would hide the near ones.
 const RANGE: Fixed = Fixed::lit("10");
 
-pub fn draw(sketch: &mut Sketch, game: &mut Game, layers: Fitted) {
+pub(crate) fn draw(sketch: &mut Sketch, game: &mut Game, layers: Fitted) {
     let Some(eye) = &game.scene.viewpoint() else { return };
     if layers.contains(Fitted::PATHS) {
         for agent in

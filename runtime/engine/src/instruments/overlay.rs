@@ -37,7 +37,7 @@ const BLUE: u32 = rgb(128, 208, 255);
 /// A Lua function's name, and the samples that fell in it.
 type Tally = [(Option<Name>, u32); 12];
 
-pub struct Overlay {
+pub(crate) struct Overlay {
     memory: &'static mut [u32],
     layers: Fitted,
     held: Buttons,
@@ -53,7 +53,7 @@ pub struct Overlay {
 
 impl Overlay {
     #[gate(instruments, overlay)]
-    pub fn new(memory: &'static mut [u32], layers: Fitted) -> Self {
+    pub(crate) fn new(memory: &'static mut [u32], layers: Fitted) -> Self {
         Self {
             memory,
             layers,
@@ -68,12 +68,12 @@ impl Overlay {
     }
 
     /// Their names mean something only in the scene's program.
-    pub fn forget_functions(&mut self) {
+    pub(crate) fn forget_functions(&mut self) {
         (self.counting, self.counted) = Default::default();
         host::samples_since(&mut self.samples_seen).for_each(drop);
     }
 
-    pub fn switch_layers(&mut self, held: Buttons) {
+    pub(crate) fn switch_layers(&mut self, held: Buttons) {
         let pressed = held - core::mem::replace(&mut self.held, held);
         for (button, layer) in SWITCHES {
             if held.contains(Buttons::SELECT) && pressed.contains(button) {
@@ -83,7 +83,7 @@ impl Overlay {
     }
 
     #[gate(instruments, overlay)]
-    pub fn record(&mut self, shown: &FrameStats) {
+    pub(crate) fn record(&mut self, shown: &FrameStats) {
         self.latest = *shown;
         self.chart[self.frames as usize % CHART_FRAMES] = shown.cycles.total.max(shown.gpu_cycles);
         self.frames += 1;
@@ -97,7 +97,13 @@ impl Overlay {
     }
 
     #[gate(instruments, overlay)]
-    pub fn draw(&mut self, game: &mut Game, renderer: &mut Renderer, vm: &Vm, display: &Display) {
+    pub(crate) fn draw(
+        &mut self,
+        game: &mut Game,
+        renderer: &mut Renderer,
+        vm: &Vm,
+        display: &Display,
+    ) {
         let samples = host::samples_since(&mut self.samples_seen);
         for name in samples.filter_map(|sample| vm.function_at(sample.watched)).map(Some) {
             let place = self.counting.iter_mut().find(|it| it.1 == 0 || it.0 == name);

@@ -8,21 +8,21 @@ use greybox_hal::gpu::{self, command};
 use greybox_hal::video::{self, Display, HEIGHT, WIDTH};
 use greybox_hal::{host, log};
 
-pub struct Playback {
+pub(crate) struct Playback {
     ahead: &'static [Cue],
     tick: u32,
     held: [RecordedPad; PORTS],
     fitted: Fitted,
-    pub has_ended: bool,
+    pub(crate) has_ended: bool,
 }
 
 impl Playback {
-    pub fn new(cues: &'static [Cue], fitted: Fitted) -> Self {
+    pub(crate) fn new(cues: &'static [Cue], fitted: Fitted) -> Self {
         Self { ahead: cues, tick: 0, held: Default::default(), fitted, has_ended: false }
     }
 
     /// Says whether the tick is marked.
-    pub fn tick(&mut self, pads: &mut [Pad; PORTS]) -> bool {
+    pub(crate) fn tick(&mut self, pads: &mut [Pad; PORTS]) -> bool {
         let mut mark = Mark::NONE;
         if let Some((cue, rest)) = self.ahead.split_first().filter(|it| it.0.tick == self.tick) {
             (self.ahead, self.held, mark) = (rest, cue.pads, cue.mark);
@@ -42,7 +42,7 @@ impl Playback {
 /// Quits with a card that tells the outcome where nothing can be read but the screen: green
 /// unless a script has failed, over a colour that stands for the log.
 #[gate(instruments, instruments)]
-pub fn end(display: &Display) -> ! {
+pub(crate) fn end(display: &Display) -> ! {
     video::wait_for_vblank();
     let verdict = if host::recoverable_errors() == 0 { [0, 192] } else { [192, 0] };
     let (y, half) = (display.draw_to_screen(), HEIGHT / 2);

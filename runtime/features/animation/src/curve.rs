@@ -58,7 +58,7 @@ impl Posture {
 
     /// Takes it as a change to `home`, along that one's own axes but without its scale.
     #[inline(never)]
-    pub fn start_from(&mut self, home: &Transform) {
+    pub(crate) fn start_from(&mut self, home: &Transform) {
         let is_turned = home.rotation != Quat::IDENTITY;
         if let Some(position) = &mut self.position {
             let offset = if is_turned { home.rotation.axes().apply(*position) } else { *position };
@@ -72,7 +72,7 @@ impl Posture {
 
     /// Goes `share` of the way to `other`.
     #[inline(never)]
-    pub fn approach(&mut self, other: &Transform, share: Fixed) {
+    pub(crate) fn approach(&mut self, other: &Transform, share: Fixed) {
         for (own, other) in [(&mut self.position, other.position), (&mut self.scale, other.scale)] {
             *own = own.map(|own| own + (other - own).scaled(share));
         }

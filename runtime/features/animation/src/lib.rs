@@ -64,7 +64,7 @@ pub struct Progress {
 }
 
 impl Progress {
-    pub fn has_passed(&self, event: &ClipEvent) -> bool {
+    pub(crate) fn has_passed(&self, event: &ClipEvent) -> bool {
         self.passed.contains(&event.time.0) || self.passed.contains(&(event.time.0 + self.lap))
     }
 }
@@ -93,7 +93,7 @@ impl<'a> Animation<'a> {
             .find(|&index| self.animators[index].flags.contains(Flags::SKELETAL) == skeletal)
     }
 
-    pub fn clip_named(&self, animator: usize, name: Name) -> Option<usize> {
+    pub(crate) fn clip_named(&self, animator: usize, name: Name) -> Option<usize> {
         self.animators[animator].clips.range().find(|&clip| self.clips[clip].name == name)
     }
 
@@ -136,7 +136,7 @@ impl<'a> Animation<'a> {
     }
 
     /// Goes to a moment of the present clip, and ends any cross-fade.
-    pub fn seek(&mut self, index: usize, time: Moment, objects: &mut Objects) {
+    pub(crate) fn seek(&mut self, index: usize, time: Moment, objects: &mut Objects) {
         let animator = &mut self.animators[index];
         (animator.blend.now.time, animator.blend.left) = (time, Fixed::ZERO);
         animator.flags.remove(Flags::FRESH);
@@ -164,7 +164,7 @@ impl<'a> Animation<'a> {
     /// Advances the animators from `first` on by a step, until it comes to one that needs more than
     /// its time moved on. It gives that one's index, for [`Self::advance`].
     #[inline(never)]
-    pub fn wind_quiet(&mut self, first: usize, objects: &Objects) -> Option<usize> {
+    pub(crate) fn wind_quiet(&mut self, first: usize, objects: &Objects) -> Option<usize> {
         for (index, animator) in self.animators.iter_mut().enumerate().skip(first) {
             let flags = animator.flags;
             if !flags.contains(Flags::ENABLED | Flags::PLAYING)

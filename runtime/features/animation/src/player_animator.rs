@@ -18,8 +18,8 @@ pub(crate) struct Gait {
     pub speed: Fixed,
     /// `None` unless it is a player.
     pub running: Option<bool>,
-    pub jumping: bool,
-    pub interacting: bool,
+    pub(crate) jumping: bool,
+    pub(crate) interacting: bool,
 }
 
 impl Animation<'_> {

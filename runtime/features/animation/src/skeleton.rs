@@ -57,7 +57,7 @@ type Keyed = ([i32; 4], [i32; 4], Option<[i32; 4]>);
 
 impl<'a> Animation<'a> {
     #[inline(never)]
-    pub fn poser(&self, skeleton: usize, blend: &Blend) -> Poser<'a> {
+    pub(crate) fn poser(&self, skeleton: usize, blend: &Blend) -> Poser<'a> {
         let (motion, count) = (self.motion, self.skeletons[skeleton].bones as usize);
         let reading = |cursor: &Cursor| {
             let Clip { bones, time_bits, .. } = self.clips[usize::from(cursor.clip)];

@@ -44,7 +44,7 @@ impl Music {
         self.take
     }
 
-    pub fn is_playing(&self) -> bool {
+    pub(crate) fn is_playing(&self) -> bool {
         self.take.is_some_and(|take| !take.paused && self.ticks_left > 0)
     }
 
@@ -80,13 +80,13 @@ impl Music {
         self.fade_to(Fixed::ONE, fade_seconds);
     }
 
-    pub fn set_paused(&mut self, paused: bool) {
+    pub(crate) fn set_paused(&mut self, paused: bool) {
         if let Some(take) = &mut self.take {
             take.paused = paused;
         }
     }
 
-    pub fn fade_to(&mut self, level: Fixed, seconds: Fixed) {
+    pub(crate) fn fade_to(&mut self, level: Fixed, seconds: Fixed) {
         (self.target, self.fade_ticks, self.stops_after_fade) = (level, self.ticks(seconds), false);
         if self.fade_ticks == 0 {
             self.level = level;

@@ -29,19 +29,19 @@ impl Audio<'_> {
         self.voices.stop(source.playing);
     }
 
-    pub fn source_is_playing(&self, index: usize) -> bool {
+    pub(crate) fn source_is_playing(&self, index: usize) -> bool {
         let source = &self.sources[index];
         source.flags.contains(SourceFlags::LOOPING) || self.voices.is_playing(source.playing)
     }
 
     /// Changes the source, and the sound that it is playing.
-    pub fn adjust_source(&mut self, index: usize, change: impl Fn(&mut Sound)) {
+    pub(crate) fn adjust_source(&mut self, index: usize, change: impl Fn(&mut Sound)) {
         let source = &mut self.sources[index];
         change(&mut source.sound);
         self.voices.adjust(source.playing, change);
     }
 
-    pub fn stop_all(&mut self) {
+    pub(crate) fn stop_all(&mut self) {
         self.sources.iter_mut().for_each(|source| source.flags.remove(SourceFlags::LOOPING));
         self.voices.stop_all();
     }

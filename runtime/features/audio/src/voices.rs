@@ -127,7 +127,7 @@ impl Voices {
         (self.busy & 1 << index != 0 && self.voices[index].id == id).then_some(index)
     }
 
-    pub fn is_playing(&self, id: SoundId) -> bool {
+    pub(crate) fn is_playing(&self, id: SoundId) -> bool {
         self.find(id).is_some()
     }
 
@@ -142,7 +142,7 @@ impl Voices {
         self.silence(self.busy & playing.fold(0, |voices, (index, _)| voices | 1 << index));
     }
 
-    pub fn stop_all(&mut self) {
+    pub(crate) fn stop_all(&mut self) {
         self.silence(self.busy);
     }
 
@@ -153,7 +153,7 @@ impl Voices {
     }
 
     /// Changes the volume, pitch or pan of a sound that is playing.
-    pub fn adjust(&mut self, id: SoundId, change: impl FnOnce(&mut Sound)) {
+    pub(crate) fn adjust(&mut self, id: SoundId, change: impl FnOnce(&mut Sound)) {
         if let Some(index) = self.find(id) {
             let voice = &mut self.voices[index];
             change(&mut voice.sound);

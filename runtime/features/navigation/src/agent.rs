@@ -16,11 +16,11 @@ const PATIENCE: u32 = 45;
 /// The most that it climbs or falls in a step, besides what its speed adds.
 const CLIMB: Fixed = millimetres(40);
 
-pub fn is_on_surface(agent: &Agent) -> bool {
+pub(crate) fn is_on_surface(agent: &Agent) -> bool {
     agent.place.region != u32::from(NO_REGION)
 }
 
-pub fn is_dropping(agent: &Agent) -> bool {
+pub(crate) fn is_dropping(agent: &Agent) -> bool {
     agent.next < agent.end && agent.path[usize::from(agent.next)].is_landing != 0
 }
 
@@ -36,13 +36,13 @@ pub fn send(agent: &mut Agent, destination: Vec3) {
 }
 
 /// A drop that has begun is finished.
-pub fn halt(agent: &mut Agent) {
+pub(crate) fn halt(agent: &mut Agent) {
     agent.end = agent.next + u16::from(is_dropping(agent));
     agent.status = PathStatus::NONE;
     agent.flags.remove(Flags::ASKING | Flags::CUT_SHORT);
 }
 
-pub fn take_path(agent: &mut Agent, path: &[Waypoint], status: PathStatus) {
+pub(crate) fn take_path(agent: &mut Agent, path: &[Waypoint], status: PathStatus) {
     let count = agent.path.iter_mut().zip(path).map(|(own, new)| *own = *new).count();
     (agent.next, agent.end, agent.status) = (0, count as u16, status);
     (agent.nearest, agent.steps_stuck) = (Fixed::MAX, 0);
@@ -51,7 +51,7 @@ pub fn take_path(agent: &mut Agent, path: &[Waypoint], status: PathStatus) {
 
 /// Finds the agent again after something else has moved its object.
 #[inline(never)]
-pub fn follow_object(agent: &mut Agent, mesh: &Mesh, objects: &mut Objects) {
+pub(crate) fn follow_object(agent: &mut Agent, mesh: &Mesh, objects: &mut Objects) {
     let (surface, position) =
         (&mesh.surfaces[usize::from(agent.surface)], objects.world_position(agent.object));
     let before = core::mem::replace(&mut agent.position, position);
@@ -175,7 +175,7 @@ fn reach_waypoint(agent: &mut Agent) -> bool {
 
 /// Where its object should now be. It eases up and down steps.
 #[inline(always)]
-pub fn stand(agent: &Agent, mesh: &Mesh, surface: &Surface) -> Vec3 {
+pub(crate) fn stand(agent: &Agent, mesh: &Mesh, surface: &Surface) -> Vec3 {
     let ground = mesh.to_world(surface, agent.place);
     let most = CLIMB + agent.speed * 2;
     Vec3 {
@@ -185,7 +185,7 @@ pub fn stand(agent: &Agent, mesh: &Mesh, surface: &Surface) -> Vec3 {
 }
 
 #[inline(never)]
-pub fn move_object(
+pub(crate) fn move_object(
     agent: &mut Agent,
     position: Vec3,
     physics: &mut Physics,
@@ -213,7 +213,7 @@ pub fn face(agent: &mut Agent, objects: &mut Objects) {
 
 /// Takes up the way that the object faces, which a script may have changed while it stood.
 #[inline(never)]
-pub fn take_bearing(agent: &mut Agent, objects: &mut Objects) {
+pub(crate) fn take_bearing(agent: &mut Agent, objects: &mut Objects) {
     let [x, _, z] = objects.world(agent.object).axes.0[2].0;
     agent.yaw = Angle::towards(x.to_bits(), z.to_bits());
     agent.wanted_yaw = agent.yaw;
@@ -221,7 +221,7 @@ pub fn take_bearing(agent: &mut Agent, objects: &mut Objects) {
 
 /// How far the others move this one in each of the next steps.
 #[inline(never)]
-pub fn crowding(
+pub(crate) fn crowding(
     agents: &[Agent],
     index: usize,
     surface: &Surface,

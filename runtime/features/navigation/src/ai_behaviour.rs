@@ -14,18 +14,23 @@ use crate::records::{Agent, AgentFlags, PathStatus};
 use crate::{Navigation, agent};
 
 /// It thinks in one step of this many.
-pub const INTERVAL: u32 = 4;
+pub(crate) const INTERVAL: u32 = 4;
 
 /// What scripts should hear of.
 #[derive(Default)]
 pub struct News {
-    pub activity: Option<Activity>,
-    pub caught: Option<ObjectId>,
+    pub(crate) activity: Option<Activity>,
+    pub(crate) caught: Option<ObjectId>,
 }
 
 impl Navigation<'_> {
     #[gate(navigation, ai_behaviours)]
-    pub fn think(&mut self, index: usize, perception: &Perception, objects: &mut Objects) -> News {
+    pub(crate) fn think(
+        &mut self,
+        index: usize,
+        perception: &Perception,
+        objects: &mut Objects,
+    ) -> News {
         let (own, mut news) = (&mut self.ai_behaviours[index], News::default());
         // Its agent has its own index, unless an earlier one has no behaviour.
         let is_alongside = self.agents[index].object == own.object;

@@ -5,10 +5,10 @@ use core::cmp::Ordering;
 use crate::records::{Link, Visit, Waypoint};
 
 /// One that is full has been cut short.
-pub type Path = heapless::Vec<Waypoint, 64>;
+pub(crate) type Path = heapless::Vec<Waypoint, 64>;
 
 /// `corridor` has the regions after the start's, whose visits say how each was entered.
-pub fn pull(
+pub(crate) fn pull(
     links: &[Link],
     visits: &[Visit],
     mut corridor: &[u32],

@@ -49,7 +49,7 @@ pub struct Navigation<'a> {
 }
 
 #[inline(always)]
-pub fn place_of(waypoint: Waypoint) -> Place {
+pub(crate) fn place_of(waypoint: Waypoint) -> Place {
     Place {
         at: [metres(waypoint.point[0]), metres(waypoint.point[1])],
         region: waypoint.region.into(),
@@ -81,7 +81,7 @@ impl<'a> Navigation<'a> {
 
     /// When a door opens or closes, everyone who is on the way or has fallen short plans again.
     #[inline(never)]
-    pub fn follow_doors(&mut self, objects: &Objects) {
+    pub(crate) fn follow_doors(&mut self, objects: &Objects) {
         let mut has_changed = false;
         for door in self.mesh.doors.iter_mut() {
             let blocks = u8::from(door.is_closed != 0 && objects.is_active(door.object));
@@ -123,7 +123,7 @@ impl<'a> Navigation<'a> {
     /// Serves the agents that are asking, in turn, for a step's share of time. Says whether any has
     /// been marked [`Flags::FAILED`].
     #[inline(always)]
-    pub fn plan(&mut self, objects: &mut Objects) -> bool {
+    pub(crate) fn plan(&mut self, objects: &mut Objects) -> bool {
         let is_wanted = self.sought.is_some()
             || self.debt != 0
             || self.agents.iter().any(|it| it.flags.contains(Flags::ASKING));
@@ -191,7 +191,7 @@ impl<'a> Navigation<'a> {
     /// All do this before any walks, so that each of the two stays in the instruction cache. It
     /// goes from `first` on, and stops with the index of one that has arrived.
     #[inline(never)]
-    pub fn look_about(&mut self, first: usize, objects: &mut Objects) -> Option<usize> {
+    pub(crate) fn look_about(&mut self, first: usize, objects: &mut Objects) -> Option<usize> {
         (first..self.agents.len()).find(|&index| self.look_if_due(index, objects))
     }
 

@@ -15,11 +15,11 @@ pub struct Mesh<'a> {
     pub links: &'a [Link],
     pub buckets: &'a [Run],
     pub members: &'a [u32],
-    pub doors: &'a mut [Door],
+    pub(crate) doors: &'a mut [Door],
 }
 
 #[inline(always)]
-pub fn coarse([x, z]: [Fixed; 2]) -> Point {
+pub(crate) fn coarse([x, z]: [Fixed; 2]) -> Point {
     [x.to_bits() >> COARSE_BITS, z.to_bits() >> COARSE_BITS]
 }
 
@@ -37,7 +37,7 @@ pub fn distance(a: Point, b: Point) -> u32 {
 }
 
 #[inline(always)]
-pub fn to_surface(surface: &Surface, point: Vec3) -> [Fixed; 2] {
+pub(crate) fn to_surface(surface: &Surface, point: Vec3) -> [Fixed; 2] {
     let (x, z) =
         (point.x.saturating_sub(surface.origin[0]), point.z.saturating_sub(surface.origin[1]));
     turned([x, z], [surface.across[0], -surface.across[1]])
@@ -71,14 +71,14 @@ impl Mesh<'_> {
     }
 
     #[inline]
-    pub fn to_world(&self, surface: &Surface, place: Place) -> Vec3 {
+    pub(crate) fn to_world(&self, surface: &Surface, place: Place) -> Vec3 {
         let [x, z] = turned(place.at, surface.across);
         Vec3::new(surface.origin[0] + x, self.height(place), surface.origin[1] + z)
     }
 
     /// The point of a region that is nearest to a level point and a height, and how far that is.
     #[inline(never)]
-    pub fn nearest_in(
+    pub(crate) fn nearest_in(
         &self,
         surface: &Surface,
         region: u32,
@@ -169,7 +169,7 @@ impl Mesh<'_> {
 
     /// Walks straight towards `to`. Gives where it ends, and how many regions it has crossed.
     #[inline(never)]
-    pub fn walk_line(&self, mut region: u32, from: Point, to: Point) -> (Place, u32) {
+    pub(crate) fn walk_line(&self, mut region: u32, from: Point, to: Point) -> (Place, u32) {
         let way = [to[0] - from[0], to[1] - from[1]];
         let mut crossed = 0;
         loop {

@@ -31,7 +31,7 @@ enum Phase {
     Done,
 }
 
-pub struct Search<'a> {
+pub(crate) struct Search<'a> {
     visits: &'a mut [Visit],
     /// A binary heap of estimates, each above its region's index. Outdated entries stay in it.
     queue: &'a mut [u32],
@@ -50,7 +50,7 @@ pub struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(visits: &'a mut [Visit], queue: &'a mut [u32]) -> Self {
+    pub(crate) fn new(visits: &'a mut [Visit], queue: &'a mut [u32]) -> Self {
         let nowhere = Place { at: [Fixed::ZERO; 2], region: NO_REGION.into() };
         Self {
             visits,
@@ -69,7 +69,7 @@ impl<'a> Search<'a> {
     }
 
     #[inline(never)]
-    pub fn begin(
+    pub(crate) fn begin(
         &mut self,
         mesh: &Mesh,
         surface: usize,
@@ -95,7 +95,7 @@ impl<'a> Search<'a> {
 
     /// Works until it is done, and says so, or until `cycles` run out.
     #[inline(never)]
-    pub fn advance(&mut self, mesh: &Mesh, cycles: &mut i32) -> bool {
+    pub(crate) fn advance(&mut self, mesh: &Mesh, cycles: &mut i32) -> bool {
         while *cycles > 0 {
             *cycles -= match self.phase {
                 Phase::Expanding => self.expand(mesh, *cycles),

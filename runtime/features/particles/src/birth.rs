@@ -10,7 +10,7 @@ const SLACK: i32 = 1;
 
 /// Says how many there was room for. `source` is in the world, and `axes` turn the effect.
 #[inline(never)]
-pub fn bear(
+pub(crate) fn bear(
     emitter: &mut Emitter,
     effect: &ParticleEffect,
     source: Vec3,

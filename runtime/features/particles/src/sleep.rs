@@ -107,7 +107,7 @@ fn wake(emitter: &mut Emitter, pool: &mut Pool) {
 
 /// The box that holds all of an emitter's particles.
 #[inline]
-pub fn extent(emitter: &Emitter, effect: &ParticleEffect) -> Extent {
+pub(crate) fn extent(emitter: &Emitter, effect: &ParticleEffect) -> Extent {
     let spread = Fixed::from_bits(emitter.spread << (16 - effect.unit_bits));
     let [side, down, up] = effect.reach;
     let reach = |vertical: Fixed| Vec3::new(side, vertical, side) + Vec3::splat(spread);

@@ -28,11 +28,11 @@ struct Prospect {
     pending: Bearings,
 }
 
-pub struct Surroundings(heapless::Vec<Prospect, MOST_ROOMS>);
+pub(crate) struct Surroundings(heapless::Vec<Prospect, MOST_ROOMS>);
 
 impl Surroundings {
     /// Where the camera can go from `eye` while its surroundings hold. `None` outside every room.
-    pub fn range(eye: Vec3, rooms: &[Room]) -> Option<Extent> {
+    pub(crate) fn range(eye: Vec3, rooms: &[Room]) -> Option<Extent> {
         let point = Extent { min: eye, max: eye };
         let home = rooms.iter().find(|room| point.touches(room))?;
         Some(Extent::around(eye, Vec3::splat(LEEWAY)).cut_to(home))
@@ -40,7 +40,7 @@ impl Surroundings {
 
     /// For an `eye` that is in a room. `None` if too many rooms are in sight to keep track of.
     #[inline(never)]
-    pub fn find(eye: Vec3, rooms: &Rooms, objects: &mut Objects) -> Option<Self> {
+    pub(crate) fn find(eye: Vec3, rooms: &Rooms, objects: &mut Objects) -> Option<Self> {
         let mut found = Self(heapless::Vec::new());
         for home in room::touched::<8>(rooms.rooms, &Extent::around(eye, Vec3::splat(MARGIN)))? {
             found.see(home, Bearings::MAX)?;
@@ -59,7 +59,7 @@ impl Surroundings {
     }
 
     /// Whether something that fills `extent` reaches into one of them.
-    pub fn include(&self, extent: &Extent, rooms: &[Room]) -> bool {
+    pub(crate) fn include(&self, extent: &Extent, rooms: &[Room]) -> bool {
         self.0.iter().any(|it| extent.touches(&rooms[it.room.index()]))
     }
 

@@ -88,7 +88,7 @@ impl<'a> Perception<'a> {
 
     /// The first perceiver from `first` on whose turn it is in this step. They take turns by index.
     #[inline(always)]
-    pub fn next_to_look(&self, first: usize, step: u32, objects: &Objects) -> Option<usize> {
+    pub(crate) fn next_to_look(&self, first: usize, step: u32, objects: &Objects) -> Option<usize> {
         // Most have the interval of the one before, which saves a division.
         let (mut interval, mut wait) = (0, 0);
         for (index, own) in self.perceivers.iter().enumerate().skip(first) {
@@ -108,7 +108,7 @@ impl<'a> Perception<'a> {
 
     /// Whether a noise that carries `range` reaches the perceiver.
     #[inline(never)]
-    pub fn hears(
+    pub(crate) fn hears(
         &self,
         perceiver: usize,
         position: Vec3,

@@ -11,13 +11,13 @@ pub struct ConvexKind(u16);
 impl ConvexKind {
     pub const BOX: Self = Self(0);
     /// Everything within a radius of a stretch of the Y axis. With no stretch it is a sphere.
-    pub const CAPSULE: Self = Self(1);
+    pub(crate) const CAPSULE: Self = Self(1);
     /// In the XY plane, as is a triangle.
     pub const RECTANGLE: Self = Self(2);
     pub const TRIANGLE: Self = Self(3);
 
     #[inline(always)]
-    pub fn is_flat(self) -> bool {
+    pub(crate) fn is_flat(self) -> bool {
         self.0 >= Self::RECTANGLE.0
     }
 }
@@ -124,7 +124,7 @@ impl Bounds {
 
     /// Of two that overlap.
     #[inline(always)]
-    pub fn intersection(self, Self(other): Self) -> Self {
+    pub(crate) fn intersection(self, Self(other): Self) -> Self {
         let inner = |a: u32, b: u32| (a & 0xFFFF).max(b & 0xFFFF) | (a >> 16).max(b >> 16) << 16;
         Self([inner(self.0[0], other[0]), inner(self.0[1], other[1]), inner(self.0[2], other[2])])
     }
@@ -153,7 +153,7 @@ impl Window {
     }
 
     #[inline(always)]
-    pub fn overlaps_on(self, axis: usize, bounds: &Bounds) -> bool {
+    pub(crate) fn overlaps_on(self, axis: usize, bounds: &Bounds) -> bool {
         self.0[axis].wrapping_sub(bounds.0[axis]) & SIGNS == SIGNS
     }
 }

@@ -32,7 +32,7 @@ fn limited(Vec3 { x, y, z }: Vec3) -> Vec3 {
     Vec3::new(limit(x), limit(y), limit(z))
 }
 
-pub fn set_velocity(body: &mut RigidBody, colliders: &mut Colliders, velocity: Vec3) {
+pub(crate) fn set_velocity(body: &mut RigidBody, colliders: &mut Colliders, velocity: Vec3) {
     body.velocity = limited(velocity);
     wake(body, colliders);
 }
@@ -47,12 +47,12 @@ pub fn add_impulse(body: &mut RigidBody, colliders: &mut Colliders, Vec3 { x, y,
     set_velocity(body, colliders, body.velocity + limited(change));
 }
 
-pub fn wake(body: &mut RigidBody, colliders: &mut Colliders) {
+pub(crate) fn wake(body: &mut RigidBody, colliders: &mut Colliders) {
     body.stillness = Fixed::ZERO;
     colliders.set_asleep(body.collider, false);
 }
 
-pub fn put_to_sleep(body: &mut RigidBody, colliders: &mut Colliders) {
+pub(crate) fn put_to_sleep(body: &mut RigidBody, colliders: &mut Colliders) {
     (body.velocity, body.stillness) = (Vec3::ZERO, Fixed::ZERO);
     colliders.set_asleep(body.collider, true);
 }
@@ -89,7 +89,7 @@ pub fn push(
 
 /// They go first, so that what rides them or is in their way meets them where they end up.
 #[gate(physics, bodies)]
-pub fn move_kinematic(
+pub(crate) fn move_kinematic(
     bodies: &[RigidBody],
     colliders: &Colliders,
     objects: &mut Objects,
@@ -106,7 +106,7 @@ pub fn move_kinematic(
 }
 
 #[gate(physics, bodies)]
-pub fn move_loose(
+pub(crate) fn move_loose(
     bodies: &mut [RigidBody],
     colliders: &mut Colliders,
     objects: &mut Objects,

@@ -44,7 +44,7 @@ fn part_of(angle: Angle, share: Unit) -> Angle {
 
 /// Starts afresh, and has the next shots ease in from the present one. With no time, it cuts.
 #[inline(never)]
-pub fn restart(rig: &mut CameraRig, seconds: Fixed, step: Step) {
+pub(crate) fn restart(rig: &mut CameraRig, seconds: Fixed, step: Step) {
     let left =
         if seconds > 0 && rig.flags.contains(Flags::STARTED) { Unit::ONE } else { Unit::ZERO };
     let rate =

@@ -14,7 +14,7 @@ const STICKINESS: Fixed = millimetres(100);
 /// The zone of highest priority around `point`. Among equals the `current` one stays, or else the
 /// first wins.
 #[gate(players, zones)]
-pub fn choose<'z>(
+pub(crate) fn choose<'z>(
     zones: &'z [CameraZone],
     objects: &mut Objects,
     point: Vec3,

@@ -46,7 +46,7 @@ fn is_ready(it: &Interactable, objects: &Objects) -> bool {
 }
 
 impl Players<'_> {
-    pub fn interactable_index(&self, object: ObjectId) -> Option<usize> {
+    pub(crate) fn interactable_index(&self, object: ObjectId) -> Option<usize> {
         self.interactables.binary_search_by_key(&object, |it| it.object).ok()
     }
 

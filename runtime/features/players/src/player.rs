@@ -31,7 +31,7 @@ const JUMP_LEEWAY: i32 = 10;
 pub struct Movement {
     /// Level metres a second over the ground; zero when it walks into a wall.
     pub speed: Fixed,
-    pub grounded: bool,
+    pub(crate) grounded: bool,
     pub running: bool,
     /// From take-off to landing. A fall from a ledge is neither this nor grounded.
     pub jumping: bool,
@@ -41,7 +41,7 @@ pub struct Movement {
 
 /// The way that something with this rotation faces.
 #[inline(never)]
-pub fn yaw_of(rotation: Quat) -> Angle {
+pub(crate) fn yaw_of(rotation: Quat) -> Angle {
     let [right, _, back] = rotation.axes().0;
     // Looking straight up or down, only the other axis tells.
     match back.0[1].abs() < 0.99 {
@@ -51,7 +51,7 @@ pub fn yaw_of(rotation: Quat) -> Angle {
 }
 
 /// The level directions to the right of and behind something that faces `yaw`.
-pub fn right_and_back(yaw: Angle) -> [Direction; 2] {
+pub(crate) fn right_and_back(yaw: Angle) -> [Direction; 2] {
     let (sine, cosine) = yaw.sin_cos();
     [Direction([cosine, Unit::ZERO, -sine]), Direction([sine, Unit::ZERO, cosine])]
 }

@@ -12,7 +12,7 @@ use crate::player::{self, yaw_of};
 use crate::records::{RigFlags, SpawnId};
 
 impl Players<'_> {
-    pub fn find_spawn(&self, id: SpawnId) -> Option<ObjectId> {
+    pub(crate) fn find_spawn(&self, id: SpawnId) -> Option<ObjectId> {
         self.spawn_points.iter().find(|it| it.id == id).map(|it| it.object)
     }
 
@@ -40,7 +40,7 @@ impl Players<'_> {
     }
 
     /// Makes a player respawn where `point` is now.
-    pub fn set_home(&mut self, object: ObjectId, point: ObjectId, objects: &mut Objects) {
+    pub(crate) fn set_home(&mut self, object: ObjectId, point: ObjectId, objects: &mut Objects) {
         if let Some(player) = self.get_mut(object) {
             player.home = objects.world_position(point);
             player.home_yaw = yaw_of(objects.world_rotation(point));
@@ -49,7 +49,12 @@ impl Players<'_> {
 
     /// Puts a player back at its home, at rest, with the cameras that follow it.
     #[cold]
-    pub fn respawn(&mut self, object: ObjectId, physics: &mut Physics, objects: &mut Objects) {
+    pub(crate) fn respawn(
+        &mut self,
+        object: ObjectId,
+        physics: &mut Physics,
+        objects: &mut Objects,
+    ) {
         let Some(player) = self.get_mut(object) else { return };
         objects.set_world_position(object, player.home);
         player::face(player, objects, player.home_yaw);

@@ -8,7 +8,7 @@ pub const MOST_BLOCKS: usize = 3;
 pub const MOST_BYTES: usize = 9 * 1024;
 pub const ICON_FRAMES: usize = 3;
 /// In a file's first frame: how many blocks it has.
-pub const BLOCKS_AT: usize = 3;
+pub(crate) const BLOCKS_AT: usize = 3;
 /// In a file's first frame: Shift-JIS, padded with zeros.
 pub const TITLE: core::ops::Range<usize> = 4..68;
 
@@ -26,7 +26,7 @@ pub struct SaveSettings {
 }
 
 /// After its cover a file has two banks of this many frames, each starting with a header.
-pub const fn bank_frames(blocks: usize) -> usize {
+pub(crate) const fn bank_frames(blocks: usize) -> usize {
     (blocks * BLOCK_FRAMES - 1 - ICON_FRAMES) / 2
 }
 
@@ -38,7 +38,7 @@ pub const fn capacity(blocks: usize) -> usize {
 const _: () = assert!(MOST_BYTES <= (bank_frames(MOST_BLOCKS) - 1) * FRAME_BYTES);
 
 /// The full-width form of a letter or digit. Card managers show no other kind reliably.
-pub fn shift_jis(letter: u8) -> Option<[u8; 2]> {
+pub(crate) fn shift_jis(letter: u8) -> Option<[u8; 2]> {
     match letter {
         b'0'..=b'9' | b'A'..=b'Z' => Some([0x82, letter + 0x1F]),
         b'a'..=b'z' => Some([0x82, letter + 0x20]),

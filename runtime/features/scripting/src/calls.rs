@@ -15,7 +15,7 @@ use crate::records::BehaviourFlags;
 use crate::{Console, NOBODY, ScriptHost, Scripts};
 
 /// The most values that one call from the engine passes.
-pub const MOST_ARGUMENTS: usize = 8;
+pub(crate) const MOST_ARGUMENTS: usize = 8;
 
 /// A function that a script has handed over, to be called later on its behalf.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
@@ -28,7 +28,7 @@ pub struct Listener {
 
 impl Listener {
     /// Whether it holds a function. The default does not.
-    pub fn is_set(&self) -> bool {
+    pub(crate) fn is_set(&self) -> bool {
         self.function != Held::NONE
     }
 

@@ -25,11 +25,11 @@ use greybox_scene::Scene;
 use greybox_script::Config;
 use greybox_script::{Host, List, Value};
 
-pub use crate::calls::{
-    Listener, MOST_ARGUMENTS, call_listener, invoke, notify, notify_leaving, run_listener,
-};
+pub(crate) use crate::calls::MOST_ARGUMENTS;
+pub use crate::calls::{Listener, call_listener, invoke, notify, notify_leaving, run_listener};
+pub(crate) use crate::lifecycle::switch_family;
 pub use crate::lifecycle::{
-    begin_tick, bury_doomed, destroy, end_tick, follow_switches, notify_destroyed, switch_family,
+    begin_tick, bury_doomed, destroy, end_tick, follow_switches, notify_destroyed,
 };
 use crate::objects::Field;
 use crate::records::{

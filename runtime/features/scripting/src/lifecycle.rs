@@ -62,7 +62,7 @@ pub fn follow_switches<'a>(game: &mut impl ScriptHost<'a>, vm: &mut Vm) {
 
 /// Runs `change`, which may only switch `root` and what is below it, and then their callbacks.
 #[inline]
-pub fn switch_family<'a, T>(
+pub(crate) fn switch_family<'a, T>(
     game: &mut impl ScriptHost<'a>,
     vm: &mut Vm,
     root: ObjectId,

@@ -26,7 +26,7 @@ impl From<Full> for Unfit {
 /// An argument as bytes in `buffer`. `too_large` is the error if that has no room, and its `{}`
 /// stands for the room that a table's pairs have.
 #[inline(never)]
-pub fn record_argument<'b>(
+pub(crate) fn record_argument<'b>(
     vm: &mut Vm,
     index: u32,
     buffer: &'b mut [u8],

@@ -69,7 +69,7 @@ pub fn read<'a>(bytes: &mut &'a [u8]) -> Option<Value<'a>> {
 
 /// The bytes that the value at `start` takes. It is much quicker than [`read`].
 #[inline(always)]
-pub fn length_at(bytes: &[u8], start: usize) -> Option<usize> {
+pub(crate) fn length_at(bytes: &[u8], start: usize) -> Option<usize> {
     Some(match *bytes.get(start)? {
         TEXT | TABLE => {
             let length = u16::from_le_bytes([*bytes.get(start + 1)?, *bytes.get(start + 2)?]);
@@ -127,12 +127,12 @@ impl<'a> Writer<'a> {
     }
 
     /// What is written until [`Self::close`] is the table's keys and values.
-    pub fn open_table(&mut self) -> Result<OpenTable, Full> {
+    pub(crate) fn open_table(&mut self) -> Result<OpenTable, Full> {
         self.write(Value::Table(Pairs(&[])))?;
         Ok(OpenTable(self.length))
     }
 
-    pub fn close(&mut self, OpenTable(start): OpenTable) {
+    pub(crate) fn close(&mut self, OpenTable(start): OpenTable) {
         self.buffer[start - 2..start]
             .copy_from_slice(&((self.length - start) as u16).to_le_bytes());
     }

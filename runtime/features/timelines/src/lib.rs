@@ -105,7 +105,7 @@ impl<'a> Timelines<'a> {
     }
 
     /// The next cue whose time has come.
-    pub fn take_cue(&mut self, index: usize) -> Option<Cue> {
+    pub(crate) fn take_cue(&mut self, index: usize) -> Option<Cue> {
         let timeline = &mut self.timelines[index];
         let cue = self.cues[timeline.cues.range()].get(usize::from(timeline.cued));
         let cue = cue.filter(|cue| cue.time <= timeline.time).copied();

@@ -22,7 +22,7 @@ impl Ui<'_> {
     }
 
     /// Whether a modal canvas showed at the last refresh.
-    pub fn is_modal(&self) -> bool {
+    pub(crate) fn is_modal(&self) -> bool {
         self.active_canvas().is_some_and(|it| it.flags.contains(CanvasFlags::MODAL))
     }
 
@@ -40,7 +40,7 @@ impl Ui<'_> {
     }
 
     /// It takes effect when the element's canvas has the pad.
-    pub fn set_focus(&mut self, id: ElementId) -> Result<(), WrongKind> {
+    pub(crate) fn set_focus(&mut self, id: ElementId) -> Result<(), WrongKind> {
         let index = self.element(id).control;
         let mut canvases = self.lists.canvases.iter_mut();
         canvases

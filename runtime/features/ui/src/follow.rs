@@ -27,7 +27,7 @@ impl Ui<'_> {
     }
 
     /// Puts the element back where its anchor says.
-    pub fn unfollow(&mut self, id: ElementId) {
+    pub(crate) fn unfollow(&mut self, id: ElementId) {
         if let Some(follower) = self.lists.followers.iter_mut().find(|it| it.element == id) {
             follower.element = ElementId::NONE;
             let element = &mut self.lists.elements[id.index()];
@@ -44,7 +44,7 @@ impl Ui<'_> {
     }
 
     /// The element's place on the screen.
-    pub fn screen_rect(&self, id: ElementId) -> Rect {
+    pub(crate) fn screen_rect(&self, id: ElementId) -> Rect {
         let (mut rect, mut outer) = (self.element(id).rect, self.element(id).parent);
         while let Some(parent) = self.lists.elements.get(outer.index()) {
             (rect.corner, outer) = (rect.corner + parent.rect.corner, parent.parent);

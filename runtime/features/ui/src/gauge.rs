@@ -12,14 +12,14 @@ impl Ui<'_> {
         self.lists.gauges.get(usize::from(self.element(id).gauge)).ok_or(WrongKind)
     }
 
-    pub fn reading(&self, id: ElementId) -> Result<Reading, WrongKind> {
+    pub(crate) fn reading(&self, id: ElementId) -> Result<Reading, WrongKind> {
         let gauge = self.gauge(id)?;
         let is_toggle = gauge.is_toggle.is_on();
         Ok(if is_toggle { Reading::Switch(gauge.value > 0) } else { Reading::Number(gauge.value) })
     }
 
     /// The value is kept within the range, whose top becomes `most` if that is given.
-    pub fn set_value(
+    pub(crate) fn set_value(
         &mut self,
         id: ElementId,
         value: Fixed,
@@ -32,7 +32,7 @@ impl Ui<'_> {
 
     /// Writes a bound element's value to the game state.
     #[inline(never)]
-    pub fn store_value(&mut self, id: ElementId, state: &mut State) {
+    pub(crate) fn store_value(&mut self, id: ElementId, state: &mut State) {
         let (Ok(gauge), Ok(reading)) = (self.gauge(id), self.reading(id)) else { return };
         if gauge.value_key.is_empty() {
             return;

@@ -34,7 +34,6 @@ use self::pad::Pads;
 pub use self::prompt::Prompt;
 use self::prompt::ShownPrompt;
 pub use self::property::channels;
-pub use self::text::letters_revealed;
 use crate::records::{
     Call, CanvasFlags, Element, ElementFlags, ElementId, LANGUAGE_BYTES, Lists, NONE,
 };
@@ -129,7 +128,8 @@ impl<'a> Ui<'a> {
     }
 
     /// Never 0. The picture is the same for as long as this is.
-    pub fn revision(&self) -> u32 {
+    #[cfg(target_os = "psx")]
+    pub(crate) fn revision(&self) -> u32 {
         self.revision
     }
 
@@ -143,7 +143,7 @@ impl<'a> Ui<'a> {
         handles[index.map_err(|_| NotFound::Unknown)?].element.some().ok_or(NotFound::Ambiguous)
     }
 
-    pub fn canvas_of(&self, mut id: ElementId) -> ElementId {
+    pub(crate) fn canvas_of(&self, mut id: ElementId) -> ElementId {
         while let Some(parent) = self.element(id).parent.some() {
             id = parent;
         }
@@ -190,7 +190,7 @@ impl<'a> Ui<'a> {
 
     /// The same, for callers to whom size matters more than speed.
     #[inline(never)]
-    pub fn refresh_now(&mut self, state: &State) {
+    pub(crate) fn refresh_now(&mut self, state: &State) {
         self.refresh(state);
     }
 
@@ -216,12 +216,12 @@ impl<'a> Ui<'a> {
     }
 
     /// Whether it and all that it is inside are visible.
-    pub fn is_shown(&self, id: ElementId) -> bool {
+    pub(crate) fn is_shown(&self, id: ElementId) -> bool {
         self.element(id).flags.contains(ElementFlags::SHOWN)
     }
 
     #[inline(never)]
-    pub fn set_visible(&mut self, id: ElementId, visible: bool) {
+    pub(crate) fn set_visible(&mut self, id: ElementId, visible: bool) {
         let element = &mut self.lists.elements[id.index()];
         if element.flags.contains(ElementFlags::VISIBLE) == visible {
             return;

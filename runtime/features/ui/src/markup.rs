@@ -20,7 +20,7 @@ pub enum Token<'a> {
 /// `{key:3.1}`: the fewest digits before the point, and how many follow it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Format {
-    pub digits: u8,
+    pub(crate) digits: u8,
     pub decimals: Option<u8>,
 }
 

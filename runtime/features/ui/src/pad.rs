@@ -40,16 +40,16 @@ impl Default for Pads {
 }
 
 impl Pads {
-    pub fn is_pressing(&self) -> bool {
+    pub(crate) fn is_pressing(&self) -> bool {
         self.press_ticks > 0
     }
 
-    pub fn end_press(&mut self) {
+    pub(crate) fn end_press(&mut self) {
         self.press_ticks = 0;
     }
 
     /// What is held means nothing to a canvas that has just got the pad.
-    pub fn let_go(&mut self) {
+    pub(crate) fn let_go(&mut self) {
         (self.repeat, self.press_ticks) = (None, 0);
     }
 }

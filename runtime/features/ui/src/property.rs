@@ -84,7 +84,7 @@ impl Ui<'_> {
     }
 
     /// The number of one of the element's images.
-    pub fn find_image(&self, id: ElementId, name: Name) -> Option<usize> {
+    pub(crate) fn find_image(&self, id: ElementId, name: Name) -> Option<usize> {
         self.lists.images[self.element(id).images.range()].iter().position(|it| it.name == name)
     }
 

@@ -30,7 +30,7 @@ impl Ui<'_> {
 
     /// Setting what it already says changes nothing, so a typewriter carries on.
     #[inline(never)]
-    pub fn set_text(&mut self, id: ElementId, new: &[u8]) -> Result<(), WrongKind> {
+    pub(crate) fn set_text(&mut self, id: ElementId, new: &[u8]) -> Result<(), WrongKind> {
         let index = self.text_index(id)?;
         let text = &mut self.lists.texts[index];
         let mut length = new.len().min(text.buffer.length as usize);
@@ -59,7 +59,7 @@ impl Ui<'_> {
     }
 
     /// A key's text in the current language.
-    pub fn phrase(&self, key: u16) -> &[u8] {
+    pub(crate) fn phrase(&self, key: u16) -> &[u8] {
         &self.lists.bytes[self.phrase_extent(key).range()]
     }
 
@@ -84,7 +84,7 @@ impl Ui<'_> {
     }
 
     /// The languages' names. The first is the default.
-    pub fn languages(&self) -> impl Iterator<Item = &[u8]> {
+    pub(crate) fn languages(&self) -> impl Iterator<Item = &[u8]> {
         self.lists.languages.iter().map(|it| &self.lists.bytes[it.name.range()])
     }
 
@@ -93,7 +93,7 @@ impl Ui<'_> {
         self.language
     }
 
-    pub fn set_language(&self, index: usize, state: &mut State) -> Result<(), Full> {
+    pub(crate) fn set_language(&self, index: usize, state: &mut State) -> Result<(), Full> {
         store(state, LANGUAGE_KEY, self.languages().nth(index).map_or(Value::Nil, Value::Text))
     }
 
@@ -189,7 +189,7 @@ impl Ui<'_> {
         }
     }
 
-    pub fn set_reveal(&mut self, id: ElementId, share: Fixed) -> Result<(), WrongKind> {
+    pub(crate) fn set_reveal(&mut self, id: ElementId, share: Fixed) -> Result<(), WrongKind> {
         self.reveal(self.text_index(id)?, share.clamp(Fixed::ZERO, Fixed::ONE));
         Ok(())
     }
@@ -251,7 +251,7 @@ impl Ui<'_> {
 
 /// How many of a text's letters are drawn.
 #[inline(always)]
-pub fn letters_revealed(text: &Text) -> usize {
+pub(crate) fn letters_revealed(text: &Text) -> usize {
     ((u32::from(text.count) * text.revealed.to_bits() as u32) >> 16) as usize
 }
 

@@ -12,7 +12,7 @@ impl Ui<'_> {
     /// Starts a tween, in place of any of the same property, and gives its place in the list.
     /// There is none if the list is full.
     #[inline(never)]
-    pub fn tween(
+    pub(crate) fn tween(
         &mut self,
         element: ElementId,
         property: Property,
@@ -33,7 +33,11 @@ impl Ui<'_> {
     }
 
     /// Leaves the element's properties where they are, and calls `stopped` with each place freed.
-    pub fn stop_tweens(&mut self, element: ElementId, mut stopped: impl FnMut(&mut Listener)) {
+    pub(crate) fn stop_tweens(
+        &mut self,
+        element: ElementId,
+        mut stopped: impl FnMut(&mut Listener),
+    ) {
         for (place, tween) in self.lists.tweens.iter_mut().enumerate() {
             if is_running(tween, element) {
                 tween.element = ElementId::NONE;

@@ -21,7 +21,7 @@ use crate::screen::Bounds;
 use crate::{fog, order};
 
 /// The most that one face writes: two textured quads, and a node before them and after.
-pub const MOST_FACE_BYTES: u32 = 2 * 52 + 2 * 8;
+pub(crate) const MOST_FACE_BYTES: u32 = 2 * 52 + 2 * 8;
 /// The fractional bits of [`MeshState::reach_factor`].
 pub const REACH_BITS: u32 = 8;
 /// More than rounding its corners to pixels adds to twice a small triangle's area.
@@ -259,7 +259,7 @@ unsafe extern "C" {
     ///
     /// # Safety
     /// As for [`Queue::draw`](crate::queue::Queue::draw), with at least one cell.
-    pub fn draw_cells(
+    pub(crate) fn draw_cells(
         first: *const Visible,
         end: *const Visible,
         _: &mut Scratch,
@@ -278,7 +278,7 @@ unsafe extern "C" {
     ///
     /// # Safety
     /// [`draw_cells`] must have listed at least one face in this scratchpad.
-    pub fn split_deferred(_: u32, _: u32, _: &mut Scratch);
+    pub(crate) fn split_deferred(_: u32, _: u32, _: &mut Scratch);
     pub(crate) fn split_piece(piece: Piece, free: Corner, _: &mut Scratch);
     pub(crate) fn settle_corner(corner: Corner, _: u32, _: &mut Scratch);
 

@@ -10,7 +10,7 @@ const SHARE_BITS: u32 = 12;
 
 /// The piece must be within the GPU's reach, and have room for four more corners from `free` on.
 #[cold]
-pub fn draw(scratch: &mut Scratch, piece: Piece, mut free: Corner) {
+pub(crate) fn draw(scratch: &mut Scratch, piece: Piece, mut free: Corner) {
     let corners = piece.corners();
     let around: &[usize] = if piece.is_quad() { &[0, 1, 3, 2] } else { &[0, 1, 2] };
     // A bent quad can cross the plane on every side.

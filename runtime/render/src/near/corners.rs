@@ -22,14 +22,14 @@ pub mod code {
 pub const FINE_BITS: i32 = 8;
 /// Byte offsets of the six half arrays.
 pub const SCREEN: u32 = offset_of!(Vertices, screen) as u32;
-pub const DEPTH: u32 = offset_of!(Vertices, depth) as u32;
+pub(crate) const DEPTH: u32 = offset_of!(Vertices, depth) as u32;
 pub const COLOR: u32 = offset_of!(Vertices, colors) as u32;
 pub const X: u32 = SCREEN + 2 * SLOTS as u32;
 pub const Y: u32 = DEPTH + 2 * SLOTS as u32;
 pub const Z: u32 = COLOR + 2 * SLOTS as u32;
 /// Above the depth.
 pub const UV: u32 = DEPTH + 2;
-pub const CODE: u32 = COLOR + 3;
+pub(crate) const CODE: u32 = COLOR + 3;
 
 /// An index times four, as faces hold them.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

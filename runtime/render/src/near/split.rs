@@ -17,20 +17,20 @@ pub const SLIVER_AREA: i32 = 1 << 30;
 
 /// The byte offsets of what holds for all the pieces of a face. It lies in the spare slots of the
 /// scratchpad's arrays. These two are the face's first word, and the top byte of its last.
-pub const CORNERS: u32 = corners::SCREEN + Corner::END.0;
-pub const BIAS: u32 = CORNERS + 4;
+pub(crate) const CORNERS: u32 = corners::SCREEN + Corner::END.0;
+pub(crate) const BIAS: u32 = CORNERS + 4;
 /// Zero if no texture would show that it is bent.
-pub const WARP: u32 = CORNERS + 8;
+pub(crate) const WARP: u32 = CORNERS + 8;
 /// All ones if it hides nothing.
-pub const SORTING_SPAN: u32 = CORNERS + 12;
+pub(crate) const SORTING_SPAN: u32 = CORNERS + 12;
 /// Just past the piece in hand, as the last four words of a face.
-pub const FACE_END: u32 = corners::DEPTH + Corner::END.0 + 16;
+pub(crate) const FACE_END: u32 = corners::DEPTH + Corner::END.0 + 16;
 /// Pieces beyond one side of this rectangle are left out.
-pub const BOUNDS: u32 = corners::COLOR + Corner::END.0;
+pub(crate) const BOUNDS: u32 = corners::COLOR + Corner::END.0;
 /// Not zero if the face is translucent.
-pub const OVERLAP_SHOWS: u32 = BOUNDS + 8;
+pub(crate) const OVERLAP_SHOWS: u32 = BOUNDS + 8;
 /// The address of its `Deferred`.
-pub const ENTRY: u32 = BOUNDS + 12;
+pub(crate) const ENTRY: u32 = BOUNDS + 12;
 
 /// New corners go from `free` on. The GTE's vector must be zero, and it loses its translation.
 pub(super) fn draw(scratch: &mut Scratch, piece: Piece, free: Corner) {

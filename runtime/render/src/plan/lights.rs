@@ -69,7 +69,7 @@ fn own_lights(
 }
 
 /// A row for each light.
-pub fn directions(Lighting { beams: [a, b, c], .. }: &Lighting) -> Matrix {
+pub(crate) fn directions(Lighting { beams: [a, b, c], .. }: &Lighting) -> Matrix {
     Matrix::from_rows([a.direction, b.direction, c.direction])
 }
 

@@ -14,7 +14,7 @@ use greybox_pack::{Fixed, ObjectId};
 use greybox_scene::camera::Viewpoint;
 use greybox_scene::records::Pose;
 
-pub use self::lights::directions;
+pub(crate) use self::lights::directions;
 use crate::Drawables;
 use crate::cull::{Limits, Planes};
 use crate::gather::Draw;
@@ -31,7 +31,7 @@ use crate::view::View;
 /// What the planner reads for every mesh.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct Outlook {
+pub(crate) struct Outlook {
     /// It is first, where [`View::new`] has left it.
     pub view: View,
     pub near: Fixed,
@@ -84,7 +84,7 @@ struct Plan {
     state_key: [u32; 5],
 }
 
-pub struct Planner<'p, 's, 'w> {
+pub(crate) struct Planner<'p, 's, 'w> {
     pub scene: &'p mut Sources<'s, 'w>,
     pub drawables: &'p Drawables<'p>,
     pub viewpoint: &'p Viewpoint,
@@ -94,7 +94,7 @@ pub struct Planner<'p, 's, 'w> {
 
 /// Empties the queue, and gives the place to fill in before a planner is used.
 #[inline(always)]
-pub fn start(scratch: &mut Scratch) -> &mut Outlook {
+pub(crate) fn start(scratch: &mut Scratch) -> &mut Outlook {
     let plan: &mut Plan = scratch.spare();
     plan.empty();
     plan.depths.unit_bits = 0;
@@ -104,7 +104,7 @@ pub fn start(scratch: &mut Scratch) -> &mut Outlook {
 
 /// Draws what is queued. After it, only [`start`] makes the scratchpad fit for a planner.
 #[inline(always)]
-pub fn finish(scratch: &mut Scratch, queue: &mut Queue) {
+pub(crate) fn finish(scratch: &mut Scratch, queue: &mut Queue) {
     let cells = scratch.spare::<Plan>().used.cells;
     // SAFETY: `Planner::add_run` has written them, and all that they lead to.
     unsafe { queue.draw(cells, scratch) };
@@ -112,7 +112,7 @@ pub fn finish(scratch: &mut Scratch, queue: &mut Queue) {
 
 /// Draws what is queued, and goes on with the mesh in hand.
 #[inline(never)]
-pub fn flush(scratch: &mut Scratch, queue: &mut Queue) {
+pub(crate) fn flush(scratch: &mut Scratch, queue: &mut Queue) {
     let kept: Plan = *scratch.spare();
     finish(scratch, queue);
     let plan: &mut Plan = scratch.spare();
@@ -123,7 +123,7 @@ pub fn flush(scratch: &mut Scratch, queue: &mut Queue) {
 impl Planner<'_, '_, '_> {
     /// Queues a dome around the eye.
     #[inline(never)]
-    pub fn add_sky(&mut self, scratch: &mut Scratch, queue: &mut Queue, look: &Look) {
+    pub(crate) fn add_sky(&mut self, scratch: &mut Scratch, queue: &mut Queue, look: &Look) {
         let plan: &mut Plan = scratch.spare();
         let far = core::mem::replace(&mut plan.outlook.far, Fixed::MAX);
         plan.placement.set_pose(&Pose { position: self.viewpoint.position, ..Pose::IDENTITY });
@@ -136,7 +136,7 @@ impl Planner<'_, '_, '_> {
     /// Queues each, and draws what is queued whenever the queue is full.
     #[inline(never)]
     #[unsafe(link_section = ".text.setup.2")]
-    pub fn add_all(&mut self, scratch: &mut Scratch, queue: &mut Queue, draws: &[Draw]) {
+    pub(crate) fn add_all(&mut self, scratch: &mut Scratch, queue: &mut Queue, draws: &[Draw]) {
         for &draw in draws {
             let plan: &mut Plan = scratch.spare();
             plan.draw = draw;

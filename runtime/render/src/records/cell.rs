@@ -52,9 +52,9 @@ impl Group {
     pub const LAST: u32 = 1 << 3;
     pub const SKINNED: u32 = 1 << 4;
     /// The shifts of its counts, which are bytes and are times four, and of its bone.
-    pub const POSITIONS_SHIFT: u32 = 8;
-    pub const SHADES_SHIFT: u32 = 16;
-    pub const BONE_SHIFT: u32 = 24;
+    pub(crate) const POSITIONS_SHIFT: u32 = 8;
+    pub(crate) const SHADES_SHIFT: u32 = 16;
+    pub(crate) const BONE_SHIFT: u32 = 24;
 
     pub fn new(positions: usize, shades: usize, bone: Option<usize>, flags: u32) -> Self {
         let counts = positions << Self::POSITIONS_SHIFT | shades << Self::SHADES_SHIFT;
@@ -153,7 +153,7 @@ pub struct Corners(pub u32);
 
 impl Corners {
     /// The shift of each corner's six bits.
-    pub const SHIFTS: [u32; 4] = [11, 17, 23, 5];
+    pub(crate) const SHIFTS: [u32; 4] = [11, 17, 23, 5];
     /// Its texture would visibly bend under the GPU's affine mapping.
     pub const WARPS: u32 = 1 << 29;
     /// Sorted by its farthest corner, so that what stands in front of it is drawn later.

@@ -122,7 +122,8 @@ pub struct Sky {
 impl Sky {
     /// Towards each pole, the slope at which the gradient would reach that pole's colour if it
     /// went on as it leaves the horizon. In 256ths.
-    pub const SLOPES: [i32; 2] = [45, 155];
+    #[cfg(target_os = "psx")]
+    pub(crate) const SLOPES: [i32; 2] = [45, 155];
 }
 
 /// One step of a depth-first walk over nested spheres.

@@ -96,7 +96,8 @@ impl Window {
         self.left >= self.right || self.top >= self.bottom
     }
 
-    pub fn overlap(self, other: Self) -> Self {
+    #[cfg(target_os = "psx")]
+    pub(crate) fn overlap(self, other: Self) -> Self {
         Self {
             left: self.left.max(other.left),
             top: self.top.max(other.top),

@@ -21,9 +21,9 @@ pub struct FloorSearch {
 }
 
 impl FloorSearch {
-    pub const NEVER: u32 = u32::MAX;
+    pub(crate) const NEVER: u32 = u32::MAX;
     /// The scene has given the floor's height, so there are no searches.
-    pub const GIVEN: u32 = u32::MAX - 1;
+    pub(crate) const GIVEN: u32 = u32::MAX - 1;
 
     pub fn new(given: Option<Fixed>) -> Self {
         Self {

@@ -45,7 +45,7 @@ impl Output {
     }
 
     /// Makes its folder, now and whenever a write finds that it has been deleted.
-    pub fn with_folder(self) -> Result<Self> {
+    pub(crate) fn with_folder(self) -> Result<Self> {
         fs::create_dir_all(self.folder()).with_context(|| self.failure())?;
         Ok(Self { makes_folder: true, ..self })
     }
@@ -151,7 +151,7 @@ pub(crate) fn is_version_of(original: &Path, path: &Path) -> bool {
 }
 
 /// Its owner has something to save, so it also keeps a signal from ending the program at once.
-pub struct Lock {
+pub(crate) struct Lock {
     /// The file that is locked, and its path.
     held: Option<(PathBuf, Handle)>,
     _delay: Delay,

@@ -14,7 +14,7 @@ use crate::bake::BUILD;
 use crate::console;
 
 /// Adds all that the project in `folder` and its tests read, and says whether they bake.
-pub fn project(folder: &Path, sources: &Sources) -> Result<bool> {
+pub(crate) fn project(folder: &Path, sources: &Sources) -> Result<bool> {
     bake(folder, folder, sources, &|project| {
         for (_, _, test) in document::tests(project, &mut Diagnostics::default()) {
             test.prepare(project);
@@ -24,7 +24,7 @@ pub fn project(folder: &Path, sources: &Sources) -> Result<bool> {
 
 /// Adds the scenes, prefabs, materials and canvases in a project's `folder` that are not among
 /// `sources` yet, and what they read. They may be unfinished, so their errors do not count.
-pub fn drafts(folder: &Path, sources: &Sources) -> Result<()> {
+pub(crate) fn drafts(folder: &Path, sources: &Sources) -> Result<()> {
     let files = files_in(folder);
     let unread = |ending: &'static str| {
         let named = files.iter().filter(move |it| it.to_string_lossy().ends_with(ending));

@@ -10,11 +10,11 @@ pub struct Activity(pub u16);
 
 impl Activity {
     pub const IDLE: Self = Self(0);
-    pub const PATROL: Self = Self(1);
-    pub const CHASE: Self = Self(2);
-    pub const FLEE: Self = Self(3);
+    pub(crate) const PATROL: Self = Self(1);
+    pub(crate) const CHASE: Self = Self(2);
+    pub(crate) const FLEE: Self = Self(3);
     /// Going back to where it stood.
-    pub const RETURN: Self = Self(4);
+    pub(crate) const RETURN: Self = Self(4);
     pub const WORDS: [&str; 5] = ["idle", "patrol", "chase", "flee", "return"];
 }
 

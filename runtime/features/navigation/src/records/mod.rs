@@ -15,7 +15,7 @@ use self::ai_behaviour::AiBehaviour;
 
 /// From the bits of a [`Fixed`] to a coordinate.
 pub const COARSE_BITS: u32 = 10;
-pub const NO_REGION: u16 = u16::MAX;
+pub(crate) const NO_REGION: u16 = u16::MAX;
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
@@ -71,7 +71,7 @@ impl Link {
     }
 
     #[inline(always)]
-    pub fn is_drop(&self) -> bool {
+    pub(crate) fn is_drop(&self) -> bool {
         self.edges[0] != self.edges[1]
     }
 }
@@ -125,7 +125,7 @@ pub struct PathStatus(pub u16);
 
 impl PathStatus {
     pub const NONE: Self = Self(0);
-    pub const PENDING: Self = Self(1);
+    pub(crate) const PENDING: Self = Self(1);
     pub const COMPLETE: Self = Self(2);
     pub const PARTIAL: Self = Self(3);
     pub const UNREACHABLE: Self = Self(4);
@@ -172,7 +172,7 @@ pub struct Agent {
 
 impl Agent {
     /// A longer path is planned again from the last of these.
-    pub const WAYPOINTS: usize = 16;
+    pub(crate) const WAYPOINTS: usize = 16;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]

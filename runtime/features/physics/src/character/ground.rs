@@ -18,7 +18,7 @@ const TOUCHING: Fixed = Fixed::from_bits(12);
 const LEAST_UPRIGHT: Unit = percent(3);
 
 #[derive(Clone, Copy, Debug)]
-pub struct Landing {
+pub(crate) struct Landing {
     /// Of the lowest point of the foot.
     pub height: Fixed,
     pub normal: Direction,
@@ -38,7 +38,7 @@ struct Descent {
 
 /// Lowers a foot from `feet` by up to `most`, past the collider `skip`.
 #[inline(never)]
-pub fn find(
+pub(crate) fn find(
     around: &Surroundings,
     feet: Vec3,
     radius: Fixed,

@@ -70,7 +70,7 @@ pub fn jump_to(character: &mut Character, height: Fixed) {
 }
 
 /// Keeps its soles in place. False, with no change, if it would grow into something.
-pub fn set_height(
+pub(crate) fn set_height(
     it: &mut Character,
     height: Fixed,
     colliders: &mut Colliders,

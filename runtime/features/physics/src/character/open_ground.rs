@@ -14,7 +14,7 @@ use crate::records::collider::{Build, Character, ColliderFlags, ColliderId};
 
 /// False, with no change, if the ground is not like that. The character must stand on a level face.
 #[inline(never)]
-pub fn cross(it: &mut Character, around: &Surroundings, motion: Vec3) -> bool {
+pub(crate) fn cross(it: &mut Character, around: &Surroundings, motion: Vec3) -> bool {
     let Build { radius, height, step, skin, steepest, .. } = it.build;
     let (level, feet) = (level_length(motion), it.feet + motion);
     if motion.y != 0 || level > radius || motion.x.abs().max(motion.z.abs()) < STILL {

@@ -30,16 +30,16 @@ impl Wall {
     }
 }
 
-pub struct Walls(heapless::Vec<Wall, MOST_OBSTACLES>);
+pub(crate) struct Walls(heapless::Vec<Wall, MOST_OBSTACLES>);
 
 impl Walls {
     #[inline(always)]
-    pub fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self(heapless::Vec::new())
     }
 
     /// Where the obstacle's plane is for a shape that has risen by `rise`, given its `gap`.
-    pub fn add(&mut self, obstacle: &Obstacle, gap: Fixed, rise: Fixed) {
+    pub(crate) fn add(&mut self, obstacle: &Obstacle, gap: Fixed, rise: Fixed) {
         let Direction([x, y, z]) = obstacle.normal;
         let wall = if y == 0 {
             Wall { normal: [x, z], least: -gap }
@@ -56,7 +56,7 @@ impl Walls {
     }
 
     /// `None` if the walls leave no room.
-    pub fn slide(&self, wish: [Fixed; 2]) -> Option<[Fixed; 2]> {
+    pub(crate) fn slide(&self, wish: [Fixed; 2]) -> Option<[Fixed; 2]> {
         let mut best = wish;
         for (index, wall) in self.0.iter().enumerate() {
             if wall.shortfall(best) <= ROUNDING {

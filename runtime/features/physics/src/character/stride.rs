@@ -15,17 +15,17 @@ use crate::records::collider::{
 };
 
 /// Rounding leaves overlaps this deep, and they are let be.
-pub const SLOP: Fixed = millimetres(1);
+pub(crate) const SLOP: Fixed = millimetres(1);
 /// A shorter move is no move.
-pub const STILL: Fixed = Fixed::from_bits(16);
+pub(crate) const STILL: Fixed = Fixed::from_bits(16);
 /// A plane whose normal points down more than this stops a jump; others turn it aside.
 const CEILING: Unit = percent(-50);
 const LEVEL: Unit = percent(99);
 
 /// The bodies that a character has walked into, and their normals.
-pub type Bumps = heapless::Vec<(ColliderId, Direction), 4>;
+pub(crate) type Bumps = heapless::Vec<(ColliderId, Direction), 4>;
 
-pub struct Stride<'s, 'c> {
+pub(crate) struct Stride<'s, 'c> {
     around: &'s Surroundings<'s, 'c>,
     build: &'s Build,
     feet: Vec3,
@@ -50,7 +50,7 @@ enum Footfall {
 
 /// Moves `character.feet` by as much of `motion` as it can. If it `sticks`, it follows the ground down.
 #[inline(never)]
-pub fn take(
+pub(crate) fn take(
     character: &mut Character,
     around: &Surroundings,
     mut motion: Vec3,

@@ -19,11 +19,11 @@ pub struct Contact {
     /// Negative for an overlap. Moving by `d` leaves at least this plus `d · normal`.
     pub distance: Fixed,
     /// The normal is that of a face which lies squarely opposite, rather than of an edge.
-    pub on_face: bool,
+    pub(crate) on_face: bool,
 }
 
 #[inline(never)]
-pub fn to_local(piece: &Convex, point: Vec3) -> Vec3 {
+pub(crate) fn to_local(piece: &Convex, point: Vec3) -> Vec3 {
     let offset = point - piece.origin;
     Vec3::new(dot(offset, piece.axis(0)), dot(offset, piece.axis(1)), dot(offset, piece.axis(2)))
 }
@@ -34,18 +34,18 @@ pub fn to_world(piece: &Convex, vector: Vec3) -> Vec3 {
 }
 
 #[inline(always)]
-pub fn local_up(piece: &Convex) -> Direction {
+pub(crate) fn local_up(piece: &Convex) -> Direction {
     Direction([piece.axis(0).0[1], piece.axis(1).0[1], piece.axis(2).0[1]])
 }
 
 #[inline(never)]
-pub fn local_direction(piece: &Convex, direction: Direction) -> Direction {
+pub(crate) fn local_direction(piece: &Convex, direction: Direction) -> Direction {
     let part = |index| cosine(direction, piece.axis(index));
     Direction([part(0), part(1), part(2)])
 }
 
 #[inline(never)]
-pub fn world_direction(piece: &Convex, Direction([x, y, z]): Direction) -> Direction {
+pub(crate) fn world_direction(piece: &Convex, Direction([x, y, z]): Direction) -> Direction {
     let part = |unit: Unit| Fixed::from_bits(unit.to_bits() >> 2);
     let turned = to_world(piece, Vec3::new(part(x), part(y), part(z)));
     let unit = |part: Fixed| Unit::from_bits(part.to_bits() << 2);
@@ -102,7 +102,7 @@ fn sole_axis(Vec3 { x, y, z }: Vec3) -> Option<(usize, Fixed)> {
 }
 
 /// Whether an offset is from a face, rather than from an edge, a corner or a curve.
-pub fn is_from_face(piece: &Convex, offset: Vec3) -> bool {
+pub(crate) fn is_from_face(piece: &Convex, offset: Vec3) -> bool {
     sole_axis(offset).is_some_and(|(axis, _)| has_face(piece, axis))
 }
 
@@ -112,7 +112,7 @@ fn has_face(piece: &Convex, axis: usize) -> bool {
 }
 
 /// The Y of the most upward face that meets where an offset is from. A curve has none.
-pub fn upmost_face(piece: &Convex, offset: Vec3) -> Unit {
+pub(crate) fn upmost_face(piece: &Convex, offset: Vec3) -> Unit {
     let Direction(up) = local_up(piece);
     if piece.kind != ConvexKind::BOX {
         return if piece.kind.is_flat() { up[2].abs() } else { Unit::ZERO };
@@ -123,7 +123,7 @@ pub fn upmost_face(piece: &Convex, offset: Vec3) -> Unit {
 
 /// The contact with a segment, if that is within `limit`.
 #[inline(never)]
-pub fn with_segment(
+pub(crate) fn with_segment(
     piece: &Convex,
     start: Vec3,
     direction: Direction,
@@ -218,7 +218,7 @@ pub fn nearest_point(piece: &Convex, point: Vec3) -> Vec3 {
 
 /// A point of `piece` that is in `shape` or near it, found by going to and fro between the two.
 #[inline(never)]
-pub fn touching_point(shape: &Convex, piece: &Convex) -> Vec3 {
+pub(crate) fn touching_point(shape: &Convex, piece: &Convex) -> Vec3 {
     let first = nearest_point(piece, shape.origin);
     (0..3).fold(first, |point, _| nearest_point(piece, nearest_point(shape, point)))
 }

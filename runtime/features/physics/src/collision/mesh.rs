@@ -11,7 +11,7 @@ use crate::records::collider::{CONTACT_MARGIN, ColliderNode};
 use crate::records::mesh::CachedPiece;
 use crate::records::mesh::{Face, FaceFlags, MeshInstance, Placement};
 
-pub struct Meshes<'a> {
+pub(crate) struct Meshes<'a> {
     grid: Grid,
     instances: &'a [MeshInstance],
     placements: &'a [Placement],
@@ -47,13 +47,13 @@ impl<'a> Meshes<'a> {
     }
 
     #[inline(always)]
-    pub fn object(&self, instance: u16) -> ObjectId {
+    pub(crate) fn object(&self, instance: u16) -> ObjectId {
         self.instances[usize::from(instance)].object
     }
 
     /// Visits each face that the window overlaps, of an instance that lies within `bounds`.
     #[inline(always)]
-    pub fn gather(
+    pub(crate) fn gather(
         &self,
         instance: u16,
         bounds: &Bounds,
@@ -88,7 +88,7 @@ impl<'a> Meshes<'a> {
 
     /// Whether the window may overlap a face.
     #[inline(never)]
-    pub fn meets(&self, instance: u16, bounds: &Bounds, window: Window) -> bool {
+    pub(crate) fn meets(&self, instance: u16, bounds: &Bounds, window: Window) -> bool {
         let ((nodes, local), mut index) = (self.hierarchy(instance, bounds, window), 0);
         while let Some(node) = nodes.get(index) {
             if !local.overlaps(&node.bounds) {
@@ -120,7 +120,7 @@ impl<'a> Meshes<'a> {
 
     /// It leaves the cache as it is, since a visitor may be reading from it.
     #[inline(always)]
-    pub fn shape(&self, instance: u16, face: u16) -> Convex {
+    pub(crate) fn shape(&self, instance: u16, face: u16) -> Convex {
         match self.cache.borrow().find(PieceCache::key(instance, face)) {
             Some(piece) => piece.shape,
             None => self.piece(instance, face).0,

@@ -8,7 +8,7 @@ mod mesh;
 pub mod obstacles;
 mod piece_cache;
 pub mod query;
-pub mod separation;
+pub(crate) mod separation;
 pub mod touches;
 
 use core::mem::take;
@@ -99,7 +99,7 @@ impl<'a> Colliders<'a> {
     }
 
     #[inline(always)]
-    pub fn is_dynamic(&self, id: ColliderId) -> bool {
+    pub(crate) fn is_dynamic(&self, id: ColliderId) -> bool {
         id.index() < self.movers.len()
     }
 
@@ -115,7 +115,7 @@ impl<'a> Colliders<'a> {
     }
 
     /// How far it has moved since pairs were last found.
-    pub fn shift(&self, id: ColliderId) -> Vec3 {
+    pub(crate) fn shift(&self, id: ColliderId) -> Vec3 {
         match self.movers.get(id.index()) {
             Some(mover) if self.flags(id).contains(Flags::CHANGED) => {
                 self.shape(id).origin - mover.before
@@ -124,7 +124,7 @@ impl<'a> Colliders<'a> {
         }
     }
 
-    pub fn set_asleep(&mut self, id: ColliderId, asleep: bool) {
+    pub(crate) fn set_asleep(&mut self, id: ColliderId, asleep: bool) {
         self.records[id.index()].flags.set(Flags::ASLEEP, asleep);
     }
 
@@ -157,7 +157,7 @@ impl<'a> Colliders<'a> {
 
     /// Pairs are found from their dynamic side, so a change to a static collider disturbs them all.
     #[inline(never)]
-    pub fn disturb(&mut self, id: ColliderId) {
+    pub(crate) fn disturb(&mut self, id: ColliderId) {
         self.has_changes = true;
         let disturbed =
             if self.is_dynamic(id) { id.index()..id.index() + 1 } else { self.dynamic() };
@@ -204,14 +204,14 @@ impl<'a> Colliders<'a> {
 
     /// For whoever has just moved one live collider's object, since the last [`Self::sync`].
     #[inline]
-    pub fn sync_one(&mut self, id: ColliderId, objects: &mut Objects) {
+    pub(crate) fn sync_one(&mut self, id: ColliderId, objects: &mut Objects) {
         objects.strays = objects.strays.saturating_sub(1);
         self.follow(id.index()..id.index() + 1, objects);
     }
 
     /// Moves a character's object, and its capsule with it. They must be in step.
     #[inline(always)]
-    pub fn move_character(&mut self, id: ColliderId, position: Vec3, objects: &mut Objects) {
+    pub(crate) fn move_character(&mut self, id: ColliderId, position: Vec3, objects: &mut Objects) {
         let record = &mut self.records[id.index()];
         objects.set_world_position(record.object, position);
         let object = objects.tracked_record(record.object);
@@ -336,7 +336,7 @@ fn shaped(piece: &Convex, mover: &Mover, pose: &Pose) -> Convex {
 }
 
 /// Half the size of the axis-aligned box around a box or capsule.
-pub fn half_bounds(shape: &Convex) -> Vec3 {
+pub(crate) fn half_bounds(shape: &Convex) -> Vec3 {
     let spread = |index: usize, half: Fixed| {
         let Direction([x, y, z]) = shape.axis(index);
         Vec3::new(mul(half, x.abs()), mul(half, y.abs()), mul(half, z.abs()))

@@ -12,7 +12,7 @@ use super::contact::Contact;
 use super::query::PieceId;
 use super::separation::reach;
 
-pub const MOST_OBSTACLES: usize = 24;
+pub(crate) const MOST_OBSTACLES: usize = 24;
 /// A floor counts as this much nearer, so that it comes before the seams in it.
 const FLOOR_HEAD_START: Fixed = millimetres(4);
 /// So does a face, by more than rounding can take off the gap of the edge beside it.
@@ -52,7 +52,7 @@ pub struct Obstacles {
     /// How far a piece may stick out of a plane and still count as behind it.
     flush: Fixed,
     /// The least gap of the pieces that no plane in the list stands for, when they were too many.
-    pub forgotten: Fixed,
+    pub(crate) forgotten: Fixed,
 }
 
 impl Obstacles {
@@ -86,7 +86,7 @@ impl Obstacles {
     /// The edge of the next tile of a wall or floor would give a plane that trips the shape up.
     /// A piece that is wholly behind a nearer plane needs none of its own.
     #[inline(never)]
-    pub fn drop_hidden(&mut self, colliders: &Colliders) {
+    pub(crate) fn drop_hidden(&mut self, colliders: &Colliders) {
         let mut index = 1;
         while let Some(obstacle) = self.list.get(index) {
             if !obstacle.is_exposed

@@ -3,25 +3,25 @@
 use crate::convex::{Bounds, Convex};
 use crate::records::mesh::CachedPiece;
 
-pub struct PieceCache<'a> {
+pub(crate) struct PieceCache<'a> {
     /// A power of two of them.
     entries: &'a mut [CachedPiece],
     oldest: usize,
 }
 
 impl<'a> PieceCache<'a> {
-    pub fn new(entries: &'a mut [CachedPiece]) -> Self {
+    pub(crate) fn new(entries: &'a mut [CachedPiece]) -> Self {
         Self { entries, oldest: 0 }
     }
 
     /// Never zero.
     #[inline(always)]
-    pub fn key(instance: u16, face: u16) -> u32 {
+    pub(crate) fn key(instance: u16, face: u16) -> u32 {
         (u32::from(instance) << 16 | u32::from(face)) + 1
     }
 
     #[inline(always)]
-    pub fn find(&self, key: u32) -> Option<&CachedPiece> {
+    pub(crate) fn find(&self, key: u32) -> Option<&CachedPiece> {
         let mut link = self.entries.get(self.bucket(key))?.first_in_bucket;
         loop {
             let entry = self.entries.get(usize::from(link).wrapping_sub(1))?;
@@ -38,7 +38,7 @@ impl<'a> PieceCache<'a> {
         (key + (key >> 16) * 17) as usize & (self.entries.len() - 1)
     }
 
-    pub fn insert(&mut self, key: u32, shape: &Convex, bounds: Bounds) {
+    pub(crate) fn insert(&mut self, key: u32, shape: &Convex, bounds: Bounds) {
         let index = self.oldest;
         self.oldest = (index + 1) & (self.entries.len() - 1);
         if self.entries[index].key != 0 {

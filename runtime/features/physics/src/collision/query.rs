@@ -193,7 +193,7 @@ impl Colliders<'_> {
 
     /// About the farthest that a solid which now overlaps this dynamic collider's bounds has moved
     /// in this step. It is not zero if one has changed at all.
-    pub fn shove(&self, id: ColliderId, objects: &Objects) -> Fixed {
+    pub(crate) fn shove(&self, id: ColliderId, objects: &Objects) -> Fixed {
         let (record, mut most) = (self.get(id), Fixed::ZERO);
         if self.has_changes && self.movers.len() > 1 {
             let (window, filter) = (record.bounds.window(), Filter::blocking(record));
@@ -253,7 +253,7 @@ impl Colliders<'_> {
     }
 
     /// Reports each collider that a box or capsule overlaps, by its deepest piece.
-    pub fn overlap(
+    pub(crate) fn overlap(
         &self,
         shape: &Convex,
         filter: &Filter,
@@ -310,7 +310,7 @@ impl Colliders<'_> {
     }
 
     /// Where any two live colliders touch, with the normal out of `other`. Two meshes never do.
-    pub fn meeting(&self, own: ColliderId, other: ColliderId, margin: Fixed) -> Option<Hit> {
+    pub(crate) fn meeting(&self, own: ColliderId, other: ColliderId, margin: Fixed) -> Option<Hit> {
         let is_turned = self.flags(own).contains(Flags::MESH);
         let (convex, rest) = if is_turned { (other, own) } else { (own, other) };
         let is_live = (self.flags(own) & self.flags(other)).contains(Flags::LIVE);

@@ -9,7 +9,7 @@ use crate::convex::{Convex, ConvexKind};
 
 /// How far a piece reaches from its origin along a direction, and against it.
 #[inline(never)]
-pub fn reach(piece: &Convex, direction: Direction) -> [Fixed; 2] {
+pub(crate) fn reach(piece: &Convex, direction: Direction) -> [Fixed; 2] {
     let size = piece.size;
     let (x, y) = (cosine(direction, piece.axis(0)), cosine(direction, piece.axis(1)));
     if piece.kind == ConvexKind::TRIANGLE {
@@ -24,7 +24,12 @@ pub fn reach(piece: &Convex, direction: Direction) -> [Fixed; 2] {
 }
 
 /// The axis along which the two are farthest apart, or overlap least.
-pub fn widest(shape: &Convex, piece: &Convex, limit: Fixed, enough: Fixed) -> Option<Contact> {
+pub(crate) fn widest(
+    shape: &Convex,
+    piece: &Convex,
+    limit: Fixed,
+    enough: Fixed,
+) -> Option<Contact> {
     let mut best = Contact { normal: Direction::Y, distance: Fixed::MIN, on_face: false };
     let consider = |best: &mut Contact, axis: Direction| {
         let apart = dot(shape.origin - piece.origin, axis);

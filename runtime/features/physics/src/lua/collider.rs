@@ -45,7 +45,7 @@ lua_table! {
 }
 
 #[inline(never)]
-pub fn collider_argument(
+pub(crate) fn collider_argument(
     physics: &Physics,
     scene: &Scene,
     vm: &mut Vm,

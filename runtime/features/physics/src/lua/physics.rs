@@ -44,7 +44,7 @@ lua_table! {
 }
 
 /// The most metres across a shape or along a cast.
-pub const REACH: i16 = LONGEST as i16;
+pub(crate) const REACH: i16 = LONGEST as i16;
 const USUAL_DISTANCE: Fixed = Fixed::const_from_int(100);
 
 /// Serves a function of `Physics`.
@@ -183,7 +183,7 @@ fn filter_argument(scene: &Scene, vm: &mut Vm, index: u32) -> Result<Filter> {
 
 /// `None` unless it is a list of layers.
 #[inline(never)]
-pub fn layer_mask(vm: &mut Vm, list: Value) -> Option<u16> {
+pub(crate) fn layer_mask(vm: &mut Vm, list: Value) -> Option<u16> {
     let (list, mut cursor, mut mask) = (Table::of(list)?, Default::default(), 0);
     while let Some((_, layer)) = vm.next(list, &mut cursor) {
         mask |= 1 << layer.as_integer().filter(|&it| (it as u32) < LAYERS)?;

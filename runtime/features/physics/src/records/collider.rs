@@ -143,9 +143,9 @@ pub struct Touch {
 pub struct Phase(u16);
 
 impl Phase {
-    pub const EXIT: Self = Self(0);
-    pub const ENTER: Self = Self(1);
-    pub const STAY: Self = Self(2);
+    pub(crate) const EXIT: Self = Self(0);
+    pub(crate) const ENTER: Self = Self(1);
+    pub(crate) const STAY: Self = Self(2);
 }
 
 /// A body that slides and bounces but does not turn.

@@ -88,7 +88,11 @@ fn place(file: &File, bank: usize, index: usize) -> u16 {
 }
 
 /// Copies the newest whole save into `buffer`, if that has room.
-pub async fn newest(card: &mut Card<impl Bus>, file: &File, buffer: &mut [u8]) -> Result<Found> {
+pub(crate) async fn newest(
+    card: &mut Card<impl Bus>,
+    file: &File,
+    buffer: &mut [u8],
+) -> Result<Found> {
     let mut headers = [Header::zeroed(); 2];
     for (bank, header) in headers.iter_mut().enumerate() {
         *header = Header::of(card.read(place(file, bank, 0)).await?);
@@ -125,7 +129,7 @@ pub async fn newest(card: &mut Card<impl Bus>, file: &File, buffer: &mut [u8]) -
 }
 
 /// Writes a save that follows `newest`, and spares that one's bank.
-pub async fn write(
+pub(crate) async fn write(
     card: &mut Card<impl Bus>,
     file: &File,
     newest: Option<Found>,

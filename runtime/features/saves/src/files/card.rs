@@ -5,9 +5,9 @@ use greybox_console::pad::PORTS;
 
 use super::{Refusal, Result};
 
-pub const MAGIC: &[u8; 2] = b"MC";
+pub(crate) const MAGIC: &[u8; 2] = b"MC";
 /// The frame that the file system keeps for trial writes.
-pub const TEST_FRAME: u16 = 63;
+pub(crate) const TEST_FRAME: u16 = 63;
 const ATTEMPTS: u8 = 3;
 
 /// The hardware.
@@ -20,7 +20,7 @@ pub trait Bus {
     ) -> impl Future<Output = core::result::Result<(), Fault>>;
 }
 
-pub struct Card<B> {
+pub(crate) struct Card<B> {
     bus: B,
     pub port: u8,
     /// Whether the game has used a card in each port.
@@ -30,13 +30,13 @@ pub struct Card<B> {
 }
 
 impl<B: Bus> Card<B> {
-    pub fn new(bus: B) -> Self {
+    pub(crate) fn new(bus: B) -> Self {
         Self { bus, port: 0, met: [false; PORTS], data: [0; FRAME_BYTES] }
     }
 
     /// Makes sure that a formatted card is there. If it is `to_change`, a card other than the one
     /// that the game last used is refused, once.
-    pub async fn greet(&mut self, to_change: bool) -> Result<()> {
+    pub(crate) async fn greet(&mut self, to_change: bool) -> Result<()> {
         let is_new = match self.transfer(0, false, false).await {
             Err(Refusal::Swapped) => self.transfer(0, false, true).await.map(|()| true)?,
             other => other.map(|()| false)?,
@@ -53,18 +53,18 @@ impl<B: Bus> Card<B> {
 
     /// A card calls itself new until it is written, so the test frame is written back unchanged.
     /// From then on, a card that calls itself new is another one.
-    pub async fn adopt(&mut self) -> Result<()> {
+    pub(crate) async fn adopt(&mut self) -> Result<()> {
         self.transfer(TEST_FRAME, false, true).await?;
         self.transfer(TEST_FRAME, true, true).await
     }
 
-    pub async fn read(&mut self, frame: u16) -> Result<&Frame> {
+    pub(crate) async fn read(&mut self, frame: u16) -> Result<&Frame> {
         self.transfer(frame, false, false).await?;
         Ok(&self.data)
     }
 
     /// Reads the frame back, because a worn card accepts what it cannot keep.
-    pub async fn write(&mut self, frame: u16, data: &Frame) -> Result<()> {
+    pub(crate) async fn write(&mut self, frame: u16, data: &Frame) -> Result<()> {
         for _ in 0..ATTEMPTS {
             self.data = *data;
             self.transfer(frame, true, false).await?;

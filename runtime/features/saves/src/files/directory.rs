@@ -31,19 +31,19 @@ const CHECK_AT: usize = FRAME_BYTES - 1;
 
 /// Blocks are counted from the first after the directory.
 #[derive(Clone, Copy)]
-pub struct File {
+pub(crate) struct File {
     blocks: [u8; MOST_BLOCKS],
     count: usize,
 }
 
 impl File {
-    pub fn blocks(&self) -> &[u8] {
+    pub(crate) fn blocks(&self) -> &[u8] {
         &self.blocks[..self.count]
     }
 
     /// Where on the card one of the file's frames is.
     #[inline(never)]
-    pub fn frame(&self, index: usize) -> u16 {
+    pub(crate) fn frame(&self, index: usize) -> u16 {
         let block = usize::from(self.blocks[index / BLOCK_FRAMES]) + 1;
         (block * BLOCK_FRAMES + index % BLOCK_FRAMES) as u16
     }
@@ -60,7 +60,7 @@ impl File {
 }
 
 /// The directory, as it bears on the file of one name. Sets have a bit for each block.
-pub struct Directory {
+pub(crate) struct Directory {
     name: [u8; NAME.end - NAME.start],
     /// Of the largest file of that name. A power cut may leave the one that it grew from.
     first: Option<u8>,
@@ -79,7 +79,11 @@ pub struct Directory {
 }
 
 impl Directory {
-    pub async fn read(card: &mut Card<impl Bus>, prefix: &[u8], slot: &[u8]) -> Result<Self> {
+    pub(crate) async fn read(
+        card: &mut Card<impl Bus>,
+        prefix: &[u8],
+        slot: &[u8],
+    ) -> Result<Self> {
         let mut this = Self {
             name: [0; _],
             first: None,
@@ -130,19 +134,19 @@ impl Directory {
         self.linked |= link;
     }
 
-    pub fn file(&self) -> Result<File> {
+    pub(crate) fn file(&self) -> Result<File> {
         let file = self.chain(self.first()?);
         let last = usize::from(file.blocks[file.count - 1]);
         if self.next[last] == NO_NEXT { Ok(file) } else { Err(Refusal::Damaged) }
     }
 
-    pub fn first(&self) -> Result<u8> {
+    pub(crate) fn first(&self) -> Result<u8> {
         self.first.ok_or(Refusal::Missing)
     }
 
     /// The start of something that a power cut has left: a file that has been outgrown, or blocks
     /// of this game's that belong to no file.
-    pub fn leftover(&self) -> Option<u8> {
+    pub(crate) fn leftover(&self) -> Option<u8> {
         let outgrown = self.named & !self.first.map_or(0, |first| 1 << first);
         let leftovers = outgrown | self.ours & !self.linked;
         leftovers.checked_ilog2().map(|block| block as u8)
@@ -160,7 +164,7 @@ impl Directory {
     }
 
     /// Takes a deleted file's blocks last, since its owner may want it back.
-    pub async fn find_room(&self, card: &mut Card<impl Bus>, blocks: usize) -> Result<File> {
+    pub(crate) async fn find_room(&self, card: &mut Card<impl Bus>, blocks: usize) -> Result<File> {
         let mut usable = !self.linked;
         for frame in BROKEN_LIST {
             let entry = card.read(frame).await?;
@@ -175,7 +179,7 @@ impl Directory {
         if file.count == blocks { Ok(file) } else { Err(Refusal::Full) }
     }
 
-    pub async fn add(&self, card: &mut Card<impl Bus>, file: &File) -> Result<()> {
+    pub(crate) async fn add(&self, card: &mut Card<impl Bus>, file: &File) -> Result<()> {
         for (index, &block) in file.blocks().iter().enumerate().rev() {
             card.write(entry_frame(block), &self.entry(file, index)).await?;
         }
@@ -197,7 +201,7 @@ impl Directory {
         sealed(entry)
     }
 
-    pub async fn remove(&self, card: &mut Card<impl Bus>, first: u8) -> Result<()> {
+    pub(crate) async fn remove(&self, card: &mut Card<impl Bus>, first: u8) -> Result<()> {
         for &block in self.chain(first).blocks() {
             let mut entry = *card.read(entry_frame(block)).await?;
             entry[0] = entry[0].wrapping_add(DELETED);
@@ -208,7 +212,7 @@ impl Directory {
 }
 
 /// The header goes last: until then the card is still unformatted.
-pub async fn format(card: &mut Card<impl Bus>) -> Result<()> {
+pub(crate) async fn format(card: &mut Card<impl Bus>) -> Result<()> {
     card.adopt().await?;
     for frame in (1..BROKEN_LIST.end).chain([TEST_FRAME, 0]) {
         let mut entry = blank_entry(NEVER_USED, NO_NEXT);
@@ -247,6 +251,6 @@ fn check(entry: &Frame) -> u8 {
 }
 
 #[inline(never)]
-pub fn up_to_zero(name: &[u8]) -> &[u8] {
+pub(crate) fn up_to_zero(name: &[u8]) -> &[u8] {
     name.split(|&byte| byte == 0).next().unwrap_or(name)
 }

@@ -86,7 +86,7 @@ impl<'a, B: Bus> SaveFiles<'a, B> {
     }
 
     /// 0 or 1.
-    pub fn use_port(&mut self, port: u8) {
+    pub(crate) fn use_port(&mut self, port: u8) {
         self.card.port = port;
     }
 

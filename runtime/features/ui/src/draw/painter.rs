@@ -19,7 +19,7 @@ const THREE_QUARTERS: u32 = 160;
 const HALF: u32 = 96;
 
 #[derive(Clone, Copy)]
-pub struct Shade {
+pub(crate) struct Shade {
     pub tint: Rgb,
     /// From 1 to 256.
     pub opacity: u32,
@@ -27,19 +27,19 @@ pub struct Shade {
 
 impl Shade {
     #[inline(always)]
-    pub fn bits(self) -> u32 {
+    pub(crate) fn bits(self) -> u32 {
         self.tint.0 | self.opacity << 24
     }
 }
 
-pub struct Painter<'b> {
+pub(crate) struct Painter<'b> {
     pub block: BlockWriter<'b>,
     pub shade: Shade,
 }
 
 impl Painter<'_> {
     #[inline(never)]
-    pub fn piece(&mut self, piece: &Piece, color: Rgb) {
+    pub(crate) fn piece(&mut self, piece: &Piece, color: Rgb) {
         let (flags, opacity) = (piece.flags, self.shade.opacity);
         let is_translucent = flags.contains(PieceFlags::TRANSLUCENT);
         let (mut page, mut tint) = (piece.page, self.shade.tint);
@@ -79,7 +79,7 @@ impl Painter<'_> {
     }
 
     #[gate(ui, ui_texts)]
-    pub fn text(&mut self, lists: &Lists<InPlace>, text: &Text, color: Rgb) {
+    pub(crate) fn text(&mut self, lists: &Lists<InPlace>, text: &Text, color: Rgb) {
         let font = &lists.fonts[usize::from(text.font)];
         let letters = &lists.letters[text.letters.range()][..letters_revealed(text)];
         let (glyphs, outlines) =
@@ -141,7 +141,7 @@ fn halved(color: Rgb) -> Rgb {
 }
 
 #[inline(never)]
-pub fn multiply(color: Rgb, tint: Rgb) -> Rgb {
+pub(crate) fn multiply(color: Rgb, tint: Rgb) -> Rgb {
     if tint == Rgb::WHITE {
         return color;
     }

@@ -81,7 +81,7 @@ impl Way {
     }
 
     /// Whether coordinates rise this way.
-    pub fn is_forward(self) -> bool {
+    pub(crate) fn is_forward(self) -> bool {
         self.0 % 2 == 1
     }
 }

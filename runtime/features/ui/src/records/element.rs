@@ -14,7 +14,7 @@ use super::Extent;
 /// The most pixels across and down that one element draws. The GPU's coordinates wrap beyond.
 pub const LARGEST: Point = Point::new(640, 480);
 /// The farthest that an element can be from its anchor, in pixels.
-pub const FARTHEST: i16 = 8000;
+pub(crate) const FARTHEST: i16 = 8000;
 
 /// An index into the scene's elements.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
@@ -239,7 +239,7 @@ impl Property {
     /// Visible from a half up.
     pub const VISIBLE: Self = Self(6);
     /// The number of one of the element's images, rounded down.
-    pub const IMAGE: Self = Self(7);
+    pub(crate) const IMAGE: Self = Self(7);
 }
 
 /// A property on its way to a value. It is free if it has no element.

@@ -18,7 +18,7 @@ pub use text::*;
 pub const NONE: u16 = u16::MAX;
 
 /// The key of the game state that holds the language's name.
-pub const LANGUAGE_KEY: &[u8] = b"language";
+pub(crate) const LANGUAGE_KEY: &[u8] = b"language";
 /// The longest name of a language.
 pub const LANGUAGE_BYTES: usize = 32;
 

@@ -118,12 +118,13 @@ pub struct Letter {
 }
 
 impl Letter {
-    pub fn ink_of(color: Rgb) -> u16 {
+    pub(crate) fn ink_of(color: Rgb) -> u16 {
         let [red, green, blue] = color.channels().map(|it| u16::from(it >> 3));
         0x8000 | blue << 10 | green << 5 | red
     }
 
-    pub fn color_of(ink: u16) -> Rgb {
+    #[cfg(target_os = "psx")]
+    pub(crate) fn color_of(ink: u16) -> Rgb {
         Rgb::new([0, 5, 10].map(|shift| ((ink >> shift) << 3) as u8))
     }
 }

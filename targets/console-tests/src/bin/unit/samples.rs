@@ -3,10 +3,10 @@
 use greybox_pack::Fixed;
 use greybox_pack::math::{Angle, Quat, Vec3};
 
-pub type Vector = [i32; 3];
+pub(crate) type Vector = [i32; 3];
 
 /// What the GTE does on the console, and 64-bit integers on the host.
-pub trait Geometry {
+pub(crate) trait Geometry {
     /// The rows have 12 fractional bits.
     fn transform(rows: [Vector; 3], translation: Vector, point: Vector) -> Vector;
     fn rotate_long(rows: [Vector; 3], point: Vector) -> Vector;
@@ -15,22 +15,22 @@ pub trait Geometry {
     fn leading_zeros(value: i32) -> i32;
 }
 
-pub struct Random(pub u32);
+pub(crate) struct Random(pub u32);
 
 impl Random {
     /// A signed number of so many bits.
-    pub fn bits(&mut self, count: u32) -> i32 {
+    pub(crate) fn bits(&mut self, count: u32) -> i32 {
         self.0 = self.0.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
         self.0 as i32 >> (32 - count)
     }
 
-    pub fn vector(&mut self, bits: u32) -> Vector {
+    pub(crate) fn vector(&mut self, bits: u32) -> Vector {
         [(); 3].map(|()| self.bits(bits))
     }
 }
 
 /// Gives `report` each subject and a digest of its results.
-pub fn digests<G: Geometry>(mut report: impl FnMut(&str, u32)) {
+pub(crate) fn digests<G: Geometry>(mut report: impl FnMut(&str, u32)) {
     let rows = |it: &mut Random| [(); 3].map(|()| it.vector(13));
     let mut subject = |name, sample: &dyn Fn(&mut Random) -> Vector| {
         let mut random = Random(1);

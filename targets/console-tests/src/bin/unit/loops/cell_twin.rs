@@ -14,7 +14,7 @@ use super::sample::Sample;
 use super::split_twin;
 
 /// Returns the triangles submitted.
-pub fn draw(sample: &Sample, view: &ViewState, drawing: &mut Drawing) -> u32 {
+pub(crate) fn draw(sample: &Sample, view: &ViewState, drawing: &mut Drawing) -> u32 {
     let (state, sighting) = (&sample.queue.states[0], sample.queue.cells[0].sighting.0);
     let head: CellHead = bytemuck::cast(sample.body[0]);
     let mut words = &sample.body[1..];

@@ -22,7 +22,7 @@ const BLENDED: u32 = 0x02;
 const LEFT_OR_ABOVE: u32 = 0b1100;
 
 #[derive(Clone, Copy, Default)]
-pub struct Corner {
+pub(crate) struct Corner {
     /// In view space, in the splitter's units.
     pub position: [i32; 3],
     pub screen: u32,
@@ -34,7 +34,7 @@ pub struct Corner {
 }
 
 #[derive(Clone, Copy)]
-pub struct Face {
+pub(crate) struct Face {
     /// A triangle's fourth repeats its third.
     pub corners: [Corner; 4],
     pub is_quad: bool,
@@ -45,7 +45,7 @@ pub struct Face {
 }
 
 /// Draws the faces of one batch.
-pub struct Pen<'a> {
+pub(crate) struct Pen<'a> {
     pub sample: &'a Sample,
     pub view: &'a ViewState,
     pub state: &'a MeshState,
@@ -56,13 +56,13 @@ pub struct Pen<'a> {
 }
 
 /// One less for a negative number, as the loops have it.
-pub fn magnitude(value: i32) -> u32 {
+pub(crate) fn magnitude(value: i32) -> u32 {
     (value ^ value >> 31) as u32
 }
 
 impl Face {
     /// The pixels of its two diagonals, along X and along Y.
-    pub fn pixels(&self) -> u32 {
+    pub(crate) fn pixels(&self) -> u32 {
         let [a, b, c, d] = self.corners.map(|it| it.screen);
         let between = |way: u32| magnitude((way as i16).into()) + magnitude(way as i32 >> 16);
         between(a.wrapping_sub(d)) + between(b.wrapping_sub(c))
@@ -74,7 +74,7 @@ impl Face {
 }
 
 impl<'a> Pen<'a> {
-    pub fn new(
+    pub(crate) fn new(
         sample: &'a Sample,
         view: &'a ViewState,
         batch: Batch,
@@ -91,13 +91,13 @@ impl<'a> Pen<'a> {
         gte::signed_area(a.screen, b.screen, c.screen) ^ -i32::from(self.is_mirrored)
     }
 
-    pub fn hides(&self, face: &Face) -> bool {
+    pub(crate) fn hides(&self, face: &Face) -> bool {
         self.batch.flags.contains(BatchFlags::HIDES) && face.flags.0 & Corners::BACKING != 0
     }
 
     /// False if the face is left for the splitter. `reach` is zero for a batch that is all in view.
     /// A face is surely turned away if its first triangle's area is under `sure_area`.
-    pub fn draw_unless_near(&mut self, face: &Face, reach: u32, sure_area: i32) -> bool {
+    pub(crate) fn draw_unless_near(&mut self, face: &Face, reach: u32, sure_area: i32) -> bool {
         let [a, b, c, _] = &face.corners;
         let area = self.area([a, b, c]);
         let is_turned = area < sure_area - if a.depth < reach { face.pixels() as i32 } else { 0 };
@@ -134,7 +134,7 @@ impl<'a> Pen<'a> {
     }
 
     /// Draws whichever of its triangles face the eye.
-    pub fn draw(&mut self, face: &Face) {
+    pub(crate) fn draw(&mut self, face: &Face) {
         let (mut face, mirror) = (*face, i32::from(self.is_mirrored));
         let [a, b, c, d] = face.corners;
         let mut area = self.area([&a, &b, &c]);
@@ -153,7 +153,7 @@ impl<'a> Pen<'a> {
     }
 
     /// Draws a face that faces the eye, and has twice this area.
-    pub fn sort(&mut self, face: Face, area: i32) {
+    pub(crate) fn sort(&mut self, face: Face, area: i32) {
         let depths = face.corners.map(|it| it.depth);
         let key = match face.flags.0 & Corners::BACKING {
             0 => depths.iter().sum(),

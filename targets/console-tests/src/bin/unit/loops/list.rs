@@ -3,13 +3,13 @@
 use bytemuck::{Pod, Zeroable};
 use greybox_render::scratch::{Scratch, ViewState};
 
-pub const SLOTS: usize = 1560;
+pub(crate) const SLOTS: usize = 1560;
 const PACKET_WORDS: usize = 64 * 1024;
 const ADDRESS: u32 = 0x00FF_FFFF;
 
 /// How often the twins took each path, to show that the samples reach them all.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Tally {
+pub(crate) struct Tally {
     pub flat: u32,
     pub smooth: u32,
     pub hazed: u32,
@@ -34,7 +34,7 @@ struct Node {
     masks: [u32; 12],
 }
 
-pub struct Drawing {
+pub(crate) struct Drawing {
     /// The loops' own.
     table: &'static mut [u32],
     packets: &'static mut [u32],
@@ -46,7 +46,7 @@ pub struct Drawing {
 }
 
 impl Drawing {
-    pub fn new(words: &'static mut [u32]) -> Self {
+    pub(crate) fn new(words: &'static mut [u32]) -> Self {
         let (table, words) = words.split_at_mut(SLOTS);
         let (packets, words) = words.split_at_mut(PACKET_WORDS);
         let whole = words.len() - words.len() % (size_of::<Node>() / 4);
@@ -56,7 +56,7 @@ impl Drawing {
     }
 
     /// Points the loops at their empty list.
-    pub fn begin(&mut self, scratch: &mut Scratch) {
+    pub(crate) fn begin(&mut self, scratch: &mut Scratch) {
         let packets = self.packets.as_mut_ptr_range();
         scratch.view.start(packets.start as u32 & ADDRESS..packets.end as u32 & ADDRESS);
         scratch.view.set_table(self.table.as_mut_ptr() as u32 & ADDRESS, SLOTS as u32 - 1);
@@ -65,7 +65,7 @@ impl Drawing {
 
     /// Adds a node of these words, each with the bits that count. It is drawn before all the others
     /// of its slot.
-    pub fn add(&mut self, slot: usize, words: &[(u32, u32)]) {
+    pub(crate) fn add(&mut self, slot: usize, words: &[(u32, u32)]) {
         let node = &mut self.nodes[self.count];
         node.slot = slot;
         node.length = words.len();
@@ -76,7 +76,7 @@ impl Drawing {
     }
 
     /// Leaves both lists empty.
-    pub fn assert_matches(&mut self, view: &ViewState) {
+    pub(crate) fn assert_matches(&mut self, view: &ViewState) {
         let start = self.packets.as_ptr() as u32 & ADDRESS;
         let mut used = 0;
         for node in self.nodes[..core::mem::take(&mut self.count)].iter().rev() {

@@ -20,16 +20,16 @@ use greybox_scene::records::{Object, ObjectFlags};
 use super::matrix;
 use crate::samples::Random;
 
-pub const FOCAL_LENGTH: i32 = 208;
+pub(crate) const FOCAL_LENGTH: i32 = 208;
 const UNIT_BITS: i32 = 9;
 /// The cell is a rough sheet of this many points each way.
 const SIDE: usize = 5;
-pub const POINTS: usize = SIDE * SIDE;
+pub(crate) const POINTS: usize = SIDE * SIDE;
 const FIRST_SHADE: usize = 3;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct Sample {
+pub(crate) struct Sample {
     pub queue: Queue,
     pub fog: Fog,
     pub fog_table: fog::Table,
@@ -62,7 +62,7 @@ fn address<T>(place: &T) -> u32 {
 
 impl Sample {
     /// Its middle is between the two `depths`. Fills in all of the view's state but its list.
-    pub fn make(&mut self, random: &mut Random, depths: [i32; 2], scratch: &mut Scratch) {
+    pub(crate) fn make(&mut self, random: &mut Random, depths: [i32; 2], scratch: &mut Scratch) {
         let depth = depths[0] + random.below((depths[1] - depths[0]) as usize) as i32;
         self.make_materials(random, depth);
         let is_skinned = random.one_in(4);

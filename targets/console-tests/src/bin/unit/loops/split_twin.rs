@@ -2,7 +2,7 @@
 
 use greybox_hal::gte::{self, command, data};
 use greybox_render::loops::{SMALLEST_PIXELS, SORTING_SHARE_BITS};
-pub use greybox_render::near::corners::FINE_BITS;
+pub(crate) use greybox_render::near::corners::FINE_BITS;
 use greybox_render::near::corners::code::{ASTRAY, BEHIND, OUTSIDE, UNSAFE};
 use greybox_render::near::split::{FEWEST_TEXELS, SHORTEST_LENGTH, SLIVER_AREA, SLIVER_WARP};
 use greybox_render::records::cell::Corners;
@@ -17,7 +17,7 @@ struct Splitter<'p, 'a> {
     face: Face,
 }
 
-pub fn draw(pen: &mut Pen, face: &Face) {
+pub(crate) fn draw(pen: &mut Pen, face: &Face) {
     let too_near =
         face.corners.iter().any(|it| it.position[2] >> FINE_BITS < pen.state.depths.safe);
     let bounds = if too_near { pen.view.viewport } else { pen.state.window };
