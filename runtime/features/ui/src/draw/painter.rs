@@ -5,8 +5,8 @@ use greybox_pack::math::Rgb;
 use greybox_pack::sections::InPlace;
 use greybox_render::flat::{BlockWriter, Paint, Pixels, Texel};
 
-use crate::letters_revealed;
 use crate::records::{Glyph, Letter, Lists, Piece, PieceFlags, Point, Text, TextFlags};
+use crate::text::letters_revealed;
 
 /// In a texture-page word. The mode 0 averages.
 const BLEND_MASK: u16 = 0x60;
