@@ -20,7 +20,7 @@ use greybox_particles::records::MOST_PARTICLES;
 
 use self::animation::fields::{Animator, BoneAttachment, PlayerAnimator, TransformAnimator};
 use self::audio::fields::{AudioSource, SceneAudio};
-use self::motion::fields::{FlyCamera, Spin};
+use self::motion::fields::{FlyCamera, Lifetime, Spin};
 use self::navigation::fields::{
     Chase, Flee, NavMeshAgent, NavMeshSurface, NavigationModifier, Patrol,
 };
@@ -63,6 +63,8 @@ components! {
     lua_behaviour: LuaBehaviours,
     /// Turns the object steadily.
     spin: Spin,
+    /// Destroys the object after a time.
+    lifetime: Lifetime,
     /// Blocks or reports what meets it.
     collider: Collider,
     /// Falls, slides and bounces.
@@ -144,6 +146,7 @@ impl Components {
             (self.nav_mesh_agent.is_some(), "a nav_mesh_agent"),
             (self.rigid_body.is_some(), "a rigid_body"),
             (self.fly_camera.is_some(), "a fly_camera"),
+            (self.lifetime.is_some(), "a lifetime"),
         ]
         .into_iter()
         .find_map(|(moves, reason)| moves.then_some(reason))
@@ -151,7 +154,7 @@ impl Components {
 
     /// Whether a component finds, spawns or destroys objects, which takes an identity for each.
     pub(crate) fn needs_identities(&self) -> bool {
-        self.lua_behaviour.is_some()
+        self.lua_behaviour.is_some() || self.lifetime.is_some()
     }
 }
 

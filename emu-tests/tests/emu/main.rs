@@ -8,6 +8,7 @@ mod harness;
 mod host_tick;
 mod instruments;
 mod level;
+mod lifetime;
 mod linking;
 mod mednafen;
 mod navigation;

@@ -88,8 +88,20 @@ impl Game<'_> {
                 |game| game.particles.step(&mut game.scene.objects),
             );
         }
+        // Last, so that an object takes part in the whole of its last step.
+        if self.motion.age(&self.scene) {
+            self.destroy_expired(vm);
+        }
         self.scene.input.forget_step_edges();
         scripting::follow_switches(self, vm);
+    }
+
+    #[gate(motion, lifetimes)]
+    fn destroy_expired(&mut self, vm: &mut Vm) {
+        let mut next = 0;
+        while let Some(object) = self.motion.next_expired(&mut next, &self.scene) {
+            scripting::destroy(self, vm, object);
+        }
     }
 
     #[gate(navigation, perceivers, agents)]

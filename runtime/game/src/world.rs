@@ -137,6 +137,7 @@ impl<'a> Game<'a> {
         for (object, template) in spawned.parts() {
             self.scene.reset(object, template);
             self.scripts.reset(&self.scene, object, template);
+            self.motion.reset(object, template);
             self.physics.reset(object, template);
             self.players.reset(object, template);
             self.navigation.reset(object, template);

@@ -1,7 +1,8 @@
-//! Objects that move by themselves.
+//! Objects that move or are removed by themselves.
 
 pub(crate) mod fields;
 mod fly_camera;
+mod lifetime;
 mod spin;
 
 use greybox_motion::records::MotionSections;
@@ -10,5 +11,9 @@ use crate::scene::Context;
 use crate::storage::Growing;
 
 pub(crate) fn bake(context: Context) -> MotionSections<Growing> {
-    MotionSections { spins: spin::bake(context), fly_cameras: fly_camera::bake(context) }
+    MotionSections {
+        spins: spin::bake(context),
+        fly_cameras: fly_camera::bake(context),
+        lifetimes: lifetime::bake(context),
+    }
 }

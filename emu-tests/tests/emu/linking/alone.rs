@@ -60,6 +60,7 @@ fn cases() -> Vec<(&'static str, Project)> {
     vec![
         ("motion", with([json!({"spin": {}})])),
         ("motion", with([json!({"camera": {}, "fly_camera": {}})])),
+        ("motion", with([json!({"lifetime": {"seconds": 0.1}})])),
         ("scenery", with([json!({"mesh_renderer": {}, "blob_shadow": {}})])),
         ("scenery", project(json!({"objects": [room("West", -3), room("East", 5), door]}))),
         ("physics", with([floor(), json!({"rigid_body": {}})])),

@@ -15,7 +15,7 @@ fn runtime_object() -> Vec<u8> {
 }
 
 /// The report's list of the core and the features in a scene's program, with their bytes.
-fn code_of(game: &Baked, scene: usize) -> Vec<(String, usize)> {
+pub(crate) fn code_of(game: &Baked, scene: usize) -> Vec<(String, usize)> {
     let report = game.report();
     let parts = report["scenes"][scene]["code"].as_array().unwrap().iter();
     parts
