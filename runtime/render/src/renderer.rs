@@ -43,7 +43,7 @@ pub struct Contributors<'s> {
     pub effects: Option<&'s dyn Effects>,
 }
 
-/// What a view came to.
+/// The figures of one view.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Counts {
     /// Those in sight.
@@ -97,7 +97,8 @@ impl<'a> Renderer<'a> {
     /// # Safety
     /// The loops follow the records' indices and offsets unchecked. The scenery's sections must be
     /// as the baker wrote them, no index in them may be changed, and the renderer may draw only
-    /// that scenery, with the objects of the same pack.
+    /// that scenery, with the objects of the same pack. Each pose that [`Skeletons`] gives it must
+    /// have a joint for every bone that the object's mesh names.
     pub unsafe fn new(scenery: &Scenery, mut carve: impl FnMut(usize) -> &'a mut [u32]) -> Self {
         let Scenery { settings, drawables, .. } = scenery;
         let frames =
@@ -171,7 +172,8 @@ impl<'a> Renderer<'a> {
             joints,
             bones,
         };
-        // SAFETY: nothing else runs until this function returns, and it claims it only here.
+        // SAFETY: no script runs until this function returns, the contributors are safe code that
+        // cannot claim the scratchpad, and the renderer claims it only here.
         let scratch: &mut Scratch = unsafe { scratchpad::claim() };
         *scratch.spare() = View::new(viewpoint, viewport, scene.settings.world_unit_bits);
         sights.look(scene, viewpoint, viewport.window());
