@@ -22,14 +22,18 @@ const LONGEST_QUOTE: usize = 2000;
 /// A text file as it was read, kept so that diagnostics can quote it.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Source {
+    /// Empty for values that no file holds.
     pub path: PathBuf,
+    /// All of it, decoded. Spans count bytes of this.
     pub text: String,
 }
 
 /// A range of bytes in a text file. The default is nowhere, for values that no file holds.
 #[derive(Clone, Default, PartialEq, Eq)]
 pub struct Span {
+    /// The file.
     pub source: Arc<Source>,
+    /// Offsets into [`Source::text`].
     pub bytes: Range<usize>,
 }
 
@@ -48,7 +52,9 @@ impl Hash for Span {
 /// A value and where it was written. Only the value counts in comparisons.
 #[derive(Clone, Debug, Default)]
 pub struct Spanned<T> {
+    /// What it dereferences to.
     pub value: T,
+    /// Nowhere for a default, or for a value that the baker has made.
     pub span: Span,
 }
 
@@ -78,17 +84,25 @@ impl<T> DerefMut for Spanned<T> {
     }
 }
 
+/// What a diagnostic points at.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Place {
+    /// It is about no one file.
     Nowhere,
+    /// A whole file, or one that is not text.
     File(PathBuf),
+    /// Some text, which is quoted with its line and column.
     Text(Span),
 }
 
+/// How much a diagnostic matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Severity {
+    /// The bake gives no game.
     Error,
+    /// The bake goes on, but the result is probably not what was meant.
     Warning,
+    /// Something worth knowing, which need not be a mistake.
     Note,
 }
 
@@ -102,23 +116,31 @@ impl Severity {
     }
 }
 
+/// One thing to tell the user: what is wrong, where, and what to do about it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Diagnostic {
+    /// Only an error fails the bake.
     pub severity: Severity,
+    /// What is wrong. It starts in lower case and has no full stop.
     pub message: String,
+    /// Set by [`Self::at`] or [`Self::in_file`].
     pub place: Place,
+    /// What the user can do about it.
     pub cure: Option<String>,
 }
 
 impl Diagnostic {
+    /// An error, with no place or cure yet.
     pub fn error(message: impl Into<String>) -> Self {
         Self::new(Severity::Error, message.into())
     }
 
+    /// A warning, with no place or cure yet.
     pub fn warning(message: impl Into<String>) -> Self {
         Self::new(Severity::Warning, message.into())
     }
 
+    /// A note, with no place or cure yet.
     pub fn note(message: impl Into<String>) -> Self {
         Self::new(Severity::Note, message.into())
     }
@@ -135,10 +157,12 @@ impl Diagnostic {
         Self { place: Place::Text(span.clone()), ..self }
     }
 
+    /// Points at a whole file.
     pub fn in_file(self, path: impl Into<PathBuf>) -> Self {
         Self { place: Place::File(path.into()), ..self }
     }
 
+    /// Adds what the user can do about it.
     pub fn cure(self, cure: impl Into<String>) -> Self {
         Self { cure: Some(cure.into()), ..self }
     }
@@ -273,6 +297,7 @@ pub struct Diagnostics {
 }
 
 impl Diagnostics {
+    /// Records one, unless it is a repeat or its file already has too many of its severity.
     pub fn push(&mut self, diagnostic: Diagnostic) {
         self.pushes += 1;
         if self.seen.contains(&diagnostic) {
@@ -297,6 +322,7 @@ impl Diagnostics {
         self.pushes
     }
 
+    /// Pushes each of `others`, in their order.
     pub fn append(&mut self, others: Self) {
         others.in_order.into_iter().for_each(|diagnostic| self.push(diagnostic));
     }
@@ -321,10 +347,12 @@ impl Diagnostics {
         result.map_err(|error| self.push(error)).ok()
     }
 
+    /// Warnings and notes do not count.
     pub fn has_errors(&self) -> bool {
         self.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
     }
 
+    /// In the order in which they were first reported.
     pub fn iter(&self) -> impl Iterator<Item = &Diagnostic> {
         self.in_order.iter()
     }

@@ -93,10 +93,12 @@ impl Simulation {
         String::from_utf8_lossy(&self.machine.log.borrow()).into()
     }
 
+    /// In the world, of the object with this index.
     pub fn position(&mut self, object: u16) -> Vec3 {
         metres(self.game.scene.objects.world_position(ObjectId(object)))
     }
 
+    /// Moves the object with this index to a point of the world.
     pub fn place(&mut self, object: u16, position: Vec3) {
         self.game.scene.objects.set_world_position(ObjectId(object), fixed(position));
     }
@@ -113,6 +115,7 @@ impl Simulation {
         &self.game.physics.characters[0]
     }
 
+    /// Where [`Self::character`] stands.
     pub fn feet(&self) -> Vec3 {
         metres(self.character().feet)
     }
@@ -156,10 +159,12 @@ fn leak<T>(value: T) -> &'static mut T {
     Box::leak(Box::new(value))
 }
 
+/// From the console's fixed point to floats.
 pub fn metres(vector: math::Vec3) -> Vec3 {
     Vec3::from(vector.to_bits().map(|bits| bits as f32)) / 65_536.0
 }
 
+/// From floats to the console's fixed point, rounded to nearest.
 pub fn fixed(vector: Vec3) -> math::Vec3 {
     math::Vec3::from_bits((vector * 65_536.0).round().as_ivec3().to_array())
 }

@@ -21,6 +21,7 @@ const VRAM_TEXELS: [u32; 2] = [4096, 512];
 /// What is unset is taken from the input.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
+    /// Samples a second, for a sound that is written.
     pub rate: Option<u32>,
     /// For a VAG: whether it loops.
     pub looped: Option<bool>,
@@ -30,9 +31,11 @@ pub struct Options {
     pub bare_sectors: bool,
     /// The XA channel that is read or written.
     pub channel: Option<u8>,
+    /// For a TIM that is written.
     pub depth: Option<Depth>,
-    /// Where in VRAM a TIM's picture and palette belong.
+    /// Where in VRAM a TIM's picture belongs.
     pub position: Option<[u16; 2]>,
+    /// Where in VRAM a TIM's palette belongs.
     pub palette_position: Option<[u16; 2]>,
 }
 

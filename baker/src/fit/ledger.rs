@@ -32,7 +32,7 @@ impl Ledger {
         }
     }
 
-    /// Puts down to `user` the part of `total` that is not yet in the ledger, and gives its size.
+    /// Counts the part of `total` that is not yet in the ledger as `user`'s, and returns it.
     pub(crate) fn add_rest(&mut self, user: &str, total: usize) -> usize {
         let rest = total - self.total;
         self.add(user, rest);

@@ -76,7 +76,8 @@ impl<T> Attempt<T> {
         growth <= self.spare.at_most as f64 + 1.25 * self.savings.unnamed_clip_bytes as f64
     }
 
-    /// Whether it wants for nothing, even beside its own packed copy in a stand-alone EXE.
+    /// Whether it has all its triangles and its usual buffers, with room left for its own packed
+    /// copy in a stand-alone EXE.
     fn is_roomy(&self) -> bool {
         let spare = self.spare.with_usual_heap.min(self.spare.with_full_packets);
         !self.savings.triangles.are_reduced() && spare >= self.savings.mesh_bytes as isize / 2
@@ -101,7 +102,8 @@ pub(crate) fn search<T>(mut attempt: impl FnMut(Economy) -> Option<Attempt<T>>) 
         first.merging = merging;
         last = attempt(first)?;
     }
-    // Props may become simple enough to merge, and must not take the room that is made.
+    // Simplifying may make props small enough to merge, and their copies would then use up the RAM
+    // that it has saved.
     if !last.is_final() {
         first.merging = first.merging.max(Merging::Simple);
     }

@@ -1,4 +1,4 @@
-//! Dividing a number of triangles among meshes, so that each strays as far from its shape.
+//! Dividing a number of triangles among meshes, so that simplifying leaves all with the same error.
 
 use glam::Vec3;
 use meshopt::{SimplifyOptions, VertexDataAdapter};

@@ -177,7 +177,8 @@ impl<'a> Model<'a> {
             && island.bounds.min.y <= self.bounds.min.y + CREVICE
     }
 
-    /// How surely a camera could be on a line out of the back of a triangle, in lines through space.
+    /// How much a ray out of a triangle's back suggests that a camera could see that back. A ray
+    /// that crosses open space within the model counts as 1.
     fn evidence_of_an_eye(&self, triangle: usize, ray: &Ray) -> usize {
         let island = self.island(triangle);
         match self.stop(triangle, ray) {

@@ -71,8 +71,8 @@ pub(crate) fn write(
     }
 }
 
-/// The console takes pains over every face of a batch that is within some lengths of its longest. So
-/// where many small faces lie among long ones, they get a batch of their own.
+/// Within a few times the length of a batch's longest face, the console tests each of its faces for
+/// splitting. So where many small faces lie among long ones, they get a batch of their own.
 fn by_size<'a>(faces: Vec<&'a Face>, level: &Indexed, plan: &MeshPlan) -> Vec<Vec<&'a Face>> {
     const LEAST_SMALL: usize = 12;
     const SMALL_SHARE: f32 = 0.3;

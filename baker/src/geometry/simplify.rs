@@ -93,7 +93,8 @@ impl Simplifier {
             };
             for (vertex, color) in triangle.corners.into_iter().zip(colors) {
                 let (normal, uv) = (vertex.normal, vertex.uv * f32::from(is_detailed));
-                // The golden ratio keeps neighbouring bones far apart, so that joints last.
+                // The golden ratio gives neighbouring bones very different values, so that
+                // simplifying keeps the joints between them.
                 let bone = (vertex.bone as f32 * 0.618_034).fract();
                 let rough_color = (color * 8.0).round();
                 let key = (

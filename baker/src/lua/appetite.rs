@@ -21,6 +21,7 @@ const JOINERS: [&str; 6] =
 /// The API's functions that keep something each time that they are called.
 const KEEPERS: [&str; 4] = ["After", "Every", "On", "StartCoroutine"];
 
+/// An estimate of the heap that a file needs, from its text alone.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Appetite {
     /// What one run of each of its statements can keep.

@@ -37,8 +37,10 @@ const COMPILER_STACK_BYTES: usize = 256 << 20;
 /// A source file, and what run-time errors call it.
 #[derive(Clone, Debug)]
 pub struct File {
-    /// Best its path from the project's folder. Files with the same name are the same file.
+    /// Its path from the project's folder, if it has one. Files with the same name are the same
+    /// file.
     pub name: String,
+    /// Its text, which diagnostics quote.
     pub source: Arc<Source>,
 }
 
@@ -46,19 +48,24 @@ pub struct File {
 /// needs no place: the compiler points it at the call.
 pub type FindModule<'a> = dyn Fn(&str, &File) -> Result<File, Diagnostic> + Sync + 'a;
 
+/// What one Lua program is compiled from.
 pub struct Project<'a> {
+    /// What the scripts can use besides Lua's own library.
     pub api: &'a Api,
     /// The scripts that objects run.
     pub scripts: &'a [File],
+    /// Called for each `require`.
     pub find_module: &'a FindModule<'a>,
 }
 
+/// A program, and what the bake needs to know of its text.
 #[derive(Clone, Debug)]
 pub struct Compiled {
     /// What the VM runs.
     pub words: Vec<u32>,
     /// One for each of [`Project::scripts`].
     pub scripts: Vec<CompiledScript>,
+    /// From all its files.
     pub mentions: Vec<Mention>,
     /// The tables and functions of the API and the library that the files name.
     pub api_globals: HashSet<&'static str>,
@@ -70,9 +77,12 @@ pub struct Compiled {
     pub files: Vec<CompiledFile>,
 }
 
+/// A script or a module of a program.
 #[derive(Clone, Debug)]
 pub struct CompiledFile {
+    /// As the compiler was given it.
     pub file: File,
+    /// For sizing the Lua heap.
     pub appetite: Appetite,
 }
 
@@ -81,11 +91,14 @@ pub struct CompiledFile {
 pub struct Mention {
     /// The parameter's type, without a `?`.
     pub type_name: &'static str,
+    /// The string, with its place in the script.
     pub text: Spanned<String>,
 }
 
+/// A script that objects can run.
 #[derive(Clone, Debug)]
 pub struct CompiledScript {
+    /// Its number in the program, by which the VM starts it.
     pub id: ScriptId,
     /// The globals that it assigns, callbacks included, by slot.
     pub globals: Vec<String>,

@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use greybox_bytecode::api::Api;
 use greybox_pack::Name;
 
+/// Gives each distinct string a [`Name`]. The built-in names and the API's come first.
 #[derive(Clone)]
 pub struct Names {
     texts: Vec<Vec<u8>>,

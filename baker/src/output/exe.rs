@@ -88,15 +88,21 @@ fn region_text(region: Region) -> &'static str {
 /// What a PS-EXE says about itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ExeHeader {
+    /// The address of the first instruction to run.
     pub entry: u32,
+    /// Where in RAM the rest of the file is loaded.
     pub address: u32,
+    /// How much is loaded.
     pub bytes: u32,
+    /// Where in the file a Greybox game's catalog starts. Other programs have none.
     pub payload_offset: Option<usize>,
 }
 
 impl ExeHeader {
+    /// The header's size, and so where the loaded block starts in the file.
     pub const BYTES: usize = BLOCK_BYTES;
 
+    /// `None` unless `exe` starts with a whole PS-EXE header.
     pub fn read(exe: &[u8]) -> Option<Self> {
         let header = exe.get(..Self::BYTES).filter(|header| header.starts_with(MAGIC))?;
         let word = |at: usize| u32::from_le(bytemuck::pod_read_unaligned(&header[at..at + 4]));

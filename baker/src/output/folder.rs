@@ -21,16 +21,23 @@ const STAGED: &str = "staged";
 /// Every release has this in its runtime, and as the preparer of its discs.
 const SIGNATURE: &[u8] = b"GREYBOX";
 
+/// A kind of file that a bake writes.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum GameFile {
+    /// The stand-alone executable.
     Exe,
+    /// The raw disc image.
     Bin,
+    /// The cue sheet, by which an emulator opens the image.
     Cue,
+    /// `report.json`, for programs.
     JsonReport,
+    /// `report.html`, for people.
     HtmlReport,
 }
 
 impl GameFile {
+    /// Every kind, whether or not a game has it.
     pub const ALL: [Self; 5] =
         [Self::Exe, Self::Bin, Self::Cue, Self::JsonReport, Self::HtmlReport];
 

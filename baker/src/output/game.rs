@@ -21,8 +21,10 @@ use crate::report::{Report, Usage};
 /// A refusal lists this many of the largest users of RAM.
 const LISTED_USERS: usize = 8;
 
+/// A scene's pack and its figures, before it is compressed and put on the disc.
 #[derive(Clone, Debug, Default)]
 pub struct BakedScene {
+    /// What scripts load it by.
     pub name: String,
     /// A whole number of 32-bit words.
     pub pack: Vec<u8>,
@@ -68,27 +70,37 @@ pub(super) struct Contents<'a> {
     pub music: &'a Music,
 }
 
+/// All that a bake makes, in memory.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Game {
+    /// Its executable and its disc's files are named after this.
     pub name: String,
     /// The stand-alone executable, unless the packs are too large for one.
     pub exe: Option<Vec<u8>>,
+    /// The disc image, in raw sectors of 2,352 bytes.
     pub bin: Vec<u8>,
+    /// The text of the image's cue sheet.
     pub cue: String,
     /// The disc's program with the first scene's code, and its symbols.
     pub elf: Vec<u8>,
+    /// The text of `report.json`.
     pub report_json: String,
+    /// The text of `report.html`.
     pub report_html: String,
+    /// How much it uses of each thing that is limited.
     pub budgets: Vec<Budget>,
     /// For each scene, the conditions by which its code was chosen.
     pub uses: Vec<Uses>,
+    /// Of all its scenes.
     pub choices: Vec<Choice>,
 }
 
 /// Something that the baker decided where the project did not say.
 #[derive(Clone, PartialEq, Eq, serde::Serialize)]
 pub struct Choice {
+    /// The name of the scene that it was decided for.
     pub scene: String,
+    /// One line, for the user.
     pub message: String,
 }
 

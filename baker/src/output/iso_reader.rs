@@ -11,22 +11,29 @@ use crate::diagnostic::Diagnostic;
 
 const NAME_AT: usize = 33;
 
+/// The volume and the files of a raw disc image.
 pub struct DiscListing<'a> {
+    /// The volume's name.
     pub label: String,
     /// On a Greybox disc, the serial.
     pub set_name: String,
+    /// The length of the whole image.
     pub sectors: usize,
+    /// Whether its system area holds the licence text.
     pub has_license: bool,
     /// In order of their place on the disc.
     pub files: Vec<DiscFile>,
     image: &'a [u8],
 }
 
+/// A file in a [`DiscListing`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct DiscFile {
     /// With `/` between folders and without the version, as in `SCENES/TITLE.PAK`.
     pub path: String,
+    /// The logical sector at which it starts.
     pub sector: usize,
+    /// Its length as its directory record gives it.
     pub bytes: usize,
 }
 
@@ -36,6 +43,7 @@ impl<'a> DiscListing<'a> {
         bytes.starts_with(&SYNC)
     }
 
+    /// Fails unless `image` holds a whole ISO 9660 volume in raw Mode 2 sectors.
     pub fn read(image: &'a [u8]) -> Result<Self, Diagnostic> {
         let descriptor = data(image, DESCRIPTOR_SECTOR).filter(|data| data.starts_with(STANDARD));
         let descriptor = descriptor.ok_or_else(|| {
@@ -58,6 +66,7 @@ impl<'a> DiscListing<'a> {
         Ok(listing)
     }
 
+    /// Reads one of [`Self::files`], as 2,048 bytes of data from each sector.
     pub fn contents(&self, file: &DiscFile) -> Vec<u8> {
         let sectors = file.sector..file.sector + file.bytes.div_ceil(SECTOR_BYTES);
         let mut bytes = sectors.filter_map(|at| data(self.image, at)).collect::<Vec<_>>().concat();

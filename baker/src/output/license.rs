@@ -23,6 +23,7 @@ pub struct License {
 }
 
 impl License {
+    /// Reads a disc's first 12 or 16 sectors, in any of the three usual sizes.
     pub fn load(path: &Path) -> Result<Self, Diagnostic> {
         let bytes = files::read_bytes(path, files::MIB)?;
         let fits = |size: usize| [LICENSE_SECTORS, AREA_SECTORS].map(|count| count * size);

@@ -83,7 +83,7 @@ impl Music {
         self.strides = filled.into_iter().max().unwrap_or(0);
     }
 
-    pub fn sectors(&self) -> usize {
+    pub(crate) fn sectors(&self) -> usize {
         self.strides * STRIDE
     }
 
@@ -97,7 +97,7 @@ impl Music {
         self.tracks.iter().map(place).collect()
     }
 
-    pub fn write(&self, disc: &mut sector::Track) {
+    pub(crate) fn write(&self, disc: &mut sector::Track) {
         const SILENCE: &[u8] = &[];
         let stride = |at: usize| (at % STRIDE < CHANNELS).then_some(SILENCE);
         // `None` is a marker.

@@ -27,9 +27,12 @@ const TINY_TEXELS: u32 = 512;
 const TOLERANCES: [(Depth, f32, f32); 2] =
     [(Depth::Four, 0.008, 0.04), (Depth::Eight, 0.016, 0.15)];
 
+/// A picture in the GPU's format, before it has a place in VRAM.
 #[derive(Serialize, Deserialize)]
 pub struct Converted {
+    /// Its size, and how its frames and mirrored copies are laid out.
     pub shape: Shape,
+    /// The one that was asked for, or else the fewest bits that look right.
     pub depth: Depth,
     /// Rows as wide as the shape's block.
     #[serde(with = "pod::list")]
@@ -38,6 +41,7 @@ pub struct Converted {
     pub palette: Vec<u16>,
     /// As [`Placement::silhouette`](super::Placement::silhouette); empty for none.
     pub silhouette: Vec<u16>,
+    /// Whether any texel is fully transparent.
     pub has_holes: bool,
 }
 

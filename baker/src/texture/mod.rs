@@ -34,6 +34,7 @@ pub fn whole(pixels: &RgbaImage, size: UVec2, depth: Option<Depth>) -> Converted
     convert::convert(&request, pixels, Shape { size, ..Shape::of(&request) }, depth)
 }
 
+/// Stands for a texture of a [`TextureSet`], and indexes the [`Sheet`] that is made from it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct TextureId(usize);
 
@@ -54,11 +55,12 @@ struct Entry {
 }
 
 impl TextureSet {
+    /// An empty set, with a cache of its own.
     pub fn new(shrink_to_fit: bool) -> Self {
         Self { shrink_to_fit, ..Self::default() }
     }
 
-    pub fn cached_in(self, cache: Arc<Cache>) -> Self {
+    pub(crate) fn cached_in(self, cache: Arc<Cache>) -> Self {
         Self { cache, ..self }
     }
 

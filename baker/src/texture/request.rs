@@ -9,12 +9,16 @@ use crate::diagnostic::Span;
 use crate::document::TextureBits;
 use crate::import::{Picture, Wrap};
 
+/// One use of a picture as a texture.
 #[derive(Clone, Debug)]
 pub struct Request {
+    /// Requests share a texture only if they share this very `Arc`.
     pub picture: Arc<Picture>,
+    /// The depth that the user has asked for.
     pub bits: TextureBits,
     /// The most texels along either side, if fewer than 256.
     pub largest_side: Option<u32>,
+    /// What becomes of the picture's alpha.
     pub transparency: Transparency,
     /// For u and v: how the axis wraps if UVs leave 0 to 1 or scroll along it, else `None`.
     /// `Clamp` needs nothing of the texture; the bake clamps the UVs.
@@ -56,6 +60,7 @@ impl Request {
 pub enum Transparency {
     /// Alpha is ignored.
     Opaque,
+    /// Each texel is either solid or a hole.
     Cutout(f32),
     /// Every texel blends. Those with no alpha are holes even if the number is 0.
     Translucent(f32),

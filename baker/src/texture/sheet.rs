@@ -11,11 +11,14 @@ use super::convert::Converted;
 use super::vram::{self, Block, Depth, VramRect};
 use crate::cache::pod;
 
+/// A scene's textures, converted and placed in VRAM.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Sheet {
     /// In the order in which their ids were first given out.
     pub placements: Vec<Placement>,
+    /// The texels and palettes, as the console copies them to VRAM.
     pub uploads: Vec<Upload>,
+    /// How full VRAM is.
     pub usage: Usage,
 }
 
@@ -27,10 +30,12 @@ impl Index<TextureId> for Sheet {
     }
 }
 
+/// Where a texture is in VRAM, in the terms that a face needs.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Placement {
     /// The picture's name.
     pub name: String,
+    /// The one that it was converted to.
     pub depth: Depth,
     /// The GPU's texture-page word, with the blend mode left at 0.
     pub page: u16,
@@ -39,6 +44,7 @@ pub struct Placement {
     /// A palette that makes every solid texel grey, to lay fog on the texture's shape alone; 0 if
     /// the texture needs none or has 15 bits.
     pub silhouette: u16,
+    /// Whether any texel is fully transparent.
     pub has_holes: bool,
     /// The texel of UV (0, 0) in the page.
     pub origin: UVec2,
@@ -52,17 +58,22 @@ pub struct Placement {
     pub bytes: u32,
 }
 
+/// A rectangle of VRAM and its contents.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Upload {
+    /// Where the words go.
     pub rect: VramRect,
     /// Row by row; an even number.
     #[serde(with = "pod::list")]
     pub words: Vec<u16>,
 }
 
+/// How much VRAM a scene's textures take.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct Usage {
+    /// Texels that several textures share count once.
     pub texel_bytes: u32,
+    /// Palettes that several textures share count once.
     pub palette_bytes: u32,
     /// All VRAM but the frame buffers.
     pub capacity_bytes: u32,
@@ -91,7 +102,8 @@ impl<'a> Distinct<'a> {
 }
 
 impl Sheet {
-    /// If the textures do not fit, gives how many words more than VRAM they have, which may be none.
+    /// If the textures do not fit, the error is the words by which they exceed VRAM. That is 0 if
+    /// there is enough memory, but not in the right shapes.
     pub(super) fn pack(textures: &[(&str, &Converted)]) -> Result<Self, u32> {
         let mut distinct = Distinct::default();
         let texels: Vec<_> = textures

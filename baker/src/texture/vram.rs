@@ -24,36 +24,44 @@ pub(crate) fn capacity_words() -> u32 {
     FREE.iter().map(|rect| rect.width * rect.height).sum()
 }
 
-/// In the order of the texture-page word's field.
+/// The bits of a texel. They are in the order of the texture-page word's field.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
 )]
 pub enum Depth {
+    /// An index into a palette of 16 colours.
     Four,
+    /// An index into a palette of 256 colours.
     Eight,
+    /// The colour itself, with no palette.
     Fifteen,
 }
 
 impl Depth {
+    /// 4, 8 or 15.
     pub fn bits(self) -> u32 {
         [4, 8, 15][self as usize]
     }
 
-    pub fn texels_in_word(self) -> u32 {
+    pub(crate) fn texels_in_word(self) -> u32 {
         16 / self.bits()
     }
 
-    pub fn palette_entries(self) -> usize {
+    pub(crate) fn palette_entries(self) -> usize {
         [16, 256, 0][self as usize]
     }
 }
 
-/// In 16-bit words.
+/// A rectangle of VRAM, which is 1,024 words of 16 bits across and 512 rows down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct VramRect {
+    /// Its left edge, in words.
     pub x: u32,
+    /// Its top row.
     pub y: u32,
+    /// In words, each of which may hold several texels.
     pub width: u32,
+    /// In rows.
     pub height: u32,
 }
 
@@ -66,6 +74,7 @@ impl VramRect {
         self.y + self.height
     }
 
+    /// Whether they share a word. Meeting at an edge does not count.
     pub fn overlaps(self, other: Self) -> bool {
         self.x < other.right()
             && other.x < self.right()
@@ -73,6 +82,7 @@ impl VramRect {
             && other.y < self.bottom()
     }
 
+    /// Whether all of `other` is inside it.
     pub fn contains(self, other: Self) -> bool {
         self.x <= other.x
             && self.y <= other.y

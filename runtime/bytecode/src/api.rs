@@ -5,56 +5,80 @@
 
 use super::Value;
 
+/// All that an embedder offers to scripts.
 #[derive(Debug)]
 pub struct Api {
+    /// A function's [`Native::table`](crate::Native::table) follows from its table's place here.
     pub tables: &'static [Table],
+    /// What every object has, in the order of [`Name::of_api`](crate::Name::of_api).
     pub fields: &'static [Field],
+    /// The functions that a script may define for the embedder to call.
     pub callbacks: &'static [Function],
 }
 
+/// A global table of functions and constants, such as `math`.
 #[derive(Debug)]
 pub struct Table {
     /// [`Table::GLOBALS`] holds functions that are called without a table.
     pub name: &'static str,
+    /// Markdown, for the manual and for editors.
     pub description: &'static str,
     /// Whether `object:Function(...)` means `Table.Function(object, ...)`.
     pub object_methods: bool,
+    /// By [`Native::function`](crate::Native::function).
     pub functions: &'static [Function],
+    /// The compiler puts their values in place of their names.
     pub constants: &'static [Constant],
 }
 
 impl Table {
+    /// The name of a table whose members are globals.
     pub const GLOBALS: &str = "_G";
 }
 
+/// The signature of a native function or of a callback.
 #[derive(Debug)]
 pub struct Function {
+    /// As scripts spell it, without its table's.
     pub name: &'static str,
+    /// Markdown, for the manual and for editors.
     pub description: &'static str,
+    /// In the order in which they are passed.
     pub parameters: &'static [Parameter],
+    /// The type of each result.
     pub returns: &'static [&'static str],
 }
 
+/// One of a [`Function`]'s.
 #[derive(Debug)]
 pub struct Parameter {
     /// `...` stands for any number of arguments.
     pub name: &'static str,
+    /// It ends in `?` if the argument may be left out.
     pub type_name: &'static str,
 }
 
+/// A member of a [`Table`] whose value is known at bake time.
 #[derive(Debug)]
 pub struct Constant {
+    /// As scripts spell it, without its table's.
     pub name: &'static str,
+    /// Markdown, for the manual and for editors.
     pub description: &'static str,
+    /// As LuaLS writes it.
     pub type_name: &'static str,
+    /// It cannot refer to the heap.
     pub value: Value,
 }
 
 /// A field of objects.
 #[derive(Debug)]
 pub struct Field {
+    /// The key that scripts read and write it by.
     pub name: &'static str,
+    /// Markdown, for the manual and for editors.
     pub description: &'static str,
+    /// As LuaLS writes it.
     pub type_name: &'static str,
 }
 

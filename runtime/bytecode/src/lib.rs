@@ -18,6 +18,7 @@ pub use greybox_names::Name;
 pub use op::{Instruction, Op};
 pub use value::{Handle, Held, Native, Value, tag};
 
+/// The first word of a program.
 pub const MAGIC: u32 = u32::from_le_bytes(*b"LUA1");
 /// A call's function and two link words lie under its arguments.
 pub const CALL_SLOTS: u8 = 3;
@@ -26,13 +27,17 @@ pub const CALL_SLOTS: u8 = 3;
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
 pub struct Section {
+    /// In bytes from the start of the program.
     pub offset: u32,
+    /// In records.
     pub count: u32,
 }
 
+/// The start of a program, which says where its tables are.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Header {
+    /// Always [`MAGIC`].
     pub magic: u32,
     /// Always [`STUBS`].
     pub stubs: [Instruction; 3],
@@ -60,10 +65,13 @@ pub const STUBS: [Instruction; 3] = [
 #[repr(transparent)]
 pub struct ScriptId(pub u16);
 
+/// What the VM needs to run a source file.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
 pub struct Script {
+    /// The offset of its main chunk's code.
     pub entry: u32,
+    /// Of its main chunk.
     pub shape: Shape,
     /// The name of each global slot, as a [`Value`].
     pub globals: Section,
@@ -78,19 +86,23 @@ impl Shape {
     /// Above any count of arguments, so that one comparison finds every call that needs adjusting.
     const VARIADIC: u32 = 0x400;
 
+    /// `parameters` counts the named ones, and `registers` all that the function uses.
     pub const fn new(parameters: u8, variadic: bool, registers: u8) -> Self {
         let flag = if variadic { Self::VARIADIC } else { 0 };
         Self((registers as u32) << 18 | flag | (parameters as u32 + 1) << 1)
     }
 
+    /// How many named ones it has.
     pub const fn parameters(self) -> u32 {
         (self.0 >> 1 & 0x1ff) - 1
     }
 
+    /// Whether its parameters end in `...`.
     pub const fn is_variadic(self) -> bool {
         self.0 & Self::VARIADIC != 0
     }
 
+    /// The stack that its registers take.
     pub const fn frame_bytes(self) -> u32 {
         self.0 >> 16
     }
@@ -100,12 +112,15 @@ impl Shape {
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct FunctionInfo {
+    /// The offset of its first instruction.
     pub entry: u32,
+    /// The name of its source file, as a string.
     pub file: Value,
     /// Nil for an anonymous function and false for a file's main chunk.
     pub name: Value,
     /// [`Line`] records, by rising position.
     pub lines: Section,
+    /// [`Hint`] records, by which an error names the variable at fault.
     pub hints: Section,
 }
 
@@ -113,7 +128,9 @@ pub struct FunctionInfo {
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C, align(4))]
 pub struct Line {
+    /// The line holds from here up to the next record's position.
     pub position: u16,
+    /// Counts from 1.
     pub line: u16,
 }
 
@@ -122,14 +139,20 @@ pub struct Line {
 #[repr(C, align(4))]
 pub struct Hint {
     place: u16,
+    /// Of the variable, field or method.
     pub name: Name,
 }
 
+/// The sort of variable that a [`Hint`] names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Origin {
+    /// A local variable or a parameter.
     Local,
+    /// A variable that was not declared `local`.
     Global,
+    /// As in `table.name`.
     Field,
+    /// As in `object:name()`.
     Method,
 }
 
@@ -140,10 +163,12 @@ impl Hint {
         Some(Self { place, name })
     }
 
+    /// Whether it is about that operand of the instruction that ends at `end`.
     pub fn describes(self, end: u32, second: bool) -> bool {
         u32::from(self.place >> 2) == end << 1 | u32::from(second)
     }
 
+    /// What sort of variable it names.
     pub fn origin(self) -> Origin {
         [Origin::Local, Origin::Global, Origin::Field, Origin::Method][usize::from(self.place & 3)]
     }
@@ -153,7 +178,9 @@ impl Hint {
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Member {
+    /// From [`Self::key`].
     pub key: u32,
+    /// A native function or a constant.
     pub value: Value,
 }
 
@@ -161,12 +188,13 @@ impl Member {
     /// Stands for every table whose functions are methods of objects.
     pub const OBJECT_METHODS: u8 = u8::MAX;
 
+    /// The table's number in the top half, and the member's name in the bottom.
     pub const fn key(table: u8, name: Name) -> u32 {
         (table as u32) << 16 | name.0 as u32
     }
 }
 
-/// Reads at most 32 bytes, so that a long string is not much dearer than a short one.
+/// Reads at most 32 bytes, so that a long string takes little longer than a short one.
 pub fn hash_text(text: &[u8]) -> u32 {
     let step = text.len() / 32 + 1;
     let mut hash = text.len() as u32;

@@ -7,7 +7,25 @@ use super::number::Wide;
 use super::{Native, Value};
 use crate::lua_table;
 
-lua_enum!(pub Library { Base Math Strings Tables Coroutine Vector Hidden });
+lua_enum! {
+    /// The VM's own tables, by the number that a [`Native`] has for each.
+    pub Library {
+        /// The global functions.
+        Base
+        /// `math`.
+        Math
+        /// `string`.
+        Strings
+        /// `table`.
+        Tables
+        /// `coroutine`.
+        Coroutine
+        /// `Vector3`.
+        Vector
+        /// The functions of [`Hidden`].
+        Hidden
+    }
+}
 
 /// By [`Library`]. [`Hidden`] has a number but no names.
 pub const TABLES: [Table; 7] = [
@@ -21,12 +39,23 @@ pub const TABLES: [Table; 7] = [
 ];
 
 impl Library {
+    /// The value of this table's function number `function`.
     pub const fn function(self, function: u8) -> Value {
         Value::native(Native { table: self as u8, function })
     }
 }
 
-lua_enum!(pub Hidden { IpairsStep GmatchStep ResumeWrapped });
+lua_enum! {
+    /// Functions that the library returns, and that no script can name.
+    pub Hidden {
+        /// The iterator that `ipairs` returns.
+        IpairsStep
+        /// The iterator that `string.gmatch` returns.
+        GmatchStep
+        /// The function that `coroutine.wrap` returns.
+        ResumeWrapped
+    }
+}
 
 lua_table! {
     /// Lua's basic functions.

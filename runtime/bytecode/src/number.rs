@@ -2,6 +2,7 @@
 
 use super::{Value, tag};
 
+/// Of a Lua number that is not an integer.
 pub const FRACTION_BITS: u32 = 14;
 
 /// Any number, exactly, in steps of 1/16,384.
@@ -9,9 +10,12 @@ pub const FRACTION_BITS: u32 = 14;
 pub struct Wide(pub i64);
 
 impl Wide {
+    /// The steps in 1.
     pub const ONE: i64 = 1 << FRACTION_BITS;
+    /// Stands for `math.huge`. It is so far out that no finite sum or difference comes near it.
     pub const INFINITY: i64 = 1 << 46;
 
+    /// `None` unless the value is a number.
     #[inline(never)]
     pub fn of(value: Value) -> Option<Self> {
         let bits = i64::from(value.bits() as i32);
@@ -40,6 +44,7 @@ impl Wide {
         }
     }
 
+    /// Of either sign.
     pub const fn is_infinite(self) -> bool {
         self.0.abs() == Self::INFINITY
     }
@@ -50,24 +55,37 @@ pub fn exact_integer(value: Value) -> Option<i32> {
     value.as_integer().or((value.bits() & 0xffff == 1).then_some(value.bits() as i32 >> 16))
 }
 
-/// In the order of the instructions.
+/// A binary operator on numbers. They are in the order of their instructions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Operator {
+    /// `a + b`.
     Add,
+    /// `a - b`.
     Subtract,
+    /// `a * b`.
     Multiply,
+    /// `a / b`, which gives a fraction even of two integers.
     Divide,
+    /// `a // b`.
     FloorDivide,
+    /// `a % b`, with the sign of `b`.
     Modulo,
+    /// `a ^ b`.
     Power,
+    /// `a & b`.
     BitAnd,
+    /// `a | b`.
     BitOr,
+    /// `a ~ b`.
     BitXor,
+    /// `a << b`.
     ShiftLeft,
+    /// `a >> b`, which shifts zeros in.
     ShiftRight,
 }
 
 impl Operator {
+    /// Indexed by an instruction's distance from [`Op::Add`](crate::Op::Add).
     pub const ALL: [Self; 12] = {
         use Operator::*;
         [
@@ -189,6 +207,7 @@ fn divide(a: u64, b: u64) -> u64 {
     (whole << FRACTION_BITS) + quotient(((a - whole * b) << FRACTION_BITS) + b / 2, b)
 }
 
+/// `-value`, or `None` unless it is a number.
 pub fn negate(value: Value) -> Option<Value> {
     Operator::Subtract.apply(Value::integer(0), value)
 }

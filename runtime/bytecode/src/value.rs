@@ -6,17 +6,26 @@ use greybox_console::Fixed;
 
 /// The low byte of values that are neither numbers nor handles. The rest is their payload.
 pub mod tag {
+    /// A string that the program holds. The payload is its [`Name`](crate::Name).
     pub const NAME: u8 = 0x33;
+    /// A function written in Rust. The payload is its [`Native`](crate::Native).
     pub const NATIVE: u8 = 0x43;
+    /// A table of the library or the API, such as `math`. The payload is its number.
     pub const API_TABLE: u8 = 0x53;
+    /// The payload is 0 for `math.huge`, and 1 for its negative.
     pub const INFINITY: u8 = 0x63;
     /// Marks a hash table's node whose key has moved to the array.
     pub const MOVED: u8 = 0x73;
     // The payload of the rest is an address in the heap.
+    /// A table that a script has made.
     pub const TABLE: u8 = 0x07;
+    /// A Lua function, with what it has captured.
     pub const CLOSURE: u8 = 0x0f;
+    /// A string that was made as the game ran.
     pub const STRING: u8 = 0x17;
+    /// A `Vector3`.
     pub const VECTOR: u8 = 0x1f;
+    /// What Lua calls a thread.
     pub const COROUTINE: u8 = 0x27;
     /// A native function with values of its own.
     pub const BOUND: u8 = 0x2f;
@@ -34,12 +43,19 @@ pub mod tag {
 pub struct Value(u32);
 
 impl Value {
+    /// It is not all zero bits: those are the integer 0.
     pub const NIL: Self = Self(0x03);
+    /// One bit away from nil, so that one comparison finds both.
     pub const FALSE: Self = Self(0x13);
+    /// Lua's `true`.
     pub const TRUE: Self = Self(0x23);
+    /// `math.huge`, which is also what a fraction too large for any type becomes.
     pub const INFINITY: Self = Self::tagged(tag::INFINITY, 0);
+    /// `-math.huge`.
     pub const MINUS_INFINITY: Self = Self::tagged(tag::INFINITY, 1);
+    /// Integers have 31 bits.
     pub const MAX_INTEGER: i32 = (1 << 30) - 1;
+    /// One more than [`Self::MAX_INTEGER`] wraps to this.
     pub const MIN_INTEGER: i32 = -(1 << 30);
 
     /// Any bits are safe: the VM refuses a reference to the heap that it did not give out.
@@ -47,22 +63,27 @@ impl Value {
         Self(bits)
     }
 
+    /// The word as registers and programs hold it.
     pub const fn bits(self) -> u32 {
         self.0
     }
 
+    /// From one of [`tag`] and a payload of 24 bits.
     pub const fn tagged(tag: u8, payload: u32) -> Self {
         Self(payload << 8 | tag as u32)
     }
 
+    /// The low byte. That of a number or a handle equals no [`tag`], unless it is an infinity.
     pub const fn tag(self) -> u8 {
         self.0 as u8
     }
 
+    /// The 24 bits above the tag.
     pub const fn payload(self) -> u32 {
         self.0 >> 8
     }
 
+    /// [`Self::TRUE`] or [`Self::FALSE`].
     pub const fn boolean(value: bool) -> Self {
         if value { Self::TRUE } else { Self::FALSE }
     }
@@ -77,42 +98,52 @@ impl Value {
         Self(value.to_bits().saturating_add(2) as u32 & !3 | 1)
     }
 
+    /// The string that the program holds under this number.
     pub const fn name(name: Name) -> Self {
         Self::tagged(tag::NAME, name.0 as u32)
     }
 
+    /// A function that scripts can call like any other.
     pub const fn native(native: Native) -> Self {
         Self::tagged(tag::NATIVE, (native.table as u32) << 8 | native.function as u32)
     }
 
+    /// What scripts see of one of the embedder's objects.
     pub const fn handle(handle: Handle) -> Self {
         Self(handle.0)
     }
 
+    /// False is not nil.
     pub const fn is_nil(self) -> bool {
         self.0 == Self::NIL.0
     }
 
+    /// Whether a condition takes it for true: anything but nil and false.
     pub const fn is_truthy(self) -> bool {
         self.0 | 0x10 != Self::FALSE.0
     }
 
+    /// Whether it is a fixed-point number, even a whole one such as 2.0.
     pub const fn is_fraction(self) -> bool {
         self.0 & 3 == 1
     }
 
+    /// An integer, a fraction or an infinity.
     pub const fn is_number(self) -> bool {
         self.0 & 3 != 3 || self.tag() == tag::INFINITY
     }
 
+    /// Whether the program holds it or the heap does.
     pub const fn is_string(self) -> bool {
         matches!(self.tag(), tag::NAME | tag::STRING)
     }
 
+    /// Written in Lua or in Rust. A table with `__call` does not count.
     pub const fn is_function(self) -> bool {
         matches!(self.tag(), tag::CLOSURE | tag::NATIVE | tag::BOUND)
     }
 
+    /// Whether its payload is an address that the collector must follow.
     pub const fn is_in_heap(self) -> bool {
         self.0 & 7 == 7
     }
@@ -136,11 +167,13 @@ impl Value {
         if self.tag() == tag::NAME { Some(Name(self.payload() as u16)) } else { None }
     }
 
+    /// The reverse of [`Self::native`].
     pub const fn as_native(self) -> Option<Native> {
         let native = Native { table: (self.0 >> 16) as u8, function: (self.0 >> 8) as u8 };
         if self.tag() == tag::NATIVE { Some(native) } else { None }
     }
 
+    /// The reverse of [`Self::handle`].
     pub const fn as_handle(self) -> Option<Handle> {
         if self.0 & 0xf == Handle::TAG { Some(Handle(self.0)) } else { None }
     }
@@ -149,7 +182,9 @@ impl Value {
 /// A function written in Rust, by its place in the API.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Native {
+    /// The number of its table. An embedder's host gets it counted from its own first table.
     pub table: u8,
+    /// Its index in that table's functions.
     pub function: u8,
 }
 
@@ -160,10 +195,12 @@ pub struct Handle(u32);
 impl Handle {
     const TAG: u32 = 0xb;
 
+    /// The top four bits of `number` are lost.
     pub const fn new(number: u32) -> Self {
         Self(number << 4 | Self::TAG)
     }
 
+    /// What [`Self::new`] was given.
     pub const fn number(self) -> u32 {
         self.0 >> 4
     }

@@ -9,6 +9,7 @@ pub fn checksum(words: impl IntoIterator<Item = u32>) -> u32 {
     continue_checksum(CHECKSUM_START, words)
 }
 
+/// Adds more words to a [`checksum`], for data that arrives in pieces.
 pub fn continue_checksum(so_far: u32, words: impl IntoIterator<Item = u32>) -> u32 {
     words.into_iter().fold(so_far, |sum, word| {
         let sum = sum.wrapping_add(word);

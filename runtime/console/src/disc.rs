@@ -10,6 +10,7 @@ use bytemuck::{Pod, Zeroable};
 pub const SECTOR_BYTES: usize = 2048;
 /// At double speed, stereo at 37,800 Hz takes every eighth sector.
 pub const STRIDE: usize = 8;
+/// The tracks that can be interleaved. The remaining sector of each stride is the marker.
 pub const CHANNELS: usize = STRIDE - 1;
 /// In every sector's subheader.
 pub const FILE_NUMBER: u8 = 1;
@@ -18,7 +19,9 @@ pub const FILE_NUMBER: u8 = 1;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Stream {
+    /// Below [`CHANNELS`]: the drive plays only the sectors whose subheader has this number.
     pub channel: u32,
+    /// Where playing starts.
     pub first: u32,
     /// Where a loop goes back to.
     pub again: u32,

@@ -12,6 +12,7 @@ pub const LOG_BYTES: usize = 32 * 1024;
 pub const STACK_BYTES: usize = 32 * 1024;
 /// Fills the stack at start-up.
 pub const UNUSED_STACK: [u8; 4] = *b"STAK";
+/// How many of the latest frames' figures are kept for the harness to read.
 pub const STATS_FRAMES: usize = 4;
 /// The figures of one frame. The game gives them their meaning.
 pub const STATS_WORDS: usize = 23;
@@ -21,10 +22,13 @@ pub const SAMPLES: usize = 16;
 pub const SAMPLE_CYCLES: u32 = 1 << 16;
 pub(crate) const BACKTRACE_DEPTH: usize = 12;
 
+/// Lies at [`ADDRESS`]. The console writes it, and the harness reads it between video frames.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct HostLink {
+    /// [`MAGIC`], once the other fields can be trusted.
     pub magic: [u8; 8],
+    /// What the program is doing.
     pub state: State,
     /// Meaningful in [`State::QUIT`].
     pub exit_status: i32,
@@ -36,6 +40,7 @@ pub struct HostLink {
     pub pad_samples: u32,
     /// Frames that have reached the screen. Frame `n` is described by `stats[n % STATS_FRAMES]`.
     pub frames_shown: u32,
+    /// A ring of the latest frames' figures.
     pub stats: [[u32; STATS_WORDS]; STATS_FRAMES],
     /// Meaningful in [`State::CRASHED`].
     pub crash: Crash,
@@ -43,9 +48,11 @@ pub struct HostLink {
     pub watch_origin: u32,
     /// Sample `n` is at `samples[n % SAMPLES]`.
     pub samples_taken: u32,
+    /// A ring of the profiler's latest samples.
     pub samples: [Sample; SAMPLES],
     /// Bytes logged so far. Byte `n` is at `log[n % LOG_BYTES]`.
     pub log_written: u32,
+    /// A ring of the latest text that was logged.
     pub log: [u8; LOG_BYTES],
     /// Writes, deletions and formats that scripts have asked of the memory card.
     pub card_changes_asked: u32,
@@ -53,14 +60,19 @@ pub struct HostLink {
     pub card_changes_ended: u32,
 }
 
+/// What a program is doing. `QUIT` and `CRASHED` are final.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct State(u32);
 
 impl State {
+    /// Starting up, or between scenes.
     pub const LOADING: Self = Self(0);
+    /// Playing a scene.
     pub const RUNNING: Self = Self(1);
+    /// Ended on purpose, with [`HostLink::exit_status`].
     pub const QUIT: Self = Self(2);
+    /// Stopped by the fault that [`HostLink::crash`] describes.
     pub const CRASHED: Self = Self(3);
 }
 
@@ -68,6 +80,7 @@ impl State {
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
 pub struct Sample {
+    /// Of the instruction that was interrupted.
     pub address: u32,
     /// The word that the profiler was told to watch, or 0. A game gives its VM's program counter.
     pub watched: u32,
@@ -85,10 +98,14 @@ pub struct Crash {
 
 /// Lines that only the TTY port gets, for harnesses that cannot read the console's RAM.
 pub mod tty {
+    /// Starts each such line, to tell it from a game's own text.
     pub const PREFIX: &str = "[greybox] ";
     /// The exit status follows.
     pub const QUIT: &str = "quit ";
+    /// Stands for [`State::CRASHED`](super::State::CRASHED).
     pub const CRASH: &str = "crash";
+    /// Sent whenever [`HostLink::recoverable_errors`](super::HostLink::recoverable_errors) rises.
     pub const RECOVERABLE_ERROR: &str = "script error";
+    /// The input recording in the executable has been played to its end.
     pub const END_OF_CUES: &str = "end of recording";
 }

@@ -2,7 +2,9 @@
 
 use bytemuck::{Pod, Zeroable};
 
+/// How many clips the SPU can play at once.
 pub const VOICES: usize = 24;
+/// All of the SPU's memory, which clips share with the reverb.
 pub const SOUND_RAM_BYTES: usize = 512 * 1024;
 /// Below this are the SPU's capture buffers and the silence that idle voices play.
 pub const FIRST_CLIP_BYTE: usize = 0x1040;
@@ -13,8 +15,9 @@ pub const ADDRESS_BYTES: usize = 8;
 
 /// Samples a second at the SPU's output.
 pub const OUTPUT_RATE: u32 = 44_100;
-/// The step that plays a clip at [`OUTPUT_RATE`].
+/// The step, which is a voice's pitch register, that plays a clip at [`OUTPUT_RATE`].
 pub const UNIT_STEP: u32 = 0x1000;
+/// Just under four times [`UNIT_STEP`]: the SPU plays no faster.
 pub const LARGEST_STEP: u32 = 0x3FFF;
 
 /// An index into [`Reverb::PRESETS`].
@@ -23,6 +26,7 @@ pub const LARGEST_STEP: u32 = 0x3FFF;
 pub struct Reverb(u32);
 
 impl Reverb {
+    /// No echo, and the most room for clips.
     pub const OFF: Self = Self(0);
     /// Each name, and the sound RAM that its echoes take.
     pub const PRESETS: [(&str, usize); 10] = [
@@ -38,14 +42,17 @@ impl Reverb {
         ("delay", 0x18040),
     ];
 
+    /// The preset that has this name in [`Self::PRESETS`].
     pub fn named(name: &[u8]) -> Option<Self> {
         Self::PRESETS.iter().position(|it| it.0.as_bytes() == name).map(|at| Self(at as u32))
     }
 
+    /// Its place in [`Self::PRESETS`].
     pub fn index(self) -> usize {
         self.0 as usize
     }
 
+    /// The size of its work area, which lies at the end of sound RAM.
     pub fn bytes(self) -> usize {
         Self::PRESETS[self.index()].1
     }

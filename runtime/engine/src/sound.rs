@@ -1,4 +1,4 @@
-//! Makes the SPU and the drive do what the simulation says.
+//! Makes the SPU and the drive do what the game's `Audio` says.
 
 use greybox_audio::Audio;
 use greybox_audio::music::Take;

@@ -10,6 +10,7 @@ use greybox_pack::stored::{Entry, Unpacker};
 /// The drive's own retries cover the errors that it notices; these cover those that it does not.
 const READ_ATTEMPTS: usize = 3;
 
+/// The game's catalog and the lists that follow it, where the executable has loaded them.
 pub struct Storage {
     catalog: &'static Catalog,
     entries: &'static [Entry],
@@ -21,7 +22,14 @@ pub struct Storage {
 /// How a load is going.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Progress {
-    Unpacked { words: usize, of: usize },
+    /// The pack is arriving.
+    Unpacked {
+        /// Those unpacked so far.
+        words: usize,
+        /// The words of the scene's code and pack together.
+        of: usize,
+    },
+    /// The drive's lid is open.
     WaitingForDisc,
 }
 
@@ -42,6 +50,7 @@ impl Storage {
         (Self { catalog, entries, tracks, cues, carried }, cast_slice_mut(arena))
     }
 
+    /// The settings of the whole game.
     pub fn catalog(&self) -> &'static Catalog {
         self.catalog
     }
@@ -54,7 +63,8 @@ impl Storage {
         self.tracks
     }
 
-    pub fn cues(&self) -> &'static [Cue] {
+    /// The input recording that the game carries, if any.
+    pub(crate) fn cues(&self) -> &'static [Cue] {
         self.cues
     }
 

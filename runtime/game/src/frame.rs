@@ -204,7 +204,7 @@ impl Game<'_> {
         );
     }
 
-    /// Works the canvas that has the pad, and leaves in `pads` what is meant for the game.
+    /// Gives the input to the canvas that has the focus, and leaves in `pads` what is for the game.
     #[gate(ui, canvases)]
     fn give_pads_to_ui(&mut self, pads: &mut [Pad; PORTS]) {
         self.timed(
@@ -350,7 +350,7 @@ mod drawing {
             }
         }
 
-        /// Gives the cycles that it has taken.
+        /// Returns the cycles that it has taken.
         #[gate(ui, canvases)]
         fn draw_canvases(&mut self, drawing: &mut Drawing, buffer_y: u16) -> u32 {
             let started = self.platform.cycles();

@@ -24,13 +24,16 @@ pub struct Session {
     pub(crate) spawn: Spawn,
     pub(crate) ticks_per_second: u32,
     has_begun: bool,
-    /// Where scripts' values become bytes.
+    /// A buffer in which Lua values are encoded, for the game state and for saves.
     pub(crate) scratch: &'static mut [u8],
+    /// The scene that this one is fading out for, and where the player will enter it.
     departure: Option<(usize, Spawn)>,
+    /// 1 while a scene plays. It falls to 0 as the scene fades out, and rises again in the next.
     presence: Fixed,
+    /// What `presence` changes by in a tick.
     presence_step: Fixed,
     pub(crate) state: State<'static>,
-    /// As the last scene left them.
+    /// The music, the volumes and the input, as the last scene left them.
     pub(crate) music: Music,
     pub(crate) volumes: Volumes,
     pub(crate) input: Input,
@@ -110,7 +113,7 @@ impl Session {
         self.scenes.iter().position(|entry| entry.name == name)
     }
 
-    /// Begins a scene. Its own fade goes before the project's.
+    /// Fades a new scene in, unless it is the first or starts with a fade of its own.
     pub(crate) fn fade_in(&mut self, fade: &mut Fade) {
         if self.has_begun && fade.amount == Fixed::ZERO {
             *fade = Fade {

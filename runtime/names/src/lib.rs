@@ -16,8 +16,12 @@ macro_rules! built_in_names {
         enum Position { $($constant),* }
 
         impl Name {
+            /// The text of each of the VM's own names, by its number.
             pub const BUILT_IN: &[&str] = &[$($text),*];
-            $(pub const $constant: Self = Self(Position::$constant as u16);)*
+            $(
+                #[doc = concat!("The string `\"", $text, "\"`.")]
+                pub const $constant: Self = Self(Position::$constant as u16);
+            )*
         }
     };
 }
@@ -42,6 +46,7 @@ impl Name {
         Self((Self::BUILT_IN.len() + index) as u16)
     }
 
+    /// The reverse of [`Self::of_api`]. For any other name it is past the API's last callback.
     pub const fn api_index(self) -> usize {
         (self.0 as usize).wrapping_sub(Self::BUILT_IN.len())
     }

@@ -5,44 +5,52 @@
 use crate::Fixed;
 use crate::math::{Direction, Unit, Vec3, high};
 
+/// That length in metres, for constants.
 pub const fn millimetres(count: i32) -> Fixed {
     Fixed::from_bits(count * 65_536 / 1000)
 }
 
+/// That share as a [`Unit`], for constants. `count` must be under 200.
 pub const fn percent(count: i32) -> Unit {
     Unit::from_bits(count * ((1 << 30) / 100))
 }
 
+/// `length × unit`.
 #[inline(always)]
 pub fn mul(length: Fixed, unit: Unit) -> Fixed {
     Fixed::from_bits(high(length.to_bits() << 2, unit.to_bits()))
 }
 
+/// How far `vector` goes in the direction.
 #[inline(always)]
 pub fn dot(vector: Vec3, Direction([x, y, z]): Direction) -> Fixed {
     mul(vector.x, x).wrapping_add(mul(vector.y, y)).wrapping_add(mul(vector.z, z))
 }
 
+/// The vector that goes `length` in the direction.
 #[inline(always)]
 pub fn along(Direction([x, y, z]): Direction, length: Fixed) -> Vec3 {
     Vec3::new(mul(length, x), mul(length, y), mul(length, z))
 }
 
-/// Rounds towards zero, so that repeated use drifts neither way.
+/// As [`mul`], but it rounds towards zero, so that repeated use drifts neither way.
 pub fn shrink(length: Fixed, unit: Unit) -> Fixed {
     let size = mul(length.wrapping_abs(), unit);
     if length < 0 { size.wrapping_neg() } else { size }
 }
 
+/// Applies [`shrink`] to each component.
 pub fn shrink_all(vector: Vec3, unit: Unit) -> Vec3 {
     Vec3::new(shrink(vector.x, unit), shrink(vector.y, unit), shrink(vector.z, unit))
 }
 
+/// `a × b`, to 28 fractional bits.
 #[inline(always)]
 pub fn product(a: Unit, b: Unit) -> Unit {
     Unit::from_bits(high(a.to_bits(), b.to_bits()) << 2)
 }
 
+/// Of the angle between two directions: their dot product.
 #[inline(always)]
 pub fn cosine(Direction(a): Direction, Direction(b): Direction) -> Unit {
     product(a[0], b[0]) + product(a[1], b[1]) + product(a[2], b[2])
@@ -85,6 +93,7 @@ pub fn level_length(vector: Vec3) -> Fixed {
     x.max(z).saturating_add(x.min(z) >> 1)
 }
 
+/// The vector (0, `height`, 0).
 #[inline(always)]
 pub fn upwards(height: Fixed) -> Vec3 {
     Vec3 { y: height, ..Vec3::ZERO }

@@ -1,6 +1,8 @@
 //! The sizes that the baker checks and the console relies on.
 
+/// In pixels.
 pub const SCREEN_WIDTH: i32 = 320;
+/// In pixels, on PAL as on NTSC.
 pub const SCREEN_HEIGHT: i32 = 240;
 
 /// Most records that one section of a pack may hold; 16 bits index them, less one for "none".

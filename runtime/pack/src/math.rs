@@ -20,32 +20,42 @@ fn scale_bits(value: i32, unit: Unit) -> i32 {
     ((i64::from(value) * i64::from(unit.to_bits()) + (1 << 29)) >> 30) as i32
 }
 
-/// Arithmetic wraps, so that no value a game computes can stop the console.
+/// A point or a vector, usually in metres. Arithmetic wraps, so that no value a game computes can
+/// stop the console.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Vec3 {
+    /// To the right.
     pub x: Fixed,
+    /// Up.
     pub y: Fixed,
+    /// Backwards: an object faces along its −Z.
     pub z: Fixed,
 }
 
 impl Vec3 {
+    /// The origin.
     pub const ZERO: Self = Self::splat(Fixed::ZERO);
+    /// The scale that changes nothing.
     pub const ONE: Self = Self::splat(Fixed::ONE);
 
+    /// In the order of the fields.
     pub const fn new(x: Fixed, y: Fixed, z: Fixed) -> Self {
         Self { x, y, z }
     }
 
+    /// With `value` for all three components.
     pub const fn splat(value: Fixed) -> Self {
         Self::new(value, value, value)
     }
 
+    /// From components in 65,536ths.
     #[inline(always)]
     pub const fn from_bits([x, y, z]: [i32; 3]) -> Self {
         Self::new(Fixed::from_bits(x), Fixed::from_bits(y), Fixed::from_bits(z))
     }
 
+    /// The components in 65,536ths.
     #[inline(always)]
     pub const fn to_bits(self) -> [i32; 3] {
         [self.x.to_bits(), self.y.to_bits(), self.z.to_bits()]
@@ -61,31 +71,36 @@ impl Vec3 {
         self.zip(other, Fixed::wrapping_mul)
     }
 
+    /// Each component times `factor`.
     pub fn scaled(self, factor: Fixed) -> Self {
         self.times(Self::splat(factor))
     }
 
+    /// Component by component. It saturates.
     #[inline]
     pub fn abs(self) -> Self {
         self.zip(self, |value, _| value.saturating_abs())
     }
 
-    /// Component by component, as is [`Self::max`].
+    /// The lesser of each pair of components.
     #[inline]
     pub fn min(self, other: Self) -> Self {
         self.zip(other, Fixed::min)
     }
 
+    /// The greater of each pair of components.
     #[inline]
     pub fn max(self, other: Self) -> Self {
         self.zip(other, Fixed::max)
     }
 
+    /// The greatest of its components, with their signs.
     #[inline]
     pub fn largest(self) -> Fixed {
         self.x.max(self.y).max(self.z)
     }
 
+    /// How far it goes in `direction`: the dot product.
     pub fn along(self, direction: Direction) -> Fixed {
         let ([x, y, z], [dx, dy, dz]) = (self.to_bits(), direction.0);
         let sum = scale_bits(x, dx).wrapping_add(scale_bits(y, dy)).wrapping_add(scale_bits(z, dz));
@@ -206,10 +221,14 @@ impl Neg for Vec3 {
 pub struct Direction(pub [Unit; 3]);
 
 impl Direction {
+    /// Right.
     pub const X: Self = Self([Unit::ONE, Unit::ZERO, Unit::ZERO]);
+    /// Up.
     pub const Y: Self = Self([Unit::ZERO, Unit::ONE, Unit::ZERO]);
+    /// Backwards.
     pub const Z: Self = Self([Unit::ZERO, Unit::ZERO, Unit::ONE]);
 
+    /// The vector of this `length`, rounded to nearest.
     pub fn times(self, length: Fixed) -> Vec3 {
         let ([x, y, z], length) = (self.0, length.to_bits());
         Vec3::from_bits([scale_bits(length, x), scale_bits(length, y), scale_bits(length, z)])
@@ -239,14 +258,16 @@ impl Neg for Direction {
 pub struct Axes(pub [Direction; 3]);
 
 impl Axes {
+    /// The axes of a space that is not turned.
     pub const IDENTITY: Self = Self([Direction::X, Direction::Y, Direction::Z]);
 
+    /// Takes a vector from this space into the one around it.
     pub fn apply(&self, vector: Vec3) -> Vec3 {
         let [x, y, z] = &self.0;
         x.times(vector.x) + y.times(vector.y) + z.times(vector.z)
     }
 
-    /// The result is of length one only if the axes are at right angles.
+    /// As [`Self::apply`]. The result is of length one only if the axes are at right angles.
     pub fn turn(&self, Direction([a, b, c]): Direction) -> Direction {
         let [x, y, z] = &self.0;
         let row = |i: usize| {
@@ -257,7 +278,7 @@ impl Axes {
     }
 }
 
-/// A fraction of a turn; it wraps as angles do.
+/// In 2⁻³² turns, so it wraps as angles do.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct Angle(pub i32);
@@ -265,6 +286,7 @@ pub struct Angle(pub i32);
 impl Angle {
     pub(crate) const QUARTER_TURN: Self = Self(1 << 30);
 
+    /// Whole turns are dropped.
     pub fn from_degrees(degrees: Fixed) -> Self {
         const TURNS_PER_DEGREE: i64 = (1 << 39) / 360;
         Self(((i64::from(degrees.to_bits()) * TURNS_PER_DEGREE + (1 << 22)) >> 23) as i32)
@@ -323,6 +345,7 @@ impl Angle {
         Unit::from_bits(if self.0 < 0 { -sine } else { sine })
     }
 
+    /// As exact as [`Self::sin`].
     pub fn cos(self) -> Unit {
         (self + Self::QUARTER_TURN).sin()
     }
@@ -357,8 +380,10 @@ impl Sub for Angle {
 pub struct Quat(pub [Unit; 4]);
 
 impl Quat {
+    /// No rotation.
     pub const IDENTITY: Self = Self([Unit::ZERO, Unit::ZERO, Unit::ZERO, Unit::ONE]);
 
+    /// A turn about `axis`, anticlockwise as seen from its tip.
     pub fn about(axis: Direction, angle: Angle) -> Self {
         let half = Angle(angle.0 >> 1);
         let sine = half.sin().to_bits();
@@ -385,6 +410,7 @@ impl Quat {
         Self(parts.map(|part| Unit::from_bits(high(part, inverse) << 3)))
     }
 
+    /// The rotation that undoes this one.
     pub fn inverse(self) -> Self {
         let [x, y, z, w] = self.0;
         Self([-x, -y, -z, w])
@@ -429,6 +455,7 @@ impl Quat {
         Self(parts.map(|c| Unit::from_bits(c + high(c, shortfall << 3))))
     }
 
+    /// Where the rotation takes X, Y and Z.
     pub fn axes(self) -> Axes {
         Self::axes_of(self.0.map(Unit::to_bits))
     }
@@ -460,13 +487,17 @@ impl Quat {
 pub struct Rgb(pub u32);
 
 impl Rgb {
+    /// Every channel 0.
     pub const BLACK: Self = Self(0);
+    /// Every channel 255.
     pub const WHITE: Self = Self(0xFF_FFFF);
 
+    /// Red goes in the lowest byte. The top byte is left zero, for a GPU command.
     pub const fn new([red, green, blue]: [u8; 3]) -> Self {
         Self(u32::from_le_bytes([red, green, blue, 0]))
     }
 
+    /// Red, green and blue.
     pub const fn channels(self) -> [u8; 3] {
         let [red, green, blue, _] = self.0.to_le_bytes();
         [red, green, blue]

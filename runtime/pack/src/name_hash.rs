@@ -9,6 +9,7 @@ use greybox_console::checksum::checksum;
 pub struct NameHash(u32);
 
 impl NameHash {
+    /// Hashes the bytes as they are, so case matters.
     pub fn of(name: &[u8]) -> Self {
         Self(checksum(name.iter().map(|&byte| byte.into())))
     }

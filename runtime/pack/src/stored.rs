@@ -11,6 +11,7 @@ use greybox_console::checksum::{CHECKSUM_START, continue_checksum};
 
 use crate::NameHash;
 
+/// The first four bytes of the stored form.
 pub const MAGIC: [u8; 4] = *b"GBXZ";
 /// Unpacked. The last chunk of the code and of the pack may be shorter.
 pub const CHUNK_WORDS: usize = 8 * 1024;
@@ -24,9 +25,11 @@ pub const fn room_words(words: usize) -> usize {
     words + chunk + words.div_ceil(CHUNK_WORDS) + HEADER_WORDS
 }
 
+/// A chunk is too long, or does not unpack to the length that it must have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Damaged;
 
+/// Unpacks a stored pack a chunk at a time, and keeps the checksum of the result.
 pub struct Unpacker {
     stored_words: usize,
     code_words: usize,
@@ -38,6 +41,7 @@ pub struct Unpacker {
 }
 
 impl Unpacker {
+    /// Starts at the first chunk. `stored_words` includes the header.
     pub fn new(stored_words: usize, code_words: usize, pack_words: usize) -> Self {
         let words = code_words + pack_words;
         Self {
@@ -50,6 +54,7 @@ impl Unpacker {
         }
     }
 
+    /// For the pack that a catalog's entry describes.
     pub fn of(entry: &Entry) -> Self {
         let words = |bytes: u32| bytes as usize / 4;
         Self::new(words(entry.stored_bytes), words(entry.code_bytes), words(entry.bytes))
@@ -60,6 +65,7 @@ impl Unpacker {
         self.read
     }
 
+    /// Words of the code and the pack that are unpacked so far.
     pub fn words_written(&self) -> usize {
         self.written
     }
@@ -97,18 +103,20 @@ impl Unpacker {
     }
 }
 
+/// A scene in the game's catalog: where its pack is stored, and how to check it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Entry {
+    /// Scripts ask for the scene by this.
     pub name: NameHash,
     /// A logical sector of the disc, or a byte offset into the carried packs.
     pub location: u32,
-    /// The length of the pack's [stored](greybox_pack::stored) form.
+    /// The length of the pack's [stored](self) form.
     pub stored_bytes: u32,
-    /// The pack's length in use; a multiple of four.
+    /// The pack's length once unpacked; a multiple of four.
     pub bytes: u32,
     /// The length of the block of code that is stored before the pack; a multiple of four.
     pub code_bytes: u32,
-    /// Of the code and the pack in use.
+    /// Of the code and the pack once unpacked.
     pub checksum: u32,
 }

@@ -13,7 +13,7 @@ use crate::records::cell::Cell;
 use crate::records::room::Window;
 use crate::scratch::{opaque, read_now};
 
-/// What the cells of one mesh are held against, besides the planes. Depths are in its view units.
+/// What the cells of one mesh are tested against, besides the planes. Depths are in its view units.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Limits {
@@ -34,8 +34,8 @@ pub(crate) struct Planes {
     across: Matrix,
     /// The top, the bottom and the magnitudes of the depth.
     upright: Matrix,
-    /// The magnitudes of the left and the right. Nine rows hold ten, so the top and the bottom share
-    /// the third.
+    /// The magnitudes of the left and the right. The three matrices have nine rows for ten vectors,
+    /// so the top and the bottom share the third.
     reaches: Matrix,
     /// What they are the planes of, if that has the world's axes and scale. Otherwise empty.
     window: Window,

@@ -14,7 +14,8 @@ use crate::scratch::Slice;
 /// As [`ViewState::warp`](crate::scratch::ViewState::warp): for a view with time to spare, and for a busy one.
 const FINEST_WARP: u32 = 5;
 const COARSEST_WARP: u32 = 24;
-/// Between these loads, and between these numbers of triangles drawn, one gives way to the other.
+/// The warp goes from the first to the second between these loads, and between these numbers of
+/// triangles drawn.
 const LIGHT_LOAD: u32 = 500;
 const HEAVY_LOAD: u32 = 1524;
 const FEW_DRAWN: u32 = 500;
@@ -31,7 +32,8 @@ const SKINNED_CYCLES: u32 = 10;
 /// For each of the [`Level::near_faces`] of a mesh that comes within [`NEAR`] of the eye.
 const NEAR_FACE_CYCLES: u32 = 500;
 const NEAR: i32 = 2 << gather::UNIT_BITS;
-/// Pressure is in 64ths of a pixel of error for each metre of depth, up to this many.
+/// Pressure is how much detail a view gives up: the error allowed, in 64ths of a pixel for each
+/// metre of depth. There are this many steps of it.
 const PRESSURES: usize = 13;
 const PRESSURE_BITS: u32 = 6;
 
@@ -84,7 +86,8 @@ fn least_pressure(draws: &[Draw], drawables: &Drawables, budget: u32) -> u32 {
             + FOGGED_CYCLES * u32::from(draw.has(Draw::FOGGED));
         let end = drawables.meshes[usize::from(look.mesh)].levels.range().end;
         let [level, coarser @ ..] = &drawables.levels[draw.level()..end] else { continue };
-        // Of a mesh that crosses the view's edge, much is culled only if it looms large.
+        // A mesh that crosses the view's edge loses much to culling only if it is large for its
+        // depth.
         let eighths = match draw.has(Draw::CROSSING) {
             true if 2 * draw.nearest() as u32 <= draw.depth() => 4,
             true => 7,
@@ -138,7 +141,7 @@ fn growth(draw: Draw, look: &Look) -> u32 {
 /// How finely a scene's near faces are split.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct Fineness {
+pub(crate) struct Fineness {
     /// Zero for a scene so small that every view of it has time to spare, and otherwise all ones.
     can_be_busy: u32,
 }
@@ -173,14 +176,14 @@ fn between<const FROM: u32, const TO: u32>(triangles: u32) -> u32 {
 
 /// The latest [`reach_in_edges`], which takes a root and two divisions.
 #[derive(Default)]
-pub struct Reach {
+pub(crate) struct Reach {
     of: (u32, i32),
     edges: u32,
 }
 
 impl Reach {
     #[inline(always)]
-    pub fn get(&mut self, warp: u32, focal_length: i32) -> u32 {
+    pub(crate) fn get(&mut self, warp: u32, focal_length: i32) -> u32 {
         if self.of != (warp, focal_length) {
             *self = Self { of: (warp, focal_length), edges: reach_in_edges(warp, focal_length) };
         }
@@ -191,8 +194,8 @@ impl Reach {
 /// Beyond this many times its size, no face needs splitting. It has [`REACH_BITS`] fractional bits.
 #[inline(never)]
 fn reach_in_edges(warp: u32, focal_length: i32) -> u32 {
-    // A face errs by its pixels times the share of its depth that it spans: by the square of its
-    // size over its depth. The half is for the corner that is tested.
+    // Affine mapping errs by a face's size in pixels times the share of its depth that it spans,
+    // and so by (size ÷ depth)². The half that is added allows for testing only one corner.
     let bends = ((180 * focal_length as u32 / warp) << (2 * REACH_BITS - 8)).isqrt();
     // Nearer than this, a face may be too large for the GPU.
     let overflows = ((focal_length as u32) << REACH_BITS) / 400 + (1 << REACH_BITS) / 2;

@@ -183,7 +183,7 @@ pub(crate) fn order(draws: &mut [Draw], by_kind: bool) {
     sort(draws, |draw| draw.order & mask);
 }
 
-/// The most that an object's scale enlarges a mesh by that has an uneven one baked in.
+/// For a mesh with an uneven scale baked in: the most that its object's scale enlarges it further.
 #[inline(never)]
 fn uneven_scale(scale: &Vec3, unscale: &Vec3) -> Fixed {
     let along = |scale: Fixed, unscale: Fixed| scale.saturating_mul(unscale).saturating_abs();
@@ -254,7 +254,8 @@ impl Gatherer {
                     false => uneven_scale(&objects.world(id).scale, &renderer.unscale),
                 };
                 self.add(&mut renderer.look, index, scale, &[center.y - radius, center.y + radius]);
-                // Here, so that this code does not evict the planner's.
+                // Works the pose out now, so that its code does not evict the planner's from the
+                // instruction cache later.
                 objects.world(id);
             }
         }
@@ -359,7 +360,7 @@ impl Gatherer {
     }
 }
 
-/// Shell's sort: core's is several times the size of the instruction cache's share of it.
+/// Shellsort, because the code of core's sort is too large for the instruction cache.
 pub(crate) fn sort<T: Copy>(items: &mut [T], key: impl Fn(&T) -> u32) {
     static GAPS: [u16; 4] = [301, 57, 10, 1];
     for gap in GAPS.iter().map(|gap| usize::from(scratch::read_now(gap))) {

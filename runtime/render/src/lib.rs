@@ -21,7 +21,7 @@ mod blob_shadow;
 #[cfg(target_os = "psx")]
 mod cull;
 #[cfg(target_os = "psx")]
-pub mod detail;
+mod detail;
 #[cfg(target_os = "psx")]
 pub mod flat;
 #[cfg(target_os = "psx")]

@@ -8,6 +8,7 @@ pub const DIRECTIONAL_LIGHTS: usize = 3;
 /// vertices in threes.
 pub const CELL_VERTICES: usize = 63;
 
+/// Most faces in a cell. The queue of faces to split has room for a whole cell's.
 pub const CELL_FACES: usize = 127;
 /// The largest radius of one mesh, in metres.
 pub const MESH_RADIUS: i32 = 250;

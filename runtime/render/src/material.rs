@@ -10,6 +10,7 @@ use crate::records::material::{Material, MaterialFlags as Flags};
 
 /// The bits of a texture page that say how translucent faces mix.
 pub const BLEND_MASK: u32 = 0x60;
+/// Their value for adding a face's colour to what is behind it.
 pub const BLEND_ADD: u32 = 0x20;
 pub(crate) const BLEND_SUBTRACT: u32 = 0x40;
 /// The bit of a command byte that makes a face or a rectangle translucent.

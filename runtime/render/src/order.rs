@@ -9,6 +9,7 @@ pub(crate) const NEAR_SLOTS: i32 = 24 << DEPTH_BITS;
 pub(crate) const FAR_SHIFT: i32 = 4;
 pub(crate) const FAR_BASE: i32 = NEAR_SLOTS - (NEAR_SLOTS >> FAR_SHIFT);
 
+/// The slot for a depth. A negative depth gets the first; the caller limits the last.
 #[inline(always)]
 pub fn slot(depth: i32) -> i32 {
     let depth = depth.max(0);

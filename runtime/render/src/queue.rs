@@ -15,16 +15,22 @@ pub(crate) const CELLS: usize = 384;
 /// The loops stop between cells once this many faces wait for the splitter.
 pub(crate) const PATIENT_FACES: usize = 64;
 
+/// A batch of work for the loops. When a part of it is full, it is drawn and filled again.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Queue {
+    /// One for each mesh that has cells waiting.
     pub setups: [Setup; SETUPS],
+    /// Setups that are alike share one.
     pub states: [MeshState; STATES],
     /// The first is of the lights that fall everywhere.
     pub light_colors: [LightColors; STATES],
+    /// In the order in which they are drawn.
     pub cells: [Visible; CELLS],
-    pub deferred: [Deferred; PATIENT_FACES + CELL_FACES],
-    pub fineness: Fineness,
+    /// Filled by the loops, and emptied by the splitter.
+    pub(crate) deferred: [Deferred; PATIENT_FACES + CELL_FACES],
+    /// Set once for the scene.
+    pub(crate) fineness: Fineness,
 }
 
 /// One mesh in its place, as the GTE takes it.
@@ -33,12 +39,15 @@ pub struct Queue {
 pub struct Setup {
     /// The address of its [`MeshState`].
     pub state: u32,
+    /// From the mesh's space to the view's.
     pub rotation: Matrix,
+    /// The mesh's origin in view space.
     pub translation: [i32; 3],
     /// The directions of the lights in the mesh's space, so that its normals need no turning.
     pub lights: Matrix,
 }
 
+/// The colours of the light on a mesh, as the GTE takes them.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct LightColors {
@@ -54,6 +63,7 @@ pub struct LightColors {
 pub struct Visible {
     /// The address of its body.
     pub body: u32,
+    /// Its setup, and how it lies in the view.
     pub sighting: Sighting,
 }
 
@@ -65,10 +75,12 @@ pub struct Sighting(pub u32);
 impl Sighting {
     /// Some of it may be outside its window.
     pub const CROSSING: u32 = 1;
-    /// The size of an address, so that it picks one of two.
+    /// The fog reaches it. This bit is the size of an address, so that it picks one of a material's
+    /// two entries.
     pub const FOGGED: u32 = 4;
     pub(crate) const SETUP_MASK: u32 = 0xFFF8;
 
+    /// `nearest` is the cell's least depth in view units, which must fit in 16 bits.
     #[inline(always)]
     pub fn new(setup_offset: u32, nearest: i32, is_crossing: bool, is_fogged: bool) -> Self {
         const { assert!(size_of::<Setup>().is_multiple_of(8)) };
@@ -81,17 +93,22 @@ impl Sighting {
 /// A face that waits for the splitter, with what the loops knew of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
-pub struct Deferred {
-    /// The addresses of its end, of its cell's body and of its material.
+pub(crate) struct Deferred {
+    /// The address just past the face.
     pub face_end: u32,
+    /// The address of its cell's body.
     pub body: u32,
+    /// The address of its material.
     pub material: u32,
-    /// Its first word, and its cell's [`Sighting`].
+    /// Its first word.
     pub corners: u32,
+    /// Its cell's [`Sighting`].
     pub sighting: u32,
-    /// Of its batch.
+    /// Its batch's depth bias.
     pub bias: i16,
+    /// Its batch's flags.
     pub flags: u16,
+    /// Of its corners, after lighting.
     pub colors: [u32; 4],
 }
 

@@ -8,30 +8,39 @@ use crate::records::room::{Doorway, Portal, Residence, Room, RoomId};
 /// How far a thing may move before its rooms are worked out again.
 const LEEWAY: Vec3 = Vec3::splat(Fixed::from_bits(1 << 14));
 
+/// The sections that say which room leads to which.
 pub struct Rooms<'a> {
+    /// By [`RoomId`].
     pub rooms: &'a [Room],
+    /// Each room has a run of them.
     pub doorways: &'a [Doorway],
+    /// Sorted by object.
     pub portals: &'a mut [Portal],
 }
 
 /// An axis-aligned box.
 #[derive(Clone, Copy, Debug)]
 pub struct Extent {
+    /// The corner with the least X, Y and Z.
     pub min: Vec3,
+    /// The opposite corner.
     pub max: Vec3,
 }
 
 impl Extent {
+    /// `reach` is half its size along each axis.
     #[inline]
     pub fn around(center: Vec3, reach: Vec3) -> Self {
         Self { min: center - reach, max: center + reach }
     }
 
+    /// Whether all of it lies in the box between these corners.
     #[inline]
     pub fn is_within(&self, min: Vec3, max: Vec3) -> bool {
         at_most(min, self.min) && at_most(self.max, max)
     }
 
+    /// The part of it that is inside a room that it touches.
     pub fn cut_to(self, room: &Room) -> Self {
         let (Self { min, max }, (low, high)) = (self, (room.min, room.max));
         Self {
@@ -40,6 +49,7 @@ impl Extent {
         }
     }
 
+    /// Whether it overlaps the room's box, or meets it at an edge.
     #[inline]
     pub fn touches(&self, room: &Room) -> bool {
         at_most(room.min, self.max) && at_most(self.min, room.max)

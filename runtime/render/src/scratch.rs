@@ -10,23 +10,30 @@ use crate::loops::MOST_FACE_BYTES;
 use crate::order::NEAR_SLOTS;
 use crate::screen::Bounds;
 
-pub const SLOTS: usize = 64;
+/// The length of each array of [`Vertices`].
+pub(crate) const SLOTS: usize = 64;
 
+/// The layout of the scratchpad while a view is drawn.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Scratch {
+    /// Of the cell in hand.
     pub vertices: Vertices,
+    /// Set before the view's first mesh.
     pub view: ViewState,
+    /// A copy of the state of the mesh in hand.
     pub mesh: MeshState,
-    pub loops: LoopState,
+    /// Only the assembly uses this.
+    pub(crate) loops: LoopState,
 }
 
+/// A cell's vertices once they are projected and lit, for its faces to index.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Vertices {
-    /// By position.
+    /// By position: X in the low half and Y in the top, in pixels.
     pub screen: [u32; SLOTS],
-    /// By position.
+    /// By position, in view units.
     pub depth: [u32; SLOTS],
     /// By shade. The top byte means nothing to the loops.
     pub colors: [u32; SLOTS],
@@ -38,6 +45,7 @@ pub struct Vertices {
 pub struct ViewState {
     /// The first free packet byte.
     pub packets: u32,
+    /// Just past the last.
     pub packets_end: u32,
     /// From here on, near faces go before any more cells do.
     pub packets_low: u32,
@@ -45,26 +53,35 @@ pub struct ViewState {
     pub packets_short: u32,
     /// From here on, faces are dropped.
     pub packets_full: u32,
+    /// The address of the ordering table's first slot.
     pub table: u32,
     /// How many of the table's slots stand for a 64th of a metre each.
     pub near_slots: u32,
+    /// Whatever is farther goes in this slot too.
     pub last_slot: u32,
-    /// In triangles.
+    /// Triangles that have reached the loops.
     pub submitted: u32,
+    /// Triangles that have gone to the GPU.
     pub drawn: u32,
+    /// Triangles left out because the packet memory was full.
     pub dropped: u32,
+    /// All that the view covers.
     pub viewport: Bounds,
     /// Four times the pixels by which affine mapping may misplace the middle of a face.
     pub warp: u32,
     /// The same for its pieces, and never less.
     pub splitter_warp: u32,
-    /// The addresses of the first `Setup`, `Material` and `Object`, and of the fog's table.
+    /// The address of the queue's first `Setup`.
     pub setups: u32,
+    /// The address of the first `Material`.
     pub materials: u32,
+    /// The address of the first `Object`, whose flags hide merged batches.
     pub objects: u32,
+    /// The address of the [`fog::Table`](crate::fog::Table).
     pub fog_table: u32,
-    /// Where the list of faces for the splitter starts, and where it goes on.
+    /// The address of the list of faces for the splitter.
     pub first_deferred: u32,
+    /// The address of that list's next free entry.
     pub deferred: u32,
 }
 
@@ -72,27 +89,33 @@ pub struct ViewState {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct MeshState {
+    /// Comes with the size of its view units.
     pub depths: Depths,
     /// Added to every position. X and Y are the two halves of one signed sum.
     pub offset_xy: i32,
+    /// Added to every position's Z.
     pub offset_z: i32,
     /// All ones for a mirrored mesh, whose fronts run anticlockwise.
     pub flip: i32,
+    /// The part of the screen that it is seen through.
     pub window: Bounds,
     /// Times a batch's `edge`, how far past the safe depth its faces may need splitting.
     pub reach_factor: u32,
     /// A face is left out if its entries in the fog's table are above this.
     pub hiding_fog: u32,
-    /// The address of the loop that projects, and of a pair that light or zero.
+    /// The address of the loop that projects its positions.
     pub project_loop: u32,
+    /// The address of a pair of loops that light or tint its shades, or zero.
     pub shade_loops: u32,
     /// The address of the mesh's first shade, each of 2 to the power of `shade_bits` bytes.
     pub shades: u32,
+    /// 2 to the power of this is the size of a shade in bytes.
     pub shade_bits: u32,
     /// The address of the baked light that adds to the ambient light, where there is any.
     pub glows: u32,
-    /// The addresses of its `LightColors`, and of its first `BoneMatrices` or zero.
+    /// The address of its `LightColors`.
     pub light_colors: u32,
+    /// The address of its first `BoneMatrices`, or zero for a rigid mesh.
     pub bones: u32,
 }
 
@@ -120,7 +143,7 @@ pub struct Depths {
 /// Where the loops have got to. Nothing else touches it.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct LoopState {
+pub(crate) struct LoopState {
     /// The next `Visible` and their end, and the second word of the one in hand.
     pub visible: u32,
     pub visible_end: u32,
@@ -174,6 +197,7 @@ impl ViewState {
         (self.submitted, self.drawn, self.dropped) = (0, 0, 0);
     }
 
+    /// Makes faces sort into the ordering table at the address `table`.
     #[inline(always)]
     pub fn set_table(&mut self, table: u32, last_slot: u32) {
         self.table = table;
@@ -182,13 +206,14 @@ impl ViewState {
     }
 }
 
-/// The start of a slice, in a form that the scratchpad can hold. Its holder answers for the borrow.
+/// The start of a slice, in a form that the scratchpad can hold. Its holder must keep it borrowed.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(transparent)]
-pub struct Slice<T>(u32, PhantomData<T>);
+pub(crate) struct Slice<T>(u32, PhantomData<T>);
 
 impl<T> Slice<T> {
-    pub fn of(items: &[T]) -> Self {
+    /// It keeps neither the length nor the borrow.
+    pub(crate) fn of(items: &[T]) -> Self {
         Self(items.as_ptr() as u32, PhantomData)
     }
 
@@ -199,7 +224,7 @@ impl<T> Slice<T> {
     /// # Safety
     /// The slice must still be borrowed, and have this item.
     #[inline(always)]
-    pub unsafe fn at<'a>(self, index: usize) -> &'a T {
+    pub(crate) unsafe fn at<'a>(self, index: usize) -> &'a T {
         // SAFETY: the caller promises it.
         unsafe { &*(self.0 as *const T).add(index) }
     }
@@ -207,7 +232,7 @@ impl<T> Slice<T> {
     /// # Safety
     /// The slice must still be borrowed mutably, and have this item.
     #[inline(always)]
-    pub unsafe fn write(self, index: usize, item: T) {
+    pub(crate) unsafe fn write(self, index: usize, item: T) {
         // SAFETY: the caller promises it.
         unsafe { (self.0 as *mut T).add(index).write(item) }
     }
@@ -215,7 +240,7 @@ impl<T> Slice<T> {
 
 /// Word by word, where the compiler would call `memcpy`.
 #[inline(always)]
-pub fn copy<T: Pod>(from: &T, to: &mut T) {
+pub(crate) fn copy<T: Pod>(from: &T, to: &mut T) {
     let from: &[u32] = bytemuck::cast_slice(core::slice::from_ref(from));
     let to: &mut [u32] = bytemuck::cast_slice_mut(core::slice::from_mut(to));
     to.iter_mut().zip(from).for_each(|(to, from)| *to = read_now(from));
@@ -223,7 +248,7 @@ pub fn copy<T: Pod>(from: &T, to: &mut T) {
 
 /// As [`copy`].
 #[inline(always)]
-pub fn copied<T: Pod>(from: &T) -> T {
+pub(crate) fn copied<T: Pod>(from: &T) -> T {
     let mut to = T::zeroed();
     copy(from, &mut to);
     to
@@ -231,7 +256,7 @@ pub fn copied<T: Pod>(from: &T) -> T {
 
 /// Word by word, where the compiler would call `memset`.
 #[inline(always)]
-pub fn zeroed<T: Pod>() -> T {
+pub(crate) fn zeroed<T: Pod>() -> T {
     let mut value = T::zeroed();
     let words: &mut [u32] = bytemuck::cast_slice_mut(core::slice::from_mut(&mut value));
     words.fill(opaque(0) as u32);

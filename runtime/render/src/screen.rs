@@ -10,13 +10,18 @@ const SIGNS: u32 = 0x8000_8000;
 /// The part of the screen that a view fills.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Viewport {
+    /// In pixels from the screen's left edge.
     pub left: u16,
+    /// In pixels from the screen's top edge.
     pub top: u16,
+    /// In pixels.
     pub width: u16,
+    /// In pixels.
     pub height: u16,
 }
 
 impl Viewport {
+    /// All of it.
     pub const SCREEN: Self =
         Self { left: 0, top: 0, width: SCREEN_WIDTH as u16, height: SCREEN_HEIGHT as u16 };
 
@@ -35,7 +40,9 @@ pub const CENTER: [i32; 2] = [SCREEN_WIDTH / 2, SCREEN_HEIGHT / 2];
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Bounds {
+    /// The top left corner, with Y in the top half, as the GTE gives a point.
     pub least: u32,
+    /// The bottom right corner, in the same form.
     pub most: u32,
 }
 
@@ -52,6 +59,7 @@ impl Bounds {
         Self { least: word(least), most: word(most) }
     }
 
+    /// The window with a margin of two pixels, which covers the test's error.
     #[inline(always)]
     pub const fn around(Window { left, top, right, bottom }: Window) -> Self {
         Self::new([left as i32 - 2, top as i32 - 2], [right as i32 + 2, bottom as i32 + 2])
@@ -65,6 +73,7 @@ impl Bounds {
         (beyond >> 13 | beyond >> 28) & 0xF
     }
 
+    /// Whether a point, as the GTE gives it, is inside.
     #[inline(always)]
     pub fn holds(self, screen: u32) -> bool {
         (screen.wrapping_sub(self.least) | self.most.wrapping_sub(screen)) & SIGNS == 0

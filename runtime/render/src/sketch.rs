@@ -16,11 +16,12 @@ const LETTERS: [u32; 26] = [
     1379,
 ];
 const DIGITS: [u32; 10] = [13971, 28, 136479, 1364697, 14639, 314697, 317964, 139, 4139746, 641397];
+/// The pixels from one letter to the next.
 pub const LETTER_WIDTH: i16 = 7;
 /// Nearer than this, a line is cut off.
 const NEAR: Fixed = Fixed::from_bits(1 << 13);
 
-/// What does not fit in its memory is left out.
+/// A list of packets that is drawn over a frame. What does not fit in its memory is left out.
 pub struct Sketch<'a> {
     words: &'a mut [u32],
     used: usize,
@@ -28,6 +29,7 @@ pub struct Sketch<'a> {
 }
 
 impl<'a> Sketch<'a> {
+    /// Starts an empty one in `words`, for the frame buffer at `buffer_y`.
     pub fn new(words: &'a mut [u32], buffer_y: u16) -> Self {
         let mut sketch = Self { words, used: 0, last: 0 };
         let [corner, end] = command::draw_area(0, buffer_y, WIDTH, HEIGHT);
@@ -52,6 +54,7 @@ impl<'a> Sketch<'a> {
         }
     }
 
+    /// A solid rectangle, from its top left corner and its size in pixels.
     pub fn fill(&mut self, color: u32, [x, y]: [i16; 2], [width, height]: [u16; 2]) {
         self.add(&command::rectangle(color, x, y, width, height));
     }

@@ -3,6 +3,7 @@
 use greybox_pack::Fixed;
 use greybox_pack::math::{Angle, Direction, Quat, Vec3};
 
+/// `degrees` holds the pitch in x, the yaw in y and the roll in z.
 #[inline(never)]
 pub fn to_rotation(degrees: Vec3) -> Quat {
     let level =
@@ -13,7 +14,7 @@ pub fn to_rotation(degrees: Vec3) -> Quat {
     level.then_local(Quat::about(Direction::Z, Angle::from_degrees(degrees.z)))
 }
 
-/// The pitch is from −90 to 90, and the others from −180 to 180.
+/// The reverse of [`to_rotation`]. The pitch is from −90 to 90, and the others from −180 to 180.
 #[inline(never)]
 pub fn of(rotation: Quat) -> Vec3 {
     let [right, up, back] = rotation.axes().0.map(|axis| axis.0.map(|unit| unit.to_bits() >> 2));

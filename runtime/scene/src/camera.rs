@@ -7,13 +7,16 @@ use greybox_pack::math::{Angle, Axes, Vec3};
 use crate::objects::Objects;
 use crate::records::{Camera, ObjectFlags};
 
+/// A camera as it stands in the world: all that is needed to project a point.
 #[derive(Clone, Copy, Debug)]
 pub struct Viewpoint {
+    /// Of the eye, in the world.
     pub position: Vec3,
     /// The screen's right, its down, and the way the camera looks.
     pub axes: Axes,
     /// The distance at which a metre spans one pixel.
     pub focal_length: i32,
+    /// Nothing nearer than this many metres is drawn.
     pub near: Fixed,
 }
 
@@ -29,6 +32,7 @@ pub fn focal_length(degrees: Fixed) -> i32 {
     (SCREEN_HEIGHT / 2 * cosine + sine / 2) / sine.max(1)
 }
 
+/// The reverse of [`focal_length`]: degrees from the top of the screen to the bottom.
 pub fn field_of_view(focal_length: i32) -> Fixed {
     Angle::towards(SCREEN_HEIGHT / 2, focal_length).to_degrees() * 2
 }

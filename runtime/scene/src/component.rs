@@ -6,7 +6,9 @@ use greybox_pack::ObjectId;
 
 /// A record that belongs to one object.
 pub trait Component: Copy {
+    /// The key that its section is sorted by.
     fn owner(&self) -> ObjectId;
+    /// For a copy that [`reset`] has made for another object.
     fn set_owner(&mut self, owner: ObjectId);
 }
 
@@ -26,12 +28,14 @@ macro_rules! components {
     )*};
 }
 
+/// The indices of an object's records, by binary search. Empty if it has none.
 #[inline(never)]
 pub fn range_of<T: Component>(records: &[T], object: ObjectId) -> Range<usize> {
     let first = records.partition_point(|record| record.owner() < object);
     first..first + records[first..].iter().take_while(|record| record.owner() == object).count()
 }
 
+/// The records that [`range_of`] finds.
 pub fn of<T: Component>(records: &mut [T], object: ObjectId) -> &mut [T] {
     let range = range_of(records, object);
     &mut records[range]

@@ -10,7 +10,9 @@ use crate::objects::Objects;
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Floor {
+    /// The world's Y where it is below that point.
     pub height: Fixed,
+    /// It points up and out of the surface.
     pub normal: Direction,
 }
 
@@ -18,6 +20,7 @@ impl Floor {
     /// Lower than any other.
     pub const NONE: Self = Self::level(Fixed::MIN);
 
+    /// A floor with no slope.
     pub const fn level(height: Fixed) -> Self {
         Self { height, normal: Direction::Y }
     }

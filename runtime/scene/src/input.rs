@@ -19,6 +19,7 @@ pub struct DeadZone {
 }
 
 impl DeadZone {
+    /// What scripts read axes with: three sixteenths of the travel.
     pub const SCRIPTS: Self = Self { share: Fixed::from_bits(0x3000), allows_for_wear: true };
 }
 
@@ -36,23 +37,28 @@ pub fn steadied(stick: Stick) -> Stick {
     Stick { x: scale(stick.x), y: scale(stick.y) }
 }
 
+/// Both pads, as ticks and steps see them. An edge is a press or a release.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Input {
     /// With the edges since the last tick.
     pub tick: [Controller; PORTS],
     /// With the edges since the world's last step, so that at any time scale one step sees each.
     pub step: [Controller; PORTS],
+    /// By port. Scripts start them.
     pub vibrations: [Vibration; PORTS],
 }
 
+/// A pad's motors, running for a time.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Vibration {
+    /// How hard they run.
     pub motors: Motors,
     /// For how many more ticks they are set. In the last they stop.
     pub ticks: u32,
 }
 
 impl Input {
+    /// Starts a tick with these pads, and finds the edges since the last.
     pub fn sample(&mut self, pads: &[Pad; PORTS]) {
         for ((tick, step), &pad) in self.tick.iter_mut().zip(&mut self.step).zip(pads) {
             let (pressed, released) =
@@ -77,6 +83,7 @@ impl Input {
         })
     }
 
+    /// Call it when a step has seen them, or when none should.
     pub fn forget_step_edges(&mut self) {
         for step in &mut self.step {
             (step.pressed, step.released) = (Buttons::empty(), Buttons::empty());
@@ -84,17 +91,22 @@ impl Input {
     }
 }
 
+/// A pad, and what has changed on it since the tick or step before.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Controller {
+    /// The latest sample.
     pub pad: Pad,
+    /// The buttons that have gone down.
     pub pressed: Buttons,
     pub(crate) released: Buttons,
 }
 
 impl Controller {
+    /// Stands in for the pad of a player who may not move.
     pub const IDLE: Self =
         Self { pad: Pad::DISCONNECTED, pressed: Buttons::empty(), released: Buttons::empty() };
 
+    /// Whether any of the action's buttons is down.
     pub fn is_held(&self, action: Action) -> bool {
         self.pad.buttons.intersects(action.buttons)
     }
@@ -105,6 +117,7 @@ impl Controller {
         self.pressed.intersects(action.buttons) && !held_before.intersects(action.buttons)
     }
 
+    /// Only the last of an action's buttons to be let go releases it.
     pub fn was_released(&self, action: Action) -> bool {
         let held_on = self.pad.buttons.difference(self.released);
         self.released.intersects(action.buttons) && !held_on.intersects(action.buttons)

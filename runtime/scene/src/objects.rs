@@ -11,6 +11,7 @@ pub(crate) const ALL_STALE: ObjectFlags = STALE.union(ObjectFlags::DISPLACED);
 const SHIFTED: ObjectFlags = ObjectFlags::MOVED.union(ObjectFlags::DISPLACED);
 const SHAPE: ObjectFlags = ObjectFlags::MIRRORED.union(ObjectFlags::SHEARED);
 
+/// A scene's objects. Every change goes through here, so that their flags stay true.
 pub struct Objects<'a> {
     pub(crate) records: &'a mut [Object],
     switches: u32,
@@ -19,6 +20,7 @@ pub struct Objects<'a> {
 }
 
 impl<'a> Objects<'a> {
+    /// Over a pack's `objects` section.
     pub fn new(records: &'a mut [Object]) -> Self {
         Self { records, switches: 0, strays: 0 }
     }
@@ -29,20 +31,24 @@ impl<'a> Objects<'a> {
         &mut self.records[id.index()]
     }
 
+    /// By [`ObjectId`]. Their world poses may be out of date: [`Self::world`] gives a fresh one.
     pub fn records(&self) -> &[Object] {
         self.records
     }
 
+    /// As they are now, with no pose worked out first.
     #[inline]
     pub fn flags(&self, id: ObjectId) -> ObjectFlags {
         self.records[id.index()].flags
     }
 
+    /// Whether it and all its ancestors are enabled.
     #[inline]
     pub fn is_active(&self, id: ObjectId) -> bool {
         self.flags(id).contains(ObjectFlags::ACTIVE)
     }
 
+    /// Whether it is active and its mesh renderer is enabled.
     #[inline]
     pub fn is_drawn(&self, id: ObjectId) -> bool {
         self.flags(id).contains(ObjectFlags::ACTIVE.union(ObjectFlags::RENDERS))
@@ -75,6 +81,7 @@ impl<'a> Objects<'a> {
         }
     }
 
+    /// `None` for a root.
     #[inline]
     pub fn parent(&self, id: ObjectId) -> Option<ObjectId> {
         self.records[id.index()].parent.some()
@@ -86,19 +93,21 @@ impl<'a> Objects<'a> {
         core::iter::successors(Some(id), |&id| self.parent(id)).any(|id| id == ancestor)
     }
 
+    /// Its transform relative to its parent.
     #[inline]
     pub fn local(&self, id: ObjectId) -> &Transform {
         &self.records[id.index()].local
     }
 
+    /// Relative to its parent. Its descendants move with it.
     #[inline]
     pub fn set_position(&mut self, id: ObjectId, position: Vec3) {
         self.records[id.index()].local.position = position;
         self.invalidate(id, SHIFTED);
     }
 
-    /// The position, to read, or `to_move` the object by. Moving is refused where it would take
-    /// more than this: for what is static, or has children to tell.
+    /// Direct access to the local position, which may be written only if `to_move` is set. Then it
+    /// is `None` for an object that is static or has children, which needs [`Self::set_position`].
     #[inline(always)]
     pub fn lend_position(&mut self, id: ObjectId, to_move: bool) -> Option<&mut Vec3> {
         let object = self.records.get_mut(id.index())?;
@@ -111,6 +120,7 @@ impl<'a> Objects<'a> {
         Some(&mut object.local.position)
     }
 
+    /// Relative to its parent. The angles that it was last given are forgotten.
     pub fn set_rotation(&mut self, id: ObjectId, rotation: Quat) {
         self.turn(id, |_| rotation);
     }
@@ -128,23 +138,26 @@ impl<'a> Objects<'a> {
         }
     }
 
+    /// Relative to its parent. A negative component mirrors it.
     pub fn set_scale(&mut self, id: ObjectId, scale: Vec3) {
         self.records[id.index()].local.scale = scale;
         self.invalidate(id, ALL_STALE);
     }
 
-    /// For a flag that no other follows from.
+    /// Only for a flag that affects no other flag and no other object.
     #[inline]
     pub fn set_flag(&mut self, id: ObjectId, flag: ObjectFlags, on: bool) {
         self.records[id.index()].flags.set(flag, on);
     }
 
+    /// Sets the local position that puts it at this point of the world.
     #[inline]
     pub fn set_world_position(&mut self, id: ObjectId, position: Vec3) {
         let local = self.parent(id).map_or(position, |parent| self.to_local(parent, position));
         self.set_position(id, local);
     }
 
+    /// Both are relative to its parent. It is cheaper than setting each.
     #[inline(always)]
     pub fn set_position_and_rotation(&mut self, id: ObjectId, position: Vec3, rotation: Quat) {
         let object = &mut self.records[id.index()];
@@ -176,6 +189,7 @@ impl<'a> Objects<'a> {
         self.world_rotation(parent).then_local(rotation)
     }
 
+    /// Sets the local rotation for which [`Self::world_rotation`] gives this one.
     pub fn set_world_rotation(&mut self, id: ObjectId, rotation: Quat) {
         let undo = self.parent(id).map(|parent| self.world_rotation(parent).inverse());
         self.set_rotation(id, undo.map_or(rotation, |undo| undo.then_local(rotation)));
@@ -225,6 +239,7 @@ impl<'a> Objects<'a> {
         self.records[id.index()].flags.remove(ObjectFlags::DISPLACED);
     }
 
+    /// Its pose in the world, worked out first if it is out of date.
     #[inline]
     pub fn world(&mut self, id: ObjectId) -> &Pose {
         if self.flags(id).intersects(STALE) {
@@ -246,8 +261,8 @@ impl<'a> Objects<'a> {
         }
     }
 
-    /// Most that moves stands upright and has no parent. That takes little code, which matters
-    /// because the callers have evicted it from the instruction cache.
+    /// A short path for most moving objects, which stand upright and have no parent. Its size
+    /// matters, because the callers have evicted it from the instruction cache.
     #[inline(never)]
     fn refresh(&mut self, id: ObjectId) {
         let Object { flags, parent, local, world, .. } = &mut self.records[id.index()];

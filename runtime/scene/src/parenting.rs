@@ -9,14 +9,17 @@ use greybox_pack::{Fixed, ObjectId};
 use crate::objects::{ALL_STALE, Objects};
 use crate::records::{Object, ObjectFlags};
 
+/// Why an object cannot have that parent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Refusal {
     /// The parent is the object itself, or lies below it.
     Cycle,
+    /// The hierarchy would have more than [`HIERARCHY_DEPTH`] levels.
     TooDeep,
 }
 
 impl Objects<'_> {
+    /// Only those directly below it, active or not.
     pub fn children(&self, id: ObjectId) -> impl Iterator<Item = ObjectId> {
         let first = self.records[id.index()].first_child.some();
         successors(first, |child| self.records[child.index()].next_sibling.some())

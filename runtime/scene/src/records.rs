@@ -7,18 +7,25 @@ use greybox_pack::math::{Axes, Quat, Vec3};
 use greybox_pack::sections;
 use greybox_pack::{Name, ObjectId, Run, Switch};
 
+/// A node of the hierarchy. Its components are records of other sections that name it.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Object {
+    /// The renderer's assembly relies on these coming first.
     pub flags: ObjectFlags,
+    /// [`ObjectId::NONE`] for a root.
     pub parent: ObjectId,
+    /// [`ObjectId::NONE`] if it has no children.
     pub first_child: ObjectId,
+    /// Links the children of one parent, and is [`ObjectId::NONE`] in the last.
     pub next_sibling: ObjectId,
+    /// What the game sets. The world pose follows from it.
     pub local: Transform,
     /// Out of date while the flags say `MOVED` or `TURNED`.
     pub world: Pose,
 }
 
+/// An object's switches, and which of the things worked out from it are out of date.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct ObjectFlags(u16);
@@ -58,8 +65,11 @@ bitflags! {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Transform {
+    /// In the parent's units, which are metres unless it is scaled.
     pub position: Vec3,
+    /// Applied after the scale.
     pub rotation: Quat,
+    /// Along the object's own axes. A negative component mirrors it.
     pub scale: Vec3,
 }
 
@@ -67,13 +77,16 @@ pub struct Transform {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Pose {
+    /// Of the object's origin, in metres.
     pub position: Vec3,
+    /// Where the object's own axes point.
     pub axes: Axes,
     /// The length of each axis; never negative.
     pub scale: Vec3,
 }
 
 impl Pose {
+    /// The world's own space.
     pub const IDENTITY: Self =
         Self { position: Vec3::ZERO, axes: Axes::IDENTITY, scale: Vec3::ONE };
 
@@ -83,25 +96,31 @@ impl Pose {
     }
 }
 
+/// A `camera` component. It looks along its object's −Z.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Camera {
+    /// Gives it its place and direction.
     pub object: ObjectId,
+    /// The first that is on, and whose object is active, is drawn from.
     pub enabled: Switch,
     /// The distance at which a metre spans one pixel.
     pub focal_length: i32,
+    /// Nothing nearer than this many metres is drawn.
     pub near: Fixed,
 }
 
-/// One for each object.
+/// What scripts know an object by, and whether it is alive. There is one for each object.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Identity {
     /// The object's index, with the count of its spawnings above that. A handle holds a copy.
     pub handle: u32,
+    /// Need not be unique.
     pub name: Name,
+    /// Whether it has been destroyed.
     pub life: Life,
-    /// In `behaviours`.
+    /// Its scripts, in the `behaviours` section.
     pub behaviours: Run,
     /// Where its behaviours keep the fields that they add to it. Zero at first.
     pub fields: u32,
@@ -116,17 +135,19 @@ pub struct Identity {
 const _: () = assert!(size_of::<Identity>() == 32);
 
 impl Identity {
-    /// What a handle has room for.
+    /// The bits that a Lua value has for a handle.
     pub(crate) const HANDLE_BITS: u32 = 28;
     /// Set in the handle of a dead object, so that none that a script holds matches it.
     pub const VOID: u32 = 1 << 31;
 }
 
+/// Where an object is between its spawning and its destruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct Life(u16);
 
 impl Life {
+    /// It exists, whether or not it is enabled.
     pub const ALIVE: Self = Self(0);
     /// It will be dead when the tick ends.
     pub(crate) const DOOMED: Self = Self(1);
@@ -134,11 +155,13 @@ impl Life {
     pub const DEAD: Self = Self(2);
 }
 
-/// They are sorted by name, then by object.
+/// One tag of one object. They are sorted by name, then by object.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C, align(4))]
 pub struct Tag {
+    /// The tag's text.
     pub name: Name,
+    /// It keeps the tag while it is dead.
     pub object: ObjectId,
 }
 
@@ -146,11 +169,14 @@ pub struct Tag {
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Pool {
+    /// What scripts spawn it by.
     pub name: Name,
+    /// The template's root. Each instance's objects follow on from the one before.
     pub template: ObjectId,
     /// The instances after the template.
     pub count: u16,
-    /// The one that spawned last, counting from 1. Taking turns wears handles evenly.
+    /// The one that spawned last, counting from 1. Instances take turns, so that none runs out
+    /// of handles early.
     pub last_spawned: u16,
 }
 

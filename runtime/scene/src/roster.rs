@@ -7,7 +7,9 @@ use greybox_pack::{Name, ObjectId};
 use crate::objects::Objects;
 use crate::records::{Identity, Life, Pool, Tag};
 
+/// Finds objects by name, tag or handle, and spawns and destroys them.
 pub struct Roster<'a> {
+    /// By [`ObjectId`], or empty in a scene that neither finds nor destroys objects.
     pub identities: &'a mut [Identity],
     /// The bits of a handle that hold the object's index.
     index_mask: u32,
@@ -19,6 +21,7 @@ pub struct Roster<'a> {
 
 /// An instance that has just left its pool. It is still disabled.
 pub struct Spawned {
+    /// Its first object, which the others are below.
     pub root: ObjectId,
     template: ObjectId,
     parts: u16,
@@ -33,6 +36,7 @@ impl Spawned {
 }
 
 impl<'a> Roster<'a> {
+    /// Over a pack's sections of the same names.
     pub fn new(identities: &'a mut [Identity], tags: &'a [Tag], pools: &'a mut [Pool]) -> Self {
         let (index_mask, none) = (identities.len().next_power_of_two() as u32 - 1, ObjectId::NONE);
         Self { identities, index_mask, tags, pools, first_doomed: none, last_doomed: none }
@@ -99,6 +103,7 @@ impl<'a> Roster<'a> {
         &rest[..rest.iter().take_while(|tag| tag.name == name).count()]
     }
 
+    /// The index of the pool of this name, for [`Self::spawn`].
     pub fn pool(&self, name: Name) -> Option<usize> {
         self.pools.iter().position(|pool| pool.name == name)
     }
@@ -156,10 +161,12 @@ impl<'a> Roster<'a> {
         }
     }
 
+    /// The head of the list of objects that are to be destroyed when the tick ends.
     pub fn first_doomed(&self) -> Option<ObjectId> {
         self.first_doomed.some()
     }
 
+    /// The one after `id` in that list.
     pub fn next_doomed(&self, id: ObjectId) -> Option<ObjectId> {
         self.identities[id.index()].next_doomed.some()
     }

@@ -7,10 +7,12 @@ use crate::moment::Moment;
 /// The fastest that game time can run, in steps a tick.
 pub const MOST_SCALE: Fixed = Fixed::const_from_int(4);
 
+/// A scene's clocks, and how many steps of the world each tick takes.
 #[derive(Clone, Copy, Debug)]
 pub struct Time {
     /// From 0 to [`MOST_SCALE`].
     pub scale: Fixed,
+    /// Stops game time as a scale of 0 does, but keeps the scale.
     pub paused: bool,
     /// Ticks since the scene began, the running one included.
     pub ticks: u32,

@@ -11,8 +11,11 @@ use greybox_game::catalog::Catalog;
 use greybox_hal::{host, log, memory, quit, timer};
 use greybox_pack::stored::Entry;
 
+/// One entry of the list that [`tests!`] makes.
 pub struct Test {
+    /// Its path, for the log.
     pub name: &'static str,
+    /// Panics to fail.
     pub run: fn(),
 }
 

@@ -3,6 +3,7 @@
 /// The runtime as a relocatable object, which the baker links for each game.
 pub const RUNTIME_ELF: &[u8] = include_bytes!("../runtime.elf");
 
+/// The size of a PlayStation's BIOS, which emulators expect of the image.
 pub const BOOT_ROM_BYTES: usize = 512 * 1024;
 
 /// The whole ROM image. Only the part in use is stored.

@@ -1,4 +1,4 @@
-//! From the boot ROM's linked program to its image. The baker does the like for other programs.
+//! From the boot ROM's linked program to its image. The baker does this for other programs.
 
 use anyhow::{Context, Result, anyhow, ensure};
 use goblin::elf::{Elf, program_header::PT_LOAD};

@@ -25,6 +25,7 @@ pub struct ConsoleBuild {
 }
 
 impl ConsoleBuild {
+    /// The program that plays games, as opposed to the on-console tests.
     pub fn runtime_elf(&self) -> PathBuf {
         self.program("runtime")
     }

@@ -9,7 +9,7 @@ use std::process::Command;
 use anyhow::{Context, Result, bail, ensure};
 use greybox_locate::{CORE_PACKAGE, find_core, package_folder};
 
-/// A program that the tests use as an independent witness.
+/// A program from a Debian package, which the tests or the lints run.
 #[derive(Clone, Copy, Debug)]
 pub struct Program {
     package: &'static str,
@@ -17,11 +17,17 @@ pub struct Program {
     path: &'static str,
 }
 
+/// Reads disc images, as a check on ours.
 pub const CD_INFO: Program = Program { package: "libcdio-utils", path: "usr/bin/cd-info" };
+/// Decodes the console's sound formats, as a check on our encoders.
 pub const FFMPEG: Program = Program { package: "ffmpeg", path: "usr/bin/ffmpeg" };
+/// Lints Lua.
 pub const LUACHECK: Program = Program { package: "lua-check", path: "usr/bin/luacheck" };
+/// An emulator with a window, for the tests that play as a user does.
 pub const MEDNAFEN: Program = Program { package: "mednafen", path: "usr/games/mednafen" };
+/// Presses keys in such a window.
 pub const XDOTOOL: Program = Program { package: "xdotool", path: "usr/bin/xdotool" };
+/// An X server that needs no screen, for such a window.
 pub const XVFB: Program = Program { package: "xvfb", path: "usr/bin/Xvfb" };
 
 /// Fetches whatever the tests need and this machine lacks.

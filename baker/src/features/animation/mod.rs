@@ -167,7 +167,7 @@ impl Animation {
         found.ok_or_else(|| unknown("the animator has no clip or state", name, names))
     }
 
-    /// Puts down to `user` what has been added since the last charge, and gives its size.
+    /// Counts the bytes added since the last call as `user`'s RAM, and returns them.
     fn charge(&mut self, user: &str) -> usize {
         self.ram.add_rest(user, total_bytes(self.sections.bytes()))
     }

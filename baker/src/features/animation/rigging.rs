@@ -170,7 +170,8 @@ fn choose_bones(rig: &Rig, needs: &Needs) -> Result<(Vec<Bone>, Vec<usize>), Dia
         (0..count).for_each(|node| is_bone[node] |= moved[node] && needed[node]);
     }
     needs.carriers.iter().for_each(|&node| is_bone[node] = true);
-    // An uneven scale above a turn would shear it, which a bone's keys cannot say.
+    // A rotation below an uneven scale is sheared, which keys cannot hold. So an ancestor with such
+    // a scale stays a bone of its own.
     for node in (0..count).filter(|&node| is_bone[node]).collect::<Vec<_>>() {
         for above in rig.lineage(node) {
             let scale = rig.nodes[above].rest[Property::Scale as usize].truncate().abs();

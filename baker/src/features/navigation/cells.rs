@@ -182,7 +182,8 @@ impl<'a> Cells<'a> {
                 room[index] = room[index].min(run[index]);
             }
         }
-        // By the room along its column, how many cells across a cell is too near a gap for.
+        // Indexed by a cell's distance from the nearest gap in its column: how many cells across
+        // are then within the agent's radius of that gap.
         let spoils = |room| (0..=reach).filter(|&steps| self.reach_at(steps) > room).count() as u16;
         let spoils: Vec<_> = (0..=reach).map(spoils).collect();
         for side in [0, 2] {

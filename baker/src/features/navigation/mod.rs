@@ -101,7 +101,7 @@ pub(crate) fn bake(
     Navigation { sections, ram, figures }
 }
 
-/// What the surfaces are made from, and the records of the doors among that.
+/// The colliders that the surfaces are made from, and a record for each of them that is a door.
 fn sources<'c>(
     hierarchy: &Hierarchy,
     colliders: &'c [Placed],

@@ -29,7 +29,8 @@ pub(crate) fn written(scene: &Scene, ticks_per_second: f32) -> Settings {
         world_unit_bits: 0,
         outdoor_nodes: Run::default(),
         packet_words: 0,
-        // What the ticks of an ordinary game leave of a frame, less the error of the estimate.
+        // The cycles that an ordinary game's ticks leave of a frame, less a margin for the error of
+        // the renderer's estimate.
         detail_budget: match scene.frame_rate {
             FrameRate::Thirty => 860_000,
             FrameRate::Sixty => 420_000,

@@ -1,4 +1,4 @@
-//! Models dressed in their materials. Renderers that ask for the same get the same.
+//! Models with their materials applied. Renderers that ask for the same share one.
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;

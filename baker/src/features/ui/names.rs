@@ -100,7 +100,8 @@ impl Builder<'_, '_> {
         }
     }
 
-    /// A script's slip gets only a warning, because it may serve other scenes too.
+    /// An unknown name in a script is only a warning, because the script may serve other scenes
+    /// too.
     pub(super) fn add_handles(&mut self) {
         let handles = self.plan.directory.handles().into_iter();
         for (name, element) in handles.filter(|_| self.can_change_canvases) {

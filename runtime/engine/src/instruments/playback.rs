@@ -39,8 +39,8 @@ impl Playback {
     }
 }
 
-/// Quits with a card that tells the outcome where nothing can be read but the screen: green
-/// unless a script has failed, over a colour that stands for the log.
+/// Quits with the outcome on the screen, for when nothing else can be read. The top half is green,
+/// or red if a script has failed. The colour of the bottom half is the log's checksum.
 #[gate(instruments, instruments)]
 pub(crate) fn end(display: &Display) -> ! {
     video::wait_for_vblank();

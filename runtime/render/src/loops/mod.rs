@@ -248,6 +248,7 @@ assemble! {
 pub struct Routine(u32);
 
 impl Routine {
+    /// For a field that the loops jump through.
     #[inline(always)]
     pub fn address(&'static self) -> u32 {
         core::ptr::from_ref(self) as u32
@@ -282,11 +283,15 @@ unsafe extern "C" {
     pub(crate) fn split_piece(piece: Piece, free: Corner, _: &mut Scratch);
     pub(crate) fn settle_corner(corner: Corner, _: u32, _: &mut Scratch);
 
-    /// For [`MeshState::project_loop`] and [`MeshState::shade_loops`].
+    /// A [`MeshState::project_loop`] for a mesh with no offset.
     pub safe static project: Routine;
+    /// A [`MeshState::project_loop`] that adds the mesh's offset to each position.
     pub safe static project_shifted: Routine;
+    /// The [`MeshState::shade_loops`] that light shades from their normals.
     pub safe static LIGHT: Routine;
+    /// The [`MeshState::shade_loops`] that add baked light as well.
     pub safe static LIGHT_WITH_GLOW: Routine;
+    /// The [`MeshState::shade_loops`] that multiply baked colours by a tint.
     pub safe static TINT: Routine;
 
     /// For a material's entries and writers.

@@ -11,6 +11,7 @@ use crate::scratch::{SLOTS, Scratch, Vertices};
 pub mod code {
     /// Left, above, right, below and behind: a piece is unseen if its corners share one.
     pub const OUTSIDE: u32 = 0x1F;
+    /// It is nearer than the near plane.
     pub const BEHIND: u32 = 0x10;
     /// It may be beyond the GPU's reach: its pieces need cutting.
     pub const UNSAFE: u32 = 0x20;
@@ -20,31 +21,37 @@ pub mod code {
 
 /// A corner's position has this many more fractional bits than view space.
 pub const FINE_BITS: i32 = 8;
-/// Byte offsets of the six half arrays.
-pub const SCREEN: u32 = offset_of!(Vertices, screen) as u32;
+/// The byte offset of the corners' places on the screen. Each array here is half of a vertex array.
+pub(crate) const SCREEN: u32 = offset_of!(Vertices, screen) as u32;
 pub(crate) const DEPTH: u32 = offset_of!(Vertices, depth) as u32;
-pub const COLOR: u32 = offset_of!(Vertices, colors) as u32;
-pub const X: u32 = SCREEN + 2 * SLOTS as u32;
-pub const Y: u32 = DEPTH + 2 * SLOTS as u32;
-pub const Z: u32 = COLOR + 2 * SLOTS as u32;
-/// Above the depth.
-pub const UV: u32 = DEPTH + 2;
+/// The byte offset of their colours.
+pub(crate) const COLOR: u32 = offset_of!(Vertices, colors) as u32;
+/// The byte offset of their X in view space.
+pub(crate) const X: u32 = SCREEN + 2 * SLOTS as u32;
+/// The byte offset of their Y in view space.
+pub(crate) const Y: u32 = DEPTH + 2 * SLOTS as u32;
+/// The byte offset of their Z in view space.
+pub(crate) const Z: u32 = COLOR + 2 * SLOTS as u32;
+/// The byte offset of their texture coordinates, which share a word with the depth.
+pub(crate) const UV: u32 = DEPTH + 2;
 pub(crate) const CODE: u32 = COLOR + 3;
 
 /// An index times four, as faces hold them.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 #[repr(transparent)]
-pub struct Corner(pub u32);
+pub(crate) struct Corner(pub u32);
 
 impl Corner {
     /// The four slots from here on are spare.
-    pub const END: Self = Self::nth(SLOTS / 2 - 4);
+    pub(crate) const END: Self = Self::nth(SLOTS / 2 - 4);
 
-    pub const fn nth(index: usize) -> Self {
+    /// The corner in slot `index`.
+    pub(crate) const fn nth(index: usize) -> Self {
         Self(4 * index as u32)
     }
 
-    pub const fn after(self, count: u32) -> Self {
+    /// The corner `count` slots on.
+    pub(crate) const fn after(self, count: u32) -> Self {
         Self(self.0 + 4 * count)
     }
 }

@@ -16,7 +16,7 @@ impl Plan {
         (self.used.setups * size_of::<Setup>()) as u32
     }
 
-    /// Its mesh's sphere has been found in view, and says enough.
+    /// Queues a mesh's only cell with no test, since the mesh's sphere has been found in view.
     #[inline(always)]
     pub(super) fn queue_only_cell(&self, cell: &Cell, free: &mut [Visible]) -> usize {
         let nearest = self.draw.nearest() << self.placement.unit_bits >> gather::UNIT_BITS;

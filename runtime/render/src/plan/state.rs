@@ -15,8 +15,8 @@ use crate::screen::Bounds;
 use crate::{fog, loops};
 
 impl Plan {
-    /// Whether the mesh in hand is a copy of the last, whose state it can share. If not, it is the
-    /// one that the next is held against.
+    /// Whether the mesh in hand is a copy of the last, whose state it can share. If not, the next
+    /// is compared with this one.
     #[inline(never)]
     #[unsafe(link_section = ".text.setup.1")]
     pub(super) fn is_like_last(&mut self, look: &Look) -> bool {

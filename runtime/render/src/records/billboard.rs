@@ -22,6 +22,8 @@ pub struct Appearance {
 }
 
 impl Appearance {
+    /// Set in `color` to blend with what is behind.
     pub const TRANSLUCENT: u32 = 2 << 24;
+    /// The fractional bits of `width`.
     pub const WIDTH_BITS: i32 = 9;
 }

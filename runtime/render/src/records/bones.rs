@@ -2,14 +2,16 @@
 
 use bytemuck::{Pod, Zeroable};
 
-/// In a key or a matrix.
+/// Stands for 1 in an animation key or a matrix.
 pub const ONE: i32 = 1 << 12;
 
 /// A posed bone in the model's space: its three axes and its origin, laid out for the GTE's vectors.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C, align(4))]
 pub struct Joint {
+    /// X and Y of each axis, where [`ONE`] is 1, and then of the origin.
     pub xy: [[i16; 2]; 4],
+    /// Z of the same four vectors.
     pub z: [i16; 4],
 }
 
@@ -37,6 +39,7 @@ impl Joint {
 pub struct BoneMatrices {
     /// To view space, by rows. The tenth is padding, here and below.
     pub rotation: [i16; 10],
+    /// The bone's origin in view space.
     pub translation: [i32; 3],
     /// A row for each light: the direction towards it, in the bone's space.
     pub lights: [i16; 10],

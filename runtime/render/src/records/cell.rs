@@ -8,19 +8,21 @@ use bitflags::bitflags;
 use bytemuck::{Pod, Zeroable};
 use greybox_pack::ObjectId;
 
-/// Lengths are in the mesh's units.
+/// A cell's bounding box, and where the rest of it is. Lengths are in the mesh's units.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Cell {
+    /// Of its box.
     pub center: [i16; 3],
-    /// Half the size of its box along Z, and along X and Y: the order in which the GTE takes them.
+    /// Half the size of its box along Z. It comes first, because the GTE takes them in this order.
     pub half_depth: i16,
+    /// Half the size of its box along X and Y.
     pub half_face: [i16; 2],
     /// The offset of its body, in words of the `geometry` section.
     pub body: u32,
 }
 
-/// Packed into one word, because every load from RAM costs seven cycles.
+/// The start of a cell's body. It is one word, because every load from RAM costs seven cycles.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct CellHead(u32);
@@ -31,10 +33,12 @@ impl CellHead {
         Self((first_shade << 8 | batches) as u32)
     }
 
+    /// Where the cell's shades start among the mesh's.
     pub const fn first_shade(self) -> usize {
         self.0 as usize >> 8
     }
 
+    /// How many follow the cell's groups; at most 255.
     pub const fn batches(self) -> usize {
         self.0 as usize & 0xFF
     }
@@ -49,33 +53,41 @@ pub struct Group(u32);
 impl Group {
     /// Its shades come in threes of one colour, which the GTE lights at once.
     pub const THREES: u32 = 1 << 2;
+    /// No other group follows: the cell's batches do.
     pub const LAST: u32 = 1 << 3;
+    /// It has a bone. [`Self::new`] sets this.
     pub const SKINNED: u32 = 1 << 4;
     /// The shifts of its counts, which are bytes and are times four, and of its bone.
     pub(crate) const POSITIONS_SHIFT: u32 = 8;
     pub(crate) const SHADES_SHIFT: u32 = 16;
     pub(crate) const BONE_SHIFT: u32 = 24;
 
+    /// From how many positions and shades it has. `flags` may have [`Self::THREES`] and
+    /// [`Self::LAST`].
     pub fn new(positions: usize, shades: usize, bone: Option<usize>, flags: u32) -> Self {
         let counts = positions << Self::POSITIONS_SHIFT | shades << Self::SHADES_SHIFT;
         let bone = bone.map_or(0, |bone| (bone as u32) << Self::BONE_SHIFT | Self::SKINNED);
         Self((4 * counts) as u32 | bone | flags)
     }
 
+    /// How many it has. They follow it, three to a [`Triple`].
     #[inline(always)]
     pub const fn positions(self) -> usize {
         (self.0 >> Self::POSITIONS_SHIFT & 0xFF) as usize / 4
     }
 
+    /// How many of the cell's are its own.
     pub const fn shades(self) -> usize {
         (self.0 >> Self::SHADES_SHIFT & 0xFF) as usize / 4
     }
 
+    /// An index into the mesh's skeleton, or `None` in a rigid mesh.
     #[inline(always)]
     pub const fn bone(self) -> Option<usize> {
         if self.has(Self::SKINNED) { Some((self.0 >> Self::BONE_SHIFT) as usize) } else { None }
     }
 
+    /// Whether `flag`, one of the constants above, is set.
     #[inline(always)]
     pub const fn has(self, flag: u32) -> bool {
         self.0 & flag != 0
@@ -86,6 +98,7 @@ impl Group {
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C, align(4))]
 pub struct Triple {
+    /// X and Y of each, in the mesh's units.
     pub xy: [[i16; 2]; 3],
     /// The fourth is padding.
     pub z: [i16; 4],
@@ -97,6 +110,7 @@ pub struct Triple {
 pub struct LitShade {
     /// 4,096 is one.
     pub normal_xy: [i16; 2],
+    /// Red, green and blue.
     pub color: [u8; 3],
     /// 128 is one.
     pub normal_z: i8,
@@ -107,7 +121,9 @@ pub struct LitShade {
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C, align(4))]
 pub struct Batch {
+    /// They also give the size of each face.
     pub flags: BatchFlags,
+    /// How many its faces come to, with a quad as two.
     pub triangles: u8,
     /// The size of all its faces.
     pub bytes: u16,
@@ -121,6 +137,7 @@ pub struct Batch {
     pub owner: ObjectId,
 }
 
+/// What holds for a batch's faces.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct BatchFlags(u8);
@@ -139,6 +156,7 @@ bitflags! {
 }
 
 impl BatchFlags {
+    /// The size of each face of such a batch.
     #[inline(always)]
     pub const fn face_bytes(self) -> usize {
         8 + self.intersection(Self::TEXTURED).bits() as usize
@@ -160,6 +178,7 @@ impl Corners {
     pub const BACKING: u32 = 1 << 30;
     /// A signed shift spreads this bit into the scratchpad's address.
     const SIGN: u32 = 1 << 31;
+    /// The `flat_bits` of a face that has one colour at any size.
     pub const ALWAYS_FLAT: u32 = 31;
 
     /// The face is sent with one colour, which halves the GPU's work, while twice the area of its
@@ -169,16 +188,19 @@ impl Corners {
         Self(fields.fold(Self::SIGN | flags | flat_bits, |word, (it, at)| word | (it as u32) << at))
     }
 
+    /// The index among the cell's positions of corner 0 to 3.
     #[inline(always)]
     pub const fn position(self, corner: usize) -> usize {
         (self.0 >> Self::SHIFTS[corner]) as usize & 0x3F
     }
 
+    /// False for a triangle.
     #[inline(always)]
     pub const fn is_quad(self) -> bool {
         self.position(2) != self.position(3)
     }
 
+    /// As [`Self::new`] was given them.
     pub const fn flat_bits(self) -> u32 {
         self.0 & 0x1F
     }
@@ -188,11 +210,15 @@ impl Corners {
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C, align(4))]
 pub struct Texels {
+    /// U and V of corner 0.
     pub first: [u8; 2],
+    /// Where the palette is in VRAM, as the GPU encodes that.
     pub palette: u16,
+    /// U and V of corner 1.
     pub second: [u8; 2],
     /// The texture page and blend mode.
     pub page: u16,
+    /// U and V of corners 2 and 3.
     pub rest: [[u8; 2]; 2],
 }
 
@@ -202,14 +228,17 @@ pub struct Texels {
 pub struct Shades(pub u32);
 
 impl Shades {
+    /// From each corner's index among the cell's shades.
     pub fn new([a, b, c, d]: [usize; 4], bias: i8) -> Self {
         Self((a | b << 6 | c << 12 | d << 18) as u32 | (bias as u32) << 24)
     }
 
+    /// The index among the cell's shades of corner 0 to 3.
     pub const fn shade(self, corner: usize) -> usize {
         (self.0 >> (6 * corner)) as usize & 0x3F
     }
 
+    /// Added to the depth that the face is sorted by, in 64ths of a metre.
     pub const fn bias(self) -> i32 {
         self.0 as i32 >> 24
     }

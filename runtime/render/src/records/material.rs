@@ -4,10 +4,13 @@ use bitflags::bitflags;
 use bytemuck::{Pod, Zeroable};
 use greybox_pack::Fixed;
 
+/// How faces are blended and fogged, and how their texture moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Pod, Zeroable)]
 #[repr(C)]
 pub struct Material {
+    /// The loops read this part.
     pub state: MaterialState,
+    /// They choose the code that draws its faces.
     pub flags: MaterialFlags,
     /// The blend mode of a translucent face that has no texture page of its own.
     pub page: u16,
@@ -16,22 +19,28 @@ pub struct Material {
     pub silhouette: u32,
     /// The texture window's size in texels; zero for none.
     pub window_size: [u16; 2],
+    /// The top left texel of the window, or of a flip-book's first frame, in its texture page.
     pub window_origin: [u8; 2],
     /// Cells in a row of the flip-book.
     pub columns: u8,
+    /// How many pictures the flip-book has.
     pub frames: u8,
+    /// How fast the flip-book plays.
     pub frames_per_second: Fixed,
     /// Texels a second.
     pub scroll: [Fixed; 2],
 }
 
+/// What sort of faces a material has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct MaterialFlags(u16);
 
 bitflags! {
     impl MaterialFlags: u16 {
+        /// Its faces have texels.
         const TEXTURED = 1;
+        /// Its faces are blended with what is behind them.
         const TRANSLUCENT = 1 << 1;
         /// It adds or takes light, so fog fades it out rather than colouring it.
         const GLOWS = 1 << 2;
@@ -51,8 +60,9 @@ pub struct MaterialState {
     pub writers: [u32; 2],
     /// What fog fades a face's colours to, as the GTE takes it.
     pub far_color: [i32; 3],
-    /// The GPU's commands before and after each face, or zero.
+    /// The GPU's command before each face, or zero.
     pub prefix: u32,
+    /// The GPU's command after each face, or zero.
     pub suffix: u32,
     /// Joins each face's command byte.
     pub translucent: u32,

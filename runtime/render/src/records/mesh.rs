@@ -13,7 +13,9 @@ use crate::records::shadow::FloorSearch;
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C, align(4))]
 pub struct Ball {
+    /// From the mesh's origin.
     pub center: [i16; 3],
+    /// No vertex is farther from the centre.
     pub radius: u16,
 }
 
@@ -39,11 +41,13 @@ pub struct Mesh {
 pub struct Level {
     /// Offset of the first [`Cell`](crate::records::cell::Cell).
     pub cells: u32,
+    /// How many cells lie one after another from there.
     pub cell_count: u16,
     /// About how many of its faces are long enough, and near enough, to be split for a camera at it.
     pub near_faces: u16,
+    /// In all its cells, with a quad as two.
     pub triangles: u32,
-    /// The level serves once a pixel spans this many 65,536ths of the mesh's metre.
+    /// The level is used once a pixel spans this many 65,536ths of the mesh's metre.
     pub pixel_size: u32,
 }
 
@@ -51,17 +55,21 @@ pub struct Level {
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Look {
+    /// An index into `meshes`.
     pub mesh: u16,
+    /// How it is lit, fogged and placed.
     pub flags: LookFlags,
     /// Offset of an [`Rgb`] for every shade: its colour or, if `LIT` and `GLOW`, baked light.
     pub colors: u32,
     /// Multiplies every colour.
     pub tint: Rgb,
+    /// Kept by the renderer: the part of the screen that it was last seen through.
     pub sight: Sight,
     /// Kept by the renderer: as [`Level::pixel_size`], where the mesh was nearest when last seen.
     pub pixel_size: u32,
 }
 
+/// How a mesh is lit, fogged and placed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct LookFlags(u16);
@@ -72,6 +80,7 @@ bitflags! {
         const LIT = 1;
         /// Baked light, in which 128 is one, adds to the ambient light.
         const GLOW = 1 << 1;
+        /// The scene's fog affects it.
         const FOG = 1 << 2;
         /// It turns about the vertical to face the camera.
         const UPRIGHT = 1 << 3;
@@ -88,7 +97,9 @@ bitflags! {
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
 pub struct Sphere {
+    /// In metres, like the radius.
     pub center: Vec3,
+    /// Nothing that it bounds is farther from the centre.
     pub radius: Fixed,
 }
 
@@ -96,8 +107,11 @@ pub struct Sphere {
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Instance {
+    /// What is drawn there.
     pub look: Look,
+    /// Of the mesh's origin, in the world.
     pub position: Vec3,
+    /// The same along every axis.
     pub scale: Fixed,
     /// Where the mesh's axes point; 4,096 is one.
     pub axes: [[i16; 4]; 3],
@@ -113,7 +127,9 @@ pub struct Instance {
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Sky {
+    /// The dome's mesh.
     pub look: Look,
+    /// The colour at eye level.
     pub horizon: Rgb,
     /// Straight down, and straight up.
     pub poles: [Rgb; 2],
@@ -130,6 +146,7 @@ impl Sky {
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Node {
+    /// Around every instance at or below this node.
     pub bounds: Sphere,
     /// How many of the following nodes lie inside this one; none for a leaf.
     pub descendants: u16,
@@ -141,7 +158,9 @@ pub struct Node {
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Renderer {
+    /// What is drawn.
     pub look: Look,
+    /// Gives it its place, and hides it when inactive.
     pub object: ObjectId,
     /// On the last of an object's renderers, which are adjacent.
     pub is_last: Switch,
@@ -149,6 +168,7 @@ pub struct Renderer {
     pub unscale: Vec3,
     /// How far the mesh reaches from the object, before scaling.
     pub radius: Fixed,
+    /// The rooms that it is drawn from.
     pub residence: Residence,
 }
 
@@ -156,12 +176,18 @@ pub struct Renderer {
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct BlobShadow {
+    /// The disc's mesh.
     pub look: Look,
+    /// What casts it.
     pub object: ObjectId,
+    /// The component's own switch.
     pub enabled: Switch,
+    /// Of the disc, in metres.
     pub radius: Fixed,
+    /// The rooms that it is drawn from.
     pub residence: Residence,
     /// Where the disc was last laid.
     pub pose: Pose,
+    /// Kept so that an object that stands still needs no new search.
     pub floor: FloorSearch,
 }

@@ -28,13 +28,18 @@ greybox_scene::components!(BlobShadow, DirectionalLight, PointLight, Portal, Ren
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Upload {
+    /// Its left edge, in VRAM's 16-bit pixels.
     pub x: u16,
+    /// Its top row.
     pub y: u16,
+    /// In VRAM's 16-bit pixels, each of which may hold several texels.
     pub width: u16,
+    /// In rows.
     pub height: u16,
 }
 
 impl Upload {
+    /// How much of the pack its texels take.
     pub fn words(&self) -> usize {
         usize::from(self.width) * usize::from(self.height) / 2
     }

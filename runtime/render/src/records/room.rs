@@ -11,18 +11,24 @@ use greybox_pack::{Fixed, ObjectId, Run};
 pub struct RoomId(pub u16);
 
 impl RoomId {
+    /// Stands for no room, and ends a list of them.
     pub const NONE: Self = Self(u16::MAX);
 
+    /// For the `rooms` and `room_sights` sections.
     pub fn index(self) -> usize {
         self.0.into()
     }
 }
 
+/// A box of the world, whose contents are drawn only when the camera is in it or sees into it.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Room {
+    /// The corner with the least X, Y and Z.
     pub min: Vec3,
+    /// The opposite corner.
     pub max: Vec3,
+    /// Where rooms overlap, a thing that is wholly inside this one is in none of lower priority.
     pub priority: i32,
     /// In `doorways`: the portals that lead out of the room.
     pub doorways: Run,
@@ -34,6 +40,7 @@ pub struct Room {
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct RoomSight {
+    /// The part of the screen through which the room was last seen.
     pub sight: Sight,
     /// Links the rooms that a search has still to look out of.
     pub next_pending: RoomId,
@@ -45,27 +52,36 @@ pub struct RoomSight {
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Doorway {
+    /// An index into `portals`.
     pub portal: u16,
+    /// The room on the far side.
     pub into: RoomId,
 }
 
+/// A rectangular opening between two rooms.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Portal {
+    /// Gives the rectangle its place.
     pub object: ObjectId,
+    /// Scripts change them.
     pub flags: PortalFlags,
+    /// The two that it joins.
     pub rooms: [RoomId; 2],
     /// Half the width and height, in the object's XY plane.
     pub half_size: [Fixed; 2],
 }
 
+/// The switches of a portal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct PortalFlags(u16);
 
 bitflags! {
     impl PortalFlags: u16 {
+        /// The component's own switch.
         const ENABLED = 1;
+        /// Cleared while a door shuts it, so that nothing is seen through it.
         const OPEN = 1 << 1;
     }
 }
@@ -76,6 +92,7 @@ bitflags! {
 pub struct Sight {
     /// Stamping with the frame saves clearing what is out of sight.
     pub frame: u32,
+    /// Holds only for that frame.
     pub window: Window,
 }
 
@@ -83,15 +100,21 @@ pub struct Sight {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C, align(4))]
 pub struct Window {
+    /// Negative left of the centre.
     pub left: i16,
+    /// Negative above the centre.
     pub top: i16,
+    /// The window is empty unless this is more than `left`.
     pub right: i16,
+    /// The window is empty unless this is more than `top`.
     pub bottom: i16,
 }
 
 impl Window {
+    /// Nothing is seen through it.
     pub const EMPTY: Self = Self { left: 0, top: 0, right: 0, bottom: 0 };
 
+    /// Whether it has no area.
     pub fn is_empty(self) -> bool {
         self.left >= self.right || self.top >= self.bottom
     }
@@ -123,8 +146,9 @@ impl Window {
 pub struct Residence {
     /// Padded with [`RoomId::NONE`].
     pub rooms: [RoomId; 4],
-    /// The rooms hold for anything inside this box.
+    /// The least corner of a box. The rooms hold for anything inside it.
     pub min: Vec3,
+    /// The opposite corner.
     pub max: Vec3,
 }
 
@@ -136,6 +160,7 @@ impl Residence {
         max: Vec3::splat(Fixed::MIN),
     };
 
+    /// For a thing that counts as in `room` wherever it goes.
     pub const fn always(room: RoomId) -> Self {
         Self {
             rooms: [room, RoomId::NONE, RoomId::NONE, RoomId::NONE],

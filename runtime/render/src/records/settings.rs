@@ -8,12 +8,17 @@ use greybox_pack::{Fixed, Run, Switch};
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Settings {
+    /// Each frame is cleared to this.
     pub background: Rgb,
+    /// Scripts can change it.
     pub fog: Fog,
+    /// Scripts, timelines and scene changes all drive this one.
     pub fade: Fade,
     /// Nothing beyond this is drawn.
     pub far: Fixed,
+    /// Whether the GPU dithers shading down to the frame buffer's 15 bits.
     pub dither: Switch,
+    /// When off, rooms are drawn whether or not a portal shows them.
     pub portal_culling: Switch,
     /// Static geometry has 2 to the power of this many units to the metre.
     pub world_unit_bits: i32,
@@ -29,12 +34,16 @@ pub struct Settings {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Fog {
+    /// What distant faces fade to.
     pub color: Rgb,
+    /// The depth in metres at which it begins.
     pub start: Fixed,
+    /// The depth in metres at which it hides everything.
     pub end: Fixed,
 }
 
 impl Fog {
+    /// Whether there is any fog.
     pub fn is_on(&self) -> bool {
         self.end > self.start
     }
@@ -44,6 +53,7 @@ impl Fog {
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
 pub struct Fade {
+    /// All that shows when `amount` is 1.
     pub color: Rgb,
     /// From 0 to 1.
     pub amount: Fixed,

@@ -9,12 +9,14 @@ use greybox_scene::floor::Floor;
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct FloorSearch {
+    /// [`Floor::NONE`] if there was nothing below.
     pub found: Floor,
     /// Its rise along X and along Z.
     pub slope: [Fixed; 2],
     /// Where its object was.
     pub position: Vec3,
-    /// That of the colliders at the time, [`Self::NEVER`] or [`Self::GIVEN`].
+    /// The floors' [revision](greybox_scene::floor::Survey::revision) at the time. The two highest
+    /// values mean that there has been no search yet, and that none is needed.
     pub revision: u32,
     /// The normal that the disc's axes were last fitted to.
     pub fitted: Direction,
@@ -25,6 +27,7 @@ impl FloorSearch {
     /// The scene has given the floor's height, so there are no searches.
     pub(crate) const GIVEN: u32 = u32::MAX - 1;
 
+    /// Before any search. With the floor's height `given`, there will be none.
     pub fn new(given: Option<Fixed>) -> Self {
         Self {
             found: given.map_or(Floor::NONE, Floor::level),

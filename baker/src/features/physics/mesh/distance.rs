@@ -33,7 +33,8 @@ impl Envelope {
             if near.peek().is_none() {
                 return Some(middle);
             }
-            // What is near one triangle is convex, so it holds all that it holds the corners of.
+            // The space near one triangle is convex, so a part whose corners are in it is wholly in
+            // it.
             if a.distance(b) > finest
                 && !near.any(|it| corners.iter().all(|&corner| self.reaches(it, corner)))
             {

@@ -19,7 +19,7 @@ pub(crate) const FLUSH: f32 = 0.01;
 pub(crate) const THICKEST_BOX: f32 = 1.5;
 /// Surfaces are compared at points this many tolerances apart.
 pub(crate) const SAMPLE_SPACING: f32 = 4.0;
-/// A part with less than this share of the area of the largest may be a trimming.
+/// A part with less than this share of the largest part's area may be left out as decoration.
 const TRIMMING_SHARE: f32 = 0.25;
 const MOST_ROUNDS: usize = 10;
 

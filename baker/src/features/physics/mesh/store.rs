@@ -28,7 +28,8 @@ const LEAF_FACES: usize = 4;
 const LEAF_WASTE: f32 = 1.35;
 
 pub(crate) fn cache_entries(meshes: &[Shared], movers: usize, shadows: usize) -> usize {
-    // One that is pushed against a crowd of faces must not make them anew in every query.
+    // The cache holds the densest cluster of faces, so that something pushed against it does not
+    // build its pieces again in every query.
     let crowd = meshes.iter().map(|it| crowd(&it.faces)).max().unwrap_or(0);
     match meshes.iter().map(|it| it.faces.len() * it.users.len()).sum::<usize>() {
         0 => 0,
