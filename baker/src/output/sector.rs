@@ -21,7 +21,7 @@ static EDC: Crc<u32, crc::Table<16>> = Crc::<u32, crc::Table<16>>::new(&CRC_32_C
 
 /// The subheader's submode byte.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub(crate) enum Kind {
     Data = 0x08,
     EndOfRecord = 0x09,
     EndOfFile = 0x89,
@@ -33,7 +33,7 @@ pub enum Kind {
 }
 
 #[derive(Clone, Copy)]
-pub struct Subheader {
+pub(crate) struct Subheader {
     pub file: u8,
     pub channel: u8,
     pub kind: Kind,
@@ -42,26 +42,30 @@ pub struct Subheader {
 
 /// A data track being written, sector after sector.
 #[derive(Default)]
-pub struct Track {
+pub(crate) struct Track {
     bytes: Vec<u8>,
     empties: HashMap<[u8; 4], [u8; RAW_BYTES]>,
 }
 
 impl Track {
-    pub fn sectors(&self) -> usize {
+    pub(crate) fn sectors(&self) -> usize {
         self.bytes.len() / RAW_BYTES
     }
 
-    pub fn into_bytes(self) -> Vec<u8> {
+    pub(crate) fn into_bytes(self) -> Vec<u8> {
         self.bytes
     }
 
     /// Appends one sector, filled up with zeros.
-    pub fn push(&mut self, kind: Kind, data: &[u8]) {
+    pub(crate) fn push(&mut self, kind: Kind, data: &[u8]) {
         self.push_with(Subheader { file: 0, channel: 0, kind, coding: 0 }, data);
     }
 
-    pub fn push_with(&mut self, Subheader { file, channel, kind, coding }: Subheader, data: &[u8]) {
+    pub(crate) fn push_with(
+        &mut self,
+        Subheader { file, channel, kind, coding }: Subheader,
+        data: &[u8],
+    ) {
         let form_2 = kind as u8 & Kind::Form2 as u8 != 0;
         let mut sector = [0; RAW_BYTES];
         sector[..SYNC.len()].copy_from_slice(&SYNC);
@@ -85,7 +89,7 @@ impl Track {
     }
 
     /// Appends as many sectors as `file` needs.
-    pub fn push_file(&mut self, file: &[u8]) {
+    pub(crate) fn push_file(&mut self, file: &[u8]) {
         let mut chunks = file.chunks(SECTOR_BYTES).peekable();
         while let Some(chunk) = chunks.next() {
             self.push(if chunks.peek().is_some() { Kind::Data } else { Kind::EndOfFile }, chunk);
