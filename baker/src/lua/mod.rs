@@ -1,6 +1,6 @@
 //! The Lua compiler: scripts in, one program for the console's VM out.
 //!
-//! `lower` turns `full_moon`'s syntax tree into a [`tree`] in which every name is resolved,
+//! `lower` turns `full_moon`'s syntax tree into a `tree` in which every name is resolved,
 //! `generate` turns that into instructions, and `link` lays the program out.
 
 mod appetite;
