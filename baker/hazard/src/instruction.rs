@@ -47,22 +47,48 @@ impl Instruction {
     }
 
     /// Whether this CPU has the instruction. It has no FPU and no TLB.
+    #[inline]
     pub(crate) fn exists(self) -> bool {
-        match self.opcode() {
-            SPECIAL => match self.function() {
-                // Later CPUs use the spare bits of the right shifts to mean a rotation.
-                0x02 => self.rs() == 0,
-                0x06 => self.0 >> 6 & 31 == 0,
-                0x00 | 0x03 | 0x04 | 0x07..=0x09 | 0x0C | 0x0D | 0x10..=0x13 => true,
-                0x18..=0x1B | 0x20..=0x27 | 0x2A | 0x2B => true,
-                _ => false,
-            },
-            BRANCH_ON_SIGN => matches!(self.rt(), 0 | 1 | 16 | 17),
-            COP0 => matches!(self.rs(), 0 | 4) || self.0 == RFE,
-            COP2 => matches!(self.rs(), 0 | 2 | 4 | 6 | 16..),
-            0x02..=0x0F | 0x20..=0x26 | 0x28..=0x2B | 0x2E | LWC2 | SWC2 => true,
+        const fn span(first: u32, last: u32) -> u64 {
+            (u64::MAX >> (63 - last)) & (u64::MAX << first)
+        }
+        // A bit for each that is valid whatever its operands. Nearly all code is made of these.
+        const OPCODES: u64 = span(0x02, 0x0F)
+            | span(0x20, 0x26)
+            | span(0x28, 0x2B)
+            | 1 << 0x2E
+            | 1 << LWC2
+            | 1 << SWC2;
+        const FUNCTIONS: u64 = 1
+            | span(0x03, 0x04)
+            | span(0x07, 0x09)
+            | span(0x0C, 0x0D)
+            | span(0x10, 0x13)
+            | span(0x18, 0x1B)
+            | span(0x20, 0x27)
+            | span(0x2A, 0x2B);
+        let is_special = u64::from(self.opcode() == SPECIAL);
+        if (OPCODES >> self.opcode() | FUNCTIONS >> self.function() & is_special) & 1 != 0 {
+            return true;
+        }
+        match (self.opcode(), self.function()) {
+            // Later CPUs use the spare bits of the right shifts to mean a rotation.
+            (SPECIAL, 0x02) => self.rs() == 0,
+            (SPECIAL, 0x06) => self.0 >> 6 & 31 == 0,
+            (BRANCH_ON_SIGN, _) => matches!(self.rt(), 0 | 1 | 16 | 17),
+            (COP0, _) => matches!(self.rs(), 0 | 4) || self.0 == RFE,
+            (COP2, _) => matches!(self.rs(), 0 | 2 | 4 | 6 | 16..),
             _ => false,
         }
+    }
+
+    pub(crate) fn is_of_gte(self) -> bool {
+        matches!(self.opcode(), COP2 | LWC2)
+    }
+
+    /// Whether this is `jr $ra`.
+    pub(crate) fn is_return(self) -> bool {
+        self.0 == RETURN_ADDRESS << 21 | 0x08
     }
 
     /// The register that this instruction fills one instruction late.
@@ -150,7 +176,12 @@ impl Instruction {
         adds.then_some(self.0 as u16)
     }
 
+    #[inline]
     pub(crate) fn transfer(self, address: u32) -> Option<Transfer> {
+        // One test rules out most instructions: jumps through a register are functions 8 and 9.
+        if (self.opcode().wrapping_sub(1) > 6) & (self.0 & 0xFC00_003E != 0x08) {
+            return None;
+        }
         let slot = address.wrapping_add(4);
         let near = slot.wrapping_add_signed(i32::from(self.0 as i16) * 4);
         let far = slot & 0xF000_0000 | (self.0 & 0x03FF_FFFF) << 2;

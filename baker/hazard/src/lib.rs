@@ -12,6 +12,7 @@ pub use program::{Function, Program};
 use instruction::Instruction;
 use program::Step;
 use std::fmt;
+use std::ops::Range;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum HazardKind {
@@ -62,10 +63,21 @@ impl fmt::Display for Hazard {
 
 /// Every hazard in `program`, in address order.
 pub fn scan(program: &Program) -> Vec<Hazard> {
+    scan_added(program, 0..u32::MAX)
+}
+
+/// Like [`scan`], for a program that passed before the code at `added` joined it. That code may
+/// call the rest, and the rest may reach it only through a jump that has a `nop` in its delay slot.
+pub fn scan_added(program: &Program, added: Range<u32>) -> Vec<Hazard> {
     let targets = program.branch_targets();
-    let mut found = Vec::new();
+    let (mut found, mut before) = (Vec::new(), Instruction(0));
     program.instructions().for_each(|(address, instruction)| {
-        let pending = program.transfer_at(address.wrapping_sub(4));
+        let previous = std::mem::replace(&mut before, instruction);
+        // Only the GTE's delays outlast such a jump, and only a return leads back to a new caller.
+        if !added.contains(&address) && !instruction.is_of_gte() && !previous.is_return() {
+            return;
+        }
+        let pending = previous.transfer(address.wrapping_sub(4));
         let kind = misplaced(instruction, address, pending.is_some())
             .or_else(|| too_close(program, instruction, Step { address, pending }))
             .or_else(|| {
@@ -88,6 +100,7 @@ pub fn scan(program: &Program) -> Vec<Hazard> {
         .collect()
 }
 
+#[inline]
 fn misplaced(instruction: Instruction, address: u32, in_delay_slot: bool) -> Option<HazardKind> {
     let is_command = instruction.is_gte_command();
     if !instruction.exists() || is_command && gte::registers_read(instruction.0).is_none() {
@@ -102,6 +115,7 @@ fn misplaced(instruction: Instruction, address: u32, in_delay_slot: bool) -> Opt
 }
 
 /// Checks the instructions that can run while the effect of `first` is still on its way.
+#[inline]
 fn too_close(program: &Program, first: Instruction, step: Step) -> Option<HazardKind> {
     if let Some(register) = first.delayed_result() {
         search(program, step, 1, HazardKind::LoadDelay, &|next| next.reads(register))

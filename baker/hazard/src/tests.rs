@@ -333,3 +333,15 @@ fn instruction_that_cannot_move_stays_a_hazard() {
     let changes_the_branch = [branch(1), lw(4), use_of(4)];
     assert_eq!(found_in(&mended(&changes_the_branch)), [(LoadDelay, 1)]);
 }
+
+#[test]
+fn added_code_is_scanned_with_the_old_code_whose_delays_reach_it() {
+    let added = |old: &[u32], new: &[u32]| {
+        let start = START + 4 * old.len() as u32;
+        let hazards = scan_added(&program(&[old, new]), start..u32::MAX);
+        hazards.iter().map(|it| it.kind).collect::<Vec<_>>()
+    };
+    assert_eq!(added(&[NOP], &[lw(8), use_of(8)]), [LoadDelay]);
+    assert_eq!(added(&[RETURN, lw(2)], &[jal(0), NOP, use_of(2)]), [LoadDelay]);
+    assert_eq!(added(&[NCCT, j(3), NOP], &[mtc2(6)]), [GteWriteAfterCommand]);
+}

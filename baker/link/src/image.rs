@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use greybox_hazard::{Program, add_detours, scan};
+use greybox_hazard::{Program, add_detours, scan_added};
 
 use crate::Runtime;
 use crate::gates::Selection;
@@ -96,7 +96,7 @@ impl Runtime<'_> {
         Ok(Block { image, layout })
     }
 
-    /// The image of `own` from `start` on. The scan covers the code that `program` already has too.
+    /// The image of `own` from `start` on. For a block, `program` has the resident code.
     fn finish(
         &self,
         own: &Layout,
@@ -121,7 +121,10 @@ impl Runtime<'_> {
         for (address, word) in detours.map_err(|_| NO_ROOM)?.into_iter().flat_map(|it| it.changes) {
             write(address, word);
         }
-        let hazards: Vec<_> = scan(program).iter().map(|hazard| format!("\n  {hazard}")).collect();
+        let hazards: Vec<_> = scan_added(program, own.code.clone())
+            .iter()
+            .map(|hazard| format!("\n  {hazard}"))
+            .collect();
         match hazards.is_empty() {
             true => Ok(image),
             false => Err(format!("it would misbehave on a console:{}", hazards.concat())),

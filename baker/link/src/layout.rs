@@ -39,6 +39,7 @@ pub(crate) enum Place {
     /// Functions that only pass a failure on, which backtraces leave out.
     Crash,
     /// What surrounds Lua's loop comes before it, and so shares lines only with the loop's end.
+    /// The rarest operators are last there, so the code that runs most is last here.
     LuaGlue,
     LuaLoop,
     Code,
@@ -216,7 +217,8 @@ impl Runtime<'_> {
         let mut sorted: Vec<_> = sections.collect();
         sorted.sort_by_key(|&index| {
             let section = &self.object.sections[index];
-            let is_ordered_by_name = (Place::Hot..=Place::Setup).contains(&section.place);
+            let is_ordered_by_name =
+                matches!(section.place, Place::Hot | Place::Gather | Place::Setup | Place::LuaGlue);
             (!self.core.contains(index), section.place, is_ordered_by_name.then_some(section.name))
         });
         sorted

@@ -22,12 +22,17 @@ pub struct Code {
 impl Code {
     /// For scenes with these `uses`, whose blocks are loaded after a catalog of this length.
     pub fn link(runtime: &Runtime, uses: &[Uses], catalog_bytes: usize) -> Result<Self, Unusable> {
-        let Linked { resident, blocks } = runtime.link_scenes(uses, catalog_bytes)?;
+        let for_disc = || {
+            let linked = runtime.link_scenes(uses, catalog_bytes)?;
+            let compress = |block: &Block| stored::compress(&block.image, stored::CODE_EFFORT);
+            let compressed = linked.blocks.par_iter().map(compress).collect();
+            Ok((linked, compressed))
+        };
+        // If the scenes are all alike, the disc's program serves for both.
         let all = uses.iter().fold(Uses::default(), |all, scene| all.and(scene));
-        let (compressed_blocks, shared) = rayon::join(
-            || blocks.par_iter().map(|block| stored::compress(&block.image)).collect(),
-            || (!blocks.is_empty()).then(|| runtime.link(&all)).transpose(),
-        );
+        let for_exe = || uses.iter().any(|it| *it != all).then(|| runtime.link(&all)).transpose();
+        let (disc, shared) = rayon::join(for_disc, for_exe);
+        let (Linked { resident, blocks }, compressed_blocks) = disc?;
         Ok(Self {
             on_disc: Program::new(&resident),
             stand_alone: Program::new(shared?.as_ref().unwrap_or(&resident)),

@@ -131,7 +131,12 @@ pub fn assemble(
     let catalog_bytes = catalog::bytes(scenes.len(), settings.music.len(), options);
     let (code, packs) = rayon::join(
         || Code::link(runtime, &uses, catalog_bytes),
-        || scenes.par_iter().map(|scene| stored::compress(&scene.pack)).collect::<Vec<_>>(),
+        || {
+            scenes
+                .par_iter()
+                .map(|scene| stored::compress(&scene.pack, stored::PACK_EFFORT))
+                .collect::<Vec<_>>()
+        },
     );
     let Code { on_disc, blocks, compressed_blocks, stand_alone, elf } =
         diagnostics.take(code.map_err(Diagnostic::from))?;

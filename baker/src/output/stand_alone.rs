@@ -41,7 +41,7 @@ pub fn build(
         let room = room.saturating_sub(SLACK_BYTES * scenes.len());
         for (scene, stored) in scenes.iter_mut().zip(&mut stored) {
             if let Some(kib) = shrink_packet_buffers(scene, room) {
-                *stored = store(&stored::compress(&scene.pack));
+                *stored = store(&stored::compress(&scene.pack, stored::PACK_EFFORT));
                 let message = format!("two packet buffers of {kib} KiB in the stand-alone EXE");
                 choices.push(Choice { scene: scene.name.clone(), message });
             }

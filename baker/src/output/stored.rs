@@ -7,7 +7,9 @@ use lz4::block::CompressionMode;
 /// No pack is larger than the console's RAM.
 const MOST_BYTES: usize = 2 << 20;
 
-const EFFORT: CompressionMode = CompressionMode::HIGHCOMPRESSION(6);
+/// LZ4's levels. Machine code has so many short matches that a long search is slow and gains little.
+pub(super) const PACK_EFFORT: i32 = 6;
+pub(super) const CODE_EFFORT: i32 = 2;
 
 /// The stored form of a scene's `code` and `pack`, each as [`compress`] gave it.
 pub(super) fn store(code: &Compressed, pack: &Compressed) -> Vec<u8> {
@@ -22,11 +24,12 @@ pub(super) struct Compressed {
     chunks: Vec<u8>,
 }
 
-pub(super) fn compress(whole: &[u8]) -> Compressed {
+pub(super) fn compress(whole: &[u8], effort: i32) -> Compressed {
     let mut stored = Vec::new();
     for chunk in whole.chunks(4 * CHUNK_WORDS) {
         let block =
-            lz4::block::compress(chunk, Some(EFFORT), false).unwrap_or_else(|_| chunk.into());
+            lz4::block::compress(chunk, Some(CompressionMode::HIGHCOMPRESSION(effort)), false)
+                .unwrap_or_else(|_| chunk.into());
         let bytes = if block.len() < chunk.len() { &block } else { chunk };
         stored.extend((bytes.len() as u32).to_le_bytes());
         stored.extend(bytes);

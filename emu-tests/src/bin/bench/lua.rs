@@ -108,8 +108,9 @@ fn loops(table: &mut Table) {
 fn vm_bytes() -> u64 {
     let file = std::fs::read(console_build().runtime_elf()).unwrap();
     let elf = goblin::elf::Elf::parse(&file).unwrap();
+    // A mangled name has its length before it, which tells `greybox_scripting` apart.
     let is_of_the_vm = |name: &str| {
-        ["greybox_script", "bytecode", "lua_interpret"].iter().any(|it| name.contains(it))
+        ["14greybox_script", "bytecode", "lua_interpret"].iter().any(|it| name.contains(it))
     };
     let symbols = elf
         .syms

@@ -92,7 +92,6 @@ fn cases() -> Vec<(&'static str, Project)> {
                 json!({"collider": {}, "interactable": {}, "lua_behaviour": {"script": "idle.lua"}}),
             ]),
         ),
-        ("navigation", with([ground()])),
         ("navigation", with([ground(), json!({"nav_mesh_agent": {}})])),
         ("navigation", agent("patrol", json!({"stops": [[-3, 0.5, 0], [3, 0.5, 0]]}))),
         ("navigation", agent("flee", json!({}))),

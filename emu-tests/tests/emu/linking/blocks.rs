@@ -66,33 +66,28 @@ fn each_scene_brings_its_own_code_from_the_disc_and_the_exe_has_all_of_it() {
 }
 
 #[test]
-fn a_scene_that_fills_its_ram_runs_after_one_with_much_code() {
-    let project = |heap: usize| {
-        let lua = format!(
-            "local kept = {{}}
-            function Update()
-                if #kept < {heap} // 10 then kept[#kept + 1] = ('x'):rep(9000) else print('full') end
-            end"
-        );
+fn a_scene_may_fill_the_ram_that_the_scene_before_had_its_code_in() {
+    let lua = "local kept = {}
+        function Update()
+            if #kept < 50 then kept[#kept + 1] = ('x'):rep(9000) else print('full') end
+        end";
+    let plain = json!({"packet_buffer_kib": 512, "objects": [running("fill", json!({}))]});
+    let project = || {
         crate::robustness::everything("function Start() Scene.Load('plain') end")
-            .scene(
-                "plain",
-                json!({"packet_buffer_kib": 8, "objects": [running("fill", json!({}))]}),
-            )
+            .scene("plain", plain.clone())
             .file("fill.lua", lua)
-            .setting("lua", json!({"heap_kib": heap}))
+            .setting("lua", json!({"heap_kib": 500}))
     };
-    let limits = |game: &Baked| {
-        let ram = game.game.budgets.iter().filter(|it| it.name.starts_with("RAM of scene"));
-        Vec::from_iter(ram.map(|budget| budget.limit))
+    let ram = |game: &Baked, scene: &str| {
+        let name = format!("RAM of scene \"{scene}\"");
+        game.game.budgets.iter().find(|it| it.name == name).unwrap().clone()
     };
-    let game = project(700).bake();
-    let alone = Project::with_scene(json!({"objects": [running("fill", json!({}))]}));
-    let alone = alone.file("fill.lua", "print(('x'):rep(2))").bake();
-    // The music and a longer list of scenes are all that it pays for.
-    assert!(limits(&alone)[0] - limits(&game)[1] < 16 * 1024, "{:?}", limits(&game));
-    assert!(limits(&game)[1] > limits(&game)[0] + 150 * 1024, "{:?}", limits(&game));
+    let game = project().bake();
+    assert!(ram(&game, "plain").used > ram(&game, "main").limit + 100 * 1024);
     game.boot_disc().until_logged("full");
+
+    let after_an_empty_scene = project().file("main.scene.json", "{}").bake();
+    assert_eq!(ram(&game, "plain").limit, ram(&after_an_empty_scene, "plain").limit);
 }
 
 #[test]

@@ -49,7 +49,7 @@ fn time_subscribers<'a>(game: &mut impl ScriptHost<'a>, vm: &mut Vm, subscribers
 }
 
 #[inline(never)]
-#[cfg_attr(target_os = "psx", expect(unsafe_code), unsafe(link_section = ".text.lua_glue"))]
+#[cfg_attr(target_os = "psx", expect(unsafe_code), unsafe(link_section = ".text.lua_glue.0"))]
 fn call_subscribers<'a>(game: &mut impl ScriptHost<'a>, vm: &mut Vm, subscribers: Run, dt: Value) {
     let all = game.scripts().subscribers;
     for subscriber in &all[subscribers.range()] {

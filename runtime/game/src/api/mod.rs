@@ -116,7 +116,7 @@ impl Host for Game<'_> {
         fields::set(self, vm, object, key, value)
     }
 
-    #[cfg_attr(target_os = "psx", unsafe(link_section = ".text.lua_glue"))]
+    #[cfg_attr(target_os = "psx", unsafe(link_section = ".text.lua_glue.1"))]
     fn direct_field(&mut self, object: Handle, to_write: bool) -> Option<&mut [i32; 3]> {
         let id = self.scene.roster.holder(object.number())?;
         self.scene.objects.lend_position(id, to_write).map(bytemuck::cast_mut)

@@ -69,7 +69,7 @@ pub(crate) fn assembly_loop() -> Range<u32> {
     lua_interpret as *const () as u32..&raw const lua_interpret_end as u32
 }
 
-#[unsafe(link_section = ".text.lua_glue")]
+#[unsafe(link_section = ".text.lua_glue.2")]
 extern "C" fn ask_for_direct_field<'a>(
     host: &'a mut &mut dyn Host,
     object: u32,
