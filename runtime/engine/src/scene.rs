@@ -34,7 +34,9 @@ impl<'a> Scene<'a> {
     ) -> Self {
         let index = session.scene();
         let mut screen = Screen::new(display, &storage.catalog().loading, !session.has_begun());
-        let (arena, pack_words) = storage.load(index, arena, &mut |progress| screen.show(progress));
+        // SAFETY: this is the arena, and it stays borrowed by the scene, which alone calls gates.
+        let (arena, pack_words) =
+            unsafe { storage.load(index, arena, &mut |progress| screen.show(progress)) };
         let Some(header) = Header::read(bytemuck::cast_slice(&arena[..pack_words])) else {
             unusable(index)
         };

@@ -71,7 +71,11 @@ impl Storage {
     /// Puts the code and then the pack of scene number `scene` at the start of `memory`, which is
     /// the arena. Returns the memory from the pack on, and the pack's length in words.
     /// Waits for as long as the lid is open, and otherwise stops the game if it cannot.
-    pub fn load<'a>(
+    ///
+    /// # Safety
+    /// `memory` must be what [`Self::open`] has returned, less what the instruments take, since the
+    /// code is linked for that address. No gate may be called once the borrow has ended.
+    pub unsafe fn load<'a>(
         &self,
         scene: usize,
         memory: &'a mut [u32],
@@ -94,7 +98,7 @@ impl Storage {
         let (code, rest) = memory.split_at_mut(entry.code_bytes as usize / 4);
         if !code.is_empty() {
             // SAFETY: the baker linked it for the start of the arena, and its checksum is right.
-            // It stays borrowed along with the scene, whose gates alone lead into it.
+            // The caller vouches for the rest.
             unsafe { block::install(code) };
         }
         (rest, entry.bytes as usize / 4)

@@ -62,7 +62,7 @@ pub enum Error {
     Crash {
         /// The words of the program's report.
         message: String,
-        /// The innermost call first, by name if [`crate::Options::elf`] is the program.
+        /// The innermost call first, by name if the program is one that the harness knows.
         backtrace: Vec<String>,
     },
 

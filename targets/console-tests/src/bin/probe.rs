@@ -23,7 +23,8 @@ fn main() -> ! {
     let catalog = storage.catalog();
     let mut color = 0;
     for scene in 0..catalog.scene_count as usize {
-        let (loaded, words) = storage.load(scene, memory, &mut |_| ());
+        // SAFETY: this is the arena, and the probe has no gates.
+        let (loaded, words) = unsafe { storage.load(scene, memory, &mut |_| ()) };
         let pack = &loaded[..words];
         let sum = pack.iter().fold(0_u32, |sum, &word| sum.wrapping_add(word));
         log!("pack {scene}: {} words, sum {sum}", pack.len());
