@@ -29,19 +29,20 @@ fn mix(mut from: [i32; 4], to: [i32; 4], share: Fixed) -> [i32; 4] {
     from
 }
 
-pub fn vector(keys: &[Key], time: Moment) -> Option<Vec3> {
+pub(crate) fn vector(keys: &[Key], time: Moment) -> Option<Vec3> {
     value(keys, time).map(|[x, y, z, _]| Vec3::from_bits([x, y, z]))
 }
 
 /// The parts of a transform that some curves have keys for.
 #[derive(Clone, Copy, Debug)]
 pub struct Posture {
-    pub position: Option<Vec3>,
-    pub rotation: Option<Quat>,
-    pub scale: Option<Vec3>,
+    pub(crate) position: Option<Vec3>,
+    pub(crate) rotation: Option<Quat>,
+    pub(crate) scale: Option<Vec3>,
 }
 
 impl Posture {
+    /// Samples `curves`, whose runs index `keys`.
     #[inline(never)]
     pub fn at(keys: &[Key], curves: &Curves, time: Moment) -> Self {
         let keyed = |run: greybox_pack::Run| keys.get(run.range()).filter(|_| run.count > 0);

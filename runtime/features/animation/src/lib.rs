@@ -11,7 +11,7 @@ pub mod curve;
 pub mod lua;
 mod player_animator;
 pub mod records;
-pub mod skeleton;
+mod skeleton;
 mod skinning;
 mod step;
 
@@ -36,31 +36,36 @@ use crate::records::{
 
 greybox_scene::components!(Animator, BoneAttachment, PlayerAnimator);
 
+/// A scene's animators, with the clips and skeletons that they share.
 pub struct Animation<'a> {
+    /// Sorted by object.
     pub animators: &'a mut [Animator],
-    pub anchors: &'a mut [Anchor],
+    pub(crate) anchors: &'a mut [Anchor],
+    /// Those that choose an animator's clip from movement.
     pub player_animators: &'a mut [PlayerAnimator],
+    /// The objects that ride on bones.
     pub attachments: &'a mut [BoneAttachment],
-    pub clips: &'a [Clip],
-    pub events: &'a [ClipEvent],
+    pub(crate) clips: &'a [Clip],
+    pub(crate) events: &'a [ClipEvent],
+    /// Of every curve, those of timelines included.
     pub keys: &'a [Key],
-    pub skeletons: &'a [Skeleton],
-    pub motion: &'a [u32],
+    pub(crate) skeletons: &'a [Skeleton],
+    pub(crate) motion: &'a [u32],
     /// The time that one step covers.
-    pub step: Moment,
+    pub(crate) step: Moment,
 }
 
 /// What one step of an animator has brought about.
-pub struct Progress {
+pub(crate) struct Progress {
     /// An index into the clips.
-    pub clip: usize,
+    pub(crate) clip: usize,
     /// The moments that it has passed. Those of a loop can lie beyond either end.
     passed: Range<i32>,
     /// If it has wrapped, what brings a moment into the new loop; otherwise zero.
     lap: i32,
-    pub has_ended: bool,
+    pub(crate) has_ended: bool,
     /// In the object's own space.
-    pub root_motion: Vec3,
+    pub(crate) root_motion: Vec3,
 }
 
 impl Progress {
@@ -88,7 +93,7 @@ impl<'a> Animation<'a> {
 
     /// The index of the object's animator of one kind.
     #[inline(never)]
-    pub fn find(&self, object: ObjectId, skeletal: bool) -> Option<usize> {
+    pub(crate) fn find(&self, object: ObjectId, skeletal: bool) -> Option<usize> {
         component::range_of(self.animators, object)
             .find(|&index| self.animators[index].flags.contains(Flags::SKELETAL) == skeletal)
     }
@@ -192,7 +197,7 @@ impl<'a> Animation<'a> {
 
     /// Advances a playing animator by a step. `None` if nothing came of it that concerns others.
     #[inline(never)]
-    pub fn advance(&mut self, index: usize, objects: &mut Objects) -> Option<Progress> {
+    pub(crate) fn advance(&mut self, index: usize, objects: &mut Objects) -> Option<Progress> {
         let (clips, animator) = (self.clips, &mut self.animators[index]);
         let stride = self.step.times(animator.speed);
         let (was, flags) = (animator.blend.now, animator.flags);

@@ -10,16 +10,16 @@ use crate::records::{Blend, Clip, Cursor};
 
 /// A bone's axes and origin in the space of another.
 #[derive(Clone, Copy)]
-pub struct Frame {
-    pub axes: [[i32; 3]; 3],
-    pub origin: [i32; 3],
-    pub is_scaled: bool,
+pub(crate) struct Frame {
+    pub(crate) axes: [[i32; 3]; 3],
+    pub(crate) origin: [i32; 3],
+    pub(crate) is_scaled: bool,
 }
 
 impl Frame {
     /// The same frame in the space that `parent` is in. It is scaled only if this one is.
     #[inline(always)]
-    pub fn within(&self, parent: &Joint, multiplier: &mut Multiplier) -> Self {
+    pub(crate) fn within(&self, parent: &Joint, multiplier: &mut Multiplier) -> Self {
         multiplier.load(parent);
         let [x, y, z] = self.axes;
         Self {
@@ -30,7 +30,7 @@ impl Frame {
     }
 
     #[inline(always)]
-    pub fn joint(&self) -> Joint {
+    pub(crate) fn joint(&self) -> Joint {
         let [x, y, z] = self.axes;
         Joint::new([x, y, z, self.origin])
     }
@@ -44,7 +44,7 @@ struct Reading<'a> {
 }
 
 /// A skeleton in the pose of a blend.
-pub struct Poser<'a> {
+pub(crate) struct Poser<'a> {
     motion: &'a [u32],
     now: Reading<'a>,
     before: Reading<'a>,
@@ -72,7 +72,7 @@ impl<'a> Animation<'a> {
 impl Poser<'_> {
     /// Fills a joint for every bone, in the model's space, and says whether any is scaled.
     #[inline(never)]
-    pub fn pose(&self, joints: &mut [Joint], multiplier: &mut Multiplier) -> bool {
+    pub(crate) fn pose(&self, joints: &mut [Joint], multiplier: &mut Multiplier) -> bool {
         let mut is_scaled = false;
         for (index, bone) in self.now.bones.iter().enumerate() {
             let mut frame = self.frame(index);
@@ -87,7 +87,7 @@ impl Poser<'_> {
 
     /// One bone in the model's space, without posing the rest.
     #[inline(never)]
-    pub fn bone(&self, mut bone: usize, multiplier: &mut Multiplier) -> Frame {
+    pub(crate) fn bone(&self, mut bone: usize, multiplier: &mut Multiplier) -> Frame {
         let mut frame = self.frame(bone);
         while self.now.bones[bone].parent != Bone::NO_PARENT {
             bone = self.now.bones[bone].parent as usize;

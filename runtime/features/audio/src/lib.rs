@@ -27,21 +27,27 @@ use crate::records::sound::{AudioSource, NamedSound, Sound};
 /// What an options screen sets. Each is from 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Volumes {
+    /// Multiplies the other two.
     pub master: Fixed,
+    /// Of the track that streams from the disc.
     pub music: Fixed,
-    pub effects: Fixed,
+    pub(crate) effects: Fixed,
 }
 
 impl Volumes {
+    /// What a game starts with.
     pub const FULL: Self = Self { master: Fixed::ONE, music: Fixed::ONE, effects: Fixed::ONE };
 }
 
+/// A scene's sounds, and the state of all that is playing.
 pub struct Audio<'a> {
-    pub sounds: &'a [NamedSound],
-    pub sources: &'a mut [AudioSource],
+    pub(crate) sounds: &'a [NamedSound],
+    pub(crate) sources: &'a mut [AudioSource],
+    /// What each of the SPU's voices is playing.
     pub voices: Voices,
     /// Passed on from scene to scene, as the volumes are.
     pub music: Music,
+    /// As scripts have set them.
     pub volumes: Volumes,
     /// The preset that the SPU should have.
     pub reverb: Reverb,
@@ -85,6 +91,7 @@ impl<'a> Audio<'a> {
         fits
     }
 
+    /// `None` unless the scene has a sound of this name.
     pub fn sound(&self, name: NameHash) -> Option<Sound> {
         self.sounds.iter().find(|it| it.name == name).map(|it| it.sound)
     }

@@ -12,11 +12,15 @@ const SEEK_SECONDS: Fixed = Fixed::lit("0.5");
 pub struct Take {
     /// Tells it from an earlier playing of the same track.
     pub number: u16,
+    /// An index into the game's tracks.
     pub track: u16,
+    /// Whether the track starts again at its end.
     pub loops: bool,
+    /// Whether a script is holding it where it is.
     pub paused: bool,
 }
 
+/// The track that should be playing, and its fade.
 #[derive(Clone, Copy, Default)]
 pub struct Music {
     tracks: &'static [Track],
@@ -31,11 +35,12 @@ pub struct Music {
 }
 
 impl Music {
+    /// Starts silent. `tracks` are all the game's.
     pub fn new(tracks: &'static [Track], ticks_per_second: u32) -> Self {
         Self { tracks, ticks_per_second, ..Self::default() }
     }
 
-    pub fn find(&self, name: NameHash) -> Option<u16> {
+    pub(crate) fn find(&self, name: NameHash) -> Option<u16> {
         self.tracks.iter().position(|track| track.name == name).map(|index| index as u16)
     }
 
@@ -54,6 +59,7 @@ impl Music {
             .map_or(Fixed::ZERO, |take| self.level * self.tracks[usize::from(take.track)].volume)
     }
 
+    /// Starts or stops a track, as a scene, a timeline or a script asks.
     #[inline(never)]
     pub fn obey(&mut self, cue: MusicCue) {
         match cue.action {
@@ -98,7 +104,7 @@ impl Music {
     }
 
     #[inline]
-    pub fn tick(&mut self) {
+    pub(crate) fn tick(&mut self) {
         let Some(Take { loops, paused: false, .. }) = self.take else { return };
         if !loops {
             self.ticks_left = self.ticks_left.saturating_sub(1);

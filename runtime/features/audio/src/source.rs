@@ -21,6 +21,7 @@ impl Audio<'_> {
         start(&mut self.sources[index], &mut self.voices);
     }
 
+    /// `index` is from [`Self::source_of`].
     pub fn stop_source(&mut self, index: usize) {
         let source = &mut self.sources[index];
         source.flags.remove(SourceFlags::LOOPING);

@@ -27,12 +27,15 @@ pub trait Speaker {
     fn switch(&mut self, start: u32, stop: u32);
 }
 
+/// Where a sound is heard from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Place {
     /// Equally loud wherever the camera is.
     #[default]
     Nowhere,
+    /// A fixed point of the world.
     At(Vec3),
+    /// An object, which the sound follows.
     On(ObjectId),
 }
 
@@ -46,6 +49,7 @@ struct Voice {
     left: u32,
 }
 
+/// Allocates the SPU's voices to sounds, and reckons when each ends.
 pub struct Voices {
     voices: [Voice; VOICES],
     busy: u32,
@@ -62,7 +66,7 @@ pub struct Voices {
 }
 
 impl Voices {
-    pub fn new(ticks_per_second: u32) -> Self {
+    pub(crate) fn new(ticks_per_second: u32) -> Self {
         Self {
             voices: [Voice::default(); VOICES],
             busy: 0,
@@ -131,12 +135,13 @@ impl Voices {
         self.find(id).is_some()
     }
 
-    pub fn stop(&mut self, id: SoundId) {
+    pub(crate) fn stop(&mut self, id: SoundId) {
         if let Some(index) = self.find(id) {
             self.silence(1 << index);
         }
     }
 
+    /// Ends every sound that is playing these samples.
     pub fn stop_clip(&mut self, clip: Clip) {
         let playing = (0..).zip(&self.voices).filter(|(_, voice)| voice.sound.clip == clip);
         self.silence(self.busy & playing.fold(0, |voices, (index, _)| voices | 1 << index));

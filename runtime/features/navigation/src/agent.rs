@@ -25,12 +25,12 @@ pub(crate) fn is_dropping(agent: &Agent) -> bool {
 }
 
 /// It has somewhere to go.
-pub fn is_busy(agent: &Agent) -> bool {
+pub(crate) fn is_busy(agent: &Agent) -> bool {
     agent.next < agent.end || agent.flags.contains(Flags::ASKING)
 }
 
 /// It keeps to its old path until the new one is found.
-pub fn send(agent: &mut Agent, destination: Vec3) {
+pub(crate) fn send(agent: &mut Agent, destination: Vec3) {
     (agent.destination, agent.status) = (destination, PathStatus::PENDING);
     agent.flags.insert(Flags::ASKING);
 }
@@ -74,7 +74,7 @@ pub(crate) fn follow_object(agent: &mut Agent, mesh: &Mesh, objects: &mut Object
 
 /// Moves `agent.place`. Says whether it has come to the end of its path.
 #[inline(always)]
-pub fn walk(agent: &mut Agent, mesh: &Mesh) -> bool {
+pub(crate) fn walk(agent: &mut Agent, mesh: &Mesh) -> bool {
     let ([x, z], push) = (agent.place.at, agent.push);
     let is_moving = agent.next != agent.end;
     let (mut stride, mut left) = (Fixed::ZERO, agent.left);
@@ -113,7 +113,7 @@ fn is_on_last_leg(agent: &Agent) -> bool {
 /// Works out the way to the next waypoint afresh, since walls and the crowd turn it aside. Says
 /// whether it has come to the end of its path.
 #[inline(never)]
-pub fn aim(agent: &mut Agent, surface: &Surface, steps: u32) -> bool {
+pub(crate) fn aim(agent: &mut Agent, surface: &Surface, steps: u32) -> bool {
     let ([x, z], [to_x, to_z]) = (agent.place.at, place_of(agent.path[usize::from(agent.next)]).at);
     let way = Vec3::new(to_x - x, Fixed::ZERO, to_z - z);
     let (Direction([across, _, along]), length) =
@@ -205,7 +205,7 @@ pub(crate) fn move_object(
 }
 
 #[inline(never)]
-pub fn face(agent: &mut Agent, objects: &mut Objects) {
+pub(crate) fn face(agent: &mut Agent, objects: &mut Objects) {
     agent.yaw =
         agent.yaw + Angle((agent.wanted_yaw - agent.yaw).0.clamp(-agent.turn.0, agent.turn.0));
     objects.set_rotation(agent.object, Quat::about(Direction::Y, agent.yaw));

@@ -16,7 +16,7 @@ use crate::{Navigation, agent};
 /// It thinks in one step of this many.
 pub(crate) const INTERVAL: u32 = 4;
 
-/// What scripts should hear of.
+/// What one turn of an AI behaviour has to tell scripts.
 #[derive(Default)]
 pub struct News {
     pub(crate) activity: Option<Activity>,

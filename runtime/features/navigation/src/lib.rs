@@ -3,12 +3,12 @@
 #![no_std]
 #![forbid(unsafe_code)]
 
-pub mod agent;
-pub mod ai_behaviour;
+mod agent;
+mod ai_behaviour;
 mod events;
 mod funnel;
 pub mod lua;
-pub mod mesh;
+mod mesh;
 pub mod records;
 mod search;
 
@@ -21,7 +21,7 @@ use greybox_scene::objects::Objects;
 
 pub use self::events::{Cursor, Event};
 use self::mesh::{Mesh, metres};
-pub use self::search::SNAP;
+use self::search::SNAP;
 use self::search::Search;
 use crate::records::NavigationSections;
 use crate::records::ai_behaviour::AiBehaviour;
@@ -32,10 +32,12 @@ greybox_scene::components!(Agent, AiBehaviour, Door);
 /// An agent looks at the crowd, and at its bearing, in one step of this many.
 const GLANCES: usize = 4;
 
+/// A scene's surfaces and agents, and the one path search that they share.
 pub struct Navigation<'a> {
-    pub mesh: Mesh<'a>,
+    pub(crate) mesh: Mesh<'a>,
+    /// Sorted by object.
     pub agents: &'a mut [Agent],
-    pub ai_behaviours: &'a mut [AiBehaviour],
+    pub(crate) ai_behaviours: &'a mut [AiBehaviour],
     stops: &'a [Vec3],
     search: Search<'a>,
     /// The agent that the search is for, or was last for.
@@ -45,7 +47,7 @@ pub struct Navigation<'a> {
     search_cycles: i32,
     /// Zero, or what the last step's searching took beyond its share.
     debt: i32,
-    pub steps: u32,
+    pub(crate) steps: u32,
 }
 
 #[inline(always)]
@@ -57,6 +59,7 @@ pub(crate) fn place_of(waypoint: Waypoint) -> Place {
 }
 
 impl<'a> Navigation<'a> {
+    /// From a loaded pack.
     pub fn new(sections: NavigationSections<InPlace<'a>>) -> Self {
         Self {
             mesh: Mesh {
@@ -234,7 +237,7 @@ impl<'a> Navigation<'a> {
 
     /// Moves the agents from `first` on, and stops with the index of one that has arrived.
     #[inline(never)]
-    pub fn walk(
+    pub(crate) fn walk(
         &mut self,
         first: usize,
         physics: &mut Physics,
@@ -277,6 +280,7 @@ impl<'a> Navigation<'a> {
         ahead.iter().map(|&waypoint| self.mesh.to_world(surface, place_of(waypoint)))
     }
 
+    /// Gives an object that is being spawned the state of its template.
     pub fn reset(&mut self, object: ObjectId, template: ObjectId) {
         component::reset(self.agents, object, template);
         component::reset(self.ai_behaviours, object, template);

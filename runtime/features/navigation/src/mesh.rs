@@ -7,14 +7,14 @@ use greybox_pack::{Fixed, Run};
 use crate::records::{COARSE_BITS, Door, Link, Place, Region, Surface};
 
 /// In 64ths of a metre.
-pub type Point = [i32; 2];
+pub(crate) type Point = [i32; 2];
 
-pub struct Mesh<'a> {
-    pub surfaces: &'a [Surface],
-    pub regions: &'a [Region],
-    pub links: &'a [Link],
-    pub buckets: &'a [Run],
-    pub members: &'a [u32],
+pub(crate) struct Mesh<'a> {
+    pub(crate) surfaces: &'a [Surface],
+    pub(crate) regions: &'a [Region],
+    pub(crate) links: &'a [Link],
+    pub(crate) buckets: &'a [Run],
+    pub(crate) members: &'a [u32],
     pub(crate) doors: &'a mut [Door],
 }
 
@@ -24,13 +24,13 @@ pub(crate) fn coarse([x, z]: [Fixed; 2]) -> Point {
 }
 
 #[inline(always)]
-pub fn metres(coordinate: impl Into<i32>) -> Fixed {
+pub(crate) fn metres(coordinate: impl Into<i32>) -> Fixed {
     Fixed::from_bits(coordinate.into() << COARSE_BITS)
 }
 
 /// Within 3% of the true one, with no root to take.
 #[inline(always)]
-pub fn distance(a: Point, b: Point) -> u32 {
+pub(crate) fn distance(a: Point, b: Point) -> u32 {
     let (x, z) = (a[0].abs_diff(b[0]), a[1].abs_diff(b[1]));
     let (long, short) = if x > z { (x, z) } else { (z, x) };
     long.max(long - (long >> 3) + (short >> 1))
@@ -45,7 +45,7 @@ pub(crate) fn to_surface(surface: &Surface, point: Vec3) -> [Fixed; 2] {
 
 /// From the surface's axes to the world's, given its `across`.
 #[inline(always)]
-pub fn turned([x, z]: [Fixed; 2], [cosine, sine]: [Unit; 2]) -> [Fixed; 2] {
+pub(crate) fn turned([x, z]: [Fixed; 2], [cosine, sine]: [Unit; 2]) -> [Fixed; 2] {
     if cosine == Unit::ONE {
         return [x, z];
     }
@@ -54,12 +54,12 @@ pub fn turned([x, z]: [Fixed; 2], [cosine, sine]: [Unit; 2]) -> [Fixed; 2] {
 
 impl Mesh<'_> {
     #[inline(always)]
-    pub fn is_open(&self, link: &Link) -> bool {
+    pub(crate) fn is_open(&self, link: &Link) -> bool {
         link.door == Link::NO_DOOR || self.doors[usize::from(link.door)].blocks == 0
     }
 
     #[inline(always)]
-    pub fn height(&self, place: Place) -> Fixed {
+    pub(crate) fn height(&self, place: Place) -> Fixed {
         let region = &self.regions[place.region as usize];
         if region.slope == [Fixed::ZERO; 2] {
             return region.height;
@@ -96,7 +96,7 @@ impl Mesh<'_> {
 
     /// The nearest point of a surface within `range`.
     #[inline(never)]
-    pub fn nearest(&self, surface: &Surface, point: Vec3, range: Fixed) -> Option<Place> {
+    pub(crate) fn nearest(&self, surface: &Surface, point: Vec3, range: Fixed) -> Option<Place> {
         const AS_GOOD_AS_ON: u32 = 8;
         let (at, range) = (to_surface(surface, point), range.to_bits() >> COARSE_BITS);
         let (mut best, mut least) = (None, range as u32 + 1);
@@ -142,7 +142,7 @@ impl Mesh<'_> {
 
     /// Goes towards a near point one axis at a time, which slides along whatever is in the way.
     #[inline(always)]
-    pub fn slide(&self, place: &mut Place, to: [Fixed; 2]) {
+    pub(crate) fn slide(&self, place: &mut Place, to: [Fixed; 2]) {
         let Region { min, max, .. } = &self.regions[place.region as usize];
         let holds = |axis: usize| metres(min[axis]) <= to[axis] && to[axis] <= metres(max[axis]);
         if holds(0) && holds(1) { place.at = to } else { self.slide_out(place, to) }

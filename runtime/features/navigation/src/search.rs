@@ -11,7 +11,7 @@ use crate::mesh::{Mesh, Point, coarse, distance, to_surface};
 use crate::records::{Link, NO_REGION, PathStatus, Place, Visit, Waypoint};
 
 /// A destination this near the surface counts as on it.
-pub const SNAP: Fixed = Fixed::from_bits(1 << 16);
+pub(crate) const SNAP: Fixed = Fixed::from_bits(1 << 16);
 /// A goal's coordinates are kept within this, so that their products fit.
 const FARTHEST: i32 = 32_000;
 /// Ground that is farther than this above or below the goal is another floor.

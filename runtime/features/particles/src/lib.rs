@@ -32,12 +32,15 @@ greybox_scene::components!(Emitter);
 
 const EMITTING: EmitterFlags = EmitterFlags::ENABLED.union(EmitterFlags::PLAYING);
 
+/// A scene's emitters, and the particles that they have alive.
 pub struct Particles<'a> {
+    /// Sorted by object.
     pub emitters: &'a mut [Emitter],
-    pub effects: &'a [ParticleEffect],
-    pub bursts: &'a [Burst],
-    pub flights: &'a [Flight],
-    pub stages: &'a [Appearance],
+    pub(crate) effects: &'a [ParticleEffect],
+    pub(crate) bursts: &'a [Burst],
+    pub(crate) flights: &'a [Flight],
+    pub(crate) stages: &'a [Appearance],
+    /// Shared by all the emitters.
     pub pool: Pool<'a>,
     /// For each emitter, what the renderer keeps about it.
     #[cfg_attr(not(target_os = "psx"), expect(dead_code))]
@@ -47,6 +50,7 @@ pub struct Particles<'a> {
 }
 
 impl<'a> Particles<'a> {
+    /// From a loaded pack.
     pub fn new(sections: ParticlesSections<InPlace<'a>>) -> Self {
         Self {
             emitters: sections.emitters,
@@ -61,6 +65,7 @@ impl<'a> Particles<'a> {
         }
     }
 
+    /// Ages every particle by a step, and then spawns those that are due.
     #[gate(particles, emitters)]
     pub fn step(&mut self, objects: &mut Objects) {
         self.pool.now = self.pool.now.wrapping_add(1);
@@ -101,6 +106,7 @@ impl<'a> Particles<'a> {
         (emitter.owed, emitter.random) = (Fixed::ZERO, emitter.seed);
     }
 
+    /// Ends an emitter's births. Its particles live on.
     pub fn stop(&mut self, index: usize) {
         self.emitters[index].flags.remove(EmitterFlags::PLAYING);
     }
@@ -116,7 +122,7 @@ impl<'a> Particles<'a> {
         }
     }
 
-    pub fn clear(&mut self, index: usize) {
+    pub(crate) fn clear(&mut self, index: usize) {
         self.pool.retain(&mut self.emitters[index], |_| Some(false));
     }
 
@@ -129,7 +135,7 @@ impl<'a> Particles<'a> {
     }
 
     /// `None` unless the scene has a preset of this name.
-    pub fn preset(&self, name: Name) -> Option<Template> {
+    pub(crate) fn preset(&self, name: Name) -> Option<Template> {
         let effect = self.effects.iter().position(|it| it.name == name && name != Name::EMPTY)?;
         Some(Template { effect: effect as u16, ground: Emitter::NO_GROUND })
     }
@@ -137,7 +143,13 @@ impl<'a> Particles<'a> {
     /// Bears particles that belong to no object, and says how many there was room for. If every
     /// one-shot emitter is busy, the one with the fewest particles loses them.
     #[inline(never)]
-    pub fn emit(&mut self, template: Template, source: Vec3, axes: &Axes, count: u32) -> u32 {
+    pub(crate) fn emit(
+        &mut self,
+        template: Template,
+        source: Vec3,
+        axes: &Axes,
+        count: u32,
+    ) -> u32 {
         let spare = component::range_of(self.emitters, ObjectId::NONE);
         let Some(index) = spare.min_by_key(|&index| self.emitters[index].count) else { return 0 };
         self.clear(index);
@@ -165,7 +177,7 @@ impl<'a> Particles<'a> {
 
 /// What a one-shot copies.
 #[derive(Clone, Copy, Debug)]
-pub struct Template {
+pub(crate) struct Template {
     effect: u16,
     ground: Fixed,
 }

@@ -2,10 +2,11 @@
 
 use crate::records::{Emitter, Particle};
 
+/// The memory for all the particles of a scene.
 pub struct Pool<'a> {
-    pub particles: &'a mut [Particle],
+    pub(crate) particles: &'a mut [Particle],
     /// The count of steps, which wraps.
-    pub now: u16,
+    pub(crate) now: u16,
     /// Births that there was no room for, since it was last cleared.
     pub refused: u32,
     live: u32,
@@ -13,11 +14,12 @@ pub struct Pool<'a> {
 }
 
 impl<'a> Pool<'a> {
-    pub fn new(particles: &'a mut [Particle]) -> Self {
+    pub(crate) fn new(particles: &'a mut [Particle]) -> Self {
         (1..).zip(particles.iter_mut()).for_each(|(next, particle)| particle.next = next);
         Self { particles, now: 0, refused: 0, live: 0, free: 0 }
     }
 
+    /// How many are alive, those of sleeping emitters included.
     pub fn live(&self) -> u32 {
         self.live
     }

@@ -23,9 +23,11 @@ use crate::records::{Memory, Perceivable, Perceiver};
 
 greybox_scene::components!(Perceiver, Perceivable);
 
+/// A scene's perceivers, what they can notice, and what they remember.
 pub struct Perception<'a> {
+    /// Sorted by object.
     pub perceivers: &'a mut [Perceiver],
-    pub perceivables: &'a mut [Perceivable],
+    pub(crate) perceivables: &'a mut [Perceivable],
     memories: &'a mut [Memory],
     /// Since the scene began. Perceivers take turns by it.
     steps: u32,
@@ -33,7 +35,7 @@ pub struct Perception<'a> {
 
 /// What has changed in one look.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Change {
+pub(crate) enum Change {
     Seen,
     Lost,
     Heard,
@@ -41,6 +43,7 @@ pub enum Change {
 }
 
 impl<'a> Perception<'a> {
+    /// From a loaded pack.
     pub fn new(sections: PerceptionSections<InPlace<'a>>) -> Self {
         Self {
             perceivers: sections.perceivers,
@@ -50,11 +53,12 @@ impl<'a> Perception<'a> {
         }
     }
 
+    /// The index of the object's perceiver.
     pub fn perceiver_of(&self, object: ObjectId) -> Option<usize> {
         range_of(self.perceivers, object).next()
     }
 
-    pub fn memory(&mut self, perceiver: usize, perceivable: usize) -> &mut Memory {
+    pub(crate) fn memory(&mut self, perceiver: usize, perceivable: usize) -> &mut Memory {
         &mut self.memories[perceiver * self.perceivables.len() + perceivable]
     }
 
@@ -77,7 +81,7 @@ impl<'a> Perception<'a> {
 
     /// Once a step, notes who is making a noise by moving.
     #[inline(never)]
-    pub fn listen(&mut self, objects: &mut Objects) {
+    pub(crate) fn listen(&mut self, objects: &mut Objects) {
         for it in self.perceivables.iter_mut().filter(|it| it.noise_range > 0) {
             let position = objects.world_position(it.object);
             let stride = level_length(position - core::mem::replace(&mut it.position, position));
@@ -122,7 +126,7 @@ impl<'a> Perception<'a> {
     }
 
     /// A noise that `source` has made tells where that is.
-    pub fn note(&mut self, perceiver: usize, source: ObjectId, position: Vec3) {
+    pub(crate) fn note(&mut self, perceiver: usize, source: ObjectId, position: Vec3) {
         let Perceiver { notices, memory_steps, .. } = self.perceivers[perceiver];
         if let Some(index) = range_of(self.perceivables, source)
             .find(|&it| self.perceivables[it].faction & notices != 0)
@@ -133,7 +137,7 @@ impl<'a> Perception<'a> {
     }
 
     #[inline(never)]
-    pub fn look(
+    pub(crate) fn look(
         &mut self,
         perceiver: usize,
         perceivable: usize,
@@ -167,11 +171,13 @@ impl<'a> Perception<'a> {
         }
     }
 
-    pub fn forget(&mut self, perceiver: usize) {
+    pub(crate) fn forget(&mut self, perceiver: usize) {
         (0..self.perceivables.len())
             .for_each(|other| *self.memory(perceiver, other) = bytemuck::Zeroable::zeroed());
     }
 
+    /// Gives an object that is being spawned the state of its template, and wipes all memories of
+    /// it.
     #[inline(never)]
     pub fn reset(&mut self, object: ObjectId, template: ObjectId) {
         component::reset(self.perceivers, object, template);

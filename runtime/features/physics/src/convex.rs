@@ -4,16 +4,19 @@ use bytemuck::{Pod, Zeroable};
 use greybox_pack::Fixed;
 use greybox_pack::math::{Axes, Direction, Unit, Vec3};
 
+/// Which shape a [`Convex`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct ConvexKind(u16);
 
 impl ConvexKind {
+    /// Centred on its origin.
     pub const BOX: Self = Self(0);
     /// Everything within a radius of a stretch of the Y axis. With no stretch it is a sphere.
     pub(crate) const CAPSULE: Self = Self(1);
     /// In the XY plane, as is a triangle.
     pub const RECTANGLE: Self = Self(2);
+    /// In the XY plane, with its base along X.
     pub const TRIANGLE: Self = Self(3);
 
     #[inline(always)]
@@ -26,10 +29,12 @@ impl ConvexKind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Convex {
+    /// Its centre, or for a triangle the point of its base below the apex.
     pub origin: Vec3,
     /// The axes have 14 fractional bits. Two share a word because a load costs seven cycles.
     axes_xy: [u32; 3],
     axes_z: [i16; 3],
+    /// Says how `size` is read.
     pub kind: ConvexKind,
     /// Half the extent along each axis. A triangle's corners are (−x, 0), (0, y) and (z, 0).
     pub size: Vec3,
@@ -51,6 +56,7 @@ fn unpair(word: u32) -> [Unit; 2] {
 }
 
 impl Convex {
+    /// A box or a rectangle. `size` is half its extent along each axis.
     pub fn new(kind: ConvexKind, origin: Vec3, Axes([x, y, z]): &Axes, size: Vec3) -> Self {
         let xy = |axis: &Direction| pair(axis.0[0], axis.0[1]);
         let axes_z = [narrow(x.0[2]), narrow(y.0[2]), narrow(z.0[2])];
@@ -63,6 +69,7 @@ impl Convex {
         Self { extra: [radius.to_bits() as u32, 0], ..core }
     }
 
+    /// `size` gives its corners, as [`Self::size`] describes.
     pub fn triangle(origin: Vec3, axes: &Axes, size: Vec3) -> Self {
         let side = |x: Fixed, y: Fixed| {
             let normal = Vec3::new(x, y, Fixed::ZERO).split().map_or(Direction::Y, |it| it.0);
@@ -72,12 +79,14 @@ impl Convex {
         Self { extra, ..Self::new(ConvexKind::TRIANGLE, origin, axes, size) }
     }
 
+    /// Its own X, Y or Z in the world, for an `index` of 0, 1 or 2.
     #[inline(always)]
     pub fn axis(&self, index: usize) -> Direction {
         let [x, y] = unpair(self.axes_xy[index]);
         Direction([x, y, Unit::from_bits(i32::from(self.axes_z[index]) << 16)])
     }
 
+    /// Zero unless it is a capsule or a sphere.
     #[inline(always)]
     pub fn radius(&self) -> Fixed {
         Fixed::from_bits(if self.kind == ConvexKind::CAPSULE { self.extra[0] as i32 } else { 0 })
@@ -85,7 +94,7 @@ impl Convex {
 
     /// A triangle's side normal; the left one is mirrored, so that both point towards +X.
     #[inline(always)]
-    pub fn side(&self, right: bool) -> [Unit; 2] {
+    pub(crate) fn side(&self, right: bool) -> [Unit; 2] {
         unpair(self.extra[usize::from(right)])
     }
 }
@@ -103,7 +112,7 @@ const SIGNS: u32 = 0x8000_8000;
 impl Bounds {
     /// The least cell along the swept axis.
     #[inline(always)]
-    pub fn start(&self) -> u16 {
+    pub(crate) fn start(&self) -> u16 {
         self.0[0] as u16
     }
 
@@ -142,11 +151,12 @@ pub struct Window([u32; 3]);
 
 impl Window {
     #[inline(always)]
-    pub fn bounds(self) -> Bounds {
+    pub(crate) fn bounds(self) -> Bounds {
         // Turning them round twice leaves them as they were.
         Bounds(Bounds(self.0).window().0)
     }
 
+    /// Whether the two share a cell.
     #[inline(always)]
     pub fn overlaps(self, bounds: &Bounds) -> bool {
         self.overlaps_on(0, bounds) && self.overlaps_on(1, bounds) && self.overlaps_on(2, bounds)
@@ -179,6 +189,7 @@ impl Grid {
         Self { origin, shift: shift as u16, sweeps_z: sweeps_z.into() }
     }
 
+    /// The cells that a box of the world touches.
     #[inline(always)]
     pub fn bounds(&self, min: Vec3, max: Vec3) -> Bounds {
         let shift = u32::from(self.shift);
@@ -197,13 +208,14 @@ impl Grid {
         if self.sweeps_z == 0 { [x, z, y] } else { [z, x, y] }
     }
 
+    /// In metres.
     pub fn cell_size(&self) -> Fixed {
         Fixed::from_bits(1 << self.shift)
     }
 
     /// A height that nothing in the bounds is above.
     #[inline(always)]
-    pub fn top(&self, bounds: &Bounds) -> Fixed {
+    pub(crate) fn top(&self, bounds: &Bounds) -> Fixed {
         match (bounds.0[2] >> 16) as i32 {
             0 => Fixed::MAX,
             below => Fixed::from_bits((LAST_CELL + 1 - below - self.origin[1]) << self.shift),

@@ -39,17 +39,25 @@ pub struct Step {
 }
 
 impl Step {
+    /// For `rate` steps a second.
     pub fn new(rate: u32) -> Self {
         Self { length: Unit::from_bits((1_u32 << 30).div_ceil(rate) as i32), rate: rate as i32 }
     }
 }
 
+/// A scene's colliders, and the characters and bodies that move among them.
 pub struct Physics<'a> {
+    /// Other features cast rays at these too.
     pub colliders: Colliders<'a>,
+    /// The broad phase.
     pub sweep: Sweep<'a>,
+    /// The contacts that scripts hear of.
     pub touches: Touches<'a>,
+    /// One for each character controller, players included.
     pub characters: &'a mut [Character],
+    /// Sorted by object.
     pub bodies: &'a mut [RigidBody],
+    /// The same at any time scale.
     pub step: Step,
 }
 
@@ -81,7 +89,8 @@ impl<'a> Physics<'a> {
         }
     }
 
-    /// Returns how many pairs the broad phase has found.
+    /// Moves bodies and characters by a step, and finds the contacts. Returns how many pairs the
+    /// broad phase has found.
     #[gate(physics, movers, players, rigs, rays, interactables)]
     pub fn advance(&mut self, objects: &mut Objects) -> u32 {
         let Self { colliders, sweep, touches, characters, bodies, step } = self;
@@ -105,10 +114,12 @@ impl<'a> Physics<'a> {
         pairs
     }
 
+    /// The object's character controller, found by a linear search.
     pub fn character(&self, object: ObjectId) -> Option<&Character> {
         self.characters.iter().find(|it| it.object == object)
     }
 
+    /// As [`Self::character`], for changing it.
     pub fn character_mut(&mut self, object: ObjectId) -> Option<&mut Character> {
         self.characters.iter_mut().find(|it| it.object == object)
     }

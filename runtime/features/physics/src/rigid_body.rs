@@ -68,7 +68,7 @@ fn loose(bodies: &[RigidBody], collider: ColliderId) -> Option<usize> {
 }
 
 /// A character has walked into a body, whose normal there is `normal`, wishing to move by `wish`.
-pub fn push(
+pub(crate) fn push(
     bodies: &mut [RigidBody],
     colliders: &mut Colliders,
     collider: ColliderId,

@@ -55,7 +55,7 @@ pub(crate) fn restart(rig: &mut CameraRig, seconds: Fixed, step: Step) {
 
 /// `player` is that of the rig's target, if it has one.
 #[gate(players, rigs)]
-pub fn step(
+pub(crate) fn step(
     rig: &mut CameraRig,
     player: Option<&Player>,
     zones: &[CameraZone],

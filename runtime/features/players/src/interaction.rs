@@ -32,8 +32,11 @@ const LOOKS: i32 = 15;
 /// Something that was used in the last step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Use {
+    /// The one that has the interactable.
     pub object: ObjectId,
+    /// The global of its scripts to call.
     pub function: Name,
+    /// The player, or the ray's own object. The function gets it as an argument.
     pub user: ObjectId,
 }
 
@@ -109,7 +112,12 @@ impl Players<'_> {
     }
 
     /// What a ray points at. Unlike the prompt, this never lags.
-    pub fn focus(&mut self, ray: usize, physics: &Physics, objects: &mut Objects) -> ObjectId {
+    pub(crate) fn focus(
+        &mut self,
+        ray: usize,
+        physics: &Physics,
+        objects: &mut Objects,
+    ) -> ObjectId {
         if self.rays[ray].age > 0 {
             self.look(ray, physics, objects);
         }

@@ -3,7 +3,7 @@
 #![no_std]
 #![forbid(unsafe_code)]
 
-pub mod camera_rig;
+mod camera_rig;
 mod camera_zone;
 pub mod interaction;
 pub mod lua;
@@ -21,12 +21,13 @@ greybox_scene::components!(CameraZone, Interactable);
 
 /// A scene's players, camera rigs and interactables.
 pub struct Players<'a> {
+    /// One for each object that a pad controls.
     pub players: &'a mut [Player],
-    pub rigs: &'a mut [CameraRig],
-    pub zones: &'a mut [CameraZone],
-    pub rays: &'a mut [InteractionRay],
-    pub interactables: &'a mut [Interactable],
-    pub spawn_points: &'a [SpawnPoint],
+    pub(crate) rigs: &'a mut [CameraRig],
+    pub(crate) zones: &'a mut [CameraZone],
+    pub(crate) rays: &'a mut [InteractionRay],
+    pub(crate) interactables: &'a mut [Interactable],
+    pub(crate) spawn_points: &'a [SpawnPoint],
 }
 
 impl<'a> Players<'a> {

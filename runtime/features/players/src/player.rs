@@ -32,6 +32,7 @@ pub struct Movement {
     /// Level metres a second over the ground; zero when it walks into a wall.
     pub speed: Fixed,
     pub(crate) grounded: bool,
+    /// It is a player that moves with its run action held.
     pub running: bool,
     /// From take-off to landing. A fall from a ledge is neither this nor grounded.
     pub jumping: bool,
@@ -61,7 +62,7 @@ fn turn(degrees: Fixed, step: Step) -> Angle {
     Angle::from_degrees(shrink(degrees, step.length))
 }
 
-pub fn face(player: &mut Player, objects: &mut Objects, yaw: Angle) {
+pub(crate) fn face(player: &mut Player, objects: &mut Objects, yaw: Angle) {
     objects.set_world_rotation(player.object, Quat::from_yaw_pitch(yaw, Angle(0)));
     (player.yaw, player.rotation) = (yaw, objects.world_rotation(player.object));
 }
@@ -75,11 +76,12 @@ fn notice_turn(player: &mut Player, objects: &Objects) {
 }
 
 impl Players<'_> {
+    /// `None` unless the object is a player.
     pub fn get(&self, object: ObjectId) -> Option<&Player> {
         self.players.iter().find(|it| it.object == object)
     }
 
-    pub fn get_mut(&mut self, object: ObjectId) -> Option<&mut Player> {
+    pub(crate) fn get_mut(&mut self, object: ObjectId) -> Option<&mut Player> {
         self.players.iter_mut().find(|it| it.object == object)
     }
 

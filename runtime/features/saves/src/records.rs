@@ -3,15 +3,18 @@
 use bytemuck::{Pod, Zeroable};
 use greybox_console::card::{BLOCK_FRAMES, FRAME_BYTES, Frame};
 
+/// The most of the card's 8 KiB blocks that one file takes.
 pub const MOST_BLOCKS: usize = 3;
 /// Of one save: the whole game state, and a kibibyte beside it.
 pub const MOST_BYTES: usize = 9 * 1024;
+/// The pictures of a file's animated icon, each of which fills a frame of the card.
 pub const ICON_FRAMES: usize = 3;
 /// In a file's first frame: how many blocks it has.
 pub(crate) const BLOCKS_AT: usize = 3;
 /// In a file's first frame: Shift-JIS, padded with zeros.
 pub const TITLE: core::ops::Range<usize> = 4..68;
 
+/// What all of a game's files have in common. The baker makes it from the project's `save`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub struct SaveSettings {

@@ -91,16 +91,19 @@ fn refuse_static(scene: &Scene, vm: &mut Vm, object: ObjectId) -> Unwind {
 
 pub(crate) const DESTROYED: &str = "the object has been destroyed: check its `exists` first";
 
+/// A `Vector3`. Here and below, `index` counts arguments from 0.
 #[inline(never)]
 pub fn vec3_argument(vm: &mut Vm, index: u32) -> Result<Vec3> {
     vm.vector_argument(index).map(|[x, y, z]| Vec3::new(x, y, z))
 }
 
+/// Allocates a `Vector3` in the Lua heap.
 #[inline(never)]
 pub fn new_vec3(vm: &mut Vm, vector: Vec3) -> Result<Value> {
     vm.new_vector([vector.x, vector.y, vector.z])
 }
 
+/// Ends a Lua function with a `Vector3` as its result.
 pub fn give_vec3(vm: &mut Vm, vector: Vec3) -> Result<u32> {
     new_vec3(vm, vector).and_then(|vector| vm.give(vector))
 }
@@ -138,7 +141,7 @@ pub fn color_argument(vm: &mut Vm, index: u32) -> Result<Rgb> {
 }
 
 /// A clock's counts as a Lua number.
-pub fn seconds(counts: u32) -> Value {
+pub(crate) fn seconds(counts: u32) -> Value {
     Wide(counts.into()).value()
 }
 
@@ -153,6 +156,7 @@ pub fn ranged_vector_argument(vm: &mut Vm, index: u32, least: i16, most: i16) ->
     }
 }
 
+/// As [`ranged_argument`], but nil gives `None`.
 #[inline(never)]
 pub fn optional_ranged(vm: &mut Vm, index: u32, least: i16, most: i16) -> Result<Option<Fixed>> {
     vm.optional(index, |vm, index| ranged_argument(vm, index, least, most))

@@ -7,16 +7,21 @@ use greybox_pack::sections;
 use greybox_pack::{Name, ObjectId, Run};
 use greybox_scene::action::Action;
 
+/// What holds for all the scripts of a scene.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct ScriptSettings {
+    /// The size of the Lua heap, which comes from the arena.
     pub heap_words: u32,
-    /// How long one callback may run before it counts as endless.
+    /// The CPU cycles that one callback may take before it counts as endless.
     pub cycle_budget: u32,
-    /// In `subscribers`: the scripts that have `FixedUpdate`, `Update` and `LateUpdate`.
+    /// In `subscribers`: the scripts that have `FixedUpdate`.
     pub fixed_update: Run,
+    /// In `subscribers`: those that have `Update`.
     pub update: Run,
+    /// In `subscribers`: those that have `LateUpdate`.
     pub late_update: Run,
+    /// As a Lua string.
     pub scene_name: Value,
 }
 
@@ -24,8 +29,11 @@ pub struct ScriptSettings {
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Behaviour {
+    /// What its callbacks get as `self`.
     pub object: ObjectId,
+    /// Its switch, and how far its life has come.
     pub flags: BehaviourFlags,
+    /// Which of the program's files it runs.
     pub script: ScriptId,
     /// Its file's name up to the first dot.
     pub name: Name,
@@ -35,6 +43,7 @@ pub struct Behaviour {
     pub first_property: u32,
     /// Counts the instances that have ended, so that what one left behind does not reach the next.
     pub generation: u32,
+    /// Its own globals, from when its file has run until it fails or is destroyed.
     pub instance: Held,
     /// Made when it is first asked for.
     pub properties: Held,
@@ -44,6 +53,7 @@ pub struct Behaviour {
 
 const _: () = assert!(size_of::<Behaviour>() == 32);
 
+/// The state of a [`Behaviour`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct BehaviourFlags(u16);
@@ -58,6 +68,7 @@ bitflags! {
         const AWAKE = 1 << 1;
         /// It has had `OnEnable`, and no `OnDisable` since.
         const ON = 1 << 2;
+        /// Its `Start` has been called, if it has one.
         const STARTED = 1 << 3;
         /// It has failed, and gets no more calls.
         const STOPPED = 1 << 4;
@@ -68,6 +79,7 @@ bitflags! {
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C, align(4))]
 pub struct Subscriber {
+    /// An index into `behaviours`.
     pub behaviour: u16,
     /// The callback's place among the script's globals.
     pub slot: u16,
@@ -77,11 +89,15 @@ pub struct Subscriber {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Pod, Zeroable)]
 #[repr(C)]
 pub struct Property {
+    /// Its name or number in the table that holds it.
     pub key: Value,
+    /// Says how `data` is read.
     pub kind: PropertyKind,
+    /// The value, in as many words as its kind needs.
     pub data: [u32; 3],
 }
 
+/// How the data of a [`Property`] is read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct PropertyKind(u32);
@@ -89,6 +105,7 @@ pub struct PropertyKind(u32);
 impl PropertyKind {
     /// The first word of data is a [`Value`].
     pub const PLAIN: Self = Self(0);
+    /// The words are the bits of X, Y and Z.
     pub const VECTOR: Self = Self(1);
     /// The first word is an object's index. If the second is 1, that of the script's own is added.
     pub const OBJECT: Self = Self(2);
@@ -100,8 +117,11 @@ impl PropertyKind {
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct NamedAction {
+    /// What scripts pass to the `Input` table.
     pub name: Name,
+    /// Zero. It aligns the record to whole words.
     pub padding: u16,
+    /// Its buttons and its stick.
     pub action: Action,
 }
 

@@ -17,6 +17,7 @@ pub const STATE_BYTES: usize = 8 * 1024;
 /// A text's tag and length.
 const KEY_OVERHEAD: usize = 3;
 
+/// The game state: values by name, packed as bytes so that they outlive the Lua heap.
 #[derive(Default)]
 pub struct State<'a> {
     /// Starts with the pairs of a table whose keys are text.
@@ -26,6 +27,7 @@ pub struct State<'a> {
 }
 
 impl<'a> State<'a> {
+    /// Starts empty. The length of `memory` limits what it can hold.
     pub fn new(memory: &'a mut [u8]) -> Self {
         Self { memory, length: 0, revision: 0 }
     }
@@ -36,10 +38,12 @@ impl<'a> State<'a> {
         self.revision
     }
 
+    /// Every key with its value, in the order in which the keys were added.
     pub fn all(&self) -> Pairs<'_> {
         Pairs(&self.memory[..self.length])
     }
 
+    /// Nil if the key has no value.
     pub fn get(&self, key: &[u8]) -> Value<'_> {
         self.find(key).and_then(|value| read(&mut &self.memory[value])).unwrap_or(Value::Nil)
     }
@@ -89,7 +93,7 @@ impl<'a> State<'a> {
     }
 
     /// Forgets everything, and takes `pairs`, whose keys must be text.
-    pub fn replace(&mut self, Pairs(pairs): Pairs) -> Result<(), Full> {
+    pub(crate) fn replace(&mut self, Pairs(pairs): Pairs) -> Result<(), Full> {
         self.memory.get_mut(..pairs.len()).ok_or(Full)?.copy_from_slice(pairs);
         self.length = pairs.len();
         self.revision = self.revision.wrapping_add(1);

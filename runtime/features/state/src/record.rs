@@ -20,15 +20,22 @@ const TABLE: u8 = 8;
 /// Has an integer from 0 to 127 in its other bits.
 const TINY: u8 = 0x80;
 
+/// A Lua value that can be stored, borrowing from the bytes that hold it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Value<'a> {
     /// Takes no bytes: a table leaves it out.
     Nil,
+    /// Takes one byte.
     Bool(bool),
+    /// Takes one, three or five bytes, by its size.
     Integer(i32),
+    /// A number in fixed point, which takes five bytes.
     Fraction(Fixed),
+    /// A `Vector3`, which takes 13 bytes.
     Vector(Vec3),
+    /// A string of any bytes, which takes three more than its length.
     Text(&'a [u8]),
+    /// Takes three bytes more than its pairs.
     Table(Pairs<'a>),
 }
 
@@ -83,9 +90,11 @@ pub(crate) fn length_at(bytes: &[u8], start: usize) -> Option<usize> {
     })
 }
 
+/// There is no room for the value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Full;
 
+/// Encodes values one after another into a buffer.
 pub struct Writer<'a> {
     /// Shorter than 64 KiB.
     buffer: &'a mut [u8],
@@ -93,17 +102,20 @@ pub struct Writer<'a> {
 }
 
 /// Where a table's pairs start.
-pub struct OpenTable(usize);
+pub(crate) struct OpenTable(usize);
 
 impl<'a> Writer<'a> {
+    /// Writes from the start of `buffer`, which must be shorter than 64 KiB.
     pub fn new(buffer: &'a mut [u8]) -> Self {
         Self { buffer, length: 0 }
     }
 
+    /// The bytes that have been written.
     pub fn finish(self) -> &'a [u8] {
         &self.buffer[..self.length]
     }
 
+    /// If there is no room, a part of the value may have been written.
     #[inline(never)]
     pub fn write(&mut self, value: Value) -> Result<(), Full> {
         match value {

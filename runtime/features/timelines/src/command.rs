@@ -128,7 +128,7 @@ impl Cue {
     }
 
     /// The reverse of [`Self::new`].
-    pub fn command(&self) -> Command {
+    pub(crate) fn command(&self) -> Command {
         let [first, second, third] = self.data;
         match self.kind {
             SET_ENABLED => Command::SetEnabled(first != 0),

@@ -27,25 +27,29 @@ greybox_scene::components!(Timeline);
 
 const RUNNING: Flags = Flags::PLAYING.union(Flags::PAUSED).union(Flags::SKIPPING);
 
+/// A scene's timelines, with their tracks and cues.
 pub struct Timelines<'a> {
+    /// Sorted by object.
     pub timelines: &'a mut [Timeline],
-    pub tracks: &'a [Track],
-    pub cues: &'a [Cue],
-    pub keys: &'a [Key],
+    pub(crate) tracks: &'a [Track],
+    pub(crate) cues: &'a [Cue],
+    pub(crate) keys: &'a [Key],
 }
 
 impl<'a> Timelines<'a> {
+    /// From a loaded pack. `keys` are the animation's, which the tracks index.
     pub fn new(sections: TimelinesSections<InPlace<'a>>, keys: &'a [Key]) -> Self {
         Self { timelines: sections.timelines, tracks: sections.tracks, cues: sections.cues, keys }
     }
 
+    /// Whether a timeline is under way that keeps the pads from the players.
     #[inline]
     pub fn lock_players(&self) -> bool {
         let locks = Flags::PLAYING.union(Flags::LOCKS_PLAYERS);
         self.timelines.iter().any(|it| it.flags.contains(locks) && it.time != Moment::ZERO)
     }
 
-    pub fn play(&mut self, index: usize) {
+    pub(crate) fn play(&mut self, index: usize) {
         let timeline = &mut self.timelines[index];
         timeline.flags = timeline.flags.difference(RUNNING) | Flags::PLAYING;
         (timeline.time, timeline.cued) = (Moment::ZERO, 0);
@@ -53,7 +57,7 @@ impl<'a> Timelines<'a> {
 
     /// Ends it, and gives back the camera if it should.
     #[inline(never)]
-    pub fn stop(&mut self, index: usize, cameras: &mut [Camera]) {
+    pub(crate) fn stop(&mut self, index: usize, cameras: &mut [Camera]) {
         let timeline = &mut self.timelines[index];
         timeline.flags.remove(RUNNING);
         let before = core::mem::replace(&mut timeline.camera_before, ObjectId::NONE);
@@ -62,7 +66,13 @@ impl<'a> Timelines<'a> {
         }
     }
 
-    pub fn cut(&mut self, index: usize, to: ObjectId, cameras: &mut [Camera], objects: &Objects) {
+    pub(crate) fn cut(
+        &mut self,
+        index: usize,
+        to: ObjectId,
+        cameras: &mut [Camera],
+        objects: &Objects,
+    ) {
         let before = &mut self.timelines[index].camera_before;
         if let (None, Some(active)) = (before.some(), camera::active(cameras, objects)) {
             *before = active.object;
@@ -72,7 +82,7 @@ impl<'a> Timelines<'a> {
 
     /// Moves its time on by `step`, or to its end, and its objects with it.
     #[inline(never)]
-    pub fn advance(
+    pub(crate) fn advance(
         &mut self,
         index: usize,
         step: Moment,
@@ -114,7 +124,7 @@ impl<'a> Timelines<'a> {
     }
 
     /// Once its cues are done: starts a loop again, or ends. Says whether it has finished.
-    pub fn finish(&mut self, index: usize, cameras: &mut [Camera]) -> bool {
+    pub(crate) fn finish(&mut self, index: usize, cameras: &mut [Camera]) -> bool {
         let Timeline { flags, time, length, .. } = self.timelines[index];
         if time < length {
             return false;

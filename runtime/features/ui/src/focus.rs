@@ -31,11 +31,11 @@ impl Ui<'_> {
     }
 
     /// The focused element of the canvas that has the pad, as of the last refresh.
-    pub fn focus(&self) -> Option<ElementId> {
+    pub(crate) fn focus(&self) -> Option<ElementId> {
         self.focused_control().map(|it| it.element)
     }
 
-    pub fn control(&self, id: ElementId) -> Result<&Control, WrongKind> {
+    pub(crate) fn control(&self, id: ElementId) -> Result<&Control, WrongKind> {
         self.lists.controls.get(usize::from(self.element(id).control)).ok_or(WrongKind)
     }
 
@@ -51,7 +51,7 @@ impl Ui<'_> {
         Ok(())
     }
 
-    pub fn set_enabled(&mut self, id: ElementId, enabled: bool) -> Result<(), WrongKind> {
+    pub(crate) fn set_enabled(&mut self, id: ElementId, enabled: bool) -> Result<(), WrongKind> {
         let index = usize::from(self.element(id).control);
         self.lists.controls.get_mut(index).ok_or(WrongKind)?.enabled = enabled.into();
         self.focus_is_stale = true;

@@ -12,7 +12,7 @@ use crate::records::{ElementFlags, ElementId, Follower, LARGEST, Point, Rect};
 
 impl Ui<'_> {
     /// False if too many elements are following already.
-    pub fn follow(
+    pub(crate) fn follow(
         &mut self,
         element: ElementId,
         object: ObjectId,

@@ -8,7 +8,7 @@ use crate::records::{ElementId, Gauge, Point, Rect};
 use crate::{Event, Reading, Ui, WrongKind, store};
 
 impl Ui<'_> {
-    pub fn gauge(&self, id: ElementId) -> Result<&Gauge, WrongKind> {
+    pub(crate) fn gauge(&self, id: ElementId) -> Result<&Gauge, WrongKind> {
         self.lists.gauges.get(usize::from(self.element(id).gauge)).ok_or(WrongKind)
     }
 

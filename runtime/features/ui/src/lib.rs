@@ -33,7 +33,7 @@ pub use self::gauge::{fill_window, knob_corner};
 use self::pad::Pads;
 pub use self::prompt::Prompt;
 use self::prompt::ShownPrompt;
-pub use self::property::channels;
+use self::property::channels;
 use crate::records::{
     Call, CanvasFlags, Element, ElementFlags, ElementId, LANGUAGE_BYTES, Lists, NONE,
 };
@@ -41,7 +41,7 @@ use crate::records::{SCRIPT_SLOTS, UiSections};
 
 /// What the engine must tell the scripts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Event {
+pub(crate) enum Event {
     Call {
         call: Call,
         element: ElementId,
@@ -57,14 +57,14 @@ pub enum Event {
 
 /// The value of a toggle, or of a slider or bar.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reading {
+pub(crate) enum Reading {
     Switch(bool),
     Number(Fixed),
 }
 
 /// Why a name gives no element.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum NotFound {
+pub(crate) enum NotFound {
     Unknown,
     Ambiguous,
 }
@@ -76,8 +76,9 @@ pub struct WrongKind;
 /// The pad raises at most four events in a tick. Tweens and texts wait while the queue is full.
 const EVENTS: usize = 32;
 
+/// A scene's canvases, with their focus, tweens and waiting events.
 pub struct Ui<'a> {
-    pub lists: Lists<InPlace<'a>>,
+    pub(crate) lists: Lists<InPlace<'a>>,
     /// Rises with every change to the picture.
     revision: u32,
     events: Deque<Event, EVENTS>,
@@ -122,6 +123,7 @@ impl<'a> Ui<'a> {
         }
     }
 
+    /// Whether the scene has no canvas.
     #[inline(always)]
     pub fn is_empty(&self) -> bool {
         self.lists.canvases.is_empty()
@@ -133,11 +135,11 @@ impl<'a> Ui<'a> {
         self.revision
     }
 
-    pub fn element(&self, id: ElementId) -> &Element {
+    pub(crate) fn element(&self, id: ElementId) -> &Element {
         &self.lists.elements[id.index()]
     }
 
-    pub fn find(&self, name: Name) -> Result<ElementId, NotFound> {
+    pub(crate) fn find(&self, name: Name) -> Result<ElementId, NotFound> {
         let handles = &*self.lists.handles;
         let index = handles.binary_search_by_key(&name.0, |it| it.name.0);
         handles[index.map_err(|_| NotFound::Unknown)?].element.some().ok_or(NotFound::Ambiguous)
@@ -150,12 +152,13 @@ impl<'a> Ui<'a> {
         id
     }
 
+    /// Whether [`Self::next_message`] has something to give.
     #[inline(always)]
     pub fn has_events(&self) -> bool {
         !self.events.is_empty()
     }
 
-    pub fn next_event(&mut self) -> Option<Event> {
+    pub(crate) fn next_event(&mut self) -> Option<Event> {
         let event = self.events.pop_front()?;
         if let Event::TweenEnded(place) = event {
             self.lists.tweens[place].element = ElementId::NONE;

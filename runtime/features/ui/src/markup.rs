@@ -4,8 +4,10 @@ use greybox_pack::math::Rgb;
 
 use crate::records::SYMBOLS;
 
+/// One stretch of a text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Token<'a> {
+    /// UTF-8 that is drawn as typed.
     Plain(&'a [u8]),
     /// `[cross]`.
     Symbol(char),
@@ -21,7 +23,7 @@ pub enum Token<'a> {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Format {
     pub(crate) digits: u8,
-    pub decimals: Option<u8>,
+    pub(crate) decimals: Option<u8>,
 }
 
 impl Format {
@@ -43,6 +45,7 @@ impl Format {
     }
 }
 
+/// Splits a text's UTF-8 into [`Token`]s.
 pub struct Tokens<'a>(pub &'a [u8]);
 
 impl<'a> Iterator for Tokens<'a> {

@@ -11,6 +11,7 @@ use crate::records::{CanvasFlags, ElementId, PROMPT_BYTES, SYMBOLS};
 /// What to tell the player about the thing that they can use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Prompt {
+    /// The one that has the interactable.
     pub object: ObjectId,
     /// Any of them uses it.
     pub buttons: Buttons,

@@ -8,7 +8,7 @@ use crate::{Ui, WrongKind};
 
 impl Ui<'_> {
     #[inline(never)]
-    pub fn get(&self, id: ElementId, property: Property) -> Result<[Fixed; 3], WrongKind> {
+    pub(crate) fn get(&self, id: ElementId, property: Property) -> Result<[Fixed; 3], WrongKind> {
         let element = self.element(id);
         let first = match property {
             Property::POSITION => {
@@ -36,7 +36,7 @@ impl Ui<'_> {
 
     /// A value out of range counts as the nearest that is in it.
     #[inline(never)]
-    pub fn set(
+    pub(crate) fn set(
         &mut self,
         id: ElementId,
         property: Property,
@@ -105,7 +105,7 @@ fn pixels(number: Fixed) -> i16 {
 }
 
 /// A colour as a property's value.
-pub fn channels(color: Rgb) -> [Fixed; 3] {
+pub(crate) fn channels(color: Rgb) -> [Fixed; 3] {
     color.channels().map(|byte| Fixed::from_bits(i32::from(byte) * 257 + i32::from(byte >> 7)))
 }
 

@@ -15,12 +15,12 @@ impl Ui<'_> {
         Some(self.element(id).text).filter(|&it| it != NONE).map(usize::from).ok_or(WrongKind)
     }
 
-    pub fn text(&self, id: ElementId) -> Result<&Text, WrongKind> {
+    pub(crate) fn text(&self, id: ElementId) -> Result<&Text, WrongKind> {
         Ok(&self.lists.texts[self.text_index(id)?])
     }
 
     /// The text as it was written, tags and all.
-    pub fn source(&self, text: &Text) -> &[u8] {
+    pub(crate) fn source(&self, text: &Text) -> &[u8] {
         &self.lists.bytes[self.source_extent(text).range()]
     }
 
@@ -67,6 +67,7 @@ impl Ui<'_> {
         self.lists.phrases[self.language * self.lists.keys.len() + usize::from(key)]
     }
 
+    /// Shows a text of the string tables. `key` is from [`Self::find_key`].
     pub fn set_text_key(&mut self, id: ElementId, key: u16) -> Result<(), WrongKind> {
         let index = self.text_index(id)?;
         let text = &mut self.lists.texts[index];
@@ -89,7 +90,7 @@ impl Ui<'_> {
     }
 
     /// The index of the current language, as of the last refresh.
-    pub fn language(&self) -> usize {
+    pub(crate) fn language(&self) -> usize {
         self.language
     }
 

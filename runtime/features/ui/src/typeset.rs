@@ -9,10 +9,14 @@ use crate::records::{Font, Glyph, LARGEST, Letter, Point, Setting};
 const FIRST_IDEOGRAPH: u32 = 0x3040;
 const LAST_IDEOGRAPH: u32 = 0x9FFF;
 
+/// The room that a text has taken.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Measure {
+    /// Of its widest line, in pixels.
     pub width: i32,
+    /// Of all its lines, in pixels.
     pub height: i32,
+    /// How many glyphs it draws. Spaces do not count.
     pub letters: usize,
     /// Letters were left out for lack of room.
     pub is_cut: bool,
@@ -30,6 +34,7 @@ struct Gap {
     width: i32,
 }
 
+/// Breaks one text into lines, and places its letters.
 pub struct Typesetter<'a> {
     font: &'a Font,
     glyphs: &'a [Glyph],
@@ -81,7 +86,7 @@ impl<'a> Typesetter<'a> {
 
     /// Sets UTF-8 as typed. Damaged bytes show as missing glyphs.
     #[inline(never)]
-    pub fn plain(&mut self, mut text: &[u8]) {
+    pub(crate) fn plain(&mut self, mut text: &[u8]) {
         while let Some(&byte) = text.split_off_first() {
             match byte {
                 b' '..0x7F => self.put(byte.into(), self.font.ascii[usize::from(byte)].into()),
@@ -217,6 +222,7 @@ impl<'a> Typesetter<'a> {
         self.plain(&digits[first.min(digits.len() - usize::from(fewest))..]);
     }
 
+    /// Ends the last line, and aligns the whole text in its area.
     pub fn finish(mut self) -> Measure {
         self.break_line(self.gap_here());
         let Setting { area, align, line_spacing, .. } = *self.setting;

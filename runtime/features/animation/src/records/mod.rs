@@ -16,32 +16,40 @@ use self::skeleton::{BoneAttachment, Skeleton};
 use crate::records::curve::Curves;
 use crate::records::skeleton::Poses;
 
-/// They are sorted by object. An object may have one of each kind.
+/// Plays clips on an object. They are sorted by object, which may have one of each kind.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Animator {
+    /// What it moves, or whose skinned mesh it poses.
     pub object: ObjectId,
+    /// Its kind, and whether it plays.
     pub flags: AnimatorFlags,
     /// In `clips`: those that it can play.
     pub clips: Run,
+    /// What is playing, and how far it has come.
     pub blend: Blend,
     /// What `blend.left` loses in a step.
     pub fade_step: Fixed,
     /// The length of a cross-fade, unless a script gives another.
     pub fade: Moment,
+    /// Multiplies each clip's own speed. A negative one plays backwards.
     pub speed: Fixed,
     /// With `SKELETAL`, an index into `skeletons`; otherwise into `anchors`.
     pub subject: u32,
 }
 
+/// The kind and the state of an [`Animator`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct AnimatorFlags(u16);
 
 bitflags! {
     impl AnimatorFlags: u16 {
+        /// Without it time stands still, and a skinned mesh is not drawn.
         const ENABLED = 1;
+        /// Cleared by `Stop`, and at the end of a clip that does not loop.
         const PLAYING = 1 << 1;
+        /// It poses a skeleton, rather than moving its object.
         const SKELETAL = 1 << 2;
         /// The clip has just begun, so an event at its very start is still to come.
         const FRESH = 1 << 3;
@@ -54,7 +62,9 @@ bitflags! {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Blend {
+    /// The clip that is playing or fading in.
     pub now: Cursor,
+    /// The clip that is fading out. Only skeletons use it.
     pub before: Cursor,
     /// The share of `before`, which falls to zero.
     pub left: Fixed,
@@ -68,12 +78,15 @@ impl Blend {
     };
 }
 
+/// A playback position in a clip.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Cursor {
     /// An index into `clips`.
     pub clip: u16,
+    /// Taken from the clip, unless whoever started it said otherwise.
     pub loops: Switch,
+    /// From zero to the clip's length.
     pub time: Moment,
 }
 
@@ -81,10 +94,13 @@ pub struct Cursor {
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Clip {
+    /// What scripts play it by.
     pub name: Name,
+    /// How it plays.
     pub flags: ClipFlags,
     /// Never zero.
     pub length: Moment,
+    /// Multiplies its animator's speed.
     pub speed: Fixed,
     /// In `clip_events`, by time.
     pub events: Run,
@@ -94,26 +110,33 @@ pub struct Clip {
     pub bones: u32,
     /// A skeleton's keys count time in 2 to the power of this many beats.
     pub time_bits: u32,
+    /// A skeleton's clip as whole poses, if the baker has sampled it.
     pub poses: Poses,
 }
 
+/// How a [`Clip`] plays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct ClipFlags(u16);
 
 bitflags! {
     impl ClipFlags: u16 {
+        /// The default for [`Cursor::loops`].
         const LOOPS = 1;
         /// The curves move the object from its anchor's `home`.
         const RELATIVE = 1 << 1;
     }
 }
 
+/// A call to a script at a moment of a clip.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct ClipEvent {
+    /// From the clip's start.
     pub time: Moment,
+    /// A global of the scripts on the object, or on its nearest ancestor that has any.
     pub function: Name,
+    /// Zero. It aligns the record to whole words.
     pub padding: u16,
 }
 
@@ -131,35 +154,46 @@ pub struct Anchor {
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct PlayerAnimator {
+    /// The one that has the component. Nothing is chosen while it is inactive.
     pub object: ObjectId,
+    /// Where the speed comes from, and what the last step saw.
     pub flags: PlayerAnimatorFlags,
     /// The object whose movement counts.
     pub mover: ObjectId,
     /// An index into `animators`.
     pub animator: u16,
-    /// Indices into `clips`, or [`Self::NO_CLIP`].
+    /// The clip below `walk_speed`. Each clip is an index into `clips`.
     pub idle: u16,
+    /// The clip from `walk_speed` up.
     pub walk: u16,
+    /// The clip for running.
     pub run: u16,
+    /// The clip from take-off to landing, or [`Self::NO_CLIP`].
     pub jump: u16,
+    /// The clip that plays once when the player uses something, or [`Self::NO_CLIP`].
     pub interact: u16,
     /// The one that it last chose.
     pub chosen: u16,
-    /// Metres a second from which it walks, and runs.
+    /// Metres a second from which it walks.
     pub walk_speed: Fixed,
+    /// Metres a second from which it runs.
     pub run_speed: Fixed,
     /// The share of the way to the true speed that `speed` goes in a step.
     pub response: Fixed,
+    /// The length of the cross-fade between its clips.
     pub fade: Moment,
+    /// The mover's smoothed horizontal speed, in metres a second.
     pub speed: Fixed,
     /// Where the mover was in the last step.
     pub position: Vec3,
 }
 
 impl PlayerAnimator {
+    /// In place of a clip's index, where there is none.
     pub const NO_CLIP: u16 = u16::MAX;
 }
 
+/// The settings and the state of a [`PlayerAnimator`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct PlayerAnimatorFlags(u16);
@@ -168,6 +202,7 @@ bitflags! {
     impl PlayerAnimatorFlags: u16 {
         /// `position` is of the last step.
         const TRACKING = 1;
+        /// The player was using something in the last step.
         const INTERACTING = 1 << 1;
         /// A player runs while its run action is held, whatever `run_speed` says.
         const RUNS_BY_ACTION = 1 << 2;

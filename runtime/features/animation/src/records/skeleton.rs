@@ -13,9 +13,11 @@ pub const MOST_BONES: usize = 255;
 /// The length of a quaternion in a key.
 pub const QUATERNION_BITS: u32 = 14;
 
+/// What all the clips of one skinned model have in common.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Skeleton {
+    /// How many it has, at most [`MOST_BONES`].
     pub bones: u32,
     /// It has 2 to the power of this many units to the model's metre.
     pub unit_bits: i32,
@@ -27,6 +29,7 @@ pub struct Skeleton {
 pub struct Bone {
     /// An earlier bone, or [`Self::NO_PARENT`].
     pub parent: u32,
+    /// In the skeleton's units.
     pub position: Track,
     /// Each quaternion is on the same side as the one before.
     pub rotation: Track,
@@ -35,6 +38,7 @@ pub struct Bone {
 }
 
 impl Bone {
+    /// The `parent` of a root bone.
     pub const NO_PARENT: u32 = u32::MAX;
 }
 
@@ -44,18 +48,21 @@ impl Bone {
 pub struct Track(u32);
 
 impl Track {
+    /// Has no keys.
     pub const NONE: Self = Self(0);
+    /// The count of keys has 12 bits.
     pub const MOST_KEYS: usize = 0xFFF;
 
+    /// `offset` is in words, and has 20 bits.
     pub const fn new(offset: usize, keys: usize) -> Self {
         Self((offset << 12 | keys) as u32)
     }
 
-    pub const fn offset(self) -> usize {
+    pub(crate) const fn offset(self) -> usize {
         self.0 as usize >> 12
     }
 
-    pub const fn keys(self) -> usize {
+    pub(crate) const fn keys(self) -> usize {
         self.0 as usize & Self::MOST_KEYS
     }
 }
@@ -65,6 +72,7 @@ impl Track {
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
 pub struct Poses {
+    /// The word of `motion` at which the first pose starts.
     pub offset: u32,
     /// Steps for each moment, in 2⁻³²ths. Zero if the clip has no poses.
     pub rate: u32,
@@ -74,9 +82,13 @@ pub struct Poses {
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct BoneAttachment {
+    /// A child of the object that has the skeleton.
     pub object: ObjectId,
+    /// Whether it also follows while the character is out of the camera's view.
     pub follows_unseen: Switch,
+    /// An index into `skeletons`. It follows only a parent that has this one.
     pub skeleton: u16,
+    /// An index into that skeleton's bones.
     pub bone: u16,
     /// From the bone.
     pub offset: Transform,

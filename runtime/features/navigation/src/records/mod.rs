@@ -13,16 +13,19 @@ use greybox_pack::{Fixed, ObjectId, Run};
 
 use self::ai_behaviour::AiBehaviour;
 
-/// From the bits of a [`Fixed`] to a coordinate.
+/// The right shift from the bits of a [`Fixed`] to a coordinate in 64ths of a metre.
 pub const COARSE_BITS: u32 = 10;
 pub(crate) const NO_REGION: u16 = u16::MAX;
 
+/// The walkable ground of one `nav_mesh_surface`, with a grid of buckets for finding its regions.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Surface {
+    /// What scripts name it by.
     pub object: ObjectId,
     /// A bucket is 2 to the power of this many coordinates across.
     pub bucket_bits: u16,
+    /// How many there are along its X and its Z.
     pub buckets: [u16; 2],
     /// In `nav_buckets`, which go row by row.
     pub first_bucket: u32,
@@ -38,12 +41,15 @@ pub struct Surface {
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Region {
+    /// Its least X and Z, in the surface's coordinates.
     pub min: [i16; 2],
+    /// Its greatest X and Z.
     pub max: [i16; 2],
     /// The ways out, in `nav_links`.
     pub links: Run,
     /// At `min`, in the world.
     pub height: Fixed,
+    /// The metres that it rises for each metre along X, and along Z.
     pub slope: [Fixed; 2],
 }
 
@@ -51,6 +57,7 @@ pub struct Region {
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C, align(4))]
 pub struct Link {
+    /// An index into `nav_regions`.
     pub to: u16,
     /// Bit 0 is the axis that it crosses, and bit 1 is set if it goes up that axis.
     pub side: u8,
@@ -63,10 +70,11 @@ pub struct Link {
 }
 
 impl Link {
+    /// The `door` of a link that is always open.
     pub const NO_DOOR: u8 = u8::MAX;
 
     #[inline(always)]
-    pub fn axis(&self) -> usize {
+    pub(crate) fn axis(&self) -> usize {
         usize::from(self.side & 1)
     }
 
@@ -76,9 +84,11 @@ impl Link {
     }
 }
 
+/// A `navigation_modifier` that can close the links which lead into it.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Door {
+    /// What scripts name it by.
     pub object: ObjectId,
     /// Its own switch.
     pub is_closed: u8,
@@ -91,67 +101,83 @@ pub struct Door {
 #[repr(C)]
 pub struct Visit {
     /// The search's number, doubled, and one more once the region is done with.
-    pub stamp: u32,
+    pub(crate) stamp: u32,
     /// From the start to `point`.
-    pub cost: u32,
+    pub(crate) cost: u32,
     /// With the straight way on to the goal.
-    pub total: u32,
+    pub(crate) total: u32,
     /// Where the way enters the region.
-    pub point: [i16; 2],
-    pub parent: u16,
-    pub link: u16,
+    pub(crate) point: [i16; 2],
+    pub(crate) parent: u16,
+    pub(crate) link: u16,
 }
 
+/// A corner of a path.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Waypoint {
-    pub point: [i16; 2],
-    pub region: u16,
+    pub(crate) point: [i16; 2],
+    pub(crate) region: u16,
     /// Not zero if the way here is a drop.
-    pub is_landing: u16,
+    pub(crate) is_landing: u16,
 }
 
 /// A point of a surface, in metres of its space.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Place {
-    pub at: [Fixed; 2],
-    pub region: u32,
+    pub(crate) at: [Fixed; 2],
+    pub(crate) region: u32,
 }
 
+/// What has come of a search for a path.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct PathStatus(pub u16);
 
 impl PathStatus {
-    pub const NONE: Self = Self(0);
+    pub(crate) const NONE: Self = Self(0);
     pub(crate) const PENDING: Self = Self(1);
+    /// The path reaches the destination.
     pub const COMPLETE: Self = Self(2);
+    /// The path ends short of the destination.
     pub const PARTIAL: Self = Self(3);
+    /// No way leads any nearer to the destination.
     pub const UNREACHABLE: Self = Self(4);
-    pub const WORDS: [&str; 5] = ["none", "pending", "complete", "partial", "unreachable"];
+    pub(crate) const WORDS: [&str; 5] = ["none", "pending", "complete", "partial", "unreachable"];
 }
 
-/// Speeds are in metres a step.
+/// An object that finds and follows paths. Speeds are in metres a step.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Agent {
+    /// What it moves.
     pub object: ObjectId,
+    /// Its switches, and what it is waiting for.
     pub flags: AgentFlags,
+    /// An index into `nav_surfaces`.
     pub surface: u16,
+    /// Of the search for its latest destination.
     pub status: PathStatus,
-    /// The waypoints that are still ahead.
+    /// The index in `path` of the waypoint that it is heading for.
     pub next: u16,
+    /// One past the last waypoint in use.
     pub end: u16,
     /// Its region is [`NO_REGION`] while it is off the surface.
     pub place: Place,
     /// Where it last left its object, which tells when something else has moved that.
     pub position: Vec3,
+    /// Where it was last sent, in the world.
     pub destination: Vec3,
+    /// The present one.
     pub speed: Fixed,
+    /// Set by scripts, and by its AI behaviour.
     pub top_speed: Fixed,
+    /// The most that `speed` rises or falls in a step.
     pub acceleration: Fixed,
+    /// The metres short of the path's end at which it stops.
     pub stopping_distance: Fixed,
+    /// The metres that it keeps other agents away.
     pub radius: Fixed,
     /// From the ground up to its object.
     pub base_offset: Fixed,
@@ -159,14 +185,19 @@ pub struct Agent {
     pub push: [Fixed; 2],
     /// The most that it turns in a step; zero for never.
     pub turn: Angle,
+    /// The way that it faces.
     pub yaw: Angle,
+    /// The way that it is turning to face.
     pub wanted_yaw: Angle,
-    /// The way to the next waypoint and how far that is, as last worked out and walked since.
+    /// The direction to the next waypoint as last worked out, in the surface's space.
     pub heading: [Unit; 2],
+    /// The metres to that waypoint, counted down as it walks.
     pub left: Fixed,
-    /// The nearest that it has been to the next waypoint, and the steps since.
+    /// The nearest that it has been to the next waypoint; the maximum until it has aimed at it.
     pub nearest: Fixed,
+    /// The steps since it last came nearer.
     pub steps_stuck: u32,
+    /// Those from `next` up to `end` are still ahead.
     pub path: [Waypoint; Agent::WAYPOINTS],
 }
 
@@ -175,12 +206,14 @@ impl Agent {
     pub(crate) const WAYPOINTS: usize = 16;
 }
 
+/// The settings and the state of an [`Agent`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct AgentFlags(u16);
 
 bitflags! {
     impl AgentFlags: u16 {
+        /// Without it, the agent leaves its object alone.
         const ENABLED = 1;
         /// It waits for a search.
         const ASKING = 1 << 1;
@@ -190,6 +223,7 @@ bitflags! {
         const CHARACTER = 1 << 3;
         /// A script is steering, so its behaviours wait.
         const MANUAL = 1 << 4;
+        /// It pushes other agents aside, and is pushed by them.
         const AVOIDS = 1 << 5;
         /// Its object has yet to be found on the surface.
         const NEW = 1 << 6;
@@ -198,6 +232,7 @@ bitflags! {
     }
 }
 
+/// What holds for all the agents of a scene.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct NavigationSettings {

@@ -44,6 +44,7 @@ impl Surroundings<'_, '_> {
     }
 }
 
+/// Whether it stands on something or is wedged, so that it can jump.
 pub fn is_grounded(character: &Character) -> bool {
     character.flags.intersects(SUPPORTED)
 }
@@ -56,7 +57,7 @@ pub fn request_move(character: &mut Character, motion: Vec3) {
 }
 
 /// Launches it upwards, from the ground or not.
-pub fn jump(character: &mut Character, speed: Fixed) {
+pub(crate) fn jump(character: &mut Character, speed: Fixed) {
     character.climb_speed = speed.clamp(-FASTEST_FALL, FASTEST_FALL);
     if speed > 0 {
         character.flags = character.flags.difference(SUPPORTED) | Flags::JUMPING;
@@ -93,7 +94,7 @@ pub(crate) fn set_height(
 }
 
 #[gate(physics, characters)]
-pub fn step(
+pub(crate) fn step(
     it: &mut Character,
     colliders: &mut Colliders,
     objects: &mut Objects,

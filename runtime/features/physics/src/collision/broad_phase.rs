@@ -10,8 +10,9 @@ use crate::records::collider::{
 };
 
 /// Takes each pair of which either has changed, the lesser first, in no particular order.
-pub type Visit<'v> = &'v mut dyn FnMut(&mut Colliders, [ColliderId; 2]);
+pub(crate) type Visit<'v> = &'v mut dyn FnMut(&mut Colliders, [ColliderId; 2]);
 
+/// The sweep-and-prune list of the live dynamic colliders.
 pub struct Sweep<'a> {
     entries: &'a mut [SweepEntry],
     len: usize,
@@ -27,10 +28,11 @@ pub(super) fn meet(a: &Collider, b: &Collider) -> bool {
 }
 
 impl<'a> Sweep<'a> {
-    pub fn new(entries: &'a mut [SweepEntry]) -> Self {
+    pub(crate) fn new(entries: &'a mut [SweepEntry]) -> Self {
         Self { entries, len: 0, is_overfull: false, pairs: 0 }
     }
 
+    /// Whether there were too few entries, so that every pair is being tried.
     pub fn is_overfull(&self) -> bool {
         self.is_overfull
     }

@@ -11,16 +11,21 @@ use crate::convex::{Convex, ConvexKind};
 const SEAM: Fixed = millimetres(2);
 const TOUCHING: Fixed = Fixed::from_bits(8);
 
-/// A ray if the radius is zero.
+/// A sphere that moves in a straight line, or a ray.
 #[derive(Clone, Copy, Debug)]
 pub struct Cast {
+    /// Where its centre starts, in the world.
     pub origin: Vec3,
+    /// In the world.
     pub direction: Direction,
+    /// The most metres that it goes.
     pub length: Fixed,
+    /// Zero for a ray.
     pub radius: Fixed,
 }
 
 impl Cast {
+    /// Where its centre is after `distance` metres.
     pub fn at(&self, distance: Fixed) -> Vec3 {
         self.origin + self.direction.times(distance)
     }

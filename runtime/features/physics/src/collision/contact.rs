@@ -13,9 +13,9 @@ const SQUARE_ENOUGH: Fixed = Fixed::from_bits(16);
 const SHORTEST: Fixed = Fixed::from_bits(48);
 
 #[derive(Clone, Copy, Debug)]
-pub struct Contact {
+pub(crate) struct Contact {
     /// Out of the piece.
-    pub normal: Direction,
+    pub(crate) normal: Direction,
     /// Negative for an overlap. Moving by `d` leaves at least this plus `d · normal`.
     pub distance: Fixed,
     /// The normal is that of a face which lies squarely opposite, rather than of an edge.
@@ -29,7 +29,7 @@ pub(crate) fn to_local(piece: &Convex, point: Vec3) -> Vec3 {
 }
 
 /// Turns a vector of the piece's space into the world's.
-pub fn to_world(piece: &Convex, vector: Vec3) -> Vec3 {
+pub(crate) fn to_world(piece: &Convex, vector: Vec3) -> Vec3 {
     along(piece.axis(0), vector.x) + along(piece.axis(1), vector.y) + along(piece.axis(2), vector.z)
 }
 
@@ -65,7 +65,7 @@ fn beyond(value: Fixed, half: Fixed) -> Fixed {
 
 /// To a point from the nearest point of the piece, both in its space. A capsule's radius is left out.
 #[inline(never)]
-pub fn offset(piece: &Convex, Vec3 { x, y, z }: Vec3) -> Vec3 {
+pub(crate) fn offset(piece: &Convex, Vec3 { x, y, z }: Vec3) -> Vec3 {
     let size = &piece.size;
     if piece.kind != ConvexKind::TRIANGLE {
         return Vec3::new(beyond(x, size.x), beyond(y, size.y), beyond(z, size.z));

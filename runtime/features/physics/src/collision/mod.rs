@@ -5,7 +5,7 @@ pub mod cast;
 pub mod contact;
 mod floor;
 mod mesh;
-pub mod obstacles;
+pub(crate) mod obstacles;
 mod piece_cache;
 pub mod query;
 pub(crate) mod separation;
@@ -28,7 +28,9 @@ use crate::records::collider::{
 };
 use greybox_pack::arithmetic::mul;
 
+/// A scene's colliders, with the hierarchies that queries search.
 pub struct Colliders<'a> {
+    /// Scripts can change the gravity in them.
     pub settings: PhysicsSettings,
     /// Some dynamic collider is not a character's.
     pub(crate) has_moving_floors: bool,
@@ -82,11 +84,13 @@ impl<'a> Colliders<'a> {
         }
     }
 
+    /// Its bounds are as of the last [`Self::sync`].
     #[inline(always)]
     pub fn get(&self, id: ColliderId) -> &Collider {
         &self.records[id.index()]
     }
 
+    /// `LIVE` is as of the last [`Self::sync`].
     #[inline(always)]
     pub fn flags(&self, id: ColliderId) -> Flags {
         self.get(id).flags
@@ -103,11 +107,12 @@ impl<'a> Colliders<'a> {
         id.index() < self.movers.len()
     }
 
+    /// Whether the scene has a collider that can move, live or not.
     pub fn any_dynamic(&self) -> bool {
         !self.movers.is_empty()
     }
 
-    pub fn of(&self, object: ObjectId) -> Option<ColliderId> {
+    pub(crate) fn of(&self, object: ObjectId) -> Option<ColliderId> {
         let (dynamic, fixed) = self.records.split_at(self.movers.len());
         let search = |records: &[Collider]| records.binary_search_by_key(&object, |it| it.object);
         let index = search(dynamic).or_else(|_| search(fixed).map(|index| index + dynamic.len()));
@@ -129,7 +134,7 @@ impl<'a> Colliders<'a> {
     }
 
     /// Changes a collider's switches or layers, and has its contacts looked at again.
-    pub fn replace(&mut self, id: ColliderId, record: Collider) {
+    pub(crate) fn replace(&mut self, id: ColliderId, record: Collider) {
         self.records[id.index()] = record;
         self.switches = None;
         self.revise_floors();
@@ -137,14 +142,14 @@ impl<'a> Colliders<'a> {
     }
 
     /// For changing the size or place of a dynamic collider in its object's space.
-    pub fn resize(&mut self, id: ColliderId) -> &mut Mover {
+    pub(crate) fn resize(&mut self, id: ColliderId) -> &mut Mover {
         self.records[id.index()].flags.insert(Flags::UNSHAPED);
         self.has_unshaped = true;
         &mut self.movers[id.index()]
     }
 
     /// Makes a collider what its prefab's is.
-    pub fn reset(&mut self, object: ObjectId, template: ObjectId) {
+    pub(crate) fn reset(&mut self, object: ObjectId, template: ObjectId) {
         let (Some(id), Some(template)) = (self.of(object), self.of(template)) else { return };
         let (record, own) = (*self.get(template), Flags::LISTED | Flags::LIVE);
         self.movers[id.index()] = self.movers[template.index()];

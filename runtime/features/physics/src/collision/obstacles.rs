@@ -19,11 +19,11 @@ const FLOOR_HEAD_START: Fixed = millimetres(4);
 const FACE_HEAD_START: Fixed = Fixed::from_bits(8);
 
 #[derive(Clone, Copy, Debug)]
-pub struct Obstacle {
-    pub normal: Direction,
+pub(crate) struct Obstacle {
+    pub(crate) normal: Direction,
     /// How far the shape may move against the normal.
-    pub gap: Fixed,
-    pub piece: PieceId,
+    pub(crate) gap: Fixed,
+    pub(crate) piece: PieceId,
     rank: Fixed,
     /// No other plane hides it.
     is_exposed: bool,
@@ -32,7 +32,7 @@ pub struct Obstacle {
 }
 
 impl Obstacle {
-    pub fn new(piece: PieceId, contact: &Contact, gap: Fixed) -> Self {
+    pub(crate) fn new(piece: PieceId, contact: &Contact, gap: Fixed) -> Self {
         let face = if contact.on_face { FACE_HEAD_START } else { Fixed::ZERO };
         let rank = gap - face - mul(FLOOR_HEAD_START, contact.normal.0[1]);
         Self {
@@ -46,7 +46,7 @@ impl Obstacle {
     }
 }
 
-pub struct Obstacles {
+pub(crate) struct Obstacles {
     /// Nearest first.
     list: heapless::Vec<Obstacle, MOST_OBSTACLES>,
     /// How far a piece may stick out of a plane and still count as behind it.
@@ -57,18 +57,24 @@ pub struct Obstacles {
 
 impl Obstacles {
     #[inline(always)]
-    pub fn new(flush: Fixed) -> Self {
+    pub(crate) fn new(flush: Fixed) -> Self {
         Self { list: heapless::Vec::new(), flush, forgotten: Fixed::MAX }
     }
 
     #[inline(always)]
-    pub fn all(&self) -> &[Obstacle] {
+    pub(crate) fn all(&self) -> &[Obstacle] {
         &self.list
     }
 
     /// When they are too many, the farthest is forgotten.
     #[inline(never)]
-    pub fn add(&mut self, piece: PieceId, contact: &Contact, gap: Fixed, colliders: &Colliders) {
+    pub(crate) fn add(
+        &mut self,
+        piece: PieceId,
+        contact: &Contact,
+        gap: Fixed,
+        colliders: &Colliders,
+    ) {
         if self.list.is_full() {
             self.drop_hidden(colliders);
         }

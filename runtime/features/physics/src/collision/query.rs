@@ -22,15 +22,17 @@ const TURNING_SHOVE: Fixed = millimetres(100);
 #[derive(Clone, Copy, Debug)]
 pub struct Filter {
     /// A collider must be on one of these layers.
-    pub mask: u16,
+    pub(crate) mask: u16,
     /// It must also meet one of these, unless they are all.
-    pub layer: u16,
+    pub(crate) layer: u16,
+    /// Whether triggers count, as well as solids.
     pub triggers: bool,
     /// This object's collider is left out, as are those of its dynamic descendants.
     pub ignore: ObjectId,
 }
 
 impl Filter {
+    /// Every collider that is not a trigger.
     pub const SOLIDS: Self =
         Self { mask: u16::MAX, layer: u16::MAX, triggers: false, ignore: ObjectId::NONE };
 
@@ -54,6 +56,7 @@ impl Filter {
 #[derive(Clone, Copy, Debug)]
 #[repr(align(4))]
 pub struct PieceId {
+    /// The one that it is part of.
     pub collider: ColliderId,
     /// Of a mesh, or [`Self::WHOLE`].
     face: u16,
@@ -66,29 +69,35 @@ impl PieceId {
 /// A convex part of a collider, while a query visits it. The visitor must not start another query.
 #[derive(Clone, Copy, Debug)]
 pub struct Piece<'p> {
+    /// In the world.
     pub shape: &'p Convex,
-    pub bounds: &'p Bounds,
+    pub(crate) bounds: &'p Bounds,
+    /// Stays good after the visit.
     pub id: PieceId,
 }
 
+/// What a cast or an overlap test has found.
 #[derive(Clone, Copy, Debug)]
 pub struct Hit {
+    /// The one that has the collider.
     pub object: ObjectId,
+    /// Where they touch, in the world.
     pub point: Vec3,
     /// Out of what was hit.
-    pub normal: Direction,
+    pub(crate) normal: Direction,
     /// How far a cast got, or how deep an overlap is.
     pub distance: Fixed,
 }
 
 impl Colliders<'_> {
+    /// A box of the world, in the form that [`Self::gather`] takes.
     #[inline(always)]
     pub fn window(&self, min: Vec3, max: Vec3) -> Window {
         super::window(&self.settings.grid, min, max)
     }
 
     #[inline(never)]
-    pub fn piece(&self, PieceId { collider, face }: PieceId) -> Convex {
+    pub(crate) fn piece(&self, PieceId { collider, face }: PieceId) -> Convex {
         match face {
             PieceId::WHOLE => *self.shape(collider),
             _ => self.meshes.shape(self.instance(collider), face),
@@ -288,7 +297,7 @@ impl Colliders<'_> {
     }
 
     /// The contact of a box, sphere or capsule with a piece of another collider that is within `margin`.
-    pub fn contact(
+    pub(crate) fn contact(
         &self,
         own: ColliderId,
         other: ColliderId,

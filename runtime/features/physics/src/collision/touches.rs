@@ -6,18 +6,19 @@ use greybox_scene::objects::Objects;
 use super::Colliders;
 use crate::records::collider::{CONTACT_MARGIN, ColliderFlags as Flags, ColliderId, Phase, Touch};
 
+/// The pairs of colliders that are in contact, of which a script listens to at least one.
 pub struct Touches<'a> {
     /// Sorted by pair.
     slots: &'a mut [Touch],
     len: usize,
     /// Contacts that have found no slot, each counted in every step that it waited.
-    pub refused: u32,
+    pub(crate) refused: u32,
     /// Some contact could not begin in this step, and must be offered again in the next.
     has_waiting: bool,
 }
 
 impl<'a> Touches<'a> {
-    pub fn new(slots: &'a mut [Touch]) -> Self {
+    pub(crate) fn new(slots: &'a mut [Touch]) -> Self {
         Self { slots, len: 0, refused: 0, has_waiting: false }
     }
 
@@ -27,7 +28,7 @@ impl<'a> Touches<'a> {
     }
 
     /// Drops a contact once its step has been reported. It begins anew if the two still touch.
-    pub fn forget(&mut self, index: usize) {
+    pub(crate) fn forget(&mut self, index: usize) {
         self.slots[index].phase = Phase::EXIT;
         self.has_waiting = true;
     }

@@ -7,6 +7,7 @@ use greybox_pack::{Fixed, ObjectId};
 
 use crate::convex::{Bounds, Grid};
 
+/// How many collision layers there are. A mask has a bit for each.
 pub const LAYERS: u32 = 16;
 /// The longest side of a collider, and the longest cast, in metres. Dot products shift lengths
 /// left by two bits, which leaves room for four times this.
@@ -20,10 +21,11 @@ pub const CONTACT_MARGIN: Fixed = Fixed::from_bits(328);
 pub struct ColliderId(pub u16);
 
 impl ColliderId {
+    /// Refers to no collider.
     pub const NONE: Self = Self(u16::MAX);
 
     #[inline(always)]
-    pub fn index(self) -> usize {
+    pub(crate) fn index(self) -> usize {
         self.0.into()
     }
 }
@@ -32,6 +34,7 @@ impl ColliderId {
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
 pub struct PhysicsSettings {
+    /// The cells that all bounds are counted in.
     pub grid: Grid,
     /// Of rigid bodies.
     pub gravity: Vec3,
@@ -41,11 +44,16 @@ pub struct PhysicsSettings {
     pub lowest: Fixed,
 }
 
+/// What queries and the broad phase need of a collider. Its shape is the convex piece of the same
+/// index.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Collider {
+    /// The cells that it lies within.
     pub bounds: Bounds,
+    /// The dynamic colliders are sorted by this, and so are the static ones.
     pub object: ObjectId,
+    /// Its kind and its state.
     pub flags: ColliderFlags,
     /// One bit.
     pub layer: u16,
@@ -53,15 +61,18 @@ pub struct Collider {
     pub mask: u16,
 }
 
+/// The kind and the state of a [`Collider`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct ColliderFlags(u16);
 
 bitflags! {
     impl ColliderFlags: u16 {
+        /// The component's own switch.
         const ENABLED = 1;
         /// It is enabled and its object is active.
         const LIVE = 1 << 1;
+        /// It reports contacts, and stops nothing.
         const TRIGGER = 1 << 2;
         /// Its pieces are the faces of its [`MeshInstance`](crate::records::mesh::MeshInstance).
         const MESH = 1 << 3;
@@ -73,6 +84,7 @@ bitflags! {
         const LISTED = 1 << 6;
         /// A character's capsule, which neither turns nor scales with its object.
         const CHARACTER = 1 << 7;
+        /// It belongs to a [`RigidBody`].
         const BODY = 1 << 8;
         /// A body at rest.
         const ASLEEP = 1 << 9;
@@ -93,6 +105,7 @@ pub struct Mover {
     pub center: Vec3,
     /// For a sphere or capsule, only Y counts: half its whole height.
     pub half_size: Vec3,
+    /// Of a sphere or capsule, before the object's scale.
     pub radius: Fixed,
     /// From the object to its piece, in the world.
     pub offset: Vec3,
@@ -108,6 +121,7 @@ pub struct Mover {
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct ColliderNode {
+    /// Around its item, or all its descendants.
     pub bounds: Bounds,
     /// The first node after its descendants.
     pub end: u16,
@@ -116,6 +130,7 @@ pub struct ColliderNode {
 }
 
 impl ColliderNode {
+    /// The `item` of a node that is not a leaf.
     pub const BRANCH: u16 = u16::MAX;
 }
 
@@ -123,8 +138,8 @@ impl ColliderNode {
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct SweepEntry {
-    pub bounds: Bounds,
-    pub collider: u32,
+    pub(crate) bounds: Bounds,
+    pub(crate) collider: u32,
 }
 
 /// Two colliders in contact. Zero in a fresh pack.
@@ -133,11 +148,13 @@ pub struct SweepEntry {
 pub struct Touch {
     /// The lesser first.
     pub pair: [ColliderId; 2],
+    /// What scripts hear of it in this step.
     pub phase: Phase,
     /// Not zero if either was a trigger when the contact began.
     pub trigger: u16,
 }
 
+/// Whether a contact has just begun, goes on, or has just ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct Phase(u16);
@@ -152,22 +169,31 @@ impl Phase {
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct RigidBody {
+    /// What it moves.
     pub object: ObjectId,
+    /// Its shape, which is a dynamic collider.
     pub collider: ColliderId,
+    /// Metres a second, in the world.
     pub velocity: Vec3,
+    /// In kilograms.
     pub mass: Fixed,
+    /// Multiplies the scene's gravity; zero if it floats.
     pub gravity_scale: Fixed,
+    /// The share of an impact's speed that it leaves with, from 0 to 1.
     pub bounce: Fixed,
+    /// The coefficient of sliding friction.
     pub friction: Fixed,
     /// The share of its speed that it loses each second.
     pub drag: Fixed,
-    /// How long it has been all but still.
+    /// The seconds for which it has been all but still.
     pub stillness: Fixed,
     /// What it rests on.
     pub support: ColliderId,
+    /// What may move or stop it.
     pub flags: BodyFlags,
 }
 
+/// The settings of a [`RigidBody`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct BodyFlags(u16);
@@ -176,6 +202,7 @@ bitflags! {
     impl BodyFlags: u16 {
         /// Only scripts move it.
         const KINEMATIC = 1;
+        /// It falls asleep once it has come to rest.
         const CAN_SLEEP = 1 << 1;
     }
 }
@@ -184,15 +211,21 @@ bitflags! {
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Character {
+    /// What it moves.
     pub object: ObjectId,
+    /// Its capsule, which is a dynamic collider.
     pub collider: ColliderId,
+    /// What it met in the last step.
     pub flags: CharacterFlags,
     /// What it stands on.
     pub ground: ColliderId,
+    /// Its size, and what it can walk up.
     pub build: Build,
     /// From the object to the capsule's lowest point.
     pub to_feet: Vec3,
+    /// Downwards, in metres a second squared.
     pub gravity: Fixed,
+    /// The kilograms of a body that it pushes at half its own speed.
     pub push_strength: Fixed,
     /// The move that it has been asked to make in the coming step.
     pub wish: Vec3,
@@ -202,6 +235,7 @@ pub struct Character {
     pub feet: Vec3,
     /// How far the last step took it, without what the ground carried it.
     pub moved: Vec3,
+    /// Holds while it is grounded.
     pub footing: Footing,
     /// The feet in the space of a ground that can move, and where that point was in the world.
     pub anchor: [Vec3; 2],
@@ -209,15 +243,21 @@ pub struct Character {
     pub anchor_axis: Direction,
 }
 
+/// A character's size in metres, and what it can walk up.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Build {
+    /// Of the capsule.
     pub radius: Fixed,
+    /// From its lowest point to its highest; at least twice the radius.
     pub height: Fixed,
+    /// The highest step that it walks up.
     pub step: Fixed,
+    /// The gap that it keeps from walls.
     pub skin: Fixed,
-    /// The cosine and the tangent of the slope limit.
+    /// The cosine of the slope limit, which is the least Y of a walkable normal.
     pub least_upright: Unit,
+    /// The tangent of the slope limit.
     pub steepest: Fixed,
 }
 
@@ -236,26 +276,31 @@ impl Build {
 #[repr(C)]
 pub struct Footing {
     /// The height of the last walkable point that it touched, which steps are measured from.
-    pub height: Fixed,
+    pub(crate) height: Fixed,
     /// Of the face under it; straight up on an edge.
-    pub normal: Direction,
+    pub(crate) normal: Direction,
 }
 
+/// The state of a [`Character`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct CharacterFlags(u16);
 
 bitflags! {
     impl CharacterFlags: u16 {
+        /// It falls, and follows the ground downwards.
         const USES_GRAVITY = 1;
         /// It has been fitted to the ground since it was last put somewhere.
         const PLACED = 1 << 1;
+        /// It stands on `ground`.
         const GROUNDED = 1 << 2;
         /// Steep faces hold it up between them, so it can jump.
         const WEDGED = 1 << 3;
         /// It is in the air because it jumped.
         const JUMPING = 1 << 4;
+        /// A wall held it back in the last step.
         const HIT_WALL = 1 << 5;
+        /// A ceiling held it back in the last step.
         const HIT_CEILING = 1 << 6;
         /// Its last move was onto a level face, and seemed to have nothing standing near.
         const IN_THE_OPEN = 1 << 7;

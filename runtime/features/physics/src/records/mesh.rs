@@ -16,6 +16,7 @@ pub struct MeshInstance {
     pub nodes: Run,
     /// In `collision_placements`, or [`Self::IN_WORLD`].
     pub placement: u16,
+    /// Shadows lie on the mesh while this is solid or drawn.
     pub object: ObjectId,
 }
 
@@ -30,6 +31,7 @@ impl MeshInstance {
 pub struct Placement {
     /// A mesh is stored at its largest, so none of these is longer than one.
     pub axes: Axes,
+    /// Where the mesh's own origin is in the world.
     pub origin: Vec3,
     /// A row for each word of the hierarchy's [`Bounds`], with [`Self::FRACTION_BITS`].
     pub to_mesh: [[i16; 3]; 3],
@@ -38,7 +40,9 @@ pub struct Placement {
 }
 
 impl Placement {
+    /// Of each number in `to_mesh`.
     pub const FRACTION_BITS: u32 = 10;
+    /// The cell of a shared mesh's hierarchy that its origin is in, along each axis.
     pub const MIDDLE: i32 = 1 << 14;
 
     /// Bounds in the hierarchy's cells around some in the world's, which must be near the mesh.
@@ -71,16 +75,20 @@ pub struct Face {
     /// In `collision_vertices`. A triangle's longest edge is between the first two. A rectangle or
     /// a box has a corner, then its neighbours; a box's third is the vertex after its second.
     pub corners: [u16; 3],
+    /// Its shape, and whether it ends its leaf.
     pub flags: FaceFlags,
 }
 
+/// The shape of a [`Face`], which by default is a triangle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct FaceFlags(u16);
 
 bitflags! {
     impl FaceFlags: u16 {
+        /// Its fourth corner follows from the three.
         const RECTANGLE = 1;
+        /// A whole box, which stands for its six sides.
         const BOX = 1 << 1;
         /// The next face is in the same leaf.
         const HAS_NEXT = 1 << 2;
@@ -92,11 +100,11 @@ bitflags! {
 #[repr(C)]
 pub struct CachedPiece {
     /// Zero while it holds none.
-    pub key: u32,
-    pub bounds: Bounds,
-    pub shape: Convex,
+    pub(crate) key: u32,
+    pub(crate) bounds: Bounds,
+    pub(crate) shape: Convex,
     /// The next entry in its bucket, and the first of the bucket that has this entry's index.
     /// Both count from one, so that zero is none.
-    pub next: u16,
-    pub first_in_bucket: u16,
+    pub(crate) next: u16,
+    pub(crate) first_in_bucket: u16,
 }

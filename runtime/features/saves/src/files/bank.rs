@@ -73,9 +73,10 @@ impl Header {
 /// A whole save.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Found {
+    /// The length of its data.
     pub bytes: usize,
     /// The game's version when it was written.
-    pub version: u16,
+    pub(crate) version: u16,
     /// A later save is damaged.
     pub is_older: bool,
     bank: usize,

@@ -27,9 +27,13 @@ use crate::records::{BLOCKS_AT, MOST_BLOCKS, SaveSettings, TITLE, capacity, shif
 pub enum Refusal {
     /// The slot has no save.
     Missing,
+    /// Nothing answers in the port.
     NoCard,
+    /// Too few blocks are free for the file.
     Full,
+    /// The card has no file system.
     Unformatted,
+    /// It is another card than the one that the game last used.
     Swapped,
     /// The file holds no whole save.
     Damaged,
@@ -41,7 +45,7 @@ pub enum Refusal {
 
 impl Refusal {
     /// What scripts are told.
-    pub fn word(self) -> &'static str {
+    pub(crate) fn word(self) -> &'static str {
         match self {
             Self::Missing => "missing",
             Self::NoCard => "no_card",
@@ -55,6 +59,7 @@ impl Refusal {
     }
 }
 
+/// The outcome of a request to the card.
 pub type Result<T> = core::result::Result<T, Refusal>;
 
 /// The end of a file's name, padded with zeros.
@@ -70,17 +75,19 @@ impl Slot {
         (!name.is_empty() && name.iter().all(allowed)).then_some(Self(padded))
     }
 
-    pub fn name(&self) -> &[u8] {
+    pub(crate) fn name(&self) -> &[u8] {
         directory::up_to_zero(&self.0)
     }
 }
 
+/// One game's files on a memory card, which it reaches through the [`Bus`] `B`.
 pub struct SaveFiles<'a, B> {
     card: Card<B>,
     settings: &'a SaveSettings,
 }
 
 impl<'a, B: Bus> SaveFiles<'a, B> {
+    /// Starts with the card in the first port.
     pub fn new(bus: B, settings: &'a SaveSettings) -> Self {
         Self { card: Card::new(bus), settings }
     }
@@ -90,7 +97,7 @@ impl<'a, B: Bus> SaveFiles<'a, B> {
         self.card.port = port;
     }
 
-    pub async fn exists(&mut self, slot: Slot) -> Result<()> {
+    pub(crate) async fn exists(&mut self, slot: Slot) -> Result<()> {
         self.open(slot, false).await?.file().map(drop)
     }
 
@@ -100,6 +107,7 @@ impl<'a, B: Bus> SaveFiles<'a, B> {
         bank::newest(&mut self.card, &file, buffer).await
     }
 
+    /// Makes or enlarges the slot's file as needed. A power cut leaves the last save whole.
     pub async fn write(&mut self, slot: Slot, data: &[u8]) -> Result<()> {
         let directory = self.open(slot, true).await?;
         let (old, found) = match directory.file() {
@@ -133,6 +141,7 @@ impl<'a, B: Bus> SaveFiles<'a, B> {
         Ok(())
     }
 
+    /// Marks the file's blocks as deleted, so that a card manager can still bring it back.
     pub async fn delete(&mut self, slot: Slot) -> Result<()> {
         let directory = self.open(slot, true).await?;
         directory.remove(&mut self.card, directory.first()?).await

@@ -22,12 +22,15 @@ pub(crate) const FARTHEST: i16 = 8000;
 pub struct ElementId(pub u16);
 
 impl ElementId {
+    /// Refers to no element.
     pub const NONE: Self = Self(super::NONE);
 
+    /// Its place in `elements`.
     pub fn index(self) -> usize {
         self.0.into()
     }
 
+    /// Turns [`Self::NONE`] into `None`.
     pub fn some(self) -> Option<Self> {
         (self != Self::NONE).then_some(self)
     }
@@ -37,14 +40,19 @@ impl ElementId {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C, align(4))]
 pub struct Point {
+    /// Rises to the right.
     pub x: i16,
+    /// Rises downwards.
     pub y: i16,
 }
 
 impl Point {
+    /// The top left corner, or no offset.
     pub const ZERO: Self = Self::new(0, 0);
+    /// The size of the screen.
     pub const SCREEN: Self = Self::new(SCREEN_WIDTH as i16, SCREEN_HEIGHT as i16);
 
+    /// `x` pixels to the right and `y` down.
     pub const fn new(x: i16, y: i16) -> Self {
         Self { x, y }
     }
@@ -68,16 +76,21 @@ impl Sub for Point {
     }
 }
 
+/// A box in pixels.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Rect {
+    /// The top left one.
     pub corner: Point,
+    /// Its width and height.
     pub size: Point,
 }
 
+/// A node of a canvas's tree, which draws pieces, a text or nothing.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Element {
+    /// Whether it shows, and how it draws.
     pub flags: ElementFlags,
     /// None for a canvas.
     pub parent: ElementId,
@@ -85,9 +98,11 @@ pub struct Element {
     pub end: ElementId,
     /// Empty if it has none.
     pub name: Name,
-    /// Indices of its other records, or none. A widget shares `text` with its label.
+    /// An index into `texts`, or none. A widget shares it with its label.
     pub text: u16,
+    /// An index into `gauges`, or none.
     pub gauge: u16,
+    /// An index into `controls`, or none.
     pub control: u16,
     /// From 0 to [`Self::OPAQUE`]. It multiplies that of the elements inside.
     pub opacity: u16,
@@ -103,6 +118,7 @@ pub struct Element {
     pub color: Rgb,
     /// Multiplies all that it and the elements inside draw.
     pub tint: Rgb,
+    /// In `pieces`: what it draws now.
     pub pieces: Run,
     /// In `images`: what it can show. The first is what it starts with.
     pub images: Run,
@@ -113,11 +129,14 @@ pub struct Element {
 }
 
 impl Element {
+    /// The `opacity` that hides what is behind.
     pub const OPAQUE: u16 = 256;
-    /// What its packets were made from, and the node that places and clips them.
+    /// The words at the start of its `packets`: what they were made from, and the GPU's offset and
+    /// clipping.
     pub const HEAD_WORDS: u32 = 7;
 }
 
+/// The state of an [`Element`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct ElementFlags(u16);
@@ -141,7 +160,9 @@ bitflags! {
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C, align(4))]
 pub struct Handle {
+    /// An element's own, or `Canvas/Element`.
     pub name: Name,
+    /// None if the name is ambiguous.
     pub element: ElementId,
 }
 
@@ -149,6 +170,7 @@ pub struct Handle {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Piece {
+    /// Which of the GPU's commands draws it.
     pub flags: PieceFlags,
     /// The GPU's texture-page word, with the blend mode and [`Self::DITHER`].
     pub page: u16,
@@ -158,11 +180,14 @@ pub struct Piece {
     pub colors: [Rgb; 4],
     /// The texels at the top left corner and, for a quad, at the bottom right.
     pub uv: [[u8; 2]; 2],
+    /// The GPU's word for the palette of a textured one.
     pub palette: u16,
+    /// Zero. It aligns the record to whole words.
     pub padding: u16,
 }
 
 impl Piece {
+    /// The bit of `page` that has the GPU dither.
     pub const DITHER: u16 = 1 << 9;
 
     /// The most words that drawing it takes: a tag, a draw mode and the command, twice over if it
@@ -174,26 +199,33 @@ impl Piece {
     }
 }
 
+/// How a [`Piece`] is drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct PieceFlags(u16);
 
 bitflags! {
     impl PieceFlags: u16 {
+        /// It shows texels, rather than its `colors`.
         const TEXTURED = 1;
         /// Shaded or stretched, which the GPU's plain rectangles cannot be.
         const QUAD = 1 << 1;
+        /// It blends with what is behind, in the mode of its `page`.
         const TRANSLUCENT = 1 << 2;
         /// The element's colour multiplies it.
         const COLORED = 1 << 3;
     }
 }
 
+/// One of the pictures that an element can switch between.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct NamedImage {
+    /// What `UI.SetImage` takes.
     pub name: Name,
+    /// Zero. It aligns the record to whole words.
     pub padding: u16,
+    /// In `pieces`: what draws it.
     pub pieces: Run,
 }
 
@@ -201,8 +233,11 @@ pub struct NamedImage {
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Condition {
+    /// Its own switch follows the value.
     pub element: ElementId,
+    /// Whether it shows while the value is false instead.
     pub negated: Switch,
+    /// In `bytes`: the value's key.
     pub key: Extent,
 }
 
@@ -210,7 +245,9 @@ pub struct Condition {
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Follower {
+    /// What is moved.
     pub element: ElementId,
+    /// The element hides while this is none or inactive.
     pub object: ObjectId,
     /// In the world's axes.
     pub offset: Vec3,
@@ -230,7 +267,9 @@ impl Property {
     pub const POSITION: Self = Self(0);
     /// Red, green and blue, from 0 to 1.
     pub const COLOR: Self = Self(1);
+    /// Red, green and blue, which multiply it and all that is inside it.
     pub const TINT: Self = Self(2);
+    /// From 0 to 1.
     pub const OPACITY: Self = Self(3);
     /// Of a bar, slider or toggle.
     pub const VALUE: Self = Self(4);
@@ -259,7 +298,9 @@ pub struct Tween {
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Change {
+    /// Of any canvas.
     pub element: ElementId,
+    /// Says how `to` is read.
     pub property: Property,
     /// Zero is at once.
     pub ticks: u16,

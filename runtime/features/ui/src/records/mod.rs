@@ -31,17 +31,20 @@ pub const PROMPT_BYTES: usize = 128;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Extent {
+    /// The index of its first item.
     pub start: u32,
+    /// In items.
     pub length: u32,
 }
 
 impl Extent {
+    /// For slicing the list.
     #[inline(always)]
     pub fn range(self) -> core::ops::Range<usize> {
         self.start as usize..(self.start + self.length) as usize
     }
 
-    pub fn is_empty(self) -> bool {
+    pub(crate) fn is_empty(self) -> bool {
         self.length == 0
     }
 }

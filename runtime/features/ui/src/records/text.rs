@@ -28,6 +28,7 @@ pub const SYMBOLS: [(&str, char, Buttons); 16] = [
     ("right", '▶', Buttons::RIGHT),
 ];
 
+/// What a text element says, how it looks, and the room for its letters.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Text {
@@ -35,24 +36,33 @@ pub struct Text {
     pub element: ElementId,
     /// The widget that it is the label of, or else `element`.
     pub owner: ElementId,
+    /// How it is drawn, and whether it is up to date.
     pub flags: TextFlags,
+    /// An index into `fonts`.
     pub font: u16,
     /// The index of a string table's key, or none to show `source`.
     pub key: u16,
     /// How many of its letters are in use.
     pub count: u16,
+    /// Its alignment, spacing and wrapping.
     pub setting: Setting,
+    /// In `bytes`: what it says, unless it has a `key`.
     pub source: Extent,
     /// In `bytes`: room for what a script sets.
     pub buffer: Extent,
+    /// In `letters`: room for its glyphs.
     pub letters: Extent,
+    /// Used with `SHADOW`.
     pub shadow_color: Rgb,
+    /// From each letter to its shadow.
     pub shadow_offset: Point,
+    /// Used with `OUTLINE`.
     pub outline_color: Rgb,
     /// The share of the letters that shows.
     pub revealed: Fixed,
     /// Letters a tick; 0 unless it is a typewriter.
     pub speed: Fixed,
+    /// For when a typewriter has shown the whole text.
     pub on_revealed: Call,
     /// A hash of the game state's values that it shows.
     pub values_seen: u32,
@@ -76,20 +86,24 @@ pub struct Setting {
     pub area: Rect,
     /// Across and down: how many halves of the spare room come before the text.
     pub align: [u8; 2],
-    /// Added to each glyph's advance, and to the font's line height.
+    /// Pixels added to each glyph's advance.
     pub letter_spacing: i8,
+    /// Pixels added to the font's line height.
     pub line_spacing: i8,
     /// Lines break before they pass this width.
     pub wrap_width: i32,
 }
 
+/// The settings and the state of a [`Text`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct TextFlags(u16);
 
 bitflags! {
     impl TextFlags: u16 {
+        /// A copy is drawn behind it, at an offset.
         const SHADOW = 1;
+        /// The font's outlines are drawn behind it.
         const OUTLINE = 1 << 1;
         /// What scripts set is markup.
         const MARKUP = 1 << 2;
@@ -109,12 +123,12 @@ bitflags! {
 #[repr(C)]
 pub struct Letter {
     /// The glyph's top left corner, from the element's.
-    pub corner: Point,
+    pub(crate) corner: Point,
     /// In its font.
-    pub glyph: u16,
+    pub(crate) glyph: u16,
     /// 0 for the element's colour. Otherwise the top bit is set, above five each of blue, green
     /// and red.
-    pub ink: u16,
+    pub(crate) ink: u16,
 }
 
 impl Letter {
@@ -129,6 +143,7 @@ impl Letter {
     }
 }
 
+/// A bitmap font at one size.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Font {
@@ -136,29 +151,37 @@ pub struct Font {
     pub glyphs: Extent,
     /// The same, each a pixel fatter all round; empty if no text has an outline.
     pub outlines: Extent,
+    /// The pixels from one line to the next.
     pub line_height: i32,
     /// The glyph of each ASCII character.
     pub ascii: [u8; 128],
 }
 
-/// Its texels are at half brightness, which the GPU takes for "the colour as it is".
+/// The picture of one character. Its texels are at half brightness, which the GPU takes for "the
+/// colour as it is".
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
 pub struct Glyph {
+    /// Its Unicode code point.
     pub character: u32,
     /// The GPU's word for a sprite's texels: u, v and the palette.
     pub texels: u32,
+    /// In pixels. One of no width draws nothing.
     pub size: Point,
     /// From the pen at the top of the line.
     pub offset: Point,
+    /// The GPU's word for the texture page that it is on.
     pub page: u16,
+    /// The pixels that the pen moves on after it.
     pub advance: u8,
     /// 1 if it has colours of its own, which the text's leaves alone.
     pub colored: u8,
 }
 
+/// One of the project's `languages`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Language {
+    /// In `bytes`.
     pub name: Extent,
 }
