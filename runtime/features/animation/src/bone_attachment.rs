@@ -16,8 +16,9 @@ use crate::records::{Animator, Blend};
 use crate::skeleton::Frame;
 
 impl Animation<'_> {
-    /// What is unseen follows from the camera alone, which is part of the game, and never from
-    /// what frames were drawn.
+    /// Moves each attached object to its bone. It skips characters outside the camera's view, which
+    /// it judges from the camera and never from what was drawn, so that dropped frames change
+    /// nothing.
     #[gate(animation, bone_attachments)]
     pub fn follow_bones(&mut self, objects: &mut Objects, cameras: &[Camera], far: Fixed) {
         let viewpoint = Viewpoint::find(cameras, objects);
@@ -91,7 +92,8 @@ fn transform(frame: &Frame, unit_bits: i32) -> Transform {
     Transform { position, rotation: rotation(axes), scale: Vec3::from_bits(scale) }
 }
 
-/// Each row is the quaternion times four times one of its parts; the largest is the most exact.
+/// A rotation matrix as a quaternion. Each row below is the quaternion multiplied by four times one
+/// of its own parts, and the row with the largest part is the most exact.
 fn rotation([x, y, z]: [[i32; 3]; 3]) -> Quat {
     let (xy, xz, yz) = (x[1] + y[0], x[2] + z[0], y[2] + z[1]);
     let (wx, wy, wz) = (y[2] - z[1], z[0] - x[2], x[1] - y[0]);

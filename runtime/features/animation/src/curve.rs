@@ -9,7 +9,8 @@ use greybox_scene::records::Transform;
 
 use crate::records::curve::{Curves, Key};
 
-/// The first key holds before it, and the last after it. `None` if there are no keys.
+/// Interpolates `keys` at `time`. The first key holds before it, and the last after it. `None` if
+/// there are no keys.
 #[inline(never)]
 pub fn value(keys: &[Key], time: Moment) -> Option<[i32; 4]> {
     let next = keys.partition_point(|key| key.time <= time);
@@ -57,7 +58,7 @@ impl Posture {
         }
     }
 
-    /// Takes it as a change to `home`, along that one's own axes but without its scale.
+    /// Makes it relative to `home`: along that one's own axes, but without its scale.
     #[inline(never)]
     pub(crate) fn start_from(&mut self, home: &Transform) {
         let is_turned = home.rotation != Quat::IDENTITY;
@@ -85,7 +86,8 @@ impl Posture {
         }
     }
 
-    /// What has not changed is not written, so that the object's world pose stays good.
+    /// Sets the object's local transform. What has not changed is not written, so that the object's
+    /// cached world pose stays valid.
     #[inline(never)]
     pub fn apply(&self, objects: &mut Objects, id: ObjectId) {
         if let Some(position) = self.position.filter(|&it| it != objects.local(id).position) {

@@ -102,7 +102,8 @@ impl<'a> Animation<'a> {
         self.animators[animator].clips.range().find(|&clip| self.clips[clip].name == name)
     }
 
-    /// Starts a clip at its beginning, or backwards at its end. Without `loops`, the clip says.
+    /// Starts a clip at its beginning, or at its end if it plays backwards. `loops` overrules the
+    /// clip's own setting.
     #[inline(never)]
     pub fn play(
         &mut self,
@@ -265,7 +266,7 @@ impl<'a> Animation<'a> {
     }
 }
 
-/// Moves a cursor, and says where it would be if a loop did not wrap.
+/// Moves a cursor by `way`, and returns where it would be if a loop did not wrap.
 #[inline(always)]
 fn wind(cursor: &mut Cursor, clip: &Clip, way: i32) -> i32 {
     let (reached, length) = (cursor.time.0 + way, clip.length.0);

@@ -1,4 +1,4 @@
-//! What the music should be doing. The engine makes the drive follow.
+//! What the music should be doing. `greybox-engine` makes the CD drive follow.
 
 use greybox_pack::{Fixed, NameHash};
 
@@ -44,7 +44,8 @@ impl Music {
         self.tracks.iter().position(|track| track.name == name).map(|index| index as u16)
     }
 
-    /// A track that has run out stays the current take, and the drive lets it end by itself.
+    /// What the drive should be playing. A track that has run out stays here, and the drive lets it
+    /// end by itself.
     pub fn take(&self) -> Option<Take> {
         self.take
     }

@@ -14,7 +14,7 @@ const VOICE_BITS: u32 = 5;
 const LAST_SERIAL: u32 = (1 << (30 - VOICE_BITS)) - 1;
 /// Lengths are in samples with this many fractional bits, which the longest clip just allows.
 const FRACTION_BITS: u32 = UNIT_STEP.ilog2();
-/// The far ear keeps the rest, as in a real room.
+/// The most that direction pans a sound. The far ear still hears some, as in a real room.
 const WIDEST_PAN: Fixed = Fixed::lit("0.8");
 
 /// The hardware that [`Voices`] drives.
@@ -258,7 +258,7 @@ fn step(sound: &Sound) -> u32 {
     (step.to_num::<i32>().max(1) as u32).min(LARGEST_STEP)
 }
 
-/// The numbers of the bits that are set. The CPU cannot count zeros, so it walks.
+/// The numbers of the bits that are set. The CPU has no instruction to count zeros, so it loops.
 fn members(mut set: u32) -> impl Iterator<Item = usize> {
     let mut next = 0;
     core::iter::from_fn(move || {

@@ -24,18 +24,18 @@ pub(crate) fn is_dropping(agent: &Agent) -> bool {
     agent.next < agent.end && agent.path[usize::from(agent.next)].is_landing != 0
 }
 
-/// It has somewhere to go.
+/// Whether it has a path to walk, or is waiting for one.
 pub(crate) fn is_busy(agent: &Agent) -> bool {
     agent.next < agent.end || agent.flags.contains(Flags::ASKING)
 }
 
-/// It keeps to its old path until the new one is found.
+/// Asks for a path to `destination`. The agent keeps to its old path until that is found.
 pub(crate) fn send(agent: &mut Agent, destination: Vec3) {
     (agent.destination, agent.status) = (destination, PathStatus::PENDING);
     agent.flags.insert(Flags::ASKING);
 }
 
-/// A drop that has begun is finished.
+/// Stops the agent, which still finishes a drop that it has begun.
 pub(crate) fn halt(agent: &mut Agent) {
     agent.end = agent.next + u16::from(is_dropping(agent));
     agent.status = PathStatus::NONE;
@@ -143,7 +143,8 @@ pub(crate) fn aim(agent: &mut Agent, surface: &Surface, steps: u32) -> bool {
     false
 }
 
-/// The ledge is about halfway, since both ends keep the same clearance from it.
+/// Moves an agent that is dropping off a ledge, and hands it to the lower region at the ledge. That
+/// is about halfway, since both ends of a drop keep the same clearance from it.
 #[cold]
 fn fall(agent: &mut Agent, mesh: &Mesh, to: [Fixed; 2]) {
     let above = &mesh.regions[agent.place.region as usize];
@@ -219,7 +220,7 @@ pub(crate) fn take_bearing(agent: &mut Agent, objects: &mut Objects) {
     agent.wanted_yaw = agent.yaw;
 }
 
-/// How far the others move this one in each of the next steps.
+/// Separation steering: how far the other agents push this one in each of the next steps.
 #[inline(never)]
 pub(crate) fn crowding(
     agents: &[Agent],
@@ -245,7 +246,7 @@ pub(crate) fn crowding(
         {
             continue;
         }
-        // Two on one spot part by their order.
+        // Two agents on the very same spot are pushed apart by their indices.
         (away.x, away.y) =
             (away.x + Fixed::from_bits(if index < number { -64 } else { 64 }), Fixed::ZERO);
         let Vec3 { x, z, .. } =

@@ -13,7 +13,7 @@ use crate::records::ai_behaviour::{Activity, AiBehaviour, PatrolMode, Urge};
 use crate::records::{Agent, AgentFlags, PathStatus};
 use crate::{Navigation, agent};
 
-/// It thinks in one step of this many.
+/// Each AI behaviour makes its decisions once in this many steps.
 pub(crate) const INTERVAL: u32 = 4;
 
 /// What one turn of an AI behaviour has to tell scripts.
@@ -32,7 +32,7 @@ impl Navigation<'_> {
         objects: &mut Objects,
     ) -> News {
         let (own, mut news) = (&mut self.ai_behaviours[index], News::default());
-        // Its agent has its own index, unless an earlier one has no behaviour.
+        // Its agent has the same index, unless an earlier agent has no AI behaviour.
         let is_alongside = self.agents[index].object == own.object;
         let agent = if is_alongside { index } else { range_of(self.agents, own.object).start };
         let agent = &mut self.agents[agent];
@@ -91,7 +91,7 @@ fn gap(a: Vec3, b: Vec3) -> Fixed {
     level_length(a - b).max((a.y - b.y).abs() - Fixed::ONE)
 }
 
-/// What an urge is about now, and where that is believed to be.
+/// The object to chase or flee now, and where it is believed to be.
 #[inline(never)]
 fn quarry(
     urge: &Urge,
@@ -163,7 +163,7 @@ fn refuge(mesh: &Mesh, agent: &Agent, threat: Vec3, range: Fixed) -> Vec3 {
         mesh.walk_line(agent.place.region, from, [from[0] + x * reach / 4, from[1] + z * reach / 4])
             .0
     });
-    // Its first strides count too, or it would run past the threat.
+    // The start of the run counts too, or it would run past the threat.
     let safety = |end: [i32; 2]| {
         distance(end, threat)
             + 2 * distance([0, 1].map(|axis| (3 * from[axis] + end[axis]) / 4), threat)

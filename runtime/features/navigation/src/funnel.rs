@@ -4,10 +4,11 @@ use core::cmp::Ordering;
 
 use crate::records::{Link, Visit, Waypoint};
 
-/// One that is full has been cut short.
+/// The corners of a path. If it is full, the path has been cut short.
 pub(crate) type Path = heapless::Vec<Waypoint, 64>;
 
-/// `corridor` has the regions after the start's, whose visits say how each was entered.
+/// The funnel algorithm. `corridor` has the regions after the start's, whose visits say how each
+/// was entered.
 pub(crate) fn pull(
     links: &[Link],
     visits: &[Visit],

@@ -29,7 +29,7 @@ use crate::records::{Agent, AgentFlags as Flags, Door, PathStatus, Place, Waypoi
 
 greybox_scene::components!(Agent, AiBehaviour, Door);
 
-/// An agent looks at the crowd, and at its bearing, in one step of this many.
+/// An agent works out its separation from others, and its heading, once in this many steps.
 const GLANCES: usize = 4;
 
 /// A scene's surfaces and agents, and the one path search that they share.

@@ -28,7 +28,7 @@ pub(crate) fn metres(coordinate: impl Into<i32>) -> Fixed {
     Fixed::from_bits(coordinate.into() << COARSE_BITS)
 }
 
-/// Within 3% of the true one, with no root to take.
+/// An estimate within 3% of the true distance, which needs no square root.
 #[inline(always)]
 pub(crate) fn distance(a: Point, b: Point) -> u32 {
     let (x, z) = (a[0].abs_diff(b[0]), a[1].abs_diff(b[1]));

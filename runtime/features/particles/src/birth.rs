@@ -8,7 +8,8 @@ use crate::{Pool, narrow};
 /// Metres that the source may move from the anchor before the anchor follows it.
 const SLACK: i32 = 1;
 
-/// Says how many there was room for. `source` is in the world, and `axes` turn the effect.
+/// Spawns up to `wanted` particles, and returns how many there was room for. `source` is in the
+/// world, and `axes` turn the effect.
 #[inline(never)]
 pub(crate) fn bear(
     emitter: &mut Emitter,

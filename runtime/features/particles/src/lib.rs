@@ -126,7 +126,7 @@ impl<'a> Particles<'a> {
         self.pool.retain(&mut self.emitters[index], |_| Some(false));
     }
 
-    /// Bears particles at an emitter's object, and says how many there was room for.
+    /// Spawns particles at an emitter's object, and returns how many there was room for.
     #[gate(particles, emitters)]
     pub fn burst(&mut self, index: usize, count: u32, objects: &mut Objects) -> u32 {
         let emitter = &mut self.emitters[index];
@@ -140,7 +140,7 @@ impl<'a> Particles<'a> {
         Some(Template { effect: effect as u16, ground: Emitter::NO_GROUND })
     }
 
-    /// Bears particles that belong to no object, and says how many there was room for. If every
+    /// Spawns particles that belong to no object, and returns how many there was room for. If every
     /// one-shot emitter is busy, the one with the fewest particles loses them.
     #[inline(never)]
     pub(crate) fn emit(

@@ -41,8 +41,8 @@ impl<'a> Pool<'a> {
         self.live += 1;
     }
 
-    /// Asks of each of an emitter's particles, oldest first, whether it lives. `None` spares it and
-    /// all the younger.
+    /// Asks of each of an emitter's particles, oldest first, whether it lives. `None` keeps it and
+    /// all the younger ones.
     #[inline(always)]
     pub(super) fn retain(
         &mut self,

@@ -14,7 +14,7 @@ use greybox_render::records::room::{Residence, Window};
 
 /// The most particles in a scene's pool.
 pub const MOST_PARTICLES: usize = 4096;
-/// Looks in a particle's life.
+/// How many appearances are baked for a particle's life.
 pub const STAGES: usize = 64;
 /// Metres that an emitter can leave a particle behind before it vanishes.
 pub const WAKE: i32 = 32;
@@ -109,7 +109,7 @@ pub struct ParticleEffect {
     pub palette: u16,
     /// From a frame's first texel to its last.
     pub frame_span: [u8; 2],
-    /// As [`Batch::bias`](greybox_render::records::mesh::Batch::bias).
+    /// Added to the depth that its particles are sorted by, in 64ths of a metre.
     pub bias: i32,
 }
 

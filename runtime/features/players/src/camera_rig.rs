@@ -27,7 +27,8 @@ const RECOVERY: Fixed = millimetres(250);
 const BOB_FADE: Fixed = millimetres(100);
 /// A target that moves farther than this in a step has been put there, and is not chased.
 const LEAP: Fixed = Fixed::from_bits(8 << 16);
-/// The head bobs once in every 2 m, which is 2³² ÷ 2 ÷ 65,536 of an angle's units for each of a length's.
+/// Angle units for each unit of length walked. The head bobs once in 2 m, so this is a whole turn,
+/// 2³², over 2 × 65,536.
 const BOB_RATE: i32 = 1 << 15;
 /// 2³² ÷ π.
 const HALF_TURNS_PER_RADIAN: i32 = 1_367_130_551;
@@ -127,7 +128,7 @@ fn place(camera: ObjectId, mut position: Vec3, mut rotation: Quat, objects: &mut
         if tilt != 0 || roll != 0 || frame.scale != Vec3::ONE || objects.parent(parent).is_some() {
             return place_in_any_parent(camera, position, rotation, objects);
         }
-        // Those are of half the turn. Turning by half twice undoes the whole.
+        // A quaternion has the sine and cosine of half its angle, so positions are turned twice.
         let undo = |x: i32, z: i32| {
             let (sine, cosine) = (sine.to_bits(), cosine.to_bits());
             ((high(x, cosine) - high(z, sine)) << 2, (high(z, cosine) + high(x, sine)) << 2)
@@ -198,7 +199,7 @@ fn blend(blend: &mut Blend, to: Shot) -> Shot {
     }
 }
 
-/// A rig at work on one shot.
+/// What a rig needs while it works out one shot.
 struct Crew<'c, 'p, 'o> {
     rig: &'c mut CameraRig,
     player: Option<&'c Player>,

@@ -23,7 +23,7 @@ use crate::records::{
 
 /// A switch may be this deep in a wall and still be in sight.
 const RECESS: Fixed = millimetres(50);
-/// Seconds.
+/// The seconds for which a player counts as interacting after a use.
 const INTERACTING: Fixed = millimetres(500);
 
 /// A ray looks this many times a second, and whenever a button is pressed.
@@ -53,7 +53,7 @@ impl Players<'_> {
         self.interactables.binary_search_by_key(&object, |it| it.object).ok()
     }
 
-    /// For the first ray that points at something.
+    /// The prompt to show, for the first ray that points at something.
     pub fn prompt(&self, objects: &Objects) -> Option<Prompt> {
         self.rays.iter().find_map(|ray| {
             let target = &self.interactables[self.interactable_index(ray.focus.some()?)?];
@@ -68,7 +68,7 @@ impl Players<'_> {
         })
     }
 
-    /// Each use is given once.
+    /// The next use that scripts have yet to hear of. Each is given once.
     pub fn take_use(&mut self) -> Option<Use> {
         let ray = self.rays.iter_mut().find(|it| it.used != ObjectId::NONE)?;
         let (object, user, function) =

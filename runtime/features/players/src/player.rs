@@ -23,7 +23,7 @@ const SAME_PUSH: Fixed = Fixed::from_bits(0x6000);
 
 /// Degrees a second of yaw and of pitch, for a look action that is pushed right and up.
 const LOOK_SPEED: [i32; 2] = [-150, 100];
-/// A jump may be pressed this many times a second early or late: a tenth of a second.
+/// A jump may be pressed early or late by one second divided by this.
 const JUMP_LEEWAY: i32 = 10;
 
 /// How a character moved in the last step.
@@ -85,7 +85,7 @@ impl Players<'_> {
         self.players.iter_mut().find(|it| it.object == object)
     }
 
-    /// Of any object that has a character.
+    /// How the object moved in the last step. `None` unless it has a character.
     pub fn movement(&self, physics: &Physics, object: ObjectId) -> Option<Movement> {
         let (character, player) = (physics.character(object)?, self.get(object));
         let level = Vec3 { y: Fixed::ZERO, ..character.moved };

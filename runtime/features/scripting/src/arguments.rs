@@ -1,4 +1,4 @@
-//! The engine's kinds of argument and result.
+//! Reading the arguments of Lua functions, and making their results.
 
 use greybox_bytecode::number::Wide;
 use greybox_pack::NameHash;

@@ -14,7 +14,7 @@ use crate::objects::Callback;
 use crate::records::BehaviourFlags;
 use crate::{Console, NOBODY, ScriptHost, Scripts};
 
-/// The most values that one call from the engine passes.
+/// The most values that one call into a script passes.
 pub(crate) const MOST_ARGUMENTS: usize = 8;
 
 /// A function that a script has handed over, to be called later on its behalf.

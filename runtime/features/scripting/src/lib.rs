@@ -37,7 +37,7 @@ use crate::records::{
 };
 pub use crate::update::{fixed_update, late_update, update};
 
-/// Stands for the engine in [`Scripts::current`].
+/// The value of [`Scripts::current`] while no script is running.
 const NOBODY: u16 = u16::MAX;
 
 /// What scripts need of the machine.

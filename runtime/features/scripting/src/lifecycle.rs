@@ -50,7 +50,8 @@ fn collect_garbage(scripts: &mut Scripts, vm: &mut Vm) {
     scripts.counters.heap_bytes = vm.heap_used();
 }
 
-/// Catches up with the objects that the scene's start or another system has switched.
+/// Runs `Awake`, `OnEnable` and `OnDisable` for the objects that the scene's start or another
+/// feature has enabled or disabled.
 #[inline]
 pub fn follow_switches<'a>(game: &mut impl ScriptHost<'a>, vm: &mut Vm) {
     let (scripts, scene) = game.parts();
@@ -144,7 +145,8 @@ pub(crate) fn start<'a>(game: &mut impl ScriptHost<'a>, vm: &mut Vm, index: usiz
     }
 }
 
-/// Disables an object and all that goes with it now, and dooms them to go when the tick ends.
+/// Disables an object and its descendants now, and marks them as doomed: they are destroyed when
+/// the tick ends.
 #[inline(never)]
 pub fn destroy<'a>(game: &mut impl ScriptHost<'a>, vm: &mut Vm, object: ObjectId) {
     let (scripts, scene) = game.parts();
@@ -165,7 +167,7 @@ pub fn notify_destroyed<'a>(game: &mut impl ScriptHost<'a>, vm: &mut Vm, doomed:
     }
 }
 
-/// Kills the doomed objects, and lets go of all that their scripts held.
+/// Destroys the doomed objects, and releases all that their scripts held.
 pub fn bury_doomed(scripts: &mut Scripts, scene: &mut Scene, vm: &mut Vm) {
     while let Some(dead) = scene.roster.bury_one(&mut scene.objects) {
         vm.release(own_fields(&mut scene.roster.identities[dead.index()]));
@@ -177,7 +179,7 @@ pub fn bury_doomed(scripts: &mut Scripts, scene: &mut Scene, vm: &mut Vm) {
 }
 
 impl Scripts<'_> {
-    /// Spares [`follow_switches`] the changes since `before`, and says if there are any.
+    /// Has [`follow_switches`] skip the changes since `before`, and says if there are any.
     fn note_switches_since(&mut self, scene: &Scene, before: u32) -> bool {
         let count = scene.objects.switches().wrapping_sub(before);
         self.seen_switches = self.seen_switches.map(|seen| seen.wrapping_add(count));

@@ -32,7 +32,7 @@ pub enum Command {
     PlayEmitter,
     /// Ends its emitter's births.
     StopEmitter,
-    /// Has its emitter bear this many at once.
+    /// Has its emitter spawn this many particles at once.
     Burst(u32),
     /// Calls a function of its scripts.
     Call {

@@ -39,7 +39,7 @@ use crate::records::{
 };
 use crate::records::{SCRIPT_SLOTS, UiSections};
 
-/// What the engine must tell the scripts.
+/// Something that scripts, or the log, must be told.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Event {
     Call {

@@ -55,8 +55,9 @@ impl Pads {
 }
 
 impl Ui<'_> {
-    /// Begins a tick: works the canvas that has the pad, and takes from `pads` what the game must
-    /// not see. It comes before scripts, so the press that opens a menu does not also work it.
+    /// Begins a tick: operates the canvas that has the pad, and removes from `pads` what the game
+    /// must not see. It comes before scripts, so the press that opens a menu does not also act in
+    /// it.
     #[inline(never)]
     pub fn take_input(&mut self, pads: &mut [Pad; PORTS], state: &mut State) {
         if !self.has_begun {

@@ -32,7 +32,7 @@ impl Ui<'_> {
         Ok(place)
     }
 
-    /// Leaves the element's properties where they are, and calls `stopped` with each place freed.
+    /// Leaves the element's properties where they are, and gives `stopped` each tween's `on_done`.
     pub(crate) fn stop_tweens(
         &mut self,
         element: ElementId,

@@ -12,7 +12,8 @@ pub struct Key {
     pub time: Moment,
     /// Towards the next key.
     pub easing: Easing,
-    /// The bits of up to four `Fixed`, or of a quaternion on the same side as the one before.
+    /// The bits of up to four `Fixed`, or of a quaternion whose sign puts it nearest to the one
+    /// before.
     pub value: [i32; 4],
 }
 

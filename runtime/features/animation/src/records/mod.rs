@@ -108,7 +108,8 @@ pub struct Clip {
     pub curves: Curves,
     /// For a skeleton, the offset in `motion` of a [`Bone`](crate::records::skeleton::Bone) for each bone.
     pub bones: u32,
-    /// A skeleton's keys count time in 2 to the power of this many beats.
+    /// The unit of time in a skeleton's keys is 2 to this power, in the beats of
+    /// [`Moment::BEAT_BITS`].
     pub time_bits: u32,
     /// A skeleton's clip as whole poses, if the baker has sampled it.
     pub poses: Poses,

@@ -10,7 +10,7 @@ use crate::records::Blend;
 
 /// The most bones in a skeleton, once those that never move are merged into their parents.
 pub const MOST_BONES: usize = 255;
-/// The length of a quaternion in a key.
+/// The fractional bits of each part of a quaternion in a key.
 pub const QUATERNION_BITS: u32 = 14;
 
 /// What all the clips of one skinned model have in common.
@@ -31,7 +31,7 @@ pub struct Bone {
     pub parent: u32,
     /// In the skeleton's units.
     pub position: Track,
-    /// Each quaternion is on the same side as the one before.
+    /// Each quaternion has the sign that puts it nearest to the one before.
     pub rotation: Track,
     /// Has no keys if it is always one.
     pub scale: Track,

@@ -33,7 +33,7 @@ impl PatrolMode {
     pub const ONCE: Self = Self(2);
 }
 
-/// A chase or a flight. Without a `range`, the agent has none.
+/// When and how an agent chases, or flees. With a `range` of zero it never does.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Urge {

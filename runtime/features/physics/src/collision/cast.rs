@@ -30,8 +30,9 @@ impl Cast {
         self.origin + self.direction.times(distance)
     }
 
-    /// How far it gets, and the piece's normal there. A ray ignores what it starts inside. A sphere
-    /// that starts in contact hits at once, unless it is moving away or its centre is inside.
+    /// The distance to where it hits the piece, and the piece's normal there. A ray ignores what it
+    /// starts inside. A sphere that starts in contact hits at once, unless it is moving away or its
+    /// centre is inside.
     #[inline(never)]
     pub fn against(&self, piece: &Convex) -> Option<(Fixed, Direction)> {
         if piece.kind.is_flat() && self.stays_off_plane(piece) {
@@ -58,7 +59,7 @@ impl Cast {
         start.min(end) > reach || start.max(end) < -reach
     }
 
-    /// Steps to where the nearest point's plane would stop it, which is never too far.
+    /// Conservative advancement: steps to the plane through the nearest point, which is never too far.
     fn creep(&self, piece: &Convex) -> Option<(Fixed, Direction)> {
         let (radius, mut distance) = (self.radius + piece.radius(), Fixed::ZERO);
         for _ in 0..32 {

@@ -32,7 +32,8 @@ struct Probe<'g> {
 }
 
 impl Colliders<'_> {
-    /// For whoever has shown or hidden something that may be a floor.
+    /// Has shadows look for their floors again. Call it after showing or hiding something that may
+    /// be one.
     pub fn revise_floors(&mut self) {
         self.revision = self.revision.wrapping_add(1);
     }

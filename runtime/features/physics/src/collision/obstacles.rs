@@ -15,7 +15,7 @@ use super::separation::reach;
 pub(crate) const MOST_OBSTACLES: usize = 24;
 /// A floor counts as this much nearer, so that it comes before the seams in it.
 const FLOOR_HEAD_START: Fixed = millimetres(4);
-/// So does a face, by more than rounding can take off the gap of the edge beside it.
+/// A face counts as this much nearer, so that rounding never puts the edge beside it first.
 const FACE_HEAD_START: Fixed = Fixed::from_bits(8);
 
 #[derive(Clone, Copy, Debug)]

@@ -97,7 +97,7 @@ bitflags! {
     }
 }
 
-/// What a dynamic collider has besides; the two share an index.
+/// The extra record of a dynamic collider, which has the same index.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
 pub struct Mover {

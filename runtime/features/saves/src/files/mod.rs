@@ -37,7 +37,7 @@ pub enum Refusal {
     Swapped,
     /// The file holds no whole save.
     Damaged,
-    /// The file is in a format of a later engine.
+    /// The file is in the format of a later version of Greybox.
     Newer,
     /// The card does not keep or return what it is sent.
     Failed,
@@ -147,7 +147,7 @@ impl<'a, B: Bus> SaveFiles<'a, B> {
         directory.remove(&mut self.card, directory.first()?).await
     }
 
-    /// Leaves a card that is already formatted as it is.
+    /// Formats an unformatted card, and leaves any other as it is.
     pub async fn format(&mut self) -> Result<()> {
         match self.card.greet(true).await {
             Err(Refusal::Unformatted) => directory::format(&mut self.card).await,

@@ -54,8 +54,13 @@ macro_rules! lists {
         /// For each of the [`Lists`], the condition of a gate that it has records.
         pub const LIST_CONDITIONS: &[&str] = &[$(concat!("ui_", stringify!($name))),*];
 
+        /// The records of a scene's canvases, in the order in which the section holds them.
         pub struct Lists<S: Storage> {
-            $($(#[$doc])* pub $name: S::Of<$record>,)*
+            $(
+                #[doc = concat!("Records of `", stringify!($record), "`.")]
+                $(#[$doc])*
+                pub $name: S::Of<$record>,
+            )*
         }
 
         impl<S: Storage> Default for Lists<S> where $(S::Of<$record>: Default,)* {
