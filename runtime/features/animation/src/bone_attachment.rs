@@ -11,7 +11,7 @@ use greybox_scene::objects::Objects;
 use greybox_scene::records::{Camera, Transform};
 
 use crate::Animation;
-use crate::curve::Posture;
+use crate::curve::PartialTransform;
 use crate::records::{Animator, Blend};
 use crate::skeleton::Frame;
 
@@ -53,9 +53,9 @@ impl Animation<'_> {
             let bone = transform(&frame, self.skeletons[skeleton].unit_bits);
             let Transform { position, rotation, scale } = attachment.offset;
             let (position, rotation) = (Some(position.times(bone.scale)), Some(rotation));
-            let mut posture = Posture { position, rotation, scale: Some(scale) };
-            posture.start_from(&bone);
-            posture.apply(objects, object);
+            let mut partial = PartialTransform { position, rotation, scale: Some(scale) };
+            partial.start_from(&bone);
+            partial.apply(objects, object);
             self.attachments[index].blend = blend;
         }
     }

@@ -36,13 +36,13 @@ pub(crate) fn vector(keys: &[Key], time: Moment) -> Option<Vec3> {
 
 /// The parts of a transform that some curves have keys for.
 #[derive(Clone, Copy, Debug)]
-pub struct Posture {
+pub struct PartialTransform {
     pub(crate) position: Option<Vec3>,
     pub(crate) rotation: Option<Quat>,
     pub(crate) scale: Option<Vec3>,
 }
 
-impl Posture {
+impl PartialTransform {
     /// Samples `curves`, whose runs index `keys`.
     #[inline(never)]
     pub fn at(keys: &[Key], curves: &Curves, time: Moment) -> Self {

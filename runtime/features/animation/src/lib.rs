@@ -26,7 +26,7 @@ use greybox_scene::moment::Moment;
 use greybox_scene::objects::Objects;
 
 pub use self::step::Report;
-use crate::curve::Posture;
+use crate::curve::PartialTransform;
 use crate::records::AnimationSections;
 use crate::records::curve::Key;
 use crate::records::skeleton::{BoneAttachment, Skeleton};
@@ -163,14 +163,14 @@ impl<'a> Animation<'a> {
         let length = (clip.length.0 >> Moment::BEAT_BITS).max(1);
         let beats = if now.loops.is_on() { beats % length } else { beats.clamp(-length, length) };
         let mut cursor = now;
-        wind(&mut cursor, clip, beats << Moment::BEAT_BITS);
+        advance_cursor(&mut cursor, clip, beats << Moment::BEAT_BITS);
         self.seek(index, cursor.time, objects);
     }
 
     /// Advances the animators from `first` on by a step, until it comes to one that needs more than
     /// its time moved on. It gives that one's index, for [`Self::advance`].
     #[inline(never)]
-    pub(crate) fn wind_quiet(&mut self, first: usize, objects: &Objects) -> Option<usize> {
+    pub(crate) fn advance_uneventful(&mut self, first: usize, objects: &Objects) -> Option<usize> {
         for (index, animator) in self.animators.iter_mut().enumerate().skip(first) {
             let flags = animator.flags;
             if !flags.contains(Flags::ENABLED | Flags::PLAYING)
@@ -204,7 +204,7 @@ impl<'a> Animation<'a> {
         let (was, flags) = (animator.blend.now, animator.flags);
         let clip = &clips[usize::from(was.clip)];
         let way = stride.times(clip.speed).0;
-        let reached = wind(&mut animator.blend.now, clip, way);
+        let reached = advance_cursor(&mut animator.blend.now, clip, way);
         let mut root_motion = Vec3::ZERO;
         if flags.contains(Flags::SKELETAL) && clip.curves.position.count > 0 {
             root_motion = travel(self.keys, clip, was.time, reached);
@@ -242,14 +242,14 @@ impl<'a> Animation<'a> {
             flags.insert(Flags::ANCHORED);
         }
         let clip = &self.clips[usize::from(blend.now.clip)];
-        let mut posture = Posture::at(self.keys, &clip.curves, blend.now.time);
+        let mut partial = PartialTransform::at(self.keys, &clip.curves, blend.now.time);
         if clip.flags.contains(ClipFlags::RELATIVE) {
-            posture.start_from(&anchor.home);
+            partial.start_from(&anchor.home);
         }
         if blend.left > 0 {
-            posture.approach(&anchor.from, blend.left);
+            partial.approach(&anchor.from, blend.left);
         }
-        posture.apply(objects, *object);
+        partial.apply(objects, *object);
     }
 
     /// Gives an object that is being spawned the state of its template.
@@ -268,7 +268,7 @@ impl<'a> Animation<'a> {
 
 /// Moves a cursor by `way`, and returns where it would be if a loop did not wrap.
 #[inline(always)]
-fn wind(cursor: &mut Cursor, clip: &Clip, way: i32) -> i32 {
+fn advance_cursor(cursor: &mut Cursor, clip: &Clip, way: i32) -> i32 {
     let (reached, length) = (cursor.time.0 + way, clip.length.0);
     if (0..length).contains(&reached) {
         cursor.time.0 = reached;
@@ -290,7 +290,7 @@ fn fade(animator: &mut Animator, clips: &[Clip], keys: &[Key], stride: Moment, o
         return own;
     }
     let (clip, from) = (&clips[usize::from(blend.before.clip)], blend.before.time);
-    let reached = wind(&mut blend.before, clip, stride.times(clip.speed).0);
+    let reached = advance_cursor(&mut blend.before, clip, stride.times(clip.speed).0);
     own + (travel(keys, clip, from, reached) - own).scaled(blend.left)
 }
 

@@ -44,7 +44,7 @@ impl<'a> Animation<'a> {
         objects: &mut Objects,
     ) -> Option<Report<'a>> {
         loop {
-            let index = self.wind_quiet(*next, objects)?;
+            let index = self.advance_uneventful(*next, objects)?;
             *next = index + 1;
             if let Some(progress) = self.advance(index, objects) {
                 let (object, clip) = (self.animators[index].object, &self.clips[progress.clip]);

@@ -214,7 +214,7 @@ pub(crate) fn face(agent: &mut Agent, objects: &mut Objects) {
 
 /// Takes up the way that the object faces, which a script may have changed while it stood.
 #[inline(never)]
-pub(crate) fn take_bearing(agent: &mut Agent, objects: &mut Objects) {
+pub(crate) fn read_yaw(agent: &mut Agent, objects: &mut Objects) {
     let [x, _, z] = objects.world(agent.object).axes.0[2].0;
     agent.yaw = Angle::towards(x.to_bits(), z.to_bits());
     agent.wanted_yaw = agent.yaw;
@@ -222,7 +222,7 @@ pub(crate) fn take_bearing(agent: &mut Agent, objects: &mut Objects) {
 
 /// Separation steering: how far the other agents push this one in each of the next steps.
 #[inline(never)]
-pub(crate) fn crowding(
+pub(crate) fn separation(
     agents: &[Agent],
     index: usize,
     surface: &Surface,

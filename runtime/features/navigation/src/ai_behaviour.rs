@@ -18,7 +18,7 @@ pub(crate) const INTERVAL: u32 = 4;
 
 /// What one turn of an AI behaviour has to tell scripts.
 #[derive(Default)]
-pub struct News {
+pub struct Decision {
     pub(crate) activity: Option<Activity>,
     pub(crate) caught: Option<ObjectId>,
 }
@@ -30,8 +30,8 @@ impl Navigation<'_> {
         index: usize,
         perception: &Perception,
         objects: &mut Objects,
-    ) -> News {
-        let (own, mut news) = (&mut self.ai_behaviours[index], News::default());
+    ) -> Decision {
+        let (own, mut decision) = (&mut self.ai_behaviours[index], Decision::default());
         // Its agent has the same index, unless an earlier agent has no AI behaviour.
         let is_alongside = self.agents[index].object == own.object;
         let agent = if is_alongside { index } else { range_of(self.agents, own.object).start };
@@ -41,21 +41,21 @@ impl Navigation<'_> {
             || !objects.is_active(own.object)
             || !agent::is_on_surface(agent)
         {
-            return news;
+            return decision;
         }
-        let mut quarry = |urge: &Urge, activity| {
+        let mut find_target = |urge: &Urge, activity| {
             let range = urge.range[usize::from(own.activity == activity)];
-            (range > 0).then(|| quarry(urge, range, agent, perception, objects)).flatten()
+            (range > 0).then(|| find_target(urge, range, agent, perception, objects)).flatten()
         };
-        let urged = quarry(&own.flee, Activity::FLEE).map(|it| (Activity::FLEE, it));
-        let urged =
-            urged.or_else(|| quarry(&own.chase, Activity::CHASE).map(|it| (Activity::CHASE, it)));
-        let activity = urged.map_or_else(|| at_ease(own, agent), |it| it.0);
+        let urged = find_target(&own.flee, Activity::FLEE).map(|it| (Activity::FLEE, it));
+        let urged = urged
+            .or_else(|| find_target(&own.chase, Activity::CHASE).map(|it| (Activity::CHASE, it)));
+        let activity = urged.map_or_else(|| unprovoked_activity(own, agent), |it| it.0);
         if activity != own.activity {
             if own.activity == Activity::IDLE {
                 own.home = agent.position;
             }
-            (own.activity, own.wait, own.has_caught, news.activity) =
+            (own.activity, own.wait, own.has_caught, decision.activity) =
                 (activity, 0, 0, Some(activity));
             agent::halt(agent);
         }
@@ -64,7 +64,7 @@ impl Navigation<'_> {
             Some((Activity::CHASE, (target, known))) => {
                 let is_near =
                     gap(agent.position, objects.world_position(target)) <= own.catch_distance;
-                news.caught = (is_near && own.has_caught == 0).then_some(target);
+                decision.caught = (is_near && own.has_caught == 0).then_some(target);
                 own.has_caught = is_near.into();
                 if is_near {
                     agent::halt(agent);
@@ -75,14 +75,14 @@ impl Navigation<'_> {
             }
             Some((_, (_, threat))) if own.wait == 0 => {
                 (own.wait, agent.top_speed) = (own.flee.interval.into(), own.flee.speed);
-                agent::send(agent, refuge(&self.mesh, agent, threat, own.flee.range[1]));
+                agent::send(agent, flee_destination(&self.mesh, agent, threat, own.flee.range[1]));
             }
             None if activity != Activity::IDLE && !agent::is_busy(agent) => {
-                go_on(own, agent, self.stops)
+                walk_to_next_stop(own, agent, self.stops)
             }
             _ => {}
         }
-        news
+        decision
     }
 }
 
@@ -93,7 +93,7 @@ fn gap(a: Vec3, b: Vec3) -> Fixed {
 
 /// The object to chase or flee now, and where it is believed to be.
 #[inline(never)]
-fn quarry(
+fn find_target(
     urge: &Urge,
     range: Fixed,
     agent: &Agent,
@@ -109,7 +109,7 @@ fn quarry(
     })
 }
 
-fn at_ease(own: &AiBehaviour, agent: &Agent) -> Activity {
+fn unprovoked_activity(own: &AiBehaviour, agent: &Agent) -> Activity {
     let is_home = own.activity == Activity::RETURN
         && agent.status != PathStatus::NONE
         && !agent::is_busy(agent);
@@ -127,7 +127,7 @@ fn at_ease(own: &AiBehaviour, agent: &Agent) -> Activity {
 
 /// The agent is standing: it has either no order yet, or has come as near to its stop as it can.
 #[inline(never)]
-fn go_on(own: &mut AiBehaviour, agent: &mut Agent, stops: &[Vec3]) {
+fn walk_to_next_stop(own: &mut AiBehaviour, agent: &mut Agent, stops: &[Vec3]) {
     let count = own.stops.count;
     if own.activity == Activity::PATROL && agent.status != PathStatus::NONE {
         let round = match own.mode {
@@ -154,7 +154,7 @@ fn go_on(own: &mut AiBehaviour, agent: &mut Agent, stops: &[Vec3]) {
 
 /// Of the straight runs in eight directions, the end that is farthest from the threat.
 #[inline(never)]
-fn refuge(mesh: &Mesh, agent: &Agent, threat: Vec3, range: Fixed) -> Vec3 {
+fn flee_destination(mesh: &Mesh, agent: &Agent, threat: Vec3, range: Fixed) -> Vec3 {
     let surface = &mesh.surfaces[usize::from(agent.surface)];
     let (from, threat) = (coarse(agent.place.at), coarse(to_surface(surface, threat)));
     let [reach, _] = coarse([range.min(Fixed::from_bits(8 << 16)); 2]);

@@ -7,14 +7,14 @@ use greybox_physics::Physics;
 use greybox_scene::component::range_of;
 use greybox_scene::objects::Objects;
 
-use crate::ai_behaviour::{INTERVAL, News};
+use crate::ai_behaviour::{Decision, INTERVAL};
 use crate::records::{AgentFlags, PathStatus};
 use crate::{Navigation, agent};
 
 /// What has happened to an agent's object.
 pub enum Event {
     /// Its AI behaviour has changed its activity, or caught something.
-    Acted(ObjectId, News),
+    Acted(ObjectId, Decision),
     /// It has come to the end of its path, or has found none.
     Arrived(ObjectId, PathStatus),
 }
@@ -30,7 +30,7 @@ pub struct Cursor {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Phase {
     Think,
-    LookAbout,
+    Steer,
     Walk,
     ReportFailures,
 }
@@ -54,19 +54,19 @@ impl Navigation<'_> {
     ) -> Option<Event> {
         if cursor.phase == Phase::Think {
             while let Some(object) = self.ai_behaviours.get(cursor.index).map(|it| it.object) {
-                let news = self.think(cursor.index, perception, objects);
+                let decision = self.think(cursor.index, perception, objects);
                 cursor.index += INTERVAL as usize;
-                if news.activity.is_some() || news.caught.is_some() {
-                    return Some(Event::Acted(object, news));
+                if decision.activity.is_some() || decision.caught.is_some() {
+                    return Some(Event::Acted(object, decision));
                 }
             }
             if !self.mesh.doors.is_empty() {
                 self.follow_doors(objects);
             }
-            *cursor = Cursor { phase: Phase::LookAbout, index: 0 };
+            *cursor = Cursor { phase: Phase::Steer, index: 0 };
         }
-        if cursor.phase == Phase::LookAbout {
-            if let Some(arrived) = self.look_about(cursor.index, objects) {
+        if cursor.phase == Phase::Steer {
+            if let Some(arrived) = self.steer(cursor.index, objects) {
                 return Some(self.end_journey(arrived, cursor));
             }
             *cursor = Cursor { phase: Phase::Walk, index: 0 };

@@ -30,7 +30,7 @@ use crate::records::{Agent, AgentFlags as Flags, Door, PathStatus, Place, Waypoi
 greybox_scene::components!(Agent, AiBehaviour, Door);
 
 /// An agent works out its separation from others, and its heading, once in this many steps.
-const GLANCES: usize = 4;
+const STEERING_INTERVAL: usize = 4;
 
 /// A scene's surfaces and agents, and the one path search that they share.
 pub struct Navigation<'a> {
@@ -41,7 +41,7 @@ pub struct Navigation<'a> {
     stops: &'a [Vec3],
     search: Search<'a>,
     /// The agent that the search is for, or was last for.
-    asker: usize,
+    requester: usize,
     /// The destination that the search under way is for.
     sought: Option<Vec3>,
     search_cycles: i32,
@@ -74,7 +74,7 @@ impl<'a> Navigation<'a> {
             ai_behaviours: sections.ai_behaviours,
             stops: sections.patrol_stops,
             search: Search::new(sections.nav_visits, sections.nav_queue),
-            asker: 0,
+            requester: 0,
             sought: None,
             search_cycles: sections.navigation.first().map_or(0, |it| it.search_cycles),
             debt: 0,
@@ -130,14 +130,14 @@ impl<'a> Navigation<'a> {
         let is_wanted = self.sought.is_some()
             || self.debt != 0
             || self.agents.iter().any(|it| it.flags.contains(Flags::ASKING));
-        is_wanted && self.serve_askers(objects)
+        is_wanted && self.serve_requests(objects)
     }
 
     #[inline(never)]
-    fn serve_askers(&mut self, objects: &mut Objects) -> bool {
+    fn serve_requests(&mut self, objects: &mut Objects) -> bool {
         let (mut cycles, mut has_failed) = (self.search_cycles + self.debt, false);
         while cycles > 0 && (self.sought.is_some() || self.begin_search(objects, &mut cycles)) {
-            let agent = &mut self.agents[self.asker];
+            let agent = &mut self.agents[self.requester];
             let is_placed = agent::is_on_surface(agent);
             if is_placed && !self.search.advance(&self.mesh, &mut cycles) {
                 break;
@@ -147,7 +147,7 @@ impl<'a> Navigation<'a> {
                 continue;
             }
             if agent.next == agent.end {
-                agent::take_bearing(agent, objects);
+                agent::read_yaw(agent, objects);
             }
             let status = if is_placed { self.search.status } else { PathStatus::UNREACHABLE };
             let is_hopeless = status == PathStatus::UNREACHABLE;
@@ -174,10 +174,12 @@ impl<'a> Navigation<'a> {
                 && objects.is_active(it.object)
                 && !agent::is_dropping(it)
         };
-        let mut turns = (self.asker + 1..self.agents.len()).chain(0..=self.asker);
-        let Some(asker) = turns.find(|&index| is_asking(&self.agents[index])) else { return false };
-        let agent = &self.agents[asker];
-        (self.asker, self.sought) = (asker, Some(agent.destination));
+        let mut turns = (self.requester + 1..self.agents.len()).chain(0..=self.requester);
+        let Some(requester) = turns.find(|&index| is_asking(&self.agents[index])) else {
+            return false;
+        };
+        let agent = &self.agents[requester];
+        (self.requester, self.sought) = (requester, Some(agent.destination));
         if agent::is_on_surface(agent) {
             self.search.begin(
                 &self.mesh,
@@ -194,25 +196,25 @@ impl<'a> Navigation<'a> {
     /// All do this before any walks, so that each of the two stays in the instruction cache. It
     /// goes from `first` on, and stops with the index of one that has arrived.
     #[inline(never)]
-    pub(crate) fn look_about(&mut self, first: usize, objects: &mut Objects) -> Option<usize> {
-        (first..self.agents.len()).find(|&index| self.look_if_due(index, objects))
+    pub(crate) fn steer(&mut self, first: usize, objects: &mut Objects) -> Option<usize> {
+        (first..self.agents.len()).find(|&index| self.steer_if_due(index, objects))
     }
 
     #[inline(always)]
-    fn look_if_due(&mut self, index: usize, objects: &mut Objects) -> bool {
+    fn steer_if_due(&mut self, index: usize, objects: &mut Objects) -> bool {
         let it = &mut self.agents[index];
         if !it.flags.contains(Flags::ENABLED) || !objects.is_active(it.object) {
             return false;
         }
         let is_moved =
             it.flags.contains(Flags::NEW) || objects.world_position(it.object) != it.position;
-        let is_its_turn = (self.steps as usize + index).is_multiple_of(GLANCES);
+        let is_its_turn = (self.steps as usize + index).is_multiple_of(STEERING_INTERVAL);
         (is_moved || is_its_turn || it.nearest == Fixed::MAX)
-            && self.glance(index, is_moved, is_its_turn, objects)
+            && self.steer_one(index, is_moved, is_its_turn, objects)
     }
 
     #[inline(never)]
-    fn glance(
+    fn steer_one(
         &mut self,
         index: usize,
         is_moved: bool,
@@ -223,15 +225,16 @@ impl<'a> Navigation<'a> {
         let surface = &self.mesh.surfaces[usize::from(it.surface)];
         if is_moved {
             agent::follow_object(it, &self.mesh, objects);
-            if index == self.asker && it.next == it.end && !it.flags.contains(Flags::CHARACTER) {
+            if index == self.requester && it.next == it.end && !it.flags.contains(Flags::CHARACTER)
+            {
                 self.sought = None;
             }
         }
         if is_its_turn && it.flags.contains(Flags::AVOIDS) {
-            self.agents[index].push = agent::crowding(self.agents, index, surface, objects);
+            self.agents[index].push = agent::separation(self.agents, index, surface, objects);
         }
         let it = &mut self.agents[index];
-        let steps = if is_its_turn { GLANCES as u32 } else { 0 };
+        let steps = if is_its_turn { STEERING_INTERVAL as u32 } else { 0 };
         it.next != it.end && agent::aim(it, surface, steps)
     }
 

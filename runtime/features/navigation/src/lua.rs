@@ -221,15 +221,15 @@ pub fn deliver<'a>(game: &mut impl ScriptHost<'a>, vm: &mut Vm, event: Event) {
         Event::Arrived(_, status) => {
             notify_of_word(game, Callback::OnArrived, PathStatus::WORDS[usize::from(status.0)])
         }
-        Event::Acted(_, news) => {
-            if let Some(activity) = news.activity {
+        Event::Acted(_, decision) => {
+            if let Some(activity) = decision.activity {
                 notify_of_word(
                     game,
                     Callback::OnActivityChanged,
                     Activity::WORDS[usize::from(activity.0)],
                 );
             }
-            if let Some(target) = news.caught {
+            if let Some(target) = decision.caught {
                 let target = game.scene().handle(target);
                 notify(game, vm, object, Callback::OnCatch, &[target]);
             }

@@ -11,7 +11,7 @@ const SLACK: i32 = 1;
 /// Spawns up to `wanted` particles, and returns how many there was room for. `source` is in the
 /// world, and `axes` turn the effect.
 #[inline(never)]
-pub(crate) fn bear(
+pub(crate) fn spawn(
     emitter: &mut Emitter,
     effect: &ParticleEffect,
     source: Vec3,

@@ -92,7 +92,7 @@ impl<'a> Particles<'a> {
                 let effect = &self.effects[usize::from(emitter.effect)];
                 let due = due(emitter, effect, self.bursts);
                 if due != 0 {
-                    bear_at_object(emitter, effect, due, objects, &mut self.pool);
+                    spawn_at_object(emitter, effect, due, objects, &mut self.pool);
                 }
             }
         }
@@ -131,7 +131,7 @@ impl<'a> Particles<'a> {
     pub fn burst(&mut self, index: usize, count: u32, objects: &mut Objects) -> u32 {
         let emitter = &mut self.emitters[index];
         let effect = &self.effects[usize::from(emitter.effect)];
-        bear_at_object(emitter, effect, count, objects, &mut self.pool)
+        spawn_at_object(emitter, effect, count, objects, &mut self.pool)
     }
 
     /// `None` unless the scene has a preset of this name.
@@ -157,7 +157,7 @@ impl<'a> Particles<'a> {
             (&mut self.emitters[index], &self.effects[usize::from(template.effect)]);
         (emitter.effect, emitter.ground, emitter.anchor) =
             (template.effect, template.ground, source);
-        birth::bear(emitter, effect, source, axes, count, &mut self.pool)
+        birth::spawn(emitter, effect, source, axes, count, &mut self.pool)
     }
 
     /// Gives an object that is being spawned the state of its template. Its old particles live on.
@@ -189,7 +189,7 @@ impl From<&Emitter> for Template {
 }
 
 #[inline(never)]
-fn bear_at_object(
+fn spawn_at_object(
     emitter: &mut Emitter,
     effect: &ParticleEffect,
     count: u32,
@@ -202,7 +202,7 @@ fn bear_at_object(
     if effect.flags.contains(ParticleFlags::FOLLOWS) || emitter.count == 0 {
         emitter.anchor = pose.position;
     }
-    birth::bear(emitter, effect, source, &pose.axes, count, pool)
+    birth::spawn(emitter, effect, source, &pose.axes, count, pool)
 }
 
 /// Advances a playing emitter, and says how many births are due.

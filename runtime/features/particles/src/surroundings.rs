@@ -20,7 +20,7 @@ const MOST_ROOMS: usize = 24;
 /// A bit for each 32nd of the compass.
 type Bearings = u32;
 
-struct Prospect {
+struct VisibleRoom {
     room: RoomId,
     /// Where the room may be seen.
     bearings: Bearings,
@@ -28,7 +28,7 @@ struct Prospect {
     pending: Bearings,
 }
 
-pub(crate) struct Surroundings(heapless::Vec<Prospect, MOST_ROOMS>);
+pub(crate) struct Surroundings(heapless::Vec<VisibleRoom, MOST_ROOMS>);
 
 impl Surroundings {
     /// Where the camera can go from `eye` while its surroundings hold. `None` outside every room.
@@ -46,8 +46,8 @@ impl Surroundings {
             found.see(home, Bearings::MAX)?;
         }
         // Bearings are only ever added, so this ends however the portals loop.
-        while let Some(prospect) = found.0.iter_mut().find(|it| it.pending != 0) {
-            let (room, pending) = (prospect.room, core::mem::take(&mut prospect.pending));
+        while let Some(visible) = found.0.iter_mut().find(|it| it.pending != 0) {
+            let (room, pending) = (visible.room, core::mem::take(&mut visible.pending));
             for doorway in &rooms.doorways[rooms.rooms[room.index()].doorways.range()] {
                 if pending & !found.bearings_of(doorway.into) != 0 {
                     let portal = &rooms.portals[usize::from(doorway.portal)];
@@ -73,7 +73,7 @@ impl Surroundings {
             known.pending |= bearings & !known.bearings;
             known.bearings |= bearings;
         } else if bearings != 0 {
-            self.0.push(Prospect { room, bearings, pending: bearings }).ok()?;
+            self.0.push(VisibleRoom { room, bearings, pending: bearings }).ok()?;
         }
         Some(())
     }

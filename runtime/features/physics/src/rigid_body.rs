@@ -239,7 +239,7 @@ fn collide(
             }
             let surface =
                 limited(colliders.shift(piece.collider).scaled(Fixed::from_num(step.rate)));
-            rub(body, normal, surface, excess);
+            apply_friction(body, normal, surface, excess);
             let is_below = normal.0[1] > SUPPORTING;
             if is_below {
                 body.support = piece.collider;
@@ -276,7 +276,7 @@ fn collide(
 
 /// Friction against a surface that moves at `surface`, for a contact that changed the body's speed
 /// by `pressure`.
-fn rub(body: &mut RigidBody, normal: Direction, surface: Vec3, pressure: Fixed) {
+fn apply_friction(body: &mut RigidBody, normal: Direction, surface: Vec3, pressure: Fixed) {
     let relative = body.velocity - surface;
     let sliding = relative - along(normal, dot(relative, normal));
     if let Some((direction, speed)) = sliding.split() {

@@ -82,26 +82,27 @@ pub(crate) fn step(
     let eye = base + upwards(if is_first { rig.eye_height } else { rig.aim_height });
     let lag = rig.smoothing[usize::from(!is_first)];
     let pull = if lag > Fixed::ZERO { pull(lag, physics.step) } else { Unit::ONE };
-    let mut crew = Crew { rig, player, character, target, eye, pull, physics, objects };
-    crew.move_focus();
+    let mut builder = ShotBuilder { rig, player, character, target, eye, pull, physics, objects };
+    builder.move_focus();
 
     let lens = zone.and_then(|zone| cameras.iter().find(|it| it.object == zone.camera));
-    let post = zone.and_then(|it| it.camera.some()).map(|post| crew.shot_from(post));
+    let post = zone.and_then(|it| it.camera.some()).map(|post| builder.shot_from(post));
     let mut shot = match mode {
-        RigMode::FIRST_PERSON => crew.first_person(),
+        RigMode::FIRST_PERSON => builder.first_person(),
         RigMode::FIXED => {
             let tracks =
-                zone.map_or(crew.rig.flags.contains(Flags::TRACKS), |it| it.tracks.is_on());
-            crew.fixed(post.unwrap_or(crew.rig.home), tracks)
+                zone.map_or(builder.rig.flags.contains(Flags::TRACKS), |it| it.tracks.is_on());
+            builder.fixed(post.unwrap_or(builder.rig.home), tracks)
         }
         mode => {
             match post {
-                Some(post) if mode == RigMode::FOLLOW => crew.rig.yaw = post.yaw,
-                _ => crew.swing(mode),
+                Some(post) if mode == RigMode::FOLLOW => builder.rig.yaw = post.yaw,
+                _ => builder.swing(mode),
             }
             let own = |it: Option<Fixed>| it.filter(|&length| length != CameraZone::RIGS_OWN);
-            let distance = own(zone.map(|it| it.distance)).unwrap_or(crew.rig.distance);
-            crew.third_person(distance, own(zone.map(|it| it.height)).unwrap_or(crew.rig.height))
+            let distance = own(zone.map(|it| it.distance)).unwrap_or(builder.rig.distance);
+            builder
+                .third_person(distance, own(zone.map(|it| it.height)).unwrap_or(builder.rig.height))
         }
     };
     shot.focal_length = lens.map_or(rig.home.focal_length, |it| it.focal_length);
@@ -200,7 +201,7 @@ fn blend(blend: &mut Blend, to: Shot) -> Shot {
 }
 
 /// What a rig needs while it works out one shot.
-struct Crew<'c, 'p, 'o> {
+struct ShotBuilder<'c, 'p, 'o> {
     rig: &'c mut CameraRig,
     player: Option<&'c Player>,
     character: Option<&'c Character>,
@@ -213,7 +214,7 @@ struct Crew<'c, 'p, 'o> {
     objects: &'c mut Objects<'o>,
 }
 
-impl Crew<'_, '_, '_> {
+impl ShotBuilder<'_, '_, '_> {
     fn is_started(&self) -> bool {
         self.rig.flags.contains(Flags::STARTED)
     }

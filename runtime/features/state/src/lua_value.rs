@@ -94,7 +94,7 @@ fn write(
 /// Nothing keeps the result alive, so it must be passed on before anything else is made.
 #[inline(never)]
 pub fn new_record(vm: &mut Vm, record: record::Value) -> Result<Value> {
-    let value = shell(vm, record)?;
+    let value = new_shallow(vm, record)?;
     if value.is_in_heap() {
         let mut held = vm.hold(value)?;
         let filled = fill(vm, value, record, DEEPEST);
@@ -106,7 +106,7 @@ pub fn new_record(vm: &mut Vm, record: record::Value) -> Result<Value> {
 
 /// A table is left empty.
 #[inline(never)]
-fn shell(vm: &mut Vm, record: record::Value) -> Result<Value> {
+fn new_shallow(vm: &mut Vm, record: record::Value) -> Result<Value> {
     Ok(match record {
         record::Value::Nil => Value::NIL,
         record::Value::Bool(on) => Value::boolean(on),
@@ -127,7 +127,7 @@ fn fill(vm: &mut Vm, value: Value, record: record::Value, depth: u32) -> Result<
         return Err(vm.fail("the saved tables are nested too deep", &[]));
     };
     for (key, item) in pairs {
-        let made = [shell(vm, key)?, shell(vm, item)?];
+        let made = [new_shallow(vm, key)?, new_shallow(vm, item)?];
         vm.set(table, made[0], made[1])?;
         fill(vm, made[0], key, depth)?;
         fill(vm, made[1], item, depth)?;

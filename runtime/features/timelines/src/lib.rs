@@ -8,7 +8,7 @@ pub mod lua;
 pub mod records;
 mod step;
 
-use greybox_animation::curve::{self, Posture};
+use greybox_animation::curve::{self, PartialTransform};
 use greybox_animation::records::curve::Key;
 use greybox_pack::math::Vec3;
 use greybox_pack::sections::InPlace;
@@ -97,7 +97,7 @@ impl<'a> Timelines<'a> {
         };
         let (time, tracks) = (timeline.time, &self.tracks[timeline.tracks.range()]);
         for track in tracks.iter().filter(|it| time >= it.span[0] && was.0 <= it.span[1].0 + 1) {
-            Posture::at(self.keys, &track.curves, time).apply(objects, track.object);
+            PartialTransform::at(self.keys, &track.curves, time).apply(objects, track.object);
             if let Some([degrees, ..]) = curve::value(&self.keys[track.field_of_view.range()], time)
             {
                 let focal_length = camera::focal_length(Fixed::from_bits(degrees));

@@ -92,10 +92,10 @@ impl Ui<'_> {
             let found = usable().find(|&it| it >= wanted).or_else(|| usable().next());
             self.lists.canvases[usize::from(active)].focus = found.map_or(NONE, |it| it as u16);
         }
-        (0..self.lists.controls.len()).for_each(|index| self.dress(index));
+        (0..self.lists.controls.len()).for_each(|index| self.apply_look(index));
     }
 
-    fn dress(&mut self, index: usize) {
+    fn apply_look(&mut self, index: usize) {
         let control = &self.lists.controls[index];
         let look = match self.active_canvas() {
             _ if !control.enabled.is_on() => Look::Disabled,

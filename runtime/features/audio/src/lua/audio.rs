@@ -66,13 +66,13 @@ lua_table! {
 
 /// What a script can change about a sound.
 #[derive(Clone, Copy)]
-enum Knob {
+enum Parameter {
     Volume,
     Pitch,
     Pan,
 }
 
-impl Knob {
+impl Parameter {
     #[inline(never)]
     fn argument(self, vm: &mut Vm, index: u32) -> Result<Fixed> {
         let (least, most) = match self {
@@ -108,22 +108,22 @@ pub fn call_audio(
             return vm.give(Value::boolean(audio.voices.is_playing(id)));
         }
         Audio::SetVolume | Audio::SetPitch | Audio::SetPan => {
-            let knob = match function {
-                Audio::SetVolume => Knob::Volume,
-                Audio::SetPitch => Knob::Pitch,
-                _ => Knob::Pan,
+            let parameter = match function {
+                Audio::SetVolume => Parameter::Volume,
+                Audio::SetPitch => Parameter::Pitch,
+                _ => Parameter::Pan,
             };
-            let (id, value) = (id_argument(vm)?, knob.argument(vm, 1)?);
-            audio.voices.adjust(id, |sound| *knob.of(sound) = value);
+            let (id, value) = (id_argument(vm)?, parameter.argument(vm, 1)?);
+            audio.voices.adjust(id, |sound| *parameter.of(sound) = value);
         }
         Audio::StopAll => audio.stop_all(),
-        Audio::SetMasterVolume => audio.volumes.master = Knob::Volume.argument(vm, 0)?,
-        Audio::SetEffectsVolume => audio.volumes.effects = Knob::Volume.argument(vm, 0)?,
+        Audio::SetMasterVolume => audio.volumes.master = Parameter::Volume.argument(vm, 0)?,
+        Audio::SetEffectsVolume => audio.volumes.effects = Parameter::Volume.argument(vm, 0)?,
         Audio::GetMasterVolume => return vm.give(Value::fraction(audio.volumes.master)),
         Audio::GetEffectsVolume => return vm.give(Value::fraction(audio.volumes.effects)),
         Audio::SetReverb => {
             let name = vm.string_argument(0)?;
-            let depth = vm.optional(1, |vm, index| Knob::Volume.argument(vm, index))?;
+            let depth = vm.optional(1, |vm, index| Parameter::Volume.argument(vm, index))?;
             let Some(reverb) = vm.bytes(name).and_then(Reverb::named) else {
                 return Err(vm.bad_argument(0, "no reverb is named \"{}\"", &[name]));
             };
@@ -145,13 +145,15 @@ fn play(audio: &mut crate::Audio, scene: &mut Scene, vm: &mut Vm, has_place: boo
         Some(_) => Place::On(scene.object_argument(vm, 1)?),
         None => Place::At(vec3_argument(vm, 1)?),
     };
-    for (knob, index) in [Knob::Volume, Knob::Pitch].into_iter().zip(1 + u32::from(has_place)..) {
+    for (parameter, index) in
+        [Parameter::Volume, Parameter::Pitch].into_iter().zip(1 + u32::from(has_place)..)
+    {
         if !vm.argument(index).is_nil() {
-            *knob.of(&mut sound) *= knob.argument(vm, index)?;
+            *parameter.of(&mut sound) *= parameter.argument(vm, index)?;
         }
     }
     if !has_place && !vm.argument(3).is_nil() {
-        sound.pan = Knob::Pan.argument(vm, 3)?;
+        sound.pan = Parameter::Pan.argument(vm, 3)?;
     }
     let id = audio.voices.play(sound, place);
     vm.give(id.map_or(Value::NIL, |id| Value::integer(id.0 as i32)))
@@ -174,13 +176,13 @@ pub fn call_audio_source(
         AudioSource::Stop => audio.stop_source(source),
         AudioSource::IsPlaying => return vm.give(Value::boolean(audio.source_is_playing(source))),
         AudioSource::SetVolume | AudioSource::SetPitch | AudioSource::SetPan => {
-            let knob = match function {
-                AudioSource::SetVolume => Knob::Volume,
-                AudioSource::SetPitch => Knob::Pitch,
-                _ => Knob::Pan,
+            let parameter = match function {
+                AudioSource::SetVolume => Parameter::Volume,
+                AudioSource::SetPitch => Parameter::Pitch,
+                _ => Parameter::Pan,
             };
-            let value = knob.argument(vm, 1)?;
-            audio.adjust_source(source, |sound| *knob.of(sound) = value);
+            let value = parameter.argument(vm, 1)?;
+            audio.adjust_source(source, |sound| *parameter.of(sound) = value);
         }
     }
     Ok(0)

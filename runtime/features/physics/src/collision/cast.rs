@@ -41,11 +41,11 @@ impl Cast {
         let origin = to_local(piece, self.origin);
         let local = Self { origin, direction: local_direction(piece, self.direction), ..*self };
         let (distance, normal) = if self.radius > 0 || piece.kind == ConvexKind::CAPSULE {
-            local.creep(piece)
+            local.march(piece)
         } else if piece.kind.is_flat() {
-            local.pierce(piece)
+            local.against_face(piece)
         } else {
-            local.enter(piece.size)
+            local.against_box(piece.size)
         }?;
         Some((distance, world_direction(piece, normal)))
     }
@@ -60,7 +60,7 @@ impl Cast {
     }
 
     /// Conservative advancement: steps to the plane through the nearest point, which is never too far.
-    fn creep(&self, piece: &Convex) -> Option<(Fixed, Direction)> {
+    fn march(&self, piece: &Convex) -> Option<(Fixed, Direction)> {
         let (radius, mut distance) = (self.radius + piece.radius(), Fixed::ZERO);
         for _ in 0..32 {
             let center = self.origin + along(self.direction, distance);
@@ -80,7 +80,7 @@ impl Cast {
         None
     }
 
-    fn pierce(&self, piece: &Convex) -> Option<(Fixed, Direction)> {
+    fn against_face(&self, piece: &Convex) -> Option<(Fixed, Direction)> {
         let (height, rate) = (self.origin.z, self.direction.0[2]);
         if height == 0 || (height > 0) == (rate >= 0) {
             return None;
@@ -95,7 +95,7 @@ impl Cast {
     }
 
     /// The last face whose plane it crosses is the only one that it can enter by.
-    fn enter(&self, half: Vec3) -> Option<(Fixed, Direction)> {
+    fn against_box(&self, half: Vec3) -> Option<(Fixed, Direction)> {
         let mut entry = None;
         for (axis, (from, half)) in
             self.origin.to_bits().into_iter().zip(half.to_bits()).enumerate()

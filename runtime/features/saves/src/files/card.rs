@@ -36,7 +36,7 @@ impl<B: Bus> Card<B> {
 
     /// Makes sure that a formatted card is there. If it is `to_change`, a card other than the one
     /// that the game last used is refused, once.
-    pub(crate) async fn greet(&mut self, to_change: bool) -> Result<()> {
+    pub(crate) async fn probe(&mut self, to_change: bool) -> Result<()> {
         let is_new = match self.transfer(0, false, false).await {
             Err(Refusal::Swapped) => self.transfer(0, false, true).await.map(|()| true)?,
             other => other.map(|()| false)?,

@@ -149,14 +149,14 @@ impl<'a, B: Bus> SaveFiles<'a, B> {
 
     /// Formats an unformatted card, and leaves any other as it is.
     pub async fn format(&mut self) -> Result<()> {
-        match self.card.greet(true).await {
+        match self.card.probe(true).await {
             Err(Refusal::Unformatted) => directory::format(&mut self.card).await,
             other => other,
         }
     }
 
     async fn open(&mut self, slot: Slot, to_change: bool) -> Result<Directory> {
-        self.card.greet(to_change).await?;
+        self.card.probe(to_change).await?;
         loop {
             let directory = Directory::read(&mut self.card, &self.settings.prefix, &slot.0).await?;
             // An outgrown file would come back if the newer one were deleted.
