@@ -25,14 +25,14 @@ use greybox_scene::component;
 use greybox_scene::moment::Moment;
 use greybox_scene::objects::Objects;
 
-pub use self::step::Report;
 use crate::curve::PartialTransform;
-use crate::records::AnimationSections;
 use crate::records::curve::Key;
 use crate::records::skeleton::{BoneAttachment, Skeleton};
 use crate::records::{
-    Anchor, Animator, AnimatorFlags as Flags, Clip, ClipEvent, ClipFlags, Cursor, PlayerAnimator,
+    Anchor, AnimationSections, Animator, AnimatorFlags as Flags, Clip, ClipEvent, ClipFlags,
+    Cursor, PlayerAnimator,
 };
+pub use crate::step::Report;
 
 greybox_scene::components!(Animator, BoneAttachment, PlayerAnimator);
 

@@ -3,19 +3,16 @@
 use core::iter::successors;
 
 use greybox_gate::gate;
-use greybox_pack::Fixed;
-use greybox_pack::ObjectId;
+use greybox_pack::{Fixed, ObjectId};
 use greybox_scene::Scene;
 use greybox_scene::moment::Moment;
 use greybox_script::{Result, Value, Vm, lua_table};
-use greybox_scripting::arguments::ObjectArguments;
-use greybox_scripting::arguments::ranged_argument;
+use greybox_scripting::arguments::{ObjectArguments, ranged_argument};
 use greybox_scripting::objects::Callback;
 use greybox_scripting::{ScriptHost, invoke, notify};
 
-use crate::Animation;
-use crate::Report;
 use crate::records::AnimatorFlags as Flags;
+use crate::{Animation, Report};
 
 lua_table! {
     /// Objects that have an `animator`.

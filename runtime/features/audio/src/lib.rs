@@ -18,11 +18,11 @@ use greybox_pack::{Fixed, NameHash};
 use greybox_scene::camera::Viewpoint;
 use greybox_scene::objects::Objects;
 use greybox_scene::records::Camera;
-pub use voices::{Place, Speaker, Voices};
 
 use crate::music::Music;
 use crate::records::AudioSections;
 use crate::records::sound::{AudioSource, NamedSound, Sound};
+pub use crate::voices::{Place, Speaker, Voices};
 
 /// What an options screen sets. Each is from 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

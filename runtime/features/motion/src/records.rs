@@ -2,8 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use greybox_pack::math::Quat;
-use greybox_pack::sections;
-use greybox_pack::{Fixed, ObjectId, Switch};
+use greybox_pack::{Fixed, ObjectId, Switch, sections};
 
 /// Turns an object about its own axes at a steady rate.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]

@@ -19,13 +19,13 @@ use greybox_physics::Physics;
 use greybox_scene::component;
 use greybox_scene::objects::Objects;
 
-pub use self::events::{Cursor, Event};
-use self::mesh::{Mesh, metres};
-use self::search::SNAP;
-use self::search::Search;
-use crate::records::NavigationSections;
+pub use crate::events::{Cursor, Event};
+use crate::mesh::{Mesh, metres};
 use crate::records::ai_behaviour::AiBehaviour;
-use crate::records::{Agent, AgentFlags as Flags, Door, PathStatus, Place, Waypoint};
+use crate::records::{
+    Agent, AgentFlags as Flags, Door, NavigationSections, PathStatus, Place, Waypoint,
+};
+use crate::search::{SNAP, Search};
 
 greybox_scene::components!(Agent, AiBehaviour, Door);
 

@@ -7,19 +7,16 @@ use greybox_physics::Step;
 use greybox_scene::Scene;
 use greybox_scene::component::range_of;
 use greybox_script::{Result, Value, Vm, lua_table};
-use greybox_scripting::arguments::ObjectArguments;
 use greybox_scripting::arguments::{
-    give_vec3, new_vec3, optional_ranged, ranged_argument, ranged_vector_argument,
+    ObjectArguments, give_vec3, new_vec3, optional_ranged, ranged_argument, ranged_vector_argument,
 };
 use greybox_scripting::objects::Callback;
 use greybox_scripting::{ScriptHost, notify};
 
-use crate::Event;
-use crate::Navigation;
 use crate::mesh::{coarse, distance, metres, to_surface};
 use crate::records::ai_behaviour::Activity;
 use crate::records::{Agent, AgentFlags, PathStatus, Place};
-use crate::{SNAP, agent};
+use crate::{Event, Navigation, SNAP, agent};
 
 lua_table! {
     /// Agents, and the surfaces that they walk on. `on` is a surface or one of its agents; by default

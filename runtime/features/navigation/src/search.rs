@@ -7,7 +7,8 @@ use greybox_pack::Fixed;
 use greybox_pack::math::Vec3;
 
 use crate::funnel::{self, Path};
-use crate::mesh::{Mesh, Point, coarse, distance, to_surface};
+use crate::mesh::{Mesh, Point, coarse, distance, metres, to_surface};
+use crate::place_of;
 use crate::records::{Link, NO_REGION, PathStatus, Place, Visit, Waypoint};
 
 /// A destination this near the surface counts as on it.
@@ -77,7 +78,7 @@ impl<'a> Search<'a> {
         goal: Vec3,
         cycles: &mut i32,
     ) {
-        let (record, most) = (&mesh.surfaces[surface], super::mesh::metres(FARTHEST));
+        let (record, most) = (&mesh.surfaces[surface], metres(FARTHEST));
         let at = to_surface(record, goal).map(|it| it.clamp(Fixed::ZERO, most));
         let end =
             mesh.nearest(record, goal, SNAP).unwrap_or(Place { at, region: NO_REGION.into() });
@@ -212,7 +213,7 @@ impl<'a> Search<'a> {
         };
         let (end, crossed) =
             mesh.walk_line(from.region.into(), from.point.map(i32::from), to.point.map(i32::from));
-        let wanted = super::place_of(to);
+        let wanted = place_of(to);
         if corner.is_landing | to.is_landing == 0
             && end.at == wanted.at
             && (mesh.height(end) - mesh.height(wanted)).abs() < SNAP / 2

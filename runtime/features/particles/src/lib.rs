@@ -22,11 +22,11 @@ use greybox_render::records::billboard::Appearance;
 use greybox_scene::component;
 use greybox_scene::objects::Objects;
 
-pub use self::pool::Pool;
+pub use crate::pool::Pool;
 use crate::records::{
-    Burst, Emitter, EmitterFlags, Flight, Particle, ParticleEffect, ParticleFlags, Rebound,
+    Burst, Emitter, EmitterFlags, EmitterSight, Flight, Particle, ParticleEffect, ParticleFlags,
+    ParticlesSections, Rebound,
 };
-use crate::records::{EmitterSight, ParticlesSections};
 
 greybox_scene::components!(Emitter);
 

@@ -2,16 +2,13 @@
 
 use greybox_gate::gate;
 use greybox_pack::math::Axes;
-use greybox_scene::Scene;
 use greybox_scene::moment::Moment;
-use greybox_scene::{angles, component};
+use greybox_scene::{Scene, angles, component};
 use greybox_script::{Result, Value, Vm, lua_table};
-use greybox_scripting::arguments::ObjectArguments;
-use greybox_scripting::arguments::{ranged_argument, vec3_argument};
+use greybox_scripting::arguments::{ObjectArguments, ranged_argument, vec3_argument};
 
-use crate::Particles;
-use crate::Template;
 use crate::records::{Emitter, EmitterFlags as Flags, MOST_PARTICLES};
+use crate::{Particles, Template};
 
 lua_table! {
     /// One-shot particles, and objects that have a `particle_system`.

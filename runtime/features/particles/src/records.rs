@@ -7,8 +7,7 @@
 use bitflags::bitflags;
 use bytemuck::{Pod, Zeroable};
 use greybox_pack::math::Vec3;
-use greybox_pack::sections;
-use greybox_pack::{Fixed, Name, ObjectId, Run};
+use greybox_pack::{Fixed, Name, ObjectId, Run, sections};
 use greybox_render::records::billboard::Appearance;
 use greybox_render::records::room::{Residence, Window};
 

@@ -3,10 +3,9 @@
 //! Only a steady stream from a static object sleeps, since that looks the same at any moment.
 
 use greybox_gate::gate;
-use greybox_pack::Fixed;
-use greybox_pack::ObjectId;
 use greybox_pack::math::Vec3;
-use greybox_render::rooms::{self as room, Extent, Rooms};
+use greybox_pack::{Fixed, ObjectId};
+use greybox_render::rooms::{self, Extent, Rooms};
 use greybox_scene::component::range_of;
 use greybox_scene::objects::Objects;
 use greybox_scene::records::ObjectFlags;
@@ -72,7 +71,7 @@ impl Particles<'_> {
             } else if !emitter.flags.contains(Flags::ASLEEP)
                 && is_steady(emitter, effect, self.steps)
                 // What is in no room, or in very many, is drawn from anywhere.
-                && room::touched::<4>(rooms.rooms, &extent).is_some_and(|it| !it.is_empty())
+                && rooms::touched::<4>(rooms.rooms, &extent).is_some_and(|it| !it.is_empty())
             {
                 emitter.flags.insert(Flags::ASLEEP);
                 emitter.sleepers = core::mem::take(&mut emitter.count);

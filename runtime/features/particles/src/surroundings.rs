@@ -6,7 +6,7 @@
 use greybox_pack::Fixed;
 use greybox_pack::math::{Angle, Vec3};
 use greybox_render::records::room::{Portal, Room, RoomId};
-use greybox_render::rooms::{self as room, Extent, Rooms};
+use greybox_render::rooms::{self, Extent, Rooms};
 use greybox_scene::objects::Objects;
 use greybox_scene::records::ObjectFlags;
 
@@ -42,7 +42,7 @@ impl Surroundings {
     #[inline(never)]
     pub(crate) fn find(eye: Vec3, rooms: &Rooms, objects: &mut Objects) -> Option<Self> {
         let mut found = Self(heapless::Vec::new());
-        for home in room::touched::<8>(rooms.rooms, &Extent::around(eye, Vec3::splat(MARGIN)))? {
+        for home in rooms::touched::<8>(rooms.rooms, &Extent::around(eye, Vec3::splat(MARGIN)))? {
             found.see(home, Bearings::MAX)?;
         }
         // Bearings are only ever added, so this ends however the portals loop.

@@ -18,8 +18,7 @@ use greybox_scene::component::{self, range_of};
 use greybox_scene::objects::Objects;
 
 pub use crate::events::{Cursor, Event};
-use crate::records::PerceptionSections;
-use crate::records::{Memory, Perceivable, Perceiver};
+use crate::records::{Memory, Perceivable, Perceiver, PerceptionSections};
 
 greybox_scene::components!(Perceiver, Perceivable);
 

@@ -5,8 +5,9 @@ use greybox_pack::limits::WORLD_REACH;
 use greybox_scene::Scene;
 use greybox_scene::component::range_of;
 use greybox_script::{Result, Value, Vm, lua_table};
-use greybox_scripting::arguments::ObjectArguments;
-use greybox_scripting::arguments::{new_vec3, ranged_argument, ranged_vector_argument};
+use greybox_scripting::arguments::{
+    ObjectArguments, new_vec3, ranged_argument, ranged_vector_argument,
+};
 use greybox_scripting::objects::Callback;
 use greybox_scripting::{ScriptHost, notify};
 

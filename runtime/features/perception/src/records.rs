@@ -2,8 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use greybox_pack::math::{Unit, Vec3};
-use greybox_pack::sections;
-use greybox_pack::{Fixed, ObjectId};
+use greybox_pack::{Fixed, ObjectId, sections};
 
 /// An object that sees and hears.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]

@@ -19,10 +19,9 @@ use greybox_pack::sections::InPlace;
 use greybox_scene::component::range_of;
 use greybox_scene::objects::Objects;
 
-use crate::collision::Colliders;
-use crate::collision::MeshRecords;
 use crate::collision::broad_phase::Sweep;
 use crate::collision::touches::Touches;
+use crate::collision::{Colliders, MeshRecords};
 pub use crate::contacts::{Contact, ContactCursor};
 use crate::records::PhysicsSections;
 use crate::records::collider::{Character, ColliderFlags, ColliderId, RigidBody};

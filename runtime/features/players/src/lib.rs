@@ -14,8 +14,9 @@ mod spawn_point;
 use greybox_pack::ObjectId;
 use greybox_pack::sections::InPlace;
 
-use crate::records::PlayersSections;
-use crate::records::{CameraRig, CameraZone, Interactable, InteractionRay, Player, SpawnPoint};
+use crate::records::{
+    CameraRig, CameraZone, Interactable, InteractionRay, Player, PlayersSections, SpawnPoint,
+};
 
 greybox_scene::components!(CameraZone, Interactable);
 

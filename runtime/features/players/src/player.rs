@@ -14,9 +14,8 @@ use greybox_scene::input::{Controller, DeadZone};
 use greybox_scene::objects::Objects;
 use greybox_scene::records::Camera;
 
-use crate::Players;
-use crate::camera_rig;
 use crate::records::{CameraRig, Player, PlayerFlags as Flags, Push, RigFlags, Scheme};
+use crate::{Players, camera_rig};
 
 /// A push that changes by less than this along both axes is still the same push.
 const SAME_PUSH: Fixed = Fixed::from_bits(0x6000);

@@ -4,8 +4,7 @@ use bitflags::bitflags;
 use bytemuck::{Pod, Zeroable};
 use greybox_console::pad::Buttons;
 use greybox_pack::math::{Angle, Quat, Unit, Vec3};
-use greybox_pack::sections;
-use greybox_pack::{Fixed, Name, ObjectId, Switch};
+use greybox_pack::{Fixed, Name, ObjectId, Switch, sections};
 use greybox_physics::records::collider::ColliderId;
 use greybox_scene::action::Action;
 

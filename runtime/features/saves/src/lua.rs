@@ -3,8 +3,7 @@
 use greybox_console::pad::PORTS;
 use greybox_gate::gate;
 use greybox_script::{Held, Result, Value, Vm, lua_table};
-use greybox_scripting::Listener;
-use greybox_scripting::{ScriptHost, Scripts, run_listener};
+use greybox_scripting::{Listener, ScriptHost, Scripts, run_listener};
 use greybox_state::lua_value::{DEEPEST, new_record, pairs_argument};
 use greybox_state::record::{self, Pairs};
 

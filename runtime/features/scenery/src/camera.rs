@@ -1,12 +1,9 @@
 //! The `Camera` table.
 
 use greybox_gate::gate;
-use greybox_scene::Scene;
-use greybox_scene::camera::{self};
-use greybox_scene::component;
+use greybox_scene::{Scene, camera, component};
 use greybox_script::{Result, Value, Vm, lua_table};
-use greybox_scripting::arguments::ObjectArguments;
-use greybox_scripting::arguments::{ranged_argument, vec3_argument};
+use greybox_scripting::arguments::{ObjectArguments, ranged_argument, vec3_argument};
 
 lua_table! {
     /// Objects that have a `camera`.

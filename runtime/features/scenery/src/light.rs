@@ -2,11 +2,11 @@
 
 use greybox_gate::gate;
 use greybox_render::Scenery;
-use greybox_scene::Scene;
-use greybox_scene::component;
+use greybox_scene::{Scene, component};
 use greybox_script::{Result, Vm, lua_table};
-use greybox_scripting::arguments::ObjectArguments;
-use greybox_scripting::arguments::{color_argument, ranged_argument, vec3_argument};
+use greybox_scripting::arguments::{
+    ObjectArguments, color_argument, ranged_argument, vec3_argument,
+};
 
 lua_table! {
     /// Objects that have a `directional_light` or a `point_light`. Baked lighting does not change.

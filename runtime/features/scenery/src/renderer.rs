@@ -3,12 +3,10 @@
 use greybox_gate::gate;
 use greybox_physics::Physics;
 use greybox_render::Scenery;
-use greybox_scene::Scene;
-use greybox_scene::component;
 use greybox_scene::records::ObjectFlags;
+use greybox_scene::{Scene, component};
 use greybox_script::{Result, Value, Vm, lua_table};
-use greybox_scripting::arguments::ObjectArguments;
-use greybox_scripting::arguments::color_argument;
+use greybox_scripting::arguments::{ObjectArguments, color_argument};
 
 lua_table! {
     /// Objects that have a `mesh_renderer`.

@@ -1,14 +1,12 @@
 //! Reading the arguments of Lua functions, and making their results.
 
 use greybox_bytecode::number::Wide;
-use greybox_pack::NameHash;
 use greybox_pack::math::{Rgb, Vec3};
-use greybox_pack::{Fixed, ObjectId};
+use greybox_pack::{Fixed, NameHash, ObjectId};
 use greybox_scene::Scene;
 use greybox_scene::component::{self, Component};
 use greybox_scene::records::ObjectFlags;
-use greybox_script::Handle;
-use greybox_script::{Result, Unwind, Value, Vm};
+use greybox_script::{Handle, Result, Unwind, Value, Vm};
 
 /// Objects as arguments and results.
 pub trait ObjectArguments {

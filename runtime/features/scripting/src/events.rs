@@ -3,10 +3,8 @@
 use bytemuck::{Pod, Zeroable};
 use greybox_script::{Held, Result, Value, Vm};
 
-use crate::Listener;
-use crate::ScriptHost;
-use crate::Scripts;
 use crate::calls::call_listener;
+use crate::{Listener, ScriptHost, Scripts};
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]

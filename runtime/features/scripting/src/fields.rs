@@ -2,15 +2,11 @@
 
 use greybox_pack::math::Vec3;
 use greybox_pack::{Fixed, ObjectId};
-use greybox_scene::Scene;
-use greybox_scene::angles;
-use greybox_scene::records::Identity;
-use greybox_scene::records::ObjectFlags;
-use greybox_script::Held;
-use greybox_script::{Handle, Result, Table, Value, Vm};
+use greybox_scene::records::{Identity, ObjectFlags};
+use greybox_scene::{Scene, angles};
+use greybox_script::{Handle, Held, Result, Table, Value, Vm};
 
-use crate::arguments::ObjectArguments;
-use crate::arguments::{DESTROYED, new_vec3};
+use crate::arguments::{DESTROYED, ObjectArguments, new_vec3};
 use crate::objects::Field;
 use crate::{ScriptHost, Scripts, switch_family};
 

@@ -22,8 +22,7 @@ use core::ops::Range;
 
 use greybox_pack::sections::InPlace;
 use greybox_scene::Scene;
-use greybox_script::Config;
-use greybox_script::{Host, List, Value};
+use greybox_script::{Config, Host, List, Value};
 
 pub(crate) use crate::calls::MOST_ARGUMENTS;
 pub use crate::calls::{Listener, call_listener, invoke, notify, notify_leaving, run_listener};

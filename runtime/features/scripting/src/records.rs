@@ -3,8 +3,7 @@
 use bitflags::bitflags;
 use bytemuck::{Pod, Zeroable};
 use greybox_bytecode::{Held, ScriptId, Value};
-use greybox_pack::sections;
-use greybox_pack::{Name, ObjectId, Run};
+use greybox_pack::{Name, ObjectId, Run, sections};
 use greybox_scene::action::Action;
 
 /// What holds for all the scripts of a scene.

@@ -4,10 +4,8 @@ use bytemuck::{Pod, Zeroable};
 use greybox_scene::time::Time;
 use greybox_script::{Name, Result, Resumed, Value, Vm};
 
-use crate::Listener;
-use crate::ScriptHost;
-use crate::Scripts;
 use crate::calls::{call_listener, run_as};
+use crate::{Listener, ScriptHost, Scripts};
 
 /// Its listener is a function, or a coroutine to resume.
 #[derive(Clone, Copy, Pod, Zeroable)]

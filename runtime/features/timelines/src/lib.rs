@@ -19,8 +19,7 @@ use greybox_scene::records::Camera;
 use greybox_scene::{angles, camera, component};
 
 pub use crate::command::Command;
-use crate::records::TimelinesSections;
-use crate::records::{Cue, Timeline, TimelineFlags as Flags, Track};
+use crate::records::{Cue, Timeline, TimelineFlags as Flags, TimelinesSections, Track};
 pub use crate::step::{Cursor, Event};
 
 greybox_scene::components!(Timeline);

@@ -1,11 +1,9 @@
 //! The `Timeline` table.
 
 use greybox_gate::gate;
-use greybox_scene::Scene;
-use greybox_scene::component;
+use greybox_scene::{Scene, component};
 use greybox_script::{Result, Value, Vm, lua_table};
-use greybox_scripting::arguments::ObjectArguments;
-use greybox_scripting::arguments::ranged_argument;
+use greybox_scripting::arguments::{ObjectArguments, ranged_argument};
 
 use crate::Timelines;
 use crate::records::TimelineFlags as Flags;

@@ -3,8 +3,7 @@
 use bitflags::bitflags;
 use bytemuck::{Pod, Zeroable};
 use greybox_animation::records::curve::Curves;
-use greybox_pack::sections;
-use greybox_pack::{Fixed, ObjectId, Run};
+use greybox_pack::{Fixed, ObjectId, Run, sections};
 use greybox_scene::action::Action;
 use greybox_scene::moment::Moment;
 

@@ -29,15 +29,15 @@ use greybox_state::record::{Full, Writer};
 use greybox_state::{State, Value};
 use heapless::Deque;
 
-pub use self::gauge::{fill_window, knob_corner};
-use self::pad::Pads;
-pub use self::prompt::Prompt;
-use self::prompt::ShownPrompt;
-use self::property::channels;
+pub use crate::gauge::{fill_window, knob_corner};
+use crate::pad::Pads;
+pub use crate::prompt::Prompt;
+use crate::prompt::ShownPrompt;
+use crate::property::channels;
 use crate::records::{
-    Call, CanvasFlags, Element, ElementFlags, ElementId, LANGUAGE_BYTES, Lists, NONE,
+    Call, CanvasFlags, Element, ElementFlags, ElementId, LANGUAGE_BYTES, Lists, NONE, SCRIPT_SLOTS,
+    UiSections,
 };
-use crate::records::{SCRIPT_SLOTS, UiSections};
 
 /// Something that scripts, or the log, must be told.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

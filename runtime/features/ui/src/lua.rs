@@ -7,8 +7,9 @@ use greybox_scene::Scene;
 use greybox_scene::moment::Easing;
 use greybox_script::{Result, Unwind, Value, Vm, lua_table};
 use greybox_scripting::Scripts;
-use greybox_scripting::arguments::ObjectArguments;
-use greybox_scripting::arguments::{color_argument, ranged_argument, vec3_argument};
+use greybox_scripting::arguments::{
+    ObjectArguments, color_argument, ranged_argument, vec3_argument,
+};
 use greybox_state::State;
 
 use crate::messages::reading;

@@ -6,15 +6,12 @@ pub mod skeleton;
 use bitflags::bitflags;
 use bytemuck::{Pod, Zeroable};
 use greybox_pack::math::Vec3;
-use greybox_pack::sections;
-use greybox_pack::{Fixed, Name, ObjectId, Run, Switch};
+use greybox_pack::{Fixed, Name, ObjectId, Run, Switch, sections};
 use greybox_scene::moment::Moment;
 use greybox_scene::records::Transform;
 
-use self::curve::Key;
-use self::skeleton::{BoneAttachment, Skeleton};
-use crate::records::curve::Curves;
-use crate::records::skeleton::Poses;
+use self::curve::{Curves, Key};
+use self::skeleton::{BoneAttachment, Poses, Skeleton};
 
 /// Plays clips on an object. They are sorted by object, which may have one of each kind.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]

@@ -5,9 +5,9 @@ use greybox_gate::gate;
 use greybox_pack::Fixed;
 use greybox_scene::Scene;
 use greybox_script::{Result, Value, Vm, lua_table};
-use greybox_scripting::arguments::ObjectArguments;
-use greybox_scripting::arguments::hash_argument;
-use greybox_scripting::arguments::{ranged_argument, vec3_argument};
+use greybox_scripting::arguments::{
+    ObjectArguments, hash_argument, ranged_argument, vec3_argument,
+};
 
 use crate::Place;
 use crate::records::sound::{Sound, SoundId};

@@ -8,8 +8,7 @@ pub mod ai_behaviour;
 use bitflags::bitflags;
 use bytemuck::{Pod, Zeroable};
 use greybox_pack::math::{Angle, Unit, Vec3};
-use greybox_pack::sections;
-use greybox_pack::{Fixed, ObjectId, Run};
+use greybox_pack::{Fixed, ObjectId, Run, sections};
 
 use self::ai_behaviour::AiBehaviour;
 

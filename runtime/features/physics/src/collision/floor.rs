@@ -4,8 +4,7 @@ use greybox_gate::gate;
 use greybox_pack::arithmetic::{along, divide, millimetres, percent};
 use greybox_pack::math::{Direction, Unit, Vec3};
 use greybox_pack::{Fixed, ObjectId};
-use greybox_scene::floor::Floor;
-use greybox_scene::floor::{Floors, Survey};
+use greybox_scene::floor::{Floor, Floors, Survey};
 use greybox_scene::objects::Objects;
 
 use super::Colliders;

@@ -8,8 +8,7 @@ use greybox_pack::{Fixed, ObjectId};
 use super::piece_cache::PieceCache;
 use crate::convex::{Bounds, Convex, ConvexKind, Grid, Window};
 use crate::records::collider::{CONTACT_MARGIN, ColliderNode};
-use crate::records::mesh::CachedPiece;
-use crate::records::mesh::{Face, FaceFlags, MeshInstance, Placement};
+use crate::records::mesh::{CachedPiece, Face, FaceFlags, MeshInstance, Placement};
 
 pub(crate) struct Meshes<'a> {
     grid: Grid,

@@ -14,6 +14,7 @@ pub mod touches;
 use core::mem::take;
 use core::ops::Range;
 
+use greybox_pack::arithmetic::mul;
 use greybox_pack::math::{Axes, Direction, Vec3};
 use greybox_pack::{Fixed, ObjectId};
 use greybox_scene::objects::Objects;
@@ -26,7 +27,6 @@ use crate::records::collider::{
     CONTACT_MARGIN, Collider, ColliderFlags as Flags, ColliderId, ColliderNode, LONGEST, Mover,
     PhysicsSettings,
 };
-use greybox_pack::arithmetic::mul;
 
 /// A scene's colliders, with the hierarchies that queries search.
 pub struct Colliders<'a> {

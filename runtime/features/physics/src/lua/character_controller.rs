@@ -4,14 +4,12 @@ use greybox_gate::gate;
 use greybox_pack::Fixed;
 use greybox_scene::Scene;
 use greybox_script::{Result, Value, Vm, lua_table};
-use greybox_scripting::arguments::ObjectArguments;
 use greybox_scripting::arguments::{
-    give_vec3, new_vec3, number_between, ranged_argument, ranged_vector_argument,
+    ObjectArguments, give_vec3, new_vec3, number_between, ranged_argument, ranged_vector_argument,
 };
 
-use crate::Physics;
-use crate::character;
 use crate::records::collider::{Build, CharacterFlags as Flags};
+use crate::{Physics, character};
 
 lua_table! {
     /// Objects that have a `character_controller`, players included. Assigning a position puts one

@@ -5,9 +5,8 @@ use greybox_pack::Fixed;
 use greybox_pack::arithmetic::{millimetres, upwards};
 use greybox_scene::Scene;
 use greybox_script::{Result, Value, Vm, lua_table};
-use greybox_scripting::arguments::ObjectArguments;
 use greybox_scripting::arguments::{
-    new_vec3, number_between, ranged_argument, ranged_vector_argument,
+    ObjectArguments, new_vec3, number_between, ranged_argument, ranged_vector_argument,
 };
 
 use super::physics::{REACH, layer_mask};

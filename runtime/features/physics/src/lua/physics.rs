@@ -4,12 +4,11 @@ use greybox_gate::gate;
 use greybox_pack::Fixed;
 use greybox_pack::limits::WORLD_REACH;
 use greybox_pack::math::{Axes, Vec3};
-use greybox_scene::Scene;
-use greybox_scene::angles;
+use greybox_scene::{Scene, angles};
 use greybox_script::{Result, Table, Value, Vm, lua_table};
-use greybox_scripting::arguments::ObjectArguments;
 use greybox_scripting::arguments::{
-    give_vec3, new_vec3, optional_ranged, ranged_argument, ranged_vector_argument, vec3_argument,
+    ObjectArguments, give_vec3, new_vec3, optional_ranged, ranged_argument, ranged_vector_argument,
+    vec3_argument,
 };
 
 use super::collider::collider_argument;

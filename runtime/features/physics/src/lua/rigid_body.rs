@@ -3,17 +3,15 @@
 use greybox_gate::gate;
 use greybox_pack::Fixed;
 use greybox_pack::arithmetic::millimetres;
-use greybox_scene::Scene;
-use greybox_scene::component;
+use greybox_scene::{Scene, component};
 use greybox_script::{Result, Value, Vm, lua_table};
-use greybox_scripting::arguments::ObjectArguments;
 use greybox_scripting::arguments::{
-    give_vec3, number_between, ranged_argument, ranged_vector_argument, vec3_argument,
+    ObjectArguments, give_vec3, number_between, ranged_argument, ranged_vector_argument,
+    vec3_argument,
 };
 
-use crate::Physics;
 use crate::records::collider::{BodyFlags, ColliderFlags};
-use crate::rigid_body;
+use crate::{Physics, rigid_body};
 
 lua_table! {
     /// Objects that have a `rigid_body`. Every change wakes the body. None goes faster than 200

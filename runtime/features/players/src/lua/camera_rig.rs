@@ -5,14 +5,12 @@ use greybox_pack::math::Angle;
 use greybox_physics::Physics;
 use greybox_scene::Scene;
 use greybox_script::{Result, Vm, lua_table};
-use greybox_scripting::arguments::ObjectArguments;
 use greybox_scripting::arguments::{
-    optional_ranged, ranged_argument, ranged_vector_argument, word_argument,
+    ObjectArguments, optional_ranged, ranged_argument, ranged_vector_argument, word_argument,
 };
 
-use crate::Players;
-use crate::camera_rig;
 use crate::records::{RigFlags as Flags, RigMode};
+use crate::{Players, camera_rig};
 
 lua_table! {
     /// Camera rigs. `object` is the rig's own, its camera or its target.

@@ -3,8 +3,7 @@
 use greybox_gate::gate;
 use greybox_scene::Scene;
 use greybox_script::{Result, Vm, lua_table};
-use greybox_scripting::arguments::ObjectArguments;
-use greybox_scripting::arguments::ranged_argument;
+use greybox_scripting::arguments::{ObjectArguments, ranged_argument};
 
 use crate::Players;
 

@@ -4,8 +4,7 @@ use greybox_gate::gate;
 use greybox_physics::Physics;
 use greybox_scene::Scene;
 use greybox_script::{Result, Vm, lua_table};
-use greybox_scripting::arguments::ObjectArguments;
-use greybox_scripting::arguments::{optional_ranged, ranged_argument};
+use greybox_scripting::arguments::{ObjectArguments, optional_ranged, ranged_argument};
 
 use crate::Players;
 

@@ -7,9 +7,8 @@ use greybox_pack::{Fixed, ObjectId};
 use greybox_physics::Physics;
 use greybox_scene::Scene;
 use greybox_script::{Result, Value, Vm, lua_table};
-use greybox_scripting::arguments::ObjectArguments;
 use greybox_scripting::arguments::{
-    number_between, optional_ranged, ranged_argument, word_argument,
+    ObjectArguments, number_between, optional_ranged, ranged_argument, word_argument,
 };
 
 use crate::Players;

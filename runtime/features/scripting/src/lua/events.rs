@@ -3,9 +3,8 @@
 use greybox_gate::gate;
 use greybox_script::{Result, Value, Vm, lua_table};
 
-use crate::MOST_ARGUMENTS;
-use crate::ScriptHost;
 use crate::events::emit;
+use crate::{MOST_ARGUMENTS, ScriptHost};
 
 lua_table! {
     /// Named messages between scripts.

@@ -9,10 +9,8 @@ use greybox_scene::parenting::Refusal;
 use greybox_scene::records::Tag;
 use greybox_script::{Name, Result, Value, Vm, lua_table};
 
-use crate::MOST_ARGUMENTS;
-use crate::arguments::ObjectArguments;
-use crate::arguments::{DESTROYED, vec3_argument};
-use crate::{ScriptHost, destroy, invoke, switch_family};
+use crate::arguments::{DESTROYED, ObjectArguments, vec3_argument};
+use crate::{MOST_ARGUMENTS, ScriptHost, destroy, invoke, switch_family};
 
 lua_table! {
     /// Finding, arranging, spawning and destroying objects.

@@ -4,11 +4,9 @@ use greybox_gate::gate;
 use greybox_scene::time::{self, MOST_SCALE};
 use greybox_script::{Result, Value, Vm, lua_table};
 
-use crate::MOST_ARGUMENTS;
-use crate::ScriptHost;
-use crate::Scripts;
 use crate::arguments::{ranged_argument, seconds};
 use crate::timers::drive;
+use crate::{MOST_ARGUMENTS, ScriptHost, Scripts};
 
 lua_table! {
     /// Game time and timers. With `real_time`, pause and scale do not count.

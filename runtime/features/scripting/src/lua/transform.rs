@@ -2,12 +2,10 @@
 
 use greybox_gate::gate;
 use greybox_pack::math::Vec3;
-use greybox_scene::Scene;
-use greybox_scene::angles;
+use greybox_scene::{Scene, angles};
 use greybox_script::{Result, Vm, lua_table};
 
-use crate::arguments::ObjectArguments;
-use crate::arguments::{give_vec3, vec3_argument};
+use crate::arguments::{ObjectArguments, give_vec3, vec3_argument};
 
 lua_table! {
     /// Moving and turning objects that are not static.

@@ -13,8 +13,7 @@ use greybox_render::flat::{self, BlockWriter, Layer};
 
 use self::painter::{Painter, Shade, multiply};
 use crate::Ui;
-use crate::records::Piece;
-use crate::records::{CanvasFlags, Element, ElementFlags, LARGEST, Lists, Point};
+use crate::records::{CanvasFlags, Element, ElementFlags, LARGEST, Lists, Piece, Point};
 
 /// An element's words: two that say what it was drawn from, then its block.
 const VERSION: usize = 0;
