@@ -39,6 +39,7 @@ pub struct Particles<'a> {
     pub(crate) effects: &'a [ParticleEffect],
     pub(crate) bursts: &'a [Burst],
     pub(crate) flights: &'a [Flight],
+    #[cfg_attr(not(target_os = "psx"), expect(dead_code))]
     pub(crate) stages: &'a [Appearance],
     /// Shared by all the emitters.
     pub pool: Pool<'a>,

@@ -40,6 +40,7 @@ impl Particle {
     pub const NONE: u16 = u16::MAX;
 
     /// An index into its effect's stages.
+    #[cfg(target_os = "psx")]
     #[inline(always)]
     pub(crate) fn stage(&self, now: u16) -> usize {
         ((usize::from(self.death.wrapping_sub(now)) * usize::from(self.pace)) >> 10) % STAGES

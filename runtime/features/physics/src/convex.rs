@@ -138,6 +138,7 @@ impl Bounds {
         Self([inner(self.0[0], other[0]), inner(self.0[1], other[1]), inner(self.0[2], other[2])])
     }
 
+    /// The same box, in the form that tests others for overlap.
     #[inline(always)]
     pub fn window(&self) -> Window {
         let flip = |word: u32| !word.rotate_left(16);

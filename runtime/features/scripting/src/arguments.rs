@@ -89,7 +89,7 @@ fn refuse_static(scene: &Scene, vm: &mut Vm, object: ObjectId) -> Unwind {
 
 pub(crate) const DESTROYED: &str = "the object has been destroyed: check its `exists` first";
 
-/// A `Vector3`. Here and below, `index` counts arguments from 0.
+/// Fails unless the argument is a `Vector3`. `index` counts from 0.
 #[inline(never)]
 pub fn vec3_argument(vm: &mut Vm, index: u32) -> Result<Vec3> {
     vm.vector_argument(index).map(|[x, y, z]| Vec3::new(x, y, z))

@@ -12,8 +12,9 @@ const SQUARE_ENOUGH: Fixed = Fixed::from_bits(16);
 /// A shorter offset is mostly rounding, and has no direction to trust.
 const SHORTEST: Fixed = Fixed::from_bits(48);
 
+/// How a shape lies against a convex piece.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Contact {
+pub struct Contact {
     /// Out of the piece.
     pub(crate) normal: Direction,
     /// Negative for an overlap. Moving by `d` leaves at least this plus `d · normal`.

@@ -22,9 +22,9 @@ const TURNING_SHOVE: Fixed = millimetres(100);
 #[derive(Clone, Copy, Debug)]
 pub struct Filter {
     /// A collider must be on one of these layers.
-    pub(crate) mask: u16,
+    pub mask: u16,
     /// It must also meet one of these, unless they are all.
-    pub(crate) layer: u16,
+    pub layer: u16,
     /// Whether triggers count, as well as solids.
     pub triggers: bool,
     /// This object's collider is left out, as are those of its dynamic descendants.

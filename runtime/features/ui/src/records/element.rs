@@ -285,12 +285,19 @@ impl Property {
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Tween {
+    /// None while this place in the list is free.
     pub element: ElementId,
+    /// Says how `from` and `to` are read.
     pub property: Property,
+    /// Shapes the way from `from` to `to`.
     pub easing: Easing,
+    /// It has arrived once this is `ticks`.
     pub ticks_done: u32,
+    /// Its length in real time; at least one.
     pub ticks: u32,
+    /// The property's value when the tween began.
     pub from: [Fixed; 3],
+    /// Its value at the end.
     pub to: [Fixed; 3],
 }
 
