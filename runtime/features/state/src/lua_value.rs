@@ -49,7 +49,8 @@ pub(crate) fn record_argument<'b>(
     Err(vm.bad_argument(index, problem, &[detail]))
 }
 
-/// As [`record_argument`], for the keys and values of a table.
+/// A table argument's keys and values, as bytes in `buffer`. `too_large` is the error if that has
+/// no room, and its `{}` stands for the room that there is.
 pub fn pairs_argument<'b>(
     vm: &mut Vm,
     index: u32,

@@ -162,7 +162,7 @@ pub struct Agent {
     pub next: u16,
     /// One past the last waypoint in use.
     pub end: u16,
-    /// Its region is [`NO_REGION`] while it is off the surface.
+    /// Where it stands. Its region is `NO_REGION` while it is off the surface.
     pub place: Place,
     /// Where it last left its object, which tells when something else has moved that.
     pub position: Vec3,

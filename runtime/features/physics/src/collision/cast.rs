@@ -59,7 +59,7 @@ impl Cast {
         start.min(end) > reach || start.max(end) < -reach
     }
 
-    /// Conservative advancement: steps to the plane through the nearest point, which is never too far.
+    /// Conservative advancement: steps to the nearest point's plane, which is never too far.
     fn march(&self, piece: &Convex) -> Option<(Fixed, Direction)> {
         let (radius, mut distance) = (self.radius + piece.radius(), Fixed::ZERO);
         for _ in 0..32 {

@@ -136,7 +136,7 @@ impl<'a> Meshes<'a> {
     #[inline(never)]
     fn window_in_mesh(&self, placement: u16, bounds: &Bounds, window: Window) -> Window {
         let near = window.bounds().intersection(*bounds);
-        self.placements[usize::from(placement)].to_mesh(&near).window()
+        self.placements[usize::from(placement)].mesh_bounds(&near).window()
     }
 
     #[inline(never)]

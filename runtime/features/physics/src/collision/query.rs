@@ -52,7 +52,7 @@ impl Filter {
     }
 }
 
-/// Names a convex part of a collider, for [`Colliders::piece`].
+/// Names a convex part of a collider, so that it can be looked up after a query.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(4))]
 pub struct PieceId {

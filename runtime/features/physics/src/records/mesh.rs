@@ -47,7 +47,7 @@ impl Placement {
 
     /// Bounds in the hierarchy's cells around some in the world's, which must be near the mesh.
     #[inline(always)]
-    pub(crate) fn to_mesh(&self, world: &Bounds) -> Bounds {
+    pub(crate) fn mesh_bounds(&self, world: &Bounds) -> Bounds {
         // Both are doubled, to stay whole.
         let (mut center, mut half) = ([0; 3], [0; 3]);
         for axis in 0..3 {

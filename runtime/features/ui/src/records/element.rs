@@ -311,7 +311,7 @@ pub struct Change {
     pub property: Property,
     /// Zero is at once.
     pub ticks: u16,
-    /// An [`Easing`](greybox_scene::moment::Easing).
+    /// An [`Easing`].
     pub easing: u16,
     /// A position's two halves, a colour, or else a number.
     pub to: u32,
