@@ -9,7 +9,8 @@ use greybox_scene::records::Transform;
 
 use crate::records::curve::{Curves, Key};
 
-/// The first key holds before it, and the last after it. `None` if there are no keys.
+/// Interpolates `keys` at `time`. The first key holds before it, and the last after it. `None` if
+/// there are no keys.
 #[inline(never)]
 pub fn value(keys: &[Key], time: Moment) -> Option<[i32; 4]> {
     let next = keys.partition_point(|key| key.time <= time);
@@ -29,19 +30,20 @@ fn mix(mut from: [i32; 4], to: [i32; 4], share: Fixed) -> [i32; 4] {
     from
 }
 
-pub fn vector(keys: &[Key], time: Moment) -> Option<Vec3> {
+pub(crate) fn vector(keys: &[Key], time: Moment) -> Option<Vec3> {
     value(keys, time).map(|[x, y, z, _]| Vec3::from_bits([x, y, z]))
 }
 
 /// The parts of a transform that some curves have keys for.
 #[derive(Clone, Copy, Debug)]
-pub struct Posture {
-    pub position: Option<Vec3>,
-    pub rotation: Option<Quat>,
-    pub scale: Option<Vec3>,
+pub struct PartialTransform {
+    pub(crate) position: Option<Vec3>,
+    pub(crate) rotation: Option<Quat>,
+    pub(crate) scale: Option<Vec3>,
 }
 
-impl Posture {
+impl PartialTransform {
+    /// Samples `curves`, whose runs index `keys`.
     #[inline(never)]
     pub fn at(keys: &[Key], curves: &Curves, time: Moment) -> Self {
         let keyed = |run: greybox_pack::Run| keys.get(run.range()).filter(|_| run.count > 0);
@@ -56,7 +58,7 @@ impl Posture {
         }
     }
 
-    /// Takes it as a change to `home`, along that one's own axes but without its scale.
+    /// Makes it relative to `home`: along that one's own axes, but without its scale.
     #[inline(never)]
     pub(crate) fn start_from(&mut self, home: &Transform) {
         let is_turned = home.rotation != Quat::IDENTITY;
@@ -84,7 +86,8 @@ impl Posture {
         }
     }
 
-    /// What has not changed is not written, so that the object's world pose stays good.
+    /// Sets the object's local transform. What has not changed is not written, so that the object's
+    /// cached world pose stays valid.
     #[inline(never)]
     pub fn apply(&self, objects: &mut Objects, id: ObjectId) {
         if let Some(position) = self.position.filter(|&it| it != objects.local(id).position) {

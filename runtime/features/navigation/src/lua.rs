@@ -7,19 +7,16 @@ use greybox_physics::Step;
 use greybox_scene::Scene;
 use greybox_scene::component::range_of;
 use greybox_script::{Result, Value, Vm, lua_table};
-use greybox_scripting::arguments::ObjectArguments;
 use greybox_scripting::arguments::{
-    give_vec3, new_vec3, optional_ranged, ranged_argument, ranged_vector_argument,
+    ObjectArguments, give_vec3, new_vec3, optional_ranged, ranged_argument, ranged_vector_argument,
 };
 use greybox_scripting::objects::Callback;
 use greybox_scripting::{ScriptHost, notify};
 
-use crate::Event;
-use crate::Navigation;
 use crate::mesh::{coarse, distance, metres, to_surface};
 use crate::records::ai_behaviour::Activity;
 use crate::records::{Agent, AgentFlags, PathStatus, Place};
-use crate::{SNAP, agent};
+use crate::{Event, Navigation, SNAP, agent};
 
 lua_table! {
     /// Agents, and the surfaces that they walk on. `on` is a surface or one of its agents; by default
@@ -221,15 +218,15 @@ pub fn deliver<'a>(game: &mut impl ScriptHost<'a>, vm: &mut Vm, event: Event) {
         Event::Arrived(_, status) => {
             notify_of_word(game, Callback::OnArrived, PathStatus::WORDS[usize::from(status.0)])
         }
-        Event::Acted(_, news) => {
-            if let Some(activity) = news.activity {
+        Event::Acted(_, decision) => {
+            if let Some(activity) = decision.activity {
                 notify_of_word(
                     game,
                     Callback::OnActivityChanged,
                     Activity::WORDS[usize::from(activity.0)],
                 );
             }
-            if let Some(target) = news.caught {
+            if let Some(target) = decision.caught {
                 let target = game.scene().handle(target);
                 notify(game, vm, object, Callback::OnCatch, &[target]);
             }

@@ -8,9 +8,10 @@ use crate::{Pool, narrow};
 /// Metres that the source may move from the anchor before the anchor follows it.
 const SLACK: i32 = 1;
 
-/// Says how many there was room for. `source` is in the world, and `axes` turn the effect.
+/// Spawns up to `wanted` particles, and returns how many there was room for. `source` is in the
+/// world, and `axes` turn the effect.
 #[inline(never)]
-pub(crate) fn bear(
+pub(crate) fn spawn(
     emitter: &mut Emitter,
     effect: &ParticleEffect,
     source: Vec3,

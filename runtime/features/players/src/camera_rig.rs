@@ -27,7 +27,8 @@ const RECOVERY: Fixed = millimetres(250);
 const BOB_FADE: Fixed = millimetres(100);
 /// A target that moves farther than this in a step has been put there, and is not chased.
 const LEAP: Fixed = Fixed::from_bits(8 << 16);
-/// The head bobs once in every 2 m, which is 2³² ÷ 2 ÷ 65,536 of an angle's units for each of a length's.
+/// Angle units for each unit of length walked. The head bobs once in 2 m, so this is a whole turn,
+/// 2³², over 2 × 65,536.
 const BOB_RATE: i32 = 1 << 15;
 /// 2³² ÷ π.
 const HALF_TURNS_PER_RADIAN: i32 = 1_367_130_551;
@@ -55,7 +56,7 @@ pub(crate) fn restart(rig: &mut CameraRig, seconds: Fixed, step: Step) {
 
 /// `player` is that of the rig's target, if it has one.
 #[gate(players, rigs)]
-pub fn step(
+pub(crate) fn step(
     rig: &mut CameraRig,
     player: Option<&Player>,
     zones: &[CameraZone],
@@ -81,26 +82,27 @@ pub fn step(
     let eye = base + upwards(if is_first { rig.eye_height } else { rig.aim_height });
     let lag = rig.smoothing[usize::from(!is_first)];
     let pull = if lag > Fixed::ZERO { pull(lag, physics.step) } else { Unit::ONE };
-    let mut crew = Crew { rig, player, character, target, eye, pull, physics, objects };
-    crew.move_focus();
+    let mut builder = ShotBuilder { rig, player, character, target, eye, pull, physics, objects };
+    builder.move_focus();
 
     let lens = zone.and_then(|zone| cameras.iter().find(|it| it.object == zone.camera));
-    let post = zone.and_then(|it| it.camera.some()).map(|post| crew.shot_from(post));
+    let post = zone.and_then(|it| it.camera.some()).map(|post| builder.shot_from(post));
     let mut shot = match mode {
-        RigMode::FIRST_PERSON => crew.first_person(),
+        RigMode::FIRST_PERSON => builder.first_person(),
         RigMode::FIXED => {
             let tracks =
-                zone.map_or(crew.rig.flags.contains(Flags::TRACKS), |it| it.tracks.is_on());
-            crew.fixed(post.unwrap_or(crew.rig.home), tracks)
+                zone.map_or(builder.rig.flags.contains(Flags::TRACKS), |it| it.tracks.is_on());
+            builder.fixed(post.unwrap_or(builder.rig.home), tracks)
         }
         mode => {
             match post {
-                Some(post) if mode == RigMode::FOLLOW => crew.rig.yaw = post.yaw,
-                _ => crew.swing(mode),
+                Some(post) if mode == RigMode::FOLLOW => builder.rig.yaw = post.yaw,
+                _ => builder.swing(mode),
             }
             let own = |it: Option<Fixed>| it.filter(|&length| length != CameraZone::RIGS_OWN);
-            let distance = own(zone.map(|it| it.distance)).unwrap_or(crew.rig.distance);
-            crew.third_person(distance, own(zone.map(|it| it.height)).unwrap_or(crew.rig.height))
+            let distance = own(zone.map(|it| it.distance)).unwrap_or(builder.rig.distance);
+            builder
+                .third_person(distance, own(zone.map(|it| it.height)).unwrap_or(builder.rig.height))
         }
     };
     shot.focal_length = lens.map_or(rig.home.focal_length, |it| it.focal_length);
@@ -127,7 +129,7 @@ fn place(camera: ObjectId, mut position: Vec3, mut rotation: Quat, objects: &mut
         if tilt != 0 || roll != 0 || frame.scale != Vec3::ONE || objects.parent(parent).is_some() {
             return place_in_any_parent(camera, position, rotation, objects);
         }
-        // Those are of half the turn. Turning by half twice undoes the whole.
+        // A quaternion has the sine and cosine of half its angle, so positions are turned twice.
         let undo = |x: i32, z: i32| {
             let (sine, cosine) = (sine.to_bits(), cosine.to_bits());
             ((high(x, cosine) - high(z, sine)) << 2, (high(z, cosine) + high(x, sine)) << 2)
@@ -198,8 +200,8 @@ fn blend(blend: &mut Blend, to: Shot) -> Shot {
     }
 }
 
-/// A rig at work on one shot.
-struct Crew<'c, 'p, 'o> {
+/// What a rig needs while it works out one shot.
+struct ShotBuilder<'c, 'p, 'o> {
     rig: &'c mut CameraRig,
     player: Option<&'c Player>,
     character: Option<&'c Character>,
@@ -212,7 +214,7 @@ struct Crew<'c, 'p, 'o> {
     objects: &'c mut Objects<'o>,
 }
 
-impl Crew<'_, '_, '_> {
+impl ShotBuilder<'_, '_, '_> {
     fn is_started(&self) -> bool {
         self.rig.flags.contains(Flags::STARTED)
     }

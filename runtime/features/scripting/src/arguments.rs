@@ -1,14 +1,12 @@
-//! The engine's kinds of argument and result.
+//! Reading the arguments of Lua functions, and making their results.
 
 use greybox_bytecode::number::Wide;
-use greybox_pack::NameHash;
 use greybox_pack::math::{Rgb, Vec3};
-use greybox_pack::{Fixed, ObjectId};
+use greybox_pack::{Fixed, NameHash, ObjectId};
 use greybox_scene::Scene;
 use greybox_scene::component::{self, Component};
 use greybox_scene::records::ObjectFlags;
-use greybox_script::Handle;
-use greybox_script::{Result, Unwind, Value, Vm};
+use greybox_script::{Handle, Result, Unwind, Value, Vm};
 
 /// Objects as arguments and results.
 pub trait ObjectArguments {
@@ -91,16 +89,19 @@ fn refuse_static(scene: &Scene, vm: &mut Vm, object: ObjectId) -> Unwind {
 
 pub(crate) const DESTROYED: &str = "the object has been destroyed: check its `exists` first";
 
+/// Fails unless the argument is a `Vector3`. `index` counts from 0.
 #[inline(never)]
 pub fn vec3_argument(vm: &mut Vm, index: u32) -> Result<Vec3> {
     vm.vector_argument(index).map(|[x, y, z]| Vec3::new(x, y, z))
 }
 
+/// Allocates a `Vector3` in the Lua heap.
 #[inline(never)]
 pub fn new_vec3(vm: &mut Vm, vector: Vec3) -> Result<Value> {
     vm.new_vector([vector.x, vector.y, vector.z])
 }
 
+/// Ends a Lua function with a `Vector3` as its result.
 pub fn give_vec3(vm: &mut Vm, vector: Vec3) -> Result<u32> {
     new_vec3(vm, vector).and_then(|vector| vm.give(vector))
 }
@@ -138,7 +139,7 @@ pub fn color_argument(vm: &mut Vm, index: u32) -> Result<Rgb> {
 }
 
 /// A clock's counts as a Lua number.
-pub fn seconds(counts: u32) -> Value {
+pub(crate) fn seconds(counts: u32) -> Value {
     Wide(counts.into()).value()
 }
 
@@ -153,6 +154,7 @@ pub fn ranged_vector_argument(vm: &mut Vm, index: u32, least: i16, most: i16) ->
     }
 }
 
+/// As [`ranged_argument`], but nil gives `None`.
 #[inline(never)]
 pub fn optional_ranged(vm: &mut Vm, index: u32, least: i16, most: i16) -> Result<Option<Fixed>> {
     vm.optional(index, |vm, index| ranged_argument(vm, index, least, most))

@@ -22,8 +22,7 @@ use core::ops::Range;
 
 use greybox_pack::sections::InPlace;
 use greybox_scene::Scene;
-use greybox_script::Config;
-use greybox_script::{Host, List, Value};
+use greybox_script::{Config, Host, List, Value};
 
 pub(crate) use crate::calls::MOST_ARGUMENTS;
 pub use crate::calls::{Listener, call_listener, invoke, notify, notify_leaving, run_listener};
@@ -37,7 +36,7 @@ use crate::records::{
 };
 pub use crate::update::{fixed_update, late_update, update};
 
-/// Stands for the engine in [`Scripts::current`].
+/// The value of [`Scripts::current`] while no script is running.
 const NOBODY: u16 = u16::MAX;
 
 /// What scripts need of the machine.

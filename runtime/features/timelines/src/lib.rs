@@ -8,7 +8,7 @@ pub mod lua;
 pub mod records;
 mod step;
 
-use greybox_animation::curve::{self, Posture};
+use greybox_animation::curve::{self, PartialTransform};
 use greybox_animation::records::curve::Key;
 use greybox_pack::math::Vec3;
 use greybox_pack::sections::InPlace;
@@ -19,33 +19,36 @@ use greybox_scene::records::Camera;
 use greybox_scene::{angles, camera, component};
 
 pub use crate::command::Command;
-use crate::records::TimelinesSections;
-use crate::records::{Cue, Timeline, TimelineFlags as Flags, Track};
+use crate::records::{Cue, Timeline, TimelineFlags as Flags, TimelinesSections, Track};
 pub use crate::step::{Cursor, Event};
 
 greybox_scene::components!(Timeline);
 
 const RUNNING: Flags = Flags::PLAYING.union(Flags::PAUSED).union(Flags::SKIPPING);
 
+/// A scene's timelines, with their tracks and cues.
 pub struct Timelines<'a> {
+    /// Sorted by object.
     pub timelines: &'a mut [Timeline],
-    pub tracks: &'a [Track],
-    pub cues: &'a [Cue],
-    pub keys: &'a [Key],
+    pub(crate) tracks: &'a [Track],
+    pub(crate) cues: &'a [Cue],
+    pub(crate) keys: &'a [Key],
 }
 
 impl<'a> Timelines<'a> {
+    /// From a loaded pack. `keys` are the animation's, which the tracks index.
     pub fn new(sections: TimelinesSections<InPlace<'a>>, keys: &'a [Key]) -> Self {
         Self { timelines: sections.timelines, tracks: sections.tracks, cues: sections.cues, keys }
     }
 
+    /// Whether a timeline is under way that keeps the pads from the players.
     #[inline]
     pub fn lock_players(&self) -> bool {
         let locks = Flags::PLAYING.union(Flags::LOCKS_PLAYERS);
         self.timelines.iter().any(|it| it.flags.contains(locks) && it.time != Moment::ZERO)
     }
 
-    pub fn play(&mut self, index: usize) {
+    pub(crate) fn play(&mut self, index: usize) {
         let timeline = &mut self.timelines[index];
         timeline.flags = timeline.flags.difference(RUNNING) | Flags::PLAYING;
         (timeline.time, timeline.cued) = (Moment::ZERO, 0);
@@ -53,7 +56,7 @@ impl<'a> Timelines<'a> {
 
     /// Ends it, and gives back the camera if it should.
     #[inline(never)]
-    pub fn stop(&mut self, index: usize, cameras: &mut [Camera]) {
+    pub(crate) fn stop(&mut self, index: usize, cameras: &mut [Camera]) {
         let timeline = &mut self.timelines[index];
         timeline.flags.remove(RUNNING);
         let before = core::mem::replace(&mut timeline.camera_before, ObjectId::NONE);
@@ -62,7 +65,13 @@ impl<'a> Timelines<'a> {
         }
     }
 
-    pub fn cut(&mut self, index: usize, to: ObjectId, cameras: &mut [Camera], objects: &Objects) {
+    pub(crate) fn cut(
+        &mut self,
+        index: usize,
+        to: ObjectId,
+        cameras: &mut [Camera],
+        objects: &Objects,
+    ) {
         let before = &mut self.timelines[index].camera_before;
         if let (None, Some(active)) = (before.some(), camera::active(cameras, objects)) {
             *before = active.object;
@@ -72,7 +81,7 @@ impl<'a> Timelines<'a> {
 
     /// Moves its time on by `step`, or to its end, and its objects with it.
     #[inline(never)]
-    pub fn advance(
+    pub(crate) fn advance(
         &mut self,
         index: usize,
         step: Moment,
@@ -87,7 +96,7 @@ impl<'a> Timelines<'a> {
         };
         let (time, tracks) = (timeline.time, &self.tracks[timeline.tracks.range()]);
         for track in tracks.iter().filter(|it| time >= it.span[0] && was.0 <= it.span[1].0 + 1) {
-            Posture::at(self.keys, &track.curves, time).apply(objects, track.object);
+            PartialTransform::at(self.keys, &track.curves, time).apply(objects, track.object);
             if let Some([degrees, ..]) = curve::value(&self.keys[track.field_of_view.range()], time)
             {
                 let focal_length = camera::focal_length(Fixed::from_bits(degrees));
@@ -114,7 +123,7 @@ impl<'a> Timelines<'a> {
     }
 
     /// Once its cues are done: starts a loop again, or ends. Says whether it has finished.
-    pub fn finish(&mut self, index: usize, cameras: &mut [Camera]) -> bool {
+    pub(crate) fn finish(&mut self, index: usize, cameras: &mut [Camera]) -> bool {
         let Timeline { flags, time, length, .. } = self.timelines[index];
         if time < length {
             return false;
