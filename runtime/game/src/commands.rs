@@ -34,7 +34,7 @@ impl Game<'_> {
                 }
             }
             Command::PlayEmitter | Command::StopEmitter | Command::Burst(_) => {
-                let Some(emitter) = particles.rouse_emitter_of(object) else { return };
+                let Some(emitter) = particles.wake_emitter_of(object) else { return };
                 match command {
                     Command::PlayEmitter => {
                         particles.play(emitter);

@@ -1,7 +1,7 @@
 //! Agents, and their patrols, chases and flights.
 
 use bytemuck::Zeroable;
-use greybox_navigation::records::ai_behaviour::{self as records, AiBehaviour, Urge};
+use greybox_navigation::records::ai_behaviour::{self as records, AiBehaviour, Reaction};
 use greybox_navigation::records::{Agent, AgentFlags as Flags};
 use greybox_pack::ObjectId;
 use greybox_pack::math::{Angle, Vec3};
@@ -187,11 +187,11 @@ fn add_ai_behaviour<'a>(
         (ai_behaviour.dwell_steps, ai_behaviour.patrol_speed) =
             ((patrol.dwell_seconds * rate) as u32, speed(patrol.speed));
     }
-    let urge = |target: &Option<Spanned<Reference>>,
-                [start, end]: [Option<f32>; 2],
-                own_speed,
-                interval: f32,
-                span: &Span| {
+    let reaction = |target: &Option<Spanned<Reference>>,
+                    [start, end]: [Option<f32>; 2],
+                    own_speed,
+                    interval: f32,
+                    span: &Span| {
         let start = start.unwrap_or(if components.perceiver.is_some() { 1000.0 } else { 8.0 });
         if end.is_some_and(|end| end < start) {
             return Err(Diagnostic::error("the range at which it ends is out of range")
@@ -215,15 +215,20 @@ fn add_ai_behaviour<'a>(
             })?,
         };
         let range = [start, end.unwrap_or(1.5 * start)].map(fixed::number);
-        Ok(Urge { target, interval: (interval * rate) as u16, range, speed: speed(own_speed) })
+        Ok(Reaction { target, interval: (interval * rate) as u16, range, speed: speed(own_speed) })
     };
     if let Some(it) = &components.chase {
-        ai_behaviour.chase =
-            urge(&it.target, [it.range, it.give_up_range], it.speed, it.repath_interval, &it.span)?;
+        ai_behaviour.chase = reaction(
+            &it.target,
+            [it.range, it.give_up_range],
+            it.speed,
+            it.repath_interval,
+            &it.span,
+        )?;
         ai_behaviour.catch_distance = fixed::number(it.catch_distance);
     }
     if let Some(it) = &components.flee {
-        ai_behaviour.flee = urge(
+        ai_behaviour.flee = reaction(
             &it.target,
             [Some(it.range), it.safe_range],
             it.speed,

@@ -249,7 +249,7 @@ fn idle(seed: u32) -> Emitter {
         next_change: 0,
         last_change: 0,
         sleepers: 0,
-        bedtime: 0,
+        asleep_since: 0,
         rate: fixed::number(0.0),
         owed: fixed::number(0.0),
         step: 0,

@@ -9,7 +9,7 @@ use greybox_scene::component::range_of;
 use greybox_scene::objects::Objects;
 
 use crate::mesh::{Mesh, coarse, distance, to_surface};
-use crate::records::ai_behaviour::{Activity, AiBehaviour, PatrolMode, Urge};
+use crate::records::ai_behaviour::{Activity, AiBehaviour, PatrolMode, Reaction};
 use crate::records::{Agent, AgentFlags, PathStatus};
 use crate::{Navigation, agent};
 
@@ -43,14 +43,14 @@ impl Navigation<'_> {
         {
             return decision;
         }
-        let mut find_target = |urge: &Urge, activity| {
-            let range = urge.range[usize::from(own.activity == activity)];
-            (range > 0).then(|| find_target(urge, range, agent, perception, objects)).flatten()
+        let mut find_target = |reaction: &Reaction, activity| {
+            let range = reaction.range[usize::from(own.activity == activity)];
+            (range > 0).then(|| find_target(reaction, range, agent, perception, objects)).flatten()
         };
-        let urged = find_target(&own.flee, Activity::FLEE).map(|it| (Activity::FLEE, it));
-        let urged = urged
+        let triggered = find_target(&own.flee, Activity::FLEE).map(|it| (Activity::FLEE, it));
+        let triggered = triggered
             .or_else(|| find_target(&own.chase, Activity::CHASE).map(|it| (Activity::CHASE, it)));
-        let activity = urged.map_or_else(|| unprovoked_activity(own, agent), |it| it.0);
+        let activity = triggered.map_or_else(|| unprovoked_activity(own, agent), |it| it.0);
         if activity != own.activity {
             if own.activity == Activity::IDLE {
                 own.home = agent.position;
@@ -60,7 +60,7 @@ impl Navigation<'_> {
             agent::halt(agent);
         }
         own.wait = own.wait.saturating_sub(INTERVAL);
-        match urged {
+        match triggered {
             Some((Activity::CHASE, (target, known))) => {
                 let is_near =
                     gap(agent.position, objects.world_position(target)) <= own.catch_distance;
@@ -94,15 +94,15 @@ fn gap(a: Vec3, b: Vec3) -> Fixed {
 /// The object to chase or flee now, and where it is believed to be.
 #[inline(never)]
 fn find_target(
-    urge: &Urge,
+    reaction: &Reaction,
     range: Fixed,
     agent: &Agent,
     perception: &Perception,
     objects: &mut Objects,
 ) -> Option<(ObjectId, Vec3)> {
     let found = match perception.perceiver_of(agent.object) {
-        Some(perceiver) => perception.known(perceiver, urge.target.some()),
-        None => urge.target.some().map(|target| (target, objects.world_position(target))),
+        Some(perceiver) => perception.known(perceiver, reaction.target.some()),
+        None => reaction.target.some().map(|target| (target, objects.world_position(target))),
     };
     found.filter(|&(target, position)| {
         objects.is_active(target) && gap(agent.position, position) <= range

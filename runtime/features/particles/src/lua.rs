@@ -57,7 +57,7 @@ pub fn call(
     }
     let object = scene.object_argument(vm, 0)?;
     let index =
-        particles.rouse_emitter_of(object).ok_or_else(|| scene.lacks(vm, object, COMPONENT))?;
+        particles.wake_emitter_of(object).ok_or_else(|| scene.lacks(vm, object, COMPONENT))?;
     let step = scene.time.step;
     let emitter = &mut particles.emitters[index];
     match function {

@@ -185,7 +185,7 @@ pub struct Emitter {
     /// While it sleeps, its `count` is zero and is kept here.
     pub sleepers: u16,
     /// The step in which it fell asleep.
-    pub bedtime: u16,
+    pub asleep_since: u16,
     /// Particles a step.
     pub rate: Fixed,
     /// The fraction of a particle that is carried over to the next step.

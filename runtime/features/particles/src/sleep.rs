@@ -47,7 +47,7 @@ impl Particles<'_> {
 
     /// The index of an object's emitter, for a script or a timeline that is about to use it. That
     /// wakes it, for a particle's life at least.
-    pub fn rouse_emitter_of(&mut self, object: ObjectId) -> Option<usize> {
+    pub fn wake_emitter_of(&mut self, object: ObjectId) -> Option<usize> {
         let index = range_of(self.emitters, object).next()?;
         let emitter = &mut self.emitters[index];
         wake(emitter, &mut self.pool);
@@ -75,7 +75,7 @@ impl Particles<'_> {
             {
                 emitter.flags.insert(Flags::ASLEEP);
                 emitter.sleepers = core::mem::take(&mut emitter.count);
-                (emitter.bedtime, emitter.next_change) = (self.pool.now, u32::MAX);
+                (emitter.asleep_since, emitter.next_change) = (self.pool.now, u32::MAX);
             }
         }
     }
@@ -96,7 +96,7 @@ fn wake(emitter: &mut Emitter, pool: &mut Pool) {
     if emitter.flags.contains(Flags::ASLEEP) {
         emitter.flags.remove(Flags::ASLEEP);
         (emitter.count, emitter.next_change) = (emitter.sleepers, 0);
-        let slept = pool.now.wrapping_sub(emitter.bedtime);
+        let slept = pool.now.wrapping_sub(emitter.asleep_since);
         pool.retain(emitter, |it| {
             (it.launch, it.death) = (it.launch.wrapping_add(slept), it.death.wrapping_add(slept));
             Some(true)

@@ -36,7 +36,7 @@ impl PatrolMode {
 /// When and how an agent chases, or flees. With a `range` of zero it never does.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
-pub struct Urge {
+pub struct Reaction {
     /// Without one, it is whatever hostile thing the agent's perceiver knows of.
     pub target: ObjectId,
     /// The steps between plans.
@@ -66,9 +66,9 @@ pub struct AiBehaviour {
     /// Also that of going back to `home`.
     pub patrol_speed: Fixed,
     /// When it runs at a target.
-    pub chase: Urge,
+    pub chase: Reaction,
     /// When it runs from one.
-    pub flee: Urge,
+    pub flee: Reaction,
     /// The metres from its target at which a chase halts and calls `OnCatch`.
     pub catch_distance: Fixed,
     /// Not zero while it is within that distance.

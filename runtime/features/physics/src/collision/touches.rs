@@ -11,15 +11,13 @@ pub struct Touches<'a> {
     /// Sorted by pair.
     slots: &'a mut [Touch],
     len: usize,
-    /// Contacts that have found no slot, each counted in every step that it waited.
-    pub(crate) refused: u32,
     /// Some contact could not begin in this step, and must be offered again in the next.
     has_waiting: bool,
 }
 
 impl<'a> Touches<'a> {
     pub(crate) fn new(slots: &'a mut [Touch]) -> Self {
-        Self { slots, len: 0, refused: 0, has_waiting: false }
+        Self { slots, len: 0, has_waiting: false }
     }
 
     /// This step's contacts, those that have just ended included.
@@ -97,7 +95,6 @@ impl<'a> Touches<'a> {
             self.len += 1;
         } else {
             // The last newcomer in order waits, so that the order of finding makes no difference.
-            self.refused = self.refused.saturating_add(1);
             self.has_waiting = true;
             let later = self.current()[place..].iter().rposition(|it| it.phase == Phase::ENTER);
             let Some(later) = later else { return };
