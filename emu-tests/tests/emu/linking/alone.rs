@@ -17,7 +17,7 @@ const FRAMES: u32 = 20;
 
 /// `scene` with a camera, and the files of the scene that has everything.
 fn project(mut scene: Value) -> Project {
-    let camera = json!({"name": "Eye", "position": [0, 2, 8], "components": {"camera": {}}});
+    let camera = json!({"name": "Eye", "static": false, "position": [0, 2, 8], "components": {"camera": {}}});
     let objects = scene["objects"].as_array().cloned().unwrap_or_default();
     scene["objects"] = objects.into_iter().chain([camera]).collect();
     let project = everything("").setting("sounds", json!([])).setting("music", json!([]));
@@ -94,7 +94,7 @@ fn cases() -> Vec<(&'static str, Project)> {
         ),
         ("navigation", with([ground(), json!({"nav_mesh_agent": {}})])),
         ("navigation", agent("patrol", json!({"stops": [[-3, 0.5, 0], [3, 0.5, 0]]}))),
-        ("navigation", agent("flee", json!({}))),
+        ("navigation", agent("flee", json!({"target": "Eye"}))),
         ("perception", with([json!({"perceiver": {}}), json!({"perceivable": {}})])),
         (
             "animation",
