@@ -24,18 +24,18 @@ pub(crate) fn is_dropping(agent: &Agent) -> bool {
     agent.next < agent.end && agent.path[usize::from(agent.next)].is_landing != 0
 }
 
-/// It has somewhere to go.
-pub fn is_busy(agent: &Agent) -> bool {
+/// Whether it has a path to walk, or is waiting for one.
+pub(crate) fn is_busy(agent: &Agent) -> bool {
     agent.next < agent.end || agent.flags.contains(Flags::ASKING)
 }
 
-/// It keeps to its old path until the new one is found.
-pub fn send(agent: &mut Agent, destination: Vec3) {
+/// Asks for a path to `destination`. The agent keeps to its old path until that is found.
+pub(crate) fn send(agent: &mut Agent, destination: Vec3) {
     (agent.destination, agent.status) = (destination, PathStatus::PENDING);
     agent.flags.insert(Flags::ASKING);
 }
 
-/// A drop that has begun is finished.
+/// Stops the agent, which still finishes a drop that it has begun.
 pub(crate) fn halt(agent: &mut Agent) {
     agent.end = agent.next + u16::from(is_dropping(agent));
     agent.status = PathStatus::NONE;
@@ -74,7 +74,7 @@ pub(crate) fn follow_object(agent: &mut Agent, mesh: &Mesh, objects: &mut Object
 
 /// Moves `agent.place`. Says whether it has come to the end of its path.
 #[inline(always)]
-pub fn walk(agent: &mut Agent, mesh: &Mesh) -> bool {
+pub(crate) fn walk(agent: &mut Agent, mesh: &Mesh) -> bool {
     let ([x, z], push) = (agent.place.at, agent.push);
     let is_moving = agent.next != agent.end;
     let (mut stride, mut left) = (Fixed::ZERO, agent.left);
@@ -113,7 +113,7 @@ fn is_on_last_leg(agent: &Agent) -> bool {
 /// Works out the way to the next waypoint afresh, since walls and the crowd turn it aside. Says
 /// whether it has come to the end of its path.
 #[inline(never)]
-pub fn aim(agent: &mut Agent, surface: &Surface, steps: u32) -> bool {
+pub(crate) fn aim(agent: &mut Agent, surface: &Surface, steps: u32) -> bool {
     let ([x, z], [to_x, to_z]) = (agent.place.at, place_of(agent.path[usize::from(agent.next)]).at);
     let way = Vec3::new(to_x - x, Fixed::ZERO, to_z - z);
     let (Direction([across, _, along]), length) =
@@ -143,7 +143,8 @@ pub fn aim(agent: &mut Agent, surface: &Surface, steps: u32) -> bool {
     false
 }
 
-/// The ledge is about halfway, since both ends keep the same clearance from it.
+/// Moves an agent that is dropping off a ledge, and hands it to the lower region at the ledge. That
+/// is about halfway, since both ends of a drop keep the same clearance from it.
 #[cold]
 fn fall(agent: &mut Agent, mesh: &Mesh, to: [Fixed; 2]) {
     let above = &mesh.regions[agent.place.region as usize];
@@ -205,7 +206,7 @@ pub(crate) fn move_object(
 }
 
 #[inline(never)]
-pub fn face(agent: &mut Agent, objects: &mut Objects) {
+pub(crate) fn face(agent: &mut Agent, objects: &mut Objects) {
     agent.yaw =
         agent.yaw + Angle((agent.wanted_yaw - agent.yaw).0.clamp(-agent.turn.0, agent.turn.0));
     objects.set_rotation(agent.object, Quat::about(Direction::Y, agent.yaw));
@@ -213,15 +214,15 @@ pub fn face(agent: &mut Agent, objects: &mut Objects) {
 
 /// Takes up the way that the object faces, which a script may have changed while it stood.
 #[inline(never)]
-pub(crate) fn take_bearing(agent: &mut Agent, objects: &mut Objects) {
+pub(crate) fn read_yaw(agent: &mut Agent, objects: &mut Objects) {
     let [x, _, z] = objects.world(agent.object).axes.0[2].0;
     agent.yaw = Angle::towards(x.to_bits(), z.to_bits());
     agent.wanted_yaw = agent.yaw;
 }
 
-/// How far the others move this one in each of the next steps.
+/// Separation steering: how far the other agents push this one in each of the next steps.
 #[inline(never)]
-pub(crate) fn crowding(
+pub(crate) fn separation(
     agents: &[Agent],
     index: usize,
     surface: &Surface,
@@ -245,7 +246,7 @@ pub(crate) fn crowding(
         {
             continue;
         }
-        // Two on one spot part by their order.
+        // Two agents on the very same spot are pushed apart by their indices.
         (away.x, away.y) =
             (away.x + Fixed::from_bits(if index < number { -64 } else { 64 }), Fixed::ZERO);
         let Vec3 { x, z, .. } =

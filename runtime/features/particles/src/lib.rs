@@ -22,22 +22,26 @@ use greybox_render::records::billboard::Appearance;
 use greybox_scene::component;
 use greybox_scene::objects::Objects;
 
-pub use self::pool::Pool;
+pub use crate::pool::Pool;
 use crate::records::{
-    Burst, Emitter, EmitterFlags, Flight, Particle, ParticleEffect, ParticleFlags, Rebound,
+    Burst, Emitter, EmitterFlags, EmitterSight, Flight, Particle, ParticleEffect, ParticleFlags,
+    ParticlesSections, Rebound,
 };
-use crate::records::{EmitterSight, ParticlesSections};
 
 greybox_scene::components!(Emitter);
 
 const EMITTING: EmitterFlags = EmitterFlags::ENABLED.union(EmitterFlags::PLAYING);
 
+/// A scene's emitters, and the particles that they have alive.
 pub struct Particles<'a> {
+    /// Sorted by object.
     pub emitters: &'a mut [Emitter],
-    pub effects: &'a [ParticleEffect],
-    pub bursts: &'a [Burst],
-    pub flights: &'a [Flight],
-    pub stages: &'a [Appearance],
+    pub(crate) effects: &'a [ParticleEffect],
+    pub(crate) bursts: &'a [Burst],
+    pub(crate) flights: &'a [Flight],
+    #[cfg_attr(not(target_os = "psx"), expect(dead_code))]
+    pub(crate) stages: &'a [Appearance],
+    /// Shared by all the emitters.
     pub pool: Pool<'a>,
     /// For each emitter, what the renderer keeps about it.
     #[cfg_attr(not(target_os = "psx"), expect(dead_code))]
@@ -47,6 +51,7 @@ pub struct Particles<'a> {
 }
 
 impl<'a> Particles<'a> {
+    /// From a loaded pack.
     pub fn new(sections: ParticlesSections<InPlace<'a>>) -> Self {
         Self {
             emitters: sections.emitters,
@@ -61,6 +66,7 @@ impl<'a> Particles<'a> {
         }
     }
 
+    /// Ages every particle by a step, and then spawns those that are due.
     #[gate(particles, emitters)]
     pub fn step(&mut self, objects: &mut Objects) {
         self.pool.now = self.pool.now.wrapping_add(1);
@@ -87,7 +93,7 @@ impl<'a> Particles<'a> {
                 let effect = &self.effects[usize::from(emitter.effect)];
                 let due = due(emitter, effect, self.bursts);
                 if due != 0 {
-                    bear_at_object(emitter, effect, due, objects, &mut self.pool);
+                    spawn_at_object(emitter, effect, due, objects, &mut self.pool);
                 }
             }
         }
@@ -101,6 +107,7 @@ impl<'a> Particles<'a> {
         (emitter.owed, emitter.random) = (Fixed::ZERO, emitter.seed);
     }
 
+    /// Ends an emitter's births. Its particles live on.
     pub fn stop(&mut self, index: usize) {
         self.emitters[index].flags.remove(EmitterFlags::PLAYING);
     }
@@ -116,28 +123,34 @@ impl<'a> Particles<'a> {
         }
     }
 
-    pub fn clear(&mut self, index: usize) {
+    pub(crate) fn clear(&mut self, index: usize) {
         self.pool.retain(&mut self.emitters[index], |_| Some(false));
     }
 
-    /// Bears particles at an emitter's object, and says how many there was room for.
+    /// Spawns particles at an emitter's object, and returns how many there was room for.
     #[gate(particles, emitters)]
     pub fn burst(&mut self, index: usize, count: u32, objects: &mut Objects) -> u32 {
         let emitter = &mut self.emitters[index];
         let effect = &self.effects[usize::from(emitter.effect)];
-        bear_at_object(emitter, effect, count, objects, &mut self.pool)
+        spawn_at_object(emitter, effect, count, objects, &mut self.pool)
     }
 
     /// `None` unless the scene has a preset of this name.
-    pub fn preset(&self, name: Name) -> Option<Template> {
+    pub(crate) fn preset(&self, name: Name) -> Option<Template> {
         let effect = self.effects.iter().position(|it| it.name == name && name != Name::EMPTY)?;
         Some(Template { effect: effect as u16, ground: Emitter::NO_GROUND })
     }
 
-    /// Bears particles that belong to no object, and says how many there was room for. If every
+    /// Spawns particles that belong to no object, and returns how many there was room for. If every
     /// one-shot emitter is busy, the one with the fewest particles loses them.
     #[inline(never)]
-    pub fn emit(&mut self, template: Template, source: Vec3, axes: &Axes, count: u32) -> u32 {
+    pub(crate) fn emit(
+        &mut self,
+        template: Template,
+        source: Vec3,
+        axes: &Axes,
+        count: u32,
+    ) -> u32 {
         let spare = component::range_of(self.emitters, ObjectId::NONE);
         let Some(index) = spare.min_by_key(|&index| self.emitters[index].count) else { return 0 };
         self.clear(index);
@@ -145,7 +158,7 @@ impl<'a> Particles<'a> {
             (&mut self.emitters[index], &self.effects[usize::from(template.effect)]);
         (emitter.effect, emitter.ground, emitter.anchor) =
             (template.effect, template.ground, source);
-        birth::bear(emitter, effect, source, axes, count, &mut self.pool)
+        birth::spawn(emitter, effect, source, axes, count, &mut self.pool)
     }
 
     /// Gives an object that is being spawned the state of its template. Its old particles live on.
@@ -165,7 +178,7 @@ impl<'a> Particles<'a> {
 
 /// What a one-shot copies.
 #[derive(Clone, Copy, Debug)]
-pub struct Template {
+pub(crate) struct Template {
     effect: u16,
     ground: Fixed,
 }
@@ -177,7 +190,7 @@ impl From<&Emitter> for Template {
 }
 
 #[inline(never)]
-fn bear_at_object(
+fn spawn_at_object(
     emitter: &mut Emitter,
     effect: &ParticleEffect,
     count: u32,
@@ -190,7 +203,7 @@ fn bear_at_object(
     if effect.flags.contains(ParticleFlags::FOLLOWS) || emitter.count == 0 {
         emitter.anchor = pose.position;
     }
-    birth::bear(emitter, effect, source, &pose.axes, count, pool)
+    birth::spawn(emitter, effect, source, &pose.axes, count, pool)
 }
 
 /// Advances a playing emitter, and says how many births are due.

@@ -3,10 +3,9 @@
 //! Only a steady stream from a static object sleeps, since that looks the same at any moment.
 
 use greybox_gate::gate;
-use greybox_pack::Fixed;
-use greybox_pack::ObjectId;
 use greybox_pack::math::Vec3;
-use greybox_render::rooms::{self as room, Extent, Rooms};
+use greybox_pack::{Fixed, ObjectId};
+use greybox_render::rooms::{self, Extent, Rooms};
 use greybox_scene::component::range_of;
 use greybox_scene::objects::Objects;
 use greybox_scene::records::ObjectFlags;
@@ -48,7 +47,7 @@ impl Particles<'_> {
 
     /// The index of an object's emitter, for a script or a timeline that is about to use it. That
     /// wakes it, for a particle's life at least.
-    pub fn rouse_emitter_of(&mut self, object: ObjectId) -> Option<usize> {
+    pub fn wake_emitter_of(&mut self, object: ObjectId) -> Option<usize> {
         let index = range_of(self.emitters, object).next()?;
         let emitter = &mut self.emitters[index];
         wake(emitter, &mut self.pool);
@@ -72,11 +71,11 @@ impl Particles<'_> {
             } else if !emitter.flags.contains(Flags::ASLEEP)
                 && is_steady(emitter, effect, self.steps)
                 // What is in no room, or in very many, is drawn from anywhere.
-                && room::touched::<4>(rooms.rooms, &extent).is_some_and(|it| !it.is_empty())
+                && rooms::touched::<4>(rooms.rooms, &extent).is_some_and(|it| !it.is_empty())
             {
                 emitter.flags.insert(Flags::ASLEEP);
                 emitter.sleepers = core::mem::take(&mut emitter.count);
-                (emitter.bedtime, emitter.next_change) = (self.pool.now, u32::MAX);
+                (emitter.asleep_since, emitter.next_change) = (self.pool.now, u32::MAX);
             }
         }
     }
@@ -97,7 +96,7 @@ fn wake(emitter: &mut Emitter, pool: &mut Pool) {
     if emitter.flags.contains(Flags::ASLEEP) {
         emitter.flags.remove(Flags::ASLEEP);
         (emitter.count, emitter.next_change) = (emitter.sleepers, 0);
-        let slept = pool.now.wrapping_sub(emitter.bedtime);
+        let slept = pool.now.wrapping_sub(emitter.asleep_since);
         pool.retain(emitter, |it| {
             (it.launch, it.death) = (it.launch.wrapping_add(slept), it.death.wrapping_add(slept));
             Some(true)

@@ -11,22 +11,28 @@ use crate::convex::{Convex, ConvexKind};
 const SEAM: Fixed = millimetres(2);
 const TOUCHING: Fixed = Fixed::from_bits(8);
 
-/// A ray if the radius is zero.
+/// A sphere that moves in a straight line, or a ray.
 #[derive(Clone, Copy, Debug)]
 pub struct Cast {
+    /// Where its centre starts, in the world.
     pub origin: Vec3,
+    /// In the world.
     pub direction: Direction,
+    /// The most metres that it goes.
     pub length: Fixed,
+    /// Zero for a ray.
     pub radius: Fixed,
 }
 
 impl Cast {
+    /// Where its centre is after `distance` metres.
     pub fn at(&self, distance: Fixed) -> Vec3 {
         self.origin + self.direction.times(distance)
     }
 
-    /// How far it gets, and the piece's normal there. A ray ignores what it starts inside. A sphere
-    /// that starts in contact hits at once, unless it is moving away or its centre is inside.
+    /// The distance to where it hits the piece, and the piece's normal there. A ray ignores what it
+    /// starts inside. A sphere that starts in contact hits at once, unless it is moving away or its
+    /// centre is inside.
     #[inline(never)]
     pub fn against(&self, piece: &Convex) -> Option<(Fixed, Direction)> {
         if piece.kind.is_flat() && self.stays_off_plane(piece) {
@@ -35,11 +41,11 @@ impl Cast {
         let origin = to_local(piece, self.origin);
         let local = Self { origin, direction: local_direction(piece, self.direction), ..*self };
         let (distance, normal) = if self.radius > 0 || piece.kind == ConvexKind::CAPSULE {
-            local.creep(piece)
+            local.march(piece)
         } else if piece.kind.is_flat() {
-            local.pierce(piece)
+            local.against_face(piece)
         } else {
-            local.enter(piece.size)
+            local.against_box(piece.size)
         }?;
         Some((distance, world_direction(piece, normal)))
     }
@@ -53,8 +59,8 @@ impl Cast {
         start.min(end) > reach || start.max(end) < -reach
     }
 
-    /// Steps to where the nearest point's plane would stop it, which is never too far.
-    fn creep(&self, piece: &Convex) -> Option<(Fixed, Direction)> {
+    /// Conservative advancement: steps to the nearest point's plane, which is never too far.
+    fn march(&self, piece: &Convex) -> Option<(Fixed, Direction)> {
         let (radius, mut distance) = (self.radius + piece.radius(), Fixed::ZERO);
         for _ in 0..32 {
             let center = self.origin + along(self.direction, distance);
@@ -74,7 +80,7 @@ impl Cast {
         None
     }
 
-    fn pierce(&self, piece: &Convex) -> Option<(Fixed, Direction)> {
+    fn against_face(&self, piece: &Convex) -> Option<(Fixed, Direction)> {
         let (height, rate) = (self.origin.z, self.direction.0[2]);
         if height == 0 || (height > 0) == (rate >= 0) {
             return None;
@@ -89,7 +95,7 @@ impl Cast {
     }
 
     /// The last face whose plane it crosses is the only one that it can enter by.
-    fn enter(&self, half: Vec3) -> Option<(Fixed, Direction)> {
+    fn against_box(&self, half: Vec3) -> Option<(Fixed, Direction)> {
         let mut entry = None;
         for (axis, (from, half)) in
             self.origin.to_bits().into_iter().zip(half.to_bits()).enumerate()

@@ -4,8 +4,7 @@ use greybox_gate::gate;
 use greybox_pack::arithmetic::{along, divide, millimetres, percent};
 use greybox_pack::math::{Direction, Unit, Vec3};
 use greybox_pack::{Fixed, ObjectId};
-use greybox_scene::floor::Floor;
-use greybox_scene::floor::{Floors, Survey};
+use greybox_scene::floor::{Floor, Floors, Survey};
 use greybox_scene::objects::Objects;
 
 use super::Colliders;
@@ -32,7 +31,8 @@ struct Probe<'g> {
 }
 
 impl Colliders<'_> {
-    /// For whoever has shown or hidden something that may be a floor.
+    /// Has shadows look for their floors again. Call it after showing or hiding something that may
+    /// be one.
     pub fn revise_floors(&mut self) {
         self.revision = self.revision.wrapping_add(1);
     }

@@ -8,8 +8,7 @@ use greybox_pack::{Fixed, ObjectId};
 use super::piece_cache::PieceCache;
 use crate::convex::{Bounds, Convex, ConvexKind, Grid, Window};
 use crate::records::collider::{CONTACT_MARGIN, ColliderNode};
-use crate::records::mesh::CachedPiece;
-use crate::records::mesh::{Face, FaceFlags, MeshInstance, Placement};
+use crate::records::mesh::{CachedPiece, Face, FaceFlags, MeshInstance, Placement};
 
 pub(crate) struct Meshes<'a> {
     grid: Grid,
@@ -137,7 +136,7 @@ impl<'a> Meshes<'a> {
     #[inline(never)]
     fn window_in_mesh(&self, placement: u16, bounds: &Bounds, window: Window) -> Window {
         let near = window.bounds().intersection(*bounds);
-        self.placements[usize::from(placement)].to_mesh(&near).window()
+        self.placements[usize::from(placement)].mesh_bounds(&near).window()
     }
 
     #[inline(never)]
