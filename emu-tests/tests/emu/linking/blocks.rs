@@ -11,7 +11,7 @@ use greybox_baker::link::{Runtime, Uses};
 use greybox_baker::output::{DiscListing, assemble, read_catalog};
 use greybox_game::instruments::Instruments;
 
-use super::{features_of, runtime_object};
+use super::{code_of, features_of, runtime_object};
 
 /// The scene "main" has particles, "boxes" has physics, and each leads to the other twice over.
 fn two_kinds() -> Project {
@@ -177,7 +177,9 @@ fn a_save_goes_on_into_a_scene_that_has_no_script() {
         .setting("loading", json!({"fade_seconds": 0}))
         .file("main.lua", lua)
         .bake();
-    assert!(features_of(&game, 1).contains(&"saves".into()));
+    // It has the card's driver, but not the VM that an answer would need.
+    let saves = code_of(&game, 1).into_iter().find(|part| part.0 == "saves").unwrap().1;
+    assert!(saves < 32 * 1024, "{saves}");
     let mut run = game.boot_disc();
     let is_saved = |card: &[u8]| card.windows(20).any(|it| it == b"kept across the load");
     run.until(|it| it.frames() > 0 && it.screenshot().count([255, 0, 0]) > 0);

@@ -105,6 +105,14 @@ fn take_failure(mailbox: &Mailbox, vm: &mut Vm) -> Result<u32> {
 /// Calls a request's `on_done`.
 #[inline]
 pub fn deliver<'a>(game: &mut impl ScriptHost<'a>, vm: &mut Vm, reply: &Reply) {
+    // A write may end in a later scene, which has no `on_done` for it and perhaps no VM.
+    if reply.listener.is_set() {
+        tell_listener(game, vm, reply);
+    }
+}
+
+#[gate(saves, Save)]
+fn tell_listener<'a>(game: &mut impl ScriptHost<'a>, vm: &mut Vm, reply: &Reply) {
     let mut listener = reply.listener;
     run_listener(game, vm, listener, &|game, vm, on_done| call_back(game, vm, on_done, reply));
     listener.release(vm);
