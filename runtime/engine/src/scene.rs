@@ -41,17 +41,19 @@ impl<'a> Scene<'a> {
         let (resident, mut free) = arena.split_at_mut(header.resident_words());
         let Some(pack) = Pack::open(resident) else { unusable(index) };
         upload(pack.sections.scenery.uploads, free);
-        let Some(game) = Game::new(pack, session, saves, &PlayStation) else { unusable(index) };
+        // It stays where it is until the end, because each move would take its size of the stack.
+        let made = Game::new(pack, session, saves, &PlayStation);
+        let Some(game) = &made else { unusable(index) };
         sound.begin_scene(&game.audio, &free[..pack_words - header.resident_words()]);
 
         let mut carve = |words| free.split_off_mut(..words).unwrap_or_else(|| unusable(index));
         // SAFETY: the baker made the sections, and the game changes no index in them.
         let renderer = unsafe { Renderer::new(&game.scenery, &mut carve) };
-        let drawing = Drawing::new(&game, renderer, &mut carve);
+        let drawing = Drawing::new(game, renderer, &mut carve);
         let heap = carve(game.scripts.settings.heap_words as usize);
         // SAFETY: the scene holds the VM, and borrows the arena for as long as it lives.
         let vm = unsafe { new_vm(&game.scripts, heap) };
-        Self { game, vm, drawing }
+        Self { game: made.unwrap_or_else(|| unusable(index)), vm, drawing }
     }
 }
 

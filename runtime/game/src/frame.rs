@@ -276,9 +276,11 @@ impl Game<'_> {
         counter: impl FnOnce(&mut Cycles) -> &mut u32,
         work: impl FnOnce(&mut Self),
     ) {
-        let started = self.platform.cycles();
+        // A copy stays in registers, so the second reading loads nothing.
+        let platform = self.platform;
+        let started = platform.cycles();
         work(self);
-        let spent = self.platform.cycles().wrapping_sub(started);
+        let spent = platform.cycles().wrapping_sub(started);
         *counter(&mut self.stats.cycles) += spent;
     }
 
@@ -353,11 +355,12 @@ mod drawing {
         /// Gives the cycles that it has taken.
         #[gate(ui, canvases)]
         fn draw_canvases(&mut self, drawing: &mut Drawing, buffer_y: u16) -> u32 {
-            let started = self.platform.cycles();
+            let platform = self.platform;
+            let started = platform.cycles();
             self.ui.refresh(&self.session.state);
             self.ui.place_followers(self.scene.cameras, &mut self.scene.objects);
             drawing.canvases.draw(&self.ui, &mut drawing.renderer, buffer_y);
-            self.platform.cycles().wrapping_sub(started)
+            platform.cycles().wrapping_sub(started)
         }
     }
 }

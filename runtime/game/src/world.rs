@@ -91,19 +91,27 @@ pub struct Game<'a> {
 impl<'a> Game<'a> {
     /// Begins the session's scene. `None` if the pack is not whole.
     pub fn new(
-        Pack { settings, sections }: Pack<'a>,
+        Pack { mut settings, sections }: Pack<'a>,
         session: &'a mut Session,
         saves: Saves<'a>,
         platform: &'a dyn Platform,
     ) -> Option<Self> {
         let rate = session.ticks_per_second;
-        let scene = Scene::new(sections.scene, rate, session.input);
+        let mut scene = Scene::new(sections.scene, rate, session.input);
         let animation = Animation::new(sections.animation, scene.time.step);
-        let mut game = Self {
+        let mut physics = Physics::new(sections.physics, rate);
+        let mut players = Players::new(sections.players);
+        session.fade_in(&mut settings.fade);
+        if !players.players.is_empty() {
+            let spawn = session.spawn.name().map(SpawnId::of);
+            players.start(spawn, &mut physics, &mut scene.objects);
+        }
+        // It is built where it is returned, because a move would take its size of the stack.
+        Some(Self {
             scene,
             scripts: Scripts::new(sections.scripting, platform)?,
-            physics: Physics::new(sections.physics, rate),
-            players: Players::new(sections.players),
+            physics,
+            players,
             navigation: Navigation::new(sections.navigation),
             scenery: Scenery::new(sections.scenery, settings),
             audio: Audio::new(sections.audio, rate, session.music, session.volumes),
@@ -117,13 +125,7 @@ impl<'a> Game<'a> {
             session,
             platform,
             stats: FrameStats::default(),
-        };
-        game.session.fade_in(&mut game.scenery.settings.fade);
-        if !game.players.players.is_empty() {
-            let spawn = game.session.spawn.name().map(SpawnId::of);
-            game.players.start(spawn, &mut game.physics, &mut game.scene.objects);
-        }
-        Some(game)
+        })
     }
 
     /// Takes an instance out of a pool, with every component as the prefab's template has it, and

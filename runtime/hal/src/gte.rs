@@ -149,6 +149,25 @@ pub fn read<const REGISTER: u32>() -> u32 {
     value
 }
 
+/// Like three calls of [`read`], with one wait for the values in place of three.
+#[inline(always)]
+pub fn read_three<const A: u32, const B: u32, const C: u32>() -> [u32; 3] {
+    let (a, b, c);
+    // SAFETY: only reads GTE registers.
+    unsafe {
+        asm!(
+            ".set noat",
+            "mfc2 {}, ${}",
+            "mfc2 {}, ${}",
+            "mfc2 {}, ${}",
+            "nop",
+            out(reg) a, const A, out(reg) b, const B, out(reg) c, const C,
+            options(nomem, nostack),
+        )
+    };
+    [a, b, c]
+}
+
 #[inline(always)]
 fn write_control<const FIRST: u32, const INDEX: u32>(value: u32) {
     // SAFETY: changes nothing but a GTE register.
@@ -287,6 +306,12 @@ pub fn set_vector([x, y, z]: [i32; 3]) {
 #[inline(always)]
 pub fn multiply<const COMMAND: u32>() -> [i32; 3] {
     run::<COMMAND>();
+    product()
+}
+
+/// The vector that the last command has left in MAC1 to MAC3. It waits for the command to end.
+#[inline(always)]
+pub fn product() -> [i32; 3] {
     let (x, y, z): (i32, i32, i32);
     // SAFETY: only reads GTE registers.
     unsafe {

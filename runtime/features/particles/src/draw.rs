@@ -95,9 +95,11 @@ impl Squares for Cloud<'_> {
         let [path @ .., launch_pace, next_death]: [u32; 5] = *cast_ref(&self.particles[self.next]);
         let age = self.now.wrapping_sub(launch_pace) as u16;
         self.next = usize::from(next_death as u16);
-        projector.on_path(path, cast(self.flights[usize::from(age)]));
+        let flight = self.flights[usize::from(age)];
         let left = (next_death >> 16).wrapping_sub(self.now) & 0xFFFF;
-        &self.stages[((left * (launch_pace >> 16)) >> 10) as usize % STAGES]
+        let appearance = &self.stages[((left * (launch_pace >> 16)) >> 10) as usize % STAGES];
+        projector.on_path(path, cast(flight), appearance);
+        appearance
     }
 }
 

@@ -5,7 +5,7 @@ mod strip;
 
 use bytemuck::{Pod, Zeroable};
 use greybox_hal::gpu::command;
-use greybox_hal::gte::{self, Matrix, data};
+use greybox_hal::gte::{self, Matrix};
 use greybox_pack::Fixed;
 use greybox_pack::math::Vec3;
 use greybox_scene::camera::Viewpoint;
@@ -227,10 +227,10 @@ struct Pen {
 }
 
 impl Pen {
-    /// The width in pixels of something at the point that the GTE has just projected.
+    /// The width in pixels of something at a point whose projection has left `scale` in MAC0.
     #[inline(always)]
-    fn pixels(&self, width: u32) -> u32 {
-        let quotient = gte::read::<{ data::MAC0 }>() >> 2;
+    fn pixels(&self, width: u32, scale: u32) -> u32 {
+        let quotient = scale >> 2;
         (((quotient * width) >> read_now(&self.width_shift)) + 1) >> 1
     }
 

@@ -4,7 +4,7 @@ use greybox_hal::gte::{self, command, data};
 
 use super::{Pen, Writer};
 use crate::records::billboard::{Appearance, SQUARE_BYTES};
-use crate::scratch::read_now;
+use crate::scratch::{opaque, read_now};
 use crate::screen::Bounds;
 
 const RECTANGLE: u32 = 0x60 << 24;
@@ -25,15 +25,19 @@ pub struct Projector;
 impl Projector {
     /// A point on a curved path. The arguments are whole words, because every load from RAM costs
     /// seven cycles. `path` holds six `i16`: an origin, then a vector. `progress` holds two: the
-    /// share of the vector to add, in 4,096ths, then a further rise.
+    /// share of the vector to add, in 4,096ths, then a further rise. The address of `appearance` is
+    /// worked out while the GTE multiplies.
     #[inline(always)]
-    pub fn on_path(self, path: [u32; 3], progress: u32) {
+    pub fn on_path(self, path: [u32; 3], progress: u32, appearance: &Appearance) {
         let [origin_xy, origin_z_vector_x, vector_yz] = path;
         gte::write::<{ data::IR0 }>(progress);
         gte::write::<{ data::IR1 }>(origin_z_vector_x >> 16);
         gte::write::<{ data::IR2 }>(vector_yz);
         gte::write::<{ data::IR3 }>(vector_yz >> 16);
-        let [x, y, z] = gte::multiply::<{ command::GPF }>().map(|part| part as u32);
+        gte::run::<{ command::GPF }>();
+        // SAFETY: does nothing.
+        unsafe { core::arch::asm!("# {}", in(reg) appearance, options(readonly, nostack)) };
+        let [x, y, z] = gte::product().map(|part| part as u32);
         let y = y.wrapping_add(origin_xy >> 16).wrapping_add(progress >> 16);
         gte::write::<{ data::VXY0 }>(x.wrapping_add(origin_xy) & 0xFFFF | y << 16);
         gte::write::<{ data::VZ0 }>(z.wrapping_add(origin_z_vector_x));
@@ -68,15 +72,19 @@ impl Writer<'_> {
 unsafe fn run<const TEXTURED: bool>(mut squares: impl Squares, count: u32, pen: &mut Pen) -> u32 {
     let words = if TEXTURED { 9 } else { 4 };
     let mut packet = pen.list.packets;
-    for _ in 0..count {
+    let mut left = count as usize;
+    while left != 0 {
+        // The compiler would otherwise count up, and compare each time.
+        left = opaque(left - 1);
         let [color, uv_page, width]: [u32; 3] =
             *bytemuck::cast_ref(squares.project_next(Projector));
-        let depth = gte::read::<{ data::SZ3 }>();
+        let [depth, screen, scale] =
+            gte::read_three::<{ data::SZ3 }, { data::SXY2 }, { data::MAC0 }>();
         if depth.wrapping_sub(read_now(&pen.near)) >= read_now(&pen.depths) || width == 0 {
             continue;
         }
-        let screen = gte::read::<{ data::SXY2 }>();
-        let size = match pen.pixels(width) {
+        // The compiler would otherwise test each end of the range with a branch of its own.
+        let size = match opaque(pen.pixels(width, scale) as usize) as u32 {
             usual @ 1..=MOST_PIXELS => usual,
             extreme => {
                 core::hint::cold_path();

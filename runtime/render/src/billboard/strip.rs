@@ -34,7 +34,9 @@ impl Writer<'_> {
         gte::set_vector(position);
         gte::run::<{ command::RTPS }>();
         let (depth, screen) = (gte::read::<{ data::SZ3 }>(), gte::read::<{ data::SXY2 }>());
-        let pixels = pen.pixels((appearance.width * share) >> 8).clamp(1, MOST_PIXELS) as i32;
+        let scale = gte::read::<{ data::MAC0 }>();
+        let pixels =
+            pen.pixels((appearance.width * share) >> 8, scale).clamp(1, MOST_PIXELS) as i32;
         let screen = [i32::from(screen as i16), screen as i32 >> 16];
         // Beyond this the GPU's coordinates wrap.
         let is_safe = screen.iter().all(|at| at.abs() < 900);
