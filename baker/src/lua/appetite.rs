@@ -21,6 +21,7 @@ const JOINERS: [&str; 6] =
 /// The API's functions that keep something each time that they are called.
 const KEEPERS: [&str; 4] = ["After", "Every", "On", "StartCoroutine"];
 
+/// An estimate of the heap that a file needs, from its text alone.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Appetite {
     /// What one run of each of its statements can keep.
@@ -44,7 +45,7 @@ struct Reader<'a> {
 }
 
 /// `text` spells a method's name.
-pub fn appetite(chunk: &Chunk, text: &dyn Fn(Name) -> String) -> Appetite {
+pub(crate) fn appetite(chunk: &Chunk, text: &dyn Fn(Name) -> String) -> Appetite {
     let captured = chunk.variables.iter().filter(|it| it.is_captured).count();
     let bytes = SCRIPT + VARIABLE * (chunk.globals.len() + captured);
     let mut reader = Reader { appetite: Appetite { bytes, is_open_ended: false }, text };

@@ -83,7 +83,7 @@ impl Music {
         self.strides = filled.into_iter().max().unwrap_or(0);
     }
 
-    pub fn sectors(&self) -> usize {
+    pub(crate) fn sectors(&self) -> usize {
         self.strides * STRIDE
     }
 
@@ -97,7 +97,7 @@ impl Music {
         self.tracks.iter().map(place).collect()
     }
 
-    pub fn write(&self, disc: &mut sector::Track) {
+    pub(crate) fn write(&self, disc: &mut sector::Track) {
         const SILENCE: &[u8] = &[];
         let stride = |at: usize| (at % STRIDE < CHANNELS).then_some(SILENCE);
         // `None` is a marker.
@@ -176,7 +176,7 @@ fn encode(track: &MusicTrack, options: &Options, diagnostics: &mut Diagnostics) 
 }
 
 /// One sound as an XA file of its own, in raw sectors.
-pub fn xa_file(sectors: &[[u8; xa::SECTOR_BYTES]], format: Format, channel: u8) -> Vec<u8> {
+pub(crate) fn xa_file(sectors: &[[u8; xa::SECTOR_BYTES]], format: Format, channel: u8) -> Vec<u8> {
     let mut file = sector::Track::default();
     for (index, sector) in sectors.iter().enumerate() {
         let kind = if index + 1 == sectors.len() { Kind::LastAudio } else { Kind::Audio };

@@ -15,7 +15,7 @@ use crate::platform::PlayStation;
 use crate::sound::Sound;
 use crate::storage::Storage;
 
-pub struct Scene<'a> {
+pub(crate) struct Scene<'a> {
     pub game: Game<'a>,
     pub vm: Vm,
     pub drawing: Drawing<'a>,
@@ -24,7 +24,7 @@ pub struct Scene<'a> {
 impl<'a> Scene<'a> {
     /// The scene has all of `arena` until it is dropped.
     #[inline(never)]
-    pub fn load(
+    pub(crate) fn load(
         storage: &Storage,
         session: &'a mut Session,
         saves: Saves<'a>,
@@ -34,7 +34,9 @@ impl<'a> Scene<'a> {
     ) -> Self {
         let index = session.scene();
         let mut screen = Screen::new(display, &storage.catalog().loading, !session.has_begun());
-        let (arena, pack_words) = storage.load(index, arena, &mut |progress| screen.show(progress));
+        // SAFETY: this is the arena, and it stays borrowed by the scene, which alone calls gates.
+        let (arena, pack_words) =
+            unsafe { storage.load(index, arena, &mut |progress| screen.show(progress)) };
         let Some(header) = Header::read(bytemuck::cast_slice(&arena[..pack_words])) else {
             unusable(index)
         };

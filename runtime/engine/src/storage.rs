@@ -10,6 +10,7 @@ use greybox_pack::stored::{Entry, Unpacker};
 /// The drive's own retries cover the errors that it notices; these cover those that it does not.
 const READ_ATTEMPTS: usize = 3;
 
+/// The game's catalog and the lists that follow it, where the executable has loaded them.
 pub struct Storage {
     catalog: &'static Catalog,
     entries: &'static [Entry],
@@ -21,7 +22,14 @@ pub struct Storage {
 /// How a load is going.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Progress {
-    Unpacked { words: usize, of: usize },
+    /// The pack is arriving.
+    Unpacked {
+        /// Those unpacked so far.
+        words: usize,
+        /// The words of the scene's code and pack together.
+        of: usize,
+    },
+    /// The drive's lid is open.
     WaitingForDisc,
 }
 
@@ -42,26 +50,32 @@ impl Storage {
         (Self { catalog, entries, tracks, cues, carried }, cast_slice_mut(arena))
     }
 
+    /// The settings of the whole game.
     pub fn catalog(&self) -> &'static Catalog {
         self.catalog
     }
 
-    pub fn entries(&self) -> &'static [Entry] {
+    pub(crate) fn entries(&self) -> &'static [Entry] {
         self.entries
     }
 
-    pub fn tracks(&self) -> &'static [Track] {
+    pub(crate) fn tracks(&self) -> &'static [Track] {
         self.tracks
     }
 
-    pub fn cues(&self) -> &'static [Cue] {
+    /// The input recording that the game carries, if any.
+    pub(crate) fn cues(&self) -> &'static [Cue] {
         self.cues
     }
 
     /// Puts the code and then the pack of scene number `scene` at the start of `memory`, which is
     /// the arena. Returns the memory from the pack on, and the pack's length in words.
     /// Waits for as long as the lid is open, and otherwise stops the game if it cannot.
-    pub fn load<'a>(
+    ///
+    /// # Safety
+    /// `memory` must be what [`Self::open`] has returned, less what the instruments take, since the
+    /// code is linked for that address. No gate may be called once the borrow has ended.
+    pub unsafe fn load<'a>(
         &self,
         scene: usize,
         memory: &'a mut [u32],
@@ -84,7 +98,7 @@ impl Storage {
         let (code, rest) = memory.split_at_mut(entry.code_bytes as usize / 4);
         if !code.is_empty() {
             // SAFETY: the baker linked it for the start of the arena, and its checksum is right.
-            // It stays borrowed along with the scene, whose gates alone lead into it.
+            // The caller vouches for the rest.
             unsafe { block::install(code) };
         }
         (rest, entry.bytes as usize / 4)

@@ -7,17 +7,19 @@ use crate::moment::Moment;
 /// The fastest that game time can run, in steps a tick.
 pub const MOST_SCALE: Fixed = Fixed::const_from_int(4);
 
+/// A scene's clocks, and how many steps of the world each tick takes.
 #[derive(Clone, Copy, Debug)]
 pub struct Time {
     /// From 0 to [`MOST_SCALE`].
     pub scale: Fixed,
+    /// Stops game time as a scale of 0 does, but keeps the scale.
     pub paused: bool,
     /// Ticks since the scene began, the running one included.
     pub ticks: u32,
     /// Follows the scale.
     pub game: Clock,
     /// Advances alike in every tick.
-    pub real: Clock,
+    pub(crate) real: Clock,
     /// Advances with each step of the world.
     pub stepped: Clock,
     /// Seconds of stepped time, with 32 fractional bits so that it neither drifts nor runs out.
@@ -52,7 +54,7 @@ impl Time {
         }
     }
 
-    pub fn is_stopped(&self) -> bool {
+    pub(crate) fn is_stopped(&self) -> bool {
         self.paused || self.scale == 0
     }
 

@@ -11,7 +11,7 @@ pub mod curve;
 pub mod lua;
 mod player_animator;
 pub mod records;
-pub mod skeleton;
+mod skeleton;
 mod skinning;
 mod step;
 
@@ -25,46 +25,51 @@ use greybox_scene::component;
 use greybox_scene::moment::Moment;
 use greybox_scene::objects::Objects;
 
-pub use self::step::Report;
-use crate::curve::Posture;
-use crate::records::AnimationSections;
+use crate::curve::PartialTransform;
 use crate::records::curve::Key;
 use crate::records::skeleton::{BoneAttachment, Skeleton};
 use crate::records::{
-    Anchor, Animator, AnimatorFlags as Flags, Clip, ClipEvent, ClipFlags, Cursor, PlayerAnimator,
+    Anchor, AnimationSections, Animator, AnimatorFlags as Flags, Clip, ClipEvent, ClipFlags,
+    Cursor, PlayerAnimator,
 };
+pub use crate::step::Report;
 
 greybox_scene::components!(Animator, BoneAttachment, PlayerAnimator);
 
+/// A scene's animators, with the clips and skeletons that they share.
 pub struct Animation<'a> {
+    /// Sorted by object.
     pub animators: &'a mut [Animator],
-    pub anchors: &'a mut [Anchor],
+    pub(crate) anchors: &'a mut [Anchor],
+    /// Those that choose an animator's clip from movement.
     pub player_animators: &'a mut [PlayerAnimator],
+    /// The objects that ride on bones.
     pub attachments: &'a mut [BoneAttachment],
-    pub clips: &'a [Clip],
-    pub events: &'a [ClipEvent],
+    pub(crate) clips: &'a [Clip],
+    pub(crate) events: &'a [ClipEvent],
+    /// Of every curve, those of timelines included.
     pub keys: &'a [Key],
-    pub skeletons: &'a [Skeleton],
-    pub motion: &'a [u32],
+    pub(crate) skeletons: &'a [Skeleton],
+    pub(crate) motion: &'a [u32],
     /// The time that one step covers.
-    pub step: Moment,
+    pub(crate) step: Moment,
 }
 
 /// What one step of an animator has brought about.
-pub struct Progress {
+pub(crate) struct Progress {
     /// An index into the clips.
-    pub clip: usize,
+    pub(crate) clip: usize,
     /// The moments that it has passed. Those of a loop can lie beyond either end.
     passed: Range<i32>,
     /// If it has wrapped, what brings a moment into the new loop; otherwise zero.
     lap: i32,
-    pub has_ended: bool,
+    pub(crate) has_ended: bool,
     /// In the object's own space.
-    pub root_motion: Vec3,
+    pub(crate) root_motion: Vec3,
 }
 
 impl Progress {
-    pub fn has_passed(&self, event: &ClipEvent) -> bool {
+    pub(crate) fn has_passed(&self, event: &ClipEvent) -> bool {
         self.passed.contains(&event.time.0) || self.passed.contains(&(event.time.0 + self.lap))
     }
 }
@@ -88,16 +93,17 @@ impl<'a> Animation<'a> {
 
     /// The index of the object's animator of one kind.
     #[inline(never)]
-    pub fn find(&self, object: ObjectId, skeletal: bool) -> Option<usize> {
+    pub(crate) fn find(&self, object: ObjectId, skeletal: bool) -> Option<usize> {
         component::range_of(self.animators, object)
             .find(|&index| self.animators[index].flags.contains(Flags::SKELETAL) == skeletal)
     }
 
-    pub fn clip_named(&self, animator: usize, name: Name) -> Option<usize> {
+    pub(crate) fn clip_named(&self, animator: usize, name: Name) -> Option<usize> {
         self.animators[animator].clips.range().find(|&clip| self.clips[clip].name == name)
     }
 
-    /// Starts a clip at its beginning, or backwards at its end. Without `loops`, the clip says.
+    /// Starts a clip at its beginning, or at its end if it plays backwards. `loops` overrules the
+    /// clip's own setting.
     #[inline(never)]
     pub fn play(
         &mut self,
@@ -136,7 +142,7 @@ impl<'a> Animation<'a> {
     }
 
     /// Goes to a moment of the present clip, and ends any cross-fade.
-    pub fn seek(&mut self, index: usize, time: Moment, objects: &mut Objects) {
+    pub(crate) fn seek(&mut self, index: usize, time: Moment, objects: &mut Objects) {
         let animator = &mut self.animators[index];
         (animator.blend.now.time, animator.blend.left) = (time, Fixed::ZERO);
         animator.flags.remove(Flags::FRESH);
@@ -157,14 +163,14 @@ impl<'a> Animation<'a> {
         let length = (clip.length.0 >> Moment::BEAT_BITS).max(1);
         let beats = if now.loops.is_on() { beats % length } else { beats.clamp(-length, length) };
         let mut cursor = now;
-        wind(&mut cursor, clip, beats << Moment::BEAT_BITS);
+        advance_cursor(&mut cursor, clip, beats << Moment::BEAT_BITS);
         self.seek(index, cursor.time, objects);
     }
 
     /// Advances the animators from `first` on by a step, until it comes to one that needs more than
     /// its time moved on. It gives that one's index, for [`Self::advance`].
     #[inline(never)]
-    pub fn wind_quiet(&mut self, first: usize, objects: &Objects) -> Option<usize> {
+    pub(crate) fn advance_uneventful(&mut self, first: usize, objects: &Objects) -> Option<usize> {
         for (index, animator) in self.animators.iter_mut().enumerate().skip(first) {
             let flags = animator.flags;
             if !flags.contains(Flags::ENABLED | Flags::PLAYING)
@@ -192,13 +198,13 @@ impl<'a> Animation<'a> {
 
     /// Advances a playing animator by a step. `None` if nothing came of it that concerns others.
     #[inline(never)]
-    pub fn advance(&mut self, index: usize, objects: &mut Objects) -> Option<Progress> {
+    pub(crate) fn advance(&mut self, index: usize, objects: &mut Objects) -> Option<Progress> {
         let (clips, animator) = (self.clips, &mut self.animators[index]);
         let stride = self.step.times(animator.speed);
         let (was, flags) = (animator.blend.now, animator.flags);
         let clip = &clips[usize::from(was.clip)];
         let way = stride.times(clip.speed).0;
-        let reached = wind(&mut animator.blend.now, clip, way);
+        let reached = advance_cursor(&mut animator.blend.now, clip, way);
         let mut root_motion = Vec3::ZERO;
         if flags.contains(Flags::SKELETAL) && clip.curves.position.count > 0 {
             root_motion = travel(self.keys, clip, was.time, reached);
@@ -236,14 +242,14 @@ impl<'a> Animation<'a> {
             flags.insert(Flags::ANCHORED);
         }
         let clip = &self.clips[usize::from(blend.now.clip)];
-        let mut posture = Posture::at(self.keys, &clip.curves, blend.now.time);
+        let mut partial = PartialTransform::at(self.keys, &clip.curves, blend.now.time);
         if clip.flags.contains(ClipFlags::RELATIVE) {
-            posture.start_from(&anchor.home);
+            partial.start_from(&anchor.home);
         }
         if blend.left > 0 {
-            posture.approach(&anchor.from, blend.left);
+            partial.approach(&anchor.from, blend.left);
         }
-        posture.apply(objects, *object);
+        partial.apply(objects, *object);
     }
 
     /// Gives an object that is being spawned the state of its template.
@@ -260,9 +266,9 @@ impl<'a> Animation<'a> {
     }
 }
 
-/// Moves a cursor, and says where it would be if a loop did not wrap.
+/// Moves a cursor by `way`, and returns where it would be if a loop did not wrap.
 #[inline(always)]
-fn wind(cursor: &mut Cursor, clip: &Clip, way: i32) -> i32 {
+fn advance_cursor(cursor: &mut Cursor, clip: &Clip, way: i32) -> i32 {
     let (reached, length) = (cursor.time.0 + way, clip.length.0);
     if (0..length).contains(&reached) {
         cursor.time.0 = reached;
@@ -284,7 +290,7 @@ fn fade(animator: &mut Animator, clips: &[Clip], keys: &[Key], stride: Moment, o
         return own;
     }
     let (clip, from) = (&clips[usize::from(blend.before.clip)], blend.before.time);
-    let reached = wind(&mut blend.before, clip, stride.times(clip.speed).0);
+    let reached = advance_cursor(&mut blend.before, clip, stride.times(clip.speed).0);
     own + (travel(keys, clip, from, reached) - own).scaled(blend.left)
 }
 

@@ -14,7 +14,7 @@ const VOICE_BITS: u32 = 5;
 const LAST_SERIAL: u32 = (1 << (30 - VOICE_BITS)) - 1;
 /// Lengths are in samples with this many fractional bits, which the longest clip just allows.
 const FRACTION_BITS: u32 = UNIT_STEP.ilog2();
-/// The far ear keeps the rest, as in a real room.
+/// The most that direction pans a sound. The far ear still hears some, as in a real room.
 const WIDEST_PAN: Fixed = Fixed::lit("0.8");
 
 /// The hardware that [`Voices`] drives.
@@ -27,12 +27,15 @@ pub trait Speaker {
     fn switch(&mut self, start: u32, stop: u32);
 }
 
+/// Where a sound is heard from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Place {
     /// Equally loud wherever the camera is.
     #[default]
     Nowhere,
+    /// A fixed point of the world.
     At(Vec3),
+    /// An object, which the sound follows.
     On(ObjectId),
 }
 
@@ -46,6 +49,7 @@ struct Voice {
     left: u32,
 }
 
+/// Allocates the SPU's voices to sounds, and reckons when each ends.
 pub struct Voices {
     voices: [Voice; VOICES],
     busy: u32,
@@ -62,7 +66,7 @@ pub struct Voices {
 }
 
 impl Voices {
-    pub fn new(ticks_per_second: u32) -> Self {
+    pub(crate) fn new(ticks_per_second: u32) -> Self {
         Self {
             voices: [Voice::default(); VOICES],
             busy: 0,
@@ -127,22 +131,23 @@ impl Voices {
         (self.busy & 1 << index != 0 && self.voices[index].id == id).then_some(index)
     }
 
-    pub fn is_playing(&self, id: SoundId) -> bool {
+    pub(crate) fn is_playing(&self, id: SoundId) -> bool {
         self.find(id).is_some()
     }
 
-    pub fn stop(&mut self, id: SoundId) {
+    pub(crate) fn stop(&mut self, id: SoundId) {
         if let Some(index) = self.find(id) {
             self.silence(1 << index);
         }
     }
 
+    /// Ends every sound that is playing these samples.
     pub fn stop_clip(&mut self, clip: Clip) {
         let playing = (0..).zip(&self.voices).filter(|(_, voice)| voice.sound.clip == clip);
         self.silence(self.busy & playing.fold(0, |voices, (index, _)| voices | 1 << index));
     }
 
-    pub fn stop_all(&mut self) {
+    pub(crate) fn stop_all(&mut self) {
         self.silence(self.busy);
     }
 
@@ -153,7 +158,7 @@ impl Voices {
     }
 
     /// Changes the volume, pitch or pan of a sound that is playing.
-    pub fn adjust(&mut self, id: SoundId, change: impl FnOnce(&mut Sound)) {
+    pub(crate) fn adjust(&mut self, id: SoundId, change: impl FnOnce(&mut Sound)) {
         if let Some(index) = self.find(id) {
             let voice = &mut self.voices[index];
             change(&mut voice.sound);
@@ -253,7 +258,7 @@ fn step(sound: &Sound) -> u32 {
     (step.to_num::<i32>().max(1) as u32).min(LARGEST_STEP)
 }
 
-/// The numbers of the bits that are set. The CPU cannot count zeros, so it walks.
+/// The numbers of the bits that are set. The CPU has no instruction to count zeros, so it loops.
 fn members(mut set: u32) -> impl Iterator<Item = usize> {
     let mut next = 0;
     core::iter::from_fn(move || {

@@ -9,25 +9,30 @@ use greybox_scene::component::range_of;
 use greybox_scene::objects::Objects;
 
 use crate::mesh::{Mesh, coarse, distance, to_surface};
-use crate::records::ai_behaviour::{Activity, AiBehaviour, PatrolMode, Urge};
+use crate::records::ai_behaviour::{Activity, AiBehaviour, PatrolMode, Reaction};
 use crate::records::{Agent, AgentFlags, PathStatus};
 use crate::{Navigation, agent};
 
-/// It thinks in one step of this many.
-pub const INTERVAL: u32 = 4;
+/// Each AI behaviour makes its decisions once in this many steps.
+pub(crate) const INTERVAL: u32 = 4;
 
-/// What scripts should hear of.
+/// What one turn of an AI behaviour has to tell scripts.
 #[derive(Default)]
-pub struct News {
-    pub activity: Option<Activity>,
-    pub caught: Option<ObjectId>,
+pub struct Decision {
+    pub(crate) activity: Option<Activity>,
+    pub(crate) caught: Option<ObjectId>,
 }
 
 impl Navigation<'_> {
     #[gate(navigation, ai_behaviours)]
-    pub fn think(&mut self, index: usize, perception: &Perception, objects: &mut Objects) -> News {
-        let (own, mut news) = (&mut self.ai_behaviours[index], News::default());
-        // Its agent has its own index, unless an earlier one has no behaviour.
+    pub(crate) fn think(
+        &mut self,
+        index: usize,
+        perception: &Perception,
+        objects: &mut Objects,
+    ) -> Decision {
+        let (own, mut decision) = (&mut self.ai_behaviours[index], Decision::default());
+        // Its agent has the same index, unless an earlier agent has no AI behaviour.
         let is_alongside = self.agents[index].object == own.object;
         let agent = if is_alongside { index } else { range_of(self.agents, own.object).start };
         let agent = &mut self.agents[agent];
@@ -36,30 +41,30 @@ impl Navigation<'_> {
             || !objects.is_active(own.object)
             || !agent::is_on_surface(agent)
         {
-            return news;
+            return decision;
         }
-        let mut quarry = |urge: &Urge, activity| {
-            let range = urge.range[usize::from(own.activity == activity)];
-            (range > 0).then(|| quarry(urge, range, agent, perception, objects)).flatten()
+        let mut find_target = |reaction: &Reaction, activity| {
+            let range = reaction.range[usize::from(own.activity == activity)];
+            (range > 0).then(|| find_target(reaction, range, agent, perception, objects)).flatten()
         };
-        let urged = quarry(&own.flee, Activity::FLEE).map(|it| (Activity::FLEE, it));
-        let urged =
-            urged.or_else(|| quarry(&own.chase, Activity::CHASE).map(|it| (Activity::CHASE, it)));
-        let activity = urged.map_or_else(|| at_ease(own, agent), |it| it.0);
+        let triggered = find_target(&own.flee, Activity::FLEE).map(|it| (Activity::FLEE, it));
+        let triggered = triggered
+            .or_else(|| find_target(&own.chase, Activity::CHASE).map(|it| (Activity::CHASE, it)));
+        let activity = triggered.map_or_else(|| unprovoked_activity(own, agent), |it| it.0);
         if activity != own.activity {
             if own.activity == Activity::IDLE {
                 own.home = agent.position;
             }
-            (own.activity, own.wait, own.has_caught, news.activity) =
+            (own.activity, own.wait, own.has_caught, decision.activity) =
                 (activity, 0, 0, Some(activity));
             agent::halt(agent);
         }
         own.wait = own.wait.saturating_sub(INTERVAL);
-        match urged {
+        match triggered {
             Some((Activity::CHASE, (target, known))) => {
                 let is_near =
                     gap(agent.position, objects.world_position(target)) <= own.catch_distance;
-                news.caught = (is_near && own.has_caught == 0).then_some(target);
+                decision.caught = (is_near && own.has_caught == 0).then_some(target);
                 own.has_caught = is_near.into();
                 if is_near {
                     agent::halt(agent);
@@ -70,14 +75,14 @@ impl Navigation<'_> {
             }
             Some((_, (_, threat))) if own.wait == 0 => {
                 (own.wait, agent.top_speed) = (own.flee.interval.into(), own.flee.speed);
-                agent::send(agent, refuge(&self.mesh, agent, threat, own.flee.range[1]));
+                agent::send(agent, flee_destination(&self.mesh, agent, threat, own.flee.range[1]));
             }
             None if activity != Activity::IDLE && !agent::is_busy(agent) => {
-                go_on(own, agent, self.stops)
+                walk_to_next_stop(own, agent, self.stops)
             }
             _ => {}
         }
-        news
+        decision
     }
 }
 
@@ -86,25 +91,25 @@ fn gap(a: Vec3, b: Vec3) -> Fixed {
     level_length(a - b).max((a.y - b.y).abs() - Fixed::ONE)
 }
 
-/// What an urge is about now, and where that is believed to be.
+/// The object to chase or flee now, and where it is believed to be.
 #[inline(never)]
-fn quarry(
-    urge: &Urge,
+fn find_target(
+    reaction: &Reaction,
     range: Fixed,
     agent: &Agent,
     perception: &Perception,
     objects: &mut Objects,
 ) -> Option<(ObjectId, Vec3)> {
     let found = match perception.perceiver_of(agent.object) {
-        Some(perceiver) => perception.known(perceiver, urge.target.some()),
-        None => urge.target.some().map(|target| (target, objects.world_position(target))),
+        Some(perceiver) => perception.known(perceiver, reaction.target.some()),
+        None => reaction.target.some().map(|target| (target, objects.world_position(target))),
     };
     found.filter(|&(target, position)| {
         objects.is_active(target) && gap(agent.position, position) <= range
     })
 }
 
-fn at_ease(own: &AiBehaviour, agent: &Agent) -> Activity {
+fn unprovoked_activity(own: &AiBehaviour, agent: &Agent) -> Activity {
     let is_home = own.activity == Activity::RETURN
         && agent.status != PathStatus::NONE
         && !agent::is_busy(agent);
@@ -122,7 +127,7 @@ fn at_ease(own: &AiBehaviour, agent: &Agent) -> Activity {
 
 /// The agent is standing: it has either no order yet, or has come as near to its stop as it can.
 #[inline(never)]
-fn go_on(own: &mut AiBehaviour, agent: &mut Agent, stops: &[Vec3]) {
+fn walk_to_next_stop(own: &mut AiBehaviour, agent: &mut Agent, stops: &[Vec3]) {
     let count = own.stops.count;
     if own.activity == Activity::PATROL && agent.status != PathStatus::NONE {
         let round = match own.mode {
@@ -149,7 +154,7 @@ fn go_on(own: &mut AiBehaviour, agent: &mut Agent, stops: &[Vec3]) {
 
 /// Of the straight runs in eight directions, the end that is farthest from the threat.
 #[inline(never)]
-fn refuge(mesh: &Mesh, agent: &Agent, threat: Vec3, range: Fixed) -> Vec3 {
+fn flee_destination(mesh: &Mesh, agent: &Agent, threat: Vec3, range: Fixed) -> Vec3 {
     let surface = &mesh.surfaces[usize::from(agent.surface)];
     let (from, threat) = (coarse(agent.place.at), coarse(to_surface(surface, threat)));
     let [reach, _] = coarse([range.min(Fixed::from_bits(8 << 16)); 2]);
@@ -158,7 +163,7 @@ fn refuge(mesh: &Mesh, agent: &Agent, threat: Vec3, range: Fixed) -> Vec3 {
         mesh.walk_line(agent.place.region, from, [from[0] + x * reach / 4, from[1] + z * reach / 4])
             .0
     });
-    // Its first strides count too, or it would run past the threat.
+    // The start of the run counts too, or it would run past the threat.
     let safety = |end: [i32; 2]| {
         distance(end, threat)
             + 2 * distance([0, 1].map(|axis| (3 * from[axis] + end[axis]) / 4), threat)

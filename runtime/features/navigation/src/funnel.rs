@@ -4,11 +4,12 @@ use core::cmp::Ordering;
 
 use crate::records::{Link, Visit, Waypoint};
 
-/// One that is full has been cut short.
-pub type Path = heapless::Vec<Waypoint, 64>;
+/// The corners of a path. If it is full, the path has been cut short.
+pub(crate) type Path = heapless::Vec<Waypoint, 64>;
 
-/// `corridor` has the regions after the start's, whose visits say how each was entered.
-pub fn pull(
+/// The funnel algorithm. `corridor` has the regions after the start's, whose visits say how each
+/// was entered.
+pub(crate) fn pull(
     links: &[Link],
     visits: &[Visit],
     mut corridor: &[u32],

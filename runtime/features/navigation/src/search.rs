@@ -7,11 +7,12 @@ use greybox_pack::Fixed;
 use greybox_pack::math::Vec3;
 
 use crate::funnel::{self, Path};
-use crate::mesh::{Mesh, Point, coarse, distance, to_surface};
+use crate::mesh::{Mesh, Point, coarse, distance, metres, to_surface};
+use crate::place_of;
 use crate::records::{Link, NO_REGION, PathStatus, Place, Visit, Waypoint};
 
 /// A destination this near the surface counts as on it.
-pub const SNAP: Fixed = Fixed::from_bits(1 << 16);
+pub(crate) const SNAP: Fixed = Fixed::from_bits(1 << 16);
 /// A goal's coordinates are kept within this, so that their products fit.
 const FARTHEST: i32 = 32_000;
 /// Ground that is farther than this above or below the goal is another floor.
@@ -31,7 +32,7 @@ enum Phase {
     Done,
 }
 
-pub struct Search<'a> {
+pub(crate) struct Search<'a> {
     visits: &'a mut [Visit],
     /// A binary heap of estimates, each above its region's index. Outdated entries stay in it.
     queue: &'a mut [u32],
@@ -50,7 +51,7 @@ pub struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(visits: &'a mut [Visit], queue: &'a mut [u32]) -> Self {
+    pub(crate) fn new(visits: &'a mut [Visit], queue: &'a mut [u32]) -> Self {
         let nowhere = Place { at: [Fixed::ZERO; 2], region: NO_REGION.into() };
         Self {
             visits,
@@ -69,7 +70,7 @@ impl<'a> Search<'a> {
     }
 
     #[inline(never)]
-    pub fn begin(
+    pub(crate) fn begin(
         &mut self,
         mesh: &Mesh,
         surface: usize,
@@ -77,7 +78,7 @@ impl<'a> Search<'a> {
         goal: Vec3,
         cycles: &mut i32,
     ) {
-        let (record, most) = (&mesh.surfaces[surface], super::mesh::metres(FARTHEST));
+        let (record, most) = (&mesh.surfaces[surface], metres(FARTHEST));
         let at = to_surface(record, goal).map(|it| it.clamp(Fixed::ZERO, most));
         let end =
             mesh.nearest(record, goal, SNAP).unwrap_or(Place { at, region: NO_REGION.into() });
@@ -95,7 +96,7 @@ impl<'a> Search<'a> {
 
     /// Works until it is done, and says so, or until `cycles` run out.
     #[inline(never)]
-    pub fn advance(&mut self, mesh: &Mesh, cycles: &mut i32) -> bool {
+    pub(crate) fn advance(&mut self, mesh: &Mesh, cycles: &mut i32) -> bool {
         while *cycles > 0 {
             *cycles -= match self.phase {
                 Phase::Expanding => self.expand(mesh, *cycles),
@@ -212,7 +213,7 @@ impl<'a> Search<'a> {
         };
         let (end, crossed) =
             mesh.walk_line(from.region.into(), from.point.map(i32::from), to.point.map(i32::from));
-        let wanted = super::place_of(to);
+        let wanted = place_of(to);
         if corner.is_landing | to.is_landing == 0
             && end.at == wanted.at
             && (mesh.height(end) - mesh.height(wanted)).abs() < SNAP / 2

@@ -2,16 +2,13 @@
 
 use greybox_gate::gate;
 use greybox_pack::math::Axes;
-use greybox_scene::Scene;
 use greybox_scene::moment::Moment;
-use greybox_scene::{angles, component};
+use greybox_scene::{Scene, angles, component};
 use greybox_script::{Result, Value, Vm, lua_table};
-use greybox_scripting::arguments::ObjectArguments;
-use greybox_scripting::arguments::{ranged_argument, vec3_argument};
+use greybox_scripting::arguments::{ObjectArguments, ranged_argument, vec3_argument};
 
-use crate::Particles;
-use crate::Template;
 use crate::records::{Emitter, EmitterFlags as Flags, MOST_PARTICLES};
+use crate::{Particles, Template};
 
 lua_table! {
     /// One-shot particles, and objects that have a `particle_system`.
@@ -60,7 +57,7 @@ pub fn call(
     }
     let object = scene.object_argument(vm, 0)?;
     let index =
-        particles.rouse_emitter_of(object).ok_or_else(|| scene.lacks(vm, object, COMPONENT))?;
+        particles.wake_emitter_of(object).ok_or_else(|| scene.lacks(vm, object, COMPONENT))?;
     let step = scene.time.step;
     let emitter = &mut particles.emitters[index];
     match function {

@@ -6,7 +6,7 @@
 use greybox_pack::Fixed;
 use greybox_pack::math::{Angle, Vec3};
 use greybox_render::records::room::{Portal, Room, RoomId};
-use greybox_render::rooms::{self as room, Extent, Rooms};
+use greybox_render::rooms::{self, Extent, Rooms};
 use greybox_scene::objects::Objects;
 use greybox_scene::records::ObjectFlags;
 
@@ -20,7 +20,7 @@ const MOST_ROOMS: usize = 24;
 /// A bit for each 32nd of the compass.
 type Bearings = u32;
 
-struct Prospect {
+struct VisibleRoom {
     room: RoomId,
     /// Where the room may be seen.
     bearings: Bearings,
@@ -28,11 +28,11 @@ struct Prospect {
     pending: Bearings,
 }
 
-pub struct Surroundings(heapless::Vec<Prospect, MOST_ROOMS>);
+pub(crate) struct Surroundings(heapless::Vec<VisibleRoom, MOST_ROOMS>);
 
 impl Surroundings {
     /// Where the camera can go from `eye` while its surroundings hold. `None` outside every room.
-    pub fn range(eye: Vec3, rooms: &[Room]) -> Option<Extent> {
+    pub(crate) fn range(eye: Vec3, rooms: &[Room]) -> Option<Extent> {
         let point = Extent { min: eye, max: eye };
         let home = rooms.iter().find(|room| point.touches(room))?;
         Some(Extent::around(eye, Vec3::splat(LEEWAY)).cut_to(home))
@@ -40,14 +40,14 @@ impl Surroundings {
 
     /// For an `eye` that is in a room. `None` if too many rooms are in sight to keep track of.
     #[inline(never)]
-    pub fn find(eye: Vec3, rooms: &Rooms, objects: &mut Objects) -> Option<Self> {
+    pub(crate) fn find(eye: Vec3, rooms: &Rooms, objects: &mut Objects) -> Option<Self> {
         let mut found = Self(heapless::Vec::new());
-        for home in room::touched::<8>(rooms.rooms, &Extent::around(eye, Vec3::splat(MARGIN)))? {
+        for home in rooms::touched::<8>(rooms.rooms, &Extent::around(eye, Vec3::splat(MARGIN)))? {
             found.see(home, Bearings::MAX)?;
         }
         // Bearings are only ever added, so this ends however the portals loop.
-        while let Some(prospect) = found.0.iter_mut().find(|it| it.pending != 0) {
-            let (room, pending) = (prospect.room, core::mem::take(&mut prospect.pending));
+        while let Some(visible) = found.0.iter_mut().find(|it| it.pending != 0) {
+            let (room, pending) = (visible.room, core::mem::take(&mut visible.pending));
             for doorway in &rooms.doorways[rooms.rooms[room.index()].doorways.range()] {
                 if pending & !found.bearings_of(doorway.into) != 0 {
                     let portal = &rooms.portals[usize::from(doorway.portal)];
@@ -59,7 +59,7 @@ impl Surroundings {
     }
 
     /// Whether something that fills `extent` reaches into one of them.
-    pub fn include(&self, extent: &Extent, rooms: &[Room]) -> bool {
+    pub(crate) fn include(&self, extent: &Extent, rooms: &[Room]) -> bool {
         self.0.iter().any(|it| extent.touches(&rooms[it.room.index()]))
     }
 
@@ -73,7 +73,7 @@ impl Surroundings {
             known.pending |= bearings & !known.bearings;
             known.bearings |= bearings;
         } else if bearings != 0 {
-            self.0.push(Prospect { room, bearings, pending: bearings }).ok()?;
+            self.0.push(VisibleRoom { room, bearings, pending: bearings }).ok()?;
         }
         Some(())
     }

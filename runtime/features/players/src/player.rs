@@ -14,16 +14,15 @@ use greybox_scene::input::{Controller, DeadZone};
 use greybox_scene::objects::Objects;
 use greybox_scene::records::Camera;
 
-use crate::Players;
-use crate::camera_rig;
 use crate::records::{CameraRig, Player, PlayerFlags as Flags, Push, RigFlags, Scheme};
+use crate::{Players, camera_rig};
 
 /// A push that changes by less than this along both axes is still the same push.
 const SAME_PUSH: Fixed = Fixed::from_bits(0x6000);
 
 /// Degrees a second of yaw and of pitch, for a look action that is pushed right and up.
 const LOOK_SPEED: [i32; 2] = [-150, 100];
-/// A jump may be pressed this many times a second early or late: a tenth of a second.
+/// A jump may be pressed early or late by one second divided by this.
 const JUMP_LEEWAY: i32 = 10;
 
 /// How a character moved in the last step.
@@ -31,7 +30,8 @@ const JUMP_LEEWAY: i32 = 10;
 pub struct Movement {
     /// Level metres a second over the ground; zero when it walks into a wall.
     pub speed: Fixed,
-    pub grounded: bool,
+    pub(crate) grounded: bool,
+    /// It is a player that moves with its run action held.
     pub running: bool,
     /// From take-off to landing. A fall from a ledge is neither this nor grounded.
     pub jumping: bool,
@@ -41,7 +41,7 @@ pub struct Movement {
 
 /// The way that something with this rotation faces.
 #[inline(never)]
-pub fn yaw_of(rotation: Quat) -> Angle {
+pub(crate) fn yaw_of(rotation: Quat) -> Angle {
     let [right, _, back] = rotation.axes().0;
     // Looking straight up or down, only the other axis tells.
     match back.0[1].abs() < 0.99 {
@@ -51,7 +51,7 @@ pub fn yaw_of(rotation: Quat) -> Angle {
 }
 
 /// The level directions to the right of and behind something that faces `yaw`.
-pub fn right_and_back(yaw: Angle) -> [Direction; 2] {
+pub(crate) fn right_and_back(yaw: Angle) -> [Direction; 2] {
     let (sine, cosine) = yaw.sin_cos();
     [Direction([cosine, Unit::ZERO, -sine]), Direction([sine, Unit::ZERO, cosine])]
 }
@@ -61,7 +61,7 @@ fn turn(degrees: Fixed, step: Step) -> Angle {
     Angle::from_degrees(shrink(degrees, step.length))
 }
 
-pub fn face(player: &mut Player, objects: &mut Objects, yaw: Angle) {
+pub(crate) fn face(player: &mut Player, objects: &mut Objects, yaw: Angle) {
     objects.set_world_rotation(player.object, Quat::from_yaw_pitch(yaw, Angle(0)));
     (player.yaw, player.rotation) = (yaw, objects.world_rotation(player.object));
 }
@@ -75,15 +75,16 @@ fn notice_turn(player: &mut Player, objects: &Objects) {
 }
 
 impl Players<'_> {
+    /// `None` unless the object is a player.
     pub fn get(&self, object: ObjectId) -> Option<&Player> {
         self.players.iter().find(|it| it.object == object)
     }
 
-    pub fn get_mut(&mut self, object: ObjectId) -> Option<&mut Player> {
+    pub(crate) fn get_mut(&mut self, object: ObjectId) -> Option<&mut Player> {
         self.players.iter_mut().find(|it| it.object == object)
     }
 
-    /// Of any object that has a character.
+    /// How the object moved in the last step. `None` unless it has a character.
     pub fn movement(&self, physics: &Physics, object: ObjectId) -> Option<Movement> {
         let (character, player) = (physics.character(object)?, self.get(object));
         let level = Vec3 { y: Fixed::ZERO, ..character.moved };

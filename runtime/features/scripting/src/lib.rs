@@ -22,14 +22,13 @@ use core::ops::Range;
 
 use greybox_pack::sections::InPlace;
 use greybox_scene::Scene;
-use greybox_script::Config;
-use greybox_script::{Host, List, Value};
+use greybox_script::{Config, Host, List, Value};
 
-pub use crate::calls::{
-    Listener, MOST_ARGUMENTS, call_listener, invoke, notify, notify_leaving, run_listener,
-};
+pub(crate) use crate::calls::MOST_ARGUMENTS;
+pub use crate::calls::{Listener, call_listener, invoke, notify, notify_leaving, run_listener};
+pub(crate) use crate::lifecycle::switch_family;
 pub use crate::lifecycle::{
-    begin_tick, bury_doomed, destroy, end_tick, follow_switches, notify_destroyed, switch_family,
+    begin_tick, bury_doomed, destroy, end_tick, follow_switches, notify_destroyed,
 };
 use crate::objects::Field;
 use crate::records::{
@@ -37,7 +36,7 @@ use crate::records::{
 };
 pub use crate::update::{fixed_update, late_update, update};
 
-/// Stands for the engine in [`Scripts::current`].
+/// The value of [`Scripts::current`] while no script is running.
 const NOBODY: u16 = u16::MAX;
 
 /// What scripts need of the machine.

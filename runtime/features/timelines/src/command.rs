@@ -32,7 +32,7 @@ pub enum Command {
     PlayEmitter,
     /// Ends its emitter's births.
     StopEmitter,
-    /// Has its emitter bear this many at once.
+    /// Has its emitter spawn this many particles at once.
     Burst(u32),
     /// Calls a function of its scripts.
     Call {
@@ -128,7 +128,7 @@ impl Cue {
     }
 
     /// The reverse of [`Self::new`].
-    pub fn command(&self) -> Command {
+    pub(crate) fn command(&self) -> Command {
         let [first, second, third] = self.data;
         match self.kind {
             SET_ENABLED => Command::SetEnabled(first != 0),

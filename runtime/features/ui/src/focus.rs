@@ -22,7 +22,7 @@ impl Ui<'_> {
     }
 
     /// Whether a modal canvas showed at the last refresh.
-    pub fn is_modal(&self) -> bool {
+    pub(crate) fn is_modal(&self) -> bool {
         self.active_canvas().is_some_and(|it| it.flags.contains(CanvasFlags::MODAL))
     }
 
@@ -31,16 +31,16 @@ impl Ui<'_> {
     }
 
     /// The focused element of the canvas that has the pad, as of the last refresh.
-    pub fn focus(&self) -> Option<ElementId> {
+    pub(crate) fn focus(&self) -> Option<ElementId> {
         self.focused_control().map(|it| it.element)
     }
 
-    pub fn control(&self, id: ElementId) -> Result<&Control, WrongKind> {
+    pub(crate) fn control(&self, id: ElementId) -> Result<&Control, WrongKind> {
         self.lists.controls.get(usize::from(self.element(id).control)).ok_or(WrongKind)
     }
 
     /// It takes effect when the element's canvas has the pad.
-    pub fn set_focus(&mut self, id: ElementId) -> Result<(), WrongKind> {
+    pub(crate) fn set_focus(&mut self, id: ElementId) -> Result<(), WrongKind> {
         let index = self.element(id).control;
         let mut canvases = self.lists.canvases.iter_mut();
         canvases
@@ -51,7 +51,7 @@ impl Ui<'_> {
         Ok(())
     }
 
-    pub fn set_enabled(&mut self, id: ElementId, enabled: bool) -> Result<(), WrongKind> {
+    pub(crate) fn set_enabled(&mut self, id: ElementId, enabled: bool) -> Result<(), WrongKind> {
         let index = usize::from(self.element(id).control);
         self.lists.controls.get_mut(index).ok_or(WrongKind)?.enabled = enabled.into();
         self.focus_is_stale = true;
@@ -92,10 +92,10 @@ impl Ui<'_> {
             let found = usable().find(|&it| it >= wanted).or_else(|| usable().next());
             self.lists.canvases[usize::from(active)].focus = found.map_or(NONE, |it| it as u16);
         }
-        (0..self.lists.controls.len()).for_each(|index| self.dress(index));
+        (0..self.lists.controls.len()).for_each(|index| self.apply_look(index));
     }
 
-    fn dress(&mut self, index: usize) {
+    fn apply_look(&mut self, index: usize) {
         let control = &self.lists.controls[index];
         let look = match self.active_canvas() {
             _ if !control.enabled.is_on() => Look::Disabled,

@@ -40,23 +40,24 @@ impl Default for Pads {
 }
 
 impl Pads {
-    pub fn is_pressing(&self) -> bool {
+    pub(crate) fn is_pressing(&self) -> bool {
         self.press_ticks > 0
     }
 
-    pub fn end_press(&mut self) {
+    pub(crate) fn end_press(&mut self) {
         self.press_ticks = 0;
     }
 
     /// What is held means nothing to a canvas that has just got the pad.
-    pub fn let_go(&mut self) {
+    pub(crate) fn let_go(&mut self) {
         (self.repeat, self.press_ticks) = (None, 0);
     }
 }
 
 impl Ui<'_> {
-    /// Begins a tick: works the canvas that has the pad, and takes from `pads` what the game must
-    /// not see. It comes before scripts, so the press that opens a menu does not also work it.
+    /// Begins a tick: operates the canvas that has the pad, and removes from `pads` what the game
+    /// must not see. It comes before scripts, so the press that opens a menu does not also act in
+    /// it.
     #[inline(never)]
     pub fn take_input(&mut self, pads: &mut [Pad; PORTS], state: &mut State) {
         if !self.has_begun {

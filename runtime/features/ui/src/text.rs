@@ -15,12 +15,12 @@ impl Ui<'_> {
         Some(self.element(id).text).filter(|&it| it != NONE).map(usize::from).ok_or(WrongKind)
     }
 
-    pub fn text(&self, id: ElementId) -> Result<&Text, WrongKind> {
+    pub(crate) fn text(&self, id: ElementId) -> Result<&Text, WrongKind> {
         Ok(&self.lists.texts[self.text_index(id)?])
     }
 
     /// The text as it was written, tags and all.
-    pub fn source(&self, text: &Text) -> &[u8] {
+    pub(crate) fn source(&self, text: &Text) -> &[u8] {
         &self.lists.bytes[self.source_extent(text).range()]
     }
 
@@ -30,7 +30,7 @@ impl Ui<'_> {
 
     /// Setting what it already says changes nothing, so a typewriter carries on.
     #[inline(never)]
-    pub fn set_text(&mut self, id: ElementId, new: &[u8]) -> Result<(), WrongKind> {
+    pub(crate) fn set_text(&mut self, id: ElementId, new: &[u8]) -> Result<(), WrongKind> {
         let index = self.text_index(id)?;
         let text = &mut self.lists.texts[index];
         let mut length = new.len().min(text.buffer.length as usize);
@@ -59,7 +59,7 @@ impl Ui<'_> {
     }
 
     /// A key's text in the current language.
-    pub fn phrase(&self, key: u16) -> &[u8] {
+    pub(crate) fn phrase(&self, key: u16) -> &[u8] {
         &self.lists.bytes[self.phrase_extent(key).range()]
     }
 
@@ -67,6 +67,7 @@ impl Ui<'_> {
         self.lists.phrases[self.language * self.lists.keys.len() + usize::from(key)]
     }
 
+    /// Shows a text of the string tables. `key` is from [`Self::find_key`].
     pub fn set_text_key(&mut self, id: ElementId, key: u16) -> Result<(), WrongKind> {
         let index = self.text_index(id)?;
         let text = &mut self.lists.texts[index];
@@ -84,16 +85,16 @@ impl Ui<'_> {
     }
 
     /// The languages' names. The first is the default.
-    pub fn languages(&self) -> impl Iterator<Item = &[u8]> {
+    pub(crate) fn languages(&self) -> impl Iterator<Item = &[u8]> {
         self.lists.languages.iter().map(|it| &self.lists.bytes[it.name.range()])
     }
 
     /// The index of the current language, as of the last refresh.
-    pub fn language(&self) -> usize {
+    pub(crate) fn language(&self) -> usize {
         self.language
     }
 
-    pub fn set_language(&self, index: usize, state: &mut State) -> Result<(), Full> {
+    pub(crate) fn set_language(&self, index: usize, state: &mut State) -> Result<(), Full> {
         store(state, LANGUAGE_KEY, self.languages().nth(index).map_or(Value::Nil, Value::Text))
     }
 
@@ -189,7 +190,7 @@ impl Ui<'_> {
         }
     }
 
-    pub fn set_reveal(&mut self, id: ElementId, share: Fixed) -> Result<(), WrongKind> {
+    pub(crate) fn set_reveal(&mut self, id: ElementId, share: Fixed) -> Result<(), WrongKind> {
         self.reveal(self.text_index(id)?, share.clamp(Fixed::ZERO, Fixed::ONE));
         Ok(())
     }
@@ -251,7 +252,7 @@ impl Ui<'_> {
 
 /// How many of a text's letters are drawn.
 #[inline(always)]
-pub fn letters_revealed(text: &Text) -> usize {
+pub(crate) fn letters_revealed(text: &Text) -> usize {
     ((u32::from(text.count) * text.revealed.to_bits() as u32) >> 16) as usize
 }
 

@@ -5,15 +5,16 @@ pub mod cast;
 pub mod contact;
 mod floor;
 mod mesh;
-pub mod obstacles;
+pub(crate) mod obstacles;
 mod piece_cache;
 pub mod query;
-pub mod separation;
+pub(crate) mod separation;
 pub mod touches;
 
 use core::mem::take;
 use core::ops::Range;
 
+use greybox_pack::arithmetic::mul;
 use greybox_pack::math::{Axes, Direction, Vec3};
 use greybox_pack::{Fixed, ObjectId};
 use greybox_scene::objects::Objects;
@@ -26,9 +27,10 @@ use crate::records::collider::{
     CONTACT_MARGIN, Collider, ColliderFlags as Flags, ColliderId, ColliderNode, LONGEST, Mover,
     PhysicsSettings,
 };
-use greybox_pack::arithmetic::mul;
 
+/// A scene's colliders, with the hierarchies that queries search.
 pub struct Colliders<'a> {
+    /// Scripts can change the gravity in them.
     pub settings: PhysicsSettings,
     /// Some dynamic collider is not a character's.
     pub(crate) has_moving_floors: bool,
@@ -82,11 +84,13 @@ impl<'a> Colliders<'a> {
         }
     }
 
+    /// Its bounds are as of the last [`Self::sync`].
     #[inline(always)]
     pub fn get(&self, id: ColliderId) -> &Collider {
         &self.records[id.index()]
     }
 
+    /// `LIVE` is as of the last [`Self::sync`].
     #[inline(always)]
     pub fn flags(&self, id: ColliderId) -> Flags {
         self.get(id).flags
@@ -99,15 +103,16 @@ impl<'a> Colliders<'a> {
     }
 
     #[inline(always)]
-    pub fn is_dynamic(&self, id: ColliderId) -> bool {
+    pub(crate) fn is_dynamic(&self, id: ColliderId) -> bool {
         id.index() < self.movers.len()
     }
 
+    /// Whether the scene has a collider that can move, live or not.
     pub fn any_dynamic(&self) -> bool {
         !self.movers.is_empty()
     }
 
-    pub fn of(&self, object: ObjectId) -> Option<ColliderId> {
+    pub(crate) fn of(&self, object: ObjectId) -> Option<ColliderId> {
         let (dynamic, fixed) = self.records.split_at(self.movers.len());
         let search = |records: &[Collider]| records.binary_search_by_key(&object, |it| it.object);
         let index = search(dynamic).or_else(|_| search(fixed).map(|index| index + dynamic.len()));
@@ -115,7 +120,7 @@ impl<'a> Colliders<'a> {
     }
 
     /// How far it has moved since pairs were last found.
-    pub fn shift(&self, id: ColliderId) -> Vec3 {
+    pub(crate) fn shift(&self, id: ColliderId) -> Vec3 {
         match self.movers.get(id.index()) {
             Some(mover) if self.flags(id).contains(Flags::CHANGED) => {
                 self.shape(id).origin - mover.before
@@ -124,12 +129,12 @@ impl<'a> Colliders<'a> {
         }
     }
 
-    pub fn set_asleep(&mut self, id: ColliderId, asleep: bool) {
+    pub(crate) fn set_asleep(&mut self, id: ColliderId, asleep: bool) {
         self.records[id.index()].flags.set(Flags::ASLEEP, asleep);
     }
 
     /// Changes a collider's switches or layers, and has its contacts looked at again.
-    pub fn replace(&mut self, id: ColliderId, record: Collider) {
+    pub(crate) fn replace(&mut self, id: ColliderId, record: Collider) {
         self.records[id.index()] = record;
         self.switches = None;
         self.revise_floors();
@@ -137,14 +142,14 @@ impl<'a> Colliders<'a> {
     }
 
     /// For changing the size or place of a dynamic collider in its object's space.
-    pub fn resize(&mut self, id: ColliderId) -> &mut Mover {
+    pub(crate) fn resize(&mut self, id: ColliderId) -> &mut Mover {
         self.records[id.index()].flags.insert(Flags::UNSHAPED);
         self.has_unshaped = true;
         &mut self.movers[id.index()]
     }
 
     /// Makes a collider what its prefab's is.
-    pub fn reset(&mut self, object: ObjectId, template: ObjectId) {
+    pub(crate) fn reset(&mut self, object: ObjectId, template: ObjectId) {
         let (Some(id), Some(template)) = (self.of(object), self.of(template)) else { return };
         let (record, own) = (*self.get(template), Flags::LISTED | Flags::LIVE);
         self.movers[id.index()] = self.movers[template.index()];
@@ -157,7 +162,7 @@ impl<'a> Colliders<'a> {
 
     /// Pairs are found from their dynamic side, so a change to a static collider disturbs them all.
     #[inline(never)]
-    pub fn disturb(&mut self, id: ColliderId) {
+    pub(crate) fn disturb(&mut self, id: ColliderId) {
         self.has_changes = true;
         let disturbed =
             if self.is_dynamic(id) { id.index()..id.index() + 1 } else { self.dynamic() };
@@ -204,14 +209,14 @@ impl<'a> Colliders<'a> {
 
     /// For whoever has just moved one live collider's object, since the last [`Self::sync`].
     #[inline]
-    pub fn sync_one(&mut self, id: ColliderId, objects: &mut Objects) {
+    pub(crate) fn sync_one(&mut self, id: ColliderId, objects: &mut Objects) {
         objects.strays = objects.strays.saturating_sub(1);
         self.follow(id.index()..id.index() + 1, objects);
     }
 
     /// Moves a character's object, and its capsule with it. They must be in step.
     #[inline(always)]
-    pub fn move_character(&mut self, id: ColliderId, position: Vec3, objects: &mut Objects) {
+    pub(crate) fn move_character(&mut self, id: ColliderId, position: Vec3, objects: &mut Objects) {
         let record = &mut self.records[id.index()];
         objects.set_world_position(record.object, position);
         let object = objects.tracked_record(record.object);
@@ -336,7 +341,7 @@ fn shaped(piece: &Convex, mover: &Mover, pose: &Pose) -> Convex {
 }
 
 /// Half the size of the axis-aligned box around a box or capsule.
-pub fn half_bounds(shape: &Convex) -> Vec3 {
+pub(crate) fn half_bounds(shape: &Convex) -> Vec3 {
     let spread = |index: usize, half: Fixed| {
         let Direction([x, y, z]) = shape.axis(index);
         Vec3::new(mul(half, x.abs()), mul(half, y.abs()), mul(half, z.abs()))

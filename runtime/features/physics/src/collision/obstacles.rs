@@ -12,18 +12,18 @@ use super::contact::Contact;
 use super::query::PieceId;
 use super::separation::reach;
 
-pub const MOST_OBSTACLES: usize = 24;
+pub(crate) const MOST_OBSTACLES: usize = 24;
 /// A floor counts as this much nearer, so that it comes before the seams in it.
 const FLOOR_HEAD_START: Fixed = millimetres(4);
-/// So does a face, by more than rounding can take off the gap of the edge beside it.
+/// A face counts as this much nearer, so that rounding never puts the edge beside it first.
 const FACE_HEAD_START: Fixed = Fixed::from_bits(8);
 
 #[derive(Clone, Copy, Debug)]
-pub struct Obstacle {
-    pub normal: Direction,
+pub(crate) struct Obstacle {
+    pub(crate) normal: Direction,
     /// How far the shape may move against the normal.
-    pub gap: Fixed,
-    pub piece: PieceId,
+    pub(crate) gap: Fixed,
+    pub(crate) piece: PieceId,
     rank: Fixed,
     /// No other plane hides it.
     is_exposed: bool,
@@ -32,7 +32,7 @@ pub struct Obstacle {
 }
 
 impl Obstacle {
-    pub fn new(piece: PieceId, contact: &Contact, gap: Fixed) -> Self {
+    pub(crate) fn new(piece: PieceId, contact: &Contact, gap: Fixed) -> Self {
         let face = if contact.on_face { FACE_HEAD_START } else { Fixed::ZERO };
         let rank = gap - face - mul(FLOOR_HEAD_START, contact.normal.0[1]);
         Self {
@@ -46,29 +46,35 @@ impl Obstacle {
     }
 }
 
-pub struct Obstacles {
+pub(crate) struct Obstacles {
     /// Nearest first.
     list: heapless::Vec<Obstacle, MOST_OBSTACLES>,
     /// How far a piece may stick out of a plane and still count as behind it.
     flush: Fixed,
     /// The least gap of the pieces that no plane in the list stands for, when they were too many.
-    pub forgotten: Fixed,
+    pub(crate) forgotten: Fixed,
 }
 
 impl Obstacles {
     #[inline(always)]
-    pub fn new(flush: Fixed) -> Self {
+    pub(crate) fn new(flush: Fixed) -> Self {
         Self { list: heapless::Vec::new(), flush, forgotten: Fixed::MAX }
     }
 
     #[inline(always)]
-    pub fn all(&self) -> &[Obstacle] {
+    pub(crate) fn all(&self) -> &[Obstacle] {
         &self.list
     }
 
     /// When they are too many, the farthest is forgotten.
     #[inline(never)]
-    pub fn add(&mut self, piece: PieceId, contact: &Contact, gap: Fixed, colliders: &Colliders) {
+    pub(crate) fn add(
+        &mut self,
+        piece: PieceId,
+        contact: &Contact,
+        gap: Fixed,
+        colliders: &Colliders,
+    ) {
         if self.list.is_full() {
             self.drop_hidden(colliders);
         }
@@ -86,7 +92,7 @@ impl Obstacles {
     /// The edge of the next tile of a wall or floor would give a plane that trips the shape up.
     /// A piece that is wholly behind a nearer plane needs none of its own.
     #[inline(never)]
-    pub fn drop_hidden(&mut self, colliders: &Colliders) {
+    pub(crate) fn drop_hidden(&mut self, colliders: &Colliders) {
         let mut index = 1;
         while let Some(obstacle) = self.list.get(index) {
             if !obstacle.is_exposed

@@ -4,12 +4,11 @@ use greybox_gate::gate;
 use greybox_pack::Fixed;
 use greybox_pack::limits::WORLD_REACH;
 use greybox_pack::math::{Axes, Vec3};
-use greybox_scene::Scene;
-use greybox_scene::angles;
+use greybox_scene::{Scene, angles};
 use greybox_script::{Result, Table, Value, Vm, lua_table};
-use greybox_scripting::arguments::ObjectArguments;
 use greybox_scripting::arguments::{
-    give_vec3, new_vec3, optional_ranged, ranged_argument, ranged_vector_argument, vec3_argument,
+    ObjectArguments, give_vec3, new_vec3, optional_ranged, ranged_argument, ranged_vector_argument,
+    vec3_argument,
 };
 
 use super::collider::collider_argument;
@@ -44,7 +43,7 @@ lua_table! {
 }
 
 /// The most metres across a shape or along a cast.
-pub const REACH: i16 = LONGEST as i16;
+pub(crate) const REACH: i16 = LONGEST as i16;
 const USUAL_DISTANCE: Fixed = Fixed::const_from_int(100);
 
 /// Serves a function of `Physics`.
@@ -183,7 +182,7 @@ fn filter_argument(scene: &Scene, vm: &mut Vm, index: u32) -> Result<Filter> {
 
 /// `None` unless it is a list of layers.
 #[inline(never)]
-pub fn layer_mask(vm: &mut Vm, list: Value) -> Option<u16> {
+pub(crate) fn layer_mask(vm: &mut Vm, list: Value) -> Option<u16> {
     let (list, mut cursor, mut mask) = (Table::of(list)?, Default::default(), 0);
     while let Some((_, layer)) = vm.next(list, &mut cursor) {
         mask |= 1 << layer.as_integer().filter(|&it| (it as u32) < LAYERS)?;

@@ -73,9 +73,10 @@ impl Header {
 /// A whole save.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Found {
+    /// The length of its data.
     pub bytes: usize,
     /// The game's version when it was written.
-    pub version: u16,
+    pub(crate) version: u16,
     /// A later save is damaged.
     pub is_older: bool,
     bank: usize,
@@ -88,7 +89,11 @@ fn place(file: &File, bank: usize, index: usize) -> u16 {
 }
 
 /// Copies the newest whole save into `buffer`, if that has room.
-pub async fn newest(card: &mut Card<impl Bus>, file: &File, buffer: &mut [u8]) -> Result<Found> {
+pub(crate) async fn newest(
+    card: &mut Card<impl Bus>,
+    file: &File,
+    buffer: &mut [u8],
+) -> Result<Found> {
     let mut headers = [Header::zeroed(); 2];
     for (bank, header) in headers.iter_mut().enumerate() {
         *header = Header::of(card.read(place(file, bank, 0)).await?);
@@ -125,7 +130,7 @@ pub async fn newest(card: &mut Card<impl Bus>, file: &File, buffer: &mut [u8]) -
 }
 
 /// Writes a save that follows `newest`, and spares that one's bank.
-pub async fn write(
+pub(crate) async fn write(
     card: &mut Card<impl Bus>,
     file: &File,
     newest: Option<Found>,

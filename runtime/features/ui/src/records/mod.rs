@@ -18,7 +18,7 @@ pub use text::*;
 pub const NONE: u16 = u16::MAX;
 
 /// The key of the game state that holds the language's name.
-pub const LANGUAGE_KEY: &[u8] = b"language";
+pub(crate) const LANGUAGE_KEY: &[u8] = b"language";
 /// The longest name of a language.
 pub const LANGUAGE_BYTES: usize = 32;
 
@@ -31,17 +31,20 @@ pub const PROMPT_BYTES: usize = 128;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Extent {
+    /// The index of its first item.
     pub start: u32,
+    /// In items.
     pub length: u32,
 }
 
 impl Extent {
+    /// For slicing the list.
     #[inline(always)]
     pub fn range(self) -> core::ops::Range<usize> {
         self.start as usize..(self.start + self.length) as usize
     }
 
-    pub fn is_empty(self) -> bool {
+    pub(crate) fn is_empty(self) -> bool {
         self.length == 0
     }
 }
@@ -51,8 +54,13 @@ macro_rules! lists {
         /// For each of the [`Lists`], the condition of a gate that it has records.
         pub const LIST_CONDITIONS: &[&str] = &[$(concat!("ui_", stringify!($name))),*];
 
+        /// The records of a scene's canvases, in the order in which the section holds them.
         pub struct Lists<S: Storage> {
-            $($(#[$doc])* pub $name: S::Of<$record>,)*
+            $(
+                #[doc = concat!("Records of `", stringify!($record), "`.")]
+                $(#[$doc])*
+                pub $name: S::Of<$record>,
+            )*
         }
 
         impl<S: Storage> Default for Lists<S> where $(S::Of<$record>: Default,)* {
