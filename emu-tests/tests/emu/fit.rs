@@ -151,11 +151,15 @@ fn meshes_are_simplified_before_the_packet_buffers_get_too_small_for_them() {
 
 #[test]
 fn each_way_of_building_up_data_keeps_the_usual_heap() {
-    let project = |body: &str| {
+    let with = |ballast: usize, body: &str| {
         let script = format!("local kept, text = {{}}, '' function Update() {body} end");
-        let project = with_ballast(json!({"objects": [running("game", json!({}))]}), 900_000);
+        let project = with_ballast(json!({"objects": [running("game", json!({}))]}), ballast);
         project.script("game", &script)
     };
+    // It leaves 64 KiB too little for the usual heap.
+    let roomy = with(8, "").bake();
+    let ballast = roomy.game.budgets[0].limit - roomy.game.budgets[0].used + 64 * KIB as usize;
+    let project = |body: &str| with(ballast, body);
     assert!(
         figure(&project("kept.last = #text").bake(), "lua_heap_bytes").as_u64() < Some(256 * KIB)
     );
@@ -250,10 +254,10 @@ fn a_refusal_names_the_clips_meshes_and_scripts_that_were_asked_for() {
 }
 
 #[test]
-fn a_model_of_a_hundred_thousand_triangles_bakes_and_shows_whole() {
+fn a_model_of_too_many_triangles_for_ram_bakes_and_shows_whole() {
     let project = Project::with_scene(json!({"objects": [camera(), sun(), rock()]}));
-    let game = project.file("rock.glb", boulder(160, 0)).bake();
-    assert!(choices(&game).contains("rock.glb from 102400 to "), "{}", choices(&game));
+    let game = project.file("rock.glb", boulder(200, 0)).bake();
+    assert!(choices(&game).contains("rock.glb from 160000 to "), "{}", choices(&game));
     assert!(game.game.budgets[0].percent() > 85, "{:?}", game.game.budgets[0]);
     let mut run = game.boot_disc();
     let picture = run.frames(1).next_picture();
