@@ -28,7 +28,7 @@ pub struct Listener {
 
 impl Listener {
     /// Whether it holds a function. The default does not.
-    pub(crate) fn is_set(&self) -> bool {
+    pub fn is_set(&self) -> bool {
         self.function != Held::NONE
     }
 
