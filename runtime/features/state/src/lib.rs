@@ -10,7 +10,7 @@ pub mod record;
 use core::ops::Range;
 
 pub use crate::record::Value;
-use crate::record::{Full, Pairs, Writer, length_at, read};
+use crate::record::{Full, Pairs, Writer, first_length, read};
 
 /// The room that a game has for them.
 pub const STATE_BYTES: usize = 8 * 1024;
@@ -51,16 +51,17 @@ impl<'a> State<'a> {
     /// Where the key's value is.
     #[inline(never)]
     fn find(&self, key: &[u8]) -> Option<Range<usize>> {
-        let (pairs, mut start) = (self.all().0, 0);
-        while let Some(name_bytes) = length_at(pairs, start) {
-            let value_start = start + name_bytes;
-            let value = value_start..value_start + length_at(pairs, value_start)?;
+        let mut rest = self.all().0;
+        // Every key is a text, so its tag need not be read.
+        while let [_tag, low, high, after @ ..] = rest {
+            let (name, after) = after.split_at_checked(u16::from_le_bytes([*low, *high]).into())?;
+            let value_bytes = first_length(after)?;
             // Keys often differ only at the end, and a full comparison is a call.
-            let name = pairs.get(start + KEY_OVERHEAD..value_start)?;
             if name.len() == key.len() && name.last() == key.last() && name == key {
-                return Some(value);
+                let start = self.length - after.len();
+                return Some(start..start + value_bytes);
             }
-            start = value.end;
+            rest = after.get(value_bytes..)?;
         }
         None
     }

@@ -74,12 +74,12 @@ pub fn read<'a>(bytes: &mut &'a [u8]) -> Option<Value<'a>> {
     })
 }
 
-/// The bytes that the value at `start` takes. It is much quicker than [`read`].
+/// The bytes that the first value takes. It is much quicker than [`read`].
 #[inline(always)]
-pub(crate) fn length_at(bytes: &[u8], start: usize) -> Option<usize> {
-    Some(match *bytes.get(start)? {
+pub(crate) fn first_length(bytes: &[u8]) -> Option<usize> {
+    Some(match *bytes.first()? {
         TEXT | TABLE => {
-            let length = u16::from_le_bytes([*bytes.get(start + 1)?, *bytes.get(start + 2)?]);
+            let length = u16::from_le_bytes([*bytes.get(1)?, *bytes.get(2)?]);
             TABLE_OVERHEAD + usize::from(length)
         }
         TINY.. | FALSE | TRUE => 1,
