@@ -1,6 +1,7 @@
 //! The SPU's 24 voices, and who gets one.
 
 use greybox_console::sound::{LARGEST_STEP, OUTPUT_RATE, UNIT_STEP, VOICES};
+use greybox_gate::gate;
 use greybox_pack::math::Vec3;
 use greybox_pack::{Fixed, ObjectId};
 use greybox_scene::camera::Viewpoint;
@@ -193,7 +194,7 @@ impl Voices {
         }
     }
 
-    #[inline(never)]
+    #[gate(audio, sounds, audio_sources)]
     pub(super) fn mix(
         &mut self,
         objects: &mut Objects,
@@ -237,7 +238,7 @@ fn locate(sound: &Sound, position: Vec3, listener: &Viewpoint) -> (Fixed, Fixed)
     if offset.abs().largest() >= sound.far {
         return (Fixed::ZERO, Fixed::ZERO);
     }
-    let Some((_, distance)) = offset.split() else { return (Fixed::ONE, Fixed::ZERO) };
+    let distance = offset.length();
     let closeness = ratio(sound.far - distance, sound.far - sound.near).max(Fixed::ZERO);
     // Inside `near` the sound moves to the middle, so that it does not jump as the camera passes.
     let bearing = ratio(offset.along(listener.axes.0[0]), distance.max(sound.near));
