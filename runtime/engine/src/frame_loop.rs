@@ -45,13 +45,12 @@ pub(crate) fn play(
         }
         sound.follow(game);
 
-        let (mut stats, ticked) = (game.take_stats(), timer::cycles());
-        game.draw(drawing, display.next_buffer_y(), &mut stats);
-        let drawn = timer::cycles();
-        stats.cycles.total = drawn.wrapping_sub(start);
+        let mut stats = game.take_stats();
+        let drawing_cycles = game.draw(drawing, display.next_buffer_y(), &mut stats);
+        stats.cycles.total = timer::cycles().wrapping_sub(start);
         // Catching up would make the next frame late too, and so on for ever. One tick waits instead.
-        let tick = ticked.wrapping_sub(start) / stats.ticks;
-        let with_one = drawn.wrapping_sub(ticked) + tick;
+        let tick = stats.cycles.total.saturating_sub(drawing_cycles) / stats.ticks;
+        let with_one = drawing_cycles + tick;
         may_lag = with_one <= budget && with_one + tick > budget;
         if let Some(instruments) = &mut instruments {
             instruments.draw(game, &mut drawing.renderer, vm, display);

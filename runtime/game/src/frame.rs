@@ -11,8 +11,8 @@ use greybox_scripting::arguments::ObjectArguments;
 use greybox_scripting::objects::Callback;
 use greybox_timelines::{self as timelines, Event as TimelineEvent};
 
-use crate::Game;
 use crate::stats::{Cycles, FrameStats};
+use crate::{Game, Platform};
 
 impl Game<'_> {
     /// Runs one tick, and says whether it was the scene's last.
@@ -106,7 +106,8 @@ impl Game<'_> {
 
     #[gate(navigation, perceivers, agents)]
     fn step_agents(&mut self, vm: &mut Vm) {
-        let started = self.own_cycles();
+        let platform = self.platform;
+        let started = self.own_cycles(platform);
         if !self.perception.perceivers.is_empty() {
             let mut cursor = self.perception.begin_step(&mut self.scene.objects);
             while let Some(event) = self.perception.next_event(
@@ -128,12 +129,13 @@ impl Game<'_> {
                 greybox_navigation::lua::deliver(self, vm, event);
             }
         }
-        self.stats.cycles.navigation += self.own_cycles().wrapping_sub(started);
+        self.stats.cycles.navigation += self.own_cycles(platform).wrapping_sub(started);
     }
 
     #[gate(animation, timelines, animators)]
     fn step_animation(&mut self, vm: &mut Vm) {
-        let started = self.own_cycles();
+        let platform = self.platform;
+        let started = self.own_cycles(platform);
         let mut cursor = timelines::Cursor::default();
         while let Some(event) = self.timelines.next_event(&mut cursor, &mut self.scene) {
             match event {
@@ -161,7 +163,7 @@ impl Game<'_> {
         {
             greybox_animation::lua::deliver(self, vm, &report);
         }
-        self.stats.cycles.animation += self.own_cycles().wrapping_sub(started);
+        self.stats.cycles.animation += self.own_cycles(platform).wrapping_sub(started);
     }
 
     #[gate(physics, movers, players, rigs, rays, interactables)]
@@ -296,10 +298,10 @@ impl Game<'_> {
         *counter(&mut self.stats.cycles) += spent;
     }
 
-    /// A clock that stands still while scripts run.
+    /// A clock that stands still while scripts run. The caller keeps `platform` in registers.
     #[inline(always)]
-    fn own_cycles(&self) -> u32 {
-        self.platform.cycles().wrapping_sub(self.scripts.counters.cycles)
+    fn own_cycles(&self, platform: &dyn Platform) -> u32 {
+        platform.cycles().wrapping_sub(self.scripts.counters.cycles)
     }
 }
 
@@ -334,9 +336,15 @@ mod drawing {
     }
 
     impl Game<'_> {
-        /// Builds the list for the frame buffer at `buffer_y`, and adds its figures to `stats`.
+        /// Builds the list for the frame buffer at `buffer_y`, and adds its figures to `stats`. Gives
+        /// the cycles that it has taken.
         #[inline]
-        pub fn draw(&mut self, drawing: &mut Drawing, buffer_y: u16, stats: &mut FrameStats) {
+        pub fn draw(
+            &mut self,
+            drawing: &mut Drawing,
+            buffer_y: u16,
+            stats: &mut FrameStats,
+        ) -> u32 {
             let started = self.platform.cycles();
             let Self { scene, scenery, physics, animation, particles, .. } = self;
             drawing.renderer.begin_frame(scenery, (scene.time.elapsed >> 16) as u32, buffer_y);
@@ -359,9 +367,10 @@ mod drawing {
                 stats.triangles_dropped = counts.dropped;
             }
             stats.cycles.render = self.platform.cycles().wrapping_sub(started);
-            if !self.ui.is_empty() {
-                stats.cycles.ui += self.draw_canvases(drawing, buffer_y);
-            }
+            let canvases =
+                if self.ui.is_empty() { 0 } else { self.draw_canvases(drawing, buffer_y) };
+            stats.cycles.ui += canvases;
+            stats.cycles.render + canvases
         }
 
         /// Returns the cycles that it has taken.

@@ -169,7 +169,7 @@ impl<'a> Animation<'a> {
 
     /// Advances the animators from `first` on by a step, until it comes to one that needs more than
     /// its time moved on. It gives that one's index, for [`Self::advance`].
-    #[inline(never)]
+    #[gate(animation, animators)]
     pub(crate) fn advance_uneventful(&mut self, first: usize, objects: &Objects) -> Option<usize> {
         for (index, animator) in self.animators.iter_mut().enumerate().skip(first) {
             let flags = animator.flags;

@@ -36,7 +36,7 @@ impl<'a> Animation<'a> {
     }
 
     /// Steps the animators from `next` on, until one has something to tell. `None` ends the step.
-    #[gate(animation, animators)]
+    #[inline(always)]
     pub fn next_report(
         &mut self,
         next: &mut usize,
@@ -46,15 +46,26 @@ impl<'a> Animation<'a> {
         loop {
             let index = self.advance_uneventful(*next, objects)?;
             *next = index + 1;
-            if let Some(progress) = self.advance(index, objects) {
-                let (object, clip) = (self.animators[index].object, &self.clips[progress.clip]);
-                if progress.root_motion != Vec3::ZERO {
-                    travel(object, progress.root_motion, physics, objects);
-                }
-                let events = &self.events[clip.events.range()];
-                return Some(Report { object, clip: clip.name, events, progress });
+            if let Some(report) = self.step_one(index, physics, objects) {
+                return Some(report);
             }
         }
+    }
+
+    #[gate(animation, animators)]
+    fn step_one(
+        &mut self,
+        index: usize,
+        physics: &mut Physics,
+        objects: &mut Objects,
+    ) -> Option<Report<'a>> {
+        let progress = self.advance(index, objects)?;
+        let (object, clip) = (self.animators[index].object, &self.clips[progress.clip]);
+        if progress.root_motion != Vec3::ZERO {
+            travel(object, progress.root_motion, physics, objects);
+        }
+        let events = &self.events[clip.events.range()];
+        Some(Report { object, clip: clip.name, events, progress })
     }
 }
 
