@@ -47,9 +47,12 @@ pub(crate) fn answer(run: &mut Run) -> String {
 /// The arguments of the first `done` after this byte of the log.
 #[track_caller]
 pub(crate) fn answer_since(run: &mut Run, start: usize) -> String {
-    let log = run.until(|it| it.log()[start..].contains("done")).log();
-    let rest = log[start..].split("done").nth(1).and_then(|it| it.lines().next());
-    rest.unwrap_or_default().trim().replace('\t', " ")
+    // A video frame can end in the middle of a line.
+    let whole_line = |log: &str| {
+        let (line, _) = log[start..].split_once("done")?.1.split_once('\n')?;
+        Some(line.trim().replace('\t', " "))
+    };
+    whole_line(&run.until(|it| whole_line(&it.log()).is_some()).log()).unwrap_or_default()
 }
 
 #[track_caller]
