@@ -30,6 +30,7 @@ pub mod workloads;
 
 pub use game::Baked;
 pub use greybox_emu::{Error, InputScript, Options, PadKind, Rgb, Screenshot};
+pub use greybox_scene::overflow::Limit;
 pub use project::Project;
 pub use run::Run;
 pub use serde_json::json;

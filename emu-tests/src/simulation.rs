@@ -15,6 +15,7 @@ use greybox_pack::{ObjectId, math};
 use greybox_physics::records::collider::Character;
 use greybox_saves::records::MOST_BYTES;
 use greybox_saves::{CardPort, Mailbox, Saves, poll_driver};
+use greybox_scene::overflow::{Limit, Overflows};
 use greybox_script::Vm;
 use greybox_scripting::Console;
 
@@ -38,6 +39,7 @@ pub struct Simulation {
 #[derive(Default)]
 struct Machine {
     log: RefCell<Vec<u8>>,
+    overflows: RefCell<[u32; Limit::ALL.len()]>,
 }
 
 impl Simulation {
@@ -93,6 +95,11 @@ impl Simulation {
         String::from_utf8_lossy(&self.machine.log.borrow()).into()
     }
 
+    /// What a limit has turned away so far.
+    pub fn overflows(&self, limit: Limit) -> u32 {
+        self.machine.overflows.borrow()[limit as usize]
+    }
+
     /// In the world, of the object with this index.
     pub fn position(&mut self, object: u16) -> Vec3 {
         metres(self.game.scene.objects.world_position(ObjectId(object)))
@@ -145,6 +152,12 @@ impl CardPort for Machine {
     fn count_change_ended(&self) {}
 
     fn heartbeat(&self) {}
+}
+
+impl Overflows for Machine {
+    fn count(&self, limit: Limit, count: u32) {
+        self.overflows.borrow_mut()[limit as usize] += count;
+    }
 }
 
 impl Platform for Machine {

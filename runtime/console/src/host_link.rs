@@ -16,6 +16,8 @@ pub const UNUSED_STACK: [u8; 4] = *b"STAK";
 pub const STATS_FRAMES: usize = 4;
 /// The figures of one frame. The game gives them their meaning.
 pub const STATS_WORDS: usize = 23;
+/// The most kinds of limit whose overflows are counted. The game gives them their meaning.
+pub const LIMITS: usize = 19;
 /// More than a video frame holds.
 pub const SAMPLES: usize = 16;
 /// The profiler takes a sample whenever the 16-bit cycle counter wraps.
@@ -58,6 +60,22 @@ pub struct HostLink {
     pub card_changes_asked: u32,
     /// Those of them that have succeeded or failed.
     pub card_changes_ended: u32,
+    /// Frames that are ready to be shown. It is also the number of the one that is being built.
+    pub frames_built: u32,
+    /// A bit for each limit that has overflowed since start-up.
+    pub limits_met: u32,
+    /// Frame `n` has `overflows[n % STATS_FRAMES]`, if anything overflowed in it.
+    pub overflows: [FrameOverflows; STATS_FRAMES],
+}
+
+/// What the limits have turned away in one frame.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct FrameOverflows {
+    /// The low bits of that frame's number.
+    pub frame: u16,
+    /// For each limit. They stop at 65,535.
+    pub counts: [u16; LIMITS],
 }
 
 /// What a program is doing. `QUIT` and `CRASHED` are final.
@@ -106,6 +124,8 @@ pub mod tty {
     pub const CRASH: &str = "crash";
     /// Sent whenever [`HostLink::recoverable_errors`](super::HostLink::recoverable_errors) rises.
     pub const RECOVERABLE_ERROR: &str = "script error";
+    /// The number of a limit follows, the first time that it overflows.
+    pub const LIMIT: &str = "limit ";
     /// The input recording in the executable has been played to its end.
     pub const END_OF_CUES: &str = "end of recording";
 }

@@ -55,6 +55,7 @@ pub(crate) fn play(
         if let Some(instruments) = &mut instruments {
             instruments.draw(game, &mut drawing.renderer, vm, display);
         }
+        host::frame_built();
         // SAFETY: the next frame is built in other memory, and the scene ends with a flush.
         let shown = unsafe { display.present(drawing.renderer.list()) };
         if let Some(instruments) = &mut instruments {

@@ -6,6 +6,7 @@ use greybox_game::Platform;
 use greybox_hal::pad::{self, card};
 use greybox_hal::{host, log, timer};
 use greybox_saves::CardPort;
+use greybox_scene::overflow::{Limit, Overflows};
 use greybox_scripting::Console;
 
 pub(crate) struct PlayStation;
@@ -43,6 +44,12 @@ impl CardPort for PlayStation {
 
     fn heartbeat(&self) {
         host::heartbeat();
+    }
+}
+
+impl Overflows for PlayStation {
+    fn count(&self, limit: Limit, count: u32) {
+        host::count_overflow(limit as usize, count);
     }
 }
 

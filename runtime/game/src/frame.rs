@@ -278,8 +278,7 @@ impl Game<'_> {
         stats.cycles.garbage = scripts.garbage_cycles;
         stats.lua_heap_bytes = scripts.heap_bytes;
         stats.particles_live = self.particles.pool.live();
-        stats.particles_refused = core::mem::take(&mut self.particles.pool.refused);
-        (stats.voices_playing, stats.sounds_lost) = self.audio.voices.take_counts();
+        stats.voices_playing = self.audio.voices.playing();
         stats
     }
 
@@ -312,6 +311,7 @@ pub use self::drawing::Drawing;
 mod drawing {
     use greybox_gate::gate;
     use greybox_render::{Contributors, Renderer, Viewport};
+    use greybox_scene::overflow::Limit;
     use greybox_ui::draw::Overlay;
 
     use crate::Game;
@@ -365,6 +365,9 @@ mod drawing {
                 stats.triangles_submitted = counts.submitted;
                 stats.triangles_drawn = counts.drawn;
                 stats.triangles_dropped = counts.dropped;
+                if counts.dropped != 0 {
+                    scene.overflows.count(Limit::PacketBuffer, counts.dropped);
+                }
             }
             stats.cycles.render = self.platform.cycles().wrapping_sub(started);
             let canvases =

@@ -16,14 +16,15 @@ mod world;
 
 use greybox_console::pad::{Motors, PORTS};
 use greybox_saves::CardPort;
+use greybox_scene::overflow::Overflows;
 
 #[cfg(target_os = "psx")]
 pub use crate::frame::Drawing;
 pub use crate::session::Session;
 pub use crate::world::Game;
 
-/// What a game needs of the machine: a clock, a log, a memory card, and these.
-pub trait Platform: CardPort {
+/// What a game needs of the machine: a clock, a log, a memory card, a count of overflows, and these.
+pub trait Platform: CardPort + Overflows {
     /// Sets each pad's motors.
     fn vibrate(&self, motors: [Motors; PORTS]);
 

@@ -2,6 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use greybox_console::host_link::STATS_WORDS;
+pub use greybox_scene::overflow::Limit;
 
 /// The figures of one frame.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
@@ -27,16 +28,12 @@ pub struct FrameStats {
     pub collision_pairs: u32,
     /// At the end of the frame.
     pub particles_live: u32,
-    /// Births that found the pool full.
-    pub particles_refused: u32,
     /// Garbage included.
     pub lua_heap_bytes: u32,
-    /// Calls of `GameObject.Spawn` that found the pool empty.
-    pub spawns_refused: u32,
     /// At the end of the frame.
     pub voices_playing: u32,
-    /// Sounds cut short or never started, for want of a voice.
-    pub sounds_lost: u32,
+    /// Fills the place that the link to the harness has for a frame.
+    pub padding: [u32; 3],
 }
 
 /// CPU cycles by system. None includes waiting for the GPU or the vertical blank.
@@ -66,7 +63,7 @@ pub struct Cycles {
 const _: () = assert!(size_of::<FrameStats>() == 4 * STATS_WORDS);
 
 impl FrameStats {
-    /// Each count, under the name that users know it by.
+    /// Each count, under the name that users know it by. What overflows is named by its [`Limit`].
     pub fn counts(&self) -> impl Iterator<Item = (&'static str, u32)> + use<> {
         // Taken apart in full, so that a new field cannot be forgotten here.
         let Self {
@@ -76,28 +73,22 @@ impl FrameStats {
             gpu_cycles: _,
             triangles_submitted,
             triangles_drawn,
-            triangles_dropped,
+            triangles_dropped: _,
             rooms_visible,
             collision_pairs,
             particles_live,
-            particles_refused,
             lua_heap_bytes,
-            spawns_refused,
             voices_playing,
-            sounds_lost,
+            padding: _,
         } = *self;
         [
             ("triangles_submitted", triangles_submitted),
             ("triangles_drawn", triangles_drawn),
-            ("triangles_dropped", triangles_dropped),
             ("rooms_visible", rooms_visible),
             ("collision_pairs", collision_pairs),
             ("particles_live", particles_live),
-            ("particles_refused", particles_refused),
             ("lua_heap_bytes", lua_heap_bytes),
-            ("spawns_refused", spawns_refused),
             ("voices_playing", voices_playing),
-            ("sounds_lost", sounds_lost),
         ]
         .into_iter()
     }

@@ -24,6 +24,7 @@ use greybox_render::Scenery;
 use greybox_render::records::ScenerySections;
 use greybox_saves::Saves;
 use greybox_scene::Scene;
+use greybox_scene::overflow::Limit;
 use greybox_scene::records::SceneSections;
 use greybox_script::Vm;
 use greybox_scripting::objects::Callback;
@@ -97,7 +98,7 @@ impl<'a> Game<'a> {
         platform: &'a dyn Platform,
     ) -> Option<Self> {
         let rate = session.ticks_per_second;
-        let mut scene = Scene::new(sections.scene, rate, session.input);
+        let mut scene = Scene::new(sections.scene, rate, session.input, platform);
         let animation = Animation::new(sections.animation, scene.time.step);
         let mut physics = Physics::new(sections.physics, rate);
         let mut players = Players::new(sections.players);
@@ -114,13 +115,13 @@ impl<'a> Game<'a> {
             players,
             navigation: Navigation::new(sections.navigation),
             scenery: Scenery::new(sections.scenery, settings),
-            audio: Audio::new(sections.audio, rate, session.music, session.volumes),
+            audio: Audio::new(sections.audio, rate, session.music, session.volumes, platform),
             saves,
             motion: Motion::new(sections.motion),
             perception: Perception::new(sections.perception),
             timelines: Timelines::new(sections.timelines, animation.keys),
             animation,
-            particles: Particles::new(sections.particles),
+            particles: Particles::new(sections.particles, platform),
             ui: Ui::new(sections.ui),
             session,
             platform,
@@ -133,7 +134,7 @@ impl<'a> Game<'a> {
     #[gate(scripting, pools)]
     pub(crate) fn spawn(&mut self, pool: usize) -> Option<ObjectId> {
         let Some(spawned) = self.scene.roster.spawn(&mut self.scene.objects, pool) else {
-            self.stats.spawns_refused += 1;
+            self.scene.overflows.count(Limit::Spawns, 1);
             return None;
         };
         for (object, template) in spawned.parts() {

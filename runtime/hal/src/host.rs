@@ -2,8 +2,8 @@
 
 use greybox_console::checksum::checksum;
 use greybox_console::host_link::{
-    ADDRESS, Crash, HostLink, LOG_BYTES, MAGIC, SAMPLES, STATS_FRAMES, STATS_WORDS, Sample, State,
-    tty,
+    ADDRESS, Crash, FrameOverflows, HostLink, LIMITS, LOG_BYTES, MAGIC, SAMPLES, STATS_FRAMES,
+    STATS_WORDS, Sample, State, tty,
 };
 
 use crate::register::barrier;
@@ -29,8 +29,9 @@ macro_rules! store {
 pub(crate) fn init() {
     // SAFETY: as in `load`. The log's bytes mean nothing until they are counted.
     unsafe { LINK.cast::<u8>().write_bytes(0, core::mem::offset_of!(HostLink, log)) };
-    store!(card_changes_asked = 0);
-    store!(card_changes_ended = 0);
+    let after_log = core::mem::offset_of!(HostLink, card_changes_asked);
+    // SAFETY: as in `load`.
+    unsafe { LINK.cast::<u8>().add(after_log).write_bytes(0, size_of::<HostLink>() - after_log) };
     barrier();
     store!(magic = MAGIC);
 }
@@ -64,6 +65,29 @@ pub fn count_card_change_asked() {
 /// Tells the harness that one such change has succeeded or failed.
 pub fn count_card_change_ended() {
     store!(card_changes_ended = load!(card_changes_ended) + 1);
+}
+
+/// Adds to what the limit of this number has turned away in the frame that is being built.
+pub fn count_overflow(limit: usize, count: u32) {
+    let frame = load!(frames_built);
+    let place = frame as usize % STATS_FRAMES;
+    // SAFETY: as in `load`. No interrupt routine touches these, so the reference is the only one.
+    let own = unsafe { &mut (*LINK).overflows[place] };
+    if own.frame != frame as u16 {
+        *own = FrameOverflows { frame: frame as u16, counts: [0; LIMITS] };
+    }
+    own.counts[limit] = count.saturating_add(own.counts[limit].into()).min(0xFFFF) as u16;
+    let met = load!(limits_met);
+    if met & 1 << limit == 0 {
+        store!(limits_met = met | 1 << limit);
+        log::announce(format_args!("{}{}", tty::LIMIT, limit as i32));
+    }
+}
+
+/// Overflows count towards the next frame from now on.
+#[inline]
+pub fn frame_built() {
+    store!(frames_built = load!(frames_built).wrapping_add(1));
 }
 
 /// How often [`count_recoverable_error`] has been called.

@@ -12,6 +12,7 @@ pub mod floor;
 pub mod input;
 pub mod moment;
 pub mod objects;
+pub mod overflow;
 pub mod parenting;
 pub mod records;
 pub mod roster;
@@ -25,6 +26,7 @@ use greybox_pack::sections::InPlace;
 use crate::camera::Viewpoint;
 use crate::input::Input;
 use crate::objects::Objects;
+use crate::overflow::Overflows;
 use crate::records::{Camera, ObjectFlags, SceneSections};
 use crate::roster::Roster;
 use crate::time::Time;
@@ -41,6 +43,8 @@ pub struct Scene<'a> {
     pub input: Input,
     /// The clocks, and the length of a step.
     pub time: Time,
+    /// Where a full pool is reported.
+    pub overflows: &'a dyn Overflows,
 }
 
 impl<'a> Scene<'a> {
@@ -50,6 +54,7 @@ impl<'a> Scene<'a> {
         sections: SceneSections<InPlace<'a>>,
         ticks_per_second: u32,
         mut input: Input,
+        overflows: &'a dyn Overflows,
     ) -> Self {
         input.forget_step_edges();
         Self {
@@ -58,6 +63,7 @@ impl<'a> Scene<'a> {
             cameras: sections.cameras,
             input,
             time: Time::new(ticks_per_second),
+            overflows,
         }
     }
 

@@ -7,6 +7,7 @@ mod convert;
 mod doctor;
 mod emulator;
 mod inspect;
+mod limits;
 mod new;
 mod play;
 mod profile;

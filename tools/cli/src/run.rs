@@ -10,6 +10,7 @@ use greybox_emu::{InputScript, Options, Session, stats_json, take_stdout};
 use crate::bake::{Fitting, Source};
 use crate::card::CardFile;
 use crate::emulator::{Emulator, Medium, Pad, verdict};
+use crate::limits::LimitWarnings;
 use crate::shutdown::{self, Delay};
 use crate::terminal;
 use crate::write::{Force, Kind, Output, Rule};
@@ -97,6 +98,7 @@ fn play(
     stdout: &mut impl Write,
 ) -> Result<()> {
     let limit = frames.unwrap_or(DEFAULT_SECONDS * session.frame_rate());
+    let mut warnings = LimitWarnings::default();
     while session.frames() < limit && session.exit_status().is_none() {
         if shutdown::is_requested() {
             return Ok(());
@@ -108,6 +110,7 @@ fn play(
             card.save_changes(session.machine())?;
         }
         terminal::write_output(stdout, &session.log_bytes()[printed..])?;
+        warnings.follow(session);
         outcome?;
     }
     if frames.is_none() && session.exit_status().is_none() {
@@ -130,6 +133,5 @@ impl Results {
 }
 
 fn stats_lines(session: &Session) -> String {
-    let frames = session.stats().iter().enumerate();
-    frames.map(|(n, stats)| format!("{}\n", stats_json(n, stats))).collect()
+    (0..session.stats().len()).map(|frame| format!("{}\n", stats_json(session, frame))).collect()
 }

@@ -16,6 +16,7 @@ use greybox_game::instruments::{Instruments, Mark};
 
 use crate::bake::{Fitting, Source};
 use crate::emulator::{Emulator, Medium, Program, verdict};
+use crate::limits::{self, LimitWarnings};
 use crate::shutdown::{self, Delay};
 use crate::terminal;
 use crate::write::{Force, GOLDEN_FOLDER, Kind, Output, Rule, folder_within};
@@ -223,13 +224,14 @@ impl Trial<'_> {
         };
         let mut session = Session::boot(&medium.path, &options)?;
         let (mut ticks, mut waiting, mut pictures) = (0, self.test.screenshots.clone(), Ok(()));
-        let mut new_goldens = Vec::new();
+        let (mut new_goldens, mut warnings) = (Vec::new(), LimitWarnings::default());
         let can_end_early = self.test.ticks.is_none() && self.test.script.is_none();
         while session.exit_status().is_none() && session.script_errors() == 0 {
             let shown = session.stats().len();
             session
                 .run_frames(1)
                 .map_err(|error| anyhow!("{error}\n{}", end_of(&session.log())))?;
+            warnings.follow(&session);
             session.take_audio();
             ensure!(
                 session.frames() < self.frame_limit,
@@ -278,6 +280,7 @@ impl Trial<'_> {
         let frames = Path::new(RESULTS_FOLDER).join(format!("{}-frames", self.name));
         let _delay = Delay::begin();
         let said = program.run(console, limit, &folder_within(self.folder, &frames)?)?;
+        limits::warn_after(&said);
         ensure!(!said.has_crashed, "the game crashed\n{}", end_of(&said.log));
         Ok(Ending {
             script_errors: said.script_errors,

@@ -19,6 +19,8 @@ pub struct Transcript {
     pub has_crashed: bool,
     /// It quit because its recording said so.
     pub reached_end: bool,
+    /// The number of each limit that has overflowed.
+    pub limits_met: Vec<usize>,
     /// The emulator's last lines of its own.
     others: Vec<String>,
 }
@@ -39,6 +41,9 @@ impl Transcript {
             tty::END_OF_CUES => self.reached_end = true,
             event if let Some(status) = event.strip_prefix(tty::QUIT) => {
                 self.exit_status = status.parse().ok()
+            }
+            event if let Some(limit) = event.strip_prefix(tty::LIMIT) => {
+                self.limits_met.extend(limit.parse::<usize>())
             }
             _ => {
                 self.log.extend([&said, "\n"]);

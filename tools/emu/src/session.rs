@@ -5,8 +5,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use bytemuck::Zeroable;
-use greybox_console::host_link::{self as host, HostLink, LOG_BYTES, STATS_FRAMES, State};
-use greybox_game::stats::FrameStats;
+use greybox_console::host_link::{self as host, HostLink, LIMITS, LOG_BYTES, STATS_FRAMES, State};
+use greybox_game::stats::{FrameStats, Limit};
 
 use crate::machine::RAM_BYTES;
 use crate::symbols::{self, FindProgram, Functions, LuaPlace};
@@ -34,6 +34,9 @@ pub struct Session {
     frames: u32,
     log: Vec<u8>,
     stats: Vec<FrameStats>,
+    /// For each of `stats`.
+    overflows: Vec<[u16; LIMITS]>,
+    limits_met: Vec<Limit>,
     audio: Audio,
     samples: Vec<Sample>,
 }
@@ -68,6 +71,8 @@ impl Session {
             frames: 0,
             log: Vec::new(),
             stats: Vec::new(),
+            overflows: Vec::new(),
+            limits_met: Vec::new(),
             samples: Vec::new(),
             audio: Audio { sample_rate: sample_rate.round() as u32, samples: Vec::new() },
         })
@@ -183,6 +188,21 @@ impl Session {
         &self.stats
     }
 
+    /// What a limit has turned away in the frames that have been presented.
+    pub fn overflows(&self, limit: Limit) -> u32 {
+        (0..self.stats.len()).map(|frame| self.overflows_in(frame, limit)).sum()
+    }
+
+    /// What a limit has turned away in one of the frames of [`Self::stats`].
+    pub fn overflows_in(&self, frame: usize, limit: Limit) -> u32 {
+        self.overflows[frame][limit as usize].into()
+    }
+
+    /// Each limit that has overflowed, once and oldest first. Frames that were never shown count.
+    pub fn limits_met(&self) -> &[Limit] {
+        &self.limits_met
+    }
+
     /// The sound since the first scene appeared.
     pub fn audio(&self) -> &Audio {
         &self.audio
@@ -263,12 +283,17 @@ impl Session {
             self.samples.push(Sample { frame: self.stats.len(), function, lua });
         }
         let oldest = frames_read.max(link.frames_shown.saturating_sub(STATS_FRAMES as u32));
-        let frames = oldest..link.frames_shown;
-        self.stats.extend(
-            frames
-                .map(|frame| link.stats[frame as usize % STATS_FRAMES])
-                .map(bytemuck::cast::<_, FrameStats>),
-        );
+        for frame in oldest..link.frames_shown {
+            let place = frame as usize % STATS_FRAMES;
+            self.stats.push(bytemuck::cast(link.stats[place]));
+            let overflows = Some(link.overflows[place]).filter(|it| it.frame == frame as u16);
+            self.overflows.push(overflows.map_or([0; _], |it| it.counts));
+        }
+        for &limit in Limit::ALL {
+            if link.limits_met & 1 << limit as u32 != 0 && !self.limits_met.contains(&limit) {
+                self.limits_met.push(limit);
+            }
+        }
         Ok(())
     }
 

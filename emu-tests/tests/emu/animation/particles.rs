@@ -2,7 +2,7 @@
 
 use emu_tests::scripted::{boot, checked, pass};
 use emu_tests::staging::{assert_color, camera};
-use emu_tests::{Project, Screenshot, json, keep_picture};
+use emu_tests::{Limit, Project, Screenshot, json, keep_picture};
 use glam::Vec4;
 use serde_json::Value;
 
@@ -107,12 +107,8 @@ fn an_emitter_far_over_the_limit_never_exceeds_the_pool() {
     );
     assert!(game.diagnostics.to_string().contains("particle_pool"), "{}", game.diagnostics);
     let mut run = game.boot_exe();
-    assert!(
-        run.frames(90)
-            .stats()
-            .iter()
-            .all(|frame| frame.particles_live == 32 && frame.particles_refused > 0)
-    );
+    assert!(run.frames(90).stats().iter().all(|frame| frame.particles_live == 32));
+    assert!((0..run.stats().len()).all(|frame| run.overflows_in(frame, Limit::Particles) > 0));
 }
 
 #[test]

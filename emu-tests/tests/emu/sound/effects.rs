@@ -141,7 +141,7 @@ fn a_25th_sound_takes_the_voice_of_the_oldest_of_the_least_important() {
     assert_eq!(answer(&mut run), "nil");
     assert_eq!(tones(&run.listen(4)[0]), [false, true]);
     assert_eq!(run.last_stats().voices_playing, 24);
-    assert_eq!(run.stats().iter().map(|it| it.sounds_lost).sum::<u32>(), 2);
+    assert_eq!(run.overflows(emu_tests::Limit::Voices), 2);
 }
 
 #[test]

@@ -17,6 +17,7 @@ use greybox_pack::sections::InPlace;
 use greybox_pack::{Fixed, NameHash};
 use greybox_scene::camera::Viewpoint;
 use greybox_scene::objects::Objects;
+use greybox_scene::overflow::Overflows;
 use greybox_scene::records::Camera;
 
 use crate::music::Music;
@@ -44,7 +45,7 @@ pub struct Audio<'a> {
     pub(crate) sounds: &'a [NamedSound],
     pub(crate) sources: &'a mut [AudioSource],
     /// What each of the SPU's voices is playing.
-    pub voices: Voices,
+    pub voices: Voices<'a>,
     /// Passed on from scene to scene, as the volumes are.
     pub music: Music,
     /// As scripts have set them.
@@ -64,6 +65,7 @@ impl<'a> Audio<'a> {
         ticks_per_second: u32,
         mut music: Music,
         volumes: Volumes,
+        overflows: &'a dyn Overflows,
     ) -> Self {
         let settings = sections.audio_settings.first();
         if let Some(settings) = settings {
@@ -72,7 +74,7 @@ impl<'a> Audio<'a> {
         Self {
             sounds: sections.sounds,
             sources: sections.audio_sources,
-            voices: Voices::new(ticks_per_second),
+            voices: Voices::new(ticks_per_second, overflows),
             music,
             volumes,
             reverb: settings.map_or(Reverb::OFF, |it| it.reverb),

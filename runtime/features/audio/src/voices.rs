@@ -6,6 +6,7 @@ use greybox_pack::math::Vec3;
 use greybox_pack::{Fixed, ObjectId};
 use greybox_scene::camera::Viewpoint;
 use greybox_scene::objects::Objects;
+use greybox_scene::overflow::{Limit, Overflows};
 
 use crate::records::sound::{Clip, Sound, SoundId};
 
@@ -51,7 +52,7 @@ struct Voice {
 }
 
 /// Allocates the SPU's voices to sounds, and reckons when each ends.
-pub struct Voices {
+pub struct Voices<'a> {
     voices: [Voice; VOICES],
     busy: u32,
     to_start: u32,
@@ -62,12 +63,11 @@ pub struct Voices {
     serial: u32,
     /// Free voices are taken in turn, which lets the last one's sound die away.
     next: u32,
-    /// Sounds cut short or never started, for want of a voice.
-    lost: u32,
+    overflows: &'a dyn Overflows,
 }
 
-impl Voices {
-    pub(crate) fn new(ticks_per_second: u32) -> Self {
+impl<'a> Voices<'a> {
+    pub(crate) fn new(ticks_per_second: u32, overflows: &'a dyn Overflows) -> Self {
         Self {
             voices: [Voice::default(); VOICES],
             busy: 0,
@@ -78,14 +78,14 @@ impl Voices {
             samples_per_tick: OUTPUT_RATE / ticks_per_second,
             serial: 0,
             next: 0,
-            lost: 0,
+            overflows,
         }
     }
 
-    /// The voices in use, and the sounds lost since the last call.
+    /// How many are in use.
     #[inline]
-    pub fn take_counts(&mut self) -> (u32, u32) {
-        (if self.busy == 0 { 0 } else { self.busy.count_ones() }, core::mem::take(&mut self.lost))
+    pub fn playing(&self) -> u32 {
+        if self.busy == 0 { 0 } else { self.busy.count_ones() }
     }
 
     pub(super) fn are_idle(&self) -> bool {
@@ -97,7 +97,7 @@ impl Voices {
     #[inline(never)]
     pub fn play(&mut self, sound: Sound, place: Place) -> Option<SoundId> {
         let index = self.free().or_else(|| {
-            self.lost += 1;
+            self.overflows.count(Limit::Voices, 1);
             self.weakest().filter(|&index| self.voices[index].sound.priority <= sound.priority)
         })?;
         self.serial = if self.serial == LAST_SERIAL { 1 } else { self.serial + 1 };

@@ -1,6 +1,7 @@
 //! Launching new particles.
 
 use greybox_pack::math::{Axes, Unit, Vec3};
+use greybox_scene::overflow::Limit;
 
 use crate::records::{Emitter, Particle, ParticleEffect, ParticleFlags, WAKE};
 use crate::{Pool, narrow};
@@ -32,7 +33,9 @@ pub(crate) fn spawn(
         move_anchor(emitter, core::mem::take(&mut center), WAKE << effect.unit_bits, pool);
     }
     let count = wanted.min(pool.room());
-    pool.refused = pool.refused.saturating_add(wanted - count);
+    if count < wanted {
+        pool.overflows.count(Limit::Particles, wanted - count);
+    }
 
     // Axes have a length of one, so the diagonal tells.
     let is_turned = (0..3).any(|index| axes.0[index].0[index] != Unit::ONE);

@@ -21,6 +21,7 @@ use greybox_pack::{Fixed, Name, ObjectId};
 use greybox_render::records::billboard::Appearance;
 use greybox_scene::component;
 use greybox_scene::objects::Objects;
+use greybox_scene::overflow::Overflows;
 
 pub use crate::pool::Pool;
 use crate::records::{
@@ -52,14 +53,14 @@ pub struct Particles<'a> {
 
 impl<'a> Particles<'a> {
     /// From a loaded pack.
-    pub fn new(sections: ParticlesSections<InPlace<'a>>) -> Self {
+    pub fn new(sections: ParticlesSections<InPlace<'a>>, overflows: &'a dyn Overflows) -> Self {
         Self {
             emitters: sections.emitters,
             effects: sections.particle_effects,
             bursts: sections.bursts,
             flights: sections.flights,
             stages: sections.stages,
-            pool: Pool::new(sections.particles),
+            pool: Pool::new(sections.particles, overflows),
             sights: Cell::from_mut(sections.emitter_sights).as_slice_of_cells(),
             steps: 0,
             review: sleep::Review::default(),

@@ -1,5 +1,7 @@
 //! The scene's particles: a list for each emitter, and one of those that are free.
 
+use greybox_scene::overflow::Overflows;
+
 use crate::records::{Emitter, Particle};
 
 /// The memory for all the particles of a scene.
@@ -7,16 +9,15 @@ pub struct Pool<'a> {
     pub(crate) particles: &'a mut [Particle],
     /// The count of steps, which wraps.
     pub(crate) now: u16,
-    /// Births that there was no room for, since it was last cleared.
-    pub refused: u32,
+    pub(crate) overflows: &'a dyn Overflows,
     live: u32,
     free: u16,
 }
 
 impl<'a> Pool<'a> {
-    pub(crate) fn new(particles: &'a mut [Particle]) -> Self {
+    pub(crate) fn new(particles: &'a mut [Particle], overflows: &'a dyn Overflows) -> Self {
         (1..).zip(particles.iter_mut()).for_each(|(next, particle)| particle.next = next);
-        Self { particles, now: 0, refused: 0, live: 0, free: 0 }
+        Self { particles, now: 0, overflows, live: 0, free: 0 }
     }
 
     /// How many are alive, those of sleeping emitters included.

@@ -22,6 +22,7 @@ use self::sdl::{Event, Sdl, Window};
 use crate::bake::{Fitting, Source};
 use crate::card::CardFile;
 use crate::emulator::{Emulator, Medium, Pad, Program, verdict};
+use crate::limits::{self, LimitWarnings};
 use crate::shutdown::{self, Delay};
 use crate::terminal;
 use crate::write::{Force, Kind, Rule};
@@ -77,6 +78,7 @@ struct Playing {
     /// Set once it has crashed or hung.
     failure: Option<anyhow::Error>,
     medium: Medium,
+    warnings: LimitWarnings,
 }
 
 struct Player<'a, W> {
@@ -108,6 +110,7 @@ pub(crate) fn play(arguments: &Arguments) -> Result<()> {
         let _delay = Delay::begin();
         let program = program.stopping_when(shutdown::is_requested);
         let said = program.play(&console, |line| drop(terminal::print(&format!("{line}\n"))))?;
+        limits::warn_after(&said);
         ensure!(!said.has_crashed, "the game crashed");
         return verdict(said.script_errors, said.exit_status);
     }
@@ -187,7 +190,8 @@ impl<W: Write> Player<'_, W> {
         if let Some(card) = &mut self.card {
             card.insert(session.machine())?;
         }
-        self.playing = Some(Playing { session, failure: None, medium });
+        self.playing =
+            Some(Playing { session, failure: None, medium, warnings: LimitWarnings::default() });
         Ok(())
     }
 
@@ -221,7 +225,7 @@ impl<W: Write> Player<'_, W> {
 
     /// Runs and shows one video frame, and gives how long it should last.
     fn frame(&mut self) -> Result<Duration> {
-        let Some(Playing { session, failure, .. }) = &mut self.playing else {
+        let Some(Playing { session, failure, warnings, .. }) = &mut self.playing else {
             self.window.show(&[]);
             return Ok(Duration::from_millis(50));
         };
@@ -238,6 +242,7 @@ impl<W: Write> Player<'_, W> {
             recorder.follow(session)?;
         }
         terminal::write_output(&mut self.stdout, &session.log_bytes()[printed..])?;
+        warnings.follow(session);
         self.window.show(session.screenshot().bytes());
         self.window.rumble(session.machine().motors());
         // The speaker's clock is not ours, so the pace leans towards keeping it fed.

@@ -7,6 +7,7 @@ mod commands;
 mod duckstation;
 #[cfg(target_os = "linux")]
 mod files;
+mod limits;
 #[cfg(target_os = "linux")]
 mod play;
 mod projects;

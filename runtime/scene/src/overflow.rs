@@ -1,0 +1,66 @@
+//! The limits that a running game can meet, and how a feature reports that it has met one.
+//!
+//! Each is declared here once. Its member of `--stats` and its warning come from that.
+
+use greybox_console::host_link::LIMITS;
+
+/// Hears of what a limit has cost the game. It takes no time until then.
+pub trait Overflows {
+    /// Says that `limit` has turned away or cut short `count` things, which is at least one.
+    fn count(&self, limit: Limit, count: u32);
+}
+
+macro_rules! limits {
+    ($($name:ident { stat: $stat:literal, problem: $problem:literal, cure: $cure:literal $(,)? })*) => {
+        /// A capacity that the game goes on beyond, in a documented way.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Limit {
+            $(#[doc = $problem] $name,)*
+        }
+
+        impl Limit {
+            /// In the order of their numbers.
+            pub const ALL: &[Self] = &[$(Self::$name),*];
+
+            /// Its member of `--stats`.
+            pub fn stat(self) -> &'static str {
+                match self { $(Self::$name => $stat,)* }
+            }
+
+            /// What has happened to the game.
+            pub fn problem(self) -> &'static str {
+                match self { $(Self::$name => $problem,)* }
+            }
+
+            /// What to change, with the name of the setting.
+            pub fn cure(self) -> &'static str {
+                match self { $(Self::$name => $cure,)* }
+            }
+        }
+    };
+}
+
+limits! {
+    PacketBuffer {
+        stat: "triangles_dropped",
+        problem: "the packet buffer was full, so the farthest faces were not drawn",
+        cure: "raise the scene's \"packet_buffer_kib\", or put less in view",
+    }
+    Particles {
+        stat: "particles_refused",
+        problem: "the particle pool was full, so new particles were not born",
+        cure: "raise the scene's \"particle_pool\", or throw fewer particles",
+    }
+    Spawns {
+        stat: "spawns_refused",
+        problem: "all of a pool's instances were in use, so GameObject.Spawn gave nil",
+        cure: "raise that pool's \"count\" in the scene's \"pools\", or destroy instances sooner",
+    }
+    Voices {
+        stat: "sounds_lost",
+        problem: "all 24 voices were in use, so a sound was cut short or not played",
+        cure: "play fewer sounds at once, and give a higher \"priority\" to those that matter",
+    }
+}
+
+const _: () = assert!(Limit::ALL.len() <= LIMITS);
