@@ -69,7 +69,8 @@ pub fn scenes(
     };
 
     // Some code is in every scene if any needs it, so all are surveyed before one is sized.
-    let scenes = diagnostics.in_parallel(&files, |file, own| Surveyed::new(project, file, own));
+    let mut scenes = diagnostics.in_parallel(&files, |file, own| Surveyed::new(project, file, own));
+    scripting::share_functions(scenes.iter_mut().map(|it| &mut it.survey).collect());
     let named: Uses = scenes.iter().flat_map(|it| &it.survey.api_globals).copied().collect();
     let of_game = link::uses_of_game(&project.settings, options, [&named]);
     let arena_bytes = |uses: &Uses| arena_bytes(&uses.and(&of_game));
@@ -168,10 +169,10 @@ fn bake_basis<'a>(
     let Context { project, hierarchy, .. } = context;
     let mut names = Names::new(&API);
     let physics = physics::bake(context, survey, importer, diagnostics);
-    let players = players::bake(context, &physics.colliders, survey, &mut names, diagnostics);
+    let players = players::bake(context, &physics.colliders, survey, importer, &mut names, diagnostics);
     let cameras = scene::cameras(context, &players.lent_cameras, diagnostics);
     let navigation = navigation::bake(context, &physics.colliders, diagnostics);
-    let perception = perception::bake(context, diagnostics);
+    let perception = perception::bake(context, importer, diagnostics);
     let (audio_sections, audio) = audio::bake(context, &importer.sounds, diagnostics);
     saves::check(project, survey, diagnostics);
     Basis {
@@ -254,7 +255,7 @@ fn attempt(
     let particles =
         particles::Plan::new(hierarchy, survey, importer, &mut textures, &mut names, diagnostics);
     let scenery =
-        scenery::Plan::new(context, &animation.bodies, importer, &mut textures, diagnostics);
+        scenery::Plan::new(context, &animation.bodies, survey, importer, &mut textures, diagnostics);
     let pictures = textures.pictures();
     let sheet = textures.finish(diagnostics)?;
 
@@ -274,7 +275,7 @@ fn attempt(
             .or_else(|| players::known_names(context, type_name))
             .or_else(|| animation.known_names(context, type_name))
     };
-    let scripts = scripting::bake(context, names, calls, &known_names, diagnostics)?;
+    let scripts = scripting::bake(context, survey, names, calls, &known_names, diagnostics)?;
     let ui = ui?.bake(&sheet);
 
     let mut ram = Ledger::sum([

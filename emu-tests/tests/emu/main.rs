@@ -19,6 +19,7 @@ mod robustness;
 mod samples;
 mod script;
 mod session;
+mod shared_scripts;
 mod sound;
 mod steps;
 mod storage;

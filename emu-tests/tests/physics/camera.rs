@@ -155,3 +155,33 @@ fn scripts_direct_a_rig_and_its_zones() {
         fails('own target', R.SetTarget, eye, eye)";
     pass(&checked(scene(json!({}), &more), lua), "");
 }
+
+#[test]
+fn the_stick_turns_an_orbit_whose_target_is_no_player() {
+    let view = |rig: Value, input: &str| {
+        let kart = json!({"name": "Player", "static": false});
+        let eye = json!({"components": {"camera": {}, "camera_rig": rig}});
+        play(&watched(json!({"objects": [kart, eye]})), input, 40)[40].view
+    };
+    let rig = |more: Value| {
+        let mut rig = json!({"mode": "third_person_orbit", "target": "Player", "height": 0});
+        rig.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+        rig
+    };
+    assert_near(view(rig(json!({})), "1 right_stick=1,0; 37"), [1.0, 0.0, 0.0], 0.02);
+    assert_near(view(rig(json!({})), "1 right_stick=0,1; 19"), [0.0, -0.5, -0.866], 0.02);
+    assert_near(view(rig(json!({"look_action": "dpad"})), "1 left; 37"), [-1.0, 0.0, 0.0], 0.02);
+    for deaf in [json!({"pad": 2}), json!({"mode": "third_person_follow"})] {
+        assert_near(view(rig(deaf), "1 right_stick=1,0"), [0.0, 0.0, -1.0], 0.001);
+    }
+}
+
+#[test]
+fn an_orbit_that_moves_to_a_vehicle_keeps_the_players_sensitivity() {
+    let rig = json!({"mode": "third_person_orbit", "height": 1.35});
+    let cart = json!({"name": "Cart", "position": [9, 1, 0]});
+    let lua = "local player = find('Player') Player.SetLookSensitivity(player, -2, 1)
+        Player.SetInputEnabled(player, false) CameraRig.SetTarget(find('Eye'), find('Cart'))
+        ticks(30) near(find('Eye').forward, V(-1, 0, 0))";
+    pass(&checked(scene(rig, &[cart]), lua), "5 right_stick=1,0; 23");
+}

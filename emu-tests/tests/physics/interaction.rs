@@ -1,5 +1,6 @@
 //! Using things, on the console.
 
+use emu_tests::staging::Slides;
 use emu_tests::{Project, json};
 use serde_json::Value;
 
@@ -109,10 +110,100 @@ fn a_player_with_no_ray_uses_the_nearest_thing_with_its_own_button() {
     );
     let things = [
         thing("Far", [0.0, 0.9, -1.2], json!({})),
-        thing("Near", [0.0, 0.9, 0.8], json!({})),
+        thing("Near", [0.0, 0.9, -0.8], json!({})),
         thing("Off", [0.0, 0.9, 0.0], json!({"enabled": false})),
     ];
     let scene = json!({"objects": [user, floor(), things[0], things[1], things[2]]});
     let project = checked(scene, "ticks(5) find('Near'):Destroy() ticks(5)").script("thing", THING);
     assert_eq!(pass(&project, "1 cross; 3 triangle; 5; 7 triangle"), "Near Player; Far Player");
+}
+
+/// A third-person player with no ray among `things`.
+fn strolling(things: &[Value], lua: &str) -> Project {
+    let user = player(json!({"third_person_controller": {}}));
+    let objects = Vec::from_iter([user, floor()].into_iter().chain(things.iter().cloned()));
+    let focus = "local player = Player.Find() local function focus() \
+        local it = InteractionRay.GetFocus(player) return it and it.name end ";
+    checked(json!({"objects": objects}), &format!("{focus}{lua}")).script("thing", THING)
+}
+
+#[test]
+fn a_player_with_no_ray_prefers_what_it_faces_then_what_is_beside_it() {
+    let wide = json!({"radius": 2});
+    let things = [
+        thing("Back", [0.0, 0.9, 0.4], wide.clone()),
+        thing("Side", [0.6, 0.9, -0.1], wide.clone()),
+        thing("Askew", [-0.9, 0.9, -1.0], wide.clone()),
+        thing("Front", [0.0, 0.9, -1.7], wide),
+    ];
+    let lua = "player.rotation = V(0, 180, 0) ticks(5) print(focus()) player.rotation = V()
+        for _ = 1, 4 do ticks(5) print(focus()) find(focus()):Destroy() end";
+    assert_eq!(pass(&strolling(&things, lua), ""), "Back; Front; Askew; Side; Back");
+}
+
+#[test]
+fn a_wide_sphere_does_not_find_what_is_behind_it() {
+    let mut behind = thing("Behind", [0.0, 1.6, 1.2], json!({}));
+    behind["components"]["collider"] = json!({});
+    let things = [behind, thing("Ahead", [0.0, 1.6, -1.5], json!({}))];
+    let ray = json!({"cast_mode": "sphere", "radius": 1});
+    assert_eq!(pass(&project(ray, &things, "print(focus())"), ""), "Ahead");
+}
+
+/// Something of this size that stands on its origin, with no collider.
+fn standing(name: &str, position: [f32; 3], size: [f32; 3], interactable: Value) -> Value {
+    let mut it = thing(name, position, interactable);
+    let mesh = json!({"position": [0, size[1] / 2.0, 0], "scale": size, "components": {"mesh_renderer": {}}});
+    it["children"] = json!([mesh]);
+    it
+}
+
+#[test]
+fn a_thing_can_be_used_while_any_of_its_near_side_shows() {
+    let (person, reach) = ([0.5, 1.8, 0.5], json!({"radius": 2.5}));
+    let things = [
+        standing("Wader", [-12.0, -0.7, -1.0], person, reach.clone()),
+        standing("Clerk", [-6.0, 0.0, -1.6], person, reach.clone()),
+        block([-6.0, 0.55, -0.8], [3.0, 1.1, 0.6]),
+        standing("Cup", [0.0, 1.1, -1.0], [0.1; 3], json!({})),
+        block([0.0, 0.55, -1.0], [1.0, 1.1, 1.0]),
+        thing("Spot", [6.0, -0.15, -0.6], json!({})),
+        standing("Buried", [12.0, -0.5, -0.5], [0.4; 3], reach.clone()),
+        standing("Neighbour", [18.0, 0.0, -1.0], person, reach),
+        block([18.0, 1.5, -0.72], [3.0, 3.0, 0.1]),
+    ];
+    let lua = "for x = -12, 18, 6 do player.position = V(x, 0.9, 0) ticks(2) print(focus()) end";
+    assert_eq!(pass(&strolling(&things, lua), ""), "Wader; Clerk; Cup; Spot; nil; nil");
+}
+
+#[test]
+fn a_level_ray_finds_a_person_whose_origin_is_at_their_feet() {
+    let things = [standing("Guide", [0.0, -0.1, -1.5], [0.5, 1.8, 0.5], json!({}))];
+    assert_eq!(pass(&project(json!({}), &things, "print(focus())"), ""), "Guide");
+}
+
+#[test]
+fn nothing_is_offered_while_the_player_ignores_the_pad() {
+    let cutscene = json!({"play_on_start": false, "lock_players": true, "duration": 600});
+    let scene = json!({"objects": [
+        player(json!({"first_person_controller": {}, "timeline": cutscene})), floor(),
+        thing("Well", [0.0, 0.9, -1.0], json!({"prompt": "Drink"})),
+    ]});
+    let offered = |action: &str, is: bool| {
+        let focus = if is { "find('Well')" } else { "nil" };
+        let check = format!("assert(Player.IsInputEnabled(it) == {is} and InteractionRay.GetFocus(it) == {focus})");
+        (format!("local it = Player.Find() {action} {check}"), is)
+    };
+    let steps = [
+        offered("", true),
+        offered("Timeline.Play(it)", false),
+        offered("Timeline.Stop(it)", true),
+        offered("Player.SetInputEnabled(it, false) Time.SetPaused(true)", false),
+    ];
+    let lua = steps.each_ref().map(|it| it.0.as_str());
+    let mut slides = Slides::of(scene, |it| it.script("thing", THING), &lua);
+    for (lua, is_offered) in &steps {
+        let letters = slides.advance().count_where(|[r, g, b]| r > 200 && g > 200 && b > 200);
+        assert_eq!(letters > 0, *is_offered, "{lua}");
+    }
 }

@@ -244,3 +244,26 @@ fn a_script_moves_a_character() {
         fails('out of range', C.Move, it, V(0, 17, 0))";
     pass(&checked(scene, lua), "");
 }
+
+#[test]
+fn a_tank_backs_at_its_own_speed_and_turns_round_on_the_spot() {
+    let tank = |button: &str| {
+        alone(json!({"third_person_controller": {"control_scheme": "tank"},
+            "player_input": {"quick_turn_button": button},
+            "player_motor": {"acceleration": 0, "back_speed": 1.2, "quick_turn_seconds": 0.2}}))
+    };
+    let at = play(&watched(tank("r1")), "1 down; 11 down circle; 21 r1 up; 43", 45);
+    assert_near(at[20].player - at[0].player, [0.0, 0.0, 0.4], 0.005);
+    assert_near(at[26].facing, [1.0, 0.0, 0.0], 0.01);
+    assert_near(at[32].facing, [0.0, 0.0, 1.0], 0.001);
+    assert_near(at[32].player, at[20].player.into(), 0.001);
+    assert_near(at[42].player - at[32].player, [0.0, 0.0, 0.5], 0.005);
+
+    let at = play(&watched(tank("circle")), "1 up circle; 11 down; 13 down circle; 15", 30);
+    assert_near(at[10].player - at[0].player, [0.0, 0.0, -1.0], 0.005);
+    assert_near(at[30].facing, [0.0, 0.0, 1.0], 0.001);
+
+    let lua = "local it = find('Player') Player.SetSpeed(it, 3, nil, 0.5) ticks(5)
+        near(select(2, Player.GetState(it)), 0.5) Player.QuickTurn(it) ticks(13) near(it.forward, V(0, 0, 1))";
+    pass(&checked(tank("r1"), lua), "0 down");
+}

@@ -171,7 +171,7 @@ impl Game<'_> {
         let started = self.platform.cycles();
         let Self { scene, physics, players, timelines, .. } = self;
         let pads =
-            if timelines.lock_players() { &[Controller::IDLE; _] } else { &scene.input.step };
+            if timelines.lock_players(&scene.objects) { &[Controller::IDLE; _] } else { &scene.input.step };
         if !players.players.is_empty() {
             players.steer(pads, physics, &mut scene.objects, scene.cameras);
         }
@@ -231,8 +231,10 @@ impl Game<'_> {
     fn tick_ui(&mut self, vm: &mut Vm) {
         self.timed(
             |cycles| &mut cycles.ui,
-            |Self { scene, players, ui, session, .. }| {
-                ui.set_prompt(players.prompt(&scene.objects), |prompt| vm.name_text(prompt.text));
+            |Self { scene, players, timelines, ui, session, .. }| {
+                let prompt = players.prompt(&scene.objects);
+                let prompt = prompt.filter(|_| !timelines.lock_players(&scene.objects));
+                ui.set_prompt(prompt, |prompt| vm.name_text(prompt.text));
                 ui.tick(&session.state);
             },
         );

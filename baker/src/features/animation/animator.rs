@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
-use glam::DAffine3;
+use glam::{DAffine3, DVec4};
 use greybox_animation::records::curve::Curves;
 use greybox_animation::records::skeleton::{Poses, Skeleton};
 use greybox_animation::records::{AnimatorFlags, Clip, ClipFlags};
@@ -15,8 +15,8 @@ use super::fields::{Animator, ClipSettings};
 use super::motion::Tracks;
 use super::named_clips::NamedClips;
 use super::poses::{self, Candidate};
-use super::rigging::{self, Needs, Rigging};
-use super::sampling::Take;
+use super::rigging::{self, Needs, Rigging, Sampled};
+use super::sampling::{self, Take};
 use super::{Builder, Playback, find_node, take_of, unknown};
 use crate::cache::Hashed;
 use crate::diagnostic::{Diagnostic, Spanned};
@@ -232,6 +232,17 @@ fn root(
     })
 }
 
+/// As [`sampling::returns`], for a skeleton of this `size`.
+fn returns(sampled: &Sampled, size: f64) -> bool {
+    let curves = sampled.values.iter().flat_map(|[positions, rotations, scales]| {
+        // A quaternion and its negative are one rotation.
+        let facing = |it: &DVec4| *it * it.dot(rotations[0]).signum();
+        let positions = positions.iter().map(|it| *it / size).collect();
+        [positions, rotations.iter().map(facing).collect(), scales.clone()]
+    });
+    sampling::returns(curves)
+}
+
 fn write(
     builder: &mut Builder,
     shared: &SharedRig,
@@ -263,9 +274,10 @@ fn write(
         if !shared.named.contains(&index) {
             builder.made.unnamed_clip_bytes += bytes;
         }
+        let flags = if returns(sampled, rigging.size) { ClipFlags::RETURNS } else { ClipFlags::empty() };
         let clip = Clip {
             name: greybox_bytecode::Name::EMPTY,
-            flags: ClipFlags::empty(),
+            flags,
             length: Moment((take.beats() << Moment::BEAT_BITS) as i32),
             speed: fixed::number(1.0),
             events: Run::default(),

@@ -2,11 +2,12 @@
 
 use std::collections::HashSet;
 
+use super::player_animator::BACK_STATES;
 use crate::features::scripting::Survey;
 use crate::scene::hierarchy::Hierarchy;
 
 /// The clips that a player animator takes by default, in any letter case.
-const USUAL_STATES: [&str; 5] = ["idle", "walk", "run", "jump", "interact"];
+const USUAL_STATES: [&str; 6] = ["idle", "walk", "run", "jump", "interact", "quick_turn"];
 /// A shorter string is in too many names to be meant as a part of one.
 const SHORTEST_STEM: usize = 3;
 
@@ -32,7 +33,7 @@ impl NamedClips {
         };
         for (_, it) in hierarchy.with(|it| &it.player_animator) {
             let states =
-                [&it.idle_state, &it.walk_state, &it.run_state, &it.jump_state, &it.interact_state];
+                [&it.idle_state, &it.walk_state, &it.run_state, &it.back_state, &it.quick_turn_state, &it.jump_state, &it.interact_state];
             named.names.extend(states.into_iter().flatten().map(|name| name.value.clone()));
             named.has_player_animator = true;
         }
@@ -41,7 +42,7 @@ impl NamedClips {
     }
 
     pub(super) fn contains(&self, clip: &str) -> bool {
-        let is_usual = || USUAL_STATES.iter().any(|it| it.eq_ignore_ascii_case(clip));
+        let is_usual = || USUAL_STATES.iter().chain(&BACK_STATES).any(|it| it.eq_ignore_ascii_case(clip));
         self.names.contains(clip)
             || self.has_player_animator && is_usual()
             || self.stems.iter().any(|stem| clip.starts_with(stem) || clip.ends_with(stem))

@@ -13,6 +13,9 @@ use crate::scene::hierarchy::{Entry, Hierarchy};
 
 /// For what has no run action.
 const RUN_SPEED: f32 = 4.0;
+/// The usual names of a clip for walking backwards.
+pub(super) const BACK_STATES: [&str; 5] =
+    ["back", "walk_back", "backward", "walk_backward", "walking_backwards"];
 
 pub(crate) fn bake(
     context: Context,
@@ -36,18 +39,18 @@ fn record<'a>(
         return Ok(None);
     };
     let record = &animation.sections.animators[animator];
-    let state = |given: &Option<Spanned<String>>, usual: &str| match given {
+    let state = |given: &Option<Spanned<String>>, usual: &[&str]| match given {
         Some(name) => animation.find_clip(record.clips, name).map(Some),
-        None => Ok(record
-            .clips
-            .range()
-            .find(|&it| animation.clip_names[it].eq_ignore_ascii_case(usual))),
+        None => Ok(usual.iter().find_map(|name| {
+            record.clips.range().find(|&it| animation.clip_names[it].eq_ignore_ascii_case(name))
+        })),
     };
-    let idle = state(&own.idle_state, "idle")?.unwrap_or(record.blend.now.clip.into());
-    let (walk, run) = (state(&own.walk_state, "walk")?, state(&own.run_state, "run")?);
+    let idle = state(&own.idle_state, &["idle"])?.unwrap_or(record.blend.now.clip.into());
+    let (walk, run) = (state(&own.walk_state, &["walk"])?, state(&own.run_state, &["run"])?);
     let optional = |clip: Option<usize>| clip.map_or(Record::NO_CLIP, |clip| clip as u16);
     let walks = |it: &&Entry| it.object.components.character().is_some();
     let mut flags = PlayerAnimatorFlags::empty();
+    flags.set(PlayerAnimatorFlags::ENABLED, own.enabled);
     flags.set(PlayerAnimatorFlags::RUNS_BY_ACTION, own.run_speed.is_none());
     let walker = context.hierarchy.lineage(entry).find(walks);
     flags.set(PlayerAnimatorFlags::CHARACTER, walker.is_some());
@@ -59,8 +62,10 @@ fn record<'a>(
         idle: idle as u16,
         walk: walk.or(run).unwrap_or(idle) as u16,
         run: run.or(walk).unwrap_or(idle) as u16,
-        jump: optional(state(&own.jump_state, "jump")?),
-        interact: optional(state(&own.interact_state, "interact")?),
+        jump: optional(state(&own.jump_state, &["jump"])?),
+        interact: optional(state(&own.interact_state, &["interact"])?),
+        back: optional(state(&own.back_state, &BACK_STATES)?),
+        quick_turn: optional(state(&own.quick_turn_state, &["quick_turn"])?),
         chosen: Record::NO_CLIP,
         walk_speed: fixed::number(own.walk_speed),
         run_speed: fixed::number(own.run_speed.unwrap_or(RUN_SPEED)),

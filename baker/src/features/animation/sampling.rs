@@ -73,6 +73,20 @@ pub(crate) fn split(transforms: impl Iterator<Item = DAffine3>) -> [Vec<DVec4>; 
     [positions, rotations, scales]
 }
 
+/// Whether a clip moves and then ends about where it began, as a swing does and a fall does not.
+/// Each of `curves` has a value for every key, in units that show about equally much.
+pub(crate) fn returns(curves: impl Iterator<Item = Vec<DVec4>>) -> bool {
+    /// Of its farthest from the start, the share that it may end away from there.
+    const LEEWAY: f64 = 0.1;
+    let (mut farthest, mut at_end) = (0.0_f64, 0.0_f64);
+    for values in curves {
+        let (Some(first), Some(last)) = (values.first(), values.last()) else { continue };
+        farthest = values.iter().map(|it| it.distance(*first)).fold(farthest, f64::max);
+        at_end = at_end.max(last.distance(*first));
+    }
+    farthest > 1e-3 && at_end < LEEWAY * farthest
+}
+
 pub(crate) fn join([position, rotation, scale]: [DVec4; 3]) -> DAffine3 {
     let rotation = DQuat::from_vec4(rotation);
     DAffine3::from_scale_rotation_translation(scale.truncate(), rotation, position.truncate())

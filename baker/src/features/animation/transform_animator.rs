@@ -76,6 +76,7 @@ fn states(
         let mut flags = ClipFlags::empty();
         flags.set(ClipFlags::LOOPS, state.r#loop.unwrap_or(animator.r#loop));
         flags.set(ClipFlags::RELATIVE, is_relative);
+        flags.set(ClipFlags::RETURNS, builder.keys.returns(&curves));
         let (name, speed, events) = (Name::EMPTY, fixed::number(state.speed), Run::default());
         let clip =
             Clip { name, flags, length, speed, events, curves, ..bytemuck::Zeroable::zeroed() };

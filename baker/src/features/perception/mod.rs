@@ -8,8 +8,10 @@ use greybox_perception::records::{self, PerceptionSections};
 
 use self::fields::Perceivable;
 use crate::diagnostic::{Diagnostic, Diagnostics, Spanned};
+use crate::features::scenery;
 use crate::fit::Ledger;
 use crate::fixed;
+use crate::import::Importer;
 use crate::scene::Context;
 use crate::scene::hierarchy::Entry;
 use crate::storage::{Growing, total_bytes};
@@ -23,13 +25,28 @@ pub(crate) struct Perception {
     pub ram: Ledger,
 }
 
-pub(crate) fn bake(context: Context, diagnostics: &mut Diagnostics) -> Perception {
-    let sections = diagnostics.take(records(context)).unwrap_or_default();
+pub(crate) fn bake(context: Context, importer: &mut Importer, diagnostics: &mut Diagnostics) -> Perception {
+    let sections = records(context, |entry| middle_height(entry, context, importer, diagnostics));
+    let sections = diagnostics.take(sections).unwrap_or_default();
     let user = "what each perceiver remembers of each perceivable";
     Perception { ram: Ledger::of(user, total_bytes(sections.bytes())), sections }
 }
 
-fn records(context: Context) -> Result<PerceptionSections<Growing>, Diagnostic> {
+/// Metres from an object up to its middle. Its origin is often at its feet, which the ground hides.
+fn middle_height(
+    entry: &Entry,
+    context: Context,
+    importer: &mut Importer,
+    diagnostics: &mut Diagnostics,
+) -> f32 {
+    if let Some(character) = entry.object.components.character() {
+        return character.offset.y;
+    }
+    let drawn = scenery::drawn_bounds(entry, context.hierarchy, importer, diagnostics);
+    drawn.map_or(0.0, |it| (entry.axes() * it.center()).y)
+}
+
+fn records(context: Context, mut middle_height: impl FnMut(&Entry) -> f32) -> Result<PerceptionSections<Growing>, Diagnostic> {
     let mut sections = PerceptionSections::<Growing>::default();
     let (hierarchy, rate, listed) =
         (context.hierarchy, context.ticks_per_second, &context.file.scene.factions);
@@ -92,14 +109,13 @@ fn records(context: Context) -> Result<PerceptionSections<Growing>, Diagnostic> 
         });
     }
     for (entry, it) in &perceivables {
-        let components = &entry.object.components;
         let faction = bit(faction_of(entry, it));
         sections.perceivables.push(records::Perceivable {
             object: entry.id,
             faction: if it.hidden { 0 } else { faction },
             own_faction: faction.into(),
             height: fixed::number(
-                it.height.or(components.character().map(|it| it.offset.y)).unwrap_or(0.0),
+                it.height.unwrap_or_else(|| middle_height(entry)),
             ),
             noise_range: fixed::number(it.noise_range),
             noise_speed: fixed::number(it.noise_speed / rate),

@@ -13,7 +13,7 @@ use crate::document::{Camera, Object};
 use crate::features::{Components, Scene};
 use crate::fixed;
 use crate::scene::hierarchy::{Entry, Hierarchy};
-use crate::scene::{map_objects, written_objects};
+use crate::scene::{Context, map_objects, written_objects};
 
 /// Metres from a character's eyes to the top of its head, as a share of its height.
 const FOREHEAD: f32 = 1.0 / 9.0;
@@ -53,13 +53,14 @@ pub(crate) fn with_cameras(scene: Scene) -> Scene {
 
 /// The cameras of `zones` are not for rigs to take.
 pub(crate) fn bake(
-    hierarchy: &Hierarchy,
+    context: Context,
     zones: &[CameraZone],
     diagnostics: &mut Diagnostics,
 ) -> Vec<records::CameraRig> {
+    let hierarchy = context.hierarchy;
     let mut rigs = Vec::new();
     for (entry, rig) in hierarchy.with(|it| &it.camera_rig) {
-        let made = record(entry, rig, &rig.span, hierarchy, Taken { zones, rigs: &rigs });
+        let made = record(entry, rig, &rig.span, context, Taken { zones, rigs: &rigs }, diagnostics);
         rigs.extend(diagnostics.take(made));
     }
     for entry in hierarchy.entries().iter().filter(|it| it.object.components.has_controller()) {
@@ -68,7 +69,7 @@ pub(crate) fn bake(
         // A second player shares the first one's view, unless it has a camera below it.
         let has_camera = choose_camera(entry, entry, hierarchy, taken).is_some() || rigs.is_empty();
         if !is_followed && has_camera && entry.object.components.camera_rig.is_none() {
-            let made = record(entry, &CameraRig::default(), &entry.object.span, hierarchy, taken);
+            let made = record(entry, &CameraRig::default(), &entry.object.span, context, taken, diagnostics);
             rigs.extend(diagnostics.take(made));
         }
     }
@@ -129,8 +130,9 @@ fn record(
     holder: &Entry,
     rig: &CameraRig,
     span: &Span,
-    hierarchy: &Hierarchy,
+    Context { hierarchy, actions, .. }: Context,
     taken: Taken,
+    diagnostics: &mut Diagnostics,
 ) -> Result<records::CameraRig, Diagnostic> {
     let holder = hierarchy.get(holder.id);
     let fail = |problem: String, cure: &str| Diagnostic::error(problem).at(span).cure(cure);
@@ -190,6 +192,8 @@ fn record(
     flags.set(RigFlags::USES_ZONES, third.use_camera_zones && first.is_none());
     flags.set(RigFlags::TRACKS, rig.look_at_target);
     let lag = |usual| fixed::number(rig.follow_smooth.unwrap_or(usual));
+    let input = subject.input();
+    let look = rig.look_action.as_ref().unwrap_or(&input.look_action);
     Ok(records::CameraRig {
         object: holder.id,
         camera: camera.id,
@@ -202,6 +206,8 @@ fn record(
         },
         flags,
         zone: ObjectId::NONE,
+        port: rig.pad.unwrap_or(input.pad) - 1,
+        look: player::axes(look, actions, diagnostics),
         offset: fixed::vector(rig.offset),
         eye_height: fixed::number(rig.eye_height.unwrap_or(eyes)),
         aim_height: fixed::number(

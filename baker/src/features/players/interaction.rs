@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use glam::Vec3;
 use greybox_bytecode::Name;
 use greybox_pack::ObjectId;
 use greybox_physics::records::collider::ColliderId;
@@ -10,8 +11,11 @@ use greybox_players::records::{self as records, CameraRig, InteractableFlags as 
 use super::fields::{CastMode, Interactable, InteractionRay};
 use super::{Placed, player};
 use crate::diagnostic::{Diagnostic, Diagnostics, Spanned};
+use crate::features::scenery;
 use crate::features::scripting::Survey;
 use crate::fixed;
+use crate::geometry::Bounds;
+use crate::import::Importer;
 use crate::lua::Names;
 use crate::scene::Context;
 use crate::scene::hierarchy::{Entry, Hierarchy};
@@ -21,6 +25,7 @@ pub(crate) fn bake(
     context: Context,
     rigs: &[CameraRig],
     colliders: &[Placed],
+    importer: &mut Importer,
     names: &mut Names,
     diagnostics: &mut Diagnostics,
 ) -> (Vec<records::InteractionRay>, Vec<records::Interactable>) {
@@ -37,6 +42,7 @@ pub(crate) fn bake(
             interactables.push(interactable(
                 entry,
                 written.unwrap_or(&usual),
+                outline(scenery::drawn_bounds(entry, hierarchy, importer, diagnostics)),
                 colliders,
                 context,
                 names,
@@ -126,9 +132,21 @@ fn ray(
     }
 }
 
+/// Something that is not drawn stands a little above its origin, which may be in the ground.
+fn outline(drawn: Option<Bounds>) -> records::Outline {
+    const UNSEEN_HEIGHT: f32 = 0.25;
+    let bounds = drawn.unwrap_or(Bounds { min: Vec3::ZERO, max: Vec3::Y * UNSEEN_HEIGHT });
+    records::Outline {
+        center: fixed::vector(bounds.center()),
+        half_size: fixed::vector(bounds.size() / 2.0),
+        offset: fixed::number(bounds.center().length()),
+    }
+}
+
 fn interactable(
     entry: &Entry,
     it: &Interactable,
+    outline: records::Outline,
     colliders: &[Placed],
     context: Context,
     names: &mut Names,
@@ -151,6 +169,7 @@ fn interactable(
         canvas,
         prompt,
         radius: fixed::number(it.radius),
+        outline,
         collider: collider.map_or(ColliderId::NONE, |index| ColliderId(index as u16)),
         padding: 0,
         cooldown: (it.cooldown * context.ticks_per_second).round() as u32,

@@ -18,6 +18,7 @@ pub(crate) use self::spawn_point::known_names;
 use crate::diagnostic::Diagnostics;
 use crate::features::physics::Placed;
 use crate::features::scripting::Survey;
+use crate::import::Importer;
 use crate::lua::Names;
 use crate::scene::Context;
 use crate::storage::Growing;
@@ -33,6 +34,7 @@ pub(crate) fn bake(
     context: Context,
     colliders: &[Placed],
     survey: &Survey,
+    importer: &mut Importer,
     names: &mut Names,
     diagnostics: &mut Diagnostics,
 ) -> Players {
@@ -40,9 +42,9 @@ pub(crate) fn bake(
     let players = player::bake(context, diagnostics);
     let spawn_points = spawn_point::bake(hierarchy, diagnostics);
     let zones = camera_zone::bake(hierarchy, diagnostics);
-    let rigs = camera_rig::bake(hierarchy, &zones, diagnostics);
+    let rigs = camera_rig::bake(context, &zones, diagnostics);
     camera_zone::check_rigs(hierarchy, &rigs, diagnostics);
-    let (rays, interactables) = interaction::bake(context, &rigs, colliders, names, diagnostics);
+    let (rays, interactables) = interaction::bake(context, &rigs, colliders, importer, names, diagnostics);
     interaction::check_functions(hierarchy, survey, diagnostics);
     Players {
         lent_cameras: camera_zone::lent_cameras(&zones, &rigs),

@@ -3,6 +3,7 @@
 use bytemuck::Zeroable;
 use greybox_console::pad::Buttons;
 use greybox_pack::math::Angle;
+use greybox_players::player::USUAL_DEAD_ZONE;
 use greybox_players::records::{Player, PlayerActions, PlayerFlags, Scheme};
 use greybox_scene::action::Action;
 
@@ -17,7 +18,7 @@ pub(crate) fn bake(context: Context, diagnostics: &mut Diagnostics) -> Vec<Playe
     let players = context.hierarchy.entries().iter().filter(|it| it.object.components.is_player());
     let records = players.map(|entry| {
         check_scheme(entry, diagnostics);
-        record(entry, context.actions, diagnostics)
+        record(entry, context, diagnostics)
     });
     records.collect()
 }
@@ -56,10 +57,8 @@ fn check_scheme(entry: &Entry, diagnostics: &mut Diagnostics) {
     }
 }
 
-const USUAL_DEAD_ZONE: f32 = 0.2;
-
-fn record(entry: &Entry, actions: &Actions, diagnostics: &mut Diagnostics) -> Player {
-    let components = &entry.object.components;
+fn record(entry: &Entry, context: Context, diagnostics: &mut Diagnostics) -> Player {
+    let (components, actions) = (&entry.object.components, context.actions);
     let (input, motor, scheme) = (components.input(), components.motor(), scheme(components));
     let mut flags = PlayerFlags::empty();
     flags.set(PlayerFlags::ENABLED, input.enabled);
@@ -67,7 +66,11 @@ fn record(entry: &Entry, actions: &Actions, diagnostics: &mut Diagnostics) -> Pl
     flags.set(PlayerFlags::DPAD_TURNS, input.dpad_turns);
     flags.set(PlayerFlags::ALLOWS_FOR_WEAR, input.dead_zone.is_none());
     flags.set(PlayerFlags::MAY_RUN, motor.allow_run);
+    flags.set(PlayerFlags::OWN_BACK_SPEED, motor.back_speed.is_some());
+    let quick_turn = input.quick_turn_button.as_ref().map(|it| buttons(it, actions, diagnostics));
+    let quick_turn_steps = (motor.quick_turn_seconds * context.ticks_per_second).round() as u16;
     let actions = PlayerActions {
+        quick_turn: Action::buttons(quick_turn.unwrap_or_default()),
         walk: axes(&input.move_action, actions, diagnostics),
         look: axes(&input.look_action, actions, diagnostics),
         run: Action::buttons(buttons(&input.run_button, actions, diagnostics)),
@@ -87,11 +90,13 @@ fn record(entry: &Entry, actions: &Actions, diagnostics: &mut Diagnostics) -> Pl
         },
         port: input.pad as u16 - 1,
         actions,
-        dead_zone: fixed::number(input.dead_zone.unwrap_or(USUAL_DEAD_ZONE)),
+        dead_zone: input.dead_zone.map_or(USUAL_DEAD_ZONE, fixed::number),
         look_sensitivity: [input.look_sensitivity_x, up * input.look_sensitivity_y]
             .map(fixed::number),
         move_speed: fixed::number(motor.move_speed),
         run_speed: fixed::number(motor.run_speed),
+        back_speed: fixed::number(motor.back_speed.unwrap_or_default()),
+        quick_turn_steps: quick_turn_steps.max(1),
         turn_speed: fixed::number(motor.turn_speed.unwrap_or(usual_turn)),
         acceleration: fixed::number(motor.acceleration),
         jump_height: fixed::number(motor.jump_height),
@@ -101,7 +106,7 @@ fn record(entry: &Entry, actions: &Actions, diagnostics: &mut Diagnostics) -> Pl
     }
 }
 
-fn axes(name: &Spanned<String>, actions: &Actions, diagnostics: &mut Diagnostics) -> Action {
+pub(crate) fn axes(name: &Spanned<String>, actions: &Actions, diagnostics: &mut Diagnostics) -> Action {
     let action = diagnostics.take(actions.resolve(name));
     if action.is_some_and(|it| it == Action::buttons(it.buttons) && !it.buttons.is_empty()) {
         let problem = Diagnostic::error(format!("the action \"{}\" has no axes", name.value))

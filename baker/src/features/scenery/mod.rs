@@ -1,10 +1,12 @@
 //! From mesh renderers, lights, rooms, shadows and the sky to what the console draws.
 
+mod arrival;
 mod blob_shadow;
 mod chunk;
 mod coloring;
 mod draw;
 mod exposure;
+mod extent;
 pub(crate) mod fields;
 mod ground;
 mod hiding;
@@ -40,6 +42,7 @@ use greybox_render::records::{ScenerySections, Upload, render_words};
 use serde::Serialize;
 
 use self::draw::Drawn;
+pub(crate) use self::extent::drawn_bounds;
 use self::fields::MeshRenderer;
 use self::light::Lights;
 use self::look::Style;
@@ -131,6 +134,7 @@ impl<'a> Plan<'a> {
     pub(crate) fn new(
         context: Context<'a>,
         bodies: &'a Bodies,
+        scripts: &Survey,
         importer: &mut Importer,
         textures: &mut TextureSet,
         diagnostics: &mut Diagnostics,
@@ -139,6 +143,7 @@ impl<'a> Plan<'a> {
         let (lights, directional_lights, point_lights) = light::bake(hierarchy, diagnostics);
         let rooms = room::volumes(hierarchy, diagnostics);
         let portals = portal::bake(hierarchy, &rooms, diagnostics);
+        arrival::warn_of_unreached(&rooms, &portals, hierarchy, scripts, diagnostics);
         let (mut sources, mut renderers) = (Sources::default(), Vec::new());
         for (entry, renderer) in hierarchy.with(|it| &it.mesh_renderer) {
             if let Some(model) =

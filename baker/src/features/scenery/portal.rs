@@ -1,8 +1,8 @@
 //! Portals, and warnings about the ways between rooms.
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::Vec3Swizzles;
 use greybox_pack::Run;
-use greybox_render::records::room::{Doorway, Portal, PortalFlags, RoomId};
+use greybox_render::records::room::{Doorway, Portal, PortalFlags};
 
 use super::room::Rooms;
 use crate::diagnostic::{Diagnostic, Diagnostics};
@@ -12,7 +12,7 @@ use crate::report::{FloorPlan, Layer};
 use crate::scene::hierarchy::Hierarchy;
 
 /// A portal may stand in a wall this far from the volumes of its rooms.
-const WALL: f32 = 1.0;
+pub(super) const WALL: f32 = 1.0;
 
 #[derive(Default)]
 pub(crate) struct Portals {
@@ -69,7 +69,6 @@ pub(crate) fn bake(hierarchy: &Hierarchy, rooms: &Rooms, diagnostics: &mut Diagn
         made.doorways.extend(ways_out);
         made.ways_out.push(fixed::run_from(first, &made.doorways));
     }
-    warn_of_unreached(&made, hierarchy, rooms, diagnostics);
     made
 }
 
@@ -79,30 +78,5 @@ pub(crate) fn outline_portals(hierarchy: &Hierarchy, plan: &mut FloorPlan) {
         let corners = rectangle(-portal.size / 2.0, portal.size / 2.0).into_iter();
         let corners = corners.map(|it| entry.transform().transform_point3(it.extend(0.0)).xz());
         plan.add(Layer::Portal, &entry.object.name, vec![corners.collect()]);
-    }
-}
-
-fn warn_of_unreached(
-    made: &Portals,
-    hierarchy: &Hierarchy,
-    rooms: &Rooms,
-    diagnostics: &mut Diagnostics,
-) {
-    if rooms.0.len() < 2 {
-        return;
-    }
-    let eyes: Vec<Vec3> = hierarchy.with(|it| &it.camera).map(|(it, _)| it.position()).collect();
-    for (index, room) in rooms.0.iter().enumerate() {
-        let id = RoomId(index as u16);
-        let is_entered = made.doorways.iter().any(|doorway| doorway.into == id);
-        let is_start = made.ways_out[index].count > 0
-            && eyes.iter().any(|&eye| room.bounds.holds(Bounds::point(eye)));
-        if !is_entered && !is_start {
-            let object = hierarchy.get(room.object).object;
-            let problem =
-                Diagnostic::warning(format!("no portal reaches the room \"{}\"", object.name))
-                    .cure("add one that leads to it, or it will never be seen from another room");
-            diagnostics.push(problem.at(&object.span));
-        }
     }
 }

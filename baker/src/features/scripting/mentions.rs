@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::Survey;
 use crate::diagnostic::{Diagnostic, Diagnostics, Spanned};
 use crate::document::short_name;
 use crate::lua::{Compiled, Mention};
@@ -12,6 +13,7 @@ use crate::spelling::Vocabulary;
 /// that other features own.
 pub(crate) fn check(
     context: Context,
+    survey: &Survey,
     compiled: &Compiled,
     calls: Vec<Spanned<String>>,
     known_names: &dyn Fn(&str) -> Option<KnownNames>,
@@ -19,7 +21,8 @@ pub(crate) fn check(
 ) {
     let calls = calls.into_iter().map(|text| Mention { type_name: "FunctionName", text });
     let mut kinds = HashMap::new();
-    for Mention { type_name, text } in compiled.mentions.iter().cloned().chain(calls) {
+    let of_scripts = compiled.mentions.iter().filter(|it| !survey.is_defined_elsewhere(it));
+    for Mention { type_name, text } in of_scripts.cloned().chain(calls) {
         if type_name == "ActionName" {
             diagnostics.take(context.actions.check_for_script(&text));
             continue;

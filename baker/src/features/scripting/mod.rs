@@ -18,7 +18,7 @@ use greybox_scripting::records::{
 };
 
 pub(crate) use self::mentions::KnownNames;
-pub(crate) use self::survey::{Survey, survey};
+pub(crate) use self::survey::{Survey, share_functions, survey};
 use crate::diagnostic::{Diagnostics, Spanned};
 use crate::document::short_name;
 use crate::fit::{HeapNeed, Ledger};
@@ -42,6 +42,7 @@ pub(crate) struct Scripts {
 /// call, and `known_names` gives the names that other features take for a type of parameter.
 pub(crate) fn bake(
     context: Context,
+    survey: &Survey,
     mut names: Names,
     calls: Vec<Spanned<String>>,
     known_names: &dyn Fn(&str) -> Option<KnownNames>,
@@ -58,7 +59,7 @@ pub(crate) fn bake(
     let find_module = |module: &str, from: &File| modules.find(module, from);
     let project = lua::Project { api: &API, scripts: &scripts, find_module: &find_module };
     let compiled = lua::compile(&project, names, diagnostics)?;
-    mentions::check(context, &compiled, calls, known_names, diagnostics);
+    mentions::check(context, survey, &compiled, calls, known_names, diagnostics);
 
     let updates = [Callback::FixedUpdate, Callback::Update, Callback::LateUpdate];
     let [fixed_update, update, late_update] =

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
+use glam::Vec3;
 use greybox_game::api::API;
 use greybox_pack::ObjectId;
 use greybox_scripting::objects::Callback;
@@ -30,6 +31,11 @@ pub(crate) struct Survey {
     pub files: Vec<File>,
     /// The objects that properties name.
     pub references: Vec<String>,
+    /// The vectors among the properties.
+    pub points: Vec<Vec3>,
+    /// The functions that a file calls by name and another scene that has the file defines, each
+    /// after the file's name.
+    functions_elsewhere: HashSet<(String, String)>,
 }
 
 impl Survey {
@@ -51,6 +57,18 @@ impl Survey {
         let Some(functions) = &self.functions else { return true };
         let from_own = &functions[functions.partition_point(|it| it.0 < object)..];
         from_own.iter().take_while(|it| it.0 == object).flat_map(|it| &it.1).any(|it| it == name)
+    }
+
+    /// Whether a script that other scenes share names a function that one of those has.
+    pub(crate) fn is_defined_elsewhere(&self, mention: &Mention) -> bool {
+        self.call_of(mention).is_some_and(|call| self.functions_elsewhere.contains(&call))
+    }
+
+    /// The file and the function, if that is what the mention names.
+    fn call_of(&self, Mention { type_name, text }: &Mention) -> Option<(String, String)> {
+        let is_own = |it: &&File| it.source.path == text.span.source.path;
+        let file = self.files.iter().find(is_own).filter(|_| *type_name == "FunctionName")?;
+        Some((file.name.clone(), text.value.clone()))
     }
 
     /// The objects that have a script with this callback.
@@ -95,6 +113,19 @@ pub(crate) fn survey(folder: &Path, hierarchy: &Hierarchy) -> Survey {
     survey
 }
 
+/// Tells each scene which of the functions that its scripts call are defined where they also run.
+pub(crate) fn share_functions(surveys: Vec<&mut Survey>) {
+    let mut answered = HashSet::new();
+    for survey in &surveys {
+        let defined: HashSet<_> = survey.functions.iter().flatten().flat_map(|it| &it.1).collect();
+        let own = survey.mentions.iter().filter(|it| defined.contains(&it.text.value));
+        answered.extend(own.filter_map(|it| survey.call_of(it)));
+    }
+    for survey in surveys {
+        survey.functions_elsewhere.clone_from(&answered);
+    }
+}
+
 fn gather_table(Properties(fields): &Properties, survey: &mut Survey) {
     for (key, value) in fields {
         survey.keys.push(key.clone());
@@ -106,8 +137,9 @@ fn gather(property: &Property, survey: &mut Survey) {
     match property {
         Property::Text(text) => survey.strings.push(text.to_string()),
         Property::Object(reference) => survey.references.push(reference.0.clone()),
+        Property::Vector(point) => survey.points.push(*point),
         Property::List(items) => items.iter().for_each(|item| gather(item, survey)),
         Property::Table(table) => gather_table(table, survey),
-        _ => {}
+        Property::Plain(_) => {}
     }
 }

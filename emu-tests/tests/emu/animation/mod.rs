@@ -1,6 +1,7 @@
 //! Animators, skins, timelines and particles.
 
 mod particles;
+mod player_animator;
 mod skeletal;
 mod skinning;
 mod timeline;

@@ -126,3 +126,30 @@ fn factions_decide_who_is_noticed_and_who_is_hunted() {
     scene["factions"] = json!([{"name": "guards", "hostile": ["thieves"], "friendly": ["cooks"]}]);
     assert!(play(scene, "ticks(70)", "").starts_with("sees deer; sees thieves; chase; "));
 }
+
+#[test]
+fn a_chase_that_was_interrupted_catches_a_standing_target_again() {
+    let more = [
+        running("ear", agent("Wolf", [0.0; 3], json!({"chase": {"catch_distance": 2}}))),
+        player([1.5, 0.9, 0.0]),
+    ];
+    let lua = "local wolf = find('Wolf') ticks(20)
+        print('idly') NavMesh.Resume(wolf) ticks(9)
+        print('stop') NavMesh.Stop(wolf) ticks(9) print('resume') NavMesh.Resume(wolf) ticks(9)
+        print('at once') NavMesh.Stop(wolf) NavMesh.Resume(wolf) ticks(9)
+        print('switch') NavMesh.SetEnabled(wolf, false) NavMesh.SetEnabled(wolf, true) ticks(9)
+        print('errand') NavMesh.SetDestination(wolf, V(0.3, 0, 0.4)) ticks(60)";
+    let again = ["stop; resume", "at once", "switch", "errand"].map(|it| format!("{it}; caught Player"));
+    assert_eq!(
+        play(yard(json!({}), &more), lua, ""),
+        format!("chase; caught Player; idly; {}", again.join("; "))
+    );
+}
+
+#[test]
+fn someone_whose_feet_are_in_the_ground_is_seen() {
+    let guard = running("ear", json!({"name": "Guard", "components": {"perceiver": {}}}));
+    let trunk = json!({"position": [0, 0.9, 0], "scale": [0.5, 1.8, 0.5], "components": {"mesh_renderer": {}}});
+    let wader = json!({"name": "Wader", "position": [0, -0.2, -4], "children": [trunk], "components": {"perceivable": {}}});
+    assert_eq!(play(yard(json!({}), &[guard, wader]), "ticks(20)", ""), "sees Wader");
+}

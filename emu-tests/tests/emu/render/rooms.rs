@@ -130,3 +130,32 @@ fn the_baker_warns_of_a_stray_portal_and_of_a_room_that_none_reaches() {
     let said = Project::with_scene(scene).bake().diagnostics.to_string();
     assert!(said.contains("touches neither") && said.contains("room \"C\""), "{said}");
 }
+
+#[test]
+fn a_room_that_a_door_leads_to_needs_no_portal() {
+    let room = |name: &str, x: i32| json!({"name": name, "position": [x, 2, 0], "components": {"room": {"size": [8, 4, 8]}}});
+    let unreached = |more: Value, door_x: f32, properties: Value, body: &str| {
+        let hero = json!({"position": [0, 0.9, 0], "components": {"third_person_controller": {}}});
+        let script = json!({"script": "door.lua", "properties": properties});
+        let door = json!({"position": [door_x, 1, 0], "components": {"interactable": {}, "lua_behaviour": script}});
+        let objects = [room("Hall", 0), room("Study", 8), room("Attic", -8), hero, door, more];
+        let project = Project::with_scene(json!({"objects": objects}))
+            .file("door.lua", format!("function interact(self, player) {body} end"));
+        let said = project.bake().diagnostics.to_string();
+        let is_named = |name: &&str| said.contains(&format!("reaches the room \"{name}\""));
+        ["Hall", "Study", "Attic"].into_iter().filter(is_named).collect::<Vec<_>>().join(" ")
+    };
+    let in_study = |components| json!({"name": "Inside", "position": [8, 1, 0], "components": components});
+    let (prop, none) = (|| in_study(json!({"mesh_renderer": {}})), || json!({}));
+    assert_eq!(unreached(prop(), 3.9, none(), "print('locked')"), "Study Attic");
+    assert_eq!(unreached(prop(), 1.0, none(), "player.position = Vector3(0, 1, 2)"), "Study Attic");
+    for (more, door_x, properties, body) in [
+        (in_study(json!({"spawn_point": {"spawn_id": "in"}})), 1.0, none(), "Player.Respawn(player, 'in')"),
+        (prop(), 1.0, none(), "player.position = GameObject.Find('Inside').position"),
+        (prop(), 1.0, none(), "player.position = Vector3(7.5, 0.9, -1)"),
+        (prop(), 1.0, json!({"to": [7, 1, 0]}), "player.position = self.properties.to"),
+        (prop(), 3.9, none(), "player.position = player.position + player.forward * 3"),
+    ] {
+        assert_eq!(unreached(more, door_x, properties, body), "Attic", "{body}");
+    }
+}

@@ -125,7 +125,7 @@ impl<'a> Animation<'a> {
         };
         let blend = &mut animator.blend;
         let mut left = Fixed::ONE;
-        animator.flags |= Flags::PLAYING | Flags::FRESH;
+        animator.flags |= Flags::PLAYING | Flags::FRESH | Flags::CUED;
         if !animator.flags.contains(Flags::SKELETAL) {
             self.anchors[animator.subject as usize].from = *objects.local(animator.object);
         } else if blend.left > 0 && blend.before.clip == cursor.clip && cursor.loops.is_on() {
@@ -262,7 +262,11 @@ impl<'a> Animation<'a> {
             self.animators[own] = Animator { object, subject, ..self.animators[fresh] };
         }
         component::reset(self.attachments, object, template);
-        component::of(self.player_animators, object).iter_mut().for_each(player_animator::forget);
+        let fresh = component::of(self.player_animators, template).first().map(|it| it.flags);
+        if let (Some(flags), [own]) = (fresh, component::of(self.player_animators, object)) {
+            own.flags = flags;
+            player_animator::forget(own);
+        }
     }
 }
 

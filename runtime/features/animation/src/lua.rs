@@ -1,4 +1,4 @@
-//! The `Animator` and `TransformAnimator` tables, and what scripts hear from clips.
+//! The `Animator`, `TransformAnimator` and `PlayerAnimator` tables, and what scripts hear from clips.
 
 use core::iter::successors;
 
@@ -11,7 +11,7 @@ use greybox_scripting::arguments::{ObjectArguments, ranged_argument};
 use greybox_scripting::objects::Callback;
 use greybox_scripting::{ScriptHost, invoke, notify};
 
-use crate::records::AnimatorFlags as Flags;
+use crate::records::{AnimatorFlags as Flags, PlayerAnimatorFlags};
 use crate::{Animation, Report};
 
 lua_table! {
@@ -74,6 +74,42 @@ lua_table! {
         /// A disabled animator stands still.
         fn SetEnabled(object: "GameObject", enabled: "boolean");
     }
+}
+
+lua_table! {
+    /// What chooses clips from movement. `object` has the `player_animator`, or the animator that it drives.
+    pub enum PlayerAnimator as "PlayerAnimator" {
+        /// False leaves the animator to scripts. True hands it back at once, whatever a script has played.
+        fn SetEnabled(object: "GameObject", enabled: "boolean");
+        /// Its switch.
+        fn IsEnabled(object: "GameObject") -> "boolean";
+    }
+}
+
+/// Serves a function of `PlayerAnimator`.
+#[gate(animation, PlayerAnimator)]
+pub fn call_player_animator(
+    animation: &mut Animation,
+    scene: &mut Scene,
+    vm: &mut Vm,
+    function: PlayerAnimator,
+) -> Result<u32> {
+    let object = scene.object_argument(vm, 0)?;
+    let found = animation.player_animators.iter().position(|it| {
+        [it.object, it.mover, animation.animators[usize::from(it.animator)].object].contains(&object)
+    });
+    let index = found.ok_or_else(|| scene.lacks(vm, object, "player_animator"))?;
+    let flags = &mut animation.player_animators[index].flags;
+    match function {
+        PlayerAnimator::IsEnabled => {
+            return vm.give(Value::boolean(flags.contains(PlayerAnimatorFlags::ENABLED)));
+        }
+        PlayerAnimator::SetEnabled => match vm.boolean_argument(1)? {
+            true => animation.hand_back(index, &scene.objects),
+            false => flags.remove(PlayerAnimatorFlags::ENABLED),
+        },
+    }
+    Ok(0)
 }
 
 // One binding serves both tables, by position.

@@ -6,11 +6,8 @@ use greybox_gate::gate;
 use greybox_pack::math::Vec3;
 use greybox_pack::{Name, ObjectId};
 use greybox_physics::{Physics, character};
-use greybox_players::Players;
-use greybox_players::player::Movement;
 use greybox_scene::objects::Objects;
 
-use crate::player_animator::Gait;
 use crate::records::ClipEvent;
 use crate::{Animation, Progress};
 
@@ -24,17 +21,6 @@ pub struct Report<'a> {
 }
 
 impl<'a> Animation<'a> {
-    /// Has each player animator choose its clip by how its character moves.
-    #[gate(animation, player_animators)]
-    pub fn follow_characters(
-        &mut self,
-        players: &Players,
-        physics: &Physics,
-        objects: &mut Objects,
-    ) {
-        self.follow_gaits(objects, |mover| gait_of(mover, players, physics));
-    }
-
     /// Steps the animators from `next` on, until one has something to tell. `None` ends the step.
     #[inline(always)]
     pub fn next_report(
@@ -80,10 +66,4 @@ fn travel(object: ObjectId, way: Vec3, physics: &mut Physics, objects: &mut Obje
         Some(character) => character::request_move(character, to - from),
         None => objects.set_world_position(object, to),
     }
-}
-
-#[inline(never)]
-fn gait_of(mover: ObjectId, players: &Players, physics: &Physics) -> Option<Gait> {
-    let Movement { speed, running, jumping, interacting, .. } = players.movement(physics, mover)?;
-    Some(Gait { speed, running: players.get(mover).map(|_| running), jumping, interacting })
 }

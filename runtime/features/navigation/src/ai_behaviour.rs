@@ -3,7 +3,7 @@
 use greybox_gate::gate;
 use greybox_pack::arithmetic::level_length;
 use greybox_pack::math::Vec3;
-use greybox_pack::{Fixed, ObjectId};
+use greybox_pack::{Fixed, ObjectId, Switch};
 use greybox_perception::Perception;
 use greybox_scene::component::range_of;
 use greybox_scene::objects::Objects;
@@ -41,6 +41,7 @@ impl Navigation<'_> {
             || !objects.is_active(own.object)
             || !agent::is_on_surface(agent)
         {
+            own.has_caught = Switch::OFF;
             return decision;
         }
         let mut find_target = |reaction: &Reaction, activity| {
@@ -56,7 +57,7 @@ impl Navigation<'_> {
                 own.home = agent.position;
             }
             (own.activity, own.wait, own.has_caught, decision.activity) =
-                (activity, 0, 0, Some(activity));
+                (activity, 0, Switch::OFF, Some(activity));
             agent::halt(agent);
         }
         own.wait = own.wait.saturating_sub(INTERVAL);
@@ -64,8 +65,9 @@ impl Navigation<'_> {
             Some((Activity::CHASE, (target, known))) => {
                 let is_near =
                     gap(agent.position, objects.world_position(target)) <= own.catch_distance;
-                decision.caught = (is_near && own.has_caught == 0).then_some(target);
-                own.has_caught = is_near.into();
+                let is_new = !own.has_caught.is_on() || own.caught != target;
+                decision.caught = (is_near && is_new).then_some(target);
+                (own.has_caught, own.caught) = (is_near.into(), target);
                 if is_near {
                     agent::halt(agent);
                 } else if own.wait == 0 {
@@ -83,6 +85,14 @@ impl Navigation<'_> {
             _ => {}
         }
         decision
+    }
+
+    /// A script has taken the agent over, so its chase catches afresh when it goes on. Its own turns
+    /// are too far apart to notice a short interruption.
+    pub(crate) fn interrupt_chase(&mut self, object: ObjectId) {
+        for own in range_of(self.ai_behaviours, object) {
+            self.ai_behaviours[own].has_caught = Switch::OFF;
+        }
     }
 }
 

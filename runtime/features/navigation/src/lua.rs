@@ -26,7 +26,7 @@ lua_table! {
         fn SetDestination(agent: "GameObject", point: "Vector3");
         /// Makes an agent stand, until it is sent somewhere or resumed.
         fn Stop(agent: "GameObject");
-        /// Hands an agent back to its patrol, chase or flight.
+        /// Hands an agent back to its patrol, chase or flight. A chase then catches afresh.
         fn Resume(agent: "GameObject");
         /// The status of an agent's path, or `"pending"` while that is searched for, or `"none"`.
         fn GetStatus(agent: "GameObject") -> "string";
@@ -118,6 +118,10 @@ fn direct(
                 .map_or(Activity::IDLE, |it| ai_behaviours[it].activity);
             return give_word(vm, Activity::WORDS[usize::from(activity.0)]);
         }
+    }
+    if it.flags & (AgentFlags::ENABLED | AgentFlags::MANUAL) != AgentFlags::ENABLED {
+        let object = it.object;
+        navigation.interrupt_chase(object);
     }
     Ok(0)
 }

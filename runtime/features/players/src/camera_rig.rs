@@ -54,11 +54,13 @@ pub(crate) fn restart(rig: &mut CameraRig, seconds: Fixed, step: Step) {
     rig.flags.remove(Flags::STARTED);
 }
 
-/// `player` is that of the rig's target, if it has one.
+/// `player` is that of the rig's target, if it has one. `look` is the yaw and pitch that the pad asks
+/// for, which without a player only an orbit obeys.
 #[gate(players, rigs)]
 pub(crate) fn step(
     rig: &mut CameraRig,
     player: Option<&Player>,
+    look: [Angle; 2],
     zones: &[CameraZone],
     physics: &Physics,
     objects: &mut Objects,
@@ -82,7 +84,8 @@ pub(crate) fn step(
     let eye = base + upwards(if is_first { rig.eye_height } else { rig.aim_height });
     let lag = rig.smoothing[usize::from(!is_first)];
     let pull = if lag > Fixed::ZERO { pull(lag, physics.step) } else { Unit::ONE };
-    let mut builder = ShotBuilder { rig, player, character, target, eye, pull, physics, objects };
+    let look = if player.is_some() || mode == RigMode::ORBIT { look } else { [Angle(0); 2] };
+    let mut builder = ShotBuilder { rig, player, look, character, target, eye, pull, physics, objects };
     builder.move_focus();
 
     let lens = zone.and_then(|zone| cameras.iter().find(|it| it.object == zone.camera));
@@ -204,6 +207,8 @@ fn blend(blend: &mut Blend, to: Shot) -> Shot {
 struct ShotBuilder<'c, 'p, 'o> {
     rig: &'c mut CameraRig,
     player: Option<&'c Player>,
+    /// The yaw and pitch that the pad adds in this step.
+    look: [Angle; 2],
     character: Option<&'c Character>,
     target: ObjectId,
     /// Where the target's eyes are.
@@ -238,8 +243,7 @@ impl ShotBuilder<'_, '_, '_> {
     /// Adds the look action to the pitch, and returns that with `rest` and within its limits.
     fn pitch(&mut self, rest: Angle) -> Angle {
         let [least, most] = self.rig.pitch_range;
-        let look = self.player.map_or(Angle(0), |it| it.look[1]);
-        let pitch = Angle((rest + self.rig.pitch + look).0.max(least.0).min(most.0));
+        let pitch = Angle((rest + self.rig.pitch + self.look[1]).0.max(least.0).min(most.0));
         self.rig.pitch = pitch - rest;
         pitch
     }
@@ -311,7 +315,7 @@ impl ShotBuilder<'_, '_, '_> {
 
     /// Turns the rig about its target.
     fn swing(&mut self, mode: RigMode) {
-        let look = self.player.map_or(Angle(0), |it| it.look[0]);
+        let look = self.look[0];
         let roams = self.player.is_some_and(|it| it.scheme == Scheme::CAMERA_RELATIVE);
         let yaw = if self.is_started() { self.rig.yaw } else { self.target_yaw() };
         self.rig.yaw = if mode == RigMode::ORBIT || look.0 != 0 {

@@ -2,14 +2,11 @@
 
 use greybox_console::pad::{Buttons, PORTS};
 use greybox_gate::gate;
-use greybox_pack::arithmetic::{along, dot, millimetres, product, upwards};
-use greybox_pack::math::{Angle, Direction, Vec3};
+use greybox_pack::arithmetic::{millimetres, product, upwards};
+use greybox_pack::math::{Angle, Direction};
 use greybox_pack::{Fixed, Name, ObjectId};
 use greybox_physics::Physics;
 use greybox_physics::collision::cast::Cast;
-use greybox_physics::collision::query::Filter;
-use greybox_physics::collision::{Colliders, contact};
-use greybox_physics::convex::Convex;
 use greybox_physics::records::collider::{ColliderFlags, ColliderId};
 use greybox_scene::input::Controller;
 use greybox_scene::objects::Objects;
@@ -17,12 +14,11 @@ use greybox_ui::Prompt;
 
 use crate::Players;
 use crate::player::right_and_back;
+use crate::reach::{self, Viewer};
 use crate::records::{
     Interactable, InteractableFlags as Flags, InteractionRay, PlayerFlags, RigMode,
 };
 
-/// A switch may be this deep in a wall and still be in sight.
-const RECESS: Fixed = millimetres(50);
 /// The seconds for which a player counts as interacting after a use.
 const INTERACTING: Fixed = millimetres(500);
 
@@ -59,7 +55,7 @@ impl Players<'_> {
             let target = &self.interactables[self.interactable_index(ray.focus.some()?)?];
             let text =
                 if target.flags.contains(Flags::OWN_PROMPT) { target.prompt } else { ray.prompt };
-            is_ready(target, objects).then(|| Prompt {
+            (is_ready(target, objects) && self.is_on(ray, objects)).then(|| Prompt {
                 object: target.object,
                 buttons: buttons(ray, target),
                 text,
@@ -118,19 +114,24 @@ impl Players<'_> {
         physics: &Physics,
         objects: &mut Objects,
     ) -> ObjectId {
-        if self.rays[ray].age > 0 {
+        if self.rays[ray].age > 0 || !self.is_on(&self.rays[ray], objects) {
             self.look(ray, physics, objects);
         }
         self.rays[ray].focus
+    }
+
+    #[inline(never)]
+    fn is_on(&self, ray: &InteractionRay, objects: &Objects) -> bool {
+        ray.enabled.is_on()
+            && objects.is_active(ray.object)
+            && self.get(ray.user).is_none_or(|it| it.flags.contains(PlayerFlags::ENABLED))
     }
 
     /// Sets a ray's focus, and returns the index of that interactable.
     #[inline(never)]
     fn look(&mut self, index: usize, physics: &Physics, objects: &mut Objects) -> Option<usize> {
         let ray = &self.rays[index];
-        let is_on = ray.enabled.is_on()
-            && objects.is_active(ray.object)
-            && self.get(ray.user).is_none_or(|it| it.flags.contains(PlayerFlags::ENABLED));
+        let is_on = self.is_on(ray, objects);
         let found = is_on.then(|| self.find_target(ray, physics, objects)).flatten();
         let ray = &mut self.rays[index];
         ray.focus = found.map_or(ObjectId::NONE, |it| self.interactables[it].object);
@@ -139,12 +140,13 @@ impl Players<'_> {
     }
 
     /// A player's ray goes from its eyes in the first person, and otherwise from its middle.
-    fn aim(&self, ray: &InteractionRay, physics: &Physics, objects: &mut Objects) -> Cast {
+    fn aim(&self, ray: &InteractionRay, physics: &Physics, objects: &mut Objects) -> Viewer {
         let (length, radius) = (ray.distance, ray.radius);
         let (Some(player), Some(character)) = (self.get(ray.object), physics.character(ray.object))
         else {
             let pose = objects.world(ray.object);
-            return Cast { origin: pose.position, direction: -pose.axes.0[2], length, radius };
+            let cast = Cast { origin: pose.position, direction: -pose.axes.0[2], length, radius };
+            return Viewer { cast, eyes: cast.origin, user: ray.user };
         };
         let rig =
             self.rigs.iter().find(|it| it.target == ray.object && it.mode == RigMode::FIRST_PERSON);
@@ -156,17 +158,21 @@ impl Players<'_> {
         let direction = Direction([-product(x, level), pitch.sin(), -product(z, level)]);
         // With no ray, things count from the capsule's side.
         let radius = if length > 0 { radius } else { character.build.radius };
-        Cast { origin: character.feet + upwards(height), direction, length, radius }
+        let cast = Cast { origin: character.feet + upwards(height), direction, length, radius };
+        let stature = character.build.height;
+        let eyes = character.feet + upwards(rig.map_or(stature - (stature >> 3), |it| it.eye_height));
+        Viewer { cast, eyes, user: ray.user }
     }
 
-    /// One whose collider the ray hits comes first. The others rank by how near the ray passes.
+    /// The best of those that the ray reaches.
     fn find_target(
         &self,
         ray: &InteractionRay,
         physics: &Physics,
         objects: &mut Objects,
     ) -> Option<usize> {
-        let (cast, colliders) = (self.aim(ray, physics, objects), &physics.colliders);
+        let (viewer, colliders) = (self.aim(ray, physics, objects), &physics.colliders);
+        let cast = &viewer.cast;
         let mut best: Option<(Fixed, usize)> = None;
         for (index, it) in self.interactables.iter().enumerate() {
             if !is_ready(it, objects) || ray.target.some().is_some_and(|only| only != it.object) {
@@ -181,61 +187,19 @@ impl Players<'_> {
                 Some(shape) => {
                     (shape.origin, shape.size.x + shape.size.y + shape.size.z + shape.radius())
                 }
-                None => (objects.world_position(it.object), Fixed::ZERO),
+                None => (objects.world_position(it.object), it.outline.offset),
             };
             if (center - cast.origin).abs().largest() > reach + extent || it.object == ray.user {
                 continue;
             }
-            if let Some((rank, point)) = approach(&cast, it, center, shape)
+            if let Some((rank, point)) = reach::approach(cast, it, shape, objects)
                 && best.is_none_or(|(best, _)| rank < best)
                 && (!ray.needs_sight.is_on()
-                    || is_in_sight(&cast, point, it.object, ray.user, colliders, objects))
+                    || viewer.sees(it, point, colliders, objects))
             {
                 best = Some((rank, index));
             }
         }
         best.map(|(_, index)| index)
     }
-}
-
-/// If the ray reaches the interactable: its rank, lowest first, and the point that must be in sight.
-#[inline(never)]
-fn approach(
-    cast: &Cast,
-    it: &Interactable,
-    mut center: Vec3,
-    shape: Option<&Convex>,
-) -> Option<(Fixed, Vec3)> {
-    if let Some(shape) = shape {
-        if cast.length == 0 {
-            center = contact::nearest_point(shape, cast.origin);
-        } else if let Some((distance, normal)) = cast.against(shape) {
-            return Some((distance - cast.length, cast.at(distance) - along(normal, cast.radius)));
-        }
-    }
-    let ahead = dot(center - cast.origin, cast.direction);
-    if ahead < 0 && cast.length > 0 {
-        return None;
-    }
-    let miss = (center - cast.at(ahead.clamp(Fixed::ZERO, cast.length)))
-        .split()
-        .map_or(Fixed::ZERO, |it| it.1);
-    (miss <= it.radius + cast.radius).then_some((miss + (ahead.abs() >> 3), center))
-}
-
-/// The target's own colliders, and its descendants', are not in the way.
-#[inline(never)]
-fn is_in_sight(
-    from: &Cast,
-    point: Vec3,
-    target: ObjectId,
-    user: ObjectId,
-    colliders: &Colliders,
-    objects: &Objects,
-) -> bool {
-    let Some((direction, length)) = (point - from.origin).split() else { return true };
-    let length = (length - RECESS).max(Fixed::ZERO);
-    let sight = Cast { origin: from.origin, direction, length, radius: Fixed::ZERO };
-    let hit = colliders.cast(&sight, &Filter { ignore: user, ..Filter::SOLIDS }, objects);
-    hit.is_none_or(|hit| objects.is_within(hit.object, target))
 }

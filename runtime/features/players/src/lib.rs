@@ -8,6 +8,7 @@ mod camera_zone;
 pub mod interaction;
 pub mod lua;
 pub mod player;
+mod reach;
 pub mod records;
 mod spawn_point;
 

@@ -4,7 +4,7 @@ use core::mem::take;
 
 use greybox_console::pad::PORTS;
 use greybox_gate::gate;
-use greybox_pack::arithmetic::{along, level_length, mul, shrink};
+use greybox_pack::arithmetic::{along, level_length, millimetres, mul, percent, shrink};
 use greybox_pack::math::{Angle, Direction, Quat, Unit, Vec3};
 use greybox_pack::{Fixed, ObjectId};
 use greybox_physics::records::collider::{Character, CharacterFlags};
@@ -14,7 +14,7 @@ use greybox_scene::input::{Controller, DeadZone};
 use greybox_scene::objects::Objects;
 use greybox_scene::records::Camera;
 
-use crate::records::{CameraRig, Player, PlayerFlags as Flags, Push, RigFlags, Scheme};
+use crate::records::{CameraRig, Player, PlayerActions, PlayerFlags as Flags, Push, RigFlags, Scheme};
 use crate::{Players, camera_rig};
 
 /// A push that changes by less than this along both axes is still the same push.
@@ -22,6 +22,10 @@ const SAME_PUSH: Fixed = Fixed::from_bits(0x6000);
 
 /// Degrees a second of yaw and of pitch, for a look action that is pushed right and up.
 const LOOK_SPEED: [i32; 2] = [-150, 100];
+/// Of a player whose `dead_zone` is not written, and of a rig that has no player to ask.
+pub const USUAL_DEAD_ZONE: Fixed = millimetres(200);
+/// A push within 60° of straight down is backwards. This is the cosine.
+const BACKWARDS: Unit = percent(50);
 /// A jump may be pressed early or late by one second divided by this.
 const JUMP_LEEWAY: i32 = 10;
 
@@ -30,13 +34,24 @@ const JUMP_LEEWAY: i32 = 10;
 pub struct Movement {
     /// Level metres a second over the ground; zero when it walks into a wall.
     pub speed: Fixed,
-    pub(crate) grounded: bool,
+    /// It stands on something.
+    pub grounded: bool,
+    /// Only a player runs, uses things or does any of the rest but jump.
+    pub is_player: bool,
     /// It is a player that moves with its run action held.
     pub running: bool,
     /// From take-off to landing. A fall from a ledge is neither this nor grounded.
     pub jumping: bool,
     /// For half a second after it has used something.
     pub interacting: bool,
+    /// It is a player that walks backwards.
+    pub backing: bool,
+    /// It is a player in a quick turn.
+    pub turning_round: bool,
+    /// It is a player whose input a script has switched off.
+    pub is_restrained: bool,
+    /// It is a player that has just respawned.
+    pub has_respawned: bool,
 }
 
 /// The way that something with this rotation faces.
@@ -90,12 +105,18 @@ impl Players<'_> {
         let level = Vec3 { y: Fixed::ZERO, ..character.moved };
         let speed =
             level.split().map_or(Fixed::ZERO, |it| it.1.saturating_mul_int(physics.step.rate));
+        let flags = player.map_or(Flags::ENABLED, |it| it.flags);
         Some(Movement {
             speed,
             grounded: character::is_grounded(character),
-            running: speed > 0 && player.is_some_and(|it| it.flags.contains(Flags::RUNNING)),
+            is_player: player.is_some(),
+            running: speed > 0 && flags.contains(Flags::RUNNING),
             jumping: character.flags.contains(CharacterFlags::JUMPING),
             interacting: player.is_some_and(|it| it.interacting > 0),
+            backing: flags.contains(Flags::BACKING),
+            turning_round: player.is_some_and(|it| it.quick_turn_left > 0),
+            is_restrained: !flags.contains(Flags::ENABLED),
+            has_respawned: flags.contains(Flags::RESPAWNED),
         })
     }
 
@@ -142,11 +163,51 @@ impl Players<'_> {
         }
         for rig in self.rigs.iter_mut() {
             let player = self.players.iter().find(|it| it.object == rig.target);
-            camera_rig::step(rig, player, self.zones, physics, objects, cameras);
+            let look = match player {
+                Some(player) => player.look,
+                None => free_look(rig, self.players, pads, physics.step),
+            };
+            camera_rig::step(rig, player, look, self.zones, physics, objects, cameras);
         }
         if !self.interactables.is_empty() {
             self.interact(pads, physics, objects);
         }
+    }
+}
+
+/// What the pad asks of a rig whose target is no player. A player on that pad lends its settings.
+#[gate(players, rigs)]
+fn free_look(
+    rig: &CameraRig,
+    players: &[Player],
+    pads: &[Controller; PORTS],
+    step: Step,
+) -> [Angle; 2] {
+    let usual = DeadZone { share: USUAL_DEAD_ZONE, allows_for_wear: true };
+    let owner = players.iter().find(|it| u32::from(it.port) == rig.port);
+    let (dead_zone, sensitivity) =
+        owner.map_or((usual, [Fixed::ONE; 2]), |it| (dead_zone(it), it.look_sensitivity));
+    look_turns(axis(&pads[rig.port as usize], rig.look, dead_zone), sensitivity, step)
+}
+
+fn dead_zone(player: &Player) -> DeadZone {
+    let allows_for_wear = player.flags.contains(Flags::ALLOWS_FOR_WEAR);
+    DeadZone { share: player.dead_zone, allows_for_wear }
+}
+
+/// The yaw and pitch of one step.
+#[inline(always)]
+fn look_turns(look: [Fixed; 2], sensitivity: [Fixed; 2], step: Step) -> [Angle; 2] {
+    match look == [Fixed::ZERO; 2] {
+        true => [Angle(0); 2],
+        false => [0, 1].map(|i| turn(look[i] * sensitivity[i] * LOOK_SPEED[i], step)),
+    }
+}
+
+/// Starts a half turn, unless one is under way.
+pub(crate) fn begin_quick_turn(player: &mut Player) {
+    if player.quick_turn_left == 0 {
+        player.quick_turn_left = player.quick_turn_steps;
     }
 }
 
@@ -169,18 +230,24 @@ impl Steering<'_> {
         let player = &mut *self.player;
         notice_turn(player, objects);
         player.interacting = (player.interacting - mul(Fixed::ONE, step.length)).max(Fixed::ZERO);
-        let allows_for_wear = player.flags.contains(Flags::ALLOWS_FOR_WEAR);
-        let dead_zone = DeadZone { share: player.dead_zone, allows_for_wear };
+        player.flags.remove(Flags::RESPAWNED);
+        let dead_zone = dead_zone(player);
         let axis = |action| axis(pad, action, dead_zone);
         let (mut push, look) = (axis(player.actions.walk), axis(player.actions.look));
-        player.look = match look == [Fixed::ZERO; 2] {
-            true => [Angle(0); 2],
-            false => {
-                [0, 1].map(|i| turn(look[i] * player.look_sensitivity[i] * LOOK_SPEED[i], step))
+        player.look = look_turns(look, player.look_sensitivity, step);
+        if pad.pressed.intersects(player.actions.quick_turn.buttons) {
+            let PlayerActions { quick_turn, run, .. } = player.actions;
+            if push[1] < 0 || !quick_turn.buttons.intersects(run.buttons) {
+                begin_quick_turn(player);
             }
-        };
+        }
 
-        let (yaw, frame) = if player.scheme == Scheme::CAMERA_RELATIVE {
+        let (yaw, frame) = if player.quick_turn_left > 0 {
+            player.quick_turn_left -= 1;
+            note_push(&mut player.push, [Fixed::ZERO; 2]);
+            let yaw = player.yaw + Angle(i32::MIN / i32::from(player.quick_turn_steps));
+            (yaw, yaw)
+        } else if player.scheme == Scheme::CAMERA_RELATIVE {
             note_push(&mut player.push, push);
             let frame = self.camera_frame(push, objects, rigs, cameras);
             (self.yaw_towards(frame), frame)
@@ -264,14 +331,22 @@ impl Steering<'_> {
         let player = &mut *self.player;
         let mut wanted = Vec3::ZERO;
         let Push { direction: [x, z], strength, .. } = player.push;
-        let runs = strength > Fixed::ZERO
+        let is_pushed = strength > Fixed::ZERO;
+        let goes_back = is_pushed && z > Unit::ZERO && player.scheme != Scheme::CAMERA_RELATIVE;
+        let is_slowed = goes_back && player.flags.contains(Flags::OWN_BACK_SPEED);
+        if is_pushed || player.velocity == Vec3::ZERO {
+            player.flags.set(Flags::BACKING, goes_back && z > BACKWARDS);
+        }
+        let runs = is_pushed
+            && !(is_slowed && z > BACKWARDS)
             && player.flags.contains(Flags::MAY_RUN)
             && self.pad.is_held(player.actions.run);
         player.flags.set(Flags::RUNNING, runs);
-        if strength > Fixed::ZERO {
+        if is_pushed {
             let speed = strength * if runs { player.run_speed } else { player.move_speed };
             let [across, back] = right_and_back(frame);
-            wanted = along(across, mul(speed, x)) + along(back, mul(speed, z));
+            let lengthwise = if is_slowed { strength * player.back_speed } else { speed };
+            wanted = along(across, mul(speed, x)) + along(back, mul(lengthwise, z));
         }
         let (change, most) = (wanted - player.velocity, mul(player.acceleration, self.step.length));
         let is_abrupt = level_length(change).saturating_add(change.y.saturating_abs()) > most;

@@ -30,6 +30,8 @@ pub struct Player {
     pub move_speed: Fixed,
     /// Metres a second, while the run action is held.
     pub run_speed: Fixed,
+    /// Metres a second backwards, with `OWN_BACK_SPEED`.
+    pub back_speed: Fixed,
     /// Degrees a second.
     pub turn_speed: Fixed,
     /// Metres a second squared, of starting and stopping; zero is instant.
@@ -40,6 +42,10 @@ pub struct Player {
     pub jump_wish: u16,
     /// Coyote time: the steps for which it can still jump after leaving the ground.
     pub jump_grace: u16,
+    /// The steps that a quick turn takes; at least one.
+    pub quick_turn_steps: u16,
+    /// The steps that are left of a quick turn.
+    pub quick_turn_left: u16,
     /// What it is trying to move at.
     pub velocity: Vec3,
     /// The way it faces, which holds while its rotation in the world is still `rotation`.
@@ -88,6 +94,8 @@ pub struct PlayerActions {
     pub run: Action,
     /// Counts when it is pressed.
     pub jump: Action,
+    /// Counts when it is pressed. If it shares a button with `run`, down must be pushed too.
+    pub quick_turn: Action,
 }
 
 /// The settings and the state of a [`Player`].
@@ -109,6 +117,12 @@ bitflags! {
         const DPAD_TURNS = 1 << 4;
         /// Its dead zone is the default one, which ignores a worn stick at rest.
         const ALLOWS_FOR_WEAR = 1 << 5;
+        /// It goes backwards at `back_speed`, and does not run that way.
+        const OWN_BACK_SPEED = 1 << 6;
+        /// It is walking backwards, or coming to rest from that.
+        const BACKING = 1 << 7;
+        /// It has respawned since it was last steered.
+        const RESPAWNED = 1 << 8;
     }
 }
 
@@ -174,6 +188,10 @@ pub struct CameraRig {
     pub flags: RigFlags,
     /// The object of the zone that has taken over.
     pub zone: ObjectId,
+    /// The pad that turns an orbit whose target is no player: 0 or 1.
+    pub port: u32,
+    /// The two axes that do so.
+    pub look: Action,
     /// Right, up and back from the way the camera faces.
     pub offset: Vec3,
     /// The metres from the target's base up to where the first person looks from.
@@ -341,6 +359,8 @@ pub struct Interactable {
     pub prompt: Name,
     /// The metres by which a ray may miss it.
     pub radius: Fixed,
+    /// Around what is drawn of it.
+    pub outline: Outline,
     /// Its object's, for rays to hit, or none.
     pub collider: ColliderId,
     /// Zero. It aligns the record to whole words.
@@ -349,6 +369,18 @@ pub struct Interactable {
     pub cooldown: u32,
     /// The steps that are left of that.
     pub wait: u32,
+}
+
+/// A box along an object's axes, in metres of the world.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Outline {
+    /// From the object's origin.
+    pub center: Vec3,
+    /// From the centre to a corner.
+    pub half_size: Vec3,
+    /// The length of `center`.
+    pub offset: Fixed,
 }
 
 /// The settings and the state of an [`Interactable`].

@@ -9,7 +9,7 @@ use greybox_scene::objects::Objects;
 
 use crate::Players;
 use crate::player::{self, yaw_of};
-use crate::records::{RigFlags, SpawnId};
+use crate::records::{PlayerFlags, RigFlags, SpawnId};
 
 impl Players<'_> {
     pub(crate) fn find_spawn(&self, id: SpawnId) -> Option<ObjectId> {
@@ -59,6 +59,8 @@ impl Players<'_> {
         objects.set_world_position(object, player.home);
         player::face(player, objects, player.home_yaw);
         (player.velocity, player.held) = (Vec3::ZERO, [Fixed::ZERO; 2]);
+        player.quick_turn_left = 0;
+        player.flags.insert(PlayerFlags::RESPAWNED);
         if let Some(character) = physics.character_mut(object) {
             (character.wish, character.climb_speed) = (Vec3::ZERO, Fixed::ZERO);
             character.flags.remove(CharacterFlags::JUMPING);

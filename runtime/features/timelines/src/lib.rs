@@ -43,9 +43,9 @@ impl<'a> Timelines<'a> {
 
     /// Whether a timeline is under way that keeps the pads from the players.
     #[inline]
-    pub fn lock_players(&self) -> bool {
+    pub fn lock_players(&self, objects: &Objects) -> bool {
         let locks = Flags::PLAYING.union(Flags::LOCKS_PLAYERS);
-        self.timelines.iter().any(|it| it.flags.contains(locks) && it.time != Moment::ZERO)
+        self.timelines.iter().any(|it| it.flags.contains(locks) && objects.is_active(it.object))
     }
 
     pub(crate) fn play(&mut self, index: usize) {

@@ -71,8 +71,11 @@ tables! {
         scripting::Input => scripting::call_input(&game.scripts, &mut game.scene, vm, it),
         players::Interactable =>
             players::call_interactable(&mut game.players, &mut game.scene, vm, it),
-        players::InteractionRay =>
-            players::call_interaction_ray(&mut game.players, &mut game.physics, &mut game.scene, vm, it),
+        players::InteractionRay => {
+            let Game { players, timelines, physics, scene, .. } = game;
+            let is_locked = timelines.lock_players(&scene.objects);
+            players::call_interaction_ray(players, is_locked, physics, scene, vm, it)
+        },
         scenery::Light => scenery::call_light(&mut game.scenery, &mut game.scene, vm, it),
         audio::Music => audio::call_music(&mut game.audio, vm, it),
         navigation::NavMesh => navigation::call(&mut game.navigation, &mut game.scene, vm, it),
@@ -80,8 +83,13 @@ tables! {
             perception::call(game, vm, it, |game| (&mut game.perception, &mut game.scene)),
         particles::ParticleSystem => particles::call(&mut game.particles, &mut game.scene, vm, it),
         physics::Physics => physics::call_physics(&mut game.physics, &mut game.scene, vm, it),
-        players::Player =>
-            players::call_player(&mut game.players, &mut game.physics, &mut game.scene, vm, it),
+        players::Player => {
+            let Game { players, timelines, physics, scene, .. } = game;
+            let is_locked = timelines.lock_players(&scene.objects);
+            players::call_player(players, is_locked, physics, scene, vm, it)
+        },
+        animation::PlayerAnimator =>
+            animation::call_player_animator(&mut game.animation, &mut game.scene, vm, it),
         scenery::Portal => scenery::call_portal(&mut game.scenery, &mut game.scene, vm, it),
         scenery::Renderer =>
             scenery::call_renderer(&mut game.scenery, &mut game.physics, &mut game.scene, vm, it),

@@ -7,8 +7,8 @@ record! {
         hidden: bool;
         /// Its side; by default that of its own perceiver, or else `player`.
         faction: Option<String>;
-        /// Metres from the object up to the point that must be in sight; by default a character's
-        /// middle, or 0.
+        /// Metres from the object up to the point that must be in sight; by default the middle of its
+        /// character or its meshes, or else 0.
         height: Option<f32>, within(-40.0, 40.0);
         /// How many metres its steps carry while it is faster than `noise_speed`.
         noise_range: f32 = 6.0, within(0.0, 500.0);

@@ -37,6 +37,11 @@ record! {
         pitch_min: f32 = -70.0, within(-89.0, 89.0);
         /// The farthest that it looks up.
         pitch_max: f32 = 70.0, within(-89.0, 89.0);
+        /// The input action that turns an orbit whose target is no player; by default the look action
+        /// of the player that it first follows, or else `look`.
+        look_action: Option<Spanned<String>>;
+        /// The pad for `look_action`; by default that player's, or else 1.
+        pad: Option<u32>, within(1.0, 2.0);
         /// Whether the `fixed` mode turns to the target.
         look_at_target: bool = true;
     }

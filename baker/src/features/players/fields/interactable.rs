@@ -12,7 +12,7 @@ record! {
         prompt: Option<Spanned<String>>;
         /// The global function to call with the object and the player; by default the ray's.
         function_name: Option<Spanned<String>>;
-        /// The ray must hit its collider, or pass within this many metres of its centre.
+        /// The ray must hit its collider, or pass within this many metres of its origin or its middle.
         radius: f32 = 1.0, within(0.0, 100.0);
         /// The button that uses it. `inherit` is the player's `interact_button`.
         button: InteractButton;

@@ -3,7 +3,7 @@ use crate::document::Reference;
 use crate::document::json::{choice, record, within};
 
 record! {
-    /// Lets a player use what it faces. A player with none uses what it is near.
+    /// Lets a player use what it faces. A player with none uses what it is near, and prefers what it faces.
     pub struct InteractionRay as "interaction_ray" {
         /// Whether it finds anything.
         enabled: bool = true;

@@ -22,6 +22,9 @@ record! {
         interact_button: Spanned<String> = String::from("cross").into();
         /// The button or input action that jumps.
         jump_button: Spanned<String> = String::from("square").into();
+        /// The button or input action that turns the player round. If it is also the run button, it
+        /// does so only while down is pushed.
+        quick_turn_button: Option<Spanned<String>>;
         /// Multiplies the speed of looking sideways, which is 150 degrees a second.
         look_sensitivity_x: f32 = 1.0, within(0.0, 10.0);
         /// Multiplies the speed of looking up and down, which is 100 degrees a second.

@@ -10,6 +10,11 @@ record! {
         move_speed: f32 = 3.0, SPEED;
         /// Metres a second while running.
         run_speed: f32 = 6.0, SPEED;
+        /// Metres a second backwards, for a tank or in the first person, with no running. By default
+        /// it walks and runs backwards as fast as forwards.
+        back_speed: Option<f32>, SPEED;
+        /// The seconds that a quick turn takes.
+        quick_turn_seconds: f32 = 0.25, within(0.0, 10.0);
         /// Degrees a second; by default 720 for camera-relative movement and otherwise 150.
         turn_speed: Option<f32>, within(0.0, 3600.0);
         /// Downwards, in metres a second squared.

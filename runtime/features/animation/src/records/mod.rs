@@ -52,6 +52,8 @@ bitflags! {
         const FRESH = 1 << 3;
         /// Its anchor's `home` has been taken from the object.
         const ANCHORED = 1 << 4;
+        /// A script or a timeline started the clip, rather than the scene or a player animator.
+        const CUED = 1 << 5;
     }
 }
 
@@ -123,6 +125,8 @@ bitflags! {
         const LOOPS = 1;
         /// The curves move the object from its anchor's `home`.
         const RELATIVE = 1 << 1;
+        /// It moves, and ends in the pose that it began with.
+        const RETURNS = 1 << 2;
     }
 }
 
@@ -170,6 +174,10 @@ pub struct PlayerAnimator {
     pub jump: u16,
     /// The clip that plays once when the player uses something, or [`Self::NO_CLIP`].
     pub interact: u16,
+    /// The clip for walking backwards, or [`Self::NO_CLIP`].
+    pub back: u16,
+    /// The clip that plays once in a quick turn, or [`Self::NO_CLIP`].
+    pub quick_turn: u16,
     /// The one that it last chose.
     pub chosen: u16,
     /// Metres a second from which it walks.
@@ -206,6 +214,8 @@ bitflags! {
         const RUNS_BY_ACTION = 1 << 2;
         /// The mover is a character, which knows how it has moved.
         const CHARACTER = 1 << 3;
+        /// Without it, the animator is left to scripts.
+        const ENABLED = 1 << 4;
     }
 }
 

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use greybox_pack::math::Vec3;
-use greybox_pack::{Fixed, ObjectId, Run};
+use greybox_pack::{Fixed, ObjectId, Run, Switch};
 
 /// What an [`AiBehaviour`] is doing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
@@ -71,8 +71,10 @@ pub struct AiBehaviour {
     pub flee: Reaction,
     /// The metres from its target at which a chase halts and calls `OnCatch`.
     pub catch_distance: Fixed,
-    /// Not zero while it is within that distance.
-    pub has_caught: u32,
+    /// On from `OnCatch` until `caught` leaves that distance, or the chase is interrupted.
+    pub has_caught: Switch,
+    /// The last target that came within that distance.
+    pub caught: ObjectId,
     /// The steps until it next gives its agent a destination.
     pub wait: u32,
     /// Where it stood when it was last idle, and returns to if it has no patrol.

@@ -15,15 +15,17 @@ lua_table! {
         fn SetEnabled(object: "GameObject", enabled: "boolean");
         /// Sets its reach, and perhaps its sphere's radius, in metres.
         fn SetDistance(object: "GameObject", distance: "number", radius: "number?");
-        /// The interactable that it found in the last step.
+        /// The interactable that a press would use. There is none while the player ignores the pad.
         fn GetFocus(object: "GameObject") -> "GameObject?";
     }
 }
 
-/// Serves a function of `InteractionRay`.
+/// Serves a function of `InteractionRay`. `is_locked` says that a timeline keeps the pads from the
+/// players.
 #[gate(players, InteractionRay)]
 pub fn call_interaction_ray(
     players: &mut Players,
+    is_locked: bool,
     physics: &mut Physics,
     scene: &mut Scene,
     vm: &mut Vm,
@@ -40,6 +42,7 @@ pub fn call_interaction_ray(
             let radius = optional_ranged(vm, 2, 0, 50)?.unwrap_or(ray.radius);
             (ray.distance, ray.radius) = (ranged_argument(vm, 1, 0, 500)?, radius);
         }
+        InteractionRay::GetFocus if is_locked => return scene.give_object(vm, None),
         InteractionRay::GetFocus => {
             let objects = &mut scene.objects;
             physics.colliders.sync(objects);

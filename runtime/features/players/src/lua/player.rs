@@ -12,7 +12,7 @@ use greybox_scripting::arguments::{
 };
 
 use crate::Players;
-use crate::player::Movement;
+use crate::player::{Movement, begin_quick_turn};
 use crate::records::{PlayerFlags as Flags, Scheme, SpawnId};
 
 lua_table! {
@@ -22,7 +22,7 @@ lua_table! {
         fn Find(pad: "integer?") -> "GameObject?";
         /// Whether it obeys the pad. Without that it stops, still falls, and uses nothing.
         fn SetInputEnabled(object: "GameObject", enabled: "boolean");
-        /// Whether it obeys the pad.
+        /// Whether it obeys the pad, which it does not while a timeline locks the players.
         fn IsInputEnabled(object: "GameObject") -> "boolean";
         /// `"first_person"`, `"third_person_tank"` or `"third_person_camera_relative"`.
         fn SetScheme(object: "GameObject", scheme: "string");
@@ -30,12 +30,14 @@ lua_table! {
         fn SetLookSensitivity(object: "GameObject", x: "number", y: "number");
         /// Sets the share of a stick's travel that does nothing, up to 0.95.
         fn SetDeadZone(object: "GameObject", share: "number");
-        /// Sets the metres a second of walking, and perhaps of running.
-        fn SetSpeed(object: "GameObject", walk: "number", run: "number?");
+        /// Sets the metres a second of walking, and perhaps of running and of going backwards.
+        fn SetSpeed(object: "GameObject", walk: "number", run: "number?", back: "number?");
         /// Whether the run button works.
         fn SetAllowRun(object: "GameObject", allow: "boolean");
         /// Sets the degrees a second at which it turns.
         fn SetTurnSpeed(object: "GameObject", degrees: "number");
+        /// Turns it round on the spot, in its motor's `quick_turn_seconds`.
+        fn QuickTurn(object: "GameObject");
         /// Sets the metres a second squared of starting and stopping; 0 is instant.
         fn SetAcceleration(object: "GameObject", acceleration: "number");
         /// Sets the metres that it jumps; 0 turns jumping off.
@@ -49,10 +51,11 @@ lua_table! {
     }
 }
 
-/// Serves a function of `Player`.
+/// Serves a function of `Player`. `is_locked` says that a timeline keeps the pads from the players.
 #[gate(players, Player)]
 pub fn call_player(
     players: &mut Players,
+    is_locked: bool,
     physics: &mut Physics,
     scene: &mut Scene,
     vm: &mut Vm,
@@ -71,7 +74,7 @@ pub fn call_player(
     };
     match function {
         Player::IsInputEnabled => {
-            return vm.give(Value::boolean(it.flags.contains(Flags::ENABLED)));
+            return vm.give(Value::boolean(it.flags.contains(Flags::ENABLED) && !is_locked));
         }
         Player::SetInputEnabled => it.flags.set(Flags::ENABLED, vm.boolean_argument(1)?),
         Player::SetAllowRun => it.flags.set(Flags::MAY_RUN, vm.boolean_argument(1)?),
@@ -90,9 +93,15 @@ pub fn call_player(
         }
         Player::SetSpeed => {
             let run = optional_ranged(vm, 2, 0, 100)?.unwrap_or(it.run_speed);
+            let back = optional_ranged(vm, 3, 0, 100)?;
             (it.move_speed, it.run_speed) = (ranged_argument(vm, 1, 0, 100)?, run);
+            if let Some(back) = back {
+                it.back_speed = back;
+                it.flags.insert(Flags::OWN_BACK_SPEED);
+            }
         }
         Player::SetTurnSpeed => it.turn_speed = ranged_argument(vm, 1, 0, 3600)?,
+        Player::QuickTurn => begin_quick_turn(it),
         Player::SetAcceleration => it.acceleration = ranged_argument(vm, 1, 0, 1000)?,
         Player::SetJumpHeight => it.jump_height = ranged_argument(vm, 1, 0, 50)?,
         Player::GetState => {
