@@ -169,7 +169,8 @@ fn bake_basis<'a>(
     let Context { project, hierarchy, .. } = context;
     let mut names = Names::new(&API);
     let physics = physics::bake(context, survey, importer, diagnostics);
-    let players = players::bake(context, &physics.colliders, survey, importer, &mut names, diagnostics);
+    let players =
+        players::bake(context, &physics.colliders, survey, importer, &mut names, diagnostics);
     let cameras = scene::cameras(context, &players.lent_cameras, diagnostics);
     let navigation = navigation::bake(context, &physics.colliders, diagnostics);
     let perception = perception::bake(context, importer, diagnostics);
@@ -254,8 +255,14 @@ fn attempt(
         timelines::bake(context, &animation, ui.as_ref(), &mut names, &mut keys, diagnostics);
     let particles =
         particles::Plan::new(hierarchy, survey, importer, &mut textures, &mut names, diagnostics);
-    let scenery =
-        scenery::Plan::new(context, &animation.bodies, survey, importer, &mut textures, diagnostics);
+    let scenery = scenery::Plan::new(
+        context,
+        &animation.bodies,
+        survey,
+        importer,
+        &mut textures,
+        diagnostics,
+    );
     let pictures = textures.pictures();
     let sheet = textures.finish(diagnostics)?;
 

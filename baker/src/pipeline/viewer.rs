@@ -70,7 +70,7 @@ pub(crate) fn scene(
     let model = Components {
         animator,
         mesh_renderer: Some(renderer.into()),
-        spin: Some(Spin { degrees_per_second: Vec3::Y * 30.0 }.into()),
+        spin: Some(Spin { degrees_per_second: Vec3::Y * 30.0, ..Spin::default() }.into()),
         ..Components::default()
     };
     let objects = [camera, object("Light", light), object("Model", model)];

@@ -191,7 +191,9 @@ fn nothing_is_offered_while_the_player_ignores_the_pad() {
     ]});
     let offered = |action: &str, is: bool| {
         let focus = if is { "find('Well')" } else { "nil" };
-        let check = format!("assert(Player.IsInputEnabled(it) == {is} and InteractionRay.GetFocus(it) == {focus})");
+        let check = format!(
+            "assert(Player.IsInputEnabled(it) == {is} and InteractionRay.GetFocus(it) == {focus})"
+        );
         (format!("local it = Player.Find() {action} {check}"), is)
     };
     let steps = [

@@ -4,6 +4,7 @@ use greybox_console::pad::{PORTS, Pad};
 use greybox_gate::gate;
 use greybox_physics::ContactCursor;
 use greybox_scene::camera;
+use greybox_scene::clocks::Clocks;
 use greybox_scene::input::Controller;
 use greybox_script::{Value, Vm};
 use greybox_scripting as scripting;
@@ -33,14 +34,16 @@ impl Game<'_> {
         // `Update` runs before the tick's last step, so that what it moves collides at once.
         for _ in 1..steps {
             scripting::fixed_update(self, vm);
-            self.step(vm);
+            self.step(vm, Clocks::GAME);
         }
         if steps > 0 {
             scripting::fixed_update(self, vm);
         }
         scripting::update(self, vm);
         if steps > 0 {
-            self.step(vm);
+            self.step(vm, Clocks::GAME | Clocks::REAL);
+        } else {
+            self.step_real_time(vm);
         }
         scripting::late_update(self, vm);
         // The camera is now where it will be drawn from.
@@ -66,17 +69,18 @@ impl Game<'_> {
     }
 
     /// Advances the world by a tick's length of game time, and tells scripts what happened.
+    /// `clocks` says whether what follows real time takes this step too.
     #[inline(never)]
-    fn step(&mut self, vm: &mut Vm) {
+    fn step(&mut self, vm: &mut Vm, clocks: Clocks) {
         self.scene.time.elapsed += u64::from(self.scene.time.tick_length);
-        self.motion.step(&mut self.scene);
+        self.motion.step(clocks, &mut self.scene);
         // Agents move before the animators, which follow how things move.
         if !self.perception.perceivers.is_empty() || !self.navigation.agents.is_empty() {
             self.step_agents(vm);
         }
         // These come before the physics, so that what they move collides at once.
         if !self.timelines.timelines.is_empty() || !self.animation.animators.is_empty() {
-            self.step_animation(vm);
+            self.step_animation(vm, clocks);
         }
         if self.physics.colliders.any_dynamic() || !self.players.is_empty() {
             self.step_physics(vm);
@@ -94,6 +98,17 @@ impl Game<'_> {
         }
         self.scene.input.forget_step_edges();
         scripting::follow_switches(self, vm);
+    }
+
+    /// Advances what follows real time, in a tick that has no step of game time.
+    #[inline(never)]
+    fn step_real_time(&mut self, vm: &mut Vm) {
+        let clocks = Clocks::between_steps(&self.scene.time);
+        self.motion.step(clocks, &mut self.scene);
+        if !self.timelines.timelines.is_empty() || !self.animation.animators.is_empty() {
+            self.step_animation(vm, clocks);
+            scripting::follow_switches(self, vm);
+        }
     }
 
     #[gate(motion, lifetimes)]
@@ -133,11 +148,11 @@ impl Game<'_> {
     }
 
     #[gate(animation, timelines, animators)]
-    fn step_animation(&mut self, vm: &mut Vm) {
+    fn step_animation(&mut self, vm: &mut Vm, clocks: Clocks) {
         let platform = self.platform;
         let started = self.own_cycles(platform);
         let mut cursor = timelines::Cursor::default();
-        while let Some(event) = self.timelines.next_event(&mut cursor, &mut self.scene) {
+        while let Some(event) = self.timelines.next_event(&mut cursor, clocks, &mut self.scene) {
             match event {
                 TimelineEvent::Due { object, command, skipped } => {
                     self.carry_out(vm, object, command, skipped)
@@ -153,13 +168,17 @@ impl Game<'_> {
                 }
             }
         }
-        if !self.animation.player_animators.is_empty() {
+        if !self.animation.player_animators.is_empty() && clocks.contains(Clocks::GAME) {
             self.animation.follow_characters(&self.players, &self.physics, &mut self.scene.objects);
         }
         let mut next = 0;
         while next < self.animation.animators.len()
-            && let Some(report) =
-                self.animation.next_report(&mut next, &mut self.physics, &mut self.scene.objects)
+            && let Some(report) = self.animation.next_report(
+                &mut next,
+                clocks,
+                &mut self.physics,
+                &mut self.scene.objects,
+            )
         {
             greybox_animation::lua::deliver(self, vm, &report);
         }
@@ -170,8 +189,11 @@ impl Game<'_> {
     fn step_physics(&mut self, vm: &mut Vm) {
         let started = self.platform.cycles();
         let Self { scene, physics, players, timelines, .. } = self;
-        let pads =
-            if timelines.lock_players(&scene.objects) { &[Controller::IDLE; _] } else { &scene.input.step };
+        let pads = if timelines.lock_players(&scene.objects) {
+            &[Controller::IDLE; _]
+        } else {
+            &scene.input.step
+        };
         if !players.players.is_empty() {
             players.steer(pads, physics, &mut scene.objects, scene.cameras);
         }

@@ -274,7 +274,8 @@ fn write(
         if !shared.named.contains(&index) {
             builder.made.unnamed_clip_bytes += bytes;
         }
-        let flags = if returns(sampled, rigging.size) { ClipFlags::RETURNS } else { ClipFlags::empty() };
+        let flags =
+            if returns(sampled, rigging.size) { ClipFlags::RETURNS } else { ClipFlags::empty() };
         let clip = Clip {
             name: greybox_bytecode::Name::EMPTY,
             flags,
@@ -314,6 +315,7 @@ fn write(
         let playback = Playback {
             kind: AnimatorFlags::SKELETAL,
             enabled: animator.enabled,
+            real_time: animator.real_time,
             play_on_start: animator.play_on_start,
             default: animator.default_clip.as_ref(),
             speed: animator.playback_speed,

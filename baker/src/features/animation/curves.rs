@@ -43,14 +43,23 @@ impl Keys {
 
     /// As [`sampling::returns`].
     pub(crate) fn returns(&self, curves: &Curves) -> bool {
-        let keys = |run: Run| self.records[run.range()].iter().map(|it| IVec4::from(it.value).as_dvec4());
+        let keys =
+            |run: Run| self.records[run.range()].iter().map(|it| IVec4::from(it.value).as_dvec4());
         let lengths = |run| keys(run).map(|it| it / 65_536.0).collect();
         // A whole turn ends where it began, so angles count as a point on a circle.
         let angles = |part: fn(f64) -> f64| {
-            keys(curves.angles).map(|it| it.map(|bits| part((bits / 65_536.0).to_radians()))).collect()
+            keys(curves.angles)
+                .map(|it| it.map(|bits| part((bits / 65_536.0).to_radians())))
+                .collect()
         };
         let rotations = keys(curves.rotation).map(DVec4::normalize_or_zero).collect();
-        let all = [lengths(curves.position), lengths(curves.scale), angles(f64::sin), angles(f64::cos), rotations];
+        let all = [
+            lengths(curves.position),
+            lengths(curves.scale),
+            angles(f64::sin),
+            angles(f64::cos),
+            rotations,
+        ];
         sampling::returns(all.into_iter())
     }
 

@@ -177,6 +177,7 @@ impl Animation {
 struct Playback<'a> {
     kind: AnimatorFlags,
     enabled: bool,
+    real_time: bool,
     play_on_start: bool,
     default: Option<&'a Spanned<String>>,
     speed: f32,
@@ -200,6 +201,7 @@ impl Builder<'_, '_> {
         };
         let mut flags = playback.kind | AnimatorFlags::FRESH;
         flags.set(AnimatorFlags::ENABLED, playback.enabled);
+        flags.set(AnimatorFlags::REAL_TIME, playback.real_time);
         flags.set(AnimatorFlags::PLAYING, playback.play_on_start);
         self.made.sections.animators.push(records::Animator {
             object: entry.id,
@@ -209,6 +211,7 @@ impl Builder<'_, '_> {
             fade_step: fixed::number(1.0),
             fade: curves::moment(playback.cross_fade),
             speed: fixed::number(playback.speed),
+            remainder: 0,
             subject: subject as u32,
         });
     }

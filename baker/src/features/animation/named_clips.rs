@@ -32,8 +32,15 @@ impl NamedClips {
             has_player_animator: false,
         };
         for (_, it) in hierarchy.with(|it| &it.player_animator) {
-            let states =
-                [&it.idle_state, &it.walk_state, &it.run_state, &it.back_state, &it.quick_turn_state, &it.jump_state, &it.interact_state];
+            let states = [
+                &it.idle_state,
+                &it.walk_state,
+                &it.run_state,
+                &it.back_state,
+                &it.quick_turn_state,
+                &it.jump_state,
+                &it.interact_state,
+            ];
             named.names.extend(states.into_iter().flatten().map(|name| name.value.clone()));
             named.has_player_animator = true;
         }
@@ -42,7 +49,8 @@ impl NamedClips {
     }
 
     pub(super) fn contains(&self, clip: &str) -> bool {
-        let is_usual = || USUAL_STATES.iter().chain(&BACK_STATES).any(|it| it.eq_ignore_ascii_case(clip));
+        let is_usual =
+            || USUAL_STATES.iter().chain(&BACK_STATES).any(|it| it.eq_ignore_ascii_case(clip));
         self.names.contains(clip)
             || self.has_player_animator && is_usual()
             || self.stems.iter().any(|stem| clip.starts_with(stem) || clip.ends_with(stem))

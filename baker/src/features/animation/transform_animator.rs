@@ -37,6 +37,7 @@ pub(super) fn bake(builder: &mut Builder) {
         let playback = Playback {
             kind: AnimatorFlags::empty(),
             enabled: animator.enabled,
+            real_time: animator.real_time,
             play_on_start: animator.play_on_start,
             default: animator.default_state.as_ref(),
             speed: animator.speed,

@@ -25,7 +25,11 @@ pub(crate) struct Perception {
     pub ram: Ledger,
 }
 
-pub(crate) fn bake(context: Context, importer: &mut Importer, diagnostics: &mut Diagnostics) -> Perception {
+pub(crate) fn bake(
+    context: Context,
+    importer: &mut Importer,
+    diagnostics: &mut Diagnostics,
+) -> Perception {
     let sections = records(context, |entry| middle_height(entry, context, importer, diagnostics));
     let sections = diagnostics.take(sections).unwrap_or_default();
     let user = "what each perceiver remembers of each perceivable";
@@ -46,7 +50,10 @@ fn middle_height(
     drawn.map_or(0.0, |it| (entry.axes() * it.center()).y)
 }
 
-fn records(context: Context, mut middle_height: impl FnMut(&Entry) -> f32) -> Result<PerceptionSections<Growing>, Diagnostic> {
+fn records(
+    context: Context,
+    mut middle_height: impl FnMut(&Entry) -> f32,
+) -> Result<PerceptionSections<Growing>, Diagnostic> {
     let mut sections = PerceptionSections::<Growing>::default();
     let (hierarchy, rate, listed) =
         (context.hierarchy, context.ticks_per_second, &context.file.scene.factions);
@@ -114,9 +121,7 @@ fn records(context: Context, mut middle_height: impl FnMut(&Entry) -> f32) -> Re
             object: entry.id,
             faction: if it.hidden { 0 } else { faction },
             own_faction: faction.into(),
-            height: fixed::number(
-                it.height.unwrap_or_else(|| middle_height(entry)),
-            ),
+            height: fixed::number(it.height.unwrap_or_else(|| middle_height(entry))),
             noise_range: fixed::number(it.noise_range),
             noise_speed: fixed::number(it.noise_speed / rate),
             position: fixed::vector(entry.position()),

@@ -60,7 +60,8 @@ pub(crate) fn bake(
     let hierarchy = context.hierarchy;
     let mut rigs = Vec::new();
     for (entry, rig) in hierarchy.with(|it| &it.camera_rig) {
-        let made = record(entry, rig, &rig.span, context, Taken { zones, rigs: &rigs }, diagnostics);
+        let made =
+            record(entry, rig, &rig.span, context, Taken { zones, rigs: &rigs }, diagnostics);
         rigs.extend(diagnostics.take(made));
     }
     for entry in hierarchy.entries().iter().filter(|it| it.object.components.has_controller()) {
@@ -69,7 +70,14 @@ pub(crate) fn bake(
         // A second player shares the first one's view, unless it has a camera below it.
         let has_camera = choose_camera(entry, entry, hierarchy, taken).is_some() || rigs.is_empty();
         if !is_followed && has_camera && entry.object.components.camera_rig.is_none() {
-            let made = record(entry, &CameraRig::default(), &entry.object.span, context, taken, diagnostics);
+            let made = record(
+                entry,
+                &CameraRig::default(),
+                &entry.object.span,
+                context,
+                taken,
+                diagnostics,
+            );
             rigs.extend(diagnostics.take(made));
         }
     }

@@ -44,7 +44,8 @@ pub(crate) fn bake(
     let zones = camera_zone::bake(hierarchy, diagnostics);
     let rigs = camera_rig::bake(context, &zones, diagnostics);
     camera_zone::check_rigs(hierarchy, &rigs, diagnostics);
-    let (rays, interactables) = interaction::bake(context, &rigs, colliders, importer, names, diagnostics);
+    let (rays, interactables) =
+        interaction::bake(context, &rigs, colliders, importer, names, diagnostics);
     interaction::check_functions(hierarchy, survey, diagnostics);
     Players {
         lent_cameras: camera_zone::lent_cameras(&zones, &rigs),

@@ -106,7 +106,11 @@ fn record(entry: &Entry, context: Context, diagnostics: &mut Diagnostics) -> Pla
     }
 }
 
-pub(crate) fn axes(name: &Spanned<String>, actions: &Actions, diagnostics: &mut Diagnostics) -> Action {
+pub(crate) fn axes(
+    name: &Spanned<String>,
+    actions: &Actions,
+    diagnostics: &mut Diagnostics,
+) -> Action {
     let action = diagnostics.take(actions.resolve(name));
     if action.is_some_and(|it| it == Action::buttons(it.buttons) && !it.buttons.is_empty()) {
         let problem = Diagnostic::error(format!("the action \"{}\" has no axes", name.value))

@@ -36,8 +36,9 @@ pub(super) fn warn_of_unreached(
     }
     for (index, room) in rooms.0.iter().enumerate() {
         let gap = |&point: &Vec3| room.bounds.gap(Bounds::point(point));
-        let is_in_wall =
-            |door: &Vec3| gap(door) <= WALL && !room.bounds.shrunk(WALL / 4.0).holds(Bounds::point(*door));
+        let is_in_wall = |door: &Vec3| {
+            gap(door) <= WALL && !room.bounds.shrunk(WALL / 4.0).holds(Bounds::point(*door))
+        };
         if !entered.contains(&index)
             && !places.iter().any(|it| gap(it) <= MARGIN)
             && !doors.iter().any(is_in_wall)
@@ -59,7 +60,9 @@ fn starts(hierarchy: &Hierarchy) -> Vec<Vec3> {
     let lenses: HashSet<_> = lenses.collect();
     let is_start = |it: &&Entry| {
         let has = &it.object.components;
-        has.is_player() || has.spawn_point.is_some() || has.camera.is_some() && !lenses.contains(&it.id)
+        has.is_player()
+            || has.spawn_point.is_some()
+            || has.camera.is_some() && !lenses.contains(&it.id)
     };
     let placed = hierarchy.entries().iter().filter(|it| it.pool_root.is_none());
     placed.filter(is_start).map(Entry::position).collect()

@@ -38,6 +38,7 @@ pub(crate) fn drawn_bounds(
         Some(Bounds { min, max }.transformed(to_own * part.transform()))
     });
     let whole = boxes.filter(|it| it.size().is_finite()).reduce(Bounds::union)?;
-    let [min, max] = [whole.min, whole.max].map(|it| it.clamp(Vec3::splat(-REACH), Vec3::splat(REACH)));
+    let [min, max] =
+        [whole.min, whole.max].map(|it| it.clamp(Vec3::splat(-REACH), Vec3::splat(REACH)));
     Some(Bounds { min, max })
 }

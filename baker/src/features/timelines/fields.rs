@@ -20,6 +20,8 @@ record! {
         r#loop: bool;
         /// Multiplies time.
         speed: f32 = 1.0, within(0.0, 16.0);
+        /// It runs through a pause, and ignores the time scale.
+        real_time: bool;
         /// An action or a button that skips it.
         skip_action: Option<Spanned<String>>;
         /// When it ends, the camera that was active before its first cut is so again.

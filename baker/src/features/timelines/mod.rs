@@ -118,6 +118,8 @@ pub(crate) fn bake(
             speed: fixed::number(timeline.speed),
             skip: skip.unwrap_or_default(),
             time: Moment::ZERO,
+            remainder: 0,
+            overshoot: Moment::ZERO,
             cued: 0,
             camera_before: ObjectId::NONE,
         });
@@ -131,6 +133,7 @@ pub(crate) fn bake(
 fn flags(timeline: &Timeline) -> TimelineFlags {
     let mut flags = TimelineFlags::empty();
     flags.set(TimelineFlags::PLAYING, timeline.play_on_start);
+    flags.set(TimelineFlags::REAL_TIME, timeline.real_time);
     flags.set(TimelineFlags::LOOPS, timeline.r#loop);
     flags.set(TimelineFlags::RESTORES_CAMERA, timeline.restore_camera);
     flags.set(TimelineFlags::LOCKS_PLAYERS, timeline.lock_players);

@@ -1,5 +1,6 @@
 //! Animators, skins, timelines and particles.
 
+mod clocks;
 mod particles;
 mod player_animator;
 mod skeletal;

@@ -13,7 +13,8 @@ const WATCH: &str = "local hero, body, T, last = find('Hero'), find('Body'), Tra
 
 fn body() -> Value {
     let state = |name: &str, loops: bool, heights: [f32; 3]| {
-        let keys = [0, 1, 2].map(|it| json!({"time": 0.05 * it as f32, "position": [0, heights[it], 0]}));
+        let keys =
+            [0, 1, 2].map(|it| json!({"time": 0.05 * it as f32, "position": [0, heights[it], 0]}));
         json!({"name": name, "loop": loops, "keys": keys})
     };
     let looping = ["idle", "walk", "run", "Walk_Back", "doze"].map(|it| state(it, true, [0.0; 3]));
@@ -85,10 +86,14 @@ fn a_tank_has_clips_for_backing_and_for_a_quick_turn() {
 fn a_skeleton_with_no_player_holds_a_clip_that_ends_in_another_pose() {
     let clips = json!(["idle", "walk", {"name": "poke", "source": "interact", "loop": false},
         {"name": "point", "source": "interact", "range": [0, 0.3], "loop": false}]);
-    let components = json!({"animator": {"skin": "hero.glb", "clips": clips}, "player_animator": {}});
+    let components =
+        json!({"animator": {"skin": "hero.glb", "clips": clips}, "player_animator": {}});
     let lua = "local it = find('It')
         for _, clip in ipairs{'poke', 'point'} do Animator.Play(it, clip) ticks(60) print(Animator.GetClip(it)) end
         for _ = 1, 10 do it:Translate(V(0.03, 0, 0)) ticks(1) end print(Animator.GetClip(it))";
     let project = checked(json!({"objects": [{"name": "It", "components": components}]}), lua);
-    assert_eq!(pass(&project.file("hero.glb", figure::model(&figure::HERO)), ""), "idle; point; walk");
+    assert_eq!(
+        pass(&project.file("hero.glb", figure::model(&figure::HERO)), ""),
+        "idle; point; walk"
+    );
 }

@@ -139,7 +139,8 @@ fn a_chase_that_was_interrupted_catches_a_standing_target_again() {
         print('at once') NavMesh.Stop(wolf) NavMesh.Resume(wolf) ticks(9)
         print('switch') NavMesh.SetEnabled(wolf, false) NavMesh.SetEnabled(wolf, true) ticks(9)
         print('errand') NavMesh.SetDestination(wolf, V(0.3, 0, 0.4)) ticks(60)";
-    let again = ["stop; resume", "at once", "switch", "errand"].map(|it| format!("{it}; caught Player"));
+    let again =
+        ["stop; resume", "at once", "switch", "errand"].map(|it| format!("{it}; caught Player"));
     assert_eq!(
         play(yard(json!({}), &more), lua, ""),
         format!("chase; caught Player; idly; {}", again.join("; "))

@@ -9,3 +9,4 @@ mod materials;
 mod order;
 mod rooms;
 mod shadows;
+mod tint;

@@ -145,12 +145,18 @@ fn a_room_that_a_door_leads_to_needs_no_portal() {
         let is_named = |name: &&str| said.contains(&format!("reaches the room \"{name}\""));
         ["Hall", "Study", "Attic"].into_iter().filter(is_named).collect::<Vec<_>>().join(" ")
     };
-    let in_study = |components| json!({"name": "Inside", "position": [8, 1, 0], "components": components});
+    let in_study =
+        |components| json!({"name": "Inside", "position": [8, 1, 0], "components": components});
     let (prop, none) = (|| in_study(json!({"mesh_renderer": {}})), || json!({}));
     assert_eq!(unreached(prop(), 3.9, none(), "print('locked')"), "Study Attic");
     assert_eq!(unreached(prop(), 1.0, none(), "player.position = Vector3(0, 1, 2)"), "Study Attic");
     for (more, door_x, properties, body) in [
-        (in_study(json!({"spawn_point": {"spawn_id": "in"}})), 1.0, none(), "Player.Respawn(player, 'in')"),
+        (
+            in_study(json!({"spawn_point": {"spawn_id": "in"}})),
+            1.0,
+            none(),
+            "Player.Respawn(player, 'in')",
+        ),
         (prop(), 1.0, none(), "player.position = GameObject.Find('Inside').position"),
         (prop(), 1.0, none(), "player.position = Vector3(7.5, 0.9, -1)"),
         (prop(), 1.0, json!({"to": [7, 1, 0]}), "player.position = self.properties.to"),

@@ -9,23 +9,24 @@
 mod bone_attachment;
 pub mod curve;
 pub mod lua;
+pub mod playback;
 mod player_animator;
 pub mod records;
 mod skeleton;
 mod skinning;
 mod step;
 
-use core::ops::Range;
-
 use greybox_gate::gate;
 use greybox_pack::math::{self, Vec3};
 use greybox_pack::sections::InPlace;
 use greybox_pack::{Fixed, Name, ObjectId};
+use greybox_scene::clocks::Clocks;
 use greybox_scene::component;
 use greybox_scene::moment::Moment;
 use greybox_scene::objects::Objects;
 
 use crate::curve::PartialTransform;
+use crate::playback::Passage;
 use crate::records::curve::Key;
 use crate::records::skeleton::{BoneAttachment, Skeleton};
 use crate::records::{
@@ -59,19 +60,10 @@ pub struct Animation<'a> {
 pub(crate) struct Progress {
     /// An index into the clips.
     pub(crate) clip: usize,
-    /// The moments that it has passed. Those of a loop can lie beyond either end.
-    passed: Range<i32>,
-    /// If it has wrapped, what brings a moment into the new loop; otherwise zero.
-    lap: i32,
+    pub(crate) passage: Passage,
     pub(crate) has_ended: bool,
     /// In the object's own space.
     pub(crate) root_motion: Vec3,
-}
-
-impl Progress {
-    pub(crate) fn has_passed(&self, event: &ClipEvent) -> bool {
-        self.passed.contains(&event.time.0) || self.passed.contains(&(event.time.0 + self.lap))
-    }
 }
 
 impl<'a> Animation<'a> {
@@ -125,6 +117,7 @@ impl<'a> Animation<'a> {
         };
         let blend = &mut animator.blend;
         let mut left = Fixed::ONE;
+        animator.remainder = 0;
         animator.flags |= Flags::PLAYING | Flags::FRESH | Flags::CUED;
         if !animator.flags.contains(Flags::SKELETAL) {
             self.anchors[animator.subject as usize].from = *objects.local(animator.object);
@@ -167,13 +160,19 @@ impl<'a> Animation<'a> {
         self.seek(index, cursor.time, objects);
     }
 
-    /// Advances the animators from `first` on by a step, until it comes to one that needs more than
-    /// its time moved on. It gives that one's index, for [`Self::advance`].
+    /// Advances the animators from `first` on that follow one of `clocks`, until it comes to one that
+    /// needs more than its time moved on. It gives that one's index, for [`Self::advance`].
     #[gate(animation, animators)]
-    pub(crate) fn advance_uneventful(&mut self, first: usize, objects: &Objects) -> Option<usize> {
+    pub(crate) fn advance_uneventful(
+        &mut self,
+        first: usize,
+        clocks: Clocks,
+        objects: &Objects,
+    ) -> Option<usize> {
         for (index, animator) in self.animators.iter_mut().enumerate().skip(first) {
             let flags = animator.flags;
             if !flags.contains(Flags::ENABLED | Flags::PLAYING)
+                || !clocks.intersects(Clocks::following(flags.contains(Flags::REAL_TIME)))
                 || !objects.is_active(animator.object)
             {
                 continue;
@@ -184,14 +183,16 @@ impl<'a> Animation<'a> {
                 return Some(index);
             }
             let clip = &self.clips[usize::from(animator.blend.now.clip)];
-            let reached =
-                animator.blend.now.time.0 + self.step.times(animator.speed).times(clip.speed).0;
+            let speed = animator.speed.wrapping_mul(clip.speed);
+            let (way, remainder) = playback::stride(self.step, speed, animator.remainder);
+            let reached = animator.blend.now.time.0 + way.0;
             if clip.events.count | clip.curves.position.count != 0
                 || !(1..clip.length.0).contains(&reached)
             {
                 return Some(index);
             }
             animator.blend.now.time.0 = reached;
+            animator.remainder = remainder;
         }
         None
     }
@@ -203,7 +204,9 @@ impl<'a> Animation<'a> {
         let stride = self.step.times(animator.speed);
         let (was, flags) = (animator.blend.now, animator.flags);
         let clip = &clips[usize::from(was.clip)];
-        let way = stride.times(clip.speed).0;
+        let speed = animator.speed.wrapping_mul(clip.speed);
+        let (Moment(way), remainder) = playback::stride(self.step, speed, animator.remainder);
+        animator.remainder = remainder;
         let reached = advance_cursor(&mut animator.blend.now, clip, way);
         let mut root_motion = Vec3::ZERO;
         if flags.contains(Flags::SKELETAL) && clip.curves.position.count > 0 {
@@ -223,14 +226,9 @@ impl<'a> Animation<'a> {
         if !has_ended && clip.events.count == 0 && root_motion == Vec3::ZERO {
             return None;
         }
-        let (from, fresh) = (was.time.0, i32::from(flags.contains(Flags::FRESH)));
-        let passed = if way < 0 { reached..from + fresh } else { from + 1 - fresh..reached + 1 };
-        let lap = if (0..clip.length.0).contains(&reached) || !was.loops.is_on() {
-            0
-        } else {
-            clip.length.0 * way.signum()
-        };
-        Some(Progress { clip: was.clip.into(), passed, lap, has_ended, root_motion })
+        let (is_fresh, loops) = (flags.contains(Flags::FRESH), was.loops.is_on());
+        let passage = Passage::new([was.time.0, reached], is_fresh, clip.length, loops, self.step);
+        Some(Progress { clip: was.clip.into(), passage, has_ended, root_motion })
     }
 
     #[inline(never)]

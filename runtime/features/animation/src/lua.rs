@@ -42,6 +42,8 @@ lua_table! {
         fn GetLength(object: "GameObject", clip: "ClipName?") -> "number";
         /// A disabled animator stands still, and its mesh is not drawn.
         fn SetEnabled(object: "GameObject", enabled: "boolean");
+        /// Whether it runs through a pause, and ignores the time scale.
+        fn SetRealTime(object: "GameObject", real_time: "boolean");
     }
 }
 
@@ -73,6 +75,8 @@ lua_table! {
         fn GetLength(object: "GameObject", state: "ClipName?") -> "number";
         /// A disabled animator stands still.
         fn SetEnabled(object: "GameObject", enabled: "boolean");
+        /// Whether it runs through a pause, and ignores the time scale.
+        fn SetRealTime(object: "GameObject", real_time: "boolean");
     }
 }
 
@@ -96,7 +100,8 @@ pub fn call_player_animator(
 ) -> Result<u32> {
     let object = scene.object_argument(vm, 0)?;
     let found = animation.player_animators.iter().position(|it| {
-        [it.object, it.mover, animation.animators[usize::from(it.animator)].object].contains(&object)
+        [it.object, it.mover, animation.animators[usize::from(it.animator)].object]
+            .contains(&object)
     });
     let index = found.ok_or_else(|| scene.lacks(vm, object, "player_animator"))?;
     let flags = &mut animation.player_animators[index].flags;
@@ -182,6 +187,7 @@ fn serve(
             animator.flags.set(Flags::PLAYING, function == Animator::Resume);
         }
         Animator::SetEnabled => animator.flags.set(Flags::ENABLED, vm.boolean_argument(1)?),
+        Animator::SetRealTime => animator.flags.set(Flags::REAL_TIME, vm.boolean_argument(1)?),
         Animator::SetSpeed => animator.speed = ranged_argument(vm, 1, -16, 16)?,
         Animator::SetTime => {
             let (seconds, length) = (vm.fixed_argument(1)?, record.length.seconds());
@@ -205,7 +211,7 @@ fn serve(
 #[inline(never)]
 pub fn deliver<'a>(game: &mut impl ScriptHost<'a>, vm: &mut Vm, report: &Report) {
     let (Report { object, events, progress, .. }, clip) = (report, [Value::name(report.clip)]);
-    for event in events.iter().filter(|it| progress.has_passed(it)) {
+    for event in progress.passage.events(events) {
         if let Some(listener) = nearest_scripted(game.scene(), *object) {
             invoke(game, vm, listener, event.function, &clip);
         }

@@ -66,7 +66,8 @@ impl Animation<'_> {
         if loops && now.clip != clip && self.makes_way(index, clip, movement) {
             return;
         }
-        let is_looping = || now.clip == clip && flags.contains(AnimatorFlags::PLAYING) && now.loops.is_on();
+        let is_looping =
+            || now.clip == clip && flags.contains(AnimatorFlags::PLAYING) && now.loops.is_on();
         if core::mem::replace(&mut self.player_animators[index].chosen, clip) != clip
             && !(loops && is_looping())
         {

@@ -6,6 +6,7 @@ use greybox_gate::gate;
 use greybox_pack::math::Vec3;
 use greybox_pack::{Name, ObjectId};
 use greybox_physics::{Physics, character};
+use greybox_scene::clocks::Clocks;
 use greybox_scene::objects::Objects;
 
 use crate::records::ClipEvent;
@@ -26,13 +27,14 @@ impl<'a> Animation<'a> {
     pub fn next_report(
         &mut self,
         next: &mut usize,
+        clocks: Clocks,
         physics: &mut Physics,
         objects: &mut Objects,
     ) -> Option<Report<'a>> {
         loop {
-            let index = self.advance_uneventful(*next, objects)?;
+            let index = self.advance_uneventful(*next, clocks, objects)?;
             *next = index + 1;
-            if let Some(report) = self.step_one(index, physics, objects) {
+            if let Some(report) = self.step_one(index, clocks, physics, objects) {
                 return Some(report);
             }
         }
@@ -42,13 +44,14 @@ impl<'a> Animation<'a> {
     fn step_one(
         &mut self,
         index: usize,
+        clocks: Clocks,
         physics: &mut Physics,
         objects: &mut Objects,
     ) -> Option<Report<'a>> {
         let progress = self.advance(index, objects)?;
         let (object, clip) = (self.animators[index].object, &self.clips[progress.clip]);
         if progress.root_motion != Vec3::ZERO {
-            travel(object, progress.root_motion, physics, objects);
+            travel(object, progress.root_motion, clocks, physics, objects);
         }
         let events = &self.events[clip.events.range()];
         Some(Report { object, clip: clip.name, events, progress })
@@ -57,12 +60,20 @@ impl<'a> Animation<'a> {
 
 /// `way` is in the object's own space. If it or an ancestor is a character, that walks there.
 #[inline(never)]
-fn travel(object: ObjectId, way: Vec3, physics: &mut Physics, objects: &mut Objects) {
+fn travel(
+    object: ObjectId,
+    way: Vec3,
+    clocks: Clocks,
+    physics: &mut Physics,
+    objects: &mut Objects,
+) {
     let pose = objects.world(object);
     let (from, to) = (pose.position, pose.place(way));
     let walker = successors(Some(object), |&it| objects.parent(it))
         .find(|&it| physics.character(it).is_some());
     match walker.and_then(|walker| physics.character_mut(walker)) {
+        // It cannot walk in a pause, and must not make up for that afterwards.
+        Some(_) if clocks.contains(Clocks::PAUSED) => {}
         Some(character) => character::request_move(character, to - from),
         None => objects.set_world_position(object, to),
     }

@@ -10,6 +10,7 @@ mod spin;
 
 use greybox_pack::ObjectId;
 use greybox_pack::sections::InPlace;
+use greybox_scene::clocks::Clocks;
 use greybox_scene::{Scene, component};
 
 use crate::records::{FlyCamera, Lifetime, MotionSections, Spin};
@@ -33,14 +34,14 @@ impl<'a> Motion<'a> {
         }
     }
 
-    /// Moves their objects on by a step.
+    /// Moves the objects that follow one of `clocks` on by a step.
     #[inline]
-    pub fn step(&self, scene: &mut Scene) {
-        if !self.fly_cameras.is_empty() {
+    pub fn step(&self, clocks: Clocks, scene: &mut Scene) {
+        if !self.fly_cameras.is_empty() && clocks.contains(Clocks::GAME) {
             fly_camera::step(self.fly_cameras, &mut scene.objects, &scene.input.step[0].pad);
         }
         if !self.spins.is_empty() {
-            spin::step(self.spins, &mut scene.objects);
+            spin::step(self.spins, clocks, &mut scene.objects);
         }
     }
 

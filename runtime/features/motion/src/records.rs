@@ -3,6 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use greybox_pack::math::Quat;
 use greybox_pack::{Fixed, ObjectId, Switch, sections};
+use greybox_scene::clocks::Clocks;
 
 /// Turns an object about its own axes at a steady rate.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -10,8 +11,8 @@ use greybox_pack::{Fixed, ObjectId, Switch, sections};
 pub struct Spin {
     /// What turns.
     pub object: ObjectId,
-    /// The component's own switch.
-    pub enabled: Switch,
+    /// The one that it follows.
+    pub clock: Clocks,
     /// The turn of one tick.
     pub step: Quat,
 }

@@ -85,7 +85,8 @@ pub(crate) fn step(
     let lag = rig.smoothing[usize::from(!is_first)];
     let pull = if lag > Fixed::ZERO { pull(lag, physics.step) } else { Unit::ONE };
     let look = if player.is_some() || mode == RigMode::ORBIT { look } else { [Angle(0); 2] };
-    let mut builder = ShotBuilder { rig, player, look, character, target, eye, pull, physics, objects };
+    let mut builder =
+        ShotBuilder { rig, player, look, character, target, eye, pull, physics, objects };
     builder.move_focus();
 
     let lens = zone.and_then(|zone| cameras.iter().find(|it| it.object == zone.camera));

@@ -160,7 +160,8 @@ impl Players<'_> {
         let radius = if length > 0 { radius } else { character.build.radius };
         let cast = Cast { origin: character.feet + upwards(height), direction, length, radius };
         let stature = character.build.height;
-        let eyes = character.feet + upwards(rig.map_or(stature - (stature >> 3), |it| it.eye_height));
+        let eyes =
+            character.feet + upwards(rig.map_or(stature - (stature >> 3), |it| it.eye_height));
         Viewer { cast, eyes, user: ray.user }
     }
 
@@ -194,8 +195,7 @@ impl Players<'_> {
             }
             if let Some((rank, point)) = reach::approach(cast, it, shape, objects)
                 && best.is_none_or(|(best, _)| rank < best)
-                && (!ray.needs_sight.is_on()
-                    || viewer.sees(it, point, colliders, objects))
+                && (!ray.needs_sight.is_on() || viewer.sees(it, point, colliders, objects))
             {
                 best = Some((rank, index));
             }

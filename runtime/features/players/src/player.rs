@@ -14,7 +14,9 @@ use greybox_scene::input::{Controller, DeadZone};
 use greybox_scene::objects::Objects;
 use greybox_scene::records::Camera;
 
-use crate::records::{CameraRig, Player, PlayerActions, PlayerFlags as Flags, Push, RigFlags, Scheme};
+use crate::records::{
+    CameraRig, Player, PlayerActions, PlayerFlags as Flags, Push, RigFlags, Scheme,
+};
 use crate::{Players, camera_rig};
 
 /// A push that changes by less than this along both axes is still the same push.

@@ -48,7 +48,11 @@ pub(crate) fn approach(
     }
     match cast.against(shape) {
         // A wide sphere starts out touching what is behind it.
-        Some((distance, _)) if distance == 0 && dot(nearest() - cast.origin, cast.direction) < 0 => None,
+        Some((distance, _))
+            if distance == 0 && dot(nearest() - cast.origin, cast.direction) < 0 =>
+        {
+            None
+        }
         Some((distance, normal)) => {
             Some((distance - cast.length, cast.at(distance) - along(normal, cast.radius)))
         }

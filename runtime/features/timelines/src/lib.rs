@@ -9,6 +9,7 @@ pub mod records;
 mod step;
 
 use greybox_animation::curve::{self, PartialTransform};
+use greybox_animation::playback;
 use greybox_animation::records::curve::Key;
 use greybox_pack::math::Vec3;
 use greybox_pack::sections::InPlace;
@@ -52,6 +53,7 @@ impl<'a> Timelines<'a> {
         let timeline = &mut self.timelines[index];
         timeline.flags = timeline.flags.difference(RUNNING) | Flags::PLAYING;
         (timeline.time, timeline.cued) = (Moment::ZERO, 0);
+        (timeline.remainder, timeline.overshoot) = (0, Moment::ZERO);
     }
 
     /// Ends it, and gives back the camera if it should.
@@ -90,10 +92,14 @@ impl<'a> Timelines<'a> {
     ) {
         let timeline = &mut self.timelines[index];
         let was = timeline.time;
-        timeline.time = match timeline.flags.contains(Flags::SKIPPING) {
+        let (way, remainder) = playback::stride(step, timeline.speed, timeline.remainder);
+        let reached = match timeline.flags.contains(Flags::SKIPPING) {
             true => timeline.length,
-            false => Moment(was.0 + step.times(timeline.speed).0).min(timeline.length),
+            false => Moment((was.0 + timeline.overshoot.0 + way.0).max(was.0)),
         };
+        timeline.time = reached.min(timeline.length);
+        timeline.overshoot = Moment(reached.0 - timeline.time.0);
+        timeline.remainder = remainder;
         let (time, tracks) = (timeline.time, &self.tracks[timeline.tracks.range()]);
         for track in tracks.iter().filter(|it| time >= it.span[0] && was.0 <= it.span[1].0 + 1) {
             PartialTransform::at(self.keys, &track.curves, time).apply(objects, track.object);
@@ -133,7 +139,9 @@ impl<'a> Timelines<'a> {
             self.stop(index, cameras);
         } else {
             // Not zero, which would mean that it has yet to begin.
-            (self.timelines[index].time, self.timelines[index].cued) = (Moment(1), 0);
+            let timeline = &mut self.timelines[index];
+            (timeline.time, timeline.cued) = (Moment(1), 0);
+            timeline.overshoot = Moment(timeline.overshoot.0 % length.0 - 1);
         }
         has_finished
     }

@@ -27,6 +27,10 @@ pub struct Timeline {
     pub skip: Action,
     /// Zero until it has begun.
     pub time: Moment,
+    /// The 65,536ths of a moment that its steps have left over.
+    pub remainder: u32,
+    /// How far its last step went past its end, which the next round of a loop makes up.
+    pub overshoot: Moment,
     /// How many of its cues have happened.
     pub cued: u16,
     /// The camera that was active before its first cut.
@@ -52,6 +56,8 @@ bitflags! {
         const RESTORES_CAMERA = 1 << 4;
         /// Players ignore the pads while it plays.
         const LOCKS_PLAYERS = 1 << 5;
+        /// It takes one step in every tick, whatever game time does.
+        const REAL_TIME = 1 << 6;
     }
 }
 

@@ -3,6 +3,7 @@
 use greybox_gate::gate;
 use greybox_pack::ObjectId;
 use greybox_scene::Scene;
+use greybox_scene::clocks::Clocks;
 use greybox_scene::moment::Moment;
 
 use crate::records::TimelineFlags as Flags;
@@ -47,9 +48,15 @@ struct Advance {
 impl Timelines<'_> {
     /// Goes on with the step until the game has something to do. `None` ends it.
     #[inline]
-    pub fn next_event(&mut self, cursor: &mut Cursor, scene: &mut Scene) -> Option<Event> {
+    pub fn next_event(
+        &mut self,
+        cursor: &mut Cursor,
+        clocks: Clocks,
+        scene: &mut Scene,
+    ) -> Option<Event> {
         while let Some(timeline) = self.timelines.get(cursor.index) {
-            let is_running = timeline.flags & (Flags::PLAYING | Flags::PAUSED) == Flags::PLAYING;
+            let is_running = timeline.flags & (Flags::PLAYING | Flags::PAUSED) == Flags::PLAYING
+                && clocks.intersects(Clocks::following(timeline.flags.contains(Flags::REAL_TIME)));
             // After a command, a script may have stopped it or started it again.
             let goes_on = is_running && (cursor.advance.is_none() || timeline.cued != 0);
             let event = if goes_on { self.go_on(cursor, scene) } else { None };
@@ -94,7 +101,9 @@ impl Timelines<'_> {
             return None;
         }
         // The press that has started it does not also skip it.
-        if has_begun && scene.input.step[0].was_pressed(timeline.skip) {
+        let is_real = timeline.flags.contains(Flags::REAL_TIME);
+        let pads = if is_real { &scene.input.tick } else { &scene.input.step };
+        if has_begun && pads[0].was_pressed(timeline.skip) {
             timeline.flags.insert(Flags::SKIPPING);
         }
         let is_skipping = timeline.flags.contains(Flags::SKIPPING);

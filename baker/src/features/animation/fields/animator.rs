@@ -21,6 +21,8 @@ record! {
         default_clip: Option<Spanned<String>>;
         /// Multiplies time.
         playback_speed: f32 = 1.0, SPEED;
+        /// It runs through a pause, and ignores the time scale.
+        real_time: bool;
         /// Whether clips start again when they end.
         r#loop: bool = true;
         /// Otherwise it holds the default clip's first pose.

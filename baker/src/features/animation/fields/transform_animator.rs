@@ -19,6 +19,8 @@ record! {
         default_state: Option<Spanned<String>>;
         /// Multiplies time.
         speed: f32 = 1.0, SPEED;
+        /// It runs through a pause, and ignores the time scale.
+        real_time: bool;
         /// Whether states start again when they end.
         r#loop: bool = true;
         /// Otherwise the object stays as it is until a state is played.

@@ -31,6 +31,8 @@ pub struct Animator {
     pub fade: Moment,
     /// Multiplies each clip's own speed. A negative one plays backwards.
     pub speed: Fixed,
+    /// The 65,536ths of a moment that its steps have left over.
+    pub remainder: u32,
     /// With `SKELETAL`, an index into `skeletons`; otherwise into `anchors`.
     pub subject: u32,
 }
@@ -54,6 +56,8 @@ bitflags! {
         const ANCHORED = 1 << 4;
         /// A script or a timeline started the clip, rather than the scene or a player animator.
         const CUED = 1 << 5;
+        /// It takes one step in every tick, whatever game time does.
+        const REAL_TIME = 1 << 6;
     }
 }
 
