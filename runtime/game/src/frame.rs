@@ -371,7 +371,7 @@ mod drawing {
         ) -> u32 {
             let started = self.platform.cycles();
             let Self { scene, scenery, physics, animation, particles, .. } = self;
-            drawing.renderer.begin_frame(scenery, (scene.time.elapsed >> 16) as u32, buffer_y);
+            drawing.renderer.begin_frame(scenery, scene.time.elapsed >> 16, buffer_y);
             if let Some(viewpoint) = scene.viewpoint() {
                 let contributors = Contributors {
                     floors: &physics.colliders,

@@ -125,9 +125,6 @@ impl Lighting {
     }
 
     pub(crate) fn tint(&mut self, tint: Rgb) {
-        if tint == Rgb::WHITE {
-            return;
-        }
         let tint = channels(tint, Fixed::ONE);
         let colors = self.beams.iter_mut().map(|beam| &mut beam.color);
         for color in colors.chain([&mut self.ambient]) {

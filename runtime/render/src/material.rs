@@ -61,8 +61,8 @@ fn in_fog(material: &Material, fog_color: Rgb) -> (&'static Routine, Rgb) {
 }
 
 /// Moves flip-books and scrolling textures to `time`, in 65,536ths of a second.
-pub(crate) fn animate(materials: &mut [Material], time: u32) {
-    let count = |rate: Fixed| ((i64::from(time) * i64::from(rate.to_bits())) >> 32) as u32;
+pub(crate) fn animate(materials: &mut [Material], time: u64) {
+    let count = |rate: Fixed| ((time as i64).wrapping_mul(rate.to_bits().into()) >> 32) as u32;
     for material in materials.iter_mut().filter(|it| it.window_size[0] != 0) {
         if material.frames > 1 {
             set_window(material, count(material.frames_per_second) % u32::from(material.frames));

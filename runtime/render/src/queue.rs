@@ -55,6 +55,10 @@ pub struct LightColors {
     pub ambient: [i32; 3],
     /// A column for each light.
     pub beams: Matrix,
+    /// For [`loops::BRIGHTEN`]: the loops that give it the colours to work on.
+    pub shade_loops: u32,
+    /// For [`loops::BRIGHTEN`]: a tint's [headroom](crate::records::mesh::Tint::headroom), and padding.
+    pub headroom: [u16; 4],
 }
 
 /// A cell to draw.

@@ -111,7 +111,7 @@ impl<'a> Renderer<'a> {
 
     /// Starts the GPU's list for the frame buffer at `buffer_y`, with an empty picture. Materials
     /// move to `time`, in 65,536ths of a second.
-    pub fn begin_frame(&mut self, scenery: &mut Scenery, time: u32, buffer_y: u16) {
+    pub fn begin_frame(&mut self, scenery: &mut Scenery, time: u64, buffer_y: u16) {
         let Scenery { settings, drawables, .. } = scenery;
         self.frames.swap(0, 1);
         self.frames[0].begin(settings, buffer_y);

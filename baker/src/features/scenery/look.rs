@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Mat3A, Vec3};
 use greybox_pack::math::Rgb;
-use greybox_render::records::mesh::{Look, LookFlags};
+use greybox_render::records::mesh::{Look, LookFlags, Tint};
 use greybox_render::records::room::Sight;
 use serde::{Deserialize, Serialize};
 
@@ -221,7 +221,7 @@ impl<'a> Looks<'a> {
             mesh: mesh.mesh,
             flags,
             colors,
-            tint: Rgb::WHITE,
+            tint: Tint::NONE,
             sight: Sight::default(),
             pixel_size: 0,
         }

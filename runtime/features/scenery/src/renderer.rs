@@ -3,10 +3,11 @@
 use greybox_gate::gate;
 use greybox_physics::Physics;
 use greybox_render::Scenery;
+use greybox_render::records::mesh::Tint;
 use greybox_scene::records::ObjectFlags;
 use greybox_scene::{Scene, component};
 use greybox_script::{Result, Value, Vm, lua_table};
-use greybox_scripting::arguments::{ObjectArguments, color_argument};
+use greybox_scripting::arguments::{ObjectArguments, color_argument, ranged_vector_argument};
 
 lua_table! {
     /// Objects that have a `mesh_renderer`.
@@ -15,7 +16,8 @@ lua_table! {
         fn SetVisible(object: "GameObject", visible: "boolean");
         /// Whether the mesh is switched on, on the screen or not.
         fn IsVisible(object: "GameObject") -> "boolean";
-        /// Multiplies the colours of an object that is not static. White restores them.
+        /// Multiplies the colours of an object that is not static, and white restores them. The channels of a
+        /// `Vector3` go up to 2: above 1 they brighten, as for a hit flash.
         fn SetTint(object: "GameObject", color: "Color");
     }
 }
@@ -44,11 +46,22 @@ pub fn call_renderer(
         }
         Renderer::SetTint => {
             scene.require_dynamic(vm, object)?;
-            let tint = color_argument(vm, 1)?;
+            let tint = tint_argument(vm, 1)?;
             component::of(scenery.drawables.renderers, object)
                 .iter_mut()
                 .for_each(|it| it.look.tint = tint);
         }
     }
     Ok(0)
+}
+
+fn tint_argument(vm: &mut Vm, index: u32) -> Result<Tint> {
+    let channels = match vm.vector(vm.argument(index)) {
+        Some(_) => {
+            let factors = ranged_vector_argument(vm, index, 0, 2)?.to_bits();
+            factors.map(|it| (it as u32 * 255 + 0x8000) >> 16)
+        }
+        None => color_argument(vm, index)?.channels().map(u32::from),
+    };
+    Ok(Tint::new(channels))
 }

@@ -132,6 +132,8 @@ assemble! {
     SETUP_ROTATION = offset_of!(Setup, rotation),
     SETUP_LIGHTS = offset_of!(Setup, lights),
     AMBIENT = offset_of!(LightColors, ambient),
+    OWN_SHADE_LOOPS = offset_of!(LightColors, shade_loops),
+    HEADROOM = offset_of!(LightColors, headroom),
     DEFERRED_BYTES = size_of::<Deferred>(),
     DEFERRED_ROOM = PATIENT_FACES * size_of::<Deferred>(),
     DEFERRED_FACE = offset_of!(Deferred, face_end),
@@ -293,6 +295,8 @@ unsafe extern "C" {
     pub safe static LIGHT_WITH_GLOW: Routine;
     /// The [`MeshState::shade_loops`] that multiply baked colours by a tint.
     pub safe static TINT: Routine;
+    /// The [`MeshState::shade_loops`] that run any of the others, and brighten the result.
+    pub safe static BRIGHTEN: Routine;
 
     /// For a material's entries and writers.
     pub(crate) safe static write_plain: Routine;

@@ -239,6 +239,47 @@ project_loop project_shifted, 42, 1
     nop
     end_code tint_each
 
+.set way_back, $25
+.set darkness, $8
+
+# Runs the mesh's own loop, and then takes each colour towards the brightest: its negative is
+# multiplied by the headroom. `w0` says whether the group is in threes, and `$24` is the group.
+    begin_code brighten_each, brighten
+    lw tmp, LIGHT_COLORS(pad)
+    move way_back, $ra
+    lw w1, OWN_SHADE_LOOPS(tmp)
+    nop
+    addu w1, w1, w0
+    lw w1, 0(w1)
+    nop
+    jalr w1
+    nop
+    lw tmp, LIGHT_COLORS(pad)
+    mtc2 $zero, gte_ir0
+    lhu w0, HEADROOM(tmp)
+    lhu w1, HEADROOM + 2(tmp)
+    lhu w2, HEADROOM + 4(tmp)
+    srl w3, $24, GROUP_SHADES
+    andi w3, w3, 0xFF
+    subu w3, place_end, w3
+1:  lw darkness, COLORS(w3)
+    mtc2 w0, gte_ir1
+    nor darkness, darkness, $zero
+    mtc2 darkness, gte_rgbc
+    mtc2 w1, gte_ir2
+    mtc2 w2, gte_ir3
+    addiu w3, w3, 4
+    nop
+    .word DCPL
+    mfc2 darkness, gte_rgb2
+    nop
+    nor darkness, darkness, $zero
+    bne w3, place_end, 1b
+    sw darkness, COLORS - 4(w3)
+    jr way_back
+    nop
+    end_code brighten_each
+
 # Each pair is indexed by whether a group is in threes.
 .section .rodata.vertex_loops, "a"
 .balign 4
@@ -250,3 +291,7 @@ project_loop project_shifted, 42, 1
 loop_pair LIGHT, light_each, light_threes
 loop_pair LIGHT_WITH_GLOW, light_with_glow, light_with_glow
 loop_pair TINT, tint_each, tint_each
+# A section of its own, so that it is linked only where it is used.
+.section .rodata.brighten, "a"
+.balign 4
+loop_pair BRIGHTEN, brighten_each, brighten_each

@@ -2,12 +2,11 @@
 
 use greybox_hal::gte::{self, Matrix, command};
 use greybox_pack::ObjectId;
-use greybox_pack::math::Rgb;
 
 use super::{Plan, Planner};
 use crate::lighting::{self, Lighting};
 use crate::queue::{self, LightColors, Queue};
-use crate::records::mesh::{Look, LookFlags};
+use crate::records::mesh::{Look, LookFlags, Tint};
 use crate::{placement, scratch};
 
 impl Planner<'_, '_, '_> {
@@ -30,7 +29,7 @@ impl Planner<'_, '_, '_> {
         {
             point_lights = rest;
         }
-        if look.tint != Rgb::WHITE || !point_lights.is_empty() {
+        if look.tint != Tint::NONE || !point_lights.is_empty() {
             plan.light_colors = plan.used.light_colors;
             plan.used.light_colors += 1;
             let colors = &mut queue.light_colors[plan.light_colors % queue::STATES];
@@ -58,12 +57,15 @@ fn own_lights(
     add_nearby: impl FnOnce(&mut Lighting),
 ) {
     let Some(everywhere) = everywhere.filter(|_| look.flags.contains(LookFlags::LIT)) else {
-        colors.ambient = look.tint.channels().map(|channel| i32::from(channel) * 257 / 16);
+        colors.ambient =
+            look.tint.dimming().channels().map(|channel| i32::from(channel) * 257 / 16);
         return;
     };
     let mut lighting = scratch::copied(everywhere);
     add_nearby(&mut lighting);
-    lighting.tint(look.tint);
+    if look.tint != Tint::NONE {
+        lighting.tint(look.tint.dimming());
+    }
     gte::set_light_directions(&directions(&lighting));
     *colors = LightColors::from(&lighting);
 }
@@ -75,6 +77,7 @@ pub(crate) fn directions(Lighting { beams: [a, b, c], .. }: &Lighting) -> Matrix
 
 impl From<&Lighting> for LightColors {
     fn from(Lighting { beams: [a, b, c], ambient }: &Lighting) -> Self {
-        Self { ambient: *ambient, beams: Matrix::from_columns([a.color, b.color, c.color]) }
+        let beams = Matrix::from_columns([a.color, b.color, c.color]);
+        Self { ambient: *ambient, beams, shade_loops: 0, headroom: [0; 4] }
     }
 }

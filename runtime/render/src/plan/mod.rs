@@ -9,7 +9,6 @@ mod state;
 
 use bytemuck::{Pod, Zeroable};
 use greybox_hal::gte::Matrix;
-use greybox_pack::math::Rgb;
 use greybox_pack::{Fixed, ObjectId};
 use greybox_scene::camera::Viewpoint;
 use greybox_scene::records::Pose;
@@ -22,7 +21,7 @@ use crate::lighting::Lighting;
 use crate::placement::Placement;
 use crate::queue::{self, Queue};
 use crate::records::cell::Cell;
-use crate::records::mesh::{Level, Look, LookFlags, Mesh};
+use crate::records::mesh::{Level, Look, LookFlags, Mesh, Tint};
 use crate::records::settings::Fog;
 use crate::renderer::Sources;
 use crate::scratch::{self, Depths, Scratch, Slice};
@@ -215,7 +214,7 @@ impl Planner<'_, '_, '_> {
         }
         (plan.bones, plan.light_colors) = (0, 0);
         let flags = scratch::read_now(&look.flags);
-        if flags.contains(LookFlags::LIT) || look.tint != Rgb::WHITE {
+        if flags.contains(LookFlags::LIT) || look.tint != Tint::NONE {
             self.light(plan, queue, look, object);
         }
         if flags.contains(LookFlags::SKINNED) && !self.pose(plan, queue, look, mesh, object) {

@@ -1,5 +1,6 @@
 //! The state that the loops draw a mesh with, which its copies share.
 
+use greybox_gate::gate;
 use greybox_pack::math::Rgb;
 
 use super::{Outlook, Plan};
@@ -7,10 +8,10 @@ use crate::gather::Draw;
 use crate::near::corners::FINE_BITS;
 use crate::order::DEPTH_BITS;
 use crate::placement::Placement;
-use crate::queue::{self, Queue};
+use crate::queue::{self, LightColors, Queue};
 use crate::records::cell::LitShade;
-use crate::records::mesh::{Look, LookFlags, Mesh};
-use crate::scratch::Depths;
+use crate::records::mesh::{Look, LookFlags, Mesh, Tint};
+use crate::scratch::{Depths, MeshState};
 use crate::screen::Bounds;
 use crate::{fog, loops};
 
@@ -69,6 +70,9 @@ impl Plan {
             state.shades = colors;
             state.shade_bits = size_of::<Rgb>().ilog2();
         }
+        if self.light_colors != 0 && look.tint.brightens() {
+            brighten(state, &mut queue.light_colors[self.light_colors % queue::STATES], look.tint);
+        }
     }
 
     #[inline(never)]
@@ -85,4 +89,12 @@ impl Plan {
             unit_bits,
         };
     }
+}
+
+/// Puts the brightening loop after the mesh's own. Only a script can set such a tint.
+#[gate(scenery, Renderer)]
+fn brighten(state: &mut MeshState, colors: &mut LightColors, tint: Tint) {
+    let [red, green, blue] = tint.headroom().map(|it| it as u16);
+    colors.headroom = [red, green, blue, 0];
+    colors.shade_loops = core::mem::replace(&mut state.shade_loops, loops::BRIGHTEN.address());
 }

@@ -61,12 +61,50 @@ pub struct Look {
     pub flags: LookFlags,
     /// Offset of an [`Rgb`] for every shade: its colour or, if `LIT` and `GLOW`, baked light.
     pub colors: u32,
-    /// Multiplies every colour.
-    pub tint: Rgb,
+    /// Darkens or brightens every colour.
+    pub tint: Tint,
     /// Kept by the renderer: the part of the screen that it was last seen through.
     pub sight: Sight,
     /// Kept by the renderer: as [`Level::pixel_size`], where the mesh was nearest when last seen.
     pub pixel_size: u32,
+}
+
+/// Ten bits for each of red, green and blue. Up to 255, a channel multiplies a mesh's colours. From
+/// there to 510 it takes them towards the brightest that they can be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct Tint(u32);
+
+impl Tint {
+    /// Changes nothing.
+    pub const NONE: Self = Self::new([255; 3]);
+
+    /// Each channel is at most 510.
+    pub const fn new([red, green, blue]: [u32; 3]) -> Self {
+        Self(red | green << 10 | blue << 20)
+    }
+
+    #[inline(always)]
+    fn channels(self) -> [u32; 3] {
+        [self.0 & 0x3FF, self.0 >> 10 & 0x3FF, self.0 >> 20]
+    }
+
+    /// What it multiplies the colours by.
+    #[inline(never)]
+    pub fn dimming(self) -> Rgb {
+        Rgb::new(self.channels().map(|it| it.min(255) as u8))
+    }
+
+    /// Whether any channel is over 255.
+    #[inline(always)]
+    pub fn brightens(self) -> bool {
+        self.0 & Self::new([256; 3]).0 != 0
+    }
+
+    /// What it leaves of each channel's distance from the brightest, in 4,096ths.
+    pub fn headroom(self) -> [u32; 3] {
+        self.channels().map(|it| (510 - it.max(255)) * 4096 / 255)
+    }
 }
 
 /// How a mesh is lit, fogged and placed.

@@ -106,14 +106,23 @@ fn project(sample: &Sample, triple: &Triple, index: usize) -> Corner {
 
 /// The colour of the `index`th shade of a group that starts at the mesh's `first`.
 fn shade(sample: &Sample, group: Group, first: usize, index: usize) -> u32 {
-    let (state, lights) = (&sample.queue.states[0], &sample.queue.light_colors[0]);
-    let baked = sample.colors[first + index];
-    if state.shade_loops == 0 {
+    let (color, lights) = (own_shade(sample, group, first, index), &sample.queue.light_colors[0]);
+    let [red, green, blue, _] = lights.headroom.map(u32::from);
+    match sample.queue.states[0].shade_loops == loops::BRIGHTEN.address() {
+        true => !gte::modulate(!color, [red, green, blue]),
+        false => color,
+    }
+}
+
+/// That colour before it is brightened.
+fn own_shade(sample: &Sample, group: Group, first: usize, index: usize) -> u32 {
+    let (lights, baked) = (&sample.queue.light_colors[0], sample.colors[first + index]);
+    if lights.shade_loops == 0 {
         return baked;
-    } else if state.shade_loops == loops::TINT.address() {
+    } else if lights.shade_loops == loops::TINT.address() {
         return gte::modulate(baked, lights.ambient.map(|it| it as u32));
     }
-    let glows = state.shade_loops == loops::LIGHT_WITH_GLOW.address();
+    let glows = lights.shade_loops == loops::LIGHT_WITH_GLOW.address();
     let glow = if glows { baked.to_le_bytes() } else { [0; 4] };
     gte::set_ambient([0, 1, 2].map(|it| lights.ambient[it] + 32 * i32::from(glow[it])));
     gte::set_light_colors(&lights.beams);

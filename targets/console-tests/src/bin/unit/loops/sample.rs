@@ -200,10 +200,15 @@ impl Sample {
             normal_z: random.bits(8) as i8,
         });
         let ambient = random.vector(12).map(|it| it + 2048);
-        self.queue.light_colors[0] = LightColors { ambient, beams: matrix(random) };
+        let beams = matrix(random);
         let glow = if is_skinned { &loops::LIGHT } else { &loops::LIGHT_WITH_GLOW };
         let shading = random.below(4);
         let is_lit = shading >= 2;
+        let shade_loops =
+            [0, loops::TINT.address(), loops::LIGHT.address(), glow.address()][shading];
+        let headroom = [(); 4].map(|()| random.below(4097) as u16);
+        self.queue.light_colors[0] = LightColors { ambient, beams, shade_loops, headroom };
+        let brightens = shading != 0 && random.one_in(4);
         let [dx, dy, dz] = if random.one_in(2) { random.vector(8) } else { [0; 3] };
         let [left, top] = [(); 2].map(|()| random.bits(6) as i16 - 40);
         let narrow = Window { left, top, right: left + 90, bottom: top + 70 };
@@ -228,8 +233,7 @@ impl Sample {
             hiding_fog: if random.one_in(2) { fog::NEARLY_WHOLE } else { u32::MAX },
             project_loop: if dx | dy | dz == 0 { &loops::project } else { &loops::project_shifted }
                 .address(),
-            shade_loops: [0, loops::TINT.address(), loops::LIGHT.address(), glow.address()]
-                [shading],
+            shade_loops: if brightens { loops::BRIGHTEN.address() } else { shade_loops },
             shades: if is_lit { address(&self.lit_shades) } else { address(&self.colors) },
             shade_bits: 2 + u32::from(is_lit),
             glows: address(&self.colors),
