@@ -66,6 +66,7 @@ fn scene(places: &[[f32; 3]], sweep_capacity: u16, max_contacts: u32) -> Simulat
         ];
         let mut components = json!({"collider": shapes[usize::from(index % 3)]});
         components["collider"]["is_trigger"] = (index % 5 == 0).into();
+        components["collider"]["meets_static"] = true.into();
         components["collider"]["layer"] = (index % 4).into();
         components["collider"]["collides_with"] =
             if index % 7 == 0 { json!([0, 1]) } else { json!(null) };
@@ -85,7 +86,7 @@ fn step(it: &mut Simulation, has_room: bool) -> Vec<Touch> {
     let (Physics { colliders, sweep, touches, .. }, objects) =
         (&mut it.game.physics, &mut it.game.scene.objects);
     colliders.sync(objects);
-    touches.review(colliders);
+    touches.review(colliders, objects);
     let mut visited = Pairs::new();
     let count = sweep.find_pairs(colliders, &mut |colliders, pair| {
         assert!(visited.insert(pair), "{pair:?} came twice");
@@ -109,15 +110,15 @@ fn step(it: &mut Simulation, has_room: bool) -> Vec<Touch> {
     let has_changed = |pair: &&[ColliderId; 2]| {
         records(pair).iter().any(|it| it.flags.contains(ColliderFlags::CHANGED))
     };
-    assert_eq!(count as usize, meeting.iter().filter(overlap).count());
+    assert_eq!(count as usize, visited.len());
     assert_eq!(visited, meeting.iter().filter(overlap).filter(has_changed).copied().collect());
     if has_room {
         // Whatever really overlaps is known, without help from the bounds.
         for pair @ [a, b] in meeting {
             let zero = Default::default();
             let touch = greybox_physics::collision::contact::between(
-                colliders.shape(a),
-                colliders.shape(b),
+                &colliders.posed(a, objects),
+                &colliders.posed(b, objects),
                 zero,
                 zero,
             );
@@ -137,7 +138,7 @@ proptest! {
         places in prop::collection::vec(prop::array::uniform3(-3.0_f32..3.0), usize::from(DYNAMIC + STATIC)),
         tight in DYNAMIC / 2..DYNAMIC,
         max_contacts in prop::sample::select(vec![6, 1000]),
-        steps in prop::collection::vec(prop::collection::vec(change(), 0..8), 40),
+        steps in prop::collection::vec(prop::collection::vec(change(), 0..32), 40),
     ) {
         let mut worlds = [DYNAMIC, tight, 0].map(|capacity| scene(&places, capacity, max_contacts));
         for changes in &steps {
@@ -158,6 +159,7 @@ fn a_sweep_that_has_overflowed_recovers_when_there_is_room() {
     let mut it = scene(&places, DYNAMIC - 1, 1000);
     for (enabled, overflows) in [(true, true), (false, false), (true, true)] {
         apply(&mut it, &Change::Switch(3, enabled));
+        (0..DYNAMIC).for_each(|object| apply(&mut it, &Change::Nudge(object, [0.0, 0.01, 0.0])));
         assert!(!step(&mut it, true).is_empty());
         assert_eq!(it.game.physics.sweep.is_overfull(), overflows);
     }

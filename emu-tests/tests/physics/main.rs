@@ -11,6 +11,8 @@ mod player;
 mod queries;
 mod rigid_body;
 mod shapes;
+mod triggers;
+mod turning;
 mod walk;
 
 use emu_tests::course::Block;

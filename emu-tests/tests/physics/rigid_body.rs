@@ -157,3 +157,46 @@ fn bodies_that_are_thrown_hard_stay_in_a_closed_mesh() {
         }
     }
 }
+
+#[test]
+fn a_bounce_has_the_same_friction_whenever_in_a_step_it_comes() {
+    for (bounce, friction, speed) in [(0.6, 0.4, 4.0), (0.3, 0.15, 5.0), (0.0, 0.5, 6.0)] {
+        let ball = |index: u16| {
+            let position = [0.0, 3.0 + 0.017 * f32::from(index), 2.0 * f32::from(index)];
+            let settings =
+                json!({"velocity": [speed, 0, 0], "bounce": bounce, "friction": friction});
+            body(position, &shapes()[usize::from(index % 3)], settings)
+        };
+        let mut it = simulate((0..9).map(ball).chain([floor()]));
+        it.ticks(420);
+        for index in 0..9 {
+            let wanted = range_of_throw(2.5 + 0.017 * f32::from(index), speed, bounce, friction);
+            let found = it.position(index).x;
+            assert!((found - wanted).abs() < 0.08, "ball {index} stops at {found}, not {wanted}");
+        }
+    }
+}
+
+/// Where a level throw comes to rest, by Coulomb's law in continuous time.
+fn range_of_throw(height: f32, mut speed: f32, bounce: f32, friction: f32) -> f32 {
+    let mut falling = (2.0 * 9.81 * height).sqrt();
+    let mut range = speed * falling / 9.81;
+    while falling > 0.0 {
+        let rising = if falling > 0.7 { falling * bounce } else { 0.0 };
+        speed = (speed - friction * (falling + rising)).max(0.0);
+        range += speed * 2.0 * rising / 9.81;
+        falling = rising;
+    }
+    range + speed * speed / (2.0 * friction * 9.81)
+}
+
+#[test]
+fn the_height_of_a_bounce_follows_the_height_of_the_fall() {
+    for height in (0..8).map(|it| 2.0 + 0.013 * it as f32) {
+        let ball = body([0.0, height + 0.5, 0.0], &shapes()[1], json!({"bounce": 1}));
+        let mut it = simulate([ball, floor()]);
+        it.ticks(600);
+        let apex = (0..90).map(|_| it.ticks(1).position(0).y - 0.5).fold(0.0, f32::max);
+        assert!((apex - height).abs() < 0.02, "{apex} after a fall from {height}");
+    }
+}

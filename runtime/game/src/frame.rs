@@ -25,6 +25,9 @@ impl Game<'_> {
         let steps = self.scene.begin_tick(&pads);
         self.scenery.settings.fade.advance();
         scripting::begin_tick(self, vm);
+        if self.physics.colliders.has_trails() {
+            self.physics.colliders.note_arrivals(&mut self.scene.objects);
+        }
         if self.ui.has_events() {
             self.deliver_ui_messages(vm);
         }
@@ -197,7 +200,7 @@ impl Game<'_> {
         if !players.players.is_empty() {
             players.steer(pads, physics, &mut scene.objects, scene.cameras);
         }
-        self.stats.collision_pairs = physics.advance(&mut scene.objects);
+        self.stats.collision_pairs = physics.advance(&mut scene.objects, scene.overflows);
         if !players.is_empty() {
             players.follow(pads, physics, &mut scene.objects, scene.cameras);
         }

@@ -129,12 +129,42 @@ impl<'a> Objects<'a> {
     #[inline(always)]
     pub fn turn(&mut self, id: ObjectId, turned: impl FnOnce(Quat) -> Quat) {
         let object = &mut self.records[id.index()];
-        object.local.rotation = turned(object.local.rotation);
+        let rotation = turned(object.local.rotation);
         object.flags.remove(ObjectFlags::ANGLES_KNOWN);
-        if object.first_child == ObjectId::NONE {
-            mark(object, STALE, &mut self.strays);
+        if object.first_child != ObjectId::NONE {
+            return self.turn_family(id, rotation);
+        }
+        object.local.rotation = rotation;
+        if object.flags.contains(ObjectFlags::IGNORES_TURNS) {
+            object.flags |= STALE;
         } else {
-            self.invalidate(id, STALE);
+            mark(object, STALE, &mut self.strays);
+        }
+    }
+
+    #[inline(never)]
+    fn turn_family(&mut self, id: ObjectId, rotation: Quat) {
+        let object = &mut self.records[id.index()];
+        let is_about_y = object.local.rotation.is_yaw() && rotation.is_yaw();
+        object.local.rotation = rotation;
+        if !object.flags.contains(ObjectFlags::IGNORES_TURNS) {
+            return self.invalidate(id, STALE);
+        }
+        object.flags |= STALE;
+        let mut next = object.first_child;
+        while let Some(id) = next.some() {
+            let child = &mut self.records[id.index()];
+            next = child.next_sibling;
+            // One that lies on the axis only turns as well.
+            if child.flags.contains(ObjectFlags::IGNORES_TURNS)
+                && child.first_child == ObjectId::NONE
+                && let [0, y, 0] = child.local.position.to_bits()
+                && (y == 0 || is_about_y)
+            {
+                child.flags |= STALE;
+            } else {
+                self.invalidate(id, ALL_STALE);
+            }
         }
     }
 
@@ -250,7 +280,8 @@ impl<'a> Objects<'a> {
 
     pub(crate) fn invalidate(&mut self, id: ObjectId, stale: ObjectFlags) {
         let object = &mut self.records[id.index()];
-        if object.flags & (stale | ObjectFlags::TRACKED) == stale {
+        // Otherwise its descendants have been marked already.
+        if object.flags & (stale | ObjectFlags::TRACKED | ObjectFlags::IGNORES_TURNS) == stale {
             return;
         }
         mark(object, stale, &mut self.strays);

@@ -56,6 +56,11 @@ limits! {
         problem: "all of a pool's instances were in use, so GameObject.Spawn gave nil",
         cure: "raise that pool's \"count\" in the scene's \"pools\", or destroy instances sooner",
     }
+    Contacts {
+        stat: "contacts_delayed",
+        problem: "too many colliders were in contact, so a collision or trigger callback came late or never",
+        cure: "raise \"max_contacts\" in the scene's \"physics\", or narrow \"collides_with\"",
+    }
     Voices {
         stat: "sounds_lost",
         problem: "all 24 voices were in use, so a sound was cut short or not played",

@@ -54,6 +54,8 @@ bitflags! {
         const ANGLES_KNOWN = 1 << 9;
         /// It has a mesh renderer, enabled or not.
         const HAS_MESH = 1 << 10;
+        /// Its own turns leave it `TRACKED`, since its collider need not follow them.
+        const IGNORES_TURNS = 1 << 13;
         /// It has not moved since its collider was placed.
         const TRACKED = 1 << 14;
         /// The world axes or scale have changed since its collider was shaped.

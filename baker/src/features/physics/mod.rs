@@ -1,6 +1,7 @@
 //! Colliders, with the characters and bodies that own some of them.
 
 mod character;
+mod contacts;
 pub(crate) mod fields;
 mod mesh;
 mod outline;
@@ -9,8 +10,6 @@ mod rigid_body;
 mod shadow_ground;
 mod solid;
 mod tree;
-
-use std::collections::HashSet;
 
 use bytemuck::Zeroable;
 use glam::Mat3;
@@ -22,7 +21,6 @@ use greybox_physics::records::collider::{
     self as records, CONTACT_MARGIN, ColliderFlags as Flags, ColliderId, Mover, PhysicsSettings,
 };
 use greybox_physics::records::mesh::MeshInstance;
-use greybox_scripting::objects::Callback;
 
 pub(crate) use self::outline::outline;
 pub(crate) use self::place::Placed;
@@ -97,8 +95,9 @@ pub(crate) fn bake(
         Zeroable::zeroed(),
     );
 
+    sections.mover_lists.resize(2 * dynamic, 0);
     sections.convexes.extend(placed.iter().map(|it| piece(&it.solid)));
-    let listeners = listeners(survey);
+    let listeners = contacts::listeners(survey);
     for (index, it) in placed.iter().enumerate() {
         let Placed { object, mut flags, layer, mask, .. } = *it;
         flags.set(Flags::LISTENS, listeners.contains(&object));
@@ -124,8 +123,11 @@ pub(crate) fn bake(
         }
     }
     if sections.colliders.iter().any(|it| it.flags.contains(Flags::LISTENS)) {
-        let usual = 16 + 4 * sections.movers.len().min(4092);
-        let slots = physics.max_contacts.map_or(usual, |most| most as usize);
+        let trail = |it: &Placed| contacts::trail(hierarchy.get(it.object), hierarchy);
+        sections.trails.extend(placed[..dynamic].iter().map(trail));
+        let bounds = &bounds[..placed.len()];
+        let usual = || contacts::capacity(&sections.colliders, bounds, &sections.trails, hierarchy);
+        let slots = physics.max_contacts.map_or_else(usual, |most| most as usize);
         sections.touches.resize(slots, Zeroable::zeroed());
     }
     let nodes = |first: usize, end: usize| {
@@ -183,19 +185,6 @@ fn store_meshes(
         let name = format!("{purpose} the mesh {model}, on \"{object}\"{others}");
         ram.add_rest(&name, total_bytes(sections.bytes()));
     }
-}
-
-/// The objects that have a script which hears of contacts.
-fn listeners(survey: &Survey) -> HashSet<ObjectId> {
-    const CONTACTS: [Callback; 6] = [
-        Callback::OnCollisionEnter,
-        Callback::OnCollisionStay,
-        Callback::OnCollisionExit,
-        Callback::OnTriggerEnter,
-        Callback::OnTriggerStay,
-        Callback::OnTriggerExit,
-    ];
-    CONTACTS.into_iter().flat_map(|callback| survey.objects_with(callback)).collect()
 }
 
 fn axes(matrix: Mat3) -> Axes {

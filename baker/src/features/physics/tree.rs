@@ -52,6 +52,29 @@ pub(crate) fn by_halves(boxes: &[Bounds]) -> Vec<Node> {
     })
 }
 
+/// The indices of the boxes that overlap `bounds`.
+pub(crate) fn overlapping(
+    nodes: &[Node],
+    Bounds { min, max }: Bounds,
+) -> impl Iterator<Item = usize> {
+    let mut index = 0;
+    std::iter::from_fn(move || {
+        while let Some(Node { bounds, end, item }) = nodes.get(index) {
+            let overlaps = bounds.min.x <= max.x
+                && bounds.max.x >= min.x
+                && bounds.min.z <= max.z
+                && bounds.max.z >= min.z
+                && bounds.min.y <= max.y
+                && bounds.max.y >= min.y;
+            index = if overlaps { index + 1 } else { *end };
+            if overlaps && item.is_some() {
+                return *item;
+            }
+        }
+        None
+    })
+}
+
 /// In proportion to how often a query overlaps these bounds.
 pub(crate) fn cost(bounds: Bounds) -> f32 {
     (bounds.size() + QUERY).element_product()

@@ -8,6 +8,6 @@ mod lighting;
 mod materials;
 mod order;
 mod rooms;
-mod tint;
 mod shadows;
+mod tint;
 mod tint;

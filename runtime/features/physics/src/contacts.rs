@@ -4,7 +4,7 @@ use greybox_pack::ObjectId;
 use greybox_scene::objects::Objects;
 
 use crate::Physics;
-use crate::records::collider::{Phase, Touch};
+use crate::records::collider::{Phase, Touch, TouchFlags};
 
 /// Ended contacts are reported first, and lasting ones last.
 const PHASES: [Phase; 3] = [Phase::EXIT, Phase::ENTER, Phase::STAY];
@@ -64,8 +64,8 @@ impl Physics<'_> {
         Some(Contact { phase: Phase::EXIT, ..contact })
     }
 
-    fn contact(&self, Touch { pair: [a, b], phase, trigger, .. }: Touch) -> Contact {
+    fn contact(&self, Touch { pair: [a, b], phase, flags }: Touch) -> Contact {
         let objects = [self.colliders.get(a).object, self.colliders.get(b).object];
-        Contact { objects, phase, is_trigger: trigger != 0 }
+        Contact { objects, phase, is_trigger: flags.contains(TouchFlags::TRIGGER) }
     }
 }

@@ -92,6 +92,12 @@ impl Convex {
         Fixed::from_bits(if self.kind == ConvexKind::CAPSULE { self.extra[0] as i32 } else { 0 })
     }
 
+    /// Half the least width of a box or capsule.
+    #[inline(always)]
+    pub(crate) fn thinnest(&self) -> Fixed {
+        self.size.x.min(self.size.y).min(self.size.z) + self.radius()
+    }
+
     /// A triangle's side normal; the left one is mirrored, so that both point towards +X.
     #[inline(always)]
     pub(crate) fn side(&self, right: bool) -> [Unit; 2] {

@@ -18,10 +18,11 @@ use greybox_pack::math::Unit;
 use greybox_pack::sections::InPlace;
 use greybox_scene::component::range_of;
 use greybox_scene::objects::Objects;
+use greybox_scene::overflow::{Limit, Overflows};
 
 use crate::collision::broad_phase::Sweep;
 use crate::collision::touches::Touches;
-use crate::collision::{Colliders, MeshRecords};
+use crate::collision::{ColliderRecords, Colliders, MeshRecords};
 pub use crate::contacts::{Contact, ContactCursor};
 use crate::records::PhysicsSections;
 use crate::records::collider::{Character, ColliderFlags, ColliderId, RigidBody};
@@ -74,10 +75,15 @@ impl<'a> Physics<'a> {
         Self {
             colliders: Colliders::new(
                 sections.physics.first().copied().unwrap_or_default(),
-                sections.colliders,
-                sections.movers,
-                sections.convexes,
-                [sections.collider_nodes, sections.ground_nodes],
+                ColliderRecords {
+                    records: sections.colliders,
+                    movers: sections.movers,
+                    lists: sections.mover_lists,
+                    trails: sections.trails,
+                    pieces: sections.convexes,
+                    nodes: sections.collider_nodes,
+                    ground_nodes: sections.ground_nodes,
+                },
                 meshes,
             ),
             sweep: Sweep::new(sections.sweep),
@@ -91,7 +97,7 @@ impl<'a> Physics<'a> {
     /// Moves bodies and characters by a step, and finds the contacts. Returns how many pairs the
     /// broad phase has found.
     #[gate(physics, movers, players, rigs, rays, interactables)]
-    pub fn advance(&mut self, objects: &mut Objects) -> u32 {
+    pub fn advance(&mut self, objects: &mut Objects, overflows: &dyn Overflows) -> u32 {
         let Self { colliders, sweep, touches, characters, bodies, step } = self;
         colliders.sync(objects);
         if !bodies.is_empty() {
@@ -104,11 +110,18 @@ impl<'a> Physics<'a> {
             character::step(it, colliders, objects, bodies, *step);
         }
         colliders.sync(objects);
-        touches.review(colliders);
+        touches.review(colliders, objects);
+        let has_swept = colliders.has_trails() && colliders.trace();
         let pairs = sweep.find_pairs(colliders, &mut |colliders, pair| {
-            wake_sleeper(colliders, pair);
+            rouse(colliders, pair, objects);
             touches.offer(colliders, objects, pair);
         });
+        if has_swept {
+            colliders.narrow_bounds();
+        }
+        if touches.delayed > 0 {
+            overflows.count(Limit::Contacts, core::mem::take(&mut touches.delayed));
+        }
         colliders.settle();
         pairs
     }
@@ -138,12 +151,19 @@ impl<'a> Physics<'a> {
     }
 }
 
-/// A sleeping body wakes when a solid beside it has changed.
+/// A sleeping body wakes when a solid beside it has changed, and a collider is followed closely
+/// while its turns could make a difference to the other.
 #[inline]
-fn wake_sleeper(colliders: &mut Colliders, [a, b]: [ColliderId; 2]) {
+fn rouse(colliders: &mut Colliders, pair @ [a, b]: [ColliderId; 2], objects: &mut Objects) {
     let either = colliders.flags(a) | colliders.flags(b);
-    if either & (ColliderFlags::ASLEEP | ColliderFlags::TRIGGER) == ColliderFlags::ASLEEP {
-        colliders.set_asleep(a, false);
-        colliders.set_asleep(b, false);
+    let is_blocking = !either.contains(ColliderFlags::TRIGGER)
+        && either.intersects(ColliderFlags::BODY | ColliderFlags::CHARACTER);
+    if is_blocking || either.contains(ColliderFlags::LISTENS) {
+        for id in pair {
+            colliders.watch(id, objects);
+            if is_blocking {
+                colliders.set_asleep(id, false);
+            }
+        }
     }
 }

@@ -141,7 +141,6 @@ fn advance(
     step: Step,
 ) {
     let mut body = bodies[index];
-    let mut struck = heapless::Vec::<usize, 4>::new();
     let gravity = shrink_all(colliders.settings.gravity, step.length).scaled(body.gravity_scale);
     body.velocity = limited(body.velocity + gravity);
     if body.drag > 0 {
@@ -150,7 +149,7 @@ fn advance(
     }
     let mut obstacles = Obstacles::new(SLOP * 8);
     survey(&body, colliders, objects, step, &mut obstacles);
-    let mut travel = collide(&mut body, bodies, colliders, obstacles.all(), step, &mut struck);
+    let mut travel = collide(&mut body, bodies, colliders, obstacles.all_mut(), gravity, step);
     if obstacles.forgotten < Fixed::MAX {
         travel = shortened(travel, obstacles.forgotten, colliders.shape(body.collider));
     }
@@ -158,8 +157,7 @@ fn advance(
     let has_moved = travel.abs().largest() > SLOP >> 2;
     if has_moved {
         let position = objects.world_position(body.object) + travel;
-        objects.set_world_position(body.object, position);
-        colliders.sync_one(body.collider, objects);
+        colliders.drive(body.collider, position, travel, objects);
     }
     let is_slow = travel.abs().largest() < mul(SLEEP_SPEED, step.length);
     body.stillness =
@@ -170,7 +168,6 @@ fn advance(
         put_to_sleep(&mut body, colliders);
     }
     bodies[index] = body;
-    struck.into_iter().for_each(|other| wake(&mut bodies[other], colliders));
 }
 
 fn survey(
@@ -194,10 +191,10 @@ fn survey(
         if let Some(contact) = contact::between(shape, piece.shape, range, -SLOP * 4) {
             let distance = contact.distance;
             let gap = if distance.abs() <= SLOP { Fixed::ZERO } else { distance.max(-recovery) };
-            obstacles.add(piece.id, &contact, gap, colliders);
+            obstacles.add(piece.id, &contact, gap, colliders, objects);
         }
     });
-    obstacles.drop_hidden(colliders);
+    obstacles.drop_hidden(colliders, objects);
 }
 
 /// A fast body among many pieces stops before those that it could not keep track of. One that
@@ -212,77 +209,132 @@ fn shortened(travel: Vec3, room: Fixed, shape: &Convex) -> Vec3 {
     }
 }
 
-/// Returns how far the body moves, and leaves it the velocity that it has on arriving.
+/// Returns how far the body moves, and leaves it the velocity that it has on arriving. `gravity` is
+/// what that has gained in this step.
 fn collide(
     body: &mut RigidBody,
     bodies: &mut [RigidBody],
-    colliders: &Colliders,
-    obstacles: &[Obstacle],
+    colliders: &mut Colliders,
+    obstacles: &mut [Obstacle],
+    gravity: Vec3,
     step: Step,
-    struck: &mut heapless::Vec<usize, 4>,
 ) -> Vec3 {
     let arriving = body.velocity;
-    // Each obstacle that it hits, and the speed at which it then leaves it.
-    let mut rebounds = heapless::Vec::<(Direction, Fixed), 4>::new();
     body.support = ColliderId::NONE;
     for round in 0..4 {
         let mut is_clear = true;
-        for &Obstacle { normal, gap, piece, .. } in obstacles {
-            let excess = -gap * step.rate - dot(body.velocity, normal);
+        for obstacle in obstacles.iter_mut() {
+            let excess = -obstacle.gap * step.rate - dot(body.velocity, obstacle.normal);
             if excess <= SLOP {
                 continue;
             }
             is_clear = false;
-            body.velocity += along(normal, excess);
-            if round > 0 {
-                continue;
+            body.velocity += along(obstacle.normal, excess);
+            if round == 0 {
+                let impact = Impact { arriving, gravity, excess, step };
+                obstacle.rebound = Some(impact.strike(body, bodies, colliders, obstacle));
             }
-            let surface =
-                limited(colliders.shift(piece.collider).scaled(Fixed::from_num(step.rate)));
-            apply_friction(body, normal, surface, excess);
-            let is_below = normal.0[1] > SUPPORTING;
-            if is_below {
-                body.support = piece.collider;
-            }
-            // One that lies on the ground bears a load as the ground would.
-            let other = loose(bodies, piece.collider)
-                .filter(|&other| !is_below || bodies[other].support == ColliderId::NONE);
-            let own_speed = dot(arriving, normal);
-            let closing = dot(other.map_or(surface, |it| bodies[it].velocity), normal) - own_speed;
-            let bounce = other.map_or(body.bounce, |other| body.bounce.max(bodies[other].bounce));
-            let closing = closing.max(Fixed::ZERO);
-            let mut change =
-                closing + if closing > SLOWEST_BOUNCE { closing * bounce } else { Fixed::ZERO };
-            if let Some(other) = other {
-                let passed_on = mul(change, share(body.mass, bodies[other].mass));
-                bodies[other].velocity = limited(bodies[other].velocity - along(normal, passed_on));
-                change -= passed_on;
-                if passed_on > SLEEP_SPEED {
-                    struck.push(other).ok();
-                }
-            }
-            rebounds.push((normal, own_speed + change)).ok();
         }
         if is_clear {
             break;
         }
     }
     let travel = keep_clear(shrink_all(body.velocity, step.length), obstacles);
-    for (normal, speed) in rebounds {
-        body.velocity += along(normal, speed - dot(body.velocity, normal));
+    for &Obstacle { normal, piece, rebound, .. } in &*obstacles {
+        let Some(speed) = rebound else { continue };
+        let change = speed - dot(body.velocity, normal);
+        body.velocity += along(normal, change);
+        if change > SLOP && body.friction > 0 {
+            let surface = surface_velocity(piece.collider, colliders, step);
+            apply_friction(body, normal, surface, change, Unit::ONE);
+        }
     }
     travel
 }
 
-/// Friction against a surface that moves at `surface`, for a contact that changed the body's speed
-/// by `pressure`.
-fn apply_friction(body: &mut RigidBody, normal: Direction, surface: Vec3, pressure: Fixed) {
+/// A body's meeting with an obstacle, part of the way through a step.
+struct Impact {
+    /// The velocity that it began the step with, and how much of that was this step's gravity.
+    arriving: Vec3,
+    gravity: Vec3,
+    /// How much of its speed has been taken, so that it ends the step against the obstacle.
+    excess: Fixed,
+    step: Step,
+}
+
+impl Impact {
+    /// Returns the speed at which the body leaves the obstacle.
+    #[inline(never)]
+    fn strike(
+        &self,
+        body: &mut RigidBody,
+        bodies: &mut [RigidBody],
+        colliders: &mut Colliders,
+        &Obstacle { normal, gap, piece, .. }: &Obstacle,
+    ) -> Fixed {
+        let surface = surface_velocity(piece.collider, colliders, self.step);
+        let is_below = normal.0[1] > SUPPORTING;
+        if is_below {
+            body.support = piece.collider;
+        }
+        let is_body = colliders.flags(piece.collider).contains(ColliderFlags::BODY);
+        // One that lies on the ground bears a load as the ground would.
+        let other = (is_body.then(|| loose(bodies, piece.collider)).flatten())
+            .filter(|&other| !is_below || bodies[other].support == ColliderId::NONE);
+        let own_speed = dot(self.arriving, normal);
+        let closing = dot(other.map_or(surface, |it| bodies[it].velocity), normal) - own_speed;
+        let bounce = other.map_or(body.bounce, |other| body.bounce.max(bodies[other].bounce));
+        let pressure = self.excess + gap.max(Fixed::ZERO) * self.step.rate;
+        // The share of the step that is left after the impact.
+        let left = || fraction(self.excess.to_bits() as u32, pressure.to_bits() as u32);
+        let mut change = closing.max(Fixed::ZERO);
+        if closing > SLOWEST_BOUNCE && bounce > 0 {
+            // A step's velocity is that of its middle, and the next takes a whole step's gravity.
+            let pull = if other.is_none() { -dot(self.gravity, normal) } else { Fixed::ZERO };
+            let at_impact: Fixed = closing + (pull >> 1) - mul(pull, left());
+            change += Fixed::max(at_impact * bounce + (pull >> 1), Fixed::ZERO);
+        }
+        if body.friction > 0 {
+            apply_friction(body, normal, surface, pressure, left());
+        }
+        if let Some(other) = other.map(|it| &mut bodies[it]) {
+            let passed_on = mul(change, share(body.mass, other.mass));
+            other.velocity = limited(other.velocity - along(normal, passed_on));
+            change -= passed_on;
+            if passed_on > SLEEP_SPEED {
+                wake(other, colliders);
+            }
+        }
+        own_speed + change
+    }
+}
+
+#[inline(always)]
+fn surface_velocity(collider: ColliderId, colliders: &Colliders, step: Step) -> Vec3 {
+    if !colliders.flags(collider).contains(ColliderFlags::CHANGED) {
+        return Vec3::ZERO;
+    }
+    let Vec3 { x, y, z } = limited(colliders.shift(collider));
+    limited(Vec3::new(x * step.rate, y * step.rate, z * step.rate))
+}
+
+/// Applies a `share` of the friction against a surface that moves at `surface`, for a contact that
+/// changes the body's speed by `pressure`.
+#[inline(never)]
+fn apply_friction(
+    body: &mut RigidBody,
+    normal: Direction,
+    surface: Vec3,
+    pressure: Fixed,
+    share: Unit,
+) {
     let relative = body.velocity - surface;
     let sliding = relative - along(normal, dot(relative, normal));
     if let Some((direction, speed)) = sliding.split() {
         let grip = pressure.saturating_mul(body.friction);
-        body.velocity =
-            body.velocity - if speed <= grip { sliding } else { along(direction, grip) };
+        let sticks = speed <= grip && share == Unit::ONE;
+        let loss = if sticks { sliding } else { along(direction, mul(speed.min(grip), share)) };
+        body.velocity = body.velocity - loss;
     }
 }
 

@@ -185,15 +185,14 @@ impl Players<'_> {
             };
             let shape = Some(it.collider).filter(is_solid).map(|id| colliders.shape(id));
             let (center, extent) = match shape {
-                Some(shape) => {
-                    (shape.origin, shape.size.x + shape.size.y + shape.size.z + shape.radius())
-                }
+                Some(shape) => (shape.origin, colliders.extent(it.collider)),
                 None => (objects.world_position(it.object), it.outline.offset),
             };
             if (center - cast.origin).abs().largest() > reach + extent || it.object == ray.user {
                 continue;
             }
-            if let Some((rank, point)) = reach::approach(cast, it, shape, objects)
+            let shape = shape.map(|_| colliders.posed(it.collider, objects));
+            if let Some((rank, point)) = reach::approach(cast, it, shape.as_ref(), objects)
                 && best.is_none_or(|(best, _)| rank < best)
                 && (!ray.needs_sight.is_on() || viewer.sees(it, point, colliders, objects))
             {

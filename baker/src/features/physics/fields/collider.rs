@@ -34,6 +34,10 @@ record! {
         tolerance: Option<f32>, within(0.0, 1.0);
         /// Reports what enters it, and blocks nothing.
         is_trigger: bool;
+        /// Whether a trigger's script hears of the static solids in it, such as floors and walls. By
+        /// default it hears only of those that it flies into, and of none if it is part of a
+        /// character or an agent.
+        meets_static: Option<bool>;
         /// Its layer.
         layer: u32, LAYER;
         /// The layers that it meets; all by default. Two colliders meet if each lists the other's.

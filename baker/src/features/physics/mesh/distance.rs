@@ -47,22 +47,7 @@ impl Envelope {
 
     /// The indices of the triangles whose bounds are within `reach` of the point.
     pub(crate) fn around(&self, point: Vec3, reach: f32) -> impl Iterator<Item = usize> {
-        let (min, max, mut index) = (point - reach, point + reach, 0);
-        std::iter::from_fn(move || {
-            while let Some(Node { bounds, end, item }) = self.nodes.get(index) {
-                let overlaps = bounds.min.x <= max.x
-                    && bounds.max.x >= min.x
-                    && bounds.min.z <= max.z
-                    && bounds.max.z >= min.z
-                    && bounds.min.y <= max.y
-                    && bounds.max.y >= min.y;
-                index = if overlaps { index + 1 } else { *end };
-                if overlaps && item.is_some() {
-                    return *item;
-                }
-            }
-            None
-        })
+        tree::overlapping(&self.nodes, Bounds { min: point - reach, max: point + reach })
     }
 
     fn near(&self, point: Vec3) -> impl Iterator<Item = usize> {

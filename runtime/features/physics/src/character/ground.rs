@@ -63,7 +63,7 @@ pub(crate) fn find(
     });
     while let Some((piece, top)) = edges.pop_front() {
         if top > feet.y - descent.fall {
-            descent.try_edges(piece, &around.colliders.piece(piece));
+            descent.try_edges(piece, &around.colliders.piece(piece, around.objects));
         }
     }
     descent.landing

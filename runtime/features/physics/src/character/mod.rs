@@ -139,9 +139,10 @@ pub(crate) fn step(
     }
     it.moved = it.feet - start - carried;
     if it.feet != start {
-        colliders.move_character(it.collider, it.feet - it.to_feet, objects);
+        colliders.drive(it.collider, it.feet - it.to_feet, it.feet - start, objects);
     }
     if it.flags.contains(Flags::GROUNDED) && colliders.is_dynamic(it.ground) {
+        colliders.watch(it.ground, objects);
         drop_anchor(it, colliders);
     }
     for &(body, normal) in &bumps {

@@ -149,9 +149,9 @@ impl Stride<'_, '_> {
             {
                 return;
             }
-            obstacles.add(piece.id, &contact, contact.distance, colliders);
+            obstacles.add(piece.id, &contact, contact.distance, colliders, self.around.objects);
         });
-        obstacles.drop_hidden(colliders);
+        obstacles.drop_hidden(colliders, self.around.objects);
         (buried, highest)
     }
 
@@ -267,7 +267,7 @@ impl Stride<'_, '_> {
                 return self.arrive(character, feet, footfall, landing);
             }
             let Some(Landing { piece, .. }) = landing else { break };
-            let shape = self.around.colliders.piece(piece);
+            let shape = self.around.colliders.piece(piece, self.around.objects);
             let Some(contact) = self.contact(&shape, self.range) else { break };
             if contact.distance < -skin * 2 && self.around.colliders.is_dynamic(piece.collider) {
                 // It is being crushed, and lets the mover pass through rather than leave the level.

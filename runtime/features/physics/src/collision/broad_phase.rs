@@ -1,13 +1,20 @@
 //! Finding the pairs of colliders whose bounds overlap.
 //!
 //! Dynamic colliders are swept along one axis, in an order that is kept from step to step and so
-//! needs little sorting. Each finds its static neighbours in their hierarchy, and only after it has
+//! needs little sorting. When only a few have changed, each is compared with the rest instead.
+//! One whose script listens finds its static neighbours in their hierarchy, and only after it has
 //! moved, so two static colliders never meet.
 
+use greybox_gate::gate;
+
 use super::Colliders;
+use super::trails::Regard;
 use crate::records::collider::{
     Collider, ColliderFlags as Flags, ColliderId, ColliderNode, SweepEntry,
 };
+
+/// Comparing this many colliders with all the others takes about as long as a sweep.
+const FEW_CHANGED: usize = 10;
 
 /// Takes each pair of which either has changed, the lesser first, in no particular order.
 pub(crate) type Visit<'v> = &'v mut dyn FnMut(&mut Colliders, [ColliderId; 2]);
@@ -18,8 +25,6 @@ pub struct Sweep<'a> {
     len: usize,
     /// Some live collider has no entry, so the sweep cannot be trusted.
     is_overfull: bool,
-    /// What the last search counted.
-    pairs: u32,
 }
 
 #[inline(always)]
@@ -29,7 +34,7 @@ pub(super) fn meet(a: &Collider, b: &Collider) -> bool {
 
 impl<'a> Sweep<'a> {
     pub(crate) fn new(entries: &'a mut [SweepEntry]) -> Self {
-        Self { entries, len: 0, is_overfull: false, pairs: 0 }
+        Self { entries, len: 0, is_overfull: false }
     }
 
     /// Whether there were too few entries, so that every pair is being tried.
@@ -37,25 +42,29 @@ impl<'a> Sweep<'a> {
         self.is_overfull
     }
 
-    /// Returns how many pairs overlap, whether they have changed or not.
+    /// Returns how many pairs it has visited.
     pub fn find_pairs(&mut self, colliders: &mut Colliders, visit: Visit) -> u32 {
-        if colliders.has_changes {
-            if colliders.has_newcomers || self.is_overfull {
-                self.take_in(colliders);
-            }
-            self.sort(colliders.records);
-            if self.is_overfull && self.len < self.entries.len() {
-                // The dead have just made room.
-                self.take_in(colliders);
-                self.sort(colliders.records);
-            }
-            self.pairs = match self.is_overfull {
-                true => all_pairs(colliders, visit),
-                false if self.len < 2 => static_pairs(colliders, visit),
-                false => self.sweep(colliders, visit) + static_pairs(colliders, visit),
-            };
+        let dynamic = match colliders.changed.len {
+            0 => return 0,
+            _ if colliders.live.len < 2 => 0,
+            ..=FEW_CHANGED => all_pairs(colliders, visit),
+            _ => self.sorted_pairs(colliders, visit),
+        };
+        dynamic + if colliders.has_trails() { static_pairs(colliders, visit) } else { 0 }
+    }
+
+    #[inline(never)]
+    fn sorted_pairs(&mut self, colliders: &mut Colliders, visit: Visit) -> u32 {
+        if colliders.has_newcomers || self.is_overfull {
+            self.take_in(colliders);
         }
-        self.pairs
+        self.sort(colliders.records);
+        if self.is_overfull && self.len < self.entries.len() {
+            // The dead have just made room.
+            self.take_in(colliders);
+            self.sort(colliders.records);
+        }
+        if self.is_overfull { all_pairs(colliders, visit) } else { self.sweep(colliders, visit) }
     }
 
     #[inline(never)]
@@ -122,66 +131,65 @@ impl<'a> Sweep<'a> {
 #[inline(never)]
 fn offer(colliders: &mut Colliders, a: ColliderId, b: ColliderId, visit: Visit) -> u32 {
     let (first, second) = (colliders.get(a), colliders.get(b));
-    if !second.flags.contains(Flags::LIVE) || !meet(first, second) {
+    if !(first.flags & second.flags).contains(Flags::LIVE)
+        || !(first.flags | second.flags).contains(Flags::CHANGED)
+        || !meet(first, second)
+    {
         return 0;
     }
-    if (first.flags | second.flags).contains(Flags::CHANGED) {
-        visit(colliders, [a, b]);
-    }
+    visit(colliders, [a, b]);
     1
 }
 
-#[inline(never)]
+/// A static collider has no script, so only the dynamic one of a pair can listen.
+#[gate(physics, trails)]
 fn static_pairs(colliders: &mut Colliders, visit: Visit) -> u32 {
     let (nodes, mut total) = (colliders.nodes, 0);
-    if nodes.is_empty() {
-        return 0;
-    }
-    for dynamic in colliders.dynamic() {
-        let record = &colliders.records[dynamic];
-        if !record.flags.contains(Flags::LIVE) {
+    for place in 0..colliders.changed.len {
+        let own = colliders.changed.get(place);
+        if !colliders.flags(own).contains(Flags::LIVE | Flags::LISTENS) {
             continue;
         }
-        if record.flags.contains(Flags::CHANGED) {
-            let (window, mut index, mut count) = (record.bounds.window(), 0, 0);
-            while let Some(node) = nodes.get(index) {
-                let overlaps = window.overlaps(&node.bounds);
-                if overlaps && node.item == ColliderNode::BRANCH {
-                    index += 1;
-                    continue;
-                }
-                if overlaps {
-                    count +=
-                        offer(colliders, ColliderId(dynamic as u16), ColliderId(node.item), visit);
-                }
-                index = node.end.into();
-            }
-            colliders.movers[dynamic].static_pairs = count;
+        let meets_solids = colliders.regard(own) != Regard::Ignored;
+        if !meets_solids && !colliders.has_static_triggers {
+            continue;
         }
-        total += colliders.movers[dynamic].static_pairs;
+        let (window, mut index) = (colliders.get(own).bounds.window(), 0);
+        while let Some(node) = nodes.get(index) {
+            if !window.overlaps(&node.bounds) {
+                index = node.end.into();
+                continue;
+            }
+            index += 1;
+            let other = ColliderId(node.item);
+            if node.item != ColliderNode::BRANCH
+                && (meets_solids || colliders.flags(other).contains(Flags::TRIGGER))
+            {
+                total += offer(colliders, own, other, visit);
+            }
+        }
     }
     total
 }
 
-/// Tries every dynamic collider against every other collider.
+/// Tries each collider that has changed against every other dynamic one.
 #[inline(never)]
 fn all_pairs(colliders: &mut Colliders, visit: Visit) -> u32 {
     let mut total = 0;
-    for a in colliders.dynamic() {
-        if !colliders.records[a].flags.contains(Flags::LIVE) {
-            continue;
-        }
-        let (window, mut b, mut with_static) = (colliders.records[a].bounds.window(), a + 1, 0);
-        while let Some(skipped) =
-            colliders.records[b..].iter().position(|it| window.overlaps(&it.bounds))
+    for place in 0..colliders.changed.len {
+        let own = colliders.changed.get(place);
+        let (window, mut next) = (colliders.get(own).bounds.window(), 0);
+        while let Some(skipped) = colliders.live.all()[next..]
+            .iter()
+            .position(|&it| window.overlaps(&colliders.records[it as usize].bounds))
         {
-            let other = ColliderId((b + skipped) as u16);
-            let count = offer(colliders, ColliderId(a as u16), other, visit);
-            total += count;
-            with_static += if colliders.is_dynamic(other) { 0 } else { count };
-            b = other.index() + 1;
+            let other = colliders.live.get(next + skipped);
+            next += skipped + 1;
+            // Of two that have changed, the lesser finds the pair.
+            if other > own || !colliders.flags(other).contains(Flags::CHANGED) {
+                total += offer(colliders, own.min(other), own.max(other), visit);
+            }
         }
-        colliders.movers[a].static_pairs = with_static;
     }
     total
 }

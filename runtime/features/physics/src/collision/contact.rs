@@ -1,7 +1,7 @@
 //! How far a point, a segment or another piece is from a convex piece, and which way.
 
 use greybox_pack::Fixed;
-use greybox_pack::arithmetic::{along, cosine, dot, mul};
+use greybox_pack::arithmetic::{along, cosine, divide, dot, mul};
 use greybox_pack::math::{Direction, Unit, Vec3, fraction};
 
 use super::separation;
@@ -242,4 +242,33 @@ pub fn between(shape: &Convex, piece: &Convex, limit: Fixed, enough: Fixed) -> O
     } else {
         separation::widest(shape, piece, limit, enough)
     }
+}
+
+/// For a box or capsule that has come `length` along `direction` to where it is: how far it had
+/// got when it first touched the piece, and the piece's normal there.
+#[inline(never)]
+pub(crate) fn first_along(
+    shape: &Convex,
+    direction: Direction,
+    length: Fixed,
+    piece: &Convex,
+) -> Option<(Fixed, Direction)> {
+    let (mut moving, mut done) = (*shape, Fixed::ZERO);
+    // Each round goes as far as the plane that parts the two, which is never too far.
+    for _ in 0..32 {
+        moving.origin = shape.origin - along(direction, length - done);
+        let contact = between(&moving, piece, length - done + SHORTEST, SHORTEST)?;
+        if contact.distance <= SHORTEST {
+            return Some((done, contact.normal));
+        }
+        let closing = -cosine(contact.normal, direction);
+        if closing <= 0 {
+            return None;
+        }
+        done = done.saturating_add(divide(contact.distance, closing));
+        if done > length {
+            return None;
+        }
+    }
+    None
 }

@@ -125,12 +125,13 @@ impl Floors for Colliders<'_> {
     ) -> Option<Floor> {
         let mut probe = Probe { grid: &self.settings.grid, from, bottom, normal: None };
         let window = self.window(Vec3 { y: bottom, ..from }, from);
-        for (record, shape) in self.records[self.dynamic()].iter().zip(&*self.pieces) {
+        for &index in self.live(false) {
+            let record = &self.records[index as usize];
             if window.overlaps(&record.bounds)
-                && record.flags & (Flags::LIVE | Flags::TRIGGER | Flags::CHARACTER) == Flags::LIVE
+                && !record.flags.contains(Flags::CHARACTER)
                 && !objects.is_within(record.object, ignore)
             {
-                probe.lower_onto(shape, &record.bounds);
+                probe.lower_onto(&self.posed(ColliderId(index as u16), objects), &record.bounds);
             }
         }
         probe.floor()

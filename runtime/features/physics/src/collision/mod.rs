@@ -4,29 +4,42 @@ pub mod broad_phase;
 pub mod cast;
 pub mod contact;
 mod floor;
+mod list;
 mod mesh;
 pub(crate) mod obstacles;
 mod piece_cache;
 pub mod query;
 pub(crate) mod separation;
+mod shaping;
 pub mod touches;
+mod tracking;
+mod trails;
 
-use core::mem::take;
 use core::ops::Range;
 
-use greybox_pack::arithmetic::mul;
-use greybox_pack::math::{Axes, Direction, Vec3};
+use greybox_pack::math::Vec3;
 use greybox_pack::{Fixed, ObjectId};
-use greybox_scene::objects::Objects;
-use greybox_scene::records::{ObjectFlags, Pose};
 
+use self::list::List;
 pub(crate) use self::mesh::MeshRecords;
 use self::mesh::Meshes;
-use crate::convex::{Convex, ConvexKind, Grid, Window};
+pub(crate) use self::shaping::half_bounds;
+use crate::convex::{Convex, Grid, Window};
 use crate::records::collider::{
-    CONTACT_MARGIN, Collider, ColliderFlags as Flags, ColliderId, ColliderNode, LONGEST, Mover,
-    PhysicsSettings,
+    Collider, ColliderFlags as Flags, ColliderId, ColliderNode, Listed, Mover, PhysicsSettings,
+    Trail,
 };
+
+/// The sections that hold the colliders.
+pub(crate) struct ColliderRecords<'a> {
+    pub(crate) records: &'a mut [Collider],
+    pub(crate) movers: &'a mut [Mover],
+    pub(crate) lists: &'a mut [Listed],
+    pub(crate) trails: &'a mut [Trail],
+    pub(crate) pieces: &'a mut [Convex],
+    pub(crate) nodes: &'a [ColliderNode],
+    pub(crate) ground_nodes: &'a [ColliderNode],
+}
 
 /// A scene's colliders, with the hierarchies that queries search.
 pub struct Colliders<'a> {
@@ -48,23 +61,29 @@ pub struct Colliders<'a> {
     switches: Option<u32>,
     /// A collider has become live since the sweep last took them in.
     has_newcomers: bool,
-    /// Some collider is [`Flags::CHANGED`].
-    has_changes: bool,
     /// Some live collider may be [`Flags::UNSHAPED`].
     has_unshaped: bool,
+    /// Some static collider is a live trigger.
+    has_static_triggers: bool,
+    /// The live dynamic colliders. The first `solids` are not triggers.
+    live: List<'a>,
+    solids: usize,
+    /// Those that are [`Flags::CHANGED`].
+    changed: List<'a>,
+    trails: &'a mut [Trail],
+    /// Counts the steps.
+    step: u32,
 }
 
 impl<'a> Colliders<'a> {
-    /// `trees` are those of the static colliders, and of the drawn ground that has none.
     pub(crate) fn new(
         settings: PhysicsSettings,
-        records: &'a mut [Collider],
-        movers: &'a mut [Mover],
-        pieces: &'a mut [Convex],
-        trees: [&'a [ColliderNode]; 2],
+        sections: ColliderRecords<'a>,
         meshes: MeshRecords<'a>,
     ) -> Self {
-        let [nodes, ground_nodes] = trees;
+        let ColliderRecords { records, movers, lists, trails, pieces, nodes, ground_nodes } =
+            sections;
+        let (live, changed) = lists.split_at_mut(lists.len() / 2);
         Self {
             settings,
             has_moving_floors: records[..movers.len()]
@@ -79,8 +98,13 @@ impl<'a> Colliders<'a> {
             revision: 0,
             switches: None,
             has_newcomers: true,
-            has_changes: false,
             has_unshaped: true,
+            has_static_triggers: false,
+            live: List::new(live),
+            solids: 0,
+            changed: List::new(changed),
+            trails,
+            step: 0,
         }
     }
 
@@ -96,10 +120,19 @@ impl<'a> Colliders<'a> {
         self.get(id).flags
     }
 
-    /// A mesh collider's is only the box around it.
+    /// A mesh collider's is only the box around it. For one that may be
+    /// [`Flags::TURNING`], use [`Self::posed`].
     #[inline(always)]
     pub fn shape(&self, id: ColliderId) -> &Convex {
         &self.pieces[id.index()]
+    }
+
+    /// No part of it is farther than this from its [`Self::shape`]'s origin along any axis.
+    #[inline]
+    pub fn extent(&self, id: ColliderId) -> Fixed {
+        let shape = self.shape(id);
+        let loosely = || shape.size.x + shape.size.y + shape.size.z + shape.radius();
+        self.movers.get(id.index()).map_or_else(loosely, |it| it.reach.largest())
     }
 
     #[inline(always)]
@@ -151,19 +184,19 @@ impl<'a> Colliders<'a> {
     /// Makes a collider what its prefab's is.
     pub(crate) fn reset(&mut self, object: ObjectId, template: ObjectId) {
         let (Some(id), Some(template)) = (self.of(object), self.of(template)) else { return };
-        let (record, own) = (*self.get(template), Flags::LISTED | Flags::LIVE);
+        let (record, own) = (*self.get(template), Flags::LISTED | Flags::LIVE | Flags::CHANGED);
         self.movers[id.index()] = self.movers[template.index()];
-        let flags = (record.flags - own - Flags::CHANGED)
-            | (self.flags(id) & own)
-            | Flags::UNSHAPED
-            | Flags::RENEWED;
+        if let Some(&trail) = self.trails.get(template.index()) {
+            self.trails[id.index()] = trail;
+        }
+        let flags =
+            (record.flags - own) | (self.flags(id) & own) | Flags::UNSHAPED | Flags::RENEWED;
         self.replace(id, Collider { object, flags, ..record });
     }
 
     /// Pairs are found from their dynamic side, so a change to a static collider disturbs them all.
     #[inline(never)]
     pub(crate) fn disturb(&mut self, id: ColliderId) {
-        self.has_changes = true;
         let disturbed =
             if self.is_dynamic(id) { id.index()..id.index() + 1 } else { self.dynamic() };
         for index in disturbed {
@@ -171,6 +204,7 @@ impl<'a> Colliders<'a> {
             if !flags.contains(Flags::CHANGED) {
                 flags.insert(Flags::CHANGED);
                 self.movers[index].before = self.pieces[index].origin;
+                self.changed.push(index);
             }
         }
     }
@@ -179,110 +213,19 @@ impl<'a> Colliders<'a> {
         0..self.movers.len()
     }
 
-    /// Brings every collider up to date with its object.
-    #[inline]
-    pub fn sync(&mut self, objects: &mut Objects) {
-        if self.switches != Some(objects.switches()) {
-            self.find_live(objects);
-        } else if objects.strays == 0 && !self.has_unshaped {
-            return;
-        }
-        self.follow(self.dynamic(), objects);
-        (objects.strays, self.has_unshaped) = (0, false);
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn find_live(&mut self, objects: &Objects) {
-        self.switches = Some(objects.switches());
-        for index in 0..self.records.len() {
-            let Collider { object, flags, .. } = &mut self.records[index];
-            let live = flags.contains(Flags::ENABLED) && objects.is_active(*object);
-            if live != flags.contains(Flags::LIVE) {
-                flags.toggle(Flags::LIVE);
-                flags.insert(Flags::UNSHAPED);
-                self.has_newcomers |= live;
-                self.disturb(ColliderId(index as u16));
-            }
-        }
-    }
-
-    /// For whoever has just moved one live collider's object, since the last [`Self::sync`].
-    #[inline]
-    pub(crate) fn sync_one(&mut self, id: ColliderId, objects: &mut Objects) {
-        objects.strays = objects.strays.saturating_sub(1);
-        self.follow(id.index()..id.index() + 1, objects);
-    }
-
-    /// Moves a character's object, and its capsule with it. They must be in step.
+    /// The live dynamic colliders, with or without the triggers.
     #[inline(always)]
-    pub(crate) fn move_character(&mut self, id: ColliderId, position: Vec3, objects: &mut Objects) {
-        let record = &mut self.records[id.index()];
-        objects.set_world_position(record.object, position);
-        let object = objects.tracked_record(record.object);
-        if object.parent != ObjectId::NONE {
-            return self.sync_one(id, objects);
-        }
-        object.flags.insert(ObjectFlags::TRACKED);
-        objects.strays = objects.strays.saturating_sub(1);
-        let (mover, piece) = (&mut self.movers[id.index()], &mut self.pieces[id.index()]);
-        if !record.flags.contains(Flags::CHANGED) {
-            mover.before = piece.origin;
-        }
-        let origin = position + mover.offset;
-        piece.origin = origin;
-        let window = window(&self.settings.grid, origin - mover.reach, origin + mover.reach);
-        record.bounds = window.bounds();
-        record.flags.insert(Flags::CHANGED);
-        self.has_changes = true;
-    }
-
-    #[inline(never)]
-    fn follow(&mut self, range: Range<usize>, objects: &mut Objects) {
-        let (grid, mut has_changes) = (self.settings.grid, self.has_changes);
-        let movers = self.movers[range.clone()].iter_mut().zip(&mut self.pieces[range.clone()]);
-        for (record, (mover, piece)) in self.records[range].iter_mut().zip(movers) {
-            let (flags, object) = (record.flags, objects.tracked_record(record.object));
-            let (state, is_unshaped) = (object.flags, flags.contains(Flags::UNSHAPED));
-            if state.contains(ObjectFlags::TRACKED) && !is_unshaped || !flags.contains(Flags::LIVE)
-            {
-                continue;
-            }
-            object.flags = state | ObjectFlags::TRACKED;
-            let (mut origin, mut is_reshaped) = (object.local.position, false);
-            let has_turned = state.intersects(ObjectFlags::TURNED | ObjectFlags::RESHAPED);
-            if object.parent != ObjectId::NONE
-                || is_unshaped
-                || has_turned && !flags.contains(Flags::CHARACTER)
-            {
-                (origin, is_reshaped) = locate(record, mover, piece, objects);
-            }
-            let flags = record.flags;
-            if flags.contains(Flags::OFF_CENTRE) {
-                origin += mover.offset;
-            }
-            let before = piece.origin;
-            if origin == before && !is_reshaped {
-                continue;
-            }
-            if !flags.contains(Flags::CHANGED) {
-                mover.before = before;
-            }
-            piece.origin = origin;
-            record.bounds = grid.bounds(origin - mover.reach, origin + mover.reach);
-            (record.flags, has_changes) = (flags | Flags::CHANGED, true);
-        }
-        self.has_changes = has_changes;
+    fn live(&self, triggers: bool) -> &[Listed] {
+        &self.live.slots[..if triggers { self.live.len } else { self.solids }]
     }
 
     /// Starts the next step with nothing changed.
     pub fn settle(&mut self) {
-        if take(&mut self.has_changes) {
-            let dynamic = self.dynamic();
-            for record in &mut self.records[dynamic] {
-                record.flags.remove(Flags::CHANGED | Flags::RENEWED);
-            }
+        for &index in self.changed.all() {
+            self.records[index as usize].flags.remove(Flags::CHANGED | Flags::RENEWED);
         }
+        self.changed.len = 0;
+        self.step = self.step.wrapping_add(1);
     }
 }
 
@@ -290,62 +233,4 @@ impl<'a> Colliders<'a> {
 #[inline(never)]
 fn window(grid: &Grid, min: Vec3, max: Vec3) -> Window {
     grid.bounds(min, max).window()
-}
-
-/// The object's position in the world, and whether its piece has had to change shape.
-#[inline(never)]
-fn locate(
-    record: &mut Collider,
-    mover: &mut Mover,
-    piece: &mut Convex,
-    objects: &mut Objects,
-) -> (Vec3, bool) {
-    let Collider { object, flags, .. } = *record;
-    let (position, is_upright) = (objects.world_position(object), flags.contains(Flags::CHARACTER));
-    let has_turned = !is_upright && objects.take_reshaped(object).is_some();
-    if !has_turned && !flags.contains(Flags::UNSHAPED) {
-        return (position, false);
-    }
-    let pose = if is_upright { &Pose::IDENTITY } else { objects.world(object) };
-    let is_centred = mover.center == Vec3::ZERO;
-    mover.offset = if is_centred { Vec3::ZERO } else { pose.place(mover.center) - pose.position };
-    record.flags.set(Flags::OFF_CENTRE, !is_centred);
-    let shaped = shaped(piece, mover, pose);
-    mover.reach = half_bounds(&shaped) + Vec3::splat(CONTACT_MARGIN);
-    // A ball that spins is no different for it.
-    let is_different = core::mem::replace(piece, shaped) != shaped;
-    if flags.contains(Flags::UNSHAPED) {
-        // One that has only now appeared has not travelled here.
-        mover.before = position + mover.offset;
-        record.flags = record.flags.difference(Flags::UNSHAPED) | Flags::CHANGED;
-    }
-    (position, is_different || flags.contains(Flags::UNSHAPED))
-}
-
-fn shaped(piece: &Convex, mover: &Mover, pose: &Pose) -> Convex {
-    let most = Fixed::from_num(LONGEST / 2);
-    let scaled = |length: Fixed, scale: Fixed| length.saturating_mul(scale).min(most);
-    let (half, scale) = (mover.half_size, pose.scale);
-    if piece.kind != ConvexKind::CAPSULE {
-        let size =
-            Vec3::new(scaled(half.x, scale.x), scaled(half.y, scale.y), scaled(half.z, scale.z));
-        Convex::new(ConvexKind::BOX, piece.origin, &pose.axes, size)
-    } else if half.y == 0 {
-        let radius = scaled(mover.radius, scale.largest());
-        Convex::capsule(piece.origin, &Axes::IDENTITY, Fixed::ZERO, radius)
-    } else {
-        let radius = scaled(mover.radius, scale.x.max(scale.z));
-        let stretch = (scaled(half.y, scale.y) - radius).max(Fixed::ZERO);
-        Convex::capsule(piece.origin, &pose.axes, stretch, radius)
-    }
-}
-
-/// Half the size of the axis-aligned box around a box or capsule.
-pub(crate) fn half_bounds(shape: &Convex) -> Vec3 {
-    let spread = |index: usize, half: Fixed| {
-        let Direction([x, y, z]) = shape.axis(index);
-        Vec3::new(mul(half, x.abs()), mul(half, y.abs()), mul(half, z.abs()))
-    };
-    let Vec3 { x, y, z } = shape.size;
-    spread(0, x) + spread(1, y) + spread(2, z) + Vec3::splat(shape.radius())
 }

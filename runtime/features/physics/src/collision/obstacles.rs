@@ -6,6 +6,7 @@
 use greybox_pack::Fixed;
 use greybox_pack::arithmetic::{dot, millimetres, mul};
 use greybox_pack::math::Direction;
+use greybox_scene::objects::Objects;
 
 use super::Colliders;
 use super::contact::Contact;
@@ -29,6 +30,8 @@ pub(crate) struct Obstacle {
     is_exposed: bool,
     /// The least gap of the pieces that have been dropped for being behind its plane.
     shields: Fixed,
+    /// The speed at which a body leaves it, if one has hit it.
+    pub(crate) rebound: Option<Fixed>,
 }
 
 impl Obstacle {
@@ -42,6 +45,7 @@ impl Obstacle {
             rank,
             is_exposed: contact.on_face,
             shields: Fixed::MAX,
+            rebound: None,
         }
     }
 }
@@ -66,6 +70,11 @@ impl Obstacles {
         &self.list
     }
 
+    #[inline(always)]
+    pub(crate) fn all_mut(&mut self) -> &mut [Obstacle] {
+        &mut self.list
+    }
+
     /// When they are too many, the farthest is forgotten.
     #[inline(never)]
     pub(crate) fn add(
@@ -74,9 +83,10 @@ impl Obstacles {
         contact: &Contact,
         gap: Fixed,
         colliders: &Colliders,
+        objects: &Objects,
     ) {
         if self.list.is_full() {
-            self.drop_hidden(colliders);
+            self.drop_hidden(colliders, objects);
         }
         let mut moving = Obstacle::new(piece, contact, gap);
         for other in &mut self.list {
@@ -92,11 +102,11 @@ impl Obstacles {
     /// The edge of the next tile of a wall or floor would give a plane that trips the shape up.
     /// A piece that is wholly behind a nearer plane needs none of its own.
     #[inline(never)]
-    pub(crate) fn drop_hidden(&mut self, colliders: &Colliders) {
+    pub(crate) fn drop_hidden(&mut self, colliders: &Colliders, objects: &Objects) {
         let mut index = 1;
         while let Some(obstacle) = self.list.get(index) {
             if !obstacle.is_exposed
-                && let Some(nearer) = self.first_hiding(index, colliders)
+                && let Some(nearer) = self.first_hiding(index, colliders, objects)
             {
                 let Obstacle { gap, shields, .. } = self.list.remove(index);
                 self.list[nearer].shields = self.list[nearer].shields.min(gap);
@@ -107,10 +117,15 @@ impl Obstacles {
         }
     }
 
-    fn first_hiding(&self, index: usize, colliders: &Colliders) -> Option<usize> {
-        let shape = &colliders.piece(self.list[index].piece);
+    fn first_hiding(
+        &self,
+        index: usize,
+        colliders: &Colliders,
+        objects: &Objects,
+    ) -> Option<usize> {
+        let shape = &colliders.piece(self.list[index].piece, objects);
         self.list[..index].iter().position(|nearer| {
-            let (normal, front) = (nearer.normal, &colliders.piece(nearer.piece));
+            let (normal, front) = (nearer.normal, &colliders.piece(nearer.piece, objects));
             let ahead = dot(shape.origin - front.origin, normal) + reach(shape, normal)[0];
             ahead <= reach(front, normal)[0] + self.flush
         })

@@ -97,9 +97,9 @@ impl Colliders<'_> {
     }
 
     #[inline(never)]
-    pub(crate) fn piece(&self, PieceId { collider, face }: PieceId) -> Convex {
+    pub(crate) fn piece(&self, PieceId { collider, face }: PieceId, objects: &Objects) -> Convex {
         match face {
-            PieceId::WHOLE => *self.shape(collider),
+            PieceId::WHOLE => self.posed(collider, objects),
             _ => self.meshes.shape(self.instance(collider), face),
         }
     }
@@ -145,7 +145,7 @@ impl Colliders<'_> {
                 return false;
             }
         }
-        !self.records[self.dynamic()].iter().any(is_met)
+        !self.live(filter.triggers).iter().any(|&it| is_met(&self.records[it as usize]))
     }
 
     #[inline(never)]
@@ -156,14 +156,34 @@ impl Colliders<'_> {
         objects: &Objects,
         visit: &mut dyn FnMut(Piece),
     ) {
-        for (index, record) in self.records[self.dynamic()].iter().enumerate() {
+        for &index in self.live(filter.triggers) {
+            let record = &self.records[index as usize];
             if window.overlaps(&record.bounds)
                 && filter.admits(record)
                 && !objects.is_within(record.object, filter.ignore)
             {
-                let id = PieceId { collider: ColliderId(index as u16), face: PieceId::WHOLE };
-                visit(Piece { shape: &self.pieces[index], bounds: &record.bounds, id });
+                self.gather_of(ColliderId(index as u16), window, objects, visit);
             }
+        }
+    }
+
+    /// Visits the pieces of one collider, whose bounds the window must overlap.
+    #[inline(never)]
+    pub(super) fn gather_of(
+        &self,
+        collider: ColliderId,
+        window: Window,
+        objects: &Objects,
+        visit: &mut dyn FnMut(Piece),
+    ) {
+        let Collider { bounds, flags, .. } = self.get(collider);
+        let id = PieceId { collider, face: PieceId::WHOLE };
+        if flags.contains(Flags::MESH) {
+            self.gather_faces(collider, window, visit);
+        } else if flags.contains(Flags::TURNING) {
+            visit(Piece { shape: &self.posed(collider, objects), bounds, id });
+        } else {
+            visit(Piece { shape: self.shape(collider), bounds, id });
         }
     }
 
@@ -204,7 +224,7 @@ impl Colliders<'_> {
     /// in this step. It is not zero if one has changed at all.
     pub(crate) fn shove(&self, id: ColliderId, objects: &Objects) -> Fixed {
         let (record, mut most) = (self.get(id), Fixed::ZERO);
-        if self.has_changes && self.movers.len() > 1 {
+        if self.changed.len > 0 && self.solids > 1 {
             let (window, filter) = (record.bounds.window(), Filter::blocking(record));
             self.gather_dynamic(window, &filter, objects, &mut |piece| {
                 let collider = piece.id.collider;
@@ -302,34 +322,42 @@ impl Colliders<'_> {
         own: ColliderId,
         other: ColliderId,
         margin: Fixed,
+        objects: &Objects,
     ) -> Option<(Contact, PieceId)> {
-        let (shape, window) = (self.shape(own), self.get(own).bounds.window());
+        let window = self.get(own).bounds.window();
         if !window.overlaps(&self.get(other).bounds) {
             return None;
         }
+        let shape = &self.posed(own, objects);
         let with = |piece: &Convex, id| Some((contact::between(shape, piece, margin, margin)?, id));
-        if !self.flags(other).contains(Flags::MESH) {
-            return with(self.shape(other), PieceId { collider: other, face: PieceId::WHOLE });
-        }
         let mut found = None;
-        self.gather_faces(other, window, &mut |piece| {
+        self.gather_of(other, window, objects, &mut |piece| {
             found = found.or_else(|| with(piece.shape, piece.id));
         });
         found
     }
 
     /// Where any two live colliders touch, with the normal out of `other`. Two meshes never do.
-    pub(crate) fn meeting(&self, own: ColliderId, other: ColliderId, margin: Fixed) -> Option<Hit> {
+    pub(crate) fn meeting(
+        &self,
+        own: ColliderId,
+        other: ColliderId,
+        margin: Fixed,
+        objects: &Objects,
+    ) -> Option<Hit> {
         let is_turned = self.flags(own).contains(Flags::MESH);
         let (convex, rest) = if is_turned { (other, own) } else { (own, other) };
         let is_live = (self.flags(own) & self.flags(other)).contains(Flags::LIVE);
         if !is_live || own == other || self.flags(convex).contains(Flags::MESH) {
             return None;
         }
-        let (contact, piece) = self.contact(convex, rest, margin)?;
+        let (contact, piece) = self.contact(convex, rest, margin, objects)?;
         Some(Hit {
             object: self.get(other).object,
-            point: contact::touching_point(self.shape(convex), &self.piece(piece)),
+            point: contact::touching_point(
+                &self.posed(convex, objects),
+                &self.piece(piece, objects),
+            ),
             normal: if is_turned { -contact.normal } else { contact.normal },
             distance: -contact.distance,
         })

@@ -76,7 +76,8 @@ pub fn call_collider(
         Collider::GetLayer => return vm.give(Value::integer(record.layer.trailing_zeros() as i32)),
         Collider::GetBounds => {
             colliders.sync(&mut scene.objects);
-            let (center, half) = (colliders.shape(id).origin, half_bounds(colliders.shape(id)));
+            let shape = colliders.posed(id, &scene.objects);
+            let (center, half) = (shape.origin, half_bounds(&shape));
             let both = [new_vec3(vm, center)?, new_vec3(vm, half + half)?];
             return vm.give_all(&both);
         }

@@ -67,7 +67,7 @@ pub fn call_physics(
                 collider_argument(physics, scene, vm, 0)?,
                 collider_argument(physics, scene, vm, 1)?,
             );
-            let hit = physics.colliders.meeting(own, other, CONTACT_MARGIN);
+            let hit = physics.colliders.meeting(own, other, CONTACT_MARGIN, &scene.objects);
             return give_hit(scene, vm, hit);
         }
         Physics::Raycast => return cast(physics, scene, vm, Fixed::ZERO, 1),

@@ -15,6 +15,9 @@ pub const LONGEST: i32 = 2000;
 /// Colliders nearer to each other than this are in contact: 5 mm.
 pub const CONTACT_MARGIN: Fixed = Fixed::from_bits(328);
 
+/// A dynamic collider's index, as the lists of those that are live and have changed hold it.
+pub type Listed = u32;
+
 /// An index into the scene's colliders, and into its convex pieces. Dynamic colliders come first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
 #[repr(transparent)]
@@ -90,10 +93,17 @@ bitflags! {
         const ASLEEP = 1 << 9;
         /// Its piece must be worked out afresh from its [`Mover`].
         const UNSHAPED = 1 << 10;
-        /// Its object has been spawned anew, so it has not carried anything here.
+        /// It has been spawned or switched on in this step, so it has not travelled here.
         const RENEWED = 1 << 11;
         /// Its [`Mover::offset`] may not be zero.
         const OFF_CENTRE = 1 << 12;
+        /// It turns with nothing near, so its piece is let go out of date. Its bounds hold for any
+        /// rotation.
+        const TURNING = 1 << 13;
+        /// Something that it matters to has been near since it last turned.
+        const WATCHED = 1 << 14;
+        /// It is so fast that its bounds cover its whole [`Trail::path`] while pairs are found.
+        const SWEPT = 1 << 15;
     }
 }
 
@@ -113,8 +123,42 @@ pub struct Mover {
     pub reach: Vec3,
     /// Where the piece was before its latest move.
     pub before: Vec3,
-    /// The static colliders that the broad phase last paired it with.
-    pub static_pairs: u32,
+    /// The object's scale in the world when the piece was shaped.
+    pub scale: Vec3,
+}
+
+/// How a dynamic collider has been moving. Each has one if any script hears of contacts.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Trail {
+    /// Where its object appeared.
+    pub home: Vec3,
+    /// Its latest move.
+    pub travel: Vec3,
+    /// The way that it has come since its contacts were last found. A teleport leaves none.
+    pub path: Vec3,
+    /// The number of the step in which it made that move.
+    pub step: u32,
+    /// Its settings and its state.
+    pub flags: TrailFlags,
+}
+
+/// The settings and the state of a [`Trail`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct TrailFlags(u32);
+
+bitflags! {
+    impl TrailFlags: u32 {
+        /// As a trigger, it meets every static solid that it overlaps.
+        const MEETS_STATIC = 1;
+        /// As a trigger, it meets the static solids that it flies into.
+        const STRIKES_STATIC = 1 << 1;
+        /// Its latest move was its own, as a body or a character.
+        const DRIVEN = 1 << 2;
+        /// Its latest move was taken for a teleport.
+        const LEAPT = 1 << 3;
+    }
 }
 
 /// A node of the hierarchy of static colliders, or of a mesh's faces. Its descendants follow it.
@@ -150,8 +194,22 @@ pub struct Touch {
     pub pair: [ColliderId; 2],
     /// What scripts hear of it in this step.
     pub phase: Phase,
-    /// Not zero if either was a trigger when the contact began.
-    pub trigger: u16,
+    /// How it began.
+    pub flags: TouchFlags,
+}
+
+/// How a [`Touch`] began.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct TouchFlags(u16);
+
+bitflags! {
+    impl TouchFlags: u16 {
+        /// Either collider was a trigger.
+        const TRIGGER = 1;
+        /// One passed through the other within a step.
+        const FLEETING = 1 << 1;
+    }
 }
 
 /// Whether a contact has just begun, goes on, or has just ended.

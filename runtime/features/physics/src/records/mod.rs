@@ -7,7 +7,8 @@ use greybox_pack::math::Vec3;
 use greybox_pack::sections;
 
 use self::collider::{
-    Character, Collider, ColliderNode, Mover, PhysicsSettings, RigidBody, SweepEntry, Touch,
+    Character, Collider, ColliderNode, Listed, Mover, PhysicsSettings, RigidBody, SweepEntry,
+    Touch, Trail,
 };
 use self::mesh::{CachedPiece, Face, MeshInstance, Placement};
 use crate::convex::Convex;
@@ -19,6 +20,9 @@ sections! {
         physics: PhysicsSettings,
         colliders: Collider,
         movers: Mover,
+        /// Two for each mover.
+        mover_lists: Listed,
+        trails: Trail,
         convexes: Convex,
         collider_nodes: ColliderNode,
         ground_nodes: ColliderNode,

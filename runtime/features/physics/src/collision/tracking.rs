@@ -1,0 +1,175 @@
+//! Keeping dynamic colliders where their objects are.
+
+use greybox_pack::ObjectId;
+use greybox_pack::math::Vec3;
+use greybox_scene::objects::Objects;
+use greybox_scene::records::ObjectFlags;
+
+use super::Colliders;
+use crate::records::collider::{Collider, ColliderFlags as Flags, ColliderId, TrailFlags};
+
+/// With either, the object's axes or scale may not be those that its piece was shaped for.
+pub(super) const REORIENTED: ObjectFlags = ObjectFlags::TURNED.union(ObjectFlags::RESHAPED);
+
+impl Colliders<'_> {
+    /// Brings every collider up to date with its object.
+    #[inline]
+    pub fn sync(&mut self, objects: &mut Objects) {
+        if self.switches != Some(objects.switches()) {
+            self.find_live(objects);
+        } else if objects.strays == 0 && !self.has_unshaped {
+            return;
+        }
+        self.follow(objects);
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn find_live(&mut self, objects: &Objects) {
+        self.switches = Some(objects.switches());
+        self.has_static_triggers = false;
+        let mut has_static_changed = false;
+        for index in 0..self.records.len() {
+            let is_dynamic = index < self.movers.len();
+            let Collider { object, flags, .. } = &mut self.records[index];
+            let live = flags.contains(Flags::ENABLED) && objects.is_active(*object);
+            self.has_static_triggers |= live && !is_dynamic && flags.contains(Flags::TRIGGER);
+            if live == flags.contains(Flags::LIVE) {
+                continue;
+            }
+            flags.toggle(Flags::LIVE);
+            if is_dynamic {
+                flags.insert(Flags::UNSHAPED | Flags::RENEWED);
+                self.has_newcomers |= live;
+            } else if core::mem::replace(&mut has_static_changed, true) {
+                continue;
+            }
+            self.disturb(ColliderId(index as u16));
+        }
+        self.live.len = 0;
+        for kind in [Flags::LIVE, Flags::LIVE | Flags::TRIGGER] {
+            self.solids = self.live.len;
+            for (index, record) in self.records[..self.movers.len()].iter().enumerate() {
+                if record.flags & (Flags::LIVE | Flags::TRIGGER) == kind {
+                    self.live.push(index);
+                }
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn follow(&mut self, objects: &mut Objects) {
+        let first_left = self.follow_shifted(objects);
+        for index in first_left..self.movers.len() {
+            let Collider { object, flags, .. } = self.records[index];
+            if is_astray(flags, objects.flags(object)) {
+                self.locate(index, objects);
+            }
+        }
+        (objects.strays, self.has_unshaped) = (0, false);
+    }
+
+    /// Follows the objects that have no parent and have not turned, in a loop that calls nothing.
+    /// Returns the index of the first collider that it has had to leave.
+    #[inline(never)]
+    fn follow_shifted(&mut self, objects: &mut Objects) -> usize {
+        let (grid, count) = (self.settings.grid, self.movers.len());
+        let mut first_left = count;
+        let mut free = self.changed.slots[self.changed.len..].iter_mut();
+        let parts = self.movers.iter_mut().zip(&mut self.pieces[..count]);
+        for (index, (record, (mover, piece))) in
+            self.records[..count].iter_mut().zip(parts).enumerate()
+        {
+            let (flags, object) = (record.flags, objects.tracked_record(record.object));
+            let state = object.flags;
+            if !is_astray(flags, state) {
+                continue;
+            }
+            if flags.intersects(Flags::UNSHAPED | Flags::OFF_CENTRE)
+                || state.intersects(REORIENTED)
+                || object.parent != ObjectId::NONE
+            {
+                first_left = first_left.min(index);
+                continue;
+            }
+            object.flags = state | ObjectFlags::TRACKED;
+            let (origin, before) = (object.local.position, piece.origin);
+            if origin == before {
+                continue;
+            }
+            if !flags.contains(Flags::CHANGED)
+                && let Some(slot) = free.next()
+            {
+                *slot = index as u32;
+                mover.before = before;
+                record.flags = flags | Flags::CHANGED;
+            }
+            piece.origin = origin;
+            record.bounds = grid.bounds(origin - mover.reach, origin + mover.reach);
+        }
+        self.changed.len = count - free.len();
+        first_left
+    }
+
+    /// Follows an object in any case.
+    #[inline(never)]
+    fn locate(&mut self, index: usize, objects: &mut Objects) {
+        let Collider { object, flags, .. } = self.records[index];
+        let position = objects.world_position(object);
+        let has_turned =
+            objects.flags(object).intersects(REORIENTED) && !flags.contains(Flags::CHARACTER);
+        let is_reshaped =
+            (has_turned || flags.contains(Flags::UNSHAPED)) && self.reorient(index, objects);
+        objects.set_flag(object, ObjectFlags::TRACKED, true);
+        let origin = position + self.movers[index].offset;
+        if is_reshaped || origin != self.pieces[index].origin {
+            self.put(index, origin);
+        }
+        if flags.contains(Flags::UNSHAPED | Flags::RENEWED) {
+            self.movers[index].before = origin;
+        }
+    }
+
+    #[inline(never)]
+    fn put(&mut self, index: usize, origin: Vec3) {
+        let (record, mover) = (&mut self.records[index], &mut self.movers[index]);
+        let before = core::mem::replace(&mut self.pieces[index].origin, origin);
+        if !record.flags.contains(Flags::CHANGED) {
+            record.flags.insert(Flags::CHANGED);
+            mover.before = before;
+            self.changed.push(index);
+        }
+        record.bounds = self.settings.grid.bounds(origin - mover.reach, origin + mover.reach);
+    }
+
+    /// Moves a body's or a character's object by `travel`, to `position`, and its collider with it.
+    /// The two must be in step.
+    #[inline(never)]
+    pub(crate) fn drive(
+        &mut self,
+        id: ColliderId,
+        position: Vec3,
+        travel: Vec3,
+        objects: &mut Objects,
+    ) {
+        let (index, object) = (id.index(), self.get(id).object);
+        if let Some(trail) = self.trails.get_mut(index) {
+            trail.travel = travel;
+            trail.step = self.step;
+            trail.flags.insert(TrailFlags::DRIVEN);
+        }
+        objects.set_world_position(object, position);
+        objects.strays = objects.strays.saturating_sub(1);
+        if objects.parent(object).is_some() {
+            return self.locate(index, objects);
+        }
+        objects.set_flag(object, ObjectFlags::TRACKED, true);
+        self.put(index, position + self.movers[index].offset);
+    }
+}
+
+#[inline(always)]
+fn is_astray(flags: Flags, state: ObjectFlags) -> bool {
+    (!state.contains(ObjectFlags::TRACKED) || flags.contains(Flags::UNSHAPED))
+        && flags.contains(Flags::LIVE)
+}
