@@ -13,7 +13,7 @@ use greybox_ui::records::{LIST_CONDITIONS, Lists};
 use crate::Options;
 use crate::diagnostic::Diagnostic;
 use crate::document::Settings;
-use crate::lua::Compiled;
+use crate::lua::{self, Compiled};
 
 /// The project has music.
 const MUSIC: &str = "music";
@@ -51,7 +51,9 @@ impl From<Unusable> for Diagnostic {
 pub fn everything() -> Uses {
     let sections = Sections::<InPlace>::layouts().map(|layout| layout.name);
     let tables = API.tables.iter().map(|table| table.name);
-    sections.chain(LIST_CONDITIONS.iter().copied()).chain(tables).chain(OF_THE_WHOLE_GAME).collect()
+    let words =
+        sections.chain(LIST_CONDITIONS.iter().copied()).chain(tables).chain(OF_THE_WHOLE_GAME);
+    Uses::from_iter(words).and(&lua::all_conditions().iter().map(String::as_str).collect())
 }
 
 /// The sections that have records, and the like for the lists within the canvases' section.
@@ -63,14 +65,15 @@ pub(crate) fn uses_of_sections<S: Storage>(sections: &Sections<S>) -> Uses {
     all.filter(|(_, bytes)| !bytes.is_empty()).map(|(name, _)| name).collect()
 }
 
-/// The tables whose functions the scripts can get hold of.
+/// The tables whose functions the scripts can get hold of, and the parts of the VM that they need.
 pub(crate) fn uses_of_scripts(compiled: &Compiled) -> Uses {
     let is_named = |name: &str| compiled.names.iter().any(|it| it == name);
     let is_reachable = |table: &&Table| {
         compiled.api_globals.contains(table.name)
             || table.object_methods && table.functions.iter().any(|it| is_named(it.name))
     };
-    API.tables.iter().filter(is_reachable).map(|table| table.name).collect()
+    let tables = API.tables.iter().filter(is_reachable).map(|table| -> &str { table.name });
+    tables.chain(compiled.conditions.iter().map(String::as_str)).collect()
 }
 
 /// What every scene of a game meets, given what its `scenes` meet of themselves.

@@ -35,3 +35,4 @@ print(format("%q|%q|%q", 'say "hi"\n\0001\\', 42, false))
 local pieces = ""
 for i = 1, 300 do pieces = pieces .. i % 10 end
 print(#pieces, pieces:sub(-12), select(2, pieces:gsub("0", "")), #pieces:rep(10))
+print(("a\0b"):gsub("%z", "0"), ("a\0b"):gsub("[%Z]", "."))

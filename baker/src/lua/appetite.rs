@@ -151,6 +151,9 @@ impl Reader<'_> {
             | Kind::Varargs
             | Kind::Local(_)
             | Kind::Global(_)
+            | Kind::Shared
+            | Kind::ModuleArguments(_)
+            | Kind::Absent(_)
             | Kind::Require(_) => {}
         }
     }

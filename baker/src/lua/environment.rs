@@ -1,6 +1,7 @@
 //! The names that every script sees: the standard library and the embedder's API.
 
 use greybox_bytecode::api::{Api, Function, Table};
+use greybox_bytecode::library::{Library, Tables};
 use greybox_bytecode::{Native, Value, library, tag};
 
 pub(crate) struct Environment<'a> {
@@ -39,36 +40,48 @@ impl<'a> Environment<'a> {
     }
 
     pub(crate) fn globals(&self) -> impl Iterator<Item = (&'static str, Value)> {
-        self.tables().flat_map(|(index, table)| match table.name {
+        let declared = self.tables().flat_map(|(index, table)| match table.name {
             Table::GLOBALS => self.members(index).collect(),
             name => vec![(name, Value::tagged(tag::API_TABLE, index.into()))],
-        })
+        });
+        declared.chain([("unpack", Library::Tables.function(Tables::Unpack as u8))])
+    }
+
+    pub(crate) fn global(&self, name: &str) -> Option<(&'static str, Value)> {
+        self.globals().find(|(known, _)| *known == name)
+    }
+
+    /// Whether a global's value is one of Lua's own.
+    pub(crate) fn is_standard(value: Value) -> bool {
+        Self::can_change(value.as_native().map_or(value.payload() as u8, |native| native.table))
+    }
+
+    /// Scripts may add to Lua's own tables, but not to the engine's.
+    pub(crate) fn can_change(table: u8) -> bool {
+        table < Library::Vector as u8
     }
 }
 
-/// What to do instead, for a part of standard Lua that Greybox leaves out.
-pub(crate) fn unsupported(name: &str) -> Option<&'static str> {
+/// What to do instead, for a name that other Lua systems have. It reads as nil.
+pub(crate) fn absence(name: &str) -> Option<&'static str> {
     Some(match name {
-        "load" | "loadfile" | "loadstring" | "dofile" | "package" | "string.dump" => {
-            "the console has no compiler: put the code in a module and `require` it"
+        "loadfile" | "dofile" | "package" | "module" => {
+            "modules are found by `require` at bake time"
         }
-        "_G" | "_ENV" | "getfenv" | "setfenv" => {
-            "globals are resolved at bake time: share values through a module's table"
-        }
-        "io" | "os" => "the console has no files or operating system",
+        "getfenv" | "setfenv" => "use `_ENV`, as Lua 5.4 does",
+        "io" | "lfs" | "socket" | "arg" => "the console has no files or operating system",
+        "os" => "use `Time` for a clock, as the console has no operating system",
         "debug" => "errors are logged with a traceback as it is",
-        "utf8" => {
-            "match the pattern \"[\\0-\\x7F\\xC2-\\xF4][\\x80-\\xBF]*\" to step through UTF-8"
+        "love" | "lovr" | "playdate" | "jit" | "ffi" | "ngx" | "vim" => {
+            "it belongs to another engine"
         }
-        "warn" => "use `print`",
-        "unpack" => "use `table.unpack`",
-        "math.pow" => "use the ^ operator",
-        "math.atan2" => "use `math.atan(y, x)`",
-        "string.pack" | "string.packsize" | "string.unpack" => {
-            "use `string.char` and `string.byte`"
-        }
-        "__gc" | "__close" => "release things with a call of your own",
-        "__mode" => "tables are never weak: remove entries yourself",
+        "bit" | "bit32" => "use the bitwise operators",
+        "string.dump" => "keep the function's source instead",
+        "table.getn" => "use the # operator",
+        "math.mod" => "use `math.fmod`",
+        "string.gfind" => "use `string.gmatch`",
+        "newproxy" | "gcinfo" | "table.setn" | "table.maxn" | "table.foreach"
+        | "table.foreachi" => "Lua 5.4 no longer has it",
         _ => return None,
     })
 }

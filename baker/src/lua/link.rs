@@ -4,15 +4,15 @@ use std::collections::BTreeSet;
 
 use bytemuck::Pod;
 use greybox_bytecode::api::Api;
-use greybox_bytecode::library::Library;
+use greybox_bytecode::library::{Hidden, Library};
 use greybox_bytecode::{
     FunctionInfo, Header, Hint, Line, MAGIC, Member, STUBS, Script, Section, Shape, Value,
     hash_text,
 };
 use greybox_pack::Name;
 
-use super::Names;
 use super::environment::Environment;
+use super::{Names, conditions};
 use crate::diagnostic::Diagnostic;
 
 /// More would not fit in the console's memory.
@@ -27,6 +27,8 @@ pub(crate) struct Linker {
     functions: Vec<FunctionInfo>,
     /// The API tables that may be indexed at run time.
     exposed_tables: BTreeSet<u8>,
+    /// The bits of the native functions that the program can get hold of.
+    reachable: BTreeSet<u32>,
 }
 
 /// One function's code, with what error messages need.
@@ -46,7 +48,8 @@ impl Linker {
             fields: Name::of_api(0).0..Name::of_api(api.fields.len()).0,
             scripts: Vec::new(),
             functions: Vec::new(),
-            exposed_tables: [Library::Strings as u8, Library::Vector as u8].into(),
+            exposed_tables: [Library::Vector as u8].into(),
+            reachable: BTreeSet::new(),
         }
     }
 
@@ -64,6 +67,10 @@ impl Linker {
 
     pub(crate) fn expose_table(&mut self, table: u8) {
         self.exposed_tables.insert(table);
+    }
+
+    pub(crate) fn note_reachable(&mut self, value: Value) {
+        self.reachable.insert(value.bits());
     }
 
     fn append<T: Pod>(&mut self, records: &[T]) -> Section {
@@ -95,20 +102,17 @@ impl Linker {
         for (index, table) in environment.tables() {
             let exposed = self.exposed_tables.contains(&index);
             for (text, value) in environment.members(index) {
-                if exposed {
-                    members.push(Member {
-                        key: Member::key(index, self.name(text.as_bytes())),
-                        value,
-                    });
-                }
                 // A method that no script names cannot be called.
-                let name = self.names.find(text).filter(|_| table.object_methods);
-                members.extend(
-                    name.map(|name| Member {
-                        key: Member::key(Member::OBJECT_METHODS, name),
-                        value,
-                    }),
-                );
+                let name =
+                    if exposed { Some(self.name(text.as_bytes())) } else { self.names.find(text) };
+                let Some(name) = name else { continue };
+                if exposed || index == Library::Strings as u8 {
+                    members.push(Member { key: Member::key(index, name), value });
+                    self.note_reachable(value);
+                }
+                if table.object_methods {
+                    members.push(Member { key: Member::key(Member::OBJECT_METHODS, name), value });
+                }
             }
         }
         members.sort_by_key(|member| member.key);
@@ -128,8 +132,19 @@ impl Linker {
         index
     }
 
-    pub(crate) fn finish(mut self, environment: &Environment) -> Result<Vec<u32>, Diagnostic> {
+    /// The program, and the [conditions](super::conditions) that it meets.
+    pub(crate) fn finish(
+        mut self,
+        environment: &Environment,
+    ) -> Result<(Vec<u32>, Vec<String>), Diagnostic> {
+        if self.reachable.contains(&Library::Hidden.function(Hidden::Assemble as u8).bits()) {
+            // The code that `load` is given may use these.
+            self.name(b"__mode");
+            self.expose_table(Library::Strings as u8);
+        }
         let members = self.members(environment);
+        let mode_key = self.names.find("__mode").map_or(Value::NIL, Value::name);
+        let met = conditions::met(|value| self.reachable.contains(&value.bits()), mode_key);
         let name_index = self.name_index();
         let texts = self.names.texts().to_vec();
         let offsets: Vec<u32> = (texts.iter())
@@ -150,6 +165,7 @@ impl Linker {
             scripts: self.append(&scripts),
             functions: self.append(&functions),
             members: self.append(&members),
+            mode_key,
         };
         if texts.len() > usize::from(u16::MAX) || self.words.len() * 4 > LARGEST_PROGRAM {
             let (kib, strings) = (self.words.len() / 256, texts.len());
@@ -159,6 +175,6 @@ impl Linker {
             .cure("the limits are 2048 KiB and 65535 strings"));
         }
         self.words[..size_of::<Header>() / 4].copy_from_slice(bytemuck::cast_slice(&[header]));
-        Ok(self.words)
+        Ok((self.words, met))
     }
 }

@@ -8,7 +8,7 @@ use greybox_bytecode::library;
 use super::parse::span;
 use super::tree::Chunk;
 use super::{File, Mention};
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, Severity, Span};
 
 pub(crate) struct Suspect {
     pub name: String,
@@ -55,6 +55,38 @@ fn nearest<'a>(typed: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a 
     (distance <= usize::from(name.len() > 4) + name.len() / 10).then_some(name)
 }
 
+/// Whether `typed` is so near to a known name that it can hardly have been meant.
+pub(crate) fn is_slip(typed: &str, meant: Option<&str>) -> bool {
+    meant.is_some_and(|meant| {
+        let distance = strsim::osa_distance(&typed.to_lowercase(), &meant.to_lowercase());
+        typed.len().max(meant.len()) > 2 && distance <= 1 + typed.len() / 8
+    })
+}
+
+/// What is known of a name that nothing defines.
+#[derive(Clone, Copy)]
+pub(crate) struct Doubt {
+    pub is_slip: bool,
+    /// It is called, indexed or calculated with, which nil cannot be.
+    pub is_needed: bool,
+    /// The file tests whether it exists.
+    pub is_probed: bool,
+    /// Something assigns names that the bake cannot see.
+    pub may_be_set: bool,
+}
+
+impl Doubt {
+    /// A module gets more leeway than a script, since it may be written for other engines too.
+    pub(crate) fn severity(self, is_script: bool) -> Option<Severity> {
+        match (is_script, self.is_probed) {
+            _ if self.is_slip && (is_script || self.is_needed) => Some(Severity::Error),
+            (true, false) if !self.may_be_set => Some(Severity::Error),
+            (false, true) if !self.is_slip => None,
+            _ => Some(Severity::Warning),
+        }
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Access {
     Read,
@@ -69,17 +101,21 @@ pub(crate) struct Usage {
     pub api_globals: HashSet<&'static str>,
     read: HashSet<String>,
     written: HashSet<String>,
-    /// Method calls, and the fields of `self` and `other`.
-    on_objects: Vec<(Access, String, Span)>,
+    pub on_objects: Vec<ObjectAccess>,
+}
+
+/// A method call, or a field of `self` or `other`.
+pub(crate) struct ObjectAccess {
+    pub access: Access,
+    pub name: String,
+    pub span: Span,
+    /// In a module, `self` is more often a table than an object.
+    pub is_in_script: bool,
 }
 
 impl Usage {
-    pub(crate) fn note(&mut self, access: Access, name: String, may_be_object: bool, span: Span) {
-        if access == Access::Write { &mut self.written } else { &mut self.read }
-            .insert(name.clone());
-        if may_be_object {
-            self.on_objects.push((access, name, span));
-        }
+    pub(crate) fn note(&mut self, access: Access, name: String) {
+        if access == Access::Write { &mut self.written } else { &mut self.read }.insert(name);
     }
 
     /// A name is suspect if it is only ever read, or only ever written.
@@ -94,7 +130,7 @@ impl Usage {
                 .flatten()
                 .map(|function| function.name)
         };
-        let suspect = |(access, name, span): &(Access, String, Span)| {
+        let suspect = |ObjectAccess { access, name, span, is_in_script }: &ObjectAccess| {
             let opposite = if *access == Access::Write { &self.read } else { &self.written };
             let (kind, meant) = match access {
                 _ if opposite.contains(name) => return None,
@@ -106,7 +142,7 @@ impl Usage {
             };
             let message = format!("no {kind} is named \"{name}\"");
             // Storing a value that nothing reads yet does no harm if it was meant.
-            let problem = if *access == Access::Write {
+            let problem = if *access == Access::Write || !is_in_script {
                 Diagnostic::warning(message)
             } else {
                 Diagnostic::error(message)

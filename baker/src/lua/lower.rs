@@ -4,30 +4,40 @@ use std::cell::OnceCell;
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use full_moon::ast::{self, LastStmt, Stmt};
+use full_moon::ast::{self, Ast, LastStmt, Stmt};
 use full_moon::tokenizer::TokenReference;
+use greybox_bytecode::{ScriptId, tag};
 
-use super::environment::{Environment, unsupported};
+use super::environment::Environment;
 use super::link::Linker;
 use super::lint::Usage;
+use super::lower_global::initialisation;
+use super::lower_require::NameParts;
 use super::parse::{bytes_of, is_break, parse, span};
+use super::sharing::Sharing;
 use super::tree::{
-    Bytes, Chunk, Expression, Function, Global, Kind, LabelId, Statement, StatementKind, Variable,
-    VariableId,
+    Alias, Bytes, Chunk, Expression, Function, Global, Kind, LabelId, Statement, StatementKind,
+    Variable, VariableId,
 };
-use super::{File, Files, FindModule};
+use super::{File, Files, FindModule, ListModules, library};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::spelling::Vocabulary;
 
 /// A misspelt label is compared with this many on each side of it in the alphabet.
 const NEIGHBOURS: usize = 16;
+/// The `_ENV` that every file starts with. Unless it is assigned, it stands for `_G`.
+pub(crate) const ENVIRONMENT: VariableId = VariableId(0);
 
 pub(crate) struct Context<'a> {
     pub file: &'a File,
+    /// Whether objects run it, which makes it no mere module.
+    pub is_script: bool,
     pub environment: &'a Environment<'a>,
     pub find_module: &'a FindModule<'a>,
+    pub list_modules: &'a ListModules<'a>,
     pub files: &'a mut Files,
     pub linker: &'a mut Linker,
+    pub sharing: &'a mut Sharing,
     pub usage: &'a mut Usage,
     pub diagnostics: &'a mut Diagnostics,
 }
@@ -55,12 +65,31 @@ pub(crate) struct FunctionScope {
     locals_ahead: Vec<Vec<(usize, String)>>,
 }
 
-pub(crate) struct Lowerer<'a> {
-    pub context: Context<'a>,
-    pub variables: Vec<Variable>,
+/// What the first pass over a file finds.
+#[derive(Default)]
+pub(crate) struct Survey {
     pub globals: Vec<Global>,
     /// Indices into `globals`.
     pub global_slots: HashMap<String, usize>,
+    /// The globals that are read above any assignment to them.
+    pub read: HashSet<String>,
+    /// Those of them that the file's own statements read, outside any function.
+    pub read_early: HashSet<String>,
+    /// Those of these that the file then assigns.
+    pub wrapped: HashSet<String>,
+    /// The names, and paths such as `math.pow`, whose existence it tests.
+    pub probed: HashSet<String>,
+    /// How often `_G` is used with no constant key.
+    pub open_uses: isize,
+    pub name_parts: NameParts,
+    pub modules: BTreeMap<String, ScriptId>,
+    assigned: HashSet<VariableId>,
+}
+
+pub(crate) struct Lowerer<'a> {
+    pub context: Context<'a>,
+    pub survey: Survey,
+    pub variables: Vec<Variable>,
     /// The names of the globals and the API, made for the first name that nothing defines.
     pub known: OnceCell<Vocabulary>,
     /// By name, each local with its place in `scope`, which it may have left.
@@ -68,10 +97,16 @@ pub(crate) struct Lowerer<'a> {
     /// The visible locals, innermost last.
     pub scope: Vec<VariableId>,
     pub function: FunctionScope,
-    /// On the first pass, which only finds the globals and variables that are assigned.
+    /// On the first pass, whose tree is thrown away.
     pub is_surveying: bool,
-    assigned: HashSet<VariableId>,
-    block_depth: usize,
+    /// What must run before the file-level statement that is being lowered.
+    pub preamble: Vec<Statement>,
+    /// The latest name that is about to be called, indexed or calculated with.
+    pub needed: Bytes,
+    pub uses_shared: bool,
+    /// The global that holds the file's `require` function.
+    pub require_slot: Option<u16>,
+    pub block_depth: usize,
     label_count: usize,
     has_errors: bool,
 }
@@ -80,41 +115,86 @@ pub(crate) fn text_of(token: &TokenReference) -> String {
     token.token().to_string()
 }
 
-/// `None` means that errors were reported.
-pub(crate) fn lower(context: Context) -> Option<Chunk> {
+/// The first pass, which adds to [`Context::sharing`] and finds the file's modules. `None` means
+/// that errors were reported.
+pub(crate) fn survey(context: Context) -> Option<(Ast, Survey)> {
     let ast = context.diagnostics.take(parse(&context.file.source))?;
-    let bytes = 0..context.file.source.text.len();
-    let mut lowerer = Lowerer {
-        context,
-        variables: Vec::new(),
-        globals: Vec::new(),
-        global_slots: HashMap::new(),
-        known: OnceCell::new(),
-        declarations: HashMap::new(),
-        scope: Vec::new(),
-        function: FunctionScope { is_variadic: true, ..FunctionScope::default() },
-        is_surveying: true,
-        assigned: HashSet::new(),
-        block_depth: 0,
-        label_count: 0,
-        has_errors: false,
-    };
-    lowerer.block(ast.nodes());
-    let variables = std::mem::take(&mut lowerer.variables).into_iter().enumerate();
-    lowerer.assigned =
-        variables.filter(|(_, v)| v.is_assigned).map(|(id, _)| VariableId(id)).collect();
-    lowerer.declarations.clear();
-    lowerer.is_surveying = false;
-    let body = lowerer.block(ast.nodes());
-    let main = Function { name: None, parameters: Vec::new(), is_variadic: true, body, bytes };
-    (!lowerer.has_errors).then_some(Chunk {
-        main,
-        variables: lowerer.variables,
-        globals: lowerer.globals,
-    })
+    let mut lowerer = Lowerer::new(context, Survey::default(), true);
+    lowerer.main_block(&ast);
+    lowerer.survey.modules = lowerer.suggested_modules();
+    let Lowerer { context, mut survey, variables, .. } = lowerer;
+    let assigned = variables.iter().enumerate().filter(|(_, it)| it.is_assigned);
+    survey.assigned = assigned.map(|(id, _)| VariableId(id)).collect();
+    let own = || survey.global_slots.keys();
+    survey.wrapped = own().filter(|it| survey.read_early.contains(*it)).cloned().collect();
+    if !context.file.is_in_library() {
+        let sharing = context.sharing;
+        let foreign = survey.read.iter().filter(|it| !survey.global_slots.contains_key(*it));
+        sharing.wanted.extend(foreign.chain(&survey.wrapped).cloned());
+        if context.is_script { &mut sharing.set_by_scripts } else { &mut sharing.set_by_modules }
+            .extend(own().cloned());
+        sharing.is_open |= survey.open_uses != 0
+            || variables.iter().any(|it| it.is_assigned && matches!(it.alias, Some(Alias::Shared)))
+            || sharing.wanted.iter().any(|name| library::compiles(name));
+    }
+    Some((ast, survey))
 }
 
-impl Lowerer<'_> {
+/// The second pass. `None` means that errors were reported.
+pub(crate) fn lower(context: Context, (ast, survey): (Ast, Survey)) -> Option<Chunk> {
+    let bytes = 0..context.file.source.text.len();
+    let uses_table = survey.open_uses != 0;
+    let mut lowerer = Lowerer::new(context, survey, false);
+    let statements = lowerer.main_block(&ast);
+    let (mut body, mut shared_slot) = (Vec::new(), 0);
+    if uses_table || lowerer.uses_shared || lowerer.survey.globals.iter().any(|it| it.is_shared) {
+        let Context { environment, sharing, linker, files, .. } = &mut lowerer.context;
+        let module = files.id(&library::globals(environment, sharing, &linker.names));
+        shared_slot = lowerer.add_slot("_G", &(0..0));
+        body.push(initialisation(shared_slot, Kind::Require(module), &(0..0)));
+    }
+    if let Some(slot) = lowerer.require_slot {
+        body.push(initialisation(slot, lowerer.new_require_function(), &(0..0)));
+    }
+    body.extend(statements);
+    let main = Function { name: None, parameters: Vec::new(), is_variadic: true, body, bytes };
+    let Lowerer { variables, survey, has_errors, .. } = lowerer;
+    (!has_errors).then_some(Chunk { main, variables, globals: survey.globals, shared_slot })
+}
+
+impl<'a> Lowerer<'a> {
+    fn new(context: Context<'a>, survey: Survey, is_surveying: bool) -> Self {
+        Self {
+            context,
+            survey,
+            variables: Vec::new(),
+            known: OnceCell::new(),
+            declarations: HashMap::new(),
+            scope: Vec::new(),
+            function: FunctionScope { is_variadic: true, ..FunctionScope::default() },
+            is_surveying,
+            preamble: Vec::new(),
+            needed: 0..0,
+            uses_shared: false,
+            require_slot: None,
+            block_depth: 0,
+            label_count: 0,
+            has_errors: false,
+        }
+    }
+
+    fn main_block(&mut self, ast: &Ast) -> Vec<Statement> {
+        self.declare("_ENV".into(), 0..0);
+        self.variables[ENVIRONMENT.0].alias = Some(Alias::Shared);
+        if self.variables[ENVIRONMENT.0].is_assigned {
+            self.uses_shared = true;
+            let table = vec![Expression { kind: Kind::Shared, bytes: 0..0 }];
+            let kind = StatementKind::Local(vec![ENVIRONMENT], table);
+            self.preamble.push(Statement { kind, bytes: 0..0 });
+        }
+        self.block(ast.nodes())
+    }
+
     pub(crate) fn report(&mut self, bytes: &Bytes, diagnostic: Diagnostic) {
         if !self.is_surveying {
             self.has_errors |= diagnostic.severity == crate::diagnostic::Severity::Error;
@@ -122,19 +202,9 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Reports a name that Greybox leaves out of Lua, and says whether it was one.
-    pub(crate) fn refuse(&mut self, name: &str, bytes: &Bytes) -> bool {
-        let Some(cure) = unsupported(name) else { return false };
-        self.report(bytes, Diagnostic::error(format!("`{name}` is not supported")).cure(cure));
-        true
-    }
-
     fn declare(&mut self, name: String, bytes: Bytes) -> VariableId {
-        if name == "_ENV" {
-            self.refuse(&name, &bytes);
-        }
         let id = VariableId(self.variables.len());
-        let is_assigned = self.assigned.contains(&id);
+        let is_assigned = self.survey.assigned.contains(&id);
         self.declarations.entry(name.clone()).or_default().push((self.scope.len(), id));
         self.variables.push(Variable { name, bytes, is_assigned, ..Variable::default() });
         self.scope.push(id);
@@ -177,10 +247,11 @@ impl Lowerer<'_> {
         for (index, statement) in source.iter().enumerate() {
             self.function.locals_ahead[depth].pop_if(|local| local.0 < index);
             let bytes = bytes_of(*statement);
-            statements
-                .extend(self.statement(statement, &bytes).map(|kind| Statement { kind, bytes }));
+            let statement = self.statement(statement, &bytes).map(|kind| Statement { kind, bytes });
+            self.add_statement(&mut statements, statement);
         }
-        statements.extend(block.last_stmt().map(|last| self.last_statement(last)));
+        let last = block.last_stmt().map(|last| self.last_statement(last));
+        self.add_statement(&mut statements, last);
         self.block_depth -= 1;
         self.function.locals_ahead.pop();
         for name in labels {
@@ -192,6 +263,18 @@ impl Lowerer<'_> {
             }
         }
         statements
+    }
+
+    fn add_statement(&mut self, block: &mut Vec<Statement>, statement: Option<Statement>) {
+        if self.block_depth == 1 {
+            block.append(&mut self.preamble);
+        }
+        block.extend(statement);
+    }
+
+    fn condition(&mut self, test: &ast::Expression) -> Expression {
+        self.note_probe(test);
+        self.expression(test)
     }
 
     /// Makes a block's labels visible, and returns their names.
@@ -259,7 +342,7 @@ impl Lowerer<'_> {
                     branch.else_if().into_iter().flatten().map(|o| (o.condition(), o.block()));
                 let arms = [(branch.condition(), branch.block())].into_iter().chain(others);
                 let arms =
-                    arms.map(|(test, block)| (self.expression(test), self.block(block))).collect();
+                    arms.map(|(test, block)| (self.condition(test), self.block(block))).collect();
                 StatementKind::If(
                     arms,
                     branch.else_block().map_or(Vec::new(), |block| self.block(block)),
@@ -336,14 +419,30 @@ impl Lowerer<'_> {
             };
             self.report(&bytes_of(attribute.name()), error);
         }
-        for (variable, value) in variables.iter().zip(&mut values) {
+        for ((variable, value), source) in
+            variables.iter().zip(&mut values).zip(local.expressions())
+        {
             let variable = &mut self.variables[variable.0];
+            if matches!(source, ast::Expression::Var(ast::Var::Name(it)) if text_of(it) == "require")
+                && variable.name == "require"
+            {
+                variable.is_require = true;
+                self.survey.name_parts.forget_use();
+            }
             match &mut value.kind {
                 Kind::Function(function) => function.name = Some(variable.name.clone()),
                 // Whether it is assigned later is not known until the first pass is over.
-                Kind::Constant(value) | Kind::Api(value, _) if !self.is_surveying => {
+                Kind::Constant(value) | Kind::Api(value, _)
+                    if !self.is_surveying || value.tag() == tag::API_TABLE =>
+                {
                     variable.initial = Some(*value);
                 }
+                Kind::Shared => {
+                    variable.alias = Some(Alias::Shared);
+                    self.survey.open_uses -= 1;
+                    self.uses_shared = true;
+                }
+                Kind::Absent(path) => variable.alias = Some(Alias::Absent(path.clone())),
                 _ => {}
             }
         }
@@ -358,7 +457,7 @@ impl Lowerer<'_> {
         for (target, value) in targets.iter().zip(&mut values) {
             if let (Kind::Global(slot), Kind::Function(function)) = (&target.kind, &mut value.kind)
             {
-                let global = &mut self.globals[usize::from(*slot)];
+                let global = &mut self.survey.globals[usize::from(*slot)];
                 global.is_function = true;
                 function.name = Some(global.name.clone());
             }

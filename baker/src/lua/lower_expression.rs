@@ -7,32 +7,25 @@ use greybox_bytecode::library::Library;
 use greybox_bytecode::number::{Operator, negate};
 use greybox_bytecode::{Value, tag};
 
-use super::lint::Access;
-use super::lower::{Context, Lowerer, text_of};
-use super::nesting::Require;
+use super::lint::{Access, ObjectAccess};
+use super::lower::{Lowerer, text_of};
 use super::parse::{bytes_of, span};
-use super::tree::{Bytes, Comparison, Expression, Global, Kind, Unary, VariableId};
+use super::tree::{Alias, Bytes, Comparison, Expression, Kind, Unary, VariableId};
 use super::{Mention, literal};
 use crate::diagnostic::{Diagnostic, Spanned};
-use crate::spelling::Vocabulary;
 
 /// Stands in for what had an error.
 const FAULTY: Kind = Kind::Varargs;
-/// Of the locals in scope, the innermost this many may be suggested for a misspelt name.
-const SUGGESTED_LOCALS: usize = 250;
 
 impl Expression {
     pub(crate) fn constant(&self) -> Option<Value> {
         match self.kind {
-            Kind::Constant(value) | Kind::Api(value, _) => Some(value),
+            Kind::Constant(value) | Kind::Api(value, _) | Kind::ModuleArguments(value) => {
+                Some(value)
+            }
+            Kind::Absent(_) => Some(Value::NIL),
             _ => None,
         }
-    }
-
-    pub(crate) fn api_table(&self) -> Option<u8> {
-        self.constant()
-            .filter(|value| value.tag() == tag::API_TABLE)
-            .map(|value| value.payload() as u8)
     }
 }
 
@@ -41,13 +34,31 @@ impl Lowerer<'_> {
         &mut self,
         list: impl IntoIterator<Item = &'e ast::Expression>,
     ) -> Vec<Expression> {
-        list.into_iter().map(|expression| self.expression(expression)).collect()
+        let mut values: Vec<_> = list.into_iter().map(|it| self.expression(it)).collect();
+        let extra = self.spread_module_arguments(values.last_mut());
+        values.extend(extra);
+        values
+    }
+
+    /// A module's `...` is its name and its file. If that is `last`, it becomes the first of them,
+    /// and the second is returned.
+    fn spread_module_arguments(&mut self, last: Option<&mut Expression>) -> Option<Expression> {
+        let Expression { kind, bytes } = last?;
+        let Kind::ModuleArguments(name) = *kind else { return None };
+        *kind = Kind::Constant(name);
+        Some(Expression { kind: self.text(&self.context.file.name), bytes: bytes.clone() })
     }
 
     pub(crate) fn expression(&mut self, expression: &ast::Expression) -> Expression {
         let (kind, bytes) = match expression {
             ast::Expression::BinaryOperator { lhs, binop, rhs } => {
-                let (left, right) = (self.expression(lhs), self.expression(rhs));
+                let is_logical = matches!(binop, BinOp::And(_) | BinOp::Or(_));
+                let is_equality = matches!(binop, BinOp::TwoEqual(_) | BinOp::TildeEqual(_));
+                if is_logical || is_equality && matches!(**rhs, ast::Expression::Symbol(_)) {
+                    self.note_probe(lhs);
+                }
+                let is_needed = !is_logical && !is_equality;
+                let (left, right) = (self.operand(lhs, is_needed), self.operand(rhs, is_needed));
                 (binary(binop, left, right), bytes_of(binop))
             }
             ast::Expression::UnaryOperator { unop, expression } => {
@@ -55,6 +66,9 @@ impl Lowerer<'_> {
             }
             ast::Expression::Parentheses { expression, .. } => {
                 let inner = self.expression(expression);
+                if let Kind::ModuleArguments(name) = inner.kind {
+                    return Expression { kind: Kind::Constant(name), ..inner };
+                }
                 if !matches!(inner.kind, Kind::Call(..) | Kind::Method(..) | Kind::Varargs) {
                     return inner;
                 }
@@ -83,6 +97,13 @@ impl Lowerer<'_> {
         Expression { kind, bytes }
     }
 
+    fn operand(&mut self, operand: &ast::Expression, is_needed: bool) -> Expression {
+        if let (ast::Expression::Var(Var::Name(name)), true) = (operand, is_needed) {
+            self.needed = bytes_of(name);
+        }
+        self.expression(operand)
+    }
+
     fn faulty(&mut self, bytes: &Bytes, error: Diagnostic) -> Kind {
         self.report(bytes, error);
         FAULTY
@@ -97,6 +118,10 @@ impl Lowerer<'_> {
             "nil" => Kind::Constant(Value::NIL),
             "true" => Kind::Constant(Value::TRUE),
             "false" => Kind::Constant(Value::FALSE),
+            _ if !self.function.is_inner && !self.context.is_script => {
+                let name = self.context.linker.name(self.context.file.module_name().as_bytes());
+                Kind::ModuleArguments(Value::name(name))
+            }
             _ if self.function.is_variadic => Kind::Varargs,
             _ => {
                 let error = Diagnostic::error("`...` is outside a function that takes it");
@@ -129,7 +154,14 @@ impl Lowerer<'_> {
             _ => Ok(Vec::new()),
         };
         let kind = match text {
-            Ok(text) => Kind::Constant(Value::name(self.context.linker.names.intern(text))),
+            // The library's strings name nothing in the project.
+            Ok(text) if self.context.file.is_in_library() => {
+                Kind::Constant(Value::name(self.context.linker.name(&text)))
+            }
+            Ok(text) => {
+                self.survey.name_parts.note(&text);
+                Kind::Constant(Value::name(self.context.linker.names.intern(text)))
+            }
             Err(error) => self.faulty(&bytes, error),
         };
         Expression { kind, bytes }
@@ -140,7 +172,7 @@ impl Lowerer<'_> {
         Expression { kind: Kind::Constant(Value::name(name)), bytes: bytes_of(token) }
     }
 
-    fn constant_text(&self, expression: &Expression) -> Option<String> {
+    pub(crate) fn constant_text(&self, expression: &Expression) -> Option<String> {
         let name = expression.constant()?.as_name()?;
         Some(String::from_utf8_lossy(self.context.linker.text(name)).into_owned())
     }
@@ -180,16 +212,20 @@ impl Lowerer<'_> {
             }
             fields.push((key, value));
         }
+        let last = fields.last_mut().filter(|field| field.0.is_none()).map(|field| &mut field.1);
+        let extra = self.spread_module_arguments(last);
+        fields.extend(extra.map(|value| (None, value)));
         Expression { kind: Kind::Table(fields), bytes: bytes_of(table.braces().tokens().0) }
     }
 
     fn check_metamethod(&mut self, key: &Expression) {
-        if let Some(name) = self.constant_text(key).filter(|name| name.starts_with("__")) {
-            self.refuse(&name, &key.bytes);
+        if self.context.is_script && self.constant_text(key).is_some_and(|name| name == "__gc") {
+            let warning = Diagnostic::warning("`__gc` is never called");
+            self.report(&key.bytes, warning.cure("release things with a call of your own"));
         }
     }
 
-    fn find_local(&mut self, name: &str) -> Option<VariableId> {
+    pub(crate) fn find_local(&mut self, name: &str) -> Option<VariableId> {
         let declarations = self.declarations.get_mut(name)?;
         while declarations.pop_if(|(position, id)| self.scope.get(*position) != Some(id)).is_some()
         {
@@ -199,51 +235,23 @@ impl Lowerer<'_> {
         Some(id)
     }
 
-    fn find_global(&self, name: &str) -> Option<usize> {
-        self.global_slots.get(name).copied()
-    }
-
     pub(crate) fn read_name(&mut self, token: &TokenReference) -> Expression {
         let (name, bytes) = (text_of(token), bytes_of(token));
-        let environment = self.context.environment;
-        let kind = if let Some(id) = self.find_local(&name) {
-            self.variables[id.0].is_read = true;
-            Kind::Local(id)
-        } else if let Some(slot) = self.find_global(&name) {
-            self.globals[slot].is_read = true;
-            Kind::Global(slot as u16)
-        } else if let Some((name, value)) = environment.globals().find(|(known, _)| *known == name)
-        {
-            // The first pass does not know the globals that the file defines further down.
-            if !self.is_surveying {
-                self.context.usage.api_globals.insert(name);
-            }
-            Kind::Api(value, name)
-        } else if name == "require" {
-            self.faulty(&bytes, bad_require())
-        } else if self.is_surveying || self.refuse(&name, &bytes) {
-            FAULTY
-        } else {
-            let locals = &self.scope[self.scope.len().saturating_sub(SUGGESTED_LOCALS)..];
-            let locals = locals.iter().map(|id| self.variables[id.0].name.as_str());
-            let known = self.known.get_or_init(|| {
-                let globals = self.globals.iter().map(|global| global.name.as_str());
-                Vocabulary::new(globals.chain(environment.globals().map(|it| -> &str { it.0 })))
-            });
-            let error = Diagnostic::error(format!("nothing defines \"{name}\""))
-                .cure("declare it with `local` above, or assign it somewhere in this file")
-                .suggest(&name, locals.chain(known.near(&name)));
-            self.faulty(&bytes, error)
+        let Some(id) = self.find_local(&name) else {
+            return Expression { kind: self.read_global(&name, &bytes), bytes };
         };
-        let kind = match kind {
+        let variable = &mut self.variables[id.0];
+        variable.is_read = true;
+        let kind = match (variable.alias.clone(), variable.constant()) {
+            _ if variable.is_assigned => Kind::Local(id),
+            _ if variable.is_require => self.require_function(),
+            (Some(Alias::Shared), _) => self.shared_table(),
+            (Some(Alias::Absent(path)), _) => Kind::Absent(path),
             // Constants that could be called or indexed by mistake keep their name for the error.
-            Kind::Local(id) => match self.variables[id.0].constant() {
-                Some(value) if value.is_number() || value.tag() == tag::API_TABLE => {
-                    Kind::Constant(value)
-                }
-                _ => kind,
-            },
-            _ => kind,
+            (_, Some(value)) if value.is_number() || value.tag() == tag::API_TABLE => {
+                Kind::Constant(value)
+            }
+            _ => Kind::Local(id),
         };
         Expression { kind, bytes }
     }
@@ -258,33 +266,17 @@ impl Lowerer<'_> {
             }
             return Expression { kind: Kind::Local(id), bytes };
         }
-        if name == "_ENV" {
-            self.refuse(&name, &bytes);
-        }
-        if self.context.environment.globals().any(|(known, _)| known == name) {
-            let warning = Diagnostic::warning(format!(
-                "\"{name}\" hides the built-in one in all of this file"
-            ));
-            self.report(&bytes, warning.cure("choose another name, or declare it with `local`"));
-        }
-        let slot = self.find_global(&name).unwrap_or_else(|| {
-            self.global_slots.insert(name.clone(), self.globals.len());
-            self.globals.push(Global {
-                name,
-                bytes: bytes.clone(),
-                is_read: false,
-                is_function: false,
-            });
-            self.globals.len() - 1
-        });
-        Expression { kind: Kind::Global(slot as u16), bytes }
+        Expression { kind: self.global_target(name, &bytes), bytes }
     }
 
     pub(crate) fn field_target(&mut self, object: Expression, key: Expression) -> Expression {
-        if let Some(table) = object.api_table() {
-            let name = self.context.environment.table_name(table);
-            let error = Diagnostic::error(format!("the built-in table `{name}` cannot be changed"));
-            self.report(&key.bytes, error.cure("keep your own functions and values in a module"));
+        let (object, name) = (self.used(object), self.constant_text(&key));
+        match (&object.kind, object.api_table(), name) {
+            (Kind::Shared, _, Some(name)) => {
+                return Expression { kind: self.shared_target(&name, &key.bytes), ..key };
+            }
+            (_, Some(table), name) => self.note_changed_member(table, name, &key.bytes),
+            _ => {}
         }
         self.check_metamethod(&key);
         self.note_member(Access::Write, Some(&object), &key);
@@ -322,22 +314,15 @@ impl Lowerer<'_> {
     pub(crate) fn index(&mut self, object: Expression, key: Expression) -> Expression {
         let bytes = key.bytes.clone();
         self.note_member(Access::Read, Some(&object), &key);
-        let (Some(table), Some(name)) = (object.api_table(), self.constant_text(&key)) else {
-            return Expression { kind: Kind::Index(Box::new(object), Box::new(key)), bytes };
-        };
-        let environment = self.context.environment;
-        let table_name = environment.table_name(table);
-        let kind = match environment.members(table).find(|(known, _)| *known == name) {
-            Some((name, value)) => Kind::Api(value, name),
-            None if self.refuse(&format!("{table_name}.{name}"), &bytes) => FAULTY,
-            None => {
-                let known = || environment.members(table).map(|(known, _)| known);
-                let error = Diagnostic::error(format!("`{table_name}` has no member \"{name}\""))
-                    .cure(format!("it has {}", known().collect::<Vec<_>>().join(", ")))
-                    .suggest(&name, known());
-                self.faulty(&bytes, error)
+        let known = match (&object.kind, object.api_table(), self.constant_text(&key)) {
+            (Kind::Shared, _, Some(name)) => Some(self.shared_member(&name, &bytes)),
+            (Kind::Absent(root), _, Some(name)) if !root.contains('.') => {
+                Some(self.absent(format!("{root}.{name}"), &bytes))
             }
+            (_, Some(table), Some(name)) => self.member(table, &name, &bytes),
+            _ => None,
         };
+        let kind = known.unwrap_or_else(|| Kind::Index(Box::new(self.used(object)), Box::new(key)));
         Expression { kind, bytes }
     }
 
@@ -350,21 +335,27 @@ impl Lowerer<'_> {
         let mut suffixes = suffixes.peekable();
         let mut chain = match (prefix, suffixes.peek()) {
             (Prefix::Name(name), Some(Suffix::Call(Call::AnonymousCall(arguments))))
-                if text_of(name) == "require" && self.find_local("require").is_none() =>
+                if text_of(name) == "require" && self.is_standard_require() =>
             {
                 suffixes.next();
-                self.require(arguments, bytes_of(name))
+                Expression { kind: self.require(arguments, &bytes_of(name)), bytes: bytes_of(name) }
             }
-            (Prefix::Name(name), _) => self.read_name(name),
+            (Prefix::Name(name), _) => {
+                self.needed = bytes_of(name);
+                self.read_name(name)
+            }
             (Prefix::Expression(expression), _) => self.expression(expression),
             (other, _) => {
                 Expression { kind: self.foreign(&bytes_of(other)), bytes: bytes_of(other) }
             }
         };
-        for suffix in suffixes {
+        while let Some(suffix) = suffixes.next() {
             chain = match suffix {
                 Suffix::Index(index) => {
                     let key = self.key(index);
+                    if suffixes.peek().is_some() {
+                        self.needed = key.bytes.clone();
+                    }
                     self.index(chain, key)
                 }
                 Suffix::Call(Call::AnonymousCall(arguments)) => self.call(chain, arguments),
@@ -377,7 +368,8 @@ impl Lowerer<'_> {
         chain
     }
 
-    fn call(&mut self, mut callee: Expression, arguments: &FunctionArgs) -> Expression {
+    fn call(&mut self, callee: Expression, arguments: &FunctionArgs) -> Expression {
+        let mut callee = self.used(callee);
         let bytes = callee.bytes.clone();
         match callee.api_table() {
             Some(table) if table == Library::Vector as u8 => {
@@ -390,7 +382,14 @@ impl Lowerer<'_> {
             }
             None => {}
         }
+        if let (Kind::Api(_, "type"), FunctionArgs::Parentheses { arguments, .. }) =
+            (&callee.kind, arguments)
+        {
+            arguments.iter().for_each(|argument| self.note_probe(argument));
+        }
+        let mark = self.survey.name_parts.mark();
         let arguments = self.arguments(arguments);
+        self.survey.name_parts.explain(mark);
         let native = callee.constant().and_then(Value::as_native);
         if let Some(function) = native.and_then(|native| self.context.environment.function(native))
         {
@@ -401,7 +400,10 @@ impl Lowerer<'_> {
 
     fn method(&mut self, object: Expression, call: &ast::MethodCall) -> Expression {
         let (text, bytes) = (text_of(call.name()), bytes_of(call.name()));
-        if let Some(table) = object.api_table() {
+        let object = self.used(object);
+        if let Some(table) = object.api_table()
+            && !self.context.sharing.is_member_set(table, &text)
+        {
             let table = self.context.environment.table_name(table);
             let error = Diagnostic::error(format!("`{table}` has functions, not methods"));
             self.report(&bytes, error.cure(format!("write {table}.{text}, with a dot")));
@@ -424,12 +426,15 @@ impl Lowerer<'_> {
             Kind::Local(id) => ["self", "other"].contains(&self.variables[id.0].name.as_str()),
             _ => false,
         });
-        self.context.usage.note(
-            access,
-            name,
-            may_be_object,
-            span(&self.context.file.source, &key.bytes),
-        );
+        if self.context.file.is_in_library() {
+            return;
+        }
+        self.context.usage.note(access, name.clone());
+        if may_be_object {
+            let span = span(&self.context.file.source, &key.bytes);
+            let is_in_script = self.context.is_script;
+            self.context.usage.on_objects.push(ObjectAccess { access, name, span, is_in_script });
+        }
     }
 
     fn note_mentions(&mut self, parameters: &[Parameter], arguments: &[Expression]) {
@@ -443,7 +448,7 @@ impl Lowerer<'_> {
         }
     }
 
-    fn arguments(&mut self, arguments: &FunctionArgs) -> Vec<Expression> {
+    pub(crate) fn arguments(&mut self, arguments: &FunctionArgs) -> Vec<Expression> {
         match arguments {
             FunctionArgs::Parentheses { arguments, .. } => self.expressions(arguments),
             FunctionArgs::String(token) => vec![self.string(token)],
@@ -451,33 +456,6 @@ impl Lowerer<'_> {
             _ => Vec::new(),
         }
     }
-
-    fn require(&mut self, arguments: &FunctionArgs, bytes: Bytes) -> Expression {
-        let arguments = self.arguments(arguments);
-        let kind =
-            match (arguments.as_slice(), arguments.first().and_then(|a| self.constant_text(a))) {
-                _ if self.is_surveying => FAULTY,
-                ([argument], Some(module)) => {
-                    match (self.context.find_module)(&module, self.context.file) {
-                        Ok(file) => {
-                            let Context { files, file: own, .. } = &mut self.context;
-                            let (file, module) = (files.id(own), files.id(&file));
-                            let (bytes, is_in_function) = (bytes.clone(), self.function.is_inner);
-                            files.requires.push(Require { file, bytes, module, is_in_function });
-                            Kind::Require(module)
-                        }
-                        Err(error) => self.faulty(&argument.bytes, error),
-                    }
-                }
-                _ => self.faulty(&bytes, bad_require()),
-            };
-        Expression { kind, bytes }
-    }
-}
-
-fn bad_require() -> Diagnostic {
-    Diagnostic::error("`require` must be called with a module's name in quotes")
-        .cure("modules are found at bake time: write require(\"name\")")
 }
 
 fn binary(operator: &BinOp, left: Expression, right: Expression) -> Kind {

@@ -1,26 +1,33 @@
 //! The Lua compiler: scripts in, one program for the console's VM out.
 //!
 //! `lower` turns `full_moon`'s syntax tree into a `tree` in which every name is resolved,
-//! `generate` turns that into instructions, and `link` lays the program out.
+//! `generate` turns that into instructions, and `link` lays the program out. `lower` first surveys
+//! every file, since what a global means in one depends on the others.
 
 mod appetite;
+mod conditions;
 mod environment;
 mod generate;
+mod library;
 mod link;
 mod lint;
 mod literal;
 mod lower;
 mod lower_expression;
+mod lower_global;
+mod lower_require;
 mod names;
 mod nesting;
 mod parse;
 mod reference;
+mod sharing;
 mod tree;
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 pub use appetite::Appetite;
+pub use conditions::all_conditions;
 use environment::Environment;
 pub use greybox_bytecode::ScriptId;
 use greybox_bytecode::api::Api;
@@ -48,6 +55,9 @@ pub struct File {
 /// needs no place: the compiler points it at the call.
 pub type FindModule<'a> = dyn Fn(&str, &File) -> Result<File, Diagnostic> + Sync + 'a;
 
+/// Gives the names of the modules in a folder, such as `"levels.one"` for `"levels"`.
+pub type ListModules<'a> = dyn Fn(&str, &File) -> Vec<String> + Sync + 'a;
+
 /// What one Lua program is compiled from.
 pub struct Project<'a> {
     /// What the scripts can use besides Lua's own library.
@@ -56,6 +66,8 @@ pub struct Project<'a> {
     pub scripts: &'a [File],
     /// Called for each `require`.
     pub find_module: &'a FindModule<'a>,
+    /// Called for a `require` of a name that is worked out as the game runs.
+    pub list_modules: &'a ListModules<'a>,
 }
 
 /// A program, and what the bake needs to know of its text.
@@ -69,6 +81,8 @@ pub struct Compiled {
     pub mentions: Vec<Mention>,
     /// The tables and functions of the API and the library that the files name.
     pub api_globals: HashSet<&'static str>,
+    /// For linking the optional parts of the VM.
+    pub conditions: Vec<String>,
     /// The string literals, and the names that it was given.
     pub strings: Vec<String>,
     /// Those, and the names of fields and globals.
@@ -153,18 +167,29 @@ fn compile_files(
     let script_count = files.in_order.len();
     let (mut globals, mut compiled_files) = (Vec::new(), Vec::new());
     let (mut suspects, mut usage) = (Vec::new(), lint::Usage::default());
+    let (mut sharing, mut surveys) = (sharing::Sharing::default(), Vec::new());
+    // The surveys find the project's modules, and lowering then adds those of the library.
     while let Some(file) = files.in_order.get(globals.len()).cloned() {
-        let is_script = globals.len() < script_count;
+        let unsurveyed = files.in_order.get(surveys.len()).cloned();
+        let index = if unsurveyed.is_some() { surveys.len() } else { globals.len() };
+        let is_script = index < script_count;
         let context = lower::Context {
-            file: &file,
+            file: unsurveyed.as_ref().unwrap_or(&file),
+            is_script,
             environment: &environment,
             find_module: project.find_module,
+            list_modules: project.list_modules,
             files: &mut files,
             linker: &mut linker,
+            sharing: &mut sharing,
             usage: &mut usage,
             diagnostics,
         };
-        let Some(chunk) = lower::lower(context) else {
+        if unsurveyed.is_some() {
+            surveys.push(lower::survey(context));
+            continue;
+        }
+        let Some(chunk) = surveys[index].take().and_then(|it| lower::lower(context, it)) else {
             globals.push(Vec::new());
             continue;
         };
@@ -189,7 +214,8 @@ fn compile_files(
     let scripts = ids.iter().map(script).collect();
     let strings = linker.names.quoted();
     let names = linker.names.texts().iter().map(|it| String::from_utf8_lossy(it).into()).collect();
-    let words = linker.finish(&environment)?;
+    let (words, conditions) = linker.finish(&environment)?;
     let lint::Usage { mentions, api_globals, .. } = usage;
-    Ok(Compiled { words, scripts, mentions, api_globals, strings, names, files: compiled_files })
+    let files = compiled_files;
+    Ok(Compiled { words, scripts, mentions, api_globals, conditions, strings, names, files })
 }

@@ -12,8 +12,10 @@ use crate::diagnostic::{Diagnostic, Source, Span};
 
 /// Standard Lua's limit, which keeps the parser's recursion in check.
 const DEEPEST_NESTING: usize = 200;
-/// A chain such as `a + b + c` nests too.
-const LONGEST_CHAIN: usize = 2_000;
+/// A chain such as `a + b + c` nests too, in the tree.
+const LONGEST_CHAIN: usize = 10_000;
+/// What counts for this much of a chain also makes the parser recurse, as `a .. b .. c` does.
+const RECURSIVE_LINK: usize = 5;
 
 pub(crate) fn span(source: &Arc<Source>, bytes: &Bytes) -> Span {
     let start = source.text.floor_char_boundary(bytes.start);
@@ -128,12 +130,21 @@ fn check_nesting(source: &Arc<Source>, tokens: &[Token]) -> Result<(), Diagnosti
         use Symbol::*;
         let symbol = symbol_of(token);
         let is_name = matches!(token.token_type(), TokenType::Identifier { .. });
-        let separates = matches!(symbol, Some(Comma | Semicolon | Equal | Goto | TwoColons))
-            || (is_name && after_operand);
+        let separates = matches!(symbol, Some(Comma | Semicolon | Equal | TwoColons))
+            || matches!(symbol, Some(Goto | Local | Return | Break | While | For | Do | Repeat))
+            || matches!(symbol, Some(If | Then | ElseIf | Else))
+            || ((is_name || symbol == Some(Function)) && after_operand);
+        let is_string_call = symbol.is_none() && !is_name && after_operand;
+        let link = match symbol {
+            None => usize::from(is_string_call),
+            Some(TwoDots | Caret | Not | Hash) => RECURSIVE_LINK,
+            Some(Minus | Tilde) if !after_operand => RECURSIVE_LINK,
+            Some(_) => 1,
+        };
         after_operand = matches!(symbol, None | Some(RightParen | RightBracket | RightBrace | End));
         if let Some(chain) = chains.last_mut() {
             total -= *chain;
-            *chain = if separates { 0 } else { *chain + usize::from(!is_name) };
+            *chain = if separates { 0 } else { *chain + link };
             total += *chain;
         }
         match symbol {

@@ -12,6 +12,8 @@ pub(crate) struct Chunk {
     pub main: Function,
     pub variables: Vec<Variable>,
     pub globals: Vec<Global>,
+    /// The global that holds `_G`, if the file needs that.
+    pub shared_slot: u16,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -29,6 +31,16 @@ pub(crate) struct Variable {
     pub is_file_level_function: bool,
     /// The constant that it is declared with.
     pub initial: Option<Value>,
+    pub alias: Option<Alias>,
+    /// Whether it is declared as `local require = require`.
+    pub is_require: bool,
+}
+
+/// What a local stands for if it is never assigned, as after `local os = os`.
+#[derive(Clone)]
+pub(crate) enum Alias {
+    Shared,
+    Absent(String),
 }
 
 impl Variable {
@@ -42,12 +54,15 @@ impl Variable {
     }
 }
 
+#[derive(Default)]
 pub(crate) struct Global {
     pub name: String,
     /// Where it is first assigned.
     pub bytes: Bytes,
     pub is_read: bool,
     pub is_function: bool,
+    /// Whether what is assigned to it goes to `_G` too.
+    pub is_shared: bool,
 }
 
 pub(crate) struct Function {
@@ -95,8 +110,14 @@ pub(crate) enum Kind {
     /// A constant that has a name in the API.
     Api(Value, &'static str),
     Varargs,
+    /// The `...` of a module, with its first value.
+    ModuleArguments(Value),
     Local(VariableId),
     Global(u16),
+    /// The table `_G`.
+    Shared,
+    /// Something that the console lacks, such as `os.time`. It is nil.
+    Absent(String),
     Index(Box<Expression>, Box<Expression>),
     Call(Box<Expression>, Vec<Expression>),
     Method(Box<Expression>, Name, Vec<Expression>),

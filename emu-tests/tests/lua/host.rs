@@ -11,16 +11,28 @@ use greybox_game::api::API;
 use crate::{Program, module};
 
 pub(crate) fn compile(program: &Program) -> (Option<Compiled>, Diagnostics) {
+    compile_with(program, &[module()])
+}
+
+pub(crate) fn compile_with(
+    script: &Program,
+    modules: &[Program],
+) -> (Option<Compiled>, Diagnostics) {
     let file = |Program { name, text }| File {
         source: Arc::new(Source { path: (&name).into(), text }),
         name,
     };
-    let find_module = |name: &str, _: &File| match name {
-        "lib.shapes" => Ok(file(module())),
-        _ => Err(Diagnostic::error("no such module")),
+    let find_module = |name: &str, _: &File| {
+        let path = name.replace('.', "/") + ".lua";
+        let found = modules.iter().find(|module| module.name == path);
+        found.cloned().map(file).ok_or(Diagnostic::error("no such module").cure("add it"))
     };
-    let project =
-        lua::Project { api: &API, scripts: &[file(program.clone())], find_module: &find_module };
+    let project = lua::Project {
+        api: &API,
+        scripts: &[file(script.clone())],
+        find_module: &find_module,
+        list_modules: &|_, _| Vec::new(),
+    };
     let mut diagnostics = Diagnostics::default();
     (lua::compile(&project, Names::new(&API), &mut diagnostics), diagnostics)
 }

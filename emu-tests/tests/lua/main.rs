@@ -3,11 +3,14 @@
 mod console;
 mod differences;
 mod embedding;
+mod flat;
 mod generator;
 mod host;
+mod modules;
 mod oracle;
 mod refusals;
 mod suite;
+mod weak;
 
 /// A file that prints.
 #[derive(Clone)]

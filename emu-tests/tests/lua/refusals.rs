@@ -7,6 +7,7 @@ use crate::{Program, host};
 #[test]
 fn mistakes_are_reported_with_their_place_and_cure() {
     let deep = format!("x = {}1{}", "(".repeat(5000), ")".repeat(5000));
+    let chained = format!("x = 1{}", " .. 1".repeat(50_000));
     let crowded = (0..300).map(|n| format!("local v{n} = print()\n")).collect::<String>();
     for (text, place, words) in [
         ("local x = 1\nif x then", "2:", "syntax error"),
@@ -22,15 +23,15 @@ fn mistakes_are_reported_with_their_place_and_cure() {
         ("function Start(self) print(self.postion) end", "1:33", "did you mean \"position\"?"),
         ("function Start(self) self:destroy() end", "1:27", "did you mean \"Destroy\"?"),
         ("local speed = 1 print(sped)", "1:23", "did you mean \"speed\"?"),
-        ("math.clamp = 1", "1:6", "cannot be changed"),
-        ("load('x')", "1:1", "`require`"),
-        ("print(os.time())", "1:7", "not supported"),
-        ("_G.x = 1", "1:1", "not supported"),
-        ("string.pack('i', 1)", "1:8", "not supported"),
-        ("x = {__gc = print}", "1:6", "not supported"),
+        ("Time.scale = 1", "1:6", "cannot be changed"),
+        ("print(math.flor(1))", "1:12", "did you mean \"floor\"?"),
+        ("print(table.shuffle({}))", "1:13", "no member"),
+        ("local is_dead if is_ded then end", "1:18", "did you mean \"is_dead\"?"),
+        ("print(nowhere)", "1:7", "nothing defines"),
+        ("print(_G) pirnt(1)", "1:11", "did you mean \"print\"?"),
+        ("function Start() require('lib.shape') end", "1:26", "no such module"),
         ("local x <close> = nil", "1:", "not supported"),
         ("local x <const> = 1 x = 2", "1:21", "is a constant"),
-        ("local name = 'a' require(name)", "1:18", "in quotes"),
         ("x = 3000000000", "1:5", "out of range"),
         ("x = '\\d'", "1:5", "invalid escape"),
         ("goto nowhere", "1:", "no visible label"),
@@ -42,6 +43,7 @@ fn mistakes_are_reported_with_their_place_and_cure() {
         ("break", "1:1", "outside a loop"),
         ("function f() return ... end", "1:21", "outside a function"),
         (&deep, "1:", "nests too deeply"),
+        (&chained, "1:", "nests too deeply"),
         (&crowded, "", "in a table"),
     ] {
         let (compiled, diagnostics) = host::compile(&Program::new("a", text));

@@ -46,6 +46,41 @@ fn written_programs_print_as_in_real_lua_on_the_console() {
     check_on_the_console(&written());
 }
 
+/// The same program, compiled by `load`.
+fn loaded(program: &Program) -> Program {
+    let text = format!(
+        "local environment = setmetatable({{require = function() return require 'lib.shapes' end}}, {{__index = _G}})
+        assert(load([=====[{}]=====], '@{}', 't', environment))() return utf8, load",
+        program.text, program.name
+    );
+    Program { text, name: format!("loaded-{}", program.name) }
+}
+
+/// Errors in loaded code have no place, so the lines that give one are left out.
+fn check_loaded(program: &Program, ours: &str) {
+    let expected = oracle::output(program);
+    assert_eq!(ours.lines().count(), expected.lines().count(), "{}\n{ours}", program.name);
+    let pairs = ours.lines().zip(expected.lines()).filter(|pair| !pair.1.contains(".lua:"));
+    let (ours, expected): (Vec<_>, Vec<_>) = pairs.unzip();
+    assert_same_output(program, &ours.join("\n"), &expected.join("\n"));
+}
+
+#[test]
+fn loaded_programs_print_as_in_real_lua_on_the_host() {
+    // The members that are written in Lua are found at bake time.
+    let written = written().into_iter().filter(|program| program.name != "pack.lua");
+    for program in written.chain((0..scaled(40, 600)).map(generator::program)) {
+        check_loaded(&program, &host::output(&loaded(&program), Collector::Usual));
+    }
+}
+
+#[test]
+fn loaded_programs_print_as_in_real_lua_on_the_console() {
+    let programs: Vec<_> = (20_000..20_000 + scaled(4, 24)).map(generator::program).collect();
+    let outputs = console::outputs(&programs.iter().map(loaded).collect::<Vec<_>>());
+    programs.iter().zip(outputs).for_each(|(program, ours)| check_loaded(program, &ours));
+}
+
 #[test]
 fn generated_programs_print_as_in_real_lua_on_the_host() {
     for seed in 0..scaled(150, 1500) {

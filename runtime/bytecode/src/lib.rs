@@ -51,6 +51,8 @@ pub struct Header {
     pub functions: Section,
     /// [`Member`] records, by rising key.
     pub members: Section,
+    /// The string `__mode`, or nil if the program lacks it and so has no weak tables.
+    pub mode_key: Value,
 }
 
 /// The code of the frames that are not Lua functions: a call from Rust, then `pcall`.
@@ -154,23 +156,26 @@ pub enum Origin {
     Field,
     /// As in `object:name()`.
     Method,
+    /// A local of an enclosing function.
+    Upvalue,
 }
 
 impl Hint {
     /// `end` is the position just after the instruction. Far into a function there are no hints.
     pub fn new(end: usize, second: bool, origin: Origin, name: Name) -> Option<Self> {
-        let place = u16::try_from(end << 3 | usize::from(second) << 2 | origin as usize).ok()?;
+        let place = u16::try_from((end * 2 + usize::from(second)) * 5 + origin as usize).ok()?;
         Some(Self { place, name })
     }
 
     /// Whether it is about that operand of the instruction that ends at `end`.
     pub fn describes(self, end: u32, second: bool) -> bool {
-        u32::from(self.place >> 2) == end << 1 | u32::from(second)
+        u32::from(self.place / 5) == end * 2 + u32::from(second)
     }
 
     /// What sort of variable it names.
     pub fn origin(self) -> Origin {
-        [Origin::Local, Origin::Global, Origin::Field, Origin::Method][usize::from(self.place & 3)]
+        use Origin::*;
+        [Local, Global, Field, Method, Upvalue][usize::from(self.place % 5)]
     }
 }
 

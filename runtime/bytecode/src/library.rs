@@ -46,7 +46,7 @@ impl Library {
 }
 
 lua_enum! {
-    /// Functions that the library returns, and that no script can name.
+    /// Functions that the library returns or uses, and that no script can name.
     pub Hidden {
         /// The iterator that `ipairs` returns.
         IpairsStep
@@ -54,6 +54,8 @@ lua_enum! {
         GmatchStep
         /// The function that `coroutine.wrap` returns.
         ResumeWrapped
+        /// Makes a function of what the compiler behind `load` gives.
+        Assemble
     }
 }
 
@@ -62,8 +64,9 @@ lua_table! {
     pub enum Base as "_G" {
         /// Raises an error unless `value` is true; returns its arguments.
         fn Assert as "assert"(value: "any", message: "any?", ...: "any") -> "any";
-        /// `"collect"` collects all garbage at once; `"count"` gives the KiB in use.
-        fn CollectGarbage as "collectgarbage"(option: "string?") -> "number";
+        /// `"collect"` collects all garbage at once; `"count"` gives the KiB in use. `"step"`,
+        /// `"stop"`, `"restart"` and `"isrunning"` work too, and the options for tuning do nothing.
+        fn CollectGarbage as "collectgarbage"(option: "string?") -> "any";
         /// Raises an error. Level 2 blames the caller, and level 0 nobody.
         fn Error as "error"(message: "any?", level: "integer?");
         /// A table's metatable.
@@ -224,8 +227,8 @@ lua_table! {
         fn Close as "close"(co: "thread") -> "boolean", "any";
         /// A coroutine that will run `f`.
         fn Create as "create"(f: "function") -> "thread";
-        /// Whether the running code can yield.
-        fn IsYieldable as "isyieldable"() -> "boolean";
+        /// Whether a coroutine can yield, by default the running one.
+        fn IsYieldable as "isyieldable"(co: "thread?") -> "boolean";
         /// Runs a coroutine until it yields or ends.
         fn Resume as "resume"(co: "thread", ...: "any") -> "boolean", "any";
         /// The running coroutine, and whether there is none.

@@ -41,6 +41,11 @@ built_in_names! {
 }
 
 impl Name {
+    /// Whether it is one of the keys that the VM reads from a metatable.
+    pub const fn is_metamethod(self) -> bool {
+        Self::ADD.0 <= self.0 && self.0 <= Self::TYPE_NAME.0
+    }
+
     /// The name of the API's field number `index`. Its callbacks follow its fields.
     pub const fn of_api(index: usize) -> Self {
         Self((Self::BUILT_IN.len() + index) as u16)

@@ -152,7 +152,7 @@ impl Machine {
     pub(crate) fn table_argument(&mut self, index: u32) -> Result<Table> {
         let value = self.argument(index);
         if value.tag() == greybox_bytecode::tag::API_TABLE {
-            return Err(self.bad_argument(index, "a built-in table can only be indexed", &[]));
+            return self.open_built_in(value);
         }
         Table::of(value).ok_or_else(|| self.wrong_type(index, "table"))
     }

@@ -48,7 +48,7 @@ impl Machine {
         captures: u32,
     ) -> Result<Value> {
         let closure = self.allocate(Kind::Values, CLOSURE_CAPTURES + captures * 4)?;
-        let entry = self.program.start + entry;
+        let entry = self.program.start.wrapping_add(entry);
         self.memory.write(closure + CLOSURE_ENTRY, [entry, shape.0, globals.bits()]);
         Ok(Value::tagged(tag::CLOSURE, closure))
     }

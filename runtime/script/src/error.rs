@@ -74,6 +74,7 @@ impl Machine {
             let Some(hint) = hint else { return Ok(()) };
             let template = match hint.origin() {
                 Origin::Local => " (local '{}')",
+                Origin::Upvalue => " (upvalue '{}')",
                 Origin::Global => " (global '{}')",
                 Origin::Field => " (field '{}')",
                 Origin::Method => " (method '{}')",
@@ -99,6 +100,15 @@ impl Machine {
                 unwind
             }
         }
+    }
+
+    /// Puts the running line before the last error's message, and keeps its traceback.
+    #[cold]
+    pub(crate) fn raise_again(&mut self) -> Unwind {
+        let (message, frames) = (self.roots.error, self.trace.frames);
+        let unwind = self.raise(1, &mut |vm| vm.append_plainly(message));
+        self.trace.frames = frames;
+        unwind
     }
 
     fn append_position(&mut self, level: i32) -> Result<()> {

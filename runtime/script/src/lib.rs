@@ -9,6 +9,7 @@
 
 mod arguments;
 mod budget;
+mod built_in;
 mod call;
 mod coroutine;
 mod error;

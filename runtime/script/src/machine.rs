@@ -26,6 +26,10 @@ pub(crate) struct Roots {
     pub held: Value,
     /// What `require` has returned for each script.
     pub modules: Value,
+    /// A table of the real tables that stand in for built-in ones, or nil.
+    pub stand_ins: Value,
+    /// Nil until a script asks for it.
+    pub string_metatable: Value,
     pub string_buckets: Value,
     pub export_map: Value,
     /// The hash table that all tables without keys share.
@@ -119,6 +123,7 @@ impl Machine {
             heap: Heap::new(memory, map.heap, config.heap.len() as u32 * 4, config.clock),
             trace: Trace::default(),
         };
+        vm.heap.weak.is_enabled = !vm.program.header.mode_key.is_nil();
         vm.seed_random(0);
         vm.allocate_roots().map_err(|_| SetupError::HeapSize)?;
         Ok(vm)

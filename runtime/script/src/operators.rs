@@ -24,11 +24,16 @@ impl Machine {
         key: Value,
     ) -> Result<Value> {
         for _ in 0..LONGEST_CHAIN {
-            let Some(table) = Table::of(object) else { return self.index_other(host, object, key) };
-            let value = self.get(table, key);
-            let handler = if value.is_nil() { self.metamethod(object, Name::INDEX) } else { None };
+            let handler = match Table::of(object).map(|table| self.read(table, key)) {
+                Some(Value::NIL) => self.metamethod(object, Name::INDEX),
+                Some(value) => return Ok(value),
+                None => match self.stand_in(object) {
+                    None => return self.index_other(host, object, key),
+                    stand_in => stand_in,
+                },
+            };
             match handler {
-                None => return Ok(value),
+                None => return Ok(Value::NIL),
                 Some(handler) if handler.is_function() => {
                     return self.call_handler(host, handler, &[object, key]);
                 }
@@ -96,6 +101,12 @@ impl Machine {
                 return match (object.as_handle(), object.tag()) {
                     (Some(handle), _) => self.set_host_field(host, handle, key, value),
                     (_, tag::VECTOR) => self.set_axis(object, key, value),
+                    (_, tag::API_TABLE) if object.payload() < Library::Vector as u32 => {
+                        self.remember(key);
+                        self.remember(value);
+                        object = self.open_built_in(object)?.value();
+                        continue;
+                    }
                     (_, tag::API_TABLE) => {
                         Err(self.fail("a built-in table cannot be changed", &[]))
                     }
@@ -246,8 +257,13 @@ impl Machine {
             self.burn(length * 8);
             order
         } else {
-            let result =
+            let mut result =
                 self.try_handler(host, if or_equal { Name::LE } else { Name::LT }, a, b)?;
+            if result.is_none() && or_equal {
+                // As in Lua's usual builds, which keep this from version 5.3.
+                let greater = self.try_handler(host, Name::LT, b, a)?;
+                result = greater.map(|greater| Value::boolean(!greater.is_truthy()));
+            }
             return result.map(Value::is_truthy).ok_or_else(|| {
                 let types = [Self::type_name(a), Self::type_name(b)];
                 let same = types[0] == types[1];

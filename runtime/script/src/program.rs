@@ -75,7 +75,11 @@ impl Program {
 
     /// The function whose code `pc` has just read, and how many words into it `pc` is.
     fn function(&self, pc: u32) -> Option<(&FunctionInfo, u32)> {
-        let offset = pc.checked_sub(self.start)?;
+        let offset = pc.wrapping_sub(self.start);
+        // What `load` has compiled lies in the heap.
+        if offset > self.header.names.offset {
+            return None;
+        }
         let functions: &[FunctionInfo] = self.section(self.header.functions);
         let after = functions.partition_point(|function| function.entry < offset);
         let function = functions.get(after.checked_sub(1)?)?;

@@ -7,7 +7,7 @@ use greybox_bytecode::number::exact_integer;
 use greybox_bytecode::{Name, Value, tag};
 
 use crate::error::Result;
-use crate::heap::Kind;
+use crate::heap::{Kind, OWNER_FLAG};
 use crate::machine::Machine;
 
 pub(crate) const NODES: u32 = 4;
@@ -18,9 +18,12 @@ pub(crate) const LENGTH: u32 = 16;
 pub(crate) const METATABLE: u32 = 20;
 /// How many more keys the nodes may take.
 pub(crate) const ROOM: u32 = 24;
-const TABLE_BYTES: u32 = 28;
+/// For the collector's lists. Tables end before it, unless the program can have weak ones.
+pub(crate) const LINK: u32 = 28;
+/// In the tags of a weak table's nodes and array. The assembly loop leaves such a table to Rust.
+pub(crate) const GUARDED: u32 = (tag::LIST ^ tag::BLOCK) as u32;
 const NODE_BYTES: u32 = 8;
-const MOVED: Value = Value::tagged(tag::MOVED, 0);
+pub(crate) const MOVED: Value = Value::tagged(tag::MOVED, 0);
 
 /// A value that is known to be a table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,6 +38,10 @@ impl Table {
     /// The table as a value, to store or pass on.
     pub fn value(self) -> Value {
         self.0
+    }
+
+    pub(crate) fn at(block: u32) -> Self {
+        Self(Value::tagged(tag::TABLE, block))
     }
 
     pub(crate) fn field(self, offset: u32) -> u32 {
@@ -62,10 +69,12 @@ fn room_in(nodes: u32) -> u32 {
 impl Machine {
     #[inline(never)]
     pub(crate) fn make_table(&mut self, items: u32, fields: u32) -> Result<Table> {
-        let block = self.allocate(Kind::Values, TABLE_BYTES)?;
+        let link_bytes = u32::from(self.heap.weak.is_enabled) * 4;
+        let block = self.allocate(Kind::Values, LINK + link_bytes)?;
         let (nil, zero) = (Value::NIL, Value::integer(0));
+        self.memory.write(block + ROOM + link_bytes, zero);
         self.memory.write(block + NODES, [self.roots.no_nodes, zero, nil, zero, nil, zero]);
-        let table = Table(Value::tagged(tag::TABLE, block));
+        let table = Table::at(block);
         self.roots.pinned[0] = table.0;
         if items != 0 {
             self.resize_array(table, items)?;
@@ -95,7 +104,11 @@ impl Machine {
 
     #[inline(never)]
     pub(crate) fn metamethod(&self, value: Value, name: Name) -> Option<Value> {
-        let node = self.node(self.metatable(Table::of(value)?)?, Value::name(name));
+        let metatable = match Table::of(value) {
+            Some(table) => self.metatable(table),
+            None => Table::of(self.roots.string_metatable).filter(|_| value.is_string()),
+        };
+        let node = self.node(metatable?, Value::name(name));
         Some(self.memory.value(node + 4)).filter(|handler| !handler.is_nil())
     }
 
@@ -135,6 +148,38 @@ impl Machine {
         })
     }
 
+    /// [`Self::get`] for a value that a script will see.
+    #[inline(always)]
+    pub(crate) fn read(&mut self, table: Table, key: Value) -> Value {
+        let value = self.get(table, key);
+        self.note_read(table, value);
+        value
+    }
+
+    #[inline(always)]
+    fn note_read(&mut self, table: Table, value: Value) {
+        if self.heap.marking && self.is_guarded(table) {
+            self.heap.shade(value);
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_guarded(&self, table: Table) -> bool {
+        self.memory.word(table.field(NODES)) & GUARDED != 0
+    }
+
+    /// Tells the collector that a node may hold a removed key, which must not keep that alive.
+    pub(crate) fn note_lost_key(&mut self, table: Table) {
+        self.memory.write(table.field(0), self.memory.word(table.field(0)) | OWNER_FLAG);
+    }
+
+    /// The address of each node.
+    pub(crate) fn nodes(&self, table: Table) -> impl ExactSizeIterator<Item = u32> + use<> {
+        let first = self.memory.value(table.field(NODES)).payload() + 4;
+        let count = self.memory.word(table.field(NODE_MASK)) / NODE_BYTES + 1;
+        (0..count).map(move |index| first + index * NODE_BYTES)
+    }
+
     /// Writes without `__newindex`.
     #[inline(never)]
     pub(crate) fn set(&mut self, table: Table, key: Value, value: Value) -> Result<()> {
@@ -163,6 +208,8 @@ impl Machine {
             }
             self.memory.write(table.field(ROOM), self.memory.word(table.field(ROOM)) - 2);
             self.memory.write(node, key);
+        } else if value.is_nil() && key.is_in_heap() {
+            self.note_lost_key(table);
         }
         self.heap.store(node + 4, value);
         Ok(())
@@ -170,7 +217,7 @@ impl Machine {
 
     /// Sets the array's length to at most `length`, leaving out the nils at its end.
     #[inline(never)]
-    fn set_length(&mut self, table: Table, mut length: u32) {
+    pub(crate) fn set_length(&mut self, table: Table, mut length: u32) {
         while length != 0 && self.memory.value(self.item(table, length)).is_nil() {
             length -= 1;
         }
@@ -252,8 +299,14 @@ impl Machine {
     fn resize_array(&mut self, table: Table, capacity: u32) -> Result<()> {
         let array = self.new_block(capacity)?;
         self.memory.copy_down(array.payload() + 4, self.item(table, 1), self.length(table));
-        self.heap.store(table.field(ARRAY), array);
+        self.replace_storage(table, ARRAY, array);
         Ok(())
+    }
+
+    #[inline(always)]
+    fn replace_storage(&mut self, table: Table, field: u32, block: Value) {
+        let guard = self.memory.word(table.field(NODES)) & GUARDED;
+        self.heap.store(table.field(field), Value::from_bits(block.bits() | guard));
     }
 
     /// Gives the table empty nodes with room for `keys`.
@@ -264,7 +317,7 @@ impl Machine {
             count *= 2;
         }
         let nodes = self.new_block(count * 2)?;
-        self.heap.store(table.field(NODES), nodes);
+        self.replace_storage(table, NODES, nodes);
         self.memory.write(table.field(NODE_MASK), (count - 1) * NODE_BYTES);
         self.memory.write(table.field(ROOM), room_in(count) * 2);
         Ok(())
@@ -273,14 +326,14 @@ impl Machine {
     /// Makes room for `key`, and returns its node.
     #[inline(never)]
     fn rehash(&mut self, table: Table, key: Value) -> Result<u32> {
-        let start = self.memory.value(table.field(NODES)).payload() + 4;
-        let count = self.memory.word(table.field(NODE_MASK)) / NODE_BYTES + 1;
-        // SAFETY: the table keeps its old nodes through the one allocation, and they are only read.
-        let old: &[[Value; 2]] = unsafe { self.memory.slice(start, count) };
-        let live = old.iter().filter(|[_, value]| !value.is_nil()).count() as u32;
+        let (memory, old) = (self.memory, self.nodes(table));
+        let count = old.len() as u32;
+        let is_live = move |node: &u32| !memory.value(node + 4).is_nil();
+        let live = self.nodes(table).filter(is_live).count() as u32;
         // The slack keeps a table whose keys come and go from rehashing on every insertion.
         self.replace_nodes(table, (live + 1 + live / 4).max(3))?;
-        for &pair in old.iter().filter(|[_, value]| !value.is_nil()) {
+        for node in old.filter(is_live) {
+            let pair: [Value; 2] = memory.read(node);
             self.memory.write(self.node(table, pair[0]), pair);
         }
         self.memory.write(table.field(ROOM), self.memory.word(table.field(ROOM)) - live * 2);
@@ -295,6 +348,7 @@ impl Machine {
             cursor.0 += 2;
             let value = self.memory.value(self.item(table, cursor.0 / 2));
             if !value.is_nil() {
+                self.note_read(table, value);
                 return Some((Value::from_bits(cursor.0), value));
             }
             self.burn(24);
@@ -305,6 +359,8 @@ impl Machine {
             let [key, value]: [Value; 2] = self.memory.read(nodes + (cursor.0 - IN_NODES));
             cursor.0 += NODE_BYTES;
             if !value.is_nil() {
+                self.note_read(table, key);
+                self.note_read(table, value);
                 return Some((key, value));
             }
             self.burn(24);

@@ -45,7 +45,12 @@ pub fn lua(bytes: &[u8]) {
     let find_module = |_: &str, _: &lua::File| Err(Diagnostic::error("no such module"));
     let scripts = &[lua::File { source, name: "a.lua".into() }];
     let mut diagnostics = Diagnostics::default();
-    let project = lua::Project { api: &API, scripts, find_module: &find_module };
+    let project = lua::Project {
+        api: &API,
+        scripts,
+        find_module: &find_module,
+        list_modules: &|_, _| Vec::new(),
+    };
     match lua::compile(&project, lua::Names::new(&API), &mut diagnostics) {
         Some(compiled) => drop(host_vm::run(&compiled, Collector::Usual, 20_000)),
         None => drop(diagnostics.iter().next().expect("a refusal has a reason").json()),

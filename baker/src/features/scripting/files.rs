@@ -1,12 +1,14 @@
 //! Reading scripts, and finding the modules that they require.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use crate::diagnostic::Diagnostic;
+use greybox_game::api::API;
+
+use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::document::files;
-use crate::lua::File;
+use crate::lua::{self, Compiled, File, Names};
 
 const MOST_BYTES: u64 = 4 * files::MIB;
 
@@ -35,10 +37,36 @@ impl<'a> Modules<'a> {
         Self { folder, read: Mutex::default() }
     }
 
-    pub(crate) fn find(&self, module: &str, from: &File) -> Result<File, Diagnostic> {
+    fn find(&self, module: &str, from: &File) -> Result<File, Diagnostic> {
         let path = locate_module(self.folder, module, from)?;
         let mut known = self.read.lock().unwrap_or_else(PoisonError::into_inner);
         known.entry(path).or_insert_with_key(|path| read(self.folder, path)).clone()
+    }
+
+    /// The modules in a folder that is beside `from` or in the project's, in order of name.
+    fn list(&self, folder: &str, from: &File) -> Vec<String> {
+        let path = folder.replace('.', "/");
+        let places = [files::beside(&from.source.path, &path), self.folder.join(&path)];
+        let entries = places.iter().flat_map(std::fs::read_dir).flatten().flatten();
+        let stems = entries
+            .filter_map(|entry| Some(entry.file_name().to_str()?.strip_suffix(".lua")?.to_owned()));
+        BTreeSet::from_iter(stems).iter().map(|stem| format!("{folder}.{stem}")).collect()
+    }
+
+    /// Compiles the scripts with the modules that they require.
+    pub(crate) fn compile(
+        &self,
+        scripts: &[File],
+        names: Names,
+        diagnostics: &mut Diagnostics,
+    ) -> Option<Compiled> {
+        let project = lua::Project {
+            api: &API,
+            scripts,
+            find_module: &|module, from| self.find(module, from),
+            list_modules: &|folder, from| self.list(folder, from),
+        };
+        lua::compile(&project, names, diagnostics)
     }
 }
 

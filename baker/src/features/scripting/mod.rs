@@ -24,7 +24,7 @@ use crate::document::short_name;
 use crate::fit::{HeapNeed, Ledger};
 use crate::fixed;
 use crate::link::{self, Uses};
-use crate::lua::{self, Compiled, CompiledFile, File, Names, ScriptId};
+use crate::lua::{Compiled, CompiledFile, File, Names, ScriptId};
 use crate::scene::Context;
 use crate::scene::hierarchy::Hierarchy;
 use crate::storage::{Growing, total_bytes};
@@ -56,9 +56,7 @@ pub(crate) fn bake(
     let scene_name = Value::name(names.intern(&context.file.name));
     let scripts = add_behaviours(context, &mut sections, &mut names, diagnostics);
     let modules = files::Modules::new(&context.project.folder);
-    let find_module = |module: &str, from: &File| modules.find(module, from);
-    let project = lua::Project { api: &API, scripts: &scripts, find_module: &find_module };
-    let compiled = lua::compile(&project, names, diagnostics)?;
+    let compiled = modules.compile(&scripts, names, diagnostics)?;
     mentions::check(context, survey, &compiled, calls, known_names, diagnostics);
 
     let updates = [Callback::FixedUpdate, Callback::Update, Callback::LateUpdate];

@@ -11,7 +11,7 @@ use greybox_scripting::objects::Callback;
 use super::fields::{Properties, Property};
 use super::{files, slot};
 use crate::diagnostic::Diagnostics;
-use crate::lua::{self, File, Mention, Names};
+use crate::lua::{File, Mention, Names};
 use crate::scene::hierarchy::Hierarchy;
 
 #[derive(Default)]
@@ -95,10 +95,8 @@ pub(crate) fn survey(folder: &Path, hierarchy: &Hierarchy) -> Survey {
     survey.has_scripts = !users.is_empty();
     let scripts: Result<Vec<_>, _> = paths.iter().map(|path| files::read(folder, path)).collect();
     let modules = files::Modules::new(folder);
-    let find_module = |module: &str, from: &File| modules.find(module, from);
     let compiled = scripts.ok().and_then(|scripts| {
-        let project = lua::Project { api: &API, scripts: &scripts, find_module: &find_module };
-        lua::compile(&project, Names::new(&API), &mut Diagnostics::default())
+        modules.compile(&scripts, Names::new(&API), &mut Diagnostics::default())
     });
     if let Some(compiled) = compiled {
         let globals =
@@ -108,7 +106,8 @@ pub(crate) fn survey(folder: &Path, hierarchy: &Hierarchy) -> Survey {
         survey.keys.extend(compiled.names);
         survey.mentions = compiled.mentions;
         survey.api_globals = compiled.api_globals;
-        survey.files = compiled.files.into_iter().map(|it| it.file).collect();
+        let files = compiled.files.into_iter().map(|it| it.file);
+        survey.files = files.filter(|file| !file.is_in_library()).collect();
     }
     survey
 }

@@ -93,6 +93,7 @@ impl Generator<'_> {
 
     /// Puts all the values in new registers, and returns how many there are, if that is known.
     pub(super) fn list(&mut self, values: &[Expression]) -> Result<Option<usize>> {
+        self.relay_if_due();
         for (index, value) in values.iter().enumerate() {
             if index + 1 == values.len() && self.is_multiple(value) {
                 return self.multiple(value, None).map(|()| None);

@@ -9,6 +9,7 @@ impl Generator<'_> {
     /// Jumps to `target` if the truth of `test` is `when`, and otherwise goes on.
     pub(super) fn branch(&mut self, test: &Expression, when: bool, target: Target) -> Result {
         let free = self.free;
+        self.relay_if_due();
         match (&test.kind, self.constant(test)) {
             (_, Some(value)) if value.is_truthy() == when => self.jump(Op::Jump, 0, target),
             (_, Some(_)) => {}

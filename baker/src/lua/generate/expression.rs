@@ -42,6 +42,7 @@ impl Generator<'_> {
             Kind::And(left, right) | Kind::Or(left, right) => {
                 let end = self.new_target();
                 self.in_next(left)?;
+                self.relay_if_due();
                 let op = if matches!(expression.kind, Kind::And(..)) {
                     Op::JumpUnless
                 } else {
@@ -62,6 +63,7 @@ impl Generator<'_> {
     pub(super) fn put(&mut self, expression: &Expression, to: Register) -> Result {
         let free = self.free;
         self.place = expression.bytes.clone();
+        self.relay_if_due();
         if let Some(value) = self.constant(expression) {
             self.load(to, value);
             return Ok(());
@@ -69,11 +71,13 @@ impl Generator<'_> {
         match &expression.kind {
             Kind::Local(id) => self.read_local(*id, to)?,
             Kind::Global(slot) => self.emit_wide(Op::GetGlobal, to, *slot),
+            Kind::Shared => self.emit_wide(Op::GetGlobal, to, self.unit.chunk.shared_slot),
             Kind::Varargs => self.emit(Op::Varargs, to, self.varargs, 2),
             Kind::Require(script) => self.emit_wide(Op::Require, to, script.0),
             Kind::Function(function) if to >= free => self.closure(function, to)?,
             Kind::Index(object, key) => {
                 let table = self.in_register(object)?;
+                self.relay_if_due();
                 let key = self.key(key)?;
                 self.place = expression.bytes.clone();
                 self.access([Op::GetField, Op::GetIndex], to, table, key);
@@ -170,6 +174,7 @@ impl Generator<'_> {
         to: Register,
     ) -> Result {
         let first = self.in_register(left)?;
+        self.relay_if_due();
         let constant = self.constant(right).filter(|value| value.is_number());
         let small = constant
             .filter(|value| value.as_integer().is_some() && operator <= Operator::Multiply)
@@ -212,6 +217,7 @@ impl Generator<'_> {
         self.emit(Op::NewTable, table, size(items), size(fields.len() - items));
         let (mut stored, mut waiting) = (0, 0);
         for (index, (key, value)) in fields.iter().enumerate() {
+            self.relay_if_due();
             let is_last = index + 1 == fields.len();
             let is_open = key.is_none() && is_last && self.is_multiple(value);
             if let Some(key) = key {

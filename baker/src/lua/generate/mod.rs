@@ -5,14 +5,16 @@
 mod call;
 mod condition;
 mod expression;
+mod jump;
 mod statement;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use greybox_bytecode::library::{Library, Vector};
 use greybox_bytecode::{Hint, Instruction, Line, Op, Origin, Shape, Value, tag};
 use greybox_pack::Name;
 
+use self::jump::{Jumps, Target};
 use super::File;
 use super::link::{Code, Linker};
 use super::parse::span;
@@ -25,10 +27,6 @@ const MOST_CAPTURES: usize = 255;
 
 type Result<T = ()> = std::result::Result<T, Diagnostic>;
 type Register = u8;
-
-/// A place in the code that jumps can name before it is known.
-#[derive(Clone, Copy)]
-struct Target(usize);
 
 /// What is the same for all of a file's functions.
 #[derive(Clone, Copy)]
@@ -45,12 +43,13 @@ struct Generator<'a> {
     /// The source that the next instruction stands for.
     place: Bytes,
     registers: HashMap<VariableId, Register>,
+    /// Unlike `registers`, it has the constant ones too.
+    own_locals: HashSet<VariableId>,
     captures: Vec<VariableId>,
     varargs: Register,
     free: Register,
     frame_size: Register,
-    targets: Vec<usize>,
-    jumps: Vec<(usize, Target, Bytes)>,
+    jumps: Jumps,
     labels: HashMap<LabelId, Target>,
     loop_exits: Vec<Target>,
 }
@@ -86,12 +85,12 @@ fn generate(
         code: Code { file, name, words: Vec::new(), lines: Vec::new(), hints: Vec::new() },
         place: function.bytes.start..function.bytes.start,
         registers: HashMap::new(),
+        own_locals: HashSet::new(),
         captures: Vec::new(),
         varargs: 0,
         free: 0,
         frame_size: 0,
-        targets: Vec::new(),
-        jumps: Vec::new(),
+        jumps: Jumps::default(),
         labels: HashMap::new(),
         loop_exits: Vec::new(),
     };
@@ -104,6 +103,11 @@ fn generate(
     generator.place = function.bytes.end.saturating_sub(1)..function.bytes.end;
     generator.emit(Op::ReturnNothing, 0, 1, 0);
     generator.resolve_jumps()?;
+    if unit.file.is_in_library() {
+        // Like a native function, it has no place in a traceback.
+        generator.code.lines.clear();
+        generator.code.hints.clear();
+    }
     let shape =
         Shape::new(function.parameters.len() as u8, function.is_variadic, generator.frame_size);
     let entry = generator.linker.add_function(&generator.code);
@@ -130,6 +134,7 @@ impl Generator<'_> {
     /// Makes the value in `register` a new local.
     fn bind(&mut self, variable: VariableId, register: Register) {
         self.registers.insert(variable, register);
+        self.own_locals.insert(variable);
         if self.unit.chunk.variables[variable.0].needs_cell() {
             self.emit(Op::NewCell, register, register, 0);
         }
@@ -201,12 +206,20 @@ impl Generator<'_> {
     fn hint(&mut self, operand: &Expression, second: bool) {
         let Chunk { variables, globals, .. } = self.unit.chunk;
         let (origin, text) = match &operand.kind {
+            Kind::Local(id) if !self.own_locals.contains(id) => {
+                (Origin::Upvalue, variables[id.0].name.as_str())
+            }
             Kind::Local(id) => (Origin::Local, variables[id.0].name.as_str()),
             Kind::Global(slot) => (Origin::Global, globals[usize::from(*slot)].name.as_str()),
             Kind::Api(_, name) => (Origin::Global, *name),
-            Kind::Index(_, key) => {
+            Kind::Index(table, key) => {
+                let is_global = match table.kind {
+                    Kind::Local(id) => variables[id.0].name == "_ENV",
+                    _ => matches!(table.kind, Kind::Shared),
+                };
                 if let Some(name) = self.constant(key).and_then(Value::as_name) {
-                    self.hint_name(Origin::Field, name, second);
+                    let origin = if is_global { Origin::Global } else { Origin::Field };
+                    self.hint_name(origin, name, second);
                 }
                 return;
             }
@@ -218,35 +231,6 @@ impl Generator<'_> {
 
     fn hint_name(&mut self, origin: Origin, name: Name, second: bool) {
         self.code.hints.extend(Hint::new(self.code.words.len(), second, origin, name));
-    }
-
-    fn new_target(&mut self) -> Target {
-        self.targets.push(0);
-        Target(self.targets.len() - 1)
-    }
-
-    fn land(&mut self, target: Target) {
-        self.targets[target.0] = self.code.words.len();
-    }
-
-    fn jump(&mut self, op: Op, register: Register, target: Target) {
-        self.jumps.push((self.code.words.len(), target, self.place.clone()));
-        self.emit_wide(op, register, 0);
-    }
-
-    fn resolve_jumps(&mut self) -> Result {
-        for (position, target, place) in std::mem::take(&mut self.jumps) {
-            let distance = (self.targets[target.0] as isize - position as isize - 1) * 4;
-            self.place = place;
-            let distance = i16::try_from(distance).map_err(|_| {
-                self.error(
-                    "this branch or loop holds too much code",
-                    "move some of it into functions",
-                )
-            })?;
-            self.code.words[position] |= u32::from(distance as u16) << 16;
-        }
-        Ok(())
     }
 
     fn closure(&mut self, function: &Function, register: Register) -> Result {

@@ -19,7 +19,7 @@ struct Field {
 impl Generator<'_> {
     pub(super) fn block(&mut self, statements: &[Statement]) -> Result {
         let free = self.free;
-        statements.iter().try_for_each(|statement| self.statement(statement))?;
+        self.scoped(|this| statements.iter().try_for_each(|it| this.statement(it)))?;
         self.free = free;
         Ok(())
     }
@@ -27,6 +27,21 @@ impl Generator<'_> {
     fn statement(&mut self, statement: &Statement) -> Result {
         let free = self.free;
         self.place = statement.bytes.clone();
+        self.relay_if_due();
+        self.scoped(|this| this.statement_of_kind(statement))?;
+        match &statement.kind {
+            StatementKind::Local(..) | StatementKind::LocalFunction(..) => {}
+            StatementKind::Label(label) => {
+                let target = self.label(*label);
+                self.land_for_loop(target);
+            }
+            _ => self.free = free,
+        }
+        Ok(())
+    }
+
+    fn statement_of_kind(&mut self, statement: &Statement) -> Result {
+        let free = self.free;
         match &statement.kind {
             StatementKind::Local(variables, values) => return self.locals(variables, values),
             StatementKind::LocalFunction(variable, function) => {
@@ -70,12 +85,9 @@ impl Generator<'_> {
                 let target = self.label(*label);
                 self.jump(Op::Jump, 0, target);
             }
-            StatementKind::Label(label) => {
-                let target = self.label(*label);
-                self.land(target);
-            }
+            // It outlasts its statement.
+            StatementKind::Label(_) => {}
         }
-        self.free = free;
         Ok(())
     }
 
@@ -85,6 +97,7 @@ impl Generator<'_> {
     }
 
     fn locals(&mut self, variables: &[VariableId], values: &[Expression]) -> Result {
+        self.own_locals.extend(variables);
         let is_constant = |id: &VariableId| self.unit.chunk.variables[id.0].constant().is_some();
         if variables.len() == values.len() && variables.iter().all(is_constant) {
             return Ok(());
@@ -186,7 +199,17 @@ impl Generator<'_> {
                     self.access([Op::WriteBack; 2], table, owner, Key::Name(name));
                 }
             }
-            (Kind::Global(slot), _) => self.emit_wide(Op::SetGlobal, value, *slot),
+            (Kind::Global(slot), _) => {
+                self.emit_wide(Op::SetGlobal, value, *slot);
+                let global = &self.unit.chunk.globals[usize::from(*slot)];
+                if global.is_shared {
+                    let table = self.reserve(1)?;
+                    let name = Value::name(self.linker.name(global.name.as_bytes()));
+                    self.emit_wide(Op::GetGlobal, table, self.unit.chunk.shared_slot);
+                    self.access([Op::SetField; 2], value, table, Key::Name(name));
+                    self.free = table;
+                }
+            }
             (Kind::Local(id), _) => match (self.home(target), self.registers.get(id)) {
                 (Some(register), _) => self.copy(register, value),
                 (None, Some(&cell)) => self.emit(Op::SetCell, value, cell, 0),
@@ -233,7 +256,7 @@ impl Generator<'_> {
         body: &[Statement],
         ending: impl FnOnce(&mut Self) -> Result,
     ) -> Result {
-        self.land(top);
+        self.land_for_loop(top);
         self.rest_of_cycle(body, ending)
     }
 
@@ -267,7 +290,7 @@ impl Generator<'_> {
         let (top, end) = (self.new_target(), self.new_target());
         self.place = whole.bytes.clone();
         self.jump(Op::ForPrepare, counter, end);
-        self.land(top);
+        self.land_for_loop(top);
         // The counter itself is the variable, unless the body changes that.
         let register = if self.unit.chunk.variables[variable.0].is_assigned {
             self.reserve(1)?
@@ -302,7 +325,7 @@ impl Generator<'_> {
         self.free = first + variables.len() as u8;
         let (top, bottom) = (self.new_target(), self.new_target());
         self.jump(Op::Jump, 0, bottom);
-        self.land(top);
+        self.land_for_loop(top);
         variables
             .iter()
             .zip(first..)

@@ -129,6 +129,10 @@ fn cases() -> Vec<(&'static str, Project)> {
                 json!({"pools": [{"prefab": "ball.prefab.json", "count": 1}]}),
             ),
         ),
+        ("scripting", script("load('return 1')()", json!({}))),
+        ("scripting", script("setmetatable({}, {__mode = 'k'}) collectgarbage()", json!({}))),
+        ("scripting", script("for _ in ('a'):gmatch('.') do end", json!({}))),
+        ("scripting", script("table.sort(table.move({2, 1}, 1, 2, 1, table.pack()))", json!({}))),
         ("saves", script("function Start() Save.Write(1, {}) end", json!({}))),
         ("state", script("function Start() State.Set('n', 1) end", json!({}))),
         (

@@ -3,9 +3,10 @@
 //! A cycle keeps what was reachable when it began, and all that is made during it. So roots are
 //! read once, and marking has no long last step. Work is counted in estimated cycles.
 
-use greybox_bytecode::Value;
+use greybox_bytecode::{Value, tag};
 
 use super::{EXPORTED_TYPE, Heap, KIND, Kind, MARK, PENDING};
+use crate::machine::Machine;
 use crate::text::{STRING_HASH, STRING_NEXT};
 
 const SCAN_WORD: i32 = 16;
@@ -51,6 +52,27 @@ impl Gray {
     }
 }
 
+impl Machine {
+    /// Works until the cycle ends or `budget` is spent, and returns what is left of it.
+    pub(super) fn work(&mut self, mut budget: i32) -> i32 {
+        self.heap.retire_run();
+        self.heap.last_export.set(Value::NIL);
+        while self.heap.marking {
+            budget = self.heap.mark(budget);
+            if budget <= 0 {
+                return budget;
+            }
+            if self.heap.weak.has_work() {
+                budget -= self.advance_weak_pass();
+            } else {
+                let heap = &mut self.heap;
+                (heap.phase, heap.marking, heap.walk) = (Phase::Sweeping, false, heap.start);
+            }
+        }
+        if self.heap.phase == Phase::Sweeping { self.heap.sweep(budget) } else { budget }
+    }
+}
+
 impl Heap {
     /// Makes every block unmarked. The caller then shades the roots.
     pub(super) fn begin_marking(&mut self) {
@@ -63,19 +85,25 @@ impl Heap {
     #[inline(never)]
     pub(crate) fn shade(&mut self, value: Value) {
         if value.is_in_heap() {
-            self.shade_block(value.payload());
+            self.shade_block(value);
         }
     }
 
     #[inline(always)]
-    fn shade_block(&mut self, block: u32) {
+    fn shade_block(&mut self, value: Value) {
+        let block = value.payload();
         let mut header = self.memory.word(block);
         debug_assert!(header & KIND != Kind::Free as u32, "a freed block is still in use");
         if header & MARK == self.color {
             return;
         }
         header ^= MARK;
-        if header & KIND == Kind::Values as u32 && !self.gray.push(block + 4, block + (header >> 8))
+        self.weak.is_stale = true;
+        let is_set_aside =
+            value.tag() == tag::TABLE && self.weak.is_enabled && self.set_aside(block, header);
+        if header & KIND == Kind::Values as u32
+            && !is_set_aside
+            && !self.gray.push(block + 4, block + (header >> 8))
         {
             header |= PENDING;
             self.walk = self.walk.min(block);
@@ -89,24 +117,12 @@ impl Heap {
         }
     }
 
-    /// Keeps a string that was found by its text, which the collector may have given up on.
-    pub(crate) fn revive(&mut self, string: u32) {
-        self.memory.write(string, self.memory.word(string) & !MARK | self.color);
+    /// Keeps a block that the collector may have given up on, without scanning it.
+    pub(crate) fn revive(&mut self, block: u32) {
+        self.memory.write(block, self.memory.word(block) & !MARK | self.color);
     }
 
-    /// Works until the cycle ends or `budget` is spent, and returns what is left of it.
-    pub(super) fn work(&mut self, mut budget: i32) -> i32 {
-        self.retire_run();
-        self.last_export.set(Value::NIL);
-        if self.phase == Phase::Marking {
-            budget = self.mark(budget);
-        }
-        if self.phase == Phase::Sweeping {
-            budget = self.sweep(budget);
-        }
-        budget
-    }
-
+    /// Some of the budget is left only if there is nothing more to scan.
     #[inline(never)]
     fn mark(&mut self, mut budget: i32) -> i32 {
         while budget > 0 {
@@ -121,7 +137,7 @@ impl Heap {
                     address += 4;
                     if value.is_in_heap() {
                         budget -= FOLLOW_REFERENCE;
-                        self.shade_block(value.payload());
+                        self.shade_block(value);
                     }
                 }
             } else if self.walk < self.end {
@@ -133,7 +149,6 @@ impl Heap {
                     self.gray.push(block + 4, self.walk);
                 }
             } else {
-                (self.phase, self.marking, self.walk) = (Phase::Sweeping, false, self.start);
                 break;
             }
         }

@@ -5,6 +5,7 @@
 mod collector;
 mod exports;
 mod pacing;
+mod weak;
 
 use core::cell::Cell;
 
@@ -65,6 +66,7 @@ pub(crate) struct Heap {
     /// The next block to sweep, or while marking the lowest that may be pending.
     walk: u32,
     pacing: pacing::Pacing,
+    pub(crate) weak: weak::Weak,
     gray: Gray,
 }
 
@@ -95,6 +97,7 @@ impl Heap {
             phase: Phase::Idle,
             walk: 0,
             pacing: pacing::Pacing::new(bytes, clock),
+            weak: weak::Weak::default(),
             gray: Gray::new(),
         }
     }

@@ -23,6 +23,7 @@ pub(crate) struct Pacing {
     threshold: u32,
     expected_work: u32,
     work_done: u32,
+    is_running: bool,
     #[cfg(not(target_arch = "mips"))]
     stressed: bool,
 }
@@ -37,6 +38,7 @@ impl Pacing {
             threshold: capacity / 4 * 3,
             expected_work: capacity / 4 * FIRST_WORK_PER_BYTE,
             work_done: 0,
+            is_running: true,
             #[cfg(not(target_arch = "mips"))]
             stressed: false,
         }
@@ -67,43 +69,60 @@ impl Heap {
         let due = quotient(u64::from(allocated) * u64::from(remaining), headroom.into());
         (due.min(u32::MAX.into()) as u32).max(SMALLEST_STEP)
     }
-
-    fn spend(&mut self, budget: u32) -> u32 {
-        let budget = budget.min(i32::MAX as u32 / 2) as i32;
-        let spent = (budget - self.work(budget)) as u32;
-        self.pacing.work_done += spent;
-        if self.phase == Phase::Idle && spent != 0 {
-            self.pacing.expected_work = core::mem::take(&mut self.pacing.work_done);
-        }
-        spent
-    }
 }
 
 impl Machine {
+    #[inline(never)]
+    fn spend(&mut self, budget: u32) -> u32 {
+        let budget = budget.min(i32::MAX as u32 / 2) as i32;
+        let spent = (budget - self.work(budget)) as u32;
+        let Heap { pacing, phase, .. } = &mut self.heap;
+        pacing.work_done += spent;
+        if *phase == Phase::Idle && spent != 0 {
+            pacing.expected_work = core::mem::take(&mut pacing.work_done);
+        }
+        spent
+    }
+
     /// Collects garbage for as long as recent allocation calls for, and at most about `budget`
     /// cycles.
     pub(crate) fn collect_step(&mut self, budget: u32) {
         self.roots.recent = [Value::NIL; _];
         self.roots.pinned = [Value::NIL; _];
-        let idle = self.heap.phase == Phase::Idle;
-        if !idle || self.heap.available() < self.heap.pacing.threshold {
-            let started = (self.heap.pacing.clock)();
-            if idle {
-                self.begin_cycle();
-            }
-            self.heap.spend(self.heap.work_due().min(budget));
-            self.count_time_since(started);
+        let Heap { phase, pacing, .. } = &self.heap;
+        if (*phase != Phase::Idle || self.heap.available() < pacing.threshold) && pacing.is_running
+        {
+            self.collect_for(self.heap.work_due().min(budget));
         }
         self.heap.pacing.available_after_step = self.heap.available();
+    }
+
+    /// Works for about `budget` cycles, and returns whether that has ended a cycle.
+    #[inline(never)]
+    pub(crate) fn collect_for(&mut self, budget: u32) -> bool {
+        let started = (self.heap.pacing.clock)();
+        if self.heap.phase == Phase::Idle {
+            self.begin_cycle();
+        }
+        self.spend(budget);
+        self.count_time_since(started);
+        self.heap.phase == Phase::Idle
+    }
+
+    /// If this is false, only a full heap or a script starts a collection.
+    pub(crate) fn is_collector_running(&mut self) -> &mut bool {
+        &mut self.heap.pacing.is_running
     }
 
     /// Frees all garbage, however long that takes.
     #[inline(never)]
     pub(crate) fn collect_all(&mut self) {
         let started = (self.heap.pacing.clock)();
-        let mut spent = self.heap.spend(u32::MAX);
+        let mut spent = self.spend(u32::MAX);
         self.begin_cycle();
-        spent += self.heap.spend(u32::MAX);
+        self.heap.weak.is_atomic = true;
+        spent += self.spend(u32::MAX);
+        self.heap.weak.is_atomic = false;
         self.burn(spent);
         self.count_time_since(started);
     }
@@ -146,7 +165,7 @@ impl Machine {
             let budget = self.budget;
             self.collect_all();
             self.begin_cycle();
-            self.heap.spend(self.heap.pacing.cycles / 1000 % 17 * 400);
+            self.spend(self.heap.pacing.cycles / 1000 % 17 * 400);
             self.budget = budget;
         }
     }

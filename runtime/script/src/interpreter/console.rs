@@ -48,6 +48,7 @@ core::arch::global_asm!(
     LENGTH = const table::LENGTH,
     METATABLE = const table::METATABLE,
     ROOM = const table::ROOM,
+    GUARDED = const table::GUARDED,
     ENTRY = const call::CLOSURE_ENTRY,
     SHAPE = const call::CLOSURE_SHAPE,
     GLOBALS = const call::CLOSURE_GLOBALS,

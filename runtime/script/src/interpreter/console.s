@@ -71,10 +71,14 @@
 .endm
 
 # Looks for a name in the table at `object`. Its node is then at `node` + 4 and its value in
-# `result`, and `spare` is 0 if the name is missing.
-.macro lua_probe name
+# `result`, and `spare` is 0 if the name is missing. A weak table leaves for `if_weak`, if given.
+.macro lua_probe name, if_weak
     lw      check, {NODES}(object)
     lw      node_mask, {NODE_MASK}(object)
+.ifnb \if_weak
+    andi    spare, check, {GUARDED}
+    bnez    spare, .Llua_\if_weak
+.endif
     srl     check, check, 8
     srl     place, \name, 5
 8:  and     place, place, node_mask

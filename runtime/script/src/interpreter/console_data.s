@@ -143,7 +143,7 @@
     li      hops_left, 8
     lua_expect object, {TABLE}, get_axis
 .Llua_get_in_table:
-    lua_probe key
+    lua_probe key, slow
     xori    check, result, {NIL}
     bnez    check, .Llua_advance
     nop

@@ -285,6 +285,8 @@
     lw      temp, {LENGTH}(object)
     lw      place, {ARRAY}(object)
     andi    check, key, 1
+    andi    spare, place, {GUARDED}
+    or      check, check, spare
     bnez    check, .Llua_slow
     addiu   key, key, -2
     sltu    check, key, temp

@@ -10,6 +10,9 @@ use crate::interpreter::control::{IPAIRS_STEP, NEXT};
 use crate::machine::Machine;
 use crate::table::{METATABLE, Table};
 
+/// The work of `collectgarbage("step")`, for each KiB that it is given.
+const STEP_CYCLES: u32 = 8_000;
+
 #[inline(never)]
 pub(crate) fn call(vm: &mut Machine, host: &mut dyn Host, function: Base) -> Result<u32> {
     let (first, second) = (vm.argument(0), vm.argument(1));
@@ -22,9 +25,8 @@ pub(crate) fn call(vm: &mut Machine, host: &mut dyn Host, function: Base) -> Res
         Base::Assert => return Err(vm.fail_plainly("assertion failed!")),
         Base::CollectGarbage => collect_garbage(vm)?,
         Base::Error => return Err(error(vm, first)?),
-        Base::GetMetatable => vm.metamethod(first, Name::METATABLE).unwrap_or_else(|| {
-            Table::of(first).and_then(|table| vm.metatable(table)).map_or(Value::NIL, Table::value)
-        }),
+        Base::GetMetatable if first.is_string() => vm.string_metatable()?,
+        Base::GetMetatable => get_metatable(vm, vm.stand_in(first).unwrap_or(first)),
         Base::Ipairs => {
             // Anything that can be indexed will do, but nil is the common mistake.
             if first.is_nil() {
@@ -37,15 +39,16 @@ pub(crate) fn call(vm: &mut Machine, host: &mut dyn Host, function: Base) -> Res
         // These two are frames of their own, which `begin_call` sets up.
         Base::Pcall | Base::Xpcall => return Ok(0),
         Base::Print => return print(vm, host),
-        Base::RawEqual => Value::boolean(vm.raw_equal(first, second)),
-        Base::RawGet => vm.table_argument(0).map(|table| vm.get(table, second))?,
+        Base::RawEqual => Value::boolean(vm.any_argument(1).map(|it| vm.raw_equal(first, it))?),
+        Base::RawGet => vm.table_argument(0).map(|table| vm.read(table, second))?,
         Base::RawLen if first.is_string() => vm.length_of(host, first)?,
         Base::RawLen => {
             vm.table_argument(0).map(|table| Value::integer(vm.length(table) as i32))?
         }
         Base::RawSet => {
             let table = vm.table_argument(0)?;
-            vm.set(table, second, vm.argument(2))?;
+            let value = vm.any_argument(2)?;
+            vm.set(table, second, value)?;
             first
         }
         Base::Select => return select(vm),
@@ -67,7 +70,19 @@ fn collect_garbage(vm: &mut Machine) -> Result<Value> {
             Ok(Value::integer(0))
         }
         b"count" => Ok(Wide(i64::from(vm.heap_used()) * (Wide::ONE / 1024)).value()),
-        _ => Err(vm.bad_argument(0, "only \"collect\" and \"count\" are supported", &[])),
+        b"step" => {
+            let kib = vm.integer_argument_or(1, 0)?.clamp(1, 1 << 12) as u32;
+            vm.burn(kib * STEP_CYCLES);
+            Ok(Value::boolean(vm.collect_for(kib * STEP_CYCLES)))
+        }
+        option @ (b"stop" | b"restart") => {
+            *vm.is_collector_running() = option.len() != b"stop".len();
+            Ok(Value::integer(0))
+        }
+        b"isrunning" => Ok(Value::boolean(*vm.is_collector_running())),
+        b"incremental" | b"generational" => vm.intern(b"incremental"),
+        b"setpause" | b"setstepmul" => Ok(Value::integer(100)),
+        _ => Err(vm.bad_argument(0, "invalid option '{}'", &[vm.argument(0)])),
     }
 }
 
@@ -133,6 +148,12 @@ fn select(vm: &mut Machine) -> Result<u32> {
     }
 }
 
+fn get_metatable(vm: &Machine, value: Value) -> Value {
+    vm.metamethod(value, Name::METATABLE).unwrap_or_else(|| {
+        Table::of(value).and_then(|table| vm.metatable(table)).map_or(Value::NIL, Table::value)
+    })
+}
+
 fn set_metatable(vm: &mut Machine, metatable: Value) -> Result<Value> {
     let table = vm.table_argument(0)?;
     if vm.argument_count < 2 || !(metatable.is_nil() || Table::of(metatable).is_some()) {
@@ -142,7 +163,7 @@ fn set_metatable(vm: &mut Machine, metatable: Value) -> Result<Value> {
         return Err(vm.fail("cannot change a protected metatable", &[]));
     }
     vm.heap.store(table.field(METATABLE), metatable);
-    Ok(table.value())
+    Ok(vm.argument(0))
 }
 
 fn number_in_base(vm: &mut Machine) -> Result<Option<i32>> {

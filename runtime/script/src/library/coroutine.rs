@@ -20,6 +20,9 @@ pub(crate) fn call(vm: &mut Machine, host: &mut dyn Host, function: Coroutine) -
             }
             vm.give_bound(Hidden::ResumeWrapped, &[coroutine])
         }
+        Coroutine::IsYieldable if vm.argument_count != 0 && first != vm.roots.coroutine => {
+            status(vm).and_then(|_| vm.give(Value::TRUE))
+        }
         Coroutine::IsYieldable => vm.give(Value::boolean(vm.yieldable_coroutine().is_some())),
         Coroutine::Running => {
             vm.give_all(&[vm.roots.coroutine, Value::boolean(vm.roots.coroutine.is_nil())])
@@ -27,8 +30,8 @@ pub(crate) fn call(vm: &mut Machine, host: &mut dyn Host, function: Coroutine) -
         Coroutine::Yield => vm.suspend(vm.argument_count),
         Coroutine::Status => status(vm).and_then(|status| vm.give(Value::name(status))),
         Coroutine::Close => {
-            if !matches!(status(vm)?, Name::SUSPENDED | Name::DEAD) {
-                return Err(vm.fail("cannot close a running coroutine", &[]));
+            if let status @ (Name::RUNNING | Name::NORMAL) = status(vm)? {
+                return Err(vm.fail("cannot close a {} coroutine", &[Value::name(status)]));
             }
             match vm.close_coroutine(first, Value::NIL) {
                 Value::NIL => vm.give(Value::TRUE),
@@ -55,5 +58,8 @@ fn status(vm: &mut Machine) -> Result<Name> {
 
 pub(crate) fn resume_wrapped(vm: &mut Machine, host: &mut dyn Host) -> Result<u32> {
     let values = vm.bound_values()?;
-    vm.resume_with(host, vm.memory.value(values), vm.argument_count)
+    match vm.resume_with(host, vm.memory.value(values), vm.argument_count) {
+        Err(Unwind::Error) if vm.roots.error.is_string() => Err(vm.raise_again()),
+        outcome => outcome,
+    }
 }

@@ -1,5 +1,6 @@
 //! The standard library, one file for each table.
 
+mod assemble;
 mod base;
 mod coroutine;
 mod format;
@@ -45,6 +46,7 @@ impl Machine {
             Library::Hidden => Hidden::from_index(index).map(|f| match f {
                 Hidden::IpairsStep => base::ipairs_step(self, host),
                 Hidden::GmatchStep => search::gmatch_step(self),
+                Hidden::Assemble => assemble::assemble(self),
                 Hidden::ResumeWrapped => coroutine::resume_wrapped(self, host),
             }),
         };

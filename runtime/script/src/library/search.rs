@@ -2,6 +2,7 @@
 
 use greybox_bytecode::library::Hidden;
 use greybox_bytecode::{Value, tag};
+use greybox_gate::gate;
 
 use super::pattern::{Capture, Fault, MOST_CAPTURES, Matcher};
 use super::string::offset_of;
@@ -70,7 +71,7 @@ fn give_span(vm: &mut Machine, (start, end): Span) -> Result<u32> {
     vm.give_all(&[Value::integer(start as i32 + 1), Value::integer(end as i32)])
 }
 
-#[inline(never)]
+#[gate(scripting, string_find, string_match)]
 pub(crate) fn find(vm: &mut Machine, text: &[u8], wants_span: bool) -> Result<u32> {
     // SAFETY: the text is used only within this native.
     let pattern = unsafe { vm.text_argument(1, None) }?;
@@ -104,7 +105,7 @@ pub(crate) fn gmatch(vm: &mut Machine, text: &[u8]) -> Result<u32> {
     vm.give_bound(Hidden::GmatchStep, &state)
 }
 
-#[inline(never)]
+#[gate(scripting, string_gmatch)]
 pub(crate) fn gmatch_step(vm: &mut Machine) -> Result<u32> {
     let state = vm.bound_values()?;
     let [text, pattern, first, previous_end]: [Value; 4] = vm.memory.read(state);
@@ -121,13 +122,13 @@ pub(crate) fn gmatch_step(vm: &mut Machine) -> Result<u32> {
     }
 }
 
-#[inline(never)]
+#[gate(scripting, string_gsub)]
 pub(crate) fn gsub(vm: &mut Machine, host: &mut dyn Host, text: &[u8]) -> Result<u32> {
     // SAFETY: the text is used only within this native.
     let (pattern, anchored) = split_anchor(unsafe { vm.text_argument(1, None) }?);
     let with = match vm.argument(2) {
         with if with.is_string() || with.is_number() => vm.string_argument(2)?,
-        with if with.is_function() || with.tag() == tag::TABLE => with,
+        with if with.is_function() || matches!(with.tag(), tag::TABLE | tag::API_TABLE) => with,
         _ => return Err(vm.wrong_type(2, "string/function/table")),
     };
     let most =

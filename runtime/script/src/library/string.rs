@@ -2,6 +2,7 @@
 
 use greybox_bytecode::Value;
 use greybox_bytecode::library::Strings;
+use greybox_gate::gate;
 
 use super::{format, search};
 use crate::error::Result;
@@ -29,7 +30,7 @@ pub(crate) fn call(vm: &mut Machine, host: &mut dyn Host, function: Strings) -> 
         Strings::Find | Strings::Match => return search::find(vm, text, function == Strings::Find),
         Strings::Gmatch => return search::gmatch(vm, text),
         Strings::Gsub => return search::gsub(vm, host, text),
-        Strings::Format => format::format(vm, host, text)?,
+        Strings::Format => formatted(vm, host, text)?,
         Strings::Char => {
             for index in 0..vm.argument_count {
                 let byte = u8::try_from(vm.integer_argument(index)?);
@@ -59,6 +60,11 @@ pub(crate) fn call(vm: &mut Machine, host: &mut dyn Host, function: Strings) -> 
         }
     }
     vm.give_text(start)
+}
+
+#[gate(scripting, string_format)]
+fn formatted(vm: &mut Machine, host: &mut dyn Host, template: &[u8]) -> Result<()> {
+    format::format(vm, host, template)
 }
 
 /// The offset of the byte at Lua's `position`, which counts from the end if negative.

@@ -3,6 +3,7 @@
 use greybox_bytecode::library::Tables;
 use greybox_bytecode::number::exact_integer;
 use greybox_bytecode::{Name, Value};
+use greybox_gate::gate;
 
 use crate::error::Result;
 use crate::host::Host;
@@ -36,6 +37,7 @@ pub(crate) fn call(vm: &mut Machine, host: &mut dyn Host, function: Tables) -> R
     }
 }
 
+#[gate(scripting, table_pack)]
 fn pack(vm: &mut Machine) -> Result<u32> {
     let count = vm.argument_count;
     let table = vm.make_table(count, 1)?;
@@ -83,6 +85,7 @@ impl Lists<'_> {
         Ok(())
     }
 
+    #[gate(scripting, table_concat)]
     fn concat(&mut self, list: Table, length: i32) -> Result<u32> {
         // SAFETY: the text is used only within this native.
         let separator = unsafe { self.vm.text_argument(1, Some(b"")) }?;
@@ -103,6 +106,7 @@ impl Lists<'_> {
         self.vm.give_text(start)
     }
 
+    #[gate(scripting, table_insert)]
     fn insert(&mut self, list: Table, length: i32) -> Result<u32> {
         let mut position = length + 1;
         match self.vm.argument_count {
@@ -119,6 +123,7 @@ impl Lists<'_> {
         self.set(list, position, self.vm.argument(self.vm.argument_count - 1)).map(|()| 0)
     }
 
+    #[gate(scripting, table_remove)]
     fn remove(&mut self, list: Table, length: i32) -> Result<u32> {
         let position = self.vm.integer_argument_or(1, length)?;
         if position != length && !(1..=length + 1).contains(&position) {
@@ -130,6 +135,7 @@ impl Lists<'_> {
         self.set(list, position.max(length), Value::NIL).map(|()| 1)
     }
 
+    #[gate(scripting, table_move)]
     fn move_items(&mut self, list: Table) -> Result<u32> {
         let (first, last) = (self.vm.integer_argument(1)?, self.vm.integer_argument(2)?);
         let to = self.vm.integer_argument(3)?;
@@ -138,6 +144,7 @@ impl Lists<'_> {
         self.vm.give(into.value())
     }
 
+    #[gate(scripting, table_unpack)]
     fn unpack(&mut self, list: Table, length: i32) -> Result<u32> {
         let (first, last) =
             (self.vm.integer_argument_or(1, 1)?, self.vm.integer_argument_or(2, length)?);
@@ -149,6 +156,7 @@ impl Lists<'_> {
     }
 
     /// A merge sort of a copy: stable, and safe from whatever the comparison does to the list.
+    #[gate(scripting, table_sort)]
     fn sort(&mut self, list: Table, count: u32) -> Result<u32> {
         let order = self.vm.optional(1, Machine::function_argument)?;
         let block = self.vm.new_block(count * 2)?;

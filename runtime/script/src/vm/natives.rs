@@ -80,7 +80,7 @@ impl Vm {
         self.0.string_argument(index).map(|value| self.0.export(value))
     }
 
-    /// A table that a script made. The API's own tables are refused.
+    /// A table. For a built-in one, it is a real table with the same members.
     #[inline(never)]
     pub fn table_argument(&mut self, index: u32) -> Result<Table> {
         self.0.table_argument(index).inspect(|table| _ = self.0.export(table.value()))

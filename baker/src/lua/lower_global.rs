@@ -1,0 +1,318 @@
+//! Resolves the names that are not locals, and the members of built-in tables.
+//!
+//! A file has a slot for each global that it assigns. It finds any other among the built-in ones,
+//! or else in `_G`, to which files copy their globals if anything could see them there.
+
+use full_moon::ast::{self, BinOp, Index, Prefix, Suffix, UnOp, Var};
+use greybox_bytecode::library::{Base, Library};
+use greybox_bytecode::{Value, tag};
+
+use super::environment::{Environment, absence};
+use super::lower::{ENVIRONMENT, Lowerer, text_of};
+use super::tree::{Bytes, Expression, Global, Kind, Statement, StatementKind};
+use super::{library, lint};
+use crate::diagnostic::Diagnostic;
+use crate::spelling::{self, Vocabulary};
+
+/// Of the locals in scope, the innermost this many may be suggested for a misspelt name.
+const SUGGESTED_LOCALS: usize = 250;
+
+impl Lowerer<'_> {
+    pub(crate) fn read_global(&mut self, name: &str, bytes: &Bytes) -> Kind {
+        let slot = self.survey.global_slots.get(name).copied();
+        if self.is_surveying && slot.is_none() {
+            self.survey.read.insert(name.into());
+            if !self.function.is_inner {
+                self.survey.read_early.insert(name.into());
+            }
+        }
+        if let Some(table) = self.own_environment(bytes).filter(|_| name != "require") {
+            self.context.sharing.wanted.insert(name.into());
+            return self.field_of(table, name, bytes);
+        }
+        let Some(slot) = slot else { return self.outer_global(name, bytes) };
+        self.survey.globals[slot].is_read = true;
+        if !self.is_surveying && !self.function.is_inner && self.survey.read_early.remove(name) {
+            self.inherit(name, slot, bytes);
+        }
+        Kind::Global(slot as u16)
+    }
+
+    /// `_ENV`, if the code has declared or changed it.
+    fn own_environment(&mut self, bytes: &Bytes) -> Option<Expression> {
+        let id = self.find_local("_ENV")?;
+        if id == ENVIRONMENT && !self.variables[id.0].is_assigned {
+            return None;
+        }
+        self.context.sharing.is_open = true;
+        Some(Expression { kind: Kind::Local(id), bytes: bytes.clone() })
+    }
+
+    /// Starts a global with the value that it has outside the file, as `X = X or {}` expects.
+    fn inherit(&mut self, name: &str, slot: usize, bytes: &Bytes) {
+        let sharing = &self.context.sharing;
+        // A script does not take over what another object's copy of it has left.
+        if self.is_built_in(name) || sharing.is_set_outside_scripts(name) {
+            let value = self.outer_global(name, bytes);
+            self.preamble.push(initialisation(slot as u16, value, bytes));
+        }
+    }
+
+    fn is_built_in(&self, name: &str) -> bool {
+        self.context.environment.global(name).is_some()
+            || library::defines(name)
+            || matches!(name, "_G" | "_VERSION" | "require")
+    }
+
+    /// A global as the file sees it if it has no copy of its own.
+    fn outer_global(&mut self, name: &str, bytes: &Bytes) -> Kind {
+        let is_library = self.context.file.is_in_library();
+        let is_replaced = !is_library && self.context.sharing.set_in_table.contains(name);
+        if let Some(value) = library::private(name).filter(|_| is_library) {
+            return self.built_in(value, "");
+        }
+        match (name, self.context.environment.global(name)) {
+            ("_G", _) => return self.shared_table(),
+            _ if is_replaced => {}
+            (_, Some((name, value))) => {
+                // The first pass does not know the globals that the file defines further down.
+                if !self.is_surveying {
+                    self.context.usage.api_globals.insert(name);
+                }
+                return self.built_in(value, name);
+            }
+            ("_VERSION", _) => return self.text(library::VERSION),
+            ("require", _) => return self.require_function(),
+            _ if library::defines(name) || self.context.sharing.is_set(name) => {}
+            _ if absence(name).is_some() => return Kind::Absent(name.into()),
+            _ if self.is_surveying => {}
+            _ => self.report_unknown_global(name, bytes),
+        }
+        self.field_of(Expression { kind: Kind::Shared, bytes: bytes.clone() }, name, bytes)
+    }
+
+    pub(crate) fn shared_table(&mut self) -> Kind {
+        self.survey.open_uses += 1;
+        Kind::Shared
+    }
+
+    /// `_G.name`, by which a file also asks whether there is such a global.
+    pub(crate) fn shared_member(&mut self, name: &str, bytes: &Bytes) -> Kind {
+        self.survey.open_uses -= 1;
+        if self.is_surveying {
+            self.context.sharing.wanted.insert(name.into());
+            self.survey.probed.insert(name.into());
+        }
+        if self.is_built_in(name) || absence(name).is_some() {
+            return self.outer_global(name, bytes);
+        }
+        self.field_of(Expression { kind: Kind::Shared, bytes: bytes.clone() }, name, bytes)
+    }
+
+    pub(crate) fn shared_target(&mut self, name: &str, bytes: &Bytes) -> Kind {
+        self.survey.open_uses -= 1;
+        self.context.sharing.set_in_table.insert(name.into());
+        match self.survey.global_slots.get(name) {
+            Some(&slot) if !self.is_surveying => {
+                self.survey.globals[slot].is_shared = true;
+                Kind::Global(slot as u16)
+            }
+            _ => {
+                self.field_of(Expression { kind: Kind::Shared, bytes: bytes.clone() }, name, bytes)
+            }
+        }
+    }
+
+    fn field_of(&mut self, table: Expression, name: &str, bytes: &Bytes) -> Kind {
+        if self.is_surveying {
+            return Kind::Varargs;
+        }
+        self.uses_shared |= matches!(table.kind, Kind::Shared);
+        let key = Kind::Constant(Value::name(self.context.linker.name(name.as_bytes())));
+        Kind::Index(Box::new(table), Box::new(Expression { kind: key, bytes: bytes.clone() }))
+    }
+
+    pub(crate) fn built_in(&mut self, value: Value, name: &'static str) -> Kind {
+        if !self.is_surveying {
+            self.context.linker.note_reachable(value);
+        }
+        Kind::Api(value, name)
+    }
+
+    pub(crate) fn global_target(&mut self, name: String, bytes: &Bytes) -> Kind {
+        if let Some(table) = self.own_environment(bytes) {
+            return self.field_of(table, &name, bytes);
+        }
+        let is_built_in = self.is_built_in(&name);
+        if self.context.environment.global(&name).is_some() && !self.survey.wrapped.contains(&name)
+        {
+            let message = format!("\"{name}\" hides the built-in one in all of this file");
+            let cure = "choose another name, or declare it with `local`";
+            self.report(bytes, Diagnostic::warning(message).cure(cure));
+        }
+        let is_shared = !self.is_surveying && !is_built_in && self.context.sharing.is_seen(&name);
+        let slot = self.survey.global_slots.get(&name).copied().unwrap_or_else(|| {
+            self.survey.global_slots.insert(name.clone(), self.survey.globals.len());
+            self.add_slot(&name, bytes).into()
+        });
+        self.survey.globals[slot].is_shared |= is_shared;
+        Kind::Global(slot as u16)
+    }
+
+    pub(crate) fn add_slot(&mut self, name: &str, bytes: &Bytes) -> u16 {
+        let global = Global { name: name.into(), bytes: bytes.clone(), ..Global::default() };
+        self.survey.globals.push(global);
+        (self.survey.globals.len() - 1) as u16
+    }
+
+    /// A member of a built-in table. `None` if it must be looked up as the game runs.
+    pub(crate) fn member(&mut self, table: u8, name: &str, bytes: &Bytes) -> Option<Kind> {
+        let (environment, sharing) = (self.context.environment, &self.context.sharing);
+        let path = format!("{}.{name}", environment.table_name(table));
+        let is_library = self.context.file.is_in_library();
+        let may_be_set = !is_library && sharing.is_any_member_set(table);
+        if !is_library && sharing.is_member_set(table, name) {
+            return None;
+        }
+        if let Some((name, value)) = environment.members(table).find(|(known, _)| *known == name) {
+            return (!may_be_set).then(|| self.built_in(value, name));
+        }
+        if absence(&path).is_some() || library::module_with(&path).is_some() {
+            return Some(self.absent(path, bytes));
+        }
+        let known = || environment.members(table).map(|(known, _)| known);
+        let message = format!("`{}` has no member \"{name}\"", environment.table_name(table));
+        let problem = Diagnostic::error(message)
+            .cure(format!("it has {}", known().collect::<Vec<_>>().join(", ")))
+            .suggest(name, known());
+        if !Environment::can_change(table) {
+            self.report(bytes, problem);
+            return None;
+        }
+        let is_probed = self.survey.probed.contains(&path);
+        let is_slip = !is_probed && lint::is_slip(name, spelling::nearest(name, known()));
+        let doubt =
+            lint::Doubt { is_slip, is_needed: self.needed == *bytes, is_probed, may_be_set };
+        self.report_doubt(bytes, problem, doubt);
+        None
+    }
+
+    pub(crate) fn note_changed_member(&mut self, table: u8, name: Option<String>, bytes: &Bytes) {
+        if Environment::can_change(table) {
+            self.context.sharing.changed_members.insert((table, name));
+        } else {
+            let name = self.context.environment.table_name(table);
+            let error = Diagnostic::error(format!("the built-in table `{name}` cannot be changed"));
+            self.report(bytes, error.cure("keep your own functions and values in a module"));
+        }
+    }
+
+    /// What a path such as `os.time` gives, which the VM lacks.
+    pub(crate) fn absent(&mut self, path: String, bytes: &Bytes) -> Kind {
+        match library::module_with(&path).zip(path.split_once('.')) {
+            Some((module, (_, name))) => {
+                let module = Expression { kind: self.library_module(module), bytes: bytes.clone() };
+                self.field_of(module, name, bytes)
+            }
+            None => Kind::Absent(path),
+        }
+    }
+
+    /// Turns something absent that is about to be called or indexed into an error that says so.
+    pub(crate) fn used(&mut self, value: Expression) -> Expression {
+        let Expression { kind: Kind::Absent(path), bytes } = &value else { return value };
+        let root = path.split('.').next().unwrap_or_default();
+        let cure = absence(path).or(absence(root)).unwrap_or_default();
+        let probed = &self.survey.probed;
+        if self.context.is_script && !probed.contains(path) && !probed.contains(root) {
+            let message = format!("`{path}` is not available, so this fails if it is reached");
+            self.report(bytes, Diagnostic::warning(message).cure(cure));
+        }
+        let kind = self.failure(&format!("'{path}' is not available: {cure}"), bytes);
+        Expression { kind, bytes: bytes.clone() }
+    }
+
+    /// An expression that raises an error.
+    pub(crate) fn failure(&mut self, message: &str, bytes: &Bytes) -> Kind {
+        let at = |kind| Expression { kind, bytes: bytes.clone() };
+        let error = Kind::Api(Library::Base.function(Base::Error as u8), "error");
+        Kind::Call(Box::new(at(error)), vec![at(self.text(message))])
+    }
+
+    /// A string that the compiler makes up.
+    pub(crate) fn text(&mut self, text: &str) -> Kind {
+        if self.is_surveying {
+            return Kind::Varargs;
+        }
+        Kind::Constant(Value::name(self.context.linker.name(text.as_bytes())))
+    }
+
+    fn report_unknown_global(&mut self, name: &str, bytes: &Bytes) {
+        let environment = self.context.environment;
+        let locals = &self.scope[self.scope.len().saturating_sub(SUGGESTED_LOCALS)..];
+        let locals = locals.iter().map(|id| self.variables[id.0].name.as_str());
+        let known = self.known.get_or_init(|| {
+            let globals = self.survey.globals.iter().map(|global| global.name.as_str());
+            let built_in = environment.globals().map(|it| -> &str { it.0 }).chain(["require"]);
+            Vocabulary::new(globals.chain(built_in))
+        });
+        let meant = spelling::nearest(name, locals.chain(known.near(name)));
+        let problem = Diagnostic::error(format!("nothing defines \"{name}\""))
+            .cure("declare it with `local` above, or assign it somewhere")
+            .suggest(name, meant);
+        let doubt = lint::Doubt {
+            is_slip: lint::is_slip(name, meant),
+            is_needed: self.needed == *bytes,
+            is_probed: self.survey.probed.contains(name),
+            may_be_set: self.context.sharing.is_open,
+        };
+        self.report_doubt(bytes, problem, doubt);
+    }
+
+    fn report_doubt(&mut self, bytes: &Bytes, problem: Diagnostic, doubt: lint::Doubt) {
+        if let Some(severity) = doubt.severity(self.context.is_script) {
+            self.report(bytes, Diagnostic { severity, ..problem });
+        }
+    }
+
+    /// Notes the names whose existence a condition tests.
+    pub(crate) fn note_probe(&mut self, test: &ast::Expression) {
+        if !self.is_surveying {
+            return;
+        }
+        match test {
+            ast::Expression::Parentheses { expression, .. }
+            | ast::Expression::UnaryOperator { unop: UnOp::Not(_), expression } => {
+                self.note_probe(expression)
+            }
+            // Its left side is noted when it is lowered.
+            ast::Expression::BinaryOperator {
+                binop: BinOp::And(_) | BinOp::Or(_), rhs, ..
+            } => self.note_probe(rhs),
+            ast::Expression::Var(Var::Name(name)) => _ = self.survey.probed.insert(text_of(name)),
+            ast::Expression::Var(Var::Expression(path)) => {
+                if let (Prefix::Name(table), [Suffix::Index(Index::Dot { name, .. })]) =
+                    (path.prefix(), path.suffixes().collect::<Vec<_>>().as_slice())
+                {
+                    self.survey.probed.insert(format!("{}.{}", text_of(table), text_of(name)));
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+pub(crate) fn initialisation(slot: u16, value: Kind, bytes: &Bytes) -> Statement {
+    let at = |kind| vec![Expression { kind, bytes: bytes.clone() }];
+    Statement {
+        kind: StatementKind::Assign(at(Kind::Global(slot)), at(value)),
+        bytes: bytes.clone(),
+    }
+}
+
+impl Expression {
+    pub(crate) fn api_table(&self) -> Option<u8> {
+        let table = self.constant().filter(|value| value.tag() == tag::API_TABLE);
+        table.map(|value| value.payload() as u8)
+    }
+}

@@ -1,0 +1,58 @@
+//! Weak tables while the collector works in steps.
+
+use emu_tests::{Project, json};
+
+use crate::Program;
+use crate::host::{self, Collector};
+
+/// Each turn takes values out of weak tables, in every way there is, and uses them turns later.
+const CHURN: &str = "
+    local list, named = setmetatable({}, {__mode = 'v'}), setmetatable({}, {__mode = 'v'})
+    local notes, heir = setmetatable({}, {__mode = 'k'}), setmetatable({}, {__index = named})
+    local names, rescued, turns, rescues, most = {'a', 'b', 'c', 'd', 'e', 'f', 'g'}, {}, 0, 0, 0
+    local function thing() return {inner = {'text ' .. turns, turns}} end
+    local ways = {
+      function(n) return list[n] end, function(n) return named[names[n]] end,
+      function() return named.a end, function() return heir.b end,
+      function(n) return rawget(list, n) end, function() return (next(notes)) end,
+      function() for _, value in ipairs(list) do return value end end,
+    }
+    local function turn()
+      turns = turns + 1
+      local n = math.random(#names)
+      list[n], named[names[n]] = rawlen(list) < n and thing() or nil, turns % 3 == 0 and thing() or nil
+      notes[thing()] = thing()
+      local found = ways[math.random(#ways)](math.random(#names))
+      rescued[turns % 40 + 1], rescues = found or false, rescues + (found and 1 or 0)
+      for _, it in pairs(rescued) do
+        assert(not it or it.inner[1] == 'text ' .. it.inner[2])
+        assert(not notes[it] or notes[it].inner[2] == it.inner[2])
+      end
+    end
+    local function verdict()
+      local left = 0
+      for _ in pairs(notes) do left = left + 1 end
+      print(rescues > turns // 8, left < turns // 2)
+    end";
+
+#[test]
+fn what_is_taken_from_a_weak_table_between_steps_stays_whole() {
+    let text = format!("{CHURN} for _ = 1, 3000 do turn() collectgarbage('step') end verdict()");
+    assert_eq!(host::output(&Program::new("a", text), Collector::Usual), "true\ttrue\n");
+}
+
+/// The heap never fills, so only the steps between ticks can have removed entries.
+#[test]
+fn entries_go_as_a_game_runs_and_what_the_assembly_loop_reads_stays_whole() {
+    let text = format!(
+        "{CHURN}
+        function Update()
+          turn()
+          if turns == 900 then verdict() Application.Quit(0) end
+        end"
+    );
+    let scene = json!({"objects": [{"components": {"lua_behaviour": {"script": "a.lua"}}}]});
+    let project = Project::with_scene(scene).setting("lua", json!({"heap_kib": 400}));
+    let mut run = project.file("a.lua", text).bake().boot_exe();
+    assert_eq!((run.until_quit(), &*run.log()), (0, "true\ttrue\n"));
+}
