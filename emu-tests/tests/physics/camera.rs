@@ -185,3 +185,13 @@ fn an_orbit_that_moves_to_a_vehicle_keeps_the_players_sensitivity() {
         ticks(30) near(find('Eye').forward, V(-1, 0, 0))";
     pass(&checked(scene(rig, &[cart]), lua), "5 right_stick=1,0; 23");
 }
+
+#[test]
+fn a_rig_lags_any_distance_behind_a_fast_target_and_cuts_after_a_teleport() {
+    let rig = json!({"target": "Cart", "follow_smooth": 0.5, "distance": 2, "height": 0});
+    let cart = json!({"name": "Cart", "position": [0, 5, 0], "static": false});
+    let lua = "local cart, eye = find('Cart'), find('Eye')
+        for _ = 1, 150 do cart:Translate(V(0, 0, -0.5)) ticks(1) end near(eye.position.z - cart.position.z, 17, 0.2)
+        cart.position = V(40, 5, 0) ticks(1) near(eye.position, V(40, 5, 2))";
+    pass(&checked(scene(rig, &[cart]), lua), "");
+}

@@ -209,3 +209,12 @@ fn nothing_is_offered_while_the_player_ignores_the_pad() {
         assert_eq!(letters > 0, *is_offered, "{lua}");
     }
 }
+
+#[test]
+fn a_prompt_that_is_too_long_to_show_is_an_error() {
+    let lua = format!(
+        "fails('at most 128 bytes', Interactable.SetPrompt, find('Sign'), '{}')",
+        "a".repeat(129)
+    );
+    pass(&strolling(&[thing("Sign", [0.0; 3], json!({}))], &lua), "");
+}

@@ -176,12 +176,8 @@ impl Game<'_> {
         }
         let mut next = 0;
         while next < self.animation.animators.len()
-            && let Some(report) = self.animation.next_report(
-                &mut next,
-                clocks,
-                &mut self.physics,
-                &mut self.scene.objects,
-            )
+            && let Some(report) =
+                self.animation.next_report(&mut next, clocks, &mut self.physics, &mut self.scene)
         {
             greybox_animation::lua::deliver(self, vm, &report);
         }

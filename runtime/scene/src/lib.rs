@@ -20,14 +20,15 @@ pub mod roster;
 pub mod time;
 
 use greybox_console::pad::{PORTS, Pad};
-use greybox_pack::ObjectId;
+use greybox_pack::limits::WORLD_REACH;
 use greybox_pack::math::Vec3;
 use greybox_pack::sections::InPlace;
+use greybox_pack::{Fixed, ObjectId};
 
 use crate::camera::Viewpoint;
 use crate::input::Input;
 use crate::objects::Objects;
-use crate::overflow::Overflows;
+use crate::overflow::{Limit, Overflows};
 use crate::records::{Camera, ObjectFlags, SceneSections};
 use crate::roster::Roster;
 use crate::time::Time;
@@ -91,6 +92,17 @@ impl<'a> Scene<'a> {
         self.objects.set_rotation(object, angles::to_rotation(degrees));
         self.objects.set_flag(object, ObjectFlags::ANGLES_KNOWN, true);
         self.roster.identities[object.index()].angles = degrees;
+    }
+
+    /// The nearest position within the world. For what may travel for days, and would wrap round.
+    #[inline(never)]
+    pub fn keep_in_world(&self, position: Vec3) -> Vec3 {
+        let reach = Vec3::splat(Fixed::const_from_int(WORLD_REACH));
+        let kept = position.min(reach).max(-reach);
+        if kept != position {
+            self.overflows.count(Limit::WorldEdge, 1);
+        }
+        kept
     }
 
     /// Gives an object that is being spawned the camera of its prefab's template.

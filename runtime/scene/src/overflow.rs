@@ -61,6 +61,11 @@ limits! {
         problem: "too many colliders were in contact, so a collision or trigger callback came late or never",
         cure: "raise \"max_contacts\" in the scene's \"physics\", or narrow \"collides_with\"",
     }
+    WorldEdge {
+        stat: "held_at_world_edge",
+        problem: "an object came to the edge of the world, 16,000 m out, and was held there",
+        cure: "move it back, or destroy it, before it gets that far",
+    }
     Voices {
         stat: "sounds_lost",
         problem: "all 24 voices were in use, so a sound was cut short or not played",

@@ -126,6 +126,7 @@ fn records(
             noise_speed: fixed::number(it.noise_speed / rate),
             position: fixed::vector(entry.position()),
             is_noisy: 0,
+            is_fast: 0,
         });
     }
     sections.memories.resize(perceivers.len() * perceivables.len(), Zeroable::zeroed());

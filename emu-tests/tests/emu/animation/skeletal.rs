@@ -1,8 +1,8 @@
 //! Skeletal animators, with the generated figure.
 
-use emu_tests::scripted::{Scripted, checked, pass, running};
+use emu_tests::scripted::{Scripted, boot, checked, pass, running};
 use emu_tests::staging::{Slides, camera};
-use emu_tests::{Project, json, keep_picture};
+use emu_tests::{Limit, Project, json, keep_picture};
 use greybox_art::figure;
 use serde_json::Value;
 
@@ -90,7 +90,7 @@ fn distance_and_a_budget_simplify_a_skinned_mesh() {
 }
 
 #[test]
-fn root_motion_moves_the_object() {
+fn root_motion_moves_the_object_as_far_as_the_edge_of_the_world() {
     let mut glb = greybox_art::glb::Glb::default();
     let primitive = glb.primitive(&greybox_art::shapes::torus());
     let mesh = glb.add("meshes", json!({"primitives": [primitive]}));
@@ -105,11 +105,11 @@ fn root_motion_moves_the_object() {
     );
     glb.add("animations", json!({"samplers": [{"input": input, "output": output}], "channels": [{"sampler": 0, "target": {"node": node, "path": "translation"}}]}));
     let scene = json!({"objects": [figure("It", [0.0; 3], json!({"root_motion": true}))]});
-    pass(
-        &checked(scene, "ticks(74) near(find('It').position, V(0, 0, 2.5))")
-            .file("hero.glb", glb.finish(&[node])),
-        "",
-    );
+    let lua = "local it = find('It') ticks(74) near(it.position, V(0, 0, 2.5))
+        it.position = V(0, 0, 15999.9) ticks(9) assert(it.position.z == 16000)";
+    let mut run = boot(&checked(scene, lua).file("hero.glb", glb.finish(&[node])), "");
+    assert_eq!(run.until_quit(), 0);
+    assert!(run.overflows(Limit::WorldEdge) > 0);
 }
 
 #[test]

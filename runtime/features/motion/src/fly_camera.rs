@@ -1,11 +1,11 @@
 //! Objects that the pad flies.
 
-use greybox_console::pad::{Buttons, Pad};
+use greybox_console::pad::Buttons;
 use greybox_gate::gate;
 use greybox_pack::Fixed;
 use greybox_pack::math::{Angle, Direction, Quat, Unit};
+use greybox_scene::Scene;
 use greybox_scene::input::steadied;
-use greybox_scene::objects::Objects;
 
 use crate::records::FlyCamera;
 
@@ -15,15 +15,16 @@ const DEAD_ZONE: i32 = 24;
 const LEAST_UPRIGHT: Unit = Unit::from_bits(180 << 20);
 
 #[gate(motion, fly_cameras)]
-pub(crate) fn step(cameras: &[FlyCamera], objects: &mut Objects, pad: &Pad) {
+pub(crate) fn step(cameras: &[FlyCamera], scene: &mut Scene) {
     for camera in cameras {
-        if camera.enabled.is_on() && objects.is_active(camera.object) {
-            fly(camera, objects, pad);
+        if camera.enabled.is_on() && scene.objects.is_active(camera.object) {
+            fly(camera, scene);
         }
     }
 }
 
-fn fly(camera: &FlyCamera, objects: &mut Objects, pad: &Pad) {
+fn fly(camera: &FlyCamera, scene: &mut Scene) {
+    let (objects, pad) = (&mut scene.objects, &scene.input.step[0].pad);
     let axis = |less, more, stick| axis(pad.buttons, less, more, stick);
     let (left_stick, right_stick) = (steadied(pad.left_stick), steadied(pad.right_stick));
     let right = axis(Buttons::L1, Buttons::R1, left_stick.x);
@@ -47,7 +48,9 @@ fn fly(camera: &FlyCamera, objects: &mut Objects, pad: &Pad) {
         let step = across.times(camera.stride * right)
             + behind.times(camera.stride * back)
             + Direction::Y.times(camera.stride * up);
-        objects.set_position(id, local.position + step);
+        let wanted = local.position + step;
+        let position = scene.keep_in_world(wanted);
+        scene.objects.set_position(id, position);
     }
 }
 

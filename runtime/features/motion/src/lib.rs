@@ -38,7 +38,7 @@ impl<'a> Motion<'a> {
     #[inline]
     pub fn step(&self, clocks: Clocks, scene: &mut Scene) {
         if !self.fly_cameras.is_empty() && clocks.contains(Clocks::GAME) {
-            fly_camera::step(self.fly_cameras, &mut scene.objects, &scene.input.step[0].pad);
+            fly_camera::step(self.fly_cameras, scene);
         }
         if !self.spins.is_empty() {
             spin::step(self.spins, clocks, &mut scene.objects);

@@ -84,8 +84,10 @@ impl<'a> Perception<'a> {
         for it in self.perceivables.iter_mut().filter(|it| it.noise_range > 0) {
             let position = objects.world_position(it.object);
             let stride = level_length(position - core::mem::replace(&mut it.position, position));
-            // Anything longer is a jump to another place.
-            it.is_noisy = (stride > it.noise_speed && stride < Fixed::ONE).into();
+            let is_fast = stride > it.noise_speed;
+            // A long stride that comes from nowhere is a teleport.
+            it.is_noisy = (is_fast && (stride < Fixed::ONE || it.is_fast != 0)).into();
+            it.is_fast = is_fast.into();
         }
     }
 

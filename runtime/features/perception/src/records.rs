@@ -51,7 +51,9 @@ pub struct Perceivable {
     /// Where it was in the last step, for measuring its speed.
     pub position: Vec3,
     /// Not zero if it moved fast enough to be heard in this step.
-    pub is_noisy: u32,
+    pub is_noisy: u16,
+    /// Not zero if it went farther than `noise_speed` in this step, even if that was a teleport.
+    pub is_fast: u16,
 }
 
 /// What one perceiver knows of one perceivable.

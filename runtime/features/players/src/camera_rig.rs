@@ -234,8 +234,9 @@ impl ShotBuilder<'_, '_, '_> {
 
     fn move_focus(&mut self) {
         let lag = self.eye - self.rig.focus;
+        let stride = self.eye - core::mem::replace(&mut self.rig.last_eye, self.eye);
         self.rig.focus =
-            match self.pull < Unit::ONE && self.is_started() && lag.abs().largest() < LEAP {
+            match self.pull < Unit::ONE && self.is_started() && stride.abs().largest() < LEAP {
                 true => self.rig.focus + shrink_all(lag, self.pull),
                 false => self.eye,
             };

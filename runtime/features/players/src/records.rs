@@ -216,6 +216,8 @@ pub struct CameraRig {
     pub pitch: Angle,
     /// The smoothed point that it looks at or from.
     pub focus: Vec3,
+    /// What `focus` followed in the last step, which tells a teleport from a long lag.
+    pub last_eye: Vec3,
     /// How much nearer than `distance` the world has pushed it.
     pub pulled_in: Fixed,
     /// Advances with the distance walked.

@@ -5,6 +5,7 @@ use greybox_pack::Fixed;
 use greybox_scene::Scene;
 use greybox_script::{Result, Value, Vm, lua_table};
 use greybox_scripting::arguments::{ObjectArguments, ranged_argument};
+use greybox_ui::records::PROMPT_BYTES;
 
 use crate::Players;
 use crate::records::InteractableFlags as Flags;
@@ -42,8 +43,16 @@ pub fn call_interactable(
         }
         Interactable::SetPrompt => {
             let problem = "a prompt must be a string that is written out in a script";
-            it.prompt =
-                vm.string_argument(1)?.as_name().ok_or_else(|| vm.bad_argument(1, problem, &[]))?;
+            let text = vm.string_argument(1)?;
+            if vm.bytes(text).is_some_and(|bytes| bytes.len() > PROMPT_BYTES) {
+                let most = [Value::integer(PROMPT_BYTES as i32)];
+                return Err(vm.bad_argument(
+                    1,
+                    "the prompt is too long: use at most {} bytes",
+                    &most,
+                ));
+            }
+            it.prompt = text.as_name().ok_or_else(|| vm.bad_argument(1, problem, &[]))?;
             it.flags.insert(Flags::OWN_PROMPT);
         }
         Interactable::GetCooldown => {
