@@ -24,6 +24,7 @@ pub(crate) fn cameras(
             object: entry.id,
             enabled: (camera.enabled && !lent.contains(&entry.id)).into(),
             focal_length: focal_length.round() as i32,
+            given_field_of_view: fixed::number(camera.fov),
             near: fixed::number(camera.near),
         });
     }

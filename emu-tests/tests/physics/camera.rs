@@ -195,3 +195,22 @@ fn a_rig_lags_any_distance_behind_a_fast_target_and_cuts_after_a_teleport() {
         cart.position = V(40, 5, 0) ticks(1) near(eye.position, V(40, 5, 2))";
     pass(&checked(scene(rig, &[cart]), lua), "");
 }
+
+#[test]
+fn a_turn_outlasts_a_change_of_mode_and_piles_up_only_to_the_limit_of_pitch() {
+    let rig = json!({"height": 3.35, "distance": 2, "pitch_min": -60, "pitch_max": 30, "collide_with_world": false});
+    let lua = "local eye, R = find('Eye'), CameraRig
+        R.SetMode(eye, 'third_person_orbit') R.Turn(eye, 90, 45) ticks(1) near(eye.forward, V(-1, 0, 0))
+        for _ = 1, 3 do R.Turn(eye, 0, -90) end ticks(1) near(eye.rotation, V(-60, 90, 0))
+        for _ = 1, 3 do R.Turn(eye, 0, 90) end ticks(1) near(eye.rotation, V(30, 90, 0))";
+    pass(&checked(scene(rig, &[]), lua), "");
+}
+
+#[test]
+fn a_zoom_adds_up_from_small_steps_and_its_ends_can_be_given_back() {
+    let lua = "local eye = find('Eye') assert(Camera.GetFov(eye) == 60)
+        for _ = 1, 40 do Camera.SetFov(eye, Camera.GetFov(eye) + 0.0625) ticks(1) end
+        assert(Camera.GetFov(eye) == 62.5)
+        for _, fov in ipairs{10, 120} do Camera.SetFov(eye, fov) assert(Camera.GetFov(eye) == fov) end";
+    pass(&checked(scene(json!({}), &[]), lua), "");
+}

@@ -2,7 +2,8 @@
 
 use greybox_audio::Place;
 use greybox_gate::gate;
-use greybox_pack::{Fixed, ObjectId};
+use greybox_pack::ObjectId;
+use greybox_pack::math::Unit;
 use greybox_scene::moment::Moment;
 use greybox_script::Vm;
 use greybox_scripting::{follow_switches, invoke};
@@ -62,7 +63,7 @@ impl Game<'_> {
                     fade.color = color;
                 }
                 if !is_on_time {
-                    fade.amount = if step > 0 { Fixed::ONE } else { Fixed::ZERO };
+                    fade.amount = if step > 0 { Unit::ONE } else { Unit::ZERO };
                 }
             }
             Command::PlaySound { name, is_spatial } => {

@@ -3,6 +3,7 @@
 use greybox_audio::music::Music;
 use greybox_audio::records::music::Track;
 use greybox_audio::{Audio, Volumes};
+use greybox_pack::math::Unit;
 use greybox_pack::stored::Entry;
 use greybox_pack::{Fixed, NameHash};
 use greybox_render::records::settings::Fade;
@@ -115,11 +116,11 @@ impl Session {
 
     /// Fades a new scene in, unless it is the first or starts with a fade of its own.
     pub(crate) fn fade_in(&mut self, fade: &mut Fade) {
-        if self.has_begun && fade.amount == Fixed::ZERO {
+        if self.has_begun && fade.amount == Unit::ZERO {
             *fade = Fade {
                 color: self.loading.background,
-                amount: Fixed::ONE,
-                step: -self.presence_step,
+                amount: Unit::ONE,
+                step: -Unit::saturating_from_num(self.presence_step),
             };
         }
         self.has_begun = true;
@@ -143,9 +144,9 @@ impl Session {
             return false;
         }
         self.presence = (self.presence - self.presence_step).max(Fixed::ZERO);
-        let amount = Fixed::ONE - self.presence;
+        let amount = Unit::ONE - Unit::saturating_from_num(self.presence);
         if fade.amount <= amount {
-            *fade = Fade { color: self.loading.background, amount, step: Fixed::ZERO };
+            *fade = Fade { color: self.loading.background, amount, step: Unit::ZERO };
         }
         self.presence == Fixed::ZERO
     }

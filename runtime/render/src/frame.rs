@@ -140,7 +140,7 @@ impl<'a> Frame<'a> {
 /// The GPU cannot mix by any amount, so a fade takes light away and then adds the colour.
 /// Returns the words written.
 fn fade(fade: &Fade, buffer_y: u16, words: &mut [u32]) -> usize {
-    let amount = (fade.amount.to_bits() >> 8) as u32;
+    let amount = (fade.amount.to_bits() >> 22) as u32;
     if amount == 0 {
         return 0;
     }

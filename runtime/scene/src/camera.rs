@@ -7,6 +7,9 @@ use greybox_pack::math::{Angle, Axes, Vec3};
 use crate::objects::Objects;
 use crate::records::{Camera, ObjectFlags};
 
+/// The narrowest and the widest, in degrees.
+pub const FIELDS_OF_VIEW: [i16; 2] = [10, 120];
+
 /// A camera as it stands in the world: all that is needed to project a point.
 #[derive(Clone, Copy, Debug)]
 pub struct Viewpoint {
@@ -25,25 +28,30 @@ pub fn active<'a>(cameras: &'a [Camera], objects: &Objects) -> Option<&'a Camera
     cameras.iter().find(|it| it.enabled.is_on() && objects.is_active(it.object))
 }
 
-/// For a vertical field of view from 10 to 120 degrees.
+/// For a vertical field of view within [`FIELDS_OF_VIEW`].
 pub fn focal_length(degrees: Fixed) -> i32 {
     let half = Angle::from_degrees(degrees / 2);
     let (sine, cosine) = (half.sin().to_bits() >> 8, half.cos().to_bits() >> 8);
     (SCREEN_HEIGHT / 2 * cosine + sine / 2) / sine.max(1)
 }
 
-/// The reverse of [`focal_length`]: degrees from the top of the screen to the bottom.
-pub fn field_of_view(focal_length: i32) -> Fixed {
-    Angle::towards(SCREEN_HEIGHT / 2, focal_length).to_degrees() * 2
+/// Degrees from the top of the screen to the bottom. They are exactly those that the camera was
+/// given until a rig or a timeline zooms it, so that a script's small steps add up.
+pub fn field_of_view(camera: &Camera) -> Fixed {
+    if focal_length(camera.given_field_of_view) == camera.focal_length {
+        return camera.given_field_of_view;
+    }
+    let degrees = Angle::towards(SCREEN_HEIGHT / 2, camera.focal_length).to_degrees() * 2;
+    degrees.clamp(FIELDS_OF_VIEW[0].into(), FIELDS_OF_VIEW[1].into())
 }
 
 impl Viewpoint {
-    /// Pixels from the screen's top left, for a point beyond the near plane.
-    pub fn project(&self, point: Vec3) -> Option<[i32; 2]> {
-        let seen = self.to_view(point - self.position);
+    /// Pixels from the screen's top left, if the `way` from the eye ends beyond the near plane.
+    pub fn project(&self, way: Vec3) -> Option<[i64; 2]> {
+        let seen = self.to_view(way);
         let pixel = |offset: Fixed, size: i32| {
-            let slope = offset.saturating_div(seen.z).to_bits();
-            size / 2 + ((i64::from(slope) * i64::from(self.focal_length) + 0x8000) >> 16) as i32
+            let span = i64::from(offset.to_bits()) * i64::from(self.focal_length << 8);
+            i64::from(size / 2) + ((span / i64::from(seen.z.to_bits()) + 0x80) >> 8)
         };
         (seen.z >= self.near).then(|| [pixel(seen.x, SCREEN_WIDTH), pixel(seen.y, SCREEN_HEIGHT)])
     }

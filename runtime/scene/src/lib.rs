@@ -7,6 +7,7 @@
 pub mod action;
 pub mod angles;
 pub mod camera;
+pub mod checked;
 pub mod clocks;
 pub mod component;
 pub mod floor;

@@ -2,10 +2,11 @@
 
 use core::iter::successors;
 
+use greybox_pack::ObjectId;
 use greybox_pack::limits::HIERARCHY_DEPTH;
 use greybox_pack::math::Vec3;
-use greybox_pack::{Fixed, ObjectId};
 
+use crate::checked;
 use crate::objects::{ALL_STALE, Objects};
 use crate::records::{Object, ObjectFlags};
 
@@ -16,6 +17,8 @@ pub enum Refusal {
     Cycle,
     /// The hierarchy would have more than [`HIERARCHY_DEPTH`] levels.
     TooDeep,
+    /// The position or the scale that keeps it where it is would not fit the engine's numbers.
+    OutOfRange,
 }
 
 impl Objects<'_> {
@@ -58,8 +61,8 @@ impl Objects<'_> {
         if deepest - self.depth(self.parent(id)) + self.depth(parent) > HIERARCHY_DEPTH {
             return Err(Refusal::TooDeep);
         }
-        let (position, rotation) = (self.world_position(id), self.world_rotation(id));
-        let scale = self.signed_scale(Some(id));
+        let kept = keep_world.then(|| self.place_under(id, parent).ok_or(Refusal::OutOfRange));
+        let (kept, rotation) = (kept.transpose()?, self.world_rotation(id));
         self.unlink(id);
         if let Some(parent) = parent {
             match self.children(parent).last() {
@@ -69,13 +72,23 @@ impl Objects<'_> {
             self.records[id.index()].parent = parent;
         }
         self.invalidate(id, ALL_STALE);
-        if keep_world {
-            self.set_world_position(id, position);
+        if let Some((position, scale)) = kept {
+            self.set_position(id, position);
             self.set_world_rotation(id, rotation);
-            self.set_scale(id, divided(scale, self.signed_scale(parent)));
+            self.set_scale(id, scale);
         }
         self.follow_parent(id);
         Ok(())
+    }
+
+    /// The local position and scale that it would have under `parent`, if they fit.
+    fn place_under(&mut self, id: ObjectId, parent: Option<ObjectId>) -> Option<(Vec3, Vec3)> {
+        let position = checked::world(self, id)?.position;
+        let position = match parent {
+            Some(parent) => checked::to_local(self, parent, position)?,
+            None => position,
+        };
+        Some((position, checked::divided(self.signed_scale(Some(id)), self.signed_scale(parent))?))
     }
 
     #[inline(never)]
@@ -111,13 +124,4 @@ impl Objects<'_> {
             ..*model
         };
     }
-}
-
-#[inline(never)]
-fn divided(scale: Vec3, by: Vec3) -> Vec3 {
-    let mut parts = [scale.x, scale.y, scale.z];
-    for (part, by) in parts.iter_mut().zip([by.x, by.y, by.z]) {
-        *part = if by == Fixed::ONE { *part } else { part.checked_div(by).unwrap_or(*part) };
-    }
-    Vec3::new(parts[0], parts[1], parts[2])
 }

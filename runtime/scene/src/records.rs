@@ -108,6 +108,8 @@ pub struct Camera {
     pub enabled: Switch,
     /// The distance at which a metre spans one pixel.
     pub focal_length: i32,
+    /// The degrees that the scene or a script last gave it, which are finer than `focal_length`.
+    pub given_field_of_view: Fixed,
     /// Nothing nearer than this many metres is drawn.
     pub near: Fixed,
 }

@@ -54,6 +54,12 @@ impl Time {
         }
     }
 
+    /// The nearest whole number of ticks, for `seconds` that are not negative.
+    pub fn ticks_in(&self, seconds: Fixed) -> u32 {
+        let ticks = u64::from(seconds.to_bits() as u32) * u64::from(self.ticks_per_second);
+        ((ticks + (1 << 15)) >> 16) as u32
+    }
+
     pub(crate) fn is_stopped(&self) -> bool {
         self.paused || self.scale == 0
     }

@@ -1,5 +1,6 @@
 //! What holds for a whole scene.
 
+use greybox_pack::math::Unit;
 use greybox_pack::{Fixed, Run};
 use greybox_render::records::settings::{Fade, Fog, Settings};
 
@@ -16,8 +17,8 @@ pub(crate) fn written(scene: &Scene, ticks_per_second: f32) -> Settings {
     });
     let fade = scene.fade_in.as_ref().map(|fade| Fade {
         color: color(fade.color.0),
-        amount: Fixed::ONE,
-        step: -number(1.0 / (fade.seconds * ticks_per_second)),
+        amount: Unit::ONE,
+        step: -Fade::step_over((fade.seconds * ticks_per_second).round() as u32),
     });
     Settings {
         background: color(scene.background.0),

@@ -7,8 +7,8 @@ use std::collections::HashMap;
 
 use glam::Vec3;
 use greybox_bytecode::Value;
-use greybox_pack::Fixed;
 use greybox_pack::ObjectId;
+use greybox_render::records::settings::Fade;
 use greybox_scene::moment::Moment;
 use greybox_timelines::Command;
 use greybox_timelines::records::{self as records, Cue, TimelineFlags, TimelinesSections};
@@ -230,12 +230,9 @@ fn cues(builder: &mut Builder, entry: &Entry, track: &Track) -> Result<Cues, Dia
         *builder.made.thrown.entry(entry.id).or_default() += key.burst.unwrap_or(0) as usize;
     }
     for key in &track.fades {
-        let step = fixed::number(1.0 / (key.seconds * builder.context.ticks_per_second).max(1.0))
-            .to_bits()
-            + 1;
+        let step = Fade::step_over((key.seconds * builder.context.ticks_per_second).round() as u32);
         let step = if key.direction == FadeDirection::Out { step } else { -step };
-        let (color, step) = (fixed::color(key.color.0), Fixed::from_bits(step));
-        cues.push((key.time, Command::Fade { color, step }));
+        cues.push((key.time, Command::Fade { color: fixed::color(key.color.0), step }));
     }
     for key in &track.calls {
         builder.made.calls.push(key.function.clone());

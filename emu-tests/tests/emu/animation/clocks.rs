@@ -3,6 +3,7 @@
 use emu_tests::json;
 use emu_tests::scripted::{Scripted, checked, pass, running};
 use greybox_art::figure;
+use greybox_render::records::settings::Fade;
 use serde_json::Value;
 
 fn slide(seconds: f32) -> Value {
@@ -74,5 +75,17 @@ fn a_fast_loop_raises_each_event_in_every_round_and_in_order() {
         let lua = "ticks(3) TransformAnimator.Stop(find('It'))";
         let log = pass(&checked(json!({"objects": [it]}), lua).script("ear", ear), "");
         assert_eq!(log, [round; 10].join("; "));
+    }
+}
+
+#[test]
+fn a_fade_of_any_length_ends_on_its_tick() {
+    for ticks in 0..=3600 {
+        let mut fade = Fade { step: Fade::step_over(ticks), ..Fade::default() };
+        let taken = (1..).find(|_| {
+            fade.advance();
+            fade.amount == 1
+        });
+        assert_eq!(taken, Some(ticks.max(1)));
     }
 }

@@ -114,6 +114,7 @@ pub(crate) fn step(
         shot = blend(&mut rig.blend, shot);
     }
     rig.shot = shot;
+    rig.turn = Angle(0);
     rig.flags.insert(Flags::STARTED);
 
     let mut rotation = Quat::from_yaw_pitch(shot.yaw, shot.pitch);
@@ -245,7 +246,8 @@ impl ShotBuilder<'_, '_, '_> {
     /// Adds the look action to the pitch, and returns that with `rest` and within its limits.
     fn pitch(&mut self, rest: Angle) -> Angle {
         let [least, most] = self.rig.pitch_range;
-        let pitch = Angle((rest + self.rig.pitch + self.look[1]).0.max(least.0).min(most.0));
+        let wanted = (rest + self.look[1]).0.saturating_add(self.rig.pitch.0);
+        let pitch = Angle(wanted.max(least.0).min(most.0));
         self.rig.pitch = pitch - rest;
         pitch
     }
@@ -320,6 +322,7 @@ impl ShotBuilder<'_, '_, '_> {
         let look = self.look[0];
         let roams = self.player.is_some_and(|it| it.scheme == Scheme::CAMERA_RELATIVE);
         let yaw = if self.is_started() { self.rig.yaw } else { self.target_yaw() };
+        let yaw = yaw + self.rig.turn;
         self.rig.yaw = if mode == RigMode::ORBIT || look.0 != 0 {
             yaw + look
         } else if roams && let Some(character) = self.character {

@@ -212,6 +212,8 @@ pub struct CameraRig {
     pub home: Shot,
     /// The way that it looks, unless it is fixed.
     pub yaw: Angle,
+    /// The yaw that scripts have added since the last step. It outlasts a restart.
+    pub turn: Angle,
     /// From the pitch that `distance` and `height` give.
     pub pitch: Angle,
     /// The smoothed point that it looks at or from.

@@ -1,7 +1,7 @@
 //! The `Camera` table.
 
 use greybox_gate::gate;
-use greybox_scene::{Scene, camera, component};
+use greybox_scene::{Scene, camera, checked, component};
 use greybox_script::{Result, Value, Vm, lua_table};
 use greybox_scripting::arguments::{ObjectArguments, ranged_argument, vec3_argument};
 
@@ -29,11 +29,7 @@ pub fn call_camera(scene: &mut Scene, vm: &mut Vm, function: Camera) -> Result<u
             let active = camera::active(scene.cameras, &scene.objects).map(|it| it.object);
             return scene.give_object(vm, active);
         }
-        Camera::WorldToScreen => {
-            let point = vec3_argument(vm, 0)?;
-            let pixel = scene.viewpoint().and_then(|it| it.project(point));
-            return vm.give_all(&pixel.map_or([Value::NIL; 2], |pixel| pixel.map(Value::integer)));
-        }
+        Camera::WorldToScreen => return world_to_screen(scene, vm),
         _ => {}
     }
     let object = scene.object_argument(vm, 0)?;
@@ -42,14 +38,34 @@ pub fn call_camera(scene: &mut Scene, vm: &mut Vm, function: Camera) -> Result<u
     };
     match function {
         Camera::GetFov => {
-            return vm.give(Value::fraction(camera::field_of_view(camera.focal_length)));
+            return vm.give(Value::fraction(camera::field_of_view(camera)));
         }
         Camera::SetFov => {
-            camera.focal_length = camera::focal_length(ranged_argument(vm, 1, 10, 120)?)
+            let [least, most] = camera::FIELDS_OF_VIEW;
+            camera.given_field_of_view = ranged_argument(vm, 1, least, most)?;
+            camera.focal_length = camera::focal_length(camera.given_field_of_view);
         }
         _ => {
             scene.cameras.iter_mut().for_each(|it| it.enabled = (it.object == object).into());
         }
     }
     Ok(0)
+}
+
+fn world_to_screen(scene: &mut Scene, vm: &mut Vm) -> Result<u32> {
+    let (point, mut results) = (vec3_argument(vm, 0)?, [Value::NIL; 2]);
+    let too_far = |vm: &mut Vm| {
+        let problem = "{} is too far from the camera for the engine's numbers";
+        vm.bad_argument(0, problem, &[vm.argument(0)])
+    };
+    if let Some(view) = scene.viewpoint() {
+        let way = checked::way(view.position, point).ok_or_else(|| too_far(vm))?;
+        for (result, pixel) in results.iter_mut().zip(view.project(way).into_iter().flatten()) {
+            if pixel.abs() > i64::from(Value::MAX_INTEGER) {
+                return Err(too_far(vm));
+            }
+            *result = Value::integer(pixel as i32);
+        }
+    }
+    vm.give_all(&results)
 }

@@ -1,8 +1,8 @@
 //! The `Screen` table.
 
 use greybox_gate::gate;
-use greybox_pack::Fixed;
 use greybox_render::Scenery;
+use greybox_render::records::settings::Fade;
 use greybox_scene::Scene;
 use greybox_script::{Result, Vm, lua_table};
 use greybox_scripting::arguments::{color_argument, ranged_argument};
@@ -32,8 +32,7 @@ pub fn call_screen(
         settings.background = color_argument(vm, 0)?;
         return Ok(0);
     }
-    let (length, tick) = (ranged_argument(vm, 0, 0, 60)?.to_bits() as u32, scene.time.tick_length);
-    let step = Fixed::from_bits(tick.div_ceil(length.max(tick >> 16)).min(1 << 16) as i32);
+    let step = Fade::step_over(scene.time.ticks_in(ranged_argument(vm, 0, 0, 60)?));
     if function == Screen::FadeOut {
         settings.fade.color = vm.optional(1, color_argument)?.unwrap_or_default();
     }

@@ -2,8 +2,8 @@
 
 use bytemuck::cast;
 use greybox_audio::records::music::MusicCue;
-use greybox_pack::math::Rgb;
-use greybox_pack::{Fixed, Name, NameHash, ObjectId};
+use greybox_pack::math::{Rgb, Unit};
+use greybox_pack::{Name, NameHash, ObjectId};
 use greybox_scene::moment::Moment;
 use greybox_script::Value;
 use greybox_ui::records::{Change, ElementId};
@@ -48,7 +48,7 @@ pub enum Command {
         /// What a fade out ends in.
         color: Rgb,
         /// What the fade's amount gains in a tick; less than zero to fade in.
-        step: Fixed,
+        step: Unit,
     },
     /// Plays one of the scene's sounds.
     PlaySound {

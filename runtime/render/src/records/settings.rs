@@ -1,7 +1,7 @@
 //! What holds for all that a scene draws.
 
 use bytemuck::{Pod, Zeroable};
-use greybox_pack::math::Rgb;
+use greybox_pack::math::{Rgb, Unit};
 use greybox_pack::{Fixed, Run, Switch};
 
 /// What holds for the whole scene.
@@ -56,14 +56,19 @@ pub struct Fade {
     /// All that shows when `amount` is 1.
     pub color: Rgb,
     /// From 0 to 1.
-    pub amount: Fixed,
+    pub amount: Unit,
     /// Added to `amount` every tick.
-    pub step: Fixed,
+    pub step: Unit,
 }
 
 impl Fade {
+    /// The step that takes it all the way in this many ticks, or in one if there are none.
+    pub fn step_over(ticks: u32) -> Unit {
+        Unit::from_bits((Unit::ONE.to_bits() as u32).div_ceil(ticks.max(1)) as i32)
+    }
+
     /// Moves it on by a tick.
     pub fn advance(&mut self) {
-        self.amount = (self.amount + self.step).clamp(Fixed::ZERO, Fixed::ONE);
+        self.amount = self.amount.saturating_add(self.step).clamp(Unit::ZERO, Unit::ONE);
     }
 }

@@ -109,7 +109,7 @@ pub fn call_camera_rig(
         CameraRig::Turn => {
             let (yaw, pitch) =
                 (ranged_argument(vm, 1, -360, 360)?, ranged_argument(vm, 2, -90, 90)?);
-            rig.yaw = rig.yaw + Angle::from_degrees(yaw);
+            rig.turn = rig.turn + Angle::from_degrees(yaw);
             rig.pitch = Angle(rig.pitch.0.saturating_add(Angle::from_degrees(pitch).0));
         }
     }

@@ -148,6 +148,9 @@ fn set_parent<'a>(game: &mut impl ScriptHost<'a>, vm: &mut Vm) -> Result<()> {
         let problem = match refusal {
             Refusal::Cycle => "\"{}\" would be its own ancestor",
             Refusal::TooDeep => "\"{}\" would be nested more than {} levels deep",
+            Refusal::OutOfRange => {
+                "\"{}\" cannot stay as it is under that parent: the engine's numbers are from -32768 to 32767"
+            }
         };
         vm.fail(problem, &[game.scene().name_of(object), Value::integer(HIERARCHY_DEPTH as i32)])
     })
