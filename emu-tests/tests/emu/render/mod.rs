@@ -10,4 +10,3 @@ mod order;
 mod rooms;
 mod shadows;
 mod tint;
-mod tint;
