@@ -11,15 +11,6 @@ pub(crate) fn vector(vector: glam::Vec3) -> math::Vec3 {
     math::Vec3::new(number(vector.x), number(vector.y), number(vector.z))
 }
 
-/// Like [`vector`], but a script that reads a part gets the very number that it would write.
-pub(crate) fn readable_vector(vector: glam::Vec3) -> math::Vec3 {
-    math::Vec3::from_bits(vector.to_array().map(|part| {
-        // Scripts have two bits fewer, and round a half up.
-        let bits = number(part).to_bits();
-        bits - i32::from(bits & 3 == 2 && f64::from(part) * 65_536.0 < f64::from(bits))
-    }))
-}
-
 fn unit(value: f64) -> Unit {
     Unit::from_bits((value * f64::from(1 << 30)).round() as i32)
 }

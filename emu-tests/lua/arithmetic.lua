@@ -20,8 +20,7 @@ print(tostring(-0.75), tostring(100), tostring(1e3), 0.1, 0.3, 12.34, -7.001, 3.
 for _, a in ipairs {-7, -1, 0, 3, 64, 200, -2.5, 0.25, 6.0} do
   local row = {}
   for _, b in ipairs {-4, 1, 2, -0.5, 8.0} do
-    -- Adding 0 makes a negative zero positive.
-    row[#row + 1] = table.concat({a + b, a - b, a * b + 0, a // b + 0, a % b + 0, tostring(a < b), tostring(a >= b)}, " ")
+    row[#row + 1] = table.concat({a + b, a - b, a * b, a // b, a % b, tostring(a < b), tostring(a >= b)}, " ")
   end
   print(table.concat(row, "; "), a + 1, a - 100, a * 3, a * 100 + 0.5, 5 - a, a // 4, a % 5, a > 2, 2 > a, a == 6)
 end

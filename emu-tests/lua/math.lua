@@ -13,7 +13,7 @@ end
 local function draw(seed) math.randomseed(seed) return math.random(1000000) .. " " .. math.random(1000000) end
 print(draw(1) == draw(1), draw(1) == draw(2))
 
--- A line that starts with ~ is compared to within the precision of a fraction.
+-- A line that starts with ~ is compared to within its last digit.
 for step = -24, 24 do
   local x, unit = step * 0.375, step / 32
   print("~", math.sin(x), math.cos(x), math.tan(unit), math.asin(unit), math.acos(unit), math.atan(x), math.atan(unit, -x + 1))

@@ -28,9 +28,9 @@ pub fn run(compiled: &Compiled, collector: Collector, cycle_budget: u32) -> Stri
     })
 }
 
-/// Runs `body` with a new VM for the program, which has a heap of 256 KiB.
+/// Runs `body` with a new VM for the program, which has a heap of 512 KiB.
 pub fn with_vm<T>(compiled: &Compiled, cycle_budget: u32, body: impl FnOnce(&mut Vm) -> T) -> T {
-    let mut memory = [vec![0xdead_beef_u32; 64 * 1024], vec![0xdead_beef; 256]];
+    let mut memory = [vec![0xdead_beef_u32; 128 * 1024], vec![0xdead_beef; 256]];
     let [heap, fast_stack] =
         memory.each_mut().map(|it| slice_from_raw_parts_mut(it.as_mut_ptr(), it.len()));
     let config = Config {

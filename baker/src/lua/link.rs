@@ -166,6 +166,7 @@ impl Linker {
             functions: self.append(&functions),
             members: self.append(&members),
             mode_key,
+            constants: self.append(&self.names.constants()),
         };
         if texts.len() > usize::from(u16::MAX) || self.words.len() * 4 > LARGEST_PROGRAM {
             let (kib, strings) = (self.words.len() / 256, texts.len());

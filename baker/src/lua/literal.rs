@@ -1,35 +1,31 @@
 //! The values of number and string literals.
 
-use greybox_bytecode::number::{self, Wide};
-use greybox_bytecode::{Value, tag};
+use greybox_bytecode::{Number, number};
 
 use crate::diagnostic::Diagnostic;
 
-/// `text` may have a minus sign.
-pub(crate) fn number(text: &str) -> Result<Value, Diagnostic> {
-    match number::parse(text.as_bytes()) {
-        Some(value) if value.tag() == tag::INFINITY => {
-            Err(Diagnostic::error(format!("the number {text} is out of range")).cure(format!(
-                "numbers run from {} to {}, and `math.huge` is greater than all",
-                Value::MIN_INTEGER,
-                Value::MAX_INTEGER
-            )))
-        }
-        Some(value) => Ok(value),
-        None => Err(Diagnostic::error(format!("malformed number {text}"))),
-    }
+pub(crate) fn number(text: &str) -> Result<Number, Diagnostic> {
+    number::parse(text.as_bytes())
+        .ok_or_else(|| Diagnostic::error(format!("malformed number {text}")))
 }
 
-/// A warning if the literal's value is far from what it says.
-pub(crate) fn precision_warning(text: &str, value: Value) -> Option<Diagnostic> {
-    let written: f64 = text.parse().ok()?;
-    let stored = Wide::of(value)?.0 as f64 / Wide::ONE as f64;
-    let cure = if stored == 0.0 && written != 0.0 {
-        "the smallest fraction is 0.00006"
-    } else if !value.is_fraction() && stored != written {
-        "only numbers between -32768 and 32768 have a fractional part"
-    } else {
-        return None;
+/// A warning if the literal loses what its writer must have meant it to keep.
+pub(crate) fn precision_warning(text: &str, number: Number) -> Option<Diagnostic> {
+    let (stored, cure) = match number {
+        Number::Integer(whole) => {
+            let digits = text.strip_prefix("0x").or(text.strip_prefix("0X"))?;
+            (digits.trim_start_matches('0').len() > 8).then_some(())?;
+            (whole.to_string(), "integers have 32 bits")
+        }
+        Number::Float(0.0) => {
+            text.parse::<f64>().ok().filter(|&written| written != 0.0)?;
+            ("0.0".into(), "the smallest float is about 1e-45")
+        }
+        Number::Float(x) => {
+            let stored = format!("{x:.0}");
+            (text.bytes().all(|byte| byte.is_ascii_digit()) && stored != text).then_some(())?;
+            (stored + ".0", "integers end at 2147483647, and a float keeps about 7 digits")
+        }
     };
     Some(Diagnostic::warning(format!("the number {text} becomes {stored}")).cure(cure))
 }

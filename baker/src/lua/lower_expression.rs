@@ -4,7 +4,7 @@ use full_moon::ast::{self, BinOp, Call, Field, FunctionArgs, Index, Prefix, Suff
 use full_moon::tokenizer::{StringLiteralQuoteType, TokenReference, TokenType};
 use greybox_bytecode::api::Parameter;
 use greybox_bytecode::library::Library;
-use greybox_bytecode::number::{Operator, negate};
+use greybox_bytecode::number::Operator;
 use greybox_bytecode::{Value, tag};
 
 use super::lint::{Access, ObjectAccess};
@@ -59,7 +59,7 @@ impl Lowerer<'_> {
                 }
                 let is_needed = !is_logical && !is_equality;
                 let (left, right) = (self.operand(lhs, is_needed), self.operand(rhs, is_needed));
-                (binary(binop, left, right), bytes_of(binop))
+                (binary(binop, left, right, &mut self.context.linker.names), bytes_of(binop))
             }
             ast::Expression::UnaryOperator { unop, expression } => {
                 (self.unary(unop, expression), bytes_of(unop))
@@ -136,7 +136,7 @@ impl Lowerer<'_> {
                 if let Some(warning) = literal::precision_warning(text, value) {
                     self.report(bytes, warning);
                 }
-                Kind::Constant(value)
+                Kind::Constant(self.context.linker.names.number(value))
             }
             Err(error) => self.faulty(bytes, error),
         }
@@ -178,12 +178,13 @@ impl Lowerer<'_> {
     }
 
     fn unary(&mut self, operator: &UnOp, operand: &ast::Expression) -> Kind {
-        if let (UnOp::Minus(_), ast::Expression::Number(token)) = (operator, operand) {
-            return self.number(&format!("-{}", text_of(token)), &bytes_of(token));
-        }
         let operand = self.expression(operand);
         let (operator, folded) = match operator {
-            UnOp::Minus(_) => (Unary::Negate, operand.constant().and_then(negate)),
+            UnOp::Minus(_) => {
+                let names = &mut self.context.linker.names;
+                let number = operand.constant().and_then(|value| names.number_of(value));
+                (Unary::Negate, number.map(|number| names.number(number.negated())))
+            }
             UnOp::Not(_) => {
                 (Unary::Not, operand.constant().map(|value| Value::boolean(!value.is_truthy())))
             }
@@ -458,7 +459,7 @@ impl Lowerer<'_> {
     }
 }
 
-fn binary(operator: &BinOp, left: Expression, right: Expression) -> Kind {
+fn binary(operator: &BinOp, left: Expression, right: Expression, names: &mut super::Names) -> Kind {
     let compare =
         |comparison, left, right| Kind::Compare(comparison, Box::new(left), Box::new(right));
     let operator = match operator {
@@ -490,7 +491,11 @@ fn binary(operator: &BinOp, left: Expression, right: Expression) -> Kind {
         BinOp::DoubleLessThan(_) => Operator::ShiftLeft,
         _ => Operator::ShiftRight,
     };
-    let folded = left.constant().zip(right.constant()).and_then(|(a, b)| operator.apply(a, b));
+    let [a, b] = [&left, &right].map(|side| names.number_of(side.constant()?));
+    // A constant equals itself, which a NaN must not.
+    let folded = (a.zip(b).and_then(|(a, b)| operator.apply(a, b)))
+        .filter(|&number| number.compare(number).is_some())
+        .map(|number| names.number(number));
     folded
         .map_or_else(|| Kind::Arithmetic(operator, Box::new(left), Box::new(right)), Kind::Constant)
 }

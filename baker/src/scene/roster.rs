@@ -28,7 +28,8 @@ pub(crate) fn roster(
             life: if is_pooled { Life::DEAD } else { Life::ALIVE },
             behaviours: behaviours[entry.id.index()],
             fields: 0,
-            angles: fixed::readable_vector(object.rotation % 360.0),
+            position: object.position.to_array(),
+            angles: fixed::vector(object.rotation % 360.0),
             parts: if is_root { object.family_size() as u16 } else { 0 },
             next_doomed: ObjectId::NONE,
         });

@@ -3,7 +3,6 @@
 use emu_tests::host_vm::with_vm;
 use greybox_bytecode::library::{Hidden, Library};
 use greybox_bytecode::tag;
-use greybox_pack::Fixed;
 use greybox_script::{
     Cursor, Handle, Held, Host, List, Name, Native, Result, ScriptId, Table, Unwind, Value, Vm,
 };
@@ -84,7 +83,7 @@ fn collected_value_is_refused_and_a_held_one_is_not() {
     with_script(|vm, instance| {
         let table = vm.new_table(0, 0).unwrap();
         let string = vm.new_string(b"made at run time").unwrap();
-        let vector = vm.new_vector([Fixed::ONE; 3]).unwrap();
+        let vector = vm.new_vector([1.0; 3]).unwrap();
         let coroutine = vm.new_coroutine(global(vm, instance, "Second")).unwrap();
         vm.set(table, Value::TRUE, Value::TRUE).unwrap();
         let kept = vm.new_string(b"held all along").unwrap();

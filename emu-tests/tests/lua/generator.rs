@@ -1,7 +1,8 @@
-//! Random programs that end, and whose numbers both kinds of Lua hold exactly.
+//! Random programs that end, with integers and floats of every size.
 //!
-//! Integers stay under 30,000 in size, and fractions are sixteenths. Expressions have no side
-//! effects, because Lua leaves their order open.
+//! Expressions have no side effects, because Lua leaves their order open. They use only the
+//! functions that every C library rounds alike. `show` gives a float's exact bits, and hides the
+//! sign of a NaN, which differs from one host to another.
 
 use fastrand::Rng;
 
@@ -12,6 +13,7 @@ local object = setmetatable({a = 5}, {__index = {b = 7, plus = function(self, n)
 local function id(...) return ... end
 local function swap(a, b) return b, a end
 local function sum(...) local total = 0 for _, n in ipairs {...} do total = total + n end return total end
+local function show(x) return x ~= x and 'nan' or ('%s %q %.3f'):format(x, x, x) end
 global_integer, global_text = 11, 'g'
 local i0, f0, s0, v0 = 2, 0.5, 'text', nil
 ";
@@ -19,16 +21,22 @@ local i0, f0, s0, v0 = 2, 0.5, 'text', nil
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
     Integer,
-    Fraction,
+    Float,
     Text,
     Any,
-    /// Takes an integer and a fraction, and gives the same.
+    /// Takes an integer and a float, and gives the same.
     Function,
 }
 
 /// In a template, `I`, `F`, `S` and `V` stand for expressions of those kinds, and `C` for a
 /// condition.
 const INTEGERS: &[&str] = &[
+    "I + I",
+    "I - I",
+    "I * I",
+    "I << I % 40",
+    "I >> I % 40",
+    "I ~ I * 0x9e3779b1",
     "(I + I) % 999",
     "(I - I) // 3",
     "I * I % 1000",
@@ -49,7 +57,8 @@ const INTEGERS: &[&str] = &[
     "record[C and 'a' or 'b']",
     "object.b",
     "object:plus(I) // 2",
-    "math.floor(F)",
+    "math.tointeger(math.floor(F)) or I",
+    "math.tointeger(math.ceil(F * 100)) or I",
     "math.max(I, I)",
     "math.abs(I)",
     "sum(I, swap(I, I)) // 3",
@@ -60,7 +69,26 @@ const INTEGERS: &[&str] = &[
     "S:byte() or I",
     "global_integer",
 ];
-const FRACTIONS: &[&str] = &[
+const FLOATS: &[&str] = &[
+    "F + F",
+    "F - F",
+    "F * F",
+    "F / F",
+    "F + I",
+    "I - F",
+    "I * F",
+    "I / I",
+    "F / 10",
+    "F * 0.98 + 1e-10",
+    "F % F",
+    "F // F",
+    "F ^ 2",
+    "math.sqrt(math.abs(F))",
+    "math.fmod(F, F)",
+    "math.deg(F)",
+    "math.rad(I)",
+    "select(2, math.modf(F))",
+    "tonumber(('%.5e'):format(F)) or F",
     "(F + F) % 64",
     "(F - I) % -32",
     "F * (I % 9) % 50",
@@ -76,7 +104,7 @@ const FRACTIONS: &[&str] = &[
 ];
 const TEXTS: &[&str] = &[
     "(S .. S):sub(1, 12)",
-    "(I .. S .. (F + 0)):sub(-12)",
+    "(I .. S .. show(F)):sub(-12)",
     "S:upper()",
     "S:reverse()",
     "S:sub(I % 7 - 3, I % 9)",
@@ -88,7 +116,7 @@ const TEXTS: &[&str] = &[
     "global_text",
 ];
 const VALUES: &[&str] =
-    &["I", "(F + 0)", "S", "C", "nil", "V and V", "V or V", "not V", "(id(V, V))", "record.c"];
+    &["I", "show(F)", "S", "C", "nil", "V and V", "V or V", "not V", "(id(V, V))", "record.c"];
 const CONDITIONS: &[&str] = &[
     "I < I",
     "I <= 3",
@@ -97,6 +125,8 @@ const CONDITIONS: &[&str] = &[
     "0.5 < F",
     "I == I",
     "I ~= F",
+    "F == F",
+    "F <= F",
     "S < S",
     "S == S",
     "V == V",
@@ -119,7 +149,7 @@ const SIMPLE_STATEMENTS: &[&str] = &[
     "$i$, $s$, $v$ = I, id(S)",
     "$f$, $i$ = swap(I, F)",
     "global_integer, global_text = I, S",
-    "print(I, F + 0, S, V)",
+    "print(I, show(F), S, V)",
     "print(V, id(V, V))",
     "table.insert(list, I % 8 + 1, I) table.remove(list)",
     "table.sort(list)",
@@ -133,12 +163,11 @@ struct Generator {
 }
 
 pub(crate) fn program(seed: u64) -> Program {
-    let first =
-        [("i0", Kind::Integer), ("f0", Kind::Fraction), ("s0", Kind::Text), ("v0", Kind::Any)];
+    let first = [("i0", Kind::Integer), ("f0", Kind::Float), ("s0", Kind::Text), ("v0", Kind::Any)];
     let scope = first.map(|(name, kind)| (name.to_owned(), kind, true)).into();
     let mut generator = Generator { random: Rng::with_seed(seed), scope, names: 0 };
     let body = generator.block(14, 3);
-    let end = "print(i0, f0 + 0, s0, v0, table.concat(list, ' '), record.a, global_integer)";
+    let end = "print(i0, show(f0), s0, v0, table.concat(list, ' '), record.a, global_integer)";
     Program::new(&format!("seed-{seed}"), format!("{PRELUDE}{body}{end}\n"))
 }
 
@@ -166,9 +195,18 @@ impl Generator {
     fn leaf(&mut self, kind: Kind) -> String {
         match kind {
             _ if self.random.u8(..3) != 0 => self.variable(kind, false).unwrap(),
+            Kind::Integer if self.random.u8(..6) == 0 => {
+                format!("({:#x})", self.random.i32(..) >> self.random.u8(..12))
+            }
+            Kind::Float if self.random.u8(..6) == 0 => {
+                format!("({}e{})", self.random.i32(-999..1000), self.random.i32(-44..36))
+            }
+            Kind::Float if self.random.bool() => {
+                format!("({:.3})", self.random.f64() * 200.0 - 50.0)
+            }
             Kind::Integer if self.random.bool() => format!("({})", self.random.i32(-999..1000)),
             Kind::Integer => self.random.i32(0..5).to_string() + " ",
-            Kind::Fraction => format!("({:?})", f64::from(self.random.i32(-200..200)) / 16.0),
+            Kind::Float => format!("({:?})", f64::from(self.random.i32(-200..200)) / 16.0),
             Kind::Text => format!("('{}')", self.pick(&["", "a", "abc", "12", "Lua 5", "z"])),
             _ => self.pick(&["nil", "true", "false"]).into(),
         }
@@ -177,10 +215,10 @@ impl Generator {
     fn expression(&mut self, letter: char, depth: u32) -> String {
         let (kind, templates) = match letter {
             'I' => (Kind::Integer, INTEGERS),
-            'F' => (Kind::Fraction, FRACTIONS),
+            'F' => (Kind::Float, FLOATS),
             'S' => (Kind::Text, TEXTS),
             'V' => (Kind::Any, VALUES),
-            _ if depth == 0 => (Kind::Any, &CONDITIONS[..9]),
+            _ if depth == 0 => (Kind::Any, &CONDITIONS[..11]),
             _ => (Kind::Any, CONDITIONS),
         };
         if letter != 'C' && (depth == 0 || self.random.u8(..4) == 0) {
@@ -194,7 +232,7 @@ impl Generator {
         let mut text = String::new();
         for (index, part) in template.split('$').enumerate() {
             if index % 2 == 1 {
-                let kinds = [("i", Kind::Integer), ("f", Kind::Fraction), ("s", Kind::Text)];
+                let kinds = [("i", Kind::Integer), ("f", Kind::Float), ("s", Kind::Text)];
                 let kind = kinds.iter().find(|it| it.0 == part).map_or(Kind::Any, |it| it.1);
                 text += &self.variable(kind, true).unwrap();
                 continue;
@@ -220,7 +258,7 @@ impl Generator {
         match self.random.u8(..if depth == 0 { 7 } else { 10 }) {
             0 | 1 => {
                 let values = self.fill("I, F, S, V", 2);
-                let kinds = [Kind::Integer, Kind::Fraction, Kind::Text, Kind::Any];
+                let kinds = [Kind::Integer, Kind::Float, Kind::Text, Kind::Any];
                 let count = self.random.usize(1..5);
                 let names: Vec<_> =
                     kinds[..count].iter().map(|&kind| self.declare(kind, true)).collect();
@@ -258,10 +296,9 @@ impl Generator {
                 let head = format!("for {} = {range} do", self.declare(Kind::Integer, true));
                 (head, format!("if {condition} then break end end"))
             }
-            3 => (
-                format!("for {} = 0.25, 1, 0.375 do", self.declare(Kind::Fraction, false)),
-                "end".into(),
-            ),
+            3 => {
+                (format!("for {} = 0.1, 1, 0.3 do", self.declare(Kind::Float, false)), "end".into())
+            }
             4 => {
                 let items = self.fill("{S, id(S)}", 1);
                 let [index, item] =
@@ -300,13 +337,12 @@ impl Generator {
     fn function(&mut self, name: String, depth: u32) -> String {
         self.scope.push((name.clone(), Kind::Function, false));
         let outer = self.scope.len();
-        let [integer, fraction] =
-            [Kind::Integer, Kind::Fraction].map(|kind| self.declare(kind, true));
+        let [integer, float] = [Kind::Integer, Kind::Float].map(|kind| self.declare(kind, true));
         let rest = self.pick(&["", ", ..."]);
         let (body, results) = (self.block(4, depth), self.fill("I, F", 2));
         self.scope.truncate(outer);
         format!(
-            "local function {name}({integer}, {fraction}{rest})\n\
+            "local function {name}({integer}, {float}{rest})\n\
              fuel = fuel - 1 if fuel < 0 then return 0, 0.5 end\n{body}return {results} end"
         )
     }

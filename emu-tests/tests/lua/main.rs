@@ -30,11 +30,12 @@ fn module() -> Program {
     Program::new("lib/shapes", include_str!("../../lua/lib/shapes.lua"))
 }
 
-/// The numbers on a line that starts with `~` may differ by what fixed point loses.
+/// The numbers on a line that starts with `~` may differ in their last digit, as they do between
+/// any two C libraries.
 #[track_caller]
 fn assert_same_output(program: &Program, ours: &str, expected: &str) {
     let is_near = |(a, b): (&str, &str)| match (a.parse::<f64>(), b.parse::<f64>()) {
-        (Ok(a), Ok(b)) => (a - b).abs() <= 0.0001 + b.abs() * 0.00001,
+        (Ok(a), Ok(b)) => (a - b).abs() <= b.abs() * 0.000_001,
         _ => a == b,
     };
     let (mut left, mut right) = (ours.lines(), expected.lines());

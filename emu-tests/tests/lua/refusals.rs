@@ -32,7 +32,6 @@ fn mistakes_are_reported_with_their_place_and_cure() {
         ("function Start() require('lib.shape') end", "1:26", "no such module"),
         ("local x <close> = nil", "1:", "not supported"),
         ("local x <const> = 1 x = 2", "1:21", "is a constant"),
-        ("x = 3000000000", "1:5", "out of range"),
         ("x = '\\d'", "1:5", "invalid escape"),
         ("goto nowhere", "1:", "no visible label"),
         ("do ::inner:: end goto inner", "1:23", "no visible label"),
@@ -70,12 +69,12 @@ fn a_damaged_script_compiles_or_is_explained() {
 
 #[test]
 fn the_definitions_for_editors_are_lua_that_declares_the_whole_api() {
-    let (lua, text) = (mlua::Lua::new(), greybox_baker::lua::definitions(&API));
-    lua.load(&text).exec().unwrap();
+    let mut text = greybox_baker::lua::definitions(&API);
     for table in API.tables {
         for function in table.functions {
-            lua.load(format!("assert({}.{})", table.name, function.name)).exec().unwrap();
+            text += &format!("\nassert({}.{})", table.name, function.name);
         }
     }
+    assert_eq!(crate::oracle::output(&Program::new("api", text.clone() + " print 'ok'")), "ok\n");
     assert!(text.contains("function object:SetParent(parent, keep_world) end"));
 }

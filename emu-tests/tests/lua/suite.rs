@@ -97,24 +97,25 @@ fn generated_programs_print_as_in_real_lua_on_the_console() {
     }
 }
 
-/// Real Lua is no guide at the ends of our number range, but the Rust handlers are.
+/// Real Lua has no vectors, and no boxes for its numbers.
 #[test]
 fn the_assembly_loop_agrees_with_its_rust_twin_on_extreme_operands() {
-    let values = "0, 1, -1, 7, 32767, -32768, 32768, 1073741823, -1073741824, 0.0, 1.0, -0.5, 0.00006, \
-        181.02, 32767.9999, -32768.0, math.huge, -math.huge, nil, false, '2', \
-        Vector3(1, -2.5, 32767), Vector3(-32768, 0.0001, 1)";
-    let operators = ["+", "-", "*", "//", "%", "&", "|", "~", "==", "~=", "<", "<=", ">", ">="];
+    let values = "0, 1, -1, 7, 32768, 16777217, 1073741823, -1073741824, 1 << 30, math.mininteger, \
+        0.0, -0.0, 1.0, -0.5, 0.1, 6e-11, 5e-11, 1e-44, 1073741760.0, 3e38, math.huge, 0 / 0, nil, false, '2', \
+        Vector3(1, -2.5, 0), Vector3(-3e38, 1e-40, math.huge)";
+    let operators =
+        ["+", "-", "*", "/", "//", "%", "&", "|", "~", "==", "~=", "<", "<=", ">", ">="];
     let with = |operand: &str| {
         operators.map(|it| format!("function(a, b) return a {it} {operand} end,")).concat()
     };
-    let constants = ["3", "-64", "0.75", "1000000"].map(with).concat();
+    let constants = ["3", "-64", "0.75", "1000000", "math.huge"].map(with).concat();
     let text = format!(
         "local values = table.pack({values})
         local function row(f, b)
           local results = {{}}
           for i = 1, values.n do
             local ok, result = pcall(f, values[i], b)
-            results[i] = tostring(ok and result)
+            results[i] = math.type(result) and ('%q'):format(result) or tostring(ok and result)
           end
           print(table.concat(results, ' '))
         end
@@ -129,4 +130,30 @@ fn the_assembly_loop_agrees_with_its_rust_twin_on_extreme_operands() {
     let program = Program::new("twin", text);
     let on_the_console = console::outputs(std::slice::from_ref(&program));
     assert_same_output(&program, &on_the_console[0], &host::output(&program, Collector::Usual));
+}
+
+/// Operands of near and far exponents, with few and many bits, so that every way to round is taken.
+#[test]
+fn the_console_s_arithmetic_is_correctly_rounded() {
+    let text = format!(
+        "local seed = 1
+        local function bits(count) seed = seed * 1664525 + 1013904223 return seed >> 32 - count end
+        local function operand(spread)
+          local x = math.ldexp((bits(24) | 1 << 23) >> bits(4), bits(8) % spread - spread // 2 - 16)
+          return bits(1) == 0 and x or -x
+        end
+        for round = 1, {} do
+          local hash, spread = 0, ({{2, 16, 60, 256}})[round % 4 + 1]
+          for _ = 1, 250 do
+            local a, b = operand(spread), operand(spread)
+            for _, x in ipairs {{a + b, a - b, a * b, a / b, a * (1 + 2 ^ -20) - a, bits(25) * a, math.sqrt(math.abs(a))}} do
+              local mantissa, exponent = math.frexp(x)
+              hash = hash * 31 + (math.tointeger(mantissa * 2 ^ 24) or 0) + exponent
+            end
+          end
+          print(hash)
+        end",
+        scaled(16, 400)
+    );
+    check_on_the_console(&[Program::new("rounding", text)]);
 }

@@ -15,6 +15,7 @@ mod value;
 use bytemuck::{Pod, Zeroable};
 
 pub use greybox_names::Name;
+pub use number::Number;
 pub use op::{Instruction, Op};
 pub use value::{Handle, Held, Native, Value, tag};
 
@@ -53,7 +54,13 @@ pub struct Header {
     pub members: Section,
     /// The string `__mode`, or nil if the program lacks it and so has no weak tables.
     pub mode_key: Value,
+    /// The numbers that fit no word, each as [`Number::to_words`]. [`FIRST_CONSTANTS`] lead.
+    pub constants: Section,
 }
+
+/// `math.huge`, `math.maxinteger` and `math.mininteger`.
+pub const FIRST_CONSTANTS: [Number; 3] =
+    [Number::Float(f32::INFINITY), Number::Integer(i32::MAX), Number::Integer(i32::MIN)];
 
 /// The code of the frames that are not Lua functions: a call from Rust, then `pcall`.
 pub const STUBS: [Instruction; 3] = [

@@ -3,8 +3,7 @@
 use crate::lua_enum;
 
 use super::api::Table;
-use super::number::Wide;
-use super::{Native, Value};
+use super::{Native, Value, tag};
 use crate::lua_table;
 
 lua_enum! {
@@ -115,10 +114,14 @@ lua_table! {
         fn Asin as "asin"(x: "number") -> "number";
         /// The angle of the point (`x`, `y`).
         fn Atan as "atan"(y: "number", x: "number?") -> "number";
+        /// The same as `atan`, under its name in Lua 5.1.
+        fn Atan2 as "atan2"(y: "number", x: "number?") -> "number";
         /// Rounds up.
         fn Ceil as "ceil"(x: "number") -> "integer";
         /// The cosine.
         fn Cos as "cos"(x: "number") -> "number";
+        /// The hyperbolic cosine.
+        fn Cosh as "cosh"(x: "number") -> "number";
         /// Radians to degrees.
         fn Deg as "deg"(x: "number") -> "number";
         /// e to the power of `x`.
@@ -127,26 +130,38 @@ lua_table! {
         fn Floor as "floor"(x: "number") -> "integer";
         /// The remainder, with the sign of `x`.
         fn Fmod as "fmod"(x: "number", y: "number") -> "number";
+        /// A number from 0.5 up to 1, and the power of 2 that it must be multiplied by to give `x`.
+        fn Frexp as "frexp"(x: "number") -> "number", "integer";
+        /// `x` times 2 to the power of `exponent`.
+        fn Ldexp as "ldexp"(x: "number", exponent: "integer") -> "number";
         /// The logarithm, by default the natural one.
         fn Log as "log"(x: "number", base: "number?") -> "number";
+        /// The logarithm to base 10.
+        fn Log10 as "log10"(x: "number") -> "number";
         /// The largest argument.
         fn Max as "max"(x: "number", ...: "number") -> "number";
         /// The smallest argument.
         fn Min as "min"(x: "number", ...: "number") -> "number";
         /// The whole and the fractional part.
         fn Modf as "modf"(x: "number") -> "number", "number";
+        /// `x ^ y`.
+        fn Pow as "pow"(x: "number", y: "number") -> "number";
         /// Degrees to radians.
         fn Rad as "rad"(x: "number") -> "number";
-        /// A fraction from 0 up to 1, or an integer from 1 to `m`, or from `m` to `n`.
+        /// A float from 0 up to 1, or an integer from 1 to `m`, or from `m` to `n`.
         fn Random as "random"(m: "integer?", n: "integer?") -> "number";
         /// Restarts the random numbers.
         fn RandomSeed as "randomseed"(seed: "number?");
         /// The sine.
         fn Sin as "sin"(x: "number") -> "number";
+        /// The hyperbolic sine.
+        fn Sinh as "sinh"(x: "number") -> "number";
         /// The square root.
         fn Sqrt as "sqrt"(x: "number") -> "number";
         /// The tangent.
         fn Tan as "tan"(x: "number") -> "number";
+        /// The hyperbolic tangent.
+        fn Tanh as "tanh"(x: "number") -> "number";
         /// The equal integer, or nil.
         fn ToInteger as "tointeger"(x: "any") -> "integer?";
         /// `"integer"`, `"float"` or nil.
@@ -155,13 +170,13 @@ lua_table! {
         fn Ult as "ult"(m: "integer", n: "integer") -> "boolean";
     }
     /// Greater than every other number.
-    const huge: "number" = Value::INFINITY;
-    /// 1,073,741,823.
-    const maxinteger: "integer" = Value::integer(Value::MAX_INTEGER);
-    /// −1,073,741,824.
-    const mininteger: "integer" = Value::integer(Value::MIN_INTEGER);
+    const huge: "number" = Value::tagged(tag::CONSTANT, 0);
+    /// 2,147,483,647.
+    const maxinteger: "integer" = Value::tagged(tag::CONSTANT, 1);
+    /// −2,147,483,648.
+    const mininteger: "integer" = Value::tagged(tag::CONSTANT, 2);
     /// Half a turn.
-    const pi: "number" = Wide(51_472).value();
+    const pi: "number" = Value::float(core::f32::consts::PI).unwrap();
 }
 
 lua_table! {

@@ -60,7 +60,7 @@ pub enum Op {
     NewTable,
     /// Stores count B of values from A + 1 on in table A, after its first K items.
     SetList,
-    /// A = a vector. Three words follow: an even fixed-point number, or a register times 4 plus 1.
+    /// A = a vector. Three words follow: a float's bits or, if its bit of B is set, a register times 4.
     NewVector,
     /// A = a function. Its entry and shape follow, then as many words as the wide operand says:
     /// twice a register to capture, or twice a capture's number plus one.
@@ -171,8 +171,8 @@ pub enum Op {
     IfAtLeastK,
     /// Jumps unless A >= K.
     UnlessAtLeastK,
-    /// With start, limit and step from A on: jumps if the loop is empty, else makes the limit the
-    /// exact last value and the step the difference between two values' bits.
+    /// With start, limit and step from A on: jumps if the loop is empty. If all its values are
+    /// unboxed integers, the limit becomes the last of them. Otherwise the step is left odd.
     ForPrepare,
     /// Unless A is the last value, steps it and jumps.
     ForLoop,

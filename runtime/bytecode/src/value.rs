@@ -1,6 +1,7 @@
 //! A Lua value in one word.
 
 use super::Name;
+use super::number::Number;
 use bytemuck::{Pod, Zeroable};
 use greybox_console::Fixed;
 
@@ -12,8 +13,8 @@ pub mod tag {
     pub const NATIVE: u8 = 0x43;
     /// A table of the library or the API, such as `math`. The payload is its number.
     pub const API_TABLE: u8 = 0x53;
-    /// The payload is 0 for `math.huge`, and 1 for its negative.
-    pub const INFINITY: u8 = 0x63;
+    /// A number that fits no word, which the program holds. The payload is its index there.
+    pub const CONSTANT: u8 = 0x63;
     /// Marks a hash table's node whose key has moved to the array.
     pub const MOVED: u8 = 0x73;
     // The payload of the rest is an address in the heap.
@@ -29,13 +30,18 @@ pub mod tag {
     pub const COROUTINE: u8 = 0x27;
     /// A native function with values of its own.
     pub const BOUND: u8 = 0x2f;
+    /// A number that fits no word, which was worked out as the game ran.
+    pub const NUMBER: u8 = 0x37;
     /// Storage that scripts never see.
-    pub const BLOCK: u8 = 0x37;
-    /// The records of one of the embedder's lists.
-    pub const LIST: u8 = 0x3f;
+    pub const BLOCK: u8 = 0x3f;
+    /// The records of one of the embedder's lists. It is [`BLOCK`] with one more bit set.
+    pub const LIST: u8 = 0x7f;
 }
 
-/// The low bits give the type: `0` integer, `01` fraction, `1011` handle, else a [`tag`].
+/// The low bits give the type: `0` integer, `01` float, `1011` handle, else a [`tag`].
+///
+/// A word holds an integer of 31 bits, or a float that is 0 or between 2⁻³⁴ and 2³⁰: its sign, six
+/// bits of exponent and all of its mantissa. Other numbers are boxed, and only the VM can read them.
 ///
 /// `==` compares the bits, so 1 and 1.0 differ.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
@@ -49,14 +55,10 @@ impl Value {
     pub const FALSE: Self = Self(0x13);
     /// Lua's `true`.
     pub const TRUE: Self = Self(0x23);
-    /// `math.huge`, which is also what a fraction too large for any type becomes.
-    pub const INFINITY: Self = Self::tagged(tag::INFINITY, 0);
-    /// `-math.huge`.
-    pub const MINUS_INFINITY: Self = Self::tagged(tag::INFINITY, 1);
-    /// Integers have 31 bits.
-    pub const MAX_INTEGER: i32 = (1 << 30) - 1;
-    /// One more than [`Self::MAX_INTEGER`] wraps to this.
-    pub const MIN_INTEGER: i32 = -(1 << 30);
+    /// The greatest integer that a word holds.
+    pub const MAX_SMALL_INTEGER: i32 = (1 << 30) - 1;
+    /// What is taken off a float's exponent field to fit it in six bits.
+    pub const EXPONENT_OFFSET: u32 = 93;
 
     /// Any bits are safe: the VM refuses a reference to the heap that it did not give out.
     pub const fn from_bits(bits: u32) -> Self {
@@ -73,7 +75,7 @@ impl Value {
         Self(payload << 8 | tag as u32)
     }
 
-    /// The low byte. That of a number or a handle equals no [`tag`], unless it is an infinity.
+    /// The low byte. That of an unboxed number or a handle equals no [`tag`].
     pub const fn tag(self) -> u8 {
         self.0 as u8
     }
@@ -88,14 +90,39 @@ impl Value {
         if value { Self::TRUE } else { Self::FALSE }
     }
 
-    /// Wraps to 31 bits.
+    /// For a count or an index. It must fit in 31 bits.
     pub const fn integer(value: i32) -> Self {
         Self((value as u32) << 1)
     }
 
-    /// Rounds to 14 fractional bits.
-    pub const fn fraction(value: Fixed) -> Self {
-        Self(value.to_bits().saturating_add(2) as u32 & !3 | 1)
+    /// `None` if it needs a box.
+    #[inline(always)]
+    pub const fn float(value: f32) -> Option<Self> {
+        let (sign, size) = (value.to_bits() & 1 << 31, value.to_bits() << 1);
+        let offset = size.wrapping_sub(Self::EXPONENT_OFFSET << 24);
+        if offset.wrapping_sub(1) < (1 << 30) - 1 {
+            Some(Self(sign | offset << 1 | 1))
+        } else if size == 0 {
+            Some(Self(sign | 1))
+        } else {
+            None
+        }
+    }
+
+    /// `None` if it needs a box.
+    #[inline(always)]
+    pub const fn number(value: Number) -> Option<Self> {
+        match value {
+            Number::Integer(whole) if (whole << 1) ^ whole >= 0 => Some(Self::integer(whole)),
+            Number::Integer(_) => None,
+            Number::Float(x) => Self::float(x),
+        }
+    }
+
+    /// One of the engine's numbers as a float. None of them needs a box.
+    #[inline(never)]
+    pub fn fraction(value: Fixed) -> Self {
+        Self::float(greybox_float::from_fixed(value)).unwrap_or(Self::NIL)
     }
 
     /// The string that the program holds under this number.
@@ -123,14 +150,14 @@ impl Value {
         self.0 | 0x10 != Self::FALSE.0
     }
 
-    /// Whether it is a fixed-point number, even a whole one such as 2.0.
-    pub const fn is_fraction(self) -> bool {
-        self.0 & 3 == 1
+    /// An integer or a float, boxed or not.
+    pub const fn is_number(self) -> bool {
+        self.0 & 3 != 3 || self.is_boxed_number()
     }
 
-    /// An integer, a fraction or an infinity.
-    pub const fn is_number(self) -> bool {
-        self.0 & 3 != 3 || self.tag() == tag::INFINITY
+    /// Whether it is a number that fits no word. Equal ones may be different values.
+    pub const fn is_boxed_number(self) -> bool {
+        matches!(self.tag(), tag::CONSTANT | tag::NUMBER)
     }
 
     /// Whether the program holds it or the heap does.
@@ -148,16 +175,28 @@ impl Value {
         self.0 & 7 == 7
     }
 
-    /// The value if its type is integer; 2.0 gives `None`.
+    /// The value if it is an unboxed integer; 2.0 gives `None`.
     pub const fn as_integer(self) -> Option<i32> {
         if self.0 & 1 == 0 { Some(self.0 as i32 >> 1) } else { None }
     }
 
-    /// The value if it is a number that fits.
-    pub const fn as_fixed(self) -> Option<Fixed> {
-        match self.as_integer() {
-            Some(whole) if whole as i16 as i32 == whole => Some(Fixed::from_bits(whole << 16)),
-            None if self.is_fraction() => Some(Fixed::from_bits(self.0 as i32 - 1)),
+    /// The value if it is an unboxed float.
+    #[inline(always)]
+    pub const fn as_float(self) -> Option<f32> {
+        if self.0 & 3 != 1 {
+            return None;
+        }
+        let offset = self.0 << 1 >> 3;
+        let size = if offset == 0 { 0 } else { offset + (Self::EXPONENT_OFFSET << 23) };
+        Some(f32::from_bits(self.0 & 1 << 31 | size))
+    }
+
+    /// The value if it is an unboxed number.
+    #[inline(always)]
+    pub const fn as_number(self) -> Option<Number> {
+        match (self.as_integer(), self.as_float()) {
+            (Some(whole), _) => Some(Number::Integer(whole)),
+            (_, Some(x)) => Some(Number::Float(x)),
             _ => None,
         }
     }

@@ -41,12 +41,3 @@ pub fn facing(way: Vec3) -> Quat {
 fn level_length(way: Vec3) -> i32 {
     Vec3 { y: Fixed::ZERO, ..way }.split().map_or(0, |(_, length)| length.to_bits())
 }
-
-/// Takes off whole turns, so that a script can add to an angle for ever.
-#[inline]
-pub(crate) fn within_a_turn(degrees: Vec3) -> Vec3 {
-    const TURN: i32 = 360 << 16;
-    let [x, y, z] = degrees.to_bits();
-    let reduce = |bits: i32| if bits.unsigned_abs() < TURN as u32 { bits } else { bits % TURN };
-    Vec3::from_bits([reduce(x), reduce(y), reduce(z)])
-}

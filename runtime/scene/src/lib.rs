@@ -89,7 +89,6 @@ impl<'a> Scene<'a> {
     /// Turns an object to these degrees, and remembers them, since many stand for one rotation.
     #[inline(never)]
     pub fn set_angles(&mut self, object: ObjectId, degrees: Vec3) {
-        let degrees = angles::within_a_turn(degrees);
         self.objects.set_rotation(object, angles::to_rotation(degrees));
         self.objects.set_flag(object, ObjectFlags::ANGLES_KNOWN, true);
         self.roster.identities[object.index()].angles = degrees;

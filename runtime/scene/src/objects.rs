@@ -102,21 +102,23 @@ impl<'a> Objects<'a> {
     /// Relative to its parent. Its descendants move with it.
     #[inline]
     pub fn set_position(&mut self, id: ObjectId, position: Vec3) {
-        self.records[id.index()].local.position = position;
+        let object = &mut self.records[id.index()];
+        object.local.position = position;
+        object.flags.remove(ObjectFlags::POSITION_KNOWN);
         self.invalidate(id, SHIFTED);
     }
 
-    /// Direct access to the local position, which may be written only if `to_move` is set. Then it
-    /// is `None` for an object that is static or has children, which needs [`Self::set_position`].
+    /// Direct access to the local position of an object that is about to move. It is `None` for
+    /// one that is static or has children, which needs [`Self::set_position`]. `known` is
+    /// [`ObjectFlags::POSITION_KNOWN`] if the caller keeps that true, and otherwise empty.
     #[inline(always)]
-    pub fn lend_position(&mut self, id: ObjectId, to_move: bool) -> Option<&mut Vec3> {
+    pub fn lend_position(&mut self, id: ObjectId, known: ObjectFlags) -> Option<&mut Vec3> {
         let object = self.records.get_mut(id.index())?;
-        if to_move {
-            if object.flags.contains(ObjectFlags::STATIC) || object.first_child != ObjectId::NONE {
-                return None;
-            }
-            mark(object, SHIFTED, &mut self.strays);
+        if object.flags.contains(ObjectFlags::STATIC) || object.first_child != ObjectId::NONE {
+            return None;
         }
+        object.flags.remove(ObjectFlags::POSITION_KNOWN);
+        mark(object, SHIFTED | known, &mut self.strays);
         Some(&mut object.local.position)
     }
 
@@ -193,7 +195,7 @@ impl<'a> Objects<'a> {
         let object = &mut self.records[id.index()];
         object.local.position = position;
         object.local.rotation = rotation;
-        object.flags.remove(ObjectFlags::ANGLES_KNOWN);
+        object.flags.remove(ObjectFlags::ANGLES_KNOWN | ObjectFlags::POSITION_KNOWN);
         self.invalidate(id, ALL_STALE);
     }
 

@@ -56,6 +56,8 @@ bitflags! {
         const HAS_MESH = 1 << 10;
         /// Its own turns leave it `TRACKED`, since its collider need not follow them.
         const IGNORES_TURNS = 1 << 13;
+        /// Its identity's position stands for its own.
+        const POSITION_KNOWN = 1 << 12;
         /// It has not moved since its collider was placed.
         const TRACKED = 1 << 14;
         /// The world axes or scale have changed since its collider was shaped.
@@ -130,13 +132,15 @@ pub struct Identity {
     pub fields: u32,
     /// The local rotation in degrees as it was written, while the flags say `ANGLES_KNOWN`.
     pub angles: Vec3,
+    /// The local position as scripts last saw it, which is finer than the engine's.
+    pub position: [f32; 3],
     /// For the root of a pooled instance, how many objects the instance has; otherwise 0.
     pub parts: u16,
     /// Links the objects that are waiting to be destroyed.
     pub next_doomed: ObjectId,
 }
 
-const _: () = assert!(size_of::<Identity>() == 32);
+const _: () = assert!(size_of::<Identity>() == 44);
 
 impl Identity {
     /// The bits that a Lua value has for a handle.

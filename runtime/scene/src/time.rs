@@ -66,12 +66,10 @@ impl Time {
 
     /// Starts a tick, and returns how many steps the world takes in it.
     pub(crate) fn advance(&mut self) -> u32 {
-        let tick_length = self.tick_length;
         let scale = if self.paused { Fixed::ZERO } else { self.scale };
         self.ticks += 1;
-        self.real.advance(tick_length);
-        self.game
-            .advance(((u64::from(tick_length) * scale.to_bits() as u64).div_ceil(1 << 16)) as u32);
+        self.real.advance(Fixed::ONE);
+        self.game.advance(scale);
         let due = self.owed + scale;
         self.owed = due.frac();
         due.to_num()
@@ -83,29 +81,24 @@ impl Time {
     }
 }
 
-/// Counts in 16,384ths of a second. It carries the remainder over, so advances differ
-/// by one count at most and add up to the true time.
+/// Counts in 65,536ths of a tick, so that it is exact at any scale, and never runs out.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Clock {
-    /// Wraps after 72 hours.
-    pub now: u32,
+    /// Since the scene began.
+    pub now: u64,
     /// The last advance.
     pub delta: u32,
-    remainder: u32,
 }
 
 impl Clock {
-    const FINER_BITS: u32 = 18;
-
-    /// `seconds` has 32 fractional bits.
-    pub fn advance(&mut self, seconds: u32) {
-        let total = self.remainder + seconds;
-        (self.delta, self.remainder) = (total >> Self::FINER_BITS, total % (1 << Self::FINER_BITS));
-        self.now = self.now.wrapping_add(self.delta);
+    /// By a number of ticks that is not negative.
+    pub fn advance(&mut self, ticks: Fixed) {
+        self.delta = ticks.to_bits() as u32;
+        self.now += u64::from(self.delta);
     }
 
     /// Whether the present tick is the nearest to `moment`, or a later one.
-    pub fn has_reached(&self, moment: u32) -> bool {
-        self.now.wrapping_add(self.delta / 2).wrapping_sub(moment) as i32 >= 0
+    pub fn has_reached(&self, moment: u64) -> bool {
+        self.now + u64::from(self.delta / 2) >= moment
     }
 }

@@ -1,8 +1,7 @@
 //! A native's arguments, counted from 0, with errors that name the function and the argument.
 
-use greybox_bytecode::number::exact_integer;
-use greybox_bytecode::{Name, Origin, Value};
-use greybox_console::Fixed;
+use greybox_bytecode::{Name, Number, Origin, Value};
+use greybox_float::Rounding;
 
 use crate::error::{Result, Unwind};
 use crate::machine::Machine;
@@ -67,7 +66,7 @@ impl Machine {
         })
     }
 
-    /// `None` for nil, else what `read` makes of it: `vm.optional(1, Machine::fixed_argument)?`.
+    /// `None` for nil, else what `read` makes of it: `vm.optional(1, Machine::float_argument)?`.
     pub(crate) fn optional<T>(
         &mut self,
         index: u32,
@@ -86,7 +85,7 @@ impl Machine {
     }
 
     #[inline(never)]
-    pub(crate) fn number_argument(&mut self, index: u32) -> Result<Value> {
+    pub(crate) fn number_argument(&mut self, index: u32) -> Result<Number> {
         self.as_number(self.argument(index)).ok_or_else(|| self.wrong_type(index, "number"))
     }
 
@@ -95,7 +94,8 @@ impl Machine {
         if let Some(integer) = self.argument(index).as_integer() {
             return Ok(integer);
         }
-        exact_integer(self.number_argument(index)?)
+        self.number_argument(index)?
+            .integer(Rounding::Exact)
             .ok_or_else(|| self.bad_argument(index, "number has no integer representation", &[]))
     }
 
@@ -105,9 +105,11 @@ impl Machine {
     }
 
     #[inline(never)]
-    pub(crate) fn fixed_argument(&mut self, index: u32) -> Result<Fixed> {
-        let number = self.number_argument(index)?;
-        number.as_fixed().ok_or_else(|| self.bad_argument(index, "{} is out of range", &[number]))
+    pub(crate) fn float_argument(&mut self, index: u32) -> Result<f32> {
+        match self.argument(index).as_float() {
+            Some(x) => Ok(x),
+            None => self.number_argument(index).map(Number::float),
+        }
     }
 
     /// A string. A number is converted, and replaced on the stack.

@@ -165,7 +165,7 @@ impl Report<'_> {
                 b'}' => return Ok(()),
                 _ => return f.write_char(byte.into()),
             };
-            let numeral = Numeral::of(value);
+            let numeral = self.vm.number(value).map(Numeral::of).unwrap_or_default();
             self.vm.bytes(value).unwrap_or(numeral.bytes()).utf8_chunks().try_for_each(|chunk| {
                 f.write_str(chunk.valid())?;
                 f.write_str(if chunk.invalid().is_empty() { "" } else { "\u{fffd}" })

@@ -4,6 +4,7 @@ use greybox_bytecode::{Handle, Native, Value};
 
 use crate::error::{Result, Unwind};
 use crate::machine::Machine;
+use crate::vector::Vector;
 use crate::vm::Vm;
 
 /// The embedder. Every method that gets the VM may call back into it.
@@ -19,11 +20,15 @@ pub trait Host {
     /// `object[key] = value`.
     fn set_field(&mut self, vm: &mut Vm, object: Handle, key: Value, value: Value) -> Result<()>;
 
-    /// The storage of the vector field that [`Config::direct_field`](crate::Config) names, as
-    /// 16.16 bits. The console's assembly loop copies from it, or over it if `to_write`, which is
-    /// much faster than the two methods above. With `None` it calls those instead.
-    fn direct_field(&mut self, _object: Handle, _to_write: bool) -> Option<&mut [i32; 3]> {
+    /// The vector field that [`Config::direct_field`](crate::Config) names. The console's assembly
+    /// loop asks for it here, which is much faster. With `None` it calls `get_field` instead.
+    fn get_direct_field(&mut self, _object: Handle) -> Option<&Vector> {
         None
+    }
+
+    /// Writes that field. With `false` the loop calls `set_field` instead.
+    fn set_direct_field(&mut self, _object: Handle, _vector: &Vector) -> bool {
+        false
     }
 
     /// Whether `get_field` makes a new vector for this key, as for a field of the API, rather than

@@ -3,16 +3,15 @@
 use core::cmp::Ordering;
 
 use greybox_bytecode::library::Library;
-use greybox_bytecode::number::{self, Operator, Wide};
+use greybox_bytecode::number::Operator;
 use greybox_bytecode::{Member, Name, Value, tag};
-use greybox_console::Fixed;
 
 use crate::call::LONGEST_CHAIN;
 use crate::error::{Result, Unwind};
 use crate::host::Host;
-use crate::library::transcendental;
 use crate::machine::Machine;
 use crate::table::Table;
+use crate::vector::are_equal;
 
 impl Machine {
     /// `object[key]`, as a script would read it.
@@ -62,9 +61,7 @@ impl Machine {
             tag::API_TABLE => object.payload() as u8,
             tag::VECTOR => {
                 return match Self::axis(object, key) {
-                    Some(address) => {
-                        Ok(Value::fraction(Fixed::from_bits(self.memory.read(address))))
-                    }
+                    Some(address) => self.make_float(self.memory.read(address)),
                     None => self.program.member(Library::Vector as u8, key).ok_or_else(|| {
                         self.fail("a vector has no field '{}', only x, y and z", &[key])
                     }),
@@ -75,7 +72,7 @@ impl Machine {
                     return Err(self.fail_on("index", object, false));
                 };
                 let value = self.get_host_field(host, handle, key)?;
-                if let Some(parts) = self.parts(value).filter(|_| host.is_copied(key)) {
+                if let Some(parts) = self.vector(value).filter(|_| host.is_copied(key)) {
                     return self.make_vector(parts).inspect(|&copy| self.freeze(copy));
                 }
                 if !value.is_nil() {
@@ -126,18 +123,6 @@ impl Machine {
         Err(self.fail("'__newindex' chain too long; possible loop", &[]))
     }
 
-    /// The number that a value is or spells.
-    #[inline(never)]
-    pub(crate) fn as_number(&mut self, value: Value) -> Option<Value> {
-        if !value.is_string() {
-            return value.is_number().then_some(value);
-        }
-        let text = self.text_of(value);
-        let (number, length) = (number::parse(text), text.len() as u32);
-        self.burn(400 + length * 40);
-        number
-    }
-
     /// Calls the first operand's handler for `event`, or else the second's.
     #[inline(never)]
     fn try_handler(
@@ -164,10 +149,9 @@ impl Machine {
         }
         let (left, right) = (self.as_number(a), self.as_number(b));
         if let (Some(a), Some(b)) = (left, right) {
-            return match operator {
-                Operator::Power => self.charge(1000).map(|()| transcendental::power(a, b)),
-                _ => operator.apply(a, b).ok_or_else(|| self.fail_on_numbers(operator)),
-            };
+            let result = operator.apply(a, b).ok_or_else(|| self.fail_on_numbers(operator))?;
+            self.burn(200);
+            return self.make_number(result);
         }
         let result = self.try_handler(host, Name(Name::ADD.0 + operator as u16), a, b)?;
         result.ok_or_else(|| {
@@ -201,8 +185,10 @@ impl Machine {
             Name::UNM => (Operator::Multiply, ARITHMETIC),
             _ => (Operator::BitXor, BITWISE),
         };
-        if value.tag() == tag::VECTOR || self.as_number(value).is_some() {
-            return self.arithmetic(host, operator, value, Value::integer(-1));
+        match self.as_number(value) {
+            Some(number) if event == Name::UNM => return self.make_number(number.negated()),
+            None if value.tag() != tag::VECTOR => {}
+            _ => return self.arithmetic(host, operator, value, Value::integer(-1)),
         }
         self.try_handler(host, event, value, value)?
             .ok_or_else(|| self.fail_on(action, value, false))
@@ -222,13 +208,10 @@ impl Machine {
     /// Equality without `__eq`.
     #[inline(never)]
     pub(crate) fn raw_equal(&self, a: Value, b: Value) -> bool {
-        let whole = number::exact_integer(a);
-        a == b
-            || (whole.is_some() && whole == number::exact_integer(b))
-            || self
-                .parts(a)
-                .zip(self.parts(b))
-                .is_some_and(|([x, y, z], [u, v, w])| (x ^ u) | (y ^ v) | (z ^ w) == 0)
+        if let Some(order) = self.number(a).and_then(|a| Some(a.compare(self.number(b)?))) {
+            return order == Some(Ordering::Equal);
+        }
+        a == b || self.vector(a).zip(self.vector(b)).is_some_and(|(a, b)| are_equal(a, b))
     }
 
     pub(crate) fn equal(&mut self, host: &mut dyn Host, a: Value, b: Value) -> Result<bool> {
@@ -249,8 +232,8 @@ impl Machine {
     ) -> Result<bool> {
         let order = if (a.bits() | b.bits()) & 1 == 0 {
             (a.bits() as i32).cmp(&(b.bits() as i32))
-        } else if let (Some(a), Some(b)) = (Wide::of(a), Wide::of(b)) {
-            a.cmp(&b)
+        } else if let (Some(a), Some(b)) = (self.number(a), self.number(b)) {
+            a.compare(b).unwrap_or(Ordering::Greater)
         } else if a.is_string() && b.is_string() {
             let (a, b) = (self.text_of(a), self.text_of(b));
             let (order, length) = (a.cmp(b), a.len().min(b.len()) as u32);

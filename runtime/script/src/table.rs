@@ -3,8 +3,10 @@
 //! The array's last item is never nil, and the key after it is never in the hash table, so the
 //! array's length is the table's. A removed key keeps its node until the next rehash.
 
-use greybox_bytecode::number::exact_integer;
-use greybox_bytecode::{Name, Value, tag};
+use core::cmp::Ordering;
+
+use greybox_bytecode::{Name, Number, Value, tag};
+use greybox_float::is_nan;
 
 use crate::error::Result;
 use crate::heap::{Kind, OWNER_FLAG};
@@ -55,11 +57,6 @@ impl Table {
 pub struct Cursor(pub(crate) u32);
 
 const IN_NODES: u32 = 1 << 31;
-
-/// 2.0 and 2 are the same key.
-fn normalize(key: Value) -> Value {
-    exact_integer(key).map_or(key, Value::integer)
-}
 
 /// Three quarters of the nodes may be used, and never all of them.
 fn room_in(nodes: u32) -> u32 {
@@ -112,6 +109,49 @@ impl Machine {
         Some(self.memory.value(node + 4)).filter(|handler| !handler.is_nil())
     }
 
+    /// The value under which the table holds a key, or would hold it. 2.0 and 2 are the same key,
+    /// and so are two boxes of one number.
+    #[inline(always)]
+    fn normalize(&self, table: Table, key: Value) -> Value {
+        let is_plain = key.as_integer().is_some() || !key.is_number();
+        if is_plain { key } else { self.normalize_number(table, key) }
+    }
+
+    #[inline(never)]
+    fn normalize_number(&self, table: Table, key: Value) -> Value {
+        let Some(number) = self.number(key).map(Number::simplest) else { return key };
+        if let Some(unboxed) = Value::number(number) {
+            return unboxed;
+        }
+        let nodes = self.memory.value(table.field(NODES)).payload() + 4;
+        let mut offset = self.first_offset(key);
+        loop {
+            offset &= self.memory.word(table.field(NODE_MASK));
+            let found = self.memory.value(nodes + offset);
+            if found.is_nil() {
+                return key;
+            }
+            if self.number(found).is_some_and(|it| it.compare(number) == Some(Ordering::Equal)) {
+                return found;
+            }
+            offset += NODE_BYTES;
+        }
+    }
+
+    /// Where the search for a key that is not a name starts. A box counts by what it holds.
+    #[inline(always)]
+    fn first_offset(&self, key: Value) -> u32 {
+        let bits = if key.is_boxed_number() { self.boxed_bits(key) } else { self.identity(key) };
+        // A float's low bits are often all alike.
+        (bits ^ bits >> 16).wrapping_mul(0x9e37_79b1) >> 13
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn boxed_bits(&self, key: Value) -> u32 {
+        self.number(key).map_or(0, |number| number.simplest().to_words()[1])
+    }
+
     /// The node that holds `key`, or else the empty one where it belongs.
     #[inline(always)]
     fn node(&self, table: Table, key: Value) -> u32 {
@@ -120,7 +160,7 @@ impl Machine {
         // Names are numbered in order of use, which spreads a table's fields well as it is.
         let mut offset = match key.tag() {
             tag::NAME => key.bits() >> 5,
-            _ => self.identity(key).wrapping_mul(0x9e37_79b1) >> 13,
+            _ => self.first_offset(key),
         };
         loop {
             offset &= mask;
@@ -141,7 +181,7 @@ impl Machine {
     /// Reads without `__index`.
     #[inline(never)]
     pub(crate) fn get(&self, table: Table, key: Value) -> Value {
-        let key = normalize(key);
+        let key = self.normalize(table, key);
         self.memory.value(match self.array_index(table, key) {
             Some(index) => self.item(table, index),
             None => self.node(table, key) + 4,
@@ -183,7 +223,7 @@ impl Machine {
     /// Writes without `__newindex`.
     #[inline(never)]
     pub(crate) fn set(&mut self, table: Table, key: Value, value: Value) -> Result<()> {
-        let (key, length) = (normalize(key), self.length(table));
+        let (mut key, length) = (self.normalize(table, key), self.length(table));
         if let Some(index) = self.array_index(table, key) {
             self.heap.store(self.item(table, index), value);
             if value.is_nil() {
@@ -199,6 +239,10 @@ impl Machine {
             if key.is_nil() {
                 return Err(self.fail("table index is nil", &[]));
             }
+            if key.is_boxed_number() {
+                self.roots.pinned = [table.0, key, value];
+                key = self.new_boxed_key(key)?;
+            }
             if value.is_nil() {
                 return Ok(());
             }
@@ -213,6 +257,17 @@ impl Machine {
         }
         self.heap.store(node + 4, value);
         Ok(())
+    }
+
+    /// A whole float becomes an integer here too.
+    #[cold]
+    #[inline(never)]
+    fn new_boxed_key(&mut self, key: Value) -> Result<Value> {
+        match self.number(key) {
+            Some(Number::Float(x)) if is_nan(x) => Err(self.fail("table index is NaN", &[])),
+            Some(number @ Number::Float(_)) => self.make_box(number.simplest()),
+            _ => Ok(key),
+        }
     }
 
     /// Sets the array's length to at most `length`, leaving out the nils at its end.
@@ -370,7 +425,7 @@ impl Machine {
 
     /// The cursor just past `key`, if the table has or lately had it.
     pub(crate) fn cursor_after(&self, table: Table, key: Value) -> Option<Cursor> {
-        let key = normalize(key);
+        let key = self.normalize(table, key);
         if key.is_nil() || self.array_index(table, key).is_some() {
             return Some(Cursor(if key.is_nil() { 0 } else { key.bits() }));
         }

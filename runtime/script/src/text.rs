@@ -144,10 +144,16 @@ impl Machine {
             return self.append(unsafe { self.lasting_text_of(value) });
         }
         if let Some(vector) = self.vector(value) {
-            return self.append_template("({}, {}, {})", &vector.map(Value::fraction));
+            for (before, part) in [b"(".as_slice(), b", ", b", "].into_iter().zip(vector) {
+                self.append(before)?;
+                self.append(Numeral::of_part(part).bytes())?;
+            }
+            return self.append(b")");
+        }
+        if let Some(number) = self.number(value) {
+            return self.append(Numeral::of(number).bytes());
         }
         match value {
-            _ if value.is_number() => self.append(Numeral::of(value).bytes()),
             Value::NIL => self.append(b"nil"),
             Value::TRUE => self.append(b"true"),
             Value::FALSE => self.append(b"false"),

@@ -1,55 +1,40 @@
-//! The vector type. Its parts keep all 16 of the engine's fractional bits, and saturate.
+//! The vector type, which holds three floats.
 
 use greybox_bytecode::library::{self, Library};
-use greybox_bytecode::number::{Operator, Wide, quotient};
+use greybox_bytecode::number::Operator;
 use greybox_bytecode::{Value, tag};
-use greybox_console::Fixed;
+use greybox_float::{order, to_fixed};
 
 use crate::error::Result;
+use crate::float::Float;
 use crate::heap::{Kind, OWNER_FLAG};
 use crate::machine::Machine;
 
 /// The x, y and z of a Lua `Vector3`.
-pub type Vector = [Fixed; 3];
-/// A vector's bits.
-pub(crate) type Parts = [i32; 3];
+pub type Vector = [f32; 3];
 
 pub(crate) const VECTOR_BYTES: u32 = 16;
 pub(crate) const NEW: Value = Library::Vector.function(library::Vector::New as u8);
 
+/// Parts are equal if the engine cannot tell them apart, so that a vector that comes back from
+/// the engine equals the one that went in.
 #[inline(never)]
-pub(crate) fn saturate(wide: i64) -> i32 {
-    wide.clamp(i32::MIN.into(), i32::MAX.into()) as i32
-}
-
-#[inline(never)]
-pub(crate) fn multiply(a: i32, b: i32) -> i32 {
-    saturate((i64::from(a) * i64::from(b) + 0x8000) >> 16)
-}
-
-/// `a / b`, where both have 16 fractional bits.
-#[inline(never)]
-pub(crate) fn divide(a: i64, b: i64) -> i32 {
-    let (above, below) = (a.unsigned_abs() << 16, b.unsigned_abs());
-    let size = if b == 0 { above << 15 } else { quotient(above + below / 2, below) } as i64;
-    saturate(if (a < 0) == (b < 0) { size } else { -size })
+pub(crate) fn are_equal(a: Vector, b: Vector) -> bool {
+    a.into_iter().zip(b).all(|(a, b)| {
+        order(a) == order(b) || to_fixed(a).is_some_and(|step| to_fixed(b) == Some(step))
+    })
 }
 
 impl Machine {
     #[inline(always)]
     pub(crate) fn vector(&self, value: Value) -> Option<Vector> {
-        self.parts(value).map(|parts| parts.map(Fixed::from_bits))
-    }
-
-    #[inline(always)]
-    pub(crate) fn parts(&self, value: Value) -> Option<Parts> {
         (value.tag() == tag::VECTOR).then(|| self.memory.read(value.payload() + 4))
     }
 
     #[inline(always)]
-    pub(crate) fn make_vector(&mut self, parts: Parts) -> Result<Value> {
+    pub(crate) fn make_vector(&mut self, vector: Vector) -> Result<Value> {
         let block = self.allocate(Kind::Bytes, VECTOR_BYTES)?;
-        self.memory.write(block + 4, parts);
+        self.memory.write(block + 4, vector);
         Ok(Value::tagged(tag::VECTOR, block))
     }
 
@@ -61,12 +46,9 @@ impl Machine {
 
     /// A number as a vector's part.
     #[inline(never)]
-    pub(crate) fn as_part(&mut self, value: Value) -> Result<i32> {
-        match value.as_fixed() {
-            Some(part) => Ok(part.to_bits()),
-            None if value.is_number() => {
-                Err(self.fail("{} is out of range for a vector, which holds up to 32767", &[value]))
-            }
+    pub(crate) fn as_part(&mut self, value: Value) -> Result<f32> {
+        match self.number(value) {
+            Some(number) => Ok(number.float()),
             None => Err(self.fail("a vector holds numbers, got {}", &[Self::type_name(value)])),
         }
     }
@@ -95,29 +77,24 @@ impl Machine {
         operator: Operator,
         a: Value,
         b: Value,
-    ) -> Option<Parts> {
-        let (left, right) = (self.parts(a), self.parts(b));
-        let mut parts = left.or(right)?;
-        let scalar = if left.is_some() { b } else { a };
-        let whole = scalar.as_integer();
-        let scalar = if left.is_some() && right.is_some() { 0 } else { Wide::of(scalar)?.0 << 2 };
-        for (axis, part) in parts.iter_mut().enumerate() {
-            let other = left.and(right).map(|right| right[axis]);
-            *part = match (operator, other, whole) {
-                (Operator::Add, Some(other), _) => part.saturating_add(other),
-                (Operator::Subtract, Some(other), _) => part.saturating_sub(other),
-                (Operator::Multiply, _, Some(whole)) => {
-                    saturate(i64::from(*part) * i64::from(whole))
-                }
-                (Operator::Multiply, ..) => {
-                    multiply(*part, other.unwrap_or_else(|| saturate(scalar)))
-                }
-                (Operator::Divide, ..) if left.is_some() => {
-                    divide((*part).into(), other.map_or(scalar, i64::from))
-                }
+    ) -> Option<Vector> {
+        let spread = |value| Some([self.number(value)?.float(); 3]);
+        let (mut left, right) = match (operator, self.vector(a), self.vector(b)) {
+            (_, Some(left), Some(right)) => (left, right),
+            (Operator::Multiply | Operator::Divide, Some(left), _) => (left, spread(b)?),
+            (Operator::Multiply, _, Some(right)) => (right, spread(a)?),
+            _ => return None,
+        };
+        for (part, other) in left.iter_mut().zip(right) {
+            let (own, other) = (Float(*part), Float(other));
+            Float(*part) = match operator {
+                Operator::Add => own + other,
+                Operator::Subtract => own - other,
+                Operator::Multiply => own * other,
+                Operator::Divide => own / other,
                 _ => return None,
             };
         }
-        Some(parts)
+        Some(left)
     }
 }

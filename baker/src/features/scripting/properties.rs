@@ -7,7 +7,6 @@ use greybox_scripting::records::{Property as Record, PropertyKind};
 
 use super::fields::{Properties, Property};
 use crate::diagnostic::Diagnostics;
-use crate::fixed;
 use crate::lua::Names;
 use crate::scene::hierarchy::{Entry, Hierarchy};
 
@@ -51,13 +50,15 @@ impl Encoder<'_, '_> {
         let mut push = |kind, data| self.records.push(Record { key, kind, data });
         match property {
             Property::Plain(value) => push(PropertyKind::PLAIN, [value.bits(), 0, 0]),
+            Property::Number(number) => {
+                push(PropertyKind::PLAIN, [self.names.number(*number).bits(), 0, 0])
+            }
             Property::Text(text) => {
                 push(PropertyKind::PLAIN, [Value::name(self.names.intern(text)).bits(), 0, 0])
             }
-            Property::Vector(vector) => push(
-                PropertyKind::VECTOR,
-                fixed::readable_vector(*vector).to_bits().map(|bits| bits as u32),
-            ),
+            Property::Vector(vector) => {
+                push(PropertyKind::VECTOR, vector.to_array().map(f32::to_bits))
+            }
             Property::Object(reference) => {
                 let found = self.diagnostics.take(self.hierarchy.find_from(
                     owner,

@@ -139,6 +139,6 @@ fn gather(property: &Property, survey: &mut Survey) {
         Property::Vector(point) => survey.points.push(*point),
         Property::List(items) => items.iter().for_each(|item| gather(item, survey)),
         Property::Table(table) => gather_table(table, survey),
-        Property::Plain(_) => {}
+        Property::Plain(_) | Property::Number(_) => {}
     }
 }

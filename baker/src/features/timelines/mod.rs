@@ -239,6 +239,7 @@ fn cues(builder: &mut Builder, entry: &Entry, track: &Track) -> Result<Cues, Dia
         let function = builder.names.intern(&key.function.value);
         let argument = match &key.argument {
             Some(Literal::Text(text)) => Value::name(builder.names.intern(text)),
+            Some(Literal::Number(number)) => builder.names.number(*number),
             Some(Literal::Plain(value)) => *value,
             None => Value::NIL,
         };

@@ -195,15 +195,18 @@ impl Generator<'_> {
     }
 
     fn vector(&mut self, whole: &Expression, parts: &[Expression], to: Register) -> Result {
-        let mut words = [0; 3];
-        for (word, part) in words.iter_mut().zip(parts) {
-            *word = match self.constant(part).and_then(Value::as_fixed) {
-                Some(constant) => constant.to_bits() as u32,
-                None => u32::from(self.in_register(part)?) * 4 + 1,
+        let (mut words, mut registers) = ([0; 3], 0);
+        for (axis, part) in parts.iter().enumerate() {
+            words[axis] = match self.constant(part).and_then(|it| self.linker.names.number_of(it)) {
+                Some(constant) => constant.float().to_bits(),
+                None => {
+                    registers |= 1 << axis;
+                    u32::from(self.in_register(part)?) * 4
+                }
             };
         }
         self.place = whole.bytes.clone();
-        self.emit(Op::NewVector, to, 0, 0);
+        self.emit(Op::NewVector, to, registers, 0);
         words.into_iter().for_each(|word| self.word(word));
         Ok(())
     }

@@ -308,9 +308,9 @@ fn record(entry: &Entry) -> records::Object {
         first_child: ObjectId::NONE,
         next_sibling: ObjectId::NONE,
         local: Transform {
-            position: fixed::readable_vector(object.position),
+            position: fixed::vector(object.position),
             rotation: fixed::rotation(entry.rotation()),
-            scale: fixed::readable_vector(object.scale.0),
+            scale: fixed::vector(object.scale.0),
         },
         world: Pose::IDENTITY,
     }

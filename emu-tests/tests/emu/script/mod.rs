@@ -3,6 +3,7 @@
 mod api;
 mod failures;
 mod lifecycle;
+mod numbers;
 mod objects;
 mod prefab;
 

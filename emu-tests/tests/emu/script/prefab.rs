@@ -87,7 +87,7 @@ fn bad_prefabs_and_pools_are_refused() {
         "objects": [
             {"prefab": "loop.prefab.json"},
             {"prefab": "desk.prefb.json"},
-            {"components": {"lua_behaviour": {"script": "parts/show.lua", "properties": {"bulb": {"object": "Bulb"}, "far": 1e12}}}},
+            {"components": {"lua_behaviour": {"script": "parts/show.lua", "properties": {"bulb": {"object": "Bulb"}, "far": 1e39}}}},
         ],
         "pools": [pool("desk.prefab.json"), pool("desk.prefab.json"), pool("room.prefab.json")],
     });

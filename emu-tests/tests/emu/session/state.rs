@@ -25,7 +25,6 @@ fn what_cannot_be_kept_is_refused_and_changes_nothing() {
         fails('holds itself', State.Set, 'a', circle)
         fails('function cannot be kept', State.Set, 'a', {print})
         fails('cannot be kept', State.Set, 'a', self)
-        fails('cannot be kept', State.Set, 'a', math.huge)
         fails('value expected', State.Set, 'a')
         fails('string expected', State.Get, {})
         fails('must be a string', State.SetAll, {1})

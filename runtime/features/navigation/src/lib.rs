@@ -18,6 +18,7 @@ use greybox_pack::{Fixed, ObjectId};
 use greybox_physics::Physics;
 use greybox_scene::component;
 use greybox_scene::objects::Objects;
+use greybox_scene::records::ObjectFlags;
 
 pub use crate::events::{Cursor, Event};
 use crate::mesh::{Mesh, metres};
@@ -265,7 +266,10 @@ impl<'a> Navigation<'a> {
         if position != it.position {
             let is_simple =
                 !it.flags.contains(Flags::CHARACTER) && objects.parent(it.object).is_none();
-            match is_simple.then(|| objects.lend_position(it.object, true)).flatten() {
+            match is_simple
+                .then(|| objects.lend_position(it.object, ObjectFlags::empty()))
+                .flatten()
+            {
                 Some(own) => (*own, it.position) = (position, position),
                 None => agent::move_object(it, position, physics, objects),
             }

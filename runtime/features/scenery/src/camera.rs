@@ -61,7 +61,7 @@ fn world_to_screen(scene: &mut Scene, vm: &mut Vm) -> Result<u32> {
     if let Some(view) = scene.viewpoint() {
         let way = checked::way(view.position, point).ok_or_else(|| too_far(vm))?;
         for (result, pixel) in results.iter_mut().zip(view.project(way).into_iter().flatten()) {
-            if pixel.abs() > i64::from(Value::MAX_INTEGER) {
+            if pixel.abs() > i64::from(Value::MAX_SMALL_INTEGER) {
                 return Err(too_far(vm));
             }
             *result = Value::integer(pixel as i32);

@@ -1,12 +1,12 @@
 //! Reading the arguments of Lua functions, and making their results.
 
-use greybox_bytecode::number::Wide;
+use greybox_float::{from_fixed, remainder, to_fixed};
 use greybox_pack::math::{Rgb, Vec3};
 use greybox_pack::{Fixed, NameHash, ObjectId};
 use greybox_scene::Scene;
 use greybox_scene::component::{self, Component};
 use greybox_scene::records::ObjectFlags;
-use greybox_script::{Handle, Result, Unwind, Value, Vm};
+use greybox_script::{Handle, Result, Unwind, Value, Vector, Vm};
 
 /// Objects as arguments and results.
 pub trait ObjectArguments {
@@ -89,16 +89,54 @@ fn refuse_static(scene: &Scene, vm: &mut Vm, object: ObjectId) -> Unwind {
 
 pub(crate) const DESTROYED: &str = "the object has been destroyed: check its `exists` first";
 
-/// Fails unless the argument is a `Vector3`. `index` counts from 0.
+/// The engine's nearest vector, or `None` if a part is out of its range.
+#[inline(always)]
+pub fn to_vec3(vector: &Vector) -> Option<Vec3> {
+    let mut bits = [0; 3];
+    for (bits, &part) in bits.iter_mut().zip(vector) {
+        *bits = to_fixed(part)?.to_bits();
+    }
+    Some(Vec3::from_bits(bits))
+}
+
+/// Takes off whole turns, so that a script can add to an angle for ever. `None` unless it is finite.
+#[inline(never)]
+fn to_degrees(degrees: f32) -> Option<Fixed> {
+    let is_within_a_turn = degrees.abs().to_bits() < 360f32.to_bits();
+    to_fixed(if is_within_a_turn { degrees } else { remainder(degrees, 360.0) })
+}
+
+/// As [`to_vec3`], for three angles in degrees, which wrap.
+pub(crate) fn to_angles(&[x, y, z]: &Vector) -> Option<Vec3> {
+    Some(Vec3::new(to_degrees(x)?, to_degrees(y)?, to_degrees(z)?))
+}
+
+/// Fails unless the argument is a `Vector3` that the engine can hold. `index` counts from 0.
 #[inline(never)]
 pub fn vec3_argument(vm: &mut Vm, index: u32) -> Result<Vec3> {
-    vm.vector_argument(index).map(|[x, y, z]| Vec3::new(x, y, z))
+    to_vec3(&vm.vector_argument(index)?).ok_or_else(|| vm.out_of_range(index))
+}
+
+/// Any number of degrees, less whole turns.
+#[inline(never)]
+pub fn degrees_argument(vm: &mut Vm, index: u32) -> Result<Fixed> {
+    to_degrees(vm.float_argument(index)?).ok_or_else(|| vm.out_of_range(index))
+}
+
+/// A `Vector3` of any numbers of degrees, less whole turns.
+#[inline(never)]
+pub fn angles_argument(vm: &mut Vm, index: u32) -> Result<Vec3> {
+    to_angles(&vm.vector_argument(index)?).ok_or_else(|| vm.out_of_range(index))
 }
 
 /// Allocates a `Vector3` in the Lua heap.
 #[inline(never)]
 pub fn new_vec3(vm: &mut Vm, vector: Vec3) -> Result<Value> {
-    vm.new_vector([vector.x, vector.y, vector.z])
+    let mut parts = [0.0; 3];
+    for (part, bits) in parts.iter_mut().zip(vector.to_bits()) {
+        *part = from_fixed(Fixed::from_bits(bits));
+    }
+    vm.new_vector(parts)
 }
 
 /// Ends a Lua function with a `Vector3` as its result.
@@ -109,8 +147,9 @@ pub fn give_vec3(vm: &mut Vm, vector: Vec3) -> Result<u32> {
 /// A number from `least` to `most`.
 #[inline(never)]
 pub fn ranged_argument(vm: &mut Vm, index: u32, least: i16, most: i16) -> Result<Fixed> {
-    let number = vm.fixed_argument(index)?;
-    if (Fixed::from(least)..=Fixed::from(most)).contains(&number) {
+    if let Some(number) = to_fixed(vm.float_argument(index)?)
+        && (Fixed::from(least)..=Fixed::from(most)).contains(&number)
+    {
         return Ok(number);
     }
     let values = [vm.argument(index), Value::integer(least.into()), Value::integer(most.into())];
@@ -121,6 +160,10 @@ pub fn ranged_argument(vm: &mut Vm, index: u32, least: i16, most: i16) -> Result
 #[inline(never)]
 pub fn color_argument(vm: &mut Vm, index: u32) -> Result<Rgb> {
     let value = vm.argument(index);
+    if vm.vector(value).is_some() {
+        let channels = ranged_vector_argument(vm, index, 0, 1)?.to_bits();
+        return Ok(Rgb::new(channels.map(|bits| ((bits * 255 + 0x8000) >> 16) as u8)));
+    }
     let digit = |byte: &u8| char::from(*byte).to_digit(16).map(|digit| digit as u8);
     let mut channels = [0; 3];
     let read = channels.iter_mut().enumerate().try_for_each(|(axis, channel)| {
@@ -130,17 +173,12 @@ pub fn color_argument(vm: &mut Vm, index: u32) -> Result<Rgb> {
                 digit(digits.get(axis * width)?)? << 4
                     | digit(digits.get(axis * width + width - 1)?)?
             }
-            _ => ((vm.vector(value)?[axis].to_bits().clamp(0, 1 << 16) * 255 + 0x8000) >> 16) as u8,
+            _ => return None,
         };
         Some(())
     });
     read.map(|()| Rgb::new(channels))
         .ok_or_else(|| vm.wrong_type(index, "\"#rrggbb\" or a Vector3"))
-}
-
-/// A clock's counts as a Lua number.
-pub(crate) fn seconds(counts: u32) -> Value {
-    Wide(counts.into()).value()
 }
 
 /// A vector whose every part is from `least` to `most`.

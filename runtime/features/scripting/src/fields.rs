@@ -1,14 +1,16 @@
 //! An object's fields: the API's, and those that scripts add.
 
-use greybox_pack::math::Vec3;
 use greybox_pack::{Fixed, ObjectId};
 use greybox_scene::records::{Identity, ObjectFlags};
 use greybox_scene::{Scene, angles};
 use greybox_script::{Handle, Held, Result, Table, Value, Vm};
 
-use crate::arguments::{DESTROYED, ObjectArguments, new_vec3};
+use crate::arguments::{DESTROYED, ObjectArguments, new_vec3, to_angles, to_vec3};
 use crate::objects::Field;
-use crate::{ScriptHost, Scripts, switch_family};
+use crate::{ScriptHost, Scripts, position, switch_family};
+
+pub(crate) const OUT_OF_RANGE: &str =
+    "'{}' cannot be {}: the engine's numbers are from -32768 to 32767";
 
 /// `object[key]`.
 #[inline(always)]
@@ -25,7 +27,6 @@ pub fn get(
             let fields = Table::of(vm.held(*own_fields(&mut scene.roster.identities[id.index()])));
             Ok(fields.map_or(Value::NIL, |fields| vm.get(fields, key)))
         }
-        Some(Field::Position) => new_vec3(vm, scene.objects.local(id).position),
         Some(Field::Properties) => scripts.properties(scene, vm, id),
         Some(field) => get_built_in(scripts, scene, vm, id, field),
     }
@@ -61,7 +62,7 @@ fn get_built_in(
         Field::Active => return has(ObjectFlags::ACTIVE),
         Field::Exists => return Ok(Value::boolean(scene.roster.is_alive(id))),
         Field::Properties => return scripts.properties(scene, vm, id),
-        Field::Position => objects.local(id).position,
+        Field::Position => return vm.new_vector(*position::get(scene, id)),
         Field::Scale => objects.local(id).scale,
         Field::WorldPosition => objects.world_position(id),
         Field::Rotation if objects.flags(id).contains(ObjectFlags::ANGLES_KNOWN) => {
@@ -123,19 +124,19 @@ fn set_built_in<'a>(
     field: Field,
     value: Value,
 ) -> Result<()> {
-    let (name, vector) =
-        (Value::name(field.name()), vm.vector(value).map(|[x, y, z]| Vec3::new(x, y, z)));
+    let vector = vm.vector(value);
     let scene = game.scene();
     let problem = match (field, vector) {
         (Field::Position | Field::Rotation | Field::Scale | Field::WorldPosition, Some(vector)) => {
             scene.require_dynamic(vm, id)?;
-            match field {
-                Field::Position => scene.objects.set_position(id, vector),
-                Field::Rotation => scene.set_angles(id, vector),
-                Field::Scale => scene.objects.set_scale(id, vector),
-                _ => scene.objects.set_world_position(id, vector),
-            }
-            return Ok(());
+            let outcome = match field {
+                Field::Position => position::set(scene, id, &vector),
+                Field::Rotation => to_angles(&vector).map(|it| scene.set_angles(id, it)),
+                Field::Scale => to_vec3(&vector).map(|it| scene.objects.set_scale(id, it)),
+                _ => to_vec3(&vector).map(|it| scene.objects.set_world_position(id, it)),
+            };
+            return outcome
+                .ok_or_else(|| vm.fail(OUT_OF_RANGE, &[Value::name(field.name()), value]));
         }
         (Field::Position | Field::Rotation | Field::Scale | Field::WorldPosition, None) => {
             "'{}' takes a Vector3, not a {}"
@@ -150,7 +151,7 @@ fn set_built_in<'a>(
         (Field::Active, _) => "'{}' cannot be assigned: set 'enabled'",
         _ => "'{}' cannot be assigned",
     };
-    Err(vm.fail(problem, &[name, Vm::type_name(value)]))
+    Err(vm.fail(problem, &[Value::name(field.name()), Vm::type_name(value)]))
 }
 
 /// The table of the fields that scripts have added to an object.

@@ -13,6 +13,7 @@ pub mod fields;
 mod lifecycle;
 pub mod lua;
 pub mod objects;
+pub mod position;
 mod properties;
 pub mod records;
 mod timers;
@@ -160,7 +161,7 @@ impl<'a> Scripts<'a> {
     }
 
     fn next_id(&mut self) -> i32 {
-        self.last_id = self.last_id % Value::MAX_INTEGER + 1;
+        self.last_id = self.last_id % Value::MAX_SMALL_INTEGER + 1;
         self.last_id
     }
 

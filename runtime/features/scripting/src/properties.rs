@@ -1,6 +1,6 @@
 //! The values that a scene file gives a script.
 
-use greybox_pack::{Fixed, ObjectId};
+use greybox_pack::ObjectId;
 use greybox_scene::Scene;
 use greybox_script::{Held, Result, Table, Value, Vm};
 
@@ -62,9 +62,7 @@ fn fill(
     for _ in 0..header.data[0] + header.data[1] {
         let Some(record @ &Property { key, kind, data }) = records.next() else { break };
         let value = match kind {
-            PropertyKind::VECTOR => {
-                vm.new_vector(data.map(|bits| Fixed::from_bits(bits as i32)))?
-            }
+            PropertyKind::VECTOR => vm.new_vector(data.map(f32::from_bits))?,
             PropertyKind::OBJECT => {
                 scene.handle(ObjectId((data[0] as u16).wrapping_add(data[1] as u16 * owner.0)))
             }

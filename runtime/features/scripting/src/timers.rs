@@ -20,11 +20,11 @@ pub(crate) struct Timer {
 
 /// In a clock's counts.
 #[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
+#[repr(C, packed(4))]
 struct Schedule {
-    due: u32,
+    due: u64,
     /// 0 unless it repeats.
-    period: u32,
+    period: u64,
     real_time: u32,
 }
 
@@ -36,11 +36,11 @@ impl Scripts<'_> {
         time: &Time,
         vm: &mut Vm,
         task: Value,
-        delay: u32,
+        delay: u64,
         repeats: bool,
         real_time: bool,
     ) -> Result<i32> {
-        let due = time.clock(real_time).now.wrapping_add(delay);
+        let due = time.clock(real_time).now + delay;
         let period = if repeats { delay.max(1) } else { 0 };
         self.timers.reserve(vm)?;
         let timer = Timer {
@@ -88,10 +88,10 @@ pub(crate) fn run_timers<'a>(game: &mut impl ScriptHost<'a>, vm: &mut Vm) {
 fn fire<'a>(game: &mut impl ScriptHost<'a>, vm: &mut Vm, index: u32, mut timer: Timer) {
     let (mut listener, Schedule { due, period, real_time }) = (timer.listener, timer.schedule);
     let clock = *game.scene().time.clock(real_time != 0);
-    let next = due.wrapping_add(period);
+    let next = due + period;
     // A period shorter than a tick must not pile up calls.
     timer.schedule.due =
-        if clock.has_reached(next) { clock.now.wrapping_add(clock.delta) } else { next };
+        if clock.has_reached(next) { clock.now + u64::from(clock.delta) } else { next };
     let repeats = period != 0 && game.scripts().is_listening(listener);
     if !repeats {
         timer.listener = Listener::default();

@@ -1,10 +1,10 @@
 //! The callbacks that run every tick. Scripts that lack them are not even visited.
 
 use greybox_gate::gate;
-use greybox_pack::Run;
+use greybox_pack::{Fixed, Run};
 use greybox_script::{Value, Vm};
 
-use crate::arguments::seconds;
+use crate::lua::seconds;
 use crate::records::BehaviourFlags;
 use crate::{NOBODY, ScriptHost};
 
@@ -12,7 +12,7 @@ use crate::{NOBODY, ScriptHost};
 #[inline]
 pub fn fixed_update<'a>(game: &mut impl ScriptHost<'a>, vm: &mut Vm) {
     let (scripts, scene) = game.parts();
-    scene.time.stepped.advance(scene.time.tick_length);
+    scene.time.stepped.advance(Fixed::ONE);
     scripts.in_fixed_update = true;
     let (subscribers, delta) = (scripts.settings.fixed_update, scene.time.stepped.delta);
     run_phase(game, vm, subscribers, delta);
@@ -43,7 +43,9 @@ fn run_phase<'a>(game: &mut impl ScriptHost<'a>, vm: &mut Vm, subscribers: Run, 
 #[gate(scripting, behaviours)]
 fn time_subscribers<'a>(game: &mut impl ScriptHost<'a>, vm: &mut Vm, subscribers: Run, delta: u32) {
     let started = game.scripts().console.cycles();
-    call_subscribers(game, vm, subscribers, seconds(delta));
+    // A tick's length is 0, or at least 2⁻²², so it needs no box.
+    let dt = Value::float(seconds(&game.scene().time, delta.into())).unwrap_or_default();
+    call_subscribers(game, vm, subscribers, dt);
     game.scripts().current = NOBODY;
     game.scripts().count_time_since(started);
 }

@@ -1,9 +1,6 @@
 //! Lua values to and from the bytes that the game state and saves hold.
 
-use greybox_pack::Fixed;
-use greybox_pack::math::Vec3;
-use greybox_script::{Cursor, Result, Table, Value, Vm};
-use greybox_scripting::arguments::new_vec3;
+use greybox_script::{Cursor, Number, Result, Table, Value, Vm};
 
 use crate::record::{self, Full, Pairs, Writer};
 
@@ -43,7 +40,7 @@ pub(crate) fn record_argument<'b>(
             ("a table holds itself, or tables are over {} deep", Value::integer(deepest as i32))
         }
         Err(Unfit::Kind(value)) => {
-            ("{} cannot be kept: use booleans, finite numbers, strings, vectors and tables", value)
+            ("{} cannot be kept: use booleans, numbers, strings, vectors and tables", value)
         }
     };
     Err(vm.bad_argument(index, problem, &[detail]))
@@ -81,13 +78,13 @@ fn write(
     let plain = match value {
         Value::NIL => record::Value::Nil,
         Value::TRUE | Value::FALSE => record::Value::Bool(value == Value::TRUE),
-        _ if value.is_fraction() => {
-            record::Value::Fraction(value.as_fixed().unwrap_or(Fixed::ZERO))
-        }
-        _ => (value.as_integer().map(record::Value::Integer))
-            .or_else(|| vm.bytes(value).map(record::Value::Text))
-            .or_else(|| vm.vector(value).map(|[x, y, z]| record::Value::Vector(Vec3::new(x, y, z))))
-            .ok_or(Unfit::Kind(if value.is_number() { value } else { Vm::type_name(value) }))?,
+        _ => match vm.number(value) {
+            Some(Number::Integer(whole)) => record::Value::Integer(whole),
+            Some(Number::Float(x)) => record::Value::Float(x),
+            None => (vm.bytes(value).map(record::Value::Text))
+                .or_else(|| vm.vector(value).map(record::Value::Vector))
+                .ok_or(Unfit::Kind(Vm::type_name(value)))?,
+        },
     };
     Ok(writer.write(plain)?)
 }
@@ -111,9 +108,9 @@ fn new_shallow(vm: &mut Vm, record: record::Value) -> Result<Value> {
     Ok(match record {
         record::Value::Nil => Value::NIL,
         record::Value::Bool(on) => Value::boolean(on),
-        record::Value::Integer(whole) => Value::integer(whole),
-        record::Value::Fraction(fraction) => Value::fraction(fraction),
-        record::Value::Vector(vector) => new_vec3(vm, vector)?,
+        record::Value::Integer(whole) => vm.new_number(Number::Integer(whole))?,
+        record::Value::Float(x) => vm.new_number(Number::Float(x))?,
+        record::Value::Vector(vector) => vm.new_vector(vector)?,
         record::Value::Text(text) => vm.new_string(text)?,
         record::Value::Table(_) => vm.new_table(0, 0)?.value(),
     })

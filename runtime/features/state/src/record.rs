@@ -2,8 +2,7 @@
 //!
 //! Cards hold this format, so a tag keeps its meaning for good.
 
-use greybox_pack::Fixed;
-use greybox_pack::math::Vec3;
+use greybox_float::{divide, from_integer, scale};
 
 /// The bytes before a table's pairs.
 pub const TABLE_OVERHEAD: usize = 3;
@@ -12,16 +11,19 @@ const FALSE: u8 = 1;
 const TRUE: u8 = 2;
 const SHORT: u8 = 3;
 const LONG: u8 = 4;
+/// These two hold 16.16 fixed point. They are in saves of the first format, and are never written.
 const FRACTION: u8 = 5;
-const VECTOR: u8 = 6;
+const FIXED_VECTOR: u8 = 6;
 /// These two are followed by their length in bytes, in 16 bits.
 const TEXT: u8 = 7;
 const TABLE: u8 = 8;
+const FLOAT: u8 = 9;
+const VECTOR: u8 = 10;
 /// Has an integer from 0 to 127 in its other bits.
 const TINY: u8 = 0x80;
 
 /// A Lua value that can be stored, borrowing from the bytes that hold it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Value<'a> {
     /// Takes no bytes: a table leaves it out.
     Nil,
@@ -29,10 +31,10 @@ pub enum Value<'a> {
     Bool(bool),
     /// Takes one, three or five bytes, by its size.
     Integer(i32),
-    /// A number in fixed point, which takes five bytes.
-    Fraction(Fixed),
+    /// Takes five bytes.
+    Float(f32),
     /// A `Vector3`, which takes 13 bytes.
-    Vector(Vec3),
+    Vector([f32; 3]),
     /// A string of any bytes, which takes three more than its length.
     Text(&'a [u8]),
     /// Takes three bytes more than its pairs.
@@ -63,8 +65,11 @@ pub fn read<'a>(bytes: &mut &'a [u8]) -> Option<Value<'a>> {
         tag @ (FALSE | TRUE) => Value::Bool(tag == TRUE),
         SHORT => Value::Integer(i16::from_le_bytes(take(bytes)?).into()),
         LONG => Value::Integer(long(bytes)?),
-        FRACTION => Value::Fraction(Fixed::from_bits(long(bytes)?)),
-        VECTOR => Value::Vector(Vec3::from_bits([long(bytes)?, long(bytes)?, long(bytes)?])),
+        tag @ (FLOAT | FRACTION) => Value::Float(read_float(long(bytes)?, tag == FRACTION)),
+        tag @ (VECTOR | FIXED_VECTOR) => {
+            let parts = [long(bytes)?, long(bytes)?, long(bytes)?];
+            Value::Vector(parts.map(|bits| read_float(bits, tag == FIXED_VECTOR)))
+        }
         tag @ (TEXT | TABLE) => {
             let length = u16::from_le_bytes(take(bytes)?);
             let body = bytes.split_off(..usize::from(length))?;
@@ -72,6 +77,25 @@ pub fn read<'a>(bytes: &mut &'a [u8]) -> Option<Value<'a>> {
         }
         _ => return None,
     })
+}
+
+/// A fixed-point number had 14 bits after the point when a script saw it, and printed as the
+/// shortest decimal with those bits. It becomes that decimal, so that a saved 0.1 is still 0.1.
+#[inline(never)]
+fn read_float(bits: i32, is_fixed_point: bool) -> f32 {
+    if !is_fixed_point {
+        return f32::from_bits(bits as u32);
+    }
+    let fraction = (bits.unsigned_abs() & 0xffff) as i32;
+    let decimal = [10, 100, 1000, 10_000].into_iter().find_map(|unit| {
+        let digits = (fraction * unit + 0x8000) >> 16;
+        let error = (digits << 16).abs_diff(fraction * unit);
+        let whole = (bits.unsigned_abs() >> 16) as i32 * unit + digits;
+        (error <= 2 * unit as u32)
+            .then(|| divide(from_integer(whole * bits.signum()), from_integer(unit)))
+    });
+    // Halves, quarters and the like are exact as they are.
+    decimal.filter(|_| bits & 0xff != 0).unwrap_or_else(|| scale(from_integer(bits), -16))
 }
 
 /// The bytes that the first value takes. It is much quicker than [`read`].
@@ -84,8 +108,8 @@ pub(crate) fn first_length(bytes: &[u8]) -> Option<usize> {
         }
         TINY.. | FALSE | TRUE => 1,
         SHORT => 3,
-        LONG | FRACTION => 5,
-        VECTOR => 13,
+        LONG | FLOAT | FRACTION => 5,
+        VECTOR | FIXED_VECTOR => 13,
         _ => return None,
     })
 }
@@ -126,10 +150,8 @@ impl<'a> Writer<'a> {
                 Ok(short) => self.put(SHORT, &short.to_le_bytes()),
                 Err(_) => self.put(LONG, &whole.to_le_bytes()),
             },
-            Value::Fraction(fraction) => self.put(FRACTION, &fraction.to_le_bytes()),
-            Value::Vector(vector) => {
-                self.put(VECTOR, vector.to_bits().map(i32::to_le_bytes).as_flattened())
-            }
+            Value::Float(x) => self.put(FLOAT, &x.to_le_bytes()),
+            Value::Vector(vector) => self.put(VECTOR, vector.map(f32::to_le_bytes).as_flattened()),
             Value::Text(body) | Value::Table(Pairs(body)) => {
                 let tag = if matches!(value, Value::Text(_)) { TEXT } else { TABLE };
                 self.put(tag, &(body.len() as u16).to_le_bytes())?;

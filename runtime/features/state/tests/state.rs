@@ -2,10 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use greybox_pack::Fixed;
-use greybox_pack::math::Vec3;
 use greybox_state::State;
-use greybox_state::record::{Value, Writer};
+use greybox_state::record::{self, Value, Writer};
 use proptest::prelude::*;
 
 const TEXT: &[u8] = &[b'x'; 100];
@@ -15,8 +13,8 @@ fn value() -> impl Strategy<Value = Value<'static>> {
         Just(Value::Nil),
         any::<bool>().prop_map(Value::Bool),
         (any::<i32>(), 0..32).prop_map(|(bits, shift)| Value::Integer(bits >> shift)),
-        any::<i32>().prop_map(|bits| Value::Fraction(Fixed::from_bits(bits))),
-        any::<[i32; 3]>().prop_map(|bits| Value::Vector(Vec3::from_bits(bits))),
+        any::<f32>().prop_map(Value::Float),
+        any::<[f32; 3]>().prop_map(Value::Vector),
         (0..TEXT.len()).prop_map(|length| Value::Text(&TEXT[..length])),
     ]
 }
@@ -43,9 +41,20 @@ proptest! {
             if state.set(key, writer.finish()).is_ok() {
                 model.insert(key, value);
             }
-            prop_assert_eq!(state.revision() != revision, model[key] != old);
+            // Unlike `==`, the text tells the two zeros apart.
+            let has_changed = format!("{:?}", model[key]) != format!("{old:?}");
+            prop_assert_eq!(state.revision() != revision, has_changed);
             prop_assert!(model.iter().all(|(key, &value)| state.get(key) == value));
             prop_assert_eq!(state.all().count(), model.values().filter(|it| **it != Value::Nil).count());
         }
+    }
+}
+
+#[test]
+fn the_fractions_of_released_saves_become_the_numbers_that_were_written() {
+    for written in [0.1, -0.3, 2.5, 99.99, 0.0625, 1234.567, -32768.0_f32] {
+        let fourteenths = (f64::from(written) * 16384.0).round() as i32;
+        let bytes = [&[5][..], &(fourteenths << 2).to_le_bytes()].concat();
+        assert_eq!(record::read(&mut &bytes[..]), Some(Value::Float(written)));
     }
 }

@@ -40,7 +40,7 @@ impl Ui<'_> {
         let value = match reading {
             Reading::Switch(on) => Value::Bool(on),
             Reading::Number(whole) if whole.frac() == 0 => Value::Integer(whole.to_num()),
-            Reading::Number(number) => Value::Fraction(number),
+            Reading::Number(number) => Value::Float(greybox_float::from_fixed(number)),
         };
         if store(state, &self.lists.bytes[gauge.value_key.range()], value).is_err() {
             self.raise(Event::StateFull(id));
@@ -110,7 +110,10 @@ impl Ui<'_> {
 fn bound_bits(key: &[u8], state: &State) -> Option<i64> {
     match Some(key).filter(|it| !it.is_empty()).map(|key| state.get(key))? {
         Value::Integer(whole) => Some(i64::from(whole) << 16),
-        Value::Fraction(number) => Some(number.to_bits().into()),
+        Value::Float(x) => {
+            let beyond = if x.is_sign_negative() { i64::MIN } else { i64::MAX };
+            Some(((greybox_float::to_wide_fixed(x).unwrap_or(beyond) >> 15) + 1) >> 1)
+        }
         Value::Bool(on) => Some(i64::from(on) << 16),
         _ => None,
     }
@@ -120,7 +123,7 @@ fn bound_bits(key: &[u8], state: &State) -> Option<i64> {
 fn filled(gauge: &Gauge, pixels: i16) -> i16 {
     let above = |number: Fixed| number.to_bits().abs_diff(gauge.least.to_bits());
     let (mut part, mut whole) = (above(gauge.value), above(gauge.most));
-    if part == 0 || part == whole || pixels < 2 {
+    if part == 0 || part >= whole || pixels < 2 {
         return if part == 0 { 0 } else { pixels };
     }
     while whole >= 1 << 20 {

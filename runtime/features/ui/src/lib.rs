@@ -203,7 +203,7 @@ impl<'a> Ui<'a> {
             let condition = self.lists.conditions[index];
             let is_true = match state.get(&self.lists.bytes[condition.key.range()]) {
                 Value::Nil | Value::Bool(false) | Value::Integer(0) | Value::Text([]) => false,
-                Value::Fraction(number) => number != Fixed::ZERO,
+                Value::Float(x) => !greybox_float::is_zero(x),
                 _ => true,
             };
             self.set_visible(condition.element, is_true != condition.negated.is_on());

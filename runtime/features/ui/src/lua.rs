@@ -311,7 +311,7 @@ fn element_argument(ui: &Ui, vm: &mut Vm) -> Result<ElementId> {
 fn value_argument(vm: &mut Vm, index: u32, property: Property) -> Result<[Fixed; 3]> {
     Ok(match (property, vm.argument(index)) {
         (Property::POSITION, _) => {
-            let position = vm.vector_argument(index)?;
+            let position = vec3_argument(vm, index)?.to_bits().map(Fixed::from_bits);
             require_within(vm, index, position, FARTHEST)?;
             position
         }

@@ -262,7 +262,7 @@ fn mix(seen: u32, value: Value) -> u32 {
     let step = |seen: u32, word: u32| (seen ^ word).wrapping_mul(0x9E37_79B1).rotate_left(15);
     match value {
         Value::Integer(whole) => step(step(seen, 1), whole as u32),
-        Value::Fraction(number) => step(step(seen, 2), number.to_bits() as u32),
+        Value::Float(x) => step(step(seen, 2), x.to_bits()),
         Value::Bool(on) => step(step(seen, 3), on.into()),
         Value::Text(text) => text.iter().fold(step(seen, 4), |seen, &byte| step(seen, byte.into())),
         _ => step(seen, 5),

@@ -1,5 +1,6 @@
 //! From characters to letters in their places. The baker measures texts with the same code.
 
+use greybox_float::decimal::{self, Style};
 use greybox_state::Value;
 
 use crate::markup::{Format, Token, Tokens};
@@ -182,26 +183,26 @@ impl<'a> Typesetter<'a> {
 
     #[inline(never)]
     fn value(&mut self, value: Value, format: Format) {
-        let (negative, whole, fraction) = match value {
+        let (is_negative, whole, fraction) = match value {
             Value::Text(text) => return self.plain(text),
             Value::Bool(on) => return self.plain(if on { b"true" } else { b"false" }),
             Value::Integer(whole) => (whole < 0, whole.unsigned_abs(), 0),
-            Value::Fraction(number) => {
-                let bits = number.to_bits().unsigned_abs();
-                (number.is_negative(), bits >> 16, bits & 0xFFFF)
-            }
+            Value::Float(x) => match greybox_float::to_wide_fixed(x.abs()) {
+                Some(bits) => (x.is_sign_negative(), (bits >> 32) as u32, bits as u32),
+                None => return self.large_float(x),
+            },
             Value::Nil if format != Format::default() => (false, 0, 0),
             _ => return,
         };
         let mut decimals = format.decimals.unwrap_or(if fraction == 0 { 0 } else { 2 });
         let unit = 10_u32.pow(decimals.into());
-        let fraction = (fraction * unit + 0x8000) >> 16;
+        let fraction = ((u64::from(fraction) * u64::from(unit) + (1 << 31)) >> 32) as u32;
         let (whole, mut fraction) =
             if fraction == unit { (whole + 1, 0) } else { (whole, fraction) };
         while format.decimals.is_none() && decimals > 0 && fraction.is_multiple_of(10) {
             (fraction, decimals) = (fraction / 10, decimals - 1);
         }
-        if negative && (whole, fraction) != (0, 0) {
+        if is_negative && (whole, fraction) != (0, 0) {
             self.plain(b"-");
         }
         self.digits(whole, format.digits.max(1));
@@ -209,6 +210,20 @@ impl<'a> Typesetter<'a> {
             self.plain(b".");
             self.digits(fraction, decimals);
         }
+    }
+
+    /// One that no integer holds is written in full, since every font has the digits.
+    #[cold]
+    #[inline(never)]
+    fn large_float(&mut self, x: f32) {
+        if x.is_sign_negative() && !greybox_float::is_nan(x) {
+            self.plain(b"-");
+        }
+        if !greybox_float::is_finite(x) {
+            return self.plain(if greybox_float::is_nan(x) { b"nan" } else { b"inf" });
+        }
+        let whole = decimal::Format { style: Style::Plain, precision: 0, keeps_point: false };
+        decimal::write(x, whole, &mut |digit| self.plain(&[digit]));
     }
 
     fn digits(&mut self, mut number: u32, fewest: u8) {

@@ -13,11 +13,11 @@ use greybox_physics::lua as physics;
 use greybox_players::lua as players;
 use greybox_saves::lua as saves;
 use greybox_scenery as scenery;
-use greybox_script::{Handle, Host, Native, Result, Value, Vm};
+use greybox_script::{Handle, Host, Native, Result, Value, Vector, Vm};
 use greybox_scripting::arguments::ObjectArguments;
-use greybox_scripting::fields;
 use greybox_scripting::lua as scripting;
 use greybox_scripting::objects::{Callback, Field};
+use greybox_scripting::{fields, position};
 use greybox_state::lua as state;
 use greybox_timelines::lua as timelines;
 use greybox_ui::lua as ui;
@@ -125,9 +125,15 @@ impl Host for Game<'_> {
     }
 
     #[cfg_attr(target_os = "psx", unsafe(link_section = ".text.lua_glue.1"))]
-    fn direct_field(&mut self, object: Handle, to_write: bool) -> Option<&mut [i32; 3]> {
+    fn get_direct_field(&mut self, object: Handle) -> Option<&Vector> {
         let id = self.scene.roster.holder(object.number())?;
-        self.scene.objects.lend_position(id, to_write).map(bytemuck::cast_mut)
+        Some(position::get(&mut self.scene, id))
+    }
+
+    #[cfg_attr(target_os = "psx", unsafe(link_section = ".text.lua_glue.1"))]
+    fn set_direct_field(&mut self, object: Handle, vector: &Vector) -> bool {
+        let id = self.scene.roster.holder(object.number());
+        id.and_then(|id| position::set_childless(&mut self.scene, id, vector)).is_some()
     }
 
     fn is_copied(&self, key: Value) -> bool {

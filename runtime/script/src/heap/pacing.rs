@@ -1,7 +1,6 @@
 //! When the collector runs, and for how long.
 
 use greybox_bytecode::Value;
-use greybox_bytecode::number::quotient;
 
 use super::Heap;
 use super::collector::Phase;
@@ -66,7 +65,9 @@ impl Heap {
         let allocated = available_after_step.saturating_sub(self.available());
         let remaining = expected_work.saturating_sub(work_done).max(expected_work / 2);
         let headroom = self.available() / 2 + 1;
-        let due = quotient(u64::from(allocated) * u64::from(remaining), headroom.into());
+        // The heap has at most 23 bits of bytes, so this share of the headroom has room for 8 more.
+        let share = (allocated << 8).div_ceil(headroom);
+        let due = (u64::from(share) * u64::from(remaining)) >> 8;
         (due.min(u32::MAX.into()) as u32).max(SMALLEST_STEP)
     }
 }

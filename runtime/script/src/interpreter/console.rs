@@ -5,12 +5,14 @@ use core::ffi::c_void;
 use core::mem::offset_of;
 use core::ops::Range;
 
+use greybox_bytecode::number::Operator;
 use greybox_bytecode::{Handle, Instruction, Name, Op, Value, tag};
 
-use super::control::IPAIRS_STEP;
+use super::loops::IPAIRS_STEP;
 use crate::heap::{Kind, OWNER_FLAG};
 use crate::host::Host;
 use crate::machine::Machine;
+use crate::vector::Vector;
 use crate::{call, instance, table, vector};
 
 core::arch::global_asm!(
@@ -19,7 +21,16 @@ core::arch::global_asm!(
     include_str!("console_data.s"),
     include_str!("console_vectors.s"),
     include_str!("console_operators.s"),
+    include_str!("console_floats.s"),
     ASK_HOST = sym ask_for_direct_field,
+    APPLY_TO_EXTREMES = sym apply_to_extremes,
+    ADD = const Operator::Add as u8,
+    MULTIPLY = const Operator::Multiply as u8,
+    DIVIDE = const Operator::Divide as u8,
+    EXPONENT_OFFSET = const Value::EXPONENT_OFFSET,
+    NUMBER = const tag::NUMBER,
+    CONSTANT = const tag::CONSTANT,
+    ADD_PARITY = const Op::Add as u8 & 1,
     DIRECT_FIELD = const offset_of!(Machine, direct_field),
     HANDLE = const Value::handle(Handle::new(0)).bits(),
     FROZEN = const OWNER_FLAG,
@@ -70,13 +81,22 @@ pub(crate) fn assembly_loop() -> Range<u32> {
     lua_interpret as *const () as u32..&raw const lua_interpret_end as u32
 }
 
+/// Reads the field, or writes `new` to it. `None` leaves that to Rust.
 #[unsafe(link_section = ".text.lua_glue.2")]
 extern "C" fn ask_for_direct_field<'a>(
     host: &'a mut &mut dyn Host,
     object: u32,
-    to_write: bool,
-) -> Option<&'a mut vector::Parts> {
-    host.direct_field(Handle::new(object >> 4), to_write)
+    new: Option<&'a Vector>,
+) -> Option<&'a Vector> {
+    let object = Handle::new(object >> 4);
+    match new {
+        None => host.get_direct_field(object),
+        Some(vector) => host.set_direct_field(object, vector).then_some(vector),
+    }
+}
+
+extern "C" fn apply_to_extremes(operator: usize, a: f32, b: f32) -> f32 {
+    Operator::ALL[operator % 4].on_floats(a, b)
 }
 
 impl Machine {

@@ -46,18 +46,14 @@
     srl     \value, \value, 8
 .endm
 
-# Turns a number into 16.16 bits, or leaves if it is none or too large.
-.macro lua_to_fixed value
-    andi    check, \value, 3
-    xori    check, check, 1
-    beqz    check, 9f
-    xori    spare, \value, 1
-    sll     spare, \value, 15
-    sra     check, spare, 16
-    sll     check, check, 1
-    bne     check, \value, .Llua_undo
-    nop
-9:  move    \value, spare
+# Puts in `check` the bit that turns `right` round if the instruction subtracts.
+.macro lua_subtraction_sign
+    .if {ADD_PARITY}
+    nor     check, instruction, $zero
+    sll     check, check, 31
+    .else
+    sll     check, instruction, 31
+    .endif
 .endm
 
 # Leaves unless the free run has room for a vector, from `new_block` to `block_end`.
@@ -98,6 +94,7 @@
 .balign 16
 lua_interpret:
     sw      second_argument, 4($sp)                      # the host, in one of four words that the caller leaves us
+    sw      $ra, 8($sp)
     lw      pc, {PC}(vm)
     lw      base, {BASE}(vm)
     lw      fuel, {FUEL}(vm)
@@ -127,6 +124,7 @@ lua_interpret:
     subu    pc, pc, read_ahead
 # Returns the instruction to Rust as it is, and charges fuel for the slower path.
 .Llua_slow:
+    lw      $ra, 8($sp)
     subu    fuel, fuel, pc
     addiu   fuel, fuel, -24
     sw      pc, {PC}(vm)
@@ -165,7 +163,7 @@ lua_interpret:
     lua_via \fetch, add
     lua_via \fetch, subtract
     lua_via \fetch, multiply
-    lua_rust 1
+    lua_via \fetch, divide
     lua_via \fetch, floor_divide
     lua_via \fetch, modulo
     lua_rust 1

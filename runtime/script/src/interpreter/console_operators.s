@@ -34,69 +34,95 @@
     jr      resume
     move    read_ahead, $zero
 
-# Adds and subtracts. Integers are stored doubled, so they need no untagging.
+# Adds and subtracts. Integers are stored doubled, so they need no untagging. A result that needs a
+# box is left to Rust.
 .Llua_add_small:
     lua_operand left, 16
     lua_operand target, 8
     lw      left, 0(left)
     sra     right, instruction, 24
     andi    check, left, 1
-    beqz    check, .Llua_store
-    addu    result, left, right
     move    read_ahead, $zero
 .Llua_add:
-    beqz    check, .Llua_store
+    bnez    check, 2f
     addu    result, left, right
-    b       1f
-    move    subtract_mask, $zero
+    slt     check, result, left
+    slt     temp, right, $zero
+    beq     check, temp, .Llua_store
+    nop
+    b       .Llua_undo
+    nop
 .Llua_subtract:
-    beqz    check, .Llua_store
+    bnez    check, 2f
     subu    result, left, right
-    li      subtract_mask, -1
-# As a - b = ~(~a + b), `subtract_mask` makes one routine serve both.
-1:  andi    check, left, 0xff
+    slt     check, left, result
+    slt     temp, right, $zero
+    beq     check, temp, .Llua_store
+    nop
+    b       .Llua_undo
+2:  andi    check, left, 0xff
     xori    check, check, {VECTOR}
     beqz    check, .Llua_add_vectors
     nop
-    lua_via to_fixed, add_fixed
+    lua_via to_floats, add_floats
 
-# Turns both operands into 16.16 bits, and goes on as if they were integers.
-.Llua_to_fixed:
-    lua_to_fixed left
-    lua_to_fixed right
+# Turns both operands into floats.
+.Llua_to_floats:
+    jal     .Llua_unpack
+    move    result, left
+    move    left, result
+    jal     .Llua_unpack
+    move    result, right
     jr      resume
-    move    check, $zero
+    move    right, result
 
-# Adds or subtracts two fractions, and leaves an overflow to Rust.
-.Llua_add_fixed:
-    xor     left, left, subtract_mask
-    addu    result, left, right
-    xor     left, left, result
-    xor     right, right, result
-    and     check, left, right
-    bltz    check, .Llua_undo
-    xor     result, result, subtract_mask
-    b       .Llua_store
+.Llua_add_floats:
+    lua_subtraction_sign
+    xor     right, right, check
+    j       .Llua_float_add
+    addiu   $ra, stubs, %lo(.Llua_pack - .Llua_stubs)
+.Llua_divide:
+    lua_via to_floats, divide_floats
+.Llua_divide_floats:
+    j       .Llua_float_divide
+    addiu   $ra, stubs, %lo(.Llua_pack - .Llua_stubs)
+.Llua_multiply_floats:
+    jal     .Llua_float_multiply
+    nop
+# Stores the float in `result` in A, unless it needs a box.
+.Llua_pack:
+    sll     temp, result, 1
+    srl     result, result, 31
+    beqz    temp, 1f
+    sll     result, result, 31
+    lui     check, {EXPONENT_OFFSET} << 8
+    subu    temp, temp, check
+    beqz    temp, .Llua_undo
+    srl     check, temp, 30
+    bnez    check, .Llua_undo
+    sll     temp, temp, 1
+    or      result, result, temp
+1:  b       .Llua_store
     ori     result, result, 1
 
-# Multiplies two integers, or finds out whether a vector or a fraction takes part.
+# Multiplies two integers, or finds out whether a vector or a float takes part.
 .Llua_multiply_small:
     lua_operand left, 16
-    sra     right, instruction, 24
-    sra     temp, instruction, 25
-    lw      left, 0(left)
-    move    read_ahead, $zero
-    mult    temp, left
     lua_operand target, 8
+    lw      left, 0(left)
+    sra     right, instruction, 24
     andi    check, left, 1
-    beqz    check, .Llua_store
-    mflo    result
+    move    read_ahead, $zero
 .Llua_multiply:
     bnez    check, 1f
     sra     temp, right, 1
     mult    temp, left
-    b       .Llua_store
     mflo    result
+    mfhi    temp
+    sra     check, result, 31
+    beq     check, temp, .Llua_store
+    nop
+    b       .Llua_undo
 1:  andi    check, left, 0xff
     xori    check, check, {VECTOR}
     beqz    check, .Llua_scale_vector
@@ -106,24 +132,7 @@
     move    left, right
     beqz    check, .Llua_scale_vector
     move    right, temp
-    lua_via to_fixed, multiply_fixed
-# Multiplies two fractions, and rounds to 14 fractional bits. An overflow is left to Rust.
-.Llua_multiply_fixed:
-    mult    right, left
-    li      rounding_mask, -4
-    li      spare, 0xfffe
-    mfhi    left
-    mflo    right
-    addiu   check, left, 0x7fff
-    sltu    check, check, spare
-    beqz    check, .Llua_undo
-    sll     left, left, 16
-    srl     right, right, 16
-    or      result, left, right
-    addiu   result, result, 2
-    and     result, result, rounding_mask
-    b       .Llua_store
-    ori     result, result, 1
+    lua_via to_floats, multiply_floats
 
 # These two fetch the operands of a comparison, as those of an operator are fetched.
 .Llua_compare_registers:
@@ -142,36 +151,60 @@
     jr      resume
     andi    check, check, 1
 
-# Equal bits are equal values. Different bits may still be equal numbers.
+# Turns two numbers into integers that are in the same order, and goes on as for those.
+.Llua_to_order:
+    .irp operand, left, right
+    jal     .Llua_unpack
+    move    result, \operand
+    sra     temp, result, 31
+    sll     result, result, 1
+    srl     result, result, 1
+    xor     result, result, temp
+    subu    \operand, result, temp
+    .endr
+    jr      resume
+    move    check, $zero
+
+# Equal bits are equal values, unless they are a box of NaN. Different bits may still be equal numbers.
 .Llua_equal:
-    beq     left, right, .Llua_decide
-    li      result, 1
+    xor     result, left, right
     beqz    check, .Llua_decide
-    move    result, $zero
-    andi    check, right, 7                 # what is neither a number nor in the heap equals only itself
-    xori    check, check, 3
-    beqz    check, .Llua_decide
-    andi    check, left, 7
-    xori    check, check, 3
-    beqz    check, .Llua_decide
+    sltiu   result, result, 1
+    beqz    result, 1f
+    andi    temp, left, 0xff
+    xori    temp, temp, {NUMBER}
+    bnez    temp, .Llua_decide
     nop
-    b       .Llua_to_fixed
+    b       .Llua_slow
+1:  andi    check, right, 7                 # what is neither a number nor in the heap equals only itself
+    xori    check, check, 3
+    bnez    check, 2f
+    andi    check, right, 0xff
+    xori    check, check, {CONSTANT}
+    bnez    check, .Llua_decide
+2:  andi    check, left, 7
+    xori    check, check, 3
+    bnez    check, .Llua_to_order
+    xori    temp, temp, {CONSTANT}
+    bnez    temp, .Llua_decide
+    nop
+    b       .Llua_slow
     nop
 # a <= b is not a > b, and a >= b is not a < b. Moving `resume` on keeps the second pass, after
-# turning fractions into 16.16 bits, from inverting again.
+# turning floats into integers, from inverting again.
 .Llua_at_most:
     xori    inverted, inverted, 1
     addiu   resume, resume, 8
 .Llua_greater:
     beqz    check, .Llua_decide
     slt     result, right, left
-    b       .Llua_to_fixed
+    b       .Llua_to_order
     nop
 .Llua_at_least:
     xori    inverted, inverted, 1
     addiu   resume, resume, 8
 .Llua_less:
-    bnez    check, .Llua_to_fixed
+    bnez    check, .Llua_to_order
     slt     result, left, right
 # Jumps if `result` and `inverted` differ, and otherwise skips K.
 .Llua_decide:
@@ -179,6 +212,7 @@
     andi    result, result, 1
     bnez    result, .Llua_jump
     nop
+.Llua_skip_operand:
     lw      next_word, 4(pc)
     b       .Llua_next
     addiu   pc, pc, 4
@@ -214,9 +248,12 @@
     lw      next_word, 0(place)
     lua_operand target, 8
     subu    resume, fuel, pc
+    lw      result, 8(target)
     lw      left, 0(target)
     lw      right, 4(target)
-    lw      result, 8(target)
+    andi    check, result, 1                # floats and boxes are left to Rust
+    bnez    check, .Llua_slow
+    nop
     beq     left, right, .Llua_go_on
     addu    result, result, left
     move    pc, place
@@ -343,11 +380,16 @@
     nop
 .endr
 
-# A = 0 - B.
+# A = 0 - B for an integer. A float has its sign turned round.
 .Llua_negate:
     move    right, left
-    b       .Llua_subtract
+    beqz    check, .Llua_subtract
     move    left, $zero
+    andi    check, right, 2
+    bnez    check, .Llua_slow
+    lui     result, 0x8000
+    b       .Llua_store
+    xor     result, result, right
 
 # Nil and false differ in one bit, so one comparison finds both.
 .Llua_not:
@@ -368,8 +410,3 @@
     nop
     b       .Llua_slow
     nop
-
-.globl lua_interpret_end
-lua_interpret_end:
-.size lua_interpret, . - lua_interpret
-.set pop

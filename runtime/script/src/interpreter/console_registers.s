@@ -47,11 +47,16 @@
 
 # Vectors.
 .set new_block, $12         # temp
-.set will_write, $13        # place
+.set left_parts, $13        # place
+.set new_parts, $13         # place
+.set right_parts, $15       # read_ahead
+.set factor, $15            # read_ahead
 .set block_end, $14         # resume
 
 # Operators and jumps.
 .set distance, $12          # temp
-.set subtract_mask, $13     # place
-.set rounding_mask, $13     # place
 .set inverted, $13          # place
+
+# The GTE counts the leading zeros of what is written to the first of these.
+.set gte_count_source, $30
+.set gte_count, $31

@@ -116,14 +116,11 @@ pub(crate) fn set_list(vm: &mut Machine, i: Instruction, _: &mut dyn Host) -> Re
 }
 
 pub(crate) fn new_vector(vm: &mut Machine, i: Instruction, _: &mut dyn Host) -> Result<()> {
-    let mut parts = [0; 3];
-    for part in &mut parts {
+    let mut parts = [0.0; 3];
+    for (axis, part) in parts.iter_mut().enumerate() {
         *part = match vm.fetch() {
-            constant if constant & 1 == 0 => constant as i32,
-            register => match vm.register(register / 4) {
-                Value::NIL => return Err(vm.fail("a vector holds numbers, got nil", &[])),
-                value => vm.as_part(value)?,
-            },
+            constant if i.b() >> axis & 1 == 0 => f32::from_bits(constant),
+            register => vm.as_part(vm.register(register / 4))?,
         };
     }
     let vector = vm.make_vector(parts)?;
@@ -168,8 +165,11 @@ pub(crate) fn arithmetic(vm: &mut Machine, i: Instruction, host: &mut dyn Host) 
         (Op::AddSmall, Value::from_bits(i.signed_c() as u32))
     };
     let (operator, a) = (Operator::ALL[usize::from(i.op() - first as u8)], vm.register(i.b()));
-    let quick = if a.is_in_heap() { None } else { operator.apply(a, b) };
-    let value = quick.map_or_else(|| vm.arithmetic(host, operator, a, b), Ok)?;
+    let quick = a.as_number().and_then(|a| operator.apply(a, b.as_number()?));
+    let value = match quick {
+        Some(number) => vm.make_number(number)?,
+        None => vm.arithmetic(host, operator, a, b)?,
+    };
     vm.put(i, value)
 }
 

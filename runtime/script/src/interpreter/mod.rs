@@ -5,8 +5,9 @@
 
 #[cfg(target_arch = "mips")]
 mod console;
-pub(crate) mod control;
+mod control;
 mod data;
+pub(crate) mod loops;
 
 use greybox_bytecode::{Instruction, Op, Value};
 
@@ -52,10 +53,10 @@ static HANDLERS: [Handler; 128] = {
         Negate..=Concat => data::other_operator,
         Jump..=JumpUnless => control::jump,
         IfEqual..=UnlessAtLeastK => control::compare,
-        ForPrepare => control::for_prepare,
-        ForLoop => control::for_loop,
-        ForCall => control::for_call,
-        ForNext => control::for_next,
+        ForPrepare => loops::for_prepare,
+        ForLoop => loops::for_loop,
+        ForCall => loops::for_call,
+        ForNext => loops::for_next,
     }
     assert!(Op::COUNT <= table.len());
     table

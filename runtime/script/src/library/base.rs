@@ -1,12 +1,12 @@
 //! The global functions.
 
 use greybox_bytecode::library::Base;
-use greybox_bytecode::number::Wide;
 use greybox_bytecode::{Name, Value};
+use greybox_float::{from_integer, scale};
 
 use crate::error::{Result, Unwind};
 use crate::host::Host;
-use crate::interpreter::control::{IPAIRS_STEP, NEXT};
+use crate::interpreter::loops::{IPAIRS_STEP, NEXT};
 use crate::machine::Machine;
 use crate::table::{METATABLE, Table};
 
@@ -53,8 +53,10 @@ pub(crate) fn call(vm: &mut Machine, host: &mut dyn Host, function: Base) -> Res
         }
         Base::Select => return select(vm),
         Base::SetMetatable => set_metatable(vm, second)?,
-        Base::ToNumber if second.is_nil() => vm.as_number(first).unwrap_or(Value::NIL),
-        Base::ToNumber => number_in_base(vm)?.map_or(Value::NIL, Value::integer),
+        Base::ToNumber if second.is_nil() => {
+            vm.as_number(first).map_or(Ok(Value::NIL), |number| vm.make_number(number))?
+        }
+        Base::ToNumber => number_in_base(vm)?.map_or(Ok(Value::NIL), |it| vm.make_integer(it))?,
         Base::ToString => vm.stringify(host, first)?,
         Base::Type => Machine::type_name(first),
     };
@@ -69,7 +71,7 @@ fn collect_garbage(vm: &mut Machine) -> Result<Value> {
             vm.collect_all();
             Ok(Value::integer(0))
         }
-        b"count" => Ok(Wide(i64::from(vm.heap_used()) * (Wide::ONE / 1024)).value()),
+        b"count" => vm.make_float(scale(from_integer(vm.heap_used() as i32), -10)),
         b"step" => {
             let kib = vm.integer_argument_or(1, 0)?.clamp(1, 1 << 12) as u32;
             vm.burn(kib * STEP_CYCLES);
@@ -115,7 +117,8 @@ fn pairs(vm: &mut Machine, host: &mut dyn Host) -> Result<u32> {
 }
 
 pub(crate) fn ipairs_step(vm: &mut Machine, host: &mut dyn Host) -> Result<u32> {
-    let index = Value::integer(vm.integer_argument(1)? + 1);
+    let index = vm.integer_argument(1)?.wrapping_add(1);
+    let index = vm.make_integer(index).map(|index| vm.remember(index))?;
     match vm.index(host, vm.argument(0), index)? {
         Value::NIL => vm.give(Value::NIL),
         value => vm.give_all(&[index, value]),
@@ -143,7 +146,7 @@ fn select(vm: &mut Machine) -> Result<u32> {
     }
     match vm.integer_argument(0)? {
         index if index > 0 => Ok((count + 1 - index).max(0) as u32),
-        index if index < 0 && -index <= count => Ok(-index as u32),
+        index if (-count..0).contains(&index) => Ok(-index as u32),
         _ => Err(vm.bad_argument(0, "index out of range", &[])),
     }
 }

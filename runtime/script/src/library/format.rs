@@ -1,9 +1,10 @@
 //! `string.format`.
 
-use greybox_bytecode::Value;
-use greybox_bytecode::number::{FRACTION_BITS, Wide};
+use greybox_bytecode::{Number, Value};
+use greybox_float::decimal::{self, Format, Style};
+use greybox_float::{is_finite, is_nan, is_zero, scale, split};
 
-use super::numerals::{Numeral, shortest_fraction};
+use super::numerals::{Numeral, name_of};
 use crate::error::Result;
 use crate::host::Host;
 use crate::machine::Machine;
@@ -100,13 +101,14 @@ fn convert(
             vm.text_length = vm.text_length.min(start + specification.precision.unwrap_or(1 << 30));
         }
         b'q' => quote(vm, argument)?,
-        b'd' | b'i' | b'o' | b'x' | b'X' => {
+        b'd' | b'i' | b'u' | b'o' | b'x' | b'X' => {
             let integer = vm.integer_argument(argument)?;
             let (radix, size, prefix): (_, _, &[u8]) = match conversion {
                 b'd' | b'i' if integer < 0 => (10, integer.unsigned_abs(), b"-"),
                 b'd' | b'i' => (10, integer as u32, specification.plus),
-                b'o' => (8, (integer & i32::MAX) as u32, b"0"),
-                _ => (16, (integer & i32::MAX) as u32, b"0x"),
+                b'u' => (10, integer as u32, b""),
+                b'o' => (8, integer as u32, b"0"),
+                _ => (16, integer as u32, b"0x"),
             };
             if radix == 10 || (specification.alternate && size != 0) {
                 vm.append(prefix)?;
@@ -117,14 +119,17 @@ fn convert(
             repeat(vm, b'0', digits.saturating_sub(numeral.bytes().len() as u32))?;
             vm.append(numeral.bytes())?;
         }
-        b'e' | b'E' | b'f' | b'F' | b'g' | b'G' => {
-            let number = Wide::of(vm.number_argument(argument)?).unwrap_or(Wide(0));
-            vm.append(if number.0 < 0 { b"-" } else { specification.plus })?;
-            if number.is_infinite() {
-                vm.append(b"inf")?;
+        b'a' | b'A' | b'e' | b'E' | b'f' | b'F' | b'g' | b'G' => {
+            let (x, letter) = (vm.float_argument(argument)?, conversion.to_ascii_lowercase());
+            vm.append(if x.is_sign_negative() { b"-" } else { specification.plus })?;
+            if !is_finite(x) {
+                vm.append(name_of(x))?;
+            } else if letter == b'a' {
+                digits_start = Some(vm.text_length + 2);
+                hexadecimal(vm, &specification, x)?;
             } else {
                 digits_start = Some(vm.text_length);
-                real(vm, &specification, conversion.to_ascii_lowercase(), number.0.unsigned_abs())?;
+                decimal(vm, &specification, letter, x)?;
             }
         }
         _ => return Err(vm.fail("invalid conversion in format string", &[])),
@@ -151,94 +156,76 @@ fn convert(
     Ok(())
 }
 
-/// A number's decimal digits: 11 before the point and 14 after it hold any number exactly.
-struct Decimal([u8; 25]);
-
-impl Decimal {
-    const POINT: i32 = 11;
-
-    fn new(size: u64, shortest: bool) -> Self {
-        let mut decimal = Self([0; _]);
-        let mut fraction = size as u32 % (1 << FRACTION_BITS);
-        decimal.put((size >> FRACTION_BITS) as u32, Self::POINT);
-        if shortest {
-            let (digits, places) = shortest_fraction(fraction);
-            decimal.put(digits, Self::POINT + places);
-        } else {
-            for digit in &mut decimal.0[Self::POINT as usize..] {
-                *digit = ((fraction * 10) >> FRACTION_BITS) as u8;
-                fraction = fraction * 10 % (1 << FRACTION_BITS);
-            }
-        }
-        decimal
-    }
-
-    /// Adds `number`, with its last digit just before place `end`.
-    #[inline(never)]
-    fn put(&mut self, mut number: u32, end: i32) {
-        for digit in self.0.iter_mut().take(end as usize).rev() {
-            number += u32::from(*digit);
-            (*digit, number) = ((number % 10) as u8, number / 10);
-        }
-    }
-
-    fn digit(&self, place: i32) -> u8 {
-        self.0.get(place as usize).copied().unwrap_or(0)
-    }
-
-    /// The place of the first digit that is not 0; for zero, that of the units.
-    #[inline(never)]
-    fn first(&self) -> i32 {
-        self.0.iter().position(|&digit| digit != 0).map_or(Self::POINT - 1, |place| place as i32)
-    }
-
-    /// Rounds to the places before `end`, with ties to even.
-    fn round(&mut self, end: i32) {
-        let beyond_half = self.0.iter().skip(end as usize + 1).any(|&digit| digit != 0);
-        let breaks_tie = beyond_half || self.digit(end - 1) % 2 == 1;
-        if self.digit(end) + u8::from(breaks_tie) > 5 {
-            self.put(1, end);
-        }
-    }
+#[inline(never)]
+fn decimal(vm: &mut Machine, specification: &Specification, letter: u8, x: f32) -> Result<()> {
+    let style = match letter {
+        b'e' => Style::Scientific,
+        b'f' => Style::Plain,
+        _ => Style::General,
+    };
+    let precision = specification.precision.unwrap_or(6) as u8;
+    // Room for 39 digits, the point and 99 more.
+    let (mut text, mut length) = ([0; 140], 0);
+    decimal::write(
+        x,
+        Format { style, precision, keeps_point: specification.alternate },
+        &mut |it| {
+            text[length % 140] = it;
+            length += 1;
+        },
+    );
+    vm.burn(1000);
+    vm.append(text.get(..length).unwrap_or_default())
 }
 
+/// The magnitude of a finite float, as `%a` writes it.
 #[inline(never)]
-fn real(vm: &mut Machine, specification: &Specification, style: u8, size: u64) -> Result<()> {
-    let precision = specification.precision.unwrap_or(6) as i32;
-    let mut decimal = Decimal::new(size, style == b'g');
-    let significant = if style == b'e' { precision + 1 } else { precision.max(1) };
-    decimal.round(if style == b'f' {
-        Decimal::POINT + precision
-    } else {
-        decimal.first() + significant
-    });
-    let first = decimal.first();
-    let exponent = Decimal::POINT - 1 - first;
-    let scientific = style == b'e' || (style == b'g' && !(-4..significant).contains(&exponent));
-    let point = if scientific { first + 1 } else { Decimal::POINT };
-    let mut end = if style == b'f' { point + precision } else { first + significant };
-    while style == b'g' && !specification.alternate && end > point && decimal.digit(end - 1) == 0 {
-        end -= 1;
+fn hexadecimal(vm: &mut Machine, specification: &Specification, x: f32) -> Result<()> {
+    let (half, exponent) = split(x);
+    let (mut bits, exponent) = match is_zero(x) {
+        true => (0, 0),
+        false => (scale(half, 1).to_bits() << 9 >> 8 | 1 << 24, exponent - 1),
+    };
+    let needed = (0..6).find(|places| bits << (8 + places * 4) == 0).unwrap_or(6);
+    let places = specification.precision.unwrap_or(needed);
+    if places < 6 {
+        let dropped = 24 - places * 4;
+        bits += (1 << (dropped - 1)) - 1 + (bits >> dropped & 1);
     }
-    for place in first.min(point - 1)..end {
-        vm.append(&[b'0' + decimal.digit(place)])?;
-        if place + 1 == point && (end > point || specification.alternate) {
-            vm.append(b".")?;
+    vm.append(&[b'0', b'x', b'0' + (bits >> 24) as u8])?;
+    vm.append(if places > 0 || specification.alternate { b"." } else { b"" })?;
+    let digits = Numeral::unsigned(bits & 0x00ff_ffff, 16, 6);
+    vm.append(digits.bytes().get(..places as usize).unwrap_or(digits.bytes()))?;
+    repeat(vm, b'0', places.saturating_sub(6))?;
+    vm.append(if exponent < 0 { b"p-" } else { b"p+" })?;
+    vm.append(Numeral::unsigned(exponent.unsigned_abs(), 10, 1).bytes())
+}
+
+/// A numeral that reads back as exactly this number.
+fn quote_number(vm: &mut Machine, number: Number) -> Result<()> {
+    match number {
+        Number::Integer(i32::MIN) => vm.append(b"0x80000000"),
+        Number::Integer(_) => vm.append(Numeral::of(number).bytes()),
+        Number::Float(x) if is_nan(x) => vm.append(b"(0/0)"),
+        Number::Float(x) => {
+            vm.append(if x.is_sign_negative() { b"-" } else { b"" })?;
+            if is_finite(x) {
+                hexadecimal(vm, &Specification::default(), x)
+            } else {
+                vm.append(b"1e9999")
+            }
         }
     }
-    if scientific {
-        vm.append(if exponent < 0 { b"e-" } else { b"e+" })?;
-        vm.append(Numeral::unsigned(exponent.unsigned_abs(), 10, 2).bytes())?;
-    }
-    Ok(())
 }
 
 fn quote(vm: &mut Machine, argument: u32) -> Result<()> {
     let value = vm.argument(argument);
+    if let Some(number) = vm.number(value) {
+        return quote_number(vm, number);
+    }
     if !value.is_string() {
         return match value {
             Value::NIL | Value::TRUE | Value::FALSE => vm.append_plainly(value),
-            _ if value.is_number() => vm.append_plainly(value),
             _ => Err(vm.bad_argument(argument, "value has no literal form", &[])),
         };
     }

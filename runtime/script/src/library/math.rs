@@ -1,19 +1,17 @@
 //! The `math` table.
 
-use greybox_bytecode::library::Math;
-use greybox_bytecode::number::{FRACTION_BITS, Operator, Wide, exact_integer, negate};
-use greybox_bytecode::{Name, Value, tag};
+use core::cmp::Ordering;
+use core::f32::consts::PI;
 
-use super::transcendental::{
-    LN_2, arc_tangent, divide, exponential, log2, round, scale, sine, square_root,
-};
+use greybox_bytecode::library::Math;
+use greybox_bytecode::number::Operator;
+use greybox_bytecode::{Name, Number, Value};
+use greybox_float::{self as float, Base, Rounding, order};
+
 use crate::error::Result;
+use crate::float::Float;
 use crate::host::Host;
 use crate::machine::Machine;
-
-// With 30 fractional bits.
-const DEGREES_PER_RADIAN: i64 = 61_520_874_802;
-const RADIANS_PER_DEGREE: i64 = 18_740_330;
 
 impl Machine {
     /// Restarts `math.random`.
@@ -29,122 +27,215 @@ impl Machine {
         a.wrapping_mul(0x9e37_79bb).rotate_left(5).wrapping_mul(5)
     }
 
+    /// From `low` to `high`, which must be in order.
     #[inline(never)]
-    fn wide_argument(&mut self, index: u32) -> Result<Wide> {
-        self.number_argument(index).map(|number| Wide::of(number).unwrap_or(Wide(0)))
+    fn random_between(&mut self, low: i32, high: i32) -> Number {
+        let bits = u64::from(self.random_bits());
+        Number::Integer(
+            low.wrapping_add(((bits * u64::from(high.abs_diff(low)) + bits) >> 32) as i32),
+        )
+    }
+
+    /// The result of a call whose arguments, from `start` on, are at most two unboxed numbers.
+    /// It needs no frame. With `None` the call is made as any other is.
+    #[inline(always)]
+    pub(crate) fn evaluate_math(
+        &mut self,
+        function: Math,
+        start: u32,
+        count: u32,
+    ) -> Option<Number> {
+        let second = match count {
+            0 if function == Math::Random => return Some(random_float(self)),
+            1 => None,
+            2 => Some(self.memory.value(start + 4).as_number()?),
+            _ => return None,
+        };
+        evaluate(self, function, self.memory.value(start).as_number()?, second)
     }
 }
 
 #[inline(never)]
 pub(crate) fn call(vm: &mut Machine, host: &mut dyn Host, function: Math) -> Result<u32> {
     let first = vm.argument(0);
+    vm.burn(400);
     let result = match function {
         Math::Random => random(vm)?,
         Math::RandomSeed => {
-            let seed =
-                if first.is_nil() { vm.random_bits() } else { vm.number_argument(0)?.bits() };
+            let seed = match vm.optional(0, Machine::number_argument)?.map(Number::simplest) {
+                Some(seed) => Value::number(seed).map_or(seed.to_words()[1], Value::bits),
+                None => vm.random_bits(),
+            };
             vm.seed_random(seed);
             return Ok(0);
         }
         Math::ToInteger => {
-            vm.as_number(first).and_then(exact_integer).map_or(Value::NIL, Value::integer)
-        }
-        Math::Type if first.as_integer().is_some() => Value::name(Name::INTEGER),
-        Math::Type if first.is_number() => Value::name(Name::FLOAT),
-        Math::Type => vm.any_argument(0).map(|_| Value::NIL)?,
-        Math::Ult => {
-            Value::boolean((vm.integer_argument(0)? as u32) < vm.integer_argument(1)? as u32)
-        }
-        Math::Max | Math::Min => {
-            let mut best = vm.number_argument(0)?;
-            for index in 1..vm.argument_count {
-                let other = vm.number_argument(index)?;
-                let (low, high) = if function == Math::Max { (best, other) } else { (other, best) };
-                if vm.less(host, low, high, false)? {
-                    best = other;
-                }
+            vm.any_argument(0)?;
+            match vm.as_number(first).and_then(|it| it.integer(Rounding::Exact)) {
+                Some(whole) => Number::Integer(whole),
+                None => return vm.give(Value::NIL),
             }
-            best
         }
-        Math::Floor | Math::Ceil => {
-            let x = vm.number_argument(0)?;
-            let (bits, up) =
-                (x.bits() as i32 >> 2, if function == Math::Ceil { 0x3fff } else { 0 });
-            if x.is_fraction() { Value::integer((bits + up) >> FRACTION_BITS) } else { x }
+        Math::Type => {
+            let name = match vm.any_argument(0).map(|value| vm.number(value))? {
+                Some(Number::Integer(_)) => Value::name(Name::INTEGER),
+                Some(Number::Float(_)) => Value::name(Name::FLOAT),
+                None => Value::NIL,
+            };
+            return vm.give(name);
         }
-        Math::Abs => absolute(vm.number_argument(0)?),
-        Math::Fmod => remainder(vm)?,
-        Math::Modf => {
-            let Wide(x) = vm.wide_argument(0)?;
-            let whole =
-                if first.is_fraction() { Value::integer((x / Wide::ONE) as i32) } else { first };
-            return vm.give_all(&[whole, Wide(x % Wide::ONE).value()]);
+        Math::Ult => {
+            let (m, n) = (vm.integer_argument(0)? as u32, vm.integer_argument(1)? as u32);
+            return vm.give(Value::boolean(m < n));
         }
-        _ => real(vm, function)?,
+        Math::Max | Math::Min => return extreme(vm, host, function == Math::Max),
+        Math::Modf => return whole_and_fraction(vm),
+        Math::Frexp => {
+            let (mantissa, exponent) = float::split(vm.float_argument(0)?);
+            vm.give_number(Number::Float(mantissa))?;
+            return vm.give_integer(exponent).map(|_| 2);
+        }
+        Math::Ldexp => Number::Float(float::scale(vm.float_argument(0)?, vm.integer_argument(1)?)),
+        _ => {
+            let first = vm.number_argument(0)?;
+            let second = match function {
+                Math::Fmod | Math::Pow => Some(vm.number_argument(1)?),
+                Math::Atan | Math::Atan2 | Math::Log => vm.optional(1, Machine::number_argument)?,
+                _ => None,
+            };
+            // Only a remainder of integers can fail.
+            evaluate(vm, function, first, second).ok_or_else(|| vm.bad_argument(1, "zero", &[]))?
+        }
     };
-    vm.give(result)
+    vm.give_number(result)
 }
 
-fn is_negative(x: Value) -> bool {
-    (x.bits() as i32) < 0 || x == Value::MINUS_INFINITY
+/// `None` for a mistake, and for a function that does not give one number.
+#[inline(never)]
+fn evaluate(vm: &mut Machine, function: Math, a: Number, b: Option<Number>) -> Option<Number> {
+    let real: fn(f32) -> f32 = match function {
+        Math::Sqrt => float::square_root,
+        Math::Sin => float::sine,
+        Math::Cos => float::cosine,
+        Math::Tan => float::tangent,
+        Math::Asin => float::arc_sine,
+        Math::Acos => float::arc_cosine,
+        Math::Exp => float::exponential,
+        Math::Deg => |x| (Float(x) * Float(180.0 / PI)).0,
+        Math::Rad => |x| (Float(x) * Float(PI / 180.0)).0,
+        Math::Log10 => |x| float::logarithm(x, Base::Ten),
+        Math::Sinh => |x| hyperbolic(x).0.0,
+        Math::Cosh => |x| hyperbolic(x).1.0,
+        Math::Tanh => hyperbolic_tangent,
+        Math::Atan | Math::Atan2 => {
+            return Some(Number::Float(float::arc_tangent(
+                a.float(),
+                b.map_or(1.0, Number::float),
+            )));
+        }
+        Math::Log => return Some(Number::Float(logarithm(a.float(), b))),
+        Math::Pow => return Operator::Power.apply(a, b?),
+        Math::Floor => return Some(a.integer(Rounding::Down).map_or(a, Number::Integer)),
+        Math::Ceil => return Some(a.integer(Rounding::Up).map_or(a, Number::Integer)),
+        Math::Abs => return Some(if (a.to_words()[1] as i32) < 0 { a.negated() } else { a }),
+        Math::Max => return b.map(|b| if a.compare(b) == Some(Ordering::Less) { b } else { a }),
+        Math::Min => return b.map(|b| if a.compare(b) == Some(Ordering::Greater) { b } else { a }),
+        Math::Fmod => return remainder(a, b?),
+        Math::Random => {
+            let (low, high) = b.map_or((Number::Integer(1), a), |b| (a, b));
+            let (low, high) = (low.integer(Rounding::Exact)?, high.integer(Rounding::Exact)?);
+            return (low <= high).then(|| vm.random_between(low, high));
+        }
+        _ => return None,
+    };
+    Some(Number::Float(real(a.float())))
 }
 
-fn absolute(x: Value) -> Value {
-    if is_negative(x) { negate(x).unwrap_or(x) } else { x }
+fn extreme(vm: &mut Machine, host: &mut dyn Host, is_max: bool) -> Result<u32> {
+    let mut best = vm.any_argument(0)?;
+    for index in 1..vm.argument_count {
+        let other = vm.argument(index);
+        let (low, high) = if is_max { (best, other) } else { (other, best) };
+        if vm.less(host, low, high, false)? {
+            best = other;
+        }
+    }
+    vm.give(best)
 }
 
-fn remainder(vm: &mut Machine) -> Result<Value> {
-    let (a, b) = (vm.number_argument(0)?, vm.number_argument(1)?);
-    let rest = Operator::Modulo.apply(absolute(a), absolute(b));
-    rest.and_then(|rest| if is_negative(a) { negate(rest) } else { Some(rest) })
-        .ok_or_else(|| vm.bad_argument(1, "zero", &[]))
+fn whole_and_fraction(vm: &mut Machine) -> Result<u32> {
+    let (whole, fraction) = match vm.number_argument(0)? {
+        Number::Float(x) => {
+            let whole = float::floor(x.abs()).copysign(x);
+            let is_whole = whole.to_bits() == x.to_bits() && !float::is_nan(x);
+            (Number::Float(whole), if is_whole { 0.0 } else { (Float(x) - Float(whole)).0 })
+        }
+        whole => (whole, 0.0),
+    };
+    vm.give_number(whole.simplest())?;
+    vm.give_number(Number::Float(fraction)).map(|_| 2)
 }
 
-fn random(vm: &mut Machine) -> Result<Value> {
-    let bits = vm.random_bits();
+#[inline(never)]
+fn remainder(a: Number, b: Number) -> Option<Number> {
+    Some(match (a, b) {
+        (Number::Integer(_), Number::Integer(0)) => return None,
+        (Number::Integer(a), Number::Integer(b)) => Number::Integer(a.wrapping_rem(b)),
+        _ => Number::Float(float::remainder(a.float(), b.float())),
+    })
+}
+
+#[inline(never)]
+fn logarithm(x: f32, base: Option<Number>) -> f32 {
+    match base.map(Number::simplest) {
+        None => float::logarithm(x, Base::E),
+        Some(Number::Integer(2)) => float::logarithm(x, Base::Two),
+        Some(Number::Integer(10)) => float::logarithm(x, Base::Ten),
+        Some(base) => (Float(logarithm(x, None)) / Float(logarithm(base.float(), None))).0,
+    }
+}
+
+/// The hyperbolic sine and cosine.
+#[inline(never)]
+fn hyperbolic(x: f32) -> (Float, Float) {
+    let (x, power) = (Float(x), Float(float::exponential(x.abs())));
+    let (rising, falling) = (power * Float(0.5), Float(0.5) / power);
+    // Near 0 the difference would lose its digits.
+    let sine = if order(x.0.abs()) < order(1.0) {
+        let terms = [1.0 / 362_880.0, 1.0 / 5040.0, 1.0 / 120.0, 1.0 / 6.0];
+        x + x * terms.into_iter().fold(Float(0.0), |sum, term| (sum + Float(term)) * (x * x))
+    } else {
+        Float((rising - falling).0.copysign(x.0))
+    };
+    (sine, rising + falling)
+}
+
+fn hyperbolic_tangent(x: f32) -> f32 {
+    // Beyond this it rounds to 1.
+    if order(x.abs()) > order(10.0) && !float::is_nan(x) {
+        return 1f32.copysign(x);
+    }
+    let (sine, cosine) = hyperbolic(x);
+    (sine / cosine).0
+}
+
+#[inline(never)]
+fn random_float(vm: &mut Machine) -> Number {
+    Number::Float(float::scale(float::from_integer((vm.random_bits() >> 8) as i32), -24))
+}
+
+fn random(vm: &mut Machine) -> Result<Number> {
     let (low, high) = match vm.argument_count {
-        0 => return Ok(Wide((bits >> (32 - FRACTION_BITS)).into()).value()),
-        1 => (1, vm.integer_argument(0)?),
-        _ => (vm.integer_argument(0)?, vm.integer_argument(1)?),
+        0 => return Ok(random_float(vm)),
+        1 => match vm.integer_argument(0)? {
+            0 => (i32::MIN, i32::MAX),
+            high => (1, high),
+        },
+        2 => (vm.integer_argument(0)?, vm.integer_argument(1)?),
+        _ => return Err(vm.fail("wrong number of arguments", &[])),
     };
     if low > high {
-        return Err(vm.bad_argument(vm.argument_count.min(2) - 1, "interval is empty", &[]));
+        return Err(vm.bad_argument(vm.argument_count - 1, "interval is empty", &[]));
     }
-    let offset = (u64::from(bits) * u64::from(high.abs_diff(low) + 1)) >> 32;
-    Ok(Value::integer(low + offset as i32))
-}
-
-/// The functions whose result is never an integer by type.
-#[inline(never)]
-fn real(vm: &mut Machine, function: Math) -> Result<Value> {
-    let x = vm.wide_argument(0)?;
-    vm.burn(400);
-    Ok(match function {
-        Math::Sqrt if vm.argument(0).tag() == tag::INFINITY && x.0 > 0 => Value::INFINITY,
-        Math::Sqrt => Wide(square_root((x.0.max(0) as u64) << FRACTION_BITS).into()).value(),
-        Math::Sin => round(sine(x, 0)),
-        Math::Cos => round(sine(x, 1)),
-        Math::Tan => round(divide(sine(x, 0) << 30, sine(x, 1) | 1)),
-        Math::Asin | Math::Acos => {
-            let along = x.0.clamp(-Wide::ONE, Wide::ONE) << 16;
-            let across = square_root(((1 << 60) - along * along) as u64).into();
-            let (y, x) = if function == Math::Asin { (along, across) } else { (across, along) };
-            round(arc_tangent(y, x))
-        }
-        Math::Atan => round(arc_tangent(
-            x.0,
-            vm.optional(1, Machine::wide_argument)?.map_or(Wide::ONE, |x| x.0),
-        )),
-        Math::Deg => Wide(scale(x.0, DEGREES_PER_RADIAN)).value(),
-        Math::Rad => Wide(scale(x.0, RADIANS_PER_DEGREE)).value(),
-        Math::Exp => exponential(x),
-        _ if x.0 <= 0 => Value::MINUS_INFINITY,
-        _ if x.is_infinite() => Value::INFINITY,
-        _ => match vm.optional(1, Machine::wide_argument)? {
-            None => round(scale(log2(x), LN_2)),
-            Some(base) => round(
-                divide(log2(x) << 24, log2(Wide(base.0.max(1)))).clamp(-1 << 54, 1 << 54) << 6,
-            ),
-        },
-    })
+    Ok(vm.random_between(low, high))
 }

@@ -10,11 +10,10 @@ mod pattern;
 mod search;
 mod string;
 mod table;
-pub(crate) mod transcendental;
 mod vector;
 
 use greybox_bytecode::library::{self as declared, Hidden, Library};
-use greybox_bytecode::{Value, tag};
+use greybox_bytecode::{Number, Value, tag};
 
 use crate::error::Result;
 use crate::host::Host;
@@ -76,6 +75,6 @@ impl Machine {
     }
 
     fn give_integer(&mut self, integer: i32) -> Result<u32> {
-        self.give(Value::integer(integer))
+        self.give_number(Number::Integer(integer))
     }
 }

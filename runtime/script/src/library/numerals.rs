@@ -1,77 +1,89 @@
 //! Numbers as text.
 
-use greybox_bytecode::Value;
-use greybox_bytecode::number::{FRACTION_BITS, Wide};
+use greybox_bytecode::Number;
+use greybox_float::decimal::{self, Format, Style};
+use greybox_float::{is_finite, is_nan, order};
 
-const FRACTION_MASK: u32 = (1 << FRACTION_BITS) - 1;
-
-/// Text that is written backwards, from its last digit.
+/// The text of one number.
+#[derive(Default)]
 pub(crate) struct Numeral {
     text: [u8; 16],
-    start: usize,
+    length: usize,
 }
 
 impl Numeral {
-    fn empty() -> Self {
-        Self { text: [0; _], start: 16 }
-    }
-
-    fn prepend(&mut self, byte: u8) {
-        self.start = self.start.wrapping_sub(1) % self.text.len();
-        self.text[self.start] = byte;
+    #[inline(never)]
+    fn push(&mut self, byte: u8) {
+        if let Some(slot) = self.text.get_mut(self.length) {
+            *slot = byte;
+            self.length += 1;
+        }
     }
 
     #[inline(never)]
-    fn prepend_digits(&mut self, mut number: u32, radix: u32, mut at_least: i32) {
+    fn push_digits(&mut self, mut number: u32, radix: u32, mut at_least: i32) {
+        let start = self.length;
         while (number != 0 || at_least > 0) && radix != 0 {
             let digit = (number % radix) as u8;
-            self.prepend(digit + if digit < 10 { b'0' } else { b'a' - 10 });
+            self.push(digit + if digit < 10 { b'0' } else { b'a' - 10 });
             number /= radix;
             at_least -= 1;
         }
+        self.text.get_mut(start..self.length).unwrap_or_default().reverse();
     }
 
     pub(crate) fn unsigned(number: u32, radix: u32, at_least: i32) -> Self {
-        let mut numeral = Self::empty();
-        numeral.prepend_digits(number, radix, at_least);
+        let mut numeral = Self::default();
+        numeral.push_digits(number, radix, at_least);
         numeral
     }
 
-    /// A fraction takes the shortest form that reads back the same. Other types give no text.
+    /// What `tostring` gives. A float has seven significant digits, and never looks like an integer.
     #[inline(never)]
-    pub(crate) fn of(value: Value) -> Self {
-        let mut numeral = Self::empty();
-        let Some(wide) = Wide::of(value) else { return numeral };
-        let size = wide.0.unsigned_abs();
-        if wide.is_infinite() {
-            b"fni".iter().for_each(|&byte| numeral.prepend(byte));
-        } else {
-            if value.is_fraction() {
-                let (digits, places) = shortest_fraction(size as u32 & FRACTION_MASK);
-                numeral.prepend_digits(digits, 10, places);
-                numeral.prepend(b'.');
-            }
-            numeral.prepend_digits((size >> FRACTION_BITS) as u32, 10, 1);
+    pub(crate) fn of(number: Number) -> Self {
+        let mut numeral = Self::default();
+        if (number.to_words()[1] as i32) < 0 {
+            numeral.push(b'-');
         }
-        if wide.0 < 0 {
-            numeral.prepend(b'-');
+        match number {
+            Number::Integer(whole) => numeral.push_digits(whole.unsigned_abs(), 10, 1),
+            Number::Float(x) if is_finite(x) => {
+                let format = Format { style: Style::General, precision: 7, keeps_point: false };
+                decimal::write(x, format, &mut |byte| numeral.push(byte));
+                if !numeral.bytes().iter().any(|byte| matches!(byte, b'.' | b'e')) {
+                    numeral.push(b'.');
+                    numeral.push(b'0');
+                }
+            }
+            Number::Float(x) => name_of(x).iter().for_each(|&byte| numeral.push(byte)),
+        }
+        numeral
+    }
+
+    /// A vector's part has at most four decimals, which hides the rounding at the engine's edge.
+    #[inline(never)]
+    pub(crate) fn of_part(x: f32) -> Self {
+        if order(x.abs()) >= order(1000.0) {
+            return Self::of(Number::Float(x));
+        }
+        let mut numeral = Self::default();
+        if order(x) < order(-0.00005) {
+            numeral.push(b'-');
+        }
+        let format = Format { style: Style::Plain, precision: 4, keeps_point: false };
+        decimal::write(x, format, &mut |byte| numeral.push(byte));
+        while let [.., b'0'..=b'9', b'0'] = numeral.bytes() {
+            numeral.length -= 1;
         }
         numeral
     }
 
     pub(crate) fn bytes(&self) -> &[u8] {
-        self.text.get(self.start..).unwrap_or_default()
+        self.text.get(..self.length).unwrap_or_default()
     }
 }
 
-/// The digits after the point, and how many places they fill. Five always do.
-pub(crate) fn shortest_fraction(fraction: u32) -> (u32, i32) {
-    let (mut scale, mut places) = (10, 1);
-    loop {
-        let digits = (fraction * scale + (1 << (FRACTION_BITS - 1))) >> FRACTION_BITS;
-        if (digits << FRACTION_BITS).abs_diff(fraction * scale) * 2 < scale {
-            return (digits, places);
-        }
-        (scale, places) = (scale * 10, places + 1);
-    }
+/// The text of a float that is not finite, without its sign.
+pub(crate) fn name_of(x: f32) -> &'static [u8] {
+    if is_nan(x) { b"nan" } else { b"inf" }
 }

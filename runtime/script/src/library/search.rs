@@ -100,7 +100,7 @@ pub(crate) fn find(vm: &mut Machine, text: &[u8], wants_span: bool) -> Result<u3
 
 pub(crate) fn gmatch(vm: &mut Machine, text: &[u8]) -> Result<u32> {
     let pattern = vm.string_argument(1)?;
-    let first = offset_of(text, vm.integer_argument_or(2, 1)?);
+    let first = offset_of(text, vm.integer_argument_or(2, 1)?).min(text.len() + 1);
     let state = [vm.argument(0), pattern, Value::integer(first as i32), Value::NIL];
     vm.give_bound(Hidden::GmatchStep, &state)
 }
@@ -131,8 +131,7 @@ pub(crate) fn gsub(vm: &mut Machine, host: &mut dyn Host, text: &[u8]) -> Result
         with if with.is_function() || matches!(with.tag(), tag::TABLE | tag::API_TABLE) => with,
         _ => return Err(vm.wrong_type(2, "string/function/table")),
     };
-    let most =
-        vm.integer_argument_or(3, Value::MAX_INTEGER)?.min(if anchored { 1 } else { i32::MAX });
+    let most = vm.integer_argument_or(3, i32::MAX)?.min(if anchored { 1 } else { i32::MAX });
     let mut matcher = Matcher::new(text, pattern, vm.budget);
     let (start, mut count, mut previous_end) = (vm.text_length, 0, None);
     while count < most {

@@ -1,8 +1,8 @@
 //! The `table` table. Its functions obey `__index`, `__newindex` and `__len`.
 
 use greybox_bytecode::library::Tables;
-use greybox_bytecode::number::exact_integer;
 use greybox_bytecode::{Name, Value};
+use greybox_float::Rounding;
 use greybox_gate::gate;
 
 use crate::error::Result;
@@ -23,7 +23,10 @@ pub(crate) fn call(vm: &mut Machine, host: &mut dyn Host, function: Tables) -> R
     let list = vm.table_argument(0)?;
     let length = match vm.metatable(list) {
         None => vm.length(list) as i32,
-        Some(_) => exact_integer(vm.length_of(host, list.value())?)
+        Some(_) => vm
+            .length_of(host, list.value())
+            .map(|it| vm.as_number(it))?
+            .and_then(|length| length.integer(Rounding::Exact))
             .ok_or_else(|| vm.fail("object length is not an integer", &[]))?,
     };
     let mut lists = Lists { vm, host };
@@ -48,28 +51,35 @@ fn pack(vm: &mut Machine) -> Result<u32> {
 }
 
 impl Lists<'_> {
+    /// An index as a value. A large one needs a box, which stays alive for a while.
+    fn key(&mut self, index: i32) -> Result<Value> {
+        self.vm.make_integer(index).map(|key| self.vm.remember(key))
+    }
+
     #[inline(never)]
     fn get(&mut self, list: Table, index: i32) -> Result<Value> {
         self.vm.charge(150)?;
-        self.vm.index(self.host, list.value(), Value::integer(index))
+        let key = self.key(index)?;
+        self.vm.index(self.host, list.value(), key)
     }
 
     #[inline(never)]
     fn set(&mut self, list: Table, index: i32, value: Value) -> Result<()> {
+        let (value, key) = (self.vm.remember(value), self.key(index)?);
         if self.vm.metatable(list).is_none() {
-            return self.vm.set(list, Value::integer(index), value);
+            return self.vm.set(list, key, value);
         }
-        self.vm.assign(self.host, list.value(), Value::integer(index), value)
+        self.vm.assign(self.host, list.value(), key, value)
     }
 
     /// Copies `count` items, in the order that is safe if the ranges overlap.
     #[inline(never)]
     fn copy(&mut self, from: Table, first: i32, count: i32, into: Table, to: i32) -> Result<()> {
-        let backwards = from == into && to > first && to - first < count;
+        let backwards = from == into && to > first && to.abs_diff(first) < count as u32;
         let is_plain = from == into && self.vm.metatable(from).is_none();
         for step in 0..count {
             let offset = if backwards { count - 1 - step } else { step };
-            let (source, target) = (first + offset, to.wrapping_add(offset));
+            let (source, target) = (first + offset, to + offset);
             let length = self.vm.length(from) as i32;
             // The last item takes the long way, which keeps the length right.
             if is_plain && (1..=length).contains(&source) && (1..length).contains(&target) {
@@ -92,10 +102,10 @@ impl Lists<'_> {
         let (first, last) =
             (self.vm.integer_argument_or(2, 1)?, self.vm.integer_argument_or(3, length)?);
         let start = self.vm.text_length;
-        for index in first..last + 1 {
+        for index in first..=last {
             let item = self.get(list, index)?;
             if !item.is_string() && !item.is_number() {
-                let values = [Machine::type_name(item), Value::integer(index)];
+                let values = [Machine::type_name(item), self.key(index)?];
                 return Err(self
                     .vm
                     .fail("invalid value ({}) at index {} in table for 'concat'", &values));
@@ -108,15 +118,16 @@ impl Lists<'_> {
 
     #[gate(scripting, table_insert)]
     fn insert(&mut self, list: Table, length: i32) -> Result<u32> {
-        let mut position = length + 1;
+        let end = length.wrapping_add(1);
+        let mut position = end;
         match self.vm.argument_count {
             2 => {}
             3 => {
                 position = self.vm.integer_argument(1)?;
-                if !(1..=length + 1).contains(&position) {
+                if !(1..=end).contains(&position) {
                     return Err(self.vm.bad_argument(1, "position out of bounds", &[]));
                 }
-                self.copy(list, position, length + 1 - position, list, position + 1)?;
+                self.copy(list, position, end - position, list, position.wrapping_add(1))?;
             }
             _ => return Err(self.vm.fail("wrong number of arguments to 'insert'", &[])),
         }
@@ -126,12 +137,12 @@ impl Lists<'_> {
     #[gate(scripting, table_remove)]
     fn remove(&mut self, list: Table, length: i32) -> Result<u32> {
         let position = self.vm.integer_argument_or(1, length)?;
-        if position != length && !(1..=length + 1).contains(&position) {
+        if position != length && !(1..=length.saturating_add(1)).contains(&position) {
             return Err(self.vm.bad_argument(1, "position out of bounds", &[]));
         }
         let removed = self.get(list, position)?;
         self.vm.push(removed)?;
-        self.copy(list, position + 1, length - position, list, position)?;
+        self.copy(list, position.wrapping_add(1), length - position, list, position)?;
         self.set(list, position.max(length), Value::NIL).map(|()| 1)
     }
 
@@ -140,7 +151,15 @@ impl Lists<'_> {
         let (first, last) = (self.vm.integer_argument(1)?, self.vm.integer_argument(2)?);
         let to = self.vm.integer_argument(3)?;
         let into = self.vm.optional(4, Machine::table_argument)?.unwrap_or(list);
-        self.copy(list, first, (last - first).saturating_add(1), into, to)?;
+        if last >= first {
+            let count = last.checked_sub(first).and_then(|span| span.checked_add(1));
+            let count =
+                count.ok_or_else(|| self.vm.bad_argument(2, "too many elements to move", &[]))?;
+            if to.checked_add(count - 1).is_none() {
+                return Err(self.vm.bad_argument(3, "destination wrap around", &[]));
+            }
+            self.copy(list, first, count, into, to)?;
+        }
         self.vm.give(into.value())
     }
 
@@ -148,11 +167,10 @@ impl Lists<'_> {
     fn unpack(&mut self, list: Table, length: i32) -> Result<u32> {
         let (first, last) =
             (self.vm.integer_argument_or(1, 1)?, self.vm.integer_argument_or(2, length)?);
-        for index in first..last + 1 {
+        (first..=last).try_fold(0, |count, index| {
             let item = self.get(list, index)?;
-            self.vm.push(item)?;
-        }
-        Ok(((last - first).saturating_add(1)).max(0) as u32)
+            self.vm.push(item).map(|()| count + 1)
+        })
     }
 
     /// A merge sort of a copy: stable, and safe from whatever the comparison does to the list.

@@ -1,82 +1,98 @@
 //! The `Vector3` table.
 
-use core::array::from_fn;
-
+use greybox_bytecode::Number;
 use greybox_bytecode::library::Vector;
-use greybox_bytecode::number::Wide;
+use greybox_float::{is_zero, order, square_root};
 
-use super::transcendental::square_root;
 use crate::error::Result;
+use crate::float::Float;
 use crate::machine::Machine;
-use crate::vector::{Parts, divide, multiply};
+
+type Parts = [Float; 3];
 
 #[inline(never)]
 pub(crate) fn call(vm: &mut Machine, function: Vector) -> Result<u32> {
     vm.burn(400);
-    let parts = match function {
-        Vector::New => {
-            let mut parts = [0; 3];
-            for (index, part) in (0..vm.argument_count).zip(&mut parts) {
-                *part = vm.fixed_argument(index)?.to_bits();
-            }
-            parts
+    if function == Vector::New {
+        let mut parts = [Float(0.0); 3];
+        for (index, part) in (0..vm.argument_count).zip(&mut parts) {
+            *part = Float(vm.float_argument(index)?);
         }
-        Vector::Copy => argument(vm, 0)?,
-        Vector::Length => return argument(vm, 0).and_then(|parts| give_number(vm, length(parts))),
-        Vector::Normalized => with_length(argument(vm, 0)?, 1 << 16),
+        return give_vector(vm, &parts);
+    }
+    let a = argument(vm, 0)?;
+    let parts = match function {
+        Vector::Copy => a,
+        Vector::Length => return give_float(vm, length(&a)),
+        Vector::Normalized => normalized(&a),
         _ => {
-            let (a, b) = (argument(vm, 0)?, argument(vm, 1)?);
-            let step = from_fn(|axis| b[axis].saturating_sub(a[axis]));
-            let step = match function {
-                Vector::Dot => return give_number(vm, dot(a, b)),
-                Vector::Distance => return give_number(vm, length(step)),
-                Vector::Cross => return give_vector(vm, cross(a, b)),
-                Vector::Lerp => {
-                    let share = vm.fixed_argument(2)?.to_bits().clamp(0, 1 << 16);
-                    step.map(|part| multiply(part, share))
-                }
-                _ => match vm.fixed_argument(2)?.to_bits() {
-                    distance if length(step) <= i64::from(distance) => step,
-                    distance => with_length(step, distance),
+            let b = argument(vm, 1)?;
+            match function {
+                Vector::Dot => return give_float(vm, dot(&a, &b)),
+                Vector::Distance => return give_float(vm, length(&difference(&b, &a))),
+                Vector::Cross => cross(a, b),
+                Vector::Lerp => match vm.float_argument(2)? {
+                    share if order(share) >= order(1.0) => b,
+                    share if order(share) <= 0 => a,
+                    share => along(&a, &difference(&b, &a), Float(share)),
                 },
-            };
-            from_fn(|axis| a[axis].saturating_add(step[axis]))
+                _ => move_towards(&a, &b, Float(vm.float_argument(2)?)),
+            }
         }
     };
-    give_vector(vm, parts)
+    give_vector(vm, &parts)
 }
 
+#[inline(always)]
 fn argument(vm: &mut Machine, index: u32) -> Result<Parts> {
-    Ok(vm.vector_argument(index)?.map(|part| part.to_bits()))
+    vm.vector_argument(index).map(bytemuck::cast)
 }
 
 #[inline(never)]
-fn give_vector(vm: &mut Machine, parts: Parts) -> Result<u32> {
-    let vector = vm.make_vector(parts)?;
+fn give_vector(vm: &mut Machine, parts: &Parts) -> Result<u32> {
+    let vector = vm.make_vector(bytemuck::cast(*parts))?;
     vm.give(vector)
 }
 
-/// `number` has 16 fractional bits.
-fn give_number(vm: &mut Machine, number: i64) -> Result<u32> {
-    vm.give(Wide((number + 2) >> 2).value())
+fn give_float(vm: &mut Machine, Float(x): Float) -> Result<u32> {
+    vm.give_number(Number::Float(x))
 }
 
-fn dot(a: Parts, b: Parts) -> i64 {
-    (0..3).map(|axis| (i64::from(a[axis]) * i64::from(b[axis])) >> 16).sum()
+#[inline(never)]
+fn dot(a: &Parts, b: &Parts) -> Float {
+    a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+}
+
+#[inline(never)]
+fn difference(a: &Parts, b: &Parts) -> Parts {
+    [a[0] - b[0], a[1] - b[1], a[2] - b[2]]
+}
+
+#[inline(never)]
+fn along(start: &Parts, way: &Parts, share: Float) -> Parts {
+    [start[0] + way[0] * share, start[1] + way[1] * share, start[2] + way[2] * share]
 }
 
 fn cross([x, y, z]: Parts, [u, v, w]: Parts) -> Parts {
-    let minor = |a, b, c, d| multiply(a, b).saturating_sub(multiply(c, d));
-    [minor(y, w, z, v), minor(z, u, x, w), minor(x, v, y, u)]
+    [y * w - z * v, z * u - x * w, x * v - y * u]
 }
 
 #[inline(never)]
-fn length(parts: Parts) -> i64 {
-    square_root(parts.iter().map(|&part| u64::from(part.unsigned_abs()).pow(2)).sum()).into()
+fn length(parts: &Parts) -> Float {
+    Float(square_root(dot(parts, parts).0))
 }
 
-#[inline(never)]
-fn with_length(parts: Parts, wanted: i32) -> Parts {
-    let length = length(parts);
-    parts.map(|part| multiply(divide(part.into(), length), wanted))
+fn normalized(parts: &Parts) -> Parts {
+    match length(parts) {
+        length if is_zero(length.0) => [Float(0.0); 3],
+        length => [parts[0] / length, parts[1] / length, parts[2] / length],
+    }
+}
+
+fn move_towards(from: &Parts, to: &Parts, distance: Float) -> Parts {
+    let way = difference(to, from);
+    match length(&way) {
+        length if order(length.0) <= order(distance.0).max(0) => *to,
+        length => along(from, &way, distance / length),
+    }
 }

@@ -25,7 +25,7 @@ pub struct Config {
     pub cycle_budget: u32,
     /// A wrapping cycle counter. A long call reads it several times in every video frame.
     pub clock: fn() -> u32,
-    /// The one field of objects for which [`Host::direct_field`](crate::Host) is asked first.
+    /// The one field of objects for which [`Host::get_direct_field`](crate::Host) is asked first.
     /// Choose the vector that scripts use most.
     pub direct_field: Option<Name>,
 }
@@ -44,7 +44,7 @@ pub enum SetupError {
 /// A Lua virtual machine, with one program and one heap.
 ///
 /// # How long a value lasts
-/// Strings, tables, functions, vectors and coroutines are in the heap, and any method that takes
+/// Strings, tables, functions, vectors, coroutines and boxed numbers are in the heap, and any method that takes
 /// `&mut self` may collect those that nothing keeps alive. A value is kept while a script can reach
 /// it, while it is an argument or a result of the running native, and while it is
 /// [held](Vm::hold). The last [`Vm::RECENT_VALUES`] that were made or

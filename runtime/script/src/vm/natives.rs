@@ -2,8 +2,9 @@
 //!
 //! Arguments are counted from 0. Their errors name the function and the argument.
 
-use greybox_bytecode::{Handle, Value};
+use greybox_bytecode::{Handle, Number, Value};
 use greybox_console::Fixed;
+use greybox_float::to_fixed;
 
 use super::Vm;
 use crate::error::{Result, Unwind};
@@ -68,10 +69,25 @@ impl Vm {
         self.0.integer_argument_or(index, default)
     }
 
-    /// A number from -32,768 to just under 32,768.
+    /// Any number, as the nearest float.
     #[inline(always)]
+    pub fn float_argument(&mut self, index: u32) -> Result<f32> {
+        self.0.float_argument(index)
+    }
+
+    /// A number from -32,768 to just under 32,768.
+    #[inline(never)]
     pub fn fixed_argument(&mut self, index: u32) -> Result<Fixed> {
-        self.0.fixed_argument(index)
+        let x = self.0.float_argument(index)?;
+        to_fixed(x).ok_or_else(|| self.out_of_range(index))
+    }
+
+    /// Raises the error for a number or a vector that the engine cannot hold.
+    #[cold]
+    #[inline(never)]
+    pub fn out_of_range(&mut self, index: u32) -> Unwind {
+        let problem = "{} is out of range: the engine's numbers are from -32768 to 32767";
+        self.0.bad_argument(index, problem, &[self.0.argument(index)])
     }
 
     /// A string, for [`Vm::bytes`] or [`Value::as_name`]. A number is converted.
@@ -119,6 +135,12 @@ impl Vm {
         self.0.import(value)?;
         self.0.push(value)?;
         Ok(1)
+    }
+
+    /// Ends a native with a number.
+    #[inline(always)]
+    pub fn give_number(&mut self, number: Number) -> Result<u32> {
+        self.0.give_number(number)
     }
 
     /// Ends a native with several results.

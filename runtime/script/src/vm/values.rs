@@ -1,7 +1,6 @@
 //! Making and reading strings, vectors and tables.
 
-use greybox_bytecode::{Member, Name, Value, hash_text};
-use greybox_console::Fixed;
+use greybox_bytecode::{Member, Name, Number, Value, hash_text};
 
 use super::Vm;
 use crate::error::Result;
@@ -64,6 +63,18 @@ impl Vm {
         Ok(())
     }
 
+    /// A number, boxed or not, or `None` for any other value.
+    #[inline(always)]
+    pub fn number(&self, value: Value) -> Option<Number> {
+        if self.0.is_readable(value) { self.0.number(value) } else { None }
+    }
+
+    /// A value for any number, which is boxed if it must be.
+    #[inline(never)]
+    pub fn new_number(&mut self, number: Number) -> Result<Value> {
+        self.0.make_number(number).map(|value| self.export_new(value))
+    }
+
     /// A vector's parts, or `None` for any other value.
     #[inline(always)]
     pub fn vector(&self, value: Value) -> Option<Vector> {
@@ -73,7 +84,7 @@ impl Vm {
     /// A `Vector3` that scripts may change.
     #[inline(always)]
     pub fn new_vector(&mut self, vector: Vector) -> Result<Value> {
-        self.0.make_vector(vector.map(Fixed::to_bits)).map(|vector| self.export_new(vector))
+        self.0.make_vector(vector).map(|vector| self.export_new(vector))
     }
 
     /// An empty table with room for `items` list items and `fields` other keys.
@@ -86,8 +97,9 @@ impl Vm {
     /// Reads without `__index`.
     #[inline(always)]
     pub fn get(&self, table: Table, key: Value) -> Value {
-        // A key is only compared, so it needs no check.
-        if self.0.is_readable(table.value()) {
+        // Any key but a box is only compared, so it needs no check.
+        if self.0.is_readable(table.value()) && (!key.is_boxed_number() || self.0.is_readable(key))
+        {
             self.0.export(self.0.get(table, key))
         } else {
             Value::NIL

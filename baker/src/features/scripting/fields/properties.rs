@@ -1,7 +1,7 @@
 //! The values that a scene gives a script.
 
 use glam::Vec3;
-use greybox_bytecode::{self as bytecode, number, tag};
+use greybox_bytecode::{self as bytecode, Number, number};
 use serde_json::{Value, json};
 
 use crate::diagnostic::{Diagnostic, Spanned};
@@ -10,8 +10,9 @@ use crate::document::json::{Catalog, Field, Node, Reader, Rules, Slot, within};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Property {
-    /// Nil, a boolean or a number.
+    /// Nil or a boolean.
     Plain(bytecode::Value),
+    Number(Number),
     Text(String),
     Vector(Vec3),
     Object(Spanned<Reference>),
@@ -64,17 +65,16 @@ fn property(node: &Node, slot: Slot, reader: &mut Reader) -> Option<Property> {
         Node::BooleanLit(flag) => Some(Property::Plain(bytecode::Value::boolean(flag.value))),
         Node::StringLit(text) => Some(Property::Text(text.value.to_string())),
         Node::NumberLit(literal) => {
-            let value =
-                number::parse(literal.value.as_bytes()).filter(|it| it.tag() != tag::INFINITY);
-            value.map(Property::Plain).or_else(|| {
+            let is_finite = |number: &Number| number.float().is_finite();
+            let number = number::parse(literal.value.as_bytes()).filter(is_finite);
+            number.map(Property::Number).or_else(|| {
                 let problem = Diagnostic::error(format!("{} is out of range", slot.key));
-                let (least, most) = (bytecode::Value::MIN_INTEGER, bytecode::Value::MAX_INTEGER);
-                reader.fail(node, problem.cure(format!("use a number from {least} to {most}")))
+                reader.fail(node, problem.cure("use a number from -3.4e38 to 3.4e38"))
             })
         }
         Node::Array(array) => match array.elements.as_slice() {
             [Node::NumberLit(_), Node::NumberLit(_), Node::NumberLit(_)] => {
-                let slot = Slot { rules: within(-32_767.0, 32_767.0), ..slot };
+                let slot = Slot { rules: within(-1e9, 1e9), ..slot };
                 Vec3::read(node, slot, reader).map(Property::Vector)
             }
             items => list(items, reader),
@@ -98,6 +98,7 @@ fn property(node: &Node, slot: Slot, reader: &mut Reader) -> Option<Property> {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Literal {
     Plain(bytecode::Value),
+    Number(Number),
     Text(String),
 }
 
@@ -105,6 +106,7 @@ impl Field for Literal {
     fn read(node: &Node, slot: Slot, reader: &mut Reader) -> Option<Self> {
         match property(node, slot, reader)? {
             Property::Plain(value) => Some(Self::Plain(value)),
+            Property::Number(number) => Some(Self::Number(number)),
             Property::Text(text) => Some(Self::Text(text)),
             _ => reader.wrong_type::<Self, _>(node, slot),
         }

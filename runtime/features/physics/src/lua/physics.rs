@@ -7,8 +7,8 @@ use greybox_pack::math::{Axes, Vec3};
 use greybox_scene::{Scene, angles};
 use greybox_script::{Result, Table, Value, Vm, lua_table};
 use greybox_scripting::arguments::{
-    ObjectArguments, give_vec3, new_vec3, optional_ranged, ranged_argument, ranged_vector_argument,
-    vec3_argument,
+    ObjectArguments, angles_argument, give_vec3, new_vec3, optional_ranged, ranged_argument,
+    ranged_vector_argument, vec3_argument,
 };
 
 use super::collider::collider_argument;
@@ -85,7 +85,7 @@ pub fn call_physics(
         Physics::OverlapBox => {
             let (center, size) = (point_argument(vm)?, ranged_vector_argument(vm, 1, 0, REACH)?);
             let axes =
-                angles::to_rotation(vm.optional(2, vec3_argument)?.unwrap_or_default()).axes();
+                angles::to_rotation(vm.optional(2, angles_argument)?.unwrap_or_default()).axes();
             (Convex::new(ConvexKind::BOX, center, &axes, size.scaled(Fixed::ONE / 2)), 3)
         }
     };

@@ -9,7 +9,7 @@ use greybox_scene::parenting::Refusal;
 use greybox_scene::records::Tag;
 use greybox_script::{Name, Result, Value, Vm, lua_table};
 
-use crate::arguments::{DESTROYED, ObjectArguments, vec3_argument};
+use crate::arguments::{DESTROYED, ObjectArguments, angles_argument, vec3_argument};
 use crate::{MOST_ARGUMENTS, ScriptHost, destroy, invoke, switch_family};
 
 lua_table! {
@@ -75,7 +75,7 @@ pub fn call_game_object<'a, G: ScriptHost<'a>>(
         GameObject::Spawn => {
             let pool = pool_argument(scene, vm)?;
             let position = vm.optional(1, vec3_argument)?;
-            let degrees = vm.optional(2, vec3_argument)?;
+            let degrees = vm.optional(2, angles_argument)?;
             let root = spawn(game, pool);
             if let Some(root) = root {
                 place_and_enable(game, vm, root, position, degrees);

@@ -15,3 +15,4 @@ pub use self::input::{Input, call_input};
 pub use self::script::{Script, call_script};
 pub use self::time::{Coroutines, Time, call_coroutines, call_time};
 pub use self::transform::{Transform, call_transform};
+pub(crate) use time::seconds;

@@ -1,10 +1,11 @@
 //! The `Time` table, `StartCoroutine` and `Wait`.
 
+use greybox_float::{from_integer, order, scale, to_wide_fixed};
 use greybox_gate::gate;
 use greybox_scene::time::{self, MOST_SCALE};
-use greybox_script::{Result, Value, Vm, lua_table};
+use greybox_script::{Float, Number, Result, Value, Vm, lua_table};
 
-use crate::arguments::{ranged_argument, seconds};
+use crate::arguments::ranged_argument;
 use crate::timers::drive;
 use crate::{MOST_ARGUMENTS, ScriptHost, Scripts};
 
@@ -60,7 +61,8 @@ pub fn call_time(
             } else {
                 time.clock(real_time)
             };
-            seconds(if function == Time::Now { clock.now } else { clock.delta })
+            let counts = if function == Time::Now { clock.now } else { clock.delta.into() };
+            return vm.give_number(Number::Float(seconds(time, counts)));
         }
         Time::Tick => Value::integer(time.ticks as i32 - 1),
         Time::GetScale => Value::fraction(time.scale),
@@ -73,7 +75,7 @@ pub fn call_time(
         Time::SetPaused => return vm.boolean_argument(0).map(|it| time.paused = it).map(|()| 0),
         Time::After | Time::Every => {
             let (delay, task, real_time) =
-                (delay_argument(vm, 0)?, vm.function_argument(1)?, flag_argument(vm, 2)?);
+                (delay_argument(time, vm, 0)?, vm.function_argument(1)?, flag_argument(vm, 2)?);
             Value::integer(scripts.start_timer(
                 time,
                 vm,
@@ -108,7 +110,8 @@ pub fn call_coroutines<'a>(
             drive(game, vm, coroutine, arguments).map(|()| 1)
         }
         Coroutines::Wait => {
-            let delay = vm.optional(0, delay_argument)?;
+            let delay =
+                vm.optional(0, |vm, index| delay_argument(&game.scene().time, vm, index))?;
             let real_time = flag_argument(vm, 1)? || delay.is_none();
             let Some(coroutine) = vm.yieldable_coroutine() else {
                 return Err(vm.fail(
@@ -130,10 +133,26 @@ pub fn call_coroutines<'a>(
     }
 }
 
-/// In a clock's counts. A negative delay is none.
+/// A clock's counts in seconds.
 #[inline(never)]
-fn delay_argument(vm: &mut Vm, index: u32) -> Result<u32> {
-    Ok(vm.fixed_argument(index)?.to_bits().max(0) as u32 >> 2)
+pub(crate) fn seconds(time: &time::Time, counts: u64) -> f32 {
+    let excess = 32 - ((counts >> 31) as u32).leading_zeros();
+    let counts = scale(from_integer((counts >> excess) as i32), excess as i32);
+    (Float(counts) / Float(from_integer((time.ticks_per_second << 16) as i32))).0
+}
+
+/// In a clock's counts. A negative delay is none, and `math.huge` never ends.
+#[inline(never)]
+fn delay_argument(time: &time::Time, vm: &mut Vm, index: u32) -> Result<u64> {
+    /// Over 30 years, in seconds.
+    const FOR_EVER: f32 = 1e9;
+    let delay = vm.float_argument(index)?;
+    if greybox_float::is_nan(delay) {
+        return Err(vm.out_of_range(index));
+    }
+    let delay = f32::from_bits(order(delay).clamp(0, order(FOR_EVER)) as u32);
+    let fine = to_wide_fixed(delay).unwrap_or_default() as u64 >> 8;
+    Ok((fine * u64::from(time.ticks_per_second) + 0x80) >> 8)
 }
 
 #[inline(never)]

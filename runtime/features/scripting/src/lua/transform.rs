@@ -1,11 +1,16 @@
 //! The `Transform` table.
 
+use greybox_float::{from_fixed, is_zero};
 use greybox_gate::gate;
-use greybox_pack::math::Vec3;
+use greybox_pack::math::{Direction, Vec3};
+use greybox_pack::{Fixed, ObjectId};
 use greybox_scene::{Scene, angles};
-use greybox_script::{Result, Vm, lua_table};
+use greybox_script::{Float, Result, Unwind, Value, Vector, Vm, lua_table};
 
-use crate::arguments::{ObjectArguments, give_vec3, vec3_argument};
+use crate::arguments::{ObjectArguments, angles_argument, give_vec3, vec3_argument};
+use crate::fields::OUT_OF_RANGE;
+use crate::objects::Field;
+use crate::position;
 
 lua_table! {
     /// Moving and turning objects that are not static.
@@ -28,28 +33,88 @@ lua_table! {
 /// Serves a function of `Transform`.
 #[gate(scripting, Transform)]
 pub fn call_transform(scene: &mut Scene, vm: &mut Vm, function: Transform) -> Result<u32> {
-    let (object, vector) = (scene.object_argument(vm, 0)?, vec3_argument(vm, 1)?);
-    if !matches!(function, Transform::ToWorld | Transform::ToLocal) {
-        scene.require_dynamic(vm, object)?;
+    let object = scene.object_argument(vm, 0)?;
+    if matches!(function, Transform::ToWorld | Transform::ToLocal) {
+        return convert(scene, vm, object, function == Transform::ToWorld);
     }
+    scene.require_dynamic(vm, object)?;
     let objects = &mut scene.objects;
-    let local = objects.local(object);
     match function {
-        Transform::ToWorld => return give_vec3(vm, objects.world(object).place(vector)),
-        Transform::ToLocal => return give_vec3(vm, objects.to_local(object, vector)),
-        Transform::Translate => objects.set_position(object, local.position + vector),
+        Transform::Translate => {
+            let offset = vm.vector_argument(1)?;
+            translate(scene, vm, object, &offset)?
+        }
         Transform::Move => {
-            objects.set_position(object, local.position + local.rotation.axes().apply(vector))
+            let offset = turned(objects.local(object).rotation.axes().0, vm.vector_argument(1)?);
+            translate(scene, vm, object, &offset)?
         }
         Transform::Rotate => {
-            objects.set_rotation(object, local.rotation.then_local(angles::to_rotation(vector)))
+            let turn = angles::to_rotation(angles_argument(vm, 1)?);
+            objects.set_rotation(object, objects.local(object).rotation.then_local(turn))
         }
-        Transform::LookAt => {
-            let way = vector - objects.world_position(object);
+        _ => {
+            let way = way_to(vm, objects.world_position(object))?;
             if way != Vec3::ZERO {
                 objects.set_world_rotation(object, angles::facing(way));
             }
         }
     }
     Ok(0)
+}
+
+#[inline(never)]
+fn translate(scene: &mut Scene, vm: &mut Vm, object: ObjectId, offset: &Vector) -> Result<()> {
+    let mut moved = *position::get(scene, object);
+    moved.iter_mut().zip(offset).for_each(|(part, &step)| *part = (Float(*part) + Float(step)).0);
+    position::set(scene, object, &moved).ok_or_else(|| {
+        let name = Value::name(Field::Position.name());
+        vm.new_vector(moved).map_or_else(|full| full, |it| vm.fail(OUT_OF_RANGE, &[name, it]))
+    })
+}
+
+/// Floats keep a step that is finer than the engine's.
+#[inline(never)]
+fn turned(axes: [Direction; 3], offset: Vector) -> Vector {
+    let mut sum = [0.0; 3];
+    for (axis, length) in axes.into_iter().zip(offset).filter(|(_, length)| !is_zero(*length)) {
+        for (part, share) in sum.iter_mut().zip(axis.times(Fixed::ONE).to_bits()) {
+            *part = (Float(*part) + Float(from_fixed(Fixed::from_bits(share))) * Float(length)).0;
+        }
+    }
+    sum
+}
+
+/// From `origin` to the point that is the second argument.
+fn way_to(vm: &mut Vm, origin: Vec3) -> Result<Vec3> {
+    let mut way = vec3_argument(vm, 1)?.to_bits();
+    for (part, origin) in way.iter_mut().zip(origin.to_bits()) {
+        *part = part.checked_sub(origin).ok_or_else(|| too_far(vm))?;
+    }
+    Ok(Vec3::from_bits(way))
+}
+
+/// `ToWorld` or `ToLocal`. Whichever way the object is turned, the result must fit.
+#[inline(never)]
+fn convert(scene: &mut Scene, vm: &mut Vm, object: ObjectId, to_world: bool) -> Result<u32> {
+    let (pose, point) = (*scene.objects.world(object), vec3_argument(vm, 1)?);
+    let metres = |vector: Vec3| vector.to_bits().map(|bits| u64::from(bits.unsigned_abs()));
+    let scales = metres(pose.scale);
+    let fits = if to_world {
+        let reach: u64 =
+            metres(point).iter().zip(scales).map(|(it, scale)| (it * scale) >> 16).sum();
+        metres(pose.position).iter().all(|position| (position + reach) >> 31 == 0)
+    } else {
+        let reach: u64 = metres(way_to(vm, pose.position)?).iter().sum();
+        reach >> 31 == 0 && scales.iter().all(|&scale| scale == 0 || reach >> 15 < scale)
+    };
+    match (fits, to_world) {
+        (true, true) => give_vec3(vm, pose.place(point)),
+        (true, false) => give_vec3(vm, scene.objects.to_local(object, point)),
+        (false, _) => Err(too_far(vm)),
+    }
+}
+
+#[cold]
+fn too_far(vm: &mut Vm) -> Unwind {
+    vm.bad_argument(1, "{} is too far from the object for the engine's numbers", &[vm.argument(1)])
 }
