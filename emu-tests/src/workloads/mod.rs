@@ -55,6 +55,12 @@ impl Workload {
     }
 }
 
+/// Eight bodies that Lua steers round a track, from the `shared` folder of outside test data.
+pub fn karts(shared: &Path) -> Workload {
+    let project = Project::at(shared.join("bench/karts/karts.scene.json"));
+    Workload { project, input: InputScript::default(), video_frames: 400 }
+}
+
 /// A Blender export of a public kit, from the `shared` folder of outside test data.
 pub fn ruins(shared: &Path) -> Workload {
     let folder = shared.join("bench/ruins");

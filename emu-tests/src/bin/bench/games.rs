@@ -65,6 +65,17 @@ pub(crate) fn coins(table: &mut Table) {
     measure(table, "coins", &workloads::coins(), AT_60.into());
 }
 
+pub(crate) fn karts(table: &mut Table) {
+    const KARTS: u32 = 8;
+    if let Some(shared) = table.shared_folder("karts") {
+        let frames = measure(table, "karts", &workloads::karts(&shared), AT_60.into());
+        let sum = |of: fn(&FrameStats) -> u32| frames.iter().map(of).sum::<u32>();
+        let cycles = sum(|it| it.cycles.scripts) / sum(|it| it.ticks) / KARTS;
+        let what = "karts: script cycles for a kart in a tick";
+        table.row(what, cycles.into(), Target::AtMost(15_000.0), "");
+    }
+}
+
 pub(crate) fn ruins(table: &mut Table) {
     if let Some(shared) = table.shared_folder("ruins") {
         measure(table, "ruins", &workloads::ruins(&shared), AT_30.into());
@@ -77,7 +88,7 @@ pub(crate) fn terraces(table: &mut Table) {
     }
 }
 
-fn measure(table: &mut Table, name: &str, workload: &Workload, goals: Goals) {
+fn measure(table: &mut Table, name: &str, workload: &Workload, goals: Goals) -> Vec<FrameStats> {
     let frames = play(name, workload);
     let mean = |of: fn(&FrameStats) -> u32| {
         frames.iter().map(|frame| f64::from(of(frame))).sum::<f64>() / frames.len() as f64
@@ -93,6 +104,7 @@ fn measure(table: &mut Table, name: &str, workload: &Workload, goals: Goals) {
     ] {
         table.row(&format!("{name}: {what}"), figure, target, "");
     }
+    frames
 }
 
 fn play(name: &str, workload: &Workload) -> Vec<FrameStats> {

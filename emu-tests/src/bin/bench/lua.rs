@@ -28,8 +28,30 @@ function Start(self)
   end)
   measure('field', 10000, function() local t = { x = 0 } for i = 1, 10000 do t.x = t.x + 1 end return t.x end)
   measure('fib', 1, function() return fib(15) end)
+  measure('add', 10000, function() local x = 0.5 for i = 1, 10000 do x = x + 0.25 end return x end)
+  measure('multiply', 10000, function() local x = 3.5 for i = 1, 10000 do x = x * 1.0001 end return x // 1 end)
+  measure('divide', 10000, function() local x = 9.5 for i = 1, 10000 do x = x / 1.0001 end return x // 1 end)
   Application.Quit(0)
 end";
+
+/// Each is called with the same hundred floats between 0 and 1.
+const MATH_CALLS: [&str; 15] = [
+    "abs(x)",
+    "floor(x)",
+    "ceil(x)",
+    "min(x, 0.5)",
+    "max(x, 0)",
+    "sqrt(x)",
+    "sin(turn)",
+    "cos(turn)",
+    "asin(x)",
+    "acos(x)",
+    "atan(x, 0.7)",
+    "deg(x)",
+    "rad(x)",
+    "random()",
+    "random(1, 6)",
+];
 
 /// Tables, strings, closures and vectors, some of which live for a second.
 const GARBAGE: &str = "local recent = {}
@@ -44,24 +66,13 @@ end";
 
 pub(crate) fn measure(table: &mut Table) {
     loops(table);
+    math_calls(table);
     table.row(
         "the VM and its libraries, KiB",
         vm_bytes() as f64 / 1024.0,
         Target::AtMost(80.0),
         "psxlua 114",
     );
-    for (how, body) in [
-        ("assigning position", "self.position = self.position + Vector3(dt, 0, 0)"),
-        ("changing position.x", "self.position.x = self.position.x + 2 * dt"),
-        ("a vector times dt", "self.position = self.position + velocity * dt"),
-        ("Translate", "self:Translate(Vector3(dt, 0, 0))"),
-    ] {
-        let script =
-            format!("local velocity = Vector3(1, 0, 2) function Update(self, dt) {body} end");
-        let frames = frames(vec![scripted(); 64], &script, 300);
-        let what = format!("64 objects that move by {how}, cycles a frame");
-        table.row(&what, most(&frames, outside_rendering), Target::AtMost(100_000.0), "");
-    }
 
     let frames_with_garbage = frames(vec![scripted()], GARBAGE, 10_000);
     let longest = most(&frames_with_garbage, |frame| frame.cycles.garbage);
@@ -91,9 +102,12 @@ fn loops(table: &mut Table) {
     for (name, result, most, baseline) in [
         ("loop", "0", 35.0, "psxlua 95"),
         ("arith", "150015000", 100.0, "psxlua 307"),
-        ("call", "10000", 380.0, "psxlua 1,145"),
-        ("field", "10000", 250.0, "psxlua 897"),
-        ("fib", "610", 750_000.0, "psxlua 2,331,112"),
+        ("call", "10000", 250.0, "psxlua 1,145"),
+        ("field", "10000", 220.0, "psxlua 897"),
+        ("fib", "610", 450_000.0, "psxlua 2,331,112"),
+        ("add", "2500.5", 200.0, ""),
+        ("multiply", "9.0", 200.0, ""),
+        ("divide", "3.0", 300.0, ""),
     ] {
         let log = run.log();
         let cycles = log
@@ -104,13 +118,48 @@ fn loops(table: &mut Table) {
     }
 }
 
-/// The functions and tables of the VM's crate and of the number type, and the assembly loop.
+/// What a call adds to a loop that only fetches its arguments.
+fn math_calls(table: &mut Table) {
+    let timed = |expression: &str| {
+        format!(
+            "before = Debug.Cycles()
+            for i = 1, 100 do local x, turn = values[i], turns[i] local y = {expression} end
+            print((Debug.Cycles() - before) // 100)\n"
+        )
+    };
+    let calls: String = MATH_CALLS.iter().map(|call| timed(&format!("math.{call}"))).collect();
+    let script = format!(
+        "function Start()
+          local values, turns, before = {{}}, {{}}
+          for i = 1, 100 do values[i], turns[i] = i / 101, i / 16 end
+          {}{calls}Application.Quit(0)
+        end",
+        timed("nil")
+    );
+    let mut run = project(vec![scripted()], &script).bake().boot_exe();
+    run.until_quit();
+    let cycles: Vec<f64> = run.log().lines().filter_map(|line| line.parse().ok()).collect();
+    assert_eq!(cycles.len(), 1 + MATH_CALLS.len(), "{}", run.log());
+    for (call, with_call) in MATH_CALLS.iter().zip(&cycles[1..]) {
+        let name = call.replace("turn", "x");
+        table.row(
+            &format!("math.{name}, cycles"),
+            with_call - cycles[0],
+            Target::AtMost(600.0),
+            "",
+        );
+    }
+}
+
+/// The functions and tables of the VM's crate and of its numbers, and the assembly loop.
 fn vm_bytes() -> u64 {
     let file = std::fs::read(console_build().runtime_elf()).unwrap();
     let elf = goblin::elf::Elf::parse(&file).unwrap();
     // A mangled name has its length before it, which tells `greybox_scripting` apart.
     let is_of_the_vm = |name: &str| {
-        ["14greybox_script", "bytecode", "lua_interpret"].iter().any(|it| name.contains(it))
+        ["14greybox_script", "bytecode", "greybox_float", "lua_interpret"]
+            .iter()
+            .any(|it| name.contains(it))
     };
     let symbols = elf
         .syms
@@ -119,7 +168,7 @@ fn vm_bytes() -> u64 {
     symbols.map(|symbol| symbol.st_size).sum()
 }
 
-fn scripted() -> Value {
+pub(crate) fn scripted() -> Value {
     json!({"components": {"lua_behaviour": {"script": "main.lua"}}})
 }
 
@@ -128,13 +177,13 @@ fn project(objects: Vec<Value>, script: &str) -> Project {
 }
 
 /// Those after the scene's start, when the ticks have caught up.
-fn frames(objects: Vec<Value>, script: &str, count: u32) -> Vec<FrameStats> {
+pub(crate) fn frames(objects: Vec<Value>, script: &str, count: u32) -> Vec<FrameStats> {
     let mut run = project(objects, script).bake().boot_exe();
     run.frames(count + 10);
     run.stats()[8..].to_vec()
 }
 
-fn outside_rendering(frame: &FrameStats) -> u32 {
+pub(crate) fn outside_rendering(frame: &FrameStats) -> u32 {
     frame.cycles.total - frame.cycles.render
 }
 

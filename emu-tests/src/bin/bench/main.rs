@@ -7,6 +7,7 @@ mod demo;
 mod games;
 mod link;
 mod lua;
+mod movers;
 mod navigation;
 mod render;
 mod session;
@@ -25,6 +26,7 @@ const SUBJECTS: &[Subject] = &[
     ("render", render::measure),
     ("collision", collision::measure),
     ("lua", lua::measure),
+    ("movers", movers::measure),
     ("animation", animation::measure),
     ("navigation", navigation::measure),
     ("ui", ui::measure),
@@ -34,6 +36,7 @@ const SUBJECTS: &[Subject] = &[
     ("outdoors", games::outdoors),
     ("crowd", games::crowd),
     ("coins", games::coins),
+    ("karts", games::karts),
     ("ruins", games::ruins),
     ("terraces", games::terraces),
     ("demo", demo::measure),
