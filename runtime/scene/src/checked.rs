@@ -29,22 +29,40 @@ pub fn world<'o>(objects: &'o mut Objects, id: ObjectId) -> Option<&'o Pose> {
     let mut child = id;
     while let Some(parent) = objects.parent(child) {
         let (local, frame) = (objects.local(child), &objects.records[parent.index()].world);
-        let is_ordinary = is_below(local.position, MODEST)
-            && is_below(local.scale, MODEST)
-            && is_below(frame.scale, MODEST)
-            && is_below(frame.position, HALF_RANGE);
-        if !is_ordinary {
+        if !is_ordinary(frame, local.position) || !is_below(local.scale, MODEST) {
             product(local.scale, frame.scale)?;
-            place(frame, local.position)?;
+            check_place(frame, local.position)?;
         }
         child = parent;
     }
     Some(&objects.records[id.index()].world)
 }
 
+/// As [`world`], and cheap for an object with no parent.
+#[inline]
+pub fn world_position(objects: &mut Objects, id: ObjectId) -> Option<Vec3> {
+    match objects.parent(id) {
+        Some(_) => world(objects, id).map(|pose| pose.position),
+        None => Some(objects.local(id).position),
+    }
+}
+
+/// Moves the object to a point of the world. With `None` it stays where it is.
+#[inline]
+pub fn set_world_position(objects: &mut Objects, id: ObjectId, point: Vec3) -> Option<()> {
+    let local =
+        objects.parent(id).map_or(Some(point), |parent| to_local(objects, parent, point))?;
+    objects.set_position(id, local);
+    Some(())
+}
+
 /// Where a point of the object's space lies in the world.
 pub fn to_world(objects: &mut Objects, id: ObjectId, point: Vec3) -> Option<Vec3> {
-    place(world(objects, id)?, point)
+    let pose = world(objects, id)?;
+    if !is_ordinary(pose, point) {
+        check_place(pose, point)?;
+    }
+    Some(pose.place(point))
 }
 
 /// Where a point of the world lies in the object's space. Shear is ignored.
@@ -65,12 +83,19 @@ pub(crate) fn divided(vector: Vec3, scale: Vec3) -> Option<Vec3> {
     })
 }
 
+/// Spares most points the products of [`check_place`].
 #[inline(never)]
-fn place(pose: &Pose, point: Vec3) -> Option<Vec3> {
+fn is_ordinary(pose: &Pose, point: Vec3) -> bool {
+    is_below(point, MODEST) && is_below(pose.scale, MODEST) && is_below(pose.position, HALF_RANGE)
+}
+
+/// `None` if [`Pose::place`] would wrap.
+#[inline(never)]
+fn check_place(pose: &Pose, point: Vec3) -> Option<()> {
     // At a quarter of the size, nothing can wrap.
     let quarter = |vector: Vec3| Vec3::from_bits(vector.to_bits().map(|bits| bits >> 2));
     let small = quarter(pose.position) + pose.axes.apply(quarter(product(point, pose.scale)?));
-    is_below(small, HALF_RANGE / 2).then(|| pose.place(point))
+    is_below(small, HALF_RANGE / 2).then_some(())
 }
 
 #[inline(never)]

@@ -4,6 +4,7 @@ mod api;
 mod budgets;
 mod limits;
 mod mutation;
+mod ranges;
 mod soak;
 
 pub(crate) use api::{abuse, calls};

@@ -2,7 +2,7 @@
 
 use greybox_pack::{Fixed, ObjectId};
 use greybox_scene::records::{Identity, ObjectFlags};
-use greybox_scene::{Scene, angles};
+use greybox_scene::{Scene, angles, checked};
 use greybox_script::{Handle, Held, Result, Table, Value, Vm};
 
 use crate::arguments::{DESTROYED, ObjectArguments, new_vec3, to_angles, to_vec3};
@@ -11,6 +11,8 @@ use crate::{ScriptHost, Scripts, position, switch_family};
 
 pub(crate) const OUT_OF_RANGE: &str =
     "'{}' cannot be {}: the engine's numbers are from -32768 to 32767";
+
+const OUT_OF_WORLD: &str = "the parents of \"{}\" move or scale it beyond the engine's numbers, which are from -32768 to 32767";
 
 /// `object[key]`.
 #[inline(always)]
@@ -64,7 +66,10 @@ fn get_built_in(
         Field::Properties => return scripts.properties(scene, vm, id),
         Field::Position => return vm.new_vector(*position::get(scene, id)),
         Field::Scale => objects.local(id).scale,
-        Field::WorldPosition => objects.world_position(id),
+        Field::WorldPosition => match checked::world_position(objects, id) {
+            Some(position) => position,
+            None => return Err(vm.fail(OUT_OF_WORLD, &[scene.name_of(id)])),
+        },
         Field::Rotation if objects.flags(id).contains(ObjectFlags::ANGLES_KNOWN) => {
             scene.roster.identities[id.index()].angles
         }
@@ -133,7 +138,8 @@ fn set_built_in<'a>(
                 Field::Position => position::set(scene, id, &vector),
                 Field::Rotation => to_angles(&vector).map(|it| scene.set_angles(id, it)),
                 Field::Scale => to_vec3(&vector).map(|it| scene.objects.set_scale(id, it)),
-                _ => to_vec3(&vector).map(|it| scene.objects.set_world_position(id, it)),
+                _ => to_vec3(&vector)
+                    .and_then(|it| checked::set_world_position(&mut scene.objects, id, it)),
             };
             return outcome
                 .ok_or_else(|| vm.fail(OUT_OF_RANGE, &[Value::name(field.name()), value]));

@@ -6,7 +6,8 @@ use greybox_physics::Physics;
 use greybox_scene::Scene;
 use greybox_script::{Result, Vm, lua_table};
 use greybox_scripting::arguments::{
-    ObjectArguments, optional_ranged, ranged_argument, ranged_vector_argument, word_argument,
+    ObjectArguments, degrees_argument, optional_ranged, ranged_argument, ranged_vector_argument,
+    word_argument,
 };
 
 use crate::records::{RigFlags as Flags, RigMode};
@@ -107,8 +108,7 @@ pub fn call_camera_rig(
         }
         CameraRig::SetHeadBob => rig.head_bob = ranged_argument(vm, 1, 0, 1)?,
         CameraRig::Turn => {
-            let (yaw, pitch) =
-                (ranged_argument(vm, 1, -360, 360)?, ranged_argument(vm, 2, -90, 90)?);
+            let (yaw, pitch) = (degrees_argument(vm, 1)?, degrees_argument(vm, 2)?);
             rig.turn = rig.turn + Angle::from_degrees(yaw);
             rig.pitch = Angle(rig.pitch.0.saturating_add(Angle::from_degrees(pitch).0));
         }

@@ -1,9 +1,9 @@
 //! The `Interactable` table.
 
+use greybox_float::from_integer;
 use greybox_gate::gate;
-use greybox_pack::Fixed;
 use greybox_scene::Scene;
-use greybox_script::{Result, Value, Vm, lua_table};
+use greybox_script::{Float, Number, Result, Value, Vm, lua_table};
 use greybox_scripting::arguments::{ObjectArguments, ranged_argument};
 use greybox_ui::records::PROMPT_BYTES;
 
@@ -34,8 +34,8 @@ pub fn call_interactable(
     vm: &mut Vm,
     function: Interactable,
 ) -> Result<u32> {
-    let rate = scene.time.ticks_per_second;
     let it = scene.component_argument(vm, "interactable", players.interactables)?;
+    let time = &scene.time;
     match function {
         Interactable::SetEnabled => it.flags.set(Flags::ENABLED, vm.boolean_argument(1)?),
         Interactable::IsEnabled => {
@@ -56,13 +56,11 @@ pub fn call_interactable(
             it.flags.insert(Flags::OWN_PROMPT);
         }
         Interactable::GetCooldown => {
-            return vm
-                .give(Value::fraction(Fixed::from_bits((((it.wait << 12) / rate) << 4) as i32)));
+            let [steps, rate] =
+                [it.wait, time.ticks_per_second].map(|it| Float(from_integer(it as i32)));
+            return vm.give_number(Number::Float((steps / rate).0));
         }
-        Interactable::SetCooldown => {
-            let seconds = ranged_argument(vm, 1, 0, 3600)?.to_bits() as u32 >> 4;
-            it.wait = (seconds * rate + (1 << 11)) >> 12;
-        }
+        Interactable::SetCooldown => it.wait = time.ticks_in(ranged_argument(vm, 1, 0, 3600)?),
     }
     Ok(0)
 }

@@ -4,7 +4,7 @@ use greybox_float::{from_fixed, is_zero};
 use greybox_gate::gate;
 use greybox_pack::math::{Direction, Vec3};
 use greybox_pack::{Fixed, ObjectId};
-use greybox_scene::{Scene, angles};
+use greybox_scene::{Scene, angles, checked};
 use greybox_script::{Float, Result, Unwind, Value, Vector, Vm, lua_table};
 
 use crate::arguments::{ObjectArguments, angles_argument, give_vec3, vec3_argument};
@@ -53,7 +53,8 @@ pub fn call_transform(scene: &mut Scene, vm: &mut Vm, function: Transform) -> Re
             objects.set_rotation(object, objects.local(object).rotation.then_local(turn))
         }
         _ => {
-            let way = way_to(vm, objects.world_position(object))?;
+            let (point, origin) = (vec3_argument(vm, 1)?, checked::world_position(objects, object));
+            let way = origin.and_then(|it| checked::way(it, point)).ok_or_else(|| too_far(vm))?;
             if way != Vec3::ZERO {
                 objects.set_world_rotation(object, angles::facing(way));
             }
@@ -84,34 +85,12 @@ fn turned(axes: [Direction; 3], offset: Vector) -> Vector {
     sum
 }
 
-/// From `origin` to the point that is the second argument.
-fn way_to(vm: &mut Vm, origin: Vec3) -> Result<Vec3> {
-    let mut way = vec3_argument(vm, 1)?.to_bits();
-    for (part, origin) in way.iter_mut().zip(origin.to_bits()) {
-        *part = part.checked_sub(origin).ok_or_else(|| too_far(vm))?;
-    }
-    Ok(Vec3::from_bits(way))
-}
-
-/// `ToWorld` or `ToLocal`. Whichever way the object is turned, the result must fit.
+/// `ToWorld` or `ToLocal`.
 #[inline(never)]
 fn convert(scene: &mut Scene, vm: &mut Vm, object: ObjectId, to_world: bool) -> Result<u32> {
-    let (pose, point) = (*scene.objects.world(object), vec3_argument(vm, 1)?);
-    let metres = |vector: Vec3| vector.to_bits().map(|bits| u64::from(bits.unsigned_abs()));
-    let scales = metres(pose.scale);
-    let fits = if to_world {
-        let reach: u64 =
-            metres(point).iter().zip(scales).map(|(it, scale)| (it * scale) >> 16).sum();
-        metres(pose.position).iter().all(|position| (position + reach) >> 31 == 0)
-    } else {
-        let reach: u64 = metres(way_to(vm, pose.position)?).iter().sum();
-        reach >> 31 == 0 && scales.iter().all(|&scale| scale == 0 || reach >> 15 < scale)
-    };
-    match (fits, to_world) {
-        (true, true) => give_vec3(vm, pose.place(point)),
-        (true, false) => give_vec3(vm, scene.objects.to_local(object, point)),
-        (false, _) => Err(too_far(vm)),
-    }
+    let convert = if to_world { checked::to_world } else { checked::to_local };
+    let point = convert(&mut scene.objects, object, vec3_argument(vm, 1)?);
+    point.ok_or_else(|| too_far(vm)).and_then(|point| give_vec3(vm, point))
 }
 
 #[cold]
