@@ -108,15 +108,18 @@ impl<'a> Roster<'a> {
         self.pools.iter().position(|pool| pool.name == name)
     }
 
-    /// Brings one of a pool's instances to life as the template is. `None` if all are in use.
+    /// Brings one of a pool's instances to life as the template is. `None` if all are in use, as
+    /// one is for as long as any of its parts lives.
     pub fn spawn(&mut self, objects: &mut Objects, pool: usize) -> Option<Spawned> {
         let Pool { template, count, last_spawned, .. } = self.pools[pool];
         let (parts, step) = (self.identities[template.index()].parts, self.index_mask + 1);
         let root_of = |number: u16| ObjectId(template.0 + number * parts);
         let number = (last_spawned + 1..count + 1).chain(1..last_spawned + 1).find(|&number| {
-            let Identity { life, handle, .. } = self.identities[root_of(number).index()];
+            let instance = &self.identities[root_of(number).index()..][..parts.into()];
+            let handle = instance.first().map_or(0, |root| root.handle);
             // An instance that has used up its handles retires, so none is ever given out twice.
-            life == Life::DEAD && (handle & !Identity::VOID) + step < 1 << Identity::HANDLE_BITS
+            let has_handles = (handle & !Identity::VOID) + step < 1 << Identity::HANDLE_BITS;
+            has_handles && instance.iter().all(|part| part.life == Life::DEAD)
         })?;
         self.pools[pool].last_spawned = number;
         let spawned = Spawned { root: root_of(number), template, parts };
@@ -130,8 +133,8 @@ impl<'a> Roster<'a> {
         Some(spawned)
     }
 
-    /// Disables an object, all below it and all parts of the instances among them, and adds them
-    /// to the end of the doomed. False if it was no longer alive.
+    /// Disables an object and all below it, and adds them to the end of the doomed. False if it
+    /// was no longer alive.
     pub fn doom(&mut self, objects: &mut Objects, id: ObjectId) -> bool {
         let was_alive = self.is_alive(id);
         self.enlist(id);
@@ -139,14 +142,9 @@ impl<'a> Roster<'a> {
         while let Some(id) = next {
             objects.set_enabled(id, false);
             objects.children(id).for_each(|child| self.enlist(child));
-            self.instance(id).for_each(|part| self.enlist(ObjectId(part)));
             next = self.next_doomed(id);
         }
         was_alive
-    }
-
-    fn instance(&self, root: ObjectId) -> Range<u16> {
-        root.0..root.0 + self.identities[root.index()].parts
     }
 
     #[inline(never)]

@@ -55,7 +55,7 @@ fn pools_give_fresh_instances_and_old_handles_stay_dead() {
         a:Invoke('Show') b:Invoke('Show')
         local bulb = a:FindChild('Bulb')
         a.mark, a.properties.watts, bulb.position = 1, 0, Vector3(5, 5, 5)
-        bulb:SetParent(self) b:SetParent(bulb)
+        b:SetParent(bulb)
         a:Destroy()
         assert(not (a.exists or b.exists or bulb.exists or a.active) and a.mark == 1 and GameObject.Spawn('lamp') == nil)
         Wait()
@@ -78,6 +78,30 @@ fn pools_give_fresh_instances_and_old_handles_stay_dead() {
         lamp 40 plain (0.0, 1.5, 0.0) 1; destroyed GameObject true; bye Left Bulb; bye Right Bulb; \
         Left 40 plain (0.0, 1.5, 0.0) 1";
     assert_eq!(log_of(&with_prefabs(with_main(scene, main))), expected);
+}
+
+#[test]
+fn a_part_that_has_left_its_instance_outlives_it_and_keeps_its_place_in_the_pool() {
+    let scene = json!({"pools": [{"prefab": "cart.prefab.json", "count": 2}]});
+    let main = "function Start(self) StartCoroutine(function()
+        local cart = GameObject.Spawn('cart', Vector3(4, 0, 0))
+        local wheel, nut, load = cart:FindChild('Wheel'), cart:FindChild('Nut'), cart:FindChild('Load')
+        wheel:SetParent(nil) load:SetParent(self)
+        cart:Destroy() Wait()
+        assert(not cart.exists and wheel.active and nut.parent == wheel and load.parent == self)
+        for _ = 1, 3 do
+            local other = GameObject.Spawn('cart')
+            assert(other:FindChild('Wheel') ~= wheel and GameObject.Spawn('cart') == nil)
+            other:Destroy() Wait()
+        end
+        near(nut.world_position, Vector3(5, 0, 0))
+        wheel:Destroy() load:Destroy() Wait()
+        for _ = 1, 2 do print(#GameObject.Spawn('cart'):GetChildren()) end
+        Application.Quit(0)
+    end) end";
+    let wheel = json!({"name": "Wheel", "position": [1, 0, 0], "children": [{"name": "Nut"}]});
+    let cart = json!({"children": [wheel, {"name": "Load"}]});
+    assert_eq!(log_of(&with_main(scene, main).file("cart.prefab.json", cart.to_string())), "2; 2");
 }
 
 #[test]
