@@ -113,7 +113,7 @@ impl<'a> Game<'a> {
             scripts: Scripts::new(sections.scripting, platform)?,
             physics,
             players,
-            navigation: Navigation::new(sections.navigation),
+            navigation: Navigation::new(sections.navigation, platform),
             scenery: Scenery::new(sections.scenery, settings),
             audio: Audio::new(sections.audio, rate, session.music, session.volumes, platform),
             saves,
@@ -132,7 +132,7 @@ impl<'a> Game<'a> {
     /// Takes an instance out of a pool, with every component as the prefab's template has it, and
     /// gives its root. That is still disabled.
     #[gate(scripting, pools)]
-    pub(crate) fn spawn(&mut self, pool: usize) -> Option<ObjectId> {
+    pub fn spawn(&mut self, pool: usize) -> Option<ObjectId> {
         let Some(spawned) = self.scene.roster.spawn(&mut self.scene.objects, pool) else {
             self.scene.overflows.count(Limit::Spawns, 1);
             return None;

@@ -51,6 +51,11 @@ limits! {
         problem: "the particle pool was full, so new particles were not born",
         cure: "raise the scene's \"particle_pool\", or throw fewer particles",
     }
+    ParticleGroups {
+        stat: "particles_ungrouped",
+        problem: "particles were in too many places at once, so some were lost",
+        cure: "raise the scene's \"particle_pool\", which also makes room for more places",
+    }
     Spawns {
         stat: "spawns_refused",
         problem: "all of a pool's instances were in use, so GameObject.Spawn gave nil",
@@ -65,6 +70,26 @@ limits! {
         stat: "held_at_world_edge",
         problem: "an object came to the edge of the world, 16,000 m out, and was held there",
         cure: "move it back, or destroy it, before it gets that far",
+    }
+    LuaHeap {
+        stat: "scripts_out_of_heap",
+        problem: "the Lua heap was full, so a script was stopped",
+        cure: "raise \"heap_kib\" under \"lua\" in greybox.json, or keep less",
+    }
+    TextLength {
+        stat: "texts_cut",
+        problem: "a text was too long for its element, and was cut short",
+        cure: "raise the \"max_length\" of the element that the log names",
+    }
+    GameState {
+        stat: "values_unkept",
+        problem: "the game state was full, so it did not keep a control's value",
+        cure: "remove keys that are no longer needed, with State.Set(key, nil)",
+    }
+    PathSearch {
+        stat: "paths_late",
+        problem: "an agent had waited over a second for its path",
+        cure: "raise the scene's \"path_search_cycles\", or send agents less often",
     }
     Voices {
         stat: "sounds_lost",

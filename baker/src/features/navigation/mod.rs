@@ -92,9 +92,13 @@ pub(crate) fn bake(
     if !plans.is_empty() {
         let (regions, links) = (sections.nav_regions.len(), sections.nav_links.len());
         let search_cycles = context.file.scene.path_search_cycles as i32;
-        sections.navigation.push(NavigationSettings { search_cycles });
+        let patience = context.ticks_per_second as u32;
+        sections.navigation.push(NavigationSettings { search_cycles, patience });
         sections.nav_visits.resize(regions, Zeroable::zeroed());
         sections.nav_queue.resize(links + 1, 0);
+        // A path has its two ends, and on entering a region a corner, or two for a drop.
+        let drops = sections.nav_links.iter().filter(|it| it.edges[0] != it.edges[1]).count();
+        sections.nav_corners.resize(2 + regions + drops.min(regions), Zeroable::zeroed());
         figures = Some(Figures { regions, links, agents: sections.agents.len() });
     }
     let ram = Ledger::of("the nav_mesh_surface and its agents", total_bytes(sections.bytes()));

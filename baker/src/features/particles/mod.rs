@@ -34,9 +34,13 @@ use crate::texture::{Request, Sheet, TextureId, TextureSet, Transparency};
 
 /// The pool's size unless the scene gives one.
 const USUAL_POOL: std::ops::RangeInclusive<usize> = 32..=1024;
-/// What a scene whose scripts use particles gets for them: particles, and one-shots at a time.
+/// The particles that a scene whose scripts use them gets for that.
 const SCRIPTS_SHARE: usize = 192;
-const ONE_SHOTS: u32 = 16;
+/// The spare emitters for one-shots: at least so many, and one for every so many particles.
+const FEWEST_ONE_SHOTS: usize = 64;
+const PARTICLES_PER_ONE_SHOT: usize = 4;
+/// For the trail of an emitter that can move. Each holds about 32 m of it.
+const SPARES_PER_TRAIL: usize = 4;
 
 /// The scene's effects, with their textures asked for.
 pub(crate) struct Plan<'a> {
@@ -139,7 +143,7 @@ impl<'a> Plan<'a> {
             let outcome = effect::bake(system, *name, texture, rate, &mut sections);
             diagnostics.take(outcome.map_err(|error| error.at(span)))?;
         }
-        let (mut peak, mut packet_bytes) = (0, 0);
+        let (mut peak, mut packet_bytes, mut trails) = (0, 0, 0);
         for &(entry, system, effect) in &self.emitters {
             let record = &sections.particle_effects[effect];
             if !context.hierarchy.is_in_template(entry) {
@@ -147,6 +151,7 @@ impl<'a> Plan<'a> {
                 let cued = cued.get(&entry.id).copied().unwrap_or(0);
                 let most = most_alive(system, record, bursts, cued, context.ticks_per_second);
                 (peak, packet_bytes) = (peak + most, packet_bytes + most * bytes_each(record));
+                trails += usize::from(!entry.is_static && !system.follow);
             }
             let mut flags = EmitterFlags::empty();
             flags.set(EmitterFlags::ENABLED, system.enabled);
@@ -165,13 +170,12 @@ impl<'a> Plan<'a> {
             };
             sections.emitters.push(emitter);
         }
-        let one_shots = (0..ONE_SHOTS).filter(|_| self.is_scripted);
-        sections.emitters.extend(one_shots.map(|seed| idle(!seed)));
-        let unseen = EmitterSight { residence: Residence::UNKNOWN, window: Window::EMPTY };
-        sections.emitter_sights = vec![unseen; sections.emitters.len()];
-
         let spare = if self.is_scripted { SCRIPTS_SHARE } else { 0 };
         let pool = pool_size(context.file, peak, spare, diagnostics);
+        let spares = spare_emitters(pool, self.is_scripted, trails) as u32;
+        sections.emitters.extend((0..spares).map(|seed| idle(!seed)));
+        let unseen = EmitterSight { residence: Residence::UNKNOWN, window: Window::EMPTY };
+        sections.emitter_sights = vec![unseen; sections.emitters.len()];
         sections.particles = vec![<Particle as bytemuck::Zeroable>::zeroed(); pool];
         let dearest = sections.particle_effects.iter().map(bytes_each).max().unwrap_or(0);
         Some(Particles {
@@ -200,6 +204,15 @@ fn pool_size(file: &SceneFile, peak: usize, spare: usize, diagnostics: &mut Diag
         diagnostics.push(problem.cure(cure));
     }
     pool
+}
+
+/// Each that is in use holds a particle, so there is never a need for more than `pool`.
+fn spare_emitters(pool: usize, is_scripted: bool, trails: usize) -> usize {
+    if !is_scripted && trails == 0 {
+        return 0;
+    }
+    let least = if is_scripted { FEWEST_ONE_SHOTS } else { 4 * SPARES_PER_TRAIL };
+    (least.max(pool / PARTICLES_PER_ONE_SHOT) + SPARES_PER_TRAIL * trails).min(pool)
 }
 
 /// If every particle had the longest life, with its own `bursts` and the `cued` ones.
@@ -243,6 +256,8 @@ fn idle(seed: u32) -> Emitter {
         object: ObjectId::NONE,
         flags: EmitterFlags::empty(),
         effect: 0,
+        source: Emitter::NO_SOURCE,
+        padding: 0,
         count: 0,
         oldest: Particle::NONE,
         youngest: Particle::NONE,

@@ -17,14 +17,12 @@ mod surface;
 mod text;
 mod tree;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use glam::IVec2;
 use greybox_pack::Run;
 use greybox_pack::limits::RECORDS;
-use greybox_ui::records::{
-    ElementId, Extent, Follower, Lists, Point, Rect, SCRIPT_SLOTS, Tween, UiSections,
-};
+use greybox_ui::records::{ElementId, Extent, Follower, Lists, Point, Rect, Tween, UiSections};
 use serde::Serialize;
 
 use self::fields::{Insets, Neighbours};
@@ -44,6 +42,8 @@ use crate::texture::{Sheet, TextureId, TextureSet};
 
 /// Widgets come apart into several records each, which 16 bits must number.
 const MOST_ELEMENTS: usize = 4000;
+/// Besides the tweens and followers that are counted, such as for a tween that starts as one ends.
+const SPARE_PLACES: usize = 32;
 
 /// A scene's canvases, complete but for where their textures lie.
 #[derive(Default)]
@@ -153,7 +153,7 @@ impl Plan {
         builder.add_handles();
         builder.check_prompts();
         builder.check_count("rectangles", builder.plan.lists.pieces.len(), RECORDS)?;
-        builder.add_room_for_scripts();
+        builder.add_room_for_scripts(cues.len());
         Some(builder.plan)
     }
 
@@ -235,14 +235,30 @@ impl Builder<'_, '_> {
         extent_from(start, &self.plan.lists.bytes)
     }
 
-    fn add_room_for_scripts(&mut self) {
-        let lists = &mut self.plan.lists;
-        if self.can_change_canvases && !lists.canvases.is_empty() {
-            let element = ElementId::NONE;
-            lists.tweens = vec![Tween { element, ..bytemuck::Zeroable::zeroed() }; SCRIPT_SLOTS];
-            let free = Follower { element, ..bytemuck::Zeroable::zeroed() };
-            lists.followers.extend([free; SCRIPT_SLOTS]);
+    /// Makes room for every named element to have each tween that the scripts speak of, and to
+    /// follow an object. Each of the `cues` may start a tween too.
+    fn add_room_for_scripts(&mut self, cues: usize) {
+        let (lists, scripts) = (&mut self.plan.lists, self.scripts);
+        if !self.can_change_canvases || lists.canvases.is_empty() {
+            return;
         }
+        let named: HashSet<_> = lists.handles.iter().map(|it| it.element.0).collect();
+        let properties = [
+            ("position", named.len()),
+            ("color", named.len()),
+            ("tint", named.len()),
+            ("opacity", named.len()),
+            ("value", lists.gauges.len()),
+            ("reveal", lists.texts.len()),
+        ];
+        let said = properties.iter().filter(|it| scripts.strings.iter().any(|text| text == it.0));
+        let tweens = if scripts.says(&["Tween"]) { said.map(|it| it.1).sum() } else { 0 };
+        let followers = if scripts.says(&["Follow"]) { named.len() } else { 0 };
+        let element = ElementId::NONE;
+        let free = Tween { element, ..bytemuck::Zeroable::zeroed() };
+        lists.tweens = vec![free; SPARE_PLACES + tweens + cues];
+        let free = Follower { element, ..bytemuck::Zeroable::zeroed() };
+        lists.followers.extend(vec![free; followers.max(SPARE_PLACES)]);
     }
 }
 

@@ -133,6 +133,51 @@ fn scripts_drive_emitters_and_throw_one_shots() {
 }
 
 #[test]
+fn one_shots_never_erase_each_other() {
+    // There are more of them than the pool has groups for.
+    let lua =
+        "for i = 1, 150 do assert(ParticleSystem.Emit('steam', V(i % 20, 0, -i // 20), 2) == 2) end
+        ticks(30) assert(ParticleSystem.GetCount() == 300)
+        ticks(100) assert(ParticleSystem.GetCount() == 0)";
+    let mut run = boot(&checked(json!({"particle_pool": 300, "objects": [camera()]}), lua), "");
+    assert_eq!((run.until_quit(), run.limits_met()), (0, &[][..]));
+}
+
+#[test]
+fn one_shots_in_too_many_places_are_refused_and_counted() {
+    let lua = "local born = 0
+        for i = 1, 70 do born = born + ParticleSystem.Emit('steam', V(50 * i, 0, 0), 2) end
+        ticks(5) assert(born == 128 and ParticleSystem.GetCount() == born)";
+    let mut run = boot(&checked(json!({"objects": [camera()]}), lua), "");
+    assert_eq!((run.until_quit(), run.overflows(Limit::ParticleGroups)), (0, 12));
+}
+
+#[test]
+fn particles_stay_however_far_their_emitter_goes() {
+    let lua = "local it, P = find('It'), ParticleSystem
+        assert(P.Burst(it, 1) == 1)
+        for i = 1, 3 do it.position = V(0, 0, 900 * i) assert(P.Burst(it, 2) == 2) ticks(1) end
+        assert(P.Burst(it, 9) == 3 and P.GetCount(it) == 10) print('far') ticks(20)
+        P.Clear(it) assert(P.GetCount() == 0)";
+    let emitter = single(json!({"bursts": [], "max_particles": 10}));
+    let mut run = boot(&checked(scene(json!({}), emitter), lua), "");
+    assert_eq!(spot(&run.until_logged("far").next_picture()), [160, 120, 24]);
+    assert_eq!((run.until_quit(), run.limits_met()), (0, &[][..]));
+}
+
+#[test]
+fn the_ribbon_of_a_fast_emitter_is_whole() {
+    let lua = "local it = find('It')
+        for i = -40, 40 do it.position = V(1.5 * i, 0, -80) ticks(1) end print('flown') ticks(20)";
+    let ribbon =
+        json!({"ribbon": true, "rate": 30, "lifetime": 3, "loop": true, "size": 2, "bursts": []});
+    let mut run = boot(&checked(scene(json!({}), single(ribbon)), lua), "");
+    let picture = run.until_logged("flown").next_picture();
+    assert!((80..240).all(|x| (118..122).any(|y| picture.pixel(x, y) != [0; 3])));
+    assert_eq!(run.limits_met(), []);
+}
+
+#[test]
 fn particles_in_a_hidden_room_are_not_drawn() {
     let objects = json!([
         camera(), {"name": "A", "components": {"room": {}}}, {"name": "B", "position": [0, 0, -8], "components": {"room": {}}},

@@ -1,8 +1,8 @@
 //! Agents that scripts steer, on the console.
 
 use emu_tests::course::Block;
-use emu_tests::json;
-use emu_tests::scripted::{Scripted, checked, pass, running};
+use emu_tests::scripted::{Scripted, boot, checked, pass, running};
+use emu_tests::{Limit, json};
 
 use super::{agent, block, marked, yard};
 
@@ -135,4 +135,48 @@ fn agents_keep_to_their_own_surfaces_and_drive_their_animations() {
     let lua = "local ran go(find('Small'), V(0, 0, -5), function() ran = ran or TransformAnimator.GetState(find('Body')) == 'run' end)
         go(find('Large'), V(0, 0, -5)) assert(ran and TransformAnimator.GetState(find('Body')) == 'idle')";
     assert_eq!(walk(yard(json!({}), &more), lua), "Small complete; Large partial");
+}
+
+/// A corridor that winds to and fro between 40 walls, with an agent at its start.
+fn winding(search_cycles: u32) -> serde_json::Value {
+    let mut objects = vec![
+        block([0.0, -0.5, 41.0], [8.0, 1.0, 84.0]),
+        json!({"components": {"nav_mesh_surface": {}}}),
+        running("ear", agent("A", [0.0, 0.0, 0.5], json!({}))),
+    ];
+    let wall =
+        |row: i32| block([[-1.5, 1.5][row as usize % 2], 1.0, 2.0 * row as f32], [5.0, 2.0, 0.2]);
+    objects.extend((1..=40).map(wall));
+    json!({"objects": objects, "path_search_cycles": search_cycles})
+}
+
+#[test]
+fn a_path_has_any_number_of_corners_and_arrives_while_a_script_searches_too() {
+    let lua = "local it, goal = find('A'), V(0, 0, 82)
+        local corners, status = N.FindPath(it.position, goal)
+        assert(status == 'complete' and #corners > 64, #corners) near(corners[#corners], goal, 0.1)
+        local length = 0
+        for i = 2, #corners do length = length + (corners[i] - corners[i - 1]):Length() end
+        N.SetDestination(it, goal)
+        for _ = 1, 4 do ticks(1) N.FindPath(V(0, 0, 0.5), V(1, 0, 0.5)) end
+        assert(N.GetStatus(it) == 'complete') near(N.GetRemainingDistance(it), length, length / 20)";
+    walk(winding(26_000), lua);
+}
+
+#[test]
+fn a_long_wait_for_a_path_is_counted() {
+    let lua = "NavMesh.SetDestination(find('A'), V(0, 0, 82))
+        for _, it in ipairs(GameObject.FindAllWithTag('more')) do NavMesh.SetDestination(it, V(0, 0, 82)) end
+        ticks(70)";
+    for (search_cycles, is_late) in [(5000, true), (200_000, false)] {
+        let mut scene = winding(search_cycles);
+        let more = [-2.0, -1.0, 1.0, 2.0].map(|x| {
+            let mut other = agent("B", [x, 0.0, 0.5], json!({}));
+            other["tags"] = json!(["more"]);
+            other
+        });
+        scene["objects"].as_array_mut().unwrap().extend(more);
+        let mut run = boot(&checked(scene, lua).script("ear", EAR), "");
+        assert_eq!((run.until_quit(), run.overflows(Limit::PathSearch) > 0), (0, is_late));
+    }
 }

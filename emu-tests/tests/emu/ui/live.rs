@@ -78,6 +78,27 @@ fn tweens_and_the_typewriter_run_while_the_game_is_paused() {
 }
 
 #[test]
+fn every_element_can_tween_and_follow_at_once_and_all_arrive_in_one_tick() {
+    let panel =
+        |index| json!({"type": "panel", "name": format!("P{index}"), "width": 4, "height": 4});
+    let elements = Vec::from_iter((1..=90).map(panel));
+    let lua = "local arrivals = {}
+        local function arrive() arrivals[#arrivals + 1] = Time.Tick() end
+        for i = 1, 90 do
+          UI.Follow('P' .. i, self)
+          UI.Tween('P' .. i, 'opacity', 0, 0.1, 'linear', arrive)
+          UI.Tween('P' .. i, 'position', V(i, 9, 0), 0.1, 'linear', function()
+            arrive() UI.Tween('P' .. i, 'position', V(i, 20, 0), 0.1)
+          end)
+        end
+        ticks(14)
+        assert(#arrivals == 180 and arrivals[1] == arrivals[180])
+        for i = 1, 90 do local x, y = UI.GetPosition('P' .. i) assert(x == i and y == 20) end";
+    let scene = json!({"canvases": [{"name": "Grid", "elements": elements}], "objects": []});
+    emu_tests::scripted::pass(&emu_tests::scripted::checked(scene, lua), "");
+}
+
+#[test]
 fn an_element_follows_an_object_and_hides_behind_the_camera() {
     let mut scene = scene(
         json!([{"type": "panel", "anchor": "center", "width": 10, "height": 10, "color": "#fff", "follow": {"object": "It", "offset": [0, 1, 0]}}]),

@@ -4,6 +4,7 @@ use greybox_gate::gate;
 use greybox_pack::ObjectId;
 use greybox_scene::camera::Viewpoint;
 use greybox_scene::objects::Objects;
+use greybox_scene::overflow::Limit;
 use greybox_scene::records::Camera;
 
 use crate::records::sound::{AudioSource, Sound, SoundId, SourceFlags};
@@ -74,10 +75,8 @@ impl Audio<'_> {
             };
             if !heard {
                 self.voices.stop(source.playing);
-            } else if !self.voices.is_playing(source.playing)
-                && self.voices.would_yield_to(source.sound.priority)
-            {
-                take_voice(source, &mut self.voices);
+            } else if !self.voices.is_playing(source.playing) {
+                seek_voice(source, &mut self.voices);
             }
         }
     }
@@ -105,6 +104,18 @@ fn start(source: &mut AudioSource, voices: &mut Voices) {
     } else {
         take_voice(source, voices);
     }
+}
+
+/// For a loop that should be heard. One that must wait for a voice is counted once.
+#[inline(never)]
+fn seek_voice(source: &mut AudioSource, voices: &mut Voices) {
+    let must_wait = !voices.would_yield_to(source.sound.priority);
+    if !must_wait {
+        take_voice(source, voices);
+    } else if !source.flags.contains(SourceFlags::WAITING) {
+        voices.overflows.count(Limit::Voices, 1);
+    }
+    source.flags.set(SourceFlags::WAITING, must_wait);
 }
 
 fn take_voice(source: &mut AudioSource, voices: &mut Voices) {

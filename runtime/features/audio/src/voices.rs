@@ -63,7 +63,7 @@ pub struct Voices<'a> {
     serial: u32,
     /// Free voices are taken in turn, which lets the last one's sound die away.
     next: u32,
-    overflows: &'a dyn Overflows,
+    pub(crate) overflows: &'a dyn Overflows,
 }
 
 impl<'a> Voices<'a> {

@@ -6,7 +6,7 @@ use greybox_pack::math::{Angle, Direction, Quat, Vec3};
 use greybox_physics::{Physics, character};
 use greybox_scene::objects::Objects;
 
-use crate::mesh::{Mesh, coarse, distance, metres, to_surface, turned};
+use crate::mesh::{Mesh, Point, coarse, distance, metres, to_surface, turned};
 use crate::place_of;
 use crate::records::{Agent, AgentFlags as Flags, NO_REGION, PathStatus, Surface, Waypoint};
 use crate::search::SNAP;
@@ -38,7 +38,7 @@ pub(crate) fn send(agent: &mut Agent, destination: Vec3) {
 /// Stops the agent, which still finishes a drop that it has begun.
 pub(crate) fn halt(agent: &mut Agent) {
     agent.end = agent.next + u16::from(is_dropping(agent));
-    agent.status = PathStatus::NONE;
+    (agent.status, agent.steps_waited, agent.beyond) = (PathStatus::NONE, 0, Fixed::ZERO);
     agent.flags.remove(Flags::ASKING | Flags::CUT_SHORT);
 }
 
@@ -47,6 +47,21 @@ pub(crate) fn take_path(agent: &mut Agent, path: &[Waypoint], status: PathStatus
     (agent.next, agent.end, agent.status) = (0, count as u16, status);
     (agent.nearest, agent.steps_stuck) = (Fixed::MAX, 0);
     agent.flags.set(Flags::CUT_SHORT, count < path.len());
+    (agent.steps_waited, agent.beyond) = (0, Fixed::ZERO);
+    if count < path.len() {
+        agent.beyond = length(path[count - 1].point.map(i32::from), &path[count..]);
+    }
+}
+
+/// The metres from a point through each of the corners.
+#[inline(never)]
+pub(crate) fn length(mut from: Point, corners: &[Waypoint]) -> Fixed {
+    let mut total = 0;
+    for corner in corners {
+        let to = corner.point.map(i32::from);
+        total += distance(core::mem::replace(&mut from, to), to);
+    }
+    metres(total as i32)
 }
 
 /// Finds the agent again after something else has moved its object.

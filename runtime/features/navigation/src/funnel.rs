@@ -4,8 +4,35 @@ use core::cmp::Ordering;
 
 use crate::records::{Link, Visit, Waypoint};
 
-/// The corners of a path. If it is full, the path has been cut short.
-pub(crate) type Path = heapless::Vec<Waypoint, 64>;
+/// The corners of a path, in room that the baker has made for the longest.
+pub(crate) struct Path<'a> {
+    room: &'a mut [Waypoint],
+    length: usize,
+}
+
+impl<'a> Path<'a> {
+    pub(crate) fn new(room: &'a mut [Waypoint]) -> Self {
+        Self { room, length: 0 }
+    }
+
+    pub(crate) fn corners(&self) -> &[Waypoint] {
+        &self.room[..self.length]
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.length = 0;
+    }
+
+    pub(crate) fn remove(&mut self, index: usize) {
+        self.room.copy_within(index + 1..self.length, index);
+        self.length -= 1;
+    }
+
+    fn push(&mut self, corner: Waypoint) {
+        self.room[self.length] = corner;
+        self.length += 1;
+    }
+}
 
 /// The funnel algorithm. `corridor` has the regions after the start's, whose visits say how each
 /// was entered.
@@ -18,7 +45,7 @@ pub(crate) fn pull(
 ) {
     let link_into = |region: u32| &links[usize::from(visits[region as usize].link)];
     loop {
-        _ = path.push(start);
+        path.push(start);
         let level = corridor.iter().take_while(|&&region| !link_into(region).is_drop()).count();
         let Some(&below) = corridor.get(level) else {
             return tighten(corridor, &link_into, start, end, path);
@@ -51,12 +78,12 @@ fn tighten<'l>(
             corridor = rest;
         }
         let Some((index, corner)) = next_corner(corridor, link_into, apex.point, end.point) else {
-            _ = path.push(end);
+            path.push(end);
             return;
         };
         apex = Waypoint { point: corner, region: corridor[index] as u16, is_landing: 0 };
         corridor = &corridor[index + 1..];
-        _ = path.push(apex);
+        path.push(apex);
     }
 }
 

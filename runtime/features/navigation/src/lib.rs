@@ -19,6 +19,7 @@ use greybox_physics::Physics;
 use greybox_scene::component;
 use greybox_scene::objects::Objects;
 use greybox_scene::records::ObjectFlags;
+use greybox_scene::overflow::{Limit, Overflows};
 
 pub use crate::events::{Cursor, Event};
 use crate::mesh::{Mesh, metres};
@@ -49,6 +50,10 @@ pub struct Navigation<'a> {
     /// Zero, or what the last step's searching took beyond its share.
     debt: i32,
     pub(crate) steps: u32,
+    patience: u32,
+    /// Whether an agent has been marked [`Flags::FAILED`] since the last step.
+    has_failures: bool,
+    overflows: &'a dyn Overflows,
 }
 
 #[inline(always)]
@@ -61,7 +66,7 @@ pub(crate) fn place_of(waypoint: Waypoint) -> Place {
 
 impl<'a> Navigation<'a> {
     /// From a loaded pack.
-    pub fn new(sections: NavigationSections<InPlace<'a>>) -> Self {
+    pub fn new(sections: NavigationSections<InPlace<'a>>, overflows: &'a dyn Overflows) -> Self {
         Self {
             mesh: Mesh {
                 surfaces: sections.nav_surfaces,
@@ -74,12 +79,15 @@ impl<'a> Navigation<'a> {
             agents: sections.agents,
             ai_behaviours: sections.ai_behaviours,
             stops: sections.patrol_stops,
-            search: Search::new(sections.nav_visits, sections.nav_queue),
+            search: Search::new(sections.nav_visits, sections.nav_queue, sections.nav_corners),
             requester: 0,
             sought: None,
             search_cycles: sections.navigation.first().map_or(0, |it| it.search_cycles),
             debt: 0,
             steps: 0,
+            patience: sections.navigation.first().map_or(0, |it| it.patience),
+            has_failures: false,
+            overflows,
         }
     }
 
@@ -103,7 +111,7 @@ impl<'a> Navigation<'a> {
         }
     }
 
-    /// A whole search at once. The path begins with its start.
+    /// A whole search at once, which restarts any that is under way. The path begins with its start.
     #[inline(never)]
     pub fn find_path(
         &mut self,
@@ -118,10 +126,12 @@ impl<'a> Navigation<'a> {
         if let Some(start) = self.mesh.nearest(record, from, SNAP) {
             self.search.begin(&self.mesh, surface, start, to, &mut cycles);
             self.search.advance(&self.mesh, &mut cycles);
-            status =
-                if self.search.path.is_full() { PathStatus::PARTIAL } else { self.search.status };
+            status = self.search.status;
         }
-        (status, self.search.path.iter().map(|&it| self.mesh.to_world(record, place_of(it))))
+        (
+            status,
+            self.search.path.corners().iter().map(|&it| self.mesh.to_world(record, place_of(it))),
+        )
     }
 
     /// Serves the agents that are asking, in turn, for a step's share of time. Says whether any has
@@ -131,41 +141,58 @@ impl<'a> Navigation<'a> {
         let is_wanted = self.sought.is_some()
             || self.debt != 0
             || self.agents.iter().any(|it| it.flags.contains(Flags::ASKING));
-        is_wanted && self.serve_requests(objects)
+        if is_wanted {
+            self.serve_requests(objects);
+        }
+        core::mem::take(&mut self.has_failures)
     }
 
     #[inline(never)]
-    fn serve_requests(&mut self, objects: &mut Objects) -> bool {
-        let (mut cycles, mut has_failed) = (self.search_cycles + self.debt, false);
+    fn serve_requests(&mut self, objects: &mut Objects) {
+        let mut cycles = self.search_cycles + self.debt;
         while cycles > 0 && (self.sought.is_some() || self.begin_search(objects, &mut cycles)) {
-            let agent = &mut self.agents[self.requester];
-            let is_placed = agent::is_on_surface(agent);
-            if is_placed && !self.search.advance(&self.mesh, &mut cycles) {
-                break;
-            }
-            let sought = self.sought.take();
-            if !agent.flags.contains(Flags::ASKING) || agent::is_dropping(agent) {
-                continue;
-            }
-            if agent.next == agent.end {
-                agent::read_yaw(agent, objects);
-            }
-            let status = if is_placed { self.search.status } else { PathStatus::UNREACHABLE };
-            let is_hopeless = status == PathStatus::UNREACHABLE;
-            agent::take_path(agent, if is_hopeless { &[] } else { &self.search.path[1..] }, status);
-            // Its destination may have moved on meanwhile, and this path is still the best it has.
-            if sought == Some(agent.destination) {
-                agent.flags.remove(Flags::ASKING);
-                if is_hopeless {
-                    agent.flags.insert(Flags::FAILED);
-                    has_failed = true;
-                }
-            } else {
-                agent.status = PathStatus::PENDING;
-            }
+            self.advance_search(objects, &mut cycles);
         }
         self.debt = cycles.min(0);
-        has_failed
+    }
+
+    /// Ends the search that is under way for an agent, since a script needs its room. If that were
+    /// dropped, a script that searched in every tick would keep the agents waiting for ever.
+    pub(crate) fn finish_search(&mut self, objects: &mut Objects) {
+        if self.sought.is_some() {
+            self.advance_search(objects, &mut { i32::MAX });
+        }
+    }
+
+    /// Searches until `cycles` run out, or else gives the requester its path.
+    #[inline(never)]
+    fn advance_search(&mut self, objects: &mut Objects, cycles: &mut i32) {
+        let agent = &mut self.agents[self.requester];
+        let is_placed = agent::is_on_surface(agent);
+        if is_placed && !self.search.advance(&self.mesh, cycles) {
+            return;
+        }
+        let sought = self.sought.take();
+        if !agent.flags.contains(Flags::ASKING) || agent::is_dropping(agent) {
+            return;
+        }
+        if agent.next == agent.end {
+            agent::read_yaw(agent, objects);
+        }
+        let status = if is_placed { self.search.status } else { PathStatus::UNREACHABLE };
+        let is_hopeless = status == PathStatus::UNREACHABLE;
+        let path = if is_hopeless { &[] } else { &self.search.path.corners()[1..] };
+        agent::take_path(agent, path, status);
+        // Its destination may have moved on meanwhile, and this path is still the best it has.
+        if sought == Some(agent.destination) {
+            agent.flags.remove(Flags::ASKING);
+            if is_hopeless {
+                agent.flags.insert(Flags::FAILED);
+                self.has_failures = true;
+            }
+        } else {
+            agent.status = PathStatus::PENDING;
+        }
     }
 
     fn begin_search(&mut self, objects: &Objects, cycles: &mut i32) -> bool {
@@ -229,6 +256,13 @@ impl<'a> Navigation<'a> {
             if index == self.requester && it.next == it.end && !it.flags.contains(Flags::CHARACTER)
             {
                 self.sought = None;
+            }
+        }
+        if is_its_turn && it.flags.contains(Flags::ASKING) {
+            let waited = it.steps_waited;
+            it.steps_waited = waited.saturating_add(STEERING_INTERVAL as u32);
+            if waited <= self.patience && it.steps_waited > self.patience {
+                self.overflows.count(Limit::PathSearch, 1);
             }
         }
         if is_its_turn && it.flags.contains(Flags::AVOIDS) {

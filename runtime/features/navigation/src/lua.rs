@@ -30,7 +30,7 @@ lua_table! {
         fn Resume(agent: "GameObject");
         /// The status of an agent's path, or `"pending"` while that is searched for, or `"none"`.
         fn GetStatus(agent: "GameObject") -> "string";
-        /// The metres along its path that an agent has yet to go, as far as they are planned.
+        /// The metres along its path that an agent has yet to go.
         fn GetRemainingDistance(agent: "GameObject") -> "number";
         /// An agent's present speed, in metres a second.
         fn GetSpeed(agent: "GameObject") -> "number";
@@ -127,12 +127,8 @@ fn direct(
 }
 
 fn remaining(agent: &Agent) -> Fixed {
-    let (mut from, mut total) = (coarse(agent.place.at), 0);
-    for waypoint in &agent.path[agent.next.into()..agent.end.into()] {
-        let to = waypoint.point.map(i32::from);
-        total += distance(core::mem::replace(&mut from, to), to);
-    }
-    metres(total as i32)
+    let ahead = &agent.path[agent.next.into()..agent.end.into()];
+    agent::length(coarse(agent.place.at), ahead) + agent.beyond
 }
 
 #[inline(never)]
@@ -174,6 +170,7 @@ fn query(
         let end = new_vec3(vm, mesh.to_world(surface, end))?;
         return vm.give_all(&[Value::boolean(is_clear), end]);
     }
+    navigation.finish_search(&mut scene.objects);
     let (status, corners) = navigation.find_path(index, from, to);
     let list = vm.new_table(0, 0)?;
     for (number, corner) in (1..).zip(corners) {

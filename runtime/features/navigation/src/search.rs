@@ -47,11 +47,15 @@ pub(crate) struct Search<'a> {
     end: (Place, u32),
     pub status: PathStatus,
     /// It begins with the start.
-    pub path: Path,
+    pub path: Path<'a>,
 }
 
 impl<'a> Search<'a> {
-    pub(crate) fn new(visits: &'a mut [Visit], queue: &'a mut [u32]) -> Self {
+    pub(crate) fn new(
+        visits: &'a mut [Visit],
+        queue: &'a mut [u32],
+        corners: &'a mut [Waypoint],
+    ) -> Self {
         let nowhere = Place { at: [Fixed::ZERO; 2], region: NO_REGION.into() };
         Self {
             visits,
@@ -65,7 +69,7 @@ impl<'a> Search<'a> {
             goal_height: Fixed::ZERO,
             end: (nowhere, 0),
             status: PathStatus::NONE,
-            path: Path::new(),
+            path: Path::new(corners),
         }
     }
 
@@ -207,7 +211,7 @@ impl<'a> Search<'a> {
     /// The regions that were found need not be those that the straightest way crosses.
     #[inline(never)]
     fn straighten(&mut self, mesh: &Mesh, index: usize) -> i32 {
-        let Some(&[from, corner, to]) = self.path[index - 1..].first_chunk() else {
+        let Some(&[from, corner, to]) = self.path.corners()[index - 1..].first_chunk() else {
             self.phase = Phase::Done;
             return 0;
         };

@@ -3,11 +3,8 @@
 use greybox_pack::math::{Axes, Unit, Vec3};
 use greybox_scene::overflow::Limit;
 
-use crate::records::{Emitter, Particle, ParticleEffect, ParticleFlags, WAKE};
+use crate::records::{Emitter, Particle, ParticleEffect};
 use crate::{Pool, narrow};
-
-/// Metres that the source may move from the anchor before the anchor follows it.
-const SLACK: i32 = 1;
 
 /// Spawns up to `wanted` particles, and returns how many there was room for. `source` is in the
 /// world, and `axes` turn the effect.
@@ -20,17 +17,9 @@ pub(crate) fn spawn(
     wanted: u32,
     pool: &mut Pool,
 ) -> u32 {
-    let wanted = wanted.min(effect.most.saturating_sub(emitter.count).into());
-    let shift = 16 - effect.unit_bits;
-    let mut center = (source - emitter.anchor).to_bits().map(|bits| bits >> shift);
+    let center = (source - emitter.anchor).to_bits().map(|bits| bits >> (16 - effect.unit_bits));
     if emitter.count == 0 {
         emitter.spread = 0;
-    }
-    if farthest(center) > SLACK << effect.unit_bits
-        && !effect.flags.contains(ParticleFlags::FOLLOWS)
-    {
-        emitter.anchor += Vec3::from_bits(center.map(|units| units << shift));
-        move_anchor(emitter, core::mem::take(&mut center), WAKE << effect.unit_bits, pool);
     }
     let count = wanted.min(pool.room());
     if count < wanted {
@@ -68,22 +57,8 @@ pub(crate) fn spawn(
 }
 
 #[inline(always)]
-fn farthest([x, y, z]: [i32; 3]) -> i32 {
+pub(crate) fn farthest([x, y, z]: [i32; 3]) -> i32 {
     x.abs().max(y.abs()).max(z.abs())
-}
-
-/// Keeps the particles where they are in the world. Those left more than `wake` behind vanish.
-#[inline(never)]
-fn move_anchor(emitter: &mut Emitter, way: [i32; 3], wake: i32, pool: &mut Pool) {
-    let mut spread = 0;
-    pool.retain(emitter, |particle| {
-        let origin = [0, 1, 2].map(|axis| i32::from(particle.origin[axis]) - way[axis]);
-        let lives = farthest(origin) <= wake;
-        spread = spread.max(if lives { farthest(origin) } else { 0 });
-        particle.origin = origin.map(|units| units as i16);
-        Some(lives)
-    });
-    emitter.spread = spread;
 }
 
 /// Marsaglia's xorshift, which needs no multiplying.

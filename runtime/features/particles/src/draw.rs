@@ -1,5 +1,7 @@
 //! Drawing particles: find the emitters in sight, then project each particle from its age.
 
+use core::cell::Cell;
+
 use bytemuck::{cast, cast_ref};
 use greybox_gate::gate;
 use greybox_render::billboard::{
@@ -20,13 +22,18 @@ impl Particles<'_> {
     pub fn effects(&self) -> Option<&dyn Effects> {
         (self.pool.live() != 0).then_some(self)
     }
+
+    #[inline(always)]
+    fn with_particles(&self) -> impl Iterator<Item = (&Emitter, &Cell<EmitterSight>)> {
+        self.emitters.iter().zip(self.sights).take(self.in_use).filter(|it| it.0.count != 0)
+    }
 }
 
 impl Effects for Particles<'_> {
     #[gate(particles, emitters)]
     fn gather(&self, visibility: &Visibility) -> i32 {
         let mut farthest = 0;
-        for (emitter, sight) in self.emitters.iter().zip(self.sights).filter(|it| it.0.count != 0) {
+        for (emitter, sight) in self.with_particles() {
             let extent = extent(emitter, &self.effects[usize::from(emitter.effect)]);
             let mut residence = sight.get().residence;
             let found = visibility.find(emitter.anchor, &extent, &mut residence);
@@ -39,7 +46,7 @@ impl Effects for Particles<'_> {
 
     #[gate(particles, emitters)]
     fn draw(&self, mut billboards: Billboards) {
-        for (emitter, sight) in self.emitters.iter().zip(self.sights).filter(|it| it.0.count != 0) {
+        for (emitter, sight) in self.with_particles() {
             let (effect, window) = (&self.effects[usize::from(emitter.effect)], sight.get().window);
             let stages = self.stages[effect.first_stage as usize..].first_chunk();
             let Some(stages) = stages.filter(|_| !window.is_empty()) else { continue };

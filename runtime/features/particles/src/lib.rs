@@ -10,12 +10,13 @@ pub mod lua;
 mod pool;
 pub mod records;
 mod sleep;
+mod spare;
 mod surroundings;
 
 use core::cell::Cell;
 
 use greybox_gate::gate;
-use greybox_pack::math::{Axes, Vec3};
+use greybox_pack::math::Vec3;
 use greybox_pack::sections::InPlace;
 use greybox_pack::{Fixed, Name, ObjectId};
 use greybox_render::records::billboard::Appearance;
@@ -32,11 +33,16 @@ use crate::records::{
 greybox_scene::components!(Emitter);
 
 const EMITTING: EmitterFlags = EmitterFlags::ENABLED.union(EmitterFlags::PLAYING);
+/// Metres that the source may move from the anchor before the anchor follows it.
+const SLACK: i32 = 1;
 
 /// A scene's emitters, and the particles that they have alive.
 pub struct Particles<'a> {
-    /// Sorted by object.
+    /// Sorted by object, so the spare ones come last.
     pub emitters: &'a mut [Emitter],
+    first_spare: usize,
+    /// No emitter from this one on has particles.
+    in_use: usize,
     pub(crate) effects: &'a [ParticleEffect],
     pub(crate) bursts: &'a [Burst],
     pub(crate) flights: &'a [Flight],
@@ -54,7 +60,11 @@ pub struct Particles<'a> {
 impl<'a> Particles<'a> {
     /// From a loaded pack.
     pub fn new(sections: ParticlesSections<InPlace<'a>>, overflows: &'a dyn Overflows) -> Self {
+        let first_spare =
+            sections.emitters.iter().take_while(|it| it.object != ObjectId::NONE).count();
         Self {
+            first_spare,
+            in_use: first_spare,
             emitters: sections.emitters,
             effects: sections.particle_effects,
             bursts: sections.bursts,
@@ -74,7 +84,8 @@ impl<'a> Particles<'a> {
         self.steps = self.steps.saturating_add(1);
         // All deaths come first, so that no birth is refused for a place that is about to be free.
         let steps = self.steps;
-        for emitter in self.emitters.iter_mut().filter(|it| it.next_change <= steps) {
+        for emitter in self.emitters[..self.in_use].iter_mut().filter(|it| it.next_change <= steps)
+        {
             if emitter.count == 0 {
                 emitter.next_change = u32::MAX;
                 continue;
@@ -89,12 +100,15 @@ impl<'a> Particles<'a> {
             emitter.next_change =
                 if follows { 0 } else { steps.saturating_add(quiet_steps.into()) };
         }
-        for emitter in self.emitters.iter_mut().filter(|it| it.flags == EMITTING) {
-            if objects.is_active(emitter.object) {
-                let effect = &self.effects[usize::from(emitter.effect)];
-                let due = due(emitter, effect, self.bursts);
+        while self.in_use > self.first_spare && self.emitters[self.in_use - 1].count == 0 {
+            self.in_use -= 1;
+        }
+        for index in 0..self.first_spare {
+            let emitter = &mut self.emitters[index];
+            if emitter.flags == EMITTING && objects.is_active(emitter.object) {
+                let due = due(emitter, &self.effects[usize::from(emitter.effect)], self.bursts);
                 if due != 0 {
-                    spawn_at_object(emitter, effect, due, objects, &mut self.pool);
+                    self.burst(index, due, objects);
                 }
             }
         }
@@ -125,41 +139,37 @@ impl<'a> Particles<'a> {
     }
 
     pub(crate) fn clear(&mut self, index: usize) {
-        self.pool.retain(&mut self.emitters[index], |_| Some(false));
+        self.holders(index, |holder, pool| pool.retain(holder, |_| Some(false)));
     }
 
     /// Spawns particles at an emitter's object, and returns how many there was room for.
     #[gate(particles, emitters)]
-    pub fn burst(&mut self, index: usize, count: u32, objects: &mut Objects) -> u32 {
+    pub fn burst(&mut self, index: usize, mut count: u32, objects: &mut Objects) -> u32 {
+        let effect = &self.effects[usize::from(self.emitters[index].effect)];
+        if effect.most != u16::MAX {
+            count = count.min(u32::from(effect.most).saturating_sub(self.count(index)));
+        }
         let emitter = &mut self.emitters[index];
-        let effect = &self.effects[usize::from(emitter.effect)];
-        spawn_at_object(emitter, effect, count, objects, &mut self.pool)
+        let pose = objects.world(emitter.object);
+        let source =
+            if effect.offset == Vec3::ZERO { pose.position } else { pose.place(effect.offset) };
+        if effect.flags.contains(ParticleFlags::FOLLOWS) {
+            emitter.anchor = pose.position;
+        } else if emitter.count == 0 {
+            emitter.anchor = source;
+        } else if source != emitter.anchor {
+            let way = (source - emitter.anchor).to_bits().map(|it| it >> (16 - effect.unit_bits));
+            if birth::farthest(way) > SLACK << effect.unit_bits {
+                self.move_anchor(index, way);
+            }
+        }
+        birth::spawn(&mut self.emitters[index], effect, source, &pose.axes, count, &mut self.pool)
     }
 
     /// `None` unless the scene has a preset of this name.
     pub(crate) fn preset(&self, name: Name) -> Option<Template> {
         let effect = self.effects.iter().position(|it| it.name == name && name != Name::EMPTY)?;
         Some(Template { effect: effect as u16, ground: Emitter::NO_GROUND })
-    }
-
-    /// Spawns particles that belong to no object, and returns how many there was room for. If every
-    /// one-shot emitter is busy, the one with the fewest particles loses them.
-    #[inline(never)]
-    pub(crate) fn emit(
-        &mut self,
-        template: Template,
-        source: Vec3,
-        axes: &Axes,
-        count: u32,
-    ) -> u32 {
-        let spare = component::range_of(self.emitters, ObjectId::NONE);
-        let Some(index) = spare.min_by_key(|&index| self.emitters[index].count) else { return 0 };
-        self.clear(index);
-        let (emitter, effect) =
-            (&mut self.emitters[index], &self.effects[usize::from(template.effect)]);
-        (emitter.effect, emitter.ground, emitter.anchor) =
-            (template.effect, template.ground, source);
-        birth::spawn(emitter, effect, source, axes, count, &mut self.pool)
     }
 
     /// Gives an object that is being spawned the state of its template. Its old particles live on.
@@ -178,7 +188,7 @@ impl<'a> Particles<'a> {
 }
 
 /// What a one-shot copies.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Template {
     effect: u16,
     ground: Fixed,
@@ -188,23 +198,6 @@ impl From<&Emitter> for Template {
     fn from(emitter: &Emitter) -> Self {
         Self { effect: emitter.effect, ground: emitter.ground }
     }
-}
-
-#[inline(never)]
-fn spawn_at_object(
-    emitter: &mut Emitter,
-    effect: &ParticleEffect,
-    count: u32,
-    objects: &mut Objects,
-    pool: &mut Pool,
-) -> u32 {
-    let pose = objects.world(emitter.object);
-    let source =
-        if effect.offset == Vec3::ZERO { pose.position } else { pose.place(effect.offset) };
-    if effect.flags.contains(ParticleFlags::FOLLOWS) || emitter.count == 0 {
-        emitter.anchor = pose.position;
-    }
-    birth::spawn(emitter, effect, source, &pose.axes, count, pool)
 }
 
 /// Advances a playing emitter, and says how many births are due.

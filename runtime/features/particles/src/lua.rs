@@ -13,7 +13,7 @@ use crate::{Particles, Template};
 lua_table! {
     /// One-shot particles, and objects that have a `particle_system`.
     pub enum ParticleSystem as "ParticleSystem" {
-        /// Throws particles from a point, and says how many were born. `effect` is `"dust"`,
+        /// Throws particles from a point, and says how many there was room for. `effect` is `"dust"`,
         /// `"sparks"`, `"steam"` or an object whose particle system to copy, which is neither
         /// started nor stopped. `count` is 16 by default. The effect's +Y is turned to `direction`.
         fn Emit(effect: "string|GameObject", position: "Vector3", count: "integer?", direction: "Vector3?") -> "integer";
@@ -75,14 +75,14 @@ pub fn call(
         }
         ParticleSystem::SetGround => {
             let height = vm.optional(1, |vm, index| ranged_argument(vm, index, -16_000, 16_000))?;
-            emitter.ground = height.unwrap_or(Emitter::NO_GROUND);
-            emitter.next_change = 0;
+            let ground = height.unwrap_or(Emitter::NO_GROUND);
+            particles.holders(index, |it, _| (it.ground, it.next_change) = (ground, 0));
         }
         ParticleSystem::IsPlaying => {
             return vm.give(Value::boolean(emitter.flags.contains(Flags::PLAYING)));
         }
         ParticleSystem::GetCount | ParticleSystem::Emit => {
-            return give_count(vm, emitter.count.into());
+            return give_count(vm, particles.count(index));
         }
     }
     Ok(0)

@@ -15,7 +15,7 @@ use greybox_render::records::room::{Residence, Window};
 pub const MOST_PARTICLES: usize = 4096;
 /// How many appearances are baked for a particle's life.
 pub const STAGES: usize = 64;
-/// Metres that an emitter can leave a particle behind before it vanishes.
+/// No particle is born farther than this many metres from its anchor, along any axis.
 pub const WAKE: i32 = 32;
 
 /// How one particle was launched, and when it dies.
@@ -166,13 +166,17 @@ pub struct Burst {
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Emitter {
-    /// None for the spare emitters, which serve one-shots.
+    /// None for the spare emitters, which hold one-shots and what moving emitters leave behind.
     pub object: ObjectId,
     /// It emits only while it is enabled, playing and awake.
     pub flags: EmitterFlags,
     /// An index into `particle_effects`.
     pub effect: u16,
-    /// How many of its particles are alive.
+    /// For a spare one: the index of the emitter that left its particles, or [`Self::NO_SOURCE`].
+    pub source: u16,
+    /// Zero. It aligns the record to whole words.
+    pub padding: u16,
+    /// How many particles are in its list.
     pub count: u16,
     /// The head of its list in the pool, or [`Particle::NONE`].
     pub oldest: u16,
@@ -215,6 +219,8 @@ pub struct EmitterSight {
 }
 
 impl Emitter {
+    /// The `source` of one-shots.
+    pub const NO_SOURCE: u16 = u16::MAX;
     /// The `ground` of an emitter whose particles never bounce.
     pub const NO_GROUND: Fixed = Fixed::MIN;
 }

@@ -31,7 +31,10 @@ impl Particles<'_> {
     #[gate(particles, emitters)]
     pub fn follow_camera(&mut self, eye: Vec3, rooms: &Rooms, objects: &mut Objects) {
         if core::mem::replace(&mut self.review.switches, objects.switches()) != objects.switches() {
-            for emitter in self.emitters.iter_mut().filter(|it| it.flags.contains(Flags::ASLEEP)) {
+            for emitter in self.emitters[..self.first_spare]
+                .iter_mut()
+                .filter(|it| it.flags.contains(Flags::ASLEEP))
+            {
                 if !objects.is_active(emitter.object) {
                     wake(emitter, &mut self.pool);
                 }
@@ -59,7 +62,9 @@ impl Particles<'_> {
     fn review_emitters(&mut self, eye: Vec3, rooms: &Rooms, objects: &mut Objects) {
         (self.review.step, self.review.range) = (self.steps, Surroundings::range(eye, rooms.rooms));
         let near = self.review.range.and_then(|_| Surroundings::find(eye, rooms, objects));
-        for emitter in self.emitters.iter_mut().filter(|it| it.flags.contains(EMITTING)) {
+        for emitter in
+            self.emitters[..self.first_spare].iter_mut().filter(|it| it.flags.contains(EMITTING))
+        {
             let effect = &self.effects[usize::from(emitter.effect)];
             if !objects.flags(emitter.object).contains(ObjectFlags::STATIC | ObjectFlags::ACTIVE) {
                 emitter.last_change = self.steps;

@@ -21,14 +21,17 @@ impl Ui<'_> {
     ) -> bool {
         self.unfollow(element);
         let home = self.element(element).rect.corner - self.element(element).position;
-        let free = self.lists.followers.iter_mut().find(|it| it.element == ElementId::NONE);
-        self.may_follow = true;
-        free.map(|free| *free = Follower { element, object, offset, range, home }).is_some()
+        let free = self.lists.followers.iter().position(|it| it.element == ElementId::NONE);
+        let Some(place) = free else { return false };
+        self.lists.followers[place] = Follower { element, object, offset, range, home };
+        self.followers_in_use = self.followers_in_use.max(place + 1);
+        true
     }
 
     /// Puts the element back where its anchor says.
     pub(crate) fn unfollow(&mut self, id: ElementId) {
-        if let Some(follower) = self.lists.followers.iter_mut().find(|it| it.element == id) {
+        let mut followers = self.lists.followers.iter_mut().take(self.followers_in_use);
+        if let Some(follower) = followers.find(|it| it.element == id) {
             follower.element = ElementId::NONE;
             let element = &mut self.lists.elements[id.index()];
             element.rect.corner = follower.home + element.position;
@@ -39,7 +42,7 @@ impl Ui<'_> {
 
     /// An object has been spawned in the place of one that was destroyed.
     pub fn forget(&mut self, object: ObjectId) {
-        let followers = self.lists.followers.iter_mut();
+        let followers = self.lists.followers.iter_mut().take(self.followers_in_use);
         followers.filter(|it| it.object == object).for_each(|it| it.object = ObjectId::NONE);
     }
 
@@ -55,19 +58,18 @@ impl Ui<'_> {
     /// Call it before drawing, once the camera has moved.
     #[inline(always)]
     pub fn place_followers(&mut self, cameras: &[Camera], objects: &mut Objects) {
-        if self.may_follow && !self.lists.followers.is_empty() {
+        if self.followers_in_use != 0 {
             self.move_followers(cameras, objects);
         }
     }
 
     #[gate(ui, ui_followers)]
     fn move_followers(&mut self, cameras: &[Camera], objects: &mut Objects) {
-        self.may_follow = false;
         let viewpoint = Viewpoint::find(cameras, objects);
-        for index in 0..self.lists.followers.len() {
+        for index in 0..core::mem::take(&mut self.followers_in_use) {
             let follower = &self.lists.followers[index];
             let Some(id) = follower.element.some() else { continue };
-            self.may_follow = true;
+            self.followers_in_use = index + 1;
             if !self.is_shown(id) {
                 continue;
             }

@@ -24,7 +24,6 @@ pub mod typeset;
 
 use greybox_pack::sections::InPlace;
 use greybox_pack::{Fixed, Name};
-use greybox_scripting::Listener;
 use greybox_state::record::{Full, Writer};
 use greybox_state::{State, Value};
 use heapless::Deque;
@@ -35,8 +34,7 @@ pub use crate::prompt::Prompt;
 use crate::prompt::ShownPrompt;
 use crate::property::channels;
 use crate::records::{
-    Call, CanvasFlags, Element, ElementFlags, ElementId, LANGUAGE_BYTES, Lists, NONE, SCRIPT_SLOTS,
-    UiSections,
+    Call, CanvasFlags, Element, ElementFlags, ElementId, LANGUAGE_BYTES, Lists, NONE, UiSections,
 };
 
 /// Something that scripts, or the log, must be told.
@@ -47,8 +45,6 @@ pub(crate) enum Event {
         element: ElementId,
         value: Option<Reading>,
     },
-    /// The tween in this place of the list has arrived.
-    TweenEnded(usize),
     /// A text did not fit its `max_length`. Each element reports it once.
     TextCut(ElementId),
     /// The game state had no room for a control's value.
@@ -73,7 +69,7 @@ pub(crate) enum NotFound {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct WrongKind;
 
-/// The pad raises at most four events in a tick. Tweens and texts wait while the queue is full.
+/// The pad raises at most four events in a tick. Texts wait while the queue is full.
 const EVENTS: usize = 32;
 
 /// A scene's canvases, with their focus, tweens and waiting events.
@@ -82,8 +78,11 @@ pub struct Ui<'a> {
     /// Rises with every change to the picture.
     revision: u32,
     events: Deque<Event, EVENTS>,
-    /// For the tween in each place of the list.
-    on_done: [Listener; SCRIPT_SLOTS],
+    /// The places of the lists from these on are free.
+    tweens_in_use: usize,
+    followers_in_use: usize,
+    /// No tween before this place has arrived and is waiting to tell of it. `None` if none is.
+    first_arrived: Option<usize>,
     pads: Pads,
     /// The index of the canvas that has the pad, or none.
     active: u16,
@@ -94,19 +93,20 @@ pub struct Ui<'a> {
     has_begun: bool,
     focus_is_stale: bool,
     texts_are_stale: bool,
-    /// These are true whenever the work exists, and a little longer.
+    /// True whenever the work exists, and a little longer.
     may_type: bool,
-    may_tween: bool,
-    may_follow: bool,
 }
 
 impl<'a> Ui<'a> {
     /// From a loaded pack.
     #[inline(never)]
     pub fn new(sections: UiSections<InPlace<'a>>) -> Self {
+        let lists = Lists::open(sections.canvases);
         Self {
-            lists: Lists::open(sections.canvases),
-            on_done: Default::default(),
+            tweens_in_use: 0,
+            followers_in_use: lists.followers.len(),
+            first_arrived: None,
+            lists,
             revision: 1,
             events: Deque::new(),
             pads: Pads::default(),
@@ -118,8 +118,6 @@ impl<'a> Ui<'a> {
             focus_is_stale: true,
             texts_are_stale: true,
             may_type: true,
-            may_tween: false,
-            may_follow: true,
         }
     }
 
@@ -155,20 +153,12 @@ impl<'a> Ui<'a> {
     /// Whether [`Self::next_message`] has something to give.
     #[inline(always)]
     pub fn has_events(&self) -> bool {
-        !self.events.is_empty()
-    }
-
-    pub(crate) fn next_event(&mut self) -> Option<Event> {
-        let event = self.events.pop_front()?;
-        if let Event::TweenEnded(place) = event {
-            self.lists.tweens[place].element = ElementId::NONE;
-        }
-        Some(event)
+        self.first_arrived.is_some() || !self.events.is_empty()
     }
 
     /// Moves what is moving, once a tick.
     pub fn tick(&mut self, state: &State) {
-        if self.may_tween {
+        if self.tweens_in_use != 0 {
             self.advance_tweens();
         }
         self.refresh(state);

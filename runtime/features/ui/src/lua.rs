@@ -13,7 +13,7 @@ use greybox_scripting::arguments::{
 use greybox_state::State;
 
 use crate::messages::reading;
-use crate::records::{ElementId, FARTHEST, Property, SCRIPT_SLOTS};
+use crate::records::{ElementId, FARTHEST, Property};
 use crate::{NotFound, Ui, WrongKind, channels};
 
 lua_table! {
@@ -237,13 +237,11 @@ fn tween(ui: &mut Ui, scripts: &Scripts, scene: &Scene, vm: &mut Vm, id: Element
     let mut on_done =
         vm.optional(5, |vm, index| scripts.listener_argument(vm, index))?.unwrap_or_default();
     let started = ui.tween(id, property, to, ticks, easing.unwrap_or_default());
-    if let Ok(Some(place)) = started {
-        core::mem::swap(&mut ui.on_done[place], &mut on_done);
-    }
+    let started = started.map(|it| it.map(|it| core::mem::swap(&mut it.on_done, &mut on_done)));
     on_done.release(vm);
     match started {
-        Ok(Some(_)) => Ok(()),
-        Ok(None) => Err(too_many(vm, "{} tweens are running already")),
+        Ok(Some(())) => Ok(()),
+        Ok(None) => Err(no_room(vm)),
         Err(WrongKind) => Err(wrong_kind(vm, property)),
     }
 }
@@ -259,7 +257,7 @@ fn follow(ui: &mut Ui, scene: &Scene, vm: &mut Vm, id: ElementId) -> Result<()> 
     let range = vm.optional(3, |vm, index| ranged_argument(vm, index, 0, FAR as i16))?;
     match ui.follow(id, object, offset, range.unwrap_or(Fixed::const_from_int(FAR))) {
         true => Ok(()),
-        false => Err(too_many(vm, "scripts have {} elements following already")),
+        false => Err(no_room(vm)),
     }
 }
 
@@ -379,6 +377,7 @@ fn refuse(vm: &mut Vm, problem: &str) -> Unwind {
 }
 
 #[cold]
-fn too_many(vm: &mut Vm, problem: &str) -> Unwind {
-    vm.fail(problem, &[Value::integer(SCRIPT_SLOTS as i32)])
+/// The baker makes room for all that the scripts' text shows them to use.
+fn no_room(vm: &mut Vm) -> Unwind {
+    vm.fail("no room is left: write the function's name and the property in full", &[])
 }

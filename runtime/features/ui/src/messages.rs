@@ -3,6 +3,7 @@
 use greybox_gate::gate;
 use greybox_pack::math::Rgb;
 use greybox_pack::{Fixed, Name};
+use greybox_scene::overflow::Limit;
 use greybox_script::{Value, Vm};
 use greybox_scripting::{Listener, ScriptHost, call_listener, invoke};
 
@@ -15,7 +16,7 @@ pub struct Message(Content);
 enum Content {
     Call { call: Call, element: Name, value: Option<Reading> },
     TweenEnded(Listener),
-    Warning { element: Name, problem: &'static str },
+    Warning { element: Name, limit: Limit, problem: &'static str },
 }
 
 impl Ui<'_> {
@@ -27,19 +28,21 @@ impl Ui<'_> {
 
     #[inline(never)]
     fn take_message(&mut self) -> Option<Message> {
-        Some(Message(match self.next_event()? {
+        if let Some(on_done) = self.take_arrival() {
+            return Some(Message(Content::TweenEnded(on_done)));
+        }
+        Some(Message(match self.events.pop_front()? {
             Event::Call { call, element, value } => {
                 Content::Call { call, element: self.element(element).name, value }
             }
-            Event::TweenEnded(place) => {
-                Content::TweenEnded(core::mem::take(&mut self.on_done[place]))
-            }
             Event::TextCut(id) => Content::Warning {
                 element: self.element(id).name,
+                limit: Limit::TextLength,
                 problem: "is cut short: raise its \"max_length\"",
             },
             Event::StateFull(id) => Content::Warning {
                 element: self.element(id).name,
+                limit: Limit::GameState,
                 problem: "is not kept: the game state is full",
             },
         }))
@@ -56,12 +59,12 @@ impl Ui<'_> {
         };
         let ticks = if at_once { 0 } else { change.ticks.into() };
         // Even a change at once takes the place of a tween that is under way.
-        let place =
+        let tween =
             self.tween(element, property, to, ticks, bytemuck::cast(u32::from(change.easing)));
-        if let Ok(Some(place)) = place {
-            self.on_done[place].release(vm);
+        if let Ok(Some(tween)) = tween {
+            tween.on_done.release(vm);
         }
-        if ticks == 0 || !matches!(place, Ok(Some(_))) {
+        if ticks == 0 {
             _ = self.set(element, property, to);
         }
     }
@@ -79,7 +82,8 @@ pub fn deliver<'a>(game: &mut impl ScriptHost<'a>, vm: &mut Vm, message: Message
             call_listener(game, vm, on_done, &[]);
             on_done.release(vm);
         }
-        Content::Warning { element, problem } => {
+        Content::Warning { element, limit, problem } => {
+            game.scene().overflows.count(limit, 1);
             let name = vm.name_text(element);
             for part in [b"warning: the element \"", name, b"\" ", problem.as_bytes(), b"\n"] {
                 game.scripts().console.log(part);

@@ -6,11 +6,11 @@ use greybox_scene::moment::Easing;
 use greybox_scripting::Listener;
 
 use crate::records::{ElementId, Property, Tween};
-use crate::{Event, Ui, WrongKind};
+use crate::{Ui, WrongKind};
 
 impl Ui<'_> {
-    /// Starts a tween, in place of any of the same property, and gives its place in the list.
-    /// There is none if the list is full.
+    /// Starts a tween, in place of any of the same property, whose `on_done` it keeps for the
+    /// caller to replace. There is none if the list is full.
     #[inline(never)]
     pub(crate) fn tween(
         &mut self,
@@ -19,17 +19,17 @@ impl Ui<'_> {
         to: [Fixed; 3],
         ticks: u32,
         easing: Easing,
-    ) -> Result<Option<usize>, WrongKind> {
+    ) -> Result<Option<&mut Tween>, WrongKind> {
         let from = self.get(element, property)?;
         let tweens = &mut *self.lists.tweens;
-        let same = tweens.iter().position(|it| is_running(it, element) && it.property == property);
-        let place = same.or_else(|| tweens.iter().position(|it| it.element == ElementId::NONE));
-        if let Some(place) = place {
-            let ticks = ticks.max(1);
-            tweens[place] = Tween { element, property, easing, ticks_done: 0, ticks, from, to };
-            self.may_tween = true;
-        }
-        Ok(place)
+        let is_same = |it: &Tween| is_running(it, element) && it.property == property;
+        let same = tweens[..self.tweens_in_use].iter().position(is_same);
+        let free = || tweens.iter().position(|it| it.element == ElementId::NONE);
+        let Some(place) = same.or_else(free) else { return Ok(None) };
+        self.tweens_in_use = self.tweens_in_use.max(place + 1);
+        let (tween, ticks) = (&mut tweens[place], ticks.max(1));
+        *tween = Tween { element, property, easing, ticks_done: 0, ticks, from, to, ..*tween };
+        Ok(Some(tween))
     }
 
     /// Leaves the element's properties where they are, and gives `stopped` each tween's `on_done`.
@@ -38,27 +38,22 @@ impl Ui<'_> {
         element: ElementId,
         mut stopped: impl FnMut(&mut Listener),
     ) {
-        for (place, tween) in self.lists.tweens.iter_mut().enumerate() {
+        for tween in &mut self.lists.tweens[..self.tweens_in_use] {
             if is_running(tween, element) {
                 tween.element = ElementId::NONE;
-                stopped(&mut self.on_done[place]);
+                stopped(&mut tween.on_done);
             }
         }
     }
 
     #[gate(ui, ui_tweens)]
     pub(super) fn advance_tweens(&mut self) {
-        self.may_tween = false;
-        for place in 0..self.lists.tweens.len() {
+        for place in 0..core::mem::take(&mut self.tweens_in_use) {
             let tween = &mut self.lists.tweens[place];
             if tween.element == ElementId::NONE {
                 continue;
             }
-            self.may_tween = true;
-            // One that arrives keeps its place until that has been told.
-            if tween.ticks_done == tween.ticks || self.events.is_full() {
-                continue;
-            }
+            self.tweens_in_use = place + 1;
             tween.ticks_done += 1;
             let Tween { element, property, easing, ticks_done, ticks, from, mut to, .. } = *tween;
             if ticks_done < ticks {
@@ -67,11 +62,21 @@ impl Ui<'_> {
                     *to = from.saturating_add(to.saturating_sub(from).saturating_mul(share));
                 }
             } else {
-                self.raise(Event::TweenEnded(place));
+                self.first_arrived.get_or_insert(place);
             }
             // Starting it proved that the element has the property.
             _ = self.set(element, property, to);
         }
+    }
+
+    /// Frees the place of the next tween that has arrived, and gives its `on_done`.
+    pub(crate) fn take_arrival(&mut self) -> Option<Listener> {
+        let has_arrived = |it: &Tween| it.element != ElementId::NONE && it.ticks_done == it.ticks;
+        let mut places = self.first_arrived?..self.tweens_in_use;
+        self.first_arrived = places.find(|&place| has_arrived(&self.lists.tweens[place]));
+        let tween = &mut self.lists.tweens[self.first_arrived?];
+        tween.element = ElementId::NONE;
+        Some(core::mem::take(&mut tween.on_done))
     }
 }
 

@@ -99,6 +99,8 @@ bitflags! {
         const AWAKE = 1 << 2;
         /// Its loop is on. It holds a voice only while it is in earshot and can get one.
         const LOOPING = 1 << 3;
+        /// Its loop is in earshot, and has found no voice.
+        const WAITING = 1 << 4;
     }
 }
 

@@ -196,6 +196,10 @@ pub struct Agent {
     pub nearest: Fixed,
     /// The steps since it last came nearer.
     pub steps_stuck: u32,
+    /// The steps for which it has been waiting for a search.
+    pub steps_waited: u32,
+    /// The metres of the path beyond `path`, where that is cut short.
+    pub beyond: Fixed,
     /// Those from `next` up to `end` are still ahead.
     pub path: [Waypoint; Agent::WAYPOINTS],
 }
@@ -237,6 +241,8 @@ bitflags! {
 pub struct NavigationSettings {
     /// About how many cycles searching may take in a step.
     pub search_cycles: i32,
+    /// A path that takes more steps than this to arrive counts as late.
+    pub patience: u32,
 }
 
 sections! {
@@ -254,6 +260,8 @@ sections! {
         /// Room for a search: a visit for each region, and its queue.
         nav_visits: Visit,
         nav_queue: u32,
+        /// Room for the longest path that a search can find.
+        nav_corners: Waypoint,
         agents: Agent,
         ai_behaviours: AiBehaviour,
         patrol_stops: Vec3,

@@ -8,6 +8,7 @@ use greybox_pack::limits::{SCREEN_HEIGHT, SCREEN_WIDTH};
 use greybox_pack::math::{Rgb, Vec3};
 use greybox_pack::{Fixed, Name, ObjectId, Run, Switch};
 use greybox_scene::moment::Easing;
+use greybox_scripting::Listener;
 
 use super::Extent;
 
@@ -282,7 +283,7 @@ impl Property {
 }
 
 /// A property on its way to a value. It is free if it has no element.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Tween {
     /// None while this place in the list is free.
@@ -299,6 +300,8 @@ pub struct Tween {
     pub from: [Fixed; 3],
     /// Its value at the end.
     pub to: [Fixed; 3],
+    /// What to call when it has arrived, if a script has given anything.
+    pub on_done: Listener,
 }
 
 /// A tween of one property of an element, as a timeline stores it.

@@ -22,8 +22,6 @@ pub(crate) const LANGUAGE_KEY: &[u8] = b"language";
 /// The longest name of a language.
 pub const LANGUAGE_BYTES: usize = 32;
 
-/// How many tweens, and how many followers, scripts can have at once.
-pub const SCRIPT_SLOTS: usize = 32;
 /// The longest prompt, unless it comes from a string table.
 pub const PROMPT_BYTES: usize = 128;
 
