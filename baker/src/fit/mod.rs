@@ -2,11 +2,14 @@
 //! baked again with less. The order is: props that share their mesh, smaller packet buffers, no
 //! clips that nothing names, a smaller Lua heap, and last of all simpler meshes.
 
+mod heap;
 mod hopeless;
 mod ledger;
 mod memory;
+mod rehearsal;
 mod triangles;
 
+pub(crate) use self::heap::rehearsed_heap;
 pub(crate) use self::hopeless::{check_objects, check_room};
 pub(crate) use self::ledger::Ledger;
 pub(crate) use self::memory::{HeapNeed, Memory, PacketNeed, Spare};

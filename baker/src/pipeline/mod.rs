@@ -4,6 +4,7 @@ mod finish;
 mod pack;
 mod viewer;
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use bytemuck::cast_slice;
@@ -157,6 +158,8 @@ struct Basis<'a> {
     navigation: Option<navigation::Figures>,
     audio: audio::Audio,
     named_clips: animation::NamedClips,
+    /// Found in the first attempt, since it takes playing the scene.
+    heap: OnceCell<fit::HeapNeed>,
 }
 
 /// Bakes all that is the same however little RAM there is.
@@ -203,6 +206,7 @@ fn bake_basis<'a>(
         prompts: players.prompts,
         navigation: navigation.figures,
         audio,
+        heap: OnceCell::new(),
     }
 }
 
@@ -313,13 +317,20 @@ fn attempt(
     diagnostics.take(check_counts(&sections).map_err(|error| error.in_file(&context.file.path)))?;
     let work_bytes = scenery.work_bytes + ui.work_bytes;
     let uses = link::uses_of_sections(&sections).and(&scripts.uses);
+    let heap = *basis.heap.get_or_init(|| {
+        if sections.scripting.behaviours.is_empty() || diagnostics.has_errors() {
+            return scripts.heap;
+        }
+        let pack = pack::write(scenery.settings, &sections, &[]);
+        fit::rehearsed_heap(context, scripts.heap, &pack, diagnostics)
+    });
     let parts = Parts {
         settings: scenery.settings,
         sheet: &sheet,
         audio: &basis.audio,
         work_bytes,
         ram: with_objects(ram, pack::resident_bytes(&sections) + work_bytes, context),
-        heap: scripts.heap,
+        heap,
         packets: scenery.packets.with_unculled(particles.packet_bytes),
         is_simplified: scenery.savings.triangles.are_reduced(),
         choices: animation.choices.into_iter().chain(scenery.choice).collect(),

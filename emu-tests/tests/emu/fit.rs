@@ -187,6 +187,53 @@ fn the_heap_grows_for_more_scripts_than_the_usual_one_holds() {
     assert!(run.frames(8).last_stats().lua_heap_bytes > 256 * 1024);
 }
 
+/// Sixty scripts that each build a grid as they start, in a scene with this much more to hold.
+fn builders(cells: u32, ballast: usize) -> Project {
+    let script = format!(
+        "local grid = {{}}
+        function Start() Music.Stop() for i = 1, {cells} do grid[i] = {{i, i}} end print('built') end"
+    );
+    let objects = vec![running("builder", json!({})); 60];
+    with_ballast(json!({"objects": objects}), ballast).script("builder", &script)
+}
+
+#[test]
+fn the_heap_holds_what_scripts_build_as_they_start_or_the_scene_is_refused() {
+    let game = builders(200, 8).bake();
+    let mut run = game.boot_disc();
+    run.until(|session| session.log().matches("built").count() == 60);
+    assert!(run.frames(8).last_stats().lua_heap_bytes > 500 * 1024);
+
+    for (cells, ballast) in [(200, 1000 * KIB as usize), (900, 8)] {
+        assert!(builders(cells, ballast).errors().contains("the Lua heap"));
+    }
+    let errors = builders(200, 8).setting("lua", json!({"heap_kib": 300})).errors();
+    assert!(errors.contains("KiB to start, and \"heap_kib\" is 300"), "{errors}");
+}
+
+#[test]
+fn the_heap_holds_what_a_start_soon_drops_and_what_full_pools_keep() {
+    let maker = "function Start()
+        local rows = {} for i = 1, 9000 do rows[i] = {i} end print('made') end";
+    let scene = json!({"objects": [running("maker", json!({}))]});
+    Project::with_scene(scene).script("maker", maker).bake().boot_disc().until_logged("made");
+
+    let spawner = "function Update()
+        if Time.Tick() > 9 and not GameObject.Spawn('bee') then print('all') end end";
+    let scene = json!({
+        "objects": [running("spawner", json!({}))],
+        "pools": [{"prefab": "bee.prefab.json", "count": 30}],
+    });
+    let project = Project::with_scene(scene)
+        .script("spawner", spawner)
+        .script(
+            "bee",
+            "function Awake(self) self.way = {} for i = 1, 400 do self.way[i] = {i} end end",
+        )
+        .file("bee.prefab.json", running("bee", json!({})).to_string());
+    project.bake().boot_disc().until_logged("all");
+}
+
 fn dance(clips: u32, keys: u32, animator: Value) -> Project {
     let dancer = json!({"name": "Dancer", "position": [0, -0.5, -2], "components": {
         "mesh_renderer": {"mesh": "dancer.glb"}, "animator": animator,

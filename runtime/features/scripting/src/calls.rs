@@ -6,6 +6,7 @@ use bytemuck::{Pod, Zeroable};
 use greybox_gate::gate;
 use greybox_pack::{Name, ObjectId};
 use greybox_scene::Scene;
+use greybox_scene::overflow::Limit;
 use greybox_script::{Held, Result, Unwind, Value, Vm};
 
 use crate::fields::own_fields;
@@ -249,6 +250,7 @@ impl Scripts<'_> {
         }
         self.console.count_script_error();
         if unwind == Unwind::HeapFull {
+            scene.overflows.count(Limit::LuaHeap, 1);
             // The other scripts need the room.
             vm.release(own_fields(identity));
             vm.release(&mut behaviour.properties);
