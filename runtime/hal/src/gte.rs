@@ -288,11 +288,17 @@ pub fn set_projection(center: [i32; 2], focal_length: i32) {
     load_three::<{ control::SCREEN }>([x, y, focal_length]);
 }
 
-/// Makes each projection leave the focal length over the depth in `MAC0`, with 16 fractional bits.
+/// Makes each projection leave `factor` times the focal length over the depth in `MAC0`, with 16
+/// fractional bits. The factor has 15 bits.
 #[inline(always)]
-pub fn expose_quotient() {
-    write_control::<{ control::DEPTH_CUE }, 0>(1);
-    write_control::<{ control::DEPTH_CUE }, 1>(0);
+pub fn set_quotient_factor(factor: u32) {
+    write_control::<{ control::DEPTH_CUE }, 0>(factor);
+}
+
+/// Sets what is added to the product that [`set_quotient_factor`] describes.
+#[inline(always)]
+pub fn set_quotient_offset(offset: u32) {
+    write_control::<{ control::DEPTH_CUE }, 1>(offset);
 }
 
 /// Loads the first vector. Each number has 16 bits.

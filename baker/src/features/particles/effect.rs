@@ -18,6 +18,7 @@ use crate::texture::Placement;
 /// With fewer units to the metre than 2 to the power of this, particles would visibly hop.
 const FEWEST_UNIT_BITS: i32 = 5;
 const MOST_UNIT_BITS: i32 = 9;
+const MOST_WIDTH_BITS: i32 = 9;
 
 /// The GPU's ways of mixing, as a texture page holds them.
 const AVERAGE: u16 = 0;
@@ -85,8 +86,13 @@ pub(crate) fn bake(
         share: (4096.0 * air.coasted(seconds(step)) / coasted).round() as u16,
         lift: (-air.fallen(seconds(step)) * units).round() as i16,
     }));
+    let largest = system.size_over_life.iter().copied().reduce(f32::max).unwrap_or(1.0);
+    let finest = (Appearance::WIDEST as f32 / (system.size * largest)).log2().floor();
+    let width_bits = (finest as i32).min(MOST_WIDTH_BITS);
     let first_stage = sections.stages.len() as u32;
-    sections.stages.extend((0..STAGES).rev().map(|index| stage(system, texture, index)));
+    sections
+        .stages
+        .extend((0..STAGES).rev().map(|index| stage(system, texture, width_bits, index)));
     let first_burst = sections.bursts.len();
     let duration = steps(system.duration, rate).max(1);
     sections.bursts.extend(system.bursts.iter().map(|burst| Burst {
@@ -94,7 +100,6 @@ pub(crate) fn bake(
         count: burst.count,
     }));
 
-    let largest = system.size_over_life.iter().copied().reduce(f32::max).unwrap_or(1.0);
     let around = thrown + f64::from(system.size * largest);
     let fall = fallen.clamp(-1000.0, 1000.0);
     let factor = |share: f64| (4096.0 * share).round() as i32;
@@ -102,6 +107,7 @@ pub(crate) fn bake(
         name,
         flags: flags(system, texture.is_some()),
         unit_bits,
+        width_bits,
         flights: fixed::run_from(first_flight, &sections.flights),
         first_stage,
         life,
@@ -139,7 +145,12 @@ fn flags(system: &ParticleSystem, is_textured: bool) -> ParticleFlags {
 }
 
 /// `index` counts from birth.
-fn stage(system: &ParticleSystem, texture: Option<&Placement>, index: usize) -> Appearance {
+fn stage(
+    system: &ParticleSystem,
+    texture: Option<&Placement>,
+    width_bits: i32,
+    index: usize,
+) -> Appearance {
     let age = index as f32 / (STAGES - 1) as f32;
     let tints: Vec<_> = system.color_over_life.iter().map(|it| it.0).collect();
     let tint = system.color.0 * along(&tints, age).unwrap_or(Vec4::ONE);
@@ -163,8 +174,7 @@ fn stage(system: &ParticleSystem, texture: Option<&Placement>, index: usize) -> 
         color: color | if mode.is_some() { Appearance::TRANSLUCENT } else { 0 },
         uv: texture.map_or([0; 2], |it| (it.origin + cell * it.period).as_u8vec2().into()),
         page: texture.map_or(0, |it| it.page) | mode.unwrap_or(0),
-        width: ((metres * (1 << Appearance::WIDTH_BITS) as f32).round() as u32).max(1)
-            * u32::from(is_seen),
+        width: ((metres * 2_f32.powi(width_bits)).round() as u32).max(1) * u32::from(is_seen),
     }
 }
 

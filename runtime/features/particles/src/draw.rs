@@ -74,6 +74,7 @@ fn batch(emitter: &Emitter, effect: &ParticleEffect, window: Window) -> Batch {
     Batch {
         anchor: emitter.anchor,
         unit_bits: effect.unit_bits,
+        width_bits: effect.width_bits,
         // Twice the largest offset along one axis.
         reach: (down.max(up).to_bits() >> 15) + (emitter.spread >> (effect.unit_bits - 1)),
         window,

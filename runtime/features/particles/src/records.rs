@@ -77,6 +77,8 @@ pub struct ParticleEffect {
     pub flags: ParticleFlags,
     /// It has 2 to the power of this many units to the metre.
     pub unit_bits: i32,
+    /// The fractional bits of the widths of its stages, which are in metres.
+    pub width_bits: i32,
     /// In `flights`, one for each age.
     pub flights: Run,
     /// An index into `stages`.

@@ -15,7 +15,6 @@ pub use self::strip::{Knot, Strip};
 use crate::frustum::{Frustum, Placing};
 use crate::gather::UNIT_BITS;
 use crate::order::{self, DEPTH_BITS};
-use crate::records::billboard::Appearance;
 use crate::records::room::{Residence, Room, Window};
 use crate::records::settings::Settings;
 use crate::renderer::Sources;
@@ -84,6 +83,8 @@ pub struct Batch {
     pub anchor: Vec3,
     /// They have 2 to the power of this many units to the metre.
     pub unit_bits: i32,
+    /// The fractional bits of their widths, which are in metres.
+    pub width_bits: i32,
     /// None is farther from the anchor than this many metres.
     pub reach: i32,
     /// From [`Visibility::find`].
@@ -123,7 +124,7 @@ impl<'v> Billboards<'v> {
         let pen: &mut Pen = scratch.spare();
         pen.list = List { packets, packets_end, table, last_slot, submitted, drawn, dropped };
         pen.draw_mode = command::draw_mode(0, settings.dither.is_on());
-        gte::expose_quotient();
+        pen.near_slots = (last_slot + 1).min(order::NEAR_SLOTS) as u32;
         Self { settings, view, viewpoint, scratch }
     }
 
@@ -138,7 +139,8 @@ impl<'v> Billboards<'v> {
         pen.depths = in_units(settings.far).min(0xFFFF).saturating_sub(pen.near);
         pen.depth_shift = (unit_bits + 2 - DEPTH_BITS) as u32;
         pen.bias = batch.bias;
-        pen.width_shift = (13 + Appearance::WIDTH_BITS - unit_bits) as u32;
+        pen.width_shift = (16 + batch.width_bits - unit_bits) as u32;
+        gte::set_quotient_offset(1 << (pen.width_shift - 1));
         pen.window = Bounds::around(batch.window);
         pen.palette = u32::from(batch.palette) << 16;
         pen.frame_span = [batch.frame_span[0].into(), u32::from(batch.frame_span[1]) << 8];
@@ -152,6 +154,7 @@ impl<'v> Billboards<'v> {
             // The GPU doubles the colour of a texture.
             pen.fog_color = fog.color.dimmed(if batch.is_textured { 128 } else { 256 }).0;
         }
+        pen.clear_depths = pen.depths.min(pen.fog_start.saturating_sub(pen.near));
         Writer(pen)
     }
 
@@ -205,10 +208,14 @@ struct Pen {
     near: u32,
     /// From `near` to where nothing is drawn.
     depths: u32,
+    /// From `near` to where the fog begins, or nothing is drawn.
+    clear_depths: u32,
+    /// The slots that follow depth one for one.
+    near_slots: u32,
     /// From four times a depth to 64ths of a metre.
     depth_shift: u32,
     bias: i32,
-    /// From a width times the GTE's quotient to half pixels.
+    /// From a width times the GTE's quotient to pixels.
     width_shift: u32,
     window: Bounds,
     /// `u32::MAX` if there is no fog.
@@ -227,13 +234,6 @@ struct Pen {
 }
 
 impl Pen {
-    /// The width in pixels of something at a point whose projection has left `scale` in MAC0.
-    #[inline(always)]
-    fn pixels(&self, width: u32, scale: u32) -> u32 {
-        let quotient = scale >> 2;
-        (((quotient * width) >> read_now(&self.width_shift)) + 1) >> 1
-    }
-
     /// A colour at this depth. `None` if the fog hides it.
     #[inline(always)]
     fn fogged(&self, color: u32, page: u16, depth: u32) -> Option<u32> {
@@ -253,11 +253,13 @@ impl Pen {
     /// `packet` must be in the list's packet memory.
     #[inline(always)]
     unsafe fn link(&self, packet: u32, words: usize, depth: u32) {
-        let slot = order::slot(
-            ((depth << 2) >> read_now(&self.depth_shift)) as i32 + read_now(&self.bias),
-        );
-        let entry =
-            read_now(&self.list.table) + 4 * slot.min(read_now(&self.list.last_slot)) as u32;
+        let (shift, bias) = (read_now(&self.depth_shift), read_now(&self.bias));
+        let (near_slots, table) = (read_now(&self.near_slots), read_now(&self.list.table));
+        let mut slot = ((depth << 2) >> shift) as i32 + bias;
+        if slot as u32 >= near_slots {
+            slot = order::slot(slot).min(read_now(&self.list.last_slot));
+        }
+        let entry = table + 4 * slot as u32;
         // SAFETY: the table has every slot up to the last.
         unsafe {
             *(packet as *mut u32) = (words as u32) << 24 | (entry as *mut u32).replace(packet)

@@ -25,8 +25,8 @@ pub struct Projector;
 impl Projector {
     /// A point on a curved path. The arguments are whole words, because every load from RAM costs
     /// seven cycles. `path` holds six `i16`: an origin, then a vector. `progress` holds two: the
-    /// share of the vector to add, in 4,096ths, then a further rise. The address of `appearance` is
-    /// worked out while the GTE multiplies.
+    /// share of the vector to add, in 4,096ths, then a further rise. The GTE also scales the width
+    /// of `appearance`, which is fetched while it multiplies.
     #[inline(always)]
     pub fn on_path(self, path: [u32; 3], progress: u32, appearance: &Appearance) {
         let [origin_xy, origin_z_vector_x, vector_yz] = path;
@@ -35,11 +35,13 @@ impl Projector {
         gte::write::<{ data::IR2 }>(vector_yz);
         gte::write::<{ data::IR3 }>(vector_yz >> 16);
         gte::run::<{ command::GPF }>();
-        // SAFETY: does nothing.
-        unsafe { core::arch::asm!("# {}", in(reg) appearance, options(readonly, nostack)) };
+        let width = read_now(&appearance.width);
+        let rise = opaque(((origin_xy >> 16) + (progress >> 16)) as usize) as u32;
         let [x, y, z] = gte::product().map(|part| part as u32);
-        let y = y.wrapping_add(origin_xy >> 16).wrapping_add(progress >> 16);
-        gte::write::<{ data::VXY0 }>(x.wrapping_add(origin_xy) & 0xFFFF | y << 16);
+        gte::set_quotient_factor(width);
+        gte::write::<{ data::VXY0 }>(
+            x.wrapping_add(origin_xy) & 0xFFFF | y.wrapping_add(rise) << 16,
+        );
         gte::write::<{ data::VZ0 }>(z.wrapping_add(origin_z_vector_x));
         gte::run::<{ command::RTPS }>();
     }
@@ -76,29 +78,38 @@ unsafe fn run<const TEXTURED: bool>(mut squares: impl Squares, count: u32, pen: 
     while left != 0 {
         // The compiler would otherwise count up, and compare each time.
         left = opaque(left - 1);
-        let [color, uv_page, width]: [u32; 3] =
-            *bytemuck::cast_ref(squares.project_next(Projector));
-        let [depth, screen, scale] =
+        let look: &[u32; 3] = bytemuck::cast_ref(squares.project_next(Projector));
+        let (mut color, uv_page) = (read_now(&look[0]), read_now(&look[1]));
+        let [depth, screen, scaled_width] =
             gte::read_three::<{ data::SZ3 }, { data::SXY2 }, { data::MAC0 }>();
-        if depth.wrapping_sub(read_now(&pen.near)) >= read_now(&pen.depths) || width == 0 {
-            continue;
+        let (near, clear_depths) = (read_now(&pen.near), read_now(&pen.clear_depths));
+        let width_shift = read_now(&pen.width_shift);
+        let window =
+            Bounds { least: read_now(&pen.window.least), most: read_now(&pen.window.most) };
+        let beyond_near = depth.wrapping_sub(near);
+        if beyond_near >= clear_depths {
+            if beyond_near >= read_now(&pen.depths) {
+                continue;
+            }
+            let Some(fogged) = pen.fogged(color, (uv_page >> 16) as u16, depth) else { continue };
+            color = fogged;
         }
         // The compiler would otherwise test each end of the range with a branch of its own.
-        let size = match opaque(pen.pixels(width, scale) as usize) as u32 {
+        let size = match opaque((scaled_width >> width_shift) as usize) as u32 {
             usual @ 1..=MOST_PIXELS => usual,
             extreme => {
                 core::hint::cold_path();
+                if read_now(&look[2]) == 0 {
+                    continue;
+                }
                 extreme.clamp(1, MOST_PIXELS)
             }
         };
         // A borrow between the halves moves a square that is off the left edge by one row.
         let corner = screen.wrapping_sub((size / 2) * 0x1_0001);
-        let window =
-            Bounds { least: read_now(&pen.window.least), most: read_now(&pen.window.most) };
         if !window.holds(screen) && is_beside(window, corner, size) {
             continue;
         }
-        let Some(color) = pen.fogged(color, (uv_page >> 16) as u16, depth) else { continue };
 
         let body = (packet + 4) as *mut u32;
         // SAFETY: the caller promises the room.

@@ -31,12 +31,12 @@ impl Writer<'_> {
     #[inline]
     pub fn knot(&self, position: [i32; 3], appearance: Appearance, share: u32) -> Option<Knot> {
         let pen = &*self.0;
+        gte::set_quotient_factor((appearance.width * share) >> 8);
         gte::set_vector(position);
         gte::run::<{ command::RTPS }>();
         let (depth, screen) = (gte::read::<{ data::SZ3 }>(), gte::read::<{ data::SXY2 }>());
-        let scale = gte::read::<{ data::MAC0 }>();
         let pixels =
-            pen.pixels((appearance.width * share) >> 8, scale).clamp(1, MOST_PIXELS) as i32;
+            (gte::read::<{ data::MAC0 }>() >> pen.width_shift).clamp(1, MOST_PIXELS) as i32;
         let screen = [i32::from(screen as i16), screen as i32 >> 16];
         // Beyond this the GPU's coordinates wrap.
         let is_safe = screen.iter().all(|at| at.abs() < 900);

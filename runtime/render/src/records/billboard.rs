@@ -17,13 +17,13 @@ pub struct Appearance {
     pub uv: [u8; 2],
     /// The texture page and blend mode.
     pub page: u16,
-    /// In 2 to the minus [`Self::WIDTH_BITS`] metres; zero if it cannot be seen.
+    /// In its batch's units, up to [`Self::WIDEST`]; zero if it cannot be seen.
     pub width: u32,
 }
 
 impl Appearance {
     /// Set in `color` to blend with what is behind.
     pub const TRANSLUCENT: u32 = 2 << 24;
-    /// The fractional bits of `width`.
-    pub const WIDTH_BITS: i32 = 9;
+    /// The GTE scales a width, in a register of 15 bits, and then rounds it.
+    pub const WIDEST: u32 = 32_000;
 }
