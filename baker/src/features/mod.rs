@@ -42,6 +42,7 @@ use self::ui::fields::{Canvas, FileOr};
 use crate::diagnostic::Spanned;
 use crate::document::json::{record, within};
 use crate::document::{Camera, Color, Object, Pool};
+use crate::scene::Sleep;
 
 macro_rules! components {
     ($(#[doc = $summary:literal] $key:ident: $component:ident,)*) => {
@@ -65,6 +66,8 @@ components! {
     spin: Spin,
     /// Destroys the object after a time.
     lifetime: Lifetime,
+    /// Rests the object while it is far away.
+    sleep: Sleep,
     /// Blocks or reports what meets it.
     collider: Collider,
     /// Falls, slides and bounces.

@@ -175,6 +175,7 @@ fn bake_basis<'a>(
     let players =
         players::bake(context, &physics.colliders, survey, importer, &mut names, diagnostics);
     let cameras = scene::cameras(context, &players.lent_cameras, diagnostics);
+    let (sleepers, viewers) = scene::sleepers(context, players.sections.players.len());
     let navigation = navigation::bake(context, &physics.colliders, diagnostics);
     let perception = perception::bake(context, importer, diagnostics);
     let (audio_sections, audio) = audio::bake(context, &importer.sounds, diagnostics);
@@ -184,6 +185,8 @@ fn bake_basis<'a>(
             scene: SceneSections {
                 objects: context.objects.to_vec(),
                 cameras,
+                sleepers,
+                viewers,
                 ..Default::default()
             },
             motion: motion::bake(context),
@@ -304,6 +307,8 @@ fn attempt(
         scene: SceneSections {
             objects: earlier.scene.objects,
             cameras: earlier.scene.cameras,
+            sleepers: earlier.scene.sleepers,
+            viewers: earlier.scene.viewers,
             ..roster
         },
         scenery: scenery.sections,

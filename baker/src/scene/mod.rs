@@ -4,6 +4,7 @@ mod camera;
 pub(crate) mod hierarchy;
 mod input;
 mod roster;
+mod sleep;
 
 use std::sync::Arc;
 
@@ -13,6 +14,7 @@ pub(crate) use self::camera::cameras;
 use self::hierarchy::Hierarchy;
 pub(crate) use self::input::Actions;
 pub(crate) use self::roster::roster;
+pub(crate) use self::sleep::{Sleep, sleepers};
 use crate::Cache;
 use crate::diagnostic::Spanned;
 use crate::document::{Object, Project, SceneFile};

@@ -20,6 +20,7 @@ mod samples;
 mod script;
 mod session;
 mod shared_scripts;
+mod sleep;
 mod sound;
 mod steps;
 mod storage;

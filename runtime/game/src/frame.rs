@@ -1,11 +1,13 @@
 //! The order of everything in a tick, and in drawing a frame.
 
+use core::iter::once;
+
 use greybox_console::pad::{PORTS, Pad};
 use greybox_gate::gate;
 use greybox_physics::ContactCursor;
-use greybox_scene::camera;
 use greybox_scene::clocks::Clocks;
 use greybox_scene::input::Controller;
+use greybox_scene::{Scene, camera};
 use greybox_script::{Value, Vm};
 use greybox_scripting as scripting;
 use greybox_scripting::arguments::ObjectArguments;
@@ -50,6 +52,9 @@ impl Game<'_> {
         }
         scripting::late_update(self, vm);
         // The camera is now where it will be drawn from.
+        if !self.scene.sleep.sleepers.is_empty() {
+            self.review_sleepers(vm);
+        }
         if !self.particles.emitters.is_empty() {
             self.rest_unseen_emitters();
         }
@@ -112,6 +117,18 @@ impl Game<'_> {
             self.step_animation(vm, clocks);
             scripting::follow_switches(self, vm);
         }
+    }
+
+    #[gate(scene, sleepers)]
+    fn review_sleepers(&mut self, vm: &mut Vm) {
+        let Scene { sleep, objects, cameras, time, .. } = &mut self.scene;
+        let camera = camera::active(cameras, objects).map(|it| it.object);
+        let players = self.players.players.iter().map(|it| Some(it.object));
+        let mut review = sleep.begin_review(time.ticks, once(camera).chain(players), objects);
+        while let Some(root) = self.scene.sleep.next_change(&mut review, &mut self.scene.objects) {
+            scripting::sleep::follow_change(self, vm, root);
+        }
+        scripting::sleep::follow_timers(&mut self.scripts, &self.scene, vm);
     }
 
     #[gate(motion, lifetimes)]

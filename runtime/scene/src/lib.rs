@@ -18,6 +18,7 @@ pub mod overflow;
 pub mod parenting;
 pub mod records;
 pub mod roster;
+pub mod sleep;
 pub mod time;
 
 use greybox_console::pad::{PORTS, Pad};
@@ -32,6 +33,7 @@ use crate::objects::Objects;
 use crate::overflow::{Limit, Overflows};
 use crate::records::{Camera, ObjectFlags, SceneSections};
 use crate::roster::Roster;
+use crate::sleep::Sleep;
 use crate::time::Time;
 
 /// The part of a running scene that belongs to no feature.
@@ -42,6 +44,8 @@ pub struct Scene<'a> {
     pub roster: Roster<'a>,
     /// Sorted by object.
     pub cameras: &'a mut [Camera],
+    /// Which objects rest while they are far away.
+    pub sleep: Sleep<'a>,
     /// The pads, as this tick and this step see them.
     pub input: Input,
     /// The clocks, and the length of a step.
@@ -64,6 +68,7 @@ impl<'a> Scene<'a> {
             objects: Objects::new(sections.objects),
             roster: Roster::new(sections.identities, sections.tags, sections.pools),
             cameras: sections.cameras,
+            sleep: Sleep::new(sections.sleepers, sections.viewers),
             input,
             time: Time::new(ticks_per_second),
             overflows,
@@ -105,8 +110,9 @@ impl<'a> Scene<'a> {
         kept
     }
 
-    /// Gives an object that is being spawned the camera of its prefab's template.
+    /// Gives an object that is being spawned the camera and the sleep of its prefab's template.
     pub fn reset(&mut self, object: ObjectId, template: ObjectId) {
         component::reset(self.cameras, object, template);
+        component::reset(self.sleep.sleepers, object, template);
     }
 }

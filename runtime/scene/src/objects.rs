@@ -48,6 +48,18 @@ impl<'a> Objects<'a> {
         self.flags(id).contains(ObjectFlags::ACTIVE)
     }
 
+    /// Whether its own `sleep`, or the nearest one above it, has found it far away.
+    #[inline]
+    pub fn is_asleep(&self, id: ObjectId) -> bool {
+        self.flags(id).contains(ObjectFlags::ASLEEP)
+    }
+
+    /// Whether it is active and not asleep, so that its components run.
+    #[inline]
+    pub fn is_awake(&self, id: ObjectId) -> bool {
+        self.flags(id) & ObjectFlags::ACTIVE.union(ObjectFlags::ASLEEP) == ObjectFlags::ACTIVE
+    }
+
     /// Whether it is active and its mesh renderer is enabled.
     #[inline]
     pub fn is_drawn(&self, id: ObjectId) -> bool {

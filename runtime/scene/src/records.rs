@@ -54,6 +54,8 @@ bitflags! {
         const ANGLES_KNOWN = 1 << 9;
         /// It has a mesh renderer, enabled or not.
         const HAS_MESH = 1 << 10;
+        /// It is too far away for its scripts and components to run.
+        const ASLEEP = 1 << 11;
         /// Its own turns leave it `TRACKED`, since its collider need not follow them.
         const IGNORES_TURNS = 1 << 13;
         /// Its identity's position stands for its own.
@@ -188,6 +190,30 @@ pub struct Pool {
     pub last_spawned: u16,
 }
 
+/// A `sleep` component. They are sorted by object.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Sleeper {
+    /// What sleeps, with its descendants.
+    pub object: ObjectId,
+    /// Zero. It aligns the record to whole words.
+    pub padding: u16,
+    /// It is awake within this many metres of a viewer. Zero keeps it awake anywhere.
+    pub distance: Fixed,
+}
+
+/// The camera or a player, as it was at the end of the last tick.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Viewer {
+    /// [`ObjectId::NONE`] while it is not active.
+    pub object: ObjectId,
+    /// Zero. It aligns the record to whole words.
+    pub padding: u16,
+    /// In the world, in sixteenths of a metre.
+    pub position: [i32; 3],
+}
+
 sections! {
     /// What every scene has.
     pub struct SceneSections {
@@ -197,5 +223,8 @@ sections! {
         identities: Identity,
         tags: Tag,
         pools: Pool,
+        sleepers: Sleeper,
+        /// The camera, and then each player. There are none in a scene without sleepers.
+        viewers: Viewer,
     }
 }

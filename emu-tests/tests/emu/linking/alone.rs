@@ -61,6 +61,12 @@ fn cases() -> Vec<(&'static str, Project)> {
         ("motion", with([json!({"spin": {}})])),
         ("motion", with([json!({"camera": {}, "fly_camera": {}})])),
         ("motion", with([json!({"lifetime": {"seconds": 0.1}})])),
+        ("scene", with([json!({"sleep": {"distance": 1}})])),
+        (
+            "scripting",
+            with([json!({"sleep": {"distance": 1}, "lua_behaviour": {"script": "test.lua"}})])
+                .file("test.lua", "function OnSleep(self) self:SetParent(nil) end"),
+        ),
         ("scenery", with([json!({"mesh_renderer": {}, "blob_shadow": {}})])),
         ("scenery", project(json!({"objects": [room("West", -3), room("East", 5), door]}))),
         ("physics", with([floor(), json!({"rigid_body": {}})])),

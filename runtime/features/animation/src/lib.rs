@@ -173,7 +173,7 @@ impl<'a> Animation<'a> {
             let flags = animator.flags;
             if !flags.contains(Flags::ENABLED | Flags::PLAYING)
                 || !clocks.intersects(Clocks::following(flags.contains(Flags::REAL_TIME)))
-                || !objects.is_active(animator.object)
+                || !objects.is_awake(animator.object)
             {
                 continue;
             }

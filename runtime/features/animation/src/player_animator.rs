@@ -29,7 +29,7 @@ impl Animation<'_> {
         let steps_a_second = Moment::SECOND / self.step.0;
         for index in 0..self.player_animators.len() {
             let own = &mut self.player_animators[index];
-            if !own.flags.contains(Flags::ENABLED) || !objects.is_active(own.object) {
+            if !own.flags.contains(Flags::ENABLED) || !objects.is_awake(own.object) {
                 forget(own);
                 continue;
             }

@@ -9,7 +9,7 @@ use crate::records::Spin;
 #[gate(motion, spins)]
 pub(crate) fn step(spins: &[Spin], clocks: Clocks, objects: &mut Objects) {
     for Spin { object, clock, step } in spins {
-        if clocks.intersects(*clock) && objects.is_active(*object) {
+        if clocks.intersects(*clock) && objects.is_awake(*object) {
             objects.turn(*object, |rotation| match step.is_yaw() {
                 true => rotation.then_yaw(*step),
                 false => rotation.then_local(*step),

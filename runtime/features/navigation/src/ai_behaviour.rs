@@ -38,7 +38,7 @@ impl Navigation<'_> {
         let agent = &mut self.agents[agent];
         let flags = agent.flags & (AgentFlags::ENABLED | AgentFlags::MANUAL | AgentFlags::NEW);
         if flags != AgentFlags::ENABLED
-            || !objects.is_active(own.object)
+            || !objects.is_awake(own.object)
             || !agent::is_on_surface(agent)
         {
             own.has_caught = Switch::OFF;

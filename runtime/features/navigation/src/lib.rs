@@ -18,8 +18,8 @@ use greybox_pack::{Fixed, ObjectId};
 use greybox_physics::Physics;
 use greybox_scene::component;
 use greybox_scene::objects::Objects;
-use greybox_scene::records::ObjectFlags;
 use greybox_scene::overflow::{Limit, Overflows};
+use greybox_scene::records::ObjectFlags;
 
 pub use crate::events::{Cursor, Event};
 use crate::mesh::{Mesh, metres};
@@ -199,7 +199,7 @@ impl<'a> Navigation<'a> {
         let wanted = Flags::ENABLED | Flags::ASKING;
         let is_asking = |it: &Agent| {
             it.flags & (wanted | Flags::NEW) == wanted
-                && objects.is_active(it.object)
+                && objects.is_awake(it.object)
                 && !agent::is_dropping(it)
         };
         let mut turns = (self.requester + 1..self.agents.len()).chain(0..=self.requester);
@@ -231,7 +231,7 @@ impl<'a> Navigation<'a> {
     #[inline(always)]
     fn steer_if_due(&mut self, index: usize, objects: &mut Objects) -> bool {
         let it = &mut self.agents[index];
-        if !it.flags.contains(Flags::ENABLED) || !objects.is_active(it.object) {
+        if !it.flags.contains(Flags::ENABLED) || !objects.is_awake(it.object) {
             return false;
         }
         let is_moved =
@@ -290,7 +290,7 @@ impl<'a> Navigation<'a> {
         let is_unaimed = it.next != it.end && it.nearest == Fixed::MAX;
         if it.flags & (Flags::ENABLED | Flags::NEW) != Flags::ENABLED
             || is_unaimed
-            || !objects.is_active(it.object)
+            || !objects.is_awake(it.object)
             || !agent::is_on_surface(it)
         {
             return false;

@@ -105,7 +105,7 @@ impl<'a> Particles<'a> {
         }
         for index in 0..self.first_spare {
             let emitter = &mut self.emitters[index];
-            if emitter.flags == EMITTING && objects.is_active(emitter.object) {
+            if emitter.flags == EMITTING && objects.is_awake(emitter.object) {
                 let due = due(emitter, &self.effects[usize::from(emitter.effect)], self.bursts);
                 if due != 0 {
                     self.burst(index, due, objects);

@@ -82,6 +82,10 @@ impl<'a> Perception<'a> {
     #[inline(never)]
     pub(crate) fn listen(&mut self, objects: &mut Objects) {
         for it in self.perceivables.iter_mut().filter(|it| it.noise_range > 0) {
+            if objects.is_asleep(it.object) {
+                it.is_noisy = 0;
+                continue;
+            }
             let position = objects.world_position(it.object);
             let stride = level_length(position - core::mem::replace(&mut it.position, position));
             let is_fast = stride > it.noise_speed;
@@ -104,7 +108,7 @@ impl<'a> Perception<'a> {
             } else {
                 wait -= 1;
             }
-            if wait == 0 && objects.is_active(own.object) {
+            if wait == 0 && objects.is_awake(own.object) {
                 return Some(index);
             }
         }

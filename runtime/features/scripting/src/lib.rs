@@ -16,6 +16,7 @@ pub mod objects;
 pub mod position;
 mod properties;
 pub mod records;
+pub mod sleep;
 mod timers;
 mod update;
 
@@ -104,6 +105,8 @@ pub struct Scripts<'a> {
     /// The count of the objects' switches that `OnEnable` and `OnDisable` have caught up with.
     seen_switches: Option<u32>,
     timers: List<timers::Timer>,
+    /// Whether an object has fallen asleep or woken since the timers were last held.
+    has_sleep_changed: bool,
     subscriptions: List<events::Subscription>,
     has_dropped_subscriptions: bool,
     /// The id of the newest timer or subscription.
@@ -129,6 +132,7 @@ impl<'a> Scripts<'a> {
             unstarted: 0..0,
             seen_switches: None,
             timers: List::EMPTY,
+            has_sleep_changed: false,
             subscriptions: List::EMPTY,
             has_dropped_subscriptions: false,
             last_id: 0,

@@ -13,7 +13,7 @@ use crate::fields::own_fields;
 use crate::objects::Callback;
 use crate::records::{Behaviour, BehaviourFlags as Flags};
 use crate::timers::run_timers;
-use crate::{ScriptHost, Scripts};
+use crate::{ScriptHost, Scripts, sleep};
 
 /// The part of a tick before the updates: the scene's awakening, `Start` and timers.
 #[inline]
@@ -79,14 +79,15 @@ pub(crate) fn switch_family<'a, T>(
 }
 
 #[inline(never)]
-fn follow_family<'a>(game: &mut impl ScriptHost<'a>, vm: &mut Vm, root: ObjectId) {
+pub(crate) fn follow_family<'a>(game: &mut impl ScriptHost<'a>, vm: &mut Vm, root: ObjectId) {
     // Callbacks may rearrange the family, so it is not walked while they run.
     let Scene { objects, roster, .. } = game.scene();
     let all = objects.family(root).map(|member| roster.behaviours_of(member)).fold(0..0, span);
     follow(game, vm, all);
 }
 
-/// Gives these behaviours whichever of `Awake`, `OnEnable` and `OnDisable` they are due.
+/// Gives these behaviours whichever of `Awake`, `OnEnable`, `OnDisable`, `OnSleep` and `OnWake`
+/// they are due.
 #[inline]
 pub(crate) fn follow<'a>(game: &mut impl ScriptHost<'a>, vm: &mut Vm, behaviours: Range<usize>) {
     if !behaviours.is_empty() {
@@ -114,6 +115,9 @@ fn follow_each<'a>(game: &mut impl ScriptHost<'a>, vm: &mut Vm, behaviours: Rang
                 scripts.unstarted = span(scripts.unstarted.clone(), index..index + 1);
             }
             call_back(game, vm, index, if on { Callback::OnEnable } else { Callback::OnDisable });
+        }
+        if !game.scene().sleep.sleepers.is_empty() {
+            sleep::tell(game, vm, index);
         }
     }
 }

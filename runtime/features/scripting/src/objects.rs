@@ -76,6 +76,10 @@ greybox_script::lua_objects! {
         fn OnHear(self: "GameObject", point: "Vector3", source: "GameObject?");
         /// Runs when its memory of something has run out.
         fn OnForget(self: "GameObject", other: "GameObject");
+        /// Runs when the object falls asleep, because it is beyond the distance of a `sleep`.
+        fn OnSleep(self: "GameObject");
+        /// Runs when it wakes, before its next update.
+        fn OnWake(self: "GameObject");
         /// Runs when the script or its object is disabled, and when the object is destroyed.
         fn OnDisable(self: "GameObject");
         /// Runs at the end of the tick in which the object is destroyed.

@@ -71,6 +71,8 @@ bitflags! {
         const STARTED = 1 << 3;
         /// It has failed, and gets no more calls.
         const STOPPED = 1 << 4;
+        /// It has had `OnSleep`, and no `OnWake` since.
+        const ASLEEP = 1 << 6;
     }
 }
 

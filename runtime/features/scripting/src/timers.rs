@@ -1,10 +1,13 @@
 //! Timers, and coroutines that wait.
 
 use bytemuck::{Pod, Zeroable};
+use greybox_gate::gate;
+use greybox_scene::Scene;
 use greybox_scene::time::Time;
 use greybox_script::{Name, Result, Resumed, Value, Vm};
 
 use crate::calls::{call_listener, run_as};
+use crate::records::BehaviourFlags;
 use crate::{Listener, ScriptHost, Scripts};
 
 /// Its listener is a function, or a coroutine to resume.
@@ -25,7 +28,9 @@ struct Schedule {
     due: u64,
     /// 0 unless it repeats.
     period: u64,
-    real_time: u32,
+    real_time: u16,
+    /// 1 while its script's object sleeps. Then `due` is the time that it has left.
+    is_held: u16,
 }
 
 impl Scripts<'_> {
@@ -46,11 +51,31 @@ impl Scripts<'_> {
         let timer = Timer {
             listener: self.listener(vm, task)?,
             id: self.next_id(),
-            schedule: Schedule { due, period, real_time: real_time.into() },
+            schedule: Schedule { due, period, real_time: real_time.into(), is_held: 0 },
             started: time.ticks,
         };
         self.last_waiter = task;
+        self.has_sleep_changed |=
+            self.behaviours[usize::from(self.current)].flags.contains(BehaviourFlags::ASLEEP);
         self.timers.push(vm, timer).map(|()| timer.id)
+    }
+
+    /// Holds the timers whose scripts' objects are asleep, and lets the others run.
+    #[gate(scripting, behaviours)]
+    pub(crate) fn hold_timers(&mut self, scene: &Scene, vm: &mut Vm) {
+        for index in 0..self.timers.len() {
+            let Some(mut timer) = self.timers.get(vm, index) else { break };
+            let Schedule { due, real_time, is_held, .. } = timer.schedule;
+            let owner = self.behaviours[usize::from(timer.listener.owner)].object;
+            let is_asleep = scene.objects.is_asleep(owner);
+            if is_asleep != (is_held != 0) {
+                let now = scene.time.clock(real_time != 0).now;
+                timer.schedule.due =
+                    if is_asleep { due.wrapping_sub(now) } else { due.wrapping_add(now) };
+                timer.schedule.is_held = is_asleep.into();
+                self.timers.set(vm, index, timer);
+            }
+        }
     }
 
     /// They keep their places until the next tick, since the list may be being walked.
@@ -71,8 +96,8 @@ pub(crate) fn run_timers<'a>(game: &mut impl ScriptHost<'a>, vm: &mut Vm) {
     let mut has_gaps = false;
     for index in 0..game.scripts().timers.len() {
         let Some(timer) = game.scripts().timers.get(vm, index) else { break };
-        let is_due =
-            game.scene().time.clock(timer.schedule.real_time != 0).has_reached(timer.schedule.due);
+        let Schedule { due, real_time, is_held, .. } = timer.schedule;
+        let is_due = is_held == 0 && game.scene().time.clock(real_time != 0).has_reached(due);
         has_gaps |= !timer.listener.is_set();
         if is_due && timer.started != game.scene().time.ticks {
             has_gaps |= timer.schedule.period == 0;
@@ -86,7 +111,7 @@ pub(crate) fn run_timers<'a>(game: &mut impl ScriptHost<'a>, vm: &mut Vm) {
 
 #[inline(never)]
 fn fire<'a>(game: &mut impl ScriptHost<'a>, vm: &mut Vm, index: u32, mut timer: Timer) {
-    let (mut listener, Schedule { due, period, real_time }) = (timer.listener, timer.schedule);
+    let (mut listener, Schedule { due, period, real_time, .. }) = (timer.listener, timer.schedule);
     let clock = *game.scene().time.clock(real_time != 0);
     let next = due + period;
     // A period shorter than a tick must not pile up calls.

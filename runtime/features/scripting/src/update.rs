@@ -8,6 +8,8 @@ use crate::lua::seconds;
 use crate::records::BehaviourFlags;
 use crate::{NOBODY, ScriptHost};
 
+const RUNNING: BehaviourFlags = BehaviourFlags::ON.union(BehaviourFlags::STARTED);
+
 /// Runs `FixedUpdate`, before a step of the world.
 #[inline]
 pub fn fixed_update<'a>(game: &mut impl ScriptHost<'a>, vm: &mut Vm) {
@@ -57,7 +59,7 @@ fn call_subscribers<'a>(game: &mut impl ScriptHost<'a>, vm: &mut Vm, subscribers
     for subscriber in &all[subscribers.range()] {
         let scripts = game.scripts();
         let behaviour = &scripts.behaviours[usize::from(subscriber.behaviour)];
-        if !behaviour.flags.contains(BehaviourFlags::ON.union(BehaviourFlags::STARTED)) {
+        if behaviour.flags & RUNNING.union(BehaviourFlags::ASLEEP) != RUNNING {
             continue;
         }
         let (instance, object) = (behaviour.instance, behaviour.handle);

@@ -89,7 +89,7 @@ impl Timelines<'_> {
         self.finish(index, scene.cameras).then_some(finished)
     }
 
-    /// Moves a running timeline's time on, unless its object is inactive.
+    /// Moves a running timeline's time on, unless its object is inactive or asleep.
     fn begin(&mut self, index: usize, scene: &mut Scene) -> Option<Advance> {
         let timeline = &mut self.timelines[index];
         let has_begun = timeline.time != Moment::ZERO;
@@ -98,6 +98,12 @@ impl Timelines<'_> {
             if has_begun {
                 self.stop(index, scene.cameras);
             }
+            return None;
+        }
+        // Players who are locked could never come to wake it.
+        if scene.objects.is_asleep(timeline.object)
+            && !timeline.flags.contains(Flags::LOCKS_PLAYERS)
+        {
             return None;
         }
         // The press that has started it does not also skip it.

@@ -24,6 +24,7 @@ pub fn deliver<'a>(game: &mut impl ScriptHost<'a>, vm: &mut Vm, contact: Contact
         let other = game.scene().handle(other);
         match phase {
             Phase::EXIT => notify_leaving(game, vm, object, callback, other),
+            Phase::STAY if game.scene().objects.is_asleep(object) => {}
             _ => notify(game, vm, object, callback, &[other]),
         }
     }

@@ -7,10 +7,13 @@ use greybox_pack::math::Vec3;
 use greybox_scene::Scene;
 use greybox_scene::parenting::Refusal;
 use greybox_scene::records::Tag;
+use greybox_scene::sleep::MOST_DISTANCE;
 use greybox_script::{Name, Result, Value, Vm, lua_table};
 
-use crate::arguments::{DESTROYED, ObjectArguments, angles_argument, vec3_argument};
-use crate::{MOST_ARGUMENTS, ScriptHost, destroy, invoke, switch_family};
+use crate::arguments::{
+    DESTROYED, ObjectArguments, angles_argument, optional_ranged, vec3_argument,
+};
+use crate::{MOST_ARGUMENTS, ScriptHost, destroy, invoke, sleep, switch_family};
 
 lua_table! {
     /// Finding, arranging, spawning and destroying objects.
@@ -35,6 +38,10 @@ lua_table! {
         fn Destroy(object: "GameObject");
         /// Calls the global function `name` in each of the object's scripts that has one, with the object and up to 7 more arguments. Gives the last one's result.
         fn Invoke(object: "GameObject", name: "FunctionName", ...: "any") -> "any";
+        /// Whether the object is asleep, because it is beyond the distance of its own `sleep` or of an ancestor's.
+        fn IsAsleep(object: "GameObject") -> "boolean";
+        /// Sets the distance of the object's `sleep`, from 1 to 1,000 metres. With nil it stays awake anywhere.
+        fn SetSleepDistance(object: "GameObject", metres: "number?");
     }
 }
 
@@ -96,6 +103,11 @@ pub fn call_game_object<'a, G: ScriptHost<'a>>(
             let result = name.map_or(Value::NIL, |name| invoke(game, vm, object, name, arguments));
             vm.give(result)
         }
+        GameObject::IsAsleep => {
+            let object = scene.object_argument(vm, 0)?;
+            vm.give(Value::boolean(scene.objects.is_asleep(object)))
+        }
+        GameObject::SetSleepDistance => set_sleep_distance(scene, vm).map(|()| 0),
     }
 }
 
@@ -153,7 +165,22 @@ fn set_parent<'a>(game: &mut impl ScriptHost<'a>, vm: &mut Vm) -> Result<()> {
             }
         };
         vm.fail(problem, &[game.scene().name_of(object), Value::integer(HIERARCHY_DEPTH as i32)])
-    })
+    })?;
+    if !game.scene().sleep.sleepers.is_empty() {
+        sleep::follow_parent(game, vm, object);
+    }
+    Ok(())
+}
+
+#[inline(never)]
+fn set_sleep_distance(scene: &mut Scene, vm: &mut Vm) -> Result<()> {
+    let (object, metres) =
+        (scene.object_argument(vm, 0)?, optional_ranged(vm, 1, 1, MOST_DISTANCE)?);
+    let Some(distance) = scene.sleep.distance_of(object) else {
+        return Err(scene.lacks(vm, object, "sleep"));
+    };
+    *distance = metres.unwrap_or_default();
+    Ok(())
 }
 
 fn pool_argument(scene: &Scene, vm: &mut Vm) -> Result<usize> {
