@@ -289,7 +289,7 @@ fn a_refusal_names_the_clips_meshes_and_scripts_that_were_asked_for() {
     let refusal = Project::with_scene(json!({"objects": [dancer, rock]}))
         .file("dancer.glb", self::dancer(4, 2000, 0))
         .file("rock.glb", boulder(30, 0))
-        .script("long", &format!("text = '{}'", "b".repeat(400_000)))
+        .script("long", &format!("text = '{}'", "b".repeat(500_000)))
         .errors();
     for user in [
         "the clip \"Move_2\" of dancer.glb",
