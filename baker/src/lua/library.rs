@@ -13,11 +13,12 @@ use crate::diagnostic::Source;
 
 pub(crate) const VERSION: &str = "Lua 5.4";
 /// The module that gives `_G`.
-pub(crate) const GLOBALS: &str = "globals";
+const GLOBALS: &str = "globals";
 /// No path starts like this, so no file of a project is taken for one of the library.
 const PREFIX: &str = "/library/";
 
-const MODULES: [(&str, &str); 7] = [
+const MODULES: [(&str, &str); 8] = [
+    ("close", include_str!("library/close.lua")),
     ("lexer", include_str!("library/lexer.lua")),
     ("load", include_str!("library/load.lua")),
     ("compiler", include_str!("library/compiler.lua")),
@@ -114,6 +115,10 @@ pub(crate) fn globals(environment: &Environment, sharing: &Sharing, names: &Name
         if is_named(name) || is_compiling && compiles(name) {
             text += &format!("G.{name} = {value}\n");
         }
+    }
+    if sharing.has_closing {
+        text += "local closing = require('close') G.pcall, G.xpcall = closing.pcall, closing.xpcall
+            coroutine.close, coroutine.wrap = closing.close, closing.wrap\n";
     }
     file(GLOBALS, text + "return G\n")
 }

@@ -11,6 +11,7 @@ use greybox_bytecode::{ScriptId, tag};
 use super::environment::Environment;
 use super::link::Linker;
 use super::lint::Usage;
+use super::lower_close::Closing;
 use super::lower_global::initialisation;
 use super::lower_require::NameParts;
 use super::parse::{bytes_of, is_break, parse, span};
@@ -43,6 +44,7 @@ pub(crate) struct Context<'a> {
 }
 
 /// A label that is visible from the statement being lowered.
+#[derive(Clone, Copy)]
 struct Label {
     id: LabelId,
     /// An index into `FunctionScope::locals_ahead`.
@@ -58,7 +60,9 @@ pub(crate) struct FunctionScope {
     pub is_variadic: bool,
     /// False for the file's own statements.
     pub is_inner: bool,
-    loops: usize,
+    pub loops: usize,
+    /// Outermost first.
+    pub closing: Vec<Closing>,
     /// By name, innermost last.
     labels: BTreeMap<String, Vec<Label>>,
     /// For each open block, the locals that it has yet to declare and their positions, nearest last.
@@ -107,6 +111,8 @@ pub(crate) struct Lowerer<'a> {
     /// The global that holds the file's `require` function.
     pub require_slot: Option<u16>,
     pub block_depth: usize,
+    /// By the statement that has just been lowered.
+    declared_to_close: Option<VariableId>,
     label_count: usize,
     has_errors: bool,
 }
@@ -143,7 +149,8 @@ pub(crate) fn survey(context: Context) -> Option<(Ast, Survey)> {
 /// The second pass. `None` means that errors were reported.
 pub(crate) fn lower(context: Context, (ast, survey): (Ast, Survey)) -> Option<Chunk> {
     let bytes = 0..context.file.source.text.len();
-    let uses_table = survey.open_uses != 0;
+    let is_closing = context.sharing.has_closing && !context.file.is_in_library();
+    let uses_table = survey.open_uses != 0 || is_closing;
     let mut lowerer = Lowerer::new(context, survey, false);
     let statements = lowerer.main_block(&ast);
     let (mut body, mut shared_slot) = (Vec::new(), 0);
@@ -178,6 +185,7 @@ impl<'a> Lowerer<'a> {
             uses_shared: false,
             require_slot: None,
             block_depth: 0,
+            declared_to_close: None,
             label_count: 0,
             has_errors: false,
         }
@@ -202,7 +210,7 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    fn declare(&mut self, name: String, bytes: Bytes) -> VariableId {
+    pub(crate) fn declare(&mut self, name: String, bytes: Bytes) -> VariableId {
         let id = VariableId(self.variables.len());
         let is_assigned = self.survey.assigned.contains(&id);
         self.declarations.entry(name.clone()).or_default().push((self.scope.len(), id));
@@ -249,9 +257,18 @@ impl<'a> Lowerer<'a> {
             let bytes = bytes_of(*statement);
             let statement = self.statement(statement, &bytes).map(|kind| Statement { kind, bytes });
             self.add_statement(&mut statements, statement);
+            if let Some(variable) = self.declared_to_close.take() {
+                statements.push(self.begin_closing(variable, (depth, index)));
+            }
+            if index == scope_end {
+                statements.extend(self.close(|it| it.place.0 == depth, &bytes_of(source[index])));
+            }
         }
         let last = block.last_stmt().map(|last| self.last_statement(last));
         self.add_statement(&mut statements, last);
+        if ends_scope {
+            self.function.closing.retain(|it| it.place.0 != depth);
+        }
         self.block_depth -= 1;
         self.function.locals_ahead.pop();
         for name in labels {
@@ -300,7 +317,10 @@ impl<'a> Lowerer<'a> {
     fn last_statement(&mut self, last: &LastStmt) -> Statement {
         let bytes = bytes_of(last);
         let kind = match last {
-            LastStmt::Return(values) => StatementKind::Return(self.expressions(values.returns())),
+            LastStmt::Return(values) => {
+                let values = self.expressions(values.returns());
+                StatementKind::Return(self.after_closing(|_| true, values, &bytes))
+            }
             _ => self.leave_loop(&bytes),
         };
         Statement { kind, bytes }
@@ -310,7 +330,8 @@ impl<'a> Lowerer<'a> {
         if self.function.loops == 0 {
             self.report(bytes, Diagnostic::error("`break` is outside a loop").cure("use `return`"));
         }
-        StatementKind::Break
+        let loops = self.function.loops;
+        self.closing_jump(|it| it.loops == loops, StatementKind::Break, bytes)
     }
 
     fn statement(&mut self, statement: &Stmt, bytes: &Bytes) -> Option<StatementKind> {
@@ -352,10 +373,14 @@ impl<'a> Lowerer<'a> {
                 self.expression(cycle.condition()),
                 self.loop_body(cycle.block(), true),
             ),
-            Stmt::Repeat(cycle) => StatementKind::Repeat(
-                self.loop_body(cycle.block(), false),
-                self.expression(cycle.until()),
-            ),
+            Stmt::Repeat(cycle) => {
+                let (depth, body) =
+                    (self.function.locals_ahead.len(), self.loop_body(cycle.block(), false));
+                let test = vec![self.expression(cycle.until())];
+                let mut test = self.after_closing(|it| it.place.0 == depth, test, bytes);
+                self.function.closing.retain(|it| it.place.0 != depth);
+                StatementKind::Repeat(body, test.remove(0))
+            }
             Stmt::NumericFor(cycle) => {
                 let range =
                     self.expressions([cycle.start(), cycle.end()].into_iter().chain(cycle.step()));
@@ -367,8 +392,12 @@ impl<'a> Lowerer<'a> {
                 let variables = cycle.names().iter().map(|name| self.declare_token(name)).collect();
                 StatementKind::GenericFor(variables, values, self.loop_body(cycle.block(), true))
             }
-            Stmt::Goto(jump) => StatementKind::Goto(self.label(jump.label_name(), true)?),
-            Stmt::Label(label) => StatementKind::Label(self.label(label.name(), false)?),
+            Stmt::Goto(jump) => {
+                let Label { id, block, position } = self.label(jump.label_name(), true)?;
+                let place = (block, position.unwrap_or(0));
+                self.closing_jump(|it| it.place >= place, StatementKind::Goto(id), bytes)
+            }
+            Stmt::Label(label) => StatementKind::Label(self.label(label.name(), false)?.id),
             _ => {
                 self.report(bytes, Diagnostic::error("this statement is not Lua 5.4"));
                 return None;
@@ -378,7 +407,7 @@ impl<'a> Lowerer<'a> {
         Some(kind)
     }
 
-    fn label(&mut self, token: &TokenReference, is_jump: bool) -> Option<LabelId> {
+    fn label(&mut self, token: &TokenReference, is_jump: bool) -> Option<Label> {
         let name = text_of(token);
         let FunctionScope { labels, locals_ahead, .. } = &self.function;
         let error = match labels.get(&name).and_then(|alike| alike.last()) {
@@ -389,7 +418,7 @@ impl<'a> Lowerer<'a> {
                     ))
                     .cure("declare the local before the jump, or put it in a `do` block")
                 }
-                _ => return Some(label.id),
+                _ => return Some(*label),
             },
             None => {
                 let before = labels.range::<String, _>(..&name).rev().take(NEIGHBOURS);
@@ -407,15 +436,14 @@ impl<'a> Lowerer<'a> {
         let variables: Vec<_> = local.names().iter().map(|name| self.declare_token(name)).collect();
         for (variable, attribute) in variables.iter().zip(local.attributes()) {
             let Some(attribute) = attribute else { continue };
+            self.variables[variable.0].is_const = true;
             let error = match text_of(attribute.name()).as_str() {
-                "const" => {
-                    self.variables[variable.0].is_const = true;
-                    continue;
-                }
-                "close" => Diagnostic::error("`<close>` is not supported")
-                    .cure("release things with a call of your own"),
+                "const" => continue,
+                "close" if self.declared_to_close.replace(*variable).is_none() => continue,
+                "close" => Diagnostic::error("only one variable of a list can be `<close>`")
+                    .cure("give it a `local` of its own"),
                 other => Diagnostic::error(format!("unknown attribute \"{other}\""))
-                    .suggest(other, ["const"]),
+                    .suggest(other, ["const", "close"]),
             };
             self.report(&bytes_of(attribute.name()), error);
         }

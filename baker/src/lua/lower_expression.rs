@@ -263,7 +263,7 @@ impl Lowerer<'_> {
             self.variables[id.0].is_assigned = true;
             if self.variables[id.0].is_const {
                 let error = Diagnostic::error(format!("\"{name}\" is a constant"));
-                self.report(&bytes, error.cure("remove `<const>` from its declaration"));
+                self.report(&bytes, error.cure("remove the attribute from its declaration"));
             }
             return Expression { kind: Kind::Local(id), bytes };
         }

@@ -199,7 +199,9 @@ impl Lowerer<'_> {
 
     pub(crate) fn note_changed_member(&mut self, table: u8, name: Option<String>, bytes: &Bytes) {
         if Environment::can_change(table) {
-            self.context.sharing.changed_members.insert((table, name));
+            if !self.context.file.is_in_library() {
+                self.context.sharing.changed_members.insert((table, name));
+            }
         } else {
             let name = self.context.environment.table_name(table);
             let error = Diagnostic::error(format!("the built-in table `{name}` cannot be changed"));

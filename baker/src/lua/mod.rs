@@ -13,6 +13,7 @@ mod link;
 mod lint;
 mod literal;
 mod lower;
+mod lower_close;
 mod lower_expression;
 mod lower_global;
 mod lower_require;

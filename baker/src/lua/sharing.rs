@@ -3,6 +3,8 @@
 
 use std::collections::HashSet;
 
+use greybox_bytecode::library::Library;
+
 #[derive(Default)]
 pub(crate) struct Sharing {
     /// The globals that any script assigns.
@@ -16,9 +18,19 @@ pub(crate) struct Sharing {
     pub is_open: bool,
     /// The members of library tables that are assigned. `None` is a key that is not constant.
     pub changed_members: HashSet<(u8, Option<String>)>,
+    /// Whether any variable is declared `<close>`.
+    pub has_closing: bool,
 }
 
 impl Sharing {
+    /// The functions that catch errors must then be those that close variables.
+    pub(crate) fn note_closing(&mut self) {
+        self.has_closing = true;
+        self.set_in_table.extend(["pcall", "xpcall"].map(String::from));
+        let members = ["close", "wrap"].map(|name| (Library::Coroutine as u8, Some(name.into())));
+        self.changed_members.extend(members);
+    }
+
     pub(crate) fn is_set(&self, name: &str) -> bool {
         self.set_by_scripts.contains(name) || self.is_set_outside_scripts(name)
     }

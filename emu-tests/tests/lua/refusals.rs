@@ -30,7 +30,7 @@ fn mistakes_are_reported_with_their_place_and_cure() {
         ("print(nowhere)", "1:7", "nothing defines"),
         ("print(_G) pirnt(1)", "1:11", "did you mean \"print\"?"),
         ("function Start() require('lib.shape') end", "1:26", "no such module"),
-        ("local x <close> = nil", "1:", "not supported"),
+        ("local x <close>, y <close> = nil", "1:21", "only one"),
         ("local x <const> = 1 x = 2", "1:21", "is a constant"),
         ("x = '\\d'", "1:5", "invalid escape"),
         ("goto nowhere", "1:", "no visible label"),

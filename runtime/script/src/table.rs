@@ -23,7 +23,7 @@ pub(crate) const ROOM: u32 = 24;
 /// For the collector's lists. Tables end before it, unless the program can have weak ones.
 pub(crate) const LINK: u32 = 28;
 /// In the tags of a weak table's nodes and array. The assembly loop leaves such a table to Rust.
-pub(crate) const GUARDED: u32 = (tag::LIST ^ tag::BLOCK) as u32;
+pub(crate) const GUARDED: u32 = 0x80;
 const NODE_BYTES: u32 = 8;
 pub(crate) const MOVED: Value = Value::tagged(tag::MOVED, 0);
 

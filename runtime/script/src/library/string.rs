@@ -53,7 +53,11 @@ pub(crate) fn call(vm: &mut Machine, host: &mut dyn Host, function: Strings) -> 
             let count = vm.integer_argument(1)?;
             // SAFETY: the text is used only within this native.
             let separator = unsafe { vm.text_argument(2, Some(b"")) }?;
-            for index in 0..if text.is_empty() && separator.is_empty() { 0 } else { count } {
+            let each = (text.len() + separator.len()) as i32;
+            if count.max(0).checked_mul(each).is_none() {
+                return Err(vm.fail("resulting string too large", &[]));
+            }
+            for index in 0..if each == 0 { 0 } else { count } {
                 vm.append(if index == 0 { b"" } else { separator })?;
                 vm.append(text)?;
             }
