@@ -63,3 +63,19 @@ print(pcall(coroutine.wrap(function()
   local wrapped <close> = resource("wrapped")
   error(7)
 end)))
+
+local function lines(name)
+  return function(_, last) if last < 3 then return last + 1 end end, nil, 0, resource(name)
+end
+for number in lines("whole") do print(number) end
+for number in lines("broken") do if number == 2 then break end end
+for outer in lines("outer loop") do
+  for inner in lines("inner loop") do
+    if outer == 1 then goto next_outer end
+    if inner == 2 then goto done end
+  end
+  ::next_outer::
+end
+::done::
+print((function() for number in lines("returned") do return number end end)())
+print(pcall(function() for _ in next, {1}, nil, resource("failing") do error("stop", 0) end end))

@@ -55,3 +55,8 @@ for i = 1, 50 do
   kept = kept + (ok and value or -value)
 end
 print(kept)
+
+print(pcall(function() assert(false) end))
+print(pcall(function() assert(nil, "with its place") end))
+print(pcall(function() assert(false, 7) end))
+print(pcall(string.find, "aa", "(a)%2"))

@@ -36,3 +36,7 @@ local pieces = ""
 for i = 1, 300 do pieces = pieces .. i % 10 end
 print(#pieces, pieces:sub(-12), select(2, pieces:gsub("0", "")), #pieces:rep(10))
 print(("a\0b"):gsub("%z", "0"), ("a\0b"):gsub("[%Z]", "."))
+
+local thing = {}
+print(tostring(thing) == ("table: %p"):format(thing), ("%p|%8p|%-8p|"):format(1.5, nil, true))
+print(("\u{7f}\u{80}\u{7ff}\u{800}\u{d800}\u{ffff}\u{10000}\u{200000}\u{7fffffff}"):byte(1, -1))

@@ -68,7 +68,7 @@ fn unescape<'a>(text: &'a str, bytes: &mut Vec<u8>) -> Option<&'a str> {
         b'z' => return Some(rest.trim_ascii_start()),
         b'u' => {
             let (digits, rest) = rest.strip_prefix('{')?.split_once('}')?;
-            bytes.extend(char::from_u32(hexadecimal(digits)?)?.to_string().bytes());
+            bytes.extend(utf8(hexadecimal(digits).filter(|code| code >> 31 == 0)?));
             return Some(rest);
         }
         _ => {
@@ -79,4 +79,15 @@ fn unescape<'a>(text: &'a str, bytes: &mut Vec<u8>) -> Option<&'a str> {
     };
     bytes.push(byte);
     Some(rest)
+}
+
+/// Lua encodes any code of 31 bits, whether Unicode has it or not.
+fn utf8(code: u32) -> Vec<u8> {
+    if code < 0x80 {
+        return vec![code as u8];
+    }
+    let following = (code.ilog2() - 1) / 5;
+    let first = (0xff80 >> following | code >> (6 * following)) as u8;
+    let rest = (0..following).rev().map(|place| 0x80 | (code >> (6 * place)) as u8 & 0x3f);
+    [first].into_iter().chain(rest).collect()
 }

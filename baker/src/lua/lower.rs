@@ -87,7 +87,8 @@ pub(crate) struct Survey {
     pub open_uses: isize,
     pub name_parts: NameParts,
     pub modules: BTreeMap<String, ScriptId>,
-    assigned: HashSet<VariableId>,
+    /// Where the locals that are assigned are declared.
+    assigned: HashSet<Bytes>,
 }
 
 pub(crate) struct Lowerer<'a> {
@@ -129,8 +130,8 @@ pub(crate) fn survey(context: Context) -> Option<(Ast, Survey)> {
     lowerer.main_block(&ast);
     lowerer.survey.modules = lowerer.suggested_modules();
     let Lowerer { context, mut survey, variables, .. } = lowerer;
-    let assigned = variables.iter().enumerate().filter(|(_, it)| it.is_assigned);
-    survey.assigned = assigned.map(|(id, _)| VariableId(id)).collect();
+    let assigned = variables.iter().filter(|it| it.is_assigned);
+    survey.assigned = assigned.map(|it| it.bytes.clone()).collect();
     let own = || survey.global_slots.keys();
     survey.wrapped = own().filter(|it| survey.read_early.contains(*it)).cloned().collect();
     if !context.file.is_in_library() {
@@ -212,7 +213,7 @@ impl<'a> Lowerer<'a> {
 
     pub(crate) fn declare(&mut self, name: String, bytes: Bytes) -> VariableId {
         let id = VariableId(self.variables.len());
-        let is_assigned = self.survey.assigned.contains(&id);
+        let is_assigned = self.survey.assigned.contains(&bytes);
         self.declarations.entry(name.clone()).or_default().push((self.scope.len(), id));
         self.variables.push(Variable { name, bytes, is_assigned, ..Variable::default() });
         self.scope.push(id);
@@ -389,8 +390,13 @@ impl<'a> Lowerer<'a> {
             }
             Stmt::GenericFor(cycle) => {
                 let values = self.expressions(cycle.expressions());
-                let variables = cycle.names().iter().map(|name| self.declare_token(name)).collect();
-                StatementKind::GenericFor(variables, values, self.loop_body(cycle.block(), true))
+                let depth = self.function.locals_ahead.len() - 1;
+                self.closing_loop(values, depth, bytes, |lowerer, values| {
+                    let names = cycle.names().iter();
+                    let variables = names.map(|name| lowerer.declare_token(name)).collect();
+                    let body = lowerer.loop_body(cycle.block(), true);
+                    StatementKind::GenericFor(variables, values, body)
+                })
             }
             Stmt::Goto(jump) => {
                 let Label { id, block, position } = self.label(jump.label_name(), true)?;

@@ -37,6 +37,32 @@ impl Lowerer<'_> {
         Statement { kind: StatementKind::Local(vec![mark], vec![call]), bytes }
     }
 
+    /// A generic `for`, which closes its fourth value. `depth` is that of the block that it is in.
+    pub(crate) fn closing_loop(
+        &mut self,
+        values: Vec<Expression>,
+        depth: usize,
+        bytes: &Bytes,
+        make_loop: impl FnOnce(&mut Self, Vec<Expression>) -> StatementKind,
+    ) -> StatementKind {
+        let is_closing = self.context.sharing.has_closing && !self.context.file.is_in_library();
+        if !is_closing || !may_be_four(&values) {
+            return make_loop(self, values);
+        }
+        let state = [(); 4].map(|()| self.declare("(for state)".into(), bytes.clone()));
+        let [iteration @ .., closed] = state;
+        // A jump to any label of the block leaves the loop.
+        let place = (depth, usize::MAX);
+        let at = |kind| Statement { kind, bytes: bytes.clone() };
+        let mut block =
+            vec![at(StatementKind::Local(state.into(), values)), self.begin_closing(closed, place)];
+        let values = iteration.map(|id| Expression { kind: Kind::Local(id), bytes: bytes.clone() });
+        block.push(at(make_loop(self, values.into())));
+        block.extend(self.close(|it| it.place == place, bytes));
+        self.function.closing.pop();
+        StatementKind::Do(block)
+    }
+
     /// Gives `values` after closing the first variable that `is_left`, and those declared after it.
     pub(crate) fn after_closing(
         &mut self,
@@ -73,5 +99,15 @@ impl Lowerer<'_> {
             }
             None => jump,
         }
+    }
+}
+
+fn may_be_four(values: &[Expression]) -> bool {
+    match values {
+        [Expression { kind: Kind::Call(callee, _), .. }] => {
+            !matches!(callee.kind, Kind::Api(_, "pairs" | "ipairs"))
+        }
+        [.., last] if matches!(last.kind, Kind::Call(..) | Kind::Method(..) | Kind::Varargs) => true,
+        _ => values.len() > 3,
     }
 }

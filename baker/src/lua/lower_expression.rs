@@ -11,7 +11,7 @@ use super::lint::{Access, ObjectAccess};
 use super::lower::{Lowerer, text_of};
 use super::parse::{bytes_of, span};
 use super::tree::{Alias, Bytes, Comparison, Expression, Kind, Unary, VariableId};
-use super::{Mention, literal};
+use super::{Mention, library, literal};
 use crate::diagnostic::{Diagnostic, Spanned};
 
 /// Stands in for what had an error.
@@ -220,9 +220,13 @@ impl Lowerer<'_> {
     }
 
     fn check_metamethod(&mut self, key: &Expression) {
-        if self.context.is_script && self.constant_text(key).is_some_and(|name| name == "__gc") {
-            let warning = Diagnostic::warning("`__gc` is never called");
-            self.report(&key.bytes, warning.cure("release things with a call of your own"));
+        match self.constant_text(key).as_deref() {
+            Some("__close") => self.context.sharing.note_closing(),
+            Some("__gc") if self.context.is_script => {
+                let warning = Diagnostic::warning("`__gc` is never called");
+                self.report(&key.bytes, warning.cure("release things with a `<close>` variable"));
+            }
+            _ => {}
         }
     }
 
@@ -402,6 +406,12 @@ impl Lowerer<'_> {
     fn method(&mut self, object: Expression, call: &ast::MethodCall) -> Expression {
         let (text, bytes) = (text_of(call.name()), bytes_of(call.name()));
         let object = self.used(object);
+        let path = format!("string.{text}");
+        if library::module_with(&path).is_some() && self.constant_text(&object).is_some() {
+            let function = Expression { kind: self.absent(path, &bytes), bytes: bytes.clone() };
+            let arguments = [object].into_iter().chain(self.arguments(call.args())).collect();
+            return Expression { kind: Kind::Call(Box::new(function), arguments), bytes };
+        }
         if let Some(table) = object.api_table()
             && !self.context.sharing.is_member_set(table, &text)
         {

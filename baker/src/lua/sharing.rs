@@ -18,7 +18,7 @@ pub(crate) struct Sharing {
     pub is_open: bool,
     /// The members of library tables that are assigned. `None` is a key that is not constant.
     pub changed_members: HashSet<(u8, Option<String>)>,
-    /// Whether any variable is declared `<close>`.
+    /// Whether any variable is declared `<close>`, or any table is given `__close`.
     pub has_closing: bool,
 }
 

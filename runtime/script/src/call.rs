@@ -14,8 +14,10 @@ pub(crate) const CLOSURE_SHAPE: u32 = 8;
 pub(crate) const CLOSURE_GLOBALS: u32 = 12;
 pub(crate) const CLOSURE_CAPTURES: u32 = 16;
 
-/// Calls from Rust that may be in progress at once. Each takes some of the native stack.
-pub(crate) const DEEPEST_NESTING: u32 = 20;
+/// Calls from Rust that may always be in progress at once. Each takes some of the native stack.
+const SURE_NESTING: u32 = 20;
+/// More may be, while they take less of that stack than the costliest kind would.
+const NESTING_BYTES: usize = if cfg!(target_arch = "mips") { 16 << 10 } else { 64 << 10 };
 /// The longest chain of `__call`, `__index` or `__newindex` values.
 pub(crate) const LONGEST_CHAIN: u32 = 100;
 
@@ -143,7 +145,7 @@ impl Machine {
         mut slot: u32,
         mut count: u32,
     ) -> Result<()> {
-        for _ in 0..LONGEST_CHAIN {
+        for _ in 0..LONGEST_CHAIN + 1 {
             let callee = self.memory.value(slot);
             if callee.is_function() {
                 return self.begin_call(host, slot, count, self.memory.read(slot + 8));
@@ -338,7 +340,13 @@ impl Machine {
 
     #[inline(never)]
     pub(crate) fn begin_nested_call(&mut self) -> Result<OuterCall> {
-        if self.depth >= DEEPEST_NESTING {
+        let marker = 0u8;
+        let native_stack = (&raw const marker).addr();
+        if self.depth == 1 {
+            self.native_stack = native_stack;
+        } else if self.depth >= SURE_NESTING
+            && self.native_stack.abs_diff(native_stack) > NESTING_BYTES
+        {
             return Err(self.fail("stack overflow (too many nested calls from native code)", &[]));
         }
         self.charge(300)?;

@@ -79,6 +79,8 @@ pub(crate) struct Machine {
     pub(crate) program: Program,
     pub(crate) heap: Heap,
     pub(crate) trace: Trace,
+    /// Where the native stack was when the first nested call began.
+    pub(crate) native_stack: usize,
 }
 
 impl Machine {
@@ -122,6 +124,7 @@ impl Machine {
             program: Program::new(memory, map.program),
             heap: Heap::new(memory, map.heap, config.heap.len() as u32 * 4, config.clock),
             trace: Trace::default(),
+            native_stack: 0,
         };
         vm.heap.weak.is_enabled = !vm.program.header.mode_key.is_nil();
         vm.seed_random(0);

@@ -159,11 +159,15 @@ impl Machine {
             Value::FALSE => self.append(b"false"),
             _ => {
                 let name = self.metamethod(value, Name::TYPE_NAME).filter(|name| name.is_string());
-                let identity = self.identity(value);
-                self.append_template("{}: 0x", &[name.unwrap_or(Self::type_name(value))])?;
-                self.append(Numeral::unsigned(identity, 16, 8).bytes())
+                self.append_template("{}: ", &[name.unwrap_or(Self::type_name(value))])?;
+                self.append_identity(value)
             }
         }
+    }
+
+    pub(crate) fn append_identity(&mut self, value: Value) -> Result<()> {
+        self.append(b"0x")?;
+        self.append(Numeral::unsigned(self.identity(value), 16, 8).bytes())
     }
 
     /// Bits that tell a value from all others, wherever the heap happens to be.

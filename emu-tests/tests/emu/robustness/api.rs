@@ -81,10 +81,12 @@ fn the_deepest_scripts_leave_an_eighth_of_the_stack() {
         local function sorted() bottom() table.sort({1, 2}, function() sorted() end) end
         local function replaced() bottom() return (('a'):gsub('a', replaced)) end
         local function resumed() bottom() coroutine.wrap(resumed)() end
+        local proxy = setmetatable({}, {__index = function(self, key) bottom() return self[key] end})
+        local function indexed() return proxy.any end
         local function emitted() bottom() Events.Emit('again') end
         function invoked(self) bottom() self:Invoke('invoked') end
         function Start(self)
-            for _, dive in ipairs({sorted, replaced, resumed}) do print(pcall(dive)) end
+            for _, dive in ipairs({sorted, replaced, resumed, indexed}) do print(pcall(dive)) end
             Events.On('again', function() print(pcall(emitted)) end)
             pcall(emitted)
             Time.After(0.1, function() invoked(self) end)

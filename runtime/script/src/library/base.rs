@@ -21,10 +21,13 @@ pub(crate) fn call(vm: &mut Machine, host: &mut dyn Host, function: Base) -> Res
     }
     let result = match function {
         Base::Assert if first.is_truthy() => return Ok(vm.argument_count),
-        Base::Assert if vm.argument_count > 1 => return Err(vm.throw(second)),
-        Base::Assert => return Err(vm.fail_plainly("assertion failed!")),
+        Base::Assert if vm.argument_count > 1 => return Err(error(vm, second, 1)),
+        Base::Assert => return Err(vm.fail("assertion failed!", &[])),
         Base::CollectGarbage => collect_garbage(vm)?,
-        Base::Error => return Err(error(vm, first)?),
+        Base::Error => {
+            let level = vm.integer_argument_or(1, 1)?;
+            return Err(error(vm, first, level));
+        }
         Base::GetMetatable if first.is_string() => vm.string_metatable()?,
         Base::GetMetatable => get_metatable(vm, vm.stand_in(first).unwrap_or(first)),
         Base::Ipairs => {
@@ -88,12 +91,11 @@ fn collect_garbage(vm: &mut Machine) -> Result<Value> {
     }
 }
 
-fn error(vm: &mut Machine, message: Value) -> Result<Unwind> {
-    let level = vm.integer_argument_or(1, 1)?;
+fn error(vm: &mut Machine, message: Value, level: i32) -> Unwind {
     if !message.is_string() {
-        return Ok(vm.throw(message));
+        return vm.throw(message);
     }
-    Ok(vm.raise(level, &mut |vm| vm.append_plainly(message)))
+    vm.raise(level, &mut |vm| vm.append_plainly(message))
 }
 
 fn next(vm: &mut Machine) -> Result<u32> {

@@ -100,6 +100,11 @@ fn convert(
             vm.append_value(host, vm.argument(argument))?;
             vm.text_length = vm.text_length.min(start + specification.precision.unwrap_or(1 << 30));
         }
+        b'p' => match vm.argument(argument) {
+            Value::NIL | Value::TRUE | Value::FALSE => vm.append(b"(null)")?,
+            value if vm.number(value).is_some() => vm.append(b"(null)")?,
+            value => vm.append_identity(value)?,
+        },
         b'q' => quote(vm, argument)?,
         b'd' | b'i' | b'u' | b'o' | b'x' | b'X' => {
             let integer = vm.integer_argument(argument)?;

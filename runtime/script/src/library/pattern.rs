@@ -11,6 +11,8 @@ const CYCLES_PER_STEP: u32 = 64;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Fault {
     Malformed(&'static str),
+    /// With its number, from 1.
+    NoSuchCapture(u8),
     OutOfSteps,
 }
 
@@ -100,7 +102,7 @@ impl<'a> Matcher<'a> {
         let (start, length) = match self.captures.get(index) {
             Some(&capture) if index < self.capture_count => capture,
             _ if index == 0 => (start, (end - start) as i32),
-            _ => return Err(Fault::Malformed("invalid capture index in replacement string")),
+            _ => return Err(Fault::NoSuchCapture(index as u8 + 1)),
         };
         match length {
             OPEN => Err(Fault::Malformed("unfinished capture")),
@@ -270,7 +272,10 @@ impl<'a> Matcher<'a> {
             Some(&(start, length)) if index < self.capture_count && length != OPEN => {
                 (start, length)
             }
-            _ => return self.malformed("invalid capture index in pattern"),
+            _ => {
+                self.fault.get_or_insert(Fault::NoSuchCapture(digit - b'0'));
+                return None;
+            }
         };
         let earlier = self.text.get(start..start + usize::try_from(length).ok()?)?;
         self.step(earlier.len() / 4)?;

@@ -17,6 +17,9 @@ impl Machine {
     fn fail_to_match(&mut self, fault: Fault) -> Unwind {
         match fault {
             Fault::Malformed(message) => self.fail(message, &[]),
+            Fault::NoSuchCapture(number) => {
+                self.fail("invalid capture index %{}", &[Value::integer(number.into())])
+            }
             Fault::OutOfSteps => self.unwind(Unwind::Endless),
         }
     }
