@@ -59,3 +59,7 @@ print(object.x) late.__index = {x = 1} print(object.x) late.__index = nil print(
 local locked = setmetatable({}, {__metatable = "locked"})
 print(getmetatable(locked), pcall(setmetatable, locked, {}))
 print(setmetatable(a, nil) == a, getmetatable(a), tostring(setmetatable({}, {__name = "Thing"})):match("^Thing: "))
+
+table.__index = table
+print(setmetatable({"a", "b"}, table):concat("-"), #math)
+table.__index = nil

@@ -85,6 +85,8 @@ pub(crate) struct Survey {
     pub probed: HashSet<String>,
     /// How often `_G` is used with no constant key.
     pub open_uses: isize,
+    /// Whether it can assign a global without naming it.
+    pub is_open: bool,
     pub name_parts: NameParts,
     pub modules: BTreeMap<String, ScriptId>,
     /// Where the locals that are assigned are declared.
@@ -136,13 +138,19 @@ pub(crate) fn survey(context: Context) -> Option<(Ast, Survey)> {
     survey.wrapped = own().filter(|it| survey.read_early.contains(*it)).cloned().collect();
     if !context.file.is_in_library() {
         let sharing = context.sharing;
-        let foreign = survey.read.iter().filter(|it| !survey.global_slots.contains_key(*it));
-        sharing.wanted.extend(foreign.chain(&survey.wrapped).cloned());
-        if context.is_script { &mut sharing.set_by_scripts } else { &mut sharing.set_by_modules }
-            .extend(own().cloned());
-        sharing.is_open |= survey.open_uses != 0
+        let mut foreign = survey.read.iter().filter(|it| !survey.global_slots.contains_key(*it));
+        sharing.wanted.extend(foreign.clone().chain(&survey.wrapped).cloned());
+        if context.is_script {
+            sharing.set_by_scripts.extend(own().cloned());
+        } else {
+            own().for_each(|name| *sharing.set_by_modules.entry(name.clone()).or_default() += 1);
+            sharing.inherited_by_modules.extend(survey.wrapped.iter().cloned());
+        }
+        survey.is_open = survey.open_uses != 0
             || variables.iter().any(|it| it.is_assigned && matches!(it.alias, Some(Alias::Shared)))
-            || sharing.wanted.iter().any(|name| library::compiles(name));
+            || foreign.any(|name| library::compiles(name));
+        sharing.is_open |=
+            survey.is_open || sharing.wanted.iter().any(|name| library::compiles(name));
     }
     Some((ast, survey))
 }

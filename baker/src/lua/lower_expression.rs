@@ -7,6 +7,7 @@ use greybox_bytecode::library::Library;
 use greybox_bytecode::number::Operator;
 use greybox_bytecode::{Value, tag};
 
+use super::environment::Environment;
 use super::lint::{Access, ObjectAccess};
 use super::lower::{Lowerer, text_of};
 use super::parse::{bytes_of, span};
@@ -431,7 +432,11 @@ impl Lowerer<'_> {
     }
 
     fn note_member(&mut self, access: Access, object: Option<&Expression>, key: &Expression) {
-        let Some(name) = self.constant_text(key).filter(|_| !self.is_surveying) else { return };
+        let Some(name) = self.constant_text(key) else { return };
+        if self.is_surveying {
+            self.context.sharing.written_fields.extend((access == Access::Write).then_some(name));
+            return;
+        }
         let may_be_object = object.is_some_and(|object| match object.kind {
             _ if access == Access::Method => object.api_table().is_none(),
             Kind::Local(id) => ["self", "other"].contains(&self.variables[id.0].name.as_str()),
@@ -460,12 +465,15 @@ impl Lowerer<'_> {
     }
 
     pub(crate) fn arguments(&mut self, arguments: &FunctionArgs) -> Vec<Expression> {
-        match arguments {
+        let values = match arguments {
             FunctionArgs::Parentheses { arguments, .. } => self.expressions(arguments),
             FunctionArgs::String(token) => vec![self.string(token)],
             FunctionArgs::TableConstructor(table) => vec![self.table(table)],
             _ => Vec::new(),
-        }
+        };
+        let tables = values.iter().filter_map(Expression::api_table);
+        self.context.sharing.passed_tables.extend(tables.filter(|&it| Environment::can_change(it)));
+        values
     }
 }
 

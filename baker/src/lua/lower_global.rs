@@ -1,7 +1,8 @@
 //! Resolves the names that are not locals, and the members of built-in tables.
 //!
 //! A file has a slot for each global that it assigns. It finds any other among the built-in ones,
-//! or else in `_G`, to which files copy their globals if anything could see them there.
+//! or else in `_G`, to which files copy their globals if anything could see them there. A global
+//! that files plainly mean to share is only in `_G`.
 
 use full_moon::ast::{self, BinOp, Index, Prefix, Suffix, UnOp, Var};
 use greybox_bytecode::library::{Base, Library};
@@ -19,7 +20,7 @@ const SUGGESTED_LOCALS: usize = 250;
 
 impl Lowerer<'_> {
     pub(crate) fn read_global(&mut self, name: &str, bytes: &Bytes) -> Kind {
-        let slot = self.survey.global_slots.get(name).copied();
+        let slot = self.own_slot(name);
         if self.is_surveying && slot.is_none() {
             self.survey.read.insert(name.into());
             if !self.function.is_inner {
@@ -36,6 +37,26 @@ impl Lowerer<'_> {
             self.inherit(name, slot, bytes);
         }
         Kind::Global(slot as u16)
+    }
+
+    fn own_slot(&self, name: &str) -> Option<usize> {
+        self.survey.global_slots.get(name).copied().filter(|_| !self.is_only_in_table(name))
+    }
+
+    /// Whether a global that the file assigns is plainly meant to be changed from elsewhere too, so
+    /// that the file has no copy of it.
+    fn is_only_in_table(&self, name: &str) -> bool {
+        let (sharing, survey) = (&self.context.sharing, &self.survey);
+        let Some(&slot) = survey.global_slots.get(name) else { return false };
+        let is_meant = if self.context.is_script {
+            // The engine finds a script's functions in its slots.
+            sharing.set_in_table.contains(name) && !survey.globals[slot].is_function
+        } else {
+            sharing.set_in_table.contains(name)
+                || sharing.is_common_to_modules(name)
+                || survey.is_open
+        };
+        is_meant && !self.is_surveying && !self.is_built_in(name)
     }
 
     /// `_ENV`, if the code has declared or changed it.
@@ -88,7 +109,7 @@ impl Lowerer<'_> {
             _ if self.is_surveying => {}
             _ => self.report_unknown_global(name, bytes),
         }
-        self.field_of(Expression { kind: Kind::Shared, bytes: bytes.clone() }, name, bytes)
+        self.shared_field(name, bytes)
     }
 
     pub(crate) fn shared_table(&mut self) -> Kind {
@@ -106,21 +127,23 @@ impl Lowerer<'_> {
         if self.is_built_in(name) || absence(name).is_some() {
             return self.outer_global(name, bytes);
         }
-        self.field_of(Expression { kind: Kind::Shared, bytes: bytes.clone() }, name, bytes)
+        self.shared_field(name, bytes)
     }
 
     pub(crate) fn shared_target(&mut self, name: &str, bytes: &Bytes) -> Kind {
         self.survey.open_uses -= 1;
         self.context.sharing.set_in_table.insert(name.into());
-        match self.survey.global_slots.get(name) {
-            Some(&slot) if !self.is_surveying => {
+        match self.own_slot(name) {
+            Some(slot) if !self.is_surveying => {
                 self.survey.globals[slot].is_shared = true;
                 Kind::Global(slot as u16)
             }
-            _ => {
-                self.field_of(Expression { kind: Kind::Shared, bytes: bytes.clone() }, name, bytes)
-            }
+            _ => self.shared_field(name, bytes),
         }
+    }
+
+    fn shared_field(&mut self, name: &str, bytes: &Bytes) -> Kind {
+        self.field_of(Expression { kind: Kind::Shared, bytes: bytes.clone() }, name, bytes)
     }
 
     fn field_of(&mut self, table: Expression, name: &str, bytes: &Bytes) -> Kind {
@@ -142,6 +165,9 @@ impl Lowerer<'_> {
     pub(crate) fn global_target(&mut self, name: String, bytes: &Bytes) -> Kind {
         if let Some(table) = self.own_environment(bytes) {
             return self.field_of(table, &name, bytes);
+        }
+        if self.is_only_in_table(&name) {
+            return self.shared_field(&name, bytes);
         }
         let is_built_in = self.is_built_in(&name);
         if self.context.environment.global(&name).is_some() && !self.survey.wrapped.contains(&name)
@@ -179,6 +205,9 @@ impl Lowerer<'_> {
         }
         if absence(&path).is_some() || library::module_with(&path).is_some() {
             return Some(self.absent(path, bytes));
+        }
+        if sharing.may_be_copied(table, name) {
+            return None;
         }
         let known = || environment.members(table).map(|(known, _)| known);
         let message = format!("`{}` has no member \"{name}\"", environment.table_name(table));

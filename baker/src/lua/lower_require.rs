@@ -17,6 +17,9 @@ use crate::diagnostic::{Diagnostic, Severity};
 
 /// No string longer than this is taken for part of a module's name.
 const LONGEST_PART: usize = 128;
+/// Of a file's strings that look like folders, this many are tried before each of the others.
+const MOST_FOLDERS: usize = 4;
+const SEPARATORS: [char; 2] = ['.', '/'];
 
 /// The strings of a file that may be parts of modules' names.
 #[derive(Default)]
@@ -55,6 +58,13 @@ impl NameParts {
             self.in_calls.extend(self.all[strings..].iter().cloned());
             self.unexplained_uses = uses;
         }
+    }
+
+    /// Those such as `".core"` or `"levels/"` that may be joined to a name elsewhere.
+    fn folders(&self) -> BTreeSet<&str> {
+        let apart = self.all.iter().filter(|part| !self.in_calls.contains(*part));
+        let folders = apart.filter(|it| it.starts_with(SEPARATORS) || it.ends_with(SEPARATORS));
+        folders.take(MOST_FOLDERS).map(|folder| folder.trim_matches(SEPARATORS)).collect()
     }
 
     fn candidates(&self) -> BTreeSet<String> {
@@ -157,13 +167,20 @@ impl Lowerer<'_> {
     pub(crate) fn suggested_modules(&mut self) -> BTreeMap<String, ScriptId> {
         let Context { file, find_module, list_modules, files, .. } = &mut self.context;
         let own = file.module_name();
-        let own = own.rsplit('.').next().unwrap_or_default();
+        // A library works its folder out from its own name.
+        let mut folders: Vec<_> = own.match_indices('.').map(|(end, _)| &own[..=end]).collect();
+        let inside = format!("{own}.");
+        folders.extend(["", &inside]);
+        let subfolders = self.survey.name_parts.folders();
         let mut modules = BTreeMap::new();
         for part in self.survey.name_parts.candidates() {
-            let name = part.trim_matches(['.', '/']);
-            let mut names = vec![name.to_owned(), format!("{own}.{name}")];
+            let name = part.trim_matches(SEPARATORS);
+            let inner = subfolders.iter().map(|folder| format!("{folder}.{name}"));
+            let ends: Vec<_> = inner.chain([name.to_owned()]).collect();
+            let in_folder = |folder| ends.iter().map(move |end| format!("{folder}{end}"));
+            let mut names: Vec<_> = folders.iter().flat_map(in_folder).collect();
             // With a folder in it, it may be the start of a name, as in `"levels." .. number`.
-            let start = part.trim_start_matches(['.', '/']).replace('/', ".");
+            let start = part.trim_start_matches(SEPARATORS).replace('/', ".");
             if let Some((folder, _)) = start.rsplit_once('.') {
                 let listed = list_modules(folder, file).into_iter();
                 names.extend(listed.filter(|name| name.starts_with(&start)));

@@ -1,7 +1,7 @@
 //! What a program's files do with globals and with the library's tables. Every file is surveyed
 //! for this before any is compiled.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use greybox_bytecode::library::Library;
 
@@ -9,7 +9,10 @@ use greybox_bytecode::library::Library;
 pub(crate) struct Sharing {
     /// The globals that any script assigns.
     pub set_by_scripts: HashSet<String>,
-    pub set_by_modules: HashSet<String>,
+    /// How many modules assign each global.
+    pub set_by_modules: HashMap<String, usize>,
+    /// Those that a module's own statements read before it assigns them.
+    pub inherited_by_modules: HashSet<String>,
     /// Those assigned as `_G.name`, which may replace built-in ones.
     pub set_in_table: HashSet<String>,
     /// Those that a file reads without having a copy of its own.
@@ -18,6 +21,10 @@ pub(crate) struct Sharing {
     pub is_open: bool,
     /// The members of library tables that are assigned. `None` is a key that is not constant.
     pub changed_members: HashSet<(u8, Option<String>)>,
+    /// The library tables that are passed to a function, which may add to them.
+    pub passed_tables: HashSet<u8>,
+    /// The fields that any table is given.
+    pub written_fields: HashSet<String>,
     /// Whether any variable is declared `<close>`, or any table is given `__close`.
     pub has_closing: bool,
 }
@@ -36,7 +43,13 @@ impl Sharing {
     }
 
     pub(crate) fn is_set_outside_scripts(&self, name: &str) -> bool {
-        self.set_by_modules.contains(name) || self.set_in_table.contains(name)
+        self.set_by_modules.contains_key(name) || self.set_in_table.contains(name)
+    }
+
+    /// Whether modules hand the global to each other.
+    pub(crate) fn is_common_to_modules(&self, name: &str) -> bool {
+        self.inherited_by_modules.contains(name)
+            && self.set_by_modules.get(name).is_some_and(|&count| count > 1)
     }
 
     /// Whether anything could see the global in `_G`.
@@ -46,6 +59,11 @@ impl Sharing {
 
     pub(crate) fn is_member_set(&self, table: u8, member: &str) -> bool {
         self.changed_members.contains(&(table, Some(member.into())))
+    }
+
+    /// Whether a function may copy the member into the library table from another.
+    pub(crate) fn may_be_copied(&self, table: u8, member: &str) -> bool {
+        self.passed_tables.contains(&table) && self.written_fields.contains(member)
     }
 
     pub(crate) fn is_any_member_set(&self, table: u8) -> bool {

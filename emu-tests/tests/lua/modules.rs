@@ -88,6 +88,31 @@ fn files_that_assign_the_same_global_keep_their_own() {
 }
 
 #[test]
+fn a_global_that_files_plainly_share_is_one_variable() {
+    let modules = [
+        ("lend", "local before = tool require 'maker' local made = tool tool = before return made"),
+        ("maker", "if not tool then tool = 'saw' end"),
+        ("voice", "is_loud = false return function() return is_loud end"),
+        ("tally", "total = 1 load('total = total + 1')() _G['to' .. 'tal'] = total * 5 return total"),
+        ("bonus", "return function() lives = lives + 1 end"),
+    ];
+    let script = "local voice, bonus = require 'voice', require 'bonus'
+        _G.is_loud, _G.lives = true, 3
+        lives = lives * 2
+        bonus()
+        print(require 'lend', _G.tool, voice(), require 'tally', lives)";
+    assert_prints(script, &modules, "saw nil true 10 7");
+}
+
+#[test]
+fn a_library_can_copy_its_functions_into_lua_s_tables() {
+    let extras = "local function overlay(into, from) for k, v in pairs(from) do into[k] = v end end
+        overlay(math, {clamp = function(x, most) return math.min(x, most) end})";
+    assert_prints("require 'extras' print(math.clamp(5, 2))", &[("extras", extras)], "2");
+    assert_eq!(run("require 'extras' print(math.clam(5, 2))", &[("extras", extras)]).0, "refused");
+}
+
+#[test]
 fn a_built_in_can_be_replaced_for_all_files() {
     let patch = "local floor, print = math.floor, print
         function math.floor(x) return floor(x) + 100 end
@@ -104,7 +129,12 @@ fn a_library_finds_its_parts_from_its_own_name_wherever_it_is_put() {
             "libs/geo/init.lua",
             "local path = ... return {require(path .. '.point'), require((...):gsub('%.init$', '') .. '.line'), ...}",
         ),
-        ("libs/geo/point.lua", "return 'point'"),
+        (
+            "libs/geo/point.lua",
+            "local core = (...):gsub('point$', '') .. 'core/' return require(core .. 'dot')",
+        ),
+        ("libs/geo/core/dot.lua", "return require((...):gsub('%.core%.dot$', '') .. '.core.name')"),
+        ("libs/geo/core/name.lua", "return 'point'"),
         (
             "libs/geo/line.lua",
             "local folder = (...):match('(.-)[^%.]+$') local function part(name) return require(folder .. name) end return 'line of ' .. part 'point'",

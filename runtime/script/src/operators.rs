@@ -200,6 +200,7 @@ impl Machine {
             (Some(handler), _) => return self.call_handler(host, handler, &[value, value]),
             (_, Some(table)) => self.length(table),
             _ if value.is_string() => self.text_of(value).len() as u32,
+            _ if value.tag() == tag::API_TABLE => 0,
             _ => return Err(self.fail_on("get length of", value, false)),
         };
         Ok(Value::integer(length as i32))

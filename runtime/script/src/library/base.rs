@@ -1,7 +1,7 @@
 //! The global functions.
 
 use greybox_bytecode::library::Base;
-use greybox_bytecode::{Name, Value};
+use greybox_bytecode::{Name, Value, tag};
 use greybox_float::{from_integer, scale};
 
 use crate::error::{Result, Unwind};
@@ -55,7 +55,7 @@ pub(crate) fn call(vm: &mut Machine, host: &mut dyn Host, function: Base) -> Res
             first
         }
         Base::Select => return select(vm),
-        Base::SetMetatable => set_metatable(vm, second)?,
+        Base::SetMetatable => set_metatable(vm)?,
         Base::ToNumber if second.is_nil() => {
             vm.as_number(first).map_or(Ok(Value::NIL), |number| vm.make_number(number))?
         }
@@ -159,9 +159,11 @@ fn get_metatable(vm: &Machine, value: Value) -> Value {
     })
 }
 
-fn set_metatable(vm: &mut Machine, metatable: Value) -> Result<Value> {
-    let table = vm.table_argument(0)?;
-    if vm.argument_count < 2 || !(metatable.is_nil() || Table::of(metatable).is_some()) {
+fn set_metatable(vm: &mut Machine) -> Result<Value> {
+    let (table, mut metatable) = (vm.table_argument(0)?, vm.argument(1));
+    if metatable.tag() == tag::API_TABLE {
+        metatable = vm.table_argument(1)?.value();
+    } else if vm.argument_count < 2 || !(metatable.is_nil() || Table::of(metatable).is_some()) {
         return Err(vm.wrong_type(1, "nil or table"));
     }
     if vm.metamethod(table.value(), Name::METATABLE).is_some() {
