@@ -51,3 +51,12 @@ print(pcall(function() return outer.x end))
 print(coroutine.isyieldable(coroutine.create(print)), coroutine.isyieldable())
 print(pcall(function() coroutine.wrap(function() error("inside") end)() end))
 print(pcall(function() rawset({}, 1) end))
+
+local function with_longer_lengths(body)
+  local plain = rawlen
+  rawlen = function(value) return plain(value) + 100 end
+  body()
+  rawlen = plain
+end
+with_longer_lengths(function() print(rawlen("abc")) end)
+print(rawlen("abc"))

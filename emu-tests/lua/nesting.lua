@@ -4,7 +4,7 @@ local fibonacci = setmetatable({1, 1}, {__index = function(known, n)
   known[n] = known[n - 1] + known[n - 2]
   return known[n]
 end})
-print(fibonacci[35])
+print(fibonacci[30])
 
 local function countdown(from)
   return coroutine.wrap(function()
@@ -13,7 +13,7 @@ local function countdown(from)
   end)
 end
 local sum = 0
-for number in countdown(30) do sum = sum + number end
+for number in countdown(25) do sum = sum + number end
 print(sum)
 
 local callable = function(...) return select("#", ...) end

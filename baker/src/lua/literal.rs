@@ -30,12 +30,21 @@ pub(crate) fn precision_warning(text: &str, number: Number) -> Option<Diagnostic
     Some(Diagnostic::warning(format!("the number {text} becomes {stored}")).cure(cure))
 }
 
-pub(crate) fn long_string(text: &str) -> Vec<u8> {
+/// `text` has its quotes or brackets.
+pub(crate) fn string(text: &str) -> Result<Vec<u8>, Diagnostic> {
+    let inside = |edge| text.get(edge..text.len().saturating_sub(edge)).unwrap_or_default();
+    match text.strip_prefix('[').and_then(|rest| rest.find('[')) {
+        Some(level) => Ok(long_string(inside(level + 2))),
+        None => quoted_string(inside(1)),
+    }
+}
+
+fn long_string(text: &str) -> Vec<u8> {
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     text.strip_prefix('\n').unwrap_or(&text).into()
 }
 
-pub(crate) fn quoted_string(text: &str) -> Result<Vec<u8>, Diagnostic> {
+fn quoted_string(text: &str) -> Result<Vec<u8>, Diagnostic> {
     let (mut bytes, mut rest) = (Vec::new(), text);
     while let Some((plain, escape)) = rest.split_once('\\') {
         bytes.extend(plain.bytes());
@@ -65,7 +74,7 @@ fn unescape<'a>(text: &'a str, bytes: &mut Vec<u8>) -> Option<&'a str> {
         b'v' => (11, rest),
         b'\\' | b'"' | b'\'' => (first, rest),
         b'x' => (hexadecimal(rest.get(..2)?)? as u8, &rest[2..]),
-        b'z' => return Some(rest.trim_ascii_start()),
+        b'z' => return Some(rest.trim_start_matches([' ', '\t', '\n', '\x0b', '\x0c', '\r'])),
         b'u' => {
             let (digits, rest) = rest.strip_prefix('{')?.split_once('}')?;
             bytes.extend(utf8(hexadecimal(digits).filter(|code| code >> 31 == 0)?));

@@ -209,6 +209,7 @@ impl<'a> Lowerer<'a> {
             let kind = StatementKind::Local(vec![ENVIRONMENT], table);
             self.preamble.push(Statement { kind, bytes: 0..0 });
         }
+        self.inherit_standard_globals();
         self.block(ast.nodes())
     }
 

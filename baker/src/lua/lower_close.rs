@@ -107,7 +107,9 @@ fn may_be_four(values: &[Expression]) -> bool {
         [Expression { kind: Kind::Call(callee, _), .. }] => {
             !matches!(callee.kind, Kind::Api(_, "pairs" | "ipairs"))
         }
-        [.., last] if matches!(last.kind, Kind::Call(..) | Kind::Method(..) | Kind::Varargs) => true,
+        [.., last] if matches!(last.kind, Kind::Call(..) | Kind::Method(..) | Kind::Varargs) => {
+            true
+        }
         _ => values.len() > 3,
     }
 }

@@ -1,7 +1,7 @@
 //! Resolves the names in expressions, and works out what is constant.
 
 use full_moon::ast::{self, BinOp, Call, Field, FunctionArgs, Index, Prefix, Suffix, UnOp, Var};
-use full_moon::tokenizer::{StringLiteralQuoteType, TokenReference, TokenType};
+use full_moon::tokenizer::TokenReference;
 use greybox_bytecode::api::Parameter;
 use greybox_bytecode::library::Library;
 use greybox_bytecode::number::Operator;
@@ -145,16 +145,8 @@ impl Lowerer<'_> {
 
     fn string(&mut self, token: &TokenReference) -> Expression {
         let bytes = bytes_of(token);
-        let text = match token.token_type() {
-            TokenType::StringLiteral {
-                literal,
-                quote_type: StringLiteralQuoteType::Brackets,
-                ..
-            } => Ok(literal::long_string(literal)),
-            TokenType::StringLiteral { literal, .. } => literal::quoted_string(literal),
-            _ => Ok(Vec::new()),
-        };
-        let kind = match text {
+        let written = self.context.file.source.text.get(bytes.clone()).unwrap_or_default();
+        let kind = match literal::string(written) {
             // The library's strings name nothing in the project.
             Ok(text) if self.context.file.is_in_library() => {
                 Kind::Constant(Value::name(self.context.linker.name(&text)))

@@ -79,6 +79,19 @@ impl Lowerer<'_> {
         }
     }
 
+    /// One of Lua's own globals keeps its value until the file assigns it.
+    pub(crate) fn inherit_standard_globals(&mut self) {
+        for slot in 0..self.survey.globals.len() {
+            let Global { name, bytes, .. } = &self.survey.globals[slot];
+            let value = self.context.environment.global(name).map(|it| it.1);
+            if value.is_some_and(Environment::is_standard) {
+                let (name, bytes) = (name.clone(), bytes.clone());
+                self.survey.read_early.remove(&name);
+                self.inherit(&name, slot, &bytes);
+            }
+        }
+    }
+
     fn is_built_in(&self, name: &str) -> bool {
         self.context.environment.global(name).is_some()
             || library::defines(name)

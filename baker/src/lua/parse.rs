@@ -31,7 +31,7 @@ pub(crate) fn bytes_of(node: &impl Node) -> Bytes {
 
 /// Only the first syntax error is given, since the rest tend to follow from it.
 pub(crate) fn parse(source: &Arc<Source>) -> Result<Ast, Diagnostic> {
-    let mut text = source.text.clone();
+    let mut text = with_plain_spacing(&source.text);
     // The lexer panics at a backtick in code, so it first sees another character that Lua lacks.
     let masked = text.replace('`', "$");
     match Lexer::new(&masked, LuaVersion::lua54()).collect() {
@@ -50,6 +50,25 @@ pub(crate) fn parse(source: &Arc<Source>) -> Result<Ast, Diagnostic> {
         None => Ok(result.into_ast()),
         first => Err(syntax_error(source, first)),
     }
+}
+
+/// `full_moon` lacks some of what Lua skips: form feeds, a first line that starts with `#`, and a
+/// second line break after `\z`. They become spaces, so strings are read from the source itself.
+fn with_plain_spacing(source: &str) -> String {
+    let mut text = source.replace(['\x0b', '\x0c'], " ");
+    if text.starts_with('#') {
+        let end = text.find('\n').unwrap_or(text.len());
+        text.replace_range(..end, &" ".repeat(end));
+    }
+    for (start, escape) in source.match_indices("\\z") {
+        let after = start + escape.len();
+        let end = text.len() - text[after..].trim_ascii_start().len();
+        // The first break stays, since it may end a comment.
+        if let Some(first) = text[after..end].find('\n').map(|offset| after + offset + 1) {
+            text.replace_range(first..end, &" ".repeat(end - first));
+        }
+    }
+    text
 }
 
 fn syntax_error(source: &Arc<Source>, error: Option<&Error>) -> Diagnostic {

@@ -67,6 +67,25 @@ fn expressions_and_tables_may_be_long() {
 }
 
 #[test]
+fn an_error_far_into_a_file_has_its_line() {
+    let (sums, blank) = ("a=a+1 ".repeat(70_000), "\n".repeat(70_000));
+    let text = format!(
+        "print(pcall(function() local a = 0 while a do
+          if a > 0 then error 'near' end
+          {sums} {blank} print(pcall(error, 'far', 2))
+        end end))"
+    );
+    check("far", text);
+}
+
+#[test]
+fn what_lua_skips_is_skipped() {
+    let text = "print(1)\x0c\x0bprint(('a\x0cb\\z \n\n\x0b c'):byte(1, -1)) -- \\z\n\n print([[\\z\n\n\x0c]])";
+    check("spaces", text.into());
+    assert_eq!(host::output(&Program::new("a", "# é\nprint(2)"), Collector::Usual), "2\n");
+}
+
+#[test]
 fn a_file_may_have_many_locals_and_globals() {
     let locals = lines(198, |n| format!("local v{n} = tonumber '{n}'"));
     let sum = lines(198, |n| format!("+ v{n}"));

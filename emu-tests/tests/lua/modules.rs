@@ -93,7 +93,10 @@ fn a_global_that_files_plainly_share_is_one_variable() {
         ("lend", "local before = tool require 'maker' local made = tool tool = before return made"),
         ("maker", "if not tool then tool = 'saw' end"),
         ("voice", "is_loud = false return function() return is_loud end"),
-        ("tally", "total = 1 load('total = total + 1')() _G['to' .. 'tal'] = total * 5 return total"),
+        (
+            "tally",
+            "total = 1 load('total = total + 1')() _G['to' .. 'tal'] = total * 5 return total",
+        ),
         ("bonus", "return function() lives = lives + 1 end"),
     ];
     let script = "local voice, bonus = require 'voice', require 'bonus'

@@ -127,20 +127,35 @@ pub struct FunctionInfo {
     pub file: Value,
     /// Nil for an anonymous function and false for a file's main chunk.
     pub name: Value,
-    /// [`Line`] records, by rising position.
+    /// [`Line`] records, in order.
     pub lines: Section,
     /// [`Hint`] records, by which an error names the variable at fault.
     pub hints: Section,
 }
 
-/// The source line of the code from `position`, in words from the function's entry.
+/// A step to the code of another source line. A function's steps start from its entry and line 0.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C, align(4))]
 pub struct Line {
-    /// The line holds from here up to the next record's position.
-    pub position: u16,
-    /// Counts from 1.
-    pub line: u16,
+    /// How many words further on the code is.
+    pub words: u16,
+    /// How many lines further down its source is.
+    pub lines: i16,
+}
+
+impl Line {
+    /// The line of the code that ends `end` words from the function's entry, if it has lines.
+    pub fn before(end: u32, steps: impl Iterator<Item = Self>) -> Option<i32> {
+        let (mut position, mut line) = (0, 0);
+        for step in steps {
+            position += u32::from(step.words);
+            if position >= end {
+                break;
+            }
+            line += i32::from(step.lines);
+        }
+        (line != 0).then_some(line)
+    }
 }
 
 /// The variable that an instruction's first or second operand came from.

@@ -17,7 +17,7 @@ pub(crate) const CLOSURE_CAPTURES: u32 = 16;
 /// Calls from Rust that may always be in progress at once. Each takes some of the native stack.
 const SURE_NESTING: u32 = 20;
 /// More may be, while they take less of that stack than the costliest kind would.
-const NESTING_BYTES: usize = if cfg!(target_arch = "mips") { 16 << 10 } else { 64 << 10 };
+const NESTING_BYTES: usize = if cfg!(target_arch = "mips") { 13 << 10 } else { 64 << 10 };
 /// The longest chain of `__call`, `__index` or `__newindex` values.
 pub(crate) const LONGEST_CHAIN: u32 = 100;
 

@@ -120,7 +120,7 @@ impl Machine {
         let Some(place) = frame.and_then(|frame| self.program.locate(frame.pc)) else {
             return Ok(());
         };
-        self.append_template("{}:{}: ", &[place.function.file, Value::integer(place.line.into())])
+        self.append_template("{}:{}: ", &[place.function.file, Value::integer(place.line)])
     }
 
     #[inline(never)]
@@ -178,11 +178,10 @@ impl fmt::Display for Report<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Machine { trace, program, roots, heap, .. } = self.vm;
         let pcs = || trace.pcs.iter().take(trace.frames);
-        let line = |line: u16| Value::integer(line.into());
         let is_message = self.unwind == Unwind::Error && roots.error.is_string();
         if let Some(place) = pcs().next().and_then(|&pc| program.locate(pc)).filter(|_| !is_message)
         {
-            self.write(f, "{}:{}: ", &[place.function.file, line(place.line)])?;
+            self.write(f, "{}:{}: ", &[place.function.file, Value::integer(place.line)])?;
         }
         let (template, value) = match self.unwind {
             Unwind::Error if is_message || roots.error.is_number() => ("{}", roots.error),
@@ -202,7 +201,11 @@ impl fmt::Display for Report<'_> {
                 Value::FALSE => "\n\t{}:{}: in the main chunk",
                 _ => "\n\t{}:{}: in function '{}'",
             };
-            self.write(f, template, &[place.function.file, line(place.line), place.function.name])?;
+            self.write(
+                f,
+                template,
+                &[place.function.file, Value::integer(place.line), place.function.name],
+            )?;
         }
         match trace.frames.saturating_sub(trace.pcs.len()) {
             0 => Ok(()),

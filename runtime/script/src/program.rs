@@ -18,7 +18,7 @@ pub(crate) struct Program {
 /// A place in the source.
 pub(crate) struct Location<'a> {
     pub function: &'a FunctionInfo,
-    pub line: u16,
+    pub line: i32,
 }
 
 impl Program {
@@ -88,8 +88,7 @@ impl Program {
 
     pub(crate) fn locate(&self, pc: u32) -> Option<Location<'_>> {
         let (function, end) = self.function(pc)?;
-        let lines: &[Line] = self.section(function.lines);
-        let line = lines.iter().rfind(|line| u32::from(line.position) < end)?.line;
+        let line = Line::before(end, self.section(function.lines).iter().copied())?;
         Some(Location { function, line })
     }
 

@@ -56,7 +56,7 @@ pub struct LuaPlace {
     /// Its name, or words for where it is if it has none.
     pub function: String,
     /// Counted from 1.
-    pub line: u16,
+    pub line: i32,
 }
 
 /// Where `pc` is in the Lua program that starts at `program`.
@@ -73,15 +73,14 @@ pub(crate) fn lua_place(ram: &[u8], program: u32, pc: u32) -> Option<LuaPlace> {
     let function = functions.take_while(|it: &FunctionInfo| it.entry < offset).last()?;
     let lines =
         || (0..function.lines.count).map_while(|it| read::<Line>(bytes, function.lines.offset, it));
-    let line =
-        lines().take_while(|it| u32::from(it.position) * 4 < offset - function.entry).last()?.line;
+    let line = Line::before((offset - function.entry).div_ceil(4), lines())?;
     let text = |name: Value| {
         let at = read(bytes, header.names.offset, name.as_name()?.0.into())?;
         let text = bytes.get(at as usize + 4..)?.get(..read::<u32>(bytes, at, 0)? as usize)?;
         Some(String::from_utf8_lossy(text).into_owned())
     };
     let unnamed = || match function.name.is_nil() {
-        true => format!("the function at line {}", lines().next().map_or(line, |it| it.line)),
+        true => format!("the function at line {}", Line::before(1, lines()).unwrap_or(line)),
         false => "the main chunk".into(),
     };
     Some(LuaPlace {

@@ -40,6 +40,9 @@ struct Generator<'a> {
     unit: Unit<'a>,
     linker: &'a mut Linker,
     code: Code,
+    /// The source line of the latest code, and the position at which that line's code starts.
+    line: usize,
+    line_position: usize,
     /// The source that the next instruction stands for.
     place: Bytes,
     registers: HashMap<VariableId, Register>,
@@ -83,6 +86,8 @@ fn generate(
         unit,
         linker,
         code: Code { file, name, words: Vec::new(), lines: Vec::new(), hints: Vec::new() },
+        line: 0,
+        line_position: 0,
         place: function.bytes.start..function.bytes.start,
         registers: HashMap::new(),
         own_locals: HashSet::new(),
@@ -155,13 +160,24 @@ impl Generator<'_> {
 
     fn push(&mut self, instruction: Instruction) {
         let line = self.unit.line_starts.partition_point(|&start| start <= self.place.start);
-        let line = line.try_into().unwrap_or(u16::MAX);
-        if let Ok(position) = self.code.words.len().try_into()
-            && self.code.lines.last().is_none_or(|last| last.line != line)
-        {
-            self.code.lines.push(Line { position, line });
+        if line != self.line {
+            self.step_to_line(line);
         }
         self.word(instruction.0);
+    }
+
+    /// A step that is too long for one record takes several.
+    fn step_to_line(&mut self, line: usize) {
+        let here = self.code.words.len();
+        while self.line != line {
+            let words = u16::try_from(here - self.line_position).unwrap_or(u16::MAX);
+            self.line_position += usize::from(words);
+            let due =
+                if self.line_position == here { line as isize - self.line as isize } else { 0 };
+            let lines = due.clamp(i16::MIN.into(), i16::MAX.into());
+            self.line = self.line.wrapping_add_signed(lines);
+            self.code.lines.push(Line { words, lines: lines as i16 });
+        }
     }
 
     fn emit(&mut self, op: Op, a: Register, b: u8, c: u8) {
