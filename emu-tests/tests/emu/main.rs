@@ -13,6 +13,7 @@ mod linking;
 mod mednafen;
 mod navigation;
 mod probe;
+mod ranges;
 mod render;
 mod report;
 mod robustness;

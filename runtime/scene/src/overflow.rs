@@ -86,6 +86,11 @@ limits! {
         problem: "the game state was full, so it did not keep a control's value",
         cure: "remove keys that are no longer needed, with State.Set(key, nil)",
     }
+    GaugeRange {
+        stat: "ranges_capped",
+        problem: "a bar or slider was bound to a \"max\" of over 1e12, and took that instead",
+        cure: "bind the element that the log names to smaller numbers, such as a percentage",
+    }
     PathSearch {
         stat: "paths_late",
         problem: "an agent had waited over a second for its path",
@@ -95,6 +100,11 @@ limits! {
         stat: "sounds_lost",
         problem: "all 24 voices were in use, so a sound was cut short or not played",
         cure: "play fewer sounds at once, and give a higher \"priority\" to those that matter",
+    }
+    Pitch {
+        stat: "pitches_capped",
+        problem: "a sound was to play over 176,400 samples a second, and played that many",
+        cure: "use a lower pitch, or give the clip a lower \"sample_rate\"",
     }
 }
 

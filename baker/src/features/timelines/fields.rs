@@ -6,6 +6,7 @@ use crate::document::{Color, Reference};
 use crate::features::animation::fields::{Easing, TransformKey};
 use crate::features::animation::fields::{FADE, MOMENT, check_order};
 use crate::features::scripting::fields::Literal;
+use crate::features::ui::fields::AMOUNT;
 
 record! {
     /// A cutscene: tracks that play together.
@@ -205,7 +206,7 @@ record! {
         /// Its `opacity`.
         opacity: Option<f32>, within(0.0, 1.0);
         /// The value of a bar or a slider.
-        value: Option<f32>, within(-32_000.0, 32_000.0);
+        value: Option<f32>, AMOUNT;
         /// How much of its text shows.
         reveal: Option<f32>, within(0.0, 1.0);
         /// How long those six take to get there, as a tween does.

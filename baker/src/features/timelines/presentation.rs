@@ -79,7 +79,7 @@ pub(crate) fn ui_cues(
             (Property::COLOR, key.color.as_ref().map(|it| fixed::color(it.0).0), ticks),
             (Property::TINT, key.tint.as_ref().map(|it| fixed::color(it.0).0), ticks),
             (Property::OPACITY, key.opacity.map(number), ticks),
-            (Property::VALUE, key.value.map(number), ticks),
+            (Property::VALUE, key.value.map(f32::to_bits), ticks),
             (Property::REVEAL, key.reveal.map(number), ticks),
         ] {
             let change = to.map(|to| Change { element, property, ticks, easing, to });

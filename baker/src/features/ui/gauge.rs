@@ -1,14 +1,12 @@
 //! Bars, sliders and toggles: a value, and the parts that show it.
 
 use glam::IVec2;
-use greybox_pack::Fixed;
-use greybox_ui::records::{ElementFlags, ElementId, Gauge, Way};
+use greybox_ui::records::{Amount, ElementFlags, ElementId, Gauge, Way};
 use greybox_ui::{fill_window, knob_corner};
 
 use super::fields::{Border, Element, FillDirection, Insets, Kind, Surface};
 use super::tree::Node;
 use super::{Area, Builder};
-use crate::fixed;
 
 /// Between a label and its track.
 const GAP: i32 = 8;
@@ -47,6 +45,12 @@ pub(crate) fn beside_label(node: &Node) -> i32 {
     if is_beside { natural_size(node.element).x + GAP } else { 0 }
 }
 
+/// Through text, because 1000.1 is 1000.099976 as a float.
+fn amount(number: f32) -> Amount {
+    let written = number.to_string().parse().unwrap_or(f64::from(number));
+    Amount((written * Amount::ONE.0 as f64).round() as i64)
+}
+
 impl Builder<'_, '_> {
     pub(super) fn add_gauge(&mut self, id: ElementId, node: &Node) {
         let element: &Element = node.element;
@@ -64,16 +68,17 @@ impl Builder<'_, '_> {
 
         let value =
             element.value.unwrap_or(if is_toggle { element.on.into() } else { element.max });
-        let step = element.step.unwrap_or((element.max - element.min) / 10.0);
+        let (least, most) = (amount(element.min), amount(element.max));
+        let step = element.step.map_or(Amount((most.0 - least.0) / 10), amount);
         let gauge = Gauge {
             fill,
             knob: knob.unwrap_or(ElementId::NONE),
             way: [Way::RIGHT, Way::LEFT, Way::UP, Way::DOWN][element.direction as usize],
             is_toggle: is_toggle.into(),
-            value: fixed::number(value.clamp(element.min, element.max.max(element.min))),
-            least: fixed::number(element.min),
-            most: fixed::number(element.max),
-            step: if is_slider { fixed::number(step) } else { Fixed::ZERO },
+            value: amount(value).min(most).max(least),
+            least,
+            most,
+            step: if is_slider { step } else { Amount::ZERO },
             value_key: self.state_key(element.bind.as_ref()),
             most_key: self.state_key(element.bind_max.as_ref()),
         };

@@ -13,6 +13,7 @@ const CALLS: &str = "
     Transform.ToWorld(Sun, V(<1>, <1>, <1>))
     Transform.ToLocal(Sun, V(<1>, <1>, <1>))
     GameObject.Spawn('ball', V(<1>, <1>, <1>))
+    GameObject.SetSleepDistance(find('Mill'), <2>)
     set(Sun, 'position', V(<1>, <1>, <1>))
     set(Torch, 'position', V(<1>, <1>, <1>))
     set(Sun, 'world_position', V(<1>, <1>, <1>))

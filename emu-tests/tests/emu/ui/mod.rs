@@ -1,5 +1,6 @@
 //! Canvases.
 
+mod amounts;
 mod corpus;
 mod elements;
 mod live;

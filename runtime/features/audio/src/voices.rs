@@ -104,7 +104,7 @@ impl<'a> Voices<'a> {
         self.next = index as u32 + 1;
         let id = SoundId(self.serial << VOICE_BITS | index as u32);
         let left = sound.clip.samples << FRACTION_BITS;
-        self.voices[index] = Voice { id, sound, place, step: step(&sound), left };
+        self.voices[index] = Voice { id, sound, place, step: step(&sound, self.overflows), left };
         self.busy |= 1 << index;
         self.to_start |= 1 << index;
         self.to_tune |= 1 << index;
@@ -163,7 +163,7 @@ impl<'a> Voices<'a> {
         if let Some(index) = self.find(id) {
             let voice = &mut self.voices[index];
             change(&mut voice.sound);
-            voice.step = step(&voice.sound);
+            voice.step = step(&voice.sound, self.overflows);
             self.to_tune |= 1 << index;
         }
     }
@@ -254,9 +254,13 @@ fn ratio(part: Fixed, whole: Fixed) -> Fixed {
     Fixed::from_bits(((part << 12) / whole).max(-1 << 12) << 4)
 }
 
-fn step(sound: &Sound) -> u32 {
+fn step(sound: &Sound, overflows: &dyn Overflows) -> u32 {
     let step = sound.pitch.saturating_mul_int(sound.clip.step.into()).saturating_round();
-    (step.to_num::<i32>().max(1) as u32).min(LARGEST_STEP)
+    let step = step.to_num::<i32>().max(1) as u32;
+    if step > 4 * UNIT_STEP {
+        overflows.count(Limit::Pitch, 1);
+    }
+    step.min(LARGEST_STEP)
 }
 
 /// The numbers of the bits that are set. The CPU has no instruction to count zeros, so it loops.

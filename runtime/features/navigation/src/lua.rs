@@ -8,7 +8,7 @@ use greybox_scene::Scene;
 use greybox_scene::component::range_of;
 use greybox_script::{Result, Value, Vm, lua_table};
 use greybox_scripting::arguments::{
-    ObjectArguments, give_vec3, new_vec3, optional_ranged, ranged_argument, ranged_vector_argument,
+    ObjectArguments, give_vec3, new_vec3, optional_ranged, point_argument, ranged_argument,
 };
 use greybox_scripting::objects::Callback;
 use greybox_scripting::{ScriptHost, notify};
@@ -56,7 +56,6 @@ lua_table! {
     }
 }
 
-const REACH: i16 = greybox_pack::limits::WORLD_REACH as i16;
 /// What a whole search is taken to cost, for catching endless loops.
 const SEARCH_CYCLES: u32 = 50_000;
 
@@ -98,7 +97,7 @@ fn direct(
     let it = scene.component_argument(vm, "nav_mesh_agent", navigation.agents)?;
     match function {
         NavMesh::SetDestination => {
-            agent::send(it, ranged_vector_argument(vm, 1, -REACH, REACH)?);
+            agent::send(it, point_argument(vm, 1)?);
             it.flags.insert(AgentFlags::MANUAL);
         }
         NavMesh::Stop | NavMesh::Resume => {
@@ -138,10 +137,7 @@ fn query(
     vm: &mut Vm,
     function: NavMesh,
 ) -> Result<u32> {
-    let (from, index) = (
-        ranged_vector_argument(vm, 0, -REACH, REACH)?,
-        surface_argument(navigation, scene, vm, 2)?,
-    );
+    let (from, index) = (point_argument(vm, 0)?, surface_argument(navigation, scene, vm, 2)?);
     navigation.follow_doors(&scene.objects);
     vm.charge(SEARCH_CYCLES)?;
     let (mesh, surface) = (&navigation.mesh, &navigation.mesh.surfaces[index]);
@@ -152,7 +148,7 @@ fn query(
             None => vm.give(Value::NIL),
         };
     }
-    let to = ranged_vector_argument(vm, 1, -REACH, REACH)?;
+    let to = point_argument(vm, 1)?;
     if function == NavMesh::CanWalk {
         let Some(Place { at, region }) = mesh.nearest(surface, from, SNAP) else {
             return vm.give(Value::FALSE);

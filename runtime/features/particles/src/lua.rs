@@ -5,7 +5,9 @@ use greybox_pack::math::Axes;
 use greybox_scene::moment::Moment;
 use greybox_scene::{Scene, angles, component};
 use greybox_script::{Result, Value, Vm, lua_table};
-use greybox_scripting::arguments::{ObjectArguments, ranged_argument, vec3_argument};
+use greybox_scripting::arguments::{
+    ObjectArguments, point_argument, ranged_argument, vec3_argument,
+};
 
 use crate::records::{Emitter, EmitterFlags as Flags, MOST_PARTICLES};
 use crate::{Particles, Template};
@@ -98,7 +100,7 @@ fn emit(particles: &mut Particles, scene: &mut Scene, vm: &mut Vm) -> Result<u32
     } else {
         Template::from(&particles.emitters[emitter_argument(particles, scene, vm)?])
     };
-    let (source, count) = (vec3_argument(vm, 1)?, vm.optional(2, count_argument)?);
+    let (source, count) = (point_argument(vm, 1)?, vm.optional(2, count_argument)?);
     let mut axes = Axes::IDENTITY;
     if let Some(direction) = vm.optional(3, vec3_argument)? {
         if direction.split().is_none() {

@@ -181,6 +181,12 @@ pub fn color_argument(vm: &mut Vm, index: u32) -> Result<Rgb> {
         .ok_or_else(|| vm.wrong_type(index, "\"#rrggbb\" or a Vector3"))
 }
 
+/// A position within the world's reach.
+pub fn point_argument(vm: &mut Vm, index: u32) -> Result<Vec3> {
+    const REACH: i16 = greybox_pack::limits::WORLD_REACH as i16;
+    ranged_vector_argument(vm, index, -REACH, REACH)
+}
+
 /// A vector whose every part is from `least` to `most`.
 #[inline(never)]
 pub fn ranged_vector_argument(vm: &mut Vm, index: u32, least: i16, most: i16) -> Result<Vec3> {

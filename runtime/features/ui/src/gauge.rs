@@ -1,10 +1,10 @@
 //! The values of bars, sliders and toggles.
 
 use greybox_gate::gate;
-use greybox_pack::Fixed;
+use greybox_script::Number;
 use greybox_state::{State, Value};
 
-use crate::records::{ElementId, Gauge, Point, Rect};
+use crate::records::{Amount, ElementId, Extent, Gauge, Point, Rect};
 use crate::{Event, Reading, Ui, WrongKind, store};
 
 impl Ui<'_> {
@@ -15,15 +15,19 @@ impl Ui<'_> {
     pub(crate) fn reading(&self, id: ElementId) -> Result<Reading, WrongKind> {
         let gauge = self.gauge(id)?;
         let is_toggle = gauge.is_toggle.is_on();
-        Ok(if is_toggle { Reading::Switch(gauge.value > 0) } else { Reading::Number(gauge.value) })
+        Ok(if is_toggle {
+            Reading::Switch(gauge.value > Amount::ZERO)
+        } else {
+            Reading::Number(gauge.value)
+        })
     }
 
     /// The value is kept within the range, whose top becomes `most` if that is given.
     pub(crate) fn set_value(
         &mut self,
         id: ElementId,
-        value: Fixed,
-        most: Option<Fixed>,
+        value: Amount,
+        most: Option<Amount>,
     ) -> Result<(), WrongKind> {
         let most = most.unwrap_or(self.gauge(id)?.most);
         self.show_value(self.element(id).gauge.into(), value, most);
@@ -39,8 +43,10 @@ impl Ui<'_> {
         }
         let value = match reading {
             Reading::Switch(on) => Value::Bool(on),
-            Reading::Number(whole) if whole.frac() == 0 => Value::Integer(whole.to_num()),
-            Reading::Number(number) => Value::Float(greybox_float::from_fixed(number)),
+            Reading::Number(amount) => match amount.number() {
+                Number::Integer(whole) => Value::Integer(whole),
+                Number::Float(x) => Value::Float(x),
+            },
         };
         if store(state, &self.lists.bytes[gauge.value_key.range()], value).is_err() {
             self.raise(Event::StateFull(id));
@@ -67,26 +73,22 @@ impl Ui<'_> {
             if gauge.value_key.is_empty() && gauge.most_key.is_empty() {
                 continue;
             }
-            let [mut value, mut most] =
-                [(gauge.value_key, gauge.value), (gauge.most_key, gauge.most)].map(|(key, old)| {
-                    bound_bits(&self.lists.bytes[key.range()], state)
-                        .unwrap_or(old.to_bits().into())
-                });
-            // Whole numbers can be too large for a fraction, and it is their ratio that shows.
-            while i32::try_from(most).is_err() {
-                (value, most) = (value >> 1, most >> 1);
+            let bound = |key: Extent| bound_amount(&self.lists.bytes[key.range()], state);
+            let value = bound(gauge.value_key).unwrap_or(gauge.value);
+            let most = bound(gauge.most_key).unwrap_or(gauge.most);
+            if most == Amount::MOST && gauge.most != most {
+                self.raise(Event::RangeCapped(gauge.fill));
             }
-            let value = value.clamp(i32::MIN.into(), i32::MAX.into());
-            self.show_value(index, Fixed::from_bits(value as i32), Fixed::from_bits(most as i32));
+            self.show_value(index, value, most);
         }
     }
 
     #[gate(ui, ui_gauges)]
-    fn show_value(&mut self, index: usize, value: Fixed, most: Fixed) {
+    fn show_value(&mut self, index: usize, value: Amount, most: Amount) {
         let gauge = &mut self.lists.gauges[index];
         let most = most.max(gauge.least);
         let value = if gauge.is_toggle.is_on() {
-            Fixed::from_num(u8::from(value >= Fixed::ONE / 2))
+            Amount::from_integer((value.0 >= Amount::ONE.0 / 2).into())
         } else {
             value.clamp(gauge.least, most)
         };
@@ -105,23 +107,23 @@ impl Ui<'_> {
     }
 }
 
-/// A value of the game state, as a fraction's bits with room to spare.
+/// The nearest amount to a value of the game state, if that is a number or a boolean.
 #[inline(never)]
-fn bound_bits(key: &[u8], state: &State) -> Option<i64> {
+fn bound_amount(key: &[u8], state: &State) -> Option<Amount> {
     match Some(key).filter(|it| !it.is_empty()).map(|key| state.get(key))? {
-        Value::Integer(whole) => Some(i64::from(whole) << 16),
-        Value::Float(x) => {
-            let beyond = if x.is_sign_negative() { i64::MIN } else { i64::MAX };
-            Some(((greybox_float::to_wide_fixed(x).unwrap_or(beyond) >> 15) + 1) >> 1)
+        Value::Integer(whole) => Some(Amount::from_integer(whole)),
+        Value::Float(x) if !greybox_float::is_nan(x) => {
+            let end = if x.is_sign_negative() { Amount(-Amount::MOST.0) } else { Amount::MOST };
+            Some(Amount::from_float(x).unwrap_or(end))
         }
-        Value::Bool(on) => Some(i64::from(on) << 16),
+        Value::Bool(on) => Some(Amount::from_integer(on.into())),
         _ => None,
     }
 }
 
 /// The value's share of `pixels`. Only an empty gauge has none of them, and only a full one all.
 fn filled(gauge: &Gauge, pixels: i16) -> i16 {
-    let above = |number: Fixed| number.to_bits().abs_diff(gauge.least.to_bits());
+    let above = |amount: Amount| amount.0.abs_diff(gauge.least.0);
     let (mut part, mut whole) = (above(gauge.value), above(gauge.most));
     if part == 0 || part >= whole || pixels < 2 {
         return if part == 0 { 0 } else { pixels };
@@ -129,6 +131,7 @@ fn filled(gauge: &Gauge, pixels: i16) -> i16 {
     while whole >= 1 << 20 {
         (part, whole) = (part >> 4, whole >> 4);
     }
+    let (part, whole) = (part as u32, whole as u32);
     (((part * pixels as u32 + whole / 2) / whole) as i16).clamp(1, pixels - 1)
 }
 

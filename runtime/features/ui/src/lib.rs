@@ -22,8 +22,8 @@ mod text;
 mod tween;
 pub mod typeset;
 
+use greybox_pack::Name;
 use greybox_pack::sections::InPlace;
-use greybox_pack::{Fixed, Name};
 use greybox_state::record::{Full, Writer};
 use greybox_state::{State, Value};
 use heapless::Deque;
@@ -34,7 +34,8 @@ pub use crate::prompt::Prompt;
 use crate::prompt::ShownPrompt;
 use crate::property::channels;
 use crate::records::{
-    Call, CanvasFlags, Element, ElementFlags, ElementId, LANGUAGE_BYTES, Lists, NONE, UiSections,
+    Amount, Call, CanvasFlags, Element, ElementFlags, ElementId, LANGUAGE_BYTES, Lists, NONE,
+    UiSections,
 };
 
 /// Something that scripts, or the log, must be told.
@@ -49,13 +50,15 @@ pub(crate) enum Event {
     TextCut(ElementId),
     /// The game state had no room for a control's value.
     StateFull(ElementId),
+    /// The game state has a `max` for this fill's gauge that is beyond [`Amount::MOST`].
+    RangeCapped(ElementId),
 }
 
 /// The value of a toggle, or of a slider or bar.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Reading {
     Switch(bool),
-    Number(Fixed),
+    Number(Amount),
 }
 
 /// Why a name gives no element.
@@ -69,8 +72,10 @@ pub(crate) enum NotFound {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct WrongKind;
 
-/// The pad raises at most four events in a tick. Texts wait while the queue is full.
+/// Texts wait while the queue is full.
 const EVENTS: usize = 32;
+/// The most events that the pad raises in a tick. Warnings leave room for them.
+const PAD_EVENTS: usize = 4;
 
 /// A scene's canvases, with their focus, tweens and waiting events.
 pub struct Ui<'a> {
@@ -255,8 +260,11 @@ impl<'a> Ui<'a> {
     /// False if the queue is full.
     #[inline(never)]
     fn raise(&mut self, event: Event) -> bool {
-        matches!(event, Event::Call { call: Call::NONE, .. })
-            || self.events.push_back(event).is_ok()
+        match event {
+            Event::Call { call: Call::NONE, .. } => true,
+            Event::Call { .. } => self.events.push_back(event).is_ok(),
+            _ => self.events.len() < EVENTS - PAD_EVENTS && self.events.push_back(event).is_ok(),
+        }
     }
 }
 

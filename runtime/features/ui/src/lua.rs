@@ -5,7 +5,7 @@ use greybox_pack::Fixed;
 use greybox_pack::limits::FAR;
 use greybox_scene::Scene;
 use greybox_scene::moment::Easing;
-use greybox_script::{Result, Unwind, Value, Vm, lua_table};
+use greybox_script::{Number, Result, Unwind, Value, Vm, lua_table};
 use greybox_scripting::Scripts;
 use greybox_scripting::arguments::{
     ObjectArguments, color_argument, ranged_argument, vec3_argument,
@@ -13,7 +13,7 @@ use greybox_scripting::arguments::{
 use greybox_state::State;
 
 use crate::messages::reading;
-use crate::records::{ElementId, FARTHEST, Property};
+use crate::records::{Amount, ElementId, FARTHEST, Property};
 use crate::{NotFound, Ui, WrongKind, channels};
 
 lua_table! {
@@ -169,15 +169,18 @@ fn call_for_element(
             return vm.give(Value::fraction(share));
         }
         UI::SetValue => {
-            let [value, ..] = value_argument(vm, 1, Property::VALUE)?;
-            let most = vm.optional(2, Vm::fixed_argument)?;
+            let (value, most) = (amount_argument(vm, 1)?, vm.optional(2, amount_argument)?);
+            if ui.gauge(id).is_ok_and(|gauge| most.is_some_and(|most| most < gauge.least)) {
+                let values = [vm.argument(2), vm.argument(0)];
+                return Err(vm.bad_argument(2, "{} is below the \"min\" of \"{}\"", &values));
+            }
             ui.refresh_now(state);
             ui.set_value(id, value, most).map_err(|WrongKind| wrong_kind(vm, Property::VALUE))?;
             ui.store_value(id, state);
         }
         UI::GetValue => {
             let value = ui.reading(id).map_err(|WrongKind| wrong_kind(vm, Property::VALUE))?;
-            return vm.give(reading(value));
+            return reading(vm, value).and_then(|value| vm.give(value));
         }
         UI::SetImage => {
             let name = vm.string_argument(1)?;
@@ -307,19 +310,29 @@ fn element_argument(ui: &Ui, vm: &mut Vm) -> Result<ElementId> {
 
 #[inline(never)]
 fn value_argument(vm: &mut Vm, index: u32, property: Property) -> Result<[Fixed; 3]> {
-    Ok(match (property, vm.argument(index)) {
-        (Property::POSITION, _) => {
+    Ok(match property {
+        Property::POSITION => {
             let position = vec3_argument(vm, index)?.to_bits().map(Fixed::from_bits);
             require_within(vm, index, position, FARTHEST)?;
             position
         }
-        (Property::COLOR | Property::TINT, _) => channels(color_argument(vm, index)?),
-        (Property::VALUE, on @ (Value::TRUE | Value::FALSE)) => {
-            [u8::from(on == Value::TRUE).into(); 3]
-        }
-        (Property::VALUE, _) => [vm.fixed_argument(index)?; 3],
+        Property::COLOR | Property::TINT => channels(color_argument(vm, index)?),
+        Property::VALUE => amount_argument(vm, index)?.packed(),
         _ => [ranged_argument(vm, index, 0, 1)?; 3],
     })
+}
+
+#[inline(never)]
+fn amount_argument(vm: &mut Vm, index: u32) -> Result<Amount> {
+    let given = vm.argument(index);
+    match (given, vm.number(given)) {
+        (Value::TRUE, _) => Ok(Amount::ONE),
+        (Value::FALSE, _) => Ok(Amount::ZERO),
+        (_, Some(Number::Integer(whole))) => Ok(Amount::from_integer(whole)),
+        _ => Amount::from_float(vm.float_argument(index)?).ok_or_else(|| {
+            vm.bad_argument(index, "{} is out of range: use at most 1e12 either way", &[given])
+        }),
+    }
 }
 
 #[inline(never)]
@@ -376,8 +389,8 @@ fn refuse(vm: &mut Vm, problem: &str) -> Unwind {
     vm.bad_argument(0, problem, &[vm.argument(0)])
 }
 
-#[cold]
 /// The baker makes room for all that the scripts' text shows them to use.
+#[cold]
 fn no_room(vm: &mut Vm) -> Unwind {
     vm.fail("no room is left: write the function's name and the property in full", &[])
 }

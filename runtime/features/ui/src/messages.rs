@@ -1,13 +1,15 @@
 //! What canvases tell scripts, and what timelines tell canvases.
 
+use core::iter::successors;
+
 use greybox_gate::gate;
 use greybox_pack::math::Rgb;
 use greybox_pack::{Fixed, Name};
 use greybox_scene::overflow::Limit;
-use greybox_script::{Value, Vm};
+use greybox_script::{Result, Value, Vm};
 use greybox_scripting::{Listener, ScriptHost, call_listener, invoke};
 
-use crate::records::{Call, Change, Property};
+use crate::records::{Amount, Call, Change, ElementId, Property};
 use crate::{Event, Reading, Ui, channels};
 
 /// An event of a canvas, with all that delivering it needs.
@@ -45,7 +47,18 @@ impl Ui<'_> {
                 limit: Limit::GameState,
                 problem: "is not kept: the game state is full",
             },
+            Event::RangeCapped(fill) => Content::Warning {
+                element: self.named_around(fill),
+                limit: Limit::GaugeRange,
+                problem: "cannot have a \"max\" of over 1e12",
+            },
         }))
+    }
+
+    /// The name of the widget that a part belongs to.
+    fn named_around(&self, part: ElementId) -> Name {
+        let line = successors(Some(part), |&id| self.element(id).parent.some());
+        line.map(|id| self.element(id).name).find(|&it| it != Name::EMPTY).unwrap_or(Name::EMPTY)
     }
 
     /// Carries out a timeline's cue. The baker has checked that the element has the property.
@@ -55,6 +68,9 @@ impl Ui<'_> {
         let to = match property {
             Property::POSITION => [to as i16, (to >> 16) as i16, 0].map(Fixed::from),
             Property::COLOR | Property::TINT => channels(Rgb(to)),
+            Property::VALUE => {
+                Amount::from_float(f32::from_bits(to)).unwrap_or(Amount::ZERO).packed()
+            }
             _ => [Fixed::from_bits(to as i32); 3],
         };
         let ticks = if at_once { 0 } else { change.ticks.into() };
@@ -75,7 +91,9 @@ impl Ui<'_> {
 pub fn deliver<'a>(game: &mut impl ScriptHost<'a>, vm: &mut Vm, message: Message) {
     match message.0 {
         Content::Call { call, element, value } => {
-            let arguments = [Value::name(element), value.map_or(Value::NIL, reading)];
+            // With a full heap a huge value is nil, and the script's next allocation reports that.
+            let value = value.and_then(|it| reading(vm, it).ok()).unwrap_or(Value::NIL);
+            let arguments = [Value::name(element), value];
             invoke(game, vm, call.object, call.function, &arguments);
         }
         Content::TweenEnded(mut on_done) => {
@@ -92,12 +110,10 @@ pub fn deliver<'a>(game: &mut impl ScriptHost<'a>, vm: &mut Vm, message: Message
     }
 }
 
-/// A whole number is an integer, so that it prints and indexes as one.
 #[inline(never)]
-pub(crate) fn reading(reading: Reading) -> Value {
+pub(crate) fn reading(vm: &mut Vm, reading: Reading) -> Result<Value> {
     match reading {
-        Reading::Switch(on) => Value::boolean(on),
-        Reading::Number(whole) if whole.frac() == 0 => Value::integer(whole.to_num()),
-        Reading::Number(number) => Value::fraction(number),
+        Reading::Switch(on) => Ok(Value::boolean(on)),
+        Reading::Number(amount) => vm.new_number(amount.number()),
     }
 }

@@ -2,10 +2,9 @@
 
 use greybox_console::pad::{Buttons, PORTS, Pad};
 use greybox_gate::gate;
-use greybox_pack::Fixed;
 use greybox_state::State;
 
-use crate::records::{Canvas, Control, Gauge, Way};
+use crate::records::{Amount, Canvas, Control, Gauge, Way};
 use crate::{Event, Ui};
 
 /// How far the left stick must lean to count as a direction, and to go on counting.
@@ -131,7 +130,9 @@ impl Ui<'_> {
     /// A slider keeps the directions along it.
     fn push(&mut self, way: Way, state: &mut State) {
         match self.focused_gauge() {
-            Some(slider) if slider.step > 0 && slider.way.is_vertical() == way.is_vertical() => {
+            Some(slider)
+                if slider.step > Amount::ZERO && slider.way.is_vertical() == way.is_vertical() =>
+            {
                 self.change(stepped(slider, slider.way == way), state);
             }
             _ if self.lists.controls.is_empty() => {}
@@ -146,7 +147,7 @@ impl Ui<'_> {
         };
         match self.focused_gauge() {
             Some(toggle) if toggle.is_toggle.is_on() => {
-                self.change(Fixed::ONE - toggle.value, state)
+                self.change(Amount(Amount::ONE.0 - toggle.value.0), state)
             }
             Some(_) => return false,
             None => _ = self.raise(Event::Call { call, element, value: None }),
@@ -156,7 +157,7 @@ impl Ui<'_> {
     }
 
     #[gate(ui, ui_gauges)]
-    fn change(&mut self, value: Fixed, state: &mut State) {
+    fn change(&mut self, value: Amount, state: &mut State) {
         let Some(&Control { on_use: call, element, .. }) = self.focused_control() else { return };
         let before = self.reading(element);
         if self.set_value(element, value, None).is_ok() && self.reading(element) != before {
@@ -166,12 +167,11 @@ impl Ui<'_> {
     }
 }
 
-/// Ten steps of 0.1 must come to exactly 0 or 1, so less than half a step from an end is the end.
-fn stepped(slider: &Gauge, is_rising: bool) -> Fixed {
-    let Gauge { value, least, most, step, .. } = *slider;
-    let value = if is_rising { value.saturating_add(step) } else { value.saturating_sub(step) };
-    let end = if is_rising { most } else { least };
-    if value.saturating_dist(end) < step / 2 { end } else { value }
+/// Three steps of 0.333 must come to the end, so less than half a step from an end is the end.
+fn stepped(slider: &Gauge, is_rising: bool) -> Amount {
+    let Gauge { value: Amount(value), least, most, step: Amount(step), .. } = *slider;
+    let (value, end) = if is_rising { (value + step, most) } else { (value - step, least) };
+    if (value - end.0).abs() < step / 2 { end } else { Amount(value) }
 }
 
 /// The direction in which the left stick leans most, as a button.

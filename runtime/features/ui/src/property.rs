@@ -3,7 +3,7 @@
 use greybox_pack::math::Rgb;
 use greybox_pack::{Fixed, Name};
 
-use crate::records::{Element, ElementFlags, ElementId, FARTHEST, Point, Property};
+use crate::records::{Amount, Element, ElementFlags, ElementId, FARTHEST, Point, Property};
 use crate::{Ui, WrongKind};
 
 impl Ui<'_> {
@@ -22,7 +22,7 @@ impl Ui<'_> {
             }
             Property::TINT => return Ok(channels(element.tint)),
             Property::OPACITY => Fixed::from_bits(i32::from(element.opacity) << 8),
-            Property::VALUE => self.gauge(id)?.value,
+            Property::VALUE => return Ok(self.gauge(id)?.value.packed()),
             Property::REVEAL => self.text(id)?.revealed,
             Property::VISIBLE => u8::from(element.flags.contains(ElementFlags::VISIBLE)).into(),
             _ => {
@@ -68,7 +68,7 @@ impl Ui<'_> {
                     self.touch();
                 }
             }
-            Property::VALUE => self.set_value(id, value[0], None)?,
+            Property::VALUE => self.set_value(id, Amount::unpacked(value), None)?,
             Property::REVEAL => self.set_reveal(id, value[0])?,
             Property::VISIBLE => self.set_visible(id, value[0] >= Fixed::ONE / 2),
             _ => {

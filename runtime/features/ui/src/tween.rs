@@ -5,7 +5,7 @@ use greybox_pack::Fixed;
 use greybox_scene::moment::Easing;
 use greybox_scripting::Listener;
 
-use crate::records::{ElementId, Property, Tween};
+use crate::records::{Amount, ElementId, Property, Tween};
 use crate::{Ui, WrongKind};
 
 impl Ui<'_> {
@@ -58,9 +58,7 @@ impl Ui<'_> {
             let Tween { element, property, easing, ticks_done, ticks, from, mut to, .. } = *tween;
             if ticks_done < ticks {
                 let share = easing.apply(Fixed::from_bits(((ticks_done << 16) / ticks) as i32));
-                for (to, from) in to.iter_mut().zip(from) {
-                    *to = from.saturating_add(to.saturating_sub(from).saturating_mul(share));
-                }
+                to = between(property, from, to, share);
             } else {
                 self.first_arrived.get_or_insert(place);
             }
@@ -78,6 +76,16 @@ impl Ui<'_> {
         tween.element = ElementId::NONE;
         Some(core::mem::take(&mut tween.on_done))
     }
+}
+
+fn between(property: Property, from: [Fixed; 3], mut to: [Fixed; 3], share: Fixed) -> [Fixed; 3] {
+    if property == Property::VALUE {
+        return Amount::unpacked(from).towards(Amount::unpacked(to), share).packed();
+    }
+    for (to, from) in to.iter_mut().zip(from) {
+        *to = from + (*to - from) * share;
+    }
+    to
 }
 
 fn is_running(tween: &Tween, element: ElementId) -> bool {

@@ -14,7 +14,8 @@ use crate::document::json::{Choice, Node, REQUIRED, Reader, Rules, choice, recor
 use crate::document::values::FRACTION;
 use crate::document::{Color, Reference};
 
-const AMOUNT: Rules = within(-32_000.0, 32_000.0);
+/// Every whole number within this is exact in a float.
+pub(crate) const AMOUNT: Rules = within(-16_000_000.0, 16_000_000.0);
 
 record! {
     /// A box on a canvas. [The interface](ui.md) says which keys each type takes.
@@ -105,7 +106,7 @@ record! {
         /// The value at which it is full.
         max: f32 = 1.0, AMOUNT;
         /// What a press adds to a slider; a tenth of its range by default.
-        step: Option<f32>, within(0.001, 32_000.0);
+        step: Option<f32>, within(0.001, 16_000_000.0);
         /// A key of the game state that holds the value. A toggle or slider writes it too.
         bind: Option<Spanned<String>>;
         /// A key of the game state that holds `max`.

@@ -4,9 +4,9 @@ use bitflags::bitflags;
 use bytemuck::{Pod, Zeroable};
 use greybox_console::pad::Buttons;
 use greybox_pack::math::Rgb;
-use greybox_pack::{Fixed, Name, ObjectId, Run, Switch};
+use greybox_pack::{Name, ObjectId, Run, Switch};
 
-use super::{ElementId, Extent};
+use super::{Amount, ElementId, Extent};
 
 /// A function of an object's scripts. Nothing is called if there is no object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
@@ -149,13 +149,13 @@ pub struct Gauge {
     /// A toggle is 0 or 1, and the game state holds it as a boolean.
     pub is_toggle: Switch,
     /// From `least` to `most`.
-    pub value: Fixed,
+    pub value: Amount,
     /// The value at which it is empty.
-    pub least: Fixed,
+    pub least: Amount,
     /// The value at which it is full.
-    pub most: Fixed,
+    pub most: Amount,
     /// What a press adds to a slider.
-    pub step: Fixed,
+    pub step: Amount,
     /// In `bytes`: the key of the game state that `value` follows; empty for none.
     pub value_key: Extent,
     /// In `bytes`: the key that `most` follows; empty for none.

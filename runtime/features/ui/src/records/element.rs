@@ -316,6 +316,6 @@ pub struct Change {
     pub ticks: u16,
     /// An [`Easing`].
     pub easing: u16,
-    /// A position's two halves, a colour, or else a number.
+    /// A position's two halves, a colour, a value's bits as a float, or else a number.
     pub to: u32,
 }

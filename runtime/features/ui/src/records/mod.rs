@@ -3,10 +3,12 @@
 //! The baker takes each widget apart into elements that draw either pieces or a text. The room
 //! for what scripts set is baked too, as zeros; only the GPU's packets come from the arena.
 
+mod amount;
 mod control;
 mod element;
 mod text;
 
+pub use amount::Amount;
 use bytemuck::{Pod, Zeroable};
 pub use control::*;
 pub use element::*;
