@@ -130,6 +130,19 @@ pub fn triangles() -> Vec<[Vec3; 3]> {
     blocks().iter().flat_map(Block::triangles).chain(ground()).collect()
 }
 
+/// A wall of 3,200 triangles with bumps of 3 cm, 5 m each way, that stands on the origin along Z.
+pub fn rough_wall() -> Vec<[Vec3; 3]> {
+    let at = |row: i32, column: i32| {
+        let bump = 0.03 * ((row * row * 7 + column * 13 + row * column * 3) as f32).sin();
+        Vec3::new(bump, row as f32 / 8.0, column as f32 / 8.0 - 2.5)
+    };
+    let cells = (0..40).flat_map(|row| (0..40).map(move |column| (row, column)));
+    let halves = |(y, z)| {
+        [[at(y, z), at(y, z + 1), at(y + 1, z + 1)], [at(y, z), at(y + 1, z + 1), at(y + 1, z)]]
+    };
+    cells.flat_map(halves).collect()
+}
+
 /// The text of an OBJ file, in which no triangles share a vertex.
 pub fn obj(triangles: &[[Vec3; 3]]) -> String {
     let mut text = String::new();

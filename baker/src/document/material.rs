@@ -1,6 +1,6 @@
 //! Materials: built in, in a file of their own, or written in place.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use glam::{Vec2, Vec3};
 use serde::Serialize;
@@ -14,6 +14,8 @@ use crate::diagnostic::{Diagnostic, Spanned};
 record! {
     /// How a surface looks. Only the fields that are given override a model's own materials.
     pub struct Material as "material" {
+        /// What scripts read as the `material` of a hit on it; by default the name of its file.
+        name: Option<String>;
         /// Multiplies the texture.
         color: Option<Color>;
         /// A PNG, JPEG, BMP or TGA image, or `builtin:checker`.
@@ -174,6 +176,18 @@ impl BuiltinMaterial {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct MaterialSource(pub Material);
 
+impl MaterialSource {
+    pub(crate) fn name(&self) -> Option<&str> {
+        self.0.name.as_deref()
+    }
+}
+
+/// `stone` for `walls/stone.material.json`.
+fn name_of_file(path: &Path) -> String {
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    stem.strip_suffix(".material").unwrap_or(&stem).into()
+}
+
 impl Field for MaterialSource {
     fn read(node: &Node, slot: Slot, reader: &mut Reader) -> Option<Self> {
         let text = match node {
@@ -192,7 +206,10 @@ impl Field for MaterialSource {
         }
         let session = &mut *reader.session;
         if !session.materials.contains_key(&path) {
-            let material = session.read_file(&path);
+            let material = session.read_file(&path).map(|it: Material| Material {
+                name: it.name.clone().or_else(|| Some(name_of_file(&path))),
+                ..it
+            });
             session.materials.insert(path.clone(), material);
         }
         session.materials[&path].clone().map(Self)

@@ -171,7 +171,7 @@ fn bake_basis<'a>(
 ) -> Basis<'a> {
     let Context { project, hierarchy, .. } = context;
     let mut names = Names::new(&API);
-    let physics = physics::bake(context, survey, importer, diagnostics);
+    let physics = physics::bake(context, survey, importer, &mut names, diagnostics);
     let players =
         players::bake(context, &physics.colliders, survey, importer, &mut names, diagnostics);
     let cameras = scene::cameras(context, &players.lent_cameras, diagnostics);

@@ -90,6 +90,7 @@ fn step(it: &mut Simulation, has_room: bool) -> Vec<Touch> {
     let mut visited = Pairs::new();
     let count = sweep.find_pairs(colliders, &mut |colliders, pair| {
         assert!(visited.insert(pair), "{pair:?} came twice");
+        colliders.rouse(pair, objects);
         touches.offer(colliders, objects, pair);
     });
 

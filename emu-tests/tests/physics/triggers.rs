@@ -60,7 +60,9 @@ fn nor_does_one_that_bobs_spins_glides_or_is_carried_over_the_floor() {
     let bob = "function Update(self) self.position = V(0, 0.6 + math.sin(Time.Tick() / 4) / 3, 0)
         self.rotation = V(0, Time.Tick() * 5, 0) end";
     let moved = "function Update(self) if Time.Tick() == 9 then self.position = V(3, 0, 1) end end";
-    for (height, lua) in [(0.6, bob), (0.3, &moving("V(3, 0, 1)")), (5.0, moved)] {
+    let dropped = "function Update(self) if Time.Tick() > 5 then
+        self.position = V(3, 0.6 + math.sin(Time.Tick() / 4) / 3, 1) end end";
+    for (height, lua) in [(0.6, bob), (0.3, &moving("V(3, 0, 1)")), (5.0, moved), (5.0, dropped)] {
         assert_eq!(heard(tiles().chain([running("mover", orb(height))]), lua), "", "{lua}");
     }
     let walker = json!({"position": [0, 2, 0], "components": {"character_controller": {}},

@@ -1,7 +1,7 @@
 //! Seeded random walks through a closed level.
 
 use emu_tests::course::{self, Block, CEILING, HALF_WIDTH, input_script, random_walk};
-use emu_tests::{Simulation, json, scaled};
+use emu_tests::{Project, Simulation, json, scaled};
 use glam::Vec3;
 use greybox_pack::ObjectId;
 use greybox_physics::records::collider::CharacterFlags;
@@ -113,5 +113,24 @@ fn a_move_over_open_ground_ends_where_a_stride_would() {
             assert_eq!(feet[0], feet[1], "in tick {tick}");
         }
         assert!(in_the_open > 1000, "{in_the_open}");
+    }
+}
+
+#[test]
+fn a_list_of_the_pieces_that_are_near_changes_nothing() {
+    // Only the first sixteen characters and bodies get such a list.
+    let idle = |index| json!({"position": [index, 40, 0], "components": {"character_controller": {"enabled": false}}});
+    let walker =
+        json!({"position": [0, 1.3, 0], "components": {"player_motor": {"respawn": false}}});
+    let level = json!({"components": {"collider": {"mesh": "course.obj"}}});
+    let mut both = [0, 16].map(|count| {
+        let objects = Vec::from_iter((0..count).map(idle).chain([walker.clone(), level.clone()]));
+        let project = Project::with_scene(json!({"objects": objects}));
+        (Simulation::new(&project.file("course.obj", course::obj(&course::triangles()))), count)
+    });
+    for (tick, buttons) in random_walk(5, 5000).into_iter().enumerate() {
+        let [listed, searched] =
+            both.each_mut().map(|(it, index)| it.hold(buttons).ticks(1).position(*index));
+        assert_eq!(listed, searched, "in tick {tick}");
     }
 }

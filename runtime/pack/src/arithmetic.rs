@@ -89,8 +89,9 @@ pub fn divide(length: Fixed, unit: Unit) -> Fixed {
 /// At least the length of the vector's level part, and at most an eighth more.
 #[inline]
 pub fn level_length(vector: Vec3) -> Fixed {
-    let (x, z) = (vector.x.saturating_abs(), vector.z.saturating_abs());
-    x.max(z).saturating_add(x.min(z) >> 1)
+    let (x, z) = (vector.x.to_bits().unsigned_abs(), vector.z.to_bits().unsigned_abs());
+    let length = if x > z { x + (z >> 1) } else { z + (x >> 1) };
+    Fixed::from_bits(length.min(i32::MAX as u32) as i32)
 }
 
 /// The vector (0, `height`, 0).

@@ -100,6 +100,22 @@ impl Vec3 {
         self.x.max(self.y).max(self.z)
     }
 
+    /// The greatest of its components, without their signs. It saturates.
+    #[inline(always)]
+    pub fn longest(self) -> Fixed {
+        let [x, y, z] = self.to_bits();
+        let most = x.unsigned_abs().max(y.unsigned_abs()).max(z.unsigned_abs());
+        Fixed::from_bits((most - (most >> 31)) as i32)
+    }
+
+    /// Whether [`Self::longest`] is more than `most`, which must not be negative. It is quicker.
+    #[inline(always)]
+    pub fn is_beyond(self, most: Fixed) -> bool {
+        let ([x, y, z], most) = (self.to_bits(), most.to_bits() as u32);
+        let is_out = |part: i32| (part as u32).wrapping_add(most) > 2 * most;
+        is_out(x) | is_out(y) | is_out(z)
+    }
+
     /// How far it goes in `direction`: the dot product.
     pub fn along(self, direction: Direction) -> Fixed {
         let ([x, y, z], [dx, dy, dz]) = (self.to_bits(), direction.0);

@@ -61,6 +61,16 @@ limits! {
         problem: "all of a pool's instances were in use, so GameObject.Spawn gave nil",
         cure: "raise that pool's \"count\" in the scene's \"pools\", or destroy instances sooner",
     }
+    CrowdedFaces {
+        stat: "moves_cut_short",
+        problem: "a fast character or body passed too many faces of a mesh collider, so its move was cut short",
+        cure: "raise that collider's \"tolerance\", or use a box",
+    }
+    PhysicsRange {
+        stat: "physics_capped",
+        problem: "a body's speed, a character's move or a collider's size was too great, and was reduced",
+        cure: "keep bodies within 200 metres a second, moves within 16 m a step and colliders within 2,000 m",
+    }
     Contacts {
         stat: "contacts_delayed",
         problem: "too many colliders were in contact, so a collision or trigger callback came late or never",

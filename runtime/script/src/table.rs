@@ -25,6 +25,7 @@ pub(crate) const LINK: u32 = 28;
 /// In the tags of a weak table's nodes and array. The assembly loop leaves such a table to Rust.
 pub(crate) const GUARDED: u32 = 0x80;
 const NODE_BYTES: u32 = 8;
+pub(crate) const SMALL_TABLE_FIELDS: u32 = 6;
 pub(crate) const MOVED: Value = Value::tagged(tag::MOVED, 0);
 
 /// A value that is known to be a table.
@@ -64,8 +65,35 @@ fn room_in(nodes: u32) -> u32 {
 }
 
 impl Machine {
-    #[inline(never)]
+    #[inline(always)]
     pub(crate) fn make_table(&mut self, items: u32, fields: u32) -> Result<Table> {
+        match (items, fields) {
+            (0, 1..=SMALL_TABLE_FIELDS) => self.make_small_table(fields),
+            _ => self.make_any_table(items, fields),
+        }
+    }
+
+    /// Most tables have a few fields and no items. Such a one is allocated along with its nodes.
+    #[inline(never)]
+    pub(crate) fn make_small_table(&mut self, fields: u32) -> Result<Table> {
+        let count = 2 << (u32::from(fields > room_in(2)) + u32::from(fields > room_in(4)));
+        let link_bytes = u32::from(self.heap.weak.is_enabled) * 4;
+        let (own_bytes, node_bytes) = (LINK + link_bytes, 4 + count * NODE_BYTES);
+        let (block, nodes) = self.allocate_two(Kind::Values, own_bytes, node_bytes)?;
+        let (nil, zero, storage) = (Value::NIL, Value::integer(0), Value::tagged(tag::BLOCK, nodes));
+        let [mask, room] = [(count - 1) * NODE_BYTES, room_in(count) * 2].map(Value::from_bits);
+        self.memory.write(block + ROOM + link_bytes, zero);
+        self.memory.write(block + NODES, [storage, mask, nil, zero, nil, room]);
+        for node in 0..count {
+            self.memory.write(nodes + 4 + node * NODE_BYTES, [nil, nil]);
+        }
+        let table = Table::at(block);
+        self.roots.pinned[0] = table.0;
+        Ok(table)
+    }
+
+    #[inline(never)]
+    fn make_any_table(&mut self, items: u32, fields: u32) -> Result<Table> {
         let link_bytes = u32::from(self.heap.weak.is_enabled) * 4;
         let block = self.allocate(Kind::Values, LINK + link_bytes)?;
         let (nil, zero) = (Value::NIL, Value::integer(0));

@@ -2,7 +2,7 @@
 
 use bytemuck::Zeroable;
 use glam::Vec3;
-use greybox_physics::records::collider::{Build, Character, CharacterFlags, ColliderId};
+use greybox_physics::records::collider::{Build, Character, CharacterFlags, ColliderId, PieceId};
 
 use crate::fixed;
 use crate::scene::hierarchy::Entry;
@@ -16,11 +16,14 @@ pub(crate) fn record(entry: &Entry, collider: ColliderId, gravity: Vec3) -> Opti
     let gravity = motor.map_or(-gravity.y, |motor| motor.gravity);
     let (least_upright, steepest) = Build::slope(fixed::number(it.slope_limit));
     let to_feet = it.offset - Vec3::Y * it.height / 2.0;
+    let mut flags = CharacterFlags::empty();
+    flags.set(CharacterFlags::USES_GRAVITY, falls);
+    flags.set(CharacterFlags::KEEPS_CARRY, it.keeps_platform_speed);
     Some(Character {
         object: entry.id,
         collider,
-        flags: if falls { CharacterFlags::USES_GRAVITY } else { CharacterFlags::empty() },
-        ground: ColliderId::NONE,
+        flags,
+        ground: PieceId::NONE,
         build: Build {
             radius: fixed::number(it.radius),
             height: fixed::number(it.height).max(fixed::number(it.radius) * 2),

@@ -3,6 +3,7 @@
 mod character;
 mod contacts;
 pub(crate) mod fields;
+mod material;
 mod mesh;
 mod outline;
 mod place;
@@ -21,6 +22,7 @@ use greybox_physics::records::collider::{
     self as records, CONTACT_MARGIN, ColliderFlags as Flags, ColliderId, Mover, PhysicsSettings,
 };
 use greybox_physics::records::mesh::MeshInstance;
+use greybox_physics::records::names::QueryKeys;
 
 pub(crate) use self::outline::outline;
 pub(crate) use self::place::Placed;
@@ -32,12 +34,17 @@ use crate::fit::Ledger;
 use crate::fixed;
 use crate::geometry::Bounds;
 use crate::import::Importer;
+use crate::lua::Names;
 use crate::scene::Context;
 use crate::scene::hierarchy::Hierarchy;
 use crate::storage::{Growing, total_bytes};
 
 /// By default, what falls this far below the lowest collider is lost.
 const ABYSS: f32 = 30.0;
+/// This many static colliders are searched as quickly as a list of those that are near.
+const FEW_STATIC: usize = 8;
+/// They take 0.8 KiB each. Further characters and bodies search the level in every step.
+const MOST_NEIGHBOURHOODS: usize = 16;
 /// What the report calls all of collision but the meshes.
 const SHAPES: &str = "box, sphere and capsule colliders";
 
@@ -52,6 +59,7 @@ pub(crate) fn bake(
     context: Context,
     survey: &Survey,
     importer: &mut Importer,
+    names: &mut Names,
     diagnostics: &mut Diagnostics,
 ) -> Physics {
     let hierarchy = context.hierarchy;
@@ -59,6 +67,14 @@ pub(crate) fn bake(
     let place = |entry| place::collider(entry, importer, diagnostics);
     let mut placed: Vec<_> = hierarchy.entries().iter().filter_map(place).collect();
     placed.sort_by_key(Placed::is_static);
+    if material::is_wanted(survey) {
+        sections.query_keys.push(QueryKeys::new(|key| names.intern(key)));
+        sections.collider_materials = material::records(&placed, hierarchy, names, diagnostics);
+        placed
+            .iter_mut()
+            .filter_map(|it| it.mesh.as_mut())
+            .for_each(mesh::Instance::keep_materials);
+    }
     let dynamic = placed.partition_point(|it| !it.is_static());
     let mut bounds: Vec<_> = placed.iter().map(|it| it.solid.bounds()).collect();
     let lowest_collider = bounds.iter().map(|it| it.min.y).reduce(f32::min).unwrap_or_default();
@@ -89,6 +105,7 @@ pub(crate) fn bake(
         gravity: fixed::vector(physics.gravity),
         bottom: fixed::number(physics.kill_height.unwrap_or(lowest_collider - ABYSS)),
         lowest: fixed::number(all.min.y - 0.01),
+        has_crowds: mesh::has_crowds(&meshes).into(),
     });
     sections.sweep.resize(
         dynamic.min(physics.sweep_capacity.unwrap_or(u32::MAX) as usize),
@@ -129,6 +146,10 @@ pub(crate) fn bake(
         let usual = || contacts::capacity(&sections.colliders, bounds, &sections.trails, hierarchy);
         let slots = physics.max_contacts.map_or_else(usual, |most| most as usize);
         sections.touches.resize(slots, Zeroable::zeroed());
+    }
+    if !meshes.is_empty() || placed.len() - dynamic > FEW_STATIC {
+        let movers = sections.characters.len() + sections.bodies.len();
+        sections.neighbourhoods.resize(movers.min(MOST_NEIGHBOURHOODS), Zeroable::zeroed());
     }
     let nodes = |first: usize, end: usize| {
         let record = |it: &tree::Node| it.record(cells(it.bounds, &grid), |index| first + index);

@@ -1,14 +1,16 @@
 //! Each object's collider, in the world as the scene starts.
 
+use std::sync::Arc;
+
 use glam::{Affine3A, Mat3, Vec3};
 use greybox_pack::ObjectId;
 use greybox_physics::records::collider::ColliderFlags as Flags;
 
 use super::fields::{Collider, ColliderType};
-use super::mesh;
 use super::solid::{self, Primitive, Solid};
+use super::{material, mesh};
 use crate::diagnostic::{Diagnostic, Diagnostics, Span};
-use crate::import::Importer;
+use crate::import::{Importer, Model};
 use crate::scene::hierarchy::Entry;
 
 /// A collider as the scene starts, before packing.
@@ -22,6 +24,9 @@ pub(crate) struct Placed {
     /// In its object's space, if it is dynamic.
     pub(super) primitive: Option<Primitive>,
     pub(super) mesh: Option<mesh::Instance>,
+    /// What the scene says that it is made of, and the model that tells otherwise.
+    pub(super) material: Option<String>,
+    pub(super) model: Option<Arc<Model>>,
 }
 
 impl Placed {
@@ -71,6 +76,8 @@ pub(crate) fn collider(
             mask: mask(&character.collides_with),
             primitive: Some(Primitive { center, half_size: Vec3::Y * (stretch + radius), radius }),
             mesh: None,
+            material: None,
+            model: None,
         });
     }
     match (collider, body) {
@@ -92,6 +99,7 @@ fn place_collider(
 ) -> Option<Placed> {
     let model = solid::model(collider, entry, importer, diagnostics);
     let primitive = Primitive::fitted(collider, model.as_ref().map(|it| &*it.0));
+    let whole_model = model.as_ref().map(|it| it.0.clone());
     let can_be_mesh =
         entry.is_static && !collider.is_trigger && collider.size.is_none() && model.is_some();
     let is_mesh = collider.shape() == ColliderType::Mesh
@@ -131,6 +139,8 @@ fn place_collider(
         mask: mask(&collider.collides_with),
         primitive: (!entry.is_static).then_some(primitive),
         mesh,
+        material: material::given(collider, entry),
+        model: whole_model,
     })
 }
 

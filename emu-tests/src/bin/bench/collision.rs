@@ -2,6 +2,9 @@
 
 use emu_tests::course::{self, input_script, random_walk};
 use emu_tests::{Baked, Project, json};
+use glam::Vec3;
+use greybox_console::pad::Buttons;
+use greybox_game::stats::FrameStats;
 use serde_json::Value;
 
 use crate::table::{Table, Target};
@@ -22,6 +25,20 @@ function Update(self)
     boxes[i].position = p
   end
 end";
+
+/// Each tick casts down from eight points that move over the ground, as eight vehicles would. The
+/// same loop without the cast is taken off.
+const PROBE: &str = "
+local points, step = {}, Vector3(0.03, 0, 0.05)
+for i = 1, 8 do points[i] = Vector3(i * 2 - 11, 1.2, i % 3 - 6) end
+function Update(self)
+  for i = 1, 8 do
+    local p = points[i] + step
+    points[i] = p
+    CAST
+  end
+end";
+const SHORT_RAY: &str = "local hit = Physics.Raycast(p, Vector3(0, -1, 0), 2, {ignore = self})";
 
 pub(crate) fn measure(table: &mut Table) {
     for count in [32, 64, 128, 256] {
@@ -84,6 +101,21 @@ pub(crate) fn measure(table: &mut Table) {
         Target::None,
         "",
     );
+
+    let ray = (script_cycles(SHORT_RAY) - script_cycles("")) / 8.0;
+    table.row("a ray of 2 m onto a mesh, called from Lua, cycles", ray, Target::AtMost(5000.0), "");
+    table.row(
+        "200 spinning triggers and a player, cycles a tick",
+        mean(&coins()),
+        Target::None,
+        "",
+    );
+    for (what, tolerance, target) in [
+        ("a dash of 10 m at a wall of 3,200 triangles, cycles", None, Target::AtMost(566_000.0)),
+        ("the same, with every triangle kept", Some(0), Target::None),
+    ] {
+        table.row(what, dash(tolerance), target, "");
+    }
 }
 
 /// The collision cycles of each tick. A frame that holds several shares them out.
@@ -139,4 +171,58 @@ fn bodies(collider: &Value, speed: f64) -> Vec<f64> {
             .bake(),
         60,
     )
+}
+
+/// Of a tick of [`PROBE`], over hills of 2,048 triangles.
+fn script_cycles(cast: &str) -> f64 {
+    let at = |x: i32, z: i32| {
+        let [x, z] = [x, z].map(|it| (it * 3 - 48) as f32);
+        Vec3::new(x, 0.4 * (0.3 * x).sin() * (0.23 * z + 1.0).cos(), z)
+    };
+    let cells = (0..32).flat_map(|x| (0..32).map(move |z| (x, z)));
+    let halves = |(x, z)| {
+        [[at(x, z), at(x, z + 1), at(x + 1, z + 1)], [at(x, z), at(x + 1, z + 1), at(x + 1, z)]]
+    };
+    let scene = json!({"objects": [
+        {"components": {"collider": {"mesh": "hills.obj"}}},
+        {"position": [0, 1, 0], "components": {"collider": {"radius": 0.6}, "lua_behaviour": {"script": "probe.lua"}}},
+    ]});
+    let project = Project::with_scene(scene)
+        .file("hills.obj", course::obj(&Vec::from_iter(cells.flat_map(halves))))
+        .file("probe.lua", PROBE.replace("CAST", cast));
+    let mut run = project.bake().boot_exe();
+    let frames = &run.frames(240).stats()[4..];
+    let total = |of: fn(&FrameStats) -> u32| f64::from(frames.iter().map(of).sum::<u32>());
+    total(|it| it.cycles.scripts) / total(|it| it.ticks)
+}
+
+fn coins() -> Vec<f64> {
+    let coin = |index: i32| {
+        json!({"position": [index % 10 * 2 - 9, 0.3, index / 10 * -2], "components": {"spin": {},
+            "collider": {"size": [0.6, 0.6, 0.1], "is_trigger": true}, "lua_behaviour": {"script": "coin.lua"}}})
+    };
+    let others = [
+        json!({"position": [0, 0.9, 0], "components": {"player_input": {}}}),
+        json!({"position": [0, -0.5, 0], "components": {"collider": {"size": [80, 1, 80]}}}),
+    ];
+    let scene = json!({"objects": Vec::from_iter((0..200).map(coin).chain(others))});
+    let mut game =
+        Project::with_scene(scene).file("coin.lua", "function OnTriggerEnter() end").bake();
+    game.options.input = input_script(&[Buttons::UP; 120]);
+    ticks(&game, 120).split_off(8)
+}
+
+/// The collision cycles of the dearest frame.
+fn dash(tolerance: Option<u32>) -> f64 {
+    let scene = json!({"objects": [
+        {"position": [0, -0.5, 0], "components": {"collider": {"size": [40, 1, 40]}}},
+        {"components": {"collider": {"mesh": "wall.obj", "tolerance": tolerance}}},
+        {"position": [-2, 0.9, 0], "components": {"character_controller": {}, "lua_behaviour": {"script": "dash.lua"}}},
+    ]});
+    let lua = "function Update(self)
+        if Time.Tick() == 8 then CharacterController.Move(self, Vector3(10, 0, 0)) end end";
+    let project = Project::with_scene(scene).file("dash.lua", lua);
+    let mut run = project.file("wall.obj", course::obj(&course::rough_wall())).bake().boot_exe();
+    run.until(|it| it.tick() > 16);
+    run.stats().iter().map(|it| f64::from(it.cycles.collision)).fold(0.0, f64::max)
 }

@@ -2,6 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use greybox_pack::Fixed;
+use greybox_pack::arithmetic::mul;
 use greybox_pack::math::{Axes, Direction, Unit, Vec3};
 
 /// Which shape a [`Convex`] is.
@@ -98,6 +99,18 @@ impl Convex {
         self.size.x.min(self.size.y).min(self.size.z) + self.radius()
     }
 
+    /// For a point of a flat piece's plane: at most how far it is outside, or else not above zero.
+    #[inline(always)]
+    pub(crate) fn outside(&self, x: Fixed, y: Fixed) -> Fixed {
+        let (across, size) = (x.abs(), &self.size);
+        if self.kind != ConvexKind::TRIANGLE {
+            return (across - size.x).max(y.abs() - size.y);
+        }
+        let (base, [side_x, side_y]) = (if x >= 0 { size.z } else { size.x }, self.side(x >= 0));
+        let over = y - size.y;
+        (mul(across, side_x) + mul(over, side_y)).max(-y).max(over).max(across - base)
+    }
+
     /// A triangle's side normal; the left one is mirrored, so that both point towards +X.
     #[inline(always)]
     pub(crate) fn side(&self, right: bool) -> [Unit; 2] {
@@ -116,12 +129,6 @@ const LAST_CELL: i32 = 0x7FFF;
 const SIGNS: u32 = 0x8000_8000;
 
 impl Bounds {
-    /// The least cell along the swept axis.
-    #[inline(always)]
-    pub(crate) fn start(&self) -> u16 {
-        self.0[0] as u16
-    }
-
     /// The word for an axis, from its least and greatest cell.
     #[inline(always)]
     pub fn word(mut least: i32, mut most: i32) -> u32 {
@@ -142,6 +149,14 @@ impl Bounds {
     pub(crate) fn intersection(self, Self(other): Self) -> Self {
         let inner = |a: u32, b: u32| (a & 0xFFFF).max(b & 0xFFFF) | (a >> 16).max(b >> 16) << 16;
         Self([inner(self.0[0], other[0]), inner(self.0[1], other[1]), inner(self.0[2], other[2])])
+    }
+
+    /// Whether the window lies wholly within them.
+    #[inline(always)]
+    pub(crate) fn hold(&self, window: Window) -> bool {
+        let Self(inner) = window.bounds();
+        let room = |axis: usize| (inner[axis] | SIGNS) - self.0[axis];
+        room(0) & room(1) & room(2) & SIGNS == SIGNS
     }
 
     /// The same box, in the form that tests others for overlap.
@@ -174,6 +189,11 @@ impl Window {
         self.0[axis].wrapping_sub(bounds.0[axis]) & SIGNS == SIGNS
     }
 }
+
+/// What turns the cell of a box's centre into its [`Bounds`], along X, Y and Z.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct Span([u32; 3]);
 
 /// Cells that cover the scene. What lies outside them counts as in the outermost.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
@@ -209,10 +229,49 @@ impl Grid {
         Bounds(self.in_order([x, y, z]))
     }
 
+    /// For a box that has this `reach` from its centre.
+    #[inline(never)]
+    pub(crate) fn span(&self, reach: Vec3) -> Span {
+        Span(reach.to_bits().map(|reach| {
+            let cells = ((reach >> self.shift) + 1).min(LAST_CELL);
+            (((LAST_CELL - cells) << 16) - cells) as u32
+        }))
+    }
+
+    /// As [`Self::bounds`] in half the time, and up to a cell wider. `None` if the box is not
+    /// wholly on the grid.
+    #[inline(always)]
+    pub(crate) fn spanned(&self, center: Vec3, Span(span): &Span) -> Option<Bounds> {
+        let shift = u32::from(self.shift);
+        let cell = |axis: usize| ((center.to_bits()[axis] >> shift) + self.origin[axis]) as u32;
+        let word = |axis: usize| span[axis].wrapping_add(cell(axis)).wrapping_sub(cell(axis) << 16);
+        let [x, y, z] = [word(0), word(1), word(2)];
+        let is_off = (cell(0) | cell(1) | cell(2)) >> 15 | (x | y | z) & SIGNS;
+        (is_off == 0).then(|| Bounds(self.in_order([x, y, z])))
+    }
+
+    /// The window with its bottom at this height.
+    #[inline(always)]
+    pub(crate) fn with_bottom(&self, Window([first, second, y]): Window, bottom: Fixed) -> Window {
+        let cell = ((bottom.to_bits() >> self.shift) + self.origin[1]).clamp(0, LAST_CELL);
+        Window([first, second, y & 0xFFFF | (!cell as u32) << 16])
+    }
+
     /// Puts what belongs to X, Y and Z in the order of the words of [`Bounds`].
     #[inline(always)]
     pub fn in_order<T>(&self, [x, y, z]: [T; 3]) -> [T; 3] {
         if self.sweeps_z == 0 { [x, z, y] } else { [z, x, y] }
+    }
+
+    #[inline(always)]
+    pub(crate) fn sweeps_z(&self) -> bool {
+        self.sweeps_z != 0
+    }
+
+    /// The same grid, for a loop that knows [`Self::sweeps_z`] as it is compiled.
+    #[inline(always)]
+    pub(crate) fn sweeping(self, sweeps_z: bool) -> Self {
+        Self { sweeps_z: sweeps_z.into(), ..self }
     }
 
     /// In metres.

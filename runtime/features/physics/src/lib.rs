@@ -19,13 +19,16 @@ use greybox_pack::sections::InPlace;
 use greybox_scene::component::range_of;
 use greybox_scene::objects::Objects;
 use greybox_scene::overflow::{Limit, Overflows};
+use greybox_script::Name;
 
 use crate::collision::broad_phase::Sweep;
 use crate::collision::touches::Touches;
 use crate::collision::{ColliderRecords, Colliders, MeshRecords};
 pub use crate::contacts::{Contact, ContactCursor};
 use crate::records::PhysicsSections;
-use crate::records::collider::{Character, ColliderFlags, ColliderId, RigidBody};
+use crate::records::collider::{Character, PieceId, RigidBody};
+use crate::records::names::{Material, QueryKeys};
+use crate::records::neighbourhood::Neighbourhood;
 
 greybox_scene::components!(RigidBody);
 
@@ -59,6 +62,9 @@ pub struct Physics<'a> {
     pub bodies: &'a mut [RigidBody],
     /// The same at any time scale.
     pub step: Step,
+    neighbourhoods: &'a mut [Neighbourhood],
+    materials: &'a [Material],
+    query_keys: &'a [QueryKeys],
 }
 
 impl<'a> Physics<'a> {
@@ -91,6 +97,9 @@ impl<'a> Physics<'a> {
             characters: sections.characters,
             bodies: sections.bodies,
             step: Step::new(steps_per_second),
+            neighbourhoods: sections.neighbourhoods,
+            materials: sections.collider_materials,
+            query_keys: sections.query_keys,
         }
     }
 
@@ -98,22 +107,28 @@ impl<'a> Physics<'a> {
     /// broad phase has found.
     #[gate(physics, movers, players, rigs, rays, interactables)]
     pub fn advance(&mut self, objects: &mut Objects, overflows: &dyn Overflows) -> u32 {
-        let Self { colliders, sweep, touches, characters, bodies, step } = self;
+        let Self { colliders, sweep, touches, characters, bodies, step, neighbourhoods, .. } = self;
+        let mut cut_short = 0;
         colliders.sync(objects);
         if !bodies.is_empty() {
             rigid_body::move_kinematic(bodies, colliders, objects, *step);
             colliders.sync(objects);
-            rigid_body::move_loose(bodies, colliders, objects, *step);
+            let theirs = neighbourhoods.get_mut(characters.len()..).unwrap_or_default();
+            cut_short = rigid_body::move_loose(bodies, theirs, colliders, objects, *step);
         }
-        for it in characters.iter_mut() {
+        for (index, it) in characters.iter_mut().enumerate() {
             colliders.sync(objects);
-            character::step(it, colliders, objects, bodies, *step);
+            let own = neighbourhoods.get_mut(index);
+            cut_short += u32::from(!character::step(it, own, colliders, objects, bodies, *step));
+        }
+        if cut_short > 0 {
+            overflows.count(Limit::CrowdedFaces, cut_short);
         }
         colliders.sync(objects);
         touches.review(colliders, objects);
         let has_swept = colliders.has_trails() && colliders.trace();
         let pairs = sweep.find_pairs(colliders, &mut |colliders, pair| {
-            rouse(colliders, pair, objects);
+            colliders.rouse(pair, objects);
             touches.offer(colliders, objects, pair);
         });
         if has_swept {
@@ -122,8 +137,21 @@ impl<'a> Physics<'a> {
         if touches.delayed > 0 {
             overflows.count(Limit::Contacts, core::mem::take(&mut touches.delayed));
         }
+        if colliders.capped > 0 {
+            overflows.count(Limit::PhysicsRange, core::mem::take(&mut colliders.capped));
+        }
         colliders.settle();
         pairs
+    }
+
+    /// What the piece is made of. The baker names materials only for scripts that can ask.
+    #[inline(always)]
+    fn material(&self, PieceId { collider, face }: PieceId) -> Name {
+        let Material { name, of_faces } = self.materials[collider.index()];
+        if of_faces == 0 || face == PieceId::WHOLE {
+            return name;
+        }
+        self.materials[usize::from(of_faces + self.colliders.face_material(face))].name
     }
 
     /// The object's character controller, found by a linear search.
@@ -147,23 +175,6 @@ impl<'a> Physics<'a> {
         for (own, template) in range_of(self.bodies, object).zip(range_of(self.bodies, template)) {
             let collider = self.bodies[own].collider;
             self.bodies[own] = RigidBody { object, collider, ..self.bodies[template] };
-        }
-    }
-}
-
-/// A sleeping body wakes when a solid beside it has changed, and a collider is followed closely
-/// while its turns could make a difference to the other.
-#[inline]
-fn rouse(colliders: &mut Colliders, pair @ [a, b]: [ColliderId; 2], objects: &mut Objects) {
-    let either = colliders.flags(a) | colliders.flags(b);
-    let is_blocking = !either.contains(ColliderFlags::TRIGGER)
-        && either.intersects(ColliderFlags::BODY | ColliderFlags::CHARACTER);
-    if is_blocking || either.contains(ColliderFlags::LISTENS) {
-        for id in pair {
-            colliders.watch(id, objects);
-            if is_blocking {
-                colliders.set_asleep(id, false);
-            }
         }
     }
 }

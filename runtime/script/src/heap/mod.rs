@@ -213,6 +213,16 @@ impl Machine {
         Ok(block)
     }
 
+    /// Two blocks in a row, which live and die apart.
+    #[inline(always)]
+    pub(crate) fn allocate_two(&mut self, kind: Kind, first: u32, second: u32) -> Result<(u32, u32)> {
+        let block = self.allocate(kind, first + second)?;
+        let flags = kind as u32 | self.heap.color;
+        self.memory.write(block, first << 8 | flags);
+        self.memory.write(block + first, second << 8 | flags);
+        Ok((block, block + first))
+    }
+
     #[cold]
     #[inline(never)]
     fn refill(&mut self, bytes: u32) -> Result<()> {

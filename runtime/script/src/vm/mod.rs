@@ -5,11 +5,13 @@ mod calls;
 mod held;
 mod list;
 mod natives;
+mod records;
 mod values;
 
 use greybox_bytecode::Name;
 
 pub use self::list::List;
+pub use self::records::Record;
 use crate::error::Result;
 use crate::machine::Machine;
 

@@ -26,6 +26,8 @@ record! {
         skin_width: f32 = 0.02, within(0.005, 0.5);
         /// Whether it falls, and follows the ground downwards.
         use_gravity: bool = true;
+        /// Whether it keeps the speed of a moving platform that it jumps or walks off, until it lands.
+        keeps_platform_speed: bool = true;
         /// The mass in kilograms of a rigid body that it pushes at half its speed; 0 pushes nothing.
         push_strength: f32 = 50.0, within(0.0, 10_000.0);
         /// Its layer.

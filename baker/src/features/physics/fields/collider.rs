@@ -32,6 +32,9 @@ record! {
         /// 0.01, or 0.1 if its type is `auto`, and up to 0.2 for a model whose faces are crowded.
         /// With 0, every triangle is kept.
         tolerance: Option<f32>, within(0.0, 1.0);
+        /// What scripts read as the `material` of a hit on it. By default it is the name of the
+        /// `mesh_renderer`'s material, or else of the model's.
+        material: Option<String>;
         /// Reports what enters it, and blocks nothing.
         is_trigger: bool;
         /// Whether a trigger's script hears of the static solids in it, such as floors and walls. By

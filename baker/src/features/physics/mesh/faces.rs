@@ -1,17 +1,35 @@
 //! From a mesh's triangles to the faces that the console makes pieces of.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use glam::{Mat3, Vec3};
 use serde::{Deserialize, Serialize};
 
+use super::soup::Soup;
 use crate::geometry::Bounds;
 
 /// Corners this near are in the same place, and a thinner triangle is a line.
 const TOLERANCE: f32 = 0.0005;
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub(crate) enum Face {
+pub(crate) struct Face {
+    pub shape: Shape,
+    /// Its index among its model's materials.
+    pub material: u16,
+}
+
+impl Face {
+    pub(crate) fn map(self, change: impl Fn(Vec3) -> Vec3) -> Self {
+        Self { shape: self.shape.map(change), ..self }
+    }
+
+    pub(crate) fn bounds(self) -> Bounds {
+        self.shape.bounds()
+    }
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) enum Shape {
     /// The longest edge comes first.
     Triangle([Vec3; 3]),
     /// A corner and its neighbours, as for a box.
@@ -19,7 +37,7 @@ pub(crate) enum Face {
     Box([Vec3; 4]),
 }
 
-impl Face {
+impl Shape {
     /// `None` if one of `turns` would leave its corners out of square.
     pub(crate) fn of_box(Bounds { min, max }: Bounds, turns: &[Mat3]) -> Option<Self> {
         let [x, y, z] = Vec3::AXES.map(|axis| axis * (max - min));
@@ -27,7 +45,7 @@ impl Face {
         stays.then_some(Self::Box([min, min + x, min + y, min + z]))
     }
 
-    pub(crate) fn map(self, change: impl Fn(Vec3) -> Vec3) -> Self {
+    fn map(self, change: impl Fn(Vec3) -> Vec3) -> Self {
         match self {
             Self::Triangle(corners) => Self::Triangle(longest_first(corners.map(change))),
             Self::Rectangle(corners) => Self::Rectangle(corners.map(change)),
@@ -35,7 +53,7 @@ impl Face {
         }
     }
 
-    pub(crate) fn bounds(self) -> Bounds {
+    fn bounds(self) -> Bounds {
         match self {
             Self::Triangle(corners) => Bounds::of(corners),
             Self::Rectangle([a, b, c]) => Bounds::of([a, b, c, b + c - a]),
@@ -46,9 +64,21 @@ impl Face {
     }
 }
 
+/// The faces of each material in turn.
+pub(crate) fn of(mesh: &Soup, turns: &[Mat3], longest: f32) -> Vec<Face> {
+    let mut by_material = BTreeMap::<u16, Vec<_>>::new();
+    for (&triangle, &material) in mesh.triangles.iter().zip(&mesh.materials) {
+        by_material.entry(material).or_default().push(mesh.corners(triangle));
+    }
+    let faces = |(material, triangles): (u16, Vec<_>)| {
+        shapes(&triangles, turns, longest).into_iter().map(move |shape| Face { shape, material })
+    };
+    by_material.into_iter().flat_map(faces).collect()
+}
+
 /// Two triangles that make a rectangle under every one of `turns` become one face, which halves
 /// most levels. A triangle is cut until no edge is longer than `longest`.
-pub(crate) fn of(triangles: &[[Vec3; 3]], turns: &[Mat3], longest: f32) -> Vec<Face> {
+fn shapes(triangles: &[[Vec3; 3]], turns: &[Mat3], longest: f32) -> Vec<Shape> {
     let triangles: Vec<_> =
         triangles.iter().map(|&it| longest_first(it)).filter(has_area).collect();
     let mut by_diagonal = HashMap::new();
@@ -63,14 +93,14 @@ pub(crate) fn of(triangles: &[[Vec3; 3]], turns: &[Mat3], longest: f32) -> Vec<F
             && (a.distance(b) <= 2.0 * longest || stays_on_axes([a - c, b - c], turns))
         {
             (is_paired[index], is_paired[other]) = (true, true);
-            faces.push(Face::Rectangle([c, a, b]));
+            faces.push(Shape::Rectangle([c, a, b]));
         }
     }
     let mut single: Vec<_> =
         triangles.iter().zip(is_paired).filter(|it| !it.1).map(|it| *it.0).collect();
     while let Some([a, b, c]) = single.pop() {
         if a.distance(b) <= longest {
-            faces.push(Face::Triangle([a, b, c]));
+            faces.push(Shape::Triangle([a, b, c]));
         } else {
             let middle = a.midpoint(b);
             single.extend(

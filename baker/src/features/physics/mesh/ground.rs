@@ -72,8 +72,8 @@ fn shared(((mesh, users), detail): &Drawn, solid: &Envelope, least_area: f32) ->
         return None;
     }
     let flat = simplify::flattened(&patches.only(&is_bare));
-    let simple = simplify::roughened(&flat, &[], detail.tolerance);
-    let faces = faces::of(&simple.all_corners(), &turns, LONGEST_EDGE);
+    let simple = simplify::roughened(&flat, &[], flat.seams(), detail.tolerance);
+    let faces = faces::of(&simple, &turns, LONGEST_EDGE);
     (!faces.is_empty()).then_some(Shared { faces, users })
 }
 
@@ -91,6 +91,6 @@ fn as_tile(mesh: &Soup) -> Option<Soup> {
         let height = tops.iter().map(weighted).sum::<f32>() / covered;
         let [a, b, c, d] = [(min.x, min.z), (min.x, max.z), (max.x, max.z), (max.x, min.z)]
             .map(|(x, z)| Vec3::new(x, height, z));
-        Soup::welded([[a, b, c], [a, c, d]])
+        Soup::welded([[a, b, c], [a, c, d]], 0)
     })
 }

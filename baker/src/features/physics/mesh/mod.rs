@@ -1,5 +1,6 @@
 //! Mesh colliders. A model is simplified and stored once, however many objects have it.
 
+mod crowd;
 mod distance;
 mod faces;
 mod ground;
@@ -11,16 +12,17 @@ mod store;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use glam::{Affine3A, IVec3, Mat3, Vec3};
+use glam::{Affine3A, Mat3, Vec3};
 use greybox_pack::ObjectId;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use self::faces::Face;
+use self::faces::{Face, Shape};
 pub(crate) use self::ground::share_ground;
 use self::soup::Soup;
 pub(crate) use self::store::{cache_entries, store};
 use super::fields::{Collider, ColliderType};
+use super::material;
 use crate::Cache;
 use crate::geometry::Bounds;
 use crate::import::Model;
@@ -30,11 +32,9 @@ const LONGEST_EDGE: f32 = 32.0;
 /// An object this many times smaller than the largest with its model does not share with it.
 const MOST_SHRUNK: f32 = 15.0;
 
-/// A character tests each face that it is near, at some thousands of cycles. More than this many
-/// within a metre are too many.
-const CROWD: usize = 32;
 /// In metres: the tolerances that are tried in turn while a model's faces are too crowded.
 const LOOSER: [f32; 4] = [0.03, 0.1, 0.15, 0.2];
+const LOOSEST: [f32; 2] = [0.1, 0.2];
 
 /// One object's use of a model.
 #[derive(Clone)]
@@ -56,17 +56,25 @@ pub(crate) struct Detail {
     may_be_box: bool,
     /// The user has not chosen the tolerance.
     may_loosen: bool,
+    /// Each face has one of the model's materials.
+    has_materials: bool,
 }
 
 impl Detail {
     /// For what only shadows meet.
-    pub(crate) const GROUND: Self = Self { tolerance: 0.05, may_be_box: false, may_loosen: false };
+    pub(crate) const GROUND: Self =
+        Self { tolerance: 0.05, may_be_box: false, may_loosen: false, has_materials: false };
 
     pub(crate) fn of(collider: &Collider) -> Self {
         let is_auto = collider.shape() == ColliderType::Auto;
         let usual = if is_auto { 0.1 } else { 0.01 };
         let tolerance = collider.tolerance.unwrap_or(usual);
-        Self { tolerance, may_be_box: is_auto, may_loosen: collider.tolerance.is_none() }
+        Self {
+            tolerance,
+            may_be_box: is_auto,
+            may_loosen: collider.tolerance.is_none(),
+            has_materials: false,
+        }
     }
 }
 
@@ -74,6 +82,11 @@ impl Instance {
     /// The model's own triangles in the world, anticlockwise from the front.
     pub(crate) fn triangles(&self) -> Vec<[Vec3; 3]> {
         triangles(&self.model, self.transform)
+    }
+
+    /// Keeps faces of different materials apart.
+    pub(crate) fn keep_materials(&mut self) {
+        self.detail.has_materials = true;
     }
 
     fn scale(&self) -> Vec3 {
@@ -123,7 +136,7 @@ type Group<'i> = Vec<(usize, &'i Instance)>;
 fn groups<'i>(instances: &[Option<&'i Instance>]) -> Vec<Group<'i>> {
     let (mut groups, mut numbers) = (Vec::<Group>::new(), HashMap::new());
     for (index, it) in instances.iter().enumerate().filter_map(|it| Some((it.0, (*it.1)?))) {
-        let Detail { tolerance, may_be_box, may_loosen } = it.detail;
+        let Detail { tolerance, may_be_box, may_loosen, .. } = it.detail;
         let key = (Arc::as_ptr(&it.model), tolerance.to_bits(), may_be_box, may_loosen);
         let number = *numbers.entry(key).or_insert(groups.len());
         groups.resize_with(groups.len().max(number + 1), Vec::new);
@@ -155,33 +168,48 @@ fn shared(group: &[(usize, &Instance)], cache: &Cache) -> Shared {
     Shared { faces, users }
 }
 
+/// Whether a cast along some mesh could be near too many faces at once.
+pub(crate) fn has_crowds(meshes: &[Shared]) -> bool {
+    meshes.iter().any(|it| crowd::centred(&it.faces) > crowd::TOO_MANY)
+}
+
 /// For a mesh that is turned in each of some ways. Where it stands makes no difference.
 fn uncrowded_faces(&(ref mesh, ref turns, detail): &(Soup, Vec<Mat3>, Detail)) -> Vec<Face> {
-    let mut faces = solid_faces(mesh, turns, detail);
-    for tolerance in LOOSER.into_iter().filter(|&it| detail.may_loosen && it > detail.tolerance) {
-        if crowd(&faces) <= CROWD {
+    let mut faces = solid_faces(mesh, turns, detail, Edges::Kept);
+    if !detail.may_loosen || crowd::centred(&faces) <= crowd::TOO_MANY {
+        return faces;
+    }
+    let looser = |tolerance, edges| solid_faces(mesh, turns, Detail { tolerance, ..detail }, edges);
+    for tolerance in LOOSER.into_iter().filter(|&it| it > detail.tolerance) {
+        if crowd::centred(&faces) <= crowd::TOO_MANY {
             break;
         }
-        let looser = solid_faces(mesh, turns, Detail { tolerance, ..detail });
+        let looser = looser(tolerance, Edges::Kept);
         // What is crowded at any tolerance may as well be exact.
-        if 4 * crowd(&looser) <= 3 * crowd(&faces) {
+        if 4 * crowd::centred(&looser) <= 3 * crowd::centred(&faces) {
+            faces = looser;
+        }
+    }
+    // Each point of an edge that stays has a sliver of its own.
+    let has_edges = mesh.seams().contains(&true) || mesh.materials.iter().any(|&it| it > 0);
+    for tolerance in LOOSEST.into_iter().filter(|_| has_edges) {
+        let before = crowd::touching(&faces);
+        if before <= crowd::TOO_MANY {
+            break;
+        }
+        let looser = looser(tolerance, Edges::Free);
+        if 2 * crowd::touching(&looser) <= before {
             faces = looser;
         }
     }
     faces
 }
 
-/// About the most faces that have their middles within one cubic metre.
-fn crowd(faces: &[Face]) -> usize {
-    let mut counts = HashMap::new();
-    for face in faces {
-        let half_metre = (face.bounds().center() * 2.0).floor().as_ivec3();
-        for corner in 0..8 {
-            let step = IVec3::new(corner & 1, corner >> 1 & 1, corner >> 2);
-            *counts.entry(half_metre + step).or_insert(0) += 1;
-        }
-    }
-    counts.into_values().max().unwrap_or(0)
+/// Whether a mesh's open edges, and the borders between its materials, stay where it is not ground.
+#[derive(Clone, Copy, PartialEq)]
+enum Edges {
+    Kept,
+    Free,
 }
 
 /// The group's model as [`Shared`] holds it, and its users.
@@ -193,29 +221,44 @@ fn stored(group: &[(usize, &Instance)]) -> (Soup, Vec<(usize, Affine3A)>) {
         let origin = it.transform.transform_point3(center);
         (index, Affine3A::from_mat3_translation(it.turn(scale), origin))
     });
-    (Soup::welded(triangles(&first.model, to_stored)), users.collect())
+    let (model, has_materials) = (&first.model, first.detail.has_materials);
+    let materials =
+        model.surfaces.iter().zip(material::of_model(model).1).flat_map(|(surface, index)| {
+            std::iter::repeat_n(if has_materials { index } else { 0 }, surface.triangles.len())
+        });
+    (Soup::mixed(triangles(model, to_stored).into_iter().zip(materials)), users.collect())
 }
 
-fn solid_faces(mesh: &Soup, turns: &[Mat3], detail: Detail) -> Vec<Face> {
+fn solid_faces(mesh: &Soup, turns: &[Mat3], detail: Detail, edges: Edges) -> Vec<Face> {
     let Detail { tolerance, may_be_box, .. } = detail;
-    let faces = |mesh: &Soup| faces::of(&mesh.all_corners(), turns, LONGEST_EDGE);
+    let faces = |mesh: &Soup| faces::of(mesh, turns, LONGEST_EDGE);
     if tolerance == 0.0 || mesh.triangles.is_empty() {
         return faces(mesh);
     }
     let (flat, ups) = (simplify::flattened(mesh), ups(turns));
+    let sole = flat.sole_material(&ups);
     if may_be_box
+        && let Some(material) = sole
         && let Some(fitted) = simplify::as_box(&flat, &ups, tolerance)
-        && let Some(solid) = Face::of_box(fitted, turns)
+        && let Some(shape) = Shape::of_box(fitted, turns)
     {
-        return vec![solid];
+        return vec![Face { shape, material }];
     }
     let smooth = simplify::smoothed(&flat, tolerance);
-    let rough = simplify::roughened(&smooth, &smooth.ground(&ups), tolerance);
+    let ground = smooth.ground(&ups);
+    let rough = if edges == Edges::Kept {
+        simplify::roughened(&smooth, &ground, smooth.seams(), tolerance)
+    } else {
+        let (mut plain, main) = (smooth.clone(), smooth.main_material());
+        plain.materials.iter_mut().zip(&ground).filter(|it| !*it.1).for_each(|it| *it.0 = main);
+        simplify::roughened(&plain, &ground, vec![false; plain.points.len()], tolerance)
+    };
     // Rectangles are quicker to test than the triangles that a simpler mesh has in their place.
     let is_worth_it = |simpler: &Vec<Face>, best: &Vec<Face>| {
         !simpler.is_empty() && simpler.len() * 10 <= best.len() * 9
     };
-    let shell = shell::around(&flat, &ups, tolerance).map(|it| simplify::flattened(&it));
+    let shell = sole.and_then(|material| shell::around(&flat, &ups, tolerance, material));
+    let shell = shell.map(|it| simplify::flattened(&it));
     [flat, smooth, rough].iter().chain(&shell).map(faces).fold(faces(mesh), |best, simpler| {
         if is_worth_it(&simpler, &best) { simpler } else { best }
     })

@@ -13,7 +13,7 @@ const SUNKEN_GROUND: f32 = 0.15;
 
 /// A box with its edges cut off, if all of that is within `tolerance` of the mesh. It need have no
 /// bottom if that is down for all of `ups`.
-pub(crate) fn around(mesh: &Soup, ups: &[Vec3], tolerance: f32) -> Option<Soup> {
+pub(crate) fn around(mesh: &Soup, ups: &[Vec3], tolerance: f32, material: u16) -> Option<Soup> {
     let (triangles, size) = (mesh.all_corners(), mesh.bounds().size());
     // A shaft or a cupboard that is seen from within has a negative volume.
     let volume: f32 = triangles.iter().map(|&it| it[0].dot(area(it))).sum();
@@ -53,7 +53,7 @@ pub(crate) fn around(mesh: &Soup, ups: &[Vec3], tolerance: f32) -> Option<Soup> 
             faces.push(triangle);
         }
     }
-    Some(Soup::welded(faces))
+    Some(Soup::welded(faces, material))
 }
 
 /// Towards the six sides of a cube, and its twelve edges.

@@ -1,6 +1,6 @@
 //! Fewer triangles for a mesh, within a tolerance.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use glam::Vec3;
 use meshopt::{SimplifyOptions, VertexDataAdapter};
@@ -34,9 +34,8 @@ pub(crate) fn smoothed(mesh: &Soup, tolerance: f32) -> Soup {
 }
 
 /// Neither the result nor `mesh` is farther than `tolerance` from the other, and the triangles that
-/// `kept` marks stay as they are.
-pub(crate) fn roughened(mesh: &Soup, kept: &[bool], tolerance: f32) -> Soup {
-    let mut locked = mesh.seams();
+/// `kept` marks stay as they are, as do the points that are `locked`.
+pub(crate) fn roughened(mesh: &Soup, kept: &[bool], mut locked: Vec<bool>, tolerance: f32) -> Soup {
     let lock = |locked: &mut [bool], triangle: [u32; 3]| {
         triangle.iter().for_each(|&point| locked[point as usize] = true);
     };
@@ -96,15 +95,39 @@ fn without_trimmings(mesh: &Soup, kept: &[bool], tolerance: f32) -> Soup {
     mesh.only(&marks(&stays))
 }
 
+/// A point is split among the materials that meet at it, so that the borders between them stay.
 fn collapse(mesh: &Soup, locked: &[bool], error: f32) -> Soup {
-    let points: Vec<_> = mesh.points.iter().map(Vec3::to_array).collect();
+    let mut vertices: Vec<_> = (0..mesh.points.len() as u32).map(|point| (point, None)).collect();
+    let mut copies = HashMap::new();
+    let mut indices = Vec::new();
+    for (triangle, &material) in mesh.triangles.iter().zip(&mesh.materials) {
+        for &point in triangle {
+            let is_first = *vertices[point as usize].1.get_or_insert(material) == material;
+            let copy = || {
+                vertices.push((point, Some(material)));
+                vertices.len() as u32 - 1
+            };
+            indices.push(if is_first {
+                point
+            } else {
+                *copies.entry((point, material)).or_insert_with(copy)
+            });
+        }
+    }
+    let points: Vec<_> = vertices.iter().map(|it| mesh.points[it.0 as usize].to_array()).collect();
     let Ok(points) = VertexDataAdapter::new(bytemuck::cast_slice(&points), size_of::<Vec3>(), 0)
     else {
         return mesh.clone();
     };
-    let (indices, options) = (mesh.triangles.as_flattened(), SimplifyOptions::ErrorAbsolute);
-    let indices = meshopt::simplify_with_locks(indices, &points, locked, 0, error, options, None);
-    Soup { points: mesh.points.clone(), triangles: indices.as_chunks().0.to_vec() }
+    let locked: Vec<_> = vertices.iter().map(|it| locked[it.0 as usize]).collect();
+    let options = SimplifyOptions::ErrorAbsolute;
+    let indices = meshopt::simplify_with_locks(&indices, &points, &locked, 0, error, options, None);
+    let triangle = |corners: &[u32; 3]| {
+        let corners = corners.map(|it| vertices[it as usize]);
+        (corners.map(|it| it.0), corners[0].1.unwrap_or_default())
+    };
+    let (triangles, materials) = indices.as_chunks().0.iter().map(triangle).unzip();
+    Soup { points: mesh.points.clone(), triangles, materials }
 }
 
 /// The solid box that the mesh is within `tolerance` of, if there is one. It need have no bottom

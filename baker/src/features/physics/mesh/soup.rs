@@ -1,6 +1,6 @@
-//! A mesh as collision sees it: points and triangles, with no materials to keep them apart.
+//! A mesh as collision sees it: points, and triangles that share them whatever their materials.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use glam::Vec3;
 use serde::Serialize;
@@ -13,6 +13,8 @@ const LEVEL: f32 = 0.95;
 /// Square metres: a patch of slopes this large is terrain, and a level one a tread or a table top.
 const TERRAIN_AREA: f32 = 4.0;
 const TREAD_AREA: f32 = 0.15;
+/// Square metres: this much ground of a material is more than a trim.
+const PATCH_AREA: f32 = 0.5;
 /// Corners that round to the same multiple of this many metres are one.
 const WELD: f32 = 0.0001;
 
@@ -20,10 +22,17 @@ const WELD: f32 = 0.0001;
 pub(crate) struct Soup {
     pub points: Vec<Vec3>,
     pub triangles: Vec<[u32; 3]>,
+    /// One for each triangle.
+    pub materials: Vec<u16>,
 }
 
 impl Soup {
-    pub(crate) fn welded(triangles: impl IntoIterator<Item = [Vec3; 3]>) -> Self {
+    /// All of one material.
+    pub(crate) fn welded(triangles: impl IntoIterator<Item = [Vec3; 3]>, material: u16) -> Self {
+        Self::mixed(triangles.into_iter().map(|corners| (corners, material)))
+    }
+
+    pub(crate) fn mixed(triangles: impl IntoIterator<Item = ([Vec3; 3], u16)>) -> Self {
         let (mut points, mut numbers) = (Vec::new(), HashMap::new());
         let mut number = |point: Vec3| {
             *numbers.entry((point / WELD).round().as_i64vec3()).or_insert_with(|| {
@@ -31,9 +40,40 @@ impl Soup {
                 points.len() as u32 - 1
             })
         };
-        let numbered = triangles.into_iter().map(|corners| corners.map(&mut number));
-        let triangles = numbered.filter(|[a, b, c]| a != b && b != c && c != a).collect();
-        Self { points, triangles }
+        let numbered = triangles.into_iter().map(|it| (it.0.map(&mut number), it.1));
+        let (triangles, materials) =
+            numbered.filter(|([a, b, c], _)| a != b && b != c && c != a).unzip();
+        Self { points, triangles, materials }
+    }
+
+    /// The square metres of each material among the marked triangles, the most first.
+    fn cover(&self, marks: &[bool]) -> Vec<(u16, f32)> {
+        let mut areas = BTreeMap::new();
+        let only = self.only(marks);
+        for (&triangle, &material) in only.triangles.iter().zip(&only.materials) {
+            *areas.entry(material).or_insert(0.0) += area(self.corners(triangle)).length();
+        }
+        let mut areas = Vec::from_iter(areas);
+        areas.sort_by(|a, b| b.1.total_cmp(&a.1));
+        areas
+    }
+
+    /// The material that covers the most of it.
+    pub(crate) fn main_material(&self) -> u16 {
+        self.cover(&vec![true; self.triangles.len()]).first().map_or(0, |it| it.0)
+    }
+
+    /// The one material that can stand for all, which is that of its ground if it has any. There
+    /// is none if feet would tell the difference.
+    pub(crate) fn sole_material(&self, ups: &[Vec3]) -> Option<u16> {
+        if self.materials.iter().all(|&it| it == self.materials[0]) {
+            return self.materials.first().copied();
+        }
+        match self.cover(&self.ground(ups))[..] {
+            [] => Some(self.main_material()),
+            [_, (_, second), ..] if second >= PATCH_AREA => None,
+            [(most, _), ..] => Some(most),
+        }
     }
 
     pub(crate) fn corners(&self, triangle: [u32; 3]) -> [Vec3; 3] {
@@ -77,8 +117,9 @@ impl Soup {
 
     /// With the triangles that are marked.
     pub(crate) fn only(&self, marks: &[bool]) -> Self {
-        let marked = self.triangles.iter().zip(marks).filter(|it| *it.1);
-        Self { points: self.points.clone(), triangles: marked.map(|it| *it.0).collect() }
+        let all = self.triangles.iter().copied().zip(self.materials.iter().copied());
+        let (triangles, materials) = all.zip(marks).filter(|it| *it.1).map(|it| it.0).unzip();
+        Self { points: self.points.clone(), triangles, materials }
     }
 
     /// Marks the triangles that `faces` accepts the normal of, where enough of them are joined.

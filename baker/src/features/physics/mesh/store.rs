@@ -9,7 +9,7 @@ use greybox_physics::records::PhysicsSections;
 use greybox_physics::records::collider::ColliderNode;
 use greybox_physics::records::mesh::{self as records, FaceFlags, MeshInstance, Placement};
 
-use super::faces::Face;
+use super::faces::{Face, Shape};
 use super::{Shared, crowd};
 use crate::features::physics::{cells, tree};
 use crate::fixed;
@@ -28,9 +28,9 @@ const LEAF_FACES: usize = 4;
 const LEAF_WASTE: f32 = 1.35;
 
 pub(crate) fn cache_entries(meshes: &[Shared], movers: usize, shadows: usize) -> usize {
-    // The cache holds the densest cluster of faces, so that something pushed against it does not
-    // build its pieces again in every query.
-    let crowd = meshes.iter().map(|it| crowd(&it.faces)).max().unwrap_or(0);
+    // The cache holds two metres of the densest cluster of faces, so that a character pushed
+    // against it does not build its pieces again in every query.
+    let crowd = 2 * meshes.iter().map(|it| crowd::centred(&it.faces)).max().unwrap_or(0);
     match meshes.iter().map(|it| it.faces.len() * it.users.len()).sum::<usize>() {
         0 => 0,
         all => all
@@ -117,7 +117,7 @@ fn add_faces(
 fn pairs(faces: &[Face], bounds: &[Bounds]) -> Vec<(usize, Option<usize>)> {
     let (mut leaves, mut by_edge) = (Vec::<(usize, Option<usize>)>::new(), HashMap::new());
     for (index, face) in faces.iter().enumerate() {
-        if let Face::Triangle([a, b, _]) = *face {
+        if let Shape::Triangle([a, b, _]) = face.shape {
             let mut edge = [a, b].map(|corner| fixed::vector(corner).to_bits());
             edge.sort();
             if let Some(leaf) = by_edge.insert(edge, leaves.len())
@@ -147,16 +147,16 @@ fn face(
             (vertices.len() - 1) as u16
         })
     };
-    let (corners, flags) = match face {
-        Face::Triangle(corners) => (corners.map(&mut number), FaceFlags::empty()),
-        Face::Rectangle(corners) => (corners.map(&mut number), FaceFlags::RECTANGLE),
-        Face::Box(corners) => {
+    let (corners, flags) = match face.shape {
+        Shape::Triangle(corners) => (corners.map(&mut number), FaceFlags::empty()),
+        Shape::Rectangle(corners) => (corners.map(&mut number), FaceFlags::RECTANGLE),
+        Shape::Box(corners) => {
             let first = vertices.len();
             vertices.extend(corners.map(fixed::vector));
             ([0, 1, 2].map(|corner| (first + corner) as u16), FaceFlags::BOX)
         }
     };
-    records::Face { corners, flags }
+    records::Face { corners, flags: flags.with_material(face.material) }
 }
 
 /// A shared mesh has cells as large as the world's, around its own origin.

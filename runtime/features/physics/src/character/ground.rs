@@ -2,13 +2,13 @@
 
 use greybox_pack::Fixed;
 use greybox_pack::arithmetic::{along, cosine, divide, dot, millimetres, mul, percent};
-use greybox_pack::math::{Direction, Unit, Vec3};
+use greybox_pack::math::{Direction, Unit, Vec3, fraction};
 
-use super::Surroundings;
 use crate::collision::contact::{local_up, offset, to_local, upmost_face, world_direction};
-use crate::collision::query::{Piece, PieceId};
+use crate::collision::query::Piece;
+use crate::collision::surroundings::Surroundings;
 use crate::convex::{Convex, ConvexKind};
-use crate::records::collider::ColliderId;
+use crate::records::collider::{ColliderId, PieceId};
 
 /// An edge must be this much higher than the best so far to count. So a floor wins over the seams
 /// in it, and the tread of a step over its riser.
@@ -51,19 +51,26 @@ pub(crate) fn find(
     let mut edges = heapless::Deque::<(PieceId, Fixed), 32>::new();
     let grid = &around.colliders.settings.grid;
     let min = Vec3::new(feet.x - radius, feet.y - descent.fall, feet.z - radius);
-    around.gather(min, Vec3::new(feet.x + radius, center.y, feet.z + radius), &mut |piece| {
-        if piece.id.collider == skip || descent.try_face(piece) {
+    let window =
+        around.colliders.window(min, Vec3::new(feet.x + radius, center.y, feet.z + radius));
+    around.gather(&window, &window, #[inline(always)] |piece| {
+        let to_top = feet.y.saturating_sub(grid.top(piece.bounds));
+        if to_top >= descent.fall || piece.id.collider == skip {
+            return;
+        }
+        let least_fall = descent.try_face(piece).max(to_top);
+        if least_fall >= descent.fall - HIGHER {
             return;
         }
         let is_side = piece.shape.kind.is_flat() && piece.shape.axis(2).0[1].abs() < percent(50);
-        let edge = (piece.id, grid.top(piece.bounds));
+        let edge = (piece.id, least_fall);
         if if is_side { edges.push_back(edge) } else { edges.push_front(edge) }.is_err() {
             descent.try_edges(piece.id, piece.shape);
         }
     });
-    while let Some((piece, top)) = edges.pop_front() {
-        if top > feet.y - descent.fall {
-            descent.try_edges(piece, &around.colliders.piece(piece, around.objects));
+    while let Some((piece, least_fall)) = edges.pop_front() {
+        if least_fall < descent.fall - HIGHER {
+            descent.try_edges(piece, &around.piece(piece));
         }
     }
     descent.landing
@@ -81,39 +88,51 @@ fn top_axis(shape: &Convex) -> usize {
 }
 
 impl Descent {
-    /// Whether the piece is done with: the foot meets its top face, or is stopped before its plane.
+    /// Lands the foot on the piece's top face if it can. Returns the least that it could fall onto
+    /// an edge, which is the greatest number if the piece is done with.
     #[inline(always)]
-    fn try_face(&mut self, piece: Piece) -> bool {
-        let shape = piece.shape;
+    fn try_face(&mut self, piece: Piece) -> Fixed {
+        let (shape, radius) = (piece.shape, self.radius);
         if shape.kind == ConvexKind::CAPSULE {
-            return false;
+            return Fixed::MIN;
         }
         let index = top_axis(shape);
         let axis = shape.axis(index);
         let normal = if axis.0[1] < 0 { -axis } else { axis };
-        let upright = normal.0[1];
-        let mut above = dot(self.center - shape.origin, normal);
+        let (upright, from) = (normal.0[1], self.center - shape.origin);
+        let mut above = dot(from, normal);
         if !shape.kind.is_flat() {
             above -= Fixed::from_bits(shape.size.to_bits()[index]);
-        } else if above < -self.radius {
-            return true;
+        } else if above < -radius {
+            return Fixed::MAX;
         }
-        let gap = above - self.radius;
+        let gap = above - radius;
         if gap + TOUCHING >= mul(self.fall, upright) {
-            return true;
+            return Fixed::MAX;
         }
-        if above <= 0 || upright < LEAST_UPRIGHT {
-            return false;
+        if !above.is_positive() || upright < LEAST_UPRIGHT {
+            return Fixed::MIN;
         }
         let fall = divide(gap, upright);
-        let rest = to_local(shape, Vec3 { y: self.center.y - fall, ..self.center });
-        let mut aside = offset(shape, rest).to_bits();
-        aside[index] = 0;
-        if aside[0] | aside[1] | aside[2] != 0 {
-            return false;
+        let aside = if shape.kind.is_flat() {
+            let rest = Vec3 { y: from.y - fall, ..from };
+            shape.outside(dot(rest, shape.axis(0)), dot(rest, shape.axis(1)))
+        } else {
+            let rest = to_local(shape, Vec3 { y: self.center.y - fall, ..self.center });
+            let mut aside = offset(shape, rest).to_bits();
+            aside[index] = 0;
+            Vec3::from_bits(aside).longest()
+        };
+        if !aside.is_positive() {
+            self.land(fall, normal, upright, piece.id);
+            return Fixed::MAX;
         }
-        self.land(fall, normal, upright, piece.id);
-        true
+        if upright < percent(50) {
+            return Fixed::MIN;
+        }
+        // Resting on the plane, the foot is √(radius² + aside²) − radius from the piece, or more.
+        let share = fraction(aside.to_bits() as u32, (aside + radius * 2).to_bits() as u32);
+        fall + mul(aside, share) - TOUCHING * 2
     }
 
     #[inline(never)]

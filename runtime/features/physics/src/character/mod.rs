@@ -2,47 +2,32 @@
 
 mod ground;
 mod open_ground;
+mod platform;
 mod slide;
 mod stride;
+mod walk;
 
 use greybox_gate::gate;
 use greybox_pack::Fixed;
-use greybox_pack::arithmetic::{level_length, mul, product, shrink_all, upwards};
-use greybox_pack::math::{Angle, Direction, Quat, Unit, Vec3};
+use greybox_pack::arithmetic::upwards;
+use greybox_pack::math::{Direction, Vec3};
 use greybox_scene::objects::Objects;
 
 use crate::collision::Colliders;
 use crate::collision::cast::Cast;
-use crate::collision::contact::{to_local, to_world};
-use crate::collision::query::{Filter, Piece};
+use crate::collision::query::Filter;
+use crate::collision::surroundings::Surroundings;
 use crate::records::collider::{
-    Build, Character, CharacterFlags as Flags, ColliderFlags, ColliderId, RigidBody,
+    Build, Character, CharacterFlags as Flags, ColliderFlags, RigidBody,
 };
+use crate::records::neighbourhood::Neighbourhood;
 use crate::{Step, rigid_body};
 
 /// Metres a second.
 const FASTEST_FALL: Fixed = Fixed::from_bits(50 << 16);
 /// Metres a step, along each axis.
 const LONGEST_MOVE: Fixed = Fixed::from_bits(16 << 16);
-/// A long move is made in strides of about a radius, so that it can follow the ground.
-const MOST_STRIDES: i32 = 8;
 const SUPPORTED: Flags = Flags::GROUNDED.union(Flags::WEDGED);
-
-/// The colliders as one character meets them.
-struct Surroundings<'c, 'p> {
-    colliders: &'c Colliders<'p>,
-    objects: &'c Objects<'c>,
-    filter: Filter,
-    /// The farthest that something near has moved in this step, and so may have moved into it.
-    shove: Fixed,
-}
-
-impl Surroundings<'_, '_> {
-    #[inline(always)]
-    fn gather(&self, min: Vec3, max: Vec3, visit: &mut dyn FnMut(Piece)) {
-        self.colliders.gather(self.colliders.window(min, max), &self.filter, self.objects, visit);
-    }
-}
 
 /// Whether it stands on something or is wedged, so that it can jump.
 pub fn is_grounded(character: &Character) -> bool {
@@ -51,9 +36,10 @@ pub fn is_grounded(character: &Character) -> bool {
 
 /// Adds to the move of the coming step.
 pub fn request_move(character: &mut Character, motion: Vec3) {
-    let add = |a: Fixed, b: Fixed| a.saturating_add(b).clamp(-LONGEST_MOVE, LONGEST_MOVE);
-    let Vec3 { x, y, z } = character.wish;
-    character.wish = Vec3::new(add(x, motion.x), add(y, motion.y), add(z, motion.z));
+    let Vec3 { x, y, z } = &mut character.wish;
+    *x = x.saturating_add(motion.x);
+    *y = y.saturating_add(motion.y);
+    *z = z.saturating_add(motion.z);
 }
 
 /// Launches it upwards, from the ground or not.
@@ -93,25 +79,29 @@ pub(crate) fn set_height(
     true
 }
 
+/// False if its move has been cut short, for the number of faces in its way.
 #[gate(physics, characters)]
 pub(crate) fn step(
     it: &mut Character,
+    neighbourhood: Option<&mut Neighbourhood>,
     colliders: &mut Colliders,
     objects: &mut Objects,
     bodies: &mut [RigidBody],
     step: Step,
-) {
-    let wish = core::mem::take(&mut it.wish);
-    let record = colliders.get(it.collider);
-    let (flags, filter) = (record.flags, Filter::blocking(record));
+) -> bool {
+    let mut wish = core::mem::take(&mut it.wish);
+    let flags = colliders.flags(it.collider);
     if !flags.contains(ColliderFlags::LIVE) {
         it.moved = Vec3::ZERO;
-        return;
+        return true;
     }
+    colliders.cap(&mut wish, LONGEST_MOVE);
     let start = objects.world_position(it.object) + it.to_feet;
     // A parent's space rounds positions, which must not pass for a script's move.
-    if (start - it.feet).abs().largest().to_bits() > 64 {
+    let is_off = |a: Fixed, b: Fixed| a.wrapping_sub(b).to_bits().wrapping_add(64) as u32 > 128;
+    if is_off(start.x, it.feet.x) || is_off(start.y, it.feet.y) || is_off(start.z, it.feet.z) {
         it.feet = start;
+        it.carry = Vec3::ZERO;
         it.flags.remove(SUPPORTED | Flags::PLACED);
     }
     let start = it.feet;
@@ -119,123 +109,33 @@ pub(crate) fn step(
         it.flags.remove(SUPPORTED);
     }
     let grounded = it.flags.contains(Flags::GROUNDED);
-    let rides = grounded && colliders.is_dynamic(it.ground);
-    let carried = if rides { ride(it, colliders, objects) } else { Vec3::ZERO };
-    let shove = colliders.shove(it.collider, objects).min(it.build.radius);
-    let is_disturbed = flags.contains(ColliderFlags::CHANGED) || shove > Fixed::ZERO;
+    let rides = grounded && colliders.is_dynamic(it.ground.collider);
+    let is_carried = rides || !grounded && it.carry != Vec3::ZERO;
+    let carried =
+        if is_carried { platform::carry(it, colliders, objects, step) } else { Vec3::ZERO };
+    let mut around = Surroundings::new(it.collider, neighbourhood, colliders, objects);
+    around.shove = around.shove.min(it.build.radius);
+    let is_disturbed = flags.contains(ColliderFlags::CHANGED) || around.shove > Fixed::ZERO;
     it.flags.remove(Flags::HIT_WALL | Flags::HIT_CEILING);
-    let is_idle = wish.x == 0 && wish.z == 0 && it.moved == Vec3::ZERO;
+    let is_idle = wish.x.is_zero() && wish.z.is_zero() && it.moved == Vec3::ZERO;
     if grounded && is_idle && !is_disturbed && !rides {
-        return;
+        return true;
     }
 
-    let mut bumps = stride::Bumps::new();
-    let around = Surroundings { colliders, objects, filter, shove };
+    let motion = Vec3 { y: if grounded { carried.y } else { wish.y }, ..wish + carried };
     let is_open = it.flags.contains(Flags::GROUNDED | Flags::PLACED | Flags::IN_THE_OPEN)
-        && shove == 0
-        && open_ground::cross(it, &around, Vec3 { y: carried.y, ..wish + carried });
-    if !is_open {
-        walk(it, &around, wish, carried, step, &mut bumps);
+        && around.shove.is_zero()
+        && open_ground::cross(it, &mut around, motion);
+    let strength = it.push_strength;
+    let mut bump = |body, normal| rigid_body::push(bodies, body, normal, wish, strength, step);
+    let is_whole = is_open || walk::go(it, &mut around, motion, wish.y < 0, step, &mut bump);
+    let travel = it.feet - start;
+    it.moved = travel - carried;
+    if travel != Vec3::ZERO {
+        colliders.drive(it.collider, it.feet - it.to_feet, travel, objects);
     }
-    it.moved = it.feet - start - carried;
-    if it.feet != start {
-        colliders.drive(it.collider, it.feet - it.to_feet, it.feet - start, objects);
+    if is_carried || colliders.is_dynamic(it.ground.collider) {
+        platform::settle(it, rides.then_some(carried), colliders, objects);
     }
-    if it.flags.contains(Flags::GROUNDED) && colliders.is_dynamic(it.ground) {
-        colliders.watch(it.ground, objects);
-        drop_anchor(it, colliders);
-    }
-    for &(body, normal) in &bumps {
-        rigid_body::push(bodies, colliders, body, normal, wish, it.push_strength, step);
-    }
-}
-
-/// Moves its feet in strides, falling or rising if it is not on the ground.
-#[inline(never)]
-fn walk(
-    it: &mut Character,
-    around: &Surroundings,
-    wish: Vec3,
-    carried: Vec3,
-    step: Step,
-    bumps: &mut stride::Bumps,
-) {
-    let grounded = it.flags.contains(Flags::GROUNDED);
-    let falls = it.flags.contains(Flags::USES_GRAVITY);
-    let mut motion = Vec3 { y: carried.y, ..wish + carried };
-    if !grounded {
-        let before = it.climb_speed;
-        if falls {
-            it.climb_speed = (before - mul(it.gravity, step.length)).max(-FASTEST_FALL);
-        }
-        // The mean speed makes a jump as high at any tick rate.
-        motion.y = wish.y + mul((before + it.climb_speed) >> 1, step.length);
-    }
-    let length = level_length(motion).to_bits();
-    let radius = it.build.radius.to_bits();
-    let mut strides = if length > radius { (length / radius + 1).min(MOST_STRIDES) } else { 1 };
-    while strides > 0 {
-        let part = match strides {
-            1 => motion,
-            _ if grounded => Vec3::new(motion.x / strides, motion.y, motion.z / strides),
-            _ => shrink_all(motion, Unit::ONE / strides),
-        };
-        stride::take(it, around, part, falls || wish.y < 0, bumps);
-        motion = motion - part;
-        if it.flags.intersects(SUPPORTED | Flags::HIT_CEILING) {
-            motion.y = Fixed::ZERO;
-        }
-        strides -= 1;
-    }
-
-    if it.flags.intersects(SUPPORTED) {
-        it.climb_speed = Fixed::ZERO;
-        it.flags.remove(Flags::JUMPING);
-    } else if it.flags.contains(Flags::HIT_CEILING) {
-        it.climb_speed = it.climb_speed.min(Fixed::ZERO);
-    } else if grounded && falls {
-        // Its foot was already rolling down over the edge.
-        it.climb_speed = (it.moved.y.max(-it.build.radius >> 3) * step.rate).min(Fixed::ZERO);
-    }
-}
-
-/// Notes where it stands on a ground that can move.
-#[inline(never)]
-fn drop_anchor(it: &mut Character, colliders: &Colliders) {
-    let ground = colliders.shape(it.ground);
-    let local = to_local(ground, it.feet);
-    it.anchor = [local, ground.origin + to_world(ground, local)];
-    it.anchor_axis = level_axis(colliders, it.ground);
-}
-
-/// How far the ground has carried it. It turns with the ground too.
-#[inline(never)]
-fn ride(it: &mut Character, colliders: &Colliders, objects: &mut Objects) -> Vec3 {
-    let flags = colliders.flags(it.ground);
-    if !flags.contains(ColliderFlags::LIVE) {
-        return Vec3::ZERO;
-    }
-    let ground = colliders.shape(it.ground);
-    let carried = ground.origin + to_world(ground, it.anchor[0]) - it.anchor[1];
-    // A platform that is put somewhere else leaves its riders behind.
-    if flags.contains(ColliderFlags::RENEWED) || carried.abs().largest() > it.build.height {
-        return Vec3::ZERO;
-    }
-    let (Direction([x, _, z]), Direction([old_x, _, old_z])) =
-        (level_axis(colliders, it.ground), it.anchor_axis);
-    if (x, z) != (old_x, old_z) {
-        let sine = product(old_z, x) - product(old_x, z);
-        let cosine = product(old_x, x) + product(old_z, z);
-        let turn = Angle::towards(sine.to_bits(), cosine.to_bits());
-        let rotation = objects.local(it.object).rotation;
-        objects.set_rotation(it.object, Quat::from_yaw_pitch(turn, Angle(0)).then_local(rotation));
-    }
-    it.footing.height += carried.y;
-    carried
-}
-
-/// An axis of the ground that is far enough from upright to show which way it faces.
-fn level_axis(colliders: &Colliders, ground: ColliderId) -> Direction {
-    let shape = colliders.shape(ground);
-    shape.axis(if shape.axis(0).0[1].abs() < 0.9 { 0 } else { 2 })
+    is_whole
 }

@@ -16,6 +16,9 @@ const LEAST_TILT: Unit = percent(2);
 /// Farther than any move, and near enough to multiply.
 const FAR: Fixed = Fixed::from_bits(1000 << 16);
 
+/// A stride tries again after each of this many floors that it finds it cannot get onto.
+pub(crate) const MOST_BLOCKERS: usize = 3;
+
 /// A move must go at least `least` along the normal.
 #[derive(Clone, Copy)]
 struct Wall {
@@ -30,7 +33,7 @@ impl Wall {
     }
 }
 
-pub(crate) struct Walls(heapless::Vec<Wall, MOST_OBSTACLES>);
+pub(crate) struct Walls(heapless::Vec<Wall, { MOST_OBSTACLES + MOST_BLOCKERS }>);
 
 impl Walls {
     #[inline(always)]
@@ -41,7 +44,7 @@ impl Walls {
     /// Where the obstacle's plane is for a shape that has risen by `rise`, given its `gap`.
     pub(crate) fn add(&mut self, obstacle: &Obstacle, gap: Fixed, rise: Fixed) {
         let Direction([x, y, z]) = obstacle.normal;
-        let wall = if y == 0 {
+        let wall = if y.is_zero() {
             Wall { normal: [x, z], least: -gap }
         } else {
             let level = Vec3::from_bits([x.to_bits(), 0, z.to_bits()]).split();

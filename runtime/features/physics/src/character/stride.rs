@@ -4,14 +4,14 @@ use greybox_pack::Fixed;
 use greybox_pack::arithmetic::{divide, dot, level_length, millimetres, mul, percent, upwards};
 use greybox_pack::math::{Direction, Unit, Vec3};
 
-use super::Surroundings;
 use super::ground::{self, Landing};
-use super::slide::Walls;
+use super::slide::{MOST_BLOCKERS, Walls};
 use crate::collision::contact::{self, Contact};
 use crate::collision::obstacles::{Obstacle, Obstacles};
-use crate::convex::Convex;
+use crate::collision::surroundings::Surroundings;
+use crate::convex::{Convex, Window};
 use crate::records::collider::{
-    Build, CONTACT_MARGIN, Character, CharacterFlags as Flags, ColliderFlags, ColliderId,
+    Build, Character, CharacterFlags as Flags, ColliderFlags, ColliderId, PieceId,
 };
 
 /// Rounding leaves overlaps this deep, and they are let be.
@@ -22,12 +22,22 @@ pub(crate) const STILL: Fixed = Fixed::from_bits(16);
 const CEILING: Unit = percent(-50);
 const LEVEL: Unit = percent(99);
 
-/// The bodies that a character has walked into, and their normals.
-pub(crate) type Bumps = heapless::Vec<(ColliderId, Direction), 4>;
+/// Takes each body that a character walks into, and its normal.
+pub(crate) type Bump<'b> = &'b mut dyn FnMut(ColliderId, Direction);
+
+/// What a character is to do in one stride.
+#[derive(Clone, Copy)]
+pub(crate) struct Plan {
+    pub(crate) motion: Vec3,
+    /// It follows the ground down.
+    pub(crate) sticks: bool,
+    /// It is long enough to be refused, where two shorter ones would be quicker or surer.
+    pub(crate) may_split: bool,
+}
 
 pub(crate) struct Stride<'s, 'c> {
     around: &'s Surroundings<'s, 'c>,
-    build: &'s Build,
+    build: Build,
     feet: Vec3,
     motion: Vec3,
     /// The height of the last walkable point touched, if it is on the ground.
@@ -48,94 +58,112 @@ enum Footfall {
     Blocked,
 }
 
-/// Moves `character.feet` by as much of `motion` as it can. If it `sticks`, it follows the ground down.
+/// Moves `character.feet` by as much of the plan's motion as it can, and returns how many pieces it
+/// has tried. `None`, with no change, if the stride must be split.
 #[inline(never)]
 pub(crate) fn take(
     character: &mut Character,
-    around: &Surroundings,
-    mut motion: Vec3,
-    sticks: bool,
-    bumps: &mut Bumps,
-) {
+    around: &mut Surroundings,
+    Plan { mut motion, sticks, may_split }: Plan,
+    bump: Bump,
+) -> Option<u32> {
     let (build, feet) = (character.build, character.feet);
     let foothold = character.flags.contains(Flags::GROUNDED).then_some(character.footing.height);
     let level = level_length(motion);
-    let climb = level.saturating_mul(build.steepest) + around.shove;
-    let stepping = foothold.map_or(Fixed::ZERO, |height| height + build.step - feet.y);
+    let climb = level.wrapping_mul(build.steepest) + around.shove;
+    // What is wholly below a step's height is left to the ground search, unless it is a body.
+    let ledge = foothold.map_or(Fixed::MIN, |height| height + build.step);
+    let stepping = foothold.map_or(Fixed::ZERO, |_| ledge - feet.y);
     // A fall on a steep slope turns into a level move.
     let range = level + motion.y.abs() * 2 + around.shove + build.skin * 2;
-    let mut stride = Stride {
-        around,
-        build: &build,
-        feet,
-        motion,
-        foothold,
-        lift: stepping.max(climb + motion.y.max(Fixed::ZERO)) + SLOP * 2,
-        sink: if sticks && foothold.is_some() { build.step + climb } else { Fixed::ZERO },
-        crest: if character.footing.normal.0[1] < LEVEL { climb } else { Fixed::ZERO },
-        range,
-    };
-    let mut obstacles = Obstacles::new(build.skin >> 1);
-    let (buried, highest) = stride.survey(&mut obstacles, character.flags.contains(Flags::PLACED));
-    if buried > stride.lift {
+    let lift = stepping.max(climb + motion.y.max(Fixed::ZERO)) + SLOP * 2;
+    let sink = if sticks && foothold.is_some() { build.step + climb } else { Fixed::ZERO };
+
+    let (wide, low) = (build.radius + build.skin + range, feet.y + motion.y.min(Fixed::ZERO));
+    let min = Vec3::new(feet.x - wide, low - sink - SLOP * 2, feet.z - wide);
+    let max = feet + Vec3::new(wide, build.height + build.skin + lift, wide);
+    let (all, grid) = (around.approach(min, max, motion), &around.colliders.settings.grid);
+    let walls = grid.with_bottom(all, low.max(ledge));
+    if may_split && around.is_crowded(walls) {
+        return None;
+    }
+    let crest = if character.footing.normal.0[1] < LEVEL { climb } else { Fixed::ZERO };
+    let mut stride = Stride { around, build, feet, motion, foothold, lift, sink, crest, range };
+    let mut obstacles = Obstacles::new(feet, build.skin >> 1);
+    let windows = [grid.with_bottom(all, low), walls];
+    let is_placed = character.flags.contains(Flags::PLACED);
+    let (buried, tried) = stride.survey(&windows, ledge, is_placed, &mut obstacles);
+    if may_split && obstacles.forgotten < level + motion.y.abs() {
+        return None;
+    }
+    if buried > lift {
         character.feet.y += buried;
-        return;
+        return Some(tried);
     }
     character.flags.insert(Flags::PLACED);
     for obstacle in obstacles.all() {
-        let upright = obstacle.normal.0[1];
-        if upright < CEILING && motion.y > 0 && foothold.is_none() {
-            let room = divide(obstacle.gap.max(Fixed::ZERO), -upright);
+        let &Obstacle { normal, gap, piece, .. } = obstacle;
+        if normal.0[1] < CEILING && motion.y.is_positive() && foothold.is_none() {
+            let room = divide(gap.max(Fixed::ZERO), -normal.0[1]);
             if room < motion.y {
                 motion.y = room;
                 character.flags.insert(Flags::HIT_CEILING);
             }
-        } else if stride.is_wall(obstacle) && dot(motion, obstacle.normal) + obstacle.gap < -STILL {
-            character.flags.insert(Flags::HIT_WALL);
-            if around.colliders.flags(obstacle.piece.collider).contains(ColliderFlags::BODY) {
-                bumps.push((obstacle.piece.collider, obstacle.normal)).ok();
+        } else if stride.is_wall(obstacle) && dot(motion, normal) + gap < -STILL {
+            note_wall(character, piece, normal);
+            if around.colliders.flags(piece.collider).contains(ColliderFlags::BODY) {
+                bump(piece.collider, normal);
             }
         }
     }
-    stride.motion = motion;
-    stride.finish(character, &mut obstacles);
-    // Bounds are rounded outwards, to cells.
-    let flush = feet.y + around.colliders.settings.grid.cell_size() + CONTACT_MARGIN;
+    stride.motion.y = motion.y;
+    stride.finish(character, &obstacles);
     let is_level = character.footing.normal.0[1] == Unit::ONE && character.feet.y == feet.y;
-    character.flags.set(Flags::IN_THE_OPEN, is_level && highest <= flush);
+    character.flags.set(Flags::IN_THE_OPEN, is_level && tried == 0);
+    Some(tried)
+}
+
+/// The first wall of a step is the nearest.
+#[inline(never)]
+fn note_wall(character: &mut Character, piece: PieceId, normal: Direction) {
+    if !character.flags.contains(Flags::HIT_WALL) {
+        character.flags.insert(Flags::HIT_WALL);
+        character.wall = piece;
+        character.wall_normal = normal;
+    }
 }
 
 impl Stride<'_, '_> {
     /// With the capsule where it starts; the distance is from its skin.
+    #[inline(always)]
     fn contact(&self, shape: &Convex, limit: Fixed) -> Option<Contact> {
-        let Build { radius, height, skin, .. } = *self.build;
+        let Build { radius, height, skin, .. } = self.build;
         let (start, length) = (self.feet + upwards(radius), height - radius * 2);
         let limit = limit + radius + skin;
-        let contact = contact::with_segment(shape, start, Direction::Y, length, limit)?;
+        let contact = contact::with_upright(shape, start, length, limit)?;
         Some(Contact { distance: contact.distance - radius - skin, ..contact })
     }
 
-    /// Finds the obstacles, and returns how deep it is in a floor, and the top of all that is near.
+    /// Finds the obstacles, and returns how deep it is in a floor, and how many pieces it has tried.
     #[inline(always)]
-    fn survey(&self, obstacles: &mut Obstacles, is_placed: bool) -> (Fixed, Fixed) {
-        let Build { radius, height, step, skin, least_upright, .. } = *self.build;
-        let colliders = self.around.colliders;
-        let wide = radius + skin + self.range;
-        // What is wholly below a step's height is left to the ground search, unless it is a body.
-        let ledge = self.foothold.map_or(Fixed::MIN, |height| height + step);
-        let low = self.feet.y + self.motion.y.min(Fixed::ZERO);
-        let min = Vec3::new(self.feet.x - wide, low, self.feet.z - wide);
-        let max = Vec3 { y: height + skin + self.lift, ..Vec3::splat(wide) } + self.feet;
-        let (mut buried, mut highest) = (Fixed::ZERO, Fixed::MIN);
-        self.around.gather(min, max, &mut |piece| {
+    fn survey(
+        &self,
+        [dynamic, fixed]: &[Window; 2],
+        ledge: Fixed,
+        is_placed: bool,
+        obstacles: &mut Obstacles,
+    ) -> (Fixed, u32) {
+        let (mut buried, mut tried) = (Fixed::ZERO, 0);
+        self.around.gather(dynamic, fixed, #[inline(always)] |piece| {
+            let (Build { skin, least_upright, .. }, colliders) =
+                (self.build, self.around.colliders);
             let is_dynamic = colliders.is_dynamic(piece.id.collider);
             let loose = ColliderFlags::BODY | ColliderFlags::CHARACTER;
             let is_loose = is_dynamic && colliders.flags(piece.id.collider).intersects(loose);
-            let top = colliders.settings.grid.top(piece.bounds);
-            highest = highest.max(top);
-            if !is_loose && top <= ledge {
+            if is_dynamic && !is_loose && colliders.settings.grid.top(piece.bounds) <= ledge {
                 return;
             }
+            tried += 1;
             let Some(contact) = self.contact(piece.shape, self.range.max(self.lift)) else {
                 return;
             };
@@ -149,10 +177,10 @@ impl Stride<'_, '_> {
             {
                 return;
             }
-            obstacles.add(piece.id, &contact, contact.distance, colliders, self.around.objects);
+            obstacles.add(piece.id, &contact, contact.distance, self.around);
         });
-        obstacles.drop_hidden(colliders, self.around.objects);
-        (buried, highest)
+        obstacles.drop_hidden(self.around);
+        (buried, tried)
     }
 
     /// Whether a foot at the height of `ledge` would be nearest to an edge that is no higher.
@@ -185,7 +213,7 @@ impl Stride<'_, '_> {
                 let out =
                     if attempt == 0 { (obstacle.gap + SLOP).max(deepest) } else { Fixed::ZERO };
                 walls.add(obstacle, obstacle.gap.max(out.min(Fixed::ZERO)), rise);
-                is_jammed |= obstacle.normal.0[1] > 0 && obstacle.gap < -self.build.skin >> 2;
+                is_jammed |= obstacle.normal.0[1].is_positive() && obstacle.gap < -self.build.skin >> 2;
             }
             if let Some([x, z]) = walls.slide([self.motion.x, self.motion.z])
                 && let level = level_length(Vec3::new(x, rise, z))
@@ -203,7 +231,7 @@ impl Stride<'_, '_> {
     }
 
     fn judge(&self, landing: &Landing, intended: Fixed) -> Footfall {
-        let Build { radius, step, least_upright, .. } = *self.build;
+        let Build { radius, step, least_upright, .. } = self.build;
         if landing.height > self.feet.y + self.lift {
             return Footfall::Blocked;
         }
@@ -216,7 +244,7 @@ impl Stride<'_, '_> {
             let is_too_high = is_edge && excess > self.crest;
             return if is_too_high { Footfall::Blocked } else { Footfall::Ground(touched) };
         }
-        let is_in_reach = excess <= 0;
+        let is_in_reach = !excess.is_positive();
         if landing.upright >= least_upright && above_feet <= step + SLOP && is_in_reach {
             return Footfall::Ground(touched);
         }
@@ -229,12 +257,16 @@ impl Stride<'_, '_> {
     }
 
     #[inline(always)]
-    fn finish(&self, character: &mut Character, obstacles: &mut Obstacles) {
-        let Build { radius, height, skin, .. } = *self.build;
-        let mut blockers = heapless::Vec::<Obstacle, 3>::new();
+    fn finish(&self, character: &mut Character, obstacles: &Obstacles) {
+        let Build { radius, height, skin, .. } = self.build;
+        let mut blockers = heapless::Vec::<Obstacle, MOST_BLOCKERS>::new();
         let (mut rise, mut skip) = (None, ColliderId::NONE);
-        for _ in 0..4 {
-            let mut moved = self.slide(obstacles.all(), &blockers, rise.unwrap_or(self.motion.y));
+        for _ in 0..=MOST_BLOCKERS {
+            let mut moved = match obstacles.all().is_empty() && blockers.is_empty() {
+                true if level_length(self.motion) < STILL => upwards(self.motion.y),
+                true => self.motion,
+                false => self.slide(obstacles.all(), &blockers, rise.unwrap_or(self.motion.y)),
+            };
             if rise.is_some() {
                 moved.y = self.motion.y;
             }
@@ -267,7 +299,7 @@ impl Stride<'_, '_> {
                 return self.arrive(character, feet, footfall, landing);
             }
             let Some(Landing { piece, .. }) = landing else { break };
-            let shape = self.around.colliders.piece(piece, self.around.objects);
+            let shape = self.around.piece(piece);
             let Some(contact) = self.contact(&shape, self.range) else { break };
             if contact.distance < -skin * 2 && self.around.colliders.is_dynamic(piece.collider) {
                 // It is being crushed, and lets the mover pass through rather than leave the level.
@@ -276,7 +308,7 @@ impl Stride<'_, '_> {
                 let gap = contact.distance.max(Fixed::ZERO);
                 blockers.push(Obstacle::new(piece, &contact, gap)).ok();
             }
-            character.flags.insert(Flags::HIT_WALL);
+            note_wall(character, piece, contact.normal);
             rise = None;
         }
         if self.foothold.is_none() {
@@ -290,19 +322,19 @@ impl Stride<'_, '_> {
 
     fn arrive(&self, it: &mut Character, feet: Vec3, footfall: Footfall, landing: Option<Landing>) {
         let moved = feet - self.feet;
-        if moved.abs().largest() >= STILL || self.foothold.is_none() {
+        if moved.longest() >= STILL || self.foothold.is_none() {
             it.feet = feet;
         }
         if let (Footfall::Ground(foothold), Some(landing)) = (footfall, landing)
-            && (self.foothold.is_some() || self.motion.y <= 0)
+            && (self.foothold.is_some() || !self.motion.y.is_positive())
         {
             it.flags.insert(Flags::GROUNDED);
-            it.ground = landing.piece.collider;
+            it.ground = landing.piece;
             it.footing.height = foothold;
             it.footing.normal = landing.normal;
         } else {
             it.flags.remove(Flags::GROUNDED);
-            it.ground = ColliderId::NONE;
+            it.ground = PieceId::NONE;
             let is_held_up = self.foothold.is_none() && self.motion.y < -STILL && moved.y >= -STILL;
             it.flags.set(Flags::WEDGED, is_held_up);
         }

@@ -7,11 +7,10 @@
 
 use greybox_gate::gate;
 
-use super::Colliders;
 use super::trails::Regard;
-use crate::records::collider::{
-    Collider, ColliderFlags as Flags, ColliderId, ColliderNode, SweepEntry,
-};
+use super::{Colliders, tree};
+use crate::convex::Bounds;
+use crate::records::collider::{Collider, ColliderFlags as Flags, ColliderId, SweepEntry};
 
 /// Comparing this many colliders with all the others takes about as long as a sweep.
 const FEW_CHANGED: usize = 10;
@@ -55,75 +54,108 @@ impl<'a> Sweep<'a> {
 
     #[inline(never)]
     fn sorted_pairs(&mut self, colliders: &mut Colliders, visit: Visit) -> u32 {
-        if colliders.has_newcomers || self.is_overfull {
+        if core::mem::take(&mut colliders.has_turnover) {
             self.take_in(colliders);
         }
-        self.sort(colliders.records);
-        if self.is_overfull && self.len < self.entries.len() {
-            // The dead have just made room.
-            self.take_in(colliders);
-            self.sort(colliders.records);
+        if self.is_overfull {
+            return all_pairs(colliders, visit);
         }
-        if self.is_overfull { all_pairs(colliders, visit) } else { self.sweep(colliders, visit) }
+        let (entries, mut count) = (&mut self.entries[..self.len], 0);
+        sort(entries, colliders.records);
+        let mut places = [0, 1];
+        while let Some([first, second]) = next_close(entries, places) {
+            let (a, b) = (entries[first].collider as u16, entries[second].collider as u16);
+            let (a, b) = (ColliderId(a.min(b)), ColliderId(a.max(b)));
+            if colliders.get(a).bounds.window().overlaps(&colliders.get(b).bounds) {
+                count += offer(colliders, a, b, visit);
+            }
+            places = [first, second + 1];
+        }
+        count
     }
 
+    /// Drops the dead, and then adds the new.
     #[inline(never)]
     fn take_in(&mut self, colliders: &mut Colliders) {
-        (colliders.has_newcomers, self.is_overfull) = (false, false);
-        let dynamic = colliders.dynamic();
-        for (index, record) in colliders.records[dynamic].iter_mut().enumerate() {
-            if record.flags & (Flags::LIVE | Flags::LISTED) == Flags::LIVE {
-                let Some(entry) = self.entries.get_mut(self.len) else {
-                    self.is_overfull = true;
-                    return;
-                };
-                record.flags.insert(Flags::LISTED);
-                entry.collider = index as u32;
+        for index in 0..core::mem::take(&mut self.len) {
+            let flags = &mut colliders.records[self.entries[index].collider as usize].flags;
+            if flags.contains(Flags::LIVE) {
+                self.entries[self.len] = self.entries[index];
+                self.len += 1;
+            } else {
+                flags.remove(Flags::LISTED);
+            }
+        }
+        self.is_overfull = colliders.live.len > self.entries.len();
+        for &index in colliders.live.all() {
+            let flags = &mut colliders.records[index as usize].flags;
+            if !flags.contains(Flags::LISTED)
+                && let Some(entry) = self.entries.get_mut(self.len)
+            {
+                flags.insert(Flags::LISTED);
+                entry.collider = index;
                 self.len += 1;
             }
         }
     }
+}
 
-    /// An insertion sort that takes up the new bounds, and drops the dead, as it goes.
-    #[inline(never)]
-    fn sort(&mut self, records: &mut [Collider]) {
-        let (entries, mut kept, mut latest) = (&mut self.entries[..self.len], 0, 0);
-        for index in 0..entries.len() {
-            let collider = entries[index].collider;
-            let record = &mut records[collider as usize];
-            if !record.flags.contains(Flags::LIVE) {
-                record.flags.remove(Flags::LISTED);
-                continue;
-            }
-            let (bounds, mut place) = (record.bounds, kept);
-            if bounds.start() >= latest {
-                latest = bounds.start();
-            } else {
-                while place > 0 && entries[place - 1].bounds.start() > bounds.start() {
-                    entries[place] = entries[place - 1];
-                    place -= 1;
-                }
-            }
-            entries[place] = SweepEntry { bounds, collider };
-            kept += 1;
+/// An entry's key has 12 bits for where it starts along the swept axis. Below them are its least
+/// place along the other level axis and its greatest, counted down, in 9 bits each. So one load and
+/// one subtraction compare two entries, and these bits survive that only if they overlap.
+const GUARDS: u32 = 1 << 19 | 1 << 9;
+const ACROSS: u32 = (1 << 20) - 1;
+
+#[inline(always)]
+fn entry(collider: u32, Bounds([along, across, _]): &Bounds) -> SweepEntry {
+    let (least, most) = (across >> 6 & 0x1FF, across >> 22);
+    let key = (along >> 3) << 20 | most << 10 | least;
+    let window = !((along >> 19) << 20 | least << 10 | most);
+    SweepEntry { key, window, collider }
+}
+
+/// An insertion sort that takes up the new bounds as it goes.
+#[inline(never)]
+fn sort(entries: &mut [SweepEntry], records: &[Collider]) {
+    let mut latest = 0;
+    for index in 0..entries.len() {
+        let collider = entries[index].collider;
+        let fresh = entry(collider, &records[collider as usize].bounds);
+        let start = fresh.key | ACROSS;
+        if start >= latest {
+            latest = start;
+            entries[index].key = fresh.key;
+            entries[index].window = fresh.window;
+            continue;
         }
-        self.len = kept;
+        let mut earlier = entries[..=index].iter_mut().rev();
+        let Some(mut place) = earlier.next() else { continue };
+        for other in earlier.take_while(|it| it.key > start) {
+            *place = *other;
+            place = other;
+        }
+        *place = fresh;
     }
+}
 
-    #[inline(never)]
-    fn sweep(&self, colliders: &mut Colliders, visit: Visit) -> u32 {
-        let (mut later, mut count) = (&self.entries[..self.len], 0);
-        while let Some((entry, rest)) = later.split_first() {
-            later = rest;
-            let window = entry.bounds.window();
-            for other in rest.iter().take_while(|it| window.overlaps_on(0, &it.bounds)) {
-                if window.overlaps_on(1, &other.bounds) && window.overlaps_on(2, &other.bounds) {
-                    let (a, b) = (entry.collider as u16, other.collider as u16);
-                    count += offer(colliders, ColliderId(a.min(b)), ColliderId(a.max(b)), visit);
+/// The places of the next two entries that may overlap, from these places on. It calls nothing, so
+/// that all of it stays in registers.
+#[inline(never)]
+fn next_close(entries: &[SweepEntry], [first, second]: [usize; 2]) -> Option<[usize; 2]> {
+    let (mut owners, mut others) = (entries.get(first..)?.iter(), entries.get(second..)?.iter());
+    let mut window = owners.next()?.window;
+    loop {
+        match others.next() {
+            Some(other) if other.key <= window => {
+                if (window - other.key) & GUARDS == GUARDS {
+                    return Some([owners.len(), others.len()].map(|it| entries.len() - 1 - it));
                 }
             }
+            _ => {
+                window = owners.next()?.window;
+                others = owners.clone();
+            }
         }
-        count
     }
 }
 
@@ -154,17 +186,10 @@ fn static_pairs(colliders: &mut Colliders, visit: Visit) -> u32 {
         if !meets_solids && !colliders.has_static_triggers {
             continue;
         }
-        let (window, mut index) = (colliders.get(own).bounds.window(), 0);
-        while let Some(node) = nodes.get(index) {
-            if !window.overlaps(&node.bounds) {
-                index = node.end.into();
-                continue;
-            }
-            index += 1;
-            let other = ColliderId(node.item);
-            if node.item != ColliderNode::BRANCH
-                && (meets_solids || colliders.flags(other).contains(Flags::TRIGGER))
-            {
+        let window = colliders.get(own).bounds.window();
+        for leaf in tree::leaves(nodes, &window) {
+            let other = ColliderId(leaf.item);
+            if meets_solids || colliders.flags(other).contains(Flags::TRIGGER) {
                 total += offer(colliders, own, other, visit);
             }
         }

@@ -1,7 +1,7 @@
 //! Where a ray or a moving sphere first meets a convex piece.
 
 use greybox_pack::Fixed;
-use greybox_pack::arithmetic::{along, cosine, divide, dot, millimetres, mul};
+use greybox_pack::arithmetic::{along, cosine, divide, dot, millimetres, mul, upwards};
 use greybox_pack::math::{Direction, Unit, Vec3};
 
 use super::contact::{local_direction, offset, to_local, world_direction};
@@ -30,20 +30,38 @@ impl Cast {
         self.origin + self.direction.times(distance)
     }
 
+    /// Most rays look for the ground, and need fewer products for that.
+    #[inline(always)]
+    fn is_downwards(&self) -> bool {
+        self.direction == -Direction::Y
+    }
+
+    /// From its origin to where it is after `distance` metres.
+    #[inline(always)]
+    pub(super) fn way(&self, distance: Fixed) -> Vec3 {
+        if self.is_downwards() { upwards(-distance) } else { along(self.direction, distance) }
+    }
+
     /// The distance to where it hits the piece, and the piece's normal there. A ray ignores what it
     /// starts inside. A sphere that starts in contact hits at once, unless it is moving away or its
     /// centre is inside.
-    #[inline(never)]
+    #[inline(always)]
     pub fn against(&self, piece: &Convex) -> Option<(Fixed, Direction)> {
+        match self.radius.is_zero() && piece.kind.is_flat() {
+            true => self.against_face(piece),
+            false => self.against_in_its_space(piece),
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn against_in_its_space(&self, piece: &Convex) -> Option<(Fixed, Direction)> {
         if piece.kind.is_flat() && self.stays_off_plane(piece) {
             return None;
         }
         let origin = to_local(piece, self.origin);
         let local = Self { origin, direction: local_direction(piece, self.direction), ..*self };
-        let (distance, normal) = if self.radius > 0 || piece.kind == ConvexKind::CAPSULE {
+        let (distance, normal) = if self.radius.is_positive() || piece.kind == ConvexKind::CAPSULE {
             local.march(piece)
-        } else if piece.kind.is_flat() {
-            local.against_face(piece)
         } else {
             local.against_box(piece.size)
         }?;
@@ -80,18 +98,22 @@ impl Cast {
         None
     }
 
-    fn against_face(&self, piece: &Convex) -> Option<(Fixed, Direction)> {
-        let (height, rate) = (self.origin.z, self.direction.0[2]);
-        if height == 0 || (height > 0) == (rate >= 0) {
+    /// For a ray and a flat piece.
+    #[inline(always)]
+    pub(super) fn against_face(&self, face: &Convex) -> Option<(Fixed, Direction)> {
+        let (from, normal) = (self.origin - face.origin, face.axis(2));
+        let rate = if self.is_downwards() { -normal.0[1] } else { cosine(self.direction, normal) };
+        let height = dot(from, normal);
+        if height.is_zero() || height.is_negative() == rate.is_negative() {
             return None;
         }
         let distance = divide(height.abs(), rate.abs());
         if distance > self.length {
             return None;
         }
-        let point = Vec3 { z: Fixed::ZERO, ..self.origin + along(self.direction, distance) };
-        let normal = if height > 0 { Direction::Z } else { -Direction::Z };
-        (offset(piece, point).abs().largest() <= SEAM).then_some((distance, normal))
+        let point = from + self.way(distance);
+        let outside = face.outside(dot(point, face.axis(0)), dot(point, face.axis(1)));
+        (outside <= SEAM).then(|| (distance, if height.is_negative() { -normal } else { normal }))
     }
 
     /// The last face whose plane it crosses is the only one that it can enter by.

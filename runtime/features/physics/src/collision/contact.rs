@@ -74,7 +74,7 @@ pub(crate) fn offset(piece: &Convex, Vec3 { x, y, z }: Vec3) -> Vec3 {
     // The Y axis cuts it into two right triangles, and the nearest point is in the nearer one.
     let right = x >= 0;
     let (across, base) = (x.abs(), if right { size.z } else { size.x });
-    let (out, up) = if y <= 0 {
+    let (out, up) = if !y.is_positive() {
         ((across - base).max(Fixed::ZERO), y)
     } else {
         let [side_x, side_y] = piece.side(right);
@@ -94,7 +94,7 @@ pub(crate) fn offset(piece: &Convex, Vec3 { x, y, z }: Vec3) -> Vec3 {
 /// The axis that an offset lies along, if it lies along one.
 #[inline(always)]
 fn sole_axis(Vec3 { x, y, z }: Vec3) -> Option<(usize, Fixed)> {
-    match (x == 0, y == 0, z == 0) {
+    match (x.is_zero(), y.is_zero(), z.is_zero()) {
         (true, true, _) => Some((2, z)),
         (true, _, true) => Some((1, y)),
         (_, true, true) => Some((0, x)),
@@ -134,7 +134,6 @@ pub(crate) fn with_segment(
     let start = to_local(piece, start);
     let upright = direction.0[1] == Unit::ONE;
     let direction = if upright { local_up(piece) } else { local_direction(piece, direction) };
-    let radius = piece.radius();
     if piece.kind.is_flat() {
         let end = start.z + mul(length, direction.0[2]);
         if start.z.min(end) > limit || start.z.max(end) < -limit {
@@ -142,12 +141,69 @@ pub(crate) fn with_segment(
         }
     }
     let nearest = nearest_offset(piece, start, direction, length);
-    let largest = nearest.abs().largest();
+    if nearest.longest() < SHORTEST {
+        return Some(shallowest_way_out(piece, start, start + along(direction, length)));
+    }
+    from_offset(piece, nearest, limit)
+}
+
+/// As [`with_segment`], for one that goes straight up. It is quicker if that is beside a wall.
+#[inline(always)]
+pub(crate) fn with_upright(
+    piece: &Convex,
+    start: Vec3,
+    length: Fixed,
+    limit: Fixed,
+) -> Option<Contact> {
+    if piece.kind.is_flat() && piece.axis(2).0[1].is_zero() {
+        let (contact, outside) = with_plane(piece, start, limit)?;
+        if !outside.is_positive() && contact.distance >= SHORTEST {
+            return Some(contact);
+        }
+    }
+    with_segment(piece, start, Direction::Y, length, limit)
+}
+
+/// The contact of a flat piece's plane with a point, if that is within `limit`, and at most how far
+/// the point is to one side of the piece.
+#[inline(always)]
+fn with_plane(face: &Convex, point: Vec3, limit: Fixed) -> Option<(Contact, Fixed)> {
+    let (from, normal) = (point - face.origin, face.axis(2));
+    let height = dot(from, normal);
+    let (normal, distance) = if height.is_negative() { (-normal, -height) } else { (normal, height) };
+    (distance <= limit).then(|| {
+        let outside = face.outside(dot(from, face.axis(0)), dot(from, face.axis(1)));
+        (Contact { normal, distance, on_face: true }, outside)
+    })
+}
+
+/// The contact with a point, if that is within `limit`.
+#[inline(always)]
+fn with_point(piece: &Convex, point: Vec3, limit: Fixed) -> Option<Contact> {
+    if piece.kind.is_flat() {
+        let (contact, outside) = with_plane(piece, point, limit)?;
+        if !outside.is_positive() && contact.distance >= SHORTEST {
+            return Some(contact);
+        }
+        let square = |length: Fixed| i64::from(length.to_bits()).pow(2);
+        if outside.is_positive() && square(outside) + square(contact.distance) > square(limit) {
+            return None;
+        }
+    }
+    let point = to_local(piece, point);
+    let nearest = offset(piece, point);
+    if nearest.longest() < SHORTEST {
+        return Some(shallowest_way_out(piece, point, point));
+    }
+    from_offset(piece, nearest, limit)
+}
+
+/// The contact with the point that has this [`offset`].
+#[inline(never)]
+fn from_offset(piece: &Convex, nearest: Vec3, limit: Fixed) -> Option<Contact> {
+    let (largest, radius) = (nearest.longest(), piece.radius());
     if largest > limit + radius {
         return None;
-    }
-    if largest < SHORTEST {
-        return Some(shallowest_way_out(piece, start, start + along(direction, length)));
     }
     let (normal, distance, on_face) = match sole_axis(nearest) {
         Some((index, part)) => {
@@ -171,7 +227,7 @@ fn nearest_offset(piece: &Convex, start: Vec3, direction: Direction, length: Fix
     let (mut nearest, mut at, mut last_side) = (offset(piece, start), Fixed::ZERO, 1);
     for round in 0..24 {
         let part = dot(nearest, direction);
-        let side = usize::from(part > 0);
+        let side = usize::from(part.is_positive());
         if part.abs() <= SQUARE_ENOUGH || at == ends[1 - side].0 {
             break;
         }
@@ -228,20 +284,33 @@ pub(crate) fn touching_point(shape: &Convex, piece: &Convex) -> Vec3 {
 ///
 /// Without a capsule the distance is that along one axis, so it may be too small between corners.
 /// The search for that axis ends at one that shows more than `enough`.
+#[inline(always)]
 pub fn between(shape: &Convex, piece: &Convex, limit: Fixed, enough: Fixed) -> Option<Contact> {
-    let with_capsule = |piece: &Convex, capsule: &Convex| {
-        let (axis, stretch, radius) = (capsule.axis(1), capsule.size.y, capsule.radius());
-        let start = capsule.origin - along(axis, stretch);
-        let contact = with_segment(piece, start, axis, stretch * 2, limit + radius)?;
-        Some(Contact { distance: contact.distance - radius, ..contact })
-    };
     if shape.kind == ConvexKind::CAPSULE {
-        with_capsule(piece, shape)
+        with_capsule(piece, shape, limit)
     } else if piece.kind == ConvexKind::CAPSULE {
-        with_capsule(shape, piece).map(|it| Contact { normal: -it.normal, ..it })
+        with_capsule(shape, piece, limit).map(|it| Contact { normal: -it.normal, ..it })
     } else {
         separation::widest(shape, piece, limit, enough)
     }
+}
+
+#[inline(never)]
+fn with_capsule(piece: &Convex, capsule: &Convex, limit: Fixed) -> Option<Contact> {
+    let (stretch, radius) = (capsule.size.y, capsule.radius());
+    let contact = if stretch.is_zero() {
+        with_point(piece, capsule.origin, limit + radius)
+    } else {
+        let axis = capsule.axis(1);
+        with_segment(
+            piece,
+            capsule.origin - along(axis, stretch),
+            axis,
+            stretch * 2,
+            limit + radius,
+        )
+    }?;
+    Some(Contact { distance: contact.distance - radius, ..contact })
 }
 
 /// For a box or capsule that has come `length` along `direction` to where it is: how far it had

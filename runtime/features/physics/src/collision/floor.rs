@@ -7,9 +7,9 @@ use greybox_pack::{Fixed, ObjectId};
 use greybox_scene::floor::{Floor, Floors, Survey};
 use greybox_scene::objects::Objects;
 
-use super::Colliders;
 use super::cast::Cast;
 use super::contact::{local_up, offset, to_local};
+use super::{Colliders, tree};
 use crate::convex::{Bounds, Convex, ConvexKind, Grid, Window};
 use crate::records::collider::{ColliderFlags as Flags, ColliderId, ColliderNode};
 
@@ -46,16 +46,7 @@ impl Colliders<'_> {
         objects: &Objects,
         probe: &mut Probe,
     ) {
-        let mut index = 0;
-        while let Some(node) = nodes.get(index) {
-            if !window.overlaps(&node.bounds) {
-                index = node.end.into();
-                continue;
-            }
-            index += 1;
-            if node.item == ColliderNode::BRANCH {
-                continue;
-            }
+        for node in tree::leaves(nodes, &window) {
             let collider = ColliderId(node.item);
             let instance = self.instance(collider);
             let (object, flags) = match self.records.get(collider.index()) {
@@ -174,7 +165,7 @@ fn onto_face(shape: &Convex, from: Vec3) -> Option<(Fixed, Direction)> {
         let (height, half) = (start.to_bits()[axis], shape.size.to_bits()[axis]);
         let above = if upright < 0 { -height } else { height } - if is_flat { 0 } else { half };
         let fall = divide(Fixed::from_bits(above), upright.abs());
-        if above >= 0 && offset(shape, start - along(up, fall)).abs().largest() <= SEAM {
+        if above >= 0 && offset(shape, start - along(up, fall)).longest() <= SEAM {
             return Some((fall, if upright < 0 { -shape.axis(axis) } else { shape.axis(axis) }));
         }
     }
@@ -184,5 +175,5 @@ fn onto_face(shape: &Convex, from: Vec3) -> Option<(Fixed, Direction)> {
 #[inline(never)]
 fn onto_curve(shape: &Convex, origin: Vec3) -> Option<(Fixed, Direction)> {
     let ray = Cast { origin, direction: -Direction::Y, length: FARTHEST, radius: Fixed::ZERO };
-    ray.against(shape).filter(|(_, normal)| normal.0[1] >= LEAST_UPRIGHT)
+    ray.against_in_its_space(shape).filter(|(_, normal)| normal.0[1] >= LEAST_UPRIGHT)
 }

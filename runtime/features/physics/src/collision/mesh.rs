@@ -1,11 +1,13 @@
 //! The faces of mesh colliders, which become convex pieces when a query comes near them.
 
-use core::cell::RefCell;
+use core::cell::{Ref, RefCell};
+
 use greybox_pack::arithmetic::{along, cosine, cross, dot, product};
 use greybox_pack::math::{Axes, Vec3};
 use greybox_pack::{Fixed, ObjectId};
 
 use super::piece_cache::PieceCache;
+use super::tree;
 use crate::convex::{Bounds, Convex, ConvexKind, Grid, Window};
 use crate::records::collider::{CONTACT_MARGIN, ColliderNode};
 use crate::records::mesh::{CachedPiece, Face, FaceFlags, MeshInstance, Placement};
@@ -50,6 +52,11 @@ impl<'a> Meshes<'a> {
         self.instances[usize::from(instance)].object
     }
 
+    /// The index of a face's material among its model's.
+    pub(crate) fn material(&self, face: u16) -> u16 {
+        self.faces[usize::from(face)].flags.material()
+    }
+
     /// Visits each face that the window overlaps, of an instance that lies within `bounds`.
     #[inline(always)]
     pub(crate) fn gather(
@@ -59,23 +66,31 @@ impl<'a> Meshes<'a> {
         window: Window,
         mut visit: impl FnMut(u16, &Convex, &Bounds),
     ) {
-        let ((nodes, local), mut index) = (self.hierarchy(instance, bounds, window), 0);
-        while let Some(node) = nodes.get(index) {
-            if !local.overlaps(&node.bounds) {
-                index = node.end.into();
-                continue;
-            }
-            index += 1;
-            let mut face = node.item;
-            while face != ColliderNode::BRANCH {
-                let cache = self.cache.borrow();
-                let Some(piece) = cache.find(PieceCache::key(instance, face)) else {
-                    drop(cache);
-                    self.remember(instance, face);
-                    continue;
-                };
+        self.all_near(instance, bounds, window, |face| {
+            self.with_piece(instance, face, |_, piece| {
                 if window.overlaps(&piece.bounds) {
                     visit(face, &piece.shape, &piece.bounds);
+                }
+            });
+            true
+        });
+    }
+
+    /// Whether `is_fine` holds for each face that the window may overlap. It makes no pieces.
+    #[inline(always)]
+    pub(crate) fn all_near(
+        &self,
+        instance: u16,
+        bounds: &Bounds,
+        window: Window,
+        mut is_fine: impl FnMut(u16) -> bool,
+    ) -> bool {
+        let (nodes, local) = self.hierarchy(instance, bounds, window);
+        for leaf in tree::leaves(nodes, &local) {
+            let mut face = leaf.item;
+            loop {
+                if !is_fine(face) {
+                    return false;
                 }
                 if !self.faces[usize::from(face)].flags.contains(FaceFlags::HAS_NEXT) {
                     break;
@@ -83,22 +98,37 @@ impl<'a> Meshes<'a> {
                 face += 1;
             }
         }
+        true
     }
 
-    /// Whether the window may overlap a face.
-    #[inline(never)]
-    pub(crate) fn meets(&self, instance: u16, bounds: &Bounds, window: Window) -> bool {
-        let ((nodes, local), mut index) = (self.hierarchy(instance, bounds, window), 0);
-        while let Some(node) = nodes.get(index) {
-            if !local.overlaps(&node.bounds) {
-                index = node.end.into();
-            } else if node.item == ColliderNode::BRANCH {
-                index += 1;
-            } else {
-                return true;
+    /// Gives `visit` the face as a piece, and its slot in the cache.
+    #[inline(always)]
+    pub(crate) fn with_piece(
+        &self,
+        instance: u16,
+        face: u16,
+        visit: impl FnOnce(usize, &CachedPiece),
+    ) {
+        loop {
+            if let Some((slot, piece)) = self.cache.borrow().find(PieceCache::key(instance, face)) {
+                return visit(slot, piece);
             }
+            self.remember(instance, face);
         }
-        false
+    }
+
+    /// The face as a piece, if that is still in this slot of the cache.
+    #[inline(always)]
+    pub(crate) fn cached(&self, instance: u16, face: u16, slot: usize) -> Option<Ref<'_, Convex>> {
+        let key = PieceCache::key(instance, face);
+        Ref::filter_map(self.cache.borrow(), |cache| cache.at(slot, key)).ok()
+    }
+
+    /// The face as a piece, if that is anywhere in the cache.
+    #[inline(always)]
+    pub(crate) fn known(&self, instance: u16, face: u16) -> Option<Ref<'_, Convex>> {
+        let key = PieceCache::key(instance, face);
+        Ref::filter_map(self.cache.borrow(), |cache| Some(&cache.find(key)?.1.shape)).ok()
     }
 
     /// An instance's nodes, and the window in their cells.
@@ -120,10 +150,7 @@ impl<'a> Meshes<'a> {
     /// It leaves the cache as it is, since a visitor may be reading from it.
     #[inline(always)]
     pub(crate) fn shape(&self, instance: u16, face: u16) -> Convex {
-        match self.cache.borrow().find(PieceCache::key(instance, face)) {
-            Some(piece) => piece.shape,
-            None => self.piece(instance, face).0,
-        }
+        self.known(instance, face).map_or_else(|| self.piece(instance, face).0, |it| *it)
     }
 
     #[cold]

@@ -4,6 +4,7 @@ pub mod broad_phase;
 pub mod cast;
 pub mod contact;
 mod floor;
+pub(crate) mod line;
 mod list;
 mod mesh;
 pub(crate) mod obstacles;
@@ -11,14 +12,17 @@ mod piece_cache;
 pub mod query;
 pub(crate) mod separation;
 mod shaping;
+pub(crate) mod surroundings;
 pub mod touches;
 mod tracking;
 mod trails;
+mod tree;
 
 use core::ops::Range;
 
 use greybox_pack::math::Vec3;
 use greybox_pack::{Fixed, ObjectId};
+use greybox_scene::objects::Objects;
 
 use self::list::List;
 pub(crate) use self::mesh::MeshRecords;
@@ -59,8 +63,10 @@ pub struct Colliders<'a> {
     revision: u32,
     /// [`Objects::switches`] when it was last worked out which are live.
     switches: Option<u32>,
-    /// A collider has become live since the sweep last took them in.
-    has_newcomers: bool,
+    /// Counts the changes after which a [`Neighbourhood`](crate::records::neighbourhood) is stale.
+    level_revision: u32,
+    /// A collider has come or gone since the sweep last took them in.
+    has_turnover: bool,
     /// Some live collider may be [`Flags::UNSHAPED`].
     has_unshaped: bool,
     /// Some static collider is a live trigger.
@@ -73,6 +79,8 @@ pub struct Colliders<'a> {
     trails: &'a mut [Trail],
     /// Counts the steps.
     step: u32,
+    /// How many speeds, moves and sizes have been reduced, since this was last taken.
+    pub(crate) capped: u32,
 }
 
 impl<'a> Colliders<'a> {
@@ -97,7 +105,8 @@ impl<'a> Colliders<'a> {
             meshes: Meshes::new(meshes, settings.grid),
             revision: 0,
             switches: None,
-            has_newcomers: true,
+            level_revision: 1,
+            has_turnover: true,
             has_unshaped: true,
             has_static_triggers: false,
             live: List::new(live),
@@ -105,6 +114,7 @@ impl<'a> Colliders<'a> {
             changed: List::new(changed),
             trails,
             step: 0,
+            capped: 0,
         }
     }
 
@@ -125,6 +135,12 @@ impl<'a> Colliders<'a> {
     #[inline(always)]
     pub fn shape(&self, id: ColliderId) -> &Convex {
         &self.pieces[id.index()]
+    }
+
+    /// Half the size of a dynamic collider's bounds.
+    #[inline(always)]
+    pub(crate) fn reach(&self, id: ColliderId) -> Vec3 {
+        self.movers[id.index()].reach
     }
 
     /// No part of it is farther than this from its [`Self::shape`]'s origin along any axis.
@@ -162,13 +178,42 @@ impl<'a> Colliders<'a> {
         }
     }
 
+    /// Holds each part of a speed or a move to `most`, and counts it if that changes it.
+    #[inline(always)]
+    pub(crate) fn cap(&mut self, vector: &mut Vec3, most: Fixed) {
+        if vector.is_beyond(most) {
+            *vector = clamped(*vector, most);
+            self.capped += 1;
+        }
+    }
+
+    /// For a pair that the broad phase has found. A sleeping body wakes when a solid beside it has
+    /// changed, and a collider is followed closely while its turns could matter to the other.
+    #[inline]
+    pub fn rouse(&mut self, pair @ [a, b]: [ColliderId; 2], objects: &mut Objects) {
+        let either = self.flags(a) | self.flags(b);
+        let is_blocking =
+            !either.contains(Flags::TRIGGER) && either.intersects(Flags::BODY | Flags::CHARACTER);
+        if is_blocking || either.contains(Flags::LISTENS) {
+            for id in pair {
+                self.watch(id, objects);
+                if is_blocking {
+                    self.set_asleep(id, false);
+                }
+            }
+        }
+    }
+
     pub(crate) fn set_asleep(&mut self, id: ColliderId, asleep: bool) {
         self.records[id.index()].flags.set(Flags::ASLEEP, asleep);
     }
 
     /// Changes a collider's switches or layers, and has its contacts looked at again.
     pub(crate) fn replace(&mut self, id: ColliderId, record: Collider) {
-        self.records[id.index()] = record;
+        let old = core::mem::replace(&mut self.records[id.index()], record);
+        if !self.is_dynamic(id) || (old.layer, old.mask) != (record.layer, record.mask) {
+            self.level_revision += 1;
+        }
         self.switches = None;
         self.revise_floors();
         self.disturb(id);
@@ -221,16 +266,40 @@ impl<'a> Colliders<'a> {
 
     /// Starts the next step with nothing changed.
     pub fn settle(&mut self) {
-        for &index in self.changed.all() {
-            self.records[index as usize].flags.remove(Flags::CHANGED | Flags::RENEWED);
+        let clear = |record: &mut Collider| record.flags.remove(Flags::CHANGED | Flags::RENEWED);
+        // Going through the list takes twice as long for each.
+        if self.changed.len * 2 > self.movers.len() {
+            self.records[..self.movers.len()].iter_mut().for_each(clear);
+        } else {
+            self.changed.all().iter().for_each(|&index| clear(&mut self.records[index as usize]));
         }
         self.changed.len = 0;
         self.step = self.step.wrapping_add(1);
     }
 }
 
-/// One copy serves every query, so that it is often in the instruction cache.
+/// With each part from `-most` to `most`.
 #[inline(never)]
+pub(crate) fn clamped(vector: Vec3, most: Fixed) -> Vec3 {
+    vector.max(Vec3::splat(-most)).min(Vec3::splat(most))
+}
+
+#[inline(always)]
 fn window(grid: &Grid, min: Vec3, max: Vec3) -> Window {
-    grid.bounds(min, max).window()
+    window_of_parts(grid, min.x, min.y, min.z, max.x, max.y, max.z)
+}
+
+/// One copy serves every query, so that it is often in the instruction cache. Parts are passed in
+/// registers, and vectors are not.
+#[inline(never)]
+fn window_of_parts(
+    grid: &Grid,
+    left: Fixed,
+    bottom: Fixed,
+    front: Fixed,
+    right: Fixed,
+    top: Fixed,
+    back: Fixed,
+) -> Window {
+    grid.bounds(Vec3::new(left, bottom, front), Vec3::new(right, top, back)).window()
 }

@@ -5,15 +5,17 @@
 
 use greybox_pack::Fixed;
 use greybox_pack::arithmetic::{dot, millimetres, mul};
-use greybox_pack::math::Direction;
-use greybox_scene::objects::Objects;
+use greybox_pack::math::{Direction, Vec3};
 
-use super::Colliders;
 use super::contact::Contact;
-use super::query::PieceId;
 use super::separation::reach;
+use super::surroundings::Surroundings;
+use crate::convex::Convex;
+use crate::records::collider::PieceId;
 
 pub(crate) const MOST_OBSTACLES: usize = 24;
+/// A piece is tried against this many of the nearest planes, to see whether one hides it.
+const MOST_HIDING: usize = 8;
 /// A floor counts as this much nearer, so that it comes before the seams in it.
 const FLOOR_HEAD_START: Fixed = millimetres(4);
 /// A face counts as this much nearer, so that rounding never puts the edge beside it first.
@@ -28,6 +30,10 @@ pub(crate) struct Obstacle {
     rank: Fixed,
     /// No other plane hides it.
     is_exposed: bool,
+    /// It has been found not to be hidden, by the planes that were known then.
+    is_tried: bool,
+    /// How far its plane is from the shape along the normal, once that has been needed.
+    plane: Option<Fixed>,
     /// The least gap of the pieces that have been dropped for being behind its plane.
     shields: Fixed,
     /// The speed at which a body leaves it, if one has hit it.
@@ -35,6 +41,7 @@ pub(crate) struct Obstacle {
 }
 
 impl Obstacle {
+    #[inline(always)]
     pub(crate) fn new(piece: PieceId, contact: &Contact, gap: Fixed) -> Self {
         let face = if contact.on_face { FACE_HEAD_START } else { Fixed::ZERO };
         let rank = gap - face - mul(FLOOR_HEAD_START, contact.normal.0[1]);
@@ -44,6 +51,8 @@ impl Obstacle {
             piece,
             rank,
             is_exposed: contact.on_face,
+            is_tried: false,
+            plane: None,
             shields: Fixed::MAX,
             rebound: None,
         }
@@ -55,14 +64,16 @@ pub(crate) struct Obstacles {
     list: heapless::Vec<Obstacle, MOST_OBSTACLES>,
     /// How far a piece may stick out of a plane and still count as behind it.
     flush: Fixed,
+    /// Where the shape is.
+    center: Vec3,
     /// The least gap of the pieces that no plane in the list stands for, when they were too many.
     pub(crate) forgotten: Fixed,
 }
 
 impl Obstacles {
     #[inline(always)]
-    pub(crate) fn new(flush: Fixed) -> Self {
-        Self { list: heapless::Vec::new(), flush, forgotten: Fixed::MAX }
+    pub(crate) fn new(center: Vec3, flush: Fixed) -> Self {
+        Self { list: heapless::Vec::new(), flush, center, forgotten: Fixed::MAX }
     }
 
     #[inline(always)]
@@ -76,58 +87,94 @@ impl Obstacles {
     }
 
     /// When they are too many, the farthest is forgotten.
-    #[inline(never)]
+    #[inline(always)]
     pub(crate) fn add(
         &mut self,
         piece: PieceId,
         contact: &Contact,
         gap: Fixed,
-        colliders: &Colliders,
-        objects: &Objects,
+        around: &Surroundings,
     ) {
+        let new = Obstacle::new(piece, contact, gap);
+        if self.list.is_full() && !self.make_room(new.rank, gap, around) {
+            return;
+        }
+        let is_last = self.list.last().is_none_or(|it| it.rank <= new.rank);
+        if self.list.push(new).is_ok() && !is_last {
+            self.sort_last();
+        }
+    }
+
+    #[inline(never)]
+    fn sort_last(&mut self) {
+        let mut earlier = self.list.iter_mut().rev();
+        let Some(mut place) = earlier.next() else { return };
+        let new = *place;
+        for other in earlier.take_while(|it| it.rank > new.rank) {
+            *place = *other;
+            place = other;
+        }
+        *place = new;
+    }
+
+    /// False if the new one is itself the farthest.
+    #[cold]
+    #[inline(never)]
+    fn make_room(&mut self, rank: Fixed, gap: Fixed, around: &Surroundings) -> bool {
+        self.drop_if_hidden(|it| !it.is_tried, around);
         if self.list.is_full() {
-            self.drop_hidden(colliders, objects);
+            let is_nearer = rank < self.list[MOST_OBSTACLES - 1].rank;
+            let dropped = is_nearer.then(|| self.list.pop()).flatten();
+            self.forgotten = self.forgotten.min(dropped.map_or(gap, |it| it.gap.min(it.shields)));
         }
-        let mut moving = Obstacle::new(piece, contact, gap);
-        for other in &mut self.list {
-            if other.rank > moving.rank {
-                core::mem::swap(other, &mut moving);
-            }
-        }
-        if let Err(farthest) = self.list.push(moving) {
-            self.forgotten = self.forgotten.min(farthest.gap).min(farthest.shields);
-        }
+        !self.list.is_full()
     }
 
     /// The edge of the next tile of a wall or floor would give a plane that trips the shape up.
     /// A piece that is wholly behind a nearer plane needs none of its own.
-    #[inline(never)]
-    pub(crate) fn drop_hidden(&mut self, colliders: &Colliders, objects: &Objects) {
-        let mut index = 1;
-        while let Some(obstacle) = self.list.get(index) {
-            if !obstacle.is_exposed
-                && let Some(nearer) = self.first_hiding(index, colliders, objects)
-            {
-                let Obstacle { gap, shields, .. } = self.list.remove(index);
-                self.list[nearer].shields = self.list[nearer].shields.min(gap);
-                self.forgotten = self.forgotten.min(shields);
-            } else {
-                index += 1;
-            }
+    #[inline(always)]
+    pub(crate) fn drop_hidden(&mut self, around: &Surroundings) {
+        if self.list.len() > 1 {
+            self.drop_if_hidden(|_| true, around);
         }
     }
 
+    #[inline(never)]
+    fn drop_if_hidden(&mut self, is_due: fn(&Obstacle) -> bool, around: &Surroundings) {
+        let mut kept = 1;
+        for index in 1..self.list.len() {
+            let obstacle = &self.list[index];
+            let Obstacle { piece, gap, shields, .. } = *obstacle;
+            if !obstacle.is_exposed && is_due(obstacle) {
+                if let Some(nearer) = self.first_hiding(piece, kept, around) {
+                    self.list[nearer].shields = self.list[nearer].shields.min(gap);
+                    self.forgotten = self.forgotten.min(shields);
+                    continue;
+                }
+                self.list[index].is_tried = true;
+            }
+            if kept < index {
+                self.list[kept] = self.list[index];
+            }
+            kept += 1;
+        }
+        self.list.truncate(kept);
+    }
+
+    /// Which of the nearest `count` has the piece wholly behind its plane.
     fn first_hiding(
-        &self,
-        index: usize,
-        colliders: &Colliders,
-        objects: &Objects,
+        &mut self,
+        piece: PieceId,
+        count: usize,
+        around: &Surroundings,
     ) -> Option<usize> {
-        let shape = &colliders.piece(self.list[index].piece, objects);
-        self.list[..index].iter().position(|nearer| {
-            let (normal, front) = (nearer.normal, &colliders.piece(nearer.piece, objects));
-            let ahead = dot(shape.origin - front.origin, normal) + reach(shape, normal)[0];
-            ahead <= reach(front, normal)[0] + self.flush
+        let (shape, center) = (&around.piece(piece), self.center);
+        let front =
+            |shape: &Convex, normal| dot(shape.origin - center, normal) + reach(shape, normal)[0];
+        self.list[..count.min(MOST_HIDING)].iter_mut().position(|nearer| {
+            let Obstacle { normal, piece, .. } = *nearer;
+            let plane = *nearer.plane.get_or_insert_with(|| front(&around.piece(piece), normal));
+            front(shape, normal) <= plane + self.flush
         })
     }
 }

@@ -21,12 +21,19 @@ impl<'a> PieceCache<'a> {
     }
 
     #[inline(always)]
-    pub(crate) fn find(&self, key: u32) -> Option<&CachedPiece> {
+    pub(crate) fn at(&self, slot: usize, key: u32) -> Option<&Convex> {
+        self.entries.get(slot).filter(|it| it.key == key).map(|it| &it.shape)
+    }
+
+    /// With its slot.
+    #[inline(always)]
+    pub(crate) fn find(&self, key: u32) -> Option<(usize, &CachedPiece)> {
         let mut link = self.entries.get(self.bucket(key))?.first_in_bucket;
         loop {
-            let entry = self.entries.get(usize::from(link).wrapping_sub(1))?;
+            let slot = usize::from(link).wrapping_sub(1);
+            let entry = self.entries.get(slot)?;
             if entry.key == key {
-                return Some(entry);
+                return Some((slot, entry));
             }
             link = entry.next;
         }

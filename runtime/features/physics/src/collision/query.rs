@@ -1,20 +1,18 @@
 //! Asking the colliders what is in a box, along a ray or inside a shape.
 
+use core::slice::Iter;
+
 use greybox_gate::gate;
-use greybox_pack::arithmetic::{along, millimetres};
+use greybox_pack::arithmetic::millimetres;
 use greybox_pack::math::{Direction, Vec3};
 use greybox_pack::{Fixed, ObjectId};
 use greybox_scene::objects::Objects;
 
-use super::cast::Cast;
 use super::contact::{self, Contact};
-use super::{Colliders, half_bounds};
+use super::{Colliders, half_bounds, tree};
 use crate::convex::{Bounds, Convex, Window};
-use crate::records::collider::{Collider, ColliderFlags as Flags, ColliderId, LONGEST};
+use crate::records::collider::{Collider, ColliderFlags as Flags, ColliderId, Listed, PieceId};
 
-/// A long cast is tried a stretch at a time, nearest first, so that each has a small box.
-const SHORTEST_STRETCH: Fixed = Fixed::from_bits(2 << 16);
-const STRETCH_OVERLAP: Fixed = millimetres(20);
 /// What is allowed for the ends of a collider that turns, which its centre's move does not show.
 const TURNING_SHOVE: Fixed = millimetres(100);
 
@@ -43,27 +41,13 @@ impl Filter {
     }
 
     #[inline(always)]
-    fn admits(&self, collider: &Collider) -> bool {
+    pub(super) fn admits(&self, collider: &Collider) -> bool {
         collider.flags.contains(Flags::LIVE)
             && (self.triggers || !collider.flags.contains(Flags::TRIGGER))
             && collider.layer & self.mask != 0
             && (collider.mask & self.layer != 0 || self.layer == u16::MAX)
             && collider.object != self.ignore
     }
-}
-
-/// Names a convex part of a collider, so that it can be looked up after a query.
-#[derive(Clone, Copy, Debug)]
-#[repr(align(4))]
-pub struct PieceId {
-    /// The one that it is part of.
-    pub collider: ColliderId,
-    /// Of a mesh, or [`Self::WHOLE`].
-    face: u16,
-}
-
-impl PieceId {
-    const WHOLE: u16 = u16::MAX;
 }
 
 /// A convex part of a collider, while a query visits it. The visitor must not start another query.
@@ -81,6 +65,7 @@ pub struct Piece<'p> {
 pub struct Hit {
     /// The one that has the collider.
     pub object: ObjectId,
+    pub(crate) piece: PieceId,
     /// Where they touch, in the world.
     pub point: Vec3,
     /// Out of what was hit.
@@ -104,6 +89,11 @@ impl Colliders<'_> {
         }
     }
 
+    /// The index of a face's material among its model's.
+    pub(crate) fn face_material(&self, face: u16) -> u16 {
+        self.meshes.material(face)
+    }
+
     /// Of a mesh collider.
     #[inline(always)]
     pub(super) fn instance(&self, collider: ColliderId) -> u16 {
@@ -119,52 +109,84 @@ impl Colliders<'_> {
         visit: &mut dyn FnMut(Piece),
     ) {
         self.gather_dynamic(window, filter, objects, visit);
-        self.gather_static(window, filter, visit);
+        self.gather_static(window, filter, objects, visit);
     }
 
     /// True only if [`Self::gather`] would visit nothing. It is the quicker, since it makes no pieces.
     #[inline(never)]
     pub fn is_vacant(&self, window: Window, filter: &Filter) -> bool {
         let is_met = |record: &Collider| window.overlaps(&record.bounds) && filter.admits(record);
-        let (nodes, mut index) = (self.nodes, 0);
-        while let Some(node) = nodes.get(index) {
-            if !window.overlaps(&node.bounds) {
-                index = node.end.into();
-                continue;
+        self.all_static(window, filter, &mut |_| false)
+            && !self.live(filter.triggers).iter().any(|&it| is_met(&self.records[it as usize]))
+    }
+
+    /// Whether the window may overlap more static pieces than `most`. It makes none of them.
+    #[inline(never)]
+    pub(super) fn is_crowded(&self, window: Window, filter: &Filter, mut most: i32) -> bool {
+        !self.all_static(window, filter, &mut |_| {
+            most -= 1;
+            most >= 0
+        })
+    }
+
+    /// Whether `is_fine` holds for every static piece that the window may overlap.
+    #[inline(never)]
+    pub(super) fn all_static(
+        &self,
+        window: Window,
+        filter: &Filter,
+        is_fine: &mut dyn FnMut(PieceId) -> bool,
+    ) -> bool {
+        tree::leaves(self.nodes, &window).all(|leaf| {
+            let collider = ColliderId(leaf.item);
+            match self.get(collider) {
+                record if !filter.admits(record) => true,
+                record if record.flags.contains(Flags::MESH) => {
+                    self.all_faces(collider, window, is_fine)
+                }
+                _ => is_fine(PieceId::whole(collider)),
             }
-            index += 1;
-            if let Some(record) = self.records.get(usize::from(node.item))
-                && filter.admits(record)
-                && (!record.flags.contains(Flags::MESH)
-                    || self.meshes.meets(
-                        self.instance(ColliderId(node.item)),
-                        &node.bounds,
-                        window,
-                    ))
-            {
-                return false;
-            }
-        }
-        !self.live(filter.triggers).iter().any(|&it| is_met(&self.records[it as usize]))
+        })
+    }
+
+    #[gate(physics, collision_instances)]
+    fn all_faces(
+        &self,
+        collider: ColliderId,
+        window: Window,
+        is_fine: &mut dyn FnMut(PieceId) -> bool,
+    ) -> bool {
+        let (instance, bounds) = (self.instance(collider), &self.get(collider).bounds);
+        self.meshes.all_near(instance, bounds, window, |face| is_fine(PieceId { collider, face }))
     }
 
     #[inline(never)]
-    fn gather_dynamic(
+    pub(super) fn gather_dynamic(
         &self,
         window: Window,
         filter: &Filter,
         objects: &Objects,
         visit: &mut dyn FnMut(Piece),
     ) {
-        for &index in self.live(filter.triggers) {
-            let record = &self.records[index as usize];
-            if window.overlaps(&record.bounds)
-                && filter.admits(record)
-                && !objects.is_within(record.object, filter.ignore)
-            {
-                self.gather_of(ColliderId(index as u16), window, objects, visit);
+        let mut movers = self.live(filter.triggers).iter();
+        while let Some(id) = self.next_near(&mut movers, &window, filter.ignore) {
+            let record = self.get(id);
+            if filter.admits(record) && !objects.is_within(record.object, filter.ignore) {
+                self.gather_of(id, window, objects, visit);
             }
         }
+    }
+
+    /// The next of some dynamic colliders that the window overlaps, other than one object's.
+    #[inline(always)]
+    pub(super) fn next_near(
+        &self,
+        movers: &mut Iter<Listed>,
+        &window: &Window,
+        ignore: ObjectId,
+    ) -> Option<ColliderId> {
+        let is_near = |it: &Collider| window.overlaps(&it.bounds) && it.object != ignore;
+        movers.find(|&&it| is_near(&self.records[it as usize])).map(|&it| ColliderId(it as u16))
     }
 
     /// Visits the pieces of one collider, whose bounds the window must overlap.
@@ -177,7 +199,7 @@ impl Colliders<'_> {
         visit: &mut dyn FnMut(Piece),
     ) {
         let Collider { bounds, flags, .. } = self.get(collider);
-        let id = PieceId { collider, face: PieceId::WHOLE };
+        let id = PieceId::whole(collider);
         if flags.contains(Flags::MESH) {
             self.gather_faces(collider, window, visit);
         } else if flags.contains(Flags::TURNING) {
@@ -188,25 +210,16 @@ impl Colliders<'_> {
     }
 
     #[inline(never)]
-    fn gather_static(&self, window: Window, filter: &Filter, visit: &mut dyn FnMut(Piece)) {
-        let (nodes, mut index) = (self.nodes, 0);
-        while let Some(node) = nodes.get(index) {
-            if !window.overlaps(&node.bounds) {
-                index = node.end.into();
-                continue;
-            }
-            index += 1;
-            // A branch's item is no collider's.
-            let Some(record) = self.records.get(usize::from(node.item)) else { continue };
-            let collider = ColliderId(node.item);
-            if !filter.admits(record) {
-                continue;
-            }
-            if record.flags.contains(Flags::MESH) {
-                self.gather_faces(collider, window, visit);
-            } else {
-                let id = PieceId { collider, face: PieceId::WHOLE };
-                visit(Piece { shape: self.shape(collider), bounds: &node.bounds, id });
+    pub(super) fn gather_static(
+        &self,
+        window: Window,
+        filter: &Filter,
+        objects: &Objects,
+        visit: &mut dyn FnMut(Piece),
+    ) {
+        for leaf in tree::leaves(self.nodes, &window) {
+            if filter.admits(self.get(ColliderId(leaf.item))) {
+                self.gather_of(ColliderId(leaf.item), window, objects, visit);
             }
         }
     }
@@ -222,63 +235,25 @@ impl Colliders<'_> {
 
     /// About the farthest that a solid which now overlaps this dynamic collider's bounds has moved
     /// in this step. It is not zero if one has changed at all.
-    pub(crate) fn shove(&self, id: ColliderId, objects: &Objects) -> Fixed {
-        let (record, mut most) = (self.get(id), Fixed::ZERO);
-        if self.changed.len > 0 && self.solids > 1 {
-            let (window, filter) = (record.bounds.window(), Filter::blocking(record));
-            self.gather_dynamic(window, &filter, objects, &mut |piece| {
-                let collider = piece.id.collider;
-                if self.flags(collider).contains(Flags::CHANGED) {
-                    let shift = self.shift(collider).abs().largest().min(Fixed::ONE);
-                    most = most.max(shift * 2 + TURNING_SHOVE);
-                }
-            });
+    #[inline(always)]
+    pub(super) fn shove(&self, id: ColliderId, filter: &Filter, objects: &Objects) -> Fixed {
+        match self.changed.len > 0 && self.solids > 1 {
+            true => self.farthest_shove(id, filter, objects),
+            false => Fixed::ZERO,
         }
-        most
     }
 
-    /// The nearest thing that a ray or sphere meets.
-    pub fn cast(&self, cast: &Cast, filter: &Filter, objects: &Objects) -> Option<Hit> {
-        let most = Fixed::from_num(LONGEST);
-        let whole = Cast { length: cast.length.min(most), radius: cast.radius.min(most), ..*cast };
-        let mut nearest = None;
-        let mut attempt = |start: Fixed, length: Fixed, dynamic: bool| {
-            let mut part = Cast { origin: whole.at(start), length, ..whole };
-            let (from, to) = (part.origin, part.at(length));
-            let reach = Vec3::splat(part.radius + STRETCH_OVERLAP);
-            let min = from.min(to);
-            let window = self.window(min - reach, from + to - min + reach);
-            let mut found = None;
-            let mut visit = |piece: Piece| {
-                if let Some((distance, normal)) = part.against(piece.shape) {
-                    part.length = distance;
-                    found = Some(start + distance);
-                    nearest = Some((start + distance, normal, piece.id.collider));
-                }
-            };
-            match dynamic {
-                true => self.gather_dynamic(window, filter, objects, &mut visit),
-                false => self.gather_static(window, filter, &mut visit),
+    #[inline(never)]
+    fn farthest_shove(&self, id: ColliderId, filter: &Filter, objects: &Objects) -> Fixed {
+        let (window, mut most) = (self.get(id).bounds.window(), Fixed::ZERO);
+        let mut movers = self.changed.all().iter();
+        while let Some(other) = self.next_near(&mut movers, &window, filter.ignore) {
+            let record = self.get(other);
+            if filter.admits(record) && !objects.is_within(record.object, filter.ignore) {
+                most = most.max(self.shift(other).longest().min(Fixed::ONE) * 2 + TURNING_SHOVE);
             }
-            found
-        };
-        let length = attempt(Fixed::ZERO, whole.length, true).unwrap_or(whole.length);
-        let mut start = Fixed::ZERO;
-        loop {
-            let (stretch, left) = (SHORTEST_STRETCH.max(start >> 2), length - start);
-            let is_last = left <= stretch + (stretch >> 1);
-            let stretch = if is_last { left } else { stretch };
-            if attempt(start, stretch, false).is_some() || is_last {
-                break;
-            }
-            start += stretch - STRETCH_OVERLAP;
         }
-        nearest.map(|(distance, normal, collider)| Hit {
-            object: self.get(collider).object,
-            point: whole.at(distance) - along(normal, whole.radius),
-            normal,
-            distance,
-        })
+        most
     }
 
     /// Reports each collider that a box or capsule overlaps, by its deepest piece.
@@ -290,10 +265,11 @@ impl Colliders<'_> {
         report: &mut dyn FnMut(Hit),
     ) {
         let reach = half_bounds(shape);
-        let mut deepest: Option<(ColliderId, Convex, Contact)> = None;
-        let mut finish = |(collider, piece, contact): (ColliderId, Convex, Contact)| {
+        let mut deepest: Option<(PieceId, Convex, Contact)> = None;
+        let mut finish = |(id, piece, contact): (PieceId, Convex, Contact)| {
             report(Hit {
-                object: self.get(collider).object,
+                object: self.get(id.collider).object,
+                piece: id,
                 point: contact::touching_point(shape, &piece),
                 normal: contact.normal,
                 distance: -contact.distance,
@@ -306,11 +282,12 @@ impl Colliders<'_> {
                 return;
             };
             // The pieces of one collider come together.
-            if let Some(other) = deepest.take_if(|(other, ..)| *other != piece.id.collider) {
+            if let Some(other) = deepest.take_if(|(other, ..)| other.collider != piece.id.collider)
+            {
                 finish(other);
             }
             if deepest.is_none_or(|(.., other)| contact.distance < other.distance) {
-                deepest = Some((piece.id.collider, *piece.shape, contact));
+                deepest = Some((piece.id, *piece.shape, contact));
             }
         });
         deepest.map(finish);
@@ -354,6 +331,7 @@ impl Colliders<'_> {
         let (contact, piece) = self.contact(convex, rest, margin, objects)?;
         Some(Hit {
             object: self.get(other).object,
+            piece: if is_turned { PieceId::whole(other) } else { piece },
             point: contact::touching_point(
                 &self.posed(convex, objects),
                 &self.piece(piece, objects),

@@ -24,6 +24,7 @@ pub(crate) fn reach(piece: &Convex, direction: Direction) -> [Fixed; 2] {
 }
 
 /// The axis along which the two are farthest apart, or overlap least.
+#[inline(never)]
 pub(crate) fn widest(
     shape: &Convex,
     piece: &Convex,

@@ -70,9 +70,12 @@ impl Colliders<'_> {
             recentre(mover, piece, offset);
         }
         let shaped = shaped(piece.kind, piece.origin, mover, pose);
+        let half_length = shaped.size.largest() + shaped.radius();
+        self.capped += u32::from(half_length >= LONGEST / 2 && pose.scale.largest() > 1);
         mover.offset = offset;
         mover.scale = pose.scale;
         mover.reach = half_bounds(&shaped) + Vec3::splat(CONTACT_MARGIN);
+        mover.span = self.settings.grid.span(mover.reach);
         let is_different = core::mem::replace(piece, shaped) != shaped;
         let ignores_turns = is_upright || is_ball(piece.kind, mover);
         let flags = &mut self.records[index].flags;
@@ -91,6 +94,7 @@ impl Colliders<'_> {
         let (mover, piece) = (&mut self.movers[index], &mut self.pieces[index]);
         let radius = mover.offset.length() + piece.size.length() + piece.radius();
         mover.reach = Vec3::splat(radius + (radius >> 10) + CONTACT_MARGIN);
+        mover.span = self.settings.grid.span(mover.reach);
         recentre(mover, piece, Vec3::ZERO);
         self.records[index].flags.insert(Flags::TURNING);
         self.ignore_turns(self.records[index].object, objects);

@@ -1,12 +1,12 @@
 //! Keeping dynamic colliders where their objects are.
 
-use greybox_pack::ObjectId;
 use greybox_pack::math::Vec3;
+use greybox_pack::{Fixed, ObjectId};
 use greybox_scene::objects::Objects;
 use greybox_scene::records::ObjectFlags;
 
 use super::Colliders;
-use crate::records::collider::{Collider, ColliderFlags as Flags, ColliderId, TrailFlags};
+use crate::records::collider::{Collider, ColliderFlags as Flags, ColliderId, Listed, TrailFlags};
 
 /// With either, the object's axes or scale may not be those that its piece was shaped for.
 pub(super) const REORIENTED: ObjectFlags = ObjectFlags::TURNED.union(ObjectFlags::RESHAPED);
@@ -40,12 +40,13 @@ impl Colliders<'_> {
             flags.toggle(Flags::LIVE);
             if is_dynamic {
                 flags.insert(Flags::UNSHAPED | Flags::RENEWED);
-                self.has_newcomers |= live;
+                self.has_turnover = true;
             } else if core::mem::replace(&mut has_static_changed, true) {
                 continue;
             }
             self.disturb(ColliderId(index as u16));
         }
+        self.level_revision += u32::from(has_static_changed);
         self.live.len = 0;
         for kind in [Flags::LIVE, Flags::LIVE | Flags::TRIGGER] {
             self.solids = self.live.len;
@@ -59,7 +60,10 @@ impl Colliders<'_> {
 
     #[inline(never)]
     fn follow(&mut self, objects: &mut Objects) {
-        let first_left = self.follow_shifted(objects);
+        let first_left = match self.settings.grid.sweeps_z() {
+            true => self.follow_shifted::<true>(objects),
+            false => self.follow_shifted::<false>(objects),
+        };
         for index in first_left..self.movers.len() {
             let Collider { object, flags, .. } = self.records[index];
             if is_astray(flags, objects.flags(object)) {
@@ -69,17 +73,16 @@ impl Colliders<'_> {
         (objects.strays, self.has_unshaped) = (0, false);
     }
 
-    /// Follows the objects that have no parent and have not turned, in a loop that calls nothing.
-    /// Returns the index of the first collider that it has had to leave.
+    /// Follows the objects that have no parent and have not turned, in a loop that calls nothing and
+    /// keeps to registers. Returns the index of the first collider that it has had to leave.
     #[inline(never)]
-    fn follow_shifted(&mut self, objects: &mut Objects) -> usize {
-        let (grid, count) = (self.settings.grid, self.movers.len());
-        let mut first_left = count;
-        let mut free = self.changed.slots[self.changed.len..].iter_mut();
-        let parts = self.movers.iter_mut().zip(&mut self.pieces[..count]);
-        for (index, (record, (mover, piece))) in
-            self.records[..count].iter_mut().zip(parts).enumerate()
-        {
+    fn follow_shifted<const SWEEPS_Z: bool>(&mut self, objects: &mut Objects) -> usize {
+        let (grid, count) = (self.settings.grid.sweeping(SWEEPS_Z), self.movers.len());
+        let (mut first_left, mut changed) = (count, self.changed.len);
+        let (records, pieces) = (&mut self.records[..count], &mut self.pieces[..count]);
+        let slots = &mut self.changed.slots[..count];
+        for index in 0..count {
+            let (record, mover, piece) = (&mut records[index], &mut self.movers[index], &mut pieces[index]);
             let (flags, object) = (record.flags, objects.tracked_record(record.object));
             let state = object.flags;
             if !is_astray(flags, state) {
@@ -94,20 +97,26 @@ impl Colliders<'_> {
             }
             object.flags = state | ObjectFlags::TRACKED;
             let (origin, before) = (object.local.position, piece.origin);
-            if origin == before {
-                continue;
-            }
-            if !flags.contains(Flags::CHANGED)
-                && let Some(slot) = free.next()
-            {
-                *slot = index as u32;
-                mover.before = before;
+            let ([x, y, z], [old_x, old_y, old_z]) = (origin.to_bits(), before.to_bits());
+            if !flags.contains(Flags::CHANGED) {
+                if x == old_x && y == old_y && z == old_z {
+                    continue;
+                }
+                mover.before = Vec3::from_bits([old_x, old_y, old_z]);
                 record.flags = flags | Flags::CHANGED;
+                slots[changed] = index as Listed;
+                changed += 1;
             }
-            piece.origin = origin;
-            record.bounds = grid.bounds(origin - mover.reach, origin + mover.reach);
+            piece.origin = Vec3::from_bits([x, y, z]);
+            record.bounds = match grid.spanned(Vec3::from_bits([x, y, z]), &mover.span) {
+                Some(bounds) => bounds,
+                None => {
+                    core::hint::cold_path();
+                    grid.bounds(origin - mover.reach, origin + mover.reach)
+                }
+            };
         }
-        self.changed.len = count - free.len();
+        self.changed.len = changed;
         first_left
     }
 
@@ -130,21 +139,30 @@ impl Colliders<'_> {
         }
     }
 
+    #[inline(always)]
+    pub(super) fn put(&mut self, index: usize, Vec3 { x, y, z }: Vec3) {
+        self.put_at(index, x, y, z);
+    }
+
+    /// Parts are passed in registers, and vectors are not.
     #[inline(never)]
-    fn put(&mut self, index: usize, origin: Vec3) {
+    fn put_at(&mut self, index: usize, x: Fixed, y: Fixed, z: Fixed) {
         let (record, mover) = (&mut self.records[index], &mut self.movers[index]);
-        let before = core::mem::replace(&mut self.pieces[index].origin, origin);
+        let (piece, origin) = (&mut self.pieces[index], Vec3::new(x, y, z));
         if !record.flags.contains(Flags::CHANGED) {
             record.flags.insert(Flags::CHANGED);
-            mover.before = before;
+            mover.before = piece.origin;
             self.changed.push(index);
         }
-        record.bounds = self.settings.grid.bounds(origin - mover.reach, origin + mover.reach);
+        piece.origin = origin;
+        let grid = &self.settings.grid;
+        let at_the_edge = || grid.bounds(origin - mover.reach, origin + mover.reach);
+        record.bounds = grid.spanned(origin, &mover.span).unwrap_or_else(at_the_edge);
     }
 
     /// Moves a body's or a character's object by `travel`, to `position`, and its collider with it.
     /// The two must be in step.
-    #[inline(never)]
+    #[inline(always)]
     pub(crate) fn drive(
         &mut self,
         id: ColliderId,
@@ -158,13 +176,20 @@ impl Colliders<'_> {
             trail.step = self.step;
             trail.flags.insert(TrailFlags::DRIVEN);
         }
-        objects.set_world_position(object, position);
-        objects.strays = objects.strays.saturating_sub(1);
         if objects.parent(object).is_some() {
-            return self.locate(index, objects);
+            return self.drive_child(index, position, objects);
         }
+        objects.set_position(object, position);
+        objects.strays = objects.strays.saturating_sub(1);
         objects.set_flag(object, ObjectFlags::TRACKED, true);
         self.put(index, position + self.movers[index].offset);
+    }
+
+    #[inline(never)]
+    fn drive_child(&mut self, index: usize, position: Vec3, objects: &mut Objects) {
+        objects.set_world_position(self.records[index].object, position);
+        objects.strays = objects.strays.saturating_sub(1);
+        self.locate(index, objects);
     }
 }
 

@@ -46,7 +46,7 @@ impl Colliders<'_> {
             }
             // Up to this far, its shapes before and after leave no gap between them.
             let short = piece.thinnest();
-            let length = shift.abs().largest();
+            let length = shift.longest();
             let is_next = trail.step.wrapping_add(1) == self.step && !is_renewed;
             let has_leapt = trail.flags.contains(TrailFlags::LEAPT);
             trail.flags.remove(TrailFlags::LEAPT);
@@ -54,12 +54,13 @@ impl Colliders<'_> {
                 shift
             } else if is_next
                 && length <= LONGEST_TRAVEL
-                && (shift - trail.travel).abs().largest() <= length >> 1
+                && (shift - trail.travel).longest() <= length >> 1
             {
                 // So the last move was travel too, and has yet to be searched.
                 if has_leapt { shift + trail.travel } else { shift }
             } else {
                 trail.flags.insert(TrailFlags::LEAPT);
+                trail.home = piece.origin - mover.offset;
                 Vec3::ZERO
             };
             trail.flags.set(TrailFlags::DRIVEN, is_driven);
@@ -79,14 +80,11 @@ impl Colliders<'_> {
     /// Undoes the widening of [`Self::trace`].
     #[gate(physics, trails)]
     pub(crate) fn narrow_bounds(&mut self) {
-        for &index in self.changed.all() {
-            let index = index as usize;
-            let record = &mut self.records[index];
-            if record.flags.contains(Flags::SWEPT) {
-                let (origin, reach) = (self.pieces[index].origin, self.movers[index].reach);
-                let window = super::window(&self.settings.grid, origin - reach, origin + reach);
-                record.bounds = window.bounds();
-                record.flags.remove(Flags::SWEPT);
+        for place in 0..self.changed.len {
+            let index = self.changed.get(place).index();
+            if self.records[index].flags.contains(Flags::SWEPT) {
+                self.records[index].flags.remove(Flags::SWEPT);
+                self.put(index, self.pieces[index].origin);
             }
         }
     }

@@ -17,14 +17,20 @@ lua_table! {
     pub enum CharacterController as "CharacterController" {
         /// Adds metres to the move that it makes in the next step, up to 16 along each axis.
         fn Move(object: "GameObject", motion: "Vector3");
-        /// Launches it upwards in metres a second, from the ground or not.
+        /// Launches it upwards in metres a second, from the ground or not. A rising platform adds
+        /// its own speed.
         fn Jump(object: "GameObject", speed: "number");
         /// Whether it stands on something.
         fn IsGrounded(object: "GameObject") -> "boolean";
-        /// What it stands on, and the normal there.
-        fn GetGround(object: "GameObject") -> "GameObject?", "Vector3?";
+        /// What it stands on, the normal there, and the name of that surface's material.
+        fn GetGround(object: "GameObject") -> "GameObject?", "Vector3?", "string?";
+        /// The wall that held it back in the last step, its normal, and the name of its material.
+        fn GetWall(object: "GameObject") -> "GameObject?", "Vector3?", "string?";
         /// Metres a second in the last step, without what a platform carried it.
         fn GetVelocity(object: "GameObject") -> "Vector3";
+        /// Metres a second that its ground carries it. In the air, it is the level speed that it
+        /// has kept from the ground that it left.
+        fn GetPlatformVelocity(object: "GameObject") -> "Vector3";
         /// Whether a wall, and whether a ceiling, held it back in the last step.
         fn GetBlocked(object: "GameObject") -> "boolean", "boolean";
         /// Sets what pulls it down, in metres a second squared. With 0 it flies.
@@ -58,13 +64,20 @@ pub fn call_character_controller(
         CharacterController::IsGrounded => {
             return vm.give(Value::boolean(character::is_grounded(it)));
         }
-        CharacterController::GetGround if !it.flags.contains(Flags::GROUNDED) => {
-            return vm.give(Value::NIL);
+        CharacterController::GetGround | CharacterController::GetWall => {
+            let (flag, piece, normal) = match function {
+                CharacterController::GetGround => (Flags::GROUNDED, it.ground, it.footing.normal),
+                _ => (Flags::HIT_WALL, it.wall, it.wall_normal),
+            };
+            if !it.flags.contains(flag) {
+                return vm.give(Value::NIL);
+            }
+            let normal = new_vec3(vm, normal.times(Fixed::ONE))?;
+            let object = scene.handle(physics.colliders.get(piece.collider).object);
+            return vm.give_all(&[object, normal, Value::name(physics.material(piece))]);
         }
-        CharacterController::GetGround => {
-            let normal = new_vec3(vm, it.footing.normal.times(Fixed::ONE))?;
-            let ground = physics.colliders.get(it.ground).object;
-            return vm.give_all(&[scene.handle(ground), normal]);
+        CharacterController::GetPlatformVelocity => {
+            return give_vec3(vm, it.carry.scaled(Fixed::from_num(physics.step.rate)));
         }
         CharacterController::GetVelocity => {
             return give_vec3(vm, it.moved.scaled(Fixed::from_num(physics.step.rate)));

@@ -1,18 +1,19 @@
 //! The `Physics` table.
 
 use greybox_gate::gate;
-use greybox_pack::Fixed;
 use greybox_pack::limits::WORLD_REACH;
-use greybox_pack::math::{Axes, Vec3};
+use greybox_pack::math::{Axes, Direction, Unit, Vec3};
+use greybox_pack::{Fixed, ObjectId};
 use greybox_scene::{Scene, angles};
-use greybox_script::{Result, Table, Value, Vm, lua_table};
+use greybox_script::{Record, Result, Table, Unwind, Value, Vm, lua_table};
 use greybox_scripting::arguments::{
-    ObjectArguments, angles_argument, give_vec3, new_vec3, optional_ranged, ranged_argument,
+    ObjectArguments, angles_argument, give_vec3, optional_ranged, ranged_argument,
     ranged_vector_argument, vec3_argument,
 };
 
 use super::collider::collider_argument;
 use crate::collision::cast::Cast;
+use crate::collision::line::Search;
 use crate::collision::query::{Filter, Hit};
 use crate::convex::{Convex, ConvexKind};
 use crate::records::collider::{CONTACT_MARGIN, LAYERS, LONGEST};
@@ -20,8 +21,9 @@ use crate::rigid_body;
 
 lua_table! {
     /// Queries of the colliders, as they are at the moment of the call. A `Hit` is a table with
-    /// `object`, `point`, `normal` and `distance`. A `Filter` is a table with any of `layers` (a
-    /// list), `triggers` (true to find them too) and `ignore` (an object, with its dynamic children).
+    /// `object`, `point`, `normal`, `distance` and `material`, which is the name of the surface's
+    /// material. A `Filter` is a table with any of `layers` (a list),
+    /// `triggers` (true to find them too) and `ignore` (an object, with its dynamic children).
     pub enum Physics as "Physics" {
         /// The first collider along a ray, within 100 m by default. It ignores one that it starts in.
         fn Raycast(origin: "Vector3", direction: "Vector3", distance: "number?", filter: "Filter?") -> "Hit?";
@@ -55,6 +57,19 @@ pub fn call_physics(
     function: Physics,
 ) -> Result<u32> {
     physics.colliders.sync(&mut scene.objects);
+    match function {
+        Physics::Raycast | Physics::SphereCast => cast(physics, scene, vm, function),
+        _ => call_other(physics, scene, vm, function),
+    }
+}
+
+#[inline(never)]
+fn call_other(
+    physics: &mut crate::Physics,
+    scene: &mut Scene,
+    vm: &mut Vm,
+    function: Physics,
+) -> Result<u32> {
     let (shape, next) = match function {
         Physics::GetGravity => return give_vec3(vm, physics.colliders.settings.gravity),
         Physics::SetGravity => {
@@ -68,12 +83,9 @@ pub fn call_physics(
                 collider_argument(physics, scene, vm, 1)?,
             );
             let hit = physics.colliders.meeting(own, other, CONTACT_MARGIN, &scene.objects);
-            return give_hit(scene, vm, hit);
-        }
-        Physics::Raycast => return cast(physics, scene, vm, Fixed::ZERO, 1),
-        Physics::SphereCast => {
-            return ranged_argument(vm, 1, 0, REACH / 2)
-                .and_then(|radius| cast(physics, scene, vm, radius, 2));
+            vm.charge(QUERY_CYCLES)?;
+            let hit = hit.map_or(Ok(Value::NIL), |hit| new_hit(physics, scene, vm, &hit))?;
+            return vm.give(hit);
         }
         Physics::OverlapSphere | Physics::OverlapCapsule => {
             let (center, radius) = (point_argument(vm)?, ranged_argument(vm, 1, 0, REACH / 2)?);
@@ -82,7 +94,7 @@ pub fn call_physics(
             let stretch = (half - radius).max(Fixed::ZERO);
             (Convex::capsule(center, &Axes::IDENTITY, stretch, radius), 3 - u32::from(is_sphere))
         }
-        Physics::OverlapBox => {
+        _ => {
             let (center, size) = (point_argument(vm)?, ranged_vector_argument(vm, 1, 0, REACH)?);
             let axes =
                 angles::to_rotation(vm.optional(2, angles_argument)?.unwrap_or_default()).axes();
@@ -92,22 +104,32 @@ pub fn call_physics(
     overlap(physics, scene, vm, &shape, next)
 }
 
-#[inline(never)]
-fn cast(
-    physics: &crate::Physics,
-    scene: &Scene,
-    vm: &mut Vm,
-    radius: Fixed,
-    index: u32,
-) -> Result<u32> {
+/// Games cast rays in every tick, so this keeps its work in one stretch of code.
+#[inline(always)]
+fn cast(physics: &crate::Physics, scene: &Scene, vm: &mut Vm, function: Physics) -> Result<u32> {
     let origin = point_argument(vm)?;
-    let Some((direction, _)) = vec3_argument(vm, index)?.split() else {
+    let (radius, index) = match function {
+        Physics::Raycast => (Fixed::ZERO, 1),
+        _ => (ranged_argument(vm, 1, 0, REACH / 2)?, 2),
+    };
+    let mut way = Vec3::ZERO;
+    if !vm.read_vector(index, Fixed::MAX, bytemuck::cast_mut(&mut way)) {
+        way = vec3_argument(vm, index)?;
+    }
+    let Some((direction, _)) = way.split() else {
         return Err(vm.bad_argument(index, "the direction has no length", &[]));
     };
-    let length = optional_ranged(vm, index + 1, 0, REACH)?.unwrap_or(USUAL_DISTANCE);
-    let filter = filter_argument(scene, vm, index + 2)?;
-    let cast = Cast { origin, direction, length, radius };
-    give_hit(scene, vm, physics.colliders.cast(&cast, &filter, &scene.objects))
+    let length = match vm.read_number(index + 1) {
+        Some(length) if (Fixed::ZERO..=Fixed::from(REACH)).contains(&length) => length,
+        _ => optional_ranged(vm, index + 1, 0, REACH)?.unwrap_or(USUAL_DISTANCE),
+    };
+    let mut search = Search::new(Cast { origin, direction, length, radius }, &physics.colliders);
+    let filter = filter_argument(physics, scene, vm, index + 2)?;
+    vm.charge(QUERY_CYCLES)?;
+    match physics.colliders.search(&mut search, &filter, &scene.objects) {
+        Some(hit) => with_record(physics, scene, &hit, |record| vm.give_record(record)),
+        None => vm.give(Value::NIL),
+    }
 }
 
 #[inline(never)]
@@ -118,13 +140,13 @@ fn overlap(
     shape: &Convex,
     index: u32,
 ) -> Result<u32> {
-    let filter = filter_argument(scene, vm, index)?;
+    let filter = filter_argument(physics, scene, vm, index)?;
     let (list, mut count) = (vm.new_table(0, 0)?, 0);
     let mut outcome = vm.give(list.value());
     physics.colliders.overlap(shape, &filter, &scene.objects, &mut |hit| {
         count += 1;
         outcome = outcome.and_then(|results| {
-            let hit = new_hit(scene, vm, &hit)?;
+            let hit = new_hit(physics, scene, vm, &hit)?;
             vm.set(list, Value::integer(count), hit).map(|()| results)
         });
     });
@@ -132,52 +154,70 @@ fn overlap(
 }
 
 /// About what a query costs, so that a loop of them meets the callback's budget in time.
-const QUERY_CYCLES: u32 = 20_000;
-
-fn give_hit(scene: &Scene, vm: &mut Vm, hit: Option<Hit>) -> Result<u32> {
-    vm.charge(QUERY_CYCLES)?;
-    hit.map_or(Ok(Value::NIL), |hit| new_hit(scene, vm, &hit)).and_then(|hit| vm.give(hit))
-}
+const QUERY_CYCLES: u32 = 10_000;
 
 #[inline(never)]
-fn new_hit(scene: &Scene, vm: &mut Vm, hit: &Hit) -> Result<Value> {
-    let (table, point, normal) = (
-        vm.new_table(0, 4)?,
-        new_vec3(vm, hit.point)?,
-        new_vec3(vm, hit.normal.times(Fixed::ONE))?,
-    );
-    let values = [scene.handle(hit.object), point, normal, Value::fraction(hit.distance)];
-    for (key, value) in ["object", "point", "normal", "distance"].into_iter().zip(values) {
-        let key = vm.new_string(key.as_bytes())?;
-        vm.set(table, key, value)?;
-    }
-    Ok(table.value())
+fn new_hit(physics: &crate::Physics, scene: &Scene, vm: &mut Vm, hit: &Hit) -> Result<Value> {
+    with_record(physics, scene, hit, |record| vm.new_record(record))
 }
 
-#[inline(never)]
-fn filter_argument(scene: &Scene, vm: &mut Vm, index: u32) -> Result<Filter> {
-    let (mut filter, mut cursor) = (Filter::SOLIDS, Default::default());
-    let Some(table) = vm.optional(index, Vm::table_argument)? else { return Ok(filter) };
-    while let Some((key, value)) = vm.next(table, &mut cursor) {
-        let read = match vm.bytes(key) {
-            Some(b"layers") => layer_mask(vm, value).map(|mask| filter.mask = mask),
-            Some(b"triggers") => {
-                filter.triggers = value.is_truthy();
-                (value == Value::boolean(filter.triggers)).then_some(())
-            }
+#[inline(always)]
+fn with_record<T>(
+    physics: &crate::Physics,
+    scene: &Scene,
+    hit: &Hit,
+    make: impl FnOnce(Record) -> T,
+) -> T {
+    let (material, Vec3 { x, y, z }) = (Value::name(physics.material(hit.piece)), hit.point);
+    let vectors = &[[x, y, z], parts_of(hit.normal)];
+    let values = &[scene.handle(hit.object), Value::fraction(hit.distance), material];
+    make(Record { keys: &physics.query_keys[0].hit, values, vectors })
+}
+
+#[inline(always)]
+fn parts_of(Direction([x, y, z]): Direction) -> [Fixed; 3] {
+    let rounded = |unit: Unit| Fixed::from_bits((unit.to_bits() + (1 << 13)) >> 14);
+    [rounded(x), rounded(y), rounded(z)]
+}
+
+#[inline(always)]
+fn filter_argument(
+    physics: &crate::Physics,
+    scene: &Scene,
+    vm: &mut Vm,
+    index: u32,
+) -> Result<Filter> {
+    let (keys, mut filter, mut layers) = (&physics.query_keys[0], Filter::SOLIDS, Value::NIL);
+    let refused = vm.read_record(index, |key, value| {
+        if key == Value::name(keys.ignore) {
             // One that has been destroyed needs no ignoring.
-            Some(b"ignore") => value.as_handle().map(|handle| {
-                filter.ignore = scene.roster.holder(handle.number()).unwrap_or(filter.ignore);
-            }),
-            _ => None,
-        };
-        if read.is_none() {
-            let problem = "bad field `{}`: a filter has `layers` (a list of 0 to 15), `triggers` \
-                           (a boolean) and `ignore` (an object)";
-            return Err(vm.bad_argument(index, problem, &[key]));
+            let holder = value.as_handle().map(|it| scene.roster.holder(it.number()));
+            filter.ignore = holder.flatten().unwrap_or(ObjectId::NONE);
+            holder.is_some()
+        } else if key == Value::name(keys.triggers) {
+            filter.triggers = value == Value::TRUE;
+            value == Value::boolean(filter.triggers)
+        } else {
+            layers = value;
+            key == Value::name(keys.layers)
         }
+    })?;
+    if let Some(key) = refused {
+        return Err(bad_field(vm, index, key));
+    }
+    if !layers.is_nil() {
+        let mask = layer_mask(vm, layers);
+        filter.mask = mask.ok_or_else(|| bad_field(vm, index, Value::name(keys.layers)))?;
     }
     Ok(filter)
+}
+
+#[cold]
+#[inline(never)]
+fn bad_field(vm: &mut Vm, index: u32, key: Value) -> Unwind {
+    let problem = "bad field `{}`: a filter has `layers` (a list of 0 to 15), `triggers` \
+                   (a boolean) and `ignore` (an object)";
+    vm.bad_argument(index, problem, &[key])
 }
 
 /// `None` unless it is a list of layers.
@@ -190,6 +230,11 @@ pub(crate) fn layer_mask(vm: &mut Vm, list: Value) -> Option<u16> {
     Some(mask)
 }
 
+#[inline(always)]
 fn point_argument(vm: &mut Vm) -> Result<Vec3> {
-    ranged_vector_argument(vm, 0, -WORLD_REACH as i16, WORLD_REACH as i16)
+    let (mut point, most) = (Vec3::ZERO, WORLD_REACH as i16);
+    if !vm.read_vector(0, most.into(), bytemuck::cast_mut(&mut point)) {
+        point = ranged_vector_argument(vm, 0, -most, most)?;
+    }
+    Ok(point)
 }

@@ -58,7 +58,8 @@ pub fn call_rigid_body(
     match function {
         RigidBody::GetVelocity => return give_vec3(vm, body.velocity),
         RigidBody::IsSleeping => {
-            let is_asleep = colliders.flags(body.collider).contains(ColliderFlags::ASLEEP);
+            let is_asleep = colliders.flags(body.collider).contains(ColliderFlags::ASLEEP)
+                && !body.flags.contains(BodyFlags::PUSHED);
             return vm.give(Value::boolean(is_asleep));
         }
         RigidBody::SetSleeping if vm.boolean_argument(1)? => {

@@ -5,7 +5,7 @@ use bytemuck::{Pod, Zeroable};
 use greybox_pack::math::{Angle, Direction, Unit, Vec3};
 use greybox_pack::{Fixed, ObjectId};
 
-use crate::convex::{Bounds, Grid};
+use crate::convex::{Bounds, Grid, Span};
 
 /// How many collision layers there are. A mask has a bit for each.
 pub const LAYERS: u32 = 16;
@@ -33,6 +33,28 @@ impl ColliderId {
     }
 }
 
+/// Names a convex part of a collider, so that it can be looked up after a query.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C, align(4))]
+pub struct PieceId {
+    /// The one that it is part of.
+    pub collider: ColliderId,
+    /// Of a mesh, or [`Self::WHOLE`].
+    pub(crate) face: u16,
+}
+
+impl PieceId {
+    /// Refers to no piece.
+    pub const NONE: Self = Self::whole(ColliderId::NONE);
+    pub(crate) const WHOLE: u16 = u16::MAX;
+
+    /// The only piece of a collider that is no mesh.
+    #[inline(always)]
+    pub(crate) const fn whole(collider: ColliderId) -> Self {
+        Self { collider, face: Self::WHOLE }
+    }
+}
+
 /// What holds for all the colliders of a scene.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
@@ -45,6 +67,8 @@ pub struct PhysicsSettings {
     pub bottom: Fixed,
     /// As the scene starts, nothing that a shadow can lie on is this low.
     pub lowest: Fixed,
+    /// Not zero if some mesh has faces so close together that casts should count them first.
+    pub has_crowds: u32,
 }
 
 /// What queries and the broad phase need of a collider. Its shape is the convex piece of the same
@@ -121,6 +145,8 @@ pub struct Mover {
     pub offset: Vec3,
     /// Half the size of the bounds.
     pub reach: Vec3,
+    /// The same in cells.
+    pub span: Span,
     /// Where the piece was before its latest move.
     pub before: Vec3,
     /// The object's scale in the world when the piece was shaped.
@@ -131,7 +157,7 @@ pub struct Mover {
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Trail {
-    /// Where its object appeared.
+    /// Where its object appeared, or was last teleported to.
     pub home: Vec3,
     /// Its latest move.
     pub travel: Vec3,
@@ -182,7 +208,9 @@ impl ColliderNode {
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct SweepEntry {
-    pub(crate) bounds: Bounds,
+    /// Its level bounds, coarsely, and the same in the form that tests others against them.
+    pub(crate) key: u32,
+    pub(crate) window: u32,
     pub(crate) collider: u32,
 }
 
@@ -262,6 +290,8 @@ bitflags! {
         const KINEMATIC = 1;
         /// It falls asleep once it has come to rest.
         const CAN_SLEEP = 1 << 1;
+        /// Something has run into it, so it wakes when its turn comes.
+        const PUSHED = 1 << 2;
     }
 }
 
@@ -276,7 +306,7 @@ pub struct Character {
     /// What it met in the last step.
     pub flags: CharacterFlags,
     /// What it stands on.
-    pub ground: ColliderId,
+    pub ground: PieceId,
     /// Its size, and what it can walk up.
     pub build: Build,
     /// From the object to the capsule's lowest point.
@@ -299,6 +329,12 @@ pub struct Character {
     pub anchor: [Vec3; 2],
     /// The X axis of that ground.
     pub anchor_axis: Direction,
+    /// How far its ground goes in a step. In the air, it is what it has kept of that.
+    pub carry: Vec3,
+    /// The wall that held it back, while it has [`CharacterFlags::HIT_WALL`].
+    pub wall: PieceId,
+    /// Out of that wall.
+    pub wall_normal: Direction,
 }
 
 /// A character's size in metres, and what it can walk up.
@@ -342,10 +378,10 @@ pub struct Footing {
 /// The state of a [`Character`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]
-pub struct CharacterFlags(u16);
+pub struct CharacterFlags(u32);
 
 bitflags! {
-    impl CharacterFlags: u16 {
+    impl CharacterFlags: u32 {
         /// It falls, and follows the ground downwards.
         const USES_GRAVITY = 1;
         /// It has been fitted to the ground since it was last put somewhere.
@@ -362,5 +398,7 @@ bitflags! {
         const HIT_CEILING = 1 << 6;
         /// Its last move was onto a level face, and seemed to have nothing standing near.
         const IN_THE_OPEN = 1 << 7;
+        /// It keeps the speed of a platform that it leaves.
+        const KEEPS_CARRY = 1 << 8;
     }
 }

@@ -75,7 +75,7 @@ pub struct Face {
     /// In `collision_vertices`. A triangle's longest edge is between the first two. A rectangle or
     /// a box has a corner, then its neighbours; a box's third is the vertex after its second.
     pub corners: [u16; 3],
-    /// Its shape, and whether it ends its leaf.
+    /// Its shape, its material, and whether it ends its leaf.
     pub flags: FaceFlags,
 }
 
@@ -92,6 +92,20 @@ bitflags! {
         const BOX = 1 << 1;
         /// The next face is in the same leaf.
         const HAS_NEXT = 1 << 2;
+    }
+}
+
+impl FaceFlags {
+    /// How many materials a mesh can have.
+    pub const MATERIALS: usize = 1 << 13;
+
+    /// With the face's index among its model's materials, which takes the other bits.
+    pub fn with_material(self, index: u16) -> Self {
+        Self(self.0 | index << 3)
+    }
+
+    pub(crate) fn material(self) -> u16 {
+        self.0 >> 3
     }
 }
 

@@ -2,6 +2,8 @@
 
 pub mod collider;
 pub mod mesh;
+pub mod names;
+pub mod neighbourhood;
 
 use greybox_pack::math::Vec3;
 use greybox_pack::sections;
@@ -11,6 +13,8 @@ use self::collider::{
     Touch, Trail,
 };
 use self::mesh::{CachedPiece, Face, MeshInstance, Placement};
+use self::names::{Material, QueryKeys};
+use self::neighbourhood::Neighbourhood;
 use crate::convex::Convex;
 
 sections! {
@@ -36,5 +40,10 @@ sections! {
         touches: Touch,
         characters: Character,
         bodies: RigidBody,
+        /// For the first characters and then bodies, in their order.
+        neighbourhoods: Neighbourhood,
+        collider_materials: Material,
+        /// One if a script can make a query.
+        query_keys: QueryKeys,
     }
 }

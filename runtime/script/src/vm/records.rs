@@ -1,0 +1,149 @@
+//! Arguments and results of the natives that games call most, at a fraction of the usual cost.
+//!
+//! A record is a small table with fixed keys, such as a native's options or its result.
+
+use greybox_bytecode::{Name, Value};
+use greybox_console::Fixed;
+use greybox_float::{from_fixed, to_fixed};
+
+use super::Vm;
+use crate::error::Result;
+use crate::machine::Machine;
+use crate::table::{NODE_MASK, NODES, ROOM, SMALL_TABLE_FIELDS, Table};
+
+/// The fields of a table that is to be made: from one to six.
+#[derive(Clone, Copy)]
+pub struct Record<'r> {
+    /// Those of the values, and then those of the vectors. No two may be the same.
+    pub keys: &'r [Name],
+    /// None may be nil, or be in the heap.
+    pub values: &'r [Value],
+    /// Each becomes a `Vector3`.
+    pub vectors: &'r [[Fixed; 3]],
+}
+
+impl Vm {
+    /// A table with these fields.
+    #[inline(always)]
+    pub fn new_record(&mut self, record: Record) -> Result<Value> {
+        let table = self.0.make_record(record.keys, record.values, record.vectors)?;
+        Ok(self.export_new(table))
+    }
+
+    /// Ends a native with a table that has these fields.
+    #[inline(always)]
+    pub fn give_record(&mut self, record: Record) -> Result<u32> {
+        let table = self.0.make_record(record.keys, record.values, record.vectors)?;
+        self.0.push(table).map(|()| 1)
+    }
+
+    /// Gives `accept` each key and value of an argument that is a table, or none if it is nil.
+    /// Returns the first key that it refuses. A list's key is refused without asking.
+    #[inline(always)]
+    pub fn read_record(
+        &mut self,
+        index: u32,
+        mut accept: impl FnMut(Value, Value) -> bool,
+    ) -> Result<Option<Value>> {
+        let table = match self.0.argument_in_line(index) {
+            Value::NIL => return Ok(None),
+            value => Table::of(value).map_or_else(|| self.table_argument(index), Ok)?,
+        };
+        let vm = &mut self.0;
+        if vm.length(table) != 0 {
+            return Ok(Some(Value::integer(1)));
+        }
+        let mut node = vm.memory.value(table.field(NODES)).payload() + 4;
+        let last = node + vm.memory.word(table.field(NODE_MASK));
+        while node <= last {
+            let value = vm.memory.value(node + 4);
+            if !value.is_nil() {
+                let key = vm.memory.value(node);
+                if !accept(key, vm.export(value)) {
+                    return Ok(Some(vm.export(key)));
+                }
+            }
+            node += 8;
+        }
+        Ok(None)
+    }
+
+    /// Reads an argument that is a `Vector3` whose parts are from `-most` to `most`. False for any
+    /// other, which the usual readers can then explain.
+    #[inline(never)]
+    pub fn read_vector(&self, index: u32, most: Fixed, parts: &mut [Fixed; 3]) -> bool {
+        let value = self.0.argument_in_line(index);
+        if self.0.vector(value).is_none() {
+            return false;
+        }
+        let mut address = value.payload();
+        for part in parts {
+            address += 4;
+            match to_fixed(self.0.memory.read(address)) {
+                Some(read) if read.unsigned_abs().to_bits() <= most.to_bits() as u32 => *part = read,
+                _ => return false,
+            }
+        }
+        true
+    }
+
+    /// An argument that is an unboxed number within the engine's range.
+    #[inline(always)]
+    pub fn read_number(&self, index: u32) -> Option<Fixed> {
+        let value = self.0.argument_in_line(index);
+        match value.as_integer() {
+            Some(whole) => i16::try_from(whole).ok().map(Fixed::from),
+            None => to_fixed(value.as_float()?),
+        }
+    }
+}
+
+impl Machine {
+    #[inline(always)]
+    fn argument_in_line(&self, index: u32) -> Value {
+        match index < self.argument_count() {
+            true => self.memory.value(self.arguments + index * 4),
+            false => Value::NIL,
+        }
+    }
+
+    #[inline(never)]
+    fn make_record(
+        &mut self,
+        keys: &[Name],
+        values: &[Value],
+        vectors: &[[Fixed; 3]],
+    ) -> Result<Value> {
+        let count = keys.len() as u32;
+        assert!(count <= SMALL_TABLE_FIELDS && keys.len() == values.len() + vectors.len());
+        // The new table stays pinned while the vectors are made.
+        let (table, memory) = (self.make_small_table(count)?, self.memory);
+        let nodes = memory.value(table.field(NODES)).payload() + 4;
+        let mask = memory.word(table.field(NODE_MASK));
+        memory.write(table.field(ROOM), memory.word(table.field(ROOM)) - count * 2);
+        for (index, &name) in keys.iter().enumerate() {
+            let value = match values.get(index) {
+                Some(&value) if !value.is_in_heap() => value,
+                _ => self.make_fixed_vector(&vectors[index - values.len()])?,
+            };
+            let key = Value::name(name);
+            let mut offset = key.bits() >> 5 & mask;
+            while !memory.value(nodes + offset).is_nil() {
+                offset = (offset + 8) & mask;
+            }
+            memory.write(nodes + offset, [key, value]);
+        }
+        Ok(table.value())
+    }
+
+    #[inline(always)]
+    fn make_fixed_vector(&mut self, parts: &[Fixed; 3]) -> Result<Value> {
+        let vector = self.make_vector([0.0; 3])?;
+        let mut address = vector.payload();
+        for &part in parts {
+            address += 4;
+            self.memory.write(address, from_fixed(part));
+        }
+        Ok(vector)
+    }
+}
