@@ -78,9 +78,12 @@ impl Machine {
     pub(crate) fn make_small_table(&mut self, fields: u32) -> Result<Table> {
         let count = 2 << (u32::from(fields > room_in(2)) + u32::from(fields > room_in(4)));
         let link_bytes = u32::from(self.heap.weak.is_enabled) * 4;
-        let (own_bytes, node_bytes) = (LINK + link_bytes, 4 + count * NODE_BYTES);
-        let (block, nodes) = self.allocate_two(Kind::Values, own_bytes, node_bytes)?;
-        let (nil, zero, storage) = (Value::NIL, Value::integer(0), Value::tagged(tag::BLOCK, nodes));
+        let sizes = [LINK + link_bytes, 4 + count * NODE_BYTES];
+        let Some([block, nodes]) = self.allocate_two(Kind::Values, sizes) else {
+            return self.make_any_table(0, fields);
+        };
+        let (nil, zero, storage) =
+            (Value::NIL, Value::integer(0), Value::tagged(tag::BLOCK, nodes));
         let [mask, room] = [(count - 1) * NODE_BYTES, room_in(count) * 2].map(Value::from_bits);
         self.memory.write(block + ROOM + link_bytes, zero);
         self.memory.write(block + NODES, [storage, mask, nil, zero, nil, room]);

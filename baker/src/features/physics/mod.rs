@@ -43,7 +43,7 @@ use crate::storage::{Growing, total_bytes};
 const ABYSS: f32 = 30.0;
 /// This many static colliders are searched as quickly as a list of those that are near.
 const FEW_STATIC: usize = 8;
-/// They take 0.8 KiB each. Further characters and bodies search the level in every step.
+/// They take 0.6 KiB each. Further characters and bodies search the level in every step.
 const MOST_NEIGHBOURHOODS: usize = 16;
 /// What the report calls all of collision but the meshes.
 const SHAPES: &str = "box, sphere and capsule colliders";

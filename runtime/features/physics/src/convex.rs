@@ -99,6 +99,18 @@ impl Convex {
         self.size.x.min(self.size.y).min(self.size.z) + self.radius()
     }
 
+    /// The height of the top of a box or rectangle that has an upright axis.
+    #[inline(always)]
+    pub(crate) fn upright_top(&self) -> Option<Fixed> {
+        if self.kind != ConvexKind::BOX && self.kind != ConvexKind::RECTANGLE {
+            return None;
+        }
+        let is_upright = |index: usize| self.axis(index).0[1].abs() == Unit::ONE;
+        let half =
+            if is_upright(1) { self.size.y } else { is_upright(0).then_some(self.size.x)? };
+        Some(self.origin.y + half)
+    }
+
     /// For a point of a flat piece's plane: at most how far it is outside, or else not above zero.
     #[inline(always)]
     pub(crate) fn outside(&self, x: Fixed, y: Fixed) -> Fixed {
@@ -234,7 +246,7 @@ impl Grid {
     pub(crate) fn span(&self, reach: Vec3) -> Span {
         Span(reach.to_bits().map(|reach| {
             let cells = ((reach >> self.shift) + 1).min(LAST_CELL);
-            (((LAST_CELL - cells) << 16) - cells) as u32
+            ((((LAST_CELL - cells) << 16) - cells) as u32).wrapping_add(1 << 16)
         }))
     }
 
@@ -244,7 +256,7 @@ impl Grid {
     pub(crate) fn spanned(&self, center: Vec3, Span(span): &Span) -> Option<Bounds> {
         let shift = u32::from(self.shift);
         let cell = |axis: usize| ((center.to_bits()[axis] >> shift) + self.origin[axis]) as u32;
-        let word = |axis: usize| span[axis].wrapping_add(cell(axis)).wrapping_sub(cell(axis) << 16);
+        let word = |axis: usize| span[axis].wrapping_add(cell(axis) | !cell(axis) << 16);
         let [x, y, z] = [word(0), word(1), word(2)];
         let is_off = (cell(0) | cell(1) | cell(2)) >> 15 | (x | y | z) & SIGNS;
         (is_off == 0).then(|| Bounds(self.in_order([x, y, z])))

@@ -213,14 +213,21 @@ impl Machine {
         Ok(block)
     }
 
-    /// Two blocks in a row, which live and die apart.
+    /// Two blocks in a row, which live and die apart. `None` if the run has no room for both.
     #[inline(always)]
-    pub(crate) fn allocate_two(&mut self, kind: Kind, first: u32, second: u32) -> Result<(u32, u32)> {
-        let block = self.allocate(kind, first + second)?;
-        let flags = kind as u32 | self.heap.color;
+    pub(crate) fn allocate_two(
+        &mut self,
+        kind: Kind,
+        [first, second]: [u32; 2],
+    ) -> Option<[u32; 2]> {
+        let (block, flags) = (self.heap.cursor, kind as u32 | self.heap.color);
+        if self.heap.run_end - block < first + second || self.heap.is_stressed() {
+            return None;
+        }
+        self.heap.cursor = block + first + second;
         self.memory.write(block, first << 8 | flags);
         self.memory.write(block + first, second << 8 | flags);
-        Ok((block, block + first))
+        Some([block, block + first])
     }
 
     #[cold]

@@ -80,7 +80,9 @@ impl Vm {
         for part in parts {
             address += 4;
             match to_fixed(self.0.memory.read(address)) {
-                Some(read) if read.unsigned_abs().to_bits() <= most.to_bits() as u32 => *part = read,
+                Some(read) if read.unsigned_abs().to_bits() <= most.to_bits() as u32 => {
+                    *part = read
+                }
                 _ => return false,
             }
         }
@@ -136,7 +138,7 @@ impl Machine {
         Ok(table.value())
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn make_fixed_vector(&mut self, parts: &[Fixed; 3]) -> Result<Value> {
         let vector = self.make_vector([0.0; 3])?;
         let mut address = vector.payload();

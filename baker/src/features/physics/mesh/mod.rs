@@ -191,10 +191,13 @@ fn uncrowded_faces(&(ref mesh, ref turns, detail): &(Soup, Vec<Mat3>, Detail)) -
         }
     }
     // Each point of an edge that stays has a sliver of its own.
-    let has_edges = mesh.seams().contains(&true) || mesh.materials.iter().any(|&it| it > 0);
+    let is_mixed = mesh.materials.iter().any(|&it| it > 0);
+    let has_edges = is_mixed || mesh.seams().contains(&true);
+    // Borders between materials are given up only in need.
+    let most = if is_mixed { crowd::TOO_MANY } else { crowd::TOO_MANY / 3 };
     for tolerance in LOOSEST.into_iter().filter(|_| has_edges) {
         let before = crowd::touching(&faces);
-        if before <= crowd::TOO_MANY {
+        if before <= most {
             break;
         }
         let looser = looser(tolerance, Edges::Free);

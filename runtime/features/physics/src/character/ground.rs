@@ -53,21 +53,27 @@ pub(crate) fn find(
     let min = Vec3::new(feet.x - radius, feet.y - descent.fall, feet.z - radius);
     let window =
         around.colliders.window(min, Vec3::new(feet.x + radius, center.y, feet.z + radius));
-    around.gather(&window, &window, #[inline(always)] |piece| {
-        let to_top = feet.y.saturating_sub(grid.top(piece.bounds));
-        if to_top >= descent.fall || piece.id.collider == skip {
-            return;
-        }
-        let least_fall = descent.try_face(piece).max(to_top);
-        if least_fall >= descent.fall - HIGHER {
-            return;
-        }
-        let is_side = piece.shape.kind.is_flat() && piece.shape.axis(2).0[1].abs() < percent(50);
-        let edge = (piece.id, least_fall);
-        if if is_side { edges.push_back(edge) } else { edges.push_front(edge) }.is_err() {
-            descent.try_edges(piece.id, piece.shape);
-        }
-    });
+    around.gather(
+        &window,
+        &window,
+        #[inline(always)]
+        |piece| {
+            let to_top = feet.y.saturating_sub(grid.top(piece.bounds));
+            if to_top >= descent.fall || piece.id.collider == skip {
+                return;
+            }
+            let least_fall = descent.try_face(piece).max(to_top);
+            if least_fall >= descent.fall - HIGHER {
+                return;
+            }
+            let is_side =
+                piece.shape.kind.is_flat() && piece.shape.axis(2).0[1].abs() < percent(50);
+            let edge = (piece.id, least_fall);
+            if if is_side { edges.push_back(edge) } else { edges.push_front(edge) }.is_err() {
+                descent.try_edges(piece.id, piece.shape);
+            }
+        },
+    );
     while let Some((piece, least_fall)) = edges.pop_front() {
         if least_fall < descent.fall - HIGHER {
             descent.try_edges(piece, &around.piece(piece));

@@ -53,7 +53,9 @@ pub(crate) fn cross(it: &mut Character, around: &mut Surroundings, motion: Vec3)
 fn level_top(shape: &Convex) -> Option<Fixed> {
     let Direction([x, y, z]) = local_up(shape);
     match shape.kind {
-        ConvexKind::BOX if x.is_zero() && z.is_zero() => Some(shape.origin.y + mul(shape.size.y, y.abs())),
+        ConvexKind::BOX if x.is_zero() && z.is_zero() => {
+            Some(shape.origin.y + mul(shape.size.y, y.abs()))
+        }
         kind if kind.is_flat() && x.is_zero() && y.is_zero() => Some(shape.origin.y),
         _ => None,
     }

@@ -154,38 +154,45 @@ impl Stride<'_, '_> {
         obstacles: &mut Obstacles,
     ) -> (Fixed, u32) {
         let (mut buried, mut tried) = (Fixed::ZERO, 0);
-        self.around.gather(dynamic, fixed, #[inline(always)] |piece| {
-            let (Build { skin, least_upright, .. }, colliders) =
-                (self.build, self.around.colliders);
-            let is_dynamic = colliders.is_dynamic(piece.id.collider);
-            let loose = ColliderFlags::BODY | ColliderFlags::CHARACTER;
-            let is_loose = is_dynamic && colliders.flags(piece.id.collider).intersects(loose);
-            if is_dynamic && !is_loose && colliders.settings.grid.top(piece.bounds) <= ledge {
-                return;
-            }
-            tried += 1;
-            let Some(contact) = self.contact(piece.shape, self.range.max(self.lift)) else {
-                return;
-            };
-            let upright = contact.normal.0[1];
-            if upright >= least_upright {
-                if contact.distance < (-skin - self.lift) >> 1 && !(is_dynamic && is_placed) {
-                    buried = buried.max(divide(-contact.distance - skin, upright));
+        self.around.gather(
+            dynamic,
+            fixed,
+            #[inline(always)]
+            |piece| {
+                let (Build { skin, least_upright, .. }, colliders) =
+                    (self.build, self.around.colliders);
+                let is_dynamic = colliders.is_dynamic(piece.id.collider);
+                let loose = ColliderFlags::BODY | ColliderFlags::CHARACTER;
+                let is_loose = is_dynamic && colliders.flags(piece.id.collider).intersects(loose);
+                if is_dynamic && !is_loose && colliders.settings.grid.top(piece.bounds) <= ledge {
+                    return;
                 }
-            } else if upright >= 0 && contact.distance > self.range
-                || !is_loose && upright > -percent(1) && self.is_step(piece.shape, ledge)
-            {
-                return;
-            }
-            obstacles.add(piece.id, &contact, contact.distance, self.around);
-        });
+                tried += 1;
+                let Some(contact) = self.contact(piece.shape, self.range.max(self.lift)) else {
+                    return;
+                };
+                let upright = contact.normal.0[1];
+                if upright >= least_upright {
+                    if contact.distance < (-skin - self.lift) >> 1 && !(is_dynamic && is_placed) {
+                        buried = buried.max(divide(-contact.distance - skin, upright));
+                    }
+                } else if upright >= 0 && contact.distance > self.range
+                    || !is_loose && upright > -percent(1) && self.is_step(piece.shape, ledge)
+                {
+                    return;
+                }
+                obstacles.add(piece.id, &contact, contact.distance, self.around);
+            },
+        );
         obstacles.drop_hidden(self.around);
         (buried, tried)
     }
 
     /// Whether a foot at the height of `ledge` would be nearest to an edge that is no higher.
+    #[inline(always)]
     fn is_step(&self, shape: &Convex, ledge: Fixed) -> bool {
-        if self.foothold.is_none() {
+        if self.foothold.is_none() || shape.upright_top().is_some_and(|top| top > ledge + SLOP * 2)
+        {
             return false;
         }
         let radius = self.build.radius;
@@ -213,7 +220,8 @@ impl Stride<'_, '_> {
                 let out =
                     if attempt == 0 { (obstacle.gap + SLOP).max(deepest) } else { Fixed::ZERO };
                 walls.add(obstacle, obstacle.gap.max(out.min(Fixed::ZERO)), rise);
-                is_jammed |= obstacle.normal.0[1].is_positive() && obstacle.gap < -self.build.skin >> 2;
+                is_jammed |=
+                    obstacle.normal.0[1].is_positive() && obstacle.gap < -self.build.skin >> 2;
             }
             if let Some([x, z]) = walls.slide([self.motion.x, self.motion.z])
                 && let level = level_length(Vec3::new(x, rise, z))

@@ -4,7 +4,7 @@ use greybox_pack::Fixed;
 use greybox_pack::arithmetic::{level_length, mul, shrink_all};
 use greybox_pack::math::{Unit, Vec3};
 
-use super::stride::{self, Bump, Plan, STILL};
+use super::stride::{self, Bump, Plan};
 use super::{FASTEST_FALL, SUPPORTED};
 use crate::Step;
 use crate::collision::surroundings::{MOST_TRIED, Surroundings};
@@ -92,7 +92,7 @@ fn in_strides(it: &mut Character, around: &mut Surroundings, plan: Plan, bump: B
             motion.y = Fixed::ZERO;
         }
         // More strides would fare no better. On a rough wall they would only creep about.
-        let least = if splits > 0 { level_length(part) >> 2 } else { STILL };
+        let least = level_length(part) >> if splits > 0 { 2 } else { 4 };
         if it.flags.contains(Flags::HIT_WALL) && level_length(it.feet - from) < least {
             motion = Vec3 { y: motion.y, ..Vec3::ZERO };
         }

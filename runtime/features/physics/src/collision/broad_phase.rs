@@ -46,7 +46,7 @@ impl<'a> Sweep<'a> {
         let dynamic = match colliders.changed.len {
             0 => return 0,
             _ if colliders.live.len < 2 => 0,
-            ..=FEW_CHANGED => all_pairs(colliders, visit),
+            1..=FEW_CHANGED => all_pairs(colliders, visit),
             _ => self.sorted_pairs(colliders, visit),
         };
         dynamic + if colliders.has_trails() { static_pairs(colliders, visit) } else { 0 }

@@ -102,8 +102,7 @@ impl Cast {
     #[inline(always)]
     pub(super) fn against_face(&self, face: &Convex) -> Option<(Fixed, Direction)> {
         let (from, normal) = (self.origin - face.origin, face.axis(2));
-        let rate = if self.is_downwards() { -normal.0[1] } else { cosine(self.direction, normal) };
-        let height = dot(from, normal);
+        let (height, rate) = (dot(from, normal), cosine(self.direction, normal));
         if height.is_zero() || height.is_negative() == rate.is_negative() {
             return None;
         }

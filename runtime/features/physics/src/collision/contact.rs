@@ -170,11 +170,13 @@ pub(crate) fn with_upright(
 fn with_plane(face: &Convex, point: Vec3, limit: Fixed) -> Option<(Contact, Fixed)> {
     let (from, normal) = (point - face.origin, face.axis(2));
     let height = dot(from, normal);
-    let (normal, distance) = if height.is_negative() { (-normal, -height) } else { (normal, height) };
-    (distance <= limit).then(|| {
-        let outside = face.outside(dot(from, face.axis(0)), dot(from, face.axis(1)));
-        (Contact { normal, distance, on_face: true }, outside)
-    })
+    let (normal, distance) =
+        if height.is_negative() { (-normal, -height) } else { (normal, height) };
+    if distance > limit {
+        return None;
+    }
+    let outside = face.outside(dot(from, face.axis(0)), dot(from, face.axis(1)));
+    Some((Contact { normal, distance, on_face: true }, outside))
 }
 
 /// The contact with a point, if that is within `limit`.

@@ -143,7 +143,9 @@ impl Colliders<'_> {
             let collider = ColliderId(leaf.item);
             match self.get(collider) {
                 record if !filter.admits(record) => {}
-                record if record.flags.contains(Flags::MESH) => self.cast_at_faces(collider, search),
+                record if record.flags.contains(Flags::MESH) => {
+                    self.cast_at_faces(collider, search)
+                }
                 _ => search.try_piece(PieceId::whole(collider), self.shape(collider)),
             }
         }

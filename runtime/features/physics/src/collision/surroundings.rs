@@ -74,13 +74,21 @@ impl<'c, 'p> Surroundings<'c, 'p> {
         if colliders.solids > 1 {
             colliders.gather_dynamic(*dynamic, &self.filter, self.objects, &mut visit);
         }
-        let listed = self.neighbourhood.as_deref().filter(|it| self.is_listed && it.bounds.hold(window));
+        let listed =
+            self.neighbourhood.as_deref().filter(|it| self.is_listed && it.bounds.hold(window));
         let Some(pieces) = listed.and_then(|it| it.pieces.get(..it.len as usize)) else {
             return colliders.gather_static(window, &self.filter, self.objects, &mut visit);
         };
-        let mut rest = pieces;
-        while let [Neighbour { bounds, id, slot }, later @ ..] = from_first_near(rest, fixed) {
-            rest = later;
+        let mut near = overlapped(pieces, fixed);
+        for Neighbour { bounds, id, slot } in pieces {
+            if near == 0 {
+                break;
+            }
+            let is_near = near & 1 != 0;
+            near >>= 1;
+            if !is_near {
+                continue;
+            }
             let (&id, cached) = (id, *slot as usize);
             let face;
             let shape = if id.face == PieceId::WHOLE {
@@ -104,15 +112,11 @@ impl<'c, 'p> Surroundings<'c, 'p> {
     }
 }
 
-/// It is apart from its callers, so that it keeps to registers.
+/// A bit for each piece that the window overlaps. It is apart from its callers, so that it keeps to
+/// registers.
 #[inline(never)]
-fn from_first_near<'n>(mut pieces: &'n [Neighbour], &window: &Window) -> &'n [Neighbour] {
-    while let [first, later @ ..] = pieces
-        && !window.overlaps(&first.bounds)
-    {
-        pieces = later;
-    }
-    pieces
+fn overlapped(pieces: &[Neighbour], &window: &Window) -> u32 {
+    pieces.iter().rev().fold(0, |bits, it| bits << 1 | u32::from(window.overlaps(&it.bounds)))
 }
 
 impl Colliders<'_> {

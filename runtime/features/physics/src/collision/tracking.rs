@@ -79,10 +79,11 @@ impl Colliders<'_> {
     fn follow_shifted<const SWEEPS_Z: bool>(&mut self, objects: &mut Objects) -> usize {
         let (grid, count) = (self.settings.grid.sweeping(SWEEPS_Z), self.movers.len());
         let (mut first_left, mut changed) = (count, self.changed.len);
-        let (records, pieces) = (&mut self.records[..count], &mut self.pieces[..count]);
         let slots = &mut self.changed.slots[..count];
-        for index in 0..count {
-            let (record, mover, piece) = (&mut records[index], &mut self.movers[index], &mut pieces[index]);
+        let parts = self.movers.iter_mut().zip(&mut self.pieces[..count]);
+        for (index, (record, (mover, piece))) in
+            self.records[..count].iter_mut().zip(parts).enumerate()
+        {
             let (flags, object) = (record.flags, objects.tracked_record(record.object));
             let state = object.flags;
             if !is_astray(flags, state) {
@@ -95,11 +96,11 @@ impl Colliders<'_> {
                 first_left = first_left.min(index);
                 continue;
             }
-            object.flags = state | ObjectFlags::TRACKED;
-            let (origin, before) = (object.local.position, piece.origin);
-            let ([x, y, z], [old_x, old_y, old_z]) = (origin.to_bits(), before.to_bits());
+            let [x, y, z] = object.local.position.to_bits();
             if !flags.contains(Flags::CHANGED) {
+                let [old_x, old_y, old_z] = piece.origin.to_bits();
                 if x == old_x && y == old_y && z == old_z {
+                    object.flags = state | ObjectFlags::TRACKED;
                     continue;
                 }
                 mover.before = Vec3::from_bits([old_x, old_y, old_z]);
@@ -108,13 +109,12 @@ impl Colliders<'_> {
                 changed += 1;
             }
             piece.origin = Vec3::from_bits([x, y, z]);
-            record.bounds = match grid.spanned(Vec3::from_bits([x, y, z]), &mover.span) {
-                Some(bounds) => bounds,
-                None => {
-                    core::hint::cold_path();
-                    grid.bounds(origin - mover.reach, origin + mover.reach)
-                }
+            let Some(bounds) = grid.spanned(piece.origin, &mover.span) else {
+                first_left = first_left.min(index);
+                continue;
             };
+            record.bounds = bounds;
+            object.flags = state | ObjectFlags::TRACKED;
         }
         self.changed.len = changed;
         first_left
@@ -131,7 +131,7 @@ impl Colliders<'_> {
             (has_turned || flags.contains(Flags::UNSHAPED)) && self.reorient(index, objects);
         objects.set_flag(object, ObjectFlags::TRACKED, true);
         let origin = position + self.movers[index].offset;
-        if is_reshaped || origin != self.pieces[index].origin {
+        if is_reshaped || flags.contains(Flags::CHANGED) || origin != self.pieces[index].origin {
             self.put(index, origin);
         }
         if flags.contains(Flags::UNSHAPED | Flags::RENEWED) {

@@ -3,7 +3,7 @@
 use greybox_gate::gate;
 use greybox_pack::Fixed;
 use greybox_pack::arithmetic::millimetres;
-use greybox_scene::{Scene, component};
+use greybox_scene::Scene;
 use greybox_script::{Result, Value, Vm, lua_table};
 use greybox_scripting::arguments::{
     ObjectArguments, give_vec3, number_between, ranged_argument, ranged_vector_argument,
@@ -51,10 +51,10 @@ pub fn call_rigid_body(
     function: RigidBody,
 ) -> Result<u32> {
     let object = scene.object_argument(vm, 0)?;
-    let Some(body) = component::of(physics.bodies, object).first_mut() else {
+    let Ok(index) = physics.bodies.binary_search_by_key(&object, |it| it.object) else {
         return Err(scene.lacks(vm, object, "rigid_body"));
     };
-    let colliders = &mut physics.colliders;
+    let (body, colliders) = (&mut physics.bodies[index], &mut physics.colliders);
     match function {
         RigidBody::GetVelocity => return give_vec3(vm, body.velocity),
         RigidBody::IsSleeping => {

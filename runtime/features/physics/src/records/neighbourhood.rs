@@ -15,7 +15,7 @@ pub struct Neighbourhood {
     pub(crate) revision: u32,
     /// More than there is room for, if the place is too crowded to list.
     pub(crate) len: u32,
-    pub(crate) pieces: [Neighbour; 40],
+    pub(crate) pieces: [Neighbour; 32],
 }
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]

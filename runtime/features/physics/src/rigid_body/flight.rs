@@ -88,14 +88,20 @@ fn survey(
     obstacles: &mut Obstacles,
 ) -> u32 {
     let mut tried = 0;
-    around.gather(window, window, |piece| {
-        tried += 1;
-        if let Some(contact) = contact::between(shape, piece.shape, range, -SLOP * 4) {
-            let distance = contact.distance;
-            let gap = if distance.abs() <= SLOP { Fixed::ZERO } else { distance.max(-recovery) };
-            obstacles.add(piece.id, &contact, gap, around);
-        }
-    });
+    around.gather(
+        window,
+        window,
+        #[inline(always)]
+        |piece| {
+            tried += 1;
+            if let Some(contact) = contact::between(shape, piece.shape, range, -SLOP * 4) {
+                let distance = contact.distance;
+                let gap =
+                    if distance.abs() <= SLOP { Fixed::ZERO } else { distance.max(-recovery) };
+                obstacles.add(piece.id, &contact, gap, around);
+            }
+        },
+    );
     obstacles.drop_hidden(around);
     tried
 }
