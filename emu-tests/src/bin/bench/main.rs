@@ -11,6 +11,7 @@ mod movers;
 mod navigation;
 mod render;
 mod session;
+mod sleep;
 mod sound;
 mod table;
 mod ui;
@@ -29,6 +30,7 @@ const SUBJECTS: &[Subject] = &[
     ("movers", movers::measure),
     ("animation", animation::measure),
     ("navigation", navigation::measure),
+    ("sleep", sleep::measure),
     ("ui", ui::measure),
     ("sound", sound::measure),
     ("session", session::measure),
