@@ -180,3 +180,21 @@ fn a_long_wait_for_a_path_is_counted() {
         assert_eq!((run.until_quit(), run.overflows(Limit::PathSearch) > 0), (0, is_late));
     }
 }
+
+#[test]
+fn an_agent_at_full_speed_obeys_at_once_in_any_tick() {
+    let lua = "local it = find('A')
+        for phase = 0, 3 do
+            it.position = V(-8, 0, 0) N.SetSpeed(it, 6) N.SetDestination(it, V(8, 0, 0))
+            ticks(20 + phase)
+            local before = it.position
+            ticks(1) near(it.position - before, V(0.1, 0, 0), 0.002)
+            it.position = it.position + V(0, 0, 0.25) before = it.position
+            ticks(1) near(it.position - before, V(0.1, 0, 0), 0.01)
+            ticks(8) N.SetSpeed(it, 3) before = it.position
+            ticks(1) near((it.position - before):Length(), 0.05, 0.002)
+            ticks(8) N.Stop(it) before = it.position
+            ticks(2) near(it.position, before, 0.001)
+        end";
+    walk(yard(json!({}), &[agent("A", [0.0; 3], json!({}))]), lua);
+}

@@ -1,10 +1,11 @@
 //! One agent's step along its path.
 
 use greybox_pack::Fixed;
-use greybox_pack::arithmetic::{level_length, millimetres, mul};
+use greybox_pack::arithmetic::{millimetres, mul};
 use greybox_pack::math::{Angle, Direction, Quat, Vec3};
 use greybox_physics::{Physics, character};
 use greybox_scene::objects::Objects;
+use greybox_scene::records::ObjectFlags;
 
 use crate::mesh::{Mesh, Point, coarse, distance, metres, to_surface, turned};
 use crate::place_of;
@@ -38,6 +39,7 @@ pub(crate) fn send(agent: &mut Agent, destination: Vec3) {
 /// Stops the agent, which still finishes a drop that it has begun.
 pub(crate) fn halt(agent: &mut Agent) {
     agent.end = agent.next + u16::from(is_dropping(agent));
+    agent.cruise.steps = 0;
     (agent.status, agent.steps_waited, agent.beyond) = (PathStatus::NONE, 0, Fixed::ZERO);
     agent.flags.remove(Flags::ASKING | Flags::CUT_SHORT);
 }
@@ -45,7 +47,7 @@ pub(crate) fn halt(agent: &mut Agent) {
 pub(crate) fn take_path(agent: &mut Agent, path: &[Waypoint], status: PathStatus) {
     let count = agent.path.iter_mut().zip(path).map(|(own, new)| *own = *new).count();
     (agent.next, agent.end, agent.status) = (0, count as u16, status);
-    (agent.nearest, agent.steps_stuck) = (Fixed::MAX, 0);
+    (agent.nearest, agent.steps_stuck, agent.cruise.steps) = (Fixed::MAX, 0, 0);
     agent.flags.set(Flags::CUT_SHORT, count < path.len());
     (agent.steps_waited, agent.beyond) = (0, Fixed::ZERO);
     if count < path.len() {
@@ -98,8 +100,7 @@ pub(crate) fn walk(agent: &mut Agent, mesh: &Mesh) -> bool {
         let mut slows = speed > agent.top_speed;
         if is_on_last_leg(agent) {
             left -= agent.stopping_distance;
-            slows |= i64::from(speed.to_bits()).pow(2)
-                > 2 * i64::from(left.to_bits()) * i64::from(acceleration.to_bits());
+            slows |= must_brake(agent, left);
         }
         let speed = if slows {
             (speed - acceleration).max(acceleration.min(agent.top_speed))
@@ -120,8 +121,15 @@ pub(crate) fn walk(agent: &mut Agent, mesh: &Mesh) -> bool {
     is_moving && left <= stride && reach_waypoint(agent)
 }
 
+/// Whether it is too fast to stop within `room`.
 #[inline(always)]
-fn is_on_last_leg(agent: &Agent) -> bool {
+pub(crate) fn must_brake(agent: &Agent, room: Fixed) -> bool {
+    i64::from(agent.speed.to_bits()).pow(2)
+        > 2 * i64::from(room.to_bits()) * i64::from(agent.acceleration.to_bits())
+}
+
+#[inline(always)]
+pub(crate) fn is_on_last_leg(agent: &Agent) -> bool {
     agent.next + 1 == agent.end && !agent.flags.contains(Flags::CUT_SHORT) && !is_dropping(agent)
 }
 
@@ -200,13 +208,25 @@ pub(crate) fn stand(agent: &Agent, mesh: &Mesh, surface: &Surface) -> Vec3 {
     }
 }
 
+/// Moves its object there, and turns it a step towards the way that it wants to face.
+#[inline(always)]
+pub(crate) fn put(agent: &mut Agent, position: Vec3, physics: &mut Physics, objects: &mut Objects) {
+    if position != agent.position {
+        let is_simple =
+            !agent.flags.contains(Flags::CHARACTER) && objects.parent(agent.object).is_none();
+        match is_simple.then(|| objects.lend_position(agent.object, ObjectFlags::empty())).flatten()
+        {
+            Some(own) => (*own, agent.position) = (position, position),
+            None => move_object(agent, position, physics, objects),
+        }
+    }
+    if agent.yaw != agent.wanted_yaw && agent.turn.0 != 0 {
+        face(agent, objects);
+    }
+}
+
 #[inline(never)]
-pub(crate) fn move_object(
-    agent: &mut Agent,
-    position: Vec3,
-    physics: &mut Physics,
-    objects: &mut Objects,
-) {
+fn move_object(agent: &mut Agent, position: Vec3, physics: &mut Physics, objects: &mut Objects) {
     match physics.character_mut(agent.object) {
         Some(own) => {
             let motion = Vec3 { y: Fixed::ZERO, ..position - agent.position };
@@ -221,7 +241,7 @@ pub(crate) fn move_object(
 }
 
 #[inline(never)]
-pub(crate) fn face(agent: &mut Agent, objects: &mut Objects) {
+fn face(agent: &mut Agent, objects: &mut Objects) {
     agent.yaw =
         agent.yaw + Angle((agent.wanted_yaw - agent.yaw).0.clamp(-agent.turn.0, agent.turn.0));
     objects.set_rotation(agent.object, Quat::about(Direction::Y, agent.yaw));
@@ -233,45 +253,4 @@ pub(crate) fn read_yaw(agent: &mut Agent, objects: &mut Objects) {
     let [x, _, z] = objects.world(agent.object).axes.0[2].0;
     agent.yaw = Angle::towards(x.to_bits(), z.to_bits());
     agent.wanted_yaw = agent.yaw;
-}
-
-/// Separation steering: how far the other agents push this one in each of the next steps.
-#[inline(never)]
-pub(crate) fn separation(
-    agents: &[Agent],
-    index: usize,
-    surface: &Surface,
-    objects: &Objects,
-) -> [Fixed; 2] {
-    let (own, mut push) = (&agents[index], Vec3::ZERO);
-    let (position, reach) = (own.position, own.radius * 4);
-    for (number, other) in agents.iter().enumerate() {
-        if position.x.wrapping_sub(other.position.x).wrapping_abs() > reach
-            || position.z.wrapping_sub(other.position.z).wrapping_abs() > reach
-            || number == index
-        {
-            continue;
-        }
-        let mut away = position - other.position;
-        let overlap = own.radius + other.radius - level_length(away);
-        if overlap <= 0
-            || away.y.abs() > SNAP
-            || !other.flags.contains(Flags::ENABLED | Flags::AVOIDS)
-            || !objects.is_active(other.object)
-        {
-            continue;
-        }
-        // Two agents on the very same spot are pushed apart by their indices.
-        (away.x, away.y) =
-            (away.x + Fixed::from_bits(if index < number { -64 } else { 64 }), Fixed::ZERO);
-        let Vec3 { x, z, .. } =
-            away.split().map_or(Vec3::ZERO, |(direction, _)| direction.times(overlap >> 2));
-        // A little to one side, so that two who meet head on pass each other.
-        push += Vec3::new(x - (z >> 1), Fixed::ZERO, z + (x >> 1));
-    }
-    let most = own.top_speed.max(own.radius >> 4);
-    turned(
-        [push.x.clamp(-most, most), push.z.clamp(-most, most)],
-        [surface.across[0], -surface.across[1]],
-    )
 }

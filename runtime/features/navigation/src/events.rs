@@ -40,6 +40,7 @@ impl Navigation<'_> {
     #[inline]
     pub fn begin_step(&mut self) -> Cursor {
         self.steps = self.steps.wrapping_add(1);
+        self.extra_cycles = 0;
         Cursor { phase: Phase::Think, index: (self.steps % INTERVAL) as usize }
     }
 

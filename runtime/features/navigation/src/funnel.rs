@@ -28,7 +28,7 @@ impl<'a> Path<'a> {
         self.length -= 1;
     }
 
-    fn push(&mut self, corner: Waypoint) {
+    pub(crate) fn push(&mut self, corner: Waypoint) {
         self.room[self.length] = corner;
         self.length += 1;
     }

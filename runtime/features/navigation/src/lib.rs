@@ -5,6 +5,8 @@
 
 mod agent;
 mod ai_behaviour;
+mod crowd;
+mod cruise;
 mod events;
 mod funnel;
 pub mod lua;
@@ -19,7 +21,6 @@ use greybox_physics::Physics;
 use greybox_scene::component;
 use greybox_scene::objects::Objects;
 use greybox_scene::overflow::{Limit, Overflows};
-use greybox_scene::records::ObjectFlags;
 
 pub use crate::events::{Cursor, Event};
 use crate::mesh::{Mesh, metres};
@@ -33,6 +34,12 @@ greybox_scene::components!(Agent, AiBehaviour, Door);
 
 /// An agent works out its separation from others, and its heading, once in this many steps.
 const STEERING_INTERVAL: usize = 4;
+/// What it takes to give an agent its path.
+const HANDOVER_CYCLES: i32 = 1500;
+/// What it takes to aim an agent out of its turn.
+const AIM_CYCLES: i32 = 1200;
+/// What it takes to steer an agent away from one that it overlaps.
+const PUSH_CYCLES: i32 = 1200;
 
 /// A scene's surfaces and agents, and the one path search that they share.
 pub struct Navigation<'a> {
@@ -49,6 +56,8 @@ pub struct Navigation<'a> {
     search_cycles: i32,
     /// Zero, or what the last step's searching took beyond its share.
     debt: i32,
+    /// What this step's steering has taken beyond the usual.
+    extra_cycles: i32,
     pub(crate) steps: u32,
     patience: u32,
     /// Whether an agent has been marked [`Flags::FAILED`] since the last step.
@@ -84,6 +93,7 @@ impl<'a> Navigation<'a> {
             sought: None,
             search_cycles: sections.navigation.first().map_or(0, |it| it.search_cycles),
             debt: 0,
+            extra_cycles: 0,
             steps: 0,
             patience: sections.navigation.first().map_or(0, |it| it.patience),
             has_failures: false,
@@ -149,9 +159,14 @@ impl<'a> Navigation<'a> {
 
     #[inline(never)]
     fn serve_requests(&mut self, objects: &mut Objects) {
-        let mut cycles = self.search_cycles + self.debt;
+        // Searching gives way a little to a crowd, so that the two do not make one slow step.
+        let share = self.search_cycles - self.extra_cycles.min(self.search_cycles / 3);
+        let mut cycles = share + self.debt;
         while cycles > 0 && (self.sought.is_some() || self.begin_search(objects, &mut cycles)) {
             self.advance_search(objects, &mut cycles);
+            if self.sought.is_some() {
+                break;
+            }
         }
         self.debt = cycles.min(0);
     }
@@ -173,6 +188,7 @@ impl<'a> Navigation<'a> {
             return;
         }
         let sought = self.sought.take();
+        *cycles -= HANDOVER_CYCLES;
         if !agent.flags.contains(Flags::ASKING) || agent::is_dropping(agent) {
             return;
         }
@@ -230,13 +246,16 @@ impl<'a> Navigation<'a> {
 
     #[inline(always)]
     fn steer_if_due(&mut self, index: usize, objects: &mut Objects) -> bool {
-        let it = &mut self.agents[index];
-        if !it.flags.contains(Flags::ENABLED) || !objects.is_awake(it.object) {
+        let it = &self.agents[index];
+        if it.cruise.steps != 0
+            || !it.flags.contains(Flags::ENABLED)
+            || !objects.is_awake(it.object)
+        {
             return false;
         }
         let is_moved =
             it.flags.contains(Flags::NEW) || objects.world_position(it.object) != it.position;
-        let is_its_turn = (self.steps as usize + index).is_multiple_of(STEERING_INTERVAL);
+        let is_its_turn = self.is_turn_of(index);
         (is_moved || is_its_turn || it.nearest == Fixed::MAX)
             && self.steer_one(index, is_moved, is_its_turn, objects)
     }
@@ -266,9 +285,19 @@ impl<'a> Navigation<'a> {
             }
         }
         if is_its_turn && it.flags.contains(Flags::AVOIDS) {
-            self.agents[index].push = agent::separation(self.agents, index, surface, objects);
+            let (push, pushers) = crowd::separation(self.agents, index, surface, objects);
+            self.agents[index].push = push;
+            self.extra_cycles += pushers * PUSH_CYCLES;
         }
         let it = &mut self.agents[index];
+        let needs_no_aim = is_its_turn
+            && !is_moved
+            && it.flags.contains(Flags::ON_COURSE)
+            && it.push == [Fixed::ZERO; 2];
+        if needs_no_aim && cruise::begin(it, &self.mesh, STEERING_INTERVAL) {
+            return false;
+        }
+        self.extra_cycles += if is_its_turn { 0 } else { AIM_CYCLES };
         let steps = if is_its_turn { STEERING_INTERVAL as u32 } else { 0 };
         it.next != it.end && agent::aim(it, surface, steps)
     }
@@ -286,32 +315,59 @@ impl<'a> Navigation<'a> {
 
     #[inline(always)]
     fn walk_one(&mut self, index: usize, physics: &mut Physics, objects: &mut Objects) -> bool {
-        let (mesh, it) = (&self.mesh, &mut self.agents[index]);
-        let is_unaimed = it.next != it.end && it.nearest == Fixed::MAX;
+        let it = &mut self.agents[index];
         if it.flags & (Flags::ENABLED | Flags::NEW) != Flags::ENABLED
-            || is_unaimed
             || !objects.is_awake(it.object)
-            || !agent::is_on_surface(it)
         {
             return false;
         }
-        let has_arrived = agent::walk(it, mesh);
-        let position = agent::stand(it, mesh, &mesh.surfaces[usize::from(it.surface)]);
-        if position != it.position {
-            let is_simple =
-                !it.flags.contains(Flags::CHARACTER) && objects.parent(it.object).is_none();
-            match is_simple
-                .then(|| objects.lend_position(it.object, ObjectFlags::empty()))
-                .flatten()
-            {
-                Some(own) => (*own, it.position) = (position, position),
-                None => agent::move_object(it, position, physics, objects),
+        if it.cruise.steps != 0 {
+            let position = it.position;
+            let is_moved = objects.world_position(it.object) != position;
+            if !is_moved && it.speed == it.top_speed {
+                let [x, z] = cruise::step(it);
+                agent::put(
+                    it,
+                    Vec3::new(position.x + x, position.y, position.z + z),
+                    physics,
+                    objects,
+                );
+                return false;
+            }
+            it.cruise.steps = 0;
+            if is_moved && self.steer_one(index, true, false, objects) {
+                return true;
             }
         }
-        if it.yaw != it.wanted_yaw && it.turn.0 != 0 {
-            agent::face(it, objects);
+        self.work_out_step(index, physics, objects)
+    }
+
+    #[inline(never)]
+    fn work_out_step(
+        &mut self,
+        index: usize,
+        physics: &mut Physics,
+        objects: &mut Objects,
+    ) -> bool {
+        let is_its_turn = self.is_turn_of(index);
+        let (mesh, it) = (&self.mesh, &mut self.agents[index]);
+        let is_unaimed = it.next != it.end && it.nearest == Fixed::MAX;
+        if is_unaimed || !agent::is_on_surface(it) {
+            return false;
+        }
+        it.flags.remove(Flags::ON_COURSE);
+        let has_arrived = agent::walk(it, mesh);
+        let position = agent::stand(it, mesh, &mesh.surfaces[usize::from(it.surface)]);
+        agent::put(it, position, physics, objects);
+        if is_its_turn {
+            cruise::begin(it, mesh, STEERING_INTERVAL - 1);
         }
         has_arrived
+    }
+
+    #[inline(always)]
+    fn is_turn_of(&self, index: usize) -> bool {
+        (self.steps as usize + index).is_multiple_of(STEERING_INTERVAL)
     }
 
     /// The corners of the way that is still ahead of an agent, in the world.

@@ -108,7 +108,9 @@ fn direct(
         NavMesh::GetRemainingDistance => return vm.give(Value::fraction(remaining(it))),
         NavMesh::GetSpeed => return vm.give(Value::fraction(it.speed * step.rate)),
         NavMesh::SetSpeed => it.top_speed = mul(ranged_argument(vm, 1, 0, 50)?, step.length),
-        NavMesh::SetStoppingDistance => it.stopping_distance = ranged_argument(vm, 1, 0, 100)?,
+        NavMesh::SetStoppingDistance => {
+            (it.stopping_distance, it.cruise.steps) = (ranged_argument(vm, 1, 0, 100)?, 0);
+        }
         NavMesh::SetEnabled => it.flags.set(AgentFlags::ENABLED, vm.boolean_argument(1)?),
         _ => {
             let (object, ai_behaviours) = (it.object, &*navigation.ai_behaviours);

@@ -18,6 +18,12 @@ pub(crate) struct Mesh<'a> {
     pub(crate) doors: &'a mut [Door],
 }
 
+/// The best that a search for a point has found so far.
+struct Nearest {
+    place: Option<Place>,
+    distance: u32,
+}
+
 #[inline(always)]
 pub(crate) fn coarse([x, z]: [Fixed; 2]) -> Point {
     [x.to_bits() >> COARSE_BITS, z.to_bits() >> COARSE_BITS]
@@ -50,6 +56,12 @@ pub(crate) fn turned([x, z]: [Fixed; 2], [cosine, sine]: [Unit; 2]) -> [Fixed; 2
         return [x, z];
     }
     [mul(x, cosine).wrapping_sub(mul(z, sine)), mul(x, sine).wrapping_add(mul(z, cosine))]
+}
+
+#[inline(always)]
+pub(crate) fn holds(Region { min, max, .. }: &Region, at: [Fixed; 2]) -> bool {
+    let spans = |axis: usize| metres(min[axis]) <= at[axis] && at[axis] <= metres(max[axis]);
+    spans(0) && spans(1)
 }
 
 impl Mesh<'_> {
@@ -98,34 +110,60 @@ impl Mesh<'_> {
     #[inline(never)]
     pub(crate) fn nearest(&self, surface: &Surface, point: Vec3, range: Fixed) -> Option<Place> {
         const AS_GOOD_AS_ON: u32 = 8;
-        let (at, range) = (to_surface(surface, point), range.to_bits() >> COARSE_BITS);
-        let (mut best, mut least) = (None, range as u32 + 1);
+        let (at, range) = (to_surface(surface, point), (range.to_bits() >> COARSE_BITS) as u32);
+        let mut best = Nearest { place: None, distance: range + 1 };
         // Most points are on the surface, and need only their own bucket.
-        for reach in [0, range] {
+        let mut reach = 0;
+        loop {
             let buckets = |axis: usize| {
                 let end = |way: i32| {
                     ((coarse(at)[axis] + way) >> surface.bucket_bits)
                         .clamp(0, i32::from(surface.buckets[axis]) - 1) as usize
                 };
-                end(-reach)..end(reach) + 1
+                end(-(reach as i32))..end(reach as i32) + 1
             };
+            let (columns, width) = (buckets(0), usize::from(surface.buckets[0]));
             for row in buckets(1) {
-                let row = &self.buckets
-                    [surface.first_bucket as usize + row * usize::from(surface.buckets[0])..];
-                for &region in
-                    row[buckets(0)].iter().flat_map(|bucket| &self.members[bucket.range()])
-                {
-                    let (place, distance) = self.nearest_in(surface, region, at, point.y);
-                    if distance < least || distance == least && place.at == at {
-                        (best, least) = (Some(place), distance);
-                    }
-                }
+                // The lists of a row's buckets follow each other.
+                let row = &self.buckets[surface.first_bucket as usize + row * width..];
+                let members = row[columns.start].range().start..row[columns.end - 1].range().end;
+                self.offer(surface, &self.members[members], at, point.y, &mut best);
             }
-            if least <= AS_GOOD_AS_ON && best.is_some_and(|it| it.at == at) {
-                break;
+            let is_on = best.distance <= AS_GOOD_AS_ON && best.place.is_some_and(|it| it.at == at);
+            let needed = best.distance.min(range);
+            if is_on || reach >= needed {
+                return best.place;
+            }
+            reach = needed.min((2 * reach).max(1 << surface.bucket_bits));
+        }
+    }
+
+    /// Keeps in `best` the nearest point that any of the regions has.
+    #[inline(never)]
+    fn offer(
+        &self,
+        surface: &Surface,
+        regions: &[u32],
+        at: [Fixed; 2],
+        y: Fixed,
+        best: &mut Nearest,
+    ) {
+        let (point, mut least, mut found) = (coarse(at), best.distance, u32::MAX);
+        for &region in regions {
+            let Region { min, max, .. } = &self.regions[region as usize];
+            let is_beyond = |axis: usize| {
+                i32::from(min[axis]) - point[axis] > least as i32
+                    || point[axis] - i32::from(max[axis]) > least as i32
+            };
+            if region == found || is_beyond(0) || is_beyond(1) {
+                continue;
+            }
+            let (place, distance) = self.nearest_in(surface, region, at, y);
+            if distance < least || distance == least && place.at == at {
+                *best = Nearest { place: Some(place), distance };
+                (least, found) = (distance, region);
             }
         }
-        best
     }
 
     /// The open, level way out of a region's side at `along`, give or take `slack`.
@@ -143,9 +181,11 @@ impl Mesh<'_> {
     /// Goes towards a near point one axis at a time, which slides along whatever is in the way.
     #[inline(always)]
     pub(crate) fn slide(&self, place: &mut Place, to: [Fixed; 2]) {
-        let Region { min, max, .. } = &self.regions[place.region as usize];
-        let holds = |axis: usize| metres(min[axis]) <= to[axis] && to[axis] <= metres(max[axis]);
-        if holds(0) && holds(1) { place.at = to } else { self.slide_out(place, to) }
+        if holds(&self.regions[place.region as usize], to) {
+            place.at = to
+        } else {
+            self.slide_out(place, to)
+        }
     }
 
     #[inline(never)]

@@ -18,15 +18,23 @@ const FARTHEST: i32 = 32_000;
 /// Ground that is farther than this above or below the goal is another floor.
 const STOREY: Fixed = Fixed::from_bits(2 << 16);
 
-const START_CYCLES: i32 = 4500;
+const START_CYCLES: i32 = 3500;
+const PULL_CYCLES: i32 = 2500;
+const PULLED_REGION_CYCLES: i32 = 300;
+/// Less than any step's share, so that no work waits for ever.
+const MOST_LEFT_OVER: i32 = 3300;
 const REGION_CYCLES: i32 = 400;
 const LINK_CYCLES: i32 = 130;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Phase {
+    /// Trying the straight line to the goal.
+    Sighting,
     Expanding,
     /// The goal was not found: looking, from this region on, for the nearest that was.
     Settling(u32),
+    /// Pulling the path tight through the regions that the queue has from this index on.
+    Pulling(usize),
     /// Trying to do without this waypoint.
     Straightening(usize),
     Done,
@@ -88,7 +96,7 @@ impl<'a> Search<'a> {
             mesh.nearest(record, goal, SNAP).unwrap_or(Place { at, region: NO_REGION.into() });
         (self.surface, self.start, self.goal, self.goal_height, self.end) =
             (surface, start, end.at, goal.y, (end, u32::MAX));
-        (self.phase, self.status, self.queued) = (Phase::Expanding, PathStatus::COMPLETE, 0);
+        (self.phase, self.status, self.queued) = (Phase::Sighting, PathStatus::COMPLETE, 0);
         self.stamp += 2;
         let point = coarse(start.at).map(|it| it as i16);
         self.visits[start.region as usize] =
@@ -98,18 +106,45 @@ impl<'a> Search<'a> {
         *cycles -= START_CYCLES;
     }
 
-    /// Works until it is done, and says so, or until `cycles` run out.
+    /// Works until it is done, and says so, or until `cycles` run out. It leaves those that are too
+    /// few for the next piece of work.
     #[inline(never)]
     pub(crate) fn advance(&mut self, mesh: &Mesh, cycles: &mut i32) -> bool {
         while *cycles > 0 {
             *cycles -= match self.phase {
+                Phase::Sighting => self.sight(mesh),
                 Phase::Expanding => self.expand(mesh, *cycles),
                 Phase::Settling(region) => self.settle(mesh, region),
+                Phase::Pulling(first) => {
+                    let cost =
+                        PULL_CYCLES + (self.queue.len() - first) as i32 * PULLED_REGION_CYCLES;
+                    // It cannot be split, so it waits for the next step if it would far overrun this one.
+                    if *cycles < (cost / 2).min(MOST_LEFT_OVER) {
+                        break;
+                    }
+                    self.pull(mesh, first);
+                    cost
+                }
                 Phase::Straightening(index) => self.straighten(mesh, index),
                 Phase::Done => break,
             };
         }
         self.phase == Phase::Done
+    }
+
+    #[inline(never)]
+    fn sight(&mut self, mesh: &Mesh) -> i32 {
+        self.phase = Phase::Expanding;
+        let ends @ [start, end] = [self.start, self.end.0].map(waypoint);
+        if end.region == NO_REGION || (mesh.height(self.start) - self.goal_height).abs() > STOREY {
+            return 0;
+        }
+        let (is_clear, cycles) = try_line(mesh, start, end);
+        if is_clear {
+            ends.into_iter().for_each(|corner| self.path.push(corner));
+            self.phase = Phase::Done;
+        }
+        cycles
     }
 
     #[inline(never)]
@@ -126,7 +161,7 @@ impl<'a> Search<'a> {
                 continue;
             }
             if region as u32 == self.end.0.region {
-                return spent + self.trace(mesh);
+                return spent + self.trace();
             }
             let (from, cost, links) =
                 (visit.point.map(i32::from), visit.cost, mesh.regions[region].links);
@@ -168,7 +203,7 @@ impl<'a> Search<'a> {
                 && distance(coarse(self.start.at), coarse(self.end.0.at)) < NO_NEARER;
             (self.status, self.phase) =
                 (if stays { PathStatus::UNREACHABLE } else { PathStatus::PARTIAL }, Phase::Done);
-            return if stays { 0 } else { self.trace(mesh) };
+            return if stays { 0 } else { self.trace() };
         };
         self.phase = Phase::Settling(region + 1);
         if visit.stamp != self.stamp + 1 {
@@ -182,30 +217,24 @@ impl<'a> Search<'a> {
         2 * LINK_CYCLES
     }
 
-    /// Follows the parents back, into the queue's room, and pulls the path tight.
+    /// Follows the parents back, into the queue's room.
     #[inline(never)]
-    fn trace(&mut self, mesh: &Mesh) -> i32 {
+    fn trace(&mut self) -> i32 {
         let (mut region, mut first) = (self.end.0.region, self.queue.len());
         while region != self.start.region {
             first -= 1;
             self.queue[first] = region;
             region = self.visits[region as usize].parent.into();
         }
-        let waypoint = |place: Place| Waypoint {
-            point: coarse(place.at).map(|it| it as i16),
-            region: place.region as u16,
-            is_landing: 0,
-        };
-        let corridor = &self.queue[first..];
-        funnel::pull(
-            mesh.links,
-            self.visits,
-            corridor,
-            [self.start, self.end.0].map(waypoint),
-            &mut self.path,
-        );
+        self.phase = Phase::Pulling(first);
+        REGION_CYCLES
+    }
+
+    #[inline(never)]
+    fn pull(&mut self, mesh: &Mesh, first: usize) {
+        let ends = [self.start, self.end.0].map(waypoint);
+        funnel::pull(mesh.links, self.visits, &self.queue[first..], ends, &mut self.path);
         self.phase = Phase::Straightening(1);
-        START_CYCLES + corridor.len() as i32 * REGION_CYCLES
     }
 
     /// The regions that were found need not be those that the straightest way crosses.
@@ -215,18 +244,15 @@ impl<'a> Search<'a> {
             self.phase = Phase::Done;
             return 0;
         };
-        let (end, crossed) =
-            mesh.walk_line(from.region.into(), from.point.map(i32::from), to.point.map(i32::from));
-        let wanted = place_of(to);
-        if corner.is_landing | to.is_landing == 0
-            && end.at == wanted.at
-            && (mesh.height(end) - mesh.height(wanted)).abs() < SNAP / 2
-        {
+        let is_level = corner.is_landing | to.is_landing == 0;
+        let (is_clear, cycles) =
+            if is_level { try_line(mesh, from, to) } else { (false, LINK_CYCLES) };
+        if is_clear {
             self.path.remove(index);
         } else {
             self.phase = Phase::Straightening(index + 1);
         }
-        (1 + crossed as i32) * REGION_CYCLES
+        cycles
     }
 
     /// The queue has room for an entry for every link, and no link is followed twice.
@@ -259,6 +285,24 @@ impl<'a> Search<'a> {
         heap[hole] = last;
         Some(top as usize & 0xFFFF)
     }
+}
+
+fn waypoint(place: Place) -> Waypoint {
+    Waypoint {
+        point: coarse(place.at).map(|it| it as i16),
+        region: place.region as u16,
+        is_landing: 0,
+    }
+}
+
+/// Whether an agent can walk straight from one to the other, and the cycles that it took to tell.
+#[inline(never)]
+fn try_line(mesh: &Mesh, from: Waypoint, to: Waypoint) -> (bool, i32) {
+    let (end, crossed) =
+        mesh.walk_line(from.region.into(), from.point.map(i32::from), to.point.map(i32::from));
+    let wanted = place_of(to);
+    let is_clear = end.at == wanted.at && (mesh.height(end) - mesh.height(wanted)).abs() < SNAP / 2;
+    (is_clear, (1 + crossed as i32) * REGION_CYCLES)
 }
 
 #[inline(always)]

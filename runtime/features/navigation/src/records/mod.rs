@@ -202,6 +202,20 @@ pub struct Agent {
     pub beyond: Fixed,
     /// Those from `next` up to `end` are still ahead.
     pub path: [Waypoint; Agent::WAYPOINTS],
+    /// The step that it is repeating.
+    pub cruise: Cruise,
+}
+
+/// A step that an agent repeats, without working it out again.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Cruise {
+    /// How many more times; zero while it works out each step.
+    pub(crate) steps: u32,
+    /// Along the surface's X and Z.
+    pub(crate) stride: [Fixed; 2],
+    /// Along the world's X and Z.
+    pub(crate) in_world: [Fixed; 2],
 }
 
 impl Agent {
@@ -232,6 +246,8 @@ bitflags! {
         const NEW = 1 << 6;
         /// A search has found no way, and its scripts have yet to hear.
         const FAILED = 1 << 7;
+        /// It has only cruised since it last aimed, and no one has pushed it, so its aim still holds.
+        const ON_COURSE = 1 << 8;
     }
 }
 
