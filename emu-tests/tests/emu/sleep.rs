@@ -88,13 +88,14 @@ fn components_stand_still_and_then_go_on() {
             [0, 0, 3],
             json!({"nav_mesh_agent": {}, "patrol": {"stops": [[9, 0, 3], [-9, 0, 3]]}})
         ),
+        part("Rock", [5, 90, -5], json!({"rigid_body": {}})),
         part("Fire", [0; 3], json!({"particle_system": {"rate": 60, "lifetime": 0.2}})),
         part("Litter", [0; 3], json!({"lifetime": {"seconds": 1}})),
     ]);
     let ground = json!({"position": [0, -0.5, 0], "components": {"collider": {"size": [24, 1, 24]}, "nav_mesh_surface": {}}});
     let lua = "local function state()
             local all = {find('Mill').forward}
-            for _, name in ipairs{'Lift', 'Kite', 'Guard'} do all[#all + 1] = find(name).position end
+            for _, name in ipairs{'Lift', 'Kite', 'Guard', 'Rock'} do all[#all + 1] = find(name).position end
             return all
         end
         ticks(30) go(200) ticks(1)
@@ -109,6 +110,17 @@ fn components_stand_still_and_then_go_on() {
         end
         assert(ParticleSystem.GetCount() > 3)";
     pass(&with_eye(json!({"objects": [ground, camp]}), lua), "");
+}
+
+#[test]
+fn a_body_whose_floor_went_while_it_slept_falls_when_it_wakes() {
+    let floor = json!({"name": "Floor", "position": [0, -1, 0], "static": false, "components": {"collider": {}}});
+    let lua = "local box = find('Box')
+        ticks(90) assert(RigidBody.IsSleeping(box)) go(100)
+        find('Floor'):Destroy() ticks(20) near(box.position.y, 0)
+        go(0) ticks(30) assert(box.position.y < -0.5)";
+    let objects = [floor, sleeper("Box", 0, json!({"rigid_body": {}}))];
+    pass(&with_eye(json!({"objects": objects}), lua), "");
 }
 
 #[test]

@@ -91,7 +91,10 @@ pub(crate) fn step(
 ) -> bool {
     let mut wish = core::mem::take(&mut it.wish);
     let flags = colliders.flags(it.collider);
-    if !flags.contains(ColliderFlags::LIVE) {
+    // One that stands on the ground costs little, and must learn if that goes.
+    let hangs =
+        objects.is_asleep(it.object) && wish == Vec3::ZERO && !it.flags.contains(Flags::GROUNDED);
+    if !flags.contains(ColliderFlags::LIVE) || hangs {
         it.moved = Vec3::ZERO;
         return true;
     }

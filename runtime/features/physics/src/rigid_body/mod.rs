@@ -96,7 +96,10 @@ pub(crate) fn move_kinematic(
 ) {
     for body in bodies.iter().filter(|it| it.flags.contains(BodyFlags::KINEMATIC)) {
         let state = colliders.flags(body.collider) & (ColliderFlags::LIVE | ColliderFlags::ASLEEP);
-        if state == ColliderFlags::LIVE && body.velocity != Vec3::ZERO {
+        if state == ColliderFlags::LIVE
+            && body.velocity != Vec3::ZERO
+            && !objects.is_asleep(body.object)
+        {
             let position =
                 objects.world_position(body.object) + shrink_all(body.velocity, step.length);
             objects.set_world_position(body.object, position);
@@ -130,6 +133,10 @@ pub(crate) fn move_loose(
                 continue;
             }
             wake(body, colliders);
+        }
+        // A far object waits here, so that it still learns of what has disturbed it.
+        if objects.is_asleep(body.object) {
+            continue;
         }
         let (others, neighbourhood) = (&mut [before, after], neighbourhoods.get_mut(index));
         cut_short += u32::from(!advance(body, others, neighbourhood, colliders, objects, step));
