@@ -87,3 +87,14 @@ print(collectgarbage("isrunning"), collectgarbage("stop"), collectgarbage("isrun
 print(collectgarbage("restart"), collectgarbage("isrunning"), collectgarbage("incremental"))
 repeat until collectgarbage("step")
 print(pcall(function() collectgarbage("sweep") end))
+
+do
+  local watched, queue = setmetatable({}, {__mode = "k"}), {}
+  local function pass_through()
+    table.insert(queue, {})
+    watched[table.remove(queue)] = true
+  end
+  pass_through()
+  collectgarbage()
+  print(next(watched))
+end

@@ -17,8 +17,9 @@ const GLOBALS: &str = "globals";
 /// No path starts like this, so no file of a project is taken for one of the library.
 const PREFIX: &str = "/library/";
 
-const MODULES: [(&str, &str); 8] = [
+const MODULES: [(&str, &str); 9] = [
     ("close", include_str!("library/close.lua")),
+    ("finalize", include_str!("library/finalize.lua")),
     ("lexer", include_str!("library/lexer.lua")),
     ("load", include_str!("library/load.lua")),
     ("compiler", include_str!("library/compiler.lua")),
@@ -86,8 +87,10 @@ pub(crate) fn module_with(path: &str) -> Option<&'static str> {
 
 /// The names that only the library's own files see.
 pub(crate) fn private(name: &str) -> Option<Value> {
-    if name == "ASSEMBLE" {
-        return Some(Library::Hidden.function(Hidden::Assemble as u8));
+    match name {
+        "ASSEMBLE" => return Some(Library::Hidden.function(Hidden::Assemble as u8)),
+        "METAMETHOD" => return Some(Library::Hidden.function(Hidden::Metamethod as u8)),
+        _ => {}
     }
     let name = name.strip_prefix("OP_")?;
     let op = OPERATIONS.iter().find(|op| format!("{op:?}") == name)?;
@@ -119,6 +122,10 @@ pub(crate) fn globals(environment: &Environment, sharing: &Sharing, names: &Name
     if sharing.has_closing {
         text += "local closing = require('close') G.pcall, G.xpcall = closing.pcall, closing.xpcall
             coroutine.close, coroutine.wrap = closing.close, closing.wrap\n";
+    }
+    if sharing.has_finalizers {
+        text += "local finalizing = require('finalize')
+            G.setmetatable, G.collectgarbage = finalizing.setmetatable, finalizing.collectgarbage\n";
     }
     file(GLOBALS, text + "return G\n")
 }

@@ -81,6 +81,8 @@ pub(crate) struct Survey {
     pub read_early: HashSet<String>,
     /// Those of these that the file then assigns.
     pub wrapped: HashSet<String>,
+    /// For each global, how many of its assignments could give it its first value.
+    pub initialisations: HashMap<String, isize>,
     /// The names, and paths such as `math.pow`, whose existence it tests.
     pub probed: HashSet<String>,
     /// How often `_G` is used with no constant key.
@@ -91,6 +93,12 @@ pub(crate) struct Survey {
     pub modules: BTreeMap<String, ScriptId>,
     /// Where the locals that are assigned are declared.
     assigned: HashSet<Bytes>,
+}
+
+impl Survey {
+    pub(crate) fn is_initialised(&self, global: &str) -> bool {
+        self.initialisations.get(global).is_some_and(|&count| count > 0)
+    }
 }
 
 pub(crate) struct Lowerer<'a> {
@@ -140,10 +148,14 @@ pub(crate) fn survey(context: Context) -> Option<(Ast, Survey)> {
         let sharing = context.sharing;
         let mut foreign = survey.read.iter().filter(|it| !survey.global_slots.contains_key(*it));
         sharing.wanted.extend(foreign.clone().chain(&survey.wrapped).cloned());
+        let (initialised, updated): (Vec<_>, Vec<_>) =
+            own().cloned().partition(|name| survey.is_initialised(name));
+        sharing.only_updated.extend(updated);
         if context.is_script {
             sharing.set_by_scripts.extend(own().cloned());
         } else {
             own().for_each(|name| *sharing.set_by_modules.entry(name.clone()).or_default() += 1);
+            sharing.initialised_by_modules.extend(initialised);
             sharing.inherited_by_modules.extend(survey.wrapped.iter().cloned());
         }
         survey.is_open = survey.open_uses != 0
@@ -355,6 +367,7 @@ impl<'a> Lowerer<'a> {
                 return Some(StatementKind::LocalFunction(variable, function));
             }
             Stmt::Assignment(assignment) => {
+                self.note_updates(assignment);
                 let values = self.expressions(assignment.expressions());
                 let targets =
                     assignment.variables().iter().map(|target| self.target(target)).collect();

@@ -201,7 +201,7 @@ impl Lowerer<'_> {
                 function.name = self.constant_text(key);
             }
             if let Some(key) = &key {
-                self.check_metamethod(key);
+                self.note_metamethod(key);
                 self.note_member(Access::Write, None, key);
             }
             fields.push((key, value));
@@ -212,13 +212,10 @@ impl Lowerer<'_> {
         Expression { kind: Kind::Table(fields), bytes: bytes_of(table.braces().tokens().0) }
     }
 
-    fn check_metamethod(&mut self, key: &Expression) {
+    fn note_metamethod(&mut self, key: &Expression) {
         match self.constant_text(key).as_deref() {
             Some("__close") => self.context.sharing.note_closing(),
-            Some("__gc") if self.context.is_script => {
-                let warning = Diagnostic::warning("`__gc` is never called");
-                self.report(&key.bytes, warning.cure("release things with a `<close>` variable"));
-            }
+            Some("__gc") => self.context.sharing.note_finalizer(),
             _ => {}
         }
     }
@@ -276,7 +273,7 @@ impl Lowerer<'_> {
             (_, Some(table), name) => self.note_changed_member(table, name, &key.bytes),
             _ => {}
         }
-        self.check_metamethod(&key);
+        self.note_metamethod(&key);
         self.note_member(Access::Write, Some(&object), &key);
         Expression { bytes: key.bytes.clone(), kind: Kind::Index(Box::new(object), Box::new(key)) }
     }

@@ -1,12 +1,12 @@
-//! Resolves the names that are not locals, and the members of built-in tables.
+//! Resolves the names that are not locals.
 //!
 //! A file has a slot for each global that it assigns. It finds any other among the built-in ones,
 //! or else in `_G`, to which files copy their globals if anything could see them there. A global
 //! that files plainly mean to share is only in `_G`.
 
 use full_moon::ast::{self, BinOp, Index, Prefix, Suffix, UnOp, Var};
+use greybox_bytecode::Value;
 use greybox_bytecode::library::{Base, Library};
-use greybox_bytecode::{Value, tag};
 
 use super::environment::{Environment, absence};
 use super::lower::{ENVIRONMENT, Lowerer, text_of};
@@ -51,9 +51,11 @@ impl Lowerer<'_> {
         let is_meant = if self.context.is_script {
             // The engine finds a script's functions in its slots.
             sharing.set_in_table.contains(name) && !survey.globals[slot].is_function
+                || sharing.is_updated_elsewhere(name) && !survey.is_initialised(name)
         } else {
             sharing.set_in_table.contains(name)
                 || sharing.is_common_to_modules(name)
+                || sharing.is_updated_elsewhere(name)
                 || survey.is_open
         };
         is_meant && !self.is_surveying && !self.is_built_in(name)
@@ -159,7 +161,7 @@ impl Lowerer<'_> {
         self.field_of(Expression { kind: Kind::Shared, bytes: bytes.clone() }, name, bytes)
     }
 
-    fn field_of(&mut self, table: Expression, name: &str, bytes: &Bytes) -> Kind {
+    pub(crate) fn field_of(&mut self, table: Expression, name: &str, bytes: &Bytes) -> Kind {
         if self.is_surveying {
             return Kind::Varargs;
         }
@@ -182,6 +184,9 @@ impl Lowerer<'_> {
         if self.is_only_in_table(&name) {
             return self.shared_field(&name, bytes);
         }
+        if self.is_surveying {
+            *self.survey.initialisations.entry(name.clone()).or_default() += 1;
+        }
         let is_built_in = self.is_built_in(&name);
         if self.context.environment.global(&name).is_some() && !self.survey.wrapped.contains(&name)
         {
@@ -198,82 +203,26 @@ impl Lowerer<'_> {
         Kind::Global(slot as u16)
     }
 
+    /// Discounts the assignments to globals that make sense only once those have a value.
+    pub(crate) fn note_updates(&mut self, assignment: &ast::Assignment) {
+        for (target, value) in assignment.variables().iter().zip(assignment.expressions()) {
+            let Var::Name(name) = target else { continue };
+            let name = text_of(name);
+            let is_cleared = self.function.is_inner
+                && matches!(value, ast::Expression::Symbol(it) if text_of(it) == "nil");
+            if self.is_surveying
+                && (is_cleared || calculates_from(value, &name))
+                && self.find_local(&name).is_none()
+            {
+                *self.survey.initialisations.entry(name).or_default() -= 1;
+            }
+        }
+    }
+
     pub(crate) fn add_slot(&mut self, name: &str, bytes: &Bytes) -> u16 {
         let global = Global { name: name.into(), bytes: bytes.clone(), ..Global::default() };
         self.survey.globals.push(global);
         (self.survey.globals.len() - 1) as u16
-    }
-
-    /// A member of a built-in table. `None` if it must be looked up as the game runs.
-    pub(crate) fn member(&mut self, table: u8, name: &str, bytes: &Bytes) -> Option<Kind> {
-        let (environment, sharing) = (self.context.environment, &self.context.sharing);
-        let path = format!("{}.{name}", environment.table_name(table));
-        let is_library = self.context.file.is_in_library();
-        let may_be_set = !is_library && sharing.is_any_member_set(table);
-        if !is_library && sharing.is_member_set(table, name) {
-            return None;
-        }
-        if let Some((name, value)) = environment.members(table).find(|(known, _)| *known == name) {
-            return (!may_be_set).then(|| self.built_in(value, name));
-        }
-        if absence(&path).is_some() || library::module_with(&path).is_some() {
-            return Some(self.absent(path, bytes));
-        }
-        if sharing.may_be_copied(table, name) {
-            return None;
-        }
-        let known = || environment.members(table).map(|(known, _)| known);
-        let message = format!("`{}` has no member \"{name}\"", environment.table_name(table));
-        let problem = Diagnostic::error(message)
-            .cure(format!("it has {}", known().collect::<Vec<_>>().join(", ")))
-            .suggest(name, known());
-        if !Environment::can_change(table) {
-            self.report(bytes, problem);
-            return None;
-        }
-        let is_probed = self.survey.probed.contains(&path);
-        let is_slip = !is_probed && lint::is_slip(name, spelling::nearest(name, known()));
-        let doubt =
-            lint::Doubt { is_slip, is_needed: self.needed == *bytes, is_probed, may_be_set };
-        self.report_doubt(bytes, problem, doubt);
-        None
-    }
-
-    pub(crate) fn note_changed_member(&mut self, table: u8, name: Option<String>, bytes: &Bytes) {
-        if Environment::can_change(table) {
-            if !self.context.file.is_in_library() {
-                self.context.sharing.changed_members.insert((table, name));
-            }
-        } else {
-            let name = self.context.environment.table_name(table);
-            let error = Diagnostic::error(format!("the built-in table `{name}` cannot be changed"));
-            self.report(bytes, error.cure("keep your own functions and values in a module"));
-        }
-    }
-
-    /// What a path such as `os.time` gives, which the VM lacks.
-    pub(crate) fn absent(&mut self, path: String, bytes: &Bytes) -> Kind {
-        match library::module_with(&path).zip(path.split_once('.')) {
-            Some((module, (_, name))) => {
-                let module = Expression { kind: self.library_module(module), bytes: bytes.clone() };
-                self.field_of(module, name, bytes)
-            }
-            None => Kind::Absent(path),
-        }
-    }
-
-    /// Turns something absent that is about to be called or indexed into an error that says so.
-    pub(crate) fn used(&mut self, value: Expression) -> Expression {
-        let Expression { kind: Kind::Absent(path), bytes } = &value else { return value };
-        let root = path.split('.').next().unwrap_or_default();
-        let cure = absence(path).or(absence(root)).unwrap_or_default();
-        let probed = &self.survey.probed;
-        if self.context.is_script && !probed.contains(path) && !probed.contains(root) {
-            let message = format!("`{path}` is not available, so this fails if it is reached");
-            self.report(bytes, Diagnostic::warning(message).cure(cure));
-        }
-        let kind = self.failure(&format!("'{path}' is not available: {cure}"), bytes);
-        Expression { kind, bytes: bytes.clone() }
     }
 
     /// An expression that raises an error.
@@ -313,7 +262,7 @@ impl Lowerer<'_> {
         self.report_doubt(bytes, problem, doubt);
     }
 
-    fn report_doubt(&mut self, bytes: &Bytes, problem: Diagnostic, doubt: lint::Doubt) {
+    pub(crate) fn report_doubt(&mut self, bytes: &Bytes, problem: Diagnostic, doubt: lint::Doubt) {
         if let Some(severity) = doubt.severity(self.context.is_script) {
             self.report(bytes, Diagnostic { severity, ..problem });
         }
@@ -346,17 +295,27 @@ impl Lowerer<'_> {
     }
 }
 
+/// Whether it is a calculation that would fail if the variable were nil.
+fn calculates_from(value: &ast::Expression, name: &str) -> bool {
+    use BinOp::{And, Or, TildeEqual, TwoEqual};
+    let is_from = |operand: &ast::Expression| match operand {
+        ast::Expression::Var(Var::Name(it)) => text_of(it) == name,
+        other => calculates_from(other, name),
+    };
+    match value {
+        ast::Expression::BinaryOperator { lhs, binop, rhs } => {
+            !matches!(binop, And(_) | Or(_) | TwoEqual(_) | TildeEqual(_))
+                && (is_from(lhs) || is_from(rhs))
+        }
+        ast::Expression::Parentheses { expression, .. } => calculates_from(expression, name),
+        _ => false,
+    }
+}
+
 pub(crate) fn initialisation(slot: u16, value: Kind, bytes: &Bytes) -> Statement {
     let at = |kind| vec![Expression { kind, bytes: bytes.clone() }];
     Statement {
         kind: StatementKind::Assign(at(Kind::Global(slot)), at(value)),
         bytes: bytes.clone(),
-    }
-}
-
-impl Expression {
-    pub(crate) fn api_table(&self) -> Option<u8> {
-        let table = self.constant().filter(|value| value.tag() == tag::API_TABLE);
-        table.map(|value| value.payload() as u8)
     }
 }

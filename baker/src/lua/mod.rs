@@ -16,6 +16,7 @@ mod lower;
 mod lower_close;
 mod lower_expression;
 mod lower_global;
+mod lower_member;
 mod lower_require;
 mod names;
 mod nesting;

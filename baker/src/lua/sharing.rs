@@ -13,6 +13,10 @@ pub(crate) struct Sharing {
     pub set_by_modules: HashMap<String, usize>,
     /// Those that a module's own statements read before it assigns them.
     pub inherited_by_modules: HashSet<String>,
+    /// Those to which a module can give their first value.
+    pub initialised_by_modules: HashSet<String>,
+    /// Those that a file assigns only as in `score = score + 1`.
+    pub only_updated: HashSet<String>,
     /// Those assigned as `_G.name`, which may replace built-in ones.
     pub set_in_table: HashSet<String>,
     /// Those that a file reads without having a copy of its own.
@@ -27,6 +31,8 @@ pub(crate) struct Sharing {
     pub written_fields: HashSet<String>,
     /// Whether any variable is declared `<close>`, or any table is given `__close`.
     pub has_closing: bool,
+    /// Whether any table is given `__gc`.
+    pub has_finalizers: bool,
 }
 
 impl Sharing {
@@ -36,6 +42,12 @@ impl Sharing {
         self.set_in_table.extend(["pcall", "xpcall"].map(String::from));
         let members = ["close", "wrap"].map(|name| (Library::Coroutine as u8, Some(name.into())));
         self.changed_members.extend(members);
+    }
+
+    /// Two functions must then be those that call finalizers.
+    pub(crate) fn note_finalizer(&mut self) {
+        self.has_finalizers = true;
+        self.set_in_table.extend(["setmetatable", "collectgarbage"].map(String::from));
     }
 
     pub(crate) fn is_set(&self, name: &str) -> bool {
@@ -50,6 +62,11 @@ impl Sharing {
     pub(crate) fn is_common_to_modules(&self, name: &str) -> bool {
         self.inherited_by_modules.contains(name)
             && self.set_by_modules.get(name).is_some_and(|&count| count > 1)
+    }
+
+    /// Whether a module starts the global, and another file only changes it.
+    pub(crate) fn is_updated_elsewhere(&self, name: &str) -> bool {
+        self.initialised_by_modules.contains(name) && self.only_updated.contains(name)
     }
 
     /// Whether anything could see the global in `_G`.

@@ -108,6 +108,17 @@ fn a_global_that_files_plainly_share_is_one_variable() {
 }
 
 #[test]
+fn a_file_can_add_to_a_global_that_a_module_starts() {
+    let modules = [
+        ("purse", "coins = 10 return function() return coins end"),
+        ("shop", "return function(price) coins = coins - price end"),
+    ];
+    let script = "local count, buy = require 'purse', require 'shop'
+        buy(3) coins = 2 * coins + 1 print(count())";
+    assert_prints(script, &modules, "15");
+}
+
+#[test]
 fn a_library_can_copy_its_functions_into_lua_s_tables() {
     let extras = "local function overlay(into, from) for k, v in pairs(from) do into[k] = v end end
         overlay(math, {clamp = function(x, most) return math.min(x, most) end})";

@@ -68,8 +68,9 @@ fn check_loaded(program: &Program, ours: &str) {
 #[test]
 fn loaded_programs_print_as_in_real_lua_on_the_host() {
     // Only the baker compiles what these use.
-    let written =
-        written().into_iter().filter(|it| !["close.lua", "pack.lua"].contains(&&*it.name));
+    let written = written()
+        .into_iter()
+        .filter(|it| !["close.lua", "finalizers.lua", "pack.lua"].contains(&&*it.name));
     for program in written.chain((0..scaled(40, 600)).map(generator::program)) {
         check_loaded(&program, &host::output(&loaded(&program), Collector::Usual));
     }

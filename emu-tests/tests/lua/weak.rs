@@ -2,8 +2,8 @@
 
 use emu_tests::{Project, json};
 
-use crate::Program;
 use crate::host::{self, Collector};
+use crate::{Program, console};
 
 /// Each turn takes values out of weak tables, in every way there is, and uses them turns later.
 const CHURN: &str = "
@@ -55,4 +55,16 @@ fn entries_go_as_a_game_runs_and_what_the_assembly_loop_reads_stays_whole() {
     let project = Project::with_scene(scene).setting("lua", json!({"heap_kib": 400}));
     let mut run = project.file("a.lua", text).bake().boot_exe();
     assert_eq!((run.until_quit(), &*run.log()), (0, "true\ttrue\n"));
+}
+
+#[test]
+fn finalizers_keep_up_with_more_garbage_than_the_heap_holds() {
+    let text = "local sum = 0
+        local counted = {__gc = function(object) sum = sum + object.list[8] end}
+        for _ = 1, 8000 do setmetatable({list = {0, 0, 0, 0, 0, 0, 0, 1}}, counted) end
+        collectgarbage()
+        print(sum)";
+    let program = Program::new("litter", text);
+    assert_eq!(host::output(&program, Collector::Usual), "8000\n");
+    assert_eq!(console::outputs(&[program]), ["8000\n"]);
 }

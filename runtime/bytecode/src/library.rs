@@ -55,6 +55,8 @@ lua_enum! {
         ResumeWrapped
         /// Makes a function of what the compiler behind `load` gives.
         Assemble
+        /// Gives a value's metamethod of a name, even from a protected metatable.
+        Metamethod
     }
 }
 

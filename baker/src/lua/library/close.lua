@@ -13,14 +13,10 @@ local function own_list()
   return lists[owner]
 end
 
-local function closer(value)
-  local metatable = getmetatable(value)
-  return type(metatable) == "table" and rawget(metatable, "__close")
-end
-
 local function close_last(list, failure)
   local value = table.remove(list)
-  local close = closer(value) or error("attempt to call a nil value (metamethod 'close')", 0)
+  local close = METAMETHOD(value, "__close")
+  if not close then error("attempt to call a nil value (metamethod 'close')", 0) end
   close(value, failure)
 end
 
@@ -29,7 +25,9 @@ function library.enter(value, name)
   local list = own_list()
   local mark = #list
   if value then
-    if not closer(value) then error("variable '" .. name .. "' got a non-closable value", 2) end
+    if not METAMETHOD(value, "__close") then
+      error("variable '" .. name .. "' got a non-closable value", 2)
+    end
     list[mark + 1] = value
   end
   return mark

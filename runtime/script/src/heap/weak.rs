@@ -18,6 +18,8 @@ use crate::table::{ARRAY, GUARDED, LINK, METATABLE, MOVED, NODES, Table};
 const IS_KNOWN: u32 = 2;
 const WEAK_KEYS: u32 = 4;
 const WEAK_VALUES: u32 = 8;
+/// The library's table of those that have a finalizer.
+const FINALIZABLE: u32 = 16;
 
 // Estimated cycles.
 const VISIT_TABLE: i32 = 300;
@@ -73,7 +75,7 @@ impl Machine {
         if weak.waiting == 0 {
             let doubtful = core::mem::take(&mut weak.doubtful);
             if !core::mem::take(&mut weak.is_stale) {
-                return self.remove_dead_entries(doubtful);
+                return self.end_weak_passes(doubtful);
             }
             weak.waiting = doubtful;
         }
@@ -105,6 +107,7 @@ impl Machine {
         let flags = mode.unwrap_or_default().iter().fold(IS_KNOWN, |flags, letter| match letter {
             b'k' => flags | WEAK_KEYS,
             b'v' => flags | WEAK_VALUES,
+            0 => flags | FINALIZABLE,
             _ => flags,
         });
         if flags == IS_KNOWN || self.is_guarded(table) {
@@ -158,28 +161,65 @@ impl Machine {
         false
     }
 
-    fn remove_dead_entries(&mut self, mut list: u32) -> i32 {
+    /// Each table of a list, with its flags.
+    fn listed(&self, first: u32) -> impl Iterator<Item = (Table, u32)> + use<> {
+        let (memory, mut next) = (self.memory, first);
+        core::iter::from_fn(move || {
+            let table = Table::at(Some(next).filter(|&block| block != 0)?);
+            let link = memory.word(table.field(LINK));
+            next = link >> 8;
+            Some((table, link & 0xff))
+        })
+    }
+
+    /// As in Lua, a table that waits for its finalizer leaves weak values at once, but stays a key.
+    fn end_weak_passes(&mut self, doubtful: u32) -> i32 {
         let mut work = 0;
-        while list != 0 {
-            let table = Table::at(list);
+        for (table, _) in self.listed(doubtful).filter(|it| it.1 & WEAK_VALUES != 0) {
             work += self.work_for(table);
             for index in 0..self.length(table) {
                 self.clear_if_dead(self.item(table, index + 1));
             }
             self.set_length(table, self.length(table));
+            self.nodes(table).for_each(|node| self.clear_if_dead(node + 4));
+        }
+        for (table, _) in self.listed(doubtful).filter(|it| it.1 & FINALIZABLE != 0) {
+            work += self.work_for(table);
+            self.keep_for_finalizers(table);
+        }
+        if self.heap.weak.is_stale {
+            self.heap.weak.doubtful = doubtful;
+            return work;
+        }
+        for (table, _) in self.listed(doubtful) {
+            work += self.work_for(table);
             for node in self.nodes(table) {
-                self.clear_if_dead(node + 4);
                 if self.heap.is_unmarked(self.memory.value(node)) {
                     self.memory.write(node, [MOVED, Value::NIL]);
                 }
             }
-            list = self.memory.word(table.field(LINK)) >> 8;
         }
         work
     }
 
+    /// Tells the library which keys are garbage, by negating their numbers and setting item 1.
+    fn keep_for_finalizers(&mut self, registry: Table) {
+        for node in self.nodes(registry) {
+            let [key, number]: [Value; 2] = self.memory.read(node);
+            if let Some(number) = number.as_integer()
+                && self.heap.is_unmarked(key)
+                && self.length(registry) != 0
+            {
+                self.memory.write(node + 4, Value::integer(number.min(number.wrapping_neg())));
+                self.heap.store(self.item(registry, 1), Value::TRUE);
+                self.heap.shade(key);
+            }
+        }
+    }
+
     fn clear_if_dead(&mut self, address: u32) {
-        if self.heap.is_unmarked(self.memory.value(address)) {
+        let value = self.memory.value(address);
+        if is_object(value) && self.heap.is_unmarked(value) {
             self.memory.write(address, Value::NIL);
         }
     }

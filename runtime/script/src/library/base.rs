@@ -3,6 +3,7 @@
 use greybox_bytecode::library::Base;
 use greybox_bytecode::{Name, Value, tag};
 use greybox_float::{from_integer, scale};
+use greybox_gate::gate;
 
 use crate::error::{Result, Unwind};
 use crate::host::Host;
@@ -70,6 +71,8 @@ fn collect_garbage(vm: &mut Machine) -> Result<Value> {
     // SAFETY: the text is used only within this native.
     match unsafe { vm.text_argument(0, Some(b"collect")) }? {
         b"collect" => {
+            // Any Lua code may displace these, so nothing that called it relies on them.
+            vm.roots.recent = [Value::NIL; _];
             vm.roots.pinned = [Value::NIL; _];
             vm.collect_all();
             Ok(Value::integer(0))
@@ -151,6 +154,17 @@ fn select(vm: &mut Machine) -> Result<u32> {
         index if (-count..0).contains(&index) => Ok(-index as u32),
         _ => Err(vm.bad_argument(0, "index out of range", &[])),
     }
+}
+
+#[gate(scripting, weak_tables)]
+pub(crate) fn metamethod(vm: &mut Machine) -> Result<u32> {
+    let handler = vm.argument(1).as_name().and_then(|name| vm.metamethod(vm.argument(0), name));
+    // The metatable may be weak.
+    let handler = handler.unwrap_or(Value::NIL);
+    if vm.heap.marking {
+        vm.heap.shade(handler);
+    }
+    vm.give(handler)
 }
 
 fn get_metatable(vm: &Machine, value: Value) -> Value {

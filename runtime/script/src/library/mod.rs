@@ -46,6 +46,7 @@ impl Machine {
                 Hidden::IpairsStep => base::ipairs_step(self, host),
                 Hidden::GmatchStep => search::gmatch_step(self),
                 Hidden::Assemble => assemble::assemble(self),
+                Hidden::Metamethod => base::metamethod(self),
                 Hidden::ResumeWrapped => coroutine::resume_wrapped(self, host),
             }),
         };

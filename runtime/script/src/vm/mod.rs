@@ -50,7 +50,8 @@ pub enum SetupError {
 /// `&mut self` may collect those that nothing keeps alive. A value is kept while a script can reach
 /// it, while it is an argument or a result of the running native, and while it is
 /// [held](Vm::hold). The last [`Vm::RECENT_VALUES`] that were made or
-/// [remembered](Vm::remember) are kept too, until the next [`Vm::collect_step`].
+/// [remembered](Vm::remember) are kept too, until Lua code runs or the next
+/// [`Vm::collect_step`].
 ///
 /// Using a value for longer, or one made up from bits, is a mistake but is safe. A method that
 /// returns a `Result` raises a Lua error, and any other takes the value for nil. If its address has
