@@ -130,6 +130,19 @@ pub fn triangles() -> Vec<[Vec3; 3]> {
     blocks().iter().flat_map(Block::triangles).chain(ground()).collect()
 }
 
+/// Low hills of 2,048 triangles, 96 m each way.
+pub fn hills() -> Vec<[Vec3; 3]> {
+    let at = |x: i32, z: i32| {
+        let [x, z] = [x, z].map(|it| (it * 3 - 48) as f32);
+        Vec3::new(x, 0.4 * (0.3 * x).sin() * (0.23 * z + 1.0).cos(), z)
+    };
+    let cells = (0..32).flat_map(|x| (0..32).map(move |z| (x, z)));
+    let halves = |(x, z)| {
+        [[at(x, z), at(x, z + 1), at(x + 1, z + 1)], [at(x, z), at(x + 1, z + 1), at(x + 1, z)]]
+    };
+    cells.flat_map(halves).collect()
+}
+
 /// A wall of 3,200 triangles with bumps of 3 cm, 5 m each way, that stands on the origin along Z.
 pub fn rough_wall() -> Vec<[Vec3; 3]> {
     let at = |row: i32, column: i32| {

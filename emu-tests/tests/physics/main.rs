@@ -11,6 +11,7 @@ mod meshes;
 mod mistakes;
 mod platforms;
 mod player;
+mod probes;
 mod queries;
 mod ranges;
 mod rigid_body;

@@ -40,4 +40,4 @@ pub use table::{Cursor, Table};
 pub use vector::Vector;
 #[cfg(target_arch = "mips")]
 pub use vm::WatchPoints;
-pub use vm::{Config, List, Record, SetupError, Vm};
+pub use vm::{Config, List, SetupError, Vm};

@@ -45,6 +45,8 @@ const ABYSS: f32 = 30.0;
 const FEW_STATIC: usize = 8;
 /// They take 0.6 KiB each. Further characters and bodies search the level in every step.
 const MOST_NEIGHBOURHOODS: usize = 16;
+/// This many of the downward rays in a tick remember their ground, in 68 bytes each.
+const PROBES: usize = 32;
 /// What the report calls all of collision but the meshes.
 const SHAPES: &str = "box, sphere and capsule colliders";
 
@@ -90,6 +92,11 @@ pub(crate) fn bake(
     // A box that stands for a mesh may reach a little beyond it.
     for (index, simplified) in meshes.iter().flat_map(mesh::Shared::bounds) {
         bounds[dynamic + index] = bounds[dynamic + index].union(simplified);
+    }
+    if survey.api_globals.contains(&"Physics")
+        && mesh::mark_uncovered(&mut meshes, &bounds[dynamic..])
+    {
+        sections.probes.resize(PROBES, Zeroable::zeroed());
     }
     bounds.extend(ground_meshes.iter().flat_map(mesh::Shared::bounds).map(|it| it.1));
     instances.extend(ground.iter().map(Some));

@@ -2,7 +2,6 @@
 
 use emu_tests::course::{self, input_script, random_walk};
 use emu_tests::{Baked, Project, json};
-use glam::Vec3;
 use greybox_console::pad::Buttons;
 use greybox_game::stats::FrameStats;
 use serde_json::Value;
@@ -30,6 +29,8 @@ end";
 /// same loop without the cast is taken off.
 const PROBE: &str = "
 local points, step = {}, Vector3(0.03, 0, 0.05)
+local down, slant, filter = Vector3(0, -1, 0), Vector3(0.2, -1, 0.1), nil
+function Start(self) filter = {ignore = self} end
 for i = 1, 8 do points[i] = Vector3(i * 2 - 11, 1.2, i % 3 - 6) end
 function Update(self)
   for i = 1, 8 do
@@ -39,6 +40,8 @@ function Update(self)
   end
 end";
 const SHORT_RAY: &str = "local hit = Physics.Raycast(p, Vector3(0, -1, 0), 2, {ignore = self})";
+const KEPT_RAY: &str = "local hit = Physics.Raycast(p, down, 2, filter)";
+const SLANTED_RAY: &str = "local hit = Physics.Raycast(p, slant, 2, filter)";
 
 pub(crate) fn measure(table: &mut Table) {
     for count in [32, 64, 128, 256] {
@@ -102,8 +105,18 @@ pub(crate) fn measure(table: &mut Table) {
         "",
     );
 
-    let ray = (script_cycles(SHORT_RAY) - script_cycles("")) / 8.0;
-    table.row("a ray of 2 m onto a mesh, called from Lua, cycles", ray, Target::AtMost(5000.0), "");
+    let without = script_cycles("");
+    for (what, cast, target) in [
+        (
+            "a ray of 2 m down onto a mesh, called from Lua, cycles",
+            SHORT_RAY,
+            Target::AtMost(5000.0),
+        ),
+        ("the same, with a direction and a filter that are kept", KEPT_RAY, Target::AtMost(5000.0)),
+        ("the same, at a slant", SLANTED_RAY, Target::None),
+    ] {
+        table.row(what, (script_cycles(cast) - without) / 8.0, target, "");
+    }
     table.row(
         "200 spinning triggers and a player, cycles a tick",
         mean(&coins()),
@@ -175,20 +188,12 @@ fn bodies(collider: &Value, speed: f64) -> Vec<f64> {
 
 /// Of a tick of [`PROBE`], over hills of 2,048 triangles.
 fn script_cycles(cast: &str) -> f64 {
-    let at = |x: i32, z: i32| {
-        let [x, z] = [x, z].map(|it| (it * 3 - 48) as f32);
-        Vec3::new(x, 0.4 * (0.3 * x).sin() * (0.23 * z + 1.0).cos(), z)
-    };
-    let cells = (0..32).flat_map(|x| (0..32).map(move |z| (x, z)));
-    let halves = |(x, z)| {
-        [[at(x, z), at(x, z + 1), at(x + 1, z + 1)], [at(x, z), at(x + 1, z + 1), at(x + 1, z)]]
-    };
     let scene = json!({"objects": [
         {"components": {"collider": {"mesh": "hills.obj"}}},
         {"position": [0, 1, 0], "components": {"collider": {"radius": 0.6}, "lua_behaviour": {"script": "probe.lua"}}},
     ]});
     let project = Project::with_scene(scene)
-        .file("hills.obj", course::obj(&Vec::from_iter(cells.flat_map(halves))))
+        .file("hills.obj", course::obj(&course::hills()))
         .file("probe.lua", PROBE.replace("CAST", cast));
     let mut run = project.bake().boot_exe();
     let frames = &run.frames(240).stats()[4..];

@@ -262,6 +262,17 @@ impl Grid {
         (is_off == 0).then(|| Bounds(self.in_order([x, y, z])))
     }
 
+    /// The window from a point straight down to `bottom`. `None` if it is not wholly on the grid.
+    #[inline(always)]
+    pub(crate) fn column(&self, top: Vec3, bottom: Fixed) -> Option<Window> {
+        let cell =
+            |axis: usize, at: Fixed| ((at.to_bits() >> self.shift) + self.origin[axis]) as u32;
+        let [x, y, z, low] = [cell(0, top.x), cell(1, top.y), cell(2, top.z), cell(1, bottom)];
+        let word = |least: u32, most: u32| !least << 16 | most | 0x8000;
+        let words = [word(x, x), word(low, y), word(z, z)];
+        (x | y | z | low <= LAST_CELL as u32).then(|| Window(self.in_order(words)))
+    }
+
     /// The window with its bottom at this height.
     #[inline(always)]
     pub(crate) fn with_bottom(&self, Window([first, second, y]): Window, bottom: Fixed) -> Window {

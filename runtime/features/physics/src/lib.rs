@@ -22,6 +22,7 @@ use greybox_scene::overflow::{Limit, Overflows};
 use greybox_script::Name;
 
 use crate::collision::broad_phase::Sweep;
+use crate::collision::probes::Probes;
 use crate::collision::touches::Touches;
 use crate::collision::{ColliderRecords, Colliders, MeshRecords};
 pub use crate::contacts::{Contact, ContactCursor};
@@ -65,6 +66,7 @@ pub struct Physics<'a> {
     neighbourhoods: &'a mut [Neighbourhood],
     materials: &'a [Material],
     query_keys: &'a [QueryKeys],
+    probes: Probes<'a>,
 }
 
 impl<'a> Physics<'a> {
@@ -100,6 +102,7 @@ impl<'a> Physics<'a> {
             neighbourhoods: sections.neighbourhoods,
             materials: sections.collider_materials,
             query_keys: sections.query_keys,
+            probes: Probes::new(sections.probes),
         }
     }
 
@@ -151,7 +154,7 @@ impl<'a> Physics<'a> {
         if of_faces == 0 || face == PieceId::WHOLE {
             return name;
         }
-        self.materials[usize::from(of_faces + self.colliders.face_material(face))].name
+        self.materials[usize::from(of_faces + self.colliders.face_flags(face).material())].name
     }
 
     /// The object's character controller, found by a linear search.

@@ -11,7 +11,6 @@ mod values;
 use greybox_bytecode::Name;
 
 pub use self::list::List;
-pub use self::records::Record;
 use crate::error::Result;
 use crate::machine::Machine;
 

@@ -4,36 +4,37 @@
 
 use greybox_bytecode::{Name, Value};
 use greybox_console::Fixed;
-use greybox_float::{from_fixed, to_fixed};
+use greybox_float::to_fixed;
 
 use super::Vm;
 use crate::error::Result;
 use crate::machine::Machine;
 use crate::table::{NODE_MASK, NODES, ROOM, SMALL_TABLE_FIELDS, Table};
-
-/// The fields of a table that is to be made: from one to six.
-#[derive(Clone, Copy)]
-pub struct Record<'r> {
-    /// Those of the values, and then those of the vectors. No two may be the same.
-    pub keys: &'r [Name],
-    /// None may be nil, or be in the heap.
-    pub values: &'r [Value],
-    /// Each becomes a `Vector3`.
-    pub vectors: &'r [[Fixed; 3]],
-}
+use crate::vector::Vector;
 
 impl Vm {
-    /// A table with these fields.
+    /// A table of from one to six fields. The `keys` are those of the `values` and then those of the
+    /// `vectors`, and must all differ. No value may be nil, or be in the heap.
     #[inline(always)]
-    pub fn new_record(&mut self, record: Record) -> Result<Value> {
-        let table = self.0.make_record(record.keys, record.values, record.vectors)?;
+    pub fn new_record(
+        &mut self,
+        keys: &[Name],
+        values: &[Value],
+        vectors: &[Vector],
+    ) -> Result<Value> {
+        let table = self.0.make_record(keys, values, vectors)?;
         Ok(self.export_new(table))
     }
 
-    /// Ends a native with a table that has these fields.
+    /// Ends a native with such a table.
     #[inline(always)]
-    pub fn give_record(&mut self, record: Record) -> Result<u32> {
-        let table = self.0.make_record(record.keys, record.values, record.vectors)?;
+    pub fn give_record(
+        &mut self,
+        keys: &[Name],
+        values: &[Value],
+        vectors: &[Vector],
+    ) -> Result<u32> {
+        let table = self.0.make_record(keys, values, vectors)?;
         self.0.push(table).map(|()| 1)
     }
 
@@ -68,25 +69,10 @@ impl Vm {
         Ok(None)
     }
 
-    /// Reads an argument that is a `Vector3` whose parts are from `-most` to `most`. False for any
-    /// other, which the usual readers can then explain.
-    #[inline(never)]
-    pub fn read_vector(&self, index: u32, most: Fixed, parts: &mut [Fixed; 3]) -> bool {
-        let value = self.0.argument_in_line(index);
-        if self.0.vector(value).is_none() {
-            return false;
-        }
-        let mut address = value.payload();
-        for part in parts {
-            address += 4;
-            match to_fixed(self.0.memory.read(address)) {
-                Some(read) if read.unsigned_abs().to_bits() <= most.to_bits() as u32 => {
-                    *part = read
-                }
-                _ => return false,
-            }
-        }
-        true
+    /// An argument that is a `Vector3`. The usual readers explain any other.
+    #[inline(always)]
+    pub fn read_vector(&self, index: u32) -> Option<Vector> {
+        self.0.vector(self.0.argument_in_line(index))
     }
 
     /// An argument that is an unboxed number within the engine's range.
@@ -114,7 +100,7 @@ impl Machine {
         &mut self,
         keys: &[Name],
         values: &[Value],
-        vectors: &[[Fixed; 3]],
+        vectors: &[Vector],
     ) -> Result<Value> {
         let count = keys.len() as u32;
         assert!(count <= SMALL_TABLE_FIELDS && keys.len() == values.len() + vectors.len());
@@ -126,7 +112,7 @@ impl Machine {
         for (index, &name) in keys.iter().enumerate() {
             let value = match values.get(index) {
                 Some(&value) if !value.is_in_heap() => value,
-                _ => self.make_fixed_vector(&vectors[index - values.len()])?,
+                _ => self.make_vector(vectors[index - values.len()])?,
             };
             let key = Value::name(name);
             let mut offset = key.bits() >> 5 & mask;
@@ -136,16 +122,5 @@ impl Machine {
             memory.write(nodes + offset, [key, value]);
         }
         Ok(table.value())
-    }
-
-    #[inline(never)]
-    fn make_fixed_vector(&mut self, parts: &[Fixed; 3]) -> Result<Value> {
-        let vector = self.make_vector([0.0; 3])?;
-        let mut address = vector.payload();
-        for &part in parts {
-            address += 4;
-            self.memory.write(address, from_fixed(part));
-        }
-        Ok(vector)
     }
 }

@@ -16,9 +16,15 @@ pub(crate) struct Face {
     pub shape: Shape,
     /// Its index among its model's materials.
     pub material: u16,
+    /// It is ground, and nothing static is close over it.
+    pub is_uncovered: bool,
 }
 
 impl Face {
+    pub(crate) fn new(shape: Shape, material: u16) -> Self {
+        Self { shape, material, is_uncovered: false }
+    }
+
     pub(crate) fn map(self, change: impl Fn(Vec3) -> Vec3) -> Self {
         Self { shape: self.shape.map(change), ..self }
     }
@@ -71,7 +77,7 @@ pub(crate) fn of(mesh: &Soup, turns: &[Mat3], longest: f32) -> Vec<Face> {
         by_material.entry(material).or_default().push(mesh.corners(triangle));
     }
     let faces = |(material, triangles): (u16, Vec<_>)| {
-        shapes(&triangles, turns, longest).into_iter().map(move |shape| Face { shape, material })
+        shapes(&triangles, turns, longest).into_iter().map(move |shape| Face::new(shape, material))
     };
     by_material.into_iter().flat_map(faces).collect()
 }

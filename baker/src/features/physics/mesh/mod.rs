@@ -1,5 +1,6 @@
 //! Mesh colliders. A model is simplified and stored once, however many objects have it.
 
+mod cover;
 mod crowd;
 mod distance;
 mod faces;
@@ -17,6 +18,7 @@ use greybox_pack::ObjectId;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::cover::mark_uncovered;
 use self::faces::{Face, Shape};
 pub(crate) use self::ground::share_ground;
 use self::soup::Soup;
@@ -245,7 +247,7 @@ fn solid_faces(mesh: &Soup, turns: &[Mat3], detail: Detail, edges: Edges) -> Vec
         && let Some(fitted) = simplify::as_box(&flat, &ups, tolerance)
         && let Some(shape) = Shape::of_box(fitted, turns)
     {
-        return vec![Face { shape, material }];
+        return vec![Face::new(shape, material)];
     }
     let smooth = simplify::smoothed(&flat, tolerance);
     let ground = smooth.ground(&ups);

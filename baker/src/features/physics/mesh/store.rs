@@ -147,7 +147,7 @@ fn face(
             (vertices.len() - 1) as u16
         })
     };
-    let (corners, flags) = match face.shape {
+    let (corners, mut flags) = match face.shape {
         Shape::Triangle(corners) => (corners.map(&mut number), FaceFlags::empty()),
         Shape::Rectangle(corners) => (corners.map(&mut number), FaceFlags::RECTANGLE),
         Shape::Box(corners) => {
@@ -156,6 +156,7 @@ fn face(
             ([0, 1, 2].map(|corner| (first + corner) as u16), FaceFlags::BOX)
         }
     };
+    flags.set(FaceFlags::UNCOVERED, face.is_uncovered);
     records::Face { corners, flags: flags.with_material(face.material) }
 }
 

@@ -46,7 +46,7 @@ impl<'a> Sweep<'a> {
         let dynamic = match colliders.changed.len {
             0 => return 0,
             _ if colliders.live.len < 2 => 0,
-            1..=FEW_CHANGED => all_pairs(colliders, visit),
+            1..=FEW_CHANGED => pairs_of_changed(colliders, visit),
             _ => self.sorted_pairs(colliders, visit),
         };
         dynamic + if colliders.has_trails() { static_pairs(colliders, visit) } else { 0 }
@@ -197,9 +197,27 @@ fn static_pairs(colliders: &mut Colliders, visit: Visit) -> u32 {
     total
 }
 
-/// Tries each collider that has changed against every other dynamic one.
+/// Tries every two dynamic colliders.
 #[inline(never)]
 fn all_pairs(colliders: &mut Colliders, visit: Visit) -> u32 {
+    let (count, mut total) = (colliders.movers.len(), 0);
+    for own in 0..count {
+        let Collider { bounds, flags, .. } = colliders.records[own];
+        let (window, mut next) = (bounds.window(), own + 1);
+        while flags.contains(Flags::LIVE)
+            && let Some(skipped) =
+                colliders.records[next..count].iter().position(|it| window.overlaps(&it.bounds))
+        {
+            next += skipped + 1;
+            total += offer(colliders, ColliderId(own as u16), ColliderId(next as u16 - 1), visit);
+        }
+    }
+    total
+}
+
+/// Tries each collider that has changed against every other dynamic one.
+#[inline(never)]
+fn pairs_of_changed(colliders: &mut Colliders, visit: Visit) -> u32 {
     let mut total = 0;
     for place in 0..colliders.changed.len {
         let own = colliders.changed.get(place);

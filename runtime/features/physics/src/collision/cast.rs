@@ -8,7 +8,7 @@ use super::contact::{local_direction, offset, to_local, world_direction};
 use crate::convex::{Convex, ConvexKind};
 
 /// Faces are this much wider to a ray, so that none slips between two that meet.
-const SEAM: Fixed = millimetres(2);
+pub(super) const SEAM: Fixed = millimetres(2);
 const TOUCHING: Fixed = Fixed::from_bits(8);
 
 /// A sphere that moves in a straight line, or a ray.
@@ -47,10 +47,24 @@ impl Cast {
     /// centre is inside.
     #[inline(always)]
     pub fn against(&self, piece: &Convex) -> Option<(Fixed, Direction)> {
-        match self.radius.is_zero() && piece.kind.is_flat() {
-            true => self.against_face(piece),
-            false => self.against_in_its_space(piece),
+        match piece.kind {
+            _ if !self.radius.is_zero() => self.against_in_its_space(piece),
+            ConvexKind::RECTANGLE | ConvexKind::TRIANGLE => self.against_face(piece, SEAM),
+            ConvexKind::BOX if self.is_downwards() && piece.axis(1) == Direction::Y => {
+                self.onto_level_box(piece)
+            }
+            _ => self.against_in_its_space(piece),
         }
+    }
+
+    #[inline(always)]
+    fn onto_level_box(&self, piece: &Convex) -> Option<(Fixed, Direction)> {
+        let (from, half) = (self.origin - piece.origin, piece.size);
+        let is_within = |axis: usize, half: Fixed| dot(from, piece.axis(axis)).abs() - half <= SEAM;
+        let fall = from.y - half.y;
+        let is_in_reach = !fall.is_negative() && fall <= self.length;
+        (is_in_reach && is_within(0, half.x) && is_within(2, half.z))
+            .then_some((fall, Direction::Y))
     }
 
     #[inline(never)]
@@ -98,9 +112,9 @@ impl Cast {
         None
     }
 
-    /// For a ray and a flat piece.
+    /// For a ray and a flat piece, which counts as `seam` wider on every side.
     #[inline(always)]
-    pub(super) fn against_face(&self, face: &Convex) -> Option<(Fixed, Direction)> {
+    pub(super) fn against_face(&self, face: &Convex, seam: Fixed) -> Option<(Fixed, Direction)> {
         let (from, normal) = (self.origin - face.origin, face.axis(2));
         let (height, rate) = (dot(from, normal), cosine(self.direction, normal));
         if height.is_zero() || height.is_negative() == rate.is_negative() {
@@ -112,7 +126,7 @@ impl Cast {
         }
         let point = from + self.way(distance);
         let outside = face.outside(dot(point, face.axis(0)), dot(point, face.axis(1)));
-        (outside <= SEAM).then(|| (distance, if height.is_negative() { -normal } else { normal }))
+        (outside <= seam).then(|| (distance, if height.is_negative() { -normal } else { normal }))
     }
 
     /// The last face whose plane it crosses is the only one that it can enter by.

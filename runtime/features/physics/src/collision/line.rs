@@ -6,7 +6,7 @@ use greybox_pack::arithmetic::{along, millimetres};
 use greybox_pack::math::{Direction, Unit, Vec3};
 use greybox_scene::objects::Objects;
 
-use super::cast::Cast;
+use super::cast::{Cast, SEAM};
 use super::query::{Filter, Hit};
 use super::{Colliders, tree};
 use crate::convex::{Convex, Window};
@@ -20,7 +20,7 @@ const CROWD: i32 = 24;
 const SHORTEST_STRETCH: Fixed = millimetres(250);
 
 /// A cast, which ends at the nearest piece so far.
-pub(crate) struct Search {
+struct Search {
     cast: Cast,
     /// Around all of its way.
     window: Window,
@@ -29,9 +29,8 @@ pub(crate) struct Search {
 }
 
 impl Search {
-    /// The cast must be no longer or wider than [`LONGEST`].
     #[inline(always)]
-    pub(crate) fn new(cast: Cast, colliders: &Colliders) -> Self {
+    fn new(cast: Cast, colliders: &Colliders) -> Self {
         let way = cast.way(cast.length);
         let reach = Vec3::splat(cast.radius + STRETCH_OVERLAP);
         let back = way.min(Vec3::ZERO);
@@ -61,22 +60,7 @@ impl Colliders<'_> {
     pub fn cast(&self, cast: &Cast, filter: &Filter, objects: &Objects) -> Option<Hit> {
         let most = Fixed::from_num(LONGEST);
         let (length, radius) = (cast.length.min(most), cast.radius.min(most));
-        self.search(&mut self.start(&Cast { length, radius, ..*cast }), filter, objects)
-    }
-
-    #[inline(never)]
-    fn start(&self, cast: &Cast) -> Search {
-        Search::new(*cast, self)
-    }
-
-    /// As [`Self::cast`], without a call.
-    #[inline(always)]
-    pub(crate) fn search(
-        &self,
-        search: &mut Search,
-        filter: &Filter,
-        objects: &Objects,
-    ) -> Option<Hit> {
+        let search = &mut Search::new(Cast { length, radius, ..*cast }, self);
         let mut movers = self.live(filter.triggers).iter();
         while let Some(id) = self.next_near(&mut movers, &search.window, filter.ignore) {
             self.cast_at_mover(id, filter, objects, search);
@@ -93,6 +77,11 @@ impl Colliders<'_> {
             point = point - along(*normal, cast.radius);
         }
         Some(Hit { object, piece: *piece, point, normal: *normal, distance: cast.length })
+    }
+
+    #[inline(never)]
+    fn start(&self, cast: &Cast) -> Search {
+        Search::new(*cast, self)
     }
 
     #[inline(never)]
@@ -168,7 +157,7 @@ impl Colliders<'_> {
             && let Some(shape) = self.meshes.known(instance, face)
             && shape.kind.is_flat()
         {
-            return search.note(id, search.cast.against_face(&shape));
+            return search.note(id, search.cast.against_face(&shape, SEAM));
         }
         self.cast_at_any_face(id, search);
     }

@@ -52,9 +52,8 @@ impl<'a> Meshes<'a> {
         self.instances[usize::from(instance)].object
     }
 
-    /// The index of a face's material among its model's.
-    pub(crate) fn material(&self, face: u16) -> u16 {
-        self.faces[usize::from(face)].flags.material()
+    pub(crate) fn flags(&self, face: u16) -> FaceFlags {
+        self.faces[usize::from(face)].flags
     }
 
     /// Visits each face that the window overlaps, of an instance that lies within `bounds`.

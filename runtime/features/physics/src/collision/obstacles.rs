@@ -107,14 +107,13 @@ impl Obstacles {
 
     #[inline(never)]
     fn sort_last(&mut self) {
-        let mut earlier = self.list.iter_mut().rev();
-        let Some(mut place) = earlier.next() else { return };
-        let new = *place;
-        for other in earlier.take_while(|it| it.rank > new.rank) {
-            *place = *other;
-            place = other;
+        let Some((&new, _)) = self.list.split_last() else { return };
+        let mut place = self.list.len() - 1;
+        while place > 0 && self.list[place - 1].rank > new.rank {
+            self.list[place] = self.list[place - 1];
+            place -= 1;
         }
-        *place = new;
+        self.list[place] = new;
     }
 
     /// False if the new one is itself the farthest.

@@ -12,6 +12,7 @@ use super::contact::{self, Contact};
 use super::{Colliders, half_bounds, tree};
 use crate::convex::{Bounds, Convex, Window};
 use crate::records::collider::{Collider, ColliderFlags as Flags, ColliderId, Listed, PieceId};
+use crate::records::mesh::FaceFlags;
 
 /// What is allowed for the ends of a collider that turns, which its centre's move does not show.
 const TURNING_SHOVE: Fixed = millimetres(100);
@@ -89,9 +90,8 @@ impl Colliders<'_> {
         }
     }
 
-    /// The index of a face's material among its model's.
-    pub(crate) fn face_material(&self, face: u16) -> u16 {
-        self.meshes.material(face)
+    pub(crate) fn face_flags(&self, face: u16) -> FaceFlags {
+        self.meshes.flags(face)
     }
 
     /// Of a mesh collider.
@@ -185,8 +185,13 @@ impl Colliders<'_> {
         &window: &Window,
         ignore: ObjectId,
     ) -> Option<ColliderId> {
-        let is_near = |it: &Collider| window.overlaps(&it.bounds) && it.object != ignore;
-        movers.find(|&&it| is_near(&self.records[it as usize])).map(|&it| ColliderId(it as u16))
+        loop {
+            let index = *movers.next()?;
+            let record = &self.records[index as usize];
+            if window.overlaps(&record.bounds) && record.object != ignore {
+                return Some(ColliderId(index as u16));
+            }
+        }
     }
 
     /// Visits the pieces of one collider, whose bounds the window must overlap.

@@ -9,7 +9,7 @@ use greybox_scripting::arguments::{
     ObjectArguments, new_vec3, number_between, ranged_argument, ranged_vector_argument,
 };
 
-use super::physics::{REACH, layer_mask};
+use super::query::{REACH, layer_mask};
 use crate::Physics;
 use crate::collision::half_bounds;
 use crate::convex::ConvexKind;

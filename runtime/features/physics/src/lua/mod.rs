@@ -1,9 +1,11 @@
 //! The Lua tables for colliders, characters and bodies, and what scripts hear of contacts.
 
+mod casts;
 mod character_controller;
 mod collider;
 mod contacts;
 mod physics;
+mod query;
 mod rigid_body;
 
 pub use self::character_controller::{CharacterController, call_character_controller};

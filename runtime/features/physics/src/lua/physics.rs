@@ -1,22 +1,19 @@
 //! The `Physics` table.
 
 use greybox_gate::gate;
-use greybox_pack::limits::WORLD_REACH;
-use greybox_pack::math::{Axes, Direction, Unit, Vec3};
-use greybox_pack::{Fixed, ObjectId};
+use greybox_pack::Fixed;
+use greybox_pack::math::Axes;
 use greybox_scene::{Scene, angles};
-use greybox_script::{Record, Result, Table, Unwind, Value, Vm, lua_table};
+use greybox_script::{Result, Value, Vm, lua_table};
 use greybox_scripting::arguments::{
-    ObjectArguments, angles_argument, give_vec3, optional_ranged, ranged_argument,
-    ranged_vector_argument, vec3_argument,
+    angles_argument, give_vec3, ranged_argument, ranged_vector_argument,
 };
 
+use super::casts;
 use super::collider::collider_argument;
-use crate::collision::cast::Cast;
-use crate::collision::line::Search;
-use crate::collision::query::{Filter, Hit};
+use super::query::{QUERY_CYCLES, REACH, filter_argument, new_hit, point_argument};
 use crate::convex::{Convex, ConvexKind};
-use crate::records::collider::{CONTACT_MARGIN, LAYERS, LONGEST};
+use crate::records::collider::CONTACT_MARGIN;
 use crate::rigid_body;
 
 lua_table! {
@@ -44,10 +41,6 @@ lua_table! {
     }
 }
 
-/// The most metres across a shape or along a cast.
-pub(crate) const REACH: i16 = LONGEST as i16;
-const USUAL_DISTANCE: Fixed = Fixed::const_from_int(100);
-
 /// Serves a function of `Physics`.
 #[gate(physics, Physics)]
 pub fn call_physics(
@@ -58,7 +51,9 @@ pub fn call_physics(
 ) -> Result<u32> {
     physics.colliders.sync(&mut scene.objects);
     match function {
-        Physics::Raycast | Physics::SphereCast => cast(physics, scene, vm, function),
+        Physics::Raycast if casts::is_downwards(vm) => casts::cast_down(physics, scene, vm),
+        Physics::Raycast => casts::cast(physics, scene, vm, false),
+        Physics::SphereCast => casts::cast(physics, scene, vm, true),
         _ => call_other(physics, scene, vm, function),
     }
 }
@@ -104,34 +99,6 @@ fn call_other(
     overlap(physics, scene, vm, &shape, next)
 }
 
-/// Games cast rays in every tick, so this keeps its work in one stretch of code.
-#[inline(always)]
-fn cast(physics: &crate::Physics, scene: &Scene, vm: &mut Vm, function: Physics) -> Result<u32> {
-    let origin = point_argument(vm)?;
-    let (radius, index) = match function {
-        Physics::Raycast => (Fixed::ZERO, 1),
-        _ => (ranged_argument(vm, 1, 0, REACH / 2)?, 2),
-    };
-    let mut way = Vec3::ZERO;
-    if !vm.read_vector(index, Fixed::MAX, bytemuck::cast_mut(&mut way)) {
-        way = vec3_argument(vm, index)?;
-    }
-    let Some((direction, _)) = way.split() else {
-        return Err(vm.bad_argument(index, "the direction has no length", &[]));
-    };
-    let length = match vm.read_number(index + 1) {
-        Some(length) if (Fixed::ZERO..=Fixed::from(REACH)).contains(&length) => length,
-        _ => optional_ranged(vm, index + 1, 0, REACH)?.unwrap_or(USUAL_DISTANCE),
-    };
-    let mut search = Search::new(Cast { origin, direction, length, radius }, &physics.colliders);
-    let filter = filter_argument(physics, scene, vm, index + 2)?;
-    vm.charge(QUERY_CYCLES)?;
-    match physics.colliders.search(&mut search, &filter, &scene.objects) {
-        Some(hit) => with_record(physics, scene, &hit, |record| vm.give_record(record)),
-        None => vm.give(Value::NIL),
-    }
-}
-
 #[inline(never)]
 fn overlap(
     physics: &crate::Physics,
@@ -151,90 +118,4 @@ fn overlap(
         });
     });
     vm.charge(QUERY_CYCLES).and(outcome)
-}
-
-/// About what a query costs, so that a loop of them meets the callback's budget in time.
-const QUERY_CYCLES: u32 = 10_000;
-
-#[inline(never)]
-fn new_hit(physics: &crate::Physics, scene: &Scene, vm: &mut Vm, hit: &Hit) -> Result<Value> {
-    with_record(physics, scene, hit, |record| vm.new_record(record))
-}
-
-#[inline(always)]
-fn with_record<T>(
-    physics: &crate::Physics,
-    scene: &Scene,
-    hit: &Hit,
-    make: impl FnOnce(Record) -> T,
-) -> T {
-    let (material, Vec3 { x, y, z }) = (Value::name(physics.material(hit.piece)), hit.point);
-    let vectors = &[[x, y, z], parts_of(hit.normal)];
-    let values = &[scene.handle(hit.object), Value::fraction(hit.distance), material];
-    make(Record { keys: &physics.query_keys[0].hit, values, vectors })
-}
-
-#[inline(always)]
-fn parts_of(Direction([x, y, z]): Direction) -> [Fixed; 3] {
-    let rounded = |unit: Unit| Fixed::from_bits((unit.to_bits() + (1 << 13)) >> 14);
-    [rounded(x), rounded(y), rounded(z)]
-}
-
-#[inline(always)]
-fn filter_argument(
-    physics: &crate::Physics,
-    scene: &Scene,
-    vm: &mut Vm,
-    index: u32,
-) -> Result<Filter> {
-    let (keys, mut filter, mut layers) = (&physics.query_keys[0], Filter::SOLIDS, Value::NIL);
-    let refused = vm.read_record(index, |key, value| {
-        if key == Value::name(keys.ignore) {
-            // One that has been destroyed needs no ignoring.
-            let holder = value.as_handle().map(|it| scene.roster.holder(it.number()));
-            filter.ignore = holder.flatten().unwrap_or(ObjectId::NONE);
-            holder.is_some()
-        } else if key == Value::name(keys.triggers) {
-            filter.triggers = value == Value::TRUE;
-            value == Value::boolean(filter.triggers)
-        } else {
-            layers = value;
-            key == Value::name(keys.layers)
-        }
-    })?;
-    if let Some(key) = refused {
-        return Err(bad_field(vm, index, key));
-    }
-    if !layers.is_nil() {
-        let mask = layer_mask(vm, layers);
-        filter.mask = mask.ok_or_else(|| bad_field(vm, index, Value::name(keys.layers)))?;
-    }
-    Ok(filter)
-}
-
-#[cold]
-#[inline(never)]
-fn bad_field(vm: &mut Vm, index: u32, key: Value) -> Unwind {
-    let problem = "bad field `{}`: a filter has `layers` (a list of 0 to 15), `triggers` \
-                   (a boolean) and `ignore` (an object)";
-    vm.bad_argument(index, problem, &[key])
-}
-
-/// `None` unless it is a list of layers.
-#[inline(never)]
-pub(crate) fn layer_mask(vm: &mut Vm, list: Value) -> Option<u16> {
-    let (list, mut cursor, mut mask) = (Table::of(list)?, Default::default(), 0);
-    while let Some((_, layer)) = vm.next(list, &mut cursor) {
-        mask |= 1 << layer.as_integer().filter(|&it| (it as u32) < LAYERS)?;
-    }
-    Some(mask)
-}
-
-#[inline(always)]
-fn point_argument(vm: &mut Vm) -> Result<Vec3> {
-    let (mut point, most) = (Vec3::ZERO, WORLD_REACH as i16);
-    if !vm.read_vector(0, most.into(), bytemuck::cast_mut(&mut point)) {
-        point = ranged_vector_argument(vm, 0, -most, most)?;
-    }
-    Ok(point)
 }

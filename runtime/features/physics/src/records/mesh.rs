@@ -92,20 +92,23 @@ bitflags! {
         const BOX = 1 << 1;
         /// The next face is in the same leaf.
         const HAS_NEXT = 1 << 2;
+        /// It is flat ground, and nothing static is within [`CLEARANCE`](super::probe::CLEARANCE)
+        /// over it.
+        const UNCOVERED = 1 << 3;
     }
 }
 
 impl FaceFlags {
     /// How many materials a mesh can have.
-    pub const MATERIALS: usize = 1 << 13;
+    pub const MATERIALS: usize = 1 << 12;
 
     /// With the face's index among its model's materials, which takes the other bits.
     pub fn with_material(self, index: u16) -> Self {
-        Self(self.0 | index << 3)
+        Self(self.0 | index << 4)
     }
 
     pub(crate) fn material(self) -> u16 {
-        self.0 >> 3
+        self.0 >> 4
     }
 }
 

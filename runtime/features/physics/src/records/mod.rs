@@ -4,6 +4,7 @@ pub mod collider;
 pub mod mesh;
 pub mod names;
 pub mod neighbourhood;
+pub mod probe;
 
 use greybox_pack::math::Vec3;
 use greybox_pack::sections;
@@ -15,6 +16,7 @@ use self::collider::{
 use self::mesh::{CachedPiece, Face, MeshInstance, Placement};
 use self::names::{Material, QueryKeys};
 use self::neighbourhood::Neighbourhood;
+use self::probe::Probe;
 use crate::convex::Convex;
 
 sections! {
@@ -45,5 +47,7 @@ sections! {
         collider_materials: Material,
         /// One if a script can make a query.
         query_keys: QueryKeys,
+        /// For the first downward rays of a tick, in their order.
+        probes: Probe,
     }
 }

@@ -1,0 +1,115 @@
+//! `Physics.Raycast` and `Physics.SphereCast`. Games call them in every tick, so each way through
+//! is one stretch of code.
+
+use greybox_pack::Fixed;
+use greybox_pack::math::{Direction, Vec3};
+use greybox_scene::Scene;
+use greybox_script::{Result, Value, Vector, Vm};
+use greybox_scripting::arguments::{optional_ranged, ranged_argument};
+
+use super::query::{
+    QUERY_CYCLES, REACH, Report, filter_argument, float, normal_of, point_argument, vector_argument,
+};
+use crate::Physics;
+use crate::collision::cast::Cast;
+use crate::collision::query::Filter;
+use crate::convex::ConvexKind;
+use crate::records::collider::PieceId;
+use crate::records::mesh::FaceFlags;
+use crate::records::probe::Probe;
+
+const USUAL_DISTANCE: Fixed = Fixed::const_from_int(100);
+
+#[inline(never)]
+pub(super) fn cast(physics: &Physics, scene: &Scene, vm: &mut Vm, is_sphere: bool) -> Result<u32> {
+    let origin = point_argument(vm)?;
+    let (radius, index) =
+        if is_sphere { (ranged_argument(vm, 1, 0, REACH / 2)?, 2) } else { (Fixed::ZERO, 1) };
+    let Some((direction, _)) = vector_argument(vm, index, i16::MAX)?.split() else {
+        return Err(vm.bad_argument(index, "the direction has no length", &[]));
+    };
+    let length = length_argument(vm, index + 1)?;
+    let filter = filter_argument(physics, scene, vm, index + 2)?;
+    vm.charge(QUERY_CYCLES)?;
+    let cast = Cast { origin, direction, length, radius };
+    match &physics.colliders.cast(&cast, &filter, &scene.objects) {
+        Some(hit) => Report::of(hit, physics).give(physics, scene, vm),
+        None => vm.give(Value::NIL),
+    }
+}
+
+/// Whether a ray's direction is straight down, and of an ordinary length.
+#[inline(always)]
+pub(super) fn is_downwards(vm: &Vm) -> bool {
+    vm.read_vector(1).is_some_and(|[x, y, z]| {
+        let lengths = (-0.25_f32).to_bits()..(-1024_f32).to_bits();
+        (x.to_bits() | z.to_bits()) << 1 == 0 && lengths.contains(&y.to_bits())
+    })
+}
+
+/// For a ray that [`is_downwards`].
+#[inline(always)]
+pub(super) fn cast_down(physics: &mut Physics, scene: &Scene, vm: &mut Vm) -> Result<u32> {
+    let length = length_argument(vm, 2)?;
+    let filter = filter_argument(physics, scene, vm, 3)?;
+    vm.charge(QUERY_CYCLES)?;
+    let origin = point_argument(vm)?;
+    let turn = physics.probes.take_turn(scene.time.ticks);
+    let Some((probe, distance)) = (physics.probes.slots.get(turn))
+        .and_then(|probe| Some((probe, physics.colliders.fall_onto(probe, origin, &filter)?)))
+    else {
+        return search_down(physics, scene, vm, origin, length, &filter, turn);
+    };
+    if distance > length {
+        return vm.give(Value::NIL);
+    }
+    let object = physics.colliders.get(probe.collider).object;
+    let vectors = [below(vm, origin.y - distance), probe.normal];
+    Report { object, distance, material: probe.material, vectors }.give(physics, scene, vm)
+}
+
+/// Casts the ray as any other, and has the probe of its `turn` remember what it meets.
+#[inline(never)]
+fn search_down(
+    physics: &mut Physics,
+    scene: &Scene,
+    vm: &mut Vm,
+    origin: Vec3,
+    length: Fixed,
+    filter: &Filter,
+    turn: usize,
+) -> Result<u32> {
+    let ray = Cast { origin, direction: -Direction::Y, length, radius: Fixed::ZERO };
+    let hit = physics.colliders.cast(&ray, filter, &scene.objects);
+    if let Some(probe) = physics.probes.slots.get_mut(turn) {
+        probe.shape.kind = ConvexKind::BOX;
+    }
+    let Some(hit) = &hit else { return vm.give(Value::NIL) };
+    let (normal, material) = (normal_of(hit), physics.material(hit.piece));
+    if let Some(probe) = physics.probes.slots.get_mut(turn)
+        && hit.piece.face != PieceId::WHOLE
+        && physics.colliders.face_flags(hit.piece.face).contains(FaceFlags::UNCOVERED)
+    {
+        let shape = physics.colliders.piece(hit.piece, &scene.objects);
+        *probe = Probe { shape, normal, collider: hit.piece.collider, material };
+    }
+    let vectors = [below(vm, hit.point.y), normal];
+    Report { object: hit.object, distance: hit.distance, material, vectors }
+        .give(physics, scene, vm)
+}
+
+/// The point at this height below the ray's origin.
+#[inline(always)]
+fn below(vm: &Vm, height: Fixed) -> Vector {
+    let y = float(height);
+    let [x, _, z] = vm.read_vector(0).unwrap_or_default();
+    [x, y, z]
+}
+
+#[inline(always)]
+fn length_argument(vm: &mut Vm, index: u32) -> Result<Fixed> {
+    match vm.read_number(index) {
+        Some(length) if (Fixed::ZERO..=Fixed::from(REACH)).contains(&length) => Ok(length),
+        _ => Ok(optional_ranged(vm, index, 0, REACH)?.unwrap_or(USUAL_DISTANCE)),
+    }
+}

@@ -1,0 +1,141 @@
+//! The arguments and results that queries have in common.
+
+use greybox_float::{from_fixed, to_fixed};
+use greybox_pack::limits::WORLD_REACH;
+use greybox_pack::math::{Direction, Unit, Vec3};
+use greybox_pack::{Fixed, ObjectId};
+use greybox_scene::Scene;
+use greybox_script::{Name, Result, Table, Unwind, Value, Vector, Vm};
+use greybox_scripting::arguments::{ObjectArguments, ranged_vector_argument};
+
+use crate::Physics;
+use crate::collision::query::{Filter, Hit};
+use crate::records::collider::{LAYERS, LONGEST};
+
+/// The most metres across a shape or along a cast.
+pub(super) const REACH: i16 = LONGEST as i16;
+/// About what a query costs, so that a loop of them meets the callback's budget in time.
+pub(super) const QUERY_CYCLES: u32 = 10_000;
+
+/// A hit as scripts read it.
+pub(super) struct Report {
+    pub(super) object: ObjectId,
+    pub(super) distance: Fixed,
+    pub(super) material: Name,
+    /// The point and the normal.
+    pub(super) vectors: [Vector; 2],
+}
+
+impl Report {
+    #[inline(always)]
+    pub(super) fn of(hit: &Hit, physics: &Physics) -> Self {
+        let Vec3 { x, y, z } = hit.point;
+        let vectors = [[float(x), float(y), float(z)], normal_of(hit)];
+        let material = physics.material(hit.piece);
+        Self { object: hit.object, distance: hit.distance, material, vectors }
+    }
+
+    /// The fields that are not vectors.
+    #[inline(always)]
+    fn values(&self, scene: &Scene) -> [Value; 3] {
+        // No number of the engine's needs a box.
+        let distance = Value::float(float(self.distance)).unwrap_or(Value::integer(0));
+        [scene.handle(self.object), distance, Value::name(self.material)]
+    }
+
+    /// Ends a query with it.
+    #[inline(always)]
+    pub(super) fn give(&self, physics: &Physics, scene: &Scene, vm: &mut Vm) -> Result<u32> {
+        vm.give_record(&physics.query_keys[0].hit, &self.values(scene), &self.vectors)
+    }
+}
+
+#[inline(always)]
+pub(super) fn normal_of(hit: &Hit) -> Vector {
+    let Direction([x, y, z]) = hit.normal;
+    let part = |unit: Unit| float(Fixed::from_bits((unit.to_bits() + (1 << 13)) >> 14));
+    [part(x), part(y), part(z)]
+}
+
+/// One copy serves all of a hit's numbers, so that it is in the instruction cache for most.
+#[inline(never)]
+pub(super) fn float(number: Fixed) -> f32 {
+    from_fixed(number)
+}
+
+#[inline(never)]
+pub(super) fn new_hit(physics: &Physics, scene: &Scene, vm: &mut Vm, hit: &Hit) -> Result<Value> {
+    let report = Report::of(hit, physics);
+    vm.new_record(&physics.query_keys[0].hit, &report.values(scene), &report.vectors)
+}
+
+/// A number that is out of range becomes the least.
+#[inline(never)]
+fn fixed(number: f32) -> Fixed {
+    to_fixed(number).unwrap_or(Fixed::MIN)
+}
+
+/// A `Vector3` whose parts are from `-most` to `most`.
+#[inline(always)]
+pub(super) fn vector_argument(vm: &mut Vm, index: u32, most: i16) -> Result<Vec3> {
+    match vm.read_vector(index).map(|[x, y, z]| Vec3::new(fixed(x), fixed(y), fixed(z))) {
+        Some(vector) if !vector.is_beyond(most.into()) => Ok(vector),
+        _ => ranged_vector_argument(vm, index, -most, most),
+    }
+}
+
+/// The first argument, as a point of the world.
+#[inline(always)]
+pub(super) fn point_argument(vm: &mut Vm) -> Result<Vec3> {
+    vector_argument(vm, 0, WORLD_REACH as i16)
+}
+
+#[inline(always)]
+pub(super) fn filter_argument(
+    physics: &Physics,
+    scene: &Scene,
+    vm: &mut Vm,
+    index: u32,
+) -> Result<Filter> {
+    let (keys, mut filter, mut layers) = (&physics.query_keys[0], Filter::SOLIDS, Value::NIL);
+    let refused = vm.read_record(index, |key, value| {
+        if key == Value::name(keys.ignore) {
+            // One that has been destroyed needs no ignoring.
+            let holder = value.as_handle().map(|it| scene.roster.holder(it.number()));
+            filter.ignore = holder.flatten().unwrap_or(ObjectId::NONE);
+            holder.is_some()
+        } else if key == Value::name(keys.triggers) {
+            filter.triggers = value == Value::TRUE;
+            value == Value::boolean(filter.triggers)
+        } else {
+            layers = value;
+            key == Value::name(keys.layers)
+        }
+    })?;
+    if let Some(key) = refused {
+        return Err(bad_field(vm, index, key));
+    }
+    if !layers.is_nil() {
+        let mask = layer_mask(vm, layers);
+        filter.mask = mask.ok_or_else(|| bad_field(vm, index, Value::name(keys.layers)))?;
+    }
+    Ok(filter)
+}
+
+#[cold]
+#[inline(never)]
+fn bad_field(vm: &mut Vm, index: u32, key: Value) -> Unwind {
+    let problem = "bad field `{}`: a filter has `layers` (a list of 0 to 15), `triggers` \
+                   (a boolean) and `ignore` (an object)";
+    vm.bad_argument(index, problem, &[key])
+}
+
+/// `None` unless it is a list of layers.
+#[inline(never)]
+pub(super) fn layer_mask(vm: &mut Vm, list: Value) -> Option<u16> {
+    let (list, mut cursor, mut mask) = (Table::of(list)?, Default::default(), 0);
+    while let Some((_, layer)) = vm.next(list, &mut cursor) {
+        mask |= 1 << layer.as_integer().filter(|&it| (it as u32) < LAYERS)?;
+    }
+    Some(mask)
+}

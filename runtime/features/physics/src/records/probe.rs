@@ -1,0 +1,24 @@
+//! The ground that a script's downward ray last met.
+
+use bytemuck::{Pod, Zeroable};
+use greybox_pack::Fixed;
+use greybox_script::{Name, Vector};
+
+use super::collider::ColliderId;
+use crate::convex::Convex;
+
+/// Metres. Nothing static is this near over a face that is
+/// [`UNCOVERED`](super::mesh::FaceFlags::UNCOVERED).
+pub const CLEARANCE: Fixed = Fixed::const_from_int(3);
+
+/// Such a face, with what a hit tells of it. What it holds changes how long a ray takes, and never
+/// what the ray finds. Zero in a fresh pack.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Probe {
+    /// It is not flat while there is no face.
+    pub(crate) shape: Convex,
+    pub(crate) normal: Vector,
+    pub(crate) collider: ColliderId,
+    pub(crate) material: Name,
+}
