@@ -45,7 +45,7 @@ const ABYSS: f32 = 30.0;
 const FEW_STATIC: usize = 8;
 /// They take 0.6 KiB each. Further characters and bodies search the level in every step.
 const MOST_NEIGHBOURHOODS: usize = 16;
-/// This many of the downward rays in a tick remember their ground, in 68 bytes each.
+/// This many of the downward rays in a tick remember their ground, in 96 bytes each.
 const PROBES: usize = 32;
 /// What the report calls all of collision but the meshes.
 const SHAPES: &str = "box, sphere and capsule colliders";

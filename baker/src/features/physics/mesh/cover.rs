@@ -11,8 +11,8 @@ use crate::geometry::Bounds;
 
 /// Metres. What reaches no farther than this over a face's edge, or up through it, is rounding.
 const ROUNDING: f32 = 0.002;
-/// The least Y of the normal of a face that counts as ground.
-const LEAST_UPRIGHT: f32 = 0.5;
+/// The least Y of the normal of a face that counts as ground. A probe holds no steeper one.
+const LEAST_UPRIGHT: f32 = 0.6;
 
 /// Marks such faces of the meshes that have one user, and returns whether there are any. `level`
 /// has the bounds of every static collider.

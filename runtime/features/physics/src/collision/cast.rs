@@ -8,7 +8,7 @@ use super::contact::{local_direction, offset, to_local, world_direction};
 use crate::convex::{Convex, ConvexKind};
 
 /// Faces are this much wider to a ray, so that none slips between two that meet.
-pub(super) const SEAM: Fixed = millimetres(2);
+const SEAM: Fixed = millimetres(2);
 const TOUCHING: Fixed = Fixed::from_bits(8);
 
 /// A sphere that moves in a straight line, or a ray.
@@ -49,7 +49,7 @@ impl Cast {
     pub fn against(&self, piece: &Convex) -> Option<(Fixed, Direction)> {
         match piece.kind {
             _ if !self.radius.is_zero() => self.against_in_its_space(piece),
-            ConvexKind::RECTANGLE | ConvexKind::TRIANGLE => self.against_face(piece, SEAM),
+            ConvexKind::RECTANGLE | ConvexKind::TRIANGLE => self.against_face(piece),
             ConvexKind::BOX if self.is_downwards() && piece.axis(1) == Direction::Y => {
                 self.onto_level_box(piece)
             }
@@ -112,9 +112,9 @@ impl Cast {
         None
     }
 
-    /// For a ray and a flat piece, which counts as `seam` wider on every side.
+    /// For a ray and a flat piece.
     #[inline(always)]
-    pub(super) fn against_face(&self, face: &Convex, seam: Fixed) -> Option<(Fixed, Direction)> {
+    pub(super) fn against_face(&self, face: &Convex) -> Option<(Fixed, Direction)> {
         let (from, normal) = (self.origin - face.origin, face.axis(2));
         let (height, rate) = (dot(from, normal), cosine(self.direction, normal));
         if height.is_zero() || height.is_negative() == rate.is_negative() {
@@ -126,7 +126,7 @@ impl Cast {
         }
         let point = from + self.way(distance);
         let outside = face.outside(dot(point, face.axis(0)), dot(point, face.axis(1)));
-        (outside <= seam).then(|| (distance, if height.is_negative() { -normal } else { normal }))
+        (outside <= SEAM).then(|| (distance, if height.is_negative() { -normal } else { normal }))
     }
 
     /// The last face whose plane it crosses is the only one that it can enter by.

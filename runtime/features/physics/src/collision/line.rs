@@ -6,7 +6,7 @@ use greybox_pack::arithmetic::{along, millimetres};
 use greybox_pack::math::{Direction, Unit, Vec3};
 use greybox_scene::objects::Objects;
 
-use super::cast::{Cast, SEAM};
+use super::cast::Cast;
 use super::query::{Filter, Hit};
 use super::{Colliders, tree};
 use crate::convex::{Convex, Window};
@@ -157,7 +157,7 @@ impl Colliders<'_> {
             && let Some(shape) = self.meshes.known(instance, face)
             && shape.kind.is_flat()
         {
-            return search.note(id, search.cast.against_face(&shape, SEAM));
+            return search.note(id, search.cast.against_face(&shape));
         }
         self.cast_at_any_face(id, search);
     }

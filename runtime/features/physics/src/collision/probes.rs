@@ -1,16 +1,19 @@
 //! Rays that go straight down onto the face that they met in the last tick, as wheels' and feet's do.
 
 use greybox_pack::Fixed;
-use greybox_pack::arithmetic::millimetres;
-use greybox_pack::math::{Direction, Vec3};
+use greybox_pack::arithmetic::{divide, millimetres, mul, product};
+use greybox_pack::math::{Direction, Unit, Vec3};
 
 use super::Colliders;
-use super::cast::Cast;
 use super::query::Filter;
+use crate::convex::Convex;
+use crate::records::collider::LONGEST;
 use crate::records::probe::{CLEARANCE, Probe};
 
 /// Nearer than this to a face's edge, a ray may meet the next face first.
 const INSET: Fixed = millimetres(10);
+/// Nearer than this to its plane, a ray may start behind it.
+const TOUCHING: Fixed = millimetres(2);
 
 /// Scripts cast their rays in much the same order in each tick, so that order tells them apart.
 pub(crate) struct Probes<'a> {
@@ -33,15 +36,40 @@ impl<'a> Probes<'a> {
     }
 }
 
+impl Probe {
+    /// Takes up a flat face whose normal has a Y of more than a half.
+    #[inline(always)]
+    pub(crate) fn set_face(&mut self, face: Convex) {
+        let normal = face.axis(2);
+        let Direction([x, y, z]) = if normal.0[1].is_negative() { -normal } else { normal };
+        let slope = |tilt: Unit| {
+            Unit::from_bits(divide(Fixed::from_bits(-tilt.to_bits() >> 14), y).to_bits() << 14)
+        };
+        let slopes = [slope(x), slope(z)];
+        let rates = |Direction([x, y, z])| [x + product(y, slopes[0]), z + product(y, slopes[1])];
+        self.rates = [rates(face.axis(0)), rates(face.axis(1)), slopes];
+        self.shape = face;
+    }
+
+    /// How far below a point its face is, if the point is squarely over that and within reach.
+    #[inline(always)]
+    pub(crate) fn fall_from(&self, point: Vec3) -> Option<Fixed> {
+        let from = point - self.shape.origin;
+        if !self.shape.kind.is_flat() || from.is_beyond(Fixed::from_num(LONGEST)) {
+            return None;
+        }
+        let part = |[x, z]: [Unit; 2]| mul(from.x, x) + mul(from.z, z);
+        let is_over = self.shape.outside(part(self.rates[0]), part(self.rates[1])) <= -INSET;
+        let fall = from.y - part(self.rates[2]);
+        (is_over && fall > TOUCHING && fall <= CLEARANCE).then_some(fall)
+    }
+}
+
 impl Colliders<'_> {
     /// How far below `origin` the probe's face is, if nothing else can be in the way.
     #[inline(always)]
     pub(crate) fn fall_onto(&self, probe: &Probe, origin: Vec3, filter: &Filter) -> Option<Fixed> {
-        if !probe.shape.kind.is_flat() || !filter.admits(self.get(probe.collider)) {
-            return None;
-        }
-        let ray = Cast { origin, direction: -Direction::Y, length: CLEARANCE, radius: Fixed::ZERO };
-        let (fall, _) = ray.against_face(&probe.shape, -INSET)?;
+        let fall = probe.fall_from(origin).filter(|_| filter.admits(self.get(probe.collider)))?;
         let window = self.settings.grid.column(origin, origin.y - fall)?;
         let mut movers = self.live(filter.triggers).iter();
         self.next_near(&mut movers, &window, filter.ignore).is_none().then_some(fall)

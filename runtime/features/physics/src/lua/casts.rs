@@ -12,7 +12,7 @@ use super::query::{
 };
 use crate::Physics;
 use crate::collision::cast::Cast;
-use crate::collision::query::Filter;
+use crate::collision::query::{Filter, Hit};
 use crate::convex::ConvexKind;
 use crate::records::collider::PieceId;
 use crate::records::mesh::FaceFlags;
@@ -63,9 +63,9 @@ pub(super) fn cast_down(physics: &mut Physics, scene: &Scene, vm: &mut Vm) -> Re
     if distance > length {
         return vm.give(Value::NIL);
     }
-    let object = physics.colliders.get(probe.collider).object;
     let vectors = [below(vm, origin.y - distance), probe.normal];
-    Report { object, distance, material: probe.material, vectors }.give(physics, scene, vm)
+    Report { object: probe.object, distance, material: probe.material, vectors }
+        .give(physics, scene, vm)
 }
 
 /// Casts the ray as any other, and has the probe of its `turn` remember what it meets.
@@ -86,16 +86,18 @@ fn search_down(
     }
     let Some(hit) = &hit else { return vm.give(Value::NIL) };
     let (normal, material) = (normal_of(hit), physics.material(hit.piece));
+    let &Hit { object, mut distance, .. } = hit;
     if let Some(probe) = physics.probes.slots.get_mut(turn)
         && hit.piece.face != PieceId::WHOLE
         && physics.colliders.face_flags(hit.piece.face).contains(FaceFlags::UNCOVERED)
     {
-        let shape = physics.colliders.piece(hit.piece, &scene.objects);
-        *probe = Probe { shape, normal, collider: hit.piece.collider, material };
+        probe.set_face(physics.colliders.piece(hit.piece, &scene.objects));
+        *probe = Probe { normal, collider: hit.piece.collider, object, material, ..*probe };
+        // So that it is rounded alike in every tick.
+        distance = probe.fall_from(origin).unwrap_or(distance);
     }
-    let vectors = [below(vm, hit.point.y), normal];
-    Report { object: hit.object, distance: hit.distance, material, vectors }
-        .give(physics, scene, vm)
+    let vectors = [below(vm, origin.y - distance), normal];
+    Report { object, distance, material, vectors }.give(physics, scene, vm)
 }
 
 /// The point at this height below the ray's origin.

@@ -1,7 +1,8 @@
 //! The ground that a script's downward ray last met.
 
 use bytemuck::{Pod, Zeroable};
-use greybox_pack::Fixed;
+use greybox_pack::math::Unit;
+use greybox_pack::{Fixed, ObjectId};
 use greybox_script::{Name, Vector};
 
 use super::collider::ColliderId;
@@ -18,7 +19,11 @@ pub const CLEARANCE: Fixed = Fixed::const_from_int(3);
 pub struct Probe {
     /// It is not flat while there is no face.
     pub(crate) shape: Convex,
+    /// How the face's own X and Y, and its height, grow along the world's X and Z.
+    pub(crate) rates: [[Unit; 2]; 3],
     pub(crate) normal: Vector,
     pub(crate) collider: ColliderId,
+    pub(crate) object: ObjectId,
     pub(crate) material: Name,
+    pub(crate) padding: u16,
 }
