@@ -2,6 +2,7 @@
 
 #![cfg(target_os = "psx")]
 #![no_std]
+#![feature(optimize_attribute)]
 
 mod frame_loop;
 mod instruments;

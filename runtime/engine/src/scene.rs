@@ -24,6 +24,7 @@ pub(crate) struct Scene<'a> {
 impl<'a> Scene<'a> {
     /// The scene has all of `arena` until it is dropped.
     #[inline(never)]
+    #[optimize(size)]
     pub(crate) fn load(
         storage: &Storage,
         session: &'a mut Session,

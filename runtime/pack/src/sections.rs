@@ -45,10 +45,11 @@ impl<'s, 'a> Reader<'s, 'a> {
         Self { section_words, words, is_sound: true }
     }
 
-    /// The next section. One that is not whole comes back empty.
-    #[inline(always)]
-    pub fn records<T: Pod>(&mut self) -> &'a mut [T] {
-        bytemuck::try_cast_slice_mut(self.next_words(size_of::<T>() / 4)).unwrap_or_default()
+    /// The next section, in records of `WORDS`. One that is not whole comes back empty.
+    // Records of one size share this code, and the cast to their type then takes none.
+    #[inline(never)]
+    pub fn records<const WORDS: usize>(&mut self) -> &'a mut [[u32; WORDS]] {
+        self.next_words(WORDS).as_chunks_mut().0
     }
 
     #[inline(never)]
@@ -116,7 +117,9 @@ macro_rules! sections {
         impl<'a> $sections<$crate::sections::InPlace<'a>> {
             /// Takes the reader's next sections.
             pub fn read(reader: &mut $crate::sections::Reader<'_, 'a>) -> Self {
-                Self { $($name: reader.records(),)* }
+                Self { $($name: bytemuck::cast_slice_mut(
+                    reader.records::<{ size_of::<$record>() / 4 }>(),
+                ),)* }
             }
         }
     };
