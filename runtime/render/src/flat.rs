@@ -131,6 +131,20 @@ impl<'b> BlockWriter<'b> {
     }
 }
 
+/// Has `write` fill a block again that may be in a layer. False if the block now ends elsewhere, so
+/// that the layer must be made again.
+#[inline(always)]
+pub fn rewrite(block: &mut [u32], write: impl FnOnce(&mut [u32])) -> bool {
+    let last = block[LAST_NODE] as usize;
+    let next = block[last] & 0xFF_FFFF;
+    write(block);
+    let is_in_place = block[LAST_NODE] as usize == last;
+    if is_in_place {
+        link(&mut block[last], next);
+    }
+    is_in_place
+}
+
 impl Paint {
     #[inline(always)]
     fn opening(self, command: u32, color: Rgb) -> u32 {

@@ -160,3 +160,20 @@ fn a_button_has_four_looks() {
         assert_color(run.frames(frames).screenshot().pixel(36, 22), color);
     }
 }
+
+#[test]
+fn texts_that_change_while_nothing_moves_look_as_if_they_had_started_so() {
+    let shown = |lua: &str| {
+        let text = |name: &str, y: u32| json!({"type": "text", "name": name, "position": [0, y], "text": "-", "max_length": 20});
+        let mut elements = json!([text("A", 0), text("B", 20), text("C", 40), text("D", 60)]);
+        (elements[1]["tint"], elements[2]["visible"]) = ("#f80".into(), false.into());
+        let lua = format!("{lua} UI.SetText('A', 42) UI.SetText('B', 'score 1234') ticks(60)");
+        boot(&checked(scene(elements), &lua), "").frames(40).screenshot()
+    };
+    let counting = "for i = 1, 20 do
+        UI.SetText('A', i * 7 % 13) UI.SetText('B', ('8'):rep(i % 11)) UI.SetText('C', i) ticks(1)
+    end UI.SetText('A', 11) UI.SetText('B', 'score 9999') ticks(4)";
+    let fresh = shown("UI.SetOpacity('D', 0.5) UI.SetOpacity('D', 1)");
+    assert!(ink(&fresh)[3] > 55);
+    assert_eq!(shown(counting).differences(&fresh, 0), 0);
+}

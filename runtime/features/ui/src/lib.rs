@@ -82,6 +82,8 @@ pub struct Ui<'a> {
     pub(crate) lists: Lists<InPlace<'a>>,
     /// Rises with every change to the picture.
     revision: u32,
+    /// The revision in which something last moved, showed, hid or changed its shade.
+    last_move: u32,
     events: Deque<Event, EVENTS>,
     /// The places of the lists from these on are free.
     tweens_in_use: usize,
@@ -113,6 +115,7 @@ impl<'a> Ui<'a> {
             first_arrived: None,
             lists,
             revision: 1,
+            last_move: 1,
             events: Deque::new(),
             pads: Pads::default(),
             active: NONE,
@@ -248,12 +251,13 @@ impl<'a> Ui<'a> {
     /// Something has moved, shown or hidden.
     fn touch(&mut self) {
         self.revision = self.revision.wrapping_add(1).max(1);
+        self.last_move = self.revision;
     }
 
     /// An element needs new packets.
     #[inline(never)]
     fn redraw(&mut self, id: ElementId) {
-        self.touch();
+        self.revision = self.revision.wrapping_add(1).max(1);
         self.lists.elements[id.index()].version = self.revision;
     }
 

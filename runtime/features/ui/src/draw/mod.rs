@@ -2,7 +2,7 @@
 //!
 //! Each element has a block for each frame buffer, which starts by setting the GPU's offset and
 //! clipping. Moving or clipping an element rewrites those three words, and only one that looks
-//! different is drawn again. A frame in which nothing has changed just links the old list.
+//! different is drawn again. A frame in which nothing has moved keeps the old list.
 
 mod painter;
 
@@ -31,6 +31,8 @@ struct Half<'a> {
     words: &'a mut [u32],
     /// Of the canvases, when it was last brought up to date.
     revision: u32,
+    /// Theirs, when its layers were last made.
+    last_move: u32,
     /// What is under the fade, and over it.
     layers: [Layer; 2],
 }
@@ -61,7 +63,7 @@ impl<'a> Overlay<'a> {
         let half = |words: &'a mut [u32]| {
             let drawing = ui.lists.elements.iter().filter(|it| !it.packets.is_empty());
             drawing.for_each(|element| words[element.packets.start as usize + VERSION] = 0);
-            Half { words, revision: 0, layers: Default::default() }
+            Half { words, revision: 0, last_move: 0, layers: Default::default() }
         };
         Self { halves: halves.map(half) }
     }
@@ -71,7 +73,10 @@ impl<'a> Overlay<'a> {
     pub fn draw(&mut self, ui: &Ui, renderer: &mut Renderer, buffer_y: u16) {
         let half = &mut self.halves[usize::from(buffer_y != 0)];
         if half.revision != ui.revision() {
-            half.update(ui, buffer_y);
+            if half.last_move != ui.last_move || !half.repaint(ui) {
+                half.update(ui, buffer_y);
+            }
+            half.revision = ui.revision();
         }
         renderer.lay_over(half.layers[0], half.words, false);
         renderer.lay_over(half.layers[1], half.words, true);
@@ -79,9 +84,29 @@ impl<'a> Overlay<'a> {
 }
 
 impl Half<'_> {
+    /// Draws the elements that look different where they lie. False if that has broken a layer.
+    #[inline(never)]
+    fn repaint(&mut self, ui: &Ui) -> bool {
+        let is_newer = |it: &&Element| it.version.wrapping_sub(self.revision) as i32 > 0;
+        let mut changed = ui.lists.elements.iter().filter(is_newer);
+        changed.all(|element| {
+            let [version, shade, block @ ..] = &mut self.words[element.packets.range()] else {
+                return true;
+            };
+            // One that is hidden, or has never been drawn, is in no layer.
+            if *version == 0 || !element.flags.contains(ElementFlags::SHOWN) {
+                return true;
+            }
+            *version = element.version;
+            flat::rewrite(block, |block| {
+                redraw(&ui.lists, element, Shade::from_bits(*shade), block)
+            })
+        })
+    }
+
     #[inline(never)]
     fn update(&mut self, ui: &Ui, buffer_y: u16) {
-        self.revision = ui.revision();
+        self.last_move = ui.last_move;
         let clip = [0, 0, Point::SCREEN.x.into(), Point::SCREEN.y.into()];
         let screen = Context { x: 0, y: 0, clip, shade: Shade { tint: Rgb::WHITE, opacity: 256 } };
         let mut pass = Pass {
@@ -132,7 +157,8 @@ impl Pass<'_, '_> {
         let (start, block) =
             (element.packets.start as usize, &mut self.words[element.packets.range()]);
         if (block[VERSION], block[SHADE]) != (element.version, context.shade.bits()) {
-            redraw(self.lists, element, context.shade, block);
+            redraw(self.lists, element, context.shade, &mut block[BLOCK..]);
+            (block[VERSION], block[SHADE]) = (element.version, context.shade.bits());
         }
         let ([left, top, right, bottom], down) = (context.clip, self.buffer_y);
         let (offset, clip) =
@@ -143,14 +169,13 @@ impl Pass<'_, '_> {
 
 #[inline(never)]
 fn redraw(lists: &Lists<InPlace>, element: &Element, shade: Shade, block: &mut [u32]) {
-    let mut painter = Painter { block: BlockWriter::new(&mut block[BLOCK..]), shade };
+    let mut painter = Painter { block: BlockWriter::new(block), shade };
     if element.flags.contains(ElementFlags::WRITES) {
         painter.text(lists, &lists.texts[usize::from(element.text)], element.color);
     } else {
         lists.pieces[element.pieces.range()].iter().for_each(|it| painter.piece(it, element.color));
     }
     painter.block.finish();
-    (block[VERSION], block[SHADE]) = (element.version, shade.bits());
 }
 
 impl Context {

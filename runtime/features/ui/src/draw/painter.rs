@@ -30,6 +30,11 @@ impl Shade {
     pub(crate) fn bits(self) -> u32 {
         self.tint.0 | self.opacity << 24
     }
+
+    /// The reverse of [`Self::bits`], in which an opacity of 256 has become 0.
+    pub(crate) fn from_bits(bits: u32) -> Self {
+        Self { tint: Rgb(bits & 0xFF_FFFF), opacity: ((bits >> 24) + 255) % 256 + 1 }
+    }
 }
 
 pub(crate) struct Painter<'b> {
