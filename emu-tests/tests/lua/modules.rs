@@ -1,5 +1,7 @@
 //! Modules as libraries write them, and what files share.
 
+use std::collections::BTreeSet;
+
 use emu_tests::{Project, host_vm, json};
 
 use crate::Program;
@@ -39,6 +41,24 @@ kit.lua:5: 'os.time' is not available
 kit.lua:6: 'io.stderr' is not available
 kit.lua:7: 'love.graphics' is not available";
     assert_prints(script, &[("kit", kit)], expected);
+}
+
+#[test]
+fn a_program_gets_only_the_parts_of_the_library_that_it_names() {
+    for (script, parts, has_weak_tables) in [
+        ("x = setmetatable({}, {}) for k in pairs(x) do pcall(print, k) end", "", false),
+        ("print(string.pack('b', 1))", "pack", false),
+        ("print(utf8.len 'a')", "globals utf8", false),
+        ("local x <close> = nil", "globals close", true),
+        ("setmetatable({}, {__gc = print})", "globals finalize", true),
+    ] {
+        let compiled = host::compile(&Program::new("a", script)).0.unwrap();
+        let names = compiled.files.iter().map(|it| &it.file.name);
+        let names = names.filter_map(|name| name.strip_prefix("/library/")?.strip_suffix(".lua"));
+        assert_eq!(BTreeSet::from_iter(names), parts.split_whitespace().collect(), "{script}");
+        let meets = |condition| compiled.conditions.iter().any(|it| it == condition);
+        assert_eq!((meets("weak_tables"), meets("load")), (has_weak_tables, false), "{script}");
+    }
 }
 
 #[test]
