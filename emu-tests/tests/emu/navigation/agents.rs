@@ -195,6 +195,8 @@ fn an_agent_at_full_speed_obeys_at_once_in_any_tick() {
             ticks(1) near((it.position - before):Length(), 0.05, 0.002)
             ticks(8) N.Stop(it) before = it.position
             ticks(2) near(it.position, before, 0.001)
+            N.SetDestination(it, V(-8, 0, 0)) ticks(20) it.position = V(50, 0, 0)
+            ticks(9) near(it.position, V(50, 0, 0))
         end";
     walk(yard(json!({}), &[agent("A", [0.0; 3], json!({}))]), lua);
 }

@@ -271,6 +271,7 @@ impl<'a> Navigation<'a> {
         let it = &mut self.agents[index];
         let surface = &self.mesh.surfaces[usize::from(it.surface)];
         if is_moved {
+            it.flags.remove(Flags::ON_COURSE);
             agent::follow_object(it, &self.mesh, objects);
             if index == self.requester && it.next == it.end && !it.flags.contains(Flags::CHARACTER)
             {
@@ -290,10 +291,8 @@ impl<'a> Navigation<'a> {
             self.extra_cycles += pushers * PUSH_CYCLES;
         }
         let it = &mut self.agents[index];
-        let needs_no_aim = is_its_turn
-            && !is_moved
-            && it.flags.contains(Flags::ON_COURSE)
-            && it.push == [Fixed::ZERO; 2];
+        let needs_no_aim =
+            is_its_turn && it.flags.contains(Flags::ON_COURSE) && it.push == [Fixed::ZERO; 2];
         if needs_no_aim && cruise::begin(it, &self.mesh, STEERING_INTERVAL) {
             return false;
         }
