@@ -1,9 +1,12 @@
 //! Keeping dynamic colliders where their objects are.
 
+use core::mem::offset_of;
+
+use bytemuck::{Pod, cast, cast_slice};
 use greybox_pack::math::Vec3;
 use greybox_pack::{Fixed, ObjectId};
 use greybox_scene::objects::Objects;
-use greybox_scene::records::ObjectFlags;
+use greybox_scene::records::{Object, ObjectFlags};
 
 use super::Colliders;
 use crate::records::collider::{Collider, ColliderFlags as Flags, ColliderId, Listed, TrailFlags};
@@ -84,14 +87,15 @@ impl Colliders<'_> {
         for (index, (record, (mover, piece))) in
             self.records[..count].iter_mut().zip(parts).enumerate()
         {
-            let (flags, object) = (record.flags, objects.tracked_record(record.object));
-            let state = object.flags;
+            let (id, flags) = two_fields(record, offset_of!(Collider, object));
+            let object = objects.tracked_record(id);
+            let (state, parent): (_, ObjectId) = two_fields(object, offset_of!(Object, flags));
             if !is_astray(flags, state) {
                 continue;
             }
             if flags.intersects(Flags::UNSHAPED | Flags::OFF_CENTRE)
                 || state.intersects(REORIENTED)
-                || object.parent != ObjectId::NONE
+                || parent != ObjectId::NONE
             {
                 first_left = first_left.min(index);
                 continue;
@@ -191,6 +195,17 @@ impl Colliders<'_> {
         objects.strays = objects.strays.saturating_sub(1);
         self.locate(index, objects);
     }
+}
+
+const _: () = assert!(offset_of!(Collider, flags) == offset_of!(Collider, object) + 2);
+const _: () = assert!(offset_of!(Object, parent) == offset_of!(Object, flags) + 2);
+
+/// The halves of a record's word at `offset`, for one load of seven cycles rather than two.
+#[inline(always)]
+fn two_fields<A: Pod, B: Pod>(record: &impl Pod, offset: usize) -> (A, B) {
+    let word: u32 = cast_slice(core::slice::from_ref(record))[offset / 4];
+    let [first, second]: [u16; 2] = cast(word);
+    (cast(first), cast(second))
 }
 
 #[inline(always)]
