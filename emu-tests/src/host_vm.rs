@@ -39,7 +39,7 @@ pub fn with_vm<T>(compiled: &Compiled, cycle_budget: u32, body: impl FnOnce(&mut
         fast_stack,
         cycle_budget,
         clock,
-        direct_field: None,
+        fields: Default::default(),
     };
     // SAFETY: the program and the memory outlive the VM, and nothing else touches them. No host
     // in these tests has a VM of its own.

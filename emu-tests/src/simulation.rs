@@ -70,7 +70,7 @@ impl Simulation {
         let saves = Saves::new(mailbox, machine, leak(move || poll_driver(driver.as_mut())));
         let game = must(Game::new(pack, session, saves, machine).ok_or("no pack"));
         let heap = vec![0; game.scripts.settings.heap_words as usize].leak();
-        let config = game.scripts.vm_config(heap, leak([0; FAST_STACK_WORDS]), || 0);
+        let config = game.vm_config(heap, leak([0; FAST_STACK_WORDS]), || 0);
         // SAFETY: all of the memory is leaked, and the baker has compiled the program.
         let vm = must(unsafe { Vm::new(config) }.map_err(|error| format!("{error:?}")));
         Self { game, pad: Pad { kind: PadKind::Analog, ..Pad::DISCONNECTED }, vm, machine }

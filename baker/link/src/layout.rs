@@ -38,10 +38,8 @@ pub(crate) enum Place {
     Setup,
     /// Functions that only pass a failure on, which backtraces leave out.
     Crash,
-    /// What surrounds Lua's loop comes before it, and so shares lines only with the loop's end.
-    /// The rarest operators are last there, so the code that runs most is last here.
-    LuaGlue,
-    LuaLoop,
+    /// Lua's loop, with what calls it and what it calls most. `docs/lua-internals.md` has the order.
+    Lua,
     Code,
     Constants,
     Variables,
@@ -63,8 +61,7 @@ impl Place {
             "gather" => Self::Gather,
             "setup" => Self::Setup,
             "crash" => Self::Crash,
-            "lua_glue" => Self::LuaGlue,
-            "lua" => Self::LuaLoop,
+            "lua" => Self::Lua,
             _ if passes_failure_on => Self::Crash,
             _ => Self::Code,
         }
@@ -218,7 +215,7 @@ impl Runtime<'_> {
         sorted.sort_by_key(|&index| {
             let section = &self.object.sections[index];
             let is_ordered_by_name =
-                matches!(section.place, Place::Hot | Place::Gather | Place::Setup | Place::LuaGlue);
+                matches!(section.place, Place::Hot | Place::Gather | Place::Setup | Place::Lua);
             (!self.core.contains(index), section.place, is_ordered_by_name.then_some(section.name))
         });
         sorted

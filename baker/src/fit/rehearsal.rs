@@ -102,7 +102,7 @@ impl Rehearsal {
         let mut poll = || poll_driver(driver.as_mut());
         let saves = Saves::new(&mailbox, machine, &mut poll);
         let mut game = Game::new(Pack::open(&mut pack)?, &mut session, saves, machine)?;
-        let config = game.scripts.vm_config(&mut heap, &mut fast_stack, clock);
+        let config = game.vm_config(&mut heap, &mut fast_stack, clock);
         // SAFETY: the regions are apart and outlive the VM, and the compiler made the program.
         let mut vm = unsafe { Vm::new(config) }.ok()?;
         for tick in 0..TICKS {

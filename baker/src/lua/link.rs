@@ -1,6 +1,8 @@
 //! Collects names, code and line numbers, and lays them out as a program.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
+
+use greybox_bytecode::Op;
 
 use bytemuck::Pod;
 use greybox_bytecode::api::Api;
@@ -23,6 +25,8 @@ pub(crate) struct Linker {
     pub names: Names,
     /// The names of the API's fields.
     fields: std::ops::Range<u16>,
+    /// The methods of vectors and objects, each with the instruction that finds it.
+    methods: HashMap<&'static [u8], (Op, Value)>,
     scripts: Vec<Script>,
     functions: Vec<FunctionInfo>,
     /// The API tables that may be indexed at run time.
@@ -42,7 +46,19 @@ pub(crate) struct Code {
 
 impl Linker {
     pub(crate) fn new(api: &Api, names: Names) -> Self {
+        let (environment, mut methods) = (Environment::new(api), HashMap::new());
+        for (index, table) in environment.tables() {
+            let op = match table.object_methods {
+                true => Op::ObjectMethod,
+                false if index == Library::Vector as u8 => Op::VectorMethod,
+                false => continue,
+            };
+            for (name, function) in environment.members(index) {
+                methods.entry(name.as_bytes()).or_insert((op, function));
+            }
+        }
         Self {
+            methods,
             words: vec![0; size_of::<Header>() / 4],
             names,
             fields: Name::of_api(0).0..Name::of_api(api.fields.len()).0,
@@ -59,6 +75,10 @@ impl Linker {
 
     pub(crate) fn is_api_field(&self, name: Name) -> bool {
         self.fields.contains(&name.0)
+    }
+
+    pub(crate) fn built_in_method(&self, name: Name) -> Option<(Op, Value)> {
+        self.methods.get(self.text(name)).copied()
     }
 
     pub(crate) fn text(&self, name: Name) -> &[u8] {

@@ -186,7 +186,10 @@ fn only_an_instance_has_globals() {
         let other = vm.hold(table.value()).unwrap();
         let mut host = Embedder(|_: &mut Vm| panic!("nothing should run"));
         for (held, slot) in [(other, 0), (Held::NONE, 0), (Held(900), 0), (instance, 900)] {
-            assert_eq!(vm.call_global(&mut host, held, slot, [Value::NIL; 2]), Ok(()));
+            assert_eq!(
+                vm.call_globals(&mut host, (held, slot), [Value::NIL; 2], &mut (0..0)),
+                Ok(())
+            );
         }
         assert_eq!(global(vm, other, "Second"), Value::NIL);
         let outcome = vm.hold(vm.held(instance));

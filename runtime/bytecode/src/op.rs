@@ -54,6 +54,10 @@ pub enum Op {
     SetIndex,
     /// A = B\[K\], and the first argument of a call of A = B.
     Method,
+    /// `Method`, with a second word: what it finds if B is a vector.
+    VectorMethod,
+    /// `Method`, with a second word: what it finds if B is an object.
+    ObjectMethod,
     /// B\[K\] = A, if B is an object and A a vector.
     WriteBack,
     /// A = a table with room for B items and C fields.

@@ -8,6 +8,7 @@ use greybox_hal::{host, pad, timer};
 use crate::instruments::{self, Instruments};
 use crate::scene::Scene;
 use crate::sound::Sound;
+use crate::vm::Ticking;
 
 /// Every pad sample is one tick, so a slow frame is followed by several and the game keeps pace.
 /// Returns when the scene has faded out for another.
@@ -19,7 +20,7 @@ pub(crate) fn play(
     tick_divider: u8,
 ) {
     if let Some(instruments) = &mut instruments {
-        instruments.enter_scene(game, vm);
+        instruments.enter_scene();
     }
     host::set_state(State::RUNNING);
     pad::start(tick_divider);
@@ -35,14 +36,19 @@ pub(crate) fn play(
         let start = timer::cycles();
         let later_samples = core::iter::from_fn(pad::next_sample)
             .take(if may_lag && pad::samples_waiting() == 1 { 0 } else { MOST_TICKS - 1 });
+        // SAFETY: it is dropped before the frame is drawn.
+        let mut ticking = unsafe { Ticking::new(vm, game) };
+        instruments.iter().for_each(|instruments| instruments.begin_ticks(game, &ticking));
         for mut pads in core::iter::once(first_sample).chain(later_samples) {
             let is_marked =
                 instruments.as_mut().is_some_and(|instruments| instruments.begin_tick(&mut pads));
-            is_over = game.tick(vm, &pads);
+            is_over = game.tick(&mut ticking, &pads);
             if is_over || is_marked {
                 break;
             }
         }
+        instruments.iter().for_each(|instruments| instruments.end_ticks());
+        drop(ticking);
         sound.follow(game);
 
         let mut stats = game.take_stats();
@@ -73,15 +79,14 @@ pub(crate) fn play(
     if let Some(shown) = display.flush() {
         host::frame_shown(&bytemuck::cast(FrameStats { vblanks: shown.vblanks, ..being_drawn }));
     }
-    if let Some(instruments) = instruments {
-        instruments.leave_scene();
-        if instruments.has_ended() {
-            game.saves.finish(vm);
-            instruments::end(display);
-        }
+    // SAFETY: the scene draws no more.
+    let mut vm = unsafe { Ticking::new(vm, game) };
+    if instruments.is_some_and(|instruments| instruments.has_ended()) {
+        game.saves.finish(&mut vm);
+        instruments::end(display);
     }
     sound.hush();
-    game.leave(vm);
+    game.leave(&mut vm);
     pad::stop();
     host::set_state(State::LOADING);
 }

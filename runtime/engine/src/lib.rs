@@ -2,15 +2,17 @@
 
 #![cfg(target_os = "psx")]
 #![no_std]
-#![feature(optimize_attribute)]
+#![feature(asm_experimental_arch, optimize_attribute)]
 
 mod frame_loop;
 mod instruments;
 mod loading_screen;
 mod platform;
 mod scene;
+mod shortcuts;
 mod sound;
 pub mod storage;
+mod vm;
 
 use core::pin::pin;
 

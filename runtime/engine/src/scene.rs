@@ -3,17 +3,17 @@
 use greybox_game::pack::{Header, Pack};
 use greybox_game::{Drawing, Game, Session};
 use greybox_hal::video::Display;
-use greybox_hal::{fatal, gpu, host, scratchpad, timer};
+use greybox_hal::{fatal, gpu};
 use greybox_render::Renderer;
 use greybox_render::records::Upload;
 use greybox_saves::Saves;
 use greybox_script::Vm;
-use greybox_scripting::Scripts;
 
 use crate::loading_screen::Screen;
 use crate::platform::PlayStation;
 use crate::sound::Sound;
 use crate::storage::Storage;
+use crate::vm;
 
 pub(crate) struct Scene<'a> {
     pub game: Game<'a>,
@@ -55,27 +55,9 @@ impl<'a> Scene<'a> {
         let drawing = Drawing::new(game, renderer, &mut carve);
         let heap = carve(game.scripts.settings.heap_words as usize);
         // SAFETY: the scene holds the VM, and borrows the arena for as long as it lives.
-        let vm = unsafe { new_vm(&game.scripts, heap) };
+        let vm = unsafe { vm::new(game, heap) };
         Self { game: made.unwrap_or_else(|| unusable(index)), vm, drawing }
     }
-}
-
-/// The VM for a scene's program.
-///
-/// # Safety
-/// It must be dropped with the scene whose memory the program and `heap` are.
-unsafe fn new_vm(scripts: &Scripts, heap: &mut [u32]) -> Vm {
-    /// A long call is no hang: its budget will end it.
-    fn clock() -> u32 {
-        host::heartbeat();
-        timer::cycles()
-    }
-    // SAFETY: the renderer uses the scratchpad only while no script is running.
-    let fast_stack: &mut [u32; 256] = unsafe { scratchpad::claim() };
-    let config = scripts.vm_config(heap, fast_stack, clock);
-    // SAFETY: the caller keeps the memory valid, the baker has compiled the program, and no other
-    // VM exists.
-    unsafe { Vm::new(config) }.unwrap_or_else(|_| fatal("the scene's scripts are unusable"))
 }
 
 fn unusable(scene: usize) -> ! {

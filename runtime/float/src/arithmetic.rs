@@ -1,7 +1,9 @@
 //! The operations of arithmetic, correctly rounded. An invalid one gives [`NAN`].
 
+use greybox_console::Fixed;
+
 use crate::precise::Precise;
-use crate::{INFINITY, NAN, is_finite, is_nan, is_zero, magnitude, sign};
+use crate::{INFINITY, NAN, SIGN, is_finite, is_nan, is_zero, magnitude, sign};
 
 /// `a` + `b`.
 #[inline(never)]
@@ -39,6 +41,19 @@ pub fn multiply(a: f32, b: f32) -> f32 {
     let product = u64::from(left.mantissa) * u64::from(right.mantissa);
     let high = (product >> 32) as u32 | u32::from(product as u32 != 0);
     Precise::from_fixed(high, 30 - left.exponent - right.exponent).round(sign(a) ^ sign(b))
+}
+
+/// `x` times one of the engine's numbers, which must be from −1 to 1.
+#[inline(never)]
+#[cfg_attr(target_arch = "mips", unsafe(link_section = ".text.lua.7i"))]
+pub fn multiply_fixed(x: f32, factor: Fixed) -> f32 {
+    let bits = factor.to_bits();
+    if bits == 0 || is_zero(x) || !is_finite(x) {
+        return if bits == 0 { 0.0 } else { x };
+    }
+    let product = Precise::of(x).times(Precise::from_fixed(bits.unsigned_abs(), 16));
+    // What is too small for a normal float is far too small for the engine.
+    if product.exponent < -126 { 0.0 } else { product.round_normal(sign(x) ^ bits as u32 & SIGN) }
 }
 
 /// `a` ÷ `b`.

@@ -21,7 +21,7 @@ pub enum Rounding {
 pub fn from_integer(whole: i32) -> f32 {
     match whole {
         0 => 0.0,
-        _ => Precise::from_fixed(whole.unsigned_abs(), 0).round(whole as u32 & SIGN),
+        _ => Precise::from_fixed(whole.unsigned_abs(), 0).round_normal(whole as u32 & SIGN),
     }
 }
 
@@ -45,14 +45,13 @@ pub fn to_integer(x: f32, rounding: Rounding) -> Option<i32> {
 /// The nearest step, or `None` if that is out of range.
 #[inline]
 pub fn to_fixed(x: f32) -> Option<Fixed> {
-    let field = magnitude(x) >> 23;
-    let halves = match 141u32.wrapping_sub(field) {
-        shift @ ..32 => (x.to_bits() << 8 | SIGN) >> shift,
-        _ if field < 127 => 0,
-        _ => return (x.to_bits() == (-32768f32).to_bits()).then_some(Fixed::MIN),
-    };
-    let size = ((halves + 1) >> 1) as i32;
-    Some(Fixed::from_bits(if x.is_sign_negative() { -size } else { size }))
+    let shift = 141 - (magnitude(x) >> 23) as i32;
+    if shift < 0 {
+        return (x.to_bits() == (-32768f32).to_bits()).then_some(Fixed::MIN);
+    }
+    let halves = (x.to_bits() << 8 | SIGN).checked_shr(shift as u32).unwrap_or(0);
+    let sign = x.to_bits() as i32 >> 31;
+    Some(Fixed::from_bits((((halves + 1) >> 1) as i32 ^ sign) - sign))
 }
 
 /// The bits of a number with 32 whole and 32 fractional bits, or `None` if it is out of range.
@@ -77,16 +76,15 @@ pub fn from_fixed(x: Fixed) -> f32 {
     let way = -((size.wrapping_mul(125) << 19) as i32 >> 19);
     // The float nearest to that may be a quarter of a step further off than half a step.
     if way.unsigned_abs() <= 94 && way != 0 && size > 65 {
-        return thousandths(x, precise, way).unwrap_or_else(|| precise.round(sign));
+        return thousandths(x, precise, way).unwrap_or_else(|| precise.round_normal(sign));
     }
-    precise.round(sign)
+    precise.round_normal(sign)
 }
 
-#[cold]
-#[inline(never)]
+#[inline(always)]
 fn thousandths(x: Fixed, precise: Precise, way: i32) -> Option<f32> {
     let step_bits = 15 - precise.exponent;
     let mantissa = precise.mantissa.wrapping_add_signed((way << step_bits).div_euclid(125)) | 1;
-    let near = Precise { mantissa, ..precise }.round(x.to_bits() as u32 & SIGN);
+    let near = Precise { mantissa, ..precise }.round_normal(x.to_bits() as u32 & SIGN);
     (to_fixed(near) == Some(x)).then_some(near)
 }

@@ -60,6 +60,7 @@ pub fn split(x: f32) -> (f32, i32) {
 
 /// The square root.
 #[inline(never)]
+#[cfg_attr(target_arch = "mips", unsafe(link_section = ".text.lua.7e"))]
 pub fn square_root(x: f32) -> f32 {
     if x.to_bits().wrapping_sub(1) >= INFINITY - 1 {
         return if order(x) < 0 && !is_nan(x) { NAN } else { x };
@@ -69,10 +70,10 @@ pub fn square_root(x: f32) -> f32 {
     // The estimate is good enough to round unless it is near a tie. Its square then decides, and
     // the two are so close that the low words tell which is greater.
     if (root.mantissa & 0xff).abs_diff(0x80) > 0x20 {
-        return root.round(0);
+        return root.round_normal(0);
     }
     let tie = root.mantissa >> 7 | 1;
     let scaled = square.mantissa << (17 + square.exponent - 2 * root.exponent);
     let is_above = (scaled.wrapping_sub(tie.wrapping_mul(tie))) & SIGN == 0;
-    Precise { mantissa: (tie << 7) + u32::from(is_above) * 2 - 1, ..root }.round(0)
+    Precise { mantissa: (tie << 7) + u32::from(is_above) * 2 - 1, ..root }.round_normal(0)
 }

@@ -14,13 +14,15 @@ mod parse;
 mod powers;
 mod precise;
 mod trigonometry;
+mod vector;
 
-pub use arithmetic::{add, divide, first_nan, multiply};
+pub use arithmetic::{add, divide, first_nan, multiply, multiply_fixed};
 pub use convert::{Rounding, from_fixed, from_integer, to_fixed, to_integer, to_wide_fixed};
 pub use exact::{floor, order, remainder, scale, split, square_root};
 pub use parse::parse;
 pub use powers::{Base, exponential, logarithm, power};
 pub use trigonometry::{arc_cosine, arc_sine, arc_tangent, cosine, sine, tangent};
+pub use vector::{from_fixed_parts, length, to_fixed_parts};
 
 /// What an invalid operation gives. Its sign is set, as on the PCs where Lua prints it as `-nan`.
 pub const NAN: f32 = f32::from_bits(0xffc0_0000);

@@ -33,15 +33,15 @@ impl Precise {
     #[inline(always)]
     pub(crate) fn of(x: f32) -> Self {
         match magnitude(x) >> 23 {
-            0 => Self::of_subnormal(x),
-            field => Self { mantissa: x.to_bits() << 8 | 1 << 31, exponent: field as i32 - 127 },
+            0 => Self::from_fixed(magnitude(x), 149),
+            _ => Self::of_normal(magnitude(x)),
         }
     }
 
-    #[cold]
-    #[inline(never)]
-    fn of_subnormal(x: f32) -> Self {
-        Self::from_fixed(magnitude(x), 149)
+    /// From the bits of a positive, normal float.
+    #[inline(always)]
+    pub(crate) fn of_normal(bits: u32) -> Self {
+        Self { mantissa: bits << 8 | 1 << 31, exponent: (bits >> 23) as i32 - 127 }
     }
 
     /// `bits` must not be 0.
@@ -81,6 +81,12 @@ impl Precise {
         }
     }
 
+    /// As [`Self::round`], for a number that is known to be within the range of normal floats.
+    #[inline(always)]
+    pub(crate) fn round_normal(self, sign: u32) -> f32 {
+        assemble(sign | ((self.exponent + 126) as u32) << 23, self.mantissa)
+    }
+
     #[cold]
     #[inline(never)]
     fn round_extreme(self, sign: u32) -> f32 {
@@ -105,7 +111,7 @@ impl Precise {
     }
 
     /// One division gives 16 bits of the reciprocal, and two steps with it give the quotient.
-    #[inline(never)]
+    #[inline(always)]
     pub(crate) fn over(self, divisor: Self) -> Self {
         // It is a little under 2^63 / divisor, so each step falls short.
         let reciprocal = (u32::MAX / ((divisor.mantissa >> 16) + 1)) << 15;
@@ -169,13 +175,13 @@ pub(crate) fn high_product(a: u32, b: u32) -> u32 {
 }
 
 /// `x` × (c₀ + `x` × (c₁ + …)), with the coefficients from the last. All have 32 fractional bits.
-#[inline(never)]
+#[inline(always)]
 pub(crate) fn series(coefficients: &[u32], x: u32) -> u32 {
     coefficients.iter().fold(0, |sum, coefficient| high_product(coefficient + sum, x))
 }
 
 /// `x` × (c₀ − `x` × (c₁ − …)), as for [`series`].
-#[inline(never)]
+#[inline(always)]
 pub(crate) fn alternating_series(coefficients: &[u32], x: u32) -> u32 {
     coefficients.iter().fold(0, |sum, coefficient| high_product(coefficient - sum, x))
 }

@@ -3,17 +3,20 @@
 use core::f64::consts::FRAC_PI_2;
 
 use crate::precise::{Precise, alternating_series, high_product, series};
-use crate::{INFINITY, ONE, SIGN, invalid, is_finite, is_nan, is_zero, magnitude, sign};
+use crate::{
+    INFINITY, ONE, SIGN, divide, first_nan, invalid, is_finite, is_nan, is_zero, magnitude, scale,
+    sign,
+};
 
 /// 1 − sin(x) / x, in x², up to an eighth of a turn.
-static SINE: [u32; 4] = [11_704, 852_125, 35_791_388, 715_827_883];
+const SINE: [u32; 4] = [11_704, 852_125, 35_791_388, 715_827_883];
 /// 1 − cos(x), in x², up to an eighth of a turn.
-static COSINE: [u32; 5] = [1_170, 106_515, 5_965_231, 178_956_971, 2_147_483_648];
+const COSINE: [u32; 5] = [1_170, 106_515, 5_965_231, 178_956_971, 2_147_483_648];
 /// 1 − atan(x) / x, in x², for x up to 0.423.
-static ARC_TANGENT: [u32; 6] =
+const ARC_TANGENT: [u32; 6] =
     [213_462_824, 369_102_092, 475_330_328, 613_489_652, 858_992_294, 1_431_655_762];
 /// asin(x) / x − 1, in x², for x up to a half.
-static ARC_SINE: [u32; 7] =
+const ARC_SINE: [u32; 7] =
     [133_034_638, 45_416_769, 101_411_982, 130_004_961, 191_760_256, 322_122_221, 715_827_884];
 
 /// The bits of 2 / π, after a word of zeros. Each word starts one byte after the one before.
@@ -40,6 +43,9 @@ static QUARTERS_PER_RADIAN: [u32; 25] = {
 const RIGHT_ANGLE: Precise = Precise::constant(FRAC_PI_2);
 /// With 30 fractional bits, which leave room for half a turn.
 const RIGHT_ANGLE_BITS: u32 = (FRAC_PI_2 * (1 << 30) as f64 + 0.5) as u32;
+const LEAST_NORMAL: u32 = f32::MIN_POSITIVE.to_bits();
+/// Beside this, a subnormal number makes an angle that equals its tangent.
+const LARGE: u32 = 1e-20f32.to_bits();
 const HALF: u32 = 0.5f32.to_bits();
 
 /// An angle as whole quarter turns, and a rest of at most an eighth of a turn either way.
@@ -90,6 +96,7 @@ impl Reduced {
 
 /// The sine of the magnitude of `x` plus some quarter turns.
 #[inline(never)]
+#[cfg_attr(target_arch = "mips", unsafe(link_section = ".text.lua.7b"))]
 fn shifted_sine(x: f32, quarters: u32) -> f32 {
     let (size, sign) = Reduced::of(x).sine(quarters);
     size.round(sign)
@@ -128,47 +135,71 @@ pub fn tangent(x: f32) -> f32 {
 
 /// The angle of the point (`x`, `y`), from −π to π.
 #[inline(never)]
+#[cfg_attr(target_arch = "mips", unsafe(link_section = ".text.lua.7c"))]
 pub fn arc_tangent(y: f32, x: f32) -> f32 {
-    if is_nan(y) || is_nan(x) {
-        return if is_nan(y) { y } else { x };
-    }
     let is_steep = magnitude(y) > magnitude(x);
-    let (small, large) = if is_steep { (x, y) } else { (y, x) };
-    let mut angle = 0;
-    if !is_zero(small) && (is_finite(large) || !is_finite(small)) {
-        let (mut above, mut below) = (Precise::of(small), Precise::of(large));
-        let (near, far) = (above.to_fixed(30 - below.exponent), below.mantissa / 2);
-        // Above a ratio of 13/32, the angle is measured back from the diagonal.
-        let is_diagonal = near > far / 32 * 13;
-        if is_diagonal {
-            above = Precise::from_fixed((far - near) << 1 | u32::from(far == near), 1);
-            below = Precise::from_fixed(far + near, 0);
-        }
-        let ratio = above.over(below);
-        let part = ratio.shrunk(alternating_series(&ARC_TANGENT, ratio.squared()));
-        if !is_diagonal && !is_steep && x.is_sign_positive() {
-            return part.round(sign(y));
-        }
-        angle = part.to_fixed(30);
-        if is_diagonal {
-            angle = RIGHT_ANGLE_BITS / 2 - angle;
-        }
+    let (small, large) =
+        if is_steep { (magnitude(x), magnitude(y)) } else { (magnitude(y), magnitude(x)) };
+    if small < LEAST_NORMAL || large >= INFINITY {
+        return extreme_arc_tangent(y, x);
     }
-    if is_steep {
-        angle = RIGHT_ANGLE_BITS - angle;
+    let (mut above, mut below) = (Precise::of_normal(small), Precise::of_normal(large));
+    let (near, far) = (above.to_fixed(30 - below.exponent), below.mantissa / 2);
+    // Above a ratio of 13/32, the angle is measured back from the diagonal.
+    let is_diagonal = near > far / 32 * 13;
+    if is_diagonal {
+        above = Precise::from_fixed((far - near) | 1, 0);
+        below = Precise::from_fixed(far + near, 0);
     }
+    let ratio = above.over(below);
+    let part = ratio.shrunk(alternating_series(&ARC_TANGENT, ratio.squared()));
+    if !is_diagonal && !is_steep && x.is_sign_positive() {
+        return part.round(sign(y));
+    }
+    let angle = part.to_fixed(30);
+    unfold(if is_diagonal { RIGHT_ANGLE_BITS / 2 - angle } else { angle }, is_steep, y, x)
+}
+
+/// For a point with a part that is zero, subnormal, infinite or NaN.
+#[cold]
+#[inline(never)]
+fn extreme_arc_tangent(y: f32, x: f32) -> f32 {
+    let is_steep = magnitude(y) > magnitude(x);
+    if is_nan(y) || is_nan(x) {
+        first_nan(y, x)
+    } else if !is_finite(y) && !is_finite(x) {
+        unfold(RIGHT_ANGLE_BITS / 2, false, y, x)
+    } else if is_zero(y) || is_zero(x) || magnitude(y).max(magnitude(x)) >= LARGE {
+        match is_steep || x.is_sign_negative() || is_zero(y) {
+            true => unfold(0, is_steep, y, x),
+            false => divide(y, x),
+        }
+    } else {
+        arc_tangent(scale(y, 24), scale(x, 24))
+    }
+}
+
+/// From the angle to the nearer axis, which has 30 fractional bits.
+#[inline(always)]
+fn unfold(angle: u32, is_steep: bool, y: f32, x: f32) -> f32 {
+    let angle = if is_steep { RIGHT_ANGLE_BITS - angle } else { angle };
     round_angle(if x.is_sign_negative() { 2 * RIGHT_ANGLE_BITS - angle } else { angle }, sign(y))
 }
 
 /// `angle` has 30 fractional bits.
-#[inline(never)]
+#[inline(always)]
 fn round_angle(angle: u32, sign: u32) -> f32 {
-    if angle == 0 { f32::from_bits(sign) } else { Precise::from_fixed(angle, 30).round(sign) }
+    if angle == 0 {
+        f32::from_bits(sign)
+    } else {
+        Precise::from_fixed(angle, 30).round_normal(sign)
+    }
 }
 
 /// The arc sine of the magnitude of `x` if that is at most a half, and otherwise the arc cosine.
 /// The magnitude must be between 0 and 1.
 #[inline(never)]
+#[cfg_attr(target_arch = "mips", unsafe(link_section = ".text.lua.7h"))]
 fn nearer_arc(x: f32) -> Precise {
     let size = Precise::of(x);
     if magnitude(x) <= HALF {

@@ -34,9 +34,13 @@ pub fn start() {
 /// Records this word from now on. If its memory is put to another use, samples are merely wrong.
 ///
 /// # Panics
-/// Unless both addresses are aligned and in main RAM.
+/// Unless both addresses are aligned, and in main RAM or the scratchpad.
 pub fn watch(watch: Watch) {
-    let is_word = |address: u32| memory::is_in_ram(address) && address.is_multiple_of(4);
+    let is_word = |address: u32| {
+        let is_in_scratchpad =
+            (address as usize).wrapping_sub(crate::scratchpad::ADDRESS) < crate::scratchpad::BYTES;
+        (memory::is_in_ram(address) || is_in_scratchpad) && address.is_multiple_of(4)
+    };
     assert!(is_word(watch.word) && is_word(watch.active), "only words in RAM can be watched");
     host::set_watch_origin(watch.origin);
     WATCH.with(|current| *current = Some(watch));

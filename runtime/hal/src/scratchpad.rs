@@ -4,7 +4,8 @@ use bytemuck::Pod;
 
 /// Where the CPU finds it. DMA cannot reach it.
 pub const ADDRESS: usize = 0x1F80_0000;
-const BYTES: usize = 1024;
+/// Its size.
+pub const BYTES: usize = 1024;
 
 /// The scratchpad as a `T`, holding whatever its last user left.
 ///

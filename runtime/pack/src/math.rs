@@ -250,6 +250,12 @@ impl Direction {
         Vec3::from_bits([scale_bits(length, x), scale_bits(length, y), scale_bits(length, z)])
     }
 
+    /// The same bits as [`Self::times`] one.
+    #[inline(always)]
+    pub fn to_vec3(self) -> Vec3 {
+        Vec3::from_bits(self.0.map(|unit| (unit.to_bits() + (1 << 13)) >> 14))
+    }
+
     /// With 12 fractional bits, as the GTE takes it.
     #[inline(always)]
     pub fn to_q12(self) -> [i32; 3] {
@@ -462,6 +468,16 @@ impl Quat {
         Self::from_product([high(ax, bw) - high(az, by), y, high(az, bw) + high(ax, by), w])
     }
 
+    /// This rotation, followed by a turn about the turned Z.
+    #[inline(always)]
+    pub fn then_roll(self, roll: Angle) -> Self {
+        let [x, y, z, w] = self.0.map(Unit::to_bits);
+        let (sine, cosine) = Angle(roll.0 >> 1).sin_cos();
+        let mix =
+            |a, b| Unit::from_bits((high(a, cosine.to_bits()) + high(b, sine.to_bits())) << 2);
+        Self([mix(x, y), mix(y, -x), mix(z, w), mix(w, -z)])
+    }
+
     /// From parts with 28 fractional bits.
     #[inline(always)]
     fn from_product(parts: [i32; 4]) -> Self {
@@ -474,6 +490,25 @@ impl Quat {
     /// Where the rotation takes X, Y and Z.
     pub fn axes(self) -> Axes {
         Self::axes_of(self.0.map(Unit::to_bits))
+    }
+
+    /// One of its [axes](Self::axes), from 0 to 2.
+    #[inline]
+    pub fn axis(&self, index: usize) -> Direction {
+        let [x, y, z, w] = self.0.map(Unit::to_bits);
+        let [a, b, c] = match index {
+            0 => [x, y, z],
+            1 => [y, z, x],
+            _ => [z, x, y],
+        };
+        let parts =
+            [(1 << 27) - high(b, b) - high(c, c), high(a, b) + high(w, c), high(a, c) - high(w, b)];
+        let [own, next, last] = parts.map(|bits| Unit::from_bits(bits << 3));
+        Direction(match index {
+            0 => [own, next, last],
+            1 => [last, own, next],
+            _ => [next, last, own],
+        })
     }
 
     /// The same bits as [`Self::axes`], for one that [is a yaw](Self::is_yaw).

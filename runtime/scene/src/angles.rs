@@ -1,7 +1,7 @@
 //! Rotations as degrees about x, y and z, applied as roll, then pitch, then yaw.
 
 use greybox_pack::Fixed;
-use greybox_pack::math::{Angle, Direction, Quat, Vec3};
+use greybox_pack::math::{Angle, Quat, Vec3};
 
 /// `degrees` holds the pitch in x, the yaw in y and the roll in z.
 #[inline(never)]
@@ -11,7 +11,7 @@ pub fn to_rotation(degrees: Vec3) -> Quat {
     if degrees.z == 0 {
         return level;
     }
-    level.then_local(Quat::about(Direction::Z, Angle::from_degrees(degrees.z)))
+    level.then_roll(Angle::from_degrees(degrees.z))
 }
 
 /// The reverse of [`to_rotation`]. The pitch is from −90 to 90, and the others from −180 to 180.

@@ -1,14 +1,15 @@
 //! The object hierarchy. A world pose is worked out when it is asked for, and only if the
 //! object or an ancestor has moved since, so idle objects cost nothing.
 
-use greybox_pack::math::{Axes, Quat, Vec3};
+use greybox_pack::math::{Axes, Direction, Quat, Vec3};
 use greybox_pack::{Fixed, ObjectId};
 
 use crate::records::{Object, ObjectFlags, Pose, Transform};
 
 const STALE: ObjectFlags = ObjectFlags::MOVED.union(ObjectFlags::TURNED);
 pub(crate) const ALL_STALE: ObjectFlags = STALE.union(ObjectFlags::DISPLACED);
-const SHIFTED: ObjectFlags = ObjectFlags::MOVED.union(ObjectFlags::DISPLACED);
+/// What an object that has moved is marked with.
+pub const SHIFTED: ObjectFlags = ObjectFlags::MOVED.union(ObjectFlags::DISPLACED);
 const SHAPE: ObjectFlags = ObjectFlags::MIRRORED.union(ObjectFlags::SHEARED);
 
 /// A scene's objects. Every change goes through here, so that their flags stay true.
@@ -120,17 +121,22 @@ impl<'a> Objects<'a> {
         self.invalidate(id, SHIFTED);
     }
 
-    /// Direct access to the local position of an object that is about to move. It is `None` for
-    /// one that is static or has children, which needs [`Self::set_position`]. `known` is
-    /// [`ObjectFlags::POSITION_KNOWN`] if the caller keeps that true, and otherwise empty.
+    /// For an object whose local position has been written in place.
     #[inline(always)]
-    pub fn lend_position(&mut self, id: ObjectId, known: ObjectFlags) -> Option<&mut Vec3> {
+    pub fn note_shifted(&mut self, id: ObjectId) {
+        self.invalidate(id, SHIFTED);
+    }
+
+    /// Direct access to the local position of an object that is about to move. It is `None` for
+    /// one that is static or has children, which needs [`Self::set_position`].
+    #[inline(always)]
+    pub fn lend_position(&mut self, id: ObjectId) -> Option<&mut Vec3> {
         let object = self.records.get_mut(id.index())?;
         if object.flags.contains(ObjectFlags::STATIC) || object.first_child != ObjectId::NONE {
             return None;
         }
         object.flags.remove(ObjectFlags::POSITION_KNOWN);
-        mark(object, SHIFTED | known, &mut self.strays);
+        mark(object, SHIFTED, &mut self.strays);
         Some(&mut object.local.position)
     }
 
@@ -260,6 +266,17 @@ impl<'a> Objects<'a> {
         } else {
             self.world(id).position
         }
+    }
+
+    /// One of the world pose's axes, from 0 to 2; cheap as [`Self::world_position`] is.
+    #[inline(always)]
+    pub fn world_axis(&mut self, id: ObjectId, index: usize) -> Direction {
+        let Object { parent, local, .. } = &self.records[id.index()];
+        if *parent != ObjectId::NONE {
+            return self.world(id).axes.0[index];
+        }
+        let axis = local.rotation.axis(index);
+        if bytemuck::cast_ref::<_, [i32; 3]>(&local.scale)[index] < 0 { -axis } else { axis }
     }
 
     /// The most that the object stretches anything; cheap as [`Self::world_position`] is.

@@ -11,7 +11,6 @@ use crate::records::{Identity, Life, Pool, Tag};
 pub struct Roster<'a> {
     /// By [`ObjectId`], or empty in a scene that neither finds nor destroys objects.
     pub identities: &'a mut [Identity],
-    /// The bits of a handle that hold the object's index.
     index_mask: u32,
     tags: &'a [Tag],
     pools: &'a mut [Pool],
@@ -42,6 +41,11 @@ impl<'a> Roster<'a> {
         Self { identities, index_mask, tags, pools, first_doomed: none, last_doomed: none }
     }
 
+    /// The bits of a handle that hold the object's index.
+    pub fn index_mask(&self) -> u32 {
+        self.index_mask
+    }
+
     /// The handle of the object's present life, or if it is dead of its last.
     #[inline]
     pub fn handle(&self, id: ObjectId) -> u32 {
@@ -51,8 +55,8 @@ impl<'a> Roster<'a> {
     /// The object that has this handle, unless it has died since.
     #[inline(always)]
     pub fn holder(&self, handle: u32) -> Option<ObjectId> {
-        let index = handle & self.index_mask;
-        (self.identities.get(index as usize)?.handle == handle).then_some(ObjectId(index as u16))
+        let id = ObjectId((handle & self.index_mask) as u16);
+        (self.identities.get(id.index())?.handle == handle).then_some(id)
     }
 
     /// In a scene with no identities, nothing dies.

@@ -23,6 +23,11 @@ impl Machine {
     /// Nil if it was left out.
     #[inline(never)]
     pub(crate) fn argument(&self, index: u32) -> Value {
+        self.argument_in_line(index)
+    }
+
+    #[inline(always)]
+    pub(crate) fn argument_in_line(&self, index: u32) -> Value {
         if index < self.argument_count() {
             self.memory.value(self.arguments + index * 4)
         } else {

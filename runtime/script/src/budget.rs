@@ -3,18 +3,20 @@
 //! Running code burns fuel, which is only a rough measure of time. Whenever it runs out, the clock
 //! decides whether the call gets more.
 
+use core::num::NonZeroU32;
+
 use crate::error::{Result, Unwind};
 use crate::machine::Machine;
 
 /// A word of code burns 4 fuel, so this lasts for roughly 100,000 cycles.
-const FULL_FUEL: i32 = 16_000;
+pub(crate) const FULL_FUEL: i32 = 16_000;
 const CYCLES_PER_FUEL: u32 = 8;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Budget {
     pub fuel: i32,
     /// When the call's fuel first ran out. Most calls end sooner, and never read the clock.
-    started: Option<u32>,
+    pub started: Option<NonZeroU32>,
     limit: u32,
     clock: fn() -> u32,
 }
@@ -36,16 +38,17 @@ impl Budget {
 
     /// Starts the clock afresh for a nested call, and returns when the outer call's began.
     #[inline(always)]
-    pub(crate) fn begin_isolation(&mut self) -> Option<u32> {
+    pub(crate) fn begin_isolation(&mut self) -> Option<NonZeroU32> {
         self.started.take()
     }
 
     #[inline(always)]
-    pub(crate) fn end_isolation(&mut self, outer: Option<u32>, was_endless: bool) {
+    pub(crate) fn end_isolation(&mut self, outer: Option<NonZeroU32>, was_endless: bool) {
         if let Some(inner) = core::mem::replace(&mut self.started, outer) {
             // The caller still pays a quarter, or it could start endless calls for ever.
             let forgiven = if was_endless { self.limit / 4 * 3 } else { 0 };
-            self.started = Some(outer.unwrap_or(inner).wrapping_add(forgiven));
+            self.started =
+                Some(NonZeroU32::MIN | outer.unwrap_or(inner).get().wrapping_add(forgiven));
             self.fuel = -1;
         }
     }
@@ -60,8 +63,8 @@ impl Budget {
     #[cold]
     #[inline(never)]
     fn refuel(&mut self) -> bool {
-        let now = (self.clock)();
-        let in_time = now.wrapping_sub(*self.started.get_or_insert(now)) <= self.limit;
+        let now = NonZeroU32::MIN | (self.clock)();
+        let in_time = now.get().wrapping_sub(self.started.get_or_insert(now).get()) <= self.limit;
         self.fuel = if in_time { FULL_FUEL } else { -1 };
         in_time
     }

@@ -104,25 +104,43 @@ impl Machine {
             tag::BOUND => self.memory.value(function.payload() + 4),
             _ => function,
         };
-        let Some(mut native) = code.as_native() else {
+        let Some(native) = code.as_native() else {
             return self.call_through_metatable(host, slot, count);
         };
+        if code == PCALL || code == XPCALL {
+            (self.arguments, self.argument_count) = (slot + FRAME_HEADER, count);
+            return self.begin_protected(code == XPCALL);
+        }
+        self.call_native(slot, count, |vm| match Library::from_index(native.table.into()) {
+            Some(library) => vm.call_library(host, library, native.function),
+            None => vm.call_host(host, native),
+        })
+    }
+
+    /// Runs `body` as the native at `slot`, whose links are in place.
+    #[inline(always)]
+    pub(crate) fn call_native(
+        &mut self,
+        slot: u32,
+        count: u32,
+        body: impl FnOnce(&mut Self) -> Result<u32>,
+    ) -> Result<()> {
         (self.arguments, self.argument_count) = (slot + FRAME_HEADER, count);
-        let results = match Library::from_index(native.table.into()) {
-            _ if code == PCALL || code == XPCALL => return self.begin_protected(code == XPCALL),
-            Some(library) => self.call_library(host, library, native.function),
-            None => {
-                native.table -= Library::ALL.len() as u8;
-                self.burn(1000);
-                self.call_host(host, native)
-            }
-        }?;
-        self.finish_native(results);
+        self.top = self.arguments + count * 4;
+        let results = body(self)?;
+        let call: Instruction = self.memory.read(self.arguments - 4);
+        if call.c() == 1 || (results == 1 && call.c() <= 2) {
+            let slot = core::mem::take(&mut self.arguments) - FRAME_HEADER;
+            self.memory.write(slot, self.memory.word(self.top - 4));
+            self.top = slot + 4;
+        } else {
+            self.finish_native(results);
+        }
         self.charge(100)
     }
 
     /// Hands the last `results` values to the running native's caller.
-    #[inline(always)]
+    #[inline(never)]
     pub(crate) fn finish_native(&mut self, results: u32) {
         let arguments = core::mem::take(&mut self.arguments);
         let call = self.memory.read(arguments - 4);
@@ -222,99 +240,36 @@ impl Machine {
         function: Value,
         arguments: &[Value],
     ) -> Result<Value> {
-        match *arguments {
-            [a] => self.call_with_pair(host, function, [a, Value::NIL], 1),
-            [a, b] => self.call_with_pair(host, function, [a, b], 2),
-            _ => self.call_handler(host, function, arguments),
-        }
-    }
-
-    /// [`Machine::call`] with the first `count` of two arguments. The rest must be nil.
-    #[inline(always)]
-    pub(crate) fn call_with_pair(
-        &mut self,
-        host: &mut dyn Host,
-        function: Value,
-        arguments: [Value; 2],
-        count: u32,
-    ) -> Result<Value> {
-        if !self.can_call_directly(function) {
-            return self.call_handler(host, function, &arguments[..count.min(2) as usize]);
-        }
-        if self.fits_first_window(function) {
-            self.call_directly(host, function, arguments)?;
-        } else {
-            self.call_large(host, function, arguments, count)?;
-        }
-        Ok(self.memory.value(self.base))
-    }
-
-    /// Whether it is a Lua function and no script is running, so that there is nothing to save.
-    #[inline(always)]
-    pub(crate) fn can_call_directly(&self, function: Value) -> bool {
-        function.tag() == tag::CLOSURE && self.depth == 0
-    }
-
-    /// Whether the closure's frame needs neither more stack nor a block for extra arguments.
-    #[inline(always)]
-    pub(crate) fn fits_first_window(&self, closure: Value) -> bool {
-        let shape: Shape = self.memory.read(closure.payload() + CLOSURE_SHAPE);
-        !shape.is_variadic() && shape.frame_bytes() <= FIRST_WINDOW - 2 * FRAME_HEADER
-    }
-
-    /// Runs a closure that has passed both tests above. Its first result is left at the base.
-    #[inline(always)]
-    pub(crate) fn call_directly(
-        &mut self,
-        host: &mut dyn Host,
-        closure: Value,
-        arguments: [Value; 2],
-    ) -> Result<()> {
-        let base = self.begin_outermost(closure, arguments) + FRAME_HEADER;
-        self.pc = self.memory.word(closure.payload() + CLOSURE_ENTRY);
-        (self.base, self.top) = (base, base);
-        let outcome = self.run(host);
+        let pair = match *arguments {
+            _ if function.tag() != tag::CLOSURE || self.depth != 0 => None,
+            [a] => Some([a, Value::NIL]),
+            [a, b] => Some([a, b]),
+            _ => None,
+        };
+        let Some(pair) = pair else { return self.call_handler(host, function, arguments) };
+        self.begin_outermost();
+        self.memory.write(self.base, [function.bits(), self.pc, WANT_ONE.0]);
+        self.memory.write(self.base + FRAME_HEADER, pair);
+        let count = arguments.len() as u32;
+        let outcome = self.enter(function, self.base, count).and_then(|()| self.run(host));
         self.end_outermost();
-        outcome
+        outcome.map(|()| self.memory.value(self.base))
     }
 
-    #[inline(never)]
-    fn call_large(
-        &mut self,
-        host: &mut dyn Host,
-        closure: Value,
-        arguments: [Value; 2],
-        count: u32,
-    ) -> Result<()> {
-        self.base = self.begin_outermost(closure, arguments);
-        self.pc = self.program.exit_stub();
-        let outcome = self.enter(closure, self.base, count).and_then(|()| self.run(host));
-        self.end_outermost();
-        outcome
-    }
-
-    /// Prepares the budget, and the fast stack with a call of `function` on it. Returns the base of
-    /// the frame that stands for Rust, which is where that call lies.
+    /// Prepares the budget, and the fast stack with the frame that stands for Rust.
     #[inline(always)]
-    fn begin_outermost(&mut self, function: Value, [first, second]: [Value; 2]) -> u32 {
+    fn begin_outermost(&mut self) {
         let stack = self.fast_stack;
-        let base = stack + FRAME_HEADER;
-        self.memory.write(base + 4, self.program.exit_stub());
-        self.memory.write(base, function);
-        self.memory.write(base + 8, WANT_ONE);
-        self.memory.write(base + FRAME_HEADER, first);
-        self.memory.write(base + FRAME_HEADER + 4, second);
-        for word in (2 * FRAME_HEADER + 8) / 4..FIRST_WINDOW / 4 {
-            self.memory.write(stack + word * 4, Value::NIL);
+        if self.fast_stack_clean == 0 {
+            self.fast_stack_clean = stack + FIRST_WINDOW;
+            self.memory.clear(stack, self.fast_stack_clean);
+            // A link of 0 marks the bottom of the stack.
+            self.memory.write(stack + FRAME_HEADER - 4, 0u32);
         }
-        self.memory.write(stack, Value::NIL);
-        self.memory.write(stack + 4, Value::NIL);
-        // A link of 0 marks the bottom of the stack.
-        self.memory.write(base - 4, 0u32);
-        (self.stack, self.stack_limit) = (stack, stack + FIRST_WINDOW);
-        self.depth = 1;
+        (self.stack, self.stack_limit) = (stack, self.fast_stack_clean);
+        (self.base, self.top) = (stack + FRAME_HEADER, stack + FRAME_HEADER);
+        (self.pc, self.depth) = (self.program.exit_stub(), 1);
         self.budget.restart();
-        base
     }
 
     #[inline(always)]
@@ -331,8 +286,7 @@ impl Machine {
         if self.depth != 0 {
             return body(self);
         }
-        self.base = self.begin_outermost(Value::NIL, [Value::NIL; 2]);
-        (self.top, self.pc) = (self.base, self.program.exit_stub());
+        self.begin_outermost();
         let outcome = body(self);
         self.end_outermost();
         outcome

@@ -16,7 +16,7 @@ pub type Result<T, E = Unwind> = core::result::Result<T, E>;
 #[repr(u32)]
 pub enum Unwind {
     /// A Lua error, stack overflow included. The only kind that `pcall` catches.
-    Error,
+    Error = 1,
     /// The call has used up its cycle budget.
     Endless,
     /// Even a full collection made no room.
@@ -27,10 +27,22 @@ pub enum Unwind {
     Yield,
 }
 
+impl Unwind {
+    /// The reverse of a cast.
+    pub(crate) fn numbered(number: u32) -> Option<Self> {
+        [Self::Error, Self::Endless, Self::HeapFull, Self::Stop, Self::Yield]
+            .get((number as usize).wrapping_sub(1))
+            .copied()
+    }
+}
+
+pub(crate) const TRACED_FRAMES: usize = 12;
+
 /// The innermost frames of the last failure.
 #[derive(Default)]
 pub(crate) struct Trace {
-    pcs: [u32; 12],
+    /// The address of room for [`TRACED_FRAMES`] program counters.
+    pub pcs: u32,
     /// Counts the frames that did not fit too.
     frames: usize,
 }
@@ -138,8 +150,8 @@ impl Machine {
         let mut frame = Some(self.frame()).filter(|_| self.trace.frames == 0);
         while let Some(current) = frame {
             if current.pc > self.program.protected_stub() + 8 {
-                if let Some(pc) = self.trace.pcs.get_mut(self.trace.frames) {
-                    *pc = current.pc;
+                if self.trace.frames < TRACED_FRAMES {
+                    self.memory.write(self.trace.pcs + self.trace.frames as u32 * 4, current.pc);
                 }
                 self.trace.frames += 1;
             }
@@ -177,7 +189,8 @@ impl Report<'_> {
 impl fmt::Display for Report<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Machine { trace, program, roots, heap, .. } = self.vm;
-        let pcs = || trace.pcs.iter().take(trace.frames);
+        let traced: [u32; TRACED_FRAMES] = self.vm.memory.read(trace.pcs);
+        let pcs = || traced.iter().take(trace.frames);
         let is_message = self.unwind == Unwind::Error && roots.error.is_string();
         if let Some(place) = pcs().next().and_then(|&pc| program.locate(pc)).filter(|_| !is_message)
         {
@@ -207,7 +220,7 @@ impl fmt::Display for Report<'_> {
                 &[place.function.file, Value::integer(place.line), place.function.name],
             )?;
         }
-        match trace.frames.saturating_sub(trace.pcs.len()) {
+        match trace.frames.saturating_sub(TRACED_FRAMES) {
             0 => Ok(()),
             more => self.write(f, "\n\t... and {} more", &[Value::integer(more as i32)]),
         }

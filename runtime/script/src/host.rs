@@ -1,10 +1,10 @@
 //! What the embedder provides, and the checks on what it answers.
 
-use greybox_bytecode::{Handle, Native, Value};
+use greybox_bytecode::library::Library;
+use greybox_bytecode::{Handle, Member, Native, Value};
 
 use crate::error::{Result, Unwind};
-use crate::machine::Machine;
-use crate::vector::Vector;
+use crate::machine::{Machine, NO_METHODS};
 use crate::vm::Vm;
 
 /// The embedder. Every method that gets the VM may call back into it.
@@ -20,17 +20,6 @@ pub trait Host {
     /// `object[key] = value`.
     fn set_field(&mut self, vm: &mut Vm, object: Handle, key: Value, value: Value) -> Result<()>;
 
-    /// The vector field that [`Config::direct_field`](crate::Config) names. The console's assembly
-    /// loop asks for it here, which is much faster. With `None` it calls `get_field` instead.
-    fn get_direct_field(&mut self, _object: Handle) -> Option<&Vector> {
-        None
-    }
-
-    /// Writes that field. With `false` the loop calls `set_field` instead.
-    fn set_direct_field(&mut self, _object: Handle, _vector: &Vector) -> bool {
-        false
-    }
-
     /// Whether `get_field` makes a new vector for this key, as for a field of the API, rather than
     /// giving back one that a script stored.
     fn is_copied(&self, key: Value) -> bool;
@@ -44,7 +33,9 @@ pub trait Host {
 
 impl Machine {
     #[inline(always)]
-    pub(crate) fn call_host(&mut self, host: &mut dyn Host, native: Native) -> Result<u32> {
+    pub(crate) fn call_host(&mut self, host: &mut dyn Host, mut native: Native) -> Result<u32> {
+        native.table -= Library::ALL.len() as u8;
+        self.burn(1000);
         match host.call(Vm::around(self), native) {
             Ok(results) if results <= self.native_values() => Ok(results),
             Ok(_) => Err(self.fail("a native function returned more results than it pushed", &[])),
@@ -75,6 +66,11 @@ impl Machine {
     ) -> Result<()> {
         self.export(key);
         self.export(value);
+        if key.as_name().is_some_and(|name| name.api_index() >= self.fields.all as usize)
+            && self.program.member(Member::OBJECT_METHODS, key).is_some()
+        {
+            self.method_tag = NO_METHODS;
+        }
         match host.set_field(Vm::around(self), object, key, value) {
             Ok(()) => Ok(()),
             Err(unwind) => Err(self.refuse_yield(unwind)),

@@ -24,6 +24,7 @@ mod memory;
 mod number;
 mod operators;
 mod program;
+pub mod shortcuts;
 mod stack;
 mod table;
 mod text;

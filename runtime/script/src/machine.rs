@@ -1,14 +1,18 @@
 //! The machine's state, and how it is set up.
 
-use greybox_bytecode::{Header, MAGIC, Value, tag};
+use greybox_bytecode::{Handle, Header, MAGIC, Value, tag};
 
 use crate::budget::Budget;
-use crate::error::{Result, Trace};
-use crate::heap::{BYTES_PER_MAP_BYTE, Heap, Kind};
+use crate::error::{Result, TRACED_FRAMES, Trace};
+use crate::heap::{BYTES_PER_MAP_BYTE, GRAY_BYTES, Heap, Kind};
 use crate::memory::Memory;
 use crate::program::Program;
+use crate::shortcuts::{FieldLayout, Series};
 use crate::stack::FIRST_WINDOW;
 use crate::vm::{Config, SetupError, Vm};
+
+/// A [`Machine::method_tag`] that no value's low four bits match.
+pub(crate) const NO_METHODS: u32 = 0x10;
 
 /// The values that keep the rest of the heap alive, apart from those on the fast stack.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -30,6 +34,8 @@ pub(crate) struct Roots {
     pub stand_ins: Value,
     /// Nil until a script asks for it.
     pub string_metatable: Value,
+    /// The collector's list of what is still to be scanned, and the frames of the last failure.
+    pub workspace: Value,
     pub string_buckets: Value,
     pub export_map: Value,
     /// The hash table that all tables without keys share.
@@ -41,7 +47,8 @@ pub(crate) struct Roots {
 }
 
 /// The VM as its own code sees it. Its methods trust that every value is alive and of the type
-/// that its tag says, so the embedder reaches it only through [`Vm`].
+/// that its tag says, so the embedder reaches it only through [`Vm`]. Keep it small: on the console
+/// it shares the scratchpad with the fast stack.
 pub(crate) struct Machine {
     pub(crate) memory: Memory,
     pub(crate) pc: u32,
@@ -62,6 +69,8 @@ pub(crate) struct Machine {
     pub(crate) yield_depth: u32,
     pub(crate) fast_stack: u32,
     pub(crate) fast_stack_end: u32,
+    /// Up to here the fast stack holds only values that are alive, or 0 if it may hold garbage.
+    pub(crate) fast_stack_clean: u32,
     /// How much of the fast stack is in use under a running coroutine.
     pub(crate) fast_stack_limit: u32,
     pub(crate) text_length: u32,
@@ -71,9 +80,10 @@ pub(crate) struct Machine {
     /// The first free slot of `roots.held`, or 0.
     pub(crate) free_held: u32,
     pub(crate) held_slots: u32,
-    /// The key for which the host is asked for its storage, or nil.
-    #[cfg_attr(not(target_arch = "mips"), expect(dead_code, reason = "only assembly reads it"))]
-    pub(crate) direct_field: Value,
+    pub(crate) fields: FieldLayout,
+    pub(crate) series: Series,
+    /// The low bits of an object, until a script gives one a field that hides a method.
+    pub(crate) method_tag: u32,
     pub(crate) random_state: [u32; 2],
     pub(crate) roots: Roots,
     pub(crate) program: Program,
@@ -112,13 +122,16 @@ impl Machine {
             yield_depth: 0,
             fast_stack: map.fast_stack,
             fast_stack_end: map.fast_stack + config.fast_stack.len() as u32 * 4,
+            fast_stack_clean: 0,
             fast_stack_limit: map.fast_stack,
             text_length: 0,
             text_floor: 0,
             next_recent: 0,
             free_held: 0,
             held_slots: 0,
-            direct_field: config.direct_field.map_or(Value::NIL, Value::name),
+            fields: config.fields,
+            series: Series::default(),
+            method_tag: Value::handle(Handle::new(0)).bits(),
             random_state: [0; 2],
             roots: bytemuck::cast([Value::NIL; size_of::<Roots>() / 4]),
             program: Program::new(memory, map.program),
@@ -133,6 +146,9 @@ impl Machine {
     }
 
     fn allocate_roots(&mut self) -> Result<()> {
+        self.roots.workspace = self.new_zeroed_block(GRAY_BYTES / 4 + TRACED_FRAMES as u32)?;
+        self.heap.set_gray(self.roots.workspace.payload() + 4);
+        self.trace.pcs = self.roots.workspace.payload() + 4 + GRAY_BYTES;
         let buckets = (self.heap.capacity() / 256).next_power_of_two();
         self.roots.string_buckets = self.new_zeroed_block(buckets)?;
         self.heap.set_string_buckets(self.roots.string_buckets.payload() + 4, buckets);

@@ -113,6 +113,14 @@ impl Memory {
         unsafe { core::slice::from_raw_parts(start.cast(), count as usize) }
     }
 
+    /// # Safety
+    /// For all of `'a`, nothing else may use the place, and its block must stay alive.
+    #[inline(always)]
+    pub(crate) unsafe fn place<'a, T: Pod>(&self, address: u32) -> &'a mut T {
+        // SAFETY: `new` was promised a valid address; the caller promises the rest.
+        unsafe { &mut *self.pointer(address, size_of::<T>() as u32).cast() }
+    }
+
     pub(crate) fn write_bytes(&self, address: u32, bytes: &[u8]) {
         let to = self.pointer(address, bytes.len() as u32);
         // SAFETY: `new` was promised a valid address; `bytes` is borrowed, so it is elsewhere.

@@ -12,7 +12,7 @@ use crate::memory::Memory;
 pub(crate) struct Program {
     memory: Memory,
     pub start: u32,
-    pub header: Header,
+    pub header: &'static Header,
 }
 
 /// A place in the source.
@@ -23,7 +23,8 @@ pub(crate) struct Location<'a> {
 
 impl Program {
     pub(crate) fn new(memory: Memory, start: u32) -> Self {
-        Self { memory, start, header: memory.read(start) }
+        // SAFETY: the program never changes, and outlives the VM that this becomes part of.
+        Self { memory, start, header: unsafe { &memory.slice(start, 1)[0] } }
     }
 
     /// The `pc` of a frame that stands for a call from Rust.

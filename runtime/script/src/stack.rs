@@ -11,7 +11,7 @@ use crate::error::{Result, Unwind};
 use crate::machine::Machine;
 
 pub(crate) const FRAME_HEADER: u32 = CALL_SLOTS as u32 * 4;
-/// The fast stack holds garbage between calls, and is cleared this many bytes at a time.
+/// The fast stack holds garbage between ticks, and is cleared this many bytes at a time.
 pub(crate) const FIRST_WINDOW: u32 = 96;
 const LARGEST_STACK: u32 = 64 * 1024;
 /// A stack of this size that cannot grow is blamed on recursion, not on the heap.
@@ -64,6 +64,9 @@ impl Machine {
             let limit = (address + bytes + FIRST_WINDOW).min(self.fast_stack_end);
             self.memory.clear(self.stack_limit, limit);
             self.stack_limit = limit;
+            if self.fast_stack_clean != 0 {
+                self.fast_stack_clean = limit;
+            }
             return Ok(address);
         }
         let (size, needed) = (self.stack_limit - old, address + bytes - old);

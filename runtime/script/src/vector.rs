@@ -32,6 +32,13 @@ impl Machine {
     }
 
     #[inline(always)]
+    pub(crate) fn vector_in_place(&self, value: Value) -> Option<&Vector> {
+        // SAFETY: only a `&mut` machine changes or frees a vector.
+        (value.tag() == tag::VECTOR)
+            .then(|| unsafe { &self.memory.slice(value.payload() + 4, 1)[0] })
+    }
+
+    #[inline(always)]
     pub(crate) fn make_vector(&mut self, vector: Vector) -> Result<Value> {
         let block = self.allocate(Kind::Bytes, VECTOR_BYTES)?;
         self.memory.write(block + 4, vector);

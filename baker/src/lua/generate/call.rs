@@ -1,5 +1,6 @@
 //! Calls, and lists of values.
 
+use greybox_bytecode::library::{Library, TABLES};
 use greybox_bytecode::{CALL_SLOTS, Op, Origin, Value};
 
 use super::{Generator, NEW_VECTOR, Result};
@@ -24,7 +25,20 @@ impl Generator<'_> {
     }
 
     pub(super) fn is_multiple(&self, expression: &Expression) -> bool {
-        matches!(expression.kind, Kind::Varargs) || self.is_call(expression)
+        matches!(expression.kind, Kind::Varargs)
+            || (self.is_call(expression) && !self.has_one_result(expression))
+    }
+
+    /// Whether it calls a function of `math` or `Vector3` that always gives one value.
+    fn has_one_result(&self, expression: &Expression) -> bool {
+        let Kind::Call(callee, _) = &expression.kind else { return false };
+        self.constant(callee).and_then(Value::as_native).is_some_and(|native| {
+            [Library::Math as u8, Library::Vector as u8].contains(&native.table)
+                && TABLES[usize::from(native.table)].functions[usize::from(native.function)]
+                    .returns
+                    .len()
+                    == 1
+        })
     }
 
     /// Leaves the results from the first free register on, without reserving them.
@@ -55,8 +69,10 @@ impl Generator<'_> {
                 self.free = slot;
                 self.reserve(usize::from(CALL_SLOTS) + 1)?;
                 self.place = expression.bytes.clone();
-                self.emit(Op::Method, slot, register, 0);
+                let built_in = self.linker.built_in_method(*name);
+                self.emit(built_in.map_or(Op::Method, |(op, _)| op), slot, register, 0);
                 self.operand(Value::name(*name));
+                built_in.into_iter().for_each(|(_, function)| self.operand(function));
                 self.hint(object, false);
                 self.list(arguments)?.map(|count| count + 1)
             }

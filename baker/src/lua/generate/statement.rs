@@ -344,7 +344,7 @@ impl Generator<'_> {
         let first = self.free;
         match values {
             [] => self.emit(Op::ReturnNothing, 0, 1, 0),
-            [call] if self.is_call(call) => {
+            [call] if self.is_call(call) && self.is_multiple(call) => {
                 self.call(call, Op::TailCall, None)?;
                 self.emit(Op::Return, first, 0, 0);
             }

@@ -28,6 +28,7 @@ const IDIOMS: [(&str, &str); 12] = [
 pub(crate) fn measure(table: &mut Table) {
     let mut mover = scripted();
     mover["components"]["lua_behaviour"]["properties"] = json!({"speed": 2});
+    mover["rotation"] = json!([0, 30, 0]);
     for (how, body) in IDIOMS {
         let script = format!("{PRELUDE} function Update(self, dt) {body} end");
         let frames = frames(vec![mover.clone(); MOVERS], &script, 120);

@@ -43,17 +43,21 @@ impl Instruments {
         })
     }
 
-    /// Samples name Lua functions for as long as the VM stays where it is.
-    pub(crate) fn enter_scene(&mut self, game: &Game, vm: &Vm) {
-        if self.fitted.contains(Fitted::PROFILER) && !game.scripts.is_empty() {
-            watch_scripts(vm);
-        }
+    pub(crate) fn enter_scene(&mut self) {
         if let Some(overlay) = &mut self.overlay {
             overlay.forget_functions();
         }
     }
 
-    pub(crate) fn leave_scene(&mut self) {
+    /// Samples name Lua functions until [`Self::end_ticks`]. The VM must stay where it is.
+    #[inline(never)]
+    pub(crate) fn begin_ticks(&self, game: &Game, vm: &Vm) {
+        if self.fitted.contains(Fitted::PROFILER) && !game.scripts.is_empty() {
+            watch_scripts(vm);
+        }
+    }
+
+    pub(crate) fn end_ticks(&self) {
         profiler::stop_watching();
     }
 

@@ -5,7 +5,6 @@ use greybox_pack::arithmetic::{millimetres, mul};
 use greybox_pack::math::{Angle, Direction, Quat, Vec3};
 use greybox_physics::{Physics, character};
 use greybox_scene::objects::Objects;
-use greybox_scene::records::ObjectFlags;
 
 use crate::mesh::{Mesh, Point, coarse, distance, metres, to_surface, turned};
 use crate::place_of;
@@ -214,8 +213,7 @@ pub(crate) fn put(agent: &mut Agent, position: Vec3, physics: &mut Physics, obje
     if position != agent.position {
         let is_simple =
             !agent.flags.contains(Flags::CHARACTER) && objects.parent(agent.object).is_none();
-        match is_simple.then(|| objects.lend_position(agent.object, ObjectFlags::empty())).flatten()
-        {
+        match is_simple.then(|| objects.lend_position(agent.object)).flatten() {
             Some(own) => (*own, agent.position) = (position, position),
             None => move_object(agent, position, physics, objects),
         }

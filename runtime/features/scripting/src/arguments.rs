@@ -1,6 +1,6 @@
 //! Reading the arguments of Lua functions, and making their results.
 
-use greybox_float::{from_fixed, remainder, to_fixed};
+use greybox_float::{from_fixed_parts, remainder, to_fixed, to_fixed_parts};
 use greybox_pack::math::{Rgb, Vec3};
 use greybox_pack::{Fixed, NameHash, ObjectId};
 use greybox_scene::Scene;
@@ -90,13 +90,9 @@ fn refuse_static(scene: &Scene, vm: &mut Vm, object: ObjectId) -> Unwind {
 pub(crate) const DESTROYED: &str = "the object has been destroyed: check its `exists` first";
 
 /// The engine's nearest vector, or `None` if a part is out of its range.
-#[inline(always)]
-pub fn to_vec3(vector: &Vector) -> Option<Vec3> {
-    let mut bits = [0; 3];
-    for (bits, &part) in bits.iter_mut().zip(vector) {
-        *bits = to_fixed(part)?.to_bits();
-    }
-    Some(Vec3::from_bits(bits))
+#[inline(never)]
+pub fn to_vec3(&[x, y, z]: &Vector) -> Option<Vec3> {
+    Some(Vec3::new(to_fixed(x)?, to_fixed(y)?, to_fixed(z)?))
 }
 
 /// Takes off whole turns, so that a script can add to an angle for ever. `None` unless it is finite.
@@ -106,14 +102,26 @@ fn to_degrees(degrees: f32) -> Option<Fixed> {
     to_fixed(if is_within_a_turn { degrees } else { remainder(degrees, 360.0) })
 }
 
-/// As [`to_vec3`], for three angles in degrees, which wrap.
-pub(crate) fn to_angles(&[x, y, z]: &Vector) -> Option<Vec3> {
+/// Converts three angles in degrees, which wrap. False unless they are finite.
+#[inline(always)]
+pub(crate) fn to_angles(parts: &Vector, degrees: &mut Vec3) -> bool {
+    const UNDER_A_TURN: Fixed = Fixed::from_bits((360 << 16) - 1);
+    to_fixed_parts(parts, UNDER_A_TURN, bytemuck::cast_mut(degrees))
+        || wrapped(parts).map(|it| *degrees = it).is_some()
+}
+
+#[inline(never)]
+fn wrapped(&[x, y, z]: &Vector) -> Option<Vec3> {
     Some(Vec3::new(to_degrees(x)?, to_degrees(y)?, to_degrees(z)?))
 }
 
 /// Fails unless the argument is a `Vector3` that the engine can hold. `index` counts from 0.
 #[inline(never)]
 pub fn vec3_argument(vm: &mut Vm, index: u32) -> Result<Vec3> {
+    let mut vector = Vec3::ZERO;
+    if vm.read_fixed_vector(index, Fixed::MAX, bytemuck::cast_mut(&mut vector)) {
+        return Ok(vector);
+    }
     to_vec3(&vm.vector_argument(index)?).ok_or_else(|| vm.out_of_range(index))
 }
 
@@ -126,22 +134,26 @@ pub fn degrees_argument(vm: &mut Vm, index: u32) -> Result<Fixed> {
 /// A `Vector3` of any numbers of degrees, less whole turns.
 #[inline(never)]
 pub fn angles_argument(vm: &mut Vm, index: u32) -> Result<Vec3> {
-    to_angles(&vm.vector_argument(index)?).ok_or_else(|| vm.out_of_range(index))
+    let mut degrees = Vec3::ZERO;
+    if to_angles(&vm.vector_argument(index)?, &mut degrees) {
+        Ok(degrees)
+    } else {
+        Err(vm.out_of_range(index))
+    }
 }
 
 /// Allocates a `Vector3` in the Lua heap.
 #[inline(never)]
 pub fn new_vec3(vm: &mut Vm, vector: Vec3) -> Result<Value> {
     let mut parts = [0.0; 3];
-    for (part, bits) in parts.iter_mut().zip(vector.to_bits()) {
-        *part = from_fixed(Fixed::from_bits(bits));
-    }
+    from_fixed_parts(bytemuck::cast_ref(&vector), &mut parts);
     vm.new_vector(parts)
 }
 
 /// Ends a Lua function with a `Vector3` as its result.
+#[inline(never)]
 pub fn give_vec3(vm: &mut Vm, vector: Vec3) -> Result<u32> {
-    new_vec3(vm, vector).and_then(|vector| vm.give(vector))
+    vm.give_fixed_vector(bytemuck::cast_ref(&vector))
 }
 
 /// A number from `least` to `most`.
@@ -190,6 +202,15 @@ pub fn point_argument(vm: &mut Vm, index: u32) -> Result<Vec3> {
 /// A vector whose every part is from `least` to `most`.
 #[inline(never)]
 pub fn ranged_vector_argument(vm: &mut Vm, index: u32, least: i16, most: i16) -> Result<Vec3> {
+    let mut vector = Vec3::ZERO;
+    if least == -most && vm.read_fixed_vector(index, most.into(), bytemuck::cast_mut(&mut vector)) {
+        return Ok(vector);
+    }
+    any_ranged_vector(vm, index, least, most)
+}
+
+#[inline(never)]
+fn any_ranged_vector(vm: &mut Vm, index: u32, least: i16, most: i16) -> Result<Vec3> {
     let vector = vec3_argument(vm, index)?;
     let range = Fixed::from(least)..=Fixed::from(most);
     match [vector.x, vector.y, vector.z].into_iter().find(|part| !range.contains(part)) {

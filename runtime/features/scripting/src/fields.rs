@@ -1,16 +1,15 @@
 //! An object's fields: the API's, and those that scripts add.
 
-use greybox_pack::{Fixed, ObjectId};
+use greybox_pack::ObjectId;
+use greybox_scene::Scene;
 use greybox_scene::records::{Identity, ObjectFlags};
-use greybox_scene::{Scene, angles, checked};
 use greybox_script::{Handle, Held, Result, Table, Value, Vm};
 
-use crate::arguments::{DESTROYED, ObjectArguments, new_vec3, to_angles, to_vec3};
+use crate::arguments::{DESTROYED, ObjectArguments};
 use crate::objects::Field;
-use crate::{ScriptHost, Scripts, position, switch_family};
+use crate::{ScriptHost, Scripts, switch_family, vectors};
 
-pub(crate) const OUT_OF_RANGE: &str =
-    "'{}' cannot be {}: the engine's numbers are from -32768 to 32767";
+const OUT_OF_RANGE: &str = "'{}' cannot be {}: the engine's numbers are from -32768 to 32767";
 
 const OUT_OF_WORLD: &str = "the parents of \"{}\" move or scale it beyond the engine's numbers, which are from -32768 to 32767";
 
@@ -53,40 +52,23 @@ fn get_built_in(
     id: ObjectId,
     field: Field,
 ) -> Result<Value> {
-    let objects = &mut scene.objects;
+    let objects = &scene.objects;
     let has = |flag| Ok(Value::boolean(objects.flags(id).contains(flag)));
-    let vector = match field {
-        Field::Name => return Ok(scene.name_of(id)),
-        Field::Parent => {
-            return Ok(objects.parent(id).map_or(Value::NIL, |parent| scene.handle(parent)));
+    match field {
+        Field::Name => Ok(scene.name_of(id)),
+        Field::Parent => Ok(objects.parent(id).map_or(Value::NIL, |parent| scene.handle(parent))),
+        Field::Enabled => has(ObjectFlags::ENABLED),
+        Field::Active => has(ObjectFlags::ACTIVE),
+        Field::Exists => Ok(Value::boolean(scene.roster.is_alive(id))),
+        Field::Properties => scripts.properties(scene, vm, id),
+        _ => {
+            let mut parts = [0.0; 3];
+            match vectors::read(scene, id, field as usize, &mut parts) {
+                true => vm.new_vector(parts),
+                false => Err(vm.fail(OUT_OF_WORLD, &[scene.name_of(id)])),
+            }
         }
-        Field::Enabled => return has(ObjectFlags::ENABLED),
-        Field::Active => return has(ObjectFlags::ACTIVE),
-        Field::Exists => return Ok(Value::boolean(scene.roster.is_alive(id))),
-        Field::Properties => return scripts.properties(scene, vm, id),
-        Field::Position => return vm.new_vector(*position::get(scene, id)),
-        Field::Scale => objects.local(id).scale,
-        Field::WorldPosition => match checked::world_position(objects, id) {
-            Some(position) => position,
-            None => return Err(vm.fail(OUT_OF_WORLD, &[scene.name_of(id)])),
-        },
-        Field::Rotation if objects.flags(id).contains(ObjectFlags::ANGLES_KNOWN) => {
-            scene.roster.identities[id.index()].angles
-        }
-        Field::Rotation => angles::of(objects.local(id).rotation),
-        Field::Right | Field::Up | Field::Forward => {
-            let [right, up, back] = objects.world(id).axes.0;
-            let axis = if field == Field::Right {
-                right
-            } else if field == Field::Up {
-                up
-            } else {
-                -back
-            };
-            axis.times(Fixed::ONE)
-        }
-    };
-    new_vec3(vm, vector)
+    }
 }
 
 /// `object[key] = value`.
@@ -134,15 +116,10 @@ fn set_built_in<'a>(
     let problem = match (field, vector) {
         (Field::Position | Field::Rotation | Field::Scale | Field::WorldPosition, Some(vector)) => {
             scene.require_dynamic(vm, id)?;
-            let outcome = match field {
-                Field::Position => position::set(scene, id, &vector),
-                Field::Rotation => to_angles(&vector).map(|it| scene.set_angles(id, it)),
-                Field::Scale => to_vec3(&vector).map(|it| scene.objects.set_scale(id, it)),
-                _ => to_vec3(&vector)
-                    .and_then(|it| checked::set_world_position(&mut scene.objects, id, it)),
+            return match vectors::write(scene, id, field as usize, &vector) {
+                true => Ok(()),
+                false => Err(vm.fail(OUT_OF_RANGE, &[Value::name(field.name()), value])),
             };
-            return outcome
-                .ok_or_else(|| vm.fail(OUT_OF_RANGE, &[Value::name(field.name()), value]));
         }
         (Field::Position | Field::Rotation | Field::Scale | Field::WorldPosition, None) => {
             "'{}' takes a Vector3, not a {}"

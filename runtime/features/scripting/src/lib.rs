@@ -13,18 +13,18 @@ pub mod fields;
 mod lifecycle;
 pub mod lua;
 pub mod objects;
-pub mod position;
 mod properties;
 pub mod records;
 pub mod sleep;
 mod timers;
 mod update;
+pub mod vectors;
 
 use core::ops::Range;
 
 use greybox_pack::sections::InPlace;
 use greybox_scene::Scene;
-use greybox_script::{Config, Host, List, Value};
+use greybox_script::{Host, List, Value};
 
 pub(crate) use crate::calls::MOST_ARGUMENTS;
 pub use crate::calls::{Listener, call_listener, invoke, notify, notify_leaving, run_listener};
@@ -32,7 +32,6 @@ pub(crate) use crate::lifecycle::switch_family;
 pub use crate::lifecycle::{
     begin_tick, bury_doomed, destroy, end_tick, follow_switches, notify_destroyed,
 };
-use crate::objects::Field;
 use crate::records::{
     Behaviour, NamedAction, Property, ScriptSettings, ScriptingSections, Subscriber,
 };
@@ -87,7 +86,8 @@ pub struct Scripts<'a> {
     /// The sizes that the VM is made with, and the scene's name.
     pub settings: ScriptSettings,
     /// What the VM runs.
-    program: &'a [u32],
+    /// The compiled scripts.
+    pub program: &'a [u32],
     /// Whoever reports them sets them to zero.
     pub counters: Counters,
     /// For the log and the clock.
@@ -146,22 +146,14 @@ impl<'a> Scripts<'a> {
         self.behaviours.is_empty()
     }
 
-    /// What the scene's VM is made from. `heap` must have the settings' `heap_words`.
-    pub fn vm_config(
-        &self,
-        heap: &mut [u32],
-        fast_stack: &mut [u32],
-        clock: fn() -> u32,
-    ) -> Config {
-        let (program, cycle_budget) = (self.program, self.settings.cycle_budget);
-        Config {
-            program,
-            heap,
-            fast_stack,
-            cycle_budget,
-            clock,
-            direct_field: Some(Field::Position.name()),
-        }
+    /// For the console's shortcuts: the behaviours, those that update, and the one that is running.
+    pub fn directory(&mut self) -> (&[Behaviour], &[Subscriber], &mut u16) {
+        (self.behaviours, self.subscribers, &mut self.current)
+    }
+
+    /// Whether any script runs in every tick.
+    pub fn has_updates(&self) -> bool {
+        !self.subscribers.is_empty()
     }
 
     fn next_id(&mut self) -> i32 {

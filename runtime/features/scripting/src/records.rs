@@ -139,3 +139,10 @@ sections! {
         program: u32,
     }
 }
+
+impl BehaviourFlags {
+    /// Those that decide whether it gets its updates.
+    pub const DECIDE_UPDATES: Self = Self::UPDATING.union(Self::ASLEEP);
+    /// What they must be.
+    pub const UPDATING: Self = Self::ON.union(Self::STARTED);
+}

@@ -5,10 +5,8 @@ use greybox_pack::{Fixed, Run};
 use greybox_script::{Value, Vm};
 
 use crate::lua::seconds;
-use crate::records::BehaviourFlags;
+use crate::records::{Behaviour, BehaviourFlags, Subscriber};
 use crate::{NOBODY, ScriptHost};
-
-const RUNNING: BehaviourFlags = BehaviourFlags::ON.union(BehaviourFlags::STARTED);
 
 /// Runs `FixedUpdate`, before a step of the world.
 #[inline]
@@ -52,19 +50,19 @@ fn time_subscribers<'a>(game: &mut impl ScriptHost<'a>, vm: &mut Vm, subscribers
     game.scripts().count_time_since(started);
 }
 
-#[inline(never)]
-#[cfg_attr(target_os = "psx", expect(unsafe_code), unsafe(link_section = ".text.lua_glue.0"))]
+#[inline(always)]
 fn call_subscribers<'a>(game: &mut impl ScriptHost<'a>, vm: &mut Vm, subscribers: Run, dt: Value) {
-    let all = game.scripts().subscribers;
-    for subscriber in &all[subscribers.range()] {
-        let scripts = game.scripts();
-        let behaviour = &scripts.behaviours[usize::from(subscriber.behaviour)];
-        if behaviour.flags & RUNNING.union(BehaviourFlags::ASLEEP) != RUNNING {
+    let all = &game.scripts().subscribers[..subscribers.range().end];
+    let mut later = subscribers.first.into()..all.len() as u32;
+    while let Some(number) = later.next() {
+        let (scripts, Subscriber { behaviour: index, slot }) =
+            (game.scripts(), all[number as usize]);
+        let Behaviour { flags, instance, handle, .. } = scripts.behaviours[usize::from(index)];
+        if flags & BehaviourFlags::DECIDE_UPDATES != BehaviourFlags::UPDATING {
             continue;
         }
-        let (instance, object) = (behaviour.instance, behaviour.handle);
-        scripts.current = subscriber.behaviour;
-        if let Err(unwind) = vm.call_global(game, instance, subscriber.slot, [object, dt]) {
+        scripts.current = index;
+        if let Err(unwind) = vm.call_globals(game, (instance, slot), [handle, dt], &mut later) {
             let (scripts, scene) = game.parts();
             scripts.stop(scene, vm, scripts.current.into(), unwind);
         }

@@ -13,11 +13,12 @@ use greybox_physics::lua as physics;
 use greybox_players::lua as players;
 use greybox_saves::lua as saves;
 use greybox_scenery as scenery;
-use greybox_script::{Handle, Host, Native, Result, Value, Vector, Vm};
+use greybox_script::shortcuts::FieldLayout;
+use greybox_script::{Config, Handle, Host, Native, Result, Value, Vm};
 use greybox_scripting::arguments::ObjectArguments;
 use greybox_scripting::lua as scripting;
 use greybox_scripting::objects::{Callback, Field};
-use greybox_scripting::{fields, position};
+use greybox_scripting::{fields, vectors};
 use greybox_state::lua as state;
 use greybox_timelines::lua as timelines;
 use greybox_ui::lua as ui;
@@ -111,6 +112,24 @@ tables! {
     }
 }
 
+impl Game<'_> {
+    /// What the scene's VM is made from. `heap` must have the scripts' `heap_words`.
+    pub fn vm_config(
+        &self,
+        heap: &mut [u32],
+        fast_stack: &mut [u32],
+        clock: fn() -> u32,
+    ) -> Config {
+        let fields = FieldLayout {
+            vectors: vectors::COUNT as u32,
+            all: Field::ALL.len() as u32,
+            applied_table: Table::Transform as u32,
+        };
+        let (program, cycle_budget) = (self.scripts.program, self.scripts.settings.cycle_budget);
+        Config { program, heap, fast_stack, cycle_budget, clock, fields }
+    }
+}
+
 impl Host for Game<'_> {
     fn call(&mut self, vm: &mut Vm, native: Native) -> Result<u32> {
         call(self, vm, native)
@@ -122,18 +141,6 @@ impl Host for Game<'_> {
 
     fn set_field(&mut self, vm: &mut Vm, object: Handle, key: Value, value: Value) -> Result<()> {
         fields::set(self, vm, object, key, value)
-    }
-
-    #[cfg_attr(target_os = "psx", unsafe(link_section = ".text.lua_glue.1"))]
-    fn get_direct_field(&mut self, object: Handle) -> Option<&Vector> {
-        let id = self.scene.roster.holder(object.number())?;
-        Some(position::get(&mut self.scene, id))
-    }
-
-    #[cfg_attr(target_os = "psx", unsafe(link_section = ".text.lua_glue.1"))]
-    fn set_direct_field(&mut self, object: Handle, vector: &Vector) -> bool {
-        let id = self.scene.roster.holder(object.number());
-        id.and_then(|id| position::set_childless(&mut self.scene, id, vector)).is_some()
     }
 
     fn is_copied(&self, key: Value) -> bool {

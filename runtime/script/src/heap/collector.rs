@@ -7,7 +7,9 @@ use greybox_bytecode::{Value, tag};
 
 use super::{EXPORTED_TYPE, Heap, KIND, Kind, MARK, PENDING};
 use crate::machine::Machine;
+use crate::memory::Memory;
 use crate::text::{STRING_HASH, STRING_NEXT};
+use crate::vector::VECTOR_BYTES;
 
 const SCAN_WORD: i32 = 16;
 const SCAN_BLOCK: i32 = 70;
@@ -26,29 +28,31 @@ pub(crate) enum Phase {
     Sweeping,
 }
 
-/// Ranges of values that are still to be scanned.
+pub(crate) const GRAY_BYTES: u32 = 96 * 8;
+
+/// A stack of the ranges of values that are still to be scanned.
+#[derive(Default)]
 pub(crate) struct Gray {
-    count: usize,
-    ranges: [(u32, u32); 96],
+    start: u32,
+    top: u32,
 }
 
 impl Gray {
-    pub(crate) fn new() -> Self {
-        Self { count: 0, ranges: [(0, 0); _] }
-    }
-
     #[inline(always)]
-    fn push(&mut self, start: u32, end: u32) -> bool {
-        let Some(slot) = self.ranges.get_mut(self.count) else { return false };
-        *slot = (start, end);
-        self.count += 1;
-        true
+    fn push(&mut self, memory: Memory, start: u32, end: u32) -> bool {
+        let has_room = self.top - self.start != GRAY_BYTES;
+        if has_room {
+            memory.write(self.top, [start, end]);
+            self.top += 8;
+        }
+        has_room
     }
 
-    fn pop(&mut self) -> Option<(u32, u32)> {
-        let range = *self.ranges.get(self.count.wrapping_sub(1))?;
-        self.count -= 1;
-        Some(range)
+    fn pop(&mut self, memory: Memory) -> Option<[u32; 2]> {
+        (self.top != self.start).then(|| {
+            self.top -= 8;
+            memory.read(self.top)
+        })
     }
 }
 
@@ -74,6 +78,10 @@ impl Machine {
 }
 
 impl Heap {
+    pub(crate) fn set_gray(&mut self, start: u32) {
+        self.gray = Gray { start, top: start };
+    }
+
     /// Makes every block unmarked. The caller then shades the roots.
     pub(super) fn begin_marking(&mut self) {
         self.color ^= MARK;
@@ -103,7 +111,7 @@ impl Heap {
             value.tag() == tag::TABLE && self.weak.is_enabled && self.set_aside(block, header);
         if header & KIND == Kind::Values as u32
             && !is_set_aside
-            && !self.gray.push(block + 4, block + (header >> 8))
+            && !self.gray.push(self.memory, block + 4, block + (header >> 8))
         {
             header |= PENDING;
             self.walk = self.walk.min(block);
@@ -126,9 +134,9 @@ impl Heap {
     #[inline(never)]
     fn mark(&mut self, mut budget: i32) -> i32 {
         while budget > 0 {
-            if let Some((mut address, mut end)) = self.gray.pop() {
+            if let Some([mut address, mut end]) = self.gray.pop(self.memory) {
                 if end - address > SCAN_SLICE {
-                    self.gray.push(address + SCAN_SLICE, end);
+                    self.gray.push(self.memory, address + SCAN_SLICE, end);
                     end = address + SCAN_SLICE;
                 }
                 budget -= SCAN_BLOCK + (end - address) as i32 * (SCAN_WORD / 4);
@@ -146,7 +154,7 @@ impl Heap {
                 budget -= SCAN_BLOCK;
                 if header & PENDING != 0 {
                     self.memory.write(block, header & !PENDING);
-                    self.gray.push(block + 4, self.walk);
+                    self.gray.push(self.memory, block + 4, self.walk);
                 }
             } else {
                 break;
@@ -158,6 +166,7 @@ impl Heap {
     #[inline(never)]
     fn sweep(&mut self, mut budget: i32) -> i32 {
         let (memory, end, color) = (self.memory, self.end, self.color);
+        let dead_vector = VECTOR_BYTES << 8 | Kind::Bytes as u32 | (color ^ MARK);
         let mut block = self.walk;
         // Take in the free block that the last step ended with, if it is still whole.
         let mut dead_from = block;
@@ -167,7 +176,16 @@ impl Heap {
             dead_from = last;
         }
         while block != end && budget > 0 {
-            let header = memory.word(block);
+            let mut header = memory.word(block);
+            // Most garbage is a row of vectors, which are stepped over at two bytes a cycle.
+            if header == dead_vector {
+                let (first, last) = (block, (end - VECTOR_BYTES).min(block + budget as u32 * 2));
+                while header == dead_vector && block < last {
+                    block += VECTOR_BYTES;
+                    header = memory.word(block);
+                }
+                budget -= (block - first) as i32 / 2;
+            }
             let (size, kind) = (header >> 8, header & KIND);
             budget -= SWEEP_BLOCK;
             if kind == Kind::Free as u32 {

@@ -14,6 +14,7 @@ use greybox_bytecode::{Value, tag};
 use crate::error::{Result, Unwind};
 use crate::machine::Machine;
 use crate::memory::Memory;
+pub(crate) use collector::GRAY_BYTES;
 use collector::{Gray, Phase};
 pub(crate) use exports::BYTES_PER_MAP_BYTE;
 
@@ -98,7 +99,7 @@ impl Heap {
             walk: 0,
             pacing: pacing::Pacing::new(bytes, clock),
             weak: weak::Weak::default(),
-            gray: Gray::new(),
+            gray: Gray::default(),
         }
     }
 
@@ -207,10 +208,21 @@ impl Machine {
         if self.heap.run_end - self.heap.cursor < bytes || self.heap.is_stressed() {
             self.refill(bytes)?;
         }
+        Ok(self.take_from_run(kind, bytes))
+    }
+
+    /// As `allocate`, where the collector must not run.
+    #[inline(always)]
+    pub(crate) fn allocate_at_once(&mut self, kind: Kind, bytes: u32) -> Option<u32> {
+        (self.heap.run_end - self.heap.cursor >= bytes).then(|| self.take_from_run(kind, bytes))
+    }
+
+    #[inline(always)]
+    fn take_from_run(&mut self, kind: Kind, bytes: u32) -> u32 {
         let block = self.heap.cursor;
         self.heap.cursor = block + bytes;
         self.memory.write(block, bytes << 8 | kind as u32 | self.heap.color);
-        Ok(block)
+        block
     }
 
     /// Two blocks in a row, which live and die apart. `None` if the run has no room for both.

@@ -48,7 +48,10 @@ impl Heap {
     pub(super) fn finish_cycle(&mut self) {
         self.pacing.last_swept = 0;
         // What was made during the cycle is probably garbage too, so a busy heap goes straight on.
-        self.pacing.threshold = self.available() - self.available() / 8;
+        // One that is mostly free can afford a longer rest.
+        let available = self.available();
+        let rest = if available > self.capacity() / 2 { available / 3 } else { available / 8 };
+        self.pacing.threshold = available - rest;
     }
 
     #[inline(always)]
@@ -88,6 +91,7 @@ impl Machine {
     /// Collects garbage for as long as recent allocation calls for, and at most about `budget`
     /// cycles.
     pub(crate) fn collect_step(&mut self, budget: u32) {
+        self.fast_stack_clean = 0;
         self.roots.recent = [Value::NIL; _];
         self.roots.pinned = [Value::NIL; _];
         let Heap { phase, pacing, .. } = &self.heap;
@@ -145,6 +149,7 @@ impl Machine {
 
     fn begin_cycle(&mut self) {
         self.heap.begin_marking();
+        self.fast_stack_clean = 0;
         if self.depth != 0 {
             self.memory.clear(self.free_slot(), self.stack_limit);
             // Stacks change without telling the collector, so the live ones are read now.

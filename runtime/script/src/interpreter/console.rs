@@ -1,28 +1,38 @@
 //! The console's assembly loop. The Rust handlers are its twin: it runs an instruction only if it
-//! gets the same result, and otherwise returns it untouched.
+//! gets the same result, and otherwise hands it to them untouched.
 
 use core::ffi::c_void;
 use core::mem::offset_of;
 use core::ops::Range;
 
+use greybox_bytecode::library::{self, Library};
 use greybox_bytecode::number::Operator;
 use greybox_bytecode::{Handle, Instruction, Name, Op, Value, tag};
 
 use super::loops::IPAIRS_STEP;
 use crate::heap::{Kind, OWNER_FLAG};
 use crate::host::Host;
+use crate::library::quick;
 use crate::machine::Machine;
-use crate::vector::Vector;
-use crate::{call, instance, table, vector};
+use crate::shortcuts::{
+    lua_apply_vector, lua_find_table, lua_next_call, lua_read_vector, lua_write_vector,
+};
+use crate::{budget, call, instance, table, vector};
 
 core::arch::global_asm!(
     include_str!("console_registers.s"),
     include_str!("console.s"),
     include_str!("console_data.s"),
+    include_str!("console_host.s"),
     include_str!("console_vectors.s"),
     include_str!("console_operators.s"),
     include_str!("console_floats.s"),
-    ASK_HOST = sym ask_for_direct_field,
+    HANDLERS = sym super::HANDLERS,
+    QUICK = sym quick::FUNCTIONS,
+    READ_VECTOR = sym lua_read_vector,
+    WRITE_VECTOR = sym lua_write_vector,
+    APPLY_VECTOR = sym lua_apply_vector,
+    FIND_TABLE = sym lua_find_table,
     APPLY_TO_EXTREMES = sym apply_to_extremes,
     ADD = const Operator::Add as u8,
     MULTIPLY = const Operator::Multiply as u8,
@@ -31,7 +41,27 @@ core::arch::global_asm!(
     NUMBER = const tag::NUMBER,
     CONSTANT = const tag::CONSTANT,
     ADD_PARITY = const Op::Add as u8 & 1,
-    DIRECT_FIELD = const offset_of!(Machine, direct_field),
+    VECTOR_FIELDS = const offset_of!(Machine, fields.vectors),
+    ALL_FIELDS = const offset_of!(Machine, fields.all),
+    APPLIED_TABLE = const offset_of!(Machine, fields.applied_table),
+    HELD = const offset_of!(Machine, roots.held),
+    BEGIN_CALL = sym lua_next_call,
+    DEPTH = const offset_of!(Machine, depth),
+    NEXT_CALL = const offset_of!(Machine, series.next),
+    LAST_CALL = const offset_of!(Machine, series.end),
+    CALL_ARGUMENT = const offset_of!(Machine, series.argument),
+    CALL_WITH_PAIR = const Instruction::abc(Op::Call, 0, 3, 2).0,
+    STARTED = const offset_of!(Machine, budget.started),
+    FULL_FUEL = const budget::FULL_FUEL,
+    METHOD_TAG = const offset_of!(Machine, method_tag),
+    FIRST_FIELD = const Name::of_api(0).0,
+    LIBRARY_TABLES = const Library::ALL.len(),
+    FIRST_MATH = const Library::Math.function(0).payload(),
+    MATH_COUNT = const library::Math::ALL.len(),
+    FIRST_VECTOR = const Library::Vector.function(0).payload(),
+    VECTOR_COUNT = const library::Vector::ALL.len(),
+    CALL_NATIVE = const Op::CallNative as u8,
+    NATIVE = const tag::NATIVE,
     HANDLE = const Value::handle(Handle::new(0)).bits(),
     FROZEN = const OWNER_FLAG,
     GET_FIELD = const Op::GetField as u8,
@@ -72,7 +102,7 @@ core::arch::global_asm!(
 );
 
 unsafe extern "C" {
-    fn lua_interpret(vm: *mut c_void, host: *mut c_void) -> u32;
+    fn lua_interpret(vm: *mut c_void, host: *mut c_void, embedder: *mut c_void) -> u32;
     static lua_interpret_end: u32;
 }
 
@@ -81,31 +111,19 @@ pub(crate) fn assembly_loop() -> Range<u32> {
     lua_interpret as *const () as u32..&raw const lua_interpret_end as u32
 }
 
-/// Reads the field, or writes `new` to it. `None` leaves that to Rust.
-#[unsafe(link_section = ".text.lua_glue.2")]
-extern "C" fn ask_for_direct_field<'a>(
-    host: &'a mut &mut dyn Host,
-    object: u32,
-    new: Option<&'a Vector>,
-) -> Option<&'a Vector> {
-    let object = Handle::new(object >> 4);
-    match new {
-        None => host.get_direct_field(object),
-        Some(vector) => host.set_direct_field(object, vector).then_some(vector),
-    }
-}
-
 extern "C" fn apply_to_extremes(operator: usize, a: f32, b: f32) -> f32 {
     Operator::ALL[operator % 4].on_floats(a, b)
 }
 
 impl Machine {
-    /// Runs code up to the next instruction that needs Rust, and fetches that one.
+    /// Runs until an `Exit`, which gives 0, or until a handler gives the number of an `Unwind`.
     #[inline(always)]
-    pub(super) fn next_instruction(&mut self, host: &mut &mut dyn Host) -> Instruction {
-        // SAFETY: the routine touches only what the Rust handlers would, and follows the C ABI.
-        Instruction(unsafe {
-            lua_interpret(core::ptr::from_mut(self).cast(), core::ptr::from_mut(host).cast())
-        })
+    pub(super) fn interpret(&mut self, host: &mut dyn Host) -> u32 {
+        let mut host: *mut dyn Host = host;
+        // SAFETY: the routine touches only what the Rust handlers would, and follows the C ABI. It
+        // uses one way to the host at a time, and `Vm::new` was promised that the shortcuts suit it.
+        unsafe {
+            lua_interpret(core::ptr::from_mut(self).cast(), (&raw mut host).cast(), host.cast())
+        }
     }
 }

@@ -2,10 +2,22 @@
 # It runs the common cases of the common instructions, and leaves the rest to Rust.
 # console_registers.s names the registers. A, B, C and K are an instruction's operands.
 
-.section .text.lua, "ax", @progbits
+.section .text.lua.6, "ax", @progbits
 .set push
 .set noreorder
 .set noat
+
+# The loop is larger than the instruction cache, so it is laid out by use and not by file. The last two
+# parts share the cache with the first two.
+.set .Llua_way_in, 0
+.set .Llua_objects, 1
+.set .Llua_common, 2
+.set .Llua_table, 3
+.set .Llua_rare, 4
+.set .Llua_logic, 5
+.macro lua_part name
+    .subsection .Llua_\name
+.endm
 
 # Puts the address of a Lua register in `to`. Its number is the byte at bit `shift`.
 .macro lua_operand to, shift
@@ -88,19 +100,36 @@
 9:
 .endm
 
-# Takes the VM and the host, and returns the first instruction that it cannot run.
+# Calls a function of Rust that cannot fail, with `second` for its second argument.
+.macro lua_ask function, second
+    sw      pc, {PC}(vm)
+    jal     \function
+    move    second_argument, \second
+    lw      pc, {PC}(vm)
+.endm
+
+# Takes the VM, the host for the handlers and the host for the shortcuts. Returns as a handler does.
 .globl lua_interpret
 .type lua_interpret, @function
 .balign 16
 lua_interpret:
-    sw      second_argument, 4($sp)                      # the host, in one of four words that the caller leaves us
-    sw      $ra, 8($sp)
+    addiu   $sp, $sp, -56
+    sw      $ra, 52($sp)
+    .set .Llua_saved, 24
+    .irp register, vm, host, base, fuel, stubs, instruction, target
+    sw      \register, .Llua_saved($sp)
+    .set .Llua_saved, .Llua_saved + 4
+    .endr
+    sw      second_argument, 16($sp)
+    move    vm, first_argument
+    move    host, third_argument
+    lui     stubs, %hi(.Llua_stubs)
+    addiu   stubs, stubs, %lo(.Llua_stubs)
+.Llua_reload:
     lw      pc, {PC}(vm)
     lw      base, {BASE}(vm)
     lw      fuel, {FUEL}(vm)
     lw      next_word, 0(pc)
-    lui     stubs, %hi(.Llua_stubs)
-    addiu   stubs, stubs, %lo(.Llua_stubs)
     b       .Llua_next
     addu    fuel, fuel, pc
 
@@ -119,26 +148,88 @@ lua_interpret:
     jr      check
     addiu   pc, pc, 4
 
-# Returns the instruction to Rust, after taking back the `read_ahead` bytes beyond it.
+# Goes on with the next call of a series, as if the frame that stands for Rust made it.
+.Llua_exit:
+    lw      left, {DEPTH}(vm)
+    addiu   pc, pc, -4
+    xori    left, left, 1
+    bnez    left, 2f
+1:  lw      left, {NEXT_CALL}(vm)
+    lw      check, {LAST_CALL}(vm)
+    addiu   temp, left, 1
+    beq     left, check, 2f
+    move    first_argument, host
+    sw      temp, {NEXT_CALL}(vm)
+    addiu   third_argument, base, 12
+    lua_ask {BEGIN_CALL}, left
+    lw      temp, {HELD}(vm)
+    beqz    return_value, 1b
+    sll     return_value, return_value, 2
+    srl     temp, temp, 8
+    addu    temp, temp, return_value
+    lw      temp, 0(temp)
+    sll     next_word, next_word, 2         # the slot, which comes back in this register
+    srl     temp, temp, 8
+    addu    temp, temp, next_word
+    lw      closure, {FIRST_GLOBAL}(temp)
+    lw      temp, {CALL_ARGUMENT}(vm)
+    xori    check, closure, {NIL}
+    beqz    check, 1b
+    sw      temp, 16(base)
+    sw      closure, 0(base)
+    sw      $zero, {STARTED}(vm)
+    addiu   fuel, pc, {FULL_FUEL}
+    lui     instruction, {CALL_WITH_PAIR} >> 16
+    b       .Llua_call
+    move    target, $zero
+2:  move    return_value, $zero
+    subu    fuel, fuel, pc
+    sw      pc, {PC}(vm)
+    sw      base, {BASE}(vm)
+    sw      fuel, {FUEL}(vm)
+.Llua_leave:
+    lw      $ra, 52($sp)
+    .irp register, target, instruction, stubs, fuel, base, host, vm
+    .set .Llua_saved, .Llua_saved - 4
+    lw      \register, .Llua_saved($sp)
+    .endr
+    jr      $ra
+    addiu   $sp, $sp, 56
+
+lua_part logic
+# Has Rust run the instruction, after taking back the `read_ahead` bytes beyond it.
 .Llua_undo:
     subu    pc, pc, read_ahead
-# Returns the instruction to Rust as it is, and charges fuel for the slower path.
+# Has Rust run the instruction as it is, and charges fuel for the slower path.
 .Llua_slow:
-    lw      $ra, 8($sp)
+    andi    check, instruction, 0xff
+    sll     check, check, 2
+    lui     temp, %hi({HANDLERS})
+    addu    temp, temp, check
+    lw      temp, %lo({HANDLERS})(temp)
+    lw      third_argument, 16($sp)
     subu    fuel, fuel, pc
     addiu   fuel, fuel, -24
     sw      pc, {PC}(vm)
     sw      base, {BASE}(vm)
-    jr      $ra
     sw      fuel, {FUEL}(vm)
+    move    first_argument, vm
+    jalr    temp
+    move    second_argument, instruction
+    beqz    return_value, .Llua_reload
+    nop
+    b       .Llua_leave
+    nop
 
+lua_part table
 # Two instructions for each operation, in the order of `Op`.
 .Llua_stubs:
     lua_stub call, srl target, instruction, 6
-    lua_rust 3
+    lua_stub call_native, lw left, 0(pc)
+    lua_rust 2
     lua_stub return_nothing, li left, {NIL}
     lua_stub return_one, srl left, instruction, 6
-    lua_rust 1
+    lua_stub exit, nop
     lua_prefetch move
     lua_prefetch load_small
     lua_prefetch load_constant
@@ -155,6 +246,8 @@ lua_interpret:
     lua_via registers, get_index
     lua_via registers, set_index
     lua_stub method, nop
+    lua_stub vector_method, li temp, {VECTOR}
+    lua_stub object_method, lw temp, {METHOD_TAG}(vm)
     lua_stub write_back, lw right, 0(pc)
     lua_rust 2
     lua_stub new_vector, move read_ahead, $zero

@@ -1,12 +1,13 @@
 # Calls, variables and fields. console_registers.s names the registers.
 
+lua_part common
 # Enters a Lua function whose frame fits, and whose arguments need no adjusting.
 .Llua_call:
     andi    target, target, 0x3fc
     addu    target, target, base
     lw      closure, 0(target)
     srl     temp, instruction, 15
-    lua_expect closure, {CLOSURE}, slow
+    lua_expect closure, {CLOSURE}, call_other
     lw      new_pc, {ENTRY}(closure)
     lw      shape, {SHAPE}(closure)
     lw      stack_limit, {STACK_LIMIT}(vm)
@@ -122,6 +123,23 @@
     b       .Llua_next
     sw      result, 0(target)
 
+# These two know the answer for a B whose low bits are those in `temp`.
+.Llua_object_method:
+    b       2f
+    li      check, 0xf
+.Llua_vector_method:
+    li      check, 0xff
+2:  lua_operand object, 16
+    lw      object, 0(object)
+    lua_operand target, 8
+    lw      result, 4(pc)
+    li      read_ahead, 8
+    and     check, check, object
+    beq     check, temp, .Llua_advance
+    sw      object, 12(target)
+    lw      key, 0(pc)
+    b       .Llua_get_name
+    nop
 # Makes B the call's first argument, and goes on as for a field.
 .Llua_method:
     lua_operand object, 16
@@ -147,6 +165,10 @@
     xori    check, result, {NIL}
     bnez    check, .Llua_advance
     nop
+    b       .Llua_get_inherited
+    nop
+lua_part logic
+.Llua_get_inherited:
     lw      object, {METATABLE}(object)
     addiu   fuel, fuel, -16
     beq     object, result, .Llua_advance
@@ -164,6 +186,7 @@
     b       .Llua_slow
     nop
 
+lua_part common
 # B[K] = A.
 .Llua_set_field:
     andi    object, object, 0x3fc
@@ -173,6 +196,9 @@
     li      read_ahead, 4
     lua_operand target, 8
     lua_expect object, {TABLE}, set_axis
+    b       .Llua_set_name
+    nop
+lua_part logic
 # Finds or makes the node for `key`, unless a metatable or a rehash needs Rust.
 .Llua_set_name:
     lua_probe key

@@ -23,6 +23,7 @@
     or      \to, \to, spare
 .endm
 
+lua_part common
 # Turns the number in `result` into a float, and changes only `check` and `temp` besides. A boxed
 # number, and an integer that would have to be rounded, are left to Rust.
 .Llua_unpack:
@@ -155,6 +156,7 @@
 2:  b       .Llua_extremes
     li      result, {MULTIPLY}
 
+lua_part rare
 # `result` = `left` ÷ `right`. The quotient is worked out eight bits at a time.
 .Llua_float_divide:
     lua_float_exponents divide_odd
@@ -199,9 +201,9 @@
     li      result, {ADD}
 # Has Rust apply the operator in `result` to operands that are enormous, minute or not numbers.
 .Llua_extremes:
-    addiu   $sp, $sp, -64
+    addiu   $sp, $sp, -56
     .set .Llua_saved, 16
-    .irp register, instruction, next_word, vm, pc, base, fuel, place, resume, read_ahead, target, stubs, $ra
+    .irp register, next_word, pc, place, resume, read_ahead, third_argument, fourth_argument, $ra
     sw      \register, .Llua_saved($sp)
     .set .Llua_saved, .Llua_saved + 4
     .endr
@@ -210,13 +212,14 @@
     jal     {APPLY_TO_EXTREMES}
     move    third_argument, right
     move    result, return_value
-    .irp register, $ra, stubs, target, read_ahead, resume, place, fuel, base, pc, vm, next_word, instruction
+    .irp register, $ra, fourth_argument, third_argument, read_ahead, resume, place, pc, next_word
     .set .Llua_saved, .Llua_saved - 4
     lw      \register, .Llua_saved($sp)
     .endr
     jr      $ra
-    addiu   $sp, $sp, 64
+    addiu   $sp, $sp, 56
 
+lua_part common
 # The three routines as functions for Rust.
 .irp operation, add, multiply, divide
 .globl lua_float_\operation
@@ -229,6 +232,7 @@ lua_float_\operation:
     move    return_value, result
 .endr
 
+lua_part logic
 .globl lua_interpret_end
 lua_interpret_end:
 .size lua_interpret, . - lua_interpret

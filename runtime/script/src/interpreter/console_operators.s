@@ -1,5 +1,6 @@
 # Operators, jumps, loops and items. console_registers.s names the registers.
 
+lua_part common
 # These three fetch B and K, B and a small integer, or B and C. They go on with the operands in
 # `left` and `right`, and with `check` = 0 if both are integers.
 .Llua_constant:
@@ -13,6 +14,7 @@
     andi    check, check, 1
     jr      resume
     li      read_ahead, 4
+lua_part logic
 .Llua_small:
     lw      next_word, 0(pc)
     lua_operand left, 16
@@ -22,6 +24,7 @@
     andi    check, left, 1
     jr      resume
     move    read_ahead, $zero
+lua_part common
 .Llua_registers:
     lw      next_word, 0(pc)
     lua_operand left, 16
@@ -81,11 +84,6 @@
     xor     right, right, check
     j       .Llua_float_add
     addiu   $ra, stubs, %lo(.Llua_pack - .Llua_stubs)
-.Llua_divide:
-    lua_via to_floats, divide_floats
-.Llua_divide_floats:
-    j       .Llua_float_divide
-    addiu   $ra, stubs, %lo(.Llua_pack - .Llua_stubs)
 .Llua_multiply_floats:
     jal     .Llua_float_multiply
     nop
@@ -133,6 +131,13 @@
     beqz    check, .Llua_scale_vector
     move    right, temp
     lua_via to_floats, multiply_floats
+
+lua_part logic
+.Llua_divide:
+    lua_via to_floats, divide_floats
+.Llua_divide_floats:
+    j       .Llua_float_divide
+    addiu   $ra, stubs, %lo(.Llua_pack - .Llua_stubs)
 
 # These two fetch the operands of a comparison, as those of an operator are fetched.
 .Llua_compare_registers:
@@ -212,7 +217,6 @@
     andi    result, result, 1
     bnez    result, .Llua_jump
     nop
-.Llua_skip_operand:
     lw      next_word, 4(pc)
     b       .Llua_next
     addiu   pc, pc, 4
@@ -269,11 +273,11 @@
     li      check, {NIL}
     bne     left, check, .Llua_jump
     sw      left, 8(target)
-.Llua_go_on:
     lw      next_word, 0(pc)
     b       .Llua_next
     nop
 
+lua_part rare
 # Integers with a step of 1 need no preparing. An empty loop is jumped over.
 .Llua_for_prepare:
     lua_operand target, 8

@@ -1,10 +1,11 @@
-# Vectors: their parts, their arithmetic, and the direct field of the host's objects.
+# Vectors: their parts and their arithmetic.
 # console_registers.s names the registers.
 
+lua_part objects
 # Follows a failed test for a table. Reads x, y or z.
 .Llua_get_axis:
     xori    check, check, {TABLE} ^ {VECTOR}
-    bnez    check, .Llua_get_direct
+    bnez    check, .Llua_get_from_object
     sltiu   check, key, 0x300
     beqz    check, .Llua_slow
     srl     key, key, 6
@@ -17,7 +18,7 @@
 # Follows a failed test for a table. Writes x, y or z, unless the vector is frozen.
 .Llua_set_axis:
     xori    check, check, {TABLE} ^ {VECTOR}
-    bnez    check, .Llua_set_direct
+    bnez    check, .Llua_set_in_object
     sltiu   check, key, 0x300
     beqz    check, .Llua_slow
     srl     key, key, 6
@@ -32,71 +33,6 @@
     b       .Llua_next
     sw      result, 4(target)
 
-# A = a new vector, copied from the host's field.
-.Llua_get_direct:
-    andi    check, instruction, 0xff
-    xori    check, check, {GET_FIELD}
-    bnez    check, .Llua_slow
-    move    new_parts, $zero
-    lua_via find_direct, copy_direct
-.Llua_copy_direct:
-    lua_room_for_vector slow
-    lw      check, 0(left)
-    lw      right, 4(left)
-    lw      result, 8(left)
-    lw      next_word, 4(pc)
-    addiu   pc, pc, 4
-    sw      check, 4(new_block)
-    sw      right, 8(new_block)
-    b       .Llua_finish_vector
-    sw      result, 12(new_block)
-
-# These two copy the vector in A to the host's field.
-.Llua_write_back:
-    lua_operand target, 8
-.Llua_set_direct:
-    lw      result, 0(target)
-    nop
-    lua_expect result, {VECTOR}, slow
-    addiu   new_parts, result, 4
-    lua_via find_direct, skip_operand
-
-# Asks the host for the field `right` of the handle in B, or has it write `new_parts` there, and
-# goes on with the address of the parts in `left`.
-# The call may change any register that this loop uses, so those that matter are saved.
-.Llua_find_direct:
-    lua_operand left, 16
-    lw      left, 0(left)
-    lw      spare, {DIRECT_FIELD}(vm)
-    andi    check, left, 0xf
-    xor     right, right, spare
-    xori    check, check, {HANDLE}
-    or      check, check, right
-    bnez    check, .Llua_slow
-    lw      check, 4($sp)
-    addiu   $sp, $sp, -48
-    .set .Llua_saved, 16
-    .irp register, vm, pc, base, fuel, instruction, resume
-    sw      \register, .Llua_saved($sp)
-    .set .Llua_saved, .Llua_saved + 4
-    .endr
-    move    first_argument, check
-    move    second_argument, left
-    jal     {ASK_HOST}
-    move    third_argument, new_parts
-    move    left, return_value
-    .irp register, resume, instruction, fuel, base, pc, vm
-    .set .Llua_saved, .Llua_saved - 4
-    lw      \register, .Llua_saved($sp)
-    .endr
-    lui     stubs, %hi(.Llua_stubs)
-    addiu   stubs, stubs, %lo(.Llua_stubs)
-    beqz    left, .Llua_slow
-    addiu   $sp, $sp, 48
-    lua_operand target, 8
-    jr      resume
-    nop
-
 # Multiplies the vector in `left` by the number in `right`.
 .Llua_scale_vector:
     jal     .Llua_unpack
@@ -104,14 +40,16 @@
     lua_room_for_vector undo
     move    factor, result
     srl     left_parts, left, 8
-    .irp offset, 4, 8, 12
-    lw      left, \offset(left_parts)
+    addiu   fourth_argument, block_end, -12
+1:  lw      left, 4(left_parts)
+    addiu   left_parts, left_parts, 4
+    addiu   fourth_argument, fourth_argument, 4
     jal     .Llua_float_multiply
     move    right, factor
-    sw      result, \offset - 16(block_end)
-    .endr
+    bne     fourth_argument, block_end, 1b
+    sw      result, -4(fourth_argument)
     b       .Llua_finish_vector
-    addiu   new_block, block_end, -16
+    nop
 
 # Adds or subtracts two vectors.
 .Llua_add_vectors:
@@ -119,18 +57,22 @@
     lua_room_for_vector undo
     srl     left_parts, left, 8
     move    right_parts, right
-    .irp offset, 4, 8, 12
-    lw      right, \offset(right_parts)
-    lw      left, \offset(left_parts)
     lua_subtraction_sign
+    move    third_argument, check
+    addiu   fourth_argument, block_end, -12
+1:  lw      right, 4(right_parts)
+    lw      left, 4(left_parts)
+    addiu   right_parts, right_parts, 4
+    addiu   left_parts, left_parts, 4
+    addiu   fourth_argument, fourth_argument, 4
     jal     .Llua_float_add
-    xor     right, right, check
-    sw      result, \offset - 16(block_end)
-    .endr
-    addiu   new_block, block_end, -16
-# Gives `new_block`, whose parts are filled in, its header, and stores the vector in A.
+    xor     right, right, third_argument
+    bne     fourth_argument, block_end, 1b
+    sw      result, -4(fourth_argument)
+# Gives the block before `block_end`, whose parts are filled in, its header, and stores the vector in A.
 .Llua_finish_vector:
     lw      check, {COLOR}(vm)
+    addiu   new_block, block_end, -16
     sw      block_end, {CURSOR}(vm)
     sll     result, new_block, 8
     ori     result, result, {VECTOR}
@@ -159,6 +101,5 @@
     bne     left, block_end, 1b
     sw      result, -4(left)
     lw      next_word, 0(place)
-    move    pc, place
     b       .Llua_finish_vector
-    addiu   new_block, block_end, -16
+    move    pc, place

@@ -1,6 +1,6 @@
 //! Instructions that call, return and jump.
 
-use greybox_bytecode::library::{Library, Math};
+use greybox_bytecode::library::Library;
 use greybox_bytecode::{Instruction, Op, Shape, Value, tag};
 
 use crate::call::CLOSURE_SHAPE;
@@ -19,11 +19,12 @@ impl Machine {
     }
 }
 
-/// `Machine::run` leaves before it gets here.
+/// The loop ends after it.
 pub(crate) fn exit(_: &mut Machine, _: Instruction, _: &mut dyn Host) -> Result<()> {
     Ok(())
 }
 
+#[inline(always)]
 pub(crate) fn call(vm: &mut Machine, i: Instruction, host: &mut dyn Host) -> Result<()> {
     let slot = vm.base + i.a() * 4;
     if i.is(Op::CallNative) {
@@ -31,26 +32,25 @@ pub(crate) fn call(vm: &mut Machine, i: Instruction, host: &mut dyn Host) -> Res
         vm.memory.write(slot, native);
     }
     let count = vm.count(i.b(), slot + FRAME_HEADER);
-    let math = Math::from_index(
-        vm.memory.value(slot).bits().wrapping_sub(Library::Math.function(0).bits()).rotate_right(8)
-            as usize,
-    );
-    // A caller that wants one result at most needs nothing cleared.
-    if let Some(function) = math.filter(|_| i.c() <= 2)
-        && let Some(number) = vm.evaluate_math(function, slot + FRAME_HEADER, count)
-    {
-        let result = vm.make_number(number)?;
-        vm.memory.write(slot, result);
-        vm.top = slot + 4;
+    // On the console, the assembly loop has tried this already.
+    if cfg!(not(target_arch = "mips")) && i.c() <= 2 && vm.call_quickly(slot, count) {
         return Ok(());
     }
-    vm.begin_call(host, slot, count, i)
+    let function = vm.memory.value(slot);
+    match function.as_native().filter(|it| usize::from(it.table) >= Library::ALL.len()) {
+        Some(native) => {
+            vm.memory.write(slot + 4, [vm.pc, i.0]);
+            vm.call_native(slot, count, |vm| vm.call_host(host, native))
+        }
+        None => vm.begin_call(host, slot, count, i),
+    }
 }
 
 pub(crate) fn tail_call(vm: &mut Machine, i: Instruction, host: &mut dyn Host) -> Result<()> {
     let function = vm.register(i.a());
     if function.tag() != tag::CLOSURE {
-        return call(vm, i, host);
+        let slot = vm.base + i.a() * 4;
+        return vm.begin_call(host, slot, vm.count(i.b(), slot + FRAME_HEADER), i);
     }
     // Whatever can fail comes first, while the old frame is whole.
     vm.charge(64)?;

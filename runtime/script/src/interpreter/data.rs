@@ -92,7 +92,12 @@ pub(crate) fn set_index(vm: &mut Machine, i: Instruction, host: &mut dyn Host) -
 pub(crate) fn method(vm: &mut Machine, i: Instruction, host: &mut dyn Host) -> Result<()> {
     let (object, key) = (vm.register(i.b()), vm.fetch_value());
     vm.set_register(i.a() + u32::from(CALL_SLOTS), object);
-    let function = vm.index(host, object, key)?;
+    let built_in =
+        (!i.is(Op::Method)).then(|| vm.fetch_value()).filter(|_| match i.is(Op::VectorMethod) {
+            true => object.tag() == tag::VECTOR,
+            false => object.bits() & 0xf == vm.method_tag,
+        });
+    let function = built_in.map_or_else(|| vm.index(host, object, key), Ok)?;
     vm.put(i, function)
 }
 

@@ -1,7 +1,7 @@
 //! The interpreter loop.
 //!
 //! Every instruction has a handler in Rust. On the console an assembly loop runs the common cases
-//! itself, and comes back here only for the rest.
+//! itself, and calls the handlers only for the rest.
 
 #[cfg(target_arch = "mips")]
 mod console;
@@ -13,20 +13,34 @@ use greybox_bytecode::{Instruction, Op, Value};
 
 #[cfg(target_arch = "mips")]
 pub(crate) use self::console::assembly_loop;
-use crate::error::Result;
+use crate::error::{Result, Unwind};
 use crate::host::Host;
 use crate::machine::Machine;
 
-type Handler = fn(&mut Machine, Instruction, &mut dyn Host) -> Result<()>;
+/// Gives 0, or the number of an [`Unwind`].
+type Handler = extern "C-unwind" fn(&mut Machine, Instruction, &mut &mut dyn Host) -> u32;
 
-/// By operation. The length is a power of two, so that indexing needs no check.
-static HANDLERS: [Handler; 128] = {
-    let mut table: [Handler; _] = [control::exit; _];
+macro_rules! handler {
+    ($handler:path) => {{
+        extern "C-unwind" fn handler(
+            vm: &mut Machine,
+            i: Instruction,
+            host: &mut &mut dyn Host,
+        ) -> u32 {
+            $handler(vm, i, *host).map_or_else(|unwind| unwind as u32, |()| 0)
+        }
+        handler as Handler
+    }};
+}
+
+/// By operation.
+static HANDLERS: [Handler; Op::COUNT] = {
+    let mut table = [handler!(control::exit); _];
     macro_rules! handle {
         ($($first:ident $(..= $last:ident)? => $handler:path,)*) => {$(
-            let mut op = Op::$first as usize;
+            let (mut op, handler) = (Op::$first as usize, handler!($handler));
             while op <= [$(Op::$last as usize,)? Op::$first as usize][0] {
-                table[op] = $handler;
+                table[op] = handler;
                 op += 1;
             }
         )*};
@@ -41,7 +55,7 @@ static HANDLERS: [Handler; 128] = {
         SetField => data::set_field,
         GetIndex => data::get_index,
         SetIndex => data::set_index,
-        Method => data::method,
+        Method..=ObjectMethod => data::method,
         WriteBack => data::write_back,
         NewTable => data::new_table,
         SetList => data::set_list,
@@ -58,44 +72,40 @@ static HANDLERS: [Handler; 128] = {
         ForCall => loops::for_call,
         ForNext => loops::for_next,
     }
-    assert!(Op::COUNT <= table.len());
     table
 };
 
 impl Machine {
     /// Runs until the frame of the present call from Rust is reached again.
     #[inline(always)]
-    pub(crate) fn run(&mut self, mut host: &mut dyn Host) -> Result<()> {
-        match self.next_instruction(&mut host) {
-            instruction if instruction.is(Op::Exit) => Ok(()),
-            instruction => self.run_from(instruction, host),
+    pub(crate) fn run(&mut self, host: &mut dyn Host) -> Result<()> {
+        match self.interpret(host) {
+            0 => Ok(()),
+            unwind => self.run_after(unwind, host),
         }
     }
 
+    #[cold]
     #[inline(never)]
-    fn run_from(&mut self, mut instruction: Instruction, mut host: &mut dyn Host) -> Result<()> {
-        loop {
-            let outcome = if instruction.is(Op::GetField) {
-                data::get_field(self, instruction, host)
-            } else if instruction.is(Op::SetField) {
-                data::set_field(self, instruction, host)
-            } else if instruction.is(Op::Exit) {
-                return Ok(());
-            } else {
-                HANDLERS[usize::from(instruction.op()) % HANDLERS.len()](self, instruction, host)
-            };
-            if let Err(unwind) = outcome {
-                self.recover(host, unwind)?;
-            }
-            instruction = self.next_instruction(&mut host);
+    fn run_after(&mut self, mut unwind: u32, host: &mut dyn Host) -> Result<()> {
+        while let Some(reason) = Unwind::numbered(unwind) {
+            self.recover(host, reason)?;
+            unwind = self.interpret(host);
         }
+        Ok(())
     }
 
+    /// Runs until an `Exit`, which gives 0, or until a handler gives the number of an [`Unwind`].
     #[cfg(not(target_arch = "mips"))]
-    #[inline(always)]
-    fn next_instruction(&mut self, _: &mut &mut dyn Host) -> Instruction {
-        self.budget.fuel -= 4;
-        Instruction(self.fetch())
+    fn interpret(&mut self, mut host: &mut dyn Host) -> u32 {
+        loop {
+            self.budget.fuel -= 4;
+            let instruction = Instruction(self.fetch());
+            match HANDLERS[usize::from(instruction.op())](self, instruction, &mut host) {
+                0 if !instruction.is(Op::Exit) => {}
+                outcome => return outcome,
+            }
+        }
     }
 
     /// The next word of code.

@@ -1,12 +1,12 @@
 //! The `math` table.
 
-use core::cmp::Ordering;
 use core::f32::consts::PI;
 
 use greybox_bytecode::library::Math;
 use greybox_bytecode::number::Operator;
 use greybox_bytecode::{Name, Number, Value};
 use greybox_float::{self as float, Base, Rounding, order};
+use greybox_gate::gate;
 
 use crate::error::Result;
 use crate::float::Float;
@@ -29,29 +29,11 @@ impl Machine {
 
     /// From `low` to `high`, which must be in order.
     #[inline(never)]
-    fn random_between(&mut self, low: i32, high: i32) -> Number {
+    pub(super) fn random_between(&mut self, low: i32, high: i32) -> Number {
         let bits = u64::from(self.random_bits());
         Number::Integer(
             low.wrapping_add(((bits * u64::from(high.abs_diff(low)) + bits) >> 32) as i32),
         )
-    }
-
-    /// The result of a call whose arguments, from `start` on, are at most two unboxed numbers.
-    /// It needs no frame. With `None` the call is made as any other is.
-    #[inline(always)]
-    pub(crate) fn evaluate_math(
-        &mut self,
-        function: Math,
-        start: u32,
-        count: u32,
-    ) -> Option<Number> {
-        let second = match count {
-            0 if function == Math::Random => return Some(random_float(self)),
-            1 => None,
-            2 => Some(self.memory.value(start + 4).as_number()?),
-            _ => return None,
-        };
-        evaluate(self, function, self.memory.value(start).as_number()?, second)
     }
 }
 
@@ -104,26 +86,26 @@ pub(crate) fn call(vm: &mut Machine, host: &mut dyn Host, function: Math) -> Res
                 _ => None,
             };
             // Only a remainder of integers can fail.
-            evaluate(vm, function, first, second).ok_or_else(|| vm.bad_argument(1, "zero", &[]))?
+            evaluate(function, first, second).ok_or_else(|| vm.bad_argument(1, "zero", &[]))?
         }
     };
     vm.give_number(result)
 }
 
-/// `None` for a mistake, and for a function that does not give one number.
+/// For the functions that make one number of one or two. `None` for a mistake.
 #[inline(never)]
-fn evaluate(vm: &mut Machine, function: Math, a: Number, b: Option<Number>) -> Option<Number> {
+fn evaluate(function: Math, a: Number, b: Option<Number>) -> Option<Number> {
     let real: fn(f32) -> f32 = match function {
         Math::Sqrt => float::square_root,
         Math::Sin => float::sine,
         Math::Cos => float::cosine,
-        Math::Tan => float::tangent,
+        Math::Tan => tangent,
         Math::Asin => float::arc_sine,
         Math::Acos => float::arc_cosine,
-        Math::Exp => float::exponential,
-        Math::Deg => |x| (Float(x) * Float(180.0 / PI)).0,
-        Math::Rad => |x| (Float(x) * Float(PI / 180.0)).0,
-        Math::Log10 => |x| float::logarithm(x, Base::Ten),
+        Math::Exp => exponential,
+        Math::Deg => degrees,
+        Math::Rad => radians,
+        Math::Log10 => |x| logarithm(x, Some(Number::Integer(10))),
         Math::Sinh => |x| hyperbolic(x).0.0,
         Math::Cosh => |x| hyperbolic(x).1.0,
         Math::Tanh => hyperbolic_tangent,
@@ -138,17 +120,20 @@ fn evaluate(vm: &mut Machine, function: Math, a: Number, b: Option<Number>) -> O
         Math::Floor => return Some(a.integer(Rounding::Down).map_or(a, Number::Integer)),
         Math::Ceil => return Some(a.integer(Rounding::Up).map_or(a, Number::Integer)),
         Math::Abs => return Some(if (a.to_words()[1] as i32) < 0 { a.negated() } else { a }),
-        Math::Max => return b.map(|b| if a.compare(b) == Some(Ordering::Less) { b } else { a }),
-        Math::Min => return b.map(|b| if a.compare(b) == Some(Ordering::Greater) { b } else { a }),
         Math::Fmod => return remainder(a, b?),
-        Math::Random => {
-            let (low, high) = b.map_or((Number::Integer(1), a), |b| (a, b));
-            let (low, high) = (low.integer(Rounding::Exact)?, high.integer(Rounding::Exact)?);
-            return (low <= high).then(|| vm.random_between(low, high));
-        }
         _ => return None,
     };
     Some(Number::Float(real(a.float())))
+}
+
+#[inline(always)]
+pub(super) fn degrees(x: f32) -> f32 {
+    (Float(x) * Float(180.0 / PI)).0
+}
+
+#[inline(always)]
+pub(super) fn radians(x: f32) -> f32 {
+    (Float(x) * Float(PI / 180.0)).0
 }
 
 fn extreme(vm: &mut Machine, host: &mut dyn Host, is_max: bool) -> Result<u32> {
@@ -185,7 +170,17 @@ fn remainder(a: Number, b: Number) -> Option<Number> {
     })
 }
 
-#[inline(never)]
+#[gate(scripting, math_tan)]
+fn tangent(x: f32) -> f32 {
+    float::tangent(x)
+}
+
+#[gate(scripting, math_exp)]
+fn exponential(x: f32) -> f32 {
+    float::exponential(x)
+}
+
+#[gate(scripting, math_log, math_log10)]
 fn logarithm(x: f32, base: Option<Number>) -> f32 {
     match base.map(Number::simplest) {
         None => float::logarithm(x, Base::E),
@@ -196,7 +191,7 @@ fn logarithm(x: f32, base: Option<Number>) -> f32 {
 }
 
 /// The hyperbolic sine and cosine.
-#[inline(never)]
+#[gate(scripting, math_sinh, math_cosh, math_tanh)]
 fn hyperbolic(x: f32) -> (Float, Float) {
     let (x, power) = (Float(x), Float(float::exponential(x.abs())));
     let (rising, falling) = (power * Float(0.5), Float(0.5) / power);
@@ -210,6 +205,7 @@ fn hyperbolic(x: f32) -> (Float, Float) {
     (sine, rising + falling)
 }
 
+#[gate(scripting, math_tanh)]
 fn hyperbolic_tangent(x: f32) -> f32 {
     // Beyond this it rounds to 1.
     if order(x.abs()) > order(10.0) && !float::is_nan(x) {
@@ -219,9 +215,11 @@ fn hyperbolic_tangent(x: f32) -> f32 {
     (sine / cosine).0
 }
 
-#[inline(never)]
-fn random_float(vm: &mut Machine) -> Number {
-    Number::Float(float::scale(float::from_integer((vm.random_bits() >> 8) as i32), -24))
+#[inline(always)]
+pub(super) fn random_float(vm: &mut Machine) -> Number {
+    let whole = float::from_integer((vm.random_bits() >> 8) as i32);
+    // Over 2²⁴, by way of its exponent.
+    Number::Float(f32::from_bits(whole.to_bits().saturating_sub(24 << 23)))
 }
 
 fn random(vm: &mut Machine) -> Result<Number> {

@@ -7,6 +7,7 @@ mod format;
 mod math;
 pub(crate) mod numerals;
 mod pattern;
+pub(crate) mod quick;
 mod search;
 mod string;
 mod table;

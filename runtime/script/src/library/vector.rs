@@ -2,13 +2,13 @@
 
 use greybox_bytecode::Number;
 use greybox_bytecode::library::Vector;
-use greybox_float::{is_zero, order, square_root};
+use greybox_float::{is_zero, order};
 
 use crate::error::Result;
 use crate::float::Float;
 use crate::machine::Machine;
 
-type Parts = [Float; 3];
+pub(super) type Parts = [Float; 3];
 
 #[inline(never)]
 pub(crate) fn call(vm: &mut Machine, function: Vector) -> Result<u32> {
@@ -29,13 +29,9 @@ pub(crate) fn call(vm: &mut Machine, function: Vector) -> Result<u32> {
             let b = argument(vm, 1)?;
             match function {
                 Vector::Dot => return give_float(vm, dot(&a, &b)),
-                Vector::Distance => return give_float(vm, length(&difference(&b, &a))),
+                Vector::Distance => return give_float(vm, distance(&a, &b)),
                 Vector::Cross => cross(a, b),
-                Vector::Lerp => match vm.float_argument(2)? {
-                    share if order(share) >= order(1.0) => b,
-                    share if order(share) <= 0 => a,
-                    share => along(&a, &difference(&b, &a), Float(share)),
-                },
+                Vector::Lerp => lerp(&a, &b, Float(vm.float_argument(2)?)),
                 _ => move_towards(&a, &b, Float(vm.float_argument(2)?)),
             }
         }
@@ -59,7 +55,7 @@ fn give_float(vm: &mut Machine, Float(x): Float) -> Result<u32> {
 }
 
 #[inline(never)]
-fn dot(a: &Parts, b: &Parts) -> Float {
+pub(super) fn dot(a: &Parts, b: &Parts) -> Float {
     a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 }
 
@@ -77,19 +73,35 @@ fn cross([x, y, z]: Parts, [u, v, w]: Parts) -> Parts {
     [y * w - z * v, z * u - x * w, x * v - y * u]
 }
 
-#[inline(never)]
-fn length(parts: &Parts) -> Float {
-    Float(square_root(dot(parts, parts).0))
+#[inline(always)]
+pub(super) fn length(parts: &Parts) -> Float {
+    Float(greybox_float::length(bytemuck::cast_ref(parts)))
 }
 
-fn normalized(parts: &Parts) -> Parts {
+#[inline(always)]
+pub(super) fn distance(a: &Parts, b: &Parts) -> Float {
+    length(&difference(b, a))
+}
+
+#[inline(never)]
+pub(super) fn normalized(parts: &Parts) -> Parts {
     match length(parts) {
         length if is_zero(length.0) => [Float(0.0); 3],
         length => [parts[0] / length, parts[1] / length, parts[2] / length],
     }
 }
 
-fn move_towards(from: &Parts, to: &Parts, distance: Float) -> Parts {
+#[inline(never)]
+pub(super) fn lerp(a: &Parts, b: &Parts, share: Float) -> Parts {
+    match order(share.0) {
+        rank if rank >= order(1.0) => *b,
+        ..=0 => *a,
+        _ => along(a, &difference(b, a), share),
+    }
+}
+
+#[inline(never)]
+pub(super) fn move_towards(from: &Parts, to: &Parts, distance: Float) -> Parts {
     let way = difference(to, from);
     match length(&way) {
         length if order(length.0) <= order(distance.0).max(0) => *to,

@@ -1,11 +1,14 @@
 //! Running scripts, functions and coroutines.
 
+use core::ops::Range;
+
 use greybox_bytecode::{Held, Name, ScriptId, Value};
 
 use super::Vm;
 use crate::coroutine::Resumed;
 use crate::error::{Report, Result, Unwind};
 use crate::host::Host;
+use crate::shortcuts::Series;
 
 impl Vm {
     /// Runs a script's main chunk, which makes an instance with globals and file-level locals of
@@ -43,44 +46,31 @@ impl Vm {
     }
 
     /// Calls the global that the compiler put in `slot`, unless it is nil, and drops its results.
-    /// It is the fastest way to call a function in every frame.
-    #[inline(always)]
-    pub fn call_global(
-        &mut self,
-        host: &mut dyn Host,
-        instance: Held,
-        slot: u16,
-        arguments: [Value; 2],
-    ) -> Result<()> {
-        // This is inlined beside the assembly loop, and shares the instruction cache with it, so
-        // all but the usual case is elsewhere.
-        let (function, [first, second]) = (self.0.global(instance, slot), arguments);
-        if !first.is_in_heap()
-            && !second.is_in_heap()
-            && self.0.can_call_directly(function)
-            && self.0.fits_first_window(function)
-        {
-            self.0.call_directly(host, function, [first, second])
-        } else {
-            self.call_unusual_global(host, function, first, second)
-        }
-    }
-
-    #[cold]
+    ///
+    /// It is one of a numbered series, of which `later` are still to come with the same second
+    /// argument. The console's loop makes those itself, by way of a [shortcut](crate::shortcuts),
+    /// until one fails. `later` is left with the rest.
     #[inline(never)]
-    fn call_unusual_global(
+    pub fn call_globals(
         &mut self,
         host: &mut dyn Host,
-        function: Value,
-        first: Value,
-        second: Value,
+        (instance, slot): (Held, u16),
+        [first, argument]: [Value; 2],
+        later: &mut Range<u32>,
     ) -> Result<()> {
+        let function = self.0.global(instance, slot);
         if function.is_nil() {
             return Ok(());
         }
         self.0.import(first)?;
-        self.0.import(second)?;
-        self.0.call_with_pair(host, function, [first, second], 2).map(drop)
+        self.0.import(argument)?;
+        if self.0.depth != 0 || argument.is_in_heap() {
+            return self.0.call(host, function, &[first, argument]).map(drop);
+        }
+        self.0.series = Series { next: later.start, end: later.end.max(later.start), argument };
+        let outcome = self.0.call(host, function, &[first, argument]);
+        later.start = core::mem::take(&mut self.0.series).next;
+        outcome.map(drop)
     }
 
     /// Gives `body` a whole budget of its own, even from a native. A script that runs another's

@@ -13,6 +13,7 @@ use greybox_bytecode::Name;
 pub use self::list::List;
 use crate::error::Result;
 use crate::machine::Machine;
+use crate::shortcuts::FieldLayout;
 
 /// The memory and the limits of a [`Vm`].
 pub struct Config {
@@ -20,15 +21,15 @@ pub struct Config {
     pub program: *const [u32],
     /// From 4 KiB to 8 MiB.
     pub heap: *mut [u32],
-    /// At least 32 words of fast memory. Others may overwrite it while no script is running.
+    /// At least 32 words of fast memory. Others may overwrite it after [`Vm::collect_step`], until
+    /// the next call.
     pub fast_stack: *mut [u32],
     /// How long one call may run before it counts as endless.
     pub cycle_budget: u32,
     /// A wrapping cycle counter. A long call reads it several times in every video frame.
     pub clock: fn() -> u32,
-    /// The one field of objects for which [`Host::get_direct_field`](crate::Host) is asked first.
-    /// Choose the vector that scripts use most.
-    pub direct_field: Option<Name>,
+    /// For the [shortcuts](crate::shortcuts).
+    pub fields: FieldLayout,
 }
 
 /// Why a [`Config`] was refused.
@@ -71,9 +72,10 @@ impl Vm {
     /// - The three regions must be apart, and stay valid for as long as the VM is used. On the
     ///   console, the heap and the program must be in main RAM.
     /// - The program must come from the compiler, and not change.
-    /// - Nothing else may touch the heap, nor the fast stack while a method of the VM is running.
+    /// - Nothing else may touch the heap, nor the fast stack but as [`Config`] allows.
     /// - A [`Host`](crate::Host) must not be able to reach a second VM, which it could swap with
-    ///   the one that is calling it.
+    ///   the one that is calling it. On the console, the [shortcuts](crate::shortcuts) must be safe to
+    ///   call with it.
     pub unsafe fn new(config: Config) -> Result<Self, SetupError> {
         // SAFETY: the contract is the same.
         unsafe { Machine::new(config) }.map(Self)

@@ -115,8 +115,9 @@ impl Vm {
     }
 
     /// One of the embedder's objects. `expected` is what the error calls its type.
+    #[inline(always)]
     pub fn handle_argument(&mut self, index: u32, expected: &str) -> Result<Handle> {
-        self.0.argument(index).as_handle().ok_or_else(|| self.wrong_type(index, expected))
+        self.0.argument_in_line(index).as_handle().ok_or_else(|| self.wrong_type(index, expected))
     }
 
     /// Adds a result for the running native to return. That also keeps the value alive.

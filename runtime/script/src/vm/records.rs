@@ -2,15 +2,16 @@
 //!
 //! A record is a small table with fixed keys, such as a native's options or its result.
 
-use greybox_bytecode::{Name, Value};
+use greybox_bytecode::{Name, Value, tag};
 use greybox_console::Fixed;
-use greybox_float::to_fixed;
+use greybox_float::{from_fixed_parts, to_fixed, to_fixed_parts};
 
 use super::Vm;
 use crate::error::Result;
+use crate::heap::Kind;
 use crate::machine::Machine;
 use crate::table::{NODE_MASK, NODES, ROOM, SMALL_TABLE_FIELDS, Table};
-use crate::vector::Vector;
+use crate::vector::{VECTOR_BYTES, Vector};
 
 impl Vm {
     /// A table of from one to six fields. The `keys` are those of the `values` and then those of the
@@ -75,6 +76,21 @@ impl Vm {
         self.0.vector(self.0.argument_in_line(index))
     }
 
+    /// Reads an argument that is a `Vector3` whose parts are from `-most` to `most`. False for any
+    /// other, which the usual readers can then explain.
+    #[inline(always)]
+    pub fn read_fixed_vector(&self, index: u32, most: Fixed, parts: &mut [Fixed; 3]) -> bool {
+        let given = self.0.vector_in_place(self.0.argument_in_line(index));
+        given.is_some_and(|given| to_fixed_parts(given, most, parts))
+    }
+
+    /// Ends a native with a `Vector3`.
+    #[inline(always)]
+    pub fn give_fixed_vector(&mut self, parts: &[Fixed; 3]) -> Result<u32> {
+        let vector = self.0.make_fixed_vector(parts)?;
+        self.0.push(vector).map(|()| 1)
+    }
+
     /// An argument that is an unboxed number within the engine's range.
     #[inline(always)]
     pub fn read_number(&self, index: u32) -> Option<Fixed> {
@@ -87,14 +103,6 @@ impl Vm {
 }
 
 impl Machine {
-    #[inline(always)]
-    fn argument_in_line(&self, index: u32) -> Value {
-        match index < self.argument_count() {
-            true => self.memory.value(self.arguments + index * 4),
-            false => Value::NIL,
-        }
-    }
-
     #[inline(never)]
     fn make_record(
         &mut self,
@@ -122,5 +130,13 @@ impl Machine {
             memory.write(nodes + offset, [key, value]);
         }
         Ok(table.value())
+    }
+
+    #[inline(never)]
+    fn make_fixed_vector(&mut self, parts: &[Fixed; 3]) -> Result<Value> {
+        let block = self.allocate(Kind::Bytes, VECTOR_BYTES)?;
+        // SAFETY: the block is new, so nothing else refers to it.
+        from_fixed_parts(parts, unsafe { self.memory.place(block + 4) });
+        Ok(Value::tagged(tag::VECTOR, block))
     }
 }

@@ -14,5 +14,5 @@ pub use self::game_object::{GameObject, call_game_object};
 pub use self::input::{Input, call_input};
 pub use self::script::{Script, call_script};
 pub use self::time::{Coroutines, Time, call_coroutines, call_time};
-pub use self::transform::{Transform, call_transform};
+pub use self::transform::{Applied, Transform, apply_vector, call_transform};
 pub(crate) use time::seconds;

@@ -1,16 +1,15 @@
 //! The `Transform` table.
 
-use greybox_float::{from_fixed, is_zero};
+use greybox_float::{is_zero, multiply_fixed};
 use greybox_gate::gate;
-use greybox_pack::math::{Direction, Vec3};
+use greybox_pack::math::{Quat, Vec3};
 use greybox_pack::{Fixed, ObjectId};
+use greybox_scene::records::ObjectFlags;
 use greybox_scene::{Scene, angles, checked};
-use greybox_script::{Float, Result, Unwind, Value, Vector, Vm, lua_table};
+use greybox_script::{Float, Result, Unwind, Vector, Vm, lua_table};
 
-use crate::arguments::{ObjectArguments, angles_argument, give_vec3, vec3_argument};
-use crate::fields::OUT_OF_RANGE;
-use crate::objects::Field;
-use crate::position;
+use crate::arguments::{ObjectArguments, give_vec3, to_angles, vec3_argument};
+use crate::vectors;
 
 lua_table! {
     /// Moving and turning objects that are not static.
@@ -38,51 +37,97 @@ pub fn call_transform(scene: &mut Scene, vm: &mut Vm, function: Transform) -> Re
         return convert(scene, vm, object, function == Transform::ToWorld);
     }
     scene.require_dynamic(vm, object)?;
-    let objects = &mut scene.objects;
-    match function {
-        Transform::Translate => {
-            let offset = vm.vector_argument(1)?;
-            translate(scene, vm, object, &offset)?
+    if function == Transform::LookAt {
+        let objects = &mut scene.objects;
+        let (point, origin) = (vec3_argument(vm, 1)?, checked::world_position(objects, object));
+        let way = origin.and_then(|it| checked::way(it, point)).ok_or_else(|| too_far(vm))?;
+        if way != Vec3::ZERO {
+            objects.set_world_rotation(object, angles::facing(way));
         }
-        Transform::Move => {
-            let offset = turned(objects.local(object).rotation.axes().0, vm.vector_argument(1)?);
-            translate(scene, vm, object, &offset)?
-        }
-        Transform::Rotate => {
-            let turn = angles::to_rotation(angles_argument(vm, 1)?);
-            objects.set_rotation(object, objects.local(object).rotation.then_local(turn))
-        }
-        _ => {
-            let (point, origin) = (vec3_argument(vm, 1)?, checked::world_position(objects, object));
-            let way = origin.and_then(|it| checked::way(it, point)).ok_or_else(|| too_far(vm))?;
-            if way != Vec3::ZERO {
-                objects.set_world_rotation(object, angles::facing(way));
-            }
-        }
+        return Ok(0);
     }
-    Ok(0)
+    let mut offset = vm.vector_argument(1)?;
+    let is_done = match apply_vector(scene, object, function as usize, &mut offset) {
+        Applied::Offset => vectors::shift(scene, object, &offset),
+        applied => applied == Applied::Done,
+    };
+    let problem = "{} takes it out of range: the engine's numbers are from -32768 to 32767";
+    if is_done { Ok(0) } else { Err(vm.bad_argument(1, problem, &[vm.argument(1)])) }
 }
 
-#[inline(never)]
-fn translate(scene: &mut Scene, vm: &mut Vm, object: ObjectId, offset: &Vector) -> Result<()> {
-    let mut moved = *position::get(scene, object);
-    moved.iter_mut().zip(offset).for_each(|(part, &step)| *part = (Float(*part) + Float(step)).0);
-    position::set(scene, object, &moved).ok_or_else(|| {
-        let name = Value::name(Field::Position.name());
-        vm.new_vector(moved).map_or_else(|full| full, |it| vm.fail(OUT_OF_RANGE, &[name, it]))
-    })
+/// What [`apply_vector`] has made of a call.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Applied {
+    /// It is of another function, or a mistake. Nothing has changed.
+    Refused,
+    /// The object has turned.
+    Done,
+    /// The vector is now what is to be added to the object's position.
+    Offset,
+}
+
+/// Serves `Translate`, `Move` or `Rotate`, by its number.
+#[inline(always)]
+pub fn apply_vector(
+    scene: &mut Scene,
+    object: ObjectId,
+    function: usize,
+    parts: &mut Vector,
+) -> Applied {
+    match Transform::from_index(function) {
+        Some(Transform::Translate) => {}
+        Some(Transform::Move) => turn_offset(&scene.objects.local(object).rotation, parts),
+        Some(Transform::Rotate) if rotate(scene, object, parts) => return Applied::Done,
+        _ => return Applied::Refused,
+    }
+    Applied::Offset
 }
 
 /// Floats keep a step that is finer than the engine's.
-#[inline(never)]
-fn turned(axes: [Direction; 3], offset: Vector) -> Vector {
-    let mut sum = [0.0; 3];
-    for (axis, length) in axes.into_iter().zip(offset).filter(|(_, length)| !is_zero(*length)) {
-        for (part, share) in sum.iter_mut().zip(axis.times(Fixed::ONE).to_bits()) {
-            *part = (Float(*part) + Float(from_fixed(Fixed::from_bits(share))) * Float(length)).0;
+#[inline(always)]
+fn turn_offset(rotation: &Quat, offset: &mut Vector) {
+    if rotation.is_yaw() {
+        let [x, _, z] = *offset;
+        let [cosine, _, minus_sine] = rotation.yaw_axes().0[0].to_vec3().to_bits();
+        offset[0] = mix(x, cosine, z, -minus_sine);
+        offset[2] = mix(x, minus_sine, z, cosine);
+    } else {
+        tilt_offset(rotation, offset);
+    }
+}
+
+/// The sum of two lengths, each times a share in 65,536ths.
+#[inline(always)]
+fn mix(a: f32, share_of_a: i32, b: f32, share_of_b: i32) -> f32 {
+    let times = |length, share| multiply_fixed(length, Fixed::from_bits(share));
+    let sum = Float(times(b, share_of_b));
+    if is_zero(a) { sum.0 } else { (sum + Float(times(a, share_of_a))).0 }
+}
+
+#[gate(scripting, Transform)]
+fn tilt_offset(rotation: &Quat, offset: &mut Vector) {
+    let lengths = core::mem::take(offset);
+    for (axis, length) in lengths.into_iter().enumerate().filter(|(_, it)| !is_zero(*it)) {
+        for (part, share) in offset.iter_mut().zip(rotation.axis(axis).to_vec3().to_bits()) {
+            *part = (Float(*part) + Float(multiply_fixed(length, Fixed::from_bits(share)))).0;
         }
     }
-    sum
+}
+
+#[gate(scripting, Transform)]
+fn rotate(scene: &mut Scene, object: ObjectId, parts: &Vector) -> bool {
+    let mut degrees = Vec3::ZERO;
+    if scene.objects.flags(object).contains(ObjectFlags::STATIC) || !to_angles(parts, &mut degrees)
+    {
+        return false;
+    }
+    let (objects, turn) = (&mut scene.objects, angles::to_rotation(degrees));
+    let rotation = objects.local(object).rotation;
+    objects.set_rotation(
+        object,
+        if turn.is_yaw() { rotation.then_yaw(turn) } else { rotation.then_local(turn) },
+    );
+    true
 }
 
 /// `ToWorld` or `ToLocal`.
