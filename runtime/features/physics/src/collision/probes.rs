@@ -7,7 +7,6 @@ use greybox_pack::math::{Direction, Unit, Vec3};
 use super::Colliders;
 use super::query::Filter;
 use crate::convex::Convex;
-use crate::records::collider::LONGEST;
 use crate::records::probe::{CLEARANCE, Probe};
 
 /// Nearer than this to a face's edge, a ray may meet the next face first.
@@ -55,7 +54,9 @@ impl Probe {
     #[inline(always)]
     pub(crate) fn fall_from(&self, point: Vec3) -> Option<Fixed> {
         let from = point - self.shape.origin;
-        if !self.shape.kind.is_flat() || from.is_beyond(Fixed::from_num(LONGEST)) {
+        // Products hold only within 8,192 m, and no face reaches 2,048.
+        let is_far = |part: Fixed| part.to_bits().wrapping_add(1 << 27) as u32 >> 28;
+        if !self.shape.kind.is_flat() || is_far(from.x) | is_far(from.z) != 0 {
             return None;
         }
         let part = |[x, z]: [Unit; 2]| mul(from.x, x) + mul(from.z, z);

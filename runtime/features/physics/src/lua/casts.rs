@@ -4,7 +4,7 @@
 use greybox_pack::Fixed;
 use greybox_pack::math::{Direction, Vec3};
 use greybox_scene::Scene;
-use greybox_script::{Result, Value, Vector, Vm};
+use greybox_script::{Result, Value, Vm};
 use greybox_scripting::arguments::{optional_ranged, ranged_argument};
 
 use super::query::{
@@ -53,6 +53,7 @@ pub(super) fn cast_down(physics: &mut Physics, scene: &Scene, vm: &mut Vm) -> Re
     let length = length_argument(vm, 2)?;
     let filter = filter_argument(physics, scene, vm, 3)?;
     vm.charge(QUERY_CYCLES)?;
+    let [x, _, z] = vm.read_vector(0).unwrap_or_default();
     let origin = point_argument(vm)?;
     let turn = physics.probes.take_turn(scene.time.ticks);
     let Some((probe, distance)) = (physics.probes.slots.get(turn))
@@ -63,7 +64,7 @@ pub(super) fn cast_down(physics: &mut Physics, scene: &Scene, vm: &mut Vm) -> Re
     if distance > length {
         return vm.give(Value::NIL);
     }
-    let vectors = [below(vm, origin.y - distance), probe.normal];
+    let vectors = [[x, float(origin.y - distance), z], probe.normal];
     Report { object: probe.object, distance, material: probe.material, vectors }
         .give(physics, scene, vm)
 }
@@ -96,16 +97,9 @@ fn search_down(
         // So that it is rounded alike in every tick.
         distance = probe.fall_from(origin).unwrap_or(distance);
     }
-    let vectors = [below(vm, origin.y - distance), normal];
-    Report { object, distance, material, vectors }.give(physics, scene, vm)
-}
-
-/// The point at this height below the ray's origin.
-#[inline(always)]
-fn below(vm: &Vm, height: Fixed) -> Vector {
-    let y = float(height);
     let [x, _, z] = vm.read_vector(0).unwrap_or_default();
-    [x, y, z]
+    let vectors = [[x, float(origin.y - distance), z], normal];
+    Report { object, distance, material, vectors }.give(physics, scene, vm)
 }
 
 #[inline(always)]
