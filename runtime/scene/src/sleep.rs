@@ -63,8 +63,9 @@ impl<'a> Sleep<'a> {
     /// Goes on with the review until an object falls asleep or wakes, and gives that.
     #[inline(never)]
     pub fn next_change(&self, review: &mut Review, objects: &mut Objects) -> Option<ObjectId> {
-        while let Some(&Sleeper { object, distance, .. }) = self.sleepers.get(review.next) {
-            review.next += review.stride;
+        let Review { mut next, stride } = *review;
+        while let Some(&Sleeper { object, distance, .. }) = self.sleepers.get(next) {
+            next += stride;
             let (flags, distance) = (objects.flags(object), distance.to_bits() >> (16 - UNIT_BITS));
             let is_asleep = flags.contains(ObjectFlags::ASLEEP);
             // With one distance for both, an object on the edge would sleep and wake in turn.
@@ -74,6 +75,7 @@ impl<'a> Sleep<'a> {
                 && self.is_far(object, reach, objects);
             if is_far != is_asleep {
                 self.set_asleep(object, is_far, objects);
+                review.next = next;
                 return Some(object);
             }
         }
