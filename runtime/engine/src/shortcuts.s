@@ -57,31 +57,24 @@
 1:  li      answer, 1
 .endm
 
-.globl lua_find_table
-.type lua_find_table, @function
-lua_find_table:
-    object_identity
-    sltiu   scratch, field, {FIELD_COUNT}
-    bnez    scratch, 1f
-    xori    field, field, {PROPERTIES}
-    lw      answer, {OWN_FIELDS}(identity)
+.globl lua_read_vector
+.type lua_read_vector, @function
+lua_read_vector:
+    object_position
+    andi    flags, flags, {POSITION_KNOWN}
+    sltu    flags, $zero, flags
+    sltu    other, other, flags
+    beqz    other, 1f
+    lw      x_bits, {SEEN_POSITION}(identity)
+    lw      y_bits, {SEEN_POSITION} + 4(identity)
+    lw      z_bits, {SEEN_POSITION} + 8(identity)
+    sw      x_bits, 0(parts)
+    sw      y_bits, 4(parts)
     jr      $ra
-    nop
-# Only an object with one script has properties that need no looking for.
-1:  lw      other, {BEHAVIOUR_RUN}(identity)
-    lw      object, %lo({DIRECTORY} + {BEHAVIOURS})(object)
-    srl     scratch, other, 16
-    xori    scratch, scratch, 1
-    or      scratch, scratch, field
-    bnez    scratch, .Lobject_return
-    andi    other, other, 0xffff
-    sll     other, other, {BEHAVIOUR_SHIFT}
-    addu    object, object, other
-    lw      answer, {BEHAVIOUR_PROPERTIES}(object)
-.Lobject_return:
-    jr      $ra
-    nop
-.size lua_find_table, . - lua_find_table
+    sw      z_bits, 8(parts)
+1:  j       {READ_IN_FULL}
+    move    handle, index
+.size lua_read_vector, . - lua_read_vector
 
 .globl lua_next_call
 .type lua_next_call, @function
@@ -108,25 +101,6 @@ lua_next_call:
     jr      $ra
     sw      scratch, 0(argument)
 .size lua_next_call, . - lua_next_call
-
-.globl lua_read_vector
-.type lua_read_vector, @function
-lua_read_vector:
-    object_position
-    andi    flags, flags, {POSITION_KNOWN}
-    sltu    flags, $zero, flags
-    sltu    other, other, flags
-    beqz    other, 1f
-    lw      x_bits, {SEEN_POSITION}(identity)
-    lw      y_bits, {SEEN_POSITION} + 4(identity)
-    lw      z_bits, {SEEN_POSITION} + 8(identity)
-    sw      x_bits, 0(parts)
-    sw      y_bits, 4(parts)
-    jr      $ra
-    sw      z_bits, 8(parts)
-1:  j       {READ_IN_FULL}
-    move    handle, index
-.size lua_read_vector, . - lua_read_vector
 
 .globl lua_write_vector
 .type lua_write_vector, @function
@@ -187,4 +161,30 @@ lua_write_vector:
 3:  j       {WRITE_IN_FULL}
     nop
 .size lua_write_vector, . - lua_write_vector
+
+.globl lua_find_table
+.type lua_find_table, @function
+lua_find_table:
+    object_identity
+    sltiu   scratch, field, {FIELD_COUNT}
+    bnez    scratch, 1f
+    xori    field, field, {PROPERTIES}
+    lw      answer, {OWN_FIELDS}(identity)
+    jr      $ra
+    nop
+# Only an object with one script has properties that need no looking for.
+1:  lw      other, {BEHAVIOUR_RUN}(identity)
+    lw      object, %lo({DIRECTORY} + {BEHAVIOURS})(object)
+    srl     scratch, other, 16
+    xori    scratch, scratch, 1
+    or      scratch, scratch, field
+    bnez    scratch, .Lobject_return
+    andi    other, other, 0xffff
+    sll     other, other, {BEHAVIOUR_SHIFT}
+    addu    object, object, other
+    lw      answer, {BEHAVIOUR_PROPERTIES}(object)
+.Lobject_return:
+    jr      $ra
+    nop
+.size lua_find_table, . - lua_find_table
 .set pop

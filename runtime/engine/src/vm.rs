@@ -1,5 +1,6 @@
 //! The Lua VM's share of the scratchpad: its stack, and while the game ticks its own state too.
 
+use core::mem::MaybeUninit;
 use core::ops::{Deref, DerefMut};
 
 use greybox_game::Game;
@@ -51,7 +52,7 @@ impl<'v> Ticking<'v> {
         let is_moved = game.scripts.has_updates();
         if is_moved {
             // SAFETY: the place is free, and the VM holds no address of its own.
-            unsafe { Self::PLACE.copy_from_nonoverlapping(home, 1) };
+            unsafe { copy(home, Self::PLACE) };
         }
         Self { home, is_moved }
     }
@@ -77,7 +78,22 @@ impl Drop for Ticking<'_> {
     fn drop(&mut self) {
         if self.is_moved {
             // SAFETY: `new` has put it there, and nothing has used the old copy since.
-            unsafe { Self::PLACE.copy_to_nonoverlapping(self.home, 1) };
+            unsafe { copy(Self::PLACE, self.home) };
         }
     }
+}
+
+/// It takes half the time that `memcpy` does.
+///
+/// # Safety
+/// As for [`core::ptr::copy_nonoverlapping`].
+#[inline(never)]
+unsafe fn copy(from: *const Vm, to: *mut Vm) {
+    type Word = MaybeUninit<u32>;
+    const WORDS: usize = size_of::<Vm>() / 4;
+    let (from, to) = (from.cast::<Word>(), to.cast::<Word>());
+    // SAFETY: the caller's promise. Volatile keeps the loops from becoming a call of `memcpy`.
+    let copy_word = |index| unsafe { to.add(index).write_volatile(from.add(index).read_volatile()) };
+    (0..WORDS / 4).for_each(|row| (0..4).for_each(|word| copy_word(row * 4 + word)));
+    (WORDS / 4 * 4..WORDS).for_each(copy_word);
 }

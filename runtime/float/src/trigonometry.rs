@@ -135,7 +135,7 @@ pub fn tangent(x: f32) -> f32 {
 
 /// The angle of the point (`x`, `y`), from −π to π.
 #[inline(never)]
-#[cfg_attr(target_arch = "mips", unsafe(link_section = ".text.lua.7c"))]
+#[cfg_attr(target_arch = "mips", unsafe(link_section = ".text.lua.7e"))]
 pub fn arc_tangent(y: f32, x: f32) -> f32 {
     let is_steep = magnitude(y) > magnitude(x);
     let (small, large) =

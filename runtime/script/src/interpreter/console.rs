@@ -28,6 +28,7 @@ core::arch::global_asm!(
     include_str!("console_operators.s"),
     include_str!("console_floats.s"),
     HANDLERS = sym super::HANDLERS,
+    REALS = sym quick::REALS,
     QUICK = sym quick::FUNCTIONS,
     READ_VECTOR = sym lua_read_vector,
     WRITE_VECTOR = sym lua_write_vector,

@@ -7,16 +7,24 @@
 .set noreorder
 .set noat
 
-# The loop is larger than the instruction cache, so it is laid out by use and not by file. The last two
-# parts share the cache with the first two.
-.set .Llua_way_in, 0
-.set .Llua_objects, 1
-.set .Llua_common, 2
-.set .Llua_table, 3
-.set .Llua_rare, 4
-.set .Llua_logic, 5
+# The loop is larger than the instruction cache. Its parts lie in this order, in which those that
+# share lines of the cache are seldom used together. No part runs on into another.
+.set .Llua_parts, 0
+.macro lua_lay_out names:vararg
+    .irp name, \names
+    .set .Llua_parts, .Llua_parts + 1
+    .set .Llua_part_\name, .Llua_parts
+    .endr
+.endm
+lua_lay_out floats, find_field, natives, for_prepare, add, variables, registers, returns
+lua_lay_out new_vector, divide, jumps, get_field, add_vectors, object_fields, axes, set_field
+lua_lay_out moves, go_on, float_add, call, apply_vector, multiply, table, inherited, constant
+lua_lay_out set_name, comparisons, items, scale_vector, set_index, for_loop, known_methods, unary
+lua_lay_out unpack, math, small, integers, slow, float_divide, float_multiply, extremes, for_rust
+lua_lay_out for_next, end
+
 .macro lua_part name
-    .subsection .Llua_\name
+    .subsection .Llua_part_\name
 .endm
 
 # Puts the address of a Lua register in `to`. Its number is the byte at bit `shift`.
@@ -196,7 +204,7 @@ lua_interpret:
     jr      $ra
     addiu   $sp, $sp, 56
 
-lua_part logic
+lua_part slow
 # Has Rust run the instruction, after taking back the `read_ahead` bytes beyond it.
 .Llua_undo:
     subu    pc, pc, read_ahead

@@ -1,6 +1,6 @@
 # Calls, variables and fields. console_registers.s names the registers.
 
-lua_part common
+lua_part call
 # Enters a Lua function whose frame fits, and whose arguments need no adjusting.
 .Llua_call:
     andi    target, target, 0x3fc
@@ -30,6 +30,7 @@ lua_part common
     b       .Llua_next
     addu    fuel, check, new_pc
 
+lua_part returns
 # These two return to a caller that wants one value at most.
 .Llua_return_nothing:
     b       1f
@@ -56,6 +57,7 @@ lua_part common
     b       .Llua_next
     addu    fuel, fuel, new_pc
 
+lua_part moves
 # A = B.
 .Llua_move:
     lua_operand result, 16
@@ -90,6 +92,7 @@ lua_part common
     b       .Llua_next
     sw      result, 0(target)
 
+lua_part variables
 # These three find a global or a cell. They go on with its value in `result`, from `place` + 4.
 .Llua_global:
     lw      closure, -12(base)
@@ -123,6 +126,7 @@ lua_part common
     b       .Llua_next
     sw      result, 0(target)
 
+lua_part known_methods
 # These two know the answer for a B whose low bits are those in `temp`.
 .Llua_object_method:
     b       2f
@@ -140,6 +144,7 @@ lua_part common
     lw      key, 0(pc)
     b       .Llua_get_name
     nop
+lua_part get_field
 # Makes B the call's first argument, and goes on as for a field.
 .Llua_method:
     lua_operand object, 16
@@ -167,7 +172,7 @@ lua_part common
     nop
     b       .Llua_get_inherited
     nop
-lua_part logic
+lua_part inherited
 .Llua_get_inherited:
     lw      object, {METATABLE}(object)
     addiu   fuel, fuel, -16
@@ -186,7 +191,7 @@ lua_part logic
     b       .Llua_slow
     nop
 
-lua_part common
+lua_part set_field
 # B[K] = A.
 .Llua_set_field:
     andi    object, object, 0x3fc
@@ -198,7 +203,7 @@ lua_part common
     lua_expect object, {TABLE}, set_axis
     b       .Llua_set_name
     nop
-lua_part logic
+lua_part set_name
 # Finds or makes the node for `key`, unless a metatable or a rehash needs Rust.
 .Llua_set_name:
     lua_probe key

@@ -23,7 +23,7 @@
     or      \to, \to, spare
 .endm
 
-lua_part common
+lua_part unpack
 # Turns the number in `result` into a float, and changes only `check` and `temp` besides. A boxed
 # number, and an integer that would have to be rounded, are left to Rust.
 .Llua_unpack:
@@ -59,6 +59,7 @@ lua_part common
     jr      $ra
     or      result, result, temp
 
+lua_part float_add
 # `result` = `left` + `right`. Like the next two routines, it also changes `check`, `temp`, `spare`
 # and its operands.
 .Llua_float_add:
@@ -126,6 +127,7 @@ lua_part common
     jr      $ra
     nop
 
+lua_part float_multiply
 # `result` = `left` × `right`.
 .Llua_float_multiply:
     lua_float_exponents multiply_odd
@@ -156,7 +158,7 @@ lua_part common
 2:  b       .Llua_extremes
     li      result, {MULTIPLY}
 
-lua_part rare
+lua_part float_divide
 # `result` = `left` ÷ `right`. The quotient is worked out eight bits at a time.
 .Llua_float_divide:
     lua_float_exponents divide_odd
@@ -196,6 +198,7 @@ lua_part rare
     b       .Llua_extremes
     li      result, {DIVIDE}
 
+lua_part extremes
 .Llua_add_extremes:
     move    left, result
     li      result, {ADD}
@@ -219,7 +222,7 @@ lua_part rare
     jr      $ra
     addiu   $sp, $sp, 56
 
-lua_part common
+lua_part for_rust
 # The three routines as functions for Rust.
 .irp operation, add, multiply, divide
 .globl lua_float_\operation
@@ -232,7 +235,7 @@ lua_float_\operation:
     move    return_value, result
 .endr
 
-lua_part logic
+lua_part end
 .globl lua_interpret_end
 lua_interpret_end:
 .size lua_interpret, . - lua_interpret

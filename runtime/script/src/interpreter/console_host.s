@@ -1,6 +1,6 @@
 # The shortcuts to the host's objects, and calls of natives. console_registers.s names the registers.
 
-lua_part objects
+lua_part object_fields
 # Leaves unless B is an object. Puts its number in `left`, and the host and the number of the field
 # `key` in their arguments. `check` is 1 if the field is a vector.
 .Llua_object_field:
@@ -67,6 +67,7 @@ lua_part objects
     b       .Llua_next
     addiu   pc, pc, 4
 
+lua_part find_field
 # Goes on with a field that is no vector of the API's in `result`, unless it is nil. One that a script
 # has added is at `place` + 4, and no other can be assigned.
 .Llua_find_field:
@@ -100,7 +101,7 @@ lua_part objects
     jr      resume
     nop
 
-lua_part common
+lua_part natives
 # Puts the native in A, and goes on as a `Call`.
 .Llua_call_native:
     lua_operand target, 8
@@ -126,12 +127,13 @@ lua_part common
     beqz    check, .Llua_slow
     addiu   right, left, -{FIRST_MATH}
     sltiu   check, right, {MATH_COUNT}
-    bnez    check, 3f
+    bnez    check, .Llua_call_math
     addiu   temp, left, -{FIRST_VECTOR}
     sltiu   check, temp, {VECTOR_COUNT}
     beqz    check, .Llua_apply_vector
     addiu   right, temp, {MATH_COUNT}
-3:  sll     right, right, 2
+    sll     right, right, 2
+.Llua_call_quick:
     lui     temp, %hi({QUICK})
     addu    temp, temp, right
     lw      temp, %lo({QUICK})(temp)
@@ -149,6 +151,40 @@ lua_part common
     b       .Llua_next
     sw      return_value, 0(target)
 
+lua_part math
+# Calls a function of floats for one result, or else goes on to the other quick functions.
+.Llua_call_math:
+    sll     right, right, 2
+    lui     temp, %hi({REALS})
+    addu    temp, temp, right
+    lw      resume, %lo({REALS})(temp)
+    xori    result, result, 2
+    beqz    resume, .Llua_call_quick
+    sltiu   check, third_argument, 1
+    or      check, check, result
+    bnez    check, .Llua_slow
+    move    read_ahead, $zero
+    sltiu   check, third_argument, 5
+    bnez    check, 1f
+    lui     right, 0x3f80                   # 1.0
+    lw      result, 4(place)
+    jal     .Llua_unpack
+    nop
+    move    right, result
+1:  lw      result, 0(place)
+    jal     .Llua_unpack
+    sw      pc, {PC}(vm)
+    move    first_argument, result
+    jalr    resume
+    move    second_argument, right
+    lw      pc, {PC}(vm)
+    move    result, return_value
+    lw      next_word, 0(pc)
+    addiu   fuel, fuel, -32
+    b       .Llua_pack
+    move    read_ahead, $zero
+
+lua_part apply_vector
 # Offers the host a statement that calls a function of its chosen table with an object and a vector.
 .Llua_apply_vector:
     lw      spare, {APPLIED_TABLE}(vm)
@@ -173,6 +209,9 @@ lua_part common
     lua_ask {APPLY_VECTOR}, left
     beqz    return_value, .Llua_slow
     addiu   fuel, fuel, -64
+    b       .Llua_go_on
+    nop
+lua_part go_on
 .Llua_go_on:
     lw      next_word, 0(pc)
     b       .Llua_next

@@ -1,6 +1,6 @@
 # Operators, jumps, loops and items. console_registers.s names the registers.
 
-lua_part common
+lua_part constant
 # These three fetch B and K, B and a small integer, or B and C. They go on with the operands in
 # `left` and `right`, and with `check` = 0 if both are integers.
 .Llua_constant:
@@ -14,7 +14,7 @@ lua_part common
     andi    check, check, 1
     jr      resume
     li      read_ahead, 4
-lua_part logic
+lua_part small
 .Llua_small:
     lw      next_word, 0(pc)
     lua_operand left, 16
@@ -24,7 +24,7 @@ lua_part logic
     andi    check, left, 1
     jr      resume
     move    read_ahead, $zero
-lua_part common
+lua_part registers
 .Llua_registers:
     lw      next_word, 0(pc)
     lua_operand left, 16
@@ -37,6 +37,7 @@ lua_part common
     jr      resume
     move    read_ahead, $zero
 
+lua_part add
 # Adds and subtracts. Integers are stored doubled, so they need no untagging. A result that needs a
 # box is left to Rust.
 .Llua_add_small:
@@ -69,9 +70,30 @@ lua_part common
     nop
     lua_via to_floats, add_floats
 
+lua_part floats
 # Turns both operands into floats.
 .Llua_to_floats:
-    jal     .Llua_unpack
+    xori    check, left, 1
+    xori    temp, right, 1
+    or      spare, check, temp
+    andi    spare, spare, 3
+    bnez    spare, 1f
+    sll     check, check, 1
+    beqz    check, 1f
+    sll     temp, temp, 1
+    beqz    temp, 1f
+    lui     spare, {EXPONENT_OFFSET} << 7
+    lui     result, 0x8000                  # neither is an integer or zero
+    srl     check, check, 3
+    addu    check, check, spare
+    and     left, left, result
+    or      left, left, check
+    srl     temp, temp, 3
+    addu    temp, temp, spare
+    and     right, right, result
+    jr      resume
+    or      right, right, temp
+1:  jal     .Llua_unpack
     move    result, left
     move    left, result
     jal     .Llua_unpack
@@ -103,6 +125,7 @@ lua_part common
 1:  b       .Llua_store
     ori     result, result, 1
 
+lua_part multiply
 # Multiplies two integers, or finds out whether a vector or a float takes part.
 .Llua_multiply_small:
     lua_operand left, 16
@@ -132,13 +155,14 @@ lua_part common
     move    right, temp
     lua_via to_floats, multiply_floats
 
-lua_part logic
+lua_part divide
 .Llua_divide:
     lua_via to_floats, divide_floats
 .Llua_divide_floats:
     j       .Llua_float_divide
     addiu   $ra, stubs, %lo(.Llua_pack - .Llua_stubs)
 
+lua_part comparisons
 # These two fetch the operands of a comparison, as those of an operator are fetched.
 .Llua_compare_registers:
     lw      right, 0(pc)
@@ -221,6 +245,7 @@ lua_part logic
     b       .Llua_next
     addiu   pc, pc, 4
 
+lua_part jumps
 # Jumps if A is true, or if it is false: the entry has put 0 or 1 in `temp`.
 .Llua_test:
     lua_operand left, 8
@@ -246,6 +271,7 @@ lua_part logic
     b       .Llua_slow
     subu    pc, pc, distance
 
+lua_part for_loop
 # Steps a numeric loop and jumps, unless the counter has reached its last value.
 .Llua_for_loop:
     addu    place, pc, distance
@@ -266,6 +292,7 @@ lua_part logic
     b       .Llua_expired
     nop
 
+lua_part for_next
 # Jumps back into a generic loop, unless its iterator gave nil.
 .Llua_for_next:
     lua_operand target, 8
@@ -273,11 +300,10 @@ lua_part logic
     li      check, {NIL}
     bne     left, check, .Llua_jump
     sw      left, 8(target)
-    lw      next_word, 0(pc)
-    b       .Llua_next
+    b       .Llua_go_on
     nop
 
-lua_part rare
+lua_part for_prepare
 # Integers with a step of 1 need no preparing. An empty loop is jumped over.
 .Llua_for_prepare:
     lua_operand target, 8
@@ -295,6 +321,7 @@ lua_part rare
     b       .Llua_jump
     nop
 
+lua_part items
 # A step of `ipairs` within the array.
 .Llua_for_call:
     lua_operand target, 8
@@ -342,6 +369,7 @@ lua_part rare
     jr      resume
     nop
 
+lua_part set_index
 # B[C] = A, for a name, or for an item that neither is nor becomes nil.
 .Llua_set_index:
     andi    check, key, 0xff
@@ -358,6 +386,7 @@ lua_part rare
     b       .Llua_slow
     nop
 
+lua_part integers
 # Both come from one division, for integers that are not negative.
 .Llua_floor_divide:
 .Llua_modulo:
@@ -384,6 +413,7 @@ lua_part rare
     nop
 .endr
 
+lua_part unary
 # A = 0 - B for an integer. A float has its sign turned round.
 .Llua_negate:
     move    right, left

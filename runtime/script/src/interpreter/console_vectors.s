@@ -1,7 +1,7 @@
 # Vectors: their parts and their arithmetic.
 # console_registers.s names the registers.
 
-lua_part objects
+lua_part axes
 # Follows a failed test for a table. Reads x, y or z.
 .Llua_get_axis:
     xori    check, check, {TABLE} ^ {VECTOR}
@@ -33,6 +33,7 @@ lua_part objects
     b       .Llua_next
     sw      result, 4(target)
 
+lua_part scale_vector
 # Multiplies the vector in `left` by the number in `right`.
 .Llua_scale_vector:
     jal     .Llua_unpack
@@ -51,6 +52,7 @@ lua_part objects
     b       .Llua_finish_vector
     nop
 
+lua_part add_vectors
 # Adds or subtracts two vectors.
 .Llua_add_vectors:
     lua_expect right, {VECTOR}, undo
@@ -81,6 +83,7 @@ lua_part objects
     b       .Llua_store
     sw      check, 0(new_block)
 
+lua_part new_vector
 # A = a vector of the three words that follow. A bit of B is set for each that is a register.
 .Llua_new_vector:
     lua_room_for_vector slow

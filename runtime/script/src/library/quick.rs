@@ -1,11 +1,10 @@
 //! The usual cases of the functions that games call most. They need no frame, and cannot fail.
 //!
-//! Each gets the address and the bytes of its arguments. It gives nil for any other case, and the
-//! call is then made as any other is.
+//! Where one refuses, the call is made as any other is.
 
 use greybox_bytecode::library::{Library, Math, Vector};
 use greybox_bytecode::{Number, Value, tag};
-use greybox_float::{self as float, Rounding, is_nan, order};
+use greybox_float::{self as float, Rounding, order};
 
 use super::{math, vector};
 use crate::float::Float;
@@ -14,7 +13,10 @@ use crate::machine::Machine;
 use crate::stack::FRAME_HEADER;
 use crate::vector::VECTOR_BYTES;
 
+/// Gets the address and the bytes of its arguments, and refuses with nil.
 type Quick = extern "C-unwind" fn(&mut Machine, u32, u32) -> Value;
+/// Gets the first argument, and the second or else 1.
+type Real = extern "C" fn(f32, f32) -> f32;
 
 macro_rules! quick {
     ($section:literal, |$vm:ident, $arguments:ident| $body:expr) => {{
@@ -26,37 +28,48 @@ macro_rules! quick {
         }
         quick
     }};
-    ($section:literal, real $function:path) => {
-        quick!($section, |vm, given| Value::float($function(given.float(0)?)))
-    };
 }
 
-/// Those of `math` by their numbers, and then those of `Vector3`.
+macro_rules! real {
+    ($section:literal, $function:expr) => {{
+        #[cfg_attr(target_arch = "mips", unsafe(link_section = $section))]
+        extern "C" fn real(first: f32, second: f32) -> f32 {
+            let function: fn(f32, f32) -> f32 = $function;
+            function(first, second)
+        }
+        Some(real)
+    }};
+}
+
+/// The functions of `math` that make a float of floats, by their numbers.
+pub(crate) static REALS: [Option<Real>; Math::ALL.len()] = {
+    let mut all: [Option<Real>; _] = [None; _];
+    all[Math::Sin as usize] = real!(".text.lua.7b", |x, _| float::sine(x));
+    all[Math::Cos as usize] = real!(".text.lua.7b", |x, _| float::cosine(x));
+    all[Math::Deg as usize] = real!(".text.lua.7c", |x, _| math::degrees(x));
+    all[Math::Rad as usize] = real!(".text.lua.7c", |x, _| math::radians(x));
+    all[Math::Sqrt as usize] = real!(".text.lua.7c", |x, _| float::square_root(x));
+    all[Math::Atan as usize] = real!(".text.lua.7c", float::arc_tangent);
+    all[Math::Atan2 as usize] = all[Math::Atan as usize];
+    all[Math::Asin as usize] = real!(".text.lua.7g", |x, _| float::arc_sine(x));
+    all[Math::Acos as usize] = real!(".text.lua.7g", |x, _| float::arc_cosine(x));
+    all
+};
+
+/// The others of `math` by their numbers, and then those of `Vector3`.
 pub(crate) static FUNCTIONS: [Quick; Math::ALL.len() + Vector::ALL.len()] = {
     extern "C-unwind" fn refuse(_: &mut Machine, _: u32, _: u32) -> Value {
         Value::NIL
     }
     let mut all: [Quick; _] = [refuse; _];
-    all[Math::Abs as usize] = quick!(".text.lua.7a", |vm, given| magnitude(given.value(0)?));
+    all[Math::Abs as usize] = quick!(".text.lua.7f", |vm, given| magnitude(given.value(0)?));
     all[Math::Floor as usize] =
-        quick!(".text.lua.7a", |vm, given| rounded(given.value(0)?, Rounding::Down));
+        quick!(".text.lua.7f", |vm, given| rounded(given.value(0)?, Rounding::Down));
     all[Math::Ceil as usize] =
-        quick!(".text.lua.7a", |vm, given| rounded(given.value(0)?, Rounding::Up));
-    all[Math::Min as usize] = quick!(".text.lua.7a", |vm, given| extreme(given, false));
-    all[Math::Max as usize] = quick!(".text.lua.7a", |vm, given| extreme(given, true));
+        quick!(".text.lua.7f", |vm, given| rounded(given.value(0)?, Rounding::Up));
+    all[Math::Min as usize] = quick!(".text.lua.7f", |vm, given| extreme(given, false));
+    all[Math::Max as usize] = quick!(".text.lua.7f", |vm, given| extreme(given, true));
     all[Math::Random as usize] = quick!(".text.lua.7d", |vm, given| random(vm, given));
-    all[Math::Sqrt as usize] = quick!(".text.lua.7f", real float::square_root);
-    all[Math::Sin as usize] = quick!(".text.lua.7j", real float::sine);
-    all[Math::Cos as usize] = quick!(".text.lua.7b", real float::cosine);
-    all[Math::Asin as usize] = quick!(".text.lua.7g", real float::arc_sine);
-    all[Math::Acos as usize] = quick!(".text.lua.7g", real float::arc_cosine);
-    all[Math::Deg as usize] = quick!(".text.lua.7a", real math::degrees);
-    all[Math::Rad as usize] = quick!(".text.lua.7a", real math::radians);
-    all[Math::Atan as usize] = quick!(".text.lua.7f", |vm, given| {
-        let x = if given.bytes > 4 { given.float(1)? } else { 1.0 };
-        Value::float(float::arc_tangent(given.float(0)?, x))
-    });
-    all[Math::Atan2 as usize] = all[Math::Atan as usize];
 
     let (_, vectors) = all.split_at_mut(Math::ALL.len());
     vectors[Vector::Dot as usize] = quick!(".text.lua.7d", |vm, given| {
@@ -89,7 +102,11 @@ impl Machine {
             Some(Library::Vector) if function < Vector::ALL.len() => Math::ALL.len() + function,
             _ => return false,
         };
-        let result = FUNCTIONS[index](self, slot + FRAME_HEADER, count * 4);
+        let given = Arguments { memory: self.memory, start: slot + FRAME_HEADER, bytes: count * 4 };
+        let result = match REALS.get(index).copied().flatten() {
+            Some(real) => given.apply(real).unwrap_or(Value::NIL),
+            None => FUNCTIONS[index](self, given.start, given.bytes),
+        };
         if !result.is_nil() {
             self.memory.write(slot, result);
             self.top = slot + 4;
@@ -106,6 +123,10 @@ struct Arguments {
 }
 
 impl Arguments {
+    fn apply(&self, real: Real) -> Option<Value> {
+        Value::float(real(self.float(0)?, if self.bytes > 4 { self.float(1)? } else { 1.0 }))
+    }
+
     #[inline(always)]
     fn value(&self, index: u32) -> Option<Value> {
         (index * 4 < self.bytes).then(|| self.memory.value(self.start + index * 4))
@@ -141,30 +162,29 @@ fn rounded(value: Value, rounding: Rounding) -> Option<Value> {
     }
 }
 
-#[inline(always)]
+#[inline(never)]
+#[cfg_attr(target_arch = "mips", unsafe(link_section = ".text.lua.7f"))]
 fn extreme(given: Arguments, is_max: bool) -> Option<Value> {
     let (a, b) = (given.value(0)?, given.value(1).filter(|_| given.bytes == 8)?);
     let (left, right) = match (a.as_integer(), b.as_integer()) {
         (Some(left), Some(right)) => (left, right),
-        _ => {
-            let (left, right) = (exact_float(a), exact_float(b));
-            if is_nan(left) || is_nan(right) {
-                return None;
-            }
-            (order(left), order(right))
-        }
+        (Some(whole), None) => (rank_of_integer(whole)?, rank(b)?),
+        (None, Some(whole)) => (rank(a)?, rank_of_integer(whole)?),
+        (None, None) => (rank(a)?, rank(b)?),
     };
     Some(if if is_max { left < right } else { right < left } { b } else { a })
 }
 
-/// NaN unless it is an unboxed number that a float holds exactly.
-#[inline(never)]
-#[cfg_attr(target_arch = "mips", unsafe(link_section = ".text.lua.7a"))]
-fn exact_float(value: Value) -> f32 {
-    match value.as_integer() {
-        Some(whole) if whole.unsigned_abs() <= 1 << 24 => float::from_integer(whole),
-        _ => value.as_float().unwrap_or(float::NAN),
-    }
+/// An integer that is ordered as the unboxed float is.
+#[inline(always)]
+fn rank(value: Value) -> Option<i32> {
+    value.as_float().map(order)
+}
+
+/// `None` if a float may not hold it exactly.
+#[inline(always)]
+fn rank_of_integer(whole: i32) -> Option<i32> {
+    (whole.unsigned_abs() <= 1 << 24).then(|| order(float::from_integer(whole)))
 }
 
 #[inline(always)]
