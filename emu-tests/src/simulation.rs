@@ -8,6 +8,7 @@ use greybox_baker::diagnostic::Diagnostics;
 use greybox_baker::{document, pipeline};
 use greybox_console::card::{Fault, Frame, Transfer};
 use greybox_console::pad::{Buttons, Motors, PORTS, Pad, PadKind};
+use greybox_game::api::FAST_STACK_WORDS;
 use greybox_game::catalog::Catalog;
 use greybox_game::pack::{Header, Pack};
 use greybox_game::{Game, Platform, Session};
@@ -22,8 +23,6 @@ use greybox_scripting::Console;
 use crate::{Project, must};
 
 const ARENA_BYTES: usize = 1 << 21;
-/// The size of the console's scratchpad.
-const FAST_STACK_WORDS: usize = 256;
 
 /// Objects are numbered in the order in which the scene has them.
 pub struct Simulation {

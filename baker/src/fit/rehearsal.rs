@@ -10,6 +10,7 @@ use bytemuck::Zeroable;
 use greybox_audio::records::music::Track;
 use greybox_console::card::{Fault, Frame, Transfer};
 use greybox_console::pad::{Motors, PORTS, Pad};
+use greybox_game::api::FAST_STACK_WORDS;
 use greybox_game::catalog::{Catalog, Video};
 use greybox_game::pack::Pack;
 use greybox_game::{Game, Platform, Session};
@@ -25,8 +26,6 @@ use crate::document::{Content, Project, Region, TickRate};
 
 /// Enough for `Awake`, `Start`, an `Update` and a coroutine that has waited once.
 const TICKS: usize = 3;
-/// The size of the console's scratchpad.
-const FAST_STACK_WORDS: usize = 256;
 /// The VM reads its clock after a set amount of work, which takes a console longer than this.
 const CYCLES_PER_READING: u32 = 25_000;
 /// A rehearsal ends after about ten seconds of a console's work.

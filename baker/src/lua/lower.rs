@@ -2,23 +2,23 @@
 
 use std::cell::OnceCell;
 use std::collections::btree_map::Entry;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 
 use full_moon::ast::{self, Ast, LastStmt, Stmt};
 use full_moon::tokenizer::TokenReference;
-use greybox_bytecode::{ScriptId, tag};
+use greybox_bytecode::tag;
 
 use super::environment::Environment;
 use super::link::Linker;
 use super::lint::Usage;
 use super::lower_close::Closing;
 use super::lower_global::initialisation;
-use super::lower_require::NameParts;
 use super::parse::{bytes_of, is_break, parse, span};
 use super::sharing::Sharing;
+use super::survey::Survey;
 use super::tree::{
-    Alias, Bytes, Chunk, Expression, Function, Global, Kind, LabelId, Statement, StatementKind,
-    Variable, VariableId,
+    Alias, Bytes, Chunk, Expression, Function, Kind, LabelId, Statement, StatementKind, Variable,
+    VariableId,
 };
 use super::{File, Files, FindModule, ListModules, library};
 use crate::diagnostic::{Diagnostic, Diagnostics};
@@ -67,38 +67,6 @@ pub(crate) struct FunctionScope {
     labels: BTreeMap<String, Vec<Label>>,
     /// For each open block, the locals that it has yet to declare and their positions, nearest last.
     locals_ahead: Vec<Vec<(usize, String)>>,
-}
-
-/// What the first pass over a file finds.
-#[derive(Default)]
-pub(crate) struct Survey {
-    pub globals: Vec<Global>,
-    /// Indices into `globals`.
-    pub global_slots: HashMap<String, usize>,
-    /// The globals that are read above any assignment to them.
-    pub read: HashSet<String>,
-    /// Those of them that the file's own statements read, outside any function.
-    pub read_early: HashSet<String>,
-    /// Those of these that the file then assigns.
-    pub wrapped: HashSet<String>,
-    /// For each global, how many of its assignments could give it its first value.
-    pub initialisations: HashMap<String, isize>,
-    /// The names, and paths such as `math.pow`, whose existence it tests.
-    pub probed: HashSet<String>,
-    /// How often `_G` is used with no constant key.
-    pub open_uses: isize,
-    /// Whether it can assign a global without naming it.
-    pub is_open: bool,
-    pub name_parts: NameParts,
-    pub modules: BTreeMap<String, ScriptId>,
-    /// Where the locals that are assigned are declared.
-    assigned: HashSet<Bytes>,
-}
-
-impl Survey {
-    pub(crate) fn is_initialised(&self, global: &str) -> bool {
-        self.initialisations.get(global).is_some_and(|&count| count > 0)
-    }
 }
 
 pub(crate) struct Lowerer<'a> {

@@ -23,6 +23,7 @@ mod nesting;
 mod parse;
 mod reference;
 mod sharing;
+mod survey;
 mod tree;
 
 use std::collections::{HashMap, HashSet};

@@ -38,6 +38,14 @@ fn vectors_have_arithmetic_and_methods() {
     assert_eq!(printed(text), expected);
 }
 
+#[test]
+fn nan_shows_in_vectors_and_hyperbolic_functions_reach_the_largest_floats() {
+    let text = "local a, nan = Vector3(1, 2, 3), 0 / 0
+        local mixed = a:Lerp(a * 2, nan)
+        print(mixed.x ~= mixed.x, mixed == mixed:Copy(), ('%.4g %.4g'):format(math.sinh(-89), math.cosh(89)))";
+    assert_eq!(printed(text), "true false -2.245e+38 2.245e+38");
+}
+
 /// The host checks every access, so a stray one would panic.
 #[test]
 fn the_library_survives_any_arguments() {

@@ -68,3 +68,34 @@ fn finalizers_keep_up_with_more_garbage_than_the_heap_holds() {
     assert_eq!(host::output(&program, Collector::Usual), "8000\n");
     assert_eq!(console::outputs(&[program]), ["8000\n"]);
 }
+
+#[test]
+fn a_key_that_is_taken_out_of_a_plain_table_between_steps_stays_whole() {
+    let text = "local cache, ballast, waiting, done = setmetatable({}, {__mode = 'k'}), {}, {}, nil
+        for i = 1, 500 do ballast[i], waiting[{id = 7}] = {i}, true end
+        while next(waiting) do
+          local key = next(waiting)
+          waiting[key], done = nil, {key, done}
+          for _ = 1, 10 do local junk = {id = -1} end
+          collectgarbage('step')
+        end
+        local whole = 0
+        while done do whole, done = whole + (done[1].id == 7 and 1 or 0), done[2] end
+        print(whole, #ballast)";
+    assert_eq!(host::output(&Program::new("a", text), Collector::Usual), "500\t500\n");
+}
+
+#[test]
+fn a_traversal_goes_on_from_a_large_number_that_has_been_removed() {
+    let text = "local cache, large, count = setmetatable({}, {__mode = 'k'}), {}, 0
+        for i = 1, 12 do large[0x50000000 + i] = i end
+        local key = next(large)
+        while key do
+          key, count = key + 0, count + 1
+          large[key] = nil
+          collectgarbage() collectgarbage()
+          key = next(large, key)
+        end
+        print(count)";
+    assert_eq!(host::output(&Program::new("a", text), Collector::Usual), "12\n");
+}

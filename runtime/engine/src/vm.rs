@@ -4,6 +4,7 @@ use core::mem::MaybeUninit;
 use core::ops::{Deref, DerefMut};
 
 use greybox_game::Game;
+use greybox_game::api::FAST_STACK_WORDS;
 use greybox_hal::{fatal, host, scratchpad, timer};
 use greybox_script::Vm;
 
@@ -13,7 +14,7 @@ use crate::shortcuts::Directory;
 pub(crate) const DIRECTORY: usize =
     scratchpad::ADDRESS + scratchpad::BYTES - size_of::<Directory>();
 const STACK_WORDS: usize = (DIRECTORY - scratchpad::ADDRESS - size_of::<Vm>()) / 4 / 2 * 2;
-const _: () = assert!(STACK_WORDS >= 144 && align_of::<Vm>() <= 8);
+const _: () = assert!(STACK_WORDS >= FAST_STACK_WORDS && align_of::<Vm>() <= 8);
 
 /// The VM for a scene's program.
 ///
@@ -93,7 +94,8 @@ unsafe fn copy(from: *const Vm, to: *mut Vm) {
     const WORDS: usize = size_of::<Vm>() / 4;
     let (from, to) = (from.cast::<Word>(), to.cast::<Word>());
     // SAFETY: the caller's promise. Volatile keeps the loops from becoming a call of `memcpy`.
-    let copy_word = |index| unsafe { to.add(index).write_volatile(from.add(index).read_volatile()) };
+    let copy_word =
+        |index| unsafe { to.add(index).write_volatile(from.add(index).read_volatile()) };
     (0..WORDS / 4).for_each(|row| (0..4).for_each(|word| copy_word(row * 4 + word)));
     (WORDS / 4 * 4..WORDS).for_each(copy_word);
 }

@@ -285,6 +285,10 @@ impl Machine {
             self.memory.write(node, key);
         } else if value.is_nil() && key.is_in_heap() {
             self.note_lost_key(table);
+            // This cycle may not have found it here yet, and now will not.
+            if self.heap.marking {
+                self.heap.shade(key);
+            }
         }
         self.heap.store(node + 4, value);
         Ok(())

@@ -3,7 +3,7 @@
 use greybox_bytecode::library::{self, Library};
 use greybox_bytecode::number::Operator;
 use greybox_bytecode::{Value, tag};
-use greybox_float::{order, to_fixed};
+use greybox_float::{is_nan, order, to_fixed};
 
 use crate::error::Result;
 use crate::float::Float;
@@ -21,7 +21,8 @@ pub(crate) const NEW: Value = Library::Vector.function(library::Vector::New as u
 #[inline(never)]
 pub(crate) fn are_equal(a: Vector, b: Vector) -> bool {
     a.into_iter().zip(b).all(|(a, b)| {
-        order(a) == order(b) || to_fixed(a).is_some_and(|step| to_fixed(b) == Some(step))
+        (order(a) == order(b) && !is_nan(a))
+            || to_fixed(a).is_some_and(|step| to_fixed(b) == Some(step))
     })
 }
 

@@ -6,6 +6,7 @@ mod lifecycle;
 mod numbers;
 mod objects;
 mod prefab;
+mod shortcuts;
 
 use emu_tests::scripted::{Scripted, pass};
 use emu_tests::{Project, json};

@@ -112,6 +112,9 @@ tables! {
     }
 }
 
+/// The least of the scratchpad that the console has for the VM's stack.
+pub const FAST_STACK_WORDS: usize = 144;
+
 impl Game<'_> {
     /// What the scene's VM is made from. `heap` must have the scripts' `heap_words`.
     pub fn vm_config(

@@ -140,6 +140,10 @@ impl Machine {
                 is_doubtful |= self.shade_entry(key, value, flags);
             } else if key.is_in_heap() {
                 self.note_lost_key(table);
+                // A traversal may go on from an equal number in another box.
+                if key.is_boxed_number() {
+                    self.heap.shade(key);
+                }
                 is_doubtful |= self.heap.is_unmarked(key);
             }
         }

@@ -193,6 +193,12 @@ fn logarithm(x: f32, base: Option<Number>) -> f32 {
 /// The hyperbolic sine and cosine.
 #[gate(scripting, math_sinh, math_cosh, math_tanh)]
 fn hyperbolic(x: f32) -> (Float, Float) {
+    // Here the power itself may overflow before its half does.
+    if order(x.abs()) > order(88.0) {
+        let root = Float(float::exponential((Float(x.abs()) * Float(0.5)).0));
+        let half = root * Float(0.5) * root;
+        return (Float(half.0.copysign(x)), half);
+    }
     let (x, power) = (Float(x), Float(float::exponential(x.abs())));
     let (rising, falling) = (power * Float(0.5), Float(0.5) / power);
     // Near 0 the difference would lose its digits.

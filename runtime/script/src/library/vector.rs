@@ -2,7 +2,7 @@
 
 use greybox_bytecode::Number;
 use greybox_bytecode::library::Vector;
-use greybox_float::{is_zero, order};
+use greybox_float::{is_nan, is_zero, order};
 
 use crate::error::Result;
 use crate::float::Float;
@@ -94,6 +94,7 @@ pub(super) fn normalized(parts: &Parts) -> Parts {
 #[inline(never)]
 pub(super) fn lerp(a: &Parts, b: &Parts, share: Float) -> Parts {
     match order(share.0) {
+        _ if is_nan(share.0) => [share; 3],
         rank if rank >= order(1.0) => *b,
         ..=0 => *a,
         _ => along(a, &difference(b, a), share),
