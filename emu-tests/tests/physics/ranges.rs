@@ -25,3 +25,39 @@ fn what_is_out_of_range_is_reduced_and_counted() {
         assert_eq!((run.until_quit(), run.overflows(Limit::PhysicsRange)), (0, count));
     }
 }
+
+#[test]
+fn bodies_and_characters_are_held_at_the_edge_of_the_world_and_counted() {
+    let flying = json!({"velocity": [190, 0, 0], "use_gravity": false});
+    let gliding = json!({"velocity": [0, 0, -190], "is_kinematic": true});
+    for (components, way) in [
+        (json!({"rigid_body": flying}), "V(1, 0, 0)"),
+        (json!({"rigid_body": gliding}), "V(0, 0, -1)"),
+        (json!({"character_controller": {}}), "V(0, -1, 0)"),
+    ] {
+        for start in [15_999.5, 32_767.9] {
+            let objects = json!([{"name": "Stray", "components": components}]);
+            let lua = format!(
+                "local stray = find('Stray') stray.position = {way} * {start} ticks(40)
+                near(stray.position:Dot({way}), 16000)"
+            );
+            let mut run = boot(&checked(json!({"objects": objects}), &lua), "");
+            assert_eq!((run.until_quit(), run.overflows(Limit::WorldEdge) > 0), (0, true));
+        }
+    }
+}
+
+#[test]
+fn an_endless_cast_is_the_longest() {
+    let slab =
+        |at: [i32; 3]| json!({"position": at, "components": {"collider": {"size": [9, 9, 9]}}});
+    let objects = [slab([1900, 0, 0]), slab([0, -1900, 0]), slab([0, 0, 2100])];
+    let lua = "near(Physics.Raycast(V(), V(1, 0, 0), math.huge).distance, 1895.5, 0.1)
+        near(Physics.Raycast(V(), V(0, -1, 0), math.huge).distance, 1895.5, 0.1)
+        near(Physics.SphereCast(V(), 1, V(1, 0, 0), math.huge).distance, 1894.5, 0.1)
+        assert(not Physics.Raycast(V(), V(0, 0, 1), math.huge))
+        for _, bad in ipairs{-math.huge, 2001, 0 / 0} do
+            assert(not pcall(Physics.Raycast, V(), V(1, 0, 0), bad))
+        end";
+    assert_eq!(boot(&checked(json!({"objects": objects}), lua), "").until_quit(), 0);
+}

@@ -71,6 +71,64 @@ fn nor_does_one_that_bobs_spins_glides_or_is_carried_over_the_floor() {
 }
 
 #[test]
+fn a_trigger_that_drops_from_just_above_the_floor_hears_of_it_as_it_touches() {
+    let shapes = [json!({"size": [3, 2, 3]}), json!({"radius": 1}), json!({"size": [5, 0.2, 5]})];
+    // How far it has dropped after `t` seconds: steadily, falling, easing out and stopping short.
+    let drops = [
+        "3 * t",
+        "40 * t",
+        "9 * t * t",
+        "2 - 2 * 0.02 ^ t",
+        "math.min(4 * t, gap + 0.01)",
+        "math.min(5 * t * t, gap + 0.01)",
+    ];
+    for (mut shape, half) in shapes.into_iter().zip([1.0, 1.0, 0.1]) {
+        shape["is_trigger"] = true.into();
+        for (gap, drop) in [0.03, 0.4, 1.3].iter().flat_map(|gap| drops.map(|it| (gap, it))) {
+            let lua = format!(
+                "local gap, t, since = {gap}, 0, 0
+                function FixedUpdate(self, dt)
+                    t = t + dt
+                    if {drop} > gap + 0.002 then since = since + 1 end
+                    self.position = V(0, {half} + gap - ({drop}), 0)
+                end
+                function OnTriggerEnter(self, other) print(other.name, since <= 2) end"
+            );
+            let trap = running("trap", named("Trap", [0.0, half + gap, 0.0], shape.clone()));
+            let frame = named("Frame", [1.4, 2.0, 0.0], json!({"size": [0.2, 9, 9]}));
+            let project = Project::with_scene(json!({"objects": [trap, floor(), frame]}));
+            let project = project.script("trap", &format!("local V = Vector3 {lua}"));
+            let log = flat(&Simulation::new(&project).ticks(60).log());
+            assert_eq!(log, "Floor true", "{shape} from {gap} by {drop}");
+        }
+    }
+}
+
+#[test]
+fn a_pickup_that_stands_in_the_floor_is_quiet_however_it_bobs() {
+    for shape in [json!({"radius": 0.5}), json!({"size": [1, 1, 1]})] {
+        for wave in ["-math.sin(t)", "math.sin(t)", "math.abs(t % 4 - 2) - 2"] {
+            let mut orb = named("Orb", [0.3, 0.45, 0.2], shape.clone());
+            orb["components"]["collider"]["is_trigger"] = true.into();
+            let lua = format!(
+                "function Update(self) local t = Time.Tick() / 5
+                self.position = V(0.3, 0.45 + ({wave}) * 0.3, 0.2) end"
+            );
+            assert_eq!(heard(tiles().chain([running("mover", orb)]), &lua), "", "{shape} {wave}");
+        }
+    }
+}
+
+#[test]
+fn a_crusher_hears_of_the_floor_at_every_stroke() {
+    let crusher = named("Crusher", [0.0, 1.5, 0.0], json!({"size": [2, 2, 2], "is_trigger": true}));
+    let lua = "function Update(self)
+        self.position = V(0, 0.5 + math.abs(Time.Tick() % 20 - 10) / 10, 0) end";
+    let log = heard([floor(), running("mover", crusher)], lua);
+    assert_eq!(log.matches("enter Crusher Floor").count(), 3, "{log}");
+}
+
+#[test]
 fn a_trigger_that_flies_into_a_wall_hears_of_it_unless_it_asks_not_to() {
     let walls = [json!({"size": [0.02, 4, 4]}), json!({"mesh": "wall.obj"})];
     for (wall, speed) in walls.iter().flat_map(|wall| [4, 37, 150].map(|speed| (wall, speed))) {

@@ -129,7 +129,7 @@ impl<'a> Physics<'a> {
         }
         colliders.sync(objects);
         touches.review(colliders, objects);
-        let has_swept = colliders.has_trails() && colliders.trace();
+        let has_swept = colliders.has_trails() && colliders.trace(objects);
         let pairs = sweep.find_pairs(colliders, &mut |colliders, pair| {
             colliders.rouse(pair, objects);
             touches.offer(colliders, objects, pair);
@@ -142,6 +142,9 @@ impl<'a> Physics<'a> {
         }
         if colliders.capped > 0 {
             overflows.count(Limit::PhysicsRange, core::mem::take(&mut colliders.capped));
+        }
+        if colliders.held > 0 {
+            overflows.count(Limit::WorldEdge, core::mem::take(&mut colliders.held));
         }
         colliders.settle();
         pairs

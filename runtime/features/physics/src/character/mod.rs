@@ -135,7 +135,8 @@ pub(crate) fn step(
     let travel = it.feet - start;
     it.moved = travel - carried;
     if travel != Vec3::ZERO {
-        colliders.drive(it.collider, it.feet - it.to_feet, travel, objects);
+        let position = colliders.destination(start - it.to_feet, travel);
+        colliders.drive(it.collider, position, travel, objects);
     }
     if is_carried || colliders.is_dynamic(it.ground.collider) {
         platform::settle(it, rides.then_some(carried), colliders, objects);

@@ -1,5 +1,6 @@
 //! Colliders: keeping them where their objects are, and finding what is near or in contact.
 
+mod bobbing;
 pub mod broad_phase;
 pub mod cast;
 pub mod contact;
@@ -21,6 +22,7 @@ mod tree;
 
 use core::ops::Range;
 
+use greybox_pack::limits::WORLD_REACH;
 use greybox_pack::math::Vec3;
 use greybox_pack::{Fixed, ObjectId};
 use greybox_scene::objects::Objects;
@@ -82,6 +84,8 @@ pub struct Colliders<'a> {
     step: u32,
     /// How many speeds, moves and sizes have been reduced, since this was last taken.
     pub(crate) capped: u32,
+    /// Likewise, how many have been held at the world's edge.
+    pub(crate) held: u32,
 }
 
 impl<'a> Colliders<'a> {
@@ -116,6 +120,7 @@ impl<'a> Colliders<'a> {
             trails,
             step: 0,
             capped: 0,
+            held: 0,
         }
     }
 
@@ -186,6 +191,20 @@ impl<'a> Colliders<'a> {
             *vector = clamped(*vector, most);
             self.capped += 1;
         }
+    }
+
+    /// Where a move ends, which is at the world's edge at the farthest.
+    #[inline(never)]
+    pub(crate) fn destination(&mut self, start: Vec3, travel: Vec3) -> Vec3 {
+        let reach = Fixed::const_from_int(WORLD_REACH);
+        let ([x, y, z], [dx, dy, dz]) = (start.to_bits(), travel.to_bits());
+        let end = Vec3::from_bits([x.wrapping_add(dx), y.wrapping_add(dy), z.wrapping_add(dz)]);
+        if !end.is_beyond(reach) {
+            return end;
+        }
+        self.held += 1;
+        // A script may have put it so far out that the sum has wrapped round.
+        clamped(clamped(start, reach * 2) + travel, reach)
     }
 
     /// For a pair that the broad phase has found. A sleeping body wakes when a solid beside it has

@@ -9,6 +9,7 @@ use greybox_pack::math::Vec3;
 use greybox_scene::objects::Objects;
 
 use super::Colliders;
+use super::bobbing::SETTINGS;
 use crate::records::collider::{ColliderFlags as Flags, ColliderId, Trail, TrailFlags};
 
 /// Metres along an axis. A longer move in one step is always a teleport.
@@ -32,24 +33,21 @@ impl Colliders<'_> {
     /// Works out the paths of this step, and widens the bounds of the fast colliders to cover
     /// theirs. Returns whether it has widened any.
     #[gate(physics, trails)]
-    pub(crate) fn trace(&mut self) -> bool {
+    pub(crate) fn trace(&mut self, objects: &Objects) -> bool {
         let mut has_swept = false;
-        for &index in self.changed.all() {
-            let index = index as usize;
+        for place in 0..self.changed.len {
+            let index = self.changed.get(place).index();
             let (record, trail) = (&mut self.records[index], &mut self.trails[index]);
             let (mover, piece) = (&self.movers[index], &self.pieces[index]);
             let is_renewed = record.flags.contains(Flags::RENEWED);
             let is_driven = trail.step == self.step && trail.flags.contains(TrailFlags::DRIVEN);
             let shift = if is_driven { trail.travel } else { piece.origin - mover.before };
-            if is_renewed {
-                trail.home = piece.origin - mover.offset;
-            }
             // Up to this far, its shapes before and after leave no gap between them.
             let short = piece.thinnest();
             let length = shift.longest();
             let is_next = trail.step.wrapping_add(1) == self.step && !is_renewed;
             let has_leapt = trail.flags.contains(TrailFlags::LEAPT);
-            trail.flags.remove(TrailFlags::LEAPT);
+            let (mut has_arrived, mut is_leap) = (is_renewed, false);
             trail.path = if is_driven || length <= short {
                 shift
             } else if is_next
@@ -57,12 +55,19 @@ impl Colliders<'_> {
                 && (shift - trail.travel).longest() <= length >> 1
             {
                 // So the last move was travel too, and has yet to be searched.
+                has_arrived = has_leapt;
                 if has_leapt { shift + trail.travel } else { shift }
             } else {
-                trail.flags.insert(TrailFlags::LEAPT);
-                trail.home = piece.origin - mover.offset;
+                (has_arrived, is_leap) = (true, true);
                 Vec3::ZERO
             };
+            if has_arrived {
+                trail.home = piece.origin - mover.offset;
+                trail.home.y -= trail.path.y;
+                trail.flags &= SETTINGS;
+            }
+            let earlier = if is_next && !has_arrived { trail.travel.y } else { Fixed::ZERO };
+            trail.flags.set(TrailFlags::LEAPT, is_leap);
             trail.flags.set(TrailFlags::DRIVEN, is_driven);
             trail.travel = shift;
             trail.step = self.step;
@@ -72,6 +77,12 @@ impl Colliders<'_> {
                 record.bounds = super::window(&self.settings.grid, min, max).bounds();
                 record.flags.insert(Flags::SWEPT);
                 has_swept = true;
+            }
+            if trail.flags.contains(TrailFlags::STRIKES_STATIC)
+                && record.flags.contains(Flags::TRIGGER | Flags::LISTENS | Flags::LIVE)
+                && !trail.path.y.is_zero()
+            {
+                self.note_bobbing(ColliderId(index as u16), earlier, objects);
             }
         }
         has_swept
@@ -108,19 +119,13 @@ impl Colliders<'_> {
     /// What a dynamic collider that listens makes of static solids in this step.
     #[inline(never)]
     pub(super) fn regard(&self, id: ColliderId) -> Regard {
-        let (index, trail) = (id.index(), &self.trails[id.index()]);
+        let trail = &self.trails[id.index()];
         if !self.flags(id).contains(Flags::TRIGGER)
             || trail.flags.contains(TrailFlags::MEETS_STATIC)
         {
             return Regard::Overlapped;
         }
-        let mover = &self.movers[index];
-        let away = (self.pieces[index].origin - mover.offset - trail.home).abs();
-        // A pickup that bobs up and down still stands where it is.
-        let has_left = away.x.max(away.z).to_bits() > 64
-            || away.y > mover.reach.y * 2
-            || self.flags(id).contains(Flags::BODY);
-        let is_flying = has_left && self.path(id) != Vec3::ZERO;
+        let is_flying = self.path(id) != Vec3::ZERO && !self.is_bobbing(id);
         match is_flying && trail.flags.contains(TrailFlags::STRIKES_STATIC) {
             true => Regard::Struck,
             false => Regard::Ignored,

@@ -5,7 +5,7 @@ use greybox_pack::Fixed;
 use greybox_pack::math::{Direction, Vec3};
 use greybox_scene::Scene;
 use greybox_script::{Result, Value, Vm};
-use greybox_scripting::arguments::{optional_ranged, ranged_argument};
+use greybox_scripting::arguments::ranged_argument;
 
 use super::query::{
     QUERY_CYCLES, REACH, Report, filter_argument, float, normal_of, point_argument, vector_argument,
@@ -106,6 +106,17 @@ fn search_down(
 fn length_argument(vm: &mut Vm, index: u32) -> Result<Fixed> {
     match vm.read_number(index) {
         Some(length) if (Fixed::ZERO..=Fixed::from(REACH)).contains(&length) => Ok(length),
-        _ => Ok(optional_ranged(vm, index, 0, REACH)?.unwrap_or(USUAL_DISTANCE)),
+        _ => other_length(vm, index),
+    }
+}
+
+#[inline(never)]
+fn other_length(vm: &mut Vm, index: u32) -> Result<Fixed> {
+    if vm.argument(index).is_nil() {
+        Ok(USUAL_DISTANCE)
+    } else if vm.float_argument(index)?.to_bits() == f32::INFINITY.to_bits() {
+        Ok(REACH.into())
+    } else {
+        ranged_argument(vm, index, 0, REACH)
     }
 }

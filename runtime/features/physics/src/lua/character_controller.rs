@@ -15,7 +15,8 @@ lua_table! {
     /// Objects that have a `character_controller`, players included. Assigning a position puts one
     /// there at once, through any wall.
     pub enum CharacterController as "CharacterController" {
-        /// Adds metres to the move that it makes in the next step, up to 16 along each axis.
+        /// Adds metres to the move that it makes in the next step. More than 16 along an axis is an
+        /// error, and moves that add up to more are held to 16.
         fn Move(object: "GameObject", motion: "Vector3");
         /// Launches it upwards in metres a second, from the ground or not. A rising platform adds
         /// its own speed.

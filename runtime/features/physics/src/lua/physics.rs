@@ -23,8 +23,10 @@ lua_table! {
     /// `triggers` (true to find them too) and `ignore` (an object, with its dynamic children).
     pub enum Physics as "Physics" {
         /// The first collider along a ray, within 100 m by default. It ignores one that it starts in.
+        /// `distance` is at most 2,000 m, and `math.huge` stands for that.
         fn Raycast(origin: "Vector3", direction: "Vector3", distance: "number?", filter: "Filter?") -> "Hit?";
-        /// The first collider that a moving sphere meets. `distance` is how far its centre got.
+        /// The first collider that a moving sphere meets. It goes as far as a ray does, and the
+        /// hit's `distance` is how far its centre got.
         fn SphereCast(origin: "Vector3", radius: "number", direction: "Vector3", distance: "number?", filter: "Filter?") -> "Hit?";
         /// Every collider in a sphere. `distance` is how deep they overlap.
         fn OverlapSphere(center: "Vector3", radius: "number", filter: "Filter?") -> "Hit[]";

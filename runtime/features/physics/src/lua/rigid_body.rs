@@ -19,7 +19,7 @@ lua_table! {
     pub enum RigidBody as "RigidBody" {
         /// Metres a second, in the world.
         fn GetVelocity(object: "GameObject") -> "Vector3";
-        /// Sets that.
+        /// Sets that. More than 200 along an axis is an error.
         fn SetVelocity(object: "GameObject", velocity: "Vector3");
         /// Changes the velocity by the impulse over the mass.
         fn AddImpulse(object: "GameObject", impulse: "Vector3");

@@ -163,6 +163,8 @@ pub struct Trail {
     pub travel: Vec3,
     /// The way that it has come since its contacts were last found. A teleport leaves none.
     pub path: Vec3,
+    /// For a trigger that may be bobbing: how much longer its latest drop was than the one before.
+    pub gain: Fixed,
     /// The number of the step in which it made that move.
     pub step: u32,
     /// Its settings and its state.
@@ -184,6 +186,18 @@ bitflags! {
         const DRIVEN = 1 << 2;
         /// Its latest move was taken for a teleport.
         const LEAPT = 1 << 3;
+        /// It is known whether it stands in a floor at its home.
+        const SURVEYED = 1 << 4;
+        /// It does.
+        const STANDS = 1 << 5;
+        /// It has gone farther from its home than a pickup bobs.
+        const FLOWN = 1 << 6;
+        /// It has swung up and down about its home.
+        const BOBS = 1 << 7;
+        /// It has gathered speed on its way down.
+        const HASTENED = 1 << 8;
+        /// After that, its latest move gathered less speed, or lost some.
+        const EASED = 1 << 9;
     }
 }
 

@@ -90,7 +90,7 @@ pub(crate) fn push(
 #[gate(physics, bodies)]
 pub(crate) fn move_kinematic(
     bodies: &[RigidBody],
-    colliders: &Colliders,
+    colliders: &mut Colliders,
     objects: &mut Objects,
     step: Step,
 ) {
@@ -100,8 +100,8 @@ pub(crate) fn move_kinematic(
             && body.velocity != Vec3::ZERO
             && !objects.is_asleep(body.object)
         {
-            let position =
-                objects.world_position(body.object) + shrink_all(body.velocity, step.length);
+            let travel = shrink_all(body.velocity, step.length);
+            let position = colliders.destination(objects.world_position(body.object), travel);
             objects.set_world_position(body.object, position);
         }
     }
@@ -173,7 +173,7 @@ fn advance(
     };
     let distance = travel.longest();
     if distance > SLOP >> 2 {
-        let position = objects.world_position(body.object) + travel;
+        let position = colliders.destination(objects.world_position(body.object), travel);
         colliders.drive(body.collider, position, travel, objects);
     }
     let is_slow = distance < mul(SLEEP_SPEED, step.length);
