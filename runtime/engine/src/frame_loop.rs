@@ -12,6 +12,7 @@ use crate::vm::Ticking;
 
 /// Every pad sample is one tick, so a slow frame is followed by several and the game keeps pace.
 /// Returns when the scene has faded out for another.
+#[inline(never)]
 pub(crate) fn play(
     Scene { game, vm, drawing }: &mut Scene,
     display: &mut Display,

@@ -29,6 +29,7 @@ use crate::sound::Sound;
 use crate::storage::Storage;
 
 /// Plays the game that the baker has put after the program, one scene after another.
+#[optimize(size)]
 pub fn run() -> ! {
     let (storage, mut arena) = Storage::open(memory::arena());
     let mut instruments = Instruments::new(&storage, &mut arena);

@@ -75,6 +75,7 @@ impl Screen {
     }
 
     #[inline(never)]
+    #[optimize(size)]
     fn start_page(&self, text: &[u8]) {
         gpu::send(&command::fill(self.settings.background.0, 0, self.buffer_y, WIDTH, HEIGHT));
         let letters = || text.iter().take_while(|&&letter| letter != 0);

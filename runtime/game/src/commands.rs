@@ -15,6 +15,7 @@ impl Game<'_> {
     /// When the timeline is being skipped, `skipped` is how long ago the command was due. What would
     /// be over by now is then left out, and what lasts is done.
     #[gate(timelines, timelines)]
+    #[cfg_attr(target_os = "psx", optimize(size))]
     pub(crate) fn carry_out(
         &mut self,
         vm: &mut Vm,

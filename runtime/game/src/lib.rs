@@ -2,6 +2,7 @@
 //! and the Lua API. It builds on the host, where tests run the very tick that the console runs.
 
 #![no_std]
+#![cfg_attr(target_os = "psx", feature(optimize_attribute))]
 #![forbid(unsafe_code)]
 
 pub mod api;

@@ -2,7 +2,7 @@
 
 #![cfg(target_os = "psx")]
 #![no_std]
-#![feature(asm_experimental_arch)]
+#![feature(asm_experimental_arch, optimize_attribute)]
 
 pub mod block;
 pub mod cd;

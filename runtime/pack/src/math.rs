@@ -320,6 +320,7 @@ impl Angle {
     }
 
     /// The angle from +X to the point (`x`, `y`), towards +Y, to about 0.005°. Any unit will do.
+    #[inline(never)]
     pub fn towards(y: i32, x: i32) -> Self {
         /// The arctangent's odd powers, highest first, in 2⁻³² turns.
         const TERMS: [i32; 5] = [14_242_151, -58_193_963, 123_138_132, -225_781_269, 683_473_678];

@@ -2,6 +2,7 @@
 //! and no feature.
 
 #![no_std]
+#![cfg_attr(target_os = "psx", feature(optimize_attribute))]
 #![forbid(unsafe_code)]
 
 pub mod action;

@@ -404,6 +404,7 @@ fn nest(pose: &mut Pose, own: ObjectFlags, parent: &Pose, inherited: ObjectFlags
 }
 
 #[inline(never)]
+#[cfg_attr(target_os = "psx", optimize(size))]
 fn shear(pose: &mut Pose, parent: &Pose) {
     let lengths = pose.axes.0.each_mut().map(|axis| {
         let stretched = parent.axes.apply(axis.times(Fixed::ONE).times(parent.scale));

@@ -130,6 +130,7 @@ impl Mailbox {
 
 /// Gives the driver a tick's work.
 #[gate(saves, saves)]
+#[cfg_attr(target_os = "psx", optimize(size))]
 pub fn poll_driver(driver: Pin<&mut impl Future<Output = Infallible>>) {
     let Poll::Pending = driver.poll(&mut Context::from_waker(Waker::noop()));
 }

@@ -1,6 +1,7 @@
 //! Serves scripts' requests to the memory card, one at a time and a little in each tick.
 
 #![no_std]
+#![cfg_attr(target_os = "psx", feature(optimize_attribute))]
 #![forbid(unsafe_code)]
 
 mod driver;

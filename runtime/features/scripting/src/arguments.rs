@@ -170,6 +170,7 @@ pub fn ranged_argument(vm: &mut Vm, index: u32, least: i16, most: i16) -> Result
 
 /// `"#rrggbb"`, `"#rgb"` or a vector of channels from 0 to 1.
 #[inline(never)]
+#[cfg_attr(target_os = "psx", optimize(size))]
 pub fn color_argument(vm: &mut Vm, index: u32) -> Result<Rgb> {
     let value = vm.argument(index);
     if vm.vector(value).is_some() {

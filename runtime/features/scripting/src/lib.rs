@@ -4,6 +4,7 @@
 //! takes the whole game, as a [`ScriptHost`], since the script may call into any feature.
 
 #![no_std]
+#![cfg_attr(target_os = "psx", feature(optimize_attribute))]
 #![deny(unsafe_code)]
 
 pub mod arguments;

@@ -25,6 +25,7 @@ lua_table! {
 }
 
 #[gate(scripting, Scene)]
+#[cfg_attr(target_os = "psx", optimize(size))]
 pub(super) fn call(game: &mut Game, vm: &mut Vm, function: Scene) -> Result<u32> {
     let session = &mut *game.session;
     let result = match function {

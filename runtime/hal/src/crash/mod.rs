@@ -67,6 +67,7 @@ pub(crate) extern "C" fn cpu_exception(cause: u32, return_to: u32, sp: u32, ra: 
 }
 
 #[inline(never)]
+#[optimize(size)]
 fn report(message: fmt::Arguments, frame: Frame, ra: Option<u32>) -> ! {
     interrupt::shut_down();
     let earlier_crashes = CRASHING.get();

@@ -16,6 +16,7 @@ const LINE_HEIGHT: i16 = 11;
 const COLUMNS: usize = ((video::WIDTH as i16 - 2 * MARGIN) / CELL_WIDTH) as usize;
 const ADDRESSES_PER_LINE: usize = 4;
 
+#[optimize(size)]
 pub(crate) fn show(message: &[u8], backtrace: &[u32]) {
     gpu::reset();
     video::draw_to(0);

@@ -146,6 +146,7 @@ fn give_list(
 }
 
 #[inline(never)]
+#[cfg_attr(target_os = "psx", optimize(size))]
 fn set_parent<'a>(game: &mut impl ScriptHost<'a>, vm: &mut Vm) -> Result<()> {
     let scene = game.scene();
     let object = scene.object_argument(vm, 0)?;
