@@ -58,6 +58,34 @@ fn stopping_gives_the_camera_back_and_raises_nothing() {
     assert_eq!(pass(&cutscene(lua), ""), "");
 }
 
+#[test]
+fn a_timeline_waits_while_its_object_is_disabled() {
+    let slide =
+        json!([{"transform": [{"position": [0, 0, 0]}, {"time": 1, "position": [6, 0, 0]}]}]);
+    for loops in [true, false] {
+        let lift = json!({"name": "Lift", "static": false, "components": {"timeline": {"loop": loops, "tracks": slide}}});
+        let scene = json!({"objects": [{"name": "Room", "children": [lift]}]});
+        let lua =
+            "local room, lift = find('Room'), find('Lift') ticks(10) local x = lift.position.x
+            room.enabled = false ticks(20) near(lift.position.x, x) assert(Timeline.IsPlaying(lift))
+            room.enabled = true ticks(10) near(lift.position.x, x + 1)";
+        assert_eq!(pass(&checked(scene, lua), ""), "");
+    }
+}
+
+#[test]
+fn disabling_a_cutscene_gives_the_camera_back_and_only_a_loop_starts_again() {
+    for (loops, after) in [(true, "true Crane"), (false, "false Camera")] {
+        let tracks = json!([{"object": "Crane", "camera": [{}]}]);
+        let scene = json!({"objects": [camera(), {"name": "Crane", "components": {"camera": {"enabled": false}}},
+            {"name": "Show", "components": {"timeline": {"loop": loops, "duration": 2, "tracks": tracks}}}]});
+        let lua = "local show = find('Show') ticks(10) assert(Camera.GetActive().name == 'Crane')
+            show.enabled = false ticks(5) assert(Camera.GetActive().name == 'Camera')
+            show.enabled = true ticks(3) print(Timeline.IsPlaying(show), Camera.GetActive().name)";
+        assert_eq!(pass(&checked(scene, lua), ""), after);
+    }
+}
+
 fn with_sounds(tracks: Value) -> Project {
     let source = json!({"audio_clip": "mid.wav", "loop": true, "play_on_start": false});
     let scene = json!({"audio": {"sounds": [{"file": "low.wav", "loop": true}]},

@@ -6,7 +6,7 @@ use greybox_scene::Scene;
 use greybox_scene::clocks::Clocks;
 use greybox_scene::moment::Moment;
 
-use crate::records::TimelineFlags as Flags;
+use crate::records::{Timeline, TimelineFlags as Flags};
 use crate::{Command, Timelines};
 
 /// What a timeline asks of the game.
@@ -94,9 +94,15 @@ impl Timelines<'_> {
         let timeline = &mut self.timelines[index];
         let has_begun = timeline.time != Moment::ZERO;
         if !scene.objects.is_active(timeline.object) {
-            // One that has not begun waits for its object. One that has cannot keep the camera.
-            if has_begun {
+            // It waits for its object, but cannot keep the camera or the players meanwhile.
+            let Timeline { flags, camera_before, .. } = *timeline;
+            if has_begun
+                && (camera_before != ObjectId::NONE || flags.contains(Flags::LOCKS_PLAYERS))
+            {
                 self.stop(index, scene.cameras);
+                if flags.contains(Flags::LOOPS) && !flags.contains(Flags::SKIPPING) {
+                    self.play(index);
+                }
             }
             return None;
         }
