@@ -24,7 +24,12 @@ fn a_value_out_of_range_is_an_error_and_changes_nothing() {
         fails('from -32768 to 32767', self.Move, self, Vector3(3000, 0, 0))
         fails('too far', self.ToWorld, self, Vector3(3000, 0, 0))
         fails('too far', self.ToLocal, self, Vector3(-3000, 0, 0))
-        fails('from -32768 to 32767', function() self.rotation = Vector3(0, math.huge, 0) end)
+        for _, angle in ipairs {math.huge, -math.huge, 0 / 0} do
+          fails('an angle must be finite', function() self.rotation = Vector3(0, angle, 0) end)
+          fails('an angle must be finite', function() self.rotation.x = angle end)
+          fails('an angle must be finite', self.Rotate, self, Vector3(0, 0, angle))
+        end
+        fails('a delay cannot be NaN', Time.After, 0 / 0, print)
         done(self.position, self.scale, self.rotation)";
     assert_eq!(answer_to(lua), "(30000.0, 2.0, 3.0) (1.0, 1.0, 1.0) (0.0, 0.0, 0.0)");
 }
@@ -36,6 +41,20 @@ fn angles_of_any_size_wrap() {
         self:Rotate(Vector3(0, -360 * 500 - 270, 0))
         done(left, self.forward)";
     assert_eq!(answer_to(lua), "(-1.0, 0.0, 0.0) (0.0, 0.0, 1.0)");
+}
+
+#[test]
+fn angles_read_back_as_written_less_whole_turns_until_the_object_is_turned() {
+    let lua = "self.rotation = Vector3(0, 370, -630)
+        local written = self.rotation
+        self.rotation = Vector3(0, 260, 0)
+        self:Rotate(Vector3(0, 10, 0))
+        local turned = math.floor(self.rotation.y + 0.5)
+        local target = Vector3(5, 3, 0)
+        target.y = self.world_position.y
+        self:LookAt(target)
+        done(written, turned, self.forward)";
+    assert_eq!(answer_to(lua), "(0.0, 10.0, -270.0) -90 (1.0, 0.0, 0.0)");
 }
 
 #[test]

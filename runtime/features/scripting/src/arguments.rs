@@ -87,6 +87,8 @@ fn refuse_static(scene: &Scene, vm: &mut Vm, object: ObjectId) -> Unwind {
     vm.fail(problem, &[scene.name_of(object)])
 }
 
+pub(crate) const NOT_FINITE: &str = "an angle must be finite, not {}";
+
 pub(crate) const DESTROYED: &str = "the object has been destroyed: check its `exists` first";
 
 /// The engine's nearest vector, or `None` if a part is out of its range.
@@ -128,7 +130,7 @@ pub fn vec3_argument(vm: &mut Vm, index: u32) -> Result<Vec3> {
 /// Any number of degrees, less whole turns.
 #[inline(never)]
 pub fn degrees_argument(vm: &mut Vm, index: u32) -> Result<Fixed> {
-    to_degrees(vm.float_argument(index)?).ok_or_else(|| vm.out_of_range(index))
+    to_degrees(vm.float_argument(index)?).ok_or_else(|| not_finite(vm, index))
 }
 
 /// A `Vector3` of any numbers of degrees, less whole turns.
@@ -138,8 +140,15 @@ pub fn angles_argument(vm: &mut Vm, index: u32) -> Result<Vec3> {
     if to_angles(&vm.vector_argument(index)?, &mut degrees) {
         Ok(degrees)
     } else {
-        Err(vm.out_of_range(index))
+        Err(not_finite(vm, index))
     }
+}
+
+/// The error for an angle that is infinite or NaN.
+#[cold]
+#[inline(never)]
+pub(crate) fn not_finite(vm: &mut Vm, index: u32) -> Unwind {
+    vm.bad_argument(index, NOT_FINITE, &[vm.argument(index)])
 }
 
 /// Allocates a `Vector3` in the Lua heap.

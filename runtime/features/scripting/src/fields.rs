@@ -5,7 +5,7 @@ use greybox_scene::Scene;
 use greybox_scene::records::{Identity, ObjectFlags};
 use greybox_script::{Handle, Held, Result, Table, Value, Vm};
 
-use crate::arguments::{DESTROYED, ObjectArguments};
+use crate::arguments::{DESTROYED, NOT_FINITE, ObjectArguments};
 use crate::objects::Field;
 use crate::{ScriptHost, Scripts, switch_family, vectors};
 
@@ -118,6 +118,7 @@ fn set_built_in<'a>(
             scene.require_dynamic(vm, id)?;
             return match vectors::write(scene, id, field as usize, &vector) {
                 true => Ok(()),
+                false if field == Field::Rotation => Err(vm.fail(NOT_FINITE, &[value])),
                 false => Err(vm.fail(OUT_OF_RANGE, &[Value::name(field.name()), value])),
             };
         }

@@ -148,7 +148,7 @@ fn delay_argument(time: &time::Time, vm: &mut Vm, index: u32) -> Result<u64> {
     const FOR_EVER: f32 = 1e9;
     let delay = vm.float_argument(index)?;
     if greybox_float::is_nan(delay) {
-        return Err(vm.out_of_range(index));
+        return Err(vm.bad_argument(index, "a delay cannot be NaN", &[]));
     }
     let delay = f32::from_bits(order(delay).clamp(0, order(FOR_EVER)) as u32);
     let fine = to_wide_fixed(delay).unwrap_or_default() as u64 >> 8;

@@ -8,7 +8,7 @@ use greybox_scene::records::ObjectFlags;
 use greybox_scene::{Scene, angles, checked};
 use greybox_script::{Float, Result, Unwind, Vector, Vm, lua_table};
 
-use crate::arguments::{ObjectArguments, give_vec3, to_angles, vec3_argument};
+use crate::arguments::{ObjectArguments, give_vec3, not_finite, to_angles, vec3_argument};
 use crate::vectors;
 
 lua_table! {
@@ -17,10 +17,13 @@ lua_table! {
         /// Adds `offset` to the position.
         fn Translate(object: "GameObject", offset: "Vector3");
         /// Moves the object along its own axes: `Vector3(0, 0, -1)` is a metre forward.
+        /// The object's scale does not count, and its parents' does.
         fn Move(object: "GameObject", offset: "Vector3");
         /// Turns the object about its own axes.
         fn Rotate(object: "GameObject", degrees: "Vector3");
-        /// Turns the object so that it faces a point of the world, and stays level.
+        /// Turns the object so that it faces a point of the world. It pitches towards a point above or
+        /// below it, and never rolls. To [turn by yaw alone](scripts.md#moving-and-turning), give a point
+        /// at its own height.
         fn LookAt(object: "GameObject", point: "Vector3");
         /// Where a point of the object's space lies in the world.
         fn ToWorld(object: "GameObject", point: "Vector3") -> "Vector3";
@@ -52,7 +55,11 @@ pub fn call_transform(scene: &mut Scene, vm: &mut Vm, function: Transform) -> Re
         applied => applied == Applied::Done,
     };
     let problem = "{} takes it out of range: the engine's numbers are from -32768 to 32767";
-    if is_done { Ok(0) } else { Err(vm.bad_argument(1, problem, &[vm.argument(1)])) }
+    match function {
+        _ if is_done => Ok(0),
+        Transform::Rotate => Err(not_finite(vm, 1)),
+        _ => Err(vm.bad_argument(1, problem, &[vm.argument(1)])),
+    }
 }
 
 /// What [`apply_vector`] has made of a call.
