@@ -37,7 +37,8 @@ pub fn reference_page(api: &Api) -> String {
     for callback in api.callbacks {
         page += &row(&[&format!("`{}`", signature(callback)), callback.description]);
     }
-    page += "\n## Object fields\n\n| Field | Type | Meaning |\n|---|---|---|\n";
+    page += "\n## Object fields\n\nReading a `Vector3` field gives [a copy](scripts.md#moving-and-turning). \
+        Scripts can also add [fields of their own](scripts.md#objects).\n\n| Field | Type | Meaning |\n|---|---|---|\n";
     for field in api.fields {
         let [name, type_name] = [field.name, field.type_name].map(|text| format!("`{text}`"));
         page += &row(&[&name, &type_name, field.description]);

@@ -24,7 +24,7 @@ lua_table! {
         fn SetClip(object: "GameObject", clip: "ClipName", fade: "number?", loops: "boolean?");
         /// The name of the present clip.
         fn GetClip(object: "GameObject") -> "string";
-        /// Holds the present pose.
+        /// Holds the present pose, until `Resume` or until a script or a player animator plays a clip.
         fn Stop(object: "GameObject");
         /// Goes on from where it stopped.
         fn Resume(object: "GameObject");

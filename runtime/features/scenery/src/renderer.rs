@@ -16,8 +16,8 @@ lua_table! {
         fn SetVisible(object: "GameObject", visible: "boolean");
         /// Whether the mesh is switched on, on the screen or not.
         fn IsVisible(object: "GameObject") -> "boolean";
-        /// Multiplies the colours of an object that is not static, and white restores them. The channels of a
-        /// `Vector3` go up to 2: above 1 they brighten, as for a hit flash.
+        /// Changes the colours of an object that is not static, and white restores them. Channels up to 1
+        /// multiply them. Those of a `Vector3` go on to 2, and above 1 add white, as for a hit flash.
         fn SetTint(object: "GameObject", color: "Color");
     }
 }

@@ -6,6 +6,7 @@ greybox_script::lua_objects! {
         /// Metres from the parent, in the parent's space.
         Position as "position": "Vector3";
         /// Degrees about x, y and z, relative to the parent, as in a scene file.
+        /// [Angles wrap](scripts.md#moving-and-turning).
         Rotation as "rotation": "Vector3";
         /// Size factors, relative to the parent.
         Scale as "scale": "Vector3";

@@ -16,6 +16,7 @@ record! {
         /// `{"object": "Door"}` is that object, and `{"list": [1, 2, 3]}` is a list in any case.
         properties: Properties;
         /// A disabled script gets `Awake` and `OnDestroy`, and no other callbacks.
+        /// Its timers, coroutines and listeners [go on](scripts.md#disabling).
         enabled: bool = true;
     }
 }
