@@ -117,7 +117,7 @@ pub(crate) fn step(
     let carried =
         if is_carried { platform::carry(it, colliders, objects, step) } else { Vec3::ZERO };
     let mut around = Surroundings::new(it.collider, neighbourhood, colliders, objects);
-    around.shove = around.shove.min(it.build.radius);
+    around.shove = around.measure_shove(it.collider).min(it.build.radius);
     let is_disturbed = flags.contains(ColliderFlags::CHANGED) || around.shove > Fixed::ZERO;
     it.flags.remove(Flags::HIT_WALL | Flags::HIT_CEILING);
     let is_idle = wish.x.is_zero() && wish.z.is_zero() && it.moved == Vec3::ZERO;

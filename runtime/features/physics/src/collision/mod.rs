@@ -194,14 +194,16 @@ impl<'a> Colliders<'a> {
     }
 
     /// Where a move ends, which is at the world's edge at the farthest.
-    #[inline(never)]
+    #[inline(always)]
     pub(crate) fn destination(&mut self, start: Vec3, travel: Vec3) -> Vec3 {
-        let reach = Fixed::const_from_int(WORLD_REACH);
-        let ([x, y, z], [dx, dy, dz]) = (start.to_bits(), travel.to_bits());
-        let end = Vec3::from_bits([x.wrapping_add(dx), y.wrapping_add(dy), z.wrapping_add(dz)]);
-        if !end.is_beyond(reach) {
-            return end;
-        }
+        let end = start + travel;
+        if end.is_beyond(Fixed::const_from_int(WORLD_REACH)) { self.hold(end, travel) } else { end }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn hold(&mut self, end: Vec3, travel: Vec3) -> Vec3 {
+        let (start, reach) = (end - travel, Fixed::const_from_int(WORLD_REACH));
         self.held += 1;
         // A script may have put it so far out that the sum has wrapped round.
         clamped(clamped(start, reach * 2) + travel, reach)

@@ -27,6 +27,7 @@ pub(crate) struct Surroundings<'c, 'p> {
     pub(crate) objects: &'c Objects<'c>,
     filter: Filter,
     /// The farthest that something near has moved in this step, and so may have moved into it.
+    /// A character sets it.
     pub(crate) shove: Fixed,
     neighbourhood: Option<&'c mut Neighbourhood>,
     /// The neighbourhood has all the static pieces in the box of the last [`Self::approach`].
@@ -42,8 +43,13 @@ impl<'c, 'p> Surroundings<'c, 'p> {
         objects: &'c Objects<'c>,
     ) -> Self {
         let filter = Filter::blocking(colliders.get(id));
-        let shove = colliders.shove(id, &filter, objects);
-        Self { colliders, objects, filter, shove, neighbourhood, is_listed: false }
+        Self { colliders, objects, filter, shove: Fixed::ZERO, neighbourhood, is_listed: false }
+    }
+
+    /// Works out what [`Self::shove`] should be.
+    #[inline(always)]
+    pub(crate) fn measure_shove(&self, id: ColliderId) -> Fixed {
+        self.colliders.shove(id, &self.filter, self.objects)
     }
 
     /// Gets ready to search within a box, for something that makes this `motion`.

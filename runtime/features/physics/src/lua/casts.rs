@@ -16,7 +16,7 @@ use crate::collision::query::{Filter, Hit};
 use crate::convex::ConvexKind;
 use crate::records::collider::PieceId;
 use crate::records::mesh::FaceFlags;
-use crate::records::probe::Probe;
+use crate::records::probe::{CLEARANCE, Probe};
 
 const USUAL_DISTANCE: Fixed = Fixed::const_from_int(100);
 
@@ -80,7 +80,9 @@ fn search_down(
     filter: &Filter,
     turn: usize,
 ) -> Result<u32> {
-    let ray = Cast { origin, direction: -Direction::Y, length, radius: Fixed::ZERO };
+    // A face that is just out of reach is remembered too, so that a miss is as quick as a hit.
+    let reach = length.max(CLEARANCE);
+    let ray = Cast { origin, direction: -Direction::Y, length: reach, radius: Fixed::ZERO };
     let hit = physics.colliders.cast(&ray, filter, &scene.objects);
     if let Some(probe) = physics.probes.slots.get_mut(turn) {
         probe.shape.kind = ConvexKind::BOX;
@@ -96,6 +98,9 @@ fn search_down(
         *probe = Probe { normal, collider: hit.piece.collider, object, material, ..*probe };
         // So that it is rounded alike in every tick.
         distance = probe.fall_from(origin).unwrap_or(distance);
+    }
+    if distance > length {
+        return vm.give(Value::NIL);
     }
     let [x, _, z] = vm.read_vector(0).unwrap_or_default();
     let vectors = [[x, float(origin.y - distance), z], normal];

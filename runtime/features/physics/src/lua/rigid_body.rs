@@ -6,11 +6,11 @@ use greybox_pack::arithmetic::millimetres;
 use greybox_scene::Scene;
 use greybox_script::{Result, Value, Vm, lua_table};
 use greybox_scripting::arguments::{
-    ObjectArguments, give_vec3, number_between, ranged_argument, ranged_vector_argument,
-    vec3_argument,
+    ObjectArguments, number_between, ranged_argument, ranged_vector_argument, vec3_argument,
 };
 
-use crate::records::collider::{BodyFlags, ColliderFlags};
+use crate::collision::Colliders;
+use crate::records::collider::{BodyFlags, ColliderFlags, RigidBody as Body};
 use crate::{Physics, rigid_body};
 
 lua_table! {
@@ -56,7 +56,25 @@ pub fn call_rigid_body(
     };
     let (body, colliders) = (&mut physics.bodies[index], &mut physics.colliders);
     match function {
-        RigidBody::GetVelocity => return give_vec3(vm, body.velocity),
+        RigidBody::GetVelocity => vm.give_fixed_vector(bytemuck::cast_ref(&body.velocity)),
+        RigidBody::SetVelocity => {
+            body.velocity = ranged_vector_argument(vm, 1, -200, 200)?;
+            rigid_body::wake(body, colliders);
+            Ok(0)
+        }
+        _ => call_other(body, colliders, vm, function),
+    }
+}
+
+/// It is apart from the functions that games call in every tick, so that those save few registers.
+#[inline(never)]
+fn call_other(
+    body: &mut Body,
+    colliders: &mut Colliders,
+    vm: &mut Vm,
+    function: RigidBody,
+) -> Result<u32> {
+    match function {
         RigidBody::IsSleeping => {
             let is_asleep = colliders.flags(body.collider).contains(ColliderFlags::ASLEEP)
                 && !body.flags.contains(BodyFlags::PUSHED);
@@ -66,8 +84,7 @@ pub fn call_rigid_body(
             rigid_body::put_to_sleep(body, colliders);
             return Ok(0);
         }
-        RigidBody::SetSleeping => {}
-        RigidBody::SetVelocity => body.velocity = ranged_vector_argument(vm, 1, -200, 200)?,
+        RigidBody::SetSleeping | RigidBody::GetVelocity | RigidBody::SetVelocity => {}
         RigidBody::AddImpulse => rigid_body::add_impulse(body, colliders, vec3_argument(vm, 1)?),
         RigidBody::SetKinematic => body.flags.set(BodyFlags::KINEMATIC, vm.boolean_argument(1)?),
         RigidBody::SetMass => {

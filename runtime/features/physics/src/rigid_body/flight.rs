@@ -1,7 +1,7 @@
 //! A body's move in a step, made in shorter parts where it is fast among crowded faces.
 
 use greybox_pack::Fixed;
-use greybox_pack::arithmetic::{along, level_length, millimetres, shrink_all};
+use greybox_pack::arithmetic::{along, dot, level_length, millimetres, shrink_all};
 use greybox_pack::math::Vec3;
 
 use super::impact::Collision;
@@ -21,32 +21,40 @@ const MOST_SPLITS: u32 = 6;
 const PART_COST: u32 = 4;
 
 /// Returns how far the body moves, and whether that is not cut short to bound the step's time.
-/// `gravity` is what its velocity has gained in this step.
+/// `gravity` is what its velocity has gained in this step. One that `rides` lay on a dynamic
+/// collider in the last.
 #[inline(always)]
 pub(super) fn fly(
     body: &mut RigidBody,
     others: &mut Others,
     around: &mut Surroundings,
-    gravity: Vec3,
+    gravity: &Vec3,
+    rides: bool,
     step: Step,
 ) -> (Vec3, bool) {
     let colliders = around.colliders;
     let (start, reach) = (colliders.shape(body.collider), colliders.reach(body.collider));
     // A shorter move cannot take its middle through anything, however many faces are near.
     let short = start.thinnest() >> 1;
-    let (mut shape, mut recovery) = (*start, RECOVERY + around.shove);
+    let (mut shape, mut later, mut moved) = (start, None, Vec3::ZERO);
+    // Otherwise it asks whether it has been shoved only once it is found deep in something.
+    let (mut recovery, mut may_be_shoved) = (RECOVERY, !rides);
+    if rides {
+        recovery += around.measure_shove(body.collider);
+    }
     let (mut parts, mut splits, mut cost, mut is_whole) = (1_u32, 0, 0, true);
-    while parts > 0 && cost <= MOST_TRIED {
+    while cost <= MOST_TRIED {
         let part = Step { length: step.length >> splits, rate: step.rate << splits };
         let way = shrink_all(body.velocity, part.length);
         let length = level_length(way) + way.y.abs();
-        let (range, may_split) = (length + recovery, length > short && splits < MOST_SPLITS);
-        let reach = reach + Vec3::splat(range);
-        let window = around.approach(shape.origin - reach, shape.origin + reach, way);
+        let may_split = length > short && splits < MOST_SPLITS;
+        let range = Range { center: halved(way), radius: (length >> 1) + recovery, recovery };
+        let (center, reach) = (shape.origin + range.center, reach + Vec3::splat(range.radius));
+        let window = around.approach(center - reach, center + reach, way);
         let mut obstacles = Obstacles::new(shape.origin, SLOP * 8);
         let is_crowded = may_split && around.is_crowded(window);
         if !is_crowded {
-            cost += PART_COST + survey(&shape, &window, [range, recovery], around, &mut obstacles);
+            cost += PART_COST + survey(shape, &window, &range, around, &mut obstacles);
         }
         if is_crowded || may_split && obstacles.forgotten < length {
             parts *= 2;
@@ -55,8 +63,15 @@ pub(super) fn fly(
         }
         let (mut travel, is_heard) = match obstacles.all_mut() {
             [] => (way, false),
+            obstacles if may_be_shoved && obstacles.iter().any(|it| it.gap <= -RECOVERY) => {
+                may_be_shoved = false;
+                recovery += around.measure_shove(body.collider);
+                continue;
+            }
             obstacles => {
-                Collision { colliders, gravity, step, part }.resolve(body, others, obstacles)
+                let collision = Collision { colliders, gravity, step, part };
+                let (travel, is_heard) = collision.resolve(body, others, obstacles);
+                (range.confine(travel), is_heard)
             }
         };
         if obstacles.forgotten < length
@@ -65,39 +80,77 @@ pub(super) fn fly(
             travel = shorter;
             is_whole = false;
         }
-        shape.origin += travel;
-        recovery = Fixed::ZERO;
+        moved += travel;
         // A bounce that a script hears of ends the step, so that the two are found in contact.
         parts = if is_heard { 0 } else { parts - 1 };
+        if parts == 0 {
+            return (moved, is_whole);
+        }
+        let next = later.insert(*start);
+        next.origin += moved;
+        (shape, recovery) = (next, Fixed::ZERO);
         if splits > 0 && parts.is_multiple_of(2) {
             parts /= 2;
             splits -= 1;
         }
     }
-    (shape.origin - start.origin, is_whole && parts == 0)
+    (moved, false)
 }
 
-/// Finds the obstacles within `range`, with overlaps no deeper than `recovery`. Returns how many
-/// pieces it has tried.
+/// The ball that a move ends in. An obstacle takes away the part of a move that goes into it, so
+/// what is left lies within the ball that has the free move as its diameter.
+struct Range {
+    center: Vec3,
+    radius: Fixed,
+    /// How far an overlap is undone. The radius includes it.
+    recovery: Fixed,
+}
+
+impl Range {
+    /// Several obstacles in turn, or a moving one's friction, can lead out of the ball.
+    #[inline(always)]
+    fn confine(&self, mut travel: Vec3) -> Vec3 {
+        let square = |length: Fixed| i64::from(length.to_bits()).pow(2);
+        loop {
+            let Vec3 { x, y, z } = travel - self.center;
+            if square(x) + square(y) + square(z) <= square(self.radius + RECOVERY) {
+                return travel;
+            }
+            travel = halved(travel);
+        }
+    }
+}
+
+#[inline(always)]
+fn halved(Vec3 { x, y, z }: Vec3) -> Vec3 {
+    Vec3::new(x >> 1, y >> 1, z >> 1)
+}
+
+/// Finds the obstacles that a move within `range` could meet. Returns how many pieces it has tried.
 #[inline(always)]
 fn survey(
     shape: &Convex,
     window: &Window,
-    [range, recovery]: [Fixed; 2],
+    range: &Range,
     around: &Surroundings,
     obstacles: &mut Obstacles,
 ) -> u32 {
-    let mut tried = 0;
+    let (mut tried, farthest) = (0, range.radius * 2 - range.recovery);
     around.gather(
         window,
         window,
         #[inline(always)]
         |piece| {
             tried += 1;
-            if let Some(contact) = contact::between(shape, piece.shape, range, -SLOP * 4) {
+            if let Some(contact) = contact::between(shape, piece.shape, farthest, -SLOP * 4)
+                && contact.distance + dot(range.center, contact.normal) <= range.radius + SLOP
+            {
                 let distance = contact.distance;
-                let gap =
-                    if distance.abs() <= SLOP { Fixed::ZERO } else { distance.max(-recovery) };
+                let gap = if distance.abs() <= SLOP {
+                    Fixed::ZERO
+                } else {
+                    distance.max(-range.recovery)
+                };
                 obstacles.add(piece.id, &contact, gap, around);
             }
         },

@@ -19,7 +19,7 @@ const SUPPORTING: Unit = percent(50);
 pub(super) struct Collision<'c, 'p> {
     pub(super) colliders: &'c Colliders<'p>,
     /// What its velocity has gained in this step.
-    pub(super) gravity: Vec3,
+    pub(super) gravity: &'c Vec3,
     pub(super) step: Step,
     pub(super) part: Step,
 }
@@ -106,7 +106,7 @@ impl Collision<'_, '_> {
         let mut change = closing.max(Fixed::ZERO);
         if closing > SLOWEST_BOUNCE && bounce.is_positive() {
             // A step's velocity is that of its middle, and the next takes a whole step's gravity.
-            let pull = if other.is_none() { -dot(self.gravity, normal) } else { Fixed::ZERO };
+            let pull = if other.is_none() { -dot(*self.gravity, normal) } else { Fixed::ZERO };
             let at_impact: Fixed = closing + (pull >> 1) - mul(pull, left());
             change += Fixed::max(at_impact * bounce + (pull >> 1), Fixed::ZERO);
         }

@@ -116,7 +116,7 @@ pub(crate) fn move_loose(
     objects: &mut Objects,
     step: Step,
 ) -> u32 {
-    let mut cut_short = 0;
+    let (mut cut_short, gravity) = (0, shrink_all(colliders.settings.gravity, step.length));
     for index in 0..bodies.len() {
         let (before, rest) = bodies.split_at_mut(index);
         let Some((body, after)) = rest.split_first_mut() else { break };
@@ -139,12 +139,13 @@ pub(crate) fn move_loose(
             continue;
         }
         let (others, neighbourhood) = (&mut [before, after], neighbourhoods.get_mut(index));
-        cut_short += u32::from(!advance(body, others, neighbourhood, colliders, objects, step));
+        cut_short +=
+            u32::from(!advance(body, others, neighbourhood, colliders, objects, &gravity, step));
     }
     cut_short
 }
 
-/// False if its move has been cut short.
+/// False if its move has been cut short. `usual` is what gravity adds to a velocity in a step.
 #[inline(never)]
 fn advance(
     body: &mut RigidBody,
@@ -152,24 +153,23 @@ fn advance(
     neighbourhood: Option<&mut Neighbourhood>,
     colliders: &mut Colliders,
     objects: &mut Objects,
+    usual: &Vec3,
     step: Step,
 ) -> bool {
-    let mut gravity = shrink_all(colliders.settings.gravity, step.length);
-    if body.gravity_scale != Fixed::ONE {
-        gravity = gravity.scaled(body.gravity_scale);
-    }
-    body.velocity += gravity;
+    let gravity =
+        if body.gravity_scale == Fixed::ONE { usual } else { &usual.scaled(body.gravity_scale) };
+    body.velocity += *gravity;
     colliders.cap(&mut body.velocity, FASTEST);
     if body.drag.is_positive() {
         let loss = mul(body.drag, step.length).min(Fixed::ONE);
         body.velocity = body.velocity - body.velocity.scaled(loss);
     }
-    body.support = ColliderId::NONE;
+    let rides = colliders.is_dynamic(core::mem::replace(&mut body.support, ColliderId::NONE));
     let (travel, is_whole) = if colliders.flags(body.collider).contains(ColliderFlags::TRIGGER) {
         (shrink_all(body.velocity, step.length), true)
     } else {
         let mut around = Surroundings::new(body.collider, neighbourhood, colliders, objects);
-        flight::fly(body, others, &mut around, gravity, step)
+        flight::fly(body, others, &mut around, gravity, rides, step)
     };
     let distance = travel.longest();
     if distance > SLOP >> 2 {
