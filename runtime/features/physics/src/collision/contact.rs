@@ -156,7 +156,7 @@ pub(crate) fn with_upright(
     limit: Fixed,
 ) -> Option<Contact> {
     if piece.kind.is_flat() && piece.axis(2).0[1].is_zero() {
-        let (contact, outside) = with_plane(piece, start, limit)?;
+        let (contact, outside, _) = with_plane(piece, start, limit)?;
         if !outside.is_positive() && contact.distance >= SHORTEST {
             return Some(contact);
         }
@@ -164,10 +164,10 @@ pub(crate) fn with_upright(
     with_segment(piece, start, Direction::Y, length, limit)
 }
 
-/// The contact of a flat piece's plane with a point, if that is within `limit`, and at most how far
-/// the point is to one side of the piece.
+/// The contact of a flat piece's plane with a point, if that is within `limit`, at most how far the
+/// point is to one side of the piece, and the point in the piece's space.
 #[inline(always)]
-fn with_plane(face: &Convex, point: Vec3, limit: Fixed) -> Option<(Contact, Fixed)> {
+fn with_plane(face: &Convex, point: Vec3, limit: Fixed) -> Option<(Contact, Fixed, Vec3)> {
     let (from, normal) = (point - face.origin, face.axis(2));
     let height = dot(from, normal);
     let (normal, distance) =
@@ -175,15 +175,24 @@ fn with_plane(face: &Convex, point: Vec3, limit: Fixed) -> Option<(Contact, Fixe
     if distance > limit {
         return None;
     }
-    let outside = face.outside(dot(from, face.axis(0)), dot(from, face.axis(1)));
-    Some((Contact { normal, distance, on_face: true }, outside))
+    let local = Vec3::new(dot(from, face.axis(0)), dot(from, face.axis(1)), height);
+    Some((Contact { normal, distance, on_face: true }, face.outside(local.x, local.y), local))
+}
+
+/// True only if a flat piece is farther than `limit` from a point. It is quicker than a contact.
+#[inline(never)]
+pub(crate) fn is_far_from_face(face: &Convex, point: &Vec3, limit: Fixed) -> bool {
+    let square = |length: Fixed| i64::from(length.to_bits()).pow(2);
+    with_plane(face, *point, limit).is_none_or(|(contact, outside, _)| {
+        outside.is_positive() && square(outside) + square(contact.distance) > square(limit)
+    })
 }
 
 /// The contact with a point, if that is within `limit`.
 #[inline(always)]
 fn with_point(piece: &Convex, point: Vec3, limit: Fixed) -> Option<Contact> {
-    if piece.kind.is_flat() {
-        let (contact, outside) = with_plane(piece, point, limit)?;
+    let point = if piece.kind.is_flat() {
+        let (contact, outside, local) = with_plane(piece, point, limit)?;
         if !outside.is_positive() && contact.distance >= SHORTEST {
             return Some(contact);
         }
@@ -191,8 +200,10 @@ fn with_point(piece: &Convex, point: Vec3, limit: Fixed) -> Option<Contact> {
         if outside.is_positive() && square(outside) + square(contact.distance) > square(limit) {
             return None;
         }
-    }
-    let point = to_local(piece, point);
+        local
+    } else {
+        to_local(piece, point)
+    };
     let nearest = offset(piece, point);
     if nearest.longest() < SHORTEST {
         return Some(shallowest_way_out(piece, point, point));

@@ -177,6 +177,13 @@ impl Colliders<'_> {
         }
     }
 
+    /// Whether the window overlaps a dynamic solid, other than one object's. It calls nothing, and
+    /// so takes half the time of gathering none.
+    #[inline(never)]
+    pub(super) fn is_any_solid_near(&self, window: &Window, ignore: ObjectId) -> bool {
+        self.next_near(&mut self.live(false).iter(), window, ignore).is_some()
+    }
+
     /// The next of some dynamic colliders that the window overlaps, other than one object's.
     #[inline(always)]
     pub(super) fn next_near(

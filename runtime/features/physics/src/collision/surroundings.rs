@@ -74,14 +74,30 @@ impl<'c, 'p> Surroundings<'c, 'p> {
     /// Visits the dynamic pieces that the first window overlaps, and the static ones that the
     /// second does. A visitor that is inlined is spared a call for each listed piece.
     #[inline(always)]
-    pub(crate) fn gather(&self, dynamic: &Window, fixed: &Window, mut visit: impl FnMut(Piece)) {
+    pub(crate) fn gather(&self, dynamic: &Window, fixed: &Window, visit: impl FnMut(Piece)) {
+        self.gather_listed(dynamic, fixed, |it| it.bounds.hold(*fixed), visit);
+    }
+
+    /// As [`Self::gather`], for the window that [`Self::approach`] has just given.
+    #[inline(always)]
+    pub(crate) fn gather_approached(&self, window: &Window, visit: impl FnMut(Piece)) {
+        self.gather_listed(window, window, |_| true, visit);
+    }
+
+    #[inline(always)]
+    fn gather_listed(
+        &self,
+        dynamic: &Window,
+        fixed: &Window,
+        covers: impl FnOnce(&Neighbourhood) -> bool,
+        mut visit: impl FnMut(Piece),
+    ) {
         let (colliders, window) = (self.colliders, *fixed);
         // One of the solids is its own.
-        if colliders.solids > 1 {
+        if colliders.solids > 1 && colliders.is_any_solid_near(dynamic, self.filter.ignore) {
             colliders.gather_dynamic(*dynamic, &self.filter, self.objects, &mut visit);
         }
-        let listed =
-            self.neighbourhood.as_deref().filter(|it| self.is_listed && it.bounds.hold(window));
+        let listed = self.neighbourhood.as_deref().filter(|it| self.is_listed && covers(it));
         let Some(pieces) = listed.and_then(|it| it.pieces.get(..it.len as usize)) else {
             return colliders.gather_static(window, &self.filter, self.objects, &mut visit);
         };

@@ -53,7 +53,6 @@ pub(super) fn cast_down(physics: &mut Physics, scene: &Scene, vm: &mut Vm) -> Re
     let length = length_argument(vm, 2)?;
     let filter = filter_argument(physics, scene, vm, 3)?;
     vm.charge(QUERY_CYCLES)?;
-    let [x, _, z] = vm.read_vector(0).unwrap_or_default();
     let origin = point_argument(vm)?;
     let turn = physics.probes.take_turn(scene.time.ticks);
     let Some((probe, distance)) = (physics.probes.slots.get(turn))
@@ -64,6 +63,7 @@ pub(super) fn cast_down(physics: &mut Physics, scene: &Scene, vm: &mut Vm) -> Re
     if distance > length {
         return vm.give(Value::NIL);
     }
+    let [x, _, z] = vm.read_vector(0).unwrap_or_default();
     let vectors = [[x, float(origin.y - distance), z], probe.normal];
     Report { object: probe.object, distance, material: probe.material, vectors }
         .give(physics, scene, vm)

@@ -1,6 +1,6 @@
 //! The arguments and results that queries have in common.
 
-use greybox_float::{from_fixed, to_fixed};
+use greybox_float::from_fixed;
 use greybox_pack::limits::WORLD_REACH;
 use greybox_pack::math::{Direction, Unit, Vec3};
 use greybox_pack::{Fixed, ObjectId};
@@ -69,18 +69,13 @@ pub(super) fn new_hit(physics: &Physics, scene: &Scene, vm: &mut Vm, hit: &Hit) 
     vm.new_record(&physics.query_keys[0].hit, &report.values(scene), &report.vectors)
 }
 
-/// A number that is out of range becomes the least.
-#[inline(never)]
-fn fixed(number: f32) -> Fixed {
-    to_fixed(number).unwrap_or(Fixed::MIN)
-}
-
 /// A `Vector3` whose parts are from `-most` to `most`.
 #[inline(always)]
 pub(super) fn vector_argument(vm: &mut Vm, index: u32, most: i16) -> Result<Vec3> {
-    match vm.read_vector(index).map(|[x, y, z]| Vec3::new(fixed(x), fixed(y), fixed(z))) {
-        Some(vector) if !vector.is_beyond(most.into()) => Ok(vector),
-        _ => ranged_vector_argument(vm, index, -most, most),
+    let mut vector = Vec3::ZERO;
+    match vm.read_fixed_vector(index, most.into(), bytemuck::cast_mut(&mut vector)) {
+        true => Ok(vector),
+        false => ranged_vector_argument(vm, index, -most, most),
     }
 }
 

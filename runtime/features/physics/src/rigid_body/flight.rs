@@ -10,8 +10,8 @@ use crate::Step;
 use crate::collision::contact;
 use crate::collision::obstacles::Obstacles;
 use crate::collision::surroundings::{MOST_TRIED, Surroundings};
-use crate::convex::{Convex, Window};
-use crate::records::collider::RigidBody;
+use crate::convex::{Convex, ConvexKind, Window};
+use crate::records::collider::{PieceId, RigidBody};
 
 /// How far an overlap is undone in one step.
 const RECOVERY: Fixed = millimetres(10);
@@ -135,28 +135,42 @@ fn survey(
     around: &Surroundings,
     obstacles: &mut Obstacles,
 ) -> u32 {
-    let (mut tried, farthest) = (0, range.radius * 2 - range.recovery);
-    around.gather(
-        window,
+    let mut tried = 0;
+    // All of a sphere or a capsule stays within this ball. Most faces in the window lie outside it.
+    let is_round = shape.kind == ConvexKind::CAPSULE;
+    let (center, limit) =
+        (shape.origin + range.center, shape.radius() + shape.size.y + range.radius);
+    around.gather_approached(
         window,
         #[inline(always)]
         |piece| {
             tried += 1;
-            if let Some(contact) = contact::between(shape, piece.shape, farthest, -SLOP * 4)
-                && contact.distance + dot(range.center, contact.normal) <= range.radius + SLOP
-            {
-                let distance = contact.distance;
-                let gap = if distance.abs() <= SLOP {
-                    Fixed::ZERO
-                } else {
-                    distance.max(-range.recovery)
-                };
-                obstacles.add(piece.id, &contact, gap, around);
+            let is_face = is_round && piece.shape.kind.is_flat();
+            if !(is_face && contact::is_far_from_face(piece.shape, &center, limit + SLOP)) {
+                consider(shape, piece.shape, piece.id, range, around, obstacles);
             }
         },
     );
     obstacles.drop_hidden(around);
     tried
+}
+
+#[inline(never)]
+fn consider(
+    shape: &Convex,
+    piece: &Convex,
+    id: PieceId,
+    range: &Range,
+    around: &Surroundings,
+    obstacles: &mut Obstacles,
+) {
+    let farthest = range.radius * 2 - range.recovery;
+    let Some(contact) = contact::between(shape, piece, farthest, -SLOP * 4) else { return };
+    let distance = contact.distance;
+    if distance + dot(range.center, contact.normal) <= range.radius + SLOP {
+        let gap = if distance.abs() <= SLOP { Fixed::ZERO } else { distance.max(-range.recovery) };
+        obstacles.add(id, &contact, gap, around);
+    }
 }
 
 /// The move as far as `room`, if it is longer.
