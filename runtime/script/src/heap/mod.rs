@@ -205,10 +205,17 @@ impl Machine {
     /// A block of `bytes`, header included. The caller fills it before allocating again.
     #[inline(always)]
     pub(crate) fn allocate(&mut self, kind: Kind, bytes: u32) -> Result<u32> {
+        self.make_room(bytes)?;
+        Ok(self.take_from_run(kind, bytes))
+    }
+
+    /// After it, [`Self::take_from_run`] may take this many bytes.
+    #[inline(always)]
+    pub(crate) fn make_room(&mut self, bytes: u32) -> Result<()> {
         if self.heap.run_end - self.heap.cursor < bytes || self.heap.is_stressed() {
             self.refill(bytes)?;
         }
-        Ok(self.take_from_run(kind, bytes))
+        Ok(())
     }
 
     /// As `allocate`, where the collector must not run.
@@ -218,7 +225,7 @@ impl Machine {
     }
 
     #[inline(always)]
-    fn take_from_run(&mut self, kind: Kind, bytes: u32) -> u32 {
+    pub(crate) fn take_from_run(&mut self, kind: Kind, bytes: u32) -> u32 {
         let block = self.heap.cursor;
         self.heap.cursor = block + bytes;
         self.memory.write(block, bytes << 8 | kind as u32 | self.heap.color);

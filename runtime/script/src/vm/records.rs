@@ -103,7 +103,7 @@ impl Vm {
 }
 
 impl Machine {
-    #[inline(never)]
+    #[inline(always)]
     fn make_record(
         &mut self,
         keys: &[Name],
@@ -112,24 +112,36 @@ impl Machine {
     ) -> Result<Value> {
         let count = keys.len() as u32;
         assert!(count <= SMALL_TABLE_FIELDS && keys.len() == values.len() + vectors.len());
-        // The new table stays pinned while the vectors are made.
-        let (table, memory) = (self.make_small_table(count)?, self.memory);
+        assert!(!values.iter().any(|it| it.is_in_heap()));
+        // The new table stays pinned while room is found for the vectors.
+        let table = self.make_small_table(count)?;
+        self.make_room(vectors.len() as u32 * VECTOR_BYTES)?;
+        self.fill_record(table, keys, values, vectors);
+        Ok(table.value())
+    }
+
+    /// It calls nothing, and so saves no registers.
+    #[inline(never)]
+    fn fill_record(&mut self, table: Table, keys: &[Name], values: &[Value], vectors: &[Vector]) {
+        let memory = self.memory;
         let nodes = memory.value(table.field(NODES)).payload() + 4;
         let mask = memory.word(table.field(NODE_MASK));
-        memory.write(table.field(ROOM), memory.word(table.field(ROOM)) - count * 2);
-        for (index, &name) in keys.iter().enumerate() {
-            let value = match values.get(index) {
-                Some(&value) if !value.is_in_heap() => value,
-                _ => self.make_vector(vectors[index - values.len()])?,
-            };
+        memory.write(table.field(ROOM), memory.word(table.field(ROOM)) - keys.len() as u32 * 2);
+        let insert = |name: Name, value: Value| {
             let key = Value::name(name);
             let mut offset = key.bits() >> 5 & mask;
             while !memory.value(nodes + offset).is_nil() {
                 offset = (offset + 8) & mask;
             }
             memory.write(nodes + offset, [key, value]);
+        };
+        let mut keys = keys.iter();
+        values.iter().zip(&mut keys).for_each(|(&value, &name)| insert(name, value));
+        for (&vector, &name) in vectors.iter().zip(keys) {
+            let block = self.take_from_run(Kind::Bytes, VECTOR_BYTES);
+            memory.write(block + 4, vector);
+            insert(name, Value::tagged(tag::VECTOR, block));
         }
-        Ok(table.value())
     }
 
     #[inline(never)]

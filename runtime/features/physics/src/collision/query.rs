@@ -177,11 +177,12 @@ impl Colliders<'_> {
         }
     }
 
-    /// Whether the window overlaps a dynamic solid, other than one object's. It calls nothing, and
-    /// so takes half the time of gathering none.
+    /// False only if the window overlaps no dynamic solid but one object's. Where most movers are
+    /// solids, going straight through their records takes a third of the time of gathering none.
     #[inline(never)]
-    pub(super) fn is_any_solid_near(&self, window: &Window, ignore: ObjectId) -> bool {
-        self.next_near(&mut self.live(false).iter(), window, ignore).is_some()
+    pub(super) fn is_any_solid_near(&self, &window: &Window, ignore: ObjectId) -> bool {
+        let is_near = |it: &Collider| window.overlaps(&it.bounds) && it.object != ignore;
+        self.movers.len() > self.solids * 2 || self.records[..self.movers.len()].iter().any(is_near)
     }
 
     /// The next of some dynamic colliders that the window overlaps, other than one object's.

@@ -16,7 +16,7 @@ use crate::collision::query::{Filter, Hit};
 use crate::convex::ConvexKind;
 use crate::records::collider::PieceId;
 use crate::records::mesh::FaceFlags;
-use crate::records::probe::{CLEARANCE, Probe};
+use crate::records::probe::CLEARANCE;
 
 const USUAL_DISTANCE: Fixed = Fixed::const_from_int(100);
 
@@ -95,7 +95,8 @@ fn search_down(
         && physics.colliders.face_flags(hit.piece.face).contains(FaceFlags::UNCOVERED)
     {
         probe.set_face(physics.colliders.piece(hit.piece, &scene.objects));
-        *probe = Probe { normal, collider: hit.piece.collider, object, material, ..*probe };
+        (probe.normal, probe.collider) = (normal, hit.piece.collider);
+        (probe.object, probe.material) = (object, material);
         // So that it is rounded alike in every tick.
         distance = probe.fall_from(origin).unwrap_or(distance);
     }
