@@ -1,6 +1,7 @@
 //! Bodies that fall, bounce, slide and sleep.
 
 use emu_tests::course::{self, Block, HALF_WIDTH};
+use emu_tests::scripted::{checked, pass};
 use emu_tests::simulation::{fixed, metres};
 use emu_tests::{Project, Simulation, json, scaled};
 use glam::Vec3;
@@ -198,5 +199,41 @@ fn the_height_of_a_bounce_follows_the_height_of_the_fall() {
         it.ticks(600);
         let apex = (0..90).map(|_| it.ticks(1).position(0).y - 0.5).fold(0.0, f32::max);
         assert!((apex - height).abs() < 0.02, "{apex} after a fall from {height}");
+    }
+}
+
+#[test]
+fn a_fast_wall_shoves_it_and_a_fast_lift_raises_it() {
+    let load = json!({"name": "Crate", "position": [0, 0.5, 0], "components": {"rigid_body": {}}});
+    for (position, velocity, axis) in
+        [([-1.5, 0.5, 0.0], [4, 0, 0], "x"), ([0.0, -0.49, 0.0], [0, 4, 0], "y")]
+    {
+        let ram = json!({"name": "Ram", "position": position,
+            "components": {"rigid_body": {"is_kinematic": true, "velocity": velocity}}});
+        let lua = format!(
+            "ticks(10) for _ = 1, 40 do ticks(1)
+                assert(find('Crate').position.{axis} - find('Ram').position.{axis} > 0.98)
+            end"
+        );
+        let project = checked(json!({"objects": [floor(), load, ram]}), &lua);
+        pass(&project, "");
+    }
+}
+
+#[test]
+fn a_fast_ball_keeps_its_course_over_the_seams_of_a_floor() {
+    let tiles = (0..40).map(|x| block([x as f32, -0.5, 0.0], [1.0, 1.0, 3.0]));
+    let ball = |radius: f32, gap: f32| {
+        json!({"name": "Ball", "position": [0, radius + gap, 0],
+        "components": {"collider": {"radius": radius},
+            "rigid_body": {"velocity": [30, 0, 0], "friction": 0, "use_gravity": gap == 0.0}}})
+    };
+    for (radius, gap) in [(0.05, 0.0), (0.6, 0.0), (0.05, 0.1), (0.05, 0.26), (0.6, 0.26)] {
+        let objects = Vec::from_iter(tiles.clone().chain([ball(radius, gap)]));
+        let lua = format!(
+            "ticks(55) local ball = find('Ball')
+            near(RigidBody.GetVelocity(ball).x, 30, 0.05) near(ball.position.y, {radius} + {gap}, 0.01)"
+        );
+        pass(&checked(json!({"objects": objects}), &lua), "");
     }
 }

@@ -10,7 +10,7 @@ use crate::convex::Convex;
 use crate::records::probe::{CLEARANCE, Probe};
 
 /// Nearer than this to a face's edge, a ray may meet the next face first.
-const INSET: Fixed = millimetres(10);
+const INSET: Fixed = millimetres(4);
 /// Nearer than this to its plane, a ray may start behind it.
 const TOUCHING: Fixed = millimetres(2);
 
@@ -71,8 +71,14 @@ impl Colliders<'_> {
     #[inline(always)]
     pub(crate) fn fall_onto(&self, probe: &Probe, origin: Vec3, filter: &Filter) -> Option<Fixed> {
         let fall = probe.fall_from(origin).filter(|_| filter.admits(self.get(probe.collider)))?;
+        let movers = self.live(filter.triggers);
+        // A lone character or vehicle has nothing that moves to look for.
+        if let &[only] = movers
+            && self.records[only as usize].object == filter.ignore
+        {
+            return Some(fall);
+        }
         let window = self.settings.grid.column(origin, origin.y - fall)?;
-        let mut movers = self.live(filter.triggers).iter();
-        self.next_near(&mut movers, &window, filter.ignore).is_none().then_some(fall)
+        self.next_near(&mut movers.iter(), &window, filter.ignore).is_none().then_some(fall)
     }
 }

@@ -53,10 +53,10 @@ pub(super) fn cast_down(physics: &mut Physics, scene: &Scene, vm: &mut Vm) -> Re
     let length = length_argument(vm, 2)?;
     let filter = filter_argument(physics, scene, vm, 3)?;
     vm.charge(QUERY_CYCLES)?;
-    let origin = point_argument(vm)?;
+    let origin = &point_argument(vm)?;
     let turn = physics.probes.take_turn(scene.time.ticks);
     let Some((probe, distance)) = (physics.probes.slots.get(turn))
-        .and_then(|probe| Some((probe, physics.colliders.fall_onto(probe, origin, &filter)?)))
+        .and_then(|probe| Some((probe, physics.colliders.fall_onto(probe, *origin, &filter)?)))
     else {
         return search_down(physics, scene, vm, origin, length, &filter, turn);
     };
@@ -75,7 +75,7 @@ fn search_down(
     physics: &mut Physics,
     scene: &Scene,
     vm: &mut Vm,
-    origin: Vec3,
+    &origin: &Vec3,
     length: Fixed,
     filter: &Filter,
     turn: usize,

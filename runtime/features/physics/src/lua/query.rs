@@ -73,10 +73,10 @@ pub(super) fn new_hit(physics: &Physics, scene: &Scene, vm: &mut Vm, hit: &Hit) 
 #[inline(always)]
 pub(super) fn vector_argument(vm: &mut Vm, index: u32, most: i16) -> Result<Vec3> {
     let mut vector = Vec3::ZERO;
-    match vm.read_fixed_vector(index, most.into(), bytemuck::cast_mut(&mut vector)) {
-        true => Ok(vector),
-        false => ranged_vector_argument(vm, index, -most, most),
+    if !vm.read_fixed_vector(index, most.into(), bytemuck::cast_mut(&mut vector)) {
+        vector = ranged_vector_argument(vm, index, -most, most)?;
     }
+    Ok(vector)
 }
 
 /// The first argument, as a point of the world.
