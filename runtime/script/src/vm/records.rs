@@ -36,7 +36,7 @@ impl Vm {
         vectors: &[Vector],
     ) -> Result<u32> {
         let table = self.0.make_record(keys, values, vectors)?;
-        self.0.push(table).map(|()| 1)
+        self.0.give_in_line(table)
     }
 
     /// Gives `accept` each key and value of an argument that is a table, or none if it is nil.
@@ -88,7 +88,7 @@ impl Vm {
     #[inline(always)]
     pub fn give_fixed_vector(&mut self, parts: &[Fixed; 3]) -> Result<u32> {
         let vector = self.0.make_fixed_vector(parts)?;
-        self.0.push(vector).map(|()| 1)
+        self.0.give_in_line(vector)
     }
 
     /// An argument that is an unboxed number within the engine's range.
@@ -103,6 +103,17 @@ impl Vm {
 }
 
 impl Machine {
+    /// As `give`, with no call while the stack has room.
+    #[inline(always)]
+    fn give_in_line(&mut self, value: Value) -> Result<u32> {
+        if self.arguments == 0 || self.top + 4 > self.stack_limit {
+            return self.give(value);
+        }
+        self.memory.write(self.top, value);
+        self.top += 4;
+        Ok(1)
+    }
+
     #[inline(always)]
     fn make_record(
         &mut self,

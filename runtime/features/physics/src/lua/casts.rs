@@ -8,7 +8,8 @@ use greybox_script::{Result, Value, Vm};
 use greybox_scripting::arguments::ranged_argument;
 
 use super::query::{
-    QUERY_CYCLES, REACH, Report, filter_argument, float, normal_of, point_argument, vector_argument,
+    QUERY_CYCLES, REACH, Report, filter_argument, float, normal_of, point_argument,
+    vector_argument, vectors_of,
 };
 use crate::Physics;
 use crate::collision::cast::Cast;
@@ -33,7 +34,7 @@ pub(super) fn cast(physics: &Physics, scene: &Scene, vm: &mut Vm, is_sphere: boo
     vm.charge(QUERY_CYCLES)?;
     let cast = Cast { origin, direction, length, radius };
     match &physics.colliders.cast(&cast, &filter, &scene.objects) {
-        Some(hit) => Report::of(hit, physics).give(physics, scene, vm),
+        Some(hit) => Report::of(hit, physics, &vectors_of(hit)).give(physics, scene, vm),
         None => vm.give(Value::NIL),
     }
 }
@@ -53,6 +54,7 @@ pub(super) fn cast_down(physics: &mut Physics, scene: &Scene, vm: &mut Vm) -> Re
     let length = length_argument(vm, 2)?;
     let filter = filter_argument(physics, scene, vm, 3)?;
     vm.charge(QUERY_CYCLES)?;
+    let mut vectors = [vm.read_vector(0).unwrap_or_default(), [0.0; 3]];
     let origin = &point_argument(vm)?;
     let turn = physics.probes.take_turn(scene.time.ticks);
     let Some((probe, distance)) = (physics.probes.slots.get(turn))
@@ -63,9 +65,9 @@ pub(super) fn cast_down(physics: &mut Physics, scene: &Scene, vm: &mut Vm) -> Re
     if distance > length {
         return vm.give(Value::NIL);
     }
-    let [x, _, z] = vm.read_vector(0).unwrap_or_default();
-    let vectors = [[x, float(origin.y - distance), z], probe.normal];
-    Report { object: probe.object, distance, material: probe.material, vectors }
+    vectors[1] = probe.normal;
+    vectors[0][1] = float(origin.y - distance);
+    Report { object: probe.object, distance, material: probe.material, vectors: &vectors }
         .give(physics, scene, vm)
 }
 
@@ -104,7 +106,7 @@ fn search_down(
         return vm.give(Value::NIL);
     }
     let [x, _, z] = vm.read_vector(0).unwrap_or_default();
-    let vectors = [[x, float(origin.y - distance), z], normal];
+    let vectors = &[[x, float(origin.y - distance), z], normal];
     Report { object, distance, material, vectors }.give(physics, scene, vm)
 }
 

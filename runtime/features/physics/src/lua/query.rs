@@ -18,19 +18,17 @@ pub(super) const REACH: i16 = LONGEST as i16;
 pub(super) const QUERY_CYCLES: u32 = 10_000;
 
 /// A hit as scripts read it.
-pub(super) struct Report {
+pub(super) struct Report<'v> {
     pub(super) object: ObjectId,
     pub(super) distance: Fixed,
     pub(super) material: Name,
     /// The point and the normal.
-    pub(super) vectors: [Vector; 2],
+    pub(super) vectors: &'v [Vector; 2],
 }
 
-impl Report {
+impl<'v> Report<'v> {
     #[inline(always)]
-    pub(super) fn of(hit: &Hit, physics: &Physics) -> Self {
-        let Vec3 { x, y, z } = hit.point;
-        let vectors = [[float(x), float(y), float(z)], normal_of(hit)];
+    pub(super) fn of(hit: &Hit, physics: &Physics, vectors: &'v [Vector; 2]) -> Self {
         let material = physics.material(hit.piece);
         Self { object: hit.object, distance: hit.distance, material, vectors }
     }
@@ -46,8 +44,14 @@ impl Report {
     /// Ends a query with it.
     #[inline(always)]
     pub(super) fn give(&self, physics: &Physics, scene: &Scene, vm: &mut Vm) -> Result<u32> {
-        vm.give_record(&physics.query_keys[0].hit, &self.values(scene), &self.vectors)
+        vm.give_record(&physics.query_keys[0].hit, &self.values(scene), self.vectors)
     }
+}
+
+#[inline(never)]
+pub(super) fn vectors_of(hit: &Hit) -> [Vector; 2] {
+    let Vec3 { x, y, z } = hit.point;
+    [[float(x), float(y), float(z)], normal_of(hit)]
 }
 
 #[inline(always)]
@@ -65,8 +69,9 @@ pub(super) fn float(number: Fixed) -> f32 {
 
 #[inline(never)]
 pub(super) fn new_hit(physics: &Physics, scene: &Scene, vm: &mut Vm, hit: &Hit) -> Result<Value> {
-    let report = Report::of(hit, physics);
-    vm.new_record(&physics.query_keys[0].hit, &report.values(scene), &report.vectors)
+    let vectors = vectors_of(hit);
+    let report = Report::of(hit, physics, &vectors);
+    vm.new_record(&physics.query_keys[0].hit, &report.values(scene), report.vectors)
 }
 
 /// A `Vector3` whose parts are from `-most` to `most`.
@@ -93,12 +98,11 @@ pub(super) fn filter_argument(
     index: u32,
 ) -> Result<Filter> {
     let (keys, mut filter, mut layers) = (&physics.query_keys[0], Filter::SOLIDS, Value::NIL);
+    let mut ignored = Value::NIL;
     let refused = vm.read_record(index, |key, value| {
         if key == Value::name(keys.ignore) {
-            // One that has been destroyed needs no ignoring.
-            let holder = value.as_handle().map(|it| scene.roster.holder(it.number()));
-            filter.ignore = holder.flatten().unwrap_or(ObjectId::NONE);
-            holder.is_some()
+            ignored = value;
+            value.as_handle().is_some()
         } else if key == Value::name(keys.triggers) {
             filter.triggers = value == Value::TRUE;
             value == Value::boolean(filter.triggers)
@@ -110,6 +114,9 @@ pub(super) fn filter_argument(
     if let Some(key) = refused {
         return Err(bad_field(vm, index, key));
     }
+    // One that has been destroyed needs no ignoring.
+    let holder = ignored.as_handle().and_then(|it| scene.roster.holder(it.number()));
+    filter.ignore = holder.unwrap_or(ObjectId::NONE);
     if !layers.is_nil() {
         let mask = layer_mask(vm, layers);
         filter.mask = mask.ok_or_else(|| bad_field(vm, index, Value::name(keys.layers)))?;
