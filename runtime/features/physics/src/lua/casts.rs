@@ -5,7 +5,7 @@ use greybox_pack::Fixed;
 use greybox_pack::math::{Direction, Vec3};
 use greybox_scene::Scene;
 use greybox_script::{Result, Value, Vm};
-use greybox_scripting::arguments::ranged_argument;
+use greybox_scripting::arguments::{ObjectArguments, ranged_argument};
 
 use super::query::{
     QUERY_CYCLES, REACH, Report, filter_argument, float, normal_of, point_argument,
@@ -13,7 +13,7 @@ use super::query::{
 };
 use crate::Physics;
 use crate::collision::cast::Cast;
-use crate::collision::query::{Filter, Hit};
+use crate::collision::query::Filter;
 use crate::convex::ConvexKind;
 use crate::records::collider::PieceId;
 use crate::records::mesh::FaceFlags;
@@ -34,7 +34,7 @@ pub(super) fn cast(physics: &Physics, scene: &Scene, vm: &mut Vm, is_sphere: boo
     vm.charge(QUERY_CYCLES)?;
     let cast = Cast { origin, direction, length, radius };
     match &physics.colliders.cast(&cast, &filter, &scene.objects) {
-        Some(hit) => Report::of(hit, physics, &vectors_of(hit)).give(physics, scene, vm),
+        Some(hit) => Report::of(hit, physics, scene, &vectors_of(hit)).give(physics, vm),
         None => vm.give(Value::NIL),
     }
 }
@@ -67,8 +67,13 @@ pub(super) fn cast_down(physics: &mut Physics, scene: &Scene, vm: &mut Vm) -> Re
     }
     vectors[1] = probe.normal;
     vectors[0][1] = float(origin.y - distance);
-    Report { object: probe.object, distance, material: probe.material, vectors: &vectors }
-        .give(physics, scene, vm)
+    Report {
+        object: Value::from_bits(probe.handle),
+        distance,
+        material: probe.material,
+        vectors: &vectors,
+    }
+    .give(physics, vm)
 }
 
 /// Casts the ray as any other, and has the probe of its `turn` remember what it meets.
@@ -91,14 +96,14 @@ fn search_down(
     }
     let Some(hit) = &hit else { return vm.give(Value::NIL) };
     let (normal, material) = (normal_of(hit), physics.material(hit.piece));
-    let &Hit { object, mut distance, .. } = hit;
+    let (object, mut distance) = (scene.handle(hit.object), hit.distance);
     if let Some(probe) = physics.probes.slots.get_mut(turn)
         && hit.piece.face != PieceId::WHOLE
         && physics.colliders.face_flags(hit.piece.face).contains(FaceFlags::UNCOVERED)
     {
         probe.set_face(physics.colliders.piece(hit.piece, &scene.objects));
         (probe.normal, probe.collider) = (normal, hit.piece.collider);
-        (probe.object, probe.material) = (object, material);
+        (probe.handle, probe.material) = (object.bits(), material);
         // So that it is rounded alike in every tick.
         distance = probe.fall_from(origin).unwrap_or(distance);
     }
@@ -107,7 +112,7 @@ fn search_down(
     }
     let [x, _, z] = vm.read_vector(0).unwrap_or_default();
     let vectors = &[[x, float(origin.y - distance), z], normal];
-    Report { object, distance, material, vectors }.give(physics, scene, vm)
+    Report { object, distance, material, vectors }.give(physics, vm)
 }
 
 #[inline(always)]

@@ -19,7 +19,7 @@ pub(super) const QUERY_CYCLES: u32 = 10_000;
 
 /// A hit as scripts read it.
 pub(super) struct Report<'v> {
-    pub(super) object: ObjectId,
+    pub(super) object: Value,
     pub(super) distance: Fixed,
     pub(super) material: Name,
     /// The point and the normal.
@@ -28,23 +28,28 @@ pub(super) struct Report<'v> {
 
 impl<'v> Report<'v> {
     #[inline(always)]
-    pub(super) fn of(hit: &Hit, physics: &Physics, vectors: &'v [Vector; 2]) -> Self {
+    pub(super) fn of(
+        hit: &Hit,
+        physics: &Physics,
+        scene: &Scene,
+        vectors: &'v [Vector; 2],
+    ) -> Self {
         let material = physics.material(hit.piece);
-        Self { object: hit.object, distance: hit.distance, material, vectors }
+        Self { object: scene.handle(hit.object), distance: hit.distance, material, vectors }
     }
 
     /// The fields that are not vectors.
     #[inline(always)]
-    fn values(&self, scene: &Scene) -> [Value; 3] {
+    fn values(&self) -> [Value; 3] {
         // No number of the engine's needs a box.
         let distance = Value::float(float(self.distance)).unwrap_or(Value::integer(0));
-        [scene.handle(self.object), distance, Value::name(self.material)]
+        [self.object, distance, Value::name(self.material)]
     }
 
     /// Ends a query with it.
     #[inline(always)]
-    pub(super) fn give(&self, physics: &Physics, scene: &Scene, vm: &mut Vm) -> Result<u32> {
-        vm.give_record(&physics.query_keys[0].hit, &self.values(scene), self.vectors)
+    pub(super) fn give(&self, physics: &Physics, vm: &mut Vm) -> Result<u32> {
+        vm.give_record(&physics.query_keys[0].hit, &self.values(), self.vectors)
     }
 }
 
@@ -70,8 +75,8 @@ pub(super) fn float(number: Fixed) -> f32 {
 #[inline(never)]
 pub(super) fn new_hit(physics: &Physics, scene: &Scene, vm: &mut Vm, hit: &Hit) -> Result<Value> {
     let vectors = vectors_of(hit);
-    let report = Report::of(hit, physics, &vectors);
-    vm.new_record(&physics.query_keys[0].hit, &report.values(scene), report.vectors)
+    let report = Report::of(hit, physics, scene, &vectors);
+    vm.new_record(&physics.query_keys[0].hit, &report.values(), report.vectors)
 }
 
 /// A `Vector3` whose parts are from `-most` to `most`.

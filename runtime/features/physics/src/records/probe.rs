@@ -1,8 +1,8 @@
 //! The ground that a script's downward ray last met.
 
 use bytemuck::{Pod, Zeroable};
+use greybox_pack::Fixed;
 use greybox_pack::math::Unit;
-use greybox_pack::{Fixed, ObjectId};
 use greybox_script::{Name, Vector};
 
 use super::collider::ColliderId;
@@ -22,8 +22,8 @@ pub struct Probe {
     /// How the face's own X and Y, and its height, grow along the world's X and Z.
     pub(crate) rates: [[Unit; 2]; 3],
     pub(crate) normal: Vector,
+    /// The bits of its object's handle, which a static object keeps for as long as it lives.
+    pub(crate) handle: u32,
     pub(crate) collider: ColliderId,
-    pub(crate) object: ObjectId,
     pub(crate) material: Name,
-    pub(crate) padding: u16,
 }
