@@ -121,7 +121,7 @@ impl Value {
 
     /// One of the engine's numbers as a float. None of them needs a box.
     #[inline(never)]
-    pub fn fraction(value: Fixed) -> Self {
+    pub fn from_fixed(value: Fixed) -> Self {
         Self::float(greybox_float::from_fixed(value)).unwrap_or(Self::NIL)
     }
 

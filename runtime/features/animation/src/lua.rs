@@ -193,16 +193,16 @@ fn serve(
             let (seconds, length) = (vm.fixed_argument(1)?, record.length.seconds());
             // A script's numbers are coarser than the clip's, so its length may come back longer.
             if seconds < 0 || seconds > length + Fixed::from_bits(8) {
-                let values = [vm.argument(1), Value::fraction(length)];
+                let values = [vm.argument(1), Value::from_fixed(length)];
                 return Err(vm.bad_argument(1, "{} is out of range: use 0 to {}", &values));
             }
             animation.seek(index, Moment::from_seconds(seconds).min(record.length), objects);
         }
         Animator::GetClip => return vm.give(Value::name(record.name)),
         Animator::IsPlaying => return vm.give(Value::boolean(is_playing)),
-        Animator::GetSpeed => return vm.give(Value::fraction(animator.speed)),
-        Animator::GetTime => return vm.give(Value::fraction(animator.blend.now.time.seconds())),
-        Animator::GetLength => return vm.give(Value::fraction(record.length.seconds())),
+        Animator::GetSpeed => return vm.give(Value::from_fixed(animator.speed)),
+        Animator::GetTime => return vm.give(Value::from_fixed(animator.blend.now.time.seconds())),
+        Animator::GetLength => return vm.give(Value::from_fixed(record.length.seconds())),
     }
     Ok(0)
 }

@@ -105,8 +105,8 @@ fn direct(
             it.flags.set(AgentFlags::MANUAL, function == NavMesh::Stop);
         }
         NavMesh::GetStatus => return give_word(vm, PathStatus::WORDS[usize::from(it.status.0)]),
-        NavMesh::GetRemainingDistance => return vm.give(Value::fraction(remaining(it))),
-        NavMesh::GetSpeed => return vm.give(Value::fraction(it.speed * step.rate)),
+        NavMesh::GetRemainingDistance => return vm.give(Value::from_fixed(remaining(it))),
+        NavMesh::GetSpeed => return vm.give(Value::from_fixed(it.speed * step.rate)),
         NavMesh::SetSpeed => it.top_speed = mul(ranged_argument(vm, 1, 0, 50)?, step.length),
         NavMesh::SetStoppingDistance => {
             (it.stopping_distance, it.cruise.steps) = (ranged_argument(vm, 1, 0, 100)?, 0);

@@ -38,7 +38,7 @@ pub fn call_camera(scene: &mut Scene, vm: &mut Vm, function: Camera) -> Result<u
     };
     match function {
         Camera::GetFov => {
-            return vm.give(Value::fraction(camera::field_of_view(camera)));
+            return vm.give(Value::from_fixed(camera::field_of_view(camera)));
         }
         Camera::SetFov => {
             let [least, most] = camera::FIELDS_OF_VIEW;

@@ -252,7 +252,7 @@ fn out_of_range(vm: &mut Vm, index: u32, number: Fixed, least: Fixed, most: Fixe
     vm.bad_argument(
         index,
         "{} is out of range: use {} to {}",
-        &[number, least, most].map(Value::fraction),
+        &[number, least, most].map(Value::from_fixed),
     )
 }
 

@@ -54,8 +54,8 @@ pub fn call(
         Timeline::SetPaused => timeline.flags.set(Flags::PAUSED, vm.boolean_argument(1)?),
         Timeline::SetSpeed => timeline.speed = ranged_argument(vm, 1, 0, 16)?,
         Timeline::IsPlaying => return vm.give(Value::boolean(is_playing)),
-        Timeline::GetTime => return vm.give(Value::fraction(timeline.time.seconds())),
-        Timeline::GetLength => return vm.give(Value::fraction(timeline.length.seconds())),
+        Timeline::GetTime => return vm.give(Value::from_fixed(timeline.time.seconds())),
+        Timeline::GetLength => return vm.give(Value::from_fixed(timeline.length.seconds())),
     }
     Ok(0)
 }

@@ -166,7 +166,7 @@ fn call_for_element(
         }
         UI::GetReveal => {
             let share = ui.text(id).map_err(|WrongKind| no_text(vm))?.revealed;
-            return vm.give(Value::fraction(share));
+            return vm.give(Value::from_fixed(share));
         }
         UI::SetValue => {
             let (value, most) = (amount_argument(vm, 1)?, vm.optional(2, amount_argument)?);

@@ -119,8 +119,8 @@ pub fn call_audio(
         Audio::StopAll => audio.stop_all(),
         Audio::SetMasterVolume => audio.volumes.master = Parameter::Volume.argument(vm, 0)?,
         Audio::SetEffectsVolume => audio.volumes.effects = Parameter::Volume.argument(vm, 0)?,
-        Audio::GetMasterVolume => return vm.give(Value::fraction(audio.volumes.master)),
-        Audio::GetEffectsVolume => return vm.give(Value::fraction(audio.volumes.effects)),
+        Audio::GetMasterVolume => return vm.give(Value::from_fixed(audio.volumes.master)),
+        Audio::GetEffectsVolume => return vm.give(Value::from_fixed(audio.volumes.effects)),
         Audio::SetReverb => {
             let name = vm.string_argument(0)?;
             let depth = vm.optional(1, |vm, index| Parameter::Volume.argument(vm, index))?;

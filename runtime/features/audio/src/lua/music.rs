@@ -59,7 +59,7 @@ pub fn call_music(audio: &mut Audio, vm: &mut Vm, function: Music) -> Result<u32
             return vm.give(Value::boolean(is_meant && music.is_playing()));
         }
         Music::SetVolume => *volume = ranged_argument(vm, 0, 0, 1)?,
-        Music::GetVolume => return vm.give(Value::fraction(*volume)),
+        Music::GetVolume => return vm.give(Value::from_fixed(*volume)),
     }
     Ok(0)
 }

@@ -107,7 +107,7 @@ pub fn call_player(
         Player::GetState => {
             let movement = players.movement(physics, object).unwrap_or_default();
             let state = vm.new_string(state(movement).as_bytes())?;
-            return vm.give_all(&[state, Value::fraction(movement.speed)]);
+            return vm.give_all(&[state, Value::from_fixed(movement.speed)]);
         }
         _ => {
             if function == Player::SetSpawn || !vm.argument(1).is_nil() {

@@ -53,7 +53,7 @@ pub fn call_input(
                 Input::WasReleased => controller.was_released(action),
                 _ => {
                     return vm.give_all(
-                        &controller.axis(action, DeadZone::SCRIPTS).map(Value::fraction),
+                        &controller.axis(action, DeadZone::SCRIPTS).map(Value::from_fixed),
                     );
                 }
             }

@@ -65,7 +65,7 @@ pub fn call_time(
             return vm.give_number(Number::Float(seconds(time, counts)));
         }
         Time::Tick => Value::integer(time.ticks as i32 - 1),
-        Time::GetScale => Value::fraction(time.scale),
+        Time::GetScale => Value::from_fixed(time.scale),
         Time::IsPaused => Value::boolean(time.paused),
         Time::SetScale => {
             return ranged_argument(vm, 0, 0, MOST_SCALE.to_num())
