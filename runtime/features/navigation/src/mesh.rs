@@ -88,6 +88,14 @@ impl Mesh<'_> {
         Vec3::new(surface.origin[0] + x, self.height(place), surface.origin[1] + z)
     }
 
+    /// The point of a region that is nearest to a level point, seen from above.
+    #[inline(always)]
+    pub(crate) fn nearest_place(&self, region: u32, at: [Fixed; 2]) -> Place {
+        let Region { min, max, .. } = self.regions[region as usize];
+        let within = |axis: usize| at[axis].max(metres(min[axis])).min(metres(max[axis]));
+        Place { at: [within(0), within(1)], region }
+    }
+
     /// The point of a region that is nearest to a level point and a height, and how far that is.
     #[inline(never)]
     pub(crate) fn nearest_in(
@@ -97,9 +105,7 @@ impl Mesh<'_> {
         at: [Fixed; 2],
         y: Fixed,
     ) -> (Place, u32) {
-        let Region { min, max, .. } = self.regions[region as usize];
-        let within = |axis: usize| at[axis].max(metres(min[axis])).min(metres(max[axis]));
-        let place = Place { at: [within(0), within(1)], region };
+        let place = self.nearest_place(region, at);
         let above = y.saturating_sub(self.height(place));
         let beyond =
             above.saturating_neg().max(above.saturating_sub(surface.headroom)).max(Fixed::ZERO);

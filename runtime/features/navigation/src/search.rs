@@ -114,7 +114,7 @@ impl<'a> Search<'a> {
             *cycles -= match self.phase {
                 Phase::Sighting => self.sight(mesh),
                 Phase::Expanding => self.expand(mesh, *cycles),
-                Phase::Settling(region) => self.settle(mesh, region),
+                Phase::Settling(region) => self.settle(mesh, region, *cycles),
                 Phase::Pulling(first) => {
                     let cost =
                         PULL_CYCLES + (self.queue.len() - first) as i32 * PULLED_REGION_CYCLES;
@@ -196,25 +196,36 @@ impl<'a> Search<'a> {
         spent
     }
 
-    fn settle(&mut self, mesh: &Mesh, region: u32) -> i32 {
-        let Some(visit) = self.visits.get(region as usize) else {
-            const NO_NEARER: u32 = 32;
-            let stays = self.end.0.region == self.start.region
-                && distance(coarse(self.start.at), coarse(self.end.0.at)) < NO_NEARER;
-            (self.status, self.phase) =
-                (if stays { PathStatus::UNREACHABLE } else { PathStatus::PARTIAL }, Phase::Done);
-            return if stays { 0 } else { self.trace() };
-        };
-        self.phase = Phase::Settling(region + 1);
-        if visit.stamp != self.stamp + 1 {
-            return LINK_CYCLES / 2;
+    /// Looks among the regions that were reached, from `first` on, for the nearest to the goal.
+    #[inline(never)]
+    fn settle(&mut self, mesh: &Mesh, first: u32, cycles: i32) -> i32 {
+        const NO_NEARER: u32 = 32;
+        let (goal, closed, mut spent) = (coarse(self.goal), self.stamp + 1, 0);
+        for region in first..self.visits.len() as u32 + 1 {
+            if spent >= cycles {
+                self.phase = Phase::Settling(region);
+                return spent;
+            }
+            let Some(visit) = self.visits.get(region as usize) else { break };
+            if visit.stamp != closed {
+                spent += LINK_CYCLES / 2;
+                continue;
+            }
+            spent += 2 * LINK_CYCLES;
+            // A difference in height can only add to the distance.
+            if distance(goal, coarse(mesh.nearest_place(region, self.goal).at)) < self.end.1 {
+                let surface = &mesh.surfaces[self.surface];
+                let nearest = mesh.nearest_in(surface, region, self.goal, self.goal_height);
+                if nearest.1 < self.end.1 {
+                    self.end = nearest;
+                }
+            }
         }
-        let nearest =
-            mesh.nearest_in(&mesh.surfaces[self.surface], region, self.goal, self.goal_height);
-        if nearest.1 < self.end.1 {
-            self.end = nearest;
-        }
-        2 * LINK_CYCLES
+        let stays = self.end.0.region == self.start.region
+            && distance(coarse(self.start.at), coarse(self.end.0.at)) < NO_NEARER;
+        (self.status, self.phase) =
+            (if stays { PathStatus::UNREACHABLE } else { PathStatus::PARTIAL }, Phase::Done);
+        spent + if stays { 0 } else { self.trace() }
     }
 
     /// Follows the parents back, into the queue's room.
