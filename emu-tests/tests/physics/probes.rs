@@ -6,7 +6,7 @@ use emu_tests::{Project, Simulation, json};
 
 use crate::block;
 
-/// Six rays cross hills that have roofs, a box, a trigger and a moving crate over them. Each must
+/// Six pairs of rays cross hills that have roofs, a box, a trigger and a moving crate over them. Each must
 /// find what a ray with a very long direction finds, which is cast in the usual way.
 fn crossing(ticks: u32) -> Project {
     let roofs = [
@@ -25,8 +25,9 @@ fn crossing(ticks: u32) -> Project {
         "local hills, met = find('Hills'), 0
         for tick = 1, {ticks} do
           Collider.SetEnabled(hills, tick % 50 ~= 0)
-          for i = 1, 6 do
-            local from = V((tick * 0.0731 + i * 4) % 24 - 12, ({{0.5, 1.2, 1.2, 2.6, 3.2, 6}})[i], i * 1.37 - 5)
+          for ray = 2, 13 do
+            local i, beside = ray // 2, V(0.1, 0.15, -0.05) * (ray % 2)
+            local from = beside + V((tick * 0.0731 + i * 4) % 24 - 12, ({{0.5, 1.2, 1.2, 2.6, 3.2, 6}})[i], i * 1.37 - 5)
             local reach, filter = i == 2 and 1.2 or 9, {{triggers = i % 2 == 1}}
             local hit, other = Physics.Raycast(from, V(0, -1, 0), reach, filter), Physics.Raycast(from, V(0, -9000, 0), reach, filter)
             assert(not hit == not other, tostring(from))
@@ -38,7 +39,7 @@ fn crossing(ticks: u32) -> Project {
           end
           ticks(1)
         end
-        print(met > {ticks} * 4)"
+        print(met > {ticks} * 8)"
     );
     checked(scene, &lua).file("level.obj", obj(&level))
 }

@@ -4,7 +4,7 @@
 use greybox_pack::Fixed;
 use greybox_pack::math::{Direction, Vec3};
 use greybox_scene::Scene;
-use greybox_script::{Result, Value, Vm};
+use greybox_script::{Result, Value, Vector, Vm};
 use greybox_scripting::arguments::{ObjectArguments, ranged_argument};
 
 use super::query::{
@@ -17,7 +17,7 @@ use crate::collision::query::Filter;
 use crate::convex::ConvexKind;
 use crate::records::collider::PieceId;
 use crate::records::mesh::FaceFlags;
-use crate::records::probe::CLEARANCE;
+use crate::records::probe::{CLEARANCE, Probe};
 
 const USUAL_DISTANCE: Fixed = Fixed::const_from_int(100);
 
@@ -60,20 +60,53 @@ pub(super) fn cast_down(physics: &mut Physics, scene: &Scene, vm: &mut Vm) -> Re
     let Some((probe, distance)) = (physics.probes.slots.get(turn))
         .and_then(|probe| Some((probe, physics.colliders.fall_onto(probe, *origin, &filter)?)))
     else {
-        return search_down(physics, scene, vm, origin, length, &filter, turn);
+        return follow_neighbour(physics, scene, vm, origin, length, &filter, turn);
     };
+    land_on(probe, physics, vm, &mut vectors, origin, distance, length)
+}
+
+/// Reports a fall onto a probe's face. The first of `vectors` is the ray's origin as it was given.
+#[inline(always)]
+fn land_on(
+    probe: &Probe,
+    physics: &Physics,
+    vm: &mut Vm,
+    vectors: &mut [Vector; 2],
+    origin: &Vec3,
+    distance: Fixed,
+    length: Fixed,
+) -> Result<u32> {
     if distance > length {
         return vm.give(Value::NIL);
     }
     vectors[1] = probe.normal;
     vectors[0][1] = float(origin.y - distance);
-    Report {
-        object: Value::from_bits(probe.handle),
-        distance,
-        material: probe.material,
-        vectors: &vectors,
+    Report { object: Value::from_bits(probe.handle), distance, material: probe.material, vectors }
+        .give(physics, vm)
+}
+
+/// Tries the face of the ray before, as one wheel is often over the same face as the next.
+#[inline(never)]
+fn follow_neighbour(
+    physics: &mut Physics,
+    scene: &Scene,
+    vm: &mut Vm,
+    origin: &Vec3,
+    length: Fixed,
+    filter: &Filter,
+    turn: usize,
+) -> Result<u32> {
+    let slots = &mut *physics.probes.slots;
+    let before = turn.min(slots.len()).wrapping_sub(1);
+    let fall = slots.get(before).and_then(|it| physics.colliders.fall_onto(it, *origin, filter));
+    let Some(distance) = fall else {
+        return search_down(physics, scene, vm, origin, length, filter, turn);
+    };
+    if turn < slots.len() {
+        slots[turn] = slots[before];
     }
-    .give(physics, vm)
+    let vectors = &mut [vm.read_vector(0).unwrap_or_default(), [0.0; 3]];
+    land_on(&physics.probes.slots[before], physics, vm, vectors, origin, distance, length)
 }
 
 /// Casts the ray as any other, and has the probe of its `turn` remember what it meets.
