@@ -141,10 +141,10 @@ fn angles_of_any_size_wrap() {
         end
         it.rotation = V(0, 45 * 2^100, 0) near(it.forward, V(0, 0, -1), 0.001)
         for _, endless in ipairs{math.huge, 0/0} do
-            fails('out of range', CameraRig.Turn, eye, endless, 0)
-            fails('out of range', CameraRig.Turn, eye, 0, endless)
-            fails('out of range', it.Rotate, it, V(0, endless, 0))
-            fails('cannot be', function() it.rotation = V(endless, 0, 0) end)
+            fails('an angle must be finite', CameraRig.Turn, eye, endless, 0)
+            fails('an angle must be finite', CameraRig.Turn, eye, 0, endless)
+            fails('an angle must be finite', it.Rotate, it, V(0, endless, 0))
+            fails('an angle must be finite', function() it.rotation = V(endless, 0, 0) end)
         end";
     pass(&checked(scene, lua).file("dart.prefab.json", "{}"), "");
 }
