@@ -21,7 +21,7 @@ pub fn describe(path: &Path, diagnostics: &mut Diagnostics) -> Option<Value> {
     let mut path = diagnostics.take(files::locate(path))?;
     let mut importer = Importer::default();
     match files::extension(&path).as_str() {
-        "gltf" | "glb" | "fbx" | "obj" => {
+        "gltf" | "glb" | "blend" | "fbx" | "obj" => {
             let stored = importer.model(&path, diagnostics)?;
             return importer.rig(&path, diagnostics).map(|rig| model(&stored, &rig));
         }

@@ -1,19 +1,16 @@
 //! Hashes of what a step reads.
 
-use std::fs;
 use std::hash::{Hash, Hasher};
 use std::io::BufWriter;
 use std::ops::Deref;
 use std::sync::LazyLock;
-use std::time::SystemTime;
 
 use serde::Serialize;
 
+use crate::document::files::{Stamp, stamp};
+
 /// Another build of the baker may make other results from the same input.
-static BUILD: LazyLock<Option<(u64, SystemTime)>> = LazyLock::new(|| {
-    let program = fs::metadata(std::env::current_exe().ok()?).ok()?;
-    Some((program.len(), program.modified().ok()?))
-});
+static BUILD: LazyLock<Option<Stamp>> = LazyLock::new(|| stamp(&std::env::current_exe().ok()?));
 
 /// Stands for a value in a step's input.
 #[derive(Clone, Copy, Hash, Serialize)]

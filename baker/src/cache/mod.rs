@@ -39,7 +39,11 @@ struct Entry {
 impl Cache {
     /// Reads what earlier bakes into `output` have left. Only [`Self::save`] writes.
     pub fn of_output(output: &Path) -> Self {
-        Self { folder: Some(output.join(".cache")), ..Self::default() }
+        Self::in_folder(output.join(".cache"))
+    }
+
+    pub(crate) fn in_folder(folder: PathBuf) -> Self {
+        Self { folder: Some(folder), ..Self::default() }
     }
 
     /// How many times each kind of step has had to run, because its result was not here.
@@ -105,6 +109,26 @@ impl Cache {
         *self.runs.lock().unwrap_or_else(PoisonError::into_inner).entry(step).or_default() += 1;
         if let Ok(bytes) = postcard::to_stdvec(&result) {
             entry.get_or_init(|| Entry { bytes, is_on_disk: false });
+        }
+        Ok(result)
+    }
+
+    /// Like [`Self::try_get`], for a step that learns what it reads only as it runs. A new result
+    /// takes the place of one that is no longer current.
+    pub(crate) fn renewed<T: Serialize + DeserializeOwned, E>(
+        &self,
+        step: &'static str,
+        input: impl Hash,
+        is_current: impl Fn(&T) -> bool,
+        make: impl FnOnce() -> Result<T, E>,
+    ) -> Result<T, E> {
+        let key = key(step, input);
+        let known = self.read(key).and_then(|it| postcard::from_bytes(&it).ok()).filter(is_current);
+        let is_on_disk = known.is_some();
+        let result = known.map_or_else(make, Ok)?;
+        if let Ok(bytes) = postcard::to_stdvec(&result) {
+            let entry = Arc::new(Entry { bytes, is_on_disk }.into());
+            self.entries.lock().unwrap_or_else(PoisonError::into_inner).insert(key, entry);
         }
         Ok(result)
     }

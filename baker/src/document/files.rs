@@ -3,15 +3,25 @@
 use std::fs;
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
+use std::time::SystemTime;
 
 use encoding_rs::UTF_8;
 use unicode_normalization::UnicodeNormalization;
 
 use super::folder::Listing;
-use super::sources;
+pub(crate) use super::sources::note;
 use crate::diagnostic::{Diagnostic, Source};
 
 pub(crate) const MIB: u64 = 1 << 20;
+
+/// A file's length, and when it was saved.
+pub(crate) type Stamp = (u64, SystemTime);
+
+/// `None` if there is no such file.
+pub(crate) fn stamp(path: &Path) -> Option<Stamp> {
+    let file = fs::metadata(path).ok().filter(fs::Metadata::is_file)?;
+    Some((file.len(), file.modified().ok()?))
+}
 
 /// Joins a path as written in a file, with either kind of slash, to that file's folder.
 pub(crate) fn beside(holder: &Path, written: &str) -> PathBuf {
@@ -22,7 +32,8 @@ pub(crate) fn beside(holder: &Path, written: &str) -> PathBuf {
 /// The file at `path`, or the only one whose path differs from it in letter case or in how
 /// accents are encoded.
 pub(crate) fn locate(path: &Path) -> Result<PathBuf, Diagnostic> {
-    find(path).inspect(|found| sources::note(found))
+    note(path);
+    find(path).inspect(|found| note(found))
 }
 
 fn find(path: &Path) -> Result<PathBuf, Diagnostic> {
@@ -70,7 +81,7 @@ pub(crate) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, Diagnostic>
 
 /// Refuses a file of more than `limit` bytes.
 pub(crate) fn open(path: &Path, limit: u64) -> Result<fs::File, Diagnostic> {
-    sources::note(path);
+    note(path);
     if fs::metadata(path).map_err(|error| unreadable(path, error))?.len() > limit {
         return Err(Diagnostic::error(format!("the file is larger than {} MiB", limit / MIB))
             .in_file(path)

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::asset::Asset;
 use super::json::{Catalog, Choice, Field, Node, Reader, Rules, Slot, choice};
+use crate::import::GLTF_EXTENSIONS;
 
 choice! {
     /// A mesh that needs no file.
@@ -55,8 +56,8 @@ impl Field for MeshSource {
     fn read(node: &Node, slot: Slot, reader: &mut Reader) -> Option<Self> {
         let Node::StringLit(text) = node else { return reader.wrong_type::<Self, _>(node, slot) };
         let lower = text.value.to_ascii_lowercase();
-        let mark = [".glb#", ".gltf#"].iter().find_map(|it| Some(lower.find(it)? + it.len()));
-        if let Some(mark) = mark {
+        let marks = GLTF_EXTENSIONS.map(|extension| format!(".{extension}#"));
+        if let Some(mark) = marks.iter().filter_map(|it| Some(lower.find(it)? + it.len())).min() {
             let path = reader.locate(node, &text.value[..mark - 1])?;
             return Some(Self::Within(path, text.value[mark..].to_owned()));
         }

@@ -11,6 +11,7 @@ use super::json::{Catalog, Field, Node, REQUIRED, Reader, Rules, Slot, record, w
 use super::project::short_name;
 use super::{Object, files, level, overrides};
 use crate::diagnostic::{Diagnostic, Spanned};
+use crate::import;
 
 /// Prefabs within prefabs, which bounds the stack.
 const DEEPEST: usize = 8;
@@ -58,10 +59,10 @@ impl Field for Prefab {
         if let Some(known) = prefabs.loaded.get(&key) {
             return known.clone();
         }
-        let is_level = matches!(files::extension(&path).as_str(), "glb" | "gltf");
+        let is_level = import::is_gltf(&path);
         let problem = if files::extension(&path) != "json" && !is_level {
             Diagnostic::error(format!("\"{}\" is not a prefab", text.value))
-                .cure("name a *.prefab.json, glTF or GLB file; other models go in a mesh_renderer")
+                .cure("name a *.prefab.json, glTF, GLB or .blend file; other models go in a mesh_renderer")
         } else if prefabs.loading.contains(&key) {
             Diagnostic::error(format!("the prefab \"{}\" holds itself", text.value))
                 .cure("take it out of the circle, or spawn it from a pool")

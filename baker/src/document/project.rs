@@ -11,7 +11,7 @@ use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::features::Scene;
 
 const PROJECT_FILE: &str = "greybox.json";
-const MODEL_EXTENSIONS: [&str; 4] = ["gltf", "glb", "fbx", "obj"];
+const MODEL_EXTENSIONS: [&str; 5] = ["gltf", "glb", "blend", "fbx", "obj"];
 
 /// All that a bake reads from JSON, with every default filled in.
 #[derive(Clone, Debug, PartialEq)]
@@ -92,7 +92,7 @@ pub fn enclosing_project(folder: &Path) -> Option<PathBuf> {
 
 fn input_file(input: &Path) -> Result<PathBuf, Diagnostic> {
     const CURE: &str =
-        "name a project folder, a *.scene.json file, or a glTF, GLB, FBX or OBJ model";
+        "name a project folder, a *.scene.json file, or a glTF, GLB, .blend, FBX or OBJ model";
     if input.is_dir() {
         return files::locate(&input.join(PROJECT_FILE)).map_err(|_| {
             Diagnostic::error(format!("the folder has no {PROJECT_FILE}")).in_file(input).cure(CURE)

@@ -1,5 +1,6 @@
 //! From asset files to plain meshes and images.
 
+mod blend;
 mod builtin;
 mod faces;
 mod fbx;
@@ -29,6 +30,7 @@ use crate::Cache;
 use crate::diagnostic::{Diagnostic, Diagnostics, Span, Spanned};
 use crate::document::{Segments, Shape, TextureSource, files};
 
+pub(crate) const GLTF_EXTENSIONS: [&str; 3] = ["gltf", "glb", "blend"];
 const MAX_FILE_BYTES: u64 = 128 * files::MIB;
 const MAX_TRIANGLES: usize = 1_000_000;
 /// Counted once per channel, since channels can share their keys.
@@ -71,7 +73,8 @@ impl Importer {
         diagnostics: &mut Diagnostics,
     ) -> Option<Arc<Model>> {
         let meshes = self.meshes.entry(identity(path)).or_insert_with(|| {
-            let meshes = gltf::meshes(path, &mut self.pictures, diagnostics);
+            let meshes = blend::report_losses(path, diagnostics)
+                .and_then(|()| gltf::meshes(path, &mut self.pictures, diagnostics));
             diagnostics.take(meshes)
         });
         let meshes = meshes.as_ref()?;
@@ -176,8 +179,9 @@ fn read(
     pictures: &mut Pictures,
     diagnostics: &mut Diagnostics,
 ) -> Result<Rig, Diagnostic> {
+    blend::report_losses(path, diagnostics)?;
     match files::extension(path).as_str() {
-        "gltf" | "glb" => gltf::import(path, skinning, pictures, diagnostics),
+        _ if is_gltf(path) => gltf::import(path, skinning, pictures, diagnostics),
         "fbx" => fbx::import(path, skinning, pictures, diagnostics),
         "obj" => {
             obj::import(path, pictures, diagnostics).map(|model| Rig { model, ..Rig::default() })
@@ -186,6 +190,11 @@ fn read(
             .in_file(path)
             .cure("export it as glTF, GLB, FBX or OBJ")),
     }
+}
+
+/// Whether the file is glTF, or is read as that.
+pub(crate) fn is_gltf(path: &Path) -> bool {
+    GLTF_EXTENSIONS.contains(&files::extension(path).as_str())
 }
 
 /// The same for every path that leads to one file.

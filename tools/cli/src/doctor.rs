@@ -25,7 +25,10 @@ pub(crate) fn doctor(emulator: &Emulator) -> Result<()> {
     ];
     let duckstation = DuckStation::find_any().map(|it| it.program.display().to_string());
     let mut text = String::from("ok       new, check, bake and convert need nothing else\n");
-    let extras = [("--emulator duckstation", duckstation)];
+    let blender = greybox_locate::find_blender().filter(|it| it.is_file());
+    let blender = blender.map(|it| it.display().to_string());
+    let blender = blender.context("no Blender; install it, or set GREYBOX_BLENDER to its program");
+    let extras = [(".blend files", blender), ("--emulator duckstation", duckstation)];
     for (lack, checks) in [("MISSING ", &needs[..]), ("optional", &extras)] {
         text.extend(checks.iter().map(|(commands, found)| match found {
             Ok(what) => format!("ok       {commands}: {what}\n"),

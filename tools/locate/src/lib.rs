@@ -1,8 +1,12 @@
-//! Where the cache and the emulator core are. The harness and the fetcher must agree on both.
+//! Where the cache, the emulator core and Blender are. Their users and the fetcher must agree.
+
+mod blender;
 
 use std::env;
 use std::fs;
 use std::path::PathBuf;
+
+pub use self::blender::{BLENDER_PACKAGE, find_blender};
 
 /// The Debian package that holds the reference emulator.
 pub const CORE_PACKAGE: &str = "libretro-beetle-psx";

@@ -18,7 +18,7 @@ use serde_json::{Value, json};
 use super::Result;
 use crate::diagnostic::Diagnostic;
 use crate::document::files;
-use crate::import::{MAX_FILE_BYTES, Picture, companion};
+use crate::import::{MAX_FILE_BYTES, Picture, blend, companion};
 
 const GLB_HEADER_BYTES: usize = 12;
 /// Read here, or of no effect on a model's shape and base colour.
@@ -54,7 +54,10 @@ pub(crate) fn valid<T: Copy>(value: &Checked<T>, what: &str) -> Result<T> {
 
 impl<'a> Document<'a> {
     pub(crate) fn open(path: &'a Path) -> Result<Self> {
-        let bytes = files::read_bytes(path, MAX_FILE_BYTES)?;
+        let bytes = match blend::is_blend(path) {
+            true => blend::export(path)?.glb.clone(),
+            false => files::read_bytes(path, MAX_FILE_BYTES)?,
+        };
         let ((root, json), mut chunk) = if bytes.starts_with(b"glTF") {
             let length = bytes.get(8..).and_then(|rest| rest.first_chunk().copied());
             if length.is_none_or(|length| (u32::from_le_bytes(length) as usize) < GLB_HEADER_BYTES)

@@ -15,7 +15,7 @@ use super::primitive::Pose;
 use super::{Hierarchy, Result, add_faces, animation, check_size, children, local, with_document};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::import::pictures::Pictures;
-use crate::import::{Model, Rig, RigNode};
+use crate::import::{Model, Rig, RigNode, blend};
 use crate::spelling::Vocabulary;
 
 /// Every mesh of a file in its own space.
@@ -73,6 +73,7 @@ pub(crate) fn meshes(
 }
 
 pub(crate) fn level(path: &Path, diagnostics: &mut Diagnostics) -> Result<Level> {
+    blend::report_losses(path, diagnostics)?;
     with_document(path, |document| {
         check_size(document, document.root.meshes.iter().flat_map(|mesh| &mesh.primitives))?;
         let shown = Hierarchy::of(document)?.shown(document)?;

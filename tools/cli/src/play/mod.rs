@@ -36,7 +36,7 @@ const SAMPLES_AHEAD: usize = 2205;
 pub(crate) struct Arguments {
     #[command(flatten)]
     source: Source,
-    /// Bake and restart whenever a file in the project's folder is saved
+    /// Bake and restart whenever a file of the project, or one that it uses, is saved
     #[arg(long)]
     watch: bool,
     /// Save what is pressed as an input file. Takes from before a restart get numbered files

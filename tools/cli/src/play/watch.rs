@@ -1,4 +1,4 @@
-//! Bakes again, in the background, whenever a file of the project is saved.
+//! Bakes again, in the background, whenever a file that the game is made from is saved.
 
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
@@ -15,6 +15,9 @@ use crate::write::is_version_of;
 
 /// An editor saves in several steps.
 const QUIET: Duration = Duration::from_millis(100);
+/// How often the files that the bakes have looked for are looked at. They may lie anywhere, behind
+/// links or in folders that do not exist yet, where the system cannot be asked to tell of changes.
+const POLL: Duration = Duration::from_millis(250);
 
 /// Gives the outcome of each bake. Changes to `ignored` files and their numbered versions do not count.
 pub(crate) fn watch(
@@ -42,8 +45,13 @@ pub(crate) fn watch(
     let source = source.clone();
     thread::spawn(move || {
         let _watcher = watcher;
-        while changes.recv().is_ok() {
-            while changes.recv_timeout(QUIET).is_ok() {}
+        let has_changed = |wait| {
+            let is_told = changes.recv_timeout(wait).is_ok();
+            source.sources.take_changed() || is_told
+        };
+        loop {
+            while !has_changed(POLL) {}
+            while has_changed(QUIET) {}
             if baked.send(super::bake(&source)).is_err() {
                 break;
             }
@@ -52,7 +60,8 @@ pub(crate) fn watch(
     Ok(bakes)
 }
 
-/// Not the output, the tests, Blender's own files, or what editors and version control keep.
+/// Whether a file in the project's folder counts even if no bake has looked for it. The output, the
+/// tests, Blender's own files, and what editors and version control keep do not.
 fn is_source(path: &Path) -> bool {
     let is_aside = |part: &std::ffi::OsStr| {
         let part = part.to_string_lossy();

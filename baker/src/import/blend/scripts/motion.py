@@ -1,0 +1,93 @@
+"""Transforms that the exporter would lose."""
+
+from collections.abc import Iterable
+from typing import Optional
+
+import bpy
+from mathutils import Matrix
+
+# The exporter divides by a parent's scale, so one of 0 would lose its children's places.
+LEAST_SCALE = 0.001
+
+
+def curves(block: Optional[bpy.types.ID]) -> list[bpy.types.FCurve]:
+    """Of the action that plays on it."""
+    action = block.animation_data.action if block and block.animation_data else None
+    if not action:
+        return []
+    # Since Blender 4.4, an action holds its curves in layers, by slot.
+    if hasattr(action, "layers"):
+        slot = block.animation_data.action_slot if block else None
+        bags = (strip.channelbag(slot) for layer in action.layers for strip in layer.strips if slot)
+        return [curve for bag in bags if bag for curve in bag.fcurves]
+    return list(action.fcurves)
+
+
+def is_driven(source: bpy.types.Object) -> bool:
+    """Whether something other than keys of its own places it within its parent."""
+    if curves(source) or source.parent_type == "BONE":
+        return False
+    has_drivers = source.animation_data and source.animation_data.drivers
+    is_carried = source.parent and (source.parent_type != "OBJECT" or source.parent.type == "CURVE")
+    return bool(source.constraints or has_drivers or is_carried)
+
+
+def sample(sources: Iterable[bpy.types.Object]) -> dict[bpy.types.Object, list[Matrix]]:
+    """The place of each driven object within its parent, in each frame of the scene."""
+    scene = bpy.context.scene
+    places: dict[bpy.types.Object, list[Matrix]] = {it: [] for it in sources if is_driven(it)}
+    if not places:
+        return places
+    current = scene.frame_current
+    for frame in range(scene.frame_start, scene.frame_end + 1):
+        scene.frame_set(frame)
+        for source, path in places.items():
+            parent = source.parent.matrix_world if source.parent else Matrix()
+            path.append(parent.inverted_safe() @ source.matrix_world)
+    scene.frame_set(current)
+    return places
+
+
+def follow(copy: bpy.types.Object, places: list[Matrix]) -> None:
+    """Gives an object keys in place of its constraints and drivers."""
+    copy.constraints.clear()
+    for driver in list(copy.animation_data.drivers) if copy.animation_data else []:
+        copy.animation_data.drivers.remove(driver)
+    copy.rotation_mode = "QUATERNION"
+    copy.matrix_basis = places[0]
+    if all(abs(it) < 1e-4 for place in places for row in place - places[0] for it in row):
+        return
+    for frame, place in enumerate(places, bpy.context.scene.frame_start):
+        copy.matrix_basis = place
+        for path in ("location", "rotation_quaternion", "scale"):
+            copy.keyframe_insert(path, frame=frame)
+
+
+def hold_pose(armature: bpy.types.Object) -> None:
+    """Makes a clip of a pose that has no keys."""
+    if armature.animation_data or all(it.matrix_basis == Matrix() for it in armature.pose.bones):
+        return
+    for bone in armature.pose.bones:
+        turn = {"QUATERNION": "quaternion", "AXIS_ANGLE": "axis_angle"}.get(bone.rotation_mode, "euler")
+        for path in ("location", f"rotation_{turn}", "scale"):
+            for frame in (0, 1):
+                bone.keyframe_insert(path, frame=frame)
+
+
+def avoid_zero_scale(copy: bpy.types.Object) -> None:
+    copy.scale = [it if abs(it) >= LEAST_SCALE else LEAST_SCALE for it in copy.scale]
+    for curve in curves(copy):
+        for key in curve.keyframe_points if curve.data_path == "scale" else []:
+            if abs(key.co.y) < LEAST_SCALE:
+                key.co.y = LEAST_SCALE
+
+
+def uneven_scale(copy: bpy.types.Object) -> Optional[list[float]]:
+    """What undoes the scale that its parent had when it was parented, if glTF's position, rotation
+    and scale cannot hold that together with its own transform."""
+    factors = [row.length for row in copy.matrix_parent_inverse.to_3x3()]
+    if min(factors) == 0 or max(factors) < 1.001 * min(factors) or copy.parent_type != "OBJECT":
+        return None
+    axes = (copy.matrix_parent_inverse @ copy.matrix_basis).to_3x3().normalized()
+    turns = any(it.data_path.startswith("rotation") for it in curves(copy))
+    return factors if turns or not axes.is_orthogonal_axis_vectors else None
