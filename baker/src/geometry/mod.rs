@@ -79,7 +79,7 @@ impl Triangle {
     }
 
     pub(crate) fn has_three_corners(&self) -> bool {
-        let [a, b, c] = self.positions();
+        let [a, b, c] = self.corners.map(|corner| (corner.position, corner.morph.row));
         a != b && b != c && c != a
     }
 
@@ -190,6 +190,11 @@ pub(crate) fn between(from: &Vertex, to: &Vertex, share: f32) -> Vertex {
             0.501.. => to.bone,
             _ => from.bone.min(to.bone),
         },
+        morph: match share {
+            ..0.499 => from.morph,
+            0.501.. => to.morph,
+            _ => std::cmp::min_by_key(from.morph, to.morph, |morph| morph.row),
+        },
     }
 }
 
@@ -198,9 +203,9 @@ pub(crate) fn point_key(point: Vec3) -> [u32; 3] {
     (point + 0.0).to_array().map(f32::to_bits)
 }
 
-fn vertex_key(vertex: &Vertex) -> ([[u32; 3]; 4], u32) {
-    let Vertex { position, normal, uv, color, bone } = *vertex;
-    ([position, normal, uv.extend(0.0), color].map(point_key), bone)
+fn vertex_key(vertex: &Vertex) -> ([[u32; 3]; 4], [u32; 2]) {
+    let Vertex { position, normal, uv, color, bone, morph } = *vertex;
+    ([position, normal, uv.extend(0.0), color].map(point_key), [bone, morph.row])
 }
 
 /// Numbers distinct keys from zero, in the order in which they come.

@@ -99,7 +99,7 @@ impl Simplifier {
                 let rough_color = (color * 8.0).round();
                 let key = (
                     island,
-                    vertex.bone,
+                    [vertex.bone, vertex.morph.row],
                     place(&vertex),
                     [normal, vertex.color, rough_color].map(point_key),
                 );
@@ -221,6 +221,7 @@ impl Simplifier {
             Vertex {
                 position: wedge.vertex.position,
                 bone: wedge.vertex.bone,
+                morph: wedge.vertex.morph,
                 normal: if is_sharp { normal } else { best.vertex.normal },
                 ..look.vertex
             }

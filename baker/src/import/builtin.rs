@@ -80,6 +80,7 @@ fn square(faces: &mut Faces, normal: Vec3, down: Vec3, distance: f32, [u, v]: [u
         uv: Vec2::new(fraction(column, u), fraction(row, v)),
         color: Vec3::ONE,
         bone: 0,
+        morph: Default::default(),
     });
 }
 
@@ -123,6 +124,7 @@ fn lathe(faces: &mut Faces, [u, v]: [u32; 2], outline: impl Fn(u32) -> Ring) {
             uv: Vec2::new(fraction(column, u), ring.v),
             color: Vec3::ONE,
             bone: 0,
+            morph: Default::default(),
         }
     });
 }
@@ -137,6 +139,7 @@ fn disc(faces: &mut Faces, side: f32, steps: u32) {
             uv: Vec2::new(point.x, point.z * side) + 0.5,
             color: Vec3::ONE,
             bone: 0,
+            morph: Default::default(),
         }
     });
     let rim: Vec<_> = rim.collect();

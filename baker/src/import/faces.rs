@@ -69,8 +69,8 @@ impl Faces {
         let mut vertices = Vec::new();
         let mut known = HashMap::new();
         let mut index_of = |vertex: Vertex| {
-            let Vertex { position, normal, uv, color, bone } = vertex;
-            let key = ([position, normal, uv.extend(0.0), color].map(bits), bone);
+            let Vertex { position, normal, uv, color, bone, morph } = vertex;
+            let key = ([position, normal, uv.extend(0.0), color].map(bits), bone, morph.row);
             *known.entry(key).or_insert_with(|| {
                 vertices.push(vertex);
                 vertices.len() as u32 - 1

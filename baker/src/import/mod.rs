@@ -19,7 +19,7 @@ use std::sync::Arc;
 use glam::Vec3;
 pub(crate) use gltf::{LevelNode, level};
 use image::RgbaImage;
-pub use model::{Alpha, Material, Model, Surface, Texture, Vertex, Wrap};
+pub use model::{Alpha, Material, Model, Morph, Surface, Texture, Vertex, Wrap};
 pub use picture::Picture;
 pub use rig::{Channel, Clip, Interpolation, Property, Rig, RigNode};
 pub use sound::measure_sound;

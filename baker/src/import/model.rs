@@ -52,6 +52,19 @@ pub struct Vertex {
     pub color: Vec3,
     /// What moves it in an animated model; otherwise zero.
     pub bone: u32,
+    /// How shape keys move it in an animated model; otherwise the default.
+    pub morph: Morph,
+}
+
+/// What shape keys do to a vertex.
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+pub struct Morph {
+    /// Which of the model's lists of offsets it follows, or zero for none. Vertices that differ in
+    /// this part from each other, even if they are stored at one point.
+    pub row: u32,
+    /// How far along each axis all the keys together can move it. Where this varies, the surface
+    /// bends, and needs its vertices however flat it is stored.
+    pub sway: Vec3,
 }
 
 /// The part of a file's material that the console can show.

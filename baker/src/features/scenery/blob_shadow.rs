@@ -47,6 +47,7 @@ fn disc(radius: f32, strength: f32) -> Vec<Triangle> {
         uv: Vec2::ZERO,
         color: Vec3::splat(darkness * strength * 0.75),
         bone: 0,
+        morph: Default::default(),
     };
     let rim = |step: u32| {
         let (sin, cos) = (TAU * (step % SIDES) as f32 / SIDES as f32).sin_cos();

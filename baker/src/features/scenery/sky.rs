@@ -47,6 +47,7 @@ pub(crate) fn dome(sky: &Sky, looks: &mut Looks) -> mesh::Sky {
             uv: Vec2::ZERO,
             color: sky.horizon.0.lerp(pole.0, share),
             bone: 0,
+            morph: Default::default(),
         }
     };
     let tag = Tag::new(PLAIN, false);

@@ -107,6 +107,7 @@ impl<'a> Posed<'a> {
             uv: Vec2::new(uv.x, 1.0 - uv.y),
             color: color.clamp(Vec3::ZERO, Vec3::ONE),
             bone: if self.is_hard { bone as u32 } else { 0 },
+            morph: Default::default(),
         })
     }
 }

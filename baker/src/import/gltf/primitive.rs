@@ -117,6 +117,7 @@ impl<'a> Attributes<'a> {
                 uv: mapping.transform.transform_point2(Vec2::from(uvs[at])),
                 color: to_srgb(Vec4::from(colors[at]).truncate()),
                 bone: if pose.is_hard { node as u32 } else { 0 },
+                morph: Default::default(),
             };
             let finite = [
                 ("position", vertex.position.is_finite()),

@@ -92,6 +92,7 @@ impl Geometry {
             uv: uv_index.map_or(Vec2::Y, |it| uv(&mesh.vertex_uv.values[it])),
             color: painted.clamp(Vec3::ZERO, Vec3::ONE),
             bone: 0,
+            morph: Default::default(),
         })
     }
 }
