@@ -1,5 +1,6 @@
 //! Models and images, real and damaged.
 
+mod authored;
 mod corpus;
 
 use std::collections::HashMap;

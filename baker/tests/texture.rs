@@ -93,6 +93,7 @@ fn black_is_a_hole_only_where_alpha_says_so() {
         (Transparency::Cutout(0.5), [STP, 31, 0, 0]),
         (Transparency::Translucent(0.0), [STP, STP | 31, STP | 31, 0]),
         (Transparency::Translucent(0.5), [STP, STP | 31, 0, 0]),
+        (Transparency::Graded(0.2, 0.85), [0x0400, 31, STP | 31, 0]),
         (Transparency::Additive, [0, STP | 31, STP | 8, 0]),
     ] {
         for bits in [TextureBits::Four, TextureBits::Eight, TextureBits::Fifteen] {

@@ -94,6 +94,17 @@ choice! {
     }
 }
 
+impl Wrap {
+    /// Where a UV falls in the texture, from 0 to 1.
+    pub(crate) fn apply(self, uv: f32) -> f32 {
+        match self {
+            Self::Repeat => uv.rem_euclid(1.0),
+            Self::Mirror => 1.0 - (uv.rem_euclid(2.0) - 1.0).abs(),
+            Self::Clamp => uv.clamp(0.0, 1.0),
+        }
+    }
+}
+
 choice! {
     pub enum Blend {
         Opaque = "opaque",

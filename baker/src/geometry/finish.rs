@@ -247,11 +247,7 @@ impl Mapping {
     fn sample(&self, uv: Vec2) -> Vec3 {
         let pixels = &self.picture.preview;
         let [x, y] = [(0, pixels.width()), (1, pixels.height())].map(|(axis, side)| {
-            let share = match self.wrap[axis] {
-                Some(Wrap::Repeat) => uv[axis].rem_euclid(1.0),
-                Some(Wrap::Mirror) => 1.0 - (uv[axis].rem_euclid(2.0) - 1.0).abs(),
-                Some(Wrap::Clamp) | None => uv[axis],
-            };
+            let share = self.wrap[axis].unwrap_or(Wrap::Clamp).apply(uv[axis]);
             ((share * side as f32) as u32).min(side - 1)
         });
         let [red, green, blue, alpha] = pixels.get_pixel(x, y).0.map(|it| f32::from(it) / 255.0);

@@ -45,7 +45,7 @@ pub(crate) fn model(shape: Shape, segments: Option<Segments>) -> Model {
             disc(&mut faces, -1.0, u);
         }
     }
-    Model { surfaces: faces.into_surface().into_iter().collect() }
+    Model { surfaces: faces.into_surfaces() }
 }
 
 fn fraction(step: u32, steps: u32) -> f32 {
@@ -68,7 +68,7 @@ fn grid(faces: &mut Faces, [columns, rows]: [u32; 2], vertex: impl Fn(u32, u32) 
             corners[(at + 1) % 4].uv = corners[at].uv.midpoint(corners[(at + 1) % 4].uv);
             corners.remove(at);
         }
-        faces.add(&corners, Smoothing::Flat);
+        faces.add(&corners, &[], Smoothing::Flat);
     }
 }
 
@@ -144,6 +144,6 @@ fn disc(faces: &mut Faces, side: f32, steps: u32) {
     });
     let rim: Vec<_> = rim.collect();
     for at in (1..rim.len() - 1).step_by(2) {
-        faces.add(&[&rim[..1], &rim[at..rim.len().min(at + 3)]].concat(), Smoothing::Flat);
+        faces.add(&[&rim[..1], &rim[at..rim.len().min(at + 3)]].concat(), &[], Smoothing::Flat);
     }
 }

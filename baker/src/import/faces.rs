@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use glam::{DVec3, Vec3};
 
-use super::{Material, Surface, Vertex};
+use super::shader::Variation;
+use super::{Alpha, Material, Surface, Vertex};
 
 /// The cosine of the crease angle, 50°: an eight-sided pillar is round, a six-sided one is not.
 const CREASE: f32 = 0.643;
@@ -24,25 +25,36 @@ struct Triangle {
     /// That of the whole polygon, so that the halves of a bent quad still share their vertices.
     normal: Vec3,
     smoothing: Smoothing,
+    variant: Variant,
 }
 
-/// The faces of one material.
+/// What a file can vary across one material, and the console only from face to face.
+#[derive(Clone, Copy, PartialEq)]
+struct Variant {
+    alpha: Alpha,
+    unlit: bool,
+}
+
+/// The faces of one of a file's materials.
+#[derive(Default)]
 pub(crate) struct Faces {
     material: Material,
+    pub variation: Variation,
     triangles: Vec<Triangle>,
 }
 
 impl Faces {
     pub(crate) fn new(material: Material) -> Self {
-        Self { material, triangles: Vec::new() }
+        Self { material, ..Self::default() }
     }
 
-    /// Adds `corners.len() - 2` triangles. The polygon may be concave.
-    pub(crate) fn add(&mut self, corners: &[Vertex], smoothing: Smoothing) {
-        let normal = polygon_normal(corners);
+    /// Adds `corners.len() - 2` triangles. The polygon may be concave. `alphas` are those of its
+    /// vertex colours, if it has any.
+    pub(crate) fn add(&mut self, corners: &[Vertex], alphas: &[f32], smoothing: Smoothing) {
+        let (normal, variant) = (polygon_normal(corners), self.variant(corners, alphas));
         let mut add = |indices: [usize; 3]| {
             let corners = indices.map(|index| corners[index]);
-            self.triangles.push(Triangle { corners, normal, smoothing });
+            self.triangles.push(Triangle { corners, normal, smoothing, variant });
         };
         let faces_forward = |indices: [usize; 3]| {
             polygon_normal(&indices.map(|index| corners[index])).dot(normal) > 0.0
@@ -64,8 +76,34 @@ impl Faces {
         }
     }
 
-    pub(crate) fn into_surface(mut self) -> Option<Surface> {
+    fn variant(&self, corners: &[Vertex], alphas: &[f32]) -> Variant {
+        // Unlike the mean, this is the same for both halves of a quad that fades along one side.
+        let [least, most] = [f32::min, f32::max].map(|it| alphas.iter().copied().reduce(it));
+        let middle = least.zip(most).map_or(1.0, |(least, most)| (least + most) / 2.0);
+        let alpha = match self.variation.uses_vertex_alpha && middle < 1.0 {
+            true => self.material.alpha.times(middle).coarsened(),
+            false => self.material.alpha,
+        };
+        Variant { alpha, unlit: self.material.unlit || self.variation.glows(corners) }
+    }
+
+    /// One for each opacity and lighting that its faces have.
+    pub(crate) fn into_surfaces(mut self) -> Vec<Surface> {
         self.fill_normals();
+        let mut corners = self.triangles.iter().flat_map(|triangle| &triangle.corners);
+        if self.variation.yields_to_paint && corners.any(|corner| corner.color != Vec3::ONE) {
+            self.material.color = Vec3::ONE;
+        }
+        let mut variants = Vec::new();
+        for triangle in &self.triangles {
+            if !variants.contains(&triangle.variant) {
+                variants.push(triangle.variant);
+            }
+        }
+        variants.into_iter().map(|variant| self.surface(variant)).collect()
+    }
+
+    fn surface(&self, variant: Variant) -> Surface {
         let mut vertices = Vec::new();
         let mut known = HashMap::new();
         let mut index_of = |vertex: Vertex| {
@@ -76,15 +114,20 @@ impl Faces {
                 vertices.len() as u32 - 1
             })
         };
-        let triangles: Vec<_> =
-            self.triangles.iter().map(|triangle| triangle.corners.map(&mut index_of)).collect();
-        (!triangles.is_empty()).then_some(Surface { material: self.material, vertices, triangles })
+        let triangles = self.triangles.iter().filter(|triangle| triangle.variant == variant);
+        let triangles = triangles.map(|triangle| triangle.corners.map(&mut index_of)).collect();
+        let Variant { alpha, unlit } = variant;
+        Surface {
+            material: Material { alpha, unlit, ..self.material.clone() },
+            vertices,
+            triangles,
+        }
     }
 
     fn fill_normals(&mut self) {
         // The normal of each face at a position, and its angle there.
         let mut meeting: HashMap<_, Vec<(Vec3, f32)>> = HashMap::new();
-        for Triangle { corners, normal, smoothing } in &self.triangles {
+        for Triangle { corners, normal, smoothing, .. } in &self.triangles {
             let Smoothing::Group(group) = *smoothing else { continue };
             for at in (0..3).filter(|&at| corners[at].normal == Vec3::ZERO) {
                 let here = corners[at].position;
@@ -94,7 +137,7 @@ impl Faces {
                 meeting.entry((bits(here), group)).or_default().push((*normal, angle));
             }
         }
-        for Triangle { corners, normal, smoothing } in &mut self.triangles {
+        for Triangle { corners, normal, smoothing, .. } in &mut self.triangles {
             for corner in corners.iter_mut().filter(|corner| corner.normal == Vec3::ZERO) {
                 let mut sum = Vec3::ZERO;
                 if let Smoothing::Group(group) = *smoothing {

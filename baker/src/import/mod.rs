@@ -5,11 +5,16 @@ mod builtin;
 mod faces;
 mod fbx;
 mod gltf;
+mod layers;
+mod left_out;
+mod mist;
 mod model;
+mod naming;
 mod obj;
 mod picture;
 mod pictures;
 mod rig;
+mod shader;
 mod sound;
 
 use std::collections::HashMap;
@@ -19,6 +24,7 @@ use std::sync::Arc;
 use glam::Vec3;
 pub(crate) use gltf::{LevelNode, level};
 use image::RgbaImage;
+pub use mist::Mist;
 pub use model::{Alpha, Material, Model, Morph, Surface, Texture, Vertex, Wrap};
 pub use picture::Picture;
 pub use rig::{Channel, Clip, Interpolation, Property, Rig, RigNode};
@@ -104,8 +110,8 @@ impl Importer {
         entry.clone()
     }
 
-    /// The sub-meshes of a rig that have these `names`, or all. Only if `skinned` do their vertices
-    /// keep their bones.
+    /// The sub-meshes of a rig that have these `names`, or all that the file shows. Only if `skinned`
+    /// do their vertices keep their bones.
     pub(crate) fn parts(
         &mut self,
         path: &Path,
@@ -120,9 +126,7 @@ impl Importer {
             diagnostics.push(Diagnostic::error(problem).at(&name.span).among(name, known));
             return None;
         }
-        let is_chosen =
-            |part: &String| names.is_none_or(|names| names.iter().any(|it| it.value == *part));
-        let chosen: Vec<_> = rig.parts.iter().map(is_chosen).collect();
+        let chosen = rig.chosen(names);
         let model = self.parts.entry((identity(path), chosen, skinned)).or_insert_with_key(|key| {
             let surfaces = rig.model.surfaces.iter().zip(&key.1).filter(|it| *it.1);
             let mut surfaces: Vec<_> = surfaces.map(|it| it.0.clone()).collect();
@@ -207,9 +211,12 @@ pub(crate) fn identity(path: &Path) -> PathBuf {
 fn companion(model: &Path, written: &str) -> Result<PathBuf, Diagnostic> {
     files::locate(&files::beside(model, written)).or_else(|missing| {
         let name = written.rsplit(['/', '\\']).next().unwrap_or(written);
-        [name.to_owned(), format!("textures/{name}")]
+        let unpacked = format!("{}.fbm", model.file_stem().unwrap_or_default().display());
+        [".", "textures", &unpacked, "../textures"]
             .iter()
-            .find_map(|guess| files::locate(&files::beside(model, guess)).ok())
+            .find_map(|folder| {
+                files::locate(&files::beside(model, &format!("{folder}/{name}"))).ok()
+            })
             .ok_or_else(|| missing.in_file(model))
     })
 }
@@ -217,6 +224,14 @@ fn companion(model: &Path, written: &str) -> Result<PathBuf, Diagnostic> {
 fn too_many_triangles() -> Diagnostic {
     Diagnostic::error(format!("the model has more than {MAX_TRIANGLES} triangles"))
         .cure("decimate it in your modelling tool; the console draws a few thousand a frame")
+}
+
+/// For a file whose every mesh is hidden or has no opacity, which is more often an exporter's doing
+/// than the artist's.
+fn shows_nothing(path: &Path, cause: &str) -> Diagnostic {
+    Diagnostic::warning(format!("nothing of the model is drawn, since {cause}"))
+        .in_file(path)
+        .cure("make it visible in your modelling tool, and export it again")
 }
 
 fn too_many_keys() -> Diagnostic {
@@ -230,5 +245,12 @@ pub(crate) fn to_srgb(linear: Vec3) -> Vec3 {
         ..=0.003_130_8 => value * 12.92,
         1.0 => 1.0,
         _ => 1.055 * value.powf(1.0 / 2.4) - 0.055,
+    })
+}
+
+fn to_linear(display: Vec3) -> Vec3 {
+    display.map(|value| match value {
+        ..=0.040_45 => value / 12.92,
+        _ => ((value + 0.055) / 1.055).powf(2.4),
     })
 }

@@ -1,10 +1,12 @@
 //! What every model format is imported as.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 
-use super::Picture;
+use super::{Picture, shows_nothing};
+use crate::diagnostic::Diagnostics;
 pub use crate::document::Wrap;
 
 /// A whole model in its stored pose, with node transforms applied, in glTF's space.
@@ -24,6 +26,14 @@ impl Model {
     pub fn bounds(&self) -> Option<[Vec3; 2]> {
         let vertices = self.surfaces.iter().flat_map(|surface| &surface.vertices);
         vertices.map(|it| [it.position; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
+    }
+
+    /// For the formats in which some exporters write no opacity where they mean all of it.
+    pub(super) fn check_opacity(&self, path: &Path, diagnostics: &mut Diagnostics) {
+        let mut alphas = self.surfaces.iter().map(|surface| surface.material.alpha);
+        if !self.surfaces.is_empty() && alphas.all(Alpha::is_invisible) {
+            diagnostics.push(shows_nothing(path, "its materials have no opacity"));
+        }
     }
 }
 
@@ -111,8 +121,43 @@ pub struct Texture {
 pub enum Alpha {
     /// The texture's alpha is ignored.
     Opaque,
-    /// Texels with less alpha than this are holes.
+    /// Texels with less alpha than this are holes. Above 1, so is a face with no texture.
     Cutout(f32),
     /// Translucent, with this opacity times the texture's alpha.
     Blend(f32),
+}
+
+impl Alpha {
+    /// Less opacity than this changes no five-bit colour by more than a step.
+    const LEAST_OPACITY: f32 = 1.0 / 32.0;
+
+    /// Whether nothing of the material shows. Its faces can still be solid.
+    pub fn is_invisible(self) -> bool {
+        match self {
+            Self::Opaque => false,
+            Self::Cutout(cutoff) => cutoff > 1.0,
+            Self::Blend(opacity) => opacity < Self::LEAST_OPACITY,
+        }
+    }
+
+    /// With the alpha of every texel multiplied by `factor`.
+    pub(super) fn times(self, factor: f32) -> Self {
+        let factor = if factor.is_nan() { 1.0 } else { factor.clamp(0.0, 1.0) };
+        match self {
+            Self::Cutout(cutoff) if cutoff > 0.0 => Self::Cutout(cutoff / factor.max(f32::EPSILON)),
+            Self::Blend(opacity) => Self::Blend(opacity * factor),
+            Self::Opaque | Self::Cutout(_) => self,
+        }
+    }
+
+    /// One of a few values, so that vertex alpha makes only a few materials.
+    pub(super) fn coarsened(self) -> Self {
+        const STEPS: f32 = 8.0;
+        match self {
+            _ if self.is_invisible() => Self::Blend(0.0),
+            Self::Cutout(cutoff) => Self::Cutout((cutoff * STEPS).ceil() / STEPS),
+            Self::Blend(opacity) => Self::Blend((opacity * STEPS).round().max(1.0) / STEPS),
+            Self::Opaque => self,
+        }
+    }
 }

@@ -3,11 +3,13 @@
 
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Condvar, Mutex, PoisonError};
+use std::sync::{Condvar, Mutex, PoisonError};
 
 use glam::UVec2;
 use image::{DynamicImage, ImageError, ImageFormat, ImageReader, Limits, RgbaImage};
 
+use super::Mist;
+use super::layers::Layers;
 use crate::diagnostic::Diagnostic;
 use crate::document::files;
 
@@ -32,8 +34,8 @@ pub struct Picture {
     pub preview: RgbaImage,
     /// Some pixel is less than opaque.
     pub has_alpha: bool,
-    /// Much of what shows is about half see-through.
-    pub is_misty: bool,
+    /// Its see-through areas, if it has more of those than the soft edges of holes.
+    pub mist: Option<Mist>,
     source: Source,
 }
 
@@ -44,7 +46,7 @@ enum Source {
     Pixels(RgbaImage),
     File(PathBuf),
     Encoded(Vec<u8>),
-    Masked { picture: Arc<Picture>, mask: Arc<Picture> },
+    Layered(Layers),
 }
 
 impl Picture {
@@ -70,12 +72,12 @@ impl Picture {
         Ok(Self::of(name, digest, decode(bytes, name)?, source))
     }
 
-    pub(super) fn masked(picture: Arc<Self>, mask: Arc<Self>) -> Result<Self, Diagnostic> {
+    pub(super) fn layered(layers: &Layers) -> Result<Self, Diagnostic> {
         let _turn = Turn::take();
-        let digest =
-            blake3::hash([picture.digest, mask.digest].map(<[u8; 32]>::from).as_flattened());
-        let (name, pixels) = (picture.name.clone(), masked(&picture, &mask)?);
-        Ok(Self::of(&name, digest, pixels, |_| Source::Masked { picture, mask }))
+        let mut names: Vec<_> = layers.pictures().map(|it| it.name.as_str()).collect();
+        names.dedup();
+        let (name, pixels) = (names.join(" with "), layers.flatten(Self::load)?);
+        Ok(Self::of(&name, layers.digest(), pixels, |_| Source::Layered(layers.clone())))
     }
 
     /// `source` is needed only if the picture is larger than a preview.
@@ -85,11 +87,7 @@ impl Picture {
         pixels: RgbaImage,
         source: impl FnOnce(RgbaImage) -> Source,
     ) -> Self {
-        let mut alphas = [0; 256];
-        for &[.., alpha] in pixels.as_chunks::<4>().0 {
-            alphas[alpha as usize] += 1;
-        }
-        let count = |alphas: &[usize]| alphas.iter().sum::<usize>();
+        let has_alpha = pixels.as_chunks::<4>().0.iter().any(|&[.., alpha]| alpha < u8::MAX);
         let size = UVec2::from(pixels.dimensions());
         let (preview, source) = match size.max_element() <= PREVIEW_SIDE {
             true => (pixels, Source::Preview),
@@ -104,9 +102,9 @@ impl Picture {
             name: name.to_owned(),
             size,
             digest,
+            has_alpha,
+            mist: has_alpha.then(|| Mist::of(&preview)).flatten(),
             preview,
-            has_alpha: count(&alphas[..255]) > 0,
-            is_misty: 4 * count(&alphas[32..224]) > count(&alphas[32..]),
             source,
         }
     }
@@ -128,7 +126,7 @@ impl Picture {
             Source::Preview => Ok(self.preview.clone()),
             Source::Pixels(pixels) => Ok(pixels.clone()),
             Source::Encoded(bytes) => decode(bytes, &self.name),
-            Source::Masked { picture, mask } => masked(picture, mask),
+            Source::Layered(layers) => layers.flatten(Self::load),
             Source::File(path) => {
                 let bytes = files::read_bytes(path, MAX_BYTES)?;
                 if blake3::hash(&bytes) != self.digest {
@@ -161,16 +159,6 @@ impl Drop for Turn {
         *FREE_TURNS.lock().unwrap_or_else(PoisonError::into_inner) += 1;
         TURN_ENDED.notify_one();
     }
-}
-
-fn masked(picture: &Picture, mask: &Picture) -> Result<RgbaImage, Diagnostic> {
-    let channel = if mask.has_alpha { 3 } else { 1 };
-    let (mut pixels, alphas) = (picture.load()?, mask.load()?);
-    for (x, y, pixel) in pixels.enumerate_pixels_mut() {
-        let at = (x * mask.size.x / picture.size.x, y * mask.size.y / picture.size.y);
-        pixel[3] = alphas[at][channel];
-    }
-    Ok(pixels)
 }
 
 fn decode(bytes: &[u8], name: &str) -> Result<RgbaImage, Diagnostic> {

@@ -1,12 +1,13 @@
 //! The images that a scene and its models name, each opened once.
 
-use std::collections::HashMap;
+use std::collections::hash_map::{Entry, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use image::{Rgba, RgbaImage};
 
 use super::identity;
+use super::layers::Layers;
 use super::picture::{MAX_BYTES, Picture};
 use crate::diagnostic::{Diagnostic, Diagnostics, Severity};
 use crate::document::files;
@@ -16,7 +17,6 @@ pub(crate) struct Pictures {
     by_path: HashMap<PathBuf, Result<Arc<Picture>, Diagnostic>>,
     /// The pieces of a kit each embed the same atlas.
     by_digest: HashMap<blake3::Hash, Arc<Picture>>,
-    masked: HashMap<[blake3::Hash; 2], Arc<Picture>>,
     checker: Option<Arc<Picture>>,
 }
 
@@ -53,19 +53,11 @@ impl Pictures {
         Ok(picture)
     }
 
-    /// `picture` with its alpha from `mask`: from the mask's own alpha, or else from its brightness.
-    pub(crate) fn masked(
-        &mut self,
-        picture: &Arc<Picture>,
-        mask: Arc<Picture>,
-    ) -> Result<Arc<Picture>, Diagnostic> {
-        let key = [picture.digest, mask.digest];
-        if let Some(known) = self.masked.get(&key) {
-            return Ok(known.clone());
-        }
-        let masked = Arc::new(Picture::masked(picture.clone(), mask)?);
-        self.masked.insert(key, masked.clone());
-        Ok(masked)
+    pub(crate) fn layered(&mut self, layers: &Layers) -> Result<Arc<Picture>, Diagnostic> {
+        Ok(match self.by_digest.entry(layers.digest()) {
+            Entry::Occupied(known) => known.get().clone(),
+            Entry::Vacant(new) => new.insert(Arc::new(Picture::layered(layers)?)).clone(),
+        })
     }
 
     pub(crate) fn checker(&mut self) -> Arc<Picture> {

@@ -1,9 +1,12 @@
 //! A model with what moves it: its nodes and their clips.
 
+use std::collections::HashSet;
+
 use glam::{DAffine3, DQuat, DVec3, DVec4};
 
 use super::Model;
 use super::faces::Faces;
+use crate::diagnostic::Spanned;
 
 /// A scale nearer to zero than this would leave a matrix with no inverse.
 const LEAST_SCALE: f64 = 1e-6;
@@ -15,6 +18,8 @@ pub struct Rig {
     pub model: Model,
     /// For each surface, the name of the sub-mesh that it belongs to.
     pub parts: Vec<String>,
+    /// For each surface, whether the file hides it. It is then drawn only if the scene names it.
+    pub hidden: Vec<bool>,
     /// None is its own ancestor.
     pub nodes: Vec<RigNode>,
     /// In the file's order.
@@ -130,6 +135,11 @@ impl Rig {
         self.in_model(&self.nodes.iter().map(|node| node.rest).collect::<Vec<_>>(), 1.0)
     }
 
+    /// The stored pose, in which what is shrunk to nothing stays so.
+    pub(super) fn stored(&self) -> Vec<DAffine3> {
+        self.in_model(&self.nodes.iter().map(|node| node.rest).collect::<Vec<_>>(), 0.0)
+    }
+
     /// The node, then its ancestors.
     pub fn lineage(&self, node: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(node), |&node| self.nodes[node].parent)
@@ -158,11 +168,32 @@ impl Rig {
         self
     }
 
-    /// Each comes with the node that shows it, if sub-meshes are kept apart.
-    pub(super) fn add_surfaces(&mut self, surfaces: impl Iterator<Item = (Option<usize>, Faces)>) {
-        for (node, surface) in surfaces.filter_map(|it| Some((it.0, it.1.into_surface()?))) {
-            self.parts.extend(node.map(|node| self.nodes[node].name.clone()));
-            self.model.surfaces.push(surface);
+    /// For each surface, whether it is of one of these sub-meshes, or else whether the file shows it.
+    pub(crate) fn chosen(&self, names: Option<&[Spanned<String>]>) -> Vec<bool> {
+        let parts = || self.parts.iter().zip(&self.hidden);
+        // The levels of detail of a mesh may all have its name.
+        let shown: HashSet<_> = parts().filter(|it| !it.1).map(|it| it.0).collect();
+        let is_chosen = |(part, &is_hidden): (&String, &bool)| match names {
+            Some(names) => {
+                names.iter().any(|it| it.value == *part) && !(is_hidden && shown.contains(part))
+            }
+            None => !is_hidden,
+        };
+        parts().map(is_chosen).collect()
+    }
+
+    /// Each comes with the node that shows it, if sub-meshes are kept apart. `hidden` is by node.
+    pub(super) fn add_surfaces(
+        &mut self,
+        surfaces: impl Iterator<Item = (Option<usize>, Faces)>,
+        hidden: &[bool],
+    ) {
+        for (node, faces) in surfaces {
+            for surface in faces.into_surfaces() {
+                self.parts.extend(node.map(|node| self.nodes[node].name.clone()));
+                self.hidden.extend(node.map(|node| hidden[node]));
+                self.model.surfaces.push(surface);
+            }
         }
     }
 

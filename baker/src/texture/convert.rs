@@ -17,6 +17,8 @@ use crate::diagnostic::Diagnostic;
 const HOLE: u16 = 0;
 /// Makes a texel blend on a translucent face. On an opaque one it only tells black from a hole.
 const STP: u16 = 0x8000;
+/// Stands for solid black on a translucent face, where black is a hole or else blends.
+const DARKEST_BLUE: u16 = 0x0400;
 /// The finest grid on which pixels are told to be shown or not.
 const SHOWN_GRID: u32 = 1024;
 /// Up to here, 15-bit texels take no more room than 8-bit ones with their palette.
@@ -77,7 +79,7 @@ pub(crate) fn convert(
     let has_holes = texels.contains(&None);
     let holes = usize::from(has_holes);
     let samples = samples(&texels, &shown(size));
-    let attempt = |depth: Depth| (depth, quantize(&samples, depth.palette_entries() - holes));
+    let attempt = |depth: Depth| (depth, quantize_apart(&samples, depth.palette_entries() - holes));
     let indexed = match depth {
         Some(Depth::Fifteen) => None,
         Some(depth) => Some(attempt(depth)),
@@ -85,15 +87,15 @@ pub(crate) fn convert(
             .into_iter()
             .filter(|it| it.0 == Depth::Four || shape.stored().element_product() > TINY_TEXELS)
             .find_map(|(depth, mean, worst)| {
-                Some(attempt(depth))
-                    .filter(|(_, it)| it.mean_error <= mean && it.worst_error <= worst)
+                Some(attempt(depth)).filter(|(_, [solid, blending])| {
+                    solid.mean_error.hypot(blending.mean_error) <= mean
+                        && solid.worst_error.max(blending.worst_error) <= worst
+                })
             }),
     };
 
-    let blends =
-        matches!(request.transparency, Transparency::Translucent(_) | Transparency::Additive);
-    let word = |Rgb15(color)| if blends || color == HOLE { color | STP } else { color };
-    let Some((depth, Quantized { palette, indices, .. })) = indexed else {
+    let word = |texel: Texel| texel.word(request.transparency);
+    let Some((depth, quantized)) = indexed else {
         let values: Vec<_> = texels.iter().map(|texel| texel.map_or(HOLE, word)).collect();
         let depth = Depth::Fifteen;
         return Converted {
@@ -105,63 +107,107 @@ pub(crate) fn convert(
             has_holes,
         };
     };
-    let mut index_of = vec![0; Rgb15::COUNT];
-    for (sample, index) in samples.iter().zip(indices) {
-        index_of[usize::from(sample.color.0)] = (holes + index) as u16;
+    let mut entries = vec![None; holes];
+    let mut index_of = vec![0; Texel::COUNT];
+    for ((samples, Quantized { palette, indices, .. }), blends) in
+        samples.iter().zip(quantized).zip([false, true])
+    {
+        for (&Sample { color, .. }, index) in samples.iter().zip(indices) {
+            index_of[Texel { color, blends }.index()] = (entries.len() + index) as u16;
+        }
+        entries.extend(palette.into_iter().map(|color| Some(Texel { color, blends })));
     }
+    entries.resize(depth.palette_entries(), None);
     let values: Vec<_> =
-        texels.iter().map(|texel| texel.map_or(0, |it| index_of[usize::from(it.0)])).collect();
-    let mut palette: Vec<_> =
-        std::iter::repeat_n(HOLE, holes).chain(palette.into_iter().map(word)).collect();
-    palette.resize(depth.palette_entries(), HOLE);
-    let silhouette = silhouette(request.transparency, has_holes, depth);
+        texels.iter().map(|texel| texel.map_or(0, |it| index_of[it.index()])).collect();
+    let palette = entries.iter().map(|entry| entry.map_or(HOLE, word)).collect();
+    let silhouette = silhouette(request.transparency, has_holes, &entries);
     Converted { shape, depth, words: words(&values, shape, depth), palette, silhouette, has_holes }
 }
 
-fn silhouette(transparency: Transparency, has_holes: bool, depth: Depth) -> Vec<u16> {
-    // A texel of level 16 leaves the face's colour as it is. A translucent face gets half the fog.
-    let level = match transparency {
-        Transparency::Cutout(_) if has_holes => 16,
-        Transparency::Translucent(_) => 8,
-        _ => return Vec::new(),
+/// A texel that is no hole.
+#[derive(Clone, Copy, PartialEq)]
+struct Texel {
+    color: Rgb15,
+    blends: bool,
+}
+
+impl Texel {
+    const COUNT: usize = 2 * Rgb15::COUNT;
+
+    fn index(self) -> usize {
+        usize::from(self.blends) * Rgb15::COUNT + usize::from(self.color.0)
+    }
+
+    fn word(self, transparency: Transparency) -> u16 {
+        match self.color.0 {
+            color if self.blends => color | STP,
+            HOLE if matches!(transparency, Transparency::Graded(..)) => DARKEST_BLUE,
+            HOLE => STP,
+            color => color,
+        }
+    }
+}
+
+/// The solid colours and those that blend, which can share no entry.
+fn quantize_apart(samples: &[Vec<Sample>; 2], entries: usize) -> [Quantized; 2] {
+    let [solid, blending] = samples.each_ref().map(Vec::len);
+    // Each may have half, and what the other leaves.
+    let for_solid = solid.min(entries - blending.min(entries / 2));
+    [quantize(&samples[0], for_solid), quantize(&samples[1], entries - for_solid)]
+}
+
+fn silhouette(transparency: Transparency, has_holes: bool, entries: &[Option<Texel>]) -> Vec<u16> {
+    // A texel of level 16 leaves the face's colour as it is. One that blends gets half the fog.
+    let level = |entry: &Option<Texel>| match transparency {
+        Transparency::Cutout(_) if has_holes => Some(16),
+        Transparency::Translucent(_) => Some(8),
+        Transparency::Graded(..) => Some(if entry.is_some_and(|it| it.blends) { 8 } else { 16 }),
+        _ => None,
     };
-    let mut palette = vec![STP | (level * 0x421); depth.palette_entries()];
+    let words = entries.iter().map(|entry| Some(STP | (level(entry)? * 0x421)));
+    let Some(mut palette) = words.collect::<Option<Vec<_>>>() else { return Vec::new() };
     palette[..has_holes.into()].fill(HOLE);
     palette
 }
 
 /// `None` is a hole.
-fn texel(color: Vec4, transparency: Transparency) -> Option<Rgb15> {
+fn texel(color: Vec4, transparency: Transparency) -> Option<Texel> {
     let (alpha, plain) = (color.w, Rgb15::nearest(color.truncate()));
-    match transparency {
-        Transparency::Opaque => Some(plain),
-        Transparency::Cutout(least) => (alpha >= least).then_some(plain),
-        Transparency::Translucent(least) => (alpha >= least.max(0.5 / 255.0)).then_some(plain),
+    let (color, is_drawn, blends) = match transparency {
+        Transparency::Opaque => (plain, true, false),
+        Transparency::Cutout(least) => (plain, alpha >= least, false),
+        Transparency::Translucent(least) => (plain, alpha >= least.max(0.5 / 255.0), true),
+        Transparency::Graded(least, solid) => (plain, alpha >= least, alpha < solid),
         Transparency::Additive => {
-            Some(Rgb15::nearest(color.truncate() * alpha)).filter(|it| it.0 != 0)
+            let dimmed = Rgb15::nearest(color.truncate() * alpha);
+            (dimmed, dimmed.0 != 0, true)
         }
-    }
+    };
+    is_drawn.then_some(Texel { color, blends })
 }
 
-/// Half of the weight goes by area of the picture and half by faces, so that neither a large plain
-/// region nor a swatch that many faces pinch to a point is neglected.
-fn samples(texels: &[Option<Rgb15>], coverage: &[i64]) -> Vec<Sample> {
-    let mut tallies = vec![None; Rgb15::COUNT];
+/// The solid colours, and those that blend. Half of the weight goes by area of the picture and half
+/// by faces, so that neither a large plain region nor a swatch that many faces pinch to a point is
+/// neglected.
+fn samples(texels: &[Option<Texel>], coverage: &[i64]) -> [Vec<Sample>; 2] {
+    let mut tallies = vec![None; Texel::COUNT];
     let (mut area, mut faces) = (0.0, 0.0);
     for (texel, &covered) in texels.iter().zip(coverage) {
-        let Some(Rgb15(color)) = *texel else { continue };
-        let tally = tallies[usize::from(color)].get_or_insert((0.0, 0.0));
+        let Some(texel) = texel else { continue };
+        let tally = tallies[texel.index()].get_or_insert((0.0, 0.0));
         if covered > 0 {
             *tally = (tally.0 + 1.0, tally.1 + covered as f64);
             (area, faces) = (area + 1.0, faces + covered as f64);
         }
     }
-    let sample = |(color, tally): (usize, Option<(f64, f64)>)| {
-        let tally = tally?;
+    let sample = |(color, tally): (usize, &Option<(f64, f64)>)| {
+        let tally = (*tally)?;
         let weight = if tally.0 > 0.0 { (tally.0 / area + tally.1 / faces) / 2.0 } else { 0.0 };
         Some(Sample::new(Rgb15(color as u16), weight as f32))
     };
-    tallies.into_iter().enumerate().filter_map(sample).collect()
+    let (solid, blending) = tallies.split_at(Rgb15::COUNT);
+    [solid, blending].map(|tallies| tallies.iter().enumerate().filter_map(sample).collect())
 }
 
 /// Adds the mirror images and packs texels into words, the leftmost lowest.

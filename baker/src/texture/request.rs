@@ -64,6 +64,8 @@ pub enum Transparency {
     Cutout(f32),
     /// Every texel blends. Those with no alpha are holes even if the number is 0.
     Translucent(f32),
+    /// Texels are holes below the first number, blend below the second, and are solid from there.
+    Graded(f32, f32),
     /// For adding and subtracting: every texel blends, and is dimmed by its alpha.
     Additive,
 }

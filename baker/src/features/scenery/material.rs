@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use glam::{UVec2, Vec2};
 
+use super::mix::Mix;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::document::{self, Blend, FlipBook};
 use crate::geometry::{Finish, Mapping};
-use crate::import::{self, Alpha, Picture, Texture, Wrap};
+use crate::import::{Picture, Surface, Texture, Wrap};
 use crate::texture::{Request, Sheet, TextureId, TextureSet, Transparency};
 
 /// Every scene has this finish too, after [`PLAIN`](crate::geometry::PLAIN).
@@ -39,49 +40,30 @@ impl Default for Materials {
 /// One surface's material, overrides applied.
 pub(crate) struct Merged<'a> {
     pub texture: Option<Texture>,
-    pub blend: Blend,
-    transparency: Transparency,
+    pub mix: Mix,
     overrides: &'a document::Material,
 }
 
 impl<'a> Merged<'a> {
-    /// `picture` is the one that `overrides` names.
+    /// `picture` is the one that `overrides` names. `None` if nothing of the surface shows.
     pub(crate) fn new(
-        own: &import::Material,
+        surface: &Surface,
         overrides: &'a document::Material,
         picture: Option<&Arc<Picture>>,
-    ) -> Self {
+    ) -> Option<Self> {
         let replaced = picture.map(|it| Texture { picture: it.clone(), wrap: [Wrap::Repeat; 2] });
-        let mut texture = replaced.or(own.texture.clone());
+        let mut texture = replaced.or(surface.material.texture.clone());
         if let (Some(texture), Some(wrap)) = (&mut texture, overrides.wrap) {
             texture.wrap = [wrap; 2];
         }
-        let has_alpha = texture.as_ref().is_some_and(|it| it.picture.has_alpha);
-        // The GPU's one degree of translucency suits only what is about half see-through.
-        let is_misty = texture.as_ref().is_some_and(|it| it.picture.is_misty);
-        let (own_blend, own_cutoff) = match own.alpha {
-            Alpha::Blend(opacity) if opacity < 0.85 || is_misty => (Blend::Average, None),
-            Alpha::Blend(_) => (Blend::Opaque, Some(0.5)),
-            Alpha::Cutout(cutoff) => (Blend::Opaque, Some(cutoff)),
-            Alpha::Opaque => (Blend::Opaque, picture.and(Some(0.5))),
-        };
-        let blend = overrides.blend.unwrap_or(own_blend);
-        let cutoff = match overrides.cutout {
-            Some(on) => on.then_some(own_cutoff.unwrap_or(0.5)),
-            None => own_cutoff.filter(|_| blend == Blend::Opaque),
-        };
-        let transparency = match (blend, cutoff) {
-            (Blend::Opaque, Some(cutoff)) if has_alpha => Transparency::Cutout(cutoff),
-            (Blend::Opaque, _) => Transparency::Opaque,
-            (Blend::Average, cutoff) => Transparency::Translucent(cutoff.unwrap_or(0.0)),
-            _ => Transparency::Additive,
-        };
-        Self { texture, blend, transparency, overrides }
+        let shown = texture.as_ref().map(|it| &*it.picture);
+        let mix = Mix::new(surface, overrides, shown, picture.is_some())?;
+        Some(Self { texture, mix, overrides })
     }
 
     /// Whether one can see through it to the far side of a closed shape.
     pub(crate) fn is_see_through(&self) -> bool {
-        self.transparency != Transparency::Opaque
+        self.mix.transparency != Transparency::Opaque
     }
 }
 
@@ -101,9 +83,9 @@ impl Materials {
             it.as_ref().map(|it| (it.id, it.wrap, it.scroll, it.flip_book.clone()))
         };
         let known =
-            self.0.iter().position(|it| it.0 == merged.blend && key(&it.1) == key(&textured));
+            self.0.iter().position(|it| it.0 == merged.mix.blend && key(&it.1) == key(&textured));
         Ok(known.unwrap_or_else(|| {
-            self.0.push((merged.blend, textured));
+            self.0.push((merged.mix.blend, textured));
             self.0.len() - 1
         }))
     }
@@ -158,7 +140,7 @@ fn request(
     let id = textures.add(Request {
         bits: overrides.texture_bits.unwrap_or_default(),
         largest_side: sides.into_iter().flatten().min(),
-        transparency: merged.transparency,
+        transparency: merged.mix.transparency,
         tiles: wrap,
         flip_book: flip_book.as_ref().map(|book| UVec2::new(book.columns, book.rows)),
         uv_triangles: if is_animated { Vec::new() } else { uv_triangles },

@@ -14,6 +14,7 @@ mod instance;
 mod light;
 mod look;
 mod material;
+mod mix;
 mod nodes;
 mod order;
 mod placed;

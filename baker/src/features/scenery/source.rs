@@ -145,9 +145,11 @@ impl Sources {
         };
         let mut parts: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for surface in &model.surfaces {
-            let merged = Merged::new(&surface.material, &dress.overrides, picture.as_ref());
+            let Some(merged) = Merged::new(surface, &dress.overrides, picture.as_ref()) else {
+                continue;
+            };
             let mode = dress.mode_for(surface, lights);
-            let corners = dress.corners(surface, mode, merged.texture.is_some());
+            let corners = dress.corners(surface, mode, &merged);
             let uvs = corners.iter().map(|corners| corners.map(|corner| corner.uv)).collect();
             let finish =
                 diagnostics.take(self.materials.add(&merged, uvs, &renderer.span, textures))?;
@@ -337,18 +339,19 @@ impl Dress {
         &self,
         surface: &Surface,
         mode: VertexColorMode,
-        textured: bool,
+        merged: &Merged,
     ) -> Vec<[Vertex; 3]> {
+        let textured = merged.texture.is_some();
         let material = self.overrides.color.map_or(surface.material.color, |color| color.0);
         let (tiling, offset) =
             (self.overrides.tiling.unwrap_or(Vec2::ONE), self.overrides.offset.unwrap_or_default());
         let corner = |index: u32| {
             let vertex = surface.vertices[index as usize];
-            let color = match mode {
+            let color = merged.mix.color(match mode {
                 VertexColorMode::Material => material,
                 VertexColorMode::FlatColor => self.flat_color.unwrap_or(Color::WHITE).0,
                 _ => material * vertex.color,
-            };
+            });
             Vertex {
                 normal: if Lighting::from(mode) == Lighting::None {
                     Vec3::ZERO

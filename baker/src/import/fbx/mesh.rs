@@ -1,6 +1,6 @@
 //! One mesh's faces, posed in the model's space.
 
-use glam::{DAffine3, DMat3, DMat4, DVec3, Vec2, Vec3};
+use glam::{DAffine3, DMat3, DMat4, DVec2, DVec3, Vec2, Vec3};
 use ufbx::{Face, Mesh, Node};
 
 use super::material::UvMapping;
@@ -70,14 +70,22 @@ impl<'a> Posed<'a> {
                 .cure("triangulate the model when you export it"));
         }
         let first = face.index_begin as usize;
-        let corners = (first..first + face.num_indices as usize).map(|it| self.corner(it, mapping));
+        let indices = first..first + face.num_indices as usize;
+        let alphas: Vec<_> =
+            indices.clone().filter_map(|it| Some(self.color(it)?.w as f32)).collect();
+        let corners = indices.map(|it| self.corner(it, mapping));
         let mut corners = corners.collect::<Result<Vec<_>>>()?;
         if self.moves[self.mesh.vertex_indices[first] as usize].0.matrix3.determinant() < 0.0 {
             corners.reverse();
         }
         let is_flat = self.mesh.face_smoothing.get(index) == Some(&false);
-        to.add(&corners, if is_flat { Smoothing::Flat } else { Smoothing::Group(0) });
+        to.add(&corners, &alphas, if is_flat { Smoothing::Flat } else { Smoothing::Group(0) });
         Ok(())
+    }
+
+    fn color(&self, corner: usize) -> Option<&ufbx::Vec4> {
+        let colors = &self.mesh.vertex_color;
+        colors.values.get(*colors.indices.get(corner)? as usize)
     }
 
     fn corner(&self, index: usize, mapping: &UvMapping) -> Result<Vertex> {
@@ -90,11 +98,10 @@ impl<'a> Posed<'a> {
         let set = mesh.uv_sets.iter().find(|set| *set.name == *mapping.set);
         let uvs = set.map_or(&mesh.vertex_uv, |set| &set.vertex_uv);
         let uv = uvs.indices.get(index).and_then(|&it| uvs.values.get(it as usize));
-        let uv = uv.map_or(DVec3::ZERO, |uv| DVec3::new(uv.x, uv.y, 0.0));
-        let uv = mapping.transform.transform_point3(uv).as_vec3();
-        let colors = &mesh.vertex_color;
-        let color = colors.indices.get(index).and_then(|&it| colors.values.get(it as usize));
-        let color = color.map_or(Vec3::ONE, |it| DVec3::new(it.x, it.y, it.z).as_vec3());
+        let uv = uv.map_or(Vec2::ZERO, |uv| DVec2::new(uv.x, uv.y).as_vec2());
+        let uv = mapping.transform.transform_point2(uv);
+        let color =
+            self.color(index).map_or(Vec3::ONE, |it| DVec3::new(it.x, it.y, it.z).as_vec3());
         let normal = for_normals * normal.copied().map_or(DVec3::ZERO, vector);
         let position = transform.transform_point3(vector(mesh.vertices[at])).as_vec3();
         if !(position.is_finite() && uv.is_finite() && color.is_finite()) {

@@ -3,16 +3,19 @@
 mod animation;
 mod material;
 mod mesh;
+mod nurbs;
+mod visibility;
 
-use std::collections::btree_map::{BTreeMap, Entry};
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use glam::{DAffine3, DVec3};
-use ufbx::{AllocatorOpts, LoadOpts, Scene};
+use ufbx::{AllocatorOpts, ElementType, Exporter, LoadOpts, Scene};
 
-use super::faces::Faces;
+use self::material::Materials;
+use super::left_out::LeftOut;
 use super::pictures::Pictures;
-use super::{MAX_FILE_BYTES, MAX_TRIANGLES, Rig, Skinning, too_many_triangles};
+use super::{MAX_FILE_BYTES, MAX_TRIANGLES, Rig, Skinning, shows_nothing, too_many_triangles};
 use crate::diagnostic::{Diagnostic, Diagnostics, Place};
 use crate::document::files;
 
@@ -73,12 +76,27 @@ fn read(
     if scene.nodes.len() <= 1 {
         return Err(damaged("it holds no objects"));
     }
-    let shown = || scene.nodes.iter().filter_map(|node| Some((node, node.mesh.as_deref()?)));
+    let is_from_blender =
+        matches!(scene.metadata.exporter, Exporter::BlenderBinary | Exporter::BlenderAscii);
+    let (hidden, nurbs) = (visibility::hidden_nodes(scene, is_from_blender), nurbs::meshes(scene)?);
+    let meshes = || {
+        let polygons = scene.nodes.iter().filter_map(|node| Some((&**node, node.mesh.as_deref()?)));
+        polygons.chain(nurbs.iter().map(|(node, mesh)| (*node, &**mesh)))
+    };
+    // A scene can ask for a hidden sub-mesh by name.
+    let shown = || {
+        meshes().filter(|it| skinning == Skinning::Hard || !hidden[it.0.element.typed_id as usize])
+    };
+    if meshes().next().is_some() && shown().next().is_none() {
+        diagnostics.push(shows_nothing(path, "every mesh is hidden"));
+    }
     if shown().map(|(_, mesh)| mesh.num_triangles).sum::<usize>() > MAX_TRIANGLES {
         return Err(too_many_triangles());
     }
     let mut rig = animation::rig(scene)?;
-    let reference = rig.reference();
+    let reference = if skinning == Skinning::Hard { rig.reference() } else { rig.stored() };
+    let left_out = left_out(scene, &hidden);
+    let mut materials = Materials { path, is_from_blender, pictures, left_out };
     let mut surfaces = BTreeMap::new();
     for (node, mesh) in shown() {
         let about = |problem: Diagnostic| {
@@ -95,23 +113,40 @@ fn read(
         }
         let posed = mesh::Posed::new(node, mesh, &reference, skinning);
         let part = (skinning == Skinning::Hard).then_some(node.element.typed_id as usize);
-        for (index, face) in mesh.faces.iter().enumerate().filter(|it| it.1.num_indices >= 3) {
+        let is_hole = |face: usize| mesh.face_hole.get(face) == Some(&true);
+        let faces = mesh.faces.iter().enumerate();
+        for (index, face) in faces.filter(|it| it.1.num_indices >= 3 && !is_hole(it.0)) {
             let slot = mesh.face_material.get(index).copied().unwrap_or(0) as usize;
-            let source = node.materials.as_ref().get(slot).map(|it| &**it);
-            let (faces, mapping) = match surfaces
+            let slots = [&node.materials, &mesh.materials];
+            let source = slots.iter().find_map(|it| it.as_ref().get(slot)).map(|it| &**it);
+            let (faces, mapping) = surfaces
                 .entry((part, source.map(|it| it.element.typed_id)))
-            {
-                Entry::Occupied(entry) => entry.into_mut(),
-                Entry::Vacant(entry) => {
-                    let (material, mapping) = material::read(source, path, pictures, diagnostics);
-                    entry.insert((Faces::new(material), mapping))
-                }
-            };
+                .or_insert_with(|| materials.read(source, diagnostics));
             posed.add(index, *face, mapping, faces).map_err(about)?;
         }
     }
-    rig.add_surfaces(surfaces.into_iter().map(|((part, _), (faces, _))| (part, faces)));
+    materials.left_out.report(path, diagnostics);
+    rig.add_surfaces(surfaces.into_iter().map(|((part, _), (faces, _))| (part, faces)), &hidden);
+    rig.model.check_opacity(path, diagnostics);
     Ok(rig)
+}
+
+/// The shapes that no mesh stands for.
+fn left_out(scene: &Scene, hidden: &[bool]) -> LeftOut {
+    let mut left_out = LeftOut::default();
+    for node in scene.nodes.iter().filter(|it| !hidden[it.element.typed_id as usize]) {
+        let kind = match node.attrib_type {
+            ElementType::LineCurve | ElementType::NurbsCurve => "the curve",
+            ElementType::NurbsTrimSurface => "the trimmed surface",
+            ElementType::ProceduralGeometry => "the procedural shape",
+            _ if node.mesh.as_ref().is_some_and(|it| !it.cache_deformers.is_empty()) => {
+                "the vertex cache"
+            }
+            _ => continue,
+        };
+        left_out.add(kind, &node.element.name);
+    }
+    left_out
 }
 
 pub(super) fn vector(vector: ufbx::Vec3) -> DVec3 {

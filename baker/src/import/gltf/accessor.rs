@@ -115,7 +115,7 @@ impl Document<'_> {
         let Some(last) = array.count.checked_sub(1) else { return Ok(Vec::new()) };
         let (view, size) = (self.get(array.view)?, array.width * size_of::<T>());
         let stride = view.byte_stride.map(|it| it.0).filter(|&it| it != 0).unwrap_or(size);
-        let bytes = self.bytes(view)?.get(array.offset as usize..).filter(|_| stride >= size);
+        let bytes = self.bytes(array.view)?.get(array.offset as usize..).filter(|_| stride >= size);
         let bytes = bytes.and_then(|it| it.get(..stride.saturating_mul(last).saturating_add(size)));
         let bytes = bytes.ok_or_else(|| damaged("an accessor does not fit its buffer view"))?;
 

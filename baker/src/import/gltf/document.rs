@@ -1,6 +1,7 @@
 //! A parsed file and the buffers that it names.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -11,19 +12,21 @@ use gltf::Glb;
 use gltf::json::buffer::View;
 use gltf::json::root::Get;
 use gltf::json::validation::Checked;
-use gltf::json::{Index, Root};
+use gltf::json::{Buffer, Index, Root};
 use percent_encoding::percent_decode_str;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::Result;
-use crate::diagnostic::Diagnostic;
+use super::compression::Packed;
+use super::parse::{Parsed, parse};
+use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::document::files;
+use crate::fit::short_list;
 use crate::import::{MAX_FILE_BYTES, Picture, blend, companion};
 
 const GLB_HEADER_BYTES: usize = 12;
-/// Read here, or of no effect on a model's shape and base colour.
-const HARMLESS_EXTENSIONS: [&str; 4] =
-    ["KHR_texture_transform", "KHR_mesh_quantization", "KHR_lights_punctual", "KHR_materials_"];
+/// Of the files that hold buffers, and again of the views that are unpacked.
+const MAX_BUFFER_BYTES: u64 = 2 * MAX_FILE_BYTES;
 
 pub(crate) struct Document<'a> {
     pub path: &'a Path,
@@ -34,6 +37,11 @@ pub(crate) struct Document<'a> {
     pub pictures: Vec<OnceCell<Result<Arc<Picture>>>>,
     /// A missing buffer is an error only if a mesh needs it.
     buffers: Vec<Result<Vec<u8>>>,
+    /// By view: its bytes, if they are stored packed.
+    unpacked: Vec<OnceCell<Option<Result<Vec<u8>>>>>,
+    unpacked_bytes: Cell<u64>,
+    /// As [`Parsed::unplayed`].
+    unplayed: BTreeSet<String>,
 }
 
 pub(crate) enum Resource {
@@ -58,7 +66,7 @@ impl<'a> Document<'a> {
             true => blend::export(path)?.glb.clone(),
             false => files::read_bytes(path, MAX_FILE_BYTES)?,
         };
-        let ((root, json), mut chunk) = if bytes.starts_with(b"glTF") {
+        let (Parsed { root, json, unplayed }, mut chunk) = if bytes.starts_with(b"glTF") {
             let length = bytes.get(8..).and_then(|rest| rest.first_chunk().copied());
             if length.is_none_or(|length| (u32::from_le_bytes(length) as usize) < GLB_HEADER_BYTES)
             {
@@ -70,7 +78,7 @@ impl<'a> Document<'a> {
             (parse(&bytes)?, None)
         };
         drop(bytes);
-        let mut allowance = 2 * MAX_FILE_BYTES;
+        let mut allowance = MAX_BUFFER_BYTES;
         let mut load = |uri: Option<&str>| match uri.map(|uri| resource(path, uri)).transpose()? {
             Some(Resource::Embedded(bytes)) => Ok(bytes),
             Some(Resource::File(file)) => files::read_bytes(&file, allowance)
@@ -79,7 +87,18 @@ impl<'a> Document<'a> {
         };
         let buffers = root.buffers.iter().map(|buffer| load(buffer.uri.as_deref())).collect();
         let pictures = vec![OnceCell::new(); root.images.len()];
-        Ok(Self { path, root, json, pictures, buffers })
+        let (unpacked, unpacked_bytes) =
+            (vec![OnceCell::new(); root.buffer_views.len()], Cell::new(0));
+        Ok(Self { path, root, json, pictures, buffers, unpacked, unpacked_bytes, unplayed })
+    }
+
+    /// For a use of the file's clips.
+    pub(crate) fn report_unplayed(&self, diagnostics: &mut Diagnostics) {
+        if !self.unplayed.is_empty() {
+            let list = short_list(&Vec::from_iter(self.unplayed.iter().cloned()));
+            let problem = Diagnostic::warning(format!("the animation of {list} is left out"));
+            diagnostics.push(problem.in_file(self.path).cure("change these from a script instead"));
+        }
     }
 
     pub(crate) fn get<T>(&self, index: Index<T>) -> Result<&T>
@@ -92,12 +111,37 @@ impl<'a> Document<'a> {
         })
     }
 
-    pub(crate) fn bytes(&self, view: &View) -> Result<&[u8]> {
-        self.get(view.buffer)?;
-        let buffer = self.buffers[view.buffer.value()].as_ref().map_err(Diagnostic::clone)?;
-        let rest = buffer.get(view.byte_offset.unwrap_or_default().0 as usize..);
-        rest.and_then(|rest| rest.get(..view.byte_length.0 as usize))
-            .ok_or_else(|| damaged("a buffer is shorter than its views"))
+    pub(crate) fn bytes(&self, index: Index<View>) -> Result<&[u8]> {
+        let view = self.get(index)?;
+        let unpack = || {
+            Some(
+                Packed::of(&self.json["bufferViews"][index.value()])?
+                    .and_then(|it| self.unpack(&it)),
+            )
+        };
+        match self.unpacked[index.value()].get_or_init(unpack) {
+            Some(unpacked) => unpacked.as_deref().map_err(Diagnostic::clone),
+            None => {
+                self.stored(view.buffer, view.byte_offset.unwrap_or_default().0, view.byte_length.0)
+            }
+        }
+    }
+
+    fn unpack(&self, packed: &Packed) -> Result<Vec<u8>> {
+        self.unpacked_bytes.update(|it| it.saturating_add(packed.unpacked_length() as u64));
+        if self.unpacked_bytes.get() > MAX_BUFFER_BYTES {
+            let most = MAX_BUFFER_BYTES / files::MIB;
+            return Err(Diagnostic::error(format!("the model unpacks to more than {most} MiB"))
+                .cure("decimate it in your modelling tool"));
+        }
+        packed.unpack(self.stored(packed.buffer, packed.byte_offset, packed.byte_length)?)
+    }
+
+    fn stored(&self, index: Index<Buffer>, offset: u64, length: u64) -> Result<&[u8]> {
+        self.get(index)?;
+        let buffer = self.buffers[index.value()].as_ref().map_err(Diagnostic::clone)?;
+        let bytes = buffer.get(offset as usize..).and_then(|rest| rest.get(..length as usize));
+        bytes.ok_or_else(|| damaged("a buffer is shorter than its views"))
     }
 }
 
@@ -114,36 +158,4 @@ pub(crate) fn resource(model: &Path, uri: &str) -> Result<Resource> {
     // Some exporters do not encode names, and a name may hold a percent sign.
     let decoded = companion(model, &percent_decode_str(uri).decode_utf8_lossy());
     decoded.or_else(|missing| companion(model, uri).map_err(|_| missing)).map(Resource::File)
-}
-
-fn parse(bytes: &[u8]) -> Result<(Root, Value)> {
-    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
-    let text = text.trim_end_matches('\0');
-    let mut json: Value = serde_json::from_str(text).map_err(damaged)?;
-    check_support(&json)?;
-    // The format lets a scene be empty, as Blender's spare scenes are; the parser does not.
-    let scenes = json.get_mut("scenes").and_then(Value::as_array_mut).into_iter().flatten();
-    for scene in scenes.filter_map(Value::as_object_mut) {
-        scene.entry("nodes").or_insert(json!([]));
-    }
-    // Parsing the text again gives the error its line and column.
-    let root = serde::Deserialize::deserialize(&json).or_else(|_| serde_json::from_str(text));
-    Ok((root.map_err(damaged)?, json))
-}
-
-fn check_support(json: &Value) -> Result<()> {
-    if let Some(version) = json["asset"]["version"].as_str().filter(|it| !it.starts_with('2')) {
-        return Err(Diagnostic::error(format!("glTF {version} cannot be read"))
-            .cure("export the model as glTF 2.0"));
-    }
-    let required = json["extensionsRequired"].as_array().into_iter().flatten();
-    let unsupported: Vec<_> = required
-        .filter_map(Value::as_str)
-        .filter(|name| !HARMLESS_EXTENSIONS.iter().any(|known| name.starts_with(known)))
-        .collect();
-    if unsupported.is_empty() {
-        return Ok(());
-    }
-    Err(Diagnostic::error(format!("unsupported glTF extension: {}", unsupported.join(", ")))
-        .cure("export the model without compression, and with PNG or JPEG textures"))
 }

@@ -12,7 +12,9 @@ use serde_json::Value;
 
 use super::document::Document;
 use super::primitive::Pose;
-use super::{Hierarchy, Result, add_faces, animation, check_size, children, local, with_document};
+use super::{
+    Hierarchy, Result, animation, check_size, children, faces, local, material, with_document,
+};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::import::pictures::Pictures;
 use crate::import::{Model, Rig, RigNode, blend};
@@ -54,13 +56,14 @@ pub(crate) fn meshes(
 ) -> Result<Meshes> {
     with_document(path, |document| {
         check_size(document, document.root.meshes.iter().flat_map(|mesh| &mesh.primitives))?;
+        material::left_out(document).report(path, diagnostics);
         let import = |mesh: &gltf::json::Mesh| {
-            let (mut rig, instances) =
-                (Rig::default(), mesh.primitives.iter().map(|it| (0, mesh, it)));
-            let pose =
-                |_| Ok(Pose { node: (Mat4::IDENTITY, 0), joints: Vec::new(), is_hard: false });
-            add_faces(&mut rig, document, instances.collect(), pose, pictures, diagnostics)?;
-            Ok(Arc::new(rig.model))
+            let instances = mesh.primitives.iter().map(|it| (0, mesh, it)).collect();
+            let pose = || Pose { node: (Mat4::IDENTITY, 0), joints: Vec::new(), is_hard: false };
+            let poses = |_| Ok((pose(), vec![Mat4::IDENTITY]));
+            let faces = faces(document, instances, poses, pictures, diagnostics)?;
+            let surfaces = faces.into_iter().flat_map(|(_, faces)| faces.into_surfaces());
+            Ok(Arc::new(Model { surfaces: surfaces.collect() }))
         };
         let meshes = &document.root.meshes;
         let names = meshes.iter().enumerate().filter_map(|it| Some((it.1.name.clone()?, it.0)));

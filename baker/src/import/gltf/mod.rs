@@ -5,12 +5,16 @@
 
 mod accessor;
 mod animation;
+mod compression;
 mod document;
 mod level;
 mod material;
+mod parse;
 mod primitive;
+mod visibility;
 
 use std::collections::btree_map::{BTreeMap, Entry};
+use std::iter::repeat_n;
 use std::path::Path;
 
 use glam::{DMat4, Mat4, Quat, Vec3, Vec4};
@@ -20,7 +24,7 @@ use self::document::{Document, damaged};
 use self::primitive::Pose;
 use super::faces::{Faces, Smoothing};
 use super::pictures::Pictures;
-use super::{MAX_TRIANGLES, Rig, Skinning, to_srgb, too_many_triangles};
+use super::{MAX_TRIANGLES, Rig, Skinning, naming, shows_nothing, to_srgb, too_many_triangles};
 use crate::diagnostic::{Diagnostic, Diagnostics, Place};
 
 pub(crate) use self::level::{LevelNode, Meshes, level, meshes};
@@ -52,21 +56,44 @@ fn model(
 ) -> Result<Rig> {
     let mut hierarchy = Hierarchy::of(document)?;
     let (is_hard, mut rig) = (skinning == Skinning::Hard, Rig::default());
-    let instances = hierarchy.instances(document)?;
-    check_size(document, instances.iter().map(|it| it.2))?;
+    let mut instances = hierarchy.instances(document)?;
+    let hidden = hidden_in_model(document, &instances);
+    if !instances.is_empty() && instances.iter().all(|it| hidden[it.0]) && !is_hard {
+        diagnostics.push(shows_nothing(document.path, "every mesh is hidden"));
+    }
+    // A scene can ask for a hidden sub-mesh by name.
+    instances.retain(|it| is_hard || !hidden[it.0]);
+    let copies = instances.iter().map(|it| Ok(repeat_n(it.2, document.copy_count(it.0)?)));
+    check_size(document, copies.collect::<Result<Vec<_>>>()?.into_iter().flatten())?;
+    material::left_out(document).report(document.path, diagnostics);
     if is_hard {
+        document.report_unplayed(diagnostics);
         rig = animation::rig(document, diagnostics)?;
         hierarchy.world = rig.reference().into_iter().map(|it| DMat4::from(it).as_mat4()).collect();
     }
-    let pose = |index: usize| {
+    let poses = |index: usize| {
         let joints = match document.root.nodes[index].skin {
             Some(skin) => hierarchy.joints(document, document.get(skin)?)?,
             None => Vec::new(),
         };
-        Ok(Pose { node: (hierarchy.world[index], index), joints, is_hard })
+        let pose = Pose { node: (hierarchy.world[index], index), joints, is_hard };
+        Ok((pose, document.copies(index)?))
     };
-    add_faces(&mut rig, document, instances, pose, pictures, diagnostics)?;
+    let surfaces = faces(document, instances, poses, pictures, diagnostics)?;
+    rig.add_surfaces(surfaces.into_iter(), &hidden);
     Ok(rig)
+}
+
+/// For each node, whether its mesh is left out of the file as one model.
+fn hidden_in_model(document: &Document, instances: &[Instance]) -> Vec<bool> {
+    let mut hidden = document.hidden_nodes();
+    let shown: Vec<_> = instances.iter().map(|it| it.0).filter(|&node| !hidden[node]).collect();
+    let name = |&node: &usize| document.root.nodes[node].name.as_deref().unwrap_or_default();
+    let stand_ins = naming::stand_ins(&Vec::from_iter(shown.iter().map(name)));
+    for (node, is_stand_in) in shown.into_iter().zip(stand_ins) {
+        hidden[node] = is_stand_in;
+    }
+    hidden
 }
 
 fn check_size<'a>(
@@ -75,7 +102,8 @@ fn check_size<'a>(
 ) -> Result<()> {
     let (mut triangles, mut vertices) = (0, 0);
     for primitive in primitives {
-        triangles += primitive::triangle_count(document, primitive)?;
+        // Even an empty one is work.
+        triangles += primitive::triangle_count(document, primitive)?.max(1);
         if triangles > MAX_TRIANGLES {
             return Err(too_many_triangles());
         }
@@ -88,15 +116,15 @@ fn check_size<'a>(
     Ok(())
 }
 
-/// `pose` gets the index of an instance's node.
-fn add_faces(
-    rig: &mut Rig,
+/// The faces of each material, with their node if sub-meshes are kept apart. `poses` gets the index
+/// of an instance's node, and gives its pose and the place in that of each copy of its mesh.
+fn faces(
     document: &Document,
     instances: Vec<Instance>,
-    pose: impl Fn(usize) -> Result<Pose>,
+    poses: impl Fn(usize) -> Result<(Pose, Vec<Mat4>)>,
     pictures: &mut Pictures,
     diagnostics: &mut Diagnostics,
-) -> Result<()> {
+) -> Result<Vec<(Option<usize>, Faces)>> {
     let mut surfaces = BTreeMap::new();
     for (index, mesh, primitive) in instances {
         let in_mesh = |error: Diagnostic| {
@@ -108,24 +136,26 @@ fn add_faces(
             diagnostics.push(in_mesh(skipped.in_file(document.path).cure("give them faces")));
             continue;
         }
-        let pose = pose(index)?;
+        let (mut pose, copies) = poses(index)?;
         let key =
             (pose.is_hard.then_some(index), primitive.material.map(|material| material.value()));
         let (faces, mapping) = match surfaces.entry(key) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => {
-                let (material, mapping) =
-                    material::read(document, primitive.material, pictures, diagnostics)?;
-                entry.insert((Faces::new(material), mapping))
+                entry.insert(material::read(document, primitive.material, pictures, diagnostics)?)
             }
         };
-        for corners in primitive::triangles(document, primitive, &pose, mapping).map_err(in_mesh)? {
-            // The format asks for flat shading where normals are missing.
-            faces.add(&corners, Smoothing::Flat);
+        let node = pose.node.0;
+        for copy in copies {
+            pose.node.0 = node * copy;
+            let triangles = primitive::triangles(document, primitive, &pose, mapping);
+            for (corners, alphas) in triangles.map_err(in_mesh)? {
+                // The format asks for flat shading where normals are missing.
+                faces.add(&corners, &alphas, Smoothing::Flat);
+            }
         }
     }
-    rig.add_surfaces(surfaces.into_iter().map(|((part, _), (faces, _))| (part, faces)));
-    Ok(())
+    Ok(surfaces.into_iter().map(|((part, _), (faces, _))| (part, faces)).collect())
 }
 
 /// A primitive, with the index of the node that shows it and its mesh.

@@ -7,10 +7,13 @@ use gltf::json::{Accessor, Index};
 
 use super::document::{Document, damaged, valid};
 use super::material::UvMapping;
+use super::parse::unsupported_extension;
 use super::{Result, to_srgb};
 use crate::diagnostic::Diagnostic;
 use crate::import::Vertex;
 use crate::import::rig::strongest;
+
+const DRACO: &str = "KHR_draco_mesh_compression";
 
 /// Each matrix comes with the index of its node.
 pub(crate) struct Pose {
@@ -51,12 +54,19 @@ pub(crate) fn triangle_count(document: &Document, primitive: &Primitive) -> Resu
     })
 }
 
+/// The corners of each, and the alphas of their colours.
 pub(crate) fn triangles(
     document: &Document,
     primitive: &Primitive,
     pose: &Pose,
     mapping: &UvMapping,
-) -> Result<impl Iterator<Item = [Vertex; 3]>> {
+) -> Result<impl Iterator<Item = ([Vertex; 3], [f32; 3])> + use<>> {
+    let positions = accessor(primitive, Semantic::Positions).map(|it| document.get(it));
+    let is_absent = |it: &Accessor| it.buffer_view.is_none() && it.sparse.is_none();
+    let is_draco = primitive.extensions.as_ref().is_some_and(|it| it.others.contains_key(DRACO));
+    if is_draco && positions.transpose()?.is_some_and(is_absent) {
+        return Err(unsupported_extension(DRACO));
+    }
     let vertices = Attributes::of(document, primitive)?.vertices(pose, mapping)?;
     let order: Vec<usize> = match primitive.indices {
         Some(indices) => document.vectors(indices, 0.0)?.iter().map(|&[it]| it as usize).collect(),
@@ -72,9 +82,18 @@ pub(crate) fn triangles(
             Mode::TriangleFan => [0, at + 1, at + 2],
             _ => [3 * at, 3 * at + 1, 3 * at + 2],
         };
-        let [(a, mirrored), (b, _), (c, _)] = corners.map(|corner| vertices[order[corner]]);
-        if mirrored { [a, c, b] } else { [a, b, c] }
+        let [a, b, c] = corners.map(|corner| vertices[order[corner]]);
+        let corners = if a.is_mirrored { [a, c, b] } else { [a, b, c] };
+        (corners.map(|it| it.vertex), corners.map(|it| it.alpha))
     }))
+}
+
+#[derive(Clone, Copy)]
+struct Posed {
+    vertex: Vertex,
+    alpha: f32,
+    /// Its transform mirrors it.
+    is_mirrored: bool,
 }
 
 struct Attributes<'a> {
@@ -100,8 +119,7 @@ impl<'a> Attributes<'a> {
         Ok(values)
     }
 
-    /// Each vertex, and whether its transform mirrors it.
-    fn vertices(&self, pose: &Pose, mapping: &UvMapping) -> Result<Vec<(Vertex, bool)>> {
+    fn vertices(&self, pose: &Pose, mapping: &UvMapping) -> Result<Vec<Posed>> {
         let positions = self.read(Semantic::Positions, 0.0)?;
         let normals = self.read(Semantic::Normals, 0.0)?;
         let uvs = self.read(Semantic::TexCoords(mapping.set), 0.0)?;
@@ -125,7 +143,11 @@ impl<'a> Attributes<'a> {
                 ("colour", Vec4::from(colors[at]).is_finite()),
             ];
             match finite.iter().find(|(_, finite)| !finite) {
-                None => Ok((vertex, linear.determinant() < 0.0)),
+                None => Ok(Posed {
+                    vertex,
+                    alpha: colors[at][3],
+                    is_mirrored: linear.determinant() < 0.0,
+                }),
                 Some((what, _)) => {
                     Err(Diagnostic::error(format!("the {what} of vertex {at} is NaN or infinite"))
                         .cure("mend or delete that vertex in your modelling tool"))

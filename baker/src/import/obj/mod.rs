@@ -4,6 +4,7 @@
 //! same one, and cuts a name at `#`. So those statements are followed here, and it gets the geometry.
 
 mod geometry;
+mod material;
 mod mtl;
 mod statement;
 
@@ -14,11 +15,14 @@ use glam::Vec2;
 
 use self::geometry::Geometry;
 use self::mtl::Library;
-use self::statement::statements;
-use super::faces::{Faces, Smoothing};
+use self::statement::{Exporter, statements};
+use super::faces::Smoothing;
 use super::pictures::Pictures;
-use super::{Model, Vertex};
+use super::{Model, Vertex, naming};
 use crate::diagnostic::{Diagnostic, Diagnostics};
+
+/// Maya puts each mesh's vertices in this group.
+const UNNAMED_GROUP: &str = "default";
 
 type Result<T> = std::result::Result<T, Diagnostic>;
 
@@ -29,11 +33,13 @@ pub(crate) fn import(
 ) -> Result<Model> {
     let source = statement::read(path)?;
     let geometry = Geometry::parse(&source)?;
-    let mut library = Library::default();
+    let mut library = Library::new(path, Exporter::of(&source).unwrap_or_default());
+    let mut names = Vec::new();
     // A library may follow the faces that use it.
     for statement in statements(&source) {
         match statement.keyword {
-            "mtllib" => library.load(path, &statement, diagnostics),
+            "mtllib" => library.load(&statement, diagnostics),
+            "o" | "g" if statement.rest != UNNAMED_GROUP => names.push(statement.rest),
             "l" | "p" | "curv" | "surf" => {
                 let skipped = Diagnostic::warning("points, lines and curves are not drawn");
                 diagnostics.push(skipped.in_file(path).cure("convert them to faces"));
@@ -41,6 +47,9 @@ pub(crate) fn import(
             _ => {}
         }
     }
+    library.fall_back_on_namesake(diagnostics);
+    let mut stand_ins = naming::stand_ins(&names).into_iter();
+    let (mut is_object_hidden, mut is_group_hidden) = (false, false);
 
     let mut surfaces = Vec::new();
     let mut by_material = HashMap::new();
@@ -53,29 +62,35 @@ pub(crate) fn import(
             "usemtl" => material = Some(statement),
             "s" if matches!(statement.rest, "off" | "0") => smoothing = Smoothing::Flat,
             "s" => smoothing = Smoothing::Group(statement.rest.parse().unwrap_or(1)),
+            "o" | "g" if statement.rest == UNNAMED_GROUP => is_group_hidden = false,
+            "o" => (is_object_hidden, is_group_hidden) = (stand_ins.next() == Some(true), false),
+            "g" => is_group_hidden = stand_ins.next() == Some(true),
+            "f" if is_object_hidden || is_group_hidden => face_index += 1,
             "f" => {
                 let name = material.as_ref().map(|statement| statement.rest);
                 let index = *by_material.entry(name).or_insert_with(|| {
-                    let (material, uv_transform) =
-                        library.material(material.as_ref(), pictures, diagnostics);
-                    surfaces.push((Faces::new(material), uv_transform));
+                    surfaces.push(library.material(material.as_ref(), pictures, diagnostics));
                     surfaces.len() - 1
                 });
-                let (faces, uv_transform) = &mut surfaces[index];
+                let (faces, mapping) = &mut surfaces[index];
                 let mut corners = geometry.corners(face_index, &statement)?;
                 face_index += 1;
                 for Vertex { uv, .. } in &mut corners {
-                    let moved = uv_transform.transform_point2(*uv);
+                    let moved = mapping.transform.transform_point2(*uv);
                     *uv = Vec2::new(moved.x, 1.0 - moved.y);
                     if !uv.is_finite() {
                         let cure = "mend the UVs or the texture's scale";
                         return Err(statement.error(statement.rest, "a UV is out of range", cure));
                     }
                 }
-                faces.add(&corners, smoothing);
+                faces.add(&corners, &[], smoothing);
             }
             _ => {}
         }
     }
-    Ok(Model { surfaces: surfaces.into_iter().filter_map(|it| it.0.into_surface()).collect() })
+    library.left_out.report(path, diagnostics);
+    let model =
+        Model { surfaces: surfaces.into_iter().flat_map(|it| it.0.into_surfaces()).collect() };
+    model.check_opacity(path, diagnostics);
+    Ok(model)
 }

@@ -3,58 +3,75 @@
 use std::cell::OnceCell;
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use glam::{Affine2, DVec4, Vec2, Vec3, Vec4, Vec4Swizzles};
-use ufbx::{FileFormat, PropFlags, Props};
+use glam::Vec3;
+use ufbx::FileFormat;
 
 use super::Result;
-use super::statement::{self, Statement, statements};
+use super::material::{Entry, Image};
+use super::statement::{self, Exporter, Statement, statements};
 use crate::diagnostic::{Diagnostic, Diagnostics, Severity};
+use crate::document::files;
+use crate::import::faces::Faces;
+use crate::import::left_out::LeftOut;
 use crate::import::pictures::Pictures;
-use crate::import::{Alpha, Material, Picture, Texture, Wrap, companion};
+use crate::import::shader::UvMapping;
+use crate::import::{Material, companion};
 use crate::spelling::Vocabulary;
 
 const STAND_IN_GREY: Vec3 = Vec3::splat(0.8);
 
-#[derive(Default)]
-pub(crate) struct Library {
+pub(crate) struct Library<'a> {
+    model: &'a Path,
+    /// Of the model. A library that names none is taken to have the same.
+    exporter: Exporter,
     entries: HashMap<String, Entry>,
     /// If so, a material that is not found needs no warning of its own.
     is_incomplete: bool,
     /// Made by the first search that fails, which comes after all libraries are read.
     known: OnceCell<Vocabulary>,
+    /// Of the materials that have been asked for.
+    pub left_out: LeftOut,
 }
 
-struct Entry {
-    color: Option<Vec3>,
-    dissolve: Option<f32>,
-    transparency: Option<f32>,
-    color_map: Option<Map>,
-    alpha_map: Option<Map>,
-    unlit: bool,
-}
-
-struct Map {
-    file: Result<PathBuf>,
-    uv_transform: Affine2,
-    wrap: Wrap,
-}
-
-fn warning(problem: Diagnostic, outcome: &str) -> Diagnostic {
+pub(super) fn warning(problem: Diagnostic, outcome: &str) -> Diagnostic {
     let message = format!("{}; {outcome}", problem.message);
     Diagnostic { severity: Severity::Warning, message, ..problem }
 }
 
-impl Library {
-    pub(crate) fn load(&mut self, model: &Path, mtllib: &Statement, diagnostics: &mut Diagnostics) {
+impl<'a> Library<'a> {
+    pub(crate) fn new(model: &'a Path, exporter: Exporter) -> Self {
+        let (entries, known, left_out) = Default::default();
+        Self { model, exporter, entries, is_incomplete: false, known, left_out }
+    }
+
+    pub(crate) fn load(&mut self, mtllib: &Statement, diagnostics: &mut Diagnostics) {
+        let find = |name: &str| companion(self.model, name);
         // Spaces either belong to one name or separate several.
-        let paths = companion(model, mtllib.rest.trim_matches('"')).map(|path| vec![path]).or_else(
-            |missing| {
-                let paths: Result<_> = mtllib.words().map(|word| companion(model, word)).collect();
-                paths.map_err(|_| missing.at(&mtllib.span(mtllib.rest)))
-            },
-        );
+        let paths = find(mtllib.rest.trim_matches('"')).map(|path| vec![path]).or_else(|missing| {
+            let paths: Result<_> = mtllib.words().map(find).collect();
+            let paths = paths.or_else(|_| self.namesake().map(|path| vec![path]));
+            paths.map_err(|_| missing.at(&mtllib.span(mtllib.rest)))
+        });
+        self.read_all(paths, diagnostics);
+    }
+
+    /// For a model that names no library.
+    pub(crate) fn fall_back_on_namesake(&mut self, diagnostics: &mut Diagnostics) {
+        if self.entries.is_empty()
+            && !self.is_incomplete
+            && let Ok(path) = self.namesake()
+        {
+            self.read_all(Ok(vec![path]), diagnostics);
+        }
+    }
+
+    /// People rename the two files together, and some exporters garble the name within.
+    fn namesake(&self) -> Result<PathBuf> {
+        files::locate(&self.model.with_extension("mtl"))
+    }
+
+    fn read_all(&mut self, paths: Result<Vec<PathBuf>>, diagnostics: &mut Diagnostics) {
         let loaded =
             paths.and_then(|paths| paths.iter().try_for_each(|it| self.read(it, diagnostics)));
         if let Err(problem) = loaded {
@@ -68,56 +85,63 @@ impl Library {
         // `ufbx` cuts a name at `#` and a file's name at a space, and knows one letter case. So it
         // gets materials and files by their place in this list.
         let (mut named, mut text) = (Vec::new(), String::from("\n"));
-        for statement in statements(&source) {
+        for mut statement in statements(&source) {
             let (keyword, number) = (statement.keyword.to_lowercase(), named.len());
             match keyword.as_str() {
-                "newmtl" | "map_kd" | "map_d" => {
-                    let name = if keyword == "newmtl" {
-                        statement.rest
-                    } else {
-                        file_name(statement.rest)
-                    };
+                "newmtl" => {
+                    text += &format!("newmtl {number}\n");
+                    named.push((statement.rest, statement.span(statement.rest)));
+                }
+                "kd" | "ke" | "d" | "tr" | "tf" | "illum" => {
+                    statement.rest = statement.rest.trim_start_matches("-halo").trim_start();
+                    match statement.check_numbers(1) {
+                        Ok(()) => text += &format!("{keyword} {}\n", statement.data()),
+                        Err(problem) => diagnostics.push(warning(problem, "the line is ignored")),
+                    }
+                }
+                "bump" | "norm" | "disp" | "decal" | "refl" => {
+                    text += &format!("map_{keyword} {number}\n")
+                }
+                _ if keyword.starts_with("map_") && !statement.rest.is_empty() => {
+                    let name = file_name(statement.rest);
                     let options = &statement.rest[..statement.rest.len() - name.len()];
                     text += &format!("{keyword} {options} {number}\n");
                     named.push((name, statement.span(name)));
                 }
-                "kd" | "d" | "tr" | "illum" => match statement.check_numbers(1) {
-                    Ok(()) => text += &format!("{keyword} {}\n", statement.data()),
-                    Err(problem) => diagnostics.push(warning(problem, "the line is ignored")),
-                },
                 _ => {}
             }
         }
+        let exporter = Exporter::of(&source).unwrap_or(self.exporter);
         let find = |number: &str| named.get(number.parse::<usize>().ok()?);
         for material in &statement::parse(&source, &text, FileFormat::Mtl)?.materials {
-            let map = |key: &str| {
+            let image = |key: &str| {
                 let texture =
                     &material.textures.iter().rfind(|it| it.material_prop == key)?.texture;
                 let (name, span) = find(&texture.relative_filename)?;
                 let file = companion(path, name.trim_matches('"')).map_err(|it| it.at(span));
-                Some(Map::new(file, &texture.element.props))
+                Some(Image::new(file, &texture.element.props))
             };
-            let entry = Entry::new(&material.element.props, map("kd"), map("d"));
+            let entry = Entry::new(material, exporter, image);
             self.entries.extend(find(&material.element.name).map(|it| (it.0.to_owned(), entry)));
         }
         Ok(())
     }
 
-    /// The material that a `usemtl` statement names, and what it does to UVs.
+    /// No faces yet of the material that a `usemtl` statement names, and what it does to UVs.
     pub(crate) fn material(
-        &self,
+        &mut self,
         usemtl: Option<&Statement>,
         pictures: &mut Pictures,
         diagnostics: &mut Diagnostics,
-    ) -> (Material, Affine2) {
+    ) -> (Faces, UvMapping<()>) {
         // Blender writes "(null)" for faces without a material.
         let Some(usemtl) = usemtl.filter(|it| !matches!(it.rest, "" | "(null)")) else {
             return Default::default();
         };
         let name = usemtl.rest.to_owned();
         if let Some(entry) = self.entries.get(&name) {
-            let uv_transform = entry.color_map.as_ref().map(|map| map.uv_transform);
-            return (entry.material(name, pictures, diagnostics), uv_transform.unwrap_or_default());
+            entry.unshown.iter().for_each(|kind| self.left_out.add(kind, &name));
+            return entry.faces(name, self.model, pictures, diagnostics);
         }
         if !self.is_incomplete {
             let known = self
@@ -129,92 +153,9 @@ impl Library {
                 .suggest(&name, known.near(&name));
             diagnostics.push(warning(problem, "grey stands in for it"));
         }
-        (Material { name, color: STAND_IN_GREY, ..Material::default() }, Affine2::IDENTITY)
+        let material = Material { name, color: STAND_IN_GREY, ..Material::default() };
+        (Faces::new(material), UvMapping::default())
     }
-}
-
-impl Entry {
-    fn new(props: &Props, color_map: Option<Map>, alpha_map: Option<Map>) -> Self {
-        let number = |key| numbers(props, key).map(|it| it.0.x);
-        let color = numbers(props, "kd").map(|(values, count)| {
-            if count < 3 { Vec3::splat(values.x) } else { values.truncate() }
-        });
-        Self {
-            color: color.map(|it| it.clamp(Vec3::ZERO, Vec3::ONE)),
-            dissolve: number("d"),
-            transparency: number("tr"),
-            color_map,
-            alpha_map,
-            unlit: number("illum") == Some(0.0),
-        }
-    }
-
-    fn material(
-        &self,
-        name: String,
-        pictures: &mut Pictures,
-        diagnostics: &mut Diagnostics,
-    ) -> Material {
-        let texture = self.color_map.as_ref().map(|map| {
-            let picture = map.open(pictures);
-            let mut picture = pictures.or_stand_in(picture, diagnostics);
-            let masked = self.alpha_map.as_ref().map(|map| match map.open(pictures)? {
-                mask if Arc::ptr_eq(&mask, &picture) => Ok(mask),
-                mask => pictures.masked(&picture, mask),
-            });
-            match masked {
-                Some(Ok(masked)) => picture = masked,
-                Some(Err(problem)) => diagnostics.push(warning(problem, "the mask is ignored")),
-                None => {}
-            }
-            Texture { picture, wrap: [map.wrap; 2] }
-        });
-        // Some exporters write "Tr 1" for an opaque material.
-        let from_transparency = self.transparency.filter(|&it| it < 1.0).map(|it| 1.0 - it);
-        let alpha = match self.dissolve.or(from_transparency) {
-            Some(opacity) if opacity < 1.0 => Alpha::Blend(opacity.max(0.0)),
-            _ if self.alpha_map.is_some() && texture.is_some() => Alpha::Cutout(0.5),
-            _ => Alpha::Opaque,
-        };
-        // Maya writes black as the colour of a textured material.
-        let color = self.color.filter(|&color| texture.is_none() || color != Vec3::ZERO);
-        let color = color.unwrap_or(Vec3::ONE);
-        Material { name, color, texture, alpha, double_sided: false, unlit: self.unlit }
-    }
-}
-
-impl Map {
-    fn new(file: Result<PathBuf>, options: &Props) -> Self {
-        let pair = |key, absent| match numbers(options, key) {
-            Some((values, 1)) => Vec2::new(values.x, absent),
-            Some((values, _)) => values.xy(),
-            None => Vec2::splat(absent),
-        };
-        let is_clamped = options.find_prop("clamp").is_some_and(|it| it.value_int != 0);
-        Self {
-            file,
-            uv_transform: Affine2::from_scale_angle_translation(
-                pair("s", 1.0),
-                0.0,
-                pair("o", 0.0),
-            ),
-            wrap: if is_clamped { Wrap::Clamp } else { Wrap::Repeat },
-        }
-    }
-
-    fn open(&self, pictures: &mut Pictures) -> Result<Arc<Picture>> {
-        pictures.open(self.file.as_ref().map_err(Diagnostic::clone)?)
-    }
-}
-
-/// The numbers of a statement or an option, and how many there are.
-fn numbers(props: &Props, key: &str) -> Option<(Vec4, usize)> {
-    use PropFlags as Flags;
-    let prop = props.find_prop(key)?;
-    let sizes = [Flags::VALUE_REAL, Flags::VALUE_VEC2, Flags::VALUE_VEC3, Flags::VALUE_VEC4];
-    let count = 1 + sizes.iter().position(|&it| prop.flags.has_any(it))?;
-    let ufbx::Vec4 { x, y, z, w } = prop.value_vec4;
-    Some((DVec4::new(x, y, z, w).as_vec4(), count))
 }
 
 /// What follows a map's options, each of which has one word and perhaps more numbers.

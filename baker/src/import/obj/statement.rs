@@ -1,5 +1,7 @@
 //! The lines of an OBJ or MTL file, for what `ufbx` does not tell of them.
 
+use std::iter::repeat_n;
+use std::mem::take;
 use std::path::Path;
 use std::str::SplitAsciiWhitespace;
 use std::sync::Arc;
@@ -15,9 +17,54 @@ use crate::import::fbx::bounded_memory;
 pub(crate) fn read(path: &Path) -> Result<Arc<Source>, Diagnostic> {
     let bytes = files::read_bytes(path, MAX_FILE_BYTES)?;
     let text = files::normalized(encoding_rs::UTF_8.decode(&bytes).0.into_owned());
-    // A backslash joins a line to the next.
-    let text = if text.contains("\\\n") { text.replace("\\\n", " ") } else { text };
+    let text = if text.contains('\\') { joined(&text) } else { text };
     Ok(Arc::new(Source { path: path.to_owned(), text }))
+}
+
+/// A backslash joins a line to the next, unless it ends a comment or a Windows path. Later lines
+/// keep their numbers.
+fn joined(text: &str) -> String {
+    let (mut joined, mut lines) = (String::with_capacity(text.len()), 0);
+    for line in text.lines() {
+        let is_continued = |start: &&str| {
+            let has_numbers = start.ends_with(|it: char| it.is_ascii_digit())
+                && (lines > 0
+                    || matches!(
+                        start.split_whitespace().next(),
+                        Some("v" | "vt" | "vn" | "f" | "l")
+                    ));
+            !start.contains('#')
+                && (has_numbers || start.is_empty() || start.ends_with([' ', '\t']))
+        };
+        let start = line.trim_end().strip_suffix('\\').filter(is_continued);
+        lines += 1;
+        match start {
+            Some(start) => joined.extend([start, " "]),
+            None => joined.extend([line].into_iter().chain(repeat_n("\n", take(&mut lines)))),
+        }
+    }
+    joined
+}
+
+/// The program that wrote a file, where that changes what its numbers mean.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Exporter {
+    Blender,
+    Max,
+    #[default]
+    Other,
+}
+
+impl Exporter {
+    /// By the comments that it starts with.
+    pub(crate) fn of(source: &Source) -> Option<Self> {
+        let lines = source.text.lines().map(str::trim).filter(|line| !line.is_empty());
+        lines.map_while(|line| line.strip_prefix('#')).map(str::trim).find_map(|comment| {
+            let by_start =
+                [("Blender", Self::Blender), ("3ds Max", Self::Max), ("Max2", Self::Max)];
+            by_start.into_iter().find(|it| comment.starts_with(it.0)).map(|it| it.1)
+        })
+    }
 }
 
 #[derive(Clone, Copy)]

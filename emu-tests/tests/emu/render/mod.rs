@@ -6,6 +6,7 @@ mod corpus;
 mod geometry;
 mod lighting;
 mod materials;
+mod opacity;
 mod order;
 mod rooms;
 mod shadows;
