@@ -110,6 +110,7 @@ fn model(model: &Model, rig: &Rig) -> Value {
         "joints": joints.len(),
         "bones": joints,
         "clips": clips.collect::<Value>(),
+        "shape_keys": Value::from_iter(rig.shape_keys.keys.iter().map(|it| json!({"name": it.name, "value": (it.value * 1e4).round() / 1e4}))),
         "sub_meshes": parts,
         "surfaces": model.surfaces.iter().map(surface).collect::<Value>(),
     })

@@ -19,6 +19,7 @@ pub mod heavy;
 pub mod host_vm;
 pub mod levels;
 pub mod listen;
+pub mod mask;
 pub mod maze;
 mod project;
 mod run;

@@ -10,6 +10,7 @@ use greybox_render::records::cell::{Batch, BatchFlags, CellHead, Corners, Group,
 use super::MeshPlan;
 use super::face::{BatchKey, Face, LONG_EDGE};
 use super::index::Indexed;
+use super::morph::Written;
 use crate::fixed;
 use crate::import::Vertex;
 
@@ -20,14 +21,15 @@ struct Members {
     shades: Vec<u32>,
 }
 
-/// Adds the body to `geometry`, and its shades to the mesh's.
+/// Adds the body to `geometry`, and its shades to the mesh's. Gives the positions that shape keys
+/// move.
 pub(crate) fn write(
     faces: &[&Face],
     level: &Indexed,
     plan: &MeshPlan,
     mesh_shades: &mut Vec<Vertex>,
     geometry: &mut Vec<u32>,
-) {
+) -> Vec<Written> {
     let mut batches: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for &face in faces {
         batches.entry(face.key).or_default().push(face);
@@ -39,7 +41,7 @@ pub(crate) fn write(
     let groups = groups(faces, level);
     let last_bone = groups.keys().last().copied();
     let mut spare = CELL_VERTICES - groups.values().map(|it| it.shades.len()).sum::<usize>();
-    let mut all = Members::default();
+    let (mut all, mut written) = (Members::default(), Vec::new());
     for (bone, Members { positions, mut shades }) in groups {
         let mut flags = if Some(bone) == last_bone { Group::LAST } else { 0 };
         let threes = in_threes(&shades, &level.shades);
@@ -52,7 +54,9 @@ pub(crate) fn write(
         let bone = plan.skin.map(|_| bone as usize);
         append(geometry, &[Group::new(positions.len(), shades.len(), bone, flags)]);
         let points: Vec<_> = positions.iter().map(|&it| level.stored_points[it as usize]).collect();
-        append(geometry, &points.chunks(3).map(triple).collect::<Vec<_>>());
+        let triples = append(geometry, &points.chunks(3).map(triple).collect::<Vec<_>>());
+        let moved = positions.iter().enumerate().filter(|it| level.rows[*it.1 as usize] != 0);
+        written.extend(moved.map(|(index, &position)| Written { position, triples, index }));
         all.positions.extend(positions);
         all.shades.extend(shades);
     }
@@ -69,6 +73,7 @@ pub(crate) fn write(
             append(geometry, &[Shades::new(places(face.shades, &all.shades), face.bias)]);
         }
     }
+    written
 }
 
 /// Within a few times the length of a batch's longest face, the console tests each of its faces for

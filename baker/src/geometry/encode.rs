@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize, Serializer};
 use super::body::{self, append};
 use super::face::LONG_EDGE;
 use super::index::{Indexed, lit_shade};
+use super::morph::Morphs;
 use super::{Border, Bounds, Finish, Skin, Triangle, cells, levels, order, sphere};
 use crate::cache::{Cache, Digest, Hashed, pod};
 use crate::fixed;
@@ -73,6 +74,8 @@ pub(crate) struct Encoded {
     /// Of the finest level.
     pub triangles: usize,
     pub packet_bytes: usize,
+    /// Whether shape keys move any of its levels.
+    pub is_morphed: bool,
 }
 
 /// The records of the meshes so far.
@@ -86,6 +89,7 @@ pub(crate) struct Meshes {
     pub materials: Vec<Material>,
     #[serde(with = "pod::list")]
     pub geometry: Vec<u32>,
+    pub morphs: Morphs,
     /// Where each list of colours is in `geometry`.
     color_lists: BTreeMap<Vec<u32>, u32>,
 }
@@ -150,6 +154,12 @@ impl Encoder<'_> {
             radius: radius.ceil() / plan.metre(),
             triangles: finest.triangles(),
             packet_bytes: finest.faces.iter().map(|face| face.packet_bytes(self.haze)).sum(),
+            is_morphed: self
+                .sections
+                .morphs
+                .levels
+                .last()
+                .is_some_and(|it| usize::from(it.level) >= first_level),
         }
     }
 
@@ -176,7 +186,7 @@ impl Encoder<'_> {
         let geometry = &mut self.sections.geometry;
         // The cells of a skinned mesh move, so they are not culled one by one.
         let metre = if plan.skin.is_some() { f32::INFINITY } else { plan.metre() };
-        let mut records = Vec::new();
+        let (mut records, mut written) = (Vec::new(), Vec::new());
         for members in cells::cells(level, metre) {
             let faces: Vec<_> = members.iter().map(|&index| &level.faces[index]).collect();
             let positions = faces.iter().flat_map(|face| face.positions);
@@ -186,7 +196,10 @@ impl Encoder<'_> {
                 Some(_) => cell_of_ball(whole, body),
                 None => cell_around(&points, body),
             });
-            body::write(&faces, level, plan, shades, geometry);
+            written.extend(body::write(&faces, level, plan, shades, geometry));
+        }
+        if let Some(skin) = plan.skin {
+            self.sections.morphs.add_level(self.sections.levels.len(), level, skin, &written);
         }
         self.sections.levels.push(Level {
             cells: append(geometry, &records),

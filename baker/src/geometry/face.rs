@@ -85,7 +85,9 @@ impl Face {
         }
         let is_folded =
             polygon.triangles().any(|it| it.area().angle_between(polygon.area()) > FLAT_ANGLE);
-        let flexes = corners.iter().any(|corner| corner.bone != corners[0].bone);
+        let flexes = corners
+            .iter()
+            .any(|it| (it.bone, it.morph.row) != (corners[0].bone, corners[0].morph.row));
         Self {
             key: BatchKey {
                 material: indexer.material(material),

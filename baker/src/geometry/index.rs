@@ -21,6 +21,8 @@ pub(crate) struct Indexed {
     pub points: Vec<Vec3>,
     pub stored_points: Vec<Vec3>,
     pub bones: Vec<u32>,
+    /// By position: its row of the skin's shape keys.
+    pub rows: Vec<u32>,
     /// A corner that has each shade.
     pub shades: Vec<Vertex>,
 }
@@ -76,7 +78,7 @@ pub(crate) fn polygons(triangles: &[Triangle], finishes: &[Finish]) -> Vec<Polyg
 struct Indexing<'a> {
     plan: &'a MeshPlan<'a>,
     materials: &'a mut Vec<Material>,
-    positions: Numbering<([i32; 3], u32)>,
+    positions: Numbering<([i32; 3], u32, u32)>,
     shades: Numbering<(Option<LitShade>, u32, [u32; 4])>,
     level: Indexed,
 }
@@ -86,10 +88,11 @@ impl Indexer for Indexing<'_> {
         let Self { plan, level, .. } = self;
         // Halves round up, so that a point is rounded alike from whichever origin.
         let point = (corner.position * plan.metre() + 0.5).floor();
-        let key = (point.as_ivec3().into(), corner.bone);
+        let key = (point.as_ivec3().into(), corner.bone, corner.morph.row);
         let position = self.positions.keep(key, point, &mut level.points);
         if level.bones.len() < level.points.len() {
             level.bones.push(corner.bone);
+            level.rows.push(corner.morph.row);
             level.stored_points.push(plan.skin.map_or(point, |it| it.point(point, corner.bone)));
         }
         let lit = plan.lit.then(|| lit_shade(corner, plan));

@@ -16,6 +16,7 @@ mod finish;
 mod index;
 mod islands;
 mod levels;
+mod morph;
 mod order;
 mod quads;
 mod seams;
@@ -33,6 +34,7 @@ pub(crate) use self::cut::{LONGEST_EDGE, MOST_ADDED_TRIANGLES, MOST_TRIANGLES, c
 pub(crate) use self::encode::{Coloring, Encoded, Encoder, MeshPlan, Meshes};
 pub(crate) use self::finish::{Finish, Mapping, PLAIN};
 pub(crate) use self::index::polygons;
+pub(crate) use self::morph::{MorphRow, MorphTable};
 pub(crate) use self::order::Order;
 pub(crate) use self::quads::pair;
 pub(crate) use self::seams::Border;
@@ -41,7 +43,7 @@ pub(crate) use self::simplify::reduce;
 pub(crate) use self::skin::{Armature, CROSS_FADE_SLACK, Limb, Skin};
 pub(crate) use self::weld::weld;
 use crate::cache::pod;
-use crate::import::Vertex;
+use crate::import::{Morph, Vertex};
 
 /// What the corners of a face do not say about it. Only faces with one tag are ever joined.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -170,6 +172,7 @@ pub(crate) fn transformed(triangles: &[Triangle], transform: Affine3A) -> Vec<Tr
         let [a, b, c] = triangle.corners.map(|corner| Vertex {
             position: transform.transform_point3(corner.position),
             normal: (for_normals * corner.normal).normalize_or_zero(),
+            morph: Morph { sway: transform.matrix3.abs() * corner.morph.sway, ..corner.morph },
             ..corner
         });
         Triangle { corners: if is_mirror { [a, c, b] } else { [a, b, c] }, ..*triangle }

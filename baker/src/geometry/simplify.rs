@@ -10,11 +10,13 @@ use super::islands::islands;
 use super::{Coloring, Finish, Numbering, Triangle, point_key};
 use crate::import::Vertex;
 
-/// How much a change of normal, colour, UV, bone and lamplight counts beside one of shape. With a
+/// How much a change of normal, colour, UV, bone, lamplight and sway counts beside one of shape. With a
 /// weight of one, a square of a wholly wrong value counts as an error as long as its side.
-type Weights = [f32; 12];
-const FOR_BUDGET: Weights = [0.25, 0.25, 0.25, 0.5, 0.5, 0.5, 1.0, 1.0, 0.5, 0.0, 0.0, 0.0];
-const FOR_LEVELS: Weights = [0.25, 0.25, 0.25, 1.0, 1.0, 1.0, 1.0, 1.0, 0.25, 1.0, 1.0, 1.0];
+type Weights = [f32; 15];
+const FOR_BUDGET: Weights =
+    [0.25, 0.25, 0.25, 0.5, 0.5, 0.5, 1.0, 1.0, 0.5, 0.0, 0.0, 0.0, 1.0, 1.0, 1.0];
+const FOR_LEVELS: Weights =
+    [0.25, 0.25, 0.25, 1.0, 1.0, 1.0, 1.0, 1.0, 0.25, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0];
 
 /// At most `budget` triangles that look as much like these as they can.
 pub(crate) fn reduce(triangles: &[Triangle], finishes: &[Finish], budget: usize) -> Vec<Triangle> {
@@ -36,6 +38,15 @@ pub(crate) fn reduce(triangles: &[Triangle], finishes: &[Finish], budget: usize)
         rough.into_iter().find(fits).unwrap_or_else(|| mesh.largest(budget))
     });
     mesh.triangles(&indices)
+}
+
+/// About the side of a triangle that shape keys move. In such lengths, a wrong sway counts as much
+/// as a wrong position.
+fn swaying_edge(triangles: &[Triangle]) -> f32 {
+    let swaying = triangles.iter().filter(|it| it.corners.iter().any(|it| it.morph.row != 0));
+    let areas = Vec::from_iter(swaying.map(|it| it.area().length()));
+    let edge = (areas.iter().sum::<f32>() / areas.len() as f32).sqrt();
+    if edge > 0.0 { edge } else { 1.0 }
 }
 
 /// A corner as one or more triangles have it.
@@ -78,7 +89,7 @@ impl Simplifier {
             |corner: &Vertex| (point_key(corner.position), point_key(corner.uv.extend(0.0)));
         let islands = islands(&source, |triangle, corner| (triangle.tag, place(corner)));
         let (mut numbering, mut wedges, mut indices) = (Numbering::new(), Vec::new(), Vec::new());
-        let mut attributes = Vec::new();
+        let (mut attributes, swaying_edge) = (Vec::new(), swaying_edge(&source));
         let mut detailed = vec![false; 3 * source.len()];
         for (triangle, &island) in source.iter().zip(&islands) {
             detailed[island as usize] |=
@@ -106,7 +117,13 @@ impl Simplifier {
                 let wedge = Wedge { vertex, triangle: index, island };
                 indices.push(numbering.keep(key, wedge, &mut wedges));
                 if attributes.len() < wedges.len() {
-                    let parts = [normal, color, uv.extend(bone), lamplight(&vertex)];
+                    let parts = [
+                        normal,
+                        color,
+                        uv.extend(bone),
+                        lamplight(&vertex),
+                        vertex.morph.sway / swaying_edge,
+                    ];
                     attributes.push(bytemuck::cast(parts.map(|part| part.to_array())));
                 }
             }
@@ -120,6 +137,7 @@ impl Simplifier {
             let breaks = |&other: &usize| {
                 let other = &wedges[other];
                 source[other.triangle].tag != source[wedge.triangle].tag
+                    || other.vertex.morph.row != wedge.vertex.morph.row
                     || detailed[wedge.island as usize] && other.vertex.uv != wedge.vertex.uv
             };
             let is_seam = at_point[&point_key(wedge.vertex.position)].iter().any(breaks);

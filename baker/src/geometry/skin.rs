@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use glam::{Affine3A, DAffine3, DMat3, DVec3, Mat3A, Vec3};
 use serde::Serialize;
 
-use super::Bounds;
 use super::index::Indexed;
+use super::{Bounds, MorphTable};
 use crate::cache::Hashed;
 
 /// A mix of two poses can reach a little farther than either.
@@ -41,13 +41,14 @@ pub(crate) struct Limb {
 #[derive(Serialize)]
 pub(crate) struct Skin<'a> {
     armature: &'a Hashed<Armature>,
+    pub(super) morphs: &'a Hashed<MorphTable>,
     /// By bone: for points, and for normals, which the console turns without the bone's scale.
     to_bone: Vec<(DAffine3, Mat3A)>,
     metre: f32,
 }
 
 impl<'a> Skin<'a> {
-    pub(crate) fn new(armature: &'a Hashed<Armature>) -> Self {
+    pub(crate) fn new(armature: &'a Hashed<Armature>, morphs: &'a Hashed<MorphTable>) -> Self {
         let metre = f64::from(armature.unit_bits).exp2();
         let to_bone = |reference: DAffine3| {
             let [x, y, z] =
@@ -56,7 +57,7 @@ impl<'a> Skin<'a> {
             (in_units.inverse(), DMat3::from_cols(x, y, z).inverse().as_mat3().into())
         };
         let to_bone = armature.bones.iter().map(|bone| to_bone(bone.reference)).collect();
-        Self { armature, to_bone, metre: metre as f32 }
+        Self { armature, morphs, to_bone, metre: metre as f32 }
     }
 
     pub(crate) fn bone_of(&self, node: u32) -> u32 {
@@ -67,6 +68,18 @@ impl<'a> Skin<'a> {
         self.to_bone[bone as usize].0.transform_point3(point.as_dvec3()).round().as_vec3()
     }
 
+    /// From the model's metres.
+    pub(crate) fn offset(&self, offset: Vec3, bone: u32) -> Vec3 {
+        self.to_bone[bone as usize].0.transform_vector3((offset * self.metre).as_dvec3()).as_vec3()
+    }
+
+    /// How far shape keys can move one of a level's positions, in its bone's space.
+    fn sway(&self, level: &Indexed, position: usize) -> f32 {
+        let Some(row) = self.morphs.row(level.rows[position]) else { return 0.0 };
+        let along = |axis: Vec3| self.offset(axis * row.sway, level.bones[position]).abs();
+        Vec3::AXES.map(along).iter().sum::<Vec3>().length()
+    }
+
     pub(crate) fn normal(&self, normal: Vec3, bone: u32) -> Vec3 {
         (self.to_bone[bone as usize].1 * normal).normalize_or_zero()
     }
@@ -75,23 +88,32 @@ impl<'a> Skin<'a> {
     pub(crate) fn longest(&self, level: &Indexed, ends: [u32; 2]) -> f32 {
         let [(a, a_bone), (b, b_bone)] =
             ends.map(|end| (level.stored_points[end as usize], level.bones[end as usize] as usize));
+        let [a_stretch, b_stretch] = [a_bone, b_bone].map(|it| self.armature.bones[it].stretch);
+        let [a_sway, b_sway] = ends.map(|end| self.sway(level, end as usize));
+        let slack = a_sway * a_stretch + b_sway * b_stretch + ROUNDING;
         if a_bone == b_bone {
-            return a.distance(b) * self.armature.bones[a_bone].stretch + ROUNDING;
+            return a.distance(b) * a_stretch + slack;
         }
         let length = |pose: &Vec<Affine3A>| {
             self.posed(&pose[a_bone], a).distance_squared(self.posed(&pose[b_bone], b))
         };
-        self.armature.poses.iter().map(length).fold(0.0, f32::max).sqrt() * CROSS_FADE_SLACK
-            + ROUNDING
+        self.armature.poses.iter().map(length).fold(0.0, f32::max).sqrt() * CROSS_FADE_SLACK + slack
     }
 
     /// The centre and radius of a sphere around every pose of a level.
     pub(crate) fn sphere(&self, level: &Indexed) -> (Vec3, f32) {
-        let mut limbs: BTreeMap<usize, Vec<Vec3>> = BTreeMap::new();
-        for (&point, &bone) in level.stored_points.iter().zip(&level.bones) {
-            limbs.entry(bone as usize).or_default().push(point);
+        let mut limbs: BTreeMap<usize, (Vec<Vec3>, f32)> = BTreeMap::new();
+        for (position, (&point, &bone)) in level.stored_points.iter().zip(&level.bones).enumerate()
+        {
+            let (points, sway) = limbs.entry(bone as usize).or_default();
+            points.push(point);
+            *sway = sway.max(self.sway(level, position));
         }
-        let limbs: Vec<_> = limbs.iter().map(|(&bone, it)| (bone, super::sphere(it))).collect();
+        let ball = |(&bone, (points, sway)): (&usize, &(Vec<Vec3>, f32))| {
+            let (center, radius) = super::sphere(points);
+            (bone, (center, radius + sway))
+        };
+        let limbs: Vec<_> = limbs.iter().map(ball).collect();
         let balls = || {
             self.armature.poses.iter().flat_map(|pose| {
                 limbs.iter().map(|&(bone, (center, radius))| {

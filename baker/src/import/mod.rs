@@ -15,7 +15,9 @@ mod picture;
 mod pictures;
 mod rig;
 mod shader;
+mod shape_keys;
 mod sound;
+mod subtree;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -27,7 +29,9 @@ use image::RgbaImage;
 pub use mist::Mist;
 pub use model::{Alpha, Material, Model, Morph, Surface, Texture, Vertex, Wrap};
 pub use picture::Picture;
+pub(crate) use rig::LEAST_SCALE;
 pub use rig::{Channel, Clip, Interpolation, Property, Rig, RigNode};
+pub use shape_keys::{ShapeKey, ShapeKeys, Target};
 pub use sound::measure_sound;
 pub(crate) use sound::{Sounds, samples, sound, sound_with};
 
@@ -49,6 +53,8 @@ enum Skinning {
     Smooth,
     /// By its strongest joint alone, as the console animates it.
     Hard,
+    /// Not at all: only the nodes and clips are read.
+    Bones,
 }
 
 /// Imports each asset once. `None` from any method means that an error has been reported.
@@ -56,7 +62,10 @@ enum Skinning {
 pub struct Importer {
     models: HashMap<PathBuf, Option<Arc<Model>>>,
     rigs: HashMap<PathBuf, Option<Arc<Rig>>>,
-    parts: HashMap<(PathBuf, Vec<bool>, bool), Arc<Model>>,
+    /// By the address of the whole rig.
+    subtrees: HashMap<(usize, usize), Arc<Rig>>,
+    clip_files: HashMap<PathBuf, Option<Arc<Rig>>>,
+    parts: HashMap<(usize, Vec<bool>), Arc<Model>>,
     meshes: HashMap<PathBuf, Option<gltf::Meshes>>,
     builtins: HashMap<(Shape, Option<Segments>), Arc<Model>>,
     pictures: Pictures,
@@ -110,30 +119,59 @@ impl Importer {
         entry.clone()
     }
 
-    /// The sub-meshes of a rig that have these `names`, or all that the file shows. Only if `skinned`
-    /// do their vertices keep their bones.
+    /// The rig, or with a `node` only [what is below that](Rig::below). The node is given by its
+    /// name, or else by its index.
+    pub(crate) fn rig_below(
+        &mut self,
+        path: &Path,
+        node: Option<&Spanned<String>>,
+        diagnostics: &mut Diagnostics,
+    ) -> Option<Arc<Rig>> {
+        let rig = self.rig(path, diagnostics)?;
+        let Some(name) = node else { return Some(rig) };
+        let index = name.parse().ok().filter(|&index| index < rig.nodes.len());
+        let node = diagnostics.take(rig.find_node(name).or_else(|missing| index.ok_or(missing)))?;
+        Some(self.subtree(&rig, node))
+    }
+
+    /// [`Rig::below`], once for each node of one of this importer's rigs.
+    pub(crate) fn subtree(&mut self, rig: &Arc<Rig>, node: usize) -> Arc<Rig> {
+        let entry = self.subtrees.entry((Arc::as_ptr(rig).addr(), node));
+        entry.or_insert_with(|| Arc::new(rig.below(node))).clone()
+    }
+
+    /// A file that only its clips are wanted of. It may come without its model.
+    pub fn clips(&mut self, path: &Path, diagnostics: &mut Diagnostics) -> Option<Arc<Rig>> {
+        if let Some(rig) = self.rigs.get(&identity(path)) {
+            return rig.clone();
+        }
+        let entry = self.clip_files.entry(identity(path)).or_insert_with(|| {
+            let rig = read(path, Skinning::Bones, &mut self.pictures, diagnostics);
+            diagnostics.take(rig).map(Arc::new)
+        });
+        entry.clone()
+    }
+
+    /// The sub-meshes of a model that have these `names`, or all that the file shows, as they are
+    /// stored. `node` is as for [`Self::rig_below`].
     pub(crate) fn parts(
         &mut self,
         path: &Path,
+        node: Option<&Spanned<String>>,
         names: Option<&[Spanned<String>]>,
-        skinned: bool,
         diagnostics: &mut Diagnostics,
     ) -> Option<Arc<Model>> {
-        let rig = self.rig(path, diagnostics)?;
-        if let Some(name) = names.into_iter().flatten().find(|name| !rig.parts.contains(name)) {
-            let problem = format!("the model has no sub-mesh named \"{}\"", name.value);
-            let known = rig.parts.iter().map(String::as_str);
-            diagnostics.push(Diagnostic::error(problem).at(&name.span).among(name, known));
-            return None;
-        }
-        let chosen = rig.chosen(names);
-        let model = self.parts.entry((identity(path), chosen, skinned)).or_insert_with_key(|key| {
-            let surfaces = rig.model.surfaces.iter().zip(&key.1).filter(|it| *it.1);
-            let mut surfaces: Vec<_> = surfaces.map(|it| it.0.clone()).collect();
-            let vertices = surfaces.iter_mut().flat_map(|surface| &mut surface.vertices);
-            vertices.filter(|_| !skinned).for_each(|vertex| vertex.bone = 0);
-            Arc::new(Model { surfaces })
-        });
+        let rig = self.rig_below(path, node, diagnostics)?;
+        let chosen = diagnostics.take(rig.chosen(names))?;
+        let model = self.parts.entry((Arc::as_ptr(&rig).addr(), chosen)).or_insert_with_key(
+            |(_, chosen)| {
+                let mut model = rig.model_of(chosen);
+                for vertex in model.surfaces.iter_mut().flat_map(|surface| &mut surface.vertices) {
+                    (vertex.bone, vertex.morph) = Default::default();
+                }
+                Arc::new(model)
+            },
+        );
         Some(model.clone())
     }
 

@@ -1,15 +1,14 @@
 //! A model with what moves it: its nodes and their clips.
 
-use std::collections::HashSet;
+use std::collections::BTreeMap;
 
 use glam::{DAffine3, DQuat, DVec3, DVec4};
 
-use super::Model;
 use super::faces::Faces;
-use crate::diagnostic::Spanned;
+use super::{Model, ShapeKeys};
 
 /// A scale nearer to zero than this would leave a matrix with no inverse.
-const LEAST_SCALE: f64 = 1e-6;
+pub(crate) const LEAST_SCALE: f64 = 1e-6;
 
 /// A model as an animator needs it.
 #[derive(Clone, Debug, Default)]
@@ -24,6 +23,12 @@ pub struct Rig {
     pub nodes: Vec<RigNode>,
     /// In the file's order.
     pub clips: Vec<Clip>,
+    /// The vertices' `morph` leads into them.
+    pub shape_keys: ShapeKeys,
+    /// By node, for the bones of a skin: the place in the model at which it bends nothing.
+    pub bind_pose: BTreeMap<usize, DAffine3>,
+    /// By a glTF mesh's name and by its index, the first node that shows it with no skin.
+    pub mesh_nodes: BTreeMap<String, usize>,
 }
 
 /// A bone, or any other node of the file's tree.
@@ -40,14 +45,20 @@ pub struct RigNode {
 }
 
 /// A glTF animation or an FBX take.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Clip {
     /// Distinct within the rig.
     pub name: String,
+    /// Its name in the file, which other clips may have too.
+    pub label: String,
     /// Its length.
     pub seconds: f64,
     /// What none of them moves stays at rest.
     pub channels: Vec<Channel>,
+    /// The channels of [`Property::Weight`].
+    pub weights: Vec<Channel>,
+    /// Where it begins on the file's timeline. Its channels' times count from there.
+    pub start: f64,
 }
 
 /// What a channel moves, relative to the node's parent.
@@ -59,6 +70,8 @@ pub enum Property {
     Rotation,
     /// A factor for each of X, Y and Z.
     Scale,
+    /// X is the value of a shape key.
+    Weight,
 }
 
 /// How a value gets from one key to the next.
@@ -75,7 +88,7 @@ pub enum Interpolation {
 /// The keys of one property of one node.
 #[derive(Clone, Debug)]
 pub struct Channel {
-    /// An index into [`Rig::nodes`].
+    /// An index into [`Rig::nodes`] or, for a weight, into [`ShapeKeys::keys`].
     pub node: usize,
     /// It gives `values` their meaning.
     pub property: Property,
@@ -165,21 +178,12 @@ impl Rig {
         for vertex in self.model.surfaces.iter_mut().flat_map(|surface| &mut surface.vertices) {
             vertex.position = ((vertex.position.as_dvec3() + offset) * scale).as_vec3();
         }
+        for (_, offset) in self.shape_keys.rows.iter_mut().flatten() {
+            *offset *= scale as f32;
+        }
+        let change = DAffine3::from_scale(DVec3::splat(scale)) * DAffine3::from_translation(offset);
+        self.bind_pose.values_mut().for_each(|place| *place = change * *place);
         self
-    }
-
-    /// For each surface, whether it is of one of these sub-meshes, or else whether the file shows it.
-    pub(crate) fn chosen(&self, names: Option<&[Spanned<String>]>) -> Vec<bool> {
-        let parts = || self.parts.iter().zip(&self.hidden);
-        // The levels of detail of a mesh may all have its name.
-        let shown: HashSet<_> = parts().filter(|it| !it.1).map(|it| it.0).collect();
-        let is_chosen = |(part, &is_hidden): (&String, &bool)| match names {
-            Some(names) => {
-                names.iter().any(|it| it.value == *part) && !(is_hidden && shown.contains(part))
-            }
-            None => !is_hidden,
-        };
-        parts().map(is_chosen).collect()
     }
 
     /// Each comes with the node that shows it, if sub-meshes are kept apart. `hidden` is by node.
@@ -197,14 +201,30 @@ impl Rig {
         }
     }
 
-    /// Adds a clip under a name that no other has.
-    pub(super) fn add_clip(&mut self, name: &str, seconds: f64, channels: Vec<Channel>) {
+    /// Adds the stretch of `channels` from one time to another, under a name that no other clip has.
+    pub(crate) fn add_clip(
+        &mut self,
+        name: &str,
+        [start, end]: [f64; 2],
+        mut channels: Vec<Channel>,
+    ) -> &mut Clip {
         let number = self.clips.len() + 1;
-        let mut name = if name.is_empty() { format!("clip{number}") } else { name.to_owned() };
+        let label = if name.is_empty() { format!("clip{number}") } else { name.to_owned() };
+        let mut name = label.clone();
         while self.clips.iter().any(|clip| clip.name == name) {
             name = format!("{name}.{number}");
         }
-        self.clips.push(Clip { name, seconds, channels });
+        channels.iter_mut().flat_map(|it| &mut it.times).for_each(|time| *time -= start);
+        let (weights, channels) =
+            channels.into_iter().partition(|it| it.property == Property::Weight);
+        self.clips.push_mut(Clip {
+            name,
+            label,
+            seconds: (end - start).max(0.0),
+            channels,
+            weights,
+            start,
+        })
     }
 
     fn in_model(&self, values: &[[DVec4; 3]], in_place_of_zero: f64) -> Vec<DAffine3> {

@@ -371,6 +371,7 @@ fn check_counts(sections: &Sections<Growing>) -> Result<(), Diagnostic> {
     // These are indexed by more than 16 bits, or not at all.
     let unbounded = [
         cast_slice(&sections.scenery.geometry),
+        cast_slice(&sections.scenery.morph_offsets),
         cast_slice(&sections.animation.motion),
         cast_slice(&sections.particles.stages),
         cast_slice(&sections.scripting.program),

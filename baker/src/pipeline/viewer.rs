@@ -10,7 +10,7 @@ use crate::features::animation::fields::{Animator, ClipChoice, ClipSettings};
 use crate::features::motion::fields::Spin;
 use crate::features::scenery::fields::{Ambient, DirectionalLight, MeshRenderer};
 use crate::features::{Components, Scene};
-use crate::import::{Clip, Importer, Model, Rig};
+use crate::import::{Channel, Clip, Importer, Model, Rig};
 
 const RADIUS: f32 = 2.0;
 const FOV: f32 = 40.0;
@@ -25,7 +25,9 @@ pub(crate) fn scene(
     diagnostics: &mut Diagnostics,
 ) -> Option<SceneFile> {
     let rig = importer.rig(path, diagnostics)?;
-    let clip = rig.clips.first().filter(|clip| rig.moved_by(clip).contains(&true));
+    let clip = rig.clips.first().filter(|clip| {
+        rig.moved_by(clip).contains(&true) || clip.weights.iter().any(Channel::varies)
+    });
     let framed = match clip {
         Some(clip) => framed_rig(&rig, clip).map(|rig| importer.substitute_rig(path, rig)),
         None => {

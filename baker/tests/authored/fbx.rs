@@ -195,3 +195,31 @@ fn a_normal_map_is_named_in_a_warning() {
     let (_, said) = read(&[("a.fbx", &painted(MAYA, &[], &[("NormalMap", "red.png", &[])]))]);
     assert!(said.contains("left out of the model: the normal map of \"Paint\""), "{said}");
 }
+
+#[test]
+fn a_blend_channel_goes_through_its_in_between_shapes() {
+    let shape = |id: u32, offset: &str| {
+        format!(
+            "Geometry: {id}, \"Geometry::\", \"Shape\" {{\nIndexes: *1 {{ a: 2 }}\nVertices: *3 {{ a: {offset} }}\n}}\n"
+        )
+    };
+    for (percent, tip) in [
+        (0, [0.0, 1.0, 0.0]),
+        (20, [0.0, 1.0, 0.5]),
+        (70, [0.0, 2.0, 0.5]),
+        (130, [0.0, 4.0, -0.5]),
+    ] {
+        let objects = [
+            object("Model", 2, "Face", "Mesh", &[]),
+            object("Deformer", 3, "shapes", "BlendShape", &[]),
+            format!(
+                "Deformer: 4, \"SubDeformer::shapes.Smile\", \"BlendShapeChannel\" {{\nDeformPercent: {percent}\nFullWeights: *2 {{ a: 40,100 }}\n}}\n"
+            ),
+            shape(5, "0,0,1"),
+            shape(6, "0,2,0"),
+        ];
+        let links = [(2, 0), (1, 2), (3, 1), (4, 3), (5, 4), (6, 4)].map(|it| (it.0, it.1, ""));
+        let model = read_quietly(&[("a.fbx", &file(MAYA, &objects, &links))]);
+        assert_near(model.surfaces[0].vertices[2].position, tip);
+    }
+}

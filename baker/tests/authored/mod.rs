@@ -1,5 +1,6 @@
 //! What a model's file says of itself, in each format.
 
+mod clips;
 mod fbx;
 mod gltf;
 mod obj;

@@ -9,6 +9,7 @@
 #![cfg_attr(target_os = "psx", feature(asm_experimental_arch))]
 
 pub mod limits;
+mod morph;
 pub mod records;
 pub mod rooms;
 mod scenery;

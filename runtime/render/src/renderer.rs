@@ -12,6 +12,7 @@ use crate::frame::{Frame, ViewList};
 use crate::gather::{self, Draw};
 use crate::lighting::Lighting;
 use crate::limits::{DEPTH_SLOTS, RENDER_WORK_BYTES};
+use crate::morph::Morphs;
 use crate::plan::{self, Planner};
 use crate::queue::{LightColors, Queue};
 use crate::records::bones::{BoneMatrices, Joint};
@@ -67,6 +68,7 @@ pub(crate) struct Sources<'s, 'w> {
     pub(crate) point_lights: &'s [PointLight],
     pub(crate) floors: &'s dyn Floors,
     pub(crate) skeletons: &'s dyn Skeletons,
+    pub(crate) morphs: Morphs<'s>,
     pub(crate) joints: &'s mut [Joint],
     pub(crate) bones: &'s mut [BoneMatrices],
 }
@@ -157,6 +159,7 @@ impl<'a> Renderer<'a> {
             point_lights,
             drawables,
             sights,
+            morphs,
             joints,
             bones,
         } = scenery;
@@ -169,6 +172,7 @@ impl<'a> Renderer<'a> {
             point_lights,
             floors,
             skeletons,
+            morphs: morphs.lend(),
             joints,
             bones,
         };
@@ -248,7 +252,7 @@ impl<'a> Renderer<'a> {
         outlook.may_not_fit = may_not_fit.into();
         outlook.meshes = Slice::of(drawables.meshes);
         outlook.levels = Slice::of(drawables.levels);
-        outlook.geometry = drawables.geometry.as_ptr() as u32;
+        outlook.geometry = scene.morphs.geometry.as_ptr() as u32;
         let mut lit;
         let lighting = if found.is_lit == 0 {
             None

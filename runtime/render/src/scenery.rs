@@ -7,6 +7,7 @@ use greybox_pack::ObjectId;
 use greybox_pack::sections::InPlace;
 use greybox_scene::component;
 
+use crate::morph::Morphs;
 use crate::records::ScenerySections;
 use crate::records::bones::{BoneMatrices, Joint};
 use crate::records::light::{DirectionalLight, PointLight};
@@ -29,6 +30,7 @@ pub struct Scenery<'a> {
     /// The meshes.
     pub drawables: Drawables<'a>,
     pub(crate) sights: Sights<'a>,
+    pub(crate) morphs: Morphs<'a>,
     /// Room to pose skeletons in.
     pub(crate) joints: &'a mut [Joint],
     pub(crate) bones: &'a mut [BoneMatrices],
@@ -55,6 +57,11 @@ impl<'a> Scenery<'a> {
                 meshes: sections.meshes,
                 levels: sections.levels,
                 materials: sections.materials,
+            },
+            morphs: Morphs {
+                levels: sections.morph_levels,
+                targets: sections.morph_targets,
+                offsets: sections.morph_offsets,
                 geometry: sections.geometry,
             },
             sights: Sights::new(sections.room_sights, sections.openings),
@@ -78,7 +85,7 @@ impl<'a> Scenery<'a> {
     }
 }
 
-/// The meshes of a scene, and all that they are made of.
+/// The meshes of a scene, and their levels and materials.
 pub struct Drawables<'a> {
     /// The meshes that can move, sorted by object.
     pub renderers: &'a mut [Renderer],
@@ -89,7 +96,6 @@ pub struct Drawables<'a> {
     pub(crate) meshes: &'a [Mesh],
     pub(crate) levels: &'a [Level],
     pub(crate) materials: &'a mut [Material],
-    pub(crate) geometry: &'a [u32],
 }
 
 impl Drawables<'_> {

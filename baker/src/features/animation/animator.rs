@@ -1,72 +1,48 @@
-//! Skeletal animators. All that play one model share its skeleton and its keys.
+//! Skeletal animators. All that have one skeleton share it and its keys.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use glam::{DAffine3, DVec4};
 use greybox_animation::records::curve::Curves;
+use greybox_animation::records::shape_key::ShapeKey;
 use greybox_animation::records::skeleton::{Poses, Skeleton};
 use greybox_animation::records::{AnimatorFlags, Clip, ClipFlags};
 use greybox_pack::Run;
 use greybox_scene::moment::Moment;
 
 use super::bone_attachment::{self, Carried};
-use super::fields::{Animator, ClipSettings};
+use super::library::{Animated, ChosenClip, Library};
 use super::motion::Tracks;
 use super::named_clips::NamedClips;
 use super::poses::{self, Candidate};
-use super::rigging::{self, Needs, Rigging, Sampled};
-use super::sampling::{self, Take};
-use super::{Builder, Playback, find_node, take_of, unknown};
+use super::rigging::{Rigging, Sampled};
+use super::shape_keys::ShapeChooser;
+use super::shared_rig::{SharedRig, User};
+use super::{Builder, Playback, sampling};
 use crate::cache::Hashed;
-use crate::diagnostic::{Diagnostic, Spanned};
-use crate::document::MeshSource;
+use crate::diagnostic::{Diagnostic, Place};
 use crate::features::scenery::Body;
 use crate::fit::short_list;
 use crate::fixed;
-use crate::import::{Model, Property, Rig};
-use crate::scene::hierarchy::Entry;
-
-/// The animators that play one model, with one root bone or none.
-struct SharedRig<'a> {
-    /// The model's file.
-    name: String,
-    rig: Arc<Rig>,
-    /// The takes that something names.
-    named: BTreeSet<usize>,
-    /// Whether clips that nothing names have been left out.
-    is_thinned: bool,
-    needs: Needs,
-    tolerance: f32,
-    models: Vec<Arc<Model>>,
-    users: Vec<User<'a>>,
-}
-
-struct User<'a> {
-    entry: &'a Entry<'a>,
-    animator: &'a Spanned<Animator>,
-    model: Arc<Model>,
-    /// Each with the index of its take.
-    clips: Vec<(ClipSettings, usize)>,
-}
 
 pub(super) fn bake(builder: &mut Builder, named: &NamedClips, named_only: bool) {
-    let mut shared_rigs = Vec::new();
-    let mut chooser = ClipChooser { named, named_only, can_sample: HashMap::new() };
-    for (entry, animator) in builder.context.hierarchy.with(|it| &it.animator) {
-        add_to_rig(builder, entry, animator, &mut chooser, &mut shared_rigs);
-    }
+    // What these own must outlast the bake, which knows models by their addresses.
+    let (mut library, mut shapes) = (Library::new(named, named_only), ShapeChooser::default());
+    let shared_rigs = gather(builder, &mut library, &mut shapes, named);
     let (mut tracks, mut poses) = (Tracks::default(), Vec::new());
     for mut shared in shared_rigs {
-        let parents: Vec<_> = shared.users.iter().map(|user| user.entry.id).collect();
-        let carried = bone_attachment::find(
-            builder.context.hierarchy,
-            &shared.rig,
-            &parents,
-            builder.diagnostics,
-        );
+        shared.users.sort_by_key(|user| user.animated.entry.id);
+        let model_of = |object| {
+            let index =
+                shared.users.binary_search_by_key(&object, |it| it.animated.entry.id).ok()?;
+            let rig = &shared.users[index].animated.rig;
+            Some((&**rig, shared.node_maps[&Arc::as_ptr(rig)].as_slice()))
+        };
+        let carried =
+            bone_attachment::find(builder.context.hierarchy, model_of, builder.diagnostics);
         shared.needs.carriers = carried.iter().map(|it| it.node).collect();
-        let span = &shared.users[0].animator.span;
+        let span = &shared.users[0].animated.animator.span;
         let written = write(builder, &shared, &carried, &mut tracks, &mut poses);
         builder.diagnostics.take(written.map_err(|error| error.at(span)));
         builder.made.charge(&format!("the skeleton and animators of {}", shared.name));
@@ -77,159 +53,48 @@ pub(super) fn bake(builder: &mut Builder, named: &NamedClips, named_only: bool) 
     poses::store(&mut builder.made, poses);
     builder.made.charge("the likeliest clips, as whole poses");
     builder.made.sections.bone_attachments.sort_by_key(|attachment| attachment.object);
+    builder.made.sections.shape_keys.sort_by_key(|key| key.object);
     bone_attachment::check_parents(builder.context.hierarchy, builder.diagnostics);
 }
 
+/// The scene's animators, by the skeleton that they share.
+fn gather<'a>(
+    Builder { context, importer, diagnostics, made, .. }: &mut Builder<'_, 'a>,
+    library: &mut Library,
+    shapes: &mut ShapeChooser,
+    named: &NamedClips,
+) -> Vec<SharedRig<'a>> {
+    let all = context.hierarchy.with(|it| &it.animator);
+    let mut all = Vec::from_iter(
+        all.filter_map(|(entry, it)| library.animated(entry, it, importer, diagnostics)),
+    );
+    // Those that take clips from other files can join the others' skeletons.
+    all.sort_by_key(Animated::borrows);
+    let mut shared_rigs = Vec::new();
+    for animated in all {
+        made.shape_key_names.extend(animated.rig.shape_keys.keys.iter().map(|it| it.name.clone()));
+        if let Some(clips) = library.clips(&animated, importer, diagnostics)
+            && let Some(shapes) = diagnostics.take(shapes.choose(&animated, &clips, named))
+        {
+            let span = &animated.animator.span;
+            let joined = SharedRig::join(&mut shared_rigs, animated, clips, shapes);
+            diagnostics.take(joined.map_err(|error| {
+                if error.place == Place::Nowhere { error.at(span) } else { error }
+            }));
+        }
+    }
+    shared_rigs.retain(|shared| !shared.users.is_empty());
+    shared_rigs
+}
+
 /// What to tell the user of the clips that are left out.
-fn thinning(SharedRig { name, rig, needs, .. }: &SharedRig) -> String {
-    let kept: BTreeSet<_> = needs.takes.iter().map(|take| take.clip).collect();
-    let names: Vec<_> = kept.iter().map(|&clip| rig.clips[clip].name.clone()).collect();
-    let (count, all) = (names.len(), rig.clips.len());
+fn thinning(SharedRig { name, first, rig, needs, .. }: &SharedRig) -> String {
+    let played: BTreeSet<_> = needs.takes.iter().map(|take| &rig.clips[take.clip].name).collect();
+    let names = first.clips.iter().map(|clip| &clip.name).filter(|name| played.contains(name));
+    let names: Vec<_> = names.cloned().collect();
+    let (count, all) = (names.len(), first.clips.len());
     let list = short_list(&names);
     format!("{count} of the {all} clips of {name}, which the scene names: {list}")
-}
-
-struct ClipChooser<'a> {
-    named: &'a NamedClips,
-    named_only: bool,
-    /// For each rig, whether the baker can hold all its clips.
-    can_sample: HashMap<*const Rig, bool>,
-}
-
-impl ClipChooser<'_> {
-    /// For an animator that lists no clips: each of the rig's that it keeps, and whether something
-    /// names it.
-    fn choose(
-        &mut self,
-        rig: &Arc<Rig>,
-        animator: &Spanned<Animator>,
-    ) -> Vec<(ClipSettings, bool)> {
-        let can_sample = *self.can_sample.entry(Arc::as_ptr(rig)).or_insert_with(|| {
-            let takes: Result<Vec<_>, _> =
-                (0..rig.clips.len()).map(|it| take_of(rig, it)).collect();
-            takes.is_ok_and(|takes| rigging::can_sample(rig, &takes))
-        });
-        let default = animator.default_clip.as_ref();
-        let default = default.and_then(|name| rig.clips.iter().position(|it| it.name == **name));
-        let clips = rig.clips.iter().enumerate().map(|(index, clip)| {
-            let name = Spanned { value: clip.name.clone(), span: animator.span.clone() };
-            let is_named = index == default.unwrap_or(0) || self.named.contains(&clip.name);
-            (ClipSettings { name, ..ClipSettings::default() }, is_named)
-        });
-        clips.filter(|&(_, is_named)| is_named || can_sample && !self.named_only).collect()
-    }
-}
-
-fn add_to_rig<'a>(
-    builder: &mut Builder,
-    entry: &'a Entry<'a>,
-    animator: &'a Spanned<Animator>,
-    chooser: &mut ClipChooser,
-    shared_rigs: &mut Vec<SharedRig<'a>>,
-) -> Option<()> {
-    let renderer = entry.object.components.mesh_renderer.as_ref();
-    let Some((renderer, MeshSource::File(path))) = renderer.map(|it| (it, &*it.mesh)) else {
-        let problem = Diagnostic::error("the animator has no model").at(&animator.span);
-        builder.diagnostics.push(problem.cure("name a glTF or FBX file as its \"skin\""));
-        return None;
-    };
-    let rig = builder.importer.rig(path, builder.diagnostics)?;
-    if rig.clips.is_empty() {
-        let problem = Diagnostic::error("the model has no clips").at(&renderer.mesh.span);
-        builder
-            .diagnostics
-            .push(problem.cure("export it with its animations, or remove the animator"));
-        return None;
-    }
-    let model =
-        builder.importer.parts(path, renderer.sub_meshes.as_deref(), true, builder.diagnostics)?;
-    let (settings, are_named): (Vec<_>, Vec<_>) = match &animator.clips {
-        Some(chosen) => chosen.iter().map(|choice| (choice.0.clone(), true)).unzip(),
-        None => chooser.choose(&rig, animator).into_iter().unzip(),
-    };
-    let lacks_clips = animator.clips.is_none() && settings.len() < rig.clips.len();
-    let takes: Vec<_> =
-        settings.iter().map(|it| builder.diagnostics.take(take(&rig, it))).collect();
-    let takes: Vec<_> = takes.into_iter().collect::<Option<_>>()?;
-    let root = builder.diagnostics.take(root(&rig, animator, &takes))?;
-
-    let known =
-        shared_rigs.iter().position(|it| Arc::ptr_eq(&it.rig, &rig) && it.needs.root == root);
-    let index = known.unwrap_or_else(|| {
-        let points = vec![Vec::new(); rig.nodes.len()];
-        let needs = Needs { points, carriers: Vec::new(), takes: Vec::new(), root };
-        shared_rigs.push(SharedRig {
-            name: renderer.mesh.name(),
-            rig,
-            named: BTreeSet::new(),
-            is_thinned: false,
-            needs,
-            tolerance: 1.0,
-            models: Vec::new(),
-            users: Vec::new(),
-        });
-        shared_rigs.len() - 1
-    });
-    let SharedRig { named, is_thinned, needs, tolerance, models, users, .. } =
-        &mut shared_rigs[index];
-    *is_thinned |= lacks_clips;
-    *tolerance = tolerance.min(animator.tolerance);
-    if !models.iter().any(|known| Arc::ptr_eq(known, &model)) {
-        for vertex in model.surfaces.iter().flat_map(|surface| &surface.vertices) {
-            needs.points[vertex.bone as usize].push(vertex.position.as_dvec3());
-        }
-        models.push(model.clone());
-    }
-    let number = |take| {
-        needs.takes.iter().position(|&known| known == take).unwrap_or_else(|| {
-            needs.takes.push(take);
-            needs.takes.len() - 1
-        })
-    };
-    let clips: Vec<_> = settings.into_iter().zip(takes.into_iter().map(number)).collect();
-    named.extend(clips.iter().zip(are_named).filter(|it| it.1).map(|((_, take), _)| take));
-    users.push(User { entry, animator, model, clips });
-    Some(())
-}
-
-fn take(rig: &Rig, settings: &ClipSettings) -> Result<Take, Diagnostic> {
-    let name = settings.source.as_ref().unwrap_or(&settings.name);
-    let names = || rig.clips.iter().map(|clip| clip.name.as_str());
-    let clip = names().position(|it| it == name.value);
-    let clip = clip.ok_or_else(|| unknown("the model has no clip", name, names()))?;
-    let Some(range) = &settings.range else {
-        return take_of(rig, clip).map_err(|error| error.at(&name.span));
-    };
-    let seconds = rig.clips[clip].seconds;
-    if f64::from(range.y) > seconds + 0.01 {
-        let problem = Diagnostic::error("the \"range\" is out of range").at(&range.span);
-        return Err(problem.cure(format!("the clip lasts {seconds:.3} s")));
-    }
-    Ok(Take { clip, seconds: range.as_dvec2().into() })
-}
-
-fn root(
-    rig: &Rig,
-    animator: &Spanned<Animator>,
-    takes: &[Take],
-) -> Result<Option<usize>, Diagnostic> {
-    if !animator.root_motion {
-        return Ok(None);
-    }
-    if let Some(name) = &animator.root_bone {
-        return find_node(rig, name).map(Some);
-    }
-    // The root is the same whichever clips the baker leaves out.
-    let clips = rig.clips.iter().enumerate();
-    let plays = |clip: usize| animator.clips.is_none() || takes.iter().any(|it| it.clip == clip);
-    let channels = clips.filter(|it| plays(it.0)).flat_map(|(_, clip)| &clip.channels);
-    let moving = channels.filter(|it| it.property == Property::Position && it.varies());
-    let highest = moving.map(|it| it.node).min_by_key(|&node| rig.lineage(node).count());
-    highest.map(Some).ok_or_else(|| {
-        Diagnostic::error("no clip moves a bone from its place, so there is no root motion")
-            .at(&animator.span)
-            .cure("remove \"root_motion\", or export clips that travel")
-    })
 }
 
 /// As [`sampling::returns`], for a skeleton of this `size`.
@@ -250,7 +115,7 @@ fn write(
     tracks: &mut Tracks,
     poses: &mut Vec<Candidate>,
 ) -> Result<(), Diagnostic> {
-    let (rigging, sampled) = Rigging::new(&shared.rig, &shared.needs)?;
+    let (rigging, sampled) = Rigging::new(&shared.rig, &shared.first, &shared.needs)?;
     let mut takes = Vec::new();
     for (index, (take, sampled)) in shared.needs.takes.iter().zip(&sampled).enumerate() {
         let bones = tracks.write(
@@ -297,21 +162,32 @@ fn write(
     builder.made.sections.bone_attachments.extend(attachments);
     let armature = Arc::new(Hashed::new(rigging.into_armature()));
 
-    let mut lists: Vec<(&User, Run)> = Vec::new();
+    let mut lists: Vec<(&User, Run, Vec<ShapeKey>)> = Vec::new();
     for user in &shared.users {
-        let User { entry, animator, model, clips } = user;
-        let same =
-            |it: &&(&User, Run)| it.0.clips == *clips && it.0.animator.r#loop == animator.r#loop;
-        let run = lists.iter().find(same).map(|it| it.1).unwrap_or_else(|| {
-            let first = builder.made.sections.clips.len();
-            for (settings, take) in clips {
-                let mut clip = Clip { speed: fixed::number(settings.speed), ..takes[*take] };
-                clip.flags.set(ClipFlags::LOOPS, settings.r#loop.unwrap_or(animator.r#loop));
-                builder.add_clip(clip, &settings.name, &settings.events);
+        let User { animated: Animated { entry, animator, .. }, body, shapes, clips } = user;
+        let is_same = |(other, ..): &(&User, Run, _)| {
+            other
+                .clips
+                .iter()
+                .map(|it| (&it.0.settings, it.1))
+                .eq(clips.iter().map(|it| (&it.0.settings, it.1)))
+                && other.animated.animator.r#loop == animator.r#loop
+                && Arc::ptr_eq(&other.shapes, shapes)
+        };
+        let (_, run, shape_keys) = match lists.iter().position(is_same) {
+            Some(known) => &lists[known],
+            None => {
+                let run = add_clips(builder, user, &takes);
+                let chosen = clips.iter().map(|it| &it.0);
+                lists.push_mut((
+                    user,
+                    run,
+                    shapes.records(builder, &user.animated, chosen, tracks)?,
+                ))
             }
-            lists.push((user, fixed::run_from(first, &builder.made.sections.clips)));
-            lists[lists.len() - 1].1
-        });
+        };
+        let shape_keys = shape_keys.iter().map(|&key| ShapeKey { object: entry.id, ..key });
+        builder.made.sections.shape_keys.extend(shape_keys);
         let playback = Playback {
             kind: AnimatorFlags::SKELETAL,
             enabled: animator.enabled,
@@ -321,9 +197,34 @@ fn write(
             speed: animator.playback_speed,
             cross_fade: animator.cross_fade,
         };
-        builder.add_animator(entry, run, skeleton, &playback);
-        let body = Body { model: model.clone(), skeleton, armature: armature.clone() };
+        builder.add_animator(entry, *run, skeleton, &playback);
+        let body = Body {
+            model: body.clone(),
+            skeleton,
+            armature: armature.clone(),
+            morphs: shapes.morphs.clone(),
+        };
         builder.made.bodies.insert(entry.id, body);
     }
     Ok(())
+}
+
+/// `takes` are the shared rig's.
+fn add_clips(builder: &mut Builder, user: &User, takes: &[Clip]) -> Run {
+    let first = builder.made.sections.clips.len();
+    for (ChosenClip { settings, source, take, .. }, index) in &user.clips {
+        let mut clip = Clip { speed: fixed::number(settings.speed), ..takes[*index] };
+        clip.flags.set(ClipFlags::LOOPS, settings.r#loop.unwrap_or(user.animated.animator.r#loop));
+        // An event may be timed by the file's timeline, on which the clip ends later.
+        let (length, start) =
+            (clip.length.seconds().to_num::<f32>(), source.clips[take.clip].start as f32);
+        let mut events = settings.events.clone();
+        for event in
+            events.iter_mut().filter(|it| (length..length + start + 0.001).contains(&*it.time))
+        {
+            event.time.value = length;
+        }
+        builder.add_clip(clip, &settings.name, &events);
+    }
+    fixed::run_from(first, &builder.made.sections.clips)
 }

@@ -3,9 +3,9 @@
 use greybox_animation::records::Blend;
 use greybox_animation::records::skeleton::BoneAttachment;
 use greybox_pack::ObjectId;
+use greybox_scene::records::Transform;
 
-use super::find_node;
-use super::rigging::Rigging;
+use super::rigging::{Bone, Rigging};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::features::Components;
 use crate::fixed;
@@ -19,18 +19,16 @@ pub(crate) struct Carried<'a> {
     pub node: usize,
 }
 
-/// The attachments below `parents`, which are in order and whose animators play `rig`.
-pub(crate) fn find<'a>(
+/// The attachments below the objects for which `model_of` gives a model, with what each of its
+/// nodes is in the skeleton.
+pub(crate) fn find<'a, 'r>(
     hierarchy: &'a Hierarchy<'a>,
-    rig: &Rig,
-    parents: &[ObjectId],
+    model_of: impl Fn(ObjectId) -> Option<(&'r Rig, &'r [usize])>,
     diagnostics: &mut Diagnostics,
 ) -> Vec<Carried<'a>> {
-    let is_below =
-        |entry: &Entry| entry.parent.is_some_and(|it| parents.binary_search(&it).is_ok());
-    let attachments = hierarchy.with(|it| &it.bone_attachment).filter(|it| is_below(it.0));
-    let carried = attachments.filter_map(|(entry, attachment)| {
-        let node = diagnostics.take(find_node(rig, &attachment.bone))?;
+    let carried = hierarchy.with(|it| &it.bone_attachment).filter_map(|(entry, attachment)| {
+        let (rig, nodes) = model_of(entry.parent?)?;
+        let node = nodes[diagnostics.take(rig.find_node(&attachment.bone))?];
         Some(Carried { entry, follow_unseen: attachment.follow_unseen, node })
     });
     carried.collect()
@@ -46,14 +44,19 @@ impl Carried<'_> {
     ) -> BoneAttachment {
         let Self { entry, follow_unseen, node } = *self;
         let follows = follow_unseen.unwrap_or_else(|| !is_only_for_show(context, entry.id));
+        let Bone { gain, stretch, .. } = rigging.bones[rigging.bone_of[node]];
+        let (gain, local) = (gain as f32, context.objects[entry.id.index()].local);
+        let [position, scale] =
+            [local.position, local.scale].map(|it| it.scaled(fixed::number(gain)));
         // The object itself is taken to be no larger than the character.
-        let reach = (rigging.reach + rigging.size) as f32 + entry.object.position.length();
+        let reach = rigging.reach as f32
+            + (rigging.size as f32 + entry.object.position.length()) * gain * stretch;
         BoneAttachment {
             object: entry.id,
             follows_unseen: follows.into(),
             skeleton: skeleton as u16,
             bone: rigging.bone_of[node] as u16,
-            offset: context.objects[entry.id.index()].local,
+            offset: Transform { position, scale, ..local },
             reach: fixed::number(reach),
             blend: Blend::NONE,
         }

@@ -4,14 +4,19 @@ mod animator;
 mod bone_attachment;
 mod curves;
 pub(crate) mod fields;
+mod library;
 mod motion;
 mod named_clips;
 mod player_animator;
 mod poses;
+mod retarget;
 mod rigging;
 mod sampling;
+mod shape_keys;
+mod shared_rig;
 mod transform_animator;
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use greybox_animation::records::{
@@ -54,6 +59,8 @@ pub(crate) struct Animation {
     pub unnamed_clip_bytes: usize,
     /// The name of each record in `clips`.
     clip_names: Vec<String>,
+    /// Those of the animators' models.
+    shape_key_names: BTreeSet<String>,
 }
 
 #[derive(Serialize)]
@@ -146,12 +153,22 @@ impl Animation {
             .transpose()
     }
 
-    /// What scripts may pass for a type of parameter, if that names a clip.
+    /// What scripts may pass for a type of parameter, if that names a clip or a shape key.
     pub(crate) fn known_names(&self, context: Context, type_name: &str) -> Option<KnownNames> {
-        let cure = "add it to an animator's \"clips\" or \"states\"";
-        (type_name == "ClipName").then(|| {
-            KnownNames::of_scene(context, "clip or state", cure, Vocabulary::new(&self.clip_names))
-        })
+        let (what, cure, known) = match type_name {
+            "ClipName" => (
+                "clip or state",
+                "add it to an animator's \"clips\" or \"states\"",
+                Vocabulary::new(&self.clip_names),
+            ),
+            "ShapeKeyName" => (
+                "shape key",
+                "give an animator to the object whose model has it",
+                Vocabulary::new(&self.shape_key_names),
+            ),
+            _ => return None,
+        };
+        Some(KnownNames::of_scene(context, what, cure, known))
     }
 
     /// The indices of an object's animators, once they are sorted.
@@ -234,12 +251,6 @@ impl Builder<'_, '_> {
         self.made.sections.clips.push(Clip { name: self.names.intern(name), events, ..clip });
         self.made.clip_names.push(name.into());
     }
-}
-
-fn find_node(rig: &Rig, name: &Spanned<String>) -> Result<usize, Diagnostic> {
-    let names = || rig.nodes.iter().map(|node| node.name.as_str());
-    let found = names().position(|it| it == name.value && !it.is_empty());
-    found.ok_or_else(|| unknown("the model has no bone or node", name, names()))
 }
 
 /// All of a clip.

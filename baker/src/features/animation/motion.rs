@@ -47,17 +47,28 @@ impl Tracks {
                 },
             });
         }
-        motion.extend(cast_slice::<_, u32>(&records));
-        Ok((motion.len() - size_of_val(&*records) / 4) as u32)
+        Ok(self.store(cast_slice(&records), motion) as u32)
     }
 
-    fn track(
+    /// Gives the offset of `words` in `motion`, where they are added unless they are there.
+    pub(crate) fn store(&mut self, words: &[u32], motion: &mut Vec<u32>) -> usize {
+        *self.0.entry(words.to_vec()).or_insert_with(|| {
+            motion.extend(words);
+            motion.len() - words.len()
+        })
+    }
+
+    /// Each key is a time and four values, in the console's units.
+    pub(crate) fn track(
         &mut self,
         keys: Vec<(u32, DVec4)>,
         motion: &mut Vec<u32>,
     ) -> Result<Track, Diagnostic> {
         if keys.len() > Track::MOST_KEYS {
-            let problem = format!("a bone needs more than {} keys in one clip", Track::MOST_KEYS);
+            let problem = format!(
+                "a bone or a shape key needs more than {} keys in one clip",
+                Track::MOST_KEYS
+            );
             let cure = "cut the clip with \"range\", or raise \"tolerance\"";
             return Err(Diagnostic::error(problem).cure(cure));
         }
@@ -66,11 +77,7 @@ impl Tracks {
         let times = keys.iter().filter(|_| keys.len() > 1).map(|key| key.0 as u16);
         let halves: Vec<_> = values.chain(times).collect();
         let word = |pair: &[u16]| pair.iter().rev().fold(0, |word, &it| word << 16 | u32::from(it));
-        let offset =
-            *self.0.entry(halves.chunks(2).map(word).collect()).or_insert_with_key(|words| {
-                motion.extend(words);
-                motion.len() - words.len()
-            });
+        let offset = self.store(&Vec::from_iter(halves.chunks(2).map(word)), motion);
         Ok(Track::new(offset, keys.len()))
     }
 }

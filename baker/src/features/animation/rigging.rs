@@ -9,7 +9,7 @@ use greybox_animation::records::skeleton::MOST_BONES;
 use super::sampling::{self, Take};
 use crate::diagnostic::Diagnostic;
 use crate::geometry::{Armature, Limb};
-use crate::import::{Property, Rig};
+use crate::import::{LEAST_SCALE, Property, Rig};
 
 /// Bones times moments, which bounds the baker's memory.
 const MOST_SAMPLES: usize = 6_000_000;
@@ -40,6 +40,8 @@ pub(crate) struct Bone {
     pub chain: usize,
     /// The most that any pose scales it by.
     pub stretch: f32,
+    /// How many times larger than its frame's lengths those of what rides on it are.
+    pub gain: f64,
     /// Of the points that follow it, those that lie farthest out, in its frame.
     pub extremes: Vec<Vec3>,
 }
@@ -106,13 +108,17 @@ pub(crate) struct Rigging {
 }
 
 impl Rigging {
-    /// Also gives each of the takes.
-    pub(crate) fn new(rig: &Rig, needs: &Needs) -> Result<(Self, Vec<Sampled>), Diagnostic> {
+    /// Also gives each of the takes. `model` has the first of the same nodes, and its own clips.
+    pub(crate) fn new(
+        rig: &Rig,
+        model: &Rig,
+        needs: &Needs,
+    ) -> Result<(Self, Vec<Sampled>), Diagnostic> {
         let (mut bones, bone_of) = choose_bones(rig, needs)?;
         let mut samples = 0;
         let takes = needs.takes.iter().map(|&take| sample(rig, take, &bones, needs, &mut samples));
         let mut takes = takes.collect::<Result<Vec<_>, _>>()?;
-        even_out(rig, &mut bones, &mut takes);
+        even_out(rig, model, &mut bones, &mut takes);
 
         let all = || needs.points.iter().flatten().copied();
         let [least, most] = [DVec3::min, DVec3::max].map(|it| all().reduce(it).unwrap_or_default());
@@ -154,7 +160,12 @@ pub(crate) fn can_sample(rig: &Rig, takes: &[Take]) -> bool {
     })
 }
 
-fn time_bits(take: Take) -> u32 {
+pub(crate) fn too_many_keys() -> Diagnostic {
+    let problem = Diagnostic::error("the model's clips have too many keys");
+    problem.cure("bake fewer \"clips\", or a \"range\" of each")
+}
+
+pub(crate) fn time_bits(take: Take) -> u32 {
     (0..).find(|bits| take.beats() >> bits < u32::from(u16::MAX)).unwrap_or(0)
 }
 
@@ -197,6 +208,7 @@ fn choose_bones(rig: &Rig, needs: &Needs) -> Result<(Vec<Bone>, Vec<usize>), Dia
         lever: 0.0,
         chain: 1,
         stretch: 1.0,
+        gain: 1.0,
         extremes: Vec::new(),
     };
     let bone_of = (0..count).map(|node| index(owner(node)).unwrap_or(0));
@@ -220,8 +232,7 @@ fn sample(
     let moments = take.moments(clip, time_bits);
     *samples += moments.len() * rig.nodes.len();
     if *samples > MOST_SAMPLES {
-        let problem = Diagnostic::error("the model's clips have too many keys");
-        return Err(problem.cure("bake fewer \"clips\", or a \"range\" of each"));
+        return Err(too_many_keys());
     }
     let poses: Vec<_> = moments.iter().map(|&(_, time)| rig.pose(clip, time)).collect();
     let level = |pose: &[DAffine3]| needs.root.map(|it| pose[it].translation.with_y(0.0));
@@ -240,13 +251,15 @@ fn sample(
 }
 
 /// Sets each bone's reference frame, and brings the takes' positions and scales into those frames.
-fn even_out(rig: &Rig, bones: &mut [Bone], takes: &mut [Sampled]) {
+fn even_out(rig: &Rig, model: &Rig, bones: &mut [Bone], takes: &mut [Sampled]) {
     let (reference, mut factors) = (rig.reference(), Vec::<f64>::new());
     for index in 0..bones.len() {
         let stored = stretch(&in_parent(&bones[index], bones, &reference));
         let scales = takes.iter().flat_map(|take| &take.values[index][Property::Scale as usize]);
         let most = scales.map(|scale| scale.abs().max_element()).fold(0.0, f64::max);
         let own = if most > 2.0 * stored { most } else { stored };
+        let usual = usual_stretch(model, &bones[index], stored);
+        bones[index].gain = bones[index].parent.map_or(1.0, |it| bones[it].gain) * own / usual;
         let above = bones[index].parent.map_or(1.0, |parent| factors[parent]);
         factors.push(above * own);
         for [positions, _, scales] in takes.iter_mut().map(|take| &mut take.values[index]) {
@@ -258,15 +271,33 @@ fn even_out(rig: &Rig, bones: &mut [Bone], takes: &mut [Sampled]) {
     }
 }
 
+/// The stretch at which what rides on a bone has its own size. That is the `stored` one, unless the
+/// bone is stored shrunk, to hide it, and a clip brings it to its full size.
+fn usual_stretch(rig: &Rig, bone: &Bone, stored: f64) -> f64 {
+    const SHRUNK: f64 = 0.25;
+    let Some(node) = bone.node.filter(|&it| it < rig.nodes.len()) else { return stored };
+    let size = |scale: DVec4| scale.abs().max_element();
+    let rest = size(rig.nodes[node].rest[Property::Scale as usize]);
+    let channels = rig.clips.iter().flat_map(|clip| &clip.channels);
+    let mut scales = channels.filter(|it| it.node == node && it.property == Property::Scale);
+    let is_hidden = (LEAST_SCALE..SHRUNK).contains(&rest)
+        && scales.any(|it| it.times.iter().any(|&time| size(it.at(time)) > 0.9));
+    if is_hidden { stored / rest } else { stored }
+}
+
 fn stretch(frame: &DAffine3) -> f64 {
     (0..3).map(|axis| frame.matrix3.col(axis).length()).fold(0.0, f64::max)
+}
+
+/// One of eight.
+pub(crate) fn cube_corner(corner: u32) -> DVec3 {
+    DVec3::from([1, 2, 4].map(|bit| if corner & bit == 0 { -1.0 } else { 1.0 }))
 }
 
 /// The points that lie farthest towards each corner of a cube.
 fn extremes(points: &[DVec3]) -> Vec<Vec3> {
     let farthest = |corner: u32| {
-        let direction =
-            DVec3::from([1, 2, 4].map(|bit| if corner & bit == 0 { -1.0 } else { 1.0 }));
+        let direction = cube_corner(corner);
         points.iter().max_by(|a, b| a.dot(direction).total_cmp(&b.dot(direction)))
     };
     (0..8).filter_map(farthest).map(|point| point.as_vec3()).collect()

@@ -9,7 +9,7 @@ use greybox_scene::moment::Moment;
 
 use super::curves::{self, Keys};
 use super::fields::{Easing, State, TransformAnimator};
-use super::{Builder, Playback, find_node, take_of};
+use super::{Builder, Playback, take_of};
 use crate::diagnostic::{Diagnostic, Spanned};
 use crate::document::{MeshSource, Object};
 use crate::fixed;
@@ -106,7 +106,7 @@ fn imported(
 ) -> Result<Vec<Draft>, Diagnostic> {
     let span = animator.model.as_ref().map_or(&animator.span, |model| &model.span);
     let moved = rig.clips.iter().find_map(|clip| rig.moved_by(clip).iter().position(|&it| it));
-    let Some(node) = animator.node.as_ref().map(|it| find_node(rig, it)).transpose()?.or(moved)
+    let Some(node) = animator.node.as_ref().map(|it| rig.find_node(it)).transpose()?.or(moved)
     else {
         let problem = Diagnostic::error("no clip of the model moves a node").at(span);
         return Err(problem.cure("export it with its animations, or write \"states\""));

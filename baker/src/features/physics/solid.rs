@@ -114,6 +114,14 @@ pub(crate) fn model(
         Some(source) => (source, None),
         None => renderer.map(|it| (&it.mesh, it.primitive_tessellation))?,
     };
+    // An animator that stands for one node has only a part of the file.
+    let node = entry.object.components.animator.as_ref().and_then(|it| it.node.as_ref());
+    if let (None, Some(renderer), Some(_), MeshSource::File(path)) =
+        (&collider.mesh, renderer, node, &source.value)
+    {
+        let names = renderer.sub_meshes.as_deref();
+        return Some((importer.parts(path, node, names, diagnostics)?, source.name()));
+    }
     Some((import(source, segments, importer, diagnostics)?, source.name()))
 }
 
@@ -124,9 +132,7 @@ pub(crate) fn drawn_model(
     diagnostics: &mut Diagnostics,
 ) -> Option<Arc<Model>> {
     match (&*renderer.mesh, renderer.sub_meshes.as_deref()) {
-        (MeshSource::File(path), names @ Some(_)) => {
-            importer.parts(path, names, false, diagnostics)
-        }
+        (MeshSource::File(path), names @ Some(_)) => importer.parts(path, None, names, diagnostics),
         _ => import(&renderer.mesh, renderer.primitive_tessellation, importer, diagnostics),
     }
 }

@@ -65,7 +65,7 @@ pub(super) fn bake(
     let sky = Vec::from_iter(dome.map(|sky| sky::dome(sky, &mut looks)));
     let Made { mut meshes, tally } = looks.into_made();
     meshes.finish();
-    let Meshes { meshes, levels, materials, geometry, .. } = meshes;
+    let Meshes { meshes, levels, materials, geometry, morphs, .. } = meshes;
     let sections = ScenerySections {
         nodes: trees.nodes,
         instances,
@@ -76,6 +76,9 @@ pub(super) fn bake(
         levels,
         materials,
         geometry,
+        morph_levels: morphs.levels,
+        morph_targets: morphs.targets,
+        morph_offsets: morphs.offsets,
         joints,
         bone_matrices,
         ..Default::default()

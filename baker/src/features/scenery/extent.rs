@@ -28,10 +28,13 @@ pub(crate) fn drawn_bounds(
     let boxes = family.filter_map(|part| {
         let components = &part.object.components;
         let renderer = components.mesh_renderer.as_ref()?;
-        let model = match &*renderer.mesh {
-            MeshSource::File(path) if components.animator.is_some() => {
-                importer.parts(path, renderer.sub_meshes.as_deref(), true, diagnostics)
-            }
+        let model = match (&*renderer.mesh, &components.animator) {
+            (MeshSource::File(path), Some(animator)) => importer.parts(
+                path,
+                animator.node.as_ref(),
+                renderer.sub_meshes.as_deref(),
+                diagnostics,
+            ),
             _ => source::model(renderer, None, importer, diagnostics),
         };
         let [min, max] = model?.bounds()?;

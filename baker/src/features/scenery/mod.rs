@@ -58,7 +58,7 @@ use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::features::scripting::Survey;
 use crate::fit::{Economy, Ledger, Merging, PacketNeed, Savings};
 use crate::fixed;
-use crate::geometry::Armature;
+use crate::geometry::{Armature, MorphTable};
 use crate::import::{Importer, Model};
 use crate::scene::Context;
 use crate::scene::hierarchy::{Entry, Hierarchy};
@@ -72,6 +72,7 @@ pub(crate) struct Body {
     /// An index into the pack's skeletons.
     pub skeleton: usize,
     pub armature: Arc<Hashed<Armature>>,
+    pub morphs: Arc<Hashed<MorphTable>>,
 }
 
 pub(crate) type Bodies = HashMap<ObjectId, Body>;

@@ -17,7 +17,7 @@ use super::placed::{Placed, Problem, by_index};
 use super::source::Part;
 use super::{Bodies, order, vast};
 use crate::cache::{Hashed, pod};
-use crate::geometry::{self, Armature, CROSS_FADE_SLACK, LONGEST_EDGE, Skin};
+use crate::geometry::{self, Armature, CROSS_FADE_SLACK, LONGEST_EDGE, MorphTable, Skin};
 use crate::{Cache, fixed};
 
 /// Skeletons are drawn together until they have this many bones.
@@ -35,6 +35,7 @@ pub(crate) struct Moving<'a> {
     baked_light: Option<(Affine3A, Vec<Lamp>)>,
     /// If its object's animator poses it: the index of the skeleton, and its bones.
     skeleton: Option<(usize, &'a Hashed<Armature>)>,
+    morphs: Option<&'a Hashed<MorphTable>>,
     #[serde(serialize_with = "by_index")]
     room: Option<RoomId>,
     bias: i16,
@@ -51,7 +52,20 @@ impl<'a> Moving<'a> {
         let baked_light =
             is_baked.then(|| (placed.transform, lights.lamps_reaching(placed.bounds)));
         let skeleton = bodies.get(&object).map(|body| (body.skeleton, &*body.armature));
-        Self { object, part, scale, baked_light, skeleton, room, bias, lod, receive_fog, billboard }
+        let morphs = bodies.get(&object).map(|body| &*body.morphs);
+        Self {
+            object,
+            part,
+            scale,
+            baked_light,
+            skeleton,
+            morphs,
+            room,
+            bias,
+            lod,
+            receive_fog,
+            billboard,
+        }
     }
 }
 
@@ -112,8 +126,9 @@ pub(crate) fn bake(Input { moving, style, earlier }: &Input, cache: &Cache) -> R
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => {
                 let triangles = geometry::transformed(&part.triangles, Affine3A::from_scale(scale));
-                let skin = armature
-                    .map(|it| (Skin::new(it), it.unit_bits - scale.x.log2().round() as i32));
+                let skin = armature.zip(placed.morphs).map(|(it, morphs)| {
+                    (Skin::new(it, morphs), it.unit_bits - scale.x.log2().round() as i32)
+                });
                 let build =
                     Build { lighting, lod: placed.lod, skin: skin.as_ref(), ..Build::PLAIN };
                 let (extent, reach, longest) = match armature.map(|it| it.reach as f32) {
@@ -148,6 +163,7 @@ pub(crate) fn bake(Input { moving, style, earlier }: &Input, cache: &Cache) -> R
         look.flags.set(LookFlags::UPRIGHT, placed.billboard == Billboard::Upright);
         look.flags.set(LookFlags::FACING, placed.billboard == Billboard::Facing);
         look.flags.set(LookFlags::SKINNED, skeleton.is_some());
+        look.flags.set(LookFlags::MORPHED, mesh.is_morphed);
         records.push(Renderer {
             look,
             object,

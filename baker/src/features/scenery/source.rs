@@ -303,7 +303,7 @@ pub(crate) fn model(
             importer.mesh(path, mesh, &renderer.mesh.span, diagnostics)?
         }
         (_, MeshSource::File(path), None) => importer.model(path, diagnostics)?,
-        (_, MeshSource::File(path), names) => importer.parts(path, names, false, diagnostics)?,
+        (_, MeshSource::File(path), names) => importer.parts(path, None, names, diagnostics)?,
     };
     if model.surfaces.is_empty() {
         let problem = Diagnostic::error("the model has no faces").at(&renderer.mesh.span);

@@ -4,11 +4,12 @@ use glam::{DAffine3, DMat3, DMat4, DVec2, DVec3, Vec2, Vec3};
 use ufbx::{Face, Mesh, Node};
 
 use super::material::UvMapping;
+use super::shape_keys::Shaped;
 use super::{Result, matrix, vector};
 use crate::diagnostic::Diagnostic;
 use crate::import::faces::{Faces, Smoothing};
 use crate::import::rig::strongest;
-use crate::import::{Skinning, Vertex};
+use crate::import::{ShapeKeys, Skinning, Vertex};
 
 /// Cutting a polygon into triangles takes the square of its corners.
 const MAX_CORNERS: u32 = 4096;
@@ -17,12 +18,19 @@ pub(crate) struct Posed<'a> {
     mesh: &'a Mesh,
     /// For each position, its way into the model's space and the node that it follows.
     moves: Vec<(DAffine3, usize)>,
+    shaped: Shaped<'a>,
     is_hard: bool,
 }
 
 impl<'a> Posed<'a> {
     /// `world` is the place of every node.
-    pub(crate) fn new(node: &Node, mesh: &'a Mesh, world: &[DAffine3], skinning: Skinning) -> Self {
+    pub(crate) fn new(
+        node: &Node,
+        mesh: &'a Mesh,
+        world: &[DAffine3],
+        skinning: Skinning,
+        keys: &mut ShapeKeys,
+    ) -> Result<Self> {
         let own = node.element.typed_id as usize;
         let unskinned = (world[own] * matrix(&node.geometry_to_node), own);
         let skin = mesh.skin_deformers.as_ref().first();
@@ -54,8 +62,11 @@ impl<'a> Posed<'a> {
             let sum: DMat4 = weights.iter().map(|(it, weight)| DMat4::from(it.0) * *weight).sum();
             Some((DAffine3::from_mat4(sum / sum.w_axis.w), bone))
         };
-        let moves = (0..mesh.num_vertices).map(|it| skinned(it).unwrap_or(unskinned)).collect();
-        Self { mesh, moves, is_hard: skinning == Skinning::Hard }
+        let moves: Vec<_> =
+            (0..mesh.num_vertices).map(|it| skinned(it).unwrap_or(unskinned)).collect();
+        let is_hard = skinning == Skinning::Hard;
+        let shaped = Shaped::new(node, mesh, keys, |at| is_hard.then(|| moves[at].0.matrix3))?;
+        Ok(Self { mesh, moves, shaped, is_hard })
     }
 
     pub(crate) fn add(
@@ -73,7 +84,8 @@ impl<'a> Posed<'a> {
         let indices = first..first + face.num_indices as usize;
         let alphas: Vec<_> =
             indices.clone().filter_map(|it| Some(self.color(it)?.w as f32)).collect();
-        let corners = indices.map(|it| self.corner(it, mapping));
+        let turned = self.shaped.normals(face);
+        let corners = indices.map(|it| self.corner(it, mapping, &turned));
         let mut corners = corners.collect::<Result<Vec<_>>>()?;
         if self.moves[self.mesh.vertex_indices[first] as usize].0.matrix3.determinant() < 0.0 {
             corners.reverse();
@@ -88,7 +100,12 @@ impl<'a> Posed<'a> {
         colors.values.get(*colors.indices.get(corner)? as usize)
     }
 
-    fn corner(&self, index: usize, mapping: &UvMapping) -> Result<Vertex> {
+    fn corner(
+        &self,
+        index: usize,
+        mapping: &UvMapping,
+        turned: impl Fn(usize, DVec3) -> DVec3,
+    ) -> Result<Vertex> {
         let mesh = self.mesh;
         let at = mesh.vertex_indices[index] as usize;
         let (transform, bone) = self.moves[at];
@@ -102,8 +119,8 @@ impl<'a> Posed<'a> {
         let uv = mapping.transform.transform_point2(uv);
         let color =
             self.color(index).map_or(Vec3::ONE, |it| DVec3::new(it.x, it.y, it.z).as_vec3());
-        let normal = for_normals * normal.copied().map_or(DVec3::ZERO, vector);
-        let position = transform.transform_point3(vector(mesh.vertices[at])).as_vec3();
+        let normal = for_normals * turned(at, normal.copied().map_or(DVec3::ZERO, vector));
+        let position = transform.transform_point3(self.shaped.positions[at]).as_vec3();
         if !(position.is_finite() && uv.is_finite() && color.is_finite()) {
             return Err(Diagnostic::error(format!("vertex {at} is NaN or infinite"))
                 .cure("mend or delete that vertex in your modelling tool"));
@@ -114,7 +131,7 @@ impl<'a> Posed<'a> {
             uv: Vec2::new(uv.x, 1.0 - uv.y),
             color: color.clamp(Vec3::ZERO, Vec3::ONE),
             bone: if self.is_hard { bone as u32 } else { 0 },
-            morph: Default::default(),
+            morph: self.shaped.morphs.get(at).copied().unwrap_or_default(),
         })
     }
 }

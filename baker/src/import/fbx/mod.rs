@@ -4,6 +4,7 @@ mod animation;
 mod material;
 mod mesh;
 mod nurbs;
+mod shape_keys;
 mod visibility;
 
 use std::collections::BTreeMap;
@@ -76,6 +77,9 @@ fn read(
     if scene.nodes.len() <= 1 {
         return Err(damaged("it holds no objects"));
     }
+    if skinning == Skinning::Bones {
+        return animation::rig(scene);
+    }
     let is_from_blender =
         matches!(scene.metadata.exporter, Exporter::BlenderBinary | Exporter::BlenderAscii);
     let (hidden, nurbs) = (visibility::hidden_nodes(scene, is_from_blender), nurbs::meshes(scene)?);
@@ -107,11 +111,8 @@ fn read(
             let skipped = Diagnostic::warning("points and lines are not drawn").in_file(path);
             diagnostics.push(about(skipped.cure("give them faces")));
         }
-        if skinning == Skinning::Hard && !mesh.blend_deformers.is_empty() {
-            let skipped = Diagnostic::warning("blend shapes are not animated").in_file(path);
-            diagnostics.push(about(skipped.cure("move the vertices with bones instead")));
-        }
-        let posed = mesh::Posed::new(node, mesh, &reference, skinning);
+        let posed = mesh::Posed::new(node, mesh, &reference, skinning, &mut rig.shape_keys)
+            .map_err(about)?;
         let part = (skinning == Skinning::Hard).then_some(node.element.typed_id as usize);
         let is_hole = |face: usize| mesh.face_hole.get(face) == Some(&true);
         let faces = mesh.faces.iter().enumerate();

@@ -61,7 +61,8 @@ pub(crate) fn meshes(
             let instances = mesh.primitives.iter().map(|it| (0, mesh, it)).collect();
             let pose = || Pose { node: (Mat4::IDENTITY, 0), joints: Vec::new(), is_hard: false };
             let poses = |_| Ok((pose(), vec![Mat4::IDENTITY]));
-            let faces = faces(document, instances, poses, pictures, diagnostics)?;
+            let faces =
+                faces(document, instances, poses, &mut Default::default(), pictures, diagnostics)?;
             let surfaces = faces.into_iter().flat_map(|(_, faces)| faces.into_surfaces());
             Ok(Arc::new(Model { surfaces: surfaces.collect() }))
         };
@@ -80,7 +81,7 @@ pub(crate) fn level(path: &Path, diagnostics: &mut Diagnostics) -> Result<Level>
     with_document(path, |document| {
         check_size(document, document.root.meshes.iter().flat_map(|mesh| &mesh.primitives))?;
         let shown = Hierarchy::of(document)?.shown(document)?;
-        let rig = animation::rig(document, diagnostics)?;
+        let rig = animation::rig(document)?;
         let facts = Facts::of(document, &rig);
         let roots = shown.into_iter().map(|index| node(document, &facts, index, 2));
         let json = &document.json;

@@ -11,6 +11,7 @@ mod level;
 mod material;
 mod parse;
 mod primitive;
+mod shape_keys;
 mod visibility;
 
 use std::collections::btree_map::{BTreeMap, Entry};
@@ -22,9 +23,12 @@ use gltf::json::{Index, Node, Skin};
 
 use self::document::{Document, damaged};
 use self::primitive::Pose;
+use self::shape_keys::Shaping;
 use super::faces::{Faces, Smoothing};
 use super::pictures::Pictures;
-use super::{MAX_TRIANGLES, Rig, Skinning, naming, shows_nothing, to_srgb, too_many_triangles};
+use super::{
+    MAX_TRIANGLES, Rig, ShapeKeys, Skinning, naming, shows_nothing, to_srgb, too_many_triangles,
+};
 use crate::diagnostic::{Diagnostic, Diagnostics, Place};
 
 pub(crate) use self::level::{LevelNode, Meshes, level, meshes};
@@ -56,6 +60,9 @@ fn model(
 ) -> Result<Rig> {
     let mut hierarchy = Hierarchy::of(document)?;
     let (is_hard, mut rig) = (skinning == Skinning::Hard, Rig::default());
+    if skinning == Skinning::Bones {
+        return bones(document, &mut hierarchy, diagnostics);
+    }
     let mut instances = hierarchy.instances(document)?;
     let hidden = hidden_in_model(document, &instances);
     if !instances.is_empty() && instances.iter().all(|it| hidden[it.0]) && !is_hard {
@@ -66,10 +73,9 @@ fn model(
     let copies = instances.iter().map(|it| Ok(repeat_n(it.2, document.copy_count(it.0)?)));
     check_size(document, copies.collect::<Result<Vec<_>>>()?.into_iter().flatten())?;
     material::left_out(document).report(document.path, diagnostics);
+    shape_keys::warn_of_unused(document, diagnostics);
     if is_hard {
-        document.report_unplayed(diagnostics);
-        rig = animation::rig(document, diagnostics)?;
-        hierarchy.world = rig.reference().into_iter().map(|it| DMat4::from(it).as_mat4()).collect();
+        rig = bones(document, &mut hierarchy, diagnostics)?;
     }
     let poses = |index: usize| {
         let joints = match document.root.nodes[index].skin {
@@ -79,9 +85,21 @@ fn model(
         let pose = Pose { node: (hierarchy.world[index], index), joints, is_hard };
         Ok((pose, document.copies(index)?))
     };
-    let surfaces = faces(document, instances, poses, pictures, diagnostics)?;
+    let surfaces = faces(document, instances, poses, &mut rig.shape_keys, pictures, diagnostics)?;
     rig.add_surfaces(surfaces.into_iter(), &hidden);
     Ok(rig)
+}
+
+/// All of the rig but its model. It brings `hierarchy` to the rig's reference pose.
+fn bones(
+    document: &Document,
+    hierarchy: &mut Hierarchy,
+    diagnostics: &mut Diagnostics,
+) -> Result<Rig> {
+    document.report_unplayed(diagnostics);
+    let rig = animation::rig(document)?;
+    hierarchy.world = rig.reference().into_iter().map(|it| DMat4::from(it).as_mat4()).collect();
+    Ok(Rig { bind_pose: animation::bind_pose(document, hierarchy, &rig), ..rig })
 }
 
 /// For each node, whether its mesh is left out of the file as one model.
@@ -100,28 +118,32 @@ fn check_size<'a>(
     document: &Document,
     primitives: impl Iterator<Item = &'a gltf::json::mesh::Primitive>,
 ) -> Result<()> {
-    let (mut triangles, mut vertices) = (0, 0);
+    let (mut triangles, mut vertices, mut shapes) = (0, 0, Vec::new());
     for primitive in primitives {
         // Even an empty one is work.
         triangles += primitive::triangle_count(document, primitive)?.max(1);
         if triangles > MAX_TRIANGLES {
             return Err(too_many_triangles());
         }
-        vertices += primitive::vertex_count(document, primitive)?;
+        let own = primitive::vertex_count(document, primitive)?;
+        shapes.extend(primitive.targets.as_ref().map(|targets| (own, targets.len())));
+        vertices += own;
         if vertices > MAX_VERTICES {
             let message = format!("the model has more than {MAX_VERTICES} vertices");
             return Err(Diagnostic { message, ..too_many_triangles() });
         }
     }
-    Ok(())
+    super::shape_keys::check_size(shapes.into_iter())
 }
 
 /// The faces of each material, with their node if sub-meshes are kept apart. `poses` gets the index
 /// of an instance's node, and gives its pose and the place in that of each copy of its mesh.
+/// `shape_keys` get the vertices' offsets, if they are the model's.
 fn faces(
     document: &Document,
     instances: Vec<Instance>,
     poses: impl Fn(usize) -> Result<(Pose, Vec<Mat4>)>,
+    shape_keys: &mut ShapeKeys,
     pictures: &mut Pictures,
     diagnostics: &mut Diagnostics,
 ) -> Result<Vec<(Option<usize>, Faces)>> {
@@ -148,7 +170,8 @@ fn faces(
         let node = pose.node.0;
         for copy in copies {
             pose.node.0 = node * copy;
-            let triangles = primitive::triangles(document, primitive, &pose, mapping);
+            let shaping = Shaping::new(document, index, mesh, shape_keys);
+            let triangles = primitive::triangles(document, primitive, &pose, shaping, mapping);
             for (corners, alphas) in triangles.map_err(in_mesh)? {
                 // The format asks for flat shading where normals are missing.
                 faces.add(&corners, &alphas, Smoothing::Flat);

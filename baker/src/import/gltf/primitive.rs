@@ -8,6 +8,7 @@ use gltf::json::{Accessor, Index};
 use super::document::{Document, damaged, valid};
 use super::material::UvMapping;
 use super::parse::unsupported_extension;
+use super::shape_keys::Shaping;
 use super::{Result, to_srgb};
 use crate::diagnostic::Diagnostic;
 use crate::import::Vertex;
@@ -55,10 +56,11 @@ pub(crate) fn triangle_count(document: &Document, primitive: &Primitive) -> Resu
 }
 
 /// The corners of each, and the alphas of their colours.
-pub(crate) fn triangles(
+pub(super) fn triangles(
     document: &Document,
     primitive: &Primitive,
     pose: &Pose,
+    shaping: Shaping,
     mapping: &UvMapping,
 ) -> Result<impl Iterator<Item = ([Vertex; 3], [f32; 3])> + use<>> {
     let positions = accessor(primitive, Semantic::Positions).map(|it| document.get(it));
@@ -67,7 +69,7 @@ pub(crate) fn triangles(
     if is_draco && positions.transpose()?.is_some_and(is_absent) {
         return Err(unsupported_extension(DRACO));
     }
-    let vertices = Attributes::of(document, primitive)?.vertices(pose, mapping)?;
+    let vertices = Attributes::of(document, primitive)?.vertices(pose, shaping, mapping)?;
     let order: Vec<usize> = match primitive.indices {
         Some(indices) => document.vectors(indices, 0.0)?.iter().map(|&[it]| it as usize).collect(),
         None => (0..vertices.len()).collect(),
@@ -119,9 +121,15 @@ impl<'a> Attributes<'a> {
         Ok(values)
     }
 
-    fn vertices(&self, pose: &Pose, mapping: &UvMapping) -> Result<Vec<Posed>> {
-        let positions = self.read(Semantic::Positions, 0.0)?;
-        let normals = self.read(Semantic::Normals, 0.0)?;
+    fn vertices(
+        &self,
+        pose: &Pose,
+        mut shaping: Shaping,
+        mapping: &UvMapping,
+    ) -> Result<Vec<Posed>> {
+        let mut positions = self.read(Semantic::Positions, 0.0)?;
+        let mut normals = self.read(Semantic::Normals, 0.0)?;
+        shaping.apply(self.document, self.primitive, &mut positions, &mut normals)?;
         let uvs = self.read(Semantic::TexCoords(mapping.set), 0.0)?;
         let colors = self.read(Semantic::Colors(0), 1.0)?;
         let weights = self.weights(pose.joints.len())?;
@@ -135,7 +143,7 @@ impl<'a> Attributes<'a> {
                 uv: mapping.transform.transform_point2(Vec2::from(uvs[at])),
                 color: to_srgb(Vec4::from(colors[at]).truncate()),
                 bone: if pose.is_hard { node as u32 } else { 0 },
-                morph: Default::default(),
+                morph: shaping.morph(at, linear),
             };
             let finite = [
                 ("position", vertex.position.is_finite()),

@@ -1,6 +1,6 @@
 //! What characters and particles cost.
 
-use emu_tests::{Project, json};
+use emu_tests::{Project, json, mask};
 use greybox_art::figure;
 use serde_json::Value;
 
@@ -26,6 +26,15 @@ pub(crate) fn measure(table: &mut Table) {
     let unseen = cost(&vec![hero(4.0, json!({})); 16]).0;
     table.row("one of 16 out of view, cycles", (unseen - empty) / 16.0, Target::None, "");
 
+    let mask = |clips: &[&str]| {
+        let animator = json!({"clips": clips});
+        cost(&[json!({"position": [0, 0, -4], "components": {"animator": animator, "mesh_renderer": {"mesh": "mask.glb", "lod": false}}})]).0
+    };
+    let (plain, resting) = (mask(&["still"]), mask(&["still", "talk"]));
+    table.row("a shape key at rest, cycles", resting - plain, Target::AtMost(2_000.0), "");
+    let row = format!("a shape key that moves {} vertices, cycles", mask::JAW_VERTICES);
+    table.row(&row, mask(&["talk"]) - plain, Target::AtMost(15_000.0), "");
+
     for (kind, shape, target) in [
         ("plain", "square", Target::AtMost(60_000.0)),
         ("textured", "round", Target::AtMost(60_000.0)),
@@ -46,6 +55,7 @@ fn cost(objects: &[Value]) -> (f64, u32, u32) {
         json!({"components": {"directional_light": {"direction": [-1, -2, -1]}}}),
     ];
     let project = Project::with_scene(json!({"objects": ([&stage, objects].concat())}));
+    let project = project.file("mask.glb", mask::model([0.0; 3], true));
     let mut run = project.file("hero.glb", figure::model(&figure::HERO)).bake().boot_exe();
     let frames = &run.frames(120).stats()[70..];
     let total: u32 =

@@ -113,6 +113,31 @@ fn root_motion_moves_the_object_as_far_as_the_edge_of_the_world() {
 }
 
 #[test]
+fn an_attachment_has_its_own_size_until_a_clip_scales_its_bone() {
+    // The arm is stored at its full size, and then shrunk out of sight.
+    for stored in [1.0, 0.01] {
+        let mut glb = greybox_art::glb::Glb::default();
+        let primitive = glb.primitive(&greybox_art::shapes::torus());
+        let mesh = glb.add("meshes", json!({"primitives": [primitive]}));
+        let hand =
+            glb.add("nodes", json!({"mesh": mesh, "name": "Hand", "translation": [1, 0, 0]}));
+        let arm =
+            glb.add("nodes", json!({"name": "Arm", "children": [hand], "scale": ([stored; 3])}));
+        for (name, scale) in [("idle", 1.0_f32), ("grow", 3.0)] {
+            let input = glb.accessor(&[0.0_f32], json!({"type": "SCALAR", "componentType": 5126}));
+            let output =
+                glb.accessor(&[[scale; 3]], json!({"type": "VEC3", "componentType": 5126}));
+            glb.add("animations", json!({"name": name, "samplers": [{"input": input, "output": output}], "channels": [{"sampler": 0, "target": {"node": arm, "path": "scale"}}]}));
+        }
+        let sword = json!({"name": "Sword", "position": [0, 0.6, 0], "scale": 0.4, "components": {"bone_attachment": {"bone": "Hand", "follow_unseen": true}}});
+        let hero = json!({"name": "It", "components": {"animator": {"skin": "hero.glb", "cross_fade": 0}}, "children": [sword]});
+        let lua = "local sword = find('Sword') ticks(1) near(sword.world_position, V(1, 0.6, 0)) near(sword.scale.x, 0.4, 0.005)
+            Animator.Play(find('It'), 'grow') ticks(2) near(sword.world_position, V(3, 1.8, 0)) near(sword.scale.x, 1.2, 0.005)";
+        pass(&checked(json!({"objects": [hero]}), lua).file("hero.glb", glb.finish(&[arm])), "");
+    }
+}
+
+#[test]
 fn a_misspelt_clip_or_bone_is_refused_with_a_suggestion() {
     let mut hero = figure("A", [0.0; 3], json!({}));
     hero["children"] = json!([{"components": {"bone_attachment": {"bone": "Hand.r"}}}]);

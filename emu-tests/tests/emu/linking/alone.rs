@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use emu_tests::scripted::running;
-use emu_tests::{Baked, Project, json, scaled};
+use emu_tests::{Baked, Project, json, mask, scaled};
 use fastrand::Rng;
 use greybox_baker::link::Runtime;
 use greybox_game::api::API;
@@ -108,6 +108,11 @@ fn cases() -> Vec<(&'static str, Project)> {
             with([json!({"transform_animator": {"states": [{"name": "idle", "keys": keys()}]}})]),
         ),
         ("animation", with([json!({"animator": hero()})])),
+        (
+            "animation",
+            with([json!({"animator": {"skin": "mask.glb", "default_clip": "talk"}})])
+                .file("mask.glb", mask::model([0.0; 3], true)),
+        ),
         (
             "animation",
             project(

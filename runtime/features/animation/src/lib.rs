@@ -12,6 +12,7 @@ pub mod lua;
 pub mod playback;
 mod player_animator;
 pub mod records;
+mod shape_keys;
 mod skeleton;
 mod skinning;
 mod step;
@@ -28,6 +29,7 @@ use greybox_scene::objects::Objects;
 use crate::curve::PartialTransform;
 use crate::playback::Passage;
 use crate::records::curve::Key;
+use crate::records::shape_key::ShapeKey;
 use crate::records::skeleton::{BoneAttachment, Skeleton};
 use crate::records::{
     Anchor, AnimationSections, Animator, AnimatorFlags as Flags, Clip, ClipEvent, ClipFlags,
@@ -35,7 +37,7 @@ use crate::records::{
 };
 pub use crate::step::Report;
 
-greybox_scene::components!(Animator, BoneAttachment, PlayerAnimator);
+greybox_scene::components!(Animator, BoneAttachment, PlayerAnimator, ShapeKey);
 
 /// A scene's animators, with the clips and skeletons that they share.
 pub struct Animation<'a> {
@@ -46,6 +48,7 @@ pub struct Animation<'a> {
     pub player_animators: &'a mut [PlayerAnimator],
     /// The objects that ride on bones.
     pub attachments: &'a mut [BoneAttachment],
+    pub(crate) shape_keys: &'a mut [ShapeKey],
     pub(crate) clips: &'a [Clip],
     pub(crate) events: &'a [ClipEvent],
     /// Of every curve, those of timelines included.
@@ -74,6 +77,7 @@ impl<'a> Animation<'a> {
             anchors: sections.anchors,
             player_animators: sections.player_animators,
             attachments: sections.bone_attachments,
+            shape_keys: sections.shape_keys,
             clips: sections.clips,
             events: sections.clip_events,
             keys: sections.keys,
@@ -260,6 +264,9 @@ impl<'a> Animation<'a> {
             self.animators[own] = Animator { object, subject, ..self.animators[fresh] };
         }
         component::reset(self.attachments, object, template);
+        if !self.shape_keys.is_empty() {
+            self.reset_shape_keys(object, template);
+        }
         let fresh = component::of(self.player_animators, template).first().map(|it| it.flags);
         if let (Some(flags), [own]) = (fresh, component::of(self.player_animators, object)) {
             own.flags = flags;

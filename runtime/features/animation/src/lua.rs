@@ -12,6 +12,7 @@ use greybox_scripting::objects::Callback;
 use greybox_scripting::{ScriptHost, invoke, notify};
 
 use crate::records::{AnimatorFlags as Flags, PlayerAnimatorFlags};
+pub use crate::shape_keys::{ShapeKey, call_shape_key};
 use crate::{Animation, Report};
 
 lua_table! {

@@ -135,11 +135,17 @@ impl Reading<'_> {
     #[inline(always)]
     fn keyed(&self, motion: &[u32], bone: usize) -> Keyed {
         let Bone { position, rotation, scale, .. } = self.bones[bone];
-        let sample = |track: Track| match track.keys() {
-            1 => unpack([motion[track.offset()], motion[track.offset() + 1]]),
-            _ => between_keys(motion, track, self.time),
-        };
+        let sample = |track| sample(motion, track, self.time);
         (sample(position), sample(rotation), (scale != Track::NONE).then(|| sample(scale)))
+    }
+}
+
+/// `time` is as [`Reading::time`].
+#[inline(always)]
+pub(crate) fn sample(motion: &[u32], track: Track, time: u32) -> [i32; 4] {
+    match track.keys() {
+        1 => unpack([motion[track.offset()], motion[track.offset() + 1]]),
+        _ => between_keys(motion, track, time),
     }
 }
 

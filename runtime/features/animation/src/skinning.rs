@@ -3,6 +3,7 @@
 use greybox_gate::gate;
 use greybox_pack::ObjectId;
 use greybox_render::records::bones::{Joint, ONE};
+use greybox_render::records::morph::ShapeValues;
 use greybox_render::skin::{Mixture, Multiplier, Skeletons};
 
 use crate::Animation;
@@ -37,6 +38,11 @@ impl Skeletons for Animation<'_> {
             _ => None,
         };
         Some(mixture.unwrap_or_else(|| self.pose_from_keys(animator, &mut joints[..bones])))
+    }
+
+    #[gate(animation, shape_keys)]
+    fn shape(&self, object: ObjectId, values: &mut ShapeValues) {
+        self.write_shape_values(object, values);
     }
 }
 

@@ -99,6 +99,8 @@ tables! {
         scene::Scene => scene::call(game, vm, it),
         scenery::Screen => scenery::call_screen(&mut game.scenery, &mut game.scene, vm, it),
         scripting::Script => scripting::call_script(game, vm, it),
+        animation::ShapeKey =>
+            animation::call_shape_key(&mut game.animation, &mut game.scene, vm, it),
         players::SpawnPoint =>
             players::call_spawn_point(&mut game.players, &mut game.scene, vm, it),
         state::State => state::call(&mut game.session.state, game.session.scratch, vm, it),

@@ -8,6 +8,7 @@ mod lights;
 mod state;
 
 use bytemuck::{Pod, Zeroable};
+use greybox_gate::gate;
 use greybox_hal::gte::Matrix;
 use greybox_pack::{Fixed, ObjectId};
 use greybox_scene::camera::Viewpoint;
@@ -170,6 +171,9 @@ impl Planner<'_, '_, '_> {
         look: &Look,
         object: ObjectId,
     ) {
+        if look.flags.contains(LookFlags::MORPHED) {
+            self.morph(scratch, queue, object);
+        }
         for cells in scratch.spare::<Plan>().cells().chunks(queue::CELLS) {
             let plan: &mut Plan = scratch.spare();
             let has_bones = plan.used.bones + self.scene.joints.len() <= self.scene.bones.len();
@@ -181,6 +185,14 @@ impl Planner<'_, '_, '_> {
             self.add_run(scratch.spare(), queue, look, object, cells);
             scratch.spare::<Plan>().placement.axes = axes;
         }
+    }
+
+    /// Brings the level in hand to the shape that `object` has.
+    #[gate(animation, morph_levels)]
+    fn morph(&mut self, scratch: &mut Scratch, queue: &mut Queue, object: ObjectId) {
+        let (level, mut values) = (scratch.spare::<Plan>().draw.level(), [0; _]);
+        self.scene.skeletons.shape(object, &mut values);
+        self.scene.morphs.shape(level, object, &values, || flush(scratch, queue));
     }
 
     /// Queues those of these cells that are in view. There must be room for them all, and for the

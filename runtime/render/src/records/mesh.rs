@@ -128,6 +128,8 @@ bitflags! {
         const SKINNED = 1 << 5;
         /// It has the world's axes and scale, as merged geometry has.
         const ALIGNED = 1 << 6;
+        /// It is `SKINNED`, and its object's shape keys move it too.
+        const MORPHED = 1 << 7;
     }
 }
 

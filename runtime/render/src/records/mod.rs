@@ -6,6 +6,7 @@ pub mod cell;
 pub mod light;
 pub mod material;
 pub mod mesh;
+pub mod morph;
 pub mod room;
 pub mod settings;
 pub mod shadow;
@@ -17,6 +18,7 @@ use self::bones::{BoneMatrices, Joint};
 use self::light::{DirectionalLight, PointLight};
 use self::material::Material;
 use self::mesh::{BlobShadow, Instance, Level, Mesh, Node, Renderer, Sky};
+use self::morph::{MorphLevel, MorphOffset, MorphTarget};
 use self::room::{Doorway, Portal, Room, RoomSight, Sight};
 use self::settings::Settings;
 use crate::limits::{DEPTH_SLOTS, RENDER_WORK_BYTES};
@@ -71,6 +73,9 @@ sections! {
         levels: Level,
         materials: Material,
         geometry: u32,
+        morph_levels: MorphLevel,
+        morph_targets: MorphTarget,
+        morph_offsets: MorphOffset,
         /// Room for the largest skeleton's pose.
         joints: Joint,
         /// Room for the skeletons that wait to be drawn together.

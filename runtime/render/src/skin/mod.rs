@@ -8,6 +8,7 @@ use greybox_pack::ObjectId;
 #[cfg(target_os = "psx")]
 pub use self::matrices::Multiplier;
 use crate::records::bones::Joint;
+use crate::records::morph::ShapeValues;
 
 /// Gives skinned meshes their poses.
 pub trait Skeletons {
@@ -19,6 +20,9 @@ pub trait Skeletons {
         is_small: bool,
         joints: &'p mut [Joint],
     ) -> Option<Mixture<'p>>;
+
+    /// Fills in a value for each of the object's shape keys.
+    fn shape(&self, object: ObjectId, values: &mut ShapeValues);
 }
 
 /// A pose between two.

@@ -14,9 +14,14 @@ record! {
         enabled: bool = true;
         /// The model; by default the mesh renderer's. Given here, it needs no mesh renderer.
         skin: Option<Spanned<FilePath>>;
+        /// The node of the model that the object stands for, by its name or its index. Only what is
+        /// below that node is drawn and played, in the node's own space.
+        node: Option<Spanned<String>>;
         /// The clips to bake; by default all of them or, if they do not fit, those that something
         /// in the scene names.
         clips: Option<Vec<Spanned<ClipChoice>>>;
+        /// The shape keys that scripts can set, besides those whose names a script spells out.
+        shape_keys: Vec<Spanned<String>>;
         /// The clip that it starts with; by default the first.
         default_clip: Option<Spanned<String>>;
         /// Multiplies time.
@@ -56,9 +61,13 @@ record! {
     pub struct ClipSettings as "clip" checked by check_range {
         /// What scripts and the scene call it.
         name: Spanned<String>, REQUIRED;
-        /// Its name in the model, if that differs.
+        /// Takes it from this glTF or FBX file, whose bones have the same names as the model's.
+        file: Option<Spanned<FilePath>>;
+        /// Its name in the model or the `file`, if that differs. A `file` with one clip needs none.
         source: Option<Spanned<String>>;
-        /// The seconds of the model's clip at which it begins and ends; by default all of it.
+        /// Another of the model's clips, which moves the shape keys while this one plays.
+        shape_keys_from: Option<Spanned<String>>;
+        /// The seconds of the file's timeline at which it begins and ends; by default all of it.
         range: Option<Spanned<Vec2>>, MOMENT;
         /// Overrides the animator's.
         r#loop: Option<bool>;

@@ -1,6 +1,7 @@
 //! Animators and the clips that they play, on an object's transform or on a skeleton.
 
 pub mod curve;
+pub mod shape_key;
 pub mod skeleton;
 
 use bitflags::bitflags;
@@ -11,6 +12,7 @@ use greybox_scene::moment::Moment;
 use greybox_scene::records::Transform;
 
 use self::curve::{Curves, Key};
+use self::shape_key::ShapeKey;
 use self::skeleton::{BoneAttachment, Poses, Skeleton};
 
 /// Plays clips on an object. They are sorted by object, which may have one of each kind.
@@ -234,7 +236,8 @@ sections! {
         keys: Key,
         skeletons: Skeleton,
         bone_attachments: BoneAttachment,
-        /// Skeletons' keys and poses.
+        shape_keys: ShapeKey,
+        /// Skeletons' keys and poses, and the curves of shape keys.
         motion: u32,
     }
 }
