@@ -7,11 +7,13 @@ mod import;
 mod looping;
 mod resample;
 mod sound;
+mod speakers;
 pub mod vag;
 pub mod xa;
 
 pub use import::{measure, read};
 pub use sound::{Extent, Sound};
+pub use speakers::Speakers;
 
 /// What is wrong with a file, and what to do about it.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -5,6 +5,8 @@ use std::ops::Range;
 
 use hound::{SampleFormat, WavSpec, WavWriter};
 
+use crate::{Error, Speakers};
+
 const FULL_SCALE: f32 = 32768.0;
 
 /// Decoded samples, with the loop that their file marks.
@@ -16,6 +18,10 @@ pub struct Sound {
     pub channels: Vec<Vec<f32>>,
     /// The frames that repeat, if the file marks any.
     pub looped: Option<Range<usize>>,
+    /// Where its channels are heard.
+    pub speakers: Speakers,
+    /// What its file has or says, and it lacks.
+    pub left_out: Vec<Error>,
 }
 
 /// All of a sound but its samples.
@@ -40,7 +46,8 @@ impl Extent {
 
 impl Sound {
     pub(crate) fn empty(rate: u32, channels: usize) -> Self {
-        Self { rate, channels: vec![Vec::new(); channels], looped: None }
+        let (channels, speakers) = (vec![Vec::new(); channels], Speakers::default());
+        Self { rate, channels, looped: None, speakers, left_out: Vec::new() }
     }
 
     pub(crate) fn extend_interleaved(&mut self, samples: &[f32]) {
@@ -58,7 +65,7 @@ impl Sound {
 
     pub(crate) fn from_pcm(rate: u32, channels: &[Vec<i16>]) -> Self {
         let scaled = |pcm: &Vec<i16>| pcm.iter().map(|&it| f32::from(it) / FULL_SCALE).collect();
-        Self { rate, channels: channels.iter().map(scaled).collect(), looped: None }
+        Self { channels: channels.iter().map(scaled).collect(), ..Self::empty(rate, 0) }
     }
 
     /// Samples in each channel.
@@ -76,28 +83,19 @@ impl Sound {
         peak(&self.channels)
     }
 
-    /// The mean of all channels.
+    /// The mean of the two sides of its mix for stereo.
     pub fn mono(&self) -> Vec<f32> {
-        self.mix(|_| 1.0)
+        self.mix(|[left, right]| (left + right) / 2.0)
     }
 
-    /// Surround sound is taken to be in WAV's order: left, right, centre, bass, then pairs.
     pub(crate) fn stereo_side(&self, side: usize) -> Vec<f32> {
-        let count = self.channels.len();
-        self.mix(|channel| match (count, channel) {
-            (1, _) => 1.0,
-            (3 | 5.., 2) | (7, 4) => 0.7,
-            (6.., 3) => 0.0,
-            (5 | 7, 3..) => f32::from(channel % 2 != side),
-            _ => f32::from(channel % 2 == side),
-        })
+        self.mix(|shares| shares[side])
     }
 
-    fn mix(&self, weight: impl Fn(usize) -> f32) -> Vec<f32> {
-        let total: f32 = (0..self.channels.len()).map(&weight).sum();
+    fn mix(&self, share: impl Fn([f32; 2]) -> f32) -> Vec<f32> {
+        let shares = self.speakers.stereo_shares(self.channels.len()).into_iter().map(share);
         let mut mix = vec![0.0; self.frames()];
-        for (index, channel) in self.channels.iter().enumerate() {
-            let share = weight(index) / total;
+        for (channel, share) in self.channels.iter().zip(shares) {
             mix.iter_mut().zip(channel).for_each(|(sum, sample)| *sum += sample * share);
         }
         mix
@@ -119,6 +117,11 @@ impl Sound {
             writer.finalize()
         });
         written.expect("whole frames can be written to memory");
+        if self.channels.len() > 2 {
+            // The writer has no setting for the channel mask.
+            const MASK: Range<usize> = 40..44;
+            file[MASK].copy_from_slice(&self.speakers.mask(self.channels.len()).to_le_bytes());
+        }
         if let Some(looped) = &self.looped {
             const MIDDLE_C: u32 = 60;
             let sampler = [0, 0, 1_000_000_000 / self.rate, MIDDLE_C, 0, 0, 0, 1, 0];

@@ -38,7 +38,7 @@ impl Sounds {
 /// All that an encoder reads of a sound.
 pub(crate) fn samples(sound: &Sound) -> impl Hash {
     let channels: Vec<&[u8]> = sound.channels.iter().map(|it| bytemuck::cast_slice(it)).collect();
-    (sound.rate, &sound.looped, channels)
+    (sound.rate, &sound.looped, sound.speakers, channels)
 }
 
 /// From the file's headers, so that what is too long is refused before it is decoded.
@@ -62,6 +62,9 @@ pub(crate) fn sound_with(
 ) -> Option<Sound> {
     let bytes = diagnostics.take(files::read_bytes(path, MAX_BYTES))?;
     let sound = diagnostics.take(decode(&bytes).map_err(|error| explain(error, path)))?;
+    for Error { message, cure } in &sound.left_out {
+        diagnostics.push(Diagnostic::warning(message).cure(cure).in_file(path));
+    }
     let peak = sound.peak();
     if peak > NOTABLE_PEAK {
         let decibels = 20.0 * peak.log10();

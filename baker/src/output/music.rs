@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use greybox_adpcm::Sound;
 use greybox_adpcm::xa::{self, Format};
 use greybox_audio::records::music::Track;
 use greybox_console::disc::{CHANNELS, FILE_NUMBER, SECTOR_BYTES, STRIDE, Stream};
@@ -19,16 +20,33 @@ const FRAMES: usize = xa::SECTOR_SAMPLES / 2;
 /// After a track come its own end marker and some silence, for a drive that is slow to stop.
 const GAP_STRIDES: usize = 3;
 
+/// What follows a loop's end is not worth a second copy of the track unless it lasts this long.
+const LEAST_ENDING_SECONDS: f64 = 0.05;
+
 /// The file of all tracks.
 #[derive(Default)]
 pub struct Music {
-    tracks: Vec<Encoded>,
+    tracks: Vec<EncodedTrack>,
     strides: usize,
+}
+
+struct EncodedTrack {
+    /// Without its streams.
+    record: Track,
+    once: Encoded,
+    /// If its loop ends before it does. The drive stops only at a marker, so that takes a copy.
+    looping: Option<Encoded>,
+}
+
+impl EncodedTrack {
+    fn copies(&self) -> impl Iterator<Item = &Encoded> {
+        std::iter::once(&self.once).chain(&self.looping)
+    }
 }
 
 struct Encoded {
     /// Its sectors count from the file's start.
-    track: Track,
+    stream: Stream,
     sectors: Vec<[u8; xa::SECTOR_BYTES]>,
     frames: usize,
     loop_frame: usize,
@@ -62,7 +80,11 @@ impl Music {
 
     /// The longest track first, each into the channel that is shortest so far.
     fn arrange(&mut self) {
-        let mut by_length: Vec<_> = self.tracks.iter_mut().collect();
+        let mut by_length: Vec<_> = self
+            .tracks
+            .iter_mut()
+            .flat_map(|it| std::iter::once(&mut it.once).chain(&mut it.looping))
+            .collect();
         by_length.sort_by_key(|encoded| std::cmp::Reverse(encoded.frames));
         let mut filled = [0; CHANNELS];
         for encoded in by_length {
@@ -72,7 +94,7 @@ impl Music {
             let first = filled[channel] * STRIDE + channel;
             let silent_from = first + (encoded.frames * STRIDE).div_ceil(FRAMES);
             let own_marker = first + encoded.sectors.len() * STRIDE;
-            encoded.track.stream = Stream {
+            encoded.stream = Stream {
                 channel: channel as u32,
                 first: first as u32,
                 again: (first + encoded.loop_frame / FRAMES * STRIDE) as u32,
@@ -89,12 +111,17 @@ impl Music {
 
     /// The catalog's records, for a file that starts at `sector`.
     pub fn tracks(&self, sector: usize) -> Vec<Track> {
-        let place = |Encoded { track, .. }: &Encoded| {
-            let Stream { channel, first, again, end } = track.stream;
+        let place = |encoded: &Encoded| {
+            let Stream { channel, first, again, end } = encoded.stream;
             let [first, again, end] = [first, again, end].map(|it| it + sector as u32);
-            Track { stream: Stream { channel, first, again, end }, ..*track }
+            Stream { channel, first, again, end }
         };
-        self.tracks.iter().map(place).collect()
+        let record = |EncodedTrack { record, once, looping }: &EncodedTrack| Track {
+            once: place(once),
+            looping: place(looping.as_ref().unwrap_or(once)),
+            ..*record
+        };
+        self.tracks.iter().map(record).collect()
     }
 
     pub(crate) fn write(&self, disc: &mut sector::Track) {
@@ -102,8 +129,8 @@ impl Music {
         let stride = |at: usize| (at % STRIDE < CHANNELS).then_some(SILENCE);
         // `None` is a marker.
         let mut sectors: Vec<_> = (0..self.sectors()).map(stride).collect();
-        for encoded in &self.tracks {
-            let places = sectors[encoded.track.stream.first as usize..].iter_mut().step_by(STRIDE);
+        for encoded in self.tracks.iter().flat_map(EncodedTrack::copies) {
+            let places = sectors[encoded.stream.first as usize..].iter_mut().step_by(STRIDE);
             let contents = encoded.sectors.iter().map(|it| Some(it.as_slice())).chain([None]);
             places.zip(contents).for_each(|(place, content)| *place = content);
         }
@@ -142,7 +169,11 @@ fn check_length(settings: &Settings) -> Result<(), Diagnostic> {
         .cure("remove some tracks, or shorten the longest"))
 }
 
-fn encode(track: &MusicTrack, options: &Options, diagnostics: &mut Diagnostics) -> Option<Encoded> {
+fn encode(
+    track: &MusicTrack,
+    options: &Options,
+    diagnostics: &mut Diagnostics,
+) -> Option<EncodedTrack> {
     (options.progress)(format!("encoding the track \"{}\"", track.name()));
     let mut sound = import::sound(&track.file.0, diagnostics)?;
     let marked = sound.looped.as_ref().map_or(0.0, |it| it.start as f64 / f64::from(sound.rate));
@@ -161,18 +192,35 @@ fn encode(track: &MusicTrack, options: &Options, diagnostics: &mut Diagnostics) 
         channel.reserve_exact(lead);
         channel.splice(..0, std::iter::repeat_n(0.0, lead));
     }
-    let bytes = options.cache.get("music", import::samples(&sound), || {
-        xa::encode(&sound, Format::BEST).into_flattened()
-    });
-    let sectors = bytes.as_chunks().0.to_vec();
     let record = Track {
         name: NameHash::of(track.name().as_bytes()),
         volume: Fixed::from_num(track.volume),
         seconds: Fixed::from_num(sound.seconds()),
-        stream: Stream::default(),
+        ..Track::default()
     };
-    let loop_frame = loop_frame.min((sectors.len() - 1) * FRAMES);
-    Some(Encoded { track: record, sectors, frames: frames(sound.seconds()).max(1), loop_frame })
+    let encode_copy = |sound: &Sound| {
+        let bytes = options.cache.get("music", import::samples(sound), || {
+            xa::encode(sound, Format::BEST).into_flattened()
+        });
+        let sectors = bytes.as_chunks().0.to_vec();
+        let loop_frame = loop_frame.min((sectors.len() - 1) * FRAMES);
+        let frames = frames(sound.seconds()).max(1);
+        Encoded { stream: Stream::default(), sectors, frames, loop_frame }
+    };
+    let rate = f64::from(sound.rate);
+    let loop_end =
+        sound.looped.as_ref().map(|it| it.end).filter(|&end| end as f64 / rate > loop_start);
+    let has_ending =
+        loop_end.is_some_and(|end| seconds - end as f64 / rate >= LEAST_ENDING_SECONDS);
+    let whole = has_ending.then(|| encode_copy(&sound));
+    if let Some(end) = loop_end {
+        sound.channels.iter_mut().for_each(|channel| channel.truncate(lead + end));
+    }
+    let to_loop_end = encode_copy(&sound);
+    Some(match whole {
+        Some(once) => EncodedTrack { record, once, looping: Some(to_loop_end) },
+        None => EncodedTrack { record, once: to_loop_end, looping: None },
+    })
 }
 
 /// One sound as an XA file of its own, in raw sectors.

@@ -80,7 +80,8 @@ impl Sound {
             return music::watch();
         }
         if let Some(take) = take.filter(|take| before.is_none_or(|it| it.number != take.number)) {
-            music::cue(self.tracks[usize::from(take.track)].stream, take.loops);
+            let track = &self.tracks[usize::from(take.track)];
+            music::cue(if take.loops { track.looping } else { track.once }, take.loops);
         }
         if audible.is_some() { music::play() } else { music::pause() }
     }

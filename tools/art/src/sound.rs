@@ -29,14 +29,20 @@ pub fn wav<const CHANNELS: usize>(
     file
 }
 
-/// The file with a `smpl` chunk that loops these frames.
-pub fn with_loop(mut wav: Vec<u8>, frames: Range<u32>) -> Vec<u8> {
-    let sampler = [u32::from_le_bytes(*b"smpl"), 60, 0, 0, 0, 60, 0, 0, 0, 1, 0];
-    let points = [0, 0, frames.start, frames.end - 1, 0, 0];
-    wav.extend(sampler.into_iter().chain(points).flat_map(u32::to_le_bytes));
+/// The WAV file with one more chunk at its end.
+pub fn with_chunk(mut wav: Vec<u8>, id: &[u8; 4], body: &[u8]) -> Vec<u8> {
+    wav.extend([id, &(body.len() as u32).to_le_bytes(), body, &[0][..body.len() % 2]].concat());
     let length = wav.len() as u32 - 8;
     wav[4..8].copy_from_slice(&length.to_le_bytes());
     wav
+}
+
+/// The file with a `smpl` chunk that loops these frames.
+pub fn with_loop(wav: Vec<u8>, frames: Range<u32>) -> Vec<u8> {
+    let (sampler, points) =
+        ([0, 0, 0, 60, 0, 0, 0, 1, 0], [0, 0, frames.start, frames.end - 1, 0, 0]);
+    let body: Vec<_> = sampler.into_iter().chain(points).flat_map(u32::to_le_bytes).collect();
+    with_chunk(wav, b"smpl", &body)
 }
 
 /// From −1 to 1, and rising through 0 when `time` is 0 seconds.

@@ -4,16 +4,19 @@
 //! `hound` takes RF64, a loop, 20 bits in 24, or an odd chunk that its writer did not pad.
 
 use std::collections::HashMap;
-use std::io::{BufReader, Cursor, Read, Seek, SeekFrom};
+use std::collections::hash_map::Entry;
+use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use std::ops::Range;
 
 use symphonia::core::audio::Channels;
 use symphonia::core::codecs::audio::{AudioCodecId, AudioCodecParameters, well_known as codec};
-use symphonia::core::packet::PacketRef;
+use symphonia::core::packet::Packet;
 use symphonia::core::units::{Duration, Timestamp};
 
-use super::decoder::{Decoder, guarded, unknown};
-use crate::{Error, Extent, Sound};
+use super::contents::{Description, Part, Parts, cut_short, foreign};
+use super::tags::Tags;
+use super::{markers, mpeg, word};
+use crate::{Error, Extent, Speakers};
 
 const PCM: u16 = 1;
 const MS_ADPCM: u16 = 2;
@@ -21,6 +24,8 @@ const FLOAT: u16 = 3;
 const A_LAW: u16 = 6;
 const MU_LAW: u16 = 7;
 const IMA_ADPCM: u16 = 0x11;
+const MPEG: u16 = 0x50;
+const MP3: u16 = 0x55;
 const EXTENSIBLE: u16 = 0xFFFE;
 
 // In the `fmt ` chunk.
@@ -29,58 +34,57 @@ const RATE_AT: usize = 4;
 const BLOCK_BYTES_AT: usize = 12;
 const BITS_AT: usize = 14;
 const PLAIN_FORMAT_BYTES: usize = 16;
+const VALID_BITS_AT: usize = 18;
+const SPEAKERS_AT: usize = 20;
 const SUBFORMAT_AT: usize = 24;
 
-// In the `smpl` chunk.
-const LOOP_COUNT_AT: usize = 28;
-const LOOP_KIND_AT: usize = 40;
-const LOOP_START_AT: usize = 44;
-const LOOP_LAST_AT: usize = 48;
-const BACK_AND_FORTH: u32 = 1;
-const BACKWARDS: u32 = 2;
-
-/// Of a chunk other than the samples, no more than this is of use.
-const MOST_HEADER_BYTES: u64 = 4096;
+/// Of a chunk other than the samples, no more than this is read. A tag may hold a picture.
+const MOST_CHUNK_BYTES: u64 = 16 << 20;
 /// Uncompressed samples are decoded about this many bytes at a time.
 const PACKET_BYTES: usize = 1 << 16;
+/// A writer that counts its header as samples states up to this many bytes too many.
+const MISCOUNTED_BYTES: u64 = 80;
+/// Fewer bytes than this outside any chunk are padding or a tag.
+const NOTABLE_BYTES: u64 = 1024;
 
-pub(crate) fn recognises(file: &[u8]) -> bool {
-    (file.starts_with(b"RIFF") || file.starts_with(b"RF64")) && file.get(8..12) == Some(b"WAVE")
+pub(super) fn recognises(file: &[u8]) -> bool {
+    [b"RIFF", b"RF64", b"BW64"].iter().any(|it| file.starts_with(*it))
+        && file.get(8..12) == Some(b"WAVE")
 }
 
-pub(crate) fn measure(file: impl Read + Seek) -> Result<Extent, Error> {
-    let header = Header::read(BufReader::new(file))?;
+/// `None` if the header does not tell.
+pub(super) fn measure(file: impl Read + Seek) -> Result<Option<Extent>, Error> {
+    let header = Header::read(io::BufReader::new(file))?;
+    if header.holds_mpeg() {
+        return Ok(None);
+    }
     header.codec()?;
-    let mut extent = header.extent();
-    if let Some((points, kind)) = header.first_loop(extent.frames)? {
-        extent.frames += if is_written_out(kind) { points.len() } else { 0 };
-        extent.looped = Some(forward_loop(points, kind));
-    }
-    Ok(extent)
+    let extent = header.extent();
+    let looped = header.describe(Tags::default()).find_loop(extent.rate, extent.frames);
+    Ok(Some(looped.map_or(extent.clone(), |it| it.measure(extent))))
 }
 
-pub(crate) fn read(file: &[u8]) -> Result<Sound, Error> {
+/// `tags` are those that stand before the file.
+pub(super) fn parts(file: &[u8], tags: Tags) -> Result<Parts<'_>, Error> {
     let header = Header::read(Cursor::new(file))?;
-    let extent = header.extent();
-    extent.check()?;
-    let mut sound = guarded(|| header.decode(&file[header.data.clone()]))?;
-    sound.channels.iter_mut().for_each(|channel| channel.truncate(extent.frames));
-    if let Some((points, kind)) = header.first_loop(sound.frames())? {
-        for channel in sound.channels.iter_mut().filter(|_| is_written_out(kind)) {
-            let reversed: Vec<_> = channel[points.clone()].iter().rev().copied().collect();
-            channel.splice(points.end..points.end, reversed);
-        }
-        sound.looped = Some(forward_loop(points, kind));
+    let (data, description) = (&file[header.data.clone()], header.describe(tags));
+    if header.holds_mpeg() {
+        let mut parts = mpeg::parts(data, Tags::default())?;
+        let first = parts.next().map(|part| part.map(|part| Part { description, ..part }));
+        return Ok(Box::new(first.into_iter().chain(parts)));
     }
-    Ok(sound)
+    let part = Part { description, frames: Some(header.extent().frames), ..header.part(data)? };
+    Ok(Box::new(std::iter::once(Ok(part))))
 }
 
 /// All that a file says besides its samples.
 struct Header {
-    /// The start of the first chunk of each name that is of use.
+    /// The first chunk of each name that is of use. A `LIST` goes by the name of its kind.
     chunks: HashMap<[u8; 4], Vec<u8>>,
-    /// Whole blocks, each of one frame unless it is ADPCM.
+    /// Blocks, each of one frame unless it is compressed.
     data: Range<usize>,
+    /// How many bytes after the last chunk may be sound.
+    stray_bytes: u64,
 }
 
 impl Header {
@@ -91,26 +95,34 @@ impl Header {
             file.seek(SeekFrom::Start(at))?;
             file.by_ref().take(count).read_to_end(&mut bytes).map(|_| bytes)
         };
-        let (mut header, mut data, mut at) =
-            (Self { chunks: HashMap::new(), data: 0..0 }, None, 12);
-        while let Ok([a, b, c, d, size @ ..]) = <[u8; 8]>::try_from(read(at, 8)?) {
-            let (id, body) = (&[a, b, c, d], at + 8);
-            let size = match (id, u32::from_le_bytes(size)) {
+        let is_whole = word(&read(0, 8)?, 4).is_some_and(|size| u64::from(size) + 8 == length);
+        let mut header = Self { chunks: HashMap::new(), data: 0..0, stray_bytes: 0 };
+        let (mut data, mut at) = (None, 12);
+        while let Some((id, stated)) = chunk_header(&read(at, 8)?) {
+            let (body, room) = (at + 8, length - at - 8);
+            let size = match (&id, stated) {
                 // RF64 has the length elsewhere, and a writer to a pipe never learns it.
                 (b"data", 0x7FFF_0000..) => {
-                    word(header.chunk(b"ds64"), 8).map_or(length - body, u64::from)
+                    word(header.chunk(b"ds64"), 8).filter(|&it| it > 0).map_or(room, u64::from)
                 }
-                (_, size) => size.into(),
+                // Nor does a recorder that is cut off.
+                (b"data", 0) if chunk_header(&read(body, 8)?).is_none_or(|it| it.1 > room) => room,
+                _ => stated,
             };
-            match id {
-                b"data" if body + size > length => {
-                    return Err(Error::damaged("the file is cut short"));
-                }
-                b"data" => data = data.or(Some(body as usize..(body + size) as usize)),
-                // A recorder that reserves its room leaves zeros after the last chunk.
-                _ if body + size > length || id == &[0; 4] && size == 0 => break,
-                b"fmt " | b"ds64" | b"fact" | b"smpl" if !header.chunks.contains_key(id) => {
-                    header.chunks.insert(*id, read(body, size.min(MOST_HEADER_BYTES))?);
+            match &id {
+                b"data" if size > room + MISCOUNTED_BYTES && !is_whole => return Err(cut_short()),
+                b"data" => data = data.or(Some(body as usize..(body + size.min(room)) as usize)),
+                // Another file was joined to this one.
+                b"RIFF" => break,
+                _ if size > room => break,
+                b"fmt " | b"ds64" | b"fact" | b"smpl" | b"cue " | b"id3 " | b"ID3 " | b"LIST" => {
+                    let mut name = id.map(|letter| letter.to_ascii_lowercase());
+                    if &id == b"LIST" && read(body, 4)? == b"adtl" {
+                        name = *b"adtl";
+                    }
+                    if let Entry::Vacant(entry) = header.chunks.entry(name) {
+                        entry.insert(read(body, size.min(MOST_CHUNK_BYTES))?);
+                    }
                 }
                 _ => {}
             }
@@ -120,15 +132,21 @@ impl Header {
                 at += 1;
             }
         }
+        // A recorder that reserves its room leaves zeros after the last chunk.
+        let stray = read(at, NOTABLE_BYTES)?;
+        let is_tag = [&b"ID3"[..], b"APETAGEX", b"LIST"].iter().any(|it| stray.starts_with(it));
+        if stray.len() as u64 == NOTABLE_BYTES && !is_tag && stray.iter().any(|&byte| byte != 0) {
+            header.stray_bytes = length - at;
+        }
         if header.chunk(b"fmt ").len() < PLAIN_FORMAT_BYTES {
             return Err(Error::damaged("it does not state its format"));
         }
-        let data = data.ok_or_else(|| Error::damaged("it has no data chunk"))?;
-        let (channels, block_bytes) = (header.half(CHANNELS_AT), header.half(BLOCK_BYTES_AT));
-        if channels == 0 || block_bytes < channels || header.rate() == 0 {
+        header.data = data.ok_or_else(|| Error::damaged("it has no data chunk"))?;
+        let lacks_blocks = header.block_bytes() == 0 && !header.holds_mpeg();
+        if header.half(CHANNELS_AT) == 0 || header.rate() == 0 || lacks_blocks {
             return Err(Error::damaged("its rate, channel count or frame size is 0"));
         }
-        Ok(Self { data: data.start..data.end - data.len() % usize::from(block_bytes), ..header })
+        Ok(header)
     }
 
     /// It is empty if the file has none.
@@ -149,17 +167,29 @@ impl Header {
         self.half(if self.half(0) == EXTENSIBLE { SUBFORMAT_AT } else { 0 })
     }
 
+    fn holds_mpeg(&self) -> bool {
+        matches!(self.format_tag(), MPEG | MP3)
+    }
+
+    /// Players work it out for plain samples, so a writer's mistake there goes unnoticed.
+    fn block_bytes(&self) -> usize {
+        let [stated, channels, bits] =
+            [BLOCK_BYTES_AT, CHANNELS_AT, BITS_AT].map(|at| usize::from(self.half(at)));
+        let least = channels * bits.div_ceil(8);
+        let is_plain = matches!(self.format_tag(), PCM | FLOAT | A_LAW | MU_LAW);
+        if is_plain && (stated < least || !stated.is_multiple_of(channels)) {
+            least
+        } else {
+            stated
+        }
+    }
+
     fn codec(&self) -> Result<AudioCodecId, Error> {
-        let (channels, block_bytes) = (self.half(CHANNELS_AT), self.half(BLOCK_BYTES_AT));
         // Spare bits are the low ones, so a sample can be read at its container's width.
-        let width = block_bytes / channels;
-        let fits = block_bytes % channels == 0 && width >= self.half(BITS_AT).div_ceil(8);
+        let width = self.block_bytes() / usize::from(self.half(CHANNELS_AT));
         Ok(match (self.format_tag(), width) {
             (MS_ADPCM, _) if self.half(BITS_AT) == 4 => codec::CODEC_ID_ADPCM_MS,
             (IMA_ADPCM, _) if self.half(BITS_AT) == 4 => codec::CODEC_ID_ADPCM_IMA_WAV,
-            (PCM | FLOAT | A_LAW | MU_LAW, _) if !fits => {
-                return Err(Error::damaged("its frame size does not suit its samples"));
-            }
             (PCM, 1) => codec::CODEC_ID_PCM_U8,
             (PCM, 2) => codec::CODEC_ID_PCM_S16LE,
             (PCM, 3) => codec::CODEC_ID_PCM_S24LE,
@@ -168,7 +198,10 @@ impl Header {
             (FLOAT, 8) => codec::CODEC_ID_PCM_F64LE,
             (A_LAW, 1) => codec::CODEC_ID_PCM_ALAW,
             (MU_LAW, 1) => codec::CODEC_ID_PCM_MULAW,
-            _ => return Err(unknown()),
+            (tag, _) => {
+                let bits = self.half(BITS_AT);
+                return Err(foreign(&format!("WAV encoding {tag:#06x} with {bits} bits a sample")));
+            }
         })
     }
 
@@ -183,27 +216,43 @@ impl Header {
         2 * bytes.saturating_sub(preamble_bytes * channels) / channels + first_frames
     }
 
-    fn decode(&self, data: &[u8]) -> Result<Sound, Error> {
-        let (block_bytes, block_frames) = (self.half(BLOCK_BYTES_AT).into(), self.block_frames());
+    /// A last block that is not whole is left out.
+    fn part<'f>(&self, data: &'f [u8]) -> Result<Part<'f>, Error> {
+        let (block_bytes, block_frames) = (self.block_bytes(), self.block_frames());
         let packet_blocks = if block_frames == 1 { PACKET_BYTES.div_ceil(block_bytes) } else { 1 };
-        let mut decoder = Decoder::new(
-            AudioCodecParameters::new()
-                .for_codec(self.codec()?)
-                .with_sample_rate(self.rate())
-                .with_channels(Channels::Discrete(self.half(CHANNELS_AT)))
-                .with_frames_per_block(block_frames as u64)
-                .with_max_frames_per_packet((packet_blocks * block_frames) as u64),
-        )?;
-        for bytes in data.chunks(packet_blocks * block_bytes) {
+        let mut parameters = AudioCodecParameters::new();
+        parameters
+            .for_codec(self.codec()?)
+            .with_sample_rate(self.rate())
+            .with_channels(Channels::Discrete(self.half(CHANNELS_AT)))
+            .with_frames_per_block(block_frames as u64)
+            .with_max_frames_per_packet((packet_blocks * block_frames) as u64);
+        let blocks = &data[..data.len() - data.len() % block_bytes];
+        // ALSA's recorder keeps 24 bits at the low end of four bytes, where the format has zeros.
+        let valid_bits =
+            self.half(if self.half(0) == EXTENSIBLE { VALID_BITS_AT } else { BITS_AT });
+        let words = || blocks.as_chunks::<4>().0.iter();
+        let is_low = (self.codec()?, valid_bits) == (codec::CODEC_ID_PCM_S32LE, 24)
+            && words().all(|it| matches!(it[3], 0 | 0xFF))
+            && words().any(|it| it[0] != 0);
+        let packets = blocks.chunks(packet_blocks * block_bytes).map(move |bytes| {
             let frames = Duration::new((bytes.len() / block_bytes * block_frames) as u64);
-            decoder.add(&PacketRef::new(0, Timestamp::ZERO, frames, bytes))?;
-        }
-        decoder.finish()
+            let mut bytes = bytes.to_vec();
+            if is_low {
+                bytes
+                    .as_chunks_mut()
+                    .0
+                    .iter_mut()
+                    .for_each(|it| *it = (u32::from_le_bytes(*it) << 8).to_le_bytes());
+            }
+            Ok(Packet::new(0, Timestamp::ZERO, frames, bytes))
+        });
+        Ok(Part::new(parameters, Box::new(packets)))
     }
 
     /// Without its loop.
     fn extent(&self) -> Extent {
-        let blocks = self.data.len() / usize::from(self.half(BLOCK_BYTES_AT));
+        let blocks = self.data.len() / self.block_bytes();
         let frames = match self.block_frames() {
             1 => blocks,
             block_frames => self.without_filling(blocks * block_frames),
@@ -219,43 +268,39 @@ impl Header {
         if is_credible { stated.min(frames) } else { frames }
     }
 
-    /// Its frames, and its kind.
-    fn first_loop(&self, frames: usize) -> Result<Option<(Range<usize>, u32)>, Error> {
-        let fields = [LOOP_COUNT_AT, LOOP_KIND_AT, LOOP_START_AT, LOOP_LAST_AT];
-        let [Some(1..), Some(kind), Some(start), Some(last @ 1..)] =
-            fields.map(|at| word(self.chunk(b"smpl"), at))
-        else {
-            return Ok(None);
-        };
-        // Some editors give the frame after the last.
-        let (start, end) = (start as usize, (last as usize + 1).min(frames));
-        if start >= end || last as usize > frames {
-            let message =
-                format!("the loop from {start} to {last} is out of range of {frames} frames");
-            return Err(Error::new(message, "set the loop points again, or remove them"));
+    fn describe(&self, mut tags: Tags) -> Description {
+        let mut left_out = Vec::new();
+        if self.stray_bytes > 0 {
+            let message = format!(
+                "{} bytes after the length that the header gives are left out",
+                self.stray_bytes
+            );
+            left_out.push(Error::new(message, "export the sound again if its end is missing"));
         }
-        Ok(Some((start..end, kind)))
+        tags.add_id3(self.chunk(b"id3 "));
+        let sampler_loop = markers::sampler_loop(self.chunk(b"smpl"), &mut left_out);
+        let frames = if self.holds_mpeg() { usize::MAX } else { self.extent().frames };
+        let is_marked =
+            sampler_loop.is_some() || tags.find_loop(self.rate(), &mut Vec::new()).is_some();
+        let cues = if is_marked { &[] } else { self.chunk(b"cue ") };
+        let marker_loop = markers::cue_loop(cues, self.chunk(b"adtl"), frames, &mut left_out);
+        let mask = word(self.chunk(b"fmt "), SPEAKERS_AT).filter(|_| self.half(0) == EXTENSIBLE);
+        Description {
+            tags,
+            looped: sampler_loop.or(marker_loop),
+            speakers: mask.map(Speakers),
+            left_out,
+        }
     }
 }
 
-/// The SPU loops only forwards, so a loop of another kind is followed by its reverse.
-fn is_written_out(kind: u32) -> bool {
-    matches!(kind, BACK_AND_FORTH | BACKWARDS)
-}
-
-/// The frames that repeat once that is done.
-fn forward_loop(Range { start, end }: Range<usize>, kind: u32) -> Range<usize> {
-    match kind {
-        BACK_AND_FORTH => start..2 * end - start,
-        BACKWARDS => end..2 * end - start,
-        _ => start..end,
-    }
+/// Its name and its stated size, if these bytes can start a chunk.
+fn chunk_header(bytes: &[u8]) -> Option<([u8; 4], u64)> {
+    let (id, size) = (*bytes.first_chunk::<4>()?, word(bytes, 4)?);
+    let is_name = id[0].is_ascii_graphic() && id.iter().all(|it| matches!(it, 0 | b' '..=b'~'));
+    is_name.then_some((id, size.into()))
 }
 
 fn half(bytes: &[u8], at: usize) -> Option<u16> {
     bytes.get(at..)?.first_chunk().copied().map(u16::from_le_bytes)
-}
-
-fn word(bytes: &[u8], at: usize) -> Option<u32> {
-    bytes.get(at..)?.first_chunk().copied().map(u32::from_le_bytes)
 }

@@ -33,7 +33,7 @@ impl Folder {
     }
 
     #[track_caller]
-    fn convert(&self, input: &Path, name: &str, options: &Options) -> PathBuf {
+    pub(crate) fn convert(&self, input: &Path, name: &str, options: &Options) -> PathBuf {
         let mut diagnostics = Diagnostics::default();
         let bytes = convert(input, &self.path(name), options, &mut diagnostics);
         self.write(name, bytes.unwrap_or_else(|| panic!("{}: {diagnostics}", input.display())))

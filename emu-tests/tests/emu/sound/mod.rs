@@ -3,4 +3,7 @@
 mod convert;
 mod effects;
 mod files;
+mod joined;
+mod loops;
 mod music;
+mod speakers;

@@ -14,8 +14,10 @@ pub struct Track {
     pub volume: Fixed,
     /// How long it sounds.
     pub seconds: Fixed,
-    /// Where its sectors are.
-    pub stream: Stream,
+    /// The sectors that play it to its end.
+    pub once: Stream,
+    /// The sectors that play it to the end of its loop. They are often the same.
+    pub looping: Stream,
 }
 
 /// An order to the music.
