@@ -25,10 +25,10 @@ pub fn describe(path: &Path, diagnostics: &mut Diagnostics) -> Option<Value> {
             let stored = importer.model(&path, diagnostics)?;
             return importer.rig(&path, diagnostics).map(|rig| model(&stored, &rig));
         }
-        "png" | "jpg" | "jpeg" | "bmp" | "tga" => {
+        extension if import::IMAGE_EXTENSIONS.contains(&extension) => {
             return importer.pixels(&path, diagnostics).map(|it| picture(&it));
         }
-        "wav" | "ogg" | "flac" | "mp3" | "vag" | "xa" => {
+        "wav" | "ogg" | "oga" | "flac" | "mp3" | "mp2" | "vag" | "xa" => {
             return import::sound(&path, diagnostics).map(|it| sound(&it));
         }
         "cue" => path = diagnostics.take(image_of(&path))?,

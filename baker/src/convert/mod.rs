@@ -1,22 +1,19 @@
 //! One asset to or from the console's own formats, for use with other SDKs.
 
+mod picture;
 mod tim;
 
-use std::io::Cursor;
 use std::path::Path;
 
 use greybox_adpcm::vag::{self, Clip, Form};
 use greybox_adpcm::{Sound, xa};
-use image::{ImageFormat, RgbaImage};
 
+use self::picture::Picture;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::document::files;
-use crate::import::{self, Importer};
+use crate::import;
 use crate::output::{RAW_SECTOR_BYTES, xa_file};
-use crate::texture::{self, Depth};
-
-const MAX_TIM_BYTES: u64 = 16 * files::MIB;
-const VRAM_TEXELS: [u32; 2] = [4096, 512];
+use crate::texture::Depth;
 
 /// What is unset is taken from the input.
 #[derive(Clone, Debug, Default)]
@@ -54,8 +51,8 @@ pub fn convert(
         "vag" => Ok(to_vag(&sound(input, options, diagnostics)?, output, options)),
         "xa" => to_xa(&sound(input, options, diagnostics)?, options),
         "wav" => Ok(sound(input, options, diagnostics)?.to_wav()),
-        "tim" => to_tim(&picture(input, diagnostics)?, options),
-        _ => to_png(&picture(input, diagnostics)?),
+        "tim" => Picture::open(input, diagnostics)?.to_tim(options, input, diagnostics),
+        _ => Picture::open(input, diagnostics)?.to_png(input, diagnostics),
     };
     diagnostics.take(bytes.map_err(|problem| problem.in_file(input)))
 }
@@ -131,35 +128,4 @@ fn to_xa(sound: &Sound, options: &Options) -> Result<Vec<u8>, Diagnostic> {
     let raw = xa_file(&xa::encode(sound, format), format, options.channel.unwrap_or(0));
     let skipped = if options.bare_sectors { RAW_SECTOR_BYTES - xa::BARE_BYTES } else { 0 };
     Ok(raw.chunks(RAW_SECTOR_BYTES).map(|it| &it[skipped..]).collect::<Vec<_>>().concat())
-}
-
-fn picture(input: &Path, diagnostics: &mut Diagnostics) -> Option<RgbaImage> {
-    if files::extension(input) != "tim" {
-        return Importer::default().pixels(input, diagnostics);
-    }
-    let pixels = files::read_bytes(input, MAX_TIM_BYTES).and_then(|file| tim::read(&file));
-    diagnostics.take(pixels.map_err(|problem| problem.in_file(input)))
-}
-
-fn to_tim(pixels: &RgbaImage, options: &Options) -> Result<Vec<u8>, Diagnostic> {
-    let (width, height) = pixels.dimensions();
-    if width > VRAM_TEXELS[0] || height > VRAM_TEXELS[1] {
-        let problem = Diagnostic::error(format!("{width}x{height} is out of range of VRAM"));
-        return Err(problem.cure("a TIM is at most 512 high, and 1024 wide at 16 bits"));
-    }
-    let at_depth = |depth| texture::whole(pixels, [width, height].into(), depth);
-    let mut converted = at_depth(options.depth);
-    // A row is whole words. Unless the depth was asked for, more bits are better than padding.
-    if options.depth.is_none() && width % converted.depth.texels_in_word() != 0 {
-        converted = at_depth(Some(if width % 2 == 0 { Depth::Eight } else { Depth::Fifteen }));
-    }
-    let palette_position = options.palette_position.unwrap_or([0, 480]);
-    tim::write(&converted, height as usize, options.position.unwrap_or([0, 0]), palette_position)
-}
-
-fn to_png(pixels: &RgbaImage) -> Result<Vec<u8>, Diagnostic> {
-    let mut file = Cursor::new(Vec::new());
-    let written = pixels.write_to(&mut file, ImageFormat::Png);
-    written.map_err(|error| Diagnostic::error(format!("cannot make a PNG of this: {error}")))?;
-    Ok(file.into_inner())
 }

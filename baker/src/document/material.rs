@@ -18,7 +18,7 @@ record! {
         name: Option<String>;
         /// Multiplies the texture.
         color: Option<Color>;
-        /// A PNG, JPEG, BMP or TGA image, or `builtin:checker`.
+        /// An image file, such as a PNG or a JPEG, or `builtin:checker`.
         texture: Option<Spanned<TextureSource>>;
         /// Bits a texel. `auto`, the default, takes the fewest that look right.
         texture_bits: Option<TextureBits>;

@@ -13,6 +13,7 @@ mod naming;
 mod obj;
 mod picture;
 mod pictures;
+mod raster;
 mod rig;
 mod shader;
 mod shape_keys;
@@ -28,7 +29,9 @@ pub(crate) use gltf::{LevelNode, level};
 use image::RgbaImage;
 pub use mist::Mist;
 pub use model::{Alpha, Material, Model, Morph, Surface, Texture, Vertex, Wrap};
+pub(crate) use picture::MAX_BYTES as MAX_IMAGE_BYTES;
 pub use picture::Picture;
+pub(crate) use raster::{EXTENSIONS as IMAGE_EXTENSIONS, Indexed, indexed};
 pub(crate) use rig::LEAST_SCALE;
 pub use rig::{Channel, Clip, Interpolation, Property, Rig, RigNode};
 pub use shape_keys::{ShapeKey, ShapeKeys, Target};
@@ -191,9 +194,11 @@ impl Importer {
         entry.or_insert_with(|| Arc::new(builtin::model(shape, segments))).clone()
     }
 
-    /// A PNG, JPEG, BMP or TGA file, whatever its extension says.
+    /// An image file as a viewer shows it, whatever its extension says.
     pub fn picture(&mut self, path: &Path, diagnostics: &mut Diagnostics) -> Option<Arc<Picture>> {
-        diagnostics.take(self.pictures.open(path))
+        let picture = diagnostics.take(self.pictures.view(path))?;
+        picture.report_left_out(diagnostics);
+        Some(picture)
     }
 
     /// All of an image, for a use that soon lets go of it.
@@ -246,7 +251,7 @@ pub(crate) fn identity(path: &Path) -> PathBuf {
 
 /// Finds a file that a model names. Exporters often write a path on the artist's machine, so a
 /// file of that name beside the model will do.
-fn companion(model: &Path, written: &str) -> Result<PathBuf, Diagnostic> {
+pub(crate) fn companion(model: &Path, written: &str) -> Result<PathBuf, Diagnostic> {
     files::locate(&files::beside(model, written)).or_else(|missing| {
         let name = written.rsplit(['/', '\\']).next().unwrap_or(written);
         let unpacked = format!("{}.fbm", model.file_stem().unwrap_or_default().display());

@@ -1,23 +1,20 @@
-//! PNG, JPEG, BMP and TGA images. A scene may have gigabytes of them, so a large one is decoded
-//! again for each use of its pixels, and only a few at once.
+//! Images. A scene may have gigabytes of them, so a large one is decoded again for each use of its
+//! pixels, and only a few at once.
 
-use std::io::Cursor;
 use std::path::{Path, PathBuf};
 use std::sync::{Condvar, Mutex, PoisonError};
 
 use glam::UVec2;
-use image::{DynamicImage, ImageError, ImageFormat, ImageReader, Limits, RgbaImage};
+use image::{DynamicImage, RgbaImage};
 
 use super::Mist;
 use super::layers::Layers;
-use crate::diagnostic::Diagnostic;
+use super::raster::{Decoded, Reading, decode};
+use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::document::files;
 
-const MAX_SIDE: u32 = 8192;
 /// The largest image takes 256 MiB in a format without compression.
 pub(crate) const MAX_BYTES: u64 = 320 * files::MIB;
-/// The largest image at 16 bits a channel, and the decoder's own needs.
-const MAX_DECODED_BYTES: u64 = 640 * files::MIB;
 /// No texture has more texels a side.
 const PREVIEW_SIDE: u32 = 256;
 
@@ -26,7 +23,7 @@ const PREVIEW_SIDE: u32 = 256;
 pub struct Picture {
     /// What to call it in messages.
     pub name: String,
-    /// In pixels, as the file has it.
+    /// In pixels.
     pub size: UVec2,
     /// Stands for its pixels.
     pub digest: blake3::Hash,
@@ -37,6 +34,10 @@ pub struct Picture {
     /// Its see-through areas, if it has more of those than the soft edges of holes.
     pub mist: Option<Mist>,
     source: Source,
+    /// How it was decoded, if another way would give another picture.
+    reading: Option<Reading>,
+    /// Warnings.
+    left_out: Vec<Diagnostic>,
 }
 
 /// Where its pixels come from.
@@ -44,7 +45,8 @@ pub struct Picture {
 enum Source {
     Preview,
     Pixels(RgbaImage),
-    File(PathBuf),
+    /// With the hash of its bytes.
+    File(PathBuf, blake3::Hash),
     Encoded(Vec<u8>),
     Layered(Layers),
 }
@@ -63,13 +65,32 @@ impl Picture {
         bytes: &[u8],
         digest: blake3::Hash,
         path: Option<&Path>,
+        reading: Reading,
     ) -> Result<Self, Diagnostic> {
         let _turn = Turn::take();
         let source = |_| match path {
-            Some(path) => Source::File(path.to_owned()),
+            Some(path) => Source::File(path.to_owned(), digest),
             None => Source::Encoded(bytes.to_vec()),
         };
-        Ok(Self::of(name, digest, decode(bytes, name)?, source))
+        let Decoded { pixels, depends_on_reading, mut left_out } = decode(bytes, name, reading)?;
+        if let Some(path) = path {
+            left_out = left_out.into_iter().map(|warning| warning.in_file(path)).collect();
+        }
+        let reading = depends_on_reading.then_some(reading);
+        let of_pixels = match reading {
+            Some(Reading::Viewed) => blake3::keyed_hash(digest.as_bytes(), b"viewed"),
+            _ => digest,
+        };
+        Ok(Self { reading, left_out, ..Self::of(name, of_pixels, pixels, source) })
+    }
+
+    /// Its file would give the same picture by that reading.
+    pub(super) fn serves(&self, reading: Reading) -> bool {
+        self.reading.is_none_or(|own| own == reading)
+    }
+
+    pub(super) fn report_left_out(&self, diagnostics: &mut Diagnostics) {
+        self.left_out.iter().for_each(|warning| diagnostics.push(warning.clone()));
     }
 
     pub(super) fn layered(layers: &Layers) -> Result<Self, Diagnostic> {
@@ -106,6 +127,8 @@ impl Picture {
             mist: has_alpha.then(|| Mist::of(&preview)).flatten(),
             preview,
             source,
+            reading: None,
+            left_out: Vec::new(),
         }
     }
 
@@ -122,18 +145,20 @@ impl Picture {
     }
 
     fn load(&self) -> Result<RgbaImage, Diagnostic> {
+        let reading = self.reading.unwrap_or(Reading::Stored);
+        let decode = |bytes: &[u8]| decode(bytes, &self.name, reading).map(|it| it.pixels);
         match &self.source {
             Source::Preview => Ok(self.preview.clone()),
             Source::Pixels(pixels) => Ok(pixels.clone()),
-            Source::Encoded(bytes) => decode(bytes, &self.name),
+            Source::Encoded(bytes) => decode(bytes),
             Source::Layered(layers) => layers.flatten(Self::load),
-            Source::File(path) => {
+            Source::File(path, hash) => {
                 let bytes = files::read_bytes(path, MAX_BYTES)?;
-                if blake3::hash(&bytes) != self.digest {
+                if blake3::hash(&bytes) != *hash {
                     let problem = Diagnostic::error("the image was changed during the bake");
                     return Err(problem.in_file(path).cure("bake again"));
                 }
-                decode(&bytes, &self.name)
+                decode(&bytes)
             }
         }
     }
@@ -158,31 +183,5 @@ impl Drop for Turn {
     fn drop(&mut self) {
         *FREE_TURNS.lock().unwrap_or_else(PoisonError::into_inner) += 1;
         TURN_ENDED.notify_one();
-    }
-}
-
-fn decode(bytes: &[u8], name: &str) -> Result<RgbaImage, Diagnostic> {
-    const CURE: &str = "save it again as PNG, JPEG, BMP or TGA";
-    // The contents count for more than the name, but TGA has no signature.
-    let format = match image::guess_format(bytes) {
-        Ok(format) if format.reading_enabled() => format,
-        _ if files::extension(Path::new(name)) == "tga" => ImageFormat::Tga,
-        _ => {
-            let message = format!("\"{name}\" is not in an image format that can be read");
-            return Err(Diagnostic::error(message).cure(CURE));
-        }
-    };
-    let mut limits = Limits::default();
-    limits.max_image_width = Some(MAX_SIDE);
-    limits.max_image_height = Some(MAX_SIDE);
-    limits.max_alloc = Some(MAX_DECODED_BYTES);
-    let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
-    reader.limits(limits);
-    match reader.decode() {
-        Ok(image) if image.width() > 0 && image.height() > 0 => Ok(image.into_rgba8()),
-        Ok(_) => Err(Diagnostic::error(format!("\"{name}\" has no pixels")).cure(CURE)),
-        Err(ImageError::Limits(_)) => Err(Diagnostic::error(format!("\"{name}\" is too large"))
-            .cure(format!("reduce it to {MAX_SIDE} pixels a side or fewer"))),
-        Err(error) => Err(Diagnostic::error(format!("\"{name}\" is damaged: {error}")).cure(CURE)),
     }
 }

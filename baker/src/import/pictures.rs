@@ -9,33 +9,45 @@ use image::{Rgba, RgbaImage};
 use super::identity;
 use super::layers::Layers;
 use super::picture::{MAX_BYTES, Picture};
+use super::raster::Reading;
 use crate::diagnostic::{Diagnostic, Diagnostics, Severity};
 use crate::document::files;
 
 #[derive(Default)]
 pub(crate) struct Pictures {
-    by_path: HashMap<PathBuf, Result<Arc<Picture>, Diagnostic>>,
+    by_path: HashMap<(PathBuf, Reading), Result<Arc<Picture>, Diagnostic>>,
     /// The pieces of a kit each embed the same atlas.
-    by_digest: HashMap<blake3::Hash, Arc<Picture>>,
+    by_digest: HashMap<(blake3::Hash, Reading), Arc<Picture>>,
     checker: Option<Arc<Picture>>,
 }
 
 impl Pictures {
+    /// An image that a model names.
     pub(crate) fn open(&mut self, path: &Path) -> Result<Arc<Picture>, Diagnostic> {
-        let key = identity(path);
+        self.read(path, Reading::Stored)
+    }
+
+    /// An image that the project names.
+    pub(crate) fn view(&mut self, path: &Path) -> Result<Arc<Picture>, Diagnostic> {
+        self.read(path, Reading::Viewed)
+    }
+
+    fn read(&mut self, path: &Path, reading: Reading) -> Result<Arc<Picture>, Diagnostic> {
+        let key = (identity(path), reading);
         if let Some(known) = self.by_path.get(&key) {
             return known.clone();
         }
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let picture = files::read_bytes(path, MAX_BYTES)
-            .and_then(|bytes| self.add(&bytes, &name, Some(path)).map_err(|it| it.in_file(path)));
+        let picture = files::read_bytes(path, MAX_BYTES).and_then(|bytes| {
+            self.add(&bytes, &name, Some(path), reading).map_err(|it| it.in_file(path))
+        });
         self.by_path.insert(key, picture.clone());
         picture
     }
 
     /// An image that a model holds.
     pub(crate) fn decode(&mut self, bytes: &[u8], name: &str) -> Result<Arc<Picture>, Diagnostic> {
-        self.add(bytes, name, None)
+        self.add(bytes, name, None, Reading::Stored)
     }
 
     fn add(
@@ -43,18 +55,23 @@ impl Pictures {
         bytes: &[u8],
         name: &str,
         path: Option<&Path>,
+        reading: Reading,
     ) -> Result<Arc<Picture>, Diagnostic> {
         let digest = blake3::hash(bytes);
-        if let Some(known) = self.by_digest.get(&digest) {
+        if let Some(known) = self.by_digest.get(&(digest, reading)) {
             return Ok(known.clone());
         }
-        let picture = Arc::new(Picture::decoded(name, bytes, digest, path)?);
-        self.by_digest.insert(digest, picture.clone());
+        let picture = Arc::new(Picture::decoded(name, bytes, digest, path, reading)?);
+        for served in
+            [Reading::Stored, Reading::Viewed].into_iter().filter(|&it| picture.serves(it))
+        {
+            self.by_digest.insert((digest, served), picture.clone());
+        }
         Ok(picture)
     }
 
     pub(crate) fn layered(&mut self, layers: &Layers) -> Result<Arc<Picture>, Diagnostic> {
-        Ok(match self.by_digest.entry(layers.digest()) {
+        Ok(match self.by_digest.entry((layers.digest(), Reading::Stored)) {
             Entry::Occupied(known) => known.get().clone(),
             Entry::Vacant(new) => new.insert(Arc::new(Picture::layered(layers)?)).clone(),
         })
@@ -77,7 +94,7 @@ impl Pictures {
         picture: Result<Arc<Picture>, Diagnostic>,
         diagnostics: &mut Diagnostics,
     ) -> Arc<Picture> {
-        picture.unwrap_or_else(|problem| {
+        picture.inspect(|it| it.report_left_out(diagnostics)).unwrap_or_else(|problem| {
             let message = format!("{}; a checker stands in for the texture", problem.message);
             diagnostics.push(Diagnostic { severity: Severity::Warning, message, ..problem });
             self.checker()

@@ -1,7 +1,7 @@
 //! One picture as the GPU's words.
 
 use glam::{UVec2, Vec4};
-use image::RgbaImage;
+use image::{Rgba, RgbaImage};
 use serde::{Deserialize, Serialize};
 
 use super::coverage::coverage;
@@ -169,6 +169,13 @@ fn silhouette(transparency: Transparency, has_holes: bool, entries: &[Option<Tex
     let Some(mut palette) = words.collect::<Option<Vec<_>>>() else { return Vec::new() };
     palette[..has_holes.into()].fill(HOLE);
     palette
+}
+
+/// For an opaque face. A pixel that is mostly clear is a hole.
+pub(crate) fn cutout_word(pixel: Rgba<u8>) -> u16 {
+    let color = Vec4::from(pixel.0.map(f32::from)) / 255.0;
+    let cutout = Transparency::Cutout(0.5);
+    texel(color, cutout).map_or(HOLE, |texel| texel.word(cutout))
 }
 
 /// `None` is a hole.

@@ -17,6 +17,7 @@ use glam::UVec2;
 use image::RgbaImage;
 
 pub use self::convert::Converted;
+pub(crate) use self::convert::cutout_word;
 pub use self::request::{Request, Transparency};
 pub use self::resample::resized;
 use self::shape::Shape;

@@ -15,7 +15,8 @@ use crate::write::{Force, Kind, Rule, origin};
 #[derive(clap::Args)]
 #[group(id = "convert")]
 pub(crate) struct Arguments {
-    /// A sound (WAV, Ogg Vorbis, FLAC, MP3, VAG, XA) or an image (PNG, JPEG, BMP, TGA, TIM)
+    /// A sound (WAV, Ogg Vorbis, FLAC, MP3, VAG, XA) or an image (PNG, JPEG, BMP, TGA, GIF, WebP,
+    /// TIFF, HDR, TIM)
     input: PathBuf,
     /// Its extension is the format: .vag, .xa, .wav, .tim or .png
     output: PathBuf,
@@ -42,13 +43,13 @@ pub(crate) struct Arguments {
     /// XA: the interleave channel to read or write [default: the first]
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(..32))]
     channel: Option<u8>,
-    /// TIM: bits for each pixel [default: the fewest that look right]
+    /// TIM: bits for each pixel [default: those of the image's palette, or the fewest that look right]
     #[arg(long, value_parser = PossibleValuesParser::new(["4", "8", "15", "16"]).map(depth))]
     bits: Option<Depth>,
-    /// TIM: the picture's place in VRAM [default: 0,0]
+    /// TIM: the picture's place in VRAM [default: a TIM's own, or 0,0]
     #[arg(long, value_name = "X,Y", value_parser = place)]
     at: Option<[u16; 2]>,
-    /// TIM: the palette's place in VRAM [default: 0,480]
+    /// TIM: the palette's place in VRAM [default: a TIM's own, or 0,480]
     #[arg(long, value_name = "X,Y", value_parser = place)]
     palette_at: Option<[u16; 2]>,
 }

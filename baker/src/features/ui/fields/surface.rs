@@ -68,7 +68,7 @@ record! {
 record! {
     /// An image on a canvas. A path alone is short for `{"file": ...}`.
     pub struct Picture as "picture" {
-        /// A PNG, JPEG, BMP or TGA file.
+        /// An image file, such as a PNG or a JPEG.
         file: FilePath, REQUIRED;
         /// The part to use: left, top, width and height, in the file's pixels.
         region: Option<Pixels<4>>, within(0.0, 8192.0);
