@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use greybox_ui::records::{Font as Record, SYMBOLS};
+use greybox_ui::records::{Extent, Font as Record, KerningPair, SYMBOLS};
 
-use super::Builder;
 use super::font::Typeface;
 use super::strings::{characters, has_placeholder};
 use super::tree::{Node, Tree};
+use super::{Builder, extent_from};
 use crate::diagnostic::{Diagnostic, Spanned};
 
 /// More would not fit in VRAM.
@@ -56,8 +56,8 @@ impl Builder<'_, '_> {
             }
             let is_outlined = users.iter().any(|node| node.element.outline.is_some());
             let (glyphs, outlines) = self.add_atlas(&typeface, is_outlined, &name, &font.span);
-            let line_height = typeface.line_height;
-            self.plan.lists.fonts.push(Record { glyphs, outlines, line_height, ascii });
+            let (kerning, line_height) = (self.add_kerning(&typeface), typeface.line_height);
+            self.plan.lists.fonts.push(Record { glyphs, outlines, kerning, line_height, ascii });
         }
         for mention in self.mentions.clone() {
             let texts = match mention.type_name {
@@ -71,6 +71,17 @@ impl Builder<'_, '_> {
             }
         }
         all_loaded.then_some(())
+    }
+
+    fn add_kerning(&mut self, typeface: &Typeface) -> Extent {
+        let characters: Vec<_> = typeface.shapes.keys().copied().collect();
+        let index = |character| characters.binary_search(character).ok().map(|it| it as u16);
+        let pairs = &mut self.plan.lists.kerning;
+        let start = pairs.len();
+        pairs.extend(typeface.kerning.iter().filter_map(|([first, second], &amount)| {
+            Some(KerningPair { glyphs: [index(first)?, index(second)?], amount })
+        }));
+        extent_from(start, pairs)
     }
 
     /// Whether it can come to say what the scene does not spell out.

@@ -28,7 +28,8 @@ impl Builder<'_, '_> {
         let mut letters = vec![Letter::default(); (4 * text.len()).min(MOST_LETTERS)];
         let font = &lists.fonts[font];
         let glyphs = &lists.glyphs[font.glyphs.range()];
-        let mut typesetter = Typesetter::new(font, glyphs, &setting, &mut letters);
+        let kerning = &lists.kerning[font.kerning.range()];
+        let mut typesetter = Typesetter::new(font, glyphs, kerning, &setting, &mut letters);
         typesetter.markup(text.as_bytes(), &mut |_| Value::Integer(0));
         typesetter.finish()
     }

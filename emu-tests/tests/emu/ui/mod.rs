@@ -1,6 +1,7 @@
 //! Canvases.
 
 mod amounts;
+mod bmfont;
 mod corpus;
 mod elements;
 mod live;

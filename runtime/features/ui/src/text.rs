@@ -151,7 +151,8 @@ impl Ui<'_> {
         let font = &self.lists.fonts[usize::from(text.font)];
         let glyphs = &self.lists.glyphs[font.glyphs.range()];
         let letters = &mut all_letters[text.letters.range()];
-        let mut typesetter = Typesetter::new(font, glyphs, &text.setting, letters);
+        let kerning = &self.lists.kerning[font.kerning.range()];
+        let mut typesetter = Typesetter::new(font, glyphs, kerning, &text.setting, letters);
         let (source, mut seen) = (&self.lists.bytes[source.range()], None);
         if text.flags.contains(TextFlags::PLAIN) {
             typesetter.plain(source);

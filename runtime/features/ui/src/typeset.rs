@@ -4,7 +4,7 @@ use greybox_float::decimal::{self, Style};
 use greybox_state::Value;
 
 use crate::markup::{Format, Token, Tokens};
-use crate::records::{Font, Glyph, LARGEST, Letter, Point, Setting};
+use crate::records::{Font, Glyph, KerningPair, LARGEST, Letter, NONE, Point, Setting};
 
 /// From here on scripts have no spaces, and a line may break before any character.
 const FIRST_IDEOGRAPH: u32 = 0x3040;
@@ -39,6 +39,9 @@ struct Gap {
 pub struct Typesetter<'a> {
     font: &'a Font,
     glyphs: &'a [Glyph],
+    kerning: &'a [KerningPair],
+    /// The glyph before the pen. It is kept only for a font with kerning.
+    previous: u16,
     setting: &'a Setting,
     letters: &'a mut [Letter],
     measure: Measure,
@@ -51,10 +54,11 @@ pub struct Typesetter<'a> {
 }
 
 impl<'a> Typesetter<'a> {
-    /// `glyphs` are the font's own.
+    /// `glyphs` and `kerning` are the font's own.
     pub fn new(
         font: &'a Font,
         glyphs: &'a [Glyph],
+        kerning: &'a [KerningPair],
         setting: &'a Setting,
         letters: &'a mut [Letter],
     ) -> Self {
@@ -62,6 +66,8 @@ impl<'a> Typesetter<'a> {
         Self {
             font,
             glyphs,
+            kerning,
+            previous: NONE,
             setting,
             letters,
             measure,
@@ -99,7 +105,10 @@ impl<'a> Typesetter<'a> {
     #[inline(never)]
     fn unusual(&mut self, first: u8, rest: &mut &[u8]) {
         let character = match first {
-            b'\n' => return self.break_line(self.gap_here()),
+            b'\n' => {
+                self.previous = NONE;
+                return self.break_line(self.gap_here());
+            }
             b'\t' => b' '.into(),
             ..0x80 => return,
             _ => decode(first, rest),
@@ -113,6 +122,9 @@ impl<'a> Typesetter<'a> {
 
     #[inline(always)]
     fn put(&mut self, character: u32, index: usize) {
+        if !self.kerning.is_empty() {
+            self.kern(index as u16);
+        }
         let glyph = &self.glyphs[index];
         let advance = i32::from(glyph.advance);
         if character == u32::from(b' ') {
@@ -141,6 +153,19 @@ impl<'a> Typesetter<'a> {
         {
             self.allow_break();
         }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn kern(&mut self, glyph: u16) {
+        let glyphs = [core::mem::replace(&mut self.previous, glyph), glyph];
+        let Ok(index) = self.kerning.binary_search_by_key(&glyphs, |it| it.glyphs) else { return };
+        let amount = self.kerning[index].amount;
+        // If the line breaks here, the glyph starts the next one with no neighbour.
+        if let Some(gap) = self.gap.as_mut().filter(|gap| gap.pen == self.pen) {
+            gap.pen += amount;
+        }
+        self.pen += amount;
     }
 
     fn gap_here(&self) -> Gap {

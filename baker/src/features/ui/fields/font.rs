@@ -10,6 +10,7 @@ use super::values::{FromPath, refuse_keys};
 use crate::diagnostic::Diagnostic;
 use crate::document::json::{Catalog, Field, Node, Reader, Rules, Slot, record, within};
 use crate::document::{FilePath, files};
+use crate::import::IMAGE_EXTENSIONS;
 
 record! {
     /// A font, written in place or in a `*.font.json` file. The path of a TTF, OTF or BMFont file
@@ -46,8 +47,8 @@ impl Font {
     pub(crate) fn format(&self) -> FontFormat {
         match self.file.as_ref().map(|file| files::extension(&file.0)).as_deref() {
             None => FontFormat::Builtin,
-            Some("fnt" | "xml") => FontFormat::BmFont,
-            Some("png" | "bmp" | "tga" | "jpg" | "jpeg") => FontFormat::Grid,
+            Some("fnt" | "xml" | "txt") => FontFormat::BmFont,
+            Some(extension) if IMAGE_EXTENSIONS.contains(&extension) => FontFormat::Grid,
             Some(_) => FontFormat::Outlines,
         }
     }

@@ -56,7 +56,7 @@ fn color(letter: u8) -> Rgba<u8> {
 
 pub(crate) fn typeface(wanted: &BTreeSet<char>) -> Typeface {
     let shapes = wanted.iter().filter_map(|&it| Some((it, shape(it)?))).collect();
-    Typeface { line_height: LINE_HEIGHT, baseline: BASELINE, shapes }
+    Typeface { line_height: LINE_HEIGHT, baseline: BASELINE, shapes, ..Typeface::default() }
 }
 
 fn shape(character: char) -> Option<Shape> {

@@ -1,7 +1,9 @@
 //! From font files to a small picture of each glyph.
 
-mod bitmap;
+mod bmfont;
 mod builtin;
+mod grid;
+mod ink;
 mod outlines;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -26,6 +28,8 @@ pub(crate) struct Typeface {
     /// Pixels from the top of a line to the bottom of a capital.
     baseline: i32,
     pub shapes: BTreeMap<char, Shape>,
+    /// Pixels added between one character and the next.
+    pub kerning: BTreeMap<[char; 2], i32>,
 }
 
 #[derive(Clone, Default)]
@@ -49,8 +53,8 @@ impl Typeface {
         let loaded = match font.format() {
             FontFormat::Builtin => Ok(builtin::typeface(wanted)),
             FontFormat::Outlines => outlines::typeface(&path, font, wanted),
-            FontFormat::BmFont => bitmap::bmfont(&path, wanted, importer, diagnostics),
-            FontFormat::Grid => bitmap::grid(&importer.pixels(&path, diagnostics)?, font, wanted),
+            FontFormat::BmFont => bmfont::typeface(&path, wanted, importer, diagnostics),
+            FontFormat::Grid => grid::typeface(&importer.pixels(&path, diagnostics)?, font, wanted),
         };
         let finished = loaded.and_then(|mut typeface| {
             typeface.add_stand_ins(wanted);
@@ -75,12 +79,13 @@ impl Typeface {
         let is_edge = |x, y| x == 0 || y == 0 || x == width - 1 || y == height - 1;
         let pixels = stencil(width, height, is_edge);
         let offset = IVec2::new(0, self.baseline - size.y);
-        self.shapes.insert(MISSING, Shape { pixels, offset, advance: size.x + 1 });
+        self.shapes.entry(MISSING).or_insert(Shape { pixels, offset, advance: size.x + 1 });
     }
 
     fn magnified(mut self, scale: u32) -> Result<Self, Diagnostic> {
         let factor = scale as i32;
         self.line_height *= factor;
+        self.kerning.values_mut().for_each(|it| *it = (*it * factor).clamp(-LARGEST, LARGEST));
         for shape in self.shapes.values_mut() {
             shape.trim();
             let reach = shape.size().max(shape.offset.abs()).max_element().max(shape.advance);
@@ -98,7 +103,8 @@ impl Typeface {
     }
 }
 
-/// Every typeface has a box for this, which stands in for the characters that it lacks.
+/// Every typeface has a glyph for this, which stands in for the characters that it lacks. It is
+/// a box unless the font has its own.
 pub(crate) const MISSING: char = '\0';
 
 impl Shape {

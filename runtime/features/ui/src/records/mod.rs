@@ -110,6 +110,7 @@ lists! {
     texts: Text,
     fonts: Font,
     glyphs: Glyph,
+    kerning: KerningPair,
     /// The first is the default.
     languages: Language,
     /// The string tables' keys, sorted.

@@ -151,10 +151,22 @@ pub struct Font {
     pub glyphs: Extent,
     /// The same, each a pixel fatter all round; empty if no text has an outline.
     pub outlines: Extent,
+    /// Sorted by their glyphs.
+    pub kerning: Extent,
     /// The pixels from one line to the next.
     pub line_height: i32,
     /// The glyph of each ASCII character.
     pub ascii: [u8; 128],
+}
+
+/// Two glyphs that stand nearer or farther than their advance when one follows the other.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct KerningPair {
+    /// Indices into their font's glyphs, in the order of the text.
+    pub glyphs: [u16; 2],
+    /// Pixels that the pen moves on between them.
+    pub amount: i32,
 }
 
 /// The picture of one character. Its texels are at half brightness, which the GPU takes for "the
