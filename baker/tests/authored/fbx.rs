@@ -223,3 +223,33 @@ fn a_blend_channel_goes_through_its_in_between_shapes() {
         assert_near(model.surfaces[0].vertices[2].position, tip);
     }
 }
+
+#[test]
+fn a_mesh_is_smoothed_as_its_editor_shows_it() {
+    for (smoothness, triangles) in [(0, 1), (3, 24)] {
+        let smooth = format!("Smoothness: {smoothness}\nPreviewDivisionLevels: 2\nVertices:");
+        let text = painted(MAYA, &["DiffuseColor 0,1,0"], &[]).replace("Vertices:", &smooth);
+        let surface = surface(&text);
+        assert_eq!((surface.triangles.len(), surface.material.color), (triangles, Vec3::Y));
+    }
+}
+
+#[test]
+fn a_corner_may_lack_a_uv_but_not_a_position() {
+    let indexed = "\"IndexToDirect\"\nUVIndex: *3 { a: -1,1,2 }";
+    let text = painted(MAYA, &[], &[]).replace("\"Direct\"", indexed);
+    assert_eq!(surface(&text).vertices[0].uv, Vec2::Y);
+    let (model, said) = crate::import(&[("a.fbx", &text.replace("0,1,-3", "0,7,-3"))]);
+    assert!(model.is_none() && said.contains("a vertex that does not exist"), "{said}");
+}
+
+#[test]
+fn a_nurbs_surface_becomes_faces() {
+    let patch = "Geometry: 7, \"Geometry::\", \"NurbsSurface\" {\nNurbsSurfaceOrder: 2,2\nDimensions: 2,2\n\
+        Step: 4,4\nForm: \"Open\", \"Open\"\nPoints: *16 { a: 0,0,0,1,2,0,0,1,0,3,0,1,2,3,0,1 }\n\
+        KnotVectorU: *4 { a: 0,0,1,1 }\nKnotVectorV: *4 { a: 0,0,1,1 }\n}\n";
+    let objects = [patch.into(), object("Model", 2, "Sheet", "NurbsSurface", &[])];
+    let model = model(&file(MAYA, &objects, &[(2, 0, ""), (7, 2, "")]));
+    assert_eq!(model.bounds(), Some([Vec3::ZERO, Vec3::new(2.0, 3.0, 0.0)]));
+    assert_eq!(crate::corners(&model).map(|it| crate::area(it).length()).sum::<f32>(), 6.0);
+}

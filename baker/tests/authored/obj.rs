@@ -95,3 +95,10 @@ fn a_renamed_library_is_found_and_its_unshown_maps_are_named() {
     assert!(said.contains("model: the gloss map of \"m\"; the normal map of \"m\"\n"), "{said}");
     assert_eq!(said.matches("warning:").count(), 1);
 }
+
+#[test]
+fn an_index_of_zero_stands_for_no_uv_or_normal() {
+    let text = format!("{TRIANGLE}vt 1 1\nvn 1 0 0\nf 1/0/0 2/0/0 3/0/0");
+    let corner = read_quietly(&[("a.obj", &text)]).surfaces[0].vertices[0];
+    assert_eq!((corner.uv.x, corner.normal), (0.0, Vec3::Z));
+}

@@ -70,15 +70,11 @@ impl Materials<'_> {
         let stingray = |name: &str| find(&source.element.props, name).map(|it| it.x as f32);
         let is_masked_by_color = stingray("Maya|use_opacity_map") == Some(1.0)
             || find(&source.element.props, "3dsMax|main|alphaMode").is_some_and(|it| it.x > 1.0);
-        let opacity_map = match mask {
-            Some(mask) => OpacityMap::Own(mask, None),
-            None if is_masked_by_color => OpacityMap::Color,
-            None => OpacityMap::None,
-        };
-        let alpha = match opacity_map {
-            OpacityMap::None if opacity < 1.0 => Alpha::Blend(opacity.max(0.0)),
-            OpacityMap::None => Alpha::Opaque,
-            _ => Alpha::Blend(1.0),
+        let (alpha, opacity_map) = match mask {
+            Some(mask) => (Alpha::Blend(1.0), OpacityMap::Own(mask, None)),
+            None if is_masked_by_color => (Alpha::Blend(1.0), OpacityMap::Color),
+            None if opacity < 1.0 => (Alpha::Blend(opacity.max(0.0)), OpacityMap::Color),
+            None => (Alpha::Opaque, OpacityMap::None),
         };
         Shader {
             material: Material {

@@ -1,6 +1,6 @@
 //! One mesh's faces, posed in the model's space.
 
-use glam::{DAffine3, DMat3, DMat4, DVec2, DVec3, Vec2, Vec3};
+use glam::{DAffine3, DMat3, DVec2, DVec3, Vec2, Vec3};
 use ufbx::{Face, Mesh, Node};
 
 use super::material::UvMapping;
@@ -59,8 +59,8 @@ impl<'a> Posed<'a> {
             if skinning == Skinning::Hard {
                 return weights.iter().map(|it| it.0).find(|joint| joint.1 == bone);
             }
-            let sum: DMat4 = weights.iter().map(|(it, weight)| DMat4::from(it.0) * *weight).sum();
-            Some((DAffine3::from_mat4(sum / sum.w_axis.w), bone))
+            // It knows dual quaternions too.
+            Some((matrix(&skin?.get_skin_vertex_matrix(position, &node.geometry_to_world)), bone))
         };
         let moves: Vec<_> =
             (0..mesh.num_vertices).map(|it| skinned(it).unwrap_or(unskinned)).collect();

@@ -1,27 +1,30 @@
 //! FBX, binary and ASCII, through `ufbx`, which also converts units and axes.
 
 mod animation;
+mod damage;
 mod material;
 mod mesh;
-mod nurbs;
 mod shape_keys;
+mod shapes;
 mod visibility;
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
 use glam::{DAffine3, DVec3};
-use ufbx::{AllocatorOpts, ElementType, Exporter, LoadOpts, Scene};
+use ufbx::{AllocatorOpts, Exporter, LoadOpts, Node, Scene};
 
+use self::damage::{damaged, unreadable};
 use self::material::Materials;
 use super::left_out::LeftOut;
 use super::pictures::Pictures;
-use super::{MAX_FILE_BYTES, MAX_TRIANGLES, Rig, Skinning, shows_nothing, too_many_triangles};
+use super::{MAX_FILE_BYTES, Rig, Skinning, shows_nothing};
 use crate::diagnostic::{Diagnostic, Diagnostics, Place};
 use crate::document::files;
 
 /// A few bytes of a damaged file can ask for any amount.
 const MAX_MEMORY_BYTES: usize = 1 << 30;
+const MAX_DEPTH: u32 = 1024;
 
 type Result<T> = std::result::Result<T, Diagnostic>;
 
@@ -43,12 +46,13 @@ fn options(skinning: Skinning) -> LoadOpts<'static> {
         result_allocator: bounded_memory(),
         file_format: ufbx::FileFormat::Fbx,
         ignore_animation: skinning == Skinning::Smooth,
-        index_error_handling: ufbx::IndexErrorHandling::AbortLoading,
+        // Maya writes -1 for a corner that has no UV or colour. A bad position is still refused.
+        index_error_handling: ufbx::IndexErrorHandling::NoIndex,
         target_axes: ufbx::CoordinateAxes::right_handed_y_up(),
         target_unit_meters: 1.0,
         // So that every node is its parent's transform times its own, as in glTF.
         inherit_mode_handling: ufbx::InheritModeHandling::HelperNodes,
-        node_depth_limit: 1024,
+        node_depth_limit: MAX_DEPTH,
         use_blender_pbr_material: true,
         ..LoadOpts::default()
     }
@@ -56,14 +60,6 @@ fn options(skinning: Skinning) -> LoadOpts<'static> {
 
 pub(super) fn bounded_memory() -> AllocatorOpts {
     AllocatorOpts { memory_limit: MAX_MEMORY_BYTES, ..AllocatorOpts::default() }
-}
-
-fn damaged(what: impl std::fmt::Display) -> Diagnostic {
-    Diagnostic::error(format!("not valid FBX: {what}")).cure("export the model again")
-}
-
-fn unreadable(error: ufbx::Error) -> Diagnostic {
-    damaged(error.description.to_lowercase())
 }
 
 fn read(
@@ -82,27 +78,25 @@ fn read(
     }
     let is_from_blender =
         matches!(scene.metadata.exporter, Exporter::BlenderBinary | Exporter::BlenderAscii);
-    let (hidden, nurbs) = (visibility::hidden_nodes(scene, is_from_blender), nurbs::meshes(scene)?);
-    let meshes = || {
-        let polygons = scene.nodes.iter().filter_map(|node| Some((&**node, node.mesh.as_deref()?)));
-        polygons.chain(nurbs.iter().map(|(node, mesh)| (*node, &**mesh)))
-    };
+    let hidden = visibility::hidden_nodes(scene, is_from_blender);
     // A scene can ask for a hidden sub-mesh by name.
-    let shown = || {
-        meshes().filter(|it| skinning == Skinning::Hard || !hidden[it.0.element.typed_id as usize])
-    };
-    if meshes().next().is_some() && shown().next().is_none() {
+    let is_read =
+        |node: &&Node| skinning == Skinning::Hard || !hidden[node.element.typed_id as usize];
+    let mut left_out = LeftOut::default();
+    let shapes = shapes::polygons(
+        &Vec::from_iter(scene.nodes.iter().map(|it| &**it).filter(is_read)),
+        &mut left_out,
+    )?;
+    if shapes.is_empty() && scene.nodes.iter().any(|it| shapes::has_shape(it)) {
         diagnostics.push(shows_nothing(path, "every mesh is hidden"));
     }
-    if shown().map(|(_, mesh)| mesh.num_triangles).sum::<usize>() > MAX_TRIANGLES {
-        return Err(too_many_triangles());
-    }
+    visibility::note_visibility_keys(scene, &mut left_out);
+    damage::report_flaws(scene, path, diagnostics);
     let mut rig = animation::rig(scene)?;
     let reference = if skinning == Skinning::Hard { rig.reference() } else { rig.stored() };
-    let left_out = left_out(scene, &hidden);
     let mut materials = Materials { path, is_from_blender, pictures, left_out };
     let mut surfaces = BTreeMap::new();
-    for (node, mesh) in shown() {
+    for (node, mesh) in &shapes {
         let about = |problem: Diagnostic| {
             let message = format!("mesh \"{}\": {}", node.element.name, problem.message);
             Diagnostic { message, ..problem }
@@ -130,24 +124,6 @@ fn read(
     rig.add_surfaces(surfaces.into_iter().map(|((part, _), (faces, _))| (part, faces)), &hidden);
     rig.model.check_opacity(path, diagnostics);
     Ok(rig)
-}
-
-/// The shapes that no mesh stands for.
-fn left_out(scene: &Scene, hidden: &[bool]) -> LeftOut {
-    let mut left_out = LeftOut::default();
-    for node in scene.nodes.iter().filter(|it| !hidden[it.element.typed_id as usize]) {
-        let kind = match node.attrib_type {
-            ElementType::LineCurve | ElementType::NurbsCurve => "the curve",
-            ElementType::NurbsTrimSurface => "the trimmed surface",
-            ElementType::ProceduralGeometry => "the procedural shape",
-            _ if node.mesh.as_ref().is_some_and(|it| !it.cache_deformers.is_empty()) => {
-                "the vertex cache"
-            }
-            _ => continue,
-        };
-        left_out.add(kind, &node.element.name);
-    }
-    left_out
 }
 
 pub(super) fn vector(vector: ufbx::Vec3) -> DVec3 {

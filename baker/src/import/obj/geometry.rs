@@ -71,9 +71,10 @@ impl Geometry {
         let mut indices = [None; 3];
         for (pool, part) in word.splitn(3, '/').enumerate().filter(|(_, part)| !part.is_empty()) {
             let (index, length) = (lists[pool][corner] as usize, self.lengths[pool]);
-            if index < length {
+            // Some exporters write 0 for a UV or a normal that a corner lacks.
+            if index < length && part != "0" {
                 indices[pool] = Some(index);
-            } else if length > 0 || pool == 0 {
+            } else if pool == 0 || length > 0 && part != "0" {
                 let cure =
                     format!("the file has {length} \"{}\" lines, counted from 1", POOLS[pool]);
                 return Err(face.error(part, format!("index {part} is out of range"), &cure));

@@ -13,7 +13,7 @@ record! {
         /// A glTF, GLB, FBX or OBJ file, or `builtin:` and one of `cube`, `plane`, `sphere`, `capsule`,
         /// `quad` and `cylinder`. `kit.glb#Wall` is the one mesh of that name, in its own space.
         mesh: Spanned<MeshSource> = MeshSource::Builtin(Shape::Cube).into();
-        /// The nodes of the model whose meshes are drawn; by default all.
+        /// The nodes of the model whose meshes are drawn; by default all that its file shows.
         sub_meshes: Option<Vec<Spanned<String>>>;
         /// With `builtin`, `mesh` needs no prefix.
         mesh_type: Option<AssetType>;
