@@ -73,10 +73,13 @@ impl<'a> Skin<'a> {
         self.to_bone[bone as usize].0.transform_vector3((offset * self.metre).as_dvec3()).as_vec3()
     }
 
-    /// How far shape keys can move one of a level's positions, in its bone's space.
-    fn sway(&self, level: &Indexed, position: usize) -> f32 {
-        let Some(row) = self.morphs.row(level.rows[position]) else { return 0.0 };
-        let along = |axis: Vec3| self.offset(axis * row.sway, level.bones[position]).abs();
+    /// How long a sum of rows of shape keys, each times a share, can become in a bone's space.
+    fn sway(&self, rows: &[(u32, f32)], bone: usize) -> f32 {
+        if rows.iter().all(|it| it.0 == 0) {
+            return 0.0;
+        }
+        let sway = self.morphs.sway(rows);
+        let along = |axis: Vec3| self.offset(axis * sway, bone as u32).abs();
         Vec3::AXES.map(along).iter().sum::<Vec3>().length()
     }
 
@@ -89,11 +92,14 @@ impl<'a> Skin<'a> {
         let [(a, a_bone), (b, b_bone)] =
             ends.map(|end| (level.stored_points[end as usize], level.bones[end as usize] as usize));
         let [a_stretch, b_stretch] = [a_bone, b_bone].map(|it| self.armature.bones[it].stretch);
-        let [a_sway, b_sway] = ends.map(|end| self.sway(level, end as usize));
-        let slack = a_sway * a_stretch + b_sway * b_stretch + ROUNDING;
+        let [a_row, b_row] = ends.map(|end| level.rows[end as usize]);
         if a_bone == b_bone {
-            return a.distance(b) * a_stretch + slack;
+            let sway = self.sway(&[(a_row, 1.0), (b_row, -1.0)], a_bone);
+            return (a.distance(b) + sway) * a_stretch + ROUNDING;
         }
+        let slack = self.sway(&[(a_row, 1.0)], a_bone) * a_stretch
+            + self.sway(&[(b_row, 1.0)], b_bone) * b_stretch
+            + ROUNDING;
         let length = |pose: &Vec<Affine3A>| {
             self.posed(&pose[a_bone], a).distance_squared(self.posed(&pose[b_bone], b))
         };
@@ -107,7 +113,7 @@ impl<'a> Skin<'a> {
         {
             let (points, sway) = limbs.entry(bone as usize).or_default();
             points.push(point);
-            *sway = sway.max(self.sway(level, position));
+            *sway = sway.max(self.sway(&[(level.rows[position], 1.0)], bone as usize));
         }
         let ball = |(&bone, (points, sway)): (&usize, &(Vec<Vec3>, f32))| {
             let (center, radius) = super::sphere(points);

@@ -9,7 +9,6 @@
 #![cfg_attr(target_os = "psx", feature(asm_experimental_arch))]
 
 pub mod limits;
-mod morph;
 pub mod records;
 pub mod rooms;
 mod scenery;
@@ -39,6 +38,8 @@ mod lighting;
 pub mod loops;
 #[cfg(target_os = "psx")]
 pub mod material;
+#[cfg(target_os = "psx")]
+mod morph;
 #[cfg(target_os = "psx")]
 pub mod near;
 #[cfg(target_os = "psx")]

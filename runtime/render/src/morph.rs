@@ -1,20 +1,10 @@
 //! Bringing a mesh's positions to the shape of the object that is about to be drawn.
 
-// Only the console draws.
-#![cfg_attr(not(target_os = "psx"), expect(dead_code))]
-
+use greybox_hal::gte::{self, Matrix, command, data};
 use greybox_pack::ObjectId;
 
-use crate::records::bones::ONE;
-use crate::records::morph::{MorphLevel, MorphOffset, MorphTarget, ShapeValues};
-
-/// A scene's geometry, with what shape keys do to it.
-pub(crate) struct Morphs<'a> {
-    pub(crate) levels: &'a mut [MorphLevel],
-    pub(crate) targets: &'a mut [MorphTarget],
-    pub(crate) offsets: &'a [MorphOffset],
-    pub(crate) geometry: &'a mut [u32],
-}
+use crate::records::morph::{MorphOffset, ShapeValues};
+use crate::scenery::Morphs;
 
 impl Morphs<'_> {
     #[inline(always)]
@@ -24,7 +14,7 @@ impl Morphs<'_> {
     }
 
     /// Only the keys whose values differ from the last time cost anything. Another object may still
-    /// wait to be drawn in the old shape, and then `draw_waiting` is called first.
+    /// wait to be drawn in the old shape, and then `draw_waiting` is called first. It uses the GTE.
     #[inline(always)]
     pub(crate) fn shape(
         &mut self,
@@ -59,12 +49,24 @@ impl Morphs<'_> {
 /// Takes out exactly what was added for the share `from`, so that rounding never builds up.
 #[inline(never)]
 fn shift(geometry: &mut [u32], offsets: &[MorphOffset], from: i32, to: i32) {
+    let scaling = |share: i32| {
+        let share = share.clamp(i16::MIN.into(), i16::MAX.into());
+        Matrix::from_rows([[share, 0, 0], [0, share, 0], [0, 0, share]])
+    };
+    gte::set_rotation(&scaling(to));
+    gte::set_light_directions(&scaling(from));
     let halves: &mut [i16] = bytemuck::cast_slice_mut(geometry);
-    for &MorphOffset { place, z_gap, offset } in offsets {
+    for &record in offsets {
+        let [place, xy, z_and_gap]: [u32; 3] = bytemuck::cast(record);
+        gte::write::<{ data::VXY0 }>(xy);
+        gte::write::<{ data::VZ0 }>(z_and_gap);
+        let new = gte::multiply::<{ command::ROTATE }>();
+        let old = gte::multiply::<{ command::AIM_AT_LIGHTS }>();
         let x = 2 * place as usize;
-        for (at, offset) in [x, x + 1, x + usize::from(z_gap)].into_iter().zip(offset) {
-            let added = |share: i32| share.wrapping_mul(offset.into()).wrapping_add(ONE / 2) >> 12;
-            halves[at] = halves[at].wrapping_add((added(to) - added(from)) as i16);
+        for (axis, at) in [x, x + 1, x + (z_and_gap >> 16) as usize].into_iter().enumerate() {
+            // SAFETY: the baker has written the places of positions.
+            let half = unsafe { halves.get_unchecked_mut(at) };
+            *half = half.wrapping_add((new[axis] - old[axis]) as i16);
         }
     }
 }

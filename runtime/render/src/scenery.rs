@@ -7,12 +7,12 @@ use greybox_pack::ObjectId;
 use greybox_pack::sections::InPlace;
 use greybox_scene::component;
 
-use crate::morph::Morphs;
 use crate::records::ScenerySections;
 use crate::records::bones::{BoneMatrices, Joint};
 use crate::records::light::{DirectionalLight, PointLight};
 use crate::records::material::Material;
 use crate::records::mesh::{BlobShadow, Instance, Level, Look, Mesh, Node, Renderer, Sky};
+use crate::records::morph::{MorphLevel, MorphOffset, MorphTarget};
 use crate::records::room::{RoomId, RoomSight, Sight, Window};
 use crate::records::settings::Settings;
 use crate::rooms::Rooms;
@@ -111,6 +111,14 @@ impl Drawables<'_> {
         let shadow = || &self.blob_shadows[moving - self.renderers.len()].look;
         instance.or_else(renderer).unwrap_or_else(shadow)
     }
+}
+
+/// A scene's geometry, with what shape keys do to it.
+pub(crate) struct Morphs<'a> {
+    pub(crate) levels: &'a mut [MorphLevel],
+    pub(crate) targets: &'a mut [MorphTarget],
+    pub(crate) offsets: &'a [MorphOffset],
+    pub(crate) geometry: &'a mut [u32],
 }
 
 /// What the latest look has seen of each room and portal.

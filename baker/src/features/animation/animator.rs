@@ -164,7 +164,7 @@ fn write(
 
     let mut lists: Vec<(&User, Run, Vec<ShapeKey>)> = Vec::new();
     for user in &shared.users {
-        let User { animated: Animated { entry, animator, .. }, body, shapes, clips } = user;
+        let User { animated: Animated { entry, animator, .. }, body, shapes, clips, .. } = user;
         let is_same = |(other, ..): &(&User, Run, _)| {
             other
                 .clips

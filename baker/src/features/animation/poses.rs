@@ -23,8 +23,8 @@ const GAITS: [&str; 3] = ["idle", "walk", "run"];
 
 /// A take's poses, which may or may not be stored.
 pub(crate) struct Candidate {
-    /// The [`Clip::bones`] of the clips that play it.
-    bones: u32,
+    /// As [`identity`] gives it for the clips that play it.
+    take: (u32, Moment),
     rate: u32,
     joints: Vec<Joint>,
 }
@@ -76,8 +76,18 @@ impl Candidate {
             |step: usize| step as f64 * 32f64.exp2() / f64::from(rate) / f64::from(clip.length.0);
         let metre = (rigging.unit_bits as f32).exp2();
         let frames = (0..=steps).flat_map(|step| pose_at(share(step).min(1.0)));
-        Some(Self { bones: clip.bones, rate, joints: frames.map(|it| joint(&it, metre)).collect() })
+        Some(Self {
+            take: identity(clip),
+            rate,
+            joints: frames.map(|it| joint(&it, metre)).collect(),
+        })
     }
+}
+
+/// The same for clips that have the same poses. Those that stand still share their keys, however
+/// long they last.
+fn identity(clip: &Clip) -> (u32, Moment) {
+    (clip.bones, clip.length)
 }
 
 /// Stores as many as the budget allows, those that are likeliest to play first.
@@ -85,12 +95,15 @@ pub(crate) fn store(animation: &mut Animation, mut candidates: Vec<Candidate>) {
     candidates.sort_by_cached_key(|it| (unlikeliness(animation, it), it.joints.len()));
     let sections = &mut animation.sections;
     let mut room = BUDGET_BYTES;
-    for Candidate { bones, rate, joints } in candidates {
+    for Candidate { take, rate, joints } in candidates {
+        if sections.clips.iter().any(|clip| identity(clip) == take && clip.poses.rate != 0) {
+            continue;
+        }
         let Some(left) = room.checked_sub(size_of_val(&*joints)) else { continue };
         room = left;
         let poses = Poses { offset: sections.motion.len() as u32, rate };
         sections.motion.extend(cast_slice::<_, u32>(&joints));
-        for clip in sections.clips.iter_mut().filter(|clip| clip.bones == bones) {
+        for clip in sections.clips.iter_mut().filter(|clip| identity(clip) == take) {
             clip.poses = poses;
         }
     }
@@ -110,7 +123,7 @@ fn unlikeliness(animation: &Animation, candidate: &Candidate) -> Option<usize> {
         reasons.iter().take_while(|&&holds| !holds).count()
     };
     let clips = 0..sections.clips.len();
-    clips.filter(|&clip| sections.clips[clip].bones == candidate.bones).map(of_clip).min()
+    clips.filter(|&clip| identity(&sections.clips[clip]) == candidate.take).map(of_clip).min()
 }
 
 /// How far a mix of two poses puts any vertex from where `truth` does.

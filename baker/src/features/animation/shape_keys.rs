@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use glam::{DVec4, Vec3};
+use glam::DVec4;
 use greybox_animation::records::shape_key::ShapeKey as Record;
 use greybox_animation::records::skeleton::Track;
 use greybox_render::records::bones::ONE;
@@ -16,7 +16,7 @@ use super::sampling::{self, Take};
 use super::{Builder, rigging, unknown};
 use crate::cache::Hashed;
 use crate::diagnostic::Diagnostic;
-use crate::geometry::{MorphRow, MorphTable, point_key};
+use crate::geometry::{MorphTable, point_key};
 use crate::import::{Channel, Clip, Model, Property, Rig, Target};
 
 /// The console's values have 16 bits.
@@ -31,13 +31,15 @@ pub(super) struct Shapes {
     /// Its vertices' rows are those of `morphs`.
     pub model: Arc<Model>,
     pub morphs: Arc<Hashed<MorphTable>>,
-    /// By its index among the rig's keys, each one's least and greatest value.
-    ranges: BTreeMap<usize, [i16; 2]>,
+    ranges: Ranges,
 }
+
+/// By its index among the rig's keys, the least and greatest value of each that can change.
+type Ranges = BTreeMap<usize, [i16; 2]>;
 
 /// Makes the [`Shapes`] of a scene's animators, once for those that need the same.
 #[derive(Default)]
-pub(super) struct ShapeChooser(HashMap<(*const Model, Vec<(usize, [i16; 2])>), Arc<Shapes>>);
+pub(super) struct ShapeChooser(HashMap<(*const Model, Ranges), Arc<Shapes>>);
 
 impl ShapeChooser {
     /// A key is kept if a clip moves it, the animator lists it, or a script may name it.
@@ -106,7 +108,7 @@ impl ShapeChooser {
                 .at(&animator.span)
                 .cure("bake fewer \"clips\" or \"sub_meshes\""));
         }
-        let known = self.0.entry((Arc::as_ptr(model), Vec::from_iter(ranges.clone())));
+        let known = self.0.entry((Arc::as_ptr(model), ranges.clone()));
         Ok(known.or_insert_with(|| Arc::new(Shapes::new(rig, model, ranges))).clone())
     }
 }
@@ -160,20 +162,21 @@ fn curves<'a>(
 }
 
 impl Shapes {
-    fn new(rig: &Rig, model: &Arc<Model>, ranges: BTreeMap<usize, [i16; 2]>) -> Self {
+    fn new(rig: &Rig, model: &Arc<Model>, ranges: Ranges) -> Self {
         let (all, mut table, mut model) = (&rig.shape_keys, MorphTable::default(), model.clone());
-        // By target of the rig: its index in the table, and the most of its offsets that it adds.
+        // By target of the rig: its index in the table.
         let mut kept = HashMap::new();
         for (index, target) in all.targets.iter().enumerate() {
             let Some(range) = ranges.get(&target.key) else { continue };
             let stored = all.keys[target.key].value;
             let shares =
                 range.map(|end| target.share(stored, f64::from(end) / f64::from(ONE)).abs());
-            kept.insert(index, (table.targets.len(), shares[0].max(shares[1]) as f32));
+            kept.insert(index, table.targets.len());
+            table.reaches.push(shares[0].max(shares[1]) as f32);
             table.targets.push(record(target, ranges.range(..target.key).count(), stored, *range));
         }
         let least = LEAST_OFFSET * model.bounds().map_or(0.0, |[min, max]| min.distance(max));
-        let mut numbers = HashMap::from([(Vec::new(), 0)]);
+        let mut known = HashMap::new();
         if !all.rows.is_empty() {
             for vertex in
                 Arc::make_mut(&mut model).surfaces.iter_mut().flat_map(|it| &mut it.vertices)
@@ -182,15 +185,10 @@ impl Shapes {
                 let seen = Vec::from_iter(
                     seen.filter_map(|(target, offset)| Some((*kept.get(target)?, *offset))),
                 );
-                let key = seen.iter().map(|&((target, _), offset)| (target, point_key(offset)));
-                let row = *numbers.entry(key.collect()).or_insert_with(|| {
-                    let sway: Vec3 =
-                        seen.iter().map(|&((_, share), offset)| share * offset.abs()).sum();
-                    let offsets = seen.iter().map(|&((target, _), offset)| (target, offset));
-                    table.rows.push(MorphRow { offsets: offsets.collect(), sway });
-                    table.rows.len() as u32
-                });
-                vertex.morph = table.morph(row);
+                let key = Vec::from_iter(
+                    seen.iter().map(|&(target, offset)| (target, point_key(offset))),
+                );
+                vertex.morph = *known.entry(key).or_insert_with(|| table.add_row(seen));
             }
         }
         Self { model, morphs: Arc::new(Hashed::new(table)), ranges }

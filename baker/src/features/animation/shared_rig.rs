@@ -1,7 +1,7 @@
 //! The animators that share a skeleton and its keys: those of one model, and those of other models
 //! that have the same bones and take clips from other files.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
 use glam::DAffine3;
@@ -38,6 +38,8 @@ pub(super) struct SharedRig<'a> {
 
 pub(super) struct User<'a> {
     pub animated: Animated<'a>,
+    /// As [`root`], among its own model's nodes.
+    root: Option<usize>,
     /// Its vertices' bones are the shared nodes.
     pub body: Arc<Model>,
     pub shapes: Arc<Shapes>,
@@ -53,7 +55,13 @@ impl<'a> SharedRig<'a> {
         clips: Vec<ChosenClip>,
         shapes: Arc<Shapes>,
     ) -> Result<(), Diagnostic> {
-        let (own, root) = (&animated.rig, root(&animated, &clips)?);
+        let own = &animated.rig;
+        // Finding the root fits every clip to the model, which a crowd need not repeat.
+        let mut users = all.iter().flat_map(|it| &it.users);
+        let twin = users.find(|it| {
+            Arc::ptr_eq(&it.animated.rig, own) && it.animated.animator == animated.animator
+        });
+        let root = twin.map_or_else(|| root(&animated, &clips), |it| Ok(it.root))?;
         let can_share = animated.borrows() && clips.iter().all(|it| moves_only_bones(own, it));
         let is_own = |it: &Self| Arc::ptr_eq(&it.first, own) && it.needs.root == root;
         let is_alike = |it: &Self| {
@@ -72,7 +80,7 @@ impl<'a> SharedRig<'a> {
         let body = shared.add_body(own, &shapes.model);
         let clips = clips.into_iter().map(|clip| shared.add_take(&clip).map(|take| (clip, take)));
         let clips = clips.collect::<Result<_, _>>()?;
-        shared.users.push(User { animated, body, shapes, clips });
+        shared.users.push(User { animated, root, body, shapes, clips });
         Ok(())
     }
 
@@ -172,7 +180,7 @@ fn moves_only_bones(model: &Arc<Rig>, clip: &ChosenClip) -> bool {
 }
 
 /// By joint of `model`, that of `other`, if the two have the same joints in the same places.
-fn same_bones(model: &Rig, other: &Rig) -> Option<std::collections::BTreeMap<usize, usize>> {
+fn same_bones(model: &Rig, other: &Rig) -> Option<BTreeMap<usize, usize>> {
     let joints = |rig: &Rig| rig.nodes.iter().filter(|node| node.is_joint).count();
     let pairs = names::pair(model, other);
     let (own, theirs) = (model.reference(), other.reference());

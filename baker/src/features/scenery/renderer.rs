@@ -126,9 +126,15 @@ pub(crate) fn bake(Input { moving, style, earlier }: &Input, cache: &Cache) -> R
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => {
                 let triangles = geometry::transformed(&part.triangles, Affine3A::from_scale(scale));
-                let skin = armature.zip(placed.morphs).map(|(it, morphs)| {
-                    (Skin::new(it, morphs), it.unit_bits - scale.x.log2().round() as i32)
-                });
+                let skin_with = |morphs| {
+                    let bits = armature?.unit_bits - scale.x.log2().round() as i32;
+                    Some((Skin::new(armature?, morphs), bits))
+                };
+                let skin = placed.morphs.and_then(skin_with);
+                let morphed = placed
+                    .morphs
+                    .filter(|it| !it.targets.is_empty())
+                    .map(|it| (it, triangles.clone()));
                 let build =
                     Build { lighting, lod: placed.lod, skin: skin.as_ref(), ..Build::PLAIN };
                 let (extent, reach, longest) = match armature.map(|it| it.reach as f32) {
@@ -151,10 +157,15 @@ pub(crate) fn bake(Input { moving, style, earlier }: &Input, cache: &Cache) -> R
                     problems.push(Problem::TooFine(object));
                     continue;
                 };
-                let triangles = match armature {
+                let mut triangles = match armature {
                     Some(_) => triangles,
                     None => order::moving(&triangles, looks.encoder.finishes, cache),
                 };
+                let cut = morphed.filter(|(_, wholes)| triangles.len() > wholes.len());
+                let morphs =
+                    cut.map(|(it, wholes)| Hashed::new(it.with_cuts(&wholes, &mut triangles)));
+                let cut_skin = morphs.as_ref().and_then(skin_with);
+                let build = Build { skin: cut_skin.as_ref().or(build.skin), ..build };
                 let mesh = looks.shared_mesh(&triangles, build, shading.varies());
                 new.insert((mesh, reach))
             }

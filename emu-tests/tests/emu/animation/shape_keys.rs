@@ -3,6 +3,8 @@
 use emu_tests::scripted::{checked, pass};
 use emu_tests::staging::{Slides, camera};
 use emu_tests::{Project, Screenshot, json, keep_picture, mask};
+use glam::Vec4;
+use greybox_art::paint::png;
 use serde_json::Value;
 
 fn with_masks(project: Project) -> Project {
@@ -102,6 +104,30 @@ fn keys_outlast_a_triangle_budget_and_levels_of_detail() {
 }
 
 #[test]
+fn a_face_that_is_cut_for_its_texture_moves_as_a_whole() {
+    let picture = |values, animator: Value| {
+        let renderer = json!({"mesh": "mask.glb", "lod": false, "material": {"texture": "red.png", "tiling": [50, 50]}});
+        let mut it = json!({"name": "A", "position": [0, 0, -1.2], "components": {"mesh_renderer": renderer}});
+        let step = if animator.is_null() { "" } else { "ShapeKey.Set(find('A'), 'Horn', 1)" };
+        if animator.is_object() {
+            it["components"]["animator"] = animator;
+        }
+        let red = png([128, 128], |at| Vec4::new(0.5 + (at.x % 2) as f32 / 2.0, 0.0, 0.0, 1.0));
+        let files =
+            |it: Project| it.file("mask.glb", mask::model(values, false)).file("red.png", red);
+        let mut slides = Slides::of(json!({"objects": [camera(), it]}), files, &[step]);
+        let picture = slides.advance();
+        assert!(slides.0.last_stats().triangles_submitted > 1024);
+        picture
+    };
+    let (stored, moved) = (picture([0.0, 1.0, 0.0], Value::Null), picture([0.0; 3], json!({})));
+    keep_picture("shape-keys-cut", &moved);
+    let differs = |&(x, y, color): &(_, _, _)| (color == [0; 3]) != (moved.pixel(x, y) == [0; 3]);
+    let count = stored.pixels().filter(differs).count();
+    assert!(count < 30, "{count} pixels differ");
+}
+
+#[test]
 fn values_follow_clips_and_cross_fades_and_a_spawned_object_starts_afresh() {
     let clips =
         json!(["still", "talk", {"name": "chat", "source": "still", "shape_keys_from": "talk"}]);
@@ -133,6 +159,15 @@ fn keys_that_nothing_moves_cost_nothing_and_instances_share_the_rest() {
     assert!(
         ["geometry", "morph_offsets"].iter().all(|it| one[it].is_object() && one[it] == two[it])
     );
+}
+
+#[test]
+fn clips_that_stand_still_for_different_times_each_keep_their_pose() {
+    let clips = json!([{"name": "long", "source": "still"}, {"name": "short", "source": "still", "range": [0, 0.05]}]);
+    let scene =
+        json!({"objects": [camera(), mask("A", [0.0, 0.0, -3.0], json!({"clips": clips}))]});
+    let mut slides = Slides::of(scene, with_masks, &["Animator.SetTime(find('A'), 0.8)"]);
+    assert_outline(&slides.advance(), 0..320, 3.0, [-0.5, 0.5, -0.5, 0.5]);
 }
 
 #[test]

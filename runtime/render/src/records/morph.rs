@@ -46,8 +46,8 @@ pub struct MorphTarget {
 pub struct MorphOffset {
     /// Where the position's X and Y are, in words of the `geometry` section.
     pub place: u32,
-    /// How many halves of a word after its X its Z is.
-    pub z_gap: u16,
     /// In the space and the units of the position.
     pub offset: [i16; 3],
+    /// How many halves of a word after its X its Z is.
+    pub z_gap: u16,
 }

@@ -1,6 +1,6 @@
 //! Which of two files' nodes are the same bone.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use crate::import::Rig;
 
@@ -32,7 +32,7 @@ pub(crate) fn pair(model: &Rig, source: &Rig) -> BTreeMap<usize, usize> {
                 pairs.insert(bone, node);
             }
         }
-        let taken = std::collections::HashSet::<_>::from_iter(pairs.values());
+        let taken = HashSet::<_>::from_iter(pairs.values());
         free.retain(|node| !taken.contains(node));
     }
     pairs
