@@ -137,7 +137,8 @@ fn real_rigs_have_their_known_joints_and_clips() {
             let (name, range) = known.trim_end_matches(" s").rsplit_once(' ').unwrap();
             let seconds: f64 = range.trim_start_matches("0..").parse().unwrap();
             assert_eq!(name.replace('!', "|").replace("(unnamed)", "clip1"), clip.name);
-            assert!((clip.seconds - seconds).abs() < 0.006, "{path}: {known}: {}", clip.seconds);
+            let end = clip.start + clip.seconds;
+            assert!((end - seconds).abs() < 0.006, "{path}: {known}: {end}");
         }
     }
 }
