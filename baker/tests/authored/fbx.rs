@@ -225,13 +225,10 @@ fn a_blend_channel_goes_through_its_in_between_shapes() {
 }
 
 #[test]
-fn a_mesh_is_smoothed_as_its_editor_shows_it() {
-    for (smoothness, triangles) in [(0, 1), (3, 24)] {
-        let smooth = format!("Smoothness: {smoothness}\nPreviewDivisionLevels: 2\nVertices:");
-        let text = painted(MAYA, &["DiffuseColor 0,1,0"], &[]).replace("Vertices:", &smooth);
-        let surface = surface(&text);
-        assert_eq!((surface.triangles.len(), surface.material.color), (triangles, Vec3::Y));
-    }
+fn subdivision_is_named_in_a_warning() {
+    let smooth = "Smoothness: 3\nPreviewDivisionLevels: 2\nVertices:";
+    let (model, said) = read(&[("a.fbx", &painted(MAYA, &[], &[]).replace("Vertices:", smooth))]);
+    assert!(model.triangle_count() == 1 && said.contains("the subdivision of \"Pane\""), "{said}");
 }
 
 #[test]

@@ -242,6 +242,7 @@ fn harmless_flaws_are_passed_over() {
     }));
     gltf["accessors"][0]["count"] = json!(3.0);
     gltf["accessors"][0]["min"] = json!([null]);
+    gltf["scene"] = json!(0);
     gltf["nodes"][0]["extras"] = json!("a note");
     gltf["cameras"] = json!([{"type": "perspective", "perspective": {}}]);
     assert_eq!(model(&gltf).surfaces[0].material.color, Vec3::new(1.0, 0.0, 1.0));

@@ -7,6 +7,8 @@ use ufbx::{ErrorType, Scene, WarningType};
 use super::{MAX_DEPTH, MAX_MEMORY_BYTES};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 
+/// What `ufbx` says where it names no cause.
+const UNEXPLAINED: &str = "Failed to load";
 const CURE: &str = "export the model again";
 
 pub(super) fn damaged(what: impl std::fmt::Display) -> Diagnostic {
@@ -15,7 +17,7 @@ pub(super) fn damaged(what: impl std::fmt::Display) -> Diagnostic {
 
 pub(super) fn unreadable(error: ufbx::Error) -> Diagnostic {
     match error.type_ {
-        ErrorType::Unknown => damaged(
+        ErrorType::Unknown if error.description == UNEXPLAINED => damaged(
             "a record is garbled, cut short or nested too deep, or a face has a vertex that does not exist",
         ),
         ErrorType::NodeDepthLimit => {
@@ -38,7 +40,6 @@ pub(super) fn unreadable(error: ufbx::Error) -> Diagnostic {
 pub(super) fn report_flaws(scene: &Scene, path: &Path, diagnostics: &mut Diagnostics) {
     for warning in &scene.metadata.warnings {
         let flaw = match warning.type_ {
-            WarningType::MissingGeometryData => "a layer of a mesh has no data",
             WarningType::UnsupportedVersion => "its version of FBX is unknown",
             WarningType::BadBase64Content => "an embedded file is garbled",
             WarningType::DuplicateObjectId => "two of its objects have the same ID",

@@ -61,6 +61,11 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Parsed> {
     for scene in items(&mut json, "scenes").filter_map(Value::as_object_mut) {
         scene.entry("nodes").or_insert(json!([]));
     }
+    if json["scenes"][0].is_null()
+        && let Some(members) = json.as_object_mut()
+    {
+        members.remove("scene");
+    }
     for material in items(&mut json, "materials") {
         let color = material.pointer_mut("/pbrMetallicRoughness/baseColorFactor");
         if let Some(rgb) = color.and_then(Value::as_array_mut).filter(|it| it.len() == 3) {
@@ -85,7 +90,7 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Parsed> {
 }
 
 /// The part of a document that the importer reads through types.
-pub(super) fn typed(json: &Value) -> serde_json::Result<Root> {
+fn typed(json: &Value) -> serde_json::Result<Root> {
     Root::deserialize(needed(json))
 }
 
