@@ -6,9 +6,12 @@
 use std::io::Read;
 
 use memchr::memmem;
+use symphonia::core::codecs::audio::AudioCodecParameters;
+use symphonia::core::errors::Error as Failure;
 use symphonia::core::formats::FormatReader;
 use symphonia::core::io::{BufReader, MediaSourceStream, ReadOnlySource};
 use symphonia::core::meta::MetadataBuilder;
+use symphonia::core::packet::Packet;
 use symphonia::default::formats::FlacReader;
 use symphonia::default::meta::embedded::flac::{FLAC_METADATA_INFO, read_flac_comment_block};
 
@@ -16,7 +19,7 @@ use super::contents::{
     Description, Packets, Part, Parts, cut_short, explain, foreign, packets, unknown,
 };
 use super::tags::{Tags, id3_length};
-use super::{markers, word};
+use super::{markers, number, word};
 use crate::Error;
 
 pub(super) const MAGIC: &[u8] = b"fLaC";
@@ -74,22 +77,43 @@ fn part<'f>(rest: &mut &'f [u8], tags: Tags) -> Result<Part<'f>, Error> {
     let frames = without_tags(&body[..end]);
     let bare = start.chain(stream_info).chain(frames);
     let stream = MediaSourceStream::new(Box::new(ReadOnlySource::new(bare)), Default::default());
-    let reader = FlacReader::try_new(stream, Default::default()).map_err(explain)?;
+    let reader =
+        FlacReader::try_new(stream, Default::default()).map_err(|failure| match failure {
+            Failure::IoError(_) => strays_from_header(),
+            other => explain(other),
+        })?;
     let track = reader.tracks().first().ok_or_else(unknown)?.clone();
     let parameters = track.codec_params.as_ref().and_then(|it| it.audio()).ok_or_else(unknown)?;
     let stated = track.num_frames.map(|it| it as usize);
-    let is_widest = parameters.bits_per_sample == Some(32);
-    let packets = checked(packets(reader, track.id), frames.len(), stated, is_widest);
+    let packets = checked(packets(reader, track.id), parameters, frames.len(), stated);
     let part = Part::new(parameters.clone(), packets);
     Ok(Part { frames: stated, is_padded: false, description, ..part })
 }
 
 /// The reader steps in silence over the frames that it cannot follow. All is well if it gets
 /// through the `bytes` that hold them, or reaches the `stated` length.
-fn checked(mut packets: Packets, bytes: usize, stated: Option<usize>, is_widest: bool) -> Packets {
+fn checked<'f>(
+    mut packets: Packets<'f>,
+    parameters: &AudioCodecParameters,
+    bytes: usize,
+    stated: Option<usize>,
+) -> Packets<'f> {
     const FIRST_SIDE_ASSIGNMENT: u8 = 0x80;
+    const LARGEST_FRAME_AT: usize = 7;
+    let is_widest = parameters.bits_per_sample == Some(32);
+    let channels = parameters.channels.as_ref().map_or(1, |it| it.count());
+    let largest = parameters.extra_data.as_ref().and_then(|it| number(it, LARGEST_FRAME_AT, 3));
+    // It is larger than its header allows, and than it would be with no compression at all.
+    let is_several = move |packet: &Packet| {
+        let plain = 64 + 5 * channels * packet.dur.get() as usize;
+        largest.is_some_and(|largest| largest > 0 && packet.data.len() > largest.max(plain))
+    };
     let (mut bytes_read, mut frames_read) = (0, 0);
     Box::new(std::iter::from_fn(move || match packets.next() {
+        // It takes the frames of another format for the end of the one before them.
+        Some(Ok(packet)) if stated.is_none() && is_several(&packet) => {
+            Some(Err(strays_from_header()))
+        }
         // The difference of the two sides then takes 33 bits.
         Some(Ok(packet)) if is_widest && packet.data[3] >= FIRST_SIDE_ASSIGNMENT => {
             Some(Err(foreign("FLAC with 32 bits a sample in joint stereo")))
@@ -100,10 +124,14 @@ fn checked(mut packets: Packets, bytes: usize, stated: Option<usize>, is_widest:
             Some(Ok(packet))
         }
         _ if bytes_read >= bytes || stated.is_some_and(|stated| frames_read >= stated) => None,
-        _ => Some(Err(Error::damaged(
-            "it is cut short, or it changes its rate, channels or block size against its header",
-        ))),
+        _ => Some(Err(strays_from_header())),
     }))
+}
+
+fn strays_from_header() -> Error {
+    Error::damaged(
+        "it is cut short, or its frames differ from its header in rate, channels or size",
+    )
 }
 
 /// Without the ID3 and APE tags at its end.

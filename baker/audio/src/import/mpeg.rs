@@ -9,6 +9,7 @@ use symphonia::core::packet::Packet;
 use symphonia::core::units::{Duration, Timestamp};
 
 use super::contents::{Part, Parts, foreign, shorter_than_stated, unknown};
+use super::number;
 use super::tags::{Tags, id3_length};
 use crate::Error;
 
@@ -147,7 +148,10 @@ impl<'f> Iterator for Frames<'f> {
 }
 
 fn starts_sound(mut bytes: &[u8]) -> bool {
-    let Some(Frame { format, .. }) = Frame::at(bytes) else { return false };
+    let Some(first @ Frame { format, .. }) = Frame::at(bytes) else { return false };
+    if first.summary().is_some() {
+        return true;
+    }
     for _ in 0..CONVINCING_HEADERS {
         match Frame::at(bytes) {
             Some(frame) if frame.format == format => bytes = &bytes[frame.bytes.len()..],
@@ -193,10 +197,6 @@ impl Summary {
         const COUNT_AT: usize = 10;
         Self { count: number(fields, COUNT_AT, 4).filter(|&count| count > 0), ..Self::default() }
     }
-}
-
-fn number(bytes: &[u8], at: usize, length: usize) -> Option<usize> {
-    Some(bytes.get(at..at + length)?.iter().fold(0, |sum, &byte| sum << 8 | usize::from(byte)))
 }
 
 /// `tags` are those that stand before the file.
@@ -252,8 +252,10 @@ fn part<'f>(rest: &mut &[Frame<'f>], tags: Tags) -> Part<'f> {
         {
             (delay + DECODER_DELAY, frames)
         }
-        _ if summary.count.is_some_and(|stated| stated.abs_diff(count) <= 1) => {
-            (summary.delay, all.saturating_sub(summary.delay + summary.padding))
+        _ if summary.count.is_some_and(|stated| stated.abs_diff(count) <= 1)
+            && all > summary.delay + summary.padding =>
+        {
+            (summary.delay, all - summary.delay - summary.padding)
         }
         _ => (summary.delay, all),
     };

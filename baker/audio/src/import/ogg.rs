@@ -1,21 +1,30 @@
 //! Ogg files of Vorbis or FLAC, chained or not.
 
+use symphonia::core::checksum::Crc32;
 use symphonia::core::formats::FormatReader;
+use symphonia::core::io::Monitor;
 use symphonia::default::formats::OggReader;
 
 use super::contents::{Part, Parts, cut_short, explain, foreign, packets, unknown};
-use super::stream;
 use super::tags::Tags;
+use super::{stream, word};
 use crate::Error;
 
 pub(super) const MAGIC: &[u8] = b"OggS";
 
 const FLAGS_AT: usize = 5;
 const FIRST_PAGE: u8 = 2;
+const CHECKSUM_AT: usize = 22;
 const SEGMENT_COUNT_AT: usize = 26;
 
 /// How the first packet of a stream starts, and its codec.
 const FOREIGN: [(&[u8], &str); 2] = [(b"OpusHead", "Opus"), (b"Speex", "Speex")];
+
+struct Link<'f> {
+    pages: &'f [u8],
+    /// The reader steps over them in silence.
+    damaged_pages: usize,
+}
 
 /// `tags` are those that stand before the file.
 pub(super) fn parts(file: &[u8], mut tags: Tags) -> Parts<'_> {
@@ -26,7 +35,8 @@ pub(super) fn parts(file: &[u8], mut tags: Tags) -> Parts<'_> {
 }
 
 /// Takes the pages of one link of a chain off the start of `rest`, and any tag that follows them.
-fn take_link<'f>(rest: &mut &'f [u8]) -> Result<&'f [u8], Error> {
+fn take_link<'f>(rest: &mut &'f [u8]) -> Result<Link<'f>, Error> {
+    let mut damaged_pages = 0;
     let (file, mut end, mut has_begun) = (*rest, 0, false);
     *rest = &[];
     let next_page = |from: usize| {
@@ -43,10 +53,19 @@ fn take_link<'f>(rest: &mut &'f [u8]) -> Result<&'f [u8], Error> {
         if let Some((_, codec)) = FOREIGN.iter().find(|it| is_first && body.starts_with(it.0)) {
             return Err(foreign(codec));
         }
+        damaged_pages += usize::from(!is_intact(header, body));
         has_begun |= !is_first;
         end = at + header.len() + body.len();
     }
-    Ok(&file[..end])
+    Ok(Link { pages: &file[..end], damaged_pages })
+}
+
+fn is_intact(header: &[u8], body: &[u8]) -> bool {
+    let mut checksum = Crc32::new(0);
+    for bytes in [&header[..CHECKSUM_AT], &[0; 4], &header[SEGMENT_COUNT_AT..], body] {
+        checksum.process_buf_bytes(bytes);
+    }
+    word(header, CHECKSUM_AT) == Some(checksum.crc())
 }
 
 /// The header and the body of the page that `bytes` start with.
@@ -57,8 +76,8 @@ fn split_page(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
     Some((header, rest.get(..length)?))
 }
 
-fn part(link: &[u8], mut tags: Tags) -> Result<Part<'_>, Error> {
-    let mut reader = OggReader::try_new(stream(link), Default::default()).map_err(explain)?;
+fn part(link: Link<'_>, mut tags: Tags) -> Result<Part<'_>, Error> {
+    let mut reader = OggReader::try_new(stream(link.pages), Default::default()).map_err(explain)?;
     let mut metadata = reader.metadata();
     while let Some(revision) = metadata.pop() {
         tags.add(&revision);
@@ -82,6 +101,10 @@ fn part(link: &[u8], mut tags: Tags) -> Result<Part<'_>, Error> {
     let mut part = Part::new(parameters, Box::new(whole));
     part.delay = start.min(0).unsigned_abs() as usize;
     part.description.tags = tags;
+    if link.damaged_pages > 0 {
+        let message = format!("damaged pages are left out, {} in all", link.damaged_pages);
+        part.description.left_out.push(Error::new(message, "export the sound again"));
+    }
     if others > 0 {
         let message = format!("only the first of the file's {} sound tracks is used", others + 1);
         part.description.left_out.push(Error::new(message, "export each as a file of its own"));

@@ -99,6 +99,10 @@ impl Header {
         let mut header = Self { chunks: HashMap::new(), data: 0..0, stray_bytes: 0 };
         let (mut data, mut at) = (None, 12);
         while let Some((id, stated)) = chunk_header(&read(at, 8)?) {
+            // Before the samples, a chunk with an odd name is stepped over like any other.
+            if id == [0; 4] || data.is_some() && !is_name(id) {
+                break;
+            }
             let (body, room) = (at + 8, length - at - 8);
             let size = match (&id, stated) {
                 // RF64 has the length elsewhere, and a writer to a pipe never learns it.
@@ -106,7 +110,12 @@ impl Header {
                     word(header.chunk(b"ds64"), 8).filter(|&it| it > 0).map_or(room, u64::from)
                 }
                 // Nor does a recorder that is cut off.
-                (b"data", 0) if chunk_header(&read(body, 8)?).is_none_or(|it| it.1 > room) => room,
+                (b"data", 0)
+                    if chunk_header(&read(body, 8)?)
+                        .is_none_or(|it| !is_name(it.0) || it.1 > room) =>
+                {
+                    room
+                }
                 _ => stated,
             };
             match &id {
@@ -205,18 +214,24 @@ impl Header {
         })
     }
 
-    /// Each channel of an ADPCM block has a preamble with its first frames, then two to a byte.
     fn block_frames(&self) -> usize {
+        self.frames_in(self.block_bytes()).max(1)
+    }
+
+    /// In a block, or in the start of one. Each channel of an ADPCM block has a preamble with its
+    /// first frames, then two to a byte.
+    fn frames_in(&self, bytes: usize) -> usize {
         let (preamble_bytes, first_frames) = match self.format_tag() {
             MS_ADPCM => (7, 2),
             IMA_ADPCM => (4, 1),
-            _ => return 1,
+            _ => return bytes / self.block_bytes(),
         };
-        let [bytes, channels] = [BLOCK_BYTES_AT, CHANNELS_AT].map(|at| usize::from(self.half(at)));
-        2 * bytes.saturating_sub(preamble_bytes * channels) / channels + first_frames
+        let channels = usize::from(self.half(CHANNELS_AT));
+        bytes
+            .checked_sub(preamble_bytes * channels)
+            .map_or(0, |it| 2 * it / channels + first_frames)
     }
 
-    /// A last block that is not whole is left out.
     fn part<'f>(&self, data: &'f [u8]) -> Result<Part<'f>, Error> {
         let (block_bytes, block_frames) = (self.block_bytes(), self.block_frames());
         let packet_blocks = if block_frames == 1 { PACKET_BYTES.div_ceil(block_bytes) } else { 1 };
@@ -227,7 +242,8 @@ impl Header {
             .with_channels(Channels::Discrete(self.half(CHANNELS_AT)))
             .with_frames_per_block(block_frames as u64)
             .with_max_frames_per_packet((packet_blocks * block_frames) as u64);
-        let blocks = &data[..data.len() - data.len() % block_bytes];
+        let spare = data.len() % block_bytes;
+        let blocks = if self.frames_in(spare) > 0 { data } else { &data[..data.len() - spare] };
         // ALSA's recorder keeps 24 bits at the low end of four bytes, where the format has zeros.
         let valid_bits =
             self.half(if self.half(0) == EXTENSIBLE { VALID_BITS_AT } else { BITS_AT });
@@ -236,8 +252,10 @@ impl Header {
             && words().all(|it| matches!(it[3], 0 | 0xFF))
             && words().any(|it| it[0] != 0);
         let packets = blocks.chunks(packet_blocks * block_bytes).map(move |bytes| {
-            let frames = Duration::new((bytes.len() / block_bytes * block_frames) as u64);
             let mut bytes = bytes.to_vec();
+            // Some encoders do not fill up their last block.
+            bytes.resize(bytes.len().next_multiple_of(block_bytes), 0);
+            let frames = Duration::new((bytes.len() / block_bytes * block_frames) as u64);
             if is_low {
                 bytes
                     .as_chunks_mut()
@@ -255,7 +273,10 @@ impl Header {
         let blocks = self.data.len() / self.block_bytes();
         let frames = match self.block_frames() {
             1 => blocks,
-            block_frames => self.without_filling(blocks * block_frames),
+            block_frames => {
+                let last = self.frames_in(self.data.len() % self.block_bytes());
+                self.without_filling(blocks * block_frames + last)
+            }
         };
         Extent { rate: self.rate(), channels: self.half(CHANNELS_AT).into(), frames, looped: None }
     }
@@ -294,11 +315,13 @@ impl Header {
     }
 }
 
-/// Its name and its stated size, if these bytes can start a chunk.
+/// Its name and its stated size.
 fn chunk_header(bytes: &[u8]) -> Option<([u8; 4], u64)> {
-    let (id, size) = (*bytes.first_chunk::<4>()?, word(bytes, 4)?);
-    let is_name = id[0].is_ascii_graphic() && id.iter().all(|it| matches!(it, 0 | b' '..=b'~'));
-    is_name.then_some((id, size.into()))
+    Some((*bytes.first_chunk()?, word(bytes, 4)?.into()))
+}
+
+fn is_name(id: [u8; 4]) -> bool {
+    id[0].is_ascii_graphic() && id.iter().all(|it| matches!(it, 0 | b' '..=b'~'))
 }
 
 fn half(bytes: &[u8], at: usize) -> Option<u16> {

@@ -16,8 +16,8 @@ use image::codecs::webp::WebPDecoder;
 use image::error::{ImageFormatHint, UnsupportedErrorKind};
 use image::metadata::Orientation;
 use image::{
-    DynamicImage, GrayImage, ImageDecoder, ImageError, ImageFormat, ImageReader, ImageResult,
-    Limits, Rgba, RgbaImage,
+    DynamicImage, ExtendedColorType, GrayImage, ImageDecoder, ImageError, ImageFormat, ImageReader,
+    ImageResult, Limits, Rgba, RgbaImage,
 };
 
 use self::color::Space;
@@ -227,6 +227,9 @@ fn explain(error: ImageError, name: &str) -> Diagnostic {
         ImageError::Unsupported(error) => {
             let feature = match error.kind() {
                 UnsupportedErrorKind::GenericFeature(feature) => feature,
+                UnsupportedErrorKind::Color(ExtendedColorType::Unknown(bits)) => {
+                    format!("its pixels of {bits} bits are not plain grey, RGB or CMYK")
+                }
                 UnsupportedErrorKind::Color(color) => format!("pixels of the type {color:?}"),
                 _ => error.to_string(),
             };

@@ -117,6 +117,11 @@ fn lengths_that_a_writer_never_put_right_do_not_matter() {
         assert!(whole(&with(40, &size.to_le_bytes())) == clean, "{size}");
     }
     assert!(whole(&with(32, &[0, 0])) == clean, "no frame size");
+    // 24 bits at the low end of four bytes.
+    let mut low = with(32, &[4, 0, 24, 0])[..44].to_vec();
+    low[40..].copy_from_slice(&8_u32.to_le_bytes());
+    low.extend([0, 0, 0x40, 0, 1, 0, 0xE0, 0]);
+    assert_eq!(whole(&low).channels[0].iter().map(|it| (it * 4.0).round()).sum::<f32>(), 1.0);
     let joined = read(&file.repeat(2)).unwrap();
     assert!(joined.left_out[0].message.contains("8044 bytes after"), "{:?}", joined.left_out);
 
@@ -132,6 +137,35 @@ fn lengths_that_a_writer_never_put_right_do_not_matter() {
     let ogg = encoded(&folder, tone(440.0, 8000, 3.0), "", "ogg");
     let last_page = ogg.windows(4).rposition(|it| it == b"OggS").unwrap();
     assert!((8000..24_000).contains(&whole(&ogg[..last_page]).frames()));
+    let mut damaged = ogg;
+    damaged[last_page - 9] ^= 1;
+    assert!(read(&damaged).unwrap().left_out[0].message.contains("damaged pages"));
+}
+
+#[test]
+fn a_last_adpcm_block_need_not_be_whole() {
+    let folder = Folder::new();
+    for codec in ["adpcm_ima_wav", "adpcm_ms"] {
+        let mut file = encoded(&folder, tone(440.0, 8000, 1.0), &format!("-c:a {codec}"), "wav");
+        let clean = whole(&file);
+        file.truncate(file.len() - 400);
+        let size_at = file.windows(4).position(|it| it == b"data").unwrap() + 4;
+        let size = (file.len() - size_at - 4) as u32;
+        file[size_at..size_at + 4].copy_from_slice(&size.to_le_bytes());
+        assert_eq!(whole(&file).channels[0], clean.channels[0][..clean.frames() - 800], "{codec}");
+    }
+}
+
+#[test]
+fn a_flac_stream_that_changes_its_rate_is_refused() {
+    let folder = Folder::new();
+    let noise = |time: f64| [0.5 * sine(9000.0, time * time * 400.0)];
+    let [mut first, second] =
+        [8000, 44_100].map(|rate| encoded(&folder, wav(rate, 1.0, noise), "", "flac"));
+    first[22..26].fill(0);
+    let frames_at = second.windows(2).position(|it| it == b"\xFF\xF8").unwrap();
+    let refusal = read(&[&first, &second[frames_at..]].concat()).unwrap_err();
+    assert!(refusal.message.contains("differ from its header"), "{refusal:?}");
 }
 
 #[test]

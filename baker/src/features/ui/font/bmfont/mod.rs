@@ -58,7 +58,10 @@ pub(super) fn typeface(
                     new.insert(page(&font, glyph.page, path, importer, diagnostics)?)
                 }
             };
-            let outside = || damaged(format!("the glyph {} is outside its page", glyph.id));
+            let outside = || {
+                let (width, height) = page.stored.dimensions();
+                damaged(format!("the glyph {} is outside its page of {width}x{height}", glyph.id))
+            };
             shape.pixels = cut_out(&font, glyph, page).ok_or_else(outside)?;
         }
         typeface.shapes.insert(character, shape);
