@@ -39,8 +39,13 @@ fn animation_is_left_out_with_one_warning() {
 fn what_cannot_be_read_is_named() {
     let noise = RgbImage::from_fn(64, 64, |x, y| Rgb([(x * y * 7) as u8; 3]));
     let jpeg = saved(noise, ImageFormat::Jpeg);
+    // With no tag for the kind of its samples.
+    let mut integers = saved(image::Rgb32FImage::new(1, 1), ImageFormat::Tiff);
+    let tag_at = integers.windows(4).position(|it| it == b"\x53\x01\x03\0").unwrap();
+    integers[tag_at + 1] = 0xF0;
     for (file, cause) in [
         (&b"8BPS\0\x01"[..], "is a Photoshop document"),
+        (&integers, "32-bit integers"),
         (b"DDS |\0\0\0", "is DDS"),
         (b"v/1\x01\x02\0", "is EXR"),
         (b"\xABKTX 20\xBB", "is KTX"),

@@ -194,7 +194,7 @@ fn open(bytes: &[u8], format: ImageFormat) -> ImageResult<(DynamicImage, Claims)
         ImageFormat::Gif => gif::describe(bytes, &mut claims),
         ImageFormat::Bmp => bmp::describe(bytes, &mut claims),
         ImageFormat::Jpeg => jpeg::describe(bytes, &mut claims),
-        ImageFormat::Tiff => tiff::describe(bytes, &mut claims),
+        ImageFormat::Tiff => tiff::describe(bytes, &mut claims)?,
         ImageFormat::WebP if WebPDecoder::new(Cursor::new(bytes))?.has_animation() => {
             claims.leave_out_frames();
         }

@@ -2,7 +2,8 @@
 
 use std::io::Cursor;
 
-use image::RgbaImage;
+use image::error::{UnsupportedError, UnsupportedErrorKind};
+use image::{ImageError, ImageFormat, ImageResult, RgbaImage};
 use tiff::ColorType;
 use tiff::decoder::{Decoder, DecodingResult};
 use tiff::tags::Tag;
@@ -14,8 +15,16 @@ const ASSOCIATED_ALPHA: u16 = 1;
 /// In a page's kind: a thumbnail, or a smaller level of a texture.
 const REDUCED: u32 = 1;
 
-pub(super) fn describe(bytes: &[u8], claims: &mut Claims) {
-    let Ok(mut decoder) = Decoder::new(Cursor::new(bytes)) else { return };
+pub(super) fn describe(bytes: &[u8], claims: &mut Claims) -> ImageResult<()> {
+    let Ok(mut decoder) = Decoder::new(Cursor::new(bytes)) else { return Ok(()) };
+    // They are whole numbers unless the tag says otherwise, and `image` takes them for floats.
+    if matches!(decoder.colortype(), Ok(ColorType::RGB(32) | ColorType::RGBA(32)))
+        && matches!(decoder.find_tag(Tag::SampleFormat), Ok(None))
+    {
+        let kind = UnsupportedErrorKind::GenericFeature("its samples are 32-bit integers".into());
+        let error = UnsupportedError::from_format_and_kind(ImageFormat::Tiff.into(), kind);
+        return Err(ImageError::Unsupported(error));
+    }
     if let Ok(profile) = decoder.get_tag_u8_vec(Tag::IccProfile) {
         claims.space = Space::Profile(profile);
     }
@@ -30,6 +39,7 @@ pub(super) fn describe(bytes: &[u8], claims: &mut Claims) {
             claims.left_out.push((problem.into(), "flatten it, or save each as a file of its own"));
         }
     }
+    Ok(())
 }
 
 /// Cyan, magenta, yellow and black, if the file has those.
