@@ -18,6 +18,7 @@ mod game;
 pub mod heavy;
 pub mod host_vm;
 pub mod levels;
+pub mod likeness;
 pub mod listen;
 pub mod mask;
 pub mod maze;

@@ -91,6 +91,14 @@ impl Screenshot {
         }))
     }
 
+    /// Rows of pictures of one size, as one picture.
+    pub fn contact_sheet(rows: &[&[Self]]) -> Self {
+        let (width, height) = rows[0][0].size();
+        Self(RgbImage::from_fn(width * rows[0].len() as u32, height * rows.len() as u32, |x, y| {
+            rows[(y / height) as usize][(x / width) as usize].pixel(x % width, y % height).into()
+        }))
+    }
+
     /// How many pixels differ from `other`'s by more than `tolerance` in some channel.
     /// If the sizes differ, all do.
     pub fn differences(&self, other: &Self, tolerance: u8) -> usize {

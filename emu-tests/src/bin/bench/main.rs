@@ -9,6 +9,7 @@ mod link;
 mod lua;
 mod movers;
 mod navigation;
+mod reduction;
 mod render;
 mod session;
 mod sleep;
@@ -42,6 +43,7 @@ const SUBJECTS: &[Subject] = &[
     ("ruins", games::ruins),
     ("terraces", games::terraces),
     ("demo", demo::measure),
+    ("reduction", reduction::measure),
     ("link", link::measure),
     ("bake", bake::measure),
 ];
