@@ -127,7 +127,7 @@ fn moving_a_static_prop_keeps_the_textures_collision_meshes_and_simplified_model
     for step in ["static meshes", "order of static faces", "navigation surface"] {
         assert!(steps.contains(&step), "{step} is not among {steps:?}");
     }
-    for step in ["texture", "collision mesh", "triangle budget", "order of a moving mesh"] {
+    for step in ["texture", "collision mesh", "shape of a reduced mesh", "order of a moving mesh"] {
         assert!(!steps.contains(&step), "{step} is among {steps:?}");
     }
 }

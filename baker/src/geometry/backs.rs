@@ -16,7 +16,7 @@ use crate::cache::Cache;
 /// In metres. A part this large may be a room, and be seen from inside.
 const ROOMY: Vec3 = Vec3::new(2.0, 1.5, 2.0);
 /// So may one this large, if it has a way in.
-const PASSABLE: Vec3 = Vec3::new(0.8, 1.5, 0.8);
+pub(super) const PASSABLE: Vec3 = Vec3::new(0.8, 1.5, 0.8);
 /// In metres. A camera does not get between a back and a front that are closer than this.
 const CREVICE: f32 = 0.5;
 /// In metres: how far past a model's outline a line may reach its base and still be under it.

@@ -266,6 +266,7 @@ fn attempt(
         context,
         &animation.bodies,
         survey,
+        economy,
         importer,
         &mut textures,
         diagnostics,

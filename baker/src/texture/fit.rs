@@ -54,18 +54,28 @@ impl Plan<'_> {
     }
 }
 
+/// The depth that the user has asked for.
+fn wanted(entry: &Entry) -> Option<Depth> {
+    match entry.request.bits {
+        TextureBits::Auto => None,
+        TextureBits::Four => Some(Depth::Four),
+        TextureBits::Eight => Some(Depth::Eight),
+        TextureBits::Fifteen => Some(Depth::Fifteen),
+    }
+}
+
+/// The most that a texture takes when VRAM is short.
+pub(super) fn most_words(entry: &Entry) -> u32 {
+    Plan { entry, shape: entry.shape, depth: wanted(entry).unwrap_or(Depth::Eight), side: None }
+        .words()
+}
+
 pub(crate) fn fit(
     entries: &[Entry],
     shrink: bool,
     cache: &Cache,
     diagnostics: &mut Diagnostics,
 ) -> Option<Sheet> {
-    let wanted = |entry: &Entry| match entry.request.bits {
-        TextureBits::Auto => None,
-        TextureBits::Four => Some(Depth::Four),
-        TextureBits::Eight => Some(Depth::Eight),
-        TextureBits::Fifteen => Some(Depth::Fifteen),
-    };
     let convert = |it: &Entry| cached(cache, &it.request, it.shape, wanted(it));
     let textures: Vec<_> = entries.par_iter().map(convert).collect();
     let mut textures: Vec<_> = diagnostics.take(textures.into_iter().collect())?;

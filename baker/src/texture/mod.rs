@@ -73,6 +73,26 @@ impl TextureSet {
     /// Requests that can share a texture get the same id, and its palette serves the UVs of all.
     pub fn add(&mut self, request: Request) -> TextureId {
         let shape = Shape::of(&request);
+        self.insert(request, shape)
+    }
+
+    /// Adds a texture of another set, with all its uses there.
+    pub(crate) fn adopt(&mut self, other: &Self, id: TextureId) -> TextureId {
+        let Entry { request, shape } = &other.entries[id.0];
+        self.insert(request.clone(), *shape)
+    }
+
+    pub(crate) fn transparency(&self, id: TextureId) -> Transparency {
+        self.entries[id.0].request.transparency
+    }
+
+    /// The VRAM that is sure to be left beside the textures of some sets.
+    pub(crate) fn spare_bytes(sets: [&Self; 2]) -> u32 {
+        let entries = sets.into_iter().flat_map(|set| &set.entries);
+        2 * entries.map(fit::most_words).fold(vram::capacity_words(), u32::saturating_sub)
+    }
+
+    fn insert(&mut self, request: Request, shape: Shape) -> TextureId {
         let of_picture = self.by_picture.entry(Arc::as_ptr(&request.picture).addr()).or_default();
         let same = of_picture.iter().copied().find(|&index| {
             let entry = &self.entries[index];
@@ -107,7 +127,8 @@ impl TextureSet {
         for (index, Entry { request, shape }) in self.entries.iter().enumerate() {
             let from = request.picture.size;
             let to = sheet[TextureId(index)].size * shape.cells;
-            if from != to {
+            // The size that a material asks for is no news.
+            if from != to && !(request.largest_side.is_some() && to == shape.size * shape.cells) {
                 let name = &request.picture.name;
                 let message = format!(
                     "\"{name}\" is resized from {}x{} to {}x{}",

@@ -22,11 +22,8 @@ pub(crate) fn of_models(
     bodies: &Bodies,
     hierarchy: &Hierarchy,
 ) -> Vec<Exposure> {
-    let has_eye =
-        |it: &Components| it.camera.is_some() || it.is_player() || it.spawn_point.is_some();
-    let eyes =
-        Vec::from_iter(hierarchy.entries().iter().filter(|it| has_eye(&it.object.components)));
-    let lowest_eye = eyes.iter().map(|entry| entry.position().y).fold(f32::MAX, f32::min);
+    let eyes = eyes(hierarchy);
+    let lowest_eye = eyes.iter().map(|eye| eye.y).fold(f32::MAX, f32::min);
     let own_bounds: Vec<_> =
         models.iter().map(|it| Bounds::of(it.as_flattened().iter().copied())).collect();
     let unseen =
@@ -39,14 +36,37 @@ pub(crate) fn of_models(
         exposure.scale = entry.scale().max(exposure.scale);
         exposure.footing = footing.min(exposure.footing);
         exposure.is_posed |= bodies.contains_key(&entry.id);
-        // A player is inside its own body, and sees that from outside.
-        if !hierarchy.lineage(hierarchy.get(entry.id)).any(|it| it.object.components.is_player()) {
-            let to_model = entry.transform().inverse();
-            let places = eyes.iter().map(|eye| to_model.transform_point3(eye.position()));
-            exposure.eyes.extend(places.filter(|&it| own_bounds[model].holds(Bounds::point(it))));
-        }
+        exposure.eyes.extend(eyes_within(entry, own_bounds[model], &eyes, hierarchy));
     }
     exposures
+}
+
+/// Where cameras and players start.
+pub(crate) fn eyes(hierarchy: &Hierarchy) -> Vec<Vec3> {
+    let has_eye =
+        |it: &Components| it.camera.is_some() || it.is_player() || it.spawn_point.is_some();
+    hierarchy
+        .entries()
+        .iter()
+        .filter(|it| has_eye(&it.object.components))
+        .map(Entry::position)
+        .collect()
+}
+
+/// Those of `eyes` that are within the `bounds` of an object's model, in its own space.
+pub(crate) fn eyes_within(
+    entry: &Entry,
+    bounds: Bounds,
+    eyes: &[Vec3],
+    hierarchy: &Hierarchy,
+) -> Vec<Vec3> {
+    // A player is inside its own body, and sees that from outside.
+    if hierarchy.lineage(hierarchy.get(entry.id)).any(|it| it.object.components.is_player()) {
+        return Vec::new();
+    }
+    let to_model = entry.transform().inverse();
+    let places = eyes.iter().map(|&eye| to_model.transform_point3(eye));
+    places.filter(|&it| bounds.holds(Bounds::point(it))).collect()
 }
 
 /// By use.

@@ -24,8 +24,8 @@ pub(crate) struct Lights {
 #[derive(Default, Serialize)]
 pub(crate) struct Daylight {
     /// The way to each directional light, and its colour.
-    beams: Vec<(Vec3, Vec3)>,
-    ambient: Vec3,
+    pub beams: Vec<(Vec3, Vec3)>,
+    pub ambient: Vec3,
 }
 
 #[derive(Clone, Copy, Serialize)]
@@ -93,6 +93,10 @@ impl Daylight {
 }
 
 impl Lights {
+    pub(crate) fn has_lamps(&self) -> bool {
+        !self.lamps.is_empty()
+    }
+
     pub(crate) fn lamps_reaching(&self, bounds: Bounds) -> Vec<Lamp> {
         let reaches = |lamp: &&Lamp| bounds.gap(Bounds::point(lamp.position)) < lamp.range;
         self.lamps.iter().filter(reaches).copied().collect()

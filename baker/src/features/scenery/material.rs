@@ -1,8 +1,10 @@
 //! A model's own materials with a renderer's overrides, and the textures that they need.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::{UVec2, Vec2};
+use serde::{Serialize, Serializer};
 
 use super::mix::Mix;
 use crate::diagnostic::{Diagnostic, Span};
@@ -35,6 +37,23 @@ impl Default for Materials {
     fn default() -> Self {
         Self(vec![(Blend::Opaque, None), (Blend::Subtract, None)])
     }
+}
+
+/// What covers the faces of a finish, as far as that is known before textures are packed.
+#[derive(Serialize)]
+pub(crate) struct Cover<'a> {
+    /// With its wraps, as [`Mapping::wrap`].
+    #[serde(serialize_with = "by_digest")]
+    pub texture: Option<Laid<'a>>,
+    /// It neither blends, scrolls nor plays frames.
+    pub is_still_and_opaque: bool,
+    pub is_cutout: bool,
+}
+
+type Laid<'a> = (&'a Picture, [Option<Wrap>; 2]);
+
+fn by_digest<S: Serializer>(texture: &Option<Laid>, serializer: S) -> Result<S::Ok, S::Error> {
+    texture.map(|(picture, wrap)| (picture.digest.as_bytes(), wrap)).serialize(serializer)
 }
 
 /// One surface's material, overrides applied.
@@ -88,6 +107,44 @@ impl Materials {
             self.0.push((merged.mix.blend, textured));
             self.0.len() - 1
         }))
+    }
+
+    /// The index of the finish for a texture that a reduction has made.
+    pub(crate) fn add_baked(&mut self, request: Request, textures: &mut TextureSet) -> usize {
+        let (picture, id) = (request.picture.clone(), textures.add(request));
+        let textured =
+            Textured { id, picture, wrap: [None; 2], scroll: Vec2::ZERO, flip_book: None };
+        self.0.push((Blend::Opaque, Some(textured)));
+        self.0.len() - 1
+    }
+
+    pub(crate) fn cover(&self, finish: usize, textures: &TextureSet) -> Cover<'_> {
+        let (blend, textured) = (self.0[finish].0, self.0[finish].1.as_ref());
+        let is_still = textured.is_none_or(|it| it.scroll == Vec2::ZERO && it.flip_book.is_none());
+        Cover {
+            texture: textured.map(|it| (&*it.picture, it.wrap)),
+            is_still_and_opaque: is_still && blend == Blend::Opaque,
+            is_cutout: textured
+                .is_some_and(|it| textures.transparency(it.id) != Transparency::Opaque),
+        }
+    }
+
+    /// Moves the textures of the `shown` finishes to the scene's set. The others need no VRAM.
+    pub(crate) fn hand_over(
+        &mut self,
+        shown: impl Iterator<Item = usize>,
+        from: &TextureSet,
+        to: &mut TextureSet,
+    ) {
+        let mut is_shown = vec![false; self.0.len()];
+        shown.for_each(|finish| is_shown[finish] = true);
+        let mut ids = HashMap::new();
+        for ((_, textured), is_shown) in self.0.iter_mut().zip(is_shown) {
+            textured.take_if(|_| !is_shown);
+            if let Some(Textured { id, .. }) = textured {
+                *id = *ids.entry(*id).or_insert_with(|| to.adopt(from, *id));
+            }
+        }
     }
 
     pub(crate) fn finishes(&self, sheet: &Sheet) -> Vec<Finish> {

@@ -2,6 +2,7 @@
 
 mod arrival;
 mod blob_shadow;
+mod budget;
 mod chunk;
 mod coloring;
 mod draw;
@@ -19,6 +20,7 @@ mod nodes;
 mod order;
 mod placed;
 mod portal;
+mod reduction;
 mod renderer;
 mod room;
 mod settings;
@@ -26,6 +28,7 @@ mod sky;
 mod source;
 mod statics;
 mod steady_light;
+mod surroundings;
 mod vast;
 mod view_distance;
 
@@ -42,6 +45,7 @@ use greybox_render::records::settings::Settings;
 use greybox_render::records::{ScenerySections, Upload, render_words};
 use serde::Serialize;
 
+use self::budget::{Budgets, Losses};
 use self::draw::Drawn;
 pub(crate) use self::extent::drawn_bounds;
 use self::fields::MeshRenderer;
@@ -51,7 +55,8 @@ use self::placed::Placed;
 use self::portal::Portals;
 pub(crate) use self::portal::outline_portals;
 pub(crate) use self::room::Rooms;
-use self::source::{Part, Simplified, Sources};
+use self::source::{Part, Sources};
+use self::surroundings::Surroundings;
 use self::view_distance::Outlook;
 use crate::cache::Hashed;
 use crate::diagnostic::{Diagnostic, Diagnostics};
@@ -105,8 +110,8 @@ pub(crate) struct Scenery {
 
 #[derive(Serialize)]
 pub(crate) struct Figures {
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    simplified_meshes: Vec<Simplified>,
+    #[serde(flatten)]
+    losses: Losses,
     triangles: Triangles,
     /// In metres.
     view_distance: f32,
@@ -127,6 +132,7 @@ pub(crate) struct Plan<'a> {
     rooms: Rooms,
     portals: Portals,
     sources: Sources,
+    budgets: Budgets,
     bodies: &'a Bodies,
     /// Each with the index of its source.
     renderers: Vec<(&'a Entry<'a>, &'a MeshRenderer, usize)>,
@@ -137,6 +143,7 @@ impl<'a> Plan<'a> {
         context: Context<'a>,
         bodies: &'a Bodies,
         scripts: &Survey,
+        economy: Economy,
         importer: &mut Importer,
         textures: &mut TextureSet,
         diagnostics: &mut Diagnostics,
@@ -147,11 +154,13 @@ impl<'a> Plan<'a> {
         let portals = portal::bake(hierarchy, &rooms, diagnostics);
         arrival::warn_of_unreached(&rooms, &portals, hierarchy, scripts, diagnostics);
         let (mut sources, mut renderers) = (Sources::default(), Vec::new());
+        // The scene gets only those that are still shown once meshes are reduced.
+        let mut wanted = TextureSet::default();
         for (entry, renderer) in hierarchy.with(|it| &it.mesh_renderer) {
             if let Some(model) =
                 source::model(renderer, bodies.get(&entry.id), importer, diagnostics)
                 && let Some(source) =
-                    sources.add(renderer, model, &lights, importer, textures, diagnostics)
+                    sources.add(renderer, model, &lights, importer, &mut wanted, diagnostics)
             {
                 sources.weigh(source, entry, hierarchy);
                 renderers.push((entry, &renderer.value, source));
@@ -159,6 +168,35 @@ impl<'a> Plan<'a> {
         }
         let uses: Vec<_> = renderers.iter().map(|&(entry, _, source)| (entry, source)).collect();
         sources.drop_hidden_backs(&uses, bodies, context);
+        let mut budgets = Budgets::new(&sources, economy.most_triangles, context.cache);
+        if !budgets.are_met() {
+            let statics = uses.iter().filter(|it| it.0.is_static);
+            let statics = statics.map(|&(it, source)| {
+                (it, sources.all[source].bounds().transformed(it.transform()))
+            });
+            let is_steady = steady_light::is_steady(
+                hierarchy,
+                scripts,
+                &hiding::ever_hidden(hierarchy, scripts, &[]),
+            );
+            let around = Surroundings {
+                hierarchy,
+                bodies,
+                lights: &lights,
+                is_steady,
+                statics: statics.collect(),
+            };
+            let spare_bytes = TextureSet::spare_bytes([textures, &wanted]);
+            budgets.reduce_by_pictures(
+                &mut sources,
+                &uses,
+                &around,
+                (&mut wanted, spare_bytes),
+                context.cache,
+            );
+        }
+        let shown = sources.all.iter().flat_map(|it| it.triangles()).map(|it| it.tag.finish);
+        sources.materials.hand_over(shown, &wanted, textures);
         Self {
             lights,
             directional_lights,
@@ -166,6 +204,7 @@ impl<'a> Plan<'a> {
             rooms,
             portals,
             sources,
+            budgets,
             bodies,
             renderers,
         }
@@ -183,8 +222,7 @@ impl<'a> Plan<'a> {
         let Context { hierarchy, cache, .. } = context;
         let (scene, survey) = (&context.file.scene, influences.scripts);
         let finishes = Hashed::new(self.sources.materials.finishes(sheet));
-        let (triangles, simplified) =
-            self.sources.meet_budgets(&finishes, economy.most_triangles, cache, diagnostics);
+        let (triangles, losses) = self.budgets.meet(&mut self.sources, &finishes, cache);
         let parts = self.sources.hashed_parts();
         let hidden = hiding::ever_hidden(hierarchy, survey, influences.switched);
         let mut placed = self.place(hierarchy, &parts, &hidden, diagnostics);
@@ -247,9 +285,9 @@ impl<'a> Plan<'a> {
             ram,
             packets: tally.packets,
             savings: Savings { leaner_merging, mesh_bytes, triangles, ..Savings::default() },
-            choice: source::describe(&simplified),
+            choice: losses.describe(),
             figures: Figures {
-                simplified_meshes: simplified,
+                losses,
                 triangles: Triangles { placed: tally.placed, stored: tally.stored },
                 view_distance: settings.far.to_num(),
             },

@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
-use rayon::prelude::*;
 use serde::Serialize;
 
 use super::fields::{MeshRenderer, VertexColorMode};
@@ -16,15 +15,14 @@ use super::{Bodies, Body, exposure};
 use crate::cache::Hashed;
 use crate::diagnostic::{Diagnostic, Diagnostics, Span, Spanned};
 use crate::document::{Color, Material, MeshSource, TextureSource};
-use crate::geometry::{self, Bounds, Finish, Footing, Tag, Triangle};
+use crate::geometry::{self, Bounds, Footing, Tag, Triangle};
 use crate::import::{Importer, Model, Surface, Vertex};
 use crate::scene::Context;
 use crate::scene::hierarchy::{Entry, Hierarchy};
 use crate::texture::TextureSet;
-use crate::{Cache, fit};
 
 /// The GPU draws a texel as it is when its face's colour is this.
-const NEUTRAL: f32 = 128.0 / 255.0;
+pub(super) const NEUTRAL: f32 = 128.0 / 255.0;
 
 /// How many times as much it matters that a player or the ground keeps its shape,
 const PLAYER_OR_GROUND_WEIGHT: f32 = 4.0;
@@ -62,49 +60,46 @@ struct Dress {
 
 type DressKey = (Option<TextureSource>, [Option<[u32; 3]>; 4]);
 
-struct Source {
+pub(super) struct Source {
     /// Held so that no other model gets its address.
     _model: Arc<Model>,
     dress: Dress,
     /// The first renderer to ask for it.
-    span: Span,
-    name: String,
-    parts: Vec<Part>,
+    pub span: Span,
+    pub name: String,
+    pub parts: Vec<Part>,
     /// In its own units.
     upward_area: f32,
-    /// As [`fit::Candidate::weight`]: the most for any of its uses.
-    weight: f32,
+    /// As [`Candidate::weight`](crate::fit::Candidate::weight): the most for any of its uses.
+    pub weight: f32,
 }
 
 impl Source {
-    fn triangles(&self) -> impl Iterator<Item = &Triangle> {
+    pub(super) fn triangles(&self) -> impl Iterator<Item = &Triangle> {
         self.parts.iter().flat_map(|part| &part.triangles)
     }
 
-    fn count(&self) -> usize {
+    pub(super) fn count(&self) -> usize {
         self.parts.iter().map(|part| part.triangles.len()).sum()
     }
 
-    fn reduce(&mut self, budget: usize, finishes: &Hashed<Vec<Finish>>, cache: &Cache) {
-        let before = self.count();
-        if budget < before {
-            for part in &mut self.parts {
-                let share = part.triangles.len() * budget / before;
-                let input = (&part.triangles, finishes, share);
-                part.triangles =
-                    cache.step("triangle budget", &input, |&(triangles, finishes, share)| {
-                        geometry::reduce(triangles, finishes, share)
-                    });
-            }
-            self.parts.retain(|part| !part.triangles.is_empty());
-        }
+    pub(super) fn bounds(&self) -> Bounds {
+        Bounds::of(self.parts.iter().flat_map(|part| [part.bounds.min, part.bounds.max]))
+    }
+
+    pub(super) fn budget(&self) -> Option<usize> {
+        self.dress.budget.map(|budget| budget as usize)
+    }
+
+    pub(super) fn overrides(&self) -> &Material {
+        &self.dress.overrides
     }
 }
 
 #[derive(Default)]
 pub(crate) struct Sources {
     pub materials: Materials,
-    all: Vec<Source>,
+    pub all: Vec<Source>,
     /// Indices into `all`, by the address of the model and by [`Dress::key`].
     alike: HashMap<(usize, DressKey), Vec<usize>>,
 }
@@ -219,66 +214,6 @@ impl Sources {
             }
         }
     }
-
-    /// Simplifies meshes to their own budgets, and the others to `most_triangles` in all.
-    pub(crate) fn meet_budgets(
-        &mut self,
-        finishes: &Hashed<Vec<Finish>>,
-        most_triangles: usize,
-        cache: &Cache,
-        diagnostics: &mut Diagnostics,
-    ) -> (fit::TriangleCounts, Vec<Simplified>) {
-        let candidate = |source: &Source| fit::Candidate {
-            corners: source.triangles().flat_map(Triangle::positions).map(Into::into).collect(),
-            weight: source.weight,
-        };
-        let free = self.all.iter().filter(|it| it.dress.budget.is_none());
-        let (chosen, counts) =
-            fit::budgets(&Vec::from_iter(free.map(candidate)), most_triangles, cache);
-        let mut chosen = chosen.into_iter();
-        let budget = |it: &Source| it.dress.budget.map(|it| it as usize).or_else(|| chosen.next());
-        let budgets: Vec<_> = self.all.iter().filter_map(budget).collect();
-        let before: Vec<_> = self.all.iter().map(Source::count).collect();
-        self.all
-            .par_iter_mut()
-            .zip(&budgets)
-            .for_each(|(it, &budget)| it.reduce(budget, finishes, cache));
-
-        let budgeted =
-            self.all.iter().filter(|it| it.dress.budget.is_some()).map(Source::count).sum();
-        let mut simplified = Vec::new();
-        for (source, before) in self.all.iter().zip(before).filter(|it| it.0.count() < it.1) {
-            let after = source.count();
-            if source.dress.budget.is_some() {
-                let message = format!("the mesh is reduced from {before} triangles to {after}");
-                diagnostics.push(Diagnostic::note(message).at(&source.span));
-            } else {
-                simplified.push(Simplified {
-                    name: source.name.clone(),
-                    triangles: before,
-                    kept: after,
-                });
-            }
-        }
-        (fit::TriangleCounts { budgeted, ..counts }, simplified)
-    }
-}
-
-/// A mesh that has lost triangles to fit RAM.
-#[derive(Serialize)]
-pub(crate) struct Simplified {
-    name: String,
-    triangles: usize,
-    kept: usize,
-}
-
-/// What to tell the user of them, if there are any.
-pub(crate) fn describe(meshes: &[Simplified]) -> Option<String> {
-    let mut meshes = Vec::from_iter(meshes);
-    meshes.sort_by_key(|it| std::cmp::Reverse(it.triangles - it.kept));
-    let each = meshes.iter().map(|it| format!("{} from {} to {}", it.name, it.triangles, it.kept));
-    let list = fit::short_list(&Vec::from_iter(each));
-    (!meshes.is_empty()).then(|| format!("fewer triangles, to fit RAM: {list}"))
 }
 
 /// What a renderer draws. `None` means that an error has been reported.

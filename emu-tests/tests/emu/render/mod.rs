@@ -8,6 +8,7 @@ mod lighting;
 mod materials;
 mod opacity;
 mod order;
+mod reduction;
 mod rooms;
 mod shadows;
 mod tint;
