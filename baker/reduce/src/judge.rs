@@ -30,6 +30,8 @@ const PARALLAX: f32 = 0.12;
 const BAKING: f32 = 0.04;
 /// A surface is plainly out of place at this share of the model's size.
 const ASTRAY: f32 = 0.12;
+/// The more this is, the more an error counts that does not quite show.
+const SOFTNESS: f32 = 0.5;
 /// What a pixel costs that the model covers in the wrong colour, beside one of its outline.
 const WRONG_COLOR: f32 = 0.8;
 
@@ -324,7 +326,8 @@ fn cost(
     let baked =
         BAKING + PARALLAX * (gap * target.sharpness).powi(2) + weighing.baked_normal * light;
     let error = if as_it_is < baked { as_it_is } else { baked } + (gap * weighing.straying).powi(2);
-    WRONG_COLOR * error / (error + 1.0)
+    let odds = error * (error + SOFTNESS);
+    WRONG_COLOR * odds / (odds + 1.0 + SOFTNESS)
 }
 
 /// The normal equations for a change to the values at a facet's corners.

@@ -8,9 +8,10 @@ use serde::{Deserialize, Serialize};
 use crate::sides::Sides;
 use crate::{Face, Model};
 
-/// The difference of colour, and the slip in texels, that are about to show.
-const VISIBLE_COLOR: f32 = 0.14;
-const VISIBLE_TEXELS: f32 = 1.5;
+/// The difference of colour, and the slip in texels, that are about to show. Dividing by a power
+/// of two and multiplying again changes nothing.
+const VISIBLE_COLOR: f32 = 0.125;
+const VISIBLE_TEXELS: f32 = 1.0;
 /// So far apart that no look of one texture is near that of another.
 const TEXTURE_SPACING: f32 = 100.0;
 

@@ -15,6 +15,8 @@ const PIXELS_IN_VIEW: f32 = 14_000.0;
 const VISIBLE: f32 = 0.09;
 /// A facet is tried with a baked texture if this share of its pixels are wrong without one,
 const LEAST_WRONG: f32 = 0.004;
+/// and this many more, since a textured face costs more to draw,
+const LEAST_PIXELS: f32 = 8.0;
 /// and the texture is kept if it puts this share of the model's pixels right.
 const LEAST_GAIN: f32 = 0.002;
 /// A texture of half the size is taken if it has only this share more wrong pixels.
@@ -92,7 +94,7 @@ fn best_atlas(
             amounts
                 .iter()
                 .zip(samples)
-                .map(|(&it, samples)| it > LEAST_WRONG * samples.len() as f32),
+                .map(|(&it, samples)| it > LEAST_PIXELS + LEAST_WRONG * samples.len() as f32),
         )
     };
     let chosen = worthwhile(&gains(&Atlas::new(mesh, &worthwhile(costs), samples, scale, texels)?));

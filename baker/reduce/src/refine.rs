@@ -11,8 +11,10 @@ use crate::{Source, scattered};
 
 /// Each stage leaves this share of the facets, until the budget is met.
 const STAGE_SHARE: f32 = 0.7;
-/// A mesh that keeps more than this share of its facets needs no rough pictures.
+/// A mesh that keeps more than this share of its facets needs no rough pictures. Its few
+/// changes are told apart by only a few pixels, so it gets this many.
 const SLIGHT_SHARE: f32 = 0.8;
+const SLIGHT_PIXELS: f32 = 300_000.0;
 /// The model's pixels in all the rough pictures, and in the fine ones: for each triangle, and in all.
 const ROUGH_PIXELS: f32 = 100.0;
 const LEAST_ROUGH_PIXELS: f32 = 15_000.0;
@@ -39,7 +41,12 @@ pub(crate) fn refined(source: &Source, mut mesh: Mesh, triangles: usize, effort:
     let rough = ((ROUGH_PIXELS * triangles as f32).max(LEAST_ROUGH_PIXELS), false, ROUGH_WORK);
     let fine =
         ((FINE_PIXELS * triangles as f32).clamp(LEAST_FINE_PIXELS, MOST_PIXELS), true, FINE_WORK);
-    for (pixels, snaps, work) in [rough, fine].into_iter().skip(is_slight.into()) {
+    let stages = if is_slight {
+        vec![(SLIGHT_PIXELS.max(fine.0), true, FINE_WORK)]
+    } else {
+        vec![rough, fine]
+    };
+    for (pixels, snaps, work) in stages {
         let judge = Judge::new(source, mesh, pixels * effort.sqrt(), snaps);
         let mut search = Search { judge, source, costs: Costs::new(), tries: 0 };
         search.meet(triangles);

@@ -8,13 +8,14 @@ use crate::mesh::{Mesh, Shade, area};
 /// Normals this far apart become one, and so do looks.
 const NEAR_NORMAL: f32 = 0.4;
 const NEAR_LOOK: f32 = 0.8;
-/// How many times as much an intact facet counts, so that it stays as it is.
+/// How many times as much an intact facet counts, so that it leads.
 const INTACT: f32 = 1e6;
 
 pub(crate) fn join(mesh: &mut Mesh) {
     let normal = |shade: &Shade| shade.normal.extend(0.0);
     join_by(mesh, NEAR_NORMAL, normal, |shade, mean| {
-        shade.normal = Vec3A::from_vec4(mean).normalize_or_zero();
+        let mean = Vec3A::from_vec4(mean);
+        shade.normal = if mean.is_normalized() { mean } else { mean.normalize_or_zero() };
     });
     join_by(mesh, NEAR_LOOK, |shade| shade.look, |shade, mean| shade.look = mean);
 }
@@ -36,6 +37,7 @@ fn join_by(mesh: &mut Mesh, near: f32, get: fn(&Shade) -> Vec4, set: fn(&mut Sha
             let wedge = Vec::from_iter(corners.extract_if(.., is_near));
             let total: f32 = wedge.iter().map(|it| it.3).sum();
             let mean = lead + wedge.iter().map(|it| (it.2 - lead) * (it.3 / total)).sum::<Vec4>();
+            let mean = if mesh.facets[first].is_intact { lead } else { mean };
             for (id, corner, ..) in wedge {
                 if !mesh.facets[id].is_intact {
                     set(&mut mesh.facets[id].shades[corner], mean);

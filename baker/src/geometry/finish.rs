@@ -41,6 +41,8 @@ pub(crate) struct Mapping {
     /// Repeats a second.
     pub scroll: Vec2,
     pub flip_book: Option<FlipBook>,
+    /// A reduction has made it, so each face has its own part of it.
+    pub is_baked: bool,
 }
 
 fn by_digest<S: Serializer>(picture: &Picture, serializer: S) -> Result<S::Ok, S::Error> {
@@ -244,7 +246,7 @@ impl Mapping {
         (at + (middle - at).clamp(-NUDGE, NUDGE)).floor() as i32
     }
 
-    fn sample(&self, uv: Vec2) -> Vec3 {
+    pub(super) fn sample(&self, uv: Vec2) -> Vec3 {
         let pixels = &self.picture.preview;
         let [x, y] = [(0, pixels.width()), (1, pixels.height())].map(|(axis, side)| {
             let share = self.wrap[axis].unwrap_or(Wrap::Clamp).apply(uv[axis]);

@@ -35,8 +35,8 @@ pub(crate) use self::cut::{LONGEST_EDGE, MOST_ADDED_TRIANGLES, MOST_TRIANGLES, c
 pub(crate) use self::encode::{Coloring, Encoded, Encoder, MeshPlan, Meshes};
 pub(crate) use self::finish::{Finish, Mapping, PLAIN};
 pub(crate) use self::index::polygons;
-pub(crate) use self::morph::MorphTable;
 pub(crate) use self::indoors::has_an_inside;
+pub(crate) use self::morph::MorphTable;
 pub(crate) use self::order::Order;
 pub(crate) use self::quads::pair;
 pub(crate) use self::seams::Border;

@@ -28,6 +28,7 @@ struct Textured {
     wrap: [Option<Wrap>; 2],
     scroll: Vec2,
     flip_book: Option<FlipBook>,
+    is_baked: bool,
 }
 
 /// Finishes whose textures have no place in VRAM yet.
@@ -112,8 +113,14 @@ impl Materials {
     /// The index of the finish for a texture that a reduction has made.
     pub(crate) fn add_baked(&mut self, request: Request, textures: &mut TextureSet) -> usize {
         let (picture, id) = (request.picture.clone(), textures.add(request));
-        let textured =
-            Textured { id, picture, wrap: [None; 2], scroll: Vec2::ZERO, flip_book: None };
+        let textured = Textured {
+            id,
+            picture,
+            wrap: [None; 2],
+            scroll: Vec2::ZERO,
+            flip_book: None,
+            is_baked: true,
+        };
         self.0.push((Blend::Opaque, Some(textured)));
         self.0.len() - 1
     }
@@ -148,7 +155,8 @@ impl Materials {
     }
 
     pub(crate) fn finishes(&self, sheet: &Sheet) -> Vec<Finish> {
-        let mapping = |Textured { id, picture, wrap, scroll, flip_book }| Mapping {
+        let mapping = |Textured { id, picture, wrap, scroll, flip_book, is_baked }| Mapping {
+            is_baked,
             picture,
             placement: sheet[id].clone(),
             wrap,
@@ -204,5 +212,5 @@ fn request(
         span: span.clone(),
         ..Request::new(texture.picture.clone())
     });
-    Ok(Textured { id, picture: texture.picture.clone(), wrap, scroll, flip_book })
+    Ok(Textured { id, picture: texture.picture.clone(), wrap, scroll, flip_book, is_baked: false })
 }
