@@ -130,6 +130,7 @@ fn resizing_is_noted_and_takes_no_colour_from_what_is_unseen() {
     let stripes =
         |alpha| request(512, 4, move |x, _| [[255, 0, 0, 255], [0, 255, 0, alpha]][x as usize % 2]);
     assert!(finish([stripes(0)], false).1.contains("\"art.png\" is resized from 512x4 to 256x2"));
+    assert_eq!(finish([Request { largest_side: Some(64), ..stripes(0) }], false).1, "");
     let uv_triangles = vec![[Vec2::ZERO; 3]];
     for (request, expected) in [
         (stripes(255), 23 | 23 << 5),

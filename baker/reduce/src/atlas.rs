@@ -55,7 +55,8 @@ impl Atlas {
         exposures.sort_by(f32::total_cmp);
         let usual = *exposures.get(exposures.len() * 2 / 3)?;
         for chart in &mut charts {
-            let share = (exposure(chart) / usual).sqrt().max(LEAST_SHARE).min(1.0);
+            let share = (exposure(chart) / usual).sqrt();
+            let share = if share.is_nan() { 1.0 } else { share.clamp(LEAST_SHARE, 1.0) };
             chart.size *= share;
             chart.facets.iter_mut().flat_map(|it| &mut it.1).for_each(|it| *it *= share);
         }

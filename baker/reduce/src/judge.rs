@@ -32,8 +32,6 @@ const BAKING: f32 = 0.04;
 const ASTRAY: f32 = 0.12;
 /// The more this is, the more an error counts that does not quite show.
 const SOFTNESS: f32 = 0.5;
-/// What a pixel costs that the model covers in the wrong colour, beside one of its outline.
-const WRONG_COLOR: f32 = 0.8;
 
 #[derive(Clone, Copy)]
 struct Layer {
@@ -327,7 +325,7 @@ fn cost(
         BAKING + PARALLAX * (gap * target.sharpness).powi(2) + weighing.baked_normal * light;
     let error = if as_it_is < baked { as_it_is } else { baked } + (gap * weighing.straying).powi(2);
     let odds = error * (error + SOFTNESS);
-    WRONG_COLOR * odds / (odds + 1.0 + SOFTNESS)
+    odds / (odds + 1.0 + SOFTNESS)
 }
 
 /// The normal equations for a change to the values at a facet's corners.

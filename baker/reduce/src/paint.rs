@@ -8,7 +8,7 @@ use crate::texture::{Wrap, mix_uvs};
 use crate::view::{self, Poses};
 use crate::{Corner, Face, Light, Model, Paint, Reduced, ReducedFace, raster, wedges};
 
-const VIEWS: usize = 40;
+const VIEWS: usize = 48;
 /// About what a model covers when it fills the height of the screen.
 const PIXELS_IN_VIEW: f32 = 14_000.0;
 /// The difference in a channel that is about to show.
@@ -20,11 +20,11 @@ const LEAST_PIXELS: f32 = 8.0;
 /// and the texture is kept if it puts this share of the model's pixels right.
 const LEAST_GAIN: f32 = 0.002;
 /// A texture of half the size is taken if it has only this share more wrong pixels.
-const SLACK: f32 = 0.04;
+const SLACK: f32 = 0.02;
 /// An atlas of colours is worth its memory while this share of the facets are intact.
 const LEAST_INTACT: f32 = 0.5;
 /// Baked shading brightens or darkens a texel by at most this factor.
-const MOST_SHADING: f32 = 2.0;
+const MOST_SHADING: f32 = 3.0;
 
 /// A pixel of a facet.
 pub(crate) struct Sample {

@@ -22,8 +22,8 @@ const FINE_PIXELS: f32 = 300.0;
 const LEAST_FINE_PIXELS: f32 = 100_000.0;
 const MOST_PIXELS: f32 = 400_000.0;
 /// The pixels that are drawn in each to improve a mesh that meets its budget, at the usual effort.
-const ROUGH_WORK: f32 = 12e6;
-const FINE_WORK: f32 = 8e6;
+const ROUGH_WORK: f32 = 6e6;
+const FINE_WORK: f32 = 4e6;
 /// A round may leave the mesh this many times as bad as the best, and still be built on.
 const MOST_SETBACK: f32 = 1.15;
 const MOST_ROUNDS: usize = 200;

@@ -139,7 +139,7 @@ impl Finish {
     /// Whether anything on the face would show it being bent or stretched.
     pub(crate) fn has_detail(&self, corners: &[Vertex; 3]) -> bool {
         let Some(mapping) = &self.mapping else { return false };
-        if mapping.is_animated() {
+        if mapping.is_animated() || mapping.is_baked {
             return true;
         }
         let middle = middle_uv(corners);
