@@ -92,6 +92,7 @@ struct Weighing {
     /// One over [`ASTRAY`] in pixels.
     straying: f32,
     baked_normal: f32,
+    baking: f32,
 }
 
 impl Judge {
@@ -122,6 +123,7 @@ impl Judge {
             trials: 0,
             views: VIEWS,
             weighing: Weighing {
+                baking: if model.may_bake { BAKING } else { f32::INFINITY },
                 straying: (ASTRAY * size).recip(),
                 baked_normal: if model.has_steady_light { STEADY_NORMAL } else { BAKED_NORMAL },
             },
@@ -321,8 +323,9 @@ fn cost(
     let turn = (own.normal * triangle.facing()).distance_squared(target.shade.normal);
     let light = NORMAL * target.brightness * turn;
     let as_it_is = own.look.distance_squared(target.shade.look) + light;
-    let baked =
-        BAKING + PARALLAX * (gap * target.sharpness).powi(2) + weighing.baked_normal * light;
+    let baked = weighing.baking
+        + PARALLAX * (gap * target.sharpness).powi(2)
+        + weighing.baked_normal * light;
     let error = if as_it_is < baked { as_it_is } else { baked } + (gap * weighing.straying).powi(2);
     let odds = error * (error + SOFTNESS);
     odds / (odds + 1.0 + SOFTNESS)

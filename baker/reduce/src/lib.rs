@@ -46,6 +46,8 @@ pub struct Model<'a> {
     /// By axis, the low and the high side of its box: whether another model meets it there, so that
     /// it must keep its points on that side.
     pub joined_sides: [[bool; 2]; 3],
+    /// It can have a new texture, so that a detail needs no triangles of its own.
+    pub may_bake: bool,
     /// Its [`Light`] will be just as expected, so that baked shading can stand for its creases.
     pub has_steady_light: bool,
 }

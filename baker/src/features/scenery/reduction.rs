@@ -22,6 +22,9 @@ const FEWEST_TRIANGLES: usize = 4;
 const LARGEST_THING: f32 = 16.0;
 /// A new texture cannot stand for tiled ones that show more texels than this.
 const MOST_TILED_TEXELS: f32 = 512.0 * 512.0;
+/// The triangles of a simple animated figure, and the new texels that any has for each triangle.
+const SIMPLE_FIGURE: u32 = 1024;
+const FIGURE_TEXELS: u32 = 6;
 
 /// One part of a model, and what it may keep.
 #[derive(Serialize)]
@@ -60,9 +63,10 @@ pub(crate) fn reduce(input: &Input, light: &Light, texels: u32, cache: &Cache) -
         if !(FEWEST_TRIANGLES..=MOST_TRIANGLES).contains(&budget) || !input.is_a_thing(&opaque) {
             return None;
         }
-        let model = input.model(&opaque);
-        let shape =
-            cache.get("shape of a reduced mesh", digest, || model.shape(budget, input.effort));
+        let texels = texels.min(input.most_texels());
+        let model = input.model(&opaque, texels > 0);
+        let key = (digest, model.may_bake);
+        let shape = cache.get("shape of a reduced mesh", key, || model.shape(budget, input.effort));
         let Reduced { faces, texture } = model.paint(shape, light, texels);
         let reduced = Vec::from_iter(faces.iter().map(|face| {
             let tag = opaque[face.source].tag;
@@ -108,7 +112,18 @@ impl<'a> Input<'a> {
             && (armature.is_some() || !is_a_place())
     }
 
-    fn model(&self, opaque: &[Triangle]) -> Model<'a> {
+    /// A figure is small on the screen and stored with every scene, so a simple one gets few texels,
+    /// and none if it had none.
+    fn most_texels(&self) -> u32 {
+        let is_plain = self.covers.values().all(|cover| cover.texture.is_none());
+        match self.triangles.len() as u32 {
+            _ if self.setting.armature.is_none() => u32::MAX,
+            ..=SIMPLE_FIGURE if is_plain => 0,
+            triangles => FIGURE_TEXELS * triangles.max(SIMPLE_FIGURE).next_power_of_two(),
+        }
+    }
+
+    fn model(&self, opaque: &[Triangle], may_bake: bool) -> Model<'a> {
         let textured = self.covers.iter().filter_map(|(&finish, it)| Some((finish, texture(it)?)));
         let (finishes, textures): (Vec<_>, Vec<_>) = textured.unzip();
         let armature = self.setting.armature;
@@ -146,6 +161,7 @@ impl<'a> Input<'a> {
             textures,
             skeleton,
             joined_sides: self.setting.joined_sides,
+            may_bake,
             has_steady_light: self.setting.has_steady_light,
         }
     }
