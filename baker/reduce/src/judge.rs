@@ -51,7 +51,7 @@ struct Pixel {
 
 impl Pixel {
     fn background(target: &Target) -> Layer {
-        Layer { key: f32::MAX, cost: target.weight, owner: 0 }
+        Layer { key: f32::MAX, cost: target.weight * target.emphasis, owner: 0 }
     }
 
     /// The nearest layer that is not lifted.
@@ -328,7 +328,7 @@ fn cost(
         + weighing.baked_normal * light;
     let error = if as_it_is < baked { as_it_is } else { baked } + (gap * weighing.straying).powi(2);
     let odds = error * (error + SOFTNESS);
-    odds / (odds + 1.0 + SOFTNESS)
+    target.emphasis * odds / (odds + 1.0 + SOFTNESS)
 }
 
 /// The normal equations for a change to the values at a facet's corners.

@@ -13,6 +13,11 @@ const EDGE_NORMAL: f32 = 0.5;
 const THIN_PIXELS: usize = 2;
 /// and there a pixel counts this many times, since a lost antenna is missed more than its pixels.
 const THIN_WEIGHT: f32 = 2.0;
+/// A spot, such as an eye, has colours this different within this many pixels on every side.
+const SPOT_COLOR: f32 = 0.3;
+const SPOT_PIXELS: usize = 3;
+/// Where no texture can keep it, each of its pixels counts this many times.
+const SPOT_WEIGHT: f32 = 10.0;
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Target {
@@ -24,6 +29,8 @@ pub(crate) struct Target {
     pub brightness: f32,
     /// What it costs to leave the pixel empty. It is zero where the source does so too.
     pub weight: f32,
+    /// What it costs to give the pixel a wrong colour.
+    pub emphasis: f32,
 }
 
 /// Row by row.
@@ -38,13 +45,31 @@ pub(crate) fn targets(model: &Model, source: &Mesh, view: &View) -> Vec<Target> 
         shade.normal *= hit.facing;
         *color = model.albedo(&model.faces[facet.source as usize], hit.weights);
         let brightness = color.max_element().powi(2);
-        *target = Target { shade, depth: hit.depth, sharpness: 0.0, brightness, weight: 1.0 };
+        *target = Target {
+            shade,
+            depth: hit.depth,
+            sharpness: 0.0,
+            brightness,
+            weight: 1.0,
+            emphasis: 1.0,
+        };
     }
 
     let steps = [1, view.size.x as usize];
     let is_empty = |pixel: usize| hits.get(pixel).is_none_or(Option::is_none);
     let mut distances = vec![f32::MAX; hits.len()];
     for pixel in (0..hits.len()).filter(|&it| !is_empty(it)) {
+        let contrasts = |other: usize| {
+            !is_empty(other) && (colors[pixel] - colors[other]).abs().max_element() > SPOT_COLOR
+        };
+        let mut ways = steps.into_iter().flat_map(|step| [step as isize, -(step as isize)]);
+        let is_bordered = |way: isize| {
+            (1..=SPOT_PIXELS as isize)
+                .any(|count| contrasts(pixel.wrapping_add_signed(count * way)))
+        };
+        if !model.may_bake && ways.all(is_bordered) {
+            targets[pixel].emphasis = SPOT_WEIGHT;
+        }
         for step in steps {
             let ends = |to: fn(usize, usize) -> usize| {
                 (1..=THIN_PIXELS).any(|count| is_empty(to(pixel, count * step)))

@@ -102,9 +102,16 @@ fn a_budget_is_in_the_report_with_no_note_and_the_atlas_that_it_replaces_takes_n
 }
 
 #[test]
-fn a_figure_looks_the_same_in_its_clips() {
+fn a_figure_looks_the_same_in_its_clips_and_keeps_its_eyes() {
     let exhibit = exhibit(Vec3::Y * 0.9, 1.1, &["run", "cheer"]);
     let [whole, reduced] = shown("figure", &figure::model(&figure::HERO), 260, exhibit);
+    // From the front, nothing else above the belt is this dark.
+    let eyes = |pictures: &[Screenshot]| {
+        let is_eye = |&(_, y, color): &(u32, u32, Rgb)| y < 90 && color.iter().all(|&it| it <= 24);
+        pictures[3..6].iter().flat_map(Screenshot::pixels).filter(is_eye).count()
+    };
+    let (whole_eyes, eyes) = (eyes(&whole), eyes(&reduced));
+    assert!(whole_eyes > 50 && eyes > whole_eyes / 2, "{eyes} of {whole_eyes}");
     let changed = changed_per_thousand(&whole, &reduced);
     assert!(changed < 100.0, "{changed}");
 }
