@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, bail, ensure};
-use greybox_locate::{CORE_PACKAGE, find_core, package_folder};
+use greybox_locate::{BLENDER_PACKAGE, CORE_PACKAGE, find_blender, find_core, package_folder};
 
 /// A program from a Debian package, which the tests or the lints run.
 #[derive(Clone, Copy, Debug)]
@@ -21,6 +21,10 @@ pub struct Program {
 pub const CD_INFO: Program = Program { package: "libcdio-utils", path: "usr/bin/cd-info" };
 /// Decodes the console's sound formats, as a check on our encoders.
 pub const FFMPEG: Program = Program { package: "ffmpeg", path: "usr/bin/ffmpeg" };
+/// Lints Python.
+pub const FLAKE8: Program = Program { package: "flake8", path: "usr/bin/flake8" };
+/// Checks Python's types.
+pub const MYPY: Program = Program { package: "mypy", path: "usr/bin/mypy" };
 /// Lints Lua.
 pub const LUACHECK: Program = Program { package: "lua-check", path: "usr/bin/luacheck" };
 /// An emulator with a window, for the tests that play as a user does.
@@ -30,10 +34,15 @@ pub const XDOTOOL: Program = Program { package: "xdotool", path: "usr/bin/xdotoo
 /// An X server that needs no screen, for such a window.
 pub const XVFB: Program = Program { package: "xvfb", path: "usr/bin/Xvfb" };
 
+/// Where Debian's Python packages go, and a sign that Python itself is beside them.
+const PYTHON_MODULES: &str = "usr/lib/python3/dist-packages";
+const PYTHON: &str = "usr/bin/python3";
+
 /// Fetches whatever the tests need and this machine lacks.
 pub fn fetch_all() -> Result<()> {
     core()?;
-    [CD_INFO, FFMPEG, LUACHECK, MEDNAFEN, XDOTOOL, XVFB]
+    blender()?;
+    [CD_INFO, FFMPEG, FLAKE8, LUACHECK, MEDNAFEN, MYPY, XDOTOOL, XVFB]
         .iter()
         .try_for_each(|program| program.command().map(drop))
 }
@@ -44,6 +53,14 @@ pub fn core() -> Result<PathBuf> {
         unpack(CORE_PACKAGE)?;
     }
     find_core().with_context(|| format!("{CORE_PACKAGE} holds no core that we know"))
+}
+
+/// Blender, fetched if there is none. The baker then finds the same one.
+pub fn blender() -> Result<PathBuf> {
+    if find_blender().is_none() {
+        unpack(BLENDER_PACKAGE)?;
+    }
+    find_blender().with_context(|| format!("the fetched {BLENDER_PACKAGE} is not in its place"))
 }
 
 impl Program {
@@ -58,6 +75,11 @@ impl Program {
         }
         let root = unpack(self.package)?;
         let mut command = Command::new(root.join(self.path));
+        if [FLAKE8.package, MYPY.package].contains(&self.package) {
+            let python = Some(root.join(PYTHON)).filter(|it| it.is_file());
+            command = Command::new(python.unwrap_or(Path::new("/").join(PYTHON)));
+            command.arg(root.join(self.path)).env("PYTHONPATH", root.join(PYTHON_MODULES));
+        }
         command.env("LD_LIBRARY_PATH", env::join_paths(library_folders(&root))?);
         if self.package == LUACHECK.package {
             // It is a script, which its interpreter and its modules may have been fetched with.
@@ -127,6 +149,9 @@ fn unpack(package: &str) -> Result<PathBuf> {
     if package == XVFB.package {
         relocate_xvfb(&unpacked)?;
     }
+    if package == BLENDER_PACKAGE {
+        write_blender_launcher(&unpacked)?;
+    }
     fs::rename(unpacked, &root)?;
     Ok(root)
 }
@@ -188,6 +213,9 @@ impl Apt {
             relations = output(self.command("apt-cache").args(["depends", package]))?;
             let needed = relations.lines().filter_map(|line| line.strip_prefix("  Depends: "));
             needed.filter(|name| name.starts_with("lib")).collect()
+        } else if package == BLENDER_PACKAGE {
+            // Its glTF exporter needs numpy, which the package does not ask for.
+            vec![package, "python3-numpy"]
         } else {
             vec![package]
         };
@@ -217,6 +245,28 @@ fn relocate_xvfb(root: &Path) -> Result<()> {
     let at = at.context("this Xvfb cannot run from the cache; install the package xvfb")?;
     program[at..at + RELATIVE.len()].copy_from_slice(RELATIVE);
     Ok(fs::write(path, program)?)
+}
+
+/// The baker starts Blender with no settings, so a script tells it where its parts are.
+fn write_blender_launcher(root: &Path) -> Result<()> {
+    let libraries = library_folders(root);
+    let libraries = libraries.iter().filter_map(|it| it.strip_prefix(root).ok());
+    let libraries: Vec<_> = libraries.map(|it| format!("$root/{}", it.display())).collect();
+    let python = if root.join(PYTHON).is_file() { "$root/usr" } else { "/usr" };
+    let script = format!(
+        r#"#!/bin/sh
+root=${{0%/*}}
+export LD_LIBRARY_PATH="{}"
+export BLENDER_SYSTEM_SCRIPTS="$root/usr/share/blender/scripts"
+export BLENDER_SYSTEM_DATAFILES="$root/usr/share/blender/datafiles"
+export PYTHONHOME="{python}" PYTHONPATH="$root/{PYTHON_MODULES}"
+exec "$root/usr/bin/blender" --python-use-system-env "$@"
+"#,
+        libraries.join(":")
+    );
+    let launcher = root.join(BLENDER_PACKAGE);
+    fs::write(&launcher, script)?;
+    Ok(fs::set_permissions(launcher, fs::metadata(root.join("usr/bin/blender"))?.permissions())?)
 }
 
 fn output(command: &mut Command) -> Result<String> {

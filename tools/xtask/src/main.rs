@@ -24,7 +24,7 @@ enum Task {
         #[arg(long, value_parser = ["duckstation"], conflicts_with = "full")]
         emulator: Option<String>,
     },
-    /// Run rustfmt, luacheck and Clippy alone, on host and console code
+    /// Run rustfmt, luacheck, flake8, mypy and Clippy alone, on host and console code
     Lint,
     /// Rebuild the runtime and boot ROM in targets/prebuilt
     Runtime,
@@ -104,6 +104,14 @@ fn lint() -> Result<()> {
         luacheck.status().context("cannot start luacheck")?.success(),
         "luacheck rejects the scripts"
     );
+    announce("Linting the Python that runs in Blender");
+    for (name, program) in [("flake8", debian::FLAKE8), ("mypy", debian::MYPY)] {
+        let mut command = program.command()?;
+        command.current_dir(workspace_root());
+        let status = command.args(["baker/src/import/blend/scripts", "emu-tests/blender"]).status();
+        let status = status.with_context(|| format!("cannot start {name}"))?;
+        ensure!(status.success(), "{name} rejects the Python");
+    }
     announce("Linting the host code");
     run(&mut cargo("clippy --locked --workspace --all-targets -- -D warnings"))?;
     announce("Linting the console code");
