@@ -11,6 +11,7 @@
 //!
 //! Everything here panics with the reason when it fails, as a test should.
 
+pub mod blender;
 pub mod corpus;
 pub mod course;
 pub mod desktop;

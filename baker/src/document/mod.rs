@@ -25,6 +25,7 @@ pub(crate) use self::asset::AssetType;
 pub(crate) use self::camera::Camera;
 pub(crate) use self::file_path::FilePath;
 pub(crate) use self::input::{Action, Actions, ButtonSet, Stick, named_buttons};
+pub(crate) use self::level::with_bodies_joined;
 pub(crate) use self::loading::Loading;
 pub(crate) use self::material::{Blend, FlipBook, Material, MaterialSource};
 pub use self::material::{TextureBits, TextureSource, Wrap};

@@ -9,6 +9,7 @@ use super::settings::file_safe;
 use super::{ScenePath, Settings, files};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::features::Scene;
+use crate::import::blend;
 
 const PROJECT_FILE: &str = "greybox.json";
 const MODEL_EXTENSIONS: [&str; 5] = ["gltf", "glb", "blend", "fbx", "obj"];
@@ -58,6 +59,7 @@ pub struct SceneFile {
 /// remaining errors. `Some` therefore does not mean that `diagnostics` has no errors.
 pub fn project(input: &Path, diagnostics: &mut Diagnostics) -> Option<Project> {
     Listing::forget_all();
+    blend::forget_failures();
     let path = diagnostics.take(input_file(input))?;
     let folder = path.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
     let mut session = Session::new(diagnostics);

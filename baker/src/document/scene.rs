@@ -30,7 +30,10 @@ record! {
     pub struct Object as "object" based on base checked by check_name {
         /// What references and scripts call it. It cannot hold a `/`.
         name: String;
-        /// A file that holds an object, or a glTF level. This one is a copy of it, and overrides
+        /// A second name by which `overrides` finds it. A level's objects have their names in the
+        /// file, suffix and all.
+        alias: Option<String>;
+        /// A file that holds an object, or a glTF or .blend level. This one is a copy of it, and overrides
         /// what it gives.
         prefab: Option<Original>;
         /// Changes to the objects inside the prefab, at any depth.

@@ -1,6 +1,6 @@
 //! From asset files to plain meshes and images.
 
-mod blend;
+pub(crate) mod blend;
 mod builtin;
 mod faces;
 mod fbx;
@@ -9,7 +9,7 @@ mod layers;
 mod left_out;
 mod mist;
 mod model;
-mod naming;
+pub(crate) mod naming;
 mod obj;
 mod picture;
 mod pictures;
@@ -25,7 +25,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use glam::Vec3;
-pub(crate) use gltf::{LevelNode, level};
+pub(crate) use gltf::{BodyPart, LevelNode, level};
 use image::RgbaImage;
 pub use mist::Mist;
 pub use model::{Alpha, Material, Model, Morph, Surface, Texture, Vertex, Wrap};
@@ -82,7 +82,7 @@ impl Importer {
         Self { sounds: Sounds::new(cache), ..Self::default() }
     }
 
-    /// One mesh of a glTF file, by its name or else its index. `span` is where it is named.
+    /// One mesh of a glTF file, by its name, its index or its node's name. `span` is where it is named.
     pub(crate) fn mesh(
         &mut self,
         path: &Path,
@@ -97,6 +97,7 @@ impl Importer {
         });
         let meshes = meshes.as_ref()?;
         let index = meshes.indices.get(name).copied().or_else(|| name.parse().ok());
+        let index = index.or_else(|| meshes.of_nodes.get(name).copied());
         let found = index.and_then(|index| meshes.models.get(index)).ok_or_else(|| {
             let problem = Diagnostic::error(format!("the model has no mesh named \"{name}\""));
             problem.at(span).among_many(name, &meshes.names)
@@ -132,8 +133,7 @@ impl Importer {
     ) -> Option<Arc<Rig>> {
         let rig = self.rig(path, diagnostics)?;
         let Some(name) = node else { return Some(rig) };
-        let index = name.parse().ok().filter(|&index| index < rig.nodes.len());
-        let node = diagnostics.take(rig.find_node(name).or_else(|missing| index.ok_or(missing)))?;
+        let node = diagnostics.take(rig.find_node(name))?;
         Some(self.subtree(&rig, node))
     }
 

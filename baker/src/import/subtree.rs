@@ -9,9 +9,13 @@ use crate::diagnostic::{Diagnostic, Spanned};
 
 impl Rig {
     /// The first of this name.
+    /// By its name, where a bone comes before a mesh that is named for it, or else by its index.
     pub(crate) fn find_node(&self, name: &Spanned<String>) -> Result<usize, Diagnostic> {
         let names = || self.nodes.iter().map(|node| node.name.as_str());
-        names().position(|it| it == name.value && !it.is_empty()).ok_or_else(|| {
+        let named = |(_, node): &(usize, &RigNode)| node.name == **name && !name.is_empty();
+        let found = self.nodes.iter().enumerate().filter(named).min_by_key(|it| !it.1.is_joint);
+        let index = || name.parse().ok().filter(|&index| index < self.nodes.len());
+        found.map(|it| it.0).or_else(index).ok_or_else(|| {
             let problem = format!("the model has no bone or node named \"{}\"", name.value);
             Diagnostic::error(problem).at(&name.span).among(name, names())
         })

@@ -53,13 +53,13 @@ pub fn scenes(
             let most_bytes = arena_bytes(&Uses::default());
             diagnostics.in_parallel(files, |file, own| {
                 own.take(fit::check_objects(file, most_bytes))?;
-                Some(with_implied_components(file.clone()))
+                Some(with_implied_components(file.clone(), own))
             })
         }
         Content::Model(path) => {
             let mut importer = importer();
             let baked = viewer::scene(path, &mut importer, diagnostics).and_then(|file| {
-                let file = with_implied_components(file);
+                let file = with_implied_components(file, diagnostics);
                 let scene = Surveyed::new(project, &file, diagnostics)?;
                 let of_game = link::uses_of_game(&project.settings, options, []);
                 let arena_bytes = |uses: &Uses| arena_bytes(&uses.and(&of_game));
@@ -81,8 +81,9 @@ pub fn scenes(
 }
 
 /// Some components bring others with them.
-fn with_implied_components(written: SceneFile) -> SceneFile {
-    let scene = animation::with_renderers(players::with_cameras(written.scene));
+fn with_implied_components(written: SceneFile, diagnostics: &mut Diagnostics) -> SceneFile {
+    let scene = crate::document::with_bodies_joined(written.scene, diagnostics);
+    let scene = animation::with_renderers(players::with_cameras(scene));
     SceneFile { scene, ..written }
 }
 

@@ -6,16 +6,11 @@ use crate::diagnostic::Diagnostic;
 
 /// The fields of the object itself that a property may set.
 const FIELDS: [&str; 4] = ["tags", "static", "enabled", "prefab"];
-const CHARACTERS: [&str; 4] =
-    ["character_controller", "first_person_controller", "third_person_controller", "player_motor"];
+/// The names of an object's collections, from the outermost in. The export of a .blend file adds it.
+pub(super) const COLLECTIONS: &str = "greybox_collections";
 
 fn members(extras: &Value) -> impl Iterator<Item = (&String, &Value)> {
     extras.as_object().into_iter().flatten()
-}
-
-/// A character's capsule is its collider.
-pub(crate) fn makes_character(extras: &Value) -> bool {
-    members(extras).any(|(key, _)| CHARACTERS.iter().any(|it| key.starts_with(it)))
 }
 
 /// Gives each property that cannot be used, with the end of a sentence that says why.
@@ -39,6 +34,9 @@ fn set(key: &str, value: &Value, object: &mut Value, schema: &Value) -> Result<(
         "properties" => drop(path.splice(..0, ["components", "lua_behaviour"])),
         field if FIELDS.contains(&field) => {}
         component if components().any(|it| it == component) => path.insert(0, "components"),
+        COLLECTIONS => return Ok(()),
+        // Add-ons keep their settings in groups, which an artist cannot make.
+        _ if value.is_object() => return Ok(()),
         unknown => {
             return Err(Diagnostic::warning("is not a component, so it is not used")
                 .cure("a script's values go in properties.NAME")
@@ -76,7 +74,7 @@ fn resolved<'a>(schema: &'a Value, definitions: &'a Value) -> &'a Value {
     reference.and_then(|it| it.rsplit('/').next()).map_or(schema, |name| &definitions[name])
 }
 
-fn merge(into: &mut Value, value: Value) {
+pub(super) fn merge(into: &mut Value, value: Value) {
     match (into, value) {
         (Value::Object(old), Value::Object(new)) => {
             new.into_iter()

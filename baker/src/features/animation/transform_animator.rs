@@ -13,7 +13,7 @@ use super::{Builder, Playback, take_of};
 use crate::diagnostic::{Diagnostic, Spanned};
 use crate::document::{MeshSource, Object};
 use crate::fixed;
-use crate::import::Rig;
+use crate::import::{Channel, Rig, RigNode};
 use crate::scene::hierarchy::Entry;
 
 struct Draft {
@@ -61,9 +61,12 @@ fn states(
     };
     let model = animator.model.as_ref().map(|model| &model.0);
     if let Some(path) = model.or(drawn.filter(|_| drafts.is_empty() || animator.node.is_some())) {
-        let rig = builder.importer.rig(path, builder.diagnostics)?;
-        let is_relative = animator.relative.unwrap_or(drawn == Some(path));
+        let is_relative = animator.relative.unwrap_or(drawn == Some(path) && !animator.local);
         let scale = is_relative.then_some(entry.object.scale.0);
+        let rig = match is_relative {
+            true => builder.importer.rig(path, builder.diagnostics)?,
+            false => builder.importer.clips(path, builder.diagnostics)?,
+        };
         drafts.extend(builder.diagnostics.take(imported(&rig, animator, scale, builder.keys))?);
     }
     if drafts.is_empty() {
@@ -105,12 +108,14 @@ fn imported(
     keys: &mut Keys,
 ) -> Result<Vec<Draft>, Diagnostic> {
     let span = animator.model.as_ref().map_or(&animator.span, |model| &model.span);
-    let moved = rig.clips.iter().find_map(|clip| rig.moved_by(clip).iter().position(|&it| it));
-    let Some(node) = animator.node.as_ref().map(|it| rig.find_node(it)).transpose()?.or(moved)
+    let moved = || rig.clips.iter().find_map(|clip| rig.moved_by(clip).iter().position(|&it| it));
+    let Some(node) = animator.node.as_ref().map(|it| rig.find_node(it)).transpose()?.or_else(moved)
     else {
         let problem = Diagnostic::error("no clip of the model moves a node").at(span);
         return Err(problem.cure("export it with its animations, or write \"states\""));
     };
+    let alone = animator.local.then(|| alone(rig, node));
+    let (rig, node) = alone.as_ref().map_or((rig, node), |rig| (rig, 0));
     let undo = if scale.is_some() { rig.reference()[node].inverse() } else { DAffine3::IDENTITY };
     let scale_factors = scale.unwrap_or(Vec3::ONE).as_dvec3();
     let size = rig.model.bounds().filter(|_| scale.is_some()).map(|[min, max]| max - min);
@@ -140,6 +145,20 @@ fn imported(
         });
     }
     Ok(drafts)
+}
+
+/// The node with no parent, and the clips that have keys for it.
+fn alone(rig: &Rig, node: usize) -> Rig {
+    let mut alone =
+        Rig { nodes: vec![RigNode { parent: None, ..rig.nodes[node].clone() }], ..Rig::default() };
+    for clip in &rig.clips {
+        let own = clip.channels.iter().filter(|it| it.node == node);
+        let own = Vec::from_iter(own.map(|it| Channel { node: 0, ..it.clone() }));
+        if !own.is_empty() {
+            alone.add_clip(&clip.label, [0.0, clip.seconds], own);
+        }
+    }
+    alone
 }
 
 /// What one state moves, the others put back, or it would stay wherever it was left.

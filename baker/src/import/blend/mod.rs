@@ -5,7 +5,7 @@ mod program;
 use std::collections::HashMap;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
@@ -21,6 +21,9 @@ const SIGNATURES: [&[u8]; 3] = [b"BLENDER", b"\x1f\x8b", b"\x28\xb5\x2f\xfd"];
 /// The outcome for one file. It is locked while Blender runs, so that scenes share one run.
 type Latest = Arc<Mutex<Option<Arc<Export>>>>;
 static EXPORTS: LazyLock<Mutex<HashMap<PathBuf, Latest>>> = LazyLock::new(Mutex::default);
+
+/// So that one bake waits only once for a Blender that hangs.
+static FAILURES: LazyLock<Mutex<HashMap<PathBuf, Diagnostic>>> = LazyLock::new(Mutex::default);
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Export {
@@ -39,6 +42,15 @@ pub(super) fn is_blend(path: &Path) -> bool {
     files::extension(path) == "blend"
 }
 
+/// Each bake tries afresh.
+pub(crate) fn forget_failures() {
+    locked(&FAILURES).clear();
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 /// Warns of what a .blend file has and its export lacks. Does nothing for any other file.
 pub(super) fn report_losses(path: &Path, diagnostics: &mut Diagnostics) -> Result<(), Diagnostic> {
     if is_blend(path) {
@@ -54,10 +66,11 @@ pub(super) fn export(path: &Path) -> Result<Arc<Export>, Diagnostic> {
     check_signature(path)?;
     // Links are not followed, since Blender finds textures from the path that it is given.
     let whole = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    let mut exports = EXPORTS.lock().unwrap_or_else(PoisonError::into_inner);
-    let latest = exports.entry(whole.clone()).or_default().clone();
-    drop(exports);
-    let mut latest = latest.lock().unwrap_or_else(PoisonError::into_inner);
+    let latest = locked(&EXPORTS).entry(whole.clone()).or_default().clone();
+    let mut latest = locked(&latest);
+    if let Some(failure) = locked(&FAILURES).get(&whole) {
+        return Err(failure.clone());
+    }
     let blender = program::find().map(|it| (it.clone(), files::stamp(&it)));
     let is_current = |export: &Export| {
         export.inputs.iter().all(|known| input(&known.0) == *known)
@@ -69,7 +82,9 @@ pub(super) fn export(path: &Path) -> Result<Arc<Export>, Diagnostic> {
     // Every command gains from it, so it is in the user's cache, not in the output of `bake`.
     let cache = Cache::in_folder(greybox_locate::cache_folder().join("blend"));
     let export = cache.renewed("blend", &whole, is_current, || run(blender.clone()?, &whole));
-    let export = export.map_err(|error: Diagnostic| error.in_file(path))?;
+    let export = export.map_err(|error: Diagnostic| error.in_file(path));
+    let export =
+        export.inspect_err(|error| drop(locked(&FAILURES).insert(whole, error.clone())))?;
     cache.save();
     Ok(latest.insert(Arc::new(export)).clone())
 }

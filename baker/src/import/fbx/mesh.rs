@@ -88,7 +88,8 @@ impl<'a> Posed<'a> {
         let corners = indices.map(|it| self.corner(it, mapping, &turned));
         let mut corners = corners.collect::<Result<Vec<_>>>()?;
         if self.moves[self.mesh.vertex_indices[first] as usize].0.matrix3.determinant() < 0.0 {
-            corners.reverse();
+            // From the same first corner, so that a quad keeps its diagonal.
+            corners[1..].reverse();
         }
         let is_flat = self.mesh.face_smoothing.get(index) == Some(&false);
         to.add(&corners, &alphas, if is_flat { Smoothing::Flat } else { Smoothing::Group(0) });

@@ -5,10 +5,12 @@
 
 mod accessor;
 mod animation;
+mod bodies;
 mod compression;
 mod document;
 mod level;
 mod material;
+mod meshes;
 mod parse;
 mod primitive;
 mod shape_keys;
@@ -31,7 +33,9 @@ use super::{
 };
 use crate::diagnostic::{Diagnostic, Diagnostics, Place};
 
-pub(crate) use self::level::{LevelNode, Meshes, level, meshes};
+pub(crate) use self::bodies::BodyPart;
+pub(crate) use self::level::{LevelNode, level};
+pub(crate) use self::meshes::{Meshes, meshes};
 
 /// Counted once per instance and per primitive, since each is posed afresh.
 const MAX_VERTICES: usize = 10 * MAX_TRIANGLES;

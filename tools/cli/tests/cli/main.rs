@@ -1,6 +1,8 @@
 //! The real `greybox` program, as a user or a script meets it.
 
 #[cfg(target_os = "linux")]
+mod blend;
+#[cfg(target_os = "linux")]
 mod cards;
 mod commands;
 #[cfg(unix)]

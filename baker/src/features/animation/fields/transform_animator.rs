@@ -11,10 +11,13 @@ record! {
         enabled: bool = true;
         /// What it can play.
         states: Vec<Spanned<State>>;
-        /// A glTF or FBX file whose clips become states. With no `states`, the mesh renderer's.
+        /// A glTF, .blend or FBX file whose clips become states. With no `states`, the mesh renderer's.
         model: Option<Spanned<FilePath>>;
         /// The node of `model` to move like; by default the first that a clip moves.
         node: Option<Spanned<String>>;
+        /// It moves within its parent as `node` does within its own, and has only the clips that
+        /// move that node. Otherwise it moves as the node does within the whole model.
+        local: bool;
         /// The state that it starts with; by default the first.
         default_state: Option<Spanned<String>>;
         /// Multiplies time.

@@ -10,7 +10,7 @@ record! {
     pub struct MeshRenderer as "mesh_renderer" checked by check {
         /// Whether it is drawn.
         enabled: bool = true;
-        /// A glTF, GLB, FBX or OBJ file, or `builtin:` and one of `cube`, `plane`, `sphere`, `capsule`,
+        /// A glTF, GLB, .blend, FBX or OBJ file, or `builtin:` and one of `cube`, `plane`, `sphere`, `capsule`,
         /// `quad` and `cylinder`. `kit.glb#Wall` is the one mesh of that name, in its own space.
         mesh: Spanned<MeshSource> = MeshSource::Builtin(Shape::Cube).into();
         /// The nodes of the model whose meshes are drawn; by default all that its file shows.

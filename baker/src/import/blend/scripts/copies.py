@@ -122,7 +122,7 @@ def set_parent(
         offset = item.instancer.source.instance_collection.instance_offset
         copy.matrix_parent_inverse = Matrix.Translation(-offset)
     if path:
-        motion.follow(copy, path)
+        motion.follow(copy, source.name, path)
 
 
 def add_scale_holder(item: outline.Item, copy: bpy.types.Object, factors: list[float]) -> bpy.types.Object:

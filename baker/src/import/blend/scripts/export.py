@@ -17,6 +17,7 @@ sys.path.insert(0, str(Path(__file__).parent))
 import copies
 import losses
 import meshes
+import motion
 import outline
 
 OLDEST = (3, 4)
@@ -77,6 +78,8 @@ def finish(path: Path, playing: set[str]) -> None:
             part["name"] = extras.pop(meshes.NAME)
         if extras.pop(copies.HIDDEN, False):
             part.setdefault("extensions", {})["KHR_node_visibility"] = {"visible": False}
+        if extras.pop(motion.ZEROED, False) and "scale" in part:
+            part["scale"] = [it if abs(it) > 1.01 * motion.LEAST_SCALE else 0 for it in part["scale"]]
     # An animator starts with its first clip.
     document.get("animations", []).sort(key=lambda it: it.get("name") not in playing)
     text = json.dumps(document).encode()

@@ -25,7 +25,7 @@ def path_of(block: bpy.types.ID) -> Optional[str]:
     if is_made or getattr(block, "packed_file", None):
         return None
     path = bpy.path.abspath(block.filepath.replace("\\", "/"), library=block.library)
-    return os.path.normpath(path.replace("<UDIM>", "1001"))
+    return os.path.normpath(str(path).replace("<UDIM>", "1001"))
 
 
 def outside_files() -> list[str]:
@@ -78,8 +78,8 @@ def of_materials(shapes: meshes.Shapes) -> list[Loss]:
     """Also puts each material into the form that the exporter reads."""
     used = [slot.material for source, shape in shapes.items() if shape.mesh for slot in source.material_slots]
     for shape in shapes.values():
-        for mesh in filter(None, [shape.mesh, *{it[1] for it in shape.scattered}]):
-            used += mesh.materials
+        for mesh in dict.fromkeys([shape.mesh, *(it[1] for it in shape.scattered)]):
+            used += mesh.materials if mesh else []
     lost = []
     for material in filter(lambda it: it and it.node_tree, dict.fromkeys(used)):
         name, tree = material.name, material.node_tree

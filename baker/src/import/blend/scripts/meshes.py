@@ -142,7 +142,8 @@ def add_scattered(shapes: Shapes) -> None:
             continue
         owner, shown = instance.parent.original, instance.object
         # A curve's own surface is listed as an instance.
-        is_surface = shown.original == owner and owner.type != "MESH" and not owner.modifiers
+        is_in_place = instance.matrix_world == instance.parent.matrix_world
+        is_surface = shown.original == owner and owner.type != "MESH" and is_in_place
         if owner not in shapes or outline.instanced(owner) or is_surface:
             continue
         key = shown.data.as_pointer()

@@ -8,6 +8,8 @@ from mathutils import Matrix
 
 # The exporter divides by a parent's scale, so one of 0 would lose its children's places.
 LEAST_SCALE = 0.001
+# The property that marks an object which has that in place of 0.
+ZEROED = "greybox_zeroed"
 
 
 def curves(block: Optional[bpy.types.ID]) -> list[bpy.types.FCurve]:
@@ -48,7 +50,7 @@ def sample(sources: Iterable[bpy.types.Object]) -> dict[bpy.types.Object, list[M
     return places
 
 
-def follow(copy: bpy.types.Object, places: list[Matrix]) -> None:
+def follow(copy: bpy.types.Object, name: str, places: list[Matrix]) -> None:
     """Gives an object keys in place of its constraints and drivers."""
     copy.constraints.clear()
     for driver in list(copy.animation_data.drivers) if copy.animation_data else []:
@@ -61,6 +63,7 @@ def follow(copy: bpy.types.Object, places: list[Matrix]) -> None:
         copy.matrix_basis = place
         for path in ("location", "rotation_quaternion", "scale"):
             copy.keyframe_insert(path, frame=frame)
+    copy.animation_data.action.name = f"{name}Action"
 
 
 def hold_pose(armature: bpy.types.Object) -> None:
@@ -72,14 +75,16 @@ def hold_pose(armature: bpy.types.Object) -> None:
         for path in ("location", f"rotation_{turn}", "scale"):
             for frame in (0, 1):
                 bone.keyframe_insert(path, frame=frame)
+    armature.animation_data.action.name = "Pose"
 
 
 def avoid_zero_scale(copy: bpy.types.Object) -> None:
-    copy.scale = [it if abs(it) >= LEAST_SCALE else LEAST_SCALE for it in copy.scale]
+    if 0 in copy.scale[:]:
+        copy[ZEROED] = True
+        copy.scale = [it or LEAST_SCALE for it in copy.scale]
     for curve in curves(copy):
         for key in curve.keyframe_points if curve.data_path == "scale" else []:
-            if abs(key.co.y) < LEAST_SCALE:
-                key.co.y = LEAST_SCALE
+            key.co.y = key.co.y or LEAST_SCALE
 
 
 def uneven_scale(copy: bpy.types.Object) -> Optional[list[float]]:

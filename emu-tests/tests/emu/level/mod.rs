@@ -1,5 +1,12 @@
 //! glTF files as levels. `blender/level.glb` is Blender 3.4's export of `level.blend`.
 
+mod blender;
+mod contents;
+mod drafts;
+mod lights;
+mod motion;
+mod names;
+
 use emu_tests::{Project, json, keep_picture};
 use greybox_art::glb::Glb;
 use serde_json::Value;
@@ -19,7 +26,7 @@ pub(crate) fn blender_level(overrides: Value) -> Project {
         {"name": "Player", "components": {"third_person_controller": {}, "lua_behaviour": {"script": "watch.lua"}}},
         {"prefab": "level.glb", "overrides": overrides},
     ]}))
-    .file("level.glb", include_bytes!("../../blender/level.glb"))
+    .file("level.glb", include_bytes!("../../../blender/level.glb"))
     .file("alarm.lua", ALARM)
     .file("watch.lua", WATCH)
 }
@@ -75,7 +82,7 @@ fn what_cannot_be_used_is_reported() {
         (json!({"name": "Crate", "extras": {"spin": "{oops"}}), "not valid JSON"),
         (json!({"name": "Crate", "extras": {"script": "gone.lua"}}), "gone.lua"),
         (json!({"name": "Crate", "extras": {"prefab": "a.glb"}}), "holds itself"),
-        (json!({"name": "Crate", "scale": [0, 1, 1]}), "out of range"),
+        (json!({"name": "Crate", "scale": [1e6, 1, 1]}), "out of range"),
         (json!({"name": "Crate-portal"}), "no two rooms"),
     ] {
         let said = level_of(&[node]).errors();

@@ -1,0 +1,178 @@
+"""The scenes that the tests have Blender build. Its arguments are a function's name and a folder."""
+
+import json
+import sys
+from math import radians
+from pathlib import Path
+
+import bpy
+
+sys.dont_write_bytecode = True
+sys.path.insert(0, str(Path(__file__).parent))
+
+import building as make
+
+
+def still_life(folder: Path) -> None:
+    """In every format, with nothing that one of them cannot hold."""
+    table = make.cube("Table", (0, 0, -2), scale=(7, 3, 0.5), rotation_euler=(radians(15), 0, 0))
+    make.paint(table, (0.216, 0.05, 0.8))
+    crate = make.cube("Crate", (-2.2, 0, 0), scale=(2, 2, 2), rotation_euler=(0.3, 0, 0.5))
+    make.texture(crate, folder / "crate.png")
+    make.add("Mirrored crate", crate.data, (2.2, 0, 0), scale=(-1.5, 1.5, 1.5), rotation_euler=(0, 0.4, 0.3))
+    holder = make.add("Holder", None, (0, 0, 2), rotation_euler=(0, radians(30), 0), scale=(0.8, 0.8, 0.8))
+    bpy.ops.mesh.primitive_uv_sphere_add(segments=12, ring_count=6, location=(1, 0, 0))
+    bpy.ops.object.shade_smooth()
+    bpy.context.object.parent = holder
+    make.paint(bpy.context.object, (0.9, 0.4, 0.02))
+    kit = make.collection("Kit", is_in_scene=False)
+    make.paint(make.cube("Brick", (0, 0, 0), kit, scale=(1, 0.5, 0.5)), (0.02, 0.5, 0.1))
+    make.instance("Bricks", kit, (-2.5, 0, 2.5), rotation_euler=(0.4, 0.4, 0))
+    make.save(folder / "scene.blend")
+    make.export_gltf(folder / "scene.glb")
+    bpy.ops.export_scene.fbx(filepath=str(folder / "scene.fbx"))
+    bpy.ops.wm.obj_export(filepath=str(folder / "scene.obj"))
+
+
+def visibility(folder: Path) -> None:
+    """Each case has a place of its own in a row."""
+    make.cube("Plain", (-12, 0, 0))
+    make.cube("Closed eye", (-10, 0, 0)).hide_set(True)
+    make.cube("Not rendered", (-8, 0, 0), hide_render=True)
+    make.cube("Excluded", (-6, 0, 0), make.collection("Drafts"))
+    bpy.context.view_layer.layer_collection.children["Drafts"].exclude = True
+    make.cube("Child", (2, 0, 0), parent=make.cube("Hidden parent", (-4, 0, 0), hide_viewport=True))
+    make.cube("Fence-colonly", (0, 0, 0)).hide_set(True)
+    decor = make.collection("Decor-nocol")
+    decor["tags"] = "decor"
+    make.cube("Fern", (2, 0, 0), decor)
+    make.cube("Row", (4, 0, 0)).modifiers.new("Array", "ARRAY").relative_offset_displace = (2, 0, 0)
+    cut = make.cube("Cut", (8, 0, 0), scale=(1, 1, 5)).modifiers.new("Boolean", "BOOLEAN")
+    cut.object = make.cube("Cutter", (8, 0, 0), scale=(2, 2, 2), display_type="WIRE")
+    pipe = bpy.data.curves.new("Pipe", "CURVE")
+    pipe.dimensions, pipe.bevel_depth, pipe.use_fill_caps = "3D", 0.5, True
+    points = pipe.splines.new("POLY").points
+    points.add(1)
+    points[0].co, points[1].co = (0, 0, -0.5, 1), (0, 0, 0.5, 1)
+    make.add("Pipe", pipe, (10, 0, 0))
+
+    posts = make.dots("Posts", (-12, 0, 4))
+    posts.instance_type = "VERTS"
+    make.cube("Post", (0, 0, 0), parent=posts)
+    make.scatter(make.dots("Meadow", (-10, 0, 4)), make.cube("Tuft", (-8, 0, 4), hide_viewport=True))
+    hut = make.collection("Hut", is_in_scene=False)
+    hut.instance_offset = (50, 0, 0)
+    make.cube("Wall", (50, 0, 0), hut)
+    make.cube("Sketch", (50, 0, 2), hut, hide_render=True)
+    make.cube("Sign", (2, 0, 0), parent=make.instance("Hut", hut, (-6, 0, 4)))
+    make.instance("Hut-nocol.001", hut, (-2, 0, 4))
+    make.instance("Gone", hut, (0, 0, 4)).hide_set(True)
+
+    for name, distance in (("Close-up", 5), ("Wide", 20)):
+        camera = make.add(name, bpy.data.cameras.new(name), (0, -distance, 0))
+        camera.rotation_euler.x = radians(90)
+        camera.data.sensor_fit, camera.data.angle_y = "VERTICAL", radians(60)
+        bpy.context.scene.camera = camera
+    bpy.ops.scene.new(type="EMPTY")
+    make.cube("In another scene", (12, 0, 0))
+    bpy.context.window.scene = bpy.data.scenes["Scene"]
+    make.save(folder / "level.blend")
+
+
+def motion(folder: Path) -> None:
+    """`expected.json` says where Blender shows the marks half way through the second."""
+    stage = make.add("Stage", None, (2, 1, 3), rotation_euler=(0.3, 0.2, 1), scale=(2, 2, 2))
+    make.key(make.cube("Door mark", (0, 0, 0), parent=stage), "location", (1, 0, 0), (1, 0, 2))
+    wheel = make.add("Wheel", None, (-5, 0, 0), scale=(-1, 1, 1))
+    make.key(wheel, "rotation_euler", (0, 0, 0), (0, radians(170), 0))
+    make.key(make.cube("Cabin mark", (0, 0, 0), parent=wheel), "location", (2, 0, 0), (4, 1, 0))
+    make.key(make.cube("Pop", (0, 0, -4)), "scale", (0, 0, 0), (4, 4, 4))
+    make.cube("Flat", (6, 0, -4), scale=(2, 0, 2))
+    lift = make.collection("Lift", is_in_scene=False)
+    make.key(make.cube("Cage", (0, 0, 0), lift), "location", (0, 0, 0), (0, 0, 2))
+    bpy.data.objects["Cage"].animation_data.action.name = "Rise"
+    make.instance("East", lift, (10, 0, 0))
+    make.instance("West", lift, (-10, 0, 0), rotation_euler=(0, radians(180), 0))
+    bpy.context.scene.frame_set(1)
+    make.export_gltf(folder / "level.glb")
+
+    # Blender's own export loses these.
+    make.cube("Bud mark", (1, 0, 0), parent=bpy.data.objects["Pop"], scale=(0.1, 0.1, 0.1))
+    hinge = make.add("Hinge", None, (1, 0, 8))
+    make.parent_in_place(hinge, make.cube("Wall", (0, 0, 8), scale=(6, 0.5, 2)))
+    make.key(hinge, "rotation_euler", (0, 0, 0), (0, 0, radians(90)))
+    make.add("Handle mark", None, (2, 0, 0), parent=hinge)
+    follower = make.add("Follower mark", None, (0, 0, 0))
+    follower.constraints.new("COPY_LOCATION").target = bpy.data.objects["Door mark"]
+    make.save(folder / "level.blend")
+    bpy.context.scene.frame_set(13)
+    marks = {it.name: it.matrix_world.translation for it in bpy.data.objects if it.name.endswith("mark")}
+    (folder / "expected.json").write_text(json.dumps({k: (x, z, -y) for k, (x, y, z) in marks.items()}))
+
+
+def bodies(folder: Path) -> None:
+    """Two instances of a puppet that reaches 4 m to the right, and a cube that its shape key lifts."""
+    cast = make.collection("Cast", is_in_scene=False)
+    rig = make.puppet("Puppet", (0, 0, 0), cast)
+    make.key(rig.pose.bones["Hand"], "location", (0, 0, 0), (4, 0, 0))
+    rig.animation_data.action.name = "Reach"
+    make.cube("Torch-nocol", (0, 1, 0), cast, parent=rig, parent_type="BONE", parent_bone="Hand")
+    make.instance("Left", cast, (-10, 0, 0))
+    make.instance("Right", cast, (10, 0, 0), rotation_euler=(0, 0, radians(180)))
+
+    for name, x in (("Blob", 0), ("Lump", 2)):
+        blob = make.cube(name, (x, 0, -8))
+        blob.shape_key_add(name="Basis")
+        lifted = blob.shape_key_add(name="Lifted")
+        for point in lifted.data:
+            point.co.z += 4
+        lifted.value = 0.5
+    make.key(bpy.data.objects["Blob"].data.shape_keys.key_blocks["Lifted"], "value", 0, 1)
+    make.export_gltf(folder / "level.glb")
+    array = bpy.data.objects["Blob"].modifiers.new("Array", "ARRAY")
+    array.relative_offset_displace = (-2, 0, 0)
+    make.save(folder / "level.blend")
+
+
+def puppet(folder: Path) -> None:
+    """A model with no clips, and a file with a clip for it."""
+    rig = make.puppet("Puppet", (0, 0, 0))
+    make.save(folder / "puppet.blend")
+    make.key(rig.pose.bones["Hand"], "location", (0, 0, 0), (4, 0, 0))
+    make.save(folder / "reach.blend")
+
+
+def losses(folder: Path) -> None:
+    marble = make.cube("Marble", (0, 0, 0))
+    make.color_from(make.paint(marble, (1, 1, 1)), "ShaderNodeTexNoise")
+    make.key(marble, "hide_render", False, True)
+    make.add("Mist", bpy.data.volumes.new("Mist"), (0, 0, 0))
+    make.add("Softbox", bpy.data.lights.new("Softbox", "AREA"), (0, 0, 3))
+    make.save(folder / "level.blend")
+
+
+def linked(folder: Path) -> None:
+    """`game/level.blend` links `art/kit.blend`, whose cube has `art/paint.png`. `art/pair.blend` is a
+    later version of the kit. The level has a script and a driver, each of which would write `ran`."""
+    kit = make.collection("Kit")
+    make.texture(make.cube("Crate", (0, 0, 0), kit), folder / "art/paint.png")
+    make.save(folder / "art/kit.blend")
+    make.cube("Second crate", (3, 0, 0), kit)
+    make.save(folder / "art/pair.blend")
+
+    make.clear()
+    with bpy.data.libraries.load(str(folder / "art/kit.blend"), link=True) as (_, wanted):
+        wanted.collections = ["Kit"]
+    make.instance("Kit", wanted.collections[0], (0, 0, 0))
+    make.save(folder / "game/level.blend")
+
+    code = f"open({str(folder / 'ran')!r}, 'w').write('')"
+    script = bpy.data.texts.new("start.py")
+    script.write(code)
+    script.use_module = True
+    bpy.data.objects["Kit"].driver_add("location", 0).driver.expression = code
+    make.save(folder / "game/scripted.blend")
+
+
+make.clear()
+globals()[sys.argv[-2]](Path(sys.argv[-1]))
