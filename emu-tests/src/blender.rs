@@ -12,6 +12,8 @@ use crate::must;
 #[track_caller]
 pub fn build(scene: &str, folder: &Path) {
     let mut blender = Command::new(must(debian::blender()));
+    let temporary = must(tempfile::tempdir());
+    blender.envs(greybox_locate::blender_temporary_folder(temporary.path()));
     blender.args(["--background", "--factory-startup", "-noaudio", "--python-exit-code", "1"]);
     blender.arg("--python").arg(workspace_root().join("emu-tests/blender/scenes.py"));
     let output = must(blender.args(["--", scene]).arg(folder).output());

@@ -1,4 +1,4 @@
-//! Where Blender is.
+//! Where Blender is, and where it may keep its temporary files.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -8,6 +8,13 @@ use crate::{find_program, package_folder};
 /// The Debian package that the tests fetch if the system has no Blender. A script of this name at
 /// the top of its folder starts it.
 pub const BLENDER_PACKAGE: &str = "blender";
+
+/// The environment that gives Blender `folder` for its temporary files. The folder must exist and
+/// hold nothing else: a Blender that cannot make a folder of its own there, as on a full disk, takes
+/// the whole for its own, and empties it when it quits.
+pub fn blender_temporary_folder(folder: &Path) -> [(&'static str, &Path); 3] {
+    ["TMPDIR", "TMP", "TEMP"].map(|variable| (variable, folder))
+}
 
 /// `GREYBOX_BLENDER`, whether or not it exists, else the one on `PATH`, else one in a usual place.
 pub fn find_blender() -> Option<PathBuf> {

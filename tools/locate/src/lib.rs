@@ -6,7 +6,7 @@ use std::env;
 use std::fs;
 use std::path::PathBuf;
 
-pub use self::blender::{BLENDER_PACKAGE, find_blender};
+pub use self::blender::{BLENDER_PACKAGE, blender_temporary_folder, find_blender};
 
 /// The Debian package that holds the reference emulator.
 pub const CORE_PACKAGE: &str = "libretro-beetle-psx";

@@ -89,6 +89,8 @@ fn time_limit() -> Result<u64, Diagnostic> {
 fn start(program: &Path, blend: &Path, work: &Path) -> io::Result<Child> {
     SCRIPTS.iter().try_for_each(|(name, text)| fs::write(work.join(name), text))?;
     let log = File::create(work.join("log"))?;
+    let temporary = work.join("temporary");
+    fs::create_dir(&temporary)?;
     // Blender acts on its arguments in order, so scripts are off before the file is opened.
     Command::new(std::path::absolute(program)?)
         .args(["--background", "--factory-startup", "--disable-autoexec", "-noaudio"])
@@ -96,6 +98,7 @@ fn start(program: &Path, blend: &Path, work: &Path) -> io::Result<Child> {
         .args(["--python-exit-code", "1", "--python"])
         .arg(work.join(SCRIPTS[0].0))
         .current_dir(work)
+        .envs(greybox_locate::blender_temporary_folder(&temporary))
         .stdin(Stdio::null())
         .stdout(log.try_clone()?)
         .stderr(log)

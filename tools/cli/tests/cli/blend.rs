@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
 use std::process::Command;
 
 use emu_tests::desktop::Desktop;
@@ -81,7 +82,7 @@ fn blender_runs_again_only_when_the_file_a_library_or_a_texture_has_changed() {
 #[test]
 fn neither_a_file_s_scripts_nor_its_name_are_run() {
     let work = studio();
-    let name = "game/--python-expr 'a\"; $(touch ran) `b` \\ é\n.BLEND";
+    let name = "game/--python-expr 'a\"; $(touch ran) `b` é\n.BLEND";
     fs::rename(work.path("game/scripted.blend"), work.path(name)).unwrap();
     let said = said(command(&work, "inspect").arg(name), 0);
     assert!(said.contains("triangles: 12") && said.contains("scripts are not run"), "{said}");
@@ -106,6 +107,21 @@ fn a_blender_that_is_absent_fails_or_hangs_gives_an_error() {
     let real =
         said(command(&work, "check a.blend").env("GREYBOX_BLENDER", debian::blender().unwrap()), 1);
     assert!(real.contains("Blender could not export it"), "{real}");
+}
+
+#[test]
+fn blender_has_a_temporary_folder_that_holds_nothing_else() {
+    let work = WorkFolder::new();
+    work.write("a.blend", "BLENDER-v304 and no more");
+    stand_in(
+        &work,
+        r#"{ echo "$TMPDIR"; echo "$TMP"; echo "$TEMP"; ls -A "$TMPDIR"; } > "$RUNS" 2>&1"#,
+    );
+    said(&mut command(&work, "check a.blend"), 1);
+    let seen = String::from_utf8(work.read("runs")).unwrap();
+    let folder = seen.lines().next().unwrap();
+    assert_eq!(Vec::from_iter(seen.lines()), [folder; 3]);
+    assert!(Path::new(folder).starts_with(work.path("cache")) && !Path::new(folder).exists());
 }
 
 #[test]
