@@ -174,5 +174,42 @@ def linked(folder: Path) -> None:
     make.save(folder / "game/scripted.blend")
 
 
+def characters(folder: Path) -> None:
+    """A model and its clip in files of their own, and where a bone is as the clip plays."""
+    rig = make.puppet("Armature", (0, 0, 0))
+    bpy.ops.object.mode_set(mode="EDIT")
+    hip, hand = rig.data.edit_bones
+    hip.roll, hand.roll, hand.tail = 0.5, -1, (1, 0, 2.5)
+    finger = rig.data.edit_bones.new("Finger")
+    finger.head, finger.tail, finger.parent = (1, 0, 2.5), (1, 1, 2.5), hand
+    thigh = rig.data.edit_bones.new("Thigh")
+    thigh.head, thigh.tail, thigh.parent = (0.5, 0.3, 0), (0.5, 0.3, -1), hip
+    bpy.ops.object.mode_set(mode="OBJECT")
+    glove = bpy.data.objects["Glove"]
+    glove.shape_key_add(name="Basis")
+    swell = glove.shape_key_add(name="Swell")
+    for point in swell.data:
+        point.co.xy *= 2
+    for name, swell.value in (("swollen", 1), ("hero", 0)):
+        make.export_gltf(folder / f"{name}.glb")
+        bpy.ops.export_scene.fbx(filepath=str(folder / f"{name}.fbx"))
+
+    for bone, turn in zip(rig.pose.bones, ((0.3, 0.6, 0), (0.9, 0, 0.4))):
+        bone.rotation_mode = "XYZ"
+        make.key(bone, "rotation_euler", (0, 0, 0), turn)
+    make.key(rig.pose.bones["Hip"], "location", (0, 0, 0), (0.5, 0.2, 1))
+    places = []
+    for frame in (1, 7, 25, 13):
+        bpy.context.scene.frame_set(frame)
+        x, y, z = rig.pose.bones["Finger"].head
+        places.append([(frame - 1) / 24, [x, z, -y]])
+    (folder / "finger.json").write_text(json.dumps(places))
+    make.export_gltf(folder / "walk.glb")
+    bpy.ops.export_scene.fbx(filepath=str(folder / "skinned.fbx"))
+    bpy.ops.export_scene.fbx(filepath=str(folder / "walk.fbx"), object_types={"ARMATURE"})
+    turned = {"axis_up": "Z", "axis_forward": "Y", "primary_bone_axis": "X", "secondary_bone_axis": "-Y"}
+    bpy.ops.export_scene.fbx(filepath=str(folder / "turned.fbx"), object_types={"ARMATURE"}, **turned)
+
+
 make.clear()
 globals()[sys.argv[-2]](Path(sys.argv[-1]))

@@ -3,6 +3,7 @@
 mod clip_files;
 mod clocks;
 mod far_and_fast;
+mod from_blender;
 mod humanoid;
 mod particles;
 mod player_animator;
