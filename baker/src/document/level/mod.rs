@@ -128,12 +128,14 @@ impl Writer<'_> {
             object["enabled"] = false.into();
         }
         extras::merge(&mut object, outfit);
-        let changed = (parent.undo.is_some() || change.is_some()).then(|| {
-            let [undo, change] = [parent.undo, change].map(Option::unwrap_or_default);
-            (undo * node.transform() * change).to_scale_rotation_translation()
-        });
+        let [before, after] = [parent.undo, change].map(Option::unwrap_or_default);
+        let place = match parent.undo.or(change) {
+            // A matrix would not tell which axis is mirrored.
+            None if node.scale.min_element() < 0.0 => (node.scale, node.rotation, node.position),
+            _ => (before * node.transform() * after).to_scale_rotation_translation(),
+        };
         let is_animated = object["components"]["animator"].is_object();
-        self.open(object, changed.unwrap_or((node.scale, node.rotation, node.position)));
+        self.open(object, place);
         let own = Parent {
             world,
             undo: change.map(|it| it.inverse()),
