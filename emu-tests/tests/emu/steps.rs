@@ -62,7 +62,7 @@ pub(crate) fn assert_near(measured: f64, expected: f64, tolerance: f64) {
 
 #[test]
 fn one_slow_frame_does_not_leave_a_full_frame_late_for_ever() {
-    let lua = "function Update() for i = 1, Time.Tick() == 20 and 30000 or 14000 do end end";
+    let lua = "function Update() for i = 1, Time.Tick() == 20 and 50000 or 14000 do end end";
     let scene =
         emu_tests::json!({"objects": [emu_tests::scripted::running("busy", emu_tests::json!({}))]});
     let mut run = emu_tests::Project::with_scene(scene).file("busy.lua", lua).bake().boot_exe();
