@@ -60,12 +60,24 @@ pub(crate) fn assert_near(measured: f64, expected: f64, tolerance: f64) {
     assert!((measured - expected).abs() <= tolerance, "{measured} is not {expected} ± {tolerance}");
 }
 
+/// The frames of a game whose ticks take three quarters of a video frame, but for one of this many turns of a loop.
+fn with_one_slow_tick(turns: u32) -> Vec<(u32, u32)> {
+    let lua =
+        format!("function Update() for i = 1, Time.Tick() == 20 and {turns} or 14000 do end end");
+    let scene = json!({"objects": [emu_tests::scripted::running("busy", json!({}))]});
+    let mut run = Project::with_scene(scene).file("busy.lua", lua).bake().boot_exe();
+    run.frames(90).stats().iter().map(|it| (it.vblanks, it.ticks)).collect()
+}
+
 #[test]
 fn one_slow_frame_does_not_leave_a_full_frame_late_for_ever() {
-    let lua = "function Update() for i = 1, Time.Tick() == 20 and 50000 or 14000 do end end";
-    let scene =
-        emu_tests::json!({"objects": [emu_tests::scripted::running("busy", emu_tests::json!({}))]});
-    let mut run = emu_tests::Project::with_scene(scene).file("busy.lua", lua).bake().boot_exe();
-    let late = run.frames(90).stats().iter().filter(|it| it.vblanks > 1).count();
-    assert!((1..=3).contains(&late), "{late}");
+    let frames = with_one_slow_tick(50_000);
+    let late = frames.iter().filter(|(vblanks, _)| *vblanks > 1).count();
+    assert!((1..=3).contains(&late), "{frames:?}");
+}
+
+#[test]
+fn a_tick_that_overruns_by_half_a_frame_loses_no_frame() {
+    let frames = with_one_slow_tick(30_000);
+    assert!(frames[10..].iter().all(|&frame| frame == (1, 1)), "{frames:?}");
 }

@@ -26,8 +26,8 @@ pub(crate) fn play(
     host::set_state(State::RUNNING);
     pad::start(tick_divider);
     let mut being_drawn = FrameStats::default();
-    let budget = display.standard().cycles_per_frame() * u32::from(tick_divider) - RESERVED_CYCLES;
-    let (mut is_over, mut may_lag) = (false, false);
+    let budget = display.standard().cycles_per_frame() * u32::from(tick_divider);
+    let mut is_over = false;
     while !is_over {
         let first_sample = loop {
             if let Some(pads) = pad::next_sample() {
@@ -35,8 +35,9 @@ pub(crate) fn play(
             }
         };
         let start = timer::cycles();
-        let later_samples = core::iter::from_fn(pad::next_sample)
-            .take(if may_lag && pad::samples_waiting() == 1 { 0 } else { MOST_TICKS - 1 });
+        // One that comes during the ticks is the next frame's, so a late frame is not made later.
+        let later_samples =
+            core::iter::from_fn(pad::next_sample).take(pad::samples_waiting().min(MOST_TICKS - 1));
         // SAFETY: it is dropped before the frame is drawn.
         let mut ticking = unsafe { Ticking::new(vm, game) };
         instruments.iter().for_each(|instruments| instruments.begin_ticks(game, &ticking));
@@ -55,16 +56,17 @@ pub(crate) fn play(
         let mut stats = game.take_stats();
         let drawing_cycles = game.draw(drawing, display.next_buffer_y(), &mut stats);
         stats.cycles.total = timer::cycles().wrapping_sub(start);
-        // Catching up would make the next frame late too, and so on for ever. One tick waits instead.
-        let tick = stats.cycles.total.saturating_sub(drawing_cycles) / stats.ticks;
-        let with_one = drawing_cycles + tick;
-        may_lag = with_one <= budget && with_one + tick > budget;
         if let Some(instruments) = &mut instruments {
             instruments.draw(game, &mut drawing.renderer, vm, display);
         }
         host::frame_built();
         // SAFETY: the next frame is built in other memory, and the scene ends with a flush.
         let shown = unsafe { display.present(drawing.renderer.list()) };
+        // Waiting for a slow pace would give the next frame as many ticks again, and so on for ever.
+        let tick = stats.cycles.total.saturating_sub(drawing_cycles) / stats.ticks;
+        if drawing_cycles + tick <= budget {
+            display.quicken(tick_divider.into());
+        }
         if let Some(instruments) = &mut instruments {
             instruments.time_gpu(&mut being_drawn);
             is_over |= instruments.has_ended();
@@ -94,5 +96,3 @@ pub(crate) fn play(
 
 /// Ticks that take longer than they cover would otherwise never let a frame be drawn.
 const MOST_TICKS: usize = 4;
-/// What interrupts and showing a frame take of each.
-const RESERVED_CYCLES: u32 = 12_000;

@@ -19,6 +19,12 @@ const FLIP_MARGIN_LINES: u32 = 4;
 
 static VBLANKS: Word = Word::zero();
 static LAST_VBLANK_CYCLES: Word = Word::zero();
+/// The control word that shows the waiting frame, while the interrupt handler may send it. Else 0.
+static FLIP: Word = Word::zero();
+/// The first vertical blank in which it may.
+static FLIP_DUE: Word = Word::zero();
+/// The vertical blank in which the buffers were last swapped.
+static LAST_FLIP: Word = Word::zero();
 
 /// A television standard.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,7 +85,13 @@ pub(crate) fn set_standard(standard: Standard) {
 #[inline(always)]
 pub(crate) fn on_vertical_blank() {
     LAST_VBLANK_CYCLES.set(timer::on_vertical_blank());
-    VBLANKS.set(VBLANKS.get().wrapping_add(1));
+    let (blank, flip) = (VBLANKS.get().wrapping_add(1), FLIP.get());
+    VBLANKS.set(blank);
+    if flip != 0 && blank.wrapping_sub(FLIP_DUE.get()) as i32 >= 0 && gpu::has_ended_list() {
+        gpu::set(flip);
+        FLIP.set(0);
+        LAST_FLIP.set(blank);
+    }
 }
 
 /// Vertical blanks since start-up.
@@ -123,12 +135,16 @@ pub struct Shown {
 }
 
 /// The two frame buffers. The CPU builds one frame while the GPU draws the one before.
+///
+/// If the CPU overruns, the interrupt handler shows the drawn frame on time, at the pace of the
+/// frame before. The late frame then loses nothing, as long as the GPU finishes it in time.
 pub struct Display {
     standard: Standard,
     /// The buffer that the next list draws into.
     next: usize,
     /// Whether the other buffer holds a frame, drawn or being drawn, that is yet to be shown.
     waiting: bool,
+    /// It differs from `LAST_FLIP` once the interrupt handler has shown the waiting frame.
     last_flip: u32,
     /// Whether the next frame follows the last without a break.
     continuous: bool,
@@ -137,6 +153,7 @@ pub struct Display {
 impl Display {
     /// Sets the video mode. The screen is black until the first frame is shown.
     pub fn new(standard: Standard) -> Self {
+        FLIP.set(0);
         gpu::reset();
         set_standard(standard);
         gpu::send(&[command::draw_mode(0, true)]);
@@ -146,7 +163,8 @@ impl Display {
         // The first whole frame in the new mode starts here.
         wait_for_vblank();
         show(BUFFER_Y[1]);
-        Self { standard, next: 0, waiting: false, last_flip: vblanks(), continuous: false }
+        LAST_FLIP.set(vblanks());
+        Self { standard, next: 0, waiting: false, last_flip: LAST_FLIP.get(), continuous: false }
     }
 
     /// The one given to [`Self::new`].
@@ -177,13 +195,23 @@ impl Display {
     /// and be neither changed nor freed until the next `present`, [`Self::flush`] or
     /// [`gpu::wait_until_drawn`] returns.
     pub unsafe fn present(&mut self, head: *const u32) -> Option<Shown> {
-        let shown = self.show_waiting_frame();
+        let (has_pace, shown) = (self.continuous, self.show_waiting_frame());
         draw_to(self.next_buffer_y());
         // SAFETY: the caller keeps the list as it is.
         unsafe { gpu::start_list(head as u32) };
+        if let Some(Shown { vblanks }) = shown.filter(|_| has_pace) {
+            FLIP_DUE.set(self.last_flip.wrapping_add(vblanks));
+            FLIP.set(control::display_start(0, self.next_buffer_y()));
+        }
         self.next ^= 1;
         self.waiting = true;
         shown
+    }
+
+    /// Has the frame that was just presented shown this many video frames after the last, if it is
+    /// drawn by then, however slow the frames before it were.
+    pub fn quicken(&mut self, vblanks: u32) {
+        FLIP_DUE.set(self.last_flip.wrapping_add(vblanks));
     }
 
     /// Shows the waiting frame and starts no other: call it before loading or quitting.
@@ -199,7 +227,18 @@ impl Display {
         if !core::mem::take(&mut self.waiting) {
             return None;
         }
+        FLIP.set(0);
         gpu::wait_until_drawn();
+        if LAST_FLIP.get() == self.last_flip {
+            self.flip_in_blank();
+        }
+        let previous_flip = core::mem::replace(&mut self.last_flip, LAST_FLIP.get());
+        let continuous = core::mem::replace(&mut self.continuous, true);
+        let vblanks = if continuous { self.last_flip.wrapping_sub(previous_flip) } else { 1 };
+        Some(Shown { vblanks })
+    }
+
+    fn flip_in_blank(&self) {
         let window = match self.standard {
             Standard::Ntsc => const { Standard::Ntsc.flip_window() },
             Standard::Pal => const { Standard::Pal.flip_window() },
@@ -209,9 +248,6 @@ impl Display {
             wait_for_vblank_after(blank);
         }
         show(BUFFER_Y[self.next ^ 1]);
-        let previous_flip = core::mem::replace(&mut self.last_flip, vblanks());
-        let continuous = core::mem::replace(&mut self.continuous, true);
-        let vblanks = if continuous { self.last_flip.wrapping_sub(previous_flip) } else { 1 };
-        Some(Shown { vblanks })
+        LAST_FLIP.set(vblanks());
     }
 }

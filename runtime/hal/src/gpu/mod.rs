@@ -79,6 +79,15 @@ pub(crate) unsafe fn start_list(head: u32) {
     unsafe { dma::GPU.start(head, 0, dma::FROM_RAM | dma::LINKED_LIST) };
 }
 
+/// Whether it has come to the end of the list that it was last given. One that loses requests may
+/// still be drawing the last packet.
+#[inline(always)]
+pub(crate) fn has_ended_list() -> bool {
+    let status = STATUS.read();
+    status & STATUS_INTERRUPT != 0
+        || LOSES_REQUESTS.get() != 0 && !dma::GPU.is_busy() && status & STATUS_IDLE == STATUS_IDLE
+}
+
 /// Waits until the GPU has drawn the list that it was last given.
 #[inline(never)]
 pub fn wait_until_drawn() {

@@ -30,6 +30,28 @@ greybox_console_tests::tests! {
         assert_eq!(present_late(22), Some(Shown { vblanks: 2 }));
     }
 
+    fn late_frame_does_not_hold_back_the_one_before() {
+        let mut display = Display::new(Standard::Ntsc);
+        (0..3).for_each(|_| _ = present(&mut display));
+        let start = video::vblanks();
+        spin(400 * LINE_CYCLES);
+        assert_eq!(present(&mut display), Some(Shown { vblanks: 1 }));
+        assert_eq!(video::vblanks() - start, 1);
+        assert_eq!(present(&mut display), Some(Shown { vblanks: 1 }));
+    }
+
+    fn slow_frames_keep_an_even_pace_until_it_is_quickened() {
+        let mut display = Display::new(Standard::Ntsc);
+        let slowly = |display: &mut Display| {
+            spin(400 * LINE_CYCLES);
+            present(display).map(|it| it.vblanks)
+        };
+        (0..3).for_each(|_| _ = slowly(&mut display));
+        assert_eq!([(); 3].map(|()| slowly(&mut display)), [Some(2); 3]);
+        display.quicken(1);
+        assert_eq!(slowly(&mut display), Some(1));
+    }
+
     fn one_blank_shows_only_one_frame() {
         let mut display = Display::new(Standard::Ntsc);
         assert_eq!(present(&mut display), None);
