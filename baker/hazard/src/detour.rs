@@ -91,13 +91,24 @@ impl Mender<'_> {
         })
     }
 
-    /// Runs the instruction in a delay slot before its branch, if that does the same.
+    /// Runs the instruction in a delay slot before its branch, or else after it.
     fn empty_slot(&mut self, address: u32) -> Result<()> {
         let [branch, slot] = [address, address + 4].map(|at| self.word(at));
         let Some(transfer) = branch.transfer(address) else { return Ok(()) };
         let (links, result) = (branch.links(), slot.late_result());
-        if self.entries.contains(address + 4)
-            || result.is_some_and(|register| branch.reads(register))
+        if self.entries.contains(address + 4) {
+            return Ok(());
+        }
+        if let Transfer::Branch(to) = transfer
+            && !links
+            && result.is_some_and(|register| branch.reads(register))
+        {
+            // The branch needs the register as it was, so each of its sides runs the instruction.
+            let [passed, taken] = [address + 8, to].map(|next| [slot.0, jump(next), NOP]);
+            let detour = [&[branch.skipping(4), NOP], &passed[..], &taken[..]].concat();
+            return self.divert(address, false, &detour);
+        }
+        if result.is_some_and(|register| branch.reads(register))
             || (links && (result == Some(RETURN_ADDRESS) || slot.reads(RETURN_ADDRESS)))
         {
             return Ok(());

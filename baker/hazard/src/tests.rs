@@ -319,6 +319,13 @@ fn detours_take_an_unsafe_instruction_out_of_a_delay_slot() {
 }
 
 #[test]
+fn a_load_that_would_change_its_branch_runs_on_both_sides_of_it() {
+    let program = mended(&[branch(2), lw(4), NOP, use_of(4)]);
+    assert_eq!(words_of(&program)[8..], [branch(4), NOP, lw(4), j(2), NOP, lw(4), j(3), NOP]);
+    assert_eq!(found_in(&program), []);
+}
+
+#[test]
 fn detours_reach_a_multiply_beside_a_branch() {
     for words in [[MFHI, MULTU, branch(1), NOP], [MFHI, branch(2), MULTU, NOP]] {
         assert_eq!(found(&words), [(MultiplyAfterMove, 0)]);
@@ -330,8 +337,8 @@ fn detours_reach_a_multiply_beside_a_branch() {
 fn instruction_that_cannot_move_stays_a_hazard() {
     let before_a_target = [MFHI, MULTU, NOP, branch(-2), NOP];
     assert_eq!(found_in(&mended(&before_a_target)), [(MultiplyAfterMove, 0)]);
-    let changes_the_branch = [branch(1), lw(4), use_of(4)];
-    assert_eq!(found_in(&mended(&changes_the_branch)), [(LoadDelay, 1)]);
+    let changes_the_jump = [0x0320_0008, lw(25)];
+    assert_eq!(found_in(&mended(&changes_the_jump)).len(), 1);
 }
 
 #[test]

@@ -12,9 +12,12 @@ pub(crate) const TARGET: &str = "mipsel-sony-psx";
 pub(crate) const SHIPPED_PACKAGES: [&str; 2] = ["greybox-runtime", "greybox-bootrom"];
 const TEST_PACKAGE: &str = "greybox-console-tests";
 
-pub(crate) const CODE_FLAGS: [&str; 1] = [
+pub(crate) const CODE_FLAGS: [&str; 3] = [
     // Without it, a call that never returns may overwrite the return address that backtraces need.
     "-Cforce-unwind-tables=yes",
+    // LLVM leaves these searches off. They fill half of the delay slots that would stay empty.
+    "-Cllvm-args=-disable-mips-df-succbb-search=false",
+    "-Cllvm-args=-disable-mips-df-forward-search=false",
 ];
 
 /// Freshly built programs. All but the boot ROM are relocatable objects, for the baker to link.
