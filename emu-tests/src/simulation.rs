@@ -6,7 +6,7 @@ use bytemuck::Zeroable;
 use glam::Vec3;
 use greybox_baker::diagnostic::Diagnostics;
 use greybox_baker::{document, pipeline};
-use greybox_console::card::{Fault, Frame, Transfer};
+
 use greybox_console::pad::{Buttons, Motors, PORTS, Pad, PadKind};
 use greybox_game::api::FAST_STACK_WORDS;
 use greybox_game::catalog::Catalog;
@@ -139,19 +139,7 @@ impl Console for Machine {
     fn count_script_error(&self) {}
 }
 
-impl CardPort for Machine {
-    fn begin_transfer(&self, _: Transfer, _: &Frame) {}
-
-    fn transfer_outcome(&self, _: &mut Frame) -> Option<Result<(), Fault>> {
-        Some(Err(Fault::NoAnswer))
-    }
-
-    fn count_change_asked(&self) {}
-
-    fn count_change_ended(&self) {}
-
-    fn heartbeat(&self) {}
-}
+impl CardPort for Machine {}
 
 impl Overflows for Machine {
     fn count(&self, limit: Limit, count: u32) {

@@ -8,7 +8,7 @@ use std::ptr;
 
 use bytemuck::Zeroable;
 use greybox_audio::records::music::Track;
-use greybox_console::card::{Fault, Frame, Transfer};
+
 use greybox_console::pad::{Motors, PORTS, Pad};
 use greybox_game::api::FAST_STACK_WORDS;
 use greybox_game::catalog::{Catalog, Video};
@@ -154,19 +154,7 @@ impl Console for Machine {
     fn count_script_error(&self) {}
 }
 
-impl CardPort for Machine {
-    fn begin_transfer(&self, _: Transfer, _: &Frame) {}
-
-    fn transfer_outcome(&self, _: &mut Frame) -> Option<Result<(), Fault>> {
-        Some(Err(Fault::NoAnswer))
-    }
-
-    fn count_change_asked(&self) {}
-
-    fn count_change_ended(&self) {}
-
-    fn heartbeat(&self) {}
-}
+impl CardPort for Machine {}
 
 impl Platform for Machine {
     fn vibrate(&self, _: [Motors; PORTS]) {}

@@ -22,21 +22,24 @@ use crate::records::SaveSettings;
 const TRANSFER_FRAMES: u32 = 3;
 
 /// What saves need of the machine.
+/// The defaults are those of a machine with no card and no harness.
 pub trait CardPort: Console {
     /// Starts to read or write a frame of a card.
-    fn begin_transfer(&self, transfer: Transfer, data: &Frame);
+    fn begin_transfer(&self, _transfer: Transfer, _data: &Frame) {}
 
     /// `None` while the transfer is under way. A read fills `data`.
-    fn transfer_outcome(&self, data: &mut Frame) -> Option<Result<(), Fault>>;
+    fn transfer_outcome(&self, _data: &mut Frame) -> Option<Result<(), Fault>> {
+        Some(Err(Fault::NoAnswer))
+    }
 
     /// Tells the harness that a change to the card has been asked for.
-    fn count_change_asked(&self);
+    fn count_change_asked(&self) {}
 
     /// Tells the harness that one has succeeded or failed.
-    fn count_change_ended(&self);
+    fn count_change_ended(&self) {}
 
     /// Tells the harness that a game which waits for the card has not hung.
-    fn heartbeat(&self);
+    fn heartbeat(&self) {}
 }
 
 #[derive(Clone, Copy)]
