@@ -21,6 +21,7 @@ mod lower_require;
 mod names;
 mod nesting;
 mod parse;
+mod passes;
 mod reference;
 mod sharing;
 mod survey;
@@ -189,10 +190,10 @@ fn compile_files(
             diagnostics,
         };
         if unsurveyed.is_some() {
-            surveys.push(lower::survey(context));
+            surveys.push(passes::survey(context));
             continue;
         }
-        let Some(chunk) = surveys[index].take().and_then(|it| lower::lower(context, it)) else {
+        let Some(chunk) = surveys[index].take().and_then(|it| passes::lower(context, it)) else {
             globals.push(Vec::new());
             continue;
         };
