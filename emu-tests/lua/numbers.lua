@@ -57,3 +57,11 @@ print(math.pow(2, 10), math.log10(1000), math.ldexp(0.75, 4), math.cosh(0), math
 print(10 ^ 9, id(10) ^ -3, id(2) ^ 100, id(-8) ^ (1 / 3), id(0) ^ -1, math.sin(math.pi), math.log(0), math.asin(2), math.exp(100))
 print(message(function() return id(1) // 0 end), message(function() return id(1) % 0 end), message(function() return id(2 ^ 31) | 0 end))
 print(message(range, 1, 2, 0), message(range, 1, {}), message(range, "a", 2), (pcall(math.random, 2, 1)), math.type(math.random(0)))
+
+-- Nine digits, and `%q`, give back the very float.
+local lost, float = 0, 1.1754944e-38
+while float < 3e38 / 1.37 do
+  if tonumber(("%.9g"):format(float)) ~= float or tonumber(exact(-float)) ~= -float then lost = lost + 1 end
+  float = float * 1.37
+end
+print(lost)
