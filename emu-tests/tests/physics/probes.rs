@@ -13,6 +13,7 @@ fn crossing(ticks: u32) -> Project {
         Block::new([-4.0, 0.9, 0.0], [1.3, 0.1, 9.0], [0.0, 20.0, 0.0]),
         Block::new([4.5, 2.2, 1.0], [0.4, 0.1, 12.0], [0.0, -35.0, 0.0]),
         Block::new([0.0, 4.5, -3.0], [9.0, 0.1, 2.0], [0.0; 3]),
+        Block::new([-7.0, 5.0, 3.0], [1.0, 0.1, 2.0], [0.0; 3]),
     ];
     let level = [hills(), roofs.iter().flat_map(Block::triangles).collect()].concat();
     let scene = json!({"objects": [

@@ -111,17 +111,18 @@ extern "C" fn lua_apply_vector(
 }
 
 #[inline(never)]
-#[unsafe(link_section = ".text.lua.7i")]
+#[unsafe(link_section = ".text.lua.7c")]
 fn apply_other(game: &mut Game, object: u32, function: usize, parts: &Vector) -> u32 {
     let (Some(id), mut offset) = (game.scene.roster.holder(object), *parts) else { return 0 };
     match apply_vector(&mut game.scene, id, function, &mut offset) {
         Applied::Refused => 0,
         Applied::Done => 1,
-        Applied::Offset => lua_apply_vector(game, object, Transform::Translate as usize, &offset),
+        Applied::Offset => translate(game, object, &offset),
     }
 }
 
-#[inline(always)]
+#[inline(never)]
+#[unsafe(link_section = ".text.lua.4")]
 fn translate(game: &mut Game, object: u32, offset: &Vector) -> u32 {
     const POSITION: usize = Field::Position as usize;
     let (game, mut moved) = (core::ptr::from_mut(game).cast(), MaybeUninit::uninit());

@@ -76,32 +76,6 @@ lua_read_vector:
     move    handle, index
 .size lua_read_vector, . - lua_read_vector
 
-.globl lua_next_call
-.type lua_next_call, @function
-lua_next_call:
-    lui     object, %hi({DIRECTORY})
-    lw      scratch, %lo({DIRECTORY} + {SUBSCRIBERS})(object)
-    sll     number, number, 2
-    addu    scratch, scratch, number
-    lw      slot, 0(scratch)
-    lw      other, %lo({DIRECTORY} + {BEHAVIOURS})(object)
-    andi    index, slot, 0xffff
-    sll     scratch, index, {BEHAVIOUR_SHIFT}
-    addu    other, other, scratch
-    lhu     flags, {BEHAVIOUR_FLAGS}(other)
-    lw      object, %lo({DIRECTORY} + {CURRENT})(object)
-    andi    flags, flags, {DECIDE_UPDATES}
-    xori    flags, flags, {UPDATING}
-    bnez    flags, .Lobject_return
-    move    answer, $zero
-    lw      scratch, {BEHAVIOUR_HANDLE}(other)
-    lw      answer, {BEHAVIOUR_INSTANCE}(other)
-    sh      index, 0(object)
-    srl     slot, slot, 16
-    jr      $ra
-    sw      scratch, 0(argument)
-.size lua_next_call, . - lua_next_call
-
 .globl lua_write_vector
 .type lua_write_vector, @function
 lua_write_vector:
@@ -161,6 +135,32 @@ lua_write_vector:
 3:  j       {WRITE_IN_FULL}
     nop
 .size lua_write_vector, . - lua_write_vector
+
+.globl lua_next_call
+.type lua_next_call, @function
+lua_next_call:
+    lui     object, %hi({DIRECTORY})
+    lw      scratch, %lo({DIRECTORY} + {SUBSCRIBERS})(object)
+    sll     number, number, 2
+    addu    scratch, scratch, number
+    lw      slot, 0(scratch)
+    lw      other, %lo({DIRECTORY} + {BEHAVIOURS})(object)
+    andi    index, slot, 0xffff
+    sll     scratch, index, {BEHAVIOUR_SHIFT}
+    addu    other, other, scratch
+    lhu     flags, {BEHAVIOUR_FLAGS}(other)
+    lw      object, %lo({DIRECTORY} + {CURRENT})(object)
+    andi    flags, flags, {DECIDE_UPDATES}
+    xori    flags, flags, {UPDATING}
+    bnez    flags, .Lobject_return
+    move    answer, $zero
+    lw      scratch, {BEHAVIOUR_HANDLE}(other)
+    lw      answer, {BEHAVIOUR_INSTANCE}(other)
+    sh      index, 0(object)
+    srl     slot, slot, 16
+    jr      $ra
+    sw      scratch, 0(argument)
+.size lua_next_call, . - lua_next_call
 
 .globl lua_find_table
 .type lua_find_table, @function

@@ -2,7 +2,7 @@
 
 use greybox_console::Fixed;
 
-use crate::precise::Precise;
+use crate::precise::{Precise, high_product};
 use crate::{INFINITY, NAN, SIGN, is_finite, is_nan, is_zero, magnitude, sign};
 
 /// `a` + `b`.
@@ -45,15 +45,16 @@ pub fn multiply(a: f32, b: f32) -> f32 {
 
 /// `x` times one of the engine's numbers, which must be from −1 to 1.
 #[inline(never)]
-#[cfg_attr(target_arch = "mips", unsafe(link_section = ".text.lua.7i"))]
+#[cfg_attr(target_arch = "mips", unsafe(link_section = ".text.lua.7c"))]
 pub fn multiply_fixed(x: f32, factor: Fixed) -> f32 {
-    let bits = factor.to_bits();
-    if bits == 0 || is_zero(x) || !is_finite(x) {
-        return if bits == 0 { 0.0 } else { x };
+    let (bits, field) = (factor.to_bits(), magnitude(x) >> 23);
+    // What is too small for a normal product is far too small for the engine.
+    if bits == 0 || !(32..255).contains(&field) {
+        return if bits != 0 && field == 255 { x } else { 0.0 };
     }
-    let product = Precise::of(x).times(Precise::from_fixed(bits.unsigned_abs(), 16));
-    // What is too small for a normal float is far too small for the engine.
-    if product.exponent < -126 { 0.0 } else { product.round_normal(sign(x) ^ bits as u32 & SIGN) }
+    let Precise { mantissa, exponent } = Precise::of_normal(magnitude(x));
+    let product = high_product(mantissa, bits.unsigned_abs() << 15);
+    Precise::from_fixed(product, 30 - exponent).round_normal((x.to_bits() ^ bits as u32) & SIGN)
 }
 
 /// `a` ÷ `b`.

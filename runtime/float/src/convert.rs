@@ -65,7 +65,7 @@ pub fn to_wide_fixed(x: f32) -> Option<i64> {
 
 /// The float that a fixed-point number stands for. Where a number with three decimals rounds to
 /// the same step, it is that one, so that 0.1 comes back from the engine as 0.1.
-#[inline]
+#[inline(always)]
 pub fn from_fixed(x: Fixed) -> f32 {
     let (size, sign) = (x.to_bits().unsigned_abs(), x.to_bits() as u32 & SIGN);
     if size == 0 {

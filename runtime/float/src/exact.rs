@@ -60,7 +60,7 @@ pub fn split(x: f32) -> (f32, i32) {
 
 /// The square root.
 #[inline(never)]
-#[cfg_attr(target_arch = "mips", unsafe(link_section = ".text.lua.7a"))]
+#[cfg_attr(target_arch = "mips", unsafe(link_section = ".text.lua.7e"))]
 pub fn square_root(x: f32) -> f32 {
     if x.to_bits().wrapping_sub(1) >= INFINITY - 1 {
         return if order(x) < 0 && !is_nan(x) { NAN } else { x };

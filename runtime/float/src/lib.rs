@@ -22,7 +22,7 @@ pub use exact::{floor, order, remainder, scale, split, square_root};
 pub use parse::parse;
 pub use powers::{Base, exponential, logarithm, power};
 pub use trigonometry::{arc_cosine, arc_sine, arc_tangent, cosine, sine, tangent};
-pub use vector::{from_fixed_parts, length, to_fixed_parts};
+pub use vector::{from_fixed_parts, length, refresh_parts, to_fixed_parts};
 
 /// What an invalid operation gives. Its sign is set, as on the PCs where Lua prints it as `-nan`.
 pub const NAN: f32 = f32::from_bits(0xffc0_0000);

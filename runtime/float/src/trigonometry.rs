@@ -96,7 +96,7 @@ impl Reduced {
 
 /// The sine of the magnitude of `x` plus some quarter turns.
 #[inline(never)]
-#[cfg_attr(target_arch = "mips", unsafe(link_section = ".text.lua.7b"))]
+#[cfg_attr(target_arch = "mips", unsafe(link_section = ".text.lua.7a"))]
 fn shifted_sine(x: f32, quarters: u32) -> f32 {
     let (size, sign) = Reduced::of(x).sine(quarters);
     size.round(sign)
@@ -135,7 +135,7 @@ pub fn tangent(x: f32) -> f32 {
 
 /// The angle of the point (`x`, `y`), from −π to π.
 #[inline(never)]
-#[cfg_attr(target_arch = "mips", unsafe(link_section = ".text.lua.7e"))]
+#[cfg_attr(target_arch = "mips", unsafe(link_section = ".text.lua.7j"))]
 pub fn arc_tangent(y: f32, x: f32) -> f32 {
     let is_steep = magnitude(y) > magnitude(x);
     let (small, large) =
@@ -199,7 +199,7 @@ fn round_angle(angle: u32, sign: u32) -> f32 {
 /// The arc sine of the magnitude of `x` if that is at most a half, and otherwise the arc cosine.
 /// The magnitude must be between 0 and 1.
 #[inline(never)]
-#[cfg_attr(target_arch = "mips", unsafe(link_section = ".text.lua.7h"))]
+#[cfg_attr(target_arch = "mips", unsafe(link_section = ".text.lua.7k"))]
 fn nearer_arc(x: f32) -> Precise {
     let size = Precise::of(x);
     if magnitude(x) <= HALF {

@@ -21,6 +21,16 @@ pub fn from_fixed_parts(fixed: &[Fixed; 3], parts: &mut [f32; 3]) {
     }
 }
 
+/// As [`from_fixed_parts`], but it keeps each part that already rounds to its fixed number.
+#[inline(never)]
+pub fn refresh_parts(fixed: &[Fixed; 3], parts: &mut [f32; 3]) {
+    for axis in 0..three() {
+        if to_fixed(parts[axis]) != Some(fixed[axis]) {
+            parts[axis] = from_fixed(fixed[axis]);
+        }
+    }
+}
+
 /// [`to_fixed`] for each part. False unless all are from `-most` to `most`.
 #[inline(never)]
 pub fn to_fixed_parts(parts: &[f32; 3], most: Fixed, fixed: &mut [Fixed; 3]) -> bool {
@@ -38,6 +48,7 @@ pub fn to_fixed_parts(parts: &[f32; 3], most: Fixed, fixed: &mut [Fixed; 3]) -> 
 
 /// The root of the sum of the squares, however large or small those are.
 #[inline(never)]
+#[cfg_attr(target_arch = "mips", unsafe(link_section = ".text.lua.7i"))]
 pub fn length(&[x, y, z]: &[f32; 3]) -> f32 {
     let largest = magnitude(x).max(magnitude(y)).max(magnitude(z));
     if largest.wrapping_sub(1) >= INFINITY - 1 {

@@ -196,6 +196,14 @@ proptest! {
     #![proptest_config(ProptestConfig::with_cases(5_000))]
 
     #[test]
+    fn a_float_times_a_share_is_as_exact_as_the_share(x in -1e6f32..1e6, bits in -65_536..=65_536) {
+        let found = f64::from(multiply_fixed(x, Fixed::from_bits(bits)));
+        let wanted = f64::from(x) * f64::from(bits) / 65_536.0;
+        prop_assert!((found - wanted).abs() <= f64::from(x).abs() * 7e-8, "{found} {wanted}");
+        prop_assert_eq!(multiply_fixed(x, Fixed::ONE), x);
+    }
+
+    #[test]
     fn numerals_are_correctly_rounded(text in r"[0-9]{1,12}(\.[0-9]{0,14})?(e-?[0-5]?[0-9])?") {
         assert_same(parse(text.as_bytes(), 10).unwrap(), text.parse().unwrap(), &text);
     }

@@ -1,6 +1,7 @@
-//! Products that keep only the top half of a multiplication: the cheapest that the CPU has.
+//! Products of one multiplication each, most of which keep only its top half.
 //!
-//! They round down, are exact along an axis, and hold for lengths up to 8,192 metres.
+//! They round down and are exact along an axis. Those with a [`Unit`] hold for lengths up to 8,192
+//! metres.
 
 use crate::Fixed;
 use crate::math::{Direction, Unit, Vec3, high};
@@ -19,6 +20,19 @@ pub const fn percent(count: i32) -> Unit {
 #[inline(always)]
 pub fn mul(length: Fixed, unit: Unit) -> Fixed {
     Fixed::from_bits(high(length.to_bits() << 2, unit.to_bits()))
+}
+
+/// The same bits as [`Fixed::wrapping_mul`], which can take two multiplications.
+#[inline(always)]
+pub fn times(a: Fixed, b: Fixed) -> Fixed {
+    Fixed::from_bits(((i64::from(a.to_bits()) * i64::from(b.to_bits())) >> 16) as i32)
+}
+
+/// The same bits as [`Fixed::saturating_mul`], which takes four multiplications.
+#[inline(always)]
+pub fn saturating_times(a: Fixed, b: Fixed) -> Fixed {
+    let (product, top) = (times(a, b), high(a.to_bits(), b.to_bits()));
+    if top >> 15 == top >> 31 { product } else { Fixed::from_bits(i32::MAX ^ top >> 31) }
 }
 
 /// How far `vector` goes in the direction.

@@ -1,5 +1,7 @@
 //! The fixed-point maths against floating point.
 
+use greybox_pack::Fixed;
+use greybox_pack::arithmetic::{saturating_times, times};
 use greybox_pack::math::{Angle, Direction, Quat, Vec3};
 use proptest::prelude::*;
 
@@ -8,6 +10,13 @@ fn any_magnitude() -> impl Strategy<Value = i32> {
 }
 
 proptest! {
+    #[test]
+    fn short_products_equal_the_library_s(a in any_magnitude(), b in any_magnitude()) {
+        let (a, b) = (Fixed::from_bits(a), Fixed::from_bits(b));
+        prop_assert_eq!(times(a, b), a.wrapping_mul(b));
+        prop_assert_eq!(saturating_times(a, b), a.saturating_mul(b));
+    }
+
     #[test]
     fn a_vector_splits_into_direction_and_length(bits in prop::array::uniform3(any_magnitude())) {
         let length = bits.iter().map(|&part| f64::from(part).powi(2)).sum::<f64>().sqrt();

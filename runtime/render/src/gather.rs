@@ -3,6 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use greybox_gate::gate;
 use greybox_hal::gte;
+use greybox_pack::arithmetic::saturating_times;
 use greybox_pack::math::Vec3;
 use greybox_pack::{Fixed, ObjectId};
 use greybox_scene::objects::Objects;
@@ -186,7 +187,7 @@ pub(crate) fn order(draws: &mut [Draw], by_kind: bool) {
 /// For a mesh with an uneven scale baked in: the most that its object's scale enlarges it further.
 #[inline(never)]
 fn uneven_scale(scale: &Vec3, unscale: &Vec3) -> Fixed {
-    let along = |scale: Fixed, unscale: Fixed| scale.saturating_mul(unscale).saturating_abs();
+    let along = |scale: Fixed, unscale: Fixed| saturating_times(scale, unscale).saturating_abs();
     along(scale.x, unscale.x).max(along(scale.y, unscale.y)).max(along(scale.z, unscale.z))
 }
 
@@ -233,7 +234,7 @@ impl Gatherer {
             let stretch = objects.world_stretch(id);
             let scaled = |length: Fixed| match stretch == Fixed::ONE {
                 true => length,
-                false => length.saturating_mul(stretch),
+                false => saturating_times(length, stretch),
             };
             let (center, radius) = (objects.world_position(id), scaled(renderer.radius));
             if !rooms.is_empty() {

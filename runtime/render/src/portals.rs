@@ -3,6 +3,7 @@
 use greybox_gate::gate;
 use greybox_hal::gte;
 use greybox_pack::Fixed;
+use greybox_pack::arithmetic::saturating_times;
 use greybox_pack::math::Vec3;
 use greybox_scene::camera::Viewpoint;
 use greybox_scene::records::Pose;
@@ -153,7 +154,7 @@ fn half_size(portal: &Portal, pose: &Pose) -> [Fixed; 2] {
     if pose.scale.x == Fixed::ONE && pose.scale.y == Fixed::ONE {
         return portal.half_size;
     }
-    [width.saturating_mul(pose.scale.x), height.saturating_mul(pose.scale.y)]
+    [saturating_times(width, pose.scale.x), saturating_times(height, pose.scale.y)]
 }
 
 #[inline(never)]

@@ -3,6 +3,7 @@
 use greybox_hal::gpu::command;
 use greybox_hal::video::{HEIGHT, WIDTH};
 use greybox_pack::Fixed;
+use greybox_pack::arithmetic::saturating_times;
 use greybox_pack::math::Vec3;
 use greybox_scene::camera::Viewpoint;
 
@@ -87,7 +88,7 @@ impl<'a> Sketch<'a> {
         let slope = Fixed::from_bits((200 << 16) / eye.focal_length);
         for plane in 0..5 {
             let [a, b] = ends.map(|Vec3 { x, y, z }| {
-                let side = z.saturating_mul(slope);
+                let side = saturating_times(z, slope);
                 [x, -x, y, -y].get(plane).map_or(z - NEAR, |&offset| side.saturating_sub(offset))
             });
             match (a < 0, b < 0) {

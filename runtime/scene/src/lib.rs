@@ -32,7 +32,7 @@ use crate::camera::Viewpoint;
 use crate::input::Input;
 use crate::objects::Objects;
 use crate::overflow::{Limit, Overflows};
-use crate::records::{Camera, ObjectFlags, SceneSections};
+use crate::records::{Camera, SceneSections};
 use crate::roster::Roster;
 use crate::sleep::Sleep;
 use crate::time::Time;
@@ -93,11 +93,10 @@ impl<'a> Scene<'a> {
     }
 
     /// Turns an object to these degrees, and remembers them, since many stand for one rotation.
-    #[inline(never)]
+    #[inline(always)]
     pub fn set_angles(&mut self, object: ObjectId, degrees: Vec3) {
-        self.objects.set_rotation(object, angles::to_rotation(degrees));
-        self.objects.set_flag(object, ObjectFlags::ANGLES_KNOWN, true);
         self.roster.identities[object.index()].angles = degrees;
+        self.objects.set_known_rotation(object, angles::to_rotation(degrees));
     }
 
     /// The nearest position within the world. For what may travel for days, and would wrap round.

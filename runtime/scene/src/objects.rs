@@ -145,33 +145,45 @@ impl<'a> Objects<'a> {
         self.turn(id, |_| rotation);
     }
 
+    /// For a rotation that its identity's angles stand for.
+    #[inline(always)]
+    pub(crate) fn set_known_rotation(&mut self, id: ObjectId, rotation: Quat) {
+        self.replace_rotation(id, ObjectFlags::ANGLES_KNOWN, |_| rotation);
+    }
+
     /// Replaces the rotation with what `turned` makes of it.
     #[inline(always)]
     pub fn turn(&mut self, id: ObjectId, turned: impl FnOnce(Quat) -> Quat) {
+        self.replace_rotation(id, ObjectFlags::empty(), turned);
+    }
+
+    #[inline(always)]
+    fn replace_rotation(
+        &mut self,
+        id: ObjectId,
+        known: ObjectFlags,
+        turned: impl FnOnce(Quat) -> Quat,
+    ) {
         let object = &mut self.records[id.index()];
-        let rotation = turned(object.local.rotation);
-        object.flags.remove(ObjectFlags::ANGLES_KNOWN);
-        if object.first_child != ObjectId::NONE {
-            return self.turn_family(id, rotation);
-        }
+        let (rotation, was_yaw) = (turned(object.local.rotation), object.local.rotation.is_yaw());
         object.local.rotation = rotation;
+        object.flags = object.flags.difference(ObjectFlags::ANGLES_KNOWN) | known;
+        let first_child = object.first_child;
         if object.flags.contains(ObjectFlags::IGNORES_TURNS) {
             object.flags |= STALE;
+            if first_child != ObjectId::NONE {
+                self.swing_children(first_child, was_yaw && rotation.is_yaw());
+            }
+        } else if first_child != ObjectId::NONE {
+            self.invalidate(id, STALE);
         } else {
             mark(object, STALE, &mut self.strays);
         }
     }
 
+    /// Marks the children, from `next` on, of an object that has turned and whose collider has not.
     #[inline(never)]
-    fn turn_family(&mut self, id: ObjectId, rotation: Quat) {
-        let object = &mut self.records[id.index()];
-        let is_about_y = object.local.rotation.is_yaw() && rotation.is_yaw();
-        object.local.rotation = rotation;
-        if !object.flags.contains(ObjectFlags::IGNORES_TURNS) {
-            return self.invalidate(id, STALE);
-        }
-        object.flags |= STALE;
-        let mut next = object.first_child;
+    fn swing_children(&mut self, mut next: ObjectId, is_about_y: bool) {
         while let Some(id) = next.some() {
             let child = &mut self.records[id.index()];
             next = child.next_sibling;
@@ -309,33 +321,45 @@ impl<'a> Objects<'a> {
         &self.records[id.index()].world
     }
 
-    pub(crate) fn invalidate(&mut self, id: ObjectId, stale: ObjectFlags) {
-        let object = &mut self.records[id.index()];
-        // Otherwise its descendants have been marked already.
-        if object.flags & (stale | ObjectFlags::TRACKED | ObjectFlags::IGNORES_TURNS) == stale {
-            return;
-        }
-        mark(object, stale, &mut self.strays);
-        let mut next = object.first_child;
-        while let Some(child) = next.some() {
-            self.invalidate(child, stale | ObjectFlags::DISPLACED);
-            next = self.records[child.index()].next_sibling;
+    /// Marks an object and all below it. It follows the links, since a call for each would cost more
+    /// than the marking.
+    #[inline(never)]
+    pub(crate) fn invalidate(&mut self, root: ObjectId, mut stale: ObjectFlags) {
+        let (mut id, mut is_rising) = (root, false);
+        while let Some(object) = self.records.get_mut(id.index()) {
+            // Otherwise its descendants have been marked already.
+            if !is_rising
+                && object.flags & (stale | ObjectFlags::TRACKED | ObjectFlags::IGNORES_TURNS)
+                    != stale
+            {
+                mark(object, stale, &mut self.strays);
+                if object.first_child != ObjectId::NONE {
+                    id = object.first_child;
+                    stale |= ObjectFlags::DISPLACED;
+                    continue;
+                }
+            }
+            if id == root {
+                return;
+            }
+            is_rising = object.next_sibling == ObjectId::NONE;
+            id = if is_rising { object.parent } else { object.next_sibling };
         }
     }
 
-    /// A short path for most moving objects, which stand upright and have no parent. Its size
+    /// A short path for most moving objects, which have no parent and often stand upright. Its size
     /// matters, because the callers have evicted it from the instruction cache.
     #[inline(never)]
     fn refresh(&mut self, id: ObjectId) {
         let Object { flags, parent, local, world, .. } = &mut self.records[id.index()];
-        if *parent != ObjectId::NONE {
-            return self.refresh_in_full(id);
+        if let Some(parent) = parent.some() {
+            return self.refresh_child(id, parent);
         }
         let mut fresh = flags.difference(STALE);
         if flags.contains(ObjectFlags::TURNED) {
             let [x, y, z] = local.scale.to_bits();
             if !local.rotation.is_yaw() || x | y | z < 0 {
-                return self.refresh_in_full(id);
+                return refresh_tilted(flags, world, local);
             }
             (world.axes, world.scale) = (local.rotation.yaw_axes(), local.scale);
             fresh = fresh.difference(SHAPE) | ObjectFlags::RESHAPED;
@@ -344,13 +368,7 @@ impl<'a> Objects<'a> {
     }
 
     #[inline(never)]
-    fn refresh_in_full(&mut self, id: ObjectId) {
-        let Some(parent) = self.parent(id) else {
-            let Object { flags, local, world, .. } = &mut self.records[id.index()];
-            *flags = flags.difference(SHAPE | STALE) | orient(world, local) | ObjectFlags::RESHAPED;
-            world.position = local.position;
-            return;
-        };
+    fn refresh_child(&mut self, id: ObjectId, parent: ObjectId) {
         self.world(parent);
         let Ok([object, parent]) = self.records.get_disjoint_mut([id.index(), parent.index()])
         else {
@@ -358,13 +376,20 @@ impl<'a> Objects<'a> {
         };
         let Object { flags, local, world, .. } = object;
         if flags.contains(ObjectFlags::TURNED) {
-            let own = orient(world, local);
-            let shape = nest(world, own, &parent.world, parent.flags);
+            let shape = nest(world, local, &parent.world, parent.flags);
             *flags = flags.difference(SHAPE) | shape | ObjectFlags::RESHAPED;
         }
         world.position = parent.world.place(local.position);
         flags.remove(STALE);
     }
+}
+
+/// For an object with no parent that is tilted or mirrored.
+#[inline(never)]
+fn refresh_tilted(flags: &mut ObjectFlags, world: &mut Pose, local: &Transform) {
+    world.position = local.position;
+    *flags = flags.difference(SHAPE | STALE) | ObjectFlags::RESHAPED;
+    *flags |= orient(world, local);
 }
 
 #[inline(always)]
@@ -390,17 +415,31 @@ fn orient(pose: &mut Pose, local: &Transform) -> ObjectFlags {
     shape
 }
 
-/// Carries axes and scale from the parent's space into the world.
-fn nest(pose: &mut Pose, own: ObjectFlags, parent: &Pose, inherited: ObjectFlags) -> ObjectFlags {
-    let shape = own ^ (inherited & SHAPE);
-    let Vec3 { x, y, z } = parent.scale;
-    if x == y && y == z && !inherited.contains(ObjectFlags::SHEARED) {
-        pose.axes.0.iter_mut().for_each(|axis| *axis = parent.axes.turn(*axis));
-        pose.scale = pose.scale.scaled(x);
-        return shape;
+/// Sets the axes and scale that `local` has in the world, below a parent with these flags.
+#[inline(always)]
+fn nest(pose: &mut Pose, local: &Transform, parent: &Pose, inherited: ObjectFlags) -> ObjectFlags {
+    let (Vec3 { x, y, z }, mut shape) = (parent.scale, inherited & SHAPE);
+    if x != y || y != z || inherited.contains(ObjectFlags::SHEARED) {
+        shape ^= orient(pose, local);
+        shear(pose, parent);
+        return shape | ObjectFlags::SHEARED;
     }
-    shear(pose, parent);
-    shape | ObjectFlags::SHEARED
+    // Most parts of a thing are neither turned nor mirrored on it.
+    let [width, height, depth] = local.scale.to_bits();
+    if local.rotation.is_identity() && width | height | depth >= 0 {
+        // Copied as a whole, they would go through `memmove`.
+        for (axis, &Direction([x, y, z])) in pose.axes.0.iter_mut().zip(&parent.axes.0) {
+            *axis = Direction([x, y, z]);
+        }
+        pose.scale = local.scale;
+    } else {
+        shape ^= orient(pose, local);
+        pose.axes.0.iter_mut().for_each(|axis| *axis = parent.axes.turn(*axis));
+    }
+    if x != Fixed::ONE {
+        pose.scale = pose.scale.scaled(x);
+    }
+    shape
 }
 
 #[inline(never)]

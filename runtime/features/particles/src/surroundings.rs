@@ -4,6 +4,7 @@
 //! follows the portals on the floor plan instead, as if all were open, and errs towards seeing.
 
 use greybox_pack::Fixed;
+use greybox_pack::arithmetic::saturating_times;
 use greybox_pack::math::{Angle, Vec3};
 use greybox_render::records::room::{Portal, Room, RoomId};
 use greybox_render::rooms::{self, Extent, Rooms};
@@ -87,7 +88,8 @@ fn bearings(portal: &Portal, eye: Vec3, objects: &mut Objects) -> Bearings {
     }
     let pose = objects.world(portal.object);
     let [width, height] = portal.half_size;
-    let (width, height) = (width.saturating_mul(pose.scale.x), height.saturating_mul(pose.scale.y));
+    let (width, height) =
+        (saturating_times(width, pose.scale.x), saturating_times(height, pose.scale.y));
     let lean = Vec3 { y: Fixed::ZERO, ..pose.axes.0[1].times(height) }.length();
     let radius = width.saturating_add(lean).saturating_add(MARGIN);
     let way = Vec3 { y: Fixed::ZERO, ..pose.position - eye };

@@ -2,6 +2,7 @@
 //! then contacts are found.
 
 #![no_std]
+#![cfg_attr(target_os = "psx", feature(optimize_attribute))]
 #![forbid(unsafe_code)]
 
 pub mod character;

@@ -1,7 +1,7 @@
 //! Volumes that take over the camera.
 
 use greybox_gate::gate;
-use greybox_pack::arithmetic::{dot, millimetres};
+use greybox_pack::arithmetic::{dot, millimetres, saturating_times};
 use greybox_pack::math::Vec3;
 use greybox_pack::{Fixed, ObjectId};
 use greybox_scene::objects::Objects;
@@ -39,8 +39,9 @@ pub(crate) fn choose<'z>(
 fn holds(zone: &CameraZone, objects: &mut Objects, point: Vec3, margin: Fixed) -> bool {
     let pose = objects.world(zone.object);
     let (offset, [x, y, z]) = (point - pose.position, pose.axes.0);
-    let within =
-        |axis, half: Fixed, scale| dot(offset, axis).abs() - margin <= half.saturating_mul(scale);
+    let within = |axis, half: Fixed, scale| {
+        dot(offset, axis).abs() - margin <= saturating_times(half, scale)
+    };
     within(x, zone.half_size.x, pose.scale.x)
         && within(z, zone.half_size.z, pose.scale.z)
         && within(y, zone.half_size.y, pose.scale.y)

@@ -1,6 +1,7 @@
 //! Reading the arguments of Lua functions, and making their results.
 
 use greybox_float::{from_fixed_parts, remainder, to_fixed, to_fixed_parts};
+use greybox_pack::limits::WORLD_REACH;
 use greybox_pack::math::{Rgb, Vec3};
 use greybox_pack::{Fixed, NameHash, ObjectId};
 use greybox_scene::Scene;
@@ -18,6 +19,9 @@ pub trait ObjectArguments {
 
     /// An object that has not been destroyed.
     fn object_argument(&self, vm: &mut Vm, index: u32) -> Result<ObjectId>;
+
+    /// The same with no call, for the functions that games call in every tick.
+    fn object_argument_in_line(&self, vm: &mut Vm, index: u32) -> Result<ObjectId>;
 
     /// Fails, with the cure, if the object is static.
     fn require_dynamic(&self, vm: &mut Vm, object: ObjectId) -> Result<()>;
@@ -56,6 +60,11 @@ impl ObjectArguments for Scene<'_> {
 
     #[inline(never)]
     fn object_argument(&self, vm: &mut Vm, index: u32) -> Result<ObjectId> {
+        self.object_argument_in_line(vm, index)
+    }
+
+    #[inline(always)]
+    fn object_argument_in_line(&self, vm: &mut Vm, index: u32) -> Result<ObjectId> {
         let handle = vm.handle_argument(index, "GameObject")?;
         self.roster.holder(handle.number()).ok_or_else(|| vm.bad_argument(index, DESTROYED, &[]))
     }
@@ -204,19 +213,28 @@ pub fn color_argument(vm: &mut Vm, index: u32) -> Result<Rgb> {
 }
 
 /// A position within the world's reach.
+#[inline(never)]
 pub fn point_argument(vm: &mut Vm, index: u32) -> Result<Vec3> {
-    const REACH: i16 = greybox_pack::limits::WORLD_REACH as i16;
-    ranged_vector_argument(vm, index, -REACH, REACH)
+    bounded_vector_argument(vm, index, WORLD_REACH as i16)
 }
 
 /// A vector whose every part is from `least` to `most`.
 #[inline(never)]
 pub fn ranged_vector_argument(vm: &mut Vm, index: u32, least: i16, most: i16) -> Result<Vec3> {
-    let mut vector = Vec3::ZERO;
-    if least == -most && vm.read_fixed_vector(index, most.into(), bytemuck::cast_mut(&mut vector)) {
-        return Ok(vector);
+    match least == -most {
+        true => bounded_vector_argument(vm, index, most),
+        false => any_ranged_vector(vm, index, least, most),
     }
-    any_ranged_vector(vm, index, least, most)
+}
+
+/// One from `-most` to `most`, read in line for the functions that games call in every tick.
+#[inline(always)]
+pub fn bounded_vector_argument(vm: &mut Vm, index: u32, most: i16) -> Result<Vec3> {
+    let mut vector = Vec3::ZERO;
+    if !vm.read_fixed_vector(index, most.into(), bytemuck::cast_mut(&mut vector)) {
+        vector = any_ranged_vector(vm, index, -most, most)?;
+    }
+    Ok(vector)
 }
 
 #[inline(never)]

@@ -4,9 +4,9 @@
 //! there. So `position.y >= 2.2` holds after `position.y = 2.2`, and steps that are finer than the
 //! engine's add up.
 
-use greybox_float::{from_fixed_parts, is_zero, to_fixed_parts};
+use greybox_float::{from_fixed_parts, is_zero, refresh_parts};
+use greybox_pack::ObjectId;
 use greybox_pack::math::Vec3;
-use greybox_pack::{Fixed, ObjectId};
 use greybox_scene::objects::Objects;
 use greybox_scene::records::ObjectFlags;
 use greybox_scene::{Scene, angles, checked};
@@ -41,17 +41,9 @@ pub fn read(scene: &mut Scene, id: ObjectId, field: usize, parts: &mut Vector) -
 #[inline(never)]
 fn catch_up(scene: &mut Scene, id: ObjectId, parts: &mut Vector) {
     scene.objects.set_flag(id, ObjectFlags::POSITION_KNOWN, true);
-    let actual: &[Fixed; 3] = bytemuck::cast_ref(&scene.objects.local(id).position);
-    let (seen, mut written) = (&mut scene.roster.identities[id.index()].position, [Fixed::MIN; 3]);
-    to_fixed_parts(seen, Fixed::MAX, &mut written);
-    from_fixed_parts(actual, parts);
-    for axis in 0..3 {
-        if written[axis] == actual[axis] && actual[axis] != Fixed::MIN {
-            parts[axis] = seen[axis];
-        } else {
-            seen[axis] = parts[axis];
-        }
-    }
+    let seen = &mut scene.roster.identities[id.index()].position;
+    refresh_parts(bytemuck::cast_ref(&scene.objects.local(id).position), seen);
+    *parts = *seen;
 }
 
 #[inline(never)]
@@ -110,8 +102,10 @@ pub(crate) fn shift(scene: &mut Scene, id: ObjectId, offset: &Vector) -> bool {
 /// Adds `offset` to `sum`.
 #[inline(always)]
 pub fn add(sum: &mut Vector, offset: &Vector) {
-    for (part, &step) in sum.iter_mut().zip(offset).filter(|(_, step)| !is_zero(**step)) {
-        *part = (Float(*part) + Float(step)).0;
+    for axis in 0..3 {
+        if !is_zero(offset[axis]) {
+            sum[axis] = (Float(sum[axis]) + Float(offset[axis])).0;
+        }
     }
 }
 

@@ -75,7 +75,7 @@ impl Vec3 {
 
     /// Component by component.
     pub fn times(self, other: Self) -> Self {
-        self.zip(other, Fixed::wrapping_mul)
+        self.zip(other, crate::arithmetic::times)
     }
 
     /// Each component times `factor`.
@@ -292,8 +292,10 @@ impl Axes {
 
     /// Takes a vector from this space into the one around it.
     pub fn apply(&self, vector: Vec3) -> Vec3 {
-        let [x, y, z] = &self.0;
-        x.times(vector.x) + y.times(vector.y) + z.times(vector.z)
+        // Offsets often lie along an axis, and the rolled loop suits the instruction cache.
+        let lengths: &[Fixed; 3] = bytemuck::cast_ref(&vector);
+        let terms = self.0.iter().zip(lengths).filter(|(_, length)| !length.is_zero());
+        terms.fold(Vec3::ZERO, |sum, (axis, &length)| sum + axis.times(length))
     }
 
     /// As [`Self::apply`]. The result is of length one only if the axes are at right angles.

@@ -52,6 +52,12 @@ impl Quat {
         self.0[0].to_bits() | self.0[2].to_bits() == 0
     }
 
+    /// Whether it does not turn at all.
+    #[inline(always)]
+    pub fn is_identity(&self) -> bool {
+        self.0[0].to_bits() | self.0[1].to_bits() | self.0[2].to_bits() == 0
+    }
+
     /// This rotation, followed by `turn` about the turned axes.
     pub fn then_local(self, turn: Self) -> Self {
         let [ax, ay, az, aw] = self.0.map(Unit::to_bits);

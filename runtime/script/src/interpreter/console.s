@@ -16,12 +16,12 @@
     .set .Llua_part_\name, .Llua_parts
     .endr
 .endm
-lua_lay_out floats, find_field, natives, for_prepare, add, variables, registers, returns
-lua_lay_out new_vector, divide, jumps, get_field, add_vectors, object_fields, axes, set_field
-lua_lay_out moves, go_on, float_add, call, apply_vector, multiply, table, inherited, constant
-lua_lay_out set_name, comparisons, items, scale_vector, set_index, for_loop, known_methods, unary
-lua_lay_out unpack, math, small, integers, slow, float_divide, float_multiply, extremes, for_rust
-lua_lay_out for_next, end
+lua_lay_out for_next, add, float_divide, variables, object_fields, axes, float_add, for_rust
+lua_lay_out returns, floats, find_field, float_multiply, call, multiply, new_vector, unpack
+lua_lay_out scale_vector, add_vectors, apply_vector, table, small, for_prepare, jumps, set_index
+lua_lay_out set_name, natives, divide, items, registers, go_on, math, get_field, set_field, slow
+lua_lay_out constant, inherited, for_loop, extremes, known_methods, comparisons, unary, moves
+lua_lay_out integers, end
 
 .macro lua_part name
     .subsection .Llua_part_\name

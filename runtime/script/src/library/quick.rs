@@ -44,15 +44,15 @@ macro_rules! real {
 /// The functions of `math` that make a float of floats, by their numbers.
 pub(crate) static REALS: [Option<Real>; Math::ALL.len()] = {
     let mut all: [Option<Real>; _] = [None; _];
-    all[Math::Sin as usize] = real!(".text.lua.7b", |x, _| float::sine(x));
-    all[Math::Cos as usize] = real!(".text.lua.7b", |x, _| float::cosine(x));
-    all[Math::Deg as usize] = real!(".text.lua.7c", |x, _| math::degrees(x));
-    all[Math::Rad as usize] = real!(".text.lua.7c", |x, _| math::radians(x));
-    all[Math::Sqrt as usize] = real!(".text.lua.7c", |x, _| float::square_root(x));
-    all[Math::Atan as usize] = real!(".text.lua.7c", float::arc_tangent);
+    all[Math::Sin as usize] = real!(".text.lua.7a", |x, _| float::sine(x));
+    all[Math::Cos as usize] = real!(".text.lua.7a", |x, _| float::cosine(x));
+    all[Math::Deg as usize] = real!(".text.lua.7h", |x, _| math::degrees(x));
+    all[Math::Rad as usize] = real!(".text.lua.7h", |x, _| math::radians(x));
+    all[Math::Sqrt as usize] = real!(".text.lua.7h", |x, _| float::square_root(x));
+    all[Math::Atan as usize] = real!(".text.lua.7h", float::arc_tangent);
     all[Math::Atan2 as usize] = all[Math::Atan as usize];
-    all[Math::Asin as usize] = real!(".text.lua.7g", |x, _| float::arc_sine(x));
-    all[Math::Acos as usize] = real!(".text.lua.7g", |x, _| float::arc_cosine(x));
+    all[Math::Asin as usize] = real!(".text.lua.7d", |x, _| float::arc_sine(x));
+    all[Math::Acos as usize] = real!(".text.lua.7d", |x, _| float::arc_cosine(x));
     all
 };
 
@@ -69,23 +69,23 @@ pub(crate) static FUNCTIONS: [Quick; Math::ALL.len() + Vector::ALL.len()] = {
         quick!(".text.lua.7f", |vm, given| rounded(given.value(0)?, Rounding::Up));
     all[Math::Min as usize] = quick!(".text.lua.7f", |vm, given| extreme(given, false));
     all[Math::Max as usize] = quick!(".text.lua.7f", |vm, given| extreme(given, true));
-    all[Math::Random as usize] = quick!(".text.lua.7d", |vm, given| random(vm, given));
+    all[Math::Random as usize] = quick!(".text.lua.7b", |vm, given| random(vm, given));
 
     let (_, vectors) = all.split_at_mut(Math::ALL.len());
-    vectors[Vector::Dot as usize] = quick!(".text.lua.7d", |vm, given| {
+    vectors[Vector::Dot as usize] = quick!(".text.lua.7b", |vm, given| {
         Value::float(vector::dot(given.parts(0)?, given.parts(1)?).0)
     });
     vectors[Vector::Length as usize] =
-        quick!(".text.lua.7d", |vm, given| Value::float(vector::length(given.parts(0)?).0));
-    vectors[Vector::Distance as usize] = quick!(".text.lua.7d", |vm, given| {
+        quick!(".text.lua.7b", |vm, given| Value::float(vector::length(given.parts(0)?).0));
+    vectors[Vector::Distance as usize] = quick!(".text.lua.7b", |vm, given| {
         Value::float(vector::distance(given.parts(0)?, given.parts(1)?).0)
     });
     vectors[Vector::Normalized as usize] =
-        quick!(".text.lua.7d", |vm, given| new_vector(vm, &vector::normalized(given.parts(0)?)));
-    vectors[Vector::Lerp as usize] = quick!(".text.lua.7d", |vm, given| {
+        quick!(".text.lua.7b", |vm, given| new_vector(vm, &vector::normalized(given.parts(0)?)));
+    vectors[Vector::Lerp as usize] = quick!(".text.lua.7b", |vm, given| {
         new_vector(vm, &vector::lerp(given.parts(0)?, given.parts(1)?, Float(given.float(2)?)))
     });
-    vectors[Vector::MoveTowards as usize] = quick!(".text.lua.7d", |vm, given| {
+    vectors[Vector::MoveTowards as usize] = quick!(".text.lua.7g", |vm, given| {
         let (from, to, step) = (given.parts(0)?, given.parts(1)?, Float(given.float(2)?));
         new_vector(vm, &vector::move_towards(from, to, step))
     });
@@ -199,6 +199,7 @@ fn random(vm: &mut Machine, given: Arguments) -> Option<Value> {
 }
 
 #[inline(never)]
+#[cfg_attr(target_arch = "mips", unsafe(link_section = ".text.lua.7g"))]
 fn new_vector(vm: &mut Machine, parts: &vector::Parts) -> Option<Value> {
     let block = vm.allocate_at_once(Kind::Bytes, VECTOR_BYTES)?;
     vm.memory.write(block + 4, *parts);

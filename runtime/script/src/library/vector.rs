@@ -59,14 +59,21 @@ pub(super) fn dot(a: &Parts, b: &Parts) -> Float {
     a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 }
 
-#[inline(never)]
+#[inline(always)]
 fn difference(a: &Parts, b: &Parts) -> Parts {
-    [a[0] - b[0], a[1] - b[1], a[2] - b[2]]
+    let mut difference = *a;
+    difference.iter_mut().zip(b).for_each(|(part, &other)| *part = *part - other);
+    difference
 }
 
-#[inline(never)]
+#[inline(always)]
 fn along(start: &Parts, way: &Parts, share: Float) -> Parts {
-    [start[0] + way[0] * share, start[1] + way[1] * share, start[2] + way[2] * share]
+    let mut end = *start;
+    // Most things move on level ground.
+    for (part, &step) in end.iter_mut().zip(way).filter(|(_, step)| !is_zero(step.0)) {
+        *part = *part + step * share;
+    }
+    end
 }
 
 fn cross([x, y, z]: Parts, [u, v, w]: Parts) -> Parts {
@@ -102,6 +109,7 @@ pub(super) fn lerp(a: &Parts, b: &Parts, share: Float) -> Parts {
 }
 
 #[inline(never)]
+#[cfg_attr(target_arch = "mips", unsafe(link_section = ".text.lua.7g"))]
 pub(super) fn move_towards(from: &Parts, to: &Parts, distance: Float) -> Parts {
     let way = difference(to, from);
     match length(&way) {

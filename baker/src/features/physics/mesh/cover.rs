@@ -1,7 +1,8 @@
 //! Finding the ground that has nothing over it, which a ray can land on without a search.
 
 use glam::Vec3;
-use greybox_physics::records::probe::CLEARANCE;
+use greybox_pack::Fixed;
+use greybox_physics::records::probe::{CLEARANCE, OPEN_CLEARANCE};
 use rayon::prelude::*;
 
 use super::Shared;
@@ -32,11 +33,16 @@ pub(crate) fn mark_uncovered(meshes: &mut [Shared], level: &[Bounds]) -> bool {
     let nodes = tree::by_halves(&bounds);
     faces.par_iter_mut().enumerate().for_each(|(own, face)| {
         let Some(column) = outline(own).and_then(|it| column_over(&it)) else { return };
-        let max = bounds[own].max + Vec3::Y * CLEARANCE.to_num::<f32>();
-        let mut near = tree::overlapping(&nodes, Bounds { max, ..bounds[own] }.shrunk(-ROUNDING));
-        face.is_uncovered = !near.any(|other| {
-            other != own && reaches(outline(other).unwrap_or_else(|| top(bounds[other])), &column)
-        });
+        let is_clear = |height: Fixed| {
+            let max = bounds[own].max + Vec3::Y * height.to_num::<f32>();
+            let space = Bounds { max, ..bounds[own] }.shrunk(-ROUNDING);
+            !tree::overlapping(&nodes, space).any(|other| {
+                other != own
+                    && reaches(outline(other).unwrap_or_else(|| top(bounds[other])), &column)
+            })
+        };
+        face.is_open = is_clear(OPEN_CLEARANCE);
+        face.is_uncovered = face.is_open || is_clear(CLEARANCE);
     });
     faces.iter().any(|it| it.is_uncovered)
 }

@@ -18,11 +18,13 @@ pub(crate) struct Face {
     pub material: u16,
     /// It is ground, and nothing static is close over it.
     pub is_uncovered: bool,
+    /// Nor does anything lie high over it.
+    pub is_open: bool,
 }
 
 impl Face {
     pub(crate) fn new(shape: Shape, material: u16) -> Self {
-        Self { shape, material, is_uncovered: false }
+        Self { shape, material, is_uncovered: false, is_open: false }
     }
 
     pub(crate) fn map(self, change: impl Fn(Vec3) -> Vec3) -> Self {

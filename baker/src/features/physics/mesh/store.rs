@@ -157,6 +157,7 @@ fn face(
         }
     };
     flags.set(FaceFlags::UNCOVERED, face.is_uncovered);
+    flags.set(FaceFlags::OPEN, face.is_open);
     records::Face { corners, flags: flags.with_material(face.material) }
 }
 

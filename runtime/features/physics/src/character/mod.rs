@@ -9,7 +9,7 @@ mod walk;
 
 use greybox_gate::gate;
 use greybox_pack::Fixed;
-use greybox_pack::arithmetic::upwards;
+use greybox_pack::arithmetic::{saturating_times, upwards};
 use greybox_pack::math::{Direction, Vec3};
 use greybox_scene::objects::Objects;
 
@@ -52,7 +52,7 @@ pub(crate) fn jump(character: &mut Character, speed: Fixed) {
 
 /// Jumps so that its gravity stops it `height` higher.
 pub fn jump_to(character: &mut Character, height: Fixed) {
-    let square = character.gravity.saturating_mul(height).to_bits().max(0) as u32;
+    let square = saturating_times(character.gravity, height).to_bits().max(0) as u32;
     jump(character, Fixed::from_bits(((square * 2).isqrt() << 8) as i32));
 }
 

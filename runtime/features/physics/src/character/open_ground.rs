@@ -2,7 +2,7 @@
 //! [stride](super::stride) would, in a third of the time.
 
 use greybox_pack::Fixed;
-use greybox_pack::arithmetic::{dot, level_length, mul};
+use greybox_pack::arithmetic::{dot, level_length, mul, saturating_times};
 use greybox_pack::math::{Direction, Vec3};
 
 use super::stride::{SLOP, STILL};
@@ -21,7 +21,7 @@ pub(crate) fn cross(it: &mut Character, around: &mut Surroundings, motion: Vec3)
         return false;
     }
     let wide = radius + level + skin * 3;
-    let top = height + skin + step.max(level.saturating_mul(steepest)) + SLOP * 2;
+    let top = height + skin + step.max(saturating_times(level, steepest)) + SLOP * 2;
     let min = it.feet - Vec3::new(wide, SLOP, wide);
     let window = around.approach(min, it.feet + Vec3::new(wide, top, wide), motion);
     let (mut ground, mut is_open) = (PieceId::NONE, true);

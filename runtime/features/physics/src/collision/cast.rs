@@ -32,7 +32,7 @@ impl Cast {
 
     /// Most rays look for the ground, and need fewer products for that.
     #[inline(always)]
-    fn is_downwards(&self) -> bool {
+    pub(super) fn is_downwards(&self) -> bool {
         self.direction == -Direction::Y
     }
 

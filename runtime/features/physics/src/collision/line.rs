@@ -11,6 +11,7 @@ use super::query::{Filter, Hit};
 use super::{Colliders, tree};
 use crate::convex::{Convex, Window};
 use crate::records::collider::{ColliderFlags as Flags, ColliderId, LONGEST, PieceId};
+use crate::records::probe::OPEN_CLEARANCE;
 
 /// A long cast is tried a stretch at a time, nearest first, so that each has a small box.
 const USUAL_STRETCH: Fixed = Fixed::const_from_int(2);
@@ -65,7 +66,10 @@ impl Colliders<'_> {
         while let Some(id) = self.next_near(&mut movers, &search.window, filter.ignore) {
             self.cast_at_mover(id, filter, objects, search);
         }
-        if search.cast.length <= USUAL_STRETCH * 3 / 2 && self.settings.has_crowds == 0 {
+        // The box of a ray that goes straight down is thin, however long it is.
+        let is_thin = cast.is_downwards() && radius.is_zero();
+        let longest = if is_thin { OPEN_CLEARANCE } else { USUAL_STRETCH * 3 / 2 };
+        if search.cast.length <= longest && self.settings.has_crowds == 0 {
             self.cast_at_level(filter, search);
         } else {
             self.cast_in_stretches(filter, search);

@@ -4,13 +4,11 @@
 //! of all the planes touches nothing, however long it is.
 
 use greybox_pack::Fixed;
-use greybox_pack::arithmetic::{dot, millimetres, mul};
+use greybox_pack::arithmetic::{millimetres, mul};
 use greybox_pack::math::{Direction, Vec3};
 
 use super::contact::Contact;
-use super::separation::reach;
 use super::surroundings::Surroundings;
-use crate::convex::Convex;
 use crate::records::collider::PieceId;
 
 pub(crate) const MOST_OBSTACLES: usize = 24;
@@ -120,7 +118,7 @@ impl Obstacles {
     #[cold]
     #[inline(never)]
     fn make_room(&mut self, rank: Fixed, gap: Fixed, around: &Surroundings) -> bool {
-        self.drop_if_hidden(|it| !it.is_tried, around);
+        self.drop_if_hidden(false, around);
         if self.list.is_full() {
             let is_nearer = rank < self.list[MOST_OBSTACLES - 1].rank;
             let dropped = is_nearer.then(|| self.list.pop()).flatten();
@@ -134,17 +132,18 @@ impl Obstacles {
     #[inline(always)]
     pub(crate) fn drop_hidden(&mut self, around: &Surroundings) {
         if self.list.len() > 1 {
-            self.drop_if_hidden(|_| true, around);
+            self.drop_if_hidden(true, around);
         }
     }
 
+    /// With `retries`, it also tries those that earlier planes did not hide.
     #[inline(never)]
-    fn drop_if_hidden(&mut self, is_due: fn(&Obstacle) -> bool, around: &Surroundings) {
+    fn drop_if_hidden(&mut self, retries: bool, around: &Surroundings) {
         let mut kept = 1;
         for index in 1..self.list.len() {
             let obstacle = &self.list[index];
             let Obstacle { piece, gap, shields, .. } = *obstacle;
-            if !obstacle.is_exposed && is_due(obstacle) {
+            if !obstacle.is_exposed && (retries || !obstacle.is_tried) {
                 if let Some(nearer) = self.first_hiding(piece, kept, around) {
                     self.list[nearer].shields = self.list[nearer].shields.min(gap);
                     self.forgotten = self.forgotten.min(shields);
@@ -167,13 +166,10 @@ impl Obstacles {
         count: usize,
         around: &Surroundings,
     ) -> Option<usize> {
-        let (shape, center) = (&around.piece(piece), self.center);
-        let front =
-            |shape: &Convex, normal| dot(shape.origin - center, normal) + reach(shape, normal)[0];
-        self.list[..count.min(MOST_HIDING)].iter_mut().position(|nearer| {
-            let Obstacle { normal, piece, .. } = *nearer;
-            let plane = *nearer.plane.get_or_insert_with(|| front(&around.piece(piece), normal));
-            front(shape, normal) <= plane + self.flush
+        let Self { list, center, flush, .. } = self;
+        list[..count.min(MOST_HIDING)].iter_mut().position(|nearer| {
+            let front = |piece| around.front(piece, center, &nearer.normal);
+            front(piece) <= *nearer.plane.get_or_insert_with(|| front(nearer.piece)) + *flush
         })
     }
 }

@@ -7,7 +7,7 @@ use greybox_pack::math::{Direction, Unit, Vec3};
 use super::Colliders;
 use super::query::Filter;
 use crate::convex::Convex;
-use crate::records::probe::{CLEARANCE, Probe};
+use crate::records::probe::Probe;
 
 /// Nearer than this to a face's edge, a ray may meet the next face first.
 const INSET: Fixed = millimetres(4);
@@ -62,14 +62,21 @@ impl Probe {
         let part = |[x, z]: [Unit; 2]| mul(from.x, x) + mul(from.z, z);
         let is_over = self.shape.outside(part(self.rates[0]), part(self.rates[1])) <= -INSET;
         let fall = from.y - part(self.rates[2]);
-        (is_over && fall > TOUCHING && fall <= CLEARANCE).then_some(fall)
+        (is_over && fall > TOUCHING && fall <= self.clearance).then_some(fall)
     }
 }
 
 impl Colliders<'_> {
-    /// How far below `origin` the probe's face is, if nothing else can be in the way.
+    /// How far below `origin` the probe's face is, if nothing else can be in the way of a ray of
+    /// this `length`.
     #[inline(always)]
-    pub(crate) fn fall_onto(&self, probe: &Probe, origin: Vec3, filter: &Filter) -> Option<Fixed> {
+    pub(crate) fn fall_onto(
+        &self,
+        probe: &Probe,
+        origin: Vec3,
+        length: Fixed,
+        filter: &Filter,
+    ) -> Option<Fixed> {
         let fall = probe.fall_from(origin).filter(|_| filter.admits(self.get(probe.collider)))?;
         let movers = self.live(filter.triggers);
         // A lone character or vehicle has nothing that moves to look for.
@@ -78,7 +85,7 @@ impl Colliders<'_> {
         {
             return Some(fall);
         }
-        let window = self.settings.grid.column(origin, origin.y - fall)?;
+        let window = self.settings.grid.column(origin, origin.y - fall.min(length))?;
         self.next_near(&mut movers.iter(), &window, filter.ignore).is_none().then_some(fall)
     }
 }

@@ -3,7 +3,7 @@
 //! That takes some thousands of cycles, so it is not done for a turn that makes no difference: a
 //! ball's, a character's, or one of anything that has nothing near it.
 
-use greybox_pack::arithmetic::mul;
+use greybox_pack::arithmetic::{mul, saturating_times};
 use greybox_pack::math::{Axes, Direction, Vec3};
 use greybox_pack::{Fixed, ObjectId};
 use greybox_scene::objects::Objects;
@@ -141,7 +141,7 @@ fn is_rigid(object: ObjectId, objects: &Objects) -> bool {
 #[inline(never)]
 fn shaped(kind: ConvexKind, origin: Vec3, mover: &Mover, pose: &Pose) -> Convex {
     let most = Fixed::from_num(LONGEST / 2);
-    let scaled = |length: Fixed, scale: Fixed| length.saturating_mul(scale).min(most);
+    let scaled = |length: Fixed, scale: Fixed| saturating_times(length, scale).min(most);
     let (half, scale) = (mover.half_size, pose.scale);
     if kind != ConvexKind::CAPSULE {
         let size =

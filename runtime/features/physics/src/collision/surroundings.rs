@@ -2,12 +2,13 @@
 
 use greybox_gate::gate;
 use greybox_pack::Fixed;
-use greybox_pack::arithmetic::millimetres;
-use greybox_pack::math::Vec3;
+use greybox_pack::arithmetic::{dot, millimetres};
+use greybox_pack::math::{Direction, Vec3};
 use greybox_scene::objects::Objects;
 
 use super::Colliders;
 use super::query::{Filter, Piece};
+use super::separation::reach;
 use crate::convex::{Convex, Window};
 use crate::records::collider::{ColliderId, PieceId};
 use crate::records::neighbourhood::{Neighbour, Neighbourhood};
@@ -63,6 +64,12 @@ impl<'c, 'p> Surroundings<'c, 'p> {
                 && it.len as usize <= it.pieces.len()
         });
         window
+    }
+
+    /// Whether the last [`Self::approach`] has found few enough static pieces to list.
+    #[inline(always)]
+    pub(crate) fn is_listed(&self) -> bool {
+        self.is_listed
     }
 
     /// Whether a move whose obstacles lie in the window had better be made in halves.
@@ -131,6 +138,18 @@ impl<'c, 'p> Surroundings<'c, 'p> {
     #[inline(always)]
     pub(crate) fn piece(&self, id: PieceId) -> Convex {
         self.colliders.piece(id, self.objects)
+    }
+
+    /// How far past `center` a piece reaches along a normal.
+    #[inline(never)]
+    pub(super) fn front(&self, id: PieceId, center: &Vec3, normal: &Direction) -> Fixed {
+        let (colliders, made) = (self.colliders, &mut None);
+        // A face that has just been met is in the cache, and needs no copying.
+        let known = (id.face != PieceId::WHOLE)
+            .then(|| colliders.meshes.known(colliders.instance(id.collider), id.face))
+            .flatten();
+        let shape = known.as_deref().unwrap_or_else(|| made.insert(self.piece(id)));
+        dot(shape.origin - *center, *normal) + reach(shape, *normal)[0]
     }
 }
 

@@ -2,31 +2,31 @@
 //! is one stretch of code.
 
 use greybox_pack::Fixed;
+use greybox_pack::limits::WORLD_REACH;
 use greybox_pack::math::{Direction, Vec3};
 use greybox_scene::Scene;
 use greybox_script::{Result, Value, Vector, Vm};
-use greybox_scripting::arguments::{ObjectArguments, ranged_argument};
-
-use super::query::{
-    QUERY_CYCLES, REACH, Report, filter_argument, float, normal_of, point_argument,
-    vector_argument, vectors_of,
+use greybox_scripting::arguments::{
+    ObjectArguments, bounded_vector_argument, point_argument, ranged_argument,
 };
+
+use super::query::{QUERY_CYCLES, REACH, Report, filter_argument, float, normal_of, vectors_of};
 use crate::Physics;
 use crate::collision::cast::Cast;
 use crate::collision::query::Filter;
 use crate::convex::ConvexKind;
 use crate::records::collider::PieceId;
 use crate::records::mesh::FaceFlags;
-use crate::records::probe::{CLEARANCE, Probe};
+use crate::records::probe::{CLEARANCE, OPEN_CLEARANCE, Probe};
 
 const USUAL_DISTANCE: Fixed = Fixed::const_from_int(100);
 
 #[inline(never)]
 pub(super) fn cast(physics: &Physics, scene: &Scene, vm: &mut Vm, is_sphere: bool) -> Result<u32> {
-    let origin = point_argument(vm)?;
+    let origin = point_argument(vm, 0)?;
     let (radius, index) =
         if is_sphere { (ranged_argument(vm, 1, 0, REACH / 2)?, 2) } else { (Fixed::ZERO, 1) };
-    let Some((direction, _)) = vector_argument(vm, index, i16::MAX)?.split() else {
+    let Some((direction, _)) = bounded_vector_argument(vm, index, i16::MAX)?.split() else {
         return Err(vm.bad_argument(index, "the direction has no length", &[]));
     };
     let length = length_argument(vm, index + 1)?;
@@ -55,11 +55,11 @@ pub(super) fn cast_down(physics: &mut Physics, scene: &Scene, vm: &mut Vm) -> Re
     let filter = filter_argument(physics, scene, vm, 3)?;
     vm.charge(QUERY_CYCLES)?;
     let mut vectors = [vm.read_vector(0).unwrap_or_default(), [0.0; 3]];
-    let origin = &point_argument(vm)?;
+    let origin = &bounded_vector_argument(vm, 0, WORLD_REACH as i16)?;
     let turn = physics.probes.take_turn(scene.time.ticks);
-    let Some((probe, distance)) = (physics.probes.slots.get(turn))
-        .and_then(|probe| Some((probe, physics.colliders.fall_onto(probe, *origin, &filter)?)))
-    else {
+    let Some((probe, distance)) = (physics.probes.slots.get(turn)).and_then(|probe| {
+        Some((probe, physics.colliders.fall_onto(probe, *origin, length, &filter)?))
+    }) else {
         return follow_neighbour(physics, scene, vm, origin, length, &filter, turn);
     };
     land_on(probe, physics, vm, &mut vectors, origin, distance, length)
@@ -98,7 +98,8 @@ fn follow_neighbour(
 ) -> Result<u32> {
     let slots = &mut *physics.probes.slots;
     let before = turn.min(slots.len()).wrapping_sub(1);
-    let fall = slots.get(before).and_then(|it| physics.colliders.fall_onto(it, *origin, filter));
+    let fall =
+        slots.get(before).and_then(|it| physics.colliders.fall_onto(it, *origin, length, filter));
     let Some(distance) = fall else {
         return search_down(physics, scene, vm, origin, length, filter, turn);
     };
@@ -121,19 +122,25 @@ fn search_down(
     turn: usize,
 ) -> Result<u32> {
     // A face that is just out of reach is remembered too, so that a miss is as quick as a hit.
-    let reach = length.max(CLEARANCE);
+    let clearance = physics.probes.slots.get(turn).map_or(CLEARANCE, |it| it.clearance);
+    let reach = length.max(clearance).max(CLEARANCE);
     let ray = Cast { origin, direction: -Direction::Y, length: reach, radius: Fixed::ZERO };
     let hit = physics.colliders.cast(&ray, filter, &scene.objects);
     if let Some(probe) = physics.probes.slots.get_mut(turn) {
         probe.shape.kind = ConvexKind::BOX;
+        if hit.is_none() {
+            probe.clearance = CLEARANCE;
+        }
     }
     let Some(hit) = &hit else { return vm.give(Value::NIL) };
     let (normal, material) = (normal_of(hit), physics.material(hit.piece));
     let (object, mut distance) = (scene.handle(hit.object), hit.distance);
     if let Some(probe) = physics.probes.slots.get_mut(turn)
         && hit.piece.face != PieceId::WHOLE
-        && physics.colliders.face_flags(hit.piece.face).contains(FaceFlags::UNCOVERED)
+        && let flags = physics.colliders.face_flags(hit.piece.face)
+        && flags.contains(FaceFlags::UNCOVERED)
     {
+        probe.clearance = if flags.contains(FaceFlags::OPEN) { OPEN_CLEARANCE } else { CLEARANCE };
         probe.set_face(physics.colliders.piece(hit.piece, &scene.objects));
         (probe.normal, probe.collider) = (normal, hit.piece.collider);
         (probe.handle, probe.material) = (object.bits(), material);

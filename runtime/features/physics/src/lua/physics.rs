@@ -6,12 +6,12 @@ use greybox_pack::math::Axes;
 use greybox_scene::{Scene, angles};
 use greybox_script::{Result, Value, Vm, lua_table};
 use greybox_scripting::arguments::{
-    angles_argument, give_vec3, ranged_argument, ranged_vector_argument,
+    angles_argument, give_vec3, point_argument, ranged_argument, ranged_vector_argument,
 };
 
 use super::casts;
 use super::collider::collider_argument;
-use super::query::{QUERY_CYCLES, REACH, filter_argument, new_hit, point_argument};
+use super::query::{QUERY_CYCLES, REACH, filter_argument, new_hit};
 use crate::convex::{Convex, ConvexKind};
 use crate::records::collider::CONTACT_MARGIN;
 use crate::rigid_body;
@@ -85,14 +85,14 @@ fn call_other(
             return vm.give(hit);
         }
         Physics::OverlapSphere | Physics::OverlapCapsule => {
-            let (center, radius) = (point_argument(vm)?, ranged_argument(vm, 1, 0, REACH / 2)?);
+            let (center, radius) = (point_argument(vm, 0)?, ranged_argument(vm, 1, 0, REACH / 2)?);
             let is_sphere = function == Physics::OverlapSphere;
             let half = if is_sphere { radius } else { ranged_argument(vm, 2, 0, REACH)? / 2 };
             let stretch = (half - radius).max(Fixed::ZERO);
             (Convex::capsule(center, &Axes::IDENTITY, stretch, radius), 3 - u32::from(is_sphere))
         }
         _ => {
-            let (center, size) = (point_argument(vm)?, ranged_vector_argument(vm, 1, 0, REACH)?);
+            let (center, size) = (point_argument(vm, 0)?, ranged_vector_argument(vm, 1, 0, REACH)?);
             let axes =
                 angles::to_rotation(vm.optional(2, angles_argument)?.unwrap_or_default()).axes();
             (Convex::new(ConvexKind::BOX, center, &axes, size.scaled(Fixed::ONE / 2)), 3)

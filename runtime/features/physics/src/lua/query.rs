@@ -1,12 +1,10 @@
 //! The arguments and results that queries have in common.
 
-use greybox_float::from_fixed;
-use greybox_pack::limits::WORLD_REACH;
-use greybox_pack::math::{Direction, Unit, Vec3};
+use greybox_float::{from_fixed, from_fixed_parts};
 use greybox_pack::{Fixed, ObjectId};
 use greybox_scene::Scene;
 use greybox_script::{Name, Result, Table, Unwind, Value, Vector, Vm};
-use greybox_scripting::arguments::{ObjectArguments, ranged_vector_argument};
+use greybox_scripting::arguments::ObjectArguments;
 
 use crate::Physics;
 use crate::collision::query::{Filter, Hit};
@@ -41,7 +39,7 @@ impl<'v> Report<'v> {
     /// The fields that are not vectors.
     #[inline(always)]
     fn values(&self) -> [Value; 3] {
-        // No number of the engine's needs a box.
+        // As `Value::from_fixed`, which would bring a second copy of the conversion.
         let distance = Value::float(float(self.distance)).unwrap_or(Value::integer(0));
         [self.object, distance, Value::name(self.material)]
     }
@@ -55,18 +53,19 @@ impl<'v> Report<'v> {
 
 #[inline(never)]
 pub(super) fn vectors_of(hit: &Hit) -> [Vector; 2] {
-    let Vec3 { x, y, z } = hit.point;
-    [[float(x), float(y), float(z)], normal_of(hit)]
+    let mut point = [0.0; 3];
+    from_fixed_parts(bytemuck::cast_ref(&hit.point), &mut point);
+    [point, normal_of(hit)]
 }
 
 #[inline(always)]
 pub(super) fn normal_of(hit: &Hit) -> Vector {
-    let Direction([x, y, z]) = hit.normal;
-    let part = |unit: Unit| float(Fixed::from_bits((unit.to_bits() + (1 << 13)) >> 14));
-    [part(x), part(y), part(z)]
+    let mut normal = [0.0; 3];
+    from_fixed_parts(bytemuck::cast_ref(&hit.normal.to_vec3()), &mut normal);
+    normal
 }
 
-/// One copy serves all of a hit's numbers, so that it is in the instruction cache for most.
+/// One copy serves a hit's height and its distance, so that the second finds it in the cache.
 #[inline(never)]
 pub(super) fn float(number: Fixed) -> f32 {
     from_fixed(number)
@@ -77,22 +76,6 @@ pub(super) fn new_hit(physics: &Physics, scene: &Scene, vm: &mut Vm, hit: &Hit) 
     let vectors = vectors_of(hit);
     let report = Report::of(hit, physics, scene, &vectors);
     vm.new_record(&physics.query_keys[0].hit, &report.values(), report.vectors)
-}
-
-/// A `Vector3` whose parts are from `-most` to `most`.
-#[inline(always)]
-pub(super) fn vector_argument(vm: &mut Vm, index: u32, most: i16) -> Result<Vec3> {
-    let mut vector = Vec3::ZERO;
-    if !vm.read_fixed_vector(index, most.into(), bytemuck::cast_mut(&mut vector)) {
-        vector = ranged_vector_argument(vm, index, -most, most)?;
-    }
-    Ok(vector)
-}
-
-/// The first argument, as a point of the world.
-#[inline(always)]
-pub(super) fn point_argument(vm: &mut Vm) -> Result<Vec3> {
-    vector_argument(vm, 0, WORLD_REACH as i16)
 }
 
 #[inline(always)]

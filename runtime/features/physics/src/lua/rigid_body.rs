@@ -6,7 +6,7 @@ use greybox_pack::arithmetic::millimetres;
 use greybox_scene::Scene;
 use greybox_script::{Result, Value, Vm, lua_table};
 use greybox_scripting::arguments::{
-    ObjectArguments, number_between, ranged_argument, ranged_vector_argument, vec3_argument,
+    ObjectArguments, bounded_vector_argument, number_between, ranged_argument, vec3_argument,
 };
 
 use crate::collision::Colliders;
@@ -50,7 +50,7 @@ pub fn call_rigid_body(
     vm: &mut Vm,
     function: RigidBody,
 ) -> Result<u32> {
-    let object = scene.object_argument(vm, 0)?;
+    let object = scene.object_argument_in_line(vm, 0)?;
     let Ok(index) = physics.bodies.binary_search_by_key(&object, |it| it.object) else {
         return Err(scene.lacks(vm, object, "rigid_body"));
     };
@@ -58,7 +58,7 @@ pub fn call_rigid_body(
     match function {
         RigidBody::GetVelocity => vm.give_fixed_vector(bytemuck::cast_ref(&body.velocity)),
         RigidBody::SetVelocity => {
-            body.velocity = ranged_vector_argument(vm, 1, -200, 200)?;
+            body.velocity = bounded_vector_argument(vm, 1, 200)?;
             rigid_body::wake(body, colliders);
             Ok(0)
         }

@@ -95,20 +95,22 @@ bitflags! {
         /// It is flat ground, and nothing static is within [`CLEARANCE`](super::probe::CLEARANCE)
         /// over it.
         const UNCOVERED = 1 << 3;
+        /// Nor is anything within [`OPEN_CLEARANCE`](super::probe::OPEN_CLEARANCE).
+        const OPEN = 1 << 4;
     }
 }
 
 impl FaceFlags {
     /// How many materials a mesh can have.
-    pub const MATERIALS: usize = 1 << 12;
+    pub const MATERIALS: usize = 1 << 11;
 
     /// With the face's index among its model's materials, which takes the other bits.
     pub fn with_material(self, index: u16) -> Self {
-        Self(self.0 | index << 4)
+        Self(self.0 | index << 5)
     }
 
     pub(crate) fn material(self) -> u16 {
-        self.0 >> 4
+        self.0 >> 5
     }
 }
 

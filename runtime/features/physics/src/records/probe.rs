@@ -11,6 +11,8 @@ use crate::convex::Convex;
 /// Metres. Nothing static is this near over a face that is
 /// [`UNCOVERED`](super::mesh::FaceFlags::UNCOVERED).
 pub const CLEARANCE: Fixed = Fixed::const_from_int(3);
+/// The same over one that is [`OPEN`](super::mesh::FaceFlags::OPEN) too, for what jumps or flies.
+pub const OPEN_CLEARANCE: Fixed = Fixed::const_from_int(12);
 
 /// Such a face, with what a hit tells of it. What it holds changes how long a ray takes, and never
 /// what the ray finds. Zero in a fresh pack.
@@ -22,6 +24,8 @@ pub struct Probe {
     /// How the face's own X and Y, and its height, grow along the world's X and Z.
     pub(crate) rates: [[Unit; 2]; 3],
     pub(crate) normal: Vector,
+    /// How far over the face nothing static is. It outlasts the face, until a ray meets nothing.
+    pub(crate) clearance: Fixed,
     /// The bits of its object's handle, which a static object keeps for as long as it lives.
     pub(crate) handle: u32,
     pub(crate) collider: ColliderId,

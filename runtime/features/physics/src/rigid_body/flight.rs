@@ -20,81 +20,143 @@ const MOST_SPLITS: u32 = 6;
 /// A part takes about as long as trying this many pieces.
 const PART_COST: u32 = 4;
 
-/// Returns how far the body moves, and whether that is not cut short to bound the step's time.
-/// `gravity` is what its velocity has gained in this step. One that `rides` lay on a dynamic
-/// collider in the last.
-#[inline(always)]
-pub(super) fn fly(
-    body: &mut RigidBody,
-    others: &mut Others,
-    around: &mut Surroundings,
-    gravity: &Vec3,
-    rides: bool,
-    step: Step,
-) -> (Vec3, bool) {
-    let colliders = around.colliders;
-    let (start, reach) = (colliders.shape(body.collider), colliders.reach(body.collider));
-    // A shorter move cannot take its middle through anything, however many faces are near.
-    let short = start.thinnest() >> 1;
-    let (mut shape, mut later, mut moved) = (start, None, Vec3::ZERO);
-    // Otherwise it asks whether it has been shoved only once it is found deep in something.
-    let (mut recovery, mut may_be_shoved) = (RECOVERY, !rides);
-    if rides {
-        recovery += around.measure_shove(body.collider);
+/// A body's move in one step.
+pub(super) struct Flight<'f, 'o, 'c, 'p> {
+    pub(super) body: &'f mut RigidBody,
+    pub(super) others: &'f mut Others<'o>,
+    pub(super) around: Surroundings<'c, 'p>,
+    /// What its velocity has gained in this step.
+    pub(super) gravity: &'f Vec3,
+    pub(super) step: Step,
+}
+
+/// A part of a step that is about to be tried.
+struct Part<'s> {
+    shape: &'s Convex,
+    /// How many times over the step has been halved.
+    splits: u32,
+    /// How far an overlap is undone.
+    recovery: Fixed,
+    /// It asks whether it has been shoved only once it is found deep in something.
+    may_be_shoved: bool,
+}
+
+/// What has come of trying a part.
+enum Attempt {
+    /// Too many pieces are near, and nothing has changed.
+    TooLong,
+    /// It is deep in something, and nothing has changed.
+    Sunk,
+    Moved {
+        travel: Vec3,
+        is_cut_short: bool,
+        /// A script hears of what it has bounced off.
+        is_heard: bool,
+    },
+}
+
+impl Flight<'_, '_, '_, '_> {
+    /// Returns how far the body moves, and whether that is not cut short to bound the step's time.
+    /// One that `rides` lay on a dynamic collider in the last step.
+    #[inline(always)]
+    pub(super) fn fly(&mut self, rides: bool) -> (Vec3, bool) {
+        let shape = self.around.colliders.shape(self.body.collider);
+        let recovery = if rides { self.recovery_after_shove() } else { RECOVERY };
+        // Nearly every move is made whole, which is far quicker with no loop around it.
+        match self.attempt(&Part { shape, splits: 0, recovery, may_be_shoved: !rides }, &mut 0) {
+            Attempt::Moved { travel, is_cut_short, .. } => (travel, !is_cut_short),
+            Attempt::TooLong => self.fly_in_parts(1, recovery, !rides),
+            Attempt::Sunk => self.fly_in_parts(0, self.recovery_after_shove(), false),
+        }
     }
-    let (mut parts, mut splits, mut cost, mut is_whole) = (1_u32, 0, 0, true);
-    while cost <= MOST_TRIED {
+
+    #[inline(always)]
+    fn recovery_after_shove(&self) -> Fixed {
+        RECOVERY + self.around.measure_shove(self.body.collider)
+    }
+
+    #[inline(never)]
+    #[cfg_attr(target_os = "psx", optimize(size))]
+    fn fly_in_parts(
+        &mut self,
+        mut splits: u32,
+        mut recovery: Fixed,
+        mut may_be_shoved: bool,
+    ) -> (Vec3, bool) {
+        let mut shape = *self.around.colliders.shape(self.body.collider);
+        let (mut parts, mut cost, mut moved, mut is_whole) = (1_u32 << splits, 0, Vec3::ZERO, true);
+        while cost <= MOST_TRIED {
+            match self.attempt(&Part { shape: &shape, splits, recovery, may_be_shoved }, &mut cost)
+            {
+                Attempt::TooLong => {
+                    parts *= 2;
+                    splits += 1;
+                }
+                Attempt::Sunk => {
+                    may_be_shoved = false;
+                    recovery += self.around.measure_shove(self.body.collider);
+                }
+                Attempt::Moved { travel, is_cut_short, is_heard } => {
+                    moved += travel;
+                    is_whole &= !is_cut_short;
+                    parts -= 1;
+                    // A bounce that a script hears of ends the step, so that the two are found in
+                    // contact.
+                    if parts == 0 || is_heard {
+                        return (moved, is_whole);
+                    }
+                    shape.origin += travel;
+                    recovery = Fixed::ZERO;
+                    if splits > 0 && parts.is_multiple_of(2) {
+                        parts /= 2;
+                        splits -= 1;
+                    }
+                }
+            }
+        }
+        (moved, false)
+    }
+
+    /// Adds to `cost` about how many pieces it has tried.
+    #[inline(always)]
+    fn attempt(&mut self, part: &Part, cost: &mut u32) -> Attempt {
+        let Part { shape, splits, recovery, may_be_shoved } = *part;
+        let (colliders, step) = (self.around.colliders, self.step);
         let part = Step { length: step.length >> splits, rate: step.rate << splits };
-        let way = shrink_all(body.velocity, part.length);
+        let way = shrink_all(self.body.velocity, part.length);
         let length = level_length(way) + way.y.abs();
-        let may_split = length > short && splits < MOST_SPLITS;
+        // A shorter move cannot take its middle through anything, however many faces are near.
+        let short = || shape.thinnest() >> 1;
+        let may_split = || length > short() && splits < MOST_SPLITS;
         let range = Range { center: halved(way), radius: (length >> 1) + recovery, recovery };
-        let (center, reach) = (shape.origin + range.center, reach + Vec3::splat(range.radius));
-        let window = around.approach(center - reach, center + reach, way);
+        let center = shape.origin + range.center;
+        let reach = colliders.reach(self.body.collider) + Vec3::splat(range.radius);
+        let window = self.around.approach(center - reach, center + reach, way);
+        if !self.around.is_listed() && may_split() && self.around.is_crowded(window) {
+            return Attempt::TooLong;
+        }
         let mut obstacles = Obstacles::new(shape.origin, SLOP * 8);
-        let is_crowded = may_split && around.is_crowded(window);
-        if !is_crowded {
-            cost += PART_COST + survey(shape, &window, &range, around, &mut obstacles);
+        *cost += PART_COST + survey(shape, &window, &range, &self.around, &mut obstacles);
+        let has_forgotten = obstacles.forgotten < length;
+        if has_forgotten && may_split() {
+            return Attempt::TooLong;
         }
-        if is_crowded || may_split && obstacles.forgotten < length {
-            parts *= 2;
-            splits += 1;
-            continue;
-        }
-        let (mut travel, is_heard) = match obstacles.all_mut() {
+        let (travel, is_heard) = match obstacles.all_mut() {
             [] => (way, false),
             obstacles if may_be_shoved && obstacles.iter().any(|it| it.gap <= -RECOVERY) => {
-                may_be_shoved = false;
-                recovery += around.measure_shove(body.collider);
-                continue;
+                return Attempt::Sunk;
             }
             obstacles => {
-                let collision = Collision { colliders, gravity, step, part };
-                let (travel, is_heard) = collision.resolve(body, others, obstacles);
+                let collision = Collision { colliders, gravity: self.gravity, step, part };
+                let (travel, is_heard) = collision.resolve(self.body, self.others, obstacles);
                 (range.confine(travel), is_heard)
             }
         };
-        if obstacles.forgotten < length
-            && let Some(shorter) = shortened(travel, obstacles.forgotten.max(short))
-        {
-            travel = shorter;
-            is_whole = false;
-        }
-        moved += travel;
-        // A bounce that a script hears of ends the step, so that the two are found in contact.
-        parts = if is_heard { 0 } else { parts - 1 };
-        if parts == 0 {
-            return (moved, is_whole);
-        }
-        let next = later.insert(*start);
-        next.origin += moved;
-        (shape, recovery) = (next, Fixed::ZERO);
-        if splits > 0 && parts.is_multiple_of(2) {
-            parts /= 2;
-            splits -= 1;
+        match has_forgotten.then(|| shortened(travel, obstacles.forgotten.max(short()))).flatten() {
+            Some(travel) => Attempt::Moved { travel, is_cut_short: true, is_heard },
+            None => Attempt::Moved { travel, is_cut_short: false, is_heard },
         }
     }
-    (moved, false)
 }
 
 /// The ball that a move ends in. An obstacle takes away the part of a move that goes into it, so
@@ -127,7 +189,7 @@ fn halved(Vec3 { x, y, z }: Vec3) -> Vec3 {
 }
 
 /// Finds the obstacles that a move within `range` could meet. Returns how many pieces it has tried.
-#[inline(always)]
+#[inline(never)]
 fn survey(
     shape: &Convex,
     window: &Window,

@@ -1,7 +1,9 @@
 //! What a body's obstacles do to its velocity: they stop it, rub it and throw it back.
 
 use greybox_pack::Fixed;
-use greybox_pack::arithmetic::{along, dot, millimetres, mul, percent, shrink_all};
+use greybox_pack::arithmetic::{
+    along, dot, millimetres, mul, percent, saturating_times, shrink_all,
+};
 use greybox_pack::math::{Direction, Unit, Vec3, fraction};
 
 use super::{Others, SLEEP_SPEED, SLOP, limited, loose, share};
@@ -154,7 +156,7 @@ fn apply_friction(
     let relative = body.velocity - surface;
     let sliding = relative - along(normal, dot(relative, normal));
     if let Some((direction, speed)) = sliding.split() {
-        let grip = pressure.saturating_mul(body.friction);
+        let grip = saturating_times(pressure, body.friction);
         let sticks = speed <= grip && share == Unit::ONE;
         let loss = if sticks { sliding } else { along(direction, mul(speed.min(grip), share)) };
         body.velocity = body.velocity - loss;

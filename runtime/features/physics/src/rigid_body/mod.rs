@@ -9,6 +9,7 @@ use greybox_pack::arithmetic::{along, dot, millimetres, mul, shrink_all};
 use greybox_pack::math::{Direction, Unit, Vec3, fraction};
 use greybox_scene::objects::Objects;
 
+use self::flight::Flight;
 use crate::Step;
 use crate::collision::surroundings::Surroundings;
 use crate::collision::{Colliders, clamped};
@@ -168,8 +169,8 @@ fn advance(
     let (travel, is_whole) = if colliders.flags(body.collider).contains(ColliderFlags::TRIGGER) {
         (shrink_all(body.velocity, step.length), true)
     } else {
-        let mut around = Surroundings::new(body.collider, neighbourhood, colliders, objects);
-        flight::fly(body, others, &mut around, gravity, rides, step)
+        let around = Surroundings::new(body.collider, neighbourhood, colliders, objects);
+        Flight { body, others, around, gravity, step }.fly(rides)
     };
     let distance = travel.longest();
     if distance > SLOP >> 2 {

@@ -95,29 +95,32 @@ pub fn apply_vector(
 fn turn_offset(rotation: &Quat, offset: &mut Vector) {
     if rotation.is_yaw() {
         let [x, _, z] = *offset;
-        let [cosine, _, minus_sine] = rotation.yaw_axes().0[0].to_vec3().to_bits();
-        offset[0] = mix(x, cosine, z, -minus_sine);
-        offset[2] = mix(x, minus_sine, z, cosine);
+        let Vec3 { x: cosine, z: minus_sine, .. } = rotation.yaw_axes().0[0].to_vec3();
+        offset[0] = multiply_fixed(z, -minus_sine);
+        offset[2] = multiply_fixed(z, cosine);
+        if !is_zero(x) {
+            add_along(rotation, 0, x, offset);
+        }
     } else {
         tilt_offset(rotation, offset);
     }
 }
 
-/// The sum of two lengths, each times a share in 65,536ths.
-#[inline(always)]
-fn mix(a: f32, share_of_a: i32, b: f32, share_of_b: i32) -> f32 {
-    let times = |length, share| multiply_fixed(length, Fixed::from_bits(share));
-    let sum = Float(times(b, share_of_b));
-    if is_zero(a) { sum.0 } else { (sum + Float(times(a, share_of_a))).0 }
+/// Adds `length` along one of a rotation's axes.
+#[gate(scripting, Transform)]
+fn add_along(rotation: &Quat, axis: usize, length: f32, offset: &mut Vector) {
+    for (part, share) in offset.iter_mut().zip(rotation.axis(axis).to_vec3().to_bits()) {
+        if share != 0 {
+            *part = (Float(*part) + Float(multiply_fixed(length, Fixed::from_bits(share)))).0;
+        }
+    }
 }
 
 #[gate(scripting, Transform)]
 fn tilt_offset(rotation: &Quat, offset: &mut Vector) {
     let lengths = core::mem::take(offset);
     for (axis, length) in lengths.into_iter().enumerate().filter(|(_, it)| !is_zero(*it)) {
-        for (part, share) in offset.iter_mut().zip(rotation.axis(axis).to_vec3().to_bits()) {
-            *part = (Float(*part) + Float(multiply_fixed(length, Fixed::from_bits(share)))).0;
-        }
+        add_along(rotation, axis, length, offset);
     }
 }
 
