@@ -120,11 +120,14 @@ fn loops(table: &mut Table) {
 
 /// What a call adds to a loop that only fetches its arguments.
 fn math_calls(table: &mut Table) {
+    // Twenty rounds span two frames or so, and so give each call its share of the interrupts.
     let timed = |expression: &str| {
         format!(
             "before = Debug.Cycles()
-            for i = 1, 100 do local x, turn = values[i], turns[i] local y = {expression} end
-            print((Debug.Cycles() - before) // 100)\n"
+            for round = 1, 20 do
+              for i = 1, 100 do local x, turn = values[i], turns[i] local y = {expression} end
+            end
+            print((Debug.Cycles() - before) // 2000)\n"
         )
     };
     let calls: String = MATH_CALLS.iter().map(|call| timed(&format!("math.{call}"))).collect();
