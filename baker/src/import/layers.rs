@@ -13,6 +13,9 @@ const LARGEST_SIDE: u32 = 1024;
 /// How much of its own colour a glowing surface shows, as in a dim light.
 const BASE_IN_GLOW: f32 = 0.25;
 
+/// Stands for the brightest of red, green and blue, as the channel after alpha.
+pub(super) const BRIGHTNESS: usize = 4;
+
 /// Maps that lie on the same UVs.
 #[derive(Clone, Debug)]
 pub(crate) struct Layers {
@@ -84,7 +87,9 @@ impl Layers {
         }
         for Mask { picture, channel, range: [empty, full] } in &self.masks {
             for (pixel, mask) in pixels.pixels_mut().zip(fitted(Some(picture))?.pixels()) {
-                let opacity = empty + (full - empty) * f32::from(mask[*channel]) / 255.0;
+                let Rgba([red, green, blue, alpha]) = *mask;
+                let level = [red, green, blue, alpha, red.max(green).max(blue)][*channel];
+                let opacity = empty + (full - empty) * f32::from(level) / 255.0;
                 pixel[3] = (f32::from(pixel[3]) * opacity).round() as u8;
             }
         }

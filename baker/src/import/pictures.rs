@@ -94,10 +94,26 @@ impl Pictures {
         picture: Result<Arc<Picture>, Diagnostic>,
         diagnostics: &mut Diagnostics,
     ) -> Arc<Picture> {
-        picture.inspect(|it| it.report_left_out(diagnostics)).unwrap_or_else(|problem| {
-            let message = format!("{}; a checker stands in for the texture", problem.message);
+        usable(picture, "a checker stands in for the texture", diagnostics)
+            .unwrap_or_else(|| self.checker())
+    }
+}
+
+/// A picture that a model names, or else a warning that ends with the `outcome`.
+pub(crate) fn usable(
+    picture: Result<Arc<Picture>, Diagnostic>,
+    outcome: &str,
+    diagnostics: &mut Diagnostics,
+) -> Option<Arc<Picture>> {
+    match picture {
+        Ok(picture) => {
+            picture.report_left_out(diagnostics);
+            Some(picture)
+        }
+        Err(problem) => {
+            let message = format!("{}; {outcome}", problem.message);
             diagnostics.push(Diagnostic { severity: Severity::Warning, message, ..problem });
-            self.checker()
-        })
+            None
+        }
     }
 }

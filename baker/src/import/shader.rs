@@ -6,8 +6,8 @@ use std::sync::Arc;
 use glam::{Affine2, Vec2, Vec3};
 
 use super::faces::Faces;
-use super::layers::{Glow, Layers, Mask, glowing};
-use super::pictures::Pictures;
+use super::layers::{BRIGHTNESS, Glow, Layers, Mask, glowing};
+use super::pictures::{Pictures, usable};
 use super::{Alpha, Material, Picture, Texture, Vertex, Wrap, to_linear};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 
@@ -30,6 +30,30 @@ pub(crate) struct UvMapping<Set> {
 pub(crate) struct Map<Set> {
     pub texture: Texture,
     pub mapping: UvMapping<Set>,
+}
+
+/// What a map is for, which decides what happens when its image cannot be read.
+#[derive(Clone, Copy)]
+pub(crate) enum Role {
+    Color,
+    Emission,
+    Mask,
+}
+
+impl Role {
+    /// A checker shows that a colour map is missing, but would mar the material in any other role.
+    pub(crate) fn picture(
+        self,
+        picture: Result<Arc<Picture>, Diagnostic>,
+        pictures: &mut Pictures,
+        diagnostics: &mut Diagnostics,
+    ) -> Option<Arc<Picture>> {
+        match self {
+            Self::Color => Some(pictures.or_stand_in(picture, diagnostics)),
+            Self::Emission => usable(picture, "the emission map is ignored", diagnostics),
+            Self::Mask => usable(picture, "the mask is ignored", diagnostics),
+        }
+    }
 }
 
 /// Where a material's opacity varies.
@@ -161,7 +185,7 @@ impl<Set: Clone + Default + PartialEq> Shader<Set> {
             OpacityMap::None => None,
             OpacityMap::Own(map, Some(channel)) => Some((map, channel)),
             OpacityMap::Own(map, None) if !map.texture.picture.has_alpha && !is_color(&map) => {
-                Some((map, 1))
+                Some((map, BRIGHTNESS))
             }
             OpacityMap::Own(map, None) => Some((map, ALPHA)),
             OpacityMap::Color => self.color_map.clone().map(|map| (map, ALPHA)),

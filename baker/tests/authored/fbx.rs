@@ -164,6 +164,20 @@ fn an_opacity_map_gives_its_alpha_or_else_its_brightness() {
 }
 
 #[test]
+fn lost_opacity_and_emission_maps_leave_the_colour_as_it_is() {
+    let maps: [(_, _, &[_]); 3] = [
+        ("DiffuseColor", "red.png", &[]),
+        ("TransparentColor", "lost.png", &[]),
+        ("EmissiveColor", "gone.png", &[]),
+    ];
+    let (model, said) = read(&[("a.fbx", &painted(MAYA, &["EmissiveColor 1,1,1"], &maps))]);
+    let material = &model.surfaces[0].material;
+    assert_eq!((material.alpha, material.unlit), (Alpha::Opaque, false));
+    assert_eq!(texels(material), [[255, 0, 0, 255]; 2]);
+    assert!(said.contains("the mask is ignored") && said.contains("emission map is"), "{said}");
+}
+
+#[test]
 fn colours_take_their_factors_and_emission() {
     let dimmed = surface(&painted(MAYA, &["DiffuseColor 1,0,0", "DiffuseFactor 0.214"], &[]));
     assert_near(dimmed.material.color, [0.5, 0.0, 0.0]);

@@ -134,6 +134,20 @@ fn an_emissive_map_joins_the_texture_and_only_the_faces_that_glow_are_unlit() {
 }
 
 #[test]
+fn a_lost_emissive_map_leaves_the_colour_as_it_is() {
+    let mut gltf = document(json!({
+        "pbrMetallicRoughness": {"baseColorTexture": {"index": 0}},
+        "emissiveFactor": [1, 1, 1],
+        "emissiveTexture": {"index": 3},
+    }));
+    gltf["images"][3]["uri"] = json!("lost.png");
+    let (model, said) = read(&[("a.gltf", &gltf.to_string())]);
+    let material = &model.surfaces[0].material;
+    assert_eq!((material.unlit, texels(material)), (false, vec![[255, 0, 0, 255]; 2]));
+    assert!(said.contains("lost.png") && said.contains("the emission map is ignored"), "{said}");
+}
+
+#[test]
 fn hidden_nodes_coarser_levels_and_hulls_are_not_drawn() {
     let mut gltf = document(json!({}));
     let names =

@@ -68,6 +68,7 @@ fn opacity_is_read_as_each_exporter_writes_it() {
 #[test]
 fn opacity_and_emission_maps_join_the_texture() {
     assert_eq!(texels(&material("", "map_d mask.png")), [[255; 4], [255, 255, 255, 0]]);
+    assert_eq!(texels(&material("", "map_d red.png")), [[255; 4]; 2]);
     assert_eq!(texels(&material("", "map_d -imfchan r leaf.png")), [[255; 4]; 2]);
     let all = material(BLENDER, "map_Kd red.png\nmap_Ke glow.png\nmap_d -imfchan g glow.png");
     assert_eq!(texels(&all), [[255, 0, 0, 0], [137, 255, 0, 255]]);

@@ -11,7 +11,7 @@ use crate::diagnostic::{Diagnostics, Place};
 use crate::import::faces::Faces;
 use crate::import::left_out::LeftOut;
 use crate::import::pictures::Pictures;
-use crate::import::shader::{self, Map, OpacityMap, Shader};
+use crate::import::shader::{self, Map, OpacityMap, Role, Shader};
 use crate::import::{Alpha, Material, Picture, Texture, Wrap, companion, to_srgb};
 
 /// A set of UVs is named by its name.
@@ -47,20 +47,25 @@ impl Materials<'_> {
     fn shader(&mut self, source: &ufbx::Material, diagnostics: &mut Diagnostics) -> Shader<String> {
         let (pbr, fbx) = (&source.pbr, &source.fbx);
         self.note_unshown(source);
-        let mut map = |map: &MaterialMap| self.map(map, source, diagnostics);
+        let mut map = |map: &MaterialMap, role| self.map(map, role, source, diagnostics);
         // A texture takes the place of a colour rather than multiplying it.
-        let color_map = map(&pbr.base_color);
+        let color_map = map(&pbr.base_color, Role::Color);
         let color = match color_map {
             Some(_) => Vec3::ONE,
             None => rgb(&pbr.base_color, 1.0) * number(&pbr.base_factor, 1.0),
         };
         let strength = number(&pbr.emission_factor, 1.0);
-        let emission_map = (strength > 0.0).then(|| map(&pbr.emission_color)).flatten();
-        let emission =
-            if emission_map.is_some() { Vec3::ONE } else { rgb(&pbr.emission_color, 0.0) };
+        let emission_map =
+            (strength > 0.0).then(|| map(&pbr.emission_color, Role::Emission)).flatten();
+        let emission = match emission_map {
+            Some(_) => Vec3::ONE,
+            // The colour that a map has replaced is often white.
+            None if pbr.emission_color.texture_enabled => Vec3::ZERO,
+            None => rgb(&pbr.emission_color, 0.0),
+        };
 
         let masks = [&pbr.opacity, &fbx.transparency_color, &fbx.transparency_factor];
-        let mask = masks.into_iter().find_map(&mut map);
+        let mask = masks.into_iter().find_map(|mask| map(mask, Role::Mask));
         let (opacity, transmission) = match source.shader_type {
             ShaderType::Unknown | ShaderType::FbxLambert | ShaderType::FbxPhong => {
                 (phong_opacity(source), 0.0)
@@ -115,6 +120,7 @@ impl Materials<'_> {
     fn map(
         &mut self,
         map: &MaterialMap,
+        role: Role,
         source: &ufbx::Material,
         diagnostics: &mut Diagnostics,
     ) -> Option<Map<String>> {
@@ -134,7 +140,7 @@ impl Materials<'_> {
         });
         let wrap = [image.wrap_u, image.wrap_v]
             .map(|mode| if mode == WrapMode::Clamp { Wrap::Clamp } else { Wrap::Repeat });
-        let texture = Texture { picture: self.pictures.or_stand_in(picture, diagnostics), wrap };
+        let texture = Texture { picture: role.picture(picture, self.pictures, diagnostics)?, wrap };
         let transform = self.uv_transform(image, source);
         Some(Map { texture, mapping: UvMapping { set: image.uv_set.to_string(), transform } })
     }

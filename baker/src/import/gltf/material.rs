@@ -16,7 +16,7 @@ use crate::diagnostic::{Diagnostics, Place};
 use crate::import::faces::Faces;
 use crate::import::left_out::LeftOut;
 use crate::import::pictures::Pictures;
-use crate::import::shader::{self, Map, OpacityMap, Shader};
+use crate::import::shader::{self, Map, OpacityMap, Role, Shader};
 use crate::import::{Alpha, Material, Picture, Texture, Wrap};
 
 /// Each gives a texture an image in another format.
@@ -78,9 +78,13 @@ pub(crate) fn read(
     let emits = !unlit || factor.truncate() == Vec3::ZERO;
     let emission = Vec3::from(source.emissive_factor.0) * if emits { strength } else { 0.0 };
 
-    let mut map = |info: Option<&Info>, is_used: bool| {
-        info.filter(|_| is_used).map(|it| map(document, it, pictures, diagnostics)).transpose()
+    let mut map = |info: Option<&Info>, role: Role, is_used: bool| match info.filter(|_| is_used) {
+        Some(info) => map(document, info, role, pictures, diagnostics),
+        None => Ok(None),
     };
+    let color_map = map(color, Role::Color, true)?;
+    let glow = source.emissive_texture.as_ref();
+    let emission_map = map(glow, Role::Emission, emission != Vec3::ZERO)?;
     let clearness = Info::deserialize(&glass["transmissionTexture"]).ok();
     let shader = Shader {
         material: Material {
@@ -91,12 +95,13 @@ pub(crate) fn read(
             double_sided: source.double_sided,
             unlit,
         },
-        color_map: map(color, true)?,
+        color_map,
         opacity_map: if coverage == Alpha::Opaque { OpacityMap::None } else { OpacityMap::Color },
-        emission,
-        emission_map: map(source.emissive_texture.as_ref(), emission != Vec3::ZERO)?,
+        // Without its map, the factor would light up the whole material.
+        emission: if glow.is_some() && emission_map.is_none() { Vec3::ZERO } else { emission },
+        emission_map,
         transmission,
-        transmission_map: map(clearness.as_ref(), transmission > 0.0)?,
+        transmission_map: map(clearness.as_ref(), Role::Mask, transmission > 0.0)?,
     };
     let (mut faces, mapping) = shader.into_faces(document.path, pictures, diagnostics);
     faces.variation.uses_vertex_alpha = coverage != Alpha::Opaque;
@@ -145,9 +150,10 @@ fn mapping(info: &Info) -> UvMapping {
 fn map(
     document: &Document,
     info: &Info,
+    role: Role,
     pictures: &mut Pictures,
     diagnostics: &mut Diagnostics,
-) -> Result<Map<u32>> {
+) -> Result<Option<Map<u32>>> {
     let texture = document.get(info.index)?;
     let sampler = texture.sampler.map(|sampler| document.get(sampler)).transpose()?;
     let wrap = sampler.map_or([Wrap::Repeat; 2], |sampler| {
@@ -168,8 +174,8 @@ fn map(
             Place::Nowhere => error.in_file(document.path),
             _ => error,
         });
-    let texture = Texture { picture: pictures.or_stand_in(picture, diagnostics), wrap };
-    Ok(Map { texture, mapping: mapping(info) })
+    let picture = role.picture(picture, pictures, diagnostics);
+    Ok(picture.map(|picture| Map { texture: Texture { picture, wrap }, mapping: mapping(info) }))
 }
 
 fn picture(

@@ -7,12 +7,11 @@ use glam::{Affine2, DVec4, Vec2, Vec3, Vec4, Vec4Swizzles};
 use ufbx::{PropFlags, Props};
 
 use super::Result;
-use super::mtl::warning;
 use super::statement::Exporter;
 use crate::diagnostic::Diagnostics;
 use crate::import::faces::Faces;
 use crate::import::pictures::Pictures;
-use crate::import::shader::{Map, OpacityMap, Shader, UvMapping};
+use crate::import::shader::{Map, OpacityMap, Role, Shader, UvMapping};
 use crate::import::{Alpha, Material, Picture, Texture, Wrap, to_linear, to_srgb};
 
 /// The keywords of maps that the console cannot show, without their `map_`, and what to call them.
@@ -93,21 +92,17 @@ impl Entry {
         diagnostics: &mut Diagnostics,
     ) -> (Faces, UvMapping<()>) {
         let is_from_blender = self.exporter == Exporter::Blender;
-        let color_map = self.color_map.as_ref().map(|image| {
-            let picture = image.file.clone().and_then(|file| pictures.open(&file));
-            image.map(pictures.or_stand_in(picture, diagnostics))
-        });
-        let mut open = |image: Option<&Image>, outcome| {
+        let mut open = |image: Option<&Image>, role: Role| {
             let picture = image?.file.clone().and_then(|file| pictures.open(&file));
-            let picture = picture.map_err(|problem| diagnostics.push(warning(problem, outcome)));
-            Some(image?.map(picture.ok()?))
+            Some(image?.map(role.picture(picture, pictures, diagnostics)?))
         };
-        let opacity_map = match open(self.opacity_map.as_ref(), "the mask is ignored") {
+        let color_map = open(self.color_map.as_ref(), Role::Color);
+        let opacity_map = match open(self.opacity_map.as_ref(), Role::Mask) {
             Some(map) => OpacityMap::Own(map, self.opacity_map.as_ref().and_then(|it| it.channel)),
             None if self.opacity < 1.0 => OpacityMap::Color,
             None => OpacityMap::None,
         };
-        let emission_map = open(self.emission_map.as_ref(), "the emission map is ignored");
+        let emission_map = open(self.emission_map.as_ref(), Role::Emission);
         // In Blender and 3ds Max a map replaces its colour, and Maya writes black under one.
         let factor = |color: Option<Vec3>, is_mapped: bool| {
             color.filter(|&it| !is_mapped || self.exporter == Exporter::Other && it != Vec3::ZERO)
