@@ -139,7 +139,9 @@ fn without_tags(mut frames: &[u8]) -> &[u8] {
     const ID3V1_BYTES: usize = 128;
     const APE_FOOTER_BYTES: usize = 32;
     const APE_HAS_HEADER: u32 = 1 << 31;
-    loop {
+    /// Each takes a search of the whole file. Taggers write one of each kind.
+    const MOST_TAGS: usize = 8;
+    for _ in 0..MOST_TAGS {
         let last = |count: usize| &frames[frames.len().saturating_sub(count)..];
         let footer = last(APE_FOOTER_BYTES);
         let length = if footer.starts_with(b"APETAGEX") {
@@ -157,4 +159,5 @@ fn without_tags(mut frames: &[u8]) -> &[u8] {
         };
         frames = &frames[..frames.len().saturating_sub(length)];
     }
+    frames
 }

@@ -75,6 +75,10 @@ fn every_tool_s_form_draws_the_same_glyphs() {
             text("", "packed=1", &format!("id=65 {GLYPH} chnl=2")).replace("page.png", "green.png"),
         ),
         ("A", xml.to_owned()),
+        (
+            "A",
+            xml.replace("<chars>", &("<a>".repeat(100_000) + &"</a>".repeat(100_000) + "<chars>")),
+        ),
         ("Ж", text("charset=\"RUSSIAN\" unicode=0", "", &format!("id=198 {GLYPH}"))),
         ("Ж", text("charset=\"\" unicode=0", "", &format!("id=1046 {GLYPH}"))),
     ];

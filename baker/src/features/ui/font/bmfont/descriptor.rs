@@ -6,6 +6,7 @@ use std::collections::HashMap;
 
 use encoding_rs::Encoding;
 use glam::IVec2;
+use quick_xml::events::{BytesStart, Event};
 
 /// Windows' character sets: the number in a binary file, the name in the others, and the encoding.
 static CHARSETS: [(u8, &str, &Encoding); 15] = [
@@ -83,16 +84,30 @@ impl Descriptor {
     }
 
     fn read_xml(&mut self, text: &str) -> Result<(), String> {
-        let options = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
-        let document = roxmltree::Document::parse_with_options(text, options);
-        let document = document.map_err(|error| error.to_string())?;
-        for node in document.descendants().filter(|it| it.is_element()) {
-            let attributes: Vec<_> = node.attributes().map(|it| (it.name(), it.value())).collect();
-            self.add(node.tag_name().name(), &attributes).map_err(|why| {
-                format!("in line {}, {why}", document.text_pos_at(node.range().start).row)
+        let mut reader = quick_xml::Reader::from_str(text);
+        loop {
+            let read = match reader.read_event() {
+                Ok(Event::Eof) => return Ok(()),
+                Ok(Event::Start(tag) | Event::Empty(tag)) => self.add_element(&tag),
+                Ok(_) => Ok(()),
+                Err(error) => Err(error.to_string()),
+            };
+            read.map_err(|why| {
+                let before = text.bytes().take(reader.buffer_position() as usize);
+                format!("in line {}, {why}", before.filter(|&it| it == b'\n').count() + 1)
             })?;
         }
-        Ok(())
+    }
+
+    fn add_element(&mut self, tag: &BytesStart) -> Result<(), String> {
+        let mut pairs = Vec::new();
+        for attribute in tag.attributes().with_checks(false) {
+            let attribute = attribute.map_err(|error| error.to_string())?;
+            let value = attribute.unescape_value().map_err(|error| error.to_string())?;
+            pairs.push((String::from_utf8_lossy(attribute.key.0), value));
+        }
+        let attributes = Vec::from_iter(pairs.iter().map(|(key, value)| (&**key, &**value)));
+        self.add(&String::from_utf8_lossy(tag.name().0), &attributes)
     }
 
     fn add(&mut self, tag: &str, attributes: &[(&str, &str)]) -> Result<(), String> {

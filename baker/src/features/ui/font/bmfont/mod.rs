@@ -95,8 +95,12 @@ fn page(
     let is_grey = stored.pixels().all(|&Rgba([r, g, b, alpha])| r == g && g == b && alpha == 255);
     // Glyphs fill a tight page, so its ground is sought between them.
     let mut between = stored.clone();
+    // Glyphs seldom overlap, so there is nothing more to learn once they could cover it twice.
+    let mut uncovered = 2 * u64::from(stored.width()) * u64::from(stored.height());
     for glyph in font.glyphs.iter().filter(|it| it.page == id) {
         let Some((corner, size)) = area(glyph, &stored) else { continue };
+        let Some(left) = uncovered.checked_sub(size.as_u64vec2().element_product()) else { break };
+        uncovered = left;
         let blank = RgbaImage::new(size.x, size.y);
         imageops::replace(&mut between, &blank, corner.x.into(), corner.y.into());
     }
