@@ -74,7 +74,8 @@ fn gather<'a>(
     for animated in all {
         made.shape_key_names.extend(animated.rig.shape_keys.keys.iter().map(|it| it.name.clone()));
         if let Some(clips) = library.clips(&animated, importer, diagnostics)
-            && let Some(shapes) = diagnostics.take(shapes.choose(&animated, &clips, named))
+            && let shapes = shapes.choose(&animated, &clips, named, diagnostics)
+            && let Some(shapes) = diagnostics.take(shapes)
         {
             let span = &animated.animator.span;
             let joined = SharedRig::join(&mut shared_rigs, animated, clips, shapes);
@@ -215,14 +216,15 @@ fn add_clips(builder: &mut Builder, user: &User, takes: &[Clip]) -> Run {
     for (ChosenClip { settings, source, take, .. }, index) in &user.clips {
         let mut clip = Clip { speed: fixed::number(settings.speed), ..takes[*index] };
         clip.flags.set(ClipFlags::LOOPS, settings.r#loop.unwrap_or(user.animated.animator.r#loop));
-        // An event may be timed by the file's timeline, on which the clip ends later.
+        // Events may be timed by the file's timeline, on which the clip begins and ends later.
         let (length, start) =
             (clip.length.seconds().to_num::<f32>(), source.clips[take.clip].start as f32);
         let mut events = settings.events.clone();
-        for event in
-            events.iter_mut().filter(|it| (length..length + start + 0.001).contains(&*it.time))
+        if settings.range.is_none()
+            && events.iter().any(|it| *it.time > length + 0.001)
+            && events.iter().all(|it| *it.time <= start + length + 0.001)
         {
-            event.time.value = length;
+            events.iter_mut().for_each(|it| it.time.value = (*it.time - start).clamp(0.0, length));
         }
         builder.add_clip(clip, &settings.name, &events);
     }

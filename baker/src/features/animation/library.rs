@@ -183,7 +183,7 @@ fn take(rig: &Rig, settings: &ClipSettings) -> Result<Take, Diagnostic> {
         return take_of(rig, clip).map_err(|error| error.at(&name.span));
     };
     let (start, end) = (rig.clips[clip].start, rig.clips[clip].start + rig.clips[clip].seconds);
-    if f64::from(range.y) > end + 0.01 {
+    if f64::from(range.y) > end + 0.01 || f64::from(range.y) <= start && start > 0.0 {
         let problem = Diagnostic::error("the \"range\" is out of range").at(&range.span);
         return Err(problem.cure(format!("the clip lasts from {start:.3} s to {end:.3} s")));
     }

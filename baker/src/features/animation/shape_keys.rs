@@ -15,7 +15,7 @@ use super::named_clips::NamedClips;
 use super::sampling::{self, Take};
 use super::{Builder, rigging, unknown};
 use crate::cache::Hashed;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::geometry::{MorphTable, point_key};
 use crate::import::{Channel, Clip, Model, Property, Rig, Target};
 
@@ -48,6 +48,7 @@ impl ShapeChooser {
         animated: &Animated,
         clips: &[ChosenClip],
         named: &NamedClips,
+        diagnostics: &mut Diagnostics,
     ) -> Result<Arc<Shapes>, Diagnostic> {
         let Animated { rig, model, animator, .. } = animated;
         let keys = &rig.shape_keys.keys;
@@ -62,6 +63,7 @@ impl ShapeChooser {
         }
         let curves = clips.iter().map(|clip| curves(rig, clip)).collect::<Result<Vec<_>, _>>()?;
         let (is_shown, mut ranges) = (shown(rig, model), BTreeMap::new());
+        let mut unnamed = Vec::new();
         for (index, key) in keys.iter().enumerate() {
             let values = curves
                 .iter()
@@ -94,19 +96,32 @@ impl ShapeChooser {
                     .at(&animator.span)
                     .cure(format!("keep it within ±{MOST_VALUE}")));
             }
+            unnamed.extend((!is_named).then_some(index));
             ranges.insert(
                 index,
                 [all().fold(0.0, f64::min), all().fold(0.0, f64::max)].map(in_units),
             );
+        }
+        let excess = ranges.len().saturating_sub(MOST_SHAPE_KEYS);
+        let still = unnamed.split_off(unnamed.len().saturating_sub(excess));
+        if let Some(&first) = still.first() {
+            let problem = format!(
+                "an animator can change {MOST_SHAPE_KEYS} shape keys, so \"{}\" and {} more stay still",
+                keys[first].name,
+                still.len() - 1
+            );
+            let cure = "list those that matter most in \"shape_keys\"";
+            diagnostics.push(Diagnostic::warning(problem).at(&animator.span).cure(cure));
+            ranges.retain(|index, _| still.binary_search(index).is_err());
         }
         if ranges.len() > MOST_SHAPE_KEYS {
             let problem = format!(
                 "the animator changes {} shape keys, and the most is {MOST_SHAPE_KEYS}",
                 ranges.len()
             );
-            return Err(Diagnostic::error(problem)
-                .at(&animator.span)
-                .cure("bake fewer \"clips\" or \"sub_meshes\""));
+            return Err(Diagnostic::error(problem).at(&animator.span).cure(
+                "name fewer in \"shape_keys\" and in scripts, or bake fewer \"sub_meshes\"",
+            ));
         }
         let known = self.0.entry((Arc::as_ptr(model), ranges.clone()));
         Ok(known.or_insert_with(|| Arc::new(Shapes::new(rig, model, ranges))).clone())

@@ -1,6 +1,6 @@
 //! Shape keys, as clips and scripts move them on the console.
 
-use emu_tests::scripted::{checked, pass};
+use emu_tests::scripted::{checked, pass, running};
 use emu_tests::staging::{Slides, camera};
 use emu_tests::{Project, Screenshot, json, keep_picture, mask};
 use glam::Vec4;
@@ -178,4 +178,52 @@ fn a_misspelt_key_is_reported_by_the_bake() {
     let game = with_masks(checked(scene(json!({})), "ShapeKey.Set(find('A'), 'Hron', 1)")).bake();
     let said = game.diagnostics.to_string();
     assert!(said.contains("no shape key named \"Hron\"") && said.contains("\"Horn\""), "{said}");
+}
+
+/// A triangle from Blender, whose clip "grow" takes each of its keys from 0 to `top` between the
+/// second and the third second.
+fn growing(keys: usize, top: f32, animator: Value, lua: &str) -> Project {
+    let corners = [0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0];
+    let floats = [&corners[..], &[2.0, 3.0], &vec![0.0; keys], &vec![top; keys]].concat();
+    let accessor = |at: usize, count: usize, kind: &str| json!({"bufferView": 0, "byteOffset": 4 * at, "componentType": 5126, "count": count, "type": kind});
+    let file = json!({
+        "asset": {"version": "2.0", "generator": "Khronos glTF Blender I/O v4.2.57"},
+        "buffers": [{"byteLength": 4 * floats.len(), "uri": "a.bin"}],
+        "bufferViews": [{"buffer": 0, "byteLength": 4 * floats.len()}],
+        "accessors": [accessor(0, 3, "VEC3"), accessor(9, 2, "SCALAR"), accessor(11, 2 * keys, "SCALAR")],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "targets": vec![json!({"POSITION": 0}); keys]}]}],
+        "nodes": [{"mesh": 0}],
+        "animations": [{"name": "grow", "samplers": [{"input": 1, "output": 2}], "channels": [{"sampler": 0, "target": {"node": 0, "path": "weights"}}]}],
+    });
+    let it = json!({"name": "A", "components": {"mesh_renderer": {"mesh": "a.gltf"}, "animator": animator}});
+    checked(json!({"objects": [running("ear", it)]}), lua)
+        .file("ear.lua", "function Mark() print(math.floor(Time.Now() * 10 + 0.5)) end")
+        .file("a.gltf", file.to_string())
+        .file("a.bin", bytemuck::cast_slice(&floats))
+}
+
+#[test]
+fn events_are_timed_from_a_clip_s_start_or_else_by_its_file_s_timeline() {
+    for times in [[0.2, 0.7], [2.2, 2.7]] {
+        let events = times.map(|time| json!({"time": time, "function": "Mark"}));
+        let animator = json!({"clips": [{"name": "grow", "events": events}]});
+        assert_eq!(pass(&growing(1, 1.0, animator, "ticks(55)"), ""), "2; 7");
+    }
+    let too_early = json!({"clips": [{"name": "grow", "range": [0, 0.5]}]});
+    let said = growing(1, 1.0, too_early, "").errors();
+    assert!(said.contains("the clip lasts from 2.000 s to 3.000 s"), "{said}");
+}
+
+#[test]
+fn keys_past_the_limits_are_named() {
+    let lua = "ticks(30) near(ShapeKey.Get(find('A'), 'key130'), 0.5, 0.04)";
+    let project = growing(130, 1.0, json!({}), lua);
+    let said = project.bake().diagnostics.to_string();
+    assert!(said.contains("\"key128\" and 1 more stay still"), "{said}");
+    assert_eq!(pass(&project, ""), "");
+    let names = Vec::from_iter((1..=129).map(|it| format!("key{it}")));
+    let said = growing(130, 1.0, json!({"shape_keys": names}), "").errors();
+    assert!(said.contains("changes 129 shape keys, and the most is 128"), "{said}");
+    let said = growing(1, 9.0, json!({}), "").errors();
+    assert!(said.contains("keep it within ±7.99"), "{said}");
 }
