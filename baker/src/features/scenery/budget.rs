@@ -13,6 +13,7 @@ use super::reduction::{self, Output};
 use super::source::{Part, Source, Sources};
 use super::surroundings::Surroundings;
 use crate::cache::Hashed;
+use crate::document::TextureBits;
 use crate::geometry::{self, Bounds, Finish, Triangle};
 use crate::import::Picture;
 use crate::scene::hierarchy::Entry;
@@ -126,8 +127,7 @@ impl Budgets {
             (0..self.shares[source as usize].len()).map(move |part| (source, part, effort))
         };
         let jobs: Vec<(usize, usize, f32)> = efforts.flat_map(parts).collect();
-        let each = (VRAM_SHARE * spare_bytes as f32 / jobs.len() as f32) as u32;
-        let texels = each.checked_ilog2().map_or(0, |bits| MOST_TEXELS.min(1 << bits));
+        let bytes_each = (VRAM_SHARE * spare_bytes as f32 / jobs.len() as f32) as u32;
 
         let reduce = |&(source, part, effort): &(usize, usize, f32)| {
             let (triangles, uses) = (&sources.all[source].parts[part].triangles, &entries[source]);
@@ -140,8 +140,9 @@ impl Budgets {
                 budget: self.shares[source][part].budget,
                 effort,
             };
-            let asked = sources.all[source].overrides().texture_size.map(|side| side * side);
-            let texels = texels.min(asked.unwrap_or(u32::MAX));
+            let overrides = sources.all[source].overrides();
+            let asked = overrides.texture_size.map_or(u32::MAX, |side| side * side);
+            let texels = texels_in(bytes_each, overrides.texture_bits).min(asked);
             reduction::reduce(&input, &surroundings.light(uses), texels, cache)
         };
         let outputs: Vec<_> = jobs.par_iter().map(reduce).collect();
@@ -193,6 +194,12 @@ impl Budgets {
     }
 }
 
+/// How many a new texture may have, as a power of two.
+fn texels_in(bytes: u32, bits: Option<TextureBits>) -> u32 {
+    let texels = if bits == Some(TextureBits::Fifteen) { bytes / 2 } else { bytes };
+    texels.checked_ilog2().map_or(0, |power| MOST_TEXELS.min(1 << power))
+}
+
 impl Sources {
     fn replace(
         &mut self,
@@ -215,5 +222,17 @@ impl Sources {
         let part = &mut source.parts[part];
         part.triangles = finished.chain(output.others).collect();
         part.bounds = Bounds::of(part.triangles.iter().flat_map(Triangle::positions));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_new_texture_fits_its_share_at_any_depth() {
+        assert_eq!(texels_in(20_000, None), 16_384);
+        assert_eq!(texels_in(20_000, Some(TextureBits::Fifteen)), 8_192);
+        assert_eq!(texels_in(1, Some(TextureBits::Fifteen)), 0);
     }
 }
