@@ -8,7 +8,6 @@ use super::{Channel, Model, Rig, RigNode, ShapeKey, ShapeKeys, Surface, Vertex};
 use crate::diagnostic::{Diagnostic, Spanned};
 
 impl Rig {
-    /// The first of this name.
     /// By its name, where a bone comes before a mesh that is named for it, or else by its index.
     pub(crate) fn find_node(&self, name: &Spanned<String>) -> Result<usize, Diagnostic> {
         let names = || self.nodes.iter().map(|node| node.name.as_str());

@@ -75,7 +75,7 @@ impl<'a> Library<'a> {
     ) -> Option<Animated<'e>> {
         let no_model = || {
             let problem = Diagnostic::error("the animator has no model").at(&animator.span);
-            problem.cure("name a glTF or FBX file as its \"skin\"")
+            problem.cure("name a glTF, .blend or FBX file as its \"skin\"")
         };
         let renderer = entry.object.components.mesh_renderer.as_ref();
         let renderer = diagnostics.take(renderer.ok_or_else(no_model))?;

@@ -8,7 +8,7 @@ use crate::document::FilePath;
 use crate::document::json::{Catalog, Field, Node, REQUIRED, Reader, Rules, Slot, record, within};
 
 record! {
-    /// Plays the clips of a glTF or FBX model on the object's mesh.
+    /// Plays the clips of a glTF, .blend or FBX model on the object's mesh.
     pub struct Animator as "animator" checked by check {
         /// A disabled animator stands still, and its mesh is not drawn.
         enabled: bool = true;
@@ -61,13 +61,14 @@ record! {
     pub struct ClipSettings as "clip" checked by check_range {
         /// What scripts and the scene call it.
         name: Spanned<String>, REQUIRED;
-        /// Takes it from this glTF or FBX file, whose bones have the same names as the model's.
+        /// Takes it from this glTF, .blend or FBX file, whose bones are named as the model's are.
         file: Option<Spanned<FilePath>>;
         /// Its name in the model or the `file`, if that differs. A `file` with one clip needs none.
         source: Option<Spanned<String>>;
         /// Another of the model's clips, which moves the shape keys while this one plays.
         shape_keys_from: Option<Spanned<String>>;
         /// The seconds of the file's timeline at which it begins and ends; by default all of it.
+        /// In an FBX file they count from the start of the take.
         range: Option<Spanned<Vec2>>, MOMENT;
         /// Overrides the animator's.
         r#loop: Option<bool>;
