@@ -74,6 +74,33 @@ def key(holder: Any, path: str, first: Any, last: Any) -> None:
         holder.keyframe_insert(path, frame=frame)
 
 
+def stash(target: bpy.types.Object, action: bpy.types.Action) -> None:
+    """Keeps an action in the NLA editor, and leaves none active."""
+    data = target.animation_data_create()
+    data.action = None
+    track = data.nla_tracks.new()
+    track.strips.new(action.name, 1, action)
+    track.mute = True
+
+
+def drive(holder: Any, path: str, rig: bpy.types.Object, bone: str) -> None:
+    """From 0 to 1 as the bone goes 4 m to the right."""
+    driver = holder.driver_add(path).driver
+    variable = driver.variables.new()
+    variable.type, driver.expression = "TRANSFORMS", f"{variable.name} / 4"
+    target = variable.targets[0]
+    target.id, target.bone_target, target.transform_space = rig, bone, "LOCAL_SPACE"
+
+
+def lift_key(target: bpy.types.Object) -> bpy.types.ShapeKey:
+    """A shape key that lifts the mesh by 4 m."""
+    target.shape_key_add(name="Basis")
+    lifted = target.shape_key_add(name="Lifted")
+    for point in lifted.data:
+        point.co.z += 4
+    return lifted
+
+
 def paint(target: bpy.types.Object, color: Color) -> bpy.types.Material:
     material = bpy.data.materials.new(target.name)
     material.use_nodes = True

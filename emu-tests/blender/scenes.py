@@ -68,6 +68,19 @@ def visibility(folder: Path) -> None:
     make.instance("Hut-nocol.001", hut, (-2, 0, 4))
     make.instance("Gone", hut, (0, 0, 4)).hide_set(True)
 
+    lounge = make.collection("Living-room")
+    make.cube("Sofa", (-12, 0, -4), lounge)
+    make.cube("Old sofa", (-10, 0, -4), lounge).hide_set(True)
+    make.cube("Ivy", (2, 0, 0), decor, parent=make.cube("Trellis", (-10, 0, -4), decor, hide_render=True))
+    zone = make.add("Zone-trigger", None, (-4, 0, -4), scale=(1, 1, 2))
+    make.cube("Old coin", (2, 0, 0), parent=zone, hide_render=True)
+    rails = make.collection("Rails-colonly", is_in_scene=False)
+    make.cube("Rail", (0, 0, 0), rails)
+    make.instance(rails.name, rails, (0, 0, -4), scale=(1, 1, 2))
+    reeds, plants = make.dots("Reeds", (4, 0, -4)), make.collection("Plants-nocol")
+    reeds.instance_type = "VERTS"
+    make.cube("Reed", (0, 0, 0), plants, parent=reeds)["tags"] = "reed"
+
     for name, distance in (("Close-up", 5), ("Wide", 20)):
         camera = make.add(name, bpy.data.cameras.new(name), (0, -distance, 0))
         camera.rotation_euler.x = radians(90)
@@ -121,12 +134,7 @@ def bodies(folder: Path) -> None:
     make.instance("Right", cast, (10, 0, 0), rotation_euler=(0, 0, radians(180)))
 
     for name, x in (("Blob", 0), ("Lump", 2)):
-        blob = make.cube(name, (x, 0, -8))
-        blob.shape_key_add(name="Basis")
-        lifted = blob.shape_key_add(name="Lifted")
-        for point in lifted.data:
-            point.co.z += 4
-        lifted.value = 0.5
+        make.lift_key(make.cube(name, (x, 0, -8))).value = 0.5
     make.key(bpy.data.objects["Blob"].data.shape_keys.key_blocks["Lifted"], "value", 0, 1)
     make.export_gltf(folder / "level.glb")
     array = bpy.data.objects["Blob"].modifiers.new("Array", "ARRAY")
@@ -134,12 +142,55 @@ def bodies(folder: Path) -> None:
     make.save(folder / "level.blend")
 
 
+def rigs(folder: Path) -> None:
+    """Puppets in a row, each of which shows by the place of a cube what has moved it."""
+    guards = [make.puppet(name, (x, 0, 4)) for name, x in (("First guard", -12), ("Second guard", -6))]
+    carts = [make.add(name, None, (0, 0, 0)) for name in ("First cart", "Second cart")]
+    for pair, names in ((guards, ("Idle", "Walk")), (carts, ("Park", "Roll"))):
+        for owner, name, reach in zip(pair, names, (2, 4)):
+            make.key(owner.pose.bones["Hand"] if owner.pose else owner, "location", (0, 0, 0), (reach, 0, 0))
+            owner.animation_data.action.name = name
+        actions = [bpy.data.actions[it] for it in names]
+        for owner, active, other in zip(pair, actions, reversed(actions)):
+            make.stash(owner, other)
+            owner.animation_data.action = active
+
+    # Its only action is stashed, and a driver turns on the constraint that holds its hand.
+    rig = make.puppet("Stashed", (2, 0, 4))
+    make.key(rig.pose.bones["Hip"], "location", (0, 0, 0), (4, 0, 0))
+    make.stash(rig, rig.animation_data.action)
+    hold = rig.pose.bones["Hand"].constraints.new("COPY_LOCATION")
+    hold.target, hold.influence = make.add("Handle", None, (0, 0, 6)), 0
+    make.drive(hold, "influence", rig, "Hip")
+
+    statue = make.puppet("Statue", (10, 0, 4))
+    statue.pose.bones["Hand"].location = (2, 0, 0)
+    statue.animation_data_create()
+
+    cast = make.collection("Cast", is_in_scene=False)
+    for name, x in (("Plain", 0), ("Modified", 6)):
+        rig = make.puppet(name, (x, 0, 0), cast)
+        make.key(rig.pose.bones["Hand"], "location", (0, 0, 0), (4, 0, 0))
+        make.stash(rig, rig.animation_data.action)
+        trunk = next(it for it in rig.children if it.name.startswith("Trunk"))
+        make.drive(make.lift_key(trunk), "value", rig, "Hand")
+    trunk.modifiers.new("Triangulate", "TRIANGULATE")
+    make.instance("Left", cast, (-12, 0, -6))
+    make.instance("Right", cast, (2, 0, -6))
+    make.save(folder / "level.blend")
+
+
 def puppet(folder: Path) -> None:
-    """A model with no clips, and a file with a clip for it."""
+    """A model with no clips, a file with a clip for it, and one whose clip has been deleted."""
     rig = make.puppet("Puppet", (0, 0, 0))
     make.save(folder / "puppet.blend")
     make.key(rig.pose.bones["Hand"], "location", (0, 0, 0), (4, 0, 0))
     make.save(folder / "reach.blend")
+
+    bpy.data.actions.remove(rig.animation_data.action)
+    rig.pose.bones["Hand"].location = (2, 0, 0)
+    make.key(make.add("Door", None, (0, 0, 0)), "location", (0, 0, 0), (1, 0, 0))
+    make.save(folder / "posed.blend")
 
 
 def losses(folder: Path) -> None:
@@ -151,9 +202,41 @@ def losses(folder: Path) -> None:
     make.save(folder / "level.blend")
 
 
+def duplicates(folder: Path) -> None:
+    """Linked duplicates whose modifiers change only their colours, and a lamp on each of two vertices."""
+    walls = make.cube("White wall", (-4, 0, 0))
+    make.paint(walls, (1, 1, 1))
+    make.paint(walls, (0, 1, 0))
+    # So that the shell, which takes the other material, is on the outside.
+    walls.data.flip_normals()
+    for offset, wall in enumerate([walls, make.add("Green wall", walls.data, (-2, 0, 0))]):
+        shell = wall.modifiers.new("Solidify", "SOLIDIFY")
+        shell.thickness, shell.material_offset = 0.1, offset
+
+    tile = make.cube("White tile", (2, 0, 0))
+    swatch = make.cube("Swatch", (0, 0, 0), hide_render=True)
+    for owner, color in ((tile, (1, 1, 1, 1)), (swatch, (0, 1, 0, 1))):
+        for corner in owner.data.color_attributes.new("Color", "BYTE_COLOR", "CORNER").data:
+            corner.color = color
+    make.color_from(make.paint(tile, (1, 1, 1)), "ShaderNodeVertexColor").layer_name = "Color"
+    tile.data.color_attributes.active_color_index = tile.data.color_attributes.render_color_index = 0
+    for mix, owner in enumerate([tile, make.add("Green tile", tile.data, (4, 0, 0))]):
+        dye = owner.modifiers.new("Dye", "DATA_TRANSFER")
+        dye.object, dye.mix_factor, dye.use_loop_data, dye.loop_mapping = swatch, mix, True, "TOPOLOGY"
+        dye.data_types_loops = {"VCOL" if bpy.app.version < (3, 5) else "COLOR_CORNER"}
+
+    # It shines from behind, which leaves the fronts to the lamps.
+    make.add("Sun", bpy.data.lights.new("Sun", "SUN"), (0, 0, 0), rotation_euler=(radians(-90), 0, 0))
+    posts = make.dots("Posts", (0, -4, 0))
+    posts.instance_type = "VERTS"
+    make.add("Lamp", bpy.data.lights.new("Lamp", "POINT"), (0, 0, 0), parent=posts).data.energy = 1000
+    make.save(folder / "level.blend")
+
+
 def linked(folder: Path) -> None:
     """`game/level.blend` links `art/kit.blend`, whose cube has `art/paint.png`. `art/pair.blend` is a
-    later version of the kit. The level has a script and a driver, each of which would write `ran`."""
+    later version of the kit. The level has a script and a driver, each of which would write `ran`.
+    `game/plain.blend` is the level with no compression."""
     kit = make.collection("Kit")
     make.texture(make.cube("Crate", (0, 0, 0), kit), folder / "art/paint.png")
     make.save(folder / "art/kit.blend")
@@ -165,6 +248,7 @@ def linked(folder: Path) -> None:
         wanted.collections = ["Kit"]
     make.instance("Kit", wanted.collections[0], (0, 0, 0))
     make.save(folder / "game/level.blend")
+    bpy.ops.wm.save_as_mainfile(filepath=str(folder / "game/plain.blend"), compress=False, copy=True)
 
     code = f"open({str(folder / 'ran')!r}, 'w').write('')"
     script = bpy.data.texts.new("start.py")

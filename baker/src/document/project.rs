@@ -59,7 +59,7 @@ pub struct SceneFile {
 /// remaining errors. `Some` therefore does not mean that `diagnostics` has no errors.
 pub fn project(input: &Path, diagnostics: &mut Diagnostics) -> Option<Project> {
     Listing::forget_all();
-    blend::forget_failures();
+    blend::forget_outcomes();
     let path = diagnostics.take(input_file(input))?;
     let folder = path.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
     let mut session = Session::new(diagnostics);

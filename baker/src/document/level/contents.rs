@@ -43,9 +43,7 @@ pub(super) fn outfit(
     let has = |component: &str| !own["components"][component].is_null();
     let (suffix, mut for_children) = (Role::of(node), inherited.clone());
     let mut role = suffix.unwrap_or(inherited.role);
-    if role.reaches_contents() {
-        for_children.role = role;
-    }
+    for_children.role = Role::for_contents(node).unwrap_or(inherited.role);
     let is_character = CHARACTERS.into_iter().any(has);
     if is_character {
         // Its capsule is its collider.
@@ -53,19 +51,21 @@ pub(super) fn outfit(
         for_children.role = Role::Ghost;
     }
     let shared_box = shared_box(node, suffix, &own).filter(|_| !is_character);
-    let is_volume = suffix.is_some() && (!role.reaches_contents() || role::heirs(node).is_empty());
+    let keeps_cube = role::keeps_cube(node);
+    let is_volume = keeps_cube
+        || suffix.is_some() && (!role.reaches_contents() || role::heirs(node).is_empty());
     let mut components = match (mesh, shared_box) {
         (None, None) if !is_volume => json!({}),
         _ => components(role, mesh, shared_box.unwrap_or_else(|| role::volume(node))),
     };
     if let Some(bounds) = shared_box {
         components["collider"] = collider(bounds, role);
-        for_children.role = if role.is_drawn() { Role::Ghost } else { Role::Outline };
+        for_children.role = if role.is_drawn() || keeps_cube { Role::Ghost } else { Role::Outline };
     }
 
     let is_one_thing = mesh.is_some() || has("lua_behaviour");
     // With a prefab, its properties are meant for that.
-    if node.children.iter().any(role::has_meshes) && own["prefab"].is_null() {
+    if node.children.iter().any(role::has_meshes) && own["prefab"].is_null() && !keeps_cube {
         pass_on(&mut own, &components, &mut for_children);
         if !is_one_thing {
             for_children.tags.extend(own["tags"].as_array().into_iter().flatten().cloned());
@@ -95,6 +95,10 @@ pub(super) fn outfit(
 /// of one for each mesh that it contains.
 fn shared_box(node: &LevelNode, suffix: Option<Role>, own: &Value) -> Option<Bounds> {
     let written = &own["components"];
+    if role::keeps_cube(node) {
+        // A body would collide with its own children.
+        return written["rigid_body"].is_object().then(|| role::volume(node));
+    }
     let asks_for_collider = match suffix {
         Some(Role::Box | Role::Blocker | Role::Trigger) => true,
         _ => node.mesh.is_none() && written["collider"].is_object(),

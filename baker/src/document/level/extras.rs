@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::diagnostic::Diagnostic;
+use crate::import::blend::PLAYING;
 
 /// The fields of the object itself that a property may set.
 const FIELDS: [&str; 4] = ["tags", "static", "enabled", "prefab"];
@@ -34,7 +35,7 @@ fn set(key: &str, value: &Value, object: &mut Value, schema: &Value) -> Result<(
         "properties" => drop(path.splice(..0, ["components", "lua_behaviour"])),
         field if FIELDS.contains(&field) => {}
         component if components().any(|it| it == component) => path.insert(0, "components"),
-        COLLECTIONS => return Ok(()),
+        COLLECTIONS | PLAYING => return Ok(()),
         // Add-ons keep their settings in groups, which an artist cannot make.
         _ if value.is_object() => return Ok(()),
         unknown => {

@@ -45,13 +45,38 @@ impl Role {
 
     /// That of its own suffix, or else of the innermost of its collections that has one.
     pub(super) fn of(node: &LevelNode) -> Option<Self> {
-        let collections = node.extras[COLLECTIONS].as_array().into_iter().flatten().rev();
-        let of_collection = collections.filter_map(|name| split(name.as_str()?).1).next();
         let is_empty = node.camera.is_null() && node.light.is_null();
         let applies = |&role: &Self| role != Self::Box && is_empty || has_meshes(node);
         let of_hull = (node.mesh.is_some() && naming::is_hull(&node.name)).then_some(Self::Blocker);
-        split(&node.name).1.or(of_hull).or(of_collection.filter(applies))
+        split(&node.name).1.or(of_hull).or(Self::of_collection(node).filter(applies))
     }
+
+    /// The one that it gives to the meshes below it.
+    pub(super) fn for_contents(node: &LevelNode) -> Option<Self> {
+        let own = Self::of(node).filter(|it| it.reaches_contents() && !keeps_cube(node));
+        own.or_else(|| Self::of_collection(node))
+    }
+
+    /// A collection only has contents, so `Living-room` makes no rooms.
+    fn of_collection(node: &LevelNode) -> Option<Self> {
+        let collections = node.extras[COLLECTIONS].as_array().into_iter().flatten().rev();
+        collections.filter_map(|name| split(name.as_str()?).1).find(|it| it.reaches_contents())
+    }
+}
+
+/// Whether it is an empty that has been scaled to be a collider, whatever it holds. An instance that
+/// is named for its collection is not, since the suffix is meant for what that holds.
+pub(super) fn keeps_cube(node: &LevelNode) -> bool {
+    let suffix = split(&node.name).1;
+    matches!(suffix, Some(Role::Box | Role::Blocker | Role::Trigger))
+        && node.mesh.is_none()
+        && node.body.is_none()
+        && is_scaled(node)
+        && suffix != Role::of_collection(node)
+}
+
+fn is_scaled(node: &LevelNode) -> bool {
+    !node.scale.abs().abs_diff_eq(Vec3::ONE, 1e-4)
 }
 
 /// What the node's object is called.
@@ -82,7 +107,7 @@ pub(super) fn heirs(node: &LevelNode) -> Vec<(&LevelNode, Bounds)> {
             if let (None, Some(mesh)) = (role, &child.mesh) {
                 heirs.push((child, mesh.bounds.transformed(Affine3A::from_mat4(space))));
             }
-            if !role.is_some_and(Role::reaches_contents) {
+            if Role::for_contents(child).is_none() {
                 add(child, space, heirs);
             }
         }
@@ -101,8 +126,7 @@ pub(super) fn contents(node: &LevelNode) -> Option<Bounds> {
 /// The box around its mesh, or the cube that Blender draws for an empty. An empty that has not been
 /// scaled, as a collection's instance, fits what it holds.
 pub(super) fn volume(node: &LevelNode) -> Bounds {
-    let is_unscaled = node.scale.abs().abs_diff_eq(Vec3::ONE, 1e-4);
     let own = node.mesh.as_ref().map(|mesh| mesh.bounds);
-    own.or_else(|| contents(node).filter(|_| is_unscaled))
+    own.or_else(|| contents(node).filter(|_| !is_scaled(node)))
         .unwrap_or(Bounds { min: Vec3::NEG_ONE, max: Vec3::ONE })
 }

@@ -29,6 +29,7 @@ const QUOTED_LINES: usize = 4;
 #[derive(Deserialize)]
 pub(super) struct Report {
     pub files: Vec<PathBuf>,
+    pub is_from_newer: bool,
     pub warnings: Vec<(String, String)>,
     error: Option<(String, String)>,
 }
@@ -66,6 +67,8 @@ pub(super) fn run(program: &Path, blend: &Path) -> Result<(Vec<u8>, Report), Dia
     else {
         return Err(failure(program, status, &fs::read(work.join("log")).unwrap_or_default()));
     };
+    // The cure for a refusal may lie in one of them.
+    report.files.iter().for_each(|it| files::note(it));
     if let Some((message, cure)) = report.error {
         return Err(Diagnostic::error(message).cure(cure));
     }

@@ -7,11 +7,11 @@ use glam::{DAffine3, DMat4, Mat4, Vec3};
 use super::Result;
 use super::document::Document;
 use crate::import::left_out::LeftOut;
-use crate::import::{Clip, Property, Rig};
+use crate::import::{Clip, Property, Rig, blend};
 
 /// An armature with its skins, or a mesh with its shape keys.
 pub(crate) struct Body {
-    /// The first clip that bends it, unless that is the first that its animator has anyway.
+    /// The clip that it starts with, unless that is the first that its animator has anyway.
     pub default_clip: Option<String>,
 }
 
@@ -31,20 +31,32 @@ pub(super) struct Motions<'a> {
     mentions: HashMap<usize, usize>,
     /// The index of the first clip that has a channel for its shape keys.
     shapes: HashMap<usize, usize>,
+    /// The index of the clip that Blender plays on it, and of the one for its shape keys.
+    playing: HashMap<usize, usize>,
+    playing_shapes: HashMap<usize, usize>,
     /// As [`super::LevelNode::greatest_scale`].
     pub greatest_scales: HashMap<usize, Vec3>,
 }
 
 impl<'a> Motions<'a> {
-    pub(super) fn of(rig: &'a Rig) -> Self {
-        let (moves, mentions, shapes, greatest_scales) = Default::default();
-        let mut motions = Self { rig, moves, mentions, shapes, greatest_scales };
+    pub(super) fn of(document: &Document, rig: &'a Rig) -> Self {
+        let (moves, mentions, shapes, playing, playing_shapes, greatest_scales) =
+            Default::default();
+        let mut motions =
+            Self { rig, moves, mentions, shapes, playing, playing_shapes, greatest_scales };
         for (index, clip) in rig.clips.iter().enumerate() {
             for channel in &clip.weights {
-                motions.shapes.entry(rig.shape_keys.keys[channel.node].node).or_insert(index);
+                let node = rig.shape_keys.keys[channel.node].node;
+                motions.shapes.entry(node).or_insert(index);
+                if plays(document, rig, node, clip) {
+                    motions.playing_shapes.insert(node, index);
+                }
             }
             for channel in &clip.channels {
                 motions.mentions.entry(channel.node).or_insert(index);
+                if plays(document, rig, channel.node, clip) {
+                    motions.playing.insert(channel.node, index);
+                }
                 let rest = rig.nodes[channel.node].rest[channel.property as usize];
                 if channel.varies() || !channel.at(0.0).abs_diff_eq(rest, 1e-4) {
                     motions.moves.insert(channel.node);
@@ -64,8 +76,16 @@ impl<'a> Motions<'a> {
 
     /// `None` if it never moves, although an exporter may have written keys for it.
     pub(super) fn first_clip(&self, node: usize) -> Option<&'a Clip> {
-        self.moves.contains(&node).then(|| &self.rig.clips[self.mentions[&node]])
+        let index = self.playing.get(&node).or(self.mentions.get(&node))?;
+        self.moves.contains(&node).then(|| &self.rig.clips[*index])
     }
+}
+
+/// Whether a .blend file has the clip as the active action of the node, or of a bone's armature.
+fn plays(document: &Document, rig: &Rig, node: usize, clip: &Clip) -> bool {
+    let object = rig.lineage(node).find(|&it| !rig.nodes[it].is_joint).unwrap_or(node);
+    let names = document.json["nodes"][object]["extras"][blend::PLAYING].as_array();
+    names.is_some_and(|names| names.iter().any(|it| *it == clip.label))
 }
 
 #[derive(Default)]
@@ -108,7 +128,11 @@ impl Bodies {
                 Some(clip) < first && rig.lineage(node).skip(1).any(|it| it == top)
             };
             let is_preceded = motions.mentions.iter().chain(&motions.shapes).any(is_earlier_below);
-            let default_clip = first.filter(|_| is_preceded).map(|&it| rig.clips[it].label.clone());
+            let of_bones = bones.iter().filter_map(|bone| motions.playing.get(bone));
+            let of_skins = skins.iter().filter_map(|skin| motions.playing_shapes.get(skin));
+            let start = of_bones.chain(of_skins).next().or(first);
+            let default_clip = start.filter(|_| is_preceded || start != first);
+            let default_clip = default_clip.map(|&it| rig.clips[it].label.clone());
             bodies.by_node.insert(top, Body { default_clip });
             let skins = skins.into_iter().filter(|&it| it != top).map(|it| (it, BodyPart::Skin));
             for (node, part) in skins.chain(bones.into_iter().map(|it| (it, BodyPart::Bone))) {

@@ -40,7 +40,7 @@ pub(crate) struct LevelNode {
     /// As it says itself, whatever its ancestors say.
     pub is_visible: bool,
     pub mesh: Option<LevelMesh>,
-    /// The first clip that has keys for it, if it moves within its parent.
+    /// The clip that it starts with, if it moves within its parent.
     pub clip: Option<String>,
     pub body: Option<Body>,
     pub part: Option<BodyPart>,
@@ -145,7 +145,7 @@ impl<'a> Reader<'a> {
     ) -> Result<Self> {
         let (meshes, mut left_out) = (&document.root.meshes, LeftOut::default());
         shown.iter().try_for_each(|&root| document.get(root).map(drop))?;
-        let (motions, hidden) = (Motions::of(rig), document.hidden_nodes());
+        let (motions, hidden) = (Motions::of(document, rig), document.hidden_nodes());
         Ok(Self {
             document,
             rig,

@@ -66,6 +66,10 @@ fn a_blend_file_gives_what_blender_shows() {
     let lua = "assert(solid(-12) and not at(-10) and not at(-4) and solid(-2) and solid(0))
         assert(not at(2) and find('Fern'):HasTag('decor') and not at(8) and solid(8, 2))
         assert(at(-6, 4) == find('Hut/Wall') and not at(-2, 4))
+        assert(solid(-12, -4) and not at(-10, -4) and not at(-8, -4) and find('Ivy'):HasTag('decor'))
+        assert(at(-4, -5.5).name == 'Zone' and not find('Old coin'))
+        assert(solid(0, -4) and not at(0, -5.5))
+        assert(not at(4, -4) and #GameObject.FindAllWithTag('reed') == 2)
         assert(Camera.GetActive().name == 'Wide') ticks(4)";
     let scene = staged(level(&folder, "level.blend"), lua);
     let text = fs::read_to_string(scene.path().join("main.scene.json")).unwrap();
@@ -74,6 +78,7 @@ fn a_blend_file_gives_what_blender_shows() {
     let as_level = passes(&scene.file("main.scene.json", without_camera.to_string()));
     let mesh =
         json!({"components": {"mesh_renderer": {"mesh": folder.path().join("level.blend")}}});
+    assert_eq!(drawn(&as_level, -4), [-12, -8, 4]);
     for picture in [as_level, passes(&staged(mesh, "ticks(4)"))] {
         assert_eq!(drawn(&picture, 0), [-12, -2, 2, 4, 6, 10]);
         assert_eq!(drawn(&picture, 4), [-12, -10, -6, -4, -2]);
@@ -133,19 +138,54 @@ fn armatures_and_shape_keys_play_in_a_level() {
 }
 
 #[test]
+fn each_rig_keeps_its_own_action_its_drivers_and_its_pose() {
+    let folder = built("rigs");
+    let lua = "assert(Animator.GetClip(find('First guard')) == 'Idle')
+        assert(Animator.GetClip(find('Second guard')) == 'Walk')
+        assert(TransformAnimator.GetState(find('First cart')) == 'Park')
+        assert(TransformAnimator.GetState(find('Second cart')) == 'Roll')
+        for _, name in ipairs({'First guard', 'Second guard', 'Stashed',
+            'Left/Plain', 'Left/Modified', 'Right/Plain', 'Right/Modified'}) do
+            Animator.SetSpeed(find(name), 0) Animator.SetTime(find(name), 0.999)
+        end ticks(5)";
+    let picture = passes(&staged(level(&folder, "level.blend"), lua));
+    keep_picture("blender-rigs", &picture);
+    assert_eq!(drawn(&picture, 6), [-10, -2, 0, 12]);
+    assert_eq!([-2, -6].map(|y| drawn(&picture, y)), [&[-12, -6, 2, 8][..], &[]]);
+}
+
+#[test]
+fn duplicates_keep_their_own_colours_and_instanced_lamps_shine() {
+    let folder = built("duplicates");
+    let mut scene = level(&folder, "level.blend");
+    let picture = passes(&staged(scene.clone(), "ticks(4)"));
+    keep_picture("blender-duplicates", &picture);
+    assert_eq!(drawn(&picture, 0), [-4, 2]);
+    let green = picture.count_where(|[red, green, _]| green > 64 && red <= 8);
+    assert!(green > 180, "{green}");
+    let off = json!({"components": {"point_light": null}});
+    scene["overrides"] = json!({"Lamp[1]": off, "Lamp[2]": off});
+    let differences = passes(&staged(scene, "ticks(4)")).differences(&picture, 16);
+    assert!(differences > 360, "{differences}");
+}
+
+#[test]
 fn a_blend_file_serves_as_a_skin_a_clip_a_collider_and_one_mesh() {
     let folder = built("puppet");
-    let [model, clip, glove] =
-        ["puppet.blend", "reach.blend", "puppet.blend#Glove"].map(|it| folder.path().join(it));
+    let [model, clip, glove, posed] =
+        ["puppet.blend", "reach.blend", "puppet.blend#Glove", "posed.blend"]
+            .map(|it| folder.path().join(it));
     let animator =
         json!({"skin": model, "clips": [{"name": "Reach", "file": clip}], "loop": false});
     let objects = json!({"children": [
         {"position": [-10, 0, 0], "components": {"animator": animator}},
         {"components": {"collider": {"mesh": model}}},
         {"position": [10, 0, 0], "components": {"mesh_renderer": {"mesh": glove}}},
+        {"position": [0, -6, 0], "components": {"mesh_renderer": {"mesh": posed}}},
     ]});
     let picture = passes(&staged(objects, "assert(solid(0, 2) and not solid(0, 1)) ticks(65)"));
     assert_eq!([0, 2].map(|y| drawn(&picture, y)), [&[-10][..], &[-6, 10]]);
+    assert_eq!([-6, -4].map(|y| drawn(&picture, y)), [[0], [2]]);
 }
 
 #[test]

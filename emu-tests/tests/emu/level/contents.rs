@@ -26,6 +26,21 @@ fn a_suffix_reaches_the_meshes_below_it_that_have_none() {
 }
 
 #[test]
+fn a_scaled_empty_keeps_its_cube_and_leaves_its_children_as_they_are() {
+    let scaled =
+        |name, x, child| with(holder(name, x, [cube(child, 0.0)]), "scale", json!([2, 2, 2]));
+    let roots = [
+        with(scaled("Zone-trigger", -8.0, "Coin"), "extras", json!({"tags": "zone"})),
+        scaled("Fence-colonly", 0.0, "Sign"),
+        with(scaled("Crate-box", 8.0, "Lid"), "extras", json!({"rigid_body": 1})),
+    ];
+    let lua = "assert(at(-8, 1.8).name == 'Zone' and not solid(-8, 1.8) and solid(-8))
+        assert(not find('Coin'):HasTag('zone') and at(0, 1.8).name == 'Fence')
+        assert(at(9.8).name == 'Crate') ticks(4)";
+    assert_eq!(drawn(&passes(&draft(&roots, json!({}), lua)), 0), [-8, 0, 8]);
+}
+
+#[test]
 fn properties_that_describe_meshes_reach_them() {
     let marked = |name, x, extras, children| with(holder(name, x, children), "extras", extras);
     let own = with(cube("Own", 2.0), "extras", json!({"mesh_renderer.enabled": 1, "tags": "deep"}));

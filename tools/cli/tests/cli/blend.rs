@@ -80,6 +80,19 @@ fn blender_runs_again_only_when_the_file_a_library_or_a_texture_has_changed() {
 }
 
 #[test]
+fn a_file_from_a_newer_blender_is_exported_once_for_each_bake() {
+    let work = studio();
+    let mut file = work.read("game/plain.blend");
+    file[..12].copy_from_slice(b"BLENDER-v499");
+    work.write("game/level.blend", file);
+    for runs in [1, 2] {
+        let said = said(&mut command(&work, "check game"), 0);
+        assert!(said.contains("saved by Blender 4.99"), "{said}");
+        assert_eq!(work.read("runs").len(), runs);
+    }
+}
+
+#[test]
 fn neither_a_file_s_scripts_nor_its_name_are_run() {
     let work = studio();
     let name = "game/--python-expr 'a\"; $(touch ran) `b` é\n.BLEND";
@@ -132,6 +145,20 @@ fn watch_follows_what_a_level_links_and_files_that_were_missing() {
     desktop.until(&mut play, || desktop.pixels_of([248, 0, 0]) > 100_000);
     paint(&work, GREEN);
     desktop.until(&mut play, || desktop.pixels_of([0, 248, 0]) > 100_000);
+
+    let real = work.read("blender");
+    let report = json!({
+        "files": [work.path("art/forest.blend")],
+        "is_from_newer": false,
+        "warnings": [],
+        "error": ["too many trees", "fell some"],
+    });
+    stand_in(&work, &format!("echo '{report}' > report.json"));
+    paint(&work, RED);
+    desktop.until(&mut play, || desktop.output().contains("too many trees"));
+    work.write("blender", real);
+    work.write("art/forest.blend", "");
+    desktop.until(&mut play, || desktop.pixels_of([248, 0, 0]) > 100_000);
 
     let script = json!({"lua_behaviour": {"script": "../later/hello.lua"}});
     work.write("game/main.scene.json", json!({"objects": [{"components": script}]}).to_string());

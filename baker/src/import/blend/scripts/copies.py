@@ -13,10 +13,15 @@ import outline
 HIDDEN = "greybox_hidden"
 # The property that lists the names of an object's collections, for their suffixes.
 COLLECTIONS = "greybox_collections"
+# The property that lists the names of the actions that play on an object and on its shape keys.
+PLAYING = "greybox_playing"
 PLACE = (
     *("location", "rotation_mode", "rotation_euler", "rotation_quaternion", "rotation_axis_angle", "scale"),
     *("delta_location", "delta_rotation_euler", "delta_rotation_quaternion", "delta_scale"),
 )
+
+# The copy of each armature.
+Rigs = dict[bpy.types.Object, bpy.types.Object]
 
 
 def replace_scene(items: list[outline.Item], shapes: meshes.Shapes) -> set[str]:
@@ -36,15 +41,20 @@ def replace_scene(items: list[outline.Item], shapes: meshes.Shapes) -> set[str]:
         motion.avoid_zero_scale(copy)
         if factors := motion.uneven_scale(copy):
             helpers.append(add_scale_holder(item, copy, factors))
-        helpers += [new_child(copy, *instance) for instance in shape.scattered]
+        helpers += [add_instance(copy, instance) for instance in shape.scattered]
 
     twins = {(item.instancer, item.source): copy for item, copy in copies.items()}
+    rigs: dict[Optional[outline.Item], Rigs] = {}
+    for item, copy in copies.items():
+        if copy.type == "ARMATURE":
+            rigs.setdefault(item.instancer, {})[item.source] = copy
     for item, copy in copies.items():
         bones = copy.pose.bones if copy.pose else []
         for user in [*copy.modifiers, *copy.constraints, *(it for bone in bones for it in bone.constraints)]:
             for field in ("object", "target", "pole_target"):
                 if twin := twins.get((item.instancer, getattr(user, field, None))):
                     setattr(user, field, twin)
+        aim_drivers(copy, rigs.get(item.instancer, {}))
 
     scene = bpy.context.scene.collection
     for collection in list(scene.children):
@@ -54,13 +64,34 @@ def replace_scene(items: list[outline.Item], shapes: meshes.Shapes) -> set[str]:
     for copy in [*copies.values(), *helpers]:
         scene.objects.link(copy)
     armatures = [it for it in copies.values() if it.type == "ARMATURE"]
-    if any(it.animation_data for it in armatures):
+    if motion.have_clips(armatures):
         for armature in armatures:
             motion.hold_pose(armature)
     bpy.context.view_layer.update()
 
-    keys = [it.data.shape_keys for it in copies.values() if it.type == "MESH"]
-    return {it.animation_data.action.name for it in [*copies.values(), *keys] if motion.curves(it)}
+    playing: set[str] = set()
+    for copy in copies.values():
+        if names := [it.animation_data.action.name for it in (copy, shape_keys(copy)) if motion.curves(it)]:
+            copy[PLAYING] = names
+            playing.update(names)
+    return playing
+
+
+def aim_drivers(copy: bpy.types.Object, rigs: Rigs) -> None:
+    """The exporter plays each action on an armature's copy, so drivers must read that."""
+    if any(it.id in rigs for it in motion.driver_targets(shape_keys(copy))):
+        # Other instances share the mesh, and have other armatures.
+        shared = copy.data
+        copy.data = shared.copy()
+        copy.data[meshes.NAME] = shared.get(meshes.NAME, shared.name)
+        rigs = rigs | {shared.shape_keys: copy.data.shape_keys}
+    for read in motion.driver_targets(copy) + motion.driver_targets(shape_keys(copy)):
+        if read.id in rigs:
+            read.id = rigs[read.id]
+
+
+def shape_keys(copy: bpy.types.Object) -> Any:
+    return copy.data.shape_keys if copy.type == "MESH" else None
 
 
 def copy_of(item: outline.Item, mesh: Optional[bpy.types.Mesh]) -> bpy.types.Object:
@@ -72,7 +103,7 @@ def copy_of(item: outline.Item, mesh: Optional[bpy.types.Mesh]) -> bpy.types.Obj
             setattr(copy, field, getattr(source, field))
         for constraint in source.constraints:
             copy.constraints.copy(constraint)
-        meshes.copy_actions(source, copy)
+        meshes.copy_animation(source, copy)
         return copy
     copy = source.copy()
     copy.instance_type = "NONE"
@@ -82,10 +113,14 @@ def copy_of(item: outline.Item, mesh: Optional[bpy.types.Mesh]) -> bpy.types.Obj
             copy.modifiers.remove(modifier)
     if mesh:
         copy.data = mesh
-    elif source.type == "LIGHT" and source.data.type == "AREA":
-        copy.data = source.data.copy()
-        copy.data.type = "POINT"
+    replace_area_light(copy)
     return copy
+
+
+def replace_area_light(copy: bpy.types.Object) -> None:
+    if copy.type == "LIGHT" and copy.data.type == "AREA":
+        copy.data = copy.data.copy()
+        copy.data.type = "POINT"
 
 
 def set_properties(item: outline.Item, copy: bpy.types.Object) -> None:
@@ -134,10 +169,18 @@ def add_scale_holder(item: outline.Item, copy: bpy.types.Object, factors: list[f
     return holder
 
 
+def add_instance(owner: bpy.types.Object, instance: meshes.Instance) -> bpy.types.Object:
+    child = new_child(owner, instance.name, instance.data, instance.place)
+    replace_area_light(child)
+    if instance.item:
+        set_properties(instance.item, child)
+    return child
+
+
 def new_child(
-    parent: bpy.types.Object, name: str, mesh: Optional[bpy.types.Mesh], place: Matrix
+    parent: bpy.types.Object, name: str, data: Optional[bpy.types.ID], place: Matrix
 ) -> bpy.types.Object:
-    child = bpy.data.objects.new(name, mesh)
+    child = bpy.data.objects.new(name, data)
     child[meshes.NAME] = name
     child.parent = parent
     child.matrix_basis = place

@@ -50,17 +50,18 @@ def export(path: Path) -> list[losses.Loss]:
     if bpy.context.mode != "OBJECT":
         bpy.ops.object.mode_set(mode="OBJECT")
     items = outline.of_scene()
-    lost = losses.of_file() + losses.of_objects(items)
+    lost = losses.of_file()
     shapes = meshes.evaluate(items, lost)
-    lost += losses.of_materials(shapes)
+    scattered = [it.item for shape in shapes.values() for it in shape.scattered if it.item]
+    lost += losses.of_objects(items + scattered) + losses.of_materials(shapes)
     playing = copies.replace_scene(items, shapes)
 
     # Clips start from the rest pose. In a file with none, the pose is what the artist sees.
-    is_still = not any(it.type == "ARMATURE" and it.animation_data for it in bpy.context.scene.objects)
-    options = OPTIONS | {
-        "export_current_frame": is_still and not playing,
-        "export_rest_position_armature": not is_still,
-    }
+    is_still = not motion.have_clips([it for it in bpy.context.scene.objects if it.type == "ARMATURE"])
+    if playing:
+        bpy.context.scene.frame_set(0)
+    # Blender 3.4 has only the first of these, which it takes to mean the pose too.
+    options = OPTIONS | {"export_current_frame": is_still, "export_rest_position_armature": not is_still}
     known = bpy.ops.export_scene.gltf.get_rna_type().properties.keys()
     bpy.ops.export_scene.gltf(filepath=str(path), **{key: options[key] for key in options if key in known})
     finish(path, playing)
@@ -80,7 +81,7 @@ def finish(path: Path, playing: set[str]) -> None:
             part.setdefault("extensions", {})["KHR_node_visibility"] = {"visible": False}
         if extras.pop(motion.ZEROED, False) and "scale" in part:
             part["scale"] = [it if abs(it) > 1.01 * motion.LEAST_SCALE else 0 for it in part["scale"]]
-    # An animator starts with its first clip.
+    # Outside a level, an animator starts with its first clip.
     document.get("animations", []).sort(key=lambda it: it.get("name") not in playing)
     text = json.dumps(document).encode()
     text += b" " * (-len(text) % 4)
@@ -93,7 +94,12 @@ def main() -> None:
     # Blender goes on with its default scene if it cannot open a file.
     if not bpy.data.filepath:
         sys.exit(1)
-    report: dict[str, Any] = {"files": losses.outside_files(), "warnings": [], "error": None}
+    report: dict[str, Any] = {
+        "files": losses.outside_files(),
+        "is_from_newer": losses.is_from_newer(),
+        "warnings": [],
+        "error": None,
+    }
     try:
         report["warnings"] = export(folder / "scene.glb")
     except outline.Refusal as refusal:

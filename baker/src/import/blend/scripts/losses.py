@@ -15,7 +15,7 @@ Loss = tuple[str, str]
 
 CARRIED = (*meshes.HAS_FACES, "EMPTY", "ARMATURE", "CAMERA", "LIGHT", "LATTICE")
 SIMULATIONS = ("CLOTH", "SOFT_BODY", "FLUID", "OCEAN", "WAVE", "MESH_CACHE", "MESH_SEQUENCE_CACHE")
-PLAYED = ("location", "rotation", "scale", "delta_", "pose.bones", "constraints", "[")
+PLAYED = (*motion.TRANSFORM, "pose.bones", "constraints", "[")
 COLOR_SOURCES = ("TEX_IMAGE", "VERTEX_COLOR", "ATTRIBUTE", "RGB")
 
 
@@ -33,6 +33,10 @@ def outside_files() -> list[str]:
     return sorted({path for it in [*bpy.data.libraries, *used] if (path := path_of(it))})
 
 
+def is_from_newer() -> bool:
+    return bool(bpy.data.version[:2] > bpy.app.version[:2])
+
+
 def of_file() -> list[Loss]:
     lost = []
     for library in bpy.data.libraries:
@@ -43,7 +47,7 @@ def of_file() -> list[Loss]:
     if bpy.app.autoexec_fail:
         problem = f"its scripts are not run: {bpy.app.autoexec_fail_message}"
         lost.append((problem, "bake what they move into keys"))
-    if bpy.data.version[:2] > bpy.app.version[:2]:
+    if is_from_newer():
         problem = "it was saved by Blender {}.{}, so this older one may lose parts of it"
         lost.append((problem.format(*bpy.data.version), "set GREYBOX_BLENDER to the newer program"))
     return lost
@@ -78,8 +82,8 @@ def of_materials(shapes: meshes.Shapes) -> list[Loss]:
     """Also puts each material into the form that the exporter reads."""
     used = [slot.material for source, shape in shapes.items() if shape.mesh for slot in source.material_slots]
     for shape in shapes.values():
-        for mesh in dict.fromkeys([shape.mesh, *(it[1] for it in shape.scattered)]):
-            used += mesh.materials if mesh else []
+        for data in dict.fromkeys([shape.mesh, *(it.data for it in shape.scattered)]):
+            used += data.materials if isinstance(data, bpy.types.Mesh) else []
     lost = []
     for material in filter(lambda it: it and it.node_tree, dict.fromkeys(used)):
         name, tree = material.name, material.node_tree

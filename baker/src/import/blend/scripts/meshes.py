@@ -1,12 +1,14 @@
 """Each object's mesh as its modifiers leave it, and the instances that it scatters."""
 
 import array
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Optional
 
 import bpy
 from mathutils import Matrix
 
+import motion
 import outline
 
 if TYPE_CHECKING:
@@ -18,10 +20,20 @@ HAS_FACES = ("MESH", "CURVE", "SURFACE", "FONT", "META")
 
 
 @dataclass
+class Instance:
+    name: str
+    # A mesh or a light.
+    data: bpy.types.ID
+    # In the space of the object that scatters it.
+    place: Matrix
+    # The object that it shows, unless it is bare geometry.
+    item: Optional[outline.Item]
+
+
+@dataclass
 class Shape:
     mesh: Optional[bpy.types.Mesh] = None
-    # Each with its object's name and its place in the space of the object that scatters it.
-    scattered: list[tuple[str, bpy.types.Mesh, Matrix]] = field(default_factory=list)
+    scattered: list[Instance] = field(default_factory=list)
 
 
 Shapes = dict[bpy.types.Object, Shape]
@@ -51,7 +63,7 @@ def evaluate(items: list[outline.Item], lost: list["Loss"]) -> Shapes:
             shape.mesh = with_shape_keys(source, lost)
         elif (mesh := evaluated(source)) and mesh.polygons:
             # Linked duplicates stay one mesh if their modifiers do the same.
-            key = (source.data, tuple(mesh.materials), positions(mesh).tobytes(), uvs(mesh).tobytes())
+            key = (source.data, tuple(mesh.materials), *(it.tobytes() for it in layers(mesh)))
             shape.mesh = alike.setdefault(key, mesh)
     for skin in skins:
         skin.show_viewport = True
@@ -70,17 +82,21 @@ def evaluated(source: bpy.types.Object) -> Optional[bpy.types.Mesh]:
     return mesh
 
 
-def positions(mesh: bpy.types.Mesh) -> "array.array[float]":
-    values = array.array("f", [0.0]) * (3 * len(mesh.vertices))
-    mesh.vertices.foreach_get("co", values)
+def numbers(elements: Any, name: str, kind: str, width: int = 1) -> "array.array[Any]":
+    """One property of all the elements. `kind` is an array's type code."""
+    values = array.array(kind, [0]) * (width * len(elements))
+    elements.foreach_get(name, values)
     return values
 
 
-def uvs(mesh: bpy.types.Mesh) -> "array.array[float]":
-    values = array.array("f", [0.0]) * (2 * len(mesh.loops))
-    if mesh.uv_layers.active:
-        mesh.uv_layers.active.data.foreach_get("uv", values)
-    return values
+def layers(mesh: bpy.types.Mesh) -> Iterator["array.array[Any]"]:
+    """What decides how it looks."""
+    yield numbers(mesh.vertices, "co", "f", 3)
+    yield numbers(mesh.loops, "vertex_index", "i")
+    yield numbers(mesh.polygons, "material_index", "i")
+    yield numbers(mesh.polygons, "use_smooth", "b")
+    yield from (numbers(it.data, "uv", "f", 2) for it in mesh.uv_layers)
+    yield from (numbers(it.data, "color", "f", 4) for it in mesh.color_attributes)
 
 
 def with_shape_keys(source: bpy.types.Object, lost: list["Loss"]) -> Optional[bpy.types.Mesh]:
@@ -108,15 +124,15 @@ def with_shape_keys(source: bpy.types.Object, lost: list["Loss"]) -> Optional[bp
     holder.shape_key_clear()
     for block, stage in zip(keys.key_blocks, stages):
         copy = holder.shape_key_add(name=block.name, from_mix=False)
-        copy.data.foreach_set("co", positions(stage))
+        copy.data.foreach_set("co", numbers(stage.vertices, "co", "f", 3))
         for setting in ("slider_min", "slider_max", "value", "mute"):
             setattr(copy, setting, getattr(block, setting))
-    copy_actions(keys, mesh.shape_keys)
+    copy_animation(keys, mesh.shape_keys)
     return mesh
 
 
-def copy_actions(source: bpy.types.ID, target: bpy.types.ID) -> None:
-    """The action that plays, and those that wait in the NLA editor."""
+def copy_animation(source: bpy.types.ID, target: bpy.types.ID) -> None:
+    """The action that plays, those that wait in the NLA editor, and the drivers."""
     if not source.animation_data:
         return
     old, new = source.animation_data, target.animation_data_create()
@@ -131,14 +147,20 @@ def copy_actions(source: bpy.types.ID, target: bpy.types.ID) -> None:
         # Since Blender 4.4, an action has a slot for each thing that it moves.
         if getattr(user, "action_slot", None):
             copy.action_slot = user.action_slot
+    for driver in old.drivers:
+        new.drivers.from_existing(src_driver=driver)
+    for read in motion.driver_targets(target):
+        if read.id == source:
+            read.id = target
 
 
 def add_scattered(shapes: Shapes) -> None:
     """Those of geometry nodes, of particles, and on vertices and faces."""
     meshes: dict[int, bpy.types.Mesh] = {}
+    items: dict[tuple[bpy.types.Object, bpy.types.Object], outline.Item] = {}
     count = 0
     for instance in bpy.context.evaluated_depsgraph_get().object_instances:
-        if not instance.is_instance or instance.object.type != "MESH":
+        if not instance.is_instance or instance.object.type not in ("MESH", "LIGHT"):
             continue
         owner, shown = instance.parent.original, instance.object
         # A curve's own surface is listed as an instance.
@@ -147,11 +169,15 @@ def add_scattered(shapes: Shapes) -> None:
         if owner not in shapes or outline.instanced(owner) or is_surface:
             continue
         key = shown.data.as_pointer()
-        if key not in meshes:
+        if shown.type == "MESH" and key not in meshes:
             meshes[key] = bpy.data.meshes.new_from_object(shown)
             meshes[key][NAME] = shown.data.name
-        name = f"{owner.name} instance" if shown.original == owner else shown.original.name
+        source = shown.original
+        if source != owner and (owner, source) not in items:
+            items[owner, source] = outline.scattered_by(owner, source)
+        name = f"{owner.name} instance" if source == owner else source.name
+        data = meshes[key] if shown.type == "MESH" else source.data
         place = instance.parent.matrix_world.inverted_safe() @ instance.matrix_world
-        shapes[owner].scattered.append((name, meshes[key], place))
+        shapes[owner].scattered.append(Instance(name, data, place, items.get((owner, source))))
         count += 1
         outline.check_count(count)

@@ -10,6 +10,8 @@ from mathutils import Matrix
 LEAST_SCALE = 0.001
 # The property that marks an object which has that in place of 0.
 ZEROED = "greybox_zeroed"
+# How the paths of an object's own transform start.
+TRANSFORM = ("location", "rotation", "scale", "delta_")
 
 
 def curves(block: Optional[bpy.types.ID]) -> list[bpy.types.FCurve]:
@@ -25,13 +27,45 @@ def curves(block: Optional[bpy.types.ID]) -> list[bpy.types.FCurve]:
     return list(action.fcurves)
 
 
+def drivers(block: Optional[bpy.types.ID]) -> list[bpy.types.FCurve]:
+    return list(block.animation_data.drivers) if block and block.animation_data else []
+
+
+def transform_drivers(source: bpy.types.Object) -> list[bpy.types.FCurve]:
+    return [it for it in drivers(source) if it.data_path.startswith(TRANSFORM)]
+
+
+def driver_targets(block: Optional[bpy.types.ID]) -> list[bpy.types.DriverTarget]:
+    variables = (variable for it in drivers(block) for variable in it.driver.variables)
+    return [target for variable in variables for target in variable.targets]
+
+
+def has_actions(armature: bpy.types.Object) -> bool:
+    """Its animation data stays when its last action is removed, and holds its drivers too."""
+    data = armature.animation_data
+    return bool(data and (data.action or any(track.strips for track in data.nla_tracks)))
+
+
+def have_clips(armatures: list[bpy.types.Object]) -> bool:
+    """The exporter gives a file's only armature every action that moves bones."""
+    if len(armatures) == 1 and armatures[0].animation_data and any(map(moves_bones, bpy.data.actions)):
+        return True
+    return any(map(has_actions, armatures))
+
+
+def moves_bones(action: bpy.types.Action) -> bool:
+    holders = [action]
+    if hasattr(action, "layers"):
+        holders = [bag for layer in action.layers for strip in layer.strips for bag in strip.channelbags]
+    return any(curve.data_path.startswith("pose.bones") for it in holders for curve in it.fcurves)
+
+
 def is_driven(source: bpy.types.Object) -> bool:
     """Whether something other than keys of its own places it within its parent."""
     if curves(source) or source.parent_type == "BONE":
         return False
-    has_drivers = source.animation_data and source.animation_data.drivers
     is_carried = source.parent and (source.parent_type != "OBJECT" or source.parent.type == "CURVE")
-    return bool(source.constraints or has_drivers or is_carried)
+    return bool(source.constraints or transform_drivers(source) or is_carried)
 
 
 def sample(sources: Iterable[bpy.types.Object]) -> dict[bpy.types.Object, list[Matrix]]:
@@ -51,9 +85,9 @@ def sample(sources: Iterable[bpy.types.Object]) -> dict[bpy.types.Object, list[M
 
 
 def follow(copy: bpy.types.Object, name: str, places: list[Matrix]) -> None:
-    """Gives an object keys in place of its constraints and drivers."""
+    """Gives an object keys in place of the constraints and drivers that place it."""
     copy.constraints.clear()
-    for driver in list(copy.animation_data.drivers) if copy.animation_data else []:
+    for driver in transform_drivers(copy):
         copy.animation_data.drivers.remove(driver)
     copy.rotation_mode = "QUATERNION"
     copy.matrix_basis = places[0]
@@ -68,7 +102,7 @@ def follow(copy: bpy.types.Object, name: str, places: list[Matrix]) -> None:
 
 def hold_pose(armature: bpy.types.Object) -> None:
     """Makes a clip of a pose that has no keys."""
-    if armature.animation_data or all(it.matrix_basis == Matrix() for it in armature.pose.bones):
+    if has_actions(armature) or all(it.matrix_basis == Matrix() for it in armature.pose.bones):
         return
     for bone in armature.pose.bones:
         turn = {"QUATERNION": "quaternion", "AXIS_ANGLE": "axis_angle"}.get(bone.rotation_mode, "euler")

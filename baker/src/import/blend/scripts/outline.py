@@ -121,17 +121,20 @@ def add(
     if not instancer:
         visible.add(bpy.context.scene.camera)
 
-    for source, path in paths.items():
+    shown = visible if not instancer or instancer.is_shown else set()
+    used = {
+        source: path
+        for source, path in paths.items()
         # Its parent shows it at each vertex or face instead.
-        if source.parent and source.parent.instance_type in ("VERTS", "FACES"):
-            continue
-        is_shown = source in visible and (not instancer or instancer.is_shown)
-        if not is_shown and not is_volume(source, path, instancer):
-            continue
+        if not (source.parent and source.parent.instance_type in ("VERTS", "FACES"))
+        and (source in shown or is_volume(source, path, instancer))
+    }
+    for source, path in used.items():
         item = item_of(source)
-        item.is_shown, item.is_hidden_volume = is_shown, not is_shown
-        # What a collection says reaches a child through its parent.
-        item.collections = [it for it in path if it not in paths.get(source.parent, [])]
+        item.is_shown, item.is_hidden_volume = source in shown, source not in shown
+        # What a collection says reaches a child through the nearest ancestor that is not left out.
+        above = next((used[it] for it in ancestors(source) if it in used), [])
+        item.collections = [it for it in path if it not in above]
         for armature in armatures(source):
             item_of(armature)
         if collection := instanced(source):
@@ -141,11 +144,23 @@ def add(
 
 def is_volume(source: bpy.types.Object, path: list[bpy.types.Collection], instancer: Optional[Item]) -> bool:
     holders = [*path, *filter(None, [instanced(source)])]
-    ancestor = source.parent
-    while ancestor:
-        holders.append(ancestor)
-        ancestor = ancestor.parent
+    parents = list(ancestors(source))
     for item in instancer.lineage() if instancer else []:
-        holders += [item.source, *item.collections]
-    is_marked = any(VOLUME.search(it.name) for it in [source, *path])
-    return is_marked or any(HOLDS_VOLUMES.search(it.name) for it in holders)
+        holders += item.collections
+        parents.append(item.source)
+    # A scaled empty is a volume itself, so its suffix does not reach its children.
+    holders += [it for it in parents if it.type != "EMPTY" or all(abs(abs(x) - 1) <= 1e-4 for x in it.scale)]
+    return bool(VOLUME.search(source.name)) or any(HOLDS_VOLUMES.search(it.name) for it in holders)
+
+
+def ancestors(source: bpy.types.Object) -> Iterator[bpy.types.Object]:
+    while source := source.parent:
+        yield source
+
+
+def scattered_by(owner: bpy.types.Object, source: bpy.types.Object) -> Item:
+    """Its collections need not be in the scene. Those that hold the owner reach it through that."""
+    holders = [it for it in bpy.data.collections if source in it.all_objects[:]]
+    own = [it for it in holders if owner not in it.all_objects[:]]
+    own.sort(key=lambda it: -len(it.children_recursive))
+    return Item(source, None, None, own, is_shown=True)
