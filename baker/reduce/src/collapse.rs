@@ -12,6 +12,9 @@ const SLACK: f32 = 0.25;
 /// A cost that is only estimated, or remembered, is taken to be this share of that.
 const HOPE: f32 = 0.75;
 
+/// The cost of an edge between two pinned points, which is more than that of any other.
+pub(crate) const LAST_RESORT: f32 = 1e20;
+
 /// What collapsing each edge cost when it was last judged.
 pub(crate) type Costs = HashMap<[u32; 2], f32>;
 
@@ -77,10 +80,13 @@ fn best(judge: &mut Judge, edge: [u32; 2]) -> (f32, Edit) {
     let merging = |judge: &Judge, point| {
         judge.mesh.merging(edge, Point { sides: a.sides | b.sides, ..point })
     };
-    let mut edit = merging(judge, a);
+    if a.is_pinned && b.is_pinned {
+        return (LAST_RESORT, merging(judge, a));
+    }
+    let mut edit = merging(judge, if b.is_pinned { b } else { a });
     let before = judge.lift(&edit.removed);
     let mut score: Option<Score> = judge.score(&edit, None);
-    for point in [b, middle] {
+    for point in [b, middle].into_iter().filter(|_| !a.is_pinned && !b.is_pinned) {
         let other = merging(judge, point);
         if let Some(better) = judge.score(&other, score.as_ref()) {
             (edit, score) = (other, Some(better));

@@ -160,6 +160,7 @@ impl Model<'_> {
         }
         // A hidden face of a part that shows may be needed once the parts before it are gone.
         let mut mesh = whole.only(&whole.spread_over_parts(&seen));
+        mesh.pin_keyed_points(triangles);
         let judged_from = (JUDGED_FROM.0 * triangles).max(JUDGED_FROM.1);
         quadric::thin(&mut mesh, &whole, &seen, &poses, judged_from);
         let source = Source { model: self, mesh: whole, poses, lookout };

@@ -25,6 +25,8 @@ pub(crate) struct Point {
     pub source: u32,
     /// A bit for each of the [`Sides`] that it must stay on.
     pub sides: u8,
+    /// It stays as it is, for as long as any other point can go.
+    pub is_pinned: bool,
 }
 
 /// What the colour of a corner comes from.
@@ -111,7 +113,14 @@ impl Mesh {
             let key = (position.to_array().map(f32::to_bits), corner.bone, corner.shape_row);
             *numbers.entry(key).or_insert_with(|| {
                 let (sway, sides) = (corner.sway.into(), sides.touching(position));
-                points.push(Point { position, bone: corner.bone, sway, source, sides });
+                points.push(Point {
+                    position,
+                    bone: corner.bone,
+                    sway,
+                    source,
+                    sides,
+                    is_pinned: false,
+                });
                 points.len() as u32 - 1
             })
         };
@@ -147,6 +156,19 @@ impl Mesh {
         let facets = self.ids().filter(|&id| kept[id as usize]).map(|id| *self.facet(id));
         let facets = facets.map(|it| Facet { points: it.points.map(&mut number), ..it }).collect();
         Self::new(points, facets, self.sides)
+    }
+
+    /// Pins the points that shape keys move, if their facets are about half of `triangles` or fewer.
+    /// A mouth that is shut in the stored pose shows in too few pixels to be kept on its merits.
+    pub(crate) fn pin_keyed_points(&mut self, triangles: usize) {
+        let is_keyed = |point: &Point| point.sway != Vec3A::ZERO;
+        if 4 * self.points.iter().filter(|it| is_keyed(it)).count() <= triangles {
+            self.points.iter_mut().for_each(|it| it.is_pinned = is_keyed(it));
+        }
+    }
+
+    pub(crate) fn has_pinned_end(&self, edge: [u32; 2]) -> bool {
+        edge.iter().any(|&it| self.point(it).is_pinned)
     }
 
     pub(crate) fn compacted(&self) -> Self {

@@ -3,7 +3,7 @@
 
 use glam::{DMat3, DMat4, DVec3, Vec3A};
 
-use crate::collapse::Queue;
+use crate::collapse::{LAST_RESORT, Queue};
 use crate::mesh::{Mesh, Point, area};
 use crate::view::Poses;
 
@@ -103,8 +103,13 @@ fn best(mesh: &Mesh, quadrics: &[DMat4], poses: &Poses, edge: [u32; 2]) -> (f32,
     let [a, b] = ends.map(|it| it.position.as_dvec3());
     let least = -(DMat3::from_mat4(quadric).inverse() * quadric.w_axis.truncate());
     let is_near = |it: &DVec3| it.distance(a.midpoint(b)) <= a.distance(b);
-    let place = Some(least).filter(is_near).unwrap_or(a.midpoint(b));
-    let nearer = usize::from(place.distance(b) < place.distance(a));
+    let place = match ends.map(|it| it.is_pinned) {
+        [true, true] => return (LAST_RESORT, ends[0]),
+        [true, false] => a,
+        [false, true] => b,
+        [false, false] => Some(least).filter(is_near).unwrap_or(a.midpoint(b)),
+    };
+    let nearer = usize::from(ends[1].is_pinned || place.distance(b) < place.distance(a));
     let sides = ends[0].sides | ends[1].sides;
     let mut point = Point { position: place.as_vec3a(), sides, ..ends[nearer] };
     point.position = mesh.sides.confined(point);

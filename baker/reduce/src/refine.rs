@@ -128,6 +128,9 @@ impl Search<'_> {
     fn nudge(&mut self, index: u32) {
         let mesh = &self.judge.mesh;
         let (mut point, ring) = (mesh.point(index), mesh.around(index).to_vec());
+        if point.is_pinned {
+            return;
+        }
         let neighbours =
             Vec::from_iter(mesh.neighbours(index).into_iter().map(|it| mesh.point(it)));
         let outward: Vec3A = ring.iter().map(|&id| area(mesh.positions(mesh.facet(id)))).sum();
@@ -147,7 +150,7 @@ impl Search<'_> {
         let mut bones = vec![point.bone];
         for other in &neighbours {
             let adopted = Point { position: point.position, sides: point.sides, ..*other };
-            if !bones.contains(&other.bone) {
+            if !other.is_pinned && !bones.contains(&other.bone) {
                 bones.push(other.bone);
                 point = if attempt(&mut self.judge, adopted) { adopted } else { point };
             }
@@ -197,7 +200,11 @@ impl Search<'_> {
         let across = [one.points[one_apex], other.points[other_apex]];
         let is_oriented = one.points[(one_apex + 1) % 3] == other.points[(other_apex + 2) % 3];
         let is_new = across[0] != across[1] && mesh.beside(across).next().is_none();
-        if !is_oriented || !is_new || one.is_intact && other.is_intact {
+        if !is_oriented
+            || !is_new
+            || mesh.has_pinned_end([a, b])
+            || one.is_intact && other.is_intact
+        {
             return;
         }
         let turned = |mut facet: Facet, apex: usize, far: &Facet, far_apex: usize| {
@@ -226,7 +233,7 @@ impl Search<'_> {
         let (_, costs) = self.judge.costs();
         let mesh = &self.judge.mesh;
         let mut edges = Vec::new();
-        for edge in mesh.edges() {
+        for edge in mesh.edges().into_iter().filter(|&it| !mesh.has_pinned_end(it)) {
             self.tries += 1;
             let [a, b] = edge.map(|it| mesh.point(it).position);
             let cost: f32 = mesh.beside(edge).map(|id| costs[id as usize]).sum();

@@ -153,27 +153,29 @@ fn curves<'a>(
     rig: &'a Rig,
     ChosenClip { source, take, settings, .. }: &'a ChosenClip,
 ) -> Result<(Take, BTreeMap<usize, &'a Channel>), Diagnostic> {
-    let own = |clip: usize| rig.clips[clip].weights.iter().map(|it| (it.node, it)).collect();
+    let (mut of, mut take) = (&**source, *take);
     if let Some(name) = &settings.shape_keys_from {
-        let clip = clip_named(rig, name, "the model has no clip")?;
+        let start = source.clips[take.clip].start;
+        if source.clips.iter().all(|it| it.name != name.value) {
+            of = rig;
+        }
+        let clip = clip_named(of, name, "the model has no clip")?;
         // Two clips of one file keep their places on its timeline.
-        let lead = if settings.file.is_some() {
-            -take.seconds[0]
+        let lead = if std::ptr::eq(of, &**source) {
+            start - of.clips[clip].start
         } else {
-            source.clips[take.clip].start - rig.clips[clip].start
+            -take.seconds[0]
         };
-        return Ok((Take { clip, seconds: take.seconds.map(|it| it + lead) }, own(clip)));
+        take = Take { clip, seconds: take.seconds.map(|it| it + lead) };
     }
-    if std::ptr::eq(&raw const **source, rig) {
-        return Ok((*take, own(take.clip)));
+    let weights = of.clips[take.clip].weights.iter();
+    if std::ptr::eq(of, rig) {
+        return Ok((take, weights.map(|it| (it.node, it)).collect()));
     }
-    let by_name = source.clips[take.clip]
-        .weights
-        .iter()
-        .map(|it| (&source.shape_keys.keys[it.node].name, it));
+    let by_name = weights.map(|it| (&of.shape_keys.keys[it.node].name, it));
     let by_name: HashMap<_, _> = by_name.collect();
     let keys = rig.shape_keys.keys.iter().enumerate();
-    Ok((*take, keys.filter_map(|(index, key)| Some((index, *by_name.get(&key.name)?))).collect()))
+    Ok((take, keys.filter_map(|(index, key)| Some((index, *by_name.get(&key.name)?))).collect()))
 }
 
 impl Shapes {

@@ -7,7 +7,7 @@ use emu_tests::staging::{camera, picture};
 use emu_tests::{Project, Rgb, Screenshot, json, keep_picture};
 use glam::{Affine3A, Vec2, Vec3, Vec4};
 use greybox_art::glb::{self, FLOAT, Glb};
-use greybox_art::mesh::{Mesh, Paint};
+use greybox_art::mesh::{Mesh, Paint, Vertex};
 use greybox_art::{figure, paint};
 use serde_json::Value;
 
@@ -68,6 +68,32 @@ fn head() -> Vec<u8> {
         head.append(&part, Affine3A::IDENTITY);
     }
     glb::model(&[head])
+}
+
+#[test]
+fn a_mouth_that_is_shut_in_the_stored_pose_still_opens() {
+    let mut mouth = Mesh::new(GREEN, 1.0);
+    mouth.block(Vec3::new(-0.05, -0.002, 0.7), Vec3::new(0.05, 0.002, 0.82));
+    let mut glb = Glb::default();
+    let primitives =
+        [(ball(WHITE, Vec3::ZERO, 0.8, 20), 0.0), (mouth, 1.0)].map(|(mesh, share)| {
+            let opened = |it: &Vertex| (share * it.position * Vec3::new(3.0, 60.0, 0.0)).to_array();
+            let offsets = Vec::from_iter(mesh.vertices.iter().map(opened));
+            let offsets = glb.accessor(&offsets, json!({"type": "VEC3", "componentType": FLOAT}));
+            let mut primitive = glb.primitive(&mesh);
+            primitive["targets"] = json!([{"POSITION": offsets}]);
+            primitive
+        });
+    let mesh = glb.add("meshes", json!({"primitives": primitives}));
+    let node = glb.add("nodes", json!({"mesh": mesh}));
+    let model = glb.finish(&[node]);
+    let [whole, reduced] = [2000, 60].map(|budget| {
+        let object = json!({"components": {"animator": {}, "lua_behaviour": {"script": "a.lua"}}});
+        let project = scene_of(model.clone(), object, budget)
+            .file("a.lua", "function Start(self) ShapeKey.Set(self, 'key1', 1) end");
+        project.bake().boot_exe().frames(4).screenshot().count_where(is_green)
+    });
+    assert!(whole > 400 && reduced.abs_diff(whole) * 10 < whole, "{reduced} of {whole} pixels");
 }
 
 #[test]
