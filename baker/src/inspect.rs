@@ -28,7 +28,8 @@ pub fn describe(path: &Path, diagnostics: &mut Diagnostics) -> Option<Value> {
         extension if import::IMAGE_EXTENSIONS.contains(&extension) => {
             return importer.pixels(&path, diagnostics).map(|it| picture(&it));
         }
-        "wav" | "ogg" | "oga" | "flac" | "mp3" | "mp2" | "vag" | "xa" => {
+        "wav" | "ogg" | "oga" | "flac" | "mp3" | "mp2" | "vag" | "xa" | "m4a" | "aac" | "opus"
+        | "aif" | "aiff" => {
             return import::sound(&path, diagnostics).map(|it| sound(&it));
         }
         "cue" => path = diagnostics.take(image_of(&path))?,

@@ -233,6 +233,30 @@ def duplicates(folder: Path) -> None:
     make.save(folder / "level.blend")
 
 
+def shaders(folder: Path) -> None:
+    """From the left: a red image made green by a node, red glass, and red that is mixed with nothing."""
+    image = bpy.data.images.new("Red", 8, 8)
+    image.pixels = [1, 0, 0, 1] * 64
+    image.pack()
+    adjusted = make.paint(make.cube("Adjusted", (-2, 0, 0)), (1, 1, 1))
+    hue = make.color_from(adjusted, "ShaderNodeHueSaturation")
+    red = adjusted.node_tree.nodes.new("ShaderNodeTexImage")
+    hue.inputs["Hue"].default_value, red.image = 0.5 + 1 / 3, image
+    adjusted.node_tree.links.new(red.outputs["Color"], hue.inputs["Color"])
+    for x, kind in ((0, "ShaderNodeBsdfGlass"), (2, "ShaderNodeMixShader")):
+        material = make.paint(make.cube(kind, (x, 0, 0)), (1, 0, 0))
+        material.blend_method, material.use_backface_culling = "BLEND", True
+        nodes, links = material.node_tree.nodes, material.node_tree.links
+        shader = nodes.new(kind)
+        if "Color" in shader.inputs:
+            shader.inputs["Color"].default_value = (1, 0, 0, 1)
+        else:
+            links.new(nodes.new("ShaderNodeBsdfTransparent").outputs[0], shader.inputs[1])
+            links.new(nodes["Principled BSDF"].outputs[0], shader.inputs[2])
+        links.new(shader.outputs[0], nodes["Material Output"].inputs["Surface"])
+    make.save(folder / "level.blend")
+
+
 def linked(folder: Path) -> None:
     """`game/level.blend` links `art/kit.blend`, whose cube has `art/paint.png`. `art/pair.blend` is a
     later version of the kit. The level has a script and a driver, each of which would write `ran`.

@@ -104,6 +104,10 @@ impl Writer<'_> {
         if node.name.contains('/') {
             self.warn(format!("\"{}\" is renamed \"{name}\"", node.name), "paths use \"/\"");
         }
+        if let Some(suffix) = role::misspelt_suffix(&node.name) {
+            let cure = format!("end its name in \"-{suffix}\", if that is what you mean");
+            self.warn(format!("\"{}\" has no suffix that Greybox knows", node.name), &cure);
+        }
         let own = self.properties(node, &name);
         let mut inherited = parent.inheritance.clone();
         if node.has_vanished && own["components"]["lua_behaviour"].is_null() {

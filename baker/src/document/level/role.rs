@@ -130,3 +130,11 @@ pub(super) fn volume(node: &LevelNode) -> Bounds {
     own.or_else(|| contents(node).filter(|_| !is_scaled(node)))
         .unwrap_or(Bounds { min: Vec3::NEG_ONE, max: Vec3::ONE })
 }
+
+/// The suffix that a name seems to mean. Only those that are no ordinary words are guessed at.
+pub(super) fn misspelt_suffix(name: &str) -> Option<&'static str> {
+    let stem = name.trim_end_matches(|it: char| it.is_ascii_digit() || it == '.');
+    let (_, typed) = stem.rsplit_once(['-', '_', ' ']).filter(|_| split(name).1.is_none())?;
+    let is_meant = |it: &&str| strsim::osa_distance(&typed.to_lowercase(), it) <= 1;
+    ["nocol", "colonly"].into_iter().find(is_meant)
+}

@@ -13,10 +13,11 @@ use crate::diagnostic::Diagnostic;
 use crate::document::files;
 use crate::import::MAX_FILE_BYTES;
 
-const SCRIPTS: [(&str, &str); 6] = [
+const SCRIPTS: [(&str, &str); 7] = [
     ("export.py", include_str!("scripts/export.py")),
     ("copies.py", include_str!("scripts/copies.py")),
     ("losses.py", include_str!("scripts/losses.py")),
+    ("materials.py", include_str!("scripts/materials.py")),
     ("meshes.py", include_str!("scripts/meshes.py")),
     ("motion.py", include_str!("scripts/motion.py")),
     ("outline.py", include_str!("scripts/outline.py")),

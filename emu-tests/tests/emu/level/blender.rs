@@ -22,6 +22,25 @@ fn level(folder: &tempfile::TempDir, file: &str) -> Value {
 }
 
 #[test]
+fn adjusted_images_glass_and_mixed_shaders_look_as_in_blender() {
+    let folder = built("shaders");
+    let camera = json!({"position": [0, 0, 7], "components": {"camera": {}}});
+    let objects = [camera, level(&folder, "level.blend")];
+    let game =
+        Project::with_scene(json!({"background": "#00f", "dither": false, "objects": objects}))
+            .bake();
+    assert_eq!(game.diagnostics.to_string(), "");
+    let picture = game.boot_exe().frames(2).screenshot();
+    keep_picture("blender-shaders", &picture);
+    let [adjusted, glass, mixed] = [96, 160, 224].map(|x| picture.pixel(x, 120));
+    assert!(matches!(adjusted, [0..16, 224..=255, 0..16]), "{adjusted:?}");
+    assert!(
+        [glass, mixed].iter().all(|it| matches!(it, [96..144, 0, 96..144])),
+        "{glass:?} {mixed:?}"
+    );
+}
+
+#[test]
 fn every_format_gives_the_same_picture() {
     let crate_texture = png([32, 32], |at| {
         vec4(

@@ -109,3 +109,12 @@ fn invisible_nodes_coarser_levels_hulls_and_gpu_instances_are_what_they_say() {
         [-10, -6, 4, 8]
     );
 }
+
+#[test]
+fn a_suffix_that_is_nearly_right_is_pointed_out() {
+    let names = ["Wall-nocoll", "Fence_nocol.001", "Gate-nocol", "Gun_trigger"];
+    let said =
+        draft(&names.map(|name| cube(name, 0.0)), json!({}), "").bake().diagnostics.to_string();
+    assert_eq!(said.matches("end its name in \"-nocol\"").count(), 2, "{said}");
+    assert_eq!(said.matches("warning:").count(), 2, "{said}");
+}

@@ -1,11 +1,11 @@
 """What the file needs from outside, and what of it cannot reach the game."""
 
 import os
-from collections.abc import Iterator
 from typing import Optional
 
 import bpy
 
+import materials
 import meshes
 import motion
 import outline
@@ -16,7 +16,6 @@ Loss = tuple[str, str]
 CARRIED = (*meshes.HAS_FACES, "EMPTY", "ARMATURE", "CAMERA", "LIGHT", "LATTICE")
 SIMULATIONS = ("CLOTH", "SOFT_BODY", "FLUID", "OCEAN", "WAVE", "MESH_CACHE", "MESH_SEQUENCE_CACHE")
 PLAYED = (*motion.TRANSFORM, "pose.bones", "constraints", "[")
-COLOR_SOURCES = ("TEX_IMAGE", "VERTEX_COLOR", "ATTRIBUTE", "RGB")
 
 
 def path_of(block: bpy.types.ID) -> Optional[str]:
@@ -87,39 +86,17 @@ def of_materials(shapes: meshes.Shapes) -> list[Loss]:
     lost = []
     for material in filter(lambda it: it and it.node_tree, dict.fromkeys(used)):
         name, tree = material.name, material.node_tree
-        replace_diffuse(tree)
+        materials.simplify_shaders(material)
         if motion.curves(material) or motion.curves(tree):
             lost.append((f'the keys of the material "{name}" are not played', "change it from a script"))
-        for shader in filter(lambda it: it.type == "BSDF_PRINCIPLED", tree.nodes):
-            nodes = list(upstream(shader.inputs["Base Color"]))
+        for shader in [it for it in tree.nodes if it.type == "BSDF_PRINCIPLED"]:
+            nodes = list(materials.upstream(shader.inputs["Base Color"]))
             for image in (it.image for it in nodes if it.type == "TEX_IMAGE" and it.image):
                 path = path_of(image)
                 if path and not os.path.isfile(path):
                     problem = f'cannot find "{path}", the texture of the material "{name}"'
                     lost.append((problem, "in Blender, choose File, External Data, Find Missing Files"))
-            if nodes and not any(it.type in COLOR_SOURCES for it in nodes):
+            if not materials.flatten_color(material, shader.inputs["Base Color"]):
                 problem = f'the procedural colour of the material "{name}" is left out'
                 lost.append((problem, "bake it to an image"))
     return lost
-
-
-def upstream(socket: bpy.types.NodeSocket) -> Iterator[bpy.types.Node]:
-    waiting, seen = [socket], set()
-    while waiting:
-        for link in waiting.pop().links:
-            if link.from_node not in seen:
-                seen.add(link.from_node)
-                waiting += link.from_node.inputs
-                yield link.from_node
-
-
-def replace_diffuse(tree: bpy.types.NodeTree) -> None:
-    """The exporter takes no colour from a Diffuse BSDF."""
-    for diffuse in [it for it in tree.nodes if it.type == "BSDF_DIFFUSE"]:
-        shader = tree.nodes.new("ShaderNodeBsdfPrincipled")
-        color = shader.inputs["Base Color"]
-        color.default_value = diffuse.inputs["Color"].default_value
-        for link in diffuse.inputs["Color"].links:
-            tree.links.new(link.from_socket, color)
-        for socket in [it.to_socket for it in diffuse.outputs[0].links]:
-            tree.links.new(shader.outputs[0], socket)
