@@ -18,6 +18,9 @@ const FOR_BUDGET: Weights =
 const FOR_LEVELS: Weights =
     [0.25, 0.25, 0.25, 1.0, 1.0, 1.0, 1.0, 1.0, 0.25, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0];
 
+/// The corners that shape keys move are all kept if they are at most one in this many.
+const FEW_KEYED: usize = 8;
+
 /// At most `budget` triangles that look as much like these as they can.
 pub(crate) fn reduce(triangles: &[Triangle], finishes: &[Finish], budget: usize) -> Vec<Triangle> {
     if triangles.len() <= budget {
@@ -68,6 +71,8 @@ pub(crate) struct Simplifier {
     flags: Vec<SimplifyVertex>,
     indices: Vec<u32>,
     at_point: HashMap<[u32; 3], Vec<usize>>,
+    /// Whether the corners that shape keys move are locked.
+    keeps_keyed: bool,
 }
 
 impl Simplifier {
@@ -133,7 +138,13 @@ impl Simplifier {
         for (index, wedge) in wedges.iter().enumerate() {
             at_point.entry(point_key(wedge.vertex.position)).or_default().push(index);
         }
+        // A mouth that is shut in the stored shape would seem too small to keep.
+        let keyed = wedges.iter().filter(|it| it.vertex.morph.row != 0).count();
+        let keeps_keyed = (1..=wedges.len() / FEW_KEYED).contains(&keyed);
         let flag = |wedge: &Wedge| {
+            if keeps_keyed && wedge.vertex.morph.row != 0 {
+                return SimplifyVertex::Lock;
+            }
             let breaks = |&other: &usize| {
                 let other = &wedges[other];
                 source[other.triangle].tag != source[wedge.triangle].tag
@@ -146,7 +157,7 @@ impl Simplifier {
         let flags = wedges.iter().map(flag).collect();
         let positions =
             wedges.iter().map(|wedge| (wedge.vertex.position + 0.0).to_array()).collect();
-        Self { source, wedges, positions, attributes, weights, flags, indices, at_point }
+        Self { source, wedges, positions, attributes, weights, flags, indices, at_point, keeps_keyed }
     }
 
     /// Keeps every corner that is at one of some points.
@@ -180,8 +191,12 @@ impl Simplifier {
         indices: &[u32],
         triangles: usize,
         error: f32,
-        options: SimplifyOptions,
+        mut options: SimplifyOptions,
     ) -> Vec<u32> {
+        // Pruning takes no notice of locks.
+        if self.keeps_keyed {
+            options.remove(SimplifyOptions::Prune);
+        }
         meshopt::simplify_with_attributes_and_locks(
             indices,
             &self.adapter(),

@@ -87,13 +87,15 @@ fn a_mouth_that_is_shut_in_the_stored_pose_still_opens() {
     let mesh = glb.add("meshes", json!({"primitives": primitives}));
     let node = glb.add("nodes", json!({"mesh": mesh}));
     let model = glb.finish(&[node]);
-    let [whole, reduced] = [2000, 60].map(|budget| {
+    // The first is within its budget, and is drawn from a level of detail.
+    let counts = [2000, 60].map(|budget| {
         let object = json!({"components": {"animator": {}, "lua_behaviour": {"script": "a.lua"}}});
         let project = scene_of(model.clone(), object, budget)
             .file("a.lua", "function Start(self) ShapeKey.Set(self, 'key1', 1) end");
         project.bake().boot_exe().frames(4).screenshot().count_where(is_green)
     });
-    assert!(whole > 400 && reduced.abs_diff(whole) * 10 < whole, "{reduced} of {whole} pixels");
+    // Open, it is 0.4 by 0.244 m, and 2.18 m away: 22 by 13.4 pixels.
+    assert!(counts.iter().all(|it| (270..=320).contains(it)), "{counts:?}");
 }
 
 #[test]
