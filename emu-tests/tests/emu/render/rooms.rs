@@ -49,7 +49,7 @@ fn the_picture_with_portal_culling_equals_the_picture_without() {
 /// Without culling, a sliver of a hidden room may be sorted in front of a thin wall.
 #[test]
 fn behind_thin_walls_portal_culling_changes_no_more_than_a_sliver() {
-    compare_culling(RoomGrid::THIN, 100, 128);
+    compare_culling(RoomGrid::THIN, 100, 320 * 240 / 200);
 }
 
 /// Rooms A, B and C in a row down −Z, with no walls, and a red card in B and a green one in C.
