@@ -135,7 +135,7 @@ pub fn tangent(x: f32) -> f32 {
 
 /// The angle of the point (`x`, `y`), from −π to π.
 #[inline(never)]
-#[cfg_attr(target_arch = "mips", unsafe(link_section = ".text.lua.7j"))]
+#[cfg_attr(target_arch = "mips", unsafe(link_section = ".text.lua.7h"))]
 pub fn arc_tangent(y: f32, x: f32) -> f32 {
     let is_steep = magnitude(y) > magnitude(x);
     let (small, large) =
@@ -199,7 +199,7 @@ fn round_angle(angle: u32, sign: u32) -> f32 {
 /// The arc sine of the magnitude of `x` if that is at most a half, and otherwise the arc cosine.
 /// The magnitude must be between 0 and 1.
 #[inline(never)]
-#[cfg_attr(target_arch = "mips", unsafe(link_section = ".text.lua.7k"))]
+#[cfg_attr(target_arch = "mips", unsafe(link_section = ".text.lua.7j"))]
 fn nearer_arc(x: f32) -> Precise {
     let size = Precise::of(x);
     if magnitude(x) <= HALF {
@@ -211,7 +211,7 @@ fn nearer_arc(x: f32) -> Precise {
 }
 
 /// The arc sine.
-#[inline]
+#[inline(always)]
 pub fn arc_sine(x: f32) -> f32 {
     let angle = match magnitude(x) {
         0 => return x,

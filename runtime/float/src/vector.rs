@@ -48,7 +48,7 @@ pub fn to_fixed_parts(parts: &[f32; 3], most: Fixed, fixed: &mut [Fixed; 3]) -> 
 
 /// The root of the sum of the squares, however large or small those are.
 #[inline(never)]
-#[cfg_attr(target_arch = "mips", unsafe(link_section = ".text.lua.7i"))]
+#[cfg_attr(target_arch = "mips", unsafe(link_section = ".text.lua.7f"))]
 pub fn length(&[x, y, z]: &[f32; 3]) -> f32 {
     let largest = magnitude(x).max(magnitude(y)).max(magnitude(z));
     if largest.wrapping_sub(1) >= INFINITY - 1 {

@@ -46,13 +46,13 @@ pub(crate) static REALS: [Option<Real>; Math::ALL.len()] = {
     let mut all: [Option<Real>; _] = [None; _];
     all[Math::Sin as usize] = real!(".text.lua.7a", |x, _| float::sine(x));
     all[Math::Cos as usize] = real!(".text.lua.7a", |x, _| float::cosine(x));
-    all[Math::Deg as usize] = real!(".text.lua.7h", |x, _| math::degrees(x));
-    all[Math::Rad as usize] = real!(".text.lua.7h", |x, _| math::radians(x));
-    all[Math::Sqrt as usize] = real!(".text.lua.7h", |x, _| float::square_root(x));
-    all[Math::Atan as usize] = real!(".text.lua.7h", float::arc_tangent);
+    all[Math::Deg as usize] = real!(".text.lua.7d", |x, _| math::degrees(x));
+    all[Math::Rad as usize] = real!(".text.lua.7d", |x, _| math::radians(x));
+    all[Math::Sqrt as usize] = real!(".text.lua.7d", |x, _| float::square_root(x));
+    all[Math::Atan as usize] = real!(".text.lua.7d", float::arc_tangent);
     all[Math::Atan2 as usize] = all[Math::Atan as usize];
-    all[Math::Asin as usize] = real!(".text.lua.7d", |x, _| float::arc_sine(x));
-    all[Math::Acos as usize] = real!(".text.lua.7d", |x, _| float::arc_cosine(x));
+    all[Math::Asin as usize] = real!(".text.lua.7g", |x, _| float::arc_sine(x));
+    all[Math::Acos as usize] = real!(".text.lua.7g", |x, _| float::arc_cosine(x));
     all
 };
 
@@ -62,13 +62,13 @@ pub(crate) static FUNCTIONS: [Quick; Math::ALL.len() + Vector::ALL.len()] = {
         Value::NIL
     }
     let mut all: [Quick; _] = [refuse; _];
-    all[Math::Abs as usize] = quick!(".text.lua.7f", |vm, given| magnitude(given.value(0)?));
+    all[Math::Abs as usize] = quick!(".text.lua.7k", |vm, given| magnitude(given.value(0)?));
     all[Math::Floor as usize] =
-        quick!(".text.lua.7f", |vm, given| rounded(given.value(0)?, Rounding::Down));
+        quick!(".text.lua.7k", |vm, given| rounded(given.value(0)?, Rounding::Down));
     all[Math::Ceil as usize] =
-        quick!(".text.lua.7f", |vm, given| rounded(given.value(0)?, Rounding::Up));
-    all[Math::Min as usize] = quick!(".text.lua.7f", |vm, given| extreme(given, false));
-    all[Math::Max as usize] = quick!(".text.lua.7f", |vm, given| extreme(given, true));
+        quick!(".text.lua.7k", |vm, given| rounded(given.value(0)?, Rounding::Up));
+    all[Math::Min as usize] = quick!(".text.lua.7k", |vm, given| extreme(given, false));
+    all[Math::Max as usize] = quick!(".text.lua.7k", |vm, given| extreme(given, true));
     all[Math::Random as usize] = quick!(".text.lua.7b", |vm, given| random(vm, given));
 
     let (_, vectors) = all.split_at_mut(Math::ALL.len());
@@ -85,7 +85,7 @@ pub(crate) static FUNCTIONS: [Quick; Math::ALL.len() + Vector::ALL.len()] = {
     vectors[Vector::Lerp as usize] = quick!(".text.lua.7b", |vm, given| {
         new_vector(vm, &vector::lerp(given.parts(0)?, given.parts(1)?, Float(given.float(2)?)))
     });
-    vectors[Vector::MoveTowards as usize] = quick!(".text.lua.7g", |vm, given| {
+    vectors[Vector::MoveTowards as usize] = quick!(".text.lua.7i", |vm, given| {
         let (from, to, step) = (given.parts(0)?, given.parts(1)?, Float(given.float(2)?));
         new_vector(vm, &vector::move_towards(from, to, step))
     });
@@ -163,7 +163,7 @@ fn rounded(value: Value, rounding: Rounding) -> Option<Value> {
 }
 
 #[inline(never)]
-#[cfg_attr(target_arch = "mips", unsafe(link_section = ".text.lua.7f"))]
+#[cfg_attr(target_arch = "mips", unsafe(link_section = ".text.lua.7k"))]
 fn extreme(given: Arguments, is_max: bool) -> Option<Value> {
     let (a, b) = (given.value(0)?, given.value(1).filter(|_| given.bytes == 8)?);
     let (left, right) = match (a.as_integer(), b.as_integer()) {
@@ -199,7 +199,7 @@ fn random(vm: &mut Machine, given: Arguments) -> Option<Value> {
 }
 
 #[inline(never)]
-#[cfg_attr(target_arch = "mips", unsafe(link_section = ".text.lua.7g"))]
+#[cfg_attr(target_arch = "mips", unsafe(link_section = ".text.lua.7i"))]
 fn new_vector(vm: &mut Machine, parts: &vector::Parts) -> Option<Value> {
     let block = vm.allocate_at_once(Kind::Bytes, VECTOR_BYTES)?;
     vm.memory.write(block + 4, *parts);

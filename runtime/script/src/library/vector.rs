@@ -109,7 +109,7 @@ pub(super) fn lerp(a: &Parts, b: &Parts, share: Float) -> Parts {
 }
 
 #[inline(never)]
-#[cfg_attr(target_arch = "mips", unsafe(link_section = ".text.lua.7g"))]
+#[cfg_attr(target_arch = "mips", unsafe(link_section = ".text.lua.7i"))]
 pub(super) fn move_towards(from: &Parts, to: &Parts, distance: Float) -> Parts {
     let way = difference(to, from);
     match length(&way) {
