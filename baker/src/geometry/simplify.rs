@@ -157,7 +157,17 @@ impl Simplifier {
         let flags = wedges.iter().map(flag).collect();
         let positions =
             wedges.iter().map(|wedge| (wedge.vertex.position + 0.0).to_array()).collect();
-        Self { source, wedges, positions, attributes, weights, flags, indices, at_point, keeps_keyed }
+        Self {
+            source,
+            wedges,
+            positions,
+            attributes,
+            weights,
+            flags,
+            indices,
+            at_point,
+            keeps_keyed,
+        }
     }
 
     /// Keeps every corner that is at one of some points.

@@ -123,8 +123,8 @@ impl Budgets {
             .iter()
             .map(|&it| (it, effort))
             .chain(fitted.iter().map(|&it| (it, FITTED_EFFORT)));
-        let parts = |(source, effort)| {
-            (0..self.shares[source as usize].len()).map(move |part| (source, part, effort))
+        let parts = |(source, effort): (usize, f32)| {
+            (0..self.shares[source].len()).map(move |part| (source, part, effort))
         };
         let jobs: Vec<(usize, usize, f32)> = efforts.flat_map(parts).collect();
         let bytes_each = (VRAM_SHARE * spare_bytes as f32 / jobs.len() as f32) as u32;

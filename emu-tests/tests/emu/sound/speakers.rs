@@ -49,7 +49,7 @@ fn every_layout_of_every_format_is_mixed_down_to_its_own_sides() {
         let sides = waves(&folder.convert(&copy, "out.xa", &Options::default()));
         let levels = [0, 1].map(|side| sides[side].part(0.02..0.08).level_of(440.0));
         assert_eq!(levels.map(|level| level > 0.05), case.3, "{case:?}: {levels:?}");
-        assert!(levels.iter().all(|&it| it > 0.05 || it < 0.005), "{case:?}: {levels:?}");
+        assert!(levels.iter().all(|it| !(0.005..=0.05).contains(it)), "{case:?}: {levels:?}");
         let mono = read(&fs::read(copy).unwrap()).unwrap().mono();
         let mono = Wave::new(44_100, &mono).part(0.02..0.08).level_of(440.0);
         assert_near(mono, (levels[0] + levels[1]) / 2.0, 0.005);

@@ -133,7 +133,7 @@ def add(
         item = item_of(source)
         item.is_shown, item.is_hidden_volume = source in shown, source not in shown
         # What a collection says reaches a child through the nearest ancestor that is not left out.
-        above = next((used[it] for it in ancestors(source) if it in used), [])
+        above: list[bpy.types.Collection] = next((used[it] for it in ancestors(source) if it in used), [])
         item.collections = [it for it in path if it not in above]
         for armature in armatures(source):
             item_of(armature)
