@@ -199,6 +199,14 @@ def losses(folder: Path) -> None:
     make.key(marble, "hide_render", False, True)
     make.add("Mist", bpy.data.volumes.new("Mist"), (0, 0, 0))
     make.add("Softbox", bpy.data.lights.new("Softbox", "AREA"), (0, 0, 3))
+    nests = make.dots("Nests", (4, 0, 0))
+    nests.instance_type = "VERTS"
+    make.add("Egg", None, (0, 0, 0), parent=nests)
+    make.add("Spy", bpy.data.cameras.new("Spy"), (0, 0, 0), parent=nests)
+    # This one arrives, as a mesh.
+    label = bpy.data.curves.new("Label", "FONT")
+    label.body = "I"
+    make.add("Label", label, (0, 0, 0), parent=nests)
     make.save(folder / "level.blend")
 
 

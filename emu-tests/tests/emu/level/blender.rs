@@ -211,7 +211,14 @@ fn a_blend_file_serves_as_a_skin_a_clip_a_collider_and_one_mesh() {
 fn each_thing_that_is_left_out_has_one_warning() {
     let folder = built("losses");
     let said = staged(level(&folder, "level.blend"), "").bake().diagnostics.to_string();
-    let named = ["keys of \"Marble\"", "material \"Marble\"", "\"Mist\"", "\"Softbox\""];
+    let named = [
+        "keys of \"Marble\"",
+        "material \"Marble\"",
+        "\"Mist\"",
+        "\"Softbox\"",
+        "empty \"Egg\"",
+        "camera \"Spy\"",
+    ];
     assert!(named.iter().all(|it| said.matches(it).count() == 1), "{said}");
     assert_eq!(said.matches("warning:").count(), named.len(), "{said}");
 }

@@ -52,7 +52,7 @@ def evaluate(items: list[outline.Item], lost: list["Loss"]) -> Shapes:
     for skin in skins:
         skin.show_viewport = False
 
-    add_scattered(shapes)
+    add_scattered(shapes, lost)
     alike: dict[Any, bpy.types.Mesh] = {}
     for source, shape in shapes.items():
         if source.type not in HAS_FACES or (source.is_instancer and not source.show_instancer_for_render):
@@ -154,19 +154,23 @@ def copy_animation(source: bpy.types.ID, target: bpy.types.ID) -> None:
             read.id = target
 
 
-def add_scattered(shapes: Shapes) -> None:
+def add_scattered(shapes: Shapes, lost: list["Loss"]) -> None:
     """Those of geometry nodes, of particles, and on vertices and faces."""
     meshes: dict[int, bpy.types.Mesh] = {}
     items: dict[tuple[bpy.types.Object, bpy.types.Object], outline.Item] = {}
     count = 0
     for instance in bpy.context.evaluated_depsgraph_get().object_instances:
-        if not instance.is_instance or instance.object.type not in ("MESH", "LIGHT"):
+        if not instance.is_instance:
             continue
         owner, shown = instance.parent.original, instance.object
         # A curve's own surface is listed as an instance.
         is_in_place = instance.matrix_world == instance.parent.matrix_world
         is_surface = shown.original == owner and owner.type != "MESH" and is_in_place
         if owner not in shapes or outline.instanced(owner) or is_surface:
+            continue
+        if shown.type not in ("MESH", "LIGHT"):
+            if (loss := scattering_loss(owner, shown)) and loss not in lost:
+                lost.append(loss)
             continue
         key = shown.data.as_pointer()
         if shown.type == "MESH" and key not in meshes:
@@ -181,3 +185,15 @@ def add_scattered(shapes: Shapes) -> None:
         shapes[owner].scattered.append(Instance(name, data, place, items.get((owner, source))))
         count += 1
         outline.check_count(count)
+
+
+def scattering_loss(owner: bpy.types.Object, shown: bpy.types.Object) -> Optional["Loss"]:
+    """For an instance of neither a mesh nor a light, unless what it shows is listed by itself."""
+    source = shown.original
+    kind = shown.type if source == owner else source.type
+    is_holder = kind == "EMPTY" and (source.children or outline.instanced(source))
+    if is_holder or kind in (*HAS_FACES, "LATTICE"):
+        return None
+    what = kind.lower().replace("_", " ") + ("" if source == owner else f' "{source.name}"')
+    problem = f'each {what} that "{owner.name}" scatters is left out'
+    return problem, "scatter only meshes, curves, text and lights"
