@@ -338,7 +338,7 @@ fn instruction_that_cannot_move_stays_a_hazard() {
     let before_a_target = [MFHI, MULTU, NOP, branch(-2), NOP];
     assert_eq!(found_in(&mended(&before_a_target)), [(MultiplyAfterMove, 0)]);
     let changes_the_jump = [0x0320_0008, lw(25)];
-    assert_eq!(found_in(&mended(&changes_the_jump)).len(), 1);
+    assert_eq!(found_in(&mended(&changes_the_jump)), [(UnknownSuccessor, 1)]);
 }
 
 #[test]
